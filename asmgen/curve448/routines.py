@@ -13,7 +13,7 @@ from asmgen.curves.calls import Call
 from asmgen.curves.field import Element
 from asmgen.curves.subroutines import Routines
 from asmgen.m4 import Value, compile_block
-from asmgen.m4.emit import narrow_in_pairs
+from asmgen.m4.short import shortened
 
 TILING = Tiling((4, 3), (4, 3), (4, 4), (6, 3, 5))
 
@@ -51,8 +51,8 @@ def compiled() -> Routines:
         block, (c, *others) = subroutines.start()
         f = Field(block, TILING)
         f.store_loose(c, write(f, *others))
-        code = compile_block(subroutines.end(block), dense=True)
-        lines = [*narrow_in_pairs(code.lines), "bx lr"]
+        code = compile_block(subroutines.end(block))
+        lines = [*shortened(code.lines), "bx lr"]
         parts.append(subroutines.text(f"loose_{name}", formula, lines, is_global=False))
         scratch = max(scratch, code.frame)
     return Routines("\n".join(parts), scratch, BYTES + 4, _label)

@@ -77,7 +77,7 @@ def fused(name: str, operation: str, field: Callable[[Block], Unrolled]) -> Func
     given |= {element: f.at(addend, k) for k, element in enumerate(ADDEND)}
     for k, element in enumerate(formula(operation, f, given).values()):
         f.store(point, element, k)
-    code = compile_block(f.block, fpu=range(16), dense=True)
+    code = compile_block(f.block, fpu=range(16))
     return Function(name, CONTRACTS[operation].format(name), code)
 
 

@@ -70,5 +70,5 @@ def fused(name: str, operation: str, field: Callable[[Block], Unrolled]) -> Func
 
     given = {letter: f.at(*place) for letter, place in places.items()}
     (double if operation == "double" else add)(f, given, give)
-    code = compile_block(f.block, fpu=range(16), dense=True)
+    code = compile_block(f.block, fpu=range(16))
     return Function(name, CONTRACTS[operation].format(name), code)

@@ -75,7 +75,7 @@ def sqr_times(prefix: str, field: Callable[[Block], Unrolled]) -> Function:
     f = field(Block())
     f.store_in_frame(0, f.square_tight(f.in_frame(0)))
     result, times = (f"[sp, #{4 * (f.n + k)}]" for k in range(2))
-    body = compile_block(f.block, fpu=range(16), floor=4 * (f.n + 2), dense=True)
+    body = compile_block(f.block, fpu=range(16), floor=4 * (f.n + 2))
     start = [f"str.w r0, {result}", "mov.w r0, sp", *copy("r0", "r1", f.n)]
     loop = ["1:", f"str.w r2, {times}", *body.lines, f"ldr.w r2, {times}", "subs.w r2, r2, #1"]
     end = ["bne.w 1b", f"ldr.w r0, {result}", "mov.w r1, sp", *copy("r0", "r1", f.n)]

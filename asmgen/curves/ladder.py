@@ -10,7 +10,6 @@ from asmgen.curves.field import E, Field, Unrolled
 from asmgen.curves.kernels import copy
 from asmgen.curves.subroutines import Routines
 from asmgen.m4 import Block, Code, Function, compile_block, spare
-from asmgen.m4.packing import packed
 
 Fraction = tuple[int, int]  # (A + 2) / 4 of the Montgomery curve. One of its two parts is 1.
 Give = Callable[[str, E], None]  # takes an element of the next state, as soon as it is made
@@ -92,17 +91,17 @@ class Ladder:
         field: Callable[[Block], Unrolled],
         bits: int,
         for_each_build: bool = False,
-        is_packed: bool = False,
+        has_spare_words: bool = True,
     ) -> Function:
         """All steps. Each is one block, whose operands lie in the frame. It is scheduled
-        `for_each_build` where one order would cost 3% without an FPU. A step that `is_packed` is
-        shorter, and so waits less for flash at a fast clock."""
+        `for_each_build` where one order would cost 3% without an FPU. Spare words save cycles at a
+        slow clock, but take more bytes than the stack, which a fast clock pays for."""
         f, count = field(Block()), len(self.state)
         state, swaps, bit, floor = (4 * (f.n * count + k) for k in range(4))
         elements = [f.in_frame(k) for k in range(count)]
         self.step(f, elements, lambda letter, x: f.store_in_frame(self.state.index(letter), x))
-        body = compile_block(f.block, fpu=range(0 if is_packed else 32), floor=floor, dense=True)
-        plain = compile_block(f.block, floor=floor, dense=True) if for_each_build else body
+        body = compile_block(f.block, fpu=range(32 if has_spare_words else 0), floor=floor)
+        plain = compile_block(f.block, floor=floor) if for_each_build else body
         assert plain.frame <= body.frame + 4 * spare.COUNT  # it may spill to the spare words' slots
         lines = [
             f"str.w r0, [sp, #{state}]",
@@ -119,7 +118,7 @@ class Ladder:
             "lsr.w r2, r2, r3",
             "sbfx r2, r2, #0, #1",
             "uadd8 r2, r2, r2",
-            *(packed(body.lines, trials=1) if is_packed else spare.either(body.lines, plain.lines)),
+            *spare.either(body.lines, plain.lines),
             f"ldr.w r0, [sp, #{bit}]",
             f"ldr.w r1, [sp, #{swaps}]",
             "subs.w r0, r0, #1",

@@ -8,7 +8,7 @@ from asmgen.curves.field import Element, write_at_once
 from asmgen.curves.kernels import F, Write
 from asmgen.curves.subroutines import Routines
 from asmgen.m4 import REGISTERS, Block, Code, Function, Place, Value, compile_block
-from asmgen.m4.packing import packed
+from asmgen.m4.short import shortened
 
 Body = tuple[list[str], int]  # a routine's lines, and the bytes of its caller's frame that it uses
 Wide = Callable[[F, Value, Value], Sequence[Value]]  # from the factors' addresses to their product
@@ -35,8 +35,8 @@ def body(field: Callable[[Block], F], write: Write[F]) -> Body:
     block, (c, *others) = subroutines.start()
     f = field(block)
     f.store(c, write(f, *others))
-    code = compile_block(subroutines.end(block), dense=True)
-    return packed([*code.lines, "bx lr"]), code.frame
+    code = compile_block(subroutines.end(block))
+    return [*shortened(code.lines), "bx lr"], code.frame
 
 
 def products(
@@ -55,13 +55,13 @@ def products(
         for place, word in zip(places, words, strict=False):
             write_at_once(block, place, word)
         block.results = dict(zip(UPPER, words[len(places) :], strict=True))
-        code = compile_block(block, dense=True)
-        lines = [*packed(code.lines, UPPER), f"b.w {prefix}_reduce"]
+        code = compile_block(block)
+        lines = [*shortened(code.lines), f"b.w {prefix}_reduce"]
         bodies[name] = lines, max(code.frame, LOWER + 4 * len(places))
     f = field(block := Block())
     f.store(block.read(RESULT), reduce(f, [*map(block.read, places), *map(block.argument, UPPER)]))
-    code = compile_block(subroutines.end(block), dense=True)
-    return bodies | {"reduce": (packed([*code.lines, "bx lr"]), code.frame)}
+    code = compile_block(subroutines.end(block))
+    return bodies | {"reduce": ([*shortened(code.lines), "bx lr"], code.frame)}
 
 
 def routines(prefix: str, size: int, bodies: Mapping[str, Body]) -> Routines:

@@ -24,7 +24,7 @@ def fp2_sqr(field: Field, fp_mul: Function) -> Code:
         for row, factor in enumerate(factors):
             w.block.write(Place("sp", row * size + 4 * k), factor(k))
     w.block.results = {"r4": w.c, "r5": w.a}
-    first = compile_block(w.block, REGISTERS, floor=3 * size, dense=True)
+    first = compile_block(w.block, REGISTERS, floor=3 * size)
     products = [
         "@ 2 a0 a1",
         f"addw r0, r4, #{size}",

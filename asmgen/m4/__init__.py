@@ -2,9 +2,9 @@
 
 A generator writes a Block with as many values as it likes, from the table in `instructions`. `dead`
 drops those that nothing needs, `spill` decides which are in registers when, `spare` says where the
-others lie, `schedule` places the loads and stores where the pipeline hides them, and `emit` names
-the registers and keeps every 32-bit instruction on a word boundary. `interpreter` runs a block
-before or after all that. docs/asmgen.md is the guide.
+others lie, `schedule` places the loads and stores where the pipeline hides them, `low` and `emit`
+name the registers, and `short` takes the 16-bit encodings. `interpreter` runs a block before or
+after all that. docs/asmgen.md is the guide.
 """
 
 from asmgen.m4.block import Block, rotated

@@ -1,58 +1,94 @@
 """Names the registers of a scheduled block, and writes it out."""
 
-from collections import Counter
-from collections.abc import Sequence
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
-from asmgen.m4.instructions import Unit
+from asmgen.m4.low import low_values
 from asmgen.m4.ops import Op, Value
-from asmgen.m4.syntax import Address, Statement, parse
+from asmgen.m4.short import LOW
 
-LOW = frozenset(f"r{k}" for k in range(8))
-CORE = frozenset(["lr", *(f"r{k}" for k in range(13))])
-IDLE_PER_ACCESS = 40  # instructions
+STEERING = 3000  # trials
+
+# Of a free register for a new value, given the registers that its instruction has just freed.
+Dislike = Callable[[str, Value, Sequence[str]], tuple[int, ...]]
 
 
-def _idle_values(ops: Sequence[Op], last_use: dict[Value, int]) -> set[Value]:
-    """The values that keep a register for long without being an access's word or address."""
-    heir = {op.inputs[k]: op.outputs[k] for op in ops for k in range(op.tied)}
-    accesses = Counter(
-        value
-        for op in ops
-        if op.unit in (Unit.LOAD, Unit.STORE)
-        for value in op.outputs + op.inputs
-    )
-    idle, end = set(), dict[Value, int]()
-    for position, op in reversed(list(enumerate(ops))):
-        for value in op.outputs:
-            end[value] = end[heir[value]] if value in heir else last_use.get(value, position)
-            accesses[value] += accesses[heir[value]] if value in heir else 0
-            if end[value] - position > IDLE_PER_ACCESS * max(accesses[value], 1):
-                idle.add(value)
-    return idle
+def _named(
+    ops: Sequence[Op], arguments: Sequence[Value], pool: Sequence[str], dislike: Dislike
+) -> dict[Value, str]:
+    last_use = {value: op for op in ops for value in op.inputs}
+    names = {value: value.register for value in arguments if value.register and value in last_use}
+    free = {register for register in pool if register not in names.values()}
+    for op in ops:
+        dying = (value for value in op.inputs if last_use[value] is op)
+        freed = [names[value] for value in dying if value not in op.inputs[: op.tied]]
+        free.update(freed)
+        names |= {value: names[op.inputs[k]] for k, value in enumerate(op.outputs[: op.tied])}
+        for value in op.outputs[op.tied :]:
+            names[value] = min((dislike(name, value, freed), name) for name in free)[1]
+            free.remove(names[value])
+        free.update(names[value] for value in op.outputs if value not in last_use)
+    return names
+
+
+@dataclass(eq=False)
+class _Life:
+    """Values that overwrite one another in a register, between two instructions."""
+
+    values: list[Value]
+    start: int
+    stop: int
+
+
+def _lives(ops: Sequence[Op]) -> list[_Life]:
+    lives: dict[Value, _Life] = {}
+    for position, op in enumerate(ops):
+        for value in op.inputs:
+            lives.setdefault(value, _Life([value], -1, 0)).stop = position
+        for k, value in enumerate(op.outputs):
+            lives[value] = lives[op.inputs[k]] if k < op.tied else _Life([], position, position + 1)
+            lives[value].values.append(value)
+    return sorted(dict.fromkeys(lives.values()), key=lambda life: life.start)
+
+
+def _steer(names: dict[Value, str], lives: Sequence[_Life], results: Mapping[str, Value]) -> None:
+    """Brings results to their registers without moves. Two registers can exchange all that they
+    hold between two moments at which both are free, and a random walk tries such exchanges."""
+    rng, registers = random.Random(0), sorted(set(names.values()))
+    for _ in range(STEERING):
+        misplaced = sum(names[value] != register for register, value in results.items())
+        one = rng.choice(registers)
+        other = rng.choice([name for name in registers if (name in LOW) == (one in LOW)])
+        if not misplaced:
+            return
+        groups, stop = list[list[_Life]](), -1
+        for life in (life for life in lives if names[life.values[0]] in (one, other)):
+            groups += [[]] if life.start >= stop else []
+            groups[-1].append(life)
+            stop = max(stop, life.stop)
+        if (group := rng.choice(groups))[0].start >= 0:  # arguments stay
+            moved = {v: one if names[v] == other else other for x in group for v in x.values}
+            if sum(moved.get(v, names[v]) != name for name, v in results.items()) <= misplaced:
+                names |= moved
 
 
 def assign(
-    ops: Sequence[Op],
-    arguments: Sequence[Value],
-    results: dict[str, Value],
-    pool: Sequence[str],
-    dense: bool = False,
+    ops: Sequence[Op], arguments: Sequence[Value], results: Mapping[str, Value], pool: Sequence[str]
 ) -> list[str]:
-    """`dense` keeps r0-r7 for the values that are loaded and stored, as 16-bit forms need them."""
-    last_use = {value: position for position, op in enumerate(ops) for value in op.inputs}
-    names = {value: value.register for value in arguments if value.register and value in last_use}
-    free = [register for register in pool if register not in names.values()]
-    idle = _idle_values(ops, last_use) if dense else set()
+    """It uses as few of the pool's registers as it can, from the front."""
+    plain = _named(ops, arguments, pool, lambda name, *_: (pool.index(name),))
+    low = low_values(ops, plain, arguments, results)
+
+    def dislike(name: str, value: Value, freed: Sequence[str]) -> tuple[int, ...]:
+        """Many 16-bit forms overwrite their first operand."""
+        return (name in LOW) != (value in low), [*freed, name].index(name)
+
+    names = _named(ops, arguments, [name for name in pool if name in plain.values()], dislike)
+    if results:
+        _steer(names, _lives(ops), results)
     lines = []
-    for position, op in enumerate(ops):
-        dying = [value for value in dict.fromkeys(op.inputs) if last_use[value] == position]
-        free += [names[value] for value in dying if value not in op.inputs[: op.tied]]
-        free.sort(key=pool.index)
-        for k, value in enumerate(op.outputs):
-            if dense:
-                free.sort(key=lambda name: (name in LOW) == (value in idle))
-            names[value] = names[op.inputs[k]] if k < op.tied else free.pop(0)
-        free += [names[value] for value in op.outputs if value not in last_use]
+    for op in ops:
         lines += [f"@ {op.comment}"] if op.comment else []
         lines += op.text.format(*(names[v] for v in op.outputs + op.inputs)).splitlines()
     sources = {register: names[value] for register, value in results.items()}
@@ -76,29 +112,3 @@ def _permute(sources: dict[str, str], spare: str | None) -> list[str]:
             lines += [f"eor.w {a}, {a}, {b}", f"eor.w {b}, {b}, {a}", f"eor.w {a}, {a}, {b}"]
             sources = {to: b if source == a else source for to, source in sources.items()}
     return lines
-
-
-def _narrow(line: str) -> str | None:
-    """The 16-bit form of an instruction, if it has one with the same effect."""
-    match parse(line):
-        case [Statement("ldr" | "str", ".w", (word, Address(base, int(offset), False)))]:
-            reach = 1024 if base == "sp" else 128 if base in LOW else 0
-            if word in LOW and offset in range(0, reach, 4):
-                return line.replace(".w", ".n")
-        case [Statement("mov", ".w", (_, str(source)))] if source in CORE:
-            return line.replace(".w", ".n")
-        case [Statement("adds" | "subs", ".w", (_, _, _) as fields)] if LOW.issuperset(fields):
-            return line.replace(".w", ".n")
-        case [Statement("adcs" | "sbcs" as name, ".w", (result, left, right))]:
-            if result == left and LOW.issuperset((left, right)):
-                return f"{name}.n {left}, {right}"
-    return None
-
-
-def narrow_in_pairs(lines: Sequence[str]) -> list[str]:
-    """Saves flash without moving any 32-bit instruction off its word boundary."""
-    out = list(lines)
-    for k in range(len(out) - 1):
-        if (first := _narrow(out[k])) and (second := _narrow(out[k + 1])):
-            out[k : k + 2] = first, second
-    return out

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from asmgen.m4 import spare
 from asmgen.m4.block import Block
 from asmgen.m4.dead import pruned
-from asmgen.m4.emit import assign, narrow_in_pairs
+from asmgen.m4.emit import assign
 from asmgen.m4.instructions import Unit
 from asmgen.m4.memory import SPILLS, Place, Span
 from asmgen.m4.ops import Op
 from asmgen.m4.schedule import cycles, schedule, stall, weighed
+from asmgen.m4.short import NEVER_STALL, shortened
 from asmgen.m4.spelling import spelled
 from asmgen.m4.spill import Slot, Spilled, spill
 from asmgen.m4.syntax import parse
@@ -79,10 +80,9 @@ def compile_block(
     registers: Sequence[str] = REGISTERS,
     fpu: Sequence[int] = (),
     floor: int = 0,
-    dense: bool = False,
 ) -> Code:
     """Spills go to the given spare words where that removes a stall, and else to the stack from
-    offset `floor` up. `dense` names the registers so that more instructions are 16 bits long."""
+    offset `floor` up."""
     spilled = spill(pruned(block), len(registers))
     slots = spilled.slots()
     used = {value for op in spilled.ops(dict.fromkeys(slots, Place("s0"))) for value in op.inputs}
@@ -111,7 +111,7 @@ def compile_block(
         )
     total, _, order, places = min(attempts, key=lambda attempt: weighed(*attempt[:2]))
     frame = max((p.offset + 4 for p in places.values() if p.offset is not None), default=floor)
-    lines = assign(order, block.arguments, spilled.results, registers, dense)
+    lines = assign(order, block.arguments, spilled.results, registers)
     return Code(lines, frame, total - 1)
 
 
@@ -123,6 +123,7 @@ class Function:
     contract: str
     body: Code
     clobbers: Sequence[str] = ()  # by what the body calls, if that has a convention of its own
+    stall_price: int = NEVER_STALL  # in halfwords. With less, it takes lone 16-bit forms too.
 
     @functools.cached_property
     def _named(self) -> set[str]:
@@ -179,7 +180,7 @@ class Function:
     def text(self, fpu: bool = True) -> str:
         """Unless `fpu`, its spare words are on the stack even in a build with an FPU."""
         lines = spare.written_out(self.body.lines, self.body.frame, fpu)
-        body = narrow_in_pairs(lines)
+        body = shortened(lines, self.stall_price)
         enter, leave = map(spare.either, self._frame(fpu), self._frame(fpu=False))
         if saved := ", ".join(self._saved):
             offsets = [f".cfi_rel_offset {name}, {4 * k}" for k, name in enumerate(self._saved)]
@@ -224,5 +225,5 @@ def kernel(
     choices = sorted(((block, count) for block in blocks for count in counts), key=instructions)
     # Stalls can outweigh a few instructions, so the shortest is not always the fastest.
     finalists = choices[: 5 if len(counts) > 1 else 3]
-    compiled = (compile_block(b, REGISTERS[:count], fpu, dense=True) for b, count in finalists)
+    compiled = (compile_block(b, REGISTERS[:count], fpu) for b, count in finalists)
     return min((Function(name, contract, code) for code in compiled), key=lambda f: f.cycles)

@@ -54,7 +54,7 @@ def montgomery(curve: Curve, prime: Prime, tiling: Tiling, shape: Shape) -> dict
         ),
     ]
     steps = ladder.CO_Z.fused(
-        f"{name}_ladder_steps", field, 32 * prime.words, is_packed=curve == P256
+        f"{name}_ladder_steps", field, 32 * prime.words, has_spare_words=curve != P256
     )
     texts = {
         "ec_curve.h": curve.header(GENERATOR, f"{name}_fe", {"PRIME_R2": r_squared}),

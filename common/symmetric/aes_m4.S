@@ -29,1413 +29,1366 @@ aes_encrypt_two:
     .cfi_rel_offset lr, 32
     subw sp, sp, #44
     .cfi_def_cfa_offset 80
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #16]
-    ldr.n r4, [r1, #4]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #24]
-    ldr.w r8, [r1, #12]
-    ldr.w r1, [r1, #28]
-    ldr.w r9, [r2, #0]
-    str.w r0, [sp, #0]
-    add.w r0, r2, #32
-    add.w r3, r2, r3, lsl #5
-    eor.w r10, lr, r12, lsr #1
-    and.w r10, r10, #0x55555555
-    eor.w lr, lr, r10
-    eor.w r12, r12, r10, lsl #1
-    eor.w r10, r5, r4, lsr #1
-    and.w r10, r10, #0x55555555
-    eor.w r5, r5, r10
-    eor.w r4, r4, r10, lsl #1
-    eor.w r10, r7, r6, lsr #1
-    and.w r10, r10, #0x55555555
-    eor.w r7, r7, r10
-    eor.w r6, r6, r10, lsl #1
-    eor.w r10, r1, r8, lsr #1
-    and.w r10, r10, #0x55555555
-    eor.w r1, r1, r10
-    eor.w r8, r8, r10, lsl #1
-    eor.w r10, r4, r12, lsr #2
-    and.w r10, r10, #0x33333333
-    eor.w r4, r4, r10
-    eor.w r12, r12, r10, lsl #2
-    eor.w r10, r5, lr, lsr #2
-    and.w r10, r10, #0x33333333
-    eor.w r5, r5, r10
-    eor.w lr, lr, r10, lsl #2
-    eor.w r10, r8, r6, lsr #2
-    and.w r10, r10, #0x33333333
-    eor.w r8, r8, r10
-    eor.w r6, r6, r10, lsl #2
-    eor.w r10, r1, r7, lsr #2
-    and.w r10, r10, #0x33333333
-    eor.w r1, r1, r10
-    eor.w r7, r7, r10, lsl #2
-    eor.w r10, r6, r12, lsr #4
-    and.w r10, r10, #0xf0f0f0f
-    eor.w r6, r6, r10
-    eor.w r12, r12, r10, lsl #4
-    eor.w r10, r7, lr, lsr #4
-    and.w r10, r10, #0xf0f0f0f
-    eor.w r7, r7, r10
-    eor.w lr, lr, r10, lsl #4
-    eor.w r10, r8, r4, lsr #4
-    and.w r10, r10, #0xf0f0f0f
-    eor.w r8, r8, r10
-    eor.w r4, r4, r10, lsl #4
-    eor.w r10, r1, r5, lsr #4
-    and.w r10, r10, #0xf0f0f0f
-    eor.w r1, r1, r10
-    eor.w r5, r5, r10, lsl #4
-    eor.w r12, r12, r9
-    ldr.w r9, [r2, #4]
-    ldr.w r10, [r2, #8]
-    ldr.w r11, [r2, #12]
-    str.w r0, [sp, #4]
-    eor.w r0, lr, r9
-    eor.w lr, r4, r10
-    ldr.w r4, [r2, #16]
-    ldr.w r9, [r2, #20]
-    ldr.w r10, [r2, #24]
+    ldr.w lr, [r1, #0]
+    ldr.n r6, [r1, #16]
+    ldr.w r10, [r1, #4]
+    ldr.n r7, [r1, #20]
+    ldr.w r11, [r1, #8]
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r1, #12]
+    ldr.n r1, [r1, #28]
+    ldr.w r12, [r2, #0]
+    str.n r0, [sp, #0]
+    add.w r8, r2, #32
+    add.w r9, r2, r3, lsl #5
+    eor.w r3, r6, lr, lsr #1
+    and.w r3, r3, #0x55555555
+    eor.w r6, r6, r3
+    eor.w lr, lr, r3, lsl #1
+    eor.w r0, r7, r10, lsr #1
+    and.w r0, r0, #0x55555555
+    eor.w r3, r7, r0
+    eor.w r0, r10, r0, lsl #1
+    eor.w r7, r4, r11, lsr #1
+    and.w r7, r7, #0x55555555
+    eor.w r4, r4, r7
+    eor.w r11, r11, r7, lsl #1
+    eor.w r7, r1, r5, lsr #1
+    and.w r7, r7, #0x55555555
+    eor.w r1, r1, r7
+    eor.w r5, r5, r7, lsl #1
+    eor.w r7, r0, lr, lsr #2
+    and.w r7, r7, #0x33333333
+    eor.w r0, r0, r7
+    eor.w r10, lr, r7, lsl #2
+    eor.w r7, r3, r6, lsr #2
+    and.w r7, r7, #0x33333333
+    eor.w r3, r3, r7
+    eor.w lr, r6, r7, lsl #2
+    eor.w r7, r5, r11, lsr #2
+    and.w r6, r7, #0x33333333
+    eor.w r7, r5, r6
+    eor.w r6, r11, r6, lsl #2
+    eor.w r5, r1, r4, lsr #2
+    and.w r5, r5, #0x33333333
+    eor.w r1, r1, r5
+    eor.w r5, r4, r5, lsl #2
+    eor.w r4, r6, r10, lsr #4
+    and.w r4, r4, #0xf0f0f0f
+    eor.w r6, r6, r4
+    eor.w r10, r10, r4, lsl #4
+    eor.w r4, r5, lr, lsr #4
+    and.w r4, r4, #0xf0f0f0f
+    eor.w r5, r5, r4
+    eor.w r4, lr, r4, lsl #4
+    eor.w lr, r7, r0, lsr #4
+    and.w r11, lr, #0xf0f0f0f
+    eor.w lr, r7, r11
+    eor.w r0, r0, r11, lsl #4
+    eor.w r7, r1, r3, lsr #4
+    and.w r7, r7, #0xf0f0f0f
+    eor.w r1, r1, r7
+    eor.w r11, r3, r7, lsl #4
+    eor.w r12, r10, r12
+    ldr.n r7, [r2, #4]
+    ldr.n r3, [r2, #8]
+    ldr.w r10, [r2, #12]
+    str.w r8, [sp, #4]
+    eor.w r7, r4, r7
+    eor.w r8, r0, r3
+    ldr.n r3, [r2, #16]
+    ldr.n r4, [r2, #20]
+    ldr.n r0, [r2, #24]
     ldr.n r2, [r2, #28]
-    str.n r3, [sp, #8]
-    eor.w r3, r5, r11
+    str.w r9, [sp, #8]
+    eor.w r11, r11, r10
+    eor.w r3, r6, r3
+    eor.w r5, r5, r4
+    eor.w r10, lr, r0
+    eor.w r2, r1, r2
+    eor.w r0, r8, r11
+    eor.w r4, r5, r2
+    eor.w r6, r0, r4
+    eor.w r1, r5, r3
+    str.n r7, [sp, #12]
+    str.n r2, [sp, #16]
+    str.n r0, [sp, #20]
+    str.n r6, [sp, #24]
+    str.w r1, [sp, #28]
+    eor.w r11, r1, r10
+    eor.w lr, r7, r6
+    eor.w r10, r10, lr
+    eor.w r9, r10, r8
+    eor.w r8, r0, r11
+    eor.w r3, r9, r2
+    orr.w r4, r3, r4
+    eor.w r12, r12, r8
+    orr.w r10, r10, r1
+    eor.w r5, r8, r7
+    eor.w r3, r3, r1
+    bic.w r5, r3, r5
+    eor.w r5, r4, r5
+    eor.w r1, r12, r1
+    bic.w r6, r2, r6
+    eor.w r5, r8, r5
+    eor.w r4, r10, r4
+    ldr.w r10, [sp, #12]
+    str.w r3, [sp, #32]
+    bic.w r0, r9, r0
+    eor.w r2, r1, r2
+    orr.w r7, r2, r7
+    eor.w r3, r2, r3
+    str.w r2, [sp, #36]
+    eor.w r6, r6, r7
+    eor.w r2, r6, r4
+    bic.w r4, r3, r8
+    eor.w r0, r4, r0
+    eor.w r6, r6, r0
+    bic.w r0, r12, r11
+    eor.w r5, r5, lr
+    eor.w r0, r4, r0
+    eor.w r5, r0, r5
+    eor.w r0, r7, r0
+    bic.w r4, r1, lr
+    eor.w r0, r0, r4
+    eor.w r7, r6, lr
+    and.w r4, r7, r2
+    eor.w r6, r4, r0
+    eor.w r0, r6, r2
+    bic.w r6, r6, r5
     eor.w r4, r6, r4
-    eor.w r5, r7, r9
-    eor.w r6, r8, r10
+    eor.w r6, r7, r6
+    orr.w r7, r4, r0
+    eor.w r5, r5, r7
+    and.w r8, r5, r8
+    and.w r4, r5, r3
+    and.w r3, r5, r6
+    eor.w r6, r0, r6
+    eor.w r2, r2, r3
+    eor.w r7, r5, r2
+    and.w r5, r7, r9
+    and.w r3, r2, r12
+    eor.w r12, r4, r5
+    eor.w r5, r5, r3
+    ldr.n r4, [sp, #36]
+    str.n r5, [sp, #40]
+    and.w r5, r6, r1
+    and.w r9, r6, lr
+    orr.w r1, r6, r2
+    eor.w r3, r0, r1
+    eor.w lr, r11, lr
+    eor.w r1, r7, r3
+    eor.w r0, r2, r6
+    and.w r11, r2, r11
+    eor.w r6, r6, r1
+    and.w r10, r6, r10
+    and.w r4, r6, r4
+    ldr.n r2, [sp, #16]
+    ldr.n r6, [sp, #20]
+    and.w r2, r1, r2
+    eor.w r10, r10, r9
+    eor.w r4, r2, r4
+    eor.w r5, r5, r2
+    eor.w r2, r8, r10
+    eor.w r8, r11, r2
+    and.w r7, r7, r6
+    eor.w r7, r2, r7
+    ldr.w r2, [sp, #24]
+    ldr.w r11, [sp, #32]
+    eor.w r6, r6, r2
+    eor.w r9, r7, r9
+    and.w r2, r1, r2
+    eor.w r9, r9, r2
+    and.w r1, r0, lr
+    eor.w r2, r1, r7
+    eor.w lr, lr, r6
+    and.w r1, r6, r3
+    eor.w r10, r10, r1
+    ldr.n r6, [sp, #28]
+    ldr.n r1, [sp, #40]
+    eor.w r7, r11, r6
+    and.w r7, r7, r3
+    and.w r6, r0, r6
+    eor.w r0, r3, r0
+    eor.w r12, r4, r12
+    and.w r3, r0, lr
+    eor.w r10, r10, r2
+    eor.w r1, r1, r5
+    and.w r0, r0, r11
+    eor.w r3, r2, r3
+    eor.w r3, r1, r3
+    eor.w r8, r8, r10
+    eor.w r2, r3, r6
+    eor.w r2, r7, r2
+    eor.w r2, r4, r2
+    eor.w r0, r5, r0
+    eor.w r5, r6, r0
+    eor.w r4, r2, r1
+    eor.w r1, r2, r9
+    eor.w lr, r8, r12
+    eor.w r6, r5, r12
+    bic.w r0, lr, #0x3030303
+    eor.w r7, lr, r0, ror #10
+    and.w r0, lr, #0x3030303
+    eor.w r7, r7, r0, ror #2
+    bic.w r0, r2, #0x3030303
+    eor.w r0, r2, r0, ror #10
+    and.w r12, r2, #0x3030303
+    eor.w r0, r0, r12, ror #2
+    eor.w r2, r2, r0
+    eor.w r2, r2, r7
+    bic.w r8, r0, #0xf0f0f0f
+    eor.w r11, r2, r8, ror #20
+    and.w r2, r0, #0xf0f0f0f
+    eor.w r9, r11, r2, ror #12
+    bic.w r2, r5, #0x3030303
+    eor.w r2, r5, r2, ror #10
+    and.w r12, r5, #0x3030303
+    eor.w r2, r2, r12, ror #2
+    eor.w r5, r5, r2
+    eor.w r5, r5, r0
+    eor.w r5, r5, r7
+    bic.w r0, r2, #0xf0f0f0f
+    eor.w r5, r5, r0, ror #20
+    and.w r0, r2, #0xf0f0f0f
+    eor.w r0, r5, r0, ror #12
+    bic.w r5, r6, #0x3030303
+    eor.w r5, r6, r5, ror #10
+    and.w r8, r6, #0x3030303
+    eor.w r5, r5, r8, ror #2
+    eor.w r6, r6, r5
+    eor.w r6, r6, r2
+    bic.w r2, r5, #0xf0f0f0f
+    eor.w r6, r6, r2, ror #20
+    and.w r2, r5, #0xf0f0f0f
+    eor.w r6, r6, r2, ror #12
+    bic.w r2, r1, #0x3030303
+    eor.w r2, r1, r2, ror #10
+    and.w r11, r1, #0x3030303
+    eor.w r2, r2, r11, ror #2
     eor.w r1, r1, r2
-    eor.w r2, lr, r3
-    eor.w r3, r5, r1
-    eor.w r7, r2, r3
-    eor.w r4, r5, r4
+    eor.w r5, r1, r5
+    eor.w r1, r5, r7
+    bic.w r11, r2, #0xf0f0f0f
+    eor.w r12, r1, r11, ror #20
+    and.w r5, r2, #0xf0f0f0f
+    eor.w r12, r12, r5, ror #12
+    bic.w r1, r4, #0x3030303
+    eor.w r1, r4, r1, ror #10
+    and.w r8, r4, #0x3030303
+    eor.w r5, r1, r8, ror #2
+    eor.w r1, r4, r5
+    eor.w r2, r1, r2
+    eor.w r2, r2, r7
+    bic.w r8, r5, #0xf0f0f0f
+    eor.w r8, r2, r8, ror #20
+    and.w r2, r5, #0xf0f0f0f
+    eor.w r8, r8, r2, ror #12
+    bic.w r2, r3, #0x3030303
+    eor.w r1, r3, r2, ror #10
+    and.w r11, r3, #0x3030303
+    eor.w r1, r1, r11, ror #2
+    eor.w r3, r3, r1
+    eor.w r3, r3, r5
+    bic.w r4, r1, #0xf0f0f0f
+    eor.w r11, r3, r4, ror #20
+    and.w r4, r1, #0xf0f0f0f
+    eor.w r11, r11, r4, ror #12
+    bic.w r5, r10, #0x3030303
+    eor.w r4, r10, r5, ror #10
+    and.w r2, r10, #0x3030303
+    eor.w r4, r4, r2, ror #2
+    eor.w r5, r10, r4
+    eor.w r1, r5, r1
+    bic.w r3, r4, #0xf0f0f0f
+    eor.w r10, r1, r3, ror #20
+    and.w r2, r4, #0xf0f0f0f
+    eor.w r10, r10, r2, ror #12
+    eor.w r1, lr, r7
+    eor.w r2, r1, r4
+    bic.w r1, r7, #0xf0f0f0f
+    eor.w lr, r2, r1, ror #20
+    and.w r3, r7, #0xf0f0f0f
+    eor.w lr, lr, r3, ror #12
+    ldr.n r3, [sp, #4]
+    ldr.n r4, [r3, #0]
+    ldr.n r5, [r3, #4]
+    ldr.n r1, [r3, #8]
+    ldr.n r7, [r3, #12]
+    ldr.n r2, [r3, #16]
+    eor.w r4, r9, r4
+    eor.w r5, r0, r5
+    eor.w r6, r6, r1
+    eor.w r7, r12, r7
+    eor.w r8, r8, r2
+    ldr.n r2, [r3, #20]
+    ldr.n r0, [r3, #24]
+    ldr.w r1, [r3, #28]
+    eor.w r9, r11, r2
+    eor.w r10, r10, r0
+    eor.w r11, lr, r1
+    add.w r0, r3, #32
+    str.w r0, [sp, #4]
+1:
+    eor.w r3, r6, r7
+    eor.w r7, r9, r11
+    eor.w r1, r3, r7
+    eor.w r9, r9, r8
+    str.w r11, [sp, #12]
+    str.n r5, [sp, #16]
+    str.n r3, [sp, #20]
+    str.w r1, [sp, #24]
+    str.w r9, [sp, #28]
+    eor.w r8, r9, r10
+    eor.w r12, r5, r1
+    eor.w r2, r10, r12
+    eors.n r6, r2
+    eor.w lr, r3, r8
+    eor.w r0, r6, r11
+    orrs.n r7, r0
+    eor.w r10, r4, lr
+    orr.w r4, r2, r9
+    eor.w r2, lr, r5
+    eor.w r0, r0, r9
+    bic.w r2, r0, r2
+    eors.n r2, r7
+    eor.w r9, r10, r9
+    bic.w r1, r11, r1
+    eor.w r2, lr, r2
+    eors.n r4, r7
+    ldr.n r7, [sp, #16]
+    str.n r0, [sp, #32]
+    bic.w r3, r6, r3
+    eor.w r11, r9, r11
+    orr.w r5, r11, r5
+    eor.w r0, r11, r0
+    str.w r11, [sp, #36]
+    eors.n r1, r5
+    eor.w r11, r1, r4
+    bic.w r4, r0, lr
+    eors.n r3, r4
+    eors.n r1, r3
+    bic.w r3, r10, r8
+    eor.w r2, r2, r12
+    eors.n r4, r3
+    eor.w r3, r4, r2
+    eors.n r5, r4
+    bic.w r2, r9, r12
+    eor.w r4, r5, r2
+    eor.w r5, r1, r12
+    and.w r1, r5, r11
+    eors.n r4, r1
+    eor.w r2, r4, r11
+    bics.n r4, r3
+    eors.n r1, r4
+    eors.n r5, r4
+    orrs.n r1, r2
+    eors.n r3, r1
+    and.w lr, r3, lr
+    ands.n r0, r3
+    and.w r4, r3, r5
+    eors.n r5, r2
+    eor.w r4, r11, r4
+    eor.w r1, r3, r4
+    ands.n r6, r1
+    and.w r3, r4, r10
+    eor.w r10, r0, r6
+    eor.w r0, r6, r3
+    ldr.n r6, [sp, #36]
+    str.n r0, [sp, #40]
+    and.w r9, r5, r9
+    and.w r0, r5, r12
+    orr.w r3, r5, r4
+    eors.n r3, r2
+    eor.w r11, r8, r12
+    eor.w r2, r1, r3
+    eor.w r12, r4, r5
+    and.w r8, r4, r8
+    eor.w r4, r5, r2
+    and.w r5, r4, r7
+    ands.n r4, r6
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #20]
+    ands.n r6, r2
+    eors.n r5, r0
+    eors.n r4, r6
+    eor.w r9, r9, r6
+    eor.w r6, lr, r5
+    eor.w r8, r8, r6
+    ands.n r1, r7
+    eors.n r6, r1
+    ldr.n r1, [sp, #24]
+    ldr.w lr, [sp, #32]
+    eors.n r7, r1
+    eors.n r0, r6
+    ands.n r2, r1
+    eor.w r1, r0, r2
+    and.w r0, r12, r11
+    eors.n r6, r0
+    eor.w r11, r11, r7
+    and.w r2, r7, r3
+    eor.w r0, r5, r2
+    ldr.n r5, [sp, #28]
+    ldr.n r7, [sp, #40]
+    eor.w r2, lr, r5
+    ands.n r2, r3
+    and.w r5, r12, r5
+    eor.w r12, r3, r12
+    eor.w r10, r4, r10
+    and.w r3, r12, r11
+    eors.n r0, r6
+    eor.w r7, r7, r9
+    and.w r12, r12, lr
+    eors.n r3, r6
+    eors.n r3, r7
+    eor.w r8, r8, r0
+    eor.w r6, r3, r5
+    eors.n r6, r2
+    eors.n r6, r4
+    eor.w r2, r9, r12
+    eors.n r2, r5
+    eors.n r7, r6
+    eor.w r4, r6, r1
+    eor.w lr, r8, r10
+    eor.w r12, r2, r10
+    bic.w r1, lr, #0xf0f0f0f
+    eor.w r5, lr, r1, ror #12
+    and.w r1, lr, #0xf0f0f0f
+    eor.w r5, r5, r1, ror #4
+    bic.w r1, r6, #0xf0f0f0f
+    eor.w r1, r6, r1, ror #12
+    and.w r8, r6, #0xf0f0f0f
+    eor.w r1, r1, r8, ror #4
+    eors.n r6, r1
+    eors.n r6, r5
+    eor.w r11, r6, r1, ror #16
+    bic.w r6, r2, #0xf0f0f0f
+    eor.w r6, r2, r6, ror #12
+    and.w r8, r2, #0xf0f0f0f
+    eor.w r6, r6, r8, ror #4
+    eors.n r2, r6
+    eors.n r2, r1
+    eors.n r2, r5
+    eor.w r9, r2, r6, ror #16
+    bic.w r1, r12, #0xf0f0f0f
+    eor.w r1, r12, r1, ror #12
+    and.w r2, r12, #0xf0f0f0f
+    eor.w r1, r1, r2, ror #4
+    eor.w r2, r12, r1
+    eors.n r6, r2
+    eor.w r6, r6, r1, ror #16
+    bic.w r2, r4, #0xf0f0f0f
+    eor.w r2, r4, r2, ror #12
+    and.w r12, r4, #0xf0f0f0f
+    eor.w r2, r2, r12, ror #4
+    eors.n r4, r2
+    eors.n r4, r1
+    eor.w r1, r4, r5
+    eor.w r4, r1, r2, ror #16
+    bic.w r1, r7, #0xf0f0f0f
+    eor.w r1, r7, r1, ror #12
+    and.w r8, r7, #0xf0f0f0f
+    eor.w r1, r1, r8, ror #4
+    eors.n r7, r1
+    eors.n r2, r7
+    eor.w r7, r2, r5
+    eor.w r8, r7, r1, ror #16
+    bic.w r7, r3, #0xf0f0f0f
+    eor.w r7, r3, r7, ror #12
+    and.w r12, r3, #0xf0f0f0f
+    eor.w r7, r7, r12, ror #4
+    eors.n r3, r7
+    eor.w r2, r3, r1
+    eor.w r10, r2, r7, ror #16
+    bic.w r3, r0, #0xf0f0f0f
+    eor.w r3, r0, r3, ror #12
+    and.w r12, r0, #0xf0f0f0f
+    eor.w r3, r3, r12, ror #4
+    eor.w r2, r0, r3
+    eors.n r2, r7
+    eor.w r12, r2, r3, ror #16
+    eor.w r1, lr, r5
+    eor.w r0, r1, r3
+    eor.w lr, r0, r5, ror #16
+    ldr.n r7, [sp, #4]
+    ldr.n r0, [r7, #0]
+    ldr.n r2, [r7, #4]
+    ldr.n r3, [r7, #8]
+    ldr.n r1, [r7, #12]
+    ldr.n r5, [r7, #16]
+    eor.w r11, r11, r0
+    eor.w r0, r9, r2
+    ldr.n r2, [r7, #20]
+    ldr.w r9, [r7, #24]
+    ldr.n r7, [r7, #28]
     str.n r0, [sp, #12]
-    str.n r1, [sp, #16]
+    eors.n r6, r3
+    eor.w r3, r4, r1
+    eor.w r4, r8, r5
+    eor.w r1, r10, r2
+    eor.w r12, r12, r9
+    eor.w r5, lr, r7
+    eor.w r2, r6, r3
+    eor.w r3, r1, r5
+    eor.w r7, r2, r3
+    eors.n r1, r4
+    str.n r5, [sp, #16]
     str.n r2, [sp, #20]
     str.n r7, [sp, #24]
-    str.w r4, [sp, #28]
-    eor.w r5, r4, r6
-    eor.w r8, r0, r7
-    eor.w r6, r6, r8
-    eor.w lr, r6, lr
-    eor.w r9, r2, r5
-    eor.w r10, lr, r1
-    orr.w r3, r10, r3
-    eor.w r12, r12, r9
-    orr.w r6, r6, r4
-    eor.w r11, r9, r0
-    eor.w r10, r10, r4
-    bic.w r11, r10, r11
-    eor.w r11, r3, r11
-    eor.w r4, r12, r4
-    bic.w r7, r1, r7
-    eor.w r11, r9, r11
-    eor.w r3, r6, r3
-    ldr.w r6, [sp, #12]
-    str.w r10, [sp, #32]
-    bic.w r2, lr, r2
-    eor.w r1, r4, r1
-    orr.w r0, r1, r0
-    eor.w r10, r1, r10
-    str.w r1, [sp, #36]
-    eor.w r1, r7, r0
-    eor.w r3, r1, r3
-    bic.w r7, r10, r9
-    eor.w r2, r7, r2
-    eor.w r1, r1, r2
-    bic.w r2, r12, r5
-    eor.w r11, r11, r8
-    eor.w r2, r7, r2
-    eor.w r7, r2, r11
-    eor.w r0, r0, r2
-    bic.w r2, r4, r8
-    eor.w r0, r0, r2
-    eor.w r1, r1, r8
-    and.w r2, r1, r3
-    eor.w r0, r2, r0
-    eor.w r11, r0, r3
-    bic.w r0, r0, r7
-    eor.w r2, r0, r2
-    eor.w r0, r1, r0
-    orr.w r1, r2, r11
-    eor.w r1, r7, r1
-    and.w r2, r1, r9
-    and.w r7, r1, r10
-    and.w r9, r1, r0
-    eor.w r0, r11, r0
-    eor.w r3, r3, r9
-    eor.w r1, r1, r3
-    and.w lr, r1, lr
-    and.w r12, r3, r12
-    eor.w r7, r7, lr
-    eor.w r12, lr, r12
-    ldr.w lr, [sp, #36]
-    str.w r12, [sp, #40]
-    and.w r12, r0, r4
-    and.w r4, r0, r8
-    orr.w r9, r0, r3
-    eor.w r9, r11, r9
-    eor.w r8, r5, r8
-    eor.w r10, r1, r9
-    eor.w r11, r3, r0
-    and.w r3, r3, r5
-    eor.w r0, r0, r10
-    and.w r5, r0, r6
-    and.w r0, r0, lr
-    ldr.w lr, [sp, #16]
-    ldr.w r6, [sp, #20]
-    and.w lr, r10, lr
-    eor.w r5, r5, r4
-    eor.w r0, lr, r0
-    eor.w r12, r12, lr
-    eor.w r2, r2, r5
-    eor.w r3, r3, r2
-    and.w r1, r1, r6
-    eor.w r1, r2, r1
-    ldr.w r2, [sp, #24]
-    ldr.w lr, [sp, #32]
-    eor.w r6, r6, r2
-    eor.w r4, r1, r4
-    and.w r2, r10, r2
-    eor.w r2, r4, r2
-    and.w r4, r11, r8
-    eor.w r1, r4, r1
-    eor.w r4, r8, r6
-    and.w r6, r6, r9
-    eor.w r5, r5, r6
-    ldr.w r6, [sp, #28]
-    ldr.w r8, [sp, #40]
-    eor.w r10, lr, r6
-    and.w r10, r10, r9
-    and.w r6, r11, r6
-    eor.w r9, r9, r11
-    eor.w r7, r0, r7
-    and.w r4, r9, r4
-    eor.w r5, r5, r1
-    eor.w r8, r8, r12
-    and.w lr, r9, lr
-    eor.w r1, r1, r4
-    eor.w r1, r8, r1
-    eor.w r3, r3, r5
-    eor.w r4, r1, r6
-    eor.w r4, r10, r4
-    eor.w r0, r0, r4
-    eor.w r12, r12, lr
-    eor.w r12, r6, r12
-    eor.w lr, r0, r8
-    eor.w r2, r0, r2
-    eor.w r3, r3, r7
-    eor.w r4, r12, r7
-    bic.w r6, r3, #0x3030303
-    eor.w r6, r3, r6, ror #10
-    and.w r7, r3, #0x3030303
-    eor.w r6, r6, r7, ror #2
-    bic.w r7, r0, #0x3030303
-    eor.w r7, r0, r7, ror #10
-    and.w r8, r0, #0x3030303
-    eor.w r7, r7, r8, ror #2
-    eor.w r0, r0, r7
-    eor.w r0, r0, r6
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r0, r0, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r0, r0, r8, ror #12
-    bic.w r8, r12, #0x3030303
-    eor.w r8, r12, r8, ror #10
-    and.w r9, r12, #0x3030303
-    eor.w r8, r8, r9, ror #2
-    eor.w r12, r12, r8
-    eor.w r12, r12, r7
-    eor.w r12, r12, r6
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r12, r12, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r12, r12, r7, ror #12
-    bic.w r7, r4, #0x3030303
-    eor.w r7, r4, r7, ror #10
-    and.w r9, r4, #0x3030303
-    eor.w r7, r7, r9, ror #2
-    eor.w r4, r4, r7
-    eor.w r4, r4, r8
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r4, r4, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r4, r4, r8, ror #12
-    bic.w r8, r2, #0x3030303
-    eor.w r8, r2, r8, ror #10
-    and.w r9, r2, #0x3030303
-    eor.w r8, r8, r9, ror #2
-    eor.w r2, r2, r8
-    eor.w r2, r2, r7
-    eor.w r2, r2, r6
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r2, r2, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r2, r2, r7, ror #12
-    bic.w r7, lr, #0x3030303
-    eor.w r7, lr, r7, ror #10
-    and.w r9, lr, #0x3030303
-    eor.w r7, r7, r9, ror #2
-    eor.w lr, lr, r7
-    eor.w lr, lr, r8
-    eor.w lr, lr, r6
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w lr, lr, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w lr, lr, r8, ror #12
-    bic.w r8, r1, #0x3030303
-    eor.w r8, r1, r8, ror #10
-    and.w r9, r1, #0x3030303
-    eor.w r8, r8, r9, ror #2
-    eor.w r1, r1, r8
-    eor.w r1, r1, r7
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r1, r1, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r1, r1, r7, ror #12
-    bic.w r7, r5, #0x3030303
-    eor.w r7, r5, r7, ror #10
-    and.w r9, r5, #0x3030303
-    eor.w r7, r7, r9, ror #2
-    eor.w r5, r5, r7
-    eor.w r5, r5, r8
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r5, r5, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r5, r5, r8, ror #12
-    eor.w r3, r3, r6
-    eor.w r3, r3, r7
-    bic.w r7, r6, #0xf0f0f0f
-    eor.w r3, r3, r7, ror #20
-    and.w r6, r6, #0xf0f0f0f
-    eor.w r3, r3, r6, ror #12
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [r6, #0]
-    ldr.w r8, [r6, #4]
-    ldr.w r9, [r6, #8]
-    ldr.w r10, [r6, #12]
-    ldr.w r11, [r6, #16]
-    eor.w r0, r0, r7
-    eor.w r12, r12, r8
-    eor.w r4, r4, r9
-    eor.w r2, r2, r10
-    eor.w lr, lr, r11
-    ldr.w r7, [r6, #20]
-    ldr.w r8, [r6, #24]
-    ldr.w r9, [r6, #28]
-    eor.w r1, r1, r7
-    eor.w r5, r5, r8
-    eor.w r3, r3, r9
-    add.w r6, r6, #32
-    str.n r6, [sp, #4]
-    mov.n r7, r2
-    mov.n r8, lr
-    mov.n r9, r1
-    mov.n r10, r5
-    mov.n r5, r12
-    mov.n r11, r3
-    mov.n r1, r6
-    mov.n r6, r4
-    mov.n r4, r0
-    mov.w r0, r1
-1:
-    eor.w r0, r6, r7
-    eor.w r1, r9, r11
-    eor.w r2, r0, r1
-    eor.w r3, r9, r8
-    str.w r11, [sp, #12]
-    str.n r5, [sp, #16]
-    str.n r0, [sp, #20]
-    str.n r2, [sp, #24]
-    str.n r3, [sp, #28]
-    eor.w r12, r3, r10
-    eor.w lr, r5, r2
-    eor.w r7, r10, lr
-    eor.w r6, r7, r6
-    eor.w r8, r0, r12
-    eor.w r9, r6, r11
-    orr.w r1, r9, r1
-    eor.w r4, r4, r8
-    orr.w r7, r7, r3
-    eor.w r10, r8, r5
-    eor.w r9, r9, r3
-    bic.w r10, r9, r10
-    eor.w r10, r1, r10
-    eor.w r3, r4, r3
-    bic.w r2, r11, r2
-    eor.w r10, r8, r10
-    eor.w r1, r7, r1
-    ldr.w r7, [sp, #16]
-    str.w r9, [sp, #32]
-    bic.w r0, r6, r0
-    eor.w r11, r3, r11
-    orr.w r5, r11, r5
-    eor.w r9, r11, r9
-    str.w r11, [sp, #36]
-    eor.w r2, r2, r5
-    eor.w r1, r2, r1
-    bic.w r11, r9, r8
-    eor.w r0, r11, r0
-    eor.w r0, r2, r0
-    bic.w r2, r4, r12
-    eor.w r10, r10, lr
-    eor.w r2, r11, r2
-    eor.w r10, r2, r10
-    eor.w r2, r5, r2
-    bic.w r5, r3, lr
-    eor.w r2, r2, r5
-    eor.w r0, r0, lr
-    and.w r5, r0, r1
-    eor.w r2, r5, r2
-    eor.w r11, r2, r1
-    bic.w r2, r2, r10
-    eor.w r5, r2, r5
-    eor.w r0, r0, r2
-    orr.w r2, r5, r11
-    eor.w r2, r10, r2
-    and.w r5, r2, r8
-    and.w r8, r2, r9
-    and.w r9, r2, r0
-    eor.w r0, r11, r0
-    eor.w r1, r1, r9
-    eor.w r2, r2, r1
-    and.w r6, r2, r6
-    and.w r4, r1, r4
-    eor.w r8, r8, r6
-    eor.w r4, r6, r4
-    ldr.n r6, [sp, #36]
-    str.n r4, [sp, #40]
-    and.w r3, r0, r3
-    and.w r4, r0, lr
-    orr.w r9, r0, r1
-    eor.w r9, r11, r9
-    eor.w lr, r12, lr
-    eor.w r10, r2, r9
-    eor.w r11, r1, r0
-    and.w r1, r1, r12
-    eor.w r0, r0, r10
-    and.w r12, r0, r7
-    and.w r0, r0, r6
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #20]
-    and.w r6, r10, r6
-    eor.w r12, r12, r4
-    eor.w r0, r6, r0
-    eor.w r3, r3, r6
-    eor.w r5, r5, r12
-    eor.w r1, r1, r5
-    and.w r2, r2, r7
-    eor.w r2, r5, r2
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #32]
-    eor.w r7, r7, r5
-    eor.w r4, r2, r4
-    and.w r5, r10, r5
-    eor.w r4, r4, r5
-    and.w r5, r11, lr
-    eor.w r2, r5, r2
-    eor.w lr, lr, r7
-    and.w r5, r7, r9
-    eor.w r12, r12, r5
-    ldr.n r5, [sp, #28]
-    ldr.n r7, [sp, #40]
-    eor.w r10, r6, r5
-    and.w r10, r10, r9
-    and.w r5, r11, r5
-    eor.w r9, r9, r11
-    eor.w r8, r0, r8
-    and.w lr, r9, lr
-    eor.w r12, r12, r2
-    eor.w r7, r7, r3
-    and.w r6, r9, r6
-    eor.w r2, r2, lr
-    eor.w r2, r7, r2
-    eor.w r1, r1, r12
-    eor.w lr, r2, r5
-    eor.w lr, r10, lr
-    eor.w r0, r0, lr
-    eor.w r3, r3, r6
-    eor.w r3, r5, r3
+    str.w r1, [sp, #28]
+    eor.w r9, r1, r12
     eor.w lr, r0, r7
-    eor.w r4, r0, r4
-    eor.w r1, r1, r8
-    eor.w r5, r3, r8
-    bic.w r6, r1, #0xf0f0f0f
-    eor.w r6, r1, r6, ror #12
-    and.w r7, r1, #0xf0f0f0f
-    eor.w r6, r6, r7, ror #4
-    bic.w r7, r0, #0xf0f0f0f
-    eor.w r7, r0, r7, ror #12
-    and.w r8, r0, #0xf0f0f0f
-    eor.w r7, r7, r8, ror #4
-    eor.w r0, r0, r7
-    eor.w r0, r0, r6
-    eor.w r0, r0, r7, ror #16
-    bic.w r8, r3, #0xf0f0f0f
-    eor.w r8, r3, r8, ror #12
-    and.w r9, r3, #0xf0f0f0f
-    eor.w r8, r8, r9, ror #4
-    eor.w r3, r3, r8
-    eor.w r3, r3, r7
-    eor.w r3, r3, r6
-    eor.w r3, r3, r8, ror #16
-    bic.w r7, r5, #0xf0f0f0f
-    eor.w r7, r5, r7, ror #12
-    and.w r9, r5, #0xf0f0f0f
-    eor.w r7, r7, r9, ror #4
-    eor.w r5, r5, r7
-    eor.w r5, r5, r8
-    eor.w r5, r5, r7, ror #16
-    bic.w r8, r4, #0xf0f0f0f
-    eor.w r8, r4, r8, ror #12
-    and.w r9, r4, #0xf0f0f0f
-    eor.w r8, r8, r9, ror #4
-    eor.w r4, r4, r8
-    eor.w r4, r4, r7
-    eor.w r4, r4, r6
-    eor.w r4, r4, r8, ror #16
-    bic.w r7, lr, #0xf0f0f0f
-    eor.w r7, lr, r7, ror #12
-    and.w r9, lr, #0xf0f0f0f
-    eor.w r7, r7, r9, ror #4
-    eor.w lr, lr, r7
-    eor.w lr, lr, r8
-    eor.w lr, lr, r6
-    eor.w lr, lr, r7, ror #16
-    bic.w r8, r2, #0xf0f0f0f
-    eor.w r8, r2, r8, ror #12
-    and.w r9, r2, #0xf0f0f0f
-    eor.w r8, r8, r9, ror #4
-    eor.w r2, r2, r8
-    eor.w r2, r2, r7
-    eor.w r2, r2, r8, ror #16
-    bic.w r7, r12, #0xf0f0f0f
-    eor.w r7, r12, r7, ror #12
-    and.w r9, r12, #0xf0f0f0f
-    eor.w r7, r7, r9, ror #4
-    eor.w r12, r12, r7
-    eor.w r12, r12, r8
-    eor.w r12, r12, r7, ror #16
-    eor.w r1, r1, r6
-    eor.w r1, r1, r7
-    eor.w r1, r1, r6, ror #16
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [r6, #0]
-    ldr.w r8, [r6, #4]
-    ldr.w r9, [r6, #8]
-    ldr.w r10, [r6, #12]
-    ldr.w r11, [r6, #16]
-    eor.w r0, r0, r7
-    eor.w r3, r3, r8
-    ldr.w r7, [r6, #20]
-    ldr.w r8, [r6, #24]
-    ldr.n r6, [r6, #28]
-    str.n r3, [sp, #12]
-    eor.w r5, r5, r9
-    eor.w r4, r4, r10
-    eor.w lr, lr, r11
-    eor.w r2, r2, r7
-    eor.w r12, r12, r8
-    eor.w r1, r1, r6
-    eor.w r4, r5, r4
-    eor.w r6, r2, r1
-    eor.w r7, r4, r6
-    eor.w r2, r2, lr
-    str.n r1, [sp, #16]
-    str.n r4, [sp, #20]
-    str.n r7, [sp, #24]
-    str.n r2, [sp, #28]
-    eor.w lr, r2, r12
-    eor.w r8, r3, r7
-    eor.w r12, r12, r8
-    eor.w r5, r12, r5
-    eor.w r9, r4, lr
-    eor.w r10, r5, r1
-    orr.w r6, r10, r6
-    eor.w r0, r0, r9
-    orr.w r12, r12, r2
-    eor.w r11, r9, r3
-    eor.w r10, r10, r2
-    bic.w r11, r10, r11
-    eor.w r11, r6, r11
-    eor.w r2, r0, r2
-    bic.w r7, r1, r7
-    eor.w r11, r9, r11
-    eor.w r12, r12, r6
-    ldr.w r6, [sp, #12]
-    str.w r10, [sp, #32]
-    bic.w r4, r5, r4
-    eor.w r1, r2, r1
-    orr.w r3, r1, r3
-    eor.w r10, r1, r10
-    str.w r1, [sp, #36]
-    eor.w r1, r7, r3
-    eor.w r12, r1, r12
-    bic.w r7, r10, r9
-    eor.w r4, r7, r4
-    eor.w r1, r1, r4
-    bic.w r4, r0, lr
+    eor.w r10, r12, lr
+    eor.w r12, r10, r6
+    eor.w r8, r2, r9
+    eor.w r4, r12, r5
+    orrs.n r3, r4
     eor.w r11, r11, r8
-    eor.w r4, r7, r4
-    eor.w r7, r4, r11
-    eor.w r3, r3, r4
-    bic.w r4, r2, r8
-    eor.w r3, r3, r4
-    eor.w r1, r1, r8
-    and.w r4, r1, r12
-    eor.w r3, r4, r3
-    eor.w r11, r3, r12
-    bic.w r3, r3, r7
-    eor.w r4, r3, r4
-    eor.w r1, r1, r3
-    orr.w r3, r4, r11
-    eor.w r3, r7, r3
-    and.w r4, r3, r9
-    and.w r7, r3, r10
-    and.w r9, r3, r1
+    orr.w r10, r10, r1
+    eor.w r6, r8, r0
+    eors.n r4, r1
+    bic.w r6, r4, r6
+    eors.n r6, r3
     eor.w r1, r11, r1
-    eor.w r12, r12, r9
-    eor.w r3, r3, r12
-    and.w r5, r3, r5
-    and.w r0, r12, r0
-    eor.w r7, r7, r5
-    eor.w r0, r5, r0
-    ldr.n r5, [sp, #36]
-    str.n r0, [sp, #40]
-    and.w r0, r1, r2
-    and.w r2, r1, r8
-    orr.w r9, r1, r12
-    eor.w r9, r11, r9
-    eor.w r8, lr, r8
-    eor.w r10, r3, r9
-    eor.w r11, r12, r1
-    and.w r12, r12, lr
-    eor.w r1, r1, r10
-    and.w lr, r1, r6
-    and.w r1, r1, r5
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #20]
-    and.w r5, r10, r5
-    eor.w lr, lr, r2
-    eor.w r1, r5, r1
-    eor.w r0, r0, r5
-    eor.w r4, r4, lr
-    eor.w r12, r12, r4
-    and.w r3, r3, r6
-    eor.w r3, r4, r3
-    ldr.n r4, [sp, #24]
-    ldr.n r5, [sp, #32]
-    eor.w r6, r6, r4
-    eor.w r2, r3, r2
-    and.w r4, r10, r4
-    eor.w r2, r2, r4
-    and.w r4, r11, r8
-    eor.w r3, r4, r3
-    eor.w r4, r8, r6
-    and.w r6, r6, r9
-    eor.w lr, lr, r6
-    ldr.w r6, [sp, #28]
-    ldr.w r8, [sp, #40]
-    eor.w r10, r5, r6
-    and.w r10, r10, r9
-    and.w r6, r11, r6
-    eor.w r9, r9, r11
-    eor.w r7, r1, r7
-    and.w r4, r9, r4
-    eor.w lr, lr, r3
-    eor.w r8, r8, r0
-    and.w r5, r9, r5
-    eor.w r3, r3, r4
-    eor.w r3, r8, r3
-    eor.w r12, r12, lr
-    eor.w r4, r3, r6
-    eor.w r4, r10, r4
-    eor.w r1, r1, r4
-    eor.w r0, r0, r5
-    eor.w r0, r6, r0
-    eor.w r4, r1, r8
-    eor.w r2, r1, r2
-    eor.w r12, r12, r7
-    eor.w r5, r0, r7
-    bic.w r6, r12, #0x3f3f3f3f
-    eor.w r6, r12, r6, ror #14
-    and.w r7, r12, #0x3f3f3f3f
-    eor.w r6, r6, r7, ror #6
-    bic.w r7, r1, #0x3f3f3f3f
-    eor.w r7, r1, r7, ror #14
-    and.w r8, r1, #0x3f3f3f3f
-    eor.w r7, r7, r8, ror #6
-    eor.w r1, r1, r7
-    eor.w r1, r1, r6
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r1, r1, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r1, r1, r8, ror #12
-    bic.w r8, r0, #0x3f3f3f3f
-    eor.w r8, r0, r8, ror #14
-    and.w r9, r0, #0x3f3f3f3f
-    eor.w r8, r8, r9, ror #6
-    eor.w r0, r0, r8
-    eor.w r0, r0, r7
-    eor.w r0, r0, r6
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r0, r0, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r0, r0, r7, ror #12
-    bic.w r7, r5, #0x3f3f3f3f
-    eor.w r7, r5, r7, ror #14
-    and.w r9, r5, #0x3f3f3f3f
-    eor.w r7, r7, r9, ror #6
-    eor.w r5, r5, r7
-    eor.w r5, r5, r8
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r5, r5, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r5, r5, r8, ror #12
-    bic.w r8, r2, #0x3f3f3f3f
-    eor.w r8, r2, r8, ror #14
-    and.w r9, r2, #0x3f3f3f3f
-    eor.w r8, r8, r9, ror #6
-    eor.w r2, r2, r8
-    eor.w r2, r2, r7
-    eor.w r2, r2, r6
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r2, r2, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r2, r2, r7, ror #12
-    bic.w r7, r4, #0x3f3f3f3f
-    eor.w r7, r4, r7, ror #14
-    and.w r9, r4, #0x3f3f3f3f
-    eor.w r7, r7, r9, ror #6
-    eor.w r4, r4, r7
-    eor.w r4, r4, r8
-    eor.w r4, r4, r6
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r4, r4, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r4, r4, r8, ror #12
-    bic.w r8, r3, #0x3f3f3f3f
-    eor.w r8, r3, r8, ror #14
-    and.w r9, r3, #0x3f3f3f3f
-    eor.w r8, r8, r9, ror #6
-    eor.w r3, r3, r8
-    eor.w r3, r3, r7
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r3, r3, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r3, r3, r7, ror #12
-    bic.w r7, lr, #0x3f3f3f3f
-    eor.w r7, lr, r7, ror #14
-    and.w r9, lr, #0x3f3f3f3f
-    eor.w r7, r7, r9, ror #6
-    eor.w lr, lr, r7
-    eor.w lr, lr, r8
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w lr, lr, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w lr, lr, r8, ror #12
-    eor.w r12, r12, r6
-    eor.w r12, r12, r7
-    bic.w r7, r6, #0xf0f0f0f
-    eor.w r12, r12, r7, ror #20
-    and.w r6, r6, #0xf0f0f0f
-    eor.w r12, r12, r6, ror #12
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [r6, #32]
-    ldr.w r8, [r6, #36]
-    ldr.w r9, [r6, #40]
-    ldr.w r10, [r6, #44]
-    ldr.w r11, [r6, #48]
-    eor.w r1, r1, r7
-    eor.w r0, r0, r8
-    eor.w r5, r5, r9
-    eor.w r2, r2, r10
-    eor.w r4, r4, r11
-    ldr.w r7, [r6, #52]
-    ldr.w r8, [r6, #56]
-    ldr.w r9, [r6, #60]
-    eor.w r3, r3, r7
-    eor.w lr, lr, r8
-    eor.w r12, r12, r9
-    add.w r6, r6, #64
-    str.n r6, [sp, #4]
-    mov.n r7, r2
-    mov.n r8, r4
-    mov.n r4, r1
-    mov.n r9, r3
-    mov.n r10, lr
-    mov.n r11, r12
-    mov.n r1, r6
-    mov.n r6, r5
-    mov.n r5, r0
-    mov.n r0, r1
+    bic.w r7, r5, r7
+    eor.w r6, r8, r6
+    eor.w r3, r10, r3
+    ldr.w r10, [sp, #12]
+    str.n r4, [sp, #32]
+    bic.w r2, r12, r2
+    eors.n r5, r1
+    orrs.n r0, r5
+    eors.n r4, r5
+    str.n r5, [sp, #36]
+    eor.w r5, r7, r0
+    eors.n r3, r5
+    bic.w r7, r4, r8
+    eors.n r2, r7
+    eors.n r5, r2
+    bic.w r2, r11, r9
+    eor.w r6, r6, lr
+    eors.n r7, r2
+    eors.n r6, r7
+    eors.n r7, r0
+    bic.w r0, r1, lr
+    eors.n r0, r7
+    eor.w r2, r5, lr
+    and.w r7, r2, r3
+    eors.n r0, r7
+    eor.w r5, r0, r3
+    bics.n r0, r6
+    eors.n r7, r0
+    eors.n r0, r2
+    orrs.n r7, r5
+    eors.n r6, r7
+    and.w r8, r6, r8
+    and.w r2, r6, r4
+    and.w r7, r6, r0
+    eor.w r4, r5, r0
+    eor.w r0, r3, r7
+    eor.w r3, r6, r0
+    and.w r7, r3, r12
+    and.w r6, r0, r11
+    eor.w r11, r2, r7
+    eors.n r7, r6
+    ldr.n r2, [sp, #36]
+    str.n r7, [sp, #40]
+    and.w r6, r4, r1
+    and.w r12, r4, lr
+    orr.w r1, r4, r0
+    eors.n r5, r1
+    eor.w lr, r9, lr
+    eor.w r1, r3, r5
+    eor.w r7, r0, r4
+    and.w r9, r0, r9
+    eor.w r0, r4, r1
+    and.w r10, r0, r10
+    ands.n r2, r0
+    ldr.n r0, [sp, #16]
+    ldr.n r4, [sp, #20]
+    ands.n r0, r1
+    eor.w r10, r10, r12
+    eors.n r2, r0
+    eors.n r6, r0
+    eor.w r0, r8, r10
+    eor.w r9, r9, r0
+    ands.n r3, r4
+    eors.n r0, r3
+    ldr.n r3, [sp, #24]
+    ldr.w r8, [sp, #32]
+    eors.n r4, r3
+    eor.w r12, r0, r12
+    ands.n r3, r1
+    eor.w r12, r12, r3
+    and.w r1, r7, lr
+    eors.n r1, r0
+    eor.w lr, lr, r4
+    and.w r0, r4, r5
+    eor.w r10, r10, r0
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #40]
+    eor.w r3, r8, r0
+    ands.n r3, r5
+    ands.n r0, r7
+    eors.n r5, r7
+    eor.w r11, r2, r11
+    and.w r7, r5, lr
+    eor.w r10, r10, r1
+    eors.n r4, r6
+    and.w r5, r5, r8
+    eors.n r1, r7
+    eor.w r7, r4, r1
+    eor.w r8, r9, r10
+    eor.w r1, r7, r0
+    eors.n r1, r3
+    eors.n r1, r2
+    eor.w r2, r6, r5
+    eors.n r0, r2
+    eors.n r4, r1
+    eor.w r3, r1, r12
+    eor.w r12, r8, r11
+    eor.w r2, r0, r11
+    bic.w r5, r12, #0x3f3f3f3f
+    eor.w r6, r12, r5, ror #14
+    and.w r5, r12, #0x3f3f3f3f
+    eor.w r5, r6, r5, ror #6
+    bic.w r6, r1, #0x3f3f3f3f
+    eor.w r6, r1, r6, ror #14
+    and.w r9, r1, #0x3f3f3f3f
+    eor.w r6, r6, r9, ror #6
+    eors.n r1, r6
+    eors.n r1, r5
+    bic.w lr, r6, #0xf0f0f0f
+    eor.w r9, r1, lr, ror #20
+    and.w r1, r6, #0xf0f0f0f
+    eor.w r11, r9, r1, ror #12
+    bic.w r1, r0, #0x3f3f3f3f
+    eor.w r1, r0, r1, ror #14
+    and.w r8, r0, #0x3f3f3f3f
+    eor.w r1, r1, r8, ror #6
+    eors.n r0, r1
+    eors.n r6, r0
+    eors.n r6, r5
+    bic.w r0, r1, #0xf0f0f0f
+    eor.w r6, r6, r0, ror #20
+    and.w r0, r1, #0xf0f0f0f
+    eor.w r6, r6, r0, ror #12
+    bic.w r0, r2, #0x3f3f3f3f
+    eor.w r0, r2, r0, ror #14
+    and.w lr, r2, #0x3f3f3f3f
+    eor.w r0, r0, lr, ror #6
+    eors.n r2, r0
+    eors.n r1, r2
+    bic.w r2, r0, #0xf0f0f0f
+    eor.w r1, r1, r2, ror #20
+    and.w r2, r0, #0xf0f0f0f
+    eor.w r2, r1, r2, ror #12
+    bic.w r1, r3, #0x3f3f3f3f
+    eor.w r1, r3, r1, ror #14
+    and.w lr, r3, #0x3f3f3f3f
+    eor.w r1, r1, lr, ror #6
+    eors.n r3, r1
+    eors.n r0, r3
+    eor.w r3, r0, r5
+    bic.w r9, r1, #0xf0f0f0f
+    eor.w lr, r3, r9, ror #20
+    and.w r0, r1, #0xf0f0f0f
+    eor.w r8, lr, r0, ror #12
+    bic.w r0, r4, #0x3f3f3f3f
+    eor.w r0, r4, r0, ror #14
+    and.w lr, r4, #0x3f3f3f3f
+    eor.w r0, r0, lr, ror #6
+    eor.w r3, r4, r0
+    eor.w r4, r3, r1
+    eor.w r1, r4, r5
+    bic.w r9, r0, #0xf0f0f0f
+    eor.w lr, r1, r9, ror #20
+    and.w r3, r0, #0xf0f0f0f
+    eor.w lr, lr, r3, ror #12
+    bic.w r3, r7, #0x3f3f3f3f
+    eor.w r3, r7, r3, ror #14
+    and.w r9, r7, #0x3f3f3f3f
+    eor.w r1, r3, r9, ror #6
+    eors.n r7, r1
+    eor.w r3, r7, r0
+    bic.w r4, r1, #0xf0f0f0f
+    eor.w r9, r3, r4, ror #20
+    and.w r4, r1, #0xf0f0f0f
+    eor.w r9, r9, r4, ror #12
+    bic.w r0, r10, #0x3f3f3f3f
+    eor.w r3, r10, r0, ror #14
+    and.w r4, r10, #0x3f3f3f3f
+    eor.w r0, r3, r4, ror #6
+    eor.w r7, r10, r0
+    eors.n r7, r1
+    bic.w r3, r0, #0xf0f0f0f
+    eor.w r10, r7, r3, ror #20
+    and.w r4, r0, #0xf0f0f0f
+    eor.w r10, r10, r4, ror #12
+    eor.w r7, r12, r5
+    eor.w r1, r7, r0
+    bic.w r7, r5, #0xf0f0f0f
+    eor.w r12, r1, r7, ror #20
+    and.w r5, r5, #0xf0f0f0f
+    eor.w r12, r12, r5, ror #12
+    ldr.n r1, [sp, #4]
+    ldr.n r4, [r1, #32]
+    ldr.n r5, [r1, #36]
+    ldr.n r3, [r1, #40]
+    ldr.n r7, [r1, #44]
+    ldr.n r0, [r1, #48]
+    eor.w r4, r11, r4
+    eors.n r5, r6
+    eor.w r6, r2, r3
+    eor.w r7, r8, r7
+    eor.w r8, lr, r0
+    ldr.n r2, [r1, #52]
+    ldr.n r3, [r1, #56]
+    ldr.w r0, [r1, #60]
+    eor.w r9, r9, r2
+    eor.w r10, r10, r3
+    eor.w r11, r12, r0
+    add.w r0, r1, #64
+    str.n r0, [sp, #4]
     ldr.n r1, [sp, #8]
-    mov.w r2, #0
-    cmp.w r0, r1
+    movs.n r2, #0
+    cmp.n r0, r1
     beq.w 2f
     eor.w r0, r6, r7
-    eor.w r1, r9, r11
-    eor.w r2, r0, r1
-    eor.w r3, r9, r8
+    eor.w r3, r9, r11
+    eor.w r7, r0, r3
+    eor.w r12, r9, r8
     str.w r11, [sp, #12]
     str.n r5, [sp, #16]
     str.n r0, [sp, #20]
-    str.n r2, [sp, #24]
-    str.n r3, [sp, #28]
-    eor.w r12, r3, r10
-    eor.w lr, r5, r2
-    eor.w r7, r10, lr
-    eor.w r6, r7, r6
-    eor.w r8, r0, r12
-    eor.w r9, r6, r11
-    orr.w r1, r9, r1
-    eor.w r4, r4, r8
-    orr.w r7, r7, r3
-    eor.w r10, r8, r5
-    eor.w r9, r9, r3
-    bic.w r10, r9, r10
-    eor.w r10, r1, r10
-    eor.w r3, r4, r3
-    bic.w r2, r11, r2
-    eor.w r10, r8, r10
-    eor.w r1, r7, r1
-    ldr.w r7, [sp, #16]
-    str.w r9, [sp, #32]
+    str.w r7, [sp, #24]
+    str.w r12, [sp, #28]
+    eor.w r8, r12, r10
+    eor.w lr, r5, r7
+    eor.w r1, r10, lr
+    eors.n r6, r1
+    eor.w r10, r0, r8
+    eor.w r2, r6, r11
+    orrs.n r3, r2
+    eor.w r9, r4, r10
+    orr.w r4, r1, r12
+    eor.w r1, r10, r5
+    eor.w r2, r2, r12
+    bic.w r1, r2, r1
+    eors.n r1, r3
+    eor.w r12, r9, r12
+    bic.w r7, r11, r7
+    eor.w r1, r10, r1
+    eors.n r3, r4
+    ldr.n r4, [sp, #16]
+    str.n r2, [sp, #32]
     bic.w r0, r6, r0
-    eor.w r11, r3, r11
+    eor.w r11, r12, r11
     orr.w r5, r11, r5
-    eor.w r9, r11, r9
-    str.w r11, [sp, #36]
-    eor.w r2, r2, r5
-    eor.w r1, r2, r1
-    bic.w r11, r9, r8
-    eor.w r0, r11, r0
-    eor.w r0, r2, r0
-    bic.w r2, r4, r12
-    eor.w r10, r10, lr
     eor.w r2, r11, r2
-    eor.w r10, r2, r10
-    eor.w r2, r5, r2
-    bic.w r5, r3, lr
-    eor.w r2, r2, r5
-    eor.w r0, r0, lr
-    and.w r5, r0, r1
-    eor.w r2, r5, r2
-    eor.w r11, r2, r1
-    bic.w r2, r2, r10
-    eor.w r5, r2, r5
-    eor.w r0, r0, r2
-    orr.w r2, r5, r11
-    eor.w r2, r10, r2
-    and.w r5, r2, r8
-    and.w r8, r2, r9
-    and.w r9, r2, r0
-    eor.w r0, r11, r0
-    eor.w r1, r1, r9
-    eor.w r2, r2, r1
-    and.w r6, r2, r6
-    and.w r4, r1, r4
-    eor.w r8, r8, r6
-    eor.w r4, r6, r4
-    ldr.n r6, [sp, #36]
-    str.n r4, [sp, #40]
-    and.w r3, r0, r3
-    and.w r4, r0, lr
-    orr.w r9, r0, r1
-    eor.w r9, r11, r9
-    eor.w lr, r12, lr
-    eor.w r10, r2, r9
-    eor.w r11, r1, r0
-    and.w r1, r1, r12
-    eor.w r0, r0, r10
-    and.w r12, r0, r7
-    and.w r0, r0, r6
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #20]
-    and.w r6, r10, r6
-    eor.w r12, r12, r4
-    eor.w r0, r6, r0
-    eor.w r3, r3, r6
-    eor.w r5, r5, r12
-    eor.w r1, r1, r5
-    and.w r2, r2, r7
-    eor.w r2, r5, r2
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #32]
-    eor.w r7, r7, r5
-    eor.w r4, r2, r4
-    and.w r5, r10, r5
-    eor.w r4, r4, r5
-    and.w r5, r11, lr
-    eor.w r2, r5, r2
-    eor.w lr, lr, r7
-    and.w r5, r7, r9
-    eor.w r12, r12, r5
-    ldr.n r5, [sp, #28]
-    ldr.n r7, [sp, #40]
-    eor.w r10, r6, r5
-    and.w r10, r10, r9
-    and.w r5, r11, r5
-    eor.w r9, r9, r11
-    eor.w r8, r0, r8
-    and.w lr, r9, lr
-    eor.w r12, r12, r2
-    eor.w r7, r7, r3
-    and.w r6, r9, r6
-    eor.w r2, r2, lr
-    eor.w r2, r7, r2
-    eor.w r1, r1, r12
-    eor.w lr, r2, r5
-    eor.w lr, r10, lr
-    eor.w r0, r0, lr
-    eor.w r3, r3, r6
-    eor.w r3, r5, r3
-    eor.w lr, r0, r7
-    eor.w r4, r0, r4
-    eor.w r1, r1, r8
-    eor.w r5, r3, r8
-    eor.w r6, r1, r1, ror #8
-    eor.w r7, r0, r0, ror #8
-    eor.w r0, r0, r7
-    eor.w r0, r0, r6
-    eor.w r0, r0, r7, ror #16
-    eor.w r8, r3, r3, ror #8
-    eor.w r3, r3, r8
-    eor.w r3, r3, r7
-    eor.w r3, r3, r6
-    eor.w r3, r3, r8, ror #16
-    eor.w r7, r5, r5, ror #8
-    eor.w r5, r5, r7
-    eor.w r5, r5, r8
-    eor.w r5, r5, r7, ror #16
-    eor.w r8, r4, r4, ror #8
-    eor.w r4, r4, r8
-    eor.w r4, r4, r7
-    eor.w r4, r4, r6
-    eor.w r4, r4, r8, ror #16
-    eor.w r7, lr, lr, ror #8
-    eor.w lr, lr, r7
-    eor.w lr, lr, r8
-    eor.w lr, lr, r6
-    eor.w lr, lr, r7, ror #16
-    eor.w r8, r2, r2, ror #8
-    eor.w r2, r2, r8
-    eor.w r2, r2, r7
-    eor.w r2, r2, r8, ror #16
-    eor.w r7, r12, r12, ror #8
-    eor.w r12, r12, r7
-    eor.w r12, r12, r8
-    eor.w r12, r12, r7, ror #16
-    eor.w r1, r1, r6
-    eor.w r1, r1, r7
-    eor.w r1, r1, r6, ror #16
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [r6, #0]
-    ldr.w r8, [r6, #4]
-    ldr.w r9, [r6, #8]
-    ldr.w r10, [r6, #12]
-    ldr.w r11, [r6, #16]
-    eor.w r0, r0, r7
-    eor.w r3, r3, r8
-    ldr.w r7, [r6, #20]
-    ldr.w r8, [r6, #24]
-    ldr.n r6, [r6, #28]
-    str.n r3, [sp, #12]
-    eor.w r5, r5, r9
-    eor.w r4, r4, r10
-    eor.w lr, lr, r11
-    eor.w r2, r2, r7
-    eor.w r12, r12, r8
-    eor.w r1, r1, r6
-    eor.w r4, r5, r4
-    eor.w r6, r2, r1
-    eor.w r7, r4, r6
-    eor.w r2, r2, lr
-    str.n r1, [sp, #16]
-    str.n r4, [sp, #20]
-    str.n r7, [sp, #24]
-    str.n r2, [sp, #28]
-    eor.w lr, r2, r12
-    eor.w r8, r3, r7
-    eor.w r12, r12, r8
-    eor.w r5, r12, r5
-    eor.w r9, r4, lr
-    eor.w r10, r5, r1
-    orr.w r6, r10, r6
-    eor.w r0, r0, r9
-    orr.w r12, r12, r2
-    eor.w r11, r9, r3
-    eor.w r10, r10, r2
-    bic.w r11, r10, r11
-    eor.w r11, r6, r11
-    eor.w r2, r0, r2
-    bic.w r7, r1, r7
-    eor.w r11, r9, r11
-    eor.w r12, r12, r6
-    ldr.w r6, [sp, #12]
-    str.w r10, [sp, #32]
-    bic.w r4, r5, r4
-    eor.w r1, r2, r1
-    orr.w r3, r1, r3
-    eor.w r10, r1, r10
-    str.w r1, [sp, #36]
-    eor.w r1, r7, r3
-    eor.w r12, r1, r12
-    bic.w r7, r10, r9
-    eor.w r4, r7, r4
-    eor.w r1, r1, r4
-    bic.w r4, r0, lr
-    eor.w r11, r11, r8
-    eor.w r4, r7, r4
-    eor.w r7, r4, r11
-    eor.w r3, r3, r4
-    bic.w r4, r2, r8
-    eor.w r3, r3, r4
-    eor.w r1, r1, r8
-    and.w r4, r1, r12
-    eor.w r3, r4, r3
-    eor.w r11, r3, r12
-    bic.w r3, r3, r7
-    eor.w r4, r3, r4
-    eor.w r1, r1, r3
-    orr.w r3, r4, r11
-    eor.w r3, r7, r3
-    and.w r4, r3, r9
-    and.w r7, r3, r10
-    and.w r9, r3, r1
-    eor.w r1, r11, r1
-    eor.w r12, r12, r9
+    str.w r11, [sp, #36]
+    eors.n r7, r5
+    eor.w r11, r7, r3
+    bic.w r3, r2, r10
+    eors.n r0, r3
+    eors.n r7, r0
+    bic.w r0, r9, r8
+    eor.w r1, r1, lr
+    eors.n r0, r3
+    eors.n r1, r0
+    eor.w r3, r5, r0
+    bic.w r5, r12, lr
+    eors.n r3, r5
+    eor.w r0, r7, lr
+    and.w r7, r0, r11
+    eors.n r3, r7
+    eor.w r5, r3, r11
+    bics.n r3, r1
+    eors.n r7, r3
+    eors.n r0, r3
+    orrs.n r7, r5
+    eors.n r1, r7
+    and.w r10, r1, r10
+    and.w r7, r1, r2
+    and.w r2, r1, r0
+    eors.n r0, r5
+    eor.w r3, r11, r2
+    eors.n r1, r3
+    and.w r2, r1, r6
+    and.w r6, r3, r9
+    eor.w r9, r7, r2
+    eors.n r6, r2
+    ldr.n r2, [sp, #36]
+    str.w r6, [sp, #40]
+    and.w r11, r0, r12
+    and.w r6, r0, lr
+    orr.w r7, r0, r3
+    eors.n r5, r7
+    eor.w lr, r8, lr
+    eor.w r7, r1, r5
+    eor.w r12, r3, r0
+    and.w r8, r3, r8
+    eor.w r3, r0, r7
+    ands.n r4, r3
+    ands.n r3, r2
+    ldr.n r2, [sp, #12]
+    ldr.n r0, [sp, #20]
+    ands.n r2, r7
+    eors.n r4, r6
+    eors.n r3, r2
+    eor.w r11, r11, r2
+    eor.w r2, r10, r4
+    eor.w r8, r8, r2
+    ands.n r1, r0
+    eors.n r1, r2
+    ldr.n r2, [sp, #24]
+    ldr.w r10, [sp, #32]
+    eors.n r0, r2
+    eors.n r6, r1
+    ands.n r7, r2
+    eors.n r6, r7
+    and.w r2, r12, lr
+    eor.w r7, r2, r1
+    eor.w lr, lr, r0
+    and.w r1, r0, r5
+    eor.w r0, r4, r1
+    ldr.n r4, [sp, #28]
+    ldr.n r1, [sp, #40]
+    eor.w r2, r10, r4
+    ands.n r2, r5
+    and.w r4, r12, r4
+    eor.w r12, r5, r12
+    eor.w r9, r3, r9
+    and.w r5, r12, lr
+    eors.n r0, r7
+    eor.w r1, r1, r11
+    and.w lr, r12, r10
+    eors.n r7, r5
+    eors.n r7, r1
+    eor.w r12, r8, r0
+    eor.w r5, r7, r4
+    eors.n r5, r2
+    eors.n r3, r5
+    eor.w r5, r11, lr
+    eors.n r4, r5
+    eor.w r2, r3, r1
+    eor.w r1, r3, r6
+    eor.w r11, r12, r9
+    eor.w r10, r4, r9
+    eor.w r5, r11, r11, ror #8
+    eor.w r6, r3, r3, ror #8
+    eors.n r3, r6
+    eors.n r3, r5
+    eor.w r8, r3, r6, ror #16
+    eor.w r3, r4, r4, ror #8
+    eors.n r4, r3
+    eors.n r4, r6
+    eor.w r6, r4, r5
+    eor.w r9, r6, r3, ror #16
+    eor.w r6, r10, r10, ror #8
+    eor.w r4, r10, r6
+    eors.n r3, r4
+    eor.w r4, r3, r6, ror #16
+    eor.w r3, r1, r1, ror #8
+    eors.n r1, r3
+    eors.n r1, r6
+    eor.w r6, r1, r5
+    eor.w r1, r6, r3, ror #16
+    eor.w r6, r2, r2, ror #8
+    eors.n r2, r6
+    eors.n r2, r3
+    eors.n r2, r5
+    eor.w lr, r2, r6, ror #16
+    eor.w r2, r7, r7, ror #8
+    eor.w r3, r7, r2
+    eors.n r3, r6
+    eor.w r12, r3, r2, ror #16
+    eor.w r3, r0, r0, ror #8
+    eor.w r6, r0, r3
+    eors.n r2, r6
+    eor.w r10, r2, r3, ror #16
+    eor.w r0, r11, r5
+    eor.w r6, r0, r3
+    eor.w r11, r6, r5, ror #16
+    ldr.n r7, [sp, #4]
+    ldr.n r2, [r7, #0]
+    ldr.n r6, [r7, #4]
+    ldr.n r0, [r7, #8]
+    ldr.n r3, [r7, #12]
+    ldr.n r5, [r7, #16]
+    eor.w r8, r8, r2
+    eor.w r6, r9, r6
+    ldr.n r2, [r7, #20]
+    ldr.w r9, [r7, #24]
+    ldr.n r7, [r7, #28]
+    str.n r6, [sp, #12]
+    eors.n r4, r0
+    eor.w r0, r1, r3
+    eor.w r3, lr, r5
+    eor.w r5, r12, r2
+    eor.w r9, r10, r9
+    eor.w r2, r11, r7
+    eors.n r0, r4
+    eor.w r7, r5, r2
+    eor.w r1, r0, r7
+    eors.n r5, r3
+    str.n r2, [sp, #16]
+    str.n r0, [sp, #20]
+    str.n r1, [sp, #24]
+    str.n r5, [sp, #28]
+    eor.w r10, r5, r9
+    eor.w r12, r6, r1
+    eor.w r9, r9, r12
+    eor.w lr, r9, r4
+    eor.w r11, r0, r10
+    eor.w r4, lr, r2
+    orrs.n r7, r4
+    eor.w r8, r8, r11
+    orr.w r9, r9, r5
+    eor.w r3, r11, r6
+    eors.n r4, r5
+    bic.w r3, r4, r3
+    eors.n r3, r7
+    eor.w r5, r8, r5
+    bic.w r1, r2, r1
+    eor.w r3, r11, r3
+    eor.w r7, r9, r7
+    ldr.w r9, [sp, #12]
+    str.n r4, [sp, #32]
+    bic.w r0, lr, r0
+    eors.n r2, r5
+    orrs.n r6, r2
+    eors.n r4, r2
+    str.n r2, [sp, #36]
+    eors.n r1, r6
+    eor.w r2, r1, r7
+    bic.w r7, r4, r11
+    eors.n r0, r7
+    eors.n r0, r1
+    bic.w r1, r8, r10
     eor.w r3, r3, r12
-    and.w r5, r3, r5
-    and.w r0, r12, r0
-    eor.w r7, r7, r5
-    eor.w r0, r5, r0
-    ldr.n r5, [sp, #36]
-    str.n r0, [sp, #40]
-    and.w r0, r1, r2
-    and.w r2, r1, r8
-    orr.w r9, r1, r12
-    eor.w r9, r11, r9
-    eor.w r8, lr, r8
-    eor.w r10, r3, r9
-    eor.w r11, r12, r1
-    and.w r12, r12, lr
-    eor.w r1, r1, r10
-    and.w lr, r1, r6
-    and.w r1, r1, r5
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #20]
-    and.w r5, r10, r5
-    eor.w lr, lr, r2
-    eor.w r1, r5, r1
-    eor.w r0, r0, r5
-    eor.w r4, r4, lr
+    eors.n r1, r7
+    eor.w r7, r1, r3
+    eors.n r1, r6
+    bic.w r3, r5, r12
+    eors.n r3, r1
+    eor.w r0, r0, r12
+    and.w r6, r0, r2
+    eor.w r1, r6, r3
+    eor.w r3, r1, r2
+    bics.n r1, r7
+    eors.n r6, r1
+    eors.n r1, r0
+    orr.w r0, r6, r3
+    eors.n r7, r0
+    and.w r11, r7, r11
+    and.w r6, r7, r4
+    and.w r0, r7, r1
+    eors.n r1, r3
+    eor.w r4, r2, r0
+    eor.w r0, r7, r4
+    and.w r2, r0, lr
+    and.w r7, r4, r8
+    eor.w r8, r6, r2
+    eors.n r2, r7
+    ldr.n r6, [sp, #36]
+    str.n r2, [sp, #40]
+    and.w r7, r1, r5
+    and.w lr, r1, r12
+    orr.w r5, r1, r4
+    eors.n r5, r3
+    eor.w r12, r10, r12
+    eor.w r3, r0, r5
+    eor.w r2, r4, r1
+    and.w r10, r4, r10
+    eor.w r4, r1, r3
+    and.w r9, r4, r9
+    and.w r1, r4, r6
+    ldr.n r6, [sp, #16]
+    ldr.n r4, [sp, #20]
+    ands.n r6, r3
+    eor.w r9, r9, lr
+    eors.n r1, r6
+    eors.n r6, r7
+    eor.w r7, r11, r9
+    eor.w r10, r10, r7
+    ands.n r0, r4
+    eors.n r7, r0
+    ldr.n r0, [sp, #24]
+    ldr.w r11, [sp, #32]
+    eors.n r4, r0
+    eor.w lr, r7, lr
+    ands.n r0, r3
+    eor.w lr, lr, r0
+    and.w r3, r2, r12
+    eors.n r7, r3
     eor.w r12, r12, r4
-    and.w r3, r3, r6
-    eor.w r3, r4, r3
-    ldr.n r4, [sp, #24]
-    ldr.n r5, [sp, #32]
-    eor.w r6, r6, r4
-    eor.w r2, r3, r2
-    and.w r4, r10, r4
-    eor.w r2, r2, r4
-    and.w r4, r11, r8
-    eor.w r3, r4, r3
-    eor.w r4, r8, r6
-    and.w r6, r6, r9
-    eor.w lr, lr, r6
-    ldr.w r6, [sp, #28]
-    ldr.w r8, [sp, #40]
-    eor.w r10, r5, r6
-    and.w r10, r10, r9
-    and.w r6, r11, r6
-    eor.w r9, r9, r11
-    eor.w r7, r1, r7
-    and.w r4, r9, r4
-    eor.w lr, lr, r3
-    eor.w r8, r8, r0
-    and.w r5, r9, r5
-    eor.w r3, r3, r4
-    eor.w r3, r8, r3
-    eor.w r12, r12, lr
-    eor.w r4, r3, r6
-    eor.w r4, r10, r4
-    eor.w r1, r1, r4
-    eor.w r0, r0, r5
-    eor.w r0, r6, r0
-    eor.w r4, r1, r8
-    eor.w r2, r1, r2
-    eor.w r12, r12, r7
-    eor.w r5, r0, r7
-    bic.w r6, r12, #0x3030303
-    eor.w r6, r12, r6, ror #10
-    and.w r7, r12, #0x3030303
-    eor.w r6, r6, r7, ror #2
-    bic.w r7, r1, #0x3030303
-    eor.w r7, r1, r7, ror #10
-    and.w r8, r1, #0x3030303
-    eor.w r7, r7, r8, ror #2
-    eor.w r1, r1, r7
-    eor.w r1, r1, r6
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r1, r1, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r1, r1, r8, ror #12
-    bic.w r8, r0, #0x3030303
-    eor.w r8, r0, r8, ror #10
-    and.w r9, r0, #0x3030303
-    eor.w r8, r8, r9, ror #2
-    eor.w r0, r0, r8
-    eor.w r0, r0, r7
-    eor.w r0, r0, r6
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r0, r0, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r0, r0, r7, ror #12
-    bic.w r7, r5, #0x3030303
-    eor.w r7, r5, r7, ror #10
-    and.w r9, r5, #0x3030303
-    eor.w r7, r7, r9, ror #2
-    eor.w r5, r5, r7
-    eor.w r5, r5, r8
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r5, r5, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r5, r5, r8, ror #12
-    bic.w r8, r2, #0x3030303
-    eor.w r8, r2, r8, ror #10
-    and.w r9, r2, #0x3030303
-    eor.w r8, r8, r9, ror #2
-    eor.w r2, r2, r8
-    eor.w r2, r2, r7
-    eor.w r2, r2, r6
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r2, r2, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r2, r2, r7, ror #12
-    bic.w r7, r4, #0x3030303
-    eor.w r7, r4, r7, ror #10
-    and.w r9, r4, #0x3030303
-    eor.w r7, r7, r9, ror #2
-    eor.w r4, r4, r7
-    eor.w r4, r4, r8
-    eor.w r4, r4, r6
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w r4, r4, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w r4, r4, r8, ror #12
-    bic.w r8, r3, #0x3030303
-    eor.w r8, r3, r8, ror #10
-    and.w r9, r3, #0x3030303
-    eor.w r8, r8, r9, ror #2
-    eor.w r3, r3, r8
-    eor.w r3, r3, r7
-    bic.w r7, r8, #0xf0f0f0f
-    eor.w r3, r3, r7, ror #20
-    and.w r7, r8, #0xf0f0f0f
-    eor.w r3, r3, r7, ror #12
-    bic.w r7, lr, #0x3030303
-    eor.w r7, lr, r7, ror #10
-    and.w r9, lr, #0x3030303
-    eor.w r7, r7, r9, ror #2
-    eor.w lr, lr, r7
-    eor.w lr, lr, r8
-    bic.w r8, r7, #0xf0f0f0f
-    eor.w lr, lr, r8, ror #20
-    and.w r8, r7, #0xf0f0f0f
-    eor.w lr, lr, r8, ror #12
-    eor.w r12, r12, r6
-    eor.w r12, r12, r7
-    bic.w r7, r6, #0xf0f0f0f
-    eor.w r12, r12, r7, ror #20
-    and.w r6, r6, #0xf0f0f0f
-    eor.w r12, r12, r6, ror #12
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [r6, #32]
-    ldr.w r8, [r6, #36]
-    ldr.w r9, [r6, #40]
-    ldr.w r10, [r6, #44]
-    ldr.w r11, [r6, #48]
-    eor.w r1, r1, r7
-    eor.w r0, r0, r8
-    eor.w r5, r5, r9
-    eor.w r2, r2, r10
-    eor.w r4, r4, r11
-    ldr.w r7, [r6, #52]
-    ldr.w r8, [r6, #56]
-    ldr.w r9, [r6, #60]
-    eor.w r3, r3, r7
-    eor.w lr, lr, r8
-    eor.w r12, r12, r9
-    add.w r6, r6, #64
-    str.n r6, [sp, #4]
-    mov.n r7, r2
-    mov.n r8, r4
-    mov.n r4, r1
-    mov.n r9, r3
-    mov.n r10, lr
-    mov.n r11, r12
-    mov.n r1, r6
-    mov.n r6, r5
-    mov.n r5, r0
-    mov.n r0, r1
+    and.w r0, r4, r5
+    eor.w r9, r9, r0
+    ldr.n r4, [sp, #28]
+    ldr.n r0, [sp, #40]
+    eor.w r3, r11, r4
+    ands.n r3, r5
+    ands.n r4, r2
+    eors.n r2, r5
+    eor.w r8, r1, r8
+    and.w r5, r2, r12
+    eor.w r12, r9, r7
+    eors.n r0, r6
+    and.w r2, r2, r11
+    eors.n r5, r7
+    eor.w r7, r0, r5
+    eor.w r9, r10, r12
+    eor.w r5, r7, r4
+    eors.n r5, r3
+    eor.w r3, r1, r5
+    eor.w r1, r6, r2
+    eors.n r1, r4
+    eor.w r4, r3, r0
+    eor.w r5, r3, lr
+    eor.w r11, r9, r8
+    eor.w r2, r1, r8
+    bic.w r0, r11, #0x3030303
+    eor.w r0, r11, r0, ror #10
+    and.w r6, r11, #0x3030303
+    eor.w r0, r0, r6, ror #2
+    bic.w r6, r3, #0x3030303
+    eor.w r6, r3, r6, ror #10
+    and.w r8, r3, #0x3030303
+    eor.w r6, r6, r8, ror #2
+    eors.n r3, r6
+    eors.n r3, r0
+    bic.w r9, r6, #0xf0f0f0f
+    eor.w lr, r3, r9, ror #20
+    and.w r3, r6, #0xf0f0f0f
+    eor.w r9, lr, r3, ror #12
+    bic.w r3, r1, #0x3030303
+    eor.w r3, r1, r3, ror #10
+    and.w lr, r1, #0x3030303
+    eor.w r3, r3, lr, ror #2
+    eors.n r1, r3
+    eors.n r1, r6
+    eors.n r1, r0
+    bic.w r6, r3, #0xf0f0f0f
+    eor.w r6, r1, r6, ror #20
+    and.w r1, r3, #0xf0f0f0f
+    eor.w r6, r6, r1, ror #12
+    bic.w r1, r2, #0x3030303
+    eor.w r1, r2, r1, ror #10
+    and.w r8, r2, #0x3030303
+    eor.w r1, r1, r8, ror #2
+    eors.n r2, r1
+    eors.n r2, r3
+    bic.w r3, r1, #0xf0f0f0f
+    eor.w r2, r2, r3, ror #20
+    and.w r3, r1, #0xf0f0f0f
+    eor.w r2, r2, r3, ror #12
+    bic.w r3, r5, #0x3030303
+    eor.w r3, r5, r3, ror #10
+    and.w lr, r5, #0x3030303
+    eor.w r3, r3, lr, ror #2
+    eors.n r5, r3
+    eors.n r5, r1
+    eor.w r1, r5, r0
+    bic.w lr, r3, #0xf0f0f0f
+    eor.w lr, r1, lr, ror #20
+    and.w r5, r3, #0xf0f0f0f
+    eor.w r8, lr, r5, ror #12
+    bic.w r5, r4, #0x3030303
+    eor.w r5, r4, r5, ror #10
+    and.w lr, r4, #0x3030303
+    eor.w r5, r5, lr, ror #2
+    eors.n r4, r5
+    eor.w r1, r4, r3
+    eor.w r3, r1, r0
+    bic.w lr, r5, #0xf0f0f0f
+    eor.w r10, r3, lr, ror #20
+    and.w r3, r5, #0xf0f0f0f
+    eor.w lr, r10, r3, ror #12
+    bic.w r3, r7, #0x3030303
+    eor.w r1, r7, r3, ror #10
+    and.w r10, r7, #0x3030303
+    eor.w r1, r1, r10, ror #2
+    eors.n r7, r1
+    eor.w r3, r7, r5
+    bic.w r7, r1, #0xf0f0f0f
+    eor.w r10, r3, r7, ror #20
+    and.w r4, r1, #0xf0f0f0f
+    eor.w r10, r10, r4, ror #12
+    bic.w r3, r12, #0x3030303
+    eor.w r5, r12, r3, ror #10
+    and.w r4, r12, #0x3030303
+    eor.w r3, r5, r4, ror #2
+    eor.w r7, r12, r3
+    eors.n r1, r7
+    bic.w r4, r3, #0xf0f0f0f
+    eor.w r12, r1, r4, ror #20
+    and.w r5, r3, #0xf0f0f0f
+    eor.w r12, r12, r5, ror #12
+    eor.w r5, r11, r0
+    eor.w r1, r5, r3
+    bic.w r5, r0, #0xf0f0f0f
+    eor.w r11, r1, r5, ror #20
+    and.w r7, r0, #0xf0f0f0f
+    eor.w r11, r11, r7, ror #12
+    ldr.n r1, [sp, #4]
+    ldr.n r4, [r1, #32]
+    ldr.n r5, [r1, #36]
+    ldr.n r7, [r1, #40]
+    ldr.n r3, [r1, #44]
+    ldr.n r0, [r1, #48]
+    eor.w r4, r9, r4
+    eors.n r5, r6
+    eor.w r6, r2, r7
+    eor.w r7, r8, r3
+    eor.w r8, lr, r0
+    ldr.n r2, [r1, #52]
+    ldr.n r0, [r1, #56]
+    ldr.w r3, [r1, #60]
+    eor.w r9, r10, r2
+    eor.w r10, r12, r0
+    eor.w r11, r11, r3
+    add.w r0, r1, #64
+    str.n r0, [sp, #4]
     ldr.n r1, [sp, #8]
-    mov.w r2, #2
-    cmp.w r0, r1
+    movs.n r2, #2
+    cmp.n r0, r1
     bne.w 1b
 2:
-    str.w r2, [sp, #8]
-    eor.w r0, r6, r7
-    eor.w r1, r9, r11
-    eor.w r2, r0, r1
-    eor.w r3, r9, r8
+    str.n r2, [sp, #8]
+    eors.n r7, r6
+    eor.w r0, r9, r11
+    eor.w r2, r7, r0
+    eor.w lr, r9, r8
     str.w r11, [sp, #12]
     str.n r5, [sp, #16]
-    str.n r0, [sp, #20]
-    str.n r2, [sp, #24]
-    str.n r3, [sp, #28]
-    eor.w r12, r3, r10
-    eor.w lr, r5, r2
-    eor.w r7, r10, lr
-    eor.w r6, r7, r6
-    eor.w r8, r0, r12
-    eor.w r9, r6, r11
-    orr.w r1, r9, r1
-    eor.w r4, r4, r8
-    orr.w r7, r7, r3
-    eor.w r10, r8, r5
-    eor.w r9, r9, r3
-    bic.w r10, r9, r10
-    eor.w r10, r1, r10
-    eor.w r3, r4, r3
-    bic.w r2, r11, r2
-    eor.w r10, r8, r10
-    eor.w r1, r7, r1
-    ldr.w r7, [sp, #16]
-    str.w r9, [sp, #32]
-    bic.w r0, r6, r0
-    eor.w r11, r3, r11
-    orr.w r5, r11, r5
-    eor.w r9, r11, r9
-    str.w r11, [sp, #36]
-    eor.w r2, r2, r5
-    eor.w r1, r2, r1
-    bic.w r11, r9, r8
-    eor.w r0, r11, r0
-    eor.w r0, r2, r0
-    bic.w r2, r4, r12
-    eor.w r10, r10, lr
-    eor.w r2, r11, r2
-    eor.w r10, r2, r10
-    eor.w r2, r5, r2
-    bic.w r5, r3, lr
-    eor.w r2, r2, r5
-    eor.w r0, r0, lr
-    and.w r5, r0, r1
-    eor.w r2, r5, r2
-    eor.w r11, r2, r1
-    bic.w r2, r2, r10
-    eor.w r5, r2, r5
-    eor.w r0, r0, r2
-    orr.w r2, r5, r11
-    eor.w r2, r10, r2
-    and.w r5, r2, r8
-    and.w r8, r2, r9
-    and.w r9, r2, r0
-    eor.w r0, r11, r0
-    eor.w r1, r1, r9
-    eor.w r2, r2, r1
-    and.w r6, r2, r6
-    and.w r4, r1, r4
-    eor.w r8, r8, r6
-    eor.w r4, r6, r4
-    ldr.n r6, [sp, #36]
-    str.n r4, [sp, #40]
-    and.w r3, r0, r3
-    and.w r4, r0, lr
-    orr.w r9, r0, r1
-    eor.w r9, r11, r9
-    eor.w lr, r12, lr
-    eor.w r10, r2, r9
-    eor.w r11, r1, r0
-    and.w r1, r1, r12
-    eor.w r0, r0, r10
-    and.w r12, r0, r7
-    and.w r0, r0, r6
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #20]
-    and.w r6, r10, r6
-    eor.w r12, r12, r4
-    eor.w r0, r6, r0
-    eor.w r3, r3, r6
-    eor.w r5, r5, r12
-    eor.w r1, r1, r5
-    and.w r2, r2, r7
-    eor.w r2, r5, r2
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #32]
-    eor.w r7, r7, r5
-    eor.w r4, r2, r4
-    and.w r5, r10, r5
-    eor.w r4, r4, r5
-    and.w r5, r11, lr
-    eor.w r2, r5, r2
-    eor.w lr, lr, r7
-    and.w r5, r7, r9
-    eor.w r12, r12, r5
-    ldr.n r5, [sp, #28]
-    ldr.n r7, [sp, #40]
-    eor.w r10, r6, r5
-    and.w r10, r10, r9
-    and.w r5, r11, r5
-    eor.w r9, r9, r11
-    eor.w r8, r0, r8
-    and.w lr, r9, lr
-    eor.w r12, r12, r2
-    eor.w r7, r7, r3
-    and.w r6, r9, r6
-    eor.w r2, r2, lr
-    eor.w r2, r7, r2
-    eor.w r1, r1, r12
-    eor.w lr, r2, r5
+    str.n r7, [sp, #20]
+    str.w r2, [sp, #24]
+    str.w lr, [sp, #28]
+    eor.w r8, lr, r10
+    eor.w r12, r5, r2
+    eor.w r1, r10, r12
+    eors.n r6, r1
+    eor.w r9, r7, r8
+    eor.w r3, r6, r11
+    orrs.n r0, r3
+    eor.w r10, r4, r9
+    orr.w r1, r1, lr
+    eor.w r4, r9, r5
+    eor.w r3, r3, lr
+    bic.w r4, r3, r4
+    eors.n r4, r0
     eor.w lr, r10, lr
-    eor.w r0, r0, lr
-    eor.w r3, r3, r6
-    eor.w r3, r5, r3
-    eor.w lr, r0, r7
-    eor.w r4, r0, r4
-    eor.w r1, r1, r8
-    eor.w r5, r3, r8
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [r6, #0]
-    ldr.w r8, [r6, #4]
-    ldr.w r9, [r6, #8]
-    ldr.w r10, [r6, #12]
-    ldr.w r11, [r6, #16]
-    eor.w r0, r0, r7
-    eor.w r3, r3, r8
-    eor.w r5, r5, r9
-    eor.w r4, r4, r10
-    eor.w lr, lr, r11
-    ldr.w r7, [r6, #20]
-    ldr.w r8, [r6, #24]
-    ldr.w r9, [r6, #28]
-    eor.w r2, r2, r7
-    eor.w r12, r12, r8
-    eor.w r1, r1, r9
-    add.w r6, r6, #32
-    str.n r6, [sp, #4]
-    mov.n r7, r4
-    mov.n r4, r0
-    mov.n r8, lr
-    mov.n r9, r2
-    mov.n r10, r12
-    mov.n r11, r1
-    mov.n r0, r6
-    mov.n r6, r5
-    mov.n r5, r3
-    ldr.w r2, [sp, #8]
+    bic.w r2, r11, r2
+    eor.w r4, r9, r4
+    eors.n r0, r1
+    ldr.n r1, [sp, #16]
+    str.n r3, [sp, #32]
+    bic.w r7, r6, r7
+    eor.w r11, lr, r11
+    orr.w r5, r11, r5
+    eor.w r3, r11, r3
+    str.w r11, [sp, #36]
+    eors.n r2, r5
+    eor.w r11, r2, r0
+    bic.w r0, r3, r9
+    eors.n r7, r0
+    eors.n r7, r2
+    bic.w r2, r10, r8
+    eor.w r4, r4, r12
+    eors.n r2, r0
+    eor.w r0, r2, r4
+    eor.w r4, r5, r2
+    bic.w r5, lr, r12
+    eor.w r2, r4, r5
+    eor.w r7, r7, r12
+    and.w r5, r7, r11
+    eor.w r4, r5, r2
+    eor.w r2, r4, r11
+    bics.n r4, r0
+    eors.n r5, r4
+    eors.n r7, r4
+    orrs.n r5, r2
+    eors.n r5, r0
+    and.w r9, r5, r9
+    and.w r0, r5, r3
+    and.w r3, r5, r7
+    eor.w r4, r2, r7
+    eor.w r7, r11, r3
+    eors.n r5, r7
+    and.w r3, r5, r6
+    and.w r6, r7, r10
+    eor.w r10, r0, r3
+    eors.n r3, r6
+    ldr.n r0, [sp, #36]
+    str.w r3, [sp, #40]
+    and.w r11, r4, lr
+    and.w r6, r4, r12
+    orr.w r3, r4, r7
+    eors.n r2, r3
+    eor.w lr, r8, r12
+    eor.w r3, r5, r2
+    eor.w r12, r7, r4
+    and.w r8, r7, r8
+    eor.w r7, r4, r3
+    ands.n r1, r7
+    ands.n r7, r0
+    ldr.n r4, [sp, #12]
+    ldr.n r0, [sp, #20]
+    ands.n r4, r3
+    eors.n r1, r6
+    eors.n r7, r4
+    eor.w r11, r11, r4
+    eor.w r4, r9, r1
+    eor.w r8, r8, r4
+    ands.n r5, r0
+    eors.n r4, r5
+    ldr.n r5, [sp, #24]
+    ldr.w r9, [sp, #32]
+    eors.n r0, r5
+    eors.n r6, r4
+    ands.n r5, r3
+    eors.n r5, r6
+    and.w r3, r12, lr
+    eors.n r4, r3
+    eor.w r3, lr, r0
+    ands.n r0, r2
+    eor.w lr, r1, r0
+    ldr.n r0, [sp, #28]
+    ldr.n r6, [sp, #40]
+    eor.w r1, r9, r0
+    ands.n r1, r2
+    and.w r0, r12, r0
+    eor.w r2, r2, r12
+    eor.w r12, r7, r10
+    ands.n r3, r2
+    eor.w lr, lr, r4
+    eor.w r6, r6, r11
+    and.w r2, r2, r9
+    eors.n r3, r4
+    eor.w r9, r6, r3
+    eor.w r8, r8, lr
+    eor.w r3, r9, r0
+    eors.n r1, r3
+    eor.w r4, r7, r1
+    eor.w r3, r11, r2
+    eor.w r2, r0, r3
+    eor.w r10, r4, r6
+    eor.w r0, r4, r5
+    eor.w r11, r8, r12
+    eor.w r12, r2, r12
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [r1, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #12]
+    ldr.w r8, [r1, #16]
+    eors.n r4, r3
+    eors.n r5, r2
+    eor.w r6, r12, r6
+    eors.n r7, r0
+    eor.w r8, r10, r8
+    ldr.n r2, [r1, #20]
+    ldr.n r0, [r1, #24]
+    ldr.n r3, [r1, #28]
+    eor.w r9, r9, r2
+    eor.w r10, lr, r0
+    eor.w r11, r11, r3
+    add.w r0, r1, #32
+    str.n r0, [sp, #4]
+    ldr.n r2, [sp, #8]
     cmp.w r2, #0
     beq.w 3f
     eor.w r0, r4, r4, lsr #4
     and.w r0, r0, #0xf000f00
-    eor.w r1, r4, r0
-    eor.w r0, r1, r0, lsl #4
-    eor.w r1, r5, r5, lsr #4
-    and.w r1, r1, #0xf000f00
-    eor.w r2, r5, r1
-    eor.w r1, r2, r1, lsl #4
-    eor.w r2, r6, r6, lsr #4
-    and.w r2, r2, #0xf000f00
-    eor.w r3, r6, r2
-    eor.w r2, r3, r2, lsl #4
-    eor.w r3, r7, r7, lsr #4
-    and.w r3, r3, #0xf000f00
-    eor.w r12, r7, r3
-    eor.w r3, r12, r3, lsl #4
-    eor.w r12, r8, r8, lsr #4
-    and.w r12, r12, #0xf000f00
-    eor.w lr, r8, r12
-    eor.w r12, lr, r12, lsl #4
+    eor.w r4, r4, r0
+    eor.w r4, r4, r0, lsl #4
+    eor.w r0, r5, r5, lsr #4
+    and.w r0, r0, #0xf000f00
+    eor.w r5, r5, r0
+    eor.w r5, r5, r0, lsl #4
+    eor.w r0, r6, r6, lsr #4
+    and.w r0, r0, #0xf000f00
+    eor.w r6, r6, r0
+    eor.w r6, r6, r0, lsl #4
+    eor.w r0, r7, r7, lsr #4
+    and.w r0, r0, #0xf000f00
+    eor.w r7, r7, r0
+    eor.w r7, r7, r0, lsl #4
+    eor.w lr, r8, r8, lsr #4
+    and.w lr, lr, #0xf000f00
+    eor.w r8, r8, lr
+    eor.w r8, r8, lr, lsl #4
     eor.w lr, r9, r9, lsr #4
     and.w lr, lr, #0xf000f00
-    eor.w r4, r9, lr
-    eor.w lr, r4, lr, lsl #4
-    eor.w r4, r10, r10, lsr #4
-    and.w r4, r4, #0xf000f00
-    eor.w r5, r10, r4
-    eor.w r4, r5, r4, lsl #4
-    eor.w r5, r11, r11, lsr #4
-    and.w r5, r5, #0xf000f00
-    eor.w r6, r11, r5
-    eor.w r5, r6, r5, lsl #4
-    mov.n r6, r2
-    mov.n r7, r3
-    mov.n r8, r12
-    mov.n r9, lr
-    mov.n r10, r4
-    mov.n r4, r0
-    mov.n r11, r5
-    mov.n r5, r1
+    eor.w r9, r9, lr
+    eor.w r9, r9, lr, lsl #4
+    eor.w lr, r10, r10, lsr #4
+    and.w lr, lr, #0xf000f00
+    eor.w r10, r10, lr
+    eor.w r10, r10, lr, lsl #4
+    eor.w lr, r11, r11, lsr #4
+    and.w lr, lr, #0xf000f00
+    eor.w r0, r11, lr
+    eor.w r11, r0, lr, lsl #4
 3:
     eor.w r0, r5, r4, lsr #1
     and.w r0, r0, #0x55555555
-    eor.w r1, r5, r0
-    eor.w r0, r4, r0, lsl #1
-    eor.w r2, r7, r6, lsr #1
+    eors.n r5, r0
+    eor.w lr, r4, r0, lsl #1
+    eor.w r0, r7, r6, lsr #1
+    and.w r0, r0, #0x55555555
+    eors.n r7, r0
+    eor.w r6, r6, r0, lsl #1
+    eor.w r0, r9, r8, lsr #1
+    and.w r0, r0, #0x55555555
+    eor.w r1, r9, r0
+    eor.w r0, r8, r0, lsl #1
+    eor.w r2, r11, r10, lsr #1
     and.w r2, r2, #0x55555555
-    eor.w r3, r7, r2
-    eor.w r2, r6, r2, lsl #1
-    eor.w r12, r9, r8, lsr #1
-    and.w r12, r12, #0x55555555
-    eor.w lr, r9, r12
-    eor.w r12, r8, r12, lsl #1
-    eor.w r4, r11, r10, lsr #1
-    and.w r4, r4, #0x55555555
-    eor.w r5, r11, r4
-    eor.w r4, r10, r4, lsl #1
-    eor.w r6, r2, r0, lsr #2
-    and.w r6, r6, #0x33333333
-    eor.w r2, r2, r6
-    eor.w r0, r0, r6, lsl #2
-    eor.w r6, r3, r1, lsr #2
-    and.w r6, r6, #0x33333333
-    eor.w r3, r3, r6
-    eor.w r1, r1, r6, lsl #2
-    eor.w r6, r4, r12, lsr #2
-    and.w r6, r6, #0x33333333
-    eor.w r4, r4, r6
-    eor.w r12, r12, r6, lsl #2
-    eor.w r6, r5, lr, lsr #2
-    and.w r6, r6, #0x33333333
-    eor.w r5, r5, r6
-    eor.w lr, lr, r6, lsl #2
-    eor.w r6, r12, r0, lsr #4
-    and.w r6, r6, #0xf0f0f0f
-    eor.w r12, r12, r6
-    eor.w r0, r0, r6, lsl #4
-    eor.w r6, lr, r1, lsr #4
-    and.w r6, r6, #0xf0f0f0f
-    eor.w lr, lr, r6
-    eor.w r1, r1, r6, lsl #4
-    ldr.w r6, [sp, #0]
-    str.w r12, [r6, #8]
-    str.w r0, [r6, #0]
-    str.w lr, [r6, #24]
-    str.w r1, [r6, #16]
-    eor.w r0, r4, r2, lsr #4
+    eor.w r3, r11, r2
+    eor.w r2, r10, r2, lsl #1
+    eor.w r4, r6, lr, lsr #2
+    and.w r4, r4, #0x33333333
+    eors.n r6, r4
+    eor.w r4, lr, r4, lsl #2
+    eor.w lr, r7, r5, lsr #2
+    and.w lr, lr, #0x33333333
+    eor.w r10, r7, lr
+    eor.w r5, r5, lr, lsl #2
+    eor.w r7, r2, r0, lsr #2
+    and.w r7, r7, #0x33333333
+    eors.n r2, r7
+    eor.w r0, r0, r7, lsl #2
+    eor.w r7, r3, r1, lsr #2
+    and.w r7, r7, #0x33333333
+    eors.n r3, r7
+    eor.w r1, r1, r7, lsl #2
+    eor.w r7, r0, r4, lsr #4
+    and.w r7, r7, #0xf0f0f0f
+    eors.n r0, r7
+    eor.w r4, r4, r7, lsl #4
+    eor.w r7, r1, r5, lsr #4
+    and.w r7, r7, #0xf0f0f0f
+    eors.n r1, r7
+    eor.w r5, r5, r7, lsl #4
+    ldr.n r7, [sp, #0]
+    str.n r0, [r7, #8]
+    str.n r4, [r7, #0]
+    str.n r1, [r7, #24]
+    str.n r5, [r7, #16]
+    eor.w lr, r2, r6, lsr #4
+    and.w r0, lr, #0xf0f0f0f
+    eors.n r2, r0
+    eor.w r6, r6, r0, lsl #4
+    str.n r2, [r7, #12]
+    str.n r6, [r7, #4]
+    eor.w r0, r3, r10, lsr #4
     and.w r0, r0, #0xf0f0f0f
-    eor.w r1, r4, r0
-    eor.w r0, r2, r0, lsl #4
-    str.n r1, [r6, #12]
-    str.n r0, [r6, #4]
-    eor.w r0, r5, r3, lsr #4
-    and.w r0, r0, #0xf0f0f0f
-    eor.w r1, r5, r0
-    eor.w r0, r3, r0, lsl #4
-    str.n r1, [r6, #28]
-    str.n r0, [r6, #20]
+    eors.n r3, r0
+    eor.w r0, r10, r0, lsl #4
+    str.n r3, [r7, #28]
+    str.n r0, [r7, #20]
     addw sp, sp, #44
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1481,8 +1434,8 @@ aes_encrypt_by_table:
     ldr.n r5, [r0, #4]
     ldr.n r6, [r0, #8]
     ldr.n r7, [r0, #12]
-    add.w r1, r1, #16
-    str.w r1, [sp, #4]
+    adds.n r1, r1, #16
+    str.n r1, [sp, #4]
     eor.w r8, r8, r4
     eor.w r9, r9, r5
     eor.w r10, r10, r6
@@ -1491,753 +1444,737 @@ aes_encrypt_by_table:
     cmp.w r0, #192
     blo.w 3f
     beq.w 2f
-    ubfx r0, r8, #0, #8
-    ubfx r1, r8, #8, #8
+    ubfx r5, r8, #0, #8
+    ubfx lr, r8, #8, #8
     ubfx r12, r8, #16, #8
-    ubfx lr, r8, #24, #8
-    ldr r4, [r2, #-208]
-    ldr r5, [r2, #-204]
-    ldr r6, [r2, #-200]
+    ubfx r4, r8, #24, #8
+    ldr r0, [r2, #-208]
+    ldr r6, [r2, #-204]
+    ldr r1, [r2, #-200]
     ldr r7, [r2, #-196]
-    ldr.w r0, [r3, r0, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r8, [r3, r5, lsl #2]
     ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r4, r0
-    eor.w r1, r7, r1, ror #24
-    eor.w r12, r6, r12, ror #16
-    eor.w lr, r5, lr, ror #8
-    ubfx r4, r9, #0, #8
-    ubfx r5, r9, #8, #8
-    ubfx r6, r9, #16, #8
+    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r5, [r3, r4, lsl #2]
+    eor.w r8, r0, r8
+    eor.w lr, r7, lr, ror #24
+    eor.w r12, r1, r12, ror #16
+    eor.w r6, r6, r5, ror #8
+    ubfx r5, r9, #0, #8
+    ubfx r4, r9, #8, #8
+    ubfx r1, r9, #16, #8
     ubfx r7, r9, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r0, [r3, r1, lsl #2]
     ldr.w r7, [r3, r7, lsl #2]
-    eor.w lr, lr, r4
-    eor.w r0, r0, r5, ror #24
-    eor.w r1, r1, r6, ror #16
+    eor.w r9, r6, r5
+    eor.w r8, r8, r4, ror #24
+    eor.w lr, lr, r0, ror #16
     eor.w r12, r12, r7, ror #8
-    ubfx r4, r10, #0, #8
+    ubfx r0, r10, #0, #8
     ubfx r5, r10, #8, #8
-    ubfx r6, r10, #16, #8
+    ubfx r4, r10, #16, #8
     ubfx r7, r10, #24, #8
+    ldr.w r1, [r3, r0, lsl #2]
+    ldr.w r0, [r3, r5, lsl #2]
     ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    eor.w r12, r12, r4
-    eor.w lr, lr, r5, ror #24
-    eor.w r0, r0, r6, ror #16
-    eor.w r1, r1, r7, ror #8
-    ubfx r4, r11, #0, #8
-    ubfx r5, r11, #8, #8
-    ubfx r6, r11, #16, #8
-    ubfx r7, r11, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr r8, [r2, #-192]
-    ldr r9, [r2, #-188]
-    ldr r10, [r2, #-184]
-    ldr r11, [r2, #-180]
-    eor.w r1, r1, r4
-    eor.w r12, r12, r5, ror #24
-    eor.w lr, lr, r6, ror #16
-    eor.w r0, r0, r7, ror #8
-    ubfx r4, r0, #0, #8
-    ubfx r5, r0, #8, #8
-    ubfx r6, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w r0, r9, r0, ror #8
-    ubfx r7, lr, #0, #8
-    ubfx r8, lr, #8, #8
-    ubfx r9, lr, #16, #8
-    ubfx lr, lr, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r0, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w lr, r6, lr, ror #8
-    ubfx r6, r12, #0, #8
-    ubfx r7, r12, #8, #8
-    ubfx r8, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    eor.w lr, lr, r6
-    eor.w r0, r0, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w r12, r5, r12, ror #8
-    ubfx r5, r1, #0, #8
-    ubfx r6, r1, #8, #8
-    ubfx r7, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r6, [r3, r7, lsl #2]
+    eor.w r10, r12, r1
+    eor.w r9, r9, r0, ror #24
+    eor.w r12, r8, r4, ror #16
+    eor.w r8, lr, r6, ror #8
+    ubfx r0, r11, #0, #8
+    ubfx r7, r11, #8, #8
+    ubfx r1, r11, #16, #8
+    ubfx r6, r11, #24, #8
+    ldr.w r4, [r3, r0, lsl #2]
+    ldr.w r0, [r3, r7, lsl #2]
     ldr.w r1, [r3, r1, lsl #2]
-    eor.w r12, r12, r5
-    eor.w lr, lr, r6, ror #24
-    eor.w r0, r0, r7, ror #16
-    eor.w r1, r4, r1, ror #8
-    mov.n r8, r1
-    mov.n r9, r0
-    mov.n r10, lr
-    mov.n r11, r12
+    ldr.w r5, [r3, r6, lsl #2]
+    ldr lr, [r2, #-192]
+    ldr r11, [r2, #-188]
+    ldr r6, [r2, #-184]
+    ldr r7, [r2, #-180]
+    eor.w r8, r8, r4
+    eor.w r10, r10, r0, ror #24
+    eor.w r9, r9, r1, ror #16
+    eor.w r12, r12, r5, ror #8
+    ubfx r0, r12, #0, #8
+    ubfx r1, r12, #8, #8
+    ubfx r4, r12, #16, #8
+    ubfx r12, r12, #24, #8
+    ldr.w r0, [r3, r0, lsl #2]
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    eor.w r5, lr, r0
+    eor.w r0, r7, r1, ror #24
+    eor.w r7, r6, r4, ror #16
+    eor.w r12, r11, r12, ror #8
+    ubfx r4, r9, #0, #8
+    ubfx r11, r9, #8, #8
+    ubfx lr, r9, #16, #8
+    ubfx r9, r9, #24, #8
+    ldr.w r6, [r3, r4, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    ldr.w lr, [r3, lr, lsl #2]
+    ldr.w r9, [r3, r9, lsl #2]
+    eor.w r12, r12, r6
+    eor.w r5, r5, r11, ror #24
+    eor.w r4, r0, lr, ror #16
+    eor.w lr, r7, r9, ror #8
+    ubfx r7, r10, #0, #8
+    ubfx r6, r10, #8, #8
+    ubfx r11, r10, #16, #8
+    ubfx r10, r10, #24, #8
+    ldr.w r1, [r3, r7, lsl #2]
+    ldr.w r0, [r3, r6, lsl #2]
+    ldr.w r9, [r3, r11, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    eor.w lr, lr, r1
+    eor.w r12, r12, r0, ror #24
+    eor.w r7, r5, r9, ror #16
+    eor.w r9, r4, r10, ror #8
+    ubfx r6, r8, #0, #8
+    ubfx r4, r8, #8, #8
+    ubfx r1, r8, #16, #8
+    ubfx r8, r8, #24, #8
+    ldr.w r5, [r3, r6, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
+    eor.w r11, r9, r5
+    eor.w r10, lr, r4, ror #24
+    eor.w r9, r12, r1, ror #16
+    eor.w r8, r7, r8, ror #8
 2:
-    ubfx r0, r8, #0, #8
-    ubfx r1, r8, #8, #8
+    ubfx r5, r8, #0, #8
+    ubfx lr, r8, #8, #8
     ubfx r12, r8, #16, #8
-    ubfx lr, r8, #24, #8
-    ldr r4, [r2, #-176]
-    ldr r5, [r2, #-172]
-    ldr r6, [r2, #-168]
+    ubfx r4, r8, #24, #8
+    ldr r0, [r2, #-176]
+    ldr r6, [r2, #-172]
+    ldr r1, [r2, #-168]
     ldr r7, [r2, #-164]
-    ldr.w r0, [r3, r0, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r8, [r3, r5, lsl #2]
     ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r4, r0
-    eor.w r1, r7, r1, ror #24
-    eor.w r12, r6, r12, ror #16
-    eor.w lr, r5, lr, ror #8
-    ubfx r4, r9, #0, #8
-    ubfx r5, r9, #8, #8
-    ubfx r6, r9, #16, #8
+    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r5, [r3, r4, lsl #2]
+    eor.w r8, r0, r8
+    eor.w lr, r7, lr, ror #24
+    eor.w r12, r1, r12, ror #16
+    eor.w r6, r6, r5, ror #8
+    ubfx r5, r9, #0, #8
+    ubfx r4, r9, #8, #8
+    ubfx r1, r9, #16, #8
     ubfx r7, r9, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r0, [r3, r1, lsl #2]
     ldr.w r7, [r3, r7, lsl #2]
-    eor.w lr, lr, r4
-    eor.w r0, r0, r5, ror #24
-    eor.w r1, r1, r6, ror #16
+    eor.w r9, r6, r5
+    eor.w r8, r8, r4, ror #24
+    eor.w lr, lr, r0, ror #16
     eor.w r12, r12, r7, ror #8
-    ubfx r4, r10, #0, #8
+    ubfx r0, r10, #0, #8
     ubfx r5, r10, #8, #8
-    ubfx r6, r10, #16, #8
+    ubfx r4, r10, #16, #8
     ubfx r7, r10, #24, #8
+    ldr.w r1, [r3, r0, lsl #2]
+    ldr.w r0, [r3, r5, lsl #2]
     ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    eor.w r12, r12, r4
-    eor.w lr, lr, r5, ror #24
-    eor.w r0, r0, r6, ror #16
-    eor.w r1, r1, r7, ror #8
-    ubfx r4, r11, #0, #8
-    ubfx r5, r11, #8, #8
-    ubfx r6, r11, #16, #8
-    ubfx r7, r11, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr r8, [r2, #-160]
-    ldr r9, [r2, #-156]
-    ldr r10, [r2, #-152]
-    ldr r11, [r2, #-148]
-    eor.w r1, r1, r4
-    eor.w r12, r12, r5, ror #24
-    eor.w lr, lr, r6, ror #16
-    eor.w r0, r0, r7, ror #8
-    ubfx r4, r0, #0, #8
-    ubfx r5, r0, #8, #8
-    ubfx r6, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w r0, r9, r0, ror #8
-    ubfx r7, lr, #0, #8
-    ubfx r8, lr, #8, #8
-    ubfx r9, lr, #16, #8
-    ubfx lr, lr, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r0, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w lr, r6, lr, ror #8
-    ubfx r6, r12, #0, #8
-    ubfx r7, r12, #8, #8
-    ubfx r8, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    eor.w lr, lr, r6
-    eor.w r0, r0, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w r12, r5, r12, ror #8
-    ubfx r5, r1, #0, #8
-    ubfx r6, r1, #8, #8
-    ubfx r7, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r6, [r3, r7, lsl #2]
+    eor.w r10, r12, r1
+    eor.w r9, r9, r0, ror #24
+    eor.w r12, r8, r4, ror #16
+    eor.w r8, lr, r6, ror #8
+    ubfx r0, r11, #0, #8
+    ubfx r7, r11, #8, #8
+    ubfx r1, r11, #16, #8
+    ubfx r6, r11, #24, #8
+    ldr.w r4, [r3, r0, lsl #2]
+    ldr.w r0, [r3, r7, lsl #2]
     ldr.w r1, [r3, r1, lsl #2]
-    eor.w r12, r12, r5
-    eor.w lr, lr, r6, ror #24
-    eor.w r0, r0, r7, ror #16
-    eor.w r1, r4, r1, ror #8
-    mov.n r8, r1
-    mov.n r9, r0
-    mov.n r10, lr
-    mov.n r11, r12
+    ldr.w r5, [r3, r6, lsl #2]
+    ldr lr, [r2, #-160]
+    ldr r11, [r2, #-156]
+    ldr r6, [r2, #-152]
+    ldr r7, [r2, #-148]
+    eor.w r8, r8, r4
+    eor.w r10, r10, r0, ror #24
+    eor.w r9, r9, r1, ror #16
+    eor.w r12, r12, r5, ror #8
+    ubfx r0, r12, #0, #8
+    ubfx r1, r12, #8, #8
+    ubfx r4, r12, #16, #8
+    ubfx r12, r12, #24, #8
+    ldr.w r0, [r3, r0, lsl #2]
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    eor.w r5, lr, r0
+    eor.w r0, r7, r1, ror #24
+    eor.w r7, r6, r4, ror #16
+    eor.w r12, r11, r12, ror #8
+    ubfx r4, r9, #0, #8
+    ubfx r11, r9, #8, #8
+    ubfx lr, r9, #16, #8
+    ubfx r9, r9, #24, #8
+    ldr.w r6, [r3, r4, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    ldr.w lr, [r3, lr, lsl #2]
+    ldr.w r9, [r3, r9, lsl #2]
+    eor.w r12, r12, r6
+    eor.w r5, r5, r11, ror #24
+    eor.w r4, r0, lr, ror #16
+    eor.w lr, r7, r9, ror #8
+    ubfx r7, r10, #0, #8
+    ubfx r6, r10, #8, #8
+    ubfx r11, r10, #16, #8
+    ubfx r10, r10, #24, #8
+    ldr.w r1, [r3, r7, lsl #2]
+    ldr.w r0, [r3, r6, lsl #2]
+    ldr.w r9, [r3, r11, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    eor.w lr, lr, r1
+    eor.w r12, r12, r0, ror #24
+    eor.w r7, r5, r9, ror #16
+    eor.w r9, r4, r10, ror #8
+    ubfx r6, r8, #0, #8
+    ubfx r4, r8, #8, #8
+    ubfx r1, r8, #16, #8
+    ubfx r8, r8, #24, #8
+    ldr.w r5, [r3, r6, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
+    eor.w r11, r9, r5
+    eor.w r10, lr, r4, ror #24
+    eor.w r9, r12, r1, ror #16
+    eor.w r8, r7, r8, ror #8
 3:
     ubfx r0, r8, #0, #8
-    ubfx r1, r8, #8, #8
+    ubfx lr, r8, #8, #8
     ubfx r12, r8, #16, #8
-    ubfx lr, r8, #24, #8
+    ubfx r6, r8, #24, #8
     ldr r4, [r2, #-144]
     ldr r5, [r2, #-140]
-    ldr r6, [r2, #-136]
+    ldr r1, [r2, #-136]
     ldr r7, [r2, #-132]
-    ldr.w r0, [r3, r0, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r8, [r3, r0, lsl #2]
     ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r4, r0
-    eor.w r1, r7, r1, ror #24
-    eor.w r12, r6, r12, ror #16
-    eor.w lr, r5, lr, ror #8
-    ubfx r4, r9, #0, #8
+    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r6, [r3, r6, lsl #2]
+    eor.w r8, r4, r8
+    eor.w lr, r7, lr, ror #24
+    eor.w r12, r1, r12, ror #16
+    eor.w r1, r5, r6, ror #8
+    ubfx r6, r9, #0, #8
     ubfx r5, r9, #8, #8
-    ubfx r6, r9, #16, #8
-    ubfx r7, r9, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
+    ubfx r4, r9, #16, #8
+    ubfx r0, r9, #24, #8
     ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    eor.w lr, lr, r4
-    eor.w r0, r0, r5, ror #24
-    eor.w r1, r1, r6, ror #16
-    eor.w r12, r12, r7, ror #8
-    ubfx r4, r10, #0, #8
-    ubfx r5, r10, #8, #8
-    ubfx r6, r10, #16, #8
-    ubfx r7, r10, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    eor.w r12, r12, r4
-    eor.w lr, lr, r5, ror #24
-    eor.w r0, r0, r6, ror #16
-    eor.w r1, r1, r7, ror #8
-    ubfx r4, r11, #0, #8
-    ubfx r5, r11, #8, #8
-    ubfx r6, r11, #16, #8
-    ubfx r7, r11, #24, #8
     ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr r8, [r2, #-128]
-    ldr r9, [r2, #-124]
-    ldr r10, [r2, #-120]
-    ldr r11, [r2, #-116]
-    eor.w r1, r1, r4
-    eor.w r12, r12, r5, ror #24
-    eor.w lr, lr, r6, ror #16
-    eor.w r0, r0, r7, ror #8
-    ubfx r4, r0, #0, #8
-    ubfx r5, r0, #8, #8
-    ubfx r6, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
     ldr.w r0, [r3, r0, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w r0, r9, r0, ror #8
+    eor.w r9, r1, r6
+    eor.w r8, r8, r5, ror #24
+    eor.w lr, lr, r4, ror #16
+    eor.w r12, r12, r0, ror #8
+    ubfx r0, r10, #0, #8
+    ubfx r6, r10, #8, #8
+    ubfx r7, r10, #16, #8
+    ubfx r4, r10, #24, #8
+    ldr.w r5, [r3, r0, lsl #2]
+    ldr.w r1, [r3, r6, lsl #2]
+    ldr.w r0, [r3, r7, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    eor.w r12, r12, r5
+    eor.w r10, r9, r1, ror #24
+    eor.w r8, r8, r0, ror #16
+    eor.w lr, lr, r4, ror #8
+    ubfx r7, r11, #0, #8
+    ubfx r4, r11, #8, #8
+    ubfx r1, r11, #16, #8
+    ubfx r0, r11, #24, #8
+    ldr.w r6, [r3, r7, lsl #2]
+    ldr.w r5, [r3, r4, lsl #2]
+    ldr.w r4, [r3, r1, lsl #2]
+    ldr.w r7, [r3, r0, lsl #2]
+    ldr r9, [r2, #-128]
+    ldr r11, [r2, #-124]
+    ldr r0, [r2, #-120]
+    ldr r1, [r2, #-116]
+    eor.w lr, lr, r6
+    eor.w r12, r12, r5, ror #24
+    eor.w r10, r10, r4, ror #16
+    eor.w r8, r8, r7, ror #8
+    ubfx r7, r8, #0, #8
+    ubfx r5, r8, #8, #8
+    ubfx r4, r8, #16, #8
+    ubfx r8, r8, #24, #8
+    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
+    eor.w r6, r9, r7
+    eor.w r7, r1, r5, ror #24
+    eor.w r5, r0, r4, ror #16
+    eor.w r11, r11, r8, ror #8
+    ubfx r1, r10, #0, #8
+    ubfx r9, r10, #8, #8
+    ubfx r8, r10, #16, #8
+    ubfx r10, r10, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r9, [r3, r9, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    eor.w r11, r11, r1
+    eor.w r6, r6, r9, ror #24
+    eor.w r0, r7, r8, ror #16
+    eor.w r9, r5, r10, ror #8
+    ubfx r5, r12, #0, #8
+    ubfx r1, r12, #8, #8
+    ubfx r10, r12, #16, #8
+    ubfx r12, r12, #24, #8
+    ldr.w r4, [r3, r5, lsl #2]
+    ldr.w r7, [r3, r1, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    eor.w r9, r9, r4
+    eor.w r11, r11, r7, ror #24
+    eor.w r7, r6, r10, ror #16
+    eor.w r12, r0, r12, ror #8
+    ubfx r1, lr, #0, #8
+    ubfx r6, lr, #8, #8
+    ubfx r5, lr, #16, #8
+    ubfx lr, lr, #24, #8
+    ldr.w r0, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r6, lsl #2]
+    ldr.w r1, [r3, r5, lsl #2]
+    ldr.w lr, [r3, lr, lsl #2]
+    ldr r10, [r2, #-112]
+    ldr r8, [r2, #-108]
+    ldr r6, [r2, #-104]
+    ldr r5, [r2, #-100]
+    eor.w r12, r12, r0
+    eor.w r9, r9, r4, ror #24
+    eor.w r11, r11, r1, ror #16
+    eor.w lr, r7, lr, ror #8
     ubfx r7, lr, #0, #8
-    ubfx r8, lr, #8, #8
+    ubfx r1, lr, #8, #8
+    ubfx r0, lr, #16, #8
+    ubfx lr, lr, #24, #8
+    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r0, lsl #2]
+    ldr.w lr, [r3, lr, lsl #2]
+    eor.w r7, r10, r7
+    eor.w r0, r5, r1, ror #24
+    eor.w r6, r6, r4, ror #16
+    eor.w lr, r8, lr, ror #8
+    ubfx r1, r11, #0, #8
+    ubfx r10, r11, #8, #8
+    ubfx r8, r11, #16, #8
+    ubfx r11, r11, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    eor.w lr, lr, r1
+    eor.w r5, r7, r10, ror #24
+    eor.w r0, r0, r8, ror #16
+    eor.w r10, r6, r11, ror #8
+    ubfx r1, r9, #0, #8
+    ubfx r4, r9, #8, #8
+    ubfx r11, r9, #16, #8
+    ubfx r9, r9, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    ldr.w r8, [r3, r9, lsl #2]
+    eor.w r10, r10, r1
+    eor.w lr, lr, r4, ror #24
+    eor.w r1, r5, r11, ror #16
+    eor.w r8, r0, r8, ror #8
+    ubfx r6, r12, #0, #8
+    ubfx r4, r12, #8, #8
+    ubfx r5, r12, #16, #8
+    ubfx r9, r12, #24, #8
+    ldr.w r7, [r3, r6, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w r11, [r3, r9, lsl #2]
+    ldr r9, [r2, #-96]
+    ldr r12, [r2, #-92]
+    ldr r6, [r2, #-88]
+    ldr r0, [r2, #-84]
+    eor.w r8, r8, r7
+    eor.w r10, r10, r4, ror #24
+    eor.w lr, lr, r5, ror #16
+    eor.w r11, r1, r11, ror #8
+    ubfx r1, r11, #0, #8
+    ubfx r5, r11, #8, #8
+    ubfx r4, r11, #16, #8
+    ubfx r11, r11, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r7, [r3, r5, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    eor.w r1, r9, r1
+    eor.w r7, r0, r7, ror #24
+    eor.w r6, r6, r4, ror #16
+    eor.w r11, r12, r11, ror #8
+    ubfx r4, lr, #0, #8
+    ubfx r12, lr, #8, #8
     ubfx r9, lr, #16, #8
     ubfx lr, lr, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
+    ldr.w r0, [r3, r4, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
     ldr.w r9, [r3, r9, lsl #2]
     ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r0, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
+    eor.w r11, r11, r0
+    eor.w r0, r1, r12, ror #24
+    eor.w r7, r7, r9, ror #16
     eor.w lr, r6, lr, ror #8
-    ubfx r6, r12, #0, #8
-    ubfx r7, r12, #8, #8
-    ubfx r8, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    eor.w lr, lr, r6
-    eor.w r0, r0, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w r12, r5, r12, ror #8
-    ubfx r5, r1, #0, #8
-    ubfx r6, r1, #8, #8
-    ubfx r7, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
+    ubfx r1, r10, #0, #8
+    ubfx r4, r10, #8, #8
+    ubfx r12, r10, #16, #8
+    ubfx r10, r10, #24, #8
     ldr.w r1, [r3, r1, lsl #2]
-    ldr r8, [r2, #-112]
-    ldr r9, [r2, #-108]
-    ldr r10, [r2, #-104]
-    ldr r11, [r2, #-100]
-    eor.w r12, r12, r5
-    eor.w lr, lr, r6, ror #24
-    eor.w r0, r0, r7, ror #16
-    eor.w r1, r4, r1, ror #8
-    ubfx r4, r1, #0, #8
-    ubfx r5, r1, #8, #8
-    ubfx r6, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w r1, r9, r1, ror #8
-    ubfx r7, r0, #0, #8
-    ubfx r8, r0, #8, #8
-    ubfx r9, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    eor.w r1, r1, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w r0, r6, r0, ror #8
-    ubfx r6, lr, #0, #8
-    ubfx r7, lr, #8, #8
-    ubfx r8, lr, #16, #8
-    ubfx lr, lr, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r0, r6
-    eor.w r1, r1, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w lr, r5, lr, ror #8
-    ubfx r5, r12, #0, #8
-    ubfx r6, r12, #8, #8
-    ubfx r7, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r6, [r3, r4, lsl #2]
     ldr.w r12, [r3, r12, lsl #2]
-    ldr r8, [r2, #-96]
-    ldr r9, [r2, #-92]
-    ldr r10, [r2, #-88]
-    ldr r11, [r2, #-84]
-    eor.w lr, lr, r5
-    eor.w r0, r0, r6, ror #24
-    eor.w r1, r1, r7, ror #16
-    eor.w r12, r4, r12, ror #8
-    ubfx r4, r12, #0, #8
-    ubfx r5, r12, #8, #8
-    ubfx r6, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    eor.w lr, lr, r1
+    eor.w r9, r11, r6, ror #24
+    eor.w r1, r0, r12, ror #16
+    eor.w r10, r7, r10, ror #8
+    ubfx r7, r8, #0, #8
+    ubfx r0, r8, #8, #8
+    ubfx r5, r8, #16, #8
+    ubfx r8, r8, #24, #8
+    ldr.w r4, [r3, r7, lsl #2]
+    ldr.w r7, [r3, r0, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w r12, r9, r12, ror #8
-    ubfx r7, r1, #0, #8
-    ubfx r8, r1, #8, #8
-    ubfx r9, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    eor.w r12, r12, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w r1, r6, r1, ror #8
-    ubfx r6, r0, #0, #8
-    ubfx r7, r0, #8, #8
-    ubfx r8, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    eor.w r1, r1, r6
-    eor.w r12, r12, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w r0, r5, r0, ror #8
-    ubfx r5, lr, #0, #8
-    ubfx r6, lr, #8, #8
-    ubfx r7, lr, #16, #8
-    ubfx lr, lr, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    ldr r8, [r2, #-80]
-    ldr r9, [r2, #-76]
-    ldr r10, [r2, #-72]
-    ldr r11, [r2, #-68]
-    eor.w r0, r0, r5
-    eor.w r1, r1, r6, ror #24
-    eor.w r12, r12, r7, ror #16
-    eor.w lr, r4, lr, ror #8
-    ubfx r4, lr, #0, #8
-    ubfx r5, lr, #8, #8
-    ubfx r6, lr, #16, #8
-    ubfx lr, lr, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w lr, r9, lr, ror #8
-    ubfx r7, r12, #0, #8
-    ubfx r8, r12, #8, #8
-    ubfx r9, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    eor.w lr, lr, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w r12, r6, r12, ror #8
-    ubfx r6, r1, #0, #8
-    ubfx r7, r1, #8, #8
-    ubfx r8, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    eor.w r12, r12, r6
+    ldr.w r11, [r3, r8, lsl #2]
+    ldr r12, [r2, #-80]
+    ldr r8, [r2, #-76]
+    ldr r6, [r2, #-72]
+    ldr r0, [r2, #-68]
+    eor.w r10, r10, r4
     eor.w lr, lr, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w r1, r5, r1, ror #8
-    ubfx r5, r0, #0, #8
-    ubfx r6, r0, #8, #8
-    ubfx r7, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
+    eor.w r9, r9, r5, ror #16
+    eor.w r11, r1, r11, ror #8
+    ubfx r7, r11, #0, #8
+    ubfx r1, r11, #8, #8
+    ubfx r4, r11, #16, #8
+    ubfx r11, r11, #24, #8
     ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    ldr r8, [r2, #-64]
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    eor.w r7, r12, r7
+    eor.w r1, r0, r1, ror #24
+    eor.w r4, r6, r4, ror #16
+    eor.w r8, r8, r11, ror #8
+    ubfx r0, r9, #0, #8
+    ubfx r12, r9, #8, #8
+    ubfx r11, r9, #16, #8
+    ubfx r9, r9, #24, #8
+    ldr.w r6, [r3, r0, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    ldr.w r9, [r3, r9, lsl #2]
+    eor.w r8, r8, r6
+    eor.w r0, r7, r12, ror #24
+    eor.w r1, r1, r11, ror #16
+    eor.w r9, r4, r9, ror #8
+    ubfx r7, lr, #0, #8
+    ubfx r4, lr, #8, #8
+    ubfx r12, lr, #16, #8
+    ubfx lr, lr, #24, #8
+    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r11, [r3, r12, lsl #2]
+    ldr.w lr, [r3, lr, lsl #2]
+    eor.w r12, r9, r7
+    eor.w r8, r8, r4, ror #24
+    eor.w r0, r0, r11, ror #16
+    eor.w r11, r1, lr, ror #8
+    ubfx r1, r10, #0, #8
+    ubfx r4, r10, #8, #8
+    ubfx r6, r10, #16, #8
+    ubfx lr, r10, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r7, [r3, r4, lsl #2]
+    ldr.w r5, [r3, r6, lsl #2]
+    ldr.w r10, [r3, lr, lsl #2]
+    ldr lr, [r2, #-64]
     ldr r9, [r2, #-60]
-    ldr r10, [r2, #-56]
-    ldr r11, [r2, #-52]
-    eor.w r1, r1, r5
-    eor.w r12, r12, r6, ror #24
-    eor.w lr, lr, r7, ror #16
-    eor.w r0, r4, r0, ror #8
-    ubfx r4, r0, #0, #8
-    ubfx r5, r0, #8, #8
-    ubfx r6, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w r0, r9, r0, ror #8
-    ubfx r7, lr, #0, #8
-    ubfx r8, lr, #8, #8
-    ubfx r9, lr, #16, #8
-    ubfx lr, lr, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r0, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w lr, r6, lr, ror #8
-    ubfx r6, r12, #0, #8
-    ubfx r7, r12, #8, #8
-    ubfx r8, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    eor.w lr, lr, r6
-    eor.w r0, r0, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w r12, r5, r12, ror #8
-    ubfx r5, r1, #0, #8
-    ubfx r6, r1, #8, #8
-    ubfx r7, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    ldr r8, [r2, #-48]
-    ldr r9, [r2, #-44]
-    ldr r10, [r2, #-40]
-    ldr r11, [r2, #-36]
-    eor.w r12, r12, r5
-    eor.w lr, lr, r6, ror #24
-    eor.w r0, r0, r7, ror #16
-    eor.w r1, r4, r1, ror #8
-    ubfx r4, r1, #0, #8
-    ubfx r5, r1, #8, #8
-    ubfx r6, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w r1, r9, r1, ror #8
-    ubfx r7, r0, #0, #8
-    ubfx r8, r0, #8, #8
-    ubfx r9, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    eor.w r1, r1, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w r0, r6, r0, ror #8
-    ubfx r6, lr, #0, #8
-    ubfx r7, lr, #8, #8
-    ubfx r8, lr, #16, #8
-    ubfx lr, lr, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    eor.w r0, r0, r6
-    eor.w r1, r1, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w lr, r5, lr, ror #8
-    ubfx r5, r12, #0, #8
-    ubfx r6, r12, #8, #8
-    ubfx r7, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    ldr r8, [r2, #-32]
-    ldr r9, [r2, #-28]
-    ldr r10, [r2, #-24]
-    ldr r11, [r2, #-20]
-    eor.w lr, lr, r5
-    eor.w r0, r0, r6, ror #24
-    eor.w r1, r1, r7, ror #16
-    eor.w r12, r4, r12, ror #8
-    ubfx r4, r12, #0, #8
-    ubfx r5, r12, #8, #8
-    ubfx r6, r12, #16, #8
-    ubfx r12, r12, #24, #8
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w r12, r9, r12, ror #8
-    ubfx r7, r1, #0, #8
-    ubfx r8, r1, #8, #8
-    ubfx r9, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w r1, [r3, r1, lsl #2]
-    eor.w r12, r12, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w r1, r6, r1, ror #8
-    ubfx r6, r0, #0, #8
-    ubfx r7, r0, #8, #8
-    ubfx r8, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    eor.w r1, r1, r6
+    ldr r6, [r2, #-56]
+    ldr r4, [r2, #-52]
+    eor.w r11, r11, r1
     eor.w r12, r12, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w r0, r5, r0, ror #8
-    ubfx r5, lr, #0, #8
-    ubfx r6, lr, #8, #8
-    ubfx r7, lr, #16, #8
-    ubfx lr, lr, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
+    eor.w r8, r8, r5, ror #16
+    eor.w r10, r0, r10, ror #8
+    ubfx r7, r10, #0, #8
+    ubfx r0, r10, #8, #8
+    ubfx r5, r10, #16, #8
+    ubfx r10, r10, #24, #8
     ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r1, [r3, r0, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    eor.w r0, lr, r7
+    eor.w r7, r4, r1, ror #24
+    eor.w r6, r6, r5, ror #16
+    eor.w r9, r9, r10, ror #8
+    ubfx r5, r8, #0, #8
+    ubfx r10, r8, #8, #8
+    ubfx lr, r8, #16, #8
+    ubfx r8, r8, #24, #8
+    ldr.w r1, [r3, r5, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
     ldr.w lr, [r3, lr, lsl #2]
-    ldr r8, [r2, #-16]
-    ldr r9, [r2, #-12]
-    ldr r10, [r2, #-8]
-    ldr r11, [r2, #-4]
-    eor.w r0, r0, r5
-    eor.w r1, r1, r6, ror #24
-    eor.w r12, r12, r7, ror #16
-    eor.w lr, r4, lr, ror #8
-    ubfx r4, lr, #0, #8
-    ubfx r5, lr, #8, #8
-    ubfx r6, lr, #16, #8
-    ubfx lr, lr, #24, #8
+    ldr.w r8, [r3, r8, lsl #2]
+    eor.w r9, r9, r1
+    eor.w r0, r0, r10, ror #24
+    eor.w r5, r7, lr, ror #16
+    eor.w r8, r6, r8, ror #8
+    ubfx r6, r12, #0, #8
+    ubfx r4, r12, #8, #8
+    ubfx lr, r12, #16, #8
+    ubfx r12, r12, #24, #8
+    ldr.w r1, [r3, r6, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w lr, [r3, lr, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    eor.w r10, r8, r1
+    eor.w r8, r9, r4, ror #24
+    eor.w r1, r0, lr, ror #16
+    eor.w r12, r5, r12, ror #8
+    ubfx r7, r11, #0, #8
+    ubfx r6, r11, #8, #8
+    ubfx r5, r11, #16, #8
+    ubfx r11, r11, #24, #8
+    ldr.w r4, [r3, r7, lsl #2]
+    ldr.w r0, [r3, r6, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    ldr r9, [r2, #-48]
+    ldr lr, [r2, #-44]
+    ldr r6, [r2, #-40]
+    ldr r7, [r2, #-36]
+    eor.w r12, r12, r4
+    eor.w r10, r10, r0, ror #24
+    eor.w r8, r8, r5, ror #16
+    eor.w r11, r1, r11, ror #8
+    ubfx r4, r11, #0, #8
+    ubfx r0, r11, #8, #8
+    ubfx r1, r11, #16, #8
+    ubfx r11, r11, #24, #8
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r0, [r3, r0, lsl #2]
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    eor.w r4, r9, r4
+    eor.w r5, r7, r0, ror #24
+    eor.w r0, r6, r1, ror #16
+    eor.w lr, lr, r11, ror #8
+    ubfx r1, r8, #0, #8
+    ubfx r11, r8, #8, #8
+    ubfx r9, r8, #16, #8
+    ubfx r8, r8, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    ldr.w r9, [r3, r9, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
+    eor.w lr, lr, r1
+    eor.w r7, r4, r11, ror #24
+    eor.w r5, r5, r9, ror #16
+    eor.w r8, r0, r8, ror #8
+    ubfx r1, r10, #0, #8
+    ubfx r4, r10, #8, #8
+    ubfx r11, r10, #16, #8
+    ubfx r10, r10, #24, #8
+    ldr.w r0, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r9, [r3, r11, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    eor.w r8, r8, r0
+    eor.w r11, lr, r4, ror #24
+    eor.w r0, r7, r9, ror #16
+    eor.w lr, r5, r10, ror #8
+    ubfx r1, r12, #0, #8
+    ubfx r4, r12, #8, #8
+    ubfx r5, r12, #16, #8
+    ubfx r9, r12, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
     ldr.w r4, [r3, r4, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    eor.w r4, r8, r4
-    eor.w r5, r11, r5, ror #24
-    eor.w r6, r10, r6, ror #16
-    eor.w lr, r9, lr, ror #8
-    ubfx r7, r12, #0, #8
-    ubfx r8, r12, #8, #8
-    ubfx r9, r12, #16, #8
+    ldr.w r12, [r3, r9, lsl #2]
+    ldr r9, [r2, #-32]
+    ldr r10, [r2, #-28]
+    ldr r6, [r2, #-24]
+    ldr r7, [r2, #-20]
+    eor.w lr, lr, r1
+    eor.w r8, r8, r4, ror #24
+    eor.w r11, r11, r5, ror #16
+    eor.w r12, r0, r12, ror #8
+    ubfx r0, r12, #0, #8
+    ubfx r4, r12, #8, #8
+    ubfx r1, r12, #16, #8
     ubfx r12, r12, #24, #8
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldr.w r12, [r3, r12, lsl #2]
-    eor.w lr, lr, r7
-    eor.w r4, r4, r8, ror #24
-    eor.w r5, r5, r9, ror #16
-    eor.w r12, r6, r12, ror #8
-    ubfx r6, r1, #0, #8
-    ubfx r7, r1, #8, #8
-    ubfx r8, r1, #16, #8
-    ubfx r1, r1, #24, #8
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
+    ldr.w r5, [r3, r0, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
     ldr.w r1, [r3, r1, lsl #2]
-    eor.w r12, r12, r6
-    eor.w lr, lr, r7, ror #24
-    eor.w r4, r4, r8, ror #16
-    eor.w r1, r5, r1, ror #8
-    ubfx r5, r0, #0, #8
-    ubfx r6, r0, #8, #8
-    ubfx r7, r0, #16, #8
-    ubfx r0, r0, #24, #8
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    eor.w r0, r9, r5
+    eor.w r7, r7, r4, ror #24
+    eor.w r4, r6, r1, ror #16
+    eor.w r12, r10, r12, ror #8
+    ubfx r1, r11, #0, #8
+    ubfx r9, r11, #8, #8
+    ubfx r10, r11, #16, #8
+    ubfx r11, r11, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r9, [r3, r9, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    eor.w r12, r12, r1
+    eor.w r0, r0, r9, ror #24
+    eor.w r5, r7, r10, ror #16
+    eor.w r10, r4, r11, ror #8
+    ubfx r4, r8, #0, #8
+    ubfx r7, r8, #8, #8
+    ubfx r9, r8, #16, #8
+    ubfx r8, r8, #24, #8
+    ldr.w r1, [r3, r4, lsl #2]
     ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r0, [r3, r0, lsl #2]
-    eor.w r1, r1, r5
-    eor.w r12, r12, r6, ror #24
-    eor.w lr, lr, r7, ror #16
-    eor.w r0, r4, r0, ror #8
-    mov.n r8, r0
-    mov.n r9, lr
-    mov.n r10, r12
-    mov.n r11, r1
-    add.w r3, r3, #1
+    ldr.w r9, [r3, r9, lsl #2]
+    ldr.w r11, [r3, r8, lsl #2]
+    eor.w r10, r10, r1
+    eor.w r12, r12, r7, ror #24
+    eor.w r0, r0, r9, ror #16
+    eor.w r11, r5, r11, ror #8
+    ubfx r1, lr, #0, #8
+    ubfx r4, lr, #8, #8
+    ubfx r5, lr, #16, #8
+    ubfx lr, lr, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w r8, [r3, lr, lsl #2]
+    ldr lr, [r2, #-16]
+    ldr r9, [r2, #-12]
+    ldr r6, [r2, #-8]
+    ldr r7, [r2, #-4]
+    eor.w r11, r11, r1
+    eor.w r10, r10, r4, ror #24
+    eor.w r12, r12, r5, ror #16
+    eor.w r8, r0, r8, ror #8
     ubfx r0, r8, #0, #8
-    ubfx r1, r8, #8, #8
+    ubfx r5, r8, #8, #8
+    ubfx r4, r8, #16, #8
+    ubfx r8, r8, #24, #8
+    ldr.w r0, [r3, r0, lsl #2]
+    ldr.w r1, [r3, r5, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
+    eor.w r0, lr, r0
+    eor.w r7, r7, r1, ror #24
+    eor.w r4, r6, r4, ror #16
+    eor.w r9, r9, r8, ror #8
+    ubfx r1, r12, #0, #8
+    ubfx r8, r12, #8, #8
+    ubfx lr, r12, #16, #8
+    ubfx r12, r12, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r8, [r3, r8, lsl #2]
+    ldr.w lr, [r3, lr, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    eor.w r9, r9, r1
+    eor.w r5, r0, r8, ror #24
+    eor.w r1, r7, lr, ror #16
+    eor.w r8, r4, r12, ror #8
+    ubfx r7, r10, #0, #8
+    ubfx r4, r10, #8, #8
+    ubfx r12, r10, #16, #8
+    ubfx lr, r10, #24, #8
+    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r10, [r3, r12, lsl #2]
+    ldr.w r12, [r3, lr, lsl #2]
+    eor.w r8, r8, r7
+    eor.w r9, r9, r4, ror #24
+    eor.w r0, r5, r10, ror #16
+    eor.w r12, r1, r12, ror #8
+    ubfx r1, r11, #0, #8
+    ubfx r4, r11, #8, #8
+    ubfx r5, r11, #16, #8
+    ubfx lr, r11, #24, #8
+    ldr.w r1, [r3, r1, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w lr, [r3, lr, lsl #2]
+    eor.w r11, r12, r1
+    eor.w r10, r8, r4, ror #24
+    eor.w r9, r9, r5, ror #16
+    eor.w r8, r0, lr, ror #8
+    adds.n r3, r3, #1
+    ubfx r6, r8, #0, #8
+    ubfx lr, r8, #8, #8
     ubfx r12, r8, #16, #8
-    ubfx lr, r8, #24, #8
-    ldr.n r4, [r2, #0]
-    ldr.n r5, [r2, #4]
-    ldr.n r6, [r2, #8]
-    ldr.n r7, [r2, #12]
-    ldrb.w r0, [r3, r0, lsl #2]
-    ldrb.w r1, [r3, r1, lsl #2]
-    ldrb.w r12, [r3, r12, lsl #2]
+    ubfx r0, r8, #24, #8
+    ldr.n r5, [r2, #0]
+    ldr.n r4, [r2, #4]
+    ldr.n r1, [r2, #8]
+    ldr.w r7, [r2, #12]
+    ldrb.w r8, [r3, r6, lsl #2]
     ldrb.w lr, [r3, lr, lsl #2]
-    eor.w r0, r4, r0
-    eor.w r1, r7, r1, ror #24
-    eor.w r12, r6, r12, ror #16
-    eor.w lr, r5, lr, ror #8
-    ubfx r4, r9, #0, #8
-    ubfx r5, r9, #8, #8
-    ubfx r6, r9, #16, #8
+    ldrb.w r12, [r3, r12, lsl #2]
+    ldrb.w r0, [r3, r0, lsl #2]
+    eor.w r8, r5, r8
+    eor.w lr, r7, lr, ror #24
+    eor.w r12, r1, r12, ror #16
+    eor.w r5, r4, r0, ror #8
+    ubfx r0, r9, #0, #8
+    ubfx r6, r9, #8, #8
+    ubfx r4, r9, #16, #8
     ubfx r7, r9, #24, #8
-    ldrb.w r4, [r3, r4, lsl #2]
-    ldrb.w r5, [r3, r5, lsl #2]
+    ldrb.w r0, [r3, r0, lsl #2]
     ldrb.w r6, [r3, r6, lsl #2]
-    ldrb.w r7, [r3, r7, lsl #2]
-    eor.w lr, lr, r4
-    eor.w r0, r0, r5, ror #24
-    eor.w r1, r1, r6, ror #16
-    eor.w r12, r12, r7, ror #8
-    ubfx r4, r10, #0, #8
-    ubfx r5, r10, #8, #8
-    ubfx r6, r10, #16, #8
-    ubfx r7, r10, #24, #8
     ldrb.w r4, [r3, r4, lsl #2]
+    ldrb.w r1, [r3, r7, lsl #2]
+    eor.w r9, r5, r0
+    eor.w r8, r8, r6, ror #24
+    eor.w lr, lr, r4, ror #16
+    eor.w r12, r12, r1, ror #8
+    ubfx r7, r10, #0, #8
+    ubfx r4, r10, #8, #8
+    ubfx r5, r10, #16, #8
+    ubfx r0, r10, #24, #8
+    ldrb.w r1, [r3, r7, lsl #2]
+    ldrb.w r7, [r3, r4, lsl #2]
+    ldrb.w r4, [r3, r5, lsl #2]
+    ldrb.w r5, [r3, r0, lsl #2]
+    eor.w r10, r12, r1
+    eor.w r9, r9, r7, ror #24
+    eor.w r8, r8, r4, ror #16
+    eor.w lr, lr, r5, ror #8
+    ubfx r1, r11, #0, #8
+    ubfx r6, r11, #8, #8
+    ubfx r0, r11, #16, #8
+    ubfx r5, r11, #24, #8
+    ldrb.w r4, [r3, r1, lsl #2]
+    ldrb.w r7, [r3, r6, lsl #2]
+    ldrb.w r1, [r3, r0, lsl #2]
     ldrb.w r5, [r3, r5, lsl #2]
-    ldrb.w r6, [r3, r6, lsl #2]
-    ldrb.w r7, [r3, r7, lsl #2]
-    eor.w r12, r12, r4
-    eor.w lr, lr, r5, ror #24
-    eor.w r0, r0, r6, ror #16
-    eor.w r1, r1, r7, ror #8
-    ubfx r4, r11, #0, #8
-    ubfx r5, r11, #8, #8
-    ubfx r6, r11, #16, #8
-    ubfx r7, r11, #24, #8
-    ldrb.w r4, [r3, r4, lsl #2]
-    ldrb.w r5, [r3, r5, lsl #2]
-    ldrb.w r6, [r3, r6, lsl #2]
-    ldrb.w r7, [r3, r7, lsl #2]
-    eor.w r1, r1, r4
-    eor.w r12, r12, r5, ror #24
-    eor.w lr, lr, r6, ror #16
-    eor.w r0, r0, r7, ror #8
-    mov.n r8, r0
-    mov.n r9, lr
-    mov.n r10, r12
-    mov.n r11, r1
+    eor.w r11, lr, r4
+    eor.w r10, r10, r7, ror #24
+    eor.w r9, r9, r1, ror #16
+    eor.w r8, r8, r5, ror #8
     ldr.n r0, [sp, #0]
     ldr.n r1, [sp, #4]
     ldr.w r4, [sp, #8]
@@ -2245,10 +2182,10 @@ aes_encrypt_by_table:
     str.w r9, [r0, #4]
     str.w r10, [r0, #8]
     str.w r11, [r0, #12]
-    add.w r0, r0, #16
-    str.w r0, [sp, #0]
-    sub.w r3, r3, #1
-    cmp.w r1, r4
+    adds.n r0, r0, #16
+    str.n r0, [sp, #0]
+    subs.n r3, r3, #1
+    cmp.n r1, r4
     bne.w 1b
     addw sp, sp, #16
     .cfi_def_cfa_offset 36

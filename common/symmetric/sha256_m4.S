@@ -46,53 +46,49 @@ sha256_compress:
     .cfi_rel_offset lr, 32
     subw sp, sp, #136
     .cfi_def_cfa_offset 172
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #4]
+    ldr.n r7, [r0, #0]
+    ldr.w lr, [r0, #4]
     ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
+    ldr.n r3, [r0, #12]
     ldr.n r4, [r0, #16]
     ldr.n r5, [r0, #20]
     ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #28]
-    str.w r0, [sp, #0]
-    rev.w r0, r2
-    rev.w r2, r3
-    rev.w r3, r12
-    rev.w r12, lr
-    rev.w lr, r4
-    rev.w r4, r5
-    rev.w r5, r6
-    rev.w r6, r7
+    ldr.n r2, [r0, #28]
+    str.n r0, [sp, #0]
+    rev.n r0, r7
+    rev.w lr, lr
+    rev.w r12, r12
+    rev.n r3, r3
+    rev.n r4, r4
+    rev.n r5, r5
+    rev.n r6, r6
+    rev.n r7, r2
     mov.n r8, r0
-    mov.n r9, r2
-    mov.n r10, r3
-    mov.n r11, r12
-    mov.n r7, r6
-    mov.n r6, r5
-    mov.n r5, r4
-    mov.n r4, lr
-    add.w r0, sp, #8
+    mov.n r9, lr
+    mov.n r10, r12
+    mov.n r11, r3
+    add.n r0, sp, #8
 1:
     ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
+    ldr.w lr, [r1, #4]
     ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    rev.w r2, r2
-    str.w r2, [r0, #0]
-    rev.w r2, r3
-    str.w r2, [r0, #4]
-    rev.w r2, r12
-    str.w r2, [r0, #8]
+    ldr.n r3, [r1, #12]
+    rev.n r2, r2
+    str.n r2, [r0, #0]
     rev.w r2, lr
-    str.w r2, [r0, #12]
-    add.w r0, r0, #16
-    add.w r1, r1, #16
-    add.w r2, sp, #72
-    cmp.w r0, r2
+    str.n r2, [r0, #4]
+    rev.w r2, r12
+    str.n r2, [r0, #8]
+    rev.n r3, r3
+    str.n r3, [r0, #12]
+    adds.n r0, r0, #16
+    adds.n r1, r1, #16
+    add.n r2, sp, #72
+    cmp.n r0, r2
     bne.w 1b
-    movw r1, #:lower16:(sha256_constants - (.Lsha256_compress_57 + 4))
-    movt r1, #:upper16:(sha256_constants - (.Lsha256_compress_57 + 4))
-.Lsha256_compress_57:
+    movw r1, #:lower16:(sha256_constants - (.Lsha256_compress_53 + 4))
+    movt r1, #:upper16:(sha256_constants - (.Lsha256_compress_53 + 4))
+.Lsha256_compress_53:
     add r1, pc
     nop
     b.w 3f
@@ -102,159 +98,155 @@ sha256_compress:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #36]
-    ldr.w r12, [r0, #4]
-    add.w r2, r2, r3
-    eor.w r3, r12, r12, ror #11
-    lsr.w lr, r12, #3
-    eor.w r3, lr, r3, ror #7
-    add.w r2, r2, r3
-    ldr.w r3, [r0, #56]
-    eor.w lr, r3, r3, ror #2
-    lsr.w r3, r3, #10
-    eor.w r3, r3, lr, ror #17
-    add.w r2, r2, r3
-    ldr.w r3, [r0, #40]
-    ldr.w lr, [r0, #8]
-    str.w r2, [r0, #64]
-    add.w r3, r12, r3
-    str.w r2, [r0, #0]
-    eor.w r2, lr, lr, ror #11
+    ldr.w lr, [r0, #4]
+    add.n r2, r3
+    eor.w r3, lr, lr, ror #11
     lsr.w r12, lr, #3
-    eor.w r2, r12, r2, ror #7
-    add.w r2, r3, r2
-    ldr.w r3, [r0, #60]
+    eor.w r3, r12, r3, ror #7
+    add.n r2, r3
+    ldr.n r3, [r0, #56]
     eor.w r12, r3, r3, ror #2
-    lsr.w r3, r3, #10
-    eor.w r3, r3, r12, ror #17
-    add.w r2, r2, r3
-    ldr.w r3, [r0, #44]
-    ldr.w r12, [r0, #12]
-    str.w r2, [r0, #68]
-    add.w r3, lr, r3
-    str.w r2, [r0, #4]
-    eor.w r2, r12, r12, ror #11
-    lsr.w lr, r12, #3
-    eor.w r2, lr, r2, ror #7
-    add.w r2, r3, r2
-    ldr.w r3, [r0, #64]
+    lsrs.n r3, r3, #10
+    eor.w r12, r3, r12, ror #17
+    add.n r2, r12
+    ldr.w r12, [r0, #40]
+    ldr.n r3, [r0, #8]
+    str.n r2, [r0, #64]
+    add.n lr, r12
+    str.n r2, [r0, #0]
+    eor.w r12, r3, r3, ror #11
+    lsrs.n r2, r3, #3
+    eor.w r2, r2, r12, ror #7
+    add.n lr, r2
+    ldr.n r2, [r0, #60]
+    eor.w r12, r2, r2, ror #2
+    lsrs.n r2, r2, #10
+    eor.w r12, r2, r12, ror #17
+    add.n lr, r12
+    ldr.w r12, [r0, #44]
+    ldr.n r2, [r0, #12]
+    str.w lr, [r0, #68]
+    add.n r12, r3
+    str.w lr, [r0, #4]
+    eor.w lr, r2, r2, ror #11
+    lsrs.n r3, r2, #3
+    eor.w r3, r3, lr, ror #7
+    add.n r12, r3
+    ldr.n r3, [r0, #64]
     eor.w lr, r3, r3, ror #2
-    lsr.w r3, r3, #10
-    eor.w r3, r3, lr, ror #17
-    add.w r2, r2, r3
-    ldr.w r3, [r0, #48]
-    ldr.w lr, [r0, #16]
-    str.w r2, [r0, #72]
-    add.w r3, r12, r3
-    ldr.w r12, [r0, #68]
-    str.w r2, [r0, #8]
-    eor.w r2, lr, lr, ror #11
-    lsr.w lr, lr, #3
-    eor.w r2, lr, r2, ror #7
-    add.w r2, r3, r2
-    eor.w r3, r12, r12, ror #2
-    lsr.w r12, r12, #10
-    eor.w r3, r12, r3, ror #17
-    add.w r2, r2, r3
+    lsrs.n r3, r3, #10
+    eor.w lr, r3, lr, ror #17
+    add.n r12, lr
+    ldr.w lr, [r0, #48]
+    ldr.n r3, [r0, #16]
+    str.w r12, [r0, #72]
+    add.n lr, r2
+    ldr.n r2, [r0, #68]
+    str.w r12, [r0, #8]
+    eor.w r12, r3, r3, ror #11
+    lsrs.n r3, r3, #3
+    eor.w r12, r3, r12, ror #7
+    add.n lr, r12
+    eor.w r12, r2, r2, ror #2
+    lsrs.n r2, r2, #10
+    eor.w r2, r2, r12, ror #17
+    add.n r2, lr
     str.n r2, [r0, #76]
     str.n r2, [r0, #12]
-    add.w r0, r0, #16
-    add.w r2, sp, #72
+    adds.n r0, r0, #16
+    add.n r2, sp, #72
     cmp.w r0, r2
     bne.w 1b
 3:
     add.w r0, sp, #8
 1:
-    eor.w r2, r9, r10
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r0, #0]
+    eor.w r12, r9, r10
+    ldr.n r3, [r1, #0]
+    ldr.n r2, [r0, #0]
     @ round 0
-    add.w r12, r7, r12
-    add.w r3, r12, r3
-    eor.w r12, r5, r6
-    and.w r12, r12, r4
-    eor.w r12, r12, r6
-    add.w r3, r3, r12
-    eor.w r12, r4, r4, ror #5
-    eor.w r12, r12, r4, ror #19
-    add.w r3, r3, r12, ror #6
-    add.w r12, r11, r3
+    add.n r2, r7
+    adds.n r7, r2, r3
+    eor.w r3, r5, r6
+    and.w r2, r3, r4
+    eor.w r3, r2, r6
+    adds.n r2, r7, r3
+    eor.w r3, r4, r4, ror #5
+    eor.w r3, r3, r4, ror #19
+    add.w r2, r2, r3, ror #6
+    add.w r7, r11, r2
     eor.w lr, r8, r9
-    and.w r2, r2, lr
-    eor.w r2, r2, r9
-    add.w r2, r3, r2
-    eor.w r3, r8, r8, ror #11
-    eor.w r3, r3, r8, ror #20
-    add.w r2, r2, r3, ror #2
+    and.w r11, r12, lr
+    eor.w r11, r11, r9
+    add.w r12, r2, r11
+    eor.w r2, r8, r8, ror #11
+    eor.w r3, r2, r8, ror #20
+    add.w r11, r12, r3, ror #2
     ldr.n r3, [r1, #4]
-    ldr.n r7, [r0, #4]
+    ldr.n r2, [r0, #4]
     @ round 1
-    add.w r6, r6, r7
-    add.w r3, r6, r3
-    eor.w r6, r4, r5
-    and.w r6, r6, r12
-    eor.w r6, r6, r5
-    add.w r3, r3, r6
-    eor.w r6, r12, r12, ror #5
-    eor.w r6, r6, r12, ror #19
-    add.w r3, r3, r6, ror #6
-    add.w r6, r10, r3
-    eor.w r7, r2, r8
-    and.w lr, lr, r7
-    eor.w lr, lr, r8
-    add.w r3, r3, lr
-    eor.w lr, r2, r2, ror #11
-    eor.w lr, lr, r2, ror #20
-    add.w r3, r3, lr, ror #2
-    ldr.w lr, [r1, #8]
-    ldr.w r10, [r0, #8]
+    add.n r2, r6
+    add.w r12, r2, r3
+    eor.w r2, r4, r5
+    and.w r3, r2, r7
+    eors.n r3, r5
+    add.n r12, r3
+    eor.w r2, r7, r7, ror #5
+    eor.w r6, r2, r7, ror #19
+    add.w r12, r12, r6, ror #6
+    add.w r6, r10, r12
+    eor.w r10, r11, r8
+    and.w r3, lr, r10
+    eor.w r3, r3, r8
+    add.w lr, r12, r3
+    eor.w r3, r11, r11, ror #11
+    eor.w r2, r3, r11, ror #20
+    add.w r12, lr, r2, ror #2
+    ldr.n r3, [r1, #8]
+    ldr.n r2, [r0, #8]
     @ round 2
-    add.w r5, r5, r10
-    add.w lr, r5, lr
-    eor.w r5, r12, r4
-    and.w r5, r5, r6
-    eor.w r5, r5, r4
-    add.w lr, lr, r5
-    eor.w r5, r6, r6, ror #5
-    eor.w r5, r5, r6, ror #19
-    add.w lr, lr, r5, ror #6
+    add.w lr, r5, r2
+    add.n lr, r3
+    eor.w r3, r7, r4
+    ands.n r3, r6
+    eor.w r5, r3, r4
+    add.n lr, r5
+    eor.w r3, r6, r6, ror #5
+    eor.w r3, r3, r6, ror #19
+    add.w lr, lr, r3, ror #6
     add.w r5, r9, lr
-    eor.w r9, r3, r2
-    and.w r7, r7, r9
-    eor.w r7, r7, r2
-    add.w lr, lr, r7
-    eor.w r7, r3, r3, ror #11
-    eor.w r7, r7, r3, ror #20
-    add.w lr, lr, r7, ror #2
-    ldr.w r7, [r1, #12]
-    ldr.w r10, [r0, #12]
+    eor.w r9, r12, r11
+    and.w r3, r10, r9
+    eor.w r2, r3, r11
+    add.n lr, r2
+    eor.w r2, r12, r12, ror #11
+    eor.w r2, r2, r12, ror #20
+    add.w r10, lr, r2, ror #2
+    ldr.n r3, [r1, #12]
+    ldr.n r2, [r0, #12]
     @ round 3
-    add.w r4, r4, r10
-    add.w r4, r4, r7
-    eor.w r7, r6, r12
-    and.w r7, r7, r5
-    eor.w r7, r7, r12
-    add.w r4, r4, r7
-    eor.w r7, r5, r5, ror #5
-    eor.w r7, r7, r5, ror #19
-    add.w r4, r4, r7, ror #6
-    add.w r7, r8, r4
-    eor.w r8, lr, r3
+    add.w lr, r4, r2
+    add.n lr, r3
+    eor.w r4, r6, r7
+    ands.n r4, r5
+    eor.w r3, r4, r7
+    add.n lr, r3
+    eor.w r3, r5, r5, ror #5
+    eor.w r4, r3, r5, ror #19
+    add.w lr, lr, r4, ror #6
+    add.w r4, r8, lr
+    eor.w r8, r10, r12
     and.w r8, r9, r8
-    eor.w r8, r8, r3
-    add.w r4, r4, r8
-    eor.w r8, lr, lr, ror #11
-    eor.w r8, r8, lr, ror #20
-    add.w r4, r4, r8, ror #2
-    mov.n r8, r4
-    mov.n r9, lr
-    mov.n r10, r3
-    mov.n r11, r2
-    mov.n r4, r7
-    mov.n r7, r12
-    add.w r0, r0, #16
-    add.w r1, r1, #16
-    add.w r2, sp, #72
-    cmp.w r0, r2
+    eor.w r8, r8, r12
+    add.n lr, r8
+    eor.w r9, r10, r10, ror #11
+    eor.w r8, r9, r10, ror #20
+    add.w r8, lr, r8, ror #2
+    mov.n r9, r10
+    mov.n r10, r12
+    adds.n r0, r0, #16
+    adds.n r1, r1, #16
+    add.n r2, sp, #72
+    cmp.n r0, r2
     bne.w 1b
     ldr.w r2, [r1, #0]
     cmp.w r2, #0
@@ -263,43 +255,43 @@ sha256_compress:
     ldr.n r1, [r0, #0]
     ldr.n r2, [r0, #4]
     ldr.n r3, [r0, #8]
-    ldr.w r12, [r0, #12]
-    ldr.w lr, [r0, #16]
-    rev.w r1, r1
-    add.w r1, r8, r1
-    rev.w r1, r1
-    rev.w r2, r2
-    add.w r2, r9, r2
-    ldr.w r8, [r0, #20]
-    ldr.w r9, [r0, #24]
-    str.w r1, [r0, #0]
-    rev.w r1, r2
-    ldr.n r2, [r0, #28]
-    str.n r1, [r0, #4]
-    rev.w r1, r3
-    add.w r1, r10, r1
-    rev.w r1, r1
-    str.w r1, [r0, #8]
-    rev.w r1, r12
-    add.w r1, r11, r1
-    rev.w r1, r1
-    str.w r1, [r0, #12]
-    rev.w r1, lr
-    add.w r1, r4, r1
-    rev.w r1, r1
-    str.w r1, [r0, #16]
-    rev.w r1, r8
-    add.w r1, r5, r1
-    rev.w r1, r1
-    str.w r1, [r0, #20]
-    rev.w r1, r9
-    add.w r1, r6, r1
-    rev.w r1, r1
-    str.w r1, [r0, #24]
-    rev.w r1, r2
-    add.w r1, r7, r1
-    rev.w r1, r1
-    str.w r1, [r0, #28]
+    ldr.w lr, [r0, #12]
+    ldr.w r12, [r0, #16]
+    rev.n r1, r1
+    add.n r1, r8
+    rev.n r1, r1
+    rev.n r2, r2
+    add.n r9, r2
+    ldr.n r2, [r0, #20]
+    ldr.w r8, [r0, #24]
+    str.n r1, [r0, #0]
+    rev.w r9, r9
+    ldr.n r1, [r0, #28]
+    str.w r9, [r0, #4]
+    rev.n r3, r3
+    add.n r3, r10
+    rev.n r3, r3
+    str.n r3, [r0, #8]
+    rev.w r3, lr
+    add.n r3, r11
+    rev.n r3, r3
+    str.n r3, [r0, #12]
+    rev.w r12, r12
+    add.n r4, r12
+    rev.n r4, r4
+    str.n r4, [r0, #16]
+    rev.n r2, r2
+    add.n r5, r2
+    rev.n r5, r5
+    str.n r5, [r0, #20]
+    rev.w r8, r8
+    add.n r6, r8
+    rev.n r6, r6
+    str.n r6, [r0, #24]
+    rev.n r1, r1
+    add.n r7, r1
+    rev.n r7, r7
+    str.w r7, [r0, #28]
     addw sp, sp, #136
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -330,992 +322,977 @@ sha256_compress:
     .cfi_rel_offset lr, 32
     subw sp, sp, #72
     .cfi_def_cfa_offset 108
-    movw r2, #:lower16:(sha256_constants - (.Lsha256_compress_13 + 4))
-    movt r2, #:upper16:(sha256_constants - (.Lsha256_compress_13 + 4))
+    movw lr, #:lower16:(sha256_constants - (.Lsha256_compress_13 + 4))
+    movt lr, #:upper16:(sha256_constants - (.Lsha256_compress_13 + 4))
 .Lsha256_compress_13:
-    add r2, pc
+    add lr, pc
     nop
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    ldr.n r4, [r1, #12]
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r1, #20]
-    ldr.n r7, [r1, #24]
-    ldr.w r8, [r1, #28]
-    ldr.w r9, [r1, #32]
-    ldr.w r10, [r1, #36]
-    ldr.w r11, [r1, #40]
-    str.w r2, [sp, #4]
-    rev.w r2, r3
-    str.w r2, [sp, #8]
+    ldr.n r5, [r1, #0]
+    ldr.n r2, [r1, #4]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #12]
+    ldr.w r12, [r1, #16]
+    ldr.n r3, [r1, #20]
+    ldr.w r11, [r1, #24]
+    ldr.w r10, [r1, #28]
+    ldr.n r4, [r1, #32]
+    ldr.w r8, [r1, #36]
+    ldr.w r9, [r1, #40]
+    str.w lr, [sp, #4]
+    rev.n r5, r5
+    str.n r5, [sp, #8]
+    rev.n r2, r2
+    str.n r2, [sp, #12]
+    rev.n r6, r6
+    str.n r6, [sp, #16]
+    rev.n r6, r7
+    str.n r6, [sp, #20]
     rev.w r2, r12
-    str.w r2, [sp, #12]
-    rev.w r2, lr
-    str.w r2, [sp, #16]
-    rev.w r2, r4
-    str.w r2, [sp, #20]
-    rev.w r2, r5
-    str.w r2, [sp, #24]
-    rev.w r2, r6
-    ldr.w r3, [r1, #44]
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r1, #52]
-    str.w r2, [sp, #28]
-    rev.w r2, r7
-    ldr.n r4, [r1, #56]
+    str.n r2, [sp, #24]
+    rev.n r5, r3
+    ldr.n r7, [r1, #44]
+    ldr.n r6, [r1, #48]
+    ldr.n r3, [r1, #52]
+    str.n r5, [sp, #28]
+    rev.w r2, r11
+    ldr.n r5, [r1, #56]
     str.n r2, [sp, #32]
-    rev.w r2, r8
+    rev.w r2, r10
     ldr.n r1, [r1, #60]
     str.n r2, [sp, #36]
-    rev.w r2, r9
-    ldr.n r5, [r0, #0]
-    str.n r2, [sp, #40]
-    rev.w r2, r10
-    ldr.n r6, [r0, #4]
-    str.n r2, [sp, #44]
-    rev.w r2, r11
-    ldr.n r7, [r0, #8]
-    str.n r2, [sp, #48]
-    rev.w r2, r3
-    ldr.n r3, [r0, #12]
-    str.n r2, [sp, #52]
-    rev.w r2, r12
-    ldr.w r12, [r0, #16]
-    str.w r2, [sp, #56]
-    rev.w r2, lr
-    ldr.w lr, [r0, #20]
-    str.w r2, [sp, #60]
-    rev.w r2, r4
-    ldr.n r4, [r0, #24]
-    str.n r2, [sp, #64]
-    rev.w r1, r1
-    rev.w r2, r5
-    ldr.n r5, [r0, #28]
-    str.n r1, [sp, #68]
-    str.w r0, [sp, #0]
-    rev.w r0, r6
-    rev.w r1, r7
-    rev.w r3, r3
-    rev.w r12, r12
-    rev.w lr, lr
-    rev.w r4, r4
-    rev.w r5, r5
-    mov.n r8, r2
-    mov.n r9, r0
-    mov.n r10, r1
-    mov.n r11, r3
-    mov.n r6, r4
-    mov.n r4, r12
-    mov.n r7, r5
-    mov.n r5, lr
+    rev.n r4, r4
+    ldr.n r2, [r0, #0]
+    str.n r4, [sp, #40]
+    rev.w r4, r8
+    ldr.w lr, [r0, #4]
+    str.n r4, [sp, #44]
+    rev.w r4, r9
+    ldr.w r11, [r0, #8]
+    str.n r4, [sp, #48]
+    rev.n r4, r7
+    ldr.w r12, [r0, #12]
+    str.n r4, [sp, #52]
+    rev.n r7, r6
+    ldr.n r6, [r0, #16]
+    str.n r7, [sp, #56]
+    rev.n r3, r3
+    ldr.n r7, [r0, #20]
+    str.n r3, [sp, #60]
+    rev.n r5, r5
+    ldr.n r3, [r0, #24]
+    str.n r5, [sp, #64]
+    rev.n r4, r1
+    rev.w r8, r2
+    ldr.n r2, [r0, #28]
+    str.n r4, [sp, #68]
+    str.n r0, [sp, #0]
+    rev.w r9, lr
+    rev.w r10, r11
+    rev.w r11, r12
+    rev.n r4, r6
+    rev.n r5, r7
+    rev.n r6, r3
+    rev.n r7, r2
 1:
-    eor.w r0, r9, r10
+    eor.w lr, r9, r10
     ldr.n r1, [sp, #4]
-    ldr.n r2, [r1, #0]
-    ldr.w r3, [sp, #8]
-    ldr.w r12, [sp, #44]
-    ldr.w lr, [sp, #12]
+    ldr.w r12, [r1, #0]
+    ldr.n r0, [sp, #8]
+    ldr.n r3, [sp, #44]
+    ldr.n r2, [sp, #12]
     @ round 0
-    add.w r7, r7, r3
-    add.w r2, r7, r2
-    add.w r3, r3, r12
-    eor.w r12, lr, lr, ror #11
-    lsr.w lr, lr, #3
-    eor.w r12, lr, r12, ror #7
-    add.w r3, r3, r12
-    ldr.w r12, [sp, #64]
-    eor.w lr, r12, r12, ror #2
-    lsr.w r12, r12, #10
-    eor.w r12, r12, lr, ror #17
-    add.w r3, r3, r12
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [sp, #12]
-    ldr.n r7, [sp, #48]
-    str.n r3, [sp, #8]
-    eor.w r3, r5, r6
-    and.w r3, r3, r4
-    eor.w r3, r3, r6
-    add.w r2, r2, r3
-    eor.w r3, r4, r4, ror #5
-    eor.w r3, r3, r4, ror #19
-    add.w r2, r2, r3, ror #6
-    add.w r3, r11, r2
-    eor.w r11, r8, r9
-    and.w r0, r0, r11
-    eor.w r0, r0, r9
-    add.w r0, r2, r0
-    eor.w r2, r8, r8, ror #11
-    eor.w r2, r2, r8, ror #20
-    add.w r0, r0, r2, ror #2
-    @ round 1
-    add.w r2, r6, lr
-    add.w r2, r2, r12
-    add.w r12, lr, r7
-    ldr.w lr, [sp, #16]
-    ldr.w r6, [sp, #68]
-    eor.w r7, lr, lr, ror #11
-    lsr.w lr, lr, #3
-    eor.w lr, lr, r7, ror #7
-    add.w r12, r12, lr
-    eor.w lr, r6, r6, ror #2
-    lsr.w r6, r6, #10
-    eor.w lr, r6, lr, ror #17
-    add.w r12, r12, lr
-    ldr.w lr, [r1, #8]
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #52]
-    str.w r12, [sp, #12]
-    eor.w r12, r4, r5
-    and.w r12, r12, r3
-    eor.w r12, r12, r5
-    add.w r2, r2, r12
-    eor.w r12, r3, r3, ror #5
-    eor.w r12, r12, r3, ror #19
-    add.w r2, r2, r12, ror #6
-    add.w r12, r10, r2
-    eor.w r10, r0, r8
-    and.w r11, r11, r10
-    eor.w r11, r11, r8
-    add.w r2, r2, r11
-    eor.w r11, r0, r0, ror #11
-    eor.w r11, r11, r0, ror #20
-    add.w r2, r2, r11, ror #2
-    @ round 2
-    add.w r5, r5, r6
-    add.w lr, r5, lr
-    add.w r5, r6, r7
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [sp, #8]
-    eor.w r11, r6, r6, ror #11
-    lsr.w r6, r6, #3
-    eor.w r6, r6, r11, ror #7
-    add.w r5, r5, r6
-    eor.w r6, r7, r7, ror #2
-    lsr.w r7, r7, #10
-    eor.w r6, r7, r6, ror #17
-    add.w r5, r5, r6
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [sp, #20]
-    ldr.w r11, [sp, #56]
-    str.w r5, [sp, #16]
-    eor.w r5, r3, r4
-    and.w r5, r5, r12
-    eor.w r5, r5, r4
-    add.w lr, lr, r5
-    eor.w r5, r12, r12, ror #5
-    eor.w r5, r5, r12, ror #19
-    add.w lr, lr, r5, ror #6
-    add.w r5, r9, lr
-    eor.w r9, r2, r0
-    and.w r10, r10, r9
-    eor.w r10, r10, r0
-    add.w lr, lr, r10
-    eor.w r10, r2, r2, ror #11
-    eor.w r10, r10, r2, ror #20
-    add.w lr, lr, r10, ror #2
-    @ round 3
-    add.w r4, r4, r7
-    add.w r4, r4, r6
-    add.w r6, r7, r11
-    ldr.w r7, [sp, #24]
-    ldr.w r10, [sp, #12]
-    eor.w r11, r7, r7, ror #11
-    lsr.w r7, r7, #3
-    eor.w r7, r7, r11, ror #7
-    add.w r6, r6, r7
-    eor.w r7, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r7, r10, r7, ror #17
-    add.w r6, r6, r7
-    ldr.w r7, [r1, #16]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [sp, #60]
-    str.w r6, [sp, #20]
-    eor.w r6, r12, r3
-    and.w r6, r6, r5
-    eor.w r6, r6, r3
-    add.w r4, r4, r6
-    eor.w r6, r5, r5, ror #5
-    eor.w r6, r6, r5, ror #19
-    add.w r4, r4, r6, ror #6
-    add.w r6, r8, r4
-    eor.w r8, lr, r2
-    and.w r9, r9, r8
-    eor.w r9, r9, r2
-    add.w r4, r4, r9
-    eor.w r9, lr, lr, ror #11
-    eor.w r9, r9, lr, ror #20
-    add.w r4, r4, r9, ror #2
-    @ round 4
-    add.w r3, r3, r10
-    add.w r3, r3, r7
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #28]
-    ldr.w r10, [sp, #16]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #20]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #64]
-    str.w r7, [sp, #24]
-    eor.w r7, r5, r12
-    and.w r7, r7, r6
-    eor.w r7, r7, r12
-    add.w r3, r3, r7
-    eor.w r7, r6, r6, ror #5
-    eor.w r7, r7, r6, ror #19
-    add.w r3, r3, r7, ror #6
-    add.w r0, r0, r3
-    eor.w r7, r4, lr
-    and.w r8, r8, r7
-    eor.w r8, r8, lr
-    add.w r3, r3, r8
-    eor.w r8, r4, r4, ror #11
-    eor.w r8, r8, r4, ror #20
-    add.w r3, r3, r8, ror #2
-    @ round 5
-    add.w r12, r12, r10
-    add.w r12, r12, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #20]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #24]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #68]
-    str.w r8, [sp, #28]
-    eor.w r8, r6, r5
-    and.w r8, r8, r0
-    eor.w r8, r8, r5
-    add.w r12, r12, r8
-    eor.w r8, r0, r0, ror #5
-    eor.w r8, r8, r0, ror #19
-    add.w r12, r12, r8, ror #6
-    add.w r2, r2, r12
-    eor.w r8, r3, r4
-    and.w r7, r7, r8
-    eor.w r7, r7, r4
-    add.w r12, r12, r7
-    eor.w r7, r3, r3, ror #11
-    eor.w r7, r7, r3, ror #20
-    add.w r12, r12, r7, ror #2
-    @ round 6
-    add.w r5, r5, r10
-    add.w r5, r5, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #36]
-    ldr.w r10, [sp, #24]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #28]
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #8]
-    str.w r7, [sp, #32]
-    eor.w r7, r0, r6
-    and.w r7, r7, r2
-    eor.w r7, r7, r6
-    add.w r5, r5, r7
-    eor.w r7, r2, r2, ror #5
-    eor.w r7, r7, r2, ror #19
-    add.w r5, r5, r7, ror #6
-    add.w lr, lr, r5
-    eor.w r7, r12, r3
-    and.w r8, r8, r7
-    eor.w r8, r8, r3
-    add.w r5, r5, r8
-    eor.w r8, r12, r12, ror #11
-    eor.w r8, r8, r12, ror #20
-    add.w r5, r5, r8, ror #2
-    @ round 7
-    add.w r6, r6, r10
-    add.w r6, r6, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #28]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #32]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #12]
-    str.w r8, [sp, #36]
-    eor.w r8, r2, r0
-    and.w r8, r8, lr
-    eor.w r8, r8, r0
-    add.w r6, r6, r8
-    eor.w r8, lr, lr, ror #5
-    eor.w r8, r8, lr, ror #19
-    add.w r6, r6, r8, ror #6
-    add.w r4, r4, r6
-    eor.w r8, r5, r12
-    and.w r7, r7, r8
-    eor.w r7, r7, r12
-    add.w r6, r6, r7
-    eor.w r7, r5, r5, ror #11
-    eor.w r7, r7, r5, ror #20
-    add.w r6, r6, r7, ror #2
-    @ round 8
-    add.w r0, r0, r10
-    add.w r0, r0, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #32]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #16]
-    str.w r7, [sp, #40]
-    eor.w r7, lr, r2
-    and.w r7, r7, r4
-    eor.w r7, r7, r2
-    add.w r0, r0, r7
+    add.n r7, r0
+    add.n r12, r7
+    add.n r0, r3
+    eor.w r3, r2, r2, ror #11
+    lsrs.n r2, r2, #3
+    eor.w r2, r2, r3, ror #7
+    add.n r0, r2
+    ldr.n r3, [sp, #64]
+    eor.w r2, r3, r3, ror #2
+    lsrs.n r7, r3, #10
+    eor.w r7, r7, r2, ror #17
+    add.n r7, r0
+    ldr.n r3, [r1, #4]
+    ldr.n r2, [sp, #12]
+    ldr.n r0, [sp, #48]
+    str.n r7, [sp, #8]
+    eor.w r7, r5, r6
+    ands.n r7, r4
+    eors.n r7, r6
+    add.n r12, r7
     eor.w r7, r4, r4, ror #5
     eor.w r7, r7, r4, ror #19
-    add.w r0, r0, r7, ror #6
-    add.w r3, r3, r0
-    eor.w r7, r6, r5
-    and.w r8, r8, r7
-    eor.w r8, r8, r5
-    add.w r0, r0, r8
-    eor.w r8, r6, r6, ror #11
-    eor.w r8, r8, r6, ror #20
-    add.w r0, r0, r8, ror #2
-    @ round 9
-    add.w r2, r2, r10
-    add.w r2, r2, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #36]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #40]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #20]
-    str.w r8, [sp, #44]
-    eor.w r8, r4, lr
-    and.w r8, r8, r3
-    eor.w r8, r8, lr
-    add.w r2, r2, r8
-    eor.w r8, r3, r3, ror #5
-    eor.w r8, r8, r3, ror #19
-    add.w r2, r2, r8, ror #6
-    add.w r12, r12, r2
-    eor.w r8, r0, r6
-    and.w r7, r7, r8
-    eor.w r7, r7, r6
-    add.w r2, r2, r7
-    eor.w r7, r0, r0, ror #11
-    eor.w r7, r7, r0, ror #20
-    add.w r2, r2, r7, ror #2
-    @ round 10
-    add.w lr, lr, r10
-    add.w lr, lr, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #40]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #44]
-    ldr.w r10, [sp, #52]
-    ldr.w r11, [sp, #24]
-    str.w r7, [sp, #48]
-    eor.w r7, r3, r4
-    and.w r7, r7, r12
-    eor.w r7, r7, r4
-    add.w lr, lr, r7
-    eor.w r7, r12, r12, ror #5
-    eor.w r7, r7, r12, ror #19
-    add.w lr, lr, r7, ror #6
-    add.w r5, r5, lr
+    add.w r12, r12, r7, ror #6
+    add.w r7, r11, r12
+    eor.w r11, r8, r9
+    and.w lr, lr, r11
+    eor.w lr, lr, r9
+    add.n lr, r12
+    eor.w r12, r8, r8, ror #11
+    eor.w r12, r12, r8, ror #20
+    add.w r12, lr, r12, ror #2
+    @ round 1
+    add.w lr, r6, r2
+    add.n lr, r3
+    add.n r2, r0
+    ldr.n r6, [sp, #16]
+    ldr.n r3, [sp, #68]
+    eor.w r0, r6, r6, ror #11
+    lsrs.n r6, r6, #3
+    eor.w r6, r6, r0, ror #7
+    adds.n r0, r2, r6
+    eor.w r6, r3, r3, ror #2
+    lsrs.n r2, r3, #10
+    eor.w r2, r2, r6, ror #17
+    add.n r0, r2
+    ldr.n r3, [r1, #8]
+    ldr.n r6, [sp, #16]
+    ldr.n r2, [sp, #52]
+    str.n r0, [sp, #12]
+    eor.w r0, r4, r5
+    ands.n r0, r7
+    eors.n r0, r5
+    add.n lr, r0
+    eor.w r0, r7, r7, ror #5
+    eor.w r0, r0, r7, ror #19
+    add.w lr, lr, r0, ror #6
+    add.w r0, r10, lr
+    eor.w r10, r12, r8
+    and.w r11, r11, r10
+    eor.w r11, r11, r8
+    add.n lr, r11
+    eor.w r11, r12, r12, ror #11
+    eor.w r11, r11, r12, ror #20
+    add.w lr, lr, r11, ror #2
+    @ round 2
+    add.w r11, r5, r6
+    add.n r11, r3
+    adds.n r5, r6, r2
+    ldr.n r3, [sp, #20]
+    ldr.n r2, [sp, #8]
+    eor.w r6, r3, r3, ror #11
+    lsrs.n r3, r3, #3
+    eor.w r3, r3, r6, ror #7
+    add.n r3, r5
+    eor.w r5, r2, r2, ror #2
+    lsrs.n r2, r2, #10
+    eor.w r5, r2, r5, ror #17
+    adds.n r2, r3, r5
+    ldr.n r3, [r1, #12]
+    ldr.n r6, [sp, #20]
+    ldr.n r5, [sp, #56]
+    str.n r2, [sp, #16]
+    eor.w r2, r7, r4
+    ands.n r2, r0
+    eors.n r2, r4
+    add.n r11, r2
+    eor.w r2, r0, r0, ror #5
+    eor.w r2, r2, r0, ror #19
+    add.w r11, r11, r2, ror #6
+    add.w r2, r9, r11
+    eor.w r9, lr, r12
+    and.w r10, r10, r9
+    eor.w r10, r10, r12
+    add.n r10, r11
+    eor.w r11, lr, lr, ror #11
+    eor.w r11, r11, lr, ror #20
+    add.w r11, r10, r11, ror #2
+    @ round 3
+    add.w r10, r4, r6
+    add.n r10, r3
+    add.n r5, r6
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #12]
+    eor.w r6, r3, r3, ror #11
+    lsrs.n r3, r3, #3
+    eor.w r6, r3, r6, ror #7
+    add.n r6, r5
+    eor.w r3, r4, r4, ror #2
+    lsrs.n r5, r4, #10
+    eor.w r4, r5, r3, ror #17
+    add.n r4, r6
+    ldr.n r5, [r1, #16]
+    ldr.n r3, [sp, #24]
+    ldr.n r6, [sp, #60]
+    str.n r4, [sp, #20]
+    eor.w r4, r0, r7
+    ands.n r4, r2
+    eors.n r4, r7
+    add.n r10, r4
+    eor.w r4, r2, r2, ror #5
+    eor.w r4, r4, r2, ror #19
+    add.w r10, r10, r4, ror #6
+    add.w r4, r8, r10
+    eor.w r8, r11, lr
+    and.w r9, r9, r8
+    eor.w r9, r9, lr
+    add.n r9, r10
+    eor.w r10, r11, r11, ror #11
+    eor.w r10, r10, r11, ror #20
+    add.w r9, r9, r10, ror #2
+    @ round 4
+    add.w r10, r7, r3
+    add.n r10, r5
+    add.n r6, r3
+    ldr.n r7, [sp, #28]
+    ldr.n r5, [sp, #16]
+    eor.w r3, r7, r7, ror #11
+    lsrs.n r7, r7, #3
+    eor.w r3, r7, r3, ror #7
+    add.n r6, r3
+    eor.w r3, r5, r5, ror #2
+    lsrs.n r7, r5, #10
+    eor.w r7, r7, r3, ror #17
+    add.n r7, r6
+    ldr.n r6, [r1, #20]
+    ldr.n r3, [sp, #28]
+    ldr.n r5, [sp, #64]
+    str.n r7, [sp, #24]
     eor.w r7, r2, r0
-    and.w r8, r8, r7
-    eor.w r8, r8, r0
-    add.w lr, lr, r8
-    eor.w r8, r2, r2, ror #11
-    eor.w r8, r8, r2, ror #20
-    add.w lr, lr, r8, ror #2
-    @ round 11
-    add.w r4, r4, r10
-    add.w r4, r4, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #44]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #48]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #28]
-    str.w r8, [sp, #52]
-    eor.w r8, r12, r3
-    and.w r8, r8, r5
-    eor.w r8, r8, r3
-    add.w r4, r4, r8
-    eor.w r8, r5, r5, ror #5
-    eor.w r8, r8, r5, ror #19
-    add.w r4, r4, r8, ror #6
-    add.w r6, r6, r4
-    eor.w r8, lr, r2
-    and.w r7, r7, r8
-    eor.w r7, r7, r2
-    add.w r4, r4, r7
-    eor.w r7, lr, lr, ror #11
-    eor.w r7, r7, lr, ror #20
-    add.w r4, r4, r7, ror #2
-    @ round 12
-    add.w r3, r3, r10
-    add.w r3, r3, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #48]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #52]
-    ldr.w r10, [sp, #60]
-    ldr.w r11, [sp, #32]
-    str.w r7, [sp, #56]
-    eor.w r7, r5, r12
-    and.w r7, r7, r6
-    eor.w r7, r7, r12
-    add.w r3, r3, r7
-    eor.w r7, r6, r6, ror #5
-    eor.w r7, r7, r6, ror #19
-    add.w r3, r3, r7, ror #6
-    add.w r0, r0, r3
-    eor.w r7, r4, lr
-    and.w r8, r8, r7
-    eor.w r8, r8, lr
-    add.w r3, r3, r8
-    eor.w r8, r4, r4, ror #11
-    eor.w r8, r8, r4, ror #20
-    add.w r3, r3, r8, ror #2
-    @ round 13
-    add.w r12, r12, r10
-    add.w r12, r12, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #64]
-    ldr.w r10, [sp, #52]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    ldr.w r9, [r1, #56]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #36]
-    str.w r8, [sp, #60]
-    eor.w r8, r6, r5
-    and.w r8, r8, r0
-    eor.w r8, r8, r5
-    add.w r12, r12, r8
-    eor.w r8, r0, r0, ror #5
-    eor.w r8, r8, r0, ror #19
-    add.w r12, r12, r8, ror #6
-    add.w r2, r2, r12
-    eor.w r8, r3, r4
-    and.w r7, r7, r8
-    eor.w r7, r7, r4
-    add.w r12, r12, r7
-    eor.w r7, r3, r3, ror #11
-    eor.w r7, r7, r3, ror #20
-    add.w r12, r12, r7, ror #2
-    @ round 14
-    add.w r5, r5, r10
-    add.w r5, r5, r9
-    add.w r7, r10, r11
-    ldr.w r9, [sp, #68]
-    ldr.w r10, [sp, #56]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r7, r7, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r7, r7, r9
-    ldr.w r9, [r1, #60]
-    ldr.w r10, [sp, #68]
-    ldr.w r11, [sp, #40]
-    str.w r7, [sp, #64]
-    eor.w r7, r0, r6
-    and.w r7, r7, r2
-    eor.w r7, r7, r6
-    add.w r5, r5, r7
-    eor.w r7, r2, r2, ror #5
-    eor.w r7, r7, r2, ror #19
-    add.w r5, r5, r7, ror #6
-    add.w lr, lr, r5
-    eor.w r7, r12, r3
-    and.w r8, r8, r7
-    eor.w r8, r8, r3
-    add.w r5, r5, r8
+    ands.n r7, r4
+    eors.n r7, r0
+    add.n r10, r7
+    eor.w r7, r4, r4, ror #5
+    eor.w r7, r7, r4, ror #19
+    add.w r10, r10, r7, ror #6
+    add.w r7, r12, r10
+    eor.w r12, r9, r11
+    and.w r8, r8, r12
+    eor.w r8, r8, r11
+    add.n r8, r10
+    eor.w r10, r9, r9, ror #11
+    eor.w r10, r10, r9, ror #20
+    add.w r8, r8, r10, ror #2
+    @ round 5
+    add.w r10, r0, r3
+    add.n r10, r6
+    add.n r5, r3
+    ldr.n r6, [sp, #32]
+    ldr.n r3, [sp, #20]
+    eor.w r0, r6, r6, ror #11
+    lsrs.n r6, r6, #3
+    eor.w r0, r6, r0, ror #7
+    add.n r0, r5
+    eor.w r6, r3, r3, ror #2
+    lsrs.n r5, r3, #10
+    eor.w r5, r5, r6, ror #17
+    adds.n r6, r0, r5
+    ldr.n r0, [r1, #24]
+    ldr.n r3, [sp, #32]
+    ldr.n r5, [sp, #68]
+    str.n r6, [sp, #28]
+    eor.w r6, r4, r2
+    ands.n r6, r7
+    eors.n r6, r2
+    add.n r10, r6
+    eor.w r6, r7, r7, ror #5
+    eor.w r6, r6, r7, ror #19
+    add.w r10, r10, r6, ror #6
+    add.w r6, lr, r10
+    eor.w lr, r8, r9
+    and.w r12, r12, lr
+    eor.w r12, r12, r9
+    add.n r10, r12
+    eor.w r12, r8, r8, ror #11
+    eor.w r12, r12, r8, ror #20
+    add.w r10, r10, r12, ror #2
+    @ round 6
+    add.w r12, r2, r3
+    add.n r12, r0
+    adds.n r2, r3, r5
+    ldr.n r5, [sp, #36]
+    ldr.n r3, [sp, #24]
+    eor.w r0, r5, r5, ror #11
+    lsrs.n r5, r5, #3
+    eor.w r5, r5, r0, ror #7
+    adds.n r0, r2, r5
+    eor.w r2, r3, r3, ror #2
+    lsrs.n r3, r3, #10
+    eor.w r3, r3, r2, ror #17
+    add.n r3, r0
+    ldr.n r5, [r1, #28]
+    ldr.n r0, [sp, #36]
+    ldr.n r2, [sp, #8]
+    str.n r3, [sp, #32]
+    eor.w r3, r7, r4
+    ands.n r3, r6
+    eors.n r3, r4
+    add.n r12, r3
+    eor.w r3, r6, r6, ror #5
+    eor.w r3, r3, r6, ror #19
+    add.w r12, r12, r3, ror #6
+    add.w r3, r11, r12
+    eor.w r11, r10, r8
+    and.w lr, lr, r11
+    eor.w lr, lr, r8
+    add.n lr, r12
+    eor.w r12, r10, r10, ror #11
+    eor.w r12, r12, r10, ror #20
+    add.w lr, lr, r12, ror #2
+    @ round 7
+    add.w r12, r4, r0
+    add.n r12, r5
+    add.n r0, r2
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #28]
+    eor.w r2, r4, r4, ror #11
+    lsrs.n r4, r4, #3
+    eor.w r4, r4, r2, ror #7
+    adds.n r2, r0, r4
+    eor.w r0, r5, r5, ror #2
+    lsrs.n r4, r5, #10
+    eor.w r5, r4, r0, ror #17
+    add.n r2, r5
+    ldr.n r0, [r1, #32]
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #12]
+    str.n r2, [sp, #36]
+    eor.w r2, r6, r7
+    ands.n r2, r3
+    eors.n r2, r7
+    add.n r12, r2
+    eor.w r2, r3, r3, ror #5
+    eor.w r2, r2, r3, ror #19
+    add.w r12, r12, r2, ror #6
+    add.w r2, r9, r12
+    eor.w r9, lr, r10
+    and.w r11, r11, r9
+    eor.w r11, r11, r10
+    add.n r12, r11
+    eor.w r11, lr, lr, ror #11
+    eor.w r11, r11, lr, ror #20
+    add.w r11, r12, r11, ror #2
+    @ round 8
+    add.w r12, r7, r4
+    add.n r12, r0
+    add.n r4, r5
+    ldr.n r5, [sp, #44]
+    ldr.n r0, [sp, #32]
+    eor.w r7, r5, r5, ror #11
+    lsrs.n r5, r5, #3
+    eor.w r5, r5, r7, ror #7
+    adds.n r7, r4, r5
+    eor.w r4, r0, r0, ror #2
+    lsrs.n r5, r0, #10
+    eor.w r4, r5, r4, ror #17
+    add.n r4, r7
+    ldr.n r5, [r1, #36]
+    ldr.n r0, [sp, #44]
+    ldr.n r7, [sp, #16]
+    str.n r4, [sp, #40]
+    eor.w r4, r3, r6
+    ands.n r4, r2
+    eors.n r4, r6
+    add.n r12, r4
+    eor.w r4, r2, r2, ror #5
+    eor.w r4, r4, r2, ror #19
+    add.w r12, r12, r4, ror #6
+    add.w r4, r8, r12
+    eor.w r8, r11, lr
+    and.w r9, r9, r8
+    eor.w r9, r9, lr
+    add.n r12, r9
+    eor.w r9, r11, r11, ror #11
+    eor.w r9, r9, r11, ror #20
+    add.w r9, r12, r9, ror #2
+    @ round 9
+    add.w r12, r6, r0
+    add.n r12, r5
+    adds.n r5, r0, r7
+    ldr.n r7, [sp, #48]
+    ldr.n r0, [sp, #36]
+    eor.w r6, r7, r7, ror #11
+    lsrs.n r7, r7, #3
+    eor.w r6, r7, r6, ror #7
+    add.n r6, r5
+    eor.w r5, r0, r0, ror #2
+    lsrs.n r7, r0, #10
+    eor.w r7, r7, r5, ror #17
+    adds.n r0, r6, r7
+    ldr.n r7, [r1, #40]
+    ldr.n r6, [sp, #48]
+    ldr.n r5, [sp, #20]
+    str.n r0, [sp, #44]
+    eor.w r0, r2, r3
+    ands.n r0, r4
+    eors.n r0, r3
+    add.n r12, r0
+    eor.w r0, r4, r4, ror #5
+    eor.w r0, r0, r4, ror #19
+    add.w r12, r12, r0, ror #6
+    add.w r0, r10, r12
+    eor.w r10, r9, r11
+    and.w r8, r8, r10
+    eor.w r8, r8, r11
+    add.n r12, r8
+    eor.w r8, r9, r9, ror #11
+    eor.w r8, r8, r9, ror #20
+    add.w r12, r12, r8, ror #2
+    @ round 10
+    add.w r8, r3, r6
+    add.n r8, r7
+    adds.n r3, r6, r5
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #40]
+    eor.w r7, r5, r5, ror #11
+    lsrs.n r5, r5, #3
+    eor.w r7, r5, r7, ror #7
+    add.n r3, r7
+    eor.w r7, r6, r6, ror #2
+    lsrs.n r5, r6, #10
+    eor.w r7, r5, r7, ror #17
+    adds.n r5, r3, r7
+    ldr.n r3, [r1, #44]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #24]
+    str.n r5, [sp, #48]
+    eor.w r5, r4, r2
+    ands.n r5, r0
+    eors.n r5, r2
+    add.n r8, r5
+    eor.w r5, r0, r0, ror #5
+    eor.w r5, r5, r0, ror #19
+    add.w r8, r8, r5, ror #6
+    add.w r5, lr, r8
+    eor.w lr, r12, r9
+    and.w r10, r10, lr
+    eor.w r10, r10, r9
+    add.n r10, r8
     eor.w r8, r12, r12, ror #11
     eor.w r8, r8, r12, ror #20
-    add.w r5, r5, r8, ror #2
+    add.w r8, r10, r8, ror #2
+    @ round 11
+    add.w r10, r2, r6
+    add.n r10, r3
+    add.n r7, r6
+    ldr.n r3, [sp, #56]
+    ldr.n r2, [sp, #44]
+    eor.w r6, r3, r3, ror #11
+    lsrs.n r3, r3, #3
+    eor.w r3, r3, r6, ror #7
+    adds.n r6, r7, r3
+    eor.w r3, r2, r2, ror #2
+    lsrs.n r7, r2, #10
+    eor.w r7, r7, r3, ror #17
+    adds.n r3, r6, r7
+    ldr.n r7, [r1, #48]
+    ldr.n r6, [sp, #56]
+    ldr.n r2, [sp, #28]
+    str.n r3, [sp, #52]
+    eor.w r3, r0, r4
+    ands.n r3, r5
+    eors.n r3, r4
+    add.n r10, r3
+    eor.w r3, r5, r5, ror #5
+    eor.w r3, r3, r5, ror #19
+    add.w r10, r10, r3, ror #6
+    add.w r3, r11, r10
+    eor.w r11, r8, r12
+    and.w lr, lr, r11
+    eor.w lr, lr, r12
+    add.n lr, r10
+    eor.w r10, r8, r8, ror #11
+    eor.w r10, r10, r8, ror #20
+    add.w lr, lr, r10, ror #2
+    @ round 12
+    add.w r10, r4, r6
+    add.n r10, r7
+    add.n r2, r6
+    ldr.n r4, [sp, #60]
+    ldr.n r7, [sp, #48]
+    eor.w r6, r4, r4, ror #11
+    lsrs.n r4, r4, #3
+    eor.w r6, r4, r6, ror #7
+    add.n r6, r2
+    eor.w r2, r7, r7, ror #2
+    lsrs.n r4, r7, #10
+    eor.w r7, r4, r2, ror #17
+    add.n r7, r6
+    ldr.n r6, [r1, #52]
+    ldr.n r2, [sp, #60]
+    ldr.n r4, [sp, #32]
+    str.n r7, [sp, #56]
+    eor.w r7, r5, r0
+    ands.n r7, r3
+    eors.n r7, r0
+    add.n r10, r7
+    eor.w r7, r3, r3, ror #5
+    eor.w r7, r7, r3, ror #19
+    add.w r10, r10, r7, ror #6
+    add.w r7, r9, r10
+    eor.w r9, lr, r8
+    and.w r11, r11, r9
+    eor.w r11, r11, r8
+    add.n r10, r11
+    eor.w r11, lr, lr, ror #11
+    eor.w r11, r11, lr, ror #20
+    add.w r11, r10, r11, ror #2
+    @ round 13
+    add.w r10, r0, r2
+    add.n r10, r6
+    add.n r4, r2
+    ldr.n r6, [sp, #64]
+    ldr.n r0, [sp, #52]
+    eor.w r2, r6, r6, ror #11
+    lsrs.n r6, r6, #3
+    eor.w r6, r6, r2, ror #7
+    add.n r6, r4
+    eor.w r2, r0, r0, ror #2
+    lsrs.n r0, r0, #10
+    eor.w r0, r0, r2, ror #17
+    add.n r6, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r4, [sp, #64]
+    ldr.n r2, [sp, #36]
+    str.n r6, [sp, #60]
+    eor.w r6, r3, r5
+    ands.n r6, r7
+    eors.n r6, r5
+    add.n r10, r6
+    eor.w r6, r7, r7, ror #5
+    eor.w r6, r6, r7, ror #19
+    add.w r10, r10, r6, ror #6
+    add.w r6, r12, r10
+    eor.w r12, r11, lr
+    and.w r9, r9, r12
+    eor.w r9, r9, lr
+    add.n r10, r9
+    eor.w r9, r11, r11, ror #11
+    eor.w r9, r9, r11, ror #20
+    add.w r10, r10, r9, ror #2
+    @ round 14
+    add.w r9, r5, r4
+    add.n r9, r0
+    adds.n r5, r4, r2
+    ldr.n r2, [sp, #68]
+    ldr.n r4, [sp, #56]
+    eor.w r0, r2, r2, ror #11
+    lsrs.n r2, r2, #3
+    eor.w r0, r2, r0, ror #7
+    add.n r0, r5
+    eor.w r2, r4, r4, ror #2
+    lsrs.n r4, r4, #10
+    eor.w r5, r4, r2, ror #17
+    add.n r5, r0
+    ldr.n r4, [r1, #60]
+    ldr.n r0, [sp, #68]
+    ldr.n r2, [sp, #40]
+    str.n r5, [sp, #64]
+    eor.w r5, r7, r3
+    ands.n r5, r6
+    eors.n r5, r3
+    add.n r9, r5
+    eor.w r5, r6, r6, ror #5
+    eor.w r5, r5, r6, ror #19
+    add.w r9, r9, r5, ror #6
+    add.w r5, r8, r9
+    eor.w r8, r10, r11
+    and.w r12, r12, r8
+    eor.w r12, r12, r11
+    add.n r12, r9
+    eor.w r9, r10, r10, ror #11
+    eor.w r9, r9, r10, ror #20
+    add.w r9, r12, r9, ror #2
     @ round 15
-    add.w r6, r6, r10
-    add.w r6, r6, r9
-    add.w r8, r10, r11
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #60]
-    eor.w r11, r9, r9, ror #11
-    lsr.w r9, r9, #3
-    eor.w r9, r9, r11, ror #7
-    add.w r8, r8, r9
-    eor.w r9, r10, r10, ror #2
-    lsr.w r10, r10, #10
-    eor.w r9, r10, r9, ror #17
-    add.w r8, r8, r9
-    str.w r8, [sp, #68]
-    eor.w r8, r2, r0
-    and.w r8, r8, lr
-    eor.w r8, r8, r0
-    add.w r6, r6, r8
-    eor.w r8, lr, lr, ror #5
-    eor.w r8, r8, lr, ror #19
-    add.w r6, r6, r8, ror #6
-    add.w r4, r4, r6
-    eor.w r8, r5, r12
-    and.w r7, r7, r8
-    eor.w r7, r7, r12
-    add.w r6, r6, r7
-    eor.w r7, r5, r5, ror #11
-    eor.w r7, r7, r5, ror #20
-    add.w r6, r6, r7, ror #2
-    add.w r1, r1, #64
-    str.n r1, [sp, #4]
-    mov.n r8, r6
-    mov.n r9, r5
-    mov.n r10, r12
-    mov.n r11, r3
-    mov.n r5, lr
-    mov.n r6, r2
-    mov.n r7, r0
+    add.w r12, r3, r0
+    add.n r12, r4
+    adds.n r3, r0, r2
+    ldr.n r4, [sp, #8]
+    ldr.n r0, [sp, #60]
+    eor.w r2, r4, r4, ror #11
+    lsrs.n r4, r4, #3
+    eor.w r4, r4, r2, ror #7
+    add.n r4, r3
+    eor.w r2, r0, r0, ror #2
+    lsrs.n r0, r0, #10
+    eor.w r2, r0, r2, ror #17
+    adds.n r3, r4, r2
+    str.n r3, [sp, #68]
+    eor.w r0, r6, r7
+    ands.n r0, r5
+    eors.n r0, r7
+    add.n r12, r0
+    eor.w r4, r5, r5, ror #5
+    eor.w r0, r4, r5, ror #19
+    add.w r12, r12, r0, ror #6
+    add.w r4, lr, r12
+    eor.w lr, r9, r10
+    and.w r3, r8, lr
+    eor.w r3, r3, r10
+    add.w r8, r12, r3
+    eor.w r2, r9, r9, ror #11
+    eor.w r2, r2, r9, ror #20
+    add.w r8, r8, r2, ror #2
+    add.w r3, r1, #64
+    str.n r3, [sp, #4]
     ldr.n r0, [sp, #4]
-    ldr.n r0, [r0, #64]
+    ldr.w r0, [r0, #64]
     cmp.w r0, #0
     bne.w 1b
     eor.w r0, r9, r10
     ldr.n r1, [sp, #4]
     ldr.n r2, [r1, #0]
-    ldr.w r3, [sp, #8]
+    ldr.n r3, [sp, #8]
     @ round 0
-    add.w r3, r7, r3
-    add.w r2, r3, r2
-    eor.w r3, r5, r6
-    and.w r3, r3, r4
-    eor.w r3, r3, r6
-    add.w r2, r2, r3
-    eor.w r3, r4, r4, ror #5
-    eor.w r3, r3, r4, ror #19
-    add.w r2, r2, r3, ror #6
-    add.w r3, r11, r2
-    eor.w r12, r8, r9
-    and.w r0, r0, r12
-    eor.w r0, r0, r9
-    add.w r0, r2, r0
-    eor.w r2, r8, r8, ror #11
-    eor.w r2, r2, r8, ror #20
-    add.w r0, r0, r2, ror #2
-    ldr.w r2, [r1, #4]
-    ldr.w lr, [sp, #12]
+    add.n r7, r3
+    add.n r7, r2
+    eor.w r2, r5, r6
+    ands.n r2, r4
+    eors.n r2, r6
+    add.n r7, r2
+    eor.w r2, r4, r4, ror #5
+    eor.w r2, r2, r4, ror #19
+    add.w r7, r7, r2, ror #6
+    add.w r2, r11, r7
+    eor.w r3, r8, r9
+    ands.n r0, r3
+    eor.w lr, r0, r9
+    add.n lr, r7
+    eor.w r0, r8, r8, ror #11
+    eor.w r0, r0, r8, ror #20
+    add.w lr, lr, r0, ror #2
+    ldr.n r0, [r1, #4]
+    ldr.n r7, [sp, #12]
     @ round 1
-    add.w lr, r6, lr
-    add.w r2, lr, r2
-    eor.w lr, r4, r5
-    and.w lr, lr, r3
-    eor.w lr, lr, r5
-    add.w r2, r2, lr
-    eor.w lr, r3, r3, ror #5
-    eor.w lr, lr, r3, ror #19
-    add.w r2, r2, lr, ror #6
-    add.w lr, r10, r2
-    eor.w r6, r0, r8
-    and.w r12, r12, r6
-    eor.w r12, r12, r8
-    add.w r2, r2, r12
-    eor.w r12, r0, r0, ror #11
-    eor.w r12, r12, r0, ror #20
-    add.w r2, r2, r12, ror #2
-    ldr.w r12, [r1, #8]
-    ldr.w r7, [sp, #16]
+    add.n r6, r7
+    add.w r11, r6, r0
+    eor.w r0, r4, r5
+    ands.n r0, r2
+    eors.n r0, r5
+    add.n r11, r0
+    eor.w r0, r2, r2, ror #5
+    eor.w r0, r0, r2, ror #19
+    add.w r11, r11, r0, ror #6
+    add.w r0, r10, r11
+    eor.w r6, lr, r8
+    ands.n r3, r6
+    eor.w r3, r3, r8
+    add.n r11, r3
+    eor.w r3, lr, lr, ror #11
+    eor.w r3, r3, lr, ror #20
+    add.w r11, r11, r3, ror #2
+    ldr.n r3, [r1, #8]
+    ldr.n r7, [sp, #16]
     @ round 2
-    add.w r5, r5, r7
-    add.w r12, r5, r12
-    eor.w r5, r3, r4
-    and.w r5, r5, lr
-    eor.w r5, r5, r4
-    add.w r12, r12, r5
-    eor.w r5, lr, lr, ror #5
-    eor.w r5, r5, lr, ror #19
-    add.w r12, r12, r5, ror #6
-    add.w r5, r9, r12
-    eor.w r7, r2, r0
-    and.w r6, r6, r7
-    eor.w r6, r6, r0
-    add.w r12, r12, r6
-    eor.w r6, r2, r2, ror #11
-    eor.w r6, r6, r2, ror #20
-    add.w r12, r12, r6, ror #2
-    ldr.w r6, [r1, #12]
-    ldr.w r9, [sp, #20]
-    @ round 3
-    add.w r4, r4, r9
-    add.w r4, r4, r6
-    eor.w r6, lr, r3
-    and.w r6, r6, r5
-    eor.w r6, r6, r3
-    add.w r4, r4, r6
-    eor.w r6, r5, r5, ror #5
-    eor.w r6, r6, r5, ror #19
-    add.w r4, r4, r6, ror #6
-    add.w r6, r8, r4
-    eor.w r8, r12, r2
-    and.w r7, r7, r8
-    eor.w r7, r7, r2
-    add.w r4, r4, r7
-    eor.w r7, r12, r12, ror #11
-    eor.w r7, r7, r12, ror #20
-    add.w r4, r4, r7, ror #2
-    ldr.w r7, [r1, #16]
-    ldr.w r9, [sp, #24]
-    @ round 4
-    add.w r3, r3, r9
-    add.w r3, r3, r7
-    eor.w r7, r5, lr
-    and.w r7, r7, r6
-    eor.w r7, r7, lr
-    add.w r3, r3, r7
-    eor.w r7, r6, r6, ror #5
-    eor.w r7, r7, r6, ror #19
-    add.w r3, r3, r7, ror #6
-    add.w r0, r0, r3
-    eor.w r7, r4, r12
-    and.w r8, r8, r7
-    eor.w r8, r8, r12
-    add.w r3, r3, r8
-    eor.w r8, r4, r4, ror #11
-    eor.w r8, r8, r4, ror #20
-    add.w r3, r3, r8, ror #2
-    ldr.w r8, [r1, #20]
-    ldr.w r9, [sp, #28]
-    @ round 5
-    add.w lr, lr, r9
-    add.w lr, lr, r8
-    eor.w r8, r6, r5
-    and.w r8, r8, r0
-    eor.w r8, r8, r5
-    add.w lr, lr, r8
-    eor.w r8, r0, r0, ror #5
-    eor.w r8, r8, r0, ror #19
-    add.w lr, lr, r8, ror #6
-    add.w r2, r2, lr
-    eor.w r8, r3, r4
-    and.w r7, r7, r8
-    eor.w r7, r7, r4
-    add.w lr, lr, r7
-    eor.w r7, r3, r3, ror #11
-    eor.w r7, r7, r3, ror #20
-    add.w lr, lr, r7, ror #2
-    ldr.w r7, [r1, #24]
-    ldr.w r9, [sp, #32]
-    @ round 6
-    add.w r5, r5, r9
-    add.w r5, r5, r7
-    eor.w r7, r0, r6
-    and.w r7, r7, r2
-    eor.w r7, r7, r6
-    add.w r5, r5, r7
-    eor.w r7, r2, r2, ror #5
-    eor.w r7, r7, r2, ror #19
-    add.w r5, r5, r7, ror #6
-    add.w r12, r12, r5
-    eor.w r7, lr, r3
-    and.w r8, r8, r7
-    eor.w r8, r8, r3
-    add.w r5, r5, r8
-    eor.w r8, lr, lr, ror #11
-    eor.w r8, r8, lr, ror #20
-    add.w r5, r5, r8, ror #2
-    ldr.w r8, [r1, #28]
-    ldr.w r9, [sp, #36]
-    @ round 7
-    add.w r6, r6, r9
-    add.w r6, r6, r8
-    eor.w r8, r2, r0
-    and.w r8, r8, r12
-    eor.w r8, r8, r0
-    add.w r6, r6, r8
-    eor.w r8, r12, r12, ror #5
-    eor.w r8, r8, r12, ror #19
-    add.w r6, r6, r8, ror #6
-    add.w r4, r4, r6
-    eor.w r8, r5, lr
-    and.w r7, r7, r8
-    eor.w r7, r7, lr
-    add.w r6, r6, r7
-    eor.w r7, r5, r5, ror #11
-    eor.w r7, r7, r5, ror #20
-    add.w r6, r6, r7, ror #2
-    ldr.w r7, [r1, #32]
-    ldr.w r9, [sp, #40]
-    @ round 8
-    add.w r0, r0, r9
-    add.w r0, r0, r7
-    eor.w r7, r12, r2
-    and.w r7, r7, r4
-    eor.w r7, r7, r2
-    add.w r0, r0, r7
-    eor.w r7, r4, r4, ror #5
-    eor.w r7, r7, r4, ror #19
-    add.w r0, r0, r7, ror #6
-    add.w r3, r3, r0
-    eor.w r7, r6, r5
-    and.w r8, r8, r7
-    eor.w r8, r8, r5
-    add.w r0, r0, r8
-    eor.w r8, r6, r6, ror #11
-    eor.w r8, r8, r6, ror #20
-    add.w r0, r0, r8, ror #2
-    ldr.w r8, [r1, #36]
-    ldr.w r9, [sp, #44]
-    @ round 9
-    add.w r2, r2, r9
-    add.w r2, r2, r8
-    eor.w r8, r4, r12
-    and.w r8, r8, r3
-    eor.w r8, r8, r12
-    add.w r2, r2, r8
-    eor.w r8, r3, r3, ror #5
-    eor.w r8, r8, r3, ror #19
-    add.w r2, r2, r8, ror #6
-    add.w lr, lr, r2
-    eor.w r8, r0, r6
-    and.w r7, r7, r8
-    eor.w r7, r7, r6
-    add.w r2, r2, r7
-    eor.w r7, r0, r0, ror #11
-    eor.w r7, r7, r0, ror #20
-    add.w r2, r2, r7, ror #2
-    ldr.w r7, [r1, #40]
-    ldr.w r9, [sp, #48]
-    @ round 10
-    add.w r12, r12, r9
-    add.w r12, r12, r7
-    eor.w r7, r3, r4
-    and.w r7, r7, lr
-    eor.w r7, r7, r4
-    add.w r12, r12, r7
-    eor.w r7, lr, lr, ror #5
-    eor.w r7, r7, lr, ror #19
-    add.w r12, r12, r7, ror #6
-    add.w r5, r5, r12
-    eor.w r7, r2, r0
-    and.w r8, r8, r7
-    eor.w r8, r8, r0
-    add.w r12, r12, r8
-    eor.w r8, r2, r2, ror #11
-    eor.w r8, r8, r2, ror #20
-    add.w r12, r12, r8, ror #2
-    ldr.w r8, [r1, #44]
-    ldr.w r9, [sp, #52]
-    @ round 11
-    add.w r4, r4, r9
-    add.w r4, r4, r8
-    eor.w r8, lr, r3
-    and.w r8, r8, r5
-    eor.w r8, r8, r3
-    add.w r4, r4, r8
-    eor.w r8, r5, r5, ror #5
-    eor.w r8, r8, r5, ror #19
-    add.w r4, r4, r8, ror #6
-    add.w r6, r6, r4
-    eor.w r8, r12, r2
-    and.w r7, r7, r8
-    eor.w r7, r7, r2
-    add.w r4, r4, r7
-    eor.w r7, r12, r12, ror #11
-    eor.w r7, r7, r12, ror #20
-    add.w r4, r4, r7, ror #2
-    ldr.w r7, [r1, #48]
-    ldr.w r9, [sp, #56]
-    @ round 12
-    add.w r3, r3, r9
-    add.w r3, r3, r7
-    eor.w r7, r5, lr
-    and.w r7, r7, r6
-    eor.w r7, r7, lr
-    add.w r3, r3, r7
-    eor.w r7, r6, r6, ror #5
-    eor.w r7, r7, r6, ror #19
-    add.w r3, r3, r7, ror #6
-    add.w r0, r0, r3
-    eor.w r7, r4, r12
-    and.w r8, r8, r7
-    eor.w r8, r8, r12
-    add.w r3, r3, r8
-    eor.w r8, r4, r4, ror #11
-    eor.w r8, r8, r4, ror #20
-    add.w r3, r3, r8, ror #2
-    ldr.w r8, [r1, #52]
-    ldr.w r9, [sp, #60]
-    @ round 13
-    add.w lr, lr, r9
-    add.w lr, lr, r8
-    eor.w r8, r6, r5
-    and.w r8, r8, r0
-    eor.w r8, r8, r5
-    add.w lr, lr, r8
-    eor.w r8, r0, r0, ror #5
-    eor.w r8, r8, r0, ror #19
-    add.w lr, lr, r8, ror #6
-    add.w r2, r2, lr
-    eor.w r8, r3, r4
-    and.w r7, r7, r8
-    eor.w r7, r7, r4
-    add.w lr, lr, r7
-    eor.w r7, r3, r3, ror #11
-    eor.w r7, r7, r3, ror #20
-    add.w lr, lr, r7, ror #2
-    ldr.w r7, [r1, #56]
-    ldr.w r9, [sp, #64]
-    @ round 14
-    add.w r5, r5, r9
-    add.w r5, r5, r7
-    eor.w r7, r0, r6
-    and.w r7, r7, r2
-    eor.w r7, r7, r6
-    add.w r5, r5, r7
-    eor.w r7, r2, r2, ror #5
-    eor.w r7, r7, r2, ror #19
-    add.w r5, r5, r7, ror #6
-    add.w r12, r12, r5
-    eor.w r7, lr, r3
-    and.w r8, r8, r7
-    eor.w r8, r8, r3
-    add.w r5, r5, r8
-    eor.w r8, lr, lr, ror #11
-    eor.w r8, r8, lr, ror #20
-    add.w r5, r5, r8, ror #2
-    ldr.w r1, [r1, #60]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [sp, #0]
-    @ round 15
-    add.w r6, r6, r8
-    add.w r1, r6, r1
-    eor.w r6, r2, r0
-    and.w r6, r6, r12
-    eor.w r6, r6, r0
-    add.w r1, r1, r6
-    eor.w r6, r12, r12, ror #5
-    eor.w r6, r6, r12, ror #19
-    add.w r1, r1, r6, ror #6
-    add.w r4, r4, r1
-    eor.w r6, r5, lr
-    and.w r6, r7, r6
+    add.n r5, r7
+    add.n r5, r3
+    eor.w r3, r2, r4
+    ands.n r3, r0
+    eors.n r3, r4
+    add.n r5, r3
+    eor.w r3, r0, r0, ror #5
+    eor.w r3, r3, r0, ror #19
+    add.w r5, r5, r3, ror #6
+    add.w r3, r9, r5
+    eor.w r7, r11, lr
+    ands.n r6, r7
     eor.w r6, r6, lr
-    add.w r1, r1, r6
-    eor.w r6, r5, r5, ror #11
-    eor.w r6, r6, r5, ror #20
-    add.w r1, r1, r6, ror #2
-    ldr.w r6, [r9, #0]
-    ldr.w r7, [r9, #4]
-    ldr.w r8, [r9, #8]
-    ldr.w r10, [r9, #12]
-    ldr.w r11, [r9, #16]
-    rev.w r6, r6
-    add.w r1, r1, r6
-    rev.w r1, r1
-    rev.w r6, r7
-    add.w r5, r5, r6
-    ldr.w r6, [r9, #20]
-    ldr.w r7, [r9, #24]
-    str.w r1, [r9, #0]
-    rev.w r1, r5
-    ldr.w r5, [r9, #28]
-    str.w r1, [r9, #4]
-    rev.w r1, r8
-    add.w r1, lr, r1
-    rev.w r1, r1
-    str.w r1, [r9, #8]
-    rev.w r1, r10
-    add.w r1, r3, r1
-    rev.w r1, r1
-    str.w r1, [r9, #12]
-    rev.w r1, r11
-    add.w r1, r4, r1
-    rev.w r1, r1
-    str.w r1, [r9, #16]
-    rev.w r1, r6
-    add.w r1, r12, r1
-    rev.w r1, r1
-    str.w r1, [r9, #20]
-    rev.w r1, r7
-    add.w r1, r2, r1
-    rev.w r1, r1
-    str.w r1, [r9, #24]
-    rev.w r1, r5
-    add.w r0, r0, r1
-    rev.w r0, r0
-    str.w r0, [r9, #28]
+    add.w r10, r5, r6
+    eor.w r5, r11, r11, ror #11
+    eor.w r5, r5, r11, ror #20
+    add.w r10, r10, r5, ror #2
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [sp, #20]
+    @ round 3
+    add.w r12, r4, r6
+    add.n r12, r5
+    eor.w r4, r0, r2
+    ands.n r4, r3
+    eors.n r4, r2
+    add.n r12, r4
+    eor.w r4, r3, r3, ror #5
+    eor.w r4, r4, r3, ror #19
+    add.w r12, r12, r4, ror #6
+    add.w r4, r8, r12
+    eor.w r5, r10, r11
+    ands.n r7, r5
+    eor.w r7, r7, r11
+    add.n r12, r7
+    eor.w r6, r10, r10, ror #11
+    eor.w r6, r6, r10, ror #20
+    add.w r12, r12, r6, ror #2
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [sp, #24]
+    @ round 4
+    add.w r8, r2, r7
+    add.n r8, r6
+    eor.w r2, r3, r0
+    ands.n r2, r4
+    eors.n r2, r0
+    add.n r8, r2
+    eor.w r2, r4, r4, ror #5
+    eor.w r2, r2, r4, ror #19
+    add.w r8, r8, r2, ror #6
+    add.w r2, lr, r8
+    eor.w r6, r12, r10
+    ands.n r5, r6
+    eor.w r5, r5, r10
+    add.n r8, r5
+    eor.w r5, r12, r12, ror #11
+    eor.w r5, r5, r12, ror #20
+    add.w r8, r8, r5, ror #2
+    ldr.n r5, [r1, #20]
+    ldr.n r7, [sp, #28]
+    @ round 5
+    add.w lr, r0, r7
+    add.n lr, r5
+    eor.w r0, r4, r3
+    ands.n r0, r2
+    eors.n r0, r3
+    add.n lr, r0
+    eor.w r0, r2, r2, ror #5
+    eor.w r0, r0, r2, ror #19
+    add.w lr, lr, r0, ror #6
+    add.w r0, r11, lr
+    eor.w r5, r8, r12
+    ands.n r6, r5
+    eor.w r6, r6, r12
+    add.n lr, r6
+    eor.w r6, r8, r8, ror #11
+    eor.w r6, r6, r8, ror #20
+    add.w lr, lr, r6, ror #2
+    ldr.n r6, [r1, #24]
+    ldr.n r7, [sp, #32]
+    @ round 6
+    add.w r11, r3, r7
+    add.n r11, r6
+    eor.w r3, r2, r4
+    ands.n r3, r0
+    eors.n r3, r4
+    add.n r11, r3
+    eor.w r3, r0, r0, ror #5
+    eor.w r3, r3, r0, ror #19
+    add.w r11, r11, r3, ror #6
+    add.w r3, r10, r11
+    eor.w r6, lr, r8
+    ands.n r5, r6
+    eor.w r5, r5, r8
+    add.n r11, r5
+    eor.w r5, lr, lr, ror #11
+    eor.w r5, r5, lr, ror #20
+    add.w r11, r11, r5, ror #2
+    ldr.n r5, [r1, #28]
+    ldr.n r7, [sp, #36]
+    @ round 7
+    add.w r10, r4, r7
+    add.n r10, r5
+    eor.w r4, r0, r2
+    ands.n r4, r3
+    eors.n r4, r2
+    add.n r10, r4
+    eor.w r4, r3, r3, ror #5
+    eor.w r4, r4, r3, ror #19
+    add.w r10, r10, r4, ror #6
+    add.w r4, r12, r10
+    eor.w r5, r11, lr
+    ands.n r6, r5
+    eor.w r6, r6, lr
+    add.n r10, r6
+    eor.w r6, r11, r11, ror #11
+    eor.w r6, r6, r11, ror #20
+    add.w r10, r10, r6, ror #2
+    ldr.n r6, [r1, #32]
+    ldr.n r7, [sp, #40]
+    @ round 8
+    add.w r12, r2, r7
+    add.n r12, r6
+    eor.w r2, r3, r0
+    ands.n r2, r4
+    eors.n r2, r0
+    add.n r12, r2
+    eor.w r2, r4, r4, ror #5
+    eor.w r2, r2, r4, ror #19
+    add.w r12, r12, r2, ror #6
+    add.w r2, r8, r12
+    eor.w r6, r10, r11
+    ands.n r5, r6
+    eor.w r5, r5, r11
+    add.n r12, r5
+    eor.w r5, r10, r10, ror #11
+    eor.w r5, r5, r10, ror #20
+    add.w r12, r12, r5, ror #2
+    ldr.n r5, [r1, #36]
+    ldr.n r7, [sp, #44]
+    @ round 9
+    add.w r8, r0, r7
+    add.n r8, r5
+    eor.w r0, r4, r3
+    ands.n r0, r2
+    eors.n r0, r3
+    add.n r8, r0
+    eor.w r0, r2, r2, ror #5
+    eor.w r0, r0, r2, ror #19
+    add.w r8, r8, r0, ror #6
+    add.w r0, lr, r8
+    eor.w r5, r12, r10
+    ands.n r6, r5
+    eor.w r6, r6, r10
+    add.n r8, r6
+    eor.w r6, r12, r12, ror #11
+    eor.w r6, r6, r12, ror #20
+    add.w r8, r8, r6, ror #2
+    ldr.n r6, [r1, #40]
+    ldr.n r7, [sp, #48]
+    @ round 10
+    add.w lr, r3, r7
+    add.n lr, r6
+    eor.w r3, r2, r4
+    ands.n r3, r0
+    eors.n r3, r4
+    add.n lr, r3
+    eor.w r3, r0, r0, ror #5
+    eor.w r3, r3, r0, ror #19
+    add.w lr, lr, r3, ror #6
+    add.w r3, r11, lr
+    eor.w r6, r8, r12
+    ands.n r5, r6
+    eor.w r5, r5, r12
+    add.n lr, r5
+    eor.w r5, r8, r8, ror #11
+    eor.w r5, r5, r8, ror #20
+    add.w lr, lr, r5, ror #2
+    ldr.n r5, [r1, #44]
+    ldr.n r7, [sp, #52]
+    @ round 11
+    add.w r11, r4, r7
+    add.n r11, r5
+    eor.w r4, r0, r2
+    ands.n r4, r3
+    eors.n r4, r2
+    add.n r11, r4
+    eor.w r4, r3, r3, ror #5
+    eor.w r4, r4, r3, ror #19
+    add.w r11, r11, r4, ror #6
+    add.w r4, r10, r11
+    eor.w r5, lr, r8
+    ands.n r6, r5
+    eor.w r6, r6, r8
+    add.n r11, r6
+    eor.w r6, lr, lr, ror #11
+    eor.w r6, r6, lr, ror #20
+    add.w r11, r11, r6, ror #2
+    ldr.n r6, [r1, #48]
+    ldr.n r7, [sp, #56]
+    @ round 12
+    add.w r10, r2, r7
+    add.n r10, r6
+    eor.w r2, r3, r0
+    ands.n r2, r4
+    eors.n r2, r0
+    add.n r10, r2
+    eor.w r2, r4, r4, ror #5
+    eor.w r2, r2, r4, ror #19
+    add.w r10, r10, r2, ror #6
+    add.w r2, r12, r10
+    eor.w r6, r11, lr
+    ands.n r5, r6
+    eor.w r5, r5, lr
+    add.n r10, r5
+    eor.w r5, r11, r11, ror #11
+    eor.w r5, r5, r11, ror #20
+    add.w r10, r10, r5, ror #2
+    ldr.n r5, [r1, #52]
+    ldr.n r7, [sp, #60]
+    @ round 13
+    add.w r12, r0, r7
+    add.n r12, r5
+    eor.w r0, r4, r3
+    ands.n r0, r2
+    eors.n r0, r3
+    add.n r12, r0
+    eor.w r0, r2, r2, ror #5
+    eor.w r0, r0, r2, ror #19
+    add.w r12, r12, r0, ror #6
+    add.n r8, r12
+    eor.w r0, r10, r11
+    ands.n r6, r0
+    eor.w r6, r6, r11
+    add.n r12, r6
+    eor.w r5, r10, r10, ror #11
+    eor.w r5, r5, r10, ror #20
+    add.w r12, r12, r5, ror #2
+    ldr.n r5, [r1, #56]
+    ldr.n r6, [sp, #64]
+    @ round 14
+    add.w r9, r3, r6
+    add.n r9, r5
+    eor.w r3, r2, r4
+    and.w r3, r3, r8
+    eors.n r3, r4
+    add.n r9, r3
+    eor.w r3, r8, r8, ror #5
+    eor.w r3, r3, r8, ror #19
+    add.w r9, r9, r3, ror #6
+    add.n lr, r9
+    eor.w r3, r12, r10
+    ands.n r0, r3
+    eor.w r0, r0, r10
+    add.n r9, r0
+    eor.w r0, r12, r12, ror #11
+    eor.w r0, r0, r12, ror #20
+    add.w r9, r9, r0, ror #2
+    ldr.n r1, [r1, #60]
+    ldr.n r0, [sp, #68]
+    ldr.n r5, [sp, #0]
+    @ round 15
+    add.n r4, r0
+    add.n r4, r1
+    eor.w r0, r8, r2
+    and.w r0, r0, lr
+    eors.n r0, r2
+    add.n r4, r0
+    eor.w r0, lr, lr, ror #5
+    eor.w r0, r0, lr, ror #19
+    add.w r4, r4, r0, ror #6
+    add.n r11, r4
+    eor.w r0, r9, r12
+    ands.n r3, r0
+    eor.w r3, r3, r12
+    add.n r4, r3
+    eor.w r0, r9, r9, ror #11
+    eor.w r0, r0, r9, ror #20
+    add.w r4, r4, r0, ror #2
+    ldr.n r0, [r5, #0]
+    ldr.n r1, [r5, #4]
+    ldr.n r3, [r5, #8]
+    ldr.n r6, [r5, #12]
+    ldr.n r7, [r5, #16]
+    rev.n r0, r0
+    add.n r4, r0
+    rev.n r4, r4
+    rev.n r1, r1
+    add.n r9, r1
+    ldr.n r0, [r5, #20]
+    ldr.n r1, [r5, #24]
+    str.n r4, [r5, #0]
+    rev.w r9, r9
+    ldr.n r4, [r5, #28]
+    str.w r9, [r5, #4]
+    rev.n r3, r3
+    add.n r3, r12
+    rev.n r3, r3
+    str.n r3, [r5, #8]
+    rev.n r6, r6
+    add.n r6, r10
+    rev.n r6, r6
+    str.n r6, [r5, #12]
+    rev.n r7, r7
+    add.n r7, r11
+    rev.n r7, r7
+    str.n r7, [r5, #16]
+    rev.n r0, r0
+    add.n r0, lr
+    rev.n r0, r0
+    str.n r0, [r5, #20]
+    rev.n r1, r1
+    add.n r1, r8
+    rev.n r1, r1
+    str.n r1, [r5, #24]
+    rev.n r4, r4
+    add.n r2, r4
+    rev.n r2, r2
+    str.w r2, [r5, #28]
     addw sp, sp, #72
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -61,71 +61,71 @@ sha512_compress:
     .cfi_def_cfa_offset 384
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #20]
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #28]
+    ldr.w lr, [r0, #8]
+    ldr.n r4, [r0, #12]
+    ldr.w r10, [r0, #16]
+    ldr.w r11, [r0, #20]
+    ldr.n r5, [r0, #24]
+    ldr.w r12, [r0, #28]
     ldr.w r8, [r0, #32]
     ldr.w r9, [r0, #36]
-    ldr.w r10, [r0, #40]
-    ldr.w r11, [r0, #44]
-    str.w r0, [sp, #0]
-    rev.w r2, r2
-    rev.w r3, r3
-    rev.w r12, r12
+    ldr.n r6, [r0, #40]
+    ldr.n r7, [r0, #44]
+    str.n r0, [sp, #0]
+    rev.n r2, r2
+    rev.n r3, r3
     rev.w lr, lr
-    rev.w r4, r4
-    rev.w r5, r5
-    rev.w r6, r6
-    rev.w r7, r7
+    rev.n r4, r4
+    rev.w r10, r10
+    rev.w r11, r11
+    rev.n r5, r5
+    rev.w r12, r12
     rev.w r8, r8
     rev.w r9, r9
-    rev.w r10, r10
-    str.w r10, [sp, #328]
-    rev.w r10, r11
-    ldr.w r11, [r0, #48]
-    str.w r10, [sp, #332]
-    rev.w r10, r11
-    ldr.w r11, [r0, #52]
-    str.w r10, [sp, #336]
+    rev.n r6, r6
+    str.n r6, [sp, #328]
+    rev.n r7, r7
+    ldr.n r6, [r0, #48]
+    str.n r7, [sp, #332]
+    rev.n r6, r6
+    ldr.n r7, [r0, #52]
+    str.n r6, [sp, #336]
     str.n r3, [sp, #8]
     str.n r2, [sp, #12]
-    str.w lr, [sp, #16]
-    rev.w r2, r11
-    ldr.n r3, [r0, #56]
+    str.n r4, [sp, #16]
+    rev.n r7, r7
+    ldr.n r2, [r0, #56]
     ldr.n r0, [r0, #60]
-    ldr.w lr, [sp, #332]
-    ldr.w r10, [sp, #328]
-    ldr.w r11, [sp, #336]
-    str.w r12, [sp, #20]
-    str.n r5, [sp, #24]
-    str.n r4, [sp, #28]
-    str.n r7, [sp, #32]
-    str.n r6, [sp, #36]
+    ldr.n r3, [sp, #332]
+    ldr.n r4, [sp, #328]
+    ldr.n r6, [sp, #336]
+    str.w lr, [sp, #20]
+    str.w r11, [sp, #24]
+    str.w r10, [sp, #28]
+    str.w r12, [sp, #32]
+    str.n r5, [sp, #36]
     str.w r9, [sp, #40]
     str.w r8, [sp, #44]
-    str.w lr, [sp, #48]
-    str.w r10, [sp, #52]
-    str.w r2, [sp, #56]
-    str.w r11, [sp, #60]
-    rev.w r2, r3
-    rev.w r0, r0
+    str.n r3, [sp, #48]
+    str.n r4, [sp, #52]
+    str.n r7, [sp, #56]
+    str.n r6, [sp, #60]
+    rev.n r2, r2
+    rev.n r0, r0
     str.n r0, [sp, #64]
     str.n r2, [sp, #68]
-    add.w r0, sp, #72
+    add.n r0, sp, #72
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    rev.w r2, r2
-    rev.w r3, r3
+    rev.n r2, r2
+    rev.n r3, r3
     str.n r3, [r0, #0]
     str.n r2, [r0, #4]
-    add.w r0, r0, #8
-    add.w r1, r1, #8
-    add.w r2, sp, #200
-    cmp.w r0, r2
+    adds.n r0, r0, #8
+    adds.n r1, r1, #8
+    add.n r2, sp, #200
+    cmp.n r0, r2
     bne.w 1b
     movw r1, #:lower16:(sha512_constants - (.Lsha512_compress_81 + 4))
     movt r1, #:upper16:(sha512_constants - (.Lsha512_compress_81 + 4))
@@ -139,224 +139,224 @@ sha512_compress:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #72]
-    ldr.w r12, [r0, #4]
-    ldr.w lr, [r0, #76]
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [r0, #12]
-    ldr.n r6, [r0, #112]
-    ldr.n r7, [r0, #116]
-    adds.w r2, r2, r3
-    adc.w r3, r12, lr
-    lsr.w r12, r4, #1
-    eor.w r12, r12, r5, lsl #31
-    eor.w r12, r12, r4, lsr #8
-    eor.w r12, r12, r5, lsl #24
-    eor.w r12, r12, r4, lsr #7
-    eor.w r12, r12, r5, lsl #25
-    lsr.w lr, r5, #1
-    eor.w lr, lr, r4, lsl #31
-    eor.w lr, lr, r5, lsr #8
-    eor.w lr, lr, r4, lsl #24
-    eor.w lr, lr, r5, lsr #7
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
-    lsr.w r12, r6, #19
-    eor.w r12, r12, r7, lsl #13
-    eor.w r12, r12, r7, lsr #29
-    eor.w r12, r12, r6, lsl #3
-    eor.w r12, r12, r6, lsr #6
-    eor.w r12, r12, r7, lsl #26
-    lsr.w lr, r7, #19
-    eor.w lr, lr, r6, lsl #13
-    eor.w lr, lr, r6, lsr #29
-    eor.w lr, lr, r7, lsl #3
-    eor.w lr, lr, r7, lsr #6
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r0, #76]
+    ldr.n r6, [r0, #8]
+    ldr.n r7, [r0, #12]
+    ldr.w lr, [r0, #112]
+    ldr.w r12, [r0, #116]
+    adds.n r2, r2, r3
+    adcs.n r4, r5
+    lsrs.n r3, r6, #1
+    eor.w r3, r3, r7, lsl #31
+    eor.w r3, r3, r6, lsr #8
+    eor.w r3, r3, r7, lsl #24
+    eor.w r3, r3, r6, lsr #7
+    eor.w r3, r3, r7, lsl #25
+    lsrs.n r5, r7, #1
+    eor.w r5, r5, r6, lsl #31
+    eor.w r5, r5, r7, lsr #8
+    eor.w r5, r5, r6, lsl #24
+    eor.w r5, r5, r7, lsr #7
+    adds.n r2, r2, r3
+    adcs.n r4, r5
+    lsr.w r3, lr, #19
+    eor.w r3, r3, r12, lsl #13
+    eor.w r3, r3, r12, lsr #29
+    eor.w r3, r3, lr, lsl #3
+    eor.w r3, r3, lr, lsr #6
+    eor.w r3, r3, r12, lsl #26
+    lsr.w r5, r12, #19
+    eor.w r5, r5, lr, lsl #13
+    eor.w r5, r5, lr, lsr #29
+    eor.w r5, r5, r12, lsl #3
+    eor.w r5, r5, r12, lsr #6
+    adds.n r2, r2, r3
+    adcs.n r4, r5
     str.w r2, [r0, #128]
-    str.w r3, [r0, #132]
+    str.w r4, [r0, #132]
     str.n r2, [r0, #0]
-    str.n r3, [r0, #4]
-    add.w r0, r0, #8
-    add.w r2, sp, #200
+    str.n r4, [r0, #4]
+    adds.n r0, r0, #8
+    add.n r2, sp, #200
     cmp.w r0, r2
     bne.w 1b
 3:
     add.w r0, sp, #72
 1:
-    ldr.n r2, [sp, #16]
-    ldr.n r3, [sp, #24]
-    ldr.w r12, [sp, #20]
-    ldr.w lr, [sp, #28]
-    eor.w r3, r2, r3
-    eor.w lr, r12, lr
-    ldr.n r4, [r1, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [sp, #64]
-    ldr.n r7, [r0, #0]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [r0, #4]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #56]
-    str.w lr, [sp, #328]
-    @ round 0
-    adds.w lr, r6, r7
-    adc.w r6, r8, r9
-    adds.w lr, lr, r4
-    adc.w r4, r6, r5
-    eor.w r5, r10, r11
-    ldr.n r6, [sp, #52]
-    ldr.n r7, [sp, #60]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #32]
-    eor.w r6, r6, r7
-    and.w r5, r5, r8
-    and.w r6, r6, r9
-    eor.w r5, r5, r11
-    eor.w r6, r6, r7
-    adds.w lr, lr, r5
-    adc.w r4, r4, r6
-    lsr.w r5, r8, #14
-    eor.w r5, r5, r9, lsl #18
-    eor.w r5, r5, r8, lsr #18
-    eor.w r5, r5, r9, lsl #14
-    eor.w r5, r5, r9, lsr #9
-    eor.w r5, r5, r8, lsl #23
-    lsr.w r6, r9, #14
-    eor.w r6, r6, r8, lsl #18
-    eor.w r6, r6, r9, lsr #18
-    eor.w r6, r6, r8, lsl #14
-    eor.w r6, r6, r8, lsr #9
-    eor.w r6, r6, r9, lsl #23
-    adds.w lr, lr, r5
-    adc.w r4, r4, r6
-    adds.w r5, r10, lr
-    ldr.w r6, [sp, #36]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #328]
-    str.w r5, [sp, #332]
-    adc.w r5, r6, r4
-    str.w r5, [sp, #336]
-    eor.w r5, r8, r2
-    eor.w r6, r9, r12
-    and.w r3, r3, r5
-    and.w r10, r10, r6
-    eor.w r2, r3, r2
-    eor.w r3, r10, r12
-    adds.w r2, lr, r2
-    adc.w r3, r4, r3
-    lsr.w r12, r8, #28
-    eor.w r12, r12, r9, lsl #4
-    eor.w r12, r12, r9, lsr #2
-    eor.w r12, r12, r8, lsl #30
-    eor.w r12, r12, r9, lsr #7
-    eor.w r12, r12, r8, lsl #25
-    lsr.w lr, r9, #28
-    eor.w lr, lr, r8, lsl #4
-    eor.w lr, lr, r8, lsr #2
-    eor.w lr, lr, r9, lsl #30
-    eor.w lr, lr, r8, lsr #7
-    eor.w lr, lr, r9, lsl #25
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.w r4, [r0, #8]
-    ldr.w r9, [r0, #12]
-    ldr.w r10, [sp, #40]
-    str.w r5, [sp, #340]
-    @ round 1
-    adds.w r4, r11, r4
-    adc.w r5, r7, r9
-    adds.w r12, r4, r12
-    adc.w lr, r5, lr
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #44]
-    ldr.w r7, [sp, #52]
-    ldr.w r9, [sp, #332]
-    ldr.w r11, [sp, #336]
-    str.w r6, [sp, #344]
-    eor.w r6, r10, r4
-    eor.w r5, r5, r7
-    and.w r6, r6, r9
-    and.w r5, r5, r11
-    eor.w r4, r6, r4
-    eor.w r5, r5, r7
-    adds.w r12, r12, r4
-    adc.w lr, lr, r5
-    lsr.w r4, r9, #14
-    eor.w r4, r4, r11, lsl #18
-    eor.w r4, r4, r9, lsr #18
-    eor.w r4, r4, r11, lsl #14
-    eor.w r4, r4, r11, lsr #9
-    eor.w r4, r4, r9, lsl #23
-    lsr.w r5, r11, #14
-    eor.w r5, r5, r9, lsl #18
-    eor.w r5, r5, r11, lsr #18
-    eor.w r5, r5, r9, lsl #14
-    eor.w r5, r5, r9, lsr #9
-    eor.w r5, r5, r11, lsl #23
-    adds.w r12, r12, r4
-    adc.w lr, lr, r5
-    ldr.n r4, [sp, #24]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #340]
-    ldr.w r9, [sp, #344]
-    adds.w r4, r4, r12
-    adc.w r5, r5, lr
-    eor.w r10, r2, r8
-    eor.w r11, r3, r6
-    and.w r7, r7, r10
-    and.w r9, r9, r11
-    eor.w r7, r7, r8
-    eor.w r9, r9, r6
-    adds.w r12, r12, r7
-    adc.w lr, lr, r9
-    lsr.w r7, r2, #28
-    eor.w r7, r7, r3, lsl #4
-    eor.w r7, r7, r3, lsr #2
-    eor.w r7, r7, r2, lsl #30
-    eor.w r7, r7, r3, lsr #7
-    eor.w r7, r7, r2, lsl #25
-    lsr.w r9, r3, #28
-    eor.w r9, r9, r2, lsl #4
-    eor.w r9, r9, r2, lsr #2
-    eor.w r9, r9, r3, lsl #30
-    eor.w r9, r9, r2, lsr #7
-    eor.w r9, r9, r3, lsl #25
-    adds.w r12, r12, r7
-    ldr.w r7, [sp, #16]
+    ldr.w lr, [sp, #16]
+    ldr.n r2, [sp, #24]
     ldr.w r10, [sp, #20]
+    ldr.n r3, [sp, #28]
+    eor.w r11, lr, r2
+    eor.w r12, r10, r3
+    ldr.w r8, [r1, #0]
+    ldr.n r2, [r1, #4]
+    ldr.n r3, [sp, #64]
+    ldr.n r4, [r0, #0]
+    ldr.n r5, [sp, #68]
+    ldr.n r6, [r0, #4]
+    ldr.n r7, [sp, #48]
+    ldr.w r9, [sp, #56]
+    str.w r12, [sp, #328]
+    @ round 0
+    adds.n r3, r3, r4
+    adcs.n r5, r6
+    adds.w r8, r3, r8
+    adcs.n r5, r2
+    eor.w r12, r7, r9
+    ldr.n r2, [sp, #52]
+    ldr.n r3, [sp, #60]
+    ldr.n r4, [sp, #40]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #32]
+    eors.n r2, r3
+    and.w r12, r12, r4
+    ands.n r2, r6
+    eor.w r12, r12, r9
+    eors.n r2, r3
+    adds.w r8, r8, r12
+    adcs.n r5, r2
+    lsrs.n r2, r4, #14
+    eor.w r12, r2, r6, lsl #18
+    eor.w r12, r12, r4, lsr #18
+    eor.w r12, r12, r6, lsl #14
+    eor.w r12, r12, r6, lsr #9
+    eor.w r12, r12, r4, lsl #23
+    lsrs.n r2, r6, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r6, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r6, lsl #23
+    adds.w r8, r8, r12
+    adcs.n r5, r2
+    adds.w r7, r7, r8
+    ldr.n r2, [sp, #36]
+    ldr.w r12, [sp, #8]
+    ldr.n r4, [sp, #12]
+    ldr.n r6, [sp, #328]
+    str.n r7, [sp, #332]
+    adcs.n r2, r5
+    str.w r2, [sp, #336]
+    eor.w r2, r12, lr
+    eor.w r7, r4, r10
+    and.w r11, r11, r2
+    ands.n r6, r7
+    eor.w r11, r11, lr
+    eor.w r6, r6, r10
+    adds.w r8, r8, r11
+    adcs.n r5, r6
+    lsr.w lr, r12, #28
+    eor.w lr, lr, r4, lsl #4
+    eor.w lr, lr, r4, lsr #2
+    eor.w lr, lr, r12, lsl #30
+    eor.w lr, lr, r4, lsr #7
+    eor.w lr, lr, r12, lsl #25
+    lsrs.n r6, r4, #28
+    eor.w r10, r6, r12, lsl #4
+    eor.w r10, r10, r12, lsr #2
+    eor.w r10, r10, r4, lsl #30
+    eor.w r10, r10, r12, lsr #7
+    eor.w r4, r10, r4, lsl #25
+    adds.w r8, r8, lr
+    adc.w lr, r5, r4
+    ldr.w r10, [r1, #8]
+    ldr.n r4, [r1, #12]
+    ldr.n r5, [r0, #8]
+    ldr.n r6, [r0, #12]
     ldr.w r11, [sp, #40]
-    str.w r12, [sp, #8]
-    adc.w r12, lr, r9
-    ldr.w lr, [sp, #44]
-    ldr.w r9, [sp, #48]
-    str.w r12, [sp, #12]
-    str.n r2, [sp, #16]
-    str.n r3, [sp, #20]
-    ldr.n r2, [sp, #332]
-    ldr.n r3, [sp, #52]
-    ldr.w r12, [sp, #336]
-    str.w r8, [sp, #24]
-    str.n r6, [sp, #28]
-    str.n r7, [sp, #32]
-    str.w r10, [sp, #36]
-    str.n r4, [sp, #40]
-    str.n r5, [sp, #44]
-    str.w r2, [sp, #48]
-    str.w r12, [sp, #52]
-    str.w r11, [sp, #56]
-    str.w lr, [sp, #60]
-    str.w r9, [sp, #64]
-    str.w r3, [sp, #68]
-    add.w r0, r0, #16
-    add.w r1, r1, #16
-    add.w r2, sp, #200
-    cmp.w r0, r2
+    str.n r2, [sp, #340]
+    @ round 1
+    adds.w r9, r9, r5
+    adcs.n r3, r6
+    adds.w r9, r9, r10
+    adcs.n r3, r4
+    ldr.w r10, [sp, #48]
+    ldr.n r2, [sp, #44]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #332]
+    ldr.n r6, [sp, #336]
+    str.n r7, [sp, #344]
+    eor.w r7, r11, r10
+    eors.n r2, r4
+    ands.n r7, r5
+    ands.n r2, r6
+    eor.w r7, r7, r10
+    eors.n r2, r4
+    adds.w r7, r9, r7
+    adcs.n r3, r2
+    lsrs.n r2, r5, #14
+    eor.w r2, r2, r6, lsl #18
+    eor.w r2, r2, r5, lsr #18
+    eor.w r2, r2, r6, lsl #14
+    eor.w r2, r2, r6, lsr #9
+    eor.w r2, r2, r5, lsl #23
+    lsrs.n r4, r6, #14
+    eor.w r10, r4, r5, lsl #18
+    eor.w r10, r10, r6, lsr #18
+    eor.w r10, r10, r5, lsl #14
+    eor.w r10, r10, r5, lsr #9
+    eor.w r6, r10, r6, lsl #23
+    adds.n r7, r7, r2
+    adcs.n r3, r6
+    ldr.n r2, [sp, #24]
+    ldr.n r4, [sp, #28]
+    ldr.w r10, [sp, #12]
+    ldr.n r5, [sp, #340]
+    ldr.n r6, [sp, #344]
+    adds.n r2, r2, r7
+    adc.w r11, r4, r3
+    eor.w r9, r8, r12
+    eor.w r4, lr, r10
+    and.w r5, r5, r9
+    ands.n r6, r4
+    eor.w r5, r5, r12
+    eor.w r6, r6, r10
+    adds.n r7, r7, r5
+    adcs.n r3, r6
+    lsr.w r4, r8, #28
+    eor.w r4, r4, lr, lsl #4
+    eor.w r4, r4, lr, lsr #2
+    eor.w r4, r4, r8, lsl #30
+    eor.w r4, r4, lr, lsr #7
+    eor.w r4, r4, r8, lsl #25
+    lsr.w r5, lr, #28
+    eor.w r5, r5, r8, lsl #4
+    eor.w r5, r5, r8, lsr #2
+    eor.w r5, r5, lr, lsl #30
+    eor.w r5, r5, r8, lsr #7
+    eor.w r5, r5, lr, lsl #25
+    adds.n r7, r7, r4
+    ldr.w r9, [sp, #16]
+    ldr.n r4, [sp, #20]
+    ldr.n r6, [sp, #40]
+    str.n r7, [sp, #8]
+    adcs.n r3, r5
+    ldr.n r5, [sp, #44]
+    ldr.n r7, [sp, #48]
+    str.n r3, [sp, #12]
+    str.w r8, [sp, #16]
+    str.w lr, [sp, #20]
+    ldr.n r3, [sp, #332]
+    ldr.w lr, [sp, #52]
+    ldr.w r8, [sp, #336]
+    str.w r12, [sp, #24]
+    str.w r10, [sp, #28]
+    str.w r9, [sp, #32]
+    str.n r4, [sp, #36]
+    str.n r2, [sp, #40]
+    str.w r11, [sp, #44]
+    str.n r3, [sp, #48]
+    str.w r8, [sp, #52]
+    str.n r6, [sp, #56]
+    str.n r5, [sp, #60]
+    str.n r7, [sp, #64]
+    str.w lr, [sp, #68]
+    adds.n r0, r0, #16
+    adds.n r1, r1, #16
+    add.n r2, sp, #200
+    cmp.n r0, r2
     bne.w 1b
     ldr.w r2, [r1, #0]
     cmp.w r2, #0
@@ -365,99 +365,99 @@ sha512_compress:
     ldr.n r1, [r0, #0]
     ldr.n r2, [r0, #4]
     ldr.n r3, [sp, #8]
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [r0, #8]
-    ldr.n r4, [r0, #12]
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [r0, #16]
-    ldr.w r8, [r0, #20]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [r0, #24]
-    rev.w r1, r1
-    rev.w r2, r2
-    adds.w r2, r3, r2
-    adc.w r1, r12, r1
-    rev.w r1, r1
-    ldr.n r3, [r0, #28]
+    ldr.w lr, [sp, #12]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #20]
+    ldr.w r10, [r0, #16]
+    ldr.w r11, [r0, #20]
+    ldr.w r12, [sp, #24]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [r0, #24]
+    rev.n r1, r1
+    rev.n r2, r2
+    adds.n r3, r3, r2
+    adc.w r1, lr, r1
+    rev.n r1, r1
+    ldr.n r2, [r0, #28]
     str.n r1, [r0, #0]
-    rev.w r1, r2
-    str.w r1, [r0, #4]
-    rev.w r1, lr
-    rev.w r2, r4
-    adds.w r2, r5, r2
-    adc.w r1, r6, r1
-    rev.w r1, r1
-    ldr.w r12, [sp, #32]
-    str.w r1, [r0, #8]
-    rev.w r1, r2
-    rev.w r2, r7
-    rev.w lr, r8
-    adds.w lr, r9, lr
+    rev.n r3, r3
+    str.n r3, [r0, #4]
+    rev.n r4, r4
+    rev.n r5, r5
+    adds.n r6, r6, r5
+    adcs.n r7, r4
+    rev.n r7, r7
+    ldr.n r1, [sp, #32]
+    str.n r7, [r0, #8]
+    rev.n r6, r6
+    rev.w r10, r10
+    rev.w r3, r11
+    adds.w r3, r12, r3
     ldr.n r4, [sp, #36]
     ldr.n r5, [r0, #32]
-    str.w r1, [r0, #12]
-    adc.w r1, r10, r2
-    rev.w r1, r1
-    ldr.n r2, [r0, #36]
-    ldr.n r6, [sp, #40]
-    str.w r1, [r0, #16]
-    rev.w r1, lr
-    rev.w lr, r11
-    rev.w r3, r3
-    adds.w r3, r12, r3
-    ldr.w r12, [sp, #44]
-    ldr.n r7, [r0, #40]
-    str.n r1, [r0, #20]
-    adc.w r1, r4, lr
-    rev.w r1, r1
-    ldr.w lr, [r0, #44]
-    ldr.n r4, [sp, #48]
-    str.n r1, [r0, #24]
-    rev.w r1, r3
-    rev.w r3, r5
-    rev.w r2, r2
-    adds.n r2, r6, r2
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [r0, #48]
+    str.n r6, [r0, #12]
+    adc.w r6, r8, r10
+    rev.n r6, r6
+    ldr.w lr, [r0, #36]
+    ldr.n r7, [sp, #40]
+    str.n r6, [r0, #16]
+    rev.n r3, r3
+    rev.w r6, r9
+    rev.n r2, r2
+    adds.n r1, r1, r2
+    ldr.n r2, [sp, #44]
+    ldr.w r10, [r0, #40]
+    str.n r3, [r0, #20]
+    adcs.n r4, r6
+    rev.n r4, r4
+    ldr.n r3, [r0, #44]
+    ldr.n r6, [sp, #48]
+    str.n r4, [r0, #24]
+    rev.n r1, r1
+    rev.n r5, r5
+    rev.w r4, lr
+    adds.n r7, r7, r4
+    ldr.n r4, [sp, #52]
+    ldr.w lr, [r0, #48]
     str.n r1, [r0, #28]
-    adc.w r1, r12, r3
-    rev.w r1, r1
-    ldr.w r3, [r0, #52]
-    ldr.w r12, [sp, #56]
-    str.w r1, [r0, #32]
-    rev.w r1, r2
-    rev.w r2, r7
-    rev.w lr, lr
-    adds.w lr, r4, lr
-    ldr.n r4, [sp, #60]
-    ldr.n r7, [r0, #56]
-    str.w r1, [r0, #36]
-    adc.w r1, r5, r2
-    rev.w r1, r1
+    adcs.n r2, r5
+    rev.n r2, r2
+    ldr.n r1, [r0, #52]
+    ldr.n r5, [sp, #56]
+    str.n r2, [r0, #32]
+    rev.n r7, r7
+    rev.w r2, r10
+    rev.n r3, r3
+    adds.n r6, r6, r3
+    ldr.n r3, [sp, #60]
+    ldr.w r10, [r0, #56]
+    str.n r7, [r0, #36]
+    adcs.n r4, r2
+    rev.n r4, r4
     ldr.n r2, [r0, #60]
-    ldr.n r5, [sp, #64]
-    str.w r1, [r0, #40]
-    rev.w r1, lr
-    ldr.w lr, [sp, #68]
-    str.w r1, [r0, #44]
-    rev.w r1, r6
-    rev.w r3, r3
-    adds.w r3, r12, r3
-    adc.w r1, r4, r1
-    rev.w r1, r1
-    str.w r1, [r0, #48]
-    rev.w r1, r3
-    str.w r1, [r0, #52]
-    rev.w r1, r7
-    rev.w r2, r2
-    adds.w r2, r5, r2
-    adc.w r1, lr, r1
-    rev.w r1, r1
-    str.w r1, [r0, #56]
-    rev.w r1, r2
-    str.w r1, [r0, #60]
+    ldr.n r7, [sp, #64]
+    str.n r4, [r0, #40]
+    rev.n r6, r6
+    ldr.n r4, [sp, #68]
+    str.n r6, [r0, #44]
+    rev.w r6, lr
+    rev.n r1, r1
+    adds.n r5, r5, r1
+    adcs.n r3, r6
+    rev.n r3, r3
+    str.n r3, [r0, #48]
+    rev.n r5, r5
+    str.n r5, [r0, #52]
+    rev.w r1, r10
+    rev.n r2, r2
+    adds.n r7, r7, r2
+    adcs.n r4, r1
+    rev.n r4, r4
+    str.n r4, [r0, #56]
+    rev.n r7, r7
+    str.w r7, [r0, #60]
     addw sp, sp, #348
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -488,3086 +488,3086 @@ sha512_compress:
     .cfi_rel_offset lr, 32
     subw sp, sp, #260
     .cfi_def_cfa_offset 296
-    movw r2, #:lower16:(sha512_constants - (.Lsha512_compress_13 + 4))
-    movt r2, #:upper16:(sha512_constants - (.Lsha512_compress_13 + 4))
+    movw lr, #:lower16:(sha512_constants - (.Lsha512_compress_13 + 4))
+    movt lr, #:upper16:(sha512_constants - (.Lsha512_compress_13 + 4))
 .Lsha512_compress_13:
-    add r2, pc
+    add lr, pc
     nop
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    ldr.n r4, [r1, #12]
-    ldr.n r5, [r1, #16]
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.w r10, [r1, #16]
     ldr.n r6, [r1, #20]
-    ldr.n r7, [r1, #24]
-    ldr.w r8, [r1, #28]
-    ldr.w r9, [r1, #32]
-    ldr.w r10, [r1, #36]
-    ldr.w r11, [r1, #40]
-    str.w r2, [sp, #4]
-    rev.w r2, r3
-    rev.w r3, r12
+    ldr.w r11, [r1, #24]
+    ldr.n r7, [r1, #28]
+    ldr.w r12, [r1, #32]
+    ldr.w r8, [r1, #36]
+    ldr.w r9, [r1, #40]
+    str.w lr, [sp, #4]
+    rev.n r2, r2
+    rev.n r3, r3
     str.n r3, [sp, #72]
     str.n r2, [sp, #76]
-    rev.w r2, lr
-    rev.w r3, r4
-    str.n r3, [sp, #80]
-    str.n r2, [sp, #84]
-    rev.w r2, r5
-    rev.w r3, r6
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r1, #48]
-    str.w r3, [sp, #88]
-    rev.w r3, r7
-    ldr.n r4, [r1, #52]
+    rev.n r4, r4
+    rev.n r5, r5
+    str.n r5, [sp, #80]
+    str.n r4, [sp, #84]
+    rev.w r2, r10
+    rev.n r6, r6
+    ldr.n r3, [r1, #44]
+    ldr.n r4, [r1, #48]
+    str.n r6, [sp, #88]
+    rev.w r5, r11
+    ldr.n r6, [r1, #52]
     str.n r2, [sp, #92]
-    rev.w r2, r8
-    ldr.n r5, [r1, #56]
-    str.n r2, [sp, #96]
-    rev.w r2, r9
-    ldr.n r6, [r1, #60]
-    str.n r3, [sp, #100]
-    rev.w r3, r10
-    ldr.n r7, [r1, #64]
-    str.n r3, [sp, #104]
-    rev.w r3, r11
-    ldr.w r8, [r1, #68]
-    str.w r2, [sp, #108]
-    rev.w r2, r12
-    ldr.w r12, [r1, #72]
-    str.w r2, [sp, #112]
-    rev.w r2, lr
-    ldr.w lr, [r1, #76]
-    str.w r3, [sp, #116]
-    rev.w r3, r4
-    ldr.n r4, [r1, #80]
-    str.n r3, [sp, #120]
-    rev.w r3, r5
-    ldr.n r5, [r1, #84]
-    str.n r2, [sp, #124]
-    rev.w r2, r6
-    ldr.n r6, [r1, #88]
-    str.n r2, [sp, #128]
-    rev.w r2, r7
-    ldr.n r7, [r1, #92]
-    str.n r3, [sp, #132]
-    rev.w r3, r8
-    ldr.w r8, [r1, #96]
-    str.w r3, [sp, #136]
-    rev.w r3, r12
-    ldr.w r12, [r1, #100]
-    str.w r2, [sp, #140]
-    rev.w r2, lr
-    ldr.w lr, [r1, #104]
-    str.w r2, [sp, #144]
-    rev.w r2, r4
-    ldr.n r4, [r1, #108]
-    str.n r3, [sp, #148]
-    rev.w r3, r5
-    ldr.n r5, [r1, #112]
-    str.n r3, [sp, #152]
-    rev.w r3, r6
-    ldr.n r6, [r1, #116]
-    str.n r2, [sp, #156]
-    rev.w r2, r7
-    ldr.n r7, [r1, #120]
-    ldr.n r1, [r1, #124]
-    str.w r2, [sp, #160]
-    rev.w r2, r8
-    ldr.w r8, [r0, #0]
-    str.w r3, [sp, #164]
-    rev.w r3, r12
-    ldr.w r12, [r0, #4]
-    str.n r3, [sp, #168]
-    str.n r2, [sp, #172]
-    rev.w r2, lr
-    rev.w r3, r4
-    ldr.w lr, [r0, #8]
-    str.w r3, [sp, #176]
-    rev.w r3, r5
-    ldr.n r4, [r0, #12]
-    str.n r2, [sp, #180]
-    rev.w r2, r6
-    ldr.n r5, [r0, #16]
-    str.n r2, [sp, #184]
-    rev.w r2, r7
-    ldr.n r6, [r0, #20]
-    str.n r3, [sp, #188]
-    rev.w r1, r1
-    str.w r1, [sp, #192]
-    rev.w r1, r8
-    ldr.n r3, [r0, #24]
-    ldr.n r7, [r0, #28]
-    ldr.w r8, [r0, #32]
-    str.w r2, [sp, #196]
-    rev.w r2, r12
-    rev.w r12, lr
-    ldr.w lr, [r0, #36]
-    ldr.w r9, [r0, #40]
-    ldr.w r10, [r0, #44]
-    ldr.w r11, [r0, #48]
-    str.w r0, [sp, #0]
-    rev.w r4, r4
-    rev.w r5, r5
-    rev.w r6, r6
-    rev.w r3, r3
-    rev.w r7, r7
-    rev.w r8, r8
+    rev.n r7, r7
+    ldr.n r2, [r1, #56]
+    str.n r7, [sp, #96]
+    rev.w r12, r12
+    ldr.n r7, [r1, #60]
+    str.n r5, [sp, #100]
+    rev.w r5, r8
+    ldr.w lr, [r1, #64]
+    str.n r5, [sp, #104]
+    rev.w r5, r9
+    ldr.w r10, [r1, #68]
+    str.w r12, [sp, #108]
+    rev.n r3, r3
+    ldr.w r11, [r1, #72]
+    str.n r3, [sp, #112]
+    rev.n r4, r4
+    ldr.n r3, [r1, #76]
+    str.n r5, [sp, #116]
+    rev.n r6, r6
+    ldr.n r5, [r1, #80]
+    str.n r6, [sp, #120]
+    rev.n r2, r2
+    ldr.n r6, [r1, #84]
+    str.n r4, [sp, #124]
+    rev.n r7, r7
+    ldr.n r4, [r1, #88]
+    str.n r7, [sp, #128]
     rev.w lr, lr
+    ldr.n r7, [r1, #92]
+    str.n r2, [sp, #132]
+    rev.w r2, r10
+    ldr.w r10, [r1, #96]
+    str.n r2, [sp, #136]
+    rev.w r11, r11
+    ldr.n r2, [r1, #100]
+    str.w lr, [sp, #140]
+    rev.n r3, r3
+    ldr.w lr, [r1, #104]
+    str.n r3, [sp, #144]
+    rev.n r5, r5
+    ldr.n r3, [r1, #108]
+    str.w r11, [sp, #148]
+    rev.n r6, r6
+    ldr.w r11, [r1, #112]
+    str.n r6, [sp, #152]
+    rev.n r4, r4
+    ldr.n r6, [r1, #116]
+    str.n r5, [sp, #156]
+    rev.n r7, r7
+    ldr.n r5, [r1, #120]
+    ldr.w r12, [r1, #124]
+    str.n r7, [sp, #160]
+    rev.w r1, r10
+    ldr.n r7, [r0, #0]
+    str.n r4, [sp, #164]
+    rev.n r2, r2
+    ldr.n r4, [r0, #4]
+    str.n r2, [sp, #168]
+    str.n r1, [sp, #172]
+    rev.w r1, lr
+    rev.n r3, r3
+    ldr.n r2, [r0, #8]
+    str.n r3, [sp, #176]
+    rev.w r3, r11
+    ldr.w lr, [r0, #12]
+    str.n r1, [sp, #180]
+    rev.n r6, r6
+    ldr.w r10, [r0, #16]
+    str.n r6, [sp, #184]
+    rev.n r5, r5
+    ldr.n r1, [r0, #20]
+    str.n r3, [sp, #188]
+    rev.w r3, r12
+    str.n r3, [sp, #192]
+    rev.n r7, r7
+    ldr.n r3, [r0, #24]
+    ldr.w r11, [r0, #28]
+    ldr.w r12, [r0, #32]
+    str.n r5, [sp, #196]
+    rev.n r4, r4
+    rev.w r8, r2
+    ldr.n r2, [r0, #36]
+    ldr.n r5, [r0, #40]
+    ldr.w r9, [r0, #44]
+    ldr.n r6, [r0, #48]
+    str.n r0, [sp, #0]
+    rev.w lr, lr
+    rev.w r10, r10
+    rev.n r1, r1
+    rev.n r3, r3
+    rev.w r11, r11
+    rev.w r12, r12
+    rev.n r2, r2
+    rev.n r5, r5
+    str.n r5, [sp, #200]
     rev.w r9, r9
-    str.w r9, [sp, #200]
-    rev.w r9, r10
-    rev.w r10, r11
-    ldr.w r11, [r0, #52]
-    str.w r10, [sp, #204]
-    str.n r2, [sp, #8]
-    str.n r1, [sp, #12]
-    rev.w r1, r11
-    ldr.n r2, [r0, #56]
+    rev.n r6, r6
+    ldr.n r5, [r0, #52]
+    str.n r6, [sp, #204]
+    str.n r4, [sp, #8]
+    str.n r7, [sp, #12]
+    rev.n r5, r5
+    ldr.n r4, [r0, #56]
     ldr.n r0, [r0, #60]
-    ldr.w r10, [sp, #200]
-    ldr.w r11, [sp, #204]
-    str.w r4, [sp, #16]
-    str.w r12, [sp, #20]
-    str.n r6, [sp, #24]
-    str.n r5, [sp, #28]
-    str.n r7, [sp, #32]
+    ldr.n r6, [sp, #200]
+    ldr.n r7, [sp, #204]
+    str.w lr, [sp, #16]
+    str.w r8, [sp, #20]
+    str.n r1, [sp, #24]
+    str.w r10, [sp, #28]
+    str.w r11, [sp, #32]
     str.n r3, [sp, #36]
-    str.w lr, [sp, #40]
-    str.w r8, [sp, #44]
+    str.n r2, [sp, #40]
+    str.w r12, [sp, #44]
     str.w r9, [sp, #48]
-    str.w r10, [sp, #52]
-    str.w r1, [sp, #56]
-    str.w r11, [sp, #60]
-    rev.w r1, r2
-    rev.w r0, r0
+    str.n r6, [sp, #52]
+    str.n r5, [sp, #56]
+    str.n r7, [sp, #60]
+    rev.n r4, r4
+    rev.n r0, r0
     str.n r0, [sp, #64]
-    str.n r1, [sp, #68]
+    str.w r4, [sp, #68]
 1:
-    ldr.n r0, [sp, #16]
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #20]
-    ldr.n r3, [sp, #28]
-    ldr.w r12, [sp, #4]
-    eor.w r1, r0, r1
-    eor.w r3, r2, r3
-    ldr.w lr, [r12, #0]
-    ldr.w r4, [r12, #4]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #72]
-    ldr.w r7, [sp, #68]
-    ldr.w r8, [sp, #76]
-    ldr.w r9, [sp, #144]
-    ldr.w r10, [sp, #148]
-    ldr.w r11, [sp, #80]
+    ldr.w lr, [sp, #16]
+    ldr.n r0, [sp, #24]
+    ldr.w r10, [sp, #20]
+    ldr.n r1, [sp, #28]
+    ldr.w r11, [sp, #4]
+    eor.w r12, lr, r0
+    eor.w r1, r10, r1
+    ldr.w r8, [r11, #0]
+    ldr.w r9, [r11, #4]
+    ldr.n r0, [sp, #64]
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #68]
+    ldr.n r4, [sp, #76]
+    ldr.n r5, [sp, #144]
+    ldr.n r6, [sp, #148]
+    ldr.n r7, [sp, #80]
     @ round 0
-    adds.w r5, r5, r6
-    adc.w r7, r7, r8
-    adds.w lr, r5, lr
-    adc.w r4, r7, r4
-    adds.w r5, r6, r9
-    adc.w r6, r8, r10
-    lsr.w r7, r11, #1
-    ldr.w r8, [sp, #84]
-    ldr.w r9, [sp, #184]
-    eor.w r7, r7, r8, lsl #31
-    eor.w r7, r7, r11, lsr #8
-    eor.w r7, r7, r8, lsl #24
-    eor.w r7, r7, r11, lsr #7
-    eor.w r7, r7, r8, lsl #25
-    lsr.w r10, r8, #1
-    eor.w r10, r10, r11, lsl #31
-    eor.w r10, r10, r8, lsr #8
-    eor.w r10, r10, r11, lsl #24
-    eor.w r8, r10, r8, lsr #7
-    adds.w r5, r5, r7
-    adc.w r6, r6, r8
-    lsr.w r7, r9, #19
-    ldr.w r8, [sp, #188]
-    ldr.w r10, [sp, #48]
-    eor.w r7, r7, r8, lsl #13
-    eor.w r7, r7, r8, lsr #29
-    eor.w r7, r7, r9, lsl #3
-    eor.w r7, r7, r9, lsr #6
-    eor.w r7, r7, r8, lsl #26
-    lsr.w r11, r8, #19
-    eor.w r11, r11, r9, lsl #13
-    eor.w r9, r11, r9, lsr #29
-    eor.w r9, r9, r8, lsl #3
-    eor.w r8, r9, r8, lsr #6
-    adds.n r5, r5, r7
-    ldr.n r7, [sp, #56]
-    ldr.w r9, [sp, #52]
-    ldr.w r11, [sp, #60]
-    str.w r5, [sp, #72]
-    adc.w r5, r6, r8
-    ldr.w r6, [sp, #40]
-    ldr.w r8, [sp, #44]
-    str.w r5, [sp, #76]
-    eor.w r5, r10, r7
-    eor.w r9, r9, r11
-    and.w r5, r5, r6
-    and.w r9, r9, r8
-    eor.w r5, r5, r7
-    eor.w r9, r9, r11
-    adds.w lr, lr, r5
-    adc.w r4, r4, r9
-    lsr.w r5, r6, #14
-    eor.w r5, r5, r8, lsl #18
-    eor.w r5, r5, r6, lsr #18
-    eor.w r5, r5, r8, lsl #14
-    eor.w r5, r5, r8, lsr #9
-    eor.w r5, r5, r6, lsl #23
-    lsr.w r9, r8, #14
-    eor.w r9, r9, r6, lsl #18
-    eor.w r9, r9, r8, lsr #18
-    eor.w r9, r9, r6, lsl #14
-    eor.w r6, r9, r6, lsr #9
-    eor.w r6, r6, r8, lsl #23
-    adds.w lr, lr, r5
-    adc.w r4, r4, r6
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #36]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #12]
-    adds.w r5, r5, lr
-    str.w r5, [sp, #200]
-    adc.w r5, r6, r4
-    eor.w r6, r8, r0
-    eor.w r10, r9, r2
-    and.w r1, r1, r6
-    and.w r3, r3, r10
-    eor.w r0, r1, r0
-    eor.w r1, r3, r2
-    adds.w r0, lr, r0
-    adc.w r1, r4, r1
-    lsr.w r2, r8, #28
-    eor.w r2, r2, r9, lsl #4
-    eor.w r2, r2, r9, lsr #2
-    eor.w r2, r2, r8, lsl #30
-    eor.w r2, r2, r9, lsr #7
-    eor.w r2, r2, r8, lsl #25
-    lsr.w r3, r9, #28
-    eor.w r3, r3, r8, lsl #4
-    eor.w r3, r3, r8, lsr #2
-    eor.w r3, r3, r9, lsl #30
-    eor.w r3, r3, r8, lsr #7
-    eor.w r3, r3, r9, lsl #25
-    adds.w r0, r0, r2
-    adc.w r1, r1, r3
-    ldr.w r2, [r12, #8]
-    ldr.w r3, [r12, #12]
-    ldr.w r12, [sp, #80]
-    ldr.w lr, [sp, #84]
-    ldr.n r4, [sp, #152]
-    str.n r5, [sp, #204]
-    @ round 1
-    adds.w r5, r7, r12
-    adc.w r7, r11, lr
-    adds.w r2, r5, r2
-    adc.w r3, r7, r3
-    adds.w r12, r12, r4
-    ldr.n r4, [sp, #156]
-    ldr.n r5, [sp, #88]
-    ldr.w r7, [sp, #92]
-    ldr.w r11, [sp, #192]
-    str.w r10, [sp, #208]
-    adc.w lr, lr, r4
-    lsr.w r4, r5, #1
-    eor.w r4, r4, r7, lsl #31
-    eor.w r4, r4, r5, lsr #8
-    eor.w r4, r4, r7, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    eor.w r4, r4, r7, lsl #25
-    lsr.w r10, r7, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r7, lsr #8
-    eor.w r5, r10, r5, lsl #24
-    eor.w r5, r5, r7, lsr #7
-    ldr.w r7, [sp, #196]
-    ldr.w r10, [sp, #40]
-    str.w r0, [sp, #212]
-    adds.w r12, r12, r4
-    adc.w lr, lr, r5
-    lsr.w r4, r11, #19
-    eor.w r4, r4, r7, lsl #13
-    eor.w r4, r4, r7, lsr #29
-    eor.w r4, r4, r11, lsl #3
-    eor.w r4, r4, r11, lsr #6
-    eor.w r4, r4, r7, lsl #26
-    lsr.w r5, r7, #19
-    eor.w r5, r5, r11, lsl #13
-    eor.w r5, r5, r11, lsr #29
-    eor.w r5, r5, r7, lsl #3
-    eor.w r5, r5, r7, lsr #6
-    adds.w r12, r12, r4
-    ldr.n r4, [sp, #48]
+    adds.n r0, r0, r2
+    adcs.n r3, r4
+    adds.w r8, r0, r8
+    adc.w r9, r3, r9
+    adds.n r2, r2, r5
+    adcs.n r4, r6
+    lsrs.n r0, r7, #1
+    ldr.n r3, [sp, #84]
+    ldr.n r5, [sp, #184]
+    eor.w r0, r0, r3, lsl #31
+    eor.w r0, r0, r7, lsr #8
+    eor.w r0, r0, r3, lsl #24
+    eor.w r0, r0, r7, lsr #7
+    eor.w r0, r0, r3, lsl #25
+    lsrs.n r6, r3, #1
+    eor.w r6, r6, r7, lsl #31
+    eor.w r6, r6, r3, lsr #8
+    eor.w r6, r6, r7, lsl #24
+    eor.w r6, r6, r3, lsr #7
+    adds.n r2, r2, r0
+    adcs.n r4, r6
+    lsrs.n r0, r5, #19
+    ldr.n r3, [sp, #188]
+    ldr.n r6, [sp, #48]
+    eor.w r0, r0, r3, lsl #13
+    eor.w r0, r0, r3, lsr #29
+    eor.w r0, r0, r5, lsl #3
+    eor.w r0, r0, r5, lsr #6
+    eor.w r0, r0, r3, lsl #26
+    lsrs.n r7, r3, #19
+    eor.w r7, r7, r5, lsl #13
+    eor.w r7, r7, r5, lsr #29
+    eor.w r7, r7, r3, lsl #3
+    eor.w r7, r7, r3, lsr #6
+    adds.n r2, r2, r0
+    ldr.n r0, [sp, #56]
+    ldr.n r3, [sp, #52]
+    ldr.n r5, [sp, #60]
+    str.n r2, [sp, #72]
+    adcs.n r4, r7
+    ldr.n r2, [sp, #40]
     ldr.n r7, [sp, #44]
-    ldr.w r11, [sp, #52]
-    str.w r1, [sp, #216]
-    str.w r12, [sp, #80]
-    adc.w r12, lr, r5
-    ldr.w lr, [sp, #200]
-    ldr.w r5, [sp, #204]
-    str.w r12, [sp, #84]
-    eor.w r12, r10, r4
-    eor.w r7, r7, r11
-    and.w r12, r12, lr
-    and.w r7, r7, r5
-    eor.w r12, r12, r4
-    eor.w r7, r7, r11
-    adds.w r2, r2, r12
-    adc.w r3, r3, r7
-    lsr.w r12, lr, #14
-    eor.w r12, r12, r5, lsl #18
-    eor.w r12, r12, lr, lsr #18
-    eor.w r12, r12, r5, lsl #14
-    eor.w r12, r12, r5, lsr #9
-    eor.w r12, r12, lr, lsl #23
-    lsr.w r7, r5, #14
-    eor.w r7, r7, lr, lsl #18
-    eor.w r7, r7, r5, lsr #18
-    eor.w r7, r7, lr, lsl #14
-    eor.w r7, r7, lr, lsr #9
-    eor.w r7, r7, r5, lsl #23
-    adds.w r2, r2, r12
-    adc.w r3, r3, r7
-    ldr.w r12, [sp, #24]
-    ldr.w r7, [sp, #28]
-    ldr.w r10, [sp, #208]
-    adds.w r12, r12, r2
-    str.w r12, [sp, #200]
-    adc.w r12, r7, r3
-    str.w r12, [sp, #220]
-    eor.w r12, r0, r8
-    eor.w r7, r1, r9
-    and.w r6, r6, r12
-    and.w r10, r10, r7
+    str.n r4, [sp, #76]
+    eors.n r6, r0
+    eors.n r3, r5
+    ands.n r6, r2
+    ands.n r3, r7
+    eors.n r6, r0
+    eors.n r3, r5
+    adds.w r8, r8, r6
+    adc.w r3, r9, r3
+    lsrs.n r4, r2, #14
+    eor.w r4, r4, r7, lsl #18
+    eor.w r4, r4, r2, lsr #18
+    eor.w r4, r4, r7, lsl #14
+    eor.w r4, r4, r7, lsr #9
+    eor.w r4, r4, r2, lsl #23
+    lsrs.n r6, r7, #14
+    eor.w r6, r6, r2, lsl #18
+    eor.w r6, r6, r7, lsr #18
+    eor.w r6, r6, r2, lsl #14
+    eor.w r6, r6, r2, lsr #9
+    eor.w r6, r6, r7, lsl #23
+    adds.w r4, r8, r4
+    adcs.n r3, r6
+    ldr.n r2, [sp, #32]
+    ldr.n r6, [sp, #36]
+    ldr.n r7, [sp, #8]
+    ldr.w r8, [sp, #12]
+    adds.n r2, r2, r4
+    str.n r2, [sp, #200]
+    adcs.n r6, r3
+    eor.w r9, r7, lr
+    eor.w r2, r8, r10
+    and.w r12, r12, r9
+    ands.n r1, r2
+    eor.w r12, r12, lr
+    eor.w r1, r1, r10
+    adds.w r12, r4, r12
+    adcs.n r3, r1
+    lsrs.n r1, r7, #28
+    eor.w lr, r1, r8, lsl #4
+    eor.w lr, lr, r8, lsr #2
+    eor.w lr, lr, r7, lsl #30
+    eor.w lr, lr, r8, lsr #7
+    eor.w lr, lr, r7, lsl #25
+    lsr.w r1, r8, #28
+    eor.w r1, r1, r7, lsl #4
+    eor.w r1, r1, r7, lsr #2
+    eor.w r1, r1, r8, lsl #30
+    eor.w r1, r1, r7, lsr #7
+    eor.w r1, r1, r8, lsl #25
+    adds.w r12, r12, lr
+    adc.w lr, r3, r1
+    ldr.w r10, [r11, #8]
+    ldr.w r11, [r11, #12]
+    ldr.n r1, [sp, #80]
+    ldr.n r3, [sp, #84]
+    ldr.n r4, [sp, #152]
+    str.n r6, [sp, #204]
+    @ round 1
+    adds.n r0, r0, r1
+    adcs.n r5, r3
+    adds.w r10, r0, r10
+    adc.w r5, r5, r11
+    adds.n r1, r1, r4
+    ldr.n r0, [sp, #156]
+    ldr.n r4, [sp, #88]
+    ldr.n r6, [sp, #92]
+    ldr.w r11, [sp, #192]
+    str.n r2, [sp, #208]
+    adcs.n r3, r0
+    lsrs.n r0, r4, #1
+    eor.w r0, r0, r6, lsl #31
+    eor.w r0, r0, r4, lsr #8
+    eor.w r0, r0, r6, lsl #24
+    eor.w r0, r0, r4, lsr #7
+    eor.w r0, r0, r6, lsl #25
+    lsrs.n r2, r6, #1
+    eor.w r2, r2, r4, lsl #31
+    eor.w r2, r2, r6, lsr #8
+    eor.w r2, r2, r4, lsl #24
+    eor.w r2, r2, r6, lsr #7
+    ldr.n r4, [sp, #196]
+    ldr.n r6, [sp, #40]
+    str.w r12, [sp, #212]
+    adds.n r1, r1, r0
+    adcs.n r3, r2
+    lsr.w r0, r11, #19
+    eor.w r0, r0, r4, lsl #13
+    eor.w r0, r0, r4, lsr #29
+    eor.w r0, r0, r11, lsl #3
+    eor.w r0, r0, r11, lsr #6
+    eor.w r0, r0, r4, lsl #26
+    lsrs.n r2, r4, #19
+    eor.w r2, r2, r11, lsl #13
+    eor.w r11, r2, r11, lsr #29
+    eor.w r11, r11, r4, lsl #3
+    eor.w r11, r11, r4, lsr #6
+    adds.n r1, r1, r0
+    ldr.n r0, [sp, #48]
+    ldr.n r2, [sp, #44]
+    ldr.n r4, [sp, #52]
+    str.w lr, [sp, #216]
+    str.n r1, [sp, #80]
+    adc.w r3, r3, r11
+    ldr.w r11, [sp, #200]
+    ldr.n r1, [sp, #204]
+    str.n r3, [sp, #84]
+    eors.n r6, r0
+    eors.n r2, r4
+    and.w r6, r6, r11
+    ands.n r2, r1
+    eors.n r6, r0
+    eors.n r2, r4
+    adds.w r10, r10, r6
+    adcs.n r5, r2
+    lsr.w r2, r11, #14
+    eor.w r2, r2, r1, lsl #18
+    eor.w r2, r2, r11, lsr #18
+    eor.w r2, r2, r1, lsl #14
+    eor.w r2, r2, r1, lsr #9
+    eor.w r2, r2, r11, lsl #23
+    lsrs.n r3, r1, #14
+    eor.w r3, r3, r11, lsl #18
+    eor.w r3, r3, r1, lsr #18
+    eor.w r3, r3, r11, lsl #14
+    eor.w r3, r3, r11, lsr #9
+    eor.w r3, r3, r1, lsl #23
+    adds.w r10, r10, r2
+    adcs.n r5, r3
+    ldr.n r2, [sp, #24]
+    ldr.n r3, [sp, #28]
+    ldr.n r6, [sp, #208]
+    adds.w r2, r2, r10
+    str.n r2, [sp, #200]
+    adcs.n r3, r5
+    str.n r3, [sp, #220]
+    eor.w r2, r12, r7
+    eor.w r3, lr, r8
+    and.w r9, r9, r2
+    ands.n r6, r3
+    eor.w r9, r9, r7
+    ldr.n r7, [sp, #4]
+    str.n r2, [sp, #224]
     eor.w r6, r6, r8
-    ldr.w r8, [sp, #4]
-    str.w r12, [sp, #224]
-    eor.w r12, r10, r9
-    adds.w r2, r2, r6
-    adc.w r3, r3, r12
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w r6, r1, #28
-    eor.w r6, r6, r0, lsl #4
-    eor.w r6, r6, r0, lsr #2
-    eor.w r6, r6, r1, lsl #30
-    eor.w r6, r6, r0, lsr #7
-    eor.w r1, r6, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r8, #16]
-    ldr.w r12, [r8, #20]
-    ldr.w r6, [sp, #88]
+    adds.w r10, r10, r9
+    adcs.n r5, r6
+    lsr.w r8, r12, #28
+    eor.w r8, r8, lr, lsl #4
+    eor.w r8, r8, lr, lsr #2
+    eor.w r8, r8, r12, lsl #30
+    eor.w r8, r8, lr, lsr #7
+    eor.w r8, r8, r12, lsl #25
+    lsr.w r2, lr, #28
+    eor.w r2, r2, r12, lsl #4
+    eor.w r2, r2, r12, lsr #2
+    eor.w r2, r2, lr, lsl #30
+    eor.w r2, r2, r12, lsr #7
+    eor.w lr, r2, lr, lsl #25
+    adds.w r10, r10, r8
+    adc.w lr, r5, lr
+    ldr.n r2, [r7, #16]
+    ldr.n r7, [r7, #20]
+    ldr.n r5, [sp, #88]
     ldr.w r8, [sp, #92]
-    ldr.w r9, [sp, #160]
-    ldr.w r10, [sp, #164]
-    str.w r7, [sp, #228]
+    ldr.n r6, [sp, #160]
+    ldr.w r9, [sp, #164]
+    str.n r3, [sp, #228]
     @ round 2
-    adds.w r4, r4, r6
-    adc.w r7, r11, r8
-    adds.w r3, r4, r3
-    adc.w r12, r7, r12
-    ldr.n r4, [sp, #96]
-    ldr.n r7, [sp, #100]
-    ldr.w r11, [sp, #72]
-    str.w r2, [sp, #208]
-    adds.w r6, r6, r9
-    adc.w r8, r8, r10
-    lsr.w r9, r4, #1
-    eor.w r9, r9, r7, lsl #31
-    eor.w r9, r9, r4, lsr #8
-    eor.w r9, r9, r7, lsl #24
-    eor.w r9, r9, r4, lsr #7
-    eor.w r9, r9, r7, lsl #25
-    lsr.w r10, r7, #1
-    eor.w r10, r10, r4, lsl #31
-    eor.w r10, r10, r7, lsr #8
-    eor.w r4, r10, r4, lsl #24
-    eor.w r4, r4, r7, lsr #7
-    ldr.w r7, [sp, #76]
-    ldr.w r10, [sp, #40]
-    str.w r1, [sp, #232]
-    adds.w r6, r6, r9
-    adc.w r4, r8, r4
-    lsr.w r8, r11, #19
-    eor.w r8, r8, r7, lsl #13
-    eor.w r8, r8, r7, lsr #29
-    eor.w r8, r8, r11, lsl #3
-    eor.w r8, r8, r11, lsr #6
-    eor.w r8, r8, r7, lsl #26
-    lsr.w r9, r7, #19
-    eor.w r9, r9, r11, lsl #13
-    eor.w r9, r9, r11, lsr #29
-    eor.w r9, r9, r7, lsl #3
-    eor.w r7, r9, r7, lsr #6
-    adds.w r6, r6, r8
-    adc.w r4, r4, r7
-    ldr.w r7, [sp, #44]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #220]
-    ldr.w r11, [sp, #16]
-    str.w r6, [sp, #88]
-    eor.w r6, lr, r10
-    eor.w r5, r5, r7
-    and.w r6, r6, r8
-    and.w r5, r5, r9
-    eor.w r6, r6, r10
-    eor.w r5, r5, r7
-    adds.w r3, r3, r6
-    adc.w r12, r12, r5
-    lsr.w r5, r8, #14
-    eor.w r5, r5, r9, lsl #18
-    eor.w r5, r5, r8, lsr #18
-    eor.w r5, r5, r9, lsl #14
-    eor.w r5, r5, r9, lsr #9
-    eor.w r5, r5, r8, lsl #23
-    lsr.w r6, r9, #14
-    eor.w r6, r6, r8, lsl #18
-    eor.w r6, r6, r9, lsr #18
-    eor.w r6, r6, r8, lsl #14
-    eor.w r6, r6, r8, lsr #9
-    eor.w r6, r6, r9, lsl #23
-    adds.w r3, r3, r5
-    adc.w r12, r12, r6
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #216]
-    ldr.w r9, [sp, #224]
-    str.w r4, [sp, #92]
-    adds.w r4, r11, r3
-    ldr.w r11, [sp, #228]
-    str.w r4, [sp, #200]
-    adc.w r4, r5, r12
-    str.w r4, [sp, #236]
-    eor.w r4, r2, r0
-    eor.w r5, r1, r6
-    and.w r9, r9, r4
-    and.w r11, r11, r5
-    eor.w r0, r9, r0
-    ldr.w r9, [sp, #4]
-    str.w r4, [sp, #240]
-    eor.w r4, r11, r6
-    adds.w r0, r3, r0
-    adc.w r3, r12, r4
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w r4, r1, #28
-    eor.w r4, r4, r2, lsl #4
-    eor.w r4, r4, r2, lsr #2
-    eor.w r4, r4, r1, lsl #30
-    eor.w r4, r4, r2, lsr #7
-    eor.w r1, r4, r1, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r9, #24]
-    ldr.w r12, [r9, #28]
-    ldr.n r4, [sp, #96]
-    ldr.n r6, [sp, #100]
-    ldr.w r9, [sp, #168]
-    ldr.w r11, [sp, #172]
-    str.w r5, [sp, #244]
-    @ round 3
-    adds.w r5, r10, r4
-    adc.w r7, r7, r6
-    adds.w r3, r5, r3
-    adc.w r12, r7, r12
-    ldr.n r5, [sp, #104]
-    ldr.n r7, [sp, #108]
-    ldr.w r10, [sp, #80]
-    str.w r0, [sp, #224]
-    adds.w r4, r4, r9
-    adc.w r6, r6, r11
-    lsr.w r9, r5, #1
-    eor.w r9, r9, r7, lsl #31
-    eor.w r9, r9, r5, lsr #8
-    eor.w r9, r9, r7, lsl #24
-    eor.w r9, r9, r5, lsr #7
-    eor.w r9, r9, r7, lsl #25
-    lsr.w r11, r7, #1
-    eor.w r11, r11, r5, lsl #31
-    eor.w r11, r11, r7, lsr #8
-    eor.w r5, r11, r5, lsl #24
-    eor.w r5, r5, r7, lsr #7
-    ldr.w r7, [sp, #84]
-    ldr.w r11, [sp, #220]
-    str.w r1, [sp, #228]
-    adds.w r4, r4, r9
-    adc.w r5, r6, r5
-    lsr.w r6, r10, #19
+    adds.n r0, r0, r5
+    adc.w r4, r4, r8
+    adds.n r0, r0, r2
+    adcs.n r4, r7
+    ldr.n r2, [sp, #96]
+    ldr.n r3, [sp, #100]
+    ldr.n r7, [sp, #72]
+    str.w r10, [sp, #208]
+    adds.n r5, r5, r6
+    adc.w r8, r8, r9
+    lsrs.n r6, r2, #1
+    eor.w r6, r6, r3, lsl #31
+    eor.w r6, r6, r2, lsr #8
+    eor.w r6, r6, r3, lsl #24
+    eor.w r6, r6, r2, lsr #7
+    eor.w r6, r6, r3, lsl #25
+    lsr.w r9, r3, #1
+    eor.w r9, r9, r2, lsl #31
+    eor.w r9, r9, r3, lsr #8
+    eor.w r2, r9, r2, lsl #24
+    eor.w r2, r2, r3, lsr #7
+    ldr.n r3, [sp, #76]
+    ldr.w r9, [sp, #40]
+    str.w lr, [sp, #232]
+    adds.n r5, r5, r6
+    adc.w r8, r8, r2
+    lsrs.n r2, r7, #19
+    eor.w r2, r2, r3, lsl #13
+    eor.w r2, r2, r3, lsr #29
+    eor.w r2, r2, r7, lsl #3
+    eor.w r2, r2, r7, lsr #6
+    eor.w r2, r2, r3, lsl #26
+    lsrs.n r6, r3, #19
     eor.w r6, r6, r7, lsl #13
     eor.w r6, r6, r7, lsr #29
-    eor.w r6, r6, r10, lsl #3
-    eor.w r6, r6, r10, lsr #6
-    eor.w r6, r6, r7, lsl #26
-    lsr.w r9, r7, #19
-    eor.w r9, r9, r10, lsl #13
-    eor.w r9, r9, r10, lsr #29
-    eor.w r9, r9, r7, lsl #3
-    eor.w r7, r9, r7, lsr #6
-    adds.w r4, r4, r6
-    adc.w r5, r5, r7
-    ldr.n r6, [sp, #204]
-    ldr.n r7, [sp, #200]
-    ldr.w r9, [sp, #236]
-    ldr.w r10, [sp, #8]
-    str.w r4, [sp, #96]
-    eor.w r4, r8, lr
-    eor.w r11, r11, r6
-    and.w r4, r4, r7
-    and.w r11, r11, r9
-    eor.w r4, r4, lr
-    eor.w r11, r11, r6
-    adds.w r3, r3, r4
-    adc.w r12, r12, r11
-    lsr.w r4, r7, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r7, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r7, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r7, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r7, lsl #14
-    eor.w r11, r11, r7, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, r4
-    adc.w r12, r12, r9
-    ldr.w r4, [sp, #12]
-    ldr.w r9, [sp, #232]
-    ldr.w r11, [sp, #240]
-    str.w r5, [sp, #100]
-    adds.w r5, r10, r3
-    ldr.w r10, [sp, #244]
-    str.w r5, [sp, #200]
-    adc.w r4, r4, r12
-    str.w r4, [sp, #204]
-    eor.w r4, r0, r2
-    eor.w r5, r1, r9
-    and.w r11, r11, r4
-    and.w r10, r10, r5
-    eor.w r2, r11, r2
-    ldr.w r11, [sp, #4]
-    str.w r4, [sp, #248]
-    eor.w r4, r10, r9
-    adds.w r2, r3, r2
-    adc.w r3, r12, r4
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w r4, r1, #28
-    eor.w r4, r4, r0, lsl #4
-    eor.w r4, r4, r0, lsr #2
-    eor.w r4, r4, r1, lsl #30
+    eor.w r6, r6, r3, lsl #3
+    eor.w r6, r6, r3, lsr #6
+    adds.n r5, r5, r2
+    adc.w r6, r8, r6
+    ldr.n r2, [sp, #44]
+    ldr.w r8, [sp, #200]
+    ldr.n r3, [sp, #220]
+    ldr.n r7, [sp, #16]
+    str.n r5, [sp, #88]
+    eor.w r5, r11, r9
+    eors.n r1, r2
+    and.w r5, r5, r8
+    ands.n r1, r3
+    eor.w r5, r5, r9
+    eors.n r1, r2
+    adds.n r0, r0, r5
+    adcs.n r4, r1
+    lsr.w r1, r8, #14
+    eor.w r1, r1, r3, lsl #18
+    eor.w r1, r1, r8, lsr #18
+    eor.w r1, r1, r3, lsl #14
+    eor.w r1, r1, r3, lsr #9
+    eor.w r1, r1, r8, lsl #23
+    lsrs.n r5, r3, #14
+    eor.w r5, r5, r8, lsl #18
+    eor.w r5, r5, r3, lsr #18
+    eor.w r5, r5, r8, lsl #14
+    eor.w r5, r5, r8, lsr #9
+    eor.w r5, r5, r3, lsl #23
+    adds.n r0, r0, r1
+    adcs.n r4, r5
+    ldr.n r1, [sp, #20]
+    ldr.n r3, [sp, #216]
+    ldr.n r5, [sp, #224]
+    str.n r6, [sp, #92]
+    adds.n r7, r7, r0
+    ldr.n r6, [sp, #228]
+    str.n r7, [sp, #200]
+    adcs.n r1, r4
+    str.n r1, [sp, #236]
+    eor.w r1, r10, r12
+    eor.w r7, lr, r3
+    ands.n r5, r1
+    ands.n r6, r7
+    eor.w r12, r5, r12
+    ldr.n r5, [sp, #4]
+    str.n r1, [sp, #240]
+    eors.n r6, r3
+    adds.w r12, r0, r12
+    adcs.n r4, r6
+    lsr.w r0, r10, #28
+    eor.w r0, r0, lr, lsl #4
+    eor.w r0, r0, lr, lsr #2
+    eor.w r0, r0, r10, lsl #30
+    eor.w r0, r0, lr, lsr #7
+    eor.w r0, r0, r10, lsl #25
+    lsr.w r1, lr, #28
+    eor.w r1, r1, r10, lsl #4
+    eor.w r1, r1, r10, lsr #2
+    eor.w r1, r1, lr, lsl #30
+    eor.w r1, r1, r10, lsr #7
+    eor.w lr, r1, lr, lsl #25
+    adds.w r12, r12, r0
+    adc.w lr, r4, lr
+    ldr.n r0, [r5, #24]
+    ldr.n r5, [r5, #28]
+    ldr.n r1, [sp, #96]
+    ldr.n r3, [sp, #100]
+    ldr.n r4, [sp, #168]
+    ldr.n r6, [sp, #172]
+    str.n r7, [sp, #244]
+    @ round 3
+    adds.w r7, r9, r1
+    adcs.n r2, r3
+    adds.n r7, r7, r0
+    adcs.n r2, r5
+    ldr.n r0, [sp, #104]
+    ldr.n r5, [sp, #108]
+    ldr.w r9, [sp, #80]
+    str.w r12, [sp, #224]
+    adds.n r1, r1, r4
+    adcs.n r3, r6
+    lsrs.n r4, r0, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r0, lsr #8
+    eor.w r4, r4, r5, lsl #24
     eor.w r4, r4, r0, lsr #7
-    eor.w r1, r4, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #32]
-    ldr.w r12, [r11, #36]
-    ldr.w r4, [sp, #104]
-    ldr.w r9, [sp, #108]
-    ldr.w r10, [sp, #176]
-    ldr.w r11, [sp, #180]
-    str.w r5, [sp, #252]
-    @ round 4
-    adds.w lr, lr, r4
-    adc.w r5, r6, r9
-    adds.w r3, lr, r3
-    adc.w r12, r5, r12
-    ldr.w lr, [sp, #112]
-    ldr.n r5, [sp, #116]
-    ldr.n r6, [sp, #88]
-    str.w r2, [sp, #240]
-    adds.w r4, r4, r10
-    adc.w r9, r9, r11
-    lsr.w r10, lr, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, lr, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, lr, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, lr, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w lr, r11, lr, lsl #24
-    eor.w lr, lr, r5, lsr #7
-    ldr.w r5, [sp, #92]
-    ldr.w r11, [sp, #236]
-    str.w r1, [sp, #244]
-    adds.w r4, r4, r10
-    adc.w lr, r9, lr
-    lsr.w r9, r6, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r6, lsl #3
-    eor.w r9, r9, r6, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r6, lsl #13
-    eor.w r6, r10, r6, lsr #29
-    eor.w r6, r6, r5, lsl #3
-    eor.w r5, r6, r5, lsr #6
-    adds.w r4, r4, r9
-    adc.w lr, lr, r5
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r6, r5, #1
+    eor.w r6, r6, r0, lsl #31
+    eor.w r6, r6, r5, lsr #8
+    eor.w r6, r6, r0, lsl #24
+    eor.w r6, r6, r5, lsr #7
+    ldr.n r0, [sp, #84]
     ldr.n r5, [sp, #220]
-    ldr.n r6, [sp, #200]
-    ldr.w r9, [sp, #204]
-    ldr.w r10, [sp, #212]
-    str.w r4, [sp, #104]
-    eor.w r4, r7, r8
-    eor.w r11, r11, r5
-    and.w r4, r4, r6
-    and.w r11, r11, r9
-    eor.w r4, r4, r8
-    eor.w r11, r11, r5
-    adds.w r3, r3, r4
-    adc.w r12, r12, r11
-    lsr.w r4, r6, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r6, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r6, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r6, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r6, lsl #14
-    eor.w r11, r11, r6, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, r4
-    adc.w r12, r12, r9
-    ldr.w r4, [sp, #216]
-    ldr.w r9, [sp, #228]
-    ldr.w r11, [sp, #248]
-    str.w lr, [sp, #108]
-    adds.w lr, r10, r3
-    ldr.w r10, [sp, #252]
-    str.w lr, [sp, #200]
-    adc.w lr, r4, r12
-    str.w lr, [sp, #212]
-    eor.w lr, r2, r0
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r0, r11, r0
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #216]
-    eor.w lr, r10, r9
-    adds.w r0, r3, r0
-    adc.w r3, r12, lr
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #40]
-    ldr.w r12, [r11, #44]
-    ldr.w lr, [sp, #112]
-    ldr.w r9, [sp, #116]
-    ldr.w r10, [sp, #184]
-    ldr.w r11, [sp, #188]
-    str.w r4, [sp, #220]
+    str.w lr, [sp, #228]
+    adds.n r1, r1, r4
+    adcs.n r3, r6
+    lsr.w r4, r9, #19
+    eor.w r4, r4, r0, lsl #13
+    eor.w r4, r4, r0, lsr #29
+    eor.w r4, r4, r9, lsl #3
+    eor.w r4, r4, r9, lsr #6
+    eor.w r4, r4, r0, lsl #26
+    lsrs.n r6, r0, #19
+    eor.w r6, r6, r9, lsl #13
+    eor.w r6, r6, r9, lsr #29
+    eor.w r6, r6, r0, lsl #3
+    eor.w r6, r6, r0, lsr #6
+    adds.n r1, r1, r4
+    adcs.n r3, r6
+    ldr.n r0, [sp, #204]
+    ldr.w r9, [sp, #200]
+    ldr.n r4, [sp, #236]
+    ldr.n r6, [sp, #8]
+    str.n r1, [sp, #96]
+    eor.w r1, r8, r11
+    eors.n r5, r0
+    and.w r1, r1, r9
+    ands.n r5, r4
+    eor.w r1, r1, r11
+    eors.n r5, r0
+    adds.n r7, r7, r1
+    adcs.n r2, r5
+    lsr.w r1, r9, #14
+    eor.w r1, r1, r4, lsl #18
+    eor.w r1, r1, r9, lsr #18
+    eor.w r1, r1, r4, lsl #14
+    eor.w r1, r1, r4, lsr #9
+    eor.w r1, r1, r9, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r9, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r9, lsl #14
+    eor.w r5, r5, r9, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r7, r7, r1
+    adcs.n r2, r5
+    ldr.n r1, [sp, #12]
+    ldr.n r4, [sp, #232]
+    ldr.n r5, [sp, #240]
+    str.n r3, [sp, #100]
+    adds.n r6, r6, r7
+    ldr.n r3, [sp, #244]
+    str.n r6, [sp, #200]
+    adcs.n r1, r2
+    str.n r1, [sp, #204]
+    eor.w r1, r12, r10
+    eor.w r6, lr, r4
+    ands.n r5, r1
+    ands.n r3, r6
+    eor.w r10, r5, r10
+    ldr.n r5, [sp, #4]
+    str.n r1, [sp, #248]
+    eors.n r3, r4
+    adds.w r10, r7, r10
+    adcs.n r2, r3
+    lsr.w r1, r12, #28
+    eor.w r1, r1, lr, lsl #4
+    eor.w r1, r1, lr, lsr #2
+    eor.w r1, r1, r12, lsl #30
+    eor.w r1, r1, lr, lsr #7
+    eor.w r1, r1, r12, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r12, lsl #4
+    eor.w r3, r3, r12, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r12, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r10, r10, r1
+    adc.w lr, r2, lr
+    ldr.n r1, [r5, #32]
+    ldr.n r5, [r5, #36]
+    ldr.n r2, [sp, #104]
+    ldr.n r3, [sp, #108]
+    ldr.n r4, [sp, #176]
+    ldr.n r7, [sp, #180]
+    str.n r6, [sp, #252]
+    @ round 4
+    adds.w r6, r11, r2
+    adcs.n r0, r3
+    adds.n r6, r6, r1
+    adcs.n r0, r5
+    ldr.n r1, [sp, #112]
+    ldr.n r5, [sp, #116]
+    ldr.w r11, [sp, #88]
+    str.w r10, [sp, #240]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsrs.n r4, r1, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r1, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r1, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r7, r5, #1
+    eor.w r7, r7, r1, lsl #31
+    eor.w r7, r7, r5, lsr #8
+    eor.w r7, r7, r1, lsl #24
+    eor.w r7, r7, r5, lsr #7
+    ldr.n r1, [sp, #92]
+    ldr.n r5, [sp, #236]
+    str.w lr, [sp, #244]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsr.w r4, r11, #19
+    eor.w r4, r4, r1, lsl #13
+    eor.w r4, r4, r1, lsr #29
+    eor.w r4, r4, r11, lsl #3
+    eor.w r4, r4, r11, lsr #6
+    eor.w r4, r4, r1, lsl #26
+    lsrs.n r7, r1, #19
+    eor.w r7, r7, r11, lsl #13
+    eor.w r11, r7, r11, lsr #29
+    eor.w r11, r11, r1, lsl #3
+    eor.w r1, r11, r1, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r1
+    ldr.n r1, [sp, #220]
+    ldr.w r11, [sp, #200]
+    ldr.n r4, [sp, #204]
+    ldr.n r7, [sp, #212]
+    str.n r2, [sp, #104]
+    eor.w r2, r9, r8
+    eors.n r5, r1
+    and.w r2, r2, r11
+    ands.n r5, r4
+    eor.w r2, r2, r8
+    eors.n r5, r1
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    lsr.w r2, r11, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r11, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r11, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r11, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r11, lsl #14
+    eor.w r5, r5, r11, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    ldr.n r2, [sp, #216]
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #248]
+    str.n r3, [sp, #108]
+    adds.n r7, r7, r6
+    ldr.n r3, [sp, #252]
+    str.n r7, [sp, #200]
+    adcs.n r2, r0
+    str.n r2, [sp, #212]
+    eor.w r2, r10, r12
+    eor.w r7, lr, r4
+    ands.n r5, r2
+    ands.n r3, r7
+    eor.w r12, r5, r12
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #216]
+    eors.n r3, r4
+    adds.w r12, r6, r12
+    adcs.n r0, r3
+    lsr.w r2, r10, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r10, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r10, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r10, lsl #4
+    eor.w r3, r3, r10, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r10, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r12, r12, r2
+    adc.w lr, r0, lr
+    ldr.n r0, [r5, #40]
+    ldr.n r5, [r5, #44]
+    ldr.n r2, [sp, #112]
+    ldr.n r3, [sp, #116]
+    ldr.n r4, [sp, #184]
+    ldr.n r6, [sp, #188]
+    str.n r7, [sp, #220]
     @ round 5
-    adds.w r4, r8, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #120]
+    adds.w r7, r8, r2
+    adcs.n r1, r3
+    adds.n r7, r7, r0
+    adcs.n r1, r5
+    ldr.n r0, [sp, #120]
     ldr.n r5, [sp, #124]
     ldr.w r8, [sp, #96]
-    str.w r0, [sp, #248]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #100]
-    ldr.w r11, [sp, #204]
-    str.w r1, [sp, #252]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r8, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r8, lsl #3
-    eor.w r9, r9, r8, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r8, lsl #13
-    eor.w r8, r10, r8, lsr #29
-    eor.w r8, r8, r5, lsl #3
-    eor.w r5, r8, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
-    ldr.w r5, [sp, #236]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #212]
-    ldr.w r10, [sp, #208]
-    str.w lr, [sp, #112]
-    eor.w lr, r6, r7
-    eor.w r11, r11, r5
-    and.w lr, lr, r8
-    and.w r11, r11, r9
-    eor.w lr, lr, r7
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r8, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r8, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r8, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r8, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r8, lsl #14
-    eor.w r11, r11, r8, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #232]
-    ldr.w r9, [sp, #244]
-    ldr.w r11, [sp, #216]
-    str.w r4, [sp, #116]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #220]
-    str.w r4, [sp, #200]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #208]
-    eor.w lr, r0, r2
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r2, r11, r2
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #232]
-    eor.w lr, r10, r9
-    adds.w r2, r3, r2
-    adc.w r3, r12, lr
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #48]
-    ldr.w r12, [r11, #52]
-    ldr.w lr, [sp, #120]
-    ldr.w r9, [sp, #124]
-    ldr.w r10, [sp, #192]
-    ldr.w r11, [sp, #196]
-    str.w r4, [sp, #236]
-    @ round 6
-    adds.w r4, r7, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #128]
-    ldr.n r5, [sp, #132]
-    ldr.n r7, [sp, #104]
-    str.n r2, [sp, #216]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #108]
-    ldr.w r11, [sp, #212]
-    str.w r1, [sp, #220]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r7, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r7, lsl #3
-    eor.w r9, r9, r7, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r7, lsl #13
-    eor.w r7, r10, r7, lsr #29
-    eor.w r7, r7, r5, lsl #3
-    eor.w r5, r7, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
+    str.w r12, [sp, #248]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsrs.n r4, r0, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r0, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r0, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r6, r5, #1
+    eor.w r6, r6, r0, lsl #31
+    eor.w r6, r6, r5, lsr #8
+    eor.w r6, r6, r0, lsl #24
+    eor.w r6, r6, r5, lsr #7
+    ldr.n r0, [sp, #100]
     ldr.n r5, [sp, #204]
-    ldr.n r7, [sp, #200]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [sp, #224]
-    str.w lr, [sp, #120]
-    eor.w lr, r8, r6
-    eor.w r11, r11, r5
-    and.w lr, lr, r7
-    and.w r11, r11, r9
-    eor.w lr, lr, r6
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r7, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r7, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r7, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r7, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r7, lsl #14
-    eor.w r11, r11, r7, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #228]
-    ldr.w r9, [sp, #252]
-    ldr.w r11, [sp, #232]
-    str.w r4, [sp, #124]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #236]
-    str.w r4, [sp, #200]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #204]
-    eor.w lr, r2, r0
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r0, r11, r0
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #224]
-    eor.w lr, r10, r9
-    adds.w r0, r3, r0
-    adc.w r3, r12, lr
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #56]
-    ldr.w r12, [r11, #60]
-    ldr.w lr, [sp, #128]
-    ldr.w r9, [sp, #132]
-    ldr.w r10, [sp, #72]
-    ldr.w r11, [sp, #76]
-    str.w r4, [sp, #228]
-    @ round 7
-    adds.w r4, r6, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #136]
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #112]
-    str.n r0, [sp, #232]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #116]
-    ldr.w r11, [sp, #208]
-    str.w r1, [sp, #236]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r6, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r6, lsl #3
-    eor.w r9, r9, r6, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r6, lsl #13
-    eor.w r6, r10, r6, lsr #29
-    eor.w r6, r6, r5, lsl #3
-    eor.w r5, r6, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
+    str.w lr, [sp, #252]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsr.w r4, r8, #19
+    eor.w r4, r4, r0, lsl #13
+    eor.w r4, r4, r0, lsr #29
+    eor.w r4, r4, r8, lsl #3
+    eor.w r4, r4, r8, lsr #6
+    eor.w r4, r4, r0, lsl #26
+    lsrs.n r6, r0, #19
+    eor.w r6, r6, r8, lsl #13
+    eor.w r8, r6, r8, lsr #29
+    eor.w r8, r8, r0, lsl #3
+    eor.w r0, r8, r0, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r0
+    ldr.n r0, [sp, #236]
+    ldr.w r8, [sp, #200]
+    ldr.n r4, [sp, #212]
+    ldr.n r6, [sp, #208]
+    str.n r2, [sp, #112]
+    eor.w r2, r11, r9
+    eors.n r5, r0
+    and.w r2, r2, r8
+    ands.n r5, r4
+    eor.w r2, r2, r9
+    eors.n r5, r0
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    lsr.w r2, r8, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r8, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r8, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r8, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r8, lsl #14
+    eor.w r5, r5, r8, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    ldr.n r2, [sp, #232]
+    ldr.n r4, [sp, #244]
+    ldr.n r5, [sp, #216]
+    str.n r3, [sp, #116]
+    adds.n r6, r6, r7
+    ldr.n r3, [sp, #220]
+    str.n r6, [sp, #200]
+    adcs.n r2, r1
+    str.n r2, [sp, #208]
+    eor.w r2, r12, r10
+    eor.w r6, lr, r4
+    ands.n r5, r2
+    ands.n r3, r6
+    eor.w r10, r5, r10
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #232]
+    eors.n r3, r4
+    adds.w r10, r7, r10
+    adcs.n r1, r3
+    lsr.w r2, r12, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r12, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r12, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r12, lsl #4
+    eor.w r3, r3, r12, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r12, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r10, r10, r2
+    adc.w lr, r1, lr
+    ldr.n r1, [r5, #48]
+    ldr.n r5, [r5, #52]
+    ldr.n r2, [sp, #120]
+    ldr.n r3, [sp, #124]
+    ldr.n r4, [sp, #192]
+    ldr.n r7, [sp, #196]
+    str.n r6, [sp, #236]
+    @ round 6
+    adds.w r6, r9, r2
+    adcs.n r0, r3
+    adds.n r6, r6, r1
+    adcs.n r0, r5
+    ldr.n r1, [sp, #128]
+    ldr.n r5, [sp, #132]
+    ldr.w r9, [sp, #104]
+    str.w r10, [sp, #216]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsrs.n r4, r1, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r1, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r1, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r7, r5, #1
+    eor.w r7, r7, r1, lsl #31
+    eor.w r7, r7, r5, lsr #8
+    eor.w r7, r7, r1, lsl #24
+    eor.w r7, r7, r5, lsr #7
+    ldr.n r1, [sp, #108]
     ldr.n r5, [sp, #212]
-    ldr.n r6, [sp, #200]
-    ldr.w r9, [sp, #204]
-    ldr.w r10, [sp, #240]
-    str.w lr, [sp, #128]
-    eor.w lr, r7, r8
-    eor.w r11, r11, r5
-    and.w lr, lr, r6
-    and.w r11, r11, r9
-    eor.w lr, lr, r8
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r6, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r6, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r6, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r6, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r6, lsl #14
-    eor.w r11, r11, r6, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #244]
-    ldr.w r9, [sp, #220]
-    ldr.w r11, [sp, #224]
-    str.w r4, [sp, #132]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #228]
-    str.w r4, [sp, #200]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #212]
-    eor.w lr, r0, r2
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r2, r11, r2
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #240]
-    eor.w lr, r10, r9
-    adds.w r2, r3, r2
-    adc.w r3, r12, lr
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #64]
-    ldr.w r12, [r11, #68]
-    ldr.w lr, [sp, #136]
-    ldr.w r9, [sp, #140]
-    ldr.w r10, [sp, #80]
-    ldr.w r11, [sp, #84]
-    str.w r4, [sp, #244]
+    str.w lr, [sp, #220]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsr.w r4, r9, #19
+    eor.w r4, r4, r1, lsl #13
+    eor.w r4, r4, r1, lsr #29
+    eor.w r4, r4, r9, lsl #3
+    eor.w r4, r4, r9, lsr #6
+    eor.w r4, r4, r1, lsl #26
+    lsrs.n r7, r1, #19
+    eor.w r7, r7, r9, lsl #13
+    eor.w r9, r7, r9, lsr #29
+    eor.w r9, r9, r1, lsl #3
+    eor.w r1, r9, r1, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r1
+    ldr.n r1, [sp, #204]
+    ldr.w r9, [sp, #200]
+    ldr.n r4, [sp, #208]
+    ldr.n r7, [sp, #224]
+    str.n r2, [sp, #120]
+    eor.w r2, r8, r11
+    eors.n r5, r1
+    and.w r2, r2, r9
+    ands.n r5, r4
+    eor.w r2, r2, r11
+    eors.n r5, r1
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    lsr.w r2, r9, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r9, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r9, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r9, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r9, lsl #14
+    eor.w r5, r5, r9, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    ldr.n r2, [sp, #228]
+    ldr.n r4, [sp, #252]
+    ldr.n r5, [sp, #232]
+    str.n r3, [sp, #124]
+    adds.n r7, r7, r6
+    ldr.n r3, [sp, #236]
+    str.n r7, [sp, #200]
+    adcs.n r2, r0
+    str.n r2, [sp, #204]
+    eor.w r2, r10, r12
+    eor.w r7, lr, r4
+    ands.n r5, r2
+    ands.n r3, r7
+    eor.w r12, r5, r12
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #224]
+    eors.n r3, r4
+    adds.w r12, r6, r12
+    adcs.n r0, r3
+    lsr.w r2, r10, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r10, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r10, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r10, lsl #4
+    eor.w r3, r3, r10, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r10, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r12, r12, r2
+    adc.w lr, r0, lr
+    ldr.n r0, [r5, #56]
+    ldr.n r5, [r5, #60]
+    ldr.n r2, [sp, #128]
+    ldr.n r3, [sp, #132]
+    ldr.n r4, [sp, #72]
+    ldr.n r6, [sp, #76]
+    str.n r7, [sp, #228]
+    @ round 7
+    adds.w r7, r11, r2
+    adcs.n r1, r3
+    adds.n r7, r7, r0
+    adcs.n r1, r5
+    ldr.n r0, [sp, #136]
+    ldr.n r5, [sp, #140]
+    ldr.w r11, [sp, #112]
+    str.w r12, [sp, #232]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsrs.n r4, r0, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r0, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r0, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r6, r5, #1
+    eor.w r6, r6, r0, lsl #31
+    eor.w r6, r6, r5, lsr #8
+    eor.w r6, r6, r0, lsl #24
+    eor.w r6, r6, r5, lsr #7
+    ldr.n r0, [sp, #116]
+    ldr.n r5, [sp, #208]
+    str.w lr, [sp, #236]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsr.w r4, r11, #19
+    eor.w r4, r4, r0, lsl #13
+    eor.w r4, r4, r0, lsr #29
+    eor.w r4, r4, r11, lsl #3
+    eor.w r4, r4, r11, lsr #6
+    eor.w r4, r4, r0, lsl #26
+    lsrs.n r6, r0, #19
+    eor.w r6, r6, r11, lsl #13
+    eor.w r11, r6, r11, lsr #29
+    eor.w r11, r11, r0, lsl #3
+    eor.w r0, r11, r0, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r0
+    ldr.n r0, [sp, #212]
+    ldr.w r11, [sp, #200]
+    ldr.n r4, [sp, #204]
+    ldr.n r6, [sp, #240]
+    str.n r2, [sp, #128]
+    eor.w r2, r9, r8
+    eors.n r5, r0
+    and.w r2, r2, r11
+    ands.n r5, r4
+    eor.w r2, r2, r8
+    eors.n r5, r0
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    lsr.w r2, r11, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r11, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r11, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r11, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r11, lsl #14
+    eor.w r5, r5, r11, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    ldr.n r2, [sp, #244]
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #224]
+    str.n r3, [sp, #132]
+    adds.n r6, r6, r7
+    ldr.n r3, [sp, #228]
+    str.n r6, [sp, #200]
+    adcs.n r2, r1
+    str.n r2, [sp, #212]
+    eor.w r2, r12, r10
+    eor.w r6, lr, r4
+    ands.n r5, r2
+    ands.n r3, r6
+    eor.w r10, r5, r10
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #240]
+    eors.n r3, r4
+    adds.w r10, r7, r10
+    adcs.n r1, r3
+    lsr.w r2, r12, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r12, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r12, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r12, lsl #4
+    eor.w r3, r3, r12, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r12, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r10, r10, r2
+    adc.w lr, r1, lr
+    ldr.n r1, [r5, #64]
+    ldr.n r5, [r5, #68]
+    ldr.n r2, [sp, #136]
+    ldr.n r3, [sp, #140]
+    ldr.n r4, [sp, #80]
+    ldr.n r7, [sp, #84]
+    str.n r6, [sp, #244]
     @ round 8
-    adds.w r4, r8, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #144]
+    adds.w r6, r8, r2
+    adcs.n r0, r3
+    adds.n r6, r6, r1
+    adcs.n r0, r5
+    ldr.n r1, [sp, #144]
     ldr.n r5, [sp, #148]
     ldr.w r8, [sp, #120]
-    str.w r2, [sp, #224]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #124]
-    ldr.w r11, [sp, #204]
-    str.w r1, [sp, #228]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r8, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r8, lsl #3
-    eor.w r9, r9, r8, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r8, lsl #13
-    eor.w r8, r10, r8, lsr #29
-    eor.w r8, r8, r5, lsl #3
-    eor.w r5, r8, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
-    ldr.w r5, [sp, #208]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #212]
-    ldr.w r10, [sp, #248]
-    str.w lr, [sp, #136]
-    eor.w lr, r6, r7
-    eor.w r11, r11, r5
-    and.w lr, lr, r8
-    and.w r11, r11, r9
-    eor.w lr, lr, r7
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r8, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r8, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r8, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r8, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r8, lsl #14
-    eor.w r11, r11, r8, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #252]
-    ldr.w r9, [sp, #236]
-    ldr.w r11, [sp, #240]
-    str.w r4, [sp, #140]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #244]
-    str.w r4, [sp, #200]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #208]
-    eor.w lr, r2, r0
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r0, r11, r0
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #248]
-    eor.w lr, r10, r9
-    adds.w r0, r3, r0
-    adc.w r3, r12, lr
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #72]
-    ldr.w r12, [r11, #76]
-    ldr.w lr, [sp, #144]
-    ldr.w r9, [sp, #148]
-    ldr.w r10, [sp, #88]
-    ldr.w r11, [sp, #92]
-    str.w r4, [sp, #252]
-    @ round 9
-    adds.w r4, r7, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #152]
-    ldr.n r5, [sp, #156]
-    ldr.n r7, [sp, #128]
-    str.n r0, [sp, #240]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #132]
-    ldr.w r11, [sp, #212]
-    str.w r1, [sp, #244]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r7, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r7, lsl #3
-    eor.w r9, r9, r7, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r7, lsl #13
-    eor.w r7, r10, r7, lsr #29
-    eor.w r7, r7, r5, lsl #3
-    eor.w r5, r7, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
+    str.w r10, [sp, #224]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsrs.n r4, r1, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r1, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r1, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r7, r5, #1
+    eor.w r7, r7, r1, lsl #31
+    eor.w r7, r7, r5, lsr #8
+    eor.w r7, r7, r1, lsl #24
+    eor.w r7, r7, r5, lsr #7
+    ldr.n r1, [sp, #124]
     ldr.n r5, [sp, #204]
-    ldr.n r7, [sp, #200]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [sp, #216]
-    str.w lr, [sp, #144]
-    eor.w lr, r8, r6
-    eor.w r11, r11, r5
-    and.w lr, lr, r7
-    and.w r11, r11, r9
-    eor.w lr, lr, r6
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r7, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r7, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r7, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r7, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r7, lsl #14
-    eor.w r11, r11, r7, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #220]
-    ldr.w r9, [sp, #228]
-    ldr.w r11, [sp, #248]
-    str.w r4, [sp, #148]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #252]
-    str.w r4, [sp, #200]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #204]
-    eor.w lr, r0, r2
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r2, r11, r2
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #216]
-    eor.w lr, r10, r9
-    adds.w r2, r3, r2
-    adc.w r3, r12, lr
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #80]
-    ldr.w r12, [r11, #84]
-    ldr.w lr, [sp, #152]
-    ldr.w r9, [sp, #156]
-    ldr.w r10, [sp, #96]
-    ldr.w r11, [sp, #100]
-    str.w r4, [sp, #220]
-    @ round 10
-    adds.w r4, r6, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #160]
-    ldr.n r5, [sp, #164]
-    ldr.n r6, [sp, #136]
+    str.w lr, [sp, #228]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsr.w r4, r8, #19
+    eor.w r4, r4, r1, lsl #13
+    eor.w r4, r4, r1, lsr #29
+    eor.w r4, r4, r8, lsl #3
+    eor.w r4, r4, r8, lsr #6
+    eor.w r4, r4, r1, lsl #26
+    lsrs.n r7, r1, #19
+    eor.w r7, r7, r8, lsl #13
+    eor.w r8, r7, r8, lsr #29
+    eor.w r8, r8, r1, lsl #3
+    eor.w r1, r8, r1, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r1
+    ldr.n r1, [sp, #208]
+    ldr.w r8, [sp, #200]
+    ldr.n r4, [sp, #212]
+    ldr.n r7, [sp, #248]
+    str.n r2, [sp, #136]
+    eor.w r2, r11, r9
+    eors.n r5, r1
+    and.w r2, r2, r8
+    ands.n r5, r4
+    eor.w r2, r2, r9
+    eors.n r5, r1
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    lsr.w r2, r8, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r8, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r8, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r8, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r8, lsl #14
+    eor.w r5, r5, r8, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    ldr.n r2, [sp, #252]
+    ldr.n r4, [sp, #236]
+    ldr.n r5, [sp, #240]
+    str.n r3, [sp, #140]
+    adds.n r7, r7, r6
+    ldr.n r3, [sp, #244]
+    str.n r7, [sp, #200]
+    adcs.n r2, r0
+    str.n r2, [sp, #208]
+    eor.w r2, r10, r12
+    eor.w r7, lr, r4
+    ands.n r5, r2
+    ands.n r3, r7
+    eor.w r12, r5, r12
+    ldr.n r5, [sp, #4]
     str.n r2, [sp, #248]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #140]
-    ldr.w r11, [sp, #208]
-    str.w r1, [sp, #252]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r6, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r6, lsl #3
-    eor.w r9, r9, r6, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r6, lsl #13
-    eor.w r6, r10, r6, lsr #29
-    eor.w r6, r6, r5, lsl #3
-    eor.w r5, r6, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
+    eors.n r3, r4
+    adds.w r12, r6, r12
+    adcs.n r0, r3
+    lsr.w r2, r10, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r10, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r10, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r10, lsl #4
+    eor.w r3, r3, r10, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r10, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r12, r12, r2
+    adc.w lr, r0, lr
+    ldr.n r0, [r5, #72]
+    ldr.n r5, [r5, #76]
+    ldr.n r2, [sp, #144]
+    ldr.n r3, [sp, #148]
+    ldr.n r4, [sp, #88]
+    ldr.n r6, [sp, #92]
+    str.n r7, [sp, #252]
+    @ round 9
+    adds.w r7, r9, r2
+    adcs.n r1, r3
+    adds.n r7, r7, r0
+    adcs.n r1, r5
+    ldr.n r0, [sp, #152]
+    ldr.n r5, [sp, #156]
+    ldr.w r9, [sp, #128]
+    str.w r12, [sp, #240]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsrs.n r4, r0, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r0, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r0, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r6, r5, #1
+    eor.w r6, r6, r0, lsl #31
+    eor.w r6, r6, r5, lsr #8
+    eor.w r6, r6, r0, lsl #24
+    eor.w r6, r6, r5, lsr #7
+    ldr.n r0, [sp, #132]
     ldr.n r5, [sp, #212]
-    ldr.n r6, [sp, #200]
-    ldr.w r9, [sp, #204]
-    ldr.w r10, [sp, #232]
-    str.w lr, [sp, #152]
-    eor.w lr, r7, r8
-    eor.w r11, r11, r5
-    and.w lr, lr, r6
-    and.w r11, r11, r9
-    eor.w lr, lr, r8
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r6, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r6, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r6, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r6, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r6, lsl #14
-    eor.w r11, r11, r6, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #236]
-    ldr.w r9, [sp, #244]
-    ldr.w r11, [sp, #216]
-    str.w r4, [sp, #156]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #220]
-    str.w r4, [sp, #200]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #212]
-    eor.w lr, r2, r0
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r0, r11, r0
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #232]
-    eor.w lr, r10, r9
-    adds.w r0, r3, r0
-    adc.w r3, r12, lr
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #88]
-    ldr.w r12, [r11, #92]
-    ldr.w lr, [sp, #160]
-    ldr.w r9, [sp, #164]
-    ldr.w r10, [sp, #104]
-    ldr.w r11, [sp, #108]
-    str.w r4, [sp, #236]
+    str.w lr, [sp, #244]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsr.w r4, r9, #19
+    eor.w r4, r4, r0, lsl #13
+    eor.w r4, r4, r0, lsr #29
+    eor.w r4, r4, r9, lsl #3
+    eor.w r4, r4, r9, lsr #6
+    eor.w r4, r4, r0, lsl #26
+    lsrs.n r6, r0, #19
+    eor.w r6, r6, r9, lsl #13
+    eor.w r9, r6, r9, lsr #29
+    eor.w r9, r9, r0, lsl #3
+    eor.w r0, r9, r0, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r0
+    ldr.n r0, [sp, #204]
+    ldr.w r9, [sp, #200]
+    ldr.n r4, [sp, #208]
+    ldr.n r6, [sp, #216]
+    str.n r2, [sp, #144]
+    eor.w r2, r8, r11
+    eors.n r5, r0
+    and.w r2, r2, r9
+    ands.n r5, r4
+    eor.w r2, r2, r11
+    eors.n r5, r0
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    lsr.w r2, r9, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r9, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r9, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r9, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r9, lsl #14
+    eor.w r5, r5, r9, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    ldr.n r2, [sp, #220]
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #248]
+    str.n r3, [sp, #148]
+    adds.n r6, r6, r7
+    ldr.n r3, [sp, #252]
+    str.n r6, [sp, #200]
+    adcs.n r2, r1
+    str.n r2, [sp, #204]
+    eor.w r2, r12, r10
+    eor.w r6, lr, r4
+    ands.n r5, r2
+    ands.n r3, r6
+    eor.w r10, r5, r10
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #216]
+    eors.n r3, r4
+    adds.w r10, r7, r10
+    adcs.n r1, r3
+    lsr.w r2, r12, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r12, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r12, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r12, lsl #4
+    eor.w r3, r3, r12, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r12, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r10, r10, r2
+    adc.w lr, r1, lr
+    ldr.n r1, [r5, #80]
+    ldr.n r5, [r5, #84]
+    ldr.n r2, [sp, #152]
+    ldr.n r3, [sp, #156]
+    ldr.n r4, [sp, #96]
+    ldr.n r7, [sp, #100]
+    str.n r6, [sp, #220]
+    @ round 10
+    adds.w r6, r11, r2
+    adcs.n r0, r3
+    adds.n r6, r6, r1
+    adcs.n r0, r5
+    ldr.n r1, [sp, #160]
+    ldr.n r5, [sp, #164]
+    ldr.w r11, [sp, #136]
+    str.w r10, [sp, #248]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsrs.n r4, r1, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r1, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r1, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r7, r5, #1
+    eor.w r7, r7, r1, lsl #31
+    eor.w r7, r7, r5, lsr #8
+    eor.w r7, r7, r1, lsl #24
+    eor.w r7, r7, r5, lsr #7
+    ldr.n r1, [sp, #140]
+    ldr.n r5, [sp, #208]
+    str.w lr, [sp, #252]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsr.w r4, r11, #19
+    eor.w r4, r4, r1, lsl #13
+    eor.w r4, r4, r1, lsr #29
+    eor.w r4, r4, r11, lsl #3
+    eor.w r4, r4, r11, lsr #6
+    eor.w r4, r4, r1, lsl #26
+    lsrs.n r7, r1, #19
+    eor.w r7, r7, r11, lsl #13
+    eor.w r11, r7, r11, lsr #29
+    eor.w r11, r11, r1, lsl #3
+    eor.w r1, r11, r1, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r1
+    ldr.n r1, [sp, #212]
+    ldr.w r11, [sp, #200]
+    ldr.n r4, [sp, #204]
+    ldr.n r7, [sp, #232]
+    str.n r2, [sp, #152]
+    eor.w r2, r9, r8
+    eors.n r5, r1
+    and.w r2, r2, r11
+    ands.n r5, r4
+    eor.w r2, r2, r8
+    eors.n r5, r1
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    lsr.w r2, r11, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r11, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r11, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r11, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r11, lsl #14
+    eor.w r5, r5, r11, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    ldr.n r2, [sp, #236]
+    ldr.n r4, [sp, #244]
+    ldr.n r5, [sp, #216]
+    str.n r3, [sp, #156]
+    adds.n r7, r7, r6
+    ldr.n r3, [sp, #220]
+    str.n r7, [sp, #200]
+    adcs.n r2, r0
+    str.n r2, [sp, #212]
+    eor.w r2, r10, r12
+    eor.w r7, lr, r4
+    ands.n r5, r2
+    ands.n r3, r7
+    eor.w r12, r5, r12
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #232]
+    eors.n r3, r4
+    adds.w r12, r6, r12
+    adcs.n r0, r3
+    lsr.w r2, r10, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r10, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r10, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r10, lsl #4
+    eor.w r3, r3, r10, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r10, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r12, r12, r2
+    adc.w lr, r0, lr
+    ldr.n r0, [r5, #88]
+    ldr.n r5, [r5, #92]
+    ldr.n r2, [sp, #160]
+    ldr.n r3, [sp, #164]
+    ldr.n r4, [sp, #104]
+    ldr.n r6, [sp, #108]
+    str.n r7, [sp, #236]
     @ round 11
-    adds.w r4, r8, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #168]
+    adds.w r7, r8, r2
+    adcs.n r1, r3
+    adds.n r7, r7, r0
+    adcs.n r1, r5
+    ldr.n r0, [sp, #168]
     ldr.n r5, [sp, #172]
     ldr.w r8, [sp, #144]
-    str.w r0, [sp, #216]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #148]
-    ldr.w r11, [sp, #204]
-    str.w r1, [sp, #220]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r8, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r8, lsl #3
-    eor.w r9, r9, r8, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r8, lsl #13
-    eor.w r8, r10, r8, lsr #29
-    eor.w r8, r8, r5, lsl #3
-    eor.w r5, r8, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
-    ldr.w r5, [sp, #208]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #212]
-    ldr.w r10, [sp, #224]
-    str.w lr, [sp, #160]
-    eor.w lr, r6, r7
-    eor.w r11, r11, r5
-    and.w lr, lr, r8
-    and.w r11, r11, r9
-    eor.w lr, lr, r7
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r8, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r8, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r8, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r8, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r8, lsl #14
-    eor.w r11, r11, r8, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #228]
-    ldr.w r9, [sp, #252]
-    ldr.w r11, [sp, #232]
-    str.w r4, [sp, #164]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #236]
-    str.w r4, [sp, #200]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #208]
-    eor.w lr, r0, r2
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r2, r11, r2
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #224]
-    eor.w lr, r10, r9
-    adds.w r2, r3, r2
-    adc.w r3, r12, lr
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #96]
-    ldr.w r12, [r11, #100]
-    ldr.w lr, [sp, #168]
-    ldr.w r9, [sp, #172]
-    ldr.w r10, [sp, #112]
-    ldr.w r11, [sp, #116]
-    str.w r4, [sp, #228]
-    @ round 12
-    adds.w r4, r7, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #176]
-    ldr.n r5, [sp, #180]
-    ldr.n r7, [sp, #152]
-    str.n r2, [sp, #232]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #156]
-    ldr.w r11, [sp, #212]
-    str.w r1, [sp, #236]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r7, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r7, lsl #3
-    eor.w r9, r9, r7, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r7, lsl #13
-    eor.w r7, r10, r7, lsr #29
-    eor.w r7, r7, r5, lsl #3
-    eor.w r5, r7, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
+    str.w r12, [sp, #216]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsrs.n r4, r0, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r0, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r0, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r6, r5, #1
+    eor.w r6, r6, r0, lsl #31
+    eor.w r6, r6, r5, lsr #8
+    eor.w r6, r6, r0, lsl #24
+    eor.w r6, r6, r5, lsr #7
+    ldr.n r0, [sp, #148]
     ldr.n r5, [sp, #204]
-    ldr.n r7, [sp, #200]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [sp, #240]
-    str.w lr, [sp, #168]
-    eor.w lr, r8, r6
-    eor.w r11, r11, r5
-    and.w lr, lr, r7
-    and.w r11, r11, r9
-    eor.w lr, lr, r6
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r7, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r7, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r7, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r7, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r7, lsl #14
-    eor.w r11, r11, r7, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #244]
-    ldr.w r9, [sp, #220]
-    ldr.w r11, [sp, #224]
-    str.w r4, [sp, #172]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #228]
-    str.w r4, [sp, #200]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #204]
-    eor.w lr, r2, r0
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r0, r11, r0
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #240]
-    eor.w lr, r10, r9
-    adds.w r0, r3, r0
-    adc.w r3, r12, lr
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #104]
-    ldr.w r12, [r11, #108]
-    ldr.w lr, [sp, #176]
-    ldr.w r9, [sp, #180]
-    ldr.w r10, [sp, #120]
-    ldr.w r11, [sp, #124]
-    str.w r4, [sp, #244]
-    @ round 13
-    adds.w r4, r6, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #184]
-    ldr.n r5, [sp, #188]
-    ldr.n r6, [sp, #160]
-    str.n r0, [sp, #224]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    ldr.w r5, [sp, #164]
-    ldr.w r11, [sp, #208]
-    str.w r1, [sp, #228]
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r9, r6, #19
-    eor.w r9, r9, r5, lsl #13
-    eor.w r9, r9, r5, lsr #29
-    eor.w r9, r9, r6, lsl #3
-    eor.w r9, r9, r6, lsr #6
-    eor.w r9, r9, r5, lsl #26
-    lsr.w r10, r5, #19
-    eor.w r10, r10, r6, lsl #13
-    eor.w r6, r10, r6, lsr #29
-    eor.w r6, r6, r5, lsl #3
-    eor.w r5, r6, r5, lsr #6
-    adds.w lr, lr, r9
-    adc.w r4, r4, r5
+    str.w lr, [sp, #220]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsr.w r4, r8, #19
+    eor.w r4, r4, r0, lsl #13
+    eor.w r4, r4, r0, lsr #29
+    eor.w r4, r4, r8, lsl #3
+    eor.w r4, r4, r8, lsr #6
+    eor.w r4, r4, r0, lsl #26
+    lsrs.n r6, r0, #19
+    eor.w r6, r6, r8, lsl #13
+    eor.w r8, r6, r8, lsr #29
+    eor.w r8, r8, r0, lsl #3
+    eor.w r0, r8, r0, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r0
+    ldr.n r0, [sp, #208]
+    ldr.w r8, [sp, #200]
+    ldr.n r4, [sp, #212]
+    ldr.n r6, [sp, #224]
+    str.n r2, [sp, #160]
+    eor.w r2, r11, r9
+    eors.n r5, r0
+    and.w r2, r2, r8
+    ands.n r5, r4
+    eor.w r2, r2, r9
+    eors.n r5, r0
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    lsr.w r2, r8, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r8, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r8, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r8, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r8, lsl #14
+    eor.w r5, r5, r8, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    ldr.n r2, [sp, #228]
+    ldr.n r4, [sp, #252]
+    ldr.n r5, [sp, #232]
+    str.n r3, [sp, #164]
+    adds.n r6, r6, r7
+    ldr.n r3, [sp, #236]
+    str.n r6, [sp, #200]
+    adcs.n r2, r1
+    str.n r2, [sp, #208]
+    eor.w r2, r12, r10
+    eor.w r6, lr, r4
+    ands.n r5, r2
+    ands.n r3, r6
+    eor.w r10, r5, r10
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #224]
+    eors.n r3, r4
+    adds.w r10, r7, r10
+    adcs.n r1, r3
+    lsr.w r2, r12, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r12, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r12, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r12, lsl #4
+    eor.w r3, r3, r12, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r12, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r10, r10, r2
+    adc.w lr, r1, lr
+    ldr.n r1, [r5, #96]
+    ldr.n r5, [r5, #100]
+    ldr.n r2, [sp, #168]
+    ldr.n r3, [sp, #172]
+    ldr.n r4, [sp, #112]
+    ldr.n r7, [sp, #116]
+    str.n r6, [sp, #228]
+    @ round 12
+    adds.w r6, r9, r2
+    adcs.n r0, r3
+    adds.n r6, r6, r1
+    adcs.n r0, r5
+    ldr.n r1, [sp, #176]
+    ldr.n r5, [sp, #180]
+    ldr.w r9, [sp, #152]
+    str.w r10, [sp, #232]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsrs.n r4, r1, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r1, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r1, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r7, r5, #1
+    eor.w r7, r7, r1, lsl #31
+    eor.w r7, r7, r5, lsr #8
+    eor.w r7, r7, r1, lsl #24
+    eor.w r7, r7, r5, lsr #7
+    ldr.n r1, [sp, #156]
     ldr.n r5, [sp, #212]
-    ldr.n r6, [sp, #200]
-    ldr.w r9, [sp, #204]
-    ldr.w r10, [sp, #248]
-    str.w lr, [sp, #176]
-    eor.w lr, r7, r8
-    eor.w r11, r11, r5
-    and.w lr, lr, r6
-    and.w r11, r11, r9
-    eor.w lr, lr, r8
-    eor.w r11, r11, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r11
-    lsr.w lr, r6, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r6, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r6, lsl #23
-    lsr.w r11, r9, #14
-    eor.w r11, r11, r6, lsl #18
-    eor.w r11, r11, r9, lsr #18
-    eor.w r11, r11, r6, lsl #14
-    eor.w r11, r11, r6, lsr #9
-    eor.w r9, r11, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #252]
-    ldr.w r9, [sp, #236]
-    ldr.w r11, [sp, #240]
-    str.w r4, [sp, #180]
-    adds.w r4, r10, r3
-    ldr.w r10, [sp, #244]
-    str.w r4, [sp, #212]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #248]
-    eor.w lr, r0, r2
-    eor.w r4, r1, r9
-    and.w r11, r11, lr
-    and.w r10, r10, r4
-    eor.w r2, r11, r2
-    ldr.w r11, [sp, #4]
-    str.w lr, [sp, #252]
-    eor.w lr, r10, r9
-    adds.w r2, r3, r2
-    adc.w r3, r12, lr
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r11, #112]
-    ldr.w r12, [r11, #116]
-    ldr.w lr, [sp, #184]
-    ldr.w r9, [sp, #188]
-    ldr.w r10, [sp, #128]
-    ldr.w r11, [sp, #132]
-    str.w r4, [sp, #256]
+    str.w lr, [sp, #236]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsr.w r4, r9, #19
+    eor.w r4, r4, r1, lsl #13
+    eor.w r4, r4, r1, lsr #29
+    eor.w r4, r4, r9, lsl #3
+    eor.w r4, r4, r9, lsr #6
+    eor.w r4, r4, r1, lsl #26
+    lsrs.n r7, r1, #19
+    eor.w r7, r7, r9, lsl #13
+    eor.w r9, r7, r9, lsr #29
+    eor.w r9, r9, r1, lsl #3
+    eor.w r1, r9, r1, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r1
+    ldr.n r1, [sp, #204]
+    ldr.w r9, [sp, #200]
+    ldr.n r4, [sp, #208]
+    ldr.n r7, [sp, #240]
+    str.n r2, [sp, #168]
+    eor.w r2, r8, r11
+    eors.n r5, r1
+    and.w r2, r2, r9
+    ands.n r5, r4
+    eor.w r2, r2, r11
+    eors.n r5, r1
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    lsr.w r2, r9, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r9, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r9, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r9, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r9, lsl #14
+    eor.w r5, r5, r9, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    ldr.n r2, [sp, #244]
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #224]
+    str.n r3, [sp, #172]
+    adds.n r7, r7, r6
+    ldr.n r3, [sp, #228]
+    str.n r7, [sp, #200]
+    adcs.n r2, r0
+    str.n r2, [sp, #204]
+    eor.w r2, r10, r12
+    eor.w r7, lr, r4
+    ands.n r5, r2
+    ands.n r3, r7
+    eor.w r12, r5, r12
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #240]
+    eors.n r3, r4
+    adds.w r12, r6, r12
+    adcs.n r0, r3
+    lsr.w r2, r10, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r10, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r10, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r10, lsl #4
+    eor.w r3, r3, r10, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r10, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r12, r12, r2
+    adc.w lr, r0, lr
+    ldr.n r0, [r5, #104]
+    ldr.n r5, [r5, #108]
+    ldr.n r2, [sp, #176]
+    ldr.n r3, [sp, #180]
+    ldr.n r4, [sp, #120]
+    ldr.n r6, [sp, #124]
+    str.n r7, [sp, #244]
+    @ round 13
+    adds.w r7, r11, r2
+    adcs.n r1, r3
+    adds.n r7, r7, r0
+    adcs.n r1, r5
+    ldr.n r0, [sp, #184]
+    ldr.n r5, [sp, #188]
+    ldr.w r11, [sp, #160]
+    str.w r12, [sp, #224]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsrs.n r4, r0, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r0, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r0, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r6, r5, #1
+    eor.w r6, r6, r0, lsl #31
+    eor.w r6, r6, r5, lsr #8
+    eor.w r6, r6, r0, lsl #24
+    eor.w r6, r6, r5, lsr #7
+    ldr.n r0, [sp, #164]
+    ldr.n r5, [sp, #208]
+    str.w lr, [sp, #228]
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    lsr.w r4, r11, #19
+    eor.w r4, r4, r0, lsl #13
+    eor.w r4, r4, r0, lsr #29
+    eor.w r4, r4, r11, lsl #3
+    eor.w r4, r4, r11, lsr #6
+    eor.w r4, r4, r0, lsl #26
+    lsrs.n r6, r0, #19
+    eor.w r6, r6, r11, lsl #13
+    eor.w r11, r6, r11, lsr #29
+    eor.w r11, r11, r0, lsl #3
+    eor.w r0, r11, r0, lsr #6
+    adds.n r2, r2, r4
+    adcs.n r3, r0
+    ldr.n r0, [sp, #212]
+    ldr.w r11, [sp, #200]
+    ldr.n r4, [sp, #204]
+    ldr.n r6, [sp, #248]
+    str.n r2, [sp, #176]
+    eor.w r2, r9, r8
+    eors.n r5, r0
+    and.w r2, r2, r11
+    ands.n r5, r4
+    eor.w r2, r2, r8
+    eors.n r5, r0
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    lsr.w r2, r11, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r11, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r11, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r11, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r11, lsl #14
+    eor.w r5, r5, r11, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r7, r7, r2
+    adcs.n r1, r5
+    ldr.n r2, [sp, #252]
+    ldr.n r4, [sp, #236]
+    ldr.n r5, [sp, #240]
+    str.n r3, [sp, #180]
+    adds.n r6, r6, r7
+    ldr.n r3, [sp, #244]
+    str.n r6, [sp, #212]
+    adcs.n r2, r1
+    str.n r2, [sp, #248]
+    eor.w r2, r12, r10
+    eor.w r6, lr, r4
+    ands.n r5, r2
+    ands.n r3, r6
+    eor.w r10, r5, r10
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #252]
+    eors.n r3, r4
+    adds.w r10, r7, r10
+    adcs.n r1, r3
+    lsr.w r2, r12, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r12, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r12, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r12, lsl #4
+    eor.w r3, r3, r12, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r12, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r10, r10, r2
+    adc.w lr, r1, lr
+    ldr.n r1, [r5, #112]
+    ldr.n r5, [r5, #116]
+    ldr.n r2, [sp, #184]
+    ldr.n r3, [sp, #188]
+    ldr.n r4, [sp, #128]
+    ldr.n r7, [sp, #132]
+    str.n r6, [sp, #256]
     @ round 14
-    adds.w r4, r8, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    ldr.n r4, [sp, #192]
+    adds.w r6, r8, r2
+    adcs.n r0, r3
+    adds.n r6, r6, r1
+    adcs.n r0, r5
+    ldr.n r1, [sp, #192]
     ldr.n r5, [sp, #196]
     ldr.w r8, [sp, #168]
-    str.w r1, [sp, #240]
-    adds.w lr, lr, r10
-    adc.w r9, r9, r11
-    lsr.w r10, r4, #1
-    eor.w r10, r10, r5, lsl #31
-    eor.w r10, r10, r4, lsr #8
-    eor.w r10, r10, r5, lsl #24
-    eor.w r10, r10, r4, lsr #7
-    eor.w r10, r10, r5, lsl #25
-    lsr.w r11, r5, #1
-    eor.w r11, r11, r4, lsl #31
-    eor.w r11, r11, r5, lsr #8
-    eor.w r4, r11, r4, lsl #24
-    eor.w r4, r4, r5, lsr #7
-    adds.w lr, lr, r10
-    adc.w r4, r9, r4
-    lsr.w r5, r8, #19
-    ldr.w r9, [sp, #172]
-    ldr.w r10, [sp, #204]
-    eor.w r5, r5, r9, lsl #13
-    eor.w r5, r5, r9, lsr #29
-    eor.w r5, r5, r8, lsl #3
-    eor.w r5, r5, r8, lsr #6
-    eor.w r5, r5, r9, lsl #26
-    lsr.w r11, r9, #19
-    eor.w r11, r11, r8, lsl #13
-    eor.w r8, r11, r8, lsr #29
-    eor.w r8, r8, r9, lsl #3
-    eor.w r8, r8, r9, lsr #6
-    adds.w lr, lr, r5
-    adc.w r4, r4, r8
-    ldr.w r5, [sp, #208]
+    str.w lr, [sp, #240]
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsrs.n r4, r1, #1
+    eor.w r4, r4, r5, lsl #31
+    eor.w r4, r4, r1, lsr #8
+    eor.w r4, r4, r5, lsl #24
+    eor.w r4, r4, r1, lsr #7
+    eor.w r4, r4, r5, lsl #25
+    lsrs.n r7, r5, #1
+    eor.w r7, r7, r1, lsl #31
+    eor.w r7, r7, r5, lsr #8
+    eor.w r7, r7, r1, lsl #24
+    eor.w r7, r7, r5, lsr #7
+    adds.n r2, r2, r4
+    adcs.n r3, r7
+    lsr.w r1, r8, #19
+    ldr.n r4, [sp, #172]
+    ldr.w r5, [sp, #204]
+    eor.w r1, r1, r4, lsl #13
+    eor.w r1, r1, r4, lsr #29
+    eor.w r1, r1, r8, lsl #3
+    eor.w r1, r1, r8, lsr #6
+    eor.w r1, r1, r4, lsl #26
+    lsrs.n r7, r4, #19
+    eor.w r7, r7, r8, lsl #13
+    eor.w r7, r7, r8, lsr #29
+    eor.w r7, r7, r4, lsl #3
+    eor.w r7, r7, r4, lsr #6
+    adds.n r2, r2, r1
+    adcs.n r3, r7
+    ldr.n r1, [sp, #208]
     ldr.w r8, [sp, #212]
-    ldr.w r9, [sp, #248]
-    ldr.w r11, [sp, #216]
-    str.w lr, [sp, #184]
-    eor.w lr, r6, r7
-    eor.w r10, r10, r5
-    and.w lr, lr, r8
-    and.w r10, r10, r9
-    eor.w lr, lr, r7
-    eor.w r10, r10, r5
-    adds.w r3, r3, lr
-    adc.w r12, r12, r10
-    lsr.w lr, r8, #14
-    eor.w lr, lr, r9, lsl #18
-    eor.w lr, lr, r8, lsr #18
-    eor.w lr, lr, r9, lsl #14
-    eor.w lr, lr, r9, lsr #9
-    eor.w lr, lr, r8, lsl #23
-    lsr.w r10, r9, #14
-    eor.w r10, r10, r8, lsl #18
-    eor.w r10, r10, r9, lsr #18
-    eor.w r10, r10, r8, lsl #14
-    eor.w r10, r10, r8, lsr #9
-    eor.w r9, r10, r9, lsl #23
-    adds.w r3, r3, lr
-    adc.w r12, r12, r9
-    ldr.w lr, [sp, #220]
-    ldr.w r9, [sp, #228]
-    ldr.w r10, [sp, #252]
-    str.w r4, [sp, #188]
-    adds.w r4, r11, r3
-    ldr.w r11, [sp, #256]
-    str.w r4, [sp, #208]
-    adc.w lr, lr, r12
-    str.w lr, [sp, #216]
-    eor.w lr, r2, r0
-    eor.w r4, r1, r9
-    and.w r10, r10, lr
-    and.w r11, r11, r4
-    eor.w r0, r10, r0
-    ldr.w r10, [sp, #4]
-    str.w lr, [sp, #220]
-    eor.w lr, r11, r9
-    adds.w r0, r3, r0
-    adc.w r3, r12, lr
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w r1, lr, r1, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r3, r1
-    ldr.w r3, [r10, #120]
-    ldr.w r12, [r10, #124]
-    ldr.w lr, [sp, #192]
-    ldr.w r9, [sp, #196]
-    ldr.w r10, [sp, #136]
-    ldr.w r11, [sp, #140]
-    str.w r4, [sp, #244]
+    ldr.n r4, [sp, #248]
+    ldr.n r7, [sp, #216]
+    str.n r2, [sp, #184]
+    eor.w r2, r11, r9
+    eors.n r5, r1
+    and.w r2, r2, r8
+    ands.n r5, r4
+    eor.w r2, r2, r9
+    eors.n r5, r1
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    lsr.w r2, r8, #14
+    eor.w r2, r2, r4, lsl #18
+    eor.w r2, r2, r8, lsr #18
+    eor.w r2, r2, r4, lsl #14
+    eor.w r2, r2, r4, lsr #9
+    eor.w r2, r2, r8, lsl #23
+    lsrs.n r5, r4, #14
+    eor.w r5, r5, r8, lsl #18
+    eor.w r5, r5, r4, lsr #18
+    eor.w r5, r5, r8, lsl #14
+    eor.w r5, r5, r8, lsr #9
+    eor.w r5, r5, r4, lsl #23
+    adds.n r6, r6, r2
+    adcs.n r0, r5
+    ldr.n r2, [sp, #220]
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #252]
+    str.n r3, [sp, #188]
+    adds.n r7, r7, r6
+    ldr.n r3, [sp, #256]
+    str.n r7, [sp, #208]
+    adcs.n r2, r0
+    str.n r2, [sp, #216]
+    eor.w r2, r10, r12
+    eor.w r7, lr, r4
+    ands.n r5, r2
+    ands.n r3, r7
+    eor.w r12, r5, r12
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #220]
+    eors.n r3, r4
+    adds.w r12, r6, r12
+    adcs.n r0, r3
+    lsr.w r2, r10, #28
+    eor.w r2, r2, lr, lsl #4
+    eor.w r2, r2, lr, lsr #2
+    eor.w r2, r2, r10, lsl #30
+    eor.w r2, r2, lr, lsr #7
+    eor.w r2, r2, r10, lsl #25
+    lsr.w r3, lr, #28
+    eor.w r3, r3, r10, lsl #4
+    eor.w r3, r3, r10, lsr #2
+    eor.w r3, r3, lr, lsl #30
+    eor.w r3, r3, r10, lsr #7
+    eor.w lr, r3, lr, lsl #25
+    adds.w r12, r12, r2
+    adc.w lr, r0, lr
+    ldr.n r0, [r5, #120]
+    ldr.n r5, [r5, #124]
+    ldr.n r2, [sp, #192]
+    ldr.n r3, [sp, #196]
+    ldr.n r4, [sp, #136]
+    ldr.n r6, [sp, #140]
+    str.n r7, [sp, #244]
     @ round 15
-    adds.w r4, r7, lr
-    adc.w r5, r5, r9
-    adds.w r3, r4, r3
-    adc.w r12, r5, r12
-    adds.w lr, lr, r10
-    adc.w r4, r9, r11
-    ldr.n r5, [sp, #72]
-    ldr.n r7, [sp, #76]
+    adds.w r7, r9, r2
+    adcs.n r1, r3
+    adds.n r7, r7, r0
+    adcs.n r1, r5
+    adds.n r2, r2, r4
+    adcs.n r3, r6
+    ldr.n r0, [sp, #72]
+    ldr.n r4, [sp, #76]
     ldr.w r9, [sp, #176]
-    lsr.w r10, r5, #1
-    eor.w r10, r10, r7, lsl #31
-    eor.w r10, r10, r5, lsr #8
-    eor.w r10, r10, r7, lsl #24
-    eor.w r10, r10, r5, lsr #7
-    eor.w r10, r10, r7, lsl #25
-    lsr.w r11, r7, #1
-    eor.w r11, r11, r5, lsl #31
-    eor.w r11, r11, r7, lsr #8
-    eor.w r5, r11, r5, lsl #24
-    eor.w r5, r5, r7, lsr #7
-    adds.w lr, lr, r10
-    adc.w r4, r4, r5
-    lsr.w r5, r9, #19
-    ldr.w r7, [sp, #180]
-    ldr.w r10, [sp, #248]
-    eor.w r5, r5, r7, lsl #13
-    eor.w r5, r5, r7, lsr #29
-    eor.w r5, r5, r9, lsl #3
-    eor.w r5, r5, r9, lsr #6
-    eor.w r5, r5, r7, lsl #26
-    lsr.w r11, r7, #19
-    eor.w r11, r11, r9, lsl #13
-    eor.w r9, r11, r9, lsr #29
-    eor.w r9, r9, r7, lsl #3
-    eor.w r7, r9, r7, lsr #6
-    adds.w lr, lr, r5
-    adc.w r4, r4, r7
-    ldr.n r5, [sp, #204]
-    ldr.n r7, [sp, #208]
+    lsrs.n r5, r0, #1
+    eor.w r5, r5, r4, lsl #31
+    eor.w r5, r5, r0, lsr #8
+    eor.w r5, r5, r4, lsl #24
+    eor.w r5, r5, r0, lsr #7
+    eor.w r5, r5, r4, lsl #25
+    lsrs.n r6, r4, #1
+    eor.w r6, r6, r0, lsl #31
+    eor.w r6, r6, r4, lsr #8
+    eor.w r6, r6, r0, lsl #24
+    eor.w r6, r6, r4, lsr #7
+    adds.n r2, r2, r5
+    adcs.n r3, r6
+    lsr.w r0, r9, #19
+    ldr.n r4, [sp, #180]
+    ldr.n r5, [sp, #248]
+    eor.w r0, r0, r4, lsl #13
+    eor.w r0, r0, r4, lsr #29
+    eor.w r0, r0, r9, lsl #3
+    eor.w r0, r0, r9, lsr #6
+    eor.w r0, r0, r4, lsl #26
+    lsrs.n r6, r4, #19
+    eor.w r6, r6, r9, lsl #13
+    eor.w r9, r6, r9, lsr #29
+    eor.w r9, r9, r4, lsl #3
+    eor.w r4, r9, r4, lsr #6
+    adds.n r2, r2, r0
+    adcs.n r3, r4
+    ldr.n r0, [sp, #204]
+    ldr.n r4, [sp, #208]
     ldr.w r9, [sp, #216]
-    ldr.w r11, [sp, #232]
-    str.w lr, [sp, #192]
-    eor.w lr, r8, r6
-    eor.w r8, r10, r5
-    and.w lr, lr, r7
-    and.w r8, r8, r9
-    eor.w lr, lr, r6
-    eor.w r5, r8, r5
-    adds.w r3, r3, lr
-    ldr.w lr, [sp, #236]
-    ldr.w r6, [sp, #240]
-    ldr.w r8, [sp, #220]
-    ldr.w r10, [sp, #244]
-    str.w r4, [sp, #196]
-    adc.w r12, r12, r5
-    lsr.w r4, r7, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r7, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r7, lsl #23
+    ldr.n r6, [sp, #232]
+    str.n r2, [sp, #192]
+    eor.w r2, r8, r11
+    eors.n r5, r0
+    ands.n r2, r4
+    and.w r5, r5, r9
+    eor.w r2, r2, r11
+    eors.n r5, r0
+    adds.n r7, r7, r2
+    ldr.w r11, [sp, #236]
+    ldr.w r8, [sp, #240]
+    ldr.n r0, [sp, #220]
+    ldr.n r2, [sp, #244]
+    str.n r3, [sp, #196]
+    adcs.n r1, r5
+    lsrs.n r3, r4, #14
+    eor.w r3, r3, r9, lsl #18
+    eor.w r3, r3, r4, lsr #18
+    eor.w r3, r3, r9, lsl #14
+    eor.w r3, r3, r9, lsr #9
+    eor.w r3, r3, r4, lsl #23
     lsr.w r5, r9, #14
-    eor.w r5, r5, r7, lsl #18
+    eor.w r5, r5, r4, lsl #18
     eor.w r5, r5, r9, lsr #18
-    eor.w r5, r5, r7, lsl #14
-    eor.w r5, r5, r7, lsr #9
+    eor.w r5, r5, r4, lsl #14
+    eor.w r5, r5, r4, lsr #9
     eor.w r5, r5, r9, lsl #23
-    adds.w r3, r3, r4
-    adc.w r12, r12, r5
-    adds.w r4, r11, r3
-    adc.w lr, lr, r12
-    eor.w r5, r0, r2
-    eor.w r11, r1, r6
-    and.w r5, r8, r5
-    and.w r8, r10, r11
-    eor.w r5, r5, r2
-    eor.w r8, r8, r6
-    adds.w r3, r3, r5
-    adc.w r12, r12, r8
-    lsr.w r5, r0, #28
-    eor.w r5, r5, r1, lsl #4
-    eor.w r5, r5, r1, lsr #2
-    eor.w r5, r5, r0, lsl #30
-    eor.w r5, r5, r1, lsr #7
-    eor.w r5, r5, r0, lsl #25
-    lsr.w r8, r1, #28
-    eor.w r8, r8, r0, lsl #4
-    eor.w r8, r8, r0, lsr #2
-    eor.w r8, r8, r1, lsl #30
-    eor.w r8, r8, r0, lsr #7
-    eor.w r8, r8, r1, lsl #25
-    adds.w r3, r3, r5
-    adc.w r12, r12, r8
-    ldr.w r5, [sp, #4]
-    ldr.w r8, [sp, #224]
-    ldr.w r10, [sp, #228]
-    ldr.w r11, [sp, #212]
-    add.w r5, r5, #128
-    str.n r5, [sp, #4]
-    str.n r3, [sp, #8]
-    str.w r12, [sp, #12]
-    ldr.w r3, [sp, #248]
-    ldr.w r12, [sp, #200]
-    ldr.n r5, [sp, #204]
-    str.n r0, [sp, #16]
-    str.n r1, [sp, #20]
-    str.n r2, [sp, #24]
-    str.w r6, [sp, #28]
-    str.w r8, [sp, #32]
-    str.w r10, [sp, #36]
-    str.w r4, [sp, #40]
-    str.w lr, [sp, #44]
-    str.w r7, [sp, #48]
-    str.w r9, [sp, #52]
-    str.w r11, [sp, #56]
-    str.w r3, [sp, #60]
-    str.w r12, [sp, #64]
-    str.n r5, [sp, #68]
+    adds.n r7, r7, r3
+    adcs.n r1, r5
+    adds.n r6, r6, r7
+    adc.w r11, r11, r1
+    eor.w r3, r12, r10
+    eor.w r5, lr, r8
+    ands.n r0, r3
+    ands.n r2, r5
+    eor.w r0, r0, r10
+    eor.w r2, r2, r8
+    adds.n r7, r7, r0
+    adcs.n r1, r2
+    lsr.w r0, r12, #28
+    eor.w r0, r0, lr, lsl #4
+    eor.w r0, r0, lr, lsr #2
+    eor.w r0, r0, r12, lsl #30
+    eor.w r0, r0, lr, lsr #7
+    eor.w r0, r0, r12, lsl #25
+    lsr.w r2, lr, #28
+    eor.w r2, r2, r12, lsl #4
+    eor.w r2, r2, r12, lsr #2
+    eor.w r2, r2, lr, lsl #30
+    eor.w r2, r2, r12, lsr #7
+    eor.w r2, r2, lr, lsl #25
+    adds.n r7, r7, r0
+    adcs.n r1, r2
     ldr.n r0, [sp, #4]
+    ldr.n r2, [sp, #224]
+    ldr.n r3, [sp, #228]
+    ldr.n r5, [sp, #212]
+    adds.n r0, r0, #128
+    str.n r0, [sp, #4]
+    str.n r7, [sp, #8]
+    str.n r1, [sp, #12]
+    ldr.n r0, [sp, #248]
+    ldr.n r1, [sp, #200]
+    ldr.n r7, [sp, #204]
+    str.w r12, [sp, #16]
+    str.w lr, [sp, #20]
+    str.w r10, [sp, #24]
+    str.w r8, [sp, #28]
+    str.n r2, [sp, #32]
+    str.n r3, [sp, #36]
+    str.n r6, [sp, #40]
+    str.w r11, [sp, #44]
+    str.n r4, [sp, #48]
+    str.w r9, [sp, #52]
+    str.n r5, [sp, #56]
+    str.n r0, [sp, #60]
+    str.n r1, [sp, #64]
+    str.n r7, [sp, #68]
+    ldr.w r0, [sp, #4]
     ldr.w r0, [r0, #128]
     cmp.w r0, #0
     bne.w 1b
-    ldr.n r0, [sp, #16]
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #20]
-    ldr.n r3, [sp, #28]
-    ldr.w r12, [sp, #4]
-    eor.w r1, r0, r1
-    eor.w r3, r2, r3
-    ldr.w lr, [r12, #0]
-    ldr.w r4, [r12, #4]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #72]
-    ldr.w r7, [sp, #68]
-    ldr.w r8, [sp, #76]
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #52]
+    ldr.w lr, [sp, #16]
+    ldr.n r0, [sp, #24]
+    ldr.w r10, [sp, #20]
+    ldr.n r1, [sp, #28]
+    ldr.w r11, [sp, #4]
+    eor.w r12, lr, r0
+    eor.w r1, r10, r1
+    ldr.w r8, [r11, #0]
+    ldr.w r9, [r11, #4]
+    ldr.n r0, [sp, #64]
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #68]
+    ldr.n r4, [sp, #76]
+    ldr.n r5, [sp, #48]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #52]
     @ round 0
-    adds.w r5, r5, r6
-    adc.w r6, r7, r8
-    adds.w lr, r5, lr
-    adc.w r4, r6, r4
-    eor.w r5, r9, r10
-    ldr.n r6, [sp, #60]
+    adds.n r0, r0, r2
+    adcs.n r3, r4
+    adds.w r8, r0, r8
+    adc.w r9, r3, r9
+    eors.n r5, r6
+    ldr.n r0, [sp, #60]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #32]
+    eors.n r7, r0
+    ands.n r5, r2
+    ands.n r7, r3
+    eors.n r5, r6
+    eors.n r7, r0
+    adds.w r8, r8, r5
+    adc.w r7, r9, r7
+    lsrs.n r5, r2, #14
+    eor.w r9, r5, r3, lsl #18
+    eor.w r9, r9, r2, lsr #18
+    eor.w r9, r9, r3, lsl #14
+    eor.w r9, r9, r3, lsr #9
+    eor.w r9, r9, r2, lsl #23
+    lsrs.n r5, r3, #14
+    eor.w r5, r5, r2, lsl #18
+    eor.w r5, r5, r3, lsr #18
+    eor.w r5, r5, r2, lsl #14
+    eor.w r5, r5, r2, lsr #9
+    eor.w r5, r5, r3, lsl #23
+    adds.w r2, r8, r9
+    adcs.n r7, r5
+    adds.n r4, r4, r2
+    ldr.n r3, [sp, #36]
+    ldr.n r5, [sp, #8]
+    ldr.w r8, [sp, #12]
+    str.n r4, [sp, #200]
+    adcs.n r3, r7
+    eor.w r9, r5, lr
+    eor.w r4, r8, r10
+    and.w r12, r12, r9
+    ands.n r1, r4
+    eor.w r12, r12, lr
+    eor.w r1, r1, r10
+    adds.w r12, r2, r12
+    adcs.n r7, r1
+    lsrs.n r1, r5, #28
+    eor.w lr, r1, r8, lsl #4
+    eor.w lr, lr, r8, lsr #2
+    eor.w lr, lr, r5, lsl #30
+    eor.w lr, lr, r8, lsr #7
+    eor.w lr, lr, r5, lsl #25
+    lsr.w r1, r8, #28
+    eor.w r1, r1, r5, lsl #4
+    eor.w r1, r1, r5, lsr #2
+    eor.w r1, r1, r8, lsl #30
+    eor.w r1, r1, r5, lsr #7
+    eor.w r1, r1, r8, lsl #25
+    adds.w r12, r12, lr
+    adc.w lr, r7, r1
+    ldr.w r10, [r11, #8]
+    ldr.w r11, [r11, #12]
+    ldr.n r1, [sp, #80]
+    ldr.n r2, [sp, #84]
     ldr.n r7, [sp, #40]
-    ldr.w r8, [sp, #44]
-    ldr.w r9, [sp, #32]
-    eor.w r11, r11, r6
-    and.w r5, r5, r7
-    and.w r11, r11, r8
-    eor.w r5, r5, r10
-    eor.w r11, r11, r6
-    adds.w lr, lr, r5
-    adc.w r4, r4, r11
-    lsr.w r5, r7, #14
-    eor.w r5, r5, r8, lsl #18
-    eor.w r5, r5, r7, lsr #18
-    eor.w r5, r5, r8, lsl #14
-    eor.w r5, r5, r8, lsr #9
-    eor.w r5, r5, r7, lsl #23
-    lsr.w r11, r8, #14
-    eor.w r11, r11, r7, lsl #18
-    eor.w r11, r11, r8, lsr #18
-    eor.w r11, r11, r7, lsl #14
-    eor.w r7, r11, r7, lsr #9
-    eor.w r7, r7, r8, lsl #23
-    adds.w lr, lr, r5
-    adc.w r4, r4, r7
-    adds.w r5, r9, lr
-    ldr.w r7, [sp, #36]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #12]
-    str.w r5, [sp, #200]
-    adc.w r5, r7, r4
-    eor.w r7, r8, r0
-    eor.w r11, r9, r2
-    and.w r1, r1, r7
-    and.w r3, r3, r11
-    eor.w r0, r1, r0
-    eor.w r1, r3, r2
-    adds.w r0, lr, r0
-    adc.w r1, r4, r1
-    lsr.w r2, r8, #28
+    str.n r3, [sp, #204]
+    @ round 1
+    adds.n r6, r6, r1
+    adcs.n r0, r2
+    adds.w r10, r6, r10
+    adc.w r11, r0, r11
+    ldr.n r0, [sp, #48]
+    ldr.n r1, [sp, #44]
+    ldr.n r2, [sp, #52]
+    ldr.n r3, [sp, #200]
+    ldr.n r6, [sp, #204]
+    str.n r4, [sp, #208]
+    eors.n r7, r0
+    eors.n r1, r2
+    ands.n r7, r3
+    ands.n r1, r6
+    eors.n r7, r0
+    eors.n r1, r2
+    adds.w r7, r10, r7
+    adc.w r11, r11, r1
+    lsrs.n r1, r3, #14
+    eor.w r1, r1, r6, lsl #18
+    eor.w r1, r1, r3, lsr #18
+    eor.w r1, r1, r6, lsl #14
+    eor.w r1, r1, r6, lsr #9
+    eor.w r1, r1, r3, lsl #23
+    lsrs.n r4, r6, #14
+    eor.w r10, r4, r3, lsl #18
+    eor.w r10, r10, r6, lsr #18
+    eor.w r10, r10, r3, lsl #14
+    eor.w r10, r10, r3, lsr #9
+    eor.w r10, r10, r6, lsl #23
+    adds.n r7, r7, r1
+    adc.w r11, r11, r10
+    ldr.n r1, [sp, #24]
+    ldr.w r10, [sp, #28]
+    ldr.n r4, [sp, #208]
+    str.w r12, [sp, #212]
+    adds.n r1, r1, r7
+    str.w lr, [sp, #216]
+    str.n r1, [sp, #220]
+    adc.w r1, r10, r11
+    str.n r1, [sp, #224]
+    eor.w r1, r12, r5
+    eor.w r10, lr, r8
+    and.w r9, r9, r1
+    and.w r4, r4, r10
+    eor.w r9, r9, r5
+    ldr.n r5, [sp, #4]
+    str.n r1, [sp, #228]
+    eor.w r4, r4, r8
+    adds.w r9, r7, r9
+    adc.w r11, r11, r4
+    lsr.w r1, r12, #28
+    eor.w r1, r1, lr, lsl #4
+    eor.w r1, r1, lr, lsr #2
+    eor.w r1, r1, r12, lsl #30
+    eor.w r1, r1, lr, lsr #7
+    eor.w r1, r1, r12, lsl #25
+    lsr.w r4, lr, #28
+    eor.w r4, r4, r12, lsl #4
+    eor.w r4, r4, r12, lsr #2
+    eor.w r4, r4, lr, lsl #30
+    eor.w r4, r4, r12, lsr #7
+    eor.w r4, r4, lr, lsl #25
+    adds.w r9, r9, r1
+    adc.w r11, r11, r4
+    ldr.n r1, [r5, #16]
+    ldr.n r5, [r5, #20]
+    ldr.n r4, [sp, #88]
+    ldr.n r7, [sp, #92]
+    ldr.w r8, [sp, #40]
+    str.w r9, [sp, #208]
+    @ round 2
+    adds.n r0, r0, r4
+    adcs.n r2, r7
+    adds.n r0, r0, r1
+    adcs.n r2, r5
+    ldr.n r1, [sp, #44]
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #224]
+    ldr.n r7, [sp, #16]
+    str.w r11, [sp, #232]
+    eor.w r3, r3, r8
+    eors.n r6, r1
+    ands.n r3, r4
+    ands.n r6, r5
+    eor.w r3, r3, r8
+    eors.n r6, r1
+    adds.n r0, r0, r3
+    adcs.n r2, r6
+    lsrs.n r3, r4, #14
+    eor.w r3, r3, r5, lsl #18
+    eor.w r3, r3, r4, lsr #18
+    eor.w r3, r3, r5, lsl #14
+    eor.w r3, r3, r5, lsr #9
+    eor.w r3, r3, r4, lsl #23
+    lsrs.n r6, r5, #14
+    eor.w r6, r6, r4, lsl #18
+    eor.w r6, r6, r5, lsr #18
+    eor.w r6, r6, r4, lsl #14
+    eor.w r6, r6, r4, lsr #9
+    eor.w r6, r6, r5, lsl #23
+    adds.n r0, r0, r3
+    adcs.n r2, r6
+    adds.n r7, r7, r0
+    ldr.n r3, [sp, #20]
+    ldr.n r5, [sp, #228]
+    ldr.n r6, [sp, #4]
+    str.n r7, [sp, #236]
+    adcs.n r3, r2
+    str.n r3, [sp, #240]
+    eor.w r3, r9, r12
+    eor.w r7, r11, lr
+    ands.n r5, r3
+    and.w r10, r10, r7
+    eor.w r5, r5, r12
+    eor.w r10, r10, lr
+    adds.n r0, r0, r5
+    adc.w r10, r2, r10
+    lsr.w lr, r9, #28
+    eor.w lr, lr, r11, lsl #4
+    eor.w lr, lr, r11, lsr #2
+    eor.w lr, lr, r9, lsl #30
+    eor.w lr, lr, r11, lsr #7
+    eor.w lr, lr, r9, lsl #25
+    lsr.w r2, r11, #28
     eor.w r2, r2, r9, lsl #4
     eor.w r2, r2, r9, lsr #2
-    eor.w r2, r2, r8, lsl #30
+    eor.w r2, r2, r11, lsl #30
     eor.w r2, r2, r9, lsr #7
-    eor.w r2, r2, r8, lsl #25
-    lsr.w r3, r9, #28
-    eor.w r3, r3, r8, lsl #4
-    eor.w r3, r3, r8, lsr #2
-    eor.w r3, r3, r9, lsl #30
-    eor.w r3, r3, r8, lsr #7
-    eor.w r3, r3, r9, lsl #25
-    adds.w r0, r0, r2
-    adc.w r1, r1, r3
-    ldr.w r2, [r12, #8]
-    ldr.w r3, [r12, #12]
-    ldr.w r12, [sp, #80]
-    ldr.w lr, [sp, #84]
-    ldr.n r4, [sp, #40]
-    str.n r5, [sp, #204]
-    @ round 1
-    adds.w r12, r10, r12
-    adc.w lr, r6, lr
-    adds.w r2, r12, r2
-    adc.w r3, lr, r3
-    ldr.w r12, [sp, #48]
-    ldr.w lr, [sp, #44]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #200]
-    ldr.w r10, [sp, #204]
-    str.w r11, [sp, #208]
-    eor.w r4, r4, r12
-    eor.w lr, lr, r5
-    and.w r4, r4, r6
-    and.w lr, lr, r10
-    eor.w r4, r4, r12
-    eor.w lr, lr, r5
-    adds.w r2, r2, r4
-    adc.w r3, r3, lr
-    lsr.w lr, r6, #14
-    eor.w lr, lr, r10, lsl #18
-    eor.w lr, lr, r6, lsr #18
-    eor.w lr, lr, r10, lsl #14
-    eor.w lr, lr, r10, lsr #9
-    eor.w lr, lr, r6, lsl #23
-    lsr.w r4, r10, #14
+    eor.w r2, r2, r11, lsl #25
+    adds.w lr, r0, lr
+    adc.w r10, r10, r2
+    ldr.w r12, [r6, #24]
+    ldr.n r6, [r6, #28]
+    ldr.n r0, [sp, #96]
+    ldr.n r2, [sp, #100]
+    ldr.n r5, [sp, #200]
+    str.n r7, [sp, #244]
+    @ round 3
+    adds.w r0, r8, r0
+    adcs.n r1, r2
+    adds.w r12, r0, r12
+    adcs.n r1, r6
+    ldr.n r0, [sp, #224]
+    ldr.n r2, [sp, #204]
+    ldr.n r6, [sp, #236]
+    ldr.n r7, [sp, #240]
+    ldr.w r8, [sp, #8]
+    str.w lr, [sp, #228]
+    eors.n r4, r5
+    eors.n r0, r2
+    ands.n r4, r6
+    ands.n r0, r7
+    eors.n r4, r5
+    eors.n r0, r2
+    adds.w r12, r12, r4
+    adcs.n r1, r0
+    lsrs.n r0, r6, #14
+    eor.w r0, r0, r7, lsl #18
+    eor.w r0, r0, r6, lsr #18
+    eor.w r0, r0, r7, lsl #14
+    eor.w r0, r0, r7, lsr #9
+    eor.w r0, r0, r6, lsl #23
+    lsrs.n r4, r7, #14
     eor.w r4, r4, r6, lsl #18
-    eor.w r4, r4, r10, lsr #18
+    eor.w r4, r4, r7, lsr #18
     eor.w r4, r4, r6, lsl #14
     eor.w r4, r4, r6, lsr #9
-    eor.w r4, r4, r10, lsl #23
-    adds.w r2, r2, lr
-    adc.w r3, r3, r4
-    ldr.w lr, [sp, #24]
-    ldr.w r4, [sp, #28]
-    ldr.w r11, [sp, #208]
-    str.w r0, [sp, #212]
-    adds.w lr, lr, r2
-    str.w r1, [sp, #216]
-    str.w lr, [sp, #220]
-    adc.w lr, r4, r3
-    str.w lr, [sp, #224]
-    eor.w lr, r0, r8
-    eor.w r4, r1, r9
-    and.w r7, r7, lr
-    and.w r11, r11, r4
-    eor.w r7, r7, r8
-    ldr.w r8, [sp, #4]
-    str.w lr, [sp, #228]
-    eor.w lr, r11, r9
-    adds.w r2, r2, r7
-    adc.w r3, r3, lr
-    lsr.w lr, r0, #28
-    eor.w lr, lr, r1, lsl #4
-    eor.w lr, lr, r1, lsr #2
-    eor.w lr, lr, r0, lsl #30
-    eor.w lr, lr, r1, lsr #7
-    eor.w lr, lr, r0, lsl #25
-    lsr.w r7, r1, #28
-    eor.w r7, r7, r0, lsl #4
-    eor.w r7, r7, r0, lsr #2
-    eor.w r7, r7, r1, lsl #30
-    eor.w r7, r7, r0, lsr #7
-    eor.w r7, r7, r1, lsl #25
-    adds.w r2, r2, lr
-    adc.w r3, r3, r7
-    ldr.w lr, [r8, #16]
-    ldr.w r7, [r8, #20]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.w r11, [sp, #40]
-    str.w r2, [sp, #208]
-    @ round 2
-    adds.w r12, r12, r8
-    adc.w r5, r5, r9
-    adds.w r12, r12, lr
-    adc.w lr, r5, r7
-    ldr.n r5, [sp, #44]
-    ldr.n r7, [sp, #220]
-    ldr.w r8, [sp, #224]
-    ldr.w r9, [sp, #16]
-    str.w r3, [sp, #232]
-    eor.w r6, r6, r11
-    eor.w r10, r10, r5
-    and.w r6, r6, r7
-    and.w r10, r10, r8
-    eor.w r6, r6, r11
-    eor.w r10, r10, r5
-    adds.w r12, r12, r6
-    adc.w lr, lr, r10
-    lsr.w r6, r7, #14
-    eor.w r6, r6, r8, lsl #18
-    eor.w r6, r6, r7, lsr #18
-    eor.w r6, r6, r8, lsl #14
-    eor.w r6, r6, r8, lsr #9
-    eor.w r6, r6, r7, lsl #23
-    lsr.w r10, r8, #14
-    eor.w r10, r10, r7, lsl #18
-    eor.w r10, r10, r8, lsr #18
-    eor.w r10, r10, r7, lsl #14
-    eor.w r10, r10, r7, lsr #9
-    eor.w r8, r10, r8, lsl #23
-    adds.w r12, r12, r6
-    adc.w lr, lr, r8
-    adds.w r6, r9, r12
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #228]
-    ldr.w r10, [sp, #4]
-    str.w r6, [sp, #236]
-    adc.w r6, r8, lr
-    str.w r6, [sp, #240]
-    eor.w r6, r2, r0
-    eor.w r8, r3, r1
-    and.w r9, r9, r6
-    and.w r4, r4, r8
-    eor.w r0, r9, r0
-    eor.w r1, r4, r1
-    adds.w r0, r12, r0
-    adc.w r1, lr, r1
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r3, lsl #4
-    eor.w r12, r12, r3, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r3, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r3, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r3, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w lr, lr, r3, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r1, lr
-    ldr.w r12, [r10, #24]
-    ldr.w lr, [r10, #28]
-    ldr.w r4, [sp, #96]
-    ldr.w r9, [sp, #100]
-    ldr.w r10, [sp, #200]
-    str.w r8, [sp, #244]
-    @ round 3
-    adds.w r4, r11, r4
-    adc.w r5, r5, r9
-    adds.w r12, r4, r12
-    adc.w lr, r5, lr
-    ldr.n r4, [sp, #224]
-    ldr.n r5, [sp, #204]
-    ldr.w r8, [sp, #236]
-    ldr.w r9, [sp, #240]
-    ldr.w r11, [sp, #8]
-    str.w r0, [sp, #228]
-    eor.w r7, r7, r10
-    eor.w r4, r4, r5
-    and.w r7, r7, r8
-    and.w r4, r4, r9
-    eor.w r7, r7, r10
-    eor.w r4, r4, r5
-    adds.w r12, r12, r7
-    adc.w lr, lr, r4
-    lsr.w r4, r8, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r8, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r8, lsl #23
-    lsr.w r7, r9, #14
-    eor.w r7, r7, r8, lsl #18
-    eor.w r7, r7, r9, lsr #18
-    eor.w r7, r7, r8, lsl #14
-    eor.w r7, r7, r8, lsr #9
-    eor.w r7, r7, r9, lsl #23
-    adds.w r12, r12, r4
-    adc.w lr, lr, r7
-    ldr.n r4, [sp, #12]
-    ldr.n r7, [sp, #244]
-    str.w r1, [sp, #248]
-    adds.w r11, r11, r12
-    str.w r11, [sp, #200]
-    adc.w r4, r4, lr
-    str.w r4, [sp, #204]
-    eor.w r4, r0, r2
-    eor.w r11, r1, r3
-    and.w r6, r6, r4
-    and.w r7, r7, r11
-    eor.w r2, r6, r2
-    ldr.n r6, [sp, #4]
-    str.n r4, [sp, #252]
-    eor.w r3, r7, r3
-    adds.w r2, r12, r2
-    adc.w r3, lr, r3
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w lr, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
-    ldr.w r12, [r6, #32]
-    ldr.w lr, [r6, #36]
-    ldr.n r4, [sp, #104]
-    ldr.n r6, [sp, #108]
-    ldr.n r7, [sp, #220]
-    str.n r2, [sp, #244]
-    @ round 4
-    adds.w r4, r10, r4
-    adc.w r5, r5, r6
-    adds.w r12, r4, r12
-    adc.w lr, r5, lr
-    ldr.n r4, [sp, #224]
-    ldr.n r5, [sp, #200]
-    ldr.w r6, [sp, #204]
-    ldr.w r10, [sp, #212]
-    str.w r3, [sp, #256]
-    eor.w r8, r8, r7
-    eor.w r9, r9, r4
-    and.w r8, r8, r5
-    and.w r9, r9, r6
-    eor.w r8, r8, r7
-    eor.w r9, r9, r4
-    adds.w r12, r12, r8
-    adc.w lr, lr, r9
-    lsr.w r8, r5, #14
-    eor.w r8, r8, r6, lsl #18
-    eor.w r8, r8, r5, lsr #18
-    eor.w r8, r8, r6, lsl #14
-    eor.w r8, r8, r6, lsr #9
-    eor.w r8, r8, r5, lsl #23
-    lsr.w r9, r6, #14
-    eor.w r9, r9, r5, lsl #18
-    eor.w r9, r9, r6, lsr #18
-    eor.w r9, r9, r5, lsl #14
-    eor.w r9, r9, r5, lsr #9
-    eor.w r6, r9, r6, lsl #23
-    adds.w r12, r12, r8
-    adc.w lr, lr, r6
-    adds.w r6, r10, r12
-    ldr.w r8, [sp, #216]
-    ldr.w r9, [sp, #252]
-    ldr.w r10, [sp, #4]
-    str.w r6, [sp, #212]
-    adc.w r6, r8, lr
-    str.w r6, [sp, #216]
-    eor.w r6, r2, r0
-    eor.w r8, r3, r1
-    and.w r9, r9, r6
-    and.w r11, r11, r8
-    eor.w r0, r9, r0
-    eor.w r1, r11, r1
-    adds.w r0, r12, r0
-    adc.w r1, lr, r1
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r3, lsl #4
-    eor.w r12, r12, r3, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r3, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r3, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r3, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w lr, lr, r3, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r1, lr
-    ldr.w r12, [r10, #40]
-    ldr.w lr, [r10, #44]
-    ldr.w r9, [sp, #112]
-    ldr.w r10, [sp, #116]
-    ldr.w r11, [sp, #236]
-    str.w r8, [sp, #220]
-    @ round 5
-    adds.w r7, r7, r9
-    adc.w r4, r4, r10
-    adds.w r12, r7, r12
-    adc.w lr, r4, lr
-    ldr.n r4, [sp, #204]
-    ldr.n r7, [sp, #240]
-    ldr.w r8, [sp, #212]
-    ldr.w r9, [sp, #216]
-    ldr.w r10, [sp, #208]
-    str.w r0, [sp, #224]
-    eor.w r5, r5, r11
-    eor.w r4, r4, r7
-    and.w r5, r5, r8
-    and.w r4, r4, r9
-    eor.w r5, r5, r11
-    eor.w r4, r4, r7
-    adds.w r12, r12, r5
-    adc.w lr, lr, r4
-    lsr.w r4, r8, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r8, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r8, lsl #23
-    lsr.w r5, r9, #14
-    eor.w r5, r5, r8, lsl #18
-    eor.w r5, r5, r9, lsr #18
-    eor.w r5, r5, r8, lsl #14
-    eor.w r5, r5, r8, lsr #9
-    eor.w r5, r5, r9, lsl #23
-    adds.w r12, r12, r4
-    adc.w lr, lr, r5
-    ldr.n r4, [sp, #232]
-    ldr.n r5, [sp, #220]
-    str.w r1, [sp, #252]
-    adds.w r10, r10, r12
-    str.w r10, [sp, #208]
-    adc.w r4, r4, lr
-    str.w r4, [sp, #232]
-    eor.w r4, r0, r2
-    eor.w r10, r1, r3
-    and.w r6, r6, r4
-    and.w r5, r5, r10
-    eor.w r2, r6, r2
-    ldr.n r6, [sp, #4]
-    str.n r4, [sp, #236]
-    eor.w r3, r5, r3
-    adds.w r2, r12, r2
-    adc.w r3, lr, r3
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w lr, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
-    ldr.w r12, [r6, #48]
-    ldr.w lr, [r6, #52]
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #124]
-    ldr.n r6, [sp, #200]
-    str.n r2, [sp, #220]
-    @ round 6
-    adds.w r4, r11, r4
-    adc.w r5, r7, r5
-    adds.w r12, r4, r12
-    adc.w lr, r5, lr
-    ldr.n r4, [sp, #204]
-    ldr.n r5, [sp, #208]
-    ldr.w r7, [sp, #232]
-    ldr.w r11, [sp, #228]
-    str.w r3, [sp, #240]
-    eor.w r8, r8, r6
-    eor.w r9, r9, r4
-    and.w r8, r8, r5
-    and.w r9, r9, r7
-    eor.w r8, r8, r6
-    eor.w r9, r9, r4
-    adds.w r12, r12, r8
-    adc.w lr, lr, r9
-    lsr.w r8, r5, #14
-    eor.w r8, r8, r7, lsl #18
-    eor.w r8, r8, r5, lsr #18
-    eor.w r8, r8, r7, lsl #14
-    eor.w r8, r8, r7, lsr #9
-    eor.w r8, r8, r5, lsl #23
-    lsr.w r9, r7, #14
-    eor.w r9, r9, r5, lsl #18
-    eor.w r9, r9, r7, lsr #18
-    eor.w r9, r9, r5, lsl #14
-    eor.w r9, r9, r5, lsr #9
-    eor.w r7, r9, r7, lsl #23
-    adds.w r12, r12, r8
-    adc.w lr, lr, r7
-    adds.w r7, r11, r12
-    ldr.w r8, [sp, #248]
-    ldr.w r9, [sp, #236]
-    ldr.w r11, [sp, #4]
-    str.w r7, [sp, #200]
-    adc.w r7, r8, lr
-    str.w r7, [sp, #204]
-    eor.w r7, r2, r0
-    eor.w r8, r3, r1
-    and.w r9, r9, r7
-    and.w r10, r10, r8
-    eor.w r0, r9, r0
-    eor.w r1, r10, r1
-    adds.w r0, r12, r0
-    adc.w r1, lr, r1
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r3, lsl #4
-    eor.w r12, r12, r3, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r3, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r3, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r3, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w lr, lr, r3, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r1, lr
-    ldr.w r12, [r11, #56]
-    ldr.w lr, [r11, #60]
-    ldr.w r9, [sp, #128]
-    ldr.w r10, [sp, #132]
-    ldr.w r11, [sp, #212]
-    str.w r8, [sp, #228]
-    @ round 7
-    adds.w r6, r6, r9
-    adc.w r4, r4, r10
-    adds.w r12, r6, r12
-    adc.w lr, r4, lr
-    ldr.n r4, [sp, #232]
-    ldr.n r6, [sp, #216]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #204]
-    ldr.w r10, [sp, #244]
-    str.w r0, [sp, #236]
-    eor.w r5, r5, r11
-    eor.w r4, r4, r6
-    and.w r5, r5, r8
-    and.w r4, r4, r9
-    eor.w r5, r5, r11
-    eor.w r4, r4, r6
-    adds.w r12, r12, r5
-    adc.w lr, lr, r4
-    lsr.w r4, r8, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r8, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r8, lsl #23
-    lsr.w r5, r9, #14
-    eor.w r5, r5, r8, lsl #18
-    eor.w r5, r5, r9, lsr #18
-    eor.w r5, r5, r8, lsl #14
-    eor.w r5, r5, r8, lsr #9
-    eor.w r5, r5, r9, lsl #23
-    adds.w r12, r12, r4
-    adc.w lr, lr, r5
-    ldr.n r4, [sp, #256]
-    ldr.n r5, [sp, #228]
-    str.w r1, [sp, #248]
-    adds.w r10, r10, r12
-    str.w r10, [sp, #212]
-    adc.w r4, r4, lr
-    str.w r4, [sp, #216]
-    eor.w r4, r0, r2
-    eor.w r10, r1, r3
-    and.w r7, r7, r4
-    and.w r5, r5, r10
-    eor.w r2, r7, r2
-    ldr.n r7, [sp, #4]
-    str.n r4, [sp, #244]
-    eor.w r3, r5, r3
-    adds.w r2, r12, r2
-    adc.w r3, lr, r3
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w lr, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
-    ldr.w r12, [r7, #64]
-    ldr.w lr, [r7, #68]
-    ldr.n r4, [sp, #136]
-    ldr.n r5, [sp, #140]
-    ldr.n r7, [sp, #208]
-    str.n r2, [sp, #228]
-    @ round 8
-    adds.w r4, r11, r4
-    adc.w r5, r6, r5
-    adds.w r12, r4, r12
-    adc.w lr, r5, lr
-    ldr.n r4, [sp, #232]
-    ldr.n r5, [sp, #212]
-    ldr.w r6, [sp, #216]
-    ldr.w r11, [sp, #224]
-    str.w r3, [sp, #256]
-    eor.w r8, r8, r7
-    eor.w r9, r9, r4
-    and.w r8, r8, r5
-    and.w r9, r9, r6
-    eor.w r8, r8, r7
-    eor.w r9, r9, r4
-    adds.w r12, r12, r8
-    adc.w lr, lr, r9
-    lsr.w r8, r5, #14
-    eor.w r8, r8, r6, lsl #18
-    eor.w r8, r8, r5, lsr #18
-    eor.w r8, r8, r6, lsl #14
-    eor.w r8, r8, r6, lsr #9
-    eor.w r8, r8, r5, lsl #23
-    lsr.w r9, r6, #14
-    eor.w r9, r9, r5, lsl #18
-    eor.w r9, r9, r6, lsr #18
-    eor.w r9, r9, r5, lsl #14
-    eor.w r9, r9, r5, lsr #9
-    eor.w r6, r9, r6, lsl #23
-    adds.w r12, r12, r8
-    adc.w lr, lr, r6
-    adds.w r6, r11, r12
-    ldr.w r8, [sp, #252]
-    ldr.w r9, [sp, #244]
-    ldr.w r11, [sp, #4]
-    str.w r6, [sp, #208]
-    adc.w r6, r8, lr
-    str.w r6, [sp, #224]
-    eor.w r6, r2, r0
-    eor.w r8, r3, r1
-    and.w r9, r9, r6
-    and.w r10, r10, r8
-    eor.w r0, r9, r0
-    eor.w r1, r10, r1
-    adds.w r0, r12, r0
-    adc.w r1, lr, r1
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r3, lsl #4
-    eor.w r12, r12, r3, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r3, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r3, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r3, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w lr, lr, r3, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r1, lr
-    ldr.w r12, [r11, #72]
-    ldr.w lr, [r11, #76]
-    ldr.w r9, [sp, #144]
-    ldr.w r10, [sp, #148]
-    ldr.w r11, [sp, #200]
-    str.w r8, [sp, #232]
-    @ round 9
-    adds.w r7, r7, r9
-    adc.w r4, r4, r10
-    adds.w r12, r7, r12
-    adc.w lr, r4, lr
-    ldr.n r4, [sp, #216]
-    ldr.n r7, [sp, #204]
-    ldr.w r8, [sp, #208]
-    ldr.w r9, [sp, #224]
-    ldr.w r10, [sp, #220]
-    str.w r0, [sp, #244]
-    eor.w r5, r5, r11
-    eor.w r4, r4, r7
-    and.w r5, r5, r8
-    and.w r4, r4, r9
-    eor.w r5, r5, r11
-    eor.w r4, r4, r7
-    adds.w r12, r12, r5
-    adc.w lr, lr, r4
-    lsr.w r4, r8, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r8, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r8, lsl #23
-    lsr.w r5, r9, #14
-    eor.w r5, r5, r8, lsl #18
-    eor.w r5, r5, r9, lsr #18
-    eor.w r5, r5, r8, lsl #14
-    eor.w r5, r5, r8, lsr #9
-    eor.w r5, r5, r9, lsl #23
-    adds.w r12, r12, r4
-    adc.w lr, lr, r5
-    ldr.n r4, [sp, #240]
-    ldr.n r5, [sp, #232]
-    str.w r1, [sp, #252]
-    adds.w r10, r10, r12
-    str.w r10, [sp, #200]
-    adc.w r4, r4, lr
-    str.w r4, [sp, #204]
-    eor.w r4, r0, r2
-    eor.w r10, r1, r3
-    and.w r6, r6, r4
-    and.w r5, r5, r10
-    eor.w r2, r6, r2
-    ldr.n r6, [sp, #4]
-    str.n r4, [sp, #220]
-    eor.w r3, r5, r3
-    adds.w r2, r12, r2
-    adc.w r3, lr, r3
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w lr, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
-    ldr.w r12, [r6, #80]
-    ldr.w lr, [r6, #84]
-    ldr.n r4, [sp, #152]
-    ldr.n r5, [sp, #156]
-    ldr.n r6, [sp, #212]
-    str.n r2, [sp, #232]
-    @ round 10
-    adds.w r4, r11, r4
-    adc.w r5, r7, r5
-    adds.w r12, r4, r12
-    adc.w lr, r5, lr
-    ldr.n r4, [sp, #216]
-    ldr.n r5, [sp, #200]
-    ldr.w r7, [sp, #204]
-    ldr.w r11, [sp, #236]
-    str.w r3, [sp, #240]
-    eor.w r8, r8, r6
-    eor.w r9, r9, r4
-    and.w r8, r8, r5
-    and.w r9, r9, r7
-    eor.w r8, r8, r6
-    eor.w r9, r9, r4
-    adds.w r12, r12, r8
-    adc.w lr, lr, r9
-    lsr.w r8, r5, #14
-    eor.w r8, r8, r7, lsl #18
-    eor.w r8, r8, r5, lsr #18
-    eor.w r8, r8, r7, lsl #14
-    eor.w r8, r8, r7, lsr #9
-    eor.w r8, r8, r5, lsl #23
-    lsr.w r9, r7, #14
-    eor.w r9, r9, r5, lsl #18
-    eor.w r9, r9, r7, lsr #18
-    eor.w r9, r9, r5, lsl #14
-    eor.w r9, r9, r5, lsr #9
-    eor.w r7, r9, r7, lsl #23
-    adds.w r12, r12, r8
-    adc.w lr, lr, r7
-    adds.w r7, r11, r12
-    ldr.w r8, [sp, #248]
-    ldr.w r9, [sp, #220]
-    ldr.w r11, [sp, #4]
-    str.w r7, [sp, #212]
-    adc.w r7, r8, lr
-    str.w r7, [sp, #216]
-    eor.w r7, r2, r0
-    eor.w r8, r3, r1
-    and.w r9, r9, r7
-    and.w r10, r10, r8
-    eor.w r0, r9, r0
-    eor.w r1, r10, r1
-    adds.w r0, r12, r0
-    adc.w r1, lr, r1
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r3, lsl #4
-    eor.w r12, r12, r3, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r3, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r3, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r3, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w lr, lr, r3, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r1, lr
-    ldr.w r12, [r11, #88]
-    ldr.w lr, [r11, #92]
-    ldr.w r9, [sp, #160]
-    ldr.w r10, [sp, #164]
-    ldr.w r11, [sp, #208]
-    str.w r8, [sp, #236]
-    @ round 11
-    adds.w r6, r6, r9
-    adc.w r4, r4, r10
-    adds.w r12, r6, r12
-    adc.w lr, r4, lr
-    ldr.n r4, [sp, #204]
-    ldr.n r6, [sp, #224]
-    ldr.w r8, [sp, #212]
-    ldr.w r9, [sp, #216]
-    ldr.w r10, [sp, #228]
-    str.w r0, [sp, #220]
-    eor.w r5, r5, r11
-    eor.w r4, r4, r6
-    and.w r5, r5, r8
-    and.w r4, r4, r9
-    eor.w r5, r5, r11
-    eor.w r4, r4, r6
-    adds.w r12, r12, r5
-    adc.w lr, lr, r4
-    lsr.w r4, r8, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r8, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r8, lsl #23
-    lsr.w r5, r9, #14
-    eor.w r5, r5, r8, lsl #18
-    eor.w r5, r5, r9, lsr #18
-    eor.w r5, r5, r8, lsl #14
-    eor.w r5, r5, r8, lsr #9
-    eor.w r5, r5, r9, lsl #23
-    adds.w r12, r12, r4
-    adc.w lr, lr, r5
-    ldr.n r4, [sp, #256]
-    ldr.n r5, [sp, #236]
-    str.w r1, [sp, #248]
-    adds.w r10, r10, r12
-    str.w r10, [sp, #208]
-    adc.w r4, r4, lr
-    str.w r4, [sp, #224]
-    eor.w r4, r0, r2
-    eor.w r10, r1, r3
-    and.w r7, r7, r4
-    and.w r5, r5, r10
-    eor.w r2, r7, r2
-    ldr.n r7, [sp, #4]
-    str.n r4, [sp, #228]
-    eor.w r3, r5, r3
-    adds.w r2, r12, r2
-    adc.w r3, lr, r3
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w lr, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
-    ldr.w r12, [r7, #96]
-    ldr.w lr, [r7, #100]
-    ldr.n r4, [sp, #168]
-    ldr.n r5, [sp, #172]
-    ldr.n r7, [sp, #200]
-    str.n r2, [sp, #236]
-    @ round 12
-    adds.w r4, r11, r4
-    adc.w r5, r6, r5
-    adds.w r12, r4, r12
-    adc.w lr, r5, lr
-    ldr.n r4, [sp, #204]
-    ldr.n r5, [sp, #208]
-    ldr.w r6, [sp, #224]
-    ldr.w r11, [sp, #244]
-    str.w r3, [sp, #256]
-    eor.w r8, r8, r7
-    eor.w r9, r9, r4
-    and.w r8, r8, r5
-    and.w r9, r9, r6
-    eor.w r8, r8, r7
-    eor.w r9, r9, r4
-    adds.w r12, r12, r8
-    adc.w lr, lr, r9
-    lsr.w r8, r5, #14
-    eor.w r8, r8, r6, lsl #18
-    eor.w r8, r8, r5, lsr #18
-    eor.w r8, r8, r6, lsl #14
-    eor.w r8, r8, r6, lsr #9
-    eor.w r8, r8, r5, lsl #23
-    lsr.w r9, r6, #14
-    eor.w r9, r9, r5, lsl #18
-    eor.w r9, r9, r6, lsr #18
-    eor.w r9, r9, r5, lsl #14
-    eor.w r9, r9, r5, lsr #9
-    eor.w r6, r9, r6, lsl #23
-    adds.w r12, r12, r8
-    adc.w lr, lr, r6
-    adds.w r6, r11, r12
-    ldr.w r8, [sp, #252]
-    ldr.w r9, [sp, #228]
-    ldr.w r11, [sp, #4]
-    str.w r6, [sp, #200]
-    adc.w r6, r8, lr
-    str.w r6, [sp, #204]
-    eor.w r6, r2, r0
-    eor.w r8, r3, r1
-    and.w r9, r9, r6
-    and.w r10, r10, r8
-    eor.w r0, r9, r0
-    eor.w r1, r10, r1
-    adds.w r0, r12, r0
-    adc.w r1, lr, r1
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r3, lsl #4
-    eor.w r12, r12, r3, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r3, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r3, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r3, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w lr, lr, r3, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r1, lr
-    ldr.w r12, [r11, #104]
-    ldr.w lr, [r11, #108]
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [sp, #180]
-    ldr.w r11, [sp, #212]
-    str.w r8, [sp, #244]
-    @ round 13
-    adds.w r7, r7, r9
-    adc.w r4, r4, r10
-    adds.w r12, r7, r12
-    adc.w lr, r4, lr
-    ldr.n r4, [sp, #224]
-    ldr.n r7, [sp, #216]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #204]
-    ldr.w r10, [sp, #232]
-    str.w r0, [sp, #228]
-    eor.w r5, r5, r11
-    eor.w r4, r4, r7
-    and.w r5, r5, r8
-    and.w r4, r4, r9
-    eor.w r5, r5, r11
-    eor.w r4, r4, r7
-    adds.w r12, r12, r5
-    adc.w lr, lr, r4
-    lsr.w r4, r8, #14
-    eor.w r4, r4, r9, lsl #18
-    eor.w r4, r4, r8, lsr #18
-    eor.w r4, r4, r9, lsl #14
-    eor.w r4, r4, r9, lsr #9
-    eor.w r4, r4, r8, lsl #23
-    lsr.w r5, r9, #14
-    eor.w r5, r5, r8, lsl #18
-    eor.w r5, r5, r9, lsr #18
-    eor.w r5, r5, r8, lsl #14
-    eor.w r5, r5, r8, lsr #9
-    eor.w r5, r5, r9, lsl #23
-    adds.w r12, r12, r4
-    adc.w lr, lr, r5
-    ldr.n r4, [sp, #240]
-    ldr.n r5, [sp, #244]
-    str.w r1, [sp, #252]
-    adds.w r10, r10, r12
-    str.w r10, [sp, #212]
-    adc.w r4, r4, lr
-    str.w r4, [sp, #216]
-    eor.w r4, r0, r2
-    eor.w r10, r1, r3
-    and.w r6, r6, r4
-    and.w r5, r5, r10
-    eor.w r2, r6, r2
-    ldr.n r6, [sp, #4]
-    str.n r4, [sp, #232]
-    eor.w r3, r5, r3
-    adds.w r2, r12, r2
-    adc.w r3, lr, r3
-    lsr.w r12, r0, #28
-    eor.w r12, r12, r1, lsl #4
-    eor.w r12, r12, r1, lsr #2
-    eor.w r12, r12, r0, lsl #30
-    eor.w r12, r12, r1, lsr #7
-    eor.w r12, r12, r0, lsl #25
-    lsr.w lr, r1, #28
-    eor.w lr, lr, r0, lsl #4
-    eor.w lr, lr, r0, lsr #2
-    eor.w lr, lr, r1, lsl #30
-    eor.w lr, lr, r0, lsr #7
-    eor.w lr, lr, r1, lsl #25
-    adds.w r2, r2, r12
-    adc.w r3, r3, lr
-    ldr.w r12, [r6, #112]
-    ldr.w lr, [r6, #116]
-    ldr.n r4, [sp, #184]
-    ldr.n r5, [sp, #188]
-    ldr.w r6, [sp, #208]
-    @ round 14
-    adds.w r4, r11, r4
-    adc.w r5, r7, r5
-    adds.w r12, r4, r12
-    adc.w lr, r5, lr
-    eor.w r4, r8, r6
-    ldr.n r5, [sp, #224]
-    ldr.n r7, [sp, #212]
-    ldr.w r8, [sp, #216]
-    ldr.w r11, [sp, #220]
-    eor.w r9, r9, r5
-    and.w r4, r4, r7
-    and.w r9, r9, r8
-    eor.w r4, r4, r6
-    eor.w r9, r9, r5
-    adds.w r12, r12, r4
-    adc.w lr, lr, r9
-    lsr.w r4, r7, #14
-    eor.w r4, r4, r8, lsl #18
-    eor.w r4, r4, r7, lsr #18
-    eor.w r4, r4, r8, lsl #14
-    eor.w r4, r4, r8, lsr #9
     eor.w r4, r4, r7, lsl #23
-    lsr.w r9, r8, #14
-    eor.w r9, r9, r7, lsl #18
-    eor.w r9, r9, r8, lsr #18
-    eor.w r9, r9, r7, lsl #14
-    eor.w r9, r9, r7, lsr #9
-    eor.w r8, r9, r8, lsl #23
-    adds.w r12, r12, r4
-    adc.w lr, lr, r8
-    adds.w r4, r11, r12
-    ldr.w r8, [sp, #248]
-    ldr.w r9, [sp, #232]
-    ldr.w r11, [sp, #4]
-    str.w r4, [sp, #208]
-    adc.w r4, r8, lr
-    str.w r4, [sp, #220]
-    eor.w r4, r2, r0
-    eor.w r8, r3, r1
-    and.w r9, r9, r4
-    and.w r10, r10, r8
-    eor.w r0, r9, r0
-    eor.w r1, r10, r1
-    adds.w r0, r12, r0
-    adc.w r1, lr, r1
-    lsr.w r12, r2, #28
-    eor.w r12, r12, r3, lsl #4
-    eor.w r12, r12, r3, lsr #2
-    eor.w r12, r12, r2, lsl #30
-    eor.w r12, r12, r3, lsr #7
-    eor.w r12, r12, r2, lsl #25
-    lsr.w lr, r3, #28
-    eor.w lr, lr, r2, lsl #4
-    eor.w lr, lr, r2, lsr #2
-    eor.w lr, lr, r3, lsl #30
-    eor.w lr, lr, r2, lsr #7
-    eor.w lr, lr, r3, lsl #25
-    adds.w r0, r0, r12
-    adc.w r1, r1, lr
-    ldr.w r12, [r11, #120]
-    ldr.w lr, [r11, #124]
-    ldr.w r9, [sp, #192]
-    ldr.w r10, [sp, #196]
-    ldr.w r11, [sp, #200]
-    str.w r8, [sp, #224]
-    @ round 15
-    adds.w r6, r6, r9
-    adc.w r5, r5, r10
-    adds.w r12, r6, r12
-    adc.w lr, r5, lr
-    eor.w r5, r7, r11
-    ldr.n r6, [sp, #216]
-    ldr.n r7, [sp, #204]
-    ldr.w r8, [sp, #208]
+    adds.w r12, r12, r0
+    adcs.n r1, r4
+    ldr.n r0, [sp, #12]
+    ldr.n r4, [sp, #244]
+    str.w r10, [sp, #248]
+    adds.w r8, r8, r12
+    str.w r8, [sp, #200]
+    adcs.n r0, r1
+    str.n r0, [sp, #204]
+    eor.w r0, lr, r9
+    eor.w r8, r10, r11
+    ands.n r3, r0
+    and.w r4, r4, r8
+    eor.w r9, r3, r9
+    ldr.n r3, [sp, #4]
+    str.n r0, [sp, #252]
+    eor.w r4, r4, r11
+    adds.w r12, r12, r9
+    adcs.n r1, r4
+    lsr.w r0, lr, #28
+    eor.w r0, r0, r10, lsl #4
+    eor.w r0, r0, r10, lsr #2
+    eor.w r0, r0, lr, lsl #30
+    eor.w r0, r0, r10, lsr #7
+    eor.w r0, r0, lr, lsl #25
+    lsr.w r4, r10, #28
+    eor.w r4, r4, lr, lsl #4
+    eor.w r4, r4, lr, lsr #2
+    eor.w r4, r4, r10, lsl #30
+    eor.w r4, r4, lr, lsr #7
+    eor.w r4, r4, r10, lsl #25
+    adds.w r12, r12, r0
+    adc.w r11, r1, r4
+    ldr.n r0, [r3, #32]
+    ldr.n r3, [r3, #36]
+    ldr.n r1, [sp, #104]
+    ldr.n r4, [sp, #108]
     ldr.w r9, [sp, #220]
-    ldr.w r10, [sp, #236]
-    eor.w r6, r6, r7
-    and.w r5, r5, r8
-    and.w r6, r6, r9
-    eor.w r5, r5, r11
-    eor.w r6, r6, r7
-    adds.w r12, r12, r5
-    adc.w lr, lr, r6
-    lsr.w r5, r8, #14
-    eor.w r5, r5, r9, lsl #18
-    eor.w r5, r5, r8, lsr #18
-    eor.w r5, r5, r9, lsl #14
-    eor.w r5, r5, r9, lsr #9
-    eor.w r5, r5, r8, lsl #23
-    lsr.w r6, r9, #14
-    eor.w r6, r6, r8, lsl #18
-    eor.w r6, r6, r9, lsr #18
-    eor.w r6, r6, r8, lsl #14
-    eor.w r6, r6, r8, lsr #9
-    eor.w r6, r6, r9, lsl #23
-    adds.w r12, r12, r5
-    adc.w lr, lr, r6
-    adds.w r5, r10, r12
-    ldr.n r6, [sp, #256]
-    ldr.n r7, [sp, #224]
-    adc.w r6, r6, lr
-    eor.w r10, r0, r2
-    eor.w r11, r1, r3
-    and.w r4, r4, r10
-    and.w r7, r7, r11
-    eor.w r4, r4, r2
-    eor.w r7, r7, r3
-    adds.w r12, r12, r4
-    adc.w lr, lr, r7
-    lsr.w r4, r0, #28
-    eor.w r4, r4, r1, lsl #4
-    eor.w r4, r4, r1, lsr #2
-    eor.w r4, r4, r0, lsl #30
-    eor.w r4, r4, r1, lsr #7
-    eor.w r4, r4, r0, lsl #25
-    lsr.w r7, r1, #28
-    eor.w r7, r7, r0, lsl #4
-    eor.w r7, r7, r0, lsr #2
-    eor.w r7, r7, r1, lsl #30
-    eor.w r7, r7, r0, lsr #7
-    eor.w r7, r7, r1, lsl #25
-    adds.w r12, r12, r4
-    adc.w lr, lr, r7
-    ldr.n r4, [sp, #0]
-    ldr.n r7, [r4, #0]
-    ldr.w r10, [r4, #4]
-    ldr.w r11, [r4, #8]
-    rev.w r7, r7
-    rev.w r10, r10
-    adds.w r12, r12, r10
-    adc.w lr, lr, r7
-    rev.w lr, lr
-    ldr.w r7, [r4, #12]
-    ldr.w r10, [r4, #16]
-    str.w lr, [r4, #0]
-    rev.w r12, r12
-    rev.w lr, r11
-    rev.w r7, r7
-    adds.w r0, r0, r7
-    adc.w r1, r1, lr
-    ldr.w lr, [r4, #20]
-    ldr.w r7, [r4, #24]
-    ldr.w r11, [r4, #28]
-    str.w r12, [r4, #4]
-    rev.w r1, r1
-    rev.w r0, r0
-    rev.w r12, r10
-    rev.w lr, lr
-    adds.w r2, r2, lr
-    ldr.w lr, [sp, #228]
-    ldr.w r10, [sp, #252]
-    str.w r1, [r4, #8]
-    adc.w r1, r3, r12
-    ldr.w r3, [r4, #32]
-    ldr.w r12, [r4, #36]
-    str.w r0, [r4, #12]
-    rev.w r0, r1
-    rev.w r1, r2
-    rev.w r2, r7
-    rev.w r7, r11
-    adds.w lr, lr, r7
-    ldr.w r7, [r4, #40]
-    ldr.w r11, [r4, #44]
-    str.w r0, [r4, #16]
-    adc.w r0, r10, r2
-    ldr.w r2, [r4, #48]
-    ldr.w r10, [r4, #52]
-    str.w r1, [r4, #20]
-    rev.w r0, r0
-    str.w r0, [r4, #24]
-    rev.w r0, lr
-    rev.w r1, r3
-    rev.w r3, r12
-    adds.w r3, r5, r3
-    adc.w r1, r6, r1
-    rev.w r1, r1
-    ldr.w r12, [sp, #212]
-    str.n r0, [r4, #28]
-    str.n r1, [r4, #32]
-    rev.w r0, r3
-    rev.w r1, r7
-    rev.w r3, r11
-    adds.w r3, r8, r3
-    adc.w r1, r9, r1
-    ldr.w lr, [sp, #216]
-    ldr.n r5, [r4, #56]
-    ldr.n r6, [r4, #60]
-    str.w r0, [r4, #36]
-    rev.w r0, r1
+    str.w r12, [sp, #244]
+    @ round 4
+    adds.n r5, r5, r1
+    adcs.n r2, r4
+    adds.n r5, r5, r0
+    adcs.n r2, r3
+    ldr.n r0, [sp, #224]
     ldr.n r1, [sp, #200]
-    str.n r0, [r4, #40]
-    rev.w r0, r3
-    rev.w r2, r2
-    rev.w r3, r10
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #212]
+    str.w r11, [sp, #256]
+    eor.w r6, r6, r9
+    eors.n r7, r0
+    ands.n r6, r1
+    ands.n r7, r3
+    eor.w r6, r6, r9
+    eors.n r7, r0
+    adds.n r5, r5, r6
+    adcs.n r2, r7
+    lsrs.n r6, r1, #14
+    eor.w r6, r6, r3, lsl #18
+    eor.w r6, r6, r1, lsr #18
+    eor.w r6, r6, r3, lsl #14
+    eor.w r6, r6, r3, lsr #9
+    eor.w r6, r6, r1, lsl #23
+    lsrs.n r7, r3, #14
+    eor.w r7, r7, r1, lsl #18
+    eor.w r7, r7, r3, lsr #18
+    eor.w r7, r7, r1, lsl #14
+    eor.w r7, r7, r1, lsr #9
+    eor.w r7, r7, r3, lsl #23
+    adds.n r5, r5, r6
+    adcs.n r2, r7
+    adds.n r4, r4, r5
+    ldr.n r3, [sp, #216]
+    ldr.n r6, [sp, #252]
+    ldr.n r7, [sp, #4]
+    str.n r4, [sp, #212]
+    adcs.n r3, r2
+    str.n r3, [sp, #216]
+    eor.w r3, r12, lr
+    eor.w r4, r11, r10
+    ands.n r6, r3
+    and.w r8, r8, r4
+    eor.w r6, r6, lr
+    eor.w r8, r8, r10
+    adds.n r5, r5, r6
+    adc.w r8, r2, r8
+    lsr.w lr, r12, #28
+    eor.w lr, lr, r11, lsl #4
+    eor.w lr, lr, r11, lsr #2
+    eor.w lr, lr, r12, lsl #30
+    eor.w lr, lr, r11, lsr #7
+    eor.w lr, lr, r12, lsl #25
+    lsr.w r2, r11, #28
+    eor.w r2, r2, r12, lsl #4
+    eor.w r2, r2, r12, lsr #2
+    eor.w r2, r2, r11, lsl #30
+    eor.w r2, r2, r12, lsr #7
+    eor.w r2, r2, r11, lsl #25
+    adds.w lr, r5, lr
+    adc.w r8, r8, r2
+    ldr.w r10, [r7, #40]
+    ldr.n r7, [r7, #44]
+    ldr.n r2, [sp, #112]
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [sp, #236]
+    str.n r4, [sp, #220]
+    @ round 5
+    adds.w r2, r9, r2
+    adcs.n r0, r5
+    adds.w r10, r2, r10
+    adcs.n r0, r7
+    ldr.n r2, [sp, #204]
+    ldr.n r4, [sp, #240]
+    ldr.n r5, [sp, #212]
+    ldr.n r7, [sp, #216]
+    ldr.w r9, [sp, #208]
+    str.w lr, [sp, #224]
+    eors.n r1, r6
+    eors.n r2, r4
+    ands.n r1, r5
+    ands.n r2, r7
+    eors.n r1, r6
+    eors.n r2, r4
+    adds.w r10, r10, r1
+    adcs.n r0, r2
+    lsrs.n r1, r5, #14
+    eor.w r1, r1, r7, lsl #18
+    eor.w r1, r1, r5, lsr #18
+    eor.w r1, r1, r7, lsl #14
+    eor.w r1, r1, r7, lsr #9
+    eor.w r1, r1, r5, lsl #23
+    lsrs.n r2, r7, #14
+    eor.w r2, r2, r5, lsl #18
+    eor.w r2, r2, r7, lsr #18
+    eor.w r2, r2, r5, lsl #14
+    eor.w r2, r2, r5, lsr #9
+    eor.w r2, r2, r7, lsl #23
+    adds.w r10, r10, r1
+    adcs.n r0, r2
+    ldr.n r1, [sp, #232]
+    ldr.n r2, [sp, #220]
+    str.w r8, [sp, #252]
+    adds.w r9, r9, r10
+    str.w r9, [sp, #208]
+    adcs.n r1, r0
+    str.n r1, [sp, #232]
+    eor.w r1, lr, r12
+    eor.w r9, r8, r11
+    ands.n r3, r1
+    and.w r2, r2, r9
+    eor.w r12, r3, r12
+    ldr.n r3, [sp, #4]
+    str.n r1, [sp, #236]
+    eor.w r2, r2, r11
+    adds.w r10, r10, r12
+    adcs.n r0, r2
+    lsr.w r1, lr, #28
+    eor.w r1, r1, r8, lsl #4
+    eor.w r1, r1, r8, lsr #2
+    eor.w r1, r1, lr, lsl #30
+    eor.w r1, r1, r8, lsr #7
+    eor.w r1, r1, lr, lsl #25
+    lsr.w r11, r8, #28
+    eor.w r11, r11, lr, lsl #4
+    eor.w r11, r11, lr, lsr #2
+    eor.w r11, r11, r8, lsl #30
+    eor.w r11, r11, lr, lsr #7
+    eor.w r11, r11, r8, lsl #25
+    adds.w r10, r10, r1
+    adc.w r11, r0, r11
+    ldr.n r0, [r3, #48]
+    ldr.n r3, [r3, #52]
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #124]
+    ldr.w r12, [sp, #200]
+    str.w r10, [sp, #220]
+    @ round 6
+    adds.n r6, r6, r1
+    adcs.n r4, r2
+    adds.n r6, r6, r0
+    adcs.n r4, r3
+    ldr.n r0, [sp, #204]
+    ldr.n r1, [sp, #208]
+    ldr.n r2, [sp, #232]
+    ldr.n r3, [sp, #228]
+    str.w r11, [sp, #240]
+    eor.w r5, r5, r12
+    eors.n r7, r0
+    ands.n r5, r1
+    ands.n r7, r2
+    eor.w r5, r5, r12
+    eors.n r7, r0
+    adds.n r6, r6, r5
+    adcs.n r4, r7
+    lsrs.n r5, r1, #14
+    eor.w r5, r5, r2, lsl #18
+    eor.w r5, r5, r1, lsr #18
+    eor.w r5, r5, r2, lsl #14
+    eor.w r5, r5, r2, lsr #9
+    eor.w r5, r5, r1, lsl #23
+    lsrs.n r7, r2, #14
+    eor.w r7, r7, r1, lsl #18
+    eor.w r7, r7, r2, lsr #18
+    eor.w r7, r7, r1, lsl #14
+    eor.w r7, r7, r1, lsr #9
+    eor.w r7, r7, r2, lsl #23
+    adds.n r6, r6, r5
+    adcs.n r4, r7
+    adds.n r3, r3, r6
+    ldr.n r2, [sp, #248]
+    ldr.n r5, [sp, #236]
+    ldr.n r7, [sp, #4]
+    str.n r3, [sp, #200]
+    adcs.n r2, r4
+    str.n r2, [sp, #204]
+    eor.w r2, r10, lr
+    eor.w r3, r11, r8
+    ands.n r5, r2
+    and.w r9, r9, r3
+    eor.w r5, r5, lr
+    eor.w r9, r9, r8
+    adds.n r6, r6, r5
+    adc.w r9, r4, r9
+    lsr.w lr, r10, #28
+    eor.w lr, lr, r11, lsl #4
+    eor.w lr, lr, r11, lsr #2
+    eor.w lr, lr, r10, lsl #30
+    eor.w lr, lr, r11, lsr #7
+    eor.w lr, lr, r10, lsl #25
+    lsr.w r4, r11, #28
+    eor.w r4, r4, r10, lsl #4
+    eor.w r4, r4, r10, lsr #2
+    eor.w r4, r4, r11, lsl #30
+    eor.w r4, r4, r10, lsr #7
+    eor.w r4, r4, r11, lsl #25
+    adds.w lr, r6, lr
+    adc.w r9, r9, r4
+    ldr.w r8, [r7, #56]
+    ldr.n r7, [r7, #60]
+    ldr.n r4, [sp, #128]
+    ldr.n r5, [sp, #132]
+    ldr.n r6, [sp, #212]
+    str.n r3, [sp, #228]
+    @ round 7
+    adds.w r4, r12, r4
+    adcs.n r0, r5
+    adds.w r8, r4, r8
+    adcs.n r0, r7
+    ldr.n r3, [sp, #232]
+    ldr.n r4, [sp, #216]
+    ldr.n r5, [sp, #200]
     ldr.n r7, [sp, #204]
-    str.n r0, [r4, #44]
-    adds.w r0, r12, r3
-    adc.w r2, lr, r2
-    rev.w r2, r2
-    str.w r2, [r4, #48]
-    rev.w r0, r0
-    str.w r0, [r4, #52]
-    rev.w r0, r5
-    rev.w r2, r6
-    adds.w r1, r1, r2
-    adc.w r0, r7, r0
-    rev.w r0, r0
-    str.w r0, [r4, #56]
-    rev.w r0, r1
-    str.w r0, [r4, #60]
+    ldr.w r12, [sp, #244]
+    str.w lr, [sp, #236]
+    eors.n r1, r6
+    eors.n r3, r4
+    ands.n r1, r5
+    ands.n r3, r7
+    eors.n r1, r6
+    eors.n r3, r4
+    adds.w r8, r8, r1
+    adcs.n r0, r3
+    lsrs.n r1, r5, #14
+    eor.w r1, r1, r7, lsl #18
+    eor.w r1, r1, r5, lsr #18
+    eor.w r1, r1, r7, lsl #14
+    eor.w r1, r1, r7, lsr #9
+    eor.w r1, r1, r5, lsl #23
+    lsrs.n r3, r7, #14
+    eor.w r3, r3, r5, lsl #18
+    eor.w r3, r3, r7, lsr #18
+    eor.w r3, r3, r5, lsl #14
+    eor.w r3, r3, r5, lsr #9
+    eor.w r3, r3, r7, lsl #23
+    adds.w r8, r8, r1
+    adcs.n r0, r3
+    ldr.n r1, [sp, #256]
+    ldr.n r3, [sp, #228]
+    str.w r9, [sp, #248]
+    adds.w r12, r12, r8
+    str.w r12, [sp, #212]
+    adcs.n r1, r0
+    str.n r1, [sp, #216]
+    eor.w r1, lr, r10
+    eor.w r12, r9, r11
+    ands.n r2, r1
+    and.w r3, r3, r12
+    eor.w r10, r2, r10
+    ldr.n r2, [sp, #4]
+    str.n r1, [sp, #244]
+    eor.w r3, r3, r11
+    adds.w r8, r8, r10
+    adcs.n r0, r3
+    lsr.w r1, lr, #28
+    eor.w r1, r1, r9, lsl #4
+    eor.w r1, r1, r9, lsr #2
+    eor.w r1, r1, lr, lsl #30
+    eor.w r1, r1, r9, lsr #7
+    eor.w r1, r1, lr, lsl #25
+    lsr.w r10, r9, #28
+    eor.w r10, r10, lr, lsl #4
+    eor.w r10, r10, lr, lsr #2
+    eor.w r10, r10, r9, lsl #30
+    eor.w r10, r10, lr, lsr #7
+    eor.w r10, r10, r9, lsl #25
+    adds.w r8, r8, r1
+    adc.w r10, r0, r10
+    ldr.n r0, [r2, #64]
+    ldr.n r2, [r2, #68]
+    ldr.n r1, [sp, #136]
+    ldr.n r3, [sp, #140]
+    ldr.w r11, [sp, #208]
+    str.w r8, [sp, #228]
+    @ round 8
+    adds.n r6, r6, r1
+    adcs.n r4, r3
+    adds.n r6, r6, r0
+    adcs.n r4, r2
+    ldr.n r0, [sp, #232]
+    ldr.n r1, [sp, #212]
+    ldr.n r2, [sp, #216]
+    ldr.n r3, [sp, #224]
+    str.w r10, [sp, #256]
+    eor.w r5, r5, r11
+    eors.n r7, r0
+    ands.n r5, r1
+    ands.n r7, r2
+    eor.w r5, r5, r11
+    eors.n r7, r0
+    adds.n r6, r6, r5
+    adcs.n r4, r7
+    lsrs.n r5, r1, #14
+    eor.w r5, r5, r2, lsl #18
+    eor.w r5, r5, r1, lsr #18
+    eor.w r5, r5, r2, lsl #14
+    eor.w r5, r5, r2, lsr #9
+    eor.w r5, r5, r1, lsl #23
+    lsrs.n r7, r2, #14
+    eor.w r7, r7, r1, lsl #18
+    eor.w r7, r7, r2, lsr #18
+    eor.w r7, r7, r1, lsl #14
+    eor.w r7, r7, r1, lsr #9
+    eor.w r7, r7, r2, lsl #23
+    adds.n r6, r6, r5
+    adcs.n r4, r7
+    adds.n r3, r3, r6
+    ldr.n r2, [sp, #252]
+    ldr.n r5, [sp, #244]
+    ldr.n r7, [sp, #4]
+    str.n r3, [sp, #208]
+    adcs.n r2, r4
+    str.n r2, [sp, #224]
+    eor.w r2, r8, lr
+    eor.w r3, r10, r9
+    ands.n r5, r2
+    and.w r12, r12, r3
+    eor.w r5, r5, lr
+    eor.w r12, r12, r9
+    adds.n r6, r6, r5
+    adc.w r12, r4, r12
+    lsr.w lr, r8, #28
+    eor.w lr, lr, r10, lsl #4
+    eor.w lr, lr, r10, lsr #2
+    eor.w lr, lr, r8, lsl #30
+    eor.w lr, lr, r10, lsr #7
+    eor.w lr, lr, r8, lsl #25
+    lsr.w r4, r10, #28
+    eor.w r4, r4, r8, lsl #4
+    eor.w r4, r4, r8, lsr #2
+    eor.w r4, r4, r10, lsl #30
+    eor.w r4, r4, r8, lsr #7
+    eor.w r4, r4, r10, lsl #25
+    adds.w lr, r6, lr
+    adc.w r12, r12, r4
+    ldr.w r9, [r7, #72]
+    ldr.n r7, [r7, #76]
+    ldr.n r4, [sp, #144]
+    ldr.n r5, [sp, #148]
+    ldr.n r6, [sp, #200]
+    str.n r3, [sp, #232]
+    @ round 9
+    adds.w r4, r11, r4
+    adcs.n r0, r5
+    adds.w r9, r4, r9
+    adcs.n r0, r7
+    ldr.n r3, [sp, #216]
+    ldr.n r4, [sp, #204]
+    ldr.n r5, [sp, #208]
+    ldr.n r7, [sp, #224]
+    ldr.w r11, [sp, #220]
+    str.w lr, [sp, #244]
+    eors.n r1, r6
+    eors.n r3, r4
+    ands.n r1, r5
+    ands.n r3, r7
+    eors.n r1, r6
+    eors.n r3, r4
+    adds.w r9, r9, r1
+    adcs.n r0, r3
+    lsrs.n r1, r5, #14
+    eor.w r1, r1, r7, lsl #18
+    eor.w r1, r1, r5, lsr #18
+    eor.w r1, r1, r7, lsl #14
+    eor.w r1, r1, r7, lsr #9
+    eor.w r1, r1, r5, lsl #23
+    lsrs.n r3, r7, #14
+    eor.w r3, r3, r5, lsl #18
+    eor.w r3, r3, r7, lsr #18
+    eor.w r3, r3, r5, lsl #14
+    eor.w r3, r3, r5, lsr #9
+    eor.w r3, r3, r7, lsl #23
+    adds.w r9, r9, r1
+    adcs.n r0, r3
+    ldr.n r1, [sp, #240]
+    ldr.n r3, [sp, #232]
+    str.w r12, [sp, #252]
+    adds.w r11, r11, r9
+    str.w r11, [sp, #200]
+    adcs.n r1, r0
+    str.n r1, [sp, #204]
+    eor.w r1, lr, r8
+    eor.w r11, r12, r10
+    ands.n r2, r1
+    and.w r3, r3, r11
+    eor.w r8, r2, r8
+    ldr.n r2, [sp, #4]
+    str.n r1, [sp, #220]
+    eor.w r3, r3, r10
+    adds.w r9, r9, r8
+    adcs.n r0, r3
+    lsr.w r1, lr, #28
+    eor.w r1, r1, r12, lsl #4
+    eor.w r1, r1, r12, lsr #2
+    eor.w r1, r1, lr, lsl #30
+    eor.w r1, r1, r12, lsr #7
+    eor.w r1, r1, lr, lsl #25
+    lsr.w r10, r12, #28
+    eor.w r10, r10, lr, lsl #4
+    eor.w r10, r10, lr, lsr #2
+    eor.w r10, r10, r12, lsl #30
+    eor.w r10, r10, lr, lsr #7
+    eor.w r10, r10, r12, lsl #25
+    adds.w r9, r9, r1
+    adc.w r10, r0, r10
+    ldr.n r0, [r2, #80]
+    ldr.n r2, [r2, #84]
+    ldr.n r1, [sp, #152]
+    ldr.n r3, [sp, #156]
+    ldr.w r8, [sp, #212]
+    str.w r9, [sp, #232]
+    @ round 10
+    adds.n r6, r6, r1
+    adcs.n r4, r3
+    adds.n r6, r6, r0
+    adcs.n r4, r2
+    ldr.n r0, [sp, #216]
+    ldr.n r1, [sp, #200]
+    ldr.n r2, [sp, #204]
+    ldr.n r3, [sp, #236]
+    str.w r10, [sp, #240]
+    eor.w r5, r5, r8
+    eors.n r7, r0
+    ands.n r5, r1
+    ands.n r7, r2
+    eor.w r5, r5, r8
+    eors.n r7, r0
+    adds.n r6, r6, r5
+    adcs.n r4, r7
+    lsrs.n r5, r1, #14
+    eor.w r5, r5, r2, lsl #18
+    eor.w r5, r5, r1, lsr #18
+    eor.w r5, r5, r2, lsl #14
+    eor.w r5, r5, r2, lsr #9
+    eor.w r5, r5, r1, lsl #23
+    lsrs.n r7, r2, #14
+    eor.w r7, r7, r1, lsl #18
+    eor.w r7, r7, r2, lsr #18
+    eor.w r7, r7, r1, lsl #14
+    eor.w r7, r7, r1, lsr #9
+    eor.w r7, r7, r2, lsl #23
+    adds.n r6, r6, r5
+    adcs.n r4, r7
+    adds.n r3, r3, r6
+    ldr.n r2, [sp, #248]
+    ldr.n r5, [sp, #220]
+    ldr.n r7, [sp, #4]
+    str.n r3, [sp, #212]
+    adcs.n r2, r4
+    str.n r2, [sp, #216]
+    eor.w r2, r9, lr
+    eor.w r3, r10, r12
+    ands.n r5, r2
+    and.w r11, r11, r3
+    eor.w r5, r5, lr
+    eor.w r11, r11, r12
+    adds.n r6, r6, r5
+    adc.w r11, r4, r11
+    lsr.w lr, r9, #28
+    eor.w lr, lr, r10, lsl #4
+    eor.w lr, lr, r10, lsr #2
+    eor.w lr, lr, r9, lsl #30
+    eor.w lr, lr, r10, lsr #7
+    eor.w lr, lr, r9, lsl #25
+    lsr.w r4, r10, #28
+    eor.w r4, r4, r9, lsl #4
+    eor.w r4, r4, r9, lsr #2
+    eor.w r4, r4, r10, lsl #30
+    eor.w r4, r4, r9, lsr #7
+    eor.w r4, r4, r10, lsl #25
+    adds.w lr, r6, lr
+    adc.w r11, r11, r4
+    ldr.w r12, [r7, #88]
+    ldr.n r7, [r7, #92]
+    ldr.n r4, [sp, #160]
+    ldr.n r5, [sp, #164]
+    ldr.n r6, [sp, #208]
+    str.n r3, [sp, #236]
+    @ round 11
+    adds.w r4, r8, r4
+    adcs.n r0, r5
+    adds.w r12, r4, r12
+    adcs.n r0, r7
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #224]
+    ldr.n r5, [sp, #212]
+    ldr.n r7, [sp, #216]
+    ldr.w r8, [sp, #228]
+    str.w lr, [sp, #220]
+    eors.n r1, r6
+    eors.n r3, r4
+    ands.n r1, r5
+    ands.n r3, r7
+    eors.n r1, r6
+    eors.n r3, r4
+    adds.w r12, r12, r1
+    adcs.n r0, r3
+    lsrs.n r1, r5, #14
+    eor.w r1, r1, r7, lsl #18
+    eor.w r1, r1, r5, lsr #18
+    eor.w r1, r1, r7, lsl #14
+    eor.w r1, r1, r7, lsr #9
+    eor.w r1, r1, r5, lsl #23
+    lsrs.n r3, r7, #14
+    eor.w r3, r3, r5, lsl #18
+    eor.w r3, r3, r7, lsr #18
+    eor.w r3, r3, r5, lsl #14
+    eor.w r3, r3, r5, lsr #9
+    eor.w r3, r3, r7, lsl #23
+    adds.w r12, r12, r1
+    adcs.n r0, r3
+    ldr.n r1, [sp, #256]
+    ldr.n r3, [sp, #236]
+    str.w r11, [sp, #248]
+    adds.w r8, r8, r12
+    str.w r8, [sp, #208]
+    adcs.n r1, r0
+    str.n r1, [sp, #224]
+    eor.w r1, lr, r9
+    eor.w r8, r11, r10
+    ands.n r2, r1
+    and.w r3, r3, r8
+    eor.w r9, r2, r9
+    ldr.n r2, [sp, #4]
+    str.n r1, [sp, #228]
+    eor.w r3, r3, r10
+    adds.w r12, r12, r9
+    adcs.n r0, r3
+    lsr.w r1, lr, #28
+    eor.w r1, r1, r11, lsl #4
+    eor.w r1, r1, r11, lsr #2
+    eor.w r1, r1, lr, lsl #30
+    eor.w r1, r1, r11, lsr #7
+    eor.w r1, r1, lr, lsl #25
+    lsr.w r10, r11, #28
+    eor.w r10, r10, lr, lsl #4
+    eor.w r10, r10, lr, lsr #2
+    eor.w r10, r10, r11, lsl #30
+    eor.w r10, r10, lr, lsr #7
+    eor.w r10, r10, r11, lsl #25
+    adds.w r12, r12, r1
+    adc.w r10, r0, r10
+    ldr.n r0, [r2, #96]
+    ldr.n r2, [r2, #100]
+    ldr.n r1, [sp, #168]
+    ldr.n r3, [sp, #172]
+    ldr.w r9, [sp, #200]
+    str.w r12, [sp, #236]
+    @ round 12
+    adds.n r6, r6, r1
+    adcs.n r4, r3
+    adds.n r6, r6, r0
+    adcs.n r4, r2
+    ldr.n r0, [sp, #204]
+    ldr.n r1, [sp, #208]
+    ldr.n r2, [sp, #224]
+    ldr.n r3, [sp, #244]
+    str.w r10, [sp, #256]
+    eor.w r5, r5, r9
+    eors.n r7, r0
+    ands.n r5, r1
+    ands.n r7, r2
+    eor.w r5, r5, r9
+    eors.n r7, r0
+    adds.n r6, r6, r5
+    adcs.n r4, r7
+    lsrs.n r5, r1, #14
+    eor.w r5, r5, r2, lsl #18
+    eor.w r5, r5, r1, lsr #18
+    eor.w r5, r5, r2, lsl #14
+    eor.w r5, r5, r2, lsr #9
+    eor.w r5, r5, r1, lsl #23
+    lsrs.n r7, r2, #14
+    eor.w r7, r7, r1, lsl #18
+    eor.w r7, r7, r2, lsr #18
+    eor.w r7, r7, r1, lsl #14
+    eor.w r7, r7, r1, lsr #9
+    eor.w r7, r7, r2, lsl #23
+    adds.n r6, r6, r5
+    adcs.n r4, r7
+    adds.n r3, r3, r6
+    ldr.n r2, [sp, #252]
+    ldr.n r5, [sp, #228]
+    ldr.n r7, [sp, #4]
+    str.n r3, [sp, #200]
+    adcs.n r2, r4
+    str.n r2, [sp, #204]
+    eor.w r2, r12, lr
+    eor.w r3, r10, r11
+    ands.n r5, r2
+    and.w r8, r8, r3
+    eor.w r5, r5, lr
+    eor.w r8, r8, r11
+    adds.n r6, r6, r5
+    adc.w r8, r4, r8
+    lsr.w r4, r12, #28
+    eor.w r4, r4, r10, lsl #4
+    eor.w r4, r4, r10, lsr #2
+    eor.w r4, r4, r12, lsl #30
+    eor.w r4, r4, r10, lsr #7
+    eor.w r4, r4, r12, lsl #25
+    lsr.w lr, r10, #28
+    eor.w lr, lr, r12, lsl #4
+    eor.w lr, lr, r12, lsr #2
+    eor.w lr, lr, r10, lsl #30
+    eor.w lr, lr, r12, lsr #7
+    eor.w lr, lr, r10, lsl #25
+    adds.w r11, r6, r4
+    adc.w r8, r8, lr
+    ldr.n r4, [r7, #104]
+    ldr.n r7, [r7, #108]
+    ldr.n r5, [sp, #176]
+    ldr.n r6, [sp, #180]
+    ldr.w lr, [sp, #212]
+    str.n r3, [sp, #244]
+    @ round 13
+    adds.w r5, r9, r5
+    adcs.n r0, r6
+    adds.w r9, r5, r4
+    adcs.n r0, r7
+    ldr.n r3, [sp, #224]
+    ldr.n r4, [sp, #216]
+    ldr.n r5, [sp, #200]
+    ldr.n r6, [sp, #204]
+    ldr.n r7, [sp, #232]
+    str.w r11, [sp, #228]
+    eor.w r1, r1, lr
+    eors.n r3, r4
+    ands.n r1, r5
+    ands.n r3, r6
+    eor.w r1, r1, lr
+    eors.n r3, r4
+    adds.w r9, r9, r1
+    adcs.n r0, r3
+    lsrs.n r1, r5, #14
+    eor.w r1, r1, r6, lsl #18
+    eor.w r1, r1, r5, lsr #18
+    eor.w r1, r1, r6, lsl #14
+    eor.w r1, r1, r6, lsr #9
+    eor.w r1, r1, r5, lsl #23
+    lsrs.n r3, r6, #14
+    eor.w r3, r3, r5, lsl #18
+    eor.w r3, r3, r6, lsr #18
+    eor.w r3, r3, r5, lsl #14
+    eor.w r3, r3, r5, lsr #9
+    eor.w r3, r3, r6, lsl #23
+    adds.w r9, r9, r1
+    adcs.n r0, r3
+    ldr.n r1, [sp, #240]
+    ldr.n r3, [sp, #244]
+    str.w r8, [sp, #252]
+    adds.w r7, r7, r9
+    str.n r7, [sp, #212]
+    adcs.n r1, r0
+    str.n r1, [sp, #216]
+    eor.w r1, r11, r12
+    eor.w r7, r8, r10
+    ands.n r2, r1
+    ands.n r3, r7
+    eor.w r12, r2, r12
+    ldr.n r2, [sp, #4]
+    str.n r1, [sp, #232]
+    eor.w r3, r3, r10
+    adds.w r9, r9, r12
+    adcs.n r0, r3
+    lsr.w r1, r11, #28
+    eor.w r1, r1, r8, lsl #4
+    eor.w r1, r1, r8, lsr #2
+    eor.w r1, r1, r11, lsl #30
+    eor.w r1, r1, r8, lsr #7
+    eor.w r1, r1, r11, lsl #25
+    lsr.w r10, r8, #28
+    eor.w r10, r10, r11, lsl #4
+    eor.w r10, r10, r11, lsr #2
+    eor.w r10, r10, r8, lsl #30
+    eor.w r10, r10, r11, lsr #7
+    eor.w r10, r10, r8, lsl #25
+    adds.w r9, r9, r1
+    adc.w r10, r0, r10
+    ldr.n r0, [r2, #112]
+    ldr.n r2, [r2, #116]
+    ldr.n r1, [sp, #184]
+    ldr.n r3, [sp, #188]
+    ldr.w r12, [sp, #208]
+    @ round 14
+    adds.w r1, lr, r1
+    adcs.n r4, r3
+    adds.n r1, r1, r0
+    adcs.n r4, r2
+    eor.w r5, r5, r12
+    ldr.n r0, [sp, #224]
+    ldr.w lr, [sp, #212]
+    ldr.n r2, [sp, #216]
+    ldr.n r3, [sp, #220]
+    eors.n r6, r0
+    and.w r5, r5, lr
+    ands.n r6, r2
+    eor.w r5, r5, r12
+    eors.n r6, r0
+    adds.n r1, r1, r5
+    adcs.n r4, r6
+    lsr.w r5, lr, #14
+    eor.w r5, r5, r2, lsl #18
+    eor.w r5, r5, lr, lsr #18
+    eor.w r5, r5, r2, lsl #14
+    eor.w r5, r5, r2, lsr #9
+    eor.w r5, r5, lr, lsl #23
+    lsrs.n r6, r2, #14
+    eor.w r6, r6, lr, lsl #18
+    eor.w r6, r6, r2, lsr #18
+    eor.w r6, r6, lr, lsl #14
+    eor.w r6, r6, lr, lsr #9
+    eor.w r6, r6, r2, lsl #23
+    adds.n r1, r1, r5
+    adcs.n r4, r6
+    adds.n r3, r3, r1
+    ldr.n r2, [sp, #248]
+    ldr.n r5, [sp, #232]
+    ldr.n r6, [sp, #4]
+    str.n r3, [sp, #208]
+    adcs.n r2, r4
+    str.n r2, [sp, #220]
+    eor.w r2, r9, r11
+    eor.w r3, r10, r8
+    ands.n r5, r2
+    ands.n r7, r3
+    eor.w r5, r5, r11
+    eor.w r7, r7, r8
+    adds.n r1, r1, r5
+    adcs.n r4, r7
+    lsr.w r5, r9, #28
+    eor.w r5, r5, r10, lsl #4
+    eor.w r5, r5, r10, lsr #2
+    eor.w r5, r5, r9, lsl #30
+    eor.w r5, r5, r10, lsr #7
+    eor.w r5, r5, r9, lsl #25
+    lsr.w r7, r10, #28
+    eor.w r7, r7, r9, lsl #4
+    eor.w r7, r7, r9, lsr #2
+    eor.w r7, r7, r10, lsl #30
+    eor.w r7, r7, r9, lsr #7
+    eor.w r7, r7, r10, lsl #25
+    adds.n r1, r1, r5
+    adcs.n r4, r7
+    ldr.n r5, [r6, #120]
+    ldr.n r6, [r6, #124]
+    ldr.w r11, [sp, #192]
+    ldr.n r7, [sp, #196]
+    ldr.w r8, [sp, #200]
+    str.n r3, [sp, #224]
+    @ round 15
+    adds.w r3, r12, r11
+    adcs.n r0, r7
+    adds.n r3, r3, r5
+    adcs.n r0, r6
+    eor.w lr, lr, r8
+    ldr.n r5, [sp, #216]
+    ldr.n r6, [sp, #204]
+    ldr.w r11, [sp, #208]
+    ldr.w r12, [sp, #220]
+    ldr.n r7, [sp, #236]
+    eors.n r5, r6
+    and.w lr, lr, r11
+    and.w r5, r5, r12
+    eor.w lr, lr, r8
+    eors.n r5, r6
+    adds.w r3, r3, lr
+    adcs.n r0, r5
+    lsr.w r5, r11, #14
+    eor.w r5, r5, r12, lsl #18
+    eor.w r5, r5, r11, lsr #18
+    eor.w r5, r5, r12, lsl #14
+    eor.w r5, r5, r12, lsr #9
+    eor.w r5, r5, r11, lsl #23
+    lsr.w r6, r12, #14
+    eor.w r6, r6, r11, lsl #18
+    eor.w r6, r6, r12, lsr #18
+    eor.w r6, r6, r11, lsl #14
+    eor.w r6, r6, r11, lsr #9
+    eor.w r6, r6, r12, lsl #23
+    adds.n r3, r3, r5
+    adcs.n r0, r6
+    adds.w lr, r7, r3
+    ldr.w r8, [sp, #256]
+    ldr.n r5, [sp, #224]
+    adc.w r8, r8, r0
+    eor.w r6, r1, r9
+    eor.w r7, r4, r10
+    ands.n r2, r6
+    ands.n r5, r7
+    eor.w r2, r2, r9
+    eor.w r5, r5, r10
+    adds.n r3, r3, r2
+    adcs.n r0, r5
+    lsrs.n r2, r1, #28
+    eor.w r2, r2, r4, lsl #4
+    eor.w r2, r2, r4, lsr #2
+    eor.w r2, r2, r1, lsl #30
+    eor.w r2, r2, r4, lsr #7
+    eor.w r2, r2, r1, lsl #25
+    lsrs.n r5, r4, #28
+    eor.w r5, r5, r1, lsl #4
+    eor.w r5, r5, r1, lsr #2
+    eor.w r5, r5, r4, lsl #30
+    eor.w r5, r5, r1, lsr #7
+    eor.w r5, r5, r4, lsl #25
+    adds.n r3, r3, r2
+    adcs.n r0, r5
+    ldr.n r2, [sp, #0]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [r2, #4]
+    ldr.n r7, [r2, #8]
+    rev.n r5, r5
+    rev.n r6, r6
+    adds.n r3, r3, r6
+    adcs.n r0, r5
+    rev.n r0, r0
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r2, #16]
+    str.n r0, [r2, #0]
+    rev.n r3, r3
+    rev.n r7, r7
+    rev.n r5, r5
+    adds.n r1, r1, r5
+    adcs.n r4, r7
+    ldr.n r0, [r2, #20]
+    ldr.n r5, [r2, #24]
+    ldr.n r7, [r2, #28]
+    str.n r3, [r2, #4]
+    rev.n r4, r4
+    rev.n r1, r1
+    rev.n r6, r6
+    rev.n r0, r0
+    adds.w r9, r9, r0
+    ldr.n r0, [sp, #228]
+    ldr.n r3, [sp, #252]
+    str.n r4, [r2, #8]
+    adc.w r6, r10, r6
+    ldr.n r4, [r2, #32]
+    ldr.w r10, [r2, #36]
+    str.n r1, [r2, #12]
+    rev.n r6, r6
+    rev.w r9, r9
+    rev.n r5, r5
+    rev.n r7, r7
+    adds.n r0, r0, r7
+    ldr.n r1, [r2, #40]
+    ldr.n r7, [r2, #44]
+    str.n r6, [r2, #16]
+    adcs.n r3, r5
+    ldr.n r5, [r2, #48]
+    ldr.n r6, [r2, #52]
+    str.w r9, [r2, #20]
+    rev.n r3, r3
+    str.n r3, [r2, #24]
+    rev.n r0, r0
+    rev.n r4, r4
+    rev.w r3, r10
+    adds.w r3, lr, r3
+    adc.w r4, r8, r4
+    rev.n r4, r4
+    ldr.w lr, [sp, #212]
+    str.n r0, [r2, #28]
+    str.n r4, [r2, #32]
+    rev.n r3, r3
+    rev.n r1, r1
+    rev.n r7, r7
+    adds.w r7, r11, r7
+    adc.w r1, r12, r1
+    ldr.n r0, [sp, #216]
+    ldr.w r10, [r2, #56]
+    ldr.n r4, [r2, #60]
+    str.n r3, [r2, #36]
+    rev.n r1, r1
+    ldr.n r3, [sp, #200]
+    str.n r1, [r2, #40]
+    rev.n r7, r7
+    rev.n r5, r5
+    rev.n r6, r6
+    ldr.n r1, [sp, #204]
+    str.n r7, [r2, #44]
+    adds.w r6, lr, r6
+    adcs.n r0, r5
+    rev.n r0, r0
+    str.n r0, [r2, #48]
+    rev.n r6, r6
+    str.n r6, [r2, #52]
+    rev.w r0, r10
+    rev.n r4, r4
+    adds.n r3, r3, r4
+    adcs.n r1, r0
+    rev.n r1, r1
+    str.n r1, [r2, #56]
+    rev.n r3, r3
+    str.w r3, [r2, #60]
     addw sp, sp, #260
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

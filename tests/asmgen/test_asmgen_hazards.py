@@ -3,7 +3,6 @@
 import pytest
 
 from asmgen.m4 import Block, Code, Function, Loop, Machine, Place, Shifted, Value, compile_block
-from asmgen.m4.emit import narrow_in_pairs
 from asmgen.m4.instructions import Unit
 from asmgen.m4.ops import Op
 
@@ -179,14 +178,6 @@ def test_ops_made_from_text():
 )
 def test_a_function_saves_what_its_lines_name(line, stack):
     assert Function("f", "", Code([line], 0, 0)).stack == stack
-
-
-def test_only_equivalent_forms_are_narrowed():
-    kept = ["ldr.w r0, [r1, #128]", "ldr.w r0, [r1, #4]!", "ldr.w r0, [r1], #4", "mov.w r0, #1"]
-    kept += ["str.w r8, [sp, #0]", "adcs.w r0, r1, r2", "adds.w r0, r1, r2, lsl #1"]
-    assert narrow_in_pairs(kept) == kept
-    pair = narrow_in_pairs(["sbcs.w r0, r0, r1", "str.w r7, [sp, #1020]"])
-    assert pair == ["sbcs.n r0, r1", "str.n r7, [sp, #1020]"]
 
 
 def test_dead_instructions_are_dropped_but_not_a_carry_that_is_needed():

@@ -7,8 +7,8 @@ from asmgen_support import DATA, SIZE, STACK, Snippets
 from random_blocks import FRAME, PINNED, RandomBlock
 
 from asmgen.m4 import REGISTERS, Block, Place, compile_block
-from asmgen.m4.emit import narrow_in_pairs
 from asmgen.m4.schedule import cycles, schedule
+from asmgen.m4.short import shortened
 from asmgen.m4.spill import spill
 
 POOL = [register for register in REGISTERS if register not in PINNED]
@@ -21,8 +21,8 @@ def registers(seed):
 
 def compiled(case, seed):
     fpu = range(2, 2 + seed % 3 * 4)
-    code = compile_block(case.block, POOL[: registers(seed)], fpu, FRAME, dense=seed % 2)
-    return narrow_in_pairs(code.lines), code.frame
+    code = compile_block(case.block, POOL[: registers(seed)], fpu, FRAME)
+    return shortened(code.lines, stall_price=seed % 4), code.frame
 
 
 def interpreted(case, block):

@@ -526,13 +526,13 @@ curve448_look_up:
     str.w lr, [r0, #60]
     eor.w lr, r7, r12
     str.w lr, [r0, #116]
-    add.w r0, r0, #8
+    adds.n r0, r0, #8
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
-    ldr.w r2, [r0, #84]
-    movw r3, #1
+    ldr.n r2, [r0, #84]
+    movs.n r3, #1
     mla r2, r12, r3, r2
     str.w r2, [r0, #84]
     addw sp, sp, #16
@@ -549,417 +549,416 @@ loose_multiply:
     .cfi_startproc
     ldr.n r3, [r1, #56]
     ldr.n r4, [r2, #0]
-    ldr.n r5, [r2, #28]
-    ldr.n r6, [r2, #4]
-    ldr.w r7, [r2, #32]
-    ldr.w r12, [r2, #8]
-    str.w r0, [sp, #4]
-    subs.w r8, r4, r5
+    ldr.w r10, [r2, #28]
+    ldr.n r5, [r2, #4]
+    ldr.n r6, [r2, #32]
+    ldr.n r7, [r2, #8]
+    str.n r0, [sp, #4]
+    subs.w r10, r4, r10
     str.n r2, [sp, #8]
     str.n r1, [sp, #12]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    sbcs.w lr, r6, r7
+    sbcs.n r5, r6
     ldr.n r0, [r2, #36]
     ldr.n r4, [r2, #12]
     ldr.n r2, [r2, #40]
-    ldr.n r5, [r1, #0]
+    ldr.w r11, [r1, #0]
     ldr.n r6, [r1, #4]
     str.n r3, [sp, #16]
-    sbcs.w r12, r12, r0
-    sbcs.w r9, r4, r2
-    umull r0, r2, r8, r5
-    ldr.n r3, [r1, #8]
+    sbcs.n r7, r0
+    sbcs.w lr, r4, r2
+    umull r0, r2, r10, r11
+    ldr.w r9, [r1, #8]
     str.n r0, [sp, #20]
-    umull r0, r4, lr, r5
-    umull r10, r11, r12, r5
-    umull r5, r7, r9, r5
-    umaal r0, r2, r8, r6
-    umaal r2, r10, lr, r6
-    umaal r10, r5, r12, r6
-    umaal r5, r7, r9, r6
+    umull r0, r3, r5, r11
+    umull r8, r4, r7, r11
+    umull r11, r12, lr, r11
+    umaal r0, r2, r10, r6
+    umaal r2, r8, r5, r6
+    umaal r8, r11, r7, r6
+    umaal r11, r12, lr, r6
     ldr.n r6, [r1, #12]
     str.n r0, [sp, #24]
-    umaal r2, r4, r8, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r9, r3
+    umaal r2, r3, r10, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r11, r7, r9
+    umaal r11, r12, lr, r9
     ldr.n r0, [r1, #16]
-    ldr.n r3, [r1, #20]
-    str.w r2, [sp, #28]
-    umaal r4, r11, r8, r6
-    umaal r11, r10, lr, r6
-    umaal r10, r5, r12, r6
-    umaal r5, r7, r9, r6
+    ldr.w r9, [r1, #20]
+    str.n r2, [sp, #28]
+    umaal r3, r4, r10, r6
+    umaal r4, r8, r5, r6
+    umaal r8, r11, r7, r6
+    umaal r11, r12, lr, r6
     ldr.n r2, [r1, #24]
     ldr.n r6, [sp, #8]
-    str.w r4, [sp, #32]
-    mov.w r4, #0
-    umaal r11, r4, r8, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r5, r12, r0
-    umaal r5, r7, r9, r0
-    mov.w r0, #0
-    umaal r4, r0, r8, r3
-    umaal r0, r10, lr, r3
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r9, r3
-    mov.w r3, #0
-    umaal r0, r3, r8, r2
-    umaal r3, r10, lr, r2
-    umaal r10, r5, r12, r2
-    umaal r5, r7, r9, r2
-    ldr.w r2, [r6, #16]
-    ldr.w r12, [r6, #44]
-    ldr.w lr, [r6, #20]
-    ldr.w r8, [r6, #48]
-    ldr.w r9, [r6, #24]
-    ldr.w r6, [r6, #52]
-    sbcs.w r2, r2, r12
-    sbcs.w r12, lr, r8
-    sbcs.w r6, r9, r6
-    mov.w lr, #0
-    ldr.w r8, [r1, #0]
-    ldr.w r9, [r1, #4]
-    umaal r11, lr, r2, r8
-    umaal lr, r4, r12, r8
-    umaal r4, r0, r6, r8
-    ldr.w r8, [r1, #8]
-    str.w r11, [sp, #36]
-    mov.w r11, #0
-    umaal lr, r11, r2, r9
-    umaal r11, r4, r12, r9
-    umaal r4, r0, r6, r9
-    ldr.w r9, [r1, #12]
-    str.w lr, [sp, #40]
-    mov.w lr, #0
-    umaal r11, lr, r2, r8
-    umaal lr, r4, r12, r8
-    umaal r4, r0, r6, r8
-    umaal lr, r3, r2, r9
-    umaal r3, r4, r12, r9
-    umaal r4, r0, r6, r9
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    str.w r11, [sp, #44]
-    umaal r3, r10, r2, r8
-    umaal r10, r4, r12, r8
-    umaal r4, r0, r6, r8
-    umaal r10, r5, r2, r9
-    umaal r5, r4, r12, r9
-    umaal r4, r0, r6, r9
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
-    ldr.w r11, [r1, #32]
-    umaal r5, r7, r2, r8
-    umaal r7, r4, r12, r8
-    ldr.w r12, [r1, #36]
-    ldr.n r2, [r1, #40]
-    str.n r7, [sp, #48]
-    umaal r4, r0, r6, r8
-    str.n r0, [sp, #52]
-    str.n r4, [sp, #56]
-    sbc.w r8, r0, r0
-    ldr.n r0, [sp, #8]
-    ldr.n r4, [r0, #0]
-    ldr.n r6, [r1, #0]
-    ldr.n r7, [r0, #4]
-    str.w r8, [sp, #60]
-    bic.w r6, r8, r6
-    umaal lr, r6, r9, r4
-    umaal r6, r3, r11, r4
-    umaal r3, r10, r12, r4
-    umaal r10, r5, r2, r4
-    ldr.w r4, [r1, #4]
-    str.w lr, [sp, #8]
-    bic.w r4, r8, r4
-    umaal r6, r4, r9, r7
-    umaal r4, r3, r11, r7
-    umaal r3, r10, r12, r7
-    umaal r10, r5, r2, r7
-    ldr.w r7, [r0, #8]
-    ldr.w lr, [r1, #8]
-    str.w r6, [sp, #64]
-    bic.w r6, r8, lr
-    umaal r4, r6, r9, r7
-    umaal r6, r3, r11, r7
-    umaal r3, r10, r12, r7
-    umaal r10, r5, r2, r7
-    ldr.w r7, [r0, #12]
-    ldr.w lr, [r1, #12]
-    str.w r4, [sp, #68]
-    bic.w r4, r8, lr
-    umaal r6, r4, r9, r7
-    umaal r4, r3, r11, r7
-    umaal r3, r10, r12, r7
-    umaal r10, r5, r2, r7
-    ldr.w r7, [r0, #16]
-    ldr.w lr, [sp, #48]
-    str.w r6, [sp, #72]
-    umaal r4, lr, r9, r7
-    umaal lr, r3, r11, r7
-    umaal r3, r10, r12, r7
-    umaal r10, r5, r2, r7
-    ldr.n r6, [r0, #20]
-    ldr.n r7, [sp, #56]
-    umaal lr, r7, r9, r6
-    str.w lr, [sp, #48]
-    umaal r7, r3, r11, r6
-    umaal r3, r10, r12, r6
-    umaal r10, r5, r2, r6
-    ldr.w r6, [r0, #24]
-    ldr.w lr, [sp, #52]
-    umaal r7, lr, r9, r6
-    umaal lr, r3, r11, r6
-    umaal r3, r10, r12, r6
-    umaal r10, r5, r2, r6
-    ldr.w r12, [r1, #44]
-    ldr.w r9, [r1, #48]
-    ldr.w r11, [r1, #52]
-    ldr.n r2, [r0, #0]
-    ldr.n r6, [r1, #16]
-    str.w r5, [sp, #52]
-    bic.w r5, r8, r6
-    ldr.w r6, [sp, #48]
-    str.w r10, [sp, #56]
-    umaal r4, r5, r12, r2
-    ldr.w r10, [sp, #16]
-    str.w r4, [sp, #76]
-    umaal r5, r6, r9, r2
-    umaal r6, r7, r11, r2
-    umaal r7, lr, r10, r2
-    ldr.n r2, [r0, #4]
-    ldr.n r4, [r1, #20]
-    bic.w r4, r8, r4
-    umaal r5, r4, r12, r2
-    umaal r4, r6, r9, r2
-    umaal r6, r7, r11, r2
-    umaal r7, lr, r10, r2
-    ldr.n r2, [r0, #8]
-    ldr.n r1, [r1, #24]
-    str.w r5, [sp, #48]
-    bic.w r1, r8, r1
-    umaal r4, r1, r12, r2
-    umaal r1, r6, r9, r2
-    umaal r6, r7, r11, r2
-    umaal r7, lr, r10, r2
-    ldr.n r2, [r0, #12]
-    ldr.n r5, [r0, #16]
-    str.w r4, [sp, #80]
-    mov.w r4, #0
-    umaal r1, r4, r12, r2
-    umaal r4, r6, r9, r2
-    umaal r6, r7, r11, r2
-    umaal r7, lr, r10, r2
-    umaal r4, r3, r12, r5
-    umaal r3, r6, r9, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r10, r5
-    ldr.n r2, [r0, #20]
-    ldr.n r5, [sp, #56]
-    str.w r4, [sp, #84]
-    umaal r3, r5, r12, r2
-    umaal r5, r6, r9, r2
-    umaal r6, r7, r11, r2
-    umaal r7, lr, r10, r2
-    ldr.n r2, [r0, #24]
-    ldr.n r4, [sp, #52]
-    umaal r5, r4, r12, r2
-    umaal r4, r6, r9, r2
-    umaal r6, r7, r11, r2
-    umaal r7, lr, r10, r2
-    ldr.w r2, [sp, #12]
-    ldr.w r12, [r2, #0]
-    ldr.w r9, [r2, #28]
-    ldr.w r10, [r2, #4]
-    ldr.w r11, [r2, #32]
-    str.w lr, [sp, #52]
-    adds.w r12, r12, r9
-    adcs.w lr, r10, r11
-    ldr.w r9, [r2, #8]
-    ldr.w r10, [r2, #36]
-    ldr.w r11, [r2, #12]
-    ldr.n r2, [r2, #40]
-    str.n r7, [sp, #56]
-    adcs.w r9, r9, r10
-    adcs.w r10, r11, r2
-    lsl.w r2, r8, #1
-    ldr.w r7, [r0, #28]
-    ldr.w r11, [sp, #84]
-    umaal r1, r2, r12, r7
-    umaal r2, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r5, r10, r7
-    ldr.n r7, [r0, #32]
-    str.n r1, [sp, #88]
-    mov.w r1, r8
-    umaal r2, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r5, r10, r7
-    ldr.n r7, [r0, #36]
-    str.n r2, [sp, #84]
-    mov.w r2, r8
-    umaal r1, r2, r12, r7
-    umaal r2, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r5, r10, r7
-    ldr.n r7, [r0, #40]
-    str.n r1, [sp, #92]
-    umaal r2, r8, r12, r7
-    umaal r8, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r5, r10, r7
-    ldr.n r1, [r0, #44]
-    ldr.n r7, [r0, #48]
-    str.w r2, [sp, #96]
-    umaal r8, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r5, r10, r1
-    umaal r4, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r5, r10, r7
-    ldr.n r1, [r0, #52]
-    ldr.n r2, [sp, #56]
-    ldr.w r7, [sp, #12]
-    umaal r6, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r5, r10, r1
-    ldr.w r1, [r7, #16]
-    ldr.w r12, [r7, #44]
-    ldr.w lr, [r7, #20]
-    ldr.w r9, [r7, #48]
-    ldr.w r10, [r7, #24]
-    ldr.n r7, [r7, #52]
-    str.n r5, [sp, #56]
-    adcs.w r12, r1, r12
-    adcs.w lr, lr, r9
-    adcs.w r9, r10, r7
-    ldr.n r1, [sp, #16]
-    ldr.n r5, [r0, #28]
-    ldr.w r7, [sp, #60]
-    ldr.w r10, [r0, #32]
-    adcs r1, r1, #0
-    umaal r8, r7, r12, r5
-    umaal r7, r4, lr, r5
-    umaal r4, r6, r9, r5
-    umaal r6, r2, r1, r5
-    ldr.w r5, [sp, #60]
-    str.w r8, [sp, #12]
-    umaal r7, r5, r12, r10
-    umaal r5, r4, lr, r10
-    umaal r4, r6, r9, r10
-    umaal r6, r2, r1, r10
-    ldr.w r8, [r0, #36]
-    ldr.w r10, [sp, #60]
-    str.w r7, [sp, #16]
-    umaal r5, r10, r12, r8
-    umaal r10, r4, lr, r8
-    umaal r4, r6, r9, r8
-    umaal r6, r2, r1, r8
-    ldr.w r7, [r0, #40]
-    ldr.w r8, [sp, #52]
-    str.w r5, [sp, #60]
-    umaal r10, r8, r12, r7
-    umaal r8, r4, lr, r7
-    umaal r4, r6, r9, r7
-    umaal r6, r2, r1, r7
-    ldr.n r5, [r0, #44]
-    ldr.n r7, [r0, #48]
-    ldr.w r0, [r0, #52]
-    umaal r8, r11, r12, r5
-    umaal r11, r4, lr, r5
-    umaal r4, r6, r9, r5
-    umaal r6, r2, r1, r5
-    umaal r11, r3, r12, r7
-    umaal r3, r4, lr, r7
-    umaal r4, r6, r9, r7
-    umaal r6, r2, r1, r7
-    ldr.n r5, [sp, #56]
-    ldr.n r7, [sp, #88]
-    umaal r3, r5, r12, r0
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r9, r0
-    umaal r6, r2, r1, r0
-    adds.w r0, r7, r10
-    mov.w r12, #0
-    mov.w lr, #1
-    umaal r10, r12, r0, lr
+    str.n r3, [sp, #32]
+    movs.n r3, #0
+    umaal r4, r3, r10, r0
+    umaal r3, r8, r5, r0
+    umaal r8, r11, r7, r0
+    umaal r11, r12, lr, r0
+    movs.n r0, #0
+    umaal r3, r0, r10, r9
+    umaal r0, r8, r5, r9
+    umaal r8, r11, r7, r9
+    umaal r11, r12, lr, r9
     mov.w r9, #0
-    ldr.n r1, [sp, #20]
-    ldr.n r7, [sp, #4]
-    umaal r1, r9, r0, lr
-    ldr.n r0, [sp, #84]
-    str.n r1, [r7, #0]
-    adcs.w r0, r0, r8
-    umaal r8, r12, r0, lr
-    ldr.w r1, [sp, #24]
-    str.w r8, [sp, #4]
-    umaal r1, r9, r0, lr
-    ldr.w r0, [sp, #92]
-    ldr.w r8, [sp, #28]
-    str.w r1, [r7, #4]
-    adcs.w r0, r0, r11
-    umaal r11, r12, r0, lr
-    umaal r8, r9, r0, lr
-    ldr.n r0, [sp, #96]
-    ldr.n r1, [sp, #32]
-    str.w r8, [r7, #8]
-    adcs.w r0, r0, r3
-    umaal r3, r12, r0, lr
-    umaal r1, r9, r0, lr
-    ldr.w r0, [sp, #12]
-    ldr.w r8, [sp, #36]
-    str.n r1, [r7, #12]
-    adcs.n r0, r5
-    umaal r5, r12, r0, lr
-    umaal r8, r9, r0, lr
-    ldr.n r0, [sp, #16]
-    ldr.n r1, [sp, #40]
-    str.w r8, [r7, #16]
-    adcs.w r0, r0, r4
-    umaal r4, r12, r0, lr
-    umaal r1, r9, r0, lr
-    ldr.w r0, [sp, #60]
-    ldr.w r8, [sp, #44]
-    str.n r1, [r7, #20]
-    adcs.n r0, r6
-    umaal r6, r12, r0, lr
-    umaal r8, r9, r0, lr
-    adcs r0, r2, #0
-    add.w r1, r12, r0
-    add.w r1, r1, r2
-    add.w r0, r9, r0
-    ldr.w r2, [sp, #8]
-    ldr.w r12, [sp, #4]
-    ldr.w r9, [sp, #64]
-    str.w r8, [r7, #24]
-    umaal r10, r0, r2, lr
-    umaal r12, r0, r9, lr
-    ldr.w r2, [sp, #68]
-    ldr.w r8, [sp, #72]
-    ldr.w r9, [sp, #76]
-    str.w r10, [r7, #28]
-    umaal r11, r0, r2, lr
-    umaal r3, r0, r8, lr
-    ldr.w r2, [sp, #48]
-    ldr.w r8, [sp, #80]
-    ldr.w r10, [sp, #0]
-    str.w r12, [r7, #32]
-    umaal r5, r0, r9, lr
-    umaal r4, r0, r2, lr
-    umaal r6, r0, r8, lr
-    add.w r0, r0, r1
-    str.w r11, [r7, #36]
-    str.n r3, [r7, #40]
-    str.n r5, [r7, #44]
-    str.n r4, [r7, #48]
-    str.n r6, [r7, #52]
-    str.n r0, [r7, #56]
-    mov.n lr, r10
+    umaal r0, r9, r10, r2
+    umaal r9, r8, r5, r2
+    umaal r8, r11, r7, r2
+    umaal r11, r12, lr, r2
+    ldr.w r10, [r6, #16]
+    ldr.w lr, [r6, #44]
+    ldr.n r2, [r6, #20]
+    ldr.n r5, [r6, #48]
+    ldr.n r7, [r6, #24]
+    ldr.n r6, [r6, #52]
+    sbcs.w r10, r10, lr
+    sbcs.n r2, r5
+    sbcs.w lr, r7, r6
+    movs.n r5, #0
+    ldr.n r6, [r1, #0]
+    ldr.w r7, [r1, #4]
+    umaal r4, r5, r10, r6
+    umaal r5, r3, r2, r6
+    umaal r3, r0, lr, r6
+    ldr.n r6, [r1, #8]
+    str.n r4, [sp, #36]
+    movs.n r4, #0
+    umaal r5, r4, r10, r7
+    umaal r4, r3, r2, r7
+    umaal r3, r0, lr, r7
+    ldr.n r7, [r1, #12]
+    str.n r5, [sp, #40]
+    movs.n r5, #0
+    umaal r4, r5, r10, r6
+    umaal r5, r3, r2, r6
+    umaal r3, r0, lr, r6
+    umaal r5, r9, r10, r7
+    umaal r9, r3, r2, r7
+    umaal r3, r0, lr, r7
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    str.w r4, [sp, #44]
+    umaal r9, r8, r10, r6
+    umaal r8, r3, r2, r6
+    umaal r3, r0, lr, r6
+    umaal r8, r11, r10, r7
+    umaal r11, r3, r2, r7
+    umaal r3, r0, lr, r7
+    ldr.n r4, [r1, #24]
+    ldr.n r6, [r1, #28]
+    ldr.w r7, [r1, #32]
+    umaal r11, r12, r10, r4
+    umaal r12, r3, r2, r4
+    ldr.w r10, [r1, #36]
+    ldr.n r2, [r1, #40]
+    str.w r12, [sp, #48]
+    umaal r3, r0, lr, r4
+    str.n r0, [sp, #52]
+    str.n r3, [sp, #56]
+    sbc.w lr, r0, r0
+    ldr.n r0, [sp, #8]
+    ldr.n r3, [r0, #0]
+    ldr.w r12, [r1, #0]
+    ldr.n r4, [r0, #4]
+    str.w lr, [sp, #60]
+    bic.w r12, lr, r12
+    umaal r5, r12, r6, r3
+    umaal r12, r9, r7, r3
+    umaal r9, r8, r10, r3
+    umaal r8, r11, r2, r3
+    ldr.n r3, [r1, #4]
+    str.n r5, [sp, #8]
+    bic.w r3, lr, r3
+    umaal r12, r3, r6, r4
+    umaal r3, r9, r7, r4
+    umaal r9, r8, r10, r4
+    umaal r8, r11, r2, r4
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r1, #8]
+    str.w r12, [sp, #64]
+    bic.w r12, lr, r5
+    umaal r3, r12, r6, r4
+    umaal r12, r9, r7, r4
+    umaal r9, r8, r10, r4
+    umaal r8, r11, r2, r4
+    ldr.n r4, [r0, #12]
+    ldr.n r5, [r1, #12]
+    str.w r3, [sp, #68]
+    bic.w r5, lr, r5
+    umaal r12, r5, r6, r4
+    umaal r5, r9, r7, r4
+    umaal r9, r8, r10, r4
+    umaal r8, r11, r2, r4
+    ldr.n r3, [r0, #16]
+    ldr.n r4, [sp, #48]
+    str.w r12, [sp, #72]
+    umaal r5, r4, r6, r3
+    umaal r4, r9, r7, r3
+    umaal r9, r8, r10, r3
+    umaal r8, r11, r2, r3
+    ldr.n r3, [r0, #20]
+    ldr.w r12, [sp, #56]
+    umaal r4, r12, r6, r3
+    str.n r4, [sp, #48]
+    umaal r12, r9, r7, r3
+    umaal r9, r8, r10, r3
+    umaal r8, r11, r2, r3
+    ldr.n r3, [r0, #24]
+    ldr.n r4, [sp, #52]
+    umaal r12, r4, r6, r3
+    umaal r4, r9, r7, r3
+    umaal r9, r8, r10, r3
+    umaal r8, r11, r2, r3
+    ldr.n r2, [r1, #44]
+    ldr.n r3, [r1, #48]
+    ldr.n r6, [r1, #52]
+    ldr.n r7, [r0, #0]
+    ldr.w r10, [r1, #16]
+    str.w r11, [sp, #52]
+    bic.w r10, lr, r10
+    ldr.w r11, [sp, #48]
+    str.w r8, [sp, #56]
+    umaal r5, r10, r2, r7
+    ldr.w r8, [sp, #16]
+    str.w r5, [sp, #76]
+    umaal r10, r11, r3, r7
+    umaal r11, r12, r6, r7
+    umaal r12, r4, r8, r7
+    ldr.n r5, [r0, #4]
+    ldr.n r7, [r1, #20]
+    bic.w r7, lr, r7
+    umaal r10, r7, r2, r5
+    umaal r7, r11, r3, r5
+    umaal r11, r12, r6, r5
+    umaal r12, r4, r8, r5
+    ldr.n r5, [r0, #8]
+    ldr.n r1, [r1, #24]
+    str.w r10, [sp, #48]
+    bic.w r10, lr, r1
+    umaal r7, r10, r2, r5
+    umaal r10, r11, r3, r5
+    umaal r11, r12, r6, r5
+    umaal r12, r4, r8, r5
+    ldr.n r1, [r0, #12]
+    ldr.n r5, [r0, #16]
+    str.n r7, [sp, #80]
+    movs.n r7, #0
+    umaal r10, r7, r2, r1
+    umaal r7, r11, r3, r1
+    umaal r11, r12, r6, r1
+    umaal r12, r4, r8, r1
+    umaal r7, r9, r2, r5
+    umaal r9, r11, r3, r5
+    umaal r11, r12, r6, r5
+    umaal r12, r4, r8, r5
+    ldr.n r1, [r0, #20]
+    ldr.n r5, [sp, #56]
+    str.w r7, [sp, #84]
+    umaal r9, r5, r2, r1
+    umaal r5, r11, r3, r1
+    umaal r11, r12, r6, r1
+    umaal r12, r4, r8, r1
+    ldr.n r1, [r0, #24]
+    ldr.n r7, [sp, #52]
+    umaal r5, r7, r2, r1
+    umaal r7, r11, r3, r1
+    umaal r11, r12, r6, r1
+    umaal r12, r4, r8, r1
+    ldr.n r1, [sp, #12]
+    ldr.w r8, [r1, #0]
+    ldr.n r2, [r1, #28]
+    ldr.n r3, [r1, #4]
+    ldr.n r6, [r1, #32]
+    str.n r4, [sp, #52]
+    adds.w r8, r8, r2
+    adcs.n r3, r6
+    ldr.n r2, [r1, #8]
+    ldr.n r4, [r1, #36]
+    ldr.n r6, [r1, #12]
+    ldr.n r1, [r1, #40]
+    str.w r12, [sp, #56]
+    adcs.n r2, r4
+    adcs.n r6, r1
+    lsl.w r1, lr, #1
+    ldr.w r4, [r0, #28]
+    ldr.w r12, [sp, #84]
+    umaal r10, r1, r8, r4
+    umaal r1, r12, r3, r4
+    umaal r12, r9, r2, r4
+    umaal r9, r5, r6, r4
+    ldr.n r4, [r0, #32]
+    str.w r10, [sp, #88]
+    mov.n r10, lr
+    umaal r1, r10, r8, r4
+    umaal r10, r12, r3, r4
+    umaal r12, r9, r2, r4
+    umaal r9, r5, r6, r4
+    ldr.n r4, [r0, #36]
+    str.n r1, [sp, #84]
+    mov.n r1, lr
+    umaal r10, r1, r8, r4
+    umaal r1, r12, r3, r4
+    umaal r12, r9, r2, r4
+    umaal r9, r5, r6, r4
+    ldr.n r4, [r0, #40]
+    str.w r10, [sp, #92]
+    umaal r1, lr, r8, r4
+    umaal lr, r12, r3, r4
+    umaal r12, r9, r2, r4
+    umaal r9, r5, r6, r4
+    ldr.w r10, [r0, #44]
+    ldr.n r4, [r0, #48]
+    str.n r1, [sp, #96]
+    umaal lr, r7, r8, r10
+    umaal r7, r12, r3, r10
+    umaal r12, r9, r2, r10
+    umaal r9, r5, r6, r10
+    umaal r7, r11, r8, r4
+    umaal r11, r12, r3, r4
+    umaal r12, r9, r2, r4
+    umaal r9, r5, r6, r4
+    ldr.n r1, [r0, #52]
+    ldr.w r10, [sp, #56]
+    ldr.n r4, [sp, #12]
+    umaal r11, r10, r8, r1
+    umaal r10, r12, r3, r1
+    umaal r12, r9, r2, r1
+    umaal r9, r5, r6, r1
+    ldr.n r1, [r4, #16]
+    ldr.n r2, [r4, #44]
+    ldr.n r3, [r4, #20]
+    ldr.n r6, [r4, #48]
+    ldr.w r8, [r4, #24]
+    ldr.n r4, [r4, #52]
+    str.n r5, [sp, #56]
+    adcs.n r1, r2
+    adcs.n r3, r6
+    adcs.w r8, r8, r4
+    ldr.n r2, [sp, #16]
+    ldr.n r4, [r0, #28]
+    ldr.n r5, [sp, #60]
+    ldr.n r6, [r0, #32]
+    adcs r2, r2, #0
+    umaal lr, r5, r1, r4
+    umaal r5, r7, r3, r4
+    umaal r7, r11, r8, r4
+    umaal r11, r10, r2, r4
+    ldr.w r4, [sp, #60]
+    str.w lr, [sp, #12]
+    umaal r5, r4, r1, r6
+    umaal r4, r7, r3, r6
+    umaal r7, r11, r8, r6
+    umaal r11, r10, r2, r6
+    ldr.n r6, [r0, #36]
+    ldr.w lr, [sp, #60]
+    str.n r5, [sp, #16]
+    umaal r4, lr, r1, r6
+    umaal lr, r7, r3, r6
+    umaal r7, r11, r8, r6
+    umaal r11, r10, r2, r6
+    ldr.n r5, [r0, #40]
+    ldr.n r6, [sp, #52]
+    str.w r4, [sp, #60]
+    umaal lr, r6, r1, r5
+    umaal r6, r7, r3, r5
+    umaal r7, r11, r8, r5
+    umaal r11, r10, r2, r5
+    ldr.n r4, [r0, #44]
+    ldr.n r5, [r0, #48]
+    ldr.w r0, [r0, #52]
+    umaal r6, r12, r1, r4
+    umaal r12, r7, r3, r4
+    umaal r7, r11, r8, r4
+    umaal r11, r10, r2, r4
+    umaal r12, r9, r1, r5
+    umaal r9, r7, r3, r5
+    umaal r7, r11, r8, r5
+    umaal r11, r10, r2, r5
+    ldr.n r4, [sp, #56]
+    ldr.n r5, [sp, #88]
+    umaal r9, r4, r1, r0
+    umaal r4, r7, r3, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r10, r2, r0
+    adds.w r5, r5, lr
+    movs.n r0, #0
+    mov.w r8, #1
+    umaal lr, r0, r5, r8
+    movs.n r1, #0
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [sp, #4]
+    umaal r2, r1, r5, r8
+    ldr.n r5, [sp, #84]
+    str.n r2, [r3, #0]
+    adcs.n r5, r6
+    umaal r6, r0, r5, r8
+    ldr.n r2, [sp, #24]
+    str.n r6, [sp, #4]
+    umaal r2, r1, r5, r8
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #28]
+    str.n r2, [r3, #4]
+    adcs.w r5, r5, r12
+    umaal r12, r0, r5, r8
+    umaal r6, r1, r5, r8
+    ldr.n r2, [sp, #96]
+    ldr.n r5, [sp, #32]
+    str.w r6, [r3, #8]
+    adcs.w r2, r2, r9
+    umaal r9, r0, r2, r8
+    umaal r5, r1, r2, r8
+    ldr.n r2, [sp, #12]
+    ldr.n r6, [sp, #36]
+    str.n r5, [r3, #12]
+    adcs.n r2, r4
+    umaal r4, r0, r2, r8
+    umaal r6, r1, r2, r8
+    ldr.n r2, [sp, #16]
+    ldr.n r5, [sp, #40]
+    str.n r6, [r3, #16]
+    adcs.n r2, r7
+    umaal r7, r0, r2, r8
+    umaal r5, r1, r2, r8
+    ldr.n r2, [sp, #60]
+    ldr.n r6, [sp, #44]
+    str.w r5, [r3, #20]
+    adcs.w r2, r2, r11
+    umaal r11, r0, r2, r8
+    umaal r6, r1, r2, r8
+    adcs r2, r10, #0
+    add.n r0, r2
+    add.n r0, r10
+    add.w r10, r1, r2
+    ldr.n r1, [sp, #8]
+    ldr.n r2, [sp, #4]
+    ldr.n r5, [sp, #64]
+    str.n r6, [r3, #24]
+    umaal lr, r10, r1, r8
+    umaal r2, r10, r5, r8
+    ldr.n r1, [sp, #68]
+    ldr.n r5, [sp, #72]
+    ldr.w r6, [sp, #76]
+    str.w lr, [r3, #28]
+    umaal r12, r10, r1, r8
+    umaal r9, r10, r5, r8
+    ldr.n r1, [sp, #48]
+    ldr.n r5, [sp, #80]
+    ldr.w lr, [sp, #0]
+    str.w r2, [r3, #32]
+    umaal r4, r10, r6, r8
+    umaal r7, r10, r1, r8
+    umaal r11, r10, r5, r8
+    add.n r0, r10
+    str.w r12, [r3, #36]
+    str.w r9, [r3, #40]
+    str.n r4, [r3, #44]
+    str.n r7, [r3, #48]
+    str.w r11, [r3, #52]
+    str.n r0, [r3, #56]
     bx lr
     .cfi_endproc
     .size loose_multiply, . - loose_multiply
@@ -970,405 +969,404 @@ loose_multiply:
     .balign 4
 loose_multiply_tight:
     .cfi_startproc
-    ldr.n r3, [r2, #0]
-    ldr.n r4, [r2, #28]
+    ldr.n r4, [r2, #0]
+    ldr.n r3, [r2, #28]
     ldr.n r5, [r2, #4]
     ldr.n r6, [r2, #32]
-    ldr.w r7, [r2, #8]
-    ldr.w r12, [r2, #36]
-    str.w r0, [sp, #4]
-    subs.w r8, r3, r4
-    sbcs.w r9, r5, r6
-    str.w r2, [sp, #8]
-    sbcs.w r12, r7, r12
+    ldr.n r7, [r2, #8]
+    ldr.w r10, [r2, #36]
+    str.n r0, [sp, #4]
+    subs.n r3, r4, r3
+    sbcs.w r11, r5, r6
+    str.n r2, [sp, #8]
+    sbcs.w r8, r7, r10
     ldr.n r0, [r2, #12]
-    ldr.n r2, [r2, #40]
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [r1, #4]
-    ldr.n r5, [r1, #8]
+    ldr.n r4, [r2, #40]
+    ldr.w r12, [r1, #0]
+    ldr.n r2, [r1, #4]
+    ldr.w r10, [r1, #8]
     str.n r1, [sp, #12]
-    sbcs.w r10, r0, r2
+    sbcs.w r4, r0, r4
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    umull r0, r2, r8, r3
+    umull r0, r5, r3, r12
     str.w r0, [sp, #16]
-    umull r0, r6, r9, r3
-    umull lr, r11, r12, r3
-    umull r3, r7, r10, r3
-    umaal r0, r2, r8, r4
-    umaal r2, lr, r9, r4
-    umaal lr, r3, r12, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r1, #12]
+    umull r0, r6, r11, r12
+    umull lr, r7, r8, r12
+    umull r9, r12, r4, r12
+    umaal r0, r5, r3, r2
+    umaal r5, lr, r11, r2
+    umaal lr, r9, r8, r2
+    umaal r9, r12, r4, r2
+    ldr.n r2, [r1, #12]
     str.n r0, [sp, #20]
-    umaal r2, r6, r8, r5
-    umaal r6, lr, r9, r5
-    umaal lr, r3, r12, r5
-    umaal r3, r7, r10, r5
+    umaal r5, r6, r3, r10
+    umaal r6, lr, r11, r10
+    umaal lr, r9, r8, r10
+    umaal r9, r12, r4, r10
     ldr.n r0, [r1, #16]
-    ldr.n r5, [r1, #20]
-    str.w r2, [sp, #24]
-    umaal r6, r11, r8, r4
-    umaal r11, lr, r9, r4
-    umaal lr, r3, r12, r4
-    umaal r3, r7, r10, r4
-    ldr.n r2, [r1, #24]
-    ldr.n r4, [sp, #8]
-    str.w r6, [sp, #28]
-    mov.w r6, #0
-    umaal r11, r6, r8, r0
-    umaal r6, lr, r9, r0
-    umaal lr, r3, r12, r0
-    umaal r3, r7, r10, r0
-    mov.w r0, #0
-    umaal r6, r0, r8, r5
-    umaal r0, lr, r9, r5
-    umaal lr, r3, r12, r5
-    umaal r3, r7, r10, r5
-    mov.w r5, #0
-    umaal r0, r5, r8, r2
-    umaal r5, lr, r9, r2
-    umaal lr, r3, r12, r2
-    umaal r3, r7, r10, r2
-    ldr.w r2, [r4, #16]
-    ldr.w r12, [r4, #44]
-    ldr.w r8, [r4, #20]
-    ldr.w r9, [r4, #48]
-    ldr.w r10, [r4, #24]
-    ldr.w r4, [r4, #52]
-    sbcs.w r2, r2, r12
-    sbcs.w r12, r8, r9
-    sbcs.w r4, r10, r4
-    mov.w r8, #0
-    ldr.w r9, [r1, #0]
-    ldr.w r10, [r1, #4]
-    umaal r11, r8, r2, r9
-    umaal r8, r6, r12, r9
-    umaal r6, r0, r4, r9
-    ldr.w r9, [r1, #8]
-    str.w r11, [sp, #32]
-    mov.w r11, #0
-    umaal r8, r11, r2, r10
-    umaal r11, r6, r12, r10
-    umaal r6, r0, r4, r10
-    ldr.w r10, [r1, #12]
-    str.w r8, [sp, #36]
-    mov.w r8, #0
-    umaal r11, r8, r2, r9
-    umaal r8, r6, r12, r9
-    umaal r6, r0, r4, r9
-    umaal r8, r5, r2, r10
-    umaal r5, r6, r12, r10
-    umaal r6, r0, r4, r10
-    ldr.w r9, [r1, #16]
     ldr.w r10, [r1, #20]
-    str.w r11, [sp, #40]
-    umaal r5, lr, r2, r9
-    umaal lr, r6, r12, r9
-    umaal r6, r0, r4, r9
-    umaal lr, r3, r2, r10
-    umaal r3, r6, r12, r10
-    umaal r6, r0, r4, r10
-    ldr.w r9, [r1, #24]
-    ldr.w r10, [r1, #28]
-    ldr.w r11, [r1, #32]
-    umaal r3, r7, r2, r9
-    umaal r7, r6, r12, r9
-    ldr.w r12, [r1, #36]
-    ldr.n r2, [r1, #40]
-    str.n r7, [sp, #44]
-    umaal r6, r0, r4, r9
+    str.n r5, [sp, #24]
+    umaal r6, r7, r3, r2
+    umaal r7, lr, r11, r2
+    umaal lr, r9, r8, r2
+    umaal r9, r12, r4, r2
+    ldr.n r2, [r1, #24]
+    ldr.n r5, [sp, #8]
+    str.n r6, [sp, #28]
+    movs.n r6, #0
+    umaal r7, r6, r3, r0
+    umaal r6, lr, r11, r0
+    umaal lr, r9, r8, r0
+    umaal r9, r12, r4, r0
+    movs.n r0, #0
+    umaal r6, r0, r3, r10
+    umaal r0, lr, r11, r10
+    umaal lr, r9, r8, r10
+    umaal r9, r12, r4, r10
+    mov.w r10, #0
+    umaal r0, r10, r3, r2
+    umaal r10, lr, r11, r2
+    umaal lr, r9, r8, r2
+    umaal r9, r12, r4, r2
+    ldr.n r4, [r5, #16]
+    ldr.n r3, [r5, #44]
+    ldr.w r8, [r5, #20]
+    ldr.w r11, [r5, #48]
+    ldr.n r2, [r5, #24]
+    ldr.n r5, [r5, #52]
+    sbcs.n r4, r3
+    sbcs.w r8, r8, r11
+    sbcs.w r11, r2, r5
+    movs.n r5, #0
+    ldr.n r2, [r1, #0]
+    ldr.w r3, [r1, #4]
+    umaal r7, r5, r4, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r0, r11, r2
+    ldr.n r2, [r1, #8]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r5, r7, r4, r3
+    umaal r7, r6, r8, r3
+    umaal r6, r0, r11, r3
+    ldr.n r3, [r1, #12]
+    str.n r5, [sp, #36]
+    movs.n r5, #0
+    umaal r7, r5, r4, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r0, r11, r2
+    umaal r5, r10, r4, r3
+    umaal r10, r6, r8, r3
+    umaal r6, r0, r11, r3
+    ldr.n r3, [r1, #16]
+    ldr.n r2, [r1, #20]
+    str.w r7, [sp, #40]
+    umaal r10, lr, r4, r3
+    umaal lr, r6, r8, r3
+    umaal r6, r0, r11, r3
+    umaal lr, r9, r4, r2
+    umaal r9, r6, r8, r2
+    umaal r6, r0, r11, r2
+    ldr.n r2, [r1, #24]
+    ldr.n r3, [r1, #28]
+    ldr.n r7, [r1, #32]
+    umaal r9, r12, r4, r2
+    umaal r12, r6, r8, r2
+    ldr.n r4, [r1, #36]
+    ldr.w r8, [r1, #40]
+    str.w r12, [sp, #44]
+    umaal r6, r0, r11, r2
     str.n r0, [sp, #48]
     str.n r6, [sp, #52]
-    sbc.w r9, r0, r0
-    ldr.n r0, [sp, #8]
-    ldr.n r4, [r0, #0]
-    ldr.n r6, [r1, #0]
-    ldr.n r7, [r0, #4]
-    str.w r9, [sp, #56]
-    bic.w r6, r9, r6
-    umaal r8, r6, r10, r4
-    umaal r6, r5, r11, r4
-    umaal r5, lr, r12, r4
-    umaal lr, r3, r2, r4
-    ldr.w r4, [r1, #4]
-    str.w r8, [sp, #8]
-    bic.w r4, r9, r4
-    umaal r6, r4, r10, r7
-    umaal r4, r5, r11, r7
-    umaal r5, lr, r12, r7
-    umaal lr, r3, r2, r7
-    ldr.w r7, [r0, #8]
-    ldr.w r8, [r1, #8]
-    str.w r6, [sp, #60]
-    bic.w r6, r9, r8
-    umaal r4, r6, r10, r7
-    umaal r6, r5, r11, r7
-    umaal r5, lr, r12, r7
-    umaal lr, r3, r2, r7
-    ldr.w r7, [r0, #12]
-    ldr.w r8, [r1, #12]
-    str.w r4, [sp, #64]
-    bic.w r4, r9, r8
-    umaal r6, r4, r10, r7
-    umaal r4, r5, r11, r7
-    umaal r5, lr, r12, r7
-    umaal lr, r3, r2, r7
-    ldr.w r7, [r0, #16]
-    ldr.w r8, [sp, #44]
-    str.w r6, [sp, #68]
-    umaal r4, r8, r10, r7
-    umaal r8, r5, r11, r7
-    umaal r5, lr, r12, r7
-    umaal lr, r3, r2, r7
-    ldr.n r6, [r0, #20]
-    ldr.n r7, [sp, #52]
-    umaal r8, r7, r10, r6
-    str.w r8, [sp, #44]
-    umaal r7, r5, r11, r6
-    umaal r5, lr, r12, r6
-    umaal lr, r3, r2, r6
-    ldr.w r6, [r0, #24]
-    ldr.w r8, [sp, #48]
-    umaal r7, r8, r10, r6
-    umaal r8, r5, r11, r6
-    umaal r5, lr, r12, r6
-    umaal lr, r3, r2, r6
-    ldr.n r2, [r1, #44]
-    ldr.n r6, [r1, #48]
-    ldr.w r12, [r1, #52]
-    ldr.w r10, [r0, #0]
-    ldr.w r11, [r1, #16]
-    str.w r3, [sp, #48]
-    bic.w r3, r9, r11
-    umaal r4, r3, r2, r10
-    ldr.w r11, [sp, #44]
-    str.w r4, [sp, #52]
-    umaal r3, r11, r6, r10
-    umaal r11, r7, r12, r10
-    ldr.w r4, [r0, #4]
-    ldr.w r10, [r1, #20]
-    bic.w r10, r9, r10
-    umaal r3, r10, r2, r4
-    str.w r3, [sp, #44]
-    umaal r10, r11, r6, r4
-    umaal r11, r7, r12, r4
-    ldr.n r3, [r0, #8]
-    ldr.n r4, [r1, #24]
-    bic.w r9, r9, r4
-    umaal r10, r9, r2, r3
-    umaal r9, r11, r6, r3
-    umaal r11, r7, r12, r3
-    ldr.n r3, [r0, #12]
-    ldr.n r4, [r0, #16]
-    str.w r10, [sp, #72]
-    umaal r9, r8, r2, r3
-    umaal r8, r11, r6, r3
-    umaal r11, r7, r12, r3
-    umaal r8, r5, r2, r4
-    umaal r5, r11, r6, r4
-    umaal r11, r7, r12, r4
-    ldr.n r3, [r0, #20]
-    ldr.n r4, [r0, #24]
-    ldr.w r10, [sp, #48]
-    umaal r5, lr, r2, r3
-    umaal lr, r11, r6, r3
-    umaal r11, r7, r12, r3
-    umaal lr, r10, r2, r4
-    umaal r10, r11, r6, r4
-    umaal r11, r7, r12, r4
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #28]
-    ldr.n r4, [r1, #4]
-    ldr.n r6, [r1, #32]
-    ldr.w r12, [r1, #8]
-    str.n r7, [sp, #48]
-    adds.n r2, r2, r3
-    adcs.w r3, r4, r6
+    sbc.w r11, r0, r0
+    ldr.n r2, [sp, #8]
+    ldr.n r0, [r2, #0]
+    ldr.w r12, [r1, #0]
+    ldr.w r6, [r2, #4]
+    str.w r11, [sp, #56]
+    bic.w r12, r11, r12
+    umaal r5, r12, r3, r0
+    umaal r12, r10, r7, r0
+    umaal r10, lr, r4, r0
+    umaal lr, r9, r8, r0
+    ldr.n r0, [r1, #4]
+    str.n r5, [sp, #8]
+    bic.w r0, r11, r0
+    umaal r12, r0, r3, r6
+    umaal r0, r10, r7, r6
+    umaal r10, lr, r4, r6
+    umaal lr, r9, r8, r6
+    ldr.n r5, [r2, #8]
+    ldr.n r6, [r1, #8]
+    str.w r12, [sp, #60]
+    bic.w r12, r11, r6
+    umaal r0, r12, r3, r5
+    umaal r12, r10, r7, r5
+    umaal r10, lr, r4, r5
+    umaal lr, r9, r8, r5
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r1, #12]
+    str.w r0, [sp, #64]
+    bic.w r6, r11, r6
+    umaal r12, r6, r3, r5
+    umaal r6, r10, r7, r5
+    umaal r10, lr, r4, r5
+    umaal lr, r9, r8, r5
+    ldr.n r5, [r2, #16]
+    ldr.n r0, [sp, #44]
+    str.w r12, [sp, #68]
+    umaal r6, r0, r3, r5
+    umaal r0, r10, r7, r5
+    umaal r10, lr, r4, r5
+    umaal lr, r9, r8, r5
+    ldr.n r5, [r2, #20]
+    ldr.w r12, [sp, #52]
+    umaal r0, r12, r3, r5
+    str.n r0, [sp, #44]
+    umaal r12, r10, r7, r5
+    umaal r10, lr, r4, r5
+    umaal lr, r9, r8, r5
+    ldr.n r5, [r2, #24]
+    ldr.n r0, [sp, #48]
+    umaal r12, r0, r3, r5
+    umaal r0, r10, r7, r5
+    umaal r10, lr, r4, r5
+    umaal lr, r9, r8, r5
+    ldr.n r4, [r1, #44]
+    ldr.w r8, [r1, #48]
+    ldr.n r5, [r1, #52]
+    ldr.n r3, [r2, #0]
+    ldr.n r7, [r1, #16]
+    str.w r9, [sp, #48]
+    bic.w r7, r11, r7
+    umaal r6, r7, r4, r3
+    ldr.w r9, [sp, #44]
+    str.n r6, [sp, #52]
+    umaal r7, r9, r8, r3
+    umaal r9, r12, r5, r3
+    ldr.n r3, [r2, #4]
+    ldr.n r6, [r1, #20]
+    bic.w r6, r11, r6
+    umaal r7, r6, r4, r3
+    str.n r7, [sp, #44]
+    umaal r6, r9, r8, r3
+    umaal r9, r12, r5, r3
+    ldr.n r3, [r2, #8]
+    ldr.n r7, [r1, #24]
+    bic.w r7, r11, r7
+    umaal r6, r7, r4, r3
+    umaal r7, r9, r8, r3
+    umaal r9, r12, r5, r3
+    ldr.w r11, [r2, #12]
+    ldr.n r3, [r2, #16]
+    str.n r6, [sp, #72]
+    umaal r7, r0, r4, r11
+    umaal r0, r9, r8, r11
+    umaal r9, r12, r5, r11
+    umaal r0, r10, r4, r3
+    umaal r10, r9, r8, r3
+    umaal r9, r12, r5, r3
+    ldr.n r3, [r2, #20]
+    ldr.n r6, [r2, #24]
+    ldr.w r11, [sp, #48]
+    umaal r10, lr, r4, r3
+    umaal lr, r9, r8, r3
+    umaal r9, r12, r5, r3
+    umaal lr, r11, r4, r6
+    umaal r11, r9, r8, r6
+    umaal r9, r12, r5, r6
+    ldr.n r5, [r1, #0]
+    ldr.w r8, [r1, #28]
+    ldr.n r6, [r1, #4]
+    ldr.n r4, [r1, #32]
+    ldr.n r3, [r1, #8]
+    str.w r12, [sp, #48]
+    adds.w r8, r5, r8
+    adcs.w r12, r6, r4
     ldr.n r4, [r1, #36]
     ldr.n r6, [r1, #12]
     ldr.n r1, [r1, #40]
-    ldr.n r7, [r0, #28]
-    str.w r11, [sp, #76]
-    adcs.w r12, r12, r4
-    adcs.w r11, r6, r1
-    ldr.n r1, [sp, #56]
-    ldr.n r4, [r0, #32]
-    lsl.w r6, r1, #1
-    umaal r9, r6, r2, r7
-    umaal r6, r8, r3, r7
-    umaal r8, r5, r12, r7
-    umaal r5, lr, r11, r7
-    umaal r6, r1, r2, r4
-    umaal r1, r8, r3, r4
-    umaal r8, r5, r12, r4
-    umaal r5, lr, r11, r4
-    ldr.n r4, [r0, #36]
-    ldr.n r7, [sp, #56]
-    str.w r9, [sp, #80]
-    umaal r1, r7, r2, r4
-    umaal r7, r8, r3, r4
-    umaal r8, r5, r12, r4
-    umaal r5, lr, r11, r4
-    ldr.w r4, [r0, #40]
-    ldr.w r9, [sp, #56]
-    str.w r6, [sp, #84]
-    umaal r7, r9, r2, r4
-    umaal r9, r8, r3, r4
-    umaal r8, r5, r12, r4
-    umaal r5, lr, r11, r4
-    ldr.n r4, [r0, #44]
-    ldr.n r6, [r0, #48]
-    str.w r1, [sp, #88]
-    umaal r9, r10, r2, r4
-    umaal r10, r8, r3, r4
-    umaal r8, r5, r12, r4
-    umaal r5, lr, r11, r4
-    ldr.n r1, [sp, #76]
-    ldr.n r4, [r0, #52]
-    str.w r7, [sp, #92]
-    umaal r10, r1, r2, r6
-    umaal r1, r8, r3, r6
-    umaal r8, r5, r12, r6
-    umaal r5, lr, r11, r6
-    ldr.n r6, [sp, #48]
-    ldr.n r7, [sp, #12]
-    umaal r1, r6, r2, r4
-    umaal r6, r8, r3, r4
-    umaal r8, r5, r12, r4
-    umaal r5, lr, r11, r4
-    ldr.n r2, [r7, #16]
-    ldr.n r3, [r7, #44]
-    ldr.w r4, [r7, #20]
-    ldr.w r12, [r7, #48]
-    ldr.w r11, [r7, #24]
-    ldr.w r7, [r7, #52]
-    str.w lr, [sp, #48]
-    adcs.w lr, r2, r3
-    adcs.w r12, r4, r12
-    adcs.w r11, r11, r7
-    mov.w r2, #0
-    adcs r2, r2, #0
-    ldr.n r3, [r0, #28]
+    ldr.n r5, [r2, #28]
+    str.w r9, [sp, #76]
+    adcs.n r3, r4
+    adcs.n r1, r6
     ldr.n r4, [sp, #56]
-    ldr.w r7, [r0, #32]
-    umaal r9, r4, lr, r3
-    umaal r4, r10, r12, r3
-    umaal r10, r1, r11, r3
-    umaal r1, r6, r2, r3
-    ldr.w r3, [sp, #56]
-    str.w r9, [sp, #12]
-    umaal r4, r3, lr, r7
-    umaal r3, r10, r12, r7
-    umaal r10, r1, r11, r7
-    umaal r1, r6, r2, r7
-    ldr.w r7, [r0, #36]
-    ldr.w r9, [sp, #56]
-    str.w r4, [sp, #76]
-    umaal r3, r9, lr, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r1, r11, r7
-    umaal r1, r6, r2, r7
-    ldr.n r4, [r0, #40]
-    ldr.n r7, [r0, #44]
-    str.w r3, [sp, #56]
-    mov.w r3, #0
-    umaal r9, r3, lr, r4
-    umaal r3, r10, r12, r4
-    umaal r10, r1, r11, r4
-    umaal r1, r6, r2, r4
-    umaal r3, r8, lr, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r1, r11, r7
-    umaal r1, r6, r2, r7
-    ldr.n r4, [r0, #48]
-    ldr.n r0, [r0, #52]
-    ldr.w r7, [sp, #48]
-    umaal r8, r5, lr, r4
-    umaal r5, r10, r12, r4
-    umaal r10, r1, r11, r4
-    umaal r1, r6, r2, r4
-    umaal r5, r7, lr, r0
-    umaal r7, r10, r12, r0
-    umaal r10, r1, r11, r0
-    umaal r1, r6, r2, r0
-    ldr.n r0, [sp, #80]
+    ldr.n r6, [r2, #32]
+    lsl.w r9, r4, #1
+    umaal r7, r9, r8, r5
+    umaal r9, r0, r12, r5
+    umaal r0, r10, r3, r5
+    umaal r10, lr, r1, r5
+    umaal r9, r4, r8, r6
+    umaal r4, r0, r12, r6
+    umaal r0, r10, r3, r6
+    umaal r10, lr, r1, r6
+    ldr.n r6, [r2, #36]
+    ldr.n r5, [sp, #56]
+    str.w r7, [sp, #80]
+    umaal r4, r5, r8, r6
+    umaal r5, r0, r12, r6
+    umaal r0, r10, r3, r6
+    umaal r10, lr, r1, r6
+    ldr.n r6, [r2, #40]
+    ldr.n r7, [sp, #56]
+    str.w r9, [sp, #84]
+    umaal r5, r7, r8, r6
+    umaal r7, r0, r12, r6
+    umaal r0, r10, r3, r6
+    umaal r10, lr, r1, r6
+    ldr.w r9, [r2, #44]
+    ldr.n r6, [r2, #48]
+    str.n r4, [sp, #88]
+    umaal r7, r11, r8, r9
+    umaal r11, r0, r12, r9
+    umaal r0, r10, r3, r9
+    umaal r10, lr, r1, r9
+    ldr.w r9, [sp, #76]
+    ldr.n r4, [r2, #52]
+    str.n r5, [sp, #92]
+    umaal r11, r9, r8, r6
+    umaal r9, r0, r12, r6
+    umaal r0, r10, r3, r6
+    umaal r10, lr, r1, r6
+    ldr.n r6, [sp, #48]
+    ldr.n r5, [sp, #12]
+    umaal r9, r6, r8, r4
+    umaal r6, r0, r12, r4
+    umaal r0, r10, r3, r4
+    umaal r10, lr, r1, r4
+    ldr.w r12, [r5, #16]
+    ldr.w r8, [r5, #44]
+    ldr.n r4, [r5, #20]
+    ldr.n r1, [r5, #48]
+    ldr.n r3, [r5, #24]
+    ldr.n r5, [r5, #52]
+    str.w lr, [sp, #48]
+    adcs.w r12, r12, r8
+    adcs.n r4, r1
+    adcs.w r1, r3, r5
+    movs.n r3, #0
+    adcs r8, r3, #0
+    ldr.n r3, [r2, #28]
+    ldr.n r5, [sp, #56]
+    ldr.w lr, [r2, #32]
+    umaal r7, r5, r12, r3
+    umaal r5, r11, r4, r3
+    umaal r11, r9, r1, r3
+    umaal r9, r6, r8, r3
+    ldr.n r3, [sp, #56]
+    str.n r7, [sp, #12]
+    umaal r5, r3, r12, lr
+    umaal r3, r11, r4, lr
+    umaal r11, r9, r1, lr
+    umaal r9, r6, r8, lr
+    ldr.n r7, [r2, #36]
+    ldr.w lr, [sp, #56]
+    str.n r5, [sp, #76]
+    umaal r3, lr, r12, r7
+    umaal lr, r11, r4, r7
+    umaal r11, r9, r1, r7
+    umaal r9, r6, r8, r7
+    ldr.n r7, [r2, #40]
+    ldr.n r5, [r2, #44]
+    str.n r3, [sp, #56]
+    movs.n r3, #0
+    umaal lr, r3, r12, r7
+    umaal r3, r11, r4, r7
+    umaal r11, r9, r1, r7
+    umaal r9, r6, r8, r7
+    umaal r3, r0, r12, r5
+    umaal r0, r11, r4, r5
+    umaal r11, r9, r1, r5
+    umaal r9, r6, r8, r5
+    ldr.n r7, [r2, #48]
+    ldr.n r2, [r2, #52]
+    ldr.w r5, [sp, #48]
+    umaal r0, r10, r12, r7
+    umaal r10, r11, r4, r7
+    umaal r11, r9, r1, r7
+    umaal r9, r6, r8, r7
+    umaal r10, r5, r12, r2
+    umaal r5, r11, r4, r2
+    umaal r11, r9, r1, r2
+    umaal r9, r6, r8, r2
+    ldr.n r4, [sp, #80]
     ldr.n r2, [sp, #16]
-    ldr.w r4, [sp, #4]
-    adds.w r0, r0, r9
+    ldr.n r7, [sp, #4]
+    adds.w r4, r4, lr
+    mov.w r8, #0
+    movs.n r1, #1
+    umaal lr, r8, r4, r1
     mov.w r12, #0
-    mov.w lr, #1
-    umaal r9, r12, r0, lr
-    mov.w r11, #0
-    umaal r2, r11, r0, lr
-    ldr.n r0, [sp, #84]
-    str.n r2, [r4, #0]
-    adcs.w r0, r0, r3
-    umaal r3, r12, r0, lr
+    umaal r2, r12, r4, r1
+    ldr.n r4, [sp, #84]
+    str.n r2, [r7, #0]
+    adcs.n r4, r3
+    umaal r3, r8, r4, r1
     ldr.n r2, [sp, #20]
     str.n r3, [sp, #4]
-    umaal r2, r11, r0, lr
-    ldr.n r0, [sp, #88]
+    umaal r2, r12, r4, r1
+    ldr.n r4, [sp, #88]
     ldr.n r3, [sp, #24]
-    str.w r2, [r4, #4]
-    adcs.w r0, r0, r8
-    umaal r8, r12, r0, lr
-    umaal r3, r11, r0, lr
-    ldr.n r0, [sp, #92]
+    str.n r2, [r7, #4]
+    adcs.n r4, r0
+    umaal r0, r8, r4, r1
+    umaal r3, r12, r4, r1
+    ldr.n r4, [sp, #92]
     ldr.n r2, [sp, #28]
-    str.n r3, [r4, #8]
-    adcs.n r0, r5
-    umaal r5, r12, r0, lr
-    umaal r2, r11, r0, lr
-    ldr.n r0, [sp, #12]
+    str.n r3, [r7, #8]
+    adcs.w r4, r4, r10
+    umaal r10, r8, r4, r1
+    umaal r2, r12, r4, r1
+    ldr.n r4, [sp, #12]
     ldr.n r3, [sp, #32]
-    str.n r2, [r4, #12]
-    adcs.n r0, r7
-    umaal r7, r12, r0, lr
-    umaal r3, r11, r0, lr
-    ldr.n r0, [sp, #76]
+    str.n r2, [r7, #12]
+    adcs.n r4, r5
+    umaal r5, r8, r4, r1
+    umaal r3, r12, r4, r1
+    ldr.n r4, [sp, #76]
     ldr.n r2, [sp, #36]
-    str.w r3, [r4, #16]
-    adcs.w r0, r0, r10
-    umaal r10, r12, r0, lr
-    umaal r2, r11, r0, lr
-    ldr.n r0, [sp, #56]
+    str.w r3, [r7, #16]
+    adcs.w r4, r4, r11
+    umaal r11, r8, r4, r1
+    umaal r2, r12, r4, r1
+    ldr.n r4, [sp, #56]
     ldr.n r3, [sp, #40]
-    str.n r2, [r4, #20]
-    adcs.n r0, r1
-    umaal r1, r12, r0, lr
-    umaal r3, r11, r0, lr
-    adcs r0, r6, #0
-    add.w r2, r12, r0
-    add.w r2, r2, r6
-    add.w r0, r11, r0
-    ldr.w r6, [sp, #8]
-    ldr.w r12, [sp, #4]
-    ldr.w r11, [sp, #60]
-    str.w r3, [r4, #24]
-    umaal r9, r0, r6, lr
-    umaal r12, r0, r11, lr
+    str.w r2, [r7, #20]
+    adcs.w r4, r4, r9
+    umaal r9, r8, r4, r1
+    umaal r3, r12, r4, r1
+    adcs r4, r6, #0
+    add.n r8, r4
+    add.n r8, r6
+    add.n r12, r4
+    ldr.n r6, [sp, #8]
+    ldr.n r4, [sp, #4]
+    ldr.n r2, [sp, #60]
+    str.n r3, [r7, #24]
+    umaal lr, r12, r6, r1
+    umaal r4, r12, r2, r1
     ldr.n r3, [sp, #64]
-    ldr.n r6, [sp, #68]
-    ldr.w r11, [sp, #52]
-    str.w r9, [r4, #28]
-    umaal r8, r0, r3, lr
-    umaal r5, r0, r6, lr
+    ldr.n r2, [sp, #68]
+    ldr.n r6, [sp, #52]
+    str.w lr, [r7, #28]
+    umaal r0, r12, r3, r1
+    umaal r10, r12, r2, r1
     ldr.n r3, [sp, #44]
-    ldr.n r6, [sp, #72]
-    ldr.w r9, [sp, #0]
-    str.w r12, [r4, #32]
-    umaal r7, r0, r11, lr
-    umaal r10, r0, r3, lr
-    umaal r1, r0, r6, lr
-    add.w r0, r0, r2
-    str.w r8, [r4, #36]
-    str.n r5, [r4, #40]
-    str.n r7, [r4, #44]
-    str.w r10, [r4, #48]
-    str.n r1, [r4, #52]
-    str.n r0, [r4, #56]
-    mov.w lr, r9
+    ldr.n r2, [sp, #72]
+    ldr.w lr, [sp, #0]
+    str.w r4, [r7, #32]
+    umaal r5, r12, r6, r1
+    umaal r11, r12, r3, r1
+    umaal r9, r12, r2, r1
+    add.w r4, r12, r8
+    str.n r0, [r7, #36]
+    str.w r10, [r7, #40]
+    str.n r5, [r7, #44]
+    str.w r11, [r7, #48]
+    str.w r9, [r7, #52]
+    str.w r4, [r7, #56]
     bx lr
     .cfi_endproc
     .size loose_multiply_tight, . - loose_multiply_tight
@@ -1381,318 +1379,318 @@ loose_square:
     .cfi_startproc
     ldr.n r2, [r1, #56]
     ldr.n r3, [r1, #28]
-    ldr.w r12, [r1, #32]
-    ldr.w r8, [r1, #36]
-    ldr.w r9, [r1, #40]
-    ldr.w r10, [r1, #44]
-    ldr.w r11, [r1, #48]
-    str.w r0, [sp, #4]
-    add.w r0, r2, #1
-    adds.w r0, r3, r0
-    adcs r0, r12, #0
-    adcs r0, r8, #0
-    adcs r0, r9, #0
+    ldr.w r10, [r1, #32]
+    ldr.w r11, [r1, #36]
+    ldr.n r4, [r1, #40]
+    ldr.w r12, [r1, #44]
+    ldr.w r8, [r1, #48]
+    str.n r0, [sp, #4]
+    adds.n r0, r2, #1
+    adds.n r0, r3, r0
     adcs r0, r10, #0
     adcs r0, r11, #0
+    adcs r0, r4, #0
+    adcs r0, r12, #0
+    adcs r0, r8, #0
     ldr.n r0, [r1, #52]
-    ldr.n r4, [r1, #0]
+    ldr.n r5, [r1, #0]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    adcs r5, r0, #0
+    adcs lr, r0, #0
     adcs r2, r2, #0
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #8]
-    ldr.w r7, [r1, #12]
-    ldr.w lr, [r1, #16]
+    ldr.w lr, [r1, #4]
+    ldr.w r9, [r1, #8]
+    ldr.n r6, [r1, #12]
+    ldr.n r7, [r1, #16]
     str.n r0, [sp, #8]
-    adds.n r0, r4, r2
-    adcs r4, r5, #0
-    adcs r5, r6, #0
-    adcs r6, r7, #0
-    ldr.n r7, [r1, #20]
+    adds.n r5, r5, r2
+    adcs r0, lr, #0
+    adcs r9, r9, #0
+    adcs lr, r6, #0
+    ldr.n r6, [r1, #20]
     ldr.n r1, [r1, #24]
-    str.w r6, [sp, #12]
-    adcs lr, lr, #0
-    adcs r6, r7, #0
+    str.w lr, [sp, #12]
+    adcs lr, r7, #0
+    adcs r6, r6, #0
     adcs r1, r1, #0
-    mov.w r7, #0
+    movs.n r7, #0
     adcs r7, r7, #0
-    add.w r2, r2, r7
-    adds.n r2, r3, r2
-    ldr.n r3, [sp, #8]
+    add.n r2, r7
+    adds.n r3, r3, r2
+    ldr.n r2, [sp, #8]
     ldr.n r7, [sp, #12]
     str.n r6, [sp, #16]
     str.n r1, [sp, #20]
-    str.n r2, [sp, #24]
-    adcs r1, r12, #0
-    str.w r1, [sp, #28]
-    adcs r1, r8, #0
-    str.w r1, [sp, #32]
-    adcs r1, r9, #0
-    str.w r1, [sp, #36]
+    str.n r3, [sp, #24]
     adcs r1, r10, #0
-    str.w r1, [sp, #40]
+    str.n r1, [sp, #28]
     adcs r1, r11, #0
-    str.w r1, [sp, #44]
-    adcs r1, r3, #0
-    str.w r1, [sp, #8]
-    umull r1, r2, r0, r0
-    str.w r1, [sp, #48]
-    adds.w r12, r0, r0
-    mov.w r1, #0
-    umaal r2, r1, r12, r4
-    str.w r2, [sp, #52]
-    and.w r8, r4, r0, asr #31
-    umaal r1, r8, r4, r4
-    adcs.w r9, r4, r4
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    umaal r0, r8, r9, r5
-    and.w r10, r5, r4, asr #31
-    umaal r8, r10, r5, r5
-    adcs.w r11, r5, r5
-    ldr.n r2, [sp, #20]
-    str.n r1, [sp, #56]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    str.w r0, [sp, #12]
-    umaal r1, r8, r9, r7
-    umaal r8, r10, r11, r7
-    and.w r0, r7, r5, asr #31
-    umaal r10, r0, r7, r7
-    adcs.w r3, r7, r7
-    mov.w r4, #0
-    umaal r1, r4, r12, lr
-    str.w r1, [sp, #60]
-    umaal r4, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r0, r3, lr
-    and.w r1, lr, r7, asr #31
-    umaal r0, r1, lr, lr
-    adcs.w r5, lr, lr
-    mov.w r7, #0
-    umaal r4, r7, r12, r6
-    str.w r4, [sp, #64]
-    umaal r7, r8, r9, r6
-    umaal r8, r10, r11, r6
-    umaal r10, r0, r3, r6
-    umaal r0, r1, r5, r6
-    and.w lr, r6, lr, asr #31
-    umaal r1, lr, r6, r6
-    adcs.w r4, r6, r6
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r1, r5, r2
-    umaal r1, lr, r4, r2
-    ldr.n r2, [sp, #24]
-    str.n r7, [sp, #68]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r1, r5, r2
-    umaal r1, lr, r4, r2
-    ldr.n r2, [sp, #28]
-    str.n r6, [sp, #72]
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r1, r5, r2
-    umaal r1, lr, r4, r2
-    ldr.n r2, [sp, #32]
-    str.n r7, [sp, #76]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r1, r5, r2
-    umaal r1, lr, r4, r2
-    ldr.n r2, [sp, #36]
-    str.n r6, [sp, #80]
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r1, r5, r2
-    umaal r1, lr, r4, r2
-    ldr.n r2, [sp, #40]
-    str.n r7, [sp, #84]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r1, r5, r2
-    umaal r1, lr, r4, r2
-    ldr.n r2, [sp, #44]
-    str.n r6, [sp, #88]
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r1, r5, r2
-    umaal r1, lr, r4, r2
-    ldr.n r2, [sp, #8]
-    str.n r7, [sp, #92]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r0, r3, r2
-    umaal r0, r1, r5, r2
-    umaal r1, lr, r4, r2
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #16]
-    ldr.w r5, [sp, #92]
-    ldr.w r12, [sp, #24]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #32]
-    and.w r4, r3, r4, asr #31
-    umaal r4, r5, r3, r3
-    str.w r4, [sp, #8]
-    adcs.w r4, r3, r3
-    umaal r5, r6, r4, r12
-    str.w r5, [sp, #16]
-    and.w r3, r12, r3, asr #31
-    umaal r6, r3, r12, r12
-    adcs.w r5, r12, r12
-    umaal r6, r7, r4, r9
-    str.w r6, [sp, #20]
-    umaal r7, r3, r5, r9
-    and.w r12, r9, r12, asr #31
-    umaal r3, r12, r9, r9
-    adcs.w r6, r9, r9
-    umaal r7, r8, r4, r11
-    str.w r7, [sp, #24]
-    umaal r8, r3, r5, r11
-    umaal r3, r12, r6, r11
-    ldr.w r7, [sp, #36]
-    umaal r8, r10, r4, r7
-    str.w r8, [sp, #28]
-    umaal r10, r3, r5, r7
-    umaal r3, r12, r6, r7
-    ldr.w r8, [sp, #40]
-    umaal r10, r0, r4, r8
-    str.w r10, [sp, #32]
-    umaal r0, r3, r5, r8
-    umaal r3, r12, r6, r8
-    ldr.w r10, [sp, #44]
-    umaal r0, r1, r4, r10
-    umaal r1, r3, r5, r10
-    umaal r3, r12, r6, r10
-    umaal r1, lr, r4, r2
-    umaal lr, r3, r5, r2
-    umaal r3, r12, r6, r2
-    and.w r9, r11, r9, asr #31
-    umaal r9, r0, r11, r11
-    adcs.w r4, r11, r11
-    umaal r0, r1, r4, r7
-    str.w r0, [sp, #36]
-    and.w r11, r7, r11, asr #31
-    umaal r1, r11, r7, r7
-    adcs.w r0, r7, r7
-    umaal r1, lr, r4, r8
-    umaal lr, r11, r0, r8
-    and.w r5, r8, r7, asr #31
-    umaal r11, r5, r8, r8
-    adcs.w r6, r8, r8
-    umaal lr, r3, r4, r10
-    umaal r3, r11, r0, r10
-    umaal r11, r5, r6, r10
-    and.w r8, r10, r8, asr #31
-    umaal r5, r8, r10, r10
-    adcs.w r7, r10, r10
-    umaal r3, r12, r4, r2
-    umaal r12, r11, r0, r2
-    umaal r11, r5, r6, r2
-    ldr.n r0, [sp, #20]
-    ldr.n r4, [sp, #48]
-    ldr.n r6, [sp, #4]
-    str.n r1, [sp, #40]
-    umaal r5, r8, r7, r2
-    and.w r10, r2, r10, asr #31
-    umaal r8, r10, r2, r2
-    adds.w r0, r0, lr
-    mov.w r1, #0
-    mov.w r2, #1
-    umaal lr, r1, r0, r2
-    mov.w r7, #0
-    umaal r4, r7, r0, r2
-    ldr.n r0, [sp, #24]
-    str.n r4, [r6, #0]
-    adcs.w r0, r0, r3
-    umaal r3, r1, r0, r2
-    ldr.n r4, [sp, #52]
-    str.n r3, [sp, #4]
-    umaal r4, r7, r0, r2
-    ldr.n r0, [sp, #28]
-    ldr.n r3, [sp, #56]
-    str.w r4, [r6, #4]
-    adcs.w r0, r0, r12
-    umaal r12, r1, r0, r2
-    umaal r3, r7, r0, r2
-    ldr.n r0, [sp, #32]
-    ldr.n r4, [sp, #12]
-    str.w r3, [r6, #8]
-    adcs.w r0, r0, r11
-    umaal r11, r1, r0, r2
-    umaal r4, r7, r0, r2
-    ldr.n r0, [sp, #60]
-    ldr.n r3, [sp, #36]
-    str.w r4, [r6, #12]
-    adcs.w r4, r9, r5
-    umaal r5, r1, r4, r2
-    umaal r0, r7, r4, r2
-    ldr.w r4, [sp, #64]
-    ldr.w r9, [sp, #40]
-    str.w r0, [r6, #16]
-    adcs.w r0, r3, r8
-    umaal r8, r1, r0, r2
-    umaal r4, r7, r0, r2
-    ldr.n r0, [sp, #68]
-    ldr.n r3, [sp, #72]
-    str.w r4, [r6, #20]
-    adcs.w r4, r9, r10
-    umaal r10, r1, r4, r2
-    umaal r0, r7, r4, r2
-    mov.w r4, #0
+    str.n r1, [sp, #32]
     adcs r4, r4, #0
-    add.w r1, r1, r4
-    add.w r4, r7, r4
-    umaal lr, r4, r3, r2
-    ldr.n r3, [sp, #4]
-    ldr.n r7, [sp, #76]
-    ldr.w r9, [sp, #80]
-    str.w r0, [r6, #24]
-    umaal r3, r4, r7, r2
-    umaal r12, r4, r9, r2
-    ldr.n r0, [sp, #84]
-    ldr.n r7, [sp, #88]
-    ldr.w r9, [sp, #8]
-    str.w lr, [r6, #28]
-    umaal r11, r4, r0, r2
-    ldr.w r0, [sp, #16]
+    str.n r4, [sp, #36]
+    adcs r1, r12, #0
+    str.n r1, [sp, #40]
+    adcs r1, r8, #0
+    str.n r1, [sp, #44]
+    adcs r2, r2, #0
+    str.n r2, [sp, #8]
+    umull r1, r2, r5, r5
+    str.n r1, [sp, #48]
+    adds.n r1, r5, r5
+    movs.n r3, #0
+    umaal r2, r3, r1, r0
+    str.n r2, [sp, #52]
+    and.w r5, r0, r5, asr #31
+    umaal r3, r5, r0, r0
+    adcs.w r10, r0, r0
+    movs.n r2, #0
+    umaal r3, r2, r1, r9
+    umaal r2, r5, r10, r9
+    and.w r0, r9, r0, asr #31
+    umaal r5, r0, r9, r9
+    adcs.w r11, r9, r9
+    ldr.n r4, [sp, #20]
+    str.n r3, [sp, #56]
+    movs.n r3, #0
+    umaal r2, r3, r1, r7
+    str.w r2, [sp, #12]
+    umaal r3, r5, r10, r7
+    umaal r5, r0, r11, r7
+    and.w r9, r7, r9, asr #31
+    umaal r0, r9, r7, r7
+    adcs.w r12, r7, r7
+    movs.n r2, #0
+    umaal r3, r2, r1, lr
+    str.n r3, [sp, #60]
+    umaal r2, r5, r10, lr
+    umaal r5, r0, r11, lr
+    umaal r0, r9, r12, lr
+    and.w r8, lr, r7, asr #31
+    umaal r9, r8, lr, lr
+    adcs.w r3, lr, lr
+    movs.n r7, #0
+    umaal r2, r7, r1, r6
+    str.n r2, [sp, #64]
+    umaal r7, r5, r10, r6
+    umaal r5, r0, r11, r6
+    umaal r0, r9, r12, r6
+    umaal r9, r8, r3, r6
+    and.w lr, r6, lr, asr #31
+    umaal r8, lr, r6, r6
+    adcs.n r6, r6
+    movs.n r2, #0
+    umaal r7, r2, r1, r4
+    umaal r2, r5, r10, r4
+    umaal r5, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r8, r3, r4
+    umaal r8, lr, r6, r4
+    ldr.n r4, [sp, #24]
+    str.n r7, [sp, #68]
+    movs.n r7, #0
+    umaal r2, r7, r1, r4
+    umaal r7, r5, r10, r4
+    umaal r5, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r8, r3, r4
+    umaal r8, lr, r6, r4
+    ldr.n r4, [sp, #28]
+    str.n r2, [sp, #72]
+    movs.n r2, #0
+    umaal r7, r2, r1, r4
+    umaal r2, r5, r10, r4
+    umaal r5, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r8, r3, r4
+    umaal r8, lr, r6, r4
+    ldr.n r4, [sp, #32]
+    str.n r7, [sp, #76]
+    movs.n r7, #0
+    umaal r2, r7, r1, r4
+    umaal r7, r5, r10, r4
+    umaal r5, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r8, r3, r4
+    umaal r8, lr, r6, r4
+    ldr.n r4, [sp, #36]
+    str.n r2, [sp, #80]
+    movs.n r2, #0
+    umaal r7, r2, r1, r4
+    umaal r2, r5, r10, r4
+    umaal r5, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r8, r3, r4
+    umaal r8, lr, r6, r4
+    ldr.n r4, [sp, #40]
+    str.n r7, [sp, #84]
+    movs.n r7, #0
+    umaal r2, r7, r1, r4
+    umaal r7, r5, r10, r4
+    umaal r5, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r8, r3, r4
+    umaal r8, lr, r6, r4
+    ldr.n r4, [sp, #44]
+    str.n r2, [sp, #88]
+    movs.n r2, #0
+    umaal r7, r2, r1, r4
+    umaal r2, r5, r10, r4
+    umaal r5, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r8, r3, r4
+    umaal r8, lr, r6, r4
+    ldr.n r4, [sp, #8]
+    str.n r7, [sp, #92]
+    movs.n r7, #0
+    umaal r2, r7, r1, r4
+    umaal r7, r5, r10, r4
+    umaal r5, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r8, r3, r4
+    umaal r8, lr, r6, r4
+    ldr.w r10, [sp, #20]
+    ldr.n r1, [sp, #16]
+    ldr.n r3, [sp, #92]
+    ldr.w r11, [sp, #24]
+    ldr.w r12, [sp, #28]
+    ldr.n r6, [sp, #32]
+    and.w r1, r10, r1, asr #31
+    umaal r1, r3, r10, r10
+    str.n r1, [sp, #8]
+    adcs.w r1, r10, r10
+    umaal r3, r2, r1, r11
+    str.n r3, [sp, #16]
+    and.w r3, r11, r10, asr #31
+    umaal r2, r3, r11, r11
+    adcs.w r10, r11, r11
+    umaal r2, r7, r1, r12
+    str.w r2, [sp, #20]
+    umaal r7, r3, r10, r12
+    and.w r11, r12, r11, asr #31
+    umaal r3, r11, r12, r12
+    adcs.w r2, r12, r12
+    umaal r7, r5, r1, r6
+    str.n r7, [sp, #24]
+    umaal r5, r3, r10, r6
+    umaal r3, r11, r2, r6
+    ldr.n r7, [sp, #36]
+    umaal r5, r0, r1, r7
+    str.n r5, [sp, #28]
+    umaal r0, r3, r10, r7
+    umaal r3, r11, r2, r7
+    ldr.n r5, [sp, #40]
+    umaal r0, r9, r1, r5
+    str.n r0, [sp, #32]
+    umaal r9, r3, r10, r5
+    umaal r3, r11, r2, r5
+    ldr.n r0, [sp, #44]
+    umaal r9, r8, r1, r0
+    umaal r8, r3, r10, r0
+    umaal r3, r11, r2, r0
+    umaal r8, lr, r1, r4
+    umaal lr, r3, r10, r4
+    umaal r3, r11, r2, r4
+    and.w r1, r6, r12, asr #31
+    umaal r1, r9, r6, r6
+    adcs.w r10, r6, r6
+    umaal r9, r8, r10, r7
+    str.w r9, [sp, #36]
+    and.w r6, r7, r6, asr #31
+    umaal r8, r6, r7, r7
+    adcs.w r2, r7, r7
+    umaal r8, lr, r10, r5
+    umaal lr, r6, r2, r5
+    and.w r12, r5, r7, asr #31
+    umaal r6, r12, r5, r5
+    adcs.w r7, r5, r5
+    umaal lr, r3, r10, r0
+    umaal r3, r6, r2, r0
+    umaal r6, r12, r7, r0
+    and.w r5, r0, r5, asr #31
+    umaal r12, r5, r0, r0
+    adcs.w r9, r0, r0
+    umaal r3, r11, r10, r4
+    umaal r11, r6, r2, r4
+    umaal r6, r12, r7, r4
+    ldr.w r10, [sp, #20]
+    ldr.n r2, [sp, #48]
+    ldr.n r7, [sp, #4]
+    str.w r8, [sp, #40]
+    umaal r12, r5, r9, r4
+    and.w r0, r4, r0, asr #31
+    umaal r5, r0, r4, r4
+    adds.w r4, r10, lr
+    mov.w r10, #0
+    mov.w r8, #1
+    umaal lr, r10, r4, r8
+    mov.w r9, #0
+    umaal r2, r9, r4, r8
+    ldr.n r4, [sp, #24]
+    str.n r2, [r7, #0]
+    adcs.n r4, r3
+    umaal r3, r10, r4, r8
+    ldr.n r2, [sp, #52]
+    str.n r3, [sp, #4]
+    umaal r2, r9, r4, r8
+    ldr.n r3, [sp, #28]
+    ldr.n r4, [sp, #56]
+    str.n r2, [r7, #4]
+    adcs.w r3, r3, r11
+    umaal r11, r10, r3, r8
+    umaal r4, r9, r3, r8
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #12]
+    str.n r4, [r7, #8]
+    adcs.n r2, r6
+    umaal r6, r10, r2, r8
+    umaal r3, r9, r2, r8
+    ldr.n r2, [sp, #60]
+    ldr.n r4, [sp, #36]
+    str.w r3, [r7, #12]
+    adcs.w r1, r1, r12
+    umaal r12, r10, r1, r8
+    umaal r2, r9, r1, r8
+    ldr.n r1, [sp, #64]
+    ldr.n r3, [sp, #40]
+    str.n r2, [r7, #16]
+    adcs.n r4, r5
+    umaal r5, r10, r4, r8
+    umaal r1, r9, r4, r8
+    ldr.n r2, [sp, #68]
+    ldr.n r4, [sp, #72]
+    str.n r1, [r7, #20]
+    adcs.n r3, r0
+    umaal r0, r10, r3, r8
+    umaal r2, r9, r3, r8
+    movs.n r1, #0
+    adcs r1, r1, #0
+    add.n r10, r1
+    add.n r9, r1
+    umaal lr, r9, r4, r8
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [sp, #76]
+    ldr.n r4, [sp, #80]
+    str.n r2, [r7, #24]
+    umaal r1, r9, r3, r8
+    umaal r11, r9, r4, r8
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #88]
+    ldr.n r4, [sp, #8]
+    str.w lr, [r7, #28]
+    umaal r6, r9, r2, r8
+    ldr.n r2, [sp, #16]
     ldr.w lr, [sp, #0]
-    str.w r3, [r6, #32]
-    umaal r5, r4, r7, r2
-    umaal r8, r4, r9, r2
-    umaal r10, r4, r0, r2
-    add.w r0, r4, r1
-    str.w r12, [r6, #36]
-    str.w r11, [r6, #40]
-    str.w r5, [r6, #44]
-    str.w r8, [r6, #48]
-    str.w r10, [r6, #52]
-    str.w r0, [r6, #56]
+    str.n r1, [r7, #32]
+    umaal r12, r9, r3, r8
+    umaal r5, r9, r4, r8
+    umaal r0, r9, r2, r8
+    add.w r1, r9, r10
+    str.w r11, [r7, #36]
+    str.n r6, [r7, #40]
+    str.w r12, [r7, #44]
+    str.n r5, [r7, #48]
+    str.n r0, [r7, #52]
+    str.n r1, [r7, #56]
     bx lr
     .cfi_endproc
     .size loose_square, . - loose_square
@@ -1703,96 +1701,96 @@ loose_square:
     .balign 4
 loose_add:
     .cfi_startproc
-    ldr.n r3, [r1, #56]
+    ldr.w r9, [r1, #56]
     ldr.n r4, [r2, #56]
-    ldr.n r5, [r1, #28]
-    ldr.n r6, [r2, #28]
-    ldr.w r7, [r1, #32]
+    ldr.n r6, [r1, #28]
+    ldr.n r7, [r2, #28]
+    ldr.n r5, [r1, #32]
     ldr.w r12, [r2, #32]
-    ldr.w r8, [r1, #36]
-    ldr.w r9, [r2, #36]
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r2, #40]
+    ldr.w r11, [r1, #36]
+    ldr.w r8, [r2, #36]
+    ldr.n r3, [r1, #40]
+    ldr.w r10, [r2, #40]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    adds.w lr, r5, r6
-    adcs.w r12, r7, r12
-    adcs.w r8, r8, r9
-    adcs.w r9, r10, r11
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r2, #44]
-    ldr.w r7, [r1, #48]
-    ldr.w r10, [r2, #48]
-    ldr.w r11, [r1, #52]
-    adcs.w r5, r5, r6
-    adcs.w r10, r7, r10
-    ldr.n r6, [r2, #52]
-    ldr.n r7, [r1, #24]
-    adcs.w r6, r11, r6
-    adcs.n r3, r4
+    adds.n r7, r6, r7
+    adcs.w lr, r5, r12
+    adcs.w r12, r11, r8
+    adcs.w r11, r3, r10
+    ldr.w r10, [r1, #44]
+    ldr.w r8, [r2, #44]
+    ldr.n r5, [r1, #48]
+    ldr.n r3, [r2, #48]
+    ldr.n r6, [r1, #52]
+    adcs.w r10, r10, r8
+    adcs.w r8, r5, r3
+    ldr.n r3, [r2, #52]
+    ldr.n r5, [r1, #24]
+    adcs.n r6, r3
+    adcs.w r9, r9, r4
     ldr.n r4, [r2, #24]
-    ldr.w r11, [r1, #0]
+    ldr.n r3, [r1, #0]
     str.n r6, [sp, #4]
-    adds.n r4, r7, r4
-    adcs r4, r3, #1
-    adds.w r4, lr, r4
-    adcs r4, r12, #0
-    adcs r4, r8, #0
-    adcs r4, r9, #0
-    adcs r4, r5, #0
+    adds.n r5, r5, r4
+    adcs r5, r9, #1
+    adds.n r5, r7, r5
+    adcs r5, lr, #0
+    adcs r5, r12, #0
+    adcs r5, r11, #0
     adcs r4, r10, #0
-    adcs r4, r6, #0
-    adcs r3, r3, #0
-    ldr.n r4, [r2, #0]
+    adcs r5, r8, #0
+    adcs r6, r6, #0
+    adcs r4, r9, #0
+    ldr.n r5, [r2, #0]
     ldr.n r6, [r1, #4]
-    str.w r3, [sp, #8]
-    mov.w r7, #1
-    umaal r11, r3, r4, r7
-    ldr.w r4, [r2, #4]
-    str.w r11, [r0, #0]
-    umaal r6, r3, r4, r7
-    ldr.w r4, [r1, #8]
-    ldr.w r11, [r2, #8]
-    str.w r6, [r0, #4]
-    umaal r4, r3, r11, r7
-    ldr.w r6, [r1, #12]
-    ldr.w r11, [r2, #12]
-    str.w r4, [r0, #8]
-    umaal r6, r3, r11, r7
-    ldr.w r4, [r1, #16]
-    ldr.w r11, [r2, #16]
-    str.w r6, [r0, #12]
-    umaal r4, r3, r11, r7
-    ldr.w r6, [r1, #20]
-    ldr.w r11, [r2, #20]
+    str.n r4, [sp, #8]
+    mov.w r9, #1
+    umaal r3, r4, r5, r9
+    ldr.n r5, [r2, #4]
+    str.n r3, [r0, #0]
+    umaal r6, r4, r5, r9
+    ldr.n r3, [r1, #8]
+    ldr.n r5, [r2, #8]
+    str.n r6, [r0, #4]
+    umaal r3, r4, r5, r9
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.n r3, [r0, #8]
+    umaal r5, r4, r6, r9
+    ldr.n r6, [r1, #16]
+    ldr.n r3, [r2, #16]
+    str.n r5, [r0, #12]
+    umaal r6, r4, r3, r9
+    ldr.n r5, [r1, #20]
+    ldr.n r3, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.w r4, [r0, #16]
-    umaal r6, r3, r11, r7
-    umaal r1, r3, r2, r7
+    str.n r6, [r0, #16]
+    umaal r5, r4, r3, r9
+    umaal r1, r4, r2, r9
     ldr.n r2, [sp, #8]
-    ldr.n r4, [sp, #4]
-    ldr.n r7, [sp, #0]
-    str.n r6, [r0, #20]
-    add.w r2, r2, r3
-    adds.w r2, lr, r2
+    ldr.n r3, [sp, #4]
+    ldr.w r9, [sp, #0]
+    str.n r5, [r0, #20]
+    adds.n r6, r2, r4
+    adds.n r5, r7, r6
     str.n r1, [r0, #24]
-    str.n r2, [r0, #28]
-    adcs r1, r12, #0
-    str.w r1, [r0, #32]
+    str.n r5, [r0, #28]
+    adcs r7, lr, #0
+    str.n r7, [r0, #32]
+    adcs r5, r12, #0
+    str.n r5, [r0, #36]
+    adcs r1, r11, #0
+    str.n r1, [r0, #40]
+    adcs r4, r10, #0
+    str.n r4, [r0, #44]
     adcs r1, r8, #0
-    str.w r1, [r0, #36]
-    adcs r1, r9, #0
-    str.w r1, [r0, #40]
-    adcs r1, r5, #0
-    str.w r1, [r0, #44]
-    adcs r1, r10, #0
-    str.w r1, [r0, #48]
-    adcs r1, r4, #0
-    str.w r1, [r0, #52]
-    mov.w r1, #0
-    str.n r1, [r0, #56]
-    mov.n lr, r7
+    str.n r1, [r0, #48]
+    adcs r1, r3, #0
+    str.n r1, [r0, #52]
+    movs.n r6, #0
+    str.n r6, [r0, #56]
+    mov.n lr, r9
     bx lr
     .cfi_endproc
     .size loose_add, . - loose_add
@@ -1803,113 +1801,112 @@ loose_add:
     .balign 4
 loose_subtract:
     .cfi_startproc
-    ldr.n r3, [r1, #56]
-    ldr.n r4, [r2, #56]
-    ldr.n r5, [r1, #28]
-    ldr.n r6, [r2, #28]
-    ldr.w r7, [r1, #32]
-    ldr.w r12, [r2, #32]
-    ldr.w r8, [r1, #36]
-    ldr.w r9, [r2, #36]
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r2, #40]
+    ldr.w r10, [r1, #56]
+    ldr.w r11, [r2, #56]
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r2, #28]
+    ldr.w r12, [r1, #32]
+    ldr.w r8, [r2, #32]
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r2, #36]
+    ldr.n r7, [r1, #40]
+    ldr.w r9, [r2, #40]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    subs.w lr, r5, r6
-    sbcs.w r12, r7, r12
-    sbcs.w r8, r8, r9
-    sbcs.w r9, r10, r11
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r2, #44]
-    ldr.w r7, [r1, #48]
-    ldr.w r10, [r2, #48]
-    ldr.w r11, [r1, #52]
-    sbcs.w r5, r5, r6
-    sbcs.w r6, r7, r10
-    ldr.w r7, [r2, #52]
-    ldr.w r10, [r1, #24]
-    str.w r5, [sp, #4]
-    sbcs.w r7, r11, r7
-    sbcs.n r3, r4
-    ldr.n r4, [r2, #24]
+    subs.n r3, r3, r4
+    sbcs.w r12, r12, r8
+    sbcs.w lr, r5, r6
+    sbcs.w r9, r7, r9
+    ldr.n r4, [r1, #44]
+    ldr.n r5, [r2, #44]
+    ldr.n r6, [r1, #48]
+    ldr.n r7, [r2, #48]
+    ldr.w r8, [r1, #52]
+    sbcs.n r4, r5
+    sbcs.n r6, r7
+    ldr.n r5, [r2, #52]
+    ldr.n r7, [r1, #24]
+    str.n r4, [sp, #4]
+    sbcs.w r8, r8, r5
+    sbcs.w r10, r10, r11
+    ldr.n r5, [r2, #24]
     ldr.w r11, [r1, #0]
-    str.w r6, [sp, #8]
-    lsr.w r10, r10, #4
-    sub.w r4, r10, r4, lsr #4
-    sub.w r4, r4, #4
-    add.w r4, r3, r4, asr #28
-    add.w r4, r4, r4, asr #31
-    add.w r4, r4, #1
-    adds.w r10, lr, r4
-    adcs.w r10, r12, r4, asr #31
-    adcs.w r10, r8, r4, asr #31
-    adcs.w r10, r9, r4, asr #31
-    adcs.w r5, r5, r4, asr #31
-    adcs.w r5, r6, r4, asr #31
-    ldr.n r5, [r2, #0]
-    ldr.n r6, [r1, #4]
-    ldr.w r10, [r2, #4]
-    str.w r7, [sp, #12]
-    adcs.w r7, r7, r4, asr #31
-    adcs.w r3, r3, r4, asr #31
-    asr.w r4, r3, #31
-    subs.w r5, r11, r5
-    mov.w r7, #0
-    mov.w r11, #1
-    umaal r5, r7, r3, r11
-    sbcs.w r6, r6, r10
-    ldr.w r10, [r1, #8]
-    str.w r5, [r0, #0]
-    umaal r6, r7, r4, r11
-    ldr.n r5, [r2, #8]
-    str.n r6, [r0, #4]
-    sbcs.w r5, r10, r5
-    umaal r5, r7, r4, r11
-    ldr.w r6, [r1, #12]
-    ldr.w r10, [r2, #12]
-    str.w r5, [r0, #8]
-    sbcs.w r5, r6, r10
-    umaal r5, r7, r4, r11
-    ldr.w r6, [r1, #16]
-    ldr.w r10, [r2, #16]
-    str.w r5, [r0, #12]
-    sbcs.w r5, r6, r10
-    umaal r5, r7, r4, r11
-    ldr.w r6, [r1, #20]
-    ldr.w r10, [r2, #20]
+    str.n r6, [sp, #8]
+    lsrs.n r7, r7, #4
+    sub.w r7, r7, r5, lsr #4
+    subs.n r7, r7, #4
+    add.w r7, r10, r7, asr #28
+    add.w r7, r7, r7, asr #31
+    adds.n r7, r7, #1
+    adds.n r5, r3, r7
+    adcs.w r5, r12, r7, asr #31
+    adcs.w r5, lr, r7, asr #31
+    adcs.w r5, r9, r7, asr #31
+    adcs.w r4, r4, r7, asr #31
+    adcs.w r6, r6, r7, asr #31
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    str.w r8, [sp, #12]
+    adcs.w r8, r8, r7, asr #31
+    adcs.w r10, r10, r7, asr #31
+    asr.w r8, r10, #31
+    subs.w r4, r11, r4
+    mov.w r11, #0
+    movs.n r7, #1
+    umaal r4, r11, r10, r7
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.n r4, [r0, #0]
+    umaal r5, r11, r8, r7
+    ldr.n r4, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.n r6, r4
+    umaal r6, r11, r8, r7
+    ldr.n r4, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r4, r5
+    umaal r4, r11, r8, r7
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.n r4, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, r11, r8, r7
+    ldr.n r4, [r1, #20]
+    ldr.n r6, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.w r5, [r0, #16]
-    sbcs.w r5, r6, r10
-    umaal r5, r7, r4, r11
+    str.n r5, [r0, #16]
+    sbcs.n r4, r6
+    umaal r4, r11, r8, r7
     sbcs.n r1, r2
     ldr.n r2, [sp, #4]
-    ldr.w r6, [sp, #8]
-    ldr.w r10, [sp, #12]
-    str.w r5, [r0, #20]
-    umaal r1, r7, r4, r11
-    add.w r4, r7, r4
-    str.w r1, [r0, #24]
-    sbcs r1, r4, #0
-    add.w r1, r3, r1
-    adds.w r3, lr, r1
-    str.w r3, [r0, #28]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #12]
+    str.n r4, [r0, #20]
+    umaal r1, r11, r8, r7
+    add.n r11, r8
+    str.n r1, [r0, #24]
+    sbcs r1, r11, #0
+    add.n r1, r10
+    adds.n r3, r3, r1
+    str.n r3, [r0, #28]
     adcs.w r3, r12, r1, asr #31
-    str.w r3, [r0, #32]
-    adcs.w r3, r8, r1, asr #31
-    str.w r3, [r0, #36]
+    str.n r3, [r0, #32]
+    adcs.w r3, lr, r1, asr #31
+    str.n r3, [r0, #36]
     adcs.w r3, r9, r1, asr #31
-    ldr.n r4, [sp, #0]
+    ldr.w lr, [sp, #0]
     str.n r3, [r0, #40]
     adcs.w r2, r2, r1, asr #31
-    str.w r2, [r0, #44]
-    adcs.w r2, r6, r1, asr #31
-    adcs.w r1, r10, r1, asr #31
-    str.n r2, [r0, #48]
-    str.n r1, [r0, #52]
-    mov.w r1, #0
-    str.n r1, [r0, #56]
-    mov.n lr, r4
+    str.n r2, [r0, #44]
+    adcs.w r5, r5, r1, asr #31
+    adcs.w r6, r6, r1, asr #31
+    str.n r5, [r0, #48]
+    str.n r6, [r0, #52]
+    movs.n r1, #0
+    str.w r1, [r0, #56]
     bx lr
     .cfi_endproc
     .size loose_subtract, . - loose_subtract
@@ -1921,71 +1918,71 @@ loose_subtract:
 loose_accumulate:
     .cfi_startproc
     ldr.w r12, [r1, #56]
-    ldr.w r8, [r2, #56]
-    ldr.n r4, [r1, #0]
-    ldr.n r5, [r2, #0]
-    ldr.n r6, [r1, #4]
-    ldr.n r7, [r2, #4]
-    ldr.w r9, [r1, #8]
-    ldr.w r10, [r2, #8]
+    ldr.w r10, [r2, #56]
+    ldr.w r9, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r7, [r1, #4]
+    ldr.n r6, [r2, #4]
+    ldr.n r5, [r1, #8]
+    ldr.w r8, [r2, #8]
     ldr.w r11, [r1, #12]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
     mov.w lr, #0
-    umaal r5, lr, r4, r3
-    umaal r7, lr, r6, r3
-    umaal r10, lr, r9, r3
-    ldr.n r4, [r2, #12]
-    ldr.n r6, [r1, #16]
-    ldr.w r9, [r2, #16]
-    str.w r5, [r0, #0]
-    umaal r4, lr, r11, r3
-    umaal r9, lr, r6, r3
+    umaal r4, lr, r9, r3
+    umaal r6, lr, r7, r3
+    umaal r8, lr, r5, r3
+    ldr.w r9, [r2, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r7, [r2, #16]
+    str.n r4, [r0, #0]
+    umaal r9, lr, r11, r3
+    umaal r7, lr, r5, r3
     ldr.n r5, [r1, #20]
-    ldr.n r6, [r2, #20]
+    ldr.n r4, [r2, #20]
     ldr.w r11, [r1, #24]
-    str.w r7, [r0, #4]
-    umaal r6, lr, r5, r3
-    ldr.n r5, [r2, #24]
-    ldr.n r7, [r1, #28]
-    str.w r10, [r0, #8]
-    umaal r5, lr, r11, r3
-    ldr.w r10, [r2, #28]
-    ldr.w r11, [r1, #32]
-    str.w r4, [r0, #12]
-    umaal r10, lr, r7, r3
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [r1, #36]
-    str.w r9, [r0, #16]
-    umaal r4, lr, r11, r3
-    ldr.w r9, [r2, #36]
-    ldr.w r11, [r1, #40]
-    str.w r6, [r0, #20]
-    umaal r9, lr, r7, r3
-    ldr.n r6, [r2, #40]
-    ldr.n r7, [r1, #44]
-    str.w r5, [r0, #24]
+    str.n r6, [r0, #4]
+    umaal r4, lr, r5, r3
+    ldr.n r6, [r2, #24]
+    ldr.n r5, [r1, #28]
+    str.w r8, [r0, #8]
     umaal r6, lr, r11, r3
-    ldr.w r5, [r2, #44]
-    ldr.w r11, [r1, #48]
-    str.w r10, [r0, #28]
+    ldr.w r8, [r2, #28]
+    ldr.w r11, [r1, #32]
+    str.w r9, [r0, #12]
+    umaal r8, lr, r5, r3
+    ldr.w r9, [r2, #32]
+    ldr.n r5, [r1, #36]
+    str.n r7, [r0, #16]
+    umaal r9, lr, r11, r3
+    ldr.w r11, [r2, #36]
+    ldr.n r7, [r1, #40]
+    str.n r4, [r0, #20]
+    umaal r11, lr, r5, r3
+    ldr.n r5, [r2, #40]
+    ldr.n r4, [r1, #44]
+    str.n r6, [r0, #24]
     umaal r5, lr, r7, r3
-    ldr.n r7, [r2, #48]
+    ldr.n r6, [r2, #44]
+    ldr.n r7, [r1, #48]
+    str.w r8, [r0, #28]
+    umaal r6, lr, r4, r3
+    ldr.n r4, [r2, #48]
     ldr.n r1, [r1, #52]
-    ldr.w r2, [r2, #52]
-    ldr.w r10, [sp, #0]
-    str.w r4, [r0, #32]
-    umaal r7, lr, r11, r3
+    ldr.n r2, [r2, #52]
+    ldr.w r8, [sp, #0]
+    str.w r9, [r0, #32]
+    umaal r4, lr, r7, r3
     umaal r2, lr, r1, r3
-    add.w r1, lr, r8
-    mla r1, r12, r3, r1
-    str.w r9, [r0, #36]
-    str.n r6, [r0, #40]
-    str.n r5, [r0, #44]
-    str.n r7, [r0, #48]
+    add.n r10, lr
+    mla r1, r12, r3, r10
+    str.w r11, [r0, #36]
+    str.n r5, [r0, #40]
+    str.n r6, [r0, #44]
+    str.n r4, [r0, #48]
     str.n r2, [r0, #52]
     str.n r1, [r0, #56]
-    mov.n lr, r10
+    mov.w lr, r8
     bx lr
     .cfi_endproc
     .size loose_accumulate, . - loose_accumulate

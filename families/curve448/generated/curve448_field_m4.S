@@ -33,430 +33,430 @@ fe448_mul:
     .cfi_def_cfa_offset 128
     ldr.n r3, [r2, #0]
     ldr.n r4, [r2, #28]
-    ldr.n r5, [r2, #4]
-    ldr.n r6, [r2, #32]
-    ldr.w r7, [r2, #8]
-    ldr.w r12, [r2, #36]
-    ldr.w lr, [r2, #12]
-    str.w r0, [sp, #0]
-    subs.w r8, r3, r4
-    sbcs.w r9, r5, r6
-    sbcs.w r12, r7, r12
+    ldr.w lr, [r2, #4]
+    ldr.w r10, [r2, #32]
+    ldr.n r5, [r2, #8]
+    ldr.n r6, [r2, #36]
+    ldr.n r7, [r2, #12]
+    str.n r0, [sp, #0]
+    subs.n r3, r3, r4
+    sbcs.w lr, lr, r10
+    sbcs.n r5, r6
     ldr.n r0, [r2, #40]
-    ldr.n r3, [r1, #0]
+    ldr.w r10, [r1, #0]
     ldr.n r4, [r1, #4]
-    ldr.n r5, [r1, #8]
-    str.w r2, [sp, #4]
-    sbcs.w lr, lr, r0
-    str.w r1, [sp, #8]
-    umull r0, r2, r8, r3
-    str.w r0, [sp, #12]
-    umull r0, r6, r9, r3
-    umull r10, r11, r12, r3
-    umull r3, r7, lr, r3
-    umaal r0, r2, r8, r4
-    umaal r2, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    ldr.w r11, [r1, #8]
+    str.n r2, [sp, #4]
+    sbcs.n r7, r0
+    str.n r1, [sp, #8]
+    umull r0, r2, r3, r10
+    str.n r0, [sp, #12]
+    umull r0, r12, lr, r10
+    umull r8, r6, r5, r10
+    umull r10, r9, r7, r10
+    umaal r0, r2, r3, r4
+    umaal r2, r8, lr, r4
+    umaal r8, r10, r5, r4
+    umaal r10, r9, r7, r4
     ldr.n r4, [r1, #12]
     str.n r0, [sp, #16]
-    umaal r2, r6, r8, r5
-    umaal r6, r10, r9, r5
-    umaal r10, r3, r12, r5
-    umaal r3, r7, lr, r5
+    umaal r2, r12, r3, r11
+    umaal r12, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r7, r11
     ldr.n r0, [r1, #16]
-    ldr.n r5, [r1, #20]
-    str.w r2, [sp, #20]
-    umaal r6, r11, r8, r4
-    umaal r11, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    ldr.w r11, [r1, #20]
+    str.n r2, [sp, #20]
+    umaal r12, r6, r3, r4
+    umaal r6, r8, lr, r4
+    umaal r8, r10, r5, r4
+    umaal r10, r9, r7, r4
     ldr.n r2, [r1, #24]
     ldr.n r4, [sp, #4]
-    str.w r6, [sp, #24]
-    mov.w r6, #0
-    umaal r11, r6, r8, r0
-    umaal r6, r10, r9, r0
-    umaal r10, r3, r12, r0
-    umaal r3, r7, lr, r0
-    mov.w r0, #0
-    umaal r6, r0, r8, r5
-    umaal r0, r10, r9, r5
-    umaal r10, r3, r12, r5
-    umaal r3, r7, lr, r5
-    mov.w r5, #0
-    umaal r0, r5, r8, r2
-    umaal r5, r10, r9, r2
-    umaal r10, r3, r12, r2
-    umaal r3, r7, lr, r2
-    ldr.w r2, [r4, #16]
-    ldr.w r12, [r4, #44]
-    ldr.w lr, [r4, #20]
-    ldr.w r8, [r4, #48]
-    ldr.w r9, [r4, #24]
-    ldr.w r4, [r4, #52]
-    sbcs.w r2, r2, r12
-    sbcs.w r12, lr, r8
-    sbcs.w r4, r9, r4
-    mov.w lr, #0
-    ldr.w r8, [r1, #0]
-    ldr.w r9, [r1, #4]
-    umaal r11, lr, r2, r8
-    umaal lr, r6, r12, r8
-    umaal r6, r0, r4, r8
-    ldr.w r8, [r1, #8]
-    str.w r11, [sp, #28]
+    str.w r12, [sp, #24]
+    mov.w r12, #0
+    umaal r6, r12, r3, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r10, r5, r0
+    umaal r10, r9, r7, r0
+    movs.n r0, #0
+    umaal r12, r0, r3, r11
+    umaal r0, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r7, r11
     mov.w r11, #0
-    umaal lr, r11, r2, r9
-    umaal r11, r6, r12, r9
-    umaal r6, r0, r4, r9
-    ldr.w r9, [r1, #12]
-    str.w lr, [sp, #32]
-    mov.w lr, #0
-    umaal r11, lr, r2, r8
-    umaal lr, r6, r12, r8
-    umaal r6, r0, r4, r8
-    umaal lr, r5, r2, r9
-    umaal r5, r6, r12, r9
-    umaal r6, r0, r4, r9
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    str.w r11, [sp, #36]
-    umaal r5, r10, r2, r8
-    umaal r10, r6, r12, r8
-    umaal r6, r0, r4, r8
-    umaal r10, r3, r2, r9
-    umaal r3, r6, r12, r9
-    umaal r6, r0, r4, r9
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
-    ldr.w r11, [r1, #32]
-    umaal r3, r7, r2, r8
-    umaal r7, r6, r12, r8
-    ldr.w r12, [r1, #36]
-    ldr.n r2, [r1, #40]
-    str.n r7, [sp, #40]
-    umaal r6, r0, r4, r8
+    umaal r0, r11, r3, r2
+    umaal r11, r8, lr, r2
+    umaal r8, r10, r5, r2
+    umaal r10, r9, r7, r2
+    ldr.n r2, [r4, #16]
+    ldr.n r3, [r4, #44]
+    ldr.w lr, [r4, #20]
+    ldr.n r5, [r4, #48]
+    ldr.n r7, [r4, #24]
+    ldr.n r4, [r4, #52]
+    sbcs.n r2, r3
+    sbcs.w lr, lr, r5
+    sbcs.n r7, r4
+    movs.n r3, #0
+    ldr.n r4, [r1, #0]
+    ldr.w r5, [r1, #4]
+    umaal r6, r3, r2, r4
+    umaal r3, r12, lr, r4
+    umaal r12, r0, r7, r4
+    ldr.n r4, [r1, #8]
+    str.n r6, [sp, #28]
+    movs.n r6, #0
+    umaal r3, r6, r2, r5
+    umaal r6, r12, lr, r5
+    umaal r12, r0, r7, r5
+    ldr.n r5, [r1, #12]
+    str.n r3, [sp, #32]
+    movs.n r3, #0
+    umaal r6, r3, r2, r4
+    umaal r3, r12, lr, r4
+    umaal r12, r0, r7, r4
+    umaal r3, r11, r2, r5
+    umaal r11, r12, lr, r5
+    umaal r12, r0, r7, r5
+    ldr.n r4, [r1, #16]
+    ldr.n r5, [r1, #20]
+    str.w r6, [sp, #36]
+    umaal r11, r8, r2, r4
+    umaal r8, r12, lr, r4
+    umaal r12, r0, r7, r4
+    umaal r8, r10, r2, r5
+    umaal r10, r12, lr, r5
+    umaal r12, r0, r7, r5
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r1, #32]
+    umaal r10, r9, r2, r4
+    umaal r9, r12, lr, r4
+    ldr.n r2, [r1, #36]
+    ldr.w lr, [r1, #40]
+    str.w r9, [sp, #40]
+    umaal r12, r0, r7, r4
     str.n r0, [sp, #44]
-    str.n r6, [sp, #48]
-    sbc.w r8, r0, r0
+    str.w r12, [sp, #48]
+    sbc.w r12, r0, r0
     ldr.n r0, [sp, #4]
     ldr.n r4, [r0, #0]
-    ldr.n r6, [r1, #0]
-    ldr.n r7, [r0, #4]
-    str.w r8, [sp, #52]
-    bic.w r6, r8, r6
-    umaal lr, r6, r9, r4
-    umaal r6, r5, r11, r4
-    umaal r5, r10, r12, r4
-    umaal r10, r3, r2, r4
-    ldr.w r4, [r1, #4]
-    str.w lr, [sp, #4]
-    bic.w r4, r8, r4
-    umaal r6, r4, r9, r7
-    umaal r4, r5, r11, r7
-    umaal r5, r10, r12, r7
-    umaal r10, r3, r2, r7
-    ldr.w r7, [r0, #8]
-    ldr.w lr, [r1, #8]
-    str.w r6, [sp, #56]
-    bic.w r6, r8, lr
-    umaal r4, r6, r9, r7
-    umaal r6, r5, r11, r7
-    umaal r5, r10, r12, r7
-    umaal r10, r3, r2, r7
-    ldr.w r7, [r0, #12]
-    ldr.w lr, [r1, #12]
-    str.w r4, [sp, #60]
-    bic.w r4, r8, lr
-    umaal r6, r4, r9, r7
-    umaal r4, r5, r11, r7
-    umaal r5, r10, r12, r7
-    umaal r10, r3, r2, r7
-    ldr.w r7, [r0, #16]
-    ldr.w lr, [sp, #40]
-    str.w r6, [sp, #64]
-    umaal r4, lr, r9, r7
-    umaal lr, r5, r11, r7
-    umaal r5, r10, r12, r7
-    umaal r10, r3, r2, r7
-    ldr.n r6, [r0, #20]
-    ldr.n r7, [sp, #48]
-    umaal lr, r7, r9, r6
-    str.w lr, [sp, #40]
-    umaal r7, r5, r11, r6
-    umaal r5, r10, r12, r6
-    umaal r10, r3, r2, r6
-    ldr.w r6, [r0, #24]
-    ldr.w lr, [sp, #44]
-    umaal r7, lr, r9, r6
-    umaal lr, r5, r11, r6
-    umaal r5, r10, r12, r6
-    umaal r10, r3, r2, r6
-    ldr.n r2, [r1, #44]
-    ldr.n r6, [r1, #48]
-    ldr.w r12, [r1, #52]
-    ldr.w r9, [r0, #0]
-    ldr.w r11, [r1, #16]
-    str.w r3, [sp, #44]
-    bic.w r3, r8, r11
-    umaal r4, r3, r2, r9
-    ldr.w r11, [sp, #40]
-    str.w r4, [sp, #48]
-    umaal r3, r11, r6, r9
-    umaal r11, r7, r12, r9
-    ldr.w r4, [r0, #4]
-    ldr.w r9, [r1, #20]
-    bic.w r9, r8, r9
-    umaal r3, r9, r2, r4
-    str.w r3, [sp, #40]
-    umaal r9, r11, r6, r4
-    umaal r11, r7, r12, r4
-    ldr.n r3, [r0, #8]
-    ldr.n r4, [r1, #24]
-    bic.w r8, r8, r4
-    umaal r9, r8, r2, r3
-    umaal r8, r11, r6, r3
-    umaal r11, r7, r12, r3
-    ldr.n r3, [r0, #12]
-    ldr.n r4, [r0, #16]
-    str.w r9, [sp, #68]
-    umaal r8, lr, r2, r3
-    umaal lr, r11, r6, r3
-    umaal r11, r7, r12, r3
-    umaal lr, r5, r2, r4
-    umaal r5, r11, r6, r4
-    umaal r11, r7, r12, r4
-    ldr.n r3, [r0, #20]
-    ldr.n r4, [r0, #24]
-    ldr.w r9, [sp, #44]
-    umaal r5, r10, r2, r3
-    umaal r10, r11, r6, r3
-    umaal r11, r7, r12, r3
-    umaal r10, r9, r2, r4
-    umaal r9, r11, r6, r4
-    umaal r11, r7, r12, r4
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #28]
+    ldr.n r7, [r1, #0]
+    ldr.w r9, [r0, #4]
+    str.w r12, [sp, #52]
+    bic.w r7, r12, r7
+    umaal r3, r7, r5, r4
+    umaal r7, r11, r6, r4
+    umaal r11, r8, r2, r4
+    umaal r8, r10, lr, r4
     ldr.n r4, [r1, #4]
-    ldr.n r6, [r1, #32]
-    ldr.w r12, [r1, #8]
+    str.n r3, [sp, #4]
+    bic.w r4, r12, r4
+    umaal r7, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r8, r2, r9
+    umaal r8, r10, lr, r9
+    ldr.n r3, [r0, #8]
+    ldr.w r9, [r1, #8]
+    str.n r7, [sp, #56]
+    bic.w r7, r12, r9
+    umaal r4, r7, r5, r3
+    umaal r7, r11, r6, r3
+    umaal r11, r8, r2, r3
+    umaal r8, r10, lr, r3
+    ldr.n r3, [r0, #12]
+    ldr.w r9, [r1, #12]
+    str.n r4, [sp, #60]
+    bic.w r4, r12, r9
+    umaal r7, r4, r5, r3
+    umaal r4, r11, r6, r3
+    umaal r11, r8, r2, r3
+    umaal r8, r10, lr, r3
+    ldr.n r3, [r0, #16]
+    ldr.w r9, [sp, #40]
+    str.n r7, [sp, #64]
+    umaal r4, r9, r5, r3
+    umaal r9, r11, r6, r3
+    umaal r11, r8, r2, r3
+    umaal r8, r10, lr, r3
+    ldr.n r3, [r0, #20]
+    ldr.n r7, [sp, #48]
+    umaal r9, r7, r5, r3
+    str.w r9, [sp, #40]
+    umaal r7, r11, r6, r3
+    umaal r11, r8, r2, r3
+    umaal r8, r10, lr, r3
+    ldr.w r3, [r0, #24]
+    ldr.w r9, [sp, #44]
+    umaal r7, r9, r5, r3
+    umaal r9, r11, r6, r3
+    umaal r11, r8, r2, r3
+    umaal r8, r10, lr, r3
+    ldr.w lr, [r1, #44]
+    ldr.n r2, [r1, #48]
+    ldr.n r3, [r1, #52]
+    ldr.n r5, [r0, #0]
+    ldr.n r6, [r1, #16]
+    str.w r10, [sp, #44]
+    bic.w r6, r12, r6
+    umaal r4, r6, lr, r5
+    ldr.w r10, [sp, #40]
+    str.n r4, [sp, #48]
+    umaal r6, r10, r2, r5
+    umaal r10, r7, r3, r5
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r1, #20]
+    bic.w r5, r12, r5
+    umaal r6, r5, lr, r4
+    str.n r6, [sp, #40]
+    umaal r5, r10, r2, r4
+    umaal r10, r7, r3, r4
+    ldr.n r4, [r0, #8]
+    ldr.n r6, [r1, #24]
+    bic.w r6, r12, r6
+    umaal r5, r6, lr, r4
+    umaal r6, r10, r2, r4
+    umaal r10, r7, r3, r4
+    ldr.w r12, [r0, #12]
+    ldr.n r4, [r0, #16]
+    str.n r5, [sp, #68]
+    umaal r6, r9, lr, r12
+    umaal r9, r10, r2, r12
+    umaal r10, r7, r3, r12
+    umaal r9, r11, lr, r4
+    umaal r11, r10, r2, r4
+    umaal r10, r7, r3, r4
+    ldr.n r4, [r0, #20]
+    ldr.n r5, [r0, #24]
+    ldr.w r12, [sp, #44]
+    umaal r11, r8, lr, r4
+    umaal r8, r10, r2, r4
+    umaal r10, r7, r3, r4
+    umaal r8, r12, lr, r5
+    umaal r12, r10, r2, r5
+    umaal r10, r7, r3, r5
+    ldr.w lr, [r1, #0]
+    ldr.n r2, [r1, #28]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #32]
+    ldr.n r5, [r1, #8]
     str.n r7, [sp, #44]
-    adds.n r2, r2, r3
-    adcs.w r3, r4, r6
-    ldr.n r4, [r1, #36]
-    ldr.n r6, [r1, #12]
+    adds.w lr, lr, r2
+    adcs.n r3, r4
+    ldr.n r2, [r1, #36]
+    ldr.n r4, [r1, #12]
     ldr.n r1, [r1, #40]
     ldr.n r7, [r0, #28]
-    str.w r11, [sp, #72]
-    adcs.w r12, r12, r4
-    adcs.w r11, r6, r1
+    str.w r10, [sp, #72]
+    adcs.n r5, r2
+    adcs.n r4, r1
     ldr.n r1, [sp, #52]
-    ldr.n r4, [r0, #32]
-    lsl.w r6, r1, #1
-    umaal r8, r6, r2, r7
-    umaal r6, lr, r3, r7
-    umaal lr, r5, r12, r7
-    umaal r5, r10, r11, r7
-    umaal r6, r1, r2, r4
-    umaal r1, lr, r3, r4
-    umaal lr, r5, r12, r4
-    umaal r5, r10, r11, r4
-    ldr.n r4, [r0, #36]
+    ldr.n r2, [r0, #32]
+    lsl.w r10, r1, #1
+    umaal r6, r10, lr, r7
+    umaal r10, r9, r3, r7
+    umaal r9, r11, r5, r7
+    umaal r11, r8, r4, r7
+    umaal r10, r1, lr, r2
+    umaal r1, r9, r3, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r8, r4, r2
+    ldr.n r2, [r0, #36]
     ldr.n r7, [sp, #52]
-    str.w r8, [sp, #76]
-    umaal r1, r7, r2, r4
-    umaal r7, lr, r3, r4
-    umaal lr, r5, r12, r4
-    umaal r5, r10, r11, r4
-    ldr.w r4, [r0, #40]
-    ldr.w r8, [sp, #52]
-    str.w r6, [sp, #80]
-    umaal r7, r8, r2, r4
-    umaal r8, lr, r3, r4
-    umaal lr, r5, r12, r4
-    umaal r5, r10, r11, r4
-    ldr.n r4, [r0, #44]
-    ldr.n r6, [r0, #48]
-    str.w r1, [sp, #84]
-    umaal r8, r9, r2, r4
-    umaal r9, lr, r3, r4
-    umaal lr, r5, r12, r4
-    umaal r5, r10, r11, r4
+    str.w r6, [sp, #76]
+    umaal r1, r7, lr, r2
+    umaal r7, r9, r3, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r8, r4, r2
+    ldr.n r2, [r0, #40]
+    ldr.n r6, [sp, #52]
+    str.w r10, [sp, #80]
+    umaal r7, r6, lr, r2
+    umaal r6, r9, r3, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r8, r4, r2
+    ldr.n r2, [r0, #44]
+    ldr.w r10, [r0, #48]
+    str.n r1, [sp, #84]
+    umaal r6, r12, lr, r2
+    umaal r12, r9, r3, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r8, r4, r2
     ldr.n r1, [sp, #72]
-    ldr.n r4, [r0, #52]
+    ldr.n r2, [r0, #52]
     str.w r7, [sp, #88]
-    umaal r9, r1, r2, r6
-    umaal r1, lr, r3, r6
-    umaal lr, r5, r12, r6
-    umaal r5, r10, r11, r6
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #8]
-    umaal r1, r6, r2, r4
-    umaal r6, lr, r3, r4
-    umaal lr, r5, r12, r4
-    umaal r5, r10, r11, r4
+    umaal r12, r1, lr, r10
+    umaal r1, r9, r3, r10
+    umaal r9, r11, r5, r10
+    umaal r11, r8, r4, r10
+    ldr.w r10, [sp, #44]
+    ldr.w r7, [sp, #8]
+    umaal r1, r10, lr, r2
+    umaal r10, r9, r3, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r8, r4, r2
     ldr.n r2, [r7, #16]
-    ldr.n r3, [r7, #44]
-    ldr.w r4, [r7, #20]
-    ldr.w r12, [r7, #48]
-    ldr.w r11, [r7, #24]
-    ldr.w r7, [r7, #52]
-    str.w r10, [sp, #44]
-    adcs.w r10, r2, r3
-    adcs.w r12, r4, r12
-    adcs.w r11, r11, r7
-    mov.w r2, #0
+    ldr.w lr, [r7, #44]
+    ldr.n r3, [r7, #20]
+    ldr.n r4, [r7, #48]
+    ldr.n r5, [r7, #24]
+    ldr.n r7, [r7, #52]
+    str.w r8, [sp, #44]
+    adcs.w lr, r2, lr
+    adcs.n r3, r4
+    adcs.n r5, r7
+    movs.n r2, #0
     adcs r2, r2, #0
-    ldr.n r3, [r0, #28]
+    ldr.n r4, [r0, #28]
+    ldr.n r7, [sp, #52]
+    ldr.w r8, [r0, #32]
+    umaal r6, r7, lr, r4
+    umaal r7, r12, r3, r4
+    umaal r12, r1, r5, r4
+    umaal r1, r10, r2, r4
     ldr.n r4, [sp, #52]
-    ldr.w r7, [r0, #32]
-    umaal r8, r4, r10, r3
-    umaal r4, r9, r12, r3
-    umaal r9, r1, r11, r3
-    umaal r1, r6, r2, r3
-    ldr.w r3, [sp, #52]
-    str.w r8, [sp, #8]
-    umaal r4, r3, r10, r7
-    umaal r3, r9, r12, r7
-    umaal r9, r1, r11, r7
-    umaal r1, r6, r2, r7
-    ldr.w r7, [r0, #36]
+    str.n r6, [sp, #8]
+    umaal r7, r4, lr, r8
+    umaal r4, r12, r3, r8
+    umaal r12, r1, r5, r8
+    umaal r1, r10, r2, r8
+    ldr.n r6, [r0, #36]
     ldr.w r8, [sp, #52]
-    str.w r4, [sp, #72]
-    umaal r3, r8, r10, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r1, r11, r7
-    umaal r1, r6, r2, r7
-    ldr.n r4, [r0, #40]
+    str.n r7, [sp, #72]
+    umaal r4, r8, lr, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r1, r5, r6
+    umaal r1, r10, r2, r6
+    ldr.n r6, [r0, #40]
     ldr.n r7, [r0, #44]
-    str.w r3, [sp, #52]
-    mov.w r3, #0
-    umaal r8, r3, r10, r4
-    umaal r3, r9, r12, r4
-    umaal r9, r1, r11, r4
-    umaal r1, r6, r2, r4
-    umaal r3, lr, r10, r7
-    umaal lr, r9, r12, r7
-    umaal r9, r1, r11, r7
-    umaal r1, r6, r2, r7
-    ldr.n r4, [r0, #48]
+    str.n r4, [sp, #52]
+    movs.n r4, #0
+    umaal r8, r4, lr, r6
+    umaal r4, r12, r3, r6
+    umaal r12, r1, r5, r6
+    umaal r1, r10, r2, r6
+    umaal r4, r9, lr, r7
+    umaal r9, r12, r3, r7
+    umaal r12, r1, r5, r7
+    umaal r1, r10, r2, r7
+    ldr.n r6, [r0, #48]
     ldr.n r0, [r0, #52]
     ldr.w r7, [sp, #44]
-    umaal lr, r5, r10, r4
-    umaal r5, r9, r12, r4
-    umaal r9, r1, r11, r4
-    umaal r1, r6, r2, r4
-    umaal r5, r7, r10, r0
-    umaal r7, r9, r12, r0
-    umaal r9, r1, r11, r0
-    umaal r1, r6, r2, r0
+    umaal r9, r11, lr, r6
+    umaal r11, r12, r3, r6
+    umaal r12, r1, r5, r6
+    umaal r1, r10, r2, r6
+    umaal r11, r7, lr, r0
+    umaal r7, r12, r3, r0
+    umaal r12, r1, r5, r0
+    umaal r1, r10, r2, r0
     ldr.n r0, [sp, #76]
     ldr.n r2, [sp, #4]
-    ldr.w r4, [sp, #80]
-    adds.w r12, r0, r8
-    mov.w r0, #0
-    mov.w r10, #1
-    umaal r8, r0, r12, r10
-    mov.w r11, #0
-    umaal r8, r11, r2, r10
-    adcs.w r2, r4, r3
-    ldr.n r4, [sp, #56]
-    str.n r2, [sp, #4]
-    umaal r3, r0, r2, r10
-    umaal r3, r11, r4, r10
+    ldr.n r3, [sp, #80]
+    adds.w r0, r0, r8
+    movs.n r5, #0
+    mov.w lr, #1
+    umaal r8, r5, r0, lr
+    movs.n r6, #0
+    umaal r8, r6, r2, lr
+    adcs.n r3, r4
+    ldr.n r2, [sp, #56]
+    str.n r3, [sp, #4]
+    umaal r4, r5, r3, lr
+    umaal r4, r6, r2, lr
     ldr.n r2, [sp, #84]
-    ldr.n r4, [sp, #60]
-    adcs.w r2, r2, lr
-    umaal lr, r0, r2, r10
-    umaal lr, r11, r4, r10
-    ldr.n r4, [sp, #88]
+    ldr.n r3, [sp, #60]
+    adcs.w r2, r2, r9
+    umaal r9, r5, r2, lr
+    umaal r9, r6, r3, lr
+    ldr.n r3, [sp, #88]
     str.n r2, [sp, #44]
-    adcs.w r2, r4, r5
-    ldr.n r4, [sp, #64]
-    str.n r2, [sp, #56]
-    umaal r5, r0, r2, r10
-    umaal r5, r11, r4, r10
+    adcs.w r3, r3, r11
+    ldr.n r2, [sp, #64]
+    str.n r3, [sp, #56]
+    umaal r11, r5, r3, lr
+    umaal r11, r6, r2, lr
     ldr.n r2, [sp, #8]
-    ldr.n r4, [sp, #48]
-    adcs.w r2, r2, r7
-    umaal r7, r0, r2, r10
-    umaal r7, r11, r4, r10
-    ldr.n r4, [sp, #72]
+    ldr.n r3, [sp, #48]
+    adcs.n r2, r7
+    umaal r7, r5, r2, lr
+    umaal r7, r6, r3, lr
+    ldr.n r3, [sp, #72]
     str.n r2, [sp, #8]
-    adcs.w r2, r4, r9
-    ldr.n r4, [sp, #40]
-    str.n r2, [sp, #48]
-    umaal r9, r0, r2, r10
-    umaal r9, r11, r4, r10
+    adcs.w r3, r3, r12
+    ldr.n r2, [sp, #40]
+    str.n r3, [sp, #48]
+    umaal r12, r5, r3, lr
+    umaal r12, r6, r2, lr
     ldr.n r2, [sp, #52]
-    ldr.n r4, [sp, #68]
-    adcs.w r2, r2, r1
-    umaal r1, r0, r2, r10
-    umaal r1, r11, r4, r10
-    adcs r4, r6, #0
-    add.w r0, r0, r11
-    add.w r0, r0, r4
-    add.w r0, r0, r6
-    ldr.w r6, [sp, #36]
-    ldr.w r11, [sp, #12]
+    ldr.n r3, [sp, #68]
+    adcs.n r2, r1
+    umaal r1, r5, r2, lr
+    umaal r1, r6, r3, lr
+    adcs r3, r10, #0
+    add.n r5, r6
+    add.n r5, r3
+    add.n r10, r5
+    ldr.n r5, [sp, #36]
+    ldr.n r6, [sp, #12]
     str.n r2, [sp, #40]
-    adds.n r2, r6, r2
-    adcs r2, r0, #1
-    add.w r2, r2, r4
+    adds.n r2, r5, r2
+    adcs r2, r10, #1
+    add.n r2, r3
     adds.w r2, r8, r2
-    adcs r2, r3, #0
-    adcs r2, lr, #0
-    adcs r2, r5, #0
-    adcs r2, r7, #0
+    adcs r2, r4, #0
     adcs r2, r9, #0
+    adcs r2, r11, #0
+    adcs r2, r7, #0
+    adcs r2, r12, #0
     ldr.n r2, [sp, #0]
     str.n r1, [sp, #52]
     adcs r1, r1, #0
-    adcs r0, r0, #0
+    adcs r10, r10, #0
     ldr.n r1, [sp, #16]
-    str.n r0, [sp, #36]
-    umaal r11, r0, r12, r10
-    ldr.w r12, [sp, #4]
-    str.w r11, [r2, #0]
-    umaal r1, r0, r12, r10
-    ldr.w r12, [sp, #20]
-    ldr.w r11, [sp, #44]
-    str.w r1, [r2, #4]
-    umaal r12, r0, r11, r10
-    ldr.w r1, [sp, #24]
-    ldr.w r11, [sp, #56]
-    str.w r12, [r2, #8]
-    umaal r1, r0, r11, r10
-    ldr.w r12, [sp, #28]
-    ldr.w r11, [sp, #8]
-    str.w r1, [r2, #12]
-    umaal r12, r0, r11, r10
-    ldr.w r1, [sp, #32]
-    ldr.w r11, [sp, #48]
-    str.w r12, [r2, #16]
-    umaal r1, r0, r11, r10
-    ldr.w r12, [sp, #40]
-    ldr.w r11, [sp, #36]
-    str.w r1, [r2, #20]
-    umaal r6, r0, r12, r10
-    ldr.n r1, [sp, #52]
-    str.n r6, [r2, #24]
-    add.w r0, r0, r4
-    add.w r0, r11, r0
-    adds.w r0, r8, r0
-    str.w r0, [r2, #28]
-    adcs r0, r3, #0
-    str.w r0, [r2, #32]
-    adcs r0, lr, #0
-    str.w r0, [r2, #36]
-    adcs r0, r5, #0
-    str.w r0, [r2, #40]
-    adcs r0, r7, #0
-    str.w r0, [r2, #44]
-    adcs r0, r9, #0
-    str.w r0, [r2, #48]
-    adcs r0, r1, #0
+    str.w r10, [sp, #36]
+    umaal r6, r10, r0, lr
+    ldr.n r0, [sp, #4]
+    str.n r6, [r2, #0]
+    umaal r1, r10, r0, lr
+    ldr.n r0, [sp, #20]
+    ldr.n r6, [sp, #44]
+    str.n r1, [r2, #4]
+    umaal r0, r10, r6, lr
+    ldr.n r1, [sp, #24]
+    ldr.n r6, [sp, #56]
+    str.n r0, [r2, #8]
+    umaal r1, r10, r6, lr
+    ldr.n r0, [sp, #28]
+    ldr.n r6, [sp, #8]
+    str.n r1, [r2, #12]
+    umaal r0, r10, r6, lr
+    ldr.n r1, [sp, #32]
+    ldr.n r6, [sp, #48]
+    str.n r0, [r2, #16]
+    umaal r1, r10, r6, lr
+    ldr.n r0, [sp, #40]
+    ldr.n r6, [sp, #36]
+    str.n r1, [r2, #20]
+    umaal r5, r10, r0, lr
+    ldr.n r0, [sp, #52]
+    str.n r5, [r2, #24]
+    add.n r3, r10
+    add.n r6, r3
+    adds.w r6, r8, r6
+    str.n r6, [r2, #28]
+    adcs r4, r4, #0
+    str.n r4, [r2, #32]
+    adcs r1, r9, #0
+    str.n r1, [r2, #36]
+    adcs r1, r11, #0
+    str.n r1, [r2, #40]
+    adcs r7, r7, #0
+    str.n r7, [r2, #44]
+    adcs r1, r12, #0
+    str.n r1, [r2, #48]
+    adcs r0, r0, #0
     str.w r0, [r2, #52]
     addw sp, sp, #92
     .cfi_def_cfa_offset 36
@@ -485,107 +485,107 @@ fe448_sub:
     .cfi_rel_offset lr, 28
     subw sp, sp, #16
     .cfi_def_cfa_offset 48
-    ldr.n r3, [r1, #28]
-    ldr.n r4, [r2, #28]
-    ldr.n r5, [r1, #32]
-    ldr.n r6, [r2, #32]
-    ldr.w r7, [r1, #36]
-    ldr.w r12, [r2, #36]
-    ldr.w lr, [r1, #40]
-    ldr.w r8, [r2, #40]
-    ldr.w r9, [r1, #44]
-    ldr.w r10, [r2, #44]
-    subs.w r3, r3, r4
-    sbcs.w r4, r5, r6
-    sbcs.w r12, r7, r12
-    sbcs.w r5, lr, r8
-    sbcs.w r6, r9, r10
-    ldr.w r7, [r1, #48]
-    ldr.w lr, [r2, #48]
-    ldr.w r8, [r1, #52]
-    ldr.w r9, [r2, #52]
-    ldr.w r10, [r1, #24]
-    str.w r5, [sp, #0]
-    sbcs.w r7, r7, lr
-    ldr.w lr, [r2, #24]
-    str.w r6, [sp, #4]
-    sbcs.w r8, r8, r9
-    sbc.w r9, r8, r8
-    lsr.w r10, r10, #4
-    sub.w lr, r10, lr, lsr #4
-    sub.w lr, lr, #4
-    add.w lr, r9, lr, asr #28
-    add.w lr, lr, lr, asr #31
-    add.w lr, lr, #1
-    adds.w r10, r3, lr
-    adcs.w r10, r4, lr, asr #31
-    adcs.w r10, r12, lr, asr #31
-    adcs.w r5, r5, lr, asr #31
-    adcs.w r5, r6, lr, asr #31
-    ldr.n r5, [r1, #0]
-    ldr.n r6, [r2, #0]
-    ldr.w r10, [r1, #4]
-    str.w r7, [sp, #8]
-    adcs.w r7, r7, lr, asr #31
-    adcs.w r7, r8, lr, asr #31
-    adcs.w lr, r9, lr, asr #31
-    ldr.w r7, [r2, #4]
-    str.w r8, [sp, #12]
-    asr.w r8, lr, #31
-    subs.w r5, r5, r6
-    mov.w r6, #0
-    mov.w r9, #1
-    umaal r5, r6, lr, r9
-    sbcs.w r7, r10, r7
-    ldr.w r10, [r1, #8]
-    str.w r5, [r0, #0]
-    umaal r7, r6, r8, r9
-    ldr.n r5, [r2, #8]
-    str.n r7, [r0, #4]
-    sbcs.w r5, r10, r5
-    umaal r5, r6, r8, r9
-    ldr.w r7, [r1, #12]
-    ldr.w r10, [r2, #12]
-    str.w r5, [r0, #8]
-    sbcs.w r5, r7, r10
-    umaal r5, r6, r8, r9
-    ldr.w r7, [r1, #16]
-    ldr.w r10, [r2, #16]
-    str.w r5, [r0, #12]
-    sbcs.w r5, r7, r10
-    umaal r5, r6, r8, r9
-    ldr.w r7, [r1, #20]
-    ldr.w r10, [r2, #20]
+    ldr.w lr, [r1, #28]
+    ldr.w r10, [r2, #28]
+    ldr.w r12, [r1, #32]
+    ldr.w r8, [r2, #32]
+    ldr.w r9, [r1, #36]
+    ldr.n r3, [r2, #36]
+    ldr.n r4, [r1, #40]
+    ldr.n r5, [r2, #40]
+    ldr.n r6, [r1, #44]
+    ldr.w r7, [r2, #44]
+    subs.w lr, lr, r10
+    sbcs.w r12, r12, r8
+    sbcs.w r9, r9, r3
+    sbcs.n r4, r5
+    sbcs.n r6, r7
+    ldr.n r3, [r1, #48]
+    ldr.n r5, [r2, #48]
+    ldr.w r10, [r1, #52]
+    ldr.w r8, [r2, #52]
+    ldr.n r7, [r1, #24]
+    str.n r4, [sp, #0]
+    sbcs.n r3, r5
+    ldr.n r5, [r2, #24]
+    str.n r6, [sp, #4]
+    sbcs.w r10, r10, r8
+    sbc.w r8, r10, r10
+    lsrs.n r7, r7, #4
+    sub.w r7, r7, r5, lsr #4
+    subs.n r7, r7, #4
+    add.w r7, r8, r7, asr #28
+    add.w r7, r7, r7, asr #31
+    adds.n r7, r7, #1
+    adds.w r5, lr, r7
+    adcs.w r5, r12, r7, asr #31
+    adcs.w r5, r9, r7, asr #31
+    adcs.w r4, r4, r7, asr #31
+    adcs.w r6, r6, r7, asr #31
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [r1, #4]
+    str.n r3, [sp, #8]
+    adcs.w r3, r3, r7, asr #31
+    adcs.w r3, r10, r7, asr #31
+    adcs.w r8, r8, r7, asr #31
+    ldr.n r3, [r2, #4]
+    str.w r10, [sp, #12]
+    asr.w r10, r8, #31
+    subs.n r4, r4, r5
+    movs.n r5, #0
+    movs.n r7, #1
+    umaal r4, r5, r8, r7
+    sbcs.n r6, r3
+    ldr.n r3, [r1, #8]
+    str.n r4, [r0, #0]
+    umaal r6, r5, r10, r7
+    ldr.n r4, [r2, #8]
+    str.n r6, [r0, #4]
+    sbcs.n r3, r4
+    umaal r3, r5, r10, r7
+    ldr.n r4, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.n r3, [r0, #8]
+    sbcs.n r4, r6
+    umaal r4, r5, r10, r7
+    ldr.n r3, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.n r4, [r0, #12]
+    sbcs.n r3, r6
+    umaal r3, r5, r10, r7
+    ldr.n r4, [r1, #20]
+    ldr.n r6, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.w r5, [r0, #16]
-    sbcs.w r5, r7, r10
-    umaal r5, r6, r8, r9
-    sbcs.w r1, r1, r2
-    umaal r1, r6, r8, r9
+    str.n r3, [r0, #16]
+    sbcs.n r4, r6
+    umaal r4, r5, r10, r7
+    sbcs.n r1, r2
+    umaal r1, r5, r10, r7
     ldr.n r2, [sp, #0]
-    ldr.n r7, [sp, #4]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #12]
-    str.w r5, [r0, #20]
-    add.w r5, r6, r8
-    str.w r1, [r0, #24]
-    sbcs r1, r5, #0
-    add.w r1, lr, r1
-    adds.n r3, r3, r1
-    str.n r3, [r0, #28]
-    adcs.w r3, r4, r1, asr #31
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, r1, asr #31
-    str.w r3, [r0, #36]
+    ldr.n r3, [sp, #4]
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [sp, #12]
+    str.n r4, [r0, #20]
+    add.n r10, r5
+    str.n r1, [r0, #24]
+    sbcs r1, r10, #0
+    add.n r1, r8
+    adds.w r4, lr, r1
+    str.n r4, [r0, #28]
+    adcs.w r4, r12, r1, asr #31
+    str.n r4, [r0, #32]
+    adcs.w r4, r9, r1, asr #31
+    str.n r4, [r0, #36]
     adcs.w r2, r2, r1, asr #31
-    str.w r2, [r0, #40]
-    adcs.w r2, r7, r1, asr #31
-    str.w r2, [r0, #44]
-    adcs.w r2, r9, r1, asr #31
-    adcs.w r1, r10, r1, asr #31
-    str.n r2, [r0, #48]
-    str.n r1, [r0, #52]
+    str.n r2, [r0, #40]
+    adcs.w r3, r3, r1, asr #31
+    str.n r3, [r0, #44]
+    adcs.w r6, r6, r1, asr #31
+    adcs.w r7, r7, r1, asr #31
+    str.n r6, [r0, #48]
+    str.n r7, [r0, #52]
     addw sp, sp, #16
     .cfi_def_cfa_offset 32
     pop.w {r4, r5, r6, r7, r8, r9, r10, pc}
@@ -629,89 +629,89 @@ fe448_scale_add:
     .cfi_rel_offset lr, 32
     subw sp, sp, #8
     .cfi_def_cfa_offset 44
-    mov.w r4, #0
-    ldr.n r5, [r1, #24]
-    ldr.n r6, [r2, #24]
-    ldr.w r7, [r1, #28]
-    ldr.w r12, [r2, #28]
-    ldr.w lr, [r1, #32]
-    ldr.w r8, [r2, #32]
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r2, #36]
-    ldr.w r11, [r1, #40]
-    umaal r6, r4, r5, r3
-    mov.w r5, #0
-    umaal r12, r5, r7, r3
-    umaal r8, r5, lr, r3
-    umaal r10, r5, r9, r3
-    ldr.w lr, [r2, #40]
-    ldr.w r6, [r1, #44]
-    ldr.w r9, [r2, #44]
-    ldr.w r7, [r1, #48]
-    umaal lr, r5, r11, r3
-    umaal r9, r5, r6, r3
-    ldr.w r11, [r2, #48]
-    ldr.w r6, [r1, #52]
-    umaal r11, r5, r7, r3
-    ldr.w r7, [r2, #52]
-    umaal r7, r5, r6, r3
-    add.w r4, r5, r4
-    add.w r4, r4, #1
-    adds.w r4, r12, r4
+    movs.n r4, #0
+    ldr.w lr, [r1, #24]
+    ldr.w r10, [r2, #24]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    ldr.w r11, [r1, #32]
+    ldr.w r12, [r2, #32]
+    ldr.n r7, [r1, #36]
+    ldr.w r8, [r2, #36]
+    ldr.w r9, [r1, #40]
+    umaal r10, r4, lr, r3
+    mov.w lr, #0
+    umaal r6, lr, r5, r3
+    umaal r12, lr, r11, r3
+    umaal r8, lr, r7, r3
+    ldr.w r10, [r2, #40]
+    ldr.n r5, [r1, #44]
+    ldr.w r11, [r2, #44]
+    ldr.n r7, [r1, #48]
+    umaal r10, lr, r9, r3
+    umaal r11, lr, r5, r3
+    ldr.w r9, [r2, #48]
+    ldr.n r5, [r1, #52]
+    umaal r9, lr, r7, r3
+    ldr.n r7, [r2, #52]
+    umaal r7, lr, r5, r3
+    add.n r4, lr
+    adds.n r4, r4, #1
+    adds.n r4, r6, r4
+    adcs r4, r12, #0
     adcs r4, r8, #0
     adcs r4, r10, #0
-    adcs r4, lr, #0
-    adcs r4, r9, #0
     adcs r4, r11, #0
+    adcs r4, r9, #0
     ldr.n r4, [r1, #0]
-    ldr.n r6, [r2, #0]
-    str.w r7, [sp, #0]
+    ldr.n r5, [r2, #0]
+    str.n r7, [sp, #0]
     adcs r7, r7, #0
-    adcs r5, r5, #0
+    adcs lr, lr, #0
     ldr.n r7, [r1, #4]
-    str.n r5, [sp, #4]
-    umaal r6, r5, r4, r3
+    str.w lr, [sp, #4]
+    umaal r5, lr, r4, r3
     ldr.n r4, [r2, #4]
-    str.n r6, [r0, #0]
-    umaal r4, r5, r7, r3
-    ldr.n r6, [r1, #8]
+    str.n r5, [r0, #0]
+    umaal r4, lr, r7, r3
+    ldr.n r5, [r1, #8]
     ldr.n r7, [r2, #8]
-    str.w r4, [r0, #4]
-    umaal r7, r5, r6, r3
+    str.n r4, [r0, #4]
+    umaal r7, lr, r5, r3
     ldr.n r4, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r7, [r0, #8]
-    umaal r6, r5, r4, r3
+    ldr.n r5, [r2, #12]
+    str.n r7, [r0, #8]
+    umaal r5, lr, r4, r3
     ldr.n r4, [r1, #16]
     ldr.n r7, [r2, #16]
-    str.w r6, [r0, #12]
-    umaal r7, r5, r4, r3
+    str.n r5, [r0, #12]
+    umaal r7, lr, r4, r3
     ldr.n r4, [r1, #20]
-    ldr.n r6, [r2, #20]
+    ldr.n r5, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.w r7, [r0, #16]
-    umaal r6, r5, r4, r3
+    str.n r7, [r0, #16]
+    umaal r5, lr, r4, r3
     ldr.n r4, [sp, #4]
     ldr.n r7, [sp, #0]
-    str.w r6, [r0, #20]
-    umaal r2, r5, r1, r3
-    add.w r1, r4, r5
-    adds.w r1, r12, r1
+    str.n r5, [r0, #20]
+    umaal r2, lr, r1, r3
+    add.n r4, lr
+    adds.n r6, r6, r4
     str.n r2, [r0, #24]
-    str.n r1, [r0, #28]
+    str.n r6, [r0, #28]
+    adcs r1, r12, #0
+    str.n r1, [r0, #32]
     adcs r1, r8, #0
-    str.w r1, [r0, #32]
+    str.n r1, [r0, #36]
     adcs r1, r10, #0
-    str.w r1, [r0, #36]
-    adcs r1, lr, #0
-    str.w r1, [r0, #40]
-    adcs r1, r9, #0
-    str.w r1, [r0, #44]
+    str.n r1, [r0, #40]
     adcs r1, r11, #0
-    str.w r1, [r0, #48]
-    adcs r1, r7, #0
-    str.w r1, [r0, #52]
+    str.n r1, [r0, #44]
+    adcs r1, r9, #0
+    str.n r1, [r0, #48]
+    adcs r7, r7, #0
+    str.n r7, [r0, #52]
     addw sp, sp, #8
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -752,71 +752,71 @@ fe448_tighten:
     .cfi_rel_offset lr, 20
     subw sp, sp, #20
     .cfi_def_cfa_offset 44
-    ldr.w r2, [r1, #56]
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r1, #32]
+    ldr.w lr, [r1, #56]
+    ldr.n r2, [r1, #28]
+    ldr.w r12, [r1, #32]
     ldr.n r3, [r1, #36]
-    ldr.n r4, [r1, #40]
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r1, #48]
-    ldr.n r7, [r1, #52]
+    ldr.w r8, [r1, #40]
+    ldr.n r4, [r1, #44]
+    ldr.n r5, [r1, #48]
+    ldr.n r6, [r1, #52]
     str.n r3, [sp, #0]
-    add.w r8, r2, #1
-    adds.w r8, r12, r8
-    adcs r8, lr, #0
+    add.w r7, lr, #1
+    adds.n r7, r2, r7
+    adcs r7, r12, #0
     adcs r3, r3, #0
-    adcs r3, r4, #0
-    str.n r4, [sp, #4]
-    str.n r5, [sp, #8]
-    adcs r3, r5, #0
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [r1, #4]
-    str.w r6, [sp, #12]
-    adcs r5, r6, #0
-    adcs r5, r7, #0
-    adcs r2, r2, #0
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r1, #12]
-    ldr.w r8, [r1, #16]
-    str.n r7, [sp, #16]
-    adds.n r3, r3, r2
-    ldr.n r7, [r1, #20]
-    ldr.n r1, [r1, #24]
-    str.w r3, [r0, #0]
-    adcs r3, r4, #0
-    str.w r3, [r0, #4]
-    adcs r3, r5, #0
-    ldr.n r4, [sp, #0]
-    str.n r3, [r0, #8]
-    adcs r3, r6, #0
-    ldr.n r5, [sp, #4]
-    str.n r3, [r0, #12]
     adcs r3, r8, #0
-    str.w r3, [r0, #16]
-    adcs r3, r7, #0
-    ldr.n r6, [sp, #8]
-    str.n r3, [r0, #20]
+    str.w r8, [sp, #4]
+    str.n r4, [sp, #8]
+    adcs r4, r4, #0
+    ldr.n r3, [r1, #0]
+    ldr.w r8, [r1, #4]
+    str.n r5, [sp, #12]
+    adcs r5, r5, #0
+    adcs r4, r6, #0
+    adcs lr, lr, #0
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r7, [r1, #16]
+    str.n r6, [sp, #16]
+    adds.w r3, r3, lr
+    ldr.n r6, [r1, #20]
+    ldr.n r1, [r1, #24]
+    str.n r3, [r0, #0]
+    adcs r3, r8, #0
+    str.n r3, [r0, #4]
+    adcs r4, r4, #0
+    ldr.n r3, [sp, #0]
+    str.n r4, [r0, #8]
+    adcs r5, r5, #0
+    ldr.n r4, [sp, #4]
+    str.n r5, [r0, #12]
+    adcs r7, r7, #0
+    str.n r7, [r0, #16]
+    adcs r6, r6, #0
+    ldr.n r5, [sp, #8]
+    str.n r6, [r0, #20]
     adcs r1, r1, #0
-    mov.w r3, #0
+    movs.n r6, #0
+    adcs r8, r6, #0
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #16]
+    str.n r1, [r0, #24]
+    add.w r1, lr, r8
+    adds.n r2, r2, r1
+    str.n r2, [r0, #28]
+    adcs r1, r12, #0
+    str.n r1, [r0, #32]
     adcs r3, r3, #0
-    ldr.w r7, [sp, #12]
-    ldr.w r8, [sp, #16]
-    str.w r1, [r0, #24]
-    add.w r1, r2, r3
-    adds.w r1, r12, r1
-    str.w r1, [r0, #28]
-    adcs r1, lr, #0
-    str.w r1, [r0, #32]
-    adcs r1, r4, #0
-    str.w r1, [r0, #36]
-    adcs r1, r5, #0
-    str.w r1, [r0, #40]
-    adcs r1, r6, #0
-    str.w r1, [r0, #44]
-    adcs r1, r7, #0
-    str.w r1, [r0, #48]
-    adcs r1, r8, #0
-    str.w r1, [r0, #52]
+    str.n r3, [r0, #36]
+    adcs r4, r4, #0
+    str.n r4, [r0, #40]
+    adcs r5, r5, #0
+    str.n r5, [r0, #44]
+    adcs r6, r6, #0
+    str.n r6, [r0, #48]
+    adcs r7, r7, #0
+    str.w r7, [r0, #52]
     addw sp, sp, #20
     .cfi_def_cfa_offset 24
     pop.w {r4, r5, r6, r7, r8, pc}

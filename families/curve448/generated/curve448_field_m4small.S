@@ -173,331 +173,330 @@ fe448_sqr:
     .balign 4
 small448_mul:
     .cfi_startproc
-    ldr.n r5, [r2, #0]
-    ldr.n r7, [r2, #28]
-    ldr.n r4, [r2, #4]
-    ldr.n r6, [r2, #32]
-    ldr.w r9, [r2, #8]
-    ldr.n r3, [r2, #36]
+    ldr.n r4, [r2, #0]
+    ldr.n r6, [r2, #28]
+    ldr.n r3, [r2, #4]
+    ldr.n r7, [r2, #32]
+    ldr.w r8, [r2, #8]
+    ldr.n r5, [r2, #36]
     str.n r2, [sp, #92]
-    subs.n r5, r5, r7
-    sbcs.n r4, r6
-    sbcs.w r12, r9, r3
-    ldr.n r6, [r2, #12]
-    ldr.n r2, [r2, #40]
-    ldr.w r8, [r1, #0]
+    subs.n r4, r4, r6
+    sbcs.w r6, r3, r7
+    sbcs.w r12, r8, r5
+    ldr.n r5, [r2, #12]
+    ldr.n r3, [r2, #40]
+    ldr.w r11, [r1, #0]
     str.n r1, [sp, #96]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    sbcs.n r6, r2
-    ldr.n r3, [r1, #4]
-    ldr.w r9, [r1, #8]
-    str.n r0, [sp, #4]
-    umull r2, r7, r5, r8
-    str.w r2, [sp, #8]
-    umull r0, r2, r4, r8
-    umull r10, lr, r12, r8
-    umull r11, r8, r6, r8
-    umaal r0, r7, r5, r3
-    umaal r7, r10, r4, r3
-    umaal r10, r11, r12, r3
-    umaal r11, r8, r6, r3
-    ldr.n r3, [r1, #12]
-    str.n r0, [sp, #12]
-    umaal r7, r2, r5, r9
-    umaal r2, r10, r4, r9
-    umaal r10, r11, r12, r9
-    umaal r11, r8, r6, r9
-    ldr.n r0, [r1, #16]
-    ldr.w r9, [r1, #20]
-    str.n r7, [sp, #16]
-    umaal r2, lr, r5, r3
-    umaal lr, r10, r4, r3
-    umaal r10, r11, r12, r3
-    umaal r11, r8, r6, r3
-    ldr.n r3, [r1, #24]
-    ldr.n r7, [sp, #92]
-    str.n r2, [sp, #20]
-    movs.n r2, #0
-    umaal lr, r2, r5, r0
-    umaal r2, r10, r4, r0
-    umaal r10, r11, r12, r0
-    umaal r11, r8, r6, r0
-    mov.w r0, #0
-    umaal r2, r0, r5, r9
-    umaal r0, r10, r4, r9
-    umaal r10, r11, r12, r9
-    umaal r11, r8, r6, r9
-    mov.w r9, #0
-    umaal r0, r9, r5, r3
-    umaal r9, r10, r4, r3
-    umaal r10, r11, r12, r3
-    umaal r11, r8, r6, r3
-    ldr.n r5, [r7, #16]
-    ldr.n r3, [r7, #44]
-    ldr.w r12, [r7, #20]
-    ldr.n r6, [r7, #48]
-    ldr.n r4, [r7, #24]
-    ldr.n r7, [r7, #52]
     sbcs.n r5, r3
-    sbcs.w r12, r12, r6
-    sbcs.n r4, r7
-    movs.n r6, #0
-    ldr.n r3, [r1, #0]
     ldr.n r7, [r1, #4]
-    umaal lr, r6, r5, r3
-    umaal r6, r2, r12, r3
-    umaal r2, r0, r4, r3
-    ldr.w r3, [r1, #8]
+    ldr.n r2, [r1, #8]
+    str.n r0, [sp, #4]
+    umull r3, r0, r4, r11
+    str.w r3, [sp, #8]
+    umull r3, r10, r6, r11
+    umull r9, lr, r12, r11
+    umull r11, r8, r5, r11
+    umaal r3, r0, r4, r7
+    umaal r0, r9, r6, r7
+    umaal r9, r11, r12, r7
+    umaal r11, r8, r5, r7
+    ldr.n r7, [r1, #12]
+    str.n r3, [sp, #12]
+    umaal r0, r10, r4, r2
+    umaal r10, r9, r6, r2
+    umaal r9, r11, r12, r2
+    umaal r11, r8, r5, r2
+    ldr.n r2, [r1, #16]
+    ldr.n r3, [r1, #20]
+    str.w r0, [sp, #16]
+    umaal r10, lr, r4, r7
+    umaal lr, r9, r6, r7
+    umaal r9, r11, r12, r7
+    umaal r11, r8, r5, r7
+    ldr.n r7, [r1, #24]
+    ldr.n r0, [sp, #92]
+    str.w r10, [sp, #20]
+    mov.w r10, #0
+    umaal lr, r10, r4, r2
+    umaal r10, r9, r6, r2
+    umaal r9, r11, r12, r2
+    umaal r11, r8, r5, r2
+    movs.n r2, #0
+    umaal r10, r2, r4, r3
+    umaal r2, r9, r6, r3
+    umaal r9, r11, r12, r3
+    umaal r11, r8, r5, r3
+    movs.n r3, #0
+    umaal r2, r3, r4, r7
+    umaal r3, r9, r6, r7
+    umaal r9, r11, r12, r7
+    umaal r11, r8, r5, r7
+    ldr.n r6, [r0, #16]
+    ldr.n r4, [r0, #44]
+    ldr.n r7, [r0, #20]
+    ldr.n r5, [r0, #48]
+    ldr.w r12, [r0, #24]
+    ldr.n r0, [r0, #52]
+    sbcs.w r4, r6, r4
+    sbcs.n r7, r5
+    sbcs.w r12, r12, r0
+    movs.n r6, #0
+    ldr.n r5, [r1, #0]
+    ldr.w r0, [r1, #4]
+    umaal lr, r6, r4, r5
+    umaal r6, r10, r7, r5
+    umaal r10, r2, r12, r5
+    ldr.w r5, [r1, #8]
     str.w lr, [sp, #24]
     mov.w lr, #0
-    umaal r6, lr, r5, r7
-    umaal lr, r2, r12, r7
-    umaal r2, r0, r4, r7
-    ldr.n r7, [r1, #12]
+    umaal r6, lr, r4, r0
+    umaal lr, r10, r7, r0
+    umaal r10, r2, r12, r0
+    ldr.n r0, [r1, #12]
     str.n r6, [sp, #28]
-    mov.w r6, #0
-    umaal lr, r6, r5, r3
-    umaal r6, r2, r12, r3
-    umaal r2, r0, r4, r3
-    umaal r6, r9, r5, r7
-    umaal r9, r2, r12, r7
-    umaal r2, r0, r4, r7
-    ldr.n r7, [r1, #16]
-    ldr.n r3, [r1, #20]
+    movs.n r6, #0
+    umaal lr, r6, r4, r5
+    umaal r6, r10, r7, r5
+    umaal r10, r2, r12, r5
+    umaal r6, r3, r4, r0
+    umaal r3, r10, r7, r0
+    umaal r10, r2, r12, r0
+    ldr.n r5, [r1, #16]
+    ldr.w r0, [r1, #20]
     str.w lr, [sp, #32]
-    umaal r9, r10, r5, r7
-    umaal r10, r2, r12, r7
-    umaal r2, r0, r4, r7
-    umaal r10, r11, r5, r3
-    umaal r11, r2, r12, r3
-    umaal r2, r0, r4, r3
-    ldr.n r7, [r1, #24]
-    ldr.w lr, [r1, #28]
-    ldr.n r3, [r1, #32]
-    umaal r11, r8, r5, r7
-    umaal r8, r2, r12, r7
-    umaal r2, r0, r4, r7
+    umaal r3, r9, r4, r5
+    umaal r9, r10, r7, r5
+    umaal r10, r2, r12, r5
+    umaal r9, r11, r4, r0
+    umaal r11, r10, r7, r0
+    umaal r10, r2, r12, r0
+    ldr.w lr, [r1, #24]
+    ldr.n r5, [r1, #28]
+    ldr.n r0, [r1, #32]
+    umaal r11, r8, r4, lr
+    umaal r8, r10, r7, lr
+    umaal r10, r2, r12, lr
     ldr.n r7, [r1, #36]
-    ldr.n r5, [sp, #92]
-    str.n r0, [sp, #100]
-    sbc.w r12, r0, r0
-    ldr.n r0, [r5, #0]
-    ldr.n r4, [r1, #0]
-    str.n r2, [sp, #104]
-    bic.w r4, r12, r4
-    umaal r6, r4, lr, r0
-    umaal r4, r9, r3, r0
-    umaal r9, r10, r7, r0
-    ldr.n r2, [r5, #4]
-    ldr.n r0, [r1, #4]
-    str.w r12, [sp, #108]
-    str.w r6, [sp, #36]
-    bic.w r6, r12, r0
-    umaal r4, r6, lr, r2
-    umaal r6, r9, r3, r2
-    umaal r9, r10, r7, r2
-    ldr.n r0, [r5, #8]
-    ldr.n r2, [r1, #8]
-    str.w r4, [sp, #40]
-    bic.w r2, r12, r2
-    umaal r6, r2, lr, r0
-    umaal r2, r9, r3, r0
-    umaal r9, r10, r7, r0
-    ldr.n r0, [r5, #12]
-    ldr.n r4, [r5, #16]
-    str.w r6, [sp, #44]
-    umaal r2, r11, lr, r0
-    umaal r11, r9, r3, r0
-    umaal r9, r10, r7, r0
-    umaal r11, r8, lr, r4
-    umaal r8, r9, r3, r4
-    umaal r9, r10, r7, r4
-    ldr.n r0, [r5, #20]
-    ldr.n r4, [sp, #104]
-    ldr.w r6, [r5, #24]
-    umaal r8, r4, lr, r0
-    umaal r4, r9, r3, r0
-    umaal r9, r10, r7, r0
-    ldr.n r0, [sp, #100]
-    umaal r4, r0, lr, r6
-    umaal r0, r9, r3, r6
-    ldr.n r3, [r1, #40]
-    ldr.w lr, [r1, #44]
-    str.n r0, [sp, #92]
-    umaal r9, r10, r7, r6
-    ldr.n r0, [r1, #48]
+    ldr.n r4, [sp, #92]
+    str.n r2, [sp, #100]
+    sbc.w lr, r2, r2
+    ldr.n r2, [r4, #0]
+    ldr.w r12, [r1, #0]
+    str.w r10, [sp, #104]
+    bic.w r10, lr, r12
+    umaal r6, r10, r5, r2
+    umaal r10, r3, r0, r2
+    umaal r3, r9, r7, r2
+    ldr.n r2, [r4, #4]
+    ldr.w r12, [r1, #4]
+    str.w lr, [sp, #108]
+    str.n r6, [sp, #36]
+    bic.w r12, lr, r12
+    umaal r10, r12, r5, r2
+    umaal r12, r3, r0, r2
+    umaal r3, r9, r7, r2
+    ldr.n r2, [r4, #8]
+    ldr.n r6, [r1, #8]
+    str.w r10, [sp, #40]
+    bic.w r10, lr, r6
+    umaal r12, r10, r5, r2
+    umaal r10, r3, r0, r2
+    umaal r3, r9, r7, r2
+    ldr.n r2, [r4, #12]
+    ldr.n r6, [r4, #16]
+    str.w r12, [sp, #44]
+    umaal r10, r11, r5, r2
+    umaal r11, r3, r0, r2
+    umaal r3, r9, r7, r2
+    umaal r11, r8, r5, r6
+    umaal r8, r3, r0, r6
+    umaal r3, r9, r7, r6
+    ldr.n r2, [r4, #20]
+    ldr.w r12, [sp, #104]
+    ldr.n r6, [r4, #24]
+    umaal r8, r12, r5, r2
+    umaal r12, r3, r0, r2
+    umaal r3, r9, r7, r2
+    ldr.n r2, [sp, #100]
+    umaal r12, r2, r5, r6
+    umaal r2, r3, r0, r6
+    ldr.n r0, [r1, #40]
+    ldr.n r5, [r1, #44]
+    str.n r2, [sp, #92]
+    umaal r3, r9, r7, r6
+    ldr.n r7, [r1, #48]
     ldr.n r6, [r1, #52]
-    ldr.n r7, [r5, #0]
-    str.w r10, [sp, #100]
-    ldr.w r10, [r1, #12]
-    str.w r9, [sp, #104]
-    bic.w r9, r12, r10
-    umaal r2, r9, r3, r7
-    umaal r9, r11, lr, r7
-    umaal r11, r8, r0, r7
-    umaal r8, r4, r6, r7
-    ldr.n r7, [r5, #4]
-    ldr.w r10, [r1, #16]
-    str.n r2, [sp, #48]
-    bic.w r10, r12, r10
-    umaal r9, r10, r3, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r8, r0, r7
-    umaal r8, r4, r6, r7
-    ldr.n r7, [r5, #8]
-    ldr.n r2, [r1, #20]
+    ldr.n r2, [r4, #0]
+    str.w r9, [sp, #100]
+    ldr.w r9, [r1, #12]
+    str.n r3, [sp, #104]
+    bic.w r9, lr, r9
+    umaal r10, r9, r0, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r8, r7, r2
+    umaal r8, r12, r6, r2
+    ldr.n r3, [r4, #4]
+    ldr.n r2, [r1, #16]
+    str.w r10, [sp, #48]
+    bic.w r10, lr, r2
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r5, r3
+    umaal r11, r8, r7, r3
+    umaal r8, r12, r6, r3
+    ldr.n r2, [r4, #8]
+    ldr.n r3, [r1, #20]
     str.w r9, [sp, #52]
-    bic.w r9, r12, r2
-    umaal r10, r9, r3, r7
-    umaal r9, r11, lr, r7
-    umaal r11, r8, r0, r7
-    umaal r8, r4, r6, r7
-    ldr.n r7, [r5, #12]
+    bic.w r9, lr, r3
+    umaal r10, r9, r0, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r8, r7, r2
+    umaal r8, r12, r6, r2
+    ldr.n r3, [r4, #12]
     ldr.n r2, [r1, #24]
     str.w r10, [sp, #56]
-    bic.w r10, r12, r2
-    umaal r9, r10, r3, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r8, r0, r7
-    umaal r8, r4, r6, r7
-    ldr.n r2, [r5, #16]
-    ldr.n r7, [sp, #92]
+    bic.w r10, lr, r2
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r5, r3
+    umaal r11, r8, r7, r3
+    umaal r8, r12, r6, r3
+    ldr.n r2, [r4, #16]
+    ldr.n r3, [sp, #92]
     str.w r9, [sp, #60]
-    umaal r10, r7, r3, r2
-    umaal r7, r11, lr, r2
-    umaal r11, r8, r0, r2
-    umaal r8, r4, r6, r2
-    ldr.w r2, [r5, #20]
+    umaal r10, r3, r0, r2
+    umaal r3, r11, r5, r2
+    umaal r11, r8, r7, r2
+    umaal r8, r12, r6, r2
+    ldr.w r2, [r4, #20]
     ldr.w r9, [sp, #104]
     str.w r10, [sp, #92]
-    umaal r7, r9, r3, r2
-    umaal r9, r11, lr, r2
-    umaal r11, r8, r0, r2
-    umaal r8, r4, r6, r2
-    ldr.n r2, [r5, #24]
+    umaal r3, r9, r0, r2
+    umaal r9, r11, r5, r2
+    umaal r11, r8, r7, r2
+    umaal r8, r12, r6, r2
+    ldr.n r2, [r4, #24]
     ldr.w r10, [sp, #100]
-    str.n r7, [sp, #104]
-    umaal r9, r10, r3, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r8, r0, r2
-    umaal r8, r4, r6, r2
-    ldr.w lr, [r1, #0]
-    ldr.n r7, [r1, #28]
-    ldr.n r3, [r1, #4]
-    ldr.n r0, [r1, #32]
-    ldr.n r6, [r1, #8]
-    ldr.n r2, [r1, #36]
-    str.n r4, [sp, #100]
-    adds.w lr, lr, r7
-    adcs.n r3, r0
+    str.n r3, [sp, #104]
+    umaal r9, r10, r0, r2
+    umaal r10, r11, r5, r2
+    umaal r11, r8, r7, r2
+    umaal r8, r12, r6, r2
+    ldr.n r7, [r1, #0]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r1, #4]
+    ldr.n r2, [r1, #32]
+    ldr.n r3, [r1, #8]
+    ldr.n r0, [r1, #36]
+    str.w r12, [sp, #100]
+    adds.n r7, r7, r5
     adcs.n r6, r2
-    ldr.n r0, [r1, #12]
-    ldr.n r7, [r1, #40]
-    ldr.n r4, [r1, #16]
-    ldr.n r2, [r1, #44]
-    ldr.n r1, [r5, #28]
+    adcs.w r2, r3, r0
+    ldr.n r3, [r1, #12]
+    ldr.n r0, [r1, #40]
+    ldr.n r5, [r1, #16]
+    ldr.n r1, [r1, #44]
+    ldr.w r12, [r4, #28]
     str.w r8, [sp, #112]
-    adcs.n r7, r0
-    adcs.n r4, r2
-    lsl.w r0, r12, #1
-    ldr.n r2, [sp, #92]
+    adcs.n r0, r3
+    adcs.n r5, r1
+    lsl.w r3, lr, #1
+    ldr.w r1, [sp, #92]
     ldr.w r8, [sp, #104]
-    umaal r2, r0, lr, r1
-    umaal r0, r8, r3, r1
-    umaal r8, r9, r6, r1
-    umaal r9, r10, r7, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [r5, #32]
-    str.n r2, [sp, #64]
-    mov.w r2, r12
-    umaal r0, r2, lr, r1
-    umaal r2, r8, r3, r1
-    umaal r8, r9, r6, r1
-    umaal r9, r10, r7, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [r5, #36]
-    str.n r0, [sp, #68]
-    mov.w r0, r12
-    umaal r2, r0, lr, r1
-    umaal r0, r8, r3, r1
-    umaal r8, r9, r6, r1
-    umaal r9, r10, r7, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [r5, #40]
-    str.n r2, [sp, #72]
-    mov.w r2, r12
-    umaal r0, r2, lr, r1
-    umaal r2, r8, r3, r1
-    umaal r8, r9, r6, r1
-    umaal r9, r10, r7, r1
-    umaal r10, r11, r4, r1
-    ldr.n r1, [r5, #44]
-    str.n r0, [sp, #76]
-    umaal r2, r12, lr, r1
-    umaal r12, r8, r3, r1
-    umaal r8, r9, r6, r1
-    umaal r9, r10, r7, r1
-    umaal r10, r11, r4, r1
-    ldr.n r0, [r5, #48]
-    ldr.n r1, [sp, #112]
-    str.w r2, [sp, #80]
-    umaal r12, r1, lr, r0
-    umaal r1, r8, r3, r0
-    umaal r8, r9, r6, r0
-    umaal r9, r10, r7, r0
-    umaal r10, r11, r4, r0
-    ldr.n r2, [r5, #52]
-    ldr.n r0, [sp, #100]
-    umaal r1, r0, lr, r2
-    umaal r0, r8, r3, r2
-    umaal r8, r9, r6, r2
-    umaal r9, r10, r7, r2
-    umaal r10, r11, r4, r2
-    ldr.n r3, [sp, #96]
-    ldr.n r4, [r3, #20]
-    ldr.w lr, [r3, #48]
-    ldr.n r2, [r3, #24]
-    ldr.n r3, [r3, #52]
-    ldr.n r6, [r5, #28]
+    umaal r1, r3, r7, r12
+    umaal r3, r8, r6, r12
+    umaal r8, r9, r2, r12
+    umaal r9, r10, r0, r12
+    umaal r10, r11, r5, r12
+    ldr.w r12, [r4, #32]
+    str.n r1, [sp, #64]
+    mov.n r1, lr
+    umaal r3, r1, r7, r12
+    umaal r1, r8, r6, r12
+    umaal r8, r9, r2, r12
+    umaal r9, r10, r0, r12
+    umaal r10, r11, r5, r12
+    ldr.w r12, [r4, #36]
+    str.n r3, [sp, #68]
+    mov.n r3, lr
+    umaal r1, r3, r7, r12
+    umaal r3, r8, r6, r12
+    umaal r8, r9, r2, r12
+    umaal r9, r10, r0, r12
+    umaal r10, r11, r5, r12
+    ldr.w r12, [r4, #40]
+    str.n r1, [sp, #72]
+    mov.n r1, lr
+    umaal r3, r1, r7, r12
+    umaal r1, r8, r6, r12
+    umaal r8, r9, r2, r12
+    umaal r9, r10, r0, r12
+    umaal r10, r11, r5, r12
+    ldr.w r12, [r4, #44]
+    str.w r3, [sp, #76]
+    umaal r1, lr, r7, r12
+    umaal lr, r8, r6, r12
+    umaal r8, r9, r2, r12
+    umaal r9, r10, r0, r12
+    umaal r10, r11, r5, r12
+    ldr.n r3, [r4, #48]
+    ldr.w r12, [sp, #112]
+    str.n r1, [sp, #80]
+    umaal lr, r12, r7, r3
+    umaal r12, r8, r6, r3
+    umaal r8, r9, r2, r3
+    umaal r9, r10, r0, r3
+    umaal r10, r11, r5, r3
+    ldr.n r1, [r4, #52]
+    ldr.n r3, [sp, #100]
+    umaal r12, r3, r7, r1
+    umaal r3, r8, r6, r1
+    umaal r8, r9, r2, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r11, r5, r1
+    ldr.n r0, [sp, #96]
+    ldr.n r6, [r0, #20]
+    ldr.n r5, [r0, #48]
+    ldr.n r1, [r0, #24]
+    ldr.n r2, [r0, #52]
+    ldr.n r0, [r4, #28]
     ldr.n r7, [sp, #108]
-    adcs.w lr, r4, lr
-    adcs.n r2, r3
-    movs.n r3, #0
-    adcs r4, r3, #0
-    umaal r12, r7, lr, r6
-    umaal r7, r1, r2, r6
-    umaal r1, r0, r4, r6
-    ldr.n r3, [r5, #32]
+    adcs.n r5, r6
+    adcs.n r2, r1
+    movs.n r6, #0
+    adcs r1, r6, #0
+    umaal lr, r7, r5, r0
+    umaal r7, r12, r2, r0
+    umaal r12, r3, r1, r0
+    ldr.n r0, [r4, #32]
     ldr.n r6, [sp, #108]
-    str.w r12, [sp, #84]
-    umaal r7, r6, lr, r3
-    umaal r6, r1, r2, r3
-    umaal r1, r0, r4, r3
-    ldr.w r12, [r5, #36]
-    ldr.n r3, [r5, #40]
+    str.w lr, [sp, #84]
+    umaal r7, r6, r5, r0
+    umaal r6, r12, r2, r0
+    umaal r12, r3, r1, r0
+    ldr.w lr, [r4, #36]
+    ldr.n r0, [r4, #40]
     str.n r7, [sp, #88]
-    mov.w r7, #0
-    umaal r6, r7, lr, r12
-    umaal r7, r1, r2, r12
-    umaal r1, r0, r4, r12
-    umaal r7, r8, lr, r3
-    umaal r8, r1, r2, r3
-    umaal r1, r0, r4, r3
-    ldr.n r3, [r5, #44]
-    ldr.w r12, [r5, #48]
-    ldr.n r5, [r5, #52]
-    umaal r8, r9, lr, r3
-    umaal r9, r1, r2, r3
-    umaal r1, r0, r4, r3
-    umaal r9, r10, lr, r12
-    umaal r10, r1, r2, r12
-    umaal r1, r0, r4, r12
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r2, r5
-    umaal r1, r0, r4, r5
-    mov.n r12, r1
-    mov.n lr, r0
+    movs.n r7, #0
+    umaal r6, r7, r5, lr
+    umaal r7, r12, r2, lr
+    umaal r12, r3, r1, lr
+    umaal r7, r8, r5, r0
+    umaal r8, r12, r2, r0
+    umaal r12, r3, r1, r0
+    ldr.w lr, [r4, #44]
+    ldr.n r0, [r4, #48]
+    ldr.w r4, [r4, #52]
+    umaal r8, r9, r5, lr
+    umaal r9, r12, r2, lr
+    umaal r12, r3, r1, lr
+    umaal r9, r10, r5, r0
+    umaal r10, r12, r2, r0
+    umaal r12, r3, r1, r0
+    umaal r10, r11, r5, r4
+    umaal r11, r12, r2, r4
+    umaal r12, r3, r1, r4
+    mov.w lr, r3
     b.w small448_reduce
     .cfi_endproc
     .size small448_mul, . - small448_mul
@@ -509,210 +508,210 @@ small448_mul:
     .balign 4
 small448_sqr:
     .cfi_startproc
-    ldr.n r3, [r1, #0]
-    ldr.n r5, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.n r4, [r1, #12]
-    ldr.n r7, [r1, #16]
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.w r10, [r1, #8]
+    ldr.n r7, [r1, #12]
+    ldr.n r6, [r1, #16]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
     str.n r0, [sp, #4]
-    umull r2, r0, r3, r3
-    str.n r2, [sp, #8]
-    adds.w r11, r3, r3
-    movs.n r6, #0
-    umaal r0, r6, r11, r5
-    str.n r0, [sp, #12]
-    and.w r8, r5, r3, asr #31
-    umaal r6, r8, r5, r5
-    adcs.w r9, r5, r5
-    mov.w r2, #0
-    umaal r6, r2, r11, r12
-    umaal r2, r8, r9, r12
-    and.w r10, r12, r5, asr #31
-    umaal r8, r10, r12, r12
-    adcs.w lr, r12, r12
-    ldr.n r5, [r1, #20]
-    ldr.n r3, [r1, #24]
-    str.n r6, [sp, #16]
-    movs.n r6, #0
-    umaal r2, r6, r11, r4
-    str.w r2, [sp, #20]
-    umaal r6, r8, r9, r4
-    umaal r8, r10, lr, r4
-    and.w r12, r4, r12, asr #31
-    umaal r10, r12, r4, r4
-    adcs.w r2, r4, r4
+    umull r4, r5, r2, r2
+    str.n r4, [sp, #8]
+    adds.w r11, r2, r2
     movs.n r0, #0
-    umaal r6, r0, r11, r7
-    str.n r6, [sp, #24]
-    umaal r0, r8, r9, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r12, r2, r7
-    and.w r4, r7, r4, asr #31
-    umaal r12, r4, r7, r7
-    adcs.n r7, r7
+    umaal r5, r0, r11, r3
+    str.n r5, [sp, #12]
+    and.w r8, r3, r2, asr #31
+    umaal r0, r8, r3, r3
+    adcs.w r12, r3, r3
+    movs.n r4, #0
+    umaal r0, r4, r11, r10
+    umaal r4, r8, r12, r10
+    and.w r9, r10, r3, asr #31
+    umaal r8, r9, r10, r10
+    adcs.w lr, r10, r10
+    ldr.n r3, [r1, #20]
+    ldr.n r5, [r1, #24]
+    str.n r0, [sp, #16]
+    movs.n r0, #0
+    umaal r4, r0, r11, r7
+    str.n r4, [sp, #20]
+    umaal r0, r8, r12, r7
+    umaal r8, r9, lr, r7
+    and.w r10, r7, r10, asr #31
+    umaal r9, r10, r7, r7
+    adcs.w r4, r7, r7
+    movs.n r2, #0
+    umaal r0, r2, r11, r6
+    str.n r0, [sp, #24]
+    umaal r2, r8, r12, r6
+    umaal r8, r9, lr, r6
+    umaal r9, r10, r4, r6
+    and.w r0, r6, r7, asr #31
+    umaal r10, r0, r6, r6
+    adcs.w r7, r6, r6
     movs.n r6, #0
-    umaal r0, r6, r11, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r12, r2, r5
-    umaal r12, r4, r7, r5
-    ldr.n r5, [r1, #28]
-    str.n r0, [sp, #28]
-    mov.w r0, #0
-    umaal r6, r0, r11, r3
-    umaal r0, r8, r9, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r12, r2, r3
-    umaal r12, r4, r7, r3
-    ldr.n r3, [r1, #32]
+    umaal r2, r6, r11, r3
+    umaal r6, r8, r12, r3
+    umaal r8, r9, lr, r3
+    umaal r9, r10, r4, r3
+    umaal r10, r0, r7, r3
+    ldr.n r3, [r1, #28]
+    str.n r2, [sp, #28]
+    movs.n r2, #0
+    umaal r6, r2, r11, r5
+    umaal r2, r8, r12, r5
+    umaal r8, r9, lr, r5
+    umaal r9, r10, r4, r5
+    umaal r10, r0, r7, r5
+    ldr.n r5, [r1, #32]
     str.n r6, [sp, #32]
-    mov.w r6, #0
-    umaal r0, r6, r11, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r12, r2, r5
-    umaal r12, r4, r7, r5
-    ldr.n r5, [r1, #36]
-    str.n r0, [sp, #36]
-    mov.w r0, #0
-    umaal r6, r0, r11, r3
-    umaal r0, r8, r9, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r12, r2, r3
-    umaal r12, r4, r7, r3
-    ldr.n r3, [r1, #40]
+    movs.n r6, #0
+    umaal r2, r6, r11, r3
+    umaal r6, r8, r12, r3
+    umaal r8, r9, lr, r3
+    umaal r9, r10, r4, r3
+    umaal r10, r0, r7, r3
+    ldr.n r3, [r1, #36]
+    str.n r2, [sp, #36]
+    movs.n r2, #0
+    umaal r6, r2, r11, r5
+    umaal r2, r8, r12, r5
+    umaal r8, r9, lr, r5
+    umaal r9, r10, r4, r5
+    umaal r10, r0, r7, r5
+    ldr.n r5, [r1, #40]
     str.n r6, [sp, #40]
-    mov.w r6, #0
-    umaal r0, r6, r11, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r12, r2, r5
-    umaal r12, r4, r7, r5
-    ldr.n r5, [r1, #44]
-    str.n r0, [sp, #44]
-    mov.w r0, #0
-    umaal r6, r0, r11, r3
-    umaal r0, r8, r9, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r12, r2, r3
-    umaal r12, r4, r7, r3
-    mov.w r3, #0
-    umaal r0, r3, r11, r5
-    umaal r3, r8, r9, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r12, r2, r5
-    umaal r12, r4, r7, r5
-    ldr.n r5, [r1, #48]
-    str.n r0, [sp, #92]
-    mov.w r0, #0
-    umaal r3, r0, r11, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r12, r2, r5
-    umaal r12, r4, r7, r5
-    ldr.n r5, [r1, #52]
-    str.n r3, [sp, #96]
-    mov.w r3, #0
-    umaal r0, r3, r11, r5
-    umaal r3, r8, r9, r5
-    umaal r8, r10, lr, r5
-    umaal r10, r12, r2, r5
-    umaal r12, r4, r7, r5
-    ldr.w r11, [r1, #16]
+    movs.n r6, #0
+    umaal r2, r6, r11, r3
+    umaal r6, r8, r12, r3
+    umaal r8, r9, lr, r3
+    umaal r9, r10, r4, r3
+    umaal r10, r0, r7, r3
+    ldr.n r3, [r1, #44]
+    str.n r2, [sp, #44]
+    movs.n r2, #0
+    umaal r6, r2, r11, r5
+    umaal r2, r8, r12, r5
+    umaal r8, r9, lr, r5
+    umaal r9, r10, r4, r5
+    umaal r10, r0, r7, r5
+    movs.n r5, #0
+    umaal r2, r5, r11, r3
+    umaal r5, r8, r12, r3
+    umaal r8, r9, lr, r3
+    umaal r9, r10, r4, r3
+    umaal r10, r0, r7, r3
+    ldr.n r3, [r1, #48]
+    str.n r2, [sp, #92]
+    movs.n r2, #0
+    umaal r5, r2, r11, r3
+    umaal r2, r8, r12, r3
+    umaal r8, r9, lr, r3
+    umaal r9, r10, r4, r3
+    umaal r10, r0, r7, r3
+    ldr.n r3, [r1, #52]
+    str.n r5, [sp, #96]
+    movs.n r5, #0
+    umaal r2, r5, r11, r3
+    umaal r5, r8, r12, r3
+    umaal r8, r9, lr, r3
+    umaal r9, r10, r4, r3
+    umaal r10, r0, r7, r3
+    ldr.n r3, [r1, #16]
     ldr.w lr, [r1, #20]
     ldr.n r7, [r1, #24]
-    ldr.n r2, [sp, #92]
-    ldr.w r9, [r1, #28]
-    ldr.n r5, [sp, #96]
-    str.n r4, [sp, #100]
-    and.w r11, lr, r11, asr #31
-    umaal r11, r6, lr, lr
-    ldr.w r4, [r1, #32]
-    str.w r11, [sp, #48]
-    adcs.w r11, lr, lr
-    umaal r6, r2, r11, r7
-    str.w r6, [sp, #52]
+    ldr.n r4, [sp, #92]
+    ldr.w r12, [r1, #28]
+    ldr.w r11, [sp, #96]
+    str.n r0, [sp, #100]
+    and.w r0, lr, r3, asr #31
+    umaal r0, r6, lr, lr
+    ldr.n r3, [r1, #32]
+    str.n r0, [sp, #48]
+    adcs.w r0, lr, lr
+    umaal r6, r4, r0, r7
+    str.n r6, [sp, #52]
     and.w r6, r7, lr, asr #31
-    umaal r2, r6, r7, r7
+    umaal r4, r6, r7, r7
     adcs.w lr, r7, r7
-    umaal r2, r5, r11, r9
-    umaal r5, r6, lr, r9
-    and.w r7, r9, r7, asr #31
-    umaal r6, r7, r9, r9
-    adcs.w r9, r9, r9
-    umaal r5, r0, r11, r4
-    umaal r0, r6, lr, r4
-    umaal r6, r7, r9, r4
-    ldr.n r4, [r1, #36]
-    str.n r2, [sp, #56]
-    umaal r0, r3, r11, r4
-    umaal r3, r6, lr, r4
-    umaal r6, r7, r9, r4
+    umaal r4, r11, r0, r12
+    umaal r11, r6, lr, r12
+    and.w r7, r12, r7, asr #31
+    umaal r6, r7, r12, r12
+    adcs.w r12, r12, r12
+    umaal r11, r2, r0, r3
+    umaal r2, r6, lr, r3
+    umaal r6, r7, r12, r3
+    ldr.n r3, [r1, #36]
+    str.n r4, [sp, #56]
+    umaal r2, r5, r0, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r7, r12, r3
+    ldr.n r4, [r1, #40]
+    ldr.n r3, [r1, #44]
+    str.w r11, [sp, #60]
+    umaal r5, r8, r0, r4
+    umaal r8, r6, lr, r4
+    umaal r6, r7, r12, r4
+    umaal r8, r9, r0, r3
+    umaal r9, r6, lr, r3
+    umaal r6, r7, r12, r3
+    ldr.n r3, [r1, #48]
+    ldr.n r4, [r1, #52]
+    ldr.w r11, [sp, #100]
+    str.w r2, [sp, #64]
+    umaal r9, r10, r0, r3
+    umaal r10, r6, lr, r3
+    umaal r6, r7, r12, r3
+    umaal r10, r11, r0, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r7, r12, r4
+    ldr.w r12, [r1, #28]
+    ldr.n r3, [r1, #32]
+    ldr.n r0, [r1, #36]
     ldr.n r2, [r1, #40]
-    ldr.n r4, [r1, #44]
-    str.w r5, [sp, #60]
-    umaal r3, r8, r11, r2
-    umaal r8, r6, lr, r2
-    umaal r6, r7, r9, r2
-    umaal r8, r10, r11, r4
-    umaal r10, r6, lr, r4
-    umaal r6, r7, r9, r4
+    ldr.w lr, [r1, #44]
     ldr.n r4, [r1, #48]
-    ldr.n r2, [r1, #52]
-    ldr.n r5, [sp, #100]
-    str.n r0, [sp, #64]
-    umaal r10, r12, r11, r4
-    umaal r12, r6, lr, r4
-    umaal r6, r7, r9, r4
-    umaal r12, r5, r11, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r7, r9, r2
-    ldr.n r4, [r1, #28]
-    ldr.n r0, [r1, #32]
-    ldr.w r9, [r1, #36]
-    ldr.n r2, [r1, #40]
-    ldr.w r11, [r1, #44]
-    ldr.w lr, [r1, #48]
     ldr.n r1, [r1, #52]
-    str.n r3, [sp, #68]
-    and.w r3, r0, r4, asr #31
-    umaal r3, r8, r0, r0
-    str.n r3, [sp, #72]
-    adcs.w r4, r0, r0
-    umaal r8, r10, r4, r9
+    str.n r5, [sp, #68]
+    and.w r12, r3, r12, asr #31
+    umaal r12, r8, r3, r3
+    str.w r12, [sp, #72]
+    adcs.w r12, r3, r3
+    umaal r8, r9, r12, r0
     str.w r8, [sp, #76]
-    and.w r8, r9, r0, asr #31
-    umaal r10, r8, r9, r9
-    adcs.w r0, r9, r9
-    umaal r10, r12, r4, r2
-    str.w r10, [sp, #80]
-    umaal r12, r8, r0, r2
-    and.w r9, r2, r9, asr #31
+    and.w r8, r0, r3, asr #31
+    umaal r9, r8, r0, r0
+    adcs.w r3, r0, r0
+    umaal r9, r10, r12, r2
+    str.w r9, [sp, #80]
+    umaal r10, r8, r3, r2
+    and.w r9, r2, r0, asr #31
     umaal r8, r9, r2, r2
-    adcs.w r3, r2, r2
-    umaal r12, r5, r4, r11
-    str.w r12, [sp, #84]
-    umaal r5, r8, r0, r11
-    umaal r8, r9, r3, r11
-    and.w r10, r11, r2, asr #31
-    umaal r9, r10, r11, r11
-    adcs.w r12, r11, r11
-    umaal r5, r6, r4, lr
-    str.w r5, [sp, #88]
-    umaal r6, r8, r0, lr
-    umaal r8, r9, r3, lr
-    umaal r9, r10, r12, lr
-    and.w r11, lr, r11, asr #31
-    umaal r10, r11, lr, lr
+    adcs.w r5, r2, r2
+    umaal r10, r11, r12, lr
+    str.w r10, [sp, #84]
+    umaal r11, r8, r3, lr
+    umaal r8, r9, r5, lr
+    and.w r10, lr, r2, asr #31
+    umaal r9, r10, lr, lr
     adcs.w r2, lr, lr
-    umaal r6, r7, r4, r1
-    umaal r7, r8, r0, r1
-    umaal r8, r9, r3, r1
-    umaal r9, r10, r12, r1
-    umaal r10, r11, r2, r1
-    and.w r12, r1, lr, asr #31
+    umaal r11, r6, r12, r4
+    str.w r11, [sp, #88]
+    umaal r6, r8, r3, r4
+    umaal r8, r9, r5, r4
+    umaal r9, r10, r2, r4
+    and.w r11, r4, lr, asr #31
+    umaal r10, r11, r4, r4
+    adcs.w lr, r4, r4
+    umaal r6, r7, r12, r1
+    umaal r7, r8, r3, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r2, r1
+    umaal r10, r11, lr, r1
+    and.w r12, r1, r4, asr #31
     umaal r11, r12, r1, r1
     mov.w lr, #0
     b.w small448_reduce
@@ -725,60 +724,60 @@ small448_sqr:
     .balign 4
 small448_reduce:
     .cfi_startproc
-    ldr.n r2, [sp, #64]
+    ldr.n r5, [sp, #64]
     ldr.n r4, [sp, #36]
-    ldr.n r0, [sp, #68]
-    adds.n r5, r2, r6
-    movs.n r2, #0
-    movs.n r1, #1
-    umaal r6, r2, r5, r1
-    movs.n r3, #0
-    umaal r6, r3, r4, r1
-    adcs.n r0, r7
+    ldr.n r1, [sp, #68]
+    adds.n r2, r5, r6
+    movs.n r0, #0
+    movs.n r3, #1
+    umaal r6, r0, r2, r3
+    movs.n r5, #0
+    umaal r6, r5, r4, r3
+    adcs.n r1, r7
     ldr.n r4, [sp, #40]
-    str.n r0, [sp, #92]
-    umaal r7, r2, r0, r1
-    umaal r7, r3, r4, r1
-    ldr.n r4, [sp, #72]
-    ldr.n r0, [sp, #44]
-    adcs.w r4, r4, r8
-    umaal r8, r2, r4, r1
-    umaal r8, r3, r0, r1
-    ldr.n r0, [sp, #76]
-    str.n r4, [sp, #96]
-    adcs.w r0, r0, r9
+    str.n r1, [sp, #92]
+    umaal r7, r0, r1, r3
+    umaal r7, r5, r4, r3
+    ldr.n r1, [sp, #72]
+    ldr.n r4, [sp, #44]
+    adcs.w r1, r1, r8
+    umaal r8, r0, r1, r3
+    umaal r8, r5, r4, r3
+    ldr.n r4, [sp, #76]
+    str.n r1, [sp, #96]
+    adcs.w r1, r4, r9
     ldr.n r4, [sp, #48]
-    str.n r0, [sp, #100]
-    umaal r9, r2, r0, r1
-    umaal r9, r3, r4, r1
-    ldr.n r0, [sp, #80]
+    str.n r1, [sp, #100]
+    umaal r9, r0, r1, r3
+    umaal r9, r5, r4, r3
+    ldr.n r1, [sp, #80]
     ldr.n r4, [sp, #52]
-    adcs.w r0, r0, r10
-    umaal r10, r2, r0, r1
-    umaal r10, r3, r4, r1
+    adcs.w r1, r1, r10
+    umaal r10, r0, r1, r3
+    umaal r10, r5, r4, r3
     ldr.n r4, [sp, #84]
-    str.n r0, [sp, #104]
-    adcs.w r0, r4, r11
+    str.n r1, [sp, #104]
+    adcs.w r1, r4, r11
     ldr.n r4, [sp, #56]
-    str.n r0, [sp, #108]
-    umaal r11, r2, r0, r1
-    umaal r11, r3, r4, r1
+    str.n r1, [sp, #108]
+    umaal r11, r0, r1, r3
+    umaal r11, r5, r4, r3
     ldr.n r4, [sp, #88]
-    ldr.n r0, [sp, #60]
+    ldr.n r1, [sp, #60]
     adcs.w r4, r4, r12
-    umaal r12, r2, r4, r1
-    umaal r12, r3, r0, r1
-    adcs r0, lr, #0
-    add.n r2, r3
-    add.n r2, r0
-    add.n r2, lr
+    umaal r12, r0, r4, r3
+    umaal r12, r5, r1, r3
+    adcs r1, lr, #0
+    add.n r0, r5
+    adds.n r5, r0, r1
+    add.w r0, r5, lr
     ldr.w lr, [sp, #32]
-    ldr.n r3, [sp, #8]
+    ldr.n r5, [sp, #8]
     str.n r4, [sp, #112]
     adds.w r4, lr, r4
-    adcs r4, r2, #1
-    add.n r4, r0
-    adds.w r4, r6, r4
+    adcs r4, r0, #1
+    add.n r4, r1
+    adds.n r4, r6, r4
     adcs r4, r7, #0
     adcs r4, r8, #0
     adcs r4, r9, #0
@@ -787,54 +786,55 @@ small448_reduce:
     ldr.w r4, [sp, #4]
     str.w r12, [sp, #116]
     adcs r12, r12, #0
-    adcs r12, r2, #0
-    ldr.n r2, [sp, #12]
+    adcs r12, r0, #0
+    ldr.n r0, [sp, #12]
     str.w r12, [sp, #120]
-    umaal r3, r12, r5, r1
-    ldr.n r5, [sp, #92]
-    str.n r3, [r4, #0]
-    umaal r2, r12, r5, r1
-    ldr.n r5, [sp, #16]
-    ldr.n r3, [sp, #96]
-    str.n r2, [r4, #4]
-    umaal r5, r12, r3, r1
-    ldr.n r3, [sp, #20]
-    ldr.n r2, [sp, #100]
-    str.n r5, [r4, #8]
-    umaal r3, r12, r2, r1
+    umaal r5, r12, r2, r3
+    ldr.n r2, [sp, #92]
+    str.n r5, [r4, #0]
+    umaal r0, r12, r2, r3
+    ldr.n r2, [sp, #16]
+    ldr.n r5, [sp, #96]
+    str.n r0, [r4, #4]
+    umaal r2, r12, r5, r3
+    ldr.n r0, [sp, #20]
+    ldr.n r5, [sp, #100]
+    str.n r2, [r4, #8]
+    umaal r0, r12, r5, r3
     ldr.n r2, [sp, #24]
     ldr.n r5, [sp, #104]
-    str.n r3, [r4, #12]
-    umaal r2, r12, r5, r1
-    ldr.n r3, [sp, #28]
-    ldr.n r5, [sp, #108]
+    str.n r0, [r4, #12]
+    umaal r2, r12, r5, r3
+    ldr.n r5, [sp, #28]
+    ldr.n r0, [sp, #108]
     str.n r2, [r4, #16]
-    umaal r3, r12, r5, r1
-    ldr.n r5, [sp, #112]
-    ldr.n r2, [sp, #120]
-    str.n r3, [r4, #20]
-    umaal lr, r12, r5, r1
-    ldr.n r3, [sp, #116]
-    ldr.n r1, [sp, #0]
+    umaal r5, r12, r0, r3
+    ldr.n r2, [sp, #112]
+    ldr.n r0, [sp, #120]
+    str.n r5, [r4, #20]
+    umaal lr, r12, r2, r3
+    ldr.n r5, [sp, #116]
+    ldr.n r3, [sp, #0]
     str.w lr, [r4, #24]
     .cfi_offset lr, 0
-    add.n r12, r0
-    add.n r2, r12
-    adds.n r0, r6, r2
-    str.n r0, [r4, #28]
-    adcs r0, r7, #0
-    str.n r0, [r4, #32]
-    adcs r7, r8, #0
-    str.n r7, [r4, #36]
-    adcs r0, r9, #0
-    str.n r0, [r4, #40]
-    adcs r6, r10, #0
-    str.n r6, [r4, #44]
-    adcs r2, r11, #0
-    str.n r2, [r4, #48]
-    adcs r2, r3, #0
-    str.n r2, [r4, #52]
-    bx r1
+    add.n r1, r12
+    add.n r0, r1
+    adds.n r6, r6, r0
+    str.n r6, [r4, #28]
+    adcs r1, r7, #0
+    str.n r1, [r4, #32]
+    adcs r2, r8, #0
+    str.n r2, [r4, #36]
+    adcs r7, r9, #0
+    str.n r7, [r4, #40]
+    adcs r0, r10, #0
+    str.n r0, [r4, #44]
+    adcs r1, r11, #0
+    str.n r1, [r4, #48]
+    adcs r7, r5, #0
+    str.n r7, [r4, #52]
+    mov.w lr, r3
+    bx lr
     .cfi_endproc
     .size small448_reduce, . - small448_reduce
 
@@ -845,93 +845,93 @@ small448_reduce:
     .balign 4
 small448_scale_add:
     .cfi_startproc
-    ldr.w r9, [r1, #24]
-    ldr.n r6, [r2, #24]
+    ldr.n r4, [r1, #24]
+    ldr.w r10, [r2, #24]
     ldr.w r11, [r1, #28]
-    ldr.n r7, [r2, #28]
-    ldr.n r4, [r1, #32]
+    ldr.n r5, [r2, #28]
+    ldr.w r12, [r1, #32]
     ldr.w r8, [r2, #32]
-    ldr.n r5, [r1, #36]
-    ldr.w r10, [r2, #36]
-    ldr.w r12, [r1, #40]
+    ldr.n r6, [r1, #36]
+    ldr.w r9, [r2, #36]
+    ldr.n r7, [r1, #40]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
     mov.w lr, #0
-    umaal r6, lr, r9, r3
-    mov.w r6, #0
-    umaal r7, r6, r11, r3
-    umaal r8, r6, r4, r3
-    umaal r10, r6, r5, r3
-    ldr.w r11, [r2, #40]
-    ldr.n r4, [r1, #44]
-    ldr.w r9, [r2, #44]
-    ldr.n r5, [r1, #48]
-    umaal r11, r6, r12, r3
-    umaal r9, r6, r4, r3
-    ldr.w r12, [r2, #48]
-    ldr.n r4, [r1, #52]
-    umaal r12, r6, r5, r3
-    ldr.n r5, [r2, #52]
-    umaal r5, r6, r4, r3
-    add.n lr, r6
-    add.w r4, lr, #1
-    adds.n r4, r7, r4
-    adcs r4, r8, #0
-    adcs r4, r10, #0
-    adcs r4, r11, #0
-    adcs r4, r9, #0
+    umaal r10, lr, r4, r3
+    movs.n r4, #0
+    umaal r5, r4, r11, r3
+    umaal r8, r4, r12, r3
+    umaal r9, r4, r6, r3
+    ldr.w r10, [r2, #40]
+    ldr.w r11, [r1, #44]
+    ldr.w r12, [r2, #44]
+    ldr.n r6, [r1, #48]
+    umaal r10, r4, r7, r3
+    umaal r12, r4, r11, r3
+    ldr.w r11, [r2, #48]
+    ldr.n r7, [r1, #52]
+    umaal r11, r4, r6, r3
+    ldr.n r6, [r2, #52]
+    umaal r6, r4, r7, r3
+    add.w r7, r4, lr
+    adds.n r7, r7, #1
+    adds.n r7, r5, r7
+    adcs lr, r8, #0
+    adcs lr, r9, #0
+    adcs lr, r10, #0
     adcs lr, r12, #0
+    adcs lr, r11, #0
     ldr.w lr, [r1, #0]
-    ldr.n r4, [r2, #0]
-    str.n r5, [sp, #4]
-    adcs r5, r5, #0
+    ldr.n r7, [r2, #0]
+    str.n r6, [sp, #4]
     adcs r6, r6, #0
-    ldr.n r5, [r1, #4]
-    str.n r6, [sp, #8]
-    umaal r4, r6, lr, r3
+    adcs r4, r4, #0
+    ldr.n r6, [r1, #4]
+    str.n r4, [sp, #8]
+    umaal r7, r4, lr, r3
     ldr.w lr, [r2, #4]
-    str.n r4, [r0, #0]
-    umaal lr, r6, r5, r3
-    ldr.n r4, [r1, #8]
-    ldr.w r5, [r2, #8]
+    str.n r7, [r0, #0]
+    umaal lr, r4, r6, r3
+    ldr.n r6, [r1, #8]
+    ldr.w r7, [r2, #8]
     str.w lr, [r0, #4]
-    umaal r5, r6, r4, r3
+    umaal r7, r4, r6, r3
     ldr.w lr, [r1, #12]
-    ldr.n r4, [r2, #12]
-    str.n r5, [r0, #8]
-    umaal r4, r6, lr, r3
-    ldr.n r5, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.n r4, [r0, #12]
-    umaal lr, r6, r5, r3
-    ldr.n r5, [r1, #20]
-    ldr.n r4, [r2, #20]
+    ldr.n r6, [r2, #12]
+    str.n r7, [r0, #8]
+    umaal r6, r4, lr, r3
+    ldr.w lr, [r1, #16]
+    ldr.n r7, [r2, #16]
+    str.n r6, [r0, #12]
+    umaal r7, r4, lr, r3
+    ldr.w lr, [r1, #20]
+    ldr.n r6, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.w lr, [r0, #16]
-    umaal r4, r6, r5, r3
-    umaal r2, r6, r1, r3
-    ldr.n r3, [sp, #8]
-    ldr.n r1, [sp, #4]
-    ldr.n r5, [sp, #0]
-    str.n r4, [r0, #20]
-    add.n r6, r3
-    adds.n r3, r7, r6
+    str.n r7, [r0, #16]
+    umaal r6, r4, lr, r3
+    umaal r2, r4, r1, r3
+    ldr.n r1, [sp, #8]
+    ldr.n r3, [sp, #4]
+    ldr.w lr, [sp, #0]
+    str.n r6, [r0, #20]
+    add.n r1, r4
+    adds.n r5, r5, r1
     str.n r2, [r0, #24]
-    str.n r3, [r0, #28]
-    adcs r7, r8, #0
-    str.n r7, [r0, #32]
-    adcs r6, r10, #0
-    str.n r6, [r0, #36]
-    adcs r7, r11, #0
-    str.n r7, [r0, #40]
-    adcs r7, r9, #0
-    str.n r7, [r0, #44]
-    adcs r3, r12, #0
-    str.n r3, [r0, #48]
-    adcs r3, r1, #0
-    str.n r3, [r0, #52]
-    bx r5
+    str.n r5, [r0, #28]
+    adcs r1, r8, #0
+    str.n r1, [r0, #32]
+    adcs r1, r9, #0
+    str.n r1, [r0, #36]
+    adcs r1, r10, #0
+    str.n r1, [r0, #40]
+    adcs r1, r12, #0
+    str.n r1, [r0, #44]
+    adcs r1, r11, #0
+    str.n r1, [r0, #48]
+    adcs r3, r3, #0
+    str.w r3, [r0, #52]
+    bx lr
     .cfi_endproc
     .size small448_scale_add, . - small448_scale_add
 
@@ -942,108 +942,108 @@ small448_scale_add:
     .balign 4
 small448_sub:
     .cfi_startproc
-    ldr.w r11, [r1, #28]
-    ldr.w r9, [r2, #28]
+    ldr.n r4, [r1, #28]
+    ldr.n r7, [r2, #28]
     ldr.w r12, [r1, #32]
-    ldr.n r5, [r2, #32]
-    ldr.n r6, [r1, #36]
+    ldr.w r10, [r2, #32]
+    ldr.w r9, [r1, #36]
     ldr.w r8, [r2, #36]
-    ldr.n r4, [r1, #40]
-    ldr.w r10, [r2, #40]
-    ldr.n r7, [r1, #44]
-    ldr.w r3, [r2, #44]
+    ldr.n r6, [r1, #40]
+    ldr.w r11, [r2, #40]
+    ldr.n r5, [r1, #44]
+    ldr.n r3, [r2, #44]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    subs.w lr, r11, r9
-    sbcs.w r11, r12, r5
-    sbcs.w r8, r6, r8
-    sbcs.w r9, r4, r10
-    sbcs.n r7, r3
-    ldr.n r5, [r1, #48]
-    ldr.n r4, [r2, #48]
-    ldr.w r10, [r1, #52]
-    ldr.w r12, [r2, #52]
-    ldr.n r3, [r1, #24]
-    ldr.n r6, [r2, #24]
-    str.n r7, [sp, #4]
-    sbcs.w r5, r5, r4
-    sbcs.w r4, r10, r12
-    sbc.w r12, r4, r4
-    lsr.w r3, r3, #4
-    sub.w r6, r3, r6, lsr #4
-    sub.w r10, r6, #4
-    add.w r10, r12, r10, asr #28
-    add.w r3, r10, r10, asr #31
-    add.w r10, r3, #1
-    adds.w r6, lr, r10
-    adcs.w r3, r11, r10, asr #31
-    adcs.w r6, r8, r10, asr #31
-    adcs.w r3, r9, r10, asr #31
-    adcs.w r3, r7, r10, asr #31
-    ldr.n r6, [r1, #0]
-    ldr.n r7, [r2, #0]
-    ldr.n r3, [r1, #4]
-    str.n r5, [sp, #8]
-    adcs.w r5, r5, r10, asr #31
-    adcs.w r5, r4, r10, asr #31
-    adcs.w r10, r12, r10, asr #31
-    ldr.n r5, [r2, #4]
-    str.n r4, [sp, #12]
-    asr.w r12, r10, #31
-    subs.n r6, r6, r7
-    movs.n r4, #0
-    movs.n r7, #1
-    umaal r6, r4, r10, r7
-    sbcs.n r3, r5
-    ldr.n r5, [r1, #8]
-    str.n r6, [r0, #0]
-    umaal r3, r4, r12, r7
-    ldr.n r6, [r2, #8]
-    str.n r3, [r0, #4]
-    sbcs.n r5, r6
-    umaal r5, r4, r12, r7
-    ldr.n r3, [r1, #12]
+    subs.n r7, r4, r7
+    sbcs.w r10, r12, r10
+    sbcs.w r9, r9, r8
+    sbcs.w r11, r6, r11
+    sbcs.w r3, r5, r3
+    ldr.w r8, [r1, #48]
+    ldr.w r12, [r2, #48]
+    ldr.n r4, [r1, #52]
+    ldr.n r5, [r2, #52]
+    ldr.n r6, [r1, #24]
+    ldr.w lr, [r2, #24]
+    str.n r3, [sp, #4]
+    sbcs.w r12, r8, r12
+    sbcs.w r5, r4, r5
+    sbc.w r8, r5, r5
+    lsrs.n r4, r6, #4
+    sub.w r4, r4, lr, lsr #4
+    subs.n r4, r4, #4
+    add.w r4, r8, r4, asr #28
+    add.w r4, r4, r4, asr #31
+    adds.n r4, r4, #1
+    adds.n r6, r7, r4
+    adcs.w lr, r10, r4, asr #31
+    adcs.w lr, r9, r4, asr #31
+    adcs.w lr, r11, r4, asr #31
+    adcs.w r6, r3, r4, asr #31
+    ldr.n r3, [r1, #0]
+    ldr.w lr, [r2, #0]
+    ldr.n r6, [r1, #4]
+    str.w r12, [sp, #8]
+    adcs.w r12, r12, r4, asr #31
+    adcs.w r12, r5, r4, asr #31
+    adcs.w r8, r8, r4, asr #31
+    ldr.n r4, [r2, #4]
+    str.n r5, [sp, #12]
+    asr.w r12, r8, #31
+    subs.w r5, r3, lr
+    movs.n r3, #0
+    mov.w lr, #1
+    umaal r5, r3, r8, lr
+    sbcs.n r6, r4
+    ldr.n r4, [r1, #8]
+    str.n r5, [r0, #0]
+    umaal r6, r3, r12, lr
+    ldr.n r5, [r2, #8]
+    str.n r6, [r0, #4]
+    sbcs.w r5, r4, r5
+    umaal r5, r3, r12, lr
+    ldr.n r4, [r1, #12]
     ldr.n r6, [r2, #12]
     str.n r5, [r0, #8]
-    sbcs.n r3, r6
-    umaal r3, r4, r12, r7
-    ldr.n r5, [r1, #16]
+    sbcs.w r5, r4, r6
+    umaal r5, r3, r12, lr
+    ldr.n r4, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.n r3, [r0, #12]
-    sbcs.n r5, r6
-    umaal r5, r4, r12, r7
-    ldr.n r6, [r1, #20]
-    ldr.n r3, [r2, #20]
+    str.n r5, [r0, #12]
+    sbcs.w r6, r4, r6
+    umaal r6, r3, r12, lr
+    ldr.n r5, [r1, #20]
+    ldr.n r4, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.n r5, [r0, #16]
-    sbcs.n r6, r3
-    umaal r6, r4, r12, r7
+    str.n r6, [r0, #16]
+    sbcs.n r5, r4
+    umaal r5, r3, r12, lr
     sbcs.n r1, r2
-    umaal r1, r4, r12, r7
-    ldr.n r3, [sp, #4]
-    ldr.n r2, [sp, #8]
-    ldr.n r5, [sp, #12]
-    ldr.n r7, [sp, #0]
-    str.n r6, [r0, #20]
-    add.n r4, r12
+    umaal r1, r3, r12, lr
+    ldr.n r2, [sp, #4]
+    ldr.n r6, [sp, #8]
+    ldr.n r4, [sp, #12]
+    ldr.w lr, [sp, #0]
+    str.n r5, [r0, #20]
+    add.n r12, r3
     str.n r1, [r0, #24]
-    sbcs r12, r4, #0
-    add.n r12, r10
-    adds.w r1, lr, r12
-    str.n r1, [r0, #28]
-    adcs.w r6, r11, r12, asr #31
-    str.n r6, [r0, #32]
-    adcs.w r6, r8, r12, asr #31
-    str.n r6, [r0, #36]
-    adcs.w r4, r9, r12, asr #31
-    str.n r4, [r0, #40]
-    adcs.w r6, r3, r12, asr #31
-    str.n r6, [r0, #44]
-    adcs.w r4, r2, r12, asr #31
-    adcs.w r5, r5, r12, asr #31
-    str.n r4, [r0, #48]
-    str.w r5, [r0, #52]
-    bx r7
+    sbcs r3, r12, #0
+    add.n r3, r8
+    adds.n r5, r7, r3
+    str.n r5, [r0, #28]
+    adcs.w r1, r10, r3, asr #31
+    str.n r1, [r0, #32]
+    adcs.w r7, r9, r3, asr #31
+    str.n r7, [r0, #36]
+    adcs.w r7, r11, r3, asr #31
+    str.n r7, [r0, #40]
+    adcs.w r2, r2, r3, asr #31
+    str.n r2, [r0, #44]
+    adcs.w r6, r6, r3, asr #31
+    adcs.w r7, r4, r3, asr #31
+    str.n r6, [r0, #48]
+    str.n r7, [r0, #52]
+    bx lr
     .cfi_endproc
     .size small448_sub, . - small448_sub

@@ -27,220 +27,220 @@ curve448_transform:
     .cfi_rel_offset r9, 20
     .cfi_rel_offset r10, 24
     .cfi_rel_offset lr, 28
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.n r1, [r0, #0]
-    ldr.n r2, [r0, #4]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.n r2, [r1, #8]
+    ldr.w r12, [r1, #12]
+    ldr.w r8, [r0, #0]
+    ldr.n r1, [r0, #4]
     ldr.n r3, [r0, #8]
     ldr.n r4, [r0, #12]
-    smull r10, r5, r12, r1
-    smlal r10, r5, lr, r2
-    add.w r5, r5, r10, lsr #31
-    smull r1, r6, r8, r1
-    smlal r1, r6, r9, r2
-    add.w r2, r6, r1, lsr #31
-    asr.w r6, r5, #31
-    smlal r5, r6, r12, r3
-    smlal r5, r6, lr, r4
-    add.w r6, r6, r5, lsr #31
-    asr.w r7, r2, #31
-    smlal r2, r7, r8, r3
-    smlal r2, r7, r9, r4
+    smull r9, r5, lr, r8
+    smlal r9, r5, r10, r1
+    add.w r5, r5, r9, lsr #31
+    smull r8, r6, r2, r8
+    smlal r8, r6, r12, r1
+    add.w r6, r6, r8, lsr #31
+    asrs.n r1, r5, #31
+    smlal r5, r1, lr, r3
+    smlal r5, r1, r10, r4
+    add.w r1, r1, r5, lsr #31
+    asrs.n r7, r6, #31
+    smlal r6, r7, r2, r3
+    smlal r6, r7, r12, r4
     ldr.n r3, [r0, #16]
     ldr.n r4, [r0, #20]
-    str.w r5, [r0, #0]
-    add.w r5, r7, r2, lsr #31
-    str.w r2, [r0, #4]
-    asr.w r2, r6, #31
-    smlal r6, r2, r12, r3
-    smlal r6, r2, lr, r4
-    add.w r2, r2, r6, lsr #31
-    asr.w r7, r5, #31
-    smlal r5, r7, r8, r3
-    smlal r5, r7, r9, r4
+    str.n r5, [r0, #0]
+    add.w r7, r7, r6, lsr #31
+    str.n r6, [r0, #4]
+    asrs.n r5, r1, #31
+    smlal r1, r5, lr, r3
+    smlal r1, r5, r10, r4
+    add.w r5, r5, r1, lsr #31
+    asrs.n r6, r7, #31
+    smlal r7, r6, r2, r3
+    smlal r7, r6, r12, r4
     ldr.n r3, [r0, #24]
     ldr.n r4, [r0, #28]
-    str.w r6, [r0, #8]
-    add.w r6, r7, r5, lsr #31
-    str.w r5, [r0, #12]
-    asr.w r5, r2, #31
-    smlal r2, r5, r12, r3
-    smlal r2, r5, lr, r4
-    add.w r5, r5, r2, lsr #31
-    asr.w r7, r6, #31
-    smlal r6, r7, r8, r3
-    smlal r6, r7, r9, r4
+    str.n r1, [r0, #8]
+    add.w r6, r6, r7, lsr #31
+    str.n r7, [r0, #12]
+    asrs.n r1, r5, #31
+    smlal r5, r1, lr, r3
+    smlal r5, r1, r10, r4
+    add.w r1, r1, r5, lsr #31
+    asrs.n r7, r6, #31
+    smlal r6, r7, r2, r3
+    smlal r6, r7, r12, r4
     ldr.n r3, [r0, #32]
     ldr.n r4, [r0, #36]
-    str.w r2, [r0, #16]
-    add.w r2, r7, r6, lsr #31
-    str.w r6, [r0, #20]
-    asr.w r6, r5, #31
-    smlal r5, r6, r12, r3
-    smlal r5, r6, lr, r4
-    add.w r6, r6, r5, lsr #31
-    asr.w r7, r2, #31
-    smlal r2, r7, r8, r3
-    smlal r2, r7, r9, r4
+    str.n r5, [r0, #16]
+    add.w r7, r7, r6, lsr #31
+    str.n r6, [r0, #20]
+    asrs.n r5, r1, #31
+    smlal r1, r5, lr, r3
+    smlal r1, r5, r10, r4
+    add.w r5, r5, r1, lsr #31
+    asrs.n r6, r7, #31
+    smlal r7, r6, r2, r3
+    smlal r7, r6, r12, r4
     ldr.n r3, [r0, #40]
     ldr.n r4, [r0, #44]
-    str.w r5, [r0, #24]
-    add.w r5, r7, r2, lsr #31
-    str.w r2, [r0, #28]
-    asr.w r2, r6, #31
-    smlal r6, r2, r12, r3
-    smlal r6, r2, lr, r4
-    add.w r2, r2, r6, lsr #31
-    asr.w r7, r5, #31
-    smlal r5, r7, r8, r3
-    smlal r5, r7, r9, r4
+    str.n r1, [r0, #24]
+    add.w r6, r6, r7, lsr #31
+    str.n r7, [r0, #28]
+    asrs.n r1, r5, #31
+    smlal r5, r1, lr, r3
+    smlal r5, r1, r10, r4
+    add.w r1, r1, r5, lsr #31
+    asrs.n r7, r6, #31
+    smlal r6, r7, r2, r3
+    smlal r6, r7, r12, r4
     ldr.n r3, [r0, #48]
     ldr.n r4, [r0, #52]
-    str.w r6, [r0, #32]
-    add.w r6, r7, r5, lsr #31
-    str.w r5, [r0, #36]
-    asr.w r5, r2, #31
-    smlal r2, r5, r12, r3
-    smlal r2, r5, lr, r4
-    add.w r5, r5, r2, lsr #31
-    asr.w r7, r6, #31
-    smlal r6, r7, r8, r3
-    smlal r6, r7, r9, r4
+    str.n r5, [r0, #32]
+    add.w r7, r7, r6, lsr #31
+    str.n r6, [r0, #36]
+    asrs.n r5, r1, #31
+    smlal r1, r5, lr, r3
+    smlal r1, r5, r10, r4
+    add.w r5, r5, r1, lsr #31
+    asrs.n r6, r7, #31
+    smlal r7, r6, r2, r3
+    smlal r7, r6, r12, r4
     ldr.n r3, [r0, #56]
     ldr.n r4, [r0, #60]
-    str.w r2, [r0, #40]
-    add.w r2, r7, r6, lsr #31
-    str.w r6, [r0, #44]
-    asr.w r6, r5, #31
-    smlal r5, r6, r12, r3
-    smlal r5, r6, lr, r4
+    str.n r1, [r0, #40]
+    add.w r6, r6, r7, lsr #31
+    str.n r7, [r0, #44]
+    asrs.n r1, r5, #31
+    smlal r5, r1, lr, r3
+    smlal r5, r1, r10, r4
     mov.w r7, #0xffffffff
-    smlal r5, r6, r10, r7
-    add.w r6, r6, r5, lsr #31
-    asr.w r7, r2, #31
-    smlal r2, r7, r8, r3
-    smlal r2, r7, r9, r4
+    smlal r5, r1, r9, r7
+    add.w r1, r1, r5, lsr #31
+    asrs.n r7, r6, #31
+    smlal r6, r7, r2, r3
+    smlal r6, r7, r12, r4
     ldr.n r3, [r0, #64]
     ldr.n r4, [r0, #68]
     str.w r5, [r0, #48]
     mov.w r5, #0xffffffff
-    smlal r2, r7, r1, r5
-    add.w r5, r7, r2, lsr #31
-    str.w r2, [r0, #52]
-    asr.w r2, r6, #31
-    smlal r6, r2, r12, r3
-    smlal r6, r2, lr, r4
-    add.w r2, r2, r6, lsr #31
-    asr.w r7, r5, #31
-    smlal r5, r7, r8, r3
-    smlal r5, r7, r9, r4
+    smlal r6, r7, r8, r5
+    add.w r7, r7, r6, lsr #31
+    str.n r6, [r0, #52]
+    asrs.n r5, r1, #31
+    smlal r1, r5, lr, r3
+    smlal r1, r5, r10, r4
+    add.w r5, r5, r1, lsr #31
+    asrs.n r6, r7, #31
+    smlal r7, r6, r2, r3
+    smlal r7, r6, r12, r4
     ldr.n r3, [r0, #72]
     ldr.n r4, [r0, #76]
-    str.w r6, [r0, #56]
-    add.w r6, r7, r5, lsr #31
-    str.w r5, [r0, #60]
-    asr.w r5, r2, #31
-    smlal r2, r5, r12, r3
-    smlal r2, r5, lr, r4
-    add.w r5, r5, r2, lsr #31
-    asr.w r7, r6, #31
-    smlal r6, r7, r8, r3
-    smlal r6, r7, r9, r4
+    str.n r1, [r0, #56]
+    add.w r6, r6, r7, lsr #31
+    str.n r7, [r0, #60]
+    asrs.n r1, r5, #31
+    smlal r5, r1, lr, r3
+    smlal r5, r1, r10, r4
+    add.w r1, r1, r5, lsr #31
+    asrs.n r7, r6, #31
+    smlal r6, r7, r2, r3
+    smlal r6, r7, r12, r4
     ldr.n r3, [r0, #80]
     ldr.n r4, [r0, #84]
-    str.w r2, [r0, #64]
-    add.w r2, r7, r6, lsr #31
-    str.w r6, [r0, #68]
-    asr.w r6, r5, #31
-    smlal r5, r6, r12, r3
-    smlal r5, r6, lr, r4
-    add.w r6, r6, r5, lsr #31
-    asr.w r7, r2, #31
-    smlal r2, r7, r8, r3
-    smlal r2, r7, r9, r4
+    str.n r5, [r0, #64]
+    add.w r7, r7, r6, lsr #31
+    str.n r6, [r0, #68]
+    asrs.n r5, r1, #31
+    smlal r1, r5, lr, r3
+    smlal r1, r5, r10, r4
+    add.w r5, r5, r1, lsr #31
+    asrs.n r6, r7, #31
+    smlal r7, r6, r2, r3
+    smlal r7, r6, r12, r4
     ldr.n r3, [r0, #88]
     ldr.n r4, [r0, #92]
-    str.w r5, [r0, #72]
-    add.w r5, r7, r2, lsr #31
-    str.w r2, [r0, #76]
-    asr.w r2, r6, #31
-    smlal r6, r2, r12, r3
-    smlal r6, r2, lr, r4
-    add.w r2, r2, r6, lsr #31
-    asr.w r7, r5, #31
-    smlal r5, r7, r8, r3
-    smlal r5, r7, r9, r4
+    str.n r1, [r0, #72]
+    add.w r6, r6, r7, lsr #31
+    str.n r7, [r0, #76]
+    asrs.n r1, r5, #31
+    smlal r5, r1, lr, r3
+    smlal r5, r1, r10, r4
+    add.w r1, r1, r5, lsr #31
+    asrs.n r7, r6, #31
+    smlal r6, r7, r2, r3
+    smlal r6, r7, r12, r4
     ldr.n r3, [r0, #96]
     ldr.n r4, [r0, #100]
-    str.w r6, [r0, #80]
-    add.w r6, r7, r5, lsr #31
-    str.w r5, [r0, #84]
-    asr.w r5, r2, #31
-    smlal r2, r5, r12, r3
-    smlal r2, r5, lr, r4
-    add.w r5, r5, r2, lsr #31
-    asr.w r7, r6, #31
-    smlal r6, r7, r8, r3
-    smlal r6, r7, r9, r4
+    str.n r5, [r0, #80]
+    add.w r7, r7, r6, lsr #31
+    str.n r6, [r0, #84]
+    asrs.n r5, r1, #31
+    smlal r1, r5, lr, r3
+    smlal r1, r5, r10, r4
+    add.w r5, r5, r1, lsr #31
+    asrs.n r6, r7, #31
+    smlal r7, r6, r2, r3
+    smlal r7, r6, r12, r4
     ldr.n r3, [r0, #104]
     ldr.n r4, [r0, #108]
-    str.w r2, [r0, #88]
-    add.w r2, r7, r6, lsr #31
-    str.w r6, [r0, #92]
-    asr.w r6, r5, #31
-    smlal r5, r6, r12, r3
-    smlal r5, r6, lr, r4
-    add.w r6, r6, r5, lsr #31
-    asr.w r7, r2, #31
-    smlal r2, r7, r8, r3
-    smlal r2, r7, r9, r4
+    str.n r1, [r0, #88]
+    add.w r6, r6, r7, lsr #31
+    str.n r7, [r0, #92]
+    asrs.n r1, r5, #31
+    smlal r5, r1, lr, r3
+    smlal r5, r1, r10, r4
+    add.w r1, r1, r5, lsr #31
+    asrs.n r7, r6, #31
+    smlal r6, r7, r2, r3
+    smlal r6, r7, r12, r4
     ldr.n r3, [r0, #112]
     ldr.n r4, [r0, #116]
-    str.w r5, [r0, #96]
-    add.w r5, r7, r2, lsr #31
-    str.w r2, [r0, #100]
-    asr.w r2, r6, #31
-    smlal r6, r2, r12, r3
-    smlal r6, r2, lr, r4
-    mov.w r7, #1
-    smlal r6, r2, r10, r7
-    add.w r2, r2, r6, lsr #31
-    asr.w r7, r5, #31
-    smlal r5, r7, r8, r3
-    smlal r5, r7, r9, r4
-    mov.w r3, #1
-    smlal r5, r7, r1, r3
-    ldr.n r1, [r0, #120]
+    str.n r5, [r0, #96]
+    add.w r7, r7, r6, lsr #31
+    str.n r6, [r0, #100]
+    asrs.n r5, r1, #31
+    smlal r1, r5, lr, r3
+    smlal r1, r5, r10, r4
+    movs.n r6, #1
+    smlal r1, r5, r9, r6
+    add.w r5, r5, r1, lsr #31
+    asrs.n r6, r7, #31
+    smlal r7, r6, r2, r3
+    smlal r7, r6, r12, r4
+    movs.n r3, #1
+    smlal r7, r6, r8, r3
+    ldr.w r8, [r0, #120]
     ldr.n r3, [r0, #124]
-    ldr.w r4, [r0, #128]
-    ldr.w r10, [r0, #132]
-    str.w r6, [r0, #104]
-    add.w r6, r7, r5, lsr #31
-    str.w r5, [r0, #108]
-    asr.w r5, r2, #31
-    smlal r2, r5, r12, r1
-    smlal r2, r5, lr, r3
-    add.w r5, r5, r2, lsr #31
-    asr.w r7, r6, #31
-    smlal r6, r7, r8, r1
-    smlal r6, r7, r9, r3
-    add.w r1, r7, r6, lsr #31
-    asr.w r3, r5, #31
-    smlal r5, r3, r12, r4
-    smlal r5, r3, lr, r10
-    add.w r3, r3, r5, lsr #31
-    asr.w r7, r1, #31
-    smlal r1, r7, r8, r4
-    smlal r1, r7, r9, r10
-    str.n r2, [r0, #112]
+    ldr.w r9, [r0, #128]
+    ldr.w r4, [r0, #132]
+    str.n r1, [r0, #104]
+    add.w r6, r6, r7, lsr #31
+    str.n r7, [r0, #108]
+    asrs.n r1, r5, #31
+    smlal r5, r1, lr, r8
+    smlal r5, r1, r10, r3
+    add.w r1, r1, r5, lsr #31
+    asrs.n r7, r6, #31
+    smlal r6, r7, r2, r8
+    smlal r6, r7, r12, r3
+    add.w r7, r7, r6, lsr #31
+    asrs.n r3, r1, #31
+    smlal r1, r3, lr, r9
+    smlal r1, r3, r10, r4
+    add.w lr, r3, r1, lsr #31
+    asrs.n r3, r7, #31
+    smlal r7, r3, r2, r9
+    smlal r7, r3, r12, r4
+    str.n r5, [r0, #112]
     str.n r6, [r0, #116]
-    str.w r5, [r0, #120]
-    str.w r3, [r0, #128]
-    add.w r2, r7, r1, lsr #31
-    str.w r1, [r0, #124]
-    str.w r2, [r0, #132]
+    str.n r1, [r0, #120]
+    str.w lr, [r0, #128]
+    add.w r3, r3, r7, lsr #31
+    str.n r7, [r0, #124]
+    str.w r3, [r0, #132]
     pop.w {r4, r5, r6, r7, r8, r9, r10, pc}
     .cfi_endproc
     .size curve448_transform, . - curve448_transform

@@ -31,8 +31,8 @@ fe448_sqr_times:
     .cfi_rel_offset lr, 32
     subw sp, sp, #144
     .cfi_def_cfa_offset 180
-    str.w r0, [sp, #56]
-    mov.w r0, sp
+    str.n r0, [sp, #56]
+    mov.n r0, sp
     ldm.w r1!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r1!, {r3, r4, r5, r6}
@@ -42,299 +42,299 @@ fe448_sqr_times:
     ldr.n r0, [sp, #0]
     ldr.n r1, [sp, #4]
     ldr.n r2, [sp, #8]
-    ldr.w r3, [sp, #12]
-    ldr.w r12, [sp, #16]
+    ldr.n r3, [sp, #12]
+    ldr.w lr, [sp, #16]
     umull r4, r5, r0, r0
-    str.w r4, [sp, #64]
-    adds.w lr, r0, r0
-    mov.w r4, #0
-    umaal r5, r4, lr, r1
+    str.n r4, [sp, #64]
+    adds.n r4, r0, r0
+    movs.n r6, #0
+    umaal r5, r6, r4, r1
     str.w r5, [sp, #68]
-    and.w r8, r1, r0, asr #31
-    umaal r4, r8, r1, r1
-    adcs.w r9, r1, r1
-    mov.w r0, #0
-    umaal r4, r0, lr, r2
-    umaal r0, r8, r9, r2
-    and.w r10, r2, r1, asr #31
-    umaal r8, r10, r2, r2
-    adcs.w r11, r2, r2
+    and.w r0, r1, r0, asr #31
+    umaal r6, r0, r1, r1
+    adcs.w r10, r1, r1
+    movs.n r5, #0
+    umaal r6, r5, r4, r2
+    umaal r5, r0, r10, r2
+    and.w r11, r2, r1, asr #31
+    umaal r0, r11, r2, r2
+    adcs.w r12, r2, r2
     ldr.n r1, [sp, #20]
-    ldr.n r5, [sp, #24]
-    str.w r4, [sp, #72]
-    mov.w r4, #0
-    umaal r0, r4, lr, r3
-    str.w r0, [sp, #76]
-    umaal r4, r8, r9, r3
-    umaal r8, r10, r11, r3
-    and.w r0, r3, r2, asr #31
-    umaal r10, r0, r3, r3
-    adcs.w r2, r3, r3
-    mov.w r6, #0
-    umaal r4, r6, lr, r12
-    str.w r4, [sp, #80]
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    umaal r10, r0, r2, r12
-    and.w r3, r12, r3, asr #31
-    umaal r0, r3, r12, r12
-    adcs.w r4, r12, r12
-    mov.w r7, #0
-    umaal r6, r7, lr, r1
-    str.w r6, [sp, #84]
-    umaal r7, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r0, r2, r1
-    umaal r0, r3, r4, r1
-    and.w r12, r1, r12, asr #31
-    umaal r3, r12, r1, r1
-    adcs.w r1, r1, r1
-    mov.w r6, #0
-    umaal r7, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r3, r4, r5
-    umaal r3, r12, r1, r5
-    ldr.n r5, [sp, #28]
-    str.n r7, [sp, #88]
-    mov.w r7, #0
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r3, r4, r5
-    umaal r3, r12, r1, r5
-    ldr.n r5, [sp, #32]
-    str.n r6, [sp, #92]
-    mov.w r6, #0
-    umaal r7, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r3, r4, r5
-    umaal r3, r12, r1, r5
-    ldr.n r5, [sp, #36]
-    str.n r7, [sp, #96]
-    mov.w r7, #0
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r3, r4, r5
-    umaal r3, r12, r1, r5
-    ldr.n r5, [sp, #40]
-    str.n r6, [sp, #100]
-    mov.w r6, #0
-    umaal r7, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r3, r4, r5
-    umaal r3, r12, r1, r5
-    ldr.n r5, [sp, #44]
-    str.n r7, [sp, #104]
-    mov.w r7, #0
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r3, r4, r5
-    umaal r3, r12, r1, r5
-    ldr.n r5, [sp, #48]
-    str.n r6, [sp, #108]
-    mov.w r6, #0
-    umaal r7, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r3, r4, r5
-    umaal r3, r12, r1, r5
-    ldr.n r5, [sp, #52]
-    str.n r7, [sp, #112]
-    mov.w r7, #0
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r0, r2, r5
-    umaal r0, r3, r4, r5
-    umaal r3, r12, r1, r5
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #20]
-    ldr.w r4, [sp, #112]
-    ldr.w lr, [sp, #28]
-    ldr.w r9, [sp, #32]
-    ldr.w r11, [sp, #36]
-    and.w r2, r1, r2, asr #31
-    umaal r2, r4, r1, r1
-    str.w r2, [sp, #112]
-    adcs.w r2, r1, r1
-    umaal r4, r6, r2, lr
-    str.w r4, [sp, #116]
-    and.w r1, lr, r1, asr #31
-    umaal r6, r1, lr, lr
-    adcs.w r4, lr, lr
-    umaal r6, r7, r2, r9
-    str.w r6, [sp, #120]
-    umaal r7, r1, r4, r9
-    and.w lr, r9, lr, asr #31
-    umaal r1, lr, r9, r9
-    adcs.w r6, r9, r9
-    umaal r7, r8, r2, r11
-    str.w r7, [sp, #124]
-    umaal r8, r1, r4, r11
-    umaal r1, lr, r6, r11
-    ldr.w r7, [sp, #40]
-    umaal r8, r10, r2, r7
-    str.w r8, [sp, #128]
-    umaal r10, r1, r4, r7
-    umaal r1, lr, r6, r7
-    ldr.w r8, [sp, #44]
-    umaal r10, r0, r2, r8
-    str.w r10, [sp, #132]
-    umaal r0, r1, r4, r8
-    umaal r1, lr, r6, r8
-    ldr.w r10, [sp, #48]
-    umaal r0, r3, r2, r10
-    umaal r3, r1, r4, r10
-    umaal r1, lr, r6, r10
-    umaal r3, r12, r2, r5
-    umaal r12, r1, r4, r5
-    umaal r1, lr, r6, r5
-    and.w r9, r11, r9, asr #31
-    umaal r9, r0, r11, r11
-    adcs.w r2, r11, r11
-    umaal r0, r3, r2, r7
-    str.w r0, [sp, #136]
-    and.w r11, r7, r11, asr #31
-    umaal r3, r11, r7, r7
-    adcs.w r0, r7, r7
-    umaal r3, r12, r2, r8
-    umaal r12, r11, r0, r8
-    and.w r4, r8, r7, asr #31
-    umaal r11, r4, r8, r8
-    adcs.w r6, r8, r8
-    umaal r12, r1, r2, r10
-    umaal r1, r11, r0, r10
-    umaal r11, r4, r6, r10
-    and.w r8, r10, r8, asr #31
-    umaal r4, r8, r10, r10
-    adcs.w r7, r10, r10
-    umaal r1, lr, r2, r5
-    umaal lr, r11, r0, r5
-    umaal r11, r4, r6, r5
-    ldr.n r0, [sp, #120]
-    ldr.n r2, [sp, #92]
-    ldr.n r6, [sp, #124]
-    str.n r3, [sp, #140]
-    umaal r4, r8, r7, r5
-    and.w r10, r5, r10, asr #31
-    umaal r8, r10, r5, r5
-    adds.w r0, r0, r12
-    mov.w r3, #0
-    mov.w r5, #1
-    umaal r12, r3, r0, r5
-    mov.w r7, #0
-    umaal r12, r7, r2, r5
-    adcs.w r2, r6, r1
-    ldr.n r6, [sp, #96]
+    ldr.n r7, [sp, #24]
+    str.n r6, [sp, #72]
+    movs.n r6, #0
+    umaal r5, r6, r4, r3
+    str.n r5, [sp, #76]
+    umaal r6, r0, r10, r3
+    umaal r0, r11, r12, r3
+    and.w r8, r3, r2, asr #31
+    umaal r11, r8, r3, r3
+    adcs.w r9, r3, r3
+    movs.n r2, #0
+    umaal r6, r2, r4, lr
+    str.n r6, [sp, #80]
+    umaal r2, r0, r10, lr
+    umaal r0, r11, r12, lr
+    umaal r11, r8, r9, lr
+    and.w r3, lr, r3, asr #31
+    umaal r8, r3, lr, lr
+    adcs.w r5, lr, lr
+    movs.n r6, #0
+    umaal r2, r6, r4, r1
+    str.n r2, [sp, #84]
+    umaal r6, r0, r10, r1
+    umaal r0, r11, r12, r1
+    umaal r11, r8, r9, r1
+    umaal r8, r3, r5, r1
+    and.w lr, r1, lr, asr #31
+    umaal r3, lr, r1, r1
+    adcs.n r1, r1
+    movs.n r2, #0
+    umaal r6, r2, r4, r7
+    umaal r2, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r3, r5, r7
+    umaal r3, lr, r1, r7
+    ldr.n r7, [sp, #28]
+    str.n r6, [sp, #88]
+    movs.n r6, #0
+    umaal r2, r6, r4, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r3, r5, r7
+    umaal r3, lr, r1, r7
+    ldr.n r7, [sp, #32]
     str.n r2, [sp, #92]
-    umaal r1, r3, r2, r5
-    umaal r1, r7, r6, r5
-    ldr.n r2, [sp, #128]
-    ldr.n r6, [sp, #100]
-    adcs.w r2, r2, lr
-    umaal lr, r3, r2, r5
-    umaal lr, r7, r6, r5
-    ldr.n r6, [sp, #132]
-    str.n r2, [sp, #96]
-    adcs.w r2, r6, r11
-    ldr.n r6, [sp, #104]
+    movs.n r2, #0
+    umaal r6, r2, r4, r7
+    umaal r2, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r3, r5, r7
+    umaal r3, lr, r1, r7
+    ldr.n r7, [sp, #36]
+    str.n r6, [sp, #96]
+    movs.n r6, #0
+    umaal r2, r6, r4, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r3, r5, r7
+    umaal r3, lr, r1, r7
+    ldr.n r7, [sp, #40]
     str.n r2, [sp, #100]
-    umaal r11, r3, r2, r5
-    umaal r11, r7, r6, r5
-    adcs.w r2, r9, r4
-    ldr.w r6, [sp, #108]
-    ldr.w r9, [sp, #136]
-    str.w r2, [sp, #104]
-    umaal r4, r3, r2, r5
-    umaal r4, r7, r6, r5
-    adcs.w r2, r9, r8
-    ldr.w r6, [sp, #112]
-    ldr.w r9, [sp, #140]
-    str.w r2, [sp, #108]
-    umaal r8, r3, r2, r5
-    umaal r8, r7, r6, r5
-    adcs.w r2, r9, r10
-    ldr.w r6, [sp, #116]
-    ldr.w r9, [sp, #88]
-    str.w r2, [sp, #112]
-    umaal r10, r3, r2, r5
-    umaal r10, r7, r6, r5
-    mov.w r6, #0
+    movs.n r2, #0
+    umaal r6, r2, r4, r7
+    umaal r2, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r3, r5, r7
+    umaal r3, lr, r1, r7
+    ldr.n r7, [sp, #44]
+    str.n r6, [sp, #104]
+    movs.n r6, #0
+    umaal r2, r6, r4, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r3, r5, r7
+    umaal r3, lr, r1, r7
+    ldr.n r7, [sp, #48]
+    str.n r2, [sp, #108]
+    movs.n r2, #0
+    umaal r6, r2, r4, r7
+    umaal r2, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r3, r5, r7
+    umaal r3, lr, r1, r7
+    ldr.n r7, [sp, #52]
+    str.n r6, [sp, #112]
+    movs.n r6, #0
+    umaal r2, r6, r4, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r3, r5, r7
+    umaal r3, lr, r1, r7
+    ldr.w r10, [sp, #24]
+    ldr.n r1, [sp, #20]
+    ldr.n r4, [sp, #112]
+    ldr.w r12, [sp, #28]
+    ldr.n r5, [sp, #32]
+    ldr.w r9, [sp, #36]
+    and.w r1, r10, r1, asr #31
+    umaal r1, r4, r10, r10
+    str.n r1, [sp, #112]
+    adcs.w r1, r10, r10
+    umaal r4, r2, r1, r12
+    str.n r4, [sp, #116]
+    and.w r10, r12, r10, asr #31
+    umaal r2, r10, r12, r12
+    adcs.w r4, r12, r12
+    umaal r2, r6, r1, r5
+    str.w r2, [sp, #120]
+    umaal r6, r10, r4, r5
+    and.w r12, r5, r12, asr #31
+    umaal r10, r12, r5, r5
+    adcs.w r2, r5, r5
+    umaal r6, r0, r1, r9
+    str.n r6, [sp, #124]
+    umaal r0, r10, r4, r9
+    umaal r10, r12, r2, r9
+    ldr.n r6, [sp, #40]
+    umaal r0, r11, r1, r6
+    str.n r0, [sp, #128]
+    umaal r11, r10, r4, r6
+    umaal r10, r12, r2, r6
+    ldr.n r0, [sp, #44]
+    umaal r11, r8, r1, r0
+    str.w r11, [sp, #132]
+    umaal r8, r10, r4, r0
+    umaal r10, r12, r2, r0
+    ldr.w r11, [sp, #48]
+    umaal r8, r3, r1, r11
+    umaal r3, r10, r4, r11
+    umaal r10, r12, r2, r11
+    umaal r3, lr, r1, r7
+    umaal lr, r10, r4, r7
+    umaal r10, r12, r2, r7
+    and.w r5, r9, r5, asr #31
+    umaal r5, r8, r9, r9
+    adcs.w r1, r9, r9
+    umaal r8, r3, r1, r6
+    str.w r8, [sp, #136]
+    and.w r9, r6, r9, asr #31
+    umaal r3, r9, r6, r6
+    adcs.w r2, r6, r6
+    umaal r3, lr, r1, r0
+    umaal lr, r9, r2, r0
+    and.w r8, r0, r6, asr #31
+    umaal r9, r8, r0, r0
+    adcs.w r4, r0, r0
+    umaal lr, r10, r1, r11
+    umaal r10, r9, r2, r11
+    umaal r9, r8, r4, r11
+    and.w r0, r11, r0, asr #31
+    umaal r8, r0, r11, r11
+    adcs.w r6, r11, r11
+    umaal r10, r12, r1, r7
+    umaal r12, r9, r2, r7
+    umaal r9, r8, r4, r7
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #92]
+    ldr.n r4, [sp, #124]
+    str.n r3, [sp, #140]
+    umaal r8, r0, r6, r7
+    and.w r3, r7, r11, asr #31
+    umaal r0, r3, r7, r7
+    adds.w r1, r1, lr
+    movs.n r6, #0
+    mov.w r11, #1
+    umaal lr, r6, r1, r11
+    movs.n r7, #0
+    umaal lr, r7, r2, r11
+    adcs.w r4, r4, r10
+    ldr.n r2, [sp, #96]
+    str.n r4, [sp, #92]
+    umaal r10, r6, r4, r11
+    umaal r10, r7, r2, r11
+    ldr.n r2, [sp, #128]
+    ldr.n r4, [sp, #100]
+    adcs.w r2, r2, r12
+    umaal r12, r6, r2, r11
+    umaal r12, r7, r4, r11
+    ldr.n r4, [sp, #132]
+    str.n r2, [sp, #96]
+    adcs.w r4, r4, r9
+    ldr.n r2, [sp, #104]
+    str.n r4, [sp, #100]
+    umaal r9, r6, r4, r11
+    umaal r9, r7, r2, r11
+    adcs.w r5, r5, r8
+    ldr.n r2, [sp, #108]
+    ldr.n r4, [sp, #136]
+    str.n r5, [sp, #104]
+    umaal r8, r6, r5, r11
+    umaal r8, r7, r2, r11
+    adcs.n r4, r0
+    ldr.n r2, [sp, #112]
+    ldr.n r5, [sp, #140]
+    str.n r4, [sp, #108]
+    umaal r0, r6, r4, r11
+    umaal r0, r7, r2, r11
+    adcs.n r5, r3
+    ldr.n r2, [sp, #116]
+    ldr.n r4, [sp, #88]
+    str.n r5, [sp, #112]
+    umaal r3, r6, r5, r11
+    umaal r3, r7, r2, r11
+    movs.n r2, #0
+    adcs r2, r2, #0
+    add.n r6, r7
+    add.n r6, r2
+    adds.n r5, r4, r5
+    adcs r5, r6, #1
+    add.n r5, r2
+    adds.w r5, lr, r5
+    adcs r5, r10, #0
+    adcs r5, r12, #0
+    adcs r5, r9, #0
+    adcs r5, r8, #0
+    adcs r5, r0, #0
+    adcs r5, r3, #0
     adcs r6, r6, #0
-    add.w r3, r3, r7
-    add.w r3, r3, r6
-    adds.w r2, r9, r2
-    adcs r2, r3, #1
-    add.w r2, r2, r6
-    adds.w r2, r12, r2
-    adcs r2, r1, #0
-    adcs r2, lr, #0
-    adcs r2, r11, #0
-    adcs r2, r4, #0
-    adcs r2, r8, #0
-    adcs r2, r10, #0
-    adcs r2, r3, #0
-    ldr.n r3, [sp, #64]
+    ldr.n r5, [sp, #64]
     ldr.n r7, [sp, #68]
-    str.w r2, [sp, #88]
-    umaal r3, r2, r0, r5
-    ldr.n r0, [sp, #92]
-    str.n r3, [sp, #0]
-    umaal r7, r2, r0, r5
-    ldr.n r0, [sp, #72]
-    ldr.n r3, [sp, #96]
-    str.w r7, [sp, #4]
-    umaal r0, r2, r3, r5
-    ldr.n r3, [sp, #76]
+    str.n r6, [sp, #88]
+    umaal r5, r6, r1, r11
+    ldr.n r1, [sp, #92]
+    str.n r5, [sp, #0]
+    umaal r7, r6, r1, r11
+    ldr.n r1, [sp, #72]
+    ldr.n r5, [sp, #96]
+    str.n r7, [sp, #4]
+    umaal r1, r6, r5, r11
+    ldr.n r5, [sp, #76]
     ldr.n r7, [sp, #100]
-    str.w r0, [sp, #8]
-    umaal r3, r2, r7, r5
-    ldr.n r0, [sp, #80]
+    str.n r1, [sp, #8]
+    umaal r5, r6, r7, r11
+    ldr.n r1, [sp, #80]
     ldr.n r7, [sp, #104]
-    str.w r3, [sp, #12]
-    umaal r0, r2, r7, r5
-    ldr.n r3, [sp, #84]
+    str.n r5, [sp, #12]
+    umaal r1, r6, r7, r11
+    ldr.n r5, [sp, #84]
     ldr.n r7, [sp, #108]
-    str.w r0, [sp, #16]
-    umaal r3, r2, r7, r5
-    ldr.n r0, [sp, #112]
+    str.n r1, [sp, #16]
+    umaal r5, r6, r7, r11
+    ldr.n r1, [sp, #112]
     ldr.n r7, [sp, #88]
-    str.w r3, [sp, #20]
-    umaal r9, r2, r0, r5
-    add.w r0, r2, r6
-    add.w r0, r7, r0
-    adds.w r0, r12, r0
-    str.w r9, [sp, #24]
-    str.w r0, [sp, #28]
-    adcs r0, r1, #0
-    str.w r0, [sp, #32]
-    adcs r0, lr, #0
-    str.w r0, [sp, #36]
-    adcs r0, r11, #0
-    str.w r0, [sp, #40]
-    adcs r0, r4, #0
-    str.w r0, [sp, #44]
-    adcs r0, r8, #0
-    str.w r0, [sp, #48]
-    adcs r0, r10, #0
-    str.n r0, [sp, #52]
+    str.n r5, [sp, #20]
+    umaal r4, r6, r1, r11
+    add.w r11, r6, r2
+    add.n r7, r11
+    adds.w r7, lr, r7
+    str.n r4, [sp, #24]
+    str.n r7, [sp, #28]
+    adcs r1, r10, #0
+    str.n r1, [sp, #32]
+    adcs r1, r12, #0
+    str.n r1, [sp, #36]
+    adcs r1, r9, #0
+    str.n r1, [sp, #40]
+    adcs r1, r8, #0
+    str.n r1, [sp, #44]
+    adcs r0, r0, #0
+    str.n r0, [sp, #48]
+    adcs r3, r3, #0
+    str.n r3, [sp, #52]
     ldr.n r2, [sp, #60]
     subs.w r2, r2, #1
     bne.w 1b
-    ldr.w r0, [sp, #56]
-    mov.w r1, sp
+    ldr.n r0, [sp, #56]
+    mov.n r1, sp
     ldm.w r1!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r1!, {r3, r4, r5, r6}

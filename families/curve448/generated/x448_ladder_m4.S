@@ -79,9 +79,9 @@ curve448_ladder_steps:
     movw r0, #447
 1:
     @ The GE flags become bit r0 of swaps
-    lsr.w r2, r0, #5
+    lsrs.n r2, r0, #5
     and.w r3, r0, #31
-    str.w r0, [sp, #288]
+    str.n r0, [sp, #288]
     ldr.w r2, [r1, r2, lsl #2]
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
@@ -92,3591 +92,3591 @@ curve448_ladder_steps:
     ldr.n r3, [sp, #60]
     ldr.n r4, [sp, #176]
     ldr.n r5, [sp, #64]
-    ldr.w r6, [sp, #180]
+    ldr.w lr, [sp, #180]
     @ BB
     sel r0, r0, r1
-    umull r1, r7, r0, r0
-    adds.w r12, r0, r0
-    sel r2, r2, r3
-    mov.w r3, #0
-    umaal r7, r3, r12, r2
-    keep 11, r7
-    and.w lr, r2, r0, asr #31
-    umaal r3, lr, r2, r2
-    adcs.w r8, r2, r2
-    sel r0, r4, r5
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    keep 10, r3
-    umaal r4, lr, r8, r0
-    and.w r9, r0, r2, asr #31
-    umaal lr, r9, r0, r0
+    umull r1, r10, r0, r0
+    adds.n r6, r0, r0
+    sel r11, r2, r3
+    movs.n r2, #0
+    umaal r10, r2, r6, r11
+    keep 11, r10
+    and.w r10, r11, r0, asr #31
+    umaal r2, r10, r11, r11
+    adcs.w r12, r11, r11
+    sel r8, r4, r5
+    mov.w r0, #0
+    umaal r2, r0, r6, r8
+    keep 10, r2
+    umaal r0, r10, r12, r8
+    and.w r11, r8, r11, asr #31
+    umaal r10, r11, r8, r8
     ldr.n r2, [sp, #68]
     ldr.n r3, [sp, #184]
-    ldr.n r5, [sp, #72]
-    ldr.n r7, [sp, #188]
-    str.w r1, [sp, #292]
-    adcs.w r10, r0, r0
-    sel r1, r6, r2
-    mov.w r2, #0
-    umaal r4, r2, r12, r1
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    and.w r11, r1, r0, asr #31
-    umaal r9, r11, r1, r1
-    ldr.n r0, [sp, #76]
-    ldr.n r6, [sp, #192]
-    str.w r4, [sp, #296]
-    adcs.w r4, r1, r1
-    sel r3, r3, r5
-    mov.w r5, #0
-    umaal r2, r5, r12, r3
-    keep 9, r2
-    umaal r5, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r4, r3
-    and.w r1, r3, r1, asr #31
-    umaal r11, r1, r3, r3
-    adcs.w r2, r3, r3
-    sel r0, r7, r0
-    str.w r0, [sp, #300]
-    mov.w r7, #0
-    umaal r5, r7, r12, r0
-    str.w r5, [sp, #304]
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r4, r0
-    umaal r11, r1, r2, r0
-    and.w r3, r0, r3, asr #31
-    umaal r1, r3, r0, r0
-    adcs.n r0, r0
-    ldr.n r5, [sp, #80]
-    sel r5, r6, r5
-    str.w r5, [sp, #308]
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
-    str.w r7, [sp, #312]
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    umaal r11, r1, r2, r5
-    umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #196]
+    ldr.n r4, [sp, #72]
+    ldr.n r5, [sp, #188]
+    str.n r1, [sp, #292]
+    adcs.w r9, r8, r8
+    sel lr, lr, r2
+    movs.n r1, #0
+    umaal r0, r1, r6, lr
+    umaal r1, r10, r12, lr
+    umaal r10, r11, r9, lr
+    and.w r8, lr, r8, asr #31
+    umaal r11, r8, lr, lr
+    ldr.n r2, [sp, #76]
+    ldr.n r7, [sp, #192]
+    str.n r0, [sp, #296]
+    adcs.w r0, lr, lr
+    sel r3, r3, r4
+    movs.n r4, #0
+    umaal r1, r4, r6, r3
+    keep 9, r1
+    umaal r4, r10, r12, r3
+    umaal r10, r11, r9, r3
+    umaal r11, r8, r0, r3
+    and.w r1, r3, lr, asr #31
+    umaal r8, r1, r3, r3
+    adcs.w lr, r3, r3
+    sel r5, r5, r2
+    str.n r5, [sp, #300]
+    movs.n r2, #0
+    umaal r4, r2, r6, r5
+    str.w r4, [sp, #304]
+    umaal r2, r10, r12, r5
+    umaal r10, r11, r9, r5
+    umaal r11, r8, r0, r5
+    umaal r8, r1, lr, r5
+    and.w r3, r5, r3, asr #31
+    umaal r1, r3, r5, r5
+    adcs.n r5, r5
+    ldr.n r4, [sp, #80]
+    sel r7, r7, r4
+    str.n r7, [sp, #308]
+    movs.n r4, #0
+    umaal r2, r4, r6, r7
+    str.w r2, [sp, #312]
+    umaal r4, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r8, r0, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r3, r5, r7
+    ldr.n r2, [sp, #196]
     ldr.n r7, [sp, #84]
-    sel r5, r5, r7
-    str.w r5, [sp, #316]
-    mov.w r7, #0
-    umaal r6, r7, r12, r5
-    str.w r6, [sp, #320]
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    umaal r11, r1, r2, r5
-    umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #200]
-    ldr.n r6, [sp, #88]
-    sel r5, r5, r6
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
-    str.w r7, [sp, #324]
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    umaal r11, r1, r2, r5
-    keep 6, r5
-    umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #204]
+    sel r2, r2, r7
+    str.n r2, [sp, #316]
+    movs.n r7, #0
+    umaal r4, r7, r6, r2
+    str.w r4, [sp, #320]
+    umaal r7, r10, r12, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r8, r0, r2
+    umaal r8, r1, lr, r2
+    umaal r1, r3, r5, r2
+    ldr.n r2, [sp, #200]
+    ldr.n r4, [sp, #88]
+    sel r2, r2, r4
+    movs.n r4, #0
+    umaal r7, r4, r6, r2
+    str.n r7, [sp, #324]
+    umaal r4, r10, r12, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r8, r0, r2
+    umaal r8, r1, lr, r2
+    keep 6, r2
+    umaal r1, r3, r5, r2
+    ldr.n r2, [sp, #204]
     ldr.n r7, [sp, #92]
-    sel r5, r5, r7
-    keep 3, r5
+    sel r2, r2, r7
+    keep 3, r2
     mov.w r7, #0
-    umaal r6, r7, r12, r5
-    keep 5, r6
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    umaal r11, r1, r2, r5
-    umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #208]
-    ldr.n r6, [sp, #96]
-    sel r5, r5, r6
-    keep 2, r5
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
+    umaal r4, r7, r6, r2
+    keep 5, r4
+    umaal r7, r10, r12, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r8, r0, r2
+    umaal r8, r1, lr, r2
+    umaal r1, r3, r5, r2
+    ldr.n r2, [sp, #208]
+    ldr.n r4, [sp, #96]
+    sel r2, r2, r4
+    keep 2, r2
+    mov.w r4, #0
+    umaal r7, r4, r6, r2
     keep 8, r7
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    umaal r11, r1, r2, r5
-    umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #212]
+    umaal r4, r10, r12, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r8, r0, r2
+    umaal r8, r1, lr, r2
+    umaal r1, r3, r5, r2
+    ldr.n r2, [sp, #212]
     ldr.n r7, [sp, #100]
-    sel r5, r5, r7
-    mov.w r7, #0
-    umaal r6, r7, r12, r5
-    str.w r6, [sp, #328]
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    umaal r11, r1, r2, r5
-    keep 1, r5
-    umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #216]
-    ldr.n r6, [sp, #104]
-    sel r5, r5, r6
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
-    str.w r7, [sp, #332]
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    umaal r11, r1, r2, r5
-    keep 0, r5
-    umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #220]
+    sel r2, r2, r7
+    movs.n r7, #0
+    umaal r4, r7, r6, r2
+    str.n r4, [sp, #328]
+    umaal r7, r10, r12, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r8, r0, r2
+    umaal r8, r1, lr, r2
+    keep 1, r2
+    umaal r1, r3, r5, r2
+    ldr.n r2, [sp, #216]
+    ldr.n r4, [sp, #104]
+    sel r2, r2, r4
+    movs.n r4, #0
+    umaal r7, r4, r6, r2
+    str.n r7, [sp, #332]
+    umaal r4, r10, r12, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r8, r0, r2
+    umaal r8, r1, lr, r2
+    keep 0, r2
+    umaal r1, r3, r5, r2
+    ldr.n r2, [sp, #220]
     ldr.n r7, [sp, #108]
-    sel r5, r5, r7
-    mov.w r7, #0
-    umaal r6, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r4, r5
-    umaal r11, r1, r2, r5
-    umaal r1, r3, r0, r5
+    sel r2, r2, r7
+    movs.n r7, #0
+    umaal r4, r7, r6, r2
+    umaal r7, r10, r12, r2
+    umaal r10, r11, r9, r2
+    umaal r11, r8, r0, r2
+    umaal r8, r1, lr, r2
+    umaal r1, r3, r5, r2
     ldr.n r0, [sp, #308]
-    ldr.n r2, [sp, #300]
-    ldr.w r4, [sp, #332]
-    ldr.w r12, [sp, #316]
-    and.w r2, r0, r2, asr #31
-    umaal r2, r4, r0, r0
-    keep 7, r2
-    adcs.w r2, r0, r0
-    umaal r4, r6, r2, r12
-    fetch r8, 6
-    keep 4, r4
-    and.w r10, r12, r0, asr #31
-    umaal r6, r10, r12, r12
-    adcs.w r0, r12, r12
-    umaal r6, r7, r2, r8
-    fetch r4, 3
-    str.w r6, [sp, #300]
-    umaal r7, r10, r0, r8
-    and.w r12, r8, r12, asr #31
-    umaal r10, r12, r8, r8
-    adcs.w r6, r8, r8
-    umaal r7, lr, r2, r4
-    str.w r7, [sp, #308]
-    umaal lr, r10, r0, r4
-    umaal r10, r12, r6, r4
-    fetch r7, 2
-    umaal lr, r9, r2, r7
-    keep 2, lr
-    umaal r9, r10, r0, r7
-    umaal r10, r12, r6, r7
-    fetch lr, 1
-    umaal r9, r11, r2, lr
-    str.w r9, [sp, #316]
-    umaal r11, r10, r0, lr
-    umaal r10, r12, r6, lr
-    fetch r9, 0
-    umaal r11, r1, r2, r9
-    umaal r1, r10, r0, r9
-    umaal r10, r12, r6, r9
-    umaal r1, r3, r2, r5
-    umaal r3, r10, r0, r5
-    umaal r10, r12, r6, r5
-    and.w r8, r4, r8, asr #31
-    umaal r8, r11, r4, r4
-    adcs.w r0, r4, r4
-    umaal r11, r1, r0, r7
-    keep 1, r11
-    and.w r11, r7, r4, asr #31
-    umaal r1, r11, r7, r7
-    adcs.w r2, r7, r7
-    umaal r1, r3, r0, lr
-    umaal r3, r11, r2, lr
-    and.w r4, lr, r7, asr #31
-    umaal r11, r4, lr, lr
+    ldr.n r5, [sp, #300]
+    ldr.n r6, [sp, #332]
+    ldr.w lr, [sp, #316]
+    and.w r12, r0, r5, asr #31
+    umaal r12, r6, r0, r0
+    keep 7, r12
+    adcs.w r12, r0, r0
+    umaal r6, r4, r12, lr
+    fetch r5, 6
+    keep 4, r6
+    and.w r0, lr, r0, asr #31
+    umaal r4, r0, lr, lr
     adcs.w r6, lr, lr
-    umaal r3, r10, r0, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r4, r6, r9
-    and.w lr, r9, lr, asr #31
-    umaal r4, lr, r9, r9
-    adcs.w r7, r9, r9
-    umaal r10, r12, r0, r5
-    umaal r12, r11, r2, r5
-    umaal r11, r4, r6, r5
-    ldr.n r0, [sp, #300]
-    ldr.n r2, [sp, #320]
+    umaal r4, r7, r12, r5
+    fetch r9, 3
+    str.w r4, [sp, #300]
+    umaal r7, r0, r6, r5
+    and.w lr, r5, lr, asr #31
+    umaal r0, lr, r5, r5
+    adcs.w r4, r5, r5
+    umaal r7, r10, r12, r9
+    str.w r7, [sp, #308]
+    umaal r10, r0, r6, r9
+    umaal r0, lr, r4, r9
+    fetch r7, 2
+    umaal r10, r11, r12, r7
+    keep 2, r10
+    umaal r11, r0, r6, r7
+    umaal r0, lr, r4, r7
+    fetch r10, 1
+    umaal r11, r8, r12, r10
+    str.w r11, [sp, #316]
+    umaal r8, r0, r6, r10
+    umaal r0, lr, r4, r10
+    fetch r11, 0
+    umaal r8, r1, r12, r11
+    umaal r1, r0, r6, r11
+    umaal r0, lr, r4, r11
+    umaal r1, r3, r12, r2
+    umaal r3, r0, r6, r2
+    umaal r0, lr, r4, r2
+    and.w r12, r9, r5, asr #31
+    umaal r12, r8, r9, r9
+    adcs.w r4, r9, r9
+    umaal r8, r1, r4, r7
+    keep 1, r8
+    and.w r9, r7, r9, asr #31
+    umaal r1, r9, r7, r7
+    adcs.w r5, r7, r7
+    umaal r1, r3, r4, r10
+    umaal r3, r9, r5, r10
+    and.w r8, r10, r7, asr #31
+    umaal r9, r8, r10, r10
+    adcs.w r6, r10, r10
+    umaal r3, r0, r4, r11
+    umaal r0, r9, r5, r11
+    umaal r9, r8, r6, r11
+    and.w r10, r11, r10, asr #31
+    umaal r8, r10, r11, r11
+    adcs.w r7, r11, r11
+    umaal r0, lr, r4, r2
+    umaal lr, r9, r5, r2
+    umaal r9, r8, r6, r2
+    ldr.n r4, [sp, #300]
+    ldr.n r5, [sp, #320]
     ldr.n r6, [sp, #308]
     str.n r1, [sp, #332]
-    umaal r4, lr, r7, r5
-    and.w r9, r5, r9, asr #31
-    umaal lr, r9, r5, r5
-    adds.w r0, r0, r3
-    mov.w r1, #0
-    mov.w r5, #1
-    umaal r3, r1, r0, r5
-    mov.w r7, #0
-    umaal r3, r7, r2, r5
-    adcs.w r2, r6, r10
-    keep 3, r2
-    umaal r10, r1, r2, r5
-    ldr.n r2, [sp, #324]
+    umaal r8, r10, r7, r2
+    and.w r1, r2, r11, asr #31
+    umaal r10, r1, r2, r2
+    adds.n r4, r4, r3
+    mov.w r11, #0
+    movs.n r2, #1
+    umaal r3, r11, r4, r2
+    movs.n r7, #0
+    umaal r3, r7, r5, r2
+    adcs.n r6, r0
+    keep 3, r6
+    umaal r0, r11, r6, r2
+    ldr.n r5, [sp, #324]
     ldr.n r6, [sp, #316]
-    umaal r10, r7, r2, r5
-    fetch r2, 2
-    adcs.w r2, r2, r12
-    keep 2, r2
-    umaal r12, r1, r2, r5
-    fetch r2, 5
-    umaal r12, r7, r2, r5
-    adcs.w r2, r6, r11
-    umaal r11, r1, r2, r5
-    fetch r6, 8
-    keep 0, r2
-    umaal r11, r7, r6, r5
-    adcs.w r8, r8, r4
-    umaal r4, r1, r8, r5
-    ldr.n r2, [sp, #328]
+    umaal r0, r7, r5, r2
+    fetch r5, 2
+    adcs.w r5, r5, lr
+    keep 2, r5
+    umaal lr, r11, r5, r2
+    fetch r5, 5
+    umaal lr, r7, r5, r2
+    adcs.w r6, r6, r9
+    umaal r9, r11, r6, r2
+    fetch r5, 8
+    keep 0, r6
+    umaal r9, r7, r5, r2
+    adcs.w r12, r12, r8
+    umaal r8, r11, r12, r2
+    ldr.n r5, [sp, #328]
     ldr.n r6, [sp, #332]
-    umaal r4, r7, r2, r5
-    fetch r2, 1
-    adcs.w r2, r2, lr
-    keep 1, r2
-    umaal lr, r1, r2, r5
-    fetch r2, 7
-    umaal lr, r7, r2, r5
-    adcs.w r2, r6, r9
-    umaal r9, r1, r2, r5
-    fetch r6, 4
-    umaal r9, r7, r6, r5
-    mov.w r6, #0
-    adcs r6, r6, #0
-    add.w r1, r1, r7
+    umaal r8, r7, r5, r2
+    fetch r5, 1
+    adcs.w r5, r5, r10
+    keep 1, r5
+    umaal r10, r11, r5, r2
+    fetch r5, 7
+    umaal r10, r7, r5, r2
+    adcs.n r6, r1
+    umaal r1, r11, r6, r2
+    fetch r5, 4
+    umaal r1, r7, r5, r2
+    movs.n r5, #0
+    adcs r5, r5, #0
+    add.n r11, r7
     ldr.n r7, [sp, #312]
-    str.n r2, [sp, #300]
-    add.w r1, r1, r6
-    adds.w r2, r7, r2
-    adcs r2, r1, #1
-    add.w r2, r2, r6
-    adds.w r2, r3, r2
-    adcs r2, r10, #0
-    adcs r2, r12, #0
-    adcs r2, r11, #0
-    adcs r2, r4, #0
-    adcs r2, lr, #0
-    ldr.w r2, [sp, #292]
-    str.w r9, [sp, #308]
-    adcs r9, r9, #0
+    str.n r6, [sp, #300]
+    add.n r11, r5
+    adds.n r6, r7, r6
+    adcs r6, r11, #1
+    add.n r6, r5
+    adds.n r6, r3, r6
+    adcs r6, r0, #0
+    adcs r6, lr, #0
+    adcs r6, r9, #0
+    adcs r6, r8, #0
+    adcs r6, r10, #0
+    ldr.n r6, [sp, #292]
+    str.n r1, [sp, #308]
     adcs r1, r1, #0
-    mov.w r9, r1
-    umaal r2, r9, r0, r5
-    fetch r0, 11
-    keep 21, r2
-    fetch r2, 3
-    umaal r0, r9, r2, r5
-    fetch r2, 10
-    keep 22, r0
-    fetch r0, 2
-    umaal r2, r9, r0, r5
-    ldr.n r0, [sp, #296]
-    str.n r2, [sp, #292]
-    fetch r2, 0
-    umaal r0, r9, r2, r5
-    fetch r2, 9
-    keep 23, r0
-    umaal r2, r9, r8, r5
-    fetch r0, 1
-    ldr.w r8, [sp, #304]
-    keep 24, r2
-    umaal r8, r9, r0, r5
-    ldr.n r0, [sp, #300]
-    ldr.n r2, [sp, #308]
-    str.w r8, [sp, #296]
-    umaal r7, r9, r0, r5
-    add.w r0, r9, r6
-    add.w r0, r1, r0
-    adds.n r0, r3, r0
-    str.n r7, [sp, #300]
-    keep 25, r0
-    adcs r0, r10, #0
+    adcs r11, r11, #0
+    mov.n r1, r11
+    umaal r6, r1, r4, r2
+    fetch r4, 11
+    keep 21, r6
+    fetch r6, 3
+    umaal r4, r1, r6, r2
+    fetch r6, 10
+    keep 22, r4
+    fetch r4, 2
+    umaal r6, r1, r4, r2
+    ldr.n r4, [sp, #296]
+    str.n r6, [sp, #292]
+    fetch r6, 0
+    umaal r4, r1, r6, r2
+    fetch r6, 9
+    keep 23, r4
+    umaal r6, r1, r12, r2
+    fetch r12, 1
+    ldr.n r4, [sp, #304]
+    keep 24, r6
+    umaal r4, r1, r12, r2
+    ldr.n r6, [sp, #300]
+    ldr.w r12, [sp, #308]
+    str.n r4, [sp, #296]
+    umaal r7, r1, r6, r2
+    add.n r1, r5
+    add.n r1, r11
+    adds.n r3, r3, r1
+    str.w r7, [sp, #300]
+    keep 25, r3
+    adcs r0, r0, #0
     keep 26, r0
-    adcs r0, r12, #0
-    keep 27, r0
-    adcs r0, r11, #0
-    keep 28, r0
-    adcs r0, r4, #0
-    str.w r0, [sp, #304]
     adcs r0, lr, #0
+    keep 27, r0
+    adcs r0, r9, #0
+    keep 28, r0
+    adcs r0, r8, #0
+    str.w r0, [sp, #304]
+    adcs r0, r10, #0
     keep 29, r0
-    adcs r0, r2, #0
+    adcs r0, r12, #0
     ldr.n r1, [sp, #112]
     ldr.n r2, [sp, #0]
     ldr.n r3, [sp, #116]
     ldr.n r4, [sp, #4]
-    str.w r0, [sp, #308]
+    str.n r0, [sp, #308]
     @ AA
-    sel r0, r1, r2
-    umull r1, r2, r0, r0
-    adds.w r12, r0, r0
-    sel r3, r3, r4
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #8]
+    sel r1, r1, r2
+    umull r0, r2, r1, r1
+    adds.n r5, r1, r1
+    sel lr, r3, r4
+    ldr.n r3, [sp, #120]
+    ldr.n r4, [sp, #8]
     ldr.n r6, [sp, #124]
-    str.n r1, [sp, #312]
-    mov.w r1, #0
-    umaal r2, r1, r12, r3
-    and.w lr, r3, r0, asr #31
-    umaal r1, lr, r3, r3
-    adcs.w r8, r3, r3
-    sel r0, r4, r5
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    keep 7, r1
-    umaal r4, lr, r8, r0
-    and.w r9, r0, r3, asr #31
-    umaal lr, r9, r0, r0
-    adcs.w r10, r0, r0
-    ldr.n r1, [sp, #12]
-    ldr.n r3, [sp, #128]
-    ldr.n r5, [sp, #16]
-    ldr.n r7, [sp, #132]
-    ldr.w r11, [sp, #20]
-    str.w r2, [sp, #316]
-    sel r1, r6, r1
-    mov.w r2, #0
-    umaal r4, r2, r12, r1
-    keep 6, r4
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    and.w r0, r1, r0, asr #31
-    umaal r9, r0, r1, r1
-    adcs.w r4, r1, r1
-    sel r3, r3, r5
-    mov.w r5, #0
-    umaal r2, r5, r12, r3
-    umaal r5, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r0, r4, r3
-    and.w r1, r3, r1, asr #31
-    ldr.n r6, [sp, #136]
-    str.n r2, [sp, #320]
-    umaal r0, r1, r3, r3
-    adcs.w r2, r3, r3
-    sel r7, r7, r11
-    str.w r7, [sp, #324]
-    mov.w r11, #0
-    umaal r5, r11, r12, r7
-    str.w r5, [sp, #328]
-    umaal r11, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r0, r4, r7
-    umaal r0, r1, r2, r7
-    and.w r3, r7, r3, asr #31
-    umaal r1, r3, r7, r7
-    adcs.w r5, r7, r7
-    ldr.w r7, [sp, #24]
-    sel r6, r6, r7
-    str.w r6, [sp, #332]
-    mov.w r7, #0
-    umaal r11, r7, r12, r6
-    str.w r11, [sp, #336]
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r4, r6
-    umaal r0, r1, r2, r6
-    umaal r1, r3, r5, r6
-    ldr.w r6, [sp, #140]
-    ldr.w r11, [sp, #28]
-    sel r6, r6, r11
-    mov.w r11, #0
-    umaal r7, r11, r12, r6
-    keep 5, r7
-    umaal r11, lr, r8, r6
-    ldr.n r7, [sp, #144]
-    str.n r6, [sp, #340]
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r4, r6
-    umaal r0, r1, r2, r6
-    umaal r1, r3, r5, r6
-    ldr.w r6, [sp, #32]
-    sel r6, r7, r6
-    mov.w r7, #0
-    umaal r11, r7, r12, r6
-    str.w r11, [sp, #344]
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r4, r6
-    umaal r0, r1, r2, r6
-    keep 4, r6
-    umaal r1, r3, r5, r6
-    ldr.w r6, [sp, #148]
-    ldr.w r11, [sp, #36]
-    sel r6, r6, r11
-    mov.w r11, #0
-    umaal r7, r11, r12, r6
-    str.w r7, [sp, #348]
-    umaal r11, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r4, r6
-    umaal r0, r1, r2, r6
-    keep 3, r6
-    umaal r1, r3, r5, r6
-    ldr.n r6, [sp, #152]
-    ldr.n r7, [sp, #40]
-    sel r6, r6, r7
-    mov.w r7, #0
-    umaal r11, r7, r12, r6
-    str.w r11, [sp, #352]
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r4, r6
-    umaal r0, r1, r2, r6
-    keep 2, r6
-    umaal r1, r3, r5, r6
-    ldr.w r6, [sp, #156]
-    ldr.w r11, [sp, #44]
-    sel r6, r6, r11
-    mov.w r11, #0
-    umaal r7, r11, r12, r6
-    str.w r7, [sp, #356]
-    umaal r11, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r4, r6
-    umaal r0, r1, r2, r6
-    keep 1, r6
-    umaal r1, r3, r5, r6
-    ldr.n r6, [sp, #160]
-    ldr.n r7, [sp, #48]
-    sel r6, r6, r7
-    mov.w r7, #0
-    umaal r11, r7, r12, r6
-    str.w r11, [sp, #360]
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r4, r6
-    umaal r0, r1, r2, r6
-    keep 0, r6
-    umaal r1, r3, r5, r6
-    ldr.w r6, [sp, #164]
-    ldr.w r11, [sp, #52]
-    sel r11, r6, r11
-    mov.w r6, #0
-    umaal r7, r6, r12, r11
-    umaal r6, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r1, r2, r11
-    umaal r1, r3, r5, r11
+    str.n r0, [sp, #312]
+    movs.n r0, #0
+    umaal r2, r0, r5, lr
+    and.w r10, lr, r1, asr #31
+    umaal r0, r10, lr, lr
+    adcs.w r11, lr, lr
+    sel r12, r3, r4
+    movs.n r1, #0
+    umaal r0, r1, r5, r12
+    keep 7, r0
+    umaal r1, r10, r11, r12
+    and.w lr, r12, lr, asr #31
+    umaal r10, lr, r12, r12
+    adcs.w r8, r12, r12
+    ldr.w r9, [sp, #12]
+    ldr.n r0, [sp, #128]
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #132]
+    ldr.n r7, [sp, #20]
+    str.n r2, [sp, #316]
+    sel r9, r6, r9
+    movs.n r2, #0
+    umaal r1, r2, r5, r9
+    keep 6, r1
+    umaal r2, r10, r11, r9
+    umaal r10, lr, r8, r9
+    and.w r1, r9, r12, asr #31
+    umaal lr, r1, r9, r9
+    adcs.w r6, r9, r9
+    sel r12, r0, r3
+    movs.n r0, #0
+    umaal r2, r0, r5, r12
+    umaal r0, r10, r11, r12
+    umaal r10, lr, r8, r12
+    umaal lr, r1, r6, r12
+    and.w r9, r12, r9, asr #31
+    ldr.n r3, [sp, #136]
+    str.w r2, [sp, #320]
+    umaal r1, r9, r12, r12
+    adcs.w r2, r12, r12
+    sel r4, r4, r7
+    str.n r4, [sp, #324]
+    movs.n r7, #0
+    umaal r0, r7, r5, r4
+    str.w r0, [sp, #328]
+    umaal r7, r10, r11, r4
+    umaal r10, lr, r8, r4
+    umaal lr, r1, r6, r4
+    umaal r1, r9, r2, r4
+    and.w r12, r4, r12, asr #31
+    umaal r9, r12, r4, r4
+    adcs.n r4, r4
+    ldr.n r0, [sp, #24]
+    sel r3, r3, r0
+    str.n r3, [sp, #332]
+    movs.n r0, #0
+    umaal r7, r0, r5, r3
+    str.w r7, [sp, #336]
+    umaal r0, r10, r11, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r1, r6, r3
+    umaal r1, r9, r2, r3
+    umaal r9, r12, r4, r3
+    ldr.n r3, [sp, #140]
+    ldr.n r7, [sp, #28]
+    sel r3, r3, r7
+    movs.n r7, #0
+    umaal r0, r7, r5, r3
+    keep 5, r0
+    umaal r7, r10, r11, r3
+    ldr.n r0, [sp, #144]
+    str.w r3, [sp, #340]
+    umaal r10, lr, r8, r3
+    umaal lr, r1, r6, r3
+    umaal r1, r9, r2, r3
+    umaal r9, r12, r4, r3
+    ldr.n r3, [sp, #32]
+    sel r0, r0, r3
+    movs.n r3, #0
+    umaal r7, r3, r5, r0
+    str.w r7, [sp, #344]
+    umaal r3, r10, r11, r0
+    umaal r10, lr, r8, r0
+    umaal lr, r1, r6, r0
+    umaal r1, r9, r2, r0
+    keep 4, r0
+    umaal r9, r12, r4, r0
+    ldr.n r0, [sp, #148]
+    ldr.n r7, [sp, #36]
+    sel r0, r0, r7
+    movs.n r7, #0
+    umaal r3, r7, r5, r0
+    str.n r3, [sp, #348]
+    umaal r7, r10, r11, r0
+    umaal r10, lr, r8, r0
+    umaal lr, r1, r6, r0
+    umaal r1, r9, r2, r0
+    keep 3, r0
+    umaal r9, r12, r4, r0
+    ldr.n r0, [sp, #152]
+    ldr.n r3, [sp, #40]
+    sel r0, r0, r3
+    movs.n r3, #0
+    umaal r7, r3, r5, r0
+    str.n r7, [sp, #352]
+    umaal r3, r10, r11, r0
+    umaal r10, lr, r8, r0
+    umaal lr, r1, r6, r0
+    umaal r1, r9, r2, r0
+    keep 2, r0
+    umaal r9, r12, r4, r0
+    ldr.n r0, [sp, #156]
+    ldr.n r7, [sp, #44]
+    sel r0, r0, r7
+    movs.n r7, #0
+    umaal r3, r7, r5, r0
+    str.n r3, [sp, #356]
+    umaal r7, r10, r11, r0
+    umaal r10, lr, r8, r0
+    umaal lr, r1, r6, r0
+    umaal r1, r9, r2, r0
+    keep 1, r0
+    umaal r9, r12, r4, r0
+    ldr.n r0, [sp, #160]
+    ldr.n r3, [sp, #48]
+    sel r0, r0, r3
+    movs.n r3, #0
+    umaal r7, r3, r5, r0
+    str.n r7, [sp, #360]
+    umaal r3, r10, r11, r0
+    umaal r10, lr, r8, r0
+    umaal lr, r1, r6, r0
+    umaal r1, r9, r2, r0
+    keep 0, r0
+    umaal r9, r12, r4, r0
+    ldr.n r0, [sp, #164]
+    ldr.n r7, [sp, #52]
+    sel r0, r0, r7
+    movs.n r7, #0
+    umaal r3, r7, r5, r0
+    umaal r7, r10, r11, r0
+    umaal r10, lr, r8, r0
+    umaal lr, r1, r6, r0
+    umaal r1, r9, r2, r0
+    umaal r9, r12, r4, r0
     ldr.n r2, [sp, #332]
     ldr.n r4, [sp, #324]
-    ldr.w r5, [sp, #360]
-    ldr.w r12, [sp, #340]
+    ldr.n r5, [sp, #360]
+    ldr.n r6, [sp, #340]
     and.w r4, r2, r4, asr #31
     umaal r4, r5, r2, r2
-    str.w r4, [sp, #324]
-    adcs.w r4, r2, r2
-    umaal r5, r7, r4, r12
-    fetch r8, 4
-    str.w r5, [sp, #332]
-    and.w r10, r12, r2, asr #31
-    umaal r7, r10, r12, r12
-    adcs.w r2, r12, r12
-    umaal r7, r6, r4, r8
-    fetch r5, 3
-    str.w r7, [sp, #340]
-    umaal r6, r10, r2, r8
-    and.w r12, r8, r12, asr #31
-    umaal r10, r12, r8, r8
-    adcs.w r7, r8, r8
-    umaal r6, lr, r4, r5
-    str.w r6, [sp, #360]
-    umaal lr, r10, r2, r5
-    umaal r10, r12, r7, r5
-    fetch r6, 2
-    umaal lr, r9, r4, r6
-    str.w lr, [sp, #364]
-    umaal r9, r10, r2, r6
-    umaal r10, r12, r7, r6
-    fetch lr, 1
-    umaal r9, r0, r4, lr
-    str.w r9, [sp, #368]
-    umaal r0, r10, r2, lr
-    umaal r10, r12, r7, lr
-    fetch r9, 0
-    umaal r0, r1, r4, r9
-    umaal r1, r10, r2, r9
-    umaal r10, r12, r7, r9
-    umaal r1, r3, r4, r11
-    umaal r3, r10, r2, r11
-    umaal r10, r12, r7, r11
-    and.w r8, r5, r8, asr #31
-    umaal r8, r0, r5, r5
-    adcs.w r2, r5, r5
-    umaal r0, r1, r2, r6
-    str.w r0, [sp, #372]
-    and.w r0, r6, r5, asr #31
-    umaal r1, r0, r6, r6
-    adcs.w r4, r6, r6
-    umaal r1, r3, r2, lr
-    umaal r3, r0, r4, lr
-    and.w r5, lr, r6, asr #31
-    umaal r0, r5, lr, lr
-    adcs.w r6, lr, lr
-    umaal r3, r10, r2, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r5, r6, r9
-    and.w lr, r9, lr, asr #31
-    umaal r5, lr, r9, r9
-    adcs.w r7, r9, r9
-    umaal r10, r12, r2, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r6, r11
-    ldr.n r2, [sp, #340]
-    ldr.n r4, [sp, #312]
-    ldr.n r6, [sp, #360]
-    str.n r1, [sp, #376]
-    umaal r5, lr, r7, r11
-    and.w r9, r11, r9, asr #31
-    umaal lr, r9, r11, r11
-    adds.w r1, r2, r3
-    mov.w r11, #0
-    mov.w r2, #1
-    umaal r3, r11, r1, r2
-    mov.w r7, #0
-    umaal r4, r7, r1, r2
-    ldr.n r1, [sp, #316]
-    str.n r4, [sp, #312]
-    adcs.w r4, r6, r10
-    umaal r10, r11, r4, r2
-    umaal r1, r7, r4, r2
-    ldr.n r4, [sp, #364]
-    ldr.n r6, [sp, #368]
-    keep 30, r1
-    adcs.w r1, r4, r12
-    umaal r12, r11, r1, r2
-    fetch r4, 7
-    umaal r4, r7, r1, r2
-    fetch r1, 6
-    keep 19, r4
-    adcs.w r4, r6, r0
-    umaal r0, r11, r4, r2
-    umaal r1, r7, r4, r2
-    ldr.n r4, [sp, #320]
-    ldr.n r6, [sp, #372]
-    str.w r1, [sp, #316]
-    adcs.w r1, r8, r5
-    umaal r5, r11, r1, r2
-    umaal r4, r7, r1, r2
-    ldr.w r1, [sp, #328]
-    ldr.w r8, [sp, #376]
-    str.w r4, [sp, #320]
-    adcs.w r4, r6, lr
-    umaal lr, r11, r4, r2
-    umaal r1, r7, r4, r2
-    adcs.w r4, r8, r9
-    ldr.w r6, [sp, #336]
-    ldr.w r8, [sp, #344]
-    keep 20, r1
-    umaal r9, r11, r4, r2
-    umaal r6, r7, r4, r2
-    mov.w r1, #0
-    fetch r4, 5
-    keep 31, r6
-    adcs r1, r1, #0
-    add.w r6, r11, r1
-    add.w r1, r7, r1
-    umaal r3, r1, r4, r2
-    ldr.n r4, [sp, #348]
-    ldr.n r7, [sp, #352]
-    ldr.w r11, [sp, #356]
-    str.w r3, [sp, #328]
-    umaal r10, r1, r8, r2
-    umaal r12, r1, r4, r2
-    umaal r0, r1, r7, r2
-    umaal r5, r1, r11, r2
-    ldr.w r3, [sp, #324]
-    str.w r10, [sp, #336]
-    umaal lr, r1, r3, r2
-    ldr.w r3, [sp, #332]
-    str.w r12, [sp, #340]
-    umaal r9, r1, r3, r2
-    ldr.n r2, [sp, #112]
-    str.n r0, [sp, #344]
-    add.w r0, r1, r6
-    str.w r5, [sp, #348]
-    str.w lr, [sp, #324]
-    mov.w r12, #0
-    ldr.n r1, [sp, #140]
-    ldr.n r3, [sp, #116]
-    str.w r9, [sp, #332]
-    @ DA + CB and DA - CB
-    subs.w lr, r2, r1
-    ldr.n r1, [sp, #144]
-    ldr.n r2, [sp, #120]
-    ldr.n r4, [sp, #148]
-    ldr.n r5, [sp, #124]
-    ldr.w r6, [sp, #152]
-    ldr.w r8, [sp, #56]
-    str.w r0, [sp, #352]
-    sbcs.w r0, r3, r1
-    sbcs.w r1, r2, r4
-    sbcs.w r2, r5, r6
-    umull r3, r4, lr, r8
-    ldr.w r9, [sp, #60]
-    str.w r3, [sp, #356]
-    umull r3, r5, r0, r8
-    umull r10, r11, r1, r8
-    umull r6, r7, r2, r8
-    umaal r3, r4, lr, r9
-    keep 2, r3
-    umaal r4, r10, r0, r9
-    umaal r10, r6, r1, r9
-    umaal r6, r7, r2, r9
-    ldr.w r3, [sp, #64]
-    umaal r4, r5, lr, r3
-    umaal r5, r10, r0, r3
-    umaal r10, r6, r1, r3
-    umaal r6, r7, r2, r3
-    ldr.n r3, [sp, #68]
-    str.n r4, [sp, #360]
-    umaal r5, r11, lr, r3
-    umaal r11, r10, r0, r3
-    umaal r10, r6, r1, r3
-    umaal r6, r7, r2, r3
-    ldr.n r3, [sp, #72]
-    ldr.n r4, [sp, #76]
-    str.w r5, [sp, #364]
-    umaal r11, r12, lr, r3
-    umaal r12, r10, r0, r3
-    umaal r10, r6, r1, r3
-    umaal r6, r7, r2, r3
-    mov.w r3, #0
-    umaal r12, r3, lr, r4
-    umaal r3, r10, r0, r4
-    umaal r10, r6, r1, r4
-    umaal r6, r7, r2, r4
-    mov.w r4, #0
-    ldr.w r5, [sp, #80]
-    umaal r3, r4, lr, r5
-    umaal r4, r10, r0, r5
-    umaal r10, r6, r1, r5
-    umaal r6, r7, r2, r5
-    ldr.n r0, [sp, #128]
-    ldr.n r1, [sp, #156]
-    ldr.w r2, [sp, #132]
-    ldr.w lr, [sp, #160]
-    sbcs.w r0, r0, r1
-    sbcs.w r1, r2, lr
-    ldr.w r2, [sp, #136]
-    ldr.w lr, [sp, #164]
-    sbcs.w r2, r2, lr
-    mov.w lr, #0
-    umaal r11, lr, r0, r8
-    str.w r11, [sp, #368]
-    umaal lr, r12, r1, r8
-    umaal r12, r3, r2, r8
-    mov.w r11, #0
-    umaal lr, r11, r0, r9
-    umaal r11, r12, r1, r9
-    umaal r12, r3, r2, r9
-    ldr.w r9, [sp, #64]
-    str.w lr, [sp, #372]
-    mov.w lr, #0
-    umaal r11, lr, r0, r9
-    umaal lr, r12, r1, r9
-    umaal r12, r3, r2, r9
-    ldr.w r9, [sp, #68]
-    str.w r11, [sp, #376]
-    umaal lr, r4, r0, r9
-    umaal r4, r12, r1, r9
-    umaal r12, r3, r2, r9
-    ldr.w r9, [sp, #72]
-    ldr.w r11, [sp, #76]
-    umaal r4, r10, r0, r9
-    umaal r10, r12, r1, r9
-    umaal r12, r3, r2, r9
-    umaal r10, r6, r0, r11
-    umaal r6, r12, r1, r11
-    umaal r12, r3, r2, r11
-    umaal r6, r7, r0, r5
-    umaal r7, r12, r1, r5
-    umaal r12, r3, r2, r5
-    sbc.w r9, r3, r3
-    bic.w r0, r9, r8
-    ldr.w r1, [sp, #84]
-    ldr.w r8, [sp, #112]
-    ldr.n r2, [sp, #88]
-    ldr.n r5, [sp, #92]
-    ldr.w r11, [sp, #60]
-    keep 0, r9
-    umaal lr, r0, r1, r8
-    str.w lr, [sp, #380]
-    umaal r0, r4, r2, r8
-    umaal r4, r10, r5, r8
-    bic.w lr, r9, r11
-    ldr.w r11, [sp, #116]
-    umaal r0, lr, r1, r11
-    umaal lr, r4, r2, r11
-    umaal r4, r10, r5, r11
-    ldr.w r11, [sp, #64]
-    str.w r0, [sp, #384]
-    bic.w r0, r9, r11
-    ldr.w r11, [sp, #120]
-    umaal lr, r0, r1, r11
-    umaal r0, r4, r2, r11
-    umaal r4, r10, r5, r11
-    ldr.w r11, [sp, #124]
-    str.w lr, [sp, #388]
-    umaal r0, r6, r1, r11
-    umaal r6, r4, r2, r11
-    umaal r4, r10, r5, r11
-    ldr.w lr, [sp, #128]
-    ldr.w r11, [sp, #132]
-    umaal r6, r7, r1, lr
-    umaal r7, r4, r2, lr
-    umaal r4, r10, r5, lr
-    umaal r7, r12, r1, r11
-    umaal r12, r4, r2, r11
-    umaal r4, r10, r5, r11
-    ldr.w lr, [sp, #136]
-    ldr.w r11, [sp, #68]
-    umaal r12, r3, r1, lr
-    umaal r3, r4, r2, lr
-    umaal r4, r10, r5, lr
-    ldr.w lr, [sp, #96]
-    ldr.n r1, [sp, #100]
-    ldr.n r2, [sp, #104]
-    ldr.w r5, [sp, #108]
-    str.w r10, [sp, #392]
-    bic.w r10, r9, r11
-    umaal r0, r10, lr, r8
-    umaal r10, r6, r1, r8
-    umaal r6, r7, r2, r8
-    umaal r7, r12, r5, r8
-    ldr.w r8, [sp, #72]
-    ldr.w r11, [sp, #116]
-    str.w r0, [sp, #396]
-    bic.w r0, r9, r8
-    umaal r10, r0, lr, r11
-    umaal r0, r6, r1, r11
-    umaal r6, r7, r2, r11
-    umaal r7, r12, r5, r11
-    ldr.w r8, [sp, #76]
-    ldr.w r11, [sp, #120]
-    str.w r10, [sp, #400]
-    bic.w r8, r9, r8
-    umaal r0, r8, lr, r11
-    umaal r8, r6, r1, r11
-    umaal r6, r7, r2, r11
-    umaal r7, r12, r5, r11
-    ldr.w r10, [sp, #80]
-    ldr.w r11, [sp, #124]
-    str.w r0, [sp, #404]
-    bic.w r10, r9, r10
-    umaal r8, r10, lr, r11
-    umaal r10, r6, r1, r11
-    umaal r6, r7, r2, r11
-    umaal r7, r12, r5, r11
-    ldr.w r0, [sp, #128]
-    ldr.w r11, [sp, #132]
-    str.w r8, [sp, #408]
-    umaal r10, r3, lr, r0
-    umaal r3, r6, r1, r0
-    umaal r6, r7, r2, r0
-    umaal r7, r12, r5, r0
-    umaal r3, r4, lr, r11
-    umaal r4, r6, r1, r11
-    umaal r6, r7, r2, r11
-    umaal r7, r12, r5, r11
-    ldr.w r8, [sp, #392]
-    ldr.w r0, [sp, #136]
-    ldr.w r11, [sp, #56]
-    umaal r4, r8, lr, r0
-    umaal r8, r6, r1, r0
-    umaal r6, r7, r2, r0
-    umaal r7, r12, r5, r0
-    ldr.n r0, [sp, #84]
-    ldr.n r2, [sp, #60]
-    ldr.w r5, [sp, #88]
-    str.w r12, [sp, #392]
-    adds.w r12, r11, r0
-    adcs.w r11, r2, r5
-    ldr.n r0, [sp, #64]
-    ldr.n r2, [sp, #92]
-    ldr.n r5, [sp, #68]
-    str.n r7, [sp, #412]
-    adcs.w r0, r0, r2
-    adcs.w lr, r5, lr
-    ldr.n r2, [sp, #72]
-    ldr.n r5, [sp, #140]
-    ldr.w r7, [sp, #144]
-    adcs.w r1, r2, r1
-    lsl.w r2, r9, #1
-    umaal r10, r2, r12, r5
-    str.w r10, [sp, #416]
-    umaal r2, r3, r11, r5
-    umaal r3, r4, r0, r5
-    umaal r4, r8, lr, r5
-    umaal r8, r6, r1, r5
-    mov.w r10, r9
-    umaal r2, r10, r12, r7
-    umaal r10, r3, r11, r7
-    umaal r3, r4, r0, r7
-    umaal r4, r8, lr, r7
-    umaal r8, r6, r1, r7
-    ldr.w r7, [sp, #148]
-    keep 1, r2
-    mov.w r2, r9
-    umaal r10, r2, r12, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r0, r7
-    umaal r4, r8, lr, r7
-    umaal r8, r6, r1, r7
-    ldr.w r7, [sp, #152]
-    str.w r10, [sp, #420]
-    mov.w r10, r9
-    umaal r2, r10, r12, r7
-    umaal r10, r3, r11, r7
-    umaal r3, r4, r0, r7
-    umaal r4, r8, lr, r7
-    umaal r8, r6, r1, r7
-    ldr.n r7, [sp, #156]
-    str.n r2, [sp, #424]
-    umaal r10, r9, r12, r7
-    umaal r9, r3, r11, r7
-    umaal r3, r4, r0, r7
-    umaal r4, r8, lr, r7
-    umaal r8, r6, r1, r7
-    ldr.n r2, [sp, #412]
-    ldr.n r7, [sp, #160]
-    str.w r10, [sp, #428]
-    umaal r9, r2, r12, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r0, r7
-    umaal r4, r8, lr, r7
-    umaal r8, r6, r1, r7
-    ldr.w r10, [sp, #392]
-    ldr.w r7, [sp, #164]
-    umaal r2, r10, r12, r7
-    umaal r10, r3, r11, r7
-    umaal r3, r4, r0, r7
-    umaal r4, r8, lr, r7
-    umaal r8, r6, r1, r7
-    ldr.n r0, [sp, #76]
-    ldr.n r1, [sp, #104]
-    ldr.w r12, [sp, #80]
-    ldr.w lr, [sp, #108]
-    ldr.w r11, [sp, #144]
-    adcs.w r0, r0, r1
-    adcs.w r1, r12, lr
-    mov.w r12, #0
-    adcs r12, r12, #0
-    fetch lr, 0
-    umaal r9, lr, r0, r5
-    umaal lr, r2, r1, r5
-    umaal r2, r10, r12, r5
-    fetch r5, 0
-    str.w r9, [sp, #392]
-    umaal lr, r5, r0, r11
-    umaal r5, r2, r1, r11
-    umaal r2, r10, r12, r11
-    ldr.w r9, [sp, #148]
-    ldr.w r11, [sp, #152]
-    str.w lr, [sp, #412]
-    mov.w lr, #0
-    umaal r5, lr, r0, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r10, r12, r9
-    umaal lr, r3, r0, r11
-    umaal r3, r2, r1, r11
-    umaal r2, r10, r12, r11
-    ldr.w r9, [sp, #156]
-    ldr.w r11, [sp, #160]
-    umaal r3, r4, r0, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r10, r12, r9
-    umaal r4, r8, r0, r11
-    umaal r8, r2, r1, r11
-    umaal r2, r10, r12, r11
-    umaal r8, r6, r0, r7
-    umaal r6, r2, r1, r7
-    umaal r2, r10, r12, r7
-    ldr.n r0, [sp, #416]
-    ldr.n r1, [sp, #356]
-    adds.w r0, r0, r5
-    mov.w r12, #0
-    mov.w r9, #1
-    umaal r5, r12, r0, r9
-    mov.w r11, #0
-    umaal r1, r11, r0, r9
-    fetch r0, 1
-    fetch r7, 2
-    str.w r1, [sp, #356]
-    adcs.w r0, r0, lr
-    umaal lr, r12, r0, r9
-    umaal r7, r11, r0, r9
-    ldr.n r0, [sp, #420]
-    ldr.n r1, [sp, #360]
-    str.n r7, [sp, #416]
-    adcs.n r0, r3
-    umaal r3, r12, r0, r9
-    umaal r1, r11, r0, r9
-    ldr.n r0, [sp, #424]
-    ldr.n r7, [sp, #364]
-    str.n r1, [sp, #360]
-    adcs.n r0, r4
-    umaal r4, r12, r0, r9
-    umaal r7, r11, r0, r9
-    ldr.n r0, [sp, #428]
-    ldr.n r1, [sp, #368]
-    str.w r7, [sp, #364]
-    adcs.w r0, r0, r8
-    umaal r8, r12, r0, r9
-    umaal r1, r11, r0, r9
-    ldr.n r0, [sp, #392]
-    ldr.n r7, [sp, #372]
-    str.n r1, [sp, #368]
-    adcs.n r0, r6
-    umaal r6, r12, r0, r9
-    umaal r7, r11, r0, r9
-    ldr.n r0, [sp, #412]
-    ldr.n r1, [sp, #376]
-    str.n r7, [sp, #372]
-    adcs.n r0, r2
-    umaal r2, r12, r0, r9
-    umaal r1, r11, r0, r9
-    adcs r0, r10, #0
-    add.w r7, r12, r0
-    add.w r7, r7, r10
-    add.w r0, r11, r0
-    ldr.w r12, [sp, #380]
-    ldr.w r10, [sp, #384]
-    ldr.w r11, [sp, #388]
-    str.w r1, [sp, #376]
-    umaal r5, r0, r12, r9
-    ldr.w r12, [sp, #396]
-    str.w r5, [sp, #380]
-    umaal lr, r0, r10, r9
-    ldr.w r5, [sp, #400]
-    ldr.w r10, [sp, #404]
-    str.w lr, [sp, #384]
-    umaal r3, r0, r11, r9
-    umaal r4, r0, r12, r9
-    umaal r8, r0, r5, r9
-    umaal r6, r0, r10, r9
-    ldr.n r5, [sp, #408]
-    str.n r3, [sp, #388]
-    mov.w r3, #0
-    umaal r2, r0, r5, r9
-    add.w r0, r0, r7
-    keep 7, r0
-    str.w r4, [sp, #392]
-    mov.w r0, #0
-    str.w r8, [sp, #396]
-    mov.w r12, #0
-    ldr.n r4, [sp, #168]
-    ldr.n r5, [sp, #196]
-    str.w r6, [sp, #400]
-    subs.w lr, r4, r5
-    ldr.n r4, [sp, #172]
-    ldr.n r5, [sp, #200]
-    ldr.n r6, [sp, #176]
-    ldr.n r7, [sp, #204]
-    ldr.w r8, [sp, #180]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [sp, #356]
-    ldr.w r11, [sp, #0]
-    str.w r2, [sp, #404]
-    sbcs.w r2, r4, r5
-    sbcs.w r4, r6, r7
-    sbcs.w r8, r8, r9
-    umaal r10, r3, lr, r11
-    ldr.w r9, [sp, #416]
-    ldr.n r5, [sp, #360]
-    ldr.n r6, [sp, #364]
-    ldr.w r7, [sp, #4]
-    keep 8, r10
-    umaal r3, r9, r2, r11
-    umaal r9, r5, r4, r11
-    umaal r5, r6, r8, r11
-    umaal r3, r0, lr, r7
-    keep 17, r3
-    umaal r0, r9, r2, r7
-    umaal r9, r5, r4, r7
-    umaal r5, r6, r8, r7
-    ldr.w r3, [sp, #8]
-    ldr.w r10, [sp, #12]
-    umaal r0, r12, lr, r3
-    keep 16, r0
-    umaal r12, r9, r2, r3
-    umaal r9, r5, r4, r3
-    umaal r5, r6, r8, r3
-    mov.w r0, #0
-    umaal r12, r0, lr, r10
-    umaal r0, r9, r2, r10
-    umaal r9, r5, r4, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #368]
-    ldr.w r3, [sp, #16]
-    keep 15, r12
-    umaal r0, r10, lr, r3
-    umaal r10, r9, r2, r3
-    umaal r9, r5, r4, r3
-    umaal r5, r6, r8, r3
-    ldr.w r12, [sp, #372]
-    ldr.w r3, [sp, #20]
-    umaal r10, r12, lr, r3
-    umaal r12, r9, r2, r3
-    umaal r9, r5, r4, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [sp, #24]
-    umaal r12, r1, lr, r3
-    umaal r1, r9, r2, r3
-    umaal r9, r5, r4, r3
-    umaal r5, r6, r8, r3
-    ldr.n r2, [sp, #184]
-    ldr.n r4, [sp, #212]
-    ldr.w lr, [sp, #188]
-    ldr.w r8, [sp, #216]
-    sbcs.w r2, r2, r4
-    sbcs.w r4, lr, r8
-    ldr.w lr, [sp, #192]
-    ldr.w r8, [sp, #220]
-    sbcs.w lr, lr, r8
-    mov.w r8, #0
-    umaal r0, r8, r2, r11
-    keep 14, r0
-    umaal r8, r10, r4, r11
-    umaal r10, r12, lr, r11
-    mov.w r0, #0
-    umaal r8, r0, r2, r7
-    umaal r0, r10, r4, r7
-    umaal r10, r12, lr, r7
-    ldr.w r7, [sp, #8]
-    keep 13, r8
-    mov.w r8, #0
-    umaal r0, r8, r2, r7
-    umaal r8, r10, r4, r7
-    umaal r10, r12, lr, r7
-    ldr.n r7, [sp, #12]
-    str.n r0, [sp, #408]
-    umaal r8, r1, r2, r7
-    umaal r1, r10, r4, r7
-    umaal r10, r12, lr, r7
-    ldr.n r0, [sp, #16]
-    ldr.n r7, [sp, #20]
-    umaal r1, r9, r2, r0
-    umaal r9, r10, r4, r0
-    umaal r10, r12, lr, r0
-    umaal r9, r5, r2, r7
-    umaal r5, r10, r4, r7
-    umaal r10, r12, lr, r7
-    umaal r5, r6, r2, r3
-    umaal r6, r10, r4, r3
-    umaal r10, r12, lr, r3
-    sbc.w lr, r12, r12
-    bic.w r0, lr, r11
-    ldr.w r2, [sp, #380]
-    ldr.w r11, [sp, #28]
-    ldr.n r3, [sp, #168]
-    ldr.n r4, [sp, #32]
-    ldr.w r7, [sp, #36]
-    keep 1, lr
-    adds.w r0, r0, r2
-    umaal r8, r0, r11, r3
-    umaal r0, r1, r4, r3
-    umaal r1, r9, r7, r3
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #384]
-    str.w r8, [sp, #412]
-    bic.w r2, lr, r2
-    adcs.n r2, r3
-    ldr.n r3, [sp, #172]
-    ldr.w r8, [sp, #8]
-    umaal r0, r2, r11, r3
-    keep 12, r0
-    umaal r2, r1, r4, r3
-    umaal r1, r9, r7, r3
-    bic.w r0, lr, r8
-    ldr.w r3, [sp, #388]
-    ldr.w r8, [sp, #176]
-    adcs.w r0, r0, r3
-    umaal r2, r0, r11, r8
-    keep 2, r2
-    umaal r0, r1, r4, r8
-    umaal r1, r9, r7, r8
-    ldr.n r2, [sp, #180]
-    ldr.n r3, [sp, #184]
-    umaal r0, r5, r11, r2
-    umaal r5, r1, r4, r2
-    umaal r1, r9, r7, r2
-    umaal r5, r6, r11, r3
-    umaal r6, r1, r4, r3
-    umaal r1, r9, r7, r3
-    ldr.n r2, [sp, #188]
-    ldr.n r3, [sp, #192]
-    umaal r6, r10, r11, r2
-    umaal r10, r1, r4, r2
-    umaal r1, r9, r7, r2
-    umaal r10, r12, r11, r3
-    umaal r12, r1, r4, r3
-    umaal r1, r9, r7, r3
-    ldr.n r2, [sp, #12]
-    ldr.n r3, [sp, #392]
-    ldr.w r11, [sp, #40]
-    ldr.n r4, [sp, #168]
-    ldr.n r7, [sp, #44]
-    str.w r9, [sp, #420]
-    bic.w r2, lr, r2
-    adcs.w r2, r2, r3
-    umaal r0, r2, r11, r4
-    keep 11, r0
-    umaal r2, r5, r7, r4
-    ldr.w r9, [sp, #48]
-    ldr.n r0, [sp, #52]
-    ldr.n r3, [sp, #16]
-    str.w r1, [sp, #424]
-    umaal r5, r6, r9, r4
-    umaal r6, r10, r0, r4
-    bic.w r1, lr, r3
-    ldr.n r3, [sp, #396]
-    ldr.n r4, [sp, #172]
-    adcs.w r1, r1, r3
-    umaal r2, r1, r11, r4
-    umaal r1, r5, r7, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r10, r0, r4
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #400]
-    keep 6, r2
-    bic.w r2, lr, r3
-    adcs.w r2, r2, r4
-    umaal r1, r2, r11, r8
-    umaal r2, r5, r7, r8
-    umaal r5, r6, r9, r8
-    umaal r6, r10, r0, r8
-    ldr.n r3, [sp, #24]
-    ldr.n r4, [sp, #404]
-    ldr.w r8, [sp, #180]
-    str.w r1, [sp, #428]
-    bic.w r1, lr, r3
-    adcs.w r1, r1, r4
-    umaal r2, r1, r11, r8
-    umaal r1, r5, r7, r8
-    umaal r5, r6, r9, r8
-    umaal r6, r10, r0, r8
-    ldr.w r3, [sp, #184]
-    ldr.w r8, [sp, #424]
-    ldr.w r4, [sp, #188]
-    keep 5, r2
-    umaal r1, r12, r11, r3
-    umaal r12, r5, r7, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r10, r0, r3
-    umaal r12, r8, r11, r4
-    umaal r8, r5, r7, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r10, r0, r4
-    ldr.n r2, [sp, #420]
-    ldr.n r3, [sp, #192]
-    ldr.w r4, [sp, #0]
-    umaal r8, r2, r11, r3
-    umaal r2, r5, r7, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r10, r0, r3
-    fetch r0, 7
-    ldr.w r3, [sp, #28]
-    str.w r10, [sp, #420]
-    str.w r6, [sp, #424]
-    adcs r0, r0, #0
-    adds.w r9, r4, r3
-    ldr.n r3, [sp, #4]
-    ldr.n r4, [sp, #32]
-    ldr.w r6, [sp, #8]
-    ldr.w r10, [sp, #36]
-    str.w r0, [sp, #432]
-    adcs.w r0, r3, r4
-    adcs.w r10, r6, r10
-    ldr.n r3, [sp, #12]
-    ldr.n r4, [sp, #16]
-    ldr.w r6, [sp, #196]
-    adcs.w r11, r3, r11
-    adcs.w r3, r4, r7
-    lsl.w r4, lr, #1
-    umaal r1, r4, r9, r6
-    ldr.n r7, [sp, #200]
-    str.n r1, [sp, #436]
-    umaal r4, r12, r0, r6
-    umaal r12, r8, r10, r6
-    umaal r8, r2, r11, r6
-    umaal r2, r5, r3, r6
-    mov.w r1, lr
-    umaal r4, r1, r9, r7
-    umaal r1, r12, r0, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r5, r3, r7
-    ldr.w r7, [sp, #204]
-    keep 0, r4
-    mov.w r4, lr
-    umaal r1, r4, r9, r7
-    umaal r4, r12, r0, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r5, r3, r7
-    ldr.w r7, [sp, #208]
-    keep 3, r1
-    mov.w r1, lr
-    umaal r4, r1, r9, r7
-    umaal r1, r12, r0, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r5, r3, r7
-    ldr.n r7, [sp, #212]
-    str.n r4, [sp, #440]
-    umaal r1, lr, r9, r7
-    umaal lr, r12, r0, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r5, r3, r7
-    ldr.n r4, [sp, #424]
-    ldr.n r7, [sp, #216]
-    str.w r1, [sp, #444]
-    umaal lr, r4, r9, r7
-    umaal r4, r12, r0, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r5, r3, r7
-    ldr.n r1, [sp, #420]
-    ldr.n r7, [sp, #220]
-    umaal r4, r1, r9, r7
-    umaal r1, r12, r0, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r5, r3, r7
-    ldr.n r0, [sp, #20]
-    ldr.n r3, [sp, #48]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #52]
-    ldr.w r11, [sp, #200]
-    adcs.w r0, r0, r3
-    adcs.w r3, r9, r10
-    mov.w r9, #0
-    adcs r9, r9, #0
-    fetch r10, 1
-    umaal lr, r10, r0, r6
-    umaal r10, r4, r3, r6
-    umaal r4, r1, r9, r6
-    fetch r6, 1
-    keep 9, lr
-    umaal r10, r6, r0, r11
-    umaal r6, r4, r3, r11
-    umaal r4, r1, r9, r11
-    ldr.w lr, [sp, #204]
-    ldr.w r11, [sp, #208]
-    keep 10, r10
-    mov.w r10, #0
-    umaal r6, r10, r0, lr
-    umaal r10, r4, r3, lr
-    umaal r4, r1, r9, lr
-    umaal r10, r12, r0, r11
-    umaal r12, r4, r3, r11
-    umaal r4, r1, r9, r11
-    ldr.w lr, [sp, #212]
-    ldr.w r11, [sp, #216]
-    umaal r12, r8, r0, lr
-    umaal r8, r4, r3, lr
-    umaal r4, r1, r9, lr
-    umaal r8, r2, r0, r11
-    umaal r2, r4, r3, r11
-    umaal r4, r1, r9, r11
-    umaal r2, r5, r0, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r1, r9, r7
-    ldr.n r0, [sp, #436]
-    ldr.n r3, [sp, #412]
-    adds.w lr, r0, r6
-    mov.w r9, #0
-    mov.w r11, #1
-    umaal r6, r9, lr, r11
-    mov.w r0, #0
-    umaal r6, r0, r3, r11
-    fetch r3, 0
-    fetch r7, 12
-    adcs.w r3, r3, r10
-    umaal r10, r9, r3, r11
-    umaal r10, r0, r7, r11
-    fetch r7, 3
-    keep 4, r3
-    adcs.w r3, r7, r12
-    umaal r12, r9, r3, r11
-    fetch r7, 2
-    keep 3, r3
-    umaal r12, r0, r7, r11
-    ldr.n r3, [sp, #440]
-    ldr.n r7, [sp, #444]
-    adcs.w r3, r3, r8
-    keep 2, r3
-    umaal r8, r9, r3, r11
-    fetch r3, 11
-    umaal r8, r0, r3, r11
-    adcs.w r3, r7, r2
-    umaal r2, r9, r3, r11
-    fetch r7, 6
-    keep 1, r3
-    umaal r2, r0, r7, r11
-    fetch r3, 9
-    ldr.n r7, [sp, #428]
-    adcs.n r3, r5
-    umaal r5, r9, r3, r11
-    umaal r5, r0, r7, r11
-    fetch r7, 10
-    keep 0, r3
-    adcs.w r3, r7, r4
-    umaal r4, r9, r3, r11
-    fetch r7, 5
-    umaal r4, r0, r7, r11
-    adcs r7, r1, #0
-    add.w r0, r9, r0
-    add.w r0, r0, r7
-    add.w r0, r0, r1
-    ldr.w r1, [sp, #432]
-    ldr.w r9, [sp, #408]
-    str.w r4, [sp, #412]
-    add.w r0, r0, r1
-    adds.w r1, r9, r3
-    adcs r1, r0, #1
-    add.w r1, r1, r7
-    adds.w r1, r6, r1
-    adcs r1, r10, #0
-    adcs r1, r12, #0
-    adcs r1, r8, #0
-    adcs r1, r2, #0
-    adcs r1, r5, #0
-    adcs r1, r4, #0
-    adcs r0, r0, #0
-    mov.w r1, r0
-    fetch r4, 8
-    umaal r4, r1, lr, r11
-    fetch lr, 17
-    keep 6, r4
+    str.n r4, [sp, #324]
+    adcs.w r11, r2, r2
+    umaal r5, r3, r11, r6
     fetch r4, 4
-    umaal lr, r1, r4, r11
-    fetch r4, 16
-    keep 8, lr
-    fetch lr, 3
-    umaal r4, r1, lr, r11
-    fetch lr, 15
-    keep 9, r4
-    fetch r4, 2
-    umaal lr, r1, r4, r11
-    fetch r4, 14
-    keep 10, lr
-    fetch lr, 1
-    umaal r4, r1, lr, r11
-    fetch lr, 13
-    keep 11, r4
-    fetch r4, 0
-    umaal lr, r1, r4, r11
-    umaal r9, r1, r3, r11
-    add.w r1, r1, r7
-    add.w r0, r0, r1
-    adds.w r0, r6, r0
-    adcs r1, r10, #0
-    adcs r3, r12, #0
-    adcs r4, r8, #0
-    adcs r2, r2, #0
-    keep 12, r9
-    keep 13, r0
-    keep 14, r1
-    keep 15, r3
-    keep 16, r4
-    keep 17, r2
-    adcs r5, r5, #0
-    ldr.n r6, [sp, #412]
-    ldr.n r7, [sp, #380]
-    str.w lr, [sp, #408]
-    adcs r6, r6, #0
-    mov.w r12, #0
-    umaal r7, r12, r7, r11
-    subs.w r8, r0, r7
-    ldr.n r0, [sp, #384]
-    ldr.n r7, [sp, #388]
-    ldr.w r10, [sp, #392]
-    str.w r6, [sp, #412]
-    umaal r0, r12, r0, r11
-    sbcs.w r0, r1, r0
-    umaal r7, r12, r7, r11
-    sbcs.w r1, r3, r7
-    umaal r10, r12, r10, r11
-    sbcs.w r10, r4, r10
-    ldr.n r3, [sp, #396]
-    ldr.n r4, [sp, #400]
-    ldr.w r7, [sp, #404]
-    keep 18, r5
-    umaal r3, r12, r3, r11
-    sbcs.w r2, r2, r3
-    umaal r4, r12, r4, r11
-    sbcs.w r3, r5, r4
-    umaal r7, r12, r7, r11
-    sbcs.w r4, r6, r7
-    fetch r5, 7
-    ldr.n r6, [sp, #376]
-    str.n r4, [sp, #380]
-    add.w r7, r12, r5
-    add.w r5, r7, r5
-    mov.w r7, #0
-    sbcs.w r5, r7, r5
-    lsr.w r7, r9, #4
-    sub.w r7, r7, r6, lsr #3
-    sub.w r7, r7, #4
-    add.w r7, r5, r7, asr #28
-    adds.w r12, r8, r7
-    adcs.w r12, r0, r7, asr #31
-    adcs.w r12, r1, r7, asr #31
-    adcs.w r12, r10, r7, asr #31
-    adcs.w r12, r2, r7, asr #31
-    adcs.w r12, r3, r7, asr #31
-    adcs.w r4, r4, r7, asr #31
-    adcs.w r4, r5, r7, asr #31
-    rsb.w r5, r4, #0
-    fetch r7, 6
-    ldr.w r12, [sp, #356]
-    umaal r12, r5, r12, r11
-    subs.w r7, r7, r12
-    ldr.w r12, [sp, #416]
-    str.w r7, [sp, #356]
-    umaal r12, r5, r12, r11
-    fetch r7, 8
-    sbcs.w r7, r7, r12
-    ldr.w r12, [sp, #360]
-    str.w r7, [sp, #376]
-    umaal r12, r5, r12, r11
-    fetch r7, 9
-    sbcs.w r7, r7, r12
-    ldr.w r12, [sp, #364]
+    str.w r5, [sp, #332]
+    and.w r2, r6, r2, asr #31
+    umaal r3, r2, r6, r6
+    adcs.w r5, r6, r6
+    umaal r3, r7, r11, r4
+    fetch r8, 3
+    str.w r3, [sp, #340]
+    umaal r7, r2, r5, r4
+    and.w r6, r4, r6, asr #31
+    umaal r2, r6, r4, r4
+    adcs.w r3, r4, r4
+    umaal r7, r10, r11, r8
     str.w r7, [sp, #360]
-    umaal r12, r5, r12, r11
-    fetch r7, 10
-    sbcs.w r7, r7, r12
-    ldr.w r12, [sp, #368]
-    str.w r7, [sp, #364]
-    umaal r12, r5, r12, r11
-    fetch r7, 11
-    sbcs.w r7, r7, r12
-    ldr.w r12, [sp, #372]
-    str.w r7, [sp, #368]
-    umaal r12, r5, r12, r11
-    sbcs.w r12, lr, r12
-    ldr.w r7, [sp, #380]
-    str.w r12, [sp, #372]
-    umaal r6, r5, r6, r11
-    sbcs.w lr, r9, r6
-    mov.w r6, #0
-    sbcs.w r5, r6, r5
-    add.w r4, r4, r5
-    adds.w r5, r8, r4
-    adcs.w r0, r0, r4, asr #31
-    keep 4, r0
-    adcs.w r0, r1, r4, asr #31
-    keep 0, r0
-    adcs.w r0, r10, r4, asr #31
-    keep 1, r0
-    adcs.w r0, r2, r4, asr #31
-    keep 2, r0
-    adcs.w r0, r3, r4, asr #31
-    keep 3, r0
-    adcs.w r0, r7, r4, asr #31
-    ldr.n r1, [sp, #356]
-    ldr.n r2, [sp, #376]
-    ldr.w r3, [sp, #360]
-    str.w lr, [sp, #384]
-    str.n r5, [sp, #388]
-    str.n r0, [sp, #380]
-    mov.w r0, #0
-    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r4, r5, r1, r1
-    adds.w r8, r1, r1
-    umaal r5, r0, r8, r2
-    keep 7, r5
-    and.w r9, r2, r1, asr #31
-    umaal r0, r9, r2, r2
-    adcs.w r10, r2, r2
-    ldr.n r1, [sp, #364]
-    ldr.n r5, [sp, #368]
-    str.w r4, [sp, #356]
-    mov.w r4, #0
-    umaal r0, r4, r8, r3
-    str.w r0, [sp, #360]
-    umaal r4, r9, r10, r3
-    and.w r11, r3, r2, asr #31
-    umaal r9, r11, r3, r3
-    adcs.w r0, r3, r3
-    mov.w r2, #0
-    umaal r4, r2, r8, r1
-    str.w r4, [sp, #364]
-    umaal r2, r9, r10, r1
-    umaal r9, r11, r0, r1
-    and.w r3, r1, r3, asr #31
-    umaal r11, r3, r1, r1
-    adcs.w r4, r1, r1
-    mov.w r6, #0
-    umaal r2, r6, r8, r5
-    str.w r2, [sp, #368]
-    umaal r6, r9, r10, r5
-    umaal r9, r11, r0, r5
-    umaal r11, r3, r4, r5
-    and.w r1, r5, r1, asr #31
-    umaal r3, r1, r5, r5
-    adcs.w r2, r5, r5
-    mov.w r7, #0
-    umaal r6, r7, r8, r12
-    str.w r6, [sp, #376]
-    umaal r7, r9, r10, r12
-    umaal r9, r11, r0, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r1, r2, r12
-    and.w r5, r12, r5, asr #31
-    umaal r1, r5, r12, r12
-    adcs.w r12, r12, r12
-    mov.w r6, #0
-    umaal r7, r6, r8, lr
-    umaal r6, r9, r10, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r5, r12, lr
-    ldr.w lr, [sp, #388]
-    str.w r7, [sp, #392]
-    mov.w r7, #0
-    umaal r6, r7, r8, lr
-    str.w r6, [sp, #396]
-    umaal r7, r9, r10, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r5, r12, lr
-    mov.w r6, #0
-    fetch lr, 4
-    umaal r7, r6, r8, lr
-    keep 5, r7
-    umaal r6, r9, r10, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r5, r12, lr
-    mov.w r7, #0
+    umaal r10, r2, r5, r8
+    umaal r2, r6, r3, r8
+    fetch r7, 2
+    umaal r10, lr, r11, r7
+    str.w r10, [sp, #364]
+    umaal lr, r2, r5, r7
+    umaal r2, r6, r3, r7
+    fetch r10, 1
+    umaal lr, r1, r11, r10
+    str.w lr, [sp, #368]
+    umaal r1, r2, r5, r10
+    umaal r2, r6, r3, r10
     fetch lr, 0
-    umaal r6, r7, r8, lr
-    str.w r6, [sp, #400]
-    umaal r7, r9, r10, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r5, r12, lr
-    mov.w r6, #0
-    fetch lr, 1
-    umaal r7, r6, r8, lr
-    str.w r7, [sp, #404]
-    umaal r6, r9, r10, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r5, r12, lr
-    mov.w r7, #0
-    fetch lr, 2
-    umaal r6, r7, r8, lr
-    str.w r6, [sp, #416]
-    umaal r7, r9, r10, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r5, r12, lr
-    mov.w r6, #0
-    fetch lr, 3
-    umaal r7, r6, r8, lr
-    umaal r6, r9, r10, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r5, r12, lr
-    ldr.w lr, [sp, #380]
-    str.w r7, [sp, #420]
-    mov.w r7, #0
-    umaal r6, r7, r8, lr
-    umaal r7, r9, r10, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r3, r4, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r5, r12, lr
-    ldr.n r0, [sp, #384]
-    ldr.n r2, [sp, #372]
-    ldr.w r4, [sp, #420]
-    ldr.w r12, [sp, #388]
-    and.w r2, r0, r2, asr #31
-    umaal r2, r4, r0, r0
-    str.w r2, [sp, #372]
-    adcs.w r2, r0, r0
-    umaal r4, r6, r2, r12
-    fetch r8, 4
-    str.w r4, [sp, #380]
-    and.w r10, r12, r0, asr #31
-    umaal r6, r10, r12, r12
-    adcs.w r0, r12, r12
-    umaal r6, r7, r2, r8
-    fetch r4, 0
-    str.w r6, [sp, #384]
-    umaal r7, r10, r0, r8
-    and.w r12, r8, r12, asr #31
-    umaal r10, r12, r8, r8
-    adcs.w r6, r8, r8
-    umaal r7, r9, r2, r4
-    str.w r7, [sp, #388]
-    umaal r9, r10, r0, r4
-    umaal r10, r12, r6, r4
-    fetch r7, 1
-    umaal r9, r11, r2, r7
-    str.w r9, [sp, #420]
-    umaal r11, r10, r0, r7
-    umaal r10, r12, r6, r7
-    fetch r9, 2
-    umaal r11, r3, r2, r9
-    str.w r11, [sp, #424]
-    umaal r3, r10, r0, r9
-    umaal r10, r12, r6, r9
-    fetch r11, 3
-    umaal r3, r1, r2, r11
-    umaal r1, r10, r0, r11
-    umaal r10, r12, r6, r11
-    umaal r1, r5, r2, lr
-    umaal r5, r10, r0, lr
-    umaal r10, r12, r6, lr
-    and.w r8, r4, r8, asr #31
-    umaal r8, r3, r4, r4
-    adcs.w r0, r4, r4
-    umaal r3, r1, r0, r7
-    keep 0, r3
-    and.w r2, r7, r4, asr #31
-    umaal r1, r2, r7, r7
+    umaal r1, r9, r11, lr
+    umaal r9, r2, r5, lr
+    umaal r2, r6, r3, lr
+    umaal r9, r12, r11, r0
+    umaal r12, r2, r5, r0
+    umaal r2, r6, r3, r0
+    and.w r4, r8, r4, asr #31
+    umaal r4, r1, r8, r8
+    adcs.w r11, r8, r8
+    umaal r1, r9, r11, r7
+    str.w r1, [sp, #372]
+    and.w r1, r7, r8, asr #31
+    umaal r9, r1, r7, r7
     adcs.w r3, r7, r7
-    umaal r1, r5, r0, r9
-    umaal r5, r2, r3, r9
-    and.w r4, r9, r7, asr #31
-    umaal r2, r4, r9, r9
-    adcs.w r6, r9, r9
-    umaal r5, r10, r0, r11
-    umaal r10, r2, r3, r11
-    umaal r2, r4, r6, r11
-    and.w r9, r11, r9, asr #31
-    umaal r4, r9, r11, r11
-    adcs.w r7, r11, r11
-    umaal r10, r12, r0, lr
-    umaal r12, r2, r3, lr
-    umaal r2, r4, r6, lr
-    ldr.n r0, [sp, #384]
-    ldr.n r3, [sp, #356]
-    ldr.n r6, [sp, #388]
-    str.n r1, [sp, #428]
-    umaal r4, r9, r7, lr
-    and.w r11, lr, r11, asr #31
-    umaal r9, r11, lr, lr
-    adds.w r0, r0, r5
-    mov.w lr, #0
-    mov.w r1, #1
-    umaal r5, lr, r0, r1
-    mov.w r7, #0
-    umaal r3, r7, r0, r1
-    fetch r0, 7
-    keep 1, r3
-    adcs.w r3, r6, r10
-    umaal r10, lr, r3, r1
-    umaal r0, r7, r3, r1
-    ldr.n r3, [sp, #420]
-    ldr.n r6, [sp, #360]
-    str.w r0, [sp, #356]
-    adcs.w r0, r3, r12
-    umaal r12, lr, r0, r1
-    umaal r6, r7, r0, r1
-    ldr.n r0, [sp, #424]
+    umaal r9, r12, r11, r10
+    umaal r12, r1, r3, r10
+    and.w r7, r10, r7, asr #31
+    umaal r1, r7, r10, r10
+    adcs.w r5, r10, r10
+    umaal r12, r2, r11, lr
+    umaal r2, r1, r3, lr
+    umaal r1, r7, r5, lr
+    and.w r10, lr, r10, asr #31
+    umaal r7, r10, lr, lr
+    adcs.w r8, lr, lr
+    umaal r2, r6, r11, r0
+    umaal r6, r1, r3, r0
+    umaal r1, r7, r5, r0
+    ldr.w r11, [sp, #340]
+    ldr.n r3, [sp, #312]
+    ldr.n r5, [sp, #360]
+    str.w r9, [sp, #376]
+    umaal r7, r10, r8, r0
+    and.w lr, r0, lr, asr #31
+    umaal r10, lr, r0, r0
+    adds.w r0, r11, r12
+    mov.w r11, #0
+    mov.w r8, #1
+    umaal r12, r11, r0, r8
+    mov.w r9, #0
+    umaal r3, r9, r0, r8
+    ldr.n r0, [sp, #316]
+    str.n r3, [sp, #312]
+    adcs.n r5, r2
+    umaal r2, r11, r5, r8
+    umaal r0, r9, r5, r8
     ldr.n r3, [sp, #364]
-    str.n r6, [sp, #360]
-    adcs.n r0, r2
-    umaal r2, lr, r0, r1
-    umaal r3, r7, r0, r1
-    adcs.w r0, r8, r4
-    umaal r4, lr, r0, r1
-    ldr.w r6, [sp, #368]
-    ldr.w r8, [sp, #376]
-    keep 4, r3
-    umaal r6, r7, r0, r1
-    fetch r0, 0
-    adcs.w r0, r0, r9
-    umaal r9, lr, r0, r1
-    umaal r8, r7, r0, r1
-    ldr.n r0, [sp, #428]
-    str.n r6, [sp, #364]
-    keep 7, r8
-    adcs.w r0, r0, r11
-    umaal r11, lr, r0, r1
-    ldr.w r8, [sp, #392]
-    ldr.w r6, [sp, #396]
-    umaal r8, r7, r0, r1
-    mov.w r0, #0
-    adcs r0, r0, #0
-    add.w lr, lr, r0
-    add.w r0, r7, r0
-    umaal r5, r0, r6, r1
-    fetch r6, 5
-    ldr.n r7, [sp, #400]
-    str.n r5, [sp, #368]
-    umaal r10, r0, r6, r1
-    ldr.n r5, [sp, #404]
-    ldr.n r6, [sp, #416]
-    str.w r10, [sp, #376]
-    umaal r12, r0, r7, r1
-    umaal r2, r0, r5, r1
-    umaal r4, r0, r6, r1
+    ldr.n r5, [sp, #368]
+    keep 30, r0
+    adcs.n r3, r6
+    umaal r6, r11, r3, r8
+    fetch r0, 7
+    umaal r0, r9, r3, r8
+    fetch r3, 6
+    keep 19, r0
+    adcs.n r5, r1
+    umaal r1, r11, r5, r8
+    umaal r3, r9, r5, r8
+    ldr.n r0, [sp, #320]
     ldr.n r5, [sp, #372]
-    ldr.n r6, [sp, #380]
-    ldr.n r7, [sp, #224]
-    str.n r4, [sp, #384]
-    umaal r9, r0, r5, r1
-    umaal r11, r0, r6, r1
-    str.w r9, [sp, #372]
-    str.w r11, [sp, #380]
-    keep 2, r8
+    str.n r3, [sp, #316]
+    adcs.n r4, r7
+    umaal r7, r11, r4, r8
+    umaal r0, r9, r4, r8
+    ldr.n r3, [sp, #328]
+    ldr.n r4, [sp, #376]
+    str.n r0, [sp, #320]
+    adcs.w r5, r5, r10
+    umaal r10, r11, r5, r8
+    umaal r3, r9, r5, r8
+    adcs.w r4, r4, lr
+    ldr.n r0, [sp, #336]
+    ldr.n r5, [sp, #344]
+    keep 20, r3
+    umaal lr, r11, r4, r8
+    umaal r0, r9, r4, r8
+    movs.n r3, #0
+    fetch r4, 5
+    keep 31, r0
+    adcs r3, r3, #0
+    add.n r11, r3
+    add.n r9, r3
+    umaal r12, r9, r4, r8
+    ldr.n r0, [sp, #348]
+    ldr.n r3, [sp, #352]
+    ldr.n r4, [sp, #356]
+    str.w r12, [sp, #328]
+    umaal r2, r9, r5, r8
+    umaal r6, r9, r0, r8
+    umaal r1, r9, r3, r8
+    umaal r7, r9, r4, r8
+    ldr.n r0, [sp, #324]
+    str.n r2, [sp, #336]
+    umaal r10, r9, r0, r8
+    ldr.n r0, [sp, #332]
+    str.n r6, [sp, #340]
+    umaal lr, r9, r0, r8
+    ldr.n r0, [sp, #112]
+    str.n r1, [sp, #344]
+    add.w r1, r9, r11
+    str.n r7, [sp, #348]
+    str.w r10, [sp, #324]
+    movs.n r2, #0
+    ldr.n r3, [sp, #140]
+    ldr.n r4, [sp, #116]
+    str.w lr, [sp, #332]
+    @ DA + CB and DA - CB
+    subs.w lr, r0, r3
+    ldr.n r0, [sp, #144]
+    ldr.n r3, [sp, #120]
+    ldr.n r5, [sp, #148]
+    ldr.n r6, [sp, #124]
+    ldr.n r7, [sp, #152]
+    ldr.w r10, [sp, #56]
+    str.n r1, [sp, #352]
+    sbcs.n r4, r0
+    sbcs.n r3, r5
+    sbcs.n r6, r7
+    umull r0, r1, lr, r10
+    ldr.n r5, [sp, #60]
+    str.w r0, [sp, #356]
+    umull r0, r11, r4, r10
+    umull r12, r7, r3, r10
+    umull r8, r9, r6, r10
+    umaal r0, r1, lr, r5
+    keep 2, r0
+    umaal r1, r12, r4, r5
+    umaal r12, r8, r3, r5
+    umaal r8, r9, r6, r5
+    ldr.w r0, [sp, #64]
+    umaal r1, r11, lr, r0
+    umaal r11, r12, r4, r0
+    umaal r12, r8, r3, r0
+    umaal r8, r9, r6, r0
+    ldr.n r0, [sp, #68]
+    str.n r1, [sp, #360]
+    umaal r11, r7, lr, r0
+    umaal r7, r12, r4, r0
+    umaal r12, r8, r3, r0
+    umaal r8, r9, r6, r0
+    ldr.n r0, [sp, #72]
+    ldr.n r1, [sp, #76]
+    str.w r11, [sp, #364]
+    umaal r7, r2, lr, r0
+    umaal r2, r12, r4, r0
+    umaal r12, r8, r3, r0
+    umaal r8, r9, r6, r0
+    movs.n r0, #0
+    umaal r2, r0, lr, r1
+    umaal r0, r12, r4, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r6, r1
+    mov.w r11, #0
+    ldr.n r1, [sp, #80]
+    umaal r0, r11, lr, r1
+    umaal r11, r12, r4, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r6, r1
+    ldr.w lr, [sp, #128]
+    ldr.n r3, [sp, #156]
+    ldr.n r4, [sp, #132]
+    ldr.n r6, [sp, #160]
+    sbcs.w lr, lr, r3
+    sbcs.n r4, r6
+    ldr.n r3, [sp, #136]
+    ldr.n r6, [sp, #164]
+    sbcs.n r3, r6
+    movs.n r6, #0
+    umaal r7, r6, lr, r10
+    str.n r7, [sp, #368]
+    umaal r6, r2, r4, r10
+    umaal r2, r0, r3, r10
+    movs.n r7, #0
+    umaal r6, r7, lr, r5
+    umaal r7, r2, r4, r5
+    umaal r2, r0, r3, r5
+    ldr.n r5, [sp, #64]
+    str.n r6, [sp, #372]
+    movs.n r6, #0
+    umaal r7, r6, lr, r5
+    umaal r6, r2, r4, r5
+    umaal r2, r0, r3, r5
+    ldr.n r5, [sp, #68]
+    str.w r7, [sp, #376]
+    umaal r6, r11, lr, r5
+    umaal r11, r2, r4, r5
+    umaal r2, r0, r3, r5
+    ldr.n r5, [sp, #72]
+    ldr.n r7, [sp, #76]
+    umaal r11, r12, lr, r5
+    umaal r12, r2, r4, r5
+    umaal r2, r0, r3, r5
+    umaal r12, r8, lr, r7
+    umaal r8, r2, r4, r7
+    umaal r2, r0, r3, r7
+    umaal r8, r9, lr, r1
+    umaal r9, r2, r4, r1
+    umaal r2, r0, r3, r1
+    sbc.w lr, r0, r0
+    bic.w r10, lr, r10
+    ldr.n r1, [sp, #84]
+    ldr.n r3, [sp, #112]
+    ldr.n r4, [sp, #88]
+    ldr.n r5, [sp, #92]
+    ldr.n r7, [sp, #60]
+    keep 0, lr
+    umaal r6, r10, r1, r3
+    str.n r6, [sp, #380]
+    umaal r10, r11, r4, r3
+    umaal r11, r12, r5, r3
+    bic.w r7, lr, r7
+    ldr.w r6, [sp, #116]
+    umaal r10, r7, r1, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r12, r5, r6
+    ldr.n r6, [sp, #64]
+    str.w r10, [sp, #384]
+    bic.w r10, lr, r6
+    ldr.n r6, [sp, #120]
+    umaal r7, r10, r1, r6
+    umaal r10, r11, r4, r6
+    umaal r11, r12, r5, r6
+    ldr.n r6, [sp, #124]
+    str.n r7, [sp, #388]
+    umaal r10, r8, r1, r6
+    umaal r8, r11, r4, r6
+    umaal r11, r12, r5, r6
+    ldr.n r6, [sp, #128]
+    ldr.n r7, [sp, #132]
+    umaal r8, r9, r1, r6
+    umaal r9, r11, r4, r6
+    umaal r11, r12, r5, r6
+    umaal r9, r2, r1, r7
+    umaal r2, r11, r4, r7
+    umaal r11, r12, r5, r7
+    ldr.n r6, [sp, #136]
+    ldr.n r7, [sp, #68]
+    umaal r2, r0, r1, r6
+    umaal r0, r11, r4, r6
+    umaal r11, r12, r5, r6
+    ldr.n r1, [sp, #96]
+    ldr.n r4, [sp, #100]
+    ldr.n r5, [sp, #104]
+    ldr.n r6, [sp, #108]
+    str.w r12, [sp, #392]
+    bic.w r12, lr, r7
+    umaal r10, r12, r1, r3
+    umaal r12, r8, r4, r3
+    umaal r8, r9, r5, r3
+    umaal r9, r2, r6, r3
+    ldr.n r3, [sp, #72]
+    ldr.n r7, [sp, #116]
+    str.w r10, [sp, #396]
+    bic.w r10, lr, r3
+    umaal r12, r10, r1, r7
+    umaal r10, r8, r4, r7
+    umaal r8, r9, r5, r7
+    umaal r9, r2, r6, r7
+    ldr.n r3, [sp, #76]
+    ldr.n r7, [sp, #120]
+    str.w r12, [sp, #400]
+    bic.w r12, lr, r3
+    umaal r10, r12, r1, r7
+    umaal r12, r8, r4, r7
+    umaal r8, r9, r5, r7
+    umaal r9, r2, r6, r7
+    ldr.n r3, [sp, #80]
+    ldr.n r7, [sp, #124]
+    str.w r10, [sp, #404]
+    bic.w r10, lr, r3
+    umaal r12, r10, r1, r7
+    umaal r10, r8, r4, r7
+    umaal r8, r9, r5, r7
+    umaal r9, r2, r6, r7
+    ldr.n r3, [sp, #128]
+    ldr.n r7, [sp, #132]
+    str.w r12, [sp, #408]
+    umaal r10, r0, r1, r3
+    umaal r0, r8, r4, r3
+    umaal r8, r9, r5, r3
+    umaal r9, r2, r6, r3
+    umaal r0, r11, r1, r7
+    umaal r11, r8, r4, r7
+    umaal r8, r9, r5, r7
+    umaal r9, r2, r6, r7
+    ldr.w r12, [sp, #392]
+    ldr.n r3, [sp, #136]
+    ldr.n r7, [sp, #56]
+    umaal r11, r12, r1, r3
+    umaal r12, r8, r4, r3
+    umaal r8, r9, r5, r3
+    umaal r9, r2, r6, r3
+    ldr.n r3, [sp, #84]
+    ldr.n r5, [sp, #60]
+    ldr.n r6, [sp, #88]
+    str.n r2, [sp, #392]
+    adds.n r7, r7, r3
+    adcs.n r5, r6
+    ldr.n r2, [sp, #64]
+    ldr.n r3, [sp, #92]
+    ldr.n r6, [sp, #68]
+    str.w r9, [sp, #412]
+    adcs.n r2, r3
+    adcs.n r6, r1
+    ldr.n r1, [sp, #72]
+    ldr.w r9, [sp, #140]
+    ldr.n r3, [sp, #144]
+    adcs.n r1, r4
+    lsl.w r4, lr, #1
+    umaal r10, r4, r7, r9
+    str.w r10, [sp, #416]
+    umaal r4, r0, r5, r9
+    umaal r0, r11, r2, r9
+    umaal r11, r12, r6, r9
+    umaal r12, r8, r1, r9
+    mov.n r10, lr
+    umaal r4, r10, r7, r3
+    umaal r10, r0, r5, r3
+    umaal r0, r11, r2, r3
+    umaal r11, r12, r6, r3
+    umaal r12, r8, r1, r3
+    ldr.n r3, [sp, #148]
+    keep 1, r4
+    mov.n r4, lr
+    umaal r10, r4, r7, r3
+    umaal r4, r0, r5, r3
+    umaal r0, r11, r2, r3
+    umaal r11, r12, r6, r3
+    umaal r12, r8, r1, r3
+    ldr.n r3, [sp, #152]
+    str.w r10, [sp, #420]
+    mov.n r10, lr
+    umaal r4, r10, r7, r3
+    umaal r10, r0, r5, r3
+    umaal r0, r11, r2, r3
+    umaal r11, r12, r6, r3
+    umaal r12, r8, r1, r3
+    ldr.n r3, [sp, #156]
+    str.w r4, [sp, #424]
+    umaal r10, lr, r7, r3
+    umaal lr, r0, r5, r3
+    umaal r0, r11, r2, r3
+    umaal r11, r12, r6, r3
+    umaal r12, r8, r1, r3
+    ldr.n r3, [sp, #412]
+    ldr.n r4, [sp, #160]
+    str.w r10, [sp, #428]
+    umaal lr, r3, r7, r4
+    umaal r3, r0, r5, r4
+    umaal r0, r11, r2, r4
+    umaal r11, r12, r6, r4
+    umaal r12, r8, r1, r4
+    ldr.w r10, [sp, #392]
+    ldr.w r4, [sp, #164]
+    umaal r3, r10, r7, r4
+    umaal r10, r0, r5, r4
+    umaal r0, r11, r2, r4
+    umaal r11, r12, r6, r4
+    umaal r12, r8, r1, r4
+    ldr.n r1, [sp, #76]
+    ldr.n r2, [sp, #104]
+    ldr.n r5, [sp, #80]
+    ldr.n r6, [sp, #108]
+    ldr.n r7, [sp, #144]
+    adcs.n r1, r2
+    adcs.n r5, r6
+    movs.n r2, #0
+    adcs r2, r2, #0
+    fetch r6, 0
+    umaal lr, r6, r1, r9
+    umaal r6, r3, r5, r9
+    umaal r3, r10, r2, r9
+    fetch r9, 0
+    str.w lr, [sp, #392]
+    umaal r6, r9, r1, r7
+    umaal r9, r3, r5, r7
+    umaal r3, r10, r2, r7
+    ldr.n r7, [sp, #148]
+    ldr.w lr, [sp, #152]
+    str.n r6, [sp, #412]
+    movs.n r6, #0
+    umaal r9, r6, r1, r7
+    umaal r6, r3, r5, r7
+    umaal r3, r10, r2, r7
+    umaal r6, r0, r1, lr
+    umaal r0, r3, r5, lr
+    umaal r3, r10, r2, lr
+    ldr.n r7, [sp, #156]
+    ldr.w lr, [sp, #160]
+    umaal r0, r11, r1, r7
+    umaal r11, r3, r5, r7
+    umaal r3, r10, r2, r7
+    umaal r11, r12, r1, lr
+    umaal r12, r3, r5, lr
+    umaal r3, r10, r2, lr
+    umaal r12, r8, r1, r4
+    umaal r8, r3, r5, r4
+    umaal r3, r10, r2, r4
+    ldr.n r1, [sp, #416]
+    ldr.n r2, [sp, #356]
+    adds.w r1, r1, r9
+    movs.n r4, #0
+    movs.n r5, #1
+    umaal r9, r4, r1, r5
+    mov.w lr, #0
+    umaal r2, lr, r1, r5
+    fetch r1, 1
+    fetch r7, 2
+    str.n r2, [sp, #356]
+    adcs.n r1, r6
+    umaal r6, r4, r1, r5
+    umaal r7, lr, r1, r5
+    ldr.n r1, [sp, #420]
+    ldr.n r2, [sp, #360]
+    str.n r7, [sp, #416]
+    adcs.n r1, r0
+    umaal r0, r4, r1, r5
+    umaal r2, lr, r1, r5
+    ldr.n r1, [sp, #424]
+    ldr.n r7, [sp, #364]
+    str.w r2, [sp, #360]
+    adcs.w r1, r1, r11
+    umaal r11, r4, r1, r5
+    umaal r7, lr, r1, r5
+    ldr.n r1, [sp, #428]
+    ldr.n r2, [sp, #368]
+    str.w r7, [sp, #364]
+    adcs.w r1, r1, r12
+    umaal r12, r4, r1, r5
+    umaal r2, lr, r1, r5
+    ldr.n r1, [sp, #392]
+    ldr.n r7, [sp, #372]
+    str.w r2, [sp, #368]
+    adcs.w r1, r1, r8
+    umaal r8, r4, r1, r5
+    umaal r7, lr, r1, r5
+    ldr.n r1, [sp, #412]
+    ldr.n r2, [sp, #376]
+    str.n r7, [sp, #372]
+    adcs.n r1, r3
+    umaal r3, r4, r1, r5
+    umaal r2, lr, r1, r5
+    adcs r1, r10, #0
+    add.n r4, r1
+    add.n r10, r4
+    add.n lr, r1
+    ldr.n r1, [sp, #380]
+    ldr.n r4, [sp, #384]
+    ldr.n r7, [sp, #388]
+    str.n r2, [sp, #376]
+    umaal r9, lr, r1, r5
+    ldr.n r1, [sp, #396]
+    str.w r9, [sp, #380]
+    umaal r6, lr, r4, r5
+    ldr.n r4, [sp, #400]
+    ldr.w r9, [sp, #404]
+    str.n r6, [sp, #384]
+    umaal r0, lr, r7, r5
+    umaal r11, lr, r1, r5
+    umaal r12, lr, r4, r5
+    umaal r8, lr, r9, r5
+    ldr.n r1, [sp, #408]
+    str.n r0, [sp, #388]
+    movs.n r0, #0
+    umaal r3, lr, r1, r5
+    add.n lr, r10
+    keep 7, lr
+    str.w r11, [sp, #392]
+    mov.w lr, #0
+    str.w r12, [sp, #396]
+    mov.w r10, #0
+    ldr.n r1, [sp, #168]
+    ldr.n r4, [sp, #196]
+    str.w r8, [sp, #400]
+    subs.w r11, r1, r4
+    ldr.w r12, [sp, #172]
+    ldr.w r8, [sp, #200]
+    ldr.n r1, [sp, #176]
+    ldr.n r4, [sp, #204]
+    ldr.n r5, [sp, #180]
+    ldr.n r6, [sp, #208]
+    ldr.n r7, [sp, #356]
+    ldr.w r9, [sp, #0]
+    str.n r3, [sp, #404]
+    sbcs.w r3, r12, r8
+    sbcs.n r1, r4
+    sbcs.n r5, r6
+    umaal r7, r0, r11, r9
+    ldr.n r4, [sp, #416]
+    ldr.w r12, [sp, #360]
+    ldr.w r8, [sp, #364]
+    ldr.n r6, [sp, #4]
+    keep 8, r7
+    umaal r0, r4, r3, r9
+    umaal r4, r12, r1, r9
+    umaal r12, r8, r5, r9
+    umaal r0, lr, r11, r6
+    keep 17, r0
+    umaal lr, r4, r3, r6
+    umaal r4, r12, r1, r6
+    umaal r12, r8, r5, r6
+    ldr.n r0, [sp, #8]
+    ldr.n r7, [sp, #12]
+    umaal lr, r10, r11, r0
+    keep 16, lr
+    umaal r10, r4, r3, r0
+    umaal r4, r12, r1, r0
+    umaal r12, r8, r5, r0
+    movs.n r0, #0
+    umaal r10, r0, r11, r7
+    umaal r0, r4, r3, r7
+    umaal r4, r12, r1, r7
+    umaal r12, r8, r5, r7
+    ldr.n r7, [sp, #368]
+    ldr.w lr, [sp, #16]
+    keep 15, r10
+    umaal r0, r7, r11, lr
+    umaal r7, r4, r3, lr
+    umaal r4, r12, r1, lr
+    umaal r12, r8, r5, lr
+    ldr.w lr, [sp, #372]
+    ldr.w r10, [sp, #20]
+    umaal r7, lr, r11, r10
+    umaal lr, r4, r3, r10
+    umaal r4, r12, r1, r10
+    umaal r12, r8, r5, r10
+    ldr.w r10, [sp, #24]
+    umaal lr, r2, r11, r10
+    umaal r2, r4, r3, r10
+    umaal r4, r12, r1, r10
+    umaal r12, r8, r5, r10
+    ldr.n r1, [sp, #184]
+    ldr.n r3, [sp, #212]
+    ldr.n r5, [sp, #188]
+    ldr.w r11, [sp, #216]
+    sbcs.n r1, r3
+    sbcs.w r11, r5, r11
+    ldr.n r3, [sp, #192]
+    ldr.n r5, [sp, #220]
+    sbcs.n r3, r5
+    movs.n r5, #0
+    umaal r0, r5, r1, r9
+    keep 14, r0
+    umaal r5, r7, r11, r9
+    umaal r7, lr, r3, r9
+    movs.n r0, #0
+    umaal r5, r0, r1, r6
+    umaal r0, r7, r11, r6
+    umaal r7, lr, r3, r6
+    ldr.n r6, [sp, #8]
+    keep 13, r5
+    movs.n r5, #0
+    umaal r0, r5, r1, r6
+    umaal r5, r7, r11, r6
+    umaal r7, lr, r3, r6
+    ldr.n r6, [sp, #12]
+    str.w r0, [sp, #408]
+    umaal r5, r2, r1, r6
+    umaal r2, r7, r11, r6
+    umaal r7, lr, r3, r6
+    ldr.n r0, [sp, #16]
+    ldr.n r6, [sp, #20]
+    umaal r2, r4, r1, r0
+    umaal r4, r7, r11, r0
+    umaal r7, lr, r3, r0
+    umaal r4, r12, r1, r6
+    umaal r12, r7, r11, r6
+    umaal r7, lr, r3, r6
+    umaal r12, r8, r1, r10
+    umaal r8, r7, r11, r10
+    umaal r7, lr, r3, r10
+    sbc.w r10, lr, lr
+    bic.w r9, r10, r9
+    ldr.n r0, [sp, #380]
+    ldr.w r11, [sp, #28]
+    ldr.n r1, [sp, #168]
+    ldr.n r3, [sp, #32]
+    ldr.n r6, [sp, #36]
+    keep 1, r10
+    adds.w r9, r9, r0
+    umaal r5, r9, r11, r1
+    umaal r9, r2, r3, r1
+    umaal r2, r4, r6, r1
+    ldr.n r0, [sp, #4]
+    ldr.n r1, [sp, #384]
+    str.n r5, [sp, #412]
+    bic.w r0, r10, r0
+    adcs.n r0, r1
+    ldr.n r1, [sp, #172]
+    ldr.n r5, [sp, #8]
+    umaal r9, r0, r11, r1
+    keep 12, r9
+    umaal r0, r2, r3, r1
+    umaal r2, r4, r6, r1
+    bic.w r5, r10, r5
+    ldr.n r1, [sp, #388]
+    ldr.w r9, [sp, #176]
+    adcs.n r5, r1
+    umaal r0, r5, r11, r9
+    keep 2, r0
+    umaal r5, r2, r3, r9
+    umaal r2, r4, r6, r9
+    ldr.n r0, [sp, #180]
+    ldr.n r1, [sp, #184]
+    umaal r5, r12, r11, r0
+    umaal r12, r2, r3, r0
+    umaal r2, r4, r6, r0
+    umaal r12, r8, r11, r1
+    umaal r8, r2, r3, r1
+    umaal r2, r4, r6, r1
+    ldr.n r0, [sp, #188]
+    ldr.n r1, [sp, #192]
+    umaal r8, r7, r11, r0
+    umaal r7, r2, r3, r0
+    umaal r2, r4, r6, r0
+    umaal r7, lr, r11, r1
+    umaal lr, r2, r3, r1
+    umaal r2, r4, r6, r1
+    ldr.n r0, [sp, #12]
+    ldr.n r1, [sp, #392]
+    ldr.w r11, [sp, #40]
+    ldr.n r3, [sp, #168]
+    ldr.n r6, [sp, #44]
+    str.n r4, [sp, #420]
+    bic.w r0, r10, r0
+    adcs.n r0, r1
+    umaal r5, r0, r11, r3
+    keep 11, r5
+    umaal r0, r12, r6, r3
+    ldr.n r1, [sp, #48]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #16]
+    str.n r2, [sp, #424]
+    umaal r12, r8, r1, r3
+    umaal r8, r7, r4, r3
+    bic.w r5, r10, r5
+    ldr.n r2, [sp, #396]
+    ldr.n r3, [sp, #172]
+    adcs.n r5, r2
+    umaal r0, r5, r11, r3
+    umaal r5, r12, r6, r3
+    umaal r12, r8, r1, r3
+    umaal r8, r7, r4, r3
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [sp, #400]
+    keep 6, r0
+    bic.w r2, r10, r2
+    adcs.n r2, r3
+    umaal r5, r2, r11, r9
+    umaal r2, r12, r6, r9
+    umaal r12, r8, r1, r9
+    umaal r8, r7, r4, r9
+    ldr.w r9, [sp, #24]
+    ldr.n r0, [sp, #404]
+    ldr.n r3, [sp, #180]
+    str.n r5, [sp, #428]
+    bic.w r5, r10, r9
+    adcs.n r5, r0
+    umaal r2, r5, r11, r3
+    umaal r5, r12, r6, r3
+    umaal r12, r8, r1, r3
+    umaal r8, r7, r4, r3
+    ldr.w r9, [sp, #184]
+    ldr.n r0, [sp, #424]
+    ldr.n r3, [sp, #188]
+    keep 5, r2
+    umaal r5, lr, r11, r9
+    umaal lr, r12, r6, r9
+    umaal r12, r8, r1, r9
+    umaal r8, r7, r4, r9
+    umaal lr, r0, r11, r3
+    umaal r0, r12, r6, r3
+    umaal r12, r8, r1, r3
+    umaal r8, r7, r4, r3
+    ldr.w r9, [sp, #420]
+    ldr.n r2, [sp, #192]
+    ldr.n r3, [sp, #0]
+    umaal r0, r9, r11, r2
+    umaal r9, r12, r6, r2
+    umaal r12, r8, r1, r2
+    umaal r8, r7, r4, r2
+    fetch r1, 7
+    ldr.n r2, [sp, #28]
+    str.n r7, [sp, #420]
+    str.w r8, [sp, #424]
+    adcs r1, r1, #0
+    adds.w r8, r3, r2
+    ldr.n r2, [sp, #4]
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #8]
+    ldr.n r7, [sp, #36]
+    str.n r1, [sp, #432]
+    adcs.n r2, r3
+    adcs.n r4, r7
+    ldr.n r1, [sp, #12]
+    ldr.n r3, [sp, #16]
+    ldr.n r7, [sp, #196]
+    adcs.w r1, r1, r11
+    adcs.n r3, r6
+    lsl.w r11, r10, #1
+    umaal r5, r11, r8, r7
+    ldr.n r6, [sp, #200]
+    str.w r5, [sp, #436]
+    umaal r11, lr, r2, r7
+    umaal lr, r0, r4, r7
+    umaal r0, r9, r1, r7
+    umaal r9, r12, r3, r7
+    mov.n r5, r10
+    umaal r11, r5, r8, r6
+    umaal r5, lr, r2, r6
+    umaal lr, r0, r4, r6
+    umaal r0, r9, r1, r6
+    umaal r9, r12, r3, r6
+    ldr.n r6, [sp, #204]
+    keep 0, r11
+    mov.n r11, r10
+    umaal r5, r11, r8, r6
+    umaal r11, lr, r2, r6
+    umaal lr, r0, r4, r6
+    umaal r0, r9, r1, r6
+    umaal r9, r12, r3, r6
+    ldr.n r6, [sp, #208]
+    keep 3, r5
+    mov.n r5, r10
+    umaal r11, r5, r8, r6
+    umaal r5, lr, r2, r6
+    umaal lr, r0, r4, r6
+    umaal r0, r9, r1, r6
+    umaal r9, r12, r3, r6
+    ldr.n r6, [sp, #212]
+    str.w r11, [sp, #440]
+    umaal r5, r10, r8, r6
+    umaal r10, lr, r2, r6
+    umaal lr, r0, r4, r6
+    umaal r0, r9, r1, r6
+    umaal r9, r12, r3, r6
+    ldr.n r6, [sp, #424]
+    ldr.w r11, [sp, #216]
+    str.n r5, [sp, #444]
+    umaal r10, r6, r8, r11
+    umaal r6, lr, r2, r11
+    umaal lr, r0, r4, r11
+    umaal r0, r9, r1, r11
+    umaal r9, r12, r3, r11
+    ldr.w r11, [sp, #420]
+    ldr.w r5, [sp, #220]
+    umaal r6, r11, r8, r5
+    umaal r11, lr, r2, r5
+    umaal lr, r0, r4, r5
+    umaal r0, r9, r1, r5
+    umaal r9, r12, r3, r5
+    ldr.n r1, [sp, #20]
+    ldr.w r8, [sp, #48]
+    ldr.n r2, [sp, #24]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #200]
+    adcs.w r1, r1, r8
+    adcs.n r2, r3
+    movs.n r3, #0
+    adcs r8, r3, #0
+    fetch r3, 1
+    umaal r10, r3, r1, r7
+    umaal r3, r6, r2, r7
+    umaal r6, r11, r8, r7
+    fetch r7, 1
+    keep 9, r10
+    umaal r3, r7, r1, r4
+    umaal r7, r6, r2, r4
+    umaal r6, r11, r8, r4
+    ldr.w r10, [sp, #204]
+    ldr.n r4, [sp, #208]
+    keep 10, r3
+    movs.n r3, #0
+    umaal r7, r3, r1, r10
+    umaal r3, r6, r2, r10
+    umaal r6, r11, r8, r10
+    umaal r3, lr, r1, r4
+    umaal lr, r6, r2, r4
+    umaal r6, r11, r8, r4
+    ldr.w r10, [sp, #212]
+    ldr.w r4, [sp, #216]
+    umaal lr, r0, r1, r10
+    umaal r0, r6, r2, r10
+    umaal r6, r11, r8, r10
+    umaal r0, r9, r1, r4
+    umaal r9, r6, r2, r4
+    umaal r6, r11, r8, r4
+    umaal r9, r12, r1, r5
+    umaal r12, r6, r2, r5
+    umaal r6, r11, r8, r5
+    ldr.n r1, [sp, #436]
+    ldr.n r2, [sp, #412]
+    adds.n r1, r1, r7
+    movs.n r4, #0
+    mov.w r10, #1
+    umaal r7, r4, r1, r10
+    movs.n r5, #0
+    umaal r7, r5, r2, r10
+    fetch r2, 0
+    fetch r8, 12
+    adcs.n r2, r3
+    umaal r3, r4, r2, r10
+    umaal r3, r5, r8, r10
+    fetch r8, 3
+    keep 4, r2
+    adcs.w r2, r8, lr
+    umaal lr, r4, r2, r10
+    fetch r8, 2
+    keep 3, r2
+    umaal lr, r5, r8, r10
+    ldr.n r2, [sp, #440]
+    ldr.w r8, [sp, #444]
+    adcs.n r2, r0
+    keep 2, r2
+    umaal r0, r4, r2, r10
+    fetch r2, 11
+    umaal r0, r5, r2, r10
+    adcs.w r8, r8, r9
+    umaal r9, r4, r8, r10
+    fetch r2, 6
+    keep 1, r8
+    umaal r9, r5, r2, r10
+    fetch r8, 9
+    ldr.w r2, [sp, #428]
+    adcs.w r8, r8, r12
+    umaal r12, r4, r8, r10
+    umaal r12, r5, r2, r10
+    fetch r2, 10
+    keep 0, r8
+    adcs.n r2, r6
+    umaal r6, r4, r2, r10
+    fetch r8, 5
+    umaal r6, r5, r8, r10
+    adcs r8, r11, #0
+    add.n r4, r5
+    add.n r4, r8
+    add.n r11, r4
+    ldr.n r4, [sp, #432]
+    ldr.n r5, [sp, #408]
+    str.n r6, [sp, #412]
+    add.n r11, r4
+    adds.n r4, r5, r2
+    adcs r4, r11, #1
+    add.n r4, r8
+    adds.n r4, r7, r4
+    adcs r4, r3, #0
+    adcs r4, lr, #0
+    adcs r4, r0, #0
+    adcs r4, r9, #0
+    adcs r4, r12, #0
+    adcs r6, r6, #0
+    adcs r11, r11, #0
+    mov.n r4, r11
+    fetch r6, 8
+    umaal r6, r4, r1, r10
+    fetch r1, 17
+    keep 6, r6
+    fetch r6, 4
+    umaal r1, r4, r6, r10
+    fetch r6, 16
+    keep 8, r1
+    fetch r1, 3
+    umaal r6, r4, r1, r10
+    fetch r1, 15
+    keep 9, r6
+    fetch r6, 2
+    umaal r1, r4, r6, r10
+    fetch r6, 14
+    keep 10, r1
+    fetch r1, 1
+    umaal r6, r4, r1, r10
+    fetch r1, 13
+    keep 11, r6
+    fetch r6, 0
+    umaal r1, r4, r6, r10
+    umaal r5, r4, r2, r10
+    add.n r8, r4
+    add.n r11, r8
+    adds.w r11, r7, r11
+    adcs r8, r3, #0
+    adcs lr, lr, #0
+    adcs r0, r0, #0
+    adcs r9, r9, #0
+    keep 12, r5
+    keep 13, r11
+    keep 14, r8
+    keep 15, lr
+    keep 16, r0
+    keep 17, r9
+    adcs r12, r12, #0
+    ldr.n r2, [sp, #412]
+    ldr.n r3, [sp, #380]
+    str.n r1, [sp, #408]
+    adcs r2, r2, #0
+    movs.n r4, #0
+    umaal r3, r4, r3, r10
+    subs.w r11, r11, r3
+    ldr.n r3, [sp, #384]
+    ldr.n r6, [sp, #388]
+    ldr.n r7, [sp, #392]
+    str.n r2, [sp, #412]
+    umaal r3, r4, r3, r10
+    sbcs.w r8, r8, r3
+    umaal r6, r4, r6, r10
+    sbcs.w lr, lr, r6
+    umaal r7, r4, r7, r10
+    sbcs.n r0, r7
+    ldr.n r3, [sp, #396]
+    ldr.n r6, [sp, #400]
+    ldr.n r7, [sp, #404]
+    keep 18, r12
+    umaal r3, r4, r3, r10
+    sbcs.w r3, r9, r3
+    umaal r6, r4, r6, r10
+    sbcs.w r12, r12, r6
+    umaal r7, r4, r7, r10
+    sbcs.n r2, r7
+    fetch r6, 7
+    ldr.n r7, [sp, #376]
+    str.n r2, [sp, #380]
+    add.n r4, r6
+    add.n r4, r6
+    movs.n r6, #0
+    sbcs.n r6, r4
+    lsrs.n r4, r5, #4
+    sub.w r4, r4, r7, lsr #3
+    subs.n r4, r4, #4
+    add.w r4, r6, r4, asr #28
+    adds.w r9, r11, r4
+    adcs.w r9, r8, r4, asr #31
+    adcs.w r9, lr, r4, asr #31
+    adcs.w r9, r0, r4, asr #31
+    adcs.w r9, r3, r4, asr #31
+    adcs.w r9, r12, r4, asr #31
+    adcs.w r9, r2, r4, asr #31
+    adcs.w r9, r6, r4, asr #31
+    rsb.w r2, r9, #0
+    fetch r4, 6
+    ldr.n r6, [sp, #356]
+    umaal r6, r2, r6, r10
+    subs.n r4, r4, r6
+    ldr.n r6, [sp, #416]
+    str.n r4, [sp, #356]
+    umaal r6, r2, r6, r10
+    fetch r4, 8
+    sbcs.n r4, r6
+    ldr.n r6, [sp, #360]
+    str.n r4, [sp, #376]
+    umaal r6, r2, r6, r10
+    fetch r4, 9
+    sbcs.n r4, r6
+    ldr.n r6, [sp, #364]
+    str.n r4, [sp, #360]
+    umaal r6, r2, r6, r10
+    fetch r4, 10
+    sbcs.n r4, r6
+    ldr.n r6, [sp, #368]
+    str.n r4, [sp, #364]
+    umaal r6, r2, r6, r10
+    fetch r4, 11
+    sbcs.n r4, r6
+    ldr.n r6, [sp, #372]
+    str.n r4, [sp, #368]
+    umaal r6, r2, r6, r10
+    sbcs.n r1, r6
+    ldr.n r4, [sp, #380]
+    str.n r1, [sp, #372]
+    umaal r7, r2, r7, r10
+    sbcs.n r5, r7
+    movs.n r6, #0
+    sbcs.n r6, r2
+    add.n r6, r9
+    adds.w r2, r11, r6
+    adcs.w r7, r8, r6, asr #31
+    keep 4, r7
+    adcs.w lr, lr, r6, asr #31
+    keep 0, lr
+    adcs.w lr, r0, r6, asr #31
+    keep 1, lr
+    adcs.w lr, r3, r6, asr #31
+    keep 2, lr
+    adcs.w r12, r12, r6, asr #31
     keep 3, r12
-    keep 0, r2
-    add.w r0, r0, lr
-    ldr.w r1, [sp, #252]
-    keep 5, r0
-    subs.w r12, r7, r1
+    adcs.w r4, r4, r6, asr #31
+    ldr.n r0, [sp, #356]
+    ldr.n r3, [sp, #376]
+    ldr.n r6, [sp, #360]
+    str.n r5, [sp, #384]
+    str.n r2, [sp, #388]
+    str.n r4, [sp, #380]
+    movs.n r2, #0
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r4, lr, r0, r0
+    adds.n r7, r0, r0
+    umaal lr, r2, r7, r3
+    keep 7, lr
+    and.w lr, r3, r0, asr #31
+    umaal r2, lr, r3, r3
+    adcs.w r10, r3, r3
+    ldr.w r11, [sp, #364]
+    ldr.n r0, [sp, #368]
+    str.n r4, [sp, #356]
+    movs.n r4, #0
+    umaal r2, r4, r7, r6
+    str.n r2, [sp, #360]
+    umaal r4, lr, r10, r6
+    and.w r12, r6, r3, asr #31
+    umaal lr, r12, r6, r6
+    adcs.w r2, r6, r6
+    movs.n r3, #0
+    umaal r4, r3, r7, r11
+    str.n r4, [sp, #364]
+    umaal r3, lr, r10, r11
+    umaal lr, r12, r2, r11
+    and.w r8, r11, r6, asr #31
+    umaal r12, r8, r11, r11
+    adcs.w r4, r11, r11
+    movs.n r6, #0
+    umaal r3, r6, r7, r0
+    str.n r3, [sp, #368]
+    umaal r6, lr, r10, r0
+    umaal lr, r12, r2, r0
+    umaal r12, r8, r4, r0
+    and.w r11, r0, r11, asr #31
+    umaal r8, r11, r0, r0
+    adcs.w r9, r0, r0
+    movs.n r3, #0
+    umaal r6, r3, r7, r1
+    str.n r6, [sp, #376]
+    umaal r3, lr, r10, r1
+    umaal lr, r12, r2, r1
+    umaal r12, r8, r4, r1
+    umaal r8, r11, r9, r1
+    and.w r0, r1, r0, asr #31
+    umaal r11, r0, r1, r1
+    adcs.n r1, r1
+    movs.n r6, #0
+    umaal r3, r6, r7, r5
+    umaal r6, lr, r10, r5
+    umaal lr, r12, r2, r5
+    umaal r12, r8, r4, r5
+    umaal r8, r11, r9, r5
+    umaal r11, r0, r1, r5
+    ldr.n r5, [sp, #388]
+    str.n r3, [sp, #392]
+    movs.n r3, #0
+    umaal r6, r3, r7, r5
+    str.n r6, [sp, #396]
+    umaal r3, lr, r10, r5
+    umaal lr, r12, r2, r5
+    umaal r12, r8, r4, r5
+    umaal r8, r11, r9, r5
+    umaal r11, r0, r1, r5
+    mov.w r5, #0
+    fetch r6, 4
+    umaal r3, r5, r7, r6
+    keep 5, r3
+    umaal r5, lr, r10, r6
+    umaal lr, r12, r2, r6
+    umaal r12, r8, r4, r6
+    umaal r8, r11, r9, r6
+    umaal r11, r0, r1, r6
+    movs.n r3, #0
+    fetch r6, 0
+    umaal r5, r3, r7, r6
+    str.n r5, [sp, #400]
+    umaal r3, lr, r10, r6
+    umaal lr, r12, r2, r6
+    umaal r12, r8, r4, r6
+    umaal r8, r11, r9, r6
+    umaal r11, r0, r1, r6
+    movs.n r5, #0
+    fetch r6, 1
+    umaal r3, r5, r7, r6
+    str.n r3, [sp, #404]
+    umaal r5, lr, r10, r6
+    umaal lr, r12, r2, r6
+    umaal r12, r8, r4, r6
+    umaal r8, r11, r9, r6
+    umaal r11, r0, r1, r6
+    movs.n r3, #0
+    fetch r6, 2
+    umaal r5, r3, r7, r6
+    str.n r5, [sp, #416]
+    umaal r3, lr, r10, r6
+    umaal lr, r12, r2, r6
+    umaal r12, r8, r4, r6
+    umaal r8, r11, r9, r6
+    umaal r11, r0, r1, r6
+    mov.w r5, #0
+    fetch r6, 3
+    umaal r3, r5, r7, r6
+    umaal r5, lr, r10, r6
+    umaal lr, r12, r2, r6
+    umaal r12, r8, r4, r6
+    umaal r8, r11, r9, r6
+    umaal r11, r0, r1, r6
+    ldr.n r6, [sp, #380]
+    str.n r3, [sp, #420]
+    movs.n r3, #0
+    umaal r5, r3, r7, r6
+    umaal r3, lr, r10, r6
+    umaal lr, r12, r2, r6
+    umaal r12, r8, r4, r6
+    umaal r8, r11, r9, r6
+    umaal r11, r0, r1, r6
+    ldr.n r1, [sp, #384]
+    ldr.n r2, [sp, #372]
+    ldr.n r4, [sp, #420]
+    ldr.n r7, [sp, #388]
+    and.w r2, r1, r2, asr #31
+    umaal r2, r4, r1, r1
+    str.n r2, [sp, #372]
+    adcs.w r2, r1, r1
+    umaal r4, r5, r2, r7
+    fetch r10, 4
+    str.w r4, [sp, #380]
+    and.w r1, r7, r1, asr #31
+    umaal r5, r1, r7, r7
+    adcs.w r4, r7, r7
+    umaal r5, r3, r2, r10
+    fetch r9, 0
+    str.w r5, [sp, #384]
+    umaal r3, r1, r4, r10
+    and.w r7, r10, r7, asr #31
+    umaal r1, r7, r10, r10
+    adcs.w r5, r10, r10
+    umaal r3, lr, r2, r9
+    str.w r3, [sp, #388]
+    umaal lr, r1, r4, r9
+    umaal r1, r7, r5, r9
+    fetch r3, 1
+    umaal lr, r12, r2, r3
+    str.w lr, [sp, #420]
+    umaal r12, r1, r4, r3
+    umaal r1, r7, r5, r3
+    fetch lr, 2
+    umaal r12, r8, r2, lr
+    str.w r12, [sp, #424]
+    umaal r8, r1, r4, lr
+    umaal r1, r7, r5, lr
+    fetch r12, 3
+    umaal r8, r11, r2, r12
+    umaal r11, r1, r4, r12
+    umaal r1, r7, r5, r12
+    umaal r11, r0, r2, r6
+    umaal r0, r1, r4, r6
+    umaal r1, r7, r5, r6
+    and.w r2, r9, r10, asr #31
+    umaal r2, r8, r9, r9
+    adcs.w r4, r9, r9
+    umaal r8, r11, r4, r3
+    keep 0, r8
+    and.w r9, r3, r9, asr #31
+    umaal r11, r9, r3, r3
+    adcs.w r5, r3, r3
+    umaal r11, r0, r4, lr
+    umaal r0, r9, r5, lr
+    and.w r10, lr, r3, asr #31
+    umaal r9, r10, lr, lr
+    adcs.w r3, lr, lr
+    umaal r0, r1, r4, r12
+    umaal r1, r9, r5, r12
+    umaal r9, r10, r3, r12
+    and.w lr, r12, lr, asr #31
+    umaal r10, lr, r12, r12
+    adcs.w r8, r12, r12
+    umaal r1, r7, r4, r6
+    umaal r7, r9, r5, r6
+    umaal r9, r10, r3, r6
+    ldr.n r3, [sp, #384]
+    ldr.n r4, [sp, #356]
+    ldr.w r5, [sp, #388]
+    str.w r11, [sp, #428]
+    umaal r10, lr, r8, r6
+    and.w r12, r6, r12, asr #31
+    umaal lr, r12, r6, r6
+    adds.n r3, r3, r0
+    mov.w r11, #0
+    mov.w r8, #1
+    umaal r0, r11, r3, r8
+    movs.n r6, #0
+    umaal r4, r6, r3, r8
+    fetch r3, 7
+    keep 1, r4
+    adcs.n r5, r1
+    umaal r1, r11, r5, r8
+    umaal r3, r6, r5, r8
+    ldr.n r4, [sp, #420]
+    ldr.n r5, [sp, #360]
+    str.n r3, [sp, #356]
+    adcs.n r4, r7
+    umaal r7, r11, r4, r8
+    umaal r5, r6, r4, r8
+    ldr.n r3, [sp, #424]
+    ldr.n r4, [sp, #364]
+    str.n r5, [sp, #360]
+    adcs.w r3, r3, r9
+    umaal r9, r11, r3, r8
+    umaal r4, r6, r3, r8
+    adcs.w r2, r2, r10
+    umaal r10, r11, r2, r8
+    ldr.n r3, [sp, #368]
+    ldr.n r5, [sp, #376]
+    keep 4, r4
+    umaal r3, r6, r2, r8
+    fetch r2, 0
+    adcs.w r2, r2, lr
+    umaal lr, r11, r2, r8
+    umaal r5, r6, r2, r8
+    ldr.n r2, [sp, #428]
+    str.n r3, [sp, #364]
+    keep 7, r5
+    adcs.w r2, r2, r12
+    umaal r12, r11, r2, r8
+    ldr.n r3, [sp, #392]
+    ldr.n r5, [sp, #396]
+    umaal r3, r6, r2, r8
+    movs.n r2, #0
+    adcs r2, r2, #0
+    add.n r11, r2
+    add.n r6, r2
+    umaal r0, r6, r5, r8
+    fetch r2, 5
+    ldr.n r5, [sp, #400]
+    str.n r0, [sp, #368]
+    umaal r1, r6, r2, r8
+    ldr.n r0, [sp, #404]
+    ldr.n r2, [sp, #416]
+    str.n r1, [sp, #376]
+    umaal r7, r6, r5, r8
+    umaal r9, r6, r0, r8
+    umaal r10, r6, r2, r8
+    ldr.n r0, [sp, #372]
+    ldr.n r1, [sp, #380]
+    ldr.w r2, [sp, #224]
+    str.w r10, [sp, #384]
+    umaal lr, r6, r0, r8
+    umaal r12, r6, r1, r8
+    str.w lr, [sp, #372]
+    str.w r12, [sp, #380]
+    keep 2, r3
+    keep 3, r7
+    keep 0, r9
+    add.n r11, r6
+    ldr.n r0, [sp, #252]
+    keep 5, r11
+    subs.w lr, r2, r0
     ldr.n r0, [sp, #228]
     ldr.n r1, [sp, #256]
-    sbcs.w lr, r0, r1
-    ldr.n r0, [sp, #232]
-    ldr.n r1, [sp, #260]
-    sbcs.w r9, r0, r1
-    ldr.n r0, [sp, #236]
-    ldr.n r1, [sp, #264]
-    sbcs.w r0, r0, r1
-    fetch r1, 1
-    umull r2, r4, r12, r1
-    str.w r2, [sp, #388]
-    umull r2, r5, lr, r1
-    umull r10, r11, r9, r1
-    umull r1, r6, r0, r1
+    sbcs.n r0, r1
+    ldr.n r1, [sp, #232]
+    ldr.n r2, [sp, #260]
+    sbcs.n r1, r2
+    ldr.n r2, [sp, #236]
+    ldr.n r5, [sp, #264]
+    sbcs.n r2, r5
+    fetch r10, 1
+    umull r5, r11, lr, r10
+    str.n r5, [sp, #388]
+    umull r5, r12, r0, r10
+    umull r8, r6, r1, r10
+    umull r10, r9, r2, r10
     ldr.w r7, [sp, #356]
-    umaal r2, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r1, r9, r7
-    umaal r1, r6, r0, r7
-    ldr.n r7, [sp, #360]
-    str.n r2, [sp, #392]
-    umaal r4, r5, r12, r7
-    ldr.n r2, [sp, #364]
-    str.n r4, [sp, #396]
-    umaal r5, r10, lr, r7
-    umaal r10, r1, r9, r7
-    umaal r1, r6, r0, r7
-    umaal r5, r11, r12, r3
-    str.w r5, [sp, #400]
-    umaal r11, r10, lr, r3
-    umaal r10, r1, r9, r3
-    umaal r1, r6, r0, r3
-    mov.w r4, #0
-    umaal r11, r4, r12, r2
-    umaal r4, r10, lr, r2
-    umaal r10, r1, r9, r2
-    umaal r1, r6, r0, r2
-    mov.w r2, #0
-    fetch r5, 7
-    umaal r4, r2, r12, r5
-    umaal r2, r10, lr, r5
-    umaal r10, r1, r9, r5
-    umaal r1, r6, r0, r5
-    mov.w r5, #0
-    umaal r2, r5, r12, r8
-    umaal r5, r10, lr, r8
-    umaal r10, r1, r9, r8
-    umaal r1, r6, r0, r8
-    ldr.w r0, [sp, #240]
-    ldr.w r12, [sp, #268]
-    ldr.w lr, [sp, #244]
-    ldr.w r8, [sp, #272]
-    ldr.w r9, [sp, #248]
-    sbcs.w r0, r0, r12
-    sbcs.w r12, lr, r8
-    ldr.w lr, [sp, #276]
-    sbcs.w lr, r9, lr
-    mov.w r8, #0
-    fetch r9, 1
-    umaal r11, r8, r0, r9
-    umaal r8, r4, r12, r9
-    umaal r4, r2, lr, r9
-    ldr.w r9, [sp, #356]
-    str.w r11, [sp, #404]
-    mov.w r11, #0
-    umaal r8, r11, r0, r9
-    str.w r8, [sp, #416]
-    umaal r11, r4, r12, r9
-    umaal r4, r2, lr, r9
-    mov.w r8, #0
+    umaal r5, r11, lr, r7
     umaal r11, r8, r0, r7
-    umaal r8, r4, r12, r7
-    umaal r4, r2, lr, r7
-    umaal r8, r5, r0, r3
-    umaal r5, r4, r12, r3
-    umaal r4, r2, lr, r3
-    ldr.w r3, [sp, #364]
-    str.w r11, [sp, #420]
-    umaal r5, r10, r0, r3
-    umaal r10, r4, r12, r3
-    umaal r4, r2, lr, r3
-    fetch r3, 7
-    fetch r11, 2
-    umaal r10, r1, r0, r3
-    umaal r1, r4, r12, r3
-    umaal r4, r2, lr, r3
-    umaal r1, r6, r0, r11
-    umaal r6, r4, r12, r11
-    umaal r4, r2, lr, r11
-    sbc.w r12, r2, r2
-    fetch r0, 1
-    ldr.w r3, [sp, #368]
-    ldr.w lr, [sp, #224]
-    ldr.w r11, [sp, #376]
-    str.w r12, [sp, #424]
-    bic.w r0, r12, r0
-    umaal r8, r0, r3, lr
-    str.w r8, [sp, #428]
-    umaal r0, r5, r11, lr
-    fetch r8, 3
-    umaal r5, r10, r8, lr
-    bic.w lr, r12, r9
-    ldr.w r9, [sp, #228]
-    umaal r0, lr, r3, r9
-    umaal lr, r5, r11, r9
-    umaal r5, r10, r8, r9
-    ldr.w r9, [sp, #232]
-    str.w r0, [sp, #432]
-    bic.w r0, r12, r7
-    umaal lr, r0, r3, r9
-    ldr.w r7, [sp, #236]
-    str.w lr, [sp, #436]
-    umaal r0, r5, r11, r9
-    umaal r5, r10, r8, r9
-    umaal r0, r1, r3, r7
-    umaal r1, r5, r11, r7
-    umaal r5, r10, r8, r7
-    ldr.w r7, [sp, #240]
-    ldr.w lr, [sp, #244]
-    umaal r1, r6, r3, r7
-    umaal r6, r5, r11, r7
-    umaal r5, r10, r8, r7
-    umaal r6, r4, r3, lr
-    umaal r4, r5, r11, lr
-    umaal r5, r10, r8, lr
-    ldr.w r7, [sp, #248]
-    ldr.w lr, [sp, #224]
-    umaal r4, r2, r3, r7
-    umaal r2, r5, r11, r7
-    umaal r5, r10, r8, r7
-    fetch r3, 4
-    ldr.w r8, [sp, #384]
-    ldr.w r11, [sp, #372]
-    str.w r10, [sp, #440]
-    bic.w r3, r12, r3
-    fetch r10, 0
-    str.w r5, [sp, #444]
-    umaal r0, r3, r10, lr
-    fetch r5, 5
-    ldr.n r7, [sp, #380]
-    str.n r0, [sp, #448]
-    umaal r3, r1, r8, lr
-    umaal r1, r6, r11, lr
-    umaal r6, r4, r7, lr
-    umaal r4, r2, r5, lr
-    ldr.w r0, [sp, #364]
-    ldr.w lr, [sp, #228]
-    bic.w r0, r12, r0
-    umaal r3, r0, r10, lr
-    umaal r0, r1, r8, lr
-    umaal r1, r6, r11, lr
-    umaal r6, r4, r7, lr
-    umaal r4, r2, r5, lr
-    fetch lr, 7
-    str.w r3, [sp, #384]
-    bic.w r3, r12, lr
-    umaal r0, r3, r10, r9
-    umaal r3, r1, r8, r9
-    umaal r1, r6, r11, r9
-    umaal r6, r4, r7, r9
-    umaal r4, r2, r5, r9
-    fetch lr, 2
-    ldr.w r9, [sp, #236]
-    str.w r0, [sp, #452]
-    bic.w lr, r12, lr
-    umaal r3, lr, r10, r9
-    umaal lr, r1, r8, r9
-    umaal r1, r6, r11, r9
-    umaal r6, r4, r7, r9
-    umaal r4, r2, r5, r9
-    ldr.w r0, [sp, #240]
-    ldr.w r9, [sp, #444]
-    str.w r3, [sp, #456]
-    mov.w r3, #0
-    umaal lr, r3, r10, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r4, r7, r0
-    umaal r4, r2, r5, r0
-    ldr.w r0, [sp, #244]
-    umaal r3, r9, r10, r0
-    keep 0, r3
-    umaal r9, r1, r8, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r4, r7, r0
-    umaal r4, r2, r5, r0
-    ldr.n r0, [sp, #440]
-    ldr.n r3, [sp, #248]
-    umaal r9, r0, r10, r3
-    umaal r0, r1, r8, r3
-    umaal r1, r6, r11, r3
-    umaal r6, r4, r7, r3
-    umaal r4, r2, r5, r3
+    umaal r8, r10, r1, r7
+    umaal r10, r9, r2, r7
+    ldr.n r7, [sp, #360]
+    str.n r5, [sp, #392]
+    umaal r11, r12, lr, r7
+    ldr.w r5, [sp, #364]
+    str.w r11, [sp, #396]
+    umaal r12, r8, r0, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r9, r2, r7
+    umaal r12, r6, lr, r4
+    str.w r12, [sp, #400]
+    umaal r6, r8, r0, r4
+    umaal r8, r10, r1, r4
+    umaal r10, r9, r2, r4
+    mov.w r11, #0
+    umaal r6, r11, lr, r5
+    umaal r11, r8, r0, r5
+    umaal r8, r10, r1, r5
+    umaal r10, r9, r2, r5
+    mov.w r5, #0
+    fetch r12, 7
+    umaal r11, r5, lr, r12
+    umaal r5, r8, r0, r12
+    umaal r8, r10, r1, r12
+    umaal r10, r9, r2, r12
+    mov.w r12, #0
+    umaal r5, r12, lr, r3
+    umaal r12, r8, r0, r3
+    umaal r8, r10, r1, r3
+    umaal r10, r9, r2, r3
+    ldr.n r0, [sp, #240]
+    ldr.n r1, [sp, #268]
+    ldr.n r2, [sp, #244]
+    ldr.n r3, [sp, #272]
+    ldr.w lr, [sp, #248]
+    sbcs.n r0, r1
+    sbcs.n r2, r3
+    ldr.n r1, [sp, #276]
+    sbcs.w lr, lr, r1
+    movs.n r1, #0
     fetch r3, 1
-    ldr.n r5, [sp, #368]
-    ldr.n r7, [sp, #356]
-    ldr.w r11, [sp, #376]
-    str.n r2, [sp, #440]
-    adds.n r2, r3, r5
-    adcs.w r11, r7, r11
-    fetch r3, 3
+    umaal r6, r1, r0, r3
+    umaal r1, r11, r2, r3
+    umaal r11, r5, lr, r3
+    ldr.n r3, [sp, #356]
+    str.n r6, [sp, #404]
+    movs.n r6, #0
+    umaal r1, r6, r0, r3
+    str.n r1, [sp, #416]
+    umaal r6, r11, r2, r3
+    umaal r11, r5, lr, r3
+    movs.n r1, #0
+    umaal r6, r1, r0, r7
+    umaal r1, r11, r2, r7
+    umaal r11, r5, lr, r7
+    umaal r1, r12, r0, r4
+    umaal r12, r11, r2, r4
+    umaal r11, r5, lr, r4
+    ldr.n r4, [sp, #364]
+    str.w r6, [sp, #420]
+    umaal r12, r8, r0, r4
+    umaal r8, r11, r2, r4
+    umaal r11, r5, lr, r4
+    fetch r4, 7
+    fetch r6, 2
+    umaal r8, r10, r0, r4
+    umaal r10, r11, r2, r4
+    umaal r11, r5, lr, r4
+    umaal r10, r9, r0, r6
+    umaal r9, r11, r2, r6
+    umaal r11, r5, lr, r6
+    sbc.w r0, r5, r5
+    fetch r2, 1
+    ldr.w lr, [sp, #368]
+    ldr.n r4, [sp, #224]
+    ldr.n r6, [sp, #376]
+    str.n r0, [sp, #424]
+    bic.w r2, r0, r2
+    umaal r1, r2, lr, r4
+    str.n r1, [sp, #428]
+    umaal r2, r12, r6, r4
+    fetch r1, 3
+    umaal r12, r8, r1, r4
+    bic.w r3, r0, r3
+    ldr.w r4, [sp, #228]
+    umaal r2, r3, lr, r4
+    umaal r3, r12, r6, r4
+    umaal r12, r8, r1, r4
+    ldr.n r4, [sp, #232]
+    str.n r2, [sp, #432]
+    bic.w r7, r0, r7
+    umaal r3, r7, lr, r4
+    ldr.n r2, [sp, #236]
+    str.n r3, [sp, #436]
+    umaal r7, r12, r6, r4
+    umaal r12, r8, r1, r4
+    umaal r7, r10, lr, r2
+    umaal r10, r12, r6, r2
+    umaal r12, r8, r1, r2
+    ldr.n r2, [sp, #240]
+    ldr.n r3, [sp, #244]
+    umaal r10, r9, lr, r2
+    umaal r9, r12, r6, r2
+    umaal r12, r8, r1, r2
+    umaal r9, r11, lr, r3
+    umaal r11, r12, r6, r3
+    umaal r12, r8, r1, r3
+    ldr.n r2, [sp, #248]
+    ldr.n r3, [sp, #224]
+    umaal r11, r5, lr, r2
+    umaal r5, r12, r6, r2
+    umaal r12, r8, r1, r2
+    fetch lr, 4
+    ldr.n r1, [sp, #384]
+    ldr.n r2, [sp, #372]
+    str.w r8, [sp, #440]
+    bic.w lr, r0, lr
+    fetch r8, 0
+    str.w r12, [sp, #444]
+    umaal r7, lr, r8, r3
+    fetch r12, 5
+    ldr.n r6, [sp, #380]
+    str.n r7, [sp, #448]
+    umaal lr, r10, r1, r3
+    umaal r10, r9, r2, r3
+    umaal r9, r11, r6, r3
+    umaal r11, r5, r12, r3
+    ldr.n r3, [sp, #364]
+    ldr.n r7, [sp, #228]
+    bic.w r3, r0, r3
+    umaal lr, r3, r8, r7
+    umaal r3, r10, r1, r7
+    umaal r10, r9, r2, r7
+    umaal r9, r11, r6, r7
+    umaal r11, r5, r12, r7
+    fetch r7, 7
+    str.w lr, [sp, #384]
+    bic.w r7, r0, r7
+    umaal r3, r7, r8, r4
+    umaal r7, r10, r1, r4
+    umaal r10, r9, r2, r4
+    umaal r9, r11, r6, r4
+    umaal r11, r5, r12, r4
+    fetch lr, 2
+    ldr.n r4, [sp, #236]
+    str.n r3, [sp, #452]
+    bic.w r3, r0, lr
+    umaal r7, r3, r8, r4
+    umaal r3, r10, r1, r4
+    umaal r10, r9, r2, r4
+    umaal r9, r11, r6, r4
+    umaal r11, r5, r12, r4
+    ldr.n r4, [sp, #240]
+    ldr.w lr, [sp, #444]
+    str.n r7, [sp, #456]
+    movs.n r7, #0
+    umaal r3, r7, r8, r4
+    umaal r7, r10, r1, r4
+    umaal r10, r9, r2, r4
+    umaal r9, r11, r6, r4
+    umaal r11, r5, r12, r4
+    ldr.n r4, [sp, #244]
+    umaal r7, lr, r8, r4
+    keep 0, r7
+    umaal lr, r10, r1, r4
+    umaal r10, r9, r2, r4
+    umaal r9, r11, r6, r4
+    umaal r11, r5, r12, r4
+    ldr.n r4, [sp, #440]
+    ldr.n r7, [sp, #248]
+    umaal lr, r4, r8, r7
+    umaal r4, r10, r1, r7
+    umaal r10, r9, r2, r7
+    umaal r9, r11, r6, r7
+    umaal r11, r5, r12, r7
+    fetch r12, 1
+    ldr.n r2, [sp, #368]
+    ldr.n r6, [sp, #356]
+    ldr.n r7, [sp, #376]
+    str.n r5, [sp, #440]
+    adds.w r12, r12, r2
+    adcs.n r6, r7
+    fetch r2, 3
     fetch r5, 4
     ldr.n r7, [sp, #360]
-    str.n r4, [sp, #444]
-    adcs.w r3, r7, r3
-    adcs.w r10, r5, r10
-    ldr.n r4, [sp, #364]
+    str.w r11, [sp, #444]
+    adcs.w r11, r7, r2
+    adcs.w r8, r5, r8
+    ldr.n r2, [sp, #364]
     ldr.n r5, [sp, #252]
-    ldr.w r7, [sp, #256]
-    adcs.w r8, r4, r8
-    lsl.w r4, r12, #1
-    umaal lr, r4, r2, r5
-    keep 1, lr
-    fetch lr, 0
-    umaal r4, lr, r11, r5
-    umaal lr, r9, r3, r5
-    umaal r9, r0, r10, r5
-    umaal r0, r1, r8, r5
-    mov.w r5, r12
-    umaal r4, r5, r2, r7
-    umaal r5, lr, r11, r7
-    umaal lr, r9, r3, r7
-    umaal r9, r0, r10, r7
-    umaal r0, r1, r8, r7
-    ldr.w r7, [sp, #260]
-    keep 0, r4
-    mov.w r4, r12
-    umaal r5, r4, r2, r7
-    umaal r4, lr, r11, r7
-    umaal lr, r9, r3, r7
-    umaal r9, r0, r10, r7
-    umaal r0, r1, r8, r7
+    ldr.n r7, [sp, #256]
+    adcs.n r2, r1
+    lsl.w r1, r0, #1
+    umaal r3, r1, r12, r5
+    keep 1, r3
+    fetch r3, 0
+    umaal r1, r3, r6, r5
+    umaal r3, lr, r11, r5
+    umaal lr, r4, r8, r5
+    umaal r4, r10, r2, r5
+    mov.n r5, r0
+    umaal r1, r5, r12, r7
+    umaal r5, r3, r6, r7
+    umaal r3, lr, r11, r7
+    umaal lr, r4, r8, r7
+    umaal r4, r10, r2, r7
+    ldr.n r7, [sp, #260]
+    keep 0, r1
+    mov.n r1, r0
+    umaal r5, r1, r12, r7
+    umaal r1, r3, r6, r7
+    umaal r3, lr, r11, r7
+    umaal lr, r4, r8, r7
+    umaal r4, r10, r2, r7
     ldr.n r7, [sp, #264]
     str.n r5, [sp, #356]
-    mov.w r5, r12
-    umaal r4, r5, r2, r7
-    umaal r5, lr, r11, r7
-    umaal lr, r9, r3, r7
-    umaal r9, r0, r10, r7
-    umaal r0, r1, r8, r7
+    mov.n r5, r0
+    umaal r1, r5, r12, r7
+    umaal r5, r3, r6, r7
+    umaal r3, lr, r11, r7
+    umaal lr, r4, r8, r7
+    umaal r4, r10, r2, r7
     ldr.n r7, [sp, #268]
-    str.n r4, [sp, #360]
-    umaal r5, r12, r2, r7
-    ldr.n r4, [sp, #272]
+    str.n r1, [sp, #360]
+    umaal r5, r0, r12, r7
+    ldr.n r1, [sp, #272]
     str.n r5, [sp, #364]
-    umaal r12, lr, r11, r7
-    umaal lr, r9, r3, r7
-    umaal r9, r0, r10, r7
-    umaal r0, r1, r8, r7
-    umaal r12, r6, r2, r4
-    umaal r6, lr, r11, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r0, r10, r4
-    umaal r0, r1, r8, r4
-    ldr.n r4, [sp, #444]
+    umaal r0, r3, r6, r7
+    umaal r3, lr, r11, r7
+    umaal lr, r4, r8, r7
+    umaal r4, r10, r2, r7
+    umaal r0, r9, r12, r1
+    umaal r9, r3, r6, r1
+    umaal r3, lr, r11, r1
+    umaal lr, r4, r8, r1
+    umaal r4, r10, r2, r1
+    ldr.n r1, [sp, #444]
     ldr.n r5, [sp, #276]
-    umaal r6, r4, r2, r5
-    umaal r4, lr, r11, r5
-    umaal lr, r9, r3, r5
-    umaal r9, r0, r10, r5
-    umaal r0, r1, r8, r5
-    fetch r2, 7
-    ldr.w r3, [sp, #372]
+    umaal r9, r1, r12, r5
+    umaal r1, r3, r6, r5
+    umaal r3, lr, r11, r5
+    umaal lr, r4, r8, r5
+    umaal r4, r10, r2, r5
+    fetch r11, 7
+    ldr.w r12, [sp, #372]
     ldr.w r8, [sp, #380]
-    ldr.w r10, [sp, #424]
-    ldr.w r11, [sp, #252]
-    adcs.w r2, r2, r3
-    fetch r3, 2
-    adcs.w r3, r3, r8
+    ldr.n r2, [sp, #424]
+    ldr.n r6, [sp, #252]
+    adcs.w r11, r11, r12
+    fetch r12, 2
+    adcs.w r12, r12, r8
     fetch r8, 5
     adcs r8, r8, #0
-    umaal r12, r10, r2, r11
-    str.w r12, [sp, #368]
-    umaal r10, r6, r3, r11
-    umaal r6, r4, r8, r11
-    ldr.w r12, [sp, #424]
-    ldr.w r11, [sp, #256]
-    umaal r10, r12, r2, r11
-    str.w r10, [sp, #372]
-    umaal r12, r6, r3, r11
-    umaal r6, r4, r8, r11
-    ldr.w r10, [sp, #440]
-    ldr.w r11, [sp, #260]
-    umaal r12, r10, r2, r11
-    umaal r10, r6, r3, r11
-    umaal r6, r4, r8, r11
-    ldr.w r11, [sp, #264]
-    umaal r10, lr, r2, r11
-    umaal lr, r6, r3, r11
-    umaal r6, r4, r8, r11
-    umaal lr, r9, r2, r7
-    umaal r9, r6, r3, r7
-    umaal r6, r4, r8, r7
-    ldr.w r7, [sp, #272]
-    ldr.w r11, [sp, #388]
-    umaal r9, r0, r2, r7
-    umaal r0, r6, r3, r7
-    umaal r6, r4, r8, r7
-    umaal r0, r1, r2, r5
-    umaal r1, r6, r3, r5
-    umaal r6, r4, r8, r5
-    fetch r2, 1
-    adds.w r2, r2, r12
-    mov.w r8, #0
-    mov.w r3, #1
-    umaal r12, r8, r2, r3
-    mov.w r5, #0
-    umaal r11, r5, r2, r3
-    fetch r2, 0
-    ldr.w r7, [sp, #392]
-    str.w r11, [sp, #376]
-    adcs.w r2, r2, r10
-    umaal r10, r8, r2, r3
-    umaal r7, r5, r2, r3
-    ldr.w r2, [sp, #356]
-    ldr.w r11, [sp, #396]
-    str.w r7, [sp, #380]
-    adcs.w r2, r2, lr
-    umaal lr, r8, r2, r3
-    umaal r11, r5, r2, r3
-    ldr.n r2, [sp, #360]
-    ldr.n r7, [sp, #400]
-    keep 5, r11
-    adcs.w r2, r2, r9
-    umaal r9, r8, r2, r3
-    umaal r7, r5, r2, r3
-    ldr.w r2, [sp, #364]
-    ldr.w r11, [sp, #404]
-    keep 4, r7
-    adcs.w r2, r2, r0
-    umaal r0, r8, r2, r3
-    umaal r11, r5, r2, r3
-    ldr.n r2, [sp, #368]
-    ldr.n r7, [sp, #416]
-    str.w r11, [sp, #356]
-    adcs.w r2, r2, r1
-    umaal r1, r8, r2, r3
-    umaal r7, r5, r2, r3
-    ldr.w r2, [sp, #372]
-    ldr.w r11, [sp, #420]
-    str.n r7, [sp, #360]
-    adcs.n r2, r6
-    umaal r6, r8, r2, r3
-    umaal r11, r5, r2, r3
-    adcs r2, r4, #0
-    add.w r7, r8, r2
-    add.w r4, r7, r4
-    add.w r2, r5, r2
-    ldr.n r5, [sp, #428]
-    ldr.n r7, [sp, #432]
-    ldr.w r8, [sp, #436]
-    str.w r11, [sp, #364]
-    umaal r12, r2, r5, r3
-    ldr.w r5, [sp, #448]
-    str.w r12, [sp, #368]
-    umaal r10, r2, r7, r3
-    ldr.w r7, [sp, #384]
-    ldr.w r12, [sp, #452]
-    str.w r10, [sp, #372]
-    umaal lr, r2, r8, r3
-    umaal r9, r2, r5, r3
-    umaal r0, r2, r7, r3
-    str.w lr, [sp, #388]
-    umaal r1, r2, r12, r3
-    ldr.n r5, [sp, #456]
-    str.n r0, [sp, #384]
-    umaal r6, r2, r5, r3
-    add.w r0, r2, r4
-    str.n r1, [sp, #392]
-    str.n r6, [sp, #396]
-    keep 3, r9
-    mov.w r1, #0
-    fetch r2, 6
-    fetch r3, 8
-    fetch r4, 5
-    fetch r5, 9
-    ldr.n r6, [sp, #376]
-    ldr.n r7, [sp, #380]
-    ldr.w r12, [sp, #356]
-    str.w r0, [sp, #400]
-    umaal r6, r1, r2, r2
-    keep 1, r6
-    adds.w lr, r2, r2
-    umaal r1, r7, lr, r3
-    keep 6, r1
-    and.w r8, r3, r2, asr #31
-    umaal r7, r8, r3, r3
-    adcs.w r9, r3, r3
-    umaal r7, r4, lr, r5
-    umaal r4, r8, r9, r5
-    and.w r10, r5, r3, asr #31
-    fetch r0, 4
-    fetch r1, 10
-    str.w r7, [sp, #404]
-    umaal r8, r10, r5, r5
-    adcs.w r2, r5, r5
-    umaal r4, r0, lr, r1
-    fetch r3, 11
-    str.w r4, [sp, #416]
-    umaal r0, r8, r9, r1
-    umaal r8, r10, r2, r1
-    and.w r4, r1, r5, asr #31
-    umaal r10, r4, r1, r1
-    adcs.w r5, r1, r1
-    umaal r0, r12, lr, r3
-    ldr.n r6, [sp, #360]
-    ldr.n r7, [sp, #408]
-    str.w r0, [sp, #420]
-    umaal r12, r8, r9, r3
-    umaal r8, r10, r2, r3
-    umaal r10, r4, r5, r3
-    and.w r0, r3, r1, asr #31
-    umaal r4, r0, r3, r3
-    adcs.w r1, r3, r3
-    umaal r12, r6, lr, r7
-    str.w r12, [sp, #424]
-    umaal r6, r8, r9, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r4, r5, r7
-    umaal r4, r0, r1, r7
-    and.w r12, r7, r3, asr #31
-    umaal r0, r12, r7, r7
-    adcs.w r3, r7, r7
-    fetch r7, 12
-    umaal r6, r11, lr, r7
-    umaal r11, r8, r9, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r4, r5, r7
-    umaal r4, r0, r1, r7
-    umaal r0, r12, r3, r7
-    ldr.n r7, [sp, #368]
-    str.n r6, [sp, #428]
-    fetch r6, 13
-    umaal r11, r7, lr, r6
-    umaal r7, r8, r9, r6
-    umaal r8, r10, r2, r6
-    umaal r10, r4, r5, r6
-    umaal r4, r0, r1, r6
-    umaal r0, r12, r3, r6
-    ldr.w r6, [sp, #372]
-    str.w r11, [sp, #432]
-    fetch r11, 14
-    umaal r7, r6, lr, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r10, r2, r11
-    umaal r10, r4, r5, r11
-    umaal r4, r0, r1, r11
-    umaal r0, r12, r3, r11
-    ldr.w r11, [sp, #388]
-    str.w r7, [sp, #436]
-    fetch r7, 15
-    umaal r6, r11, lr, r7
-    keep 0, r6
-    umaal r11, r8, r9, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r4, r5, r7
-    umaal r4, r0, r1, r7
-    umaal r0, r12, r3, r7
-    fetch r6, 3
-    fetch r7, 16
-    umaal r11, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r4, r5, r7
-    umaal r4, r0, r1, r7
-    umaal r0, r12, r3, r7
-    ldr.w r7, [sp, #384]
-    str.w r11, [sp, #440]
-    fetch r11, 17
-    umaal r6, r7, lr, r11
-    umaal r7, r8, r9, r11
-    umaal r8, r10, r2, r11
-    umaal r10, r4, r5, r11
-    umaal r4, r0, r1, r11
-    umaal r0, r12, r3, r11
-    ldr.w r11, [sp, #392]
-    str.w r6, [sp, #444]
-    fetch r6, 18
-    umaal r7, r11, lr, r6
-    keep 2, r7
-    umaal r11, r8, r9, r6
-    umaal r8, r10, r2, r6
-    umaal r10, r4, r5, r6
-    umaal r4, r0, r1, r6
-    umaal r0, r12, r3, r6
-    ldr.n r6, [sp, #396]
-    ldr.n r7, [sp, #412]
-    umaal r11, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r10, r2, r7
-    umaal r10, r4, r5, r7
-    umaal r4, r0, r1, r7
-    umaal r0, r12, r3, r7
-    fetch r1, 12
-    fetch r2, 2
-    ldr.w r3, [sp, #408]
-    and.w r3, r1, r3, asr #31
-    umaal r3, r2, r1, r1
-    fetch r5, 13
-    str.w r3, [sp, #408]
-    adcs.w r3, r1, r1
-    umaal r2, r11, r3, r5
-    fetch lr, 14
-    str.w r2, [sp, #412]
-    and.w r9, r5, r1, asr #31
-    umaal r11, r9, r5, r5
-    adcs.w r1, r5, r5
-    umaal r11, r6, r3, lr
-    fetch r2, 15
-    str.w r11, [sp, #448]
-    umaal r6, r9, r1, lr
-    and.w r11, lr, r5, asr #31
-    umaal r9, r11, lr, lr
-    adcs.w r5, lr, lr
-    umaal r6, r8, r3, r2
-    str.w r6, [sp, #452]
-    umaal r8, r9, r1, r2
-    umaal r9, r11, r5, r2
-    fetch r6, 16
-    umaal r8, r10, r3, r6
-    keep 2, r8
-    umaal r10, r9, r1, r6
-    umaal r9, r11, r5, r6
-    fetch r8, 17
-    umaal r10, r4, r3, r8
-    str.w r10, [sp, #456]
-    umaal r4, r9, r1, r8
-    umaal r9, r11, r5, r8
-    fetch r10, 18
-    umaal r4, r0, r3, r10
-    umaal r0, r9, r1, r10
-    umaal r9, r11, r5, r10
-    umaal r0, r12, r3, r7
-    umaal r12, r9, r1, r7
-    umaal r9, r11, r5, r7
-    and.w lr, r2, lr, asr #31
-    umaal lr, r4, r2, r2
-    adcs.w r1, r2, r2
-    umaal r4, r0, r1, r6
-    str.w r4, [sp, #460]
-    and.w r2, r6, r2, asr #31
-    umaal r0, r2, r6, r6
-    adcs.w r3, r6, r6
-    umaal r0, r12, r1, r8
-    umaal r12, r2, r3, r8
-    and.w r4, r8, r6, asr #31
-    umaal r2, r4, r8, r8
-    adcs.w r5, r8, r8
-    umaal r12, r9, r1, r10
-    umaal r9, r2, r3, r10
-    umaal r2, r4, r5, r10
-    and.w r8, r10, r8, asr #31
-    umaal r4, r8, r10, r10
-    adcs.w r6, r10, r10
-    umaal r9, r11, r1, r7
-    umaal r11, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r1, [sp, #448]
-    ldr.n r3, [sp, #432]
-    ldr.n r5, [sp, #452]
-    str.n r0, [sp, #464]
-    umaal r4, r8, r6, r7
-    and.w r10, r7, r10, asr #31
-    umaal r8, r10, r7, r7
-    adds.w r0, r1, r12
-    mov.w r1, #0
-    mov.w r6, #1
-    umaal r12, r1, r0, r6
-    mov.w r7, #0
-    umaal r12, r7, r3, r6
-    adcs.w r3, r5, r9
-    ldr.n r5, [sp, #436]
-    str.n r3, [sp, #432]
-    umaal r9, r1, r3, r6
-    umaal r9, r7, r5, r6
-    fetch r3, 2
-    fetch r5, 0
-    adcs.w r3, r3, r11
-    umaal r11, r1, r3, r6
-    umaal r11, r7, r5, r6
-    ldr.n r5, [sp, #456]
-    str.n r3, [sp, #436]
-    adcs.w r3, r5, r2
-    ldr.n r5, [sp, #440]
-    str.n r3, [sp, #448]
-    umaal r2, r1, r3, r6
-    umaal r2, r7, r5, r6
-    adcs.w r3, lr, r4
-    ldr.w r5, [sp, #444]
-    ldr.w lr, [sp, #460]
-    str.w r3, [sp, #440]
-    umaal r4, r1, r3, r6
-    umaal r4, r7, r5, r6
-    adcs.w r3, lr, r8
-    ldr.w r5, [sp, #408]
-    ldr.w lr, [sp, #464]
-    str.w r3, [sp, #444]
-    umaal r8, r1, r3, r6
-    umaal r8, r7, r5, r6
-    adcs.w r3, lr, r10
-    ldr.w r5, [sp, #412]
-    ldr.w lr, [sp, #400]
-    str.w r3, [sp, #408]
-    umaal r10, r1, r3, r6
-    umaal r10, r7, r5, r6
-    mov.w r5, #0
-    adcs r5, r5, #0
-    add.w r1, r1, r7
-    add.w r1, r1, r5
-    add.w r1, r1, lr
-    ldr.w lr, [sp, #428]
-    ldr.w r7, [sp, #432]
-    adds.w r3, lr, r3
-    adcs r3, r1, #1
-    add.w r3, r3, r5
-    adds.w r3, r12, r3
-    adcs r3, r9, #0
-    adcs r3, r11, #0
-    adcs r3, r2, #0
-    adcs r3, r4, #0
-    adcs r3, r8, #0
-    adcs r3, r10, #0
-    adcs r1, r1, #0
-    fetch r3, 1
-    str.w r1, [sp, #412]
-    umaal r3, r1, r0, r6
-    fetch r0, 6
-    str.n r3, [sp, #428]
-    str.n r3, [sp, #112]
-    umaal r0, r1, r7, r6
-    ldr.n r3, [sp, #404]
-    ldr.n r7, [sp, #436]
-    str.n r0, [sp, #432]
-    str.n r0, [sp, #116]
-    umaal r3, r1, r7, r6
-    ldr.n r0, [sp, #416]
-    ldr.n r7, [sp, #448]
-    str.n r3, [sp, #404]
-    str.n r3, [sp, #120]
-    umaal r0, r1, r7, r6
-    ldr.n r3, [sp, #420]
-    ldr.n r7, [sp, #440]
-    str.n r0, [sp, #416]
-    str.n r0, [sp, #124]
-    umaal r3, r1, r7, r6
+    umaal r0, r2, r11, r6
+    str.n r0, [sp, #368]
+    umaal r2, r9, r12, r6
+    umaal r9, r1, r8, r6
     ldr.n r0, [sp, #424]
-    ldr.n r7, [sp, #444]
-    str.w r3, [sp, #420]
-    umaal r0, r1, r7, r6
-    ldr.n r7, [sp, #408]
-    str.n r3, [sp, #128]
-    umaal lr, r1, r7, r6
-    ldr.n r3, [sp, #412]
-    ldr.n r7, [sp, #368]
-    str.w r0, [sp, #132]
-    add.w r1, r1, r5
-    add.w r1, r3, r1
-    adds.w r1, r12, r1
-    adcs r3, r9, #0
-    adcs r5, r11, #0
+    ldr.n r6, [sp, #256]
+    umaal r2, r0, r11, r6
+    str.n r2, [sp, #372]
+    umaal r0, r9, r12, r6
+    umaal r9, r1, r8, r6
+    ldr.n r2, [sp, #440]
+    ldr.n r6, [sp, #260]
+    umaal r0, r2, r11, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r1, r8, r6
+    ldr.w r6, [sp, #264]
+    umaal r2, r3, r11, r6
+    umaal r3, r9, r12, r6
+    umaal r9, r1, r8, r6
+    umaal r3, lr, r11, r7
+    umaal lr, r9, r12, r7
+    umaal r9, r1, r8, r7
+    ldr.n r6, [sp, #272]
+    ldr.n r7, [sp, #388]
+    umaal lr, r4, r11, r6
+    umaal r4, r9, r12, r6
+    umaal r9, r1, r8, r6
+    umaal r4, r10, r11, r5
+    umaal r10, r9, r12, r5
+    umaal r9, r1, r8, r5
+    fetch r5, 1
+    adds.n r5, r5, r0
+    mov.w r11, #0
+    mov.w r12, #1
+    umaal r0, r11, r5, r12
+    mov.w r8, #0
+    umaal r7, r8, r5, r12
+    fetch r5, 0
+    ldr.n r6, [sp, #392]
+    str.n r7, [sp, #376]
+    adcs.n r5, r2
+    umaal r2, r11, r5, r12
+    umaal r6, r8, r5, r12
+    ldr.n r5, [sp, #356]
+    ldr.n r7, [sp, #396]
+    str.n r6, [sp, #380]
+    adcs.n r5, r3
+    umaal r3, r11, r5, r12
+    umaal r7, r8, r5, r12
+    ldr.n r5, [sp, #360]
+    ldr.n r6, [sp, #400]
+    keep 5, r7
+    adcs.w r5, r5, lr
+    umaal lr, r11, r5, r12
+    umaal r6, r8, r5, r12
+    ldr.n r5, [sp, #364]
+    ldr.n r7, [sp, #404]
+    keep 4, r6
+    adcs.n r5, r4
+    umaal r4, r11, r5, r12
+    umaal r7, r8, r5, r12
+    ldr.n r5, [sp, #368]
+    ldr.n r6, [sp, #416]
+    str.n r7, [sp, #356]
+    adcs.w r5, r5, r10
+    umaal r10, r11, r5, r12
+    umaal r6, r8, r5, r12
+    ldr.n r5, [sp, #372]
+    ldr.n r7, [sp, #420]
+    str.w r6, [sp, #360]
+    adcs.w r5, r5, r9
+    umaal r9, r11, r5, r12
+    umaal r7, r8, r5, r12
+    adcs r5, r1, #0
+    add.n r11, r5
+    add.n r11, r1
+    add.n r8, r5
+    ldr.n r1, [sp, #428]
+    ldr.n r5, [sp, #432]
+    ldr.n r6, [sp, #436]
+    str.n r7, [sp, #364]
+    umaal r0, r8, r1, r12
+    ldr.n r1, [sp, #448]
+    str.n r0, [sp, #368]
+    umaal r2, r8, r5, r12
+    ldr.n r0, [sp, #384]
+    ldr.n r5, [sp, #452]
+    str.n r2, [sp, #372]
+    umaal r3, r8, r6, r12
+    umaal lr, r8, r1, r12
+    umaal r4, r8, r0, r12
+    str.n r3, [sp, #388]
+    umaal r10, r8, r5, r12
+    ldr.n r0, [sp, #456]
+    str.w r4, [sp, #384]
+    umaal r9, r8, r0, r12
+    add.w r0, r8, r11
+    str.w r10, [sp, #392]
+    str.w r9, [sp, #396]
+    keep 3, lr
+    mov.w r1, #0
+    fetch lr, 6
+    fetch r10, 8
+    fetch r11, 5
+    fetch r2, 9
+    ldr.n r3, [sp, #376]
+    ldr.n r4, [sp, #380]
+    ldr.n r5, [sp, #356]
+    str.n r0, [sp, #400]
+    umaal r3, r1, lr, lr
+    keep 1, r3
+    adds.w r12, lr, lr
+    umaal r1, r4, r12, r10
+    keep 6, r1
+    and.w r0, r10, lr, asr #31
+    umaal r4, r0, r10, r10
+    adcs.w lr, r10, r10
+    umaal r4, r11, r12, r2
+    umaal r11, r0, lr, r2
+    and.w r10, r2, r10, asr #31
+    fetch r1, 4
+    fetch r3, 10
+    str.w r4, [sp, #404]
+    umaal r0, r10, r2, r2
+    adcs.w r8, r2, r2
+    umaal r11, r1, r12, r3
+    fetch r9, 11
+    str.w r11, [sp, #416]
+    umaal r1, r0, lr, r3
+    umaal r0, r10, r8, r3
+    and.w r11, r3, r2, asr #31
+    umaal r10, r11, r3, r3
+    adcs.w r2, r3, r3
+    umaal r1, r5, r12, r9
+    ldr.n r4, [sp, #360]
+    ldr.n r6, [sp, #408]
+    str.w r1, [sp, #420]
+    umaal r5, r0, lr, r9
+    umaal r0, r10, r8, r9
+    umaal r10, r11, r2, r9
+    and.w r3, r9, r3, asr #31
+    umaal r11, r3, r9, r9
+    adcs.w r1, r9, r9
+    umaal r5, r4, r12, r6
+    str.w r5, [sp, #424]
+    umaal r4, r0, lr, r6
+    umaal r0, r10, r8, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r3, r1, r6
+    and.w r5, r6, r9, asr #31
+    umaal r3, r5, r6, r6
+    adcs.w r9, r6, r6
+    fetch r6, 12
+    umaal r4, r7, r12, r6
+    umaal r7, r0, lr, r6
+    umaal r0, r10, r8, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r5, r9, r6
+    ldr.n r6, [sp, #368]
+    str.n r4, [sp, #428]
+    fetch r4, 13
+    umaal r7, r6, r12, r4
+    umaal r6, r0, lr, r4
+    umaal r0, r10, r8, r4
+    umaal r10, r11, r2, r4
+    umaal r11, r3, r1, r4
+    umaal r3, r5, r9, r4
+    ldr.n r4, [sp, #372]
+    str.n r7, [sp, #432]
+    fetch r7, 14
+    umaal r6, r4, r12, r7
+    umaal r4, r0, lr, r7
+    umaal r0, r10, r8, r7
+    umaal r10, r11, r2, r7
+    umaal r11, r3, r1, r7
+    umaal r3, r5, r9, r7
+    ldr.n r7, [sp, #388]
+    str.n r6, [sp, #436]
+    fetch r6, 15
+    umaal r4, r7, r12, r6
+    keep 0, r4
+    umaal r7, r0, lr, r6
+    umaal r0, r10, r8, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r5, r9, r6
+    fetch r4, 3
+    fetch r6, 16
+    umaal r7, r4, r12, r6
+    umaal r4, r0, lr, r6
+    umaal r0, r10, r8, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r5, r9, r6
+    ldr.n r6, [sp, #384]
+    str.n r7, [sp, #440]
+    fetch r7, 17
+    umaal r4, r6, r12, r7
+    umaal r6, r0, lr, r7
+    umaal r0, r10, r8, r7
+    umaal r10, r11, r2, r7
+    umaal r11, r3, r1, r7
+    umaal r3, r5, r9, r7
+    ldr.n r7, [sp, #392]
+    str.n r4, [sp, #444]
+    fetch r4, 18
+    umaal r6, r7, r12, r4
+    keep 2, r6
+    umaal r7, r0, lr, r4
+    umaal r0, r10, r8, r4
+    umaal r10, r11, r2, r4
+    umaal r11, r3, r1, r4
+    umaal r3, r5, r9, r4
+    ldr.n r4, [sp, #396]
+    ldr.n r6, [sp, #412]
+    umaal r7, r4, r12, r6
+    umaal r4, r0, lr, r6
+    umaal r0, r10, r8, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r3, r1, r6
+    umaal r3, r5, r9, r6
+    fetch lr, 12
+    fetch r12, 2
+    ldr.w r1, [sp, #408]
+    and.w r1, lr, r1, asr #31
+    umaal r1, r12, lr, lr
+    fetch r8, 13
+    str.w r1, [sp, #408]
+    adcs.w r1, lr, lr
+    umaal r12, r7, r1, r8
+    fetch r2, 14
+    str.w r12, [sp, #412]
+    and.w lr, r8, lr, asr #31
+    umaal r7, lr, r8, r8
+    adcs.w r12, r8, r8
+    umaal r7, r4, r1, r2
+    fetch r9, 15
+    str.w r7, [sp, #448]
+    umaal r4, lr, r12, r2
+    and.w r8, r2, r8, asr #31
+    umaal lr, r8, r2, r2
+    adcs.w r7, r2, r2
+    umaal r4, r0, r1, r9
+    str.w r4, [sp, #452]
+    umaal r0, lr, r12, r9
+    umaal lr, r8, r7, r9
+    fetch r4, 16
+    umaal r0, r10, r1, r4
+    keep 2, r0
+    umaal r10, lr, r12, r4
+    umaal lr, r8, r7, r4
+    fetch r0, 17
+    umaal r10, r11, r1, r0
+    str.w r10, [sp, #456]
+    umaal r11, lr, r12, r0
+    umaal lr, r8, r7, r0
+    fetch r10, 18
+    umaal r11, r3, r1, r10
+    umaal r3, lr, r12, r10
+    umaal lr, r8, r7, r10
+    umaal r3, r5, r1, r6
+    umaal r5, lr, r12, r6
+    umaal lr, r8, r7, r6
+    and.w r2, r9, r2, asr #31
+    umaal r2, r11, r9, r9
+    adcs.w r1, r9, r9
+    umaal r11, r3, r1, r4
+    str.w r11, [sp, #460]
+    and.w r9, r4, r9, asr #31
+    umaal r3, r9, r4, r4
+    adcs.w r7, r4, r4
+    umaal r3, r5, r1, r0
+    umaal r5, r9, r7, r0
+    and.w r11, r0, r4, asr #31
+    umaal r9, r11, r0, r0
+    adcs.w r4, r0, r0
+    umaal r5, lr, r1, r10
+    umaal lr, r9, r7, r10
+    umaal r9, r11, r4, r10
+    and.w r0, r10, r0, asr #31
+    umaal r11, r0, r10, r10
+    adcs.w r12, r10, r10
+    umaal lr, r8, r1, r6
+    umaal r8, r9, r7, r6
+    umaal r9, r11, r4, r6
+    ldr.n r1, [sp, #448]
+    ldr.n r4, [sp, #432]
+    ldr.n r7, [sp, #452]
+    str.n r3, [sp, #464]
+    umaal r11, r0, r12, r6
+    and.w r3, r6, r10, asr #31
+    umaal r0, r3, r6, r6
+    adds.n r1, r1, r5
+    mov.w r10, #0
+    mov.w r12, #1
+    umaal r5, r10, r1, r12
+    movs.n r6, #0
+    umaal r5, r6, r4, r12
+    adcs.w r7, r7, lr
+    ldr.n r4, [sp, #436]
+    str.n r7, [sp, #432]
+    umaal lr, r10, r7, r12
+    umaal lr, r6, r4, r12
+    fetch r4, 2
+    fetch r7, 0
+    adcs.w r4, r4, r8
+    umaal r8, r10, r4, r12
+    umaal r8, r6, r7, r12
+    ldr.n r7, [sp, #456]
+    str.n r4, [sp, #436]
+    adcs.w r7, r7, r9
+    ldr.n r4, [sp, #440]
+    str.n r7, [sp, #448]
+    umaal r9, r10, r7, r12
+    umaal r9, r6, r4, r12
+    adcs.w r2, r2, r11
+    ldr.n r4, [sp, #444]
+    ldr.n r7, [sp, #460]
+    str.n r2, [sp, #440]
+    umaal r11, r10, r2, r12
+    umaal r11, r6, r4, r12
+    adcs.n r7, r0
+    ldr.n r2, [sp, #408]
+    ldr.n r4, [sp, #464]
+    str.n r7, [sp, #444]
+    umaal r0, r10, r7, r12
+    umaal r0, r6, r2, r12
+    adcs.n r4, r3
+    ldr.n r2, [sp, #412]
+    ldr.n r7, [sp, #400]
+    str.n r4, [sp, #408]
+    umaal r3, r10, r4, r12
+    umaal r3, r6, r2, r12
+    movs.n r2, #0
     adcs r2, r2, #0
-    adcs r4, r4, #0
-    adcs r12, r8, #0
-    adcs r8, r10, #0
-    str.w lr, [sp, #136]
-    str.n r1, [sp, #140]
-    str.n r3, [sp, #144]
-    str.n r5, [sp, #148]
+    add.n r10, r6
+    add.n r10, r2
+    add.n r10, r7
+    ldr.n r6, [sp, #428]
+    ldr.n r7, [sp, #432]
+    adds.n r4, r6, r4
+    adcs r4, r10, #1
+    add.n r4, r2
+    adds.n r4, r5, r4
+    adcs r4, lr, #0
+    adcs r4, r8, #0
+    adcs r4, r9, #0
+    adcs r4, r11, #0
+    adcs r4, r0, #0
+    adcs r4, r3, #0
+    adcs r10, r10, #0
+    fetch r4, 1
+    str.w r10, [sp, #412]
+    umaal r4, r10, r1, r12
+    fetch r1, 6
+    str.n r4, [sp, #428]
+    str.n r4, [sp, #112]
+    umaal r1, r10, r7, r12
+    ldr.n r4, [sp, #404]
+    ldr.n r7, [sp, #436]
+    str.n r1, [sp, #432]
+    str.n r1, [sp, #116]
+    umaal r4, r10, r7, r12
+    ldr.n r1, [sp, #416]
+    ldr.n r7, [sp, #448]
+    str.n r4, [sp, #404]
+    str.n r4, [sp, #120]
+    umaal r1, r10, r7, r12
+    ldr.n r4, [sp, #420]
+    ldr.n r7, [sp, #440]
+    str.n r1, [sp, #416]
+    str.n r1, [sp, #124]
+    umaal r4, r10, r7, r12
+    ldr.n r1, [sp, #424]
+    ldr.n r7, [sp, #444]
+    str.n r4, [sp, #420]
+    umaal r1, r10, r7, r12
+    ldr.n r7, [sp, #408]
+    str.n r4, [sp, #128]
+    umaal r6, r10, r7, r12
+    ldr.n r4, [sp, #412]
+    ldr.n r7, [sp, #368]
+    str.n r1, [sp, #132]
+    add.n r10, r2
+    add.n r4, r10
+    adds.n r5, r5, r4
+    adcs lr, lr, #0
+    adcs r8, r8, #0
+    adcs r2, r9, #0
+    adcs r4, r11, #0
+    adcs r0, r0, #0
+    adcs r10, r3, #0
+    str.n r6, [sp, #136]
+    str.n r5, [sp, #140]
+    str.w lr, [sp, #144]
+    str.w r8, [sp, #148]
     str.n r2, [sp, #152]
-    mov.w r9, #0
-    umaal r7, r9, r7, r6
-    subs.w r10, r1, r7
-    fetch r1, 3
-    ldr.w r7, [sp, #372]
-    ldr.w r11, [sp, #388]
-    str.w r4, [sp, #156]
-    umaal r7, r9, r7, r6
-    sbcs.w r3, r3, r7
-    umaal r11, r9, r11, r6
-    sbcs.w r11, r5, r11
-    umaal r1, r9, r1, r6
-    sbcs.w r1, r2, r1
+    movs.n r3, #0
+    umaal r7, r3, r7, r12
+    subs.w r11, r5, r7
+    fetch r9, 3
+    ldr.n r5, [sp, #372]
+    ldr.n r7, [sp, #388]
+    str.n r4, [sp, #156]
+    umaal r5, r3, r5, r12
+    sbcs.w lr, lr, r5
+    umaal r7, r3, r7, r12
+    sbcs.w r8, r8, r7
+    umaal r9, r3, r9, r12
+    sbcs.w r9, r2, r9
     ldr.n r2, [sp, #384]
     ldr.n r5, [sp, #392]
-    ldr.w r7, [sp, #396]
-    str.w r12, [sp, #160]
-    umaal r2, r9, r2, r6
-    sbcs.w r2, r4, r2
-    umaal r5, r9, r5, r6
-    sbcs.w r4, r12, r5
-    ldr.w r5, [sp, #400]
-    ldr.w r12, [sp, #364]
-    str.w r8, [sp, #164]
-    umaal r7, r9, r7, r6
-    sbcs.w r7, r8, r7
-    add.w r8, r9, r5
-    add.w r5, r8, r5
-    mov.w r8, #0
-    sbcs.w r5, r8, r5
-    lsr.w r8, lr, #4
-    sub.w r8, r8, r12, lsr #3
-    sub.w r8, r8, #4
-    add.w r8, r5, r8, asr #28
-    adds.w r9, r10, r8
-    adcs.w r9, r3, r8, asr #31
-    adcs.w r9, r11, r8, asr #31
-    adcs.w r9, r1, r8, asr #31
-    adcs.w r9, r2, r8, asr #31
-    ldr.w r9, [sp, #376]
-    str.w r4, [sp, #368]
-    adcs.w r4, r4, r8, asr #31
-    adcs.w r4, r7, r8, asr #31
-    adcs.w r4, r5, r8, asr #31
-    ldr.w r5, [sp, #428]
-    ldr.w r8, [sp, #380]
-    str.w r7, [sp, #372]
-    rsb.w r7, r4, #0
-    umaal r9, r7, r9, r6
-    subs.w r5, r5, r9
-    ldr.w r9, [sp, #432]
-    str.w r5, [sp, #168]
-    umaal r8, r7, r8, r6
-    sbcs.w r5, r9, r8
-    fetch r8, 5
-    ldr.w r9, [sp, #404]
-    str.w r5, [sp, #172]
-    umaal r8, r7, r8, r6
-    sbcs.w r5, r9, r8
-    fetch r8, 4
-    ldr.w r9, [sp, #416]
-    str.w r5, [sp, #176]
-    umaal r8, r7, r8, r6
-    sbcs.w r5, r9, r8
-    ldr.w r8, [sp, #356]
-    ldr.w r9, [sp, #420]
-    str.w r5, [sp, #180]
-    umaal r8, r7, r8, r6
-    sbcs.w r5, r9, r8
-    ldr.w r8, [sp, #360]
-    ldr.w r9, [sp, #368]
-    str.w r5, [sp, #184]
-    umaal r8, r7, r8, r6
-    sbcs.w r0, r0, r8
-    ldr.n r5, [sp, #372]
-    str.n r0, [sp, #188]
-    umaal r12, r7, r12, r6
-    sbcs.w r0, lr, r12
-    str.w r0, [sp, #192]
-    mov.w r0, #0
-    sbcs.w r0, r0, r7
-    add.w r0, r4, r0
-    adds.w r4, r10, r0
-    str.w r4, [sp, #196]
-    adcs.w r3, r3, r0, asr #31
-    str.w r3, [sp, #200]
-    adcs.w r3, r11, r0, asr #31
-    str.w r3, [sp, #204]
-    adcs.w r1, r1, r0, asr #31
-    str.w r1, [sp, #208]
-    adcs.w r1, r2, r0, asr #31
-    str.w r1, [sp, #212]
-    adcs.w r1, r9, r0, asr #31
-    adcs.w r0, r5, r0, asr #31
-    fetch r2, 25
-    fetch r3, 26
-    fetch r4, 27
-    fetch r5, 28
-    ldr.w r7, [sp, #328]
-    ldr.w r12, [sp, #336]
-    str.w r1, [sp, #216]
+    ldr.n r7, [sp, #396]
+    str.n r0, [sp, #160]
+    umaal r2, r3, r2, r12
+    sbcs.n r4, r2
+    umaal r5, r3, r5, r12
+    sbcs.n r0, r5
+    ldr.n r2, [sp, #400]
+    ldr.n r5, [sp, #364]
+    str.w r10, [sp, #164]
+    umaal r7, r3, r7, r12
+    sbcs.w r7, r10, r7
+    add.n r3, r2
+    add.n r3, r2
+    movs.n r2, #0
+    sbcs.n r2, r3
+    lsrs.n r3, r6, #4
+    sub.w r3, r3, r5, lsr #3
+    subs.n r3, r3, #4
+    add.w r10, r2, r3, asr #28
+    adds.w r3, r11, r10
+    adcs.w r3, lr, r10, asr #31
+    adcs.w r3, r8, r10, asr #31
+    adcs.w r3, r9, r10, asr #31
+    adcs.w r3, r4, r10, asr #31
+    ldr.n r3, [sp, #376]
+    str.n r0, [sp, #368]
+    adcs.w r0, r0, r10, asr #31
+    adcs.w r0, r7, r10, asr #31
+    adcs.w r10, r2, r10, asr #31
+    ldr.n r0, [sp, #428]
+    ldr.n r2, [sp, #380]
+    str.n r7, [sp, #372]
+    rsb.w r7, r10, #0
+    umaal r3, r7, r3, r12
+    subs.n r0, r0, r3
+    ldr.n r3, [sp, #432]
+    str.n r0, [sp, #168]
+    umaal r2, r7, r2, r12
+    sbcs.n r3, r2
+    fetch r0, 5
+    ldr.n r2, [sp, #404]
+    str.n r3, [sp, #172]
+    umaal r0, r7, r0, r12
+    sbcs.n r2, r0
+    fetch r0, 4
+    ldr.n r3, [sp, #416]
+    str.n r2, [sp, #176]
+    umaal r0, r7, r0, r12
+    sbcs.n r3, r0
+    ldr.n r0, [sp, #356]
+    ldr.n r2, [sp, #420]
+    str.n r3, [sp, #180]
+    umaal r0, r7, r0, r12
+    sbcs.n r2, r0
+    ldr.n r0, [sp, #360]
+    ldr.n r3, [sp, #368]
+    str.n r2, [sp, #184]
+    umaal r0, r7, r0, r12
+    sbcs.n r1, r0
+    ldr.n r0, [sp, #372]
+    str.n r1, [sp, #188]
+    umaal r5, r7, r5, r12
+    sbcs.n r6, r5
+    str.n r6, [sp, #192]
+    movs.n r1, #0
+    sbcs.n r1, r7
+    add.n r1, r10
+    adds.w r2, r11, r1
+    str.n r2, [sp, #196]
+    adcs.w r2, lr, r1, asr #31
+    str.n r2, [sp, #200]
+    adcs.w r2, r8, r1, asr #31
+    str.n r2, [sp, #204]
+    adcs.w r2, r9, r1, asr #31
+    str.n r2, [sp, #208]
+    adcs.w lr, r4, r1, asr #31
+    str.w lr, [sp, #212]
+    adcs.w r3, r3, r1, asr #31
+    adcs.w r0, r0, r1, asr #31
+    fetch r1, 25
+    fetch r2, 26
+    fetch lr, 27
+    fetch r10, 28
+    ldr.n r4, [sp, #328]
+    ldr.n r5, [sp, #336]
+    str.n r3, [sp, #216]
     @ z2 = E (1 BB + 39082 E), with E = AA - BB
-    subs.w lr, r7, r2
-    sbcs.w r12, r12, r3
+    subs.n r4, r4, r1
+    sbcs.w r11, r5, r2
     ldr.n r1, [sp, #340]
     ldr.n r2, [sp, #344]
     ldr.n r3, [sp, #348]
-    ldr.n r7, [sp, #304]
-    str.w r0, [sp, #220]
-    sbcs.w r8, r1, r4
-    sbcs.w r9, r2, r5
-    sbcs.w r10, r3, r7
-    fetch r0, 29
-    fetch r11, 31
+    ldr.n r5, [sp, #304]
+    str.n r0, [sp, #220]
+    sbcs.w lr, r1, lr
+    sbcs.w r10, r2, r10
+    sbcs.n r3, r5
+    fetch r8, 29
+    fetch r0, 31
     ldr.n r1, [sp, #324]
     ldr.n r2, [sp, #332]
-    ldr.n r3, [sp, #308]
-    ldr.n r4, [sp, #352]
-    ldr.n r5, [sp, #300]
+    ldr.n r5, [sp, #308]
+    ldr.n r6, [sp, #352]
+    ldr.w r9, [sp, #300]
     ldr.n r7, [sp, #312]
-    sbcs.w r0, r1, r0
-    sbcs.w r1, r2, r3
-    sbcs r2, r4, #0
-    lsr.w r3, r11, #4
-    sub.w r3, r3, r5, lsr #4
-    sub.w r3, r3, #4
-    add.w r3, r2, r3, asr #28
-    add.w r3, r3, r3, asr #31
-    add.w r3, r3, #1
-    adds.w r4, lr, r3
-    adcs.w r4, r12, r3, asr #31
-    adcs.w r4, r8, r3, asr #31
-    adcs.w r4, r9, r3, asr #31
-    adcs.w r4, r10, r3, asr #31
-    adcs.w r4, r0, r3, asr #31
-    fetch r4, 21
-    str.w r1, [sp, #356]
-    adcs.w r1, r1, r3, asr #31
-    adcs.w r1, r2, r3, asr #31
-    asr.w r2, r1, #31
-    subs.w r3, r7, r4
-    mov.w r4, #0
-    umaal r3, r4, r1, r6
-    fetch r7, 30
-    keep 0, r3
-    fetch r3, 22
-    sbcs.w r3, r7, r3
-    umaal r3, r4, r2, r6
+    sbcs.w r8, r1, r8
+    sbcs.n r2, r5
+    sbcs r6, r6, #0
+    lsrs.n r1, r0, #4
+    sub.w r1, r1, r9, lsr #4
+    subs.n r1, r1, #4
+    add.w r1, r6, r1, asr #28
+    add.w r1, r1, r1, asr #31
+    adds.n r1, r1, #1
+    adds.n r5, r4, r1
+    adcs.w r5, r11, r1, asr #31
+    adcs.w r5, lr, r1, asr #31
+    adcs.w r5, r10, r1, asr #31
+    adcs.w r5, r3, r1, asr #31
+    adcs.w r5, r8, r1, asr #31
+    fetch r5, 21
+    str.n r2, [sp, #356]
+    adcs.w r2, r2, r1, asr #31
+    adcs.w r6, r6, r1, asr #31
+    asrs.n r1, r6, #31
+    subs.n r7, r7, r5
+    movs.n r2, #0
+    umaal r7, r2, r6, r12
+    fetch r5, 30
+    keep 0, r7
+    fetch r7, 22
+    sbcs.n r5, r7
+    umaal r5, r2, r1, r12
     fetch r7, 19
-    keep 1, r3
-    ldr.w r3, [sp, #292]
-    sbcs.w r3, r7, r3
-    umaal r3, r4, r2, r6
-    fetch r7, 23
-    keep 5, r3
-    ldr.n r3, [sp, #316]
-    sbcs.n r3, r7
-    umaal r3, r4, r2, r6
-    fetch r7, 24
-    keep 3, r3
-    ldr.n r3, [sp, #320]
-    sbcs.n r3, r7
-    umaal r3, r4, r2, r6
-    fetch r7, 20
-    keep 4, r3
-    ldr.n r3, [sp, #296]
-    sbcs.n r7, r3
-    umaal r7, r4, r2, r6
-    sbcs.w r11, r11, r5
-    umaal r11, r4, r2, r6
-    add.w r2, r4, r2
+    keep 1, r5
+    ldr.n r5, [sp, #292]
+    sbcs.n r7, r5
+    umaal r7, r2, r1, r12
+    fetch r5, 23
+    keep 5, r7
+    ldr.n r7, [sp, #316]
+    sbcs.n r7, r5
+    umaal r7, r2, r1, r12
+    fetch r5, 24
+    keep 3, r7
+    ldr.n r7, [sp, #320]
+    sbcs.n r7, r5
+    umaal r7, r2, r1, r12
+    fetch r5, 20
+    keep 4, r7
+    ldr.n r7, [sp, #296]
+    sbcs.n r5, r7
+    umaal r5, r2, r1, r12
+    sbcs.w r0, r0, r9
+    umaal r0, r2, r1, r12
+    add.n r2, r1
     sbcs r2, r2, #0
-    add.w r1, r1, r2
-    adds.w lr, lr, r1
-    adcs.w r12, r12, r1, asr #31
-    adcs.w r8, r8, r1, asr #31
-    adcs.w r9, r9, r1, asr #31
-    adcs.w r10, r10, r1, asr #31
-    ldr.w r2, [sp, #356]
-    str.w r10, [sp, #360]
-    adcs.w r0, r0, r1, asr #31
-    keep 9, r7
-    keep 10, r11
-    keep 15, lr
-    keep 16, r12
-    keep 17, r8
-    adcs.w r1, r2, r1, asr #31
+    add.n r6, r2
+    adds.n r4, r4, r6
+    adcs.w r11, r11, r6, asr #31
+    adcs.w lr, lr, r6, asr #31
+    adcs.w r1, r10, r6, asr #31
+    adcs.w r3, r3, r6, asr #31
+    ldr.n r2, [sp, #356]
+    str.n r3, [sp, #360]
+    adcs.w r8, r8, r6, asr #31
+    keep 9, r5
+    keep 10, r0
+    keep 15, r4
+    keep 16, r11
+    keep 17, lr
+    adcs.w r10, r2, r6, asr #31
     fetch r2, 21
-    keep 18, r9
-    mov.w r4, #0
-    fetch r6, 0
-    keep 11, r1
-    movw r1, #0x98aa
-    umaal r2, r4, r6, r1
-    fetch r6, 22
+    keep 18, r1
+    mov.w r6, #0
+    fetch r12, 0
+    keep 11, r10
+    movw r10, #0x98aa
+    umaal r2, r6, r12, r10
+    fetch r12, 22
     keep 2, r2
     fetch r2, 1
-    umaal r6, r4, r2, r1
+    umaal r12, r6, r2, r10
     fetch r2, 5
-    keep 8, r6
-    ldr.n r6, [sp, #292]
-    str.n r0, [sp, #364]
-    umaal r6, r4, r2, r1
+    keep 8, r12
+    ldr.w r12, [sp, #292]
+    str.w r8, [sp, #364]
+    umaal r12, r6, r2, r10
     fetch r2, 23
-    keep 13, r6
-    fetch r6, 3
-    umaal r2, r4, r6, r1
-    fetch r6, 24
+    keep 13, r12
+    fetch r12, 3
+    umaal r2, r6, r12, r10
+    fetch r12, 24
     keep 7, r2
     fetch r2, 4
-    umaal r6, r4, r2, r1
-    umaal r3, r4, r7, r1
+    umaal r12, r6, r2, r10
+    umaal r7, r6, r5, r10
     ldr.n r2, [sp, #304]
-    ldr.n r7, [sp, #308]
-    str.w r6, [sp, #356]
-    umaal r5, r4, r11, r1
-    fetch r11, 25
-    keep 6, r5
-    str.w r3, [sp, #368]
-    umaal r11, r4, lr, r1
-    fetch r5, 26
-    str.w r11, [sp, #372]
-    umaal r5, r4, r12, r1
-    fetch r11, 27
-    str.w r5, [sp, #376]
-    umaal r11, r4, r8, r1
-    fetch r5, 28
-    keep 12, r11
-    umaal r5, r4, r9, r1
-    str.w r5, [sp, #380]
-    umaal r2, r4, r10, r1
-    fetch r5, 29
-    str.w r2, [sp, #384]
-    umaal r5, r4, r0, r1
-    fetch r0, 11
-    str.w r5, [sp, #388]
-    umaal r7, r4, r0, r1
-    fetch r0, 0
-    str.w r7, [sp, #392]
-    subs.w lr, r0, lr
-    fetch r0, 1
-    fetch r1, 5
-    fetch r2, 3
-    fetch r5, 2
-    fetch r7, 8
-    keep 14, r4
-    sbcs.w r0, r0, r12
-    sbcs.w r1, r1, r8
-    sbcs.w r2, r2, r9
-    umull r4, r12, lr, r5
-    str.w r4, [sp, #396]
-    umull r4, r8, r0, r5
-    umull r9, r10, r1, r5
-    umull r11, r5, r2, r5
-    umaal r4, r12, lr, r7
-    umaal r12, r9, r0, r7
-    umaal r9, r11, r1, r7
-    umaal r11, r5, r2, r7
-    fetch r7, 13
-    str.w r4, [sp, #400]
-    umaal r12, r8, lr, r7
-    fetch r4, 7
-    str.w r12, [sp, #404]
-    umaal r8, r9, r0, r7
-    umaal r9, r11, r1, r7
-    umaal r11, r5, r2, r7
-    umaal r8, r10, lr, r4
-    str.w r8, [sp, #408]
-    umaal r10, r9, r0, r4
-    umaal r9, r11, r1, r4
-    umaal r11, r5, r2, r4
-    mov.w r12, #0
-    umaal r10, r12, lr, r6
-    umaal r12, r9, r0, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r5, r2, r6
-    mov.w r8, #0
-    umaal r12, r8, lr, r3
-    umaal r8, r9, r0, r3
-    umaal r9, r11, r1, r3
-    umaal r11, r5, r2, r3
-    mov.w r3, #0
-    fetch r6, 6
-    umaal r8, r3, lr, r6
-    umaal r3, r9, r0, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r5, r2, r6
-    fetch r0, 4
-    fetch r1, 9
-    ldr.n r2, [sp, #360]
-    ldr.n r6, [sp, #364]
-    sbcs.n r0, r2
-    sbcs.n r1, r6
-    fetch r2, 10
-    fetch r6, 11
-    sbcs.w r2, r2, r6
-    mov.w r6, #0
-    fetch lr, 2
-    umaal r10, r6, r0, lr
-    str.w r10, [sp, #412]
-    umaal r6, r12, r1, lr
-    umaal r12, r8, r2, lr
-    mov.w lr, #0
-    fetch r10, 8
-    umaal r6, lr, r0, r10
-    str.w r6, [sp, #416]
-    umaal lr, r12, r1, r10
-    umaal r12, r8, r2, r10
-    mov.w r6, #0
-    umaal lr, r6, r0, r7
-    umaal r6, r12, r1, r7
-    umaal r12, r8, r2, r7
-    umaal r6, r3, r0, r4
-    umaal r3, r12, r1, r4
-    umaal r12, r8, r2, r4
-    ldr.w r4, [sp, #356]
-    str.w lr, [sp, #420]
-    umaal r3, r9, r0, r4
-    umaal r9, r12, r1, r4
-    umaal r12, r8, r2, r4
-    fetch r4, 6
-    ldr.w lr, [sp, #368]
-    umaal r9, r11, r0, lr
-    umaal r11, r12, r1, lr
-    umaal r12, r8, r2, lr
-    umaal r11, r5, r0, r4
-    umaal r5, r12, r1, r4
-    umaal r12, r8, r2, r4
-    sbc.w lr, r8, r8
-    fetch r0, 2
-    fetch r1, 0
-    ldr.n r2, [sp, #372]
-    ldr.n r4, [sp, #376]
-    str.w lr, [sp, #424]
-    bic.w r0, lr, r0
-    umaal r6, r0, r2, r1
-    str.w r6, [sp, #428]
-    umaal r0, r3, r4, r1
-    fetch r6, 12
-    umaal r3, r9, r6, r1
-    bic.w r1, lr, r10
-    fetch r10, 1
-    umaal r0, r1, r2, r10
-    umaal r1, r3, r4, r10
-    umaal r3, r9, r6, r10
-    fetch r10, 5
-    str.w r0, [sp, #432]
-    bic.w r0, lr, r7
-    umaal r1, r0, r2, r10
-    fetch r7, 3
-    str.w r1, [sp, #436]
-    umaal r0, r3, r4, r10
-    umaal r3, r9, r6, r10
-    umaal r0, r11, r2, r7
-    umaal r11, r3, r4, r7
-    umaal r3, r9, r6, r7
-    fetch r1, 4
-    fetch r7, 9
-    umaal r11, r5, r2, r1
-    umaal r5, r3, r4, r1
-    umaal r3, r9, r6, r1
-    umaal r5, r12, r2, r7
-    umaal r12, r3, r4, r7
-    umaal r3, r9, r6, r7
-    fetch r1, 10
-    umaal r12, r8, r2, r1
-    umaal r8, r3, r4, r1
-    umaal r3, r9, r6, r1
-    fetch r1, 7
-    ldr.n r2, [sp, #380]
-    ldr.n r4, [sp, #384]
-    ldr.n r6, [sp, #388]
-    str.n r3, [sp, #440]
-    bic.w r1, lr, r1
-    fetch r3, 0
-    keep 5, r9
-    umaal r0, r1, r2, r3
-    umaal r1, r11, r4, r3
-    umaal r11, r5, r6, r3
-    ldr.w r9, [sp, #392]
-    ldr.n r7, [sp, #356]
-    str.n r0, [sp, #380]
-    umaal r5, r12, r9, r3
-    fetch r0, 14
-    umaal r12, r8, r0, r3
-    bic.w r3, lr, r7
-    fetch r7, 1
-    umaal r1, r3, r2, r7
-    umaal r3, r11, r4, r7
-    umaal r11, r5, r6, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r8, r0, r7
-    ldr.n r7, [sp, #368]
-    str.n r1, [sp, #384]
-    bic.w r1, lr, r7
-    umaal r3, r1, r2, r10
-    umaal r1, r11, r4, r10
-    umaal r11, r5, r6, r10
-    umaal r5, r12, r9, r10
-    umaal r12, r8, r0, r10
-    fetch r7, 6
-    fetch r10, 3
-    str.w r3, [sp, #444]
-    bic.w r3, lr, r7
-    umaal r1, r3, r2, r10
-    ldr.n r7, [sp, #440]
-    str.n r1, [sp, #448]
-    umaal r3, r11, r4, r10
-    umaal r11, r5, r6, r10
-    umaal r5, r12, r9, r10
-    umaal r12, r8, r0, r10
-    mov.w r1, #0
-    fetch r10, 4
-    umaal r3, r1, r2, r10
-    umaal r1, r11, r4, r10
-    umaal r11, r5, r6, r10
-    umaal r5, r12, r9, r10
-    umaal r12, r8, r0, r10
-    fetch r10, 9
-    umaal r1, r7, r2, r10
-    keep 0, r1
-    umaal r7, r11, r4, r10
-    umaal r11, r5, r6, r10
-    umaal r5, r12, r9, r10
-    umaal r12, r8, r0, r10
-    fetch r10, 5
-    fetch r1, 10
-    umaal r7, r10, r2, r1
-    umaal r10, r11, r4, r1
-    umaal r11, r5, r6, r1
-    umaal r5, r12, r9, r1
-    umaal r12, r8, r0, r1
-    fetch r0, 2
-    ldr.n r1, [sp, #372]
-    ldr.n r6, [sp, #376]
-    ldr.w r9, [sp, #356]
-    str.w r8, [sp, #440]
-    adds.w r8, r0, r1
-    fetch r0, 8
-    keep 3, r12
-    adcs.w r12, r0, r6
-    fetch r0, 13
-    fetch r1, 12
-    fetch r6, 7
-    adcs.w r0, r0, r1
-    adcs.w r1, r6, r2
-    adcs.w r9, r9, r4
-    lsl.w r2, lr, #1
-    fetch r4, 15
-    fetch r6, 0
-    umaal r3, r2, r8, r4
-    umaal r2, r6, r12, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r10, r1, r4
-    umaal r10, r11, r9, r4
-    fetch r4, 16
-    keep 1, r3
-    mov.w r3, lr
-    umaal r2, r3, r8, r4
-    umaal r3, r6, r12, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r10, r1, r4
-    umaal r10, r11, r9, r4
-    fetch r4, 17
-    keep 0, r2
-    mov.w r2, lr
-    umaal r3, r2, r8, r4
-    umaal r2, r6, r12, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r10, r1, r4
-    umaal r10, r11, r9, r4
-    fetch r4, 18
-    str.n r3, [sp, #356]
-    mov.n r3, lr
-    umaal r2, r3, r8, r4
-    umaal r3, r6, r12, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r10, r1, r4
-    umaal r10, r11, r9, r4
-    ldr.n r4, [sp, #360]
-    str.n r2, [sp, #372]
-    umaal r3, lr, r8, r4
-    ldr.n r2, [sp, #364]
-    str.n r3, [sp, #360]
-    umaal lr, r6, r12, r4
-    umaal r6, r7, r0, r4
-    umaal r7, r10, r1, r4
-    umaal r10, r11, r9, r4
-    umaal lr, r5, r8, r2
-    umaal r5, r6, r12, r2
-    umaal r6, r7, r0, r2
-    umaal r7, r10, r1, r2
-    umaal r10, r11, r9, r2
-    fetch r2, 3
-    fetch r3, 11
-    umaal r5, r2, r8, r3
-    umaal r2, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, r9, r3
-    fetch r0, 6
-    ldr.w r1, [sp, #368]
-    ldr.w r12, [sp, #388]
-    ldr.w r8, [sp, #392]
-    ldr.w r9, [sp, #424]
-    adcs.w r1, r1, r12
-    adcs.w r0, r0, r8
-    fetch r12, 14
-    fetch r8, 15
-    adcs r12, r12, #0
-    umaal lr, r9, r1, r8
-    umaal r9, r5, r0, r8
-    umaal r5, r2, r12, r8
-    ldr.w r8, [sp, #424]
-    str.w lr, [sp, #368]
-    fetch lr, 16
-    umaal r9, r8, r1, lr
-    umaal r8, r5, r0, lr
-    umaal r5, r2, r12, lr
-    ldr.w lr, [sp, #440]
+    ldr.n r5, [sp, #308]
+    str.w r12, [sp, #356]
+    umaal r9, r6, r0, r10
+    fetch r0, 25
+    keep 6, r9
+    str.n r7, [sp, #368]
+    umaal r0, r6, r4, r10
+    fetch r9, 26
+    str.n r0, [sp, #372]
+    umaal r9, r6, r11, r10
+    fetch r0, 27
     str.w r9, [sp, #376]
-    fetch r9, 17
-    umaal r8, lr, r1, r9
-    umaal lr, r5, r0, r9
-    umaal r5, r2, r12, r9
-    fetch r9, 18
-    umaal lr, r6, r1, r9
-    umaal r6, r5, r0, r9
-    umaal r5, r2, r12, r9
-    umaal r6, r7, r1, r4
-    umaal r7, r5, r0, r4
-    umaal r5, r2, r12, r4
-    ldr.w r4, [sp, #364]
-    ldr.w r9, [sp, #396]
-    umaal r7, r10, r1, r4
-    umaal r10, r5, r0, r4
-    umaal r5, r2, r12, r4
-    umaal r10, r11, r1, r3
-    umaal r11, r5, r0, r3
-    umaal r5, r2, r12, r3
-    fetch r0, 1
-    adds.w r0, r0, r8
-    mov.w r12, #0
-    mov.w r1, #1
-    umaal r8, r12, r0, r1
-    mov.w r3, #0
-    umaal r9, r3, r0, r1
+    umaal r0, r6, lr, r10
+    fetch r9, 28
+    keep 12, r0
+    umaal r9, r6, r1, r10
+    str.w r9, [sp, #380]
+    umaal r2, r6, r3, r10
+    fetch r0, 29
+    str.n r2, [sp, #384]
+    umaal r0, r6, r8, r10
+    fetch r8, 11
+    str.n r0, [sp, #388]
+    umaal r5, r6, r8, r10
     fetch r0, 0
-    ldr.w r4, [sp, #400]
-    str.w r9, [sp, #364]
-    adcs.w r0, r0, lr
-    umaal lr, r12, r0, r1
-    umaal r4, r3, r0, r1
-    ldr.w r0, [sp, #356]
-    ldr.w r9, [sp, #404]
-    str.n r4, [sp, #388]
-    adcs.n r0, r6
-    umaal r6, r12, r0, r1
-    umaal r9, r3, r0, r1
-    ldr.n r0, [sp, #372]
-    ldr.n r4, [sp, #408]
-    str.w r9, [sp, #356]
-    adcs.w r0, r0, r7
-    umaal r7, r12, r0, r1
-    umaal r4, r3, r0, r1
-    ldr.w r0, [sp, #360]
-    ldr.w r9, [sp, #412]
-    str.w r4, [sp, #372]
-    adcs.w r0, r0, r10
-    umaal r10, r12, r0, r1
-    umaal r9, r3, r0, r1
-    ldr.n r0, [sp, #368]
-    ldr.n r4, [sp, #416]
-    str.w r9, [sp, #360]
-    adcs.w r0, r0, r11
-    umaal r11, r12, r0, r1
-    umaal r4, r3, r0, r1
-    ldr.w r0, [sp, #376]
-    ldr.w r9, [sp, #420]
-    keep 11, r4
-    adcs.w r0, r0, r5
-    umaal r5, r12, r0, r1
-    umaal r9, r3, r0, r1
-    adcs r0, r2, #0
-    add.w r4, r12, r0
-    add.w r2, r4, r2
-    add.w r0, r3, r0
-    ldr.n r3, [sp, #428]
-    ldr.n r4, [sp, #432]
-    ldr.w r12, [sp, #436]
-    str.w r9, [sp, #368]
-    umaal r8, r0, r3, r1
-    ldr.w r3, [sp, #380]
-    str.w r8, [sp, #376]
-    umaal lr, r0, r4, r1
-    umaal r6, r0, r12, r1
-    str.w lr, [sp, #392]
-    str.w r6, [sp, #396]
-    umaal r7, r0, r3, r1
+    str.n r5, [sp, #392]
+    subs.n r0, r0, r4
+    fetch r2, 1
+    fetch r3, 5
+    fetch r4, 3
+    fetch r10, 2
+    fetch r8, 8
+    keep 14, r6
+    sbcs.w r2, r2, r11
+    sbcs.w r3, r3, lr
+    sbcs.n r4, r1
+    umull r1, r5, r0, r10
+    str.n r1, [sp, #396]
+    umull r1, lr, r2, r10
+    umull r11, r6, r3, r10
+    umull r10, r9, r4, r10
+    umaal r1, r5, r0, r8
+    umaal r5, r11, r2, r8
+    umaal r11, r10, r3, r8
+    umaal r10, r9, r4, r8
+    fetch r8, 13
+    str.n r1, [sp, #400]
+    umaal r5, lr, r0, r8
+    fetch r1, 7
+    str.n r5, [sp, #404]
+    umaal lr, r11, r2, r8
+    umaal r11, r10, r3, r8
+    umaal r10, r9, r4, r8
+    umaal lr, r6, r0, r1
+    str.w lr, [sp, #408]
+    umaal r6, r11, r2, r1
+    umaal r11, r10, r3, r1
+    umaal r10, r9, r4, r1
+    mov.w lr, #0
+    umaal r6, lr, r0, r12
+    umaal lr, r11, r2, r12
+    umaal r11, r10, r3, r12
+    umaal r10, r9, r4, r12
+    movs.n r5, #0
+    umaal lr, r5, r0, r7
+    umaal r5, r11, r2, r7
+    umaal r11, r10, r3, r7
+    umaal r10, r9, r4, r7
+    movs.n r7, #0
+    fetch r12, 6
+    umaal r5, r7, r0, r12
+    umaal r7, r11, r2, r12
+    umaal r11, r10, r3, r12
+    umaal r10, r9, r4, r12
+    fetch r0, 4
+    fetch r2, 9
+    ldr.n r3, [sp, #360]
+    ldr.n r4, [sp, #364]
+    sbcs.n r0, r3
+    sbcs.n r2, r4
+    fetch r3, 10
+    fetch r4, 11
+    sbcs.n r3, r4
+    movs.n r4, #0
+    fetch r12, 2
+    umaal r6, r4, r0, r12
+    str.n r6, [sp, #412]
+    umaal r4, lr, r2, r12
+    umaal lr, r5, r3, r12
+    movs.n r6, #0
+    fetch r12, 8
+    umaal r4, r6, r0, r12
+    str.n r4, [sp, #416]
+    umaal r6, lr, r2, r12
+    umaal lr, r5, r3, r12
+    movs.n r4, #0
+    umaal r6, r4, r0, r8
+    umaal r4, lr, r2, r8
+    umaal lr, r5, r3, r8
+    umaal r4, r7, r0, r1
+    umaal r7, lr, r2, r1
+    umaal lr, r5, r3, r1
+    ldr.n r1, [sp, #356]
+    str.n r6, [sp, #420]
+    umaal r7, r11, r0, r1
+    umaal r11, lr, r2, r1
+    umaal lr, r5, r3, r1
+    fetch r1, 6
+    ldr.w r6, [sp, #368]
+    umaal r11, r10, r0, r6
+    umaal r10, lr, r2, r6
+    umaal lr, r5, r3, r6
+    umaal r10, r9, r0, r1
+    umaal r9, lr, r2, r1
+    umaal lr, r5, r3, r1
+    sbc.w r0, r5, r5
+    fetch r1, 2
+    fetch r2, 0
+    ldr.n r3, [sp, #372]
+    ldr.n r6, [sp, #376]
+    str.n r0, [sp, #424]
+    bic.w r1, r0, r1
+    umaal r4, r1, r3, r2
+    str.n r4, [sp, #428]
+    umaal r1, r7, r6, r2
+    fetch r4, 12
+    umaal r7, r11, r4, r2
+    bic.w r2, r0, r12
+    fetch r12, 1
+    umaal r1, r2, r3, r12
+    umaal r2, r7, r6, r12
+    umaal r7, r11, r4, r12
+    fetch r12, 5
+    str.w r1, [sp, #432]
+    bic.w r1, r0, r8
+    umaal r2, r1, r3, r12
+    fetch r8, 3
+    str.w r2, [sp, #436]
+    umaal r1, r7, r6, r12
+    umaal r7, r11, r4, r12
+    umaal r1, r10, r3, r8
+    umaal r10, r7, r6, r8
+    umaal r7, r11, r4, r8
+    fetch r8, 4
+    fetch r2, 9
+    umaal r10, r9, r3, r8
+    umaal r9, r7, r6, r8
+    umaal r7, r11, r4, r8
+    umaal r9, lr, r3, r2
+    umaal lr, r7, r6, r2
+    umaal r7, r11, r4, r2
+    fetch r8, 10
+    umaal lr, r5, r3, r8
+    umaal r5, r7, r6, r8
+    umaal r7, r11, r4, r8
+    fetch r8, 7
+    ldr.n r2, [sp, #380]
     ldr.n r3, [sp, #384]
-    ldr.n r4, [sp, #444]
-    ldr.n r6, [sp, #448]
-    str.n r7, [sp, #380]
-    umaal r10, r0, r3, r1
-    umaal r11, r0, r4, r1
-    umaal r5, r0, r6, r1
-    keep 5, r10
-    add.w r0, r0, r2
+    ldr.n r4, [sp, #388]
+    str.n r7, [sp, #440]
+    bic.w r6, r0, r8
+    fetch r8, 0
+    keep 5, r11
+    umaal r1, r6, r2, r8
+    umaal r6, r10, r3, r8
+    umaal r10, r9, r4, r8
+    ldr.w r11, [sp, #392]
+    ldr.n r7, [sp, #356]
+    str.n r1, [sp, #380]
+    umaal r9, lr, r11, r8
+    fetch r1, 14
+    umaal lr, r5, r1, r8
+    bic.w r8, r0, r7
+    fetch r7, 1
+    umaal r6, r8, r2, r7
+    umaal r8, r10, r3, r7
+    umaal r10, r9, r4, r7
+    umaal r9, lr, r11, r7
+    umaal lr, r5, r1, r7
+    ldr.n r7, [sp, #368]
+    str.n r6, [sp, #384]
+    bic.w r7, r0, r7
+    umaal r8, r7, r2, r12
+    umaal r7, r10, r3, r12
+    umaal r10, r9, r4, r12
+    umaal r9, lr, r11, r12
+    umaal lr, r5, r1, r12
+    fetch r6, 6
+    fetch r12, 3
+    str.w r8, [sp, #444]
+    bic.w r8, r0, r6
+    umaal r7, r8, r2, r12
+    ldr.n r6, [sp, #440]
+    str.n r7, [sp, #448]
+    umaal r8, r10, r3, r12
+    umaal r10, r9, r4, r12
+    umaal r9, lr, r11, r12
+    umaal lr, r5, r1, r12
+    mov.w r12, #0
+    fetch r7, 4
+    umaal r8, r12, r2, r7
+    umaal r12, r10, r3, r7
+    umaal r10, r9, r4, r7
+    umaal r9, lr, r11, r7
+    umaal lr, r5, r1, r7
+    fetch r7, 9
+    umaal r12, r6, r2, r7
+    keep 0, r12
+    umaal r6, r10, r3, r7
+    umaal r10, r9, r4, r7
+    umaal r9, lr, r11, r7
+    umaal lr, r5, r1, r7
+    fetch r12, 5
+    fetch r7, 10
+    umaal r6, r12, r2, r7
+    umaal r12, r10, r3, r7
+    umaal r10, r9, r4, r7
+    umaal r9, lr, r11, r7
+    umaal lr, r5, r1, r7
+    fetch r11, 2
+    ldr.n r1, [sp, #372]
+    ldr.n r4, [sp, #376]
+    ldr.n r7, [sp, #356]
+    str.n r5, [sp, #440]
+    adds.w r11, r11, r1
+    fetch r1, 8
+    keep 3, lr
+    adcs.w lr, r1, r4
+    fetch r1, 13
+    fetch r4, 12
+    fetch r5, 7
+    adcs.n r1, r4
+    adcs.n r5, r2
+    adcs.w r7, r7, r3
+    lsl.w r2, r0, #1
+    fetch r3, 15
+    fetch r4, 0
+    umaal r8, r2, r11, r3
+    umaal r2, r4, lr, r3
+    umaal r4, r6, r1, r3
+    umaal r6, r12, r5, r3
+    umaal r12, r10, r7, r3
+    fetch r3, 16
+    keep 1, r8
+    mov.n r8, r0
+    umaal r2, r8, r11, r3
+    umaal r8, r4, lr, r3
+    umaal r4, r6, r1, r3
+    umaal r6, r12, r5, r3
+    umaal r12, r10, r7, r3
+    fetch r3, 17
+    keep 0, r2
+    mov.n r2, r0
+    umaal r8, r2, r11, r3
+    umaal r2, r4, lr, r3
+    umaal r4, r6, r1, r3
+    umaal r6, r12, r5, r3
+    umaal r12, r10, r7, r3
+    fetch r3, 18
+    str.w r8, [sp, #356]
+    mov.n r8, r0
+    umaal r2, r8, r11, r3
+    umaal r8, r4, lr, r3
+    umaal r4, r6, r1, r3
+    umaal r6, r12, r5, r3
+    umaal r12, r10, r7, r3
+    ldr.n r3, [sp, #360]
+    str.n r2, [sp, #372]
+    umaal r8, r0, r11, r3
+    ldr.n r2, [sp, #364]
+    str.w r8, [sp, #360]
+    umaal r0, r4, lr, r3
+    umaal r4, r6, r1, r3
+    umaal r6, r12, r5, r3
+    umaal r12, r10, r7, r3
+    umaal r0, r9, r11, r2
+    umaal r9, r4, lr, r2
+    umaal r4, r6, r1, r2
+    umaal r6, r12, r5, r2
+    umaal r12, r10, r7, r2
+    fetch r8, 3
+    fetch r2, 11
+    umaal r9, r8, r11, r2
+    umaal r8, r4, lr, r2
+    umaal r4, r6, r1, r2
+    umaal r6, r12, r5, r2
+    umaal r12, r10, r7, r2
+    fetch lr, 6
+    ldr.n r1, [sp, #368]
+    ldr.n r5, [sp, #388]
+    ldr.w r11, [sp, #392]
+    ldr.n r7, [sp, #424]
+    adcs.n r1, r5
+    adcs.w lr, lr, r11
+    fetch r11, 14
+    fetch r5, 15
+    adcs r11, r11, #0
+    umaal r0, r7, r1, r5
+    umaal r7, r9, lr, r5
+    umaal r9, r8, r11, r5
+    ldr.n r5, [sp, #424]
+    str.n r0, [sp, #368]
+    fetch r0, 16
+    umaal r7, r5, r1, r0
+    umaal r5, r9, lr, r0
+    umaal r9, r8, r11, r0
+    ldr.n r0, [sp, #440]
+    str.n r7, [sp, #376]
+    fetch r7, 17
+    umaal r5, r0, r1, r7
+    umaal r0, r9, lr, r7
+    umaal r9, r8, r11, r7
+    fetch r7, 18
+    umaal r0, r4, r1, r7
+    umaal r4, r9, lr, r7
+    umaal r9, r8, r11, r7
+    umaal r4, r6, r1, r3
+    umaal r6, r9, lr, r3
+    umaal r9, r8, r11, r3
+    ldr.n r3, [sp, #364]
+    ldr.n r7, [sp, #396]
+    umaal r6, r12, r1, r3
+    umaal r12, r9, lr, r3
+    umaal r9, r8, r11, r3
+    umaal r12, r10, r1, r2
+    umaal r10, r9, lr, r2
+    umaal r9, r8, r11, r2
+    fetch r1, 1
+    adds.n r1, r1, r5
+    mov.w lr, #0
+    movs.n r2, #1
+    umaal r5, lr, r1, r2
+    mov.w r11, #0
+    umaal r7, r11, r1, r2
+    fetch r1, 0
+    ldr.n r3, [sp, #400]
+    str.n r7, [sp, #364]
+    adcs.n r1, r0
+    umaal r0, lr, r1, r2
+    umaal r3, r11, r1, r2
+    ldr.n r1, [sp, #356]
+    ldr.n r7, [sp, #404]
+    str.n r3, [sp, #388]
+    adcs.n r1, r4
+    umaal r4, lr, r1, r2
+    umaal r7, r11, r1, r2
+    ldr.n r1, [sp, #372]
+    ldr.n r3, [sp, #408]
+    str.n r7, [sp, #356]
+    adcs.n r1, r6
+    umaal r6, lr, r1, r2
+    umaal r3, r11, r1, r2
+    ldr.n r1, [sp, #360]
+    ldr.n r7, [sp, #412]
+    str.n r3, [sp, #372]
+    adcs.w r1, r1, r12
+    umaal r12, lr, r1, r2
+    umaal r7, r11, r1, r2
+    ldr.n r1, [sp, #368]
+    ldr.n r3, [sp, #416]
+    str.w r7, [sp, #360]
+    adcs.w r1, r1, r10
+    umaal r10, lr, r1, r2
+    umaal r3, r11, r1, r2
+    ldr.n r1, [sp, #376]
+    ldr.n r7, [sp, #420]
+    keep 11, r3
+    adcs.w r1, r1, r9
+    umaal r9, lr, r1, r2
+    umaal r7, r11, r1, r2
+    adcs r1, r8, #0
+    add.w r3, lr, r1
+    add.n r8, r3
+    add.n r11, r1
+    ldr.n r1, [sp, #428]
+    ldr.n r3, [sp, #432]
+    ldr.w lr, [sp, #436]
+    str.n r7, [sp, #368]
+    umaal r5, r11, r1, r2
+    ldr.n r1, [sp, #380]
+    str.n r5, [sp, #376]
+    umaal r0, r11, r3, r2
+    umaal r4, r11, lr, r2
+    str.n r0, [sp, #392]
+    str.n r4, [sp, #396]
+    umaal r6, r11, r1, r2
+    ldr.n r0, [sp, #384]
+    ldr.n r1, [sp, #444]
+    ldr.n r3, [sp, #448]
+    str.w r6, [sp, #380]
+    umaal r12, r11, r0, r2
+    umaal r10, r11, r1, r2
+    umaal r9, r11, r3, r2
+    keep 5, r12
+    add.w r0, r11, r8
     fetch r1, 21
     fetch r2, 25
     fetch r3, 22
     fetch r4, 26
-    keep 6, r11
+    keep 6, r10
     @ x2 + z2 and x2 - z2, with x2 = 1 AA BB
-    subs.w r12, r1, r2
-    sbcs.w lr, r3, r4
-    fetch r1, 27
-    fetch r2, 23
-    fetch r3, 28
-    ldr.n r4, [sp, #292]
-    str.n r5, [sp, #384]
-    sbcs.w r8, r4, r1
-    ldr.w r1, [sp, #364]
+    subs.n r1, r1, r2
+    sbcs.n r3, r4
+    fetch r2, 27
+    fetch lr, 23
+    fetch r4, 28
+    ldr.n r5, [sp, #292]
+    str.w r9, [sp, #384]
+    sbcs.n r5, r2
+    ldr.n r2, [sp, #364]
     ldr.w r10, [sp, #312]
-    ldr.w r11, [sp, #388]
-    ldr.n r4, [sp, #356]
-    ldr.n r5, [sp, #372]
-    str.w r0, [sp, #400]
-    sbcs.w r0, r2, r3
-    mov.w r2, #0
-    umaal r1, r2, r12, r10
-    umaal r2, r11, lr, r10
-    umaal r11, r4, r8, r10
-    umaal r4, r5, r0, r10
-    mov.w r3, #0
-    fetch r6, 30
-    str.w r1, [sp, #404]
-    mov.w r1, #0
-    umaal r2, r3, r12, r6
-    fetch r7, 19
-    str.w r2, [sp, #408]
-    umaal r3, r11, lr, r6
-    umaal r11, r4, r8, r6
-    umaal r4, r5, r0, r6
-    umaal r3, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r4, r8, r7
-    umaal r4, r5, r0, r7
-    ldr.n r2, [sp, #316]
-    ldr.n r7, [sp, #360]
-    str.w r3, [sp, #412]
-    mov.w r3, #0
-    umaal r1, r3, r12, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r4, r8, r2
-    umaal r4, r5, r0, r2
-    ldr.n r2, [sp, #320]
-    str.n r1, [sp, #416]
-    umaal r3, r7, r12, r2
-    umaal r7, r11, lr, r2
-    umaal r11, r4, r8, r2
-    umaal r4, r5, r0, r2
-    fetch r1, 11
+    ldr.n r6, [sp, #388]
+    ldr.w r11, [sp, #356]
+    ldr.w r12, [sp, #372]
+    str.n r0, [sp, #400]
+    sbcs.w lr, lr, r4
+    movs.n r0, #0
+    umaal r2, r0, r1, r10
+    umaal r0, r6, r3, r10
+    umaal r6, r11, r5, r10
+    umaal r11, r12, lr, r10
+    movs.n r4, #0
+    fetch r8, 30
+    str.n r2, [sp, #404]
+    movs.n r2, #0
+    umaal r0, r4, r1, r8
+    fetch r9, 19
+    str.n r0, [sp, #408]
+    umaal r4, r6, r3, r8
+    umaal r6, r11, r5, r8
+    umaal r11, r12, lr, r8
+    umaal r4, r2, r1, r9
+    umaal r2, r6, r3, r9
+    umaal r6, r11, r5, r9
+    umaal r11, r12, lr, r9
+    ldr.w r9, [sp, #316]
+    ldr.n r0, [sp, #360]
+    str.n r4, [sp, #412]
+    movs.n r4, #0
+    umaal r2, r4, r1, r9
+    umaal r4, r6, r3, r9
+    umaal r6, r11, r5, r9
+    umaal r11, r12, lr, r9
+    ldr.w r9, [sp, #320]
+    str.n r2, [sp, #416]
+    umaal r4, r0, r1, r9
+    umaal r0, r6, r3, r9
+    umaal r6, r11, r5, r9
+    umaal r11, r12, lr, r9
+    fetch r9, 11
     fetch r2, 20
-    umaal r7, r1, r12, r2
-    umaal r1, r11, lr, r2
-    umaal r11, r4, r8, r2
-    umaal r4, r5, r0, r2
+    umaal r0, r9, r1, r2
+    umaal r9, r6, r3, r2
+    umaal r6, r11, r5, r2
+    umaal r11, r12, lr, r2
     fetch r2, 31
-    umaal r1, r9, r12, r2
-    umaal r9, r11, lr, r2
-    umaal r11, r4, r8, r2
-    umaal r4, r5, r0, r2
-    fetch r0, 24
-    fetch r12, 29
-    ldr.w lr, [sp, #304]
-    ldr.w r8, [sp, #296]
-    sbcs.w r0, r0, lr
-    sbcs.w r12, r8, r12
-    ldr.w lr, [sp, #300]
-    ldr.w r8, [sp, #308]
-    sbcs.w lr, lr, r8
+    umaal r9, r7, r1, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r11, r5, r2
+    umaal r11, r12, lr, r2
+    fetch lr, 24
+    fetch r1, 29
+    ldr.n r3, [sp, #304]
+    ldr.n r5, [sp, #296]
+    sbcs.w lr, lr, r3
+    sbcs.n r5, r1
+    ldr.n r1, [sp, #300]
+    ldr.n r3, [sp, #308]
+    sbcs.n r1, r3
+    movs.n r3, #0
+    umaal r4, r3, lr, r10
+    str.n r4, [sp, #420]
+    umaal r3, r0, r5, r10
+    umaal r0, r9, r1, r10
+    movs.n r4, #0
+    umaal r3, r4, lr, r8
+    str.n r3, [sp, #424]
+    umaal r4, r0, r5, r8
+    umaal r0, r9, r1, r8
     mov.w r8, #0
-    umaal r3, r8, r0, r10
-    str.w r3, [sp, #420]
-    umaal r8, r7, r12, r10
-    umaal r7, r1, lr, r10
-    mov.w r3, #0
-    umaal r8, r3, r0, r6
-    str.w r8, [sp, #424]
-    umaal r3, r7, r12, r6
-    umaal r7, r1, lr, r6
-    mov.w r6, #0
-    fetch r8, 19
-    umaal r3, r6, r0, r8
-    umaal r6, r7, r12, r8
-    umaal r7, r1, lr, r8
-    ldr.w r8, [sp, #316]
-    str.w r3, [sp, #428]
-    umaal r6, r9, r0, r8
-    umaal r9, r7, r12, r8
-    umaal r7, r1, lr, r8
+    fetch r3, 19
+    umaal r4, r8, lr, r3
+    umaal r8, r0, r5, r3
+    umaal r0, r9, r1, r3
+    ldr.n r3, [sp, #316]
+    str.n r4, [sp, #428]
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r5, r3
+    umaal r0, r9, r1, r3
     fetch r3, 20
-    ldr.w r8, [sp, #320]
-    umaal r9, r11, r0, r8
-    umaal r11, r7, r12, r8
-    umaal r7, r1, lr, r8
-    umaal r11, r4, r0, r3
-    umaal r4, r7, r12, r3
-    umaal r7, r1, lr, r3
-    umaal r4, r5, r0, r2
-    umaal r5, r7, r12, r2
-    umaal r7, r1, lr, r2
-    sbc.w r12, r1, r1
-    bic.w r0, r12, r10
+    ldr.w r4, [sp, #320]
+    umaal r7, r6, lr, r4
+    umaal r6, r0, r5, r4
+    umaal r0, r9, r1, r4
+    umaal r6, r11, lr, r3
+    umaal r11, r0, r5, r3
+    umaal r0, r9, r1, r3
+    umaal r11, r12, lr, r2
+    umaal r12, r0, r5, r2
+    umaal r0, r9, r1, r2
+    sbc.w lr, r9, r9
+    bic.w r1, lr, r10
     fetch r2, 21
-    ldr.w r3, [sp, #376]
-    ldr.w lr, [sp, #328]
-    ldr.w r8, [sp, #336]
-    ldr.w r10, [sp, #340]
-    keep 7, r12
-    adds.w r0, r0, r3
-    umaal r6, r0, lr, r2
-    umaal r0, r9, r8, r2
-    umaal r9, r11, r10, r2
+    ldr.n r3, [sp, #376]
+    ldr.w r10, [sp, #328]
+    ldr.n r4, [sp, #336]
+    ldr.n r5, [sp, #340]
+    keep 7, lr
+    adds.n r1, r1, r3
+    umaal r8, r1, r10, r2
+    umaal r1, r7, r4, r2
+    umaal r7, r6, r5, r2
     fetch r2, 30
     ldr.n r3, [sp, #392]
-    str.n r6, [sp, #432]
-    bic.w r2, r12, r2
-    adcs.w r2, r2, r3
+    str.w r8, [sp, #432]
+    bic.w r2, lr, r2
+    adcs.n r2, r3
     fetch r3, 22
-    fetch r6, 19
-    umaal r0, r2, lr, r3
-    keep 10, r0
-    umaal r2, r9, r8, r3
-    umaal r9, r11, r10, r3
-    bic.w r0, r12, r6
+    fetch r8, 19
+    umaal r1, r2, r10, r3
+    keep 10, r1
+    umaal r2, r7, r4, r3
+    umaal r7, r6, r5, r3
+    bic.w r1, lr, r8
     ldr.n r3, [sp, #396]
-    ldr.n r6, [sp, #292]
-    adcs.w r0, r0, r3
-    umaal r2, r0, lr, r6
+    ldr.w r8, [sp, #292]
+    adcs.n r1, r3
+    umaal r2, r1, r10, r8
     fetch r3, 23
     keep 4, r2
-    umaal r0, r9, r8, r6
-    umaal r9, r11, r10, r6
-    umaal r0, r4, lr, r3
-    umaal r4, r9, r8, r3
-    umaal r9, r11, r10, r3
+    umaal r1, r7, r4, r8
+    umaal r7, r6, r5, r8
+    umaal r1, r11, r10, r3
+    umaal r11, r7, r4, r3
+    umaal r7, r6, r5, r3
     fetch r2, 24
-    umaal r4, r5, lr, r2
-    umaal r5, r9, r8, r2
-    umaal r9, r11, r10, r2
+    umaal r11, r12, r10, r2
+    umaal r12, r7, r4, r2
+    umaal r7, r6, r5, r2
     ldr.n r2, [sp, #296]
     ldr.n r3, [sp, #300]
-    umaal r5, r7, lr, r2
-    umaal r7, r9, r8, r2
-    umaal r9, r11, r10, r2
-    umaal r7, r1, lr, r3
-    umaal r1, r9, r8, r3
-    umaal r9, r11, r10, r3
+    umaal r12, r0, r10, r2
+    umaal r0, r7, r4, r2
+    umaal r7, r6, r5, r2
+    umaal r0, r9, r10, r3
+    umaal r9, r7, r4, r3
+    umaal r7, r6, r5, r3
     ldr.n r2, [sp, #316]
     ldr.n r3, [sp, #380]
-    ldr.w lr, [sp, #344]
-    ldr.w r8, [sp, #348]
-    ldr.w r10, [sp, #324]
-    str.w r11, [sp, #292]
-    bic.w r2, r12, r2
-    fetch r11, 21
-    str.w r9, [sp, #436]
-    adcs.w r2, r2, r3
-    umaal r0, r2, lr, r11
-    keep 9, r0
-    umaal r2, r4, r8, r11
-    umaal r4, r5, r10, r11
-    ldr.w r9, [sp, #332]
-    ldr.n r0, [sp, #352]
-    ldr.n r3, [sp, #320]
-    umaal r5, r7, r9, r11
-    umaal r7, r1, r0, r11
-    bic.w r3, r12, r3
-    fetch r11, 5
-    adcs.w r3, r3, r11
-    fetch r11, 22
-    umaal r2, r3, lr, r11
-    umaal r3, r4, r8, r11
-    umaal r4, r5, r10, r11
-    umaal r5, r7, r9, r11
-    umaal r7, r1, r0, r11
-    fetch r11, 20
-    keep 3, r2
-    bic.w r2, r12, r11
-    fetch r11, 6
-    adcs.w r2, r2, r11
-    umaal r3, r2, lr, r6
-    umaal r2, r4, r8, r6
-    umaal r4, r5, r10, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r1, r0, r6
-    fetch r6, 31
-    ldr.w r11, [sp, #384]
-    keep 8, r3
-    bic.w r3, r12, r6
-    adcs.w r11, r3, r11
-    fetch r3, 23
-    umaal r2, r11, lr, r3
-    umaal r11, r4, r8, r3
-    umaal r4, r5, r10, r3
-    umaal r5, r7, r9, r3
-    umaal r7, r1, r0, r3
-    mov.w r3, #0
-    fetch r6, 24
-    keep 2, r2
-    umaal r11, r3, lr, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r5, r10, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r1, r0, r6
-    ldr.n r2, [sp, #436]
-    ldr.n r6, [sp, #296]
-    umaal r3, r2, lr, r6
-    keep 0, r3
-    umaal r2, r4, r8, r6
-    umaal r4, r5, r10, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r1, r0, r6
-    ldr.n r3, [sp, #292]
-    ldr.n r6, [sp, #300]
-    umaal r2, r3, lr, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r5, r10, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r1, r0, r6
-    ldr.n r0, [sp, #400]
-    ldr.n r6, [sp, #312]
-    ldr.w r9, [sp, #328]
-    ldr.w r10, [sp, #336]
-    str.w r1, [sp, #292]
-    adcs r0, r0, #0
-    adds.w r9, r6, r9
-    fetch r1, 30
-    ldr.n r6, [sp, #340]
-    str.n r7, [sp, #296]
-    adcs.w r10, r1, r10
-    fetch r1, 19
-    adcs.n r1, r6
-    ldr.n r6, [sp, #316]
+    ldr.w r10, [sp, #344]
+    ldr.n r4, [sp, #348]
+    ldr.n r5, [sp, #324]
+    str.n r6, [sp, #292]
+    bic.w r2, lr, r2
+    fetch r6, 21
+    str.n r7, [sp, #436]
+    adcs.n r2, r3
+    umaal r1, r2, r10, r6
+    keep 9, r1
+    umaal r2, r11, r4, r6
+    umaal r11, r12, r5, r6
+    ldr.n r1, [sp, #332]
+    ldr.n r3, [sp, #352]
     ldr.n r7, [sp, #320]
-    str.n r0, [sp, #300]
-    adcs.w lr, r6, lr
-    adcs.w r8, r7, r8
-    lsl.w r0, r12, #1
-    fetch r6, 25
-    fetch r7, 0
-    umaal r11, r0, r9, r6
-    umaal r0, r7, r10, r6
-    umaal r7, r2, r1, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r4, r8, r6
-    fetch r6, 26
-    keep 1, r11
-    mov.w r11, r12
-    umaal r0, r11, r9, r6
-    umaal r11, r7, r10, r6
-    umaal r7, r2, r1, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r4, r8, r6
-    fetch r6, 27
-    keep 0, r0
-    mov.w r0, r12
-    umaal r11, r0, r9, r6
-    umaal r0, r7, r10, r6
-    umaal r7, r2, r1, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r4, r8, r6
-    fetch r6, 28
-    str.w r11, [sp, #312]
-    mov.w r11, r12
-    umaal r0, r11, r9, r6
-    umaal r11, r7, r10, r6
-    umaal r7, r2, r1, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r4, r8, r6
-    ldr.n r6, [sp, #304]
-    str.n r0, [sp, #316]
-    umaal r11, r12, r9, r6
-    fetch r0, 29
-    str.w r11, [sp, #304]
-    umaal r12, r7, r10, r6
-    umaal r7, r2, r1, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r4, r8, r6
-    umaal r12, r5, r9, r0
-    umaal r5, r7, r10, r0
-    umaal r7, r2, r1, r0
-    umaal r2, r3, lr, r0
-    umaal r3, r4, r8, r0
-    ldr.w r11, [sp, #296]
-    ldr.w r0, [sp, #308]
-    umaal r5, r11, r9, r0
-    umaal r11, r7, r10, r0
-    umaal r7, r2, r1, r0
-    umaal r2, r3, lr, r0
-    umaal r3, r4, r8, r0
-    fetch r1, 20
-    fetch lr, 31
-    ldr.w r8, [sp, #324]
-    ldr.w r9, [sp, #332]
-    ldr.w r10, [sp, #352]
-    adcs.w r1, r1, r8
-    adcs.w lr, lr, r9
-    adcs r8, r10, #0
-    fetch r9, 7
-    fetch r10, 25
-    umaal r12, r9, r1, r10
-    str.w r12, [sp, #296]
-    umaal r9, r5, lr, r10
-    umaal r5, r11, r8, r10
-    fetch r12, 7
-    fetch r10, 26
-    umaal r9, r12, r1, r10
-    umaal r12, r5, lr, r10
-    umaal r5, r11, r8, r10
-    ldr.w r10, [sp, #292]
-    str.w r9, [sp, #308]
-    fetch r9, 27
-    umaal r12, r10, r1, r9
-    umaal r10, r5, lr, r9
-    umaal r5, r11, r8, r9
-    fetch r9, 28
-    umaal r10, r7, r1, r9
-    umaal r7, r5, lr, r9
-    umaal r5, r11, r8, r9
-    umaal r7, r2, r1, r6
-    umaal r2, r5, lr, r6
-    umaal r5, r11, r8, r6
-    fetch r6, 29
-    fetch r9, 1
-    umaal r2, r3, r1, r6
-    umaal r3, r5, lr, r6
-    umaal r5, r11, r8, r6
-    umaal r3, r4, r1, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r11, r8, r0
-    adds.w lr, r9, r12
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r12, r8, lr, r9
-    mov.w r0, #0
-    fetch r1, 0
-    ldr.w r6, [sp, #432]
-    umaal r12, r0, r6, r9
-    adcs.w r1, r1, r10
-    ldr.n r6, [sp, #312]
-    str.n r1, [sp, #292]
-    umaal r10, r8, r1, r9
-    fetch r1, 10
-    umaal r10, r0, r1, r9
-    adcs.w r1, r6, r7
-    ldr.n r6, [sp, #316]
-    str.n r1, [sp, #312]
-    umaal r7, r8, r1, r9
-    fetch r1, 4
-    umaal r7, r0, r1, r9
-    adcs.w r1, r6, r2
-    ldr.n r6, [sp, #304]
+    umaal r12, r0, r1, r6
+    umaal r0, r9, r3, r6
+    bic.w r7, lr, r7
+    fetch r6, 5
+    adcs.w r7, r7, r6
+    fetch r6, 22
+    umaal r2, r7, r10, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r12, r5, r6
+    umaal r12, r0, r1, r6
+    umaal r0, r9, r3, r6
+    fetch r6, 20
+    keep 3, r2
+    bic.w r6, lr, r6
+    fetch r2, 6
+    adcs.n r6, r2
+    umaal r7, r6, r10, r8
+    umaal r6, r11, r4, r8
+    umaal r11, r12, r5, r8
+    umaal r12, r0, r1, r8
+    umaal r0, r9, r3, r8
+    fetch r8, 31
+    ldr.n r2, [sp, #384]
+    keep 8, r7
+    bic.w r8, lr, r8
+    adcs.w r2, r8, r2
+    fetch r7, 23
+    umaal r6, r2, r10, r7
+    umaal r2, r11, r4, r7
+    umaal r11, r12, r5, r7
+    umaal r12, r0, r1, r7
+    umaal r0, r9, r3, r7
+    mov.w r7, #0
+    fetch r8, 24
+    keep 2, r6
+    umaal r2, r7, r10, r8
+    umaal r7, r11, r4, r8
+    umaal r11, r12, r5, r8
+    umaal r12, r0, r1, r8
+    umaal r0, r9, r3, r8
+    ldr.w r8, [sp, #436]
+    ldr.w r6, [sp, #296]
+    umaal r7, r8, r10, r6
+    keep 0, r7
+    umaal r8, r11, r4, r6
+    umaal r11, r12, r5, r6
+    umaal r12, r0, r1, r6
+    umaal r0, r9, r3, r6
+    ldr.n r6, [sp, #292]
+    ldr.n r7, [sp, #300]
+    umaal r8, r6, r10, r7
+    umaal r6, r11, r4, r7
+    umaal r11, r12, r5, r7
+    umaal r12, r0, r1, r7
+    umaal r0, r9, r3, r7
+    ldr.n r1, [sp, #400]
+    ldr.n r3, [sp, #312]
+    ldr.n r5, [sp, #328]
+    ldr.n r7, [sp, #336]
+    str.w r9, [sp, #292]
+    adcs r1, r1, #0
+    adds.w r9, r3, r5
+    fetch r3, 30
+    ldr.n r5, [sp, #340]
+    str.n r0, [sp, #296]
+    adcs.n r3, r7
+    fetch r0, 19
+    adcs.n r0, r5
+    ldr.n r5, [sp, #316]
+    ldr.n r7, [sp, #320]
+    str.n r1, [sp, #300]
+    adcs.w r5, r5, r10
+    adcs.n r7, r4
+    lsl.w r1, lr, #1
+    fetch r4, 25
+    fetch r10, 0
+    umaal r2, r1, r9, r4
+    umaal r1, r10, r3, r4
+    umaal r10, r8, r0, r4
+    umaal r8, r6, r5, r4
+    umaal r6, r11, r7, r4
+    fetch r4, 26
+    keep 1, r2
+    mov.n r2, lr
+    umaal r1, r2, r9, r4
+    umaal r2, r10, r3, r4
+    umaal r10, r8, r0, r4
+    umaal r8, r6, r5, r4
+    umaal r6, r11, r7, r4
+    fetch r4, 27
+    keep 0, r1
+    mov.n r1, lr
+    umaal r2, r1, r9, r4
+    umaal r1, r10, r3, r4
+    umaal r10, r8, r0, r4
+    umaal r8, r6, r5, r4
+    umaal r6, r11, r7, r4
+    fetch r4, 28
+    str.n r2, [sp, #312]
+    mov.n r2, lr
+    umaal r1, r2, r9, r4
+    umaal r2, r10, r3, r4
+    umaal r10, r8, r0, r4
+    umaal r8, r6, r5, r4
+    umaal r6, r11, r7, r4
+    ldr.n r4, [sp, #304]
     str.n r1, [sp, #316]
-    umaal r2, r8, r1, r9
-    fetch r1, 9
-    umaal r2, r0, r1, r9
-    adcs.w r1, r6, r3
-    ldr.n r6, [sp, #296]
-    str.n r1, [sp, #304]
-    umaal r3, r8, r1, r9
-    fetch r1, 3
-    umaal r3, r0, r1, r9
-    adcs.w r1, r6, r4
-    ldr.n r6, [sp, #308]
-    str.n r1, [sp, #296]
-    umaal r4, r8, r1, r9
-    fetch r1, 8
-    umaal r4, r0, r1, r9
-    adcs.w r1, r6, r5
-    umaal r5, r8, r1, r9
-    fetch r6, 2
-    umaal r5, r0, r6, r9
-    adcs r6, r11, #0
-    add.w r0, r8, r0
-    add.w r0, r0, r6
-    add.w r0, r0, r11
-    ldr.w r8, [sp, #300]
-    ldr.w r11, [sp, #428]
-    str.w r1, [sp, #308]
-    add.w r0, r0, r8
-    adds.w r1, r11, r1
+    umaal r2, lr, r9, r4
+    fetch r1, 29
+    str.w r2, [sp, #304]
+    umaal lr, r10, r3, r4
+    umaal r10, r8, r0, r4
+    umaal r8, r6, r5, r4
+    umaal r6, r11, r7, r4
+    umaal lr, r12, r9, r1
+    umaal r12, r10, r3, r1
+    umaal r10, r8, r0, r1
+    umaal r8, r6, r5, r1
+    umaal r6, r11, r7, r1
+    ldr.n r1, [sp, #296]
+    ldr.n r2, [sp, #308]
+    umaal r12, r1, r9, r2
+    umaal r1, r10, r3, r2
+    umaal r10, r8, r0, r2
+    umaal r8, r6, r5, r2
+    umaal r6, r11, r7, r2
+    fetch r0, 20
+    fetch r9, 31
+    ldr.n r3, [sp, #324]
+    ldr.n r5, [sp, #332]
+    ldr.n r7, [sp, #352]
+    adcs.n r0, r3
+    adcs.w r5, r9, r5
+    adcs r9, r7, #0
+    fetch r3, 7
+    fetch r7, 25
+    umaal lr, r3, r0, r7
+    str.w lr, [sp, #296]
+    umaal r3, r12, r5, r7
+    umaal r12, r1, r9, r7
+    fetch lr, 7
+    fetch r7, 26
+    umaal r3, lr, r0, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r1, r9, r7
+    ldr.n r7, [sp, #292]
+    str.n r3, [sp, #308]
+    fetch r3, 27
+    umaal lr, r7, r0, r3
+    umaal r7, r12, r5, r3
+    umaal r12, r1, r9, r3
+    fetch r3, 28
+    umaal r7, r10, r0, r3
+    umaal r10, r12, r5, r3
+    umaal r12, r1, r9, r3
+    umaal r10, r8, r0, r4
+    umaal r8, r12, r5, r4
+    umaal r12, r1, r9, r4
+    fetch r3, 29
+    fetch r4, 1
+    umaal r8, r6, r0, r3
+    umaal r6, r12, r5, r3
+    umaal r12, r1, r9, r3
+    umaal r6, r11, r0, r2
+    umaal r11, r12, r5, r2
+    umaal r12, r1, r9, r2
+    adds.w r4, r4, lr
+    movs.n r0, #0
+    mov.w r9, #1
+    umaal lr, r0, r4, r9
+    movs.n r2, #0
+    fetch r3, 0
+    ldr.n r5, [sp, #432]
+    umaal lr, r2, r5, r9
+    adcs.n r3, r7
+    ldr.n r5, [sp, #312]
+    str.n r3, [sp, #292]
+    umaal r7, r0, r3, r9
+    fetch r3, 10
+    umaal r7, r2, r3, r9
+    adcs.w r5, r5, r10
+    ldr.n r3, [sp, #316]
+    str.n r5, [sp, #312]
+    umaal r10, r0, r5, r9
+    fetch r5, 4
+    umaal r10, r2, r5, r9
+    adcs.w r3, r3, r8
+    ldr.n r5, [sp, #304]
+    str.n r3, [sp, #316]
+    umaal r8, r0, r3, r9
+    fetch r3, 9
+    umaal r8, r2, r3, r9
+    adcs.n r5, r6
+    ldr.n r3, [sp, #296]
+    str.w r5, [sp, #304]
+    umaal r6, r0, r5, r9
+    fetch r5, 3
+    umaal r6, r2, r5, r9
+    adcs.w r3, r3, r11
+    ldr.n r5, [sp, #308]
+    str.n r3, [sp, #296]
+    umaal r11, r0, r3, r9
+    fetch r3, 8
+    umaal r11, r2, r3, r9
+    adcs.w r5, r5, r12
+    umaal r12, r0, r5, r9
+    fetch r3, 2
+    umaal r12, r2, r3, r9
+    adcs r3, r1, #0
+    add.n r0, r2
+    add.n r0, r3
+    add.n r0, r1
+    ldr.n r1, [sp, #300]
+    ldr.n r2, [sp, #428]
+    str.n r5, [sp, #308]
+    add.n r0, r1
+    adds.n r5, r2, r5
     adcs r1, r0, #1
-    add.w r1, r1, r6
-    adds.w r1, r12, r1
-    adcs r1, r10, #0
+    add.n r1, r3
+    adds.w r1, lr, r1
     adcs r1, r7, #0
-    adcs r1, r2, #0
-    adcs r1, r3, #0
-    adcs r1, r4, #0
-    adcs r1, r5, #0
+    adcs r1, r10, #0
+    adcs r1, r8, #0
+    adcs r1, r6, #0
+    adcs r1, r11, #0
+    adcs r1, r12, #0
     adcs r0, r0, #0
-    ldr.w r1, [sp, #404]
-    ldr.w r8, [sp, #408]
-    str.w r0, [sp, #300]
-    umaal r1, r0, lr, r9
-    ldr.w lr, [sp, #292]
+    ldr.n r1, [sp, #404]
+    ldr.n r5, [sp, #408]
+    str.n r0, [sp, #300]
+    umaal r1, r0, r4, r9
+    ldr.n r4, [sp, #292]
     str.n r1, [sp, #320]
     str.n r1, [sp, #0]
-    umaal r8, r0, lr, r9
-    ldr.w r1, [sp, #412]
-    ldr.w lr, [sp, #312]
-    str.w r8, [sp, #292]
-    str.w r8, [sp, #4]
-    umaal r1, r0, lr, r9
-    ldr.w lr, [sp, #416]
-    ldr.w r8, [sp, #316]
+    umaal r5, r0, r4, r9
+    ldr.n r1, [sp, #412]
+    ldr.n r4, [sp, #312]
+    str.n r5, [sp, #292]
+    str.n r5, [sp, #4]
+    umaal r1, r0, r4, r9
+    ldr.n r4, [sp, #416]
+    ldr.n r5, [sp, #316]
     str.n r1, [sp, #312]
     str.n r1, [sp, #8]
-    umaal lr, r0, r8, r9
-    ldr.w r1, [sp, #420]
-    ldr.w r8, [sp, #304]
-    str.w lr, [sp, #316]
-    str.w lr, [sp, #12]
-    umaal r1, r0, r8, r9
-    ldr.w lr, [sp, #424]
-    ldr.w r8, [sp, #296]
-    str.w r1, [sp, #304]
-    umaal lr, r0, r8, r9
-    ldr.w r8, [sp, #308]
-    str.w r1, [sp, #16]
-    umaal r11, r0, r8, r9
-    ldr.w r1, [sp, #300]
-    ldr.w r8, [sp, #376]
-    str.w lr, [sp, #20]
-    add.w r0, r0, r6
-    add.w r0, r1, r0
-    adds.w r0, r12, r0
-    adcs r1, r10, #0
-    adcs r6, r7, #0
-    adcs r2, r2, #0
-    adcs r3, r3, #0
-    adcs r4, r4, #0
-    adcs r5, r5, #0
-    str.w r11, [sp, #24]
-    str.n r0, [sp, #28]
-    str.n r1, [sp, #32]
-    str.n r6, [sp, #36]
-    str.n r2, [sp, #40]
-    mov.w r7, #0
-    umaal r8, r7, r8, r9
-    subs.w r12, r0, r8
-    ldr.w r0, [sp, #392]
-    ldr.w r8, [sp, #396]
-    str.w r3, [sp, #44]
-    umaal r0, r7, r0, r9
-    sbcs.w r10, r1, r0
-    umaal r8, r7, r8, r9
-    sbcs.w r8, r6, r8
-    fetch r0, 5
+    umaal r4, r0, r5, r9
+    ldr.n r1, [sp, #420]
+    ldr.n r5, [sp, #304]
+    str.n r4, [sp, #316]
+    str.n r4, [sp, #12]
+    umaal r1, r0, r5, r9
+    ldr.n r4, [sp, #424]
+    ldr.n r5, [sp, #296]
+    str.n r1, [sp, #304]
+    umaal r4, r0, r5, r9
+    ldr.n r5, [sp, #308]
+    str.n r1, [sp, #16]
+    umaal r2, r0, r5, r9
+    ldr.n r1, [sp, #300]
+    ldr.n r5, [sp, #376]
+    str.n r4, [sp, #20]
+    add.n r0, r3
+    add.n r1, r0
+    adds.w r1, lr, r1
+    adcs r7, r7, #0
+    adcs r10, r10, #0
+    adcs r8, r8, #0
+    adcs r6, r6, #0
+    adcs r0, r11, #0
+    adcs r3, r12, #0
+    str.n r2, [sp, #24]
+    str.n r1, [sp, #28]
+    str.n r7, [sp, #32]
+    str.w r10, [sp, #36]
+    str.w r8, [sp, #40]
+    mov.w lr, #0
+    umaal r5, lr, r5, r9
+    subs.w r11, r1, r5
+    ldr.n r1, [sp, #392]
+    ldr.n r5, [sp, #396]
+    str.n r6, [sp, #44]
+    umaal r1, lr, r1, r9
+    sbcs.n r7, r1
+    umaal r5, lr, r5, r9
+    sbcs.w r10, r10, r5
+    fetch r12, 5
     fetch r1, 6
-    ldr.n r6, [sp, #380]
-    str.n r4, [sp, #48]
-    umaal r6, r7, r6, r9
-    sbcs.w r2, r2, r6
-    umaal r0, r7, r0, r9
-    sbcs.w r0, r3, r0
-    umaal r1, r7, r1, r9
-    sbcs.w r1, r4, r1
-    ldr.n r3, [sp, #384]
-    ldr.n r4, [sp, #400]
+    ldr.n r5, [sp, #380]
+    str.n r0, [sp, #48]
+    umaal r5, lr, r5, r9
+    sbcs.w r8, r8, r5
+    umaal r12, lr, r12, r9
+    sbcs.w r12, r6, r12
+    umaal r1, lr, r1, r9
+    sbcs.n r0, r1
+    ldr.n r1, [sp, #384]
+    ldr.n r5, [sp, #400]
     ldr.n r6, [sp, #368]
-    str.n r5, [sp, #52]
-    umaal r3, r7, r3, r9
-    sbcs.w r3, r5, r3
-    add.w r5, r7, r4
-    add.w r4, r5, r4
-    mov.w r5, #0
-    sbcs.w r4, r5, r4
-    lsr.w r5, r11, #4
+    str.n r3, [sp, #52]
+    umaal r1, lr, r1, r9
+    sbcs.n r3, r1
+    add.n lr, r5
+    add.n r5, lr
+    movs.n r1, #0
+    sbcs.n r1, r5
+    lsrs.n r5, r2, #4
     sub.w r5, r5, r6, lsr #3
-    sub.w r5, r5, #4
-    add.w r5, r4, r5, asr #28
-    adds.w r7, r12, r5
-    adcs.w r7, r10, r5, asr #31
-    adcs.w r7, r8, r5, asr #31
-    adcs.w r7, r2, r5, asr #31
-    adcs.w r7, r0, r5, asr #31
-    ldr.n r7, [sp, #364]
-    str.n r1, [sp, #296]
-    adcs.w r1, r1, r5, asr #31
-    adcs.w r1, r3, r5, asr #31
-    adcs.w r1, r4, r5, asr #31
-    ldr.n r4, [sp, #320]
-    ldr.n r5, [sp, #388]
-    str.w r3, [sp, #300]
-    rsb.w r3, r1, #0
-    umaal r7, r3, r7, r9
-    subs.n r4, r4, r7
-    ldr.n r7, [sp, #292]
-    str.w r4, [sp, #56]
+    subs.n r5, r5, #4
+    add.w lr, r1, r5, asr #28
+    adds.w r5, r11, lr
+    adcs.w r5, r7, lr, asr #31
+    adcs.w r5, r10, lr, asr #31
+    adcs.w r5, r8, lr, asr #31
+    adcs.w r5, r12, lr, asr #31
+    ldr.n r5, [sp, #364]
+    str.n r0, [sp, #296]
+    adcs.w r0, r0, lr, asr #31
+    adcs.w r0, r3, lr, asr #31
+    adcs.w lr, r1, lr, asr #31
+    ldr.n r0, [sp, #320]
+    ldr.n r1, [sp, #388]
+    str.n r3, [sp, #300]
+    rsb.w r3, lr, #0
     umaal r5, r3, r5, r9
-    sbcs.w r4, r7, r5
-    ldr.n r5, [sp, #356]
-    ldr.n r7, [sp, #312]
-    str.w r4, [sp, #60]
-    umaal r5, r3, r5, r9
-    sbcs.w r4, r7, r5
-    ldr.n r5, [sp, #372]
-    ldr.n r7, [sp, #316]
-    str.w r4, [sp, #64]
-    umaal r5, r3, r5, r9
-    sbcs.w r4, r7, r5
-    ldr.n r5, [sp, #360]
-    ldr.n r7, [sp, #304]
-    str.w r4, [sp, #68]
-    umaal r5, r3, r5, r9
-    sbcs.w r4, r7, r5
-    fetch r5, 11
-    ldr.n r7, [sp, #296]
-    str.n r4, [sp, #72]
-    umaal r5, r3, r5, r9
-    sbcs.w r4, lr, r5
-    ldr.n r5, [sp, #300]
+    subs.n r0, r0, r5
+    ldr.n r5, [sp, #292]
+    str.n r0, [sp, #56]
+    umaal r1, r3, r1, r9
+    sbcs.n r5, r1
+    ldr.n r0, [sp, #356]
+    ldr.n r1, [sp, #312]
+    str.n r5, [sp, #60]
+    umaal r0, r3, r0, r9
+    sbcs.n r1, r0
+    ldr.n r0, [sp, #372]
+    ldr.n r5, [sp, #316]
+    str.n r1, [sp, #64]
+    umaal r0, r3, r0, r9
+    sbcs.n r5, r0
+    ldr.n r0, [sp, #360]
+    ldr.n r1, [sp, #304]
+    str.n r5, [sp, #68]
+    umaal r0, r3, r0, r9
+    sbcs.n r1, r0
+    fetch r0, 11
+    ldr.n r5, [sp, #296]
+    str.n r1, [sp, #72]
+    umaal r0, r3, r0, r9
+    sbcs.n r4, r0
+    ldr.n r0, [sp, #300]
     str.n r4, [sp, #76]
     umaal r6, r3, r6, r9
-    sbcs.w r4, r11, r6
-    str.w r4, [sp, #80]
-    mov.w r4, #0
-    sbcs.w r3, r4, r3
-    add.w r1, r1, r3
-    adds.w r3, r12, r1
-    str.w r3, [sp, #84]
-    adcs.w r3, r10, r1, asr #31
-    str.w r3, [sp, #88]
-    adcs.w r3, r8, r1, asr #31
-    str.w r3, [sp, #92]
-    adcs.w r2, r2, r1, asr #31
-    str.w r2, [sp, #96]
+    sbcs.n r2, r6
+    str.n r2, [sp, #80]
+    movs.n r1, #0
+    sbcs.n r1, r3
+    add.n r1, lr
+    adds.w r2, r11, r1
+    str.n r2, [sp, #84]
+    adcs.w r7, r7, r1, asr #31
+    str.n r7, [sp, #88]
+    adcs.w r2, r10, r1, asr #31
+    str.n r2, [sp, #92]
+    adcs.w r2, r8, r1, asr #31
+    str.n r2, [sp, #96]
+    adcs.w r2, r12, r1, asr #31
+    str.n r2, [sp, #100]
+    adcs.w r5, r5, r1, asr #31
     adcs.w r0, r0, r1, asr #31
-    str.w r0, [sp, #100]
-    adcs.w r0, r7, r1, asr #31
-    adcs.w r1, r5, r1, asr #31
-    str.n r0, [sp, #104]
-    str.n r1, [sp, #108]
+    str.n r5, [sp, #104]
+    str.n r0, [sp, #108]
     ldr.n r0, [sp, #288]
     ldr.n r1, [sp, #284]
     subs.w r0, r0, #1
     bpl.w 1b
-    ldr.w r0, [sp, #280]
-    mov.w r2, sp
+    ldr.n r0, [sp, #280]
+    mov.n r2, sp
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}

@@ -62,138 +62,138 @@ rlwe_start_walks:
     addw r12, r0, #512
     keep 0, r12
 1:
-    ldrb.w r12, [r1, #0]
-    ldrb.w lr, [r1, #1]
-    ldrb.w r4, [r1, #2]
-    ldrb.w r5, [r1, #3]
-    ldrb.w r6, [r1, #4]
-    ldrb.w r7, [r1, #5]
-    ldrb.w r8, [r1, #6]
-    ldrb.w r9, [r1, #7]
-    ldr.w r12, [r3, r12, lsl #2]
+    ldrb.w lr, [r1, #0]
+    ldrb.n r4, [r1, #1]
+    ldrb.n r5, [r1, #2]
+    ldrb.w r10, [r1, #3]
+    ldrb.n r6, [r1, #4]
+    ldrb.n r7, [r1, #5]
+    ldrb.w r11, [r1, #6]
+    ldrb.w r12, [r1, #7]
     ldr.w lr, [r3, lr, lsl #2]
     ldr.w r4, [r3, r4, lsl #2]
     ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    ldr.w r9, [r3, r9, lsl #2]
-    ldrb.w r10, [r1, #8]
-    strh.w r12, [r0, #0]
-    orr.w r12, r12, lr, lsr #1
-    strh.w lr, [r0, #2]
-    orr.w r12, r12, r4, lsr #2
-    strh.w r4, [r0, #4]
-    orr.w r12, r12, r5, lsr #3
-    strh.w r5, [r0, #6]
-    strh.w r6, [r0, #8]
-    orr.w r12, r12, r6, lsr #4
-    ldrb.w lr, [r1, #9]
-    ldrb.w r4, [r1, #10]
-    strh.w r7, [r0, #10]
-    orr.w r12, r12, r7, lsr #5
-    ldrb.w r5, [r1, #11]
-    ldrb.w r6, [r1, #12]
-    ldrb.w r7, [r1, #13]
-    ldrb.w r11, [r1, #14]
-    strh.w r8, [r0, #12]
-    orr.w r12, r12, r8, lsr #6
-    ldrb.w r8, [r1, #15]
-    strh.w r9, [r0, #14]
-    orr.w r12, r12, r9, lsr #7
-    ldr.w r9, [r3, r10, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r10, [r3, r11, lsl #2]
-    ldr.w r8, [r3, r8, lsl #2]
-    orr.w r12, r12, r9, lsr #8
-    strh.w r9, [r0, #16]
-    orr.w r12, r12, lr, lsr #9
-    strh.w lr, [r0, #18]
-    orr.w r12, r12, r4, lsr #10
-    strh.w r4, [r0, #20]
-    strh.w r5, [r0, #22]
-    orr.w r12, r12, r5, lsr #11
-    ldrb.w lr, [r1, #16]
-    ldrb.w r4, [r1, #17]
-    strh.w r6, [r0, #24]
-    orr.w r12, r12, r6, lsr #12
-    ldrb.w r5, [r1, #18]
-    ldrb.w r6, [r1, #19]
-    strh.w r7, [r0, #26]
-    orr.w r12, r12, r7, lsr #13
-    ldrb.w r7, [r1, #20]
-    ldrb.w r9, [r1, #21]
-    ldrb.w r11, [r1, #22]
-    strh.w r10, [r0, #28]
-    orr.w r12, r12, r10, lsr #14
-    ldrb.w r10, [r1, #23]
-    strh.w r8, [r0, #30]
-    orr.w r12, r12, r8, lsr #15
-    ldr.w lr, [r3, lr, lsl #2]
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
-    ldr.w r6, [r3, r6, lsl #2]
-    ldr.w r7, [r3, r7, lsl #2]
-    ldr.w r8, [r3, r9, lsl #2]
-    ldr.w r9, [r3, r11, lsl #2]
     ldr.w r10, [r3, r10, lsl #2]
-    ldrb.w r11, [r1, #24]
-    str.w r12, [sp, #0]
-    strh.w lr, [r0, #32]
-    orr.w r12, lr, r4, lsr #1
-    strh.w r4, [r0, #34]
-    orr.w r12, r12, r5, lsr #2
-    strh.w r5, [r0, #36]
-    orr.w r12, r12, r6, lsr #3
-    strh.w r6, [r0, #38]
-    strh.w r7, [r0, #40]
-    orr.w r12, r12, r7, lsr #4
-    ldrb.w lr, [r1, #25]
-    ldrb.w r4, [r1, #26]
-    strh.w r8, [r0, #42]
-    orr.w r12, r12, r8, lsr #5
-    ldrb.w r5, [r1, #27]
-    ldrb.w r6, [r1, #28]
-    ldrb.w r7, [r1, #29]
-    ldrb.w r8, [r1, #30]
-    strh.w r9, [r0, #44]
-    orr.w r12, r12, r9, lsr #6
-    ldrb.w r9, [r1, #31]
-    strh.w r10, [r0, #46]
-    orr.w r12, r12, r10, lsr #7
-    ldr.w r10, [r3, r11, lsl #2]
-    ldr.w lr, [r3, lr, lsl #2]
-    ldr.w r4, [r3, r4, lsl #2]
-    ldr.w r5, [r3, r5, lsl #2]
     ldr.w r6, [r3, r6, lsl #2]
     ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    ldrb.w r8, [r1, #8]
+    strh.w lr, [r0, #0]
+    orr.w lr, lr, r4, lsr #1
+    strh.n r4, [r0, #2]
+    orr.w lr, lr, r5, lsr #2
+    strh.n r5, [r0, #4]
+    orr.w lr, lr, r10, lsr #3
+    strh.w r10, [r0, #6]
+    strh.n r6, [r0, #8]
+    orr.w lr, lr, r6, lsr #4
+    ldrb.n r4, [r1, #9]
+    ldrb.n r5, [r1, #10]
+    strh.n r7, [r0, #10]
+    orr.w lr, lr, r7, lsr #5
+    ldrb.w r10, [r1, #11]
+    ldrb.n r6, [r1, #12]
+    ldrb.n r7, [r1, #13]
+    ldrb.w r9, [r1, #14]
+    strh.w r11, [r0, #12]
+    orr.w lr, lr, r11, lsr #6
+    ldrb.w r11, [r1, #15]
+    strh.w r12, [r0, #14]
+    orr.w lr, lr, r12, lsr #7
     ldr.w r8, [r3, r8, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    ldr.w r6, [r3, r6, lsl #2]
+    ldr.w r7, [r3, r7, lsl #2]
     ldr.w r9, [r3, r9, lsl #2]
-    orr.w r12, r12, r10, lsr #8
-    strh.w r10, [r0, #48]
-    orr.w r12, r12, lr, lsr #9
-    strh.w lr, [r0, #50]
-    orr.w r12, r12, r4, lsr #10
-    strh.w r4, [r0, #52]
-    strh.w r5, [r0, #54]
-    orr.w r12, r12, r5, lsr #11
-    ldr.w lr, [sp, #0]
-    strh.w r6, [r0, #56]
-    orr.w r12, r12, r6, lsr #12
-    orr.w r12, r12, r7, lsr #13
-    strh.w r7, [r0, #58]
-    orr.w r12, r12, r8, lsr #14
-    strh.w r8, [r0, #60]
-    orr.w r12, r12, r9, lsr #15
-    pkhtb r12, lr, r12, asr #16
-    strh.w r9, [r0, #62]
-    str.w r12, [r2, #0]
-    addw r0, r0, #64
-    addw r1, r1, #32
+    ldr.w r11, [r3, r11, lsl #2]
+    orr.w lr, lr, r8, lsr #8
+    strh.w r8, [r0, #16]
+    orr.w lr, lr, r4, lsr #9
+    strh.n r4, [r0, #18]
+    orr.w lr, lr, r5, lsr #10
+    strh.n r5, [r0, #20]
+    strh.w r10, [r0, #22]
+    orr.w lr, lr, r10, lsr #11
+    ldrb.n r4, [r1, #16]
+    ldrb.n r5, [r1, #17]
+    strh.n r6, [r0, #24]
+    orr.w lr, lr, r6, lsr #12
+    ldrb.n r6, [r1, #18]
+    ldrb.w r10, [r1, #19]
+    strh.n r7, [r0, #26]
+    orr.w lr, lr, r7, lsr #13
+    ldrb.w r12, [r1, #20]
+    ldrb.n r7, [r1, #21]
+    ldrb.w r8, [r1, #22]
+    strh.w r9, [r0, #28]
+    orr.w lr, lr, r9, lsr #14
+    ldrb.w r9, [r1, #23]
+    strh.w r11, [r0, #30]
+    orr.w lr, lr, r11, lsr #15
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w r11, [r3, r6, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r6, [r3, r8, lsl #2]
+    ldr.w r9, [r3, r9, lsl #2]
+    ldrb.w r8, [r1, #24]
+    str.w lr, [sp, #0]
+    strh.n r4, [r0, #32]
+    orr.w lr, r4, r5, lsr #1
+    strh.n r5, [r0, #34]
+    orr.w lr, lr, r11, lsr #2
+    strh.w r11, [r0, #36]
+    orr.w lr, lr, r10, lsr #3
+    strh.w r10, [r0, #38]
+    strh.w r12, [r0, #40]
+    orr.w lr, lr, r12, lsr #4
+    ldrb.n r4, [r1, #25]
+    ldrb.n r5, [r1, #26]
+    strh.n r7, [r0, #42]
+    orr.w lr, lr, r7, lsr #5
+    ldrb.n r7, [r1, #27]
+    ldrb.w r10, [r1, #28]
+    ldrb.w r11, [r1, #29]
+    ldrb.w r12, [r1, #30]
+    strh.n r6, [r0, #44]
+    orr.w lr, lr, r6, lsr #6
+    ldrb.n r6, [r1, #31]
+    strh.w r9, [r0, #46]
+    orr.w lr, lr, r9, lsr #7
+    ldr.w r8, [r3, r8, lsl #2]
+    ldr.w r4, [r3, r4, lsl #2]
+    ldr.w r5, [r3, r5, lsl #2]
+    ldr.w r7, [r3, r7, lsl #2]
+    ldr.w r10, [r3, r10, lsl #2]
+    ldr.w r11, [r3, r11, lsl #2]
+    ldr.w r12, [r3, r12, lsl #2]
+    ldr.w r6, [r3, r6, lsl #2]
+    orr.w lr, lr, r8, lsr #8
+    strh.w r8, [r0, #48]
+    orr.w lr, lr, r4, lsr #9
+    strh.n r4, [r0, #50]
+    orr.w lr, lr, r5, lsr #10
+    strh.n r5, [r0, #52]
+    strh.n r7, [r0, #54]
+    orr.w r7, lr, r7, lsr #11
+    ldr.n r4, [sp, #0]
+    strh.w r10, [r0, #56]
+    orr.w r7, r7, r10, lsr #12
+    orr.w r7, r7, r11, lsr #13
+    strh.w r11, [r0, #58]
+    orr.w r7, r7, r12, lsr #14
+    strh.w r12, [r0, #60]
+    orr.w r7, r7, r6, lsr #15
+    pkhtb r4, r4, r7, asr #16
+    strh.n r6, [r0, #62]
+    str.n r4, [r2, #0]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #32
     addw r2, r2, #4
     fetch r12, 0
     cmp.w r0, r12

@@ -71,9 +71,9 @@ nums256_ladder_steps:
     movw r0, #255
 1:
     @ The GE flags become bit r0 of swaps
-    lsr.w r2, r0, #5
+    lsrs.n r2, r0, #5
     and.w r3, r0, #31
-    str.w r0, [sp, #168]
+    str.n r0, [sp, #168]
     ldr.w r2, [r1, r2, lsl #2]
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
@@ -84,1451 +84,1451 @@ nums256_ladder_steps:
     ldr.n r3, [sp, #36]
     ldr.n r4, [sp, #104]
     ldr.n r5, [sp, #40]
-    ldr.w r6, [sp, #108]
+    ldr.n r6, [sp, #108]
     @ BB
-    sel r0, r0, r1
-    umull r1, r7, r0, r0
-    str.w r1, [sp, #172]
-    adds.w r12, r0, r0
-    sel r1, r2, r3
-    mov.w r2, #0
-    umaal r7, r2, r12, r1
-    and.w lr, r1, r0, asr #31
-    umaal r2, lr, r1, r1
-    adcs.w r8, r1, r1
-    sel r0, r4, r5
-    mov.w r3, #0
-    umaal r2, r3, r12, r0
-    keep 1, r2
-    umaal r3, lr, r8, r0
-    and.w r9, r0, r1, asr #31
-    umaal lr, r9, r0, r0
-    adcs.w r10, r0, r0
-    ldr.n r1, [sp, #44]
-    ldr.n r2, [sp, #112]
+    sel lr, r0, r1
+    umull r0, r1, lr, lr
+    str.n r0, [sp, #172]
+    adds.w r10, lr, lr
+    sel r11, r2, r3
+    movs.n r0, #0
+    umaal r1, r0, r10, r11
+    and.w lr, r11, lr, asr #31
+    umaal r0, lr, r11, r11
+    adcs.w r12, r11, r11
+    sel r8, r4, r5
+    movs.n r2, #0
+    umaal r0, r2, r10, r8
+    keep 1, r0
+    umaal r2, lr, r12, r8
+    and.w r11, r8, r11, asr #31
+    umaal lr, r11, r8, r8
+    adcs.w r9, r8, r8
+    ldr.n r0, [sp, #44]
+    ldr.n r3, [sp, #112]
     ldr.n r4, [sp, #48]
     ldr.n r5, [sp, #116]
-    ldr.w r11, [sp, #52]
-    str.w r7, [sp, #176]
-    sel r1, r6, r1
-    mov.w r6, #0
-    umaal r3, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    and.w r0, r1, r0, asr #31
-    umaal r9, r0, r1, r1
-    ldr.n r7, [sp, #120]
-    str.n r3, [sp, #180]
-    adcs.w r3, r1, r1
-    sel r2, r2, r4
-    mov.w r4, #0
-    umaal r6, r4, r12, r2
-    umaal r4, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r0, r3, r2
-    sel r5, r5, r11
-    ldr.w r11, [sp, #56]
-    str.w r6, [sp, #184]
-    mov.w r6, #0
-    umaal r4, r6, r12, r5
+    ldr.n r7, [sp, #52]
+    str.n r1, [sp, #176]
+    sel r6, r6, r0
+    movs.n r0, #0
+    umaal r2, r0, r10, r6
+    umaal r0, lr, r12, r6
+    umaal lr, r11, r9, r6
+    and.w r1, r6, r8, asr #31
+    umaal r11, r1, r6, r6
+    ldr.w r8, [sp, #120]
+    str.n r2, [sp, #180]
+    adcs.w r2, r6, r6
+    sel r3, r3, r4
+    movs.n r4, #0
+    umaal r0, r4, r10, r3
+    umaal r4, lr, r12, r3
+    umaal lr, r11, r9, r3
+    umaal r11, r1, r2, r3
+    sel r5, r5, r7
+    ldr.n r7, [sp, #56]
+    str.n r0, [sp, #184]
+    movs.n r0, #0
+    umaal r4, r0, r10, r5
     keep 0, r4
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r0, r3, r5
-    sel r4, r7, r11
-    mov.w r11, #0
-    umaal r6, r11, r12, r4
-    ldr.n r7, [sp, #124]
-    str.n r6, [sp, #188]
-    umaal r11, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r0, r3, r4
-    ldr.w r6, [sp, #60]
-    sel r6, r7, r6
-    mov.w r7, #0
-    umaal r11, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r3, r6
-    and.w r1, r2, r1, asr #31
-    umaal r1, r7, r2, r2
-    adcs.w r3, r2, r2
-    umaal r7, lr, r3, r5
-    and.w r2, r5, r2, asr #31
-    umaal lr, r2, r5, r5
-    adcs.w r12, r5, r5
-    umaal lr, r9, r3, r4
-    umaal r9, r2, r12, r4
-    and.w r5, r4, r5, asr #31
-    umaal r2, r5, r4, r4
-    adcs.w r8, r4, r4
-    umaal r9, r0, r3, r6
-    umaal r0, r2, r12, r6
-    umaal r2, r5, r8, r6
-    and.w r3, r6, r4, asr #31
-    umaal r5, r3, r6, r6
-    mov.w r4, #0
-    mov.w r6, #189
-    fetch r12, 1
-    ldr.w r8, [sp, #172]
-    ldr.w r10, [sp, #176]
-    umaal r8, r4, r1, r6
-    umaal r10, r4, r7, r6
-    umaal r12, r4, lr, r6
-    ldr.n r1, [sp, #180]
-    ldr.n r7, [sp, #184]
+    umaal r0, lr, r12, r5
+    umaal lr, r11, r9, r5
+    umaal r11, r1, r2, r5
+    sel r7, r8, r7
+    mov.w r8, #0
+    umaal r0, r8, r10, r7
+    ldr.n r4, [sp, #124]
+    str.n r0, [sp, #188]
+    umaal r8, lr, r12, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r1, r2, r7
+    ldr.n r0, [sp, #60]
+    sel r4, r4, r0
+    movs.n r0, #0
+    umaal r8, r0, r10, r4
+    umaal r0, lr, r12, r4
+    umaal lr, r11, r9, r4
+    umaal r11, r1, r2, r4
+    and.w r6, r3, r6, asr #31
+    umaal r6, r0, r3, r3
+    adcs.w r10, r3, r3
+    umaal r0, lr, r10, r5
+    and.w r3, r5, r3, asr #31
+    umaal lr, r3, r5, r5
+    adcs.w r2, r5, r5
+    umaal lr, r11, r10, r7
+    umaal r11, r3, r2, r7
+    and.w r12, r7, r5, asr #31
+    umaal r3, r12, r7, r7
+    adcs.w r9, r7, r7
+    umaal r11, r1, r10, r4
+    umaal r1, r3, r2, r4
+    umaal r3, r12, r9, r4
+    and.w r10, r4, r7, asr #31
+    umaal r12, r10, r4, r4
+    movs.n r2, #0
+    movs.n r4, #189
+    fetch r9, 1
+    ldr.n r5, [sp, #172]
+    ldr.n r7, [sp, #176]
+    umaal r5, r2, r6, r4
+    umaal r7, r2, r0, r4
+    umaal r9, r2, lr, r4
+    ldr.n r0, [sp, #180]
+    ldr.n r6, [sp, #184]
     ldr.w lr, [sp, #188]
-    umaal r1, r4, r9, r6
-    umaal r7, r4, r0, r6
-    fetch r0, 0
-    umaal r0, r4, r2, r6
-    umaal lr, r4, r5, r6
-    umaal r11, r4, r3, r6
-    mul r2, r4, r6
-    adds.w r2, r8, r2
-    adcs r3, r10, #0
-    str.w r3, [sp, #172]
-    adcs r3, r12, #0
-    str.w r3, [sp, #176]
-    adcs r1, r1, #0
-    adcs r3, r7, #0
-    adcs r0, r0, #0
-    adcs r4, lr, #0
-    adcs r5, r11, #0
-    mov.w r7, #0
+    umaal r0, r2, r11, r4
+    umaal r6, r2, r1, r4
+    fetch r1, 0
+    umaal r1, r2, r3, r4
+    umaal lr, r2, r12, r4
+    umaal r8, r2, r10, r4
+    mul r2, r2, r4
+    adds.n r5, r5, r2
     adcs r7, r7, #0
-    mla r2, r7, r6, r2
-    str.w r1, [sp, #180]
-    keep 7, r5
-    keep 10, r2
-    str.w r3, [sp, #184]
-    mov.w r1, #0
-    ldr.n r2, [sp, #64]
-    ldr.n r3, [sp, #0]
-    str.w r0, [sp, #188]
+    str.n r7, [sp, #172]
+    adcs r2, r9, #0
+    str.w r2, [sp, #176]
+    adcs r0, r0, #0
+    adcs r6, r6, #0
+    adcs r1, r1, #0
+    adcs r2, lr, #0
+    adcs r3, r8, #0
+    movs.n r7, #0
+    adcs r7, r7, #0
+    mla r7, r7, r4, r5
+    str.n r0, [sp, #180]
+    keep 7, r3
+    keep 10, r7
+    str.n r6, [sp, #184]
+    movs.n r0, #0
+    ldr.n r3, [sp, #64]
+    ldr.n r4, [sp, #0]
+    str.n r1, [sp, #188]
     @ AA
-    sel r0, r2, r3
-    ldr.n r2, [sp, #68]
-    str.n r4, [sp, #192]
-    mov.w r3, #0
-    umull r4, r5, r0, r0
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #72]
-    ldr.w r12, [sp, #8]
-    str.w r4, [sp, #196]
-    mov.w r4, #0
-    adds.w lr, r0, r0
-    sel r2, r2, r6
-    umaal r5, r1, lr, r2
-    and.w r8, r2, r0, asr #31
-    umaal r1, r8, r2, r2
-    adcs.w r9, r2, r2
-    sel r0, r7, r12
-    umaal r1, r3, lr, r0
-    keep 1, r1
-    umaal r3, r8, r9, r0
-    and.w r12, r0, r2, asr #31
-    umaal r8, r12, r0, r0
-    adcs.w r10, r0, r0
-    ldr.n r1, [sp, #76]
-    ldr.n r2, [sp, #12]
+    sel lr, r3, r4
+    ldr.n r1, [sp, #68]
+    str.n r2, [sp, #192]
+    movs.n r2, #0
+    umull r3, r4, lr, lr
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #72]
+    ldr.w r10, [sp, #8]
+    str.n r3, [sp, #196]
+    movs.n r3, #0
+    adds.w r11, lr, lr
+    sel r1, r1, r5
+    umaal r4, r0, r11, r1
+    and.w lr, r1, lr, asr #31
+    umaal r0, lr, r1, r1
+    adcs.w r12, r1, r1
+    sel r10, r6, r10
+    umaal r0, r2, r11, r10
+    keep 1, r0
+    umaal r2, lr, r12, r10
+    and.w r1, r10, r1, asr #31
+    umaal lr, r1, r10, r10
+    adcs.w r0, r10, r10
+    ldr.w r8, [sp, #76]
+    ldr.n r5, [sp, #12]
     ldr.n r6, [sp, #80]
     ldr.n r7, [sp, #16]
-    str.w r5, [sp, #200]
-    sel r11, r1, r2
-    umaal r3, r4, lr, r11
-    umaal r4, r8, r9, r11
-    umaal r8, r12, r10, r11
-    and.w r0, r11, r0, asr #31
-    umaal r12, r0, r11, r11
-    adcs.w r1, r11, r11
-    sel r2, r6, r7
-    ldr.n r5, [sp, #84]
+    str.n r4, [sp, #200]
+    sel r5, r8, r5
+    umaal r2, r3, r11, r5
+    umaal r3, lr, r12, r5
+    umaal lr, r1, r0, r5
+    and.w r10, r5, r10, asr #31
+    umaal r1, r10, r5, r5
+    adcs.w r8, r5, r5
+    sel r9, r6, r7
+    ldr.n r4, [sp, #84]
     ldr.n r6, [sp, #20]
     ldr.n r7, [sp, #88]
-    str.n r3, [sp, #204]
-    mov.w r3, #0
-    umaal r4, r3, lr, r2
-    umaal r3, r8, r9, r2
-    umaal r8, r12, r10, r2
-    umaal r12, r0, r1, r2
-    sel r5, r5, r6
+    str.n r2, [sp, #204]
+    movs.n r2, #0
+    umaal r3, r2, r11, r9
+    umaal r2, lr, r12, r9
+    umaal lr, r1, r0, r9
+    umaal r1, r10, r8, r9
+    sel r4, r4, r6
     ldr.n r6, [sp, #24]
-    str.n r4, [sp, #208]
-    mov.w r4, #0
-    umaal r3, r4, lr, r5
-    keep 0, r3
-    umaal r4, r8, r9, r5
-    umaal r8, r12, r10, r5
-    umaal r12, r0, r1, r5
-    sel r3, r7, r6
-    mov.w r6, #0
-    umaal r4, r6, lr, r3
-    ldr.n r7, [sp, #92]
-    str.n r4, [sp, #212]
-    umaal r6, r8, r9, r3
-    umaal r8, r12, r10, r3
-    umaal r12, r0, r1, r3
-    ldr.w r4, [sp, #28]
-    sel r4, r7, r4
-    mov.w r7, #0
-    umaal r6, r7, lr, r4
-    umaal r7, r8, r9, r4
-    umaal r8, r12, r10, r4
-    umaal r12, r0, r1, r4
-    and.w r1, r2, r11, asr #31
-    umaal r1, r7, r2, r2
-    adcs.w lr, r2, r2
-    umaal r7, r8, lr, r5
-    and.w r2, r5, r2, asr #31
-    umaal r8, r2, r5, r5
-    adcs.w r9, r5, r5
-    umaal r8, r12, lr, r3
-    umaal r12, r2, r9, r3
-    and.w r5, r3, r5, asr #31
-    umaal r2, r5, r3, r3
-    adcs.w r10, r3, r3
-    umaal r12, r0, lr, r4
-    umaal r0, r2, r9, r4
-    umaal r2, r5, r10, r4
-    and.w r3, r4, r3, asr #31
-    umaal r5, r3, r4, r4
-    mov.w r4, #0
-    mov.w lr, #189
-    fetch r9, 1
-    ldr.w r10, [sp, #196]
-    ldr.w r11, [sp, #200]
-    umaal r10, r4, r1, lr
-    umaal r11, r4, r7, lr
-    umaal r9, r4, r8, lr
-    ldr.n r1, [sp, #204]
-    ldr.n r7, [sp, #208]
-    ldr.w r8, [sp, #212]
-    umaal r1, r4, r12, lr
-    umaal r7, r4, r0, lr
-    fetch r0, 0
-    umaal r0, r4, r2, lr
-    umaal r8, r4, r5, lr
-    umaal r6, r4, r3, lr
-    mul r2, r4, lr
-    adds.w r2, r10, r2
-    adcs r3, r11, #0
-    ldr.w r12, [sp, #32]
-    str.w r3, [sp, #196]
-    adcs r3, r9, #0
-    str.w r3, [sp, #200]
-    adcs r1, r1, #0
-    keep 8, r1
-    adcs r1, r7, #0
-    keep 9, r1
-    adcs r0, r0, #0
-    str.w r0, [sp, #204]
-    adcs r0, r8, #0
-    adcs r1, r6, #0
-    mov.w r3, #0
-    adcs r3, r3, #0
-    ldr.w r4, [sp, #64]
-    ldr.w r8, [sp, #36]
-    str.w r0, [sp, #208]
-    mla r0, r3, lr, r2
-    ldr.w lr, [sp, #40]
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #48]
-    ldr.n r2, [sp, #68]
-    str.n r1, [sp, #212]
-    str.w r0, [sp, #216]
-    @ DA + CB and DA - CB
-    umull r0, r1, r12, r4
-    str.w r0, [sp, #220]
-    umull r0, r3, r8, r4
-    umull r11, r5, lr, r4
-    umull r6, r7, r9, r4
-    keep 0, r7
-    umull r4, r7, r10, r4
-    umaal r0, r1, r12, r2
-    umaal r1, r11, r8, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r4, r9, r2
-    umaal r4, r7, r10, r2
-    ldr.n r2, [sp, #72]
-    str.n r0, [sp, #224]
-    umaal r1, r3, r12, r2
-    umaal r3, r11, r8, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r4, r9, r2
-    umaal r4, r7, r10, r2
-    ldr.n r0, [sp, #76]
-    ldr.n r2, [sp, #80]
-    str.w r1, [sp, #228]
-    umaal r3, r5, r12, r0
-    umaal r5, r11, r8, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r4, r9, r0
-    umaal r4, r7, r10, r0
-    fetch r0, 0
-    ldr.n r1, [sp, #84]
-    str.n r3, [sp, #232]
-    umaal r5, r0, r12, r2
-    umaal r0, r11, r8, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r4, r9, r2
-    umaal r4, r7, r10, r2
-    ldr.n r2, [sp, #88]
-    ldr.n r3, [sp, #92]
-    str.w r5, [sp, #236]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r11, r8, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r4, r9, r1
-    umaal r4, r7, r10, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r2
-    umaal r1, r11, r8, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r4, r9, r2
-    umaal r4, r7, r10, r2
-    mov.w r2, #0
-    umaal r1, r2, r12, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r4, r9, r3
-    umaal r4, r7, r10, r3
-    mov.w r3, #0
-    ldr.w r12, [sp, #52]
-    ldr.w lr, [sp, #64]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #68]
-    umaal r0, r3, r12, lr
-    umaal r3, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.w lr, [sp, #72]
-    str.w r0, [sp, #240]
-    mov.w r0, #0
-    umaal r3, r0, r12, r10
-    umaal r0, r5, r8, r10
-    umaal r5, r1, r9, r10
-    ldr.w r10, [sp, #76]
-    str.w r3, [sp, #244]
-    mov.w r3, #0
-    umaal r0, r3, r12, lr
-    umaal r3, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.w lr, [sp, #220]
-    str.w r0, [sp, #248]
-    umaal r3, r2, r12, r10
-    umaal r2, r5, r8, r10
-    umaal r5, r1, r9, r10
-    mov.w r10, #0
-    mov.w r0, #189
-    umaal lr, r10, r3, r0
-    ldr.w r3, [sp, #80]
-    str.w lr, [sp, #220]
-    umaal r2, r11, r12, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r1, r9, r3
-    ldr.w r3, [sp, #224]
-    ldr.w lr, [sp, #84]
-    umaal r3, r10, r2, r0
-    umaal r11, r6, r12, lr
-    umaal r6, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.w r2, [sp, #228]
-    ldr.w lr, [sp, #88]
-    str.w r3, [sp, #224]
-    umaal r2, r10, r11, r0
-    umaal r6, r4, r12, lr
-    umaal r4, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.w r3, [sp, #232]
-    ldr.w lr, [sp, #92]
-    ldr.w r11, [sp, #236]
-    str.w r2, [sp, #228]
-    umaal r3, r10, r6, r0
-    umaal r4, r7, r12, lr
-    umaal r7, r5, r8, lr
-    umaal r5, r1, r9, lr
-    umaal r11, r10, r4, r0
-    ldr.n r2, [sp, #240]
-    ldr.n r4, [sp, #244]
-    ldr.w r6, [sp, #248]
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #96]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #8]
-    str.w r3, [sp, #232]
-    umaal r2, r10, r7, r0
-    umaal r4, r10, r5, r0
-    umaal r6, r10, r1, r0
-    str.w r11, [sp, #236]
-    str.w r2, [sp, #240]
-    keep 5, r4
-    umull r0, r1, r12, lr
-    ldr.w r11, [sp, #12]
-    ldr.n r2, [sp, #16]
-    ldr.n r3, [sp, #100]
-    str.w r0, [sp, #244]
-    keep 6, r10
-    keep 4, r6
-    umull r0, r4, r8, lr
-    umull r10, r5, r9, lr
-    umull r6, r7, r11, lr
-    keep 0, r7
-    umull lr, r7, r2, lr
-    umaal r0, r1, r12, r3
-    umaal r1, r10, r8, r3
-    umaal r10, r6, r9, r3
-    umaal r6, lr, r11, r3
-    umaal lr, r7, r2, r3
-    ldr.w r3, [sp, #104]
-    keep 1, r0
-    umaal r1, r4, r12, r3
-    umaal r4, r10, r8, r3
-    umaal r10, r6, r9, r3
-    umaal r6, lr, r11, r3
-    umaal lr, r7, r2, r3
-    ldr.n r0, [sp, #108]
-    ldr.n r3, [sp, #112]
-    keep 2, r1
-    umaal r4, r5, r12, r0
+    str.n r3, [sp, #208]
+    movs.n r3, #0
+    umaal r2, r3, r11, r4
+    keep 0, r2
+    umaal r3, lr, r12, r4
+    umaal lr, r1, r0, r4
+    umaal r1, r10, r8, r4
+    sel r7, r7, r6
+    movs.n r2, #0
+    umaal r3, r2, r11, r7
+    ldr.n r6, [sp, #92]
+    str.w r3, [sp, #212]
+    umaal r2, lr, r12, r7
+    umaal lr, r1, r0, r7
+    umaal r1, r10, r8, r7
+    ldr.n r3, [sp, #28]
+    sel r6, r6, r3
+    movs.n r3, #0
+    umaal r2, r3, r11, r6
+    umaal r3, lr, r12, r6
+    umaal lr, r1, r0, r6
+    umaal r1, r10, r8, r6
+    and.w r5, r9, r5, asr #31
+    umaal r5, r3, r9, r9
+    adcs.w r0, r9, r9
+    umaal r3, lr, r0, r4
+    and.w r9, r4, r9, asr #31
+    umaal lr, r9, r4, r4
+    adcs.w r11, r4, r4
+    umaal lr, r1, r0, r7
+    umaal r1, r9, r11, r7
+    and.w r12, r7, r4, asr #31
+    umaal r9, r12, r7, r7
+    adcs.w r4, r7, r7
+    umaal r1, r10, r0, r6
+    umaal r10, r9, r11, r6
+    umaal r9, r12, r4, r6
+    and.w r11, r6, r7, asr #31
+    umaal r12, r11, r6, r6
+    movs.n r0, #0
+    movs.n r4, #189
+    fetch r8, 1
+    ldr.n r6, [sp, #196]
+    ldr.n r7, [sp, #200]
+    umaal r6, r0, r5, r4
+    umaal r7, r0, r3, r4
+    umaal r8, r0, lr, r4
+    ldr.n r3, [sp, #204]
+    ldr.n r5, [sp, #208]
+    ldr.w lr, [sp, #212]
+    umaal r3, r0, r1, r4
+    umaal r5, r0, r10, r4
     fetch r1, 0
-    keep 3, r4
-    umaal r5, r10, r8, r0
-    umaal r10, r6, r9, r0
-    umaal r6, lr, r11, r0
-    umaal lr, r7, r2, r0
-    umaal r5, r1, r12, r3
-    umaal r1, r10, r8, r3
-    umaal r10, r6, r9, r3
-    umaal r6, lr, r11, r3
-    umaal lr, r7, r2, r3
-    ldr.n r0, [sp, #116]
-    ldr.n r3, [sp, #120]
-    ldr.n r4, [sp, #124]
-    str.n r5, [sp, #248]
-    mov.w r5, #0
-    umaal r1, r5, r12, r0
-    umaal r5, r10, r8, r0
-    umaal r10, r6, r9, r0
-    umaal r6, lr, r11, r0
-    umaal lr, r7, r2, r0
-    mov.w r0, #0
-    umaal r5, r0, r12, r3
-    umaal r0, r10, r8, r3
-    umaal r10, r6, r9, r3
-    umaal r6, lr, r11, r3
-    umaal lr, r7, r2, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r10, r8, r4
-    umaal r10, r6, r9, r4
-    umaal r6, lr, r11, r4
-    umaal lr, r7, r2, r4
-    mov.w r2, #0
-    ldr.w r12, [sp, #20]
-    ldr.w r4, [sp, #96]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #100]
-    umaal r1, r2, r12, r4
-    umaal r2, r5, r8, r4
-    umaal r5, r0, r9, r4
+    umaal r1, r0, r9, r4
+    umaal lr, r0, r12, r4
+    umaal r2, r0, r11, r4
+    mul r0, r0, r4
+    adds.n r6, r6, r0
+    adcs r7, r7, #0
+    ldr.n r0, [sp, #32]
+    str.n r7, [sp, #196]
+    adcs r7, r8, #0
+    str.n r7, [sp, #200]
+    adcs r10, r3, #0
+    keep 8, r10
+    adcs r10, r5, #0
+    keep 9, r10
+    adcs r1, r1, #0
+    str.n r1, [sp, #204]
+    adcs r1, lr, #0
+    adcs r2, r2, #0
+    movs.n r3, #0
+    adcs lr, r3, #0
+    ldr.n r3, [sp, #64]
+    ldr.n r5, [sp, #36]
+    str.n r1, [sp, #208]
+    mla r4, lr, r4, r6
+    ldr.n r1, [sp, #40]
+    ldr.w lr, [sp, #44]
+    ldr.w r10, [sp, #48]
+    ldr.n r6, [sp, #68]
+    str.n r2, [sp, #212]
+    str.n r4, [sp, #216]
+    @ DA + CB and DA - CB
+    umull r2, r4, r0, r3
+    str.n r2, [sp, #220]
+    umull r2, r7, r5, r3
+    umull r11, r12, r1, r3
+    umull r8, r9, lr, r3
+    keep 0, r9
+    umull r3, r9, r10, r3
+    umaal r2, r4, r0, r6
+    umaal r4, r11, r5, r6
+    umaal r11, r8, r1, r6
+    umaal r8, r3, lr, r6
+    umaal r3, r9, r10, r6
+    ldr.n r6, [sp, #72]
+    str.n r2, [sp, #224]
+    umaal r4, r7, r0, r6
+    umaal r7, r11, r5, r6
+    umaal r11, r8, r1, r6
+    umaal r8, r3, lr, r6
+    umaal r3, r9, r10, r6
+    ldr.n r2, [sp, #76]
+    ldr.n r6, [sp, #80]
+    str.w r4, [sp, #228]
+    umaal r7, r12, r0, r2
+    umaal r12, r11, r5, r2
+    umaal r11, r8, r1, r2
+    umaal r8, r3, lr, r2
+    umaal r3, r9, r10, r2
+    fetch r2, 0
+    ldr.n r4, [sp, #84]
+    str.n r7, [sp, #232]
+    umaal r12, r2, r0, r6
+    umaal r2, r11, r5, r6
+    umaal r11, r8, r1, r6
+    umaal r8, r3, lr, r6
+    umaal r3, r9, r10, r6
+    ldr.n r6, [sp, #88]
+    ldr.n r7, [sp, #92]
+    str.w r12, [sp, #236]
+    mov.w r12, #0
+    umaal r2, r12, r0, r4
+    umaal r12, r11, r5, r4
+    umaal r11, r8, r1, r4
+    umaal r8, r3, lr, r4
+    umaal r3, r9, r10, r4
+    movs.n r4, #0
+    umaal r12, r4, r0, r6
+    umaal r4, r11, r5, r6
+    umaal r11, r8, r1, r6
+    umaal r8, r3, lr, r6
+    umaal r3, r9, r10, r6
+    movs.n r6, #0
+    umaal r4, r6, r0, r7
+    umaal r6, r11, r5, r7
+    umaal r11, r8, r1, r7
+    umaal r8, r3, lr, r7
+    umaal r3, r9, r10, r7
+    movs.n r0, #0
+    ldr.w lr, [sp, #52]
+    ldr.n r1, [sp, #64]
+    ldr.w r10, [sp, #56]
+    ldr.n r5, [sp, #60]
+    ldr.n r7, [sp, #68]
+    umaal r2, r0, lr, r1
+    umaal r0, r12, r10, r1
+    umaal r12, r4, r5, r1
+    ldr.n r1, [sp, #72]
+    str.n r2, [sp, #240]
+    movs.n r2, #0
+    umaal r0, r2, lr, r7
+    umaal r2, r12, r10, r7
+    umaal r12, r4, r5, r7
+    ldr.n r7, [sp, #76]
+    str.n r0, [sp, #244]
+    movs.n r0, #0
+    umaal r2, r0, lr, r1
+    umaal r0, r12, r10, r1
+    umaal r12, r4, r5, r1
+    ldr.n r1, [sp, #220]
+    str.n r2, [sp, #248]
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r4, r5, r7
+    movs.n r2, #0
+    movs.n r7, #189
+    umaal r1, r2, r0, r7
+    ldr.n r0, [sp, #80]
+    str.n r1, [sp, #220]
+    umaal r6, r11, lr, r0
+    umaal r11, r12, r10, r0
+    umaal r12, r4, r5, r0
+    ldr.n r0, [sp, #224]
+    ldr.n r1, [sp, #84]
+    umaal r0, r2, r6, r7
+    umaal r11, r8, lr, r1
+    umaal r8, r12, r10, r1
+    umaal r12, r4, r5, r1
+    ldr.n r1, [sp, #228]
+    ldr.n r6, [sp, #88]
+    str.w r0, [sp, #224]
+    umaal r1, r2, r11, r7
+    umaal r8, r3, lr, r6
+    umaal r3, r12, r10, r6
+    umaal r12, r4, r5, r6
+    ldr.w r11, [sp, #232]
+    ldr.n r0, [sp, #92]
+    ldr.n r6, [sp, #236]
+    str.w r1, [sp, #228]
+    umaal r11, r2, r8, r7
+    umaal r3, r9, lr, r0
+    umaal r9, r12, r10, r0
+    umaal r12, r4, r5, r0
+    umaal r6, r2, r3, r7
+    ldr.n r0, [sp, #240]
+    ldr.n r1, [sp, #244]
+    ldr.n r3, [sp, #248]
+    ldr.w lr, [sp, #0]
+    ldr.n r5, [sp, #96]
+    ldr.w r10, [sp, #4]
+    ldr.w r8, [sp, #8]
+    str.w r11, [sp, #232]
+    umaal r0, r2, r9, r7
+    umaal r1, r2, r12, r7
+    umaal r3, r2, r4, r7
+    str.n r6, [sp, #236]
+    str.n r0, [sp, #240]
+    keep 5, r1
+    umull r0, r1, lr, r5
+    ldr.n r4, [sp, #12]
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #100]
+    str.n r0, [sp, #244]
+    keep 6, r2
+    keep 4, r3
+    umull r0, r11, r10, r5
+    umull r2, r12, r8, r5
+    umull r3, r9, r4, r5
+    keep 0, r9
+    umull r5, r9, r6, r5
+    umaal r0, r1, lr, r7
+    umaal r1, r2, r10, r7
+    umaal r2, r3, r8, r7
+    umaal r3, r5, r4, r7
+    umaal r5, r9, r6, r7
+    ldr.w r7, [sp, #104]
+    keep 1, r0
+    umaal r1, r11, lr, r7
+    umaal r11, r2, r10, r7
+    umaal r2, r3, r8, r7
+    umaal r3, r5, r4, r7
+    umaal r5, r9, r6, r7
+    ldr.n r0, [sp, #108]
+    ldr.n r7, [sp, #112]
+    keep 2, r1
+    umaal r11, r12, lr, r0
+    fetch r1, 0
+    keep 3, r11
+    umaal r12, r2, r10, r0
+    umaal r2, r3, r8, r0
+    umaal r3, r5, r4, r0
+    umaal r5, r9, r6, r0
+    umaal r12, r1, lr, r7
+    umaal r1, r2, r10, r7
+    umaal r2, r3, r8, r7
+    umaal r3, r5, r4, r7
+    umaal r5, r9, r6, r7
+    ldr.w r11, [sp, #116]
+    ldr.n r0, [sp, #120]
+    ldr.n r7, [sp, #124]
+    str.w r12, [sp, #248]
+    mov.w r12, #0
+    umaal r1, r12, lr, r11
+    umaal r12, r2, r10, r11
+    umaal r2, r3, r8, r11
+    umaal r3, r5, r4, r11
+    umaal r5, r9, r6, r11
+    mov.w r11, #0
+    umaal r12, r11, lr, r0
+    umaal r11, r2, r10, r0
+    umaal r2, r3, r8, r0
+    umaal r3, r5, r4, r0
+    umaal r5, r9, r6, r0
+    movs.n r0, #0
+    umaal r11, r0, lr, r7
+    umaal r0, r2, r10, r7
+    umaal r2, r3, r8, r7
+    umaal r3, r5, r4, r7
+    umaal r5, r9, r6, r7
+    mov.w lr, #0
+    ldr.w r10, [sp, #20]
+    ldr.n r4, [sp, #96]
+    ldr.n r6, [sp, #24]
+    ldr.w r8, [sp, #28]
+    ldr.n r7, [sp, #100]
+    umaal r1, lr, r10, r4
+    umaal lr, r12, r6, r4
+    umaal r12, r11, r8, r4
     ldr.n r4, [sp, #104]
     str.n r1, [sp, #252]
-    mov.w r1, #0
-    umaal r2, r1, r12, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r0, r9, r11
-    mov.w r11, #0
-    umaal r1, r11, r12, r4
+    movs.n r1, #0
+    umaal lr, r1, r10, r7
+    umaal r1, r12, r6, r7
+    umaal r12, r11, r8, r7
+    movs.n r7, #0
+    umaal r1, r7, r10, r4
     keep 0, r1
-    umaal r11, r5, r8, r4
-    umaal r5, r0, r9, r4
+    umaal r7, r12, r6, r4
+    umaal r12, r11, r8, r4
     ldr.n r1, [sp, #108]
     ldr.n r4, [sp, #244]
-    str.w r2, [sp, #256]
-    umaal r11, r3, r12, r1
-    umaal r3, r5, r8, r1
-    umaal r5, r0, r9, r1
-    mov.w r1, #0
-    mov.w r2, #189
-    umaal r4, r1, r11, r2
-    ldr.w r11, [sp, #112]
-    umaal r3, r10, r12, r11
-    umaal r10, r5, r8, r11
-    umaal r5, r0, r9, r11
-    fetch r11, 1
-    umaal r11, r1, r3, r2
-    ldr.w r3, [sp, #116]
-    str.w r11, [sp, #244]
-    umaal r10, r6, r12, r3
-    umaal r6, r5, r8, r3
-    umaal r5, r0, r9, r3
-    fetch r3, 2
-    umaal r3, r1, r10, r2
-    ldr.w r10, [sp, #120]
-    str.w r3, [sp, #260]
-    umaal r6, lr, r12, r10
-    umaal lr, r5, r8, r10
-    umaal r5, r0, r9, r10
-    fetch r10, 3
-    umaal r10, r1, r6, r2
-    ldr.w r6, [sp, #124]
-    str.w r10, [sp, #264]
-    umaal lr, r7, r12, r6
-    umaal r7, r5, r8, r6
-    umaal r5, r0, r9, r6
-    ldr.w r6, [sp, #248]
-    ldr.w r12, [sp, #252]
-    ldr.w r8, [sp, #256]
-    ldr.w r9, [sp, #220]
-    umaal r6, r1, lr, r2
-    umaal r12, r1, r7, r2
-    fetch r7, 0
-    ldr.w lr, [sp, #224]
-    str.w r6, [sp, #248]
-    umaal r8, r1, r5, r2
-    umaal r7, r1, r0, r2
-    str.w r12, [sp, #252]
-    str.w r8, [sp, #256]
+    str.w lr, [sp, #256]
+    umaal r7, r0, r10, r1
+    umaal r0, r12, r6, r1
+    umaal r12, r11, r8, r1
+    movs.n r1, #0
+    mov.w lr, #189
+    umaal r4, r1, r7, lr
+    ldr.n r7, [sp, #112]
+    umaal r0, r2, r10, r7
+    umaal r2, r12, r6, r7
+    umaal r12, r11, r8, r7
+    fetch r7, 1
+    umaal r7, r1, r0, lr
+    ldr.n r0, [sp, #116]
+    str.n r7, [sp, #244]
+    umaal r2, r3, r10, r0
+    umaal r3, r12, r6, r0
+    umaal r12, r11, r8, r0
+    fetch r0, 2
+    umaal r0, r1, r2, lr
+    ldr.n r2, [sp, #120]
+    str.n r0, [sp, #260]
+    umaal r3, r5, r10, r2
+    umaal r5, r12, r6, r2
+    umaal r12, r11, r8, r2
+    fetch r2, 3
+    umaal r2, r1, r3, lr
+    ldr.n r3, [sp, #124]
+    str.n r2, [sp, #264]
+    umaal r5, r9, r10, r3
+    umaal r9, r12, r6, r3
+    umaal r12, r11, r8, r3
+    ldr.n r3, [sp, #248]
+    ldr.n r6, [sp, #252]
+    ldr.w r10, [sp, #256]
+    ldr.w r8, [sp, #220]
+    umaal r3, r1, r5, lr
+    umaal r6, r1, r9, lr
+    fetch r5, 0
+    ldr.w r9, [sp, #224]
+    str.n r3, [sp, #248]
+    umaal r10, r1, r12, lr
+    umaal r5, r1, r11, lr
+    str.n r6, [sp, #252]
+    str.w r10, [sp, #256]
     keep 0, r1
-    adds.w r0, r4, r9
-    adcs.w r5, r11, lr
-    ldr.w r11, [sp, #228]
-    str.w r7, [sp, #268]
-    adcs.w r3, r3, r11
-    ldr.w r11, [sp, #232]
-    adcs.w r10, r10, r11
-    ldr.w r11, [sp, #236]
-    adcs.w r6, r6, r11
-    ldr.w r11, [sp, #240]
-    adcs.w r12, r12, r11
-    fetch r11, 5
-    adcs.w r8, r8, r11
-    fetch r11, 4
-    adcs.w r7, r7, r11
-    fetch r11, 6
-    adcs.w r1, r1, r11
-    mul r1, r1, r2
-    adds.w r0, r0, r1
-    adcs r1, r5, #0
-    ldr.n r5, [sp, #244]
-    str.n r1, [sp, #220]
-    adcs r1, r3, #0
-    ldr.n r3, [sp, #260]
-    str.n r1, [sp, #224]
-    adcs r1, r10, #0
-    str.w r1, [sp, #272]
-    adcs r1, r6, #0
-    str.w r1, [sp, #276]
-    adcs r1, r12, #0
-    str.w r1, [sp, #280]
-    adcs r1, r8, #0
-    str.w r1, [sp, #284]
-    adcs r1, r7, #0
-    mov.w r6, #0
-    adcs r6, r6, #0
-    mla r0, r6, r2, r0
-    subs.w r4, r4, r9
-    sbcs.w r5, r5, lr
-    fetch r6, 5
+    adds.w r11, r4, r8
+    adcs.w r12, r7, r9
+    ldr.n r7, [sp, #228]
+    str.n r5, [sp, #268]
+    adcs.n r0, r7
+    ldr.n r7, [sp, #232]
+    adcs.n r2, r7
+    ldr.n r7, [sp, #236]
+    adcs.n r3, r7
+    ldr.n r7, [sp, #240]
+    adcs.n r6, r7
+    fetch r7, 5
+    adcs.w r10, r10, r7
     fetch r7, 4
-    fetch r12, 0
-    ldr.w lr, [sp, #228]
-    ldr.w r8, [sp, #264]
-    str.w r1, [sp, #288]
-    sbcs.w r1, r3, lr
-    ldr.w r3, [sp, #232]
-    ldr.w lr, [sp, #248]
-    ldr.w r9, [sp, #236]
-    ldr.w r10, [sp, #252]
-    str.w r0, [sp, #292]
-    sbcs.w r0, r8, r3
-    sbcs.w r3, lr, r9
-    ldr.w lr, [sp, #240]
-    ldr.w r8, [sp, #256]
-    ldr.w r9, [sp, #268]
-    sbcs.w lr, r10, lr
-    sbcs.w r6, r8, r6
+    adcs.n r5, r7
+    fetch r7, 6
+    adcs.n r1, r7
+    mul r1, r1, lr
+    adds.w r11, r11, r1
+    adcs r1, r12, #0
+    ldr.w r12, [sp, #244]
+    str.n r1, [sp, #220]
+    adcs r0, r0, #0
+    ldr.n r1, [sp, #260]
+    str.n r0, [sp, #224]
+    adcs r2, r2, #0
+    str.n r2, [sp, #272]
+    adcs r3, r3, #0
+    str.n r3, [sp, #276]
+    adcs r6, r6, #0
+    str.n r6, [sp, #280]
+    adcs r0, r10, #0
+    str.n r0, [sp, #284]
+    adcs r5, r5, #0
+    movs.n r0, #0
+    adcs r10, r0, #0
+    mla r0, r10, lr, r11
+    subs.w r8, r4, r8
+    sbcs.w r12, r12, r9
+    fetch r10, 5
+    fetch r11, 4
+    fetch r9, 0
+    ldr.n r2, [sp, #228]
+    ldr.n r3, [sp, #264]
+    str.n r5, [sp, #288]
+    sbcs.n r1, r2
+    ldr.n r2, [sp, #232]
+    ldr.n r4, [sp, #248]
+    ldr.n r5, [sp, #236]
+    ldr.n r6, [sp, #252]
+    str.n r0, [sp, #292]
+    sbcs.n r3, r2
+    sbcs.n r4, r5
+    ldr.n r0, [sp, #240]
+    ldr.n r2, [sp, #256]
+    ldr.n r5, [sp, #268]
+    sbcs.n r6, r0
+    sbcs.w r2, r2, r10
+    sbcs.w r5, r5, r11
     sbcs.w r7, r9, r7
-    sbcs.w r12, r12, r11
-    asr.w r8, r12, #31
-    mul r12, r12, r2
-    adds.w r4, r4, r12
-    adcs.w r5, r5, r8
-    adcs.w r1, r1, r8
-    adcs.w r12, r0, r8
-    adcs.w r9, r3, r8
-    adcs.w lr, lr, r8
-    adcs.w r10, r6, r8
-    adcs.w r11, r7, r8
-    adcs r0, r8, #0
-    mla r0, r0, r2, r4
+    asrs.n r0, r7, #31
+    mul r10, r7, lr
+    adds.w r7, r8, r10
+    adcs.w r12, r12, r0
+    adcs.n r1, r0
+    adcs.n r3, r0
+    adcs.n r4, r0
+    adcs.n r6, r0
+    adcs.n r2, r0
+    adcs.n r5, r0
+    adcs r0, r0, #0
+    mla lr, r0, lr, r7
     @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r2, r3, r0, r0
-    str.w r2, [sp, #228]
-    adds.w r8, r0, r0
-    mov.w r2, #0
-    umaal r3, r2, r8, r5
-    str.w r3, [sp, #232]
-    and.w r0, r5, r0, asr #31
-    umaal r2, r0, r5, r5
-    adcs.w r3, r5, r5
-    mov.w r4, #0
-    umaal r2, r4, r8, r1
-    keep 1, r2
-    umaal r4, r0, r3, r1
-    and.w r2, r1, r5, asr #31
-    umaal r0, r2, r1, r1
-    adcs.w r5, r1, r1
-    mov.w r6, #0
-    umaal r4, r6, r8, r12
-    str.w r4, [sp, #236]
-    umaal r6, r0, r3, r12
-    umaal r0, r2, r5, r12
-    and.w r1, r12, r1, asr #31
-    umaal r2, r1, r12, r12
-    adcs.w r4, r12, r12
+    umull r0, r7, lr, lr
+    str.n r0, [sp, #228]
+    adds.w r10, lr, lr
+    movs.n r0, #0
+    umaal r7, r0, r10, r12
+    str.n r7, [sp, #232]
+    and.w lr, r12, lr, asr #31
+    umaal r0, lr, r12, r12
+    adcs.w r11, r12, r12
     mov.w r7, #0
-    umaal r6, r7, r8, r9
-    str.w r6, [sp, #240]
-    umaal r7, r0, r3, r9
-    umaal r0, r2, r5, r9
-    umaal r2, r1, r4, r9
-    mov.w r6, #0
-    umaal r7, r6, r8, lr
+    umaal r0, r7, r10, r1
+    keep 1, r0
+    umaal r7, lr, r11, r1
+    and.w r12, r1, r12, asr #31
+    umaal lr, r12, r1, r1
+    adcs.w r8, r1, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r3
+    str.n r7, [sp, #236]
+    umaal r0, lr, r11, r3
+    umaal lr, r12, r8, r3
+    and.w r1, r3, r1, asr #31
+    umaal r12, r1, r3, r3
+    adcs.w r9, r3, r3
+    movs.n r7, #0
+    umaal r0, r7, r10, r4
+    str.n r0, [sp, #240]
+    umaal r7, lr, r11, r4
+    umaal lr, r12, r8, r4
+    umaal r12, r1, r9, r4
+    mov.w r0, #0
+    umaal r7, r0, r10, r6
     keep 0, r7
-    umaal r6, r0, r3, lr
-    umaal r0, r2, r5, lr
-    umaal r2, r1, r4, lr
-    mov.w r7, #0
-    umaal r6, r7, r8, r10
-    str.w r6, [sp, #244]
-    umaal r7, r0, r3, r10
-    umaal r0, r2, r5, r10
-    umaal r2, r1, r4, r10
-    mov.w r6, #0
-    umaal r7, r6, r8, r11
-    umaal r6, r0, r3, r11
-    umaal r0, r2, r5, r11
-    umaal r2, r1, r4, r11
-    and.w r3, r9, r12, asr #31
-    umaal r3, r6, r9, r9
-    adcs.w r4, r9, r9
-    umaal r6, r0, r4, lr
-    and.w r5, lr, r9, asr #31
-    umaal r0, r5, lr, lr
-    adcs.w r12, lr, lr
-    umaal r0, r2, r4, r10
-    umaal r2, r5, r12, r10
-    and.w lr, r10, lr, asr #31
-    umaal r5, lr, r10, r10
-    adcs.w r8, r10, r10
-    umaal r2, r1, r4, r11
-    umaal r1, r5, r12, r11
-    umaal r5, lr, r8, r11
-    and.w r4, r11, r10, asr #31
-    umaal lr, r4, r11, r11
-    mov.w r12, #0
+    umaal r0, lr, r11, r6
+    umaal lr, r12, r8, r6
+    umaal r12, r1, r9, r6
+    movs.n r7, #0
+    umaal r0, r7, r10, r2
+    str.n r0, [sp, #244]
+    umaal r7, lr, r11, r2
+    umaal lr, r12, r8, r2
+    umaal r12, r1, r9, r2
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, lr, r11, r5
+    umaal lr, r12, r8, r5
+    umaal r12, r1, r9, r5
+    and.w r3, r4, r3, asr #31
+    umaal r3, r0, r4, r4
+    adcs.w r10, r4, r4
+    umaal r0, lr, r10, r6
+    and.w r11, r6, r4, asr #31
+    umaal lr, r11, r6, r6
+    adcs.w r8, r6, r6
+    umaal lr, r12, r10, r2
+    umaal r12, r11, r8, r2
+    and.w r6, r2, r6, asr #31
+    umaal r11, r6, r2, r2
+    adcs.w r4, r2, r2
+    umaal r12, r1, r10, r5
+    umaal r1, r11, r8, r5
+    umaal r11, r6, r4, r5
+    and.w r10, r5, r2, asr #31
+    umaal r6, r10, r5, r5
+    movs.n r2, #0
     mov.w r8, #189
     fetch r9, 1
-    ldr.w r10, [sp, #228]
-    ldr.w r11, [sp, #232]
-    umaal r10, r12, r3, r8
-    umaal r11, r12, r6, r8
-    umaal r9, r12, r0, r8
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #232]
+    umaal r4, r2, r3, r8
+    umaal r5, r2, r0, r8
+    umaal r9, r2, lr, r8
     ldr.n r0, [sp, #236]
     ldr.n r3, [sp, #240]
-    ldr.w r6, [sp, #244]
-    umaal r0, r12, r2, r8
-    umaal r3, r12, r1, r8
+    ldr.w lr, [sp, #244]
+    umaal r0, r2, r12, r8
+    umaal r3, r2, r1, r8
     fetch r1, 0
-    umaal r1, r12, r5, r8
-    umaal r6, r12, lr, r8
-    umaal r7, r12, r4, r8
-    mul r2, r12, r8
-    adds.w r2, r10, r2
-    adcs r12, r11, #0
-    adcs lr, r9, #0
-    adcs r9, r0, #0
-    adcs r10, r3, #0
-    adcs r0, r1, #0
-    ldr.n r1, [sp, #128]
-    ldr.n r3, [sp, #132]
-    str.w r0, [sp, #228]
-    adcs r0, r6, #0
-    adcs r4, r7, #0
-    mov.w r5, #0
+    umaal r1, r2, r11, r8
+    umaal lr, r2, r6, r8
+    umaal r7, r2, r10, r8
+    mul r2, r2, r8
+    adds.n r4, r4, r2
     adcs r5, r5, #0
-    mla r8, r5, r8, r2
-    str.n r0, [sp, #232]
-    str.n r4, [sp, #236]
-    umull r0, r2, r8, r1
-    str.w r0, [sp, #240]
-    umull r0, r4, r12, r1
-    umull r11, r5, lr, r1
-    umull r6, r7, r9, r1
-    str.w r7, [sp, #244]
-    umull r1, r7, r10, r1
-    umaal r0, r2, r8, r3
-    umaal r2, r11, r12, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r1, r9, r3
-    umaal r1, r7, r10, r3
-    ldr.n r3, [sp, #136]
-    str.n r0, [sp, #248]
-    umaal r2, r4, r8, r3
-    umaal r4, r11, r12, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r1, r9, r3
-    umaal r1, r7, r10, r3
-    ldr.n r0, [sp, #140]
-    ldr.n r3, [sp, #244]
-    str.w r2, [sp, #252]
-    umaal r4, r5, r8, r0
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [sp, #144]
-    ldr.n r2, [sp, #148]
-    str.w r4, [sp, #256]
-    umaal r5, r3, r8, r0
-    umaal r3, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [sp, #152]
-    ldr.n r4, [sp, #156]
-    str.w r5, [sp, #244]
-    mov.w r5, #0
-    umaal r3, r5, r8, r2
-    umaal r5, r11, r12, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r1, r9, r2
-    umaal r1, r7, r10, r2
-    mov.w r2, #0
-    umaal r5, r2, r8, r0
-    umaal r2, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r9, r0
-    umaal r1, r7, r10, r0
-    mov.w r0, #0
-    umaal r2, r0, r8, r4
-    umaal r0, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r1, r9, r4
-    umaal r1, r7, r10, r4
-    mov.w r4, #0
-    ldr.w r12, [sp, #228]
-    ldr.w lr, [sp, #128]
-    ldr.w r8, [sp, #232]
-    ldr.w r9, [sp, #236]
-    ldr.w r10, [sp, #132]
-    umaal r3, r4, r12, lr
-    umaal r4, r5, r8, lr
-    umaal r5, r2, r9, lr
-    ldr.w lr, [sp, #136]
-    str.w r3, [sp, #228]
-    mov.w r3, #0
-    umaal r4, r3, r12, r10
-    umaal r3, r5, r8, r10
-    umaal r5, r2, r9, r10
-    ldr.w r10, [sp, #140]
-    str.w r4, [sp, #232]
-    mov.w r4, #0
-    umaal r3, r4, r12, lr
-    umaal r4, r5, r8, lr
-    umaal r5, r2, r9, lr
-    ldr.w lr, [sp, #240]
-    str.w r3, [sp, #236]
-    umaal r4, r0, r12, r10
-    umaal r0, r5, r8, r10
-    umaal r5, r2, r9, r10
-    mov.w r10, #0
-    mov.w r3, #189
-    umaal lr, r10, r4, r3
-    ldr.w r4, [sp, #144]
-    str.w lr, [sp, #240]
-    umaal r0, r11, r12, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r2, r9, r4
-    ldr.w r4, [sp, #248]
+    adcs r9, r9, #0
+    adcs r0, r0, #0
+    adcs r3, r3, #0
+    adcs r1, r1, #0
+    ldr.w r10, [sp, #128]
+    ldr.n r2, [sp, #132]
+    str.n r1, [sp, #228]
+    adcs r1, lr, #0
+    adcs r7, r7, #0
+    movs.n r6, #0
+    adcs r6, r6, #0
+    mla r6, r6, r8, r4
+    str.n r1, [sp, #232]
+    str.n r7, [sp, #236]
+    umull r1, lr, r6, r10
+    str.w r1, [sp, #240]
+    umull r1, r4, r5, r10
+    umull r7, r11, r9, r10
+    umull r12, r8, r0, r10
+    str.w r8, [sp, #244]
+    umull r10, r8, r3, r10
+    umaal r1, lr, r6, r2
+    umaal lr, r7, r5, r2
+    umaal r7, r12, r9, r2
+    umaal r12, r10, r0, r2
+    umaal r10, r8, r3, r2
+    ldr.n r2, [sp, #136]
+    str.n r1, [sp, #248]
+    umaal lr, r4, r6, r2
+    umaal r4, r7, r5, r2
+    umaal r7, r12, r9, r2
+    umaal r12, r10, r0, r2
+    umaal r10, r8, r3, r2
+    ldr.n r1, [sp, #140]
+    ldr.n r2, [sp, #244]
+    str.w lr, [sp, #252]
+    umaal r4, r11, r6, r1
+    umaal r11, r7, r5, r1
+    umaal r7, r12, r9, r1
+    umaal r12, r10, r0, r1
+    umaal r10, r8, r3, r1
+    ldr.n r1, [sp, #144]
     ldr.w lr, [sp, #148]
-    umaal r4, r10, r0, r3
-    umaal r11, r6, r12, lr
-    umaal r6, r5, r8, lr
-    umaal r5, r2, r9, lr
-    ldr.w r0, [sp, #252]
-    ldr.w lr, [sp, #152]
-    str.w r4, [sp, #248]
-    umaal r0, r10, r11, r3
-    umaal r6, r1, r12, lr
-    umaal r1, r5, r8, lr
-    umaal r5, r2, r9, lr
-    ldr.w r4, [sp, #256]
-    ldr.w lr, [sp, #156]
-    ldr.w r11, [sp, #244]
-    str.w r0, [sp, #252]
-    umaal r4, r10, r6, r3
-    umaal r1, r7, r12, lr
-    umaal r7, r5, r8, lr
-    umaal r5, r2, r9, lr
-    ldr.n r0, [sp, #228]
-    ldr.n r6, [sp, #232]
-    ldr.w r12, [sp, #236]
-    ldr.w lr, [sp, #292]
-    str.w r4, [sp, #256]
-    umaal r11, r10, r1, r3
-    umaal r0, r10, r7, r3
-    umaal r6, r10, r5, r3
-    umaal r12, r10, r2, r3
+    str.n r4, [sp, #256]
+    umaal r11, r2, r6, r1
+    umaal r2, r7, r5, r1
+    umaal r7, r12, r9, r1
+    umaal r12, r10, r0, r1
+    umaal r10, r8, r3, r1
+    ldr.n r1, [sp, #152]
+    ldr.n r4, [sp, #156]
     str.w r11, [sp, #244]
-    str.n r0, [sp, #228]
-    str.n r6, [sp, #232]
-    keep 2, r12
-    str.w r10, [sp, #236]
-    mov.w r0, #0
-    umull r1, r2, lr, lr
+    mov.w r11, #0
+    umaal r2, r11, r6, lr
+    umaal r11, r7, r5, lr
+    umaal r7, r12, r9, lr
+    umaal r12, r10, r0, lr
+    umaal r10, r8, r3, lr
+    mov.w lr, #0
+    umaal r11, lr, r6, r1
+    umaal lr, r7, r5, r1
+    umaal r7, r12, r9, r1
+    umaal r12, r10, r0, r1
+    umaal r10, r8, r3, r1
+    movs.n r1, #0
+    umaal lr, r1, r6, r4
+    umaal r1, r7, r5, r4
+    umaal r7, r12, r9, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r8, r3, r4
+    movs.n r0, #0
+    ldr.n r3, [sp, #228]
+    ldr.n r4, [sp, #128]
+    ldr.n r5, [sp, #232]
+    ldr.w r9, [sp, #236]
+    ldr.n r6, [sp, #132]
+    umaal r2, r0, r3, r4
+    umaal r0, r11, r5, r4
+    umaal r11, lr, r9, r4
+    ldr.n r4, [sp, #136]
+    str.n r2, [sp, #228]
+    movs.n r2, #0
+    umaal r0, r2, r3, r6
+    umaal r2, r11, r5, r6
+    umaal r11, lr, r9, r6
+    ldr.n r6, [sp, #140]
+    str.n r0, [sp, #232]
+    movs.n r0, #0
+    umaal r2, r0, r3, r4
+    umaal r0, r11, r5, r4
+    umaal r11, lr, r9, r4
+    ldr.n r4, [sp, #240]
+    str.n r2, [sp, #236]
+    umaal r0, r1, r3, r6
+    umaal r1, r11, r5, r6
+    umaal r11, lr, r9, r6
+    movs.n r2, #0
+    movs.n r6, #189
+    umaal r4, r2, r0, r6
+    ldr.n r0, [sp, #144]
+    str.n r4, [sp, #240]
+    umaal r1, r7, r3, r0
+    umaal r7, r11, r5, r0
+    umaal r11, lr, r9, r0
+    ldr.n r0, [sp, #248]
+    ldr.n r4, [sp, #148]
+    umaal r0, r2, r1, r6
+    umaal r7, r12, r3, r4
+    umaal r12, r11, r5, r4
+    umaal r11, lr, r9, r4
+    ldr.n r1, [sp, #252]
+    ldr.n r4, [sp, #152]
+    str.w r0, [sp, #248]
+    umaal r1, r2, r7, r6
+    umaal r12, r10, r3, r4
+    umaal r10, r11, r5, r4
+    umaal r11, lr, r9, r4
+    ldr.n r0, [sp, #256]
+    ldr.n r4, [sp, #156]
+    ldr.n r7, [sp, #244]
+    str.n r1, [sp, #252]
+    umaal r0, r2, r12, r6
+    umaal r10, r8, r3, r4
+    umaal r8, r11, r5, r4
+    umaal r11, lr, r9, r4
+    ldr.n r1, [sp, #228]
+    ldr.n r3, [sp, #232]
+    ldr.n r4, [sp, #236]
+    ldr.n r5, [sp, #292]
+    str.w r0, [sp, #256]
+    umaal r7, r2, r10, r6
+    umaal r1, r2, r8, r6
+    umaal r3, r2, r11, r6
+    umaal r4, r2, lr, r6
+    str.n r7, [sp, #244]
+    str.n r1, [sp, #228]
+    str.n r3, [sp, #232]
+    keep 2, r4
+    str.n r2, [sp, #236]
+    movs.n r0, #0
+    umull r1, r2, r5, r5
     ldr.n r3, [sp, #220]
     str.n r1, [sp, #260]
-    adds.w r12, lr, lr
-    umaal r2, r0, r12, r3
-    ldr.w r1, [sp, #224]
-    ldr.w r8, [sp, #272]
-    ldr.w r9, [sp, #276]
-    str.w r2, [sp, #220]
-    and.w lr, r3, lr, asr #31
+    adds.n r1, r5, r5
+    umaal r2, r0, r1, r3
+    ldr.n r4, [sp, #224]
+    ldr.n r6, [sp, #272]
+    ldr.n r7, [sp, #276]
+    str.n r2, [sp, #220]
+    and.w lr, r3, r5, asr #31
     umaal r0, lr, r3, r3
-    adcs.w r2, r3, r3
-    mov.w r4, #0
-    umaal r0, r4, r12, r1
+    adcs.w r10, r3, r3
+    mov.w r2, #0
+    umaal r0, r2, r1, r4
     keep 1, r0
-    umaal r4, lr, r2, r1
-    and.w r10, r1, r3, asr #31
-    umaal lr, r10, r1, r1
-    adcs.w r0, r1, r1
-    mov.w r3, #0
-    umaal r4, r3, r12, r8
-    umaal r3, lr, r2, r8
-    umaal lr, r10, r0, r8
-    and.w r11, r8, r1, asr #31
-    umaal r10, r11, r8, r8
-    adcs.w r1, r8, r8
-    ldr.n r5, [sp, #280]
-    ldr.n r6, [sp, #284]
-    str.w r4, [sp, #224]
-    mov.w r4, #0
-    umaal r3, r4, r12, r9
-    umaal r4, lr, r2, r9
-    umaal lr, r10, r0, r9
-    umaal r10, r11, r1, r9
-    ldr.n r7, [sp, #288]
-    str.n r3, [sp, #264]
-    mov.w r3, #0
-    umaal r4, r3, r12, r5
-    str.w r4, [sp, #268]
-    umaal r3, lr, r2, r5
-    umaal lr, r10, r0, r5
-    umaal r10, r11, r1, r5
-    mov.w r4, #0
-    umaal r3, r4, r12, r6
-    str.w r3, [sp, #272]
-    umaal r4, lr, r2, r6
-    umaal lr, r10, r0, r6
-    umaal r10, r11, r1, r6
-    mov.w r3, #0
-    umaal r4, r3, r12, r7
-    umaal r3, lr, r2, r7
-    umaal lr, r10, r0, r7
-    umaal r10, r11, r1, r7
-    and.w r0, r9, r8, asr #31
-    umaal r0, r3, r9, r9
-    adcs.w r1, r9, r9
-    umaal r3, lr, r1, r5
-    and.w r2, r5, r9, asr #31
-    umaal lr, r2, r5, r5
-    adcs.w r12, r5, r5
-    umaal lr, r10, r1, r6
-    umaal r10, r2, r12, r6
-    and.w r5, r6, r5, asr #31
-    umaal r2, r5, r6, r6
+    umaal r2, lr, r10, r4
+    and.w r3, r4, r3, asr #31
+    umaal lr, r3, r4, r4
+    adcs.w r11, r4, r4
+    movs.n r0, #0
+    umaal r2, r0, r1, r6
+    umaal r0, lr, r10, r6
+    umaal lr, r3, r11, r6
+    and.w r12, r6, r4, asr #31
+    umaal r3, r12, r6, r6
     adcs.w r8, r6, r6
-    umaal r10, r11, r1, r7
-    umaal r11, r2, r12, r7
-    umaal r2, r5, r8, r7
-    and.w r1, r7, r6, asr #31
-    umaal r5, r1, r7, r7
-    mov.w r12, #0
-    mov.w r8, #189
-    fetch r6, 1
-    ldr.w r9, [sp, #260]
-    ldr.w r7, [sp, #220]
-    umaal r9, r12, r0, r8
-    umaal r7, r12, r3, r8
-    umaal r6, r12, lr, r8
-    ldr.n r0, [sp, #224]
-    ldr.n r3, [sp, #264]
-    ldr.w lr, [sp, #268]
-    str.w r6, [sp, #220]
-    umaal r0, r12, r10, r8
-    ldr.w r10, [sp, #272]
-    str.w r0, [sp, #224]
-    umaal r3, r12, r11, r8
-    umaal lr, r12, r2, r8
-    umaal r10, r12, r5, r8
-    str.w r3, [sp, #260]
-    str.w lr, [sp, #264]
-    umaal r4, r12, r1, r8
+    ldr.n r4, [sp, #280]
+    ldr.w r9, [sp, #284]
+    str.n r2, [sp, #224]
+    movs.n r2, #0
+    umaal r0, r2, r1, r7
+    umaal r2, lr, r10, r7
+    umaal lr, r3, r11, r7
+    umaal r3, r12, r8, r7
+    ldr.n r5, [sp, #288]
+    str.n r0, [sp, #264]
+    movs.n r0, #0
+    umaal r2, r0, r1, r4
+    str.n r2, [sp, #268]
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r12, r8, r4
+    movs.n r2, #0
+    umaal r0, r2, r1, r9
+    str.n r0, [sp, #272]
+    umaal r2, lr, r10, r9
+    umaal lr, r3, r11, r9
+    umaal r3, r12, r8, r9
+    movs.n r0, #0
+    umaal r2, r0, r1, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r3, r11, r5
+    umaal r3, r12, r8, r5
+    and.w r6, r7, r6, asr #31
+    umaal r6, r0, r7, r7
+    adcs.w r10, r7, r7
+    umaal r0, lr, r10, r4
+    and.w r7, r4, r7, asr #31
+    umaal lr, r7, r4, r4
+    adcs.w r1, r4, r4
+    umaal lr, r3, r10, r9
+    umaal r3, r7, r1, r9
+    and.w r11, r9, r4, asr #31
+    umaal r7, r11, r9, r9
+    adcs.w r8, r9, r9
+    umaal r3, r12, r10, r5
+    umaal r12, r7, r1, r5
+    umaal r7, r11, r8, r5
+    and.w r9, r5, r9, asr #31
+    umaal r11, r9, r5, r5
+    movs.n r1, #0
+    mov.w r10, #189
+    fetch r4, 1
+    ldr.w r8, [sp, #260]
+    ldr.w r5, [sp, #220]
+    umaal r8, r1, r6, r10
+    umaal r5, r1, r0, r10
+    umaal r4, r1, lr, r10
+    ldr.w lr, [sp, #224]
+    ldr.n r0, [sp, #264]
+    ldr.n r6, [sp, #268]
+    str.n r4, [sp, #220]
+    umaal lr, r1, r3, r10
+    ldr.n r3, [sp, #272]
+    str.w lr, [sp, #224]
+    umaal r0, r1, r12, r10
+    umaal r6, r1, r7, r10
+    umaal r3, r1, r11, r10
+    str.n r0, [sp, #260]
+    str.n r6, [sp, #264]
+    umaal r2, r1, r9, r10
     ldr.w r11, [sp, #240]
-    ldr.w r1, [sp, #248]
-    str.w r10, [sp, #268]
-    keep 0, r7
-    adds.w r2, r9, r11
-    adcs.w r1, r7, r1
+    ldr.n r7, [sp, #248]
+    str.n r3, [sp, #268]
+    keep 0, r5
+    adds.w r12, r8, r11
+    adcs.w r9, r5, r7
     ldr.n r5, [sp, #252]
     ldr.n r7, [sp, #256]
-    str.w r4, [sp, #272]
-    adcs.w r5, r6, r5
-    adcs.n r0, r7
-    ldr.n r6, [sp, #244]
-    ldr.w r7, [sp, #228]
-    str.w r12, [sp, #276]
-    adcs.w r3, r3, r6
-    adcs.w r6, lr, r7
-    ldr.w r7, [sp, #232]
-    ldr.w lr, [sp, #236]
-    adcs.w r7, r10, r7
-    fetch r10, 2
-    adcs.w r4, r4, r10
-    adcs.w r12, r12, lr
-    mul r12, r12, r8
-    adds.w r2, r2, r12
-    adcs r1, r1, #0
-    ldr.w r12, [sp, #248]
-    ldr.w r10, [sp, #220]
-    str.w r1, [sp, #68]
-    adcs r1, r5, #0
-    str.w r1, [sp, #72]
-    adcs r0, r0, #0
-    str.w r0, [sp, #76]
-    adcs r0, r3, #0
-    str.w r0, [sp, #80]
-    adcs r0, r6, #0
-    str.w r0, [sp, #84]
-    adcs r0, r7, #0
-    str.w r0, [sp, #88]
-    adcs r0, r4, #0
-    str.w r0, [sp, #92]
-    mov.w r0, #0
-    adcs r0, r0, #0
-    mla r0, r0, r8, r2
-    subs.w r1, r9, r11
-    fetch r2, 0
-    str.w r0, [sp, #64]
-    sbcs.w r0, r2, r12
-    fetch r2, 2
-    fetch r12, 10
-    ldr.n r3, [sp, #252]
-    ldr.n r4, [sp, #224]
-    ldr.n r5, [sp, #256]
-    ldr.n r6, [sp, #260]
-    ldr.w r7, [sp, #244]
-    ldr.w r9, [sp, #264]
-    ldr.w r11, [sp, #228]
-    sbcs.w r3, r10, r3
-    sbcs.w r4, r4, r5
-    sbcs.w r5, r6, r7
-    sbcs.w r6, r9, r11
-    ldr.w r7, [sp, #268]
-    ldr.w r9, [sp, #232]
-    ldr.w r10, [sp, #272]
-    ldr.w r11, [sp, #276]
-    sbcs.w r7, r7, r9
-    sbcs.w r2, r10, r2
-    sbcs.w lr, r11, lr
-    asr.w r9, lr, #31
-    mul lr, lr, r8
-    adds.w r1, r1, lr
-    adcs.w r0, r0, r9
-    ldr.w lr, [sp, #216]
-    ldr.w r10, [sp, #196]
-    str.w r0, [sp, #100]
-    adcs.w r0, r3, r9
-    str.w r0, [sp, #104]
-    adcs.w r0, r4, r9
-    str.w r0, [sp, #108]
-    adcs.w r0, r5, r9
-    str.w r0, [sp, #112]
-    adcs.w r0, r6, r9
-    str.w r0, [sp, #116]
-    adcs.w r0, r7, r9
-    str.w r0, [sp, #120]
-    adcs.w r0, r2, r9
-    str.w r0, [sp, #124]
-    adcs r0, r9, #0
-    mla r0, r0, r8, r1
-    @ z2 = E (15343 BB + 1 E), with E = AA - BB
-    subs.w r1, lr, r12
-    fetch r2, 8
-    fetch r3, 9
-    ldr.w lr, [sp, #172]
-    ldr.w r4, [sp, #200]
-    ldr.w r9, [sp, #176]
-    ldr.n r5, [sp, #180]
-    ldr.n r6, [sp, #184]
-    str.w r0, [sp, #96]
-    sbcs.w r0, r10, lr
-    sbcs.w r4, r4, r9
-    sbcs.n r2, r5
-    sbcs.n r3, r6
-    ldr.n r5, [sp, #204]
-    ldr.n r6, [sp, #188]
-    ldr.w r7, [sp, #208]
-    ldr.w r10, [sp, #192]
-    ldr.w r11, [sp, #212]
-    sbcs.w r5, r5, r6
-    sbcs.w r6, r7, r10
-    fetch r7, 7
-    sbcs.w r7, r11, r7
-    sbc.w r10, r7, r7
-    asr.w r11, r10, #31
-    mul r10, r10, r8
-    adds.w r1, r1, r10
-    adcs.w r10, r0, r11
-    adcs.w r0, r4, r11
-    ldr.n r4, [sp, #180]
-    str.n r0, [sp, #172]
-    adcs.w r0, r2, r11
-    str.w r0, [sp, #176]
-    adcs.w r0, r3, r11
-    keep 3, r10
-    keep 0, r0
-    adcs.w r0, r5, r11
-    keep 1, r0
-    adcs.w r0, r6, r11
-    keep 2, r0
-    adcs.w r0, r7, r11
-    adcs r2, r11, #0
-    mla r11, r2, r8, r1
-    movw r1, #0x3bef
-    umull r2, r3, r12, r1
-    mov.w r5, #0
-    umaal r3, r5, lr, r1
-    mov.w r6, #0
-    umaal r5, r6, r9, r1
-    mov.w r7, #0
-    umaal r6, r7, r4, r1
-    ldr.w r4, [sp, #184]
-    ldr.w r12, [sp, #188]
-    ldr.w lr, [sp, #192]
-    str.w r0, [sp, #220]
-    mov.w r0, #0
-    umaal r7, r0, r4, r1
-    mov.w r4, #0
-    umaal r0, r4, r12, r1
-    mov.w r12, #0
-    umaal r4, r12, lr, r1
-    mov.w lr, #0
-    fetch r9, 7
-    str.w r11, [sp, #224]
-    umaal r12, lr, r9, r1
-    mul r1, lr, r8
-    adds.w r1, r2, r1
-    adcs r2, r3, #0
-    adcs r3, r5, #0
-    adcs r5, r6, #0
-    adcs r6, r7, #0
-    adcs r0, r0, #0
-    adcs r4, r4, #0
-    adcs r7, r12, #0
-    str.n r3, [sp, #180]
-    str.n r5, [sp, #184]
-    str.n r0, [sp, #188]
-    str.n r4, [sp, #192]
-    str.w r7, [sp, #228]
-    keep 4, r2
-    mov.w r12, #0
-    adcs r12, r12, #0
-    mla r1, r12, r8, r1
-    ldr.w r12, [sp, #172]
-    str.w r1, [sp, #232]
-    mov.w lr, #0
-    mov.w r9, #1
-    umaal r1, lr, r11, r9
-    umaal r2, lr, r10, r9
-    umaal r3, lr, r12, r9
-    ldr.w r12, [sp, #176]
-    ldr.w r10, [sp, #220]
-    keep 5, r6
-    umaal r5, lr, r12, r9
-    fetch r12, 0
-    umaal r6, lr, r12, r9
-    fetch r12, 1
-    umaal r0, lr, r12, r9
-    fetch r12, 2
-    umaal r4, lr, r12, r9
-    umaal r7, lr, r10, r9
-    mul r12, lr, r8
-    adds.w r1, r1, r12
-    adcs r12, r2, #0
-    adcs lr, r3, #0
-    adcs r9, r5, #0
-    adcs r10, r6, #0
-    adcs r0, r0, #0
-    str.w r0, [sp, #236]
-    adcs r0, r4, #0
-    str.w r0, [sp, #240]
-    adcs r0, r7, #0
-    mov.w r2, #0
-    adcs r2, r2, #0
-    mla r8, r2, r8, r1
-    fetch r1, 3
-    str.w r0, [sp, #244]
-    umull r0, r2, r8, r11
-    str.w r0, [sp, #248]
-    umull r0, r3, r12, r11
-    umull r4, r5, lr, r11
-    umull r6, r7, r9, r11
-    str.w r7, [sp, #252]
-    umull r11, r7, r10, r11
-    umaal r0, r2, r8, r1
-    umaal r2, r4, r12, r1
-    umaal r4, r6, lr, r1
-    umaal r6, r11, r9, r1
-    umaal r11, r7, r10, r1
-    ldr.n r1, [sp, #172]
-    str.n r0, [sp, #256]
-    umaal r2, r3, r8, r1
-    umaal r3, r4, r12, r1
-    umaal r4, r6, lr, r1
-    umaal r6, r11, r9, r1
-    umaal r11, r7, r10, r1
-    ldr.n r0, [sp, #176]
-    ldr.n r1, [sp, #252]
-    str.w r2, [sp, #260]
-    umaal r3, r5, r8, r0
-    umaal r5, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r9, r0
-    umaal r11, r7, r10, r0
-    fetch r0, 0
-    ldr.n r2, [sp, #220]
-    str.n r3, [sp, #264]
-    umaal r5, r1, r8, r0
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r9, r0
-    umaal r11, r7, r10, r0
-    mov.w r0, #0
-    fetch r3, 1
-    str.w r5, [sp, #252]
-    umaal r1, r0, r8, r3
-    umaal r0, r4, r12, r3
-    umaal r4, r6, lr, r3
-    umaal r6, r11, r9, r3
-    umaal r11, r7, r10, r3
-    mov.w r3, #0
+    str.n r2, [sp, #272]
+    adcs.n r4, r5
+    adcs.w lr, lr, r7
+    ldr.n r5, [sp, #244]
+    ldr.n r7, [sp, #228]
+    str.n r1, [sp, #276]
+    adcs.n r0, r5
+    adcs.n r6, r7
+    ldr.n r5, [sp, #232]
+    ldr.n r7, [sp, #236]
+    adcs.n r3, r5
     fetch r5, 2
-    umaal r0, r3, r8, r5
-    umaal r3, r4, r12, r5
-    umaal r4, r6, lr, r5
-    umaal r6, r11, r9, r5
-    umaal r11, r7, r10, r5
-    mov.w r5, #0
-    umaal r3, r5, r8, r2
-    umaal r5, r4, r12, r2
-    umaal r4, r6, lr, r2
-    umaal r6, r11, r9, r2
-    umaal r11, r7, r10, r2
-    mov.w r2, #0
-    ldr.w r12, [sp, #236]
-    ldr.w lr, [sp, #224]
-    ldr.w r8, [sp, #240]
-    ldr.w r9, [sp, #244]
-    umaal r1, r2, r12, lr
-    umaal r2, r0, r8, lr
-    umaal r0, r3, r9, lr
-    mov.w lr, #0
-    fetch r10, 3
-    str.w r1, [sp, #224]
-    umaal r2, lr, r12, r10
-    umaal lr, r0, r8, r10
-    umaal r0, r3, r9, r10
-    ldr.w r1, [sp, #172]
-    ldr.w r10, [sp, #176]
-    str.w r2, [sp, #236]
-    mov.w r2, #0
-    umaal lr, r2, r12, r1
-    umaal r2, r0, r8, r1
-    umaal r0, r3, r9, r1
-    ldr.w r1, [sp, #248]
-    str.w lr, [sp, #172]
-    umaal r2, r5, r12, r10
-    umaal r5, r0, r8, r10
-    umaal r0, r3, r9, r10
-    mov.w lr, #0
-    mov.w r10, #189
-    umaal r1, lr, r2, r10
-    fetch r2, 0
-    umaal r5, r4, r12, r2
-    umaal r4, r0, r8, r2
-    umaal r0, r3, r9, r2
-    ldr.n r2, [sp, #256]
-    str.n r1, [sp, #176]
-    umaal r2, lr, r5, r10
-    fetch r1, 1
-    ldr.n r5, [sp, #260]
-    str.n r2, [sp, #240]
-    umaal r4, r6, r12, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r3, r9, r1
-    umaal r5, lr, r4, r10
-    fetch r1, 2
-    ldr.n r2, [sp, #264]
-    ldr.n r4, [sp, #220]
-    str.w r5, [sp, #244]
-    umaal r6, r11, r12, r1
-    umaal r11, r0, r8, r1
-    umaal r0, r3, r9, r1
-    umaal r2, lr, r6, r10
-    umaal r11, r7, r12, r4
-    umaal r7, r0, r8, r4
-    umaal r0, r3, r9, r4
-    ldr.n r1, [sp, #252]
-    ldr.n r4, [sp, #224]
-    ldr.n r5, [sp, #236]
-    ldr.n r6, [sp, #172]
-    ldr.w r12, [sp, #216]
-    ldr.w r8, [sp, #232]
-    str.w r2, [sp, #248]
-    umaal r1, lr, r11, r10
-    umaal r4, lr, r7, r10
-    umaal r5, lr, r0, r10
-    str.n r1, [sp, #220]
-    str.n r4, [sp, #224]
-    umaal r6, lr, r3, r10
-    fetch r9, 8
-    fetch r10, 9
-    ldr.w r11, [sp, #196]
-    ldr.n r0, [sp, #200]
-    str.n r5, [sp, #236]
-    str.w lr, [sp, #172]
-    str.w r6, [sp, #252]
-    @ x2 + z2 and x2 - z2, with x2 = 15343 AA BB
-    umull r1, r2, r12, r8
-    fetch r3, 4
-    str.w r1, [sp, #216]
-    umull r1, r4, r11, r8
-    umull lr, r5, r0, r8
-    umull r6, r7, r9, r8
-    keep 0, r7
-    umull r8, r7, r10, r8
-    umaal r1, r2, r12, r3
-    keep 1, r1
-    umaal r2, lr, r11, r3
-    umaal lr, r6, r0, r3
-    umaal r6, r8, r9, r3
-    umaal r8, r7, r10, r3
-    ldr.n r1, [sp, #180]
-    ldr.n r3, [sp, #184]
-    umaal r2, r4, r12, r1
-    keep 2, r2
-    umaal r4, lr, r11, r1
-    umaal lr, r6, r0, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r7, r10, r1
-    umaal r4, r5, r12, r3
+    adcs.n r2, r5
+    adcs.n r1, r7
+    mul r1, r1, r10
+    adds.w r12, r12, r1
+    adcs r1, r9, #0
+    ldr.n r5, [sp, #248]
+    ldr.w r9, [sp, #220]
+    str.n r1, [sp, #68]
+    adcs r4, r4, #0
+    str.n r4, [sp, #72]
+    adcs r1, lr, #0
+    str.n r1, [sp, #76]
+    adcs r0, r0, #0
+    str.n r0, [sp, #80]
+    adcs r6, r6, #0
+    str.n r6, [sp, #84]
+    adcs r3, r3, #0
+    str.n r3, [sp, #88]
+    adcs r2, r2, #0
+    str.n r2, [sp, #92]
+    movs.n r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r10, r12
+    subs.w r8, r8, r11
     fetch r1, 0
-    fetch r2, 5
+    str.n r0, [sp, #64]
+    sbcs.n r1, r5
+    fetch lr, 2
+    fetch r11, 10
+    ldr.n r0, [sp, #252]
+    ldr.w r12, [sp, #224]
+    ldr.n r2, [sp, #256]
+    ldr.n r3, [sp, #260]
+    ldr.n r4, [sp, #244]
+    ldr.n r5, [sp, #264]
+    ldr.n r6, [sp, #228]
+    sbcs.w r9, r9, r0
+    sbcs.w r12, r12, r2
+    sbcs.n r3, r4
+    sbcs.n r5, r6
+    ldr.n r0, [sp, #268]
+    ldr.n r2, [sp, #232]
+    ldr.n r4, [sp, #272]
+    ldr.n r6, [sp, #276]
+    sbcs.n r0, r2
+    sbcs.w r4, r4, lr
+    sbcs.n r6, r7
+    asrs.n r2, r6, #31
+    mul r6, r6, r10
+    adds.w r8, r8, r6
+    adcs.n r1, r2
+    ldr.n r6, [sp, #216]
+    ldr.n r7, [sp, #196]
+    str.n r1, [sp, #100]
+    adcs.w r1, r9, r2
+    str.n r1, [sp, #104]
+    adcs.w r1, r12, r2
+    str.n r1, [sp, #108]
+    adcs.n r3, r2
+    str.n r3, [sp, #112]
+    adcs.n r5, r2
+    str.n r5, [sp, #116]
+    adcs.n r0, r2
+    str.n r0, [sp, #120]
+    adcs.n r4, r2
+    str.n r4, [sp, #124]
+    adcs r2, r2, #0
+    mla r2, r2, r10, r8
+    @ z2 = E (15343 BB + 1 E), with E = AA - BB
+    subs.w lr, r6, r11
+    fetch r12, 8
+    fetch r0, 9
+    ldr.w r8, [sp, #172]
+    ldr.n r1, [sp, #200]
+    ldr.n r3, [sp, #176]
+    ldr.n r4, [sp, #180]
+    ldr.n r5, [sp, #184]
+    str.n r2, [sp, #96]
+    sbcs.w r9, r7, r8
+    sbcs.n r1, r3
+    sbcs.w r12, r12, r4
+    sbcs.n r0, r5
+    ldr.n r2, [sp, #204]
+    ldr.n r4, [sp, #188]
+    ldr.n r5, [sp, #208]
+    ldr.n r6, [sp, #192]
+    ldr.n r7, [sp, #212]
+    sbcs.n r2, r4
+    sbcs.n r5, r6
+    fetch r4, 7
+    sbcs.n r7, r4
+    sbc.w r4, r7, r7
+    asrs.n r6, r4, #31
+    mul r4, r4, r10
+    adds.w lr, lr, r4
+    adcs.w r9, r9, r6
+    adcs.n r1, r6
+    ldr.n r4, [sp, #180]
+    str.n r1, [sp, #172]
+    adcs.w r1, r12, r6
+    str.n r1, [sp, #176]
+    adcs.n r0, r6
+    keep 3, r9
+    keep 0, r0
+    adcs.n r2, r6
+    keep 1, r2
+    adcs.n r5, r6
+    keep 2, r5
+    adcs.n r7, r6
+    adcs r12, r6, #0
+    mla r12, r12, r10, lr
+    movw lr, #0x3bef
+    umull r0, r1, r11, lr
+    mov.w r11, #0
+    umaal r1, r11, r8, lr
+    movs.n r2, #0
+    umaal r11, r2, r3, lr
+    movs.n r3, #0
+    umaal r2, r3, r4, lr
+    ldr.n r4, [sp, #184]
+    ldr.n r5, [sp, #188]
+    ldr.n r6, [sp, #192]
+    str.n r7, [sp, #220]
+    movs.n r7, #0
+    umaal r3, r7, r4, lr
+    movs.n r4, #0
+    umaal r7, r4, r5, lr
+    movs.n r5, #0
+    umaal r4, r5, r6, lr
+    movs.n r6, #0
+    fetch r8, 7
+    str.w r12, [sp, #224]
+    umaal r5, r6, r8, lr
+    mul r6, r6, r10
+    adds.n r0, r0, r6
+    adcs lr, r1, #0
+    adcs r1, r11, #0
+    adcs r2, r2, #0
+    adcs r3, r3, #0
+    adcs r7, r7, #0
+    adcs r11, r4, #0
+    adcs r5, r5, #0
+    str.n r1, [sp, #180]
+    str.n r2, [sp, #184]
+    str.n r7, [sp, #188]
+    str.w r11, [sp, #192]
+    str.n r5, [sp, #228]
+    keep 4, lr
+    movs.n r4, #0
+    adcs r4, r4, #0
+    mla r4, r4, r10, r0
+    ldr.n r0, [sp, #172]
+    str.n r4, [sp, #232]
+    mov.w r8, #0
+    movs.n r6, #1
+    umaal r4, r8, r12, r6
+    umaal lr, r8, r9, r6
+    umaal r1, r8, r0, r6
+    ldr.w r9, [sp, #176]
+    ldr.n r0, [sp, #220]
+    keep 5, r3
+    umaal r2, r8, r9, r6
+    fetch r9, 0
+    umaal r3, r8, r9, r6
+    fetch r9, 1
+    umaal r7, r8, r9, r6
+    fetch r9, 2
+    umaal r11, r8, r9, r6
+    umaal r5, r8, r0, r6
+    mul r0, r8, r10
+    adds.n r4, r4, r0
+    adcs r0, lr, #0
+    adcs r1, r1, #0
+    adcs r2, r2, #0
+    adcs r3, r3, #0
+    adcs r7, r7, #0
+    str.n r7, [sp, #236]
+    adcs r6, r11, #0
+    str.n r6, [sp, #240]
+    adcs r5, r5, #0
+    movs.n r6, #0
+    adcs r6, r6, #0
+    mla r6, r6, r10, r4
+    fetch r4, 3
+    str.n r5, [sp, #244]
+    umull r5, lr, r6, r12
+    str.n r5, [sp, #248]
+    umull r5, r7, r0, r12
+    umull r10, r11, r1, r12
+    umull r8, r9, r2, r12
+    str.w r9, [sp, #252]
+    umull r12, r9, r3, r12
+    umaal r5, lr, r6, r4
+    umaal lr, r10, r0, r4
+    umaal r10, r8, r1, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r9, r3, r4
+    ldr.n r4, [sp, #172]
+    str.n r5, [sp, #256]
+    umaal lr, r7, r6, r4
+    umaal r7, r10, r0, r4
+    umaal r10, r8, r1, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r9, r3, r4
+    ldr.n r4, [sp, #176]
+    ldr.n r5, [sp, #252]
+    str.w lr, [sp, #260]
+    umaal r7, r11, r6, r4
+    umaal r11, r10, r0, r4
+    umaal r10, r8, r1, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r9, r3, r4
+    fetch lr, 0
+    ldr.n r4, [sp, #220]
+    str.n r7, [sp, #264]
+    umaal r11, r5, r6, lr
+    umaal r5, r10, r0, lr
+    umaal r10, r8, r1, lr
+    umaal r8, r12, r2, lr
+    umaal r12, r9, r3, lr
+    mov.w lr, #0
+    fetch r7, 1
+    str.w r11, [sp, #252]
+    umaal r5, lr, r6, r7
+    umaal lr, r10, r0, r7
+    umaal r10, r8, r1, r7
+    umaal r8, r12, r2, r7
+    umaal r12, r9, r3, r7
+    mov.w r11, #0
+    fetch r7, 2
+    umaal lr, r11, r6, r7
+    umaal r11, r10, r0, r7
+    umaal r10, r8, r1, r7
+    umaal r8, r12, r2, r7
+    umaal r12, r9, r3, r7
+    movs.n r7, #0
+    umaal r11, r7, r6, r4
+    umaal r7, r10, r0, r4
+    umaal r10, r8, r1, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r9, r3, r4
+    movs.n r0, #0
+    ldr.n r1, [sp, #236]
+    ldr.n r2, [sp, #224]
+    ldr.n r3, [sp, #240]
+    ldr.n r4, [sp, #244]
+    umaal r5, r0, r1, r2
+    umaal r0, lr, r3, r2
+    umaal lr, r11, r4, r2
+    movs.n r2, #0
+    fetch r6, 3
+    str.n r5, [sp, #224]
+    umaal r0, r2, r1, r6
+    umaal r2, lr, r3, r6
+    umaal lr, r11, r4, r6
+    ldr.n r5, [sp, #172]
+    ldr.n r6, [sp, #176]
+    str.n r0, [sp, #236]
+    movs.n r0, #0
+    umaal r2, r0, r1, r5
+    umaal r0, lr, r3, r5
+    umaal lr, r11, r4, r5
+    ldr.n r5, [sp, #248]
+    str.n r2, [sp, #172]
+    umaal r0, r7, r1, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r11, r4, r6
+    movs.n r2, #0
+    movs.n r6, #189
+    umaal r5, r2, r0, r6
+    fetch r0, 0
+    umaal r7, r10, r1, r0
+    umaal r10, lr, r3, r0
+    umaal lr, r11, r4, r0
+    ldr.n r0, [sp, #256]
+    str.n r5, [sp, #176]
+    umaal r0, r2, r7, r6
+    fetch r5, 1
+    ldr.n r7, [sp, #260]
+    str.n r0, [sp, #240]
+    umaal r10, r8, r1, r5
+    umaal r8, lr, r3, r5
+    umaal lr, r11, r4, r5
+    umaal r7, r2, r10, r6
+    fetch r0, 2
+    ldr.n r5, [sp, #264]
+    ldr.w r10, [sp, #220]
+    str.n r7, [sp, #244]
+    umaal r8, r12, r1, r0
+    umaal r12, lr, r3, r0
+    umaal lr, r11, r4, r0
+    umaal r5, r2, r8, r6
+    umaal r12, r9, r1, r10
+    umaal r9, lr, r3, r10
+    umaal lr, r11, r4, r10
+    ldr.n r0, [sp, #252]
+    ldr.n r1, [sp, #224]
+    ldr.n r3, [sp, #236]
+    ldr.n r4, [sp, #172]
+    ldr.w r10, [sp, #216]
+    ldr.n r7, [sp, #232]
+    str.n r5, [sp, #248]
+    umaal r0, r2, r12, r6
+    umaal r1, r2, r9, r6
+    umaal r3, r2, lr, r6
+    str.n r0, [sp, #220]
+    str.n r1, [sp, #224]
+    umaal r4, r2, r11, r6
+    fetch lr, 8
+    fetch r11, 9
+    ldr.n r0, [sp, #196]
+    ldr.n r1, [sp, #200]
+    str.n r3, [sp, #236]
+    str.n r2, [sp, #172]
+    str.n r4, [sp, #252]
+    @ x2 + z2 and x2 - z2, with x2 = 15343 AA BB
+    umull r2, r12, r10, r7
+    fetch r3, 4
+    str.n r2, [sp, #216]
+    umull r2, r4, r0, r7
+    umull r5, r8, r1, r7
+    umull r6, r9, lr, r7
+    keep 0, r9
+    umull r7, r9, r11, r7
+    umaal r2, r12, r10, r3
+    keep 1, r2
+    umaal r12, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r7, lr, r3
+    umaal r7, r9, r11, r3
+    ldr.n r2, [sp, #180]
+    ldr.n r3, [sp, #184]
+    umaal r12, r4, r10, r2
+    keep 2, r12
+    umaal r4, r5, r0, r2
+    umaal r5, r6, r1, r2
+    umaal r6, r7, lr, r2
+    umaal r7, r9, r11, r2
+    umaal r4, r8, r10, r3
+    fetch r2, 0
+    fetch r12, 5
     keep 3, r4
-    umaal r5, lr, r11, r3
-    umaal lr, r6, r0, r3
-    umaal r6, r8, r9, r3
-    umaal r8, r7, r10, r3
-    umaal r5, r1, r12, r2
-    umaal r1, lr, r11, r2
-    umaal lr, r6, r0, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r7, r10, r2
-    ldr.n r2, [sp, #188]
+    umaal r8, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r7, lr, r3
+    umaal r7, r9, r11, r3
+    umaal r8, r2, r10, r12
+    umaal r2, r5, r0, r12
+    umaal r5, r6, r1, r12
+    umaal r6, r7, lr, r12
+    umaal r7, r9, r11, r12
+    ldr.w r12, [sp, #188]
     ldr.n r3, [sp, #192]
     ldr.n r4, [sp, #228]
-    str.n r5, [sp, #196]
-    mov.w r5, #0
-    umaal r1, r5, r12, r2
-    umaal r5, lr, r11, r2
-    umaal lr, r6, r0, r2
-    umaal r6, r8, r9, r2
-    umaal r8, r7, r10, r2
-    mov.w r2, #0
-    umaal r5, r2, r12, r3
-    umaal r2, lr, r11, r3
-    umaal lr, r6, r0, r3
-    umaal r6, r8, r9, r3
-    umaal r8, r7, r10, r3
-    mov.w r3, #0
-    umaal r2, r3, r12, r4
-    umaal r3, lr, r11, r4
-    umaal lr, r6, r0, r4
-    umaal r6, r8, r9, r4
-    umaal r8, r7, r10, r4
-    mov.w r0, #0
-    ldr.w r12, [sp, #204]
-    ldr.w r4, [sp, #232]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [sp, #212]
+    str.w r8, [sp, #196]
+    mov.w r8, #0
+    umaal r2, r8, r10, r12
+    umaal r8, r5, r0, r12
+    umaal r5, r6, r1, r12
+    umaal r6, r7, lr, r12
+    umaal r7, r9, r11, r12
+    mov.w r12, #0
+    umaal r8, r12, r10, r3
+    umaal r12, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r7, lr, r3
+    umaal r7, r9, r11, r3
+    movs.n r3, #0
+    umaal r12, r3, r10, r4
+    umaal r3, r5, r0, r4
+    umaal r5, r6, r1, r4
+    umaal r6, r7, lr, r4
+    umaal r7, r9, r11, r4
+    mov.w lr, #0
+    ldr.w r10, [sp, #204]
+    ldr.n r0, [sp, #232]
+    ldr.n r1, [sp, #208]
+    ldr.n r4, [sp, #212]
     ldr.w r11, [sp, #180]
-    umaal r1, r0, r12, r4
-    str.w r1, [sp, #200]
-    umaal r0, r5, r9, r4
-    umaal r5, r2, r10, r4
-    mov.w r1, #0
-    fetch r4, 4
-    umaal r0, r1, r12, r4
-    umaal r1, r5, r9, r4
-    umaal r5, r2, r10, r4
-    mov.w r4, #0
-    umaal r1, r4, r12, r11
-    keep 0, r1
-    umaal r4, r5, r9, r11
-    umaal r5, r2, r10, r11
-    ldr.w r1, [sp, #184]
+    umaal r2, lr, r10, r0
+    str.n r2, [sp, #200]
+    umaal lr, r8, r1, r0
+    umaal r8, r12, r4, r0
+    movs.n r0, #0
+    fetch r2, 4
+    umaal lr, r0, r10, r2
+    umaal r0, r8, r1, r2
+    umaal r8, r12, r4, r2
+    movs.n r2, #0
+    umaal r0, r2, r10, r11
+    keep 0, r0
+    umaal r2, r8, r1, r11
+    umaal r8, r12, r4, r11
+    ldr.n r0, [sp, #184]
     ldr.w r11, [sp, #216]
-    str.w r0, [sp, #204]
-    umaal r4, r3, r12, r1
-    umaal r3, r5, r9, r1
-    umaal r5, r2, r10, r1
+    str.w lr, [sp, #204]
+    umaal r2, r3, r10, r0
+    umaal r3, r8, r1, r0
+    umaal r8, r12, r4, r0
     mov.w r0, #0
-    mov.w r1, #189
-    umaal r11, r0, r4, r1
-    fetch r4, 5
-    umaal r3, lr, r12, r4
-    umaal lr, r5, r9, r4
-    umaal r5, r2, r10, r4
-    fetch r4, 1
-    umaal r4, r0, r3, r1
+    mov.w lr, #189
+    umaal r11, r0, r2, lr
+    fetch r2, 5
+    umaal r3, r5, r10, r2
+    umaal r5, r8, r1, r2
+    umaal r8, r12, r4, r2
+    fetch r2, 1
+    umaal r2, r0, r3, lr
     ldr.n r3, [sp, #188]
-    str.n r4, [sp, #180]
-    umaal lr, r6, r12, r3
-    umaal r6, r5, r9, r3
-    umaal r5, r2, r10, r3
+    str.n r2, [sp, #180]
+    umaal r5, r6, r10, r3
+    umaal r6, r8, r1, r3
+    umaal r8, r12, r4, r3
     fetch r3, 2
-    umaal r3, r0, lr, r1
-    ldr.w lr, [sp, #192]
-    str.w r3, [sp, #184]
-    umaal r6, r8, r12, lr
-    umaal r8, r5, r9, lr
-    umaal r5, r2, r10, lr
-    fetch lr, 3
-    umaal lr, r0, r6, r1
-    ldr.w r6, [sp, #228]
-    str.w lr, [sp, #188]
-    umaal r8, r7, r12, r6
-    umaal r7, r5, r9, r6
-    umaal r5, r2, r10, r6
-    ldr.w r6, [sp, #196]
-    ldr.w r12, [sp, #200]
-    ldr.w r9, [sp, #204]
+    umaal r3, r0, r5, lr
+    ldr.n r5, [sp, #192]
+    str.n r3, [sp, #184]
+    umaal r6, r7, r10, r5
+    umaal r7, r8, r1, r5
+    umaal r8, r12, r4, r5
+    fetch r5, 3
+    umaal r5, r0, r6, lr
+    ldr.n r6, [sp, #228]
+    str.n r5, [sp, #188]
+    umaal r7, r9, r10, r6
+    umaal r9, r8, r1, r6
+    umaal r8, r12, r4, r6
+    ldr.n r1, [sp, #196]
+    ldr.n r4, [sp, #200]
+    ldr.w r6, [sp, #204]
     ldr.w r10, [sp, #176]
-    umaal r6, r0, r8, r1
-    umaal r12, r0, r7, r1
-    umaal r9, r0, r5, r1
-    fetch r5, 0
-    ldr.w r7, [sp, #240]
-    ldr.w r8, [sp, #244]
-    str.w r6, [sp, #192]
-    umaal r5, r0, r2, r1
-    adds.w r2, r11, r10
-    adcs.w r4, r4, r7
-    adcs.w r3, r3, r8
-    ldr.w r7, [sp, #248]
-    ldr.w r8, [sp, #220]
-    str.w r12, [sp, #196]
-    adcs.w r7, lr, r7
-    adcs.w r6, r6, r8
-    ldr.w lr, [sp, #224]
-    ldr.w r8, [sp, #236]
-    str.w r9, [sp, #200]
-    adcs.w r12, r12, lr
-    adcs.w lr, r9, r8
-    ldr.w r8, [sp, #252]
-    ldr.w r9, [sp, #172]
-    str.w r5, [sp, #204]
-    adcs.w r5, r5, r8
-    ldr.w r8, [sp, #180]
-    str.w r0, [sp, #208]
-    adcs.w r0, r0, r9
-    mul r0, r0, r1
-    adds.w r0, r2, r0
-    adcs r2, r4, #0
-    ldr.n r4, [sp, #240]
+    umaal r1, r0, r7, lr
+    umaal r4, r0, r9, lr
+    umaal r6, r0, r8, lr
+    fetch r8, 0
+    ldr.n r7, [sp, #240]
+    ldr.w r9, [sp, #244]
+    str.n r1, [sp, #192]
+    umaal r8, r0, r12, lr
+    adds.w r12, r11, r10
+    adcs.n r2, r7
+    adcs.w r9, r3, r9
+    ldr.n r3, [sp, #248]
+    ldr.n r7, [sp, #220]
+    str.n r4, [sp, #196]
+    adcs.n r5, r3
+    adcs.n r1, r7
+    ldr.n r3, [sp, #224]
+    ldr.n r7, [sp, #236]
+    str.n r6, [sp, #200]
+    adcs.n r4, r3
+    adcs.n r6, r7
+    ldr.n r3, [sp, #252]
+    ldr.n r7, [sp, #172]
+    str.w r8, [sp, #204]
+    adcs.w r8, r8, r3
+    ldr.n r3, [sp, #180]
+    str.n r0, [sp, #208]
+    adcs.n r0, r7
+    mul r0, r0, lr
+    adds.w r12, r12, r0
+    adcs r2, r2, #0
+    ldr.n r0, [sp, #240]
     str.n r2, [sp, #4]
-    adcs r2, r3, #0
-    str.w r2, [sp, #8]
-    adcs r2, r7, #0
-    str.w r2, [sp, #12]
-    adcs r2, r6, #0
-    adcs r3, r12, #0
-    adcs r6, lr, #0
+    adcs r2, r9, #0
+    str.n r2, [sp, #8]
     adcs r5, r5, #0
-    mov.w r7, #0
-    adcs r7, r7, #0
-    mla r0, r7, r1, r0
-    subs.w r7, r11, r10
-    sbcs.w r4, r8, r4
-    ldr.w r12, [sp, #184]
-    ldr.w lr, [sp, #244]
-    ldr.w r8, [sp, #188]
-    ldr.w r10, [sp, #248]
-    str.w r2, [sp, #16]
-    sbcs.w r2, r12, lr
-    sbcs.w r12, r8, r10
-    ldr.w lr, [sp, #192]
-    ldr.w r8, [sp, #220]
-    ldr.w r10, [sp, #196]
-    ldr.w r11, [sp, #224]
-    str.w r3, [sp, #20]
-    sbcs.w r3, lr, r8
-    sbcs.w lr, r10, r11
-    ldr.w r8, [sp, #200]
-    ldr.w r10, [sp, #236]
-    ldr.w r11, [sp, #204]
-    str.w r6, [sp, #24]
-    sbcs.w r6, r8, r10
-    ldr.w r8, [sp, #252]
-    ldr.w r10, [sp, #208]
-    str.w r5, [sp, #28]
-    sbcs.w r5, r11, r8
-    sbcs.w r8, r10, r9
-    asr.w r9, r8, #31
-    mul r8, r8, r1
-    adds.w r7, r7, r8
-    adcs.w r4, r4, r9
-    adcs.w r2, r2, r9
-    adcs.w r12, r12, r9
-    adcs.w r3, r3, r9
-    adcs.w lr, lr, r9
-    adcs.w r6, r6, r9
-    adcs.w r5, r5, r9
-    adcs r8, r9, #0
-    mla r1, r8, r1, r7
-    str.n r0, [sp, #0]
-    str.n r4, [sp, #36]
-    str.w r2, [sp, #40]
+    str.n r5, [sp, #12]
+    adcs r1, r1, #0
+    adcs r4, r4, #0
+    adcs r6, r6, #0
+    adcs r8, r8, #0
+    movs.n r2, #0
+    adcs r9, r2, #0
+    mla r9, r9, lr, r12
+    subs.w r11, r11, r10
+    sbcs.w r10, r3, r0
+    ldr.n r0, [sp, #184]
+    ldr.n r2, [sp, #244]
+    ldr.n r3, [sp, #188]
+    ldr.n r5, [sp, #248]
+    str.n r1, [sp, #16]
+    sbcs.n r0, r2
+    sbcs.w r12, r3, r5
+    ldr.n r1, [sp, #192]
+    ldr.n r2, [sp, #220]
+    ldr.n r3, [sp, #196]
+    ldr.n r5, [sp, #224]
+    str.n r4, [sp, #20]
+    sbcs.n r1, r2
+    sbcs.n r3, r5
+    ldr.n r2, [sp, #200]
+    ldr.n r4, [sp, #236]
+    ldr.n r5, [sp, #204]
+    str.n r6, [sp, #24]
+    sbcs.n r2, r4
+    ldr.n r4, [sp, #252]
+    ldr.n r6, [sp, #208]
+    str.w r8, [sp, #28]
+    sbcs.n r5, r4
+    sbcs.n r6, r7
+    asrs.n r4, r6, #31
+    mul r6, r6, lr
+    adds.w r11, r11, r6
+    adcs.w r6, r10, r4
+    adcs.n r0, r4
+    adcs.w r12, r12, r4
+    adcs.n r1, r4
+    adcs.n r3, r4
+    adcs.n r2, r4
+    adcs.n r5, r4
+    adcs r10, r4, #0
+    mla r4, r10, lr, r11
+    str.w r9, [sp, #0]
+    str.n r6, [sp, #36]
+    str.n r0, [sp, #40]
     str.w r12, [sp, #44]
-    str.w r3, [sp, #48]
-    str.w lr, [sp, #52]
-    str.n r6, [sp, #56]
+    str.n r1, [sp, #48]
+    str.n r3, [sp, #52]
+    str.n r2, [sp, #56]
     str.n r5, [sp, #60]
-    str.n r1, [sp, #32]
+    str.n r4, [sp, #32]
     ldr.n r0, [sp, #168]
-    ldr.w r1, [sp, #164]
+    ldr.n r1, [sp, #164]
     subs.w r0, r0, #1
     bpl.w 1b
-    ldr.w r0, [sp, #160]
-    mov.w r2, sp
+    ldr.n r0, [sp, #160]
+    mov.n r2, sp
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8}

@@ -86,5674 +86,5674 @@ ted379_ladder_steps:
     .if .Lfpu
     ldr.n r0, [sp, #144]
     ldr.n r1, [sp, #48]
-    ldr.n r2, [sp, #148]
-    ldr.n r3, [sp, #52]
-    ldr.n r4, [sp, #152]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #60]
-    ldr.w r12, [sp, #160]
-    ldr.w lr, [sp, #64]
-    ldr.w r8, [sp, #164]
-    ldr.w r9, [sp, #68]
-    ldr.w r10, [sp, #168]
+    ldr.w lr, [sp, #148]
+    ldr.n r2, [sp, #52]
+    ldr.w r10, [sp, #152]
+    ldr.w r11, [sp, #56]
+    ldr.n r3, [sp, #156]
+    ldr.w r12, [sp, #60]
+    ldr.w r8, [sp, #160]
+    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #164]
+    ldr.n r6, [sp, #68]
+    ldr.n r7, [sp, #168]
     @ BB
     sel r0, r0, r1
-    umull r1, r11, r0, r0
+    umull r1, r9, r0, r0
     vmov s14, r1
-    adds.w r1, r0, r0
-    sel r2, r2, r3
+    adds.n r1, r0, r0
+    sel lr, lr, r2
+    movs.n r2, #0
+    umaal r9, r2, r1, lr
+    vmov s11, r9
+    and.w r9, lr, r0, asr #31
+    umaal r2, r9, lr, lr
+    adcs.w r0, lr, lr
+    sel r10, r10, r11
+    mov.w r11, #0
+    umaal r2, r11, r1, r10
+    vmov s13, r2
+    umaal r11, r9, r0, r10
+    and.w lr, r10, lr, asr #31
+    umaal r9, lr, r10, r10
+    adcs.w r2, r10, r10
+    sel r12, r3, r12
     mov.w r3, #0
-    umaal r11, r3, r1, r2
-    vmov s11, r11
-    and.w r11, r2, r0, asr #31
-    umaal r3, r11, r2, r2
-    adcs.w r0, r2, r2
-    sel r4, r4, r5
-    mov.w r5, #0
-    umaal r3, r5, r1, r4
-    vmov s13, r3
-    umaal r5, r11, r0, r4
-    and.w r2, r4, r2, asr #31
-    umaal r11, r2, r4, r4
-    adcs.w r3, r4, r4
-    sel r6, r6, r7
-    mov.w r7, #0
-    umaal r5, r7, r1, r6
-    vmov s10, r5
-    umaal r7, r11, r0, r6
-    umaal r11, r2, r3, r6
-    and.w r4, r6, r4, asr #31
-    umaal r2, r4, r6, r6
-    adcs.w r5, r6, r6
-    sel r12, r12, lr
-    mov.w lr, #0
-    umaal r7, lr, r1, r12
-    vmov s9, r7
-    umaal lr, r11, r0, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r4, r5, r12
-    and.w r6, r12, r6, asr #31
-    umaal r4, r6, r12, r12
-    adcs.w r7, r12, r12
-    sel r8, r8, r9
-    mov.w r9, #0
-    umaal lr, r9, r1, r8
-    vmov s8, lr
-    umaal r9, r11, r0, r8
-    ldr.w lr, [sp, #72]
-    str.w r8, [sp, #252]
-    umaal r11, r2, r3, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r6, r7, r8
+    umaal r11, r3, r1, r12
+    vmov s10, r11
+    umaal r3, r9, r0, r12
+    umaal r9, lr, r2, r12
+    and.w r10, r12, r10, asr #31
+    umaal lr, r10, r12, r12
+    adcs.w r11, r12, r12
+    sel r8, r8, r4
+    mov.w r4, #0
+    umaal r3, r4, r1, r8
+    vmov s9, r3
+    umaal r4, r9, r0, r8
+    umaal r9, lr, r2, r8
+    umaal lr, r10, r11, r8
     and.w r12, r8, r12, asr #31
-    umaal r6, r12, r8, r8
-    adcs.w r8, r8, r8
-    sel lr, r10, lr
-    mov.w r10, #0
-    umaal r9, r10, r1, lr
-    vmov s7, r9
-    umaal r10, r11, r0, lr
-    ldr.w r9, [sp, #172]
-    str.w lr, [sp, #256]
-    umaal r11, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r12, r8, lr
-    ldr.w lr, [sp, #76]
-    sel lr, r9, lr
-    mov.w r9, #0
-    umaal r10, r9, r1, lr
-    vmov s6, r10
-    umaal r9, r11, r0, lr
-    ldr.w r10, [sp, #176]
-    str.w lr, [sp, #260]
-    umaal r11, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r12, r8, lr
-    ldr.w lr, [sp, #80]
-    sel lr, r10, lr
-    mov.w r10, #0
-    umaal r9, r10, r1, lr
-    vmov s5, r9
-    umaal r10, r11, r0, lr
-    ldr.w r9, [sp, #180]
-    str.w lr, [sp, #264]
-    umaal r11, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r12, r8, lr
-    ldr.w lr, [sp, #84]
-    sel lr, r9, lr
-    mov.w r9, #0
-    umaal r10, r9, r1, lr
-    vmov s4, r10
-    umaal r9, r11, r0, lr
-    ldr.w r10, [sp, #184]
-    str.w lr, [sp, #268]
-    umaal r11, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r12, r8, lr
-    ldr.w lr, [sp, #88]
-    sel lr, r10, lr
-    vmov s12, lr
-    mov.w r10, #0
-    umaal r9, r10, r1, lr
-    vmov s3, r9
-    umaal r10, r11, r0, lr
-    umaal r11, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r12, r8, lr
-    ldr.w lr, [sp, #188]
-    ldr.w r9, [sp, #92]
-    sel lr, lr, r9
-    mov.w r9, #0
-    umaal r10, r9, r1, lr
-    umaal r9, r11, r0, lr
-    umaal r11, r2, r3, lr
-    umaal r2, r4, r5, lr
-    umaal r4, r6, r7, lr
-    umaal r6, r12, r8, lr
+    umaal r10, r12, r8, r8
+    adcs.w r3, r8, r8
+    sel r5, r5, r6
+    movs.n r6, #0
+    umaal r4, r6, r1, r5
+    vmov s8, r4
+    umaal r6, r9, r0, r5
+    ldr.n r4, [sp, #72]
+    str.w r5, [sp, #252]
+    umaal r9, lr, r2, r5
+    umaal lr, r10, r11, r5
+    umaal r10, r12, r3, r5
+    and.w r8, r5, r8, asr #31
+    umaal r12, r8, r5, r5
+    adcs.n r5, r5
+    sel r7, r7, r4
+    movs.n r4, #0
+    umaal r6, r4, r1, r7
+    vmov s7, r6
+    umaal r4, r9, r0, r7
+    ldr.n r6, [sp, #172]
+    str.n r7, [sp, #256]
+    umaal r9, lr, r2, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r12, r3, r7
+    umaal r12, r8, r5, r7
+    ldr.n r7, [sp, #76]
+    sel r6, r6, r7
+    movs.n r7, #0
+    umaal r4, r7, r1, r6
+    vmov s6, r4
+    umaal r7, r9, r0, r6
+    ldr.n r4, [sp, #176]
+    str.n r6, [sp, #260]
+    umaal r9, lr, r2, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r12, r3, r6
+    umaal r12, r8, r5, r6
+    ldr.n r6, [sp, #80]
+    sel r4, r4, r6
+    movs.n r6, #0
+    umaal r7, r6, r1, r4
+    vmov s5, r7
+    umaal r6, r9, r0, r4
+    ldr.n r7, [sp, #180]
+    str.n r4, [sp, #264]
+    umaal r9, lr, r2, r4
+    umaal lr, r10, r11, r4
+    umaal r10, r12, r3, r4
+    umaal r12, r8, r5, r4
+    ldr.n r4, [sp, #84]
+    sel r7, r7, r4
+    movs.n r4, #0
+    umaal r6, r4, r1, r7
+    vmov s4, r6
+    umaal r4, r9, r0, r7
+    ldr.n r6, [sp, #184]
+    str.n r7, [sp, #268]
+    umaal r9, lr, r2, r7
+    umaal lr, r10, r11, r7
+    umaal r10, r12, r3, r7
+    umaal r12, r8, r5, r7
+    ldr.n r7, [sp, #88]
+    sel r6, r6, r7
+    vmov s12, r6
+    movs.n r7, #0
+    umaal r4, r7, r1, r6
+    vmov s3, r4
+    umaal r7, r9, r0, r6
+    umaal r9, lr, r2, r6
+    umaal lr, r10, r11, r6
+    umaal r10, r12, r3, r6
+    umaal r12, r8, r5, r6
+    ldr.n r4, [sp, #188]
+    ldr.n r6, [sp, #92]
+    sel r4, r4, r6
+    movs.n r6, #0
+    umaal r7, r6, r1, r4
+    umaal r6, r9, r0, r4
+    umaal r9, lr, r2, r4
+    umaal lr, r10, r11, r4
+    umaal r10, r12, r3, r4
+    umaal r12, r8, r5, r4
     ldr.n r0, [sp, #256]
     ldr.n r1, [sp, #252]
-    ldr.n r3, [sp, #260]
-    ldr.n r5, [sp, #264]
-    ldr.w r7, [sp, #268]
-    vmov s2, r10
+    ldr.n r2, [sp, #260]
+    ldr.n r3, [sp, #264]
+    ldr.n r5, [sp, #268]
+    vmov s2, r7
     and.w r1, r0, r1, asr #31
-    umaal r1, r9, r0, r0
-    adcs.w r8, r0, r0
-    umaal r9, r11, r8, r3
-    vmov s0, r9
-    and.w r9, r3, r0, asr #31
-    umaal r11, r9, r3, r3
-    adcs.w r0, r3, r3
-    umaal r11, r2, r8, r5
-    vmov r10, s12
-    vmov s1, r11
-    umaal r2, r9, r0, r5
-    and.w r11, r5, r3, asr #31
-    umaal r9, r11, r5, r5
-    adcs.w r3, r5, r5
-    umaal r2, r4, r8, r7
-    umaal r4, r9, r0, r7
-    umaal r9, r11, r3, r7
-    umaal r4, r6, r8, r10
-    umaal r6, r9, r0, r10
-    umaal r9, r11, r3, r10
-    umaal r6, r12, r8, lr
-    umaal r12, r9, r0, lr
-    umaal r9, r11, r3, lr
-    and.w r0, r7, r5, asr #31
-    umaal r0, r12, r7, r7
-    adcs.w r3, r7, r7
-    umaal r12, r9, r3, r10
-    and.w r5, r10, r7, asr #31
-    umaal r9, r5, r10, r10
-    adcs.w r7, r10, r10
-    umaal r9, r11, r3, lr
-    umaal r11, r5, r7, lr
-    and.w r3, lr, r10, asr #31
-    umaal r5, r3, lr, lr
-    vmov r7, s14
-    mov.w lr, #0
-    mov.w r8, #0x260
-    umaal r7, lr, r1, r8
+    umaal r1, r6, r0, r0
+    adcs.w r11, r0, r0
+    umaal r6, r9, r11, r2
+    vmov s0, r6
+    and.w r0, r2, r0, asr #31
+    umaal r9, r0, r2, r2
+    adcs.w r6, r2, r2
+    umaal r9, lr, r11, r3
+    vmov r7, s12
+    vmov s1, r9
+    umaal lr, r0, r6, r3
+    and.w r2, r3, r2, asr #31
+    umaal r0, r2, r3, r3
+    adcs.w r9, r3, r3
+    umaal lr, r10, r11, r5
+    umaal r10, r0, r6, r5
+    umaal r0, r2, r9, r5
+    umaal r10, r12, r11, r7
+    umaal r12, r0, r6, r7
+    umaal r0, r2, r9, r7
+    umaal r12, r8, r11, r4
+    umaal r8, r0, r6, r4
+    umaal r0, r2, r9, r4
+    and.w r3, r5, r3, asr #31
+    umaal r3, r8, r5, r5
+    adcs.w r6, r5, r5
+    umaal r8, r0, r6, r7
+    and.w r11, r7, r5, asr #31
+    umaal r0, r11, r7, r7
+    adcs.w r5, r7, r7
+    umaal r0, r2, r6, r4
+    umaal r2, r11, r5, r4
+    and.w r7, r4, r7, asr #31
+    umaal r11, r7, r4, r4
+    vmov r4, s14
+    mov.w r5, #0
+    mov.w r9, #0x260
+    umaal r4, r5, r1, r9
     vmov r1, s11
-    vmov r10, s0
-    umaal r1, lr, r10, r8
-    vmov r10, s13
+    vmov r6, s0
+    umaal r1, r5, r6, r9
+    vmov r6, s13
     vmov s0, r1
     vmov r1, s1
-    umaal r10, lr, r1, r8
+    umaal r6, r5, r1, r9
     vmov r1, s10
-    umaal r1, lr, r2, r8
-    vmov r2, s9
-    umaal r2, lr, r4, r8
-    vmov r4, s8
-    umaal r4, lr, r6, r8
-    vmov r6, s7
-    umaal r6, lr, r0, r8
-    vmov r0, s6
-    umaal r0, lr, r12, r8
-    vmov r12, s5
-    umaal r12, lr, r9, r8
-    vmov r9, s4
-    umaal r9, lr, r11, r8
-    vmov r11, s3
-    umaal r11, lr, r5, r8
-    vmov r5, s2
-    umaal r5, lr, r3, r8
-    mul r3, lr, r8
-    adds.w r3, r7, r3
-    vmov r7, s0
-    adcs r7, r7, #0
-    str.w r7, [sp, #252]
-    adcs r7, r10, #0
-    str.w r7, [sp, #256]
+    umaal r1, r5, lr, r9
+    vmov lr, s9
+    umaal lr, r5, r10, r9
+    vmov r10, s8
+    umaal r10, r5, r12, r9
+    vmov r12, s7
+    umaal r12, r5, r3, r9
+    vmov r3, s6
+    umaal r3, r5, r8, r9
+    vmov r8, s5
+    umaal r8, r5, r0, r9
+    vmov r0, s4
+    umaal r0, r5, r2, r9
+    vmov r2, s3
+    umaal r2, r5, r11, r9
+    vmov r11, s2
+    umaal r11, r5, r7, r9
+    mul r5, r5, r9
+    adds.n r4, r4, r5
+    vmov r5, s0
+    adcs r5, r5, #0
+    str.n r5, [sp, #252]
+    adcs r6, r6, #0
+    str.n r6, [sp, #256]
     adcs r1, r1, #0
-    str.w r1, [sp, #260]
-    adcs r1, r2, #0
-    str.w r1, [sp, #264]
-    adcs r1, r4, #0
-    str.w r1, [sp, #268]
-    adcs r1, r6, #0
+    str.n r1, [sp, #260]
+    adcs r1, lr, #0
+    str.n r1, [sp, #264]
+    adcs r1, r10, #0
+    str.n r1, [sp, #268]
+    adcs r1, r12, #0
+    adcs r3, r3, #0
+    adcs r5, r8, #0
+    vmov s25, r5
     adcs r0, r0, #0
-    adcs r2, r12, #0
-    vmov s25, r2
-    adcs r2, r9, #0
-    vmov s15, r2
-    adcs r2, r11, #0
+    vmov s15, r0
+    adcs r2, r2, #0
     vmov s26, r2
-    adcs r2, r5, #0
-    mov.w r4, #0
-    adcs r4, r4, #0
-    mla r3, r4, r8, r3
-    vmov s16, r2
-    str.w r1, [sp, #272]
-    mov.w r1, #0
-    ldr.n r2, [sp, #96]
+    adcs r0, r11, #0
+    movs.n r2, #0
+    adcs r2, r2, #0
+    mla r2, r2, r9, r4
+    vmov s16, r0
+    str.n r1, [sp, #272]
+    movs.n r0, #0
+    ldr.n r1, [sp, #96]
     ldr.n r4, [sp, #0]
     ldr.n r5, [sp, #100]
-    str.n r0, [sp, #276]
-    mov.w r0, #0
+    str.n r3, [sp, #276]
+    movs.n r3, #0
     @ AA
+    sel lr, r1, r4
+    umull r10, r11, lr, lr
+    vmov s14, r10
+    adds.w r10, lr, lr
+    ldr.n r1, [sp, #4]
+    ldr.n r4, [sp, #104]
+    ldr.n r6, [sp, #8]
+    str.n r2, [sp, #280]
+    sel r12, r5, r1
+    umaal r11, r0, r10, r12
+    vmov s11, r11
+    and.w lr, r12, lr, asr #31
+    umaal r0, lr, r12, r12
+    adcs.w r11, r12, r12
+    sel r8, r4, r6
+    umaal r0, r3, r10, r8
+    umaal r3, lr, r11, r8
+    ldr.n r1, [sp, #108]
+    ldr.w r9, [sp, #12]
+    ldr.n r2, [sp, #112]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #116]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #120]
+    vmov s13, r0
+    and.w r12, r8, r12, asr #31
+    umaal lr, r12, r8, r8
+    adcs.w r0, r8, r8
+    sel r1, r1, r9
+    mov.w r9, #0
+    umaal r3, r9, r10, r1
+    vmov s10, r3
+    umaal r9, lr, r11, r1
+    umaal lr, r12, r0, r1
+    and.w r8, r1, r8, asr #31
+    umaal r12, r8, r1, r1
+    adcs.w r3, r1, r1
     sel r2, r2, r4
-    umull r4, r6, r2, r2
-    vmov s14, r4
-    adds.w r12, r2, r2
-    ldr.n r4, [sp, #4]
-    ldr.n r7, [sp, #104]
-    ldr.w lr, [sp, #8]
-    str.w r3, [sp, #280]
-    sel r3, r5, r4
-    umaal r6, r1, r12, r3
-    vmov s11, r6
-    and.w r8, r3, r2, asr #31
-    umaal r1, r8, r3, r3
-    adcs.w r9, r3, r3
-    sel r2, r7, lr
-    umaal r1, r0, r12, r2
-    umaal r0, r8, r9, r2
-    ldr.n r4, [sp, #108]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #112]
-    ldr.n r7, [sp, #16]
-    ldr.w lr, [sp, #116]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #120]
-    vmov s13, r1
-    and.w r1, r2, r3, asr #31
+    mov.w r4, #0
+    umaal r9, r4, r10, r2
+    vmov s9, r9
+    umaal r4, lr, r11, r2
+    umaal lr, r12, r0, r2
+    umaal r12, r8, r3, r2
+    and.w r1, r2, r1, asr #31
     umaal r8, r1, r2, r2
-    adcs.w r3, r2, r2
-    sel r4, r4, r5
-    mov.w r5, #0
-    umaal r0, r5, r12, r4
-    vmov s10, r0
-    umaal r5, r8, r9, r4
-    umaal r8, r1, r3, r4
-    and.w r0, r4, r2, asr #31
-    umaal r1, r0, r4, r4
-    adcs.w r2, r4, r4
-    sel r6, r6, r7
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    vmov s9, r5
-    umaal r7, r8, r9, r6
-    umaal r8, r1, r3, r6
-    umaal r1, r0, r2, r6
-    and.w r4, r6, r4, asr #31
-    umaal r0, r4, r6, r6
-    adcs.w r5, r6, r6
-    sel lr, lr, r10
-    mov.w r10, #0
-    umaal r7, r10, r12, lr
-    vmov s8, r7
-    umaal r10, r8, r9, lr
-    ldr.w r7, [sp, #24]
-    str.w lr, [sp, #284]
-    umaal r8, r1, r3, lr
-    umaal r1, r0, r2, lr
-    umaal r0, r4, r5, lr
-    and.w r6, lr, r6, asr #31
-    umaal r4, r6, lr, lr
-    adcs.w lr, lr, lr
-    sel r7, r11, r7
-    mov.w r11, #0
-    umaal r10, r11, r12, r7
-    vmov s7, r10
-    umaal r11, r8, r9, r7
-    ldr.w r10, [sp, #124]
-    str.w r7, [sp, #288]
-    umaal r8, r1, r3, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, lr, r7
-    ldr.w r7, [sp, #28]
-    sel r7, r10, r7
-    mov.w r10, #0
-    umaal r11, r10, r12, r7
-    vmov s6, r11
-    umaal r10, r8, r9, r7
-    ldr.w r11, [sp, #128]
-    str.w r7, [sp, #292]
-    umaal r8, r1, r3, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, lr, r7
-    ldr.w r7, [sp, #32]
-    sel r7, r11, r7
-    mov.w r11, #0
-    umaal r10, r11, r12, r7
-    vmov s5, r10
-    umaal r11, r8, r9, r7
-    ldr.w r10, [sp, #132]
-    str.w r7, [sp, #296]
-    umaal r8, r1, r3, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, lr, r7
-    ldr.w r7, [sp, #36]
-    sel r7, r10, r7
-    mov.w r10, #0
-    umaal r11, r10, r12, r7
-    vmov s4, r11
-    umaal r10, r8, r9, r7
-    ldr.w r11, [sp, #136]
-    str.w r7, [sp, #300]
-    umaal r8, r1, r3, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, lr, r7
-    ldr.w r7, [sp, #40]
-    sel r7, r11, r7
-    vmov s12, r7
-    mov.w r11, #0
-    umaal r10, r11, r12, r7
-    vmov s3, r10
-    umaal r11, r8, r9, r7
-    umaal r8, r1, r3, r7
-    umaal r1, r0, r2, r7
-    umaal r0, r4, r5, r7
-    umaal r4, r6, lr, r7
-    ldr.w r7, [sp, #140]
-    ldr.w r10, [sp, #44]
-    sel r10, r7, r10
-    mov.w r7, #0
-    umaal r11, r7, r12, r10
-    umaal r7, r8, r9, r10
-    umaal r8, r1, r3, r10
-    umaal r1, r0, r2, r10
-    umaal r0, r4, r5, r10
-    umaal r4, r6, lr, r10
-    ldr.n r2, [sp, #288]
-    ldr.n r3, [sp, #284]
-    ldr.w r5, [sp, #292]
-    ldr.w r12, [sp, #296]
-    ldr.w lr, [sp, #300]
-    vmov s2, r11
-    and.w r3, r2, r3, asr #31
-    umaal r3, r7, r2, r2
     adcs.w r9, r2, r2
-    umaal r7, r8, r9, r5
-    vmov s0, r7
-    and.w r11, r5, r2, asr #31
-    umaal r8, r11, r5, r5
-    adcs.w r2, r5, r5
-    umaal r8, r1, r9, r12
+    sel r5, r5, r6
+    movs.n r6, #0
+    umaal r4, r6, r10, r5
+    vmov s8, r4
+    umaal r6, lr, r11, r5
+    ldr.n r4, [sp, #24]
+    str.w r5, [sp, #284]
+    umaal lr, r12, r0, r5
+    umaal r12, r8, r3, r5
+    umaal r8, r1, r9, r5
+    and.w r2, r5, r2, asr #31
+    umaal r1, r2, r5, r5
+    adcs.n r5, r5
+    sel r7, r7, r4
+    movs.n r4, #0
+    umaal r6, r4, r10, r7
+    vmov s7, r6
+    umaal r4, lr, r11, r7
+    ldr.n r6, [sp, #124]
+    str.n r7, [sp, #288]
+    umaal lr, r12, r0, r7
+    umaal r12, r8, r3, r7
+    umaal r8, r1, r9, r7
+    umaal r1, r2, r5, r7
+    ldr.n r7, [sp, #28]
+    sel r6, r6, r7
+    movs.n r7, #0
+    umaal r4, r7, r10, r6
+    vmov s6, r4
+    umaal r7, lr, r11, r6
+    ldr.n r4, [sp, #128]
+    str.n r6, [sp, #292]
+    umaal lr, r12, r0, r6
+    umaal r12, r8, r3, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r5, r6
+    ldr.n r6, [sp, #32]
+    sel r4, r4, r6
+    movs.n r6, #0
+    umaal r7, r6, r10, r4
+    vmov s5, r7
+    umaal r6, lr, r11, r4
+    ldr.n r7, [sp, #132]
+    str.n r4, [sp, #296]
+    umaal lr, r12, r0, r4
+    umaal r12, r8, r3, r4
+    umaal r8, r1, r9, r4
+    umaal r1, r2, r5, r4
+    ldr.n r4, [sp, #36]
+    sel r7, r7, r4
+    movs.n r4, #0
+    umaal r6, r4, r10, r7
+    vmov s4, r6
+    umaal r4, lr, r11, r7
+    ldr.n r6, [sp, #136]
+    str.n r7, [sp, #300]
+    umaal lr, r12, r0, r7
+    umaal r12, r8, r3, r7
+    umaal r8, r1, r9, r7
+    umaal r1, r2, r5, r7
+    ldr.n r7, [sp, #40]
+    sel r6, r6, r7
+    vmov s12, r6
+    movs.n r7, #0
+    umaal r4, r7, r10, r6
+    vmov s3, r4
+    umaal r7, lr, r11, r6
+    umaal lr, r12, r0, r6
+    umaal r12, r8, r3, r6
+    umaal r8, r1, r9, r6
+    umaal r1, r2, r5, r6
+    ldr.n r4, [sp, #140]
+    ldr.n r6, [sp, #44]
+    sel r4, r4, r6
+    movs.n r6, #0
+    umaal r7, r6, r10, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r12, r0, r4
+    umaal r12, r8, r3, r4
+    umaal r8, r1, r9, r4
+    umaal r1, r2, r5, r4
+    ldr.w r10, [sp, #288]
+    ldr.n r0, [sp, #284]
+    ldr.n r3, [sp, #292]
+    ldr.n r5, [sp, #296]
+    ldr.w r11, [sp, #300]
+    vmov s2, r7
+    and.w r9, r10, r0, asr #31
+    umaal r9, r6, r10, r10
+    adcs.w r0, r10, r10
+    umaal r6, lr, r0, r3
+    vmov s0, r6
+    and.w r6, r3, r10, asr #31
+    umaal lr, r6, r3, r3
+    adcs.w r10, r3, r3
+    umaal lr, r12, r0, r5
     vmov r7, s12
-    vmov s1, r8
-    umaal r1, r11, r2, r12
-    and.w r8, r12, r5, asr #31
-    umaal r11, r8, r12, r12
-    adcs.w r5, r12, r12
-    umaal r1, r0, r9, lr
-    umaal r0, r11, r2, lr
-    umaal r11, r8, r5, lr
-    umaal r0, r4, r9, r7
-    umaal r4, r11, r2, r7
-    umaal r11, r8, r5, r7
-    umaal r4, r6, r9, r10
-    umaal r6, r11, r2, r10
-    umaal r11, r8, r5, r10
-    and.w r2, lr, r12, asr #31
-    umaal r2, r6, lr, lr
-    adcs.w r5, lr, lr
-    umaal r6, r11, r5, r7
-    and.w r12, r7, lr, asr #31
-    umaal r11, r12, r7, r7
+    vmov s1, lr
+    umaal r12, r6, r10, r5
+    and.w r3, r5, r3, asr #31
+    umaal r6, r3, r5, r5
+    adcs.w lr, r5, r5
+    umaal r12, r8, r0, r11
+    umaal r8, r6, r10, r11
+    umaal r6, r3, lr, r11
+    umaal r8, r1, r0, r7
+    umaal r1, r6, r10, r7
+    umaal r6, r3, lr, r7
+    umaal r1, r2, r0, r4
+    umaal r2, r6, r10, r4
+    umaal r6, r3, lr, r4
+    and.w r5, r11, r5, asr #31
+    umaal r5, r2, r11, r11
+    adcs.w r0, r11, r11
+    umaal r2, r6, r0, r7
+    and.w r11, r7, r11, asr #31
+    umaal r6, r11, r7, r7
     adcs.w lr, r7, r7
-    umaal r11, r8, r5, r10
-    umaal r8, r12, lr, r10
-    and.w r5, r10, r7, asr #31
-    umaal r12, r5, r10, r10
-    vmov r7, s14
+    umaal r6, r3, r0, r4
+    umaal r3, r11, lr, r4
+    and.w r7, r4, r7, asr #31
+    umaal r11, r7, r4, r4
+    vmov r0, s14
     mov.w lr, #0
-    mov.w r9, #0x260
-    umaal r7, lr, r3, r9
-    vmov r3, s11
-    vmov r10, s0
-    umaal r3, lr, r10, r9
-    vmov r10, s13
-    vmov s0, r3
-    vmov r3, s1
-    umaal r10, lr, r3, r9
-    vmov r3, s10
-    umaal r3, lr, r1, r9
-    vmov r1, s9
-    umaal r1, lr, r0, r9
-    vmov r0, s8
-    umaal r0, lr, r4, r9
-    vmov r4, s7
-    umaal r4, lr, r2, r9
-    vmov r2, s6
-    umaal r2, lr, r6, r9
-    vmov r6, s5
-    umaal r6, lr, r11, r9
-    vmov r11, s4
-    umaal r11, lr, r8, r9
-    vmov r8, s3
-    umaal r8, lr, r12, r9
-    vmov r12, s2
-    umaal r12, lr, r5, r9
-    mul r5, lr, r9
-    adds.w r5, r7, r5
+    mov.w r10, #0x260
+    umaal r0, lr, r9, r10
+    vmov r9, s11
+    vmov r4, s0
+    umaal r9, lr, r4, r10
+    vmov r4, s13
+    vmov s0, r9
+    vmov r9, s1
+    umaal r4, lr, r9, r10
+    vmov r9, s10
+    umaal r9, lr, r12, r10
+    vmov r12, s9
+    umaal r12, lr, r8, r10
+    vmov r8, s8
+    umaal r8, lr, r1, r10
+    vmov r1, s7
+    umaal r1, lr, r5, r10
+    vmov r5, s6
+    umaal r5, lr, r2, r10
+    vmov r2, s5
+    umaal r2, lr, r6, r10
+    vmov r6, s4
+    umaal r6, lr, r3, r10
+    vmov r3, s3
+    umaal r3, lr, r11, r10
+    vmov r11, s2
+    umaal r11, lr, r7, r10
+    mul r7, lr, r10
+    adds.n r0, r0, r7
     vmov r7, s0
     adcs r7, r7, #0
     ldr.w lr, [sp, #48]
-    str.w r7, [sp, #284]
-    adcs r7, r10, #0
-    str.w r7, [sp, #288]
+    str.n r7, [sp, #284]
+    adcs r4, r4, #0
+    str.n r4, [sp, #288]
+    adcs r4, r9, #0
+    str.n r4, [sp, #292]
+    adcs r4, r12, #0
+    vmov s17, r4
+    adcs r4, r8, #0
+    str.n r4, [sp, #296]
+    adcs r1, r1, #0
+    str.n r1, [sp, #300]
+    adcs r5, r5, #0
+    str.w r5, [sp, #304]
+    adcs r2, r2, #0
+    vmov s27, r2
+    adcs r6, r6, #0
+    str.w r6, [sp, #308]
     adcs r3, r3, #0
-    str.w r3, [sp, #292]
-    adcs r1, r1, #0
-    vmov s17, r1
-    adcs r0, r0, #0
-    str.w r0, [sp, #296]
-    adcs r0, r4, #0
-    str.w r0, [sp, #300]
-    adcs r0, r2, #0
-    str.w r0, [sp, #304]
-    adcs r0, r6, #0
-    vmov s27, r0
-    adcs r0, r11, #0
-    str.w r0, [sp, #308]
-    adcs r0, r8, #0
-    adcs r1, r12, #0
+    adcs r1, r11, #0
     vmov s18, r1
-    mov.w r1, #0
+    movs.n r1, #0
     adcs r1, r1, #0
-    mla r1, r1, r9, r5
-    ldr.w r2, [sp, #96]
-    ldr.w r12, [sp, #52]
-    ldr.w r8, [sp, #56]
-    str.n r0, [sp, #312]
+    mla r1, r1, r10, r0
+    ldr.n r0, [sp, #96]
+    ldr.w r10, [sp, #52]
+    ldr.w r11, [sp, #56]
+    str.n r3, [sp, #312]
     str.n r1, [sp, #316]
-    mov.w r9, #0
+    movs.n r1, #0
     @ DA + CB and DA - CB
-    umull r0, r1, lr, r2
-    umull r3, r4, r12, r2
-    umull r10, r5, r8, r2
-    ldr.w r11, [sp, #60]
-    str.w r0, [sp, #320]
-    umull r0, r6, r11, r2
-    ldr.w r7, [sp, #64]
-    umaal r6, r9, r7, r2
-    ldr.w r2, [sp, #100]
-    umaal r3, r1, lr, r2
-    umaal r1, r10, r12, r2
-    umaal r10, r0, r8, r2
-    umaal r0, r6, r11, r2
-    umaal r6, r9, r7, r2
-    ldr.n r2, [sp, #104]
-    str.n r3, [sp, #324]
-    umaal r1, r4, lr, r2
-    umaal r4, r10, r12, r2
-    umaal r10, r0, r8, r2
-    umaal r0, r6, r11, r2
-    umaal r6, r9, r7, r2
-    ldr.n r2, [sp, #108]
-    ldr.n r3, [sp, #112]
-    str.w r1, [sp, #328]
-    umaal r4, r5, lr, r2
-    umaal r5, r10, r12, r2
-    umaal r10, r0, r8, r2
-    umaal r0, r6, r11, r2
-    umaal r6, r9, r7, r2
-    ldr.n r1, [sp, #116]
-    ldr.n r2, [sp, #120]
-    str.w r4, [sp, #332]
-    mov.w r4, #0
-    umaal r5, r4, lr, r3
-    umaal r4, r10, r12, r3
-    umaal r10, r0, r8, r3
-    umaal r0, r6, r11, r3
-    umaal r6, r9, r7, r3
-    ldr.n r3, [sp, #124]
-    str.n r5, [sp, #336]
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    umaal r5, r10, r12, r1
-    umaal r10, r0, r8, r1
-    umaal r0, r6, r11, r1
-    umaal r6, r9, r7, r1
-    mov.w r1, #0
-    umaal r5, r1, lr, r2
-    umaal r1, r10, r12, r2
-    umaal r10, r0, r8, r2
-    umaal r0, r6, r11, r2
-    umaal r6, r9, r7, r2
-    ldr.n r2, [sp, #128]
-    str.n r5, [sp, #340]
-    mov.w r5, #0
-    umaal r1, r5, lr, r3
-    umaal r5, r10, r12, r3
-    umaal r10, r0, r8, r3
-    umaal r0, r6, r11, r3
-    umaal r6, r9, r7, r3
-    ldr.n r3, [sp, #132]
-    str.n r1, [sp, #344]
-    mov.w r1, #0
-    umaal r5, r1, lr, r2
-    umaal r1, r10, r12, r2
-    umaal r10, r0, r8, r2
-    umaal r0, r6, r11, r2
-    umaal r6, r9, r7, r2
-    mov.w r2, #0
-    umaal r1, r2, lr, r3
-    umaal r2, r10, r12, r3
-    umaal r10, r0, r8, r3
-    umaal r0, r6, r11, r3
-    umaal r6, r9, r7, r3
-    ldr.n r3, [sp, #136]
-    str.n r1, [sp, #348]
-    mov.w r1, #0
-    umaal r2, r1, lr, r3
-    umaal r1, r10, r12, r3
-    umaal r10, r0, r8, r3
-    umaal r0, r6, r11, r3
-    umaal r6, r9, r7, r3
-    ldr.n r3, [sp, #140]
-    str.n r2, [sp, #352]
-    mov.w r2, #0
-    umaal r1, r2, lr, r3
-    umaal r2, r10, r12, r3
-    umaal r10, r0, r8, r3
-    umaal r0, r6, r11, r3
-    umaal r6, r9, r7, r3
-    ldr.w r12, [sp, #68]
-    ldr.w r3, [sp, #96]
-    ldr.w lr, [sp, #340]
-    ldr.w r8, [sp, #72]
-    ldr.w r11, [sp, #344]
-    str.w r9, [sp, #356]
-    str.w r6, [sp, #360]
-    vmov s0, r0
-    mov.w r0, #0
-    umaal r4, r0, r12, r3
-    umaal r0, lr, r8, r3
-    ldr.w r9, [sp, #76]
-    ldr.n r6, [sp, #80]
-    ldr.n r7, [sp, #100]
-    str.w r4, [sp, #364]
-    umaal lr, r11, r9, r3
-    umaal r11, r5, r6, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r6, r7
-    ldr.n r4, [sp, #104]
-    ldr.n r7, [sp, #108]
-    str.w r0, [sp, #340]
-    mov.w r0, #0
-    umaal r3, r0, r12, r4
-    vmov s3, r3
-    umaal r0, lr, r8, r4
-    umaal lr, r11, r9, r4
-    umaal r11, r5, r6, r4
-    mov.w r3, #0
-    umaal r0, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r6, r7
-    ldr.n r4, [sp, #348]
-    ldr.n r7, [sp, #112]
-    str.w r0, [sp, #344]
-    umaal r3, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r6, r7
-    ldr.n r0, [sp, #352]
-    ldr.n r7, [sp, #116]
-    str.w r3, [sp, #348]
-    umaal r4, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r6, r7
+    umull r2, r3, lr, r0
+    umull r4, r5, r10, r0
+    umull r12, r6, r11, r0
+    ldr.w r8, [sp, #60]
+    str.n r2, [sp, #320]
+    umull r9, r2, r8, r0
+    ldr.n r7, [sp, #64]
+    umaal r2, r1, r7, r0
+    ldr.n r0, [sp, #100]
+    umaal r4, r3, lr, r0
+    umaal r3, r12, r10, r0
+    umaal r12, r9, r11, r0
+    umaal r9, r2, r8, r0
+    umaal r2, r1, r7, r0
+    ldr.n r0, [sp, #104]
+    str.n r4, [sp, #324]
+    umaal r3, r5, lr, r0
+    umaal r5, r12, r10, r0
+    umaal r12, r9, r11, r0
+    umaal r9, r2, r8, r0
+    umaal r2, r1, r7, r0
+    ldr.n r0, [sp, #108]
+    ldr.n r4, [sp, #112]
+    str.w r3, [sp, #328]
+    umaal r5, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r9, r11, r0
+    umaal r9, r2, r8, r0
+    umaal r2, r1, r7, r0
+    ldr.n r0, [sp, #116]
     ldr.n r3, [sp, #120]
-    ldr.n r7, [sp, #124]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r11, r9, r3
-    umaal r11, r5, r6, r3
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r6, r7
+    str.n r5, [sp, #332]
+    movs.n r5, #0
+    umaal r6, r5, lr, r4
+    umaal r5, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r1, r7, r4
+    ldr.n r4, [sp, #124]
+    str.n r6, [sp, #336]
+    movs.n r6, #0
+    umaal r5, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r9, r11, r0
+    umaal r9, r2, r8, r0
+    umaal r2, r1, r7, r0
+    movs.n r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r10, r3
+    umaal r12, r9, r11, r3
+    umaal r9, r2, r8, r3
+    umaal r2, r1, r7, r3
     ldr.n r3, [sp, #128]
-    ldr.n r7, [sp, #132]
-    umaal r2, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r11, r9, r3
-    umaal r11, r5, r6, r3
-    vmov r3, s0
-    umaal r10, r3, r12, r7
-    vmov s0, r10
-    umaal r3, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r6, r7
-    ldr.w r10, [sp, #360]
-    ldr.n r7, [sp, #136]
-    str.n r2, [sp, #352]
-    umaal r3, r10, r12, r7
-    umaal r10, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r6, r7
-    ldr.n r2, [sp, #356]
-    ldr.n r7, [sp, #140]
-    vmov s1, r3
-    umaal r10, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r5, r6, r7
-    ldr.w r3, [sp, #348]
-    ldr.w r12, [sp, #84]
-    ldr.w r6, [sp, #96]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.n r7, [sp, #100]
-    str.n r5, [sp, #356]
-    mov.w r5, #0
-    umaal r3, r5, r12, r6
-    umaal r5, r4, r8, r6
-    umaal r4, r0, r9, r6
-    mov.w r6, #0
-    umaal r5, r6, r12, r7
-    vmov s2, r5
-    umaal r6, r4, r8, r7
-    ldr.w r5, [sp, #104]
-    str.w r11, [sp, #360]
-    umaal r4, r0, r9, r7
-    ldr.w r7, [sp, #108]
-    ldr.w r11, [sp, #320]
-    str.w r3, [sp, #348]
-    mov.w r3, #0
-    umaal r6, r3, r12, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r0, r9, r5
-    umaal r3, r1, r12, r7
-    umaal r1, r4, r8, r7
-    ldr.n r5, [sp, #352]
-    str.n r6, [sp, #368]
-    umaal r4, r0, r9, r7
-    mov.w r6, #0
-    mov.w r7, #0x260
-    umaal r11, r6, r3, r7
-    ldr.w r3, [sp, #112]
-    str.w r11, [sp, #320]
-    umaal r1, r5, r12, r3
-    umaal r5, r4, r8, r3
-    umaal r4, r0, r9, r3
-    ldr.w r3, [sp, #324]
-    ldr.w r11, [sp, #116]
-    umaal r3, r6, r1, r7
-    vmov r1, s0
-    umaal r5, r1, r12, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r0, r9, r11
-    ldr.w r11, [sp, #328]
-    str.w r3, [sp, #324]
-    umaal r11, r6, r5, r7
-    vmov r3, s1
-    ldr.w r5, [sp, #120]
-    vmov s23, r11
-    umaal r1, r3, r12, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r0, r9, r5
-    ldr.w r5, [sp, #332]
-    ldr.w r11, [sp, #124]
-    umaal r5, r6, r1, r7
-    umaal r3, r10, r12, r11
-    umaal r10, r4, r8, r11
-    umaal r4, r0, r9, r11
-    ldr.w r1, [sp, #336]
-    ldr.w r11, [sp, #128]
-    vmov s22, r5
-    umaal r1, r6, r3, r7
-    umaal r10, r2, r12, r11
-    umaal r2, r4, r8, r11
-    umaal r4, r0, r9, r11
-    ldr.n r3, [sp, #364]
-    ldr.n r5, [sp, #132]
+    str.n r6, [sp, #340]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r1, r7, r4
+    ldr.n r4, [sp, #132]
+    str.n r0, [sp, #344]
+    movs.n r0, #0
+    umaal r6, r0, lr, r3
+    umaal r0, r12, r10, r3
+    umaal r12, r9, r11, r3
+    umaal r9, r2, r8, r3
+    umaal r2, r1, r7, r3
+    movs.n r3, #0
+    umaal r0, r3, lr, r4
+    umaal r3, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r1, r7, r4
+    ldr.n r4, [sp, #136]
+    str.n r0, [sp, #348]
+    movs.n r0, #0
+    umaal r3, r0, lr, r4
+    umaal r0, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r1, r7, r4
+    ldr.n r4, [sp, #140]
+    str.n r3, [sp, #352]
+    movs.n r3, #0
+    umaal r0, r3, lr, r4
+    umaal r3, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r1, r7, r4
+    ldr.w lr, [sp, #68]
+    ldr.w r10, [sp, #96]
     ldr.w r11, [sp, #340]
-    vmov s21, r1
-    umaal r3, r6, r10, r7
-    vmov s11, r3
-    umaal r2, lr, r12, r5
-    umaal lr, r4, r8, r5
-    umaal r4, r0, r9, r5
-    umaal r11, r6, r2, r7
-    vmov r1, s3
-    ldr.n r2, [sp, #360]
-    ldr.n r3, [sp, #136]
-    ldr.w r5, [sp, #356]
-    ldr.w r10, [sp, #140]
-    vmov s10, r11
-    umaal lr, r2, r12, r3
-    umaal r2, r4, r8, r3
-    umaal r4, r0, r9, r3
-    umaal r1, r6, lr, r7
-    umaal r2, r5, r12, r10
-    umaal r5, r4, r8, r10
-    umaal r4, r0, r9, r10
-    ldr.w r3, [sp, #344]
-    ldr.w r12, [sp, #348]
-    ldr.w lr, [sp, #368]
-    ldr.w r8, [sp, #0]
-    ldr.w r9, [sp, #144]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
-    vmov s9, r1
-    umaal r3, r6, r2, r7
-    umaal r12, r6, r5, r7
-    vmov r1, s2
-    vmov s5, r3
-    umaal r1, r6, r4, r7
-    umaal lr, r6, r0, r7
-    vmov s6, r12
-    vmov s7, r1
-    vmov s8, r6
-    vmov s4, lr
-    umull r0, r1, r8, r9
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [sp, #16]
-    str.w r0, [sp, #328]
-    mov.w r0, #0
-    umull r2, r3, r10, r9
-    umull r4, r5, r11, r9
-    umull r6, r7, r12, r9
-    umaal r7, r0, lr, r9
-    ldr.w r9, [sp, #148]
-    umaal r2, r1, r8, r9
-    umaal r1, r4, r10, r9
-    umaal r4, r6, r11, r9
-    umaal r6, r7, r12, r9
-    umaal r7, r0, lr, r9
-    ldr.w r9, [sp, #152]
-    str.w r2, [sp, #332]
-    umaal r1, r3, r8, r9
-    umaal r3, r4, r10, r9
-    umaal r4, r6, r11, r9
-    umaal r6, r7, r12, r9
-    umaal r7, r0, lr, r9
-    ldr.w r2, [sp, #156]
-    ldr.w r9, [sp, #160]
-    str.w r1, [sp, #336]
-    umaal r3, r5, r8, r2
-    umaal r5, r4, r10, r2
-    umaal r4, r6, r11, r2
-    umaal r6, r7, r12, r2
-    umaal r7, r0, lr, r2
-    ldr.n r1, [sp, #164]
-    ldr.n r2, [sp, #168]
-    str.w r3, [sp, #340]
-    mov.w r3, #0
-    umaal r5, r3, r8, r9
-    umaal r3, r4, r10, r9
-    umaal r4, r6, r11, r9
-    umaal r6, r7, r12, r9
-    umaal r7, r0, lr, r9
-    ldr.w r9, [sp, #172]
-    str.w r5, [sp, #344]
-    mov.w r5, #0
-    umaal r3, r5, r8, r1
-    umaal r5, r4, r10, r1
-    umaal r4, r6, r11, r1
-    umaal r6, r7, r12, r1
-    umaal r7, r0, lr, r1
+    ldr.n r4, [sp, #72]
+    ldr.n r7, [sp, #344]
+    str.n r1, [sp, #356]
+    str.n r2, [sp, #360]
+    vmov s0, r9
+    movs.n r1, #0
+    umaal r5, r1, lr, r10
+    umaal r1, r11, r4, r10
+    ldr.n r2, [sp, #76]
+    ldr.w r8, [sp, #80]
+    ldr.w r9, [sp, #100]
+    str.n r5, [sp, #364]
+    umaal r11, r7, r2, r10
+    umaal r7, r6, r8, r10
+    movs.n r5, #0
+    umaal r1, r5, lr, r9
+    umaal r5, r11, r4, r9
+    umaal r11, r7, r2, r9
+    umaal r7, r6, r8, r9
+    ldr.w r10, [sp, #104]
+    ldr.w r9, [sp, #108]
+    str.n r1, [sp, #340]
     mov.w r1, #0
-    umaal r5, r1, r8, r2
-    umaal r1, r4, r10, r2
-    umaal r4, r6, r11, r2
-    umaal r6, r7, r12, r2
-    umaal r7, r0, lr, r2
-    ldr.n r2, [sp, #176]
+    umaal r5, r1, lr, r10
+    vmov s3, r5
+    umaal r1, r11, r4, r10
+    umaal r11, r7, r2, r10
+    umaal r7, r6, r8, r10
+    movs.n r5, #0
+    umaal r1, r5, lr, r9
+    umaal r5, r11, r4, r9
+    umaal r11, r7, r2, r9
+    umaal r7, r6, r8, r9
+    ldr.w r10, [sp, #348]
+    ldr.w r9, [sp, #112]
+    str.n r1, [sp, #344]
+    umaal r5, r10, lr, r9
+    umaal r10, r11, r4, r9
+    umaal r11, r7, r2, r9
+    umaal r7, r6, r8, r9
+    ldr.w r9, [sp, #352]
+    ldr.n r1, [sp, #116]
     str.n r5, [sp, #348]
-    mov.w r5, #0
-    umaal r1, r5, r8, r9
-    umaal r5, r4, r10, r9
-    umaal r4, r6, r11, r9
-    umaal r6, r7, r12, r9
-    umaal r7, r0, lr, r9
-    ldr.w r9, [sp, #180]
-    str.w r1, [sp, #352]
-    mov.w r1, #0
-    umaal r5, r1, r8, r2
-    umaal r1, r4, r10, r2
-    umaal r4, r6, r11, r2
-    umaal r6, r7, r12, r2
-    umaal r7, r0, lr, r2
-    mov.w r2, #0
-    umaal r1, r2, r8, r9
-    umaal r2, r4, r10, r9
-    umaal r4, r6, r11, r9
-    umaal r6, r7, r12, r9
-    umaal r7, r0, lr, r9
-    ldr.w r9, [sp, #184]
-    str.w r1, [sp, #356]
-    mov.w r1, #0
-    umaal r2, r1, r8, r9
-    umaal r1, r4, r10, r9
-    umaal r4, r6, r11, r9
-    umaal r6, r7, r12, r9
-    umaal r7, r0, lr, r9
-    ldr.w r9, [sp, #188]
-    str.w r2, [sp, #360]
-    mov.w r2, #0
-    umaal r1, r2, r8, r9
-    umaal r2, r4, r10, r9
-    umaal r4, r6, r11, r9
-    umaal r6, r7, r12, r9
-    umaal r7, r0, lr, r9
-    ldr.w r12, [sp, #20]
-    ldr.w lr, [sp, #144]
-    ldr.w r8, [sp, #348]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #352]
+    umaal r10, r9, lr, r1
+    umaal r9, r11, r4, r1
+    umaal r11, r7, r2, r1
+    umaal r7, r6, r8, r1
+    ldr.n r1, [sp, #120]
+    ldr.n r5, [sp, #124]
+    umaal r9, r0, lr, r1
+    umaal r0, r11, r4, r1
+    umaal r11, r7, r2, r1
+    umaal r7, r6, r8, r1
+    umaal r0, r3, lr, r5
+    umaal r3, r11, r4, r5
+    umaal r11, r7, r2, r5
+    umaal r7, r6, r8, r5
+    ldr.n r1, [sp, #128]
+    ldr.n r5, [sp, #132]
+    umaal r3, r12, lr, r1
+    umaal r12, r11, r4, r1
+    umaal r11, r7, r2, r1
+    umaal r7, r6, r8, r1
+    vmov r1, s0
+    umaal r12, r1, lr, r5
+    vmov s0, r12
+    umaal r1, r11, r4, r5
+    umaal r11, r7, r2, r5
+    umaal r7, r6, r8, r5
+    ldr.w r12, [sp, #360]
+    ldr.n r5, [sp, #136]
+    str.n r3, [sp, #352]
+    umaal r1, r12, lr, r5
+    umaal r12, r11, r4, r5
+    umaal r11, r7, r2, r5
+    umaal r7, r6, r8, r5
+    ldr.n r3, [sp, #356]
+    ldr.n r5, [sp, #140]
+    vmov s1, r1
+    umaal r12, r3, lr, r5
+    umaal r3, r11, r4, r5
+    umaal r11, r7, r2, r5
+    umaal r7, r6, r8, r5
+    ldr.n r1, [sp, #348]
+    ldr.w lr, [sp, #84]
+    ldr.n r2, [sp, #96]
+    ldr.n r4, [sp, #88]
+    ldr.w r8, [sp, #92]
+    ldr.n r5, [sp, #100]
+    str.n r6, [sp, #356]
+    movs.n r6, #0
+    umaal r1, r6, lr, r2
+    umaal r6, r10, r4, r2
+    umaal r10, r9, r8, r2
+    movs.n r2, #0
+    umaal r6, r2, lr, r5
+    vmov s2, r6
+    umaal r2, r10, r4, r5
+    ldr.n r6, [sp, #104]
+    str.n r7, [sp, #360]
+    umaal r10, r9, r8, r5
+    ldr.n r5, [sp, #108]
+    ldr.n r7, [sp, #320]
+    str.n r1, [sp, #348]
+    movs.n r1, #0
+    umaal r2, r1, lr, r6
+    umaal r1, r10, r4, r6
+    umaal r10, r9, r8, r6
+    umaal r1, r0, lr, r5
+    umaal r0, r10, r4, r5
+    ldr.n r6, [sp, #352]
+    str.n r2, [sp, #368]
+    umaal r10, r9, r8, r5
+    movs.n r2, #0
+    mov.w r5, #0x260
+    umaal r7, r2, r1, r5
+    ldr.n r1, [sp, #112]
+    str.n r7, [sp, #320]
+    umaal r0, r6, lr, r1
+    umaal r6, r10, r4, r1
+    umaal r10, r9, r8, r1
+    ldr.n r1, [sp, #324]
+    ldr.n r7, [sp, #116]
+    umaal r1, r2, r0, r5
+    vmov r0, s0
+    umaal r6, r0, lr, r7
+    umaal r0, r10, r4, r7
+    umaal r10, r9, r8, r7
+    ldr.n r7, [sp, #328]
+    str.n r1, [sp, #324]
+    umaal r7, r2, r6, r5
+    vmov r1, s1
+    ldr.w r6, [sp, #120]
+    vmov s23, r7
+    umaal r0, r1, lr, r6
+    umaal r1, r10, r4, r6
+    umaal r10, r9, r8, r6
+    ldr.n r6, [sp, #332]
+    ldr.n r7, [sp, #124]
+    umaal r6, r2, r0, r5
+    umaal r1, r12, lr, r7
+    umaal r12, r10, r4, r7
+    umaal r10, r9, r8, r7
+    ldr.n r0, [sp, #336]
+    ldr.n r7, [sp, #128]
+    vmov s22, r6
+    umaal r0, r2, r1, r5
+    umaal r12, r3, lr, r7
+    umaal r3, r10, r4, r7
+    umaal r10, r9, r8, r7
+    ldr.n r1, [sp, #364]
+    ldr.n r6, [sp, #132]
+    ldr.w r7, [sp, #340]
+    vmov s21, r0
+    umaal r1, r2, r12, r5
+    vmov s11, r1
+    umaal r3, r11, lr, r6
+    umaal r11, r10, r4, r6
+    umaal r10, r9, r8, r6
+    umaal r7, r2, r3, r5
+    vmov r12, s3
+    ldr.n r0, [sp, #360]
+    ldr.n r1, [sp, #136]
+    ldr.n r3, [sp, #356]
+    ldr.n r6, [sp, #140]
+    vmov s10, r7
+    umaal r11, r0, lr, r1
+    umaal r0, r10, r4, r1
+    umaal r10, r9, r8, r1
+    umaal r12, r2, r11, r5
+    umaal r0, r3, lr, r6
+    umaal r3, r10, r4, r6
+    umaal r10, r9, r8, r6
+    ldr.n r1, [sp, #344]
+    ldr.n r4, [sp, #348]
+    ldr.n r6, [sp, #368]
+    ldr.w lr, [sp, #0]
+    ldr.n r7, [sp, #144]
+    ldr.w r11, [sp, #4]
+    ldr.w r8, [sp, #8]
+    vmov s9, r12
+    umaal r1, r2, r0, r5
+    umaal r4, r2, r3, r5
+    vmov r12, s2
+    vmov s5, r1
+    umaal r12, r2, r10, r5
+    umaal r6, r2, r9, r5
+    vmov s6, r4
+    vmov s7, r12
+    vmov s8, r2
+    vmov s4, r6
+    umull r0, r1, lr, r7
+    ldr.n r2, [sp, #12]
+    ldr.w r10, [sp, #16]
+    str.n r0, [sp, #328]
+    movs.n r0, #0
+    umull r3, r4, r11, r7
+    umull r12, r5, r8, r7
+    umull r9, r6, r2, r7
+    umaal r6, r0, r10, r7
+    ldr.n r7, [sp, #148]
+    umaal r3, r1, lr, r7
+    umaal r1, r12, r11, r7
+    umaal r12, r9, r8, r7
+    umaal r9, r6, r2, r7
+    umaal r6, r0, r10, r7
+    ldr.n r7, [sp, #152]
+    str.n r3, [sp, #332]
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r11, r7
+    umaal r12, r9, r8, r7
+    umaal r9, r6, r2, r7
+    umaal r6, r0, r10, r7
+    ldr.n r3, [sp, #156]
+    ldr.n r7, [sp, #160]
+    str.w r1, [sp, #336]
+    umaal r4, r5, lr, r3
+    umaal r5, r12, r11, r3
+    umaal r12, r9, r8, r3
+    umaal r9, r6, r2, r3
+    umaal r6, r0, r10, r3
+    ldr.n r1, [sp, #164]
+    ldr.n r3, [sp, #168]
+    str.n r4, [sp, #340]
+    movs.n r4, #0
+    umaal r5, r4, lr, r7
+    umaal r4, r12, r11, r7
+    umaal r12, r9, r8, r7
+    umaal r9, r6, r2, r7
+    umaal r6, r0, r10, r7
+    ldr.n r7, [sp, #172]
+    str.n r5, [sp, #344]
+    movs.n r5, #0
+    umaal r4, r5, lr, r1
+    umaal r5, r12, r11, r1
+    umaal r12, r9, r8, r1
+    umaal r9, r6, r2, r1
+    umaal r6, r0, r10, r1
+    movs.n r1, #0
+    umaal r5, r1, lr, r3
+    umaal r1, r12, r11, r3
+    umaal r12, r9, r8, r3
+    umaal r9, r6, r2, r3
+    umaal r6, r0, r10, r3
+    ldr.n r3, [sp, #176]
+    str.n r5, [sp, #348]
+    movs.n r5, #0
+    umaal r1, r5, lr, r7
+    umaal r5, r12, r11, r7
+    umaal r12, r9, r8, r7
+    umaal r9, r6, r2, r7
+    umaal r6, r0, r10, r7
+    ldr.n r7, [sp, #180]
+    str.n r1, [sp, #352]
+    movs.n r1, #0
+    umaal r5, r1, lr, r3
+    umaal r1, r12, r11, r3
+    umaal r12, r9, r8, r3
+    umaal r9, r6, r2, r3
+    umaal r6, r0, r10, r3
+    movs.n r3, #0
+    umaal r1, r3, lr, r7
+    umaal r3, r12, r11, r7
+    umaal r12, r9, r8, r7
+    umaal r9, r6, r2, r7
+    umaal r6, r0, r10, r7
+    ldr.n r7, [sp, #184]
+    str.n r1, [sp, #356]
+    movs.n r1, #0
+    umaal r3, r1, lr, r7
+    umaal r1, r12, r11, r7
+    umaal r12, r9, r8, r7
+    umaal r9, r6, r2, r7
+    umaal r6, r0, r10, r7
+    ldr.n r7, [sp, #188]
+    str.n r3, [sp, #360]
+    movs.n r3, #0
+    umaal r1, r3, lr, r7
+    umaal r3, r12, r11, r7
+    umaal r12, r9, r8, r7
+    umaal r9, r6, r2, r7
+    umaal r6, r0, r10, r7
+    ldr.w lr, [sp, #20]
+    ldr.w r10, [sp, #144]
+    ldr.n r2, [sp, #348]
+    ldr.w r11, [sp, #24]
+    ldr.w r8, [sp, #352]
     str.n r0, [sp, #364]
-    str.n r7, [sp, #368]
-    vmov s0, r6
-    mov.w r0, #0
-    umaal r3, r0, r12, lr
-    umaal r0, r8, r9, lr
-    ldr.w r11, [sp, #28]
+    str.n r6, [sp, #368]
+    vmov s0, r9
+    mov.w r9, #0
+    umaal r4, r9, lr, r10
+    umaal r9, r2, r11, r10
+    ldr.n r0, [sp, #28]
     ldr.n r6, [sp, #32]
     ldr.n r7, [sp, #148]
-    str.w r3, [sp, #372]
-    umaal r8, r10, r11, lr
-    umaal r10, r5, r6, lr
-    mov.w r3, #0
-    umaal r0, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r6, r7
-    ldr.w r7, [sp, #152]
-    ldr.w lr, [sp, #156]
-    str.w r0, [sp, #348]
-    mov.w r0, #0
-    umaal r3, r0, r12, r7
-    vmov s3, r3
-    umaal r0, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r6, r7
-    mov.w r3, #0
-    umaal r0, r3, r12, lr
-    umaal r3, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r5, r6, lr
-    ldr.w lr, [sp, #356]
+    str.n r4, [sp, #372]
+    umaal r2, r8, r0, r10
+    umaal r8, r5, r6, r10
+    movs.n r4, #0
+    umaal r9, r4, lr, r7
+    umaal r4, r2, r11, r7
+    umaal r2, r8, r0, r7
+    umaal r8, r5, r6, r7
+    ldr.w r10, [sp, #152]
+    ldr.n r7, [sp, #156]
+    str.w r9, [sp, #348]
+    mov.w r9, #0
+    umaal r4, r9, lr, r10
+    vmov s3, r4
+    umaal r9, r2, r11, r10
+    umaal r2, r8, r0, r10
+    umaal r8, r5, r6, r10
+    movs.n r4, #0
+    umaal r9, r4, lr, r7
+    umaal r4, r2, r11, r7
+    umaal r2, r8, r0, r7
+    umaal r8, r5, r6, r7
+    ldr.w r10, [sp, #356]
     ldr.n r7, [sp, #160]
-    str.n r0, [sp, #352]
-    umaal r3, lr, r12, r7
-    umaal lr, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r6, r7
-    ldr.n r0, [sp, #360]
+    str.w r9, [sp, #352]
+    umaal r4, r10, lr, r7
+    umaal r10, r2, r11, r7
+    umaal r2, r8, r0, r7
+    umaal r8, r5, r6, r7
+    ldr.w r9, [sp, #360]
     ldr.n r7, [sp, #164]
-    str.w r3, [sp, #356]
-    umaal lr, r0, r12, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r6, r7
-    ldr.n r3, [sp, #168]
+    str.n r4, [sp, #356]
+    umaal r10, r9, lr, r7
+    umaal r9, r2, r11, r7
+    umaal r2, r8, r0, r7
+    umaal r8, r5, r6, r7
+    ldr.n r4, [sp, #168]
     ldr.n r7, [sp, #172]
-    umaal r0, r1, r12, r3
-    umaal r1, r8, r9, r3
-    umaal r8, r10, r11, r3
-    umaal r10, r5, r6, r3
-    umaal r1, r2, r12, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r6, r7
-    ldr.n r3, [sp, #176]
+    umaal r9, r1, lr, r4
+    umaal r1, r2, r11, r4
+    umaal r2, r8, r0, r4
+    umaal r8, r5, r6, r4
+    umaal r1, r3, lr, r7
+    umaal r3, r2, r11, r7
+    umaal r2, r8, r0, r7
+    umaal r8, r5, r6, r7
+    ldr.n r4, [sp, #176]
     ldr.n r7, [sp, #180]
-    umaal r2, r4, r12, r3
-    umaal r4, r8, r9, r3
-    umaal r8, r10, r11, r3
-    umaal r10, r5, r6, r3
-    vmov r3, s0
-    umaal r4, r3, r12, r7
-    vmov s0, r4
-    umaal r3, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r6, r7
-    ldr.n r4, [sp, #368]
+    umaal r3, r12, lr, r4
+    umaal r12, r2, r11, r4
+    umaal r2, r8, r0, r4
+    umaal r8, r5, r6, r4
+    vmov r4, s0
+    umaal r12, r4, lr, r7
+    vmov s0, r12
+    umaal r4, r2, r11, r7
+    umaal r2, r8, r0, r7
+    umaal r8, r5, r6, r7
+    ldr.w r12, [sp, #368]
     ldr.n r7, [sp, #184]
-    str.w r2, [sp, #360]
-    umaal r3, r4, r12, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r6, r7
-    ldr.n r2, [sp, #364]
+    str.n r3, [sp, #360]
+    umaal r4, r12, lr, r7
+    umaal r12, r2, r11, r7
+    umaal r2, r8, r0, r7
+    umaal r8, r5, r6, r7
+    ldr.n r3, [sp, #364]
     ldr.n r7, [sp, #188]
-    vmov s1, r3
-    umaal r4, r2, r12, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r6, r7
-    ldr.w r3, [sp, #356]
-    ldr.w r12, [sp, #36]
-    ldr.w r6, [sp, #144]
-    ldr.w r9, [sp, #40]
-    ldr.w r11, [sp, #44]
+    vmov s1, r4
+    umaal r12, r3, lr, r7
+    umaal r3, r2, r11, r7
+    umaal r2, r8, r0, r7
+    umaal r8, r5, r6, r7
+    ldr.n r0, [sp, #356]
+    ldr.w lr, [sp, #36]
+    ldr.n r4, [sp, #144]
+    ldr.w r11, [sp, #40]
+    ldr.n r6, [sp, #44]
     ldr.n r7, [sp, #148]
     str.n r5, [sp, #364]
-    str.w r10, [sp, #368]
-    mov.w r5, #0
-    umaal r3, r5, r12, r6
-    umaal r5, lr, r9, r6
-    umaal lr, r0, r11, r6
-    ldr.w r6, [sp, #152]
-    ldr.w r10, [sp, #156]
-    str.w r3, [sp, #356]
-    mov.w r3, #0
-    umaal r5, r3, r12, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r0, r11, r7
-    mov.w r7, #0
-    umaal r3, r7, r12, r6
-    vmov s2, r3
-    umaal r7, lr, r9, r6
-    umaal lr, r0, r11, r6
-    umaal r7, r1, r12, r10
-    umaal r1, lr, r9, r10
-    umaal lr, r0, r11, r10
-    ldr.n r3, [sp, #328]
-    ldr.n r6, [sp, #360]
-    str.w r5, [sp, #376]
-    mov.w r10, #0
-    mov.w r5, #0x260
-    umaal r3, r10, r7, r5
-    vmov s13, r3
-    ldr.n r3, [sp, #160]
+    str.w r8, [sp, #368]
+    movs.n r5, #0
+    umaal r0, r5, lr, r4
+    umaal r5, r10, r11, r4
+    umaal r10, r9, r6, r4
+    ldr.n r4, [sp, #152]
+    ldr.w r8, [sp, #156]
+    str.n r0, [sp, #356]
+    movs.n r0, #0
+    umaal r5, r0, lr, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r9, r6, r7
+    movs.n r7, #0
+    umaal r0, r7, lr, r4
+    vmov s2, r0
+    umaal r7, r10, r11, r4
+    umaal r10, r9, r6, r4
+    umaal r7, r1, lr, r8
+    umaal r1, r10, r11, r8
+    umaal r10, r9, r6, r8
+    ldr.n r0, [sp, #328]
+    ldr.n r4, [sp, #360]
+    str.n r5, [sp, #376]
+    movs.n r5, #0
+    mov.w r8, #0x260
+    umaal r0, r5, r7, r8
+    vmov s13, r0
+    ldr.n r0, [sp, #160]
     ldr.n r7, [sp, #332]
-    umaal r1, r6, r12, r3
-    umaal r6, lr, r9, r3
-    umaal lr, r0, r11, r3
-    umaal r7, r10, r1, r5
-    vmov r1, s0
-    ldr.n r3, [sp, #164]
+    umaal r1, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r9, r6, r0
+    umaal r7, r5, r1, r8
+    vmov r0, s0
+    ldr.n r1, [sp, #164]
     str.n r7, [sp, #328]
-    umaal r6, r1, r12, r3
-    umaal r1, lr, r9, r3
-    umaal lr, r0, r11, r3
-    ldr.n r3, [sp, #336]
+    umaal r4, r0, lr, r1
+    umaal r0, r10, r11, r1
+    umaal r10, r9, r6, r1
+    ldr.n r1, [sp, #336]
     ldr.n r7, [sp, #168]
-    umaal r3, r10, r6, r5
-    vmov r6, s1
-    vmov s12, r3
-    umaal r1, r6, r12, r7
-    umaal r6, lr, r9, r7
-    umaal lr, r0, r11, r7
-    ldr.n r3, [sp, #340]
+    umaal r1, r5, r4, r8
+    vmov r4, s1
+    vmov s12, r1
+    umaal r0, r4, lr, r7
+    umaal r4, r10, r11, r7
+    umaal r10, r9, r6, r7
+    ldr.n r1, [sp, #340]
     ldr.n r7, [sp, #172]
-    umaal r3, r10, r1, r5
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r9, r7
-    umaal lr, r0, r11, r7
-    ldr.n r1, [sp, #344]
+    umaal r1, r5, r0, r8
+    umaal r4, r12, lr, r7
+    umaal r12, r10, r11, r7
+    umaal r10, r9, r6, r7
+    ldr.n r0, [sp, #344]
     ldr.n r7, [sp, #176]
-    str.w r3, [sp, #332]
-    umaal r1, r10, r6, r5
-    umaal r4, r2, r12, r7
-    umaal r2, lr, r9, r7
-    umaal lr, r0, r11, r7
-    ldr.n r6, [sp, #372]
+    str.w r1, [sp, #332]
+    umaal r0, r5, r4, r8
+    umaal r12, r3, lr, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r9, r6, r7
+    ldr.n r4, [sp, #372]
     ldr.n r7, [sp, #180]
-    vmov s20, r1
-    umaal r6, r10, r4, r5
-    umaal r2, r8, r12, r7
-    umaal r8, lr, r9, r7
-    umaal lr, r0, r11, r7
-    ldr.n r4, [sp, #348]
-    ldr.n r7, [sp, #368]
-    str.w r6, [sp, #336]
-    umaal r4, r10, r2, r5
-    ldr.w r2, [sp, #184]
-    vmov s19, r4
-    umaal r8, r7, r12, r2
-    umaal r7, lr, r9, r2
-    umaal lr, r0, r11, r2
-    vmov r2, s3
-    umaal r2, r10, r8, r5
-    vmov s1, r2
-    ldr.w r2, [sp, #364]
-    ldr.w r8, [sp, #188]
-    umaal r7, r2, r12, r8
-    umaal r2, lr, r9, r8
-    umaal lr, r0, r11, r8
-    ldr.w r12, [sp, #352]
-    ldr.w r8, [sp, #356]
-    ldr.w r9, [sp, #376]
-    ldr.w r11, [sp, #320]
-    umaal r12, r10, r7, r5
-    umaal r8, r10, r2, r5
-    str.w r12, [sp, #340]
-    umaal r9, r10, lr, r5
-    vmov r2, s2
-    vmov s3, r9
-    umaal r2, r10, r0, r5
-    vmov r0, s13
-    vmov s2, r2
-    vmov s14, r10
-    adds.w r0, r0, r11
-    vmov r7, s12
-    ldr.w lr, [sp, #328]
-    ldr.w r11, [sp, #324]
-    str.w r8, [sp, #344]
-    adcs.w lr, lr, r11
-    vmov r11, s23
-    adcs.w r7, r7, r11
-    vmov r11, s22
-    adcs.w r3, r3, r11
-    vmov r11, s21
-    adcs.w r1, r1, r11
-    vmov r11, s11
-    adcs.w r6, r6, r11
-    vmov r11, s10
-    adcs.w r4, r4, r11
-    vmov r11, s1
-    vmov s0, r4
-    vmov r4, s9
-    adcs.w r4, r11, r4
-    vmov r11, s5
-    adcs.w r12, r12, r11
-    vmov r11, s6
-    adcs.w r8, r8, r11
-    vmov r11, s7
-    adcs.w r9, r9, r11
-    vmov r11, s4
-    adcs.w r2, r2, r11
-    vmov r11, s8
-    adcs.w r10, r10, r11
-    mul r10, r10, r5
-    adds.w r0, r0, r10
-    adcs lr, lr, #0
-    adcs r7, r7, #0
-    ldr.w r10, [sp, #320]
-    str.w r7, [sp, #348]
-    vmov s24, lr
-    adcs r3, r3, #0
-    str.w r3, [sp, #352]
-    adcs r1, r1, #0
-    str.w r1, [sp, #356]
-    adcs r1, r6, #0
-    vmov r3, s0
-    str.w r1, [sp, #360]
-    adcs r1, r3, #0
-    str.w r1, [sp, #364]
-    adcs r1, r4, #0
-    str.w r1, [sp, #368]
-    adcs r1, r12, #0
-    str.w r1, [sp, #372]
-    adcs r1, r8, #0
-    str.w r1, [sp, #376]
-    adcs r1, r9, #0
-    adcs r2, r2, #0
-    mov.w r3, #0
-    adcs r3, r3, #0
-    mla r0, r3, r5, r0
-    vmov r3, s13
-    str.w r1, [sp, #380]
-    subs.w r12, r3, r10
-    vmov r1, s12
-    vmov r3, s23
-    vmov r4, s22
-    vmov r6, s20
-    vmov r7, s21
-    vmov lr, s11
-    vmov r8, s19
-    vmov r9, s10
-    ldr.w r10, [sp, #328]
-    ldr.w r11, [sp, #324]
-    str.w r2, [sp, #384]
-    sbcs.w r2, r10, r11
-    sbcs.n r1, r3
-    ldr.n r3, [sp, #332]
-    ldr.w r10, [sp, #336]
-    ldr.w r11, [sp, #340]
-    str.w r0, [sp, #388]
-    sbcs.w r0, r3, r4
-    sbcs.w r3, r6, r7
-    sbcs.w r4, r10, lr
-    sbcs.w r6, r8, r9
-    vmov r7, s1
-    vmov lr, s9
-    vmov r8, s5
-    vmov r9, s6
-    ldr.w r10, [sp, #344]
-    sbcs.w r7, r7, lr
-    sbcs.w lr, r11, r8
-    sbcs.w r8, r10, r9
-    vmov r9, s3
-    vmov r10, s7
-    vmov r11, s2
-    sbcs.w r9, r9, r10
-    vmov r10, s4
-    sbcs.w r10, r11, r10
-    vmov r11, s14
-    vmov s0, r10
-    vmov r10, s8
-    sbcs.w r10, r11, r10
-    asr.w r11, r10, #31
-    mul r10, r10, r5
-    adds.w r12, r12, r10
-    adcs.w r2, r2, r11
-    adcs.w r1, r1, r11
-    adcs.w r10, r0, r11
-    adcs.w r0, r3, r11
-    adcs.w r3, r4, r11
-    adcs.w r4, r6, r11
-    adcs.w r6, r7, r11
-    vmov r7, s0
-    vmov s1, r6
-    adcs.w r6, lr, r11
-    adcs.w lr, r8, r11
-    adcs.w r8, r9, r11
-    adcs.w r7, r7, r11
-    adcs r9, r11, #0
-    mla r5, r9, r5, r12
-    vmov s12, r6
-    vmov s13, lr
-    vmov s14, r8
+    vmov s20, r0
+    umaal r4, r5, r12, r8
+    umaal r3, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r9, r6, r7
+    ldr.n r7, [sp, #348]
+    ldr.w r12, [sp, #368]
+    str.n r4, [sp, #336]
+    umaal r7, r5, r3, r8
+    ldr.w r3, [sp, #184]
+    vmov s19, r7
+    umaal r2, r12, lr, r3
+    umaal r12, r10, r11, r3
+    umaal r10, r9, r6, r3
+    vmov r3, s3
+    umaal r3, r5, r2, r8
+    vmov s1, r3
+    ldr.n r2, [sp, #364]
+    ldr.n r3, [sp, #188]
+    umaal r12, r2, lr, r3
+    umaal r2, r10, r11, r3
+    umaal r10, r9, r6, r3
+    ldr.w lr, [sp, #352]
+    ldr.n r3, [sp, #356]
+    ldr.w r11, [sp, #376]
+    ldr.n r6, [sp, #320]
+    umaal lr, r5, r12, r8
+    umaal r3, r5, r2, r8
+    str.w lr, [sp, #340]
+    umaal r11, r5, r10, r8
+    vmov r10, s2
+    vmov s3, r11
+    umaal r10, r5, r9, r8
+    vmov r12, s13
+    vmov s2, r10
+    vmov s14, r5
+    adds.w r12, r12, r6
+    vmov r9, s12
+    ldr.n r2, [sp, #328]
+    ldr.n r6, [sp, #324]
+    str.n r3, [sp, #344]
+    adcs.n r2, r6
+    vmov r6, s23
+    adcs.w r9, r9, r6
+    vmov r6, s22
+    adcs.n r1, r6
+    vmov r6, s21
+    adcs.n r0, r6
+    vmov r6, s11
+    adcs.n r4, r6
+    vmov r6, s10
+    adcs.n r7, r6
+    vmov r6, s1
     vmov s0, r7
-    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r6, r7, r5, r5
-    vmov s20, r6
-    adds.w r12, r5, r5
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    vmov s11, r7
-    and.w lr, r2, r5, asr #31
-    umaal r6, lr, r2, r2
-    adcs.w r8, r2, r2
-    mov.w r5, #0
-    umaal r6, r5, r12, r1
-    vmov s19, r6
-    umaal r5, lr, r8, r1
-    and.w r9, r1, r2, asr #31
-    umaal lr, r9, r1, r1
-    adcs.w r11, r1, r1
-    mov.w r2, #0
-    umaal r5, r2, r12, r10
-    vmov s10, r5
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r11, r10
-    and.w r1, r10, r1, asr #31
-    umaal r9, r1, r10, r10
-    adcs.w r5, r10, r10
-    mov.w r6, #0
-    umaal r2, r6, r12, r0
-    vmov s9, r2
-    umaal r6, lr, r8, r0
-    umaal lr, r9, r11, r0
-    umaal r9, r1, r5, r0
-    and.w r10, r0, r10, asr #31
-    umaal r1, r10, r0, r0
-    adcs.w r2, r0, r0
-    mov.w r7, #0
-    umaal r6, r7, r12, r3
-    vmov s8, r6
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r1, r5, r3
-    umaal r1, r10, r2, r3
-    and.w r0, r3, r0, asr #31
-    umaal r10, r0, r3, r3
-    str.n r3, [sp, #320]
-    adcs.n r3, r3
-    mov.w r6, #0
-    umaal r7, r6, r12, r4
-    vmov s7, r7
-    umaal r6, lr, r8, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r1, r5, r4
-    umaal r1, r10, r2, r4
-    umaal r10, r0, r3, r4
-    str.w r4, [sp, #324]
-    mov.w r4, #0
-    vmov r7, s1
-    umaal r6, r4, r12, r7
-    vmov s6, r6
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r1, r5, r7
-    umaal r1, r10, r2, r7
-    umaal r10, r0, r3, r7
-    mov.w r6, #0
-    vmov r7, s12
-    umaal r4, r6, r12, r7
-    vmov s5, r4
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r1, r5, r7
-    umaal r1, r10, r2, r7
-    umaal r10, r0, r3, r7
-    mov.w r4, #0
-    vmov r7, s13
-    umaal r6, r4, r12, r7
-    vmov s4, r6
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r1, r5, r7
-    umaal r1, r10, r2, r7
-    umaal r10, r0, r3, r7
-    mov.w r6, #0
-    vmov r7, s14
-    umaal r4, r6, r12, r7
-    vmov s3, r4
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r1, r5, r7
-    umaal r1, r10, r2, r7
-    umaal r10, r0, r3, r7
-    mov.w r4, #0
-    vmov r7, s0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r1, r5, r7
-    umaal r1, r10, r2, r7
-    umaal r10, r0, r3, r7
-    vmov r2, s1
-    ldr.n r3, [sp, #324]
-    ldr.n r5, [sp, #320]
-    vmov s2, r6
-    and.w r5, r3, r5, asr #31
-    umaal r5, r4, r3, r3
-    adcs.w r6, r3, r3
-    umaal r4, lr, r6, r2
-    vmov r12, s12
-    vmov s0, r4
-    and.w r8, r2, r3, asr #31
-    umaal lr, r8, r2, r2
-    adcs.w r3, r2, r2
-    umaal lr, r9, r6, r12
-    vmov r4, s13
-    vmov r11, s14
-    vmov s1, lr
-    umaal r9, r8, r3, r12
-    and.w lr, r12, r2, asr #31
-    umaal r8, lr, r12, r12
-    adcs.w r2, r12, r12
-    umaal r9, r1, r6, r4
-    umaal r1, r8, r3, r4
-    umaal r8, lr, r2, r4
-    umaal r1, r10, r6, r11
-    umaal r10, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal r10, r0, r6, r7
-    umaal r0, r8, r3, r7
-    umaal r8, lr, r2, r7
-    and.w r2, r4, r12, asr #31
-    umaal r2, r0, r4, r4
-    adcs.w r3, r4, r4
-    umaal r0, r8, r3, r11
-    and.w r4, r11, r4, asr #31
-    umaal r8, r4, r11, r11
-    adcs.w r6, r11, r11
-    umaal r8, lr, r3, r7
-    umaal lr, r4, r6, r7
-    and.w r3, r7, r11, asr #31
-    umaal r4, r3, r7, r7
-    vmov r6, s20
-    mov.w r7, #0
-    mov.w r12, #0x260
-    umaal r6, r7, r5, r12
-    vmov r5, s11
-    vmov r11, s0
-    umaal r5, r7, r11, r12
-    vmov r11, s19
-    vmov s0, r5
-    vmov r5, s1
-    umaal r11, r7, r5, r12
-    vmov r5, s10
-    umaal r5, r7, r9, r12
-    vmov r9, s9
-    umaal r9, r7, r1, r12
-    vmov r1, s8
-    umaal r1, r7, r10, r12
-    vmov r10, s7
-    umaal r10, r7, r2, r12
-    vmov r2, s6
-    umaal r2, r7, r0, r12
-    vmov r0, s5
-    umaal r0, r7, r8, r12
-    vmov r8, s4
-    umaal r8, r7, lr, r12
-    vmov lr, s3
-    umaal lr, r7, r4, r12
-    vmov r4, s2
-    umaal r4, r7, r3, r12
-    mul r3, r7, r12
-    adds.w r3, r6, r3
-    vmov r6, s0
-    adcs r6, r6, #0
-    adcs r11, r11, #0
-    adcs r5, r5, #0
-    adcs r9, r9, #0
+    vmov r7, s9
+    adcs.n r6, r7
+    vmov r7, s5
+    adcs.w lr, lr, r7
+    vmov r7, s6
+    adcs.n r3, r7
+    vmov r7, s7
+    adcs.w r11, r11, r7
+    vmov r7, s4
+    adcs.w r10, r10, r7
+    vmov r7, s8
+    adcs.n r5, r7
+    mul r5, r5, r8
+    adds.w r5, r12, r5
+    adcs r12, r2, #0
+    adcs r2, r9, #0
+    ldr.n r7, [sp, #320]
+    str.n r2, [sp, #348]
+    vmov s24, r12
     adcs r1, r1, #0
-    ldr.n r7, [sp, #192]
-    str.n r1, [sp, #320]
-    adcs r1, r10, #0
-    str.w r1, [sp, #324]
-    adcs r1, r2, #0
-    str.w r1, [sp, #328]
+    str.n r1, [sp, #352]
     adcs r0, r0, #0
-    str.w r0, [sp, #332]
-    adcs r0, r8, #0
-    adcs r1, lr, #0
-    adcs r2, r4, #0
-    mov.w r4, #0
+    str.n r0, [sp, #356]
     adcs r4, r4, #0
-    mla r12, r4, r12, r3
-    str.n r0, [sp, #336]
-    str.n r1, [sp, #340]
-    str.w r2, [sp, #344]
-    umull r0, r1, r12, r7
-    str.w r0, [sp, #392]
-    mov.w lr, #0
-    umull r0, r2, r6, r7
-    umull r8, r3, r11, r7
-    umull r10, r4, r5, r7
-    umaal r4, lr, r9, r7
-    ldr.w r7, [sp, #196]
-    umaal r0, r1, r12, r7
-    umaal r1, r8, r6, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r4, r5, r7
-    umaal r4, lr, r9, r7
-    ldr.n r7, [sp, #200]
-    str.n r0, [sp, #396]
-    umaal r1, r2, r12, r7
-    umaal r2, r8, r6, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r4, r5, r7
-    umaal r4, lr, r9, r7
-    ldr.n r0, [sp, #204]
-    ldr.n r7, [sp, #208]
-    str.w r1, [sp, #400]
-    umaal r2, r3, r12, r0
-    umaal r3, r8, r6, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r4, r5, r0
-    umaal r4, lr, r9, r0
-    ldr.n r0, [sp, #212]
-    ldr.n r1, [sp, #216]
-    str.w r2, [sp, #404]
-    mov.w r2, #0
-    umaal r3, r2, r12, r7
-    umaal r2, r8, r6, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r4, r5, r7
-    umaal r4, lr, r9, r7
-    ldr.n r7, [sp, #220]
-    str.n r3, [sp, #408]
-    mov.w r3, #0
-    umaal r2, r3, r12, r0
-    umaal r3, r8, r6, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r4, r5, r0
-    umaal r4, lr, r9, r0
-    mov.w r0, #0
-    umaal r3, r0, r12, r1
-    umaal r0, r8, r6, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r4, r5, r1
-    umaal r4, lr, r9, r1
-    ldr.n r1, [sp, #224]
-    str.n r3, [sp, #412]
-    mov.w r3, #0
-    umaal r0, r3, r12, r7
-    umaal r3, r8, r6, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r4, r5, r7
-    umaal r4, lr, r9, r7
-    ldr.n r7, [sp, #228]
-    str.n r0, [sp, #416]
-    mov.w r0, #0
-    umaal r3, r0, r12, r1
-    umaal r0, r8, r6, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r4, r5, r1
-    umaal r4, lr, r9, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, r8, r6, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r4, r5, r7
-    umaal r4, lr, r9, r7
-    ldr.n r7, [sp, #232]
-    str.n r0, [sp, #420]
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, r8, r6, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r4, r5, r7
-    umaal r4, lr, r9, r7
-    ldr.n r7, [sp, #236]
-    str.n r1, [sp, #424]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, r8, r6, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r4, r5, r7
-    umaal r4, lr, r9, r7
-    ldr.w r12, [sp, #320]
-    ldr.w r5, [sp, #192]
-    ldr.w r9, [sp, #412]
-    ldr.w r11, [sp, #324]
-    ldr.w r6, [sp, #416]
-    str.w lr, [sp, #428]
-    str.w r4, [sp, #432]
+    vmov r12, s0
+    str.n r4, [sp, #360]
+    adcs r0, r12, #0
+    str.n r0, [sp, #364]
+    adcs r6, r6, #0
+    str.n r6, [sp, #368]
+    adcs r0, lr, #0
+    str.n r0, [sp, #372]
+    adcs r3, r3, #0
+    str.n r3, [sp, #376]
+    adcs r0, r11, #0
+    adcs r1, r10, #0
+    movs.n r2, #0
+    adcs lr, r2, #0
+    mla r5, lr, r8, r5
+    vmov lr, s13
+    str.n r0, [sp, #380]
+    subs.w lr, lr, r7
+    vmov r10, s12
+    vmov r0, s23
+    vmov r11, s22
+    vmov r12, s20
+    vmov r9, s21
+    vmov r2, s11
+    vmov r3, s19
+    vmov r4, s10
+    ldr.n r6, [sp, #328]
+    ldr.n r7, [sp, #324]
+    str.n r1, [sp, #384]
+    sbcs.n r6, r7
+    sbcs.w r10, r10, r0
+    ldr.n r0, [sp, #332]
+    ldr.n r1, [sp, #336]
+    ldr.n r7, [sp, #340]
+    str.n r5, [sp, #388]
+    sbcs.w r11, r0, r11
+    sbcs.w r12, r12, r9
+    sbcs.n r1, r2
+    sbcs.n r3, r4
+    vmov r0, s1
+    vmov r2, s9
+    vmov r4, s5
+    vmov r9, s6
+    ldr.n r5, [sp, #344]
+    sbcs.n r0, r2
+    sbcs.n r7, r4
+    sbcs.w r9, r5, r9
+    vmov r2, s3
+    vmov r4, s7
+    vmov r5, s2
+    sbcs.n r2, r4
+    vmov r4, s4
+    sbcs.n r5, r4
+    vmov r4, s14
+    vmov s0, r5
+    vmov r5, s8
+    sbcs.n r4, r5
+    asrs.n r5, r4, #31
+    mul r4, r4, r8
+    adds.w lr, lr, r4
+    adcs.n r6, r5
+    adcs.w r10, r10, r5
+    adcs.w r11, r11, r5
+    adcs.w r12, r12, r5
+    adcs.n r1, r5
+    adcs.n r3, r5
+    adcs.n r0, r5
+    vmov r4, s0
+    vmov s1, r0
+    adcs.n r7, r5
+    adcs.w r0, r9, r5
+    adcs.n r2, r5
+    adcs.n r4, r5
+    adcs r5, r5, #0
+    mla r5, r5, r8, lr
+    vmov s12, r7
+    vmov s13, r0
+    vmov s14, r2
+    vmov s0, r4
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r0, r2, r5, r5
+    vmov s20, r0
+    adds.n r0, r5, r5
+    movs.n r4, #0
+    umaal r2, r4, r0, r6
+    vmov s11, r2
+    and.w r5, r6, r5, asr #31
+    umaal r4, r5, r6, r6
+    adcs.w r2, r6, r6
+    mov.w r7, #0
+    umaal r4, r7, r0, r10
+    vmov s19, r4
+    umaal r7, r5, r2, r10
+    and.w lr, r10, r6, asr #31
+    umaal r5, lr, r10, r10
+    adcs.w r8, r10, r10
+    mov.w r4, #0
+    umaal r7, r4, r0, r11
+    vmov s10, r7
+    umaal r4, r5, r2, r11
+    umaal r5, lr, r8, r11
+    and.w r6, r11, r10, asr #31
+    umaal lr, r6, r11, r11
+    adcs.w r10, r11, r11
+    mov.w r7, #0
+    umaal r4, r7, r0, r12
+    vmov s9, r4
+    umaal r7, r5, r2, r12
+    umaal r5, lr, r8, r12
+    umaal lr, r6, r10, r12
+    and.w r4, r12, r11, asr #31
+    umaal r6, r4, r12, r12
+    adcs.w r11, r12, r12
+    mov.w r9, #0
+    umaal r7, r9, r0, r1
+    vmov s8, r7
+    umaal r9, r5, r2, r1
+    umaal r5, lr, r8, r1
+    umaal lr, r6, r10, r1
+    umaal r6, r4, r11, r1
+    and.w r7, r1, r12, asr #31
+    umaal r4, r7, r1, r1
+    str.n r1, [sp, #320]
+    adcs.n r1, r1
+    mov.w r12, #0
+    umaal r9, r12, r0, r3
+    vmov s7, r9
+    umaal r12, r5, r2, r3
+    umaal r5, lr, r8, r3
+    umaal lr, r6, r10, r3
+    umaal r6, r4, r11, r3
+    umaal r4, r7, r1, r3
+    str.n r3, [sp, #324]
+    movs.n r3, #0
+    vmov r9, s1
+    umaal r12, r3, r0, r9
+    vmov s6, r12
+    umaal r3, r5, r2, r9
+    umaal r5, lr, r8, r9
+    umaal lr, r6, r10, r9
+    umaal r6, r4, r11, r9
+    umaal r4, r7, r1, r9
+    mov.w r12, #0
+    vmov r9, s12
+    umaal r3, r12, r0, r9
+    vmov s5, r3
+    umaal r12, r5, r2, r9
+    umaal r5, lr, r8, r9
+    umaal lr, r6, r10, r9
+    umaal r6, r4, r11, r9
+    umaal r4, r7, r1, r9
+    mov.w r9, #0
+    vmov r3, s13
+    umaal r12, r9, r0, r3
+    vmov s4, r12
+    umaal r9, r5, r2, r3
+    umaal r5, lr, r8, r3
+    umaal lr, r6, r10, r3
+    umaal r6, r4, r11, r3
+    umaal r4, r7, r1, r3
+    mov.w r12, #0
+    vmov r3, s14
+    umaal r9, r12, r0, r3
+    vmov s3, r9
+    umaal r12, r5, r2, r3
+    umaal r5, lr, r8, r3
+    umaal lr, r6, r10, r3
+    umaal r6, r4, r11, r3
+    umaal r4, r7, r1, r3
+    mov.w r9, #0
+    vmov r3, s0
+    umaal r12, r9, r0, r3
+    umaal r9, r5, r2, r3
+    umaal r5, lr, r8, r3
+    umaal lr, r6, r10, r3
+    umaal r6, r4, r11, r3
+    umaal r4, r7, r1, r3
+    vmov r0, s1
+    ldr.n r1, [sp, #324]
+    ldr.n r2, [sp, #320]
+    vmov s2, r12
+    and.w r10, r1, r2, asr #31
+    umaal r10, r9, r1, r1
+    adcs.w r11, r1, r1
+    umaal r9, r5, r11, r0
+    vmov r12, s12
+    vmov s0, r9
+    and.w r8, r0, r1, asr #31
+    umaal r5, r8, r0, r0
+    adcs.w r1, r0, r0
+    umaal r5, lr, r11, r12
+    vmov r9, s13
+    vmov r2, s14
+    vmov s1, r5
+    umaal lr, r8, r1, r12
+    and.w r0, r12, r0, asr #31
+    umaal r8, r0, r12, r12
+    adcs.w r5, r12, r12
+    umaal lr, r6, r11, r9
+    umaal r6, r8, r1, r9
+    umaal r8, r0, r5, r9
+    umaal r6, r4, r11, r2
+    umaal r4, r8, r1, r2
+    umaal r8, r0, r5, r2
+    umaal r4, r7, r11, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r0, r5, r3
+    and.w r1, r9, r12, asr #31
+    umaal r1, r7, r9, r9
+    adcs.w r5, r9, r9
+    umaal r7, r8, r5, r2
+    and.w r9, r2, r9, asr #31
+    umaal r8, r9, r2, r2
+    adcs.w r11, r2, r2
+    umaal r8, r0, r5, r3
+    umaal r0, r9, r11, r3
+    and.w r2, r3, r2, asr #31
+    umaal r9, r2, r3, r3
+    vmov r11, s20
+    mov.w r12, #0
+    mov.w r3, #0x260
+    umaal r11, r12, r10, r3
+    vmov r10, s11
+    vmov r5, s0
+    umaal r10, r12, r5, r3
+    vmov r5, s19
     vmov s0, r10
-    mov.w r4, #0
-    umaal r2, r4, r12, r5
-    umaal r4, r9, r11, r5
-    ldr.w lr, [sp, #328]
-    ldr.w r10, [sp, #332]
-    ldr.n r7, [sp, #196]
-    str.n r2, [sp, #320]
-    umaal r9, r6, lr, r5
-    umaal r6, r3, r10, r5
-    mov.w r2, #0
-    umaal r4, r2, r12, r7
-    umaal r2, r9, r11, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r3, r10, r7
+    vmov r10, s1
+    umaal r5, r12, r10, r3
+    vmov r10, s10
+    umaal r10, r12, lr, r3
+    vmov lr, s9
+    umaal lr, r12, r6, r3
+    vmov r6, s8
+    umaal r6, r12, r4, r3
+    vmov r4, s7
+    umaal r4, r12, r1, r3
+    vmov r1, s6
+    umaal r1, r12, r7, r3
+    vmov r7, s5
+    umaal r7, r12, r8, r3
+    vmov r8, s4
+    umaal r8, r12, r0, r3
+    vmov r0, s3
+    umaal r0, r12, r9, r3
+    vmov r9, s2
+    umaal r9, r12, r2, r3
+    mul r2, r12, r3
+    adds.w r2, r11, r2
+    vmov r11, s0
+    adcs r11, r11, #0
+    adcs r12, r5, #0
+    adcs r10, r10, #0
+    adcs lr, lr, #0
+    adcs r6, r6, #0
+    ldr.n r5, [sp, #192]
+    str.n r6, [sp, #320]
+    adcs r4, r4, #0
+    str.n r4, [sp, #324]
+    adcs r1, r1, #0
+    str.n r1, [sp, #328]
+    adcs r7, r7, #0
+    str.w r7, [sp, #332]
+    adcs r1, r8, #0
+    adcs r0, r0, #0
+    adcs r4, r9, #0
+    movs.n r6, #0
+    adcs r6, r6, #0
+    mla r6, r6, r3, r2
+    str.n r1, [sp, #336]
+    str.n r0, [sp, #340]
+    str.n r4, [sp, #344]
+    umull r0, r1, r6, r5
+    str.n r0, [sp, #392]
+    movs.n r0, #0
+    umull r2, r3, r11, r5
+    umull r8, r4, r12, r5
+    umull r9, r7, r10, r5
+    umaal r7, r0, lr, r5
+    ldr.w r5, [sp, #196]
+    umaal r2, r1, r6, r5
+    umaal r1, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, lr, r5
     ldr.n r5, [sp, #200]
-    ldr.n r7, [sp, #204]
-    vmov s2, r4
-    mov.w r4, #0
-    umaal r2, r4, r12, r5
-    umaal r4, r9, r11, r5
-    umaal r9, r6, lr, r5
-    umaal r6, r3, r10, r5
-    ldr.n r5, [sp, #420]
-    str.n r2, [sp, #324]
-    mov.w r2, #0
-    umaal r4, r2, r12, r7
-    umaal r2, r9, r11, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r3, r10, r7
-    ldr.n r7, [sp, #208]
-    str.n r4, [sp, #328]
-    umaal r2, r5, r12, r7
-    umaal r5, r9, r11, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r3, r10, r7
-    ldr.n r4, [sp, #424]
-    ldr.n r7, [sp, #212]
-    str.w r2, [sp, #332]
-    umaal r5, r4, r12, r7
-    umaal r4, r9, r11, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r3, r10, r7
+    str.n r2, [sp, #396]
+    umaal r1, r3, r6, r5
+    umaal r3, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, lr, r5
+    ldr.n r2, [sp, #204]
+    ldr.n r5, [sp, #208]
+    str.w r1, [sp, #400]
+    umaal r3, r4, r6, r2
+    umaal r4, r8, r11, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r7, r10, r2
+    umaal r7, r0, lr, r2
+    ldr.n r1, [sp, #212]
     ldr.n r2, [sp, #216]
-    ldr.n r7, [sp, #220]
-    umaal r4, r0, r12, r2
-    umaal r0, r9, r11, r2
-    umaal r9, r6, lr, r2
-    umaal r6, r3, r10, r2
-    umaal r0, r1, r12, r7
-    umaal r1, r9, r11, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r3, r10, r7
+    str.n r3, [sp, #404]
+    movs.n r3, #0
+    umaal r4, r3, r6, r5
+    umaal r3, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, lr, r5
+    ldr.n r5, [sp, #220]
+    str.n r4, [sp, #408]
+    movs.n r4, #0
+    umaal r3, r4, r6, r1
+    umaal r4, r8, r11, r1
+    umaal r8, r9, r12, r1
+    umaal r9, r7, r10, r1
+    umaal r7, r0, lr, r1
+    movs.n r1, #0
+    umaal r4, r1, r6, r2
+    umaal r1, r8, r11, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r7, r10, r2
+    umaal r7, r0, lr, r2
     ldr.n r2, [sp, #224]
+    str.n r4, [sp, #412]
+    movs.n r4, #0
+    umaal r1, r4, r6, r5
+    umaal r4, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, lr, r5
+    ldr.n r5, [sp, #228]
+    str.n r1, [sp, #416]
+    movs.n r1, #0
+    umaal r4, r1, r6, r2
+    umaal r1, r8, r11, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r7, r10, r2
+    umaal r7, r0, lr, r2
+    movs.n r2, #0
+    umaal r1, r2, r6, r5
+    umaal r2, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, lr, r5
+    ldr.n r5, [sp, #232]
+    str.n r1, [sp, #420]
+    movs.n r1, #0
+    umaal r2, r1, r6, r5
+    umaal r1, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, lr, r5
+    ldr.n r5, [sp, #236]
+    str.n r2, [sp, #424]
+    movs.n r2, #0
+    umaal r1, r2, r6, r5
+    umaal r2, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, lr, r5
+    ldr.w lr, [sp, #320]
+    ldr.n r5, [sp, #192]
+    ldr.w r10, [sp, #412]
+    ldr.w r11, [sp, #324]
+    ldr.w r12, [sp, #416]
+    str.n r0, [sp, #428]
+    str.n r7, [sp, #432]
+    vmov s0, r9
+    mov.w r9, #0
+    umaal r3, r9, lr, r5
+    umaal r9, r10, r11, r5
+    ldr.n r0, [sp, #328]
+    ldr.n r6, [sp, #332]
+    ldr.n r7, [sp, #196]
+    str.n r3, [sp, #320]
+    umaal r10, r12, r0, r5
+    umaal r12, r4, r6, r5
+    movs.n r3, #0
+    umaal r9, r3, lr, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r4, r6, r7
+    ldr.n r5, [sp, #200]
+    ldr.w r7, [sp, #204]
+    vmov s2, r9
+    mov.w r9, #0
+    umaal r3, r9, lr, r5
+    umaal r9, r10, r11, r5
+    umaal r10, r12, r0, r5
+    umaal r12, r4, r6, r5
+    ldr.n r5, [sp, #420]
+    str.n r3, [sp, #324]
+    movs.n r3, #0
+    umaal r9, r3, lr, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r4, r6, r7
+    ldr.n r7, [sp, #208]
+    str.w r9, [sp, #328]
+    umaal r3, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r4, r6, r7
+    ldr.w r9, [sp, #424]
+    ldr.n r7, [sp, #212]
+    str.n r3, [sp, #332]
+    umaal r5, r9, lr, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r4, r6, r7
+    ldr.n r3, [sp, #216]
+    ldr.n r7, [sp, #220]
+    umaal r9, r1, lr, r3
+    umaal r1, r10, r11, r3
+    umaal r10, r12, r0, r3
+    umaal r12, r4, r6, r3
+    umaal r1, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r4, r6, r7
+    ldr.n r3, [sp, #224]
     ldr.n r7, [sp, #228]
-    umaal r1, r8, r12, r2
-    umaal r8, r9, r11, r2
-    umaal r9, r6, lr, r2
-    umaal r6, r3, r10, r2
-    vmov r2, s0
-    umaal r8, r2, r12, r7
+    umaal r2, r8, lr, r3
+    umaal r8, r10, r11, r3
+    umaal r10, r12, r0, r3
+    umaal r12, r4, r6, r3
+    vmov r3, s0
+    umaal r8, r3, lr, r7
     vmov s0, r8
-    umaal r2, r9, r11, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r3, r10, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r4, r6, r7
     ldr.w r8, [sp, #432]
     ldr.n r7, [sp, #232]
-    str.n r1, [sp, #412]
-    umaal r2, r8, r12, r7
-    umaal r8, r9, r11, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r3, r10, r7
-    ldr.n r1, [sp, #428]
+    str.n r2, [sp, #412]
+    umaal r3, r8, lr, r7
+    umaal r8, r10, r11, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r4, r6, r7
+    ldr.n r2, [sp, #428]
     ldr.n r7, [sp, #236]
-    vmov s1, r2
-    umaal r8, r1, r12, r7
-    umaal r1, r9, r11, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r3, r10, r7
-    ldr.w r2, [sp, #332]
-    ldr.w r12, [sp, #336]
-    ldr.w r7, [sp, #192]
-    ldr.w lr, [sp, #340]
-    ldr.w r10, [sp, #344]
-    ldr.w r11, [sp, #196]
-    str.n r3, [sp, #416]
-    str.n r6, [sp, #420]
-    mov.w r3, #0
-    umaal r2, r3, r12, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r4, r10, r7
-    ldr.n r6, [sp, #200]
-    ldr.n r7, [sp, #204]
-    str.w r2, [sp, #332]
-    mov.w r2, #0
-    umaal r3, r2, r12, r11
-    umaal r2, r5, lr, r11
-    umaal r5, r4, r10, r11
-    ldr.w r11, [sp, #392]
-    str.w r3, [sp, #336]
-    mov.w r3, #0
-    umaal r2, r3, r12, r6
-    umaal r3, r5, lr, r6
-    umaal r5, r4, r10, r6
-    umaal r3, r0, r12, r7
-    umaal r0, r5, lr, r7
-    umaal r5, r4, r10, r7
-    mov.w r6, #0
-    mov.w r7, #0x260
-    umaal r11, r6, r3, r7
-    vmov s20, r11
-    ldr.w r3, [sp, #412]
-    ldr.w r11, [sp, #208]
-    str.w r2, [sp, #340]
-    umaal r0, r3, r12, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r4, r10, r11
-    ldr.w r2, [sp, #396]
-    ldr.w r11, [sp, #212]
-    umaal r2, r6, r0, r7
-    vmov r0, s0
-    vmov s14, r2
-    umaal r3, r0, r12, r11
-    umaal r0, r5, lr, r11
-    umaal r5, r4, r10, r11
-    ldr.w r2, [sp, #400]
-    ldr.w r11, [sp, #216]
-    umaal r2, r6, r3, r7
-    vmov r3, s1
-    vmov s13, r2
-    umaal r0, r3, r12, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r4, r10, r11
-    ldr.w r2, [sp, #404]
-    ldr.w r11, [sp, #220]
-    umaal r2, r6, r0, r7
-    umaal r3, r8, r12, r11
-    umaal r8, r5, lr, r11
-    umaal r5, r4, r10, r11
-    ldr.w r0, [sp, #408]
-    ldr.w r11, [sp, #224]
-    vmov s12, r2
-    umaal r0, r6, r3, r7
-    umaal r8, r1, r12, r11
-    umaal r1, r5, lr, r11
-    umaal r5, r4, r10, r11
-    ldr.n r2, [sp, #320]
-    ldr.n r3, [sp, #228]
-    ldr.w r11, [sp, #420]
-    vmov s11, r0
-    umaal r2, r6, r8, r7
-    vmov r0, s2
-    vmov s10, r2
-    umaal r1, r9, r12, r3
-    umaal r9, r5, lr, r3
-    umaal r5, r4, r10, r3
-    umaal r0, r6, r1, r7
-    ldr.n r1, [sp, #232]
-    ldr.n r2, [sp, #324]
-    ldr.w r3, [sp, #416]
-    ldr.w r8, [sp, #236]
-    vmov s9, r0
-    umaal r9, r11, r12, r1
-    umaal r11, r5, lr, r1
-    umaal r5, r4, r10, r1
-    umaal r2, r6, r9, r7
-    umaal r11, r3, r12, r8
-    umaal r3, r5, lr, r8
-    umaal r5, r4, r10, r8
-    ldr.n r0, [sp, #328]
-    ldr.n r1, [sp, #332]
-    ldr.w r12, [sp, #336]
-    ldr.w lr, [sp, #340]
-    ldr.w r8, [sp, #388]
-    ldr.w r9, [sp, #348]
-    ldr.w r10, [sp, #352]
-    vmov s7, r2
-    umaal r0, r6, r11, r7
-    umaal r1, r6, r3, r7
-    umaal r12, r6, r5, r7
-    umaal lr, r6, r4, r7
-    vmov s5, r0
-    vmov s6, r1
-    vmov s8, r6
-    str.w r12, [sp, #320]
-    mov.w r0, #0
-    vmov r1, s24
-    vmov s19, lr
-    umull r2, r3, r8, r8
-    str.w r2, [sp, #324]
-    adds.w r12, r8, r8
-    umaal r3, r0, r12, r1
     vmov s1, r3
-    and.w lr, r1, r8, asr #31
-    umaal r0, lr, r1, r1
-    adcs.w r8, r1, r1
-    mov.w r2, #0
-    umaal r0, r2, r12, r9
-    umaal r2, lr, r8, r9
-    and.w r11, r9, r1, asr #31
-    umaal lr, r11, r9, r9
-    adcs.w r1, r9, r9
-    ldr.n r3, [sp, #356]
-    ldr.n r4, [sp, #360]
-    str.w r0, [sp, #328]
-    mov.w r0, #0
-    umaal r2, r0, r12, r10
-    umaal r0, lr, r8, r10
-    umaal lr, r11, r1, r10
-    and.w r9, r10, r9, asr #31
-    umaal r11, r9, r10, r10
-    adcs.w r5, r10, r10
-    ldr.n r6, [sp, #364]
-    str.n r2, [sp, #332]
-    mov.w r2, #0
-    umaal r0, r2, r12, r3
-    str.w r0, [sp, #336]
-    umaal r2, lr, r8, r3
-    umaal lr, r11, r1, r3
-    umaal r11, r9, r5, r3
-    and.w r10, r3, r10, asr #31
-    umaal r9, r10, r3, r3
-    adcs.w r0, r3, r3
-    mov.w r7, #0
-    umaal r2, r7, r12, r4
-    str.w r2, [sp, #340]
-    umaal r7, lr, r8, r4
-    umaal lr, r11, r1, r4
-    umaal r11, r9, r5, r4
-    umaal r9, r10, r0, r4
-    and.w r2, r4, r3, asr #31
-    umaal r10, r2, r4, r4
-    adcs.w r3, r4, r4
-    mov.w r4, #0
-    umaal r7, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r9, r5, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r2, r3, r6
-    ldr.n r6, [sp, #368]
-    str.n r7, [sp, #344]
-    mov.w r7, #0
-    umaal r4, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r9, r5, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r2, r3, r6
-    ldr.n r6, [sp, #372]
-    str.n r4, [sp, #348]
-    mov.w r4, #0
-    umaal r7, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r9, r5, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r2, r3, r6
-    ldr.w r6, [sp, #376]
-    vmov s4, r7
-    mov.w r7, #0
-    umaal r4, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r9, r5, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r2, r3, r6
-    ldr.n r6, [sp, #380]
-    str.n r4, [sp, #352]
-    mov.w r4, #0
-    umaal r7, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r9, r5, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r2, r3, r6
-    ldr.n r6, [sp, #384]
-    str.n r7, [sp, #356]
-    mov.w r7, #0
-    umaal r4, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r11, r1, r6
-    umaal r11, r9, r5, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r2, r3, r6
-    ldr.n r0, [sp, #364]
-    ldr.n r1, [sp, #360]
-    ldr.n r3, [sp, #368]
-    ldr.n r5, [sp, #372]
-    ldr.w r12, [sp, #376]
-    ldr.w r8, [sp, #380]
-    str.w r4, [sp, #384]
-    and.w r1, r0, r1, asr #31
-    umaal r1, r7, r0, r0
-    adcs.w r4, r0, r0
-    umaal r7, lr, r4, r3
-    vmov s2, r7
-    and.w r0, r3, r0, asr #31
-    umaal lr, r0, r3, r3
-    adcs.w r7, r3, r3
-    umaal lr, r11, r4, r5
-    vmov s0, lr
-    umaal r11, r0, r7, r5
-    and.w lr, r5, r3, asr #31
-    umaal r0, lr, r5, r5
-    adcs.w r3, r5, r5
-    umaal r11, r9, r4, r12
-    umaal r9, r0, r7, r12
-    umaal r0, lr, r3, r12
-    umaal r9, r10, r4, r8
-    umaal r10, r0, r7, r8
-    umaal r0, lr, r3, r8
-    umaal r10, r2, r4, r6
-    umaal r2, r0, r7, r6
-    umaal r0, lr, r3, r6
-    and.w r3, r12, r5, asr #31
-    umaal r3, r2, r12, r12
-    adcs.w r4, r12, r12
-    umaal r2, r0, r4, r8
-    and.w r12, r8, r12, asr #31
-    umaal r0, r12, r8, r8
-    adcs.w r5, r8, r8
-    umaal r0, lr, r4, r6
-    umaal lr, r12, r5, r6
-    and.w r4, r6, r8, asr #31
-    umaal r12, r4, r6, r6
-    mov.w r8, #0
-    mov.w r5, #0x260
-    vmov r6, s1
-    ldr.w r7, [sp, #324]
-    umaal r7, r8, r1, r5
-    vmov r1, s2
-    umaal r6, r8, r1, r5
+    umaal r8, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r4, r6, r7
+    ldr.n r0, [sp, #332]
+    ldr.w lr, [sp, #336]
+    ldr.n r3, [sp, #192]
+    ldr.w r11, [sp, #340]
+    ldr.n r6, [sp, #344]
+    ldr.n r7, [sp, #196]
+    str.n r4, [sp, #416]
+    str.w r12, [sp, #420]
+    movs.n r4, #0
+    umaal r0, r4, lr, r3
+    umaal r4, r5, r11, r3
+    umaal r5, r9, r6, r3
+    ldr.n r3, [sp, #200]
+    ldr.w r12, [sp, #204]
+    str.n r0, [sp, #332]
+    movs.n r0, #0
+    umaal r4, r0, lr, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r6, r7
+    ldr.n r7, [sp, #392]
+    str.n r4, [sp, #336]
+    movs.n r4, #0
+    umaal r0, r4, lr, r3
+    umaal r4, r5, r11, r3
+    umaal r5, r9, r6, r3
+    umaal r4, r1, lr, r12
+    umaal r1, r5, r11, r12
+    umaal r5, r9, r6, r12
+    movs.n r3, #0
+    mov.w r12, #0x260
+    umaal r7, r3, r4, r12
+    vmov s20, r7
+    ldr.n r4, [sp, #412]
+    ldr.n r7, [sp, #208]
+    str.n r0, [sp, #340]
+    umaal r1, r4, lr, r7
+    umaal r4, r5, r11, r7
+    umaal r5, r9, r6, r7
+    ldr.n r0, [sp, #396]
+    ldr.n r7, [sp, #212]
+    umaal r0, r3, r1, r12
     vmov r1, s0
-    vmov s2, r6
-    ldr.n r6, [sp, #328]
-    str.n r7, [sp, #324]
-    umaal r6, r8, r1, r5
-    ldr.n r1, [sp, #332]
-    str.n r6, [sp, #328]
-    umaal r1, r8, r11, r5
-    ldr.w r11, [sp, #336]
-    str.w r1, [sp, #332]
-    umaal r11, r8, r9, r5
-    ldr.w r9, [sp, #340]
-    str.w r11, [sp, #336]
-    umaal r9, r8, r10, r5
-    ldr.w r10, [sp, #344]
-    str.w r9, [sp, #340]
-    umaal r10, r8, r3, r5
-    ldr.w r3, [sp, #348]
-    str.w r10, [sp, #344]
-    umaal r3, r8, r2, r5
-    vmov r2, s4
-    vmov s3, r3
-    umaal r2, r8, r0, r5
-    ldr.n r0, [sp, #352]
-    str.n r2, [sp, #348]
-    umaal r0, r8, lr, r5
-    ldr.w lr, [sp, #356]
-    str.w r0, [sp, #352]
-    umaal lr, r8, r12, r5
-    ldr.w r12, [sp, #384]
-    str.w lr, [sp, #356]
-    umaal r12, r8, r4, r5
-    vmov r4, s20
-    vmov s4, r12
-    adds.w r4, r7, r4
-    vmov r7, s2
-    vmov s1, r4
-    vmov r4, s14
-    adcs.w r4, r7, r4
-    vmov r7, s13
-    adcs.w r6, r6, r7
-    vmov r7, s12
-    adcs.w r1, r1, r7
-    vmov r7, s11
-    adcs.w r7, r11, r7
-    vmov r11, s10
-    adcs.w r9, r9, r11
-    vmov r11, s9
-    adcs.w r10, r10, r11
-    vmov r11, s7
-    adcs.w r3, r3, r11
-    vmov r11, s5
-    adcs.w r2, r2, r11
-    vmov r11, s6
-    adcs.w r0, r0, r11
-    ldr.w r11, [sp, #320]
-    str.w r8, [sp, #360]
-    adcs.w lr, lr, r11
-    vmov r11, s19
-    vmov s0, r0
-    adcs.w r0, r12, r11
-    vmov r12, s8
-    vmov r11, s1
-    adcs.w r12, r8, r12
-    mul r12, r12, r5
-    adds.w r12, r11, r12
-    adcs r4, r4, #0
-    ldr.w r8, [sp, #324]
-    ldr.w r11, [sp, #328]
-    str.w r4, [sp, #100]
-    adcs r4, r6, #0
-    str.w r4, [sp, #104]
-    adcs r1, r1, #0
-    str.w r1, [sp, #108]
-    adcs r1, r7, #0
-    str.w r1, [sp, #112]
-    adcs r1, r9, #0
-    str.w r1, [sp, #116]
-    adcs r1, r10, #0
-    str.w r1, [sp, #120]
-    adcs r1, r3, #0
-    str.w r1, [sp, #124]
-    adcs r1, r2, #0
-    vmov r2, s0
-    str.w r1, [sp, #128]
-    adcs r1, r2, #0
-    str.w r1, [sp, #132]
-    adcs r1, lr, #0
-    str.w r1, [sp, #136]
-    adcs r0, r0, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r5, r12
-    vmov r2, s20
-    vmov r3, s2
-    vmov r4, s14
-    vmov r6, s13
-    str.w r0, [sp, #140]
-    subs.w r0, r8, r2
-    sbcs.w r2, r3, r4
-    sbcs.w r12, r11, r6
-    vmov r3, s12
-    vmov r4, s11
-    vmov r6, s10
-    vmov r7, s9
-    ldr.w lr, [sp, #332]
-    ldr.w r8, [sp, #336]
-    ldr.w r9, [sp, #340]
-    ldr.w r10, [sp, #344]
-    str.w r1, [sp, #96]
-    sbcs.w r1, lr, r3
-    sbcs.w r3, r8, r4
-    sbcs.w r4, r9, r6
-    sbcs.w r6, r10, r7
-    vmov r7, s3
-    vmov lr, s7
-    vmov r8, s5
-    sbcs.w r7, r7, lr
-    ldr.w lr, [sp, #348]
-    ldr.w r9, [sp, #352]
-    ldr.w r10, [sp, #356]
-    ldr.w r11, [sp, #320]
-    sbcs.w lr, lr, r8
-    vmov r8, s6
-    sbcs.w r8, r9, r8
-    sbcs.w r9, r10, r11
-    vmov r10, s4
-    vmov r11, s19
-    str.w r9, [sp, #320]
-    sbcs.w r9, r10, r11
-    vmov r10, s8
-    ldr.w r11, [sp, #360]
-    str.w r9, [sp, #324]
-    sbcs.w r9, r11, r10
-    asr.w r10, r9, #31
-    mul r9, r9, r5
-    adds.w r0, r0, r9
-    adcs.w r2, r2, r10
-    ldr.w r9, [sp, #320]
-    ldr.w r11, [sp, #324]
-    str.w r2, [sp, #148]
-    adcs.w r2, r12, r10
-    str.w r2, [sp, #152]
-    adcs.w r1, r1, r10
-    str.w r1, [sp, #156]
-    adcs.w r1, r3, r10
-    str.w r1, [sp, #160]
-    adcs.w r1, r4, r10
-    str.w r1, [sp, #164]
-    adcs.w r1, r6, r10
-    str.w r1, [sp, #168]
-    adcs.w r1, r7, r10
-    str.w r1, [sp, #172]
-    adcs.w r1, lr, r10
-    str.w r1, [sp, #176]
-    adcs.w r1, r8, r10
-    str.w r1, [sp, #180]
-    adcs.w r1, r9, r10
-    str.w r1, [sp, #184]
-    adcs.w r1, r11, r10
-    str.w r1, [sp, #188]
-    adcs r1, r10, #0
-    mla r0, r1, r5, r0
-    vmov r1, s17
-    vmov r2, s27
-    ldr.n r3, [sp, #316]
-    ldr.n r4, [sp, #280]
-    ldr.n r6, [sp, #284]
-    ldr.n r7, [sp, #252]
-    ldr.w r12, [sp, #288]
-    ldr.w lr, [sp, #256]
-    str.w r0, [sp, #144]
-    @ z2 = E (143306 BB + 1 E), with E = AA - BB
-    subs.w r0, r3, r4
-    sbcs.w r3, r6, r7
-    sbcs.w r4, r12, lr
-    ldr.n r6, [sp, #292]
-    ldr.n r7, [sp, #260]
-    ldr.w r12, [sp, #264]
-    ldr.w lr, [sp, #296]
-    ldr.w r8, [sp, #268]
-    ldr.w r9, [sp, #300]
-    ldr.w r10, [sp, #272]
-    ldr.w r11, [sp, #304]
-    sbcs.w r6, r6, r7
-    sbcs.w r1, r1, r12
-    sbcs.w r7, lr, r8
-    sbcs.w r12, r9, r10
-    vmov lr, s25
-    ldr.w r8, [sp, #276]
-    ldr.w r9, [sp, #308]
-    ldr.w r10, [sp, #312]
-    sbcs.w r8, r11, r8
-    sbcs.w r2, r2, lr
-    vmov lr, s15
-    vmov r11, s26
-    sbcs.w lr, r9, lr
-    sbcs.w r9, r10, r11
-    vmov r10, s18
-    vmov r11, s16
-    sbcs.w r10, r10, r11
-    str.w r10, [sp, #320]
-    sbc.w r10, r10, r10
-    asr.w r11, r10, #31
-    mul r10, r10, r5
-    adds.w r0, r0, r10
-    adcs.w r3, r3, r11
-    vmov s2, r3
-    adcs.w r3, r4, r11
-    vmov s3, r3
-    adcs.w r3, r6, r11
-    vmov s4, r3
-    adcs.w r1, r1, r11
-    vmov s5, r1
-    adcs.w r1, r7, r11
-    vmov s6, r1
-    adcs.w r1, r12, r11
-    vmov s7, r1
-    adcs.w r1, r8, r11
-    vmov s8, r1
-    adcs.w r1, r2, r11
-    vmov s9, r1
-    adcs.w r1, lr, r11
-    vmov s10, r1
-    adcs.w r1, r9, r11
-    ldr.n r2, [sp, #320]
-    ldr.n r3, [sp, #280]
-    ldr.n r4, [sp, #252]
-    ldr.n r6, [sp, #256]
-    ldr.w r7, [sp, #260]
-    ldr.w r12, [sp, #264]
-    ldr.w lr, [sp, #268]
-    ldr.w r8, [sp, #272]
-    ldr.w r9, [sp, #276]
+    vmov s14, r0
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r11, r7
+    umaal r5, r9, r6, r7
+    ldr.n r0, [sp, #400]
+    ldr.n r7, [sp, #216]
+    umaal r0, r3, r4, r12
+    vmov r4, s1
+    vmov s13, r0
+    umaal r1, r4, lr, r7
+    umaal r4, r5, r11, r7
+    umaal r5, r9, r6, r7
+    ldr.n r0, [sp, #404]
+    ldr.n r7, [sp, #220]
+    umaal r0, r3, r1, r12
+    umaal r4, r8, lr, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r9, r6, r7
+    ldr.n r1, [sp, #408]
+    ldr.n r7, [sp, #224]
+    vmov s12, r0
+    umaal r1, r3, r4, r12
+    umaal r8, r2, lr, r7
+    umaal r2, r5, r11, r7
+    umaal r5, r9, r6, r7
+    ldr.n r0, [sp, #320]
+    ldr.n r4, [sp, #228]
+    ldr.w r7, [sp, #420]
     vmov s11, r1
-    adcs.w r1, r2, r11
-    vmov s12, r1
-    adcs r1, r11, #0
-    mla r0, r1, r5, r0
-    movw r1, #0x2fca
-    movt r1, #2
-    umull r2, r3, r3, r1
-    mov.w r10, #0
-    umaal r3, r10, r4, r1
-    mov.w r4, #0
-    umaal r10, r4, r6, r1
-    mov.w r6, #0
-    umaal r4, r6, r7, r1
-    mov.w r7, #0
-    umaal r6, r7, r12, r1
-    mov.w r12, #0
-    umaal r7, r12, lr, r1
-    mov.w lr, #0
-    umaal r12, lr, r8, r1
-    mov.w r8, #0
-    umaal lr, r8, r9, r1
-    mov.w r9, #0
-    vmov r11, s25
-    str.w r0, [sp, #320]
-    umaal r8, r9, r11, r1
-    mov.w r0, #0
-    vmov r11, s15
-    umaal r9, r0, r11, r1
-    str.w r9, [sp, #252]
-    mov.w r9, #0
-    vmov r11, s26
-    umaal r0, r9, r11, r1
-    str.w r0, [sp, #256]
-    mov.w r0, #0
-    vmov r11, s16
-    umaal r9, r0, r11, r1
-    mul r0, r0, r5
-    adds.w r0, r2, r0
-    adcs r11, r3, #0
-    adcs r10, r10, #0
-    adcs r1, r4, #0
-    adcs r2, r6, #0
-    adcs r3, r7, #0
-    adcs r12, r12, #0
-    adcs lr, lr, #0
-    str.w r10, [sp, #260]
-    str.w r1, [sp, #264]
-    vmov s14, r11
-    vmov s20, r3
-    vmov s15, lr
-    adcs r8, r8, #0
-    ldr.n r4, [sp, #252]
-    str.n r2, [sp, #268]
-    vmov s21, r8
-    adcs r4, r4, #0
-    ldr.n r6, [sp, #256]
-    ldr.n r7, [sp, #320]
-    str.w r12, [sp, #272]
-    adcs r6, r6, #0
-    adcs r9, r9, #0
-    vmov s13, r9
-    mov.w r9, #0
-    adcs r9, r9, #0
-    mla r0, r9, r5, r0
-    vmov s19, r0
-    mov.w r5, #0
-    mov.w r9, #1
-    umaal r0, r5, r7, r9
+    umaal r0, r3, r8, r12
+    vmov r1, s2
+    vmov s10, r0
+    umaal r2, r10, lr, r4
+    umaal r10, r5, r11, r4
+    umaal r5, r9, r6, r4
+    umaal r1, r3, r2, r12
+    ldr.n r0, [sp, #232]
+    ldr.w r8, [sp, #324]
+    ldr.n r2, [sp, #416]
+    ldr.w r4, [sp, #236]
+    vmov s9, r1
+    umaal r10, r7, lr, r0
+    umaal r7, r5, r11, r0
+    umaal r5, r9, r6, r0
+    umaal r8, r3, r10, r12
+    umaal r7, r2, lr, r4
+    umaal r2, r5, r11, r4
+    umaal r5, r9, r6, r4
+    ldr.n r0, [sp, #328]
+    ldr.w lr, [sp, #332]
+    ldr.n r1, [sp, #336]
+    ldr.w r10, [sp, #340]
+    ldr.n r4, [sp, #388]
+    ldr.w r11, [sp, #348]
+    ldr.n r6, [sp, #352]
+    vmov s7, r8
+    umaal r0, r3, r7, r12
+    umaal lr, r3, r2, r12
+    umaal r1, r3, r5, r12
+    umaal r10, r3, r9, r12
+    vmov s5, r0
+    vmov s6, lr
+    vmov s8, r3
+    str.n r1, [sp, #320]
+    movs.n r0, #0
+    vmov lr, s24
+    vmov s19, r10
+    umull r1, r10, r4, r4
+    str.n r1, [sp, #324]
+    adds.n r1, r4, r4
+    umaal r10, r0, r1, lr
+    vmov s1, r10
+    and.w r10, lr, r4, asr #31
+    umaal r0, r10, lr, lr
+    adcs.w r12, lr, lr
+    movs.n r2, #0
+    umaal r0, r2, r1, r11
+    umaal r2, r10, r12, r11
+    and.w lr, r11, lr, asr #31
+    umaal r10, lr, r11, r11
+    adcs.w r8, r11, r11
+    ldr.w r9, [sp, #356]
+    ldr.n r3, [sp, #360]
+    str.n r0, [sp, #328]
+    movs.n r0, #0
+    umaal r2, r0, r1, r6
+    umaal r0, r10, r12, r6
+    umaal r10, lr, r8, r6
+    and.w r4, r6, r11, asr #31
+    umaal lr, r4, r6, r6
+    adcs.w r11, r6, r6
+    ldr.n r5, [sp, #364]
+    str.n r2, [sp, #332]
+    movs.n r2, #0
+    umaal r0, r2, r1, r9
+    str.n r0, [sp, #336]
+    umaal r2, r10, r12, r9
+    umaal r10, lr, r8, r9
+    umaal lr, r4, r11, r9
+    and.w r6, r9, r6, asr #31
+    umaal r4, r6, r9, r9
+    adcs.w r0, r9, r9
+    movs.n r7, #0
+    umaal r2, r7, r1, r3
+    str.n r2, [sp, #340]
+    umaal r7, r10, r12, r3
+    umaal r10, lr, r8, r3
+    umaal lr, r4, r11, r3
+    umaal r4, r6, r0, r3
+    and.w r9, r3, r9, asr #31
+    umaal r6, r9, r3, r3
+    adcs.n r3, r3
+    movs.n r2, #0
+    umaal r7, r2, r1, r5
+    umaal r2, r10, r12, r5
+    umaal r10, lr, r8, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r0, r5
+    umaal r6, r9, r3, r5
+    ldr.n r5, [sp, #368]
+    str.n r7, [sp, #344]
+    movs.n r7, #0
+    umaal r2, r7, r1, r5
+    umaal r7, r10, r12, r5
+    umaal r10, lr, r8, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r0, r5
+    umaal r6, r9, r3, r5
+    ldr.n r5, [sp, #372]
+    str.n r2, [sp, #348]
+    movs.n r2, #0
+    umaal r7, r2, r1, r5
+    umaal r2, r10, r12, r5
+    umaal r10, lr, r8, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r0, r5
+    umaal r6, r9, r3, r5
+    ldr.n r5, [sp, #376]
+    vmov s4, r7
+    movs.n r7, #0
+    umaal r2, r7, r1, r5
+    umaal r7, r10, r12, r5
+    umaal r10, lr, r8, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r0, r5
+    umaal r6, r9, r3, r5
+    ldr.n r5, [sp, #380]
+    str.n r2, [sp, #352]
+    movs.n r2, #0
+    umaal r7, r2, r1, r5
+    umaal r2, r10, r12, r5
+    umaal r10, lr, r8, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r0, r5
+    umaal r6, r9, r3, r5
+    ldr.n r5, [sp, #384]
+    str.n r7, [sp, #356]
+    movs.n r7, #0
+    umaal r2, r7, r1, r5
+    umaal r7, r10, r12, r5
+    umaal r10, lr, r8, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r0, r5
+    umaal r6, r9, r3, r5
+    ldr.n r0, [sp, #364]
+    ldr.w r11, [sp, #360]
+    ldr.n r1, [sp, #368]
+    ldr.w r12, [sp, #372]
+    ldr.w r8, [sp, #376]
+    ldr.n r3, [sp, #380]
+    str.n r2, [sp, #384]
+    and.w r2, r0, r11, asr #31
+    umaal r2, r7, r0, r0
+    adcs.w r11, r0, r0
+    umaal r7, r10, r11, r1
+    vmov s2, r7
+    and.w r0, r1, r0, asr #31
+    umaal r10, r0, r1, r1
+    adcs.w r7, r1, r1
+    umaal r10, lr, r11, r12
+    vmov s0, r10
+    umaal lr, r0, r7, r12
+    and.w r1, r12, r1, asr #31
+    umaal r0, r1, r12, r12
+    adcs.w r10, r12, r12
+    umaal lr, r4, r11, r8
+    umaal r4, r0, r7, r8
+    umaal r0, r1, r10, r8
+    umaal r4, r6, r11, r3
+    umaal r6, r0, r7, r3
+    umaal r0, r1, r10, r3
+    umaal r6, r9, r11, r5
+    umaal r9, r0, r7, r5
+    umaal r0, r1, r10, r5
+    and.w r12, r8, r12, asr #31
+    umaal r12, r9, r8, r8
+    adcs.w r10, r8, r8
+    umaal r9, r0, r10, r3
+    and.w r8, r3, r8, asr #31
+    umaal r0, r8, r3, r3
+    adcs.w r11, r3, r3
+    umaal r0, r1, r10, r5
+    umaal r1, r8, r11, r5
+    and.w r10, r5, r3, asr #31
+    umaal r8, r10, r5, r5
+    movs.n r3, #0
+    mov.w r11, #0x260
+    vmov r5, s1
+    ldr.n r7, [sp, #324]
+    umaal r7, r3, r2, r11
+    vmov r2, s2
+    umaal r5, r3, r2, r11
+    vmov r2, s0
+    vmov s2, r5
+    ldr.n r5, [sp, #328]
+    str.n r7, [sp, #324]
+    umaal r5, r3, r2, r11
+    ldr.n r2, [sp, #332]
+    str.n r5, [sp, #328]
+    umaal r2, r3, lr, r11
+    ldr.w lr, [sp, #336]
+    str.n r2, [sp, #332]
+    umaal lr, r3, r4, r11
+    ldr.n r4, [sp, #340]
+    str.w lr, [sp, #336]
+    umaal r4, r3, r6, r11
+    ldr.n r6, [sp, #344]
+    str.n r4, [sp, #340]
+    umaal r6, r3, r12, r11
+    ldr.w r12, [sp, #348]
+    str.w r6, [sp, #344]
+    umaal r12, r3, r9, r11
+    vmov r9, s4
+    vmov s3, r12
+    umaal r9, r3, r0, r11
+    ldr.n r0, [sp, #352]
+    str.w r9, [sp, #348]
+    umaal r0, r3, r1, r11
+    ldr.n r1, [sp, #356]
+    str.n r0, [sp, #352]
+    umaal r1, r3, r8, r11
+    ldr.w r8, [sp, #384]
+    str.n r1, [sp, #356]
+    umaal r8, r3, r10, r11
+    vmov r10, s20
+    vmov s4, r8
+    adds.w r10, r7, r10
     vmov r7, s2
-    str.w r4, [sp, #252]
-    umaal r11, r5, r7, r9
-    vmov r7, s3
-    str.w r6, [sp, #256]
-    umaal r10, r5, r7, r9
-    vmov r7, s4
-    umaal r1, r5, r7, r9
-    vmov r7, s5
-    umaal r2, r5, r7, r9
-    vmov r7, s6
-    umaal r3, r5, r7, r9
-    vmov r7, s7
-    umaal r12, r5, r7, r9
-    vmov r7, s8
-    umaal lr, r5, r7, r9
-    vmov r7, s9
-    umaal r8, r5, r7, r9
-    vmov r7, s10
-    umaal r4, r5, r7, r9
-    vmov r7, s11
-    umaal r6, r5, r7, r9
+    vmov s1, r10
+    vmov r10, s14
+    adcs.w r10, r7, r10
     vmov r7, s13
+    adcs.n r5, r7
+    vmov r7, s12
+    adcs.n r2, r7
+    vmov r7, s11
+    adcs.w lr, lr, r7
+    vmov r7, s10
+    adcs.n r4, r7
+    vmov r7, s9
+    adcs.n r6, r7
+    vmov r7, s7
+    adcs.w r12, r12, r7
+    vmov r7, s5
+    adcs.w r9, r9, r7
+    vmov r7, s6
+    adcs.n r0, r7
+    ldr.n r7, [sp, #320]
+    str.n r3, [sp, #360]
+    adcs.n r1, r7
+    vmov r7, s19
+    vmov s0, r0
+    adcs.w r8, r8, r7
+    vmov r0, s8
+    vmov r7, s1
+    adcs.n r3, r0
+    mul r3, r3, r11
+    adds.n r7, r7, r3
+    adcs r0, r10, #0
+    ldr.n r3, [sp, #324]
+    ldr.w r10, [sp, #328]
+    str.n r0, [sp, #100]
+    adcs r5, r5, #0
+    str.n r5, [sp, #104]
+    adcs r2, r2, #0
+    str.n r2, [sp, #108]
+    adcs r0, lr, #0
+    str.n r0, [sp, #112]
+    adcs r4, r4, #0
+    str.n r4, [sp, #116]
+    adcs r6, r6, #0
+    str.n r6, [sp, #120]
+    adcs r0, r12, #0
+    str.n r0, [sp, #124]
+    adcs r0, r9, #0
+    vmov r2, s0
+    str.n r0, [sp, #128]
+    adcs r2, r2, #0
+    str.n r2, [sp, #132]
+    adcs r1, r1, #0
+    str.n r1, [sp, #136]
+    adcs r0, r8, #0
+    movs.n r1, #0
+    adcs lr, r1, #0
+    mla r7, lr, r11, r7
+    vmov lr, s20
+    vmov r1, s2
+    vmov r2, s14
+    vmov r4, s13
+    str.n r0, [sp, #140]
+    subs.w lr, r3, lr
+    sbcs.n r1, r2
+    sbcs.w r10, r10, r4
+    vmov r12, s12
+    vmov r0, s11
+    vmov r8, s10
+    vmov r2, s9
+    ldr.n r3, [sp, #332]
+    ldr.n r4, [sp, #336]
+    ldr.n r5, [sp, #340]
+    ldr.n r6, [sp, #344]
+    str.n r7, [sp, #96]
+    sbcs.w r12, r3, r12
+    sbcs.n r4, r0
+    sbcs.w r8, r5, r8
+    sbcs.w r9, r6, r2
+    vmov r0, s3
+    vmov r2, s7
+    vmov r3, s5
+    sbcs.n r0, r2
+    ldr.n r2, [sp, #348]
+    ldr.n r5, [sp, #352]
+    ldr.n r6, [sp, #356]
+    ldr.n r7, [sp, #320]
+    sbcs.n r2, r3
+    vmov r3, s6
+    sbcs.n r5, r3
+    sbcs.n r6, r7
+    vmov r3, s4
+    vmov r7, s19
+    str.n r6, [sp, #320]
+    sbcs.n r3, r7
+    vmov r6, s8
+    ldr.n r7, [sp, #360]
+    str.n r3, [sp, #324]
+    sbcs.n r7, r6
+    asrs.n r3, r7, #31
+    mul r7, r7, r11
+    adds.w lr, lr, r7
+    adcs.n r1, r3
+    ldr.n r6, [sp, #320]
+    ldr.n r7, [sp, #324]
+    str.n r1, [sp, #148]
+    adcs.w r1, r10, r3
+    str.n r1, [sp, #152]
+    adcs.w r1, r12, r3
+    str.n r1, [sp, #156]
+    adcs.n r4, r3
+    str.n r4, [sp, #160]
+    adcs.w r1, r8, r3
+    str.n r1, [sp, #164]
+    adcs.w r1, r9, r3
+    str.n r1, [sp, #168]
+    adcs.n r0, r3
+    str.n r0, [sp, #172]
+    adcs.n r2, r3
+    str.n r2, [sp, #176]
+    adcs.n r5, r3
+    str.n r5, [sp, #180]
+    adcs.n r6, r3
+    str.n r6, [sp, #184]
+    adcs.n r7, r3
+    str.n r7, [sp, #188]
+    adcs r10, r3, #0
+    mla r0, r10, r11, lr
+    vmov lr, s17
+    vmov r10, s27
+    ldr.n r1, [sp, #316]
+    ldr.n r2, [sp, #280]
+    ldr.n r3, [sp, #284]
+    ldr.n r4, [sp, #252]
+    ldr.n r5, [sp, #288]
+    ldr.n r6, [sp, #256]
+    str.n r0, [sp, #144]
+    @ z2 = E (143306 BB + 1 E), with E = AA - BB
+    subs.n r1, r1, r2
+    sbcs.w r12, r3, r4
+    sbcs.w r8, r5, r6
+    ldr.n r0, [sp, #292]
+    ldr.n r2, [sp, #260]
+    ldr.w r9, [sp, #264]
+    ldr.n r3, [sp, #296]
+    ldr.n r4, [sp, #268]
+    ldr.n r5, [sp, #300]
+    ldr.n r6, [sp, #272]
+    ldr.n r7, [sp, #304]
+    sbcs.n r0, r2
+    sbcs.w lr, lr, r9
+    sbcs.n r3, r4
+    sbcs.n r5, r6
+    vmov r9, s25
+    ldr.n r2, [sp, #276]
+    ldr.n r4, [sp, #308]
+    ldr.n r6, [sp, #312]
+    sbcs.n r7, r2
+    sbcs.w r10, r10, r9
+    vmov r2, s15
+    vmov r9, s26
+    sbcs.n r4, r2
+    sbcs.w r9, r6, r9
+    vmov r2, s18
+    vmov r6, s16
+    sbcs.n r2, r6
+    str.n r2, [sp, #320]
+    sbcs.n r2, r2
+    asrs.n r6, r2, #31
+    mul r2, r2, r11
+    adds.n r1, r1, r2
+    adcs.w r2, r12, r6
+    vmov s2, r2
+    adcs.w r8, r8, r6
+    vmov s3, r8
+    adcs.n r0, r6
+    vmov s4, r0
+    adcs.w r0, lr, r6
+    vmov s5, r0
+    adcs.n r3, r6
+    vmov s6, r3
+    adcs.n r5, r6
+    vmov s7, r5
+    adcs.n r7, r6
+    vmov s8, r7
+    adcs.w r10, r10, r6
+    vmov s9, r10
+    adcs.n r4, r6
+    vmov s10, r4
+    adcs.w r9, r9, r6
+    ldr.n r0, [sp, #320]
+    ldr.w lr, [sp, #280]
+    ldr.n r2, [sp, #252]
+    ldr.w r10, [sp, #256]
+    ldr.n r3, [sp, #260]
+    ldr.n r4, [sp, #264]
+    ldr.w r12, [sp, #268]
+    ldr.n r5, [sp, #272]
+    ldr.n r7, [sp, #276]
+    vmov s11, r9
+    adcs.n r0, r6
+    vmov s12, r0
+    adcs r8, r6, #0
+    mla r1, r8, r11, r1
+    movw r8, #0x2fca
+    movt r8, #2
+    umull r0, lr, lr, r8
+    movs.n r6, #0
+    umaal lr, r6, r2, r8
+    movs.n r2, #0
+    umaal r6, r2, r10, r8
+    mov.w r10, #0
+    umaal r2, r10, r3, r8
+    movs.n r3, #0
+    umaal r10, r3, r4, r8
+    movs.n r4, #0
+    umaal r3, r4, r12, r8
+    mov.w r12, #0
+    umaal r4, r12, r5, r8
+    movs.n r5, #0
+    umaal r12, r5, r7, r8
+    movs.n r7, #0
+    vmov r9, s25
+    str.n r1, [sp, #320]
+    umaal r5, r7, r9, r8
+    movs.n r1, #0
+    vmov r9, s15
+    umaal r7, r1, r9, r8
+    str.n r7, [sp, #252]
+    movs.n r7, #0
+    vmov r9, s26
+    umaal r1, r7, r9, r8
+    str.n r1, [sp, #256]
+    movs.n r1, #0
+    vmov r9, s16
+    umaal r7, r1, r9, r8
+    mul r1, r1, r11
+    adds.n r0, r0, r1
+    adcs lr, lr, #0
+    adcs r8, r6, #0
+    adcs r2, r2, #0
+    adcs r1, r10, #0
+    adcs r10, r3, #0
+    adcs r4, r4, #0
+    adcs r3, r12, #0
+    str.w r8, [sp, #260]
+    str.n r2, [sp, #264]
+    vmov s14, lr
+    vmov s20, r10
+    vmov s15, r3
+    adcs r12, r5, #0
+    ldr.n r5, [sp, #252]
+    str.n r1, [sp, #268]
+    vmov s21, r12
+    adcs r5, r5, #0
+    ldr.n r6, [sp, #256]
+    ldr.w r9, [sp, #320]
+    str.n r4, [sp, #272]
+    adcs r6, r6, #0
+    adcs r7, r7, #0
+    vmov s13, r7
+    movs.n r7, #0
+    adcs r7, r7, #0
+    mla r7, r7, r11, r0
+    vmov s19, r7
+    movs.n r0, #0
+    mov.w r11, #1
+    umaal r7, r0, r9, r11
+    vmov r9, s2
+    str.n r5, [sp, #252]
+    umaal lr, r0, r9, r11
+    vmov r9, s3
+    str.n r6, [sp, #256]
+    umaal r8, r0, r9, r11
+    vmov r9, s4
+    umaal r2, r0, r9, r11
+    vmov r9, s5
+    umaal r1, r0, r9, r11
+    vmov r9, s6
+    umaal r10, r0, r9, r11
+    vmov r9, s7
+    umaal r4, r0, r9, r11
+    vmov r9, s8
+    umaal r3, r0, r9, r11
+    vmov r9, s9
+    umaal r12, r0, r9, r11
+    vmov r9, s10
+    umaal r5, r0, r9, r11
+    vmov r9, s11
+    umaal r6, r0, r9, r11
+    vmov r9, s13
     vmov s0, r6
     vmov r6, s12
-    umaal r7, r5, r6, r9
-    mov.w r6, #0x260
-    mul r5, r5, r6
-    adds.w r0, r0, r5
-    adcs r9, r11, #0
-    adcs r10, r10, #0
-    adcs r11, r1, #0
-    adcs r1, r2, #0
-    adcs r2, r3, #0
-    ldr.n r3, [sp, #320]
-    str.n r2, [sp, #276]
-    adcs r2, r12, #0
-    str.w r2, [sp, #280]
-    adcs r2, lr, #0
-    str.w r2, [sp, #324]
-    adcs r2, r8, #0
-    vmov r5, s0
-    str.w r2, [sp, #328]
-    adcs r2, r4, #0
-    adcs r4, r5, #0
-    adcs r5, r7, #0
-    mov.w r7, #0
-    adcs r7, r7, #0
-    mla r12, r7, r6, r0
-    str.n r2, [sp, #332]
-    str.n r4, [sp, #336]
-    str.w r5, [sp, #340]
-    umull r0, r2, r12, r3
-    str.w r0, [sp, #344]
-    mov.w lr, #0
-    umull r0, r4, r9, r3
-    umull r8, r5, r10, r3
-    umull r6, r7, r11, r3
-    umaal r7, lr, r1, r3
-    vmov r3, s2
-    umaal r0, r2, r12, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r7, r11, r3
-    umaal r7, lr, r1, r3
-    vmov r3, s3
-    str.w r0, [sp, #348]
-    umaal r2, r4, r12, r3
-    vmov r0, s4
-    str.w r2, [sp, #352]
-    umaal r4, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r7, r11, r3
-    umaal r7, lr, r1, r3
-    umaal r4, r5, r12, r0
-    umaal r5, r8, r9, r0
-    umaal r8, r6, r10, r0
-    umaal r6, r7, r11, r0
-    umaal r7, lr, r1, r0
-    mov.w r0, #0
-    vmov r2, s5
-    str.w r4, [sp, #356]
-    umaal r5, r0, r12, r2
-    umaal r0, r8, r9, r2
-    umaal r8, r6, r10, r2
-    umaal r6, r7, r11, r2
-    umaal r7, lr, r1, r2
-    mov.w r2, #0
-    vmov r3, s6
-    str.w r5, [sp, #360]
-    umaal r0, r2, r12, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r7, r11, r3
-    umaal r7, lr, r1, r3
-    mov.w r3, #0
-    vmov r4, s7
-    umaal r2, r3, r12, r4
-    umaal r3, r8, r9, r4
-    umaal r8, r6, r10, r4
-    umaal r6, r7, r11, r4
-    umaal r7, lr, r1, r4
-    mov.w r4, #0
-    vmov r5, s8
-    str.w r2, [sp, #364]
-    umaal r3, r4, r12, r5
-    umaal r4, r8, r9, r5
-    umaal r8, r6, r10, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r1, r5
-    mov.w r2, #0
-    vmov r5, s9
-    str.w r3, [sp, #368]
-    umaal r4, r2, r12, r5
-    umaal r2, r8, r9, r5
-    umaal r8, r6, r10, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r1, r5
-    mov.w r3, #0
-    vmov r5, s10
-    umaal r2, r3, r12, r5
-    str.w r2, [sp, #372]
-    umaal r3, r8, r9, r5
-    umaal r8, r6, r10, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r1, r5
-    mov.w r2, #0
-    vmov r5, s11
-    umaal r3, r2, r12, r5
-    str.w r3, [sp, #376]
-    umaal r2, r8, r9, r5
-    umaal r8, r6, r10, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r1, r5
-    mov.w r3, #0
-    vmov r5, s12
-    umaal r2, r3, r12, r5
-    umaal r3, r8, r9, r5
-    umaal r8, r6, r10, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r1, r5
-    ldr.w r12, [sp, #276]
-    ldr.w r1, [sp, #320]
-    ldr.w r9, [sp, #364]
-    ldr.w r10, [sp, #280]
-    ldr.w r11, [sp, #368]
-    str.w r7, [sp, #380]
-    vmov s0, r6
-    vmov s16, lr
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r9, r10, r1
-    ldr.w lr, [sp, #324]
-    ldr.n r6, [sp, #328]
+    umaal r9, r0, r6, r11
+    mov.w r11, #0x260
+    mul r0, r0, r11
+    adds.n r7, r7, r0
+    adcs lr, lr, #0
+    adcs r8, r8, #0
+    adcs r2, r2, #0
+    adcs r1, r1, #0
+    adcs r0, r10, #0
+    ldr.n r6, [sp, #320]
     str.n r0, [sp, #276]
-    umaal r9, r11, lr, r1
-    umaal r11, r4, r6, r1
-    mov.w r0, #0
-    vmov r1, s2
-    umaal r5, r0, r12, r1
-    umaal r0, r9, r10, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r4, r6, r1
-    mov.w r1, #0
-    vmov r7, s3
-    str.w r5, [sp, #280]
-    umaal r0, r1, r12, r7
-    umaal r1, r9, r10, r7
-    umaal r9, r11, lr, r7
-    umaal r11, r4, r6, r7
-    mov.w r5, #0
-    vmov r7, s4
-    str.w r0, [sp, #324]
-    umaal r1, r5, r12, r7
-    umaal r5, r9, r10, r7
-    umaal r9, r11, lr, r7
-    umaal r11, r4, r6, r7
-    vmov r0, s5
-    ldr.n r7, [sp, #372]
-    str.n r1, [sp, #328]
-    umaal r5, r7, r12, r0
-    umaal r7, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r4, r6, r0
-    vmov r0, s6
-    ldr.n r1, [sp, #376]
-    str.n r5, [sp, #364]
-    umaal r7, r1, r12, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r4, r6, r0
-    vmov r0, s7
-    vmov r5, s8
-    umaal r1, r2, r12, r0
-    umaal r2, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r4, r6, r0
-    umaal r2, r3, r12, r5
-    umaal r3, r9, r10, r5
-    umaal r9, r11, lr, r5
-    umaal r11, r4, r6, r5
-    vmov r0, s9
-    umaal r3, r8, r12, r0
-    ldr.n r5, [sp, #380]
-    str.n r3, [sp, #368]
-    umaal r8, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r4, r6, r0
-    vmov r0, s0
-    vmov r3, s10
-    umaal r8, r0, r12, r3
-    umaal r0, r9, r10, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r4, r6, r3
-    vmov r3, s11
-    vmov s0, r8
-    umaal r0, r5, r12, r3
-    umaal r5, r9, r10, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r4, r6, r3
-    vmov r8, s16
-    vmov r3, s12
-    vmov s1, r0
-    umaal r5, r8, r12, r3
-    umaal r8, r9, r10, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r4, r6, r3
-    ldr.w r0, [sp, #364]
-    ldr.w r12, [sp, #332]
-    ldr.w r3, [sp, #320]
-    ldr.w lr, [sp, #336]
-    ldr.w r10, [sp, #340]
-    str.w r4, [sp, #372]
-    mov.w r4, #0
-    umaal r0, r4, r12, r3
-    umaal r4, r7, lr, r3
-    umaal r7, r1, r10, r3
-    ldr.w r3, [sp, #344]
-    str.w r11, [sp, #376]
-    mov.w r6, #0
-    vmov r11, s2
-    str.w r0, [sp, #320]
-    umaal r4, r6, r12, r11
-    umaal r6, r7, lr, r11
-    umaal r7, r1, r10, r11
-    mov.w r0, #0
-    vmov r11, s3
-    str.w r4, [sp, #332]
-    umaal r6, r0, r12, r11
-    umaal r0, r7, lr, r11
-    umaal r7, r1, r10, r11
-    vmov r4, s4
-    ldr.w r11, [sp, #368]
-    str.w r6, [sp, #336]
-    umaal r0, r2, r12, r4
-    umaal r2, r7, lr, r4
-    umaal r7, r1, r10, r4
-    mov.w r4, #0
-    mov.w r6, #0x260
-    umaal r3, r4, r0, r6
-    vmov r0, s5
-    umaal r2, r11, r12, r0
-    umaal r11, r7, lr, r0
-    umaal r7, r1, r10, r0
-    ldr.n r0, [sp, #348]
-    str.n r3, [sp, #340]
-    umaal r0, r4, r2, r6
-    vmov r2, s0
-    vmov r3, s6
-    umaal r11, r2, r12, r3
-    umaal r2, r7, lr, r3
-    umaal r7, r1, r10, r3
-    ldr.n r3, [sp, #352]
+    adcs r4, r4, #0
+    str.n r4, [sp, #280]
+    adcs r3, r3, #0
+    str.n r3, [sp, #324]
+    adcs r0, r12, #0
+    vmov r3, s0
+    str.n r0, [sp, #328]
+    adcs r5, r5, #0
+    adcs r3, r3, #0
+    adcs r0, r9, #0
+    movs.n r4, #0
+    adcs r10, r4, #0
+    mla r10, r10, r11, r7
+    str.n r5, [sp, #332]
+    str.n r3, [sp, #336]
+    str.n r0, [sp, #340]
+    umull r0, r3, r10, r6
     str.n r0, [sp, #344]
-    umaal r3, r4, r11, r6
-    vmov r0, s1
-    vmov r11, s7
-    umaal r2, r0, r12, r11
-    umaal r0, r7, lr, r11
-    umaal r7, r1, r10, r11
-    ldr.w r11, [sp, #356]
-    str.w r3, [sp, #348]
-    umaal r11, r4, r2, r6
-    vmov r2, s8
-    vmov s23, r11
-    umaal r0, r5, r12, r2
-    umaal r5, r7, lr, r2
-    umaal r7, r1, r10, r2
-    ldr.n r2, [sp, #360]
-    ldr.n r3, [sp, #276]
-    ldr.w r11, [sp, #280]
-    umaal r2, r4, r0, r6
-    vmov r0, s9
-    vmov s22, r2
-    umaal r5, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r10, r0
-    umaal r3, r4, r5, r6
-    vmov r0, s10
-    vmov s16, r3
-    umaal r8, r9, r12, r0
-    umaal r9, r7, lr, r0
-    umaal r7, r1, r10, r0
-    umaal r11, r4, r8, r6
-    vmov r0, s11
-    ldr.n r2, [sp, #376]
-    ldr.n r3, [sp, #324]
-    ldr.w r5, [sp, #372]
+    movs.n r0, #0
+    umull r4, r5, lr, r6
+    umull r11, r12, r8, r6
+    umull r9, r7, r2, r6
+    umaal r7, r0, r1, r6
+    vmov r6, s2
+    umaal r4, r3, r10, r6
+    umaal r3, r11, lr, r6
+    umaal r11, r9, r8, r6
+    umaal r9, r7, r2, r6
+    umaal r7, r0, r1, r6
+    vmov r6, s3
+    str.n r4, [sp, #348]
+    umaal r3, r5, r10, r6
+    vmov r4, s4
+    str.n r3, [sp, #352]
+    umaal r5, r11, lr, r6
+    umaal r11, r9, r8, r6
+    umaal r9, r7, r2, r6
+    umaal r7, r0, r1, r6
+    umaal r5, r12, r10, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r9, r8, r4
+    umaal r9, r7, r2, r4
+    umaal r7, r0, r1, r4
+    movs.n r3, #0
+    vmov r4, s5
+    str.n r5, [sp, #356]
+    umaal r12, r3, r10, r4
+    umaal r3, r11, lr, r4
+    umaal r11, r9, r8, r4
+    umaal r9, r7, r2, r4
+    umaal r7, r0, r1, r4
+    mov.w r4, #0
+    vmov r5, s6
+    str.w r12, [sp, #360]
+    umaal r3, r4, r10, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r9, r8, r5
+    umaal r9, r7, r2, r5
+    umaal r7, r0, r1, r5
+    mov.w r5, #0
+    vmov r6, s7
+    umaal r4, r5, r10, r6
+    umaal r5, r11, lr, r6
+    umaal r11, r9, r8, r6
+    umaal r9, r7, r2, r6
+    umaal r7, r0, r1, r6
+    movs.n r6, #0
+    vmov r12, s8
+    str.n r4, [sp, #364]
+    umaal r5, r6, r10, r12
+    umaal r6, r11, lr, r12
+    umaal r11, r9, r8, r12
+    umaal r9, r7, r2, r12
+    umaal r7, r0, r1, r12
+    movs.n r4, #0
+    vmov r12, s9
+    str.n r5, [sp, #368]
+    umaal r6, r4, r10, r12
+    umaal r4, r11, lr, r12
+    umaal r11, r9, r8, r12
+    umaal r9, r7, r2, r12
+    umaal r7, r0, r1, r12
+    movs.n r5, #0
+    vmov r12, s10
+    umaal r4, r5, r10, r12
+    str.n r4, [sp, #372]
+    umaal r5, r11, lr, r12
+    umaal r11, r9, r8, r12
+    umaal r9, r7, r2, r12
+    umaal r7, r0, r1, r12
+    mov.w r12, #0
+    vmov r4, s11
+    umaal r5, r12, r10, r4
+    str.w r5, [sp, #376]
+    umaal r12, r11, lr, r4
+    umaal r11, r9, r8, r4
+    umaal r9, r7, r2, r4
+    umaal r7, r0, r1, r4
+    mov.w r4, #0
+    vmov r5, s12
+    umaal r12, r4, r10, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r9, r8, r5
+    umaal r9, r7, r2, r5
+    umaal r7, r0, r1, r5
+    ldr.w lr, [sp, #276]
+    ldr.n r1, [sp, #320]
+    ldr.w r10, [sp, #364]
+    ldr.n r2, [sp, #280]
+    ldr.n r5, [sp, #368]
+    str.n r7, [sp, #380]
+    vmov s0, r9
+    vmov s16, r0
+    movs.n r0, #0
+    umaal r3, r0, lr, r1
+    umaal r0, r10, r2, r1
+    ldr.n r7, [sp, #324]
     ldr.w r8, [sp, #328]
-    vmov s7, r11
-    umaal r9, r2, r12, r0
-    umaal r2, r7, lr, r0
-    umaal r7, r1, r10, r0
-    umaal r3, r4, r9, r6
-    vmov r0, s12
+    str.n r3, [sp, #276]
+    umaal r10, r5, r7, r1
+    umaal r5, r6, r8, r1
+    movs.n r1, #0
+    vmov r3, s2
+    umaal r0, r1, lr, r3
+    umaal r1, r10, r2, r3
+    umaal r10, r5, r7, r3
+    umaal r5, r6, r8, r3
+    movs.n r3, #0
+    vmov r9, s3
+    str.n r0, [sp, #280]
+    umaal r1, r3, lr, r9
+    umaal r3, r10, r2, r9
+    umaal r10, r5, r7, r9
+    umaal r5, r6, r8, r9
+    movs.n r0, #0
+    vmov r9, s4
+    str.n r1, [sp, #324]
+    umaal r3, r0, lr, r9
+    umaal r0, r10, r2, r9
+    umaal r10, r5, r7, r9
+    umaal r5, r6, r8, r9
+    vmov r9, s5
+    ldr.n r1, [sp, #372]
+    str.n r3, [sp, #328]
+    umaal r0, r1, lr, r9
+    umaal r1, r10, r2, r9
+    umaal r10, r5, r7, r9
+    umaal r5, r6, r8, r9
+    vmov r3, s6
+    ldr.w r9, [sp, #376]
+    str.w r0, [sp, #364]
+    umaal r1, r9, lr, r3
+    umaal r9, r10, r2, r3
+    umaal r10, r5, r7, r3
+    umaal r5, r6, r8, r3
+    vmov r0, s7
+    vmov r3, s8
+    umaal r9, r12, lr, r0
+    umaal r12, r10, r2, r0
+    umaal r10, r5, r7, r0
+    umaal r5, r6, r8, r0
+    umaal r12, r4, lr, r3
+    umaal r4, r10, r2, r3
+    umaal r10, r5, r7, r3
+    umaal r5, r6, r8, r3
+    vmov r0, s9
+    umaal r4, r11, lr, r0
+    ldr.n r3, [sp, #380]
+    str.n r4, [sp, #368]
+    umaal r11, r10, r2, r0
+    umaal r10, r5, r7, r0
+    umaal r5, r6, r8, r0
+    vmov r0, s0
+    vmov r4, s10
+    umaal r11, r0, lr, r4
+    umaal r0, r10, r2, r4
+    umaal r10, r5, r7, r4
+    umaal r5, r6, r8, r4
+    vmov r4, s11
+    vmov s0, r11
+    umaal r0, r3, lr, r4
+    umaal r3, r10, r2, r4
+    umaal r10, r5, r7, r4
+    umaal r5, r6, r8, r4
+    vmov r11, s16
+    vmov r4, s12
+    vmov s1, r0
+    umaal r3, r11, lr, r4
+    umaal r11, r10, r2, r4
+    umaal r10, r5, r7, r4
+    umaal r5, r6, r8, r4
+    ldr.n r0, [sp, #364]
+    ldr.n r2, [sp, #332]
+    ldr.n r4, [sp, #320]
+    ldr.n r7, [sp, #336]
+    ldr.w lr, [sp, #340]
+    str.n r6, [sp, #372]
+    movs.n r6, #0
+    umaal r0, r6, r2, r4
+    umaal r6, r1, r7, r4
+    umaal r1, r9, lr, r4
+    ldr.n r4, [sp, #344]
+    str.n r5, [sp, #376]
+    movs.n r5, #0
+    vmov r8, s2
+    str.n r0, [sp, #320]
+    umaal r6, r5, r2, r8
+    umaal r5, r1, r7, r8
+    umaal r1, r9, lr, r8
+    movs.n r0, #0
+    vmov r8, s3
+    str.n r6, [sp, #332]
+    umaal r5, r0, r2, r8
+    umaal r0, r1, r7, r8
+    umaal r1, r9, lr, r8
+    vmov r8, s4
+    ldr.n r6, [sp, #368]
+    str.n r5, [sp, #336]
+    umaal r0, r12, r2, r8
+    umaal r12, r1, r7, r8
+    umaal r1, r9, lr, r8
+    mov.w r8, #0
+    mov.w r5, #0x260
+    umaal r4, r8, r0, r5
+    vmov r0, s5
+    umaal r12, r6, r2, r0
+    umaal r6, r1, r7, r0
+    umaal r1, r9, lr, r0
+    ldr.n r0, [sp, #348]
+    str.n r4, [sp, #340]
+    umaal r0, r8, r12, r5
+    vmov r12, s0
+    vmov r4, s6
+    umaal r6, r12, r2, r4
+    umaal r12, r1, r7, r4
+    umaal r1, r9, lr, r4
+    ldr.n r4, [sp, #352]
+    str.n r0, [sp, #344]
+    umaal r4, r8, r6, r5
+    vmov r0, s1
+    vmov r6, s7
+    umaal r12, r0, r2, r6
+    umaal r0, r1, r7, r6
+    umaal r1, r9, lr, r6
+    ldr.n r6, [sp, #356]
+    str.n r4, [sp, #348]
+    umaal r6, r8, r12, r5
+    vmov r12, s8
+    vmov s23, r6
+    umaal r0, r3, r2, r12
+    umaal r3, r1, r7, r12
+    umaal r1, r9, lr, r12
+    ldr.n r4, [sp, #360]
+    ldr.n r6, [sp, #276]
+    ldr.w r12, [sp, #280]
+    umaal r4, r8, r0, r5
+    vmov r0, s9
+    vmov s22, r4
+    umaal r3, r11, r2, r0
+    umaal r11, r1, r7, r0
+    umaal r1, r9, lr, r0
+    umaal r6, r8, r3, r5
+    vmov r0, s10
+    vmov s16, r6
+    umaal r11, r10, r2, r0
+    umaal r10, r1, r7, r0
+    umaal r1, r9, lr, r0
+    umaal r12, r8, r11, r5
+    vmov r11, s11
+    ldr.n r0, [sp, #376]
+    ldr.n r3, [sp, #324]
+    ldr.n r4, [sp, #372]
+    ldr.n r6, [sp, #328]
+    vmov s7, r12
+    umaal r10, r0, r2, r11
+    umaal r0, r1, r7, r11
+    umaal r1, r9, lr, r11
+    umaal r3, r8, r10, r5
+    vmov r10, s12
     vmov s6, r3
-    umaal r2, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r10, r0
-    umaal r8, r4, r2, r6
+    umaal r0, r4, r2, r10
+    umaal r4, r1, r7, r10
+    umaal r1, r9, lr, r10
+    umaal r6, r8, r0, r5
     ldr.n r0, [sp, #320]
     ldr.n r2, [sp, #332]
-    ldr.w r3, [sp, #336]
-    ldr.w r12, [sp, #316]
-    ldr.w lr, [sp, #284]
-    ldr.w r9, [sp, #288]
-    ldr.w r10, [sp, #292]
-    vmov s4, r8
-    umaal r0, r4, r5, r6
-    umaal r2, r4, r7, r6
+    ldr.n r3, [sp, #336]
+    ldr.w lr, [sp, #316]
+    ldr.w r10, [sp, #284]
+    ldr.n r7, [sp, #288]
+    ldr.w r11, [sp, #292]
+    vmov s4, r6
+    umaal r0, r8, r4, r5
+    umaal r2, r8, r1, r5
     vmov s5, r0
     vmov s12, r2
-    umaal r3, r4, r1, r6
+    umaal r3, r8, r9, r5
     vmov r0, s19
-    vmov s8, r4
+    vmov s8, r8
     @ x2 + z2 and x2 - z2, with x2 = 143306 AA BB
-    umull r1, r2, r12, r0
-    str.w r1, [sp, #276]
-    mov.w r8, #0
-    vmov r11, s17
+    umull r1, r2, lr, r0
+    str.n r1, [sp, #276]
+    movs.n r1, #0
+    vmov r12, s17
     vmov s11, r3
-    umull r1, r3, lr, r0
-    umull r4, r5, r9, r0
-    umull r6, r7, r10, r0
-    umaal r7, r8, r11, r0
+    umull r3, r4, r10, r0
+    umull r8, r5, r7, r0
+    umull r9, r6, r11, r0
+    umaal r6, r1, r12, r0
     vmov r0, s14
-    umaal r1, r2, r12, r0
-    umaal r2, r4, lr, r0
-    umaal r4, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r8, r11, r0
+    umaal r3, r2, lr, r0
+    umaal r2, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r6, r11, r0
+    umaal r6, r1, r12, r0
     ldr.n r0, [sp, #260]
-    str.n r1, [sp, #280]
-    umaal r2, r3, r12, r0
-    umaal r3, r4, lr, r0
-    umaal r4, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r8, r11, r0
+    str.n r3, [sp, #280]
+    umaal r2, r4, lr, r0
+    umaal r4, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r6, r11, r0
+    umaal r6, r1, r12, r0
     ldr.n r0, [sp, #264]
-    ldr.n r1, [sp, #268]
-    str.w r2, [sp, #284]
-    umaal r3, r5, r12, r0
-    ldr.n r2, [sp, #272]
-    str.n r3, [sp, #288]
-    umaal r5, r4, lr, r0
-    umaal r4, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r8, r11, r0
-    mov.w r0, #0
-    umaal r5, r0, r12, r1
-    umaal r0, r4, lr, r1
-    umaal r4, r6, r9, r1
-    umaal r6, r7, r10, r1
-    umaal r7, r8, r11, r1
-    mov.w r1, #0
-    vmov r3, s20
-    vmov s10, r5
-    umaal r0, r1, r12, r3
-    umaal r1, r4, lr, r3
-    umaal r4, r6, r9, r3
-    umaal r6, r7, r10, r3
-    umaal r7, r8, r11, r3
-    mov.w r3, #0
-    umaal r1, r3, r12, r2
-    umaal r3, r4, lr, r2
-    umaal r4, r6, r9, r2
-    umaal r6, r7, r10, r2
-    umaal r7, r8, r11, r2
-    mov.w r2, #0
-    vmov r5, s15
-    str.w r1, [sp, #292]
-    umaal r3, r2, r12, r5
-    ldr.n r1, [sp, #252]
-    str.n r3, [sp, #316]
-    umaal r2, r4, lr, r5
-    umaal r4, r6, r9, r5
-    umaal r6, r7, r10, r5
-    umaal r7, r8, r11, r5
-    mov.w r3, #0
-    vmov r5, s21
-    umaal r2, r3, r12, r5
-    umaal r3, r4, lr, r5
-    umaal r4, r6, r9, r5
-    umaal r6, r7, r10, r5
-    umaal r7, r8, r11, r5
-    mov.w r5, #0
-    umaal r3, r5, r12, r1
-    umaal r5, r4, lr, r1
-    umaal r4, r6, r9, r1
-    umaal r6, r7, r10, r1
-    umaal r7, r8, r11, r1
-    ldr.n r1, [sp, #256]
-    str.n r3, [sp, #320]
-    mov.w r3, #0
-    umaal r5, r3, r12, r1
-    str.w r5, [sp, #324]
-    umaal r3, r4, lr, r1
-    umaal r4, r6, r9, r1
-    umaal r6, r7, r10, r1
-    umaal r7, r8, r11, r1
-    mov.w r1, #0
-    vmov r5, s13
-    umaal r3, r1, r12, r5
-    umaal r1, r4, lr, r5
-    umaal r4, r6, r9, r5
-    umaal r6, r7, r10, r5
-    umaal r7, r8, r11, r5
-    ldr.w r12, [sp, #296]
-    ldr.w lr, [sp, #292]
-    ldr.w r9, [sp, #300]
-    ldr.w r10, [sp, #316]
-    str.w r7, [sp, #328]
-    vmov s0, r6
-    mov.w r5, #0
-    vmov r6, s19
-    vmov s2, r8
-    umaal r0, r5, r12, r6
-    vmov r8, s27
-    ldr.w r11, [sp, #304]
-    ldr.n r7, [sp, #260]
-    str.n r0, [sp, #296]
-    umaal r5, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r8, r6
-    mov.w r0, #0
-    vmov r6, s14
-    umaal r5, r0, r12, r6
-    umaal r0, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r8, r6
-    mov.w r6, #0
-    umaal r0, r6, r12, r7
-    vmov s3, r0
-    umaal r6, lr, r9, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r2, r8, r7
-    ldr.n r0, [sp, #264]
-    ldr.n r7, [sp, #320]
-    str.w r5, [sp, #292]
-    mov.w r5, #0
-    umaal r6, r5, r12, r0
-    umaal r5, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    ldr.n r0, [sp, #268]
-    str.n r6, [sp, #300]
-    umaal r5, r7, r12, r0
-    umaal r7, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    ldr.n r0, [sp, #324]
-    ldr.n r6, [sp, #272]
-    str.w r5, [sp, #304]
-    vmov r5, s20
-    umaal r7, r0, r12, r5
-    umaal r0, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r2, r8, r5
-    umaal r0, r3, r12, r6
-    umaal r3, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r8, r6
-    vmov r5, s15
-    vmov r6, s21
-    umaal r3, r1, r12, r5
-    umaal r1, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r2, r8, r5
-    umaal r1, r4, r12, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r8, r6
-    vmov r5, s0
-    ldr.n r6, [sp, #252]
-    str.n r1, [sp, #316]
-    umaal r4, r5, r12, r6
-    umaal r5, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r8, r6
-    ldr.n r1, [sp, #328]
-    ldr.n r6, [sp, #256]
-    vmov s0, r4
-    umaal r5, r1, r12, r6
-    umaal r1, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r8, r6
-    vmov r4, s2
-    vmov r6, s13
-    vmov s1, r5
-    umaal r1, r4, r12, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r8, r6
-    ldr.w r5, [sp, #304]
-    ldr.w r12, [sp, #308]
-    ldr.w r8, [sp, #312]
-    str.w r2, [sp, #320]
-    mov.w r2, #0
-    vmov r6, s19
-    vmov r9, s18
-    str.w r10, [sp, #324]
-    umaal r5, r2, r12, r6
-    umaal r2, r7, r8, r6
-    umaal r7, r0, r9, r6
-    mov.w r6, #0
-    vmov r10, s14
-    ldr.w r11, [sp, #260]
-    str.w r5, [sp, #304]
-    umaal r2, r6, r12, r10
-    umaal r6, r7, r8, r10
-    umaal r7, r0, r9, r10
-    mov.w r5, #0
-    umaal r6, r5, r12, r11
-    vmov s2, r6
-    umaal r5, r7, r8, r11
-    umaal r7, r0, r9, r11
-    ldr.w r6, [sp, #264]
-    ldr.w r10, [sp, #276]
-    ldr.w r11, [sp, #316]
-    str.w r2, [sp, #308]
-    umaal r5, r3, r12, r6
-    umaal r3, r7, r8, r6
-    umaal r7, r0, r9, r6
-    mov.w r2, #0
-    mov.w r6, #0x260
-    umaal r10, r2, r5, r6
-    vmov s9, r10
-    ldr.w r5, [sp, #268]
-    ldr.w r10, [sp, #280]
-    umaal r3, r11, r12, r5
-    umaal r11, r7, r8, r5
-    umaal r7, r0, r9, r5
-    umaal r10, r2, r3, r6
-    vmov r3, s0
-    vmov r5, s20
-    umaal r11, r3, r12, r5
-    umaal r3, r7, r8, r5
-    umaal r7, r0, r9, r5
-    ldr.w r5, [sp, #284]
-    str.w r10, [sp, #260]
-    umaal r5, r2, r11, r6
-    ldr.w r10, [sp, #272]
-    ldr.w r11, [sp, #288]
-    str.w r5, [sp, #264]
-    vmov r5, s1
-    umaal r3, r5, r12, r10
-    umaal r5, r7, r8, r10
-    umaal r7, r0, r9, r10
-    umaal r11, r2, r3, r6
-    vmov r3, s15
-    vmov r10, s10
-    umaal r5, r1, r12, r3
-    umaal r1, r7, r8, r3
-    umaal r7, r0, r9, r3
-    umaal r10, r2, r5, r6
-    vmov r3, s21
-    ldr.w r5, [sp, #296]
-    str.w r11, [sp, #268]
-    umaal r1, r4, r12, r3
-    umaal r4, r7, r8, r3
-    umaal r7, r0, r9, r3
-    umaal r5, r2, r1, r6
-    ldr.n r1, [sp, #252]
-    ldr.n r3, [sp, #292]
-    str.w r10, [sp, #272]
-    umaal r4, lr, r12, r1
-    umaal lr, r7, r8, r1
-    umaal r7, r0, r9, r1
-    umaal r3, r2, r4, r6
-    ldr.n r1, [sp, #324]
-    ldr.n r4, [sp, #256]
-    str.w r5, [sp, #276]
-    umaal lr, r1, r12, r4
-    umaal r1, r7, r8, r4
-    umaal r7, r0, r9, r4
-    vmov r4, s3
-    umaal r4, r2, lr, r6
-    vmov lr, s13
-    vmov s1, r4
-    ldr.n r4, [sp, #320]
-    str.n r3, [sp, #252]
-    umaal r1, r4, r12, lr
-    umaal r4, r7, r8, lr
-    umaal r7, r0, r9, lr
-    ldr.w r12, [sp, #300]
-    ldr.w lr, [sp, #304]
-    ldr.w r8, [sp, #308]
-    ldr.w r9, [sp, #340]
-    umaal r12, r2, r1, r6
-    umaal lr, r2, r4, r6
-    str.w r12, [sp, #256]
-    vmov s10, lr
-    umaal r8, r2, r7, r6
-    vmov r1, s2
-    vmov s3, r8
-    umaal r1, r2, r0, r6
-    vmov r0, s9
-    str.n r1, [sp, #280]
+    ldr.n r3, [sp, #268]
     str.n r2, [sp, #284]
-    adds.w r0, r0, r9
-    ldr.n r4, [sp, #260]
-    ldr.n r7, [sp, #344]
+    umaal r4, r5, lr, r0
+    ldr.n r2, [sp, #272]
+    str.w r4, [sp, #288]
+    umaal r5, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r6, r11, r0
+    umaal r6, r1, r12, r0
+    movs.n r0, #0
+    umaal r5, r0, lr, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r6, r11, r3
+    umaal r6, r1, r12, r3
+    movs.n r3, #0
+    vmov r4, s20
+    vmov s10, r5
+    umaal r0, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r6, r11, r4
+    umaal r6, r1, r12, r4
+    movs.n r4, #0
+    umaal r3, r4, lr, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r7, r2
+    umaal r9, r6, r11, r2
+    umaal r6, r1, r12, r2
+    movs.n r2, #0
+    vmov r5, s15
+    str.n r3, [sp, #292]
+    umaal r4, r2, lr, r5
+    ldr.n r3, [sp, #252]
+    str.w r4, [sp, #316]
+    umaal r2, r8, r10, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r6, r11, r5
+    umaal r6, r1, r12, r5
+    mov.w r4, #0
+    vmov r5, s21
+    umaal r2, r4, lr, r5
+    umaal r4, r8, r10, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r6, r11, r5
+    umaal r6, r1, r12, r5
+    movs.n r5, #0
+    umaal r4, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r6, r11, r3
+    umaal r6, r1, r12, r3
+    ldr.n r3, [sp, #256]
+    str.n r4, [sp, #320]
+    movs.n r4, #0
+    umaal r5, r4, lr, r3
+    str.w r5, [sp, #324]
+    umaal r4, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r6, r11, r3
+    umaal r6, r1, r12, r3
+    mov.w r3, #0
+    vmov r5, s13
+    umaal r4, r3, lr, r5
+    umaal r3, r8, r10, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r6, r11, r5
+    umaal r6, r1, r12, r5
+    ldr.n r5, [sp, #296]
+    ldr.w lr, [sp, #292]
+    ldr.w r10, [sp, #300]
+    ldr.n r7, [sp, #316]
+    str.n r6, [sp, #328]
+    vmov s0, r9
+    movs.n r6, #0
+    vmov r11, s19
+    vmov s2, r1
+    umaal r0, r6, r5, r11
+    vmov r12, s27
+    ldr.n r1, [sp, #304]
+    ldr.w r9, [sp, #260]
+    str.n r0, [sp, #296]
+    umaal r6, lr, r10, r11
+    umaal lr, r7, r1, r11
+    umaal r7, r2, r12, r11
+    mov.w r0, #0
+    vmov r11, s14
+    umaal r6, r0, r5, r11
+    umaal r0, lr, r10, r11
+    umaal lr, r7, r1, r11
+    umaal r7, r2, r12, r11
+    mov.w r11, #0
+    umaal r0, r11, r5, r9
+    vmov s3, r0
+    umaal r11, lr, r10, r9
+    umaal lr, r7, r1, r9
+    umaal r7, r2, r12, r9
+    ldr.n r0, [sp, #264]
+    ldr.w r9, [sp, #320]
+    str.n r6, [sp, #292]
+    movs.n r6, #0
+    umaal r11, r6, r5, r0
+    umaal r6, lr, r10, r0
+    umaal lr, r7, r1, r0
+    umaal r7, r2, r12, r0
+    ldr.n r0, [sp, #268]
+    str.w r11, [sp, #300]
+    umaal r6, r9, r5, r0
+    umaal r9, lr, r10, r0
+    umaal lr, r7, r1, r0
+    umaal r7, r2, r12, r0
+    ldr.w r11, [sp, #324]
+    ldr.n r0, [sp, #272]
+    str.n r6, [sp, #304]
+    vmov r6, s20
+    umaal r9, r11, r5, r6
+    umaal r11, lr, r10, r6
+    umaal lr, r7, r1, r6
+    umaal r7, r2, r12, r6
+    umaal r11, r4, r5, r0
+    umaal r4, lr, r10, r0
+    umaal lr, r7, r1, r0
+    umaal r7, r2, r12, r0
+    vmov r0, s15
+    vmov r6, s21
+    umaal r4, r3, r5, r0
+    umaal r3, lr, r10, r0
+    umaal lr, r7, r1, r0
+    umaal r7, r2, r12, r0
+    umaal r3, r8, r5, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r7, r1, r6
+    umaal r7, r2, r12, r6
+    vmov r0, s0
+    ldr.n r6, [sp, #252]
+    str.n r3, [sp, #316]
+    umaal r8, r0, r5, r6
+    umaal r0, lr, r10, r6
+    umaal lr, r7, r1, r6
+    umaal r7, r2, r12, r6
+    ldr.n r3, [sp, #328]
+    ldr.n r6, [sp, #256]
+    vmov s0, r8
+    umaal r0, r3, r5, r6
+    umaal r3, lr, r10, r6
+    umaal lr, r7, r1, r6
+    umaal r7, r2, r12, r6
+    vmov r8, s2
+    vmov r6, s13
+    vmov s1, r0
+    umaal r3, r8, r5, r6
+    umaal r8, lr, r10, r6
+    umaal lr, r7, r1, r6
+    umaal r7, r2, r12, r6
+    ldr.n r0, [sp, #304]
+    ldr.n r1, [sp, #308]
+    ldr.n r5, [sp, #312]
+    str.n r2, [sp, #320]
+    movs.n r2, #0
+    vmov r10, s19
+    vmov r6, s18
+    str.n r7, [sp, #324]
+    umaal r0, r2, r1, r10
+    umaal r2, r9, r5, r10
+    umaal r9, r11, r6, r10
+    movs.n r7, #0
+    vmov r10, s14
+    ldr.w r12, [sp, #260]
+    str.n r0, [sp, #304]
+    umaal r2, r7, r1, r10
+    umaal r7, r9, r5, r10
+    umaal r9, r11, r6, r10
+    mov.w r0, #0
+    umaal r7, r0, r1, r12
+    vmov s2, r7
+    umaal r0, r9, r5, r12
+    umaal r9, r11, r6, r12
+    ldr.w r10, [sp, #264]
+    ldr.n r7, [sp, #276]
+    ldr.w r12, [sp, #316]
+    str.n r2, [sp, #308]
+    umaal r0, r4, r1, r10
+    umaal r4, r9, r5, r10
+    umaal r9, r11, r6, r10
+    movs.n r2, #0
+    mov.w r10, #0x260
+    umaal r7, r2, r0, r10
+    vmov s9, r7
+    ldr.n r0, [sp, #268]
+    ldr.w r7, [sp, #280]
+    umaal r4, r12, r1, r0
+    umaal r12, r9, r5, r0
+    umaal r9, r11, r6, r0
+    umaal r7, r2, r4, r10
+    vmov r0, s0
+    vmov r4, s20
+    umaal r12, r0, r1, r4
+    umaal r0, r9, r5, r4
+    umaal r9, r11, r6, r4
+    ldr.n r4, [sp, #284]
+    str.n r7, [sp, #260]
+    umaal r4, r2, r12, r10
+    ldr.w r12, [sp, #272]
+    ldr.n r7, [sp, #288]
+    str.n r4, [sp, #264]
+    vmov r4, s1
+    umaal r0, r4, r1, r12
+    umaal r4, r9, r5, r12
+    umaal r9, r11, r6, r12
+    umaal r7, r2, r0, r10
+    vmov r0, s15
+    vmov r12, s10
+    umaal r4, r3, r1, r0
+    umaal r3, r9, r5, r0
+    umaal r9, r11, r6, r0
+    umaal r12, r2, r4, r10
+    vmov r0, s21
+    ldr.n r4, [sp, #296]
+    str.n r7, [sp, #268]
+    umaal r3, r8, r1, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r11, r6, r0
+    umaal r4, r2, r3, r10
+    ldr.n r0, [sp, #252]
+    ldr.n r3, [sp, #292]
+    str.w r12, [sp, #272]
+    umaal r8, lr, r1, r0
+    umaal lr, r9, r5, r0
+    umaal r9, r11, r6, r0
+    umaal r3, r2, r8, r10
+    ldr.w r8, [sp, #324]
+    ldr.n r0, [sp, #256]
+    str.n r4, [sp, #276]
+    umaal lr, r8, r1, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r11, r6, r0
+    vmov r0, s3
+    umaal r0, r2, lr, r10
+    vmov lr, s13
+    vmov s1, r0
+    ldr.n r0, [sp, #320]
+    str.n r3, [sp, #252]
+    umaal r8, r0, r1, lr
+    umaal r0, r9, r5, lr
+    umaal r9, r11, r6, lr
+    ldr.n r1, [sp, #300]
+    ldr.n r5, [sp, #304]
+    ldr.w lr, [sp, #308]
+    ldr.n r6, [sp, #340]
+    umaal r1, r2, r8, r10
+    umaal r5, r2, r0, r10
+    str.n r1, [sp, #256]
+    vmov s10, r5
+    umaal lr, r2, r9, r10
+    vmov r8, s2
+    vmov s3, lr
+    umaal r8, r2, r11, r10
+    vmov r11, s9
+    str.w r8, [sp, #280]
+    str.n r2, [sp, #284]
+    adds.w r11, r11, r6
+    ldr.n r0, [sp, #260]
+    ldr.n r6, [sp, #344]
     ldr.w r9, [sp, #264]
-    adcs.n r4, r7
-    ldr.n r7, [sp, #348]
-    adcs.w r7, r9, r7
-    vmov r9, s23
-    adcs.w r9, r11, r9
-    vmov r11, s22
-    adcs.w r10, r10, r11
-    vmov r11, s16
-    adcs.w r5, r5, r11
-    vmov r11, s7
-    adcs.w r3, r3, r11
-    vmov r11, s1
+    adcs.n r0, r6
+    ldr.n r6, [sp, #348]
+    adcs.w r9, r9, r6
+    vmov r6, s23
+    adcs.n r7, r6
+    vmov r6, s22
+    adcs.w r12, r12, r6
+    vmov r6, s16
+    adcs.n r4, r6
+    vmov r6, s7
+    adcs.n r3, r6
+    vmov r6, s1
     vmov s0, r3
     vmov r3, s6
-    adcs.w r3, r11, r3
-    vmov r11, s4
-    adcs.w r12, r12, r11
-    vmov r11, s5
-    adcs.w lr, lr, r11
-    vmov r11, s12
-    str.w lr, [sp, #288]
-    adcs.w lr, r8, r11
-    vmov r8, s11
-    vmov r11, s8
-    adcs.w r1, r1, r8
-    adcs.w r2, r2, r11
-    mul r2, r2, r6
-    adds.w r0, r0, r2
-    adcs r2, r4, #0
-    ldr.w r4, [sp, #288]
-    ldr.w r8, [sp, #340]
-    str.w r2, [sp, #4]
-    adcs r2, r7, #0
-    str.w r2, [sp, #8]
-    adcs r2, r9, #0
-    str.w r2, [sp, #12]
-    adcs r2, r10, #0
-    str.w r2, [sp, #16]
-    adcs r2, r5, #0
-    vmov r5, s0
-    str.w r2, [sp, #20]
-    adcs r2, r5, #0
-    str.w r2, [sp, #24]
-    adcs r2, r3, #0
-    str.w r2, [sp, #28]
-    adcs r2, r12, #0
-    str.w r2, [sp, #32]
-    adcs r2, r4, #0
-    str.w r2, [sp, #36]
-    adcs r2, lr, #0
-    str.w r2, [sp, #40]
+    adcs.n r6, r3
+    vmov r3, s4
+    adcs.n r1, r3
+    vmov r3, s5
+    adcs.n r5, r3
+    vmov r3, s12
+    str.n r5, [sp, #288]
+    adcs.w r3, lr, r3
+    vmov r5, s11
+    vmov lr, s8
+    adcs.w r8, r8, r5
+    adcs.w r2, r2, lr
+    mul r2, r2, r10
+    adds.w r11, r11, r2
+    adcs r0, r0, #0
+    ldr.n r2, [sp, #288]
+    ldr.n r5, [sp, #340]
+    str.n r0, [sp, #4]
+    adcs r0, r9, #0
+    str.n r0, [sp, #8]
+    adcs r7, r7, #0
+    str.n r7, [sp, #12]
+    adcs r0, r12, #0
+    str.n r0, [sp, #16]
+    adcs r4, r4, #0
+    vmov r0, s0
+    str.n r4, [sp, #20]
+    adcs r0, r0, #0
+    str.n r0, [sp, #24]
+    adcs r6, r6, #0
+    str.n r6, [sp, #28]
     adcs r1, r1, #0
-    mov.w r2, #0
-    vmov r3, s9
-    str.w r1, [sp, #44]
-    adcs r1, r2, #0
-    mla r0, r1, r6, r0
-    subs.w r12, r3, r8
+    str.n r1, [sp, #32]
+    adcs r2, r2, #0
+    str.n r2, [sp, #36]
+    adcs r3, r3, #0
+    str.n r3, [sp, #40]
+    adcs r0, r8, #0
+    movs.n r1, #0
+    vmov r12, s9
+    str.n r0, [sp, #44]
+    adcs r8, r1, #0
+    mla r0, r8, r10, r11
+    subs.w r12, r12, r5
     vmov r1, s23
-    vmov r2, s22
-    vmov r3, s16
-    vmov r4, s7
-    ldr.n r5, [sp, #260]
-    ldr.n r7, [sp, #344]
-    ldr.w lr, [sp, #264]
-    ldr.w r8, [sp, #348]
-    str.w r0, [sp, #0]
-    sbcs.w r0, r5, r7
-    sbcs.w r5, lr, r8
-    ldr.w r7, [sp, #268]
-    ldr.w lr, [sp, #272]
-    ldr.w r8, [sp, #276]
-    ldr.w r9, [sp, #252]
-    ldr.w r10, [sp, #256]
-    sbcs.w r1, r7, r1
-    sbcs.w r2, lr, r2
-    sbcs.w r3, r8, r3
-    sbcs.w r4, r9, r4
-    vmov r7, s1
-    vmov lr, s6
-    vmov r8, s4
-    sbcs.w r7, r7, lr
-    sbcs.w lr, r10, r8
-    vmov r8, s10
-    vmov r9, s5
-    vmov r10, s3
-    sbcs.w r8, r8, r9
-    vmov r9, s12
-    vmov s0, r8
-    sbcs.w r8, r10, r9
-    vmov r9, s11
-    vmov s1, r8
-    ldr.w r8, [sp, #280]
-    ldr.w r10, [sp, #284]
-    sbcs.w r8, r8, r9
-    sbcs.w r9, r10, r11
-    asr.w r10, r9, #31
-    mul r9, r9, r6
-    adds.w r12, r12, r9
-    adcs.w r0, r0, r10
-    vmov r9, s0
-    vmov r11, s1
-    str.w r0, [sp, #52]
-    adcs.w r0, r5, r10
-    adcs.w r1, r1, r10
-    adcs.w r2, r2, r10
-    adcs.w r3, r3, r10
-    adcs.w r4, r4, r10
-    adcs.w r5, r7, r10
-    adcs.w r7, lr, r10
-    adcs.w lr, r9, r10
-    adcs.w r9, r11, r10
-    adcs.w r8, r8, r10
-    adcs r10, r10, #0
-    mla r6, r10, r6, r12
-    str.n r0, [sp, #56]
-    str.n r1, [sp, #60]
-    str.n r2, [sp, #64]
-    str.n r3, [sp, #68]
-    str.n r4, [sp, #72]
-    str.n r5, [sp, #76]
-    str.w r7, [sp, #80]
+    vmov r11, s22
+    vmov r8, s16
+    vmov r2, s7
+    ldr.n r3, [sp, #260]
+    ldr.n r4, [sp, #344]
+    ldr.n r5, [sp, #264]
+    ldr.n r6, [sp, #348]
+    str.n r0, [sp, #0]
+    sbcs.w r9, r3, r4
+    sbcs.n r5, r6
+    ldr.n r0, [sp, #268]
+    ldr.n r3, [sp, #272]
+    ldr.n r4, [sp, #276]
+    ldr.n r6, [sp, #252]
+    ldr.n r7, [sp, #256]
+    sbcs.n r0, r1
+    sbcs.w r11, r3, r11
+    sbcs.w r8, r4, r8
+    sbcs.n r6, r2
+    vmov r1, s1
+    vmov r2, s6
+    vmov r3, s4
+    sbcs.n r1, r2
+    sbcs.n r7, r3
+    vmov r2, s10
+    vmov r3, s5
+    vmov r4, s3
+    sbcs.n r2, r3
+    vmov r3, s12
+    vmov s0, r2
+    sbcs.n r4, r3
+    vmov r2, s11
+    vmov s1, r4
+    ldr.n r3, [sp, #280]
+    ldr.n r4, [sp, #284]
+    sbcs.n r3, r2
+    sbcs.w r4, r4, lr
+    asrs.n r2, r4, #31
+    mul r4, r4, r10
+    adds.w r12, r12, r4
+    adcs.w r4, r9, r2
+    vmov lr, s0
+    vmov r9, s1
+    str.n r4, [sp, #52]
+    adcs.n r5, r2
+    adcs.n r0, r2
+    adcs.w r11, r11, r2
+    adcs.w r4, r8, r2
+    adcs.n r6, r2
+    adcs.n r1, r2
+    adcs.n r7, r2
+    adcs.w lr, lr, r2
+    adcs.w r9, r9, r2
+    adcs.n r3, r2
+    adcs r8, r2, #0
+    mla r2, r8, r10, r12
+    str.n r5, [sp, #56]
+    str.n r0, [sp, #60]
+    str.w r11, [sp, #64]
+    str.n r4, [sp, #68]
+    str.n r6, [sp, #72]
+    str.n r1, [sp, #76]
+    str.n r7, [sp, #80]
     str.w lr, [sp, #84]
     str.w r9, [sp, #88]
-    str.w r8, [sp, #92]
-    str.w r6, [sp, #48]
+    str.n r3, [sp, #92]
+    str.n r2, [sp, #48]
     .else
     ldr.n r0, [sp, #144]
     ldr.n r1, [sp, #48]
     ldr.n r2, [sp, #148]
     ldr.n r3, [sp, #52]
-    ldr.n r4, [sp, #152]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #60]
+    ldr.w lr, [sp, #152]
+    ldr.n r4, [sp, #56]
+    ldr.n r5, [sp, #156]
+    ldr.w r10, [sp, #60]
     @ BB
     sel r0, r0, r1
-    umull r1, r12, r0, r0
-    str.w r1, [sp, #252]
-    adds.w lr, r0, r0
-    sel r1, r2, r3
-    mov.w r2, #0
-    umaal r12, r2, lr, r1
-    str.w r12, [sp, #256]
-    and.w r12, r1, r0, asr #31
-    umaal r2, r12, r1, r1
-    adcs.w r8, r1, r1
-    sel r0, r4, r5
-    mov.w r3, #0
-    umaal r2, r3, lr, r0
-    umaal r3, r12, r8, r0
-    and.w r9, r0, r1, asr #31
-    umaal r12, r9, r0, r0
-    adcs.w r10, r0, r0
-    ldr.n r1, [sp, #160]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #164]
+    umull r1, r6, r0, r0
+    str.n r1, [sp, #252]
+    adds.n r1, r0, r0
+    sel r11, r2, r3
+    movs.n r2, #0
+    umaal r6, r2, r1, r11
+    str.n r6, [sp, #256]
+    and.w r12, r11, r0, asr #31
+    umaal r2, r12, r11, r11
+    adcs.w r0, r11, r11
+    sel lr, lr, r4
+    movs.n r3, #0
+    umaal r2, r3, r1, lr
+    umaal r3, r12, r0, lr
+    and.w r11, lr, r11, asr #31
+    umaal r12, r11, lr, lr
+    adcs.w r8, lr, lr
+    ldr.n r4, [sp, #160]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [sp, #164]
     str.n r2, [sp, #260]
-    sel r2, r6, r7
-    mov.w r6, #0
-    umaal r3, r6, lr, r2
-    umaal r6, r12, r8, r2
-    umaal r12, r9, r10, r2
-    and.w r11, r2, r0, asr #31
-    umaal r9, r11, r2, r2
-    adcs.w r0, r2, r2
-    sel r1, r1, r4
+    sel r10, r5, r10
+    movs.n r2, #0
+    umaal r3, r2, r1, r10
+    umaal r2, r12, r0, r10
+    umaal r12, r11, r8, r10
+    and.w lr, r10, lr, asr #31
+    umaal r11, lr, r10, r10
+    adcs.w r5, r10, r10
+    sel r9, r4, r6
     ldr.n r4, [sp, #68]
-    ldr.n r7, [sp, #168]
-    str.w r3, [sp, #264]
-    mov.w r3, #0
-    umaal r6, r3, lr, r1
-    str.w r6, [sp, #268]
-    umaal r3, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r0, r1
-    and.w r2, r1, r2, asr #31
-    umaal r11, r2, r1, r1
-    adcs.w r6, r1, r1
-    sel r4, r5, r4
-    str.w r4, [sp, #272]
-    mov.w r5, #0
-    umaal r3, r5, lr, r4
+    ldr.n r6, [sp, #168]
+    str.n r3, [sp, #264]
+    movs.n r3, #0
+    umaal r2, r3, r1, r9
+    str.w r2, [sp, #268]
+    umaal r3, r12, r0, r9
+    umaal r12, r11, r8, r9
+    umaal r11, lr, r5, r9
+    and.w r10, r9, r10, asr #31
+    umaal lr, r10, r9, r9
+    adcs.w r2, r9, r9
+    sel r7, r7, r4
+    str.n r7, [sp, #272]
+    movs.n r4, #0
+    umaal r3, r4, r1, r7
     str.w r3, [sp, #276]
-    umaal r5, r12, r8, r4
-    umaal r12, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r6, r4
-    and.w r1, r4, r1, asr #31
-    umaal r2, r1, r4, r4
-    adcs.w r3, r4, r4
-    ldr.w r4, [sp, #72]
-    sel r4, r7, r4
-    str.w r4, [sp, #280]
-    mov.w r7, #0
-    umaal r5, r7, lr, r4
-    str.w r5, [sp, #284]
-    umaal r7, r12, r8, r4
-    umaal r12, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r6, r4
-    umaal r2, r1, r3, r4
+    umaal r4, r12, r0, r7
+    umaal r12, r11, r8, r7
+    umaal r11, lr, r5, r7
+    umaal lr, r10, r2, r7
+    and.w r3, r7, r9, asr #31
+    umaal r10, r3, r7, r7
+    adcs.w r9, r7, r7
+    ldr.n r7, [sp, #72]
+    sel r6, r6, r7
+    str.n r6, [sp, #280]
+    movs.n r7, #0
+    umaal r4, r7, r1, r6
+    str.n r4, [sp, #284]
+    umaal r7, r12, r0, r6
+    umaal r12, r11, r8, r6
+    umaal r11, lr, r5, r6
+    umaal lr, r10, r2, r6
+    umaal r10, r3, r9, r6
     ldr.n r4, [sp, #172]
-    ldr.n r5, [sp, #76]
-    sel r4, r4, r5
-    str.w r4, [sp, #288]
-    mov.w r5, #0
-    umaal r7, r5, lr, r4
+    ldr.n r6, [sp, #76]
+    sel r4, r4, r6
+    str.n r4, [sp, #288]
+    movs.n r6, #0
+    umaal r7, r6, r1, r4
     str.w r7, [sp, #292]
-    umaal r5, r12, r8, r4
-    umaal r12, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r6, r4
-    umaal r2, r1, r3, r4
+    umaal r6, r12, r0, r4
+    umaal r12, r11, r8, r4
+    umaal r11, lr, r5, r4
+    umaal lr, r10, r2, r4
+    umaal r10, r3, r9, r4
     ldr.n r4, [sp, #176]
     ldr.n r7, [sp, #80]
     sel r4, r4, r7
-    str.w r4, [sp, #296]
-    mov.w r7, #0
-    umaal r5, r7, lr, r4
-    str.w r5, [sp, #300]
-    umaal r7, r12, r8, r4
-    umaal r12, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r6, r4
-    umaal r2, r1, r3, r4
+    str.n r4, [sp, #296]
+    movs.n r7, #0
+    umaal r6, r7, r1, r4
+    str.w r6, [sp, #300]
+    umaal r7, r12, r0, r4
+    umaal r12, r11, r8, r4
+    umaal r11, lr, r5, r4
+    umaal lr, r10, r2, r4
+    umaal r10, r3, r9, r4
     ldr.n r4, [sp, #180]
-    ldr.n r5, [sp, #84]
-    sel r4, r4, r5
-    str.w r4, [sp, #304]
-    mov.w r5, #0
-    umaal r7, r5, lr, r4
+    ldr.n r6, [sp, #84]
+    sel r4, r4, r6
+    str.n r4, [sp, #304]
+    movs.n r6, #0
+    umaal r7, r6, r1, r4
     str.w r7, [sp, #308]
-    umaal r5, r12, r8, r4
-    umaal r12, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r6, r4
-    umaal r2, r1, r3, r4
+    umaal r6, r12, r0, r4
+    umaal r12, r11, r8, r4
+    umaal r11, lr, r5, r4
+    umaal lr, r10, r2, r4
+    umaal r10, r3, r9, r4
     ldr.n r4, [sp, #184]
     ldr.n r7, [sp, #88]
     sel r4, r4, r7
-    str.w r4, [sp, #312]
-    mov.w r7, #0
-    umaal r5, r7, lr, r4
-    str.w r5, [sp, #316]
-    umaal r7, r12, r8, r4
-    umaal r12, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r6, r4
-    umaal r2, r1, r3, r4
+    str.n r4, [sp, #312]
+    movs.n r7, #0
+    umaal r6, r7, r1, r4
+    str.w r6, [sp, #316]
+    umaal r7, r12, r0, r4
+    umaal r12, r11, r8, r4
+    umaal r11, lr, r5, r4
+    umaal lr, r10, r2, r4
+    umaal r10, r3, r9, r4
     ldr.n r4, [sp, #188]
-    ldr.n r5, [sp, #92]
-    sel r4, r4, r5
-    mov.w r5, #0
-    umaal r7, r5, lr, r4
-    umaal r5, r12, r8, r4
-    umaal r12, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r6, r4
-    umaal r2, r1, r3, r4
+    ldr.n r6, [sp, #92]
+    sel r4, r4, r6
+    movs.n r6, #0
+    umaal r7, r6, r1, r4
+    umaal r6, r12, r0, r4
+    umaal r12, r11, r8, r4
+    umaal r11, lr, r5, r4
+    umaal lr, r10, r2, r4
+    umaal r10, r3, r9, r4
     ldr.n r0, [sp, #280]
-    ldr.n r3, [sp, #272]
-    ldr.w r6, [sp, #288]
-    ldr.w lr, [sp, #296]
+    ldr.n r1, [sp, #272]
+    ldr.n r2, [sp, #288]
+    ldr.n r5, [sp, #296]
     ldr.w r8, [sp, #304]
-    ldr.w r10, [sp, #312]
-    str.w r7, [sp, #320]
-    and.w r3, r0, r3, asr #31
-    umaal r3, r5, r0, r0
+    ldr.w r9, [sp, #312]
+    str.n r7, [sp, #320]
+    and.w r1, r0, r1, asr #31
+    umaal r1, r6, r0, r0
     adcs.w r7, r0, r0
-    umaal r5, r12, r7, r6
-    str.w r5, [sp, #272]
-    and.w r0, r6, r0, asr #31
-    umaal r12, r0, r6, r6
-    adcs.w r5, r6, r6
-    umaal r12, r9, r7, lr
+    umaal r6, r12, r7, r2
+    str.w r6, [sp, #272]
+    and.w r0, r2, r0, asr #31
+    umaal r12, r0, r2, r2
+    adcs.w r6, r2, r2
+    umaal r12, r11, r7, r5
     str.w r12, [sp, #280]
-    umaal r9, r0, r5, lr
-    and.w r12, lr, r6, asr #31
-    umaal r0, r12, lr, lr
-    adcs.w r6, lr, lr
-    umaal r9, r11, r7, r8
-    umaal r11, r0, r5, r8
-    umaal r0, r12, r6, r8
-    umaal r11, r2, r7, r10
-    umaal r2, r0, r5, r10
-    umaal r0, r12, r6, r10
-    umaal r2, r1, r7, r4
-    umaal r1, r0, r5, r4
-    umaal r0, r12, r6, r4
-    and.w r5, r8, lr, asr #31
-    umaal r5, r1, r8, r8
-    adcs.w r6, r8, r8
-    umaal r1, r0, r6, r10
-    and.w r7, r10, r8, asr #31
-    umaal r0, r7, r10, r10
-    adcs.w lr, r10, r10
-    umaal r0, r12, r6, r4
-    umaal r12, r7, lr, r4
-    and.w r6, r4, r10, asr #31
-    umaal r7, r6, r4, r4
-    mov.w r4, #0
-    mov.w lr, #0x260
-    ldr.w r8, [sp, #252]
-    ldr.w r10, [sp, #256]
-    umaal r8, r4, r3, lr
-    ldr.w r3, [sp, #272]
-    umaal r10, r4, r3, lr
-    ldr.w r3, [sp, #260]
-    str.w r10, [sp, #252]
-    ldr.w r10, [sp, #280]
-    umaal r3, r4, r10, lr
-    ldr.w r10, [sp, #264]
-    umaal r10, r4, r9, lr
-    ldr.w r9, [sp, #268]
-    umaal r9, r4, r11, lr
-    ldr.w r11, [sp, #276]
-    umaal r11, r4, r2, lr
-    ldr.w r2, [sp, #284]
-    umaal r2, r4, r5, lr
-    ldr.w r5, [sp, #292]
-    umaal r5, r4, r1, lr
-    ldr.w r1, [sp, #300]
-    umaal r1, r4, r0, lr
-    ldr.w r0, [sp, #308]
-    umaal r0, r4, r12, lr
-    ldr.w r12, [sp, #316]
-    umaal r12, r4, r7, lr
-    ldr.w r7, [sp, #320]
-    umaal r7, r4, r6, lr
-    mul r4, r4, lr
-    adds.w r4, r8, r4
-    ldr.w r6, [sp, #252]
-    ldr.w r8, [sp, #96]
-    adcs r6, r6, #0
-    str.w r6, [sp, #252]
-    adcs r3, r3, #0
-    ldr.n r6, [sp, #0]
-    str.n r3, [sp, #256]
-    adcs r3, r10, #0
-    str.w r3, [sp, #260]
-    adcs r3, r9, #0
-    str.w r3, [sp, #264]
-    adcs r3, r11, #0
-    str.w r3, [sp, #268]
-    adcs r2, r2, #0
-    str.w r2, [sp, #272]
-    adcs r2, r5, #0
-    str.w r2, [sp, #276]
+    umaal r11, r0, r6, r5
+    and.w r2, r5, r2, asr #31
+    umaal r0, r2, r5, r5
+    adcs.w r12, r5, r5
+    umaal r11, lr, r7, r8
+    umaal lr, r0, r6, r8
+    umaal r0, r2, r12, r8
+    umaal lr, r10, r7, r9
+    umaal r10, r0, r6, r9
+    umaal r0, r2, r12, r9
+    umaal r10, r3, r7, r4
+    umaal r3, r0, r6, r4
+    umaal r0, r2, r12, r4
+    and.w r5, r8, r5, asr #31
+    umaal r5, r3, r8, r8
+    adcs.w r12, r8, r8
+    umaal r3, r0, r12, r9
+    and.w r8, r9, r8, asr #31
+    umaal r0, r8, r9, r9
+    adcs.w r6, r9, r9
+    umaal r0, r2, r12, r4
+    umaal r2, r8, r6, r4
+    and.w r9, r4, r9, asr #31
+    umaal r8, r9, r4, r4
+    movs.n r4, #0
+    mov.w r12, #0x260
+    ldr.n r6, [sp, #252]
+    ldr.n r7, [sp, #256]
+    umaal r6, r4, r1, r12
+    ldr.n r1, [sp, #272]
+    umaal r7, r4, r1, r12
+    ldr.n r1, [sp, #260]
+    str.n r7, [sp, #252]
+    ldr.n r7, [sp, #280]
+    umaal r1, r4, r7, r12
+    ldr.n r7, [sp, #264]
+    umaal r7, r4, r11, r12
+    ldr.w r11, [sp, #268]
+    umaal r11, r4, lr, r12
+    ldr.w lr, [sp, #276]
+    umaal lr, r4, r10, r12
+    ldr.w r10, [sp, #284]
+    umaal r10, r4, r5, r12
+    ldr.n r5, [sp, #292]
+    umaal r5, r4, r3, r12
+    ldr.n r3, [sp, #300]
+    umaal r3, r4, r0, r12
+    ldr.n r0, [sp, #308]
+    umaal r0, r4, r2, r12
+    ldr.n r2, [sp, #316]
+    umaal r2, r4, r8, r12
+    ldr.w r8, [sp, #320]
+    umaal r8, r4, r9, r12
+    mul r4, r4, r12
+    adds.n r6, r6, r4
+    ldr.n r4, [sp, #252]
+    ldr.w r9, [sp, #96]
+    adcs r4, r4, #0
+    str.n r4, [sp, #252]
     adcs r1, r1, #0
-    str.w r1, [sp, #280]
+    ldr.n r4, [sp, #0]
+    str.n r1, [sp, #256]
+    adcs r7, r7, #0
+    str.n r7, [sp, #260]
+    adcs r1, r11, #0
+    str.n r1, [sp, #264]
+    adcs r1, lr, #0
+    str.n r1, [sp, #268]
+    adcs r1, r10, #0
+    str.n r1, [sp, #272]
+    adcs r5, r5, #0
+    str.n r5, [sp, #276]
+    adcs r3, r3, #0
+    str.n r3, [sp, #280]
     adcs r0, r0, #0
-    str.w r0, [sp, #284]
-    adcs r0, r12, #0
-    adcs r1, r7, #0
-    mov.w r2, #0
+    str.n r0, [sp, #284]
     adcs r2, r2, #0
-    mla r2, r2, lr, r4
-    str.w r0, [sp, #288]
+    adcs r0, r8, #0
+    movs.n r1, #0
+    adcs lr, r1, #0
+    mla r6, lr, r12, r6
+    str.n r2, [sp, #288]
     @ AA
-    sel r0, r8, r6
-    ldr.n r3, [sp, #100]
-    ldr.n r4, [sp, #4]
-    str.n r1, [sp, #292]
-    str.n r2, [sp, #296]
-    umull r1, r2, r0, r0
-    adds.w r12, r0, r0
-    sel r3, r3, r4
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #8]
-    str.w r1, [sp, #300]
-    mov.w r1, #0
-    umaal r2, r1, r12, r3
-    and.w lr, r3, r0, asr #31
-    umaal r1, lr, r3, r3
-    adcs.w r8, r3, r3
-    ldr.n r0, [sp, #108]
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #112]
-    str.n r2, [sp, #304]
-    sel r2, r4, r5
-    mov.w r4, #0
-    umaal r1, r4, r12, r2
-    umaal r4, lr, r8, r2
-    and.w r9, r2, r3, asr #31
-    umaal lr, r9, r2, r2
-    adcs.w r10, r2, r2
+    sel r4, r9, r4
+    ldr.n r1, [sp, #100]
+    ldr.n r2, [sp, #4]
+    str.n r0, [sp, #292]
+    str.n r6, [sp, #296]
+    umull r0, r3, r4, r4
+    adds.n r5, r4, r4
+    sel lr, r1, r2
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #8]
+    str.n r0, [sp, #300]
+    movs.n r0, #0
+    umaal r3, r0, r5, lr
+    and.w r10, lr, r4, asr #31
+    umaal r0, r10, lr, lr
+    adcs.w r4, lr, lr
+    ldr.n r6, [sp, #108]
+    ldr.n r7, [sp, #12]
+    ldr.w r11, [sp, #112]
+    str.n r3, [sp, #304]
+    sel r12, r1, r2
+    movs.n r1, #0
+    umaal r0, r1, r5, r12
+    umaal r1, r10, r4, r12
+    and.w lr, r12, lr, asr #31
+    umaal r10, lr, r12, r12
+    adcs.w r2, r12, r12
     ldr.n r3, [sp, #16]
-    str.n r1, [sp, #308]
-    sel r0, r0, r6
-    mov.w r1, #0
-    umaal r4, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    and.w r11, r0, r2, asr #31
-    umaal r9, r11, r0, r0
-    adcs.w r2, r0, r0
-    sel r3, r7, r3
-    ldr.n r5, [sp, #116]
+    str.n r0, [sp, #308]
+    sel r8, r6, r7
+    movs.n r0, #0
+    umaal r1, r0, r5, r8
+    umaal r0, r10, r4, r8
+    umaal r10, lr, r2, r8
+    and.w r12, r8, r12, asr #31
+    umaal lr, r12, r8, r8
+    adcs.w r9, r8, r8
+    sel r11, r11, r3
+    ldr.n r3, [sp, #116]
     ldr.n r6, [sp, #20]
     ldr.n r7, [sp, #120]
-    str.n r4, [sp, #312]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    str.w r1, [sp, #316]
-    umaal r4, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    and.w r0, r3, r0, asr #31
-    umaal r11, r0, r3, r3
-    adcs.w r1, r3, r3
-    sel r5, r5, r6
-    str.w r5, [sp, #320]
-    mov.w r6, #0
-    umaal r4, r6, r12, r5
-    str.w r4, [sp, #324]
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r0, r1, r5
-    and.w r3, r5, r3, asr #31
-    umaal r0, r3, r5, r5
-    adcs.w r4, r5, r5
-    ldr.w r5, [sp, #24]
-    sel r5, r7, r5
-    str.w r5, [sp, #328]
-    mov.w r7, #0
-    umaal r6, r7, r12, r5
-    str.w r6, [sp, #332]
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r0, r1, r5
-    umaal r0, r3, r4, r5
-    ldr.n r5, [sp, #124]
-    ldr.n r6, [sp, #28]
-    sel r5, r5, r6
-    str.w r5, [sp, #336]
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
-    str.w r7, [sp, #340]
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r0, r1, r5
-    umaal r0, r3, r4, r5
-    ldr.n r5, [sp, #128]
-    ldr.n r7, [sp, #32]
-    sel r5, r5, r7
-    str.w r5, [sp, #344]
-    mov.w r7, #0
-    umaal r6, r7, r12, r5
-    str.w r6, [sp, #348]
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r0, r1, r5
-    umaal r0, r3, r4, r5
-    ldr.n r5, [sp, #132]
-    ldr.n r6, [sp, #36]
-    sel r5, r5, r6
-    str.w r5, [sp, #352]
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
-    str.w r7, [sp, #356]
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r0, r1, r5
-    umaal r0, r3, r4, r5
-    ldr.n r5, [sp, #136]
-    ldr.n r7, [sp, #40]
-    sel r5, r5, r7
-    str.w r5, [sp, #360]
-    mov.w r7, #0
-    umaal r6, r7, r12, r5
-    str.w r6, [sp, #364]
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r0, r1, r5
-    umaal r0, r3, r4, r5
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #44]
-    sel r5, r5, r6
-    mov.w r6, #0
-    umaal r7, r6, r12, r5
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r0, r1, r5
-    umaal r0, r3, r4, r5
-    ldr.n r1, [sp, #328]
-    ldr.n r2, [sp, #320]
-    ldr.w r4, [sp, #336]
-    ldr.w r12, [sp, #344]
-    ldr.w r8, [sp, #352]
-    ldr.w r10, [sp, #360]
-    str.w r7, [sp, #368]
-    and.w r2, r1, r2, asr #31
-    umaal r2, r6, r1, r1
-    adcs.w r7, r1, r1
-    umaal r6, lr, r7, r4
-    str.w r6, [sp, #320]
-    and.w r1, r4, r1, asr #31
-    umaal lr, r1, r4, r4
-    adcs.w r6, r4, r4
-    umaal lr, r9, r7, r12
-    str.w lr, [sp, #328]
-    umaal r9, r1, r6, r12
-    and.w lr, r12, r4, asr #31
-    umaal r1, lr, r12, r12
-    adcs.w r4, r12, r12
-    umaal r9, r11, r7, r8
-    umaal r11, r1, r6, r8
-    umaal r1, lr, r4, r8
-    umaal r11, r0, r7, r10
-    umaal r0, r1, r6, r10
-    umaal r1, lr, r4, r10
-    umaal r0, r3, r7, r5
-    umaal r3, r1, r6, r5
-    umaal r1, lr, r4, r5
-    and.w r4, r8, r12, asr #31
-    umaal r4, r3, r8, r8
-    adcs.w r6, r8, r8
-    umaal r3, r1, r6, r10
-    and.w r7, r10, r8, asr #31
-    umaal r1, r7, r10, r10
-    adcs.w r12, r10, r10
-    umaal r1, lr, r6, r5
-    umaal lr, r7, r12, r5
-    and.w r6, r5, r10, asr #31
-    umaal r7, r6, r5, r5
-    mov.w r5, #0
-    mov.w r12, #0x260
-    ldr.w r8, [sp, #300]
-    ldr.w r10, [sp, #304]
-    umaal r8, r5, r2, r12
-    ldr.w r2, [sp, #320]
-    umaal r10, r5, r2, r12
-    ldr.w r2, [sp, #308]
-    str.w r10, [sp, #300]
-    ldr.w r10, [sp, #328]
-    umaal r2, r5, r10, r12
-    ldr.w r10, [sp, #312]
-    umaal r10, r5, r9, r12
-    ldr.w r9, [sp, #316]
-    umaal r9, r5, r11, r12
-    ldr.w r11, [sp, #324]
-    umaal r11, r5, r0, r12
-    ldr.w r0, [sp, #332]
-    umaal r0, r5, r4, r12
-    ldr.w r4, [sp, #340]
-    umaal r4, r5, r3, r12
-    ldr.w r3, [sp, #348]
-    umaal r3, r5, r1, r12
-    ldr.w r1, [sp, #356]
-    umaal r1, r5, lr, r12
-    ldr.w lr, [sp, #364]
-    umaal lr, r5, r7, r12
-    ldr.w r7, [sp, #368]
-    umaal r7, r5, r6, r12
-    mul r5, r5, r12
-    adds.w r5, r8, r5
-    ldr.w r6, [sp, #300]
-    ldr.w r8, [sp, #48]
-    adcs r6, r6, #0
-    str.w r6, [sp, #300]
-    adcs r2, r2, #0
-    ldr.n r6, [sp, #96]
-    str.n r2, [sp, #304]
-    adcs r2, r10, #0
-    str.w r2, [sp, #308]
-    adcs r2, r9, #0
-    str.w r2, [sp, #312]
-    adcs r2, r11, #0
-    str.w r2, [sp, #316]
-    adcs r0, r0, #0
-    str.w r0, [sp, #320]
-    adcs r0, r4, #0
-    str.w r0, [sp, #324]
-    adcs r0, r3, #0
-    str.w r0, [sp, #328]
-    adcs r0, r1, #0
-    str.w r0, [sp, #332]
-    adcs r0, lr, #0
-    str.w r0, [sp, #336]
-    adcs r0, r7, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r12, r5
-    ldr.w r12, [sp, #52]
-    ldr.w lr, [sp, #56]
-    str.n r0, [sp, #340]
-    str.n r1, [sp, #344]
-    @ DA + CB and DA - CB
-    umull r0, r1, r8, r6
-    str.w r0, [sp, #348]
-    mov.w r9, #0
-    umull r0, r2, r12, r6
-    umull r10, r3, lr, r6
-    ldr.w r11, [sp, #60]
-    ldr.w r4, [sp, #64]
-    umull r5, r7, r11, r6
-    umaal r7, r9, r4, r6
-    ldr.w r6, [sp, #100]
-    umaal r0, r1, r8, r6
-    umaal r1, r10, r12, r6
-    umaal r10, r5, lr, r6
-    umaal r5, r7, r11, r6
-    umaal r7, r9, r4, r6
-    ldr.n r6, [sp, #104]
-    str.n r0, [sp, #352]
-    umaal r1, r2, r8, r6
-    umaal r2, r10, r12, r6
-    umaal r10, r5, lr, r6
-    umaal r5, r7, r11, r6
-    umaal r7, r9, r4, r6
-    ldr.n r0, [sp, #108]
-    ldr.n r6, [sp, #112]
-    str.w r1, [sp, #356]
-    umaal r2, r3, r8, r0
-    umaal r3, r10, r12, r0
-    umaal r10, r5, lr, r0
-    umaal r5, r7, r11, r0
-    umaal r7, r9, r4, r0
-    ldr.n r0, [sp, #116]
-    ldr.n r1, [sp, #120]
-    str.w r2, [sp, #360]
-    mov.w r2, #0
-    umaal r3, r2, r8, r6
-    umaal r2, r10, r12, r6
-    umaal r10, r5, lr, r6
-    umaal r5, r7, r11, r6
-    umaal r7, r9, r4, r6
+    str.n r1, [sp, #312]
+    movs.n r1, #0
+    umaal r0, r1, r5, r11
+    str.n r0, [sp, #316]
+    umaal r1, r10, r4, r11
+    umaal r10, lr, r2, r11
+    umaal lr, r12, r9, r11
+    and.w r8, r11, r8, asr #31
+    umaal r12, r8, r11, r11
+    adcs.w r0, r11, r11
+    sel r3, r3, r6
+    str.n r3, [sp, #320]
+    movs.n r6, #0
+    umaal r1, r6, r5, r3
+    str.w r1, [sp, #324]
+    umaal r6, r10, r4, r3
+    umaal r10, lr, r2, r3
+    umaal lr, r12, r9, r3
+    umaal r12, r8, r0, r3
+    and.w r1, r3, r11, asr #31
+    umaal r8, r1, r3, r3
+    adcs.w r11, r3, r3
+    ldr.n r3, [sp, #24]
+    sel r7, r7, r3
+    str.n r7, [sp, #328]
+    movs.n r3, #0
+    umaal r6, r3, r5, r7
+    str.n r6, [sp, #332]
+    umaal r3, r10, r4, r7
+    umaal r10, lr, r2, r7
+    umaal lr, r12, r9, r7
+    umaal r12, r8, r0, r7
+    umaal r8, r1, r11, r7
     ldr.n r6, [sp, #124]
-    str.n r3, [sp, #364]
-    mov.w r3, #0
-    umaal r2, r3, r8, r0
-    umaal r3, r10, r12, r0
-    umaal r10, r5, lr, r0
-    umaal r5, r7, r11, r0
-    umaal r7, r9, r4, r0
-    mov.w r0, #0
-    umaal r3, r0, r8, r1
-    umaal r0, r10, r12, r1
-    umaal r10, r5, lr, r1
-    umaal r5, r7, r11, r1
-    umaal r7, r9, r4, r1
-    ldr.n r1, [sp, #128]
-    str.n r3, [sp, #368]
-    mov.w r3, #0
-    umaal r0, r3, r8, r6
-    umaal r3, r10, r12, r6
-    umaal r10, r5, lr, r6
-    umaal r5, r7, r11, r6
-    umaal r7, r9, r4, r6
-    ldr.n r6, [sp, #132]
-    str.n r0, [sp, #372]
-    mov.w r0, #0
-    umaal r3, r0, r8, r1
-    umaal r0, r10, r12, r1
-    umaal r10, r5, lr, r1
-    umaal r5, r7, r11, r1
-    umaal r7, r9, r4, r1
-    mov.w r1, #0
-    umaal r0, r1, r8, r6
-    umaal r1, r10, r12, r6
-    umaal r10, r5, lr, r6
-    umaal r5, r7, r11, r6
-    umaal r7, r9, r4, r6
-    ldr.n r6, [sp, #136]
-    str.n r0, [sp, #376]
-    mov.w r0, #0
-    umaal r1, r0, r8, r6
-    umaal r0, r10, r12, r6
-    umaal r10, r5, lr, r6
-    umaal r5, r7, r11, r6
-    umaal r7, r9, r4, r6
-    ldr.n r6, [sp, #140]
-    str.n r1, [sp, #380]
-    mov.w r1, #0
-    umaal r0, r1, r8, r6
-    umaal r1, r10, r12, r6
-    umaal r10, r5, lr, r6
-    umaal r5, r7, r11, r6
-    umaal r7, r9, r4, r6
-    ldr.w r12, [sp, #68]
-    ldr.w r4, [sp, #96]
-    ldr.w lr, [sp, #368]
-    ldr.w r8, [sp, #72]
-    ldr.w r11, [sp, #372]
-    ldr.n r6, [sp, #76]
-    str.n r5, [sp, #384]
-    str.w r9, [sp, #388]
-    str.w r7, [sp, #392]
-    mov.w r5, #0
-    umaal r2, r5, r12, r4
-    umaal r5, lr, r8, r4
-    ldr.w r9, [sp, #80]
-    ldr.n r7, [sp, #100]
-    str.n r2, [sp, #396]
-    umaal lr, r11, r6, r4
-    umaal r11, r3, r9, r4
-    mov.w r2, #0
-    umaal r5, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r6, r7
-    umaal r11, r3, r9, r7
-    ldr.n r4, [sp, #104]
-    ldr.n r7, [sp, #108]
-    str.w r5, [sp, #368]
-    mov.w r5, #0
-    umaal r2, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r11, r6, r4
-    umaal r11, r3, r9, r4
-    ldr.n r4, [sp, #376]
-    str.n r2, [sp, #372]
-    mov.w r2, #0
-    umaal r5, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r6, r7
-    umaal r11, r3, r9, r7
-    ldr.n r7, [sp, #112]
-    str.n r5, [sp, #400]
-    umaal r2, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r11, r6, r7
-    umaal r11, r3, r9, r7
-    ldr.n r5, [sp, #380]
-    ldr.n r7, [sp, #116]
-    str.w r2, [sp, #376]
-    umaal r4, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r11, r6, r7
-    umaal r11, r3, r9, r7
-    ldr.n r2, [sp, #120]
-    ldr.n r7, [sp, #124]
-    umaal r5, r0, r12, r2
-    umaal r0, lr, r8, r2
-    umaal lr, r11, r6, r2
-    umaal r11, r3, r9, r2
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r11, r6, r7
-    umaal r11, r3, r9, r7
-    ldr.n r2, [sp, #128]
-    ldr.n r7, [sp, #384]
-    umaal r1, r10, r12, r2
-    umaal r10, lr, r8, r2
-    umaal lr, r11, r6, r2
-    umaal r11, r3, r9, r2
-    ldr.n r2, [sp, #132]
-    str.n r1, [sp, #380]
-    umaal r10, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r11, r6, r2
-    umaal r11, r3, r9, r2
-    ldr.n r1, [sp, #392]
-    ldr.n r2, [sp, #136]
-    str.w r10, [sp, #384]
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r11, r6, r2
-    umaal r11, r3, r9, r2
-    ldr.w r10, [sp, #388]
-    ldr.n r2, [sp, #140]
-    str.n r7, [sp, #392]
-    umaal r1, r10, r12, r2
-    umaal r10, lr, r8, r2
-    umaal lr, r11, r6, r2
-    umaal r11, r3, r9, r2
-    ldr.w r2, [sp, #376]
-    ldr.w r12, [sp, #84]
-    ldr.w r6, [sp, #96]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.n r7, [sp, #100]
-    str.n r3, [sp, #388]
-    str.w r11, [sp, #404]
-    mov.w r3, #0
-    umaal r2, r3, r12, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r5, r9, r6
-    ldr.w r6, [sp, #104]
-    ldr.w r11, [sp, #108]
-    str.w r2, [sp, #376]
-    mov.w r2, #0
-    umaal r3, r2, r12, r7
-    umaal r2, r4, r8, r7
-    umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #348]
-    str.n r3, [sp, #408]
-    mov.w r3, #0
-    umaal r2, r3, r12, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #380]
-    str.n r2, [sp, #412]
-    umaal r3, r0, r12, r11
-    umaal r0, r4, r8, r11
-    umaal r4, r5, r9, r11
-    mov.w r11, #0
-    mov.w r2, #0x260
-    umaal r7, r11, r3, r2
-    ldr.n r3, [sp, #112]
-    str.n r7, [sp, #348]
-    umaal r0, r6, r12, r3
-    umaal r6, r4, r8, r3
-    umaal r4, r5, r9, r3
-    ldr.n r3, [sp, #352]
-    ldr.n r7, [sp, #384]
-    umaal r3, r11, r0, r2
-    ldr.n r0, [sp, #116]
-    str.n r3, [sp, #352]
-    umaal r6, r7, r12, r0
-    umaal r7, r4, r8, r0
-    umaal r4, r5, r9, r0
-    ldr.n r0, [sp, #356]
-    ldr.n r3, [sp, #392]
-    umaal r0, r11, r6, r2
-    ldr.n r6, [sp, #120]
-    str.n r0, [sp, #356]
-    umaal r7, r3, r12, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r5, r9, r6
-    ldr.n r0, [sp, #360]
-    ldr.n r6, [sp, #124]
-    umaal r0, r11, r7, r2
-    umaal r3, r1, r12, r6
-    umaal r1, r4, r8, r6
-    umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #364]
-    ldr.n r7, [sp, #128]
-    str.w r0, [sp, #360]
-    umaal r6, r11, r3, r2
-    umaal r1, r10, r12, r7
-    umaal r10, r4, r8, r7
-    umaal r4, r5, r9, r7
-    ldr.n r0, [sp, #396]
+    ldr.n r7, [sp, #28]
+    sel r6, r6, r7
+    str.n r6, [sp, #336]
+    movs.n r7, #0
+    umaal r3, r7, r5, r6
+    str.w r3, [sp, #340]
+    umaal r7, r10, r4, r6
+    umaal r10, lr, r2, r6
+    umaal lr, r12, r9, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r1, r11, r6
+    ldr.n r3, [sp, #128]
+    ldr.n r6, [sp, #32]
+    sel r3, r3, r6
+    str.n r3, [sp, #344]
+    movs.n r6, #0
+    umaal r7, r6, r5, r3
+    str.w r7, [sp, #348]
+    umaal r6, r10, r4, r3
+    umaal r10, lr, r2, r3
+    umaal lr, r12, r9, r3
+    umaal r12, r8, r0, r3
+    umaal r8, r1, r11, r3
     ldr.n r3, [sp, #132]
-    ldr.n r7, [sp, #368]
-    str.n r6, [sp, #364]
-    umaal r0, r11, r1, r2
-    umaal r10, lr, r12, r3
-    umaal lr, r4, r8, r3
-    umaal r4, r5, r9, r3
-    umaal r7, r11, r10, r2
-    ldr.n r1, [sp, #404]
-    ldr.n r3, [sp, #136]
-    ldr.w r6, [sp, #372]
-    ldr.w r10, [sp, #388]
-    str.w r0, [sp, #380]
-    umaal lr, r1, r12, r3
-    umaal r1, r4, r8, r3
-    umaal r4, r5, r9, r3
-    umaal r6, r11, lr, r2
-    ldr.n r0, [sp, #140]
-    ldr.n r3, [sp, #400]
-    ldr.w lr, [sp, #376]
-    str.w r7, [sp, #368]
-    umaal r1, r10, r12, r0
-    umaal r10, r4, r8, r0
-    umaal r4, r5, r9, r0
-    ldr.n r0, [sp, #408]
-    ldr.n r7, [sp, #412]
-    ldr.w r12, [sp, #0]
-    str.w r6, [sp, #372]
-    umaal r3, r11, r1, r2
-    umaal lr, r11, r10, r2
-    umaal r0, r11, r4, r2
-    str.w r3, [sp, #384]
-    str.w lr, [sp, #376]
-    umaal r7, r11, r5, r2
-    ldr.w r1, [sp, #144]
-    ldr.w lr, [sp, #4]
-    ldr.w r8, [sp, #8]
-    str.w r0, [sp, #388]
-    str.w r11, [sp, #392]
-    str.w r7, [sp, #396]
-    umull r0, r2, r12, r1
-    str.w r0, [sp, #400]
-    mov.w r9, #0
-    umull r0, r3, lr, r1
-    umull r10, r4, r8, r1
-    ldr.w r11, [sp, #12]
-    ldr.w r5, [sp, #16]
-    umull r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.w r1, [sp, #148]
-    umaal r0, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #152]
-    str.n r0, [sp, #404]
-    umaal r2, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r0, [sp, #156]
-    ldr.n r1, [sp, #160]
-    str.w r2, [sp, #408]
-    umaal r3, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r11, r0
-    umaal r7, r9, r5, r0
-    ldr.n r0, [sp, #164]
-    ldr.n r2, [sp, #168]
-    str.w r3, [sp, #412]
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #172]
-    str.n r4, [sp, #416]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r11, r0
-    umaal r7, r9, r5, r0
-    mov.w r0, #0
-    umaal r4, r0, r12, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r7, r11, r2
-    umaal r7, r9, r5, r2
-    ldr.n r2, [sp, #176]
-    str.n r4, [sp, #420]
-    mov.w r4, #0
-    umaal r0, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #180]
-    str.n r0, [sp, #424]
-    mov.w r0, #0
-    umaal r4, r0, r12, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r7, r11, r2
-    umaal r7, r9, r5, r2
-    mov.w r2, #0
-    umaal r0, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #184]
-    str.n r0, [sp, #428]
-    mov.w r0, #0
-    umaal r2, r0, r12, r1
-    umaal r0, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #188]
-    str.n r2, [sp, #432]
-    mov.w r2, #0
-    umaal r0, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.w r12, [sp, #20]
-    ldr.w r1, [sp, #144]
-    ldr.w lr, [sp, #420]
-    ldr.w r8, [sp, #24]
-    ldr.w r11, [sp, #424]
-    ldr.n r5, [sp, #28]
-    str.n r6, [sp, #436]
-    str.w r9, [sp, #440]
-    str.w r7, [sp, #444]
-    mov.w r6, #0
-    umaal r3, r6, r12, r1
-    umaal r6, lr, r8, r1
-    ldr.w r9, [sp, #32]
-    ldr.n r7, [sp, #148]
-    str.n r3, [sp, #448]
-    umaal lr, r11, r5, r1
-    umaal r11, r4, r9, r1
-    mov.w r1, #0
-    umaal r6, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r3, [sp, #152]
-    ldr.n r7, [sp, #156]
-    str.w r6, [sp, #420]
-    mov.w r6, #0
-    umaal r1, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r11, r5, r3
-    umaal r11, r4, r9, r3
-    ldr.n r3, [sp, #428]
-    str.n r1, [sp, #424]
-    mov.w r1, #0
-    umaal r6, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r7, [sp, #160]
-    str.n r6, [sp, #452]
-    umaal r1, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r6, [sp, #432]
-    ldr.n r7, [sp, #164]
-    str.w r1, [sp, #428]
-    umaal r3, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r1, [sp, #168]
-    ldr.n r7, [sp, #172]
-    umaal r6, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r11, r5, r1
-    umaal r11, r4, r9, r1
-    umaal r0, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r1, [sp, #176]
-    ldr.n r7, [sp, #436]
-    umaal r2, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r11, r5, r1
-    umaal r11, r4, r9, r1
-    ldr.n r1, [sp, #180]
-    str.n r2, [sp, #432]
-    umaal r10, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r11, r5, r1
-    umaal r11, r4, r9, r1
-    ldr.n r1, [sp, #444]
-    ldr.n r2, [sp, #184]
-    str.w r10, [sp, #436]
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r11, r5, r2
-    umaal r11, r4, r9, r2
-    ldr.w r10, [sp, #440]
-    ldr.n r2, [sp, #188]
-    str.n r7, [sp, #444]
-    umaal r1, r10, r12, r2
-    umaal r10, lr, r8, r2
-    umaal lr, r11, r5, r2
-    umaal r11, r4, r9, r2
-    ldr.w r2, [sp, #428]
-    ldr.w r12, [sp, #36]
-    ldr.w r5, [sp, #144]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #44]
-    ldr.n r7, [sp, #148]
-    str.n r4, [sp, #440]
-    str.w r11, [sp, #456]
-    mov.w r4, #0
-    umaal r2, r4, r12, r5
-    umaal r4, r3, r8, r5
-    umaal r3, r6, r9, r5
-    ldr.w r5, [sp, #152]
-    ldr.w r11, [sp, #156]
-    str.w r2, [sp, #428]
-    mov.w r2, #0
-    umaal r4, r2, r12, r7
-    umaal r2, r3, r8, r7
-    umaal r3, r6, r9, r7
-    ldr.n r7, [sp, #400]
-    str.n r4, [sp, #460]
-    mov.w r4, #0
-    umaal r2, r4, r12, r5
-    umaal r4, r3, r8, r5
-    umaal r3, r6, r9, r5
-    ldr.n r5, [sp, #432]
-    str.n r2, [sp, #464]
-    umaal r4, r0, r12, r11
-    umaal r0, r3, r8, r11
-    umaal r3, r6, r9, r11
-    mov.w r11, #0
-    mov.w r2, #0x260
-    umaal r7, r11, r4, r2
-    ldr.n r4, [sp, #160]
-    str.n r7, [sp, #400]
-    umaal r0, r5, r12, r4
-    umaal r5, r3, r8, r4
-    umaal r3, r6, r9, r4
-    ldr.n r4, [sp, #404]
-    ldr.n r7, [sp, #436]
-    umaal r4, r11, r0, r2
-    ldr.n r0, [sp, #164]
-    str.n r4, [sp, #404]
-    umaal r5, r7, r12, r0
-    umaal r7, r3, r8, r0
-    umaal r3, r6, r9, r0
-    ldr.n r0, [sp, #408]
-    ldr.n r4, [sp, #444]
-    umaal r0, r11, r5, r2
-    ldr.n r5, [sp, #168]
-    str.n r0, [sp, #408]
-    umaal r7, r4, r12, r5
-    umaal r4, r3, r8, r5
-    umaal r3, r6, r9, r5
-    ldr.n r0, [sp, #412]
-    ldr.n r5, [sp, #172]
-    umaal r0, r11, r7, r2
-    umaal r4, r1, r12, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r6, r9, r5
-    ldr.n r5, [sp, #416]
-    ldr.n r7, [sp, #176]
-    str.w r0, [sp, #412]
-    umaal r5, r11, r4, r2
-    umaal r1, r10, r12, r7
-    umaal r10, r3, r8, r7
-    umaal r3, r6, r9, r7
-    ldr.n r4, [sp, #448]
-    ldr.n r7, [sp, #180]
-    str.w r5, [sp, #416]
-    umaal r4, r11, r1, r2
-    umaal r10, lr, r12, r7
-    umaal lr, r3, r8, r7
-    umaal r3, r6, r9, r7
-    ldr.n r1, [sp, #420]
-    ldr.n r7, [sp, #456]
-    str.w r4, [sp, #432]
-    umaal r1, r11, r10, r2
-    ldr.w r10, [sp, #184]
-    str.w r1, [sp, #420]
-    umaal lr, r7, r12, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r6, r9, r10
-    ldr.w r10, [sp, #424]
-    umaal r10, r11, lr, r2
-    ldr.w lr, [sp, #440]
-    str.w r10, [sp, #424]
-    ldr.w r10, [sp, #188]
-    umaal r7, lr, r12, r10
-    umaal lr, r3, r8, r10
-    umaal r3, r6, r9, r10
-    ldr.w r12, [sp, #452]
-    ldr.w r8, [sp, #428]
-    ldr.w r9, [sp, #460]
-    ldr.w r10, [sp, #464]
-    umaal r12, r11, r7, r2
-    umaal r8, r11, lr, r2
-    umaal r9, r11, r3, r2
-    umaal r10, r11, r6, r2
-    ldr.n r3, [sp, #400]
-    ldr.n r6, [sp, #348]
-    ldr.w r7, [sp, #404]
-    ldr.w lr, [sp, #352]
-    str.w r12, [sp, #436]
-    adds.w r3, r3, r6
-    str.w r8, [sp, #428]
-    adcs.w r6, r7, lr
-    ldr.w r7, [sp, #408]
-    ldr.w lr, [sp, #356]
-    str.w r9, [sp, #440]
-    adcs.w r7, r7, lr
-    ldr.w lr, [sp, #360]
-    str.w r10, [sp, #444]
-    adcs.w r0, r0, lr
-    ldr.w lr, [sp, #364]
-    str.w r11, [sp, #448]
-    adcs.w r5, r5, lr
-    ldr.w lr, [sp, #380]
-    adcs.w r4, r4, lr
-    ldr.w lr, [sp, #368]
-    adcs.w r1, r1, lr
-    ldr.w lr, [sp, #424]
-    str.n r1, [sp, #452]
-    ldr.n r1, [sp, #372]
-    adcs.w r1, lr, r1
-    ldr.w lr, [sp, #384]
-    adcs.w r12, r12, lr
-    ldr.w lr, [sp, #376]
-    adcs.w lr, r8, lr
-    ldr.w r8, [sp, #388]
-    adcs.w r8, r9, r8
-    ldr.w r9, [sp, #396]
-    adcs.w r9, r10, r9
-    ldr.w r10, [sp, #392]
-    adcs.w r10, r11, r10
-    mul r10, r10, r2
-    adds.w r3, r3, r10
-    adcs r6, r6, #0
-    ldr.w r10, [sp, #452]
-    ldr.w r11, [sp, #400]
-    str.w r6, [sp, #456]
-    adcs r6, r7, #0
-    ldr.n r7, [sp, #348]
-    str.n r6, [sp, #460]
-    adcs r0, r0, #0
-    str.w r0, [sp, #464]
-    adcs r0, r5, #0
-    str.w r0, [sp, #468]
-    adcs r0, r4, #0
-    str.w r0, [sp, #472]
-    adcs r0, r10, #0
-    str.w r0, [sp, #452]
-    adcs r0, r1, #0
-    str.w r0, [sp, #476]
-    adcs r0, r12, #0
-    str.w r0, [sp, #480]
-    adcs r0, lr, #0
-    str.w r0, [sp, #484]
-    adcs r0, r8, #0
-    str.w r0, [sp, #488]
-    adcs r0, r9, #0
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r1, r1, r2, r3
-    subs.w r12, r11, r7
-    ldr.n r3, [sp, #404]
-    ldr.n r4, [sp, #352]
-    ldr.n r5, [sp, #408]
-    str.n r0, [sp, #492]
-    sbcs.w r0, r3, r4
-    ldr.n r3, [sp, #356]
-    ldr.n r4, [sp, #412]
-    ldr.n r6, [sp, #360]
-    ldr.n r7, [sp, #416]
-    ldr.w lr, [sp, #364]
-    ldr.w r8, [sp, #432]
-    ldr.w r9, [sp, #380]
-    ldr.w r10, [sp, #420]
-    ldr.w r11, [sp, #368]
-    str.w r1, [sp, #496]
-    sbcs.w r1, r5, r3
-    sbcs.w r3, r4, r6
-    sbcs.w r4, r7, lr
-    sbcs.w r5, r8, r9
-    sbcs.w r6, r10, r11
-    ldr.w r7, [sp, #424]
-    ldr.w lr, [sp, #372]
-    ldr.w r8, [sp, #436]
-    ldr.w r9, [sp, #384]
-    ldr.w r10, [sp, #428]
-    ldr.w r11, [sp, #376]
-    sbcs.w r7, r7, lr
-    sbcs.w lr, r8, r9
-    sbcs.w r8, r10, r11
-    ldr.w r9, [sp, #440]
-    ldr.w r10, [sp, #388]
-    ldr.w r11, [sp, #444]
-    sbcs.w r9, r9, r10
-    ldr.w r10, [sp, #396]
-    sbcs.w r10, r11, r10
-    ldr.w r11, [sp, #448]
-    str.w r10, [sp, #348]
-    ldr.w r10, [sp, #392]
-    sbcs.w r10, r11, r10
-    asr.w r11, r10, #31
-    mul r10, r10, r2
-    adds.w r12, r12, r10
-    adcs.w r0, r0, r11
-    adcs.w r10, r1, r11
-    adcs.w r1, r3, r11
-    adcs.w r3, r4, r11
-    adcs.w r4, r5, r11
-    ldr.n r5, [sp, #348]
-    str.n r4, [sp, #352]
-    adcs.w r6, r6, r11
-    adcs.w r7, r7, r11
-    adcs.w lr, lr, r11
-    adcs.w r8, r8, r11
-    adcs.w r9, r9, r11
-    adcs.w r5, r5, r11
-    adcs r11, r11, #0
-    mla r2, r11, r2, r12
-    str.n r6, [sp, #356]
-    str.n r7, [sp, #360]
-    str.w lr, [sp, #364]
-    str.w r8, [sp, #368]
-    str.w r9, [sp, #372]
-    str.w r5, [sp, #348]
-    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r5, r7, r2, r2
-    str.w r5, [sp, #376]
-    adds.w r12, r2, r2
-    mov.w r5, #0
-    umaal r7, r5, r12, r0
-    str.w r7, [sp, #380]
-    and.w lr, r0, r2, asr #31
-    umaal r5, lr, r0, r0
-    adcs.w r8, r0, r0
-    mov.w r2, #0
-    umaal r5, r2, r12, r10
-    str.w r5, [sp, #384]
-    umaal r2, lr, r8, r10
-    and.w r9, r10, r0, asr #31
-    umaal lr, r9, r10, r10
-    adcs.w r11, r10, r10
-    mov.w r0, #0
-    umaal r2, r0, r12, r1
-    str.w r2, [sp, #388]
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r11, r1
-    and.w r10, r1, r10, asr #31
-    umaal r9, r10, r1, r1
-    adcs.w r2, r1, r1
-    mov.w r5, #0
-    umaal r0, r5, r12, r3
-    str.w r0, [sp, #392]
-    umaal r5, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r10, r2, r3
-    and.w r0, r3, r1, asr #31
-    umaal r10, r0, r3, r3
-    adcs.w r1, r3, r3
-    mov.w r7, #0
-    umaal r5, r7, r12, r4
-    str.w r5, [sp, #396]
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r10, r2, r4
-    umaal r10, r0, r1, r4
-    and.w r3, r4, r3, asr #31
-    umaal r0, r3, r4, r4
-    adcs.w r4, r4, r4
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r11, r6
-    umaal r9, r10, r2, r6
-    umaal r10, r0, r1, r6
-    umaal r0, r3, r4, r6
-    ldr.n r6, [sp, #360]
-    str.n r7, [sp, #400]
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r11, r6
-    umaal r9, r10, r2, r6
-    umaal r10, r0, r1, r6
-    umaal r0, r3, r4, r6
-    ldr.n r6, [sp, #364]
-    str.n r5, [sp, #404]
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r11, r6
-    umaal r9, r10, r2, r6
-    umaal r10, r0, r1, r6
-    umaal r0, r3, r4, r6
-    ldr.n r6, [sp, #368]
-    str.n r7, [sp, #408]
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r11, r6
-    umaal r9, r10, r2, r6
-    umaal r10, r0, r1, r6
-    umaal r0, r3, r4, r6
-    ldr.n r6, [sp, #372]
-    str.n r5, [sp, #412]
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r11, r6
-    umaal r9, r10, r2, r6
-    umaal r10, r0, r1, r6
-    umaal r0, r3, r4, r6
-    ldr.n r6, [sp, #348]
-    str.n r7, [sp, #416]
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r11, r6
-    umaal r9, r10, r2, r6
-    umaal r10, r0, r1, r6
-    umaal r0, r3, r4, r6
-    ldr.n r1, [sp, #356]
-    ldr.n r2, [sp, #352]
-    ldr.w r4, [sp, #360]
-    ldr.w r12, [sp, #364]
-    ldr.w r8, [sp, #368]
-    ldr.w r11, [sp, #372]
-    str.w r5, [sp, #348]
-    and.w r2, r1, r2, asr #31
-    umaal r2, r7, r1, r1
-    adcs.w r5, r1, r1
-    umaal r7, lr, r5, r4
-    str.w r7, [sp, #352]
-    and.w r1, r4, r1, asr #31
-    umaal lr, r1, r4, r4
-    adcs.w r7, r4, r4
-    umaal lr, r9, r5, r12
-    str.w lr, [sp, #356]
-    umaal r9, r1, r7, r12
-    and.w lr, r12, r4, asr #31
-    umaal r1, lr, r12, r12
-    adcs.w r4, r12, r12
-    umaal r9, r10, r5, r8
-    umaal r10, r1, r7, r8
-    umaal r1, lr, r4, r8
-    umaal r10, r0, r5, r11
-    umaal r0, r1, r7, r11
-    umaal r1, lr, r4, r11
-    umaal r0, r3, r5, r6
-    umaal r3, r1, r7, r6
-    umaal r1, lr, r4, r6
-    and.w r4, r8, r12, asr #31
-    umaal r4, r3, r8, r8
-    adcs.w r5, r8, r8
-    umaal r3, r1, r5, r11
-    and.w r7, r11, r8, asr #31
-    umaal r1, r7, r11, r11
-    adcs.w r12, r11, r11
-    umaal r1, lr, r5, r6
-    umaal lr, r7, r12, r6
-    and.w r5, r6, r11, asr #31
-    umaal r7, r5, r6, r6
-    mov.w r6, #0
-    mov.w r12, #0x260
-    ldr.w r8, [sp, #376]
-    ldr.w r11, [sp, #380]
-    umaal r8, r6, r2, r12
-    ldr.w r2, [sp, #352]
-    umaal r11, r6, r2, r12
-    ldr.w r2, [sp, #384]
-    str.w r11, [sp, #352]
-    ldr.w r11, [sp, #356]
-    umaal r2, r6, r11, r12
-    ldr.w r11, [sp, #388]
-    umaal r11, r6, r9, r12
-    ldr.w r9, [sp, #392]
-    umaal r9, r6, r10, r12
-    ldr.w r10, [sp, #396]
-    umaal r10, r6, r0, r12
-    ldr.w r0, [sp, #400]
-    umaal r0, r6, r4, r12
-    ldr.w r4, [sp, #404]
-    umaal r4, r6, r3, r12
-    ldr.w r3, [sp, #408]
-    umaal r3, r6, r1, r12
-    ldr.w r1, [sp, #412]
-    umaal r1, r6, lr, r12
-    ldr.w lr, [sp, #416]
-    umaal lr, r6, r7, r12
-    ldr.w r7, [sp, #348]
-    umaal r7, r6, r5, r12
-    mul r5, r6, r12
-    adds.w r5, r8, r5
-    ldr.w r6, [sp, #352]
-    ldr.w r8, [sp, #192]
-    adcs r6, r6, #0
-    adcs r2, r2, #0
-    adcs r11, r11, #0
-    adcs r9, r9, #0
-    adcs r10, r10, #0
-    str.w r10, [sp, #348]
-    adcs r0, r0, #0
-    str.w r0, [sp, #352]
-    adcs r0, r4, #0
-    str.w r0, [sp, #356]
-    adcs r0, r3, #0
-    str.w r0, [sp, #360]
-    adcs r0, r1, #0
-    adcs r1, lr, #0
-    adcs r3, r7, #0
-    mov.w r4, #0
-    adcs r4, r4, #0
-    mla r12, r4, r12, r5
-    str.n r0, [sp, #364]
-    str.n r1, [sp, #368]
-    str.w r3, [sp, #372]
-    umull r0, r1, r12, r8
-    str.w r0, [sp, #376]
-    mov.w lr, #0
-    umull r0, r3, r6, r8
-    umull r10, r4, r2, r8
-    umull r5, r7, r11, r8
-    umaal r7, lr, r9, r8
-    ldr.w r8, [sp, #196]
-    umaal r0, r1, r12, r8
-    umaal r1, r10, r6, r8
-    umaal r10, r5, r2, r8
-    umaal r5, r7, r11, r8
-    umaal r7, lr, r9, r8
-    ldr.w r8, [sp, #200]
-    str.w r0, [sp, #380]
-    umaal r1, r3, r12, r8
-    umaal r3, r10, r6, r8
-    umaal r10, r5, r2, r8
-    umaal r5, r7, r11, r8
-    umaal r7, lr, r9, r8
-    ldr.w r0, [sp, #204]
-    ldr.w r8, [sp, #208]
-    str.w r1, [sp, #384]
-    umaal r3, r4, r12, r0
-    umaal r4, r10, r6, r0
-    umaal r10, r5, r2, r0
-    umaal r5, r7, r11, r0
-    umaal r7, lr, r9, r0
-    ldr.n r0, [sp, #212]
-    ldr.n r1, [sp, #216]
-    str.w r3, [sp, #388]
-    mov.w r3, #0
-    umaal r4, r3, r12, r8
-    umaal r3, r10, r6, r8
-    umaal r10, r5, r2, r8
-    umaal r5, r7, r11, r8
-    umaal r7, lr, r9, r8
-    ldr.w r8, [sp, #220]
-    str.w r4, [sp, #392]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r10, r6, r0
-    umaal r10, r5, r2, r0
-    umaal r5, r7, r11, r0
-    umaal r7, lr, r9, r0
-    mov.w r0, #0
-    umaal r4, r0, r12, r1
-    umaal r0, r10, r6, r1
-    umaal r10, r5, r2, r1
-    umaal r5, r7, r11, r1
-    umaal r7, lr, r9, r1
-    ldr.n r1, [sp, #224]
-    str.n r4, [sp, #396]
-    mov.w r4, #0
-    umaal r0, r4, r12, r8
-    umaal r4, r10, r6, r8
-    umaal r10, r5, r2, r8
-    umaal r5, r7, r11, r8
-    umaal r7, lr, r9, r8
-    ldr.w r8, [sp, #228]
-    str.w r0, [sp, #400]
-    mov.w r0, #0
-    umaal r4, r0, r12, r1
-    umaal r0, r10, r6, r1
-    umaal r10, r5, r2, r1
-    umaal r5, r7, r11, r1
-    umaal r7, lr, r9, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r8
-    umaal r1, r10, r6, r8
-    umaal r10, r5, r2, r8
-    umaal r5, r7, r11, r8
-    umaal r7, lr, r9, r8
-    ldr.w r8, [sp, #232]
-    str.w r0, [sp, #404]
-    mov.w r0, #0
-    umaal r1, r0, r12, r8
-    umaal r0, r10, r6, r8
-    umaal r10, r5, r2, r8
-    umaal r5, r7, r11, r8
-    umaal r7, lr, r9, r8
-    ldr.w r8, [sp, #236]
-    str.w r1, [sp, #408]
-    mov.w r1, #0
-    umaal r0, r1, r12, r8
-    umaal r1, r10, r6, r8
-    umaal r10, r5, r2, r8
-    umaal r5, r7, r11, r8
-    umaal r7, lr, r9, r8
-    ldr.w r12, [sp, #348]
-    ldr.w r2, [sp, #192]
-    ldr.w r8, [sp, #396]
-    ldr.w r9, [sp, #352]
-    ldr.w r11, [sp, #400]
-    ldr.n r6, [sp, #356]
-    str.n r5, [sp, #412]
-    str.w lr, [sp, #416]
-    str.w r7, [sp, #420]
-    mov.w r5, #0
-    umaal r3, r5, r12, r2
-    umaal r5, r8, r9, r2
-    ldr.w lr, [sp, #360]
-    ldr.n r7, [sp, #196]
-    str.n r3, [sp, #348]
-    umaal r8, r11, r6, r2
-    umaal r11, r4, lr, r2
-    mov.w r2, #0
-    umaal r5, r2, r12, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r11, r6, r7
-    umaal r11, r4, lr, r7
-    ldr.n r3, [sp, #200]
-    ldr.n r7, [sp, #204]
-    str.w r5, [sp, #352]
-    mov.w r5, #0
-    umaal r2, r5, r12, r3
-    umaal r5, r8, r9, r3
-    umaal r8, r11, r6, r3
-    umaal r11, r4, lr, r3
-    ldr.n r3, [sp, #404]
-    str.n r2, [sp, #356]
-    mov.w r2, #0
-    umaal r5, r2, r12, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r11, r6, r7
-    umaal r11, r4, lr, r7
-    ldr.n r7, [sp, #208]
-    str.n r5, [sp, #360]
-    umaal r2, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r11, r6, r7
-    umaal r11, r4, lr, r7
-    ldr.n r5, [sp, #408]
-    ldr.n r7, [sp, #212]
-    str.w r2, [sp, #396]
-    umaal r3, r5, r12, r7
-    umaal r5, r8, r9, r7
-    umaal r8, r11, r6, r7
-    umaal r11, r4, lr, r7
-    ldr.n r2, [sp, #216]
-    ldr.n r7, [sp, #220]
-    umaal r5, r0, r12, r2
-    umaal r0, r8, r9, r2
-    umaal r8, r11, r6, r2
-    umaal r11, r4, lr, r2
-    umaal r0, r1, r12, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r11, r6, r7
-    umaal r11, r4, lr, r7
-    ldr.n r2, [sp, #224]
-    ldr.n r7, [sp, #412]
-    umaal r1, r10, r12, r2
-    umaal r10, r8, r9, r2
-    umaal r8, r11, r6, r2
-    umaal r11, r4, lr, r2
-    ldr.n r2, [sp, #228]
-    str.n r1, [sp, #400]
-    umaal r10, r7, r12, r2
-    umaal r7, r8, r9, r2
-    umaal r8, r11, r6, r2
-    umaal r11, r4, lr, r2
-    ldr.n r1, [sp, #420]
-    ldr.n r2, [sp, #232]
-    str.w r10, [sp, #404]
-    umaal r7, r1, r12, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r11, r6, r2
-    umaal r11, r4, lr, r2
-    ldr.w r10, [sp, #416]
-    ldr.n r2, [sp, #236]
-    str.n r7, [sp, #408]
-    umaal r1, r10, r12, r2
-    umaal r10, r8, r9, r2
-    umaal r8, r11, r6, r2
-    umaal r11, r4, lr, r2
-    ldr.w r2, [sp, #396]
-    ldr.w r12, [sp, #364]
-    ldr.w r6, [sp, #192]
-    ldr.w lr, [sp, #368]
-    ldr.w r9, [sp, #372]
-    ldr.n r7, [sp, #196]
-    str.n r4, [sp, #412]
-    str.w r11, [sp, #416]
-    mov.w r4, #0
-    umaal r2, r4, r12, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r5, r9, r6
-    ldr.w r6, [sp, #200]
-    ldr.w r11, [sp, #204]
-    str.w r2, [sp, #364]
-    mov.w r2, #0
-    umaal r4, r2, r12, r7
-    umaal r2, r3, lr, r7
-    umaal r3, r5, r9, r7
-    ldr.n r7, [sp, #376]
-    str.n r4, [sp, #368]
-    mov.w r4, #0
-    umaal r2, r4, r12, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r5, r9, r6
-    ldr.n r6, [sp, #400]
-    str.n r2, [sp, #372]
-    umaal r4, r0, r12, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r5, r9, r11
-    mov.w r11, #0
-    mov.w r2, #0x260
-    umaal r7, r11, r4, r2
-    ldr.n r4, [sp, #208]
-    str.n r7, [sp, #376]
-    umaal r0, r6, r12, r4
-    umaal r6, r3, lr, r4
-    umaal r3, r5, r9, r4
-    ldr.n r4, [sp, #380]
-    ldr.n r7, [sp, #404]
-    umaal r4, r11, r0, r2
-    ldr.n r0, [sp, #212]
-    str.n r4, [sp, #380]
-    umaal r6, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r5, r9, r0
-    ldr.n r0, [sp, #384]
-    ldr.n r4, [sp, #408]
-    umaal r0, r11, r6, r2
-    ldr.n r6, [sp, #216]
-    str.n r0, [sp, #384]
-    umaal r7, r4, r12, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r5, r9, r6
-    ldr.n r0, [sp, #388]
-    ldr.n r6, [sp, #220]
-    umaal r0, r11, r7, r2
-    umaal r4, r1, r12, r6
-    umaal r1, r3, lr, r6
-    umaal r3, r5, r9, r6
-    ldr.n r6, [sp, #392]
-    ldr.n r7, [sp, #224]
-    str.w r0, [sp, #388]
-    umaal r6, r11, r4, r2
-    umaal r1, r10, r12, r7
-    umaal r10, r3, lr, r7
-    umaal r3, r5, r9, r7
-    ldr.n r0, [sp, #348]
-    ldr.n r4, [sp, #228]
-    ldr.n r7, [sp, #352]
-    str.n r6, [sp, #392]
-    umaal r0, r11, r1, r2
-    umaal r10, r8, r12, r4
-    umaal r8, r3, lr, r4
-    umaal r3, r5, r9, r4
-    umaal r7, r11, r10, r2
-    ldr.n r1, [sp, #416]
-    ldr.n r4, [sp, #232]
-    ldr.w r6, [sp, #356]
-    ldr.w r10, [sp, #412]
-    str.w r0, [sp, #348]
-    umaal r8, r1, r12, r4
-    umaal r1, r3, lr, r4
-    umaal r3, r5, r9, r4
-    umaal r6, r11, r8, r2
-    ldr.n r0, [sp, #236]
-    ldr.n r4, [sp, #360]
-    ldr.w r8, [sp, #364]
-    str.w r7, [sp, #352]
-    umaal r1, r10, r12, r0
-    umaal r10, r3, lr, r0
-    umaal r3, r5, r9, r0
-    ldr.n r0, [sp, #368]
-    ldr.n r7, [sp, #372]
-    ldr.w r12, [sp, #496]
+    ldr.n r7, [sp, #36]
+    sel r3, r3, r7
+    str.n r3, [sp, #352]
+    movs.n r7, #0
+    umaal r6, r7, r5, r3
     str.w r6, [sp, #356]
-    umaal r4, r11, r1, r2
-    umaal r8, r11, r10, r2
-    umaal r0, r11, r3, r2
-    str.w r4, [sp, #360]
-    str.w r8, [sp, #364]
-    str.w r0, [sp, #368]
-    umaal r7, r11, r5, r2
-    ldr.w r0, [sp, #456]
-    str.w r11, [sp, #372]
-    str.w r7, [sp, #396]
-    mov.w r1, #0
-    umull r2, r3, r12, r12
-    adds.w lr, r12, r12
-    umaal r3, r1, lr, r0
-    ldr.n r4, [sp, #460]
-    str.n r2, [sp, #400]
-    and.w r12, r0, r12, asr #31
-    umaal r1, r12, r0, r0
-    adcs.w r8, r0, r0
-    ldr.n r2, [sp, #464]
-    ldr.n r5, [sp, #468]
-    str.w r3, [sp, #404]
-    mov.w r3, #0
-    umaal r1, r3, lr, r4
-    umaal r3, r12, r8, r4
-    and.w r9, r4, r0, asr #31
-    umaal r12, r9, r4, r4
-    adcs.w r10, r4, r4
-    ldr.n r0, [sp, #472]
-    ldr.n r6, [sp, #452]
-    str.w r1, [sp, #408]
-    mov.w r1, #0
-    umaal r3, r1, lr, r2
-    str.w r3, [sp, #412]
-    umaal r1, r12, r8, r2
-    umaal r12, r9, r10, r2
-    and.w r11, r2, r4, asr #31
-    umaal r9, r11, r2, r2
-    adcs.w r3, r2, r2
-    mov.w r4, #0
-    umaal r1, r4, lr, r5
-    str.w r1, [sp, #416]
-    umaal r4, r12, r8, r5
-    umaal r12, r9, r10, r5
-    umaal r9, r11, r3, r5
-    and.w r1, r5, r2, asr #31
-    umaal r11, r1, r5, r5
-    adcs.w r2, r5, r5
-    mov.w r7, #0
-    umaal r4, r7, lr, r0
-    str.w r4, [sp, #420]
-    umaal r7, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r1, r2, r0
-    and.w r4, r0, r5, asr #31
-    umaal r1, r4, r0, r0
-    adcs.w r0, r0, r0
-    mov.w r5, #0
-    umaal r7, r5, lr, r6
-    umaal r5, r12, r8, r6
-    umaal r12, r9, r10, r6
-    umaal r9, r11, r3, r6
-    umaal r11, r1, r2, r6
-    umaal r1, r4, r0, r6
-    ldr.n r6, [sp, #476]
-    str.n r7, [sp, #424]
-    mov.w r7, #0
-    umaal r5, r7, lr, r6
-    umaal r7, r12, r8, r6
-    umaal r12, r9, r10, r6
-    umaal r9, r11, r3, r6
-    umaal r11, r1, r2, r6
-    umaal r1, r4, r0, r6
-    ldr.n r6, [sp, #480]
-    str.n r5, [sp, #428]
-    mov.w r5, #0
-    umaal r7, r5, lr, r6
-    umaal r5, r12, r8, r6
-    umaal r12, r9, r10, r6
-    umaal r9, r11, r3, r6
-    umaal r11, r1, r2, r6
-    umaal r1, r4, r0, r6
-    ldr.n r6, [sp, #484]
-    str.n r7, [sp, #432]
-    mov.w r7, #0
-    umaal r5, r7, lr, r6
-    umaal r7, r12, r8, r6
-    umaal r12, r9, r10, r6
-    umaal r9, r11, r3, r6
-    umaal r11, r1, r2, r6
-    umaal r1, r4, r0, r6
-    ldr.n r6, [sp, #488]
-    str.n r5, [sp, #436]
-    mov.w r5, #0
-    umaal r7, r5, lr, r6
-    umaal r5, r12, r8, r6
-    umaal r12, r9, r10, r6
-    umaal r9, r11, r3, r6
-    umaal r11, r1, r2, r6
-    umaal r1, r4, r0, r6
-    ldr.n r6, [sp, #492]
-    str.n r7, [sp, #440]
-    mov.w r7, #0
-    umaal r5, r7, lr, r6
-    umaal r7, r12, r8, r6
-    umaal r12, r9, r10, r6
-    umaal r9, r11, r3, r6
-    umaal r11, r1, r2, r6
-    umaal r1, r4, r0, r6
-    ldr.n r0, [sp, #452]
-    ldr.n r2, [sp, #472]
-    ldr.w r3, [sp, #476]
-    ldr.w lr, [sp, #480]
-    ldr.w r8, [sp, #484]
-    ldr.w r10, [sp, #488]
-    str.w r5, [sp, #444]
+    umaal r7, r10, r4, r3
+    umaal r10, lr, r2, r3
+    umaal lr, r12, r9, r3
+    umaal r12, r8, r0, r3
+    umaal r8, r1, r11, r3
+    ldr.n r3, [sp, #136]
+    ldr.n r6, [sp, #40]
+    sel r3, r3, r6
+    str.n r3, [sp, #360]
+    movs.n r6, #0
+    umaal r7, r6, r5, r3
+    str.w r7, [sp, #364]
+    umaal r6, r10, r4, r3
+    umaal r10, lr, r2, r3
+    umaal lr, r12, r9, r3
+    umaal r12, r8, r0, r3
+    umaal r8, r1, r11, r3
+    ldr.n r3, [sp, #140]
+    ldr.n r7, [sp, #44]
+    sel r3, r3, r7
+    movs.n r7, #0
+    umaal r6, r7, r5, r3
+    umaal r7, r10, r4, r3
+    umaal r10, lr, r2, r3
+    umaal lr, r12, r9, r3
+    umaal r12, r8, r0, r3
+    umaal r8, r1, r11, r3
+    ldr.n r0, [sp, #328]
+    ldr.n r2, [sp, #320]
+    ldr.n r4, [sp, #336]
+    ldr.n r5, [sp, #344]
+    ldr.w r11, [sp, #352]
+    ldr.w r9, [sp, #360]
+    str.n r6, [sp, #368]
     and.w r2, r0, r2, asr #31
     umaal r2, r7, r0, r0
-    adcs.w r5, r0, r0
-    umaal r7, r12, r5, r3
-    str.w r7, [sp, #448]
-    and.w r0, r3, r0, asr #31
-    umaal r12, r0, r3, r3
-    adcs.w r7, r3, r3
-    umaal r12, r9, r5, lr
-    str.w r12, [sp, #452]
-    umaal r9, r0, r7, lr
-    and.w r12, lr, r3, asr #31
-    umaal r0, r12, lr, lr
-    adcs.w r3, lr, lr
-    umaal r9, r11, r5, r8
-    umaal r11, r0, r7, r8
-    umaal r0, r12, r3, r8
-    umaal r11, r1, r5, r10
-    umaal r1, r0, r7, r10
-    umaal r0, r12, r3, r10
-    umaal r1, r4, r5, r6
-    umaal r4, r0, r7, r6
-    umaal r0, r12, r3, r6
-    and.w r3, r8, lr, asr #31
-    umaal r3, r4, r8, r8
-    adcs.w r5, r8, r8
-    umaal r4, r0, r5, r10
-    and.w lr, r10, r8, asr #31
-    umaal r0, lr, r10, r10
-    adcs.w r7, r10, r10
-    umaal r0, r12, r5, r6
-    umaal r12, lr, r7, r6
-    and.w r5, r6, r10, asr #31
-    umaal lr, r5, r6, r6
-    mov.w r8, #0
+    adcs.w r6, r0, r0
+    umaal r7, r10, r6, r4
+    str.w r7, [sp, #320]
+    and.w r0, r4, r0, asr #31
+    umaal r10, r0, r4, r4
+    adcs.w r7, r4, r4
+    umaal r10, lr, r6, r5
+    str.w r10, [sp, #328]
+    umaal lr, r0, r7, r5
+    and.w r4, r5, r4, asr #31
+    umaal r0, r4, r5, r5
+    adcs.w r10, r5, r5
+    umaal lr, r12, r6, r11
+    umaal r12, r0, r7, r11
+    umaal r0, r4, r10, r11
+    umaal r12, r8, r6, r9
+    umaal r8, r0, r7, r9
+    umaal r0, r4, r10, r9
+    umaal r8, r1, r6, r3
+    umaal r1, r0, r7, r3
+    umaal r0, r4, r10, r3
+    and.w r5, r11, r5, asr #31
+    umaal r5, r1, r11, r11
+    adcs.w r10, r11, r11
+    umaal r1, r0, r10, r9
+    and.w r11, r9, r11, asr #31
+    umaal r0, r11, r9, r9
+    adcs.w r6, r9, r9
+    umaal r0, r4, r10, r3
+    umaal r4, r11, r6, r3
+    and.w r9, r3, r9, asr #31
+    umaal r11, r9, r3, r3
+    movs.n r3, #0
     mov.w r10, #0x260
-    ldr.n r6, [sp, #400]
-    ldr.n r7, [sp, #404]
-    umaal r6, r8, r2, r10
-    ldr.n r2, [sp, #448]
-    str.n r6, [sp, #400]
-    umaal r7, r8, r2, r10
-    ldr.n r2, [sp, #408]
-    str.n r7, [sp, #404]
-    ldr.w r7, [sp, #452]
-    umaal r2, r8, r7, r10
-    ldr.n r7, [sp, #412]
-    str.n r2, [sp, #408]
-    umaal r7, r8, r9, r10
-    ldr.w r9, [sp, #416]
-    str.w r7, [sp, #412]
-    umaal r9, r8, r11, r10
-    ldr.w r11, [sp, #420]
-    str.w r9, [sp, #416]
-    umaal r11, r8, r1, r10
-    ldr.w r1, [sp, #424]
-    str.w r11, [sp, #420]
-    umaal r1, r8, r3, r10
-    ldr.n r3, [sp, #428]
-    str.n r1, [sp, #424]
-    umaal r3, r8, r4, r10
-    ldr.n r4, [sp, #432]
-    str.n r3, [sp, #428]
-    umaal r4, r8, r0, r10
-    ldr.n r0, [sp, #436]
-    str.n r4, [sp, #432]
-    umaal r0, r8, r12, r10
-    ldr.w r12, [sp, #440]
-    str.w r0, [sp, #436]
-    umaal r12, r8, lr, r10
-    ldr.w lr, [sp, #444]
-    str.w r12, [sp, #440]
-    umaal lr, r8, r5, r10
-    ldr.w r5, [sp, #376]
-    str.w lr, [sp, #444]
-    adds.n r5, r6, r5
-    ldr.n r6, [sp, #404]
-    str.w r8, [sp, #448]
-    str.n r5, [sp, #452]
-    ldr.n r5, [sp, #380]
-    adcs.w r5, r6, r5
-    ldr.n r6, [sp, #384]
-    adcs.n r2, r6
-    ldr.w r6, [sp, #388]
-    adcs.w r6, r7, r6
-    ldr.w r7, [sp, #392]
-    adcs.w r7, r9, r7
-    ldr.w r9, [sp, #348]
-    adcs.w r9, r11, r9
-    ldr.w r11, [sp, #352]
-    adcs.w r1, r1, r11
-    ldr.w r11, [sp, #356]
-    adcs.w r3, r3, r11
-    ldr.w r11, [sp, #360]
-    adcs.w r4, r4, r11
-    ldr.w r11, [sp, #364]
-    adcs.w r0, r0, r11
+    ldr.n r6, [sp, #300]
+    ldr.n r7, [sp, #304]
+    umaal r6, r3, r2, r10
+    ldr.n r2, [sp, #320]
+    umaal r7, r3, r2, r10
+    ldr.n r2, [sp, #308]
+    str.n r7, [sp, #300]
+    ldr.n r7, [sp, #328]
+    umaal r2, r3, r7, r10
+    ldr.n r7, [sp, #312]
+    umaal r7, r3, lr, r10
+    ldr.w lr, [sp, #316]
+    umaal lr, r3, r12, r10
+    ldr.w r12, [sp, #324]
+    umaal r12, r3, r8, r10
+    ldr.w r8, [sp, #332]
+    umaal r8, r3, r5, r10
+    ldr.n r5, [sp, #340]
+    umaal r5, r3, r1, r10
+    ldr.n r1, [sp, #348]
+    umaal r1, r3, r0, r10
+    ldr.n r0, [sp, #356]
+    umaal r0, r3, r4, r10
+    ldr.n r4, [sp, #364]
+    umaal r4, r3, r11, r10
     ldr.w r11, [sp, #368]
-    str.w r0, [sp, #456]
-    adcs.w r0, r12, r11
-    ldr.w r12, [sp, #396]
-    ldr.w r11, [sp, #372]
-    adcs.w r12, lr, r12
-    adcs.w lr, r8, r11
-    mul lr, lr, r10
-    ldr.w r8, [sp, #452]
-    ldr.w r11, [sp, #456]
-    adds.w lr, r8, lr
-    adcs r5, r5, #0
-    ldr.w r8, [sp, #400]
-    str.w r5, [sp, #100]
+    umaal r11, r3, r9, r10
+    mul r3, r3, r10
+    adds.n r6, r6, r3
+    ldr.n r3, [sp, #300]
+    ldr.w r9, [sp, #48]
+    adcs r3, r3, #0
+    str.n r3, [sp, #300]
     adcs r2, r2, #0
-    str.w r2, [sp, #104]
-    adcs r2, r6, #0
-    str.w r2, [sp, #108]
-    adcs r2, r7, #0
-    str.w r2, [sp, #112]
-    adcs r2, r9, #0
-    str.w r2, [sp, #116]
+    ldr.n r3, [sp, #96]
+    str.n r2, [sp, #304]
+    adcs r7, r7, #0
+    str.n r7, [sp, #308]
+    adcs r2, lr, #0
+    str.n r2, [sp, #312]
+    adcs r2, r12, #0
+    str.n r2, [sp, #316]
+    adcs r2, r8, #0
+    str.n r2, [sp, #320]
+    adcs r5, r5, #0
+    str.n r5, [sp, #324]
     adcs r1, r1, #0
-    str.w r1, [sp, #120]
-    adcs r1, r3, #0
-    str.w r1, [sp, #124]
-    adcs r1, r4, #0
-    str.w r1, [sp, #128]
-    adcs r1, r11, #0
-    str.w r1, [sp, #132]
+    str.n r1, [sp, #328]
     adcs r0, r0, #0
-    str.w r0, [sp, #136]
-    adcs r0, r12, #0
-    str.w r0, [sp, #140]
-    mov.w r0, #0
+    str.n r0, [sp, #332]
+    adcs r4, r4, #0
+    str.n r4, [sp, #336]
+    adcs r0, r11, #0
+    movs.n r1, #0
+    adcs lr, r1, #0
+    mla r6, lr, r10, r6
+    ldr.w lr, [sp, #52]
+    ldr.w r10, [sp, #56]
+    str.n r0, [sp, #340]
+    str.n r6, [sp, #344]
+    @ DA + CB and DA - CB
+    umull r0, r1, r9, r3
+    str.n r0, [sp, #348]
+    movs.n r0, #0
+    umull r2, r4, lr, r3
+    umull r11, r5, r10, r3
+    ldr.w r12, [sp, #60]
+    ldr.n r6, [sp, #64]
+    umull r7, r8, r12, r3
+    umaal r8, r0, r6, r3
+    ldr.n r3, [sp, #100]
+    umaal r2, r1, r9, r3
+    umaal r1, r11, lr, r3
+    umaal r11, r7, r10, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r0, r6, r3
+    ldr.n r3, [sp, #104]
+    str.n r2, [sp, #352]
+    umaal r1, r4, r9, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r7, r10, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r0, r6, r3
+    ldr.n r2, [sp, #108]
+    ldr.n r3, [sp, #112]
+    str.w r1, [sp, #356]
+    umaal r4, r5, r9, r2
+    umaal r5, r11, lr, r2
+    umaal r11, r7, r10, r2
+    umaal r7, r8, r12, r2
+    umaal r8, r0, r6, r2
+    ldr.n r1, [sp, #116]
+    ldr.n r2, [sp, #120]
+    str.n r4, [sp, #360]
+    movs.n r4, #0
+    umaal r5, r4, r9, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r7, r10, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r0, r6, r3
+    ldr.n r3, [sp, #124]
+    str.n r5, [sp, #364]
+    movs.n r5, #0
+    umaal r4, r5, r9, r1
+    umaal r5, r11, lr, r1
+    umaal r11, r7, r10, r1
+    umaal r7, r8, r12, r1
+    umaal r8, r0, r6, r1
+    movs.n r1, #0
+    umaal r5, r1, r9, r2
+    umaal r1, r11, lr, r2
+    umaal r11, r7, r10, r2
+    umaal r7, r8, r12, r2
+    umaal r8, r0, r6, r2
+    ldr.n r2, [sp, #128]
+    str.n r5, [sp, #368]
+    movs.n r5, #0
+    umaal r1, r5, r9, r3
+    umaal r5, r11, lr, r3
+    umaal r11, r7, r10, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r0, r6, r3
+    ldr.n r3, [sp, #132]
+    str.n r1, [sp, #372]
+    movs.n r1, #0
+    umaal r5, r1, r9, r2
+    umaal r1, r11, lr, r2
+    umaal r11, r7, r10, r2
+    umaal r7, r8, r12, r2
+    umaal r8, r0, r6, r2
+    movs.n r2, #0
+    umaal r1, r2, r9, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r7, r10, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r0, r6, r3
+    ldr.n r3, [sp, #136]
+    str.n r1, [sp, #376]
+    movs.n r1, #0
+    umaal r2, r1, r9, r3
+    umaal r1, r11, lr, r3
+    umaal r11, r7, r10, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r0, r6, r3
+    ldr.n r3, [sp, #140]
+    str.n r2, [sp, #380]
+    movs.n r2, #0
+    umaal r1, r2, r9, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r7, r10, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r0, r6, r3
+    ldr.w lr, [sp, #68]
+    ldr.w r10, [sp, #96]
+    ldr.n r3, [sp, #368]
+    ldr.n r6, [sp, #72]
+    ldr.w r12, [sp, #372]
+    ldr.w r9, [sp, #76]
+    str.n r7, [sp, #384]
+    str.n r0, [sp, #388]
+    str.w r8, [sp, #392]
+    movs.n r0, #0
+    umaal r4, r0, lr, r10
+    umaal r0, r3, r6, r10
+    ldr.n r7, [sp, #80]
+    ldr.w r8, [sp, #100]
+    str.n r4, [sp, #396]
+    umaal r3, r12, r9, r10
+    umaal r12, r5, r7, r10
+    movs.n r4, #0
+    umaal r0, r4, lr, r8
+    umaal r4, r3, r6, r8
+    umaal r3, r12, r9, r8
+    umaal r12, r5, r7, r8
+    ldr.w r10, [sp, #104]
+    ldr.w r8, [sp, #108]
+    str.n r0, [sp, #368]
+    movs.n r0, #0
+    umaal r4, r0, lr, r10
+    umaal r0, r3, r6, r10
+    umaal r3, r12, r9, r10
+    umaal r12, r5, r7, r10
+    ldr.w r10, [sp, #376]
+    str.n r4, [sp, #372]
+    movs.n r4, #0
+    umaal r0, r4, lr, r8
+    umaal r4, r3, r6, r8
+    umaal r3, r12, r9, r8
+    umaal r12, r5, r7, r8
+    ldr.w r8, [sp, #112]
+    str.n r0, [sp, #400]
+    umaal r4, r10, lr, r8
+    umaal r10, r3, r6, r8
+    umaal r3, r12, r9, r8
+    umaal r12, r5, r7, r8
+    ldr.w r8, [sp, #380]
+    ldr.n r0, [sp, #116]
+    str.n r4, [sp, #376]
+    umaal r10, r8, lr, r0
+    umaal r8, r3, r6, r0
+    umaal r3, r12, r9, r0
+    umaal r12, r5, r7, r0
+    ldr.n r0, [sp, #120]
+    ldr.n r4, [sp, #124]
+    umaal r8, r1, lr, r0
+    umaal r1, r3, r6, r0
+    umaal r3, r12, r9, r0
+    umaal r12, r5, r7, r0
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r6, r4
+    umaal r3, r12, r9, r4
+    umaal r12, r5, r7, r4
+    ldr.n r0, [sp, #128]
+    ldr.n r4, [sp, #384]
+    umaal r2, r11, lr, r0
+    umaal r11, r3, r6, r0
+    umaal r3, r12, r9, r0
+    umaal r12, r5, r7, r0
+    ldr.n r0, [sp, #132]
+    str.n r2, [sp, #380]
+    umaal r11, r4, lr, r0
+    umaal r4, r3, r6, r0
+    umaal r3, r12, r9, r0
+    umaal r12, r5, r7, r0
+    ldr.n r0, [sp, #392]
+    ldr.n r2, [sp, #136]
+    str.w r11, [sp, #384]
+    umaal r4, r0, lr, r2
+    umaal r0, r3, r6, r2
+    umaal r3, r12, r9, r2
+    umaal r12, r5, r7, r2
+    ldr.w r11, [sp, #388]
+    ldr.n r2, [sp, #140]
+    str.n r4, [sp, #392]
+    umaal r0, r11, lr, r2
+    umaal r11, r3, r6, r2
+    umaal r3, r12, r9, r2
+    umaal r12, r5, r7, r2
+    ldr.n r2, [sp, #376]
+    ldr.w lr, [sp, #84]
+    ldr.n r4, [sp, #96]
+    ldr.n r6, [sp, #88]
+    ldr.w r9, [sp, #92]
+    ldr.n r7, [sp, #100]
+    str.n r5, [sp, #388]
+    str.w r12, [sp, #404]
+    movs.n r5, #0
+    umaal r2, r5, lr, r4
+    umaal r5, r10, r6, r4
+    umaal r10, r8, r9, r4
+    ldr.n r4, [sp, #104]
+    ldr.w r12, [sp, #108]
+    str.n r2, [sp, #376]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r6, r7
+    umaal r10, r8, r9, r7
+    ldr.n r7, [sp, #348]
+    str.n r5, [sp, #408]
+    movs.n r5, #0
+    umaal r2, r5, lr, r4
+    umaal r5, r10, r6, r4
+    umaal r10, r8, r9, r4
+    ldr.n r4, [sp, #380]
+    str.n r2, [sp, #412]
+    umaal r5, r1, lr, r12
+    umaal r1, r10, r6, r12
+    umaal r10, r8, r9, r12
+    movs.n r2, #0
+    mov.w r12, #0x260
+    umaal r7, r2, r5, r12
+    ldr.n r5, [sp, #112]
+    str.w r7, [sp, #348]
+    umaal r1, r4, lr, r5
+    umaal r4, r10, r6, r5
+    umaal r10, r8, r9, r5
+    ldr.n r5, [sp, #352]
+    ldr.n r7, [sp, #384]
+    umaal r5, r2, r1, r12
+    ldr.n r1, [sp, #116]
+    str.n r5, [sp, #352]
+    umaal r4, r7, lr, r1
+    umaal r7, r10, r6, r1
+    umaal r10, r8, r9, r1
+    ldr.n r1, [sp, #356]
+    ldr.n r5, [sp, #392]
+    umaal r1, r2, r4, r12
+    ldr.n r4, [sp, #120]
+    str.n r1, [sp, #356]
+    umaal r7, r5, lr, r4
+    umaal r5, r10, r6, r4
+    umaal r10, r8, r9, r4
+    ldr.n r1, [sp, #360]
+    ldr.n r4, [sp, #124]
+    umaal r1, r2, r7, r12
+    umaal r5, r0, lr, r4
+    umaal r0, r10, r6, r4
+    umaal r10, r8, r9, r4
+    ldr.n r4, [sp, #364]
+    ldr.n r7, [sp, #128]
+    str.w r1, [sp, #360]
+    umaal r4, r2, r5, r12
+    umaal r0, r11, lr, r7
+    umaal r11, r10, r6, r7
+    umaal r10, r8, r9, r7
+    ldr.n r1, [sp, #396]
+    ldr.n r5, [sp, #132]
+    ldr.n r7, [sp, #368]
+    str.n r4, [sp, #364]
+    umaal r1, r2, r0, r12
+    umaal r11, r3, lr, r5
+    umaal r3, r10, r6, r5
+    umaal r10, r8, r9, r5
+    umaal r7, r2, r11, r12
+    ldr.n r0, [sp, #404]
+    ldr.n r4, [sp, #136]
+    ldr.n r5, [sp, #372]
+    ldr.w r11, [sp, #388]
+    str.n r1, [sp, #380]
+    umaal r3, r0, lr, r4
+    umaal r0, r10, r6, r4
+    umaal r10, r8, r9, r4
+    umaal r5, r2, r3, r12
+    ldr.n r1, [sp, #140]
+    ldr.n r3, [sp, #400]
+    ldr.n r4, [sp, #376]
+    str.n r7, [sp, #368]
+    umaal r0, r11, lr, r1
+    umaal r11, r10, r6, r1
+    umaal r10, r8, r9, r1
+    ldr.n r1, [sp, #408]
+    ldr.n r6, [sp, #412]
+    ldr.n r7, [sp, #0]
+    str.n r5, [sp, #372]
+    umaal r3, r2, r0, r12
+    umaal r4, r2, r11, r12
+    umaal r1, r2, r10, r12
+    str.n r3, [sp, #384]
+    str.n r4, [sp, #376]
+    umaal r6, r2, r8, r12
+    ldr.n r0, [sp, #144]
+    ldr.w lr, [sp, #4]
+    ldr.w r10, [sp, #8]
+    str.n r1, [sp, #388]
+    str.n r2, [sp, #392]
+    str.n r6, [sp, #396]
+    umull r1, r2, r7, r0
+    str.n r1, [sp, #400]
+    movs.n r1, #0
+    umull r3, r4, lr, r0
+    umull r11, r5, r10, r0
+    ldr.w r12, [sp, #12]
+    ldr.w r8, [sp, #16]
+    umull r6, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.w r0, [sp, #148]
+    umaal r3, r2, r7, r0
+    umaal r2, r11, lr, r0
+    umaal r11, r6, r10, r0
+    umaal r6, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [sp, #152]
+    str.n r3, [sp, #404]
+    umaal r2, r4, r7, r0
+    umaal r4, r11, lr, r0
+    umaal r11, r6, r10, r0
+    umaal r6, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [sp, #156]
+    ldr.n r3, [sp, #160]
+    str.w r2, [sp, #408]
+    umaal r4, r5, r7, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r6, r10, r0
+    umaal r6, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [sp, #164]
+    ldr.n r2, [sp, #168]
+    str.n r4, [sp, #412]
+    movs.n r4, #0
+    umaal r5, r4, r7, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.n r3, [sp, #172]
+    str.n r5, [sp, #416]
+    movs.n r5, #0
+    umaal r4, r5, r7, r0
+    umaal r5, r11, lr, r0
+    umaal r11, r6, r10, r0
+    umaal r6, r9, r12, r0
+    umaal r9, r1, r8, r0
+    movs.n r0, #0
+    umaal r5, r0, r7, r2
+    umaal r0, r11, lr, r2
+    umaal r11, r6, r10, r2
+    umaal r6, r9, r12, r2
+    umaal r9, r1, r8, r2
+    ldr.n r2, [sp, #176]
+    str.n r5, [sp, #420]
+    movs.n r5, #0
+    umaal r0, r5, r7, r3
+    umaal r5, r11, lr, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.n r3, [sp, #180]
+    str.n r0, [sp, #424]
+    movs.n r0, #0
+    umaal r5, r0, r7, r2
+    umaal r0, r11, lr, r2
+    umaal r11, r6, r10, r2
+    umaal r6, r9, r12, r2
+    umaal r9, r1, r8, r2
+    movs.n r2, #0
+    umaal r0, r2, r7, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.n r3, [sp, #184]
+    str.n r0, [sp, #428]
+    movs.n r0, #0
+    umaal r2, r0, r7, r3
+    umaal r0, r11, lr, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.n r3, [sp, #188]
+    str.n r2, [sp, #432]
+    movs.n r2, #0
+    umaal r0, r2, r7, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r6, r10, r3
+    umaal r6, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.w lr, [sp, #20]
+    ldr.n r3, [sp, #144]
+    ldr.w r10, [sp, #420]
+    ldr.n r7, [sp, #24]
+    ldr.w r12, [sp, #424]
+    ldr.w r8, [sp, #28]
+    str.n r6, [sp, #436]
+    str.n r1, [sp, #440]
+    str.w r9, [sp, #444]
+    movs.n r1, #0
+    umaal r4, r1, lr, r3
+    umaal r1, r10, r7, r3
+    ldr.n r6, [sp, #32]
+    ldr.w r9, [sp, #148]
+    str.n r4, [sp, #448]
+    umaal r10, r12, r8, r3
+    umaal r12, r5, r6, r3
+    movs.n r3, #0
+    umaal r1, r3, lr, r9
+    umaal r3, r10, r7, r9
+    umaal r10, r12, r8, r9
+    umaal r12, r5, r6, r9
+    ldr.n r4, [sp, #152]
+    ldr.w r9, [sp, #156]
+    str.n r1, [sp, #420]
+    movs.n r1, #0
+    umaal r3, r1, lr, r4
+    umaal r1, r10, r7, r4
+    umaal r10, r12, r8, r4
+    umaal r12, r5, r6, r4
+    ldr.n r4, [sp, #428]
+    str.n r3, [sp, #424]
+    movs.n r3, #0
+    umaal r1, r3, lr, r9
+    umaal r3, r10, r7, r9
+    umaal r10, r12, r8, r9
+    umaal r12, r5, r6, r9
+    ldr.w r9, [sp, #160]
+    str.n r1, [sp, #452]
+    umaal r3, r4, lr, r9
+    umaal r4, r10, r7, r9
+    umaal r10, r12, r8, r9
+    umaal r12, r5, r6, r9
+    ldr.w r9, [sp, #432]
+    ldr.n r1, [sp, #164]
+    str.n r3, [sp, #428]
+    umaal r4, r9, lr, r1
+    umaal r9, r10, r7, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r5, r6, r1
+    ldr.n r1, [sp, #168]
+    ldr.n r3, [sp, #172]
+    umaal r9, r0, lr, r1
+    umaal r0, r10, r7, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r5, r6, r1
+    umaal r0, r2, lr, r3
+    umaal r2, r10, r7, r3
+    umaal r10, r12, r8, r3
+    umaal r12, r5, r6, r3
+    ldr.n r1, [sp, #176]
+    ldr.n r3, [sp, #436]
+    umaal r2, r11, lr, r1
+    umaal r11, r10, r7, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r5, r6, r1
+    ldr.n r1, [sp, #180]
+    str.n r2, [sp, #432]
+    umaal r11, r3, lr, r1
+    umaal r3, r10, r7, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r5, r6, r1
+    ldr.n r1, [sp, #444]
+    ldr.n r2, [sp, #184]
+    str.w r11, [sp, #436]
+    umaal r3, r1, lr, r2
+    umaal r1, r10, r7, r2
+    umaal r10, r12, r8, r2
+    umaal r12, r5, r6, r2
+    ldr.n r2, [sp, #440]
+    ldr.w r11, [sp, #188]
+    str.n r3, [sp, #444]
+    umaal r1, r2, lr, r11
+    umaal r2, r10, r7, r11
+    umaal r10, r12, r8, r11
+    umaal r12, r5, r6, r11
+    ldr.n r3, [sp, #428]
+    ldr.w lr, [sp, #36]
+    ldr.n r6, [sp, #144]
+    ldr.w r11, [sp, #40]
+    ldr.n r7, [sp, #44]
+    ldr.w r8, [sp, #148]
+    str.n r5, [sp, #440]
+    str.w r12, [sp, #456]
+    movs.n r5, #0
+    umaal r3, r5, lr, r6
+    umaal r5, r4, r11, r6
+    umaal r4, r9, r7, r6
+    ldr.n r6, [sp, #152]
+    ldr.w r12, [sp, #156]
+    str.n r3, [sp, #428]
+    movs.n r3, #0
+    umaal r5, r3, lr, r8
+    umaal r3, r4, r11, r8
+    umaal r4, r9, r7, r8
+    ldr.w r8, [sp, #400]
+    str.n r5, [sp, #460]
+    movs.n r5, #0
+    umaal r3, r5, lr, r6
+    umaal r5, r4, r11, r6
+    umaal r4, r9, r7, r6
+    ldr.n r6, [sp, #432]
+    str.n r3, [sp, #464]
+    umaal r5, r0, lr, r12
+    umaal r0, r4, r11, r12
+    umaal r4, r9, r7, r12
+    movs.n r3, #0
+    mov.w r12, #0x260
+    umaal r8, r3, r5, r12
+    ldr.n r5, [sp, #160]
+    str.w r8, [sp, #400]
+    umaal r0, r6, lr, r5
+    umaal r6, r4, r11, r5
+    umaal r4, r9, r7, r5
+    ldr.n r5, [sp, #404]
+    ldr.w r8, [sp, #436]
+    umaal r5, r3, r0, r12
+    ldr.n r0, [sp, #164]
+    str.w r5, [sp, #404]
+    umaal r6, r8, lr, r0
+    umaal r8, r4, r11, r0
+    umaal r4, r9, r7, r0
+    ldr.n r0, [sp, #408]
+    ldr.n r5, [sp, #444]
+    umaal r0, r3, r6, r12
+    ldr.n r6, [sp, #168]
+    str.n r0, [sp, #408]
+    umaal r8, r5, lr, r6
+    umaal r5, r4, r11, r6
+    umaal r4, r9, r7, r6
+    ldr.n r0, [sp, #412]
+    ldr.n r6, [sp, #172]
+    umaal r0, r3, r8, r12
+    umaal r5, r1, lr, r6
+    umaal r1, r4, r11, r6
+    umaal r4, r9, r7, r6
+    ldr.n r6, [sp, #416]
+    ldr.w r8, [sp, #176]
+    str.n r0, [sp, #412]
+    umaal r6, r3, r5, r12
+    umaal r1, r2, lr, r8
+    umaal r2, r4, r11, r8
+    umaal r4, r9, r7, r8
+    ldr.w r8, [sp, #448]
+    ldr.n r5, [sp, #180]
+    str.n r6, [sp, #416]
+    umaal r8, r3, r1, r12
+    umaal r2, r10, lr, r5
+    umaal r10, r4, r11, r5
+    umaal r4, r9, r7, r5
+    ldr.n r1, [sp, #420]
+    ldr.n r5, [sp, #456]
+    str.w r8, [sp, #432]
+    umaal r1, r3, r2, r12
+    ldr.n r2, [sp, #184]
+    str.n r1, [sp, #420]
+    umaal r10, r5, lr, r2
+    umaal r5, r4, r11, r2
+    umaal r4, r9, r7, r2
+    ldr.n r2, [sp, #424]
+    umaal r2, r3, r10, r12
+    ldr.w r10, [sp, #440]
+    str.n r2, [sp, #424]
+    ldr.w r2, [sp, #188]
+    umaal r5, r10, lr, r2
+    umaal r10, r4, r11, r2
+    umaal r4, r9, r7, r2
+    ldr.w lr, [sp, #452]
+    ldr.n r2, [sp, #428]
+    ldr.w r11, [sp, #460]
+    ldr.n r7, [sp, #464]
+    umaal lr, r3, r5, r12
+    umaal r2, r3, r10, r12
+    umaal r11, r3, r4, r12
+    umaal r7, r3, r9, r12
+    ldr.w r10, [sp, #400]
+    ldr.w r9, [sp, #348]
+    ldr.n r4, [sp, #404]
+    ldr.n r5, [sp, #352]
+    str.w lr, [sp, #436]
+    adds.w r10, r10, r9
+    str.n r2, [sp, #428]
+    adcs.w r9, r4, r5
+    ldr.n r4, [sp, #408]
+    ldr.n r5, [sp, #356]
+    str.w r11, [sp, #440]
+    adcs.n r4, r5
+    ldr.n r5, [sp, #360]
+    str.n r7, [sp, #444]
+    adcs.n r0, r5
+    ldr.n r5, [sp, #364]
+    str.n r3, [sp, #448]
+    adcs.n r6, r5
+    ldr.n r5, [sp, #380]
+    adcs.w r8, r8, r5
+    ldr.n r5, [sp, #368]
+    adcs.n r1, r5
+    ldr.n r5, [sp, #424]
+    str.n r1, [sp, #452]
+    ldr.n r1, [sp, #372]
+    adcs.n r5, r1
+    ldr.n r1, [sp, #384]
+    adcs.w lr, lr, r1
+    ldr.n r1, [sp, #376]
+    adcs.n r2, r1
+    ldr.n r1, [sp, #388]
+    adcs.w r11, r11, r1
+    ldr.n r1, [sp, #396]
+    adcs.n r7, r1
+    ldr.n r1, [sp, #392]
+    adcs.n r3, r1
+    mul r3, r3, r12
+    adds.w r10, r10, r3
+    adcs r1, r9, #0
+    ldr.n r3, [sp, #452]
+    ldr.w r9, [sp, #400]
+    str.n r1, [sp, #456]
+    adcs r4, r4, #0
+    ldr.n r1, [sp, #348]
+    str.n r4, [sp, #460]
     adcs r0, r0, #0
-    mla r0, r0, r10, lr
+    str.n r0, [sp, #464]
+    adcs r6, r6, #0
+    str.n r6, [sp, #468]
+    adcs r0, r8, #0
+    str.n r0, [sp, #472]
+    adcs r3, r3, #0
+    str.n r3, [sp, #452]
+    adcs r5, r5, #0
+    str.n r5, [sp, #476]
+    adcs r0, lr, #0
+    str.n r0, [sp, #480]
+    adcs r2, r2, #0
+    str.n r2, [sp, #484]
+    adcs r0, r11, #0
+    str.n r0, [sp, #488]
+    adcs r7, r7, #0
+    movs.n r0, #0
+    adcs lr, r0, #0
+    mla lr, lr, r12, r10
+    subs.w r9, r9, r1
+    ldr.n r0, [sp, #404]
+    ldr.n r1, [sp, #352]
+    ldr.n r2, [sp, #408]
+    str.n r7, [sp, #492]
+    sbcs.w r10, r0, r1
+    ldr.w r11, [sp, #356]
+    ldr.w r8, [sp, #412]
+    ldr.n r0, [sp, #360]
+    ldr.n r1, [sp, #416]
+    ldr.n r3, [sp, #364]
+    ldr.n r4, [sp, #432]
+    ldr.n r5, [sp, #380]
+    ldr.n r6, [sp, #420]
+    ldr.w r7, [sp, #368]
+    str.w lr, [sp, #496]
+    sbcs.w r11, r2, r11
+    sbcs.w r8, r8, r0
+    sbcs.w lr, r1, r3
+    sbcs.n r4, r5
+    sbcs.n r6, r7
+    ldr.n r0, [sp, #424]
+    ldr.n r1, [sp, #372]
+    ldr.n r2, [sp, #436]
+    ldr.n r3, [sp, #384]
+    ldr.n r5, [sp, #428]
+    ldr.n r7, [sp, #376]
+    sbcs.n r0, r1
+    sbcs.n r2, r3
+    sbcs.n r5, r7
+    ldr.n r1, [sp, #440]
+    ldr.n r3, [sp, #388]
+    ldr.n r7, [sp, #444]
+    sbcs.n r1, r3
+    ldr.n r3, [sp, #396]
+    sbcs.n r7, r3
+    ldr.n r3, [sp, #448]
+    str.n r7, [sp, #348]
+    ldr.n r7, [sp, #392]
+    sbcs.n r3, r7
+    asrs.n r7, r3, #31
+    mul r3, r3, r12
+    adds.w r9, r9, r3
+    adcs.w r10, r10, r7
+    adcs.w r11, r11, r7
+    adcs.w r8, r8, r7
+    adcs.w lr, lr, r7
+    adcs.n r4, r7
+    ldr.n r3, [sp, #348]
+    str.n r4, [sp, #352]
+    adcs.n r6, r7
+    adcs.n r0, r7
+    adcs.n r2, r7
+    adcs.n r5, r7
+    adcs.n r1, r7
+    adcs.n r3, r7
+    adcs r7, r7, #0
+    mla r12, r7, r12, r9
+    str.n r6, [sp, #356]
+    str.n r0, [sp, #360]
+    str.n r2, [sp, #364]
+    str.n r5, [sp, #368]
+    str.n r1, [sp, #372]
+    str.n r3, [sp, #348]
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r0, r1, r12, r12
+    str.n r0, [sp, #376]
+    adds.w r0, r12, r12
+    movs.n r2, #0
+    umaal r1, r2, r0, r10
+    str.n r1, [sp, #380]
+    and.w r12, r10, r12, asr #31
+    umaal r2, r12, r10, r10
+    adcs.w r1, r10, r10
+    movs.n r3, #0
+    umaal r2, r3, r0, r11
+    str.n r2, [sp, #384]
+    umaal r3, r12, r1, r11
+    and.w r10, r11, r10, asr #31
+    umaal r12, r10, r11, r11
+    adcs.w r2, r11, r11
+    movs.n r5, #0
+    umaal r3, r5, r0, r8
+    str.n r3, [sp, #388]
+    umaal r5, r12, r1, r8
+    umaal r12, r10, r2, r8
+    and.w r11, r8, r11, asr #31
+    umaal r10, r11, r8, r8
+    adcs.w r9, r8, r8
+    movs.n r3, #0
+    umaal r5, r3, r0, lr
+    str.n r5, [sp, #392]
+    umaal r3, r12, r1, lr
+    umaal r12, r10, r2, lr
+    umaal r10, r11, r9, lr
+    and.w r5, lr, r8, asr #31
+    umaal r11, r5, lr, lr
+    adcs.w r8, lr, lr
+    movs.n r7, #0
+    umaal r3, r7, r0, r4
+    str.n r3, [sp, #396]
+    umaal r7, r12, r1, r4
+    umaal r12, r10, r2, r4
+    umaal r10, r11, r9, r4
+    umaal r11, r5, r8, r4
+    and.w lr, r4, lr, asr #31
+    umaal r5, lr, r4, r4
+    adcs.n r4, r4
+    movs.n r3, #0
+    umaal r7, r3, r0, r6
+    umaal r3, r12, r1, r6
+    umaal r12, r10, r2, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r5, r8, r6
+    umaal r5, lr, r4, r6
+    ldr.n r6, [sp, #360]
+    str.n r7, [sp, #400]
+    movs.n r7, #0
+    umaal r3, r7, r0, r6
+    umaal r7, r12, r1, r6
+    umaal r12, r10, r2, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r5, r8, r6
+    umaal r5, lr, r4, r6
+    ldr.n r6, [sp, #364]
+    str.n r3, [sp, #404]
+    movs.n r3, #0
+    umaal r7, r3, r0, r6
+    umaal r3, r12, r1, r6
+    umaal r12, r10, r2, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r5, r8, r6
+    umaal r5, lr, r4, r6
+    ldr.n r6, [sp, #368]
+    str.n r7, [sp, #408]
+    movs.n r7, #0
+    umaal r3, r7, r0, r6
+    umaal r7, r12, r1, r6
+    umaal r12, r10, r2, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r5, r8, r6
+    umaal r5, lr, r4, r6
+    ldr.n r6, [sp, #372]
+    str.n r3, [sp, #412]
+    movs.n r3, #0
+    umaal r7, r3, r0, r6
+    umaal r3, r12, r1, r6
+    umaal r12, r10, r2, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r5, r8, r6
+    umaal r5, lr, r4, r6
+    ldr.n r6, [sp, #348]
+    str.n r7, [sp, #416]
+    movs.n r7, #0
+    umaal r3, r7, r0, r6
+    umaal r7, r12, r1, r6
+    umaal r12, r10, r2, r6
+    umaal r10, r11, r9, r6
+    umaal r11, r5, r8, r6
+    umaal r5, lr, r4, r6
+    ldr.n r0, [sp, #356]
+    ldr.n r1, [sp, #352]
+    ldr.n r2, [sp, #360]
+    ldr.n r4, [sp, #364]
+    ldr.w r8, [sp, #368]
+    ldr.w r9, [sp, #372]
+    str.n r3, [sp, #348]
+    and.w r1, r0, r1, asr #31
+    umaal r1, r7, r0, r0
+    adcs.w r3, r0, r0
+    umaal r7, r12, r3, r2
+    str.w r7, [sp, #352]
+    and.w r0, r2, r0, asr #31
+    umaal r12, r0, r2, r2
+    adcs.w r7, r2, r2
+    umaal r12, r10, r3, r4
+    str.w r12, [sp, #356]
+    umaal r10, r0, r7, r4
+    and.w r2, r4, r2, asr #31
+    umaal r0, r2, r4, r4
+    adcs.w r12, r4, r4
+    umaal r10, r11, r3, r8
+    umaal r11, r0, r7, r8
+    umaal r0, r2, r12, r8
+    umaal r11, r5, r3, r9
+    umaal r5, r0, r7, r9
+    umaal r0, r2, r12, r9
+    umaal r5, lr, r3, r6
+    umaal lr, r0, r7, r6
+    umaal r0, r2, r12, r6
+    and.w r4, r8, r4, asr #31
+    umaal r4, lr, r8, r8
+    adcs.w r12, r8, r8
+    umaal lr, r0, r12, r9
+    and.w r8, r9, r8, asr #31
+    umaal r0, r8, r9, r9
+    adcs.w r3, r9, r9
+    umaal r0, r2, r12, r6
+    umaal r2, r8, r3, r6
+    and.w r9, r6, r9, asr #31
+    umaal r8, r9, r6, r6
+    movs.n r3, #0
+    mov.w r12, #0x260
+    ldr.n r6, [sp, #376]
+    ldr.n r7, [sp, #380]
+    umaal r6, r3, r1, r12
+    ldr.n r1, [sp, #352]
+    umaal r7, r3, r1, r12
+    ldr.n r1, [sp, #384]
+    str.n r7, [sp, #352]
+    ldr.n r7, [sp, #356]
+    umaal r1, r3, r7, r12
+    ldr.n r7, [sp, #388]
+    umaal r7, r3, r10, r12
+    ldr.w r10, [sp, #392]
+    umaal r10, r3, r11, r12
+    ldr.w r11, [sp, #396]
+    umaal r11, r3, r5, r12
+    ldr.n r5, [sp, #400]
+    umaal r5, r3, r4, r12
+    ldr.n r4, [sp, #404]
+    umaal r4, r3, lr, r12
+    ldr.w lr, [sp, #408]
+    umaal lr, r3, r0, r12
+    ldr.n r0, [sp, #412]
+    umaal r0, r3, r2, r12
+    ldr.n r2, [sp, #416]
+    umaal r2, r3, r8, r12
+    ldr.w r8, [sp, #348]
+    umaal r8, r3, r9, r12
+    mul r3, r3, r12
+    adds.n r6, r6, r3
+    ldr.w r9, [sp, #352]
+    ldr.n r3, [sp, #192]
+    adcs r9, r9, #0
+    adcs r1, r1, #0
+    adcs r7, r7, #0
+    adcs r10, r10, #0
+    adcs r11, r11, #0
+    str.w r11, [sp, #348]
+    adcs r5, r5, #0
+    str.n r5, [sp, #352]
+    adcs r4, r4, #0
+    str.n r4, [sp, #356]
+    adcs lr, lr, #0
+    str.w lr, [sp, #360]
+    adcs r0, r0, #0
+    adcs r2, r2, #0
+    adcs r4, r8, #0
+    movs.n r5, #0
+    adcs lr, r5, #0
+    mla lr, lr, r12, r6
+    str.n r0, [sp, #364]
+    str.n r2, [sp, #368]
+    str.n r4, [sp, #372]
+    umull r0, r2, lr, r3
+    str.n r0, [sp, #376]
+    movs.n r0, #0
+    umull r4, r5, r9, r3
+    umull r11, r6, r1, r3
+    umull r12, r8, r7, r3
+    umaal r8, r0, r10, r3
+    ldr.w r3, [sp, #196]
+    umaal r4, r2, lr, r3
+    umaal r2, r11, r9, r3
+    umaal r11, r12, r1, r3
+    umaal r12, r8, r7, r3
+    umaal r8, r0, r10, r3
+    ldr.n r3, [sp, #200]
+    str.n r4, [sp, #380]
+    umaal r2, r5, lr, r3
+    umaal r5, r11, r9, r3
+    umaal r11, r12, r1, r3
+    umaal r12, r8, r7, r3
+    umaal r8, r0, r10, r3
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #208]
+    str.w r2, [sp, #384]
+    umaal r5, r6, lr, r3
+    umaal r6, r11, r9, r3
+    umaal r11, r12, r1, r3
+    umaal r12, r8, r7, r3
+    umaal r8, r0, r10, r3
+    ldr.n r2, [sp, #212]
+    ldr.n r3, [sp, #216]
+    str.n r5, [sp, #388]
+    movs.n r5, #0
+    umaal r6, r5, lr, r4
+    umaal r5, r11, r9, r4
+    umaal r11, r12, r1, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r0, r10, r4
+    ldr.n r4, [sp, #220]
+    str.n r6, [sp, #392]
+    movs.n r6, #0
+    umaal r5, r6, lr, r2
+    umaal r6, r11, r9, r2
+    umaal r11, r12, r1, r2
+    umaal r12, r8, r7, r2
+    umaal r8, r0, r10, r2
+    movs.n r2, #0
+    umaal r6, r2, lr, r3
+    umaal r2, r11, r9, r3
+    umaal r11, r12, r1, r3
+    umaal r12, r8, r7, r3
+    umaal r8, r0, r10, r3
+    ldr.n r3, [sp, #224]
+    str.n r6, [sp, #396]
+    movs.n r6, #0
+    umaal r2, r6, lr, r4
+    umaal r6, r11, r9, r4
+    umaal r11, r12, r1, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r0, r10, r4
+    ldr.n r4, [sp, #228]
+    str.n r2, [sp, #400]
+    movs.n r2, #0
+    umaal r6, r2, lr, r3
+    umaal r2, r11, r9, r3
+    umaal r11, r12, r1, r3
+    umaal r12, r8, r7, r3
+    umaal r8, r0, r10, r3
+    movs.n r3, #0
+    umaal r2, r3, lr, r4
+    umaal r3, r11, r9, r4
+    umaal r11, r12, r1, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r0, r10, r4
+    ldr.n r4, [sp, #232]
+    str.n r2, [sp, #404]
+    movs.n r2, #0
+    umaal r3, r2, lr, r4
+    umaal r2, r11, r9, r4
+    umaal r11, r12, r1, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r0, r10, r4
+    ldr.n r4, [sp, #236]
+    str.n r3, [sp, #408]
+    movs.n r3, #0
+    umaal r2, r3, lr, r4
+    umaal r3, r11, r9, r4
+    umaal r11, r12, r1, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r0, r10, r4
+    ldr.w lr, [sp, #348]
+    ldr.w r10, [sp, #192]
+    ldr.n r1, [sp, #396]
+    ldr.n r4, [sp, #352]
+    ldr.w r9, [sp, #400]
+    ldr.n r7, [sp, #356]
+    str.w r12, [sp, #412]
+    str.n r0, [sp, #416]
+    str.w r8, [sp, #420]
+    movs.n r0, #0
+    umaal r5, r0, lr, r10
+    umaal r0, r1, r4, r10
+    ldr.w r12, [sp, #360]
+    ldr.w r8, [sp, #196]
+    str.n r5, [sp, #348]
+    umaal r1, r9, r7, r10
+    umaal r9, r6, r12, r10
+    movs.n r5, #0
+    umaal r0, r5, lr, r8
+    umaal r5, r1, r4, r8
+    umaal r1, r9, r7, r8
+    umaal r9, r6, r12, r8
+    ldr.w r10, [sp, #200]
+    ldr.w r8, [sp, #204]
+    str.n r0, [sp, #352]
+    movs.n r0, #0
+    umaal r5, r0, lr, r10
+    umaal r0, r1, r4, r10
+    umaal r1, r9, r7, r10
+    umaal r9, r6, r12, r10
+    ldr.w r10, [sp, #404]
+    str.n r5, [sp, #356]
+    movs.n r5, #0
+    umaal r0, r5, lr, r8
+    umaal r5, r1, r4, r8
+    umaal r1, r9, r7, r8
+    umaal r9, r6, r12, r8
+    ldr.w r8, [sp, #208]
+    str.w r0, [sp, #360]
+    umaal r5, r10, lr, r8
+    umaal r10, r1, r4, r8
+    umaal r1, r9, r7, r8
+    umaal r9, r6, r12, r8
+    ldr.w r8, [sp, #408]
+    ldr.n r0, [sp, #212]
+    str.n r5, [sp, #396]
+    umaal r10, r8, lr, r0
+    umaal r8, r1, r4, r0
+    umaal r1, r9, r7, r0
+    umaal r9, r6, r12, r0
+    ldr.n r0, [sp, #216]
+    ldr.n r5, [sp, #220]
+    umaal r8, r2, lr, r0
+    umaal r2, r1, r4, r0
+    umaal r1, r9, r7, r0
+    umaal r9, r6, r12, r0
+    umaal r2, r3, lr, r5
+    umaal r3, r1, r4, r5
+    umaal r1, r9, r7, r5
+    umaal r9, r6, r12, r5
+    ldr.n r0, [sp, #224]
+    ldr.n r5, [sp, #412]
+    umaal r3, r11, lr, r0
+    umaal r11, r1, r4, r0
+    umaal r1, r9, r7, r0
+    umaal r9, r6, r12, r0
+    ldr.n r0, [sp, #228]
+    str.n r3, [sp, #400]
+    umaal r11, r5, lr, r0
+    umaal r5, r1, r4, r0
+    umaal r1, r9, r7, r0
+    umaal r9, r6, r12, r0
+    ldr.n r0, [sp, #420]
+    ldr.n r3, [sp, #232]
+    str.w r11, [sp, #404]
+    umaal r5, r0, lr, r3
+    umaal r0, r1, r4, r3
+    umaal r1, r9, r7, r3
+    umaal r9, r6, r12, r3
+    ldr.w r11, [sp, #416]
+    ldr.n r3, [sp, #236]
+    str.n r5, [sp, #408]
+    umaal r0, r11, lr, r3
+    umaal r11, r1, r4, r3
+    umaal r1, r9, r7, r3
+    umaal r9, r6, r12, r3
+    ldr.n r3, [sp, #396]
+    ldr.w lr, [sp, #364]
+    ldr.n r4, [sp, #192]
+    ldr.n r5, [sp, #368]
+    ldr.w r12, [sp, #372]
+    ldr.n r7, [sp, #196]
+    str.n r6, [sp, #412]
+    str.w r9, [sp, #416]
+    movs.n r6, #0
+    umaal r3, r6, lr, r4
+    umaal r6, r10, r5, r4
+    umaal r10, r8, r12, r4
+    ldr.n r4, [sp, #200]
+    ldr.w r9, [sp, #204]
+    str.n r3, [sp, #364]
+    movs.n r3, #0
+    umaal r6, r3, lr, r7
+    umaal r3, r10, r5, r7
+    umaal r10, r8, r12, r7
+    ldr.n r7, [sp, #376]
+    str.n r6, [sp, #368]
+    movs.n r6, #0
+    umaal r3, r6, lr, r4
+    umaal r6, r10, r5, r4
+    umaal r10, r8, r12, r4
+    ldr.n r4, [sp, #400]
+    str.n r3, [sp, #372]
+    umaal r6, r2, lr, r9
+    umaal r2, r10, r5, r9
+    umaal r10, r8, r12, r9
+    movs.n r3, #0
+    mov.w r9, #0x260
+    umaal r7, r3, r6, r9
+    ldr.n r6, [sp, #208]
+    str.w r7, [sp, #376]
+    umaal r2, r4, lr, r6
+    umaal r4, r10, r5, r6
+    umaal r10, r8, r12, r6
+    ldr.n r6, [sp, #380]
+    ldr.n r7, [sp, #404]
+    umaal r6, r3, r2, r9
+    ldr.n r2, [sp, #212]
+    str.n r6, [sp, #380]
+    umaal r4, r7, lr, r2
+    umaal r7, r10, r5, r2
+    umaal r10, r8, r12, r2
+    ldr.n r2, [sp, #384]
+    ldr.n r6, [sp, #408]
+    umaal r2, r3, r4, r9
+    ldr.n r4, [sp, #216]
+    str.n r2, [sp, #384]
+    umaal r7, r6, lr, r4
+    umaal r6, r10, r5, r4
+    umaal r10, r8, r12, r4
+    ldr.n r2, [sp, #388]
+    ldr.n r4, [sp, #220]
+    umaal r2, r3, r7, r9
+    umaal r6, r0, lr, r4
+    umaal r0, r10, r5, r4
+    umaal r10, r8, r12, r4
+    ldr.n r4, [sp, #392]
+    ldr.n r7, [sp, #224]
+    str.w r2, [sp, #388]
+    umaal r4, r3, r6, r9
+    umaal r0, r11, lr, r7
+    umaal r11, r10, r5, r7
+    umaal r10, r8, r12, r7
+    ldr.n r2, [sp, #348]
+    ldr.n r6, [sp, #228]
+    ldr.n r7, [sp, #352]
+    str.n r4, [sp, #392]
+    umaal r2, r3, r0, r9
+    umaal r11, r1, lr, r6
+    umaal r1, r10, r5, r6
+    umaal r10, r8, r12, r6
+    umaal r7, r3, r11, r9
+    ldr.n r0, [sp, #416]
+    ldr.n r4, [sp, #232]
+    ldr.n r6, [sp, #356]
+    ldr.w r11, [sp, #412]
+    str.n r2, [sp, #348]
+    umaal r1, r0, lr, r4
+    umaal r0, r10, r5, r4
+    umaal r10, r8, r12, r4
+    umaal r6, r3, r1, r9
+    ldr.n r1, [sp, #236]
+    ldr.n r2, [sp, #360]
+    ldr.n r4, [sp, #364]
+    str.n r7, [sp, #352]
+    umaal r0, r11, lr, r1
+    umaal r11, r10, r5, r1
+    umaal r10, r8, r12, r1
+    ldr.n r1, [sp, #368]
+    ldr.n r5, [sp, #372]
+    ldr.n r7, [sp, #496]
+    str.n r6, [sp, #356]
+    umaal r2, r3, r0, r9
+    umaal r4, r3, r11, r9
+    umaal r1, r3, r10, r9
+    str.n r2, [sp, #360]
+    str.n r4, [sp, #364]
+    str.n r1, [sp, #368]
+    umaal r5, r3, r8, r9
+    ldr.n r0, [sp, #456]
+    str.n r3, [sp, #372]
+    str.n r5, [sp, #396]
+    movs.n r1, #0
+    umull r2, r3, r7, r7
+    adds.n r4, r7, r7
+    umaal r3, r1, r4, r0
+    ldr.n r5, [sp, #460]
+    str.n r2, [sp, #400]
+    and.w lr, r0, r7, asr #31
+    umaal r1, lr, r0, r0
+    adcs.w r2, r0, r0
+    ldr.w r10, [sp, #464]
+    ldr.n r6, [sp, #468]
+    str.n r3, [sp, #404]
+    movs.n r3, #0
+    umaal r1, r3, r4, r5
+    umaal r3, lr, r2, r5
+    and.w r11, r5, r0, asr #31
+    umaal lr, r11, r5, r5
+    adcs.w r12, r5, r5
+    ldr.n r0, [sp, #472]
+    ldr.n r7, [sp, #452]
+    str.n r1, [sp, #408]
+    movs.n r1, #0
+    umaal r3, r1, r4, r10
+    str.n r3, [sp, #412]
+    umaal r1, lr, r2, r10
+    umaal lr, r11, r12, r10
+    and.w r8, r10, r5, asr #31
+    umaal r11, r8, r10, r10
+    adcs.w r9, r10, r10
+    movs.n r3, #0
+    umaal r1, r3, r4, r6
+    str.n r1, [sp, #416]
+    umaal r3, lr, r2, r6
+    umaal lr, r11, r12, r6
+    umaal r11, r8, r9, r6
+    and.w r10, r6, r10, asr #31
+    umaal r8, r10, r6, r6
+    adcs.w r1, r6, r6
+    movs.n r5, #0
+    umaal r3, r5, r4, r0
+    str.n r3, [sp, #420]
+    umaal r5, lr, r2, r0
+    umaal lr, r11, r12, r0
+    umaal r11, r8, r9, r0
+    umaal r8, r10, r1, r0
+    and.w r6, r0, r6, asr #31
+    umaal r10, r6, r0, r0
+    adcs.n r0, r0
+    movs.n r3, #0
+    umaal r5, r3, r4, r7
+    umaal r3, lr, r2, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r6, r0, r7
+    ldr.n r7, [sp, #476]
+    str.n r5, [sp, #424]
+    movs.n r5, #0
+    umaal r3, r5, r4, r7
+    umaal r5, lr, r2, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r6, r0, r7
+    ldr.n r7, [sp, #480]
+    str.n r3, [sp, #428]
+    movs.n r3, #0
+    umaal r5, r3, r4, r7
+    umaal r3, lr, r2, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r6, r0, r7
+    ldr.n r7, [sp, #484]
+    str.n r5, [sp, #432]
+    movs.n r5, #0
+    umaal r3, r5, r4, r7
+    umaal r5, lr, r2, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r6, r0, r7
+    ldr.n r7, [sp, #488]
+    str.n r3, [sp, #436]
+    movs.n r3, #0
+    umaal r5, r3, r4, r7
+    umaal r3, lr, r2, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r6, r0, r7
+    ldr.n r7, [sp, #492]
+    str.n r5, [sp, #440]
+    movs.n r5, #0
+    umaal r3, r5, r4, r7
+    umaal r5, lr, r2, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r8, r9, r7
+    umaal r8, r10, r1, r7
+    umaal r10, r6, r0, r7
+    ldr.w r12, [sp, #452]
+    ldr.n r0, [sp, #472]
+    ldr.n r1, [sp, #476]
+    ldr.n r2, [sp, #480]
+    ldr.n r4, [sp, #484]
+    ldr.w r9, [sp, #488]
+    str.n r3, [sp, #444]
+    and.w r0, r12, r0, asr #31
+    umaal r0, r5, r12, r12
+    adcs.w r3, r12, r12
+    umaal r5, lr, r3, r1
+    str.w r5, [sp, #448]
+    and.w r5, r1, r12, asr #31
+    umaal lr, r5, r1, r1
+    adcs.w r12, r1, r1
+    umaal lr, r11, r3, r2
+    str.w lr, [sp, #452]
+    umaal r11, r5, r12, r2
+    and.w r1, r2, r1, asr #31
+    umaal r5, r1, r2, r2
+    adcs.w lr, r2, r2
+    umaal r11, r8, r3, r4
+    umaal r8, r5, r12, r4
+    umaal r5, r1, lr, r4
+    umaal r8, r10, r3, r9
+    umaal r10, r5, r12, r9
+    umaal r5, r1, lr, r9
+    umaal r10, r6, r3, r7
+    umaal r6, r5, r12, r7
+    umaal r5, r1, lr, r7
+    and.w lr, r4, r2, asr #31
+    umaal lr, r6, r4, r4
+    adcs.w r2, r4, r4
+    umaal r6, r5, r2, r9
+    and.w r4, r9, r4, asr #31
+    umaal r5, r4, r9, r9
+    adcs.w r3, r9, r9
+    umaal r5, r1, r2, r7
+    umaal r1, r4, r3, r7
+    and.w r2, r7, r9, asr #31
+    umaal r4, r2, r7, r7
+    mov.w r12, #0
+    mov.w r9, #0x260
+    ldr.n r3, [sp, #400]
+    ldr.n r7, [sp, #404]
+    umaal r3, r12, r0, r9
+    ldr.n r0, [sp, #448]
+    str.n r3, [sp, #400]
+    umaal r7, r12, r0, r9
+    ldr.n r0, [sp, #408]
+    str.n r7, [sp, #404]
+    ldr.n r7, [sp, #452]
+    umaal r0, r12, r7, r9
+    ldr.n r7, [sp, #412]
+    str.n r0, [sp, #408]
+    umaal r7, r12, r11, r9
+    ldr.w r11, [sp, #416]
+    str.n r7, [sp, #412]
+    umaal r11, r12, r8, r9
+    ldr.w r8, [sp, #420]
+    str.w r11, [sp, #416]
+    umaal r8, r12, r10, r9
+    ldr.w r10, [sp, #424]
+    str.w r8, [sp, #420]
+    umaal r10, r12, lr, r9
+    ldr.w lr, [sp, #428]
+    str.w r10, [sp, #424]
+    umaal lr, r12, r6, r9
+    ldr.n r6, [sp, #432]
+    str.w lr, [sp, #428]
+    umaal r6, r12, r5, r9
+    ldr.n r5, [sp, #436]
+    str.n r6, [sp, #432]
+    umaal r5, r12, r1, r9
+    ldr.n r1, [sp, #440]
+    str.n r5, [sp, #436]
+    umaal r1, r12, r4, r9
+    ldr.n r4, [sp, #444]
+    str.n r1, [sp, #440]
+    umaal r4, r12, r2, r9
+    ldr.n r2, [sp, #376]
+    str.n r4, [sp, #444]
+    adds.n r3, r3, r2
+    ldr.n r2, [sp, #404]
+    str.w r12, [sp, #448]
+    str.n r3, [sp, #452]
+    ldr.n r3, [sp, #380]
+    adcs.n r2, r3
+    ldr.n r3, [sp, #384]
+    adcs.n r0, r3
+    ldr.n r3, [sp, #388]
+    adcs.n r7, r3
+    ldr.n r3, [sp, #392]
+    adcs.w r11, r11, r3
+    ldr.n r3, [sp, #348]
+    adcs.w r8, r8, r3
+    ldr.n r3, [sp, #352]
+    adcs.w r10, r10, r3
+    ldr.n r3, [sp, #356]
+    adcs.w lr, lr, r3
+    ldr.n r3, [sp, #360]
+    adcs.n r6, r3
+    ldr.n r3, [sp, #364]
+    adcs.n r5, r3
+    ldr.n r3, [sp, #368]
+    str.n r5, [sp, #456]
+    adcs.n r1, r3
+    ldr.n r3, [sp, #396]
+    ldr.n r5, [sp, #372]
+    adcs.n r4, r3
+    adcs.w r12, r12, r5
+    mul r12, r12, r9
+    ldr.n r3, [sp, #452]
+    ldr.n r5, [sp, #456]
+    adds.w r12, r3, r12
+    adcs r2, r2, #0
+    ldr.n r3, [sp, #400]
+    str.n r2, [sp, #100]
+    adcs r0, r0, #0
+    str.n r0, [sp, #104]
+    adcs r7, r7, #0
+    str.n r7, [sp, #108]
+    adcs r0, r11, #0
+    str.n r0, [sp, #112]
+    adcs r0, r8, #0
+    str.n r0, [sp, #116]
+    adcs r0, r10, #0
+    str.n r0, [sp, #120]
+    adcs r0, lr, #0
+    str.n r0, [sp, #124]
+    adcs r6, r6, #0
+    str.n r6, [sp, #128]
+    adcs r5, r5, #0
+    str.n r5, [sp, #132]
+    adcs r1, r1, #0
+    str.n r1, [sp, #136]
+    adcs r4, r4, #0
+    str.n r4, [sp, #140]
+    movs.n r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r9, r12
     ldr.n r1, [sp, #376]
     ldr.n r2, [sp, #404]
-    ldr.n r3, [sp, #380]
-    ldr.n r4, [sp, #408]
-    str.w r0, [sp, #96]
-    subs.w r0, r8, r1
-    sbcs.w r1, r2, r3
-    ldr.n r2, [sp, #384]
-    ldr.n r3, [sp, #412]
-    ldr.n r5, [sp, #388]
-    ldr.n r6, [sp, #416]
-    ldr.w r7, [sp, #392]
-    ldr.w r12, [sp, #420]
-    ldr.w lr, [sp, #348]
-    ldr.w r8, [sp, #424]
-    ldr.w r9, [sp, #352]
-    ldr.w r11, [sp, #428]
-    sbcs.w r2, r4, r2
-    sbcs.w r3, r3, r5
-    sbcs.w r4, r6, r7
-    sbcs.w r5, r12, lr
-    sbcs.w r6, r8, r9
-    ldr.w r7, [sp, #356]
-    ldr.w r12, [sp, #432]
-    ldr.w lr, [sp, #360]
-    ldr.w r8, [sp, #436]
-    ldr.w r9, [sp, #364]
-    sbcs.w r7, r11, r7
-    sbcs.w r12, r12, lr
-    sbcs.w lr, r8, r9
-    ldr.w r8, [sp, #440]
-    ldr.w r9, [sp, #368]
-    ldr.w r11, [sp, #444]
-    sbcs.w r8, r8, r9
-    ldr.w r9, [sp, #396]
-    str.w r8, [sp, #348]
-    sbcs.w r8, r11, r9
-    ldr.w r9, [sp, #448]
-    ldr.w r11, [sp, #372]
-    str.w r8, [sp, #352]
-    sbcs.w r8, r9, r11
-    asr.w r9, r8, #31
-    mul r8, r8, r10
-    adds.w r0, r0, r8
-    adcs.w r1, r1, r9
-    ldr.w r8, [sp, #348]
-    ldr.w r11, [sp, #352]
-    str.w r1, [sp, #148]
-    adcs.w r1, r2, r9
-    str.w r1, [sp, #152]
-    adcs.w r1, r3, r9
-    str.w r1, [sp, #156]
-    adcs.w r1, r4, r9
-    str.w r1, [sp, #160]
-    adcs.w r1, r5, r9
-    str.w r1, [sp, #164]
-    adcs.w r1, r6, r9
-    str.w r1, [sp, #168]
-    adcs.w r1, r7, r9
-    str.w r1, [sp, #172]
-    adcs.w r1, r12, r9
-    str.w r1, [sp, #176]
-    adcs.w r1, lr, r9
-    str.w r1, [sp, #180]
-    adcs.w r1, r8, r9
-    adcs.w r2, r11, r9
-    ldr.n r3, [sp, #344]
-    str.n r1, [sp, #184]
-    adcs r1, r9, #0
-    mla r0, r1, r10, r0
-    ldr.n r1, [sp, #296]
-    ldr.n r4, [sp, #300]
-    ldr.n r5, [sp, #252]
-    str.n r2, [sp, #188]
+    ldr.n r4, [sp, #380]
+    ldr.n r5, [sp, #408]
+    str.n r0, [sp, #96]
+    subs.w lr, r3, r1
+    sbcs.w r10, r2, r4
+    ldr.n r0, [sp, #384]
+    ldr.w r11, [sp, #412]
+    ldr.w r12, [sp, #388]
+    ldr.n r1, [sp, #416]
+    ldr.w r8, [sp, #392]
+    ldr.n r2, [sp, #420]
+    ldr.n r3, [sp, #348]
+    ldr.n r4, [sp, #424]
+    ldr.n r6, [sp, #352]
+    ldr.n r7, [sp, #428]
+    sbcs.n r5, r0
+    sbcs.w r11, r11, r12
+    sbcs.w r8, r1, r8
+    sbcs.w r12, r2, r3
+    sbcs.n r4, r6
+    ldr.n r0, [sp, #356]
+    ldr.n r1, [sp, #432]
+    ldr.n r2, [sp, #360]
+    ldr.n r3, [sp, #436]
+    ldr.n r6, [sp, #364]
+    sbcs.n r7, r0
+    sbcs.n r1, r2
+    sbcs.n r3, r6
+    ldr.n r0, [sp, #440]
+    ldr.n r2, [sp, #368]
+    ldr.n r6, [sp, #444]
+    sbcs.n r0, r2
+    ldr.n r2, [sp, #396]
+    str.n r0, [sp, #348]
+    sbcs.n r6, r2
+    ldr.n r0, [sp, #448]
+    ldr.n r2, [sp, #372]
+    str.n r6, [sp, #352]
+    sbcs.n r0, r2
+    asrs.n r2, r0, #31
+    mul r0, r0, r9
+    adds.w lr, lr, r0
+    adcs.w r10, r10, r2
+    ldr.n r0, [sp, #348]
+    ldr.n r6, [sp, #352]
+    str.w r10, [sp, #148]
+    adcs.n r5, r2
+    str.n r5, [sp, #152]
+    adcs.w r5, r11, r2
+    str.n r5, [sp, #156]
+    adcs.w r5, r8, r2
+    str.n r5, [sp, #160]
+    adcs.w r5, r12, r2
+    str.n r5, [sp, #164]
+    adcs.n r4, r2
+    str.n r4, [sp, #168]
+    adcs.n r7, r2
+    str.n r7, [sp, #172]
+    adcs.n r1, r2
+    str.n r1, [sp, #176]
+    adcs.n r3, r2
+    str.n r3, [sp, #180]
+    adcs.n r0, r2
+    adcs.n r6, r2
+    ldr.n r1, [sp, #344]
+    str.n r0, [sp, #184]
+    adcs r2, r2, #0
+    mla lr, r2, r9, lr
+    ldr.n r0, [sp, #296]
+    ldr.n r2, [sp, #300]
+    ldr.n r3, [sp, #252]
+    str.n r6, [sp, #188]
     @ z2 = E (143306 BB + 1 E), with E = AA - BB
-    subs.w r1, r3, r1
-    sbcs.w r2, r4, r5
-    ldr.n r3, [sp, #304]
-    ldr.n r4, [sp, #256]
-    ldr.n r5, [sp, #308]
-    ldr.n r6, [sp, #260]
-    ldr.w r7, [sp, #312]
-    ldr.w r12, [sp, #264]
-    ldr.w lr, [sp, #316]
-    ldr.w r8, [sp, #268]
-    ldr.w r9, [sp, #320]
-    ldr.w r11, [sp, #272]
-    str.w r0, [sp, #144]
-    sbcs.w r0, r3, r4
-    sbcs.w r3, r5, r6
-    sbcs.w r4, r7, r12
-    sbcs.w r5, lr, r8
-    sbcs.w r6, r9, r11
-    ldr.w r7, [sp, #324]
-    ldr.w r12, [sp, #276]
-    ldr.w lr, [sp, #328]
-    ldr.w r8, [sp, #280]
-    ldr.w r9, [sp, #332]
-    ldr.w r11, [sp, #284]
-    sbcs.w r7, r7, r12
-    sbcs.w r12, lr, r8
-    sbcs.w lr, r9, r11
-    ldr.w r8, [sp, #336]
-    ldr.w r9, [sp, #288]
-    ldr.w r11, [sp, #340]
-    sbcs.w r8, r8, r9
-    ldr.w r9, [sp, #292]
-    sbcs.w r9, r11, r9
-    str.w r9, [sp, #348]
-    sbc.w r9, r9, r9
-    asr.w r11, r9, #31
-    mul r9, r9, r10
-    adds.w r1, r1, r9
-    adcs.w r2, r2, r11
-    ldr.w r9, [sp, #348]
-    str.w r2, [sp, #352]
-    adcs.w r0, r0, r11
+    subs.w r10, r1, r0
+    sbcs.n r2, r3
+    ldr.n r0, [sp, #304]
+    ldr.n r1, [sp, #256]
+    ldr.w r11, [sp, #308]
+    ldr.w r12, [sp, #260]
+    ldr.n r3, [sp, #312]
+    ldr.w r8, [sp, #264]
+    ldr.n r4, [sp, #316]
+    ldr.n r5, [sp, #268]
+    ldr.n r6, [sp, #320]
+    ldr.n r7, [sp, #272]
+    str.w lr, [sp, #144]
+    sbcs.n r0, r1
+    sbcs.w r11, r11, r12
+    sbcs.w r8, r3, r8
+    sbcs.w lr, r4, r5
+    sbcs.w r12, r6, r7
+    ldr.n r1, [sp, #324]
+    ldr.n r3, [sp, #276]
+    ldr.n r4, [sp, #328]
+    ldr.n r5, [sp, #280]
+    ldr.n r6, [sp, #332]
+    ldr.n r7, [sp, #284]
+    sbcs.n r1, r3
+    sbcs.n r4, r5
+    sbcs.n r6, r7
+    ldr.n r3, [sp, #336]
+    ldr.n r5, [sp, #288]
+    ldr.n r7, [sp, #340]
+    sbcs.n r3, r5
+    ldr.n r5, [sp, #292]
+    sbcs.n r7, r5
+    str.n r7, [sp, #348]
+    sbcs.n r7, r7
+    asrs.n r5, r7, #31
+    mul r7, r7, r9
+    adds.w r10, r10, r7
+    adcs.n r2, r5
+    ldr.n r7, [sp, #348]
+    str.n r2, [sp, #352]
+    adcs.n r0, r5
     ldr.n r2, [sp, #296]
     str.n r0, [sp, #356]
-    adcs.w r0, r3, r11
-    str.w r0, [sp, #360]
-    adcs.w r0, r4, r11
-    str.w r0, [sp, #364]
-    adcs.w r0, r5, r11
-    str.w r0, [sp, #368]
-    adcs.w r0, r6, r11
-    str.w r0, [sp, #372]
-    adcs.w r0, r7, r11
-    str.w r0, [sp, #376]
-    adcs.w r0, r12, r11
-    str.w r0, [sp, #380]
-    adcs.w r0, lr, r11
-    str.w r0, [sp, #384]
-    adcs.w r0, r8, r11
-    str.w r0, [sp, #388]
-    adcs.w r0, r9, r11
-    adcs r3, r11, #0
-    mla r1, r3, r10, r1
-    movw r3, #0x2fca
-    movt r3, #2
-    ldr.n r4, [sp, #252]
-    str.n r0, [sp, #348]
-    umull r0, r2, r2, r3
-    mov.w r5, #0
-    umaal r2, r5, r4, r3
-    mov.w r4, #0
-    ldr.n r6, [sp, #256]
-    ldr.n r7, [sp, #260]
-    ldr.w r12, [sp, #264]
-    ldr.w lr, [sp, #268]
-    ldr.w r8, [sp, #272]
-    ldr.w r9, [sp, #276]
-    ldr.w r11, [sp, #280]
-    str.w r1, [sp, #392]
-    umaal r5, r4, r6, r3
-    mov.w r1, #0
-    umaal r4, r1, r7, r3
-    mov.w r6, #0
-    umaal r1, r6, r12, r3
-    mov.w r7, #0
-    umaal r6, r7, lr, r3
+    adcs.w r0, r11, r5
+    str.n r0, [sp, #360]
+    adcs.w r0, r8, r5
+    str.n r0, [sp, #364]
+    adcs.w r0, lr, r5
+    str.n r0, [sp, #368]
+    adcs.w r0, r12, r5
+    str.n r0, [sp, #372]
+    adcs.n r1, r5
+    str.n r1, [sp, #376]
+    adcs.n r4, r5
+    str.n r4, [sp, #380]
+    adcs.n r6, r5
+    str.n r6, [sp, #384]
+    adcs.n r3, r5
+    str.n r3, [sp, #388]
+    adcs.n r7, r5
+    adcs lr, r5, #0
+    mla r0, lr, r9, r10
+    movw lr, #0x2fca
+    movt lr, #2
+    ldr.n r1, [sp, #252]
+    str.n r7, [sp, #348]
+    umull r10, r11, r2, lr
     mov.w r12, #0
-    umaal r7, r12, r8, r3
-    mov.w lr, #0
-    umaal r12, lr, r9, r3
+    umaal r11, r12, r1, lr
     mov.w r8, #0
-    umaal lr, r8, r11, r3
-    mov.w r9, #0
-    ldr.w r11, [sp, #284]
-    umaal r8, r9, r11, r3
-    ldr.w r11, [sp, #288]
-    str.w r8, [sp, #252]
-    mov.w r8, #0
-    umaal r9, r8, r11, r3
-    ldr.w r11, [sp, #292]
-    str.w r9, [sp, #256]
-    mov.w r9, #0
-    umaal r8, r9, r11, r3
-    mul r3, r9, r10
-    adds.w r0, r0, r3
-    adcs r9, r2, #0
-    ldr.w r2, [sp, #252]
-    str.w r9, [sp, #260]
-    adcs r11, r5, #0
-    adcs r3, r4, #0
-    adcs r1, r1, #0
-    adcs r4, r6, #0
-    adcs r5, r7, #0
-    adcs r12, r12, #0
-    adcs lr, lr, #0
-    str.w r11, [sp, #264]
-    str.n r3, [sp, #268]
-    str.n r1, [sp, #272]
-    str.w r4, [sp, #276]
-    adcs r2, r2, #0
-    ldr.n r6, [sp, #256]
-    str.n r5, [sp, #280]
-    adcs r6, r6, #0
-    adcs r7, r8, #0
-    mov.w r8, #0
-    adcs r8, r8, #0
-    mla r0, r8, r10, r0
-    ldr.w r8, [sp, #392]
-    str.w r12, [sp, #284]
-    str.w lr, [sp, #288]
-    str.n r2, [sp, #252]
+    ldr.n r1, [sp, #256]
+    ldr.n r2, [sp, #260]
+    ldr.n r3, [sp, #264]
+    ldr.n r4, [sp, #268]
+    ldr.n r5, [sp, #272]
+    ldr.n r6, [sp, #276]
+    ldr.n r7, [sp, #280]
+    str.n r0, [sp, #392]
+    umaal r12, r8, r1, lr
+    movs.n r0, #0
+    umaal r8, r0, r2, lr
+    movs.n r1, #0
+    umaal r0, r1, r3, lr
+    movs.n r2, #0
+    umaal r1, r2, r4, lr
+    movs.n r3, #0
+    umaal r2, r3, r5, lr
+    movs.n r4, #0
+    umaal r3, r4, r6, lr
+    movs.n r5, #0
+    umaal r4, r5, r7, lr
+    movs.n r6, #0
+    ldr.n r7, [sp, #284]
+    umaal r5, r6, r7, lr
+    ldr.n r7, [sp, #288]
+    str.n r5, [sp, #252]
+    movs.n r5, #0
+    umaal r6, r5, r7, lr
+    ldr.n r7, [sp, #292]
     str.n r6, [sp, #256]
-    str.n r7, [sp, #292]
-    str.n r0, [sp, #296]
-    mov.w r7, #0
-    mov.w r10, #1
-    umaal r0, r7, r8, r10
-    ldr.w r8, [sp, #352]
-    umaal r9, r7, r8, r10
-    ldr.w r8, [sp, #356]
-    umaal r11, r7, r8, r10
-    ldr.w r8, [sp, #360]
-    umaal r3, r7, r8, r10
-    ldr.w r8, [sp, #364]
-    umaal r1, r7, r8, r10
-    ldr.w r8, [sp, #368]
-    umaal r4, r7, r8, r10
-    ldr.w r8, [sp, #372]
-    umaal r5, r7, r8, r10
-    ldr.w r8, [sp, #376]
-    umaal r12, r7, r8, r10
-    ldr.w r8, [sp, #380]
-    umaal lr, r7, r8, r10
-    ldr.w r8, [sp, #384]
-    umaal r2, r7, r8, r10
-    ldr.w r8, [sp, #388]
-    umaal r6, r7, r8, r10
-    ldr.w r8, [sp, #292]
-    str.n r6, [sp, #396]
-    ldr.n r6, [sp, #348]
-    umaal r8, r7, r6, r10
-    mov.w r6, #0x260
-    mul r7, r7, r6
-    adds.w r0, r0, r7
-    adcs r9, r9, #0
-    adcs r10, r11, #0
-    adcs r11, r3, #0
+    movs.n r6, #0
+    umaal r5, r6, r7, lr
+    mul r6, r6, r9
+    adds.w r10, r10, r6
+    adcs r6, r11, #0
+    ldr.n r7, [sp, #252]
+    str.n r6, [sp, #260]
+    adcs r12, r12, #0
+    adcs r8, r8, #0
+    adcs lr, r0, #0
     adcs r1, r1, #0
-    adcs r3, r4, #0
-    ldr.n r4, [sp, #396]
-    ldr.n r7, [sp, #392]
-    str.w r3, [sp, #400]
-    adcs r3, r5, #0
-    str.w r3, [sp, #404]
-    adcs r3, r12, #0
-    str.w r3, [sp, #408]
-    adcs r3, lr, #0
-    str.w r3, [sp, #412]
     adcs r2, r2, #0
-    adcs r3, r4, #0
-    adcs r4, r8, #0
-    mov.w r5, #0
+    adcs r3, r3, #0
+    adcs r11, r4, #0
+    str.w r12, [sp, #264]
+    str.w r8, [sp, #268]
+    str.w lr, [sp, #272]
+    str.n r1, [sp, #276]
+    adcs r7, r7, #0
+    ldr.n r0, [sp, #256]
+    str.n r2, [sp, #280]
+    adcs r0, r0, #0
     adcs r5, r5, #0
-    mla r12, r5, r6, r0
-    str.n r2, [sp, #416]
-    str.n r3, [sp, #396]
-    str.w r4, [sp, #420]
-    umull r0, r2, r12, r7
-    str.w r0, [sp, #424]
-    mov.w lr, #0
-    umull r0, r3, r9, r7
-    umull r8, r4, r10, r7
-    umull r5, r6, r11, r7
-    umaal r6, lr, r1, r7
-    ldr.w r7, [sp, #352]
-    umaal r0, r2, r12, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r5, r10, r7
-    umaal r5, r6, r11, r7
-    umaal r6, lr, r1, r7
-    ldr.n r7, [sp, #356]
-    str.n r0, [sp, #428]
-    umaal r2, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r5, r10, r7
-    umaal r5, r6, r11, r7
-    umaal r6, lr, r1, r7
-    ldr.n r0, [sp, #360]
-    ldr.n r7, [sp, #364]
-    str.w r2, [sp, #432]
-    umaal r3, r4, r12, r0
-    umaal r4, r8, r9, r0
-    umaal r8, r5, r10, r0
-    umaal r5, r6, r11, r0
-    umaal r6, lr, r1, r0
-    ldr.n r0, [sp, #368]
+    movs.n r4, #0
+    adcs r4, r4, #0
+    mla r9, r4, r9, r10
+    ldr.n r4, [sp, #392]
+    str.n r3, [sp, #284]
+    str.w r11, [sp, #288]
+    str.n r7, [sp, #252]
+    str.n r0, [sp, #256]
+    str.n r5, [sp, #292]
+    str.w r9, [sp, #296]
+    movs.n r5, #0
+    mov.w r10, #1
+    umaal r9, r5, r4, r10
+    ldr.n r4, [sp, #352]
+    umaal r6, r5, r4, r10
+    ldr.n r4, [sp, #356]
+    umaal r12, r5, r4, r10
+    ldr.n r4, [sp, #360]
+    umaal r8, r5, r4, r10
+    ldr.n r4, [sp, #364]
+    umaal lr, r5, r4, r10
+    ldr.n r4, [sp, #368]
+    umaal r1, r5, r4, r10
+    ldr.n r4, [sp, #372]
+    umaal r2, r5, r4, r10
+    ldr.n r4, [sp, #376]
+    umaal r3, r5, r4, r10
+    ldr.n r4, [sp, #380]
+    umaal r11, r5, r4, r10
+    ldr.n r4, [sp, #384]
+    umaal r7, r5, r4, r10
+    ldr.n r4, [sp, #388]
+    umaal r0, r5, r4, r10
+    ldr.n r4, [sp, #292]
+    str.n r0, [sp, #396]
+    ldr.w r0, [sp, #348]
+    umaal r4, r5, r0, r10
+    mov.w r10, #0x260
+    mul r5, r5, r10
+    adds.w r9, r9, r5
+    adcs r6, r6, #0
+    adcs r12, r12, #0
+    adcs r8, r8, #0
+    adcs lr, lr, #0
+    adcs r1, r1, #0
+    ldr.n r0, [sp, #396]
+    ldr.n r5, [sp, #392]
+    str.n r1, [sp, #400]
+    adcs r2, r2, #0
+    str.n r2, [sp, #404]
+    adcs r3, r3, #0
+    str.n r3, [sp, #408]
+    adcs r1, r11, #0
+    str.n r1, [sp, #412]
+    adcs r7, r7, #0
+    adcs r0, r0, #0
+    adcs r4, r4, #0
+    movs.n r1, #0
+    adcs r1, r1, #0
+    mla r10, r1, r10, r9
+    str.n r7, [sp, #416]
+    str.n r0, [sp, #396]
+    str.n r4, [sp, #420]
+    umull r0, r1, r10, r5
+    str.n r0, [sp, #424]
+    movs.n r0, #0
+    umull r2, r3, r6, r5
+    umull r11, r4, r12, r5
+    umull r7, r9, r8, r5
+    umaal r9, r0, lr, r5
+    ldr.w r5, [sp, #352]
+    umaal r2, r1, r10, r5
+    umaal r1, r11, r6, r5
+    umaal r11, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r0, lr, r5
+    ldr.n r5, [sp, #356]
+    str.n r2, [sp, #428]
+    umaal r1, r3, r10, r5
+    umaal r3, r11, r6, r5
+    umaal r11, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r0, lr, r5
+    ldr.n r2, [sp, #360]
+    ldr.n r5, [sp, #364]
+    str.w r1, [sp, #432]
+    umaal r3, r4, r10, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r7, r12, r2
+    umaal r7, r9, r8, r2
+    umaal r9, r0, lr, r2
+    ldr.n r1, [sp, #368]
     ldr.n r2, [sp, #372]
-    str.w r3, [sp, #436]
-    mov.w r3, #0
-    umaal r4, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r5, r10, r7
-    umaal r5, r6, r11, r7
-    umaal r6, lr, r1, r7
-    ldr.n r7, [sp, #376]
+    str.n r3, [sp, #436]
+    movs.n r3, #0
+    umaal r4, r3, r10, r5
+    umaal r3, r11, r6, r5
+    umaal r11, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r0, lr, r5
+    ldr.n r5, [sp, #376]
     str.n r4, [sp, #440]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r8, r9, r0
-    umaal r8, r5, r10, r0
-    umaal r5, r6, r11, r0
-    umaal r6, lr, r1, r0
-    mov.w r0, #0
-    umaal r4, r0, r12, r2
-    umaal r0, r8, r9, r2
-    umaal r8, r5, r10, r2
-    umaal r5, r6, r11, r2
-    umaal r6, lr, r1, r2
+    movs.n r4, #0
+    umaal r3, r4, r10, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r7, r12, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r0, lr, r1
+    movs.n r1, #0
+    umaal r4, r1, r10, r2
+    umaal r1, r11, r6, r2
+    umaal r11, r7, r12, r2
+    umaal r7, r9, r8, r2
+    umaal r9, r0, lr, r2
     ldr.n r2, [sp, #380]
     str.n r4, [sp, #444]
-    mov.w r4, #0
-    umaal r0, r4, r12, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r5, r10, r7
-    umaal r5, r6, r11, r7
-    umaal r6, lr, r1, r7
-    ldr.n r7, [sp, #384]
-    str.n r0, [sp, #448]
-    mov.w r0, #0
-    umaal r4, r0, r12, r2
-    umaal r0, r8, r9, r2
-    umaal r8, r5, r10, r2
-    umaal r5, r6, r11, r2
-    umaal r6, lr, r1, r2
-    mov.w r2, #0
-    umaal r0, r2, r12, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r5, r10, r7
-    umaal r5, r6, r11, r7
-    umaal r6, lr, r1, r7
-    ldr.n r7, [sp, #388]
-    str.n r0, [sp, #452]
-    mov.w r0, #0
-    umaal r2, r0, r12, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r5, r10, r7
-    umaal r5, r6, r11, r7
-    umaal r6, lr, r1, r7
-    ldr.n r7, [sp, #348]
+    movs.n r4, #0
+    umaal r1, r4, r10, r5
+    umaal r4, r11, r6, r5
+    umaal r11, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r0, lr, r5
+    ldr.n r5, [sp, #384]
+    str.n r1, [sp, #448]
+    movs.n r1, #0
+    umaal r4, r1, r10, r2
+    umaal r1, r11, r6, r2
+    umaal r11, r7, r12, r2
+    umaal r7, r9, r8, r2
+    umaal r9, r0, lr, r2
+    movs.n r2, #0
+    umaal r1, r2, r10, r5
+    umaal r2, r11, r6, r5
+    umaal r11, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r0, lr, r5
+    ldr.n r5, [sp, #388]
+    str.n r1, [sp, #452]
+    movs.n r1, #0
+    umaal r2, r1, r10, r5
+    umaal r1, r11, r6, r5
+    umaal r11, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r0, lr, r5
+    ldr.n r5, [sp, #348]
     str.n r2, [sp, #456]
-    mov.w r2, #0
-    umaal r0, r2, r12, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r5, r10, r7
-    umaal r5, r6, r11, r7
-    umaal r6, lr, r1, r7
-    ldr.w r12, [sp, #400]
-    ldr.w r1, [sp, #392]
-    ldr.w r9, [sp, #444]
-    ldr.w r10, [sp, #404]
-    ldr.w r11, [sp, #448]
-    ldr.n r7, [sp, #408]
-    str.n r5, [sp, #460]
-    str.w lr, [sp, #464]
-    str.w r6, [sp, #468]
-    mov.w r5, #0
-    umaal r3, r5, r12, r1
-    umaal r5, r9, r10, r1
-    ldr.w lr, [sp, #412]
-    ldr.n r6, [sp, #352]
+    movs.n r2, #0
+    umaal r1, r2, r10, r5
+    umaal r2, r11, r6, r5
+    umaal r11, r7, r12, r5
+    umaal r7, r9, r8, r5
+    umaal r9, r0, lr, r5
+    ldr.w lr, [sp, #400]
+    ldr.w r10, [sp, #392]
+    ldr.n r5, [sp, #444]
+    ldr.w r12, [sp, #404]
+    ldr.w r8, [sp, #448]
+    ldr.n r6, [sp, #408]
+    str.n r7, [sp, #460]
+    str.n r0, [sp, #464]
+    str.w r9, [sp, #468]
+    movs.n r0, #0
+    umaal r3, r0, lr, r10
+    umaal r0, r5, r12, r10
+    ldr.n r7, [sp, #412]
+    ldr.w r9, [sp, #352]
     str.n r3, [sp, #400]
-    umaal r9, r11, r7, r1
-    umaal r11, r4, lr, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r6
-    umaal r1, r9, r10, r6
-    umaal r9, r11, r7, r6
-    umaal r11, r4, lr, r6
-    ldr.n r3, [sp, #356]
-    ldr.n r6, [sp, #360]
-    str.w r5, [sp, #404]
-    mov.w r5, #0
-    umaal r1, r5, r12, r3
-    umaal r5, r9, r10, r3
-    umaal r9, r11, r7, r3
-    umaal r11, r4, lr, r3
-    ldr.n r3, [sp, #452]
-    str.n r1, [sp, #408]
-    mov.w r1, #0
-    umaal r5, r1, r12, r6
-    umaal r1, r9, r10, r6
-    umaal r9, r11, r7, r6
-    umaal r11, r4, lr, r6
-    ldr.n r6, [sp, #364]
-    str.n r5, [sp, #412]
-    umaal r1, r3, r12, r6
-    umaal r3, r9, r10, r6
-    umaal r9, r11, r7, r6
-    umaal r11, r4, lr, r6
-    ldr.n r5, [sp, #456]
-    ldr.n r6, [sp, #368]
-    str.w r1, [sp, #444]
-    umaal r3, r5, r12, r6
-    umaal r5, r9, r10, r6
-    umaal r9, r11, r7, r6
-    umaal r11, r4, lr, r6
-    ldr.n r1, [sp, #372]
-    ldr.n r6, [sp, #376]
-    umaal r5, r0, r12, r1
-    umaal r0, r9, r10, r1
-    umaal r9, r11, r7, r1
-    umaal r11, r4, lr, r1
-    umaal r0, r2, r12, r6
-    umaal r2, r9, r10, r6
-    umaal r9, r11, r7, r6
-    umaal r11, r4, lr, r6
-    ldr.n r1, [sp, #380]
-    ldr.n r6, [sp, #460]
-    umaal r2, r8, r12, r1
-    umaal r8, r9, r10, r1
-    umaal r9, r11, r7, r1
-    umaal r11, r4, lr, r1
-    ldr.n r1, [sp, #384]
+    umaal r5, r8, r6, r10
+    umaal r8, r4, r7, r10
+    movs.n r3, #0
+    umaal r0, r3, lr, r9
+    umaal r3, r5, r12, r9
+    umaal r5, r8, r6, r9
+    umaal r8, r4, r7, r9
+    ldr.w r10, [sp, #356]
+    ldr.w r9, [sp, #360]
+    str.n r0, [sp, #404]
+    movs.n r0, #0
+    umaal r3, r0, lr, r10
+    umaal r0, r5, r12, r10
+    umaal r5, r8, r6, r10
+    umaal r8, r4, r7, r10
+    ldr.w r10, [sp, #452]
+    str.n r3, [sp, #408]
+    movs.n r3, #0
+    umaal r0, r3, lr, r9
+    umaal r3, r5, r12, r9
+    umaal r5, r8, r6, r9
+    umaal r8, r4, r7, r9
+    ldr.w r9, [sp, #364]
+    str.n r0, [sp, #412]
+    umaal r3, r10, lr, r9
+    umaal r10, r5, r12, r9
+    umaal r5, r8, r6, r9
+    umaal r8, r4, r7, r9
+    ldr.w r9, [sp, #456]
+    ldr.n r0, [sp, #368]
+    str.n r3, [sp, #444]
+    umaal r10, r9, lr, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r8, r6, r0
+    umaal r8, r4, r7, r0
+    ldr.n r0, [sp, #372]
+    ldr.n r3, [sp, #376]
+    umaal r9, r1, lr, r0
+    umaal r1, r5, r12, r0
+    umaal r5, r8, r6, r0
+    umaal r8, r4, r7, r0
+    umaal r1, r2, lr, r3
+    umaal r2, r5, r12, r3
+    umaal r5, r8, r6, r3
+    umaal r8, r4, r7, r3
+    ldr.n r0, [sp, #380]
+    ldr.n r3, [sp, #460]
+    umaal r2, r11, lr, r0
+    umaal r11, r5, r12, r0
+    umaal r5, r8, r6, r0
+    umaal r8, r4, r7, r0
+    ldr.n r0, [sp, #384]
     str.n r2, [sp, #448]
-    umaal r8, r6, r12, r1
-    umaal r6, r9, r10, r1
-    umaal r9, r11, r7, r1
-    umaal r11, r4, lr, r1
-    ldr.n r1, [sp, #468]
+    umaal r11, r3, lr, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r8, r6, r0
+    umaal r8, r4, r7, r0
+    ldr.n r0, [sp, #468]
     ldr.n r2, [sp, #388]
-    str.w r8, [sp, #452]
-    umaal r6, r1, r12, r2
-    umaal r1, r9, r10, r2
-    umaal r9, r11, r7, r2
-    umaal r11, r4, lr, r2
-    ldr.w r8, [sp, #464]
+    str.w r11, [sp, #452]
+    umaal r3, r0, lr, r2
+    umaal r0, r5, r12, r2
+    umaal r5, r8, r6, r2
+    umaal r8, r4, r7, r2
+    ldr.w r11, [sp, #464]
     ldr.n r2, [sp, #348]
-    str.n r6, [sp, #456]
-    umaal r1, r8, r12, r2
-    umaal r8, r9, r10, r2
-    umaal r9, r11, r7, r2
-    umaal r11, r4, lr, r2
-    ldr.w r2, [sp, #444]
-    ldr.w r12, [sp, #416]
-    ldr.w r6, [sp, #392]
-    ldr.w lr, [sp, #396]
-    ldr.w r10, [sp, #420]
+    str.n r3, [sp, #456]
+    umaal r0, r11, lr, r2
+    umaal r11, r5, r12, r2
+    umaal r5, r8, r6, r2
+    umaal r8, r4, r7, r2
+    ldr.n r2, [sp, #444]
+    ldr.w lr, [sp, #416]
+    ldr.n r3, [sp, #392]
+    ldr.n r6, [sp, #396]
+    ldr.w r12, [sp, #420]
     ldr.n r7, [sp, #352]
     str.n r4, [sp, #460]
-    str.w r11, [sp, #464]
-    mov.w r4, #0
-    umaal r2, r4, r12, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r5, r10, r6
-    ldr.w r6, [sp, #356]
-    ldr.w r11, [sp, #360]
-    str.w r2, [sp, #392]
-    mov.w r2, #0
-    umaal r4, r2, r12, r7
-    umaal r2, r3, lr, r7
-    umaal r3, r5, r10, r7
+    str.w r8, [sp, #464]
+    movs.n r4, #0
+    umaal r2, r4, lr, r3
+    umaal r4, r10, r6, r3
+    umaal r10, r9, r12, r3
+    ldr.n r3, [sp, #356]
+    ldr.w r8, [sp, #360]
+    str.n r2, [sp, #392]
+    movs.n r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r10, r6, r7
+    umaal r10, r9, r12, r7
     ldr.n r7, [sp, #424]
     str.n r4, [sp, #352]
-    mov.w r4, #0
-    umaal r2, r4, r12, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r5, r10, r6
-    ldr.n r6, [sp, #448]
+    movs.n r4, #0
+    umaal r2, r4, lr, r3
+    umaal r4, r10, r6, r3
+    umaal r10, r9, r12, r3
+    ldr.n r3, [sp, #448]
     str.n r2, [sp, #356]
-    umaal r4, r0, r12, r11
-    umaal r0, r3, lr, r11
-    umaal r3, r5, r10, r11
-    mov.w r11, #0
-    mov.w r2, #0x260
-    umaal r7, r11, r4, r2
+    umaal r4, r1, lr, r8
+    umaal r1, r10, r6, r8
+    umaal r10, r9, r12, r8
+    movs.n r2, #0
+    mov.w r8, #0x260
+    umaal r7, r2, r4, r8
     ldr.n r4, [sp, #364]
-    str.n r7, [sp, #360]
-    umaal r0, r6, r12, r4
-    umaal r6, r3, lr, r4
-    umaal r3, r5, r10, r4
+    str.w r7, [sp, #360]
+    umaal r1, r3, lr, r4
+    umaal r3, r10, r6, r4
+    umaal r10, r9, r12, r4
     ldr.n r4, [sp, #428]
     ldr.n r7, [sp, #452]
-    umaal r4, r11, r0, r2
-    ldr.n r0, [sp, #368]
+    umaal r4, r2, r1, r8
+    ldr.n r1, [sp, #368]
     str.n r4, [sp, #364]
-    umaal r6, r7, r12, r0
-    umaal r7, r3, lr, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [sp, #432]
+    umaal r3, r7, lr, r1
+    umaal r7, r10, r6, r1
+    umaal r10, r9, r12, r1
+    ldr.n r1, [sp, #432]
     ldr.n r4, [sp, #456]
-    umaal r0, r11, r6, r2
-    ldr.n r6, [sp, #372]
-    str.n r0, [sp, #368]
-    umaal r7, r4, r12, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r5, r10, r6
-    ldr.n r0, [sp, #436]
-    ldr.n r6, [sp, #376]
-    umaal r0, r11, r7, r2
-    umaal r4, r1, r12, r6
-    umaal r1, r3, lr, r6
-    umaal r3, r5, r10, r6
-    ldr.n r6, [sp, #440]
+    umaal r1, r2, r3, r8
+    ldr.n r3, [sp, #372]
+    str.n r1, [sp, #368]
+    umaal r7, r4, lr, r3
+    umaal r4, r10, r6, r3
+    umaal r10, r9, r12, r3
+    ldr.n r1, [sp, #436]
+    ldr.n r3, [sp, #376]
+    umaal r1, r2, r7, r8
+    umaal r4, r0, lr, r3
+    umaal r0, r10, r6, r3
+    umaal r10, r9, r12, r3
+    ldr.n r3, [sp, #440]
     ldr.n r7, [sp, #380]
-    str.w r0, [sp, #372]
-    umaal r6, r11, r4, r2
-    umaal r1, r8, r12, r7
-    umaal r8, r3, lr, r7
-    umaal r3, r5, r10, r7
-    ldr.n r0, [sp, #400]
+    str.w r1, [sp, #372]
+    umaal r3, r2, r4, r8
+    umaal r0, r11, lr, r7
+    umaal r11, r10, r6, r7
+    umaal r10, r9, r12, r7
+    ldr.n r1, [sp, #400]
     ldr.n r4, [sp, #384]
     ldr.n r7, [sp, #404]
-    str.n r6, [sp, #376]
-    umaal r0, r11, r1, r2
-    umaal r8, r9, r12, r4
-    umaal r9, r3, lr, r4
-    umaal r3, r5, r10, r4
-    umaal r7, r11, r8, r2
-    ldr.n r1, [sp, #464]
-    ldr.n r4, [sp, #388]
-    ldr.w r6, [sp, #408]
-    ldr.w r8, [sp, #460]
-    str.w r0, [sp, #380]
-    umaal r9, r1, r12, r4
-    umaal r1, r3, lr, r4
-    umaal r3, r5, r10, r4
-    umaal r6, r11, r9, r2
-    ldr.n r0, [sp, #348]
-    ldr.n r4, [sp, #412]
-    ldr.w r9, [sp, #392]
-    str.w r7, [sp, #384]
-    umaal r1, r8, r12, r0
-    umaal r8, r3, lr, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [sp, #352]
-    ldr.n r7, [sp, #356]
-    ldr.w r12, [sp, #344]
-    str.w r6, [sp, #388]
-    umaal r4, r11, r1, r2
-    umaal r9, r11, r8, r2
-    umaal r0, r11, r3, r2
-    str.w r4, [sp, #348]
-    str.w r9, [sp, #392]
-    umaal r7, r11, r5, r2
-    ldr.w r1, [sp, #296]
-    ldr.w lr, [sp, #300]
-    ldr.w r8, [sp, #304]
-    str.w r0, [sp, #352]
-    str.w r11, [sp, #356]
-    str.w r7, [sp, #396]
-    @ x2 + z2 and x2 - z2, with x2 = 143306 AA BB
-    umull r0, r2, r12, r1
-    str.w r0, [sp, #344]
-    mov.w r9, #0
-    umull r0, r3, lr, r1
-    umull r10, r4, r8, r1
-    ldr.w r11, [sp, #308]
-    ldr.w r5, [sp, #312]
-    umull r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.w r1, [sp, #260]
-    umaal r0, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #264]
-    str.n r0, [sp, #300]
-    umaal r2, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r0, [sp, #268]
-    ldr.n r1, [sp, #272]
-    str.w r2, [sp, #304]
-    umaal r3, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r11, r0
-    umaal r7, r9, r5, r0
-    ldr.n r0, [sp, #276]
-    ldr.n r2, [sp, #280]
-    str.w r3, [sp, #308]
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #284]
-    str.n r4, [sp, #312]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r11, r0
-    umaal r7, r9, r5, r0
-    mov.w r0, #0
-    umaal r4, r0, r12, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r7, r11, r2
-    umaal r7, r9, r5, r2
-    ldr.n r2, [sp, #288]
-    str.n r4, [sp, #400]
-    mov.w r4, #0
-    umaal r0, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #252]
-    str.n r0, [sp, #404]
-    mov.w r0, #0
-    umaal r4, r0, r12, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r7, r11, r2
-    umaal r7, r9, r5, r2
-    mov.w r2, #0
-    umaal r0, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #256]
-    str.n r0, [sp, #408]
-    mov.w r0, #0
-    umaal r2, r0, r12, r1
-    umaal r0, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.n r1, [sp, #292]
-    str.n r2, [sp, #412]
-    mov.w r2, #0
-    umaal r0, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r11, r1
-    umaal r7, r9, r5, r1
-    ldr.w r12, [sp, #316]
-    ldr.w r1, [sp, #296]
-    ldr.w lr, [sp, #400]
-    ldr.w r8, [sp, #320]
-    ldr.w r11, [sp, #404]
-    ldr.n r5, [sp, #324]
-    str.n r6, [sp, #416]
-    str.w r9, [sp, #420]
-    str.w r7, [sp, #424]
-    mov.w r6, #0
-    umaal r3, r6, r12, r1
-    umaal r6, lr, r8, r1
-    ldr.w r9, [sp, #328]
-    ldr.n r7, [sp, #260]
-    str.n r3, [sp, #316]
-    umaal lr, r11, r5, r1
-    umaal r11, r4, r9, r1
-    mov.w r1, #0
-    umaal r6, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r3, [sp, #264]
-    ldr.n r7, [sp, #268]
-    str.w r6, [sp, #320]
-    mov.w r6, #0
-    umaal r1, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r11, r5, r3
-    umaal r11, r4, r9, r3
+    str.n r3, [sp, #376]
+    umaal r1, r2, r0, r8
+    umaal r11, r5, lr, r4
+    umaal r5, r10, r6, r4
+    umaal r10, r9, r12, r4
+    umaal r7, r2, r11, r8
+    ldr.w r11, [sp, #464]
+    ldr.n r0, [sp, #388]
     ldr.n r3, [sp, #408]
-    str.n r1, [sp, #324]
-    mov.w r1, #0
-    umaal r6, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r7, [sp, #272]
-    str.n r6, [sp, #328]
-    umaal r1, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r6, [sp, #412]
-    ldr.n r7, [sp, #276]
-    str.w r1, [sp, #400]
-    umaal r3, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r1, [sp, #280]
-    ldr.n r7, [sp, #284]
-    umaal r6, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r11, r5, r1
-    umaal r11, r4, r9, r1
-    umaal r0, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r11, r5, r7
-    umaal r11, r4, r9, r7
-    ldr.n r1, [sp, #288]
-    ldr.n r7, [sp, #416]
-    umaal r2, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r11, r5, r1
-    umaal r11, r4, r9, r1
-    ldr.n r1, [sp, #252]
-    str.n r2, [sp, #404]
-    umaal r10, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r11, r5, r1
-    umaal r11, r4, r9, r1
-    ldr.n r1, [sp, #424]
-    ldr.n r2, [sp, #256]
-    str.w r10, [sp, #408]
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r11, r5, r2
-    umaal r11, r4, r9, r2
-    ldr.w r10, [sp, #420]
-    ldr.n r2, [sp, #292]
-    str.n r7, [sp, #412]
-    umaal r1, r10, r12, r2
-    umaal r10, lr, r8, r2
-    umaal lr, r11, r5, r2
-    umaal r11, r4, r9, r2
-    ldr.w r2, [sp, #400]
-    ldr.w r12, [sp, #332]
-    ldr.w r5, [sp, #296]
-    ldr.w r8, [sp, #336]
-    ldr.w r9, [sp, #340]
-    ldr.n r7, [sp, #260]
-    str.n r4, [sp, #416]
-    str.w r11, [sp, #420]
-    mov.w r4, #0
-    umaal r2, r4, r12, r5
-    umaal r4, r3, r8, r5
-    umaal r3, r6, r9, r5
-    ldr.w r5, [sp, #264]
-    ldr.w r11, [sp, #268]
-    str.w r2, [sp, #296]
-    mov.w r2, #0
-    umaal r4, r2, r12, r7
-    umaal r2, r3, r8, r7
-    umaal r3, r6, r9, r7
+    ldr.n r4, [sp, #460]
+    str.n r1, [sp, #380]
+    umaal r5, r11, lr, r0
+    umaal r11, r10, r6, r0
+    umaal r10, r9, r12, r0
+    umaal r3, r2, r5, r8
+    ldr.n r0, [sp, #348]
+    ldr.n r1, [sp, #412]
+    ldr.n r5, [sp, #392]
+    str.n r7, [sp, #384]
+    umaal r11, r4, lr, r0
+    umaal r4, r10, r6, r0
+    umaal r10, r9, r12, r0
+    ldr.n r0, [sp, #352]
+    ldr.n r6, [sp, #356]
     ldr.n r7, [sp, #344]
-    str.n r4, [sp, #260]
-    mov.w r4, #0
-    umaal r2, r4, r12, r5
-    umaal r4, r3, r8, r5
-    umaal r3, r6, r9, r5
-    ldr.n r5, [sp, #404]
-    str.n r2, [sp, #264]
-    umaal r4, r0, r12, r11
-    umaal r0, r3, r8, r11
-    umaal r3, r6, r9, r11
-    mov.w r11, #0
-    mov.w r2, #0x260
-    umaal r7, r11, r4, r2
-    ldr.n r4, [sp, #272]
-    str.n r7, [sp, #268]
-    umaal r0, r5, r12, r4
-    umaal r5, r3, r8, r4
-    umaal r3, r6, r9, r4
-    ldr.n r4, [sp, #300]
-    ldr.n r7, [sp, #408]
-    umaal r4, r11, r0, r2
-    ldr.n r0, [sp, #276]
-    str.n r4, [sp, #272]
-    umaal r5, r7, r12, r0
-    umaal r7, r3, r8, r0
-    umaal r3, r6, r9, r0
-    ldr.n r0, [sp, #304]
-    ldr.n r4, [sp, #412]
-    umaal r0, r11, r5, r2
-    ldr.n r5, [sp, #280]
-    str.n r0, [sp, #276]
-    umaal r7, r4, r12, r5
-    umaal r4, r3, r8, r5
-    umaal r3, r6, r9, r5
-    ldr.n r0, [sp, #308]
-    ldr.n r5, [sp, #284]
-    umaal r0, r11, r7, r2
-    umaal r4, r1, r12, r5
-    umaal r1, r3, r8, r5
-    umaal r3, r6, r9, r5
-    ldr.n r5, [sp, #312]
-    ldr.n r7, [sp, #288]
-    str.w r0, [sp, #280]
-    umaal r5, r11, r4, r2
-    umaal r1, r10, r12, r7
-    umaal r10, r3, r8, r7
-    umaal r3, r6, r9, r7
-    ldr.n r4, [sp, #316]
-    ldr.n r7, [sp, #252]
-    str.w r5, [sp, #284]
-    umaal r4, r11, r1, r2
-    umaal r10, lr, r12, r7
-    umaal lr, r3, r8, r7
-    umaal r3, r6, r9, r7
-    ldr.n r1, [sp, #320]
-    ldr.n r7, [sp, #420]
-    str.w r4, [sp, #288]
-    umaal r1, r11, r10, r2
-    ldr.w r10, [sp, #256]
-    str.w r1, [sp, #252]
-    umaal lr, r7, r12, r10
-    umaal r7, r3, r8, r10
-    umaal r3, r6, r9, r10
-    ldr.w r10, [sp, #324]
-    umaal r10, r11, lr, r2
-    ldr.w lr, [sp, #416]
-    str.w r10, [sp, #256]
-    ldr.w r10, [sp, #292]
-    umaal r7, lr, r12, r10
-    umaal lr, r3, r8, r10
-    umaal r3, r6, r9, r10
-    ldr.w r12, [sp, #328]
-    ldr.w r8, [sp, #296]
+    str.n r3, [sp, #388]
+    umaal r1, r2, r11, r8
+    umaal r5, r2, r4, r8
+    umaal r0, r2, r10, r8
+    str.n r1, [sp, #348]
+    str.n r5, [sp, #392]
+    umaal r6, r2, r9, r8
+    ldr.n r1, [sp, #296]
+    ldr.w lr, [sp, #300]
+    ldr.w r10, [sp, #304]
+    str.n r0, [sp, #352]
+    str.n r2, [sp, #356]
+    str.n r6, [sp, #396]
+    @ x2 + z2 and x2 - z2, with x2 = 143306 AA BB
+    umull r0, r2, r7, r1
+    str.n r0, [sp, #344]
+    movs.n r0, #0
+    umull r3, r4, lr, r1
+    umull r11, r5, r10, r1
+    ldr.w r12, [sp, #308]
+    ldr.n r6, [sp, #312]
+    umull r8, r9, r12, r1
+    umaal r9, r0, r6, r1
+    ldr.n r1, [sp, #260]
+    umaal r3, r2, r7, r1
+    umaal r2, r11, lr, r1
+    umaal r11, r8, r10, r1
+    umaal r8, r9, r12, r1
+    umaal r9, r0, r6, r1
+    ldr.n r1, [sp, #264]
+    str.n r3, [sp, #300]
+    umaal r2, r4, r7, r1
+    umaal r4, r11, lr, r1
+    umaal r11, r8, r10, r1
+    umaal r8, r9, r12, r1
+    umaal r9, r0, r6, r1
+    ldr.n r1, [sp, #268]
+    ldr.n r3, [sp, #272]
+    str.w r2, [sp, #304]
+    umaal r4, r5, r7, r1
+    umaal r5, r11, lr, r1
+    umaal r11, r8, r10, r1
+    umaal r8, r9, r12, r1
+    umaal r9, r0, r6, r1
+    ldr.n r1, [sp, #276]
+    ldr.n r2, [sp, #280]
+    str.n r4, [sp, #308]
+    movs.n r4, #0
+    umaal r5, r4, r7, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r8, r10, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r0, r6, r3
+    ldr.n r3, [sp, #284]
+    str.n r5, [sp, #312]
+    movs.n r5, #0
+    umaal r4, r5, r7, r1
+    umaal r5, r11, lr, r1
+    umaal r11, r8, r10, r1
+    umaal r8, r9, r12, r1
+    umaal r9, r0, r6, r1
+    movs.n r1, #0
+    umaal r5, r1, r7, r2
+    umaal r1, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r0, r6, r2
+    ldr.n r2, [sp, #288]
+    str.n r5, [sp, #400]
+    movs.n r5, #0
+    umaal r1, r5, r7, r3
+    umaal r5, r11, lr, r3
+    umaal r11, r8, r10, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r0, r6, r3
+    ldr.n r3, [sp, #252]
+    str.n r1, [sp, #404]
+    movs.n r1, #0
+    umaal r5, r1, r7, r2
+    umaal r1, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r0, r6, r2
+    movs.n r2, #0
+    umaal r1, r2, r7, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r8, r10, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r0, r6, r3
+    ldr.n r3, [sp, #256]
+    str.n r1, [sp, #408]
+    movs.n r1, #0
+    umaal r2, r1, r7, r3
+    umaal r1, r11, lr, r3
+    umaal r11, r8, r10, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r0, r6, r3
+    ldr.n r3, [sp, #292]
+    str.n r2, [sp, #412]
+    movs.n r2, #0
+    umaal r1, r2, r7, r3
+    umaal r2, r11, lr, r3
+    umaal r11, r8, r10, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r0, r6, r3
+    ldr.w lr, [sp, #316]
+    ldr.w r10, [sp, #296]
+    ldr.n r3, [sp, #400]
+    ldr.w r12, [sp, #320]
+    ldr.n r6, [sp, #404]
+    ldr.n r7, [sp, #324]
+    str.w r8, [sp, #416]
+    str.n r0, [sp, #420]
+    str.w r9, [sp, #424]
+    movs.n r0, #0
+    umaal r4, r0, lr, r10
+    umaal r0, r3, r12, r10
+    ldr.w r8, [sp, #328]
     ldr.w r9, [sp, #260]
+    str.n r4, [sp, #316]
+    umaal r3, r6, r7, r10
+    umaal r6, r5, r8, r10
+    movs.n r4, #0
+    umaal r0, r4, lr, r9
+    umaal r4, r3, r12, r9
+    umaal r3, r6, r7, r9
+    umaal r6, r5, r8, r9
     ldr.w r10, [sp, #264]
-    umaal r12, r11, r7, r2
-    umaal r8, r11, lr, r2
-    umaal r9, r11, r3, r2
-    umaal r10, r11, r6, r2
+    ldr.w r9, [sp, #268]
+    str.n r0, [sp, #320]
+    movs.n r0, #0
+    umaal r4, r0, lr, r10
+    umaal r0, r3, r12, r10
+    umaal r3, r6, r7, r10
+    umaal r6, r5, r8, r10
+    ldr.w r10, [sp, #408]
+    str.n r4, [sp, #324]
+    movs.n r4, #0
+    umaal r0, r4, lr, r9
+    umaal r4, r3, r12, r9
+    umaal r3, r6, r7, r9
+    umaal r6, r5, r8, r9
+    ldr.w r9, [sp, #272]
+    str.w r0, [sp, #328]
+    umaal r4, r10, lr, r9
+    umaal r10, r3, r12, r9
+    umaal r3, r6, r7, r9
+    umaal r6, r5, r8, r9
+    ldr.w r9, [sp, #412]
+    ldr.n r0, [sp, #276]
+    str.n r4, [sp, #400]
+    umaal r10, r9, lr, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r6, r7, r0
+    umaal r6, r5, r8, r0
+    ldr.n r0, [sp, #280]
+    ldr.n r4, [sp, #284]
+    umaal r9, r1, lr, r0
+    umaal r1, r3, r12, r0
+    umaal r3, r6, r7, r0
+    umaal r6, r5, r8, r0
+    umaal r1, r2, lr, r4
+    umaal r2, r3, r12, r4
+    umaal r3, r6, r7, r4
+    umaal r6, r5, r8, r4
+    ldr.n r0, [sp, #288]
+    ldr.n r4, [sp, #416]
+    umaal r2, r11, lr, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r6, r7, r0
+    umaal r6, r5, r8, r0
+    ldr.n r0, [sp, #252]
+    str.n r2, [sp, #404]
+    umaal r11, r4, lr, r0
+    umaal r4, r3, r12, r0
+    umaal r3, r6, r7, r0
+    umaal r6, r5, r8, r0
+    ldr.n r0, [sp, #424]
+    ldr.n r2, [sp, #256]
+    str.w r11, [sp, #408]
+    umaal r4, r0, lr, r2
+    umaal r0, r3, r12, r2
+    umaal r3, r6, r7, r2
+    umaal r6, r5, r8, r2
+    ldr.n r2, [sp, #420]
+    ldr.w r11, [sp, #292]
+    str.n r4, [sp, #412]
+    umaal r0, r2, lr, r11
+    umaal r2, r3, r12, r11
+    umaal r3, r6, r7, r11
+    umaal r6, r5, r8, r11
+    ldr.n r4, [sp, #400]
+    ldr.n r7, [sp, #332]
+    ldr.w lr, [sp, #296]
+    ldr.w r11, [sp, #336]
+    ldr.w r12, [sp, #340]
+    ldr.w r8, [sp, #260]
+    str.n r5, [sp, #416]
+    str.n r6, [sp, #420]
+    movs.n r5, #0
+    umaal r4, r5, r7, lr
+    umaal r5, r10, r11, lr
+    umaal r10, r9, r12, lr
+    ldr.n r6, [sp, #264]
+    ldr.w lr, [sp, #268]
+    str.n r4, [sp, #296]
+    movs.n r4, #0
+    umaal r5, r4, r7, r8
+    umaal r4, r10, r11, r8
+    umaal r10, r9, r12, r8
+    ldr.w r8, [sp, #344]
+    str.n r5, [sp, #260]
+    movs.n r5, #0
+    umaal r4, r5, r7, r6
+    umaal r5, r10, r11, r6
+    umaal r10, r9, r12, r6
+    ldr.n r6, [sp, #404]
+    str.n r4, [sp, #264]
+    umaal r5, r1, r7, lr
+    umaal r1, r10, r11, lr
+    umaal r10, r9, r12, lr
+    movs.n r4, #0
+    mov.w lr, #0x260
+    umaal r8, r4, r5, lr
+    ldr.n r5, [sp, #272]
+    str.w r8, [sp, #268]
+    umaal r1, r6, r7, r5
+    umaal r6, r10, r11, r5
+    umaal r10, r9, r12, r5
+    ldr.n r5, [sp, #300]
+    ldr.w r8, [sp, #408]
+    umaal r5, r4, r1, lr
+    ldr.n r1, [sp, #276]
+    str.w r5, [sp, #272]
+    umaal r6, r8, r7, r1
+    umaal r8, r10, r11, r1
+    umaal r10, r9, r12, r1
+    ldr.n r1, [sp, #304]
+    ldr.n r5, [sp, #412]
+    umaal r1, r4, r6, lr
+    ldr.n r6, [sp, #280]
+    str.n r1, [sp, #276]
+    umaal r8, r5, r7, r6
+    umaal r5, r10, r11, r6
+    umaal r10, r9, r12, r6
+    ldr.n r1, [sp, #308]
+    ldr.n r6, [sp, #284]
+    umaal r1, r4, r8, lr
+    umaal r5, r0, r7, r6
+    umaal r0, r10, r11, r6
+    umaal r10, r9, r12, r6
+    ldr.w r8, [sp, #312]
+    ldr.n r6, [sp, #288]
+    str.n r1, [sp, #280]
+    umaal r8, r4, r5, lr
+    umaal r0, r2, r7, r6
+    umaal r2, r10, r11, r6
+    umaal r10, r9, r12, r6
+    ldr.n r5, [sp, #316]
+    ldr.n r6, [sp, #252]
+    str.w r8, [sp, #284]
+    umaal r5, r4, r0, lr
+    umaal r2, r3, r7, r6
+    umaal r3, r10, r11, r6
+    umaal r10, r9, r12, r6
+    ldr.n r0, [sp, #320]
+    ldr.n r6, [sp, #420]
+    str.n r5, [sp, #288]
+    umaal r0, r4, r2, lr
+    ldr.n r2, [sp, #256]
+    str.w r0, [sp, #252]
+    umaal r3, r6, r7, r2
+    umaal r6, r10, r11, r2
+    umaal r10, r9, r12, r2
+    ldr.n r2, [sp, #324]
+    umaal r2, r4, r3, lr
+    ldr.n r3, [sp, #416]
+    str.n r2, [sp, #256]
+    ldr.n r2, [sp, #292]
+    umaal r6, r3, r7, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r9, r12, r2
+    ldr.n r2, [sp, #328]
+    ldr.n r7, [sp, #296]
+    ldr.w r11, [sp, #260]
+    ldr.w r12, [sp, #264]
+    umaal r2, r4, r6, lr
+    umaal r7, r4, r3, lr
+    umaal r11, r4, r10, lr
+    umaal r12, r4, r9, lr
     ldr.n r3, [sp, #268]
     ldr.n r6, [sp, #360]
-    ldr.w r7, [sp, #272]
-    ldr.w lr, [sp, #364]
-    str.w r12, [sp, #292]
-    adds.w r3, r3, r6
-    adcs.w r6, r7, lr
-    ldr.w r7, [sp, #276]
-    ldr.w lr, [sp, #368]
-    str.w r8, [sp, #296]
-    adcs.w r7, r7, lr
-    ldr.w lr, [sp, #372]
-    str.w r9, [sp, #260]
-    adcs.w r0, r0, lr
-    ldr.w lr, [sp, #376]
-    str.w r10, [sp, #264]
-    adcs.w r5, r5, lr
-    ldr.w lr, [sp, #380]
-    str.w r11, [sp, #300]
-    adcs.w r4, r4, lr
-    ldr.w lr, [sp, #384]
-    adcs.w r1, r1, lr
-    ldr.w lr, [sp, #256]
-    str.n r1, [sp, #304]
-    ldr.n r1, [sp, #388]
-    adcs.w r1, lr, r1
-    ldr.w lr, [sp, #348]
-    adcs.w r12, r12, lr
-    ldr.w lr, [sp, #392]
-    adcs.w lr, r8, lr
-    ldr.w r8, [sp, #352]
-    str.w lr, [sp, #308]
-    adcs.w lr, r9, r8
-    ldr.w r8, [sp, #396]
-    ldr.w r9, [sp, #356]
-    adcs.w r8, r10, r8
-    adcs.w r10, r11, r9
-    mul r10, r10, r2
-    adds.w r3, r3, r10
-    adcs r6, r6, #0
-    ldr.w r10, [sp, #304]
-    ldr.w r11, [sp, #308]
-    str.w r6, [sp, #4]
-    adcs r6, r7, #0
-    ldr.n r7, [sp, #268]
-    str.n r6, [sp, #8]
-    adcs r0, r0, #0
-    str.w r0, [sp, #12]
-    adcs r0, r5, #0
-    str.w r0, [sp, #16]
-    adcs r0, r4, #0
-    str.w r0, [sp, #20]
+    ldr.w r10, [sp, #272]
+    ldr.w r9, [sp, #364]
+    str.n r2, [sp, #292]
+    adds.n r3, r3, r6
+    adcs.w r10, r10, r9
+    ldr.w r9, [sp, #276]
+    ldr.n r6, [sp, #368]
+    str.n r7, [sp, #296]
+    adcs.w r9, r9, r6
+    ldr.n r6, [sp, #372]
+    str.w r11, [sp, #260]
+    adcs.n r1, r6
+    ldr.n r6, [sp, #376]
+    str.w r12, [sp, #264]
+    adcs.w r8, r8, r6
+    ldr.n r6, [sp, #380]
+    str.n r4, [sp, #300]
+    adcs.n r5, r6
+    ldr.n r6, [sp, #384]
+    adcs.n r0, r6
+    ldr.n r6, [sp, #256]
+    str.n r0, [sp, #304]
+    ldr.n r0, [sp, #388]
+    adcs.n r6, r0
+    ldr.n r0, [sp, #348]
+    adcs.n r2, r0
+    ldr.n r0, [sp, #392]
+    adcs.n r7, r0
+    ldr.n r0, [sp, #352]
+    str.n r7, [sp, #308]
+    adcs.w r11, r11, r0
+    ldr.n r0, [sp, #396]
+    ldr.n r7, [sp, #356]
+    adcs.w r12, r12, r0
+    adcs.n r4, r7
+    mul r4, r4, lr
+    adds.n r3, r3, r4
     adcs r0, r10, #0
-    str.w r0, [sp, #24]
-    adcs r0, r1, #0
-    str.w r0, [sp, #28]
-    adcs r0, r12, #0
-    adcs r1, r11, #0
-    adcs r4, lr, #0
-    ldr.n r5, [sp, #360]
-    str.n r0, [sp, #32]
-    adcs r0, r8, #0
-    mov.w r6, #0
+    ldr.w r10, [sp, #304]
+    ldr.n r4, [sp, #308]
+    str.n r0, [sp, #4]
+    adcs r9, r9, #0
+    ldr.n r0, [sp, #268]
+    str.w r9, [sp, #8]
+    adcs r1, r1, #0
+    str.n r1, [sp, #12]
+    adcs r1, r8, #0
+    str.n r1, [sp, #16]
+    adcs r5, r5, #0
+    str.n r5, [sp, #20]
+    adcs r1, r10, #0
+    str.n r1, [sp, #24]
     adcs r6, r6, #0
-    mla r3, r6, r2, r3
-    subs.w r12, r7, r5
-    ldr.n r5, [sp, #272]
-    ldr.n r6, [sp, #364]
-    ldr.w r7, [sp, #276]
-    ldr.w lr, [sp, #368]
-    ldr.w r8, [sp, #280]
-    ldr.w r10, [sp, #372]
-    ldr.w r11, [sp, #284]
-    str.w r1, [sp, #36]
-    sbcs.w r1, r5, r6
-    sbcs.w r5, r7, lr
-    sbcs.w r6, r8, r10
-    ldr.w r7, [sp, #376]
-    ldr.w lr, [sp, #288]
-    ldr.w r8, [sp, #380]
-    ldr.w r10, [sp, #252]
-    str.w r4, [sp, #40]
-    sbcs.w r4, r11, r7
-    sbcs.w r7, lr, r8
-    ldr.w lr, [sp, #384]
-    ldr.w r8, [sp, #256]
-    ldr.w r11, [sp, #388]
-    str.w r0, [sp, #44]
-    sbcs.w r0, r10, lr
-    sbcs.w lr, r8, r11
-    ldr.w r8, [sp, #292]
-    ldr.w r10, [sp, #348]
-    ldr.w r11, [sp, #296]
-    str.w r3, [sp, #0]
-    sbcs.w r3, r8, r10
-    ldr.w r8, [sp, #392]
-    ldr.w r10, [sp, #260]
-    sbcs.w r8, r11, r8
-    ldr.w r11, [sp, #352]
-    str.w r8, [sp, #252]
-    sbcs.w r8, r10, r11
-    ldr.w r10, [sp, #264]
-    ldr.w r11, [sp, #396]
-    str.w r8, [sp, #256]
-    sbcs.w r8, r10, r11
-    ldr.w r10, [sp, #300]
-    ldr.w r11, [sp, #252]
-    sbcs.w r9, r10, r9
-    asr.w r10, r9, #31
-    mul r9, r9, r2
-    adds.w r12, r12, r9
-    adcs.w r1, r1, r10
-    ldr.w r9, [sp, #256]
-    str.w r1, [sp, #52]
-    adcs.w r1, r5, r10
-    adcs.w r5, r6, r10
-    adcs.w r4, r4, r10
-    adcs.w r6, r7, r10
-    adcs.w r0, r0, r10
-    adcs.w r7, lr, r10
-    adcs.w r3, r3, r10
-    adcs.w lr, r11, r10
-    adcs.w r9, r9, r10
-    adcs.w r8, r8, r10
-    adcs r10, r10, #0
-    mla r2, r10, r2, r12
-    str.n r1, [sp, #56]
-    str.n r5, [sp, #60]
-    str.n r4, [sp, #64]
-    str.n r6, [sp, #68]
-    str.n r0, [sp, #72]
-    str.n r7, [sp, #76]
-    str.w r3, [sp, #80]
-    str.w lr, [sp, #84]
-    str.w r9, [sp, #88]
-    str.w r8, [sp, #92]
-    str.w r2, [sp, #48]
+    str.n r6, [sp, #28]
+    adcs r2, r2, #0
+    adcs r10, r4, #0
+    adcs r11, r11, #0
+    ldr.n r1, [sp, #360]
+    str.n r2, [sp, #32]
+    adcs r12, r12, #0
+    movs.n r2, #0
+    adcs r2, r2, #0
+    mla r2, r2, lr, r3
+    subs.w r8, r0, r1
+    ldr.n r0, [sp, #272]
+    ldr.n r1, [sp, #364]
+    ldr.w r9, [sp, #276]
+    ldr.n r3, [sp, #368]
+    ldr.n r4, [sp, #280]
+    ldr.n r5, [sp, #372]
+    ldr.n r6, [sp, #284]
+    str.w r10, [sp, #36]
+    sbcs.n r0, r1
+    sbcs.w r9, r9, r3
+    sbcs.n r4, r5
+    ldr.w r10, [sp, #376]
+    ldr.n r1, [sp, #288]
+    ldr.n r3, [sp, #380]
+    ldr.n r5, [sp, #252]
+    str.w r11, [sp, #40]
+    sbcs.w r10, r6, r10
+    sbcs.w r11, r1, r3
+    ldr.n r1, [sp, #384]
+    ldr.n r3, [sp, #256]
+    ldr.n r6, [sp, #388]
+    str.w r12, [sp, #44]
+    sbcs.n r5, r1
+    sbcs.w r12, r3, r6
+    ldr.n r1, [sp, #292]
+    ldr.n r3, [sp, #348]
+    ldr.n r6, [sp, #296]
+    str.n r2, [sp, #0]
+    sbcs.n r1, r3
+    ldr.n r2, [sp, #392]
+    ldr.n r3, [sp, #260]
+    sbcs.n r6, r2
+    ldr.n r2, [sp, #352]
+    str.n r6, [sp, #252]
+    sbcs.n r3, r2
+    ldr.n r2, [sp, #264]
+    ldr.n r6, [sp, #396]
+    str.n r3, [sp, #256]
+    sbcs.n r2, r6
+    ldr.n r3, [sp, #300]
+    ldr.n r6, [sp, #252]
+    sbcs.n r3, r7
+    asrs.n r7, r3, #31
+    mul r3, r3, lr
+    adds.w r8, r8, r3
+    adcs.n r0, r7
+    ldr.n r3, [sp, #256]
+    str.n r0, [sp, #52]
+    adcs.w r0, r9, r7
+    adcs.n r4, r7
+    adcs.w r10, r10, r7
+    adcs.w r11, r11, r7
+    adcs.n r5, r7
+    adcs.w r12, r12, r7
+    adcs.n r1, r7
+    adcs.n r6, r7
+    adcs.n r3, r7
+    adcs.n r2, r7
+    adcs r9, r7, #0
+    mla r7, r9, lr, r8
+    str.n r0, [sp, #56]
+    str.n r4, [sp, #60]
+    str.w r10, [sp, #64]
+    str.w r11, [sp, #68]
+    str.n r5, [sp, #72]
+    str.w r12, [sp, #76]
+    str.n r1, [sp, #80]
+    str.n r6, [sp, #84]
+    str.n r3, [sp, #88]
+    str.n r2, [sp, #92]
+    str.n r7, [sp, #48]
     .endif
     ldr.n r0, [sp, #248]
     ldr.n r1, [sp, #244]
     subs.w r0, r0, #1
     bpl.w 1b
-    ldr.w r0, [sp, #240]
-    mov.w r2, sp
+    ldr.n r0, [sp, #240]
+    mov.n r2, sp
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}

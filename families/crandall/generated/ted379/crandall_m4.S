@@ -52,333 +52,333 @@ ted379_fe_mul:
     .cfi_rel_offset lr, 32
     subw sp, sp, #80
     .cfi_def_cfa_offset 116
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
-    ldr.n r3, [r2, #0]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r1, #16]
+    ldr.n r4, [r2, #0]
     str.n r0, [sp, #0]
-    str.w r1, [sp, #4]
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #8]
-    umull r0, r4, lr, r3
-    umull r11, r5, r8, r3
-    str.w r5, [sp, #12]
-    mov.w r5, #0
-    umull r6, r7, r9, r3
-    umaal r7, r5, r10, r3
-    ldr.w r3, [r2, #4]
-    umaal r0, r1, r12, r3
-    umaal r1, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    umaal r7, r5, r10, r3
-    ldr.n r3, [r2, #8]
+    str.n r1, [sp, #4]
+    umull r0, r1, lr, r4
+    str.n r0, [sp, #8]
+    umull r0, r5, r10, r4
+    umull r6, r7, r11, r4
+    str.n r7, [sp, #12]
+    movs.n r7, #0
+    umull r8, r9, r3, r4
+    umaal r9, r7, r12, r4
+    ldr.n r4, [r2, #4]
+    umaal r0, r1, lr, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r8, r11, r4
+    umaal r8, r9, r3, r4
+    umaal r9, r7, r12, r4
+    ldr.n r4, [r2, #8]
     str.n r0, [sp, #16]
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    umaal r7, r5, r10, r3
+    umaal r1, r5, lr, r4
+    umaal r5, r6, r10, r4
+    umaal r6, r8, r11, r4
+    umaal r8, r9, r3, r4
+    umaal r9, r7, r12, r4
     ldr.n r0, [r2, #12]
-    ldr.n r3, [sp, #12]
+    ldr.n r4, [sp, #12]
     str.w r1, [sp, #20]
-    umaal r4, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r5, r10, r0
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r3, r0
+    umaal r9, r7, r12, r0
     ldr.n r0, [r2, #16]
     ldr.n r1, [r2, #20]
-    str.w r4, [sp, #12]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r5, r10, r0
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r3, r0
+    umaal r9, r7, r12, r0
     ldr.n r0, [r2, #24]
-    str.n r3, [sp, #24]
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r5, r10, r1
+    str.n r4, [sp, #24]
+    movs.n r4, #0
+    umaal r5, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r8, r11, r1
+    umaal r8, r9, r3, r1
+    umaal r9, r7, r12, r1
     ldr.n r1, [r2, #28]
-    str.n r4, [sp, #28]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r5, r10, r0
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r3, r0
+    umaal r9, r7, r12, r0
     ldr.n r0, [r2, #32]
-    str.n r3, [sp, #32]
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r5, r10, r1
+    str.n r4, [sp, #32]
+    movs.n r4, #0
+    umaal r5, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r8, r11, r1
+    umaal r8, r9, r3, r1
+    umaal r9, r7, r12, r1
     ldr.n r1, [r2, #36]
-    str.n r4, [sp, #36]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r5, r10, r0
+    str.n r5, [sp, #36]
+    movs.n r5, #0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r3, r0
+    umaal r9, r7, r12, r0
     ldr.n r0, [r2, #40]
-    str.n r3, [sp, #40]
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r5, r10, r1
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r5, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r8, r11, r1
+    umaal r8, r9, r3, r1
+    umaal r9, r7, r12, r1
     ldr.n r1, [r2, #44]
-    str.n r4, [sp, #44]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r5, r10, r0
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r3, r0
+    umaal r9, r7, r12, r0
     ldr.n r0, [sp, #4]
-    str.n r3, [sp, #48]
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r6, r8, r1
-    ldr.w r12, [r0, #20]
-    ldr.w lr, [r0, #24]
-    ldr.w r8, [r0, #28]
-    str.w r11, [sp, #52]
-    umaal r6, r7, r9, r1
-    str.w r6, [sp, #56]
-    umaal r7, r5, r10, r1
-    ldr.w r9, [r0, #32]
-    ldr.n r0, [r2, #0]
-    ldr.n r1, [sp, #28]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #36]
+    str.n r4, [sp, #48]
+    movs.n r4, #0
+    umaal r5, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r8, r11, r1
+    ldr.w lr, [r0, #20]
+    ldr.w r10, [r0, #24]
+    ldr.w r11, [r0, #28]
+    str.n r6, [sp, #52]
+    umaal r8, r9, r3, r1
+    str.w r8, [sp, #56]
+    umaal r9, r7, r12, r1
+    ldr.w r12, [r0, #32]
+    ldr.w r8, [r2, #0]
+    ldr.n r0, [sp, #28]
+    ldr.n r1, [sp, #32]
+    ldr.n r3, [sp, #36]
     ldr.n r6, [sp, #40]
-    str.n r5, [sp, #60]
-    str.w r7, [sp, #64]
-    mov.w r5, #0
-    umaal r1, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r6, r9, r0
-    ldr.n r0, [r2, #4]
-    ldr.n r7, [r2, #8]
-    str.w r1, [sp, #28]
-    mov.w r1, #0
-    umaal r5, r1, r12, r0
-    umaal r1, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r6, r9, r0
-    ldr.n r0, [r2, #12]
-    str.n r5, [sp, #32]
-    mov.w r5, #0
-    umaal r1, r5, r12, r7
-    umaal r5, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r6, r9, r7
-    ldr.n r7, [r2, #16]
-    str.n r1, [sp, #36]
-    mov.w r1, #0
-    umaal r5, r1, r12, r0
-    umaal r1, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r6, r9, r0
+    str.n r7, [sp, #60]
+    str.w r9, [sp, #64]
+    movs.n r7, #0
+    umaal r0, r7, lr, r8
+    umaal r7, r1, r10, r8
+    umaal r1, r3, r11, r8
+    umaal r3, r6, r12, r8
+    ldr.w r8, [r2, #4]
+    ldr.w r9, [r2, #8]
+    str.n r0, [sp, #28]
+    movs.n r0, #0
+    umaal r7, r0, lr, r8
+    umaal r0, r1, r10, r8
+    umaal r1, r3, r11, r8
+    umaal r3, r6, r12, r8
+    ldr.w r8, [r2, #12]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r0, r7, lr, r9
+    umaal r7, r1, r10, r9
+    umaal r1, r3, r11, r9
+    umaal r3, r6, r12, r9
+    ldr.w r9, [r2, #16]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r7, r0, lr, r8
+    umaal r0, r1, r10, r8
+    umaal r1, r3, r11, r8
+    umaal r3, r6, r12, r8
+    ldr.w r8, [sp, #44]
+    str.w r7, [sp, #40]
+    umaal r0, r8, lr, r9
+    umaal r8, r1, r10, r9
+    umaal r1, r3, r11, r9
+    umaal r3, r6, r12, r9
+    ldr.n r7, [r2, #20]
+    ldr.w r9, [sp, #48]
+    str.n r0, [sp, #44]
+    umaal r8, r9, lr, r7
+    umaal r9, r1, r10, r7
+    umaal r1, r3, r11, r7
+    umaal r3, r6, r12, r7
+    ldr.n r0, [r2, #24]
+    ldr.n r7, [r2, #28]
+    umaal r9, r5, lr, r0
+    umaal r5, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r6, r12, r0
+    umaal r5, r4, lr, r7
+    umaal r4, r1, r10, r7
+    umaal r1, r3, r11, r7
+    umaal r3, r6, r12, r7
+    ldr.n r0, [r2, #32]
+    ldr.n r7, [sp, #52]
+    str.w r5, [sp, #48]
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r6, r12, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r5, [sp, #56]
+    str.w r4, [sp, #52]
+    umaal r7, r5, lr, r0
+    umaal r5, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r6, r12, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r4, [sp, #64]
+    str.w r7, [sp, #56]
+    umaal r5, r4, lr, r0
+    umaal r4, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r6, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r7, [sp, #60]
+    str.w r5, [sp, #64]
+    umaal r4, r7, lr, r0
+    umaal r7, r1, r10, r0
+    umaal r1, r3, r11, r0
+    ldr.n r5, [sp, #4]
+    str.n r1, [sp, #60]
+    umaal r3, r6, r12, r0
+    ldr.w lr, [r5, #36]
+    ldr.w r10, [r5, #40]
+    ldr.w r11, [r5, #44]
+    ldr.w r12, [r2, #0]
     ldr.n r0, [sp, #44]
-    str.n r5, [sp, #40]
-    umaal r1, r0, r12, r7
-    umaal r0, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r6, r9, r7
+    ldr.n r1, [r2, #4]
+    ldr.n r5, [r2, #8]
+    str.n r6, [sp, #68]
+    str.n r3, [sp, #72]
+    movs.n r3, #0
+    umaal r0, r3, lr, r12
+    umaal r3, r8, r10, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #12]
+    ldr.n r6, [sp, #48]
+    str.n r0, [sp, #4]
+    movs.n r0, #0
+    umaal r3, r0, lr, r1
+    str.n r3, [sp, #44]
+    umaal r0, r8, r10, r1
+    umaal r8, r9, r11, r1
+    movs.n r1, #0
+    umaal r0, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r9, r11, r5
+    ldr.n r3, [sp, #8]
+    ldr.n r5, [r2, #16]
+    str.n r0, [sp, #76]
+    umaal r1, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r9, r11, r12
+    movs.n r0, #0
+    mov.w r12, #0x260
+    umaal r3, r0, r1, r12
+    ldr.n r1, [sp, #52]
+    str.w r3, [sp, #8]
+    umaal r6, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r9, r11, r5
+    ldr.n r3, [sp, #16]
     ldr.n r5, [r2, #20]
-    ldr.n r7, [sp, #48]
-    str.w r1, [sp, #44]
-    umaal r0, r7, r12, r5
-    umaal r7, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r6, r9, r5
-    ldr.n r1, [r2, #24]
+    umaal r3, r0, r6, r12
+    ldr.n r6, [sp, #56]
+    str.n r3, [sp, #16]
+    umaal r1, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r9, r11, r5
+    ldr.n r3, [sp, #20]
+    ldr.n r5, [r2, #24]
+    umaal r3, r0, r1, r12
+    ldr.n r1, [sp, #64]
+    str.n r3, [sp, #20]
+    umaal r6, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r9, r11, r5
+    ldr.n r3, [sp, #12]
     ldr.n r5, [r2, #28]
-    umaal r7, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r6, r9, r1
-    umaal r4, r3, r12, r5
-    umaal r3, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r6, r9, r5
-    ldr.n r1, [r2, #32]
-    ldr.n r5, [sp, #52]
-    str.w r4, [sp, #48]
-    umaal r3, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r6, r9, r1
-    ldr.n r1, [r2, #36]
-    ldr.n r4, [sp, #56]
-    str.w r3, [sp, #52]
-    umaal r5, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r6, r9, r1
-    ldr.n r1, [r2, #40]
-    ldr.n r3, [sp, #64]
-    str.w r5, [sp, #56]
-    umaal r4, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r6, r9, r1
-    ldr.n r1, [r2, #44]
-    ldr.n r5, [sp, #60]
-    str.w r4, [sp, #64]
-    umaal r3, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r11, r8, r1
-    ldr.w r4, [sp, #4]
-    str.w r10, [sp, #60]
-    umaal r11, r6, r9, r1
-    ldr.w r12, [r4, #36]
-    ldr.w lr, [r4, #40]
-    ldr.w r8, [r4, #44]
-    ldr.n r1, [r2, #0]
-    ldr.n r4, [sp, #44]
-    ldr.w r9, [r2, #4]
-    ldr.w r10, [r2, #8]
-    str.w r6, [sp, #68]
-    str.w r11, [sp, #72]
-    mov.w r6, #0
-    umaal r4, r6, r12, r1
-    umaal r6, r0, lr, r1
-    umaal r0, r7, r8, r1
-    ldr.w r1, [r2, #12]
-    ldr.w r11, [sp, #48]
-    str.w r4, [sp, #4]
-    mov.w r4, #0
-    umaal r6, r4, r12, r9
-    str.w r6, [sp, #44]
-    umaal r4, r0, lr, r9
-    umaal r0, r7, r8, r9
-    mov.w r6, #0
-    umaal r4, r6, r12, r10
-    umaal r6, r0, lr, r10
-    umaal r0, r7, r8, r10
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [r2, #16]
-    str.w r4, [sp, #76]
-    umaal r6, r11, r12, r1
-    umaal r11, r0, lr, r1
-    umaal r0, r7, r8, r1
-    mov.w r1, #0
-    mov.w r4, #0x260
-    umaal r9, r1, r6, r4
-    ldr.w r6, [sp, #52]
-    str.w r9, [sp, #8]
-    umaal r11, r6, r12, r10
-    umaal r6, r0, lr, r10
-    umaal r0, r7, r8, r10
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [r2, #20]
-    umaal r9, r1, r11, r4
-    ldr.w r11, [sp, #56]
-    str.w r9, [sp, #16]
-    umaal r6, r11, r12, r10
-    umaal r11, r0, lr, r10
-    umaal r0, r7, r8, r10
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [r2, #24]
-    umaal r9, r1, r6, r4
-    ldr.w r6, [sp, #64]
-    str.w r9, [sp, #20]
-    umaal r11, r6, r12, r10
-    umaal r6, r0, lr, r10
-    umaal r0, r7, r8, r10
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [r2, #28]
-    umaal r9, r1, r11, r4
-    umaal r6, r3, r12, r10
-    umaal r3, r0, lr, r10
-    umaal r0, r7, r8, r10
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [r2, #32]
-    umaal r10, r1, r6, r4
-    umaal r3, r5, r12, r11
-    umaal r5, r0, lr, r11
-    umaal r0, r7, r8, r11
-    ldr.w r6, [sp, #28]
-    ldr.w r11, [r2, #36]
-    umaal r6, r1, r3, r4
-    ldr.n r3, [sp, #60]
-    str.n r6, [sp, #12]
-    umaal r5, r3, r12, r11
-    umaal r3, r0, lr, r11
-    umaal r0, r7, r8, r11
-    ldr.w r6, [sp, #32]
-    ldr.w r11, [r2, #40]
-    umaal r6, r1, r5, r4
-    ldr.n r5, [sp, #72]
-    str.n r6, [sp, #24]
-    umaal r3, r5, r12, r11
-    umaal r5, r0, lr, r11
-    umaal r0, r7, r8, r11
-    ldr.n r6, [sp, #36]
+    umaal r3, r0, r6, r12
+    umaal r1, r4, lr, r5
+    umaal r4, r8, r10, r5
+    umaal r8, r9, r11, r5
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [r2, #32]
+    umaal r5, r0, r1, r12
+    umaal r4, r7, lr, r6
+    umaal r7, r8, r10, r6
+    umaal r8, r9, r11, r6
+    ldr.n r1, [sp, #28]
+    ldr.n r6, [r2, #36]
+    umaal r1, r0, r4, r12
+    ldr.n r4, [sp, #60]
+    str.n r1, [sp, #12]
+    umaal r7, r4, lr, r6
+    umaal r4, r8, r10, r6
+    umaal r8, r9, r11, r6
+    ldr.n r1, [sp, #32]
+    ldr.n r6, [r2, #40]
+    umaal r1, r0, r7, r12
+    ldr.n r7, [sp, #72]
+    str.n r1, [sp, #24]
+    umaal r4, r7, lr, r6
+    umaal r7, r8, r10, r6
+    umaal r8, r9, r11, r6
+    ldr.n r1, [sp, #36]
     ldr.n r2, [r2, #44]
-    ldr.w r11, [sp, #68]
-    umaal r6, r1, r3, r4
-    umaal r5, r11, r12, r2
-    umaal r11, r0, lr, r2
-    umaal r0, r7, r8, r2
+    ldr.w r6, [sp, #68]
+    umaal r1, r0, r4, r12
+    umaal r7, r6, lr, r2
+    umaal r6, r8, r10, r2
+    umaal r8, r9, r11, r2
     ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #4]
-    ldr.w r12, [sp, #44]
-    ldr.w lr, [sp, #76]
-    ldr.w r8, [sp, #8]
-    umaal r2, r1, r5, r4
-    umaal r3, r1, r11, r4
-    umaal r12, r1, r0, r4
-    umaal lr, r1, r7, r4
-    mul r0, r1, r4
-    adds.w r0, r8, r0
-    ldr.n r1, [sp, #16]
-    ldr.n r5, [sp, #0]
-    ldr.w r7, [sp, #20]
-    ldr.w r8, [sp, #12]
-    ldr.w r11, [sp, #24]
-    adcs r1, r1, #0
-    str.w r1, [r5, #4]
-    adcs r1, r7, #0
-    adcs r7, r9, #0
-    adcs r9, r10, #0
-    adcs r8, r8, #0
-    adcs r10, r11, #0
-    adcs r6, r6, #0
-    adcs r2, r2, #0
+    ldr.w lr, [sp, #4]
+    ldr.w r10, [sp, #44]
+    ldr.n r4, [sp, #76]
+    ldr.w r11, [sp, #8]
+    umaal r2, r0, r7, r12
+    umaal lr, r0, r6, r12
+    umaal r10, r0, r8, r12
+    umaal r4, r0, r9, r12
+    mul r0, r0, r12
+    adds.w r11, r11, r0
+    ldr.n r0, [sp, #16]
+    ldr.n r6, [sp, #0]
+    ldr.w r8, [sp, #20]
+    ldr.w r9, [sp, #12]
+    ldr.n r7, [sp, #24]
+    adcs r0, r0, #0
+    str.n r0, [r6, #4]
+    adcs r0, r8, #0
     adcs r3, r3, #0
-    adcs r12, r12, #0
+    adcs r8, r5, #0
+    adcs r9, r9, #0
+    adcs r7, r7, #0
+    adcs r1, r1, #0
+    adcs r2, r2, #0
     adcs lr, lr, #0
-    mov.w r11, #0
-    adcs r11, r11, #0
-    mla r0, r11, r4, r0
-    str.n r1, [r5, #8]
-    str.n r7, [r5, #12]
-    str.w r9, [r5, #16]
-    str.w r8, [r5, #20]
-    str.w r10, [r5, #24]
-    str.n r6, [r5, #28]
-    str.n r2, [r5, #32]
-    str.w r3, [r5, #36]
-    str.w r12, [r5, #40]
-    str.w lr, [r5, #44]
-    str.w r0, [r5, #0]
+    adcs r10, r10, #0
+    adcs r4, r4, #0
+    movs.n r5, #0
+    adcs r5, r5, #0
+    mla r5, r5, r12, r11
+    str.n r0, [r6, #8]
+    str.n r3, [r6, #12]
+    str.w r8, [r6, #16]
+    str.w r9, [r6, #20]
+    str.n r7, [r6, #24]
+    str.n r1, [r6, #28]
+    str.n r2, [r6, #32]
+    str.w lr, [r6, #36]
+    str.w r10, [r6, #40]
+    str.n r4, [r6, #44]
+    str.n r5, [r6, #0]
     addw sp, sp, #80
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -400,91 +400,91 @@ ted379_fe_add:
     .cfi_rel_offset lr, 4
     subw sp, sp, #36
     .cfi_def_cfa_offset 44
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [r2, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r2, #4]
+    ldr.w lr, [r1, #0]
+    ldr.w r12, [r2, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r2, #4]
     str.n r0, [sp, #0]
-    adds.n r0, r3, r4
-    adcs.w r12, r12, lr
-    ldr.n r3, [r1, #8]
-    ldr.n r4, [r2, #8]
-    ldr.w lr, [r1, #12]
+    adds.w lr, lr, r12
+    adcs.w r12, r3, r4
+    ldr.n r0, [r1, #8]
+    ldr.n r3, [r2, #8]
+    ldr.n r4, [r1, #12]
+    adcs.n r0, r3
+    ldr.n r3, [r2, #12]
+    str.n r0, [sp, #4]
+    adcs.n r4, r3
+    ldr.n r0, [r1, #16]
+    ldr.n r3, [r2, #16]
+    str.n r4, [sp, #8]
+    adcs.n r0, r3
+    ldr.n r3, [r1, #20]
+    ldr.n r4, [r2, #20]
+    str.n r0, [sp, #12]
     adcs.n r3, r4
-    ldr.n r4, [r2, #12]
-    str.w r3, [sp, #4]
-    adcs.w r3, lr, r4
-    ldr.w r4, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [sp, #8]
-    adcs.w r3, r4, lr
-    ldr.w r4, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [sp, #12]
-    adcs.w r3, r4, lr
-    ldr.w r4, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [sp, #16]
-    adcs.w r3, r4, lr
-    ldr.w r4, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [sp, #20]
-    adcs.w r3, r4, lr
-    ldr.w r4, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [sp, #24]
-    adcs.w r3, r4, lr
-    ldr.w r4, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [sp, #28]
-    adcs.w r3, r4, lr
-    ldr.w r4, [r1, #40]
-    ldr.w lr, [r2, #40]
+    ldr.n r0, [r1, #24]
+    ldr.n r4, [r2, #24]
+    str.n r3, [sp, #16]
+    adcs.n r0, r4
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r2, #28]
+    str.n r0, [sp, #20]
+    adcs.n r3, r4
+    ldr.n r0, [r1, #32]
+    ldr.n r4, [r2, #32]
+    str.n r3, [sp, #24]
+    adcs.n r0, r4
+    ldr.n r3, [r1, #36]
+    ldr.n r4, [r2, #36]
+    str.n r0, [sp, #28]
+    adcs.n r3, r4
+    ldr.n r0, [r1, #40]
+    ldr.n r4, [r2, #40]
     ldr.n r1, [r1, #44]
     ldr.n r2, [r2, #44]
-    str.w r3, [sp, #32]
-    adcs.w r3, r4, lr
-    adcs.w r1, r1, r2
-    mov.w r2, #0
+    str.n r3, [sp, #32]
+    adcs.n r0, r4
+    adcs.n r1, r2
+    movs.n r2, #0
     adcs r2, r2, #0
-    mov.w r4, #0x260
-    mul r2, r2, r4
-    adds.w r0, r0, r2
+    mov.w r3, #0x260
+    mul r2, r2, r3
+    adds.w lr, lr, r2
     adcs r2, r12, #0
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #4]
-    str.w r2, [r12, #4]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #8]
-    str.w r2, [r12, #8]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #12]
-    str.w r2, [r12, #12]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #16]
-    str.w r2, [r12, #16]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #20]
-    str.w r2, [r12, #20]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #24]
-    str.w r2, [r12, #24]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #28]
-    str.w r2, [r12, #28]
-    adcs r2, lr, #0
-    ldr.w lr, [sp, #32]
-    str.w r2, [r12, #32]
-    adcs r2, lr, #0
-    adcs r3, r3, #0
+    ldr.n r4, [sp, #0]
+    ldr.w r12, [sp, #4]
+    str.n r2, [r4, #4]
+    adcs r2, r12, #0
+    ldr.w r12, [sp, #8]
+    str.n r2, [r4, #8]
+    adcs r2, r12, #0
+    ldr.w r12, [sp, #12]
+    str.n r2, [r4, #12]
+    adcs r2, r12, #0
+    ldr.w r12, [sp, #16]
+    str.n r2, [r4, #16]
+    adcs r2, r12, #0
+    ldr.w r12, [sp, #20]
+    str.n r2, [r4, #20]
+    adcs r2, r12, #0
+    ldr.w r12, [sp, #24]
+    str.n r2, [r4, #24]
+    adcs r12, r12, #0
+    ldr.n r2, [sp, #28]
+    str.w r12, [r4, #28]
+    adcs r12, r2, #0
+    ldr.w r2, [sp, #32]
+    str.w r12, [r4, #32]
+    adcs r12, r2, #0
+    adcs r0, r0, #0
     adcs r1, r1, #0
-    mov.w lr, #0
-    adcs lr, lr, #0
-    mla r0, lr, r4, r0
-    str.w r2, [r12, #36]
-    str.w r3, [r12, #40]
-    str.w r1, [r12, #44]
-    str.w r0, [r12, #0]
+    movs.n r2, #0
+    adcs r2, r2, #0
+    mla r2, r2, r3, lr
+    str.w r12, [r4, #36]
+    str.n r0, [r4, #40]
+    str.n r1, [r4, #44]
+    str.n r2, [r4, #0]
     addw sp, sp, #36
     .cfi_def_cfa_offset 8
     pop.w {r4, pc}
@@ -506,92 +506,92 @@ ted379_fe_sub:
     .cfi_rel_offset lr, 4
     subw sp, sp, #40
     .cfi_def_cfa_offset 48
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [r2, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r2, #4]
+    ldr.w lr, [r1, #0]
+    ldr.w r12, [r2, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r2, #4]
     str.n r0, [sp, #0]
-    subs.n r0, r3, r4
-    sbcs.w r12, r12, lr
-    ldr.n r3, [r1, #8]
-    ldr.n r4, [r2, #8]
-    ldr.w lr, [r1, #12]
+    subs.w lr, lr, r12
     sbcs.n r3, r4
+    ldr.n r0, [r1, #8]
+    ldr.n r4, [r2, #8]
+    ldr.w r12, [r1, #12]
+    sbcs.n r0, r4
     ldr.n r4, [r2, #12]
-    str.w r3, [sp, #4]
-    sbcs.w r3, lr, r4
-    ldr.w r4, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [sp, #8]
-    sbcs.w r3, r4, lr
-    ldr.w r4, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [sp, #12]
-    sbcs.w r3, r4, lr
-    ldr.w r4, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [sp, #16]
-    sbcs.w r3, r4, lr
-    ldr.w r4, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [sp, #20]
-    sbcs.w r3, r4, lr
-    ldr.w r4, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [sp, #24]
-    sbcs.w r3, r4, lr
-    ldr.w r4, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [sp, #28]
-    sbcs.w r3, r4, lr
-    ldr.w r4, [r1, #40]
-    ldr.w lr, [r2, #40]
+    str.n r0, [sp, #4]
+    sbcs.w r12, r12, r4
+    ldr.n r0, [r1, #16]
+    ldr.n r4, [r2, #16]
+    str.w r12, [sp, #8]
+    sbcs.n r0, r4
+    ldr.n r4, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.n r0, [sp, #12]
+    sbcs.w r12, r4, r12
+    ldr.n r0, [r1, #24]
+    ldr.n r4, [r2, #24]
+    str.w r12, [sp, #16]
+    sbcs.n r0, r4
+    ldr.n r4, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.n r0, [sp, #20]
+    sbcs.w r12, r4, r12
+    ldr.n r0, [r1, #32]
+    ldr.n r4, [r2, #32]
+    str.w r12, [sp, #24]
+    sbcs.n r0, r4
+    ldr.n r4, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.n r0, [sp, #28]
+    sbcs.w r12, r4, r12
+    ldr.n r0, [r1, #40]
+    ldr.n r4, [r2, #40]
     ldr.n r1, [r1, #44]
     ldr.n r2, [r2, #44]
-    str.w r3, [sp, #32]
-    sbcs.w r3, r4, lr
+    str.w r12, [sp, #32]
+    sbcs.n r0, r4
     sbcs.n r1, r2
     ldr.n r2, [sp, #0]
-    str.w r1, [sp, #36]
-    sbc.w r1, r1, r1
-    asr.w r4, r1, #31
-    mov.w lr, #0x260
-    mul r1, r1, lr
-    adds.w r0, r0, r1
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #4]
-    str.w r1, [r2, #4]
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #8]
-    str.w r1, [r2, #8]
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #12]
-    str.w r1, [r2, #12]
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #16]
-    str.w r1, [r2, #16]
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #20]
-    str.w r1, [r2, #20]
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #24]
-    str.w r1, [r2, #24]
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #28]
-    str.w r1, [r2, #28]
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #32]
-    str.w r1, [r2, #32]
-    adcs.w r1, r12, r4
-    ldr.w r12, [sp, #36]
-    str.w r1, [r2, #36]
-    adcs.w r1, r3, r4
-    adcs.w r3, r12, r4
+    str.n r1, [sp, #36]
+    sbcs.n r1, r1
+    asrs.n r4, r1, #31
+    mov.w r12, #0x260
+    mul r1, r1, r12
+    adds.w lr, lr, r1
+    adcs.n r3, r4
+    ldr.n r1, [sp, #4]
+    str.n r3, [r2, #4]
+    adcs.n r1, r4
+    ldr.n r3, [sp, #8]
+    str.n r1, [r2, #8]
+    adcs.n r3, r4
+    ldr.n r1, [sp, #12]
+    str.n r3, [r2, #12]
+    adcs.n r1, r4
+    ldr.n r3, [sp, #16]
+    str.n r1, [r2, #16]
+    adcs.n r3, r4
+    ldr.n r1, [sp, #20]
+    str.n r3, [r2, #20]
+    adcs.n r1, r4
+    ldr.n r3, [sp, #24]
+    str.n r1, [r2, #24]
+    adcs.n r3, r4
+    ldr.n r1, [sp, #28]
+    str.n r3, [r2, #28]
+    adcs.n r1, r4
+    ldr.n r3, [sp, #32]
+    str.n r1, [r2, #32]
+    adcs.n r3, r4
+    ldr.n r1, [sp, #36]
+    str.n r3, [r2, #36]
+    adcs.n r0, r4
+    adcs.n r1, r4
     adcs r4, r4, #0
-    mla r0, r4, lr, r0
-    str.n r1, [r2, #40]
-    str.n r3, [r2, #44]
-    str.w r0, [r2, #0]
+    mla r4, r4, r12, lr
+    str.n r0, [r2, #40]
+    str.n r1, [r2, #44]
+    str.n r4, [r2, #0]
     addw sp, sp, #40
     .cfi_def_cfa_offset 8
     pop.w {r4, pc}
@@ -641,2613 +641,2613 @@ ted379_add:
     .cfi_def_cfa_offset 312
     .endif
     .set .Lspare, 224
-    ldr.w r12, [r0, #192]
-    ldr.w lr, [r0, #196]
-    ldr.w r8, [r0, #200]
-    ldr.w r9, [r0, #204]
-    ldr.w r10, [r0, #208]
+    ldr.w lr, [r0, #192]
+    ldr.w r10, [r0, #196]
+    ldr.w r11, [r0, #200]
+    ldr.w r12, [r0, #204]
+    ldr.w r8, [r0, #208]
     ldr.w r2, [r0, #144]
-    str.w r1, [sp, #0]
-    umull r1, r3, r12, r2
-    str.w r1, [sp, #4]
-    umull r1, r4, lr, r2
-    umull r11, r5, r8, r2
-    str.w r5, [sp, #8]
-    mov.w r5, #0
-    umull r6, r7, r9, r2
-    umaal r7, r5, r10, r2
+    str.n r1, [sp, #0]
+    umull r1, r3, lr, r2
+    str.n r1, [sp, #4]
+    umull r9, r1, r10, r2
+    umull r4, r5, r11, r2
+    str.n r5, [sp, #8]
+    movs.n r5, #0
+    umull r6, r7, r12, r2
+    umaal r7, r5, r8, r2
     ldr.w r2, [r0, #148]
     keep 11, r0
-    umaal r1, r3, r12, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r6, r8, r2
-    umaal r6, r7, r9, r2
-    umaal r7, r5, r10, r2
+    umaal r9, r3, lr, r2
+    umaal r3, r4, r10, r2
+    umaal r4, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r5, r8, r2
     ldr.w r2, [r0, #152]
-    str.w r1, [sp, #12]
-    umaal r3, r4, r12, r2
-    umaal r4, r11, lr, r2
-    umaal r11, r6, r8, r2
-    umaal r6, r7, r9, r2
-    umaal r7, r5, r10, r2
-    ldr.w r1, [r0, #156]
+    str.w r9, [sp, #12]
+    umaal r3, r1, lr, r2
+    umaal r1, r4, r10, r2
+    umaal r4, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r5, r8, r2
+    ldr.w r9, [r0, #156]
     ldr.n r2, [sp, #8]
     str.n r3, [sp, #16]
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r5, r10, r1
-    ldr.w r1, [r0, #160]
-    ldr.w r3, [r0, #164]
-    str.w r4, [sp, #8]
-    mov.w r4, #0
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r5, r10, r1
-    ldr.w r1, [r0, #168]
-    str.w r2, [sp, #20]
-    mov.w r2, #0
-    umaal r4, r2, r12, r3
-    umaal r2, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    umaal r7, r5, r10, r3
-    ldr.w r3, [r0, #172]
-    str.w r4, [sp, #24]
-    mov.w r4, #0
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r5, r10, r1
-    ldr.w r1, [r0, #176]
-    str.w r2, [sp, #28]
-    mov.w r2, #0
-    umaal r4, r2, r12, r3
-    umaal r2, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    umaal r7, r5, r10, r3
-    ldr.w r3, [r0, #180]
-    str.w r4, [sp, #32]
-    mov.w r4, #0
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r5, r10, r1
-    ldr.w r1, [r0, #184]
-    str.w r2, [sp, #36]
-    mov.w r2, #0
-    umaal r4, r2, r12, r3
-    umaal r2, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    umaal r7, r5, r10, r3
-    ldr.w r3, [r0, #188]
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r5, r10, r1
-    mov.w r1, #0
-    umaal r4, r1, r12, r3
-    umaal r1, r11, lr, r3
-    ldr.w r12, [r0, #212]
-    ldr.w lr, [r0, #216]
-    str.w r2, [sp, #44]
-    umaal r11, r6, r8, r3
-    umaal r6, r7, r9, r3
-    str.w r11, [sp, #48]
-    str.w r6, [sp, #52]
-    umaal r7, r5, r10, r3
-    ldr.w r8, [r0, #220]
-    ldr.w r9, [r0, #224]
-    ldr.w r2, [r0, #144]
-    ldr.w r3, [sp, #24]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #32]
-    str.w r5, [sp, #56]
-    mov.w r5, #0
-    umaal r3, r5, r12, r2
-    umaal r5, r10, lr, r2
+    umaal r1, r2, lr, r9
+    umaal r2, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r5, r8, r9
+    ldr.w r3, [r0, #160]
+    ldr.w r9, [r0, #164]
+    str.n r1, [sp, #8]
+    movs.n r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r6, r11, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r5, r8, r3
+    ldr.w r3, [r0, #168]
+    str.n r2, [sp, #20]
+    movs.n r2, #0
+    umaal r1, r2, lr, r9
+    umaal r2, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r5, r8, r9
+    ldr.w r9, [r0, #172]
+    str.n r1, [sp, #24]
+    movs.n r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r6, r11, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r5, r8, r3
+    ldr.w r3, [r0, #176]
+    str.n r2, [sp, #28]
+    movs.n r2, #0
+    umaal r1, r2, lr, r9
+    umaal r2, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r5, r8, r9
+    ldr.w r9, [r0, #180]
+    str.n r1, [sp, #32]
+    movs.n r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r6, r11, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r5, r8, r3
+    ldr.w r3, [r0, #184]
+    str.n r2, [sp, #36]
+    movs.n r2, #0
+    umaal r1, r2, lr, r9
+    umaal r2, r4, r10, r9
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    umaal r7, r5, r8, r9
+    ldr.w r9, [r0, #188]
+    str.n r1, [sp, #40]
+    movs.n r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r6, r11, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r5, r8, r3
+    movs.n r3, #0
+    umaal r1, r3, lr, r9
+    umaal r3, r4, r10, r9
+    ldr.w lr, [r0, #212]
+    ldr.w r10, [r0, #216]
+    str.n r2, [sp, #44]
+    umaal r4, r6, r11, r9
+    umaal r6, r7, r12, r9
+    str.n r4, [sp, #48]
+    str.n r6, [sp, #52]
+    umaal r7, r5, r8, r9
+    ldr.w r11, [r0, #220]
+    ldr.w r12, [r0, #224]
+    ldr.w r8, [r0, #144]
+    ldr.n r2, [sp, #24]
+    ldr.n r4, [sp, #28]
+    ldr.w r9, [sp, #32]
+    str.n r5, [sp, #56]
+    movs.n r5, #0
+    umaal r2, r5, lr, r8
+    umaal r5, r4, r10, r8
     ldr.n r6, [sp, #36]
     str.n r7, [sp, #60]
-    umaal r10, r11, r8, r2
-    umaal r11, r6, r9, r2
-    ldr.w r2, [r0, #148]
-    ldr.w r7, [r0, #152]
-    str.w r3, [sp, #24]
-    mov.w r3, #0
-    umaal r5, r3, r12, r2
-    umaal r3, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r6, r9, r2
-    ldr.w r2, [r0, #156]
-    str.w r5, [sp, #28]
-    mov.w r5, #0
-    umaal r3, r5, r12, r7
-    umaal r5, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r6, r9, r7
-    ldr.w r7, [r0, #160]
-    str.w r3, [sp, #32]
-    mov.w r3, #0
-    umaal r5, r3, r12, r2
-    umaal r3, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r6, r9, r2
-    ldr.n r2, [sp, #40]
+    umaal r4, r9, r11, r8
+    umaal r9, r6, r12, r8
+    ldr.w r7, [r0, #148]
+    ldr.w r8, [r0, #152]
+    str.n r2, [sp, #24]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r4, r10, r7
+    umaal r4, r9, r11, r7
+    umaal r9, r6, r12, r7
+    ldr.w r7, [r0, #156]
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r2, r5, lr, r8
+    umaal r5, r4, r10, r8
+    umaal r4, r9, r11, r8
+    umaal r9, r6, r12, r8
+    ldr.w r8, [r0, #160]
+    str.n r2, [sp, #32]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r4, r10, r7
+    umaal r4, r9, r11, r7
+    umaal r9, r6, r12, r7
+    ldr.n r7, [sp, #40]
     str.n r5, [sp, #36]
-    umaal r3, r2, r12, r7
-    umaal r2, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r6, r9, r7
+    umaal r2, r7, lr, r8
+    umaal r7, r4, r10, r8
+    umaal r4, r9, r11, r8
+    umaal r9, r6, r12, r8
     ldr.w r5, [r0, #164]
-    ldr.n r7, [sp, #44]
-    str.n r3, [sp, #40]
-    umaal r2, r7, r12, r5
-    umaal r7, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r6, r9, r5
-    ldr.w r3, [r0, #168]
+    ldr.w r8, [sp, #44]
+    str.w r2, [sp, #40]
+    umaal r7, r8, lr, r5
+    umaal r8, r4, r10, r5
+    umaal r4, r9, r11, r5
+    umaal r9, r6, r12, r5
+    ldr.w r2, [r0, #168]
     ldr.w r5, [r0, #172]
-    umaal r7, r4, r12, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r4, r1, r12, r5
-    umaal r1, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r6, r9, r5
-    ldr.w r3, [r0, #176]
+    umaal r8, r1, lr, r2
+    umaal r1, r4, r10, r2
+    umaal r4, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r1, r3, lr, r5
+    umaal r3, r4, r10, r5
+    umaal r4, r9, r11, r5
+    umaal r9, r6, r12, r5
+    ldr.w r2, [r0, #176]
     ldr.n r5, [sp, #48]
-    str.n r4, [sp, #44]
-    umaal r1, r5, r12, r3
-    umaal r5, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r6, r9, r3
-    ldr.w r3, [r0, #180]
-    ldr.n r4, [sp, #52]
-    str.n r1, [sp, #48]
-    umaal r5, r4, r12, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r6, r9, r3
+    str.n r1, [sp, #44]
+    umaal r3, r5, lr, r2
+    umaal r5, r4, r10, r2
+    umaal r4, r9, r11, r2
+    umaal r9, r6, r12, r2
+    ldr.w r1, [r0, #180]
+    ldr.n r2, [sp, #52]
+    str.n r3, [sp, #48]
+    umaal r5, r2, lr, r1
+    umaal r2, r4, r10, r1
+    umaal r4, r9, r11, r1
+    umaal r9, r6, r12, r1
     ldr.w r1, [r0, #184]
     ldr.n r3, [sp, #60]
     str.n r5, [sp, #52]
-    umaal r4, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r6, r9, r1
+    umaal r2, r3, lr, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r9, r11, r1
+    umaal r9, r6, r12, r1
     ldr.w r1, [r0, #188]
     ldr.n r5, [sp, #56]
-    str.n r4, [sp, #60]
-    umaal r3, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r6, r9, r1
+    str.n r2, [sp, #60]
+    umaal r3, r5, lr, r1
+    umaal r5, r4, r10, r1
+    umaal r4, r9, r11, r1
+    umaal r9, r6, r12, r1
     keep 3, r6
-    keep 2, r11
-    mov.w r1, #0
-    ldr.w r12, [r0, #228]
-    ldr.w lr, [r0, #232]
-    ldr.w r8, [r0, #236]
-    ldr.w r4, [r0, #144]
-    ldr.w r6, [sp, #40]
-    ldr.w r9, [r0, #148]
-    ldr.w r11, [r0, #152]
-    str.w r10, [sp, #56]
-    umaal r6, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r7, r8, r4
-    mov.w r4, #0
-    umaal r1, r4, r12, r9
-    umaal r4, r2, lr, r9
-    umaal r2, r7, r8, r9
-    mov.w r9, #0
-    umaal r4, r9, r12, r11
-    ldr.w r10, [r0, #156]
-    str.w r6, [sp, #40]
-    keep 1, r4
-    umaal r9, r2, lr, r11
-    umaal r2, r7, r8, r11
-    ldr.n r4, [sp, #44]
-    ldr.n r6, [sp, #4]
-    ldr.w r11, [r0, #160]
-    str.w r1, [sp, #64]
-    umaal r9, r4, r12, r10
-    umaal r4, r2, lr, r10
-    umaal r2, r7, r8, r10
-    mov.w r10, #0
-    mov.w r1, #0x260
-    umaal r6, r10, r9, r1
-    ldr.w r9, [sp, #48]
-    str.w r6, [sp, #4]
-    umaal r4, r9, r12, r11
-    umaal r9, r2, lr, r11
-    umaal r2, r7, r8, r11
-    ldr.w r6, [sp, #12]
-    ldr.w r11, [r0, #164]
-    umaal r6, r10, r4, r1
-    ldr.n r4, [sp, #52]
-    str.n r6, [sp, #12]
-    umaal r9, r4, r12, r11
-    umaal r4, r2, lr, r11
-    umaal r2, r7, r8, r11
-    ldr.w r6, [sp, #16]
-    ldr.w r11, [r0, #168]
-    umaal r6, r10, r9, r1
-    ldr.w r9, [sp, #60]
-    str.w r6, [sp, #16]
-    umaal r4, r9, r12, r11
-    umaal r9, r2, lr, r11
-    umaal r2, r7, r8, r11
-    ldr.w r11, [sp, #8]
-    ldr.w r6, [r0, #172]
-    umaal r11, r10, r4, r1
-    umaal r9, r3, r12, r6
-    umaal r3, r2, lr, r6
-    umaal r2, r7, r8, r6
-    ldr.w r4, [sp, #20]
-    ldr.w r6, [r0, #176]
-    umaal r4, r10, r9, r1
-    umaal r3, r5, r12, r6
-    umaal r5, r2, lr, r6
-    umaal r2, r7, r8, r6
-    ldr.w r6, [sp, #24]
-    ldr.w r9, [r0, #180]
-    umaal r6, r10, r3, r1
-    ldr.w r3, [sp, #56]
-    keep 0, r6
-    umaal r5, r3, r12, r9
-    umaal r3, r2, lr, r9
-    umaal r2, r7, r8, r9
-    ldr.w r6, [sp, #28]
-    ldr.w r9, [r0, #184]
-    umaal r6, r10, r5, r1
-    fetch r5, 2
-    umaal r3, r5, r12, r9
-    umaal r5, r2, lr, r9
-    umaal r2, r7, r8, r9
-    ldr.w r9, [sp, #32]
-    ldr.w r0, [r0, #188]
-    umaal r9, r10, r3, r1
-    fetch r3, 3
-    umaal r5, r3, r12, r0
-    umaal r3, r2, lr, r0
-    umaal r2, r7, r8, r0
-    fetch r0, 1
-    ldr.w r12, [sp, #36]
-    ldr.w lr, [sp, #40]
-    ldr.w r8, [sp, #64]
-    umaal r12, r10, r5, r1
-    umaal lr, r10, r3, r1
-    umaal r8, r10, r2, r1
-    umaal r0, r10, r7, r1
-    mul r2, r10, r1
-    fetch r3, 0
-    ldr.n r5, [sp, #4]
-    ldr.n r7, [sp, #12]
-    ldr.w r10, [sp, #16]
-    adds.w r2, r5, r2
-    adcs r5, r7, #0
-    adcs r10, r10, #0
-    adcs r11, r11, #0
-    adcs r4, r4, #0
-    adcs r3, r3, #0
-    ldr.n r7, [sp, #0]
-    str.n r3, [sp, #4]
-    adcs r3, r6, #0
-    ldr.n r6, [r7, #96]
-    str.n r3, [sp, #8]
-    adcs r3, r9, #0
-    str.w r3, [sp, #12]
-    adcs r3, r12, #0
-    str.w r3, [sp, #16]
-    adcs r3, lr, #0
-    str.w r3, [sp, #20]
-    adcs r3, r8, #0
-    adcs r0, r0, #0
-    mov.w r12, #0
-    adcs r12, r12, #0
-    mla r12, r12, r1, r2
-    str.n r3, [sp, #24]
-    str.n r0, [sp, #28]
-    umull r0, r1, r12, r6
-    str.w r0, [sp, #32]
-    umull r0, r2, r5, r6
-    umull lr, r3, r10, r6
-    str.w r3, [sp, #36]
-    mov.w r8, #0
-    umull r9, r3, r11, r6
-    umaal r3, r8, r4, r6
-    ldr.w r6, [r7, #100]
-    umaal r0, r1, r12, r6
-    umaal r1, lr, r5, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r3, r11, r6
-    umaal r3, r8, r4, r6
-    ldr.n r6, [r7, #104]
-    str.n r0, [sp, #40]
-    umaal r1, r2, r12, r6
-    umaal r2, lr, r5, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r3, r11, r6
-    umaal r3, r8, r4, r6
-    ldr.n r0, [r7, #108]
-    ldr.n r6, [sp, #36]
-    str.w r1, [sp, #44]
-    umaal r2, r6, r12, r0
-    umaal r6, lr, r5, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r3, r11, r0
-    umaal r3, r8, r4, r0
-    ldr.n r0, [r7, #112]
-    ldr.n r1, [r7, #116]
-    str.w r2, [sp, #36]
-    mov.w r2, #0
-    umaal r6, r2, r12, r0
-    umaal r2, lr, r5, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r3, r11, r0
-    umaal r3, r8, r4, r0
-    ldr.n r0, [r7, #120]
-    str.n r6, [sp, #48]
-    mov.w r6, #0
-    umaal r2, r6, r12, r1
-    umaal r6, lr, r5, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r3, r11, r1
-    umaal r3, r8, r4, r1
-    ldr.n r1, [r7, #124]
-    str.n r2, [sp, #52]
-    mov.w r2, #0
-    umaal r6, r2, r12, r0
-    umaal r2, lr, r5, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r3, r11, r0
-    umaal r3, r8, r4, r0
-    ldr.w r0, [r7, #128]
-    str.w r6, [sp, #56]
-    mov.w r6, #0
-    umaal r2, r6, r12, r1
-    umaal r6, lr, r5, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r3, r11, r1
-    umaal r3, r8, r4, r1
-    ldr.w r1, [r7, #132]
-    str.w r2, [sp, #60]
-    mov.w r2, #0
-    umaal r6, r2, r12, r0
-    umaal r2, lr, r5, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r3, r11, r0
-    umaal r3, r8, r4, r0
-    ldr.w r0, [r7, #136]
-    str.w r6, [sp, #64]
-    mov.w r6, #0
-    umaal r2, r6, r12, r1
-    umaal r6, lr, r5, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r3, r11, r1
-    umaal r3, r8, r4, r1
-    ldr.w r1, [r7, #140]
-    str.w r2, [sp, #68]
-    mov.w r2, #0
-    umaal r6, r2, r12, r0
-    umaal r2, lr, r5, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r3, r11, r0
-    umaal r3, r8, r4, r0
-    mov.w r0, #0
-    umaal r2, r0, r12, r1
-    umaal r0, lr, r5, r1
-    umaal lr, r9, r10, r1
-    ldr.w r5, [r7, #96]
-    ldr.w r12, [sp, #52]
-    ldr.w r10, [sp, #4]
-    str.w r6, [sp, #72]
-    umaal r9, r3, r11, r1
-    str.w lr, [sp, #76]
-    str.w r9, [sp, #80]
-    umaal r3, r8, r4, r1
-    ldr.w lr, [sp, #56]
-    ldr.w r9, [sp, #8]
-    str.w r8, [sp, #84]
-    mov.w r1, #0
-    umaal r12, r1, r10, r5
-    umaal r1, lr, r9, r5
-    ldr.w r8, [sp, #60]
-    ldr.w r11, [sp, #12]
-    str.w r3, [sp, #88]
-    umaal lr, r8, r11, r5
-    ldr.n r3, [sp, #64]
-    ldr.n r4, [sp, #16]
-    ldr.w r6, [r7, #100]
-    str.w r12, [sp, #4]
-    umaal r8, r3, r4, r5
-    mov.w r5, #0
-    umaal r1, r5, r10, r6
-    umaal r5, lr, r9, r6
-    umaal lr, r8, r11, r6
-    umaal r8, r3, r4, r6
-    ldr.w r6, [r7, #104]
-    ldr.w r12, [r7, #108]
-    str.w r1, [sp, #8]
-    mov.w r1, #0
-    umaal r5, r1, r10, r6
-    umaal r1, lr, r9, r6
-    umaal lr, r8, r11, r6
-    umaal r8, r3, r4, r6
-    ldr.n r6, [r7, #112]
-    str.n r5, [sp, #12]
-    mov.w r5, #0
-    umaal r1, r5, r10, r12
-    umaal r5, lr, r9, r12
-    umaal lr, r8, r11, r12
-    umaal r8, r3, r4, r12
-    ldr.w r12, [sp, #68]
-    str.w r1, [sp, #16]
-    umaal r5, r12, r10, r6
-    umaal r12, lr, r9, r6
-    umaal lr, r8, r11, r6
-    umaal r8, r3, r4, r6
-    ldr.n r1, [r7, #116]
-    ldr.n r6, [sp, #72]
-    str.w r5, [sp, #52]
-    umaal r12, r6, r10, r1
-    umaal r6, lr, r9, r1
-    umaal lr, r8, r11, r1
-    umaal r8, r3, r4, r1
-    ldr.n r1, [r7, #120]
-    ldr.n r5, [r7, #124]
-    umaal r6, r2, r10, r1
-    umaal r2, lr, r9, r1
-    umaal lr, r8, r11, r1
-    umaal r8, r3, r4, r1
-    umaal r2, r0, r10, r5
-    umaal r0, lr, r9, r5
-    umaal lr, r8, r11, r5
-    umaal r8, r3, r4, r5
-    ldr.w r1, [r7, #128]
-    ldr.n r5, [sp, #76]
-    str.n r2, [sp, #56]
-    umaal r0, r5, r10, r1
-    umaal r5, lr, r9, r1
-    umaal lr, r8, r11, r1
-    umaal r8, r3, r4, r1
-    ldr.w r1, [r7, #132]
-    ldr.n r2, [sp, #80]
-    str.n r0, [sp, #60]
-    umaal r5, r2, r10, r1
-    umaal r2, lr, r9, r1
-    umaal lr, r8, r11, r1
-    umaal r8, r3, r4, r1
-    ldr.w r0, [r7, #136]
-    ldr.n r1, [sp, #88]
-    str.n r5, [sp, #64]
-    umaal r2, r1, r10, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r8, r11, r0
-    umaal r8, r3, r4, r0
-    ldr.w r0, [r7, #140]
-    ldr.n r5, [sp, #84]
-    str.n r2, [sp, #68]
-    umaal r1, r5, r10, r0
-    umaal r5, lr, r9, r0
-    umaal lr, r8, r11, r0
-    umaal r8, r3, r4, r0
-    ldr.n r0, [r7, #96]
-    ldr.n r2, [sp, #52]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [sp, #28]
-    str.w lr, [sp, #72]
-    str.w r8, [sp, #76]
-    keep 0, r3
-    mov.w r3, #0
-    umaal r2, r3, r9, r0
-    umaal r3, r12, r10, r0
-    umaal r12, r6, r11, r0
-    ldr.n r0, [r7, #100]
-    ldr.n r4, [r7, #104]
-    ldr.w lr, [r7, #108]
-    str.w r2, [sp, #20]
-    mov.w r2, #0
-    umaal r3, r2, r9, r0
-    umaal r2, r12, r10, r0
-    umaal r12, r6, r11, r0
-    ldr.n r0, [sp, #56]
-    str.n r3, [sp, #24]
-    mov.w r3, #0
-    umaal r2, r3, r9, r4
-    umaal r3, r12, r10, r4
-    umaal r12, r6, r11, r4
-    ldr.w r4, [sp, #32]
-    ldr.w r8, [r7, #112]
-    str.w r2, [sp, #28]
-    umaal r3, r0, r9, lr
-    umaal r0, r12, r10, lr
-    umaal r12, r6, r11, lr
+    keep 2, r9
     mov.w lr, #0
-    mov.w r2, #0x260
-    umaal r4, lr, r3, r2
-    ldr.n r3, [sp, #60]
-    str.n r4, [sp, #32]
-    umaal r0, r3, r9, r8
-    umaal r3, r12, r10, r8
-    umaal r12, r6, r11, r8
-    ldr.w r4, [sp, #40]
-    ldr.w r8, [r7, #116]
-    umaal r4, lr, r0, r2
-    ldr.n r0, [sp, #64]
-    str.n r4, [sp, #40]
-    umaal r3, r0, r9, r8
-    umaal r0, r12, r10, r8
-    umaal r12, r6, r11, r8
-    ldr.w r4, [sp, #44]
-    ldr.w r8, [r7, #120]
-    umaal r4, lr, r3, r2
-    ldr.n r3, [sp, #68]
-    str.n r4, [sp, #44]
-    umaal r0, r3, r9, r8
-    umaal r3, r12, r10, r8
-    umaal r12, r6, r11, r8
-    ldr.w r4, [sp, #36]
-    ldr.w r8, [r7, #124]
-    umaal r4, lr, r0, r2
-    umaal r3, r1, r9, r8
-    umaal r1, r12, r10, r8
-    umaal r12, r6, r11, r8
-    ldr.w r0, [sp, #48]
-    ldr.w r8, [r7, #128]
-    str.w r4, [sp, #36]
-    umaal r0, lr, r3, r2
-    umaal r1, r5, r9, r8
-    umaal r5, r12, r10, r8
-    umaal r12, r6, r11, r8
-    ldr.w r3, [sp, #4]
-    ldr.w r8, [r7, #132]
-    str.w r0, [sp, #48]
-    umaal r3, lr, r1, r2
-    keep 3, r3
-    ldr.n r1, [sp, #72]
-    ldr.n r3, [sp, #8]
-    umaal r5, r1, r9, r8
-    umaal r1, r12, r10, r8
-    umaal r12, r6, r11, r8
-    umaal r3, lr, r5, r2
-    keep 2, r3
-    ldr.w r3, [r7, #136]
-    ldr.w r5, [sp, #76]
-    ldr.w r8, [sp, #12]
-    ldr.w r7, [r7, #140]
-    umaal r1, r5, r9, r3
-    umaal r5, r12, r10, r3
-    umaal r12, r6, r11, r3
-    umaal r8, lr, r1, r2
-    fetch r1, 0
-    umaal r5, r1, r9, r7
-    umaal r1, r12, r10, r7
-    umaal r12, r6, r11, r7
-    ldr.n r3, [sp, #16]
-    ldr.n r7, [sp, #20]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [sp, #28]
-    str.w r8, [sp, #4]
-    umaal r3, lr, r5, r2
-    umaal r7, lr, r1, r2
-    str.w r7, [sp, #8]
-    keep 4, r3
-    umaal r9, lr, r12, r2
-    fetch r1, 11
-    str.w r9, [sp, #12]
-    umaal r10, lr, r6, r2
-    ldr.n r5, [r1, #96]
-    ldr.n r6, [sp, #32]
-    ldr.w r12, [r1, #100]
-    ldr.w r11, [sp, #40]
-    keep 5, r10
-    subs.w r5, r5, r6
-    keep 6, lr
-    sbcs.w r6, r12, r11
-    ldr.w r12, [r1, #104]
-    ldr.w r11, [sp, #44]
-    keep 1, r6
-    sbcs.w r6, r12, r11
-    ldr.w r12, [r1, #108]
-    ldr.w r11, [r1, #112]
-    sbcs.w r4, r12, r4
-    sbcs.w r0, r11, r0
-    fetch r12, 3
-    ldr.w r11, [r1, #116]
-    sbcs.w r12, r11, r12
-    fetch r11, 2
-    keep 0, r12
-    ldr.w r12, [r1, #120]
-    sbcs.w r12, r12, r11
-    ldr.w r11, [r1, #124]
-    sbcs.w r8, r11, r8
-    ldr.w r11, [r1, #128]
-    sbcs.w r3, r11, r3
-    ldr.w r11, [r1, #132]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [r1, #136]
-    sbcs.w r9, r11, r9
-    ldr.w r11, [r1, #140]
-    sbcs.w r10, r11, r10
-    mov.w r11, #0
-    sbcs.w lr, r11, lr
-    asr.w r11, lr, #31
-    mul lr, lr, r2
-    adds.w r5, r5, lr
-    fetch lr, 1
-    adcs.w lr, lr, r11
-    str.w lr, [sp, #16]
-    adcs.w r6, r6, r11
-    ldr.w lr, [r1, #96]
-    str.w r6, [sp, #20]
-    adcs.w r4, r4, r11
-    str.w r4, [sp, #24]
-    adcs.w r0, r0, r11
-    fetch r4, 0
-    keep 12, r0
-    adcs.w r0, r4, r11
-    str.w r0, [sp, #28]
-    adcs.w r0, r12, r11
-    str.w r0, [sp, #52]
-    adcs.w r0, r8, r11
-    str.w r0, [sp, #56]
-    adcs.w r0, r3, r11
-    str.w r0, [sp, #60]
-    adcs.w r0, r7, r11
-    str.w r0, [sp, #64]
-    adcs.w r0, r9, r11
-    str.w r0, [sp, #68]
-    adcs.w r0, r10, r11
-    str.w r0, [sp, #72]
-    adcs r0, r11, #0
-    mla r0, r0, r2, r5
+    ldr.w r10, [r0, #228]
+    ldr.w r11, [r0, #232]
+    ldr.w r1, [r0, #236]
+    ldr.w r2, [r0, #144]
+    ldr.n r6, [sp, #40]
+    ldr.w r12, [r0, #148]
+    ldr.w r9, [r0, #152]
+    str.n r4, [sp, #56]
+    umaal r6, lr, r10, r2
+    umaal lr, r7, r11, r2
+    umaal r7, r8, r1, r2
+    movs.n r2, #0
+    umaal lr, r2, r10, r12
+    umaal r2, r7, r11, r12
+    umaal r7, r8, r1, r12
+    movs.n r4, #0
+    umaal r2, r4, r10, r9
+    ldr.w r12, [r0, #156]
+    str.w r6, [sp, #40]
+    keep 1, r2
+    umaal r4, r7, r11, r9
+    umaal r7, r8, r1, r9
+    ldr.n r2, [sp, #44]
+    ldr.n r6, [sp, #4]
+    ldr.w r9, [r0, #160]
+    str.w lr, [sp, #64]
+    umaal r4, r2, r10, r12
+    umaal r2, r7, r11, r12
+    umaal r7, r8, r1, r12
+    mov.w lr, #0
+    mov.w r12, #0x260
+    umaal r6, lr, r4, r12
+    ldr.n r4, [sp, #48]
+    str.n r6, [sp, #4]
+    umaal r2, r4, r10, r9
+    umaal r4, r7, r11, r9
+    umaal r7, r8, r1, r9
+    ldr.n r6, [sp, #12]
+    ldr.w r9, [r0, #164]
+    umaal r6, lr, r2, r12
+    ldr.n r2, [sp, #52]
+    str.w r6, [sp, #12]
+    umaal r4, r2, r10, r9
+    umaal r2, r7, r11, r9
+    umaal r7, r8, r1, r9
+    ldr.n r6, [sp, #16]
+    ldr.w r9, [r0, #168]
+    umaal r6, lr, r4, r12
+    ldr.n r4, [sp, #60]
+    str.w r6, [sp, #16]
+    umaal r2, r4, r10, r9
+    umaal r4, r7, r11, r9
+    umaal r7, r8, r1, r9
+    ldr.w r6, [sp, #8]
+    ldr.w r9, [r0, #172]
+    umaal r6, lr, r2, r12
+    umaal r4, r3, r10, r9
+    umaal r3, r7, r11, r9
+    umaal r7, r8, r1, r9
+    ldr.w r9, [sp, #20]
+    ldr.w r2, [r0, #176]
+    umaal r9, lr, r4, r12
+    umaal r3, r5, r10, r2
+    umaal r5, r7, r11, r2
+    umaal r7, r8, r1, r2
+    ldr.n r2, [sp, #24]
+    ldr.w r4, [r0, #180]
+    umaal r2, lr, r3, r12
+    ldr.n r3, [sp, #56]
+    keep 0, r2
+    umaal r5, r3, r10, r4
+    umaal r3, r7, r11, r4
+    umaal r7, r8, r1, r4
+    ldr.w r2, [sp, #28]
+    ldr.w r4, [r0, #184]
+    umaal r2, lr, r5, r12
+    fetch r5, 2
+    umaal r3, r5, r10, r4
+    umaal r5, r7, r11, r4
+    umaal r7, r8, r1, r4
+    ldr.w r4, [sp, #32]
+    ldr.w r0, [r0, #188]
+    umaal r4, lr, r3, r12
     fetch r3, 3
-    fetch r4, 2
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [r1, #100]
-    ldr.n r7, [sp, #40]
-    str.n r0, [sp, #76]
-    adds.w r0, lr, r5
-    adcs.w r5, r6, r7
+    umaal r5, r3, r10, r0
+    umaal r3, r7, r11, r0
+    umaal r7, r8, r1, r0
+    fetch r10, 1
+    ldr.w r11, [sp, #36]
+    ldr.n r0, [sp, #40]
+    ldr.n r1, [sp, #64]
+    umaal r11, lr, r5, r12
+    umaal r0, lr, r3, r12
+    umaal r1, lr, r7, r12
+    umaal r10, lr, r8, r12
+    mul r3, lr, r12
+    fetch r5, 0
+    ldr.n r7, [sp, #4]
+    ldr.w lr, [sp, #12]
+    ldr.w r8, [sp, #16]
+    adds.n r7, r7, r3
+    adcs r3, lr, #0
+    adcs r8, r8, #0
+    adcs lr, r6, #0
+    adcs r9, r9, #0
+    adcs r5, r5, #0
+    ldr.n r6, [sp, #0]
+    str.n r5, [sp, #4]
+    adcs r2, r2, #0
+    ldr.n r5, [r6, #96]
+    str.n r2, [sp, #8]
+    adcs r4, r4, #0
+    str.n r4, [sp, #12]
+    adcs r2, r11, #0
+    str.n r2, [sp, #16]
+    adcs r0, r0, #0
+    str.n r0, [sp, #20]
+    adcs r1, r1, #0
+    adcs r0, r10, #0
+    movs.n r2, #0
+    adcs r2, r2, #0
+    mla r12, r2, r12, r7
+    str.n r1, [sp, #24]
+    str.n r0, [sp, #28]
+    umull r0, r1, r12, r5
+    str.n r0, [sp, #32]
+    umull r0, r2, r3, r5
+    umull r10, r4, r8, r5
+    str.n r4, [sp, #36]
+    movs.n r4, #0
+    umull r7, r11, lr, r5
+    umaal r11, r4, r9, r5
+    ldr.n r5, [r6, #100]
+    umaal r0, r1, r12, r5
+    umaal r1, r10, r3, r5
+    umaal r10, r7, r8, r5
+    umaal r7, r11, lr, r5
+    umaal r11, r4, r9, r5
+    ldr.n r5, [r6, #104]
+    str.n r0, [sp, #40]
+    umaal r1, r2, r12, r5
+    umaal r2, r10, r3, r5
+    umaal r10, r7, r8, r5
+    umaal r7, r11, lr, r5
+    umaal r11, r4, r9, r5
+    ldr.n r0, [r6, #108]
+    ldr.n r5, [sp, #36]
+    str.w r1, [sp, #44]
+    umaal r2, r5, r12, r0
+    umaal r5, r10, r3, r0
+    umaal r10, r7, r8, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r9, r0
+    ldr.n r0, [r6, #112]
+    ldr.n r1, [r6, #116]
+    str.n r2, [sp, #36]
+    movs.n r2, #0
+    umaal r5, r2, r12, r0
+    umaal r2, r10, r3, r0
+    umaal r10, r7, r8, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r9, r0
+    ldr.n r0, [r6, #120]
+    str.n r5, [sp, #48]
+    movs.n r5, #0
+    umaal r2, r5, r12, r1
+    umaal r5, r10, r3, r1
+    umaal r10, r7, r8, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r4, r9, r1
+    ldr.n r1, [r6, #124]
+    str.n r2, [sp, #52]
+    movs.n r2, #0
+    umaal r5, r2, r12, r0
+    umaal r2, r10, r3, r0
+    umaal r10, r7, r8, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r9, r0
+    ldr.w r0, [r6, #128]
+    str.n r5, [sp, #56]
+    movs.n r5, #0
+    umaal r2, r5, r12, r1
+    umaal r5, r10, r3, r1
+    umaal r10, r7, r8, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r4, r9, r1
+    ldr.w r1, [r6, #132]
+    str.n r2, [sp, #60]
+    movs.n r2, #0
+    umaal r5, r2, r12, r0
+    umaal r2, r10, r3, r0
+    umaal r10, r7, r8, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r9, r0
+    ldr.w r0, [r6, #136]
+    str.n r5, [sp, #64]
+    movs.n r5, #0
+    umaal r2, r5, r12, r1
+    umaal r5, r10, r3, r1
+    umaal r10, r7, r8, r1
+    umaal r7, r11, lr, r1
+    umaal r11, r4, r9, r1
+    ldr.w r1, [r6, #140]
+    str.n r2, [sp, #68]
+    movs.n r2, #0
+    umaal r5, r2, r12, r0
+    umaal r2, r10, r3, r0
+    umaal r10, r7, r8, r0
+    umaal r7, r11, lr, r0
+    umaal r11, r4, r9, r0
+    movs.n r0, #0
+    umaal r2, r0, r12, r1
+    umaal r0, r10, r3, r1
+    umaal r10, r7, r8, r1
+    ldr.w r12, [r6, #96]
+    ldr.n r3, [sp, #52]
+    ldr.w r8, [sp, #4]
+    str.n r5, [sp, #72]
+    umaal r7, r11, lr, r1
+    str.w r10, [sp, #76]
+    str.n r7, [sp, #80]
+    umaal r11, r4, r9, r1
+    ldr.n r1, [sp, #56]
+    ldr.w lr, [sp, #8]
+    str.n r4, [sp, #84]
+    movs.n r4, #0
+    umaal r3, r4, r8, r12
+    umaal r4, r1, lr, r12
+    ldr.n r5, [sp, #60]
+    ldr.w r10, [sp, #12]
+    str.w r11, [sp, #88]
+    umaal r1, r5, r10, r12
+    ldr.w r11, [sp, #64]
+    ldr.w r9, [sp, #16]
+    ldr.n r7, [r6, #100]
+    str.n r3, [sp, #4]
+    umaal r5, r11, r9, r12
+    movs.n r3, #0
+    umaal r4, r3, r8, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r10, r7
+    umaal r5, r11, r9, r7
+    ldr.n r7, [r6, #104]
+    ldr.w r12, [r6, #108]
+    str.n r4, [sp, #8]
+    movs.n r4, #0
+    umaal r3, r4, r8, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r10, r7
+    umaal r5, r11, r9, r7
+    ldr.n r7, [r6, #112]
+    str.n r3, [sp, #12]
+    movs.n r3, #0
+    umaal r4, r3, r8, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r5, r10, r12
+    umaal r5, r11, r9, r12
+    ldr.w r12, [sp, #68]
+    str.n r4, [sp, #16]
+    umaal r3, r12, r8, r7
+    umaal r12, r1, lr, r7
+    umaal r1, r5, r10, r7
+    umaal r5, r11, r9, r7
+    ldr.n r4, [r6, #116]
+    ldr.n r7, [sp, #72]
+    str.w r3, [sp, #52]
+    umaal r12, r7, r8, r4
+    umaal r7, r1, lr, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r11, r9, r4
+    ldr.n r3, [r6, #120]
+    ldr.n r4, [r6, #124]
+    umaal r7, r2, r8, r3
+    umaal r2, r1, lr, r3
+    umaal r1, r5, r10, r3
+    umaal r5, r11, r9, r3
+    umaal r2, r0, r8, r4
+    umaal r0, r1, lr, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r11, r9, r4
+    ldr.w r3, [r6, #128]
+    ldr.n r4, [sp, #76]
+    str.n r2, [sp, #56]
+    umaal r0, r4, r8, r3
+    umaal r4, r1, lr, r3
+    umaal r1, r5, r10, r3
+    umaal r5, r11, r9, r3
+    ldr.w r2, [r6, #132]
+    ldr.n r3, [sp, #80]
+    str.n r0, [sp, #60]
+    umaal r4, r3, r8, r2
+    umaal r3, r1, lr, r2
+    umaal r1, r5, r10, r2
+    umaal r5, r11, r9, r2
+    ldr.w r0, [r6, #136]
+    ldr.n r2, [sp, #88]
+    str.n r4, [sp, #64]
+    umaal r3, r2, r8, r0
+    umaal r2, r1, lr, r0
+    umaal r1, r5, r10, r0
+    umaal r5, r11, r9, r0
+    ldr.w r0, [r6, #140]
+    ldr.n r4, [sp, #84]
+    str.n r3, [sp, #68]
+    umaal r2, r4, r8, r0
+    umaal r4, r1, lr, r0
+    umaal r1, r5, r10, r0
+    umaal r5, r11, r9, r0
+    ldr.n r0, [r6, #96]
+    ldr.n r3, [sp, #52]
+    ldr.w lr, [sp, #20]
+    ldr.w r10, [sp, #24]
+    ldr.w r8, [sp, #28]
+    str.n r1, [sp, #72]
+    str.n r5, [sp, #76]
+    keep 0, r11
+    movs.n r1, #0
+    umaal r3, r1, lr, r0
+    umaal r1, r12, r10, r0
+    umaal r12, r7, r8, r0
+    ldr.n r0, [r6, #100]
+    ldr.n r5, [r6, #104]
+    ldr.w r11, [r6, #108]
+    str.n r3, [sp, #20]
+    mov.w r9, #0
+    umaal r1, r9, lr, r0
+    umaal r9, r12, r10, r0
+    umaal r12, r7, r8, r0
+    ldr.n r0, [sp, #56]
+    str.n r1, [sp, #24]
+    movs.n r1, #0
+    umaal r9, r1, lr, r5
+    umaal r1, r12, r10, r5
+    umaal r12, r7, r8, r5
+    ldr.n r3, [sp, #32]
+    ldr.w r5, [r6, #112]
+    str.w r9, [sp, #28]
+    umaal r1, r0, lr, r11
+    umaal r0, r12, r10, r11
+    umaal r12, r7, r8, r11
+    mov.w r11, #0
+    mov.w r9, #0x260
+    umaal r3, r11, r1, r9
+    ldr.n r1, [sp, #60]
+    str.n r3, [sp, #32]
+    umaal r0, r1, lr, r5
+    umaal r1, r12, r10, r5
+    umaal r12, r7, r8, r5
+    ldr.n r3, [sp, #40]
+    ldr.n r5, [r6, #116]
+    umaal r3, r11, r0, r9
+    ldr.n r0, [sp, #64]
+    str.n r3, [sp, #40]
+    umaal r1, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r7, r8, r5
+    ldr.n r3, [sp, #44]
+    ldr.n r5, [r6, #120]
+    umaal r3, r11, r1, r9
+    ldr.n r1, [sp, #68]
+    str.n r3, [sp, #44]
+    umaal r0, r1, lr, r5
+    umaal r1, r12, r10, r5
+    umaal r12, r7, r8, r5
+    ldr.n r3, [sp, #36]
+    ldr.n r5, [r6, #124]
+    umaal r3, r11, r0, r9
+    umaal r1, r2, lr, r5
+    umaal r2, r12, r10, r5
+    umaal r12, r7, r8, r5
+    ldr.n r0, [sp, #48]
+    ldr.w r5, [r6, #128]
+    str.n r3, [sp, #36]
+    umaal r0, r11, r1, r9
+    umaal r2, r4, lr, r5
+    umaal r4, r12, r10, r5
+    umaal r12, r7, r8, r5
+    ldr.n r1, [sp, #4]
+    ldr.w r5, [r6, #132]
+    str.n r0, [sp, #48]
+    umaal r1, r11, r2, r9
+    keep 3, r1
+    ldr.n r1, [sp, #72]
+    ldr.n r2, [sp, #8]
+    umaal r4, r1, lr, r5
+    umaal r1, r12, r10, r5
+    umaal r12, r7, r8, r5
+    umaal r2, r11, r4, r9
+    keep 2, r2
+    ldr.w r2, [r6, #136]
+    ldr.n r4, [sp, #76]
+    ldr.n r5, [sp, #12]
+    ldr.w r6, [r6, #140]
+    umaal r1, r4, lr, r2
+    umaal r4, r12, r10, r2
+    umaal r12, r7, r8, r2
+    umaal r5, r11, r1, r9
+    fetch r1, 0
+    umaal r4, r1, lr, r6
+    umaal r1, r12, r10, r6
+    umaal r12, r7, r8, r6
+    ldr.w lr, [sp, #16]
+    ldr.w r10, [sp, #20]
+    ldr.n r2, [sp, #24]
+    ldr.w r8, [sp, #28]
+    str.n r5, [sp, #4]
+    umaal lr, r11, r4, r9
+    umaal r10, r11, r1, r9
+    str.w r10, [sp, #8]
+    keep 4, lr
+    umaal r2, r11, r12, r9
+    fetch r1, 11
+    str.n r2, [sp, #12]
+    umaal r8, r11, r7, r9
+    ldr.n r4, [r1, #96]
+    ldr.n r6, [sp, #32]
+    ldr.n r7, [r1, #100]
+    ldr.w r12, [sp, #40]
+    keep 5, r8
+    subs.n r4, r4, r6
+    keep 6, r11
+    sbcs.w r12, r7, r12
     ldr.n r6, [r1, #104]
     ldr.n r7, [sp, #44]
+    keep 1, r12
+    sbcs.n r6, r7
     ldr.w r12, [r1, #108]
-    ldr.w lr, [sp, #36]
-    ldr.w r8, [r1, #112]
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [r1, #116]
-    ldr.w r11, [r1, #120]
-    adcs.w r6, r6, r7
-    adcs.w r7, r12, lr
-    adcs.w r12, r8, r9
-    adcs.w r3, r10, r3
-    adcs.w r4, r11, r4
-    ldr.w lr, [r1, #124]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [r1, #128]
-    ldr.w r10, [r1, #132]
-    ldr.w r11, [sp, #8]
-    adcs.w lr, lr, r8
-    fetch r8, 4
-    adcs.w r8, r9, r8
-    adcs.w r9, r10, r11
-    ldr.w r10, [r1, #136]
-    ldr.w r11, [sp, #12]
+    ldr.n r7, [r1, #112]
+    sbcs.w r12, r12, r3
+    sbcs.n r7, r0
+    fetch r0, 3
+    ldr.n r3, [r1, #116]
+    sbcs.n r3, r0
+    fetch r0, 2
+    keep 0, r3
+    ldr.n r3, [r1, #120]
+    sbcs.n r3, r0
+    ldr.n r0, [r1, #124]
+    sbcs.n r0, r5
+    ldr.w r5, [r1, #128]
+    sbcs.w lr, r5, lr
+    ldr.w r5, [r1, #132]
+    sbcs.w r10, r5, r10
+    ldr.w r5, [r1, #136]
+    sbcs.n r5, r2
+    ldr.w r2, [r1, #140]
+    sbcs.w r8, r2, r8
+    movs.n r2, #0
+    sbcs.w r11, r2, r11
+    asr.w r2, r11, #31
+    mul r11, r11, r9
+    adds.w r11, r4, r11
+    fetch r4, 1
+    adcs.n r4, r2
+    str.n r4, [sp, #16]
+    adcs.n r6, r2
+    ldr.n r4, [r1, #96]
+    str.n r6, [sp, #20]
+    adcs.w r6, r12, r2
+    str.n r6, [sp, #24]
+    adcs.n r7, r2
+    fetch r6, 0
+    keep 12, r7
+    adcs.n r6, r2
+    str.n r6, [sp, #28]
+    adcs.n r3, r2
+    str.n r3, [sp, #52]
+    adcs.n r0, r2
+    str.n r0, [sp, #56]
+    adcs.w r0, lr, r2
+    str.n r0, [sp, #60]
+    adcs.w r0, r10, r2
+    str.n r0, [sp, #64]
+    adcs.n r5, r2
+    str.n r5, [sp, #68]
+    adcs.w r0, r8, r2
+    str.n r0, [sp, #72]
+    adcs lr, r2, #0
+    mla r0, lr, r9, r11
+    fetch lr, 3
+    fetch r10, 2
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [r1, #100]
+    ldr.n r5, [sp, #40]
+    str.n r0, [sp, #76]
+    adds.w r11, r4, r2
+    adcs.w r12, r3, r5
+    ldr.n r0, [r1, #104]
+    ldr.n r2, [sp, #44]
+    ldr.n r3, [r1, #108]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [r1, #112]
+    ldr.n r6, [sp, #48]
+    ldr.w r8, [r1, #116]
+    ldr.n r7, [r1, #120]
+    adcs.n r0, r2
+    adcs.n r3, r4
+    adcs.n r5, r6
+    adcs.w r8, r8, lr
+    adcs.w r10, r7, r10
+    ldr.n r2, [r1, #124]
+    ldr.n r4, [sp, #4]
+    ldr.w r6, [r1, #128]
+    ldr.w lr, [r1, #132]
+    ldr.n r7, [sp, #8]
+    adcs.n r2, r4
+    fetch r4, 4
+    adcs.n r6, r4
+    adcs.w lr, lr, r7
+    ldr.w r4, [r1, #136]
+    ldr.n r7, [sp, #12]
     ldr.w r1, [r1, #140]
-    adcs.w r10, r10, r11
-    fetch r11, 5
-    adcs.w r1, r1, r11
-    fetch r11, 6
-    adcs r11, r11, #0
-    mul r11, r11, r2
-    adds.w r0, r0, r11
-    adcs r5, r5, #0
-    keep 7, r5
-    adcs r5, r6, #0
-    str.w r5, [sp, #4]
-    adcs r5, r7, #0
-    str.w r5, [sp, #8]
-    adcs r5, r12, #0
-    str.w r5, [sp, #12]
-    adcs r3, r3, #0
-    str.w r3, [sp, #32]
-    adcs r3, r4, #0
-    str.w r3, [sp, #36]
-    adcs r3, lr, #0
-    keep 8, r3
-    adcs r3, r8, #0
-    keep 9, r3
-    adcs r3, r9, #0
-    adcs r4, r10, #0
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    fetch r5, 11
-    keep 10, r3
-    adcs r1, r1, #0
-    adcs r3, r4, #0
-    mla r0, r3, r2, r0
-    ldr.n r3, [r5, #48]
-    ldr.n r4, [r5, #0]
-    ldr.n r6, [r5, #52]
-    ldr.n r7, [r5, #4]
-    str.n r1, [sp, #44]
-    subs.n r1, r3, r4
-    sbcs.w r3, r6, r7
-    ldr.n r4, [r5, #56]
-    ldr.n r6, [r5, #8]
-    ldr.w r7, [r5, #60]
-    ldr.w r12, [r5, #12]
-    ldr.w lr, [r5, #64]
-    ldr.w r8, [r5, #16]
-    ldr.w r9, [r5, #68]
-    ldr.w r10, [r5, #20]
-    ldr.w r11, [r5, #72]
-    str.w r0, [sp, #48]
-    sbcs.w r0, r4, r6
-    sbcs.w r4, r7, r12
-    sbcs.w r6, lr, r8
-    sbcs.w r7, r9, r10
-    ldr.w r12, [r5, #24]
-    ldr.w lr, [r5, #76]
-    ldr.w r8, [r5, #28]
-    ldr.w r9, [r5, #80]
-    ldr.w r10, [r5, #32]
-    sbcs.w r12, r11, r12
-    sbcs.w lr, lr, r8
-    sbcs.w r8, r9, r10
-    ldr.w r9, [r5, #84]
-    ldr.w r10, [r5, #36]
-    ldr.w r11, [r5, #88]
-    sbcs.w r9, r9, r10
-    ldr.w r10, [r5, #40]
-    sbcs.w r10, r11, r10
-    ldr.w r11, [r5, #92]
-    ldr.w r5, [r5, #44]
-    sbcs.w r5, r11, r5
-    str.w r5, [sp, #80]
-    sbc.w r5, r5, r5
-    asr.w r11, r5, #31
-    mul r5, r5, r2
-    adds.w r1, r1, r5
-    adcs.w r3, r3, r11
-    ldr.n r5, [sp, #80]
-    str.n r3, [sp, #84]
-    adcs.w r0, r0, r11
-    str.w r0, [sp, #88]
-    adcs.w r0, r4, r11
-    str.w r0, [sp, #92]
-    adcs.w r0, r6, r11
-    str.w r0, [sp, #96]
-    adcs.w r0, r7, r11
-    str.w r0, [sp, #100]
-    adcs.w r0, r12, r11
-    str.w r0, [sp, #104]
-    adcs.w r0, lr, r11
-    str.w r0, [sp, #108]
-    adcs.w r0, r8, r11
-    str.w r0, [sp, #112]
-    adcs.w r0, r9, r11
-    fetch r3, 11
-    str.w r0, [sp, #116]
-    adcs.w r0, r10, r11
-    adcs.w r4, r5, r11
-    ldr.n r5, [r3, #48]
-    str.n r0, [sp, #120]
-    adcs r0, r11, #0
-    mla r0, r0, r2, r1
-    ldr.n r1, [r3, #0]
-    ldr.n r6, [r3, #52]
-    ldr.n r7, [r3, #4]
-    str.n r4, [sp, #80]
-    adds.w r1, r5, r1
-    adcs.w r4, r6, r7
-    ldr.n r5, [r3, #56]
-    ldr.n r6, [r3, #8]
-    ldr.w r7, [r3, #60]
-    ldr.w r12, [r3, #12]
-    ldr.w lr, [r3, #64]
-    ldr.w r8, [r3, #16]
-    ldr.w r9, [r3, #68]
-    ldr.w r10, [r3, #20]
-    ldr.w r11, [r3, #72]
-    str.w r0, [sp, #124]
-    adcs.w r0, r5, r6
-    adcs.w r5, r7, r12
-    adcs.w r6, lr, r8
-    adcs.w r7, r9, r10
-    ldr.w r12, [r3, #24]
-    ldr.w lr, [r3, #76]
-    ldr.w r8, [r3, #28]
-    ldr.w r9, [r3, #80]
-    ldr.w r10, [r3, #32]
-    adcs.w r12, r11, r12
-    adcs.w lr, lr, r8
-    adcs.w r8, r9, r10
-    ldr.w r9, [r3, #84]
-    ldr.w r10, [r3, #36]
-    ldr.w r11, [r3, #88]
-    adcs.w r9, r9, r10
-    ldr.w r10, [r3, #40]
-    adcs.w r10, r11, r10
-    ldr.w r11, [r3, #92]
-    ldr.w r3, [r3, #44]
-    adcs.w r3, r11, r3
-    mov.w r11, #0
-    adcs r11, r11, #0
-    mul r11, r11, r2
-    adds.w r1, r1, r11
-    adcs r4, r4, #0
-    ldr.w r11, [sp, #0]
-    str.w r4, [sp, #128]
+    adcs.n r4, r7
+    fetch r7, 5
+    adcs.n r1, r7
+    fetch r7, 6
+    adcs r7, r7, #0
+    mul r7, r7, r9
+    adds.w r11, r11, r7
+    adcs r7, r12, #0
+    keep 7, r7
     adcs r0, r0, #0
-    ldr.w r4, [r11, #48]
-    str.w r0, [sp, #132]
-    adcs r0, r5, #0
-    str.w r0, [sp, #136]
-    adcs r0, r6, #0
-    str.w r0, [sp, #140]
-    adcs r0, r7, #0
-    str.w r0, [sp, #144]
-    adcs r0, r12, #0
-    str.w r0, [sp, #148]
-    adcs r0, lr, #0
-    str.w r0, [sp, #152]
-    adcs r0, r8, #0
-    str.w r0, [sp, #156]
-    adcs r0, r9, #0
-    str.w r0, [sp, #160]
-    adcs r0, r10, #0
-    str.w r0, [sp, #164]
-    adcs r0, r3, #0
-    mov.w r3, #0
+    str.n r0, [sp, #4]
     adcs r3, r3, #0
-    mla r1, r3, r2, r1
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #84]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    str.n r0, [sp, #168]
-    str.n r1, [sp, #172]
-    umull r0, r1, r12, r4
-    str.w r0, [sp, #0]
-    umull r0, r2, lr, r4
-    umull r10, r3, r8, r4
-    ldr.n r5, [sp, #96]
-    str.n r3, [sp, #84]
-    mov.w r3, #0
-    umull r6, r7, r9, r4
-    umaal r7, r3, r5, r4
-    ldr.w r4, [r11, #52]
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r6, r8, r4
-    umaal r6, r7, r9, r4
-    umaal r7, r3, r5, r4
-    ldr.w r4, [r11, #56]
-    str.w r0, [sp, #88]
-    umaal r1, r2, r12, r4
-    umaal r2, r10, lr, r4
-    umaal r10, r6, r8, r4
-    umaal r6, r7, r9, r4
-    umaal r7, r3, r5, r4
-    ldr.w r0, [r11, #60]
-    ldr.n r4, [sp, #84]
-    str.n r1, [sp, #92]
-    umaal r2, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r3, r5, r0
-    ldr.w r0, [r11, #64]
-    ldr.w r1, [r11, #68]
-    str.w r2, [sp, #84]
-    mov.w r2, #0
-    umaal r4, r2, r12, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r3, r5, r0
-    ldr.w r0, [r11, #72]
-    str.w r4, [sp, #96]
-    mov.w r4, #0
-    umaal r2, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r3, r5, r1
-    ldr.w r1, [r11, #76]
-    str.w r2, [sp, #124]
-    mov.w r2, #0
-    umaal r4, r2, r12, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r3, r5, r0
-    ldr.w r0, [r11, #80]
-    str.w r4, [sp, #176]
-    mov.w r4, #0
-    umaal r2, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r3, r5, r1
-    ldr.w r1, [r11, #84]
-    str.w r2, [sp, #180]
-    mov.w r2, #0
-    umaal r4, r2, r12, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r3, r5, r0
-    ldr.w r0, [r11, #88]
-    str.w r4, [sp, #184]
-    mov.w r4, #0
-    umaal r2, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r3, r5, r1
-    ldr.w r1, [r11, #92]
-    str.w r2, [sp, #188]
-    mov.w r2, #0
-    umaal r4, r2, r12, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r3, r5, r0
-    mov.w r0, #0
-    umaal r2, r0, r12, r1
-    umaal r0, r10, lr, r1
-    umaal r10, r6, r8, r1
-    ldr.w r12, [r11, #48]
-    ldr.w lr, [sp, #124]
-    ldr.w r8, [sp, #100]
-    str.w r4, [sp, #192]
-    umaal r6, r7, r9, r1
-    str.w r10, [sp, #196]
-    str.w r6, [sp, #200]
-    umaal r7, r3, r5, r1
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [sp, #104]
-    str.w r3, [sp, #204]
-    mov.w r1, #0
-    umaal lr, r1, r8, r12
-    umaal r1, r9, r10, r12
-    ldr.n r3, [sp, #180]
-    ldr.n r4, [sp, #108]
-    str.w r7, [sp, #208]
-    umaal r9, r3, r4, r12
-    ldr.n r5, [sp, #184]
-    ldr.n r6, [sp, #112]
-    ldr.w r7, [r11, #52]
-    str.w lr, [sp, #100]
-    umaal r3, r5, r6, r12
-    mov.w r12, #0
-    umaal r1, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r3, r4, r7
-    umaal r3, r5, r6, r7
-    ldr.w r7, [r11, #56]
-    ldr.w lr, [r11, #60]
-    str.w r1, [sp, #104]
-    mov.w r1, #0
-    umaal r12, r1, r8, r7
-    umaal r1, r9, r10, r7
-    umaal r9, r3, r4, r7
-    umaal r3, r5, r6, r7
-    ldr.w r7, [r11, #64]
-    str.w r12, [sp, #108]
-    mov.w r12, #0
-    umaal r1, r12, r8, lr
-    umaal r12, r9, r10, lr
-    umaal r9, r3, r4, lr
-    umaal r3, r5, r6, lr
-    ldr.w lr, [sp, #188]
-    str.w r1, [sp, #112]
-    umaal r12, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r3, r4, r7
-    umaal r3, r5, r6, r7
-    ldr.w r1, [r11, #68]
-    ldr.w r7, [sp, #192]
-    str.w r12, [sp, #124]
-    umaal lr, r7, r8, r1
-    umaal r7, r9, r10, r1
-    umaal r9, r3, r4, r1
-    umaal r3, r5, r6, r1
-    ldr.w r1, [r11, #72]
-    ldr.w r12, [r11, #76]
-    umaal r7, r2, r8, r1
-    umaal r2, r9, r10, r1
-    umaal r9, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r2, r0, r8, r12
-    umaal r0, r9, r10, r12
-    umaal r9, r3, r4, r12
-    umaal r3, r5, r6, r12
-    ldr.w r1, [r11, #80]
-    ldr.w r12, [sp, #196]
-    str.w r2, [sp, #176]
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r3, r4, r1
-    umaal r3, r5, r6, r1
-    ldr.w r1, [r11, #84]
-    ldr.n r2, [sp, #200]
-    str.n r0, [sp, #180]
-    umaal r12, r2, r8, r1
-    umaal r2, r9, r10, r1
-    umaal r9, r3, r4, r1
-    umaal r3, r5, r6, r1
-    ldr.w r0, [r11, #88]
-    ldr.w r1, [sp, #208]
-    str.w r12, [sp, #184]
-    umaal r2, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r3, r4, r0
-    umaal r3, r5, r6, r0
-    ldr.w r0, [r11, #92]
-    ldr.w r12, [sp, #204]
-    str.w r2, [sp, #188]
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r3, r4, r0
-    ldr.w r2, [r11, #48]
-    ldr.w r4, [sp, #124]
-    ldr.w r8, [sp, #116]
-    ldr.w r10, [sp, #120]
-    str.w r9, [sp, #192]
-    umaal r3, r5, r6, r0
-    ldr.w r9, [sp, #80]
-    ldr.w r0, [r11, #52]
-    ldr.w r6, [r11, #56]
-    str.n r5, [sp, #196]
-    str.n r3, [sp, #200]
-    mov.w r3, #0
-    umaal r4, r3, r8, r2
-    umaal r3, lr, r10, r2
-    umaal lr, r7, r9, r2
-    mov.w r2, #0
-    ldr.w r5, [r11, #60]
-    str.w r4, [sp, #116]
-    umaal r3, r2, r8, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r7, r9, r0
-    ldr.n r0, [sp, #176]
-    str.n r3, [sp, #80]
-    mov.w r3, #0
-    umaal r2, r3, r8, r6
-    umaal r3, lr, r10, r6
-    umaal lr, r7, r9, r6
-    ldr.w r4, [sp, #0]
-    ldr.w r6, [r11, #64]
-    str.w r2, [sp, #120]
-    umaal r3, r0, r8, r5
-    umaal r0, lr, r10, r5
-    umaal lr, r7, r9, r5
-    mov.w r2, #0
-    mov.w r5, #0x260
-    umaal r4, r2, r3, r5
-    ldr.n r3, [sp, #180]
-    str.n r4, [sp, #0]
-    umaal r0, r3, r8, r6
-    umaal r3, lr, r10, r6
-    umaal lr, r7, r9, r6
-    ldr.w r4, [sp, #88]
-    ldr.w r6, [r11, #68]
-    umaal r4, r2, r0, r5
-    ldr.n r0, [sp, #184]
-    str.n r4, [sp, #88]
-    umaal r3, r0, r8, r6
-    umaal r0, lr, r10, r6
-    umaal lr, r7, r9, r6
-    ldr.w r4, [sp, #92]
-    ldr.w r6, [r11, #72]
-    umaal r4, r2, r3, r5
-    ldr.n r3, [sp, #188]
-    str.n r4, [sp, #92]
-    umaal r0, r3, r8, r6
-    umaal r3, lr, r10, r6
-    umaal lr, r7, r9, r6
-    ldr.w r4, [sp, #84]
-    ldr.w r6, [r11, #76]
-    umaal r4, r2, r0, r5
-    umaal r3, r1, r8, r6
-    umaal r1, lr, r10, r6
-    umaal lr, r7, r9, r6
-    ldr.w r0, [sp, #96]
-    ldr.w r6, [r11, #80]
-    str.w r4, [sp, #84]
-    umaal r0, r2, r3, r5
-    umaal r1, r12, r8, r6
-    umaal r12, lr, r10, r6
-    umaal lr, r7, r9, r6
-    ldr.w r3, [sp, #100]
-    ldr.w r4, [r11, #84]
-    ldr.n r6, [sp, #192]
+    str.n r3, [sp, #8]
+    adcs r5, r5, #0
+    str.n r5, [sp, #12]
+    adcs r0, r8, #0
+    str.n r0, [sp, #32]
+    adcs r0, r10, #0
+    str.w r0, [sp, #36]
+    adcs r2, r2, #0
+    keep 8, r2
+    adcs r6, r6, #0
+    keep 9, r6
+    adcs r0, lr, #0
+    adcs r4, r4, #0
+    str.n r4, [sp, #40]
+    movs.n r2, #0
+    fetch r3, 11
+    keep 10, r0
+    adcs r1, r1, #0
+    adcs r2, r2, #0
+    mla r11, r2, r9, r11
+    ldr.n r0, [r3, #48]
+    ldr.n r2, [r3, #0]
+    ldr.n r4, [r3, #52]
+    ldr.n r5, [r3, #4]
+    str.n r1, [sp, #44]
+    subs.w lr, r0, r2
+    sbcs.w r10, r4, r5
+    ldr.n r0, [r3, #56]
+    ldr.n r1, [r3, #8]
+    ldr.n r2, [r3, #60]
+    ldr.w r12, [r3, #12]
+    ldr.n r4, [r3, #64]
+    ldr.n r5, [r3, #16]
+    ldr.n r6, [r3, #68]
+    ldr.n r7, [r3, #20]
+    ldr.w r8, [r3, #72]
+    str.w r11, [sp, #48]
+    sbcs.n r0, r1
+    sbcs.w r12, r2, r12
+    sbcs.w r11, r4, r5
+    sbcs.n r6, r7
+    ldr.n r1, [r3, #24]
+    ldr.n r2, [r3, #76]
+    ldr.n r4, [r3, #28]
+    ldr.n r5, [r3, #80]
+    ldr.n r7, [r3, #32]
+    sbcs.w r8, r8, r1
+    sbcs.n r2, r4
+    sbcs.n r5, r7
+    ldr.n r1, [r3, #84]
+    ldr.n r4, [r3, #36]
+    ldr.n r7, [r3, #88]
+    sbcs.n r1, r4
+    ldr.n r4, [r3, #40]
+    sbcs.n r7, r4
+    ldr.n r4, [r3, #92]
+    ldr.n r3, [r3, #44]
+    sbcs.n r4, r3
+    str.n r4, [sp, #80]
+    sbcs.n r4, r4
+    asrs.n r3, r4, #31
+    mul r4, r4, r9
+    adds.w lr, lr, r4
+    adcs.w r10, r10, r3
+    ldr.n r4, [sp, #80]
+    str.w r10, [sp, #84]
+    adcs.n r0, r3
+    str.n r0, [sp, #88]
+    adcs.w r0, r12, r3
+    str.n r0, [sp, #92]
+    adcs.w r0, r11, r3
     str.n r0, [sp, #96]
-    umaal r3, r2, r1, r5
-    keep 6, r3
-    umaal r12, r6, r8, r4
-    umaal r6, lr, r10, r4
-    umaal lr, r7, r9, r4
-    ldr.w r0, [sp, #104]
-    ldr.w r1, [r11, #88]
-    ldr.n r3, [sp, #200]
-    ldr.n r4, [sp, #108]
-    umaal r0, r2, r12, r5
-    keep 5, r0
-    umaal r6, r3, r8, r1
-    umaal r3, lr, r10, r1
-    umaal lr, r7, r9, r1
-    umaal r4, r2, r6, r5
-    ldr.w r0, [r11, #92]
-    ldr.n r1, [sp, #196]
-    ldr.n r6, [sp, #112]
-    ldr.w r12, [sp, #116]
-    keep 4, r4
-    umaal r3, r1, r8, r0
-    umaal r1, lr, r10, r0
-    umaal lr, r7, r9, r0
-    umaal r6, r2, r3, r5
-    umaal r12, r2, r1, r5
-    ldr.n r0, [sp, #80]
-    ldr.n r1, [sp, #120]
-    ldr.w r3, [r11, #0]
-    ldr.w r8, [sp, #172]
-    str.w r12, [sp, #100]
-    umaal r0, r2, lr, r5
-    umaal r1, r2, r7, r5
-    keep 1, r6
-    keep 3, r1
-    str.w r0, [sp, #80]
-    mov.w r12, #0
-    ldr.w lr, [sp, #128]
-    ldr.w r9, [sp, #132]
-    ldr.w r10, [sp, #136]
-    str.w r2, [sp, #104]
-    umull r0, r1, r8, r3
-    ldr.n r2, [sp, #140]
-    str.n r0, [sp, #108]
-    umull r0, r4, lr, r3
-    umull r5, r6, r9, r3
-    str.w r6, [sp, #112]
-    umull r6, r7, r10, r3
-    umaal r7, r12, r2, r3
-    ldr.w r3, [r11, #4]
-    umaal r0, r1, r8, r3
+    adcs.n r6, r3
+    str.n r6, [sp, #100]
+    adcs.w r0, r8, r3
+    str.n r0, [sp, #104]
+    adcs.n r2, r3
+    str.n r2, [sp, #108]
+    adcs.n r5, r3
+    str.n r5, [sp, #112]
+    adcs.n r1, r3
+    fetch r0, 11
+    str.n r1, [sp, #116]
+    adcs.n r7, r3
+    adcs.n r4, r3
+    ldr.n r1, [r0, #48]
+    str.n r7, [sp, #120]
+    adcs r3, r3, #0
+    mla lr, r3, r9, lr
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r0, #52]
+    ldr.n r5, [r0, #4]
+    str.n r4, [sp, #80]
+    adds.w r10, r1, r2
+    adcs.n r3, r5
+    ldr.n r1, [r0, #56]
+    ldr.n r2, [r0, #8]
+    ldr.w r11, [r0, #60]
+    ldr.w r12, [r0, #12]
+    ldr.n r4, [r0, #64]
+    ldr.n r5, [r0, #16]
+    ldr.n r6, [r0, #68]
+    ldr.n r7, [r0, #20]
+    ldr.w r8, [r0, #72]
+    str.w lr, [sp, #124]
+    adcs.n r1, r2
+    adcs.w r11, r11, r12
+    adcs.w lr, r4, r5
+    adcs.w r12, r6, r7
+    ldr.n r2, [r0, #24]
+    ldr.n r4, [r0, #76]
+    ldr.n r5, [r0, #28]
+    ldr.n r6, [r0, #80]
+    ldr.n r7, [r0, #32]
+    adcs.w r8, r8, r2
+    adcs.n r4, r5
+    adcs.n r6, r7
+    ldr.n r2, [r0, #84]
+    ldr.n r5, [r0, #36]
+    ldr.n r7, [r0, #88]
+    adcs.n r2, r5
+    ldr.n r5, [r0, #40]
+    adcs.n r7, r5
+    ldr.n r5, [r0, #92]
+    ldr.n r0, [r0, #44]
+    adcs.n r5, r0
+    movs.n r0, #0
+    adcs r0, r0, #0
+    mul r0, r0, r9
+    adds.w r10, r10, r0
+    adcs r3, r3, #0
+    ldr.n r0, [sp, #0]
+    str.n r3, [sp, #128]
+    adcs r1, r1, #0
+    ldr.n r3, [r0, #48]
+    str.n r1, [sp, #132]
+    adcs r1, r11, #0
+    str.n r1, [sp, #136]
+    adcs r1, lr, #0
+    str.n r1, [sp, #140]
+    adcs r1, r12, #0
+    str.n r1, [sp, #144]
+    adcs r1, r8, #0
+    str.n r1, [sp, #148]
+    adcs r4, r4, #0
+    str.n r4, [sp, #152]
+    adcs r6, r6, #0
+    str.n r6, [sp, #156]
+    adcs r2, r2, #0
+    str.n r2, [sp, #160]
+    adcs r7, r7, #0
+    str.n r7, [sp, #164]
+    adcs r5, r5, #0
+    movs.n r1, #0
+    adcs lr, r1, #0
+    mla r1, lr, r9, r10
+    ldr.w lr, [sp, #124]
+    ldr.n r2, [sp, #84]
+    ldr.n r4, [sp, #88]
+    ldr.w r10, [sp, #92]
+    str.n r5, [sp, #168]
+    str.n r1, [sp, #172]
+    umull r1, r5, lr, r3
+    str.n r1, [sp, #0]
+    umull r1, r6, r2, r3
+    umull r11, r7, r4, r3
+    ldr.w r12, [sp, #96]
+    str.n r7, [sp, #84]
+    movs.n r7, #0
+    umull r8, r9, r10, r3
+    umaal r9, r7, r12, r3
+    ldr.w r3, [r0, #52]
     umaal r1, r5, lr, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, r10, r3
-    umaal r7, r12, r2, r3
-    ldr.w r3, [r11, #8]
-    str.w r0, [sp, #116]
-    umaal r1, r4, r8, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, r10, r3
-    umaal r7, r12, r2, r3
-    ldr.w r0, [r11, #12]
-    ldr.n r3, [sp, #112]
-    str.n r1, [sp, #120]
-    umaal r4, r3, r8, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r12, r2, r0
-    ldr.w r0, [r11, #16]
-    ldr.w r1, [r11, #20]
-    str.w r4, [sp, #112]
-    mov.w r4, #0
-    umaal r3, r4, r8, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r12, r2, r0
-    ldr.w r0, [r11, #24]
-    str.w r3, [sp, #124]
-    mov.w r3, #0
-    umaal r4, r3, r8, r1
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    umaal r7, r12, r2, r1
-    ldr.w r1, [r11, #28]
-    str.w r4, [sp, #128]
-    mov.w r4, #0
-    umaal r3, r4, r8, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r12, r2, r0
-    ldr.w r0, [r11, #32]
-    str.w r3, [sp, #132]
-    mov.w r3, #0
-    umaal r4, r3, r8, r1
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    umaal r7, r12, r2, r1
-    ldr.w r1, [r11, #36]
-    str.w r4, [sp, #136]
-    mov.w r4, #0
-    umaal r3, r4, r8, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r12, r2, r0
-    ldr.w r0, [r11, #40]
-    str.w r3, [sp, #140]
-    mov.w r3, #0
-    umaal r4, r3, r8, r1
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    umaal r7, r12, r2, r1
-    ldr.w r1, [r11, #44]
-    str.w r4, [sp, #172]
-    mov.w r4, #0
-    umaal r3, r4, r8, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r12, r2, r0
-    mov.w r0, #0
-    umaal r4, r0, r8, r1
-    umaal r0, r5, lr, r1
-    umaal r5, r6, r9, r1
-    ldr.w lr, [r11, #0]
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #144]
-    str.w r3, [sp, #176]
-    umaal r6, r7, r10, r1
-    str.n r5, [sp, #180]
-    str.n r6, [sp, #184]
-    umaal r7, r12, r2, r1
-    ldr.w r10, [sp, #132]
-    ldr.w r1, [sp, #148]
-    str.w r12, [sp, #188]
-    mov.w r2, #0
-    umaal r8, r2, r9, lr
-    umaal r2, r10, r1, lr
-    ldr.w r12, [sp, #136]
-    ldr.n r3, [sp, #152]
-    str.n r7, [sp, #192]
-    umaal r10, r12, r3, lr
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #156]
-    ldr.w r7, [r11, #4]
-    str.w r8, [sp, #128]
-    umaal r12, r5, r6, lr
-    mov.w lr, #0
-    umaal r2, lr, r9, r7
-    umaal lr, r10, r1, r7
-    umaal r10, r12, r3, r7
-    umaal r12, r5, r6, r7
-    ldr.w r7, [r11, #8]
-    ldr.w r8, [r11, #12]
-    str.w r2, [sp, #132]
-    mov.w r2, #0
-    umaal lr, r2, r9, r7
-    umaal r2, r10, r1, r7
-    umaal r10, r12, r3, r7
-    umaal r12, r5, r6, r7
-    ldr.w r7, [r11, #16]
-    str.w lr, [sp, #136]
-    mov.w lr, #0
-    umaal r2, lr, r9, r8
-    umaal lr, r10, r1, r8
-    umaal r10, r12, r3, r8
-    umaal r12, r5, r6, r8
-    ldr.w r8, [sp, #172]
-    str.w r2, [sp, #140]
-    umaal lr, r8, r9, r7
-    umaal r8, r10, r1, r7
-    umaal r10, r12, r3, r7
-    umaal r12, r5, r6, r7
-    ldr.w r2, [r11, #20]
-    ldr.w r7, [sp, #176]
-    str.w lr, [sp, #144]
-    umaal r8, r7, r9, r2
-    umaal r7, r10, r1, r2
-    umaal r10, r12, r3, r2
-    umaal r12, r5, r6, r2
-    ldr.w r2, [r11, #24]
-    ldr.w lr, [r11, #28]
-    umaal r7, r4, r9, r2
-    umaal r4, r10, r1, r2
-    umaal r10, r12, r3, r2
-    umaal r12, r5, r6, r2
-    umaal r4, r0, r9, lr
-    umaal r0, r10, r1, lr
-    umaal r10, r12, r3, lr
-    umaal r12, r5, r6, lr
-    ldr.w r2, [r11, #32]
-    ldr.w lr, [sp, #180]
-    str.w r4, [sp, #148]
-    umaal r0, lr, r9, r2
-    umaal lr, r10, r1, r2
-    umaal r10, r12, r3, r2
-    umaal r12, r5, r6, r2
-    ldr.w r2, [r11, #36]
-    ldr.n r4, [sp, #184]
-    str.n r0, [sp, #152]
-    umaal lr, r4, r9, r2
-    umaal r4, r10, r1, r2
-    umaal r10, r12, r3, r2
-    umaal r12, r5, r6, r2
-    ldr.w r0, [r11, #40]
-    ldr.w r2, [sp, #192]
-    str.w lr, [sp, #156]
-    umaal r4, r2, r9, r0
-    umaal r2, r10, r1, r0
-    umaal r10, r12, r3, r0
-    umaal r12, r5, r6, r0
-    ldr.w r0, [r11, #44]
-    ldr.w lr, [sp, #188]
-    str.w r4, [sp, #172]
-    umaal r2, lr, r9, r0
-    umaal lr, r10, r1, r0
-    umaal r10, r12, r3, r0
-    ldr.w r1, [r11, #0]
-    ldr.w r3, [sp, #144]
-    ldr.w r9, [sp, #160]
-    ldr.w r4, [sp, #164]
-    str.w r10, [sp, #176]
-    umaal r12, r5, r6, r0
-    ldr.w r10, [sp, #168]
-    ldr.w r0, [r11, #4]
-    ldr.w r6, [r11, #8]
-    str.w r5, [sp, #180]
-    str.w r12, [sp, #184]
-    mov.w r5, #0
-    umaal r3, r5, r9, r1
-    umaal r5, r8, r4, r1
-    umaal r8, r7, r10, r1
-    mov.w r1, #0
-    ldr.w r12, [r11, #12]
-    str.w r3, [sp, #144]
-    umaal r5, r1, r9, r0
-    umaal r1, r8, r4, r0
-    umaal r8, r7, r10, r0
-    mov.w r0, #0
-    umaal r1, r0, r9, r6
-    keep 0, r1
-    umaal r0, r8, r4, r6
-    umaal r8, r7, r10, r6
-    ldr.n r1, [sp, #148]
-    ldr.n r3, [sp, #108]
-    ldr.w r6, [r11, #16]
-    str.w r5, [sp, #160]
-    umaal r0, r1, r9, r12
-    umaal r1, r8, r4, r12
-    umaal r8, r7, r10, r12
-    mov.w r12, #0
-    mov.w r5, #0x260
-    umaal r3, r12, r0, r5
-    ldr.n r0, [sp, #152]
-    str.n r3, [sp, #108]
-    umaal r1, r0, r9, r6
-    umaal r0, r8, r4, r6
-    umaal r8, r7, r10, r6
-    ldr.w r3, [sp, #116]
-    ldr.w r6, [r11, #20]
-    umaal r3, r12, r1, r5
-    ldr.n r1, [sp, #156]
-    str.n r3, [sp, #116]
-    umaal r0, r1, r9, r6
-    umaal r1, r8, r4, r6
-    umaal r8, r7, r10, r6
-    ldr.w r3, [sp, #120]
-    ldr.w r6, [r11, #24]
-    umaal r3, r12, r0, r5
-    ldr.n r0, [sp, #172]
-    str.n r3, [sp, #120]
-    umaal r1, r0, r9, r6
-    umaal r0, r8, r4, r6
-    umaal r8, r7, r10, r6
-    ldr.w r3, [sp, #112]
-    ldr.w r6, [r11, #28]
-    umaal r3, r12, r1, r5
-    umaal r0, r2, r9, r6
-    umaal r2, r8, r4, r6
-    umaal r8, r7, r10, r6
-    ldr.w r1, [sp, #124]
-    ldr.w r6, [r11, #32]
-    str.w r3, [sp, #112]
-    umaal r1, r12, r0, r5
-    umaal r2, lr, r9, r6
-    umaal lr, r8, r4, r6
-    umaal r8, r7, r10, r6
-    ldr.w r0, [sp, #128]
-    ldr.w r6, [r11, #36]
-    str.w r1, [sp, #124]
-    umaal r0, r12, r2, r5
-    ldr.n r2, [sp, #176]
-    str.n r0, [sp, #128]
-    umaal lr, r2, r9, r6
-    umaal r2, r8, r4, r6
-    umaal r8, r7, r10, r6
-    ldr.w r0, [sp, #132]
-    ldr.w r6, [r11, #40]
-    umaal r0, r12, lr, r5
-    ldr.w lr, [sp, #184]
-    str.w r0, [sp, #132]
-    umaal r2, lr, r9, r6
-    umaal lr, r8, r4, r6
-    umaal r8, r7, r10, r6
-    ldr.w r6, [sp, #136]
-    ldr.w r11, [r11, #44]
-    umaal r6, r12, r2, r5
-    ldr.n r2, [sp, #180]
-    str.n r6, [sp, #136]
-    umaal lr, r2, r9, r11
-    umaal r2, r8, r4, r11
-    umaal r8, r7, r10, r11
-    ldr.w r4, [sp, #140]
-    ldr.w r9, [sp, #144]
-    ldr.w r10, [sp, #160]
+    umaal r5, r11, r2, r3
+    umaal r11, r8, r4, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r7, r12, r3
+    ldr.n r3, [r0, #56]
+    str.n r1, [sp, #88]
+    umaal r5, r6, lr, r3
+    umaal r6, r11, r2, r3
+    umaal r11, r8, r4, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r7, r12, r3
+    ldr.n r1, [r0, #60]
+    ldr.n r3, [sp, #84]
+    str.w r5, [sp, #92]
+    umaal r6, r3, lr, r1
+    umaal r3, r11, r2, r1
+    umaal r11, r8, r4, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r7, r12, r1
+    ldr.n r1, [r0, #64]
+    ldr.n r5, [r0, #68]
+    str.n r6, [sp, #84]
+    movs.n r6, #0
+    umaal r3, r6, lr, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r8, r4, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r7, r12, r1
+    ldr.n r1, [r0, #72]
+    str.n r3, [sp, #96]
+    movs.n r3, #0
+    umaal r6, r3, lr, r5
+    umaal r3, r11, r2, r5
+    umaal r11, r8, r4, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r0, #76]
+    str.n r6, [sp, #124]
+    movs.n r6, #0
+    umaal r3, r6, lr, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r8, r4, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r7, r12, r1
+    ldr.n r1, [r0, #80]
+    str.n r3, [sp, #176]
+    movs.n r3, #0
+    umaal r6, r3, lr, r5
+    umaal r3, r11, r2, r5
+    umaal r11, r8, r4, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r0, #84]
+    str.n r6, [sp, #180]
+    movs.n r6, #0
+    umaal r3, r6, lr, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r8, r4, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r7, r12, r1
+    ldr.n r1, [r0, #88]
+    str.n r3, [sp, #184]
+    movs.n r3, #0
+    umaal r6, r3, lr, r5
+    umaal r3, r11, r2, r5
+    umaal r11, r8, r4, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r0, #92]
+    str.n r6, [sp, #188]
+    movs.n r6, #0
+    umaal r3, r6, lr, r1
+    umaal r6, r11, r2, r1
+    umaal r11, r8, r4, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r7, r12, r1
+    movs.n r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r11, r2, r5
+    umaal r11, r8, r4, r5
+    ldr.w lr, [r0, #48]
+    ldr.n r2, [sp, #124]
+    ldr.n r4, [sp, #100]
+    str.n r3, [sp, #192]
+    umaal r8, r9, r10, r5
+    str.w r11, [sp, #196]
+    str.w r8, [sp, #200]
+    umaal r9, r7, r12, r5
+    ldr.n r3, [sp, #176]
+    ldr.w r10, [sp, #104]
+    str.n r7, [sp, #204]
+    movs.n r5, #0
+    umaal r2, r5, r4, lr
+    umaal r5, r3, r10, lr
+    ldr.n r7, [sp, #180]
     ldr.w r11, [sp, #108]
-    umaal r4, r12, lr, r5
-    umaal r9, r12, r2, r5
-    fetch r2, 0
-    ldr.w lr, [sp, #0]
-    str.w r4, [sp, #140]
-    umaal r10, r12, r8, r5
-    umaal r2, r12, r7, r5
-    subs.w r7, r11, lr
-    ldr.w lr, [sp, #116]
-    ldr.w r8, [sp, #88]
-    str.w r9, [sp, #144]
-    sbcs.w lr, lr, r8
-    ldr.w r8, [sp, #120]
-    ldr.w r11, [sp, #92]
-    str.w r10, [sp, #148]
-    sbcs.w r8, r8, r11
-    ldr.w r11, [sp, #84]
-    str.w r2, [sp, #152]
-    sbcs.w r3, r3, r11
-    ldr.w r11, [sp, #96]
-    str.w r12, [sp, #156]
-    sbcs.w r1, r1, r11
-    fetch r11, 6
-    keep 0, r1
-    ldr.w r1, [sp, #128]
-    sbcs.w r1, r1, r11
-    fetch r11, 5
-    sbcs.w r0, r0, r11
-    fetch r11, 4
-    sbcs.w r6, r6, r11
-    fetch r11, 1
-    sbcs.w r4, r4, r11
-    ldr.w r11, [sp, #100]
-    str.w r4, [sp, #160]
-    sbcs.w r4, r9, r11
-    ldr.w r9, [sp, #80]
-    ldr.w r11, [sp, #104]
-    sbcs.w r9, r10, r9
-    fetch r10, 3
-    sbcs.w r2, r2, r10
-    sbcs.w r12, r12, r11
-    asr.w r10, r12, #31
-    mul r12, r12, r5
-    adds.w r7, r7, r12
-    adcs.w r12, lr, r10
-    fetch lr, 11
-    ldr.w r11, [sp, #160]
-    str.w r12, [sp, #164]
-    adcs.w r8, r8, r10
-    str.w r12, [lr, #148]
-    str.w r8, [sp, #168]
-    str.w r8, [lr, #152]
-    adcs.w r3, r3, r10
-    fetch r8, 0
-    str.w r3, [sp, #172]
-    str.w r3, [lr, #156]
-    adcs.w r3, r8, r10
-    ldr.w r8, [sp, #0]
-    str.w r3, [sp, #176]
-    str.w r3, [lr, #160]
-    adcs.w r1, r1, r10
+    str.w r9, [sp, #208]
+    umaal r3, r7, r11, lr
+    ldr.w r12, [sp, #184]
+    ldr.w r8, [sp, #112]
+    ldr.w r9, [r0, #52]
+    str.n r2, [sp, #100]
+    umaal r7, r12, r8, lr
+    movs.n r2, #0
+    umaal r5, r2, r4, r9
+    umaal r2, r3, r10, r9
+    umaal r3, r7, r11, r9
+    umaal r7, r12, r8, r9
+    ldr.w lr, [r0, #56]
+    ldr.w r9, [r0, #60]
+    str.n r5, [sp, #104]
+    movs.n r5, #0
+    umaal r2, r5, r4, lr
+    umaal r5, r3, r10, lr
+    umaal r3, r7, r11, lr
+    umaal r7, r12, r8, lr
+    ldr.w lr, [r0, #64]
+    str.n r2, [sp, #108]
+    movs.n r2, #0
+    umaal r5, r2, r4, r9
+    umaal r2, r3, r10, r9
+    umaal r3, r7, r11, r9
+    umaal r7, r12, r8, r9
+    ldr.w r9, [sp, #188]
+    str.w r5, [sp, #112]
+    umaal r2, r9, r4, lr
+    umaal r9, r3, r10, lr
+    umaal r3, r7, r11, lr
+    umaal r7, r12, r8, lr
+    ldr.n r5, [r0, #68]
+    ldr.w lr, [sp, #192]
+    str.n r2, [sp, #124]
+    umaal r9, lr, r4, r5
+    umaal lr, r3, r10, r5
+    umaal r3, r7, r11, r5
+    umaal r7, r12, r8, r5
+    ldr.n r2, [r0, #72]
+    ldr.n r5, [r0, #76]
+    umaal lr, r6, r4, r2
+    umaal r6, r3, r10, r2
+    umaal r3, r7, r11, r2
+    umaal r7, r12, r8, r2
+    umaal r6, r1, r4, r5
+    umaal r1, r3, r10, r5
+    umaal r3, r7, r11, r5
+    umaal r7, r12, r8, r5
+    ldr.n r2, [r0, #80]
+    ldr.n r5, [sp, #196]
+    str.w r6, [sp, #176]
+    umaal r1, r5, r4, r2
+    umaal r5, r3, r10, r2
+    umaal r3, r7, r11, r2
+    umaal r7, r12, r8, r2
+    ldr.n r2, [r0, #84]
+    ldr.n r6, [sp, #200]
     str.w r1, [sp, #180]
-    str.w r1, [lr, #164]
-    adcs.w r0, r0, r10
-    str.w r0, [sp, #184]
-    str.w r0, [lr, #168]
-    adcs.w r0, r6, r10
-    str.w r0, [lr, #172]
-    keep 2, r0
-    adcs.w r0, r11, r10
-    str.w r0, [sp, #160]
-    str.w r0, [lr, #176]
-    adcs.w r0, r4, r10
-    str.w r0, [sp, #188]
-    str.w r0, [lr, #180]
-    adcs.w r0, r9, r10
-    adcs.w r1, r2, r10
-    adcs r2, r10, #0
-    mla r2, r2, r5, r7
-    str.w r0, [sp, #192]
-    str.w r0, [lr, #184]
-    str.w r1, [sp, #196]
-    str.w r1, [lr, #188]
-    str.w r2, [sp, #200]
-    mov.w r9, #0
+    umaal r5, r6, r4, r2
+    umaal r6, r3, r10, r2
+    umaal r3, r7, r11, r2
+    umaal r7, r12, r8, r2
+    ldr.n r1, [r0, #88]
+    ldr.n r2, [sp, #208]
+    str.w r5, [sp, #184]
+    umaal r6, r2, r4, r1
+    umaal r2, r3, r10, r1
+    umaal r3, r7, r11, r1
+    umaal r7, r12, r8, r1
+    ldr.n r1, [r0, #92]
+    ldr.n r5, [sp, #204]
+    str.w r6, [sp, #188]
+    umaal r2, r5, r4, r1
+    umaal r5, r3, r10, r1
+    umaal r3, r7, r11, r1
+    ldr.n r4, [r0, #48]
+    ldr.n r6, [sp, #124]
+    ldr.w r10, [sp, #116]
+    ldr.w r11, [sp, #120]
+    str.n r3, [sp, #192]
+    umaal r7, r12, r8, r1
+    ldr.w r8, [sp, #80]
+    ldr.n r1, [r0, #52]
+    ldr.n r3, [r0, #56]
+    str.w r12, [sp, #196]
+    str.n r7, [sp, #200]
+    movs.n r7, #0
+    umaal r6, r7, r10, r4
+    umaal r7, r9, r11, r4
+    umaal r9, lr, r8, r4
+    movs.n r4, #0
+    ldr.w r12, [r0, #60]
+    str.w r6, [sp, #116]
+    umaal r7, r4, r10, r1
+    umaal r4, r9, r11, r1
+    umaal r9, lr, r8, r1
+    ldr.n r1, [sp, #176]
+    str.n r7, [sp, #80]
+    movs.n r6, #0
+    umaal r4, r6, r10, r3
+    umaal r6, r9, r11, r3
+    umaal r9, lr, r8, r3
+    ldr.n r3, [sp, #0]
+    ldr.n r7, [r0, #64]
+    str.n r4, [sp, #120]
+    umaal r6, r1, r10, r12
+    umaal r1, r9, r11, r12
+    umaal r9, lr, r8, r12
+    movs.n r4, #0
+    mov.w r12, #0x260
+    umaal r3, r4, r6, r12
+    ldr.n r6, [sp, #180]
+    str.w r3, [sp, #0]
+    umaal r1, r6, r10, r7
+    umaal r6, r9, r11, r7
+    umaal r9, lr, r8, r7
+    ldr.n r3, [sp, #88]
+    ldr.n r7, [r0, #68]
+    umaal r3, r4, r1, r12
+    ldr.n r1, [sp, #184]
+    str.n r3, [sp, #88]
+    umaal r6, r1, r10, r7
+    umaal r1, r9, r11, r7
+    umaal r9, lr, r8, r7
+    ldr.n r3, [sp, #92]
+    ldr.n r7, [r0, #72]
+    umaal r3, r4, r6, r12
+    ldr.n r6, [sp, #188]
+    str.n r3, [sp, #92]
+    umaal r1, r6, r10, r7
+    umaal r6, r9, r11, r7
+    umaal r9, lr, r8, r7
+    ldr.n r3, [sp, #84]
+    ldr.n r7, [r0, #76]
+    umaal r3, r4, r1, r12
+    umaal r6, r2, r10, r7
+    umaal r2, r9, r11, r7
+    umaal r9, lr, r8, r7
+    ldr.n r1, [sp, #96]
+    ldr.n r7, [r0, #80]
+    str.w r3, [sp, #84]
+    umaal r1, r4, r6, r12
+    umaal r2, r5, r10, r7
+    umaal r5, r9, r11, r7
+    umaal r9, lr, r8, r7
+    ldr.n r3, [sp, #100]
+    ldr.n r6, [r0, #84]
+    ldr.n r7, [sp, #192]
+    str.n r1, [sp, #96]
+    umaal r3, r4, r2, r12
+    keep 6, r3
+    umaal r5, r7, r10, r6
+    umaal r7, r9, r11, r6
+    umaal r9, lr, r8, r6
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [r0, #88]
+    ldr.n r3, [sp, #200]
+    ldr.n r6, [sp, #108]
+    umaal r1, r4, r5, r12
+    keep 5, r1
+    umaal r7, r3, r10, r2
+    umaal r3, r9, r11, r2
+    umaal r9, lr, r8, r2
+    umaal r6, r4, r7, r12
+    ldr.n r1, [r0, #92]
+    ldr.n r2, [sp, #196]
+    ldr.n r5, [sp, #112]
+    ldr.n r7, [sp, #116]
+    keep 4, r6
+    umaal r3, r2, r10, r1
+    umaal r2, r9, r11, r1
+    umaal r9, lr, r8, r1
+    umaal r5, r4, r3, r12
+    umaal r7, r4, r2, r12
+    ldr.n r1, [sp, #80]
+    ldr.n r2, [sp, #120]
+    ldr.n r3, [r0, #0]
+    ldr.w r10, [sp, #172]
+    str.n r7, [sp, #100]
+    umaal r1, r4, r9, r12
+    umaal r2, r4, lr, r12
+    keep 1, r5
+    keep 3, r2
+    str.n r1, [sp, #80]
+    movs.n r1, #0
+    ldr.w lr, [sp, #128]
+    ldr.n r2, [sp, #132]
+    ldr.w r11, [sp, #136]
+    str.n r4, [sp, #104]
+    umull r4, r5, r10, r3
+    ldr.w r12, [sp, #140]
+    str.n r4, [sp, #108]
+    umull r4, r6, lr, r3
+    umull r8, r7, r2, r3
+    str.n r7, [sp, #112]
+    umull r7, r9, r11, r3
+    umaal r9, r1, r12, r3
+    ldr.w r3, [r0, #4]
+    umaal r4, r5, r10, r3
+    umaal r5, r8, lr, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r1, r12, r3
+    ldr.n r3, [r0, #8]
+    str.n r4, [sp, #116]
+    umaal r5, r6, r10, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r1, r12, r3
+    ldr.n r3, [r0, #12]
+    ldr.n r4, [sp, #112]
+    str.w r5, [sp, #120]
+    umaal r6, r4, r10, r3
+    umaal r4, r8, lr, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r1, r12, r3
+    ldr.n r3, [r0, #16]
+    ldr.n r5, [r0, #20]
+    str.n r6, [sp, #112]
+    movs.n r6, #0
+    umaal r4, r6, r10, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r1, r12, r3
+    ldr.n r3, [r0, #24]
+    str.n r4, [sp, #124]
+    movs.n r4, #0
+    umaal r6, r4, r10, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r11, r5
+    umaal r9, r1, r12, r5
+    ldr.n r5, [r0, #28]
+    str.n r6, [sp, #128]
+    movs.n r6, #0
+    umaal r4, r6, r10, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r1, r12, r3
+    ldr.n r3, [r0, #32]
+    str.n r4, [sp, #132]
+    movs.n r4, #0
+    umaal r6, r4, r10, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r11, r5
+    umaal r9, r1, r12, r5
+    ldr.n r5, [r0, #36]
+    str.n r6, [sp, #136]
+    movs.n r6, #0
+    umaal r4, r6, r10, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r1, r12, r3
+    ldr.n r3, [r0, #40]
+    str.n r4, [sp, #140]
+    movs.n r4, #0
+    umaal r6, r4, r10, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r11, r5
+    umaal r9, r1, r12, r5
+    ldr.n r5, [r0, #44]
+    str.n r6, [sp, #172]
+    movs.n r6, #0
+    umaal r4, r6, r10, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r1, r12, r3
+    movs.n r3, #0
+    umaal r6, r3, r10, r5
+    umaal r3, r8, lr, r5
+    umaal r8, r7, r2, r5
+    ldr.w lr, [r0, #0]
+    ldr.n r2, [sp, #128]
+    ldr.w r10, [sp, #144]
+    str.n r4, [sp, #176]
+    umaal r7, r9, r11, r5
+    str.w r8, [sp, #180]
+    str.n r7, [sp, #184]
+    umaal r9, r1, r12, r5
+    ldr.n r4, [sp, #132]
+    ldr.n r5, [sp, #148]
+    str.n r1, [sp, #188]
+    movs.n r1, #0
+    umaal r2, r1, r10, lr
+    umaal r1, r4, r5, lr
+    ldr.w r11, [sp, #136]
+    ldr.w r12, [sp, #152]
+    str.w r9, [sp, #192]
+    umaal r4, r11, r12, lr
+    ldr.w r8, [sp, #140]
+    ldr.n r7, [sp, #156]
+    ldr.w r9, [r0, #4]
+    str.n r2, [sp, #128]
+    umaal r11, r8, r7, lr
+    movs.n r2, #0
+    umaal r1, r2, r10, r9
+    umaal r2, r4, r5, r9
+    umaal r4, r11, r12, r9
+    umaal r11, r8, r7, r9
+    ldr.w lr, [r0, #8]
+    ldr.w r9, [r0, #12]
+    str.n r1, [sp, #132]
+    movs.n r1, #0
+    umaal r2, r1, r10, lr
+    umaal r1, r4, r5, lr
+    umaal r4, r11, r12, lr
+    umaal r11, r8, r7, lr
+    ldr.w lr, [r0, #16]
+    str.n r2, [sp, #136]
+    movs.n r2, #0
+    umaal r1, r2, r10, r9
+    umaal r2, r4, r5, r9
+    umaal r4, r11, r12, r9
+    umaal r11, r8, r7, r9
+    ldr.w r9, [sp, #172]
+    str.n r1, [sp, #140]
+    umaal r2, r9, r10, lr
+    umaal r9, r4, r5, lr
+    umaal r4, r11, r12, lr
+    umaal r11, r8, r7, lr
+    ldr.n r1, [r0, #20]
+    ldr.w lr, [sp, #176]
+    str.n r2, [sp, #144]
+    umaal r9, lr, r10, r1
+    umaal lr, r4, r5, r1
+    umaal r4, r11, r12, r1
+    umaal r11, r8, r7, r1
+    ldr.n r1, [r0, #24]
+    ldr.n r2, [r0, #28]
+    umaal lr, r6, r10, r1
+    umaal r6, r4, r5, r1
+    umaal r4, r11, r12, r1
+    umaal r11, r8, r7, r1
+    umaal r6, r3, r10, r2
+    umaal r3, r4, r5, r2
+    umaal r4, r11, r12, r2
+    umaal r11, r8, r7, r2
+    ldr.n r1, [r0, #32]
+    ldr.n r2, [sp, #180]
+    str.w r6, [sp, #148]
+    umaal r3, r2, r10, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r11, r12, r1
+    umaal r11, r8, r7, r1
+    ldr.n r1, [r0, #36]
+    ldr.n r6, [sp, #184]
+    str.w r3, [sp, #152]
+    umaal r2, r6, r10, r1
+    umaal r6, r4, r5, r1
+    umaal r4, r11, r12, r1
+    umaal r11, r8, r7, r1
+    ldr.n r1, [r0, #40]
+    ldr.n r3, [sp, #192]
+    str.w r2, [sp, #156]
+    umaal r6, r3, r10, r1
+    umaal r3, r4, r5, r1
+    umaal r4, r11, r12, r1
+    umaal r11, r8, r7, r1
+    ldr.n r1, [r0, #44]
+    ldr.n r2, [sp, #188]
+    str.w r6, [sp, #172]
+    umaal r3, r2, r10, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r11, r12, r1
+    ldr.n r5, [r0, #0]
+    ldr.n r6, [sp, #144]
+    ldr.w r10, [sp, #160]
+    ldr.w r12, [sp, #164]
+    str.n r4, [sp, #176]
+    umaal r11, r8, r7, r1
+    ldr.n r1, [sp, #168]
+    ldr.n r4, [r0, #4]
+    ldr.n r7, [r0, #8]
+    str.w r8, [sp, #180]
+    str.w r11, [sp, #184]
+    mov.w r11, #0
+    umaal r6, r11, r10, r5
+    umaal r11, r9, r12, r5
+    umaal r9, lr, r1, r5
+    movs.n r5, #0
+    ldr.w r8, [r0, #12]
+    str.n r6, [sp, #144]
+    umaal r11, r5, r10, r4
+    umaal r5, r9, r12, r4
+    umaal r9, lr, r1, r4
+    movs.n r4, #0
+    umaal r5, r4, r10, r7
+    keep 0, r5
+    umaal r4, r9, r12, r7
+    umaal r9, lr, r1, r7
+    ldr.n r5, [sp, #148]
+    ldr.n r6, [sp, #108]
+    ldr.n r7, [r0, #16]
+    str.w r11, [sp, #160]
+    umaal r4, r5, r10, r8
+    umaal r5, r9, r12, r8
+    umaal r9, lr, r1, r8
+    mov.w r11, #0
+    mov.w r8, #0x260
+    umaal r6, r11, r4, r8
+    ldr.n r4, [sp, #152]
+    str.n r6, [sp, #108]
+    umaal r5, r4, r10, r7
+    umaal r4, r9, r12, r7
+    umaal r9, lr, r1, r7
+    ldr.n r6, [sp, #116]
+    ldr.n r7, [r0, #20]
+    umaal r6, r11, r5, r8
+    ldr.n r5, [sp, #156]
+    str.n r6, [sp, #116]
+    umaal r4, r5, r10, r7
+    umaal r5, r9, r12, r7
+    umaal r9, lr, r1, r7
+    ldr.n r6, [sp, #120]
+    ldr.n r7, [r0, #24]
+    umaal r6, r11, r4, r8
+    ldr.n r4, [sp, #172]
+    str.n r6, [sp, #120]
+    umaal r5, r4, r10, r7
+    umaal r4, r9, r12, r7
+    umaal r9, lr, r1, r7
+    ldr.n r6, [sp, #112]
+    ldr.n r7, [r0, #28]
+    umaal r6, r11, r5, r8
+    umaal r4, r3, r10, r7
+    umaal r3, r9, r12, r7
+    umaal r9, lr, r1, r7
+    ldr.n r5, [sp, #124]
+    ldr.n r7, [r0, #32]
+    str.w r6, [sp, #112]
+    umaal r5, r11, r4, r8
+    umaal r3, r2, r10, r7
+    umaal r2, r9, r12, r7
+    umaal r9, lr, r1, r7
+    ldr.n r4, [sp, #128]
+    ldr.n r7, [r0, #36]
+    str.n r5, [sp, #124]
+    umaal r4, r11, r3, r8
+    ldr.n r3, [sp, #176]
+    str.w r4, [sp, #128]
+    umaal r2, r3, r10, r7
+    umaal r3, r9, r12, r7
+    umaal r9, lr, r1, r7
+    ldr.n r4, [sp, #132]
+    ldr.n r7, [r0, #40]
+    umaal r4, r11, r2, r8
+    ldr.n r2, [sp, #184]
+    str.n r4, [sp, #132]
+    umaal r3, r2, r10, r7
+    umaal r2, r9, r12, r7
+    umaal r9, lr, r1, r7
+    ldr.n r7, [sp, #136]
+    ldr.n r0, [r0, #44]
+    umaal r7, r11, r3, r8
+    ldr.n r3, [sp, #180]
+    str.n r7, [sp, #136]
+    umaal r2, r3, r10, r0
+    umaal r3, r9, r12, r0
+    umaal r9, lr, r1, r0
+    ldr.n r0, [sp, #140]
+    ldr.w r10, [sp, #144]
+    ldr.w r12, [sp, #160]
+    ldr.n r1, [sp, #108]
+    umaal r0, r11, r2, r8
+    umaal r10, r11, r3, r8
+    fetch r2, 0
+    ldr.n r3, [sp, #0]
+    str.n r0, [sp, #140]
+    umaal r12, r11, r9, r8
+    umaal r2, r11, lr, r8
+    subs.w lr, r1, r3
+    ldr.n r1, [sp, #116]
+    ldr.n r3, [sp, #88]
+    str.w r10, [sp, #144]
+    sbcs.w r9, r1, r3
+    ldr.n r1, [sp, #120]
+    ldr.n r3, [sp, #92]
+    str.w r12, [sp, #148]
+    sbcs.n r1, r3
+    ldr.n r3, [sp, #84]
+    str.n r2, [sp, #152]
+    sbcs.n r6, r3
+    ldr.n r3, [sp, #96]
+    str.w r11, [sp, #156]
+    sbcs.n r5, r3
+    fetch r3, 6
+    keep 0, r5
+    ldr.n r5, [sp, #128]
+    sbcs.n r5, r3
+    fetch r3, 5
+    sbcs.n r4, r3
+    fetch r3, 4
+    sbcs.n r7, r3
+    fetch r3, 1
+    sbcs.n r0, r3
+    ldr.n r3, [sp, #100]
+    str.n r0, [sp, #160]
+    sbcs.w r10, r10, r3
+    ldr.n r0, [sp, #80]
+    ldr.n r3, [sp, #104]
+    sbcs.w r12, r12, r0
+    fetch r0, 3
+    sbcs.n r2, r0
+    sbcs.w r3, r11, r3
+    asrs.n r0, r3, #31
+    mul r3, r3, r8
+    adds.w lr, lr, r3
+    adcs.w r3, r9, r0
+    fetch r11, 11
+    ldr.w r9, [sp, #160]
+    str.n r3, [sp, #164]
+    adcs.n r1, r0
+    str.w r3, [r11, #148]
+    str.n r1, [sp, #168]
+    str.w r1, [r11, #152]
+    adcs.n r6, r0
+    fetch r1, 0
+    str.n r6, [sp, #172]
+    str.w r6, [r11, #156]
+    adcs.n r1, r0
+    ldr.n r6, [sp, #0]
+    str.n r1, [sp, #176]
+    str.w r1, [r11, #160]
+    adcs.n r5, r0
+    str.n r5, [sp, #180]
+    str.w r5, [r11, #164]
+    adcs.n r4, r0
+    str.n r4, [sp, #184]
+    str.w r4, [r11, #168]
+    adcs.n r7, r0
+    str.w r7, [r11, #172]
+    keep 2, r7
+    adcs.w r1, r9, r0
+    str.n r1, [sp, #160]
+    str.w r1, [r11, #176]
+    adcs.w r1, r10, r0
+    str.n r1, [sp, #188]
+    str.w r1, [r11, #180]
+    adcs.w r1, r12, r0
+    adcs.n r2, r0
+    adcs r0, r0, #0
+    mla r0, r0, r8, lr
+    str.n r1, [sp, #192]
+    str.w r1, [r11, #184]
+    str.n r2, [sp, #196]
+    str.w r2, [r11, #188]
+    str.n r0, [sp, #200]
+    mov.w lr, #0
     mov.w r10, #1
-    fetch r0, 6
-    ldr.w r1, [sp, #108]
-    str.w r2, [lr, #144]
-    umaal r8, r9, r1, r10
-    ldr.n r1, [sp, #88]
-    ldr.n r3, [sp, #116]
+    fetch r1, 6
+    ldr.n r2, [sp, #108]
+    str.w r0, [r11, #144]
+    umaal r6, lr, r2, r10
+    ldr.n r2, [sp, #88]
+    ldr.w r11, [sp, #116]
     ldr.n r4, [sp, #92]
     ldr.n r5, [sp, #120]
-    ldr.n r6, [sp, #84]
-    ldr.n r7, [sp, #112]
-    ldr.w lr, [sp, #96]
-    str.w r8, [sp, #0]
-    umaal r1, r9, r3, r10
-    umaal r4, r9, r5, r10
-    str.n r1, [sp, #88]
-    str.n r4, [sp, #92]
-    umaal r6, r9, r7, r10
-    fetch r1, 5
-    ldr.n r3, [sp, #124]
-    ldr.n r4, [sp, #128]
-    ldr.n r5, [sp, #132]
-    str.n r6, [sp, #84]
-    umaal lr, r9, r3, r10
-    umaal r0, r9, r4, r10
-    ldr.w r3, [sp, #136]
-    str.w lr, [sp, #96]
-    str.w r0, [sp, #108]
-    umaal r1, r9, r5, r10
-    fetch r0, 4
-    fetch r4, 1
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #100]
-    str.w r1, [sp, #112]
-    umaal r0, r9, r3, r10
-    umaal r4, r9, r5, r10
-    ldr.n r1, [sp, #144]
-    ldr.n r3, [sp, #80]
-    str.w r0, [sp, #116]
-    umaal r6, r9, r1, r10
-    ldr.n r0, [sp, #148]
-    ldr.n r1, [sp, #152]
-    str.w r4, [sp, #120]
-    umaal r3, r9, r0, r10
-    fetch r0, 3
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #156]
-    str.w r6, [sp, #100]
-    umaal r0, r9, r1, r10
-    add.w r1, r9, r4
-    mla r1, r5, r10, r1
-    ldr.w lr, [sp, #76]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #20]
-    str.n r3, [sp, #80]
-    str.n r0, [sp, #124]
-    mov.w r10, #0
-    fetch r11, 12
-    str.w r1, [sp, #104]
-    umull r0, r1, lr, r2
-    umull r3, r4, r8, r2
-    ldr.n r5, [sp, #24]
-    str.n r0, [sp, #128]
-    umull r0, r6, r9, r2
-    str.w r6, [sp, #132]
-    umull r6, r7, r5, r2
-    umaal r7, r10, r11, r2
-    umaal r3, r1, lr, r12
-    umaal r1, r0, r8, r12
-    umaal r0, r6, r9, r12
-    umaal r6, r7, r5, r12
-    umaal r7, r10, r11, r12
-    ldr.w r2, [sp, #168]
-    ldr.w r12, [sp, #132]
-    str.w r3, [sp, #136]
-    umaal r1, r4, lr, r2
-    umaal r4, r0, r8, r2
-    umaal r0, r6, r9, r2
-    umaal r6, r7, r5, r2
-    umaal r7, r10, r11, r2
-    ldr.n r2, [sp, #172]
-    ldr.n r3, [sp, #176]
-    str.w r1, [sp, #140]
-    umaal r4, r12, lr, r2
-    umaal r12, r0, r8, r2
-    umaal r0, r6, r9, r2
-    umaal r6, r7, r5, r2
-    umaal r7, r10, r11, r2
-    ldr.n r1, [sp, #180]
-    ldr.n r2, [sp, #184]
-    str.w r4, [sp, #132]
-    mov.w r4, #0
-    umaal r12, r4, lr, r3
-    str.w r12, [sp, #144]
-    umaal r4, r0, r8, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r7, r5, r3
-    umaal r7, r10, r11, r3
-    mov.w r3, #0
-    umaal r4, r3, lr, r1
-    umaal r3, r0, r8, r1
-    umaal r0, r6, r9, r1
-    umaal r6, r7, r5, r1
-    umaal r7, r10, r11, r1
-    mov.w r1, #0
-    umaal r3, r1, lr, r2
-    umaal r1, r0, r8, r2
-    umaal r0, r6, r9, r2
-    umaal r6, r7, r5, r2
-    umaal r7, r10, r11, r2
-    mov.w r12, #0
-    fetch r2, 2
-    str.w r3, [sp, #148]
-    umaal r1, r12, lr, r2
-    umaal r12, r0, r8, r2
-    umaal r0, r6, r9, r2
-    umaal r6, r7, r5, r2
-    umaal r7, r10, r11, r2
-    ldr.n r2, [sp, #160]
-    ldr.n r3, [sp, #188]
-    str.w r1, [sp, #152]
-    mov.w r1, #0
-    umaal r12, r1, lr, r2
-    umaal r1, r0, r8, r2
-    umaal r0, r6, r9, r2
-    umaal r6, r7, r5, r2
-    umaal r7, r10, r11, r2
-    mov.w r2, #0
-    umaal r1, r2, lr, r3
-    umaal r2, r0, r8, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r7, r5, r3
-    umaal r7, r10, r11, r3
-    ldr.n r3, [sp, #192]
-    str.n r1, [sp, #156]
-    mov.w r1, #0
-    umaal r2, r1, lr, r3
-    umaal r1, r0, r8, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r7, r5, r3
-    umaal r7, r10, r11, r3
-    ldr.n r3, [sp, #196]
-    str.n r2, [sp, #204]
-    mov.w r2, #0
-    umaal r1, r2, lr, r3
-    umaal r2, r0, r8, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r7, r5, r3
-    umaal r7, r10, r11, r3
-    ldr.w lr, [sp, #28]
-    ldr.w r3, [sp, #200]
-    ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #52]
-    ldr.w r11, [sp, #152]
-    str.w r10, [sp, #208]
-    str.w r7, [sp, #212]
-    keep 0, r6
-    mov.w r5, #0
-    umaal r4, r5, lr, r3
-    umaal r5, r8, r9, r3
-    ldr.w r10, [sp, #56]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #164]
-    str.w r4, [sp, #216]
-    umaal r8, r11, r10, r3
-    umaal r11, r12, r6, r3
-    mov.w r3, #0
-    umaal r5, r3, lr, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r11, r10, r7
-    umaal r11, r12, r6, r7
-    ldr.n r4, [sp, #168]
-    ldr.n r7, [sp, #172]
-    str.w r5, [sp, #148]
-    mov.w r5, #0
-    umaal r3, r5, lr, r4
-    umaal r5, r8, r9, r4
-    umaal r8, r11, r10, r4
-    umaal r11, r12, r6, r4
-    ldr.n r4, [sp, #156]
-    str.n r3, [sp, #152]
-    mov.w r3, #0
-    umaal r5, r3, lr, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r11, r10, r7
-    umaal r11, r12, r6, r7
-    ldr.n r7, [sp, #176]
-    str.n r5, [sp, #220]
-    umaal r3, r4, lr, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r11, r10, r7
-    umaal r11, r12, r6, r7
-    ldr.n r5, [sp, #204]
-    ldr.n r7, [sp, #180]
-    str.w r3, [sp, #156]
-    umaal r4, r5, lr, r7
-    umaal r5, r8, r9, r7
-    umaal r8, r11, r10, r7
-    umaal r11, r12, r6, r7
-    ldr.n r3, [sp, #184]
-    ldr.n r7, [sp, #160]
-    umaal r5, r1, lr, r3
-    umaal r1, r8, r9, r3
-    umaal r8, r11, r10, r3
-    umaal r11, r12, r6, r3
-    fetch r3, 2
-    umaal r1, r2, lr, r3
-    umaal r2, r8, r9, r3
-    umaal r8, r11, r10, r3
-    umaal r11, r12, r6, r3
-    umaal r2, r0, lr, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r11, r10, r7
-    umaal r11, r12, r6, r7
-    fetch r3, 0
-    ldr.n r7, [sp, #188]
-    str.n r2, [sp, #204]
-    umaal r0, r3, lr, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r11, r10, r7
-    umaal r11, r12, r6, r7
-    ldr.n r2, [sp, #212]
-    ldr.n r7, [sp, #192]
-    keep 0, r0
-    umaal r3, r2, lr, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r11, r10, r7
-    umaal r11, r12, r6, r7
-    ldr.n r0, [sp, #208]
-    ldr.n r7, [sp, #196]
-    keep 1, r3
-    umaal r2, r0, lr, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r11, r10, r7
-    umaal r11, r12, r6, r7
-    ldr.w r3, [sp, #156]
-    ldr.w lr, [sp, #64]
-    ldr.w r6, [sp, #200]
-    ldr.w r9, [sp, #68]
-    ldr.w r10, [sp, #72]
-    ldr.w r7, [sp, #164]
-    str.w r12, [sp, #208]
-    str.w r11, [sp, #212]
-    mov.w r12, #0
-    umaal r3, r12, lr, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r5, r10, r6
-    ldr.w r6, [sp, #168]
-    ldr.w r11, [sp, #172]
-    str.w r3, [sp, #156]
-    mov.w r3, #0
-    umaal r12, r3, lr, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r5, r10, r7
-    ldr.w r7, [sp, #128]
-    str.w r12, [sp, #164]
-    mov.w r12, #0
-    umaal r3, r12, lr, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r5, r10, r6
-    ldr.n r6, [sp, #204]
-    str.n r3, [sp, #168]
-    umaal r12, r1, lr, r11
-    umaal r1, r4, r9, r11
-    umaal r4, r5, r10, r11
-    mov.w r11, #0
-    mov.w r3, #0x260
-    umaal r7, r11, r12, r3
-    ldr.w r12, [sp, #176]
-    str.w r7, [sp, #128]
-    umaal r1, r6, lr, r12
-    umaal r6, r4, r9, r12
-    umaal r4, r5, r10, r12
-    ldr.w r7, [sp, #136]
-    ldr.w r12, [sp, #180]
-    umaal r7, r11, r1, r3
-    fetch r1, 0
-    umaal r6, r1, lr, r12
-    umaal r1, r4, r9, r12
-    umaal r4, r5, r10, r12
-    ldr.w r12, [sp, #140]
-    str.w r7, [sp, #136]
-    umaal r12, r11, r6, r3
-    fetch r6, 1
-    keep 5, r12
-    ldr.w r7, [sp, #184]
-    ldr.w r12, [sp, #132]
-    umaal r1, r6, lr, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r5, r10, r7
-    umaal r12, r11, r1, r3
-    fetch r1, 2
-    ldr.w r7, [sp, #144]
-    str.w r12, [sp, #132]
-    umaal r6, r2, lr, r1
-    umaal r2, r4, r9, r1
-    umaal r4, r5, r10, r1
-    umaal r7, r11, r6, r3
-    ldr.n r1, [sp, #160]
-    ldr.n r6, [sp, #216]
-    ldr.w r12, [sp, #188]
-    str.w r7, [sp, #140]
-    umaal r2, r0, lr, r1
-    umaal r0, r4, r9, r1
-    umaal r4, r5, r10, r1
-    umaal r6, r11, r2, r3
-    umaal r0, r8, lr, r12
-    umaal r8, r4, r9, r12
-    umaal r4, r5, r10, r12
-    ldr.n r1, [sp, #148]
-    ldr.n r2, [sp, #212]
-    ldr.w r7, [sp, #192]
-    ldr.w r12, [sp, #152]
-    str.w r6, [sp, #144]
-    umaal r1, r11, r0, r3
-    umaal r8, r2, lr, r7
-    umaal r2, r4, r9, r7
-    umaal r4, r5, r10, r7
-    ldr.n r0, [sp, #208]
-    ldr.n r6, [sp, #196]
-    ldr.n r7, [sp, #220]
-    str.n r1, [sp, #148]
-    umaal r12, r11, r8, r3
-    ldr.w r1, [sp, #156]
-    ldr.w r8, [sp, #164]
-    str.w r12, [sp, #152]
-    umaal r2, r0, lr, r6
-    umaal r0, r4, r9, r6
-    umaal r4, r5, r10, r6
-    umaal r7, r11, r2, r3
-    ldr.n r2, [sp, #168]
-    ldr.n r6, [sp, #104]
-    str.w r7, [sp, #160]
-    umaal r1, r11, r0, r3
-    umaal r8, r11, r4, r3
-    umaal r2, r11, r5, r3
-    str.w r1, [sp, #156]
-    str.w r8, [sp, #164]
-    keep 4, r11
-    mul r0, r6, r3
-    fetch r1, 11
-    ldr.n r4, [sp, #0]
-    ldr.n r5, [sp, #88]
-    ldr.n r6, [sp, #92]
     ldr.n r7, [sp, #84]
-    ldr.w r12, [sp, #96]
-    str.n r2, [sp, #168]
-    adds.n r0, r4, r0
-    adcs lr, r5, #0
-    ldr.w r2, [sp, #108]
-    str.w lr, [r1, #196]
-    adcs r8, r6, #0
-    adcs r9, r7, #0
-    adcs r12, r12, #0
-    str.w r8, [r1, #200]
+    ldr.w r12, [sp, #112]
+    ldr.w r8, [sp, #96]
+    str.n r6, [sp, #0]
+    umaal r2, lr, r11, r10
+    umaal r4, lr, r5, r10
+    str.n r2, [sp, #88]
+    str.n r4, [sp, #92]
+    umaal r7, lr, r12, r10
+    fetch r2, 5
+    ldr.n r4, [sp, #124]
+    ldr.n r5, [sp, #128]
+    ldr.n r6, [sp, #132]
+    str.n r7, [sp, #84]
+    umaal r8, lr, r4, r10
+    umaal r1, lr, r5, r10
+    ldr.n r4, [sp, #136]
+    str.w r8, [sp, #96]
+    str.n r1, [sp, #108]
+    umaal r2, lr, r6, r10
+    fetch r1, 4
+    fetch r5, 1
+    ldr.n r6, [sp, #140]
+    ldr.n r7, [sp, #100]
+    str.n r2, [sp, #112]
+    umaal r1, lr, r4, r10
+    umaal r5, lr, r6, r10
+    ldr.n r2, [sp, #144]
+    ldr.n r4, [sp, #80]
+    str.n r1, [sp, #116]
+    umaal r7, lr, r2, r10
+    ldr.n r1, [sp, #148]
+    ldr.n r2, [sp, #152]
+    str.n r5, [sp, #120]
+    umaal r4, lr, r1, r10
+    fetch r1, 3
+    ldr.n r5, [sp, #104]
+    ldr.n r6, [sp, #156]
+    str.n r7, [sp, #100]
+    umaal r1, lr, r2, r10
+    add.n r5, lr
+    mla r6, r6, r10, r5
+    ldr.w lr, [sp, #76]
+    ldr.w r10, [sp, #16]
+    ldr.n r2, [sp, #20]
+    str.n r4, [sp, #80]
+    str.n r1, [sp, #124]
+    movs.n r1, #0
+    fetch r11, 12
+    str.n r6, [sp, #104]
+    umull r4, r5, lr, r0
+    umull r6, r7, r10, r0
+    ldr.w r12, [sp, #24]
+    str.n r4, [sp, #128]
+    umull r8, r4, r2, r0
+    str.n r4, [sp, #132]
+    umull r9, r4, r12, r0
+    umaal r4, r1, r11, r0
+    umaal r6, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r9, r2, r3
+    umaal r9, r4, r12, r3
+    umaal r4, r1, r11, r3
+    ldr.n r0, [sp, #168]
+    ldr.n r3, [sp, #132]
+    str.w r6, [sp, #136]
+    umaal r5, r7, lr, r0
+    umaal r7, r8, r10, r0
+    umaal r8, r9, r2, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r1, r11, r0
+    ldr.n r0, [sp, #172]
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #140]
+    umaal r7, r3, lr, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r9, r2, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r1, r11, r0
+    ldr.n r0, [sp, #180]
+    ldr.n r5, [sp, #184]
+    str.n r7, [sp, #132]
+    movs.n r7, #0
+    umaal r3, r7, lr, r6
+    str.w r3, [sp, #144]
+    umaal r7, r8, r10, r6
+    umaal r8, r9, r2, r6
+    umaal r9, r4, r12, r6
+    umaal r4, r1, r11, r6
+    movs.n r3, #0
+    umaal r7, r3, lr, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r9, r2, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r1, r11, r0
+    movs.n r0, #0
+    umaal r3, r0, lr, r5
+    umaal r0, r8, r10, r5
+    umaal r8, r9, r2, r5
+    umaal r9, r4, r12, r5
+    umaal r4, r1, r11, r5
+    movs.n r5, #0
+    fetch r6, 2
+    str.n r3, [sp, #148]
+    umaal r0, r5, lr, r6
+    umaal r5, r8, r10, r6
+    umaal r8, r9, r2, r6
+    umaal r9, r4, r12, r6
+    umaal r4, r1, r11, r6
+    ldr.n r3, [sp, #160]
+    ldr.n r6, [sp, #188]
+    str.n r0, [sp, #152]
+    movs.n r0, #0
+    umaal r5, r0, lr, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r9, r2, r3
+    umaal r9, r4, r12, r3
+    umaal r4, r1, r11, r3
+    movs.n r3, #0
+    umaal r0, r3, lr, r6
+    umaal r3, r8, r10, r6
+    umaal r8, r9, r2, r6
+    umaal r9, r4, r12, r6
+    umaal r4, r1, r11, r6
+    ldr.n r6, [sp, #192]
+    str.n r0, [sp, #156]
+    movs.n r0, #0
+    umaal r3, r0, lr, r6
+    umaal r0, r8, r10, r6
+    umaal r8, r9, r2, r6
+    umaal r9, r4, r12, r6
+    umaal r4, r1, r11, r6
+    ldr.n r6, [sp, #196]
+    str.n r3, [sp, #204]
+    movs.n r3, #0
+    umaal r0, r3, lr, r6
+    umaal r3, r8, r10, r6
+    umaal r8, r9, r2, r6
+    umaal r9, r4, r12, r6
+    umaal r4, r1, r11, r6
+    ldr.w lr, [sp, #28]
+    ldr.w r10, [sp, #200]
+    ldr.n r2, [sp, #148]
+    ldr.n r6, [sp, #52]
+    ldr.w r11, [sp, #152]
+    str.n r1, [sp, #208]
+    str.n r4, [sp, #212]
+    keep 0, r9
+    movs.n r1, #0
+    umaal r7, r1, lr, r10
+    umaal r1, r2, r6, r10
+    ldr.w r12, [sp, #56]
+    ldr.w r9, [sp, #60]
+    ldr.n r4, [sp, #164]
+    str.n r7, [sp, #216]
+    umaal r2, r11, r12, r10
+    umaal r11, r5, r9, r10
+    movs.n r7, #0
+    umaal r1, r7, lr, r4
+    umaal r7, r2, r6, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r5, r9, r4
+    ldr.w r10, [sp, #168]
+    ldr.n r4, [sp, #172]
+    str.n r1, [sp, #148]
+    movs.n r1, #0
+    umaal r7, r1, lr, r10
+    umaal r1, r2, r6, r10
+    umaal r2, r11, r12, r10
+    umaal r11, r5, r9, r10
+    ldr.w r10, [sp, #156]
+    str.n r7, [sp, #152]
+    movs.n r7, #0
+    umaal r1, r7, lr, r4
+    umaal r7, r2, r6, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r5, r9, r4
+    ldr.n r4, [sp, #176]
+    str.n r1, [sp, #220]
+    umaal r7, r10, lr, r4
+    umaal r10, r2, r6, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r5, r9, r4
+    ldr.n r1, [sp, #204]
+    ldr.n r4, [sp, #180]
+    str.w r7, [sp, #156]
+    umaal r10, r1, lr, r4
+    umaal r1, r2, r6, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r5, r9, r4
+    ldr.n r4, [sp, #184]
+    ldr.n r7, [sp, #160]
+    umaal r1, r0, lr, r4
+    umaal r0, r2, r6, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r5, r9, r4
+    fetch r4, 2
+    umaal r0, r3, lr, r4
+    umaal r3, r2, r6, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r5, r9, r4
+    umaal r3, r8, lr, r7
+    umaal r8, r2, r6, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r5, r9, r7
+    fetch r4, 0
+    ldr.n r7, [sp, #188]
+    str.n r3, [sp, #204]
+    umaal r8, r4, lr, r7
+    umaal r4, r2, r6, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r5, r9, r7
+    ldr.n r3, [sp, #212]
+    ldr.n r7, [sp, #192]
+    keep 0, r8
+    umaal r4, r3, lr, r7
+    umaal r3, r2, r6, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r5, r9, r7
+    ldr.w r8, [sp, #208]
+    ldr.w r7, [sp, #196]
+    keep 1, r4
+    umaal r3, r8, lr, r7
+    umaal r8, r2, r6, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r5, r9, r7
+    ldr.n r4, [sp, #156]
+    ldr.w lr, [sp, #64]
+    ldr.n r6, [sp, #200]
+    ldr.w r12, [sp, #68]
+    ldr.w r9, [sp, #72]
+    ldr.n r7, [sp, #164]
+    str.n r5, [sp, #208]
+    str.w r11, [sp, #212]
+    movs.n r5, #0
+    umaal r4, r5, lr, r6
+    umaal r5, r10, r12, r6
+    umaal r10, r1, r9, r6
+    ldr.n r6, [sp, #168]
+    ldr.w r11, [sp, #172]
+    str.n r4, [sp, #156]
+    movs.n r4, #0
+    umaal r5, r4, lr, r7
+    umaal r4, r10, r12, r7
+    umaal r10, r1, r9, r7
+    ldr.n r7, [sp, #128]
+    str.n r5, [sp, #164]
+    movs.n r5, #0
+    umaal r4, r5, lr, r6
+    umaal r5, r10, r12, r6
+    umaal r10, r1, r9, r6
+    ldr.n r6, [sp, #204]
+    str.w r4, [sp, #168]
+    umaal r5, r0, lr, r11
+    umaal r0, r10, r12, r11
+    umaal r10, r1, r9, r11
+    movs.n r4, #0
+    mov.w r11, #0x260
+    umaal r7, r4, r5, r11
+    ldr.n r5, [sp, #176]
+    str.w r7, [sp, #128]
+    umaal r0, r6, lr, r5
+    umaal r6, r10, r12, r5
+    umaal r10, r1, r9, r5
+    ldr.n r5, [sp, #136]
+    ldr.n r7, [sp, #180]
+    umaal r5, r4, r0, r11
+    fetch r0, 0
+    umaal r6, r0, lr, r7
+    umaal r0, r10, r12, r7
+    umaal r10, r1, r9, r7
+    ldr.n r7, [sp, #140]
+    str.n r5, [sp, #136]
+    umaal r7, r4, r6, r11
+    fetch r5, 1
+    keep 5, r7
+    ldr.n r6, [sp, #184]
+    ldr.n r7, [sp, #132]
+    umaal r0, r5, lr, r6
+    umaal r5, r10, r12, r6
+    umaal r10, r1, r9, r6
+    umaal r7, r4, r0, r11
+    fetch r0, 2
+    ldr.n r6, [sp, #144]
+    str.n r7, [sp, #132]
+    umaal r5, r3, lr, r0
+    umaal r3, r10, r12, r0
+    umaal r10, r1, r9, r0
+    umaal r6, r4, r5, r11
+    ldr.n r0, [sp, #160]
+    ldr.n r5, [sp, #216]
+    ldr.n r7, [sp, #188]
+    str.n r6, [sp, #140]
+    umaal r3, r8, lr, r0
+    umaal r8, r10, r12, r0
+    umaal r10, r1, r9, r0
+    umaal r5, r4, r3, r11
+    umaal r8, r2, lr, r7
+    umaal r2, r10, r12, r7
+    umaal r10, r1, r9, r7
+    ldr.n r0, [sp, #148]
+    ldr.n r3, [sp, #212]
+    ldr.n r6, [sp, #192]
+    ldr.n r7, [sp, #152]
+    str.w r5, [sp, #144]
+    umaal r0, r4, r8, r11
+    umaal r2, r3, lr, r6
+    umaal r3, r10, r12, r6
+    umaal r10, r1, r9, r6
+    ldr.n r5, [sp, #208]
+    ldr.n r6, [sp, #196]
+    ldr.w r8, [sp, #220]
+    str.n r0, [sp, #148]
+    umaal r7, r4, r2, r11
+    ldr.n r0, [sp, #156]
+    ldr.n r2, [sp, #164]
+    str.n r7, [sp, #152]
+    umaal r3, r5, lr, r6
+    umaal r5, r10, r12, r6
+    umaal r10, r1, r9, r6
+    umaal r8, r4, r3, r11
+    ldr.n r3, [sp, #168]
+    ldr.n r6, [sp, #104]
+    str.w r8, [sp, #160]
+    umaal r0, r4, r5, r11
+    umaal r2, r4, r10, r11
+    umaal r3, r4, r1, r11
+    str.n r0, [sp, #156]
+    str.n r2, [sp, #164]
+    keep 4, r4
+    mul r6, r6, r11
+    fetch r0, 11
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #88]
+    ldr.n r4, [sp, #92]
+    ldr.n r5, [sp, #84]
+    ldr.n r7, [sp, #96]
+    str.n r3, [sp, #168]
+    adds.n r1, r1, r6
+    adcs lr, r2, #0
+    ldr.n r2, [sp, #108]
+    str.w lr, [r0, #196]
+    adcs r4, r4, #0
+    adcs r10, r5, #0
+    adcs r12, r7, #0
+    str.w r4, [r0, #200]
     adcs r2, r2, #0
-    ldr.n r4, [sp, #112]
+    ldr.n r3, [sp, #112]
     ldr.n r5, [sp, #116]
-    str.w r9, [r1, #204]
-    str.w r12, [r1, #208]
-    str.w r2, [sp, #0]
-    str.w r2, [r1, #212]
-    adcs r2, r4, #0
-    str.w r2, [sp, #84]
-    str.w r2, [r1, #216]
-    adcs r2, r5, #0
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #100]
-    ldr.n r6, [sp, #80]
-    str.n r2, [sp, #88]
-    str.w r2, [r1, #220]
-    adcs r2, r4, #0
-    str.w r2, [sp, #92]
-    str.w r2, [r1, #224]
-    adcs r2, r5, #0
-    str.w r2, [sp, #96]
-    adcs r4, r6, #0
-    ldr.n r5, [sp, #124]
-    ldr.n r6, [sp, #48]
-    str.w r2, [r1, #228]
-    adcs r2, r5, #0
-    mov.w r5, #0
-    adcs r5, r5, #0
-    mla r10, r5, r3, r0
-    str.w r4, [sp, #80]
-    str.w r4, [r1, #232]
-    str.w r2, [sp, #100]
-    str.w r2, [r1, #236]
-    str.w r10, [r1, #192]
-    umull r0, r1, r10, r6
-    str.w r0, [sp, #104]
-    mov.w r11, #0
-    umull r0, r2, lr, r6
-    umull r3, r4, r8, r6
-    umull r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    fetch r6, 7
-    umaal r0, r1, r10, r6
-    umaal r1, r3, lr, r6
-    umaal r3, r5, r8, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    ldr.n r6, [sp, #4]
-    str.n r0, [sp, #108]
-    umaal r1, r2, r10, r6
-    umaal r2, r3, lr, r6
-    umaal r3, r5, r8, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    ldr.n r0, [sp, #8]
-    ldr.n r6, [sp, #12]
-    str.w r1, [sp, #112]
-    umaal r2, r4, r10, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r5, r8, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r12, r0
-    ldr.n r0, [sp, #32]
-    ldr.n r1, [sp, #36]
-    str.w r2, [sp, #116]
-    mov.w r2, #0
-    umaal r4, r2, r10, r6
-    str.w r4, [sp, #120]
-    umaal r2, r3, lr, r6
-    umaal r3, r5, r8, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    mov.w r4, #0
-    umaal r2, r4, r10, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r5, r8, r0
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r12, r0
-    mov.w r0, #0
-    umaal r4, r0, r10, r1
-    umaal r0, r3, lr, r1
-    umaal r3, r5, r8, r1
-    umaal r5, r7, r9, r1
-    umaal r7, r11, r12, r1
-    mov.w r1, #0
-    fetch r6, 8
-    str.w r4, [sp, #124]
-    umaal r0, r1, r10, r6
-    umaal r1, r3, lr, r6
-    umaal r3, r5, r8, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    mov.w r4, #0
-    fetch r6, 9
-    str.w r0, [sp, #172]
-    umaal r1, r4, r10, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r5, r8, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    mov.w r0, #0
-    fetch r6, 10
-    umaal r4, r0, r10, r6
-    umaal r0, r3, lr, r6
-    umaal r3, r5, r8, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    ldr.n r6, [sp, #40]
-    str.n r4, [sp, #176]
-    mov.w r4, #0
-    umaal r0, r4, r10, r6
-    umaal r4, r3, lr, r6
-    umaal r3, r5, r8, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    ldr.n r6, [sp, #44]
-    str.n r0, [sp, #180]
-    mov.w r0, #0
-    umaal r4, r0, r10, r6
-    umaal r0, r3, lr, r6
-    umaal r3, r5, r8, r6
-    umaal r5, r7, r9, r6
-    umaal r7, r11, r12, r6
-    ldr.w r12, [sp, #0]
-    ldr.w r6, [sp, #48]
-    ldr.w lr, [sp, #124]
-    ldr.w r8, [sp, #84]
-    str.w r11, [sp, #184]
-    str.w r7, [sp, #188]
-    keep 0, r5
-    mov.w r5, #0
-    umaal r2, r5, r12, r6
-    umaal r5, lr, r8, r6
-    ldr.w r9, [sp, #172]
-    ldr.w r10, [sp, #88]
-    ldr.w r11, [sp, #92]
-    ldr.n r7, [sp, #4]
+    str.w r10, [r0, #204]
+    str.w r12, [r0, #208]
     str.n r2, [sp, #0]
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
-    mov.w r2, #0
+    str.w r2, [r0, #212]
+    adcs r3, r3, #0
+    str.n r3, [sp, #84]
+    str.w r3, [r0, #216]
+    adcs r5, r5, #0
+    ldr.n r2, [sp, #120]
+    ldr.n r3, [sp, #100]
+    ldr.n r6, [sp, #80]
+    str.n r5, [sp, #88]
+    str.w r5, [r0, #220]
+    adcs r2, r2, #0
+    str.n r2, [sp, #92]
+    str.w r2, [r0, #224]
+    adcs r3, r3, #0
+    str.n r3, [sp, #96]
+    adcs r6, r6, #0
+    ldr.n r2, [sp, #124]
+    ldr.n r5, [sp, #48]
+    str.w r3, [r0, #228]
+    adcs r2, r2, #0
+    movs.n r3, #0
+    adcs r3, r3, #0
+    mla r11, r3, r11, r1
+    str.n r6, [sp, #80]
+    str.w r6, [r0, #232]
+    str.w r2, [sp, #100]
+    str.w r2, [r0, #236]
+    str.w r11, [r0, #192]
+    umull r0, r1, r11, r5
+    str.n r0, [sp, #104]
+    movs.n r0, #0
+    umull r2, r3, lr, r5
+    umull r8, r6, r4, r5
+    umull r9, r7, r10, r5
+    umaal r7, r0, r12, r5
+    fetch r5, 7
+    umaal r2, r1, r11, r5
+    umaal r1, r8, lr, r5
+    umaal r8, r9, r4, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, r12, r5
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #108]
+    umaal r1, r3, r11, r5
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r4, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, r12, r5
+    ldr.n r2, [sp, #8]
+    ldr.n r5, [sp, #12]
+    str.w r1, [sp, #112]
+    umaal r3, r6, r11, r2
+    umaal r6, r8, lr, r2
+    umaal r8, r9, r4, r2
+    umaal r9, r7, r10, r2
+    umaal r7, r0, r12, r2
+    ldr.n r1, [sp, #32]
+    ldr.n r2, [sp, #36]
+    str.n r3, [sp, #116]
+    movs.n r3, #0
+    umaal r6, r3, r11, r5
+    str.w r6, [sp, #120]
+    umaal r3, r8, lr, r5
+    umaal r8, r9, r4, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, r12, r5
+    movs.n r5, #0
+    umaal r3, r5, r11, r1
+    umaal r5, r8, lr, r1
+    umaal r8, r9, r4, r1
+    umaal r9, r7, r10, r1
+    umaal r7, r0, r12, r1
+    movs.n r1, #0
+    umaal r5, r1, r11, r2
+    umaal r1, r8, lr, r2
+    umaal r8, r9, r4, r2
+    umaal r9, r7, r10, r2
+    umaal r7, r0, r12, r2
+    movs.n r2, #0
+    fetch r6, 8
+    str.n r5, [sp, #124]
+    umaal r1, r2, r11, r6
+    umaal r2, r8, lr, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r0, r12, r6
+    movs.n r5, #0
+    fetch r6, 9
+    str.n r1, [sp, #172]
+    umaal r2, r5, r11, r6
+    umaal r5, r8, lr, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r0, r12, r6
+    mov.w r1, #0
+    fetch r6, 10
+    umaal r5, r1, r11, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r0, r12, r6
+    ldr.n r6, [sp, #40]
+    str.n r5, [sp, #176]
+    movs.n r5, #0
+    umaal r1, r5, r11, r6
+    umaal r5, r8, lr, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r0, r12, r6
+    ldr.n r6, [sp, #44]
+    str.n r1, [sp, #180]
+    movs.n r1, #0
+    umaal r5, r1, r11, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r0, r12, r6
+    ldr.w lr, [sp, #0]
+    ldr.n r4, [sp, #48]
+    ldr.n r6, [sp, #124]
+    ldr.w r10, [sp, #84]
+    str.n r0, [sp, #184]
+    str.n r7, [sp, #188]
+    keep 0, r9
+    movs.n r0, #0
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r10, r4
+    ldr.n r7, [sp, #172]
+    ldr.w r11, [sp, #88]
+    ldr.w r12, [sp, #92]
+    ldr.w r9, [sp, #4]
+    str.n r3, [sp, #0]
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    movs.n r3, #0
+    fetch r4, 7
+    umaal r0, r3, lr, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    ldr.n r4, [sp, #8]
+    str.n r0, [sp, #84]
+    movs.n r0, #0
+    umaal r3, r0, lr, r9
+    umaal r0, r6, r10, r9
+    umaal r6, r7, r11, r9
+    umaal r7, r2, r12, r9
+    ldr.w r9, [sp, #176]
+    str.n r3, [sp, #88]
+    movs.n r3, #0
+    umaal r0, r3, lr, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    ldr.n r4, [sp, #12]
+    str.w r0, [sp, #92]
+    umaal r3, r9, lr, r4
+    umaal r9, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    ldr.n r0, [sp, #180]
+    ldr.n r4, [sp, #32]
+    str.w r3, [sp, #124]
+    umaal r9, r0, lr, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    fetch r3, 8
+    ldr.w r4, [sp, #36]
+    umaal r0, r5, lr, r4
+    umaal r5, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    umaal r5, r1, lr, r3
+    umaal r1, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r2, r12, r3
+    fetch r3, 9
+    umaal r1, r8, lr, r3
+    umaal r8, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r2, r12, r3
+    fetch r3, 0
+    fetch r4, 10
+    umaal r8, r3, lr, r4
+    keep 0, r8
+    umaal r3, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    ldr.w r8, [sp, #188]
+    ldr.n r4, [sp, #40]
+    str.n r1, [sp, #172]
+    umaal r3, r8, lr, r4
+    umaal r8, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    ldr.n r1, [sp, #184]
+    ldr.n r4, [sp, #44]
+    keep 1, r3
+    umaal r8, r1, lr, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r2, r12, r4
+    ldr.n r3, [sp, #124]
+    ldr.w lr, [sp, #96]
+    ldr.n r4, [sp, #48]
+    ldr.w r10, [sp, #80]
+    ldr.w r11, [sp, #100]
+    str.n r2, [sp, #176]
+    movs.n r2, #0
+    umaal r3, r2, lr, r4
+    umaal r2, r9, r10, r4
+    umaal r9, r0, r11, r4
+    ldr.n r4, [sp, #4]
+    str.n r7, [sp, #180]
+    movs.n r7, #0
+    fetch r12, 7
+    str.n r3, [sp, #96]
+    umaal r2, r7, lr, r12
+    umaal r7, r9, r10, r12
+    umaal r9, r0, r11, r12
+    ldr.w r12, [sp, #8]
+    ldr.n r3, [sp, #104]
+    str.n r2, [sp, #80]
+    movs.n r2, #0
+    umaal r7, r2, lr, r4
+    umaal r2, r9, r10, r4
+    umaal r9, r0, r11, r4
+    ldr.n r4, [sp, #172]
+    str.w r7, [sp, #100]
+    umaal r2, r5, lr, r12
+    umaal r5, r9, r10, r12
+    umaal r9, r0, r11, r12
+    movs.n r7, #0
+    mov.w r12, #0x260
+    umaal r3, r7, r2, r12
+    ldr.n r2, [sp, #12]
+    str.w r3, [sp, #104]
+    umaal r5, r4, lr, r2
+    umaal r4, r9, r10, r2
+    umaal r9, r0, r11, r2
+    ldr.n r2, [sp, #108]
+    ldr.n r3, [sp, #32]
+    umaal r2, r7, r5, r12
+    fetch r5, 0
+    umaal r4, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    ldr.n r3, [sp, #112]
+    str.n r2, [sp, #108]
+    umaal r3, r7, r4, r12
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #116]
+    str.w r3, [sp, #112]
+    fetch r3, 1
+    umaal r5, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r0, r11, r2
+    umaal r4, r7, r5, r12
+    fetch r2, 8
+    ldr.n r5, [sp, #120]
+    str.n r4, [sp, #116]
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r0, r11, r2
+    umaal r5, r7, r3, r12
+    fetch r2, 9
+    fetch r3, 10
+    ldr.n r4, [sp, #0]
+    str.n r5, [sp, #120]
+    umaal r8, r1, lr, r2
+    umaal r1, r9, r10, r2
+    umaal r9, r0, r11, r2
+    umaal r4, r7, r8, r12
+    umaal r1, r6, lr, r3
+    umaal r6, r9, r10, r3
+    umaal r9, r0, r11, r3
+    ldr.n r2, [sp, #84]
+    ldr.w r8, [sp, #180]
+    ldr.n r3, [sp, #40]
+    ldr.n r5, [sp, #88]
+    str.n r4, [sp, #0]
+    umaal r2, r7, r1, r12
+    ldr.n r1, [sp, #176]
+    ldr.n r4, [sp, #44]
+    str.w r2, [sp, #84]
+    umaal r6, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r5, r7, r6, r12
+    ldr.n r2, [sp, #92]
+    ldr.n r3, [sp, #96]
+    ldr.n r6, [sp, #80]
+    str.n r5, [sp, #88]
+    umaal r8, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r2, r7, r8, r12
+    ldr.n r4, [sp, #100]
+    str.n r2, [sp, #92]
+    umaal r3, r7, r1, r12
+    umaal r6, r7, r9, r12
+    umaal r4, r7, r0, r12
+    ldr.n r0, [sp, #76]
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #16]
+    str.n r3, [sp, #96]
+    str.n r6, [sp, #80]
+    str.n r4, [sp, #100]
+    movs.n r3, #0
+    fetch lr, 12
+    str.n r7, [sp, #124]
+    umull r4, r10, r0, r1
+    umull r5, r6, r2, r1
+    ldr.w r11, [sp, #20]
+    ldr.n r7, [sp, #24]
+    str.n r4, [sp, #76]
+    umull r12, r4, r11, r1
+    umull r8, r9, r7, r1
+    umaal r9, r3, lr, r1
+    fetch r1, 7
+    umaal r5, r10, r0, r1
+    umaal r10, r12, r2, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r3, lr, r1
+    ldr.n r1, [sp, #4]
+    str.n r5, [sp, #16]
+    umaal r10, r6, r0, r1
+    umaal r6, r12, r2, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r3, lr, r1
+    ldr.n r1, [sp, #8]
+    ldr.n r5, [sp, #12]
+    str.w r10, [sp, #20]
+    umaal r6, r4, r0, r1
+    umaal r4, r12, r2, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r3, lr, r1
+    ldr.n r1, [sp, #32]
+    ldr.w r10, [sp, #36]
+    str.n r6, [sp, #24]
+    movs.n r6, #0
+    umaal r4, r6, r0, r5
+    str.n r4, [sp, #172]
+    umaal r6, r12, r2, r5
+    umaal r12, r8, r11, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r3, lr, r5
+    movs.n r4, #0
+    umaal r6, r4, r0, r1
+    umaal r4, r12, r2, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r3, lr, r1
+    movs.n r1, #0
+    umaal r4, r1, r0, r10
+    umaal r1, r12, r2, r10
+    umaal r12, r8, r11, r10
+    umaal r8, r9, r7, r10
+    umaal r9, r3, lr, r10
+    mov.w r10, #0
+    fetch r5, 8
+    str.w r4, [sp, #176]
+    umaal r1, r10, r0, r5
+    umaal r10, r12, r2, r5
+    umaal r12, r8, r11, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r3, lr, r5
+    movs.n r4, #0
+    fetch r5, 9
+    str.n r1, [sp, #180]
+    umaal r10, r4, r0, r5
+    umaal r4, r12, r2, r5
+    umaal r12, r8, r11, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r3, lr, r5
+    mov.w r1, #0
+    fetch r5, 10
+    umaal r4, r1, r0, r5
+    umaal r1, r12, r2, r5
+    umaal r12, r8, r11, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r3, lr, r5
+    ldr.n r5, [sp, #40]
+    str.n r4, [sp, #184]
+    movs.n r4, #0
+    umaal r1, r4, r0, r5
+    umaal r4, r12, r2, r5
+    umaal r12, r8, r11, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r3, lr, r5
+    ldr.n r5, [sp, #44]
+    str.n r1, [sp, #188]
+    movs.n r1, #0
+    umaal r4, r1, r0, r5
+    umaal r1, r12, r2, r5
+    umaal r12, r8, r11, r5
+    umaal r8, r9, r7, r5
+    umaal r9, r3, lr, r5
+    ldr.n r0, [sp, #28]
+    ldr.n r2, [sp, #48]
+    ldr.w lr, [sp, #176]
+    ldr.w r11, [sp, #52]
+    str.n r3, [sp, #192]
+    str.w r9, [sp, #196]
+    keep 0, r8
+    movs.n r3, #0
+    umaal r6, r3, r0, r2
+    umaal r3, lr, r11, r2
+    ldr.w r8, [sp, #180]
+    ldr.w r9, [sp, #56]
+    ldr.n r5, [sp, #60]
+    ldr.n r7, [sp, #4]
+    str.n r6, [sp, #28]
+    umaal lr, r8, r9, r2
+    umaal r8, r10, r5, r2
+    movs.n r2, #0
     fetch r6, 7
-    umaal r5, r2, r12, r6
-    umaal r2, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
+    umaal r3, r2, r0, r6
+    umaal r2, lr, r11, r6
+    umaal lr, r8, r9, r6
+    umaal r8, r10, r5, r6
     ldr.n r6, [sp, #8]
-    str.n r5, [sp, #84]
-    mov.w r5, #0
-    umaal r2, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r1, r11, r7
-    ldr.n r7, [sp, #176]
-    str.n r2, [sp, #88]
-    mov.w r2, #0
-    umaal r5, r2, r12, r6
-    umaal r2, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
+    str.n r3, [sp, #52]
+    movs.n r3, #0
+    umaal r2, r3, r0, r7
+    umaal r3, lr, r11, r7
+    umaal lr, r8, r9, r7
+    umaal r8, r10, r5, r7
+    ldr.n r7, [sp, #184]
+    str.n r2, [sp, #56]
+    movs.n r2, #0
+    umaal r3, r2, r0, r6
+    umaal r2, lr, r11, r6
+    umaal lr, r8, r9, r6
+    umaal r8, r10, r5, r6
     ldr.n r6, [sp, #12]
-    str.n r5, [sp, #92]
-    umaal r2, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
-    ldr.n r5, [sp, #180]
+    str.n r3, [sp, #60]
+    umaal r2, r7, r0, r6
+    umaal r7, lr, r11, r6
+    umaal lr, r8, r9, r6
+    umaal r8, r10, r5, r6
+    ldr.n r3, [sp, #188]
     ldr.n r6, [sp, #32]
-    str.w r2, [sp, #124]
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
+    str.w r2, [sp, #176]
+    umaal r7, r3, r0, r6
+    umaal r3, lr, r11, r6
+    umaal lr, r8, r9, r6
+    umaal r8, r10, r5, r6
     fetch r2, 8
     ldr.w r6, [sp, #36]
-    umaal r5, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
-    umaal r4, r0, r12, r2
-    umaal r0, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r1, r11, r2
+    umaal r3, r4, r0, r6
+    umaal r4, lr, r11, r6
+    umaal lr, r8, r9, r6
+    umaal r8, r10, r5, r6
+    umaal r4, r1, r0, r2
+    umaal r1, lr, r11, r2
+    umaal lr, r8, r9, r2
+    umaal r8, r10, r5, r2
     fetch r2, 9
-    umaal r0, r3, r12, r2
-    umaal r3, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r1, r11, r2
+    umaal r1, r12, r0, r2
+    umaal r12, lr, r11, r2
+    umaal lr, r8, r9, r2
+    umaal r8, r10, r5, r2
     fetch r2, 0
     fetch r6, 10
-    umaal r3, r2, r12, r6
-    keep 0, r3
-    umaal r2, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
-    ldr.n r3, [sp, #188]
+    umaal r12, r2, r0, r6
+    keep 0, r12
+    umaal r2, lr, r11, r6
+    umaal lr, r8, r9, r6
+    umaal r8, r10, r5, r6
+    ldr.w r12, [sp, #196]
     ldr.n r6, [sp, #40]
-    str.w r0, [sp, #172]
-    umaal r2, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
-    ldr.n r0, [sp, #184]
+    str.n r1, [sp, #180]
+    umaal r2, r12, r0, r6
+    umaal r12, lr, r11, r6
+    umaal lr, r8, r9, r6
+    umaal r8, r10, r5, r6
+    ldr.n r1, [sp, #192]
     ldr.n r6, [sp, #44]
     keep 1, r2
-    umaal r3, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r1, r11, r6
-    ldr.w r2, [sp, #124]
-    ldr.w r12, [sp, #96]
-    ldr.w r6, [sp, #48]
-    ldr.w r8, [sp, #80]
-    ldr.w r10, [sp, #100]
-    str.w r1, [sp, #176]
-    mov.w r1, #0
-    umaal r2, r1, r12, r6
-    umaal r1, r7, r8, r6
-    umaal r7, r5, r10, r6
-    ldr.w r6, [sp, #4]
-    str.w r9, [sp, #180]
-    mov.w r9, #0
-    fetch r11, 7
-    str.w r2, [sp, #96]
-    umaal r1, r9, r12, r11
-    umaal r9, r7, r8, r11
-    umaal r7, r5, r10, r11
-    ldr.w r2, [sp, #8]
-    ldr.w r11, [sp, #104]
-    str.w r1, [sp, #80]
-    mov.w r1, #0
-    umaal r9, r1, r12, r6
-    umaal r1, r7, r8, r6
-    umaal r7, r5, r10, r6
-    ldr.w r6, [sp, #172]
-    str.w r9, [sp, #100]
-    umaal r1, r4, r12, r2
-    umaal r4, r7, r8, r2
-    umaal r7, r5, r10, r2
-    mov.w r9, #0
-    mov.w r2, #0x260
-    umaal r11, r9, r1, r2
-    ldr.w r1, [sp, #12]
-    str.w r11, [sp, #104]
-    umaal r4, r6, r12, r1
-    umaal r6, r7, r8, r1
-    umaal r7, r5, r10, r1
-    ldr.w r1, [sp, #108]
-    ldr.w r11, [sp, #32]
-    umaal r1, r9, r4, r2
-    fetch r4, 0
-    umaal r6, r4, r12, r11
-    umaal r4, r7, r8, r11
-    umaal r7, r5, r10, r11
-    ldr.w r11, [sp, #112]
-    str.w r1, [sp, #108]
-    umaal r11, r9, r6, r2
-    ldr.n r1, [sp, #36]
-    ldr.n r6, [sp, #116]
-    str.w r11, [sp, #112]
-    fetch r11, 1
-    umaal r4, r11, r12, r1
-    umaal r11, r7, r8, r1
-    umaal r7, r5, r10, r1
-    umaal r6, r9, r4, r2
-    fetch r1, 8
-    ldr.n r4, [sp, #120]
-    str.n r6, [sp, #116]
-    umaal r11, r3, r12, r1
-    umaal r3, r7, r8, r1
-    umaal r7, r5, r10, r1
-    umaal r4, r9, r11, r2
-    fetch r1, 9
-    fetch r6, 10
-    ldr.w r11, [sp, #0]
-    str.w r4, [sp, #120]
-    umaal r3, r0, r12, r1
-    umaal r0, r7, r8, r1
-    umaal r7, r5, r10, r1
-    umaal r11, r9, r3, r2
-    umaal r0, lr, r12, r6
-    umaal lr, r7, r8, r6
-    umaal r7, r5, r10, r6
-    ldr.n r1, [sp, #84]
-    ldr.n r3, [sp, #180]
-    ldr.n r4, [sp, #40]
-    ldr.n r6, [sp, #88]
-    str.w r11, [sp, #0]
-    umaal r1, r9, r0, r2
-    ldr.w r0, [sp, #176]
-    ldr.w r11, [sp, #44]
-    str.w r1, [sp, #84]
-    umaal lr, r3, r12, r4
-    umaal r3, r7, r8, r4
-    umaal r7, r5, r10, r4
-    umaal r6, r9, lr, r2
-    ldr.n r1, [sp, #92]
-    ldr.n r4, [sp, #96]
-    ldr.w lr, [sp, #80]
-    str.w r6, [sp, #88]
-    umaal r3, r0, r12, r11
-    umaal r0, r7, r8, r11
-    umaal r7, r5, r10, r11
-    umaal r1, r9, r3, r2
-    ldr.n r3, [sp, #100]
-    str.n r1, [sp, #92]
-    umaal r4, r9, r0, r2
-    umaal lr, r9, r7, r2
-    umaal r3, r9, r5, r2
-    ldr.w r12, [sp, #76]
-    ldr.w r0, [sp, #48]
-    ldr.w r8, [sp, #16]
-    str.w r4, [sp, #96]
-    str.w lr, [sp, #80]
-    str.w r3, [sp, #100]
-    mov.w lr, #0
-    fetch r10, 12
-    str.w r9, [sp, #124]
-    umull r1, r2, r12, r0
-    umull r3, r4, r8, r0
-    ldr.w r9, [sp, #20]
-    ldr.w r11, [sp, #24]
-    str.w r1, [sp, #76]
-    umull r1, r5, r9, r0
-    umull r6, r7, r11, r0
-    umaal r7, lr, r10, r0
-    fetch r0, 7
-    umaal r3, r2, r12, r0
-    umaal r2, r1, r8, r0
-    umaal r1, r6, r9, r0
-    umaal r6, r7, r11, r0
-    umaal r7, lr, r10, r0
-    ldr.n r0, [sp, #4]
-    str.n r3, [sp, #16]
-    umaal r2, r4, r12, r0
-    umaal r4, r1, r8, r0
-    umaal r1, r6, r9, r0
-    umaal r6, r7, r11, r0
-    umaal r7, lr, r10, r0
-    ldr.n r0, [sp, #8]
-    ldr.n r3, [sp, #12]
-    str.w r2, [sp, #20]
-    umaal r4, r5, r12, r0
-    umaal r5, r1, r8, r0
-    umaal r1, r6, r9, r0
-    umaal r6, r7, r11, r0
-    umaal r7, lr, r10, r0
-    ldr.n r0, [sp, #32]
-    ldr.n r2, [sp, #36]
-    str.w r4, [sp, #24]
-    mov.w r4, #0
-    umaal r5, r4, r12, r3
-    str.w r5, [sp, #172]
-    umaal r4, r1, r8, r3
-    umaal r1, r6, r9, r3
-    umaal r6, r7, r11, r3
-    umaal r7, lr, r10, r3
-    mov.w r3, #0
-    umaal r4, r3, r12, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r6, r9, r0
-    umaal r6, r7, r11, r0
-    umaal r7, lr, r10, r0
-    mov.w r0, #0
-    umaal r3, r0, r12, r2
-    umaal r0, r1, r8, r2
-    umaal r1, r6, r9, r2
-    umaal r6, r7, r11, r2
-    umaal r7, lr, r10, r2
-    mov.w r2, #0
-    fetch r5, 8
-    str.w r3, [sp, #176]
-    umaal r0, r2, r12, r5
-    umaal r2, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r10, r5
-    mov.w r3, #0
-    fetch r5, 9
-    str.w r0, [sp, #180]
-    umaal r2, r3, r12, r5
-    umaal r3, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r10, r5
-    mov.w r0, #0
-    fetch r5, 10
-    umaal r3, r0, r12, r5
-    umaal r0, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r10, r5
-    ldr.n r5, [sp, #40]
-    str.n r3, [sp, #184]
-    mov.w r3, #0
-    umaal r0, r3, r12, r5
-    umaal r3, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r10, r5
-    ldr.n r5, [sp, #44]
-    str.n r0, [sp, #188]
-    mov.w r0, #0
-    umaal r3, r0, r12, r5
-    umaal r0, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r11, r5
-    umaal r7, lr, r10, r5
-    ldr.w r12, [sp, #28]
-    ldr.w r5, [sp, #48]
-    ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #52]
-    str.w lr, [sp, #192]
-    str.w r7, [sp, #196]
-    keep 0, r6
-    mov.w r6, #0
-    umaal r4, r6, r12, r5
-    umaal r6, r8, r9, r5
-    ldr.w lr, [sp, #180]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #60]
-    ldr.n r7, [sp, #4]
-    str.n r4, [sp, #28]
-    umaal r8, lr, r10, r5
-    umaal lr, r2, r11, r5
-    mov.w r4, #0
-    fetch r5, 7
-    umaal r6, r4, r12, r5
-    umaal r4, r8, r9, r5
-    umaal r8, lr, r10, r5
-    umaal lr, r2, r11, r5
-    ldr.n r5, [sp, #8]
-    str.n r6, [sp, #52]
-    mov.w r6, #0
-    umaal r4, r6, r12, r7
-    umaal r6, r8, r9, r7
-    umaal r8, lr, r10, r7
-    umaal lr, r2, r11, r7
-    ldr.n r7, [sp, #184]
-    str.n r4, [sp, #56]
-    mov.w r4, #0
-    umaal r6, r4, r12, r5
-    umaal r4, r8, r9, r5
-    umaal r8, lr, r10, r5
-    umaal lr, r2, r11, r5
-    ldr.n r5, [sp, #12]
-    str.n r6, [sp, #60]
-    umaal r4, r7, r12, r5
-    umaal r7, r8, r9, r5
-    umaal r8, lr, r10, r5
-    umaal lr, r2, r11, r5
-    ldr.n r5, [sp, #188]
-    ldr.n r6, [sp, #32]
-    str.w r4, [sp, #176]
-    umaal r7, r5, r12, r6
-    umaal r5, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r2, r11, r6
-    fetch r4, 8
-    ldr.w r6, [sp, #36]
-    umaal r5, r3, r12, r6
-    umaal r3, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r2, r11, r6
-    umaal r3, r0, r12, r4
-    umaal r0, r8, r9, r4
-    umaal r8, lr, r10, r4
-    umaal lr, r2, r11, r4
-    fetch r4, 9
-    umaal r0, r1, r12, r4
-    umaal r1, r8, r9, r4
-    umaal r8, lr, r10, r4
-    umaal lr, r2, r11, r4
-    fetch r4, 0
-    fetch r6, 10
-    umaal r1, r4, r12, r6
-    keep 0, r1
-    umaal r4, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r2, r11, r6
-    ldr.n r1, [sp, #196]
-    ldr.n r6, [sp, #40]
-    str.w r0, [sp, #180]
-    umaal r4, r1, r12, r6
-    umaal r1, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r2, r11, r6
-    ldr.n r0, [sp, #192]
-    ldr.n r6, [sp, #44]
-    keep 1, r4
-    umaal r1, r0, r12, r6
-    umaal r0, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r2, r11, r6
-    keep 3, r2
-    mov.w r2, #0
-    ldr.w r4, [sp, #176]
-    ldr.w r12, [sp, #64]
-    ldr.w r6, [sp, #48]
-    ldr.w r9, [sp, #68]
-    ldr.w r10, [sp, #72]
-    ldr.w r11, [sp, #4]
-    keep 2, lr
-    umaal r4, r2, r12, r6
-    umaal r2, r7, r9, r6
-    umaal r7, r5, r10, r6
-    mov.w r6, #0
-    fetch lr, 7
-    str.w r4, [sp, #48]
-    umaal r2, r6, r12, lr
-    umaal r6, r7, r9, lr
-    umaal r7, r5, r10, lr
-    ldr.w r4, [sp, #8]
-    ldr.w lr, [sp, #76]
-    str.w r2, [sp, #64]
-    mov.w r2, #0
-    umaal r6, r2, r12, r11
-    umaal r2, r7, r9, r11
-    umaal r7, r5, r10, r11
-    umaal r2, r3, r12, r4
-    umaal r3, r7, r9, r4
-    ldr.w r11, [sp, #180]
-    str.w r6, [sp, #4]
-    umaal r7, r5, r10, r4
-    mov.w r4, #0
-    mov.w r6, #0x260
-    umaal lr, r4, r2, r6
-    ldr.w r2, [sp, #12]
-    str.w lr, [sp, #8]
-    umaal r3, r11, r12, r2
-    umaal r11, r7, r9, r2
-    umaal r7, r5, r10, r2
-    ldr.w r2, [sp, #16]
-    ldr.w lr, [sp, #32]
-    umaal r2, r4, r3, r6
-    fetch r3, 0
-    umaal r11, r3, r12, lr
-    umaal r3, r7, r9, lr
-    umaal r7, r5, r10, lr
-    ldr.w lr, [sp, #20]
-    str.w r2, [sp, #12]
-    umaal lr, r4, r11, r6
-    fetch r2, 1
-    ldr.w r11, [sp, #36]
-    str.w lr, [sp, #16]
-    umaal r3, r2, r12, r11
-    umaal r2, r7, r9, r11
-    umaal r7, r5, r10, r11
-    ldr.w lr, [sp, #24]
-    ldr.w r11, [sp, #172]
-    umaal lr, r4, r3, r6
-    fetch r3, 8
-    umaal r2, r1, r12, r3
-    umaal r1, r7, r9, r3
-    umaal r7, r5, r10, r3
-    umaal r11, r4, r2, r6
-    fetch r2, 9
-    umaal r1, r0, r12, r2
-    umaal r0, r7, r9, r2
-    umaal r7, r5, r10, r2
-    ldr.n r2, [sp, #28]
-    ldr.n r3, [sp, #52]
-    umaal r2, r4, r1, r6
-    fetch r1, 10
-    umaal r0, r8, r12, r1
-    umaal r8, r7, r9, r1
-    umaal r7, r5, r10, r1
-    umaal r3, r4, r0, r6
-    fetch r0, 2
-    ldr.n r1, [sp, #40]
-    str.n r3, [sp, #20]
-    umaal r8, r0, r12, r1
-    umaal r0, r7, r9, r1
-    umaal r7, r5, r10, r1
-    ldr.n r1, [sp, #56]
-    ldr.n r3, [sp, #44]
-    umaal r1, r4, r8, r6
-    fetch r8, 3
-    umaal r0, r8, r12, r3
-    umaal r8, r7, r9, r3
-    umaal r7, r5, r10, r3
-    ldr.w r12, [sp, #60]
-    ldr.w r9, [sp, #48]
+    umaal r12, r1, r0, r6
+    umaal r1, lr, r11, r6
+    umaal lr, r8, r9, r6
+    umaal r8, r10, r5, r6
+    keep 3, r10
+    movs.n r0, #0
+    ldr.n r2, [sp, #176]
     ldr.w r10, [sp, #64]
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #24]
-    umaal r12, r4, r0, r6
-    umaal r9, r4, r8, r6
-    umaal r10, r4, r7, r6
-    umaal r3, r4, r5, r6
-    fetch r0, 4
-    ldr.n r1, [sp, #128]
-    ldr.n r5, [sp, #136]
-    ldr.w r7, [sp, #132]
-    mul r0, r0, r6
-    adds.w r0, r1, r0
-    adcs r1, r5, #0
-    fetch r5, 11
-    fetch r8, 5
-    str.w r1, [r5, #4]
-    adcs r1, r8, #0
-    ldr.w r8, [sp, #140]
-    str.w r1, [r5, #8]
-    adcs r1, r7, #0
-    ldr.n r7, [sp, #144]
-    str.n r1, [r5, #12]
-    adcs r1, r8, #0
-    ldr.w r8, [sp, #148]
-    str.w r1, [r5, #16]
-    adcs r1, r7, #0
-    ldr.n r7, [sp, #152]
-    str.n r1, [r5, #20]
-    adcs r1, r8, #0
-    ldr.w r8, [sp, #160]
-    str.w r1, [r5, #24]
-    adcs r1, r7, #0
-    ldr.n r7, [sp, #156]
-    str.n r1, [r5, #28]
-    adcs r1, r8, #0
-    ldr.w r8, [sp, #164]
-    str.w r1, [r5, #32]
-    adcs r1, r7, #0
-    ldr.n r7, [sp, #168]
-    str.n r1, [r5, #36]
-    adcs r1, r8, #0
-    ldr.w r8, [sp, #124]
-    str.w r1, [r5, #40]
-    adcs r1, r7, #0
-    ldr.n r7, [sp, #104]
-    str.n r1, [r5, #44]
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r0, r1, r6, r0
-    mul r1, r8, r6
-    adds.n r1, r7, r1
-    ldr.n r7, [sp, #108]
-    ldr.w r8, [sp, #112]
-    str.w r0, [r5, #0]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #116]
-    str.n r0, [r5, #52]
-    adcs r0, r8, #0
-    ldr.w r8, [sp, #120]
-    str.w r0, [r5, #56]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #0]
-    str.n r0, [r5, #60]
-    adcs r0, r8, #0
-    ldr.w r8, [sp, #84]
-    str.w r0, [r5, #64]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #88]
-    str.n r0, [r5, #68]
-    adcs r0, r8, #0
-    ldr.w r8, [sp, #92]
-    str.w r0, [r5, #72]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #96]
-    str.n r0, [r5, #76]
-    adcs r0, r8, #0
-    ldr.w r8, [sp, #80]
-    str.w r0, [r5, #80]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #100]
-    str.n r0, [r5, #84]
-    adcs r0, r8, #0
+    ldr.n r5, [sp, #48]
+    ldr.w r11, [sp, #68]
+    ldr.w r9, [sp, #72]
+    ldr.n r6, [sp, #4]
+    keep 2, r8
+    umaal r2, r0, r10, r5
+    umaal r0, r7, r11, r5
+    umaal r7, r3, r9, r5
+    movs.n r5, #0
+    fetch r8, 7
+    str.n r2, [sp, #48]
+    umaal r0, r5, r10, r8
+    umaal r5, r7, r11, r8
+    umaal r7, r3, r9, r8
     ldr.w r8, [sp, #8]
-    str.w r0, [r5, #88]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #12]
-    str.n r0, [r5, #92]
-    mov.w r0, #0
-    adcs r0, r0, #0
-    mla r0, r0, r6, r1
-    mul r1, r4, r6
-    adds.w r1, r8, r1
-    ldr.w r4, [sp, #16]
-    ldr.w r8, [sp, #20]
-    str.w r0, [r5, #48]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #24]
-    str.n r0, [r5, #100]
-    adcs r0, r4, #0
-    adcs r4, lr, #0
-    adcs lr, r11, #0
-    adcs r2, r2, #0
-    adcs r8, r8, #0
+    ldr.n r2, [sp, #76]
+    str.n r0, [sp, #64]
+    movs.n r0, #0
+    umaal r5, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r3, r9, r6
+    umaal r0, r4, r10, r8
+    umaal r4, r7, r11, r8
+    ldr.n r6, [sp, #180]
+    str.n r5, [sp, #4]
+    umaal r7, r3, r9, r8
+    movs.n r5, #0
+    mov.w r8, #0x260
+    umaal r2, r5, r0, r8
+    ldr.n r0, [sp, #12]
+    str.n r2, [sp, #8]
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r3, r9, r0
+    ldr.n r0, [sp, #16]
+    ldr.n r2, [sp, #32]
+    umaal r0, r5, r4, r8
+    fetch r4, 0
+    umaal r6, r4, r10, r2
+    umaal r4, r7, r11, r2
+    umaal r7, r3, r9, r2
+    ldr.n r2, [sp, #20]
+    str.n r0, [sp, #12]
+    umaal r2, r5, r6, r8
+    fetch r0, 1
+    ldr.n r6, [sp, #36]
+    str.n r2, [sp, #16]
+    umaal r4, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r3, r9, r6
+    ldr.n r2, [sp, #24]
+    ldr.n r6, [sp, #172]
+    umaal r2, r5, r4, r8
+    fetch r4, 8
+    umaal r0, r12, r10, r4
+    umaal r12, r7, r11, r4
+    umaal r7, r3, r9, r4
+    umaal r6, r5, r0, r8
+    fetch r0, 9
+    umaal r12, r1, r10, r0
+    umaal r1, r7, r11, r0
+    umaal r7, r3, r9, r0
+    ldr.n r0, [sp, #28]
+    ldr.n r4, [sp, #52]
+    umaal r0, r5, r12, r8
+    fetch r12, 10
+    umaal r1, lr, r10, r12
+    umaal lr, r7, r11, r12
+    umaal r7, r3, r9, r12
+    umaal r4, r5, r1, r8
+    fetch r1, 2
+    ldr.w r12, [sp, #40]
+    str.w r4, [sp, #20]
+    umaal lr, r1, r10, r12
+    umaal r1, r7, r11, r12
+    umaal r7, r3, r9, r12
+    ldr.w r4, [sp, #56]
+    ldr.w r12, [sp, #44]
+    umaal r4, r5, lr, r8
+    fetch lr, 3
+    umaal r1, lr, r10, r12
+    umaal lr, r7, r11, r12
+    umaal r7, r3, r9, r12
+    ldr.w r10, [sp, #60]
+    ldr.w r11, [sp, #48]
+    ldr.w r12, [sp, #64]
+    ldr.w r9, [sp, #4]
+    str.w r4, [sp, #24]
+    umaal r10, r5, r1, r8
+    umaal r11, r5, lr, r8
+    umaal r12, r5, r7, r8
+    umaal r9, r5, r3, r8
+    fetch lr, 4
+    ldr.n r1, [sp, #128]
+    ldr.n r3, [sp, #136]
+    ldr.w r4, [sp, #132]
+    mul lr, lr, r8
+    adds.w lr, r1, lr
+    adcs r3, r3, #0
+    fetch r1, 11
+    fetch r7, 5
+    str.n r3, [r1, #4]
     adcs r7, r7, #0
+    ldr.n r3, [sp, #140]
+    str.n r7, [r1, #8]
+    adcs r4, r4, #0
+    ldr.n r7, [sp, #144]
+    str.n r4, [r1, #12]
+    adcs r3, r3, #0
+    ldr.n r4, [sp, #148]
+    str.n r3, [r1, #16]
+    adcs r7, r7, #0
+    ldr.n r3, [sp, #152]
+    str.n r7, [r1, #20]
+    adcs r4, r4, #0
+    ldr.n r7, [sp, #160]
+    str.n r4, [r1, #24]
+    adcs r3, r3, #0
+    ldr.n r4, [sp, #156]
+    str.n r3, [r1, #28]
+    adcs r7, r7, #0
+    ldr.n r3, [sp, #164]
+    str.n r7, [r1, #32]
+    adcs r4, r4, #0
+    ldr.n r7, [sp, #168]
+    str.n r4, [r1, #36]
+    adcs r3, r3, #0
+    ldr.n r4, [sp, #124]
+    str.n r3, [r1, #40]
+    adcs r7, r7, #0
+    ldr.n r3, [sp, #104]
+    str.n r7, [r1, #44]
+    movs.n r7, #0
+    adcs r7, r7, #0
+    mla r7, r7, r8, lr
+    mul lr, r4, r8
+    adds.w lr, r3, lr
+    ldr.n r3, [sp, #108]
+    ldr.n r4, [sp, #112]
+    str.n r7, [r1, #0]
+    adcs r3, r3, #0
+    ldr.n r7, [sp, #116]
+    str.n r3, [r1, #52]
+    adcs r4, r4, #0
+    ldr.n r3, [sp, #120]
+    str.n r4, [r1, #56]
+    adcs r7, r7, #0
+    ldr.n r4, [sp, #0]
+    str.n r7, [r1, #60]
+    adcs r3, r3, #0
+    ldr.n r7, [sp, #84]
+    str.n r3, [r1, #64]
+    adcs r4, r4, #0
+    ldr.n r3, [sp, #88]
+    str.n r4, [r1, #68]
+    adcs r7, r7, #0
+    ldr.n r4, [sp, #92]
+    str.n r7, [r1, #72]
+    adcs r3, r3, #0
+    ldr.n r7, [sp, #96]
+    str.n r3, [r1, #76]
+    adcs r4, r4, #0
+    ldr.n r3, [sp, #80]
+    str.n r4, [r1, #80]
+    adcs r7, r7, #0
+    ldr.n r4, [sp, #100]
+    str.n r7, [r1, #84]
+    adcs r3, r3, #0
+    ldr.n r7, [sp, #8]
+    str.n r3, [r1, #88]
+    adcs r4, r4, #0
+    ldr.n r3, [sp, #12]
+    str.n r4, [r1, #92]
+    movs.n r4, #0
+    adcs r4, r4, #0
+    mla r4, r4, r8, lr
+    mul r5, r5, r8
+    adds.n r7, r7, r5
+    ldr.w lr, [sp, #16]
+    ldr.n r5, [sp, #20]
+    str.n r4, [r1, #48]
+    adcs r3, r3, #0
+    ldr.n r4, [sp, #24]
+    str.w r3, [r1, #100]
+    adcs r3, lr, #0
+    adcs r2, r2, #0
+    adcs lr, r6, #0
+    adcs r0, r0, #0
+    adcs r5, r5, #0
+    adcs r4, r4, #0
+    adcs r10, r10, #0
+    adcs r11, r11, #0
     adcs r12, r12, #0
     adcs r9, r9, #0
-    adcs r10, r10, #0
-    adcs r3, r3, #0
-    mov.w r11, #0
-    adcs r11, r11, #0
-    mla r1, r11, r6, r1
-    str.n r0, [r5, #104]
-    str.n r4, [r5, #108]
-    str.w lr, [r5, #112]
-    str.w r2, [r5, #116]
-    str.w r8, [r5, #120]
-    str.w r7, [r5, #124]
-    str.w r12, [r5, #128]
-    str.w r9, [r5, #132]
-    str.w r10, [r5, #136]
-    str.w r3, [r5, #140]
-    str.w r1, [r5, #96]
+    movs.n r6, #0
+    adcs r6, r6, #0
+    mla r6, r6, r8, r7
+    str.n r3, [r1, #104]
+    str.n r2, [r1, #108]
+    str.w lr, [r1, #112]
+    str.n r0, [r1, #116]
+    str.n r5, [r1, #120]
+    str.n r4, [r1, #124]
+    str.w r10, [r1, #128]
+    str.w r11, [r1, #132]
+    str.w r12, [r1, #136]
+    str.w r9, [r1, #140]
+    str.w r6, [r1, #96]
     .if .Lfpu
     addw sp, sp, #224
     .cfi_def_cfa_offset 36
@@ -3526,15 +3526,15 @@ ted379_look_up:
     str.w lr, [r0, #52]
     eor.w lr, r7, r12
     str.w lr, [r0, #100]
-    add.w r0, r0, #8
+    adds.n r0, r0, #8
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
-    ldr.w r2, [r0, #48]
+    ldr.n r2, [r0, #48]
     movw r3, #607
     mla r2, r12, r3, r2
-    str.w r2, [r0, #48]
+    str.n r2, [r0, #48]
     addw sp, sp, #16
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

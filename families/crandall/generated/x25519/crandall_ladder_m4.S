@@ -73,9 +73,9 @@ x25519_ladder_steps:
     movw r0, #254
 1:
     @ The GE flags become bit r0 of swaps
-    lsr.w r2, r0, #5
+    lsrs.n r2, r0, #5
     and.w r3, r0, #31
-    str.w r0, [sp, #168]
+    str.n r0, [sp, #168]
     ldr.w r2, [r1, r2, lsl #2]
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
@@ -86,1410 +86,1410 @@ x25519_ladder_steps:
     ldr.n r3, [sp, #36]
     ldr.n r4, [sp, #104]
     ldr.n r5, [sp, #40]
-    ldr.w r6, [sp, #108]
+    ldr.w lr, [sp, #108]
     @ BB
     sel r0, r0, r1
-    umull r1, r7, r0, r0
-    adds.w r12, r0, r0
+    umull r1, r10, r0, r0
+    adds.n r6, r0, r0
     sel r2, r2, r3
-    mov.w r3, #0
-    umaal r7, r3, r12, r2
-    keep 3, r7
-    and.w lr, r2, r0, asr #31
-    umaal r3, lr, r2, r2
-    adcs.w r8, r2, r2
-    sel r0, r4, r5
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
+    movs.n r3, #0
+    umaal r10, r3, r6, r2
+    keep 3, r10
+    and.w r10, r2, r0, asr #31
+    umaal r3, r10, r2, r2
+    adcs.w r11, r2, r2
+    sel r12, r4, r5
+    mov.w r0, #0
+    umaal r3, r0, r6, r12
     keep 1, r3
-    umaal r4, lr, r8, r0
-    and.w r9, r0, r2, asr #31
-    umaal lr, r9, r0, r0
-    ldr.n r2, [sp, #44]
-    ldr.n r3, [sp, #112]
+    umaal r0, r10, r11, r12
+    and.w r2, r12, r2, asr #31
+    umaal r10, r2, r12, r12
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #112]
     ldr.n r5, [sp, #48]
     ldr.n r7, [sp, #116]
-    str.w r1, [sp, #172]
-    adcs.w r1, r0, r0
-    sel r10, r6, r2
-    mov.w r2, #0
-    umaal r4, r2, r12, r10
-    umaal r2, lr, r8, r10
-    umaal lr, r9, r1, r10
-    and.w r11, r10, r0, asr #31
-    umaal r9, r11, r10, r10
-    ldr.n r0, [sp, #52]
-    str.n r4, [sp, #176]
-    adcs.w r4, r10, r10
-    sel r3, r3, r5
-    mov.w r5, #0
-    umaal r2, r5, r12, r3
-    umaal r5, lr, r8, r3
-    umaal lr, r9, r1, r3
-    umaal r9, r11, r4, r3
-    sel r0, r7, r0
-    ldr.n r6, [sp, #120]
-    ldr.n r7, [sp, #56]
-    str.w r2, [sp, #180]
-    mov.w r2, #0
-    umaal r5, r2, r12, r0
+    str.n r1, [sp, #172]
+    adcs.w r8, r12, r12
+    sel lr, lr, r3
+    movs.n r1, #0
+    umaal r0, r1, r6, lr
+    umaal r1, r10, r11, lr
+    umaal r10, r2, r8, lr
+    and.w r12, lr, r12, asr #31
+    umaal r2, r12, lr, lr
+    ldr.n r3, [sp, #52]
+    str.n r0, [sp, #176]
+    adcs.w r0, lr, lr
+    sel r4, r4, r5
+    movs.n r5, #0
+    umaal r1, r5, r6, r4
+    umaal r5, r10, r11, r4
+    umaal r10, r2, r8, r4
+    umaal r2, r12, r0, r4
+    sel r7, r7, r3
+    ldr.w r9, [sp, #120]
+    ldr.n r3, [sp, #56]
+    str.n r1, [sp, #180]
+    movs.n r1, #0
+    umaal r5, r1, r6, r7
     keep 0, r5
-    umaal r2, lr, r8, r0
-    umaal lr, r9, r1, r0
-    umaal r9, r11, r4, r0
-    sel r5, r6, r7
-    mov.w r6, #0
-    umaal r2, r6, r12, r5
-    keep 2, r2
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r1, r5
-    umaal r9, r11, r4, r5
-    ldr.n r2, [sp, #124]
-    ldr.n r7, [sp, #60]
-    sel r2, r2, r7
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r1, r2
-    umaal r9, r11, r4, r2
-    and.w r1, r3, r10, asr #31
-    umaal r1, r7, r3, r3
-    adcs.w r4, r3, r3
-    umaal r7, lr, r4, r0
-    and.w r3, r0, r3, asr #31
-    umaal lr, r3, r0, r0
-    adcs.w r12, r0, r0
-    umaal lr, r9, r4, r5
-    umaal r9, r3, r12, r5
-    and.w r0, r5, r0, asr #31
-    umaal r3, r0, r5, r5
-    adcs.w r8, r5, r5
-    umaal r9, r11, r4, r2
-    umaal r11, r3, r12, r2
-    umaal r3, r0, r8, r2
-    and.w r4, r2, r5, asr #31
-    umaal r0, r4, r2, r2
-    mov.w r2, #0
-    mov.w r5, #38
-    ldr.w r12, [sp, #172]
-    ldr.w r8, [sp, #176]
-    ldr.w r10, [sp, #180]
-    umaal r12, r2, r1, r5
-    fetch r1, 3
-    umaal r1, r2, r7, r5
-    fetch r7, 1
-    umaal r7, r2, lr, r5
-    umaal r8, r2, r9, r5
-    umaal r10, r2, r11, r5
-    fetch lr, 0
-    fetch r9, 2
-    umaal lr, r2, r3, r5
-    umaal r9, r2, r0, r5
-    umaal r6, r2, r4, r5
-    mul r0, r2, r5
-    adds.w r0, r12, r0
-    adcs r1, r1, #0
-    adcs r2, r7, #0
-    adcs r3, r8, #0
-    adcs r4, r10, #0
-    adcs r7, lr, #0
-    ldr.w r12, [sp, #64]
-    str.w r7, [sp, #172]
-    keep 10, r1
-    keep 18, r2
-    keep 17, r3
-    keep 7, r4
-    adcs r1, r9, #0
-    adcs r2, r6, #0
-    keep 8, r2
-    mov.w r2, #0
+    umaal r1, r10, r11, r7
+    umaal r10, r2, r8, r7
+    umaal r2, r12, r0, r7
+    sel r3, r9, r3
+    mov.w r9, #0
+    umaal r1, r9, r6, r3
+    keep 2, r1
+    umaal r9, r10, r11, r3
+    umaal r10, r2, r8, r3
+    umaal r2, r12, r0, r3
+    ldr.n r1, [sp, #124]
+    ldr.n r5, [sp, #60]
+    sel r1, r1, r5
+    movs.n r5, #0
+    umaal r9, r5, r6, r1
+    umaal r5, r10, r11, r1
+    umaal r10, r2, r8, r1
+    umaal r2, r12, r0, r1
+    and.w r0, r4, lr, asr #31
+    umaal r0, r5, r4, r4
+    adcs.w lr, r4, r4
+    umaal r5, r10, lr, r7
+    and.w r11, r7, r4, asr #31
+    umaal r10, r11, r7, r7
+    adcs.w r4, r7, r7
+    umaal r10, r2, lr, r3
+    umaal r2, r11, r4, r3
+    and.w r8, r3, r7, asr #31
+    umaal r11, r8, r3, r3
+    adcs.w r6, r3, r3
+    umaal r2, r12, lr, r1
+    umaal r12, r11, r4, r1
+    umaal r11, r8, r6, r1
+    and.w lr, r1, r3, asr #31
+    umaal r8, lr, r1, r1
+    movs.n r1, #0
+    movs.n r3, #38
+    ldr.n r4, [sp, #172]
+    ldr.n r6, [sp, #176]
+    ldr.n r7, [sp, #180]
+    umaal r4, r1, r0, r3
+    fetch r0, 3
+    umaal r0, r1, r5, r3
+    fetch r5, 1
+    umaal r5, r1, r10, r3
+    umaal r6, r1, r2, r3
+    umaal r7, r1, r12, r3
+    fetch r10, 0
+    fetch r2, 2
+    umaal r10, r1, r11, r3
+    umaal r2, r1, r8, r3
+    umaal r9, r1, lr, r3
+    mul r1, r1, r3
+    adds.n r4, r4, r1
+    adcs r0, r0, #0
+    adcs r5, r5, #0
+    adcs r6, r6, #0
+    adcs lr, r7, #0
+    adcs r1, r10, #0
+    ldr.n r7, [sp, #64]
+    str.w r1, [sp, #172]
+    keep 10, r0
+    keep 18, r5
+    keep 17, r6
+    keep 7, lr
     adcs r2, r2, #0
-    mla r0, r2, r5, r0
-    ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #68]
+    adcs r0, r9, #0
+    keep 8, r0
+    movs.n r0, #0
+    adcs lr, r0, #0
+    mla r3, lr, r3, r4
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [sp, #68]
     ldr.n r4, [sp, #4]
     ldr.n r5, [sp, #72]
-    str.w r1, [sp, #176]
+    str.n r2, [sp, #176]
     @ AA
-    sel r1, r12, r2
-    keep 9, r0
-    umull r0, r2, r1, r1
-    adds.w r12, r1, r1
-    sel r3, r3, r4
-    mov.w r4, #0
-    umaal r2, r4, r12, r3
-    keep 3, r2
-    and.w lr, r3, r1, asr #31
-    umaal r4, lr, r3, r3
-    ldr.n r1, [sp, #8]
-    ldr.n r2, [sp, #76]
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #80]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #84]
-    str.w r0, [sp, #180]
-    adcs.w r10, r3, r3
-    sel r0, r5, r1
-    mov.w r1, #0
-    umaal r4, r1, r12, r0
-    keep 1, r4
-    umaal r1, lr, r10, r0
-    and.w r11, r0, r3, asr #31
-    umaal lr, r11, r0, r0
-    adcs.w r3, r0, r0
-    sel r2, r2, r6
-    mov.w r4, #0
-    umaal r1, r4, r12, r2
-    umaal r4, lr, r10, r2
-    umaal lr, r11, r3, r2
-    and.w r0, r2, r0, asr #31
-    umaal r11, r0, r2, r2
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #88]
-    str.w r1, [sp, #184]
-    adcs.w r1, r2, r2
-    sel r7, r7, r8
-    mov.w r8, #0
-    umaal r4, r8, r12, r7
-    umaal r8, lr, r10, r7
-    umaal lr, r11, r3, r7
-    umaal r11, r0, r1, r7
-    sel r5, r9, r5
-    ldr.w r9, [sp, #24]
-    str.w r4, [sp, #188]
-    mov.w r4, #0
-    umaal r8, r4, r12, r5
-    keep 0, r8
-    umaal r4, lr, r10, r5
-    umaal lr, r11, r3, r5
-    umaal r11, r0, r1, r5
-    sel r6, r6, r9
-    mov.w r8, #0
-    umaal r4, r8, r12, r6
-    keep 2, r4
-    umaal r8, lr, r10, r6
-    umaal lr, r11, r3, r6
-    umaal r11, r0, r1, r6
-    ldr.w r4, [sp, #92]
-    ldr.w r9, [sp, #28]
-    sel r4, r4, r9
-    mov.w r9, #0
-    umaal r8, r9, r12, r4
-    umaal r9, lr, r10, r4
-    umaal lr, r11, r3, r4
-    umaal r11, r0, r1, r4
-    and.w r1, r7, r2, asr #31
-    umaal r1, r9, r7, r7
-    adcs.w r2, r7, r7
-    umaal r9, lr, r2, r5
-    and.w r3, r5, r7, asr #31
-    umaal lr, r3, r5, r5
-    adcs.w r7, r5, r5
-    umaal lr, r11, r2, r6
-    umaal r11, r3, r7, r6
-    and.w r5, r6, r5, asr #31
-    umaal r3, r5, r6, r6
-    adcs.w r12, r6, r6
-    umaal r11, r0, r2, r4
-    umaal r0, r3, r7, r4
-    umaal r3, r5, r12, r4
-    and.w r2, r4, r6, asr #31
-    umaal r5, r2, r4, r4
-    mov.w r4, #0
-    mov.w r6, #38
-    ldr.w r7, [sp, #180]
-    ldr.w r12, [sp, #184]
-    ldr.w r10, [sp, #188]
-    umaal r7, r4, r1, r6
-    fetch r1, 3
-    umaal r1, r4, r9, r6
-    fetch r9, 1
-    umaal r9, r4, lr, r6
-    umaal r12, r4, r11, r6
-    umaal r10, r4, r0, r6
-    fetch r0, 0
-    fetch lr, 2
-    umaal r0, r4, r3, r6
-    umaal lr, r4, r5, r6
-    umaal r8, r4, r2, r6
-    mul r2, r4, r6
-    adds.w r2, r7, r2
-    adcs r1, r1, #0
-    ldr.w r11, [sp, #32]
-    str.w r1, [sp, #180]
-    adcs r1, r9, #0
-    str.w r1, [sp, #184]
-    adcs r1, r12, #0
-    keep 11, r1
-    adcs r1, r10, #0
-    keep 12, r1
-    adcs r0, r0, #0
-    adcs r1, lr, #0
-    keep 19, r1
-    adcs r1, r8, #0
-    keep 20, r1
-    mov.w r1, #0
-    ldr.w r3, [sp, #64]
-    ldr.w r12, [sp, #36]
-    ldr.w lr, [sp, #40]
-    str.w r0, [sp, #188]
-    adcs r0, r1, #0
-    mla r0, r0, r6, r2
-    ldr.w r8, [sp, #44]
-    ldr.w r9, [sp, #48]
-    ldr.n r1, [sp, #68]
-    str.n r0, [sp, #192]
-    @ DA + CB and DA - CB
-    umull r0, r2, r11, r3
-    str.w r0, [sp, #196]
-    umull r0, r4, r12, r3
-    umull r10, r5, lr, r3
-    umull r6, r7, r8, r3
-    keep 0, r7
-    umull r3, r7, r9, r3
-    umaal r0, r2, r11, r1
-    umaal r2, r10, r12, r1
-    umaal r10, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [sp, #72]
-    str.n r0, [sp, #200]
-    umaal r2, r4, r11, r1
-    umaal r4, r10, r12, r1
-    umaal r10, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r0, [sp, #76]
-    ldr.n r1, [sp, #80]
-    str.w r2, [sp, #204]
-    umaal r4, r5, r11, r0
-    umaal r5, r10, r12, r0
-    umaal r10, r6, lr, r0
-    umaal r6, r3, r8, r0
-    umaal r3, r7, r9, r0
-    fetch r0, 0
-    ldr.n r2, [sp, #84]
-    str.n r4, [sp, #208]
-    umaal r5, r0, r11, r1
-    umaal r0, r10, r12, r1
-    umaal r10, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.n r1, [sp, #88]
-    ldr.n r4, [sp, #92]
-    str.w r5, [sp, #212]
-    mov.w r5, #0
-    umaal r0, r5, r11, r2
-    umaal r5, r10, r12, r2
-    umaal r10, r6, lr, r2
-    umaal r6, r3, r8, r2
-    umaal r3, r7, r9, r2
-    mov.w r2, #0
-    umaal r5, r2, r11, r1
-    umaal r2, r10, r12, r1
-    umaal r10, r6, lr, r1
-    umaal r6, r3, r8, r1
-    umaal r3, r7, r9, r1
-    mov.w r1, #0
-    umaal r2, r1, r11, r4
-    umaal r1, r10, r12, r4
-    umaal r10, r6, lr, r4
-    umaal r6, r3, r8, r4
-    umaal r3, r7, r9, r4
-    mov.w r4, #0
-    ldr.w r12, [sp, #52]
-    ldr.w lr, [sp, #64]
-    ldr.w r8, [sp, #56]
-    ldr.w r9, [sp, #60]
-    ldr.w r11, [sp, #68]
-    umaal r0, r4, r12, lr
-    umaal r4, r5, r8, lr
-    umaal r5, r2, r9, lr
-    ldr.w lr, [sp, #72]
-    str.w r0, [sp, #216]
-    mov.w r0, #0
-    umaal r4, r0, r12, r11
-    umaal r0, r5, r8, r11
-    umaal r5, r2, r9, r11
-    ldr.w r11, [sp, #76]
-    str.w r4, [sp, #220]
-    mov.w r4, #0
-    umaal r0, r4, r12, lr
-    umaal r4, r5, r8, lr
-    umaal r5, r2, r9, lr
-    ldr.w lr, [sp, #196]
-    str.w r0, [sp, #224]
-    umaal r4, r1, r12, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r9, r11
-    mov.w r11, #0
-    mov.w r0, #38
-    umaal lr, r11, r4, r0
-    keep 16, lr
-    ldr.w r4, [sp, #80]
-    ldr.w lr, [sp, #200]
-    umaal r1, r10, r12, r4
-    umaal r10, r5, r8, r4
-    umaal r5, r2, r9, r4
-    umaal lr, r11, r1, r0
-    ldr.n r1, [sp, #84]
-    ldr.n r4, [sp, #204]
-    str.w lr, [sp, #196]
-    umaal r10, r6, r12, r1
-    umaal r6, r5, r8, r1
-    umaal r5, r2, r9, r1
-    umaal r4, r11, r10, r0
-    ldr.w r1, [sp, #88]
-    ldr.w lr, [sp, #208]
-    ldr.w r10, [sp, #92]
-    str.w r4, [sp, #200]
-    umaal r6, r3, r12, r1
-    umaal r3, r5, r8, r1
-    umaal r5, r2, r9, r1
-    umaal lr, r11, r6, r0
-    umaal r3, r7, r12, r10
-    umaal r7, r5, r8, r10
-    umaal r5, r2, r9, r10
-    ldr.n r1, [sp, #212]
-    ldr.n r4, [sp, #216]
-    ldr.w r6, [sp, #220]
-    ldr.w r12, [sp, #224]
-    ldr.w r8, [sp, #0]
-    ldr.w r9, [sp, #96]
-    ldr.w r10, [sp, #4]
-    keep 15, lr
-    umaal r1, r11, r3, r0
-    umaal r4, r11, r7, r0
-    umaal r6, r11, r5, r0
-    umaal r12, r11, r2, r0
-    keep 13, r1
-    keep 14, r4
-    keep 5, r6
-    umull r0, r1, r8, r9
-    ldr.w lr, [sp, #8]
-    ldr.n r2, [sp, #12]
-    ldr.n r3, [sp, #16]
-    ldr.n r4, [sp, #100]
-    str.n r0, [sp, #204]
-    keep 6, r11
-    keep 4, r12
-    umull r0, r5, r10, r9
-    umull r12, r6, lr, r9
-    umull r11, r7, r2, r9
-    keep 0, r7
-    umull r9, r7, r3, r9
-    umaal r0, r1, r8, r4
-    umaal r1, r12, r10, r4
-    umaal r12, r11, lr, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r7, r3, r4
-    ldr.w r4, [sp, #104]
-    keep 1, r0
-    umaal r1, r5, r8, r4
-    umaal r5, r12, r10, r4
-    umaal r12, r11, lr, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r7, r3, r4
-    ldr.n r0, [sp, #108]
-    ldr.n r4, [sp, #112]
-    keep 2, r1
-    umaal r5, r6, r8, r0
-    fetch r1, 0
-    keep 3, r5
-    umaal r6, r12, r10, r0
-    umaal r12, r11, lr, r0
-    umaal r11, r9, r2, r0
-    umaal r9, r7, r3, r0
-    umaal r6, r1, r8, r4
-    umaal r1, r12, r10, r4
-    umaal r12, r11, lr, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r7, r3, r4
-    ldr.n r0, [sp, #116]
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #124]
-    str.n r6, [sp, #208]
-    mov.w r6, #0
-    umaal r1, r6, r8, r0
-    umaal r6, r12, r10, r0
-    umaal r12, r11, lr, r0
-    umaal r11, r9, r2, r0
-    umaal r9, r7, r3, r0
-    mov.w r0, #0
-    umaal r6, r0, r8, r4
-    umaal r0, r12, r10, r4
-    umaal r12, r11, lr, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r7, r3, r4
-    mov.w r4, #0
-    umaal r0, r4, r8, r5
-    umaal r4, r12, r10, r5
-    umaal r12, r11, lr, r5
-    umaal r11, r9, r2, r5
-    umaal r9, r7, r3, r5
-    mov.w r2, #0
-    ldr.w lr, [sp, #20]
-    ldr.w r3, [sp, #96]
-    ldr.w r8, [sp, #24]
-    ldr.w r10, [sp, #28]
-    ldr.w r5, [sp, #100]
-    umaal r1, r2, lr, r3
-    umaal r2, r6, r8, r3
-    umaal r6, r0, r10, r3
-    ldr.n r3, [sp, #104]
-    str.n r1, [sp, #212]
-    mov.w r1, #0
-    umaal r2, r1, lr, r5
-    umaal r1, r6, r8, r5
-    umaal r6, r0, r10, r5
-    mov.w r5, #0
-    umaal r1, r5, lr, r3
-    keep 0, r1
-    umaal r5, r6, r8, r3
-    umaal r6, r0, r10, r3
-    ldr.n r1, [sp, #108]
-    ldr.n r3, [sp, #204]
-    str.w r2, [sp, #216]
-    umaal r5, r4, lr, r1
-    umaal r4, r6, r8, r1
-    umaal r6, r0, r10, r1
-    mov.w r1, #0
-    mov.w r2, #38
-    umaal r3, r1, r5, r2
-    ldr.w r5, [sp, #112]
-    umaal r4, r12, lr, r5
-    umaal r12, r6, r8, r5
-    umaal r6, r0, r10, r5
-    fetch r5, 1
-    umaal r5, r1, r4, r2
-    ldr.n r4, [sp, #116]
-    str.n r5, [sp, #204]
-    umaal r12, r11, lr, r4
-    umaal r11, r6, r8, r4
-    umaal r6, r0, r10, r4
-    fetch r4, 2
-    umaal r4, r1, r12, r2
-    ldr.w r12, [sp, #120]
-    str.w r4, [sp, #220]
-    umaal r11, r9, lr, r12
-    umaal r9, r6, r8, r12
-    umaal r6, r0, r10, r12
-    fetch r12, 3
-    umaal r12, r1, r11, r2
-    ldr.w r11, [sp, #124]
-    str.w r12, [sp, #224]
-    umaal r9, r7, lr, r11
-    umaal r7, r6, r8, r11
-    umaal r6, r0, r10, r11
-    ldr.w lr, [sp, #208]
-    ldr.w r8, [sp, #212]
-    ldr.w r10, [sp, #216]
-    ldr.w r11, [sp, #196]
-    umaal lr, r1, r9, r2
-    umaal r8, r1, r7, r2
-    str.w lr, [sp, #208]
-    umaal r10, r1, r6, r2
-    fetch r6, 0
-    str.w r8, [sp, #212]
-    umaal r6, r1, r0, r2
-    fetch r9, 16
-    keep 1, r6
-    keep 0, r1
-    adds.w r0, r3, r9
-    adcs.w r5, r5, r11
-    ldr.w r7, [sp, #200]
-    str.w r10, [sp, #216]
-    adcs.w r4, r4, r7
-    fetch r7, 15
-    adcs.w r7, r12, r7
-    fetch r12, 13
-    adcs.w r12, lr, r12
-    fetch lr, 14
-    adcs.w lr, r8, lr
-    fetch r8, 5
-    adcs.w r8, r10, r8
-    fetch r10, 4
-    adcs.w r6, r6, r10
-    fetch r10, 6
-    adcs.w r1, r1, r10
-    mul r1, r1, r2
-    adds.w r0, r0, r1
-    adcs r1, r5, #0
-    ldr.n r5, [sp, #204]
-    str.n r1, [sp, #196]
-    adcs r1, r4, #0
-    ldr.n r4, [sp, #220]
-    str.n r1, [sp, #228]
-    adcs r1, r7, #0
-    str.w r1, [sp, #232]
-    adcs r1, r12, #0
-    str.w r1, [sp, #236]
-    adcs r1, lr, #0
-    str.w r1, [sp, #240]
-    adcs r1, r8, #0
-    str.w r1, [sp, #244]
-    adcs r1, r6, #0
-    str.w r1, [sp, #248]
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r0, r1, r2, r0
-    subs.w r1, r3, r9
-    sbcs.w r3, r5, r11
-    fetch r5, 15
-    fetch r6, 13
-    fetch r7, 14
-    fetch r12, 5
-    fetch lr, 1
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #224]
-    ldr.w r11, [sp, #208]
-    str.w r0, [sp, #252]
-    sbcs.w r0, r4, r8
-    sbcs.w r4, r9, r5
-    sbcs.w r5, r11, r6
-    fetch r6, 4
-    fetch r8, 0
-    ldr.w r9, [sp, #212]
-    ldr.w r11, [sp, #216]
-    sbcs.w r7, r9, r7
-    sbcs.w r12, r11, r12
-    sbcs.w r6, lr, r6
-    sbcs.w lr, r8, r10
-    asr.w r8, lr, #31
-    mul lr, lr, r2
-    adds.w r1, r1, lr
-    adcs.w r3, r3, r8
-    adcs.w r0, r0, r8
-    adcs.w lr, r4, r8
-    adcs.w r9, r5, r8
-    adcs.w r10, r7, r8
-    adcs.w r12, r12, r8
-    adcs.w r11, r6, r8
-    adcs r4, r8, #0
-    mla r1, r4, r2, r1
-    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
-    umull r2, r4, r1, r1
-    str.w r2, [sp, #200]
-    adds.w r8, r1, r1
-    mov.w r2, #0
-    umaal r4, r2, r8, r3
-    keep 3, r4
-    and.w r1, r3, r1, asr #31
-    umaal r2, r1, r3, r3
-    adcs.w r4, r3, r3
-    mov.w r5, #0
-    umaal r2, r5, r8, r0
-    keep 1, r2
-    umaal r5, r1, r4, r0
-    and.w r2, r0, r3, asr #31
-    umaal r1, r2, r0, r0
-    adcs.w r3, r0, r0
-    mov.w r6, #0
-    umaal r5, r6, r8, lr
-    str.w r5, [sp, #204]
-    umaal r6, r1, r4, lr
-    umaal r1, r2, r3, lr
-    and.w r0, lr, r0, asr #31
-    umaal r2, r0, lr, lr
-    adcs.w r5, lr, lr
-    mov.w r7, #0
-    umaal r6, r7, r8, r9
-    str.w r6, [sp, #208]
-    umaal r7, r1, r4, r9
-    umaal r1, r2, r3, r9
-    umaal r2, r0, r5, r9
-    mov.w r6, #0
-    umaal r7, r6, r8, r10
-    keep 0, r7
-    umaal r6, r1, r4, r10
-    umaal r1, r2, r3, r10
-    umaal r2, r0, r5, r10
-    mov.w r7, #0
-    umaal r6, r7, r8, r12
-    keep 2, r6
-    umaal r7, r1, r4, r12
-    umaal r1, r2, r3, r12
-    umaal r2, r0, r5, r12
-    mov.w r6, #0
-    umaal r7, r6, r8, r11
-    umaal r6, r1, r4, r11
-    umaal r1, r2, r3, r11
-    umaal r2, r0, r5, r11
-    and.w r3, r9, lr, asr #31
-    umaal r3, r6, r9, r9
-    adcs.w r4, r9, r9
-    umaal r6, r1, r4, r10
-    and.w r5, r10, r9, asr #31
-    umaal r1, r5, r10, r10
-    adcs.w lr, r10, r10
-    umaal r1, r2, r4, r12
-    umaal r2, r5, lr, r12
-    and.w r8, r12, r10, asr #31
-    umaal r5, r8, r12, r12
-    adcs.w r9, r12, r12
-    umaal r2, r0, r4, r11
-    umaal r0, r5, lr, r11
-    umaal r5, r8, r9, r11
-    and.w r4, r11, r12, asr #31
-    umaal r8, r4, r11, r11
-    mov.w r12, #0
-    mov.w lr, #38
-    ldr.w r9, [sp, #200]
-    ldr.w r10, [sp, #204]
-    ldr.w r11, [sp, #208]
-    umaal r9, r12, r3, lr
-    fetch r3, 3
-    umaal r3, r12, r6, lr
-    fetch r6, 1
-    umaal r6, r12, r1, lr
-    umaal r10, r12, r2, lr
-    umaal r11, r12, r0, lr
-    fetch r0, 0
-    fetch r1, 2
-    umaal r0, r12, r5, lr
-    umaal r1, r12, r8, lr
-    umaal r7, r12, r4, lr
-    mul r2, r12, lr
-    adds.w r2, r9, r2
-    adcs r12, r3, #0
-    adcs r8, r6, #0
-    adcs r9, r10, #0
-    adcs r10, r11, #0
-    adcs r0, r0, #0
-    ldr.n r3, [sp, #128]
-    ldr.n r4, [sp, #132]
-    str.w r0, [sp, #200]
-    adcs r0, r1, #0
-    adcs r1, r7, #0
-    mov.w r5, #0
-    adcs r5, r5, #0
-    mla lr, r5, lr, r2
-    str.n r0, [sp, #204]
-    str.n r1, [sp, #208]
-    umull r0, r1, lr, r3
-    str.w r0, [sp, #212]
-    umull r0, r2, r12, r3
-    umull r11, r5, r8, r3
-    umull r6, r7, r9, r3
-    str.w r7, [sp, #216]
-    umull r3, r7, r10, r3
-    umaal r0, r1, lr, r4
-    umaal r1, r11, r12, r4
-    umaal r11, r6, r8, r4
-    umaal r6, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [sp, #136]
-    str.n r0, [sp, #220]
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r12, r4
-    umaal r11, r6, r8, r4
-    umaal r6, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r0, [sp, #140]
-    ldr.n r4, [sp, #216]
-    str.w r1, [sp, #224]
-    umaal r2, r5, lr, r0
-    umaal r5, r11, r12, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.n r0, [sp, #144]
-    ldr.n r1, [sp, #148]
-    str.w r2, [sp, #256]
-    umaal r5, r4, lr, r0
-    umaal r4, r11, r12, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.n r0, [sp, #152]
-    ldr.n r2, [sp, #156]
-    str.w r5, [sp, #216]
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    umaal r5, r11, r12, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r3, r9, r1
-    umaal r3, r7, r10, r1
-    mov.w r1, #0
-    umaal r5, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r3, r9, r0
-    umaal r3, r7, r10, r0
-    mov.w r0, #0
-    umaal r1, r0, lr, r2
-    umaal r0, r11, r12, r2
-    umaal r11, r6, r8, r2
-    umaal r6, r3, r9, r2
-    umaal r3, r7, r10, r2
-    mov.w r2, #0
-    ldr.w r12, [sp, #200]
-    ldr.w lr, [sp, #128]
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [sp, #132]
-    umaal r4, r2, r12, lr
-    umaal r2, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.w lr, [sp, #136]
-    str.w r4, [sp, #200]
-    mov.w r4, #0
-    umaal r2, r4, r12, r10
-    umaal r4, r5, r8, r10
-    umaal r5, r1, r9, r10
-    ldr.w r10, [sp, #140]
-    str.w r2, [sp, #204]
-    mov.w r2, #0
-    umaal r4, r2, r12, lr
-    umaal r2, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.w lr, [sp, #212]
-    str.w r4, [sp, #208]
-    umaal r2, r0, r12, r10
-    umaal r0, r5, r8, r10
-    umaal r5, r1, r9, r10
+    sel r7, r7, r0
+    keep 9, r3
+    umull r0, r2, r7, r7
+    adds.n r3, r7, r7
+    sel lr, r1, r4
     mov.w r10, #0
-    mov.w r4, #38
-    umaal lr, r10, r2, r4
-    ldr.w r2, [sp, #144]
-    str.w lr, [sp, #212]
-    umaal r0, r11, r12, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r1, r9, r2
-    ldr.w r2, [sp, #220]
-    ldr.w lr, [sp, #148]
-    umaal r2, r10, r0, r4
-    umaal r11, r6, r12, lr
-    umaal r6, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.w r0, [sp, #224]
-    ldr.w lr, [sp, #152]
-    str.w r2, [sp, #220]
-    umaal r0, r10, r11, r4
-    umaal r6, r3, r12, lr
-    umaal r3, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.w r2, [sp, #256]
-    ldr.w lr, [sp, #156]
-    ldr.w r11, [sp, #216]
-    str.w r0, [sp, #224]
-    umaal r2, r10, r6, r4
-    umaal r3, r7, r12, lr
-    umaal r7, r5, r8, lr
-    umaal r5, r1, r9, lr
-    ldr.n r0, [sp, #200]
-    ldr.n r6, [sp, #204]
-    ldr.w r12, [sp, #208]
-    ldr.w lr, [sp, #252]
-    str.w r2, [sp, #256]
-    umaal r11, r10, r3, r4
-    umaal r0, r10, r7, r4
-    umaal r6, r10, r5, r4
-    umaal r12, r10, r1, r4
-    str.w r11, [sp, #216]
-    str.w r0, [sp, #200]
-    keep 4, r6
-    keep 5, r10
-    keep 2, r12
-    umull r0, r1, lr, lr
-    ldr.n r2, [sp, #196]
-    ldr.n r3, [sp, #228]
-    ldr.w r12, [sp, #232]
-    str.w r0, [sp, #204]
-    adds.w r8, lr, lr
-    mov.w r0, #0
-    umaal r1, r0, r8, r2
-    keep 0, r1
-    and.w lr, r2, lr, asr #31
-    umaal r0, lr, r2, r2
-    adcs.w r1, r2, r2
-    mov.w r4, #0
-    umaal r0, r4, r8, r3
-    keep 1, r0
-    umaal r4, lr, r1, r3
-    and.w r9, r3, r2, asr #31
-    umaal lr, r9, r3, r3
-    adcs.w r0, r3, r3
-    mov.w r2, #0
-    umaal r4, r2, r8, r12
-    umaal r2, lr, r1, r12
-    umaal lr, r9, r0, r12
-    and.w r10, r12, r3, asr #31
-    umaal r9, r10, r12, r12
-    adcs.w r3, r12, r12
-    ldr.n r5, [sp, #236]
-    ldr.n r6, [sp, #240]
-    ldr.w r11, [sp, #244]
-    str.w r4, [sp, #196]
-    mov.w r4, #0
-    umaal r2, r4, r8, r5
-    str.w r2, [sp, #208]
-    umaal r4, lr, r1, r5
-    umaal lr, r9, r0, r5
-    umaal r9, r10, r3, r5
-    mov.w r2, #0
-    umaal r4, r2, r8, r6
-    umaal r2, lr, r1, r6
-    umaal lr, r9, r0, r6
-    umaal r9, r10, r3, r6
-    ldr.n r7, [sp, #248]
-    str.n r4, [sp, #228]
-    mov.w r4, #0
-    umaal r2, r4, r8, r11
-    str.w r2, [sp, #232]
-    umaal r4, lr, r1, r11
-    umaal lr, r9, r0, r11
-    umaal r9, r10, r3, r11
-    mov.w r2, #0
-    umaal r4, r2, r8, r7
-    umaal r2, lr, r1, r7
+    umaal r2, r10, r3, lr
+    keep 3, r2
+    and.w r11, lr, r7, asr #31
+    umaal r10, r11, lr, lr
+    ldr.n r1, [sp, #8]
+    ldr.w r12, [sp, #76]
+    ldr.n r2, [sp, #12]
+    ldr.n r4, [sp, #80]
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #84]
+    str.n r0, [sp, #180]
+    adcs.w r8, lr, lr
+    sel r9, r5, r1
+    movs.n r0, #0
+    umaal r10, r0, r3, r9
+    keep 1, r10
+    umaal r0, r11, r8, r9
+    and.w lr, r9, lr, asr #31
+    umaal r11, lr, r9, r9
+    adcs.w r10, r9, r9
+    sel r12, r12, r2
+    movs.n r1, #0
+    umaal r0, r1, r3, r12
+    umaal r1, r11, r8, r12
+    umaal r11, lr, r10, r12
+    and.w r9, r12, r9, asr #31
+    umaal lr, r9, r12, r12
+    ldr.n r2, [sp, #20]
+    ldr.n r5, [sp, #88]
+    str.n r0, [sp, #184]
+    adcs.w r0, r12, r12
+    sel r4, r4, r6
+    movs.n r6, #0
+    umaal r1, r6, r3, r4
+    umaal r6, r11, r8, r4
+    umaal r11, lr, r10, r4
+    umaal lr, r9, r0, r4
+    sel r7, r7, r2
+    ldr.n r2, [sp, #24]
+    str.n r1, [sp, #188]
+    movs.n r1, #0
+    umaal r6, r1, r3, r7
+    keep 0, r6
+    umaal r1, r11, r8, r7
+    umaal r11, lr, r10, r7
     umaal lr, r9, r0, r7
-    umaal r9, r10, r3, r7
-    and.w r0, r5, r12, asr #31
-    umaal r0, r2, r5, r5
-    adcs.w r1, r5, r5
-    umaal r2, lr, r1, r6
-    and.w r3, r6, r5, asr #31
-    umaal lr, r3, r6, r6
-    adcs.w r5, r6, r6
-    umaal lr, r9, r1, r11
-    umaal r9, r3, r5, r11
-    and.w r6, r11, r6, asr #31
-    umaal r3, r6, r11, r11
-    adcs.w r12, r11, r11
-    umaal r9, r10, r1, r7
-    umaal r10, r3, r5, r7
-    umaal r3, r6, r12, r7
-    and.w r1, r7, r11, asr #31
-    umaal r6, r1, r7, r7
-    mov.w r12, #0
-    mov.w r8, #38
-    fetch r5, 0
-    fetch r7, 1
-    ldr.w r11, [sp, #204]
-    umaal r11, r12, r0, r8
-    umaal r5, r12, r2, r8
-    umaal r7, r12, lr, r8
-    ldr.n r0, [sp, #196]
-    ldr.n r2, [sp, #208]
-    ldr.w lr, [sp, #228]
-    str.w r7, [sp, #204]
-    umaal r0, r12, r9, r8
-    umaal r2, r12, r10, r8
-    str.w r0, [sp, #196]
-    keep 0, r5
-    umaal lr, r12, r3, r8
-    ldr.w r3, [sp, #232]
-    ldr.w r9, [sp, #212]
-    ldr.w r10, [sp, #220]
-    str.w r2, [sp, #208]
-    umaal r3, r12, r6, r8
-    umaal r4, r12, r1, r8
-    str.w r3, [sp, #228]
-    keep 1, lr
-    keep 3, r12
-    adds.w r1, r11, r9
-    adcs.w r5, r5, r10
-    ldr.w r6, [sp, #224]
-    ldr.w r10, [sp, #256]
-    str.w r4, [sp, #232]
-    adcs.w r6, r7, r6
-    adcs.w r0, r0, r10
-    ldr.w r7, [sp, #216]
-    ldr.w r10, [sp, #200]
-    adcs.w r2, r2, r7
-    adcs.w r7, lr, r10
-    fetch lr, 4
-    fetch r10, 2
-    adcs.w r3, r3, lr
-    adcs.w r4, r4, r10
-    fetch lr, 5
-    adcs.w r12, r12, lr
-    mul r12, r12, r8
-    adds.w r1, r1, r12
-    adcs r5, r5, #0
-    ldr.w r12, [sp, #220]
-    ldr.w r10, [sp, #204]
-    str.w r5, [sp, #68]
-    adcs r5, r6, #0
-    str.w r5, [sp, #72]
-    adcs r0, r0, #0
-    str.w r0, [sp, #76]
-    adcs r0, r2, #0
-    str.w r0, [sp, #80]
-    adcs r0, r7, #0
-    str.w r0, [sp, #84]
-    adcs r0, r3, #0
-    str.w r0, [sp, #88]
-    adcs r0, r4, #0
-    str.w r0, [sp, #92]
-    mov.w r0, #0
-    adcs r0, r0, #0
-    mla r0, r0, r8, r1
-    subs.w r1, r11, r9
-    fetch r2, 0
-    str.w r0, [sp, #64]
-    sbcs.w r0, r2, r12
-    fetch r2, 1
-    fetch r3, 4
-    fetch r4, 2
-    fetch r5, 3
-    ldr.n r6, [sp, #224]
-    ldr.n r7, [sp, #196]
-    ldr.w r12, [sp, #256]
-    ldr.w r9, [sp, #208]
-    ldr.w r11, [sp, #216]
-    sbcs.w r6, r10, r6
-    sbcs.w r7, r7, r12
-    sbcs.w r12, r9, r11
-    ldr.w r9, [sp, #200]
-    ldr.w r10, [sp, #228]
-    ldr.w r11, [sp, #232]
-    sbcs.w r2, r2, r9
-    sbcs.w r3, r10, r3
-    sbcs.w r4, r11, r4
-    sbcs.w r5, r5, lr
-    asr.w lr, r5, #31
-    mul r5, r5, r8
-    adds.w r1, r1, r5
-    adcs.w r0, r0, lr
-    ldr.w r5, [sp, #192]
-    ldr.w r9, [sp, #180]
-    str.w r0, [sp, #100]
-    adcs.w r0, r6, lr
-    str.w r0, [sp, #104]
-    adcs.w r0, r7, lr
-    str.w r0, [sp, #108]
-    adcs.w r0, r12, lr
-    str.w r0, [sp, #112]
-    adcs.w r0, r2, lr
-    str.w r0, [sp, #116]
-    adcs.w r0, r3, lr
-    adcs.w r2, r4, lr
-    adcs r3, lr, #0
-    mla r1, r3, r8, r1
-    fetch r12, 9
-    fetch lr, 10
-    str.w r0, [sp, #120]
-    @ z2 = E (1 BB + 121666 E), with E = AA - BB
-    subs.w r0, r5, r12
-    sbcs.w r3, r9, lr
-    fetch r9, 18
-    fetch r4, 11
-    fetch r5, 17
-    fetch r6, 12
-    fetch r7, 7
-    fetch r10, 19
-    ldr.w r11, [sp, #184]
-    str.w r2, [sp, #124]
-    sbcs.w r2, r11, r9
-    sbcs.w r4, r4, r5
-    sbcs.w r5, r6, r7
-    ldr.n r6, [sp, #188]
-    ldr.n r7, [sp, #172]
-    ldr.w r11, [sp, #176]
-    str.w r1, [sp, #96]
-    sbcs.w r1, r6, r7
-    sbcs.w r6, r10, r11
-    fetch r7, 20
-    fetch r10, 8
-    sbcs.w r7, r7, r10
-    sbc.w r10, r7, r7
-    asr.w r11, r10, #31
-    mul r10, r10, r8
-    adds.w r0, r0, r10
-    adcs.w r3, r3, r11
-    adcs.w r2, r2, r11
-    adcs.w r4, r4, r11
-    adcs.w r5, r5, r11
-    adcs.w r1, r1, r11
-    adcs.w r6, r6, r11
-    adcs.w r7, r7, r11
-    adcs r10, r11, #0
-    mla r10, r10, r8, r0
-    str.w r2, [sp, #196]
-    keep 0, r3
-    mov.w r0, #0
-    movw r11, #0xdb42
-    movt r11, #1
-    umaal r12, r0, r10, r11
-    umaal lr, r0, r3, r11
-    str.w r4, [sp, #200]
-    umaal r9, r0, r2, r11
-    fetch r2, 17
-    str.w r5, [sp, #204]
-    umaal r2, r0, r4, r11
-    fetch r3, 7
-    keep 1, r1
-    umaal r3, r0, r5, r11
-    ldr.n r4, [sp, #172]
-    str.n r6, [sp, #208]
-    umaal r4, r0, r1, r11
-    fetch r1, 8
-    ldr.n r5, [sp, #176]
-    str.n r7, [sp, #212]
-    umaal r5, r0, r6, r11
-    umaal r1, r0, r7, r11
-    mul r0, r0, r8
-    adds.w r0, r12, r0
-    adcs r12, lr, #0
-    adcs lr, r9, #0
-    adcs r9, r2, #0
-    adcs r11, r3, #0
-    adcs r2, r4, #0
-    str.w r10, [sp, #216]
-    str.w r2, [sp, #220]
-    adcs r2, r5, #0
-    adcs r1, r1, #0
-    keep 2, r1
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r8, r1, r8, r0
-    fetch r0, 0
-    str.w r2, [sp, #224]
-    umull r1, r2, r8, r10
-    str.w r1, [sp, #228]
-    umull r1, r3, r12, r10
-    umull r4, r5, lr, r10
-    umull r6, r7, r9, r10
-    str.w r7, [sp, #232]
-    umull r10, r7, r11, r10
-    umaal r1, r2, r8, r0
-    umaal r2, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r10, r9, r0
-    umaal r10, r7, r11, r0
-    ldr.w r0, [sp, #196]
-    keep 3, r1
-    umaal r2, r3, r8, r0
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r10, r9, r0
-    umaal r10, r7, r11, r0
-    ldr.n r0, [sp, #200]
-    ldr.n r1, [sp, #232]
-    str.w r2, [sp, #236]
-    umaal r3, r5, r8, r0
-    umaal r5, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r10, r9, r0
-    umaal r10, r7, r11, r0
-    ldr.n r0, [sp, #204]
-    ldr.n r2, [sp, #208]
-    str.w r3, [sp, #240]
-    umaal r5, r1, r8, r0
-    ldr.n r3, [sp, #212]
-    str.n r5, [sp, #232]
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r10, r9, r0
-    umaal r10, r7, r11, r0
-    mov.w r0, #0
-    fetch r5, 1
-    umaal r1, r0, r8, r5
-    umaal r0, r4, r12, r5
-    umaal r4, r6, lr, r5
-    umaal r6, r10, r9, r5
-    umaal r10, r7, r11, r5
-    mov.w r5, #0
-    umaal r0, r5, r8, r2
-    umaal r5, r4, r12, r2
-    umaal r4, r6, lr, r2
-    umaal r6, r10, r9, r2
-    umaal r10, r7, r11, r2
+    sel r5, r5, r2
     mov.w r2, #0
-    umaal r5, r2, r8, r3
-    umaal r2, r4, r12, r3
-    umaal r4, r6, lr, r3
-    umaal r6, r10, r9, r3
-    umaal r10, r7, r11, r3
-    mov.w r3, #0
-    fetch r12, 2
-    ldr.w lr, [sp, #220]
-    ldr.w r8, [sp, #216]
-    ldr.w r9, [sp, #224]
-    umaal r1, r3, lr, r8
-    umaal r3, r0, r9, r8
-    umaal r0, r5, r12, r8
-    mov.w r8, #0
+    umaal r1, r2, r3, r5
+    keep 2, r1
+    umaal r2, r11, r8, r5
+    umaal r11, lr, r10, r5
+    umaal lr, r9, r0, r5
+    ldr.n r1, [sp, #92]
+    ldr.n r6, [sp, #28]
+    sel r1, r1, r6
+    movs.n r6, #0
+    umaal r2, r6, r3, r1
+    umaal r6, r11, r8, r1
+    umaal r11, lr, r10, r1
+    umaal lr, r9, r0, r1
+    and.w r0, r4, r12, asr #31
+    umaal r0, r6, r4, r4
+    adcs.w r10, r4, r4
+    umaal r6, r11, r10, r7
+    and.w r12, r7, r4, asr #31
+    umaal r11, r12, r7, r7
+    adcs.w r3, r7, r7
+    umaal r11, lr, r10, r5
+    umaal lr, r12, r3, r5
+    and.w r8, r5, r7, asr #31
+    umaal r12, r8, r5, r5
+    adcs.w r4, r5, r5
+    umaal lr, r9, r10, r1
+    umaal r9, r12, r3, r1
+    umaal r12, r8, r4, r1
+    and.w r10, r1, r5, asr #31
+    umaal r8, r10, r1, r1
+    movs.n r1, #0
+    movs.n r3, #38
+    ldr.n r4, [sp, #180]
+    ldr.n r5, [sp, #184]
+    ldr.n r7, [sp, #188]
+    umaal r4, r1, r0, r3
+    fetch r0, 3
+    umaal r0, r1, r6, r3
+    fetch r6, 1
+    umaal r6, r1, r11, r3
+    umaal r5, r1, lr, r3
+    umaal r7, r1, r9, r3
+    fetch lr, 0
+    fetch r11, 2
+    umaal lr, r1, r12, r3
+    umaal r11, r1, r8, r3
+    umaal r2, r1, r10, r3
+    mul r1, r1, r3
+    adds.n r4, r4, r1
+    adcs r0, r0, #0
+    ldr.n r1, [sp, #32]
+    str.n r0, [sp, #180]
+    adcs r6, r6, #0
+    str.n r6, [sp, #184]
+    adcs r5, r5, #0
+    keep 11, r5
+    adcs r10, r7, #0
+    keep 12, r10
+    adcs r0, lr, #0
+    adcs r11, r11, #0
+    keep 19, r11
+    adcs r2, r2, #0
+    keep 20, r2
+    movs.n r2, #0
+    ldr.w lr, [sp, #64]
+    ldr.n r5, [sp, #36]
+    ldr.w r10, [sp, #40]
+    str.n r0, [sp, #188]
+    adcs r2, r2, #0
+    mla r2, r2, r3, r4
+    ldr.n r0, [sp, #44]
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [sp, #68]
+    str.n r2, [sp, #192]
+    @ DA + CB and DA - CB
+    umull r2, r6, r1, lr
+    str.n r2, [sp, #196]
+    umull r2, r7, r5, lr
+    umull r11, r12, r10, lr
+    umull r8, r9, r0, lr
+    keep 0, r9
+    umull lr, r9, r3, lr
+    umaal r2, r6, r1, r4
+    umaal r6, r11, r5, r4
+    umaal r11, r8, r10, r4
+    umaal r8, lr, r0, r4
+    umaal lr, r9, r3, r4
+    ldr.n r4, [sp, #72]
+    str.n r2, [sp, #200]
+    umaal r6, r7, r1, r4
+    umaal r7, r11, r5, r4
+    umaal r11, r8, r10, r4
+    umaal r8, lr, r0, r4
+    umaal lr, r9, r3, r4
+    ldr.n r2, [sp, #76]
+    ldr.n r4, [sp, #80]
+    str.w r6, [sp, #204]
+    umaal r7, r12, r1, r2
+    umaal r12, r11, r5, r2
+    umaal r11, r8, r10, r2
+    umaal r8, lr, r0, r2
+    umaal lr, r9, r3, r2
+    fetch r2, 0
+    ldr.n r6, [sp, #84]
+    str.n r7, [sp, #208]
+    umaal r12, r2, r1, r4
+    umaal r2, r11, r5, r4
+    umaal r11, r8, r10, r4
+    umaal r8, lr, r0, r4
+    umaal lr, r9, r3, r4
+    ldr.n r4, [sp, #88]
+    ldr.n r7, [sp, #92]
+    str.w r12, [sp, #212]
+    mov.w r12, #0
+    umaal r2, r12, r1, r6
+    umaal r12, r11, r5, r6
+    umaal r11, r8, r10, r6
+    umaal r8, lr, r0, r6
+    umaal lr, r9, r3, r6
+    movs.n r6, #0
+    umaal r12, r6, r1, r4
+    umaal r6, r11, r5, r4
+    umaal r11, r8, r10, r4
+    umaal r8, lr, r0, r4
+    umaal lr, r9, r3, r4
+    movs.n r4, #0
+    umaal r6, r4, r1, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r8, r10, r7
+    umaal r8, lr, r0, r7
+    umaal lr, r9, r3, r7
+    movs.n r0, #0
+    ldr.n r1, [sp, #52]
+    ldr.n r3, [sp, #64]
+    ldr.n r5, [sp, #56]
+    ldr.w r10, [sp, #60]
+    ldr.w r7, [sp, #68]
+    umaal r2, r0, r1, r3
+    umaal r0, r12, r5, r3
+    umaal r12, r6, r10, r3
+    ldr.n r3, [sp, #72]
+    str.n r2, [sp, #216]
+    movs.n r2, #0
+    umaal r0, r2, r1, r7
+    umaal r2, r12, r5, r7
+    umaal r12, r6, r10, r7
+    ldr.n r7, [sp, #76]
+    str.n r0, [sp, #220]
+    movs.n r0, #0
+    umaal r2, r0, r1, r3
+    umaal r0, r12, r5, r3
+    umaal r12, r6, r10, r3
+    ldr.n r3, [sp, #196]
+    str.n r2, [sp, #224]
+    umaal r0, r4, r1, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r6, r10, r7
+    movs.n r2, #0
+    movs.n r7, #38
+    umaal r3, r2, r0, r7
+    keep 16, r3
+    ldr.n r0, [sp, #80]
+    ldr.n r3, [sp, #200]
+    umaal r4, r11, r1, r0
+    umaal r11, r12, r5, r0
+    umaal r12, r6, r10, r0
+    umaal r3, r2, r4, r7
+    ldr.n r0, [sp, #84]
+    ldr.n r4, [sp, #204]
+    str.w r3, [sp, #196]
+    umaal r11, r8, r1, r0
+    umaal r8, r12, r5, r0
+    umaal r12, r6, r10, r0
+    umaal r4, r2, r11, r7
+    ldr.n r0, [sp, #88]
+    ldr.n r3, [sp, #208]
+    ldr.w r11, [sp, #92]
+    str.w r4, [sp, #200]
+    umaal r8, lr, r1, r0
+    umaal lr, r12, r5, r0
+    umaal r12, r6, r10, r0
+    umaal r3, r2, r8, r7
+    umaal lr, r9, r1, r11
+    umaal r9, r12, r5, r11
+    umaal r12, r6, r10, r11
+    ldr.n r0, [sp, #212]
+    ldr.n r1, [sp, #216]
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #224]
+    ldr.w r10, [sp, #0]
+    ldr.w r11, [sp, #96]
+    ldr.w r8, [sp, #4]
+    keep 15, r3
+    umaal r0, r2, lr, r7
+    umaal r1, r2, r9, r7
+    umaal r4, r2, r12, r7
+    umaal r5, r2, r6, r7
+    keep 13, r0
+    keep 14, r1
+    keep 5, r4
+    umull r0, r1, r10, r11
+    ldr.n r3, [sp, #8]
+    ldr.n r4, [sp, #12]
+    ldr.w lr, [sp, #16]
+    ldr.n r6, [sp, #100]
+    str.n r0, [sp, #204]
+    keep 6, r2
+    keep 4, r5
+    umull r0, r12, r8, r11
+    umull r2, r5, r3, r11
+    umull r7, r9, r4, r11
+    keep 0, r9
+    umull r11, r9, lr, r11
+    umaal r0, r1, r10, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r7, r3, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r9, lr, r6
+    ldr.w r6, [sp, #104]
+    keep 1, r0
+    umaal r1, r12, r10, r6
+    umaal r12, r2, r8, r6
+    umaal r2, r7, r3, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r9, lr, r6
+    ldr.n r0, [sp, #108]
+    ldr.n r6, [sp, #112]
+    keep 2, r1
+    umaal r12, r5, r10, r0
+    fetch r1, 0
+    keep 3, r12
+    umaal r5, r2, r8, r0
+    umaal r2, r7, r3, r0
+    umaal r7, r11, r4, r0
+    umaal r11, r9, lr, r0
+    umaal r5, r1, r10, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r7, r3, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r9, lr, r6
+    ldr.w r12, [sp, #116]
+    ldr.n r0, [sp, #120]
+    ldr.n r6, [sp, #124]
+    str.n r5, [sp, #208]
+    movs.n r5, #0
+    umaal r1, r5, r10, r12
+    umaal r5, r2, r8, r12
+    umaal r2, r7, r3, r12
+    umaal r7, r11, r4, r12
+    umaal r11, r9, lr, r12
+    mov.w r12, #0
+    umaal r5, r12, r10, r0
+    umaal r12, r2, r8, r0
+    umaal r2, r7, r3, r0
+    umaal r7, r11, r4, r0
+    umaal r11, r9, lr, r0
+    movs.n r0, #0
+    umaal r12, r0, r10, r6
+    umaal r0, r2, r8, r6
+    umaal r2, r7, r3, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r9, lr, r6
+    mov.w lr, #0
+    ldr.n r3, [sp, #20]
+    ldr.w r10, [sp, #96]
+    ldr.w r8, [sp, #24]
+    ldr.n r4, [sp, #28]
+    ldr.n r6, [sp, #100]
+    umaal r1, lr, r3, r10
+    umaal lr, r5, r8, r10
+    umaal r5, r12, r4, r10
+    ldr.w r10, [sp, #104]
+    str.n r1, [sp, #212]
+    movs.n r1, #0
+    umaal lr, r1, r3, r6
+    umaal r1, r5, r8, r6
+    umaal r5, r12, r4, r6
+    movs.n r6, #0
+    umaal r1, r6, r3, r10
+    keep 0, r1
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r4, r10
+    ldr.n r1, [sp, #108]
+    ldr.w r10, [sp, #204]
+    str.w lr, [sp, #216]
+    umaal r6, r0, r3, r1
+    umaal r0, r5, r8, r1
+    umaal r5, r12, r4, r1
+    movs.n r1, #0
+    mov.w lr, #38
+    umaal r10, r1, r6, lr
+    ldr.n r6, [sp, #112]
+    umaal r0, r2, r3, r6
+    umaal r2, r5, r8, r6
+    umaal r5, r12, r4, r6
+    fetch r6, 1
+    umaal r6, r1, r0, lr
+    ldr.n r0, [sp, #116]
+    str.n r6, [sp, #204]
+    umaal r2, r7, r3, r0
+    umaal r7, r5, r8, r0
+    umaal r5, r12, r4, r0
+    fetch r0, 2
+    umaal r0, r1, r2, lr
+    ldr.n r2, [sp, #120]
+    str.n r0, [sp, #220]
+    umaal r7, r11, r3, r2
+    umaal r11, r5, r8, r2
+    umaal r5, r12, r4, r2
+    fetch r2, 3
+    umaal r2, r1, r7, lr
+    ldr.n r7, [sp, #124]
+    str.n r2, [sp, #224]
+    umaal r11, r9, r3, r7
+    umaal r9, r5, r8, r7
+    umaal r5, r12, r4, r7
+    ldr.n r3, [sp, #208]
+    ldr.w r8, [sp, #212]
+    ldr.n r4, [sp, #216]
+    ldr.n r7, [sp, #196]
+    umaal r3, r1, r11, lr
+    umaal r8, r1, r9, lr
+    str.n r3, [sp, #208]
+    umaal r4, r1, r5, lr
     fetch r11, 0
-    str.w r1, [sp, #216]
-    umaal r3, r8, lr, r11
-    umaal r8, r0, r9, r11
-    umaal r0, r5, r12, r11
-    ldr.w r1, [sp, #196]
-    ldr.w r11, [sp, #200]
-    str.w r3, [sp, #220]
-    mov.w r3, #0
-    umaal r8, r3, lr, r1
-    umaal r3, r0, r9, r1
-    umaal r0, r5, r12, r1
-    ldr.w r1, [sp, #228]
-    str.w r8, [sp, #196]
-    umaal r3, r2, lr, r11
-    umaal r2, r0, r9, r11
-    umaal r0, r5, r12, r11
-    mov.w r8, #0
-    mov.w r11, #38
-    umaal r1, r8, r3, r11
-    ldr.n r3, [sp, #204]
+    str.w r8, [sp, #212]
+    umaal r11, r1, r12, lr
+    fetch r12, 16
+    keep 1, r11
+    keep 0, r1
+    adds.w r9, r10, r12
+    adcs.n r6, r7
+    ldr.n r5, [sp, #200]
+    str.n r4, [sp, #216]
+    adcs.n r0, r5
+    fetch r5, 15
+    adcs.n r2, r5
+    fetch r5, 13
+    adcs.n r3, r5
+    fetch r5, 14
+    adcs.w r8, r8, r5
+    fetch r5, 5
+    adcs.n r4, r5
+    fetch r5, 4
+    adcs.w r11, r11, r5
+    fetch r5, 6
+    adcs.n r1, r5
+    mul r1, r1, lr
+    adds.w r9, r9, r1
+    adcs r6, r6, #0
+    ldr.n r1, [sp, #204]
+    str.n r6, [sp, #196]
+    adcs r0, r0, #0
+    ldr.n r6, [sp, #220]
+    str.n r0, [sp, #228]
+    adcs r2, r2, #0
+    str.n r2, [sp, #232]
+    adcs r3, r3, #0
+    str.n r3, [sp, #236]
+    adcs r0, r8, #0
+    str.n r0, [sp, #240]
+    adcs r4, r4, #0
+    str.n r4, [sp, #244]
+    adcs r0, r11, #0
+    str.n r0, [sp, #248]
+    movs.n r0, #0
+    adcs r11, r0, #0
+    mla r0, r11, lr, r9
+    subs.w r2, r10, r12
+    sbcs.w r10, r1, r7
+    fetch r1, 15
+    fetch r11, 13
+    fetch r12, 14
+    fetch r8, 5
+    fetch r9, 1
+    ldr.n r3, [sp, #200]
+    ldr.n r4, [sp, #224]
+    ldr.n r7, [sp, #208]
+    str.n r0, [sp, #252]
+    sbcs.n r6, r3
+    sbcs.n r4, r1
+    sbcs.w r11, r7, r11
+    fetch r0, 4
+    fetch r1, 0
+    ldr.n r3, [sp, #212]
+    ldr.n r7, [sp, #216]
+    sbcs.w r12, r3, r12
+    sbcs.w r7, r7, r8
+    sbcs.w r0, r9, r0
+    sbcs.n r1, r5
+    asrs.n r3, r1, #31
+    mul r1, r1, lr
+    adds.n r2, r2, r1
+    adcs.w r10, r10, r3
+    adcs.n r6, r3
+    adcs.n r4, r3
+    adcs.w r11, r11, r3
+    adcs.w r12, r12, r3
+    adcs.n r7, r3
+    adcs.n r0, r3
+    adcs r3, r3, #0
+    mla r3, r3, lr, r2
+    @ x3 + z3 and x3 - z3, with x3 = (DA + CB)^2 and z3 = u (DA - CB)^2
+    umull r1, r2, r3, r3
     str.n r1, [sp, #200]
-    umaal r2, r4, lr, r3
-    umaal r4, r0, r9, r3
-    umaal r0, r5, r12, r3
-    fetch r1, 3
-    fetch r3, 1
-    umaal r1, r8, r2, r11
-    umaal r4, r6, lr, r3
-    umaal r6, r0, r9, r3
-    umaal r0, r5, r12, r3
+    adds.n r1, r3, r3
+    movs.n r5, #0
+    umaal r2, r5, r1, r10
+    keep 3, r2
+    and.w lr, r10, r3, asr #31
+    umaal r5, lr, r10, r10
+    adcs.w r2, r10, r10
+    mov.w r3, #0
+    umaal r5, r3, r1, r6
+    keep 1, r5
+    umaal r3, lr, r2, r6
+    and.w r10, r6, r10, asr #31
+    umaal lr, r10, r6, r6
+    adcs.w r8, r6, r6
+    movs.n r5, #0
+    umaal r3, r5, r1, r4
+    str.n r3, [sp, #204]
+    umaal r5, lr, r2, r4
+    umaal lr, r10, r8, r4
+    and.w r9, r4, r6, asr #31
+    umaal r10, r9, r4, r4
+    adcs.w r3, r4, r4
+    movs.n r6, #0
+    umaal r5, r6, r1, r11
+    str.n r5, [sp, #208]
+    umaal r6, lr, r2, r11
+    umaal lr, r10, r8, r11
+    umaal r10, r9, r3, r11
+    mov.w r5, #0
+    umaal r6, r5, r1, r12
+    keep 0, r6
+    umaal r5, lr, r2, r12
+    umaal lr, r10, r8, r12
+    umaal r10, r9, r3, r12
+    mov.w r6, #0
+    umaal r5, r6, r1, r7
+    keep 2, r5
+    umaal r6, lr, r2, r7
+    umaal lr, r10, r8, r7
+    umaal r10, r9, r3, r7
+    movs.n r5, #0
+    umaal r6, r5, r1, r0
+    umaal r5, lr, r2, r0
+    umaal lr, r10, r8, r0
+    umaal r10, r9, r3, r0
+    and.w r4, r11, r4, asr #31
+    umaal r4, r5, r11, r11
+    adcs.w r8, r11, r11
+    umaal r5, lr, r8, r12
+    and.w r11, r12, r11, asr #31
+    umaal lr, r11, r12, r12
+    adcs.w r1, r12, r12
+    umaal lr, r10, r8, r7
+    umaal r10, r11, r1, r7
+    and.w r12, r7, r12, asr #31
+    umaal r11, r12, r7, r7
+    adcs.w r2, r7, r7
+    umaal r10, r9, r8, r0
+    umaal r9, r11, r1, r0
+    umaal r11, r12, r2, r0
+    and.w r8, r0, r7, asr #31
+    umaal r12, r8, r0, r0
+    movs.n r0, #0
+    movs.n r1, #38
+    ldr.n r2, [sp, #200]
+    ldr.n r3, [sp, #204]
+    ldr.n r7, [sp, #208]
+    umaal r2, r0, r4, r1
+    fetch r4, 3
+    umaal r4, r0, r5, r1
+    fetch r5, 1
+    umaal r5, r0, lr, r1
+    umaal r3, r0, r10, r1
+    umaal r7, r0, r9, r1
+    fetch lr, 0
+    fetch r10, 2
+    umaal lr, r0, r11, r1
+    umaal r10, r0, r12, r1
+    umaal r6, r0, r8, r1
+    mul r0, r0, r1
+    adds.w r11, r2, r0
+    adcs r4, r4, #0
+    adcs r5, r5, #0
+    adcs r3, r3, #0
+    adcs r12, r7, #0
+    adcs r0, lr, #0
+    ldr.w lr, [sp, #128]
+    ldr.n r2, [sp, #132]
+    str.n r0, [sp, #200]
+    adcs r0, r10, #0
+    adcs r6, r6, #0
+    movs.n r7, #0
+    adcs r10, r7, #0
+    mla r1, r10, r1, r11
+    str.n r0, [sp, #204]
+    str.n r6, [sp, #208]
+    umull r0, r10, r1, lr
+    str.n r0, [sp, #212]
+    umull r0, r6, r4, lr
+    umull r7, r11, r5, lr
+    umull r8, r9, r3, lr
+    str.w r9, [sp, #216]
+    umull lr, r9, r12, lr
+    umaal r0, r10, r1, r2
+    umaal r10, r7, r4, r2
+    umaal r7, r8, r5, r2
+    umaal r8, lr, r3, r2
+    umaal lr, r9, r12, r2
+    ldr.n r2, [sp, #136]
+    str.n r0, [sp, #220]
+    umaal r10, r6, r1, r2
+    umaal r6, r7, r4, r2
+    umaal r7, r8, r5, r2
+    umaal r8, lr, r3, r2
+    umaal lr, r9, r12, r2
+    ldr.n r0, [sp, #140]
+    ldr.n r2, [sp, #216]
+    str.w r10, [sp, #224]
+    umaal r6, r11, r1, r0
+    umaal r11, r7, r4, r0
+    umaal r7, r8, r5, r0
+    umaal r8, lr, r3, r0
+    umaal lr, r9, r12, r0
+    ldr.n r0, [sp, #144]
+    ldr.w r10, [sp, #148]
+    str.n r6, [sp, #256]
+    umaal r11, r2, r1, r0
+    umaal r2, r7, r4, r0
+    umaal r7, r8, r5, r0
+    umaal r8, lr, r3, r0
+    umaal lr, r9, r12, r0
+    ldr.n r0, [sp, #152]
+    ldr.n r6, [sp, #156]
+    str.w r11, [sp, #216]
+    mov.w r11, #0
+    umaal r2, r11, r1, r10
+    umaal r11, r7, r4, r10
+    umaal r7, r8, r5, r10
+    umaal r8, lr, r3, r10
+    umaal lr, r9, r12, r10
+    mov.w r10, #0
+    umaal r11, r10, r1, r0
+    umaal r10, r7, r4, r0
+    umaal r7, r8, r5, r0
+    umaal r8, lr, r3, r0
+    umaal lr, r9, r12, r0
+    movs.n r0, #0
+    umaal r10, r0, r1, r6
+    umaal r0, r7, r4, r6
+    umaal r7, r8, r5, r6
+    umaal r8, lr, r3, r6
+    umaal lr, r9, r12, r6
+    movs.n r1, #0
+    ldr.n r3, [sp, #200]
+    ldr.n r4, [sp, #128]
+    ldr.n r5, [sp, #204]
+    ldr.w r12, [sp, #208]
+    ldr.n r6, [sp, #132]
+    umaal r2, r1, r3, r4
+    umaal r1, r11, r5, r4
+    umaal r11, r10, r12, r4
+    ldr.n r4, [sp, #136]
+    str.n r2, [sp, #200]
+    movs.n r2, #0
+    umaal r1, r2, r3, r6
+    umaal r2, r11, r5, r6
+    umaal r11, r10, r12, r6
+    ldr.n r6, [sp, #140]
+    str.n r1, [sp, #204]
+    movs.n r1, #0
+    umaal r2, r1, r3, r4
+    umaal r1, r11, r5, r4
+    umaal r11, r10, r12, r4
+    ldr.n r4, [sp, #212]
+    str.n r2, [sp, #208]
+    umaal r1, r0, r3, r6
+    umaal r0, r11, r5, r6
+    umaal r11, r10, r12, r6
+    movs.n r2, #0
+    movs.n r6, #38
+    umaal r4, r2, r1, r6
+    ldr.n r1, [sp, #144]
+    str.n r4, [sp, #212]
+    umaal r0, r7, r3, r1
+    umaal r7, r11, r5, r1
+    umaal r11, r10, r12, r1
+    ldr.n r1, [sp, #220]
+    ldr.n r4, [sp, #148]
+    umaal r1, r2, r0, r6
+    umaal r7, r8, r3, r4
+    umaal r8, r11, r5, r4
+    umaal r11, r10, r12, r4
+    ldr.n r0, [sp, #224]
+    ldr.n r4, [sp, #152]
+    str.w r1, [sp, #220]
+    umaal r0, r2, r7, r6
+    umaal r8, lr, r3, r4
+    umaal lr, r11, r5, r4
+    umaal r11, r10, r12, r4
+    ldr.n r1, [sp, #256]
+    ldr.n r4, [sp, #156]
+    ldr.n r7, [sp, #216]
+    str.n r0, [sp, #224]
+    umaal r1, r2, r8, r6
+    umaal lr, r9, r3, r4
+    umaal r9, r11, r5, r4
+    umaal r11, r10, r12, r4
+    ldr.n r0, [sp, #200]
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #208]
+    ldr.n r5, [sp, #252]
+    str.w r1, [sp, #256]
+    umaal r7, r2, lr, r6
+    umaal r0, r2, r9, r6
+    umaal r3, r2, r11, r6
+    umaal r4, r2, r10, r6
+    str.n r7, [sp, #216]
+    str.n r0, [sp, #200]
+    keep 4, r3
+    keep 5, r2
+    keep 2, r4
+    umull r0, lr, r5, r5
+    ldr.n r1, [sp, #196]
+    ldr.n r2, [sp, #228]
+    ldr.n r3, [sp, #232]
+    str.n r0, [sp, #204]
+    adds.n r0, r5, r5
+    movs.n r4, #0
+    umaal lr, r4, r0, r1
+    keep 0, lr
+    and.w r5, r1, r5, asr #31
+    umaal r4, r5, r1, r1
+    adcs.w lr, r1, r1
+    mov.w r6, #0
+    umaal r4, r6, r0, r2
+    keep 1, r4
+    umaal r6, r5, lr, r2
+    and.w r1, r2, r1, asr #31
+    umaal r5, r1, r2, r2
+    adcs.w r10, r2, r2
+    movs.n r4, #0
+    umaal r6, r4, r0, r3
+    umaal r4, r5, lr, r3
+    umaal r5, r1, r10, r3
+    and.w r11, r3, r2, asr #31
+    umaal r1, r11, r3, r3
+    adcs.w r12, r3, r3
+    ldr.n r2, [sp, #236]
+    ldr.w r8, [sp, #240]
+    ldr.n r7, [sp, #244]
+    str.n r6, [sp, #196]
+    movs.n r6, #0
+    umaal r4, r6, r0, r2
+    str.n r4, [sp, #208]
+    umaal r6, r5, lr, r2
+    umaal r5, r1, r10, r2
+    umaal r1, r11, r12, r2
+    movs.n r4, #0
+    umaal r6, r4, r0, r8
+    umaal r4, r5, lr, r8
+    umaal r5, r1, r10, r8
+    umaal r1, r11, r12, r8
+    ldr.w r9, [sp, #248]
+    str.n r6, [sp, #228]
+    movs.n r6, #0
+    umaal r4, r6, r0, r7
+    str.n r4, [sp, #232]
+    umaal r6, r5, lr, r7
+    umaal r5, r1, r10, r7
+    umaal r1, r11, r12, r7
+    movs.n r4, #0
+    umaal r6, r4, r0, r9
+    umaal r4, r5, lr, r9
+    umaal r5, r1, r10, r9
+    umaal r1, r11, r12, r9
+    and.w lr, r2, r3, asr #31
+    umaal lr, r4, r2, r2
+    adcs.w r10, r2, r2
+    umaal r4, r5, r10, r8
+    and.w r2, r8, r2, asr #31
+    umaal r5, r2, r8, r8
+    adcs.w r0, r8, r8
+    umaal r5, r1, r10, r7
+    umaal r1, r2, r0, r7
+    and.w r3, r7, r8, asr #31
+    umaal r2, r3, r7, r7
+    adcs.w r12, r7, r7
+    umaal r1, r11, r10, r9
+    umaal r11, r2, r0, r9
+    umaal r2, r3, r12, r9
+    and.w r10, r9, r7, asr #31
+    umaal r3, r10, r9, r9
+    movs.n r0, #0
+    mov.w r12, #38
+    fetch r8, 0
+    fetch r7, 1
+    ldr.w r9, [sp, #204]
+    umaal r9, r0, lr, r12
+    umaal r8, r0, r4, r12
+    umaal r7, r0, r5, r12
+    ldr.n r4, [sp, #196]
+    ldr.n r5, [sp, #208]
+    ldr.w lr, [sp, #228]
+    str.n r7, [sp, #204]
+    umaal r4, r0, r1, r12
+    umaal r5, r0, r11, r12
+    str.n r4, [sp, #196]
+    keep 0, r8
+    umaal lr, r0, r2, r12
+    ldr.n r1, [sp, #232]
+    ldr.w r11, [sp, #212]
+    ldr.n r2, [sp, #220]
+    str.n r5, [sp, #208]
+    umaal r1, r0, r3, r12
+    umaal r6, r0, r10, r12
+    str.n r1, [sp, #228]
+    keep 1, lr
+    keep 3, r0
+    adds.w r10, r9, r11
+    adcs.w r8, r8, r2
+    ldr.n r2, [sp, #224]
+    ldr.n r3, [sp, #256]
+    str.n r6, [sp, #232]
+    adcs.n r7, r2
+    adcs.n r4, r3
+    ldr.n r2, [sp, #216]
+    ldr.n r3, [sp, #200]
+    adcs.n r5, r2
+    adcs.w lr, lr, r3
+    fetch r2, 4
+    fetch r3, 2
+    adcs.n r1, r2
+    adcs.n r6, r3
+    fetch r2, 5
+    adcs.n r0, r2
+    mul r0, r0, r12
+    adds.w r10, r10, r0
+    adcs r0, r8, #0
+    ldr.n r3, [sp, #220]
+    ldr.w r8, [sp, #204]
+    str.n r0, [sp, #68]
+    adcs r7, r7, #0
+    str.n r7, [sp, #72]
+    adcs r4, r4, #0
+    str.n r4, [sp, #76]
+    adcs r5, r5, #0
+    str.n r5, [sp, #80]
+    adcs r0, lr, #0
+    str.n r0, [sp, #84]
+    adcs r1, r1, #0
+    str.n r1, [sp, #88]
+    adcs r6, r6, #0
+    str.n r6, [sp, #92]
+    movs.n r0, #0
+    adcs lr, r0, #0
+    mla r0, lr, r12, r10
+    subs.w r9, r9, r11
+    fetch r1, 0
+    str.n r0, [sp, #64]
+    sbcs.n r1, r3
+    fetch lr, 1
+    fetch r10, 4
+    fetch r11, 2
+    fetch r0, 3
+    ldr.n r3, [sp, #224]
+    ldr.n r4, [sp, #196]
+    ldr.n r5, [sp, #256]
+    ldr.n r6, [sp, #208]
+    ldr.n r7, [sp, #216]
+    sbcs.w r8, r8, r3
+    sbcs.n r4, r5
+    sbcs.n r6, r7
+    ldr.n r3, [sp, #200]
+    ldr.n r5, [sp, #228]
+    ldr.n r7, [sp, #232]
+    sbcs.w r3, lr, r3
+    sbcs.w r5, r5, r10
+    sbcs.w r7, r7, r11
+    sbcs.n r0, r2
+    asrs.n r2, r0, #31
+    mul lr, r0, r12
+    adds.w r9, r9, lr
+    adcs.n r1, r2
+    ldr.w lr, [sp, #192]
+    ldr.n r0, [sp, #180]
+    str.n r1, [sp, #100]
+    adcs.w r1, r8, r2
+    str.n r1, [sp, #104]
+    adcs.n r4, r2
+    str.n r4, [sp, #108]
+    adcs.n r6, r2
+    str.n r6, [sp, #112]
+    adcs.n r3, r2
+    str.n r3, [sp, #116]
+    adcs.n r5, r2
+    adcs.n r7, r2
+    adcs r10, r2, #0
+    mla r1, r10, r12, r9
+    fetch r10, 9
+    fetch r11, 10
+    str.w r5, [sp, #120]
+    @ z2 = E (1 BB + 121666 E), with E = AA - BB
+    subs.w lr, lr, r10
+    sbcs.w r8, r0, r11
+    fetch r9, 18
+    fetch r0, 11
+    fetch r2, 17
+    fetch r3, 12
+    fetch r4, 7
+    fetch r5, 19
+    ldr.n r6, [sp, #184]
+    str.n r7, [sp, #124]
+    sbcs.w r6, r6, r9
+    sbcs.n r0, r2
+    sbcs.n r3, r4
+    ldr.n r2, [sp, #188]
+    ldr.n r4, [sp, #172]
+    ldr.n r7, [sp, #176]
+    str.n r1, [sp, #96]
+    sbcs.n r2, r4
+    sbcs.n r5, r7
+    fetch r1, 20
+    fetch r4, 8
+    sbcs.n r1, r4
+    sbc.w r4, r1, r1
+    asrs.n r7, r4, #31
+    mul r4, r4, r12
+    adds.w r4, lr, r4
+    adcs.w r8, r8, r7
+    adcs.n r6, r7
+    adcs.n r0, r7
+    adcs.n r3, r7
+    adcs.n r2, r7
+    adcs.n r5, r7
+    adcs.n r1, r7
+    adcs r7, r7, #0
+    mla r7, r7, r12, r4
+    str.n r6, [sp, #196]
+    keep 0, r8
+    movs.n r4, #0
+    movw lr, #0xdb42
+    movt lr, #1
+    umaal r10, r4, r7, lr
+    umaal r11, r4, r8, lr
+    str.n r0, [sp, #200]
+    umaal r9, r4, r6, lr
+    fetch r8, 17
+    str.n r3, [sp, #204]
+    umaal r8, r4, r0, lr
+    fetch r0, 7
+    keep 1, r2
+    umaal r0, r4, r3, lr
+    ldr.n r3, [sp, #172]
+    str.n r5, [sp, #208]
+    umaal r3, r4, r2, lr
+    fetch r2, 8
+    ldr.n r6, [sp, #176]
+    str.n r1, [sp, #212]
+    umaal r6, r4, r5, lr
+    umaal r2, r4, r1, lr
+    mul r4, r4, r12
+    adds.w r4, r10, r4
+    adcs r11, r11, #0
+    adcs r9, r9, #0
+    adcs r8, r8, #0
+    adcs r0, r0, #0
+    adcs r3, r3, #0
+    str.n r7, [sp, #216]
+    str.n r3, [sp, #220]
+    adcs r6, r6, #0
+    adcs r2, r2, #0
+    keep 2, r2
+    movs.n r1, #0
+    adcs r1, r1, #0
+    mla r1, r1, r12, r4
+    fetch lr, 0
+    str.n r6, [sp, #224]
+    umull r2, r3, r1, r7
+    str.w r2, [sp, #228]
+    umull r2, r4, r11, r7
+    umull r5, r6, r9, r7
+    umull r10, r12, r8, r7
+    str.w r12, [sp, #232]
+    umull r7, r12, r0, r7
+    umaal r2, r3, r1, lr
+    umaal r3, r5, r11, lr
+    umaal r5, r10, r9, lr
+    umaal r10, r7, r8, lr
+    umaal r7, r12, r0, lr
+    ldr.w lr, [sp, #196]
+    keep 3, r2
+    umaal r3, r4, r1, lr
+    umaal r4, r5, r11, lr
+    umaal r5, r10, r9, lr
+    umaal r10, r7, r8, lr
+    umaal r7, r12, r0, lr
+    ldr.w lr, [sp, #200]
+    ldr.n r2, [sp, #232]
+    str.n r3, [sp, #236]
+    umaal r4, r6, r1, lr
+    umaal r6, r5, r11, lr
+    umaal r5, r10, r9, lr
+    umaal r10, r7, r8, lr
+    umaal r7, r12, r0, lr
+    ldr.w lr, [sp, #204]
+    ldr.n r3, [sp, #208]
+    str.n r4, [sp, #240]
+    umaal r6, r2, r1, lr
+    ldr.n r4, [sp, #212]
+    str.n r6, [sp, #232]
+    umaal r2, r5, r11, lr
+    umaal r5, r10, r9, lr
+    umaal r10, r7, r8, lr
+    umaal r7, r12, r0, lr
+    mov.w lr, #0
+    fetch r6, 1
+    umaal r2, lr, r1, r6
+    umaal lr, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r8, r6
+    umaal r7, r12, r0, r6
+    movs.n r6, #0
+    umaal lr, r6, r1, r3
+    umaal r6, r5, r11, r3
+    umaal r5, r10, r9, r3
+    umaal r10, r7, r8, r3
+    umaal r7, r12, r0, r3
+    movs.n r3, #0
+    umaal r6, r3, r1, r4
+    umaal r3, r5, r11, r4
+    umaal r5, r10, r9, r4
+    umaal r10, r7, r8, r4
+    umaal r7, r12, r0, r4
+    movs.n r0, #0
+    fetch r11, 2
+    ldr.w r8, [sp, #220]
+    ldr.n r1, [sp, #216]
+    ldr.w r9, [sp, #224]
+    umaal r2, r0, r8, r1
+    umaal r0, lr, r9, r1
+    umaal lr, r6, r11, r1
+    movs.n r1, #0
+    fetch r4, 0
+    str.n r2, [sp, #216]
+    umaal r0, r1, r8, r4
+    umaal r1, lr, r9, r4
+    umaal lr, r6, r11, r4
+    ldr.n r2, [sp, #196]
+    ldr.n r4, [sp, #200]
+    str.n r0, [sp, #220]
+    movs.n r0, #0
+    umaal r1, r0, r8, r2
+    umaal r0, lr, r9, r2
+    umaal lr, r6, r11, r2
+    ldr.n r2, [sp, #228]
+    str.n r1, [sp, #196]
+    umaal r0, r3, r8, r4
+    umaal r3, lr, r9, r4
+    umaal lr, r6, r11, r4
+    movs.n r1, #0
+    movs.n r4, #38
+    umaal r2, r1, r0, r4
+    ldr.n r0, [sp, #204]
+    str.n r2, [sp, #200]
+    umaal r3, r5, r8, r0
+    umaal r5, lr, r9, r0
+    umaal lr, r6, r11, r0
+    fetch r0, 3
+    fetch r2, 1
+    umaal r0, r1, r3, r4
+    umaal r5, r10, r8, r2
+    umaal r10, lr, r9, r2
+    umaal lr, r6, r11, r2
     ldr.n r2, [sp, #236]
     ldr.n r3, [sp, #208]
-    str.w r1, [sp, #204]
-    umaal r2, r8, r4, r11
-    umaal r6, r10, lr, r3
-    umaal r10, r0, r9, r3
-    umaal r0, r5, r12, r3
-    ldr.n r1, [sp, #240]
+    str.w r0, [sp, #204]
+    umaal r2, r1, r5, r4
+    umaal r10, r7, r8, r3
+    umaal r7, lr, r9, r3
+    umaal lr, r6, r11, r3
+    ldr.n r0, [sp, #240]
     ldr.n r3, [sp, #212]
-    ldr.n r4, [sp, #232]
+    ldr.n r5, [sp, #232]
     str.n r2, [sp, #224]
-    umaal r1, r8, r6, r11
+    umaal r0, r1, r10, r4
     ldr.n r2, [sp, #216]
-    ldr.n r6, [sp, #220]
-    str.w r1, [sp, #208]
-    umaal r10, r7, lr, r3
-    umaal r7, r0, r9, r3
-    umaal r0, r5, r12, r3
-    umaal r4, r8, r10, r11
-    ldr.n r1, [sp, #196]
-    str.n r4, [sp, #212]
-    umaal r2, r8, r7, r11
-    umaal r6, r8, r0, r11
-    umaal r1, r8, r5, r11
-    fetch r0, 9
-    fetch r12, 11
-    ldr.w lr, [sp, #192]
-    ldr.w r9, [sp, #180]
+    ldr.w r10, [sp, #220]
+    str.n r0, [sp, #208]
+    umaal r7, r12, r8, r3
+    umaal r12, lr, r9, r3
+    umaal lr, r6, r11, r3
+    umaal r5, r1, r7, r4
+    ldr.n r0, [sp, #196]
+    str.n r5, [sp, #212]
+    umaal r2, r1, r12, r4
+    umaal r10, r1, lr, r4
+    umaal r0, r1, r6, r4
+    fetch lr, 9
+    fetch r3, 11
+    ldr.n r4, [sp, #192]
+    ldr.n r5, [sp, #180]
     str.n r2, [sp, #216]
-    str.n r6, [sp, #220]
-    str.w r8, [sp, #196]
+    str.w r10, [sp, #220]
+    str.n r1, [sp, #196]
     @ x2 + z2 and x2 - z2, with x2 = 1 AA BB
-    umull r2, r3, lr, r0
-    fetch r8, 12
-    fetch r4, 10
-    ldr.w r10, [sp, #184]
-    str.n r1, [sp, #228]
-    str.n r2, [sp, #192]
-    umull r1, r2, r9, r0
-    umull r11, r5, r10, r0
-    umull r6, r7, r12, r0
-    keep 0, r7
-    umull r0, r7, r8, r0
-    umaal r1, r3, lr, r4
-    umaal r3, r11, r9, r4
-    umaal r11, r6, r10, r4
-    umaal r6, r0, r12, r4
-    umaal r0, r7, r8, r4
-    fetch r4, 18
-    keep 1, r1
-    umaal r3, r2, lr, r4
-    fetch r1, 17
-    keep 2, r3
-    umaal r2, r11, r9, r4
-    umaal r11, r6, r10, r4
-    umaal r6, r0, r12, r4
-    umaal r0, r7, r8, r4
-    umaal r2, r5, lr, r1
-    fetch r3, 0
-    fetch r4, 7
-    keep 3, r2
-    umaal r5, r11, r9, r1
-    umaal r11, r6, r10, r1
-    umaal r6, r0, r12, r1
-    umaal r0, r7, r8, r1
-    umaal r5, r3, lr, r4
-    ldr.n r1, [sp, #172]
-    ldr.n r2, [sp, #176]
-    str.w r5, [sp, #180]
-    umaal r3, r11, r9, r4
-    umaal r11, r6, r10, r4
-    umaal r6, r0, r12, r4
-    umaal r0, r7, r8, r4
-    mov.w r4, #0
-    umaal r3, r4, lr, r1
-    umaal r4, r11, r9, r1
-    umaal r11, r6, r10, r1
-    umaal r6, r0, r12, r1
-    umaal r0, r7, r8, r1
-    mov.w r1, #0
-    umaal r4, r1, lr, r2
-    umaal r1, r11, r9, r2
-    umaal r11, r6, r10, r2
-    umaal r6, r0, r12, r2
-    umaal r0, r7, r8, r2
-    mov.w r2, #0
-    fetch r5, 8
-    umaal r1, r2, lr, r5
-    umaal r2, r11, r9, r5
-    umaal r11, r6, r10, r5
-    umaal r6, r0, r12, r5
-    umaal r0, r7, r8, r5
-    mov.w r5, #0
-    fetch r12, 9
-    fetch lr, 19
-    fetch r8, 20
-    ldr.w r9, [sp, #188]
-    umaal r3, r5, r9, r12
-    umaal r5, r4, lr, r12
-    umaal r4, r1, r8, r12
-    mov.w r12, #0
-    fetch r10, 10
-    str.w r3, [sp, #184]
-    umaal r5, r12, r9, r10
-    ldr.n r3, [sp, #192]
-    str.n r5, [sp, #188]
-    umaal r12, r4, lr, r10
-    umaal r4, r1, r8, r10
-    mov.w r5, #0
-    fetch r10, 18
-    umaal r12, r5, r9, r10
-    umaal r5, r4, lr, r10
-    umaal r4, r1, r8, r10
+    umull r10, r11, r4, lr
+    fetch r1, 12
+    fetch r12, 10
+    ldr.n r2, [sp, #184]
+    str.n r0, [sp, #228]
+    str.w r10, [sp, #192]
+    umull r10, r0, r5, lr
+    umull r6, r7, r2, lr
+    umull r8, r9, r3, lr
+    keep 0, r9
+    umull lr, r9, r1, lr
+    umaal r10, r11, r4, r12
+    umaal r11, r6, r5, r12
+    umaal r6, r8, r2, r12
+    umaal r8, lr, r3, r12
+    umaal lr, r9, r1, r12
+    fetch r12, 18
+    keep 1, r10
+    umaal r11, r0, r4, r12
     fetch r10, 17
-    keep 0, r12
-    umaal r5, r2, r9, r10
-    umaal r2, r4, lr, r10
-    umaal r4, r1, r8, r10
-    mov.w r12, #0
-    mov.w r10, #38
-    umaal r3, r12, r5, r10
-    fetch r5, 7
-    umaal r2, r11, r9, r5
-    umaal r11, r4, lr, r5
-    umaal r4, r1, r8, r5
-    fetch r5, 1
-    umaal r5, r12, r2, r10
-    ldr.n r2, [sp, #172]
-    str.n r5, [sp, #192]
-    umaal r11, r6, r9, r2
-    umaal r6, r4, lr, r2
-    umaal r4, r1, r8, r2
-    fetch r2, 2
-    umaal r2, r12, r11, r10
-    ldr.w r11, [sp, #176]
-    str.w r2, [sp, #172]
-    umaal r6, r0, r9, r11
-    umaal r0, r4, lr, r11
-    umaal r4, r1, r8, r11
-    fetch r11, 3
-    umaal r11, r12, r6, r10
-    fetch r6, 8
-    umaal r0, r7, r9, r6
-    umaal r7, r4, lr, r6
-    umaal r4, r1, r8, r6
-    ldr.w r6, [sp, #180]
-    ldr.w lr, [sp, #184]
-    ldr.w r8, [sp, #188]
-    ldr.w r9, [sp, #200]
-    str.w r11, [sp, #176]
-    umaal r6, r12, r0, r10
-    umaal lr, r12, r7, r10
-    umaal r8, r12, r4, r10
-    fetch r0, 0
-    ldr.n r4, [sp, #204]
-    ldr.n r7, [sp, #224]
-    str.w r6, [sp, #180]
-    umaal r0, r12, r1, r10
-    adds.w r1, r3, r9
-    adcs.w r4, r5, r4
+    keep 2, r11
+    umaal r0, r6, r5, r12
+    umaal r6, r8, r2, r12
+    umaal r8, lr, r3, r12
+    umaal lr, r9, r1, r12
+    umaal r0, r7, r4, r10
+    fetch r11, 0
+    fetch r12, 7
+    keep 3, r0
+    umaal r7, r6, r5, r10
+    umaal r6, r8, r2, r10
+    umaal r8, lr, r3, r10
+    umaal lr, r9, r1, r10
+    umaal r7, r11, r4, r12
+    ldr.w r10, [sp, #172]
+    ldr.n r0, [sp, #176]
+    str.n r7, [sp, #180]
+    umaal r11, r6, r5, r12
+    umaal r6, r8, r2, r12
+    umaal r8, lr, r3, r12
+    umaal lr, r9, r1, r12
+    movs.n r7, #0
+    umaal r11, r7, r4, r10
+    umaal r7, r6, r5, r10
+    umaal r6, r8, r2, r10
+    umaal r8, lr, r3, r10
+    umaal lr, r9, r1, r10
+    mov.w r10, #0
+    umaal r7, r10, r4, r0
+    umaal r10, r6, r5, r0
+    umaal r6, r8, r2, r0
+    umaal r8, lr, r3, r0
+    umaal lr, r9, r1, r0
+    movs.n r0, #0
+    fetch r12, 8
+    umaal r10, r0, r4, r12
+    umaal r0, r6, r5, r12
+    umaal r6, r8, r2, r12
+    umaal r8, lr, r3, r12
+    umaal lr, r9, r1, r12
+    movs.n r1, #0
+    fetch r2, 9
+    fetch r3, 19
+    fetch r4, 20
+    ldr.n r5, [sp, #188]
+    umaal r11, r1, r5, r2
+    umaal r1, r7, r3, r2
+    umaal r7, r10, r4, r2
+    mov.w r2, #0
+    fetch r12, 10
+    str.w r11, [sp, #184]
+    umaal r1, r2, r5, r12
+    ldr.w r11, [sp, #192]
+    str.n r1, [sp, #188]
+    umaal r2, r7, r3, r12
+    umaal r7, r10, r4, r12
+    movs.n r1, #0
+    fetch r12, 18
+    umaal r2, r1, r5, r12
+    umaal r1, r7, r3, r12
+    umaal r7, r10, r4, r12
+    fetch r12, 17
+    keep 0, r2
+    umaal r1, r0, r5, r12
+    umaal r0, r7, r3, r12
+    umaal r7, r10, r4, r12
+    mov.w r2, #0
+    mov.w r12, #38
+    umaal r11, r2, r1, r12
+    fetch r1, 7
+    umaal r0, r6, r5, r1
+    umaal r6, r7, r3, r1
+    umaal r7, r10, r4, r1
+    fetch r1, 1
+    umaal r1, r2, r0, r12
+    ldr.n r0, [sp, #172]
+    str.n r1, [sp, #192]
+    umaal r6, r8, r5, r0
+    umaal r8, r7, r3, r0
+    umaal r7, r10, r4, r0
+    fetch r0, 2
+    umaal r0, r2, r6, r12
+    ldr.n r6, [sp, #176]
+    str.n r0, [sp, #172]
+    umaal r8, lr, r5, r6
+    umaal lr, r7, r3, r6
+    umaal r7, r10, r4, r6
+    fetch r6, 3
+    umaal r6, r2, r8, r12
+    fetch r8, 8
+    umaal lr, r9, r5, r8
+    umaal r9, r7, r3, r8
+    umaal r7, r10, r4, r8
+    ldr.n r3, [sp, #180]
+    ldr.n r4, [sp, #184]
+    ldr.n r5, [sp, #188]
+    ldr.w r8, [sp, #200]
+    str.n r6, [sp, #176]
+    umaal r3, r2, lr, r12
+    umaal r4, r2, r9, r12
+    umaal r5, r2, r7, r12
+    fetch lr, 0
+    ldr.n r7, [sp, #204]
+    ldr.w r9, [sp, #224]
+    str.n r3, [sp, #180]
+    umaal lr, r2, r10, r12
+    adds.w r10, r11, r8
+    adcs.n r1, r7
+    adcs.w r9, r0, r9
+    ldr.n r0, [sp, #208]
+    ldr.n r7, [sp, #212]
+    str.n r4, [sp, #184]
+    adcs.n r6, r0
+    adcs.n r3, r7
+    ldr.n r0, [sp, #216]
+    ldr.n r7, [sp, #220]
+    str.n r5, [sp, #188]
+    adcs.n r4, r0
+    adcs.n r5, r7
+    ldr.n r0, [sp, #228]
+    ldr.n r7, [sp, #196]
+    str.w lr, [sp, #232]
+    adcs.w lr, lr, r0
+    ldr.n r0, [sp, #192]
+    str.n r2, [sp, #236]
     adcs.n r2, r7
-    ldr.n r5, [sp, #208]
-    ldr.w r7, [sp, #212]
-    str.w lr, [sp, #184]
-    adcs.w r5, r11, r5
-    adcs.n r6, r7
-    ldr.n r7, [sp, #216]
-    ldr.w r11, [sp, #220]
-    str.w r8, [sp, #188]
-    adcs.w r7, lr, r7
-    adcs.w lr, r8, r11
-    ldr.w r8, [sp, #228]
-    ldr.w r11, [sp, #196]
-    str.w r0, [sp, #232]
-    adcs.w r0, r0, r8
-    ldr.w r8, [sp, #192]
-    str.w r12, [sp, #236]
-    adcs.w r12, r12, r11
-    mul r12, r12, r10
-    adds.w r1, r1, r12
-    adcs r4, r4, #0
-    ldr.w r12, [sp, #204]
-    str.w r4, [sp, #4]
-    adcs r2, r2, #0
-    str.w r2, [sp, #8]
-    adcs r2, r5, #0
-    str.w r2, [sp, #12]
-    adcs r2, r6, #0
-    adcs r4, r7, #0
-    adcs r5, lr, #0
-    adcs r0, r0, #0
-    mov.w r6, #0
+    mul r2, r2, r12
+    adds.w r10, r10, r2
+    adcs r1, r1, #0
+    ldr.n r2, [sp, #204]
+    str.n r1, [sp, #4]
+    adcs r1, r9, #0
+    str.n r1, [sp, #8]
     adcs r6, r6, #0
-    mla r1, r6, r10, r1
-    subs.w r3, r3, r9
-    sbcs.w r6, r8, r12
-    ldr.w r7, [sp, #172]
-    ldr.w r12, [sp, #224]
-    ldr.w lr, [sp, #176]
-    ldr.w r8, [sp, #208]
-    str.w r2, [sp, #16]
-    sbcs.w r2, r7, r12
-    sbcs.w r7, lr, r8
-    ldr.w r12, [sp, #180]
-    ldr.w lr, [sp, #212]
-    ldr.w r8, [sp, #184]
-    ldr.w r9, [sp, #216]
-    str.w r4, [sp, #20]
-    sbcs.w r4, r12, lr
-    sbcs.w r12, r8, r9
-    ldr.w lr, [sp, #188]
-    ldr.w r8, [sp, #220]
-    ldr.w r9, [sp, #232]
-    str.w r5, [sp, #24]
-    sbcs.w r5, lr, r8
-    ldr.w lr, [sp, #228]
-    ldr.w r8, [sp, #236]
-    str.w r0, [sp, #28]
-    sbcs.w r0, r9, lr
-    sbcs.w lr, r8, r11
-    asr.w r8, lr, #31
-    mul lr, lr, r10
-    adds.w r3, r3, lr
-    adcs.w r6, r6, r8
-    adcs.w r2, r2, r8
-    adcs.w r7, r7, r8
-    adcs.w r4, r4, r8
-    adcs.w r12, r12, r8
-    adcs.w r5, r5, r8
-    adcs.w r0, r0, r8
-    adcs lr, r8, #0
-    mla r3, lr, r10, r3
-    str.n r1, [sp, #0]
-    str.n r6, [sp, #36]
-    str.n r2, [sp, #40]
-    str.n r7, [sp, #44]
-    str.w r4, [sp, #48]
-    str.w r12, [sp, #52]
-    str.n r5, [sp, #56]
-    str.n r0, [sp, #60]
-    str.n r3, [sp, #32]
+    str.n r6, [sp, #12]
+    adcs r3, r3, #0
+    adcs r4, r4, #0
+    adcs r5, r5, #0
+    adcs lr, lr, #0
+    movs.n r1, #0
+    adcs r1, r1, #0
+    mla r10, r1, r12, r10
+    subs.w r11, r11, r8
+    sbcs.w r8, r0, r2
+    ldr.n r0, [sp, #172]
+    ldr.n r1, [sp, #224]
+    ldr.n r2, [sp, #176]
+    ldr.n r6, [sp, #208]
+    str.n r3, [sp, #16]
+    sbcs.n r0, r1
+    sbcs.w r9, r2, r6
+    ldr.n r1, [sp, #180]
+    ldr.n r2, [sp, #212]
+    ldr.n r3, [sp, #184]
+    ldr.n r6, [sp, #216]
+    str.n r4, [sp, #20]
+    sbcs.n r1, r2
+    sbcs.n r3, r6
+    ldr.n r2, [sp, #188]
+    ldr.n r4, [sp, #220]
+    ldr.n r6, [sp, #232]
+    str.n r5, [sp, #24]
+    sbcs.n r2, r4
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #236]
+    str.w lr, [sp, #28]
+    sbcs.n r6, r4
+    sbcs.n r5, r7
+    asrs.n r4, r5, #31
+    mul r5, r5, r12
+    adds.w r11, r11, r5
+    adcs.w r5, r8, r4
+    adcs.n r0, r4
+    adcs.w r9, r9, r4
+    adcs.n r1, r4
+    adcs.n r3, r4
+    adcs.n r2, r4
+    adcs.n r6, r4
+    adcs lr, r4, #0
+    mla r4, lr, r12, r11
+    str.w r10, [sp, #0]
+    str.n r5, [sp, #36]
+    str.n r0, [sp, #40]
+    str.w r9, [sp, #44]
+    str.n r1, [sp, #48]
+    str.n r3, [sp, #52]
+    str.n r2, [sp, #56]
+    str.n r6, [sp, #60]
+    str.n r4, [sp, #32]
     ldr.n r0, [sp, #168]
-    ldr.w r1, [sp, #164]
+    ldr.n r1, [sp, #164]
     subs.w r0, r0, #1
     bpl.w 1b
-    ldr.w r0, [sp, #160]
-    mov.w r2, sp
+    ldr.n r0, [sp, #160]
+    mov.n r2, sp
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8}

@@ -52,160 +52,160 @@ x25519_fe_mul:
     .cfi_rel_offset lr, 32
     subw sp, sp, #40
     .cfi_def_cfa_offset 76
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
-    ldr.n r3, [r2, #0]
-    ldr.n r4, [r2, #4]
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.w r10, [r1, #12]
+    ldr.w r11, [r1, #16]
+    ldr.w r12, [r2, #0]
+    ldr.n r5, [r2, #4]
     str.n r0, [sp, #0]
     str.n r1, [sp, #4]
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #8]
-    umull r0, r5, lr, r3
-    umull r11, r6, r8, r3
-    str.w r6, [sp, #12]
-    umull r6, r7, r9, r3
-    str.w r7, [sp, #16]
-    umull r3, r7, r10, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r11, lr, r4
-    umaal r11, r6, r8, r4
-    umaal r6, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.n r4, [r2, #8]
+    umull r0, r1, lr, r12
+    str.n r0, [sp, #8]
+    umull r0, r6, r3, r12
+    umull r8, r7, r4, r12
+    str.n r7, [sp, #12]
+    umull r9, r7, r10, r12
+    str.n r7, [sp, #16]
+    umull r12, r7, r11, r12
+    umaal r0, r1, lr, r5
+    umaal r1, r8, r3, r5
+    umaal r8, r9, r4, r5
+    umaal r9, r12, r10, r5
+    umaal r12, r7, r11, r5
+    ldr.n r5, [r2, #8]
     str.n r0, [sp, #20]
-    umaal r1, r5, r12, r4
-    umaal r5, r11, lr, r4
-    umaal r11, r6, r8, r4
-    umaal r6, r3, r9, r4
-    umaal r3, r7, r10, r4
+    umaal r1, r6, lr, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r9, r4, r5
+    umaal r9, r12, r10, r5
+    umaal r12, r7, r11, r5
     ldr.n r0, [r2, #12]
-    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #12]
     str.w r1, [sp, #24]
-    umaal r5, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r3, r9, r0
-    umaal r3, r7, r10, r0
+    umaal r6, r5, lr, r0
+    umaal r5, r8, r3, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r12, r10, r0
+    umaal r12, r7, r11, r0
     ldr.n r0, [r2, #16]
     ldr.n r1, [sp, #16]
-    str.w r5, [sp, #12]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r3, r9, r0
-    umaal r3, r7, r10, r0
+    str.w r6, [sp, #12]
+    umaal r5, r1, lr, r0
+    umaal r1, r8, r3, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r12, r10, r0
+    umaal r12, r7, r11, r0
     ldr.n r0, [r2, #20]
-    ldr.n r5, [r2, #24]
-    str.w r4, [sp, #16]
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r6, r8, r0
-    umaal r6, r3, r9, r0
-    umaal r3, r7, r10, r0
-    mov.w r0, #0
-    umaal r4, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r6, r8, r5
-    umaal r6, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.n r5, [r2, #28]
-    str.n r4, [sp, #28]
-    mov.w r4, #0
-    umaal r0, r4, r12, r5
-    umaal r4, r11, lr, r5
-    umaal r11, r6, r8, r5
-    umaal r6, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.n r5, [sp, #4]
+    ldr.n r6, [r2, #24]
+    str.n r5, [sp, #16]
+    movs.n r5, #0
+    umaal r1, r5, lr, r0
+    umaal r5, r8, r3, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r12, r10, r0
+    umaal r12, r7, r11, r0
+    movs.n r0, #0
+    umaal r5, r0, lr, r6
+    umaal r0, r8, r3, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r12, r10, r6
+    umaal r12, r7, r11, r6
+    ldr.n r6, [r2, #28]
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r0, r5, lr, r6
+    umaal r5, r8, r3, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r12, r10, r6
+    umaal r12, r7, r11, r6
+    ldr.n r3, [sp, #4]
     str.n r7, [sp, #32]
-    mov.w r7, #0
-    ldr.w r12, [r5, #20]
-    ldr.w lr, [r5, #24]
-    ldr.w r8, [r5, #28]
-    ldr.w r5, [r2, #0]
-    ldr.w r9, [sp, #28]
-    ldr.w r10, [r2, #4]
-    umaal r1, r7, r12, r5
-    umaal r7, r9, lr, r5
-    umaal r9, r0, r8, r5
-    ldr.n r5, [r2, #8]
+    movs.n r4, #0
+    ldr.n r6, [r3, #20]
+    ldr.w lr, [r3, #24]
+    ldr.w r10, [r3, #28]
+    ldr.n r3, [r2, #0]
+    ldr.w r11, [sp, #28]
+    ldr.n r7, [r2, #4]
+    umaal r1, r4, r6, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r10, r3
+    ldr.n r3, [r2, #8]
     str.n r1, [sp, #4]
-    mov.w r1, #0
-    umaal r7, r1, r12, r10
-    umaal r1, r9, lr, r10
-    umaal r9, r0, r8, r10
-    ldr.w r10, [r2, #12]
-    str.w r7, [sp, #28]
-    mov.w r7, #0
-    umaal r1, r7, r12, r5
-    umaal r7, r9, lr, r5
-    umaal r9, r0, r8, r5
-    ldr.n r5, [sp, #8]
+    movs.n r1, #0
+    umaal r4, r1, r6, r7
+    umaal r1, r11, lr, r7
+    umaal r11, r0, r10, r7
+    ldr.n r7, [r2, #12]
+    str.n r4, [sp, #28]
+    movs.n r4, #0
+    umaal r1, r4, r6, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r10, r3
+    ldr.n r3, [sp, #8]
     str.n r1, [sp, #36]
-    umaal r7, r4, r12, r10
-    umaal r4, r9, lr, r10
-    umaal r9, r0, r8, r10
-    mov.w r1, #0
-    mov.w r10, #38
-    umaal r5, r1, r7, r10
-    ldr.n r7, [r2, #16]
-    str.n r5, [sp, #8]
-    umaal r4, r11, r12, r7
-    umaal r11, r9, lr, r7
-    umaal r9, r0, r8, r7
-    ldr.n r5, [sp, #20]
-    ldr.n r7, [r2, #20]
-    umaal r5, r1, r4, r10
-    umaal r11, r6, r12, r7
-    umaal r6, r9, lr, r7
-    umaal r9, r0, r8, r7
+    umaal r4, r5, r6, r7
+    umaal r5, r11, lr, r7
+    umaal r11, r0, r10, r7
+    movs.n r1, #0
+    movs.n r7, #38
+    umaal r3, r1, r4, r7
+    ldr.n r4, [r2, #16]
+    str.n r3, [sp, #8]
+    umaal r5, r8, r6, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r0, r10, r4
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [r2, #20]
+    umaal r3, r1, r5, r7
+    umaal r8, r9, r6, r4
+    umaal r9, r11, lr, r4
+    umaal r11, r0, r10, r4
     ldr.n r4, [sp, #24]
-    ldr.n r7, [r2, #24]
-    umaal r4, r1, r11, r10
-    umaal r6, r3, r12, r7
-    umaal r3, r9, lr, r7
-    umaal r9, r0, r8, r7
-    ldr.n r7, [sp, #12]
+    ldr.n r5, [r2, #24]
+    umaal r4, r1, r8, r7
+    umaal r9, r12, r6, r5
+    umaal r12, r11, lr, r5
+    umaal r11, r0, r10, r5
+    ldr.w r8, [sp, #12]
     ldr.n r2, [r2, #28]
-    ldr.w r11, [sp, #32]
-    umaal r7, r1, r6, r10
-    umaal r3, r11, r12, r2
-    umaal r11, r9, lr, r2
-    umaal r9, r0, r8, r2
-    ldr.n r2, [sp, #16]
-    ldr.n r6, [sp, #4]
-    ldr.w r12, [sp, #28]
-    ldr.w lr, [sp, #36]
-    ldr.w r8, [sp, #8]
-    umaal r2, r1, r3, r10
-    umaal r6, r1, r11, r10
-    umaal r12, r1, r9, r10
-    umaal lr, r1, r0, r10
-    mul r0, r1, r10
-    adds.w r0, r8, r0
-    adcs r1, r5, #0
-    adcs r3, r4, #0
-    adcs r4, r7, #0
+    ldr.n r5, [sp, #32]
+    umaal r8, r1, r9, r7
+    umaal r12, r5, r6, r2
+    umaal r5, r11, lr, r2
+    umaal r11, r0, r10, r2
+    ldr.w lr, [sp, #16]
+    ldr.w r10, [sp, #4]
+    ldr.n r2, [sp, #28]
+    ldr.w r9, [sp, #36]
+    ldr.n r6, [sp, #8]
+    umaal lr, r1, r12, r7
+    umaal r10, r1, r5, r7
+    umaal r2, r1, r11, r7
+    umaal r9, r1, r0, r7
+    mul r1, r1, r7
+    adds.n r6, r6, r1
+    adcs r3, r3, #0
+    adcs r4, r4, #0
+    adcs r8, r8, #0
+    adcs r0, lr, #0
+    adcs r10, r10, #0
     adcs r2, r2, #0
-    adcs r5, r6, #0
-    adcs r6, r12, #0
-    adcs r7, lr, #0
-    mov.w r12, #0
-    adcs r12, r12, #0
-    mla r0, r12, r10, r0
-    ldr.w r12, [sp, #0]
-    str.w r1, [r12, #4]
-    str.w r3, [r12, #8]
-    str.w r4, [r12, #12]
-    str.w r2, [r12, #16]
-    str.w r5, [r12, #20]
-    str.w r6, [r12, #24]
-    str.w r7, [r12, #28]
-    str.w r0, [r12, #0]
+    adcs r9, r9, #0
+    movs.n r1, #0
+    adcs r1, r1, #0
+    mla r1, r1, r7, r6
+    ldr.n r5, [sp, #0]
+    str.n r3, [r5, #4]
+    str.n r4, [r5, #8]
+    str.w r8, [r5, #12]
+    str.n r0, [r5, #16]
+    str.w r10, [r5, #20]
+    str.n r2, [r5, #24]
+    str.w r9, [r5, #28]
+    str.n r1, [r5, #0]
     addw sp, sp, #40
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -234,51 +234,51 @@ x25519_fe_add:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r1, #12]
-    adds.w r3, r3, r4
-    adcs.w r4, r5, r6
-    adcs.w r5, r7, r12
-    ldr.n r6, [r2, #12]
-    ldr.n r7, [r1, #16]
-    ldr.w r12, [r2, #16]
-    adcs.w r6, lr, r6
-    adcs.w r7, r7, r12
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    adcs.w r12, r12, lr
-    ldr.w lr, [r1, #24]
-    str.w r12, [sp, #0]
-    ldr.w r12, [r2, #24]
+    ldr.n r7, [r1, #8]
+    ldr.w lr, [r2, #8]
+    ldr.w r12, [r1, #12]
+    adds.n r3, r3, r4
+    adcs.n r5, r6
+    adcs.w lr, r7, lr
+    ldr.n r4, [r2, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r2, #16]
+    adcs.w r12, r12, r4
+    adcs.n r6, r7
+    ldr.n r4, [r1, #20]
+    ldr.n r7, [r2, #20]
+    adcs.n r4, r7
+    ldr.n r7, [r1, #24]
+    str.n r4, [sp, #0]
+    ldr.n r4, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    adcs.w r12, lr, r12
-    adcs.w r1, r1, r2
-    mov.w r2, #0
+    adcs.n r7, r4
+    adcs.n r1, r2
+    movs.n r2, #0
     adcs r2, r2, #0
-    mov.w lr, #38
-    mul r2, r2, lr
-    adds.w r2, r3, r2
-    adcs r3, r4, #0
-    ldr.n r4, [sp, #0]
-    str.n r3, [r0, #4]
-    adcs r3, r5, #0
-    adcs r5, r6, #0
-    adcs r6, r7, #0
-    adcs r4, r4, #0
-    adcs r7, r12, #0
+    movs.n r4, #38
+    mul r2, r2, r4
+    adds.n r3, r3, r2
+    adcs r5, r5, #0
+    ldr.n r2, [sp, #0]
+    str.n r5, [r0, #4]
+    adcs lr, lr, #0
+    adcs r5, r12, #0
+    adcs r6, r6, #0
+    adcs r2, r2, #0
+    adcs r7, r7, #0
     adcs r1, r1, #0
     mov.w r12, #0
     adcs r12, r12, #0
-    mla r2, r12, lr, r2
-    str.n r3, [r0, #8]
+    mla r4, r12, r4, r3
+    str.w lr, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.n r4, [r0, #20]
+    str.n r2, [r0, #20]
     str.n r7, [r0, #24]
     str.n r1, [r0, #28]
-    str.w r2, [r0, #0]
+    str.n r4, [r0, #0]
     addw sp, sp, #4
     .cfi_def_cfa_offset 20
     pop.w {r4, r5, r6, r7, pc}
@@ -303,56 +303,56 @@ x25519_fe_sub:
     .cfi_rel_offset lr, 16
     subw sp, sp, #8
     .cfi_def_cfa_offset 28
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [r2, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r1, #12]
-    subs.w r3, r3, r4
-    sbcs.w r4, r5, r6
-    sbcs.w r5, r7, r12
-    ldr.n r6, [r2, #12]
-    ldr.n r7, [r1, #16]
-    ldr.w r12, [r2, #16]
-    sbcs.w r6, lr, r6
-    sbcs.w r7, r7, r12
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    sbcs.w r12, r12, lr
-    ldr.w lr, [r1, #24]
-    str.w r12, [sp, #0]
-    ldr.w r12, [r2, #24]
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [r1, #4]
+    ldr.n r5, [r2, #4]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r2, #8]
+    ldr.w r12, [r1, #12]
+    subs.w lr, lr, r3
+    sbcs.n r4, r5
+    sbcs.n r6, r7
+    ldr.n r3, [r2, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r7, [r2, #16]
+    sbcs.w r12, r12, r3
+    sbcs.n r5, r7
+    ldr.n r3, [r1, #20]
+    ldr.n r7, [r2, #20]
+    sbcs.n r3, r7
+    ldr.n r7, [r1, #24]
+    str.n r3, [sp, #0]
+    ldr.n r3, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    sbcs.w r12, lr, r12
+    sbcs.n r7, r3
     sbcs.n r1, r2
     str.n r1, [sp, #4]
-    sbc.w r1, r1, r1
-    asr.w r2, r1, #31
-    mov.w lr, #38
-    mul r1, r1, lr
-    adds.w r1, r3, r1
-    adcs.w r3, r4, r2
-    ldr.n r4, [sp, #0]
-    str.n r3, [r0, #4]
-    adcs.w r3, r5, r2
-    ldr.n r5, [sp, #4]
-    str.n r3, [r0, #8]
-    adcs.w r3, r6, r2
-    adcs.w r6, r7, r2
-    adcs.w r4, r4, r2
-    adcs.w r7, r12, r2
-    adcs.w r5, r5, r2
+    sbcs.n r1, r1
+    asrs.n r2, r1, #31
+    movs.n r3, #38
+    mul r1, r1, r3
+    adds.w lr, lr, r1
+    adcs.n r4, r2
+    ldr.n r1, [sp, #0]
+    str.n r4, [r0, #4]
+    adcs.n r6, r2
+    ldr.n r4, [sp, #4]
+    str.n r6, [r0, #8]
+    adcs.w r6, r12, r2
+    adcs.n r5, r2
+    adcs.n r1, r2
+    adcs.n r7, r2
+    adcs.n r4, r2
     adcs r2, r2, #0
-    mla r1, r2, lr, r1
-    str.n r3, [r0, #12]
-    str.n r6, [r0, #16]
-    str.n r4, [r0, #20]
+    mla r2, r2, r3, lr
+    str.n r6, [r0, #12]
+    str.n r5, [r0, #16]
+    str.n r1, [r0, #20]
     str.n r7, [r0, #24]
-    str.n r5, [r0, #28]
-    str.n r1, [r0, #0]
+    str.n r4, [r0, #28]
+    str.w r2, [r0, #0]
     addw sp, sp, #8
     .cfi_def_cfa_offset 20
     pop.w {r4, r5, r6, r7, pc}
@@ -402,1306 +402,1306 @@ x25519_add:
     .cfi_def_cfa_offset 204
     .endif
     .set .Lspare, 128
-    ldr.w r12, [r0, #128]
-    ldr.w lr, [r0, #132]
-    ldr.w r8, [r0, #136]
-    ldr.w r9, [r0, #140]
-    ldr.w r10, [r0, #144]
-    ldr.n r2, [r0, #96]
-    ldr.n r3, [r0, #100]
-    str.w r1, [sp, #0]
-    umull r1, r4, r12, r2
-    str.w r1, [sp, #4]
-    umull r1, r5, lr, r2
-    umull r11, r6, r8, r2
-    str.w r6, [sp, #8]
-    umull r6, r7, r9, r2
-    str.w r7, [sp, #12]
-    umull r2, r7, r10, r2
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r2, r9, r3
-    umaal r2, r7, r10, r3
-    ldr.n r3, [r0, #104]
-    str.n r1, [sp, #16]
-    umaal r4, r5, r12, r3
-    umaal r5, r11, lr, r3
-    umaal r11, r6, r8, r3
-    umaal r6, r2, r9, r3
-    umaal r2, r7, r10, r3
-    ldr.n r1, [r0, #108]
-    ldr.n r3, [sp, #8]
-    str.w r4, [sp, #20]
-    umaal r5, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r2, r9, r1
-    umaal r2, r7, r10, r1
-    ldr.n r1, [r0, #112]
-    ldr.n r4, [sp, #12]
-    str.w r5, [sp, #8]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r2, r9, r1
-    umaal r2, r7, r10, r1
-    ldr.n r1, [r0, #116]
-    ldr.n r5, [r0, #120]
-    str.w r3, [sp, #12]
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r2, r9, r1
-    umaal r2, r7, r10, r1
-    mov.w r1, #0
-    umaal r3, r1, r12, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r6, r8, r5
-    umaal r6, r2, r9, r5
-    umaal r2, r7, r10, r5
-    ldr.n r5, [r0, #124]
-    str.n r3, [sp, #24]
-    mov.w r3, #0
-    umaal r1, r3, r12, r5
-    umaal r3, r11, lr, r5
-    umaal r11, r6, r8, r5
-    umaal r6, r2, r9, r5
-    keep 7, r0
-    umaal r2, r7, r10, r5
-    ldr.w r12, [r0, #148]
-    ldr.w lr, [r0, #152]
-    ldr.w r8, [r0, #156]
-    ldr.w r5, [r0, #96]
-    ldr.w r9, [sp, #24]
-    ldr.w r10, [r0, #100]
-    keep 1, r7
-    mov.w r7, #0
-    umaal r4, r7, r12, r5
-    umaal r7, r9, lr, r5
-    umaal r9, r1, r8, r5
-    ldr.n r5, [r0, #104]
-    str.n r4, [sp, #28]
-    mov.w r4, #0
-    umaal r7, r4, r12, r10
-    umaal r4, r9, lr, r10
-    umaal r9, r1, r8, r10
-    ldr.w r10, [r0, #108]
-    str.w r7, [sp, #24]
-    mov.w r7, #0
-    umaal r4, r7, r12, r5
-    umaal r7, r9, lr, r5
-    umaal r9, r1, r8, r5
-    ldr.n r5, [sp, #4]
-    str.n r4, [sp, #32]
-    umaal r7, r3, r12, r10
-    umaal r3, r9, lr, r10
-    umaal r9, r1, r8, r10
-    mov.w r4, #0
-    mov.w r10, #38
-    umaal r5, r4, r7, r10
-    keep 0, r5
-    ldr.n r5, [r0, #112]
-    ldr.n r7, [sp, #16]
-    umaal r3, r11, r12, r5
-    umaal r11, r9, lr, r5
-    umaal r9, r1, r8, r5
-    umaal r7, r4, r3, r10
-    ldr.n r3, [r0, #116]
-    ldr.n r5, [sp, #20]
-    umaal r11, r6, r12, r3
-    umaal r6, r9, lr, r3
-    umaal r9, r1, r8, r3
-    umaal r5, r4, r11, r10
-    ldr.w r3, [r0, #120]
-    ldr.w r11, [sp, #8]
-    ldr.w r0, [r0, #124]
-    umaal r6, r2, r12, r3
-    umaal r2, r9, lr, r3
-    umaal r9, r1, r8, r3
-    umaal r11, r4, r6, r10
-    fetch r3, 1
-    umaal r2, r3, r12, r0
-    umaal r3, r9, lr, r0
-    umaal r9, r1, r8, r0
-    fetch r0, 0
-    ldr.w r6, [sp, #12]
-    ldr.w r12, [sp, #28]
-    ldr.w lr, [sp, #24]
-    ldr.w r8, [sp, #32]
-    umaal r6, r4, r2, r10
-    umaal r12, r4, r3, r10
-    umaal lr, r4, r9, r10
-    umaal r8, r4, r1, r10
-    mul r1, r4, r10
-    adds.w r0, r0, r1
-    adcs r9, r7, #0
-    adcs r1, r5, #0
-    adcs r11, r11, #0
-    adcs r2, r6, #0
-    adcs r3, r12, #0
-    ldr.n r4, [sp, #0]
-    str.n r3, [sp, #4]
-    adcs r3, lr, #0
-    ldr.n r5, [r4, #64]
-    ldr.n r6, [r4, #68]
-    str.w r3, [sp, #8]
-    adcs r3, r8, #0
-    mov.w r7, #0
-    adcs r7, r7, #0
-    mla r12, r7, r10, r0
-    str.w r3, [sp, #12]
-    umull r0, r3, r12, r5
-    str.w r0, [sp, #16]
-    umull r0, r7, r9, r5
-    umull lr, r8, r1, r5
-    str.w r8, [sp, #20]
-    umull r8, r10, r11, r5
-    str.w r10, [sp, #24]
-    umull r10, r5, r2, r5
-    umaal r0, r3, r12, r6
-    umaal r3, lr, r9, r6
-    umaal lr, r8, r1, r6
-    umaal r8, r10, r11, r6
-    umaal r10, r5, r2, r6
-    ldr.n r6, [r4, #72]
-    str.n r0, [sp, #28]
-    umaal r3, r7, r12, r6
-    umaal r7, lr, r9, r6
-    umaal lr, r8, r1, r6
-    umaal r8, r10, r11, r6
-    umaal r10, r5, r2, r6
-    ldr.n r0, [r4, #76]
-    ldr.n r6, [sp, #20]
-    str.w r3, [sp, #32]
-    umaal r7, r6, r12, r0
-    umaal r6, lr, r9, r0
-    umaal lr, r8, r1, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r5, r2, r0
-    ldr.n r0, [r4, #80]
-    ldr.n r3, [sp, #24]
-    str.w r7, [sp, #20]
-    umaal r6, r3, r12, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r8, r1, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r5, r2, r0
-    ldr.n r0, [r4, #84]
-    ldr.n r7, [r4, #88]
-    str.w r6, [sp, #24]
-    mov.w r6, #0
-    umaal r3, r6, r12, r0
-    umaal r6, lr, r9, r0
-    umaal lr, r8, r1, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r5, r2, r0
-    mov.w r0, #0
-    umaal r6, r0, r12, r7
-    umaal r0, lr, r9, r7
-    umaal lr, r8, r1, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r2, r7
-    ldr.n r7, [r4, #92]
-    str.n r6, [sp, #36]
-    mov.w r6, #0
-    umaal r0, r6, r12, r7
-    umaal r6, lr, r9, r7
-    umaal lr, r8, r1, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r5, r2, r7
-    ldr.w r1, [r4, #64]
-    ldr.w r12, [sp, #4]
-    ldr.w r9, [sp, #36]
-    ldr.w r11, [sp, #8]
-    ldr.n r2, [sp, #12]
-    ldr.n r7, [r4, #68]
-    str.w r5, [sp, #40]
-    mov.w r5, #0
-    umaal r3, r5, r12, r1
-    umaal r5, r9, r11, r1
-    umaal r9, r0, r2, r1
-    ldr.n r1, [r4, #72]
-    str.n r3, [sp, #4]
-    mov.w r3, #0
-    umaal r5, r3, r12, r7
-    umaal r3, r9, r11, r7
-    umaal r9, r0, r2, r7
-    ldr.n r7, [r4, #76]
-    str.n r5, [sp, #8]
-    mov.w r5, #0
-    umaal r3, r5, r12, r1
-    umaal r5, r9, r11, r1
-    umaal r9, r0, r2, r1
-    ldr.n r1, [sp, #16]
-    str.n r3, [sp, #12]
-    umaal r5, r6, r12, r7
-    umaal r6, r9, r11, r7
-    umaal r9, r0, r2, r7
-    mov.w r3, #0
-    mov.w r7, #38
-    umaal r1, r3, r5, r7
-    ldr.n r5, [r4, #80]
-    str.n r1, [sp, #16]
-    umaal r6, lr, r12, r5
-    umaal lr, r9, r11, r5
-    umaal r9, r0, r2, r5
-    ldr.n r1, [sp, #28]
-    ldr.n r5, [r4, #84]
-    umaal r1, r3, r6, r7
-    umaal lr, r8, r12, r5
+    ldr.w lr, [r0, #128]
+    ldr.w r10, [r0, #132]
+    ldr.w r11, [r0, #136]
+    ldr.w r2, [r0, #140]
+    ldr.w r3, [r0, #144]
+    ldr.n r4, [r0, #96]
+    ldr.n r5, [r0, #100]
+    str.n r1, [sp, #0]
+    umull r1, r12, lr, r4
+    str.n r1, [sp, #4]
+    umull r1, r6, r10, r4
+    umull r8, r7, r11, r4
+    str.n r7, [sp, #8]
+    umull r9, r7, r2, r4
+    str.n r7, [sp, #12]
+    umull r4, r7, r3, r4
+    umaal r1, r12, lr, r5
+    umaal r12, r8, r10, r5
     umaal r8, r9, r11, r5
-    umaal r9, r0, r2, r5
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [r4, #88]
-    str.w r1, [sp, #28]
-    umaal r5, r3, lr, r7
-    umaal r8, r10, r12, r6
-    umaal r10, r9, r11, r6
-    umaal r9, r0, r2, r6
-    ldr.n r6, [sp, #20]
-    ldr.n r4, [r4, #92]
-    ldr.w lr, [sp, #40]
-    str.w r5, [sp, #32]
-    umaal r6, r3, r8, r7
-    umaal r10, lr, r12, r4
-    umaal lr, r9, r11, r4
-    umaal r9, r0, r2, r4
-    fetch r2, 7
-    ldr.w r4, [sp, #24]
-    ldr.w r12, [sp, #4]
+    umaal r9, r4, r2, r5
+    umaal r4, r7, r3, r5
+    ldr.n r5, [r0, #104]
+    str.n r1, [sp, #16]
+    umaal r12, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r4, r2, r5
+    umaal r4, r7, r3, r5
+    ldr.n r1, [r0, #108]
+    ldr.n r5, [sp, #8]
+    str.w r12, [sp, #20]
+    umaal r6, r5, lr, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r4, r2, r1
+    umaal r4, r7, r3, r1
+    ldr.w r12, [r0, #112]
+    ldr.n r1, [sp, #12]
+    str.n r6, [sp, #8]
+    umaal r5, r1, lr, r12
+    umaal r1, r8, r10, r12
+    umaal r8, r9, r11, r12
+    umaal r9, r4, r2, r12
+    umaal r4, r7, r3, r12
+    ldr.w r12, [r0, #116]
+    ldr.n r6, [r0, #120]
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r1, r5, lr, r12
+    umaal r5, r8, r10, r12
+    umaal r8, r9, r11, r12
+    umaal r9, r4, r2, r12
+    umaal r4, r7, r3, r12
+    mov.w r12, #0
+    umaal r5, r12, lr, r6
+    umaal r12, r8, r10, r6
+    umaal r8, r9, r11, r6
+    umaal r9, r4, r2, r6
+    umaal r4, r7, r3, r6
+    ldr.n r6, [r0, #124]
+    str.n r5, [sp, #24]
+    movs.n r5, #0
+    umaal r12, r5, lr, r6
+    umaal r5, r8, r10, r6
+    umaal r8, r9, r11, r6
+    umaal r9, r4, r2, r6
+    keep 7, r0
+    umaal r4, r7, r3, r6
+    ldr.w lr, [r0, #148]
+    ldr.w r10, [r0, #152]
+    ldr.w r11, [r0, #156]
+    ldr.n r2, [r0, #96]
+    ldr.n r3, [sp, #24]
+    ldr.n r6, [r0, #100]
+    keep 1, r7
+    movs.n r7, #0
+    umaal r1, r7, lr, r2
+    umaal r7, r3, r10, r2
+    umaal r3, r12, r11, r2
+    ldr.n r2, [r0, #104]
+    str.n r1, [sp, #28]
+    movs.n r1, #0
+    umaal r7, r1, lr, r6
+    umaal r1, r3, r10, r6
+    umaal r3, r12, r11, r6
+    ldr.n r6, [r0, #108]
+    str.n r7, [sp, #24]
+    movs.n r7, #0
+    umaal r1, r7, lr, r2
+    umaal r7, r3, r10, r2
+    umaal r3, r12, r11, r2
+    ldr.n r2, [sp, #4]
+    str.n r1, [sp, #32]
+    umaal r7, r5, lr, r6
+    umaal r5, r3, r10, r6
+    umaal r3, r12, r11, r6
+    movs.n r1, #0
+    movs.n r6, #38
+    umaal r2, r1, r7, r6
+    keep 0, r2
+    ldr.n r2, [r0, #112]
+    ldr.n r7, [sp, #16]
+    umaal r5, r8, lr, r2
+    umaal r8, r3, r10, r2
+    umaal r3, r12, r11, r2
+    umaal r7, r1, r5, r6
+    ldr.n r2, [r0, #116]
+    ldr.n r5, [sp, #20]
+    umaal r8, r9, lr, r2
+    umaal r9, r3, r10, r2
+    umaal r3, r12, r11, r2
+    umaal r5, r1, r8, r6
+    ldr.n r2, [r0, #120]
     ldr.w r8, [sp, #8]
-    ldr.w r11, [sp, #12]
-    str.w r6, [sp, #20]
-    umaal r4, r3, r10, r7
-    umaal r12, r3, lr, r7
-    umaal r8, r3, r9, r7
-    umaal r11, r3, r0, r7
-    ldr.w r0, [r2, #64]
-    ldr.w lr, [sp, #16]
-    ldr.w r9, [r2, #68]
-    str.w r4, [sp, #24]
-    subs.w r0, r0, lr
-    sbcs.w r1, r9, r1
-    ldr.w r9, [r2, #72]
-    str.w r12, [sp, #4]
-    sbcs.w r5, r9, r5
-    ldr.w r9, [r2, #76]
-    ldr.w r10, [r2, #80]
-    str.w r8, [sp, #8]
-    sbcs.w r6, r9, r6
-    sbcs.w r4, r10, r4
-    ldr.w r9, [r2, #84]
-    ldr.w r10, [r2, #88]
-    str.w r11, [sp, #12]
-    sbcs.w r12, r9, r12
-    sbcs.w r8, r10, r8
-    ldr.w r9, [r2, #92]
-    ldr.w r10, [r2, #64]
-    str.w r3, [sp, #36]
-    sbcs.w r9, r9, r11
-    mov.w r11, #0
-    sbcs.w r3, r11, r3
-    asr.w r11, r3, #31
-    mul r3, r3, r7
-    adds.w r0, r0, r3
-    adcs.w r1, r1, r11
-    str.w r1, [sp, #16]
-    adcs.w r1, r5, r11
-    str.w r1, [sp, #40]
-    adcs.w r1, r6, r11
-    keep 8, r1
-    adcs.w r1, r4, r11
-    keep 9, r1
-    adcs.w r1, r12, r11
-    str.w r1, [sp, #44]
-    adcs.w r1, r8, r11
-    str.w r1, [sp, #48]
-    adcs.w r1, r9, r11
-    str.w r1, [sp, #52]
-    adcs r1, r11, #0
-    mla r0, r1, r7, r0
-    adds.w r1, r10, lr
-    ldr.n r3, [r2, #68]
-    ldr.n r4, [sp, #28]
-    ldr.n r5, [r2, #72]
-    ldr.n r6, [sp, #32]
-    ldr.w r12, [r2, #76]
-    ldr.w lr, [sp, #20]
-    ldr.w r8, [r2, #80]
-    str.w r0, [sp, #56]
-    adcs.w r0, r3, r4
-    adcs.w r3, r5, r6
-    adcs.w r4, r12, lr
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [r2, #84]
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [r2, #88]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [r2, #92]
-    ldr.w r11, [sp, #12]
-    adcs.w r5, r8, r5
-    adcs.w r6, r6, r12
-    adcs.w r12, lr, r9
-    adcs.w lr, r10, r11
-    ldr.w r8, [sp, #36]
-    ldr.w r9, [r2, #32]
-    adcs r8, r8, #0
-    mul r8, r8, r7
-    adds.w r1, r1, r8
+    ldr.n r0, [r0, #124]
+    umaal r9, r4, lr, r2
+    umaal r4, r3, r10, r2
+    umaal r3, r12, r11, r2
+    umaal r8, r1, r9, r6
+    fetch r9, 1
+    umaal r4, r9, lr, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r12, r11, r0
+    fetch lr, 0
+    ldr.w r10, [sp, #12]
+    ldr.n r0, [sp, #28]
+    ldr.n r2, [sp, #24]
+    ldr.w r11, [sp, #32]
+    umaal r10, r1, r4, r6
+    umaal r0, r1, r9, r6
+    umaal r2, r1, r3, r6
+    umaal r11, r1, r12, r6
+    mul r12, r1, r6
+    adds.w lr, lr, r12
+    adcs r7, r7, #0
+    adcs r12, r5, #0
+    adcs r1, r8, #0
+    adcs r10, r10, #0
     adcs r0, r0, #0
-    keep 3, r0
-    adcs r0, r3, #0
-    str.w r0, [sp, #4]
-    adcs r0, r4, #0
-    str.w r0, [sp, #8]
-    adcs r0, r5, #0
-    adcs r3, r6, #0
-    keep 4, r3
-    adcs r3, r12, #0
-    keep 5, r3
-    adcs r3, lr, #0
-    keep 6, r3
-    mov.w r3, #0
-    adcs r3, r3, #0
-    mla r1, r3, r7, r1
-    ldr.n r3, [r2, #0]
-    ldr.n r4, [r2, #36]
-    str.w r0, [sp, #12]
-    subs.w r0, r9, r3
-    ldr.n r3, [r2, #4]
-    ldr.n r5, [r2, #40]
-    ldr.w r6, [r2, #8]
-    ldr.w r12, [r2, #44]
-    ldr.w lr, [r2, #12]
-    ldr.w r8, [r2, #48]
-    str.w r1, [sp, #20]
-    sbcs.w r1, r4, r3
-    sbcs.w r3, r5, r6
-    sbcs.w r4, r12, lr
-    ldr.n r5, [r2, #16]
-    ldr.n r6, [r2, #52]
-    ldr.w r12, [r2, #20]
-    ldr.w lr, [r2, #56]
-    ldr.w r9, [r2, #24]
-    ldr.w r10, [r2, #60]
-    ldr.w r11, [r2, #28]
-    sbcs.w r5, r8, r5
-    sbcs.w r6, r6, r12
-    sbcs.w r12, lr, r9
-    sbcs.w lr, r10, r11
-    sbc.w r8, lr, lr
-    asr.w r9, r8, #31
-    mul r8, r8, r7
-    adds.w r0, r0, r8
-    adcs.w r8, r1, r9
-    adcs.w r10, r3, r9
-    adcs.w r11, r4, r9
-    adcs.w r1, r5, r9
-    ldr.n r3, [r2, #32]
-    ldr.n r4, [r2, #0]
-    str.w r1, [sp, #24]
-    adcs.w r1, r6, r9
-    str.w r1, [sp, #28]
-    adcs.w r1, r12, r9
-    str.w r1, [sp, #32]
-    adcs.w r1, lr, r9
-    adcs r5, r9, #0
-    mla r12, r5, r7, r0
-    adds.n r0, r3, r4
-    ldr.n r3, [r2, #36]
-    ldr.n r4, [r2, #4]
-    ldr.n r5, [r2, #40]
-    ldr.w r6, [r2, #8]
-    ldr.w lr, [r2, #44]
-    ldr.w r9, [r2, #12]
-    str.w r1, [sp, #36]
-    adcs.w r1, r3, r4
-    adcs.w r3, r5, r6
-    adcs.w r4, lr, r9
-    ldr.n r5, [r2, #48]
-    ldr.n r6, [r2, #16]
-    ldr.w lr, [r2, #52]
-    ldr.w r9, [r2, #20]
-    adcs.w r5, r5, r6
-    adcs.w r6, lr, r9
-    ldr.w lr, [r2, #56]
-    ldr.w r9, [r2, #24]
-    adcs.w lr, lr, r9
-    ldr.w r9, [r2, #60]
-    ldr.w r2, [r2, #28]
-    adcs.w r2, r9, r2
-    mov.w r9, #0
-    adcs r9, r9, #0
-    mul r9, r9, r7
-    adds.w r0, r0, r9
-    adcs r1, r1, #0
-    ldr.w r9, [sp, #0]
-    str.w r1, [sp, #60]
-    adcs r1, r3, #0
-    ldr.w r3, [r9, #32]
-    str.w r1, [sp, #64]
-    adcs r1, r4, #0
-    str.w r1, [sp, #68]
-    adcs r1, r5, #0
-    str.w r1, [sp, #72]
-    adcs r1, r6, #0
-    str.w r1, [sp, #76]
-    adcs r1, lr, #0
-    str.w r1, [sp, #80]
-    adcs r1, r2, #0
-    str.w r1, [sp, #84]
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r0, r1, r7, r0
-    ldr.w lr, [sp, #24]
-    ldr.w r1, [r9, #36]
-    str.w r0, [sp, #88]
-    umull r0, r2, r12, r3
-    str.w r0, [sp, #0]
-    umull r0, r4, r8, r3
-    umull r5, r6, r10, r3
-    str.w r6, [sp, #92]
-    umull r6, r7, r11, r3
-    str.w r7, [sp, #96]
-    umull r3, r7, lr, r3
-    umaal r0, r2, r12, r1
-    umaal r2, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r3, r11, r1
-    umaal r3, r7, lr, r1
-    ldr.w r1, [r9, #40]
-    str.w r0, [sp, #24]
-    umaal r2, r4, r12, r1
-    umaal r4, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r3, r11, r1
-    umaal r3, r7, lr, r1
-    ldr.w r0, [r9, #44]
-    ldr.n r1, [sp, #92]
-    str.n r2, [sp, #100]
-    umaal r4, r1, r12, r0
-    umaal r1, r5, r8, r0
-    umaal r5, r6, r10, r0
-    umaal r6, r3, r11, r0
-    umaal r3, r7, lr, r0
-    ldr.w r0, [r9, #48]
-    ldr.n r2, [sp, #96]
-    str.n r4, [sp, #92]
-    umaal r1, r2, r12, r0
-    umaal r2, r5, r8, r0
-    umaal r5, r6, r10, r0
-    umaal r6, r3, r11, r0
-    umaal r3, r7, lr, r0
-    ldr.w r0, [r9, #52]
-    ldr.w r4, [r9, #56]
-    str.w r1, [sp, #96]
-    mov.w r1, #0
-    umaal r2, r1, r12, r0
-    umaal r1, r5, r8, r0
-    umaal r5, r6, r10, r0
-    umaal r6, r3, r11, r0
-    umaal r3, r7, lr, r0
-    mov.w r0, #0
-    umaal r1, r0, r12, r4
-    umaal r0, r5, r8, r4
-    umaal r5, r6, r10, r4
-    umaal r6, r3, r11, r4
-    umaal r3, r7, lr, r4
-    ldr.w r4, [r9, #60]
-    str.w r1, [sp, #104]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, r8, r4
-    umaal r5, r6, r10, r4
-    umaal r6, r3, r11, r4
-    umaal r3, r7, lr, r4
-    ldr.w r4, [r9, #32]
-    ldr.w r12, [sp, #28]
-    ldr.w lr, [sp, #104]
-    ldr.w r8, [sp, #32]
+    ldr.n r3, [sp, #0]
+    str.n r0, [sp, #4]
+    adcs r2, r2, #0
+    ldr.n r0, [r3, #64]
+    ldr.n r4, [r3, #68]
+    str.n r2, [sp, #8]
+    adcs r2, r11, #0
+    movs.n r5, #0
+    adcs r11, r5, #0
+    mla r11, r11, r6, lr
+    str.n r2, [sp, #12]
+    umull r2, lr, r11, r0
+    str.n r2, [sp, #16]
+    umull r2, r5, r7, r0
+    umull r8, r6, r12, r0
+    str.n r6, [sp, #20]
+    umull r9, r6, r1, r0
+    str.n r6, [sp, #24]
+    umull r0, r6, r10, r0
+    umaal r2, lr, r11, r4
+    umaal lr, r8, r7, r4
+    umaal r8, r9, r12, r4
+    umaal r9, r0, r1, r4
+    umaal r0, r6, r10, r4
+    ldr.n r4, [r3, #72]
+    str.n r2, [sp, #28]
+    umaal lr, r5, r11, r4
+    umaal r5, r8, r7, r4
+    umaal r8, r9, r12, r4
+    umaal r9, r0, r1, r4
+    umaal r0, r6, r10, r4
+    ldr.n r2, [r3, #76]
+    ldr.n r4, [sp, #20]
+    str.w lr, [sp, #32]
+    umaal r5, r4, r11, r2
+    umaal r4, r8, r7, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r0, r1, r2
+    umaal r0, r6, r10, r2
+    ldr.w lr, [r3, #80]
+    ldr.n r2, [sp, #24]
+    str.n r5, [sp, #20]
+    umaal r4, r2, r11, lr
+    umaal r2, r8, r7, lr
+    umaal r8, r9, r12, lr
+    umaal r9, r0, r1, lr
+    umaal r0, r6, r10, lr
+    ldr.w lr, [r3, #84]
+    ldr.n r5, [r3, #88]
+    str.n r4, [sp, #24]
+    movs.n r4, #0
+    umaal r2, r4, r11, lr
+    umaal r4, r8, r7, lr
+    umaal r8, r9, r12, lr
+    umaal r9, r0, r1, lr
+    umaal r0, r6, r10, lr
+    mov.w lr, #0
+    umaal r4, lr, r11, r5
+    umaal lr, r8, r7, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r0, r1, r5
+    umaal r0, r6, r10, r5
+    ldr.n r5, [r3, #92]
+    str.n r4, [sp, #36]
+    movs.n r4, #0
+    umaal lr, r4, r11, r5
+    umaal r4, r8, r7, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r0, r1, r5
+    umaal r0, r6, r10, r5
+    ldr.n r1, [r3, #64]
+    ldr.n r5, [sp, #4]
     ldr.w r10, [sp, #36]
-    ldr.w r11, [r9, #36]
-    str.w r7, [sp, #108]
-    mov.w r7, #0
-    umaal r2, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r0, r10, r4
-    ldr.w r4, [r9, #40]
-    str.w r2, [sp, #28]
-    mov.w r2, #0
-    umaal r7, r2, r12, r11
-    umaal r2, lr, r8, r11
-    umaal lr, r0, r10, r11
-    ldr.w r11, [r9, #44]
-    str.w r7, [sp, #32]
-    mov.w r7, #0
-    umaal r2, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r0, r10, r4
-    ldr.n r4, [sp, #0]
-    str.n r2, [sp, #36]
-    umaal r7, r1, r12, r11
-    umaal r1, lr, r8, r11
-    umaal lr, r0, r10, r11
-    mov.w r11, #0
-    mov.w r2, #38
-    umaal r4, r11, r7, r2
-    ldr.w r7, [r9, #48]
-    str.w r4, [sp, #0]
-    umaal r1, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r0, r10, r7
-    ldr.w r4, [sp, #24]
-    ldr.w r7, [r9, #52]
-    umaal r4, r11, r1, r2
-    umaal r5, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r0, r10, r7
-    ldr.w r1, [sp, #100]
-    ldr.w r7, [r9, #56]
-    str.w r4, [sp, #24]
-    umaal r1, r11, r5, r2
-    umaal r6, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r0, r10, r7
-    ldr.w r4, [sp, #92]
-    ldr.w r5, [r9, #60]
-    ldr.n r7, [sp, #108]
-    str.n r1, [sp, #100]
-    umaal r4, r11, r6, r2
-    umaal r3, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r0, r10, r5
-    ldr.n r1, [sp, #96]
-    ldr.n r5, [sp, #28]
-    ldr.w r6, [sp, #32]
-    ldr.w r12, [sp, #36]
-    ldr.w r8, [r9, #0]
-    ldr.w r10, [sp, #88]
-    str.w r4, [sp, #92]
-    umaal r1, r11, r3, r2
-    umaal r5, r11, r7, r2
-    umaal r6, r11, lr, r2
-    umaal r12, r11, r0, r2
-    str.n r1, [sp, #96]
-    str.n r5, [sp, #28]
-    str.w r6, [sp, #32]
-    str.w r11, [sp, #36]
-    keep 1, r12
-    umull r0, r1, r10, r8
-    ldr.w r12, [sp, #60]
-    ldr.w lr, [sp, #64]
-    ldr.w r11, [sp, #68]
-    ldr.n r2, [sp, #72]
-    str.n r0, [sp, #88]
-    umull r0, r3, r12, r8
-    umull r4, r5, lr, r8
-    str.w r5, [sp, #60]
-    umull r5, r6, r11, r8
-    ldr.w r7, [r9, #4]
-    str.w r6, [sp, #64]
-    umull r8, r6, r2, r8
-    umaal r0, r1, r10, r7
-    umaal r1, r4, r12, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r8, r11, r7
-    umaal r8, r6, r2, r7
-    ldr.w r7, [r9, #8]
-    str.w r0, [sp, #68]
-    umaal r1, r3, r10, r7
-    umaal r3, r4, r12, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r8, r11, r7
-    umaal r8, r6, r2, r7
-    ldr.w r0, [r9, #12]
-    ldr.n r7, [sp, #60]
-    str.n r1, [sp, #72]
-    umaal r3, r7, r10, r0
-    umaal r7, r4, r12, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r8, r11, r0
-    umaal r8, r6, r2, r0
-    ldr.w r0, [r9, #16]
-    ldr.n r1, [sp, #64]
-    str.n r3, [sp, #60]
-    umaal r7, r1, r10, r0
-    umaal r1, r4, r12, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r8, r11, r0
-    umaal r8, r6, r2, r0
-    ldr.w r0, [r9, #20]
-    ldr.w r3, [r9, #24]
-    str.w r7, [sp, #64]
-    mov.w r7, #0
-    umaal r1, r7, r10, r0
-    umaal r7, r4, r12, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r8, r11, r0
-    umaal r8, r6, r2, r0
-    mov.w r0, #0
-    umaal r7, r0, r10, r3
-    umaal r0, r4, r12, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r8, r11, r3
-    umaal r8, r6, r2, r3
-    ldr.w r3, [r9, #28]
-    str.w r7, [sp, #104]
-    mov.w r7, #0
-    umaal r0, r7, r10, r3
-    umaal r7, r4, r12, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r8, r11, r3
-    umaal r8, r6, r2, r3
-    ldr.w r2, [r9, #0]
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #104]
-    ldr.w r10, [sp, #80]
-    ldr.w r11, [sp, #84]
-    ldr.w r3, [r9, #4]
-    str.w r6, [sp, #108]
-    mov.w r6, #0
-    umaal r1, r6, r12, r2
-    umaal r6, lr, r10, r2
-    umaal lr, r0, r11, r2
-    ldr.w r2, [r9, #8]
-    str.w r1, [sp, #76]
-    mov.w r1, #0
-    umaal r6, r1, r12, r3
-    umaal r1, lr, r10, r3
-    umaal lr, r0, r11, r3
-    ldr.w r3, [r9, #12]
-    str.w r6, [sp, #80]
-    mov.w r6, #0
-    umaal r1, r6, r12, r2
-    umaal r6, lr, r10, r2
-    umaal lr, r0, r11, r2
-    ldr.n r2, [sp, #88]
-    str.n r1, [sp, #84]
-    umaal r6, r7, r12, r3
-    umaal r7, lr, r10, r3
-    umaal lr, r0, r11, r3
-    mov.w r1, #0
-    mov.w r3, #38
-    umaal r2, r1, r6, r3
-    ldr.w r6, [r9, #16]
-    str.w r2, [sp, #88]
-    umaal r7, r4, r12, r6
-    umaal r4, lr, r10, r6
-    umaal lr, r0, r11, r6
-    ldr.w r2, [sp, #68]
-    ldr.w r6, [r9, #20]
-    umaal r2, r1, r7, r3
-    umaal r4, r5, r12, r6
-    umaal r5, lr, r10, r6
-    umaal lr, r0, r11, r6
-    ldr.w r6, [sp, #72]
-    ldr.w r7, [r9, #24]
-    str.w r2, [sp, #68]
-    umaal r6, r1, r4, r3
-    umaal r5, r8, r12, r7
-    umaal r8, lr, r10, r7
-    umaal lr, r0, r11, r7
-    ldr.w r4, [sp, #60]
-    ldr.w r7, [r9, #28]
-    ldr.w r9, [sp, #108]
-    str.w r6, [sp, #72]
-    umaal r4, r1, r5, r3
-    umaal r8, r9, r12, r7
-    umaal r9, lr, r10, r7
-    umaal lr, r0, r11, r7
-    ldr.n r5, [sp, #64]
-    ldr.n r7, [sp, #76]
-    ldr.w r12, [sp, #80]
-    ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #88]
-    str.w r4, [sp, #60]
-    umaal r5, r1, r8, r3
-    umaal r7, r1, r9, r3
-    umaal r12, r1, lr, r3
-    str.n r5, [sp, #64]
-    str.n r7, [sp, #76]
-    umaal r10, r1, r0, r3
-    ldr.w r0, [sp, #0]
-    ldr.w lr, [sp, #24]
-    str.w r12, [sp, #80]
-    subs.w r8, r11, r0
-    sbcs.w r2, r2, lr
-    ldr.w lr, [sp, #100]
-    ldr.w r9, [sp, #92]
-    str.w r10, [sp, #84]
-    sbcs.w r6, r6, lr
-    sbcs.w r4, r4, r9
-    ldr.w lr, [sp, #96]
-    ldr.w r9, [sp, #28]
-    str.w r1, [sp, #104]
-    sbcs.w r5, r5, lr
-    sbcs.w r7, r7, r9
-    ldr.w lr, [sp, #32]
-    ldr.w r9, [sp, #36]
-    sbcs.w r12, r12, lr
-    fetch lr, 1
-    sbcs.w lr, r10, lr
-    sbcs.w r1, r1, r9
-    asr.w r9, r1, #31
-    mul r1, r1, r3
-    adds.w r1, r8, r1
-    adcs.w r8, r2, r9
-    fetch r2, 7
-    ldr.w r10, [sp, #24]
-    str.w r8, [r2, #100]
-    adcs.w r6, r6, r9
-    adcs.w r4, r4, r9
-    str.n r6, [sp, #0]
-    str.n r6, [r2, #104]
-    str.n r4, [sp, #88]
-    str.n r4, [r2, #108]
-    adcs.w r4, r5, r9
-    str.n r4, [sp, #108]
-    str.n r4, [r2, #112]
-    adcs.w r4, r7, r9
-    adcs.w r5, r12, r9
-    adcs.w r7, lr, r9
-    adcs r12, r9, #0
-    mla r1, r12, r3, r1
-    str.n r4, [r2, #116]
-    str.n r5, [sp, #112]
-    str.n r5, [r2, #120]
-    str.n r7, [sp, #116]
-    str.n r7, [r2, #124]
-    str.n r1, [sp, #120]
-    str.w r1, [r2, #96]
-    keep 2, r8
-    keep 0, r4
-    mov.w r2, #0
-    mov.w r3, #1
-    umaal r0, r2, r11, r3
-    fetch r4, 1
-    ldr.n r5, [sp, #68]
-    ldr.n r7, [sp, #100]
-    ldr.w r12, [sp, #72]
-    str.w r0, [sp, #124]
-    umaal r10, r2, r5, r3
-    ldr.n r0, [sp, #92]
-    ldr.n r5, [sp, #60]
-    ldr.w lr, [sp, #96]
-    str.w r10, [sp, #24]
-    umaal r7, r2, r12, r3
-    umaal r0, r2, r5, r3
-    ldr.w r5, [sp, #64]
-    ldr.w r12, [sp, #28]
-    ldr.w r9, [sp, #76]
-    str.w r7, [sp, #68]
-    umaal lr, r2, r5, r3
-    umaal r12, r2, r9, r3
-    ldr.n r5, [sp, #32]
-    ldr.n r7, [sp, #80]
-    str.w r0, [sp, #60]
-    umaal r5, r2, r7, r3
-    ldr.n r0, [sp, #84]
-    ldr.n r7, [sp, #36]
-    str.w lr, [sp, #64]
-    umaal r4, r2, r0, r3
-    add.w r0, r2, r7
-    ldr.w r2, [sp, #104]
-    str.w r12, [sp, #28]
-    mla r0, r2, r3, r0
-    ldr.w r12, [sp, #56]
+    ldr.w r11, [sp, #8]
+    ldr.n r7, [sp, #12]
+    ldr.w r12, [r3, #68]
+    str.n r6, [sp, #40]
+    movs.n r6, #0
+    umaal r2, r6, r5, r1
+    umaal r6, r10, r11, r1
+    umaal r10, lr, r7, r1
+    ldr.n r1, [r3, #72]
+    str.n r2, [sp, #4]
+    movs.n r2, #0
+    umaal r6, r2, r5, r12
+    umaal r2, r10, r11, r12
+    umaal r10, lr, r7, r12
+    ldr.w r12, [r3, #76]
+    str.n r6, [sp, #8]
+    movs.n r6, #0
+    umaal r2, r6, r5, r1
+    umaal r6, r10, r11, r1
+    umaal r10, lr, r7, r1
+    ldr.n r1, [sp, #16]
+    str.n r2, [sp, #12]
+    umaal r6, r4, r5, r12
+    umaal r4, r10, r11, r12
+    umaal r10, lr, r7, r12
+    movs.n r2, #0
+    mov.w r12, #38
+    umaal r1, r2, r6, r12
+    ldr.n r6, [r3, #80]
+    str.w r1, [sp, #16]
+    umaal r4, r8, r5, r6
+    umaal r8, r10, r11, r6
+    umaal r10, lr, r7, r6
+    ldr.n r1, [sp, #28]
+    ldr.n r6, [r3, #84]
+    umaal r1, r2, r4, r12
+    umaal r8, r9, r5, r6
+    umaal r9, r10, r11, r6
+    umaal r10, lr, r7, r6
+    ldr.n r4, [sp, #32]
+    ldr.n r6, [r3, #88]
+    str.w r1, [sp, #28]
+    umaal r4, r2, r8, r12
+    umaal r9, r0, r5, r6
+    umaal r0, r10, r11, r6
+    umaal r10, lr, r7, r6
+    ldr.w r8, [sp, #20]
+    ldr.n r3, [r3, #92]
+    ldr.n r6, [sp, #40]
+    str.w r4, [sp, #32]
+    umaal r8, r2, r9, r12
+    umaal r0, r6, r5, r3
+    umaal r6, r10, r11, r3
+    umaal r10, lr, r7, r3
+    fetch r3, 7
+    ldr.w r11, [sp, #24]
+    ldr.n r5, [sp, #4]
+    ldr.w r9, [sp, #8]
+    ldr.n r7, [sp, #12]
+    str.w r8, [sp, #20]
+    umaal r11, r2, r0, r12
+    umaal r5, r2, r6, r12
+    umaal r9, r2, r10, r12
+    umaal r7, r2, lr, r12
+    ldr.n r0, [r3, #64]
     ldr.w lr, [sp, #16]
-    ldr.w r9, [sp, #40]
+    ldr.n r6, [r3, #68]
+    str.w r11, [sp, #24]
+    subs.w r10, r0, lr
+    sbcs.n r6, r1
+    ldr.n r0, [r3, #72]
+    str.n r5, [sp, #4]
+    sbcs.n r0, r4
+    ldr.n r1, [r3, #76]
+    ldr.n r4, [r3, #80]
+    str.w r9, [sp, #8]
+    sbcs.w r8, r1, r8
+    sbcs.w r11, r4, r11
+    ldr.n r1, [r3, #84]
+    ldr.n r4, [r3, #88]
+    str.n r7, [sp, #12]
+    sbcs.n r1, r5
+    sbcs.w r4, r4, r9
+    ldr.n r5, [r3, #92]
+    ldr.w r9, [r3, #64]
+    str.n r2, [sp, #36]
+    sbcs.n r5, r7
+    movs.n r7, #0
+    sbcs.n r7, r2
+    asrs.n r2, r7, #31
+    mul r7, r7, r12
+    adds.w r7, r10, r7
+    adcs.n r6, r2
+    str.n r6, [sp, #16]
+    adcs.n r0, r2
+    str.n r0, [sp, #40]
+    adcs.w r0, r8, r2
+    keep 8, r0
+    adcs.w r0, r11, r2
+    keep 9, r0
+    adcs.n r1, r2
+    str.n r1, [sp, #44]
+    adcs.n r4, r2
+    str.n r4, [sp, #48]
+    adcs.n r5, r2
+    str.n r5, [sp, #52]
+    adcs r2, r2, #0
+    mla r2, r2, r12, r7
+    adds.w r9, r9, lr
+    ldr.n r0, [r3, #68]
+    ldr.n r1, [sp, #28]
+    ldr.n r4, [r3, #72]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [r3, #76]
+    ldr.n r7, [sp, #20]
+    ldr.w lr, [r3, #80]
+    str.n r2, [sp, #56]
+    adcs.w r10, r0, r1
+    adcs.w r11, r4, r5
+    adcs.n r6, r7
+    ldr.w r8, [sp, #24]
+    ldr.n r0, [r3, #84]
+    ldr.n r1, [sp, #4]
+    ldr.n r2, [r3, #88]
+    ldr.n r4, [sp, #8]
+    ldr.n r5, [r3, #92]
+    ldr.n r7, [sp, #12]
+    adcs.w lr, lr, r8
+    adcs.n r0, r1
+    adcs.n r2, r4
+    adcs.n r5, r7
+    ldr.n r1, [sp, #36]
+    ldr.w r8, [r3, #32]
+    adcs r1, r1, #0
+    mul r1, r1, r12
+    adds.w r1, r9, r1
+    adcs r4, r10, #0
+    keep 3, r4
+    adcs r4, r11, #0
+    str.n r4, [sp, #4]
+    adcs r6, r6, #0
+    str.n r6, [sp, #8]
+    adcs r4, lr, #0
+    adcs lr, r0, #0
+    keep 4, lr
+    adcs lr, r2, #0
+    keep 5, lr
+    adcs r5, r5, #0
+    keep 6, r5
+    movs.n r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r12, r1
+    ldr.n r1, [r3, #0]
+    ldr.n r2, [r3, #36]
+    str.n r4, [sp, #12]
+    subs.w r8, r8, r1
+    ldr.n r1, [r3, #4]
+    ldr.n r4, [r3, #40]
+    ldr.n r5, [r3, #8]
+    ldr.n r6, [r3, #44]
+    ldr.n r7, [r3, #12]
+    ldr.w lr, [r3, #48]
+    str.n r0, [sp, #20]
+    sbcs.w r10, r2, r1
+    sbcs.w r11, r4, r5
+    sbcs.w r9, r6, r7
+    ldr.n r0, [r3, #16]
+    ldr.n r1, [r3, #52]
+    ldr.n r2, [r3, #20]
+    ldr.n r4, [r3, #56]
+    ldr.n r5, [r3, #24]
+    ldr.n r6, [r3, #60]
+    ldr.n r7, [r3, #28]
+    sbcs.w r0, lr, r0
+    sbcs.n r1, r2
+    sbcs.n r4, r5
+    sbcs.n r6, r7
+    sbc.w r2, r6, r6
+    asrs.n r5, r2, #31
+    mul r2, r2, r12
+    adds.w r8, r8, r2
+    adcs.w r10, r10, r5
+    adcs.w r11, r11, r5
+    adcs.w r9, r9, r5
+    adcs.n r0, r5
+    ldr.n r2, [r3, #32]
+    ldr.n r7, [r3, #0]
+    str.n r0, [sp, #24]
+    adcs.n r1, r5
+    str.n r1, [sp, #28]
+    adcs.n r4, r5
+    str.n r4, [sp, #32]
+    adcs.n r6, r5
+    adcs r5, r5, #0
+    mla r8, r5, r12, r8
+    adds.n r2, r2, r7
+    ldr.n r0, [r3, #36]
+    ldr.n r1, [r3, #4]
+    ldr.n r4, [r3, #40]
+    ldr.w lr, [r3, #8]
+    ldr.n r5, [r3, #44]
+    ldr.n r7, [r3, #12]
+    str.n r6, [sp, #36]
+    adcs.n r0, r1
+    adcs.w lr, r4, lr
+    adcs.n r5, r7
+    ldr.n r1, [r3, #48]
+    ldr.n r4, [r3, #16]
+    ldr.n r6, [r3, #52]
+    ldr.n r7, [r3, #20]
+    adcs.n r1, r4
+    adcs.n r6, r7
+    ldr.n r4, [r3, #56]
+    ldr.n r7, [r3, #24]
+    adcs.n r4, r7
+    ldr.n r7, [r3, #60]
+    ldr.n r3, [r3, #28]
+    adcs.n r7, r3
+    movs.n r3, #0
+    adcs r3, r3, #0
+    mul r3, r3, r12
+    adds.n r2, r2, r3
+    adcs r0, r0, #0
+    ldr.n r3, [sp, #0]
+    str.n r0, [sp, #60]
+    adcs r0, lr, #0
+    ldr.w lr, [r3, #32]
+    str.n r0, [sp, #64]
+    adcs r5, r5, #0
+    str.n r5, [sp, #68]
+    adcs r1, r1, #0
+    str.n r1, [sp, #72]
+    adcs r6, r6, #0
+    str.n r6, [sp, #76]
+    adcs r4, r4, #0
+    str.n r4, [sp, #80]
+    adcs r7, r7, #0
+    str.n r7, [sp, #84]
+    movs.n r0, #0
+    adcs r0, r0, #0
+    mla r0, r0, r12, r2
+    ldr.n r1, [sp, #24]
+    ldr.n r2, [r3, #36]
+    str.n r0, [sp, #88]
+    umull r0, r4, r8, lr
+    str.n r0, [sp, #0]
+    umull r0, r5, r10, lr
+    umull r6, r7, r11, lr
+    str.n r7, [sp, #92]
+    umull r12, r7, r9, lr
+    str.n r7, [sp, #96]
+    umull lr, r7, r1, lr
+    umaal r0, r4, r8, r2
+    umaal r4, r6, r10, r2
+    umaal r6, r12, r11, r2
+    umaal r12, lr, r9, r2
+    umaal lr, r7, r1, r2
+    ldr.n r2, [r3, #40]
+    str.n r0, [sp, #24]
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r10, r2
+    umaal r6, r12, r11, r2
+    umaal r12, lr, r9, r2
+    umaal lr, r7, r1, r2
+    ldr.n r0, [r3, #44]
+    ldr.n r2, [sp, #92]
+    str.w r4, [sp, #100]
+    umaal r5, r2, r8, r0
+    umaal r2, r6, r10, r0
+    umaal r6, r12, r11, r0
+    umaal r12, lr, r9, r0
+    umaal lr, r7, r1, r0
+    ldr.n r0, [r3, #48]
+    ldr.n r4, [sp, #96]
+    str.w r5, [sp, #92]
+    umaal r2, r4, r8, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r12, r11, r0
+    umaal r12, lr, r9, r0
+    umaal lr, r7, r1, r0
+    ldr.n r0, [r3, #52]
+    ldr.n r5, [r3, #56]
+    str.n r2, [sp, #96]
+    movs.n r2, #0
+    umaal r4, r2, r8, r0
+    umaal r2, r6, r10, r0
+    umaal r6, r12, r11, r0
+    umaal r12, lr, r9, r0
+    umaal lr, r7, r1, r0
+    movs.n r0, #0
+    umaal r2, r0, r8, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r12, r11, r5
+    umaal r12, lr, r9, r5
+    umaal lr, r7, r1, r5
+    ldr.n r5, [r3, #60]
+    str.n r2, [sp, #104]
+    movs.n r2, #0
+    umaal r0, r2, r8, r5
+    umaal r2, r6, r10, r5
+    umaal r6, r12, r11, r5
+    umaal r12, lr, r9, r5
+    umaal lr, r7, r1, r5
+    ldr.w r1, [r3, #32]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #104]
+    ldr.w r8, [sp, #32]
+    ldr.n r5, [sp, #36]
+    ldr.w r9, [r3, #36]
+    str.n r7, [sp, #108]
+    movs.n r7, #0
+    umaal r4, r7, r10, r1
+    umaal r7, r11, r8, r1
+    umaal r11, r0, r5, r1
+    ldr.n r1, [r3, #40]
+    str.n r4, [sp, #28]
+    movs.n r4, #0
+    umaal r7, r4, r10, r9
+    umaal r4, r11, r8, r9
+    umaal r11, r0, r5, r9
+    ldr.w r9, [r3, #44]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r4, r7, r10, r1
+    umaal r7, r11, r8, r1
+    umaal r11, r0, r5, r1
+    ldr.n r1, [sp, #0]
+    str.n r4, [sp, #36]
+    umaal r7, r2, r10, r9
+    umaal r2, r11, r8, r9
+    umaal r11, r0, r5, r9
+    movs.n r4, #0
+    mov.w r9, #38
+    umaal r1, r4, r7, r9
+    ldr.n r7, [r3, #48]
+    str.w r1, [sp, #0]
+    umaal r2, r6, r10, r7
+    umaal r6, r11, r8, r7
+    umaal r11, r0, r5, r7
+    ldr.n r1, [sp, #24]
+    ldr.n r7, [r3, #52]
+    umaal r1, r4, r2, r9
+    umaal r6, r12, r10, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r0, r5, r7
+    ldr.n r2, [sp, #100]
+    ldr.n r7, [r3, #56]
+    str.w r1, [sp, #24]
+    umaal r2, r4, r6, r9
+    umaal r12, lr, r10, r7
+    umaal lr, r11, r8, r7
+    umaal r11, r0, r5, r7
+    ldr.n r1, [sp, #92]
+    ldr.n r6, [r3, #60]
+    ldr.n r7, [sp, #108]
+    str.n r2, [sp, #100]
+    umaal r1, r4, r12, r9
+    umaal lr, r7, r10, r6
+    umaal r7, r11, r8, r6
+    umaal r11, r0, r5, r6
+    ldr.w r10, [sp, #96]
+    ldr.n r2, [sp, #28]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #36]
+    ldr.w r12, [r3, #0]
+    ldr.w r8, [sp, #88]
+    str.n r1, [sp, #92]
+    umaal r10, r4, lr, r9
+    umaal r2, r4, r7, r9
+    umaal r5, r4, r11, r9
+    umaal r6, r4, r0, r9
+    str.w r10, [sp, #96]
+    str.n r2, [sp, #28]
     str.n r5, [sp, #32]
-    str.n r4, [sp, #72]
-    str.w r0, [sp, #36]
-    umull r0, r2, r12, r1
-    fetch r10, 8
-    fetch r11, 9
-    str.w r0, [sp, #76]
-    umull r0, r3, lr, r1
-    umull r4, r5, r9, r1
-    str.w r5, [sp, #80]
-    umull r5, r7, r10, r1
+    str.n r4, [sp, #36]
+    keep 1, r6
+    umull r0, lr, r8, r12
+    ldr.n r1, [sp, #60]
+    ldr.w r10, [sp, #64]
+    ldr.n r2, [sp, #68]
+    ldr.n r4, [sp, #72]
+    str.n r0, [sp, #88]
+    umull r0, r5, r1, r12
+    umull r11, r6, r10, r12
+    str.n r6, [sp, #60]
+    umull r9, r6, r2, r12
+    ldr.n r7, [r3, #4]
+    str.n r6, [sp, #64]
+    umull r12, r6, r4, r12
+    umaal r0, lr, r8, r7
+    umaal lr, r11, r1, r7
+    umaal r11, r9, r10, r7
+    umaal r9, r12, r2, r7
+    umaal r12, r6, r4, r7
+    ldr.n r7, [r3, #8]
+    str.n r0, [sp, #68]
+    umaal lr, r5, r8, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r9, r10, r7
+    umaal r9, r12, r2, r7
+    umaal r12, r6, r4, r7
+    ldr.n r0, [r3, #12]
+    ldr.n r7, [sp, #60]
+    str.w lr, [sp, #72]
+    umaal r5, r7, r8, r0
+    umaal r7, r11, r1, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r12, r2, r0
+    umaal r12, r6, r4, r0
+    ldr.w lr, [r3, #16]
+    ldr.n r0, [sp, #64]
+    str.n r5, [sp, #60]
+    umaal r7, r0, r8, lr
+    umaal r0, r11, r1, lr
+    umaal r11, r9, r10, lr
+    umaal r9, r12, r2, lr
+    umaal r12, r6, r4, lr
+    ldr.w lr, [r3, #20]
+    ldr.n r5, [r3, #24]
+    str.n r7, [sp, #64]
+    movs.n r7, #0
+    umaal r0, r7, r8, lr
+    umaal r7, r11, r1, lr
+    umaal r11, r9, r10, lr
+    umaal r9, r12, r2, lr
+    umaal r12, r6, r4, lr
+    mov.w lr, #0
+    umaal r7, lr, r8, r5
+    umaal lr, r11, r1, r5
+    umaal r11, r9, r10, r5
+    umaal r9, r12, r2, r5
+    umaal r12, r6, r4, r5
+    ldr.n r5, [r3, #28]
+    str.n r7, [sp, #104]
+    movs.n r7, #0
+    umaal lr, r7, r8, r5
+    umaal r7, r11, r1, r5
+    umaal r11, r9, r10, r5
+    umaal r9, r12, r2, r5
+    umaal r12, r6, r4, r5
+    ldr.n r1, [r3, #0]
+    ldr.w r10, [sp, #76]
+    ldr.n r2, [sp, #104]
+    ldr.n r4, [sp, #80]
+    ldr.n r5, [sp, #84]
+    ldr.w r8, [r3, #4]
+    str.n r6, [sp, #108]
+    movs.n r6, #0
+    umaal r0, r6, r10, r1
+    umaal r6, r2, r4, r1
+    umaal r2, lr, r5, r1
+    ldr.n r1, [r3, #8]
+    str.n r0, [sp, #76]
+    movs.n r0, #0
+    umaal r6, r0, r10, r8
+    umaal r0, r2, r4, r8
+    umaal r2, lr, r5, r8
+    ldr.w r8, [r3, #12]
+    str.n r6, [sp, #80]
+    movs.n r6, #0
+    umaal r0, r6, r10, r1
+    umaal r6, r2, r4, r1
+    umaal r2, lr, r5, r1
+    ldr.n r1, [sp, #88]
+    str.w r0, [sp, #84]
+    umaal r6, r7, r10, r8
+    umaal r7, r2, r4, r8
+    umaal r2, lr, r5, r8
+    movs.n r0, #0
+    mov.w r8, #38
+    umaal r1, r0, r6, r8
+    ldr.n r6, [r3, #16]
+    str.w r1, [sp, #88]
+    umaal r7, r11, r10, r6
+    umaal r11, r2, r4, r6
+    umaal r2, lr, r5, r6
+    ldr.n r1, [sp, #68]
+    ldr.n r6, [r3, #20]
+    umaal r1, r0, r7, r8
+    umaal r11, r9, r10, r6
+    umaal r9, r2, r4, r6
+    umaal r2, lr, r5, r6
+    ldr.n r6, [sp, #72]
+    ldr.n r7, [r3, #24]
+    str.w r1, [sp, #68]
+    umaal r6, r0, r11, r8
+    umaal r9, r12, r10, r7
+    umaal r12, r2, r4, r7
+    umaal r2, lr, r5, r7
+    ldr.n r7, [sp, #60]
+    ldr.n r3, [r3, #28]
+    ldr.w r11, [sp, #108]
+    str.w r6, [sp, #72]
+    umaal r7, r0, r9, r8
+    umaal r12, r11, r10, r3
+    umaal r11, r2, r4, r3
+    umaal r2, lr, r5, r3
+    ldr.w r10, [sp, #64]
+    ldr.n r3, [sp, #76]
+    ldr.n r4, [sp, #80]
+    ldr.n r5, [sp, #84]
+    ldr.w r9, [sp, #88]
+    str.n r7, [sp, #60]
+    umaal r10, r0, r12, r8
+    umaal r3, r0, r11, r8
+    umaal r4, r0, r2, r8
+    str.w r10, [sp, #64]
+    str.n r3, [sp, #76]
+    umaal r5, r0, lr, r8
+    ldr.w lr, [sp, #0]
+    ldr.n r2, [sp, #24]
+    str.n r4, [sp, #80]
+    subs.w r11, r9, lr
+    sbcs.w r12, r1, r2
+    ldr.n r1, [sp, #100]
+    ldr.n r2, [sp, #92]
+    str.n r5, [sp, #84]
+    sbcs.n r6, r1
+    sbcs.n r7, r2
+    ldr.n r1, [sp, #96]
+    ldr.n r2, [sp, #28]
+    str.n r0, [sp, #104]
+    sbcs.w r10, r10, r1
+    sbcs.n r3, r2
+    ldr.n r1, [sp, #32]
+    ldr.n r2, [sp, #36]
+    sbcs.n r4, r1
+    fetch r1, 1
+    sbcs.n r5, r1
+    sbcs.n r0, r2
+    asrs.n r1, r0, #31
+    mul r0, r0, r8
+    adds.w r11, r11, r0
+    adcs.w r12, r12, r1
+    fetch r0, 7
+    ldr.n r2, [sp, #24]
+    str.w r12, [r0, #100]
+    adcs.n r6, r1
+    adcs.n r7, r1
+    str.n r6, [sp, #0]
+    str.n r6, [r0, #104]
+    str.n r7, [sp, #88]
+    str.n r7, [r0, #108]
+    adcs.w r7, r10, r1
+    str.n r7, [sp, #108]
+    str.n r7, [r0, #112]
+    adcs.n r3, r1
+    adcs.n r4, r1
+    adcs.n r5, r1
+    adcs r1, r1, #0
+    mla r8, r1, r8, r11
+    str.n r3, [r0, #116]
+    str.n r4, [sp, #112]
+    str.n r4, [r0, #120]
+    str.n r5, [sp, #116]
+    str.w r5, [r0, #124]
+    str.w r8, [sp, #120]
+    str.w r8, [r0, #96]
+    keep 2, r12
+    keep 0, r3
+    mov.w r10, #0
+    movs.n r0, #1
+    umaal lr, r10, r9, r0
+    fetch r11, 1
+    ldr.n r1, [sp, #68]
+    ldr.n r3, [sp, #100]
+    ldr.n r4, [sp, #72]
+    str.w lr, [sp, #124]
+    umaal r2, r10, r1, r0
+    ldr.n r1, [sp, #92]
+    ldr.n r5, [sp, #60]
+    ldr.n r7, [sp, #96]
+    str.n r2, [sp, #24]
+    umaal r3, r10, r4, r0
+    umaal r1, r10, r5, r0
+    ldr.n r2, [sp, #64]
+    ldr.n r4, [sp, #28]
+    ldr.n r5, [sp, #76]
+    str.n r3, [sp, #68]
+    umaal r7, r10, r2, r0
+    umaal r4, r10, r5, r0
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #80]
+    str.n r1, [sp, #60]
+    umaal r2, r10, r3, r0
+    ldr.n r1, [sp, #84]
+    ldr.n r3, [sp, #36]
+    str.n r7, [sp, #64]
+    umaal r11, r10, r1, r0
+    add.n r10, r3
+    ldr.n r1, [sp, #104]
+    str.n r4, [sp, #28]
+    mla r1, r1, r0, r10
+    ldr.n r0, [sp, #56]
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #40]
+    str.n r2, [sp, #32]
+    str.w r11, [sp, #72]
+    str.n r1, [sp, #36]
+    umull r1, r2, r0, r8
+    fetch lr, 8
+    fetch r10, 9
+    str.n r1, [sp, #76]
+    umull r1, r5, r3, r8
+    umull r11, r7, r4, r8
+    str.n r7, [sp, #80]
+    umull r9, r7, lr, r8
     str.w r7, [sp, #84]
-    umull r1, r7, r11, r1
-    umaal r0, r2, r12, r8
-    umaal r2, r4, lr, r8
-    umaal r4, r5, r9, r8
-    umaal r5, r1, r10, r8
-    umaal r1, r7, r11, r8
-    ldr.w r8, [sp, #80]
-    str.w r0, [sp, #92]
-    umaal r2, r3, r12, r6
-    umaal r3, r4, lr, r6
-    umaal r4, r5, r9, r6
-    umaal r5, r1, r10, r6
-    umaal r1, r7, r11, r6
-    ldr.n r0, [sp, #88]
+    umull r7, r8, r10, r8
+    umaal r1, r2, r0, r12
+    umaal r2, r11, r3, r12
+    umaal r11, r9, r4, r12
+    umaal r9, r7, lr, r12
+    umaal r7, r8, r10, r12
+    ldr.w r12, [sp, #80]
+    str.w r1, [sp, #92]
+    umaal r2, r5, r0, r6
+    umaal r5, r11, r3, r6
+    umaal r11, r9, r4, r6
+    umaal r9, r7, lr, r6
+    umaal r7, r8, r10, r6
+    ldr.n r1, [sp, #88]
     ldr.n r6, [sp, #84]
     str.w r2, [sp, #96]
-    umaal r3, r8, r12, r0
-    umaal r8, r4, lr, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r1, r10, r0
-    umaal r1, r7, r11, r0
-    ldr.n r0, [sp, #108]
+    umaal r5, r12, r0, r1
+    umaal r12, r11, r3, r1
+    umaal r11, r9, r4, r1
+    umaal r9, r7, lr, r1
+    umaal r7, r8, r10, r1
+    ldr.n r1, [sp, #108]
     ldr.n r2, [sp, #112]
-    str.w r3, [sp, #80]
-    umaal r8, r6, r12, r0
-    ldr.w r3, [sp, #116]
-    str.w r8, [sp, #84]
-    umaal r6, r4, lr, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r1, r10, r0
-    umaal r1, r7, r11, r0
-    mov.w r8, #0
-    fetch r0, 0
-    umaal r6, r8, r12, r0
-    umaal r8, r4, lr, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r1, r10, r0
-    umaal r1, r7, r11, r0
-    mov.w r0, #0
-    umaal r8, r0, r12, r2
-    umaal r0, r4, lr, r2
-    umaal r4, r5, r9, r2
-    umaal r5, r1, r10, r2
-    umaal r1, r7, r11, r2
-    mov.w r2, #0
-    umaal r0, r2, r12, r3
-    umaal r2, r4, lr, r3
-    umaal r4, r5, r9, r3
-    umaal r5, r1, r10, r3
-    umaal r1, r7, r11, r3
-    mov.w r3, #0
-    ldr.w r12, [sp, #44]
-    ldr.w lr, [sp, #120]
-    ldr.w r9, [sp, #48]
+    str.n r5, [sp, #80]
+    umaal r12, r6, r0, r1
+    ldr.n r5, [sp, #116]
+    str.w r12, [sp, #84]
+    umaal r6, r11, r3, r1
+    umaal r11, r9, r4, r1
+    umaal r9, r7, lr, r1
+    umaal r7, r8, r10, r1
+    mov.w r1, #0
+    fetch r12, 0
+    umaal r6, r1, r0, r12
+    umaal r1, r11, r3, r12
+    umaal r11, r9, r4, r12
+    umaal r9, r7, lr, r12
+    umaal r7, r8, r10, r12
+    mov.w r12, #0
+    umaal r1, r12, r0, r2
+    umaal r12, r11, r3, r2
+    umaal r11, r9, r4, r2
+    umaal r9, r7, lr, r2
+    umaal r7, r8, r10, r2
+    movs.n r2, #0
+    umaal r12, r2, r0, r5
+    umaal r2, r11, r3, r5
+    umaal r11, r9, r4, r5
+    umaal r9, r7, lr, r5
+    umaal r7, r8, r10, r5
+    movs.n r0, #0
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #120]
+    ldr.w lr, [sp, #48]
     ldr.w r10, [sp, #52]
-    umaal r6, r3, r12, lr
-    umaal r3, r8, r9, lr
-    umaal r8, r0, r10, lr
-    mov.w lr, #0
-    fetch r11, 2
-    str.w r6, [sp, #100]
-    umaal r3, lr, r12, r11
-    umaal lr, r8, r9, r11
-    umaal r8, r0, r10, r11
-    ldr.w r6, [sp, #0]
-    ldr.w r11, [sp, #88]
-    str.w r3, [sp, #104]
-    mov.w r3, #0
-    umaal lr, r3, r12, r6
-    umaal r3, r8, r9, r6
-    umaal r8, r0, r10, r6
-    ldr.w r6, [sp, #76]
-    str.w lr, [sp, #0]
-    umaal r3, r2, r12, r11
-    umaal r2, r8, r9, r11
-    umaal r8, r0, r10, r11
-    mov.w lr, #0
-    mov.w r11, #38
-    umaal r6, lr, r3, r11
-    ldr.n r3, [sp, #108]
-    str.n r6, [sp, #76]
-    umaal r2, r4, r12, r3
-    umaal r4, r8, r9, r3
-    umaal r8, r0, r10, r3
-    ldr.n r3, [sp, #92]
-    ldr.n r6, [sp, #96]
-    umaal r3, lr, r2, r11
+    umaal r6, r0, r3, r4
+    umaal r0, r1, lr, r4
+    umaal r1, r12, r10, r4
+    movs.n r4, #0
+    fetch r5, 2
+    str.n r6, [sp, #100]
+    umaal r0, r4, r3, r5
+    umaal r4, r1, lr, r5
+    umaal r1, r12, r10, r5
+    ldr.n r5, [sp, #0]
+    ldr.n r6, [sp, #88]
+    str.n r0, [sp, #104]
+    movs.n r0, #0
+    umaal r4, r0, r3, r5
+    umaal r0, r1, lr, r5
+    umaal r1, r12, r10, r5
+    ldr.n r5, [sp, #76]
+    str.n r4, [sp, #0]
+    umaal r0, r2, r3, r6
+    umaal r2, r1, lr, r6
+    umaal r1, r12, r10, r6
+    movs.n r4, #0
+    movs.n r6, #38
+    umaal r5, r4, r0, r6
+    ldr.n r0, [sp, #108]
+    str.n r5, [sp, #76]
+    umaal r2, r11, r3, r0
+    umaal r11, r1, lr, r0
+    umaal r1, r12, r10, r0
+    ldr.n r0, [sp, #92]
+    ldr.n r5, [sp, #96]
+    umaal r0, r4, r2, r6
     fetch r2, 0
-    umaal r4, r5, r12, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r0, r10, r2
-    umaal r6, lr, r4, r11
+    umaal r11, r9, r3, r2
+    umaal r9, r1, lr, r2
+    umaal r1, r12, r10, r2
+    umaal r5, r4, r11, r6
     ldr.n r2, [sp, #112]
-    ldr.n r4, [sp, #80]
-    str.w r3, [sp, #88]
-    umaal r5, r1, r12, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r0, r10, r2
-    umaal r4, lr, r5, r11
-    ldr.n r2, [sp, #116]
-    ldr.n r3, [sp, #84]
-    ldr.n r5, [sp, #100]
-    str.n r4, [sp, #80]
-    umaal r1, r7, r12, r2
-    umaal r7, r8, r9, r2
-    umaal r8, r0, r10, r2
-    umaal r3, lr, r1, r11
-    ldr.n r1, [sp, #104]
-    ldr.n r2, [sp, #0]
-    str.w r3, [sp, #84]
-    umaal r5, lr, r7, r11
-    umaal r1, lr, r8, r11
-    keep 2, r6
-    umaal r2, lr, r0, r11
-    fetch r0, 7
-    keep 1, lr
-    str.w r5, [sp, #92]
-    mov.w r3, #0
-    ldr.n r4, [sp, #36]
-    str.n r1, [sp, #96]
-    mul r1, r4, r11
-    ldr.n r4, [sp, #124]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #60]
-    ldr.w r12, [sp, #64]
-    str.n r2, [sp, #0]
-    adds.n r1, r4, r1
-    adcs lr, r5, #0
-    ldr.w r2, [sp, #28]
-    str.w lr, [r0, #132]
-    adcs r8, r6, #0
-    adcs r9, r7, #0
-    adcs r12, r12, #0
-    str.w r8, [r0, #136]
-    str.w r9, [r0, #140]
-    str.w r12, [r0, #144]
+    ldr.w r11, [sp, #80]
+    str.n r0, [sp, #88]
+    umaal r9, r7, r3, r2
+    umaal r7, r1, lr, r2
+    umaal r1, r12, r10, r2
+    umaal r11, r4, r9, r6
+    ldr.n r0, [sp, #116]
+    ldr.w r9, [sp, #84]
+    ldr.n r2, [sp, #100]
+    str.w r11, [sp, #80]
+    umaal r7, r8, r3, r0
+    umaal r8, r1, lr, r0
+    umaal r1, r12, r10, r0
+    umaal r9, r4, r7, r6
+    ldr.n r0, [sp, #104]
+    ldr.n r3, [sp, #0]
+    str.w r9, [sp, #84]
+    umaal r2, r4, r8, r6
+    umaal r0, r4, r1, r6
+    keep 2, r5
+    umaal r3, r4, r12, r6
+    fetch r1, 7
+    keep 1, r4
+    str.n r2, [sp, #92]
+    mov.w lr, #0
+    ldr.n r2, [sp, #36]
+    str.n r0, [sp, #96]
+    mul r2, r2, r6
+    ldr.n r0, [sp, #124]
+    ldr.n r4, [sp, #24]
+    ldr.n r5, [sp, #68]
+    ldr.w r10, [sp, #60]
+    ldr.n r7, [sp, #64]
+    str.n r3, [sp, #0]
+    adds.n r0, r0, r2
+    adcs r11, r4, #0
+    ldr.n r2, [sp, #28]
+    str.w r11, [r1, #132]
+    adcs r5, r5, #0
+    adcs r10, r10, #0
+    adcs r12, r7, #0
+    str.w r5, [r1, #136]
+    str.w r10, [r1, #140]
+    str.w r12, [r1, #144]
     adcs r2, r2, #0
-    ldr.n r4, [sp, #32]
-    ldr.n r5, [sp, #72]
-    ldr.n r6, [sp, #20]
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #72]
+    ldr.n r7, [sp, #20]
     str.n r2, [sp, #24]
-    str.w r2, [r0, #148]
-    adcs r2, r4, #0
-    str.w r2, [sp, #28]
-    str.w r2, [r0, #152]
-    adcs r2, r5, #0
-    str.w r2, [sp, #32]
-    str.w r2, [r0, #156]
-    adcs r2, r3, #0
-    mla r10, r2, r11, r1
-    fetch r1, 3
-    str.w r10, [r0, #128]
-    umull r0, r2, r10, r6
-    str.w r0, [sp, #36]
-    umull r0, r3, lr, r6
-    umull r11, r4, r8, r6
-    umull r5, r7, r9, r6
-    str.w r7, [sp, #60]
-    umull r6, r7, r12, r6
-    umaal r0, r2, r10, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r12, r1
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #64]
-    umaal r2, r3, r10, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r12, r1
+    str.w r2, [r1, #148]
+    adcs r3, r3, #0
+    str.n r3, [sp, #28]
+    str.w r3, [r1, #152]
+    adcs r4, r4, #0
+    str.n r4, [sp, #32]
+    str.w r4, [r1, #156]
+    adcs r2, lr, #0
+    mla r2, r2, r6, r0
+    fetch r0, 3
+    str.w r2, [r1, #128]
+    umull r1, r3, r2, r7
+    str.w r1, [sp, #36]
+    umull r1, lr, r11, r7
+    umull r4, r6, r5, r7
+    umull r8, r9, r10, r7
+    str.w r9, [sp, #60]
+    umull r7, r9, r12, r7
+    umaal r1, r3, r2, r0
+    umaal r3, r4, r11, r0
+    umaal r4, r8, r5, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r9, r12, r0
+    ldr.n r0, [sp, #4]
+    str.n r1, [sp, #64]
+    umaal r3, lr, r2, r0
+    umaal lr, r4, r11, r0
+    umaal r4, r8, r5, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [sp, #8]
     ldr.n r1, [sp, #60]
-    str.w r2, [sp, #68]
-    umaal r3, r4, r10, r0
-    ldr.n r2, [sp, #12]
-    str.n r3, [sp, #72]
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r12, r0
-    umaal r4, r1, r10, r2
-    umaal r1, r11, lr, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r6, r9, r2
-    umaal r6, r7, r12, r2
-    mov.w r0, #0
-    fetch r2, 4
-    str.w r4, [sp, #60]
-    umaal r1, r0, r10, r2
-    umaal r0, r11, lr, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r6, r9, r2
-    umaal r6, r7, r12, r2
-    mov.w r2, #0
+    str.n r3, [sp, #68]
+    umaal lr, r6, r2, r0
+    ldr.n r3, [sp, #12]
+    str.w lr, [sp, #72]
+    umaal r6, r4, r11, r0
+    umaal r4, r8, r5, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r9, r12, r0
+    umaal r6, r1, r2, r3
+    umaal r1, r4, r11, r3
+    umaal r4, r8, r5, r3
+    umaal r8, r7, r10, r3
+    umaal r7, r9, r12, r3
+    movs.n r0, #0
+    fetch lr, 4
+    str.n r6, [sp, #60]
+    umaal r1, r0, r2, lr
+    umaal r0, r4, r11, lr
+    umaal r4, r8, r5, lr
+    umaal r8, r7, r10, lr
+    umaal r7, r9, r12, lr
+    mov.w lr, #0
     fetch r3, 5
-    umaal r0, r2, r10, r3
-    umaal r2, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, r12, r3
+    umaal r0, lr, r2, r3
+    umaal lr, r4, r11, r3
+    umaal r4, r8, r5, r3
+    umaal r8, r7, r10, r3
+    umaal r7, r9, r12, r3
     mov.w r3, #0
-    fetch r4, 6
-    umaal r2, r3, r10, r4
-    umaal r3, r11, lr, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r7, r12, r4
-    mov.w r4, #0
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #20]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #32]
-    umaal r1, r4, r12, lr
-    umaal r4, r0, r8, lr
-    umaal r0, r2, r9, lr
-    mov.w lr, #0
-    fetch r10, 3
-    str.w r1, [sp, #24]
-    umaal r4, lr, r12, r10
-    umaal lr, r0, r8, r10
-    umaal r0, r2, r9, r10
-    ldr.w r1, [sp, #4]
-    ldr.w r10, [sp, #8]
-    str.w r4, [sp, #28]
-    mov.w r4, #0
-    umaal lr, r4, r12, r1
-    umaal r4, r0, r8, r1
-    umaal r0, r2, r9, r1
-    ldr.w r1, [sp, #36]
-    str.w lr, [sp, #32]
-    umaal r4, r3, r12, r10
-    umaal r3, r0, r8, r10
-    umaal r0, r2, r9, r10
-    mov.w lr, #0
-    mov.w r10, #38
-    umaal r1, lr, r4, r10
-    ldr.n r4, [sp, #12]
+    fetch r6, 6
+    umaal lr, r3, r2, r6
+    umaal r3, r4, r11, r6
+    umaal r4, r8, r5, r6
+    umaal r8, r7, r10, r6
+    umaal r7, r9, r12, r6
+    movs.n r2, #0
+    ldr.w r10, [sp, #24]
+    ldr.n r5, [sp, #20]
+    ldr.w r11, [sp, #28]
+    ldr.w r12, [sp, #32]
+    umaal r1, r2, r10, r5
+    umaal r2, r0, r11, r5
+    umaal r0, lr, r12, r5
+    movs.n r5, #0
+    fetch r6, 3
+    str.n r1, [sp, #24]
+    umaal r2, r5, r10, r6
+    umaal r5, r0, r11, r6
+    umaal r0, lr, r12, r6
+    ldr.n r1, [sp, #4]
+    ldr.n r6, [sp, #8]
+    str.n r2, [sp, #28]
+    movs.n r2, #0
+    umaal r5, r2, r10, r1
+    umaal r2, r0, r11, r1
+    umaal r0, lr, r12, r1
+    ldr.n r1, [sp, #36]
+    str.n r5, [sp, #32]
+    umaal r2, r3, r10, r6
+    umaal r3, r0, r11, r6
+    umaal r0, lr, r12, r6
+    movs.n r5, #0
+    movs.n r6, #38
+    umaal r1, r5, r2, r6
+    ldr.n r2, [sp, #12]
     str.n r1, [sp, #36]
-    umaal r3, r11, r12, r4
-    umaal r11, r0, r8, r4
-    umaal r0, r2, r9, r4
+    umaal r3, r4, r10, r2
+    umaal r4, r0, r11, r2
+    umaal r0, lr, r12, r2
     fetch r1, 4
-    ldr.w r4, [sp, #64]
-    umaal r4, lr, r3, r10
-    umaal r11, r5, r12, r1
-    umaal r5, r0, r8, r1
-    umaal r0, r2, r9, r1
+    ldr.w r2, [sp, #64]
+    umaal r2, r5, r3, r6
+    umaal r4, r8, r10, r1
+    umaal r8, r0, r11, r1
+    umaal r0, lr, r12, r1
     fetch r1, 5
     ldr.n r3, [sp, #68]
-    str.n r4, [sp, #64]
-    umaal r3, lr, r11, r10
-    umaal r5, r6, r12, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r2, r9, r1
+    str.n r2, [sp, #64]
+    umaal r3, r5, r4, r6
+    umaal r8, r7, r10, r1
+    umaal r7, r0, r11, r1
+    umaal r0, lr, r12, r1
     ldr.n r1, [sp, #72]
-    ldr.n r4, [sp, #60]
-    ldr.w r11, [sp, #24]
-    str.w r3, [sp, #68]
-    umaal r1, lr, r5, r10
+    ldr.n r2, [sp, #60]
+    ldr.n r4, [sp, #24]
+    str.n r3, [sp, #68]
+    umaal r1, r5, r8, r6
     fetch r3, 6
     str.w r1, [sp, #72]
-    umaal r6, r7, r12, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r2, r9, r3
-    umaal r4, lr, r6, r10
+    umaal r7, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, lr, r12, r3
+    umaal r2, r5, r7, r6
     ldr.n r1, [sp, #28]
     ldr.n r3, [sp, #32]
-    ldr.w r12, [sp, #56]
-    str.w r4, [sp, #60]
-    umaal r11, lr, r7, r10
-    umaal r1, lr, r0, r10
-    umaal r3, lr, r2, r10
-    fetch r8, 8
-    ldr.w r0, [sp, #20]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #40]
-    str.w r11, [sp, #24]
+    ldr.n r7, [sp, #56]
+    str.n r2, [sp, #60]
+    umaal r4, r5, r9, r6
+    umaal r1, r5, r0, r6
+    umaal r3, r5, lr, r6
+    fetch lr, 8
+    ldr.w r10, [sp, #20]
+    ldr.n r0, [sp, #16]
+    ldr.n r2, [sp, #40]
+    str.n r4, [sp, #24]
     str.n r1, [sp, #28]
     str.n r3, [sp, #32]
-    str.w lr, [sp, #100]
-    umull r1, r2, r12, r0
-    fetch lr, 9
-    fetch r3, 3
+    str.n r5, [sp, #100]
+    umull r1, r3, r7, r10
+    fetch r4, 9
+    fetch r5, 3
     str.w r1, [sp, #56]
-    umull r1, r4, r9, r0
-    umull r11, r5, r10, r0
-    umull r6, r7, r8, r0
-    keep 0, r7
-    umull r0, r7, lr, r0
-    umaal r1, r2, r12, r3
-    umaal r2, r11, r9, r3
-    umaal r11, r6, r10, r3
-    umaal r6, r0, r8, r3
-    umaal r0, r7, lr, r3
-    ldr.n r3, [sp, #4]
+    umull r1, r11, r0, r10
+    umull r12, r6, r2, r10
+    umull r8, r9, lr, r10
+    keep 0, r9
+    umull r10, r9, r4, r10
+    umaal r1, r3, r7, r5
+    umaal r3, r12, r0, r5
+    umaal r12, r8, r2, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r9, r4, r5
+    ldr.n r5, [sp, #4]
     str.n r1, [sp, #16]
-    umaal r2, r4, r12, r3
-    umaal r4, r11, r9, r3
-    umaal r11, r6, r10, r3
-    umaal r6, r0, r8, r3
-    umaal r0, r7, lr, r3
+    umaal r3, r11, r7, r5
+    umaal r11, r12, r0, r5
+    umaal r12, r8, r2, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r9, r4, r5
     ldr.n r1, [sp, #8]
-    ldr.n r3, [sp, #12]
-    str.w r2, [sp, #40]
-    umaal r4, r5, r12, r1
-    fetch r2, 0
-    str.w r4, [sp, #104]
-    umaal r5, r11, r9, r1
-    umaal r11, r6, r10, r1
-    umaal r6, r0, r8, r1
-    umaal r0, r7, lr, r1
-    umaal r5, r2, r12, r3
-    umaal r2, r11, r9, r3
-    umaal r11, r6, r10, r3
-    umaal r6, r0, r8, r3
-    umaal r0, r7, lr, r3
-    mov.w r1, #0
-    fetch r3, 4
-    str.w r5, [sp, #108]
-    umaal r2, r1, r12, r3
-    umaal r1, r11, r9, r3
-    umaal r11, r6, r10, r3
-    umaal r6, r0, r8, r3
-    umaal r0, r7, lr, r3
-    mov.w r3, #0
-    fetch r4, 5
-    umaal r1, r3, r12, r4
-    umaal r3, r11, r9, r4
-    umaal r11, r6, r10, r4
-    umaal r6, r0, r8, r4
-    umaal r0, r7, lr, r4
-    mov.w r4, #0
-    fetch r5, 6
-    umaal r3, r4, r12, r5
-    umaal r4, r11, r9, r5
-    umaal r11, r6, r10, r5
-    umaal r6, r0, r8, r5
-    umaal r0, r7, lr, r5
-    mov.w r5, #0
-    ldr.w r12, [sp, #44]
-    ldr.w lr, [sp, #20]
-    ldr.w r8, [sp, #48]
-    ldr.w r9, [sp, #52]
-    umaal r2, r5, r12, lr
-    umaal r5, r1, r8, lr
-    umaal r1, r3, r9, lr
-    mov.w lr, #0
-    fetch r10, 3
-    str.w r2, [sp, #20]
-    umaal r5, lr, r12, r10
-    umaal lr, r1, r8, r10
-    umaal r1, r3, r9, r10
-    ldr.w r2, [sp, #4]
-    ldr.w r10, [sp, #8]
-    str.w r5, [sp, #44]
-    mov.w r5, #0
-    umaal lr, r5, r12, r2
-    umaal r5, r1, r8, r2
-    umaal r1, r3, r9, r2
-    ldr.w r2, [sp, #56]
-    str.w lr, [sp, #4]
-    umaal r5, r4, r12, r10
-    umaal r4, r1, r8, r10
-    umaal r1, r3, r9, r10
-    mov.w lr, #0
-    mov.w r10, #38
-    umaal r2, lr, r5, r10
     ldr.n r5, [sp, #12]
-    str.n r2, [sp, #8]
-    umaal r4, r11, r12, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r3, r9, r5
-    ldr.n r2, [sp, #16]
-    ldr.n r5, [sp, #40]
-    umaal r2, lr, r4, r10
-    fetch r4, 4
-    umaal r11, r6, r12, r4
-    umaal r6, r1, r8, r4
-    umaal r1, r3, r9, r4
-    umaal r5, lr, r11, r10
-    fetch r4, 5
-    umaal r6, r0, r12, r4
-    umaal r0, r1, r8, r4
-    umaal r1, r3, r9, r4
-    ldr.w r11, [sp, #104]
-    ldr.w r4, [sp, #108]
-    umaal r11, lr, r6, r10
+    str.w r3, [sp, #40]
+    umaal r11, r6, r7, r1
+    fetch r3, 0
+    str.w r11, [sp, #104]
+    umaal r6, r12, r0, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r10, lr, r1
+    umaal r10, r9, r4, r1
+    umaal r6, r3, r7, r5
+    umaal r3, r12, r0, r5
+    umaal r12, r8, r2, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r9, r4, r5
+    movs.n r1, #0
+    fetch r5, 4
+    str.n r6, [sp, #108]
+    umaal r3, r1, r7, r5
+    umaal r1, r12, r0, r5
+    umaal r12, r8, r2, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r9, r4, r5
+    mov.w r5, #0
+    fetch r11, 5
+    umaal r1, r5, r7, r11
+    umaal r5, r12, r0, r11
+    umaal r12, r8, r2, r11
+    umaal r8, r10, lr, r11
+    umaal r10, r9, r4, r11
+    mov.w r11, #0
     fetch r6, 6
-    umaal r0, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r3, r9, r6
-    umaal r4, lr, r0, r10
-    ldr.w r12, [sp, #20]
-    ldr.w r8, [sp, #44]
-    ldr.w r9, [sp, #4]
-    ldr.n r0, [sp, #76]
-    ldr.n r6, [sp, #88]
-    umaal r12, lr, r7, r10
-    umaal r8, lr, r1, r10
-    umaal r9, lr, r3, r10
-    fetch r1, 1
-    mul r1, r1, r10
-    adds.w r0, r0, r1
-    adcs r1, r6, #0
-    fetch r3, 7
-    fetch r6, 2
-    ldr.n r7, [sp, #80]
-    str.n r1, [r3, #4]
-    adcs r1, r6, #0
-    ldr.n r6, [sp, #84]
-    str.n r1, [r3, #8]
-    adcs r1, r7, #0
-    ldr.n r7, [sp, #92]
-    str.n r1, [r3, #12]
-    adcs r1, r6, #0
-    ldr.n r6, [sp, #96]
-    str.n r1, [r3, #16]
-    adcs r1, r7, #0
-    ldr.n r7, [sp, #0]
-    str.n r1, [r3, #20]
-    adcs r1, r6, #0
-    ldr.n r6, [sp, #100]
-    str.n r1, [r3, #24]
-    adcs r1, r7, #0
-    ldr.n r7, [sp, #36]
-    str.n r1, [r3, #28]
-    mov.w r1, #0
-    adcs r1, r1, #0
-    mla r0, r1, r10, r0
-    mul r1, r6, r10
-    adds.n r1, r7, r1
-    ldr.n r6, [sp, #64]
-    ldr.n r7, [sp, #68]
-    str.n r0, [r3, #0]
-    adcs r0, r6, #0
-    ldr.n r6, [sp, #72]
-    str.n r0, [r3, #36]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #60]
-    str.n r0, [r3, #40]
-    adcs r0, r6, #0
-    ldr.n r6, [sp, #24]
-    str.n r0, [r3, #44]
-    adcs r0, r7, #0
-    ldr.n r7, [sp, #28]
-    str.n r0, [r3, #48]
-    adcs r0, r6, #0
-    ldr.n r6, [sp, #32]
-    str.n r0, [r3, #52]
-    adcs r0, r7, #0
+    umaal r5, r11, r7, r6
+    umaal r11, r12, r0, r6
+    umaal r12, r8, r2, r6
+    umaal r8, r10, lr, r6
+    umaal r10, r9, r4, r6
+    movs.n r0, #0
+    ldr.n r2, [sp, #44]
+    ldr.n r4, [sp, #20]
+    ldr.w lr, [sp, #48]
+    ldr.n r6, [sp, #52]
+    umaal r3, r0, r2, r4
+    umaal r0, r1, lr, r4
+    umaal r1, r5, r6, r4
+    movs.n r4, #0
+    fetch r7, 3
+    str.n r3, [sp, #20]
+    umaal r0, r4, r2, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r6, r7
+    ldr.n r3, [sp, #4]
     ldr.n r7, [sp, #8]
-    str.n r0, [r3, #56]
-    adcs r0, r6, #0
-    mov.w r6, #0
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r4, r0, r2, r3
+    umaal r0, r1, lr, r3
+    umaal r1, r5, r6, r3
+    ldr.n r3, [sp, #56]
+    str.n r4, [sp, #4]
+    umaal r0, r11, r2, r7
+    umaal r11, r1, lr, r7
+    umaal r1, r5, r6, r7
+    movs.n r4, #0
+    movs.n r7, #38
+    umaal r3, r4, r0, r7
+    ldr.n r0, [sp, #12]
+    str.n r3, [sp, #8]
+    umaal r11, r12, r2, r0
+    umaal r12, r1, lr, r0
+    umaal r1, r5, r6, r0
+    ldr.n r0, [sp, #16]
+    ldr.n r3, [sp, #40]
+    umaal r0, r4, r11, r7
+    fetch r11, 4
+    umaal r12, r8, r2, r11
+    umaal r8, r1, lr, r11
+    umaal r1, r5, r6, r11
+    umaal r3, r4, r12, r7
+    fetch r11, 5
+    umaal r8, r10, r2, r11
+    umaal r10, r1, lr, r11
+    umaal r1, r5, r6, r11
+    ldr.w r11, [sp, #104]
+    ldr.w r12, [sp, #108]
+    umaal r11, r4, r8, r7
+    fetch r8, 6
+    umaal r10, r9, r2, r8
+    umaal r9, r1, lr, r8
+    umaal r1, r5, r6, r8
+    umaal r12, r4, r10, r7
+    ldr.w lr, [sp, #20]
+    ldr.w r10, [sp, #44]
+    ldr.w r8, [sp, #4]
+    ldr.n r2, [sp, #76]
+    ldr.n r6, [sp, #88]
+    umaal lr, r4, r9, r7
+    umaal r10, r4, r1, r7
+    umaal r8, r4, r5, r7
+    fetch r9, 1
+    mul r9, r9, r7
+    adds.w r9, r2, r9
     adcs r6, r6, #0
-    mla r1, r6, r10, r1
-    mul r6, lr, r10
-    adds.w r6, r7, r6
+    fetch r1, 7
+    fetch r2, 2
+    ldr.n r5, [sp, #80]
+    str.n r6, [r1, #4]
     adcs r2, r2, #0
+    ldr.n r6, [sp, #84]
+    str.n r2, [r1, #8]
     adcs r5, r5, #0
-    adcs r7, r11, #0
-    adcs r4, r4, #0
+    ldr.n r2, [sp, #92]
+    str.n r5, [r1, #12]
+    adcs r6, r6, #0
+    ldr.n r5, [sp, #96]
+    str.n r6, [r1, #16]
+    adcs r2, r2, #0
+    ldr.n r6, [sp, #0]
+    str.n r2, [r1, #20]
+    adcs r5, r5, #0
+    ldr.n r2, [sp, #100]
+    str.n r5, [r1, #24]
+    adcs r6, r6, #0
+    ldr.n r5, [sp, #36]
+    str.n r6, [r1, #28]
+    movs.n r6, #0
+    adcs r6, r6, #0
+    mla r6, r6, r7, r9
+    mul r9, r2, r7
+    adds.w r9, r5, r9
+    ldr.n r2, [sp, #64]
+    ldr.n r5, [sp, #68]
+    str.n r6, [r1, #0]
+    adcs r2, r2, #0
+    ldr.n r6, [sp, #72]
+    str.n r2, [r1, #36]
+    adcs r5, r5, #0
+    ldr.n r2, [sp, #60]
+    str.n r5, [r1, #40]
+    adcs r6, r6, #0
+    ldr.n r5, [sp, #24]
+    str.n r6, [r1, #44]
+    adcs r2, r2, #0
+    ldr.n r6, [sp, #28]
+    str.n r2, [r1, #48]
+    adcs r5, r5, #0
+    ldr.n r2, [sp, #32]
+    str.n r5, [r1, #52]
+    adcs r6, r6, #0
+    ldr.n r5, [sp, #8]
+    str.n r6, [r1, #56]
+    adcs r2, r2, #0
+    movs.n r6, #0
+    adcs r6, r6, #0
+    mla r9, r6, r7, r9
+    mul r4, r4, r7
+    adds.n r5, r5, r4
+    adcs r0, r0, #0
+    adcs r3, r3, #0
+    adcs r11, r11, #0
     adcs r12, r12, #0
-    adcs lr, r8, #0
-    adcs r8, r9, #0
-    mov.w r9, #0
-    adcs r9, r9, #0
-    mla r6, r9, r10, r6
-    str.n r0, [r3, #60]
-    str.n r1, [r3, #32]
-    str.n r2, [r3, #68]
-    str.n r5, [r3, #72]
-    str.n r7, [r3, #76]
-    str.n r4, [r3, #80]
-    str.w r12, [r3, #84]
-    str.w lr, [r3, #88]
-    str.w r8, [r3, #92]
-    str.w r6, [r3, #64]
+    adcs lr, lr, #0
+    adcs r4, r10, #0
+    adcs r8, r8, #0
+    movs.n r6, #0
+    adcs r6, r6, #0
+    mla r6, r6, r7, r5
+    str.n r2, [r1, #60]
+    str.w r9, [r1, #32]
+    str.n r0, [r1, #68]
+    str.n r3, [r1, #72]
+    str.w r11, [r1, #76]
+    str.w r12, [r1, #80]
+    str.w lr, [r1, #84]
+    str.n r4, [r1, #88]
+    str.w r8, [r1, #92]
+    str.n r6, [r1, #64]
     .if .Lfpu
     addw sp, sp, #128
     .cfi_def_cfa_offset 36
@@ -1916,13 +1916,13 @@ x25519_look_up:
     str.w lr, [r0, #36]
     eor.w lr, r7, r12
     str.w lr, [r0, #68]
-    add.w r0, r0, #8
+    adds.n r0, r0, #8
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
-    ldr.w r2, [r0, #32]
-    movw r3, #37
+    ldr.n r2, [r0, #32]
+    movs.n r3, #37
     mla r2, r12, r3, r2
     str.w r2, [r0, #32]
     addw sp, sp, #16

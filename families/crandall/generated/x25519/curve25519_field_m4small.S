@@ -172,123 +172,121 @@ x25519_fe_sqr:
     .balign 4
 small25519_mul:
     .cfi_startproc
-    ldr.w r8, [r1, #0]
-    ldr.w r10, [r1, #4]
-    ldr.w r9, [r1, #8]
+    ldr.w r9, [r1, #0]
+    ldr.n r6, [r1, #4]
+    ldr.n r5, [r1, #8]
     ldr.n r4, [r1, #12]
-    ldr.n r5, [r2, #0]
+    ldr.n r3, [r2, #0]
     ldr.n r7, [r2, #4]
     ldr.w r12, [r2, #8]
     str.n r1, [sp, #40]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
     str.n r0, [sp, #4]
-    umull r0, r1, r8, r5
-    str.n r0, [sp, #8]
-    umull r3, r11, r10, r5
-    umull lr, r6, r9, r5
-    umull r0, r5, r4, r5
-    umaal r3, r1, r8, r7
-    umaal r1, lr, r10, r7
+    umull r1, r0, r9, r3
+    str.n r1, [sp, #8]
+    umull lr, r11, r6, r3
+    umull r8, r1, r5, r3
+    umull r10, r3, r4, r3
     umaal lr, r0, r9, r7
-    umaal r0, r5, r4, r7
-    ldr.n r7, [r2, #12]
-    str.n r3, [sp, #12]
-    umaal r1, r11, r8, r12
-    umaal r11, lr, r10, r12
-    umaal lr, r0, r9, r12
-    umaal r0, r5, r4, r12
+    umaal r0, r8, r6, r7
+    umaal r8, r10, r5, r7
+    umaal r10, r3, r4, r7
+    ldr.w r7, [r2, #12]
+    str.w lr, [sp, #12]
+    umaal r0, r11, r9, r12
+    umaal r11, r8, r6, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r3, r4, r12
     ldr.w r12, [r2, #16]
-    ldr.n r3, [r2, #20]
-    str.n r1, [sp, #16]
-    umaal r11, r6, r8, r7
-    umaal r6, lr, r10, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r5, r4, r7
+    ldr.w lr, [r2, #20]
+    str.w r0, [sp, #16]
+    umaal r11, r1, r9, r7
+    umaal r1, r8, r6, r7
+    umaal r8, r10, r5, r7
+    umaal r10, r3, r4, r7
     ldr.n r7, [r2, #24]
-    ldr.n r1, [r2, #28]
+    ldr.n r0, [r2, #28]
     str.w r11, [sp, #20]
     mov.w r11, #0
-    umaal r6, r11, r8, r12
-    umaal r11, lr, r10, r12
-    umaal lr, r0, r9, r12
-    umaal r0, r5, r4, r12
+    umaal r1, r11, r9, r12
+    umaal r11, r8, r6, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r3, r4, r12
     mov.w r12, #0
-    umaal r11, r12, r8, r3
-    umaal r12, lr, r10, r3
-    umaal lr, r0, r9, r3
-    umaal r0, r5, r4, r3
-    mov.w r3, #0
-    umaal r12, r3, r8, r7
-    umaal r3, lr, r10, r7
-    umaal lr, r0, r9, r7
-    umaal r0, r5, r4, r7
-    mov.w r7, #0
-    umaal r3, r7, r8, r1
-    umaal r7, lr, r10, r1
-    umaal lr, r0, r9, r1
-    umaal r0, r5, r4, r1
-    ldr.n r4, [sp, #40]
-    str.n r5, [sp, #44]
-    movs.n r5, #0
-    ldr.n r1, [r4, #16]
-    ldr.w r10, [r4, #20]
-    ldr.w r8, [r4, #24]
-    ldr.w r9, [r4, #28]
-    ldr.n r4, [r2, #0]
-    str.n r0, [sp, #48]
-    umaal r6, r5, r1, r4
-    umaal r5, r11, r10, r4
-    umaal r11, r12, r8, r4
-    umaal r12, r3, r9, r4
-    ldr.n r4, [r2, #4]
-    ldr.n r0, [r2, #8]
-    str.n r6, [sp, #24]
+    umaal r11, r12, r9, lr
+    umaal r12, r8, r6, lr
+    umaal r8, r10, r5, lr
+    umaal r10, r3, r4, lr
+    mov.w lr, #0
+    umaal r12, lr, r9, r7
+    umaal lr, r8, r6, r7
+    umaal r8, r10, r5, r7
+    umaal r10, r3, r4, r7
+    movs.n r7, #0
+    umaal lr, r7, r9, r0
+    umaal r7, r8, r6, r0
+    umaal r8, r10, r5, r0
+    umaal r10, r3, r4, r0
+    ldr.n r0, [sp, #40]
+    str.n r3, [sp, #44]
     movs.n r6, #0
-    umaal r5, r6, r1, r4
-    umaal r6, r11, r10, r4
-    umaal r11, r12, r8, r4
-    umaal r12, r3, r9, r4
-    ldr.n r4, [r2, #12]
-    str.n r5, [sp, #28]
-    mov.w r5, #0
-    umaal r6, r5, r1, r0
-    umaal r5, r11, r10, r0
-    umaal r11, r12, r8, r0
-    umaal r12, r3, r9, r0
-    ldr.n r0, [r2, #16]
-    str.n r6, [sp, #32]
-    mov.w r6, #0
-    umaal r5, r6, r1, r4
-    umaal r6, r11, r10, r4
-    umaal r11, r12, r8, r4
-    umaal r12, r3, r9, r4
-    umaal r6, r7, r1, r0
-    umaal r7, r11, r10, r0
-    umaal r11, r12, r8, r0
-    umaal r12, r3, r9, r0
-    ldr.n r0, [r2, #20]
-    ldr.n r4, [r2, #24]
-    str.w r5, [sp, #36]
-    umaal r7, lr, r1, r0
-    umaal lr, r11, r10, r0
-    umaal r11, r12, r8, r0
-    umaal r12, r3, r9, r0
-    ldr.n r0, [sp, #48]
+    ldr.n r4, [r0, #16]
+    ldr.n r5, [r0, #20]
+    ldr.w r9, [r0, #24]
+    ldr.n r0, [r0, #28]
+    ldr.n r3, [r2, #0]
+    str.w r10, [sp, #48]
+    umaal r1, r6, r4, r3
+    umaal r6, r11, r5, r3
+    umaal r11, r12, r9, r3
+    umaal r12, lr, r0, r3
+    ldr.w r10, [r2, #4]
+    ldr.n r3, [r2, #8]
+    str.n r1, [sp, #24]
+    movs.n r1, #0
+    umaal r6, r1, r4, r10
+    umaal r1, r11, r5, r10
+    umaal r11, r12, r9, r10
+    umaal r12, lr, r0, r10
+    ldr.w r10, [r2, #12]
+    str.n r6, [sp, #28]
+    movs.n r6, #0
+    umaal r1, r6, r4, r3
+    umaal r6, r11, r5, r3
+    umaal r11, r12, r9, r3
+    umaal r12, lr, r0, r3
+    ldr.n r3, [r2, #16]
+    str.n r1, [sp, #32]
+    movs.n r1, #0
+    umaal r6, r1, r4, r10
+    umaal r1, r11, r5, r10
+    umaal r11, r12, r9, r10
+    umaal r12, lr, r0, r10
+    umaal r1, r7, r4, r3
+    umaal r7, r11, r5, r3
+    umaal r11, r12, r9, r3
+    umaal r12, lr, r0, r3
+    ldr.w r10, [r2, #20]
+    ldr.n r3, [r2, #24]
+    str.n r6, [sp, #36]
+    umaal r7, r8, r4, r10
+    umaal r8, r11, r5, r10
+    umaal r11, r12, r9, r10
+    umaal r12, lr, r0, r10
+    ldr.n r6, [sp, #48]
     ldr.n r2, [r2, #28]
-    ldr.w r5, [sp, #44]
-    umaal lr, r0, r1, r4
-    umaal r0, r11, r10, r4
-    umaal r11, r12, r8, r4
-    umaal r12, r3, r9, r4
-    umaal r0, r5, r1, r2
-    umaal r5, r11, r10, r2
-    umaal r11, r12, r8, r2
-    umaal r12, r3, r9, r2
-    mov.n r8, lr
-    mov.n r9, r0
-    mov.n r10, r5
-    mov.n lr, r3
+    ldr.w r10, [sp, #44]
+    umaal r8, r6, r4, r3
+    umaal r6, r11, r5, r3
+    umaal r11, r12, r9, r3
+    umaal r12, lr, r0, r3
+    umaal r6, r10, r4, r2
+    umaal r10, r11, r5, r2
+    umaal r11, r12, r9, r2
+    umaal r12, lr, r0, r2
+    mov.n r9, r6
+    mov.n r6, r1
     b.w small25519_reduce
     .cfi_endproc
     .size small25519_mul, . - small25519_mul
@@ -301,85 +299,85 @@ small25519_mul:
 small25519_sqr:
     .cfi_startproc
     ldr.n r6, [r1, #0]
-    ldr.w r9, [r1, #4]
-    ldr.w r10, [r1, #8]
-    ldr.n r4, [r1, #12]
-    ldr.w r11, [r1, #16]
+    ldr.n r4, [r1, #4]
+    ldr.n r7, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r3, [r1, #16]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
     str.n r0, [sp, #4]
-    umull r0, r3, r6, r6
+    umull r0, r2, r6, r6
     str.n r0, [sp, #8]
-    adds.n r5, r6, r6
-    movs.n r7, #0
-    umaal r3, r7, r5, r9
-    and.w r8, r9, r6, asr #31
-    umaal r7, r8, r9, r9
-    adcs.w lr, r9, r9
-    ldr.n r2, [r1, #20]
-    str.n r3, [sp, #12]
-    movs.n r3, #0
-    umaal r7, r3, r5, r10
-    str.n r7, [sp, #16]
-    umaal r3, r8, lr, r10
-    and.w r9, r10, r9, asr #31
-    umaal r8, r9, r10, r10
-    adcs.w r0, r10, r10
-    mov.w r6, #0
-    umaal r3, r6, r5, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r9, r0, r4
-    and.w r10, r4, r10, asr #31
-    umaal r9, r10, r4, r4
-    adcs.n r4, r4
+    adds.w lr, r6, r6
+    movs.n r0, #0
+    umaal r2, r0, lr, r4
+    and.w r8, r4, r6, asr #31
+    umaal r0, r8, r4, r4
+    adcs.w r11, r4, r4
+    ldr.n r6, [r1, #20]
+    str.n r2, [sp, #12]
+    movs.n r2, #0
+    umaal r0, r2, lr, r7
+    str.n r0, [sp, #16]
+    umaal r2, r8, r11, r7
+    and.w r9, r7, r4, asr #31
+    umaal r8, r9, r7, r7
+    adcs.w r12, r7, r7
+    movs.n r4, #0
+    umaal r2, r4, lr, r5
+    umaal r4, r8, r11, r5
+    umaal r8, r9, r12, r5
+    and.w r10, r5, r7, asr #31
+    umaal r9, r10, r5, r5
+    adcs.n r5, r5
     ldr.n r7, [r1, #24]
-    ldr.w r12, [r1, #28]
-    str.n r3, [sp, #20]
+    ldr.n r0, [r1, #28]
+    str.n r2, [sp, #20]
+    movs.n r2, #0
+    umaal r4, r2, lr, r3
+    umaal r2, r8, r11, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r10, r5, r3
     movs.n r3, #0
-    umaal r6, r3, r5, r11
-    umaal r3, r8, lr, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r10, r4, r11
-    mov.w r11, #0
-    umaal r3, r11, r5, r2
-    umaal r11, r8, lr, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r10, r4, r2
-    mov.w r2, #0
-    umaal r11, r2, r5, r7
-    umaal r2, r8, lr, r7
-    umaal r8, r9, r0, r7
-    umaal r9, r10, r4, r7
-    mov.w r7, #0
-    umaal r2, r7, r5, r12
-    umaal r7, r8, lr, r12
-    umaal r8, r9, r0, r12
-    umaal r9, r10, r4, r12
-    ldr.n r4, [r1, #12]
-    ldr.n r5, [r1, #16]
+    umaal r2, r3, lr, r6
+    umaal r3, r8, r11, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r10, r5, r6
+    movs.n r6, #0
+    umaal r3, r6, lr, r7
+    umaal r6, r8, r11, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r10, r5, r7
+    movs.n r7, #0
+    umaal r6, r7, lr, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r10, r5, r0
+    ldr.n r5, [r1, #12]
+    ldr.w r11, [r1, #16]
     ldr.w r12, [r1, #20]
-    ldr.w lr, [r1, #24]
+    ldr.n r0, [r1, #24]
     ldr.n r1, [r1, #28]
-    str.n r6, [sp, #24]
-    str.n r3, [sp, #28]
-    str.w r11, [sp, #32]
-    str.n r2, [sp, #36]
-    and.w r6, r5, r4, asr #31
-    umaal r6, r7, r5, r5
-    adcs.w r3, r5, r5
-    umaal r7, r8, r3, r12
-    and.w r11, r12, r5, asr #31
+    str.n r4, [sp, #24]
+    str.n r2, [sp, #28]
+    str.n r3, [sp, #32]
+    str.n r6, [sp, #36]
+    and.w r6, r11, r5, asr #31
+    umaal r6, r7, r11, r11
+    adcs.w lr, r11, r11
+    umaal r7, r8, lr, r12
+    and.w r11, r12, r11, asr #31
     umaal r8, r11, r12, r12
-    adcs.w r2, r12, r12
-    umaal r8, r9, r3, lr
-    umaal r9, r11, r2, lr
-    and.w r12, lr, r12, asr #31
-    umaal r11, r12, lr, lr
-    adcs.w r4, lr, lr
-    umaal r9, r10, r3, r1
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r4, r1
-    and.w lr, r1, lr, asr #31
+    adcs.w r3, r12, r12
+    umaal r8, r9, lr, r0
+    umaal r9, r11, r3, r0
+    and.w r12, r0, r12, asr #31
+    umaal r11, r12, r0, r0
+    adcs.w r2, r0, r0
+    umaal r9, r10, lr, r1
+    umaal r10, r11, r3, r1
+    umaal r11, r12, r2, r1
+    and.w lr, r1, r0, asr #31
     umaal r12, lr, r1, r1
     b.w small25519_reduce
     .cfi_endproc
@@ -392,41 +390,42 @@ small25519_sqr:
 small25519_reduce:
     .cfi_startproc
     .cfi_offset lr, 0
-    movs.n r1, #0
-    mov.w r5, #38
-    ldr.n r2, [sp, #36]
-    ldr.n r0, [sp, #8]
-    ldr.n r3, [sp, #4]
-    ldr.w r4, [sp, #12]
-    umaal r2, r1, lr, r5
-    lsr.w lr, r2, #31
-    add.w lr, lr, r1, lsl #1
-    mov.w r1, #19
-    mul lr, lr, r1
-    umaal r0, lr, r6, r5
-    umaal r4, lr, r7, r5
-    ldr.n r6, [sp, #16]
-    ldr.n r1, [sp, #20]
-    ldr.n r7, [sp, #24]
-    str.n r0, [r3, #0]
-    umaal r6, lr, r8, r5
-    umaal r1, lr, r9, r5
-    ldr.n r0, [sp, #28]
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #0]
-    str.n r4, [r3, #4]
-    umaal r7, lr, r10, r5
-    umaal r0, lr, r11, r5
-    umaal r8, lr, r12, r5
-    str.n r6, [r3, #8]
-    str.n r1, [r3, #12]
-    str.n r7, [r3, #16]
-    str.n r0, [r3, #20]
-    str.w r8, [r3, #24]
-    bic.w r2, r2, #0x80000000
-    add.n r2, lr
-    str.n r2, [r3, #28]
-    bx r9
+    movs.n r4, #0
+    movs.n r0, #38
+    ldr.n r1, [sp, #36]
+    ldr.n r3, [sp, #8]
+    ldr.n r5, [sp, #4]
+    ldr.n r2, [sp, #12]
+    umaal r1, r4, lr, r0
+    lsr.w lr, r1, #31
+    add.w lr, lr, r4, lsl #1
+    movs.n r4, #19
+    mul lr, lr, r4
+    umaal r3, lr, r6, r0
+    umaal r2, lr, r7, r0
+    ldr.n r7, [sp, #16]
+    ldr.n r4, [sp, #20]
+    ldr.n r6, [sp, #24]
+    str.n r3, [r5, #0]
+    umaal r7, lr, r8, r0
+    umaal r4, lr, r9, r0
+    ldr.n r3, [sp, #28]
+    ldr.w r9, [sp, #32]
+    ldr.w r8, [sp, #0]
+    str.w r2, [r5, #4]
+    umaal r6, lr, r10, r0
+    umaal r3, lr, r11, r0
+    umaal r9, lr, r12, r0
+    str.n r7, [r5, #8]
+    str.n r4, [r5, #12]
+    str.n r6, [r5, #16]
+    str.n r3, [r5, #20]
+    str.w r9, [r5, #24]
+    bic.w r2, r1, #0x80000000
+    add.w r7, r2, lr
+    str.n r7, [r5, #28]
+    mov.n lr, r8
+    bx lr
     .cfi_endproc
     .size small25519_reduce, . - small25519_reduce
 
@@ -437,49 +436,50 @@ small25519_reduce:
     .balign 4
 small25519_scale_add:
     .cfi_startproc
-    ldr.n r7, [r1, #28]
-    ldr.w r12, [r2, #28]
-    ldr.n r6, [r1, #0]
+    ldr.n r6, [r1, #28]
+    ldr.n r5, [r2, #28]
+    ldr.w r11, [r1, #0]
     ldr.n r4, [r2, #0]
-    ldr.n r5, [r1, #4]
-    ldr.w r9, [r2, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r11, [r2, #8]
-    ldr.w r10, [r1, #12]
+    ldr.n r7, [r1, #4]
+    ldr.w r8, [r2, #4]
+    ldr.w r9, [r1, #8]
+    ldr.w r10, [r2, #8]
+    ldr.w r12, [r1, #12]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
     mov.w lr, #0
-    umaal r12, lr, r7, r3
-    lsr.w r7, r12, #31
-    add.w lr, r7, lr, lsl #1
-    mov.w r7, #19
-    mul lr, lr, r7
-    umaal r4, lr, r6, r3
-    umaal r9, lr, r5, r3
-    umaal r11, lr, r8, r3
-    ldr.n r6, [r2, #12]
-    ldr.w r8, [r1, #16]
-    ldr.n r5, [r2, #16]
-    ldr.n r7, [r1, #20]
+    umaal r5, lr, r6, r3
+    lsrs.n r6, r5, #31
+    add.w lr, r6, lr, lsl #1
+    movs.n r6, #19
+    mul lr, lr, r6
+    umaal r4, lr, r11, r3
+    umaal r8, lr, r7, r3
+    umaal r10, lr, r9, r3
+    ldr.n r7, [r2, #12]
+    ldr.w r9, [r1, #16]
+    ldr.n r6, [r2, #16]
+    ldr.w r11, [r1, #20]
     str.n r4, [r0, #0]
-    umaal r6, lr, r10, r3
+    umaal r7, lr, r12, r3
     ldr.n r4, [r2, #20]
-    ldr.w r10, [r1, #24]
+    ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    ldr.w r1, [sp, #0]
-    str.w r9, [r0, #4]
-    umaal r5, lr, r8, r3
-    umaal r4, lr, r7, r3
-    umaal r2, lr, r10, r3
-    str.w r11, [r0, #8]
-    str.n r6, [r0, #12]
-    str.n r5, [r0, #16]
+    ldr.w r12, [sp, #0]
+    str.w r8, [r0, #4]
+    umaal r6, lr, r9, r3
+    umaal r4, lr, r11, r3
+    umaal r2, lr, r1, r3
+    str.w r10, [r0, #8]
+    str.n r7, [r0, #12]
+    str.n r6, [r0, #16]
     str.n r4, [r0, #20]
     str.n r2, [r0, #24]
-    bic.w r7, r12, #0x80000000
-    add.n r7, lr
-    str.n r7, [r0, #28]
-    bx r1
+    bic.w r5, r5, #0x80000000
+    add.w r2, r5, lr
+    str.n r2, [r0, #28]
+    mov.n lr, r12
+    bx lr
     .cfi_endproc
     .size small25519_scale_add, . - small25519_scale_add
 
@@ -491,54 +491,54 @@ small25519_scale_add:
 small25519_sub:
     .cfi_startproc
     ldr.w r10, [r1, #0]
-    ldr.w r9, [r2, #0]
-    ldr.n r7, [r1, #4]
-    ldr.n r6, [r2, #4]
+    ldr.w r11, [r2, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r2, #4]
     ldr.w r12, [r1, #8]
-    ldr.w r11, [r2, #8]
+    ldr.w r8, [r2, #8]
     ldr.n r5, [r1, #12]
-    ldr.w r8, [r2, #12]
-    ldr.n r3, [r1, #16]
-    ldr.n r4, [r2, #16]
+    ldr.w r9, [r2, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r2, #16]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    subs.w r9, r10, r9
-    sbcs.n r7, r6
-    sbcs.w lr, r12, r11
-    sbcs.w r11, r5, r8
+    subs.w r10, r10, r11
     sbcs.n r3, r4
+    sbcs.w r12, r12, r8
+    sbcs.w r9, r5, r9
+    sbcs.n r6, r7
     ldr.n r4, [r1, #20]
     ldr.n r5, [r2, #20]
-    ldr.w r12, [r1, #24]
-    ldr.n r6, [r2, #24]
+    ldr.n r7, [r1, #24]
+    ldr.w r11, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    ldr.w r10, [sp, #0]
+    ldr.w lr, [sp, #0]
     sbcs.n r4, r5
-    sbcs.w r6, r12, r6
+    sbcs.w r11, r7, r11
     sbcs.n r1, r2
-    sbc.w r8, r1, r1
-    asr.w r5, r8, #31
-    mov.w r12, #38
-    mul r8, r8, r12
-    adds.w r8, r9, r8
-    adcs.n r7, r5
-    adcs.w r2, lr, r5
-    adcs.w lr, r11, r5
+    sbc.w r2, r1, r1
+    asrs.n r5, r2, #31
+    mov.w r8, #38
+    mul r2, r2, r8
+    adds.w r10, r10, r2
     adcs.n r3, r5
-    adcs.n r4, r5
+    adcs.w r2, r12, r5
+    adcs.w r7, r9, r5
     adcs.n r6, r5
+    adcs.n r4, r5
+    adcs.w r11, r11, r5
     adcs.n r1, r5
     adcs r9, r5, #0
-    mla r5, r9, r12, r8
-    str.n r7, [r0, #4]
+    mla r5, r9, r8, r10
+    str.n r3, [r0, #4]
     str.n r2, [r0, #8]
-    str.w lr, [r0, #12]
-    str.n r3, [r0, #16]
+    str.n r7, [r0, #12]
+    str.n r6, [r0, #16]
     str.n r4, [r0, #20]
-    str.n r6, [r0, #24]
+    str.w r11, [r0, #24]
     str.n r1, [r0, #28]
     str.n r5, [r0, #0]
-    bx r10
+    bx lr
     .cfi_endproc
     .size small25519_sub, . - small25519_sub

@@ -235,9 +235,9 @@ x25519_read_entry:
     .cfi_rel_offset lr, 32
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-    str.w r0, [sp, #0]
+    str.n r0, [sp, #0]
     addw r0, r1, #96
-    str.w r0, [sp, #4]
+    str.n r0, [sp, #4]
     mov.w r0, #0x80008000
     lsr.w r0, r0, r2
     str.w r0, [sp, #8]

@@ -167,131 +167,131 @@ mldsa44_inner_product:
     addw r3, r0, #1024
     str.w r3, [sp, #0]
 1:
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #1024]
-    ldr.w r4, [r2, #1024]
-    ldr.w r5, [r1, #2048]
-    ldr.w r6, [r2, #2048]
-    ldr.w r7, [r1, #3072]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.w r5, [r1, #1024]
+    ldr.w r6, [r2, #1024]
+    ldr.w r7, [r1, #2048]
+    ldr.w lr, [r2, #2048]
+    ldr.w r12, [r1, #3072]
     ldr.w r8, [r2, #3072]
     ldr.w r9, [r1, #4]
-    smull r3, r12, r3, r12
-    smlal r3, r12, lr, r4
-    smlal r3, r12, r5, r6
-    smlal r3, r12, r7, r8
-    mul lr, r3, r10
-    smlal r3, r12, lr, r11
+    smull r3, r4, r3, r4
+    smlal r3, r4, r5, r6
+    smlal r3, r4, r7, lr
+    smlal r3, r4, r12, r8
+    mul r5, r3, r10
+    smlal r3, r4, r5, r11
     ldr.w r3, [r2, #4]
-    ldr.w lr, [r1, #1028]
-    ldr.w r4, [r2, #1028]
-    ldr.w r5, [r1, #2052]
-    ldr.w r6, [r2, #2052]
-    ldr.w r7, [r1, #3076]
+    ldr.w r5, [r1, #1028]
+    ldr.w r6, [r2, #1028]
+    ldr.w r7, [r1, #2052]
+    ldr.w lr, [r2, #2052]
+    ldr.w r12, [r1, #3076]
     ldr.w r8, [r2, #3076]
-    str.w r12, [r0, #0]
-    smull r3, r12, r9, r3
-    smlal r3, r12, lr, r4
-    smlal r3, r12, r5, r6
-    smlal r3, r12, r7, r8
-    mul lr, r3, r10
-    smlal r3, r12, lr, r11
-    ldr.w r3, [r1, #8]
-    ldr.w lr, [r2, #8]
-    ldr.w r4, [r1, #1032]
-    ldr.w r5, [r2, #1032]
-    ldr.w r6, [r1, #2056]
-    ldr.w r7, [r2, #2056]
+    str.w r4, [r0, #0]
+    smull r3, r4, r9, r3
+    smlal r3, r4, r5, r6
+    smlal r3, r4, r7, lr
+    smlal r3, r4, r12, r8
+    mul r5, r3, r10
+    smlal r3, r4, r5, r11
+    ldr.n r3, [r1, #8]
+    ldr.n r5, [r2, #8]
+    ldr.w r6, [r1, #1032]
+    ldr.w r7, [r2, #1032]
+    ldr.w lr, [r1, #2056]
+    ldr.w r12, [r2, #2056]
     ldr.w r8, [r1, #3080]
     ldr.w r9, [r2, #3080]
-    str.w r12, [r0, #4]
-    smull r3, r12, r3, lr
-    smlal r3, r12, r4, r5
-    smlal r3, r12, r6, r7
-    smlal r3, r12, r8, r9
-    mul lr, r3, r10
-    smlal r3, r12, lr, r11
-    ldr.w r3, [r1, #12]
-    ldr.w lr, [r2, #12]
-    ldr.w r4, [r1, #1036]
-    ldr.w r5, [r2, #1036]
-    ldr.w r6, [r1, #2060]
-    ldr.w r7, [r2, #2060]
+    str.w r4, [r0, #4]
+    smull r3, r5, r3, r5
+    smlal r3, r5, r6, r7
+    smlal r3, r5, lr, r12
+    smlal r3, r5, r8, r9
+    mul r4, r3, r10
+    smlal r3, r5, r4, r11
+    ldr.n r3, [r1, #12]
+    ldr.n r4, [r2, #12]
+    ldr.w r6, [r1, #1036]
+    ldr.w r7, [r2, #1036]
+    ldr.w lr, [r1, #2060]
+    ldr.w r12, [r2, #2060]
     ldr.w r8, [r1, #3084]
     ldr.w r9, [r2, #3084]
-    str.w r12, [r0, #8]
-    smull r3, r12, r3, lr
-    smlal r3, r12, r4, r5
-    smlal r3, r12, r6, r7
-    smlal r3, r12, r8, r9
-    mul lr, r3, r10
-    smlal r3, r12, lr, r11
-    ldr.w r3, [r1, #16]
-    ldr.w lr, [r2, #16]
-    ldr.w r4, [r1, #1040]
-    ldr.w r5, [r2, #1040]
-    ldr.w r6, [r1, #2064]
-    ldr.w r7, [r2, #2064]
+    str.w r5, [r0, #8]
+    smull r3, r4, r3, r4
+    smlal r3, r4, r6, r7
+    smlal r3, r4, lr, r12
+    smlal r3, r4, r8, r9
+    mul r5, r3, r10
+    smlal r3, r4, r5, r11
+    ldr.n r3, [r1, #16]
+    ldr.n r5, [r2, #16]
+    ldr.w r6, [r1, #1040]
+    ldr.w r7, [r2, #1040]
+    ldr.w lr, [r1, #2064]
+    ldr.w r12, [r2, #2064]
     ldr.w r8, [r1, #3088]
     ldr.w r9, [r2, #3088]
-    str.w r12, [r0, #12]
-    smull r3, r12, r3, lr
-    smlal r3, r12, r4, r5
-    smlal r3, r12, r6, r7
-    smlal r3, r12, r8, r9
-    mul lr, r3, r10
-    smlal r3, r12, lr, r11
-    ldr.w r3, [r1, #20]
-    ldr.w lr, [r2, #20]
-    ldr.w r4, [r1, #1044]
-    ldr.w r5, [r2, #1044]
-    ldr.w r6, [r1, #2068]
-    ldr.w r7, [r2, #2068]
+    str.w r4, [r0, #12]
+    smull r3, r5, r3, r5
+    smlal r3, r5, r6, r7
+    smlal r3, r5, lr, r12
+    smlal r3, r5, r8, r9
+    mul r4, r3, r10
+    smlal r3, r5, r4, r11
+    ldr.n r3, [r1, #20]
+    ldr.n r4, [r2, #20]
+    ldr.w r6, [r1, #1044]
+    ldr.w r7, [r2, #1044]
+    ldr.w lr, [r1, #2068]
+    ldr.w r12, [r2, #2068]
     ldr.w r8, [r1, #3092]
     ldr.w r9, [r2, #3092]
-    str.w r12, [r0, #16]
-    smull r3, r12, r3, lr
-    smlal r3, r12, r4, r5
-    smlal r3, r12, r6, r7
-    smlal r3, r12, r8, r9
-    mul lr, r3, r10
-    smlal r3, r12, lr, r11
-    ldr.w r3, [r1, #24]
-    ldr.w lr, [r2, #24]
-    ldr.w r4, [r1, #1048]
-    ldr.w r5, [r2, #1048]
-    ldr.w r6, [r1, #2072]
-    ldr.w r7, [r2, #2072]
+    str.w r5, [r0, #16]
+    smull r3, r4, r3, r4
+    smlal r3, r4, r6, r7
+    smlal r3, r4, lr, r12
+    smlal r3, r4, r8, r9
+    mul r5, r3, r10
+    smlal r3, r4, r5, r11
+    ldr.n r3, [r1, #24]
+    ldr.n r5, [r2, #24]
+    ldr.w r6, [r1, #1048]
+    ldr.w r7, [r2, #1048]
+    ldr.w lr, [r1, #2072]
+    ldr.w r12, [r2, #2072]
     ldr.w r8, [r1, #3096]
     ldr.w r9, [r2, #3096]
-    str.w r12, [r0, #20]
-    smull r3, r12, r3, lr
-    smlal r3, r12, r4, r5
-    smlal r3, r12, r6, r7
-    smlal r3, r12, r8, r9
-    mul lr, r3, r10
-    smlal r3, r12, lr, r11
-    ldr.w r3, [r1, #28]
-    ldr.w lr, [r2, #28]
-    ldr.w r4, [r1, #1052]
-    ldr.w r5, [r2, #1052]
-    ldr.w r6, [r1, #2076]
-    ldr.w r7, [r2, #2076]
+    str.w r4, [r0, #20]
+    smull r3, r5, r3, r5
+    smlal r3, r5, r6, r7
+    smlal r3, r5, lr, r12
+    smlal r3, r5, r8, r9
+    mul r4, r3, r10
+    smlal r3, r5, r4, r11
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r2, #28]
+    ldr.w r6, [r1, #1052]
+    ldr.w r7, [r2, #1052]
+    ldr.w lr, [r1, #2076]
+    ldr.w r12, [r2, #2076]
     ldr.w r8, [r1, #3100]
     ldr.w r9, [r2, #3100]
-    str.w r12, [r0, #24]
-    smull r3, r12, r3, lr
-    smlal r3, r12, r4, r5
-    smlal r3, r12, r6, r7
-    smlal r3, r12, r8, r9
-    mul lr, r3, r10
-    smlal r3, r12, lr, r11
-    str.w r12, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #32
-    addw r2, r2, #32
-    ldr.w r3, [sp, #0]
-    cmp.w r0, r3
+    str.w r5, [r0, #24]
+    smull r3, r4, r3, r4
+    smlal r3, r4, r6, r7
+    smlal r3, r4, lr, r12
+    smlal r3, r4, r8, r9
+    mul r5, r3, r10
+    smlal r3, r4, r5, r11
+    str.n r4, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #32
+    adds.n r2, r2, #32
+    ldr.n r3, [sp, #0]
+    cmp.n r0, r3
     bne.w 1b
     addw sp, sp, #4
     .cfi_def_cfa_offset 36

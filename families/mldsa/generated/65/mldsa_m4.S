@@ -41,218 +41,218 @@ mldsa65_ntt:
     addw r2, r0, #64
     str.w r2, [sp, #20]
 1:
-    ldr.w r2, [r0, #512]
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r0, #0]
-    mla lr, r2, r3, r12
+    ldr.w lr, [r0, #512]
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r0, #0]
+    mla r10, lr, r2, r3
     ldr.w r4, [r1, #4]
-    smmulr r2, r2, r4
-    mls r2, r2, r11, lr
-    rsb.w r12, r2, r12, lsl #1
-    ldr.w lr, [r0, #576]
-    ldr.w r5, [r0, #64]
-    ldr.w r6, [r0, #640]
-    ldr.w r7, [r0, #128]
-    ldr.w r8, [r0, #704]
-    ldr.w r9, [r0, #192]
-    ldr.w r10, [r0, #768]
-    str.w r12, [sp, #36]
-    mla r12, lr, r3, r5
     smmulr lr, lr, r4
-    mls r12, lr, r11, r12
-    rsb.w lr, r12, r5, lsl #1
-    ldr.w r5, [r0, #256]
-    str.w lr, [sp, #0]
-    mla lr, r6, r3, r7
-    smmulr r6, r6, r4
-    mls lr, r6, r11, lr
-    rsb.w r6, lr, r7, lsl #1
-    ldr.w r7, [r0, #832]
-    str.w r6, [sp, #4]
-    mla r6, r8, r3, r9
-    smmulr r8, r8, r4
-    mls r6, r8, r11, r6
-    rsb.w r8, r6, r9, lsl #1
-    ldr.w r9, [r0, #320]
-    str.w r8, [sp, #8]
-    mla r8, r10, r3, r5
+    mls lr, lr, r11, r10
+    rsb.w r3, lr, r3, lsl #1
+    ldr.w r10, [r0, #576]
+    ldr.w r5, [r0, #64]
+    ldr.w r12, [r0, #640]
+    ldr.w r8, [r0, #128]
+    ldr.w r6, [r0, #704]
+    ldr.w r7, [r0, #192]
+    ldr.w r9, [r0, #768]
+    str.w r3, [sp, #36]
+    mla r3, r10, r2, r5
     smmulr r10, r10, r4
-    mls r8, r10, r11, r8
-    rsb.w r5, r8, r5, lsl #1
-    mla r10, r7, r3, r9
-    smmulr r7, r7, r4
-    mls r7, r7, r11, r10
-    rsb.w r9, r7, r9, lsl #1
-    str.w r9, [sp, #32]
-    ldr.w r9, [r0, #896]
-    ldr.w r10, [r0, #384]
-    str.w r5, [sp, #12]
-    mla r5, r9, r3, r10
+    mls r3, r10, r11, r3
+    rsb.w r10, r3, r5, lsl #1
+    ldr.w r5, [r0, #256]
+    str.w r10, [sp, #0]
+    mla r10, r12, r2, r8
+    smmulr r12, r12, r4
+    mls r12, r12, r11, r10
+    rsb.w r8, r12, r8, lsl #1
+    ldr.w r10, [r0, #832]
+    str.w r8, [sp, #4]
+    mla r8, r6, r2, r7
+    smmulr r6, r6, r4
+    mls r8, r6, r11, r8
+    rsb.w r7, r8, r7, lsl #1
+    ldr.w r6, [r0, #320]
+    str.w r7, [sp, #8]
+    mla r7, r9, r2, r5
     smmulr r9, r9, r4
-    mls r5, r9, r11, r5
-    rsb.w r9, r5, r10, lsl #1
-    str.w r9, [sp, #28]
-    ldr.w r9, [r0, #960]
-    ldr.w r10, [r0, #448]
-    mla r3, r9, r3, r10
-    smmulr r4, r9, r4
-    mls r3, r4, r11, r3
-    rsb.w r4, r3, r10, lsl #1
-    ldr.w r9, [r1, #8]
-    ldr.w r10, [r1, #12]
-    str.w r4, [sp, #16]
-    mla r4, r8, r9, r2
-    smmulr r8, r8, r10
-    mls r4, r8, r11, r4
-    rsb.w r2, r4, r2, lsl #1
-    str.w r2, [sp, #24]
-    mla r2, r7, r9, r12
-    smmulr r7, r7, r10
-    mls r2, r7, r11, r2
-    rsb.w r12, r2, r12, lsl #1
-    mla r7, r5, r9, lr
-    smmulr r5, r5, r10
-    mls r5, r5, r11, r7
-    rsb.w lr, r5, lr, lsl #1
-    mla r7, r3, r9, r6
-    smmulr r3, r3, r10
-    mls r3, r3, r11, r7
-    rsb.w r6, r3, r6, lsl #1
-    ldr.w r7, [r1, #16]
-    ldr.w r8, [r1, #20]
-    ldr.w r9, [r1, #24]
-    mla r10, r5, r7, r4
-    smmulr r5, r5, r8
-    mls r5, r5, r11, r10
-    rsb.w r4, r5, r4, lsl #1
-    mla r7, r3, r7, r2
-    smmulr r3, r3, r8
-    mls r3, r3, r11, r7
-    rsb.w r2, r3, r2, lsl #1
-    mla r7, r3, r9, r5
-    ldr.w r8, [r1, #28]
-    ldr.w r9, [r1, #32]
-    ldr.w r10, [r1, #36]
-    smmulr r3, r3, r8
-    mls r3, r3, r11, r7
-    rsb.w r5, r3, r5, lsl #1
-    str.n r3, [r0, #0]
-    str.n r5, [r0, #64]
-    mla r3, r2, r9, r4
-    smmulr r2, r2, r10
-    mls r2, r2, r11, r3
-    ldr.w r3, [sp, #24]
-    str.w r2, [r0, #128]
-    rsb.w r2, r2, r4, lsl #1
-    ldr.n r4, [r1, #40]
-    ldr.n r5, [r1, #44]
-    ldr.w r7, [r1, #48]
-    ldr.w r8, [r1, #52]
-    ldr.w r9, [r1, #56]
-    str.w r2, [r0, #192]
-    mla r2, lr, r4, r3
-    smmulr lr, lr, r5
-    mls r2, lr, r11, r2
-    rsb.w r3, r2, r3, lsl #1
+    mls r7, r9, r11, r7
+    rsb.w r5, r7, r5, lsl #1
+    mla r9, r10, r2, r6
+    smmulr r10, r10, r4
+    mls r10, r10, r11, r9
+    rsb.w r6, r10, r6, lsl #1
+    str.n r6, [sp, #32]
+    ldr.w r6, [r0, #896]
+    ldr.w r9, [r0, #384]
+    str.n r5, [sp, #12]
+    mla r5, r6, r2, r9
+    smmulr r6, r6, r4
+    mls r6, r6, r11, r5
+    rsb.w r5, r6, r9, lsl #1
+    str.w r5, [sp, #28]
+    ldr.w r5, [r0, #960]
+    ldr.w r9, [r0, #448]
+    mla r2, r5, r2, r9
+    smmulr r5, r5, r4
+    mls r5, r5, r11, r2
+    rsb.w r2, r5, r9, lsl #1
+    ldr.n r4, [r1, #8]
+    ldr.w r9, [r1, #12]
+    str.n r2, [sp, #16]
+    mla r2, r7, r4, lr
+    smmulr r7, r7, r9
+    mls r7, r7, r11, r2
+    rsb.w lr, r7, lr, lsl #1
+    str.w lr, [sp, #24]
+    mla lr, r10, r4, r3
+    smmulr r10, r10, r9
+    mls r10, r10, r11, lr
+    rsb.w r3, r10, r3, lsl #1
     mla lr, r6, r4, r12
-    smmulr r4, r6, r5
-    mls lr, r4, r11, lr
-    rsb.w r12, lr, r12, lsl #1
-    mla r4, lr, r7, r2
-    smmulr lr, lr, r8
-    mls lr, lr, r11, r4
-    rsb.w r2, lr, r2, lsl #1
-    ldr.w r4, [sp, #36]
-    str.w lr, [r0, #256]
-    mla lr, r12, r9, r3
-    ldr.w r5, [r1, #60]
-    smmulr r12, r12, r5
-    ldr.w r5, [sp, #12]
-    str.w r2, [r0, #320]
-    mls r2, r12, r11, lr
-    rsb.w r3, r2, r3, lsl #1
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r1, #68]
-    mla r6, r5, r12, r4
-    smmulr r5, r5, lr
-    ldr.w r7, [sp, #0]
-    str.w r2, [r0, #384]
-    mls r2, r5, r11, r6
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #4]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #8]
-    str.w r3, [r0, #448]
-    rsb.w r3, r2, r4, lsl #1
-    mla r4, r5, r12, r7
-    smmulr r5, r5, lr
-    mls r4, r5, r11, r4
-    rsb.w r5, r4, r7, lsl #1
-    ldr.n r7, [sp, #28]
-    str.n r5, [sp, #24]
-    mla r5, r7, r12, r6
-    smmulr r7, r7, lr
-    mls r5, r7, r11, r5
+    smmulr r6, r6, r9
+    mls r6, r6, r11, lr
+    rsb.w r12, r6, r12, lsl #1
+    mla r4, r5, r4, r8
+    smmulr r5, r5, r9
+    mls r5, r5, r11, r4
+    rsb.w r8, r5, r8, lsl #1
+    ldr.n r2, [r1, #16]
+    ldr.n r4, [r1, #20]
+    ldr.w lr, [r1, #24]
+    mla r9, r6, r2, r7
+    smmulr r6, r6, r4
+    mls r6, r6, r11, r9
+    rsb.w r7, r6, r7, lsl #1
+    mla r9, r5, r2, r10
+    smmulr r5, r5, r4
+    mls r5, r5, r11, r9
+    rsb.w r10, r5, r10, lsl #1
+    mla lr, r5, lr, r6
+    ldr.n r2, [r1, #28]
+    ldr.w r9, [r1, #32]
+    ldr.n r4, [r1, #36]
+    smmulr r5, r5, r2
+    mls r5, r5, r11, lr
     rsb.w r6, r5, r6, lsl #1
-    mla r12, r8, r12, r9
-    smmulr lr, r8, lr
-    mls r12, lr, r11, r12
-    rsb.w lr, r12, r9, lsl #1
-    ldr.w r7, [r1, #72]
-    ldr.w r8, [r1, #76]
-    ldr.w r9, [r1, #80]
-    mla r10, r5, r7, r2
-    smmulr r5, r5, r8
-    mls r5, r5, r11, r10
-    rsb.w r2, r5, r2, lsl #1
-    mla r7, r12, r7, r4
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r7
-    rsb.w r4, r12, r4, lsl #1
-    mla r7, r12, r9, r5
-    ldr.w r8, [r1, #84]
-    ldr.w r9, [r1, #88]
-    ldr.w r10, [r1, #92]
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r7
-    rsb.w r5, r12, r5, lsl #1
-    str.w r12, [r0, #512]
-    str.w r5, [r0, #576]
-    mla r12, r4, r9, r2
-    smmulr r4, r4, r10
-    mls r12, r4, r11, r12
-    ldr.w r4, [sp, #24]
-    str.w r12, [r0, #640]
-    rsb.w r2, r12, r2, lsl #1
-    ldr.w r12, [r1, #96]
-    ldr.n r5, [r1, #100]
-    ldr.n r7, [r1, #104]
-    ldr.w r8, [r1, #108]
-    ldr.w r9, [r1, #112]
-    ldr.w r10, [r1, #116]
-    str.w r2, [r0, #704]
-    mla r2, r6, r12, r3
-    smmulr r6, r6, r5
-    mls r2, r6, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    mla r12, lr, r12, r4
-    smmulr lr, lr, r5
-    mls r12, lr, r11, r12
-    rsb.w lr, r12, r4, lsl #1
-    mla r4, r12, r7, r2
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r4
-    rsb.w r2, r12, r2, lsl #1
-    str.w r12, [r0, #768]
-    str.w r2, [r0, #832]
-    mla r2, lr, r9, r3
-    smmulr r12, lr, r10
-    mls r2, r12, r11, r2
-    rsb.w r3, r2, r3, lsl #1
+    str.n r5, [r0, #0]
+    str.n r6, [r0, #64]
+    mla r9, r10, r9, r7
+    smmulr r10, r10, r4
+    mls r10, r10, r11, r9
+    ldr.w lr, [sp, #24]
+    str.w r10, [r0, #128]
+    rsb.w r10, r10, r7, lsl #1
+    ldr.n r2, [r1, #40]
+    ldr.n r4, [r1, #44]
+    ldr.w r9, [r1, #48]
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r1, #56]
+    str.w r10, [r0, #192]
+    mla r10, r12, r2, lr
+    smmulr r12, r12, r4
+    mls r12, r12, r11, r10
+    rsb.w lr, r12, lr, lsl #1
+    mla r10, r8, r2, r3
+    smmulr r8, r8, r4
+    mls r8, r8, r11, r10
+    rsb.w r3, r8, r3, lsl #1
+    mla r9, r8, r9, r12
+    smmulr r5, r8, r5
+    mls r5, r5, r11, r9
+    rsb.w r12, r5, r12, lsl #1
+    ldr.w r10, [sp, #36]
+    str.w r5, [r0, #256]
+    mla r6, r3, r6, lr
+    ldr.n r2, [r1, #60]
+    smmulr r3, r3, r2
+    ldr.n r2, [sp, #12]
+    str.w r12, [r0, #320]
+    mls r12, r3, r11, r6
+    rsb.w lr, r12, lr, lsl #1
+    ldr.n r3, [r1, #64]
+    ldr.n r4, [r1, #68]
+    mla r5, r2, r3, r10
+    smmulr r2, r2, r4
+    ldr.w r8, [sp, #0]
+    str.w r12, [r0, #384]
+    mls r12, r2, r11, r5
+    ldr.n r2, [sp, #32]
+    ldr.n r5, [sp, #4]
+    ldr.w r9, [sp, #16]
+    ldr.w r6, [sp, #8]
+    str.w lr, [r0, #448]
+    rsb.w r10, r12, r10, lsl #1
+    mla lr, r2, r3, r8
+    smmulr r2, r2, r4
+    mls lr, r2, r11, lr
+    rsb.w r2, lr, r8, lsl #1
+    ldr.w r8, [sp, #28]
+    str.w r2, [sp, #24]
+    mla r2, r8, r3, r5
+    smmulr r8, r8, r4
+    mls r2, r8, r11, r2
+    rsb.w r8, r2, r5, lsl #1
+    mla r3, r9, r3, r6
+    smmulr r9, r9, r4
+    mls r3, r9, r11, r3
+    rsb.w r9, r3, r6, lsl #1
+    ldr.n r4, [r1, #72]
+    ldr.n r5, [r1, #76]
+    ldr.w r6, [r1, #80]
+    mla r7, r2, r4, r12
+    smmulr r2, r2, r5
+    mls r2, r2, r11, r7
+    rsb.w r12, r2, r12, lsl #1
+    mla r4, r3, r4, lr
+    smmulr r3, r3, r5
+    mls r3, r3, r11, r4
+    rsb.w lr, r3, lr, lsl #1
+    mla r6, r3, r6, r2
+    ldr.n r4, [r1, #84]
+    ldr.n r5, [r1, #88]
+    ldr.w r7, [r1, #92]
+    smmulr r3, r3, r4
+    mls r3, r3, r11, r6
+    rsb.w r2, r3, r2, lsl #1
+    str.w r3, [r0, #512]
+    str.w r2, [r0, #576]
+    mla r5, lr, r5, r12
+    smmulr lr, lr, r7
+    mls r5, lr, r11, r5
+    ldr.w lr, [sp, #24]
+    str.w r5, [r0, #640]
+    rsb.w r12, r5, r12, lsl #1
+    ldr.n r2, [r1, #96]
+    ldr.n r3, [r1, #100]
+    ldr.n r4, [r1, #104]
+    ldr.n r5, [r1, #108]
+    ldr.n r6, [r1, #112]
+    ldr.n r7, [r1, #116]
+    str.w r12, [r0, #704]
+    mla r12, r8, r2, r10
+    smmulr r8, r8, r3
+    mls r8, r8, r11, r12
+    rsb.w r10, r8, r10, lsl #1
+    mla r2, r9, r2, lr
+    smmulr r3, r9, r3
+    mls r3, r3, r11, r2
+    rsb.w r2, r3, lr, lsl #1
+    mla r4, r3, r4, r8
+    smmulr r3, r3, r5
+    mls r3, r3, r11, r4
+    rsb.w r4, r3, r8, lsl #1
+    str.w r3, [r0, #768]
+    str.w r4, [r0, #832]
+    mla r6, r2, r6, r10
+    smmulr r2, r2, r7
+    mls r2, r2, r11, r6
+    rsb.w r3, r2, r10, lsl #1
     str.w r2, [r0, #896]
     str.w r3, [r0, #960]
-    addw r0, r0, #4
-    ldr.w r2, [sp, #20]
+    adds.n r0, r0, #4
+    ldr.n r2, [sp, #20]
     cmp.w r0, r2
     bne.w 1b
     subw r0, r0, #64
@@ -268,219 +268,219 @@ mldsa65_ntt:
     str.w r2, [sp, #20]
 1:
     ldr.n r2, [r0, #32]
-    ldr.n r3, [r1, #0]
-    ldr.w r12, [r0, #0]
-    mla lr, r2, r3, r12
-    ldr.w r4, [r1, #4]
-    smmulr r2, r2, r4
-    mls r2, r2, r11, lr
-    rsb.w r12, r2, r12, lsl #1
-    ldr.w lr, [r0, #36]
-    ldr.n r5, [r0, #4]
-    ldr.n r6, [r0, #40]
-    ldr.w r7, [r0, #8]
-    ldr.w r8, [r0, #44]
-    ldr.w r9, [r0, #12]
-    ldr.w r10, [r0, #48]
-    str.w r12, [sp, #36]
-    mla r12, lr, r3, r5
-    smmulr lr, lr, r4
-    mls r12, lr, r11, r12
-    rsb.w lr, r12, r5, lsl #1
-    ldr.w r5, [r0, #16]
-    str.w lr, [sp, #0]
-    mla lr, r6, r3, r7
-    smmulr r6, r6, r4
-    mls lr, r6, r11, lr
-    rsb.w r6, lr, r7, lsl #1
-    ldr.n r7, [r0, #52]
-    str.n r6, [sp, #4]
-    mla r6, r8, r3, r9
-    smmulr r8, r8, r4
-    mls r6, r8, r11, r6
-    rsb.w r8, r6, r9, lsl #1
-    ldr.w r9, [r0, #20]
-    str.w r8, [sp, #8]
-    mla r8, r10, r3, r5
-    smmulr r10, r10, r4
-    mls r8, r10, r11, r8
-    rsb.w r5, r8, r5, lsl #1
-    mla r10, r7, r3, r9
-    smmulr r7, r7, r4
-    mls r7, r7, r11, r10
-    rsb.w r9, r7, r9, lsl #1
-    str.w r9, [sp, #32]
-    ldr.w r9, [r0, #56]
-    ldr.w r10, [r0, #24]
-    str.w r5, [sp, #12]
-    mla r5, r9, r3, r10
-    smmulr r9, r9, r4
-    mls r5, r9, r11, r5
-    rsb.w r9, r5, r10, lsl #1
-    str.w r9, [sp, #28]
-    ldr.w r9, [r0, #60]
-    ldr.w r10, [r0, #28]
-    mla r3, r9, r3, r10
-    smmulr r4, r9, r4
-    mls r3, r4, r11, r3
-    rsb.w r4, r3, r10, lsl #1
-    ldr.w r9, [r1, #8]
-    ldr.w r10, [r1, #12]
-    str.w r4, [sp, #16]
-    mla r4, r8, r9, r2
-    smmulr r8, r8, r10
-    mls r4, r8, r11, r4
-    rsb.w r2, r4, r2, lsl #1
-    str.w r2, [sp, #24]
-    mla r2, r7, r9, r12
-    smmulr r7, r7, r10
-    mls r2, r7, r11, r2
-    rsb.w r12, r2, r12, lsl #1
-    mla r7, r5, r9, lr
-    smmulr r5, r5, r10
-    mls r5, r5, r11, r7
-    rsb.w lr, r5, lr, lsl #1
-    mla r7, r3, r9, r6
-    smmulr r3, r3, r10
-    mls r3, r3, r11, r7
-    rsb.w r6, r3, r6, lsl #1
-    ldr.w r7, [r1, #16]
-    ldr.w r8, [r1, #20]
-    ldr.w r9, [r1, #24]
-    mla r10, r5, r7, r4
-    smmulr r5, r5, r8
-    mls r5, r5, r11, r10
-    rsb.w r4, r5, r4, lsl #1
-    mla r7, r3, r7, r2
-    smmulr r3, r3, r8
-    mls r3, r3, r11, r7
-    rsb.w r2, r3, r2, lsl #1
-    mla r7, r3, r9, r5
-    ldr.w r8, [r1, #28]
-    ldr.w r9, [r1, #32]
-    ldr.w r10, [r1, #36]
-    smmulr r3, r3, r8
-    mls r3, r3, r11, r7
-    rsb.w r5, r3, r5, lsl #1
-    str.n r3, [r0, #0]
-    str.n r5, [r0, #4]
-    mla r3, r2, r9, r4
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r0, #0]
+    mla r4, r2, lr, r3
+    ldr.w r10, [r1, #4]
+    smmulr r12, r2, r10
+    mls r12, r12, r11, r4
+    rsb.w r8, r12, r3, lsl #1
+    ldr.n r2, [r0, #36]
+    ldr.n r3, [r0, #4]
+    ldr.n r4, [r0, #40]
+    ldr.n r5, [r0, #8]
+    ldr.w r9, [r0, #44]
+    ldr.n r6, [r0, #12]
+    ldr.n r7, [r0, #48]
+    str.w r8, [sp, #36]
+    mla r8, r2, lr, r3
     smmulr r2, r2, r10
-    mls r2, r2, r11, r3
-    ldr.n r3, [sp, #24]
-    str.n r2, [r0, #8]
-    rsb.w r2, r2, r4, lsl #1
+    mls r8, r2, r11, r8
+    rsb.w r3, r8, r3, lsl #1
+    ldr.n r2, [r0, #16]
+    str.n r3, [sp, #0]
+    mla r3, r4, lr, r5
+    smmulr r4, r4, r10
+    mls r4, r4, r11, r3
+    rsb.w r5, r4, r5, lsl #1
+    ldr.n r3, [r0, #52]
+    str.n r5, [sp, #4]
+    mla r5, r9, lr, r6
+    smmulr r9, r9, r10
+    mls r9, r9, r11, r5
+    rsb.w r6, r9, r6, lsl #1
+    ldr.n r5, [r0, #20]
+    str.n r6, [sp, #8]
+    mla r6, r7, lr, r2
+    smmulr r7, r7, r10
+    mls r7, r7, r11, r6
+    rsb.w r2, r7, r2, lsl #1
+    mla r6, r3, lr, r5
+    smmulr r3, r3, r10
+    mls r3, r3, r11, r6
+    rsb.w r5, r3, r5, lsl #1
+    str.n r5, [sp, #32]
+    ldr.n r5, [r0, #56]
+    ldr.n r6, [r0, #24]
+    str.n r2, [sp, #12]
+    mla r2, r5, lr, r6
+    smmulr r5, r5, r10
+    mls r5, r5, r11, r2
+    rsb.w r6, r5, r6, lsl #1
+    str.n r6, [sp, #28]
+    ldr.n r2, [r0, #60]
+    ldr.w r6, [r0, #28]
+    mla lr, r2, lr, r6
+    smmulr r10, r2, r10
+    mls r10, r10, r11, lr
+    rsb.w r6, r10, r6, lsl #1
+    ldr.n r2, [r1, #8]
+    ldr.w lr, [r1, #12]
+    str.n r6, [sp, #16]
+    mla r6, r7, r2, r12
+    smmulr r7, r7, lr
+    mls r7, r7, r11, r6
+    rsb.w r6, r7, r12, lsl #1
+    str.w r6, [sp, #24]
+    mla r6, r3, r2, r8
+    smmulr r3, r3, lr
+    mls r3, r3, r11, r6
+    rsb.w r8, r3, r8, lsl #1
+    mla r6, r5, r2, r4
+    smmulr r5, r5, lr
+    mls r5, r5, r11, r6
+    rsb.w r12, r5, r4, lsl #1
+    mla r2, r10, r2, r9
+    smmulr r10, r10, lr
+    mls r10, r10, r11, r2
+    rsb.w r9, r10, r9, lsl #1
+    ldr.n r2, [r1, #16]
+    ldr.n r4, [r1, #20]
+    ldr.w r6, [r1, #24]
+    mla lr, r5, r2, r7
+    smmulr r5, r5, r4
+    mls r5, r5, r11, lr
+    rsb.w r7, r5, r7, lsl #1
+    mla r2, r10, r2, r3
+    smmulr r10, r10, r4
+    mls r10, r10, r11, r2
+    rsb.w r3, r10, r3, lsl #1
+    mla r6, r10, r6, r5
+    ldr.n r2, [r1, #28]
+    ldr.n r4, [r1, #32]
+    ldr.w lr, [r1, #36]
+    smmulr r2, r10, r2
+    mls r2, r2, r11, r6
+    rsb.w r5, r2, r5, lsl #1
+    str.n r2, [r0, #0]
+    str.n r5, [r0, #4]
+    mla r4, r3, r4, r7
+    smmulr r3, r3, lr
+    mls r3, r3, r11, r4
+    ldr.n r2, [sp, #24]
+    str.n r3, [r0, #8]
+    rsb.w r3, r3, r7, lsl #1
     ldr.n r4, [r1, #40]
     ldr.n r5, [r1, #44]
-    ldr.w r7, [r1, #48]
-    ldr.w r8, [r1, #52]
-    ldr.w r9, [r1, #56]
-    str.w r2, [r0, #12]
-    mla r2, lr, r4, r3
-    smmulr lr, lr, r5
-    mls r2, lr, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    mla lr, r6, r4, r12
-    smmulr r4, r6, r5
-    mls lr, r4, r11, lr
-    rsb.w r12, lr, r12, lsl #1
-    mla r4, lr, r7, r2
-    smmulr lr, lr, r8
-    mls lr, lr, r11, r4
-    rsb.w r2, lr, r2, lsl #1
-    ldr.w r4, [sp, #36]
-    str.w lr, [r0, #16]
-    mla lr, r12, r9, r3
-    ldr.w r5, [r1, #60]
+    ldr.n r6, [r1, #48]
+    ldr.n r7, [r1, #52]
+    ldr.w lr, [r1, #56]
+    str.w r3, [r0, #12]
+    mla r3, r12, r4, r2
     smmulr r12, r12, r5
-    ldr.n r5, [sp, #12]
-    str.n r2, [r0, #20]
-    mls r2, r12, r11, lr
-    rsb.w r3, r2, r3, lsl #1
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r1, #68]
-    mla r6, r5, r12, r4
-    smmulr r5, r5, lr
-    ldr.n r7, [sp, #0]
-    str.n r2, [r0, #24]
-    mls r2, r5, r11, r6
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #4]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #8]
-    str.w r3, [r0, #28]
-    rsb.w r3, r2, r4, lsl #1
-    mla r4, r5, r12, r7
-    smmulr r5, r5, lr
-    mls r4, r5, r11, r4
-    rsb.w r5, r4, r7, lsl #1
-    ldr.n r7, [sp, #28]
-    str.n r5, [sp, #24]
-    mla r5, r7, r12, r6
-    smmulr r7, r7, lr
-    mls r5, r7, r11, r5
-    rsb.w r6, r5, r6, lsl #1
-    mla r12, r8, r12, r9
-    smmulr lr, r8, lr
-    mls r12, lr, r11, r12
-    rsb.w lr, r12, r9, lsl #1
-    ldr.w r7, [r1, #72]
-    ldr.w r8, [r1, #76]
-    ldr.w r9, [r1, #80]
-    mla r10, r5, r7, r2
-    smmulr r5, r5, r8
-    mls r5, r5, r11, r10
-    rsb.w r2, r5, r2, lsl #1
-    mla r7, r12, r7, r4
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r7
-    rsb.w r4, r12, r4, lsl #1
-    mla r7, r12, r9, r5
-    ldr.w r8, [r1, #84]
-    ldr.w r9, [r1, #88]
-    ldr.w r10, [r1, #92]
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r7
-    rsb.w r5, r12, r5, lsl #1
-    str.w r12, [r0, #32]
-    str.w r5, [r0, #36]
-    mla r12, r4, r9, r2
-    smmulr r4, r4, r10
-    mls r12, r4, r11, r12
-    ldr.w r4, [sp, #24]
-    str.w r12, [r0, #40]
-    rsb.w r2, r12, r2, lsl #1
-    ldr.w r12, [r1, #96]
-    ldr.n r5, [r1, #100]
-    ldr.n r7, [r1, #104]
-    ldr.w r8, [r1, #108]
-    ldr.w r9, [r1, #112]
-    ldr.w r10, [r1, #116]
-    str.w r2, [r0, #44]
-    mla r2, r6, r12, r3
-    smmulr r6, r6, r5
-    mls r2, r6, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    mla r12, lr, r12, r4
+    mls r3, r12, r11, r3
+    rsb.w r2, r3, r2, lsl #1
+    mla r10, r9, r4, r8
+    smmulr r9, r9, r5
+    mls r9, r9, r11, r10
+    rsb.w r4, r9, r8, lsl #1
+    mla r10, r9, r6, r3
+    smmulr r7, r9, r7
+    mls r7, r7, r11, r10
+    rsb.w r3, r7, r3, lsl #1
+    ldr.w r10, [sp, #36]
+    str.n r7, [r0, #16]
+    mla r5, r4, lr, r2
+    ldr.n r6, [r1, #60]
+    smmulr r4, r4, r6
+    ldr.n r6, [sp, #12]
+    str.n r3, [r0, #20]
+    mls r4, r4, r11, r5
+    rsb.w r2, r4, r2, lsl #1
+    ldr.n r3, [r1, #64]
+    ldr.n r5, [r1, #68]
+    mla r7, r6, r3, r10
+    smmulr lr, r6, r5
+    ldr.n r6, [sp, #0]
+    str.n r4, [r0, #24]
+    mls r7, lr, r11, r7
+    ldr.w lr, [sp, #32]
+    ldr.n r4, [sp, #4]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #8]
+    str.n r2, [r0, #28]
+    rsb.w r2, r7, r10, lsl #1
+    mla r10, lr, r3, r6
     smmulr lr, lr, r5
-    mls r12, lr, r11, r12
-    rsb.w lr, r12, r4, lsl #1
-    mla r4, r12, r7, r2
-    smmulr r12, r12, r8
-    mls r12, r12, r11, r4
-    rsb.w r2, r12, r2, lsl #1
-    str.w r12, [r0, #48]
-    str.w r2, [r0, #52]
-    mla r2, lr, r9, r3
-    smmulr r12, lr, r10
-    mls r2, r12, r11, r2
-    rsb.w r3, r2, r3, lsl #1
-    str.n r2, [r0, #56]
-    str.n r3, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #120
-    ldr.w r2, [sp, #20]
-    cmp.w r0, r2
+    mls lr, lr, r11, r10
+    rsb.w r6, lr, r6, lsl #1
+    ldr.w r10, [sp, #28]
+    str.w r6, [sp, #24]
+    mla r6, r10, r3, r4
+    smmulr r10, r10, r5
+    mls r6, r10, r11, r6
+    rsb.w r10, r6, r4, lsl #1
+    mla r9, r12, r3, r8
+    smmulr r12, r12, r5
+    mls r12, r12, r11, r9
+    rsb.w r8, r12, r8, lsl #1
+    ldr.n r3, [r1, #72]
+    ldr.n r4, [r1, #76]
+    ldr.w r9, [r1, #80]
+    mla r5, r6, r3, r7
+    smmulr r6, r6, r4
+    mls r6, r6, r11, r5
+    rsb.w r7, r6, r7, lsl #1
+    mla r3, r12, r3, lr
+    smmulr r12, r12, r4
+    mls r12, r12, r11, r3
+    rsb.w lr, r12, lr, lsl #1
+    mla r3, r12, r9, r6
+    ldr.n r4, [r1, #84]
+    ldr.w r9, [r1, #88]
+    ldr.n r5, [r1, #92]
+    smmulr r4, r12, r4
+    mls r4, r4, r11, r3
+    rsb.w r6, r4, r6, lsl #1
+    str.n r4, [r0, #32]
+    str.n r6, [r0, #36]
+    mla r3, lr, r9, r7
+    smmulr lr, lr, r5
+    mls r3, lr, r11, r3
+    ldr.w lr, [sp, #24]
+    str.n r3, [r0, #40]
+    rsb.w r3, r3, r7, lsl #1
+    ldr.n r4, [r1, #96]
+    ldr.n r5, [r1, #100]
+    ldr.n r6, [r1, #104]
+    ldr.w r12, [r1, #108]
+    ldr.w r9, [r1, #112]
+    ldr.n r7, [r1, #116]
+    str.n r3, [r0, #44]
+    mla r3, r10, r4, r2
+    smmulr r10, r10, r5
+    mls r3, r10, r11, r3
+    rsb.w r2, r3, r2, lsl #1
+    mla r4, r8, r4, lr
+    smmulr r5, r8, r5
+    mls r5, r5, r11, r4
+    rsb.w r4, r5, lr, lsl #1
+    mla r6, r5, r6, r3
+    smmulr r5, r5, r12
+    mls r5, r5, r11, r6
+    rsb.w r3, r5, r3, lsl #1
+    str.n r5, [r0, #48]
+    str.n r3, [r0, #52]
+    mla r3, r4, r9, r2
+    smmulr r4, r4, r7
+    mls r4, r4, r11, r3
+    rsb.w r2, r4, r2, lsl #1
+    str.n r4, [r0, #56]
+    str.n r2, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #120
+    ldr.n r2, [sp, #20]
+    cmp.n r0, r2
     bne.w 1b
     addw sp, sp, #40
     .cfi_def_cfa_offset 36
@@ -636,181 +636,181 @@ mldsa65_inverse_ntt:
     addw r1, r0, #1024
     str.w r1, [sp, #48]
 1:
-    ldr.n r1, [sp, #52]
-    ldr.n r2, [sp, #56]
-    ldr.w r3, [r0, #0]
-    ldr.w r12, [r0, #4]
-    ldr.w lr, [r0, #8]
+    ldr.w lr, [sp, #52]
+    ldr.w r10, [sp, #56]
+    ldr.n r1, [r0, #0]
+    ldr.n r2, [r0, #4]
+    ldr.n r3, [r0, #8]
     ldr.n r4, [r0, #12]
     ldr.n r5, [r0, #16]
-    add.w r6, r3, r12
-    sub.w r3, r3, r12
-    add.w r12, lr, r4
-    sub.w lr, lr, r4
-    add.w r4, r6, r12
-    sub.w r12, r6, r12
-    mla r6, lr, r1, r3
-    smmulr lr, lr, r2
-    mls lr, lr, r11, r6
-    rsb.w r3, lr, r3, lsl #1
-    ldr.n r6, [r0, #20]
-    ldr.n r7, [r0, #24]
-    ldr.w r8, [r0, #28]
-    ldr.w r9, [r0, #32]
-    add.w r10, r5, r6
-    sub.w r5, r5, r6
-    add.w r6, r7, r8
-    sub.w r7, r7, r8
-    add.w r8, r10, r6
-    sub.w r6, r10, r6
-    mla r10, r7, r1, r5
-    smmulr r7, r7, r2
-    mls r7, r7, r11, r10
-    rsb.w r5, r7, r5, lsl #1
-    add.w r10, r4, r8
-    str.w r10, [sp, #0]
-    sub.w r4, r4, r8
-    ldr.w r8, [sp, #60]
-    ldr.w r10, [sp, #64]
-    str.w r4, [sp, #4]
-    mla r4, r7, r8, lr
+    adds.n r6, r1, r2
+    subs.n r1, r1, r2
+    adds.n r2, r3, r4
+    subs.n r3, r3, r4
+    adds.n r4, r6, r2
+    sub.w r12, r6, r2
+    mla r2, r3, lr, r1
+    smmulr r8, r3, r10
+    mls r8, r8, r11, r2
+    rsb.w r9, r8, r1, lsl #1
+    ldr.n r1, [r0, #20]
+    ldr.n r2, [r0, #24]
+    ldr.n r3, [r0, #28]
+    ldr.n r6, [r0, #32]
+    adds.n r7, r5, r1
+    subs.n r5, r5, r1
+    adds.n r1, r2, r3
+    subs.n r2, r2, r3
+    adds.n r3, r7, r1
+    subs.n r7, r7, r1
+    mla r1, r2, lr, r5
+    smmulr r2, r2, r10
+    mls r2, r2, r11, r1
+    rsb.w r5, r2, r5, lsl #1
+    adds.n r1, r4, r3
+    str.n r1, [sp, #0]
+    subs.n r4, r4, r3
+    ldr.n r1, [sp, #60]
+    ldr.n r3, [sp, #64]
+    str.n r4, [sp, #4]
+    mla r4, r2, r1, r8
+    smmulr r2, r2, r3
+    mls r2, r2, r11, r4
+    ldr.n r4, [r0, #36]
+    str.n r2, [sp, #8]
+    rsb.w r8, r2, r8, lsl #1
+    str.w r8, [sp, #12]
+    mla r8, r7, lr, r12
     smmulr r7, r7, r10
-    mls r4, r7, r11, r4
-    ldr.n r7, [r0, #36]
-    str.n r4, [sp, #8]
-    rsb.w lr, r4, lr, lsl #1
-    str.w lr, [sp, #12]
-    mla lr, r6, r1, r12
-    smmulr r4, r6, r2
-    mls lr, r4, r11, lr
-    str.w lr, [sp, #16]
-    rsb.w r12, lr, r12, lsl #1
-    ldr.w lr, [sp, #68]
-    ldr.w r4, [sp, #72]
-    str.w r12, [sp, #20]
-    mla r12, r5, lr, r3
-    smmulr lr, r5, r4
-    mls r12, lr, r11, r12
-    rsb.w r3, r12, r3, lsl #1
-    str.w r12, [sp, #24]
-    str.w r3, [sp, #28]
-    add.w r3, r9, r7
-    sub.w r12, r9, r7
-    ldr.w lr, [r0, #40]
+    mls r8, r7, r11, r8
+    str.w r8, [sp, #16]
+    rsb.w r2, r8, r12, lsl #1
+    ldr.w r12, [sp, #68]
+    ldr.n r7, [sp, #72]
+    str.n r2, [sp, #20]
+    mla r2, r5, r12, r9
+    smmulr r12, r5, r7
+    mls r2, r12, r11, r2
+    rsb.w r5, r2, r9, lsl #1
+    str.n r2, [sp, #24]
+    str.n r5, [sp, #28]
+    add.w r12, r6, r4
+    subs.n r6, r6, r4
+    ldr.n r2, [r0, #40]
     ldr.n r4, [r0, #44]
     ldr.n r5, [r0, #48]
-    ldr.n r6, [r0, #52]
-    ldr.n r7, [r0, #56]
-    add.w r9, lr, r4
-    sub.w lr, lr, r4
-    add.w r4, r3, r9
-    sub.w r3, r3, r9
-    mla r9, lr, r1, r12
-    smmulr lr, lr, r2
-    mls lr, lr, r11, r9
-    rsb.w r12, lr, r12, lsl #1
-    ldr.w r9, [r0, #60]
-    str.w r12, [sp, #32]
-    add.w r12, r5, r6
-    sub.w r5, r5, r6
-    add.w r6, r7, r9
-    sub.w r7, r7, r9
-    add.w r9, r12, r6
-    sub.w r12, r12, r6
-    mla r6, r7, r1, r5
-    smmulr r7, r7, r2
-    mls r6, r7, r11, r6
-    rsb.w r5, r6, r5, lsl #1
-    add.w r7, r4, r9
-    sub.w r4, r4, r9
-    ldr.w r9, [sp, #32]
-    str.w r4, [sp, #36]
-    mla r4, r6, r8, lr
-    smmulr r6, r6, r10
-    mls r4, r6, r11, r4
-    rsb.w lr, r4, lr, lsl #1
-    str.w lr, [sp, #40]
-    mla lr, r12, r1, r3
-    smmulr r12, r12, r2
-    mls r12, r12, r11, lr
-    rsb.w r3, r12, r3, lsl #1
-    ldr.w lr, [sp, #68]
-    ldr.n r6, [sp, #72]
-    str.n r3, [sp, #44]
-    mla r3, r5, lr, r9
-    smmulr lr, r5, r6
-    mls r3, lr, r11, r3
-    rsb.w lr, r3, r9, lsl #1
-    ldr.w r5, [sp, #0]
-    ldr.w r9, [sp, #8]
-    str.w lr, [sp, #32]
-    add.w lr, r5, r7
-    str.w lr, [r0, #0]
-    sub.w lr, r5, r7
-    ldr.n r5, [sp, #76]
+    ldr.n r7, [r0, #52]
+    ldr.w r8, [r0, #56]
+    add.w r9, r2, r4
+    subs.n r2, r2, r4
+    add.w r4, r12, r9
+    sub.w r12, r12, r9
+    mla r9, r2, lr, r6
+    smmulr r2, r2, r10
+    mls r9, r2, r11, r9
+    rsb.w r6, r9, r6, lsl #1
+    ldr.n r2, [r0, #60]
+    str.n r6, [sp, #32]
+    adds.n r6, r5, r7
+    subs.n r5, r5, r7
+    add.w r7, r8, r2
+    sub.w r8, r8, r2
+    adds.n r2, r6, r7
+    subs.n r6, r6, r7
+    mla r7, r8, lr, r5
+    smmulr r8, r8, r10
+    mls r8, r8, r11, r7
+    rsb.w r5, r8, r5, lsl #1
+    adds.n r7, r4, r2
+    subs.n r4, r4, r2
+    ldr.n r2, [sp, #32]
+    str.n r4, [sp, #36]
+    mla r4, r8, r1, r9
+    smmulr r8, r8, r3
+    mls r8, r8, r11, r4
+    rsb.w r4, r8, r9, lsl #1
+    str.w r4, [sp, #40]
+    mla r4, r6, lr, r12
+    smmulr r9, r6, r10
+    mls r9, r9, r11, r4
+    rsb.w r4, r9, r12, lsl #1
+    ldr.n r6, [sp, #68]
+    ldr.w r12, [sp, #72]
+    str.n r4, [sp, #44]
+    mla r6, r5, r6, r2
+    smmulr r5, r5, r12
+    mls r5, r5, r11, r6
+    rsb.w r2, r5, r2, lsl #1
+    ldr.n r4, [sp, #0]
+    ldr.n r6, [sp, #8]
+    str.n r2, [sp, #32]
+    adds.n r2, r4, r7
+    str.n r2, [r0, #0]
+    subs.n r4, r4, r7
+    ldr.n r2, [sp, #76]
     ldr.n r7, [sp, #80]
-    str.w lr, [r0, #32]
-    mla lr, r4, r5, r9
-    smmulr r4, r4, r7
-    mls lr, r4, r11, lr
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #24]
-    ldr.w r7, [sp, #36]
-    str.w lr, [r0, #4]
-    rsb.w lr, lr, r9, lsl #1
-    str.w lr, [r0, #36]
-    mla lr, r12, r8, r4
-    smmulr r12, r12, r10
-    mls r12, r12, r11, lr
-    str.w r12, [r0, #8]
-    rsb.w r12, r12, r4, lsl #1
-    ldr.w lr, [sp, #84]
-    ldr.w r4, [sp, #88]
-    str.w r12, [r0, #40]
-    mla r12, r3, lr, r5
+    str.w r4, [r0, #32]
+    mla r2, r8, r2, r6
+    smmulr r7, r8, r7
+    mls r7, r7, r11, r2
+    ldr.n r2, [sp, #16]
+    ldr.n r4, [sp, #24]
+    ldr.w r8, [sp, #36]
+    str.n r7, [r0, #4]
+    rsb.w r7, r7, r6, lsl #1
+    str.n r7, [r0, #36]
+    mla r1, r9, r1, r2
+    smmulr r9, r9, r3
+    mls r9, r9, r11, r1
+    str.w r9, [r0, #8]
+    rsb.w r2, r9, r2, lsl #1
+    ldr.n r1, [sp, #84]
+    ldr.w r9, [sp, #88]
+    str.n r2, [r0, #40]
+    mla r1, r5, r1, r4
+    smmulr r5, r5, r9
+    mls r5, r5, r11, r1
+    str.n r5, [r0, #12]
+    rsb.w r5, r5, r4, lsl #1
+    ldr.n r1, [sp, #92]
+    ldr.n r2, [sp, #4]
+    ldr.n r3, [sp, #40]
+    ldr.w r9, [sp, #12]
+    str.w r5, [r0, #44]
+    mla r4, r8, lr, r2
+    smmulr r5, r8, r10
+    mls r5, r5, r11, r4
+    rsb.w r2, r5, r2, lsl #1
+    ldr.n r4, [sp, #96]
+    str.n r5, [r0, #16]
+    mla r1, r3, r1, r9
     smmulr r3, r3, r4
-    mls r3, r3, r11, r12
-    str.w r3, [r0, #12]
-    rsb.w r3, r3, r5, lsl #1
-    ldr.w r12, [sp, #92]
-    ldr.w lr, [sp, #4]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #12]
-    str.w r3, [r0, #44]
-    mla r1, r7, r1, lr
-    smmulr r2, r7, r2
-    mls r1, r2, r11, r1
-    rsb.w r2, r1, lr, lsl #1
-    ldr.n r3, [sp, #96]
-    str.n r1, [r0, #16]
-    mla r1, r4, r12, r5
-    smmulr r3, r4, r3
-    ldr.w r12, [sp, #44]
-    str.w r2, [r0, #48]
-    mls r1, r3, r11, r1
-    ldr.n r2, [sp, #68]
-    ldr.n r3, [sp, #20]
-    ldr.w lr, [sp, #32]
-    ldr.n r4, [sp, #28]
-    str.n r1, [r0, #20]
-    rsb.w r1, r1, r5, lsl #1
-    str.w r1, [r0, #52]
-    mla r1, r12, r2, r3
-    smmulr r2, r12, r6
-    mls r1, r2, r11, r1
-    str.w r1, [r0, #24]
-    rsb.w r1, r1, r3, lsl #1
-    ldr.n r2, [sp, #100]
-    ldr.n r3, [sp, #104]
-    str.w r1, [r0, #56]
-    mla r1, lr, r2, r4
-    smmulr r2, lr, r3
-    mls r1, r2, r11, r1
-    rsb.w r2, r1, r4, lsl #1
-    str.n r1, [r0, #28]
-    str.n r2, [r0, #60]
-    addw r0, r0, #64
-    ldr.w r1, [sp, #48]
+    ldr.n r4, [sp, #44]
+    str.n r2, [r0, #48]
+    mls r3, r3, r11, r1
+    ldr.n r1, [sp, #68]
+    ldr.n r2, [sp, #20]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #28]
+    str.n r3, [r0, #20]
+    rsb.w r3, r3, r9, lsl #1
+    str.n r3, [r0, #52]
+    mla r1, r4, r1, r2
+    smmulr r4, r4, r12
+    mls r4, r4, r11, r1
+    str.n r4, [r0, #24]
+    rsb.w r4, r4, r2, lsl #1
+    ldr.n r1, [sp, #100]
+    ldr.n r2, [sp, #104]
+    str.n r4, [r0, #56]
+    mla r1, r5, r1, r6
+    smmulr r5, r5, r2
+    mls r5, r5, r11, r1
+    rsb.w r6, r5, r6, lsl #1
+    str.n r5, [r0, #28]
+    str.n r6, [r0, #60]
+    adds.n r0, r0, #64
+    ldr.n r1, [sp, #48]
     cmp.w r0, r1
     bne.w 1b
     subw r0, r0, #1024
@@ -826,319 +826,319 @@ mldsa65_inverse_ntt:
 1:
     ldr.n r2, [r0, #64]
     ldr.n r3, [r1, #0]
-    ldr.w r12, [r0, #0]
-    mla lr, r2, r3, r12
-    ldr.w r4, [r1, #4]
-    smmulr r2, r2, r4
-    mls r2, r2, r11, lr
-    rsb.w r12, r2, r12, lsl #1
-    ldr.w lr, [r0, #192]
-    ldr.w r5, [r0, #128]
-    mla r6, lr, r3, r5
-    smmulr lr, lr, r4
-    mls lr, lr, r11, r6
-    rsb.w r5, lr, r5, lsl #1
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    mla r10, lr, r6, r2
-    smmulr lr, lr, r7
-    mls lr, lr, r11, r10
-    rsb.w r2, lr, r2, lsl #1
-    ldr.w r10, [r0, #320]
-    str.w r2, [sp, #0]
-    mla r2, r5, r8, r12
-    smmulr r5, r5, r9
-    mls r2, r5, r11, r2
-    ldr.w r5, [r0, #256]
-    str.w r2, [sp, #4]
-    rsb.w r2, r2, r12, lsl #1
-    ldr.w r12, [r0, #448]
-    str.w r2, [sp, #8]
-    mla r2, r10, r3, r5
-    smmulr r10, r10, r4
-    mls r2, r10, r11, r2
-    rsb.w r5, r2, r5, lsl #1
-    ldr.w r10, [r0, #384]
-    mla r3, r12, r3, r10
-    smmulr r12, r12, r4
-    mls r3, r12, r11, r3
-    rsb.w r12, r3, r10, lsl #1
-    mla r4, r3, r6, r2
-    smmulr r3, r3, r7
-    mls r3, r3, r11, r4
-    rsb.w r2, r3, r2, lsl #1
-    mla r4, r12, r8, r5
-    smmulr r12, r12, r9
-    mls r12, r12, r11, r4
-    rsb.w r4, r12, r5, lsl #1
-    ldr.w r5, [r1, #24]
-    ldr.w r9, [r1, #28]
-    ldr.w r10, [r1, #32]
-    mla r5, r3, r5, lr
-    smmulr r3, r3, r9
-    mls r3, r3, r11, r5
-    ldr.n r5, [sp, #4]
-    str.n r3, [sp, #12]
-    rsb.w r3, r3, lr, lsl #1
-    mla lr, r12, r10, r5
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    smmulr r12, r12, r9
-    mls r12, r12, r11, lr
-    ldr.w lr, [sp, #0]
-    str.w r12, [sp, #4]
-    rsb.w r12, r12, r5, lsl #1
-    mla r5, r2, r10, lr
-    ldr.w r9, [r1, #44]
-    ldr.w r10, [r1, #48]
-    smmulr r2, r2, r9
-    ldr.w r9, [sp, #8]
-    str.w r12, [sp, #16]
+    ldr.n r4, [r0, #0]
+    mla r5, r2, r3, r4
+    ldr.n r6, [r1, #4]
+    smmulr r2, r2, r6
     mls r2, r2, r11, r5
-    rsb.w r12, r2, lr, lsl #1
-    ldr.w lr, [r1, #52]
-    ldr.w r5, [r0, #576]
-    str.w r12, [sp, #0]
-    str.n r3, [sp, #72]
-    str.n r2, [sp, #64]
-    mla r2, r4, r10, r9
-    smmulr r3, r4, lr
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r9, lsl #1
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r0, #512]
-    str.w r2, [sp, #68]
-    mla r2, r5, r12, lr
-    ldr.w r4, [r1, #4]
-    ldr.w r9, [r0, #704]
-    ldr.w r10, [r0, #640]
-    str.w r3, [sp, #76]
-    smmulr r3, r5, r4
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, lr, lsl #1
-    mla lr, r9, r12, r10
-    smmulr r5, r9, r4
-    mls lr, r5, r11, lr
-    rsb.w r5, lr, r10, lsl #1
-    mla r9, lr, r6, r2
-    smmulr lr, lr, r7
-    mls lr, lr, r11, r9
-    rsb.w r2, lr, r2, lsl #1
-    str.w r2, [sp, #56]
-    mla r2, r5, r8, r3
-    ldr.w r9, [r1, #20]
-    smmulr r5, r5, r9
-    mls r2, r5, r11, r2
-    str.w r2, [sp, #52]
-    rsb.w r2, r2, r3, lsl #1
-    ldr.w r3, [r0, #832]
-    ldr.w r5, [r0, #768]
-    ldr.w r10, [r0, #960]
-    str.w r2, [sp, #60]
-    mla r2, r3, r12, r5
-    smmulr r3, r3, r4
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r5, lsl #1
-    ldr.w r5, [r0, #896]
-    mla r12, r10, r12, r5
-    smmulr r4, r10, r4
-    mls r12, r4, r11, r12
-    rsb.w r4, r12, r5, lsl #1
-    mla r5, r12, r6, r2
-    smmulr r12, r12, r7
-    mls r12, r12, r11, r5
-    rsb.w r2, r12, r2, lsl #1
-    mla r5, r4, r8, r3
-    smmulr r4, r4, r9
+    rsb.w lr, r2, r4, lsl #1
+    ldr.w r4, [r0, #192]
+    ldr.w r10, [r0, #128]
+    mla r5, r4, r3, r10
+    smmulr r4, r4, r6
     mls r4, r4, r11, r5
-    rsb.w r3, r4, r3, lsl #1
-    ldr.n r5, [r1, #24]
-    ldr.n r6, [r1, #28]
-    ldr.w r7, [r1, #32]
-    ldr.w r8, [r1, #36]
-    ldr.w r9, [r1, #40]
-    ldr.w r10, [r1, #44]
-    mla r5, r12, r5, lr
-    smmulr r12, r12, r6
+    rsb.w r10, r4, r10, lsl #1
+    ldr.n r5, [r1, #8]
+    ldr.w r12, [r1, #12]
+    ldr.n r7, [r1, #16]
+    ldr.w r8, [r1, #20]
+    mla r9, r4, r5, r2
+    smmulr r4, r4, r12
+    mls r4, r4, r11, r9
+    rsb.w r2, r4, r2, lsl #1
+    ldr.w r9, [r0, #320]
+    str.w r2, [sp, #0]
+    mla r2, r10, r7, lr
+    smmulr r10, r10, r8
+    mls r2, r10, r11, r2
+    ldr.w r10, [r0, #256]
+    str.n r2, [sp, #4]
+    rsb.w r2, r2, lr, lsl #1
+    ldr.w lr, [r0, #448]
+    str.n r2, [sp, #8]
+    mla r2, r9, r3, r10
+    smmulr r9, r9, r6
+    mls r9, r9, r11, r2
+    rsb.w r2, r9, r10, lsl #1
+    ldr.w r10, [r0, #384]
+    mla r3, lr, r3, r10
+    smmulr r6, lr, r6
+    mls r6, r6, r11, r3
+    rsb.w r10, r6, r10, lsl #1
+    mla lr, r6, r5, r9
+    smmulr r6, r6, r12
+    mls r6, r6, r11, lr
+    rsb.w r9, r6, r9, lsl #1
+    mla lr, r10, r7, r2
+    smmulr r10, r10, r8
+    mls r10, r10, r11, lr
+    rsb.w lr, r10, r2, lsl #1
+    ldr.n r2, [r1, #24]
+    ldr.w r8, [r1, #28]
+    ldr.n r3, [r1, #32]
+    mla r2, r6, r2, r4
+    smmulr r6, r6, r8
+    mls r6, r6, r11, r2
+    ldr.n r2, [sp, #4]
+    str.n r6, [sp, #12]
+    rsb.w r8, r6, r4, lsl #1
+    mla r3, r10, r3, r2
+    ldr.n r4, [r1, #36]
+    ldr.n r6, [r1, #40]
+    smmulr r4, r10, r4
+    mls r4, r4, r11, r3
+    ldr.n r3, [sp, #0]
+    str.n r4, [sp, #4]
+    rsb.w r4, r4, r2, lsl #1
+    mla r10, r9, r6, r3
+    ldr.n r2, [r1, #44]
+    ldr.n r6, [r1, #48]
+    smmulr r9, r9, r2
+    ldr.n r2, [sp, #8]
+    str.n r4, [sp, #16]
+    mls r9, r9, r11, r10
+    rsb.w r3, r9, r3, lsl #1
+    ldr.n r4, [r1, #52]
+    ldr.w r10, [r0, #576]
+    str.n r3, [sp, #0]
+    str.w r8, [sp, #72]
+    str.w r9, [sp, #64]
+    mla r8, lr, r6, r2
+    smmulr r4, lr, r4
+    mls r8, r4, r11, r8
+    rsb.w r2, r8, r2, lsl #1
+    ldr.w r3, [r1, #0]
+    ldr.w lr, [r0, #512]
+    str.w r8, [sp, #68]
+    mla r8, r10, r3, lr
+    ldr.w r9, [r1, #4]
+    ldr.w r4, [r0, #704]
+    ldr.w r6, [r0, #640]
+    str.w r2, [sp, #76]
+    smmulr r10, r10, r9
+    mls r10, r10, r11, r8
+    rsb.w lr, r10, lr, lsl #1
+    mla r8, r4, r3, r6
+    smmulr r4, r4, r9
+    mls r8, r4, r11, r8
+    rsb.w r6, r8, r6, lsl #1
+    mla r2, r8, r5, r10
+    smmulr r8, r8, r12
+    mls r8, r8, r11, r2
+    rsb.w r10, r8, r10, lsl #1
+    str.w r10, [sp, #56]
+    mla r10, r6, r7, lr
+    ldr.w r2, [r1, #20]
+    smmulr r6, r6, r2
+    mls r10, r6, r11, r10
+    str.w r10, [sp, #52]
+    rsb.w r10, r10, lr, lsl #1
+    ldr.w lr, [r0, #832]
+    ldr.w r4, [r0, #768]
+    ldr.w r6, [r0, #960]
+    str.w r10, [sp, #60]
+    mla r10, lr, r3, r4
+    smmulr lr, lr, r9
+    mls lr, lr, r11, r10
+    rsb.w r10, lr, r4, lsl #1
+    ldr.w r4, [r0, #896]
+    mla r3, r6, r3, r4
+    smmulr r9, r6, r9
+    mls r3, r9, r11, r3
+    rsb.w r9, r3, r4, lsl #1
+    mla r5, r3, r5, lr
+    smmulr r12, r3, r12
     mls r12, r12, r11, r5
     rsb.w lr, r12, lr, lsl #1
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
-    mla r7, r4, r7, r5
-    smmulr r4, r4, r8
-    mls r4, r4, r11, r7
-    rsb.w r5, r4, r5, lsl #1
-    mla r7, r2, r9, r6
-    smmulr r2, r2, r10
-    mls r2, r2, r11, r7
-    rsb.w r6, r2, r6, lsl #1
-    ldr.w r7, [sp, #60]
-    ldr.w r8, [r1, #48]
-    ldr.w r9, [r1, #52]
-    ldr.w r10, [r1, #56]
-    mla r8, r3, r8, r7
-    smmulr r3, r3, r9
-    mls r3, r3, r11, r8
-    rsb.w r7, r3, r7, lsl #1
-    ldr.w r8, [sp, #12]
-    str.w r7, [sp, #52]
-    mla r7, r12, r10, r8
-    ldr.w r9, [r1, #60]
-    ldr.w r10, [r1, #64]
-    smmulr r12, r12, r9
-    mls r12, r12, r11, r7
-    rsb.w r7, r12, r8, lsl #1
-    mul r8, r12, r10
-    ldr.w r9, [r1, #68]
-    ldr.w r10, [r1, #72]
-    smmulr r12, r12, r9
-    mls r12, r12, r11, r8
-    mul r8, r7, r10
-    ldr.w r9, [r1, #76]
-    ldr.w r10, [r1, #80]
-    smmulr r7, r7, r9
-    ldr.w r9, [sp, #4]
-    str.w r12, [r0, #0]
-    mls r12, r7, r11, r8
-    str.w r12, [r0, #512]
-    mla r12, r4, r10, r9
-    ldr.w r7, [r1, #84]
-    ldr.w r8, [r1, #88]
-    ldr.w r10, [r1, #92]
-    smmulr r4, r4, r7
-    mls r12, r4, r11, r12
-    rsb.w r4, r12, r9, lsl #1
-    mul r7, r12, r8
-    smmulr r12, r12, r10
-    mls r12, r12, r11, r7
-    ldr.w r7, [r1, #96]
-    ldr.w r8, [r1, #100]
-    ldr.w r9, [r1, #104]
-    ldr.w r10, [r1, #108]
-    str.w r12, [r0, #64]
-    mul r12, r4, r7
-    smmulr r4, r4, r8
-    mls r12, r4, r11, r12
-    ldr.w r4, [sp, #64]
-    str.w r12, [r0, #576]
-    mla r12, r2, r9, r4
-    smmulr r2, r2, r10
-    mls r2, r2, r11, r12
-    rsb.w r12, r2, r4, lsl #1
-    ldr.n r4, [r1, #112]
-    ldr.n r7, [r1, #116]
-    ldr.w r8, [r1, #120]
-    ldr.w r9, [r1, #124]
-    ldr.w r10, [r1, #128]
-    mul r4, r2, r4
-    smmulr r2, r2, r7
-    mls r2, r2, r11, r4
-    str.w r2, [r0, #128]
-    mul r2, r12, r8
-    smmulr r12, r12, r9
+    mla r7, r9, r7, r10
+    smmulr r9, r9, r2
+    mls r9, r9, r11, r7
+    rsb.w r10, r9, r10, lsl #1
+    ldr.n r2, [r1, #24]
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r1, #32]
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r1, #40]
+    ldr.n r7, [r1, #44]
+    mla r2, r12, r2, r8
+    smmulr r12, r12, r3
     mls r2, r12, r11, r2
-    ldr.w r12, [sp, #68]
-    str.w r2, [r0, #640]
-    mla r2, r3, r10, r12
-    ldr.w r4, [r1, #132]
-    ldr.w r7, [r1, #136]
-    ldr.w r8, [r1, #140]
+    rsb.w r3, r2, r8, lsl #1
+    ldr.w r12, [sp, #52]
+    ldr.w r8, [sp, #56]
+    mla r4, r9, r4, r12
+    smmulr r9, r9, r5
+    mls r9, r9, r11, r4
+    rsb.w r12, r9, r12, lsl #1
+    mla r6, lr, r6, r8
+    smmulr lr, lr, r7
+    mls lr, lr, r11, r6
+    rsb.w r8, lr, r8, lsl #1
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [r1, #48]
+    ldr.n r6, [r1, #52]
+    ldr.n r7, [r1, #56]
+    mla r5, r10, r5, r4
+    smmulr r10, r10, r6
+    mls r5, r10, r11, r5
+    rsb.w r4, r5, r4, lsl #1
+    ldr.w r10, [sp, #12]
+    str.n r4, [sp, #52]
+    mla r7, r2, r7, r10
+    ldr.n r4, [r1, #60]
+    ldr.w r6, [r1, #64]
+    smmulr r2, r2, r4
+    mls r2, r2, r11, r7
+    rsb.w r4, r2, r10, lsl #1
+    mul r10, r2, r6
+    ldr.n r6, [r1, #68]
+    ldr.n r7, [r1, #72]
+    smmulr r2, r2, r6
+    mls r2, r2, r11, r10
+    mul r10, r4, r7
+    ldr.n r6, [r1, #76]
+    ldr.n r7, [r1, #80]
+    smmulr r4, r4, r6
+    ldr.n r6, [sp, #4]
+    str.n r2, [r0, #0]
+    mls r10, r4, r11, r10
+    str.w r10, [r0, #512]
+    mla r7, r9, r7, r6
+    ldr.n r2, [r1, #84]
+    ldr.n r4, [r1, #88]
+    ldr.w r10, [r1, #92]
+    smmulr r9, r9, r2
+    mls r7, r9, r11, r7
+    rsb.w r9, r7, r6, lsl #1
+    mul r4, r7, r4
+    smmulr r7, r7, r10
+    mls r7, r7, r11, r4
+    ldr.n r2, [r1, #96]
+    ldr.n r4, [r1, #100]
+    ldr.n r6, [r1, #104]
+    ldr.w r10, [r1, #108]
+    str.n r7, [r0, #64]
+    mul r2, r9, r2
+    smmulr r4, r9, r4
+    mls r9, r4, r11, r2
+    ldr.w r2, [sp, #64]
+    str.w r9, [r0, #576]
+    mla r9, lr, r6, r2
+    smmulr lr, lr, r10
+    mls lr, lr, r11, r9
+    rsb.w r10, lr, r2, lsl #1
+    ldr.n r2, [r1, #112]
+    ldr.n r4, [r1, #116]
+    ldr.n r6, [r1, #120]
+    ldr.n r7, [r1, #124]
+    ldr.w r9, [r1, #128]
+    mul r2, lr, r2
+    smmulr r4, lr, r4
+    mls r4, r4, r11, r2
+    str.w r4, [r0, #128]
+    mul r6, r10, r6
+    smmulr r7, r10, r7
+    mls r7, r7, r11, r6
+    ldr.w r2, [sp, #68]
+    str.w r7, [r0, #640]
+    mla r4, r5, r9, r2
+    ldr.w r6, [r1, #132]
+    ldr.w lr, [r1, #136]
+    ldr.w r10, [r1, #140]
     ldr.w r9, [r1, #144]
-    ldr.w r10, [r1, #148]
-    smmulr r3, r3, r4
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r12, lsl #1
-    mul r12, r2, r7
-    smmulr r2, r2, r8
-    mls r2, r2, r11, r12
-    ldr.w r12, [sp, #72]
-    str.w r2, [r0, #192]
-    mul r2, r3, r9
-    smmulr r3, r3, r10
-    mls r2, r3, r11, r2
-    ldr.w r3, [r1, #152]
-    ldr.w r4, [r1, #156]
-    ldr.w r7, [r1, #160]
-    ldr.w r8, [r1, #164]
+    ldr.w r7, [r1, #148]
+    smmulr r5, r5, r6
+    mls r5, r5, r11, r4
+    rsb.w r2, r5, r2, lsl #1
+    mul r4, r5, lr
+    smmulr r5, r5, r10
+    mls r5, r5, r11, r4
+    ldr.w r4, [sp, #72]
+    str.w r5, [r0, #192]
+    mul r5, r2, r9
+    smmulr r2, r2, r7
+    mls r2, r2, r11, r5
+    ldr.w r5, [r1, #152]
+    ldr.w r6, [r1, #156]
+    ldr.w lr, [r1, #160]
+    ldr.w r10, [r1, #164]
     ldr.w r9, [r1, #168]
-    ldr.w r10, [r1, #172]
+    ldr.w r7, [r1, #172]
     str.w r2, [r0, #704]
-    mla r2, lr, r3, r12
-    smmulr r3, lr, r4
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r12, lsl #1
-    mul r12, r2, r7
-    smmulr r2, r2, r8
-    mls r2, r2, r11, r12
-    mul r12, r3, r9
+    mla r5, r3, r5, r4
+    smmulr r3, r3, r6
+    mls r3, r3, r11, r5
+    rsb.w r4, r3, r4, lsl #1
+    mul r2, r3, lr
     smmulr r3, r3, r10
-    mls r3, r3, r11, r12
-    ldr.w r12, [r1, #176]
-    ldr.w lr, [sp, #16]
-    str.w r2, [r0, #256]
-    str.w r3, [r0, #768]
-    mla r2, r5, r12, lr
+    mls r3, r3, r11, r2
+    mul r2, r4, r9
+    smmulr r4, r4, r7
+    mls r4, r4, r11, r2
+    ldr.w r2, [r1, #176]
+    ldr.w r5, [sp, #16]
+    str.w r3, [r0, #256]
+    str.w r4, [r0, #768]
+    mla r2, r12, r2, r5
     ldr.w r3, [r1, #180]
-    ldr.w r12, [r1, #184]
-    ldr.w r4, [r1, #188]
-    ldr.w r7, [r1, #192]
-    ldr.w r8, [r1, #196]
+    ldr.w r4, [r1, #184]
+    ldr.w r6, [r1, #188]
+    ldr.w lr, [r1, #192]
+    ldr.w r10, [r1, #196]
     ldr.w r9, [r1, #200]
-    smmulr r3, r5, r3
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, lr, lsl #1
-    mul r12, r2, r12
-    smmulr r2, r2, r4
-    mls r2, r2, r11, r12
-    ldr.w r12, [sp, #0]
-    str.w r2, [r0, #320]
-    mul r2, r3, r7
-    smmulr r3, r3, r8
-    mls r2, r3, r11, r2
-    str.w r2, [r0, #832]
-    mla r2, r6, r9, r12
-    ldr.w r3, [r1, #204]
-    ldr.w lr, [r1, #208]
-    ldr.w r4, [r1, #212]
-    ldr.w r5, [r1, #216]
-    ldr.w r7, [r1, #220]
-    ldr.w r8, [r1, #224]
+    smmulr r3, r12, r3
+    mls r3, r3, r11, r2
+    rsb.w r5, r3, r5, lsl #1
+    mul r4, r3, r4
+    smmulr r3, r3, r6
+    mls r3, r3, r11, r4
+    ldr.w r2, [sp, #0]
+    str.w r3, [r0, #320]
+    mul r3, r5, lr
+    smmulr r5, r5, r10
+    mls r5, r5, r11, r3
+    str.w r5, [r0, #832]
+    mla r3, r8, r9, r2
+    ldr.w r4, [r1, #204]
+    ldr.w r5, [r1, #208]
+    ldr.w r6, [r1, #212]
+    ldr.w lr, [r1, #216]
+    ldr.w r10, [r1, #220]
+    ldr.w r12, [r1, #224]
     ldr.w r9, [r1, #228]
-    ldr.w r10, [r1, #232]
-    smmulr r3, r6, r3
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r12, lsl #1
-    mul r12, r2, lr
-    smmulr r2, r2, r4
-    mls r2, r2, r11, r12
-    str.w r2, [r0, #384]
-    mul r2, r3, r5
-    smmulr r3, r3, r7
-    mls r2, r3, r11, r2
-    ldr.w r3, [sp, #52]
-    ldr.w r12, [sp, #76]
+    ldr.w r7, [r1, #232]
+    smmulr r4, r8, r4
+    mls r4, r4, r11, r3
+    rsb.w r2, r4, r2, lsl #1
+    mul r5, r4, r5
+    smmulr r4, r4, r6
+    mls r4, r4, r11, r5
+    str.w r4, [r0, #384]
+    mul r3, r2, lr
+    smmulr r2, r2, r10
+    mls r2, r2, r11, r3
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #76]
     str.w r2, [r0, #896]
-    mla r2, r3, r8, r12
+    mla r2, r3, r12, r4
     smmulr r3, r3, r9
-    mls r2, r3, r11, r2
-    rsb.w r3, r2, r12, lsl #1
-    mul r12, r2, r10
-    ldr.w lr, [r1, #236]
-    ldr.w r4, [r1, #240]
-    ldr.w r5, [r1, #244]
-    smmulr r2, r2, lr
-    mls r2, r2, r11, r12
-    str.w r2, [r0, #448]
-    mul r2, r3, r4
-    smmulr r3, r3, r5
-    mls r2, r3, r11, r2
-    str.w r2, [r0, #960]
-    addw r0, r0, #4
-    addw r1, r1, #248
-    ldr.w r2, [sp, #48]
-    cmp.w r0, r2
+    mls r3, r3, r11, r2
+    rsb.w r4, r3, r4, lsl #1
+    mul r7, r3, r7
+    ldr.w r2, [r1, #236]
+    ldr.w r5, [r1, #240]
+    ldr.w lr, [r1, #244]
+    smmulr r3, r3, r2
+    mls r3, r3, r11, r7
+    str.w r3, [r0, #448]
+    mul r5, r4, r5
+    smmulr r4, r4, lr
+    mls r4, r4, r11, r5
+    str.w r4, [r0, #960]
+    adds.n r0, r0, #4
+    adds.n r1, r1, #248
+    ldr.n r2, [sp, #48]
+    cmp.n r0, r2
     bne.w 1b
     addw sp, sp, #108
     .cfi_def_cfa_offset 36
@@ -1329,58 +1329,58 @@ mldsa65_multiply:
     addw r3, r0, #1024
     str.w r3, [sp, #0]
 1:
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
     ldr.w lr, [r1, #4]
-    ldr.n r4, [r2, #4]
-    ldr.n r5, [r1, #8]
+    ldr.n r5, [r2, #4]
+    ldr.w r12, [r1, #8]
     ldr.n r6, [r2, #8]
-    ldr.n r7, [r1, #12]
+    ldr.w r7, [r1, #12]
     ldr.w r8, [r2, #12]
-    smull r3, r12, r3, r12
+    smull r3, r4, r3, r4
     mul r9, r3, r10
-    smlal r3, r12, r9, r11
-    smull r3, lr, lr, r4
-    mul r4, r3, r10
-    smlal r3, lr, r4, r11
-    smull r3, r4, r5, r6
-    mul r5, r3, r10
-    smlal r3, r4, r5, r11
-    smull r3, r5, r7, r8
-    mul r6, r3, r10
-    smlal r3, r5, r6, r11
-    ldr.n r3, [r1, #16]
+    smlal r3, r4, r9, r11
+    smull r5, lr, lr, r5
+    mul r3, r5, r10
+    smlal r5, lr, r3, r11
+    smull r6, r3, r12, r6
+    mul r12, r6, r10
+    smlal r6, r3, r12, r11
+    smull r7, r8, r7, r8
+    mul r5, r7, r10
+    smlal r7, r8, r5, r11
+    ldr.n r5, [r1, #16]
     ldr.n r6, [r2, #16]
-    ldr.w r7, [r1, #20]
-    ldr.w r8, [r2, #20]
+    ldr.n r7, [r1, #20]
+    ldr.w r12, [r2, #20]
     ldr.w r9, [r1, #24]
-    str.w r12, [r0, #0]
-    smull r3, r12, r3, r6
-    mul r6, r3, r10
-    smlal r3, r12, r6, r11
-    smull r3, r6, r7, r8
-    mul r7, r3, r10
-    smlal r3, r6, r7, r11
-    ldr.n r3, [r2, #24]
+    str.n r4, [r0, #0]
+    smull r5, r6, r5, r6
+    mul r4, r5, r10
+    smlal r5, r6, r4, r11
+    smull r7, r4, r7, r12
+    mul r5, r7, r10
+    smlal r7, r4, r5, r11
+    ldr.n r5, [r2, #24]
     ldr.n r7, [r1, #28]
-    ldr.w r8, [r2, #28]
+    ldr.w r12, [r2, #28]
     str.w lr, [r0, #4]
-    smull r3, lr, r9, r3
-    mul r9, r3, r10
-    smlal r3, lr, r9, r11
-    smull r3, r7, r7, r8
-    mul r8, r3, r10
-    smlal r3, r7, r8, r11
-    str.n r4, [r0, #8]
-    str.n r5, [r0, #12]
-    str.w r12, [r0, #16]
-    str.w r6, [r0, #20]
-    str.w lr, [r0, #24]
-    str.w r7, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #32
-    addw r2, r2, #32
-    ldr.w r3, [sp, #0]
+    smull r9, r5, r9, r5
+    mul lr, r9, r10
+    smlal r9, r5, lr, r11
+    smull r7, r12, r7, r12
+    mul lr, r7, r10
+    smlal r7, r12, lr, r11
+    str.n r3, [r0, #8]
+    str.w r8, [r0, #12]
+    str.n r6, [r0, #16]
+    str.n r4, [r0, #20]
+    str.n r5, [r0, #24]
+    str.w r12, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #32
+    adds.n r2, r2, #32
+    ldr.n r3, [sp, #0]
     cmp.w r0, r3
     bne.w 1b
     addw sp, sp, #4
@@ -1410,11 +1410,11 @@ mldsa65_add_sampled:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    mov.w r8, r3
+    mov.n r8, r3
     add.w r3, r2, #168
     movw r9, #0xdfff
     movt r9, #0xfc7f
-    mov.w lr, r3
+    mov.n lr, r3
     movw r6, #0xe001
     movt r6, #127
 1:
@@ -1597,57 +1597,57 @@ mldsa65_unpack_small:
     mov.w r11, #4
     addw lr, r0, #1024
 1:
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ubfx r12, r2, #0, #4
-    sub.w r12, r11, r12
-    str.w r12, [r0, #0]
-    ubfx r12, r2, #4, #4
-    sub.w r12, r11, r12
-    str.w r12, [r0, #4]
-    ubfx r12, r2, #8, #4
-    sub.w r12, r11, r12
-    str.w r12, [r0, #8]
-    ubfx r12, r2, #12, #4
-    sub.w r12, r11, r12
-    str.w r12, [r0, #12]
-    ubfx r12, r2, #16, #4
-    sub.w r12, r11, r12
-    str.w r12, [r0, #16]
-    ubfx r12, r2, #20, #4
-    sub.w r12, r11, r12
-    str.w r12, [r0, #20]
-    ubfx r12, r2, #24, #4
-    sub.w r12, r11, r12
-    str.w r12, [r0, #24]
+    ldr.w r12, [r1, #0]
+    ldr.n r2, [r1, #4]
+    ubfx r3, r12, #0, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #0]
+    ubfx r3, r12, #4, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #4]
+    ubfx r3, r12, #8, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #8]
+    ubfx r3, r12, #12, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #12]
+    ubfx r3, r12, #16, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #16]
+    ubfx r3, r12, #20, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #20]
+    ubfx r3, r12, #24, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #24]
+    ubfx r3, r12, #28, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #28]
+    ubfx r3, r2, #0, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #32]
+    ubfx r3, r2, #4, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #36]
+    ubfx r3, r2, #8, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #40]
+    ubfx r3, r2, #12, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #44]
+    ubfx r3, r2, #16, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #48]
+    ubfx r3, r2, #20, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #52]
+    ubfx r3, r2, #24, #4
+    sub.w r3, r11, r3
+    str.n r3, [r0, #56]
     ubfx r2, r2, #28, #4
     sub.w r2, r11, r2
-    str.w r2, [r0, #28]
-    ubfx r2, r3, #0, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #32]
-    ubfx r2, r3, #4, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #36]
-    ubfx r2, r3, #8, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #40]
-    ubfx r2, r3, #12, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #44]
-    ubfx r2, r3, #16, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #48]
-    ubfx r2, r3, #20, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #52]
-    ubfx r2, r3, #24, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #56]
-    ubfx r2, r3, #28, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
+    str.n r2, [r0, #60]
+    adds.n r0, r0, #64
     addw r1, r1, #8
     cmp.w r0, lr
     bne.w 1b
@@ -1679,126 +1679,126 @@ mldsa65_unpack_t0:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r1, #12]
     ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
-    ubfx r8, r2, #0, #13
-    sub.w r8, r11, r8
-    str.w r8, [r0, #0]
-    ubfx r8, r2, #13, #13
-    sub.w r8, r11, r8
-    str.w r8, [r0, #4]
-    lsr.w r2, r2, #26
+    ldr.w r8, [r1, #20]
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r1, #28]
+    ubfx r7, r2, #0, #13
+    sub.w r7, r11, r7
+    str.n r7, [r0, #0]
+    ubfx r7, r2, #13, #13
+    sub.w r7, r11, r7
+    str.n r7, [r0, #4]
+    lsrs.n r2, r2, #26
     bfi r2, r3, #6, #7
     sub.w r2, r11, r2
-    str.w r2, [r0, #8]
+    str.n r2, [r0, #8]
     ubfx r2, r3, #7, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #12]
-    lsr.w r2, r3, #20
-    bfi r2, r12, #12, #1
+    str.n r2, [r0, #12]
+    lsrs.n r3, r3, #20
+    bfi r3, lr, #12, #1
+    sub.w r3, r11, r3
+    str.n r3, [r0, #16]
+    ubfx r2, lr, #1, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #16]
-    ubfx r2, r12, #1, #13
+    str.n r2, [r0, #20]
+    ubfx r2, lr, #14, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #20]
-    ubfx r2, r12, #14, #13
+    str.n r2, [r0, #24]
+    lsr.w r2, lr, #27
+    bfi r2, r12, #5, #8
     sub.w r2, r11, r2
-    str.w r2, [r0, #24]
-    lsr.w r2, r12, #27
-    bfi r2, lr, #5, #8
+    str.n r2, [r0, #28]
+    ubfx r2, r12, #8, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #28]
-    ubfx r2, lr, #8, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #32]
-    lsr.w r2, lr, #21
+    str.n r2, [r0, #32]
+    lsr.w r2, r12, #21
     bfi r2, r4, #11, #2
     sub.w r2, r11, r2
-    str.w r2, [r0, #36]
+    str.n r2, [r0, #36]
     ubfx r2, r4, #2, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #40]
+    str.n r2, [r0, #40]
     ubfx r2, r4, #15, #13
     sub.w r2, r11, r2
-    lsr.w r3, r4, #28
-    bfi r3, r5, #4, #9
-    ldr.w r12, [r1, #32]
-    str.w r2, [r0, #44]
-    sub.w r2, r11, r3
-    ldr.n r3, [r1, #36]
-    str.n r2, [r0, #48]
-    ubfx r2, r5, #9, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #52]
-    lsr.w r2, r5, #22
-    bfi r2, r6, #10, #3
-    sub.w r2, r11, r2
-    ldr.w lr, [r1, #40]
-    str.w r2, [r0, #56]
-    ubfx r2, r6, #3, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #60]
-    ubfx r2, r6, #16, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #64]
-    lsr.w r2, r6, #29
-    bfi r2, r7, #3, #10
-    sub.w r2, r11, r2
+    lsrs.n r4, r4, #28
+    bfi r4, r8, #4, #9
+    ldr.n r3, [r1, #32]
+    str.n r2, [r0, #44]
+    sub.w r4, r11, r4
+    ldr.n r2, [r1, #36]
+    str.n r4, [r0, #48]
+    ubfx r4, r8, #9, #13
+    sub.w r4, r11, r4
+    str.n r4, [r0, #52]
+    lsr.w r4, r8, #22
+    bfi r4, r5, #10, #3
+    sub.w r4, r11, r4
+    ldr.n r7, [r1, #40]
+    str.n r4, [r0, #56]
+    ubfx r4, r5, #3, #13
+    sub.w r4, r11, r4
+    str.n r4, [r0, #60]
+    ubfx r4, r5, #16, #13
+    sub.w r4, r11, r4
+    str.n r4, [r0, #64]
+    lsrs.n r5, r5, #29
+    bfi r5, r6, #3, #10
+    sub.w r5, r11, r5
     ldr.n r4, [r1, #44]
-    str.n r2, [r0, #68]
-    ubfx r2, r7, #10, #13
+    str.n r5, [r0, #68]
+    ubfx r5, r6, #10, #13
+    sub.w r5, r11, r5
+    str.n r5, [r0, #72]
+    lsrs.n r6, r6, #23
+    bfi r6, r3, #9, #4
+    sub.w r6, r11, r6
+    str.n r6, [r0, #76]
+    ubfx r5, r3, #4, #13
+    sub.w r5, r11, r5
+    str.n r5, [r0, #80]
+    ubfx r5, r3, #17, #13
+    sub.w r5, r11, r5
+    ldr.n r6, [r1, #48]
+    str.n r5, [r0, #84]
+    lsrs.n r3, r3, #30
+    bfi r3, r2, #2, #11
+    sub.w r3, r11, r3
+    str.n r3, [r0, #88]
+    ubfx r3, r2, #11, #13
+    sub.w r3, r11, r3
+    str.n r3, [r0, #92]
+    lsrs.n r2, r2, #24
+    bfi r2, r7, #8, #5
     sub.w r2, r11, r2
-    str.w r2, [r0, #72]
-    lsr.w r2, r7, #23
-    bfi r2, r12, #9, #4
+    str.n r2, [r0, #96]
+    ubfx r2, r7, #5, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #76]
-    ubfx r2, r12, #4, #13
+    str.n r2, [r0, #100]
+    ubfx r2, r7, #18, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #80]
-    ubfx r2, r12, #17, #13
-    sub.w r2, r11, r2
-    ldr.n r5, [r1, #48]
-    str.n r2, [r0, #84]
-    lsr.w r2, r12, #30
-    bfi r2, r3, #2, #11
-    sub.w r2, r11, r2
-    str.w r2, [r0, #88]
-    ubfx r2, r3, #11, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #92]
-    lsr.w r2, r3, #24
-    bfi r2, lr, #8, #5
-    sub.w r2, r11, r2
-    str.w r2, [r0, #96]
-    ubfx r2, lr, #5, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #100]
-    ubfx r2, lr, #18, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #104]
-    lsr.w r2, lr, #31
-    bfi r2, r4, #1, #12
-    sub.w r2, r11, r2
-    str.w r2, [r0, #108]
+    str.n r2, [r0, #104]
+    lsrs.n r7, r7, #31
+    bfi r7, r4, #1, #12
+    sub.w r7, r11, r7
+    str.n r7, [r0, #108]
     ubfx r2, r4, #12, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #112]
-    lsr.w r2, r4, #25
-    bfi r2, r5, #7, #6
+    str.n r2, [r0, #112]
+    lsrs.n r4, r4, #25
+    bfi r4, r6, #7, #6
+    sub.w r4, r11, r4
+    str.n r4, [r0, #116]
+    ubfx r2, r6, #6, #13
     sub.w r2, r11, r2
-    str.w r2, [r0, #116]
-    ubfx r2, r5, #6, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #120]
-    ubfx r2, r5, #19, #13
-    sub.w r2, r11, r2
-    str.w r2, [r0, #124]
-    addw r0, r0, #128
+    str.n r2, [r0, #120]
+    ubfx r6, r6, #19, #13
+    sub.w r6, r11, r6
+    str.n r6, [r0, #124]
+    adds.n r0, r0, #128
     addw r1, r1, #52
     cmp.w r0, r9
     bne.w 1b
@@ -1827,64 +1827,64 @@ mldsa65_unpack_t1:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.w r4, [r1, #16]
-    ubfx r5, r2, #0, #10
-    sub.w r5, r11, r5, lsl #13
-    str.w r5, [r0, #0]
-    ubfx r5, r2, #10, #10
-    sub.w r5, r11, r5, lsl #13
-    str.w r5, [r0, #4]
-    ubfx r5, r2, #20, #10
-    sub.w r5, r11, r5, lsl #13
-    str.w r5, [r0, #8]
-    lsr.w r2, r2, #30
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.w lr, [r1, #16]
+    ubfx r12, r2, #0, #10
+    sub.w r12, r11, r12, lsl #13
+    str.w r12, [r0, #0]
+    ubfx r12, r2, #10, #10
+    sub.w r12, r11, r12, lsl #13
+    str.w r12, [r0, #4]
+    ubfx r12, r2, #20, #10
+    sub.w r12, r11, r12, lsl #13
+    str.w r12, [r0, #8]
+    lsrs.n r2, r2, #30
     bfi r2, r3, #2, #8
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #12]
+    str.n r2, [r0, #12]
     ubfx r2, r3, #8, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #16]
+    str.n r2, [r0, #16]
     ubfx r2, r3, #18, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #20]
-    lsr.w r2, r3, #28
-    bfi r2, r12, #4, #6
+    str.n r2, [r0, #20]
+    lsrs.n r3, r3, #28
+    bfi r3, r4, #4, #6
+    sub.w r3, r11, r3, lsl #13
+    str.n r3, [r0, #24]
+    ubfx r2, r4, #6, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #24]
-    ubfx r2, r12, #6, #10
+    str.n r2, [r0, #28]
+    ubfx r2, r4, #16, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #28]
-    ubfx r2, r12, #16, #10
+    str.n r2, [r0, #32]
+    lsrs.n r4, r4, #26
+    bfi r4, r5, #6, #4
+    sub.w r4, r11, r4, lsl #13
+    str.n r4, [r0, #36]
+    ubfx r2, r5, #4, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #32]
-    lsr.w r2, r12, #26
-    bfi r2, lr, #6, #4
+    str.n r2, [r0, #40]
+    ubfx r2, r5, #14, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #36]
-    ubfx r2, lr, #4, #10
+    str.n r2, [r0, #44]
+    lsrs.n r5, r5, #24
+    bfi r5, lr, #8, #2
+    sub.w r5, r11, r5, lsl #13
+    str.n r5, [r0, #48]
+    ubfx r2, lr, #2, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #40]
-    ubfx r2, lr, #14, #10
+    str.n r2, [r0, #52]
+    ubfx r2, lr, #12, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #44]
-    lsr.w r2, lr, #24
-    bfi r2, r4, #8, #2
+    str.n r2, [r0, #56]
+    ubfx r2, lr, #22, #10
     sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #48]
-    ubfx r2, r4, #2, #10
-    sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #52]
-    ubfx r2, r4, #12, #10
-    sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #56]
-    ubfx r2, r4, #22, #10
-    sub.w r2, r11, r2, lsl #13
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #20
-    cmp.w r0, r6
+    str.n r2, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #20
+    cmp.n r0, r6
     bne.w 1b
     pop.w {r4, r5, r6, r11, pc}
     .cfi_endproc
@@ -1915,72 +1915,72 @@ mldsa65_unpack_z:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.w lr, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.n r7, [r1, #24]
+    ldr.w r12, [r1, #28]
     ldr.w r8, [r1, #32]
     ubfx r9, r2, #0, #20
     sub.w r9, r11, r9
     str.w r9, [r0, #0]
-    lsr.w r2, r2, #20
+    lsrs.n r2, r2, #20
     bfi r2, r3, #12, #8
     sub.w r2, r11, r2
-    str.w r2, [r0, #4]
+    str.n r2, [r0, #4]
     ubfx r2, r3, #8, #20
     sub.w r2, r11, r2
-    str.w r2, [r0, #8]
-    lsr.w r2, r3, #28
-    bfi r2, r12, #4, #16
-    sub.w r2, r11, r2
-    str.w r2, [r0, #12]
-    lsr.w r2, r12, #16
-    bfi r2, lr, #16, #4
-    sub.w r2, r11, r2
-    str.w r2, [r0, #16]
-    ubfx r2, lr, #4, #20
-    sub.w r2, r11, r2
-    str.w r2, [r0, #20]
-    lsr.w r2, lr, #24
-    bfi r2, r4, #8, #12
-    sub.w r2, r11, r2
-    str.w r2, [r0, #24]
-    ubfx r2, r4, #12, #20
-    sub.w r2, r11, r2
-    str.w r2, [r0, #28]
-    ubfx r2, r5, #0, #20
-    sub.w r2, r11, r2
-    lsr.w r3, r5, #20
-    bfi r3, r6, #12, #8
+    str.n r2, [r0, #8]
+    lsrs.n r3, r3, #28
+    bfi r3, r4, #4, #16
     sub.w r3, r11, r3
-    ldr.w r12, [r1, #36]
+    str.n r3, [r0, #12]
+    lsrs.n r4, r4, #16
+    bfi r4, r5, #16, #4
+    sub.w r4, r11, r4
+    str.n r4, [r0, #16]
+    ubfx r9, r5, #4, #20
+    sub.w r2, r11, r9
+    str.n r2, [r0, #20]
+    lsrs.n r5, r5, #24
+    bfi r5, lr, #8, #12
+    sub.w r5, r11, r5
+    str.n r5, [r0, #24]
+    ubfx r2, lr, #12, #20
+    sub.w r2, r11, r2
+    str.n r2, [r0, #28]
+    ubfx r2, r6, #0, #20
+    sub.w r2, r11, r2
+    lsrs.n r6, r6, #20
+    bfi r6, r7, #12, #8
+    sub.w r6, r11, r6
+    ldr.n r3, [r1, #36]
     str.n r2, [r0, #32]
-    str.n r3, [r0, #36]
-    ubfx r2, r6, #8, #20
+    str.n r6, [r0, #36]
+    ubfx r2, r7, #8, #20
     sub.w r2, r11, r2
-    str.w r2, [r0, #40]
-    lsr.w r2, r6, #28
-    bfi r2, r7, #4, #16
-    sub.w r2, r11, r2
-    str.w r2, [r0, #44]
-    lsr.w r2, r7, #16
+    str.n r2, [r0, #40]
+    lsrs.n r7, r7, #28
+    bfi r7, r12, #4, #16
+    sub.w r7, r11, r7
+    str.n r7, [r0, #44]
+    lsr.w r2, r12, #16
     bfi r2, r8, #16, #4
     sub.w r2, r11, r2
-    str.w r2, [r0, #48]
+    str.n r2, [r0, #48]
     ubfx r2, r8, #4, #20
     sub.w r2, r11, r2
-    str.w r2, [r0, #52]
+    str.n r2, [r0, #52]
     lsr.w r2, r8, #24
-    bfi r2, r12, #8, #12
+    bfi r2, r3, #8, #12
     sub.w r2, r11, r2
-    str.w r2, [r0, #56]
-    ubfx r2, r12, #12, #20
-    sub.w r2, r11, r2
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #40
+    str.n r2, [r0, #56]
+    ubfx r3, r3, #12, #20
+    sub.w r3, r11, r3
+    str.n r3, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #40
     cmp.w r0, r10
     bne.w 1b
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -2013,39 +2013,39 @@ mldsa65_pack_fields:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #20]
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #28]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.w lr, [r0, #16]
+    ldr.w r10, [r0, #20]
+    ldr.w r11, [r0, #24]
+    ldr.w r12, [r0, #28]
     ldr.w r8, [r0, #32]
     ldr.w r9, [r0, #36]
-    ldr.w r10, [r0, #40]
-    ldr.w r11, [r0, #44]
+    ldr.n r6, [r0, #40]
+    ldr.n r7, [r0, #44]
     orr.w r2, r2, r3, lsl #4
-    orr.w r2, r2, r12, lsl #8
-    orr.w r2, r2, lr, lsl #12
-    orr.w r2, r2, r4, lsl #16
-    orr.w r2, r2, r5, lsl #20
-    orr.w r2, r2, r6, lsl #24
-    orr.w r2, r2, r7, lsl #28
-    ldr.w r3, [r0, #48]
-    ldr.w r12, [r0, #52]
-    ldr.w lr, [r0, #56]
-    ldr.n r4, [r0, #60]
+    orr.w r2, r2, r4, lsl #8
+    orr.w r2, r2, r5, lsl #12
+    orr.w r2, r2, lr, lsl #16
+    orr.w r2, r2, r10, lsl #20
+    orr.w r2, r2, r11, lsl #24
+    orr.w r2, r2, r12, lsl #28
+    ldr.n r3, [r0, #48]
+    ldr.n r4, [r0, #52]
+    ldr.n r5, [r0, #56]
+    ldr.w lr, [r0, #60]
     str.n r2, [r1, #0]
     orr.w r2, r8, r9, lsl #4
-    orr.w r2, r2, r10, lsl #8
-    orr.w r2, r2, r11, lsl #12
+    orr.w r2, r2, r6, lsl #8
+    orr.w r2, r2, r7, lsl #12
     orr.w r2, r2, r3, lsl #16
-    orr.w r2, r2, r12, lsl #20
-    orr.w r2, r2, lr, lsl #24
-    orr.w r2, r2, r4, lsl #28
-    str.w r2, [r1, #4]
-    addw r0, r0, #64
-    addw r1, r1, #8
-    ldr.w r2, [sp, #0]
+    orr.w r2, r2, r4, lsl #20
+    orr.w r2, r2, r5, lsl #24
+    orr.w r2, r2, lr, lsl #28
+    str.n r2, [r1, #4]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #8
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -2080,71 +2080,71 @@ mldsa65_pack_z:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
+    ldr.w lr, [r0, #8]
+    ldr.w r10, [r0, #12]
     ldr.n r4, [r0, #16]
     ldr.n r5, [r0, #20]
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #28]
-    ldr.w r8, [r0, #32]
-    ldr.w r9, [r0, #36]
-    ldr.w r10, [r0, #40]
-    ldr.w r11, [r0, #44]
+    ldr.w r11, [r0, #24]
+    ldr.n r6, [r0, #28]
+    ldr.w r12, [r0, #32]
+    ldr.w r8, [r0, #36]
+    ldr.n r7, [r0, #40]
+    ldr.w r9, [r0, #44]
     rsb.w r2, r2, #0x80000
     rsb.w r3, r3, #0x80000
     orr.w r2, r2, r3, lsl #20
-    str.w r2, [r1, #0]
-    lsr.w r2, r3, #12
-    rsb.w r3, r12, #0x80000
-    orr.w r2, r2, r3, lsl #8
-    rsb.w r3, lr, #0x80000
-    orr.w r2, r2, r3, lsl #28
-    str.w r2, [r1, #4]
-    lsr.w r2, r3, #4
-    rsb.w r3, r4, #0x80000
-    orr.w r2, r2, r3, lsl #16
-    str.w r2, [r1, #8]
-    lsr.w r2, r3, #16
-    rsb.w r3, r5, #0x80000
-    orr.w r2, r2, r3, lsl #4
-    rsb.w r3, r6, #0x80000
-    orr.w r2, r2, r3, lsl #24
-    lsr.w r3, r3, #8
-    rsb.w r12, r7, #0x80000
-    ldr.w lr, [r0, #48]
-    str.w r2, [r1, #12]
-    orr.w r2, r3, r12, lsl #12
-    ldr.n r3, [r0, #52]
+    str.n r2, [r1, #0]
+    lsrs.n r3, r3, #12
+    rsb.w r2, lr, #0x80000
+    orr.w r3, r3, r2, lsl #8
+    rsb.w r2, r10, #0x80000
+    orr.w r3, r3, r2, lsl #28
+    str.n r3, [r1, #4]
+    lsrs.n r2, r2, #4
+    rsb.w r4, r4, #0x80000
+    orr.w r2, r2, r4, lsl #16
+    str.n r2, [r1, #8]
+    lsrs.n r4, r4, #16
+    rsb.w r5, r5, #0x80000
+    orr.w r4, r4, r5, lsl #4
+    rsb.w r2, r11, #0x80000
+    orr.w r4, r4, r2, lsl #24
+    lsrs.n r2, r2, #8
+    rsb.w lr, r6, #0x80000
+    ldr.n r3, [r0, #48]
+    str.n r4, [r1, #12]
+    orr.w r2, r2, lr, lsl #12
+    ldr.w lr, [r0, #52]
     str.n r2, [r1, #16]
-    rsb.w r2, r8, #0x80000
-    rsb.w r12, r9, #0x80000
-    orr.w r2, r2, r12, lsl #20
-    ldr.n r4, [r0, #56]
-    ldr.n r5, [r0, #60]
-    str.w r2, [r1, #20]
-    lsr.w r2, r12, #12
-    rsb.w r12, r10, #0x80000
-    orr.w r2, r2, r12, lsl #8
-    rsb.w r12, r11, #0x80000
-    orr.w r2, r2, r12, lsl #28
-    str.w r2, [r1, #24]
-    lsr.w r2, r12, #4
-    rsb.w r12, lr, #0x80000
-    orr.w r2, r2, r12, lsl #16
-    str.w r2, [r1, #28]
-    lsr.w r2, r12, #16
+    rsb.w r2, r12, #0x80000
+    rsb.w r4, r8, #0x80000
+    orr.w r2, r2, r4, lsl #20
+    ldr.n r5, [r0, #56]
+    ldr.n r6, [r0, #60]
+    str.n r2, [r1, #20]
+    lsrs.n r4, r4, #12
+    rsb.w r7, r7, #0x80000
+    orr.w r4, r4, r7, lsl #8
+    rsb.w r2, r9, #0x80000
+    orr.w r4, r4, r2, lsl #28
+    str.n r4, [r1, #24]
+    lsrs.n r2, r2, #4
     rsb.w r3, r3, #0x80000
-    orr.w r2, r2, r3, lsl #4
-    rsb.w r3, r4, #0x80000
-    orr.w r2, r2, r3, lsl #24
-    str.w r2, [r1, #32]
-    lsr.w r2, r3, #8
-    rsb.w r3, r5, #0x80000
-    orr.w r2, r2, r3, lsl #12
-    str.w r2, [r1, #36]
-    addw r0, r0, #64
-    addw r1, r1, #40
-    ldr.w r2, [sp, #0]
+    orr.w r2, r2, r3, lsl #16
+    str.n r2, [r1, #28]
+    lsrs.n r3, r3, #16
+    rsb.w lr, lr, #0x80000
+    orr.w r3, r3, lr, lsl #4
+    rsb.w r5, r5, #0x80000
+    orr.w r3, r3, r5, lsl #24
+    str.n r3, [r1, #32]
+    lsrs.n r5, r5, #8
+    rsb.w r6, r6, #0x80000
+    orr.w r5, r5, r6, lsl #12
+    str.n r5, [r1, #36]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #40
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -2181,369 +2181,369 @@ mldsa65_power2round:
     addw r12, r0, #1024
     str.w r12, [sp, #0]
 1:
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r1, #0]
-    ldr.n r4, [r0, #4]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r0, #8]
-    ldr.n r7, [r1, #8]
+    ldr.n r4, [r0, #0]
+    ldr.n r5, [r1, #0]
+    ldr.n r6, [r0, #4]
+    ldr.n r7, [r1, #4]
+    ldr.w lr, [r0, #8]
+    ldr.w r12, [r1, #8]
     ldr.w r8, [r0, #12]
     ldr.w r9, [r1, #12]
-    add.w r12, r12, lr
-    and.w lr, r11, r12, asr #31
-    add.w r12, r12, lr
-    addw r12, r12, #0xfff
-    lsr.w lr, r12, #13
-    bic.w r12, r10, r12
-    add.w r4, r4, r5
+    add.n r4, r5
     and.w r5, r11, r4, asr #31
-    add.w r4, r4, r5
+    add.n r4, r5
     addw r4, r4, #0xfff
-    lsr.w r5, r4, #13
-    orr.w lr, lr, r5, lsl #10
+    lsrs.n r5, r4, #13
     bic.w r4, r10, r4
-    orr.w r12, r12, r4, lsl #13
-    add.w r4, r6, r7
-    and.w r5, r11, r4, asr #31
-    add.w r4, r4, r5
-    addw r4, r4, #0xfff
-    lsr.w r5, r4, #13
-    orr.w lr, lr, r5, lsl #20
-    bic.w r4, r10, r4
-    orr.w r12, r12, r4, lsl #26
-    lsr.w r4, r4, #6
-    add.w r5, r8, r9
-    ldr.n r6, [r0, #16]
-    ldr.n r7, [r1, #16]
-    ldr.w r8, [r0, #20]
-    ldr.w r9, [r1, #20]
-    str.w r12, [r3, #0]
-    and.w r12, r11, r5, asr #31
-    add.w r12, r5, r12
-    addw r12, r12, #0xfff
-    lsr.w r5, r12, #13
-    orr.w lr, lr, r5, lsl #30
-    lsr.w r5, r5, #2
-    bic.w r12, r10, r12
-    orr.w r12, r4, r12, lsl #7
-    add.w r4, r6, r7
-    and.w r6, r11, r4, asr #31
-    add.w r4, r4, r6
-    addw r4, r4, #0xfff
-    lsr.w r6, r4, #13
-    orr.w r5, r5, r6, lsl #8
-    bic.w r4, r10, r4
-    orr.w r12, r12, r4, lsl #20
-    lsr.w r4, r4, #12
-    add.w r6, r8, r9
+    add.n r6, r7
     and.w r7, r11, r6, asr #31
-    add.w r6, r6, r7
+    add.n r6, r7
     addw r6, r6, #0xfff
-    lsr.w r7, r6, #13
-    orr.w r5, r5, r7, lsl #18
+    lsrs.n r7, r6, #13
+    orr.w r5, r5, r7, lsl #10
     bic.w r6, r10, r6
-    orr.w r4, r4, r6, lsl #1
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r1, #24]
-    ldr.w r8, [r0, #28]
-    ldr.w r9, [r1, #28]
+    orr.w r4, r4, r6, lsl #13
+    add.w r6, lr, r12
+    and.w r7, r11, r6, asr #31
+    add.n r6, r7
+    addw r6, r6, #0xfff
+    lsrs.n r7, r6, #13
+    orr.w lr, r5, r7, lsl #20
+    bic.w r6, r10, r6
+    orr.w r4, r4, r6, lsl #26
+    lsrs.n r6, r6, #6
+    add.n r8, r9
+    ldr.n r5, [r0, #16]
+    ldr.w r12, [r1, #16]
+    ldr.n r7, [r0, #20]
+    ldr.w r9, [r1, #20]
+    str.n r4, [r3, #0]
+    and.w r4, r11, r8, asr #31
+    add.n r8, r4
+    addw r8, r8, #0xfff
+    lsr.w r4, r8, #13
+    orr.w lr, lr, r4, lsl #30
+    lsrs.n r4, r4, #2
+    bic.w r8, r10, r8
+    orr.w r8, r6, r8, lsl #7
+    add.n r5, r12
+    and.w r6, r11, r5, asr #31
+    add.n r5, r6
+    addw r5, r5, #0xfff
+    lsrs.n r6, r5, #13
+    orr.w r12, r4, r6, lsl #8
+    bic.w r5, r10, r5
+    orr.w r8, r8, r5, lsl #20
+    lsrs.n r5, r5, #12
+    add.n r7, r9
+    and.w r4, r11, r7, asr #31
+    add.n r7, r4
+    addw r7, r7, #0xfff
+    lsrs.n r4, r7, #13
+    orr.w r12, r12, r4, lsl #18
+    bic.w r7, r10, r7
+    orr.w r9, r5, r7, lsl #1
+    ldr.n r4, [r0, #24]
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r0, #28]
+    ldr.n r7, [r1, #28]
     str.w lr, [r2, #0]
+    add.n r4, r5
+    and.w r5, r11, r4, asr #31
+    add.n r4, r5
+    addw r4, r4, #0xfff
+    lsrs.n r5, r4, #13
+    orr.w r12, r12, r5, lsl #28
+    lsrs.n r5, r5, #4
+    bic.w lr, r10, r4
+    orr.w r9, r9, lr, lsl #14
     add.w lr, r6, r7
-    and.w r6, r11, lr, asr #31
-    add.w lr, lr, r6
+    ldr.n r4, [r0, #32]
+    ldr.n r6, [r1, #32]
+    ldr.n r7, [r0, #36]
+    str.w r8, [r3, #4]
+    and.w r8, r11, lr, asr #31
+    add.n lr, r8
     addw lr, lr, #0xfff
-    lsr.w r6, lr, #13
-    orr.w r5, r5, r6, lsl #28
-    lsr.w r6, r6, #4
-    bic.w lr, r10, lr
-    orr.w lr, r4, lr, lsl #14
-    add.w r4, r8, r9
-    ldr.w r7, [r0, #32]
-    ldr.w r8, [r1, #32]
-    ldr.w r9, [r0, #36]
-    str.w r12, [r3, #4]
+    lsr.w r8, lr, #13
+    orr.w r8, r5, r8, lsl #6
+    bic.w r5, r10, lr
+    orr.w r9, r9, r5, lsl #27
+    lsrs.n r5, r5, #5
+    add.n r4, r6
+    and.w r6, r11, r4, asr #31
+    add.n r4, r6
+    addw r4, r4, #0xfff
+    lsrs.n r6, r4, #13
+    orr.w r8, r8, r6, lsl #16
+    bic.w r4, r10, r4
+    orr.w lr, r5, r4, lsl #8
+    ldr.n r4, [r1, #36]
+    ldr.n r5, [r0, #40]
+    ldr.n r6, [r1, #40]
+    str.w r12, [r2, #4]
+    add.n r7, r4
+    and.w r4, r11, r7, asr #31
+    add.n r7, r4
+    addw r7, r7, #0xfff
+    lsrs.n r4, r7, #13
+    orr.w r8, r8, r4, lsl #26
+    lsrs.n r4, r4, #6
+    bic.w r7, r10, r7
+    orr.w lr, lr, r7, lsl #21
+    lsrs.n r7, r7, #11
+    add.n r5, r6
+    and.w r6, r11, r5, asr #31
+    add.n r5, r6
+    addw r5, r5, #0xfff
+    lsrs.n r6, r5, #13
+    orr.w r12, r4, r6, lsl #4
+    bic.w r5, r10, r5
+    orr.w r7, r7, r5, lsl #2
+    ldr.n r4, [r0, #44]
+    ldr.n r5, [r1, #44]
+    ldr.n r6, [r0, #48]
+    str.w r9, [r3, #8]
+    add.n r4, r5
+    and.w r5, r11, r4, asr #31
+    add.n r4, r5
+    addw r4, r4, #0xfff
+    lsrs.n r5, r4, #13
+    orr.w r12, r12, r5, lsl #14
+    bic.w r9, r10, r4
+    orr.w r9, r7, r9, lsl #15
+    ldr.n r4, [r1, #48]
+    ldr.n r5, [r0, #52]
+    ldr.n r7, [r1, #52]
+    str.w r8, [r2, #8]
+    add.n r6, r4
+    and.w r4, r11, r6, asr #31
+    add.n r6, r4
+    addw r6, r6, #0xfff
+    lsrs.n r4, r6, #13
+    orr.w r12, r12, r4, lsl #24
+    lsrs.n r4, r4, #8
+    bic.w r6, r10, r6
+    orr.w r9, r9, r6, lsl #28
+    lsrs.n r6, r6, #4
+    add.n r5, r7
+    and.w r7, r11, r5, asr #31
+    add.n r5, r7
+    addw r5, r5, #0xfff
+    lsrs.n r7, r5, #13
+    orr.w r4, r4, r7, lsl #2
+    bic.w r5, r10, r5
+    orr.w r8, r6, r5, lsl #9
+    ldr.n r5, [r0, #56]
+    ldr.n r6, [r1, #56]
+    ldr.n r7, [r0, #60]
+    str.w lr, [r3, #12]
+    add.w lr, r5, r6
+    ldr.n r5, [r1, #60]
+    ldr.n r6, [r0, #64]
+    str.w r12, [r2, #12]
+    and.w r12, r11, lr, asr #31
+    add.n lr, r12
+    addw lr, lr, #0xfff
+    lsr.w r12, lr, #13
+    orr.w r12, r4, r12, lsl #12
+    bic.w r4, r10, lr
+    orr.w r8, r8, r4, lsl #22
+    lsrs.n r4, r4, #10
+    add.n r7, r5
+    and.w r5, r11, r7, asr #31
+    add.n r7, r5
+    addw r7, r7, #0xfff
+    lsrs.n r5, r7, #13
+    orr.w r12, r12, r5, lsl #22
+    bic.w r7, r10, r7
+    orr.w lr, r4, r7, lsl #3
+    ldr.n r4, [r1, #64]
+    ldr.n r5, [r0, #68]
+    ldr.n r7, [r1, #68]
+    str.w r9, [r3, #16]
+    add.n r6, r4
+    and.w r4, r11, r6, asr #31
+    add.n r6, r4
+    addw r6, r6, #0xfff
+    lsrs.n r4, r6, #13
+    bic.w r9, r10, r6
+    orr.w lr, lr, r9, lsl #16
+    add.w r9, r5, r7
+    ldr.n r5, [r0, #72]
+    ldr.n r6, [r1, #72]
+    ldr.n r7, [r0, #76]
+    str.w r8, [r3, #20]
+    and.w r8, r11, r9, asr #31
+    add.n r9, r8
+    addw r9, r9, #0xfff
+    lsr.w r8, r9, #13
+    orr.w r8, r4, r8, lsl #10
+    bic.w r4, r10, r9
+    orr.w lr, lr, r4, lsl #29
+    lsrs.n r4, r4, #3
+    add.n r5, r6
+    and.w r6, r11, r5, asr #31
+    add.n r5, r6
+    addw r5, r5, #0xfff
+    lsrs.n r6, r5, #13
+    orr.w r8, r8, r6, lsl #20
+    bic.w r5, r10, r5
+    orr.w r9, r4, r5, lsl #10
+    ldr.n r4, [r1, #76]
+    ldr.n r5, [r0, #80]
+    ldr.n r6, [r1, #80]
+    str.w r12, [r2, #16]
+    add.n r7, r4
+    and.w r4, r11, r7, asr #31
+    add.n r7, r4
+    addw r7, r7, #0xfff
+    lsrs.n r4, r7, #13
+    orr.w r8, r8, r4, lsl #30
+    lsrs.n r4, r4, #2
+    bic.w r7, r10, r7
+    orr.w r9, r9, r7, lsl #23
+    lsrs.n r7, r7, #9
+    add.n r5, r6
+    and.w r6, r11, r5, asr #31
+    add.n r5, r6
+    addw r5, r5, #0xfff
+    lsrs.n r6, r5, #13
+    orr.w r12, r4, r6, lsl #8
+    bic.w r5, r10, r5
+    orr.w r7, r7, r5, lsl #4
+    ldr.n r4, [r0, #84]
+    ldr.n r5, [r1, #84]
+    ldr.n r6, [r0, #88]
+    str.w lr, [r3, #24]
+    add.n r4, r5
+    and.w r5, r11, r4, asr #31
+    add.n r4, r5
+    addw r4, r4, #0xfff
+    lsrs.n r5, r4, #13
+    orr.w r12, r12, r5, lsl #18
+    bic.w lr, r10, r4
+    orr.w lr, r7, lr, lsl #17
+    ldr.n r4, [r1, #88]
+    ldr.n r5, [r0, #92]
+    ldr.n r7, [r1, #92]
+    str.w r8, [r2, #20]
+    add.n r6, r4
+    and.w r4, r11, r6, asr #31
+    add.n r6, r4
+    addw r6, r6, #0xfff
+    lsrs.n r4, r6, #13
+    orr.w r12, r12, r4, lsl #28
+    lsrs.n r4, r4, #4
+    bic.w r8, r10, r6
+    orr.w r6, lr, r8, lsl #30
+    lsr.w r8, r8, #2
+    add.n r5, r7
+    and.w r7, r11, r5, asr #31
+    add.n r5, r7
+    addw r5, r5, #0xfff
+    lsrs.n r7, r5, #13
+    orr.w lr, r4, r7, lsl #6
+    bic.w r5, r10, r5
+    orr.w r8, r8, r5, lsl #11
+    ldr.n r4, [r0, #96]
+    ldr.n r5, [r1, #96]
+    ldr.n r7, [r0, #100]
+    str.w r9, [r3, #28]
+    add.n r4, r5
+    ldr.n r5, [r1, #100]
+    ldr.w r9, [r0, #104]
+    str.w r12, [r2, #24]
     and.w r12, r11, r4, asr #31
-    add.w r12, r4, r12
+    add.n r12, r4
     addw r12, r12, #0xfff
     lsr.w r4, r12, #13
-    orr.w r4, r6, r4, lsl #6
+    orr.w r4, lr, r4, lsl #16
     bic.w r12, r10, r12
-    orr.w lr, lr, r12, lsl #27
-    lsr.w r12, r12, #5
-    add.w r6, r7, r8
-    and.w r7, r11, r6, asr #31
-    add.w r6, r6, r7
-    addw r6, r6, #0xfff
-    lsr.w r7, r6, #13
-    orr.w r4, r4, r7, lsl #16
-    bic.w r6, r10, r6
-    orr.w r12, r12, r6, lsl #8
-    ldr.n r6, [r1, #36]
-    ldr.n r7, [r0, #40]
-    ldr.w r8, [r1, #40]
-    str.w r5, [r2, #4]
-    add.w r5, r9, r6
-    and.w r6, r11, r5, asr #31
-    add.w r5, r5, r6
-    addw r5, r5, #0xfff
-    lsr.w r6, r5, #13
+    orr.w r8, r8, r12, lsl #24
+    lsr.w r12, r12, #8
+    add.n r7, r5
+    ldr.n r5, [r1, #104]
+    ldr.w lr, [r0, #108]
+    str.n r6, [r3, #32]
+    and.w r6, r11, r7, asr #31
+    add.n r7, r6
+    addw r7, r7, #0xfff
+    lsrs.n r6, r7, #13
     orr.w r4, r4, r6, lsl #26
-    lsr.w r6, r6, #6
-    bic.w r5, r10, r5
-    orr.w r12, r12, r5, lsl #21
-    lsr.w r5, r5, #11
-    add.w r7, r7, r8
-    and.w r8, r11, r7, asr #31
-    add.w r7, r7, r8
-    addw r7, r7, #0xfff
-    lsr.w r8, r7, #13
-    orr.w r6, r6, r8, lsl #4
+    lsrs.n r6, r6, #6
     bic.w r7, r10, r7
-    orr.w r5, r5, r7, lsl #2
-    ldr.w r7, [r0, #44]
-    ldr.w r8, [r1, #44]
-    ldr.w r9, [r0, #48]
-    str.w lr, [r3, #8]
-    add.w lr, r7, r8
-    and.w r7, r11, lr, asr #31
-    add.w lr, lr, r7
-    addw lr, lr, #0xfff
-    lsr.w r7, lr, #13
-    orr.w r6, r6, r7, lsl #14
-    bic.w lr, r10, lr
-    orr.w lr, r5, lr, lsl #15
-    ldr.n r5, [r1, #48]
-    ldr.n r7, [r0, #52]
-    ldr.w r8, [r1, #52]
-    str.w r4, [r2, #8]
-    add.w r4, r9, r5
-    and.w r5, r11, r4, asr #31
-    add.w r4, r4, r5
-    addw r4, r4, #0xfff
-    lsr.w r5, r4, #13
-    orr.w r6, r6, r5, lsl #24
-    lsr.w r5, r5, #8
-    bic.w r4, r10, r4
-    orr.w lr, lr, r4, lsl #28
-    lsr.w r4, r4, #4
-    add.w r7, r7, r8
-    and.w r8, r11, r7, asr #31
-    add.w r7, r7, r8
-    addw r7, r7, #0xfff
-    lsr.w r8, r7, #13
-    orr.w r5, r5, r8, lsl #2
-    bic.w r7, r10, r7
-    orr.w r4, r4, r7, lsl #9
-    ldr.w r7, [r0, #56]
-    ldr.w r8, [r1, #56]
-    ldr.w r9, [r0, #60]
-    str.w r12, [r3, #12]
-    add.w r12, r7, r8
-    ldr.w r7, [r1, #60]
-    ldr.w r8, [r0, #64]
-    str.w r6, [r2, #12]
-    and.w r6, r11, r12, asr #31
-    add.w r12, r12, r6
-    addw r12, r12, #0xfff
-    lsr.w r6, r12, #13
-    orr.w r5, r5, r6, lsl #12
-    bic.w r12, r10, r12
-    orr.w r4, r4, r12, lsl #22
-    lsr.w r12, r12, #10
-    add.w r6, r9, r7
-    and.w r7, r11, r6, asr #31
-    add.w r6, r6, r7
-    addw r6, r6, #0xfff
-    lsr.w r7, r6, #13
-    orr.w r5, r5, r7, lsl #22
-    bic.w r6, r10, r6
-    orr.w r12, r12, r6, lsl #3
-    ldr.n r6, [r1, #64]
-    ldr.n r7, [r0, #68]
-    ldr.w r9, [r1, #68]
-    str.w lr, [r3, #16]
-    add.w lr, r8, r6
-    and.w r6, r11, lr, asr #31
-    add.w lr, lr, r6
-    addw lr, lr, #0xfff
-    lsr.w r6, lr, #13
-    bic.w lr, r10, lr
-    orr.w r12, r12, lr, lsl #16
-    add.w lr, r7, r9
-    ldr.w r7, [r0, #72]
-    ldr.w r8, [r1, #72]
-    ldr.w r9, [r0, #76]
-    str.w r4, [r3, #20]
-    and.w r4, r11, lr, asr #31
-    add.w lr, lr, r4
-    addw lr, lr, #0xfff
-    lsr.w r4, lr, #13
-    orr.w r4, r6, r4, lsl #10
-    bic.w lr, r10, lr
-    orr.w r12, r12, lr, lsl #29
-    lsr.w lr, lr, #3
-    add.w r6, r7, r8
-    and.w r7, r11, r6, asr #31
-    add.w r6, r6, r7
-    addw r6, r6, #0xfff
-    lsr.w r7, r6, #13
-    orr.w r4, r4, r7, lsl #20
-    bic.w r6, r10, r6
-    orr.w lr, lr, r6, lsl #10
-    ldr.n r6, [r1, #76]
-    ldr.n r7, [r0, #80]
-    ldr.w r8, [r1, #80]
-    str.w r5, [r2, #16]
-    add.w r5, r9, r6
-    and.w r6, r11, r5, asr #31
-    add.w r5, r5, r6
+    orr.w r12, r12, r7, lsl #5
+    add.n r5, r9
+    and.w r7, r11, r5, asr #31
+    add.n r5, r7
     addw r5, r5, #0xfff
-    lsr.w r6, r5, #13
-    orr.w r4, r4, r6, lsl #30
-    lsr.w r6, r6, #2
+    lsrs.n r7, r5, #13
+    orr.w r9, r6, r7, lsl #4
     bic.w r5, r10, r5
-    orr.w lr, lr, r5, lsl #23
-    lsr.w r5, r5, #9
-    add.w r7, r7, r8
-    and.w r8, r11, r7, asr #31
-    add.w r7, r7, r8
-    addw r7, r7, #0xfff
-    lsr.w r8, r7, #13
-    orr.w r6, r6, r8, lsl #8
-    bic.w r7, r10, r7
-    orr.w r5, r5, r7, lsl #4
-    ldr.w r7, [r0, #84]
-    ldr.w r8, [r1, #84]
-    ldr.w r9, [r0, #88]
-    str.w r12, [r3, #24]
-    add.w r12, r7, r8
-    and.w r7, r11, r12, asr #31
-    add.w r12, r12, r7
-    addw r12, r12, #0xfff
-    lsr.w r7, r12, #13
-    orr.w r6, r6, r7, lsl #18
-    bic.w r12, r10, r12
-    orr.w r12, r5, r12, lsl #17
-    ldr.n r5, [r1, #88]
-    ldr.n r7, [r0, #92]
-    ldr.w r8, [r1, #92]
-    str.w r4, [r2, #20]
-    add.w r4, r9, r5
-    and.w r5, r11, r4, asr #31
-    add.w r4, r4, r5
-    addw r4, r4, #0xfff
-    lsr.w r5, r4, #13
-    orr.w r6, r6, r5, lsl #28
-    lsr.w r5, r5, #4
-    bic.w r4, r10, r4
-    orr.w r12, r12, r4, lsl #30
-    lsr.w r4, r4, #2
-    add.w r7, r7, r8
-    and.w r8, r11, r7, asr #31
-    add.w r7, r7, r8
-    addw r7, r7, #0xfff
-    lsr.w r8, r7, #13
-    orr.w r5, r5, r8, lsl #6
-    bic.w r7, r10, r7
-    orr.w r4, r4, r7, lsl #11
-    ldr.w r7, [r0, #96]
-    ldr.w r8, [r1, #96]
-    ldr.w r9, [r0, #100]
-    str.w lr, [r3, #28]
-    add.w lr, r7, r8
-    ldr.w r7, [r1, #100]
-    ldr.w r8, [r0, #104]
-    str.w r6, [r2, #24]
-    and.w r6, r11, lr, asr #31
-    add.w lr, lr, r6
-    addw lr, lr, #0xfff
-    lsr.w r6, lr, #13
-    orr.w r5, r5, r6, lsl #16
-    bic.w lr, r10, lr
-    orr.w r4, r4, lr, lsl #24
-    lsr.w lr, lr, #8
-    add.w r6, r9, r7
-    ldr.w r7, [r1, #104]
-    ldr.w r9, [r0, #108]
-    str.w r12, [r3, #32]
-    and.w r12, r11, r6, asr #31
-    add.w r12, r6, r12
-    addw r12, r12, #0xfff
-    lsr.w r6, r12, #13
-    orr.w r5, r5, r6, lsl #26
-    lsr.w r6, r6, #6
-    bic.w r12, r10, r12
-    orr.w r12, lr, r12, lsl #5
-    add.w lr, r8, r7
-    and.w r7, r11, lr, asr #31
-    add.w lr, lr, r7
-    addw lr, lr, #0xfff
-    lsr.w r7, lr, #13
-    orr.w r6, r6, r7, lsl #4
-    bic.w lr, r10, lr
-    orr.w r12, r12, lr, lsl #18
-    ldr.w lr, [r1, #108]
-    ldr.w r7, [r0, #112]
-    ldr.w r8, [r1, #112]
-    str.w r4, [r3, #36]
-    add.w lr, r9, lr
-    ldr.w r4, [r0, #116]
-    ldr.w r9, [r1, #116]
-    str.w r5, [r2, #28]
-    and.w r5, r11, lr, asr #31
-    add.w lr, lr, r5
-    addw lr, lr, #0xfff
-    lsr.w r5, lr, #13
-    orr.w r5, r6, r5, lsl #14
-    bic.w lr, r10, lr
-    orr.w r12, r12, lr, lsl #31
-    lsr.w lr, lr, #1
-    add.w r6, r7, r8
-    ldr.w r7, [r0, #120]
-    ldr.w r8, [r1, #120]
-    str.w r12, [r3, #40]
-    and.w r12, r11, r6, asr #31
-    add.w r12, r6, r12
-    addw r12, r12, #0xfff
-    lsr.w r6, r12, #13
-    orr.w r5, r5, r6, lsl #24
-    lsr.w r6, r6, #8
-    bic.w r12, r10, r12
-    orr.w r12, lr, r12, lsl #12
-    add.w lr, r4, r9
-    ldr.w r4, [r0, #124]
-    ldr.w r9, [r1, #124]
-    str.w r5, [r2, #32]
-    and.w r5, r11, lr, asr #31
-    add.w lr, lr, r5
-    addw lr, lr, #0xfff
-    lsr.w r5, lr, #13
-    orr.w r5, r6, r5, lsl #2
-    bic.w lr, r10, lr
-    orr.w r12, r12, lr, lsl #25
-    str.w r12, [r3, #44]
-    lsr.w r12, lr, #7
-    add.w lr, r7, r8
-    and.w r6, r11, lr, asr #31
-    add.w lr, lr, r6
-    addw lr, lr, #0xfff
-    lsr.w r6, lr, #13
+    orr.w r12, r12, r5, lsl #18
+    ldr.n r5, [r1, #108]
+    ldr.n r6, [r0, #112]
+    ldr.n r7, [r1, #112]
+    str.w r8, [r3, #36]
+    add.n r5, lr
+    ldr.w lr, [r0, #116]
+    ldr.w r8, [r1, #116]
+    str.n r4, [r2, #28]
+    and.w r4, r11, r5, asr #31
+    add.n r5, r4
+    addw r5, r5, #0xfff
+    lsrs.n r4, r5, #13
+    orr.w r9, r9, r4, lsl #14
+    bic.w r5, r10, r5
+    orr.w r4, r12, r5, lsl #31
+    lsrs.n r5, r5, #1
+    add.n r6, r7
+    ldr.w r12, [r0, #120]
+    ldr.n r7, [r1, #120]
+    str.n r4, [r3, #40]
+    and.w r4, r11, r6, asr #31
+    add.n r6, r4
+    addw r6, r6, #0xfff
+    lsrs.n r4, r6, #13
+    orr.w r9, r9, r4, lsl #24
+    lsrs.n r4, r4, #8
+    bic.w r6, r10, r6
     orr.w r5, r5, r6, lsl #12
-    bic.w lr, r10, lr
-    orr.w r12, r12, lr, lsl #6
-    add.w lr, r4, r9
-    and.w r4, r11, lr, asr #31
-    add.w lr, lr, r4
+    add.n lr, r8
+    ldr.n r6, [r0, #124]
+    ldr.w r8, [r1, #124]
+    str.w r9, [r2, #32]
+    and.w r9, r11, lr, asr #31
+    add.n lr, r9
     addw lr, lr, #0xfff
-    lsr.w r4, lr, #13
-    orr.w r4, r5, r4, lsl #22
-    str.w r4, [r2, #36]
-    bic.w lr, r10, lr
-    orr.w r12, r12, lr, lsl #19
-    str.w r12, [r3, #48]
-    addw r0, r0, #128
-    addw r1, r1, #128
-    addw r2, r2, #40
+    lsr.w r9, lr, #13
+    orr.w r9, r4, r9, lsl #2
+    bic.w r4, r10, lr
+    orr.w r5, r5, r4, lsl #25
+    str.n r5, [r3, #44]
+    lsrs.n r4, r4, #7
+    add.n r7, r12
+    and.w r5, r11, r7, asr #31
+    add.n r7, r5
+    addw r7, r7, #0xfff
+    lsrs.n r5, r7, #13
+    orr.w r5, r9, r5, lsl #12
+    bic.w r7, r10, r7
+    orr.w r4, r4, r7, lsl #6
+    add.n r6, r8
+    and.w r7, r11, r6, asr #31
+    add.n r6, r7
+    addw r6, r6, #0xfff
+    lsrs.n r7, r6, #13
+    orr.w r5, r5, r7, lsl #22
+    str.n r5, [r2, #36]
+    bic.w r6, r10, r6
+    orr.w r4, r4, r6, lsl #19
+    str.n r4, [r3, #48]
+    adds.n r0, r0, #128
+    adds.n r1, r1, #128
+    adds.n r2, r2, #40
     addw r3, r3, #52
     ldr.w r12, [sp, #0]
     cmp.w r0, r12
@@ -2589,184 +2589,184 @@ mldsa65_decompose:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
+    ldr.n r4, [r0, #8]
     ldr.w lr, [r0, #12]
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #20]
+    ldr.n r5, [r0, #16]
+    ldr.n r6, [r0, #20]
+    and.w r12, r11, r2, asr #31
+    add.n r2, r12
+    add.w r12, r2, r10
+    umull r12, r7, r12, r9
+    lsrs.n r7, r7, #17
+    mls r2, r7, r8, r2
+    sub.w r2, r2, r7, lsr #4
+    str.n r2, [r0, #0]
+    and.w r12, r7, #15
+    and.w r2, r11, r3, asr #31
+    add.n r3, r2
+    add.w r2, r3, r10
+    umull r2, r7, r2, r9
+    lsrs.n r7, r7, #17
+    mls r3, r7, r8, r3
+    sub.w r3, r3, r7, lsr #4
+    ldr.n r2, [r0, #24]
+    str.n r3, [r0, #4]
+    and.w r7, r7, #15
+    orr.w r12, r12, r7, lsl #4
+    and.w r3, r11, r4, asr #31
+    add.n r4, r3
+    add.w r3, r4, r10
+    umull r3, r7, r3, r9
+    lsrs.n r7, r7, #17
+    mls r4, r7, r8, r4
+    sub.w r4, r4, r7, lsr #4
+    ldr.n r3, [r0, #28]
+    str.n r4, [r0, #8]
+    and.w r7, r7, #15
+    orr.w r12, r12, r7, lsl #8
+    and.w r4, r11, lr, asr #31
+    add.n r4, lr
+    add.w lr, r4, r10
+    umull lr, r7, lr, r9
+    lsrs.n r7, r7, #17
+    mls r4, r7, r8, r4
+    sub.w r4, r4, r7, lsr #4
+    and.w r7, r7, #15
+    orr.w r12, r12, r7, lsl #12
+    ldr.n r7, [r0, #32]
+    str.n r4, [r0, #12]
+    and.w r4, r11, r5, asr #31
+    add.n r5, r4
+    add.w lr, r5, r10
+    umull lr, r4, lr, r9
+    lsrs.n r4, r4, #17
+    mls r5, r4, r8, r5
+    sub.w r5, r5, r4, lsr #4
+    and.w r4, r4, #15
+    orr.w r12, r12, r4, lsl #16
+    ldr.n r4, [r0, #36]
+    str.n r5, [r0, #16]
+    and.w r5, r11, r6, asr #31
+    add.n r6, r5
+    add.w lr, r6, r10
+    umull lr, r5, lr, r9
+    lsrs.n r5, r5, #17
+    mls r6, r5, r8, r6
+    sub.w r6, r6, r5, lsr #4
+    and.w r5, r5, #15
+    orr.w r12, r12, r5, lsl #20
+    ldr.n r5, [r0, #40]
+    str.n r6, [r0, #20]
     and.w r6, r11, r2, asr #31
-    add.w r2, r2, r6
-    add.w r6, r2, r10
-    umull r6, r7, r6, r9
-    lsr.w r6, r7, #17
+    add.n r2, r6
+    add.w lr, r2, r10
+    umull lr, r6, lr, r9
+    lsrs.n r6, r6, #17
     mls r2, r6, r8, r2
     sub.w r2, r2, r6, lsr #4
-    str.w r2, [r0, #0]
-    and.w r2, r6, #15
-    and.w r6, r11, r3, asr #31
-    add.w r3, r3, r6
-    add.w r6, r3, r10
-    umull r6, r7, r6, r9
-    lsr.w r6, r7, #17
-    mls r3, r6, r8, r3
-    sub.w r3, r3, r6, lsr #4
-    ldr.n r7, [r0, #24]
-    str.n r3, [r0, #4]
-    and.w r3, r6, #15
-    orr.w r2, r2, r3, lsl #4
-    and.w r3, r11, r12, asr #31
-    add.w r3, r12, r3
-    add.w r12, r3, r10
-    umull r12, r6, r12, r9
-    lsr.w r12, r6, #17
-    mls r3, r12, r8, r3
-    sub.w r3, r3, r12, lsr #4
-    ldr.n r6, [r0, #28]
-    str.n r3, [r0, #8]
-    and.w r3, r12, #15
-    orr.w r2, r2, r3, lsl #8
-    and.w r3, r11, lr, asr #31
-    add.w r3, lr, r3
-    add.w r12, r3, r10
-    umull r12, lr, r12, r9
-    lsr.w r12, lr, #17
-    mls r3, r12, r8, r3
-    sub.w r3, r3, r12, lsr #4
-    and.w r12, r12, #15
-    orr.w r2, r2, r12, lsl #12
-    ldr.w r12, [r0, #32]
-    str.w r3, [r0, #12]
-    and.w r3, r11, r4, asr #31
-    add.w r3, r4, r3
-    add.w lr, r3, r10
+    and.w r6, r6, #15
+    orr.w r12, r12, r6, lsl #24
+    ldr.n r6, [r0, #44]
+    str.n r2, [r0, #24]
+    and.w lr, r11, r3, asr #31
+    add.n lr, r3
+    add.w r2, lr, r10
+    umull r2, r3, r2, r9
+    lsrs.n r3, r3, #17
+    mls lr, r3, r8, lr
+    sub.w lr, lr, r3, lsr #4
+    str.w lr, [r0, #28]
+    and.w lr, r3, #15
+    orr.w r2, r12, lr, lsl #28
+    and.w lr, r11, r7, asr #31
+    add.n lr, r7
+    add.w r3, lr, r10
+    umull r3, r7, r3, r9
+    lsrs.n r7, r7, #17
+    ldr.n r3, [r0, #48]
+    ldr.w r12, [r0, #52]
+    str.n r2, [r1, #0]
+    mls r2, r7, r8, lr
+    sub.w r2, r2, r7, lsr #4
+    str.n r2, [r0, #32]
+    and.w r7, r7, #15
+    and.w r2, r11, r4, asr #31
+    add.n r4, r2
+    add.w lr, r4, r10
+    umull lr, r2, lr, r9
+    lsrs.n r2, r2, #17
+    mls r4, r2, r8, r4
+    sub.w r4, r4, r2, lsr #4
+    and.w r2, r2, #15
+    orr.w r7, r7, r2, lsl #4
+    ldr.n r2, [r0, #56]
+    str.n r4, [r0, #36]
+    and.w r4, r11, r5, asr #31
+    add.n r5, r4
+    add.w lr, r5, r10
     umull lr, r4, lr, r9
-    lsr.w lr, r4, #17
-    mls r3, lr, r8, r3
-    sub.w r3, r3, lr, lsr #4
-    and.w lr, lr, #15
-    orr.w r2, r2, lr, lsl #16
-    ldr.w lr, [r0, #36]
-    str.w r3, [r0, #16]
-    and.w r3, r11, r5, asr #31
-    add.w r3, r5, r3
-    add.w r4, r3, r10
-    umull r4, r5, r4, r9
-    lsr.w r4, r5, #17
-    mls r3, r4, r8, r3
-    sub.w r3, r3, r4, lsr #4
+    lsrs.n r4, r4, #17
+    mls r5, r4, r8, r5
+    sub.w r5, r5, r4, lsr #4
     and.w r4, r4, #15
-    orr.w r2, r2, r4, lsl #20
-    ldr.n r4, [r0, #40]
-    str.n r3, [r0, #20]
-    and.w r3, r11, r7, asr #31
-    add.w r3, r7, r3
+    orr.w r7, r7, r4, lsl #8
+    ldr.n r4, [r0, #60]
+    str.n r5, [r0, #40]
+    and.w r5, r11, r6, asr #31
+    add.n r6, r5
+    add.w lr, r6, r10
+    umull lr, r5, lr, r9
+    lsrs.n r5, r5, #17
+    mls r6, r5, r8, r6
+    sub.w r6, r6, r5, lsr #4
+    str.n r6, [r0, #44]
+    and.w lr, r5, #15
+    orr.w r7, r7, lr, lsl #12
+    and.w lr, r11, r3, asr #31
+    add.n r3, lr
     add.w r5, r3, r10
-    umull r5, r7, r5, r9
-    lsr.w r5, r7, #17
-    mls r3, r5, r8, r3
-    sub.w r3, r3, r5, lsr #4
-    and.w r5, r5, #15
-    orr.w r2, r2, r5, lsl #24
-    ldr.n r5, [r0, #44]
-    str.n r3, [r0, #24]
-    and.w r3, r11, r6, asr #31
-    add.w r3, r6, r3
-    add.w r6, r3, r10
-    umull r6, r7, r6, r9
-    lsr.w r6, r7, #17
+    umull r5, r6, r5, r9
+    lsrs.n r6, r6, #17
     mls r3, r6, r8, r3
     sub.w r3, r3, r6, lsr #4
-    str.w r3, [r0, #28]
-    and.w r3, r6, #15
-    orr.w r2, r2, r3, lsl #28
-    and.w r3, r11, r12, asr #31
-    add.w r3, r12, r3
-    add.w r12, r3, r10
-    umull r12, r6, r12, r9
-    lsr.w r12, r6, #17
-    ldr.n r6, [r0, #48]
-    ldr.n r7, [r0, #52]
-    str.w r2, [r1, #0]
-    mls r2, r12, r8, r3
-    sub.w r2, r2, r12, lsr #4
-    str.w r2, [r0, #32]
-    and.w r2, r12, #15
-    and.w r3, r11, lr, asr #31
-    add.w r3, lr, r3
-    add.w r12, r3, r10
-    umull r12, lr, r12, r9
-    lsr.w r12, lr, #17
-    mls r3, r12, r8, r3
-    sub.w r3, r3, r12, lsr #4
-    and.w r12, r12, #15
-    orr.w r2, r2, r12, lsl #4
-    ldr.w r12, [r0, #56]
-    str.w r3, [r0, #36]
-    and.w r3, r11, r4, asr #31
-    add.w r3, r4, r3
-    add.w lr, r3, r10
-    umull lr, r4, lr, r9
-    lsr.w lr, r4, #17
-    mls r3, lr, r8, r3
-    sub.w r3, r3, lr, lsr #4
-    and.w lr, lr, #15
-    orr.w r2, r2, lr, lsl #8
-    ldr.w lr, [r0, #60]
-    str.w r3, [r0, #40]
-    and.w r3, r11, r5, asr #31
-    add.w r3, r5, r3
-    add.w r4, r3, r10
-    umull r4, r5, r4, r9
-    lsr.w r4, r5, #17
-    mls r3, r4, r8, r3
-    sub.w r3, r3, r4, lsr #4
-    str.w r3, [r0, #44]
-    and.w r3, r4, #15
-    orr.w r2, r2, r3, lsl #12
-    and.w r3, r11, r6, asr #31
-    add.w r3, r6, r3
-    add.w r4, r3, r10
-    umull r4, r5, r4, r9
-    lsr.w r4, r5, #17
-    mls r3, r4, r8, r3
-    sub.w r3, r3, r4, lsr #4
     str.w r3, [r0, #48]
-    and.w r3, r4, #15
-    orr.w r2, r2, r3, lsl #16
-    and.w r3, r11, r7, asr #31
-    add.w r3, r7, r3
-    add.w r4, r3, r10
-    umull r4, r5, r4, r9
-    lsr.w r4, r5, #17
-    mls r3, r4, r8, r3
-    sub.w r3, r3, r4, lsr #4
-    str.w r3, [r0, #52]
-    and.w r3, r4, #15
-    orr.w r2, r2, r3, lsl #20
+    and.w r6, r6, #15
+    orr.w r7, r7, r6, lsl #16
     and.w r3, r11, r12, asr #31
-    add.w r3, r12, r3
-    add.w r12, r3, r10
-    umull r12, r4, r12, r9
-    lsr.w r12, r4, #17
-    mls r3, r12, r8, r3
-    sub.w r3, r3, r12, lsr #4
-    str.w r3, [r0, #56]
-    and.w r3, r12, #15
-    orr.w r2, r2, r3, lsl #24
-    and.w r3, r11, lr, asr #31
-    add.w r3, lr, r3
-    add.w r12, r3, r10
-    umull r12, lr, r12, r9
-    lsr.w r12, lr, #17
-    mls r3, r12, r8, r3
-    sub.w r3, r3, r12, lsr #4
-    str.w r3, [r0, #60]
-    and.w r3, r12, #15
-    orr.w r2, r2, r3, lsl #28
-    str.w r2, [r1, #4]
-    addw r0, r0, #64
-    addw r1, r1, #8
-    ldr.w r2, [sp, #0]
-    cmp.w r0, r2
+    add.n r3, r12
+    add.w r5, r3, r10
+    umull r5, r6, r5, r9
+    lsrs.n r6, r6, #17
+    mls r3, r6, r8, r3
+    sub.w r3, r3, r6, lsr #4
+    str.w r3, [r0, #52]
+    and.w r6, r6, #15
+    orr.w r7, r7, r6, lsl #20
+    and.w r3, r11, r2, asr #31
+    add.n r2, r3
+    add.w r3, r2, r10
+    umull r3, r5, r3, r9
+    lsrs.n r5, r5, #17
+    mls r2, r5, r8, r2
+    sub.w r2, r2, r5, lsr #4
+    str.w r2, [r0, #56]
+    and.w r5, r5, #15
+    orr.w r7, r7, r5, lsl #24
+    and.w r2, r11, r4, asr #31
+    add.n r4, r2
+    add.w r2, r4, r10
+    umull r2, r3, r2, r9
+    lsrs.n r3, r3, #17
+    mls r4, r3, r8, r4
+    sub.w r4, r4, r3, lsr #4
+    str.n r4, [r0, #60]
+    and.w r3, r3, #15
+    orr.w r7, r7, r3, lsl #28
+    str.n r7, [r1, #4]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #8
+    ldr.n r2, [sp, #0]
+    cmp.n r0, r2
     bne.w 1b
     addw sp, sp, #4
     .cfi_def_cfa_offset 36
@@ -2802,139 +2802,139 @@ mldsa65_add_checked:
     addw r12, r0, #1024
     str.w r12, [sp, #0]
 1:
-    lsl.w r12, r3, #1
-    add.w r12, r12, #1
+    lsls.n r4, r3, #1
+    adds.n r4, r4, #1
     ldr.w lr, [sp, #4]
-    ldr.n r4, [r1, #0]
-    ldr.n r5, [r0, #0]
-    ldr.n r6, [r1, #4]
-    ldr.n r7, [r0, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r0, #8]
-    ldr.w r10, [r1, #12]
-    mla r4, r4, r2, r11
-    add.w r4, r5, r4, asr #22
-    add.w r5, r4, r3
-    subs.w r5, r5, r12
+    ldr.n r5, [r1, #0]
+    ldr.n r6, [r0, #0]
+    ldr.w r7, [r1, #4]
+    ldr.w r10, [r0, #4]
+    ldr.w r12, [r1, #8]
+    ldr.w r8, [r0, #8]
+    ldr.w r9, [r1, #12]
+    mla r5, r5, r2, r11
+    add.w r6, r6, r5, asr #22
+    adds.n r5, r6, r3
+    subs.n r5, r5, r4
     adcs lr, lr, #0
-    mla r5, r6, r2, r11
-    add.w r5, r7, r5, asr #22
-    add.w r6, r5, r3
-    subs.w r6, r6, r12
+    mla r7, r7, r2, r11
+    add.w r7, r10, r7, asr #22
+    adds.n r5, r7, r3
+    subs.n r5, r5, r4
     adcs lr, lr, #0
-    mla r6, r8, r2, r11
-    add.w r6, r9, r6, asr #22
-    ldr.w r7, [r0, #12]
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r0, #16]
-    str.w r4, [r0, #0]
-    add.w r4, r6, r3
-    subs.w r4, r4, r12
-    adcs lr, lr, #0
-    mla r4, r10, r2, r11
-    add.w r4, r7, r4, asr #22
-    add.w r7, r4, r3
-    subs.w r7, r7, r12
-    adcs lr, lr, #0
-    mla r7, r8, r2, r11
-    add.w r7, r9, r7, asr #22
-    ldr.w r8, [r1, #20]
-    ldr.w r9, [r0, #20]
-    ldr.w r10, [r1, #24]
-    str.w r5, [r0, #4]
-    add.w r5, r7, r3
-    subs.w r5, r5, r12
-    adcs lr, lr, #0
-    mla r5, r8, r2, r11
-    add.w r5, r9, r5, asr #22
-    ldr.w r8, [r0, #24]
-    ldr.w r9, [r1, #28]
-    str.w r6, [r0, #8]
-    add.w r6, r5, r3
-    subs.w r6, r6, r12
-    adcs lr, lr, #0
-    mla r6, r10, r2, r11
-    add.w r6, r8, r6, asr #22
-    ldr.w r8, [r0, #28]
-    ldr.w r10, [r1, #32]
-    str.w r4, [r0, #12]
-    add.w r4, r6, r3
-    subs.w r4, r4, r12
-    adcs lr, lr, #0
-    mla r4, r9, r2, r11
-    add.w r4, r8, r4, asr #22
-    ldr.w r8, [r0, #32]
-    ldr.w r9, [r1, #36]
-    str.w r7, [r0, #16]
-    add.w r7, r4, r3
-    subs.w r7, r7, r12
-    adcs lr, lr, #0
-    mla r7, r10, r2, r11
-    add.w r7, r8, r7, asr #22
-    ldr.w r8, [r0, #36]
-    ldr.w r10, [r1, #40]
-    str.w r5, [r0, #20]
-    add.w r5, r7, r3
-    subs.w r5, r5, r12
-    adcs lr, lr, #0
-    mla r5, r9, r2, r11
+    mla r5, r12, r2, r11
     add.w r5, r8, r5, asr #22
-    ldr.w r8, [r0, #40]
-    ldr.w r9, [r1, #44]
-    str.w r6, [r0, #24]
-    add.w r6, r5, r3
-    subs.w r6, r6, r12
-    adcs lr, lr, #0
-    mla r6, r10, r2, r11
-    add.w r6, r8, r6, asr #22
-    ldr.w r8, [r0, #44]
-    ldr.w r10, [r1, #48]
-    str.w r4, [r0, #28]
-    add.w r4, r6, r3
-    subs.w r4, r4, r12
-    adcs lr, lr, #0
-    mla r4, r9, r2, r11
-    add.w r4, r8, r4, asr #22
-    ldr.w r8, [r0, #48]
-    ldr.w r9, [r1, #52]
-    str.w r7, [r0, #32]
-    add.w r7, r4, r3
-    subs.w r7, r7, r12
-    adcs lr, lr, #0
-    mla r7, r10, r2, r11
-    add.w r7, r8, r7, asr #22
-    ldr.w r8, [r0, #52]
-    ldr.w r10, [r1, #56]
-    str.w r5, [r0, #36]
-    add.w r5, r7, r3
-    subs.w r5, r5, r12
-    ldr.n r5, [r0, #56]
-    str.n r6, [r0, #40]
+    ldr.w r10, [r0, #12]
+    ldr.w r12, [r1, #16]
+    ldr.w r8, [r0, #16]
+    str.n r6, [r0, #0]
+    adds.n r6, r5, r3
+    subs.n r6, r6, r4
     adcs lr, lr, #0
     mla r6, r9, r2, r11
-    add.w r6, r8, r6, asr #22
-    ldr.w r8, [r1, #60]
-    ldr.w r9, [r0, #60]
-    str.w r4, [r0, #44]
-    add.w r4, r6, r3
-    subs.w r4, r4, r12
+    add.w r10, r10, r6, asr #22
+    add.w r6, r10, r3
+    subs.n r6, r6, r4
     adcs lr, lr, #0
-    mla r4, r10, r2, r11
-    add.w r4, r5, r4, asr #22
-    add.w r5, r4, r3
-    subs.w r5, r5, r12
+    mla r12, r12, r2, r11
+    add.w r8, r8, r12, asr #22
+    ldr.n r6, [r1, #20]
+    ldr.w r12, [r0, #20]
+    ldr.w r9, [r1, #24]
+    str.n r7, [r0, #4]
+    add.w r7, r8, r3
+    subs.n r7, r7, r4
     adcs lr, lr, #0
-    mla r5, r8, r2, r11
-    add.w r5, r9, r5, asr #22
-    add.w r8, r5, r3
-    subs.w r12, r8, r12
-    str.n r7, [r0, #48]
-    str.n r6, [r0, #52]
-    str.n r4, [r0, #56]
-    str.n r5, [r0, #60]
-    adcs r12, lr, #0
-    str.w r12, [sp, #4]
-    addw r0, r0, #64
+    mla r6, r6, r2, r11
+    add.w r6, r12, r6, asr #22
+    ldr.n r7, [r0, #24]
+    ldr.w r12, [r1, #28]
+    str.n r5, [r0, #8]
+    adds.n r5, r6, r3
+    subs.n r5, r5, r4
+    adcs lr, lr, #0
+    mla r5, r9, r2, r11
+    add.w r7, r7, r5, asr #22
+    ldr.n r5, [r0, #28]
+    ldr.w r9, [r1, #32]
+    str.w r10, [r0, #12]
+    add.w r10, r7, r3
+    subs.w r10, r10, r4
+    adcs lr, lr, #0
+    mla r12, r12, r2, r11
+    add.w r12, r5, r12, asr #22
+    ldr.w r5, [r0, #32]
+    ldr.w r10, [r1, #36]
+    str.w r8, [r0, #16]
+    add.w r8, r12, r3
+    subs.w r8, r8, r4
+    adcs lr, lr, #0
+    mla r9, r9, r2, r11
+    add.w r9, r5, r9, asr #22
+    ldr.n r5, [r0, #36]
+    ldr.w r8, [r1, #40]
+    str.n r6, [r0, #20]
+    add.w r6, r9, r3
+    subs.n r6, r6, r4
+    adcs lr, lr, #0
+    mla r10, r10, r2, r11
+    add.w r5, r5, r10, asr #22
+    ldr.w r10, [r0, #40]
+    ldr.n r6, [r1, #44]
+    str.n r7, [r0, #24]
+    adds.n r7, r5, r3
+    subs.n r7, r7, r4
+    adcs lr, lr, #0
+    mla r7, r8, r2, r11
+    add.w r10, r10, r7, asr #22
+    ldr.n r7, [r0, #44]
+    ldr.w r8, [r1, #48]
+    str.w r12, [r0, #28]
+    add.w r12, r10, r3
+    subs.w r12, r12, r4
+    adcs lr, lr, #0
+    mla r12, r6, r2, r11
+    add.w r12, r7, r12, asr #22
+    ldr.n r6, [r0, #48]
+    ldr.n r7, [r1, #52]
+    str.w r9, [r0, #32]
+    add.w r9, r12, r3
+    subs.w r9, r9, r4
+    adcs lr, lr, #0
+    mla r8, r8, r2, r11
+    add.w r8, r6, r8, asr #22
+    ldr.n r6, [r0, #52]
+    ldr.w r9, [r1, #56]
+    str.n r5, [r0, #36]
+    add.w r5, r8, r3
+    subs.n r5, r5, r4
+    ldr.n r5, [r0, #56]
+    str.w r10, [r0, #40]
+    adcs lr, lr, #0
+    mla r10, r7, r2, r11
+    add.w r10, r6, r10, asr #22
+    ldr.n r6, [r1, #60]
+    ldr.n r7, [r0, #60]
+    str.w r12, [r0, #44]
+    add.w r12, r10, r3
+    subs.w r12, r12, r4
+    adcs lr, lr, #0
+    mla r9, r9, r2, r11
+    add.w r9, r5, r9, asr #22
+    add.w r5, r9, r3
+    subs.n r5, r5, r4
+    adcs r5, lr, #0
+    mla lr, r6, r2, r11
+    add.w r7, r7, lr, asr #22
+    adds.n r6, r7, r3
+    subs.n r6, r6, r4
+    str.w r8, [r0, #48]
+    str.w r10, [r0, #52]
+    str.w r9, [r0, #56]
+    str.n r7, [r0, #60]
+    adcs r5, r5, #0
+    str.n r5, [sp, #4]
+    adds.n r0, r0, #64
     addw r1, r1, #64
     ldr.w r12, [sp, #0]
     cmp.w r0, r12

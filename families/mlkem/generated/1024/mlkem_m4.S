@@ -41,301 +41,301 @@ mlkem1024_ntt:
     addw r2, r0, #32
     str.w r2, [sp, #28]
 1:
-    ldr.w r2, [r1, #0]
-    ldr.w r3, [r0, #256]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #288]
-    ldr.w r4, [r0, #32]
-    ldr.w r5, [r0, #320]
-    ldr.w r6, [r0, #64]
-    ldr.w r7, [r0, #352]
-    ldr.w r8, [r0, #96]
-    smulwb r9, r2, r3
+    ldr.n r2, [r1, #0]
+    ldr.w lr, [r0, #256]
+    ldr.n r3, [r0, #0]
+    ldr.w r12, [r0, #288]
+    ldr.w r8, [r0, #32]
+    ldr.w r4, [r0, #320]
+    ldr.n r5, [r0, #64]
+    ldr.w r6, [r0, #352]
+    ldr.n r7, [r0, #96]
+    smulwb r9, r2, lr
     smlabb r9, r9, r11, r10
-    smulwt r3, r2, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r9, r12, r3
-    ssub16 r3, r12, r3
-    ldr.w r12, [r0, #384]
-    str.w r3, [sp, #0]
-    smulwb r3, r2, lr
-    smlabb r3, r3, r11, r10
     smulwt lr, r2, lr
     smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    sadd16 lr, r4, r3
-    ssub16 r3, r4, r3
-    ldr.w r4, [r0, #128]
-    str.w r3, [sp, #4]
-    smulwb r3, r2, r5
+    pkhtb lr, lr, r9, asr #16
+    sadd16 r9, r3, lr
+    ssub16 r3, r3, lr
+    ldr.w lr, [r0, #384]
+    str.w r3, [sp, #0]
+    smulwb r3, r2, r12
     smlabb r3, r3, r11, r10
-    smulwt r5, r2, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r3, r5, r3, asr #16
-    sadd16 r5, r6, r3
-    ssub16 r3, r6, r3
-    ldr.w r6, [r0, #416]
-    str.w r3, [sp, #8]
-    smulwb r3, r2, r7
-    smlabb r3, r3, r11, r10
-    smulwt r7, r2, r7
-    smlabb r7, r7, r11, r10
-    pkhtb r3, r7, r3, asr #16
-    sadd16 r7, r8, r3
-    ssub16 r3, r8, r3
-    str.w r7, [sp, #36]
-    smulwb r7, r2, r12
-    smlabb r7, r7, r11, r10
     smulwt r12, r2, r12
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r7, asr #16
-    sadd16 r7, r4, r12
-    ssub16 r12, r4, r12
-    str.w r12, [sp, #40]
-    smulwb r12, r2, r6
-    smlabb r12, r12, r11, r10
-    smulwt r4, r2, r6
+    pkhtb r12, r12, r3, asr #16
+    sadd16 r3, r8, r12
+    ssub16 r8, r8, r12
+    ldr.w r12, [r0, #128]
+    str.w r8, [sp, #4]
+    smulwb r8, r2, r4
+    smlabb r8, r8, r11, r10
+    smulwt r4, r2, r4
     smlabb r4, r4, r11, r10
-    pkhtb r12, r4, r12, asr #16
-    ldr.w r4, [r0, #160]
-    ldr.w r6, [r0, #448]
-    ldr.w r8, [r0, #192]
-    str.w r3, [sp, #12]
-    sadd16 r3, r4, r12
-    ssub16 r12, r4, r12
-    ldr.w r4, [r0, #480]
-    str.w r12, [sp, #16]
-    smulwb r12, r2, r6
-    smlabb r12, r12, r11, r10
+    pkhtb r8, r4, r8, asr #16
+    sadd16 r4, r5, r8
+    ssub16 r8, r5, r8
+    ldr.w r5, [r0, #416]
+    str.w r8, [sp, #8]
+    smulwb r8, r2, r6
+    smlabb r8, r8, r11, r10
     smulwt r6, r2, r6
     smlabb r6, r6, r11, r10
-    pkhtb r12, r6, r12, asr #16
-    sadd16 r6, r8, r12
-    ssub16 r12, r8, r12
-    ldr.w r8, [r0, #224]
-    str.w r12, [sp, #20]
-    smulwb r12, r2, r4
-    smlabb r12, r12, r11, r10
-    smulwt r2, r2, r4
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    sadd16 r12, r8, r2
-    ssub16 r2, r8, r2
-    ldr.w r4, [r1, #4]
-    ldr.w r8, [r1, #8]
-    str.w r2, [sp, #24]
-    smulwb r2, r4, r7
-    smlabb r2, r2, r11, r10
-    smulwt r7, r4, r7
-    smlabb r7, r7, r11, r10
-    pkhtb r2, r7, r2, asr #16
-    sadd16 r7, r9, r2
-    ssub16 r2, r9, r2
-    smulwb r9, r4, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r9, lr, r3
-    ssub16 r3, lr, r3
-    ldr.w lr, [sp, #36]
-    str.w r3, [sp, #32]
-    smulwb r3, r4, r6
-    smlabb r3, r3, r11, r10
-    smulwt r6, r4, r6
+    pkhtb r8, r6, r8, asr #16
+    sadd16 r6, r7, r8
+    ssub16 r8, r7, r8
+    str.w r6, [sp, #36]
+    smulwb r6, r2, lr
     smlabb r6, r6, r11, r10
-    pkhtb r3, r6, r3, asr #16
-    sadd16 r6, r5, r3
-    ssub16 r3, r5, r3
-    smulwb r5, r4, r12
-    smlabb r5, r5, r11, r10
-    smulwt r12, r4, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r5, asr #16
-    sadd16 r4, lr, r12
-    ssub16 r12, lr, r12
-    smulwb lr, r8, r6
+    smulwt lr, r2, lr
     smlabb lr, lr, r11, r10
-    smulwt r5, r8, r6
+    pkhtb lr, lr, r6, asr #16
+    sadd16 r6, r12, lr
+    ssub16 r12, r12, lr
+    str.w r12, [sp, #40]
+    smulwb lr, r2, r5
+    smlabb lr, lr, r11, r10
+    smulwt r12, r2, r5
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    ldr.w lr, [r0, #160]
+    ldr.w r5, [r0, #448]
+    ldr.w r7, [r0, #192]
+    str.w r8, [sp, #12]
+    sadd16 r8, lr, r12
+    ssub16 lr, lr, r12
+    ldr.w r12, [r0, #480]
+    str.w lr, [sp, #16]
+    smulwb lr, r2, r5
+    smlabb lr, lr, r11, r10
+    smulwt r5, r2, r5
     smlabb r5, r5, r11, r10
     pkhtb lr, r5, lr, asr #16
     sadd16 r5, r7, lr
     ssub16 lr, r7, lr
-    smulwb r6, r8, r4
+    ldr.w r7, [r0, #224]
+    str.w lr, [sp, #20]
+    smulwb lr, r2, r12
+    smlabb lr, lr, r11, r10
+    smulwt r2, r2, r12
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, lr, asr #16
+    sadd16 lr, r7, r2
+    ssub16 r7, r7, r2
+    ldr.w r12, [r1, #4]
+    ldr.n r2, [r1, #8]
+    str.n r7, [sp, #24]
+    smulwb r7, r12, r6
+    smlabb r7, r7, r11, r10
+    smulwt r6, r12, r6
     smlabb r6, r6, r11, r10
-    smulwt r4, r8, r4
+    pkhtb r6, r6, r7, asr #16
+    sadd16 r7, r9, r6
+    ssub16 r6, r9, r6
+    smulwb r9, r12, r8
+    smlabb r9, r9, r11, r10
+    smulwt r8, r12, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r9, asr #16
+    sadd16 r9, r3, r8
+    ssub16 r8, r3, r8
+    ldr.w r3, [sp, #36]
+    str.w r8, [sp, #32]
+    smulwb r8, r12, r5
+    smlabb r8, r8, r11, r10
+    smulwt r5, r12, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r8, r5, r8, asr #16
+    sadd16 r5, r4, r8
+    ssub16 r8, r4, r8
+    smulwb r4, r12, lr
+    smlabb r4, r4, r11, r10
+    smulwt r12, r12, lr
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r4, asr #16
+    sadd16 lr, r3, r12
+    ssub16 r12, r3, r12
+    smulwb r3, r2, r5
+    smlabb r3, r3, r11, r10
+    smulwt r5, r2, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    sadd16 r3, r7, r5
+    ssub16 r7, r7, r5
+    smulwb r4, r2, lr
+    smlabb r4, r4, r11, r10
+    smulwt lr, r2, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r4, asr #16
+    sadd16 r2, r9, lr
+    ssub16 r9, r9, lr
+    ldr.n r4, [r1, #12]
+    ldr.n r5, [r1, #16]
+    smulwb lr, r4, r2
+    smlabb lr, lr, r11, r10
+    smulwt r4, r4, r2
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, lr, asr #16
+    sadd16 r2, r3, r4
+    ssub16 r3, r3, r4
+    str.n r2, [r0, #0]
+    str.n r3, [r0, #32]
+    smulwb r2, r5, r9
+    smlabb r2, r2, r11, r10
+    smulwt r5, r5, r9
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r2, asr #16
+    sadd16 r2, r7, r5
+    str.n r2, [r0, #64]
+    ssub16 r7, r7, r5
+    ldr.n r2, [r1, #20]
+    ldr.n r3, [r1, #24]
+    ldr.n r4, [r1, #28]
+    ldr.n r5, [r1, #32]
+    str.n r7, [r0, #96]
+    smulwb r7, r2, r8
+    smlabb r7, r7, r11, r10
+    smulwt r8, r2, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r7, asr #16
+    sadd16 r7, r6, r8
+    ssub16 r6, r6, r8
+    smulwb lr, r2, r12
+    smlabb lr, lr, r11, r10
+    smulwt r2, r2, r12
+    smlabb r2, r2, r11, r10
+    pkhtb lr, r2, lr, asr #16
+    ldr.w r2, [sp, #32]
+    sadd16 r12, r2, lr
+    ssub16 lr, r2, lr
+    smulwb r2, r3, r12
+    smlabb r2, r2, r11, r10
+    smulwt r12, r3, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r2, r12, r2, asr #16
+    sadd16 r12, r7, r2
+    ldr.w r8, [sp, #0]
+    str.w r12, [r0, #128]
+    ssub16 r7, r7, r2
+    smulwb r2, r4, lr
+    smlabb r2, r2, r11, r10
+    smulwt lr, r4, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r2, asr #16
+    sadd16 r2, r6, lr
+    ldr.w r12, [sp, #40]
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #4]
+    str.w r7, [r0, #160]
+    ssub16 r6, r6, lr
+    smulwb lr, r5, r12
+    smlabb lr, lr, r11, r10
+    smulwt r7, r5, r12
+    smlabb r7, r7, r11, r10
+    ldr.w r12, [sp, #20]
+    ldr.w r9, [sp, #8]
+    str.w r2, [r0, #192]
+    pkhtb lr, r7, lr, asr #16
+    ldr.n r2, [sp, #24]
+    ldr.n r7, [sp, #12]
+    str.w r6, [r0, #224]
+    sadd16 r6, r8, lr
+    ssub16 r8, r8, lr
+    smulwb lr, r5, r3
+    smlabb lr, lr, r11, r10
+    smulwt r3, r5, r3
+    smlabb r3, r3, r11, r10
+    pkhtb lr, r3, lr, asr #16
+    sadd16 r3, r4, lr
+    ssub16 lr, r4, lr
+    str.w lr, [sp, #32]
+    smulwb lr, r5, r12
+    smlabb lr, lr, r11, r10
+    smulwt r4, r5, r12
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, lr, asr #16
+    sadd16 lr, r9, r4
+    ssub16 r4, r9, r4
+    smulwb r12, r5, r2
+    smlabb r12, r12, r11, r10
+    smulwt r9, r5, r2
+    smlabb r2, r9, r11, r10
+    pkhtb r12, r2, r12, asr #16
+    sadd16 r9, r7, r12
+    ssub16 r12, r7, r12
+    ldr.n r2, [r1, #36]
+    ldr.n r5, [r1, #40]
+    smulwb r7, r2, lr
+    smlabb r7, r7, r11, r10
+    smulwt lr, r2, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r7, asr #16
+    sadd16 r7, r6, lr
+    ssub16 r6, r6, lr
+    smulwb lr, r2, r9
+    smlabb lr, lr, r11, r10
+    smulwt r9, r2, r9
+    smlabb r9, r9, r11, r10
+    pkhtb r9, r9, lr, asr #16
+    sadd16 lr, r3, r9
+    ssub16 r9, r3, r9
+    smulwb r2, r5, lr
+    smlabb r2, r2, r11, r10
+    smulwt lr, r5, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r2, asr #16
+    sadd16 r2, r7, lr
+    str.w r2, [r0, #256]
+    ssub16 lr, r7, lr
+    ldr.n r2, [r1, #44]
+    ldr.n r3, [r1, #48]
+    ldr.n r5, [r1, #52]
+    ldr.n r7, [r1, #56]
+    str.w lr, [r0, #288]
+    smulwb lr, r2, r9
+    smlabb lr, lr, r11, r10
+    smulwt r2, r2, r9
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, lr, asr #16
+    sadd16 lr, r6, r2
+    str.w lr, [r0, #320]
+    ssub16 r6, r6, r2
+    ldr.w r2, [sp, #32]
+    str.w r6, [r0, #352]
+    smulwb r6, r3, r4
+    smlabb r6, r6, r11, r10
+    smulwt r4, r3, r4
     smlabb r4, r4, r11, r10
     pkhtb r4, r4, r6, asr #16
-    sadd16 r6, r9, r4
-    ssub16 r4, r9, r4
-    ldr.w r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    smulwb r9, r7, r6
-    smlabb r9, r9, r11, r10
-    smulwt r6, r7, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r6, r6, r9, asr #16
-    sadd16 r7, r5, r6
-    ssub16 r5, r5, r6
-    str.n r7, [r0, #0]
-    str.n r5, [r0, #32]
-    smulwb r5, r8, r4
-    smlabb r5, r5, r11, r10
-    smulwt r4, r8, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r5, asr #16
-    sadd16 r5, lr, r4
-    str.w r5, [r0, #64]
-    ssub16 lr, lr, r4
-    ldr.n r4, [r1, #20]
-    ldr.n r5, [r1, #24]
-    ldr.n r6, [r1, #28]
-    ldr.n r7, [r1, #32]
-    str.w lr, [r0, #96]
-    smulwb lr, r4, r3
+    sadd16 r6, r8, r4
+    ssub16 r4, r8, r4
+    smulwb lr, r3, r12
     smlabb lr, lr, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r4, r12
-    smlabb r3, r3, r11, r10
-    smulwt r12, r4, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    ldr.w r12, [sp, #32]
-    sadd16 r4, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r5, r4
-    smlabb r12, r12, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r12, r4, r12, asr #16
-    sadd16 r4, lr, r12
-    ldr.w r5, [sp, #0]
-    str.w r4, [r0, #128]
-    ssub16 r12, lr, r12
-    smulwb lr, r6, r3
-    smlabb lr, lr, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r2, r3
-    ldr.n r4, [sp, #40]
-    ldr.n r6, [sp, #16]
-    ldr.w r8, [sp, #4]
-    str.w r12, [r0, #160]
-    ssub16 r2, r2, r3
-    smulwb r3, r7, r4
-    smlabb r3, r3, r11, r10
-    smulwt r12, r7, r4
-    smlabb r12, r12, r11, r10
-    ldr.w r4, [sp, #20]
-    ldr.w r9, [sp, #8]
-    str.w lr, [r0, #192]
-    pkhtb r3, r12, r3, asr #16
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #12]
-    str.w r2, [r0, #224]
-    sadd16 r2, r5, r3
-    ssub16 r3, r5, r3
-    smulwb r5, r7, r6
-    smlabb r5, r5, r11, r10
-    smulwt r6, r7, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
-    sadd16 r6, r8, r5
-    ssub16 r5, r8, r5
-    str.w r5, [sp, #32]
-    smulwb r5, r7, r4
-    smlabb r5, r5, r11, r10
-    smulwt r4, r7, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r5, asr #16
-    sadd16 r5, r9, r4
-    ssub16 r4, r9, r4
-    smulwb r8, r7, r12
-    smlabb r8, r8, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    sadd16 r7, lr, r12
-    ssub16 r12, lr, r12
-    ldr.w lr, [r1, #36]
-    ldr.w r8, [r1, #40]
-    smulwb r9, lr, r5
-    smlabb r9, r9, r11, r10
-    smulwt r5, lr, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r9, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, lr, r7
-    smlabb r5, r5, r11, r10
-    smulwt lr, lr, r7
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r5, r6, lr
-    ssub16 lr, r6, lr
-    smulwb r6, r8, r5
-    smlabb r6, r6, r11, r10
-    smulwt r5, r8, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r6, asr #16
-    sadd16 r6, r9, r5
-    str.w r6, [r0, #256]
-    ssub16 r5, r9, r5
-    ldr.n r6, [r1, #44]
-    ldr.n r7, [r1, #48]
-    ldr.w r8, [r1, #52]
-    ldr.w r9, [r1, #56]
-    str.w r5, [r0, #288]
-    smulwb r5, r6, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r5, r2, lr
-    str.w r5, [r0, #320]
-    ssub16 r2, r2, lr
-    ldr.w lr, [sp, #32]
-    str.w r2, [r0, #352]
-    smulwb r2, r7, r4
-    smlabb r2, r2, r11, r10
-    smulwt r4, r7, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r2, r4, r2, asr #16
-    sadd16 r4, r3, r2
-    ssub16 r2, r3, r2
-    smulwb r3, r7, r12
-    smlabb r3, r3, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r12, lr, r3
-    ssub16 r3, lr, r3
-    smulwb lr, r8, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r8, r12
-    smlabb r12, r12, r11, r10
+    smulwt r3, r3, r12
+    smlabb r12, r3, r11, r10
     pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r4, r12
-    ssub16 r12, r4, r12
-    str.w lr, [r0, #384]
-    str.w r12, [r0, #416]
-    smulwb r12, r9, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r9, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    str.w r12, [r0, #448]
-    str.w r2, [r0, #480]
-    addw r0, r0, #4
-    ldr.w r2, [sp, #28]
+    sadd16 lr, r2, r12
+    ssub16 r12, r2, r12
+    smulwb r2, r5, lr
+    smlabb r2, r2, r11, r10
+    smulwt r5, r5, lr
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r2, asr #16
+    sadd16 r2, r6, r5
+    ssub16 r6, r6, r5
+    str.w r2, [r0, #384]
+    str.w r6, [r0, #416]
+    smulwb r2, r7, r12
+    smlabb r2, r2, r11, r10
+    smulwt r7, r7, r12
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r2, asr #16
+    sadd16 r2, r4, r7
+    ssub16 r4, r4, r7
+    str.w r2, [r0, #448]
+    str.w r4, [r0, #480]
+    adds.n r0, r0, #4
+    ldr.n r2, [sp, #28]
     cmp.w r0, r2
     bne.w 1b
     subw r0, r0, #32
@@ -350,119 +350,119 @@ mlkem1024_ntt:
     addw r2, r0, #512
     str.w r2, [sp, #28]
 1:
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r0, #16]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #20]
-    ldr.n r4, [r0, #4]
-    ldr.n r5, [r0, #24]
-    ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #28]
-    ldr.w r8, [r0, #12]
-    smulwb r9, r2, r3
+    ldr.w lr, [r1, #0]
+    ldr.n r2, [r0, #16]
+    ldr.n r3, [r0, #0]
+    ldr.w r12, [r0, #20]
+    ldr.w r8, [r0, #4]
+    ldr.n r4, [r0, #24]
+    ldr.n r5, [r0, #8]
+    ldr.n r6, [r0, #28]
+    ldr.n r7, [r0, #12]
+    smulwb r9, lr, r2
     smlabb r9, r9, r11, r10
-    smulwt r3, r2, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r9, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r2, lr
-    smlabb r12, r12, r11, r10
-    smulwt lr, r2, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r12, lr, r12, asr #16
-    sadd16 lr, r4, r12
-    ssub16 r12, r4, r12
-    str.w r12, [sp, #32]
-    smulwb r12, r2, r5
-    smlabb r12, r12, r11, r10
-    smulwt r4, r2, r5
-    smlabb r4, r4, r11, r10
-    pkhtb r12, r4, r12, asr #16
-    sadd16 r4, r6, r12
-    ssub16 r12, r6, r12
-    smulwb r5, r2, r7
-    smlabb r5, r5, r11, r10
-    smulwt r2, r2, r7
+    smulwt r2, lr, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    sadd16 r5, r8, r2
-    ssub16 r2, r8, r2
-    ldr.n r6, [r1, #4]
-    ldr.n r7, [r1, #8]
-    smulwb r8, r6, r4
+    pkhtb r9, r2, r9, asr #16
+    sadd16 r2, r3, r9
+    ssub16 r3, r3, r9
+    smulwb r9, lr, r12
+    smlabb r9, r9, r11, r10
+    smulwt r12, lr, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r9, asr #16
+    sadd16 r9, r8, r12
+    ssub16 r8, r8, r12
+    str.w r8, [sp, #32]
+    smulwb r12, lr, r4
+    smlabb r12, r12, r11, r10
+    smulwt r8, lr, r4
     smlabb r8, r8, r11, r10
-    smulwt r4, r6, r4
+    pkhtb r8, r8, r12, asr #16
+    sadd16 r12, r5, r8
+    ssub16 r8, r5, r8
+    smulwb r4, lr, r6
     smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r8, r9, r4
-    ssub16 r4, r9, r4
-    smulwb r9, r6, r5
-    smlabb r9, r9, r11, r10
-    smulwt r5, r6, r5
+    smulwt lr, lr, r6
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r4, asr #16
+    sadd16 r4, r7, lr
+    ssub16 lr, r7, lr
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r1, #8]
+    smulwb r7, r5, r12
+    smlabb r7, r7, r11, r10
+    smulwt r12, r5, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r7, asr #16
+    sadd16 r7, r2, r12
+    ssub16 r12, r2, r12
+    smulwb r2, r5, r4
+    smlabb r2, r2, r11, r10
+    smulwt r5, r5, r4
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r6, lr, r5
-    ssub16 lr, lr, r5
-    smulwb r5, r7, r6
-    smlabb r5, r5, r11, r10
-    smulwt r6, r7, r6
+    pkhtb r5, r5, r2, asr #16
+    sadd16 r2, r9, r5
+    ssub16 r9, r9, r5
+    smulwb r4, r6, r2
+    smlabb r4, r4, r11, r10
+    smulwt r6, r6, r2
     smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
-    sadd16 r6, r8, r5
-    str.w r6, [r0, #0]
-    ssub16 r5, r8, r5
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #16]
-    ldr.w r8, [r1, #20]
-    ldr.w r9, [r1, #24]
-    str.w r5, [r0, #4]
-    smulwb r5, r6, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r5, r4, lr
-    str.w r5, [r0, #8]
-    ssub16 lr, r4, lr
-    ldr.w r4, [sp, #32]
-    str.w lr, [r0, #12]
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r3, r12
-    ssub16 r3, r3, r12
-    smulwb r12, r7, r2
-    smlabb r12, r12, r11, r10
-    smulwt r2, r7, r2
+    pkhtb r6, r6, r4, asr #16
+    sadd16 r2, r7, r6
+    str.n r2, [r0, #0]
+    ssub16 r7, r7, r6
+    ldr.n r2, [r1, #12]
+    ldr.n r4, [r1, #16]
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r1, #24]
+    str.n r7, [r0, #4]
+    smulwb r7, r2, r9
+    smlabb r7, r7, r11, r10
+    smulwt r2, r2, r9
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    sadd16 r12, r4, r2
-    ssub16 r2, r4, r2
-    smulwb r4, r8, r12
+    pkhtb r2, r2, r7, asr #16
+    sadd16 r7, r12, r2
+    str.n r7, [r0, #8]
+    ssub16 r2, r12, r2
+    ldr.n r7, [sp, #32]
+    str.w r2, [r0, #12]
+    smulwb r2, r4, r8
+    smlabb r2, r2, r11, r10
+    smulwt r8, r4, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r2, asr #16
+    sadd16 r2, r3, r8
+    ssub16 r3, r3, r8
+    smulwb r12, r4, lr
+    smlabb r12, r12, r11, r10
+    smulwt r4, r4, lr
+    smlabb lr, r4, r11, r10
+    pkhtb lr, lr, r12, asr #16
+    sadd16 r12, r7, lr
+    ssub16 lr, r7, lr
+    smulwb r4, r5, r12
     smlabb r4, r4, r11, r10
-    smulwt r12, r8, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    sadd16 r4, lr, r12
-    ssub16 r12, lr, r12
-    str.w r4, [r0, #16]
-    str.w r12, [r0, #20]
-    smulwb r12, r9, r2
-    smlabb r12, r12, r11, r10
-    smulwt r2, r9, r2
+    smulwt r5, r5, r12
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
+    sadd16 r4, r2, r5
+    ssub16 r2, r2, r5
+    str.n r4, [r0, #16]
+    str.n r2, [r0, #20]
+    smulwb r2, r6, lr
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    sadd16 r12, r3, r2
-    ssub16 r2, r3, r2
-    str.w r12, [r0, #24]
-    str.w r2, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #28
-    ldr.w r2, [sp, #28]
-    cmp.w r0, r2
+    smulwt r6, r6, lr
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r2, asr #16
+    sadd16 r2, r3, r6
+    ssub16 r3, r3, r6
+    str.n r2, [r0, #24]
+    str.n r3, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #28
+    ldr.n r2, [sp, #28]
+    cmp.n r0, r2
     bne.w 1b
     addw sp, sp, #44
     .cfi_def_cfa_offset 36
@@ -699,52 +699,52 @@ mlkem1024_noise:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    and.w r12, r2, r9
-    and.w lr, r3, r9
-    add.w r12, r12, lr
+    and.w lr, r2, r9
+    and.w r12, r3, r9
+    add.n lr, r12
     and.w r2, r9, r2, lsr #1
-    and.w r3, r9, r3, lsr #1
-    add.w r2, r2, r3
-    pkhbt r3, r12, r12, lsl #14
+    and.w r12, r9, r3, lsr #1
+    add.n r2, r12
+    pkhbt r12, lr, lr, lsl #14
+    and.w r12, r12, #0x33333333
+    add.w r12, r12, #0x22222222
+    pkhbt r3, r2, r2, lsl #14
     and.w r3, r3, #0x33333333
-    add.w r3, r3, #0x22222222
-    pkhbt lr, r2, r2, lsl #14
+    sub.w r12, r12, r3
+    and.w r3, r11, r12
+    ssub16 r3, r3, r10
+    str.n r3, [r0, #0]
+    and.w r3, r11, r12, lsr #4
+    ssub16 r3, r3, r10
+    str.n r3, [r0, #4]
+    and.w r3, r11, r12, lsr #8
+    ssub16 r3, r3, r10
+    str.n r3, [r0, #8]
+    and.w r3, r11, r12, lsr #12
+    ssub16 r3, r3, r10
+    str.n r3, [r0, #12]
+    lsr.w r3, lr, #2
+    pkhtb lr, r3, lr, asr #16
     and.w lr, lr, #0x33333333
-    sub.w r3, r3, lr
-    and.w lr, r11, r3
-    ssub16 lr, lr, r10
-    str.w lr, [r0, #0]
-    and.w lr, r11, r3, lsr #4
-    ssub16 lr, lr, r10
-    str.w lr, [r0, #4]
-    and.w lr, r11, r3, lsr #8
-    ssub16 lr, lr, r10
-    str.w lr, [r0, #8]
-    and.w r3, r11, r3, lsr #12
-    ssub16 r3, r3, r10
-    str.w r3, [r0, #12]
-    lsr.w r3, r12, #2
-    pkhtb r3, r3, r12, asr #16
+    add.w lr, lr, #0x22222222
+    lsrs.n r3, r2, #2
+    pkhtb r3, r3, r2, asr #16
     and.w r3, r3, #0x33333333
-    add.w r3, r3, #0x22222222
-    lsr.w r12, r2, #2
-    pkhtb r2, r12, r2, asr #16
-    and.w r2, r2, #0x33333333
-    sub.w r2, r3, r2
-    and.w r3, r11, r2
-    ssub16 r3, r3, r10
-    str.w r3, [r0, #16]
-    and.w r3, r11, r2, lsr #4
-    ssub16 r3, r3, r10
-    str.w r3, [r0, #20]
-    and.w r3, r11, r2, lsr #8
-    ssub16 r3, r3, r10
-    str.w r3, [r0, #24]
-    and.w r2, r11, r2, lsr #12
+    sub.w lr, lr, r3
+    and.w r2, r11, lr
     ssub16 r2, r2, r10
-    str.w r2, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #8
+    str.n r2, [r0, #16]
+    and.w r2, r11, lr, lsr #4
+    ssub16 r2, r2, r10
+    str.n r2, [r0, #20]
+    and.w r2, r11, lr, lsr #8
+    ssub16 r2, r2, r10
+    str.n r2, [r0, #24]
+    and.w r2, r11, lr, lsr #12
+    ssub16 lr, r2, r10
+    str.w lr, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #8
     cmp.w r0, r4
     bne.w 1b
     pop.w {r4, r9, r10, r11, pc}
@@ -781,69 +781,69 @@ mlkem1024_add_noise:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #4]
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [r0, #12]
-    ldr.w r6, [r0, #16]
-    and.w r7, r2, r9
-    and.w r8, r3, r9
-    add.w r7, r7, r8
+    ldr.w lr, [r0, #0]
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r0, #8]
+    ldr.w r12, [r0, #12]
+    ldr.w r8, [r0, #16]
+    and.w r6, r2, r9
+    and.w r7, r3, r9
+    add.n r6, r7
     and.w r2, r9, r2, lsr #1
     and.w r3, r9, r3, lsr #1
-    add.w r2, r2, r3
-    pkhbt r3, r7, r7, lsl #14
+    add.n r2, r3
+    pkhbt r3, r6, r6, lsl #14
     and.w r3, r3, #0x33333333
     add.w r3, r3, #0x22222222
-    pkhbt r8, r2, r2, lsl #14
-    and.w r8, r8, #0x33333333
-    sub.w r3, r3, r8
-    and.w r8, r11, r3
-    ssub16 r8, r8, r10
-    sadd16 r12, r8, r12
-    ldr.w r8, [r0, #20]
-    str.w r12, [r0, #0]
-    and.w r12, r11, r3, lsr #4
-    ssub16 r12, r12, r10
-    sadd16 r12, r12, lr
-    ldr.w lr, [r0, #24]
-    str.w r12, [r0, #4]
-    and.w r12, r11, r3, lsr #8
-    ssub16 r12, r12, r10
-    sadd16 r12, r12, r4
-    ldr.w r4, [r0, #28]
-    str.w r12, [r0, #8]
+    pkhbt r7, r2, r2, lsl #14
+    and.w r7, r7, #0x33333333
+    subs.n r3, r3, r7
+    and.w r7, r11, r3
+    ssub16 r7, r7, r10
+    sadd16 r7, r7, lr
+    ldr.w lr, [r0, #20]
+    str.n r7, [r0, #0]
+    and.w r7, r11, r3, lsr #4
+    ssub16 r7, r7, r10
+    sadd16 r7, r7, r4
+    ldr.n r4, [r0, #24]
+    str.n r7, [r0, #4]
+    and.w r7, r11, r3, lsr #8
+    ssub16 r7, r7, r10
+    sadd16 r7, r7, r5
+    ldr.n r5, [r0, #28]
+    str.n r7, [r0, #8]
+    and.w r3, r11, r3, lsr #12
+    ssub16 r3, r3, r10
+    sadd16 r3, r3, r12
+    str.n r3, [r0, #12]
+    lsrs.n r3, r6, #2
+    pkhtb r3, r3, r6, asr #16
+    and.w r3, r3, #0x33333333
+    add.w r3, r3, #0x22222222
+    lsrs.n r6, r2, #2
+    pkhtb r6, r6, r2, asr #16
+    and.w r6, r6, #0x33333333
+    subs.n r3, r3, r6
+    and.w r2, r11, r3
+    ssub16 r2, r2, r10
+    sadd16 r2, r2, r8
+    str.w r2, [r0, #16]
+    and.w r2, r11, r3, lsr #4
+    ssub16 r2, r2, r10
+    sadd16 r2, r2, lr
+    str.w r2, [r0, #20]
+    and.w r2, r11, r3, lsr #8
+    ssub16 r2, r2, r10
+    sadd16 r2, r2, r4
+    str.w r2, [r0, #24]
     and.w r3, r11, r3, lsr #12
     ssub16 r3, r3, r10
     sadd16 r3, r3, r5
-    str.w r3, [r0, #12]
-    lsr.w r3, r7, #2
-    pkhtb r3, r3, r7, asr #16
-    and.w r3, r3, #0x33333333
-    add.w r3, r3, #0x22222222
-    lsr.w r12, r2, #2
-    pkhtb r2, r12, r2, asr #16
-    and.w r2, r2, #0x33333333
-    sub.w r2, r3, r2
-    and.w r3, r11, r2
-    ssub16 r3, r3, r10
-    sadd16 r3, r3, r6
-    str.w r3, [r0, #16]
-    and.w r3, r11, r2, lsr #4
-    ssub16 r3, r3, r10
-    sadd16 r3, r3, r8
-    str.w r3, [r0, #20]
-    and.w r3, r11, r2, lsr #8
-    ssub16 r3, r3, r10
-    sadd16 r3, r3, lr
-    str.w r3, [r0, #24]
-    and.w r2, r11, r2, lsr #12
-    ssub16 r2, r2, r10
-    sadd16 r2, r2, r4
-    str.w r2, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #8
-    ldr.w r2, [sp, #0]
+    str.n r3, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #8
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -883,79 +883,79 @@ mlkem1024_encode:
 1:
     ldrsh.w r2, [r0, #0]
     ldrsh.w r3, [r0, #2]
-    ldrsh.w r12, [r0, #4]
-    ldrsh.w lr, [r0, #6]
-    ldrsh.w r4, [r0, #8]
-    ldrsh.w r5, [r0, #10]
-    ldrsh.w r6, [r0, #12]
-    ldrsh.w r7, [r0, #14]
+    ldrsh.w r4, [r0, #4]
+    ldrsh.w r5, [r0, #6]
+    ldrsh.w r6, [r0, #8]
+    ldrsh.w r7, [r0, #10]
+    ldrsh.w lr, [r0, #12]
+    ldrsh.w r12, [r0, #14]
     mla r2, r2, r11, r10
     umull r2, r8, r2, r9
-    mla r2, r3, r11, r10
-    umull r2, r3, r2, r9
-    orr.w r2, r8, r3, lsl #12
-    mla r3, r12, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #24
-    lsr.w r3, r12, #8
-    mla r12, lr, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r3, r3, lr, lsl #4
-    mla r12, r4, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r3, r3, lr, lsl #16
-    ldrsh.w r12, [r0, #16]
-    ldrsh.w lr, [r0, #18]
-    ldrsh.w r4, [r0, #20]
+    mla r3, r3, r11, r10
+    umull r3, r2, r3, r9
+    orr.w r2, r8, r2, lsl #12
+    mla r4, r4, r11, r10
+    umull r4, r3, r4, r9
+    orr.w r2, r2, r3, lsl #24
+    lsr.w r3, r3, #8
+    mla r5, r5, r11, r10
+    umull r5, r4, r5, r9
+    orr.w r3, r3, r4, lsl #4
+    mla r6, r6, r11, r10
+    umull r6, r4, r6, r9
+    orr.w r3, r3, r4, lsl #16
+    ldrsh.w r4, [r0, #16]
+    ldrsh.w r5, [r0, #18]
+    ldrsh.w r6, [r0, #20]
     ldrsh.w r8, [r0, #22]
     str.w r2, [r1, #0]
-    mla r2, r5, r11, r10
-    umull r2, r5, r2, r9
-    orr.w r2, r3, r5, lsl #28
-    lsr.w r3, r5, #4
-    mla r5, r6, r11, r10
-    umull r5, r6, r5, r9
-    orr.w r3, r3, r6, lsl #8
-    ldrsh.w r5, [r0, #24]
-    ldrsh.w r6, [r0, #26]
-    str.w r2, [r1, #4]
-    mla r2, r7, r11, r10
-    umull r2, r7, r2, r9
-    orr.w r2, r3, r7, lsl #20
-    ldrsh.w r3, [r0, #28]
-    ldrsh.w r7, [r0, #30]
-    str.w r2, [r1, #8]
-    mla r2, r12, r11, r10
-    umull r2, r12, r2, r9
-    mla r2, lr, r11, r10
-    umull r2, lr, r2, r9
-    orr.w r2, r12, lr, lsl #12
-    mla r12, r4, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r2, r2, lr, lsl #24
-    str.w r2, [r1, #12]
-    lsr.w r2, lr, #8
-    mla r12, r8, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r2, r2, lr, lsl #4
-    mla r12, r5, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r2, r2, lr, lsl #16
-    mla r12, r6, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r2, r2, lr, lsl #28
-    str.w r2, [r1, #16]
-    lsr.w r2, lr, #4
-    mla r3, r3, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #8
-    mla r3, r7, r11, r10
+    mla r7, r7, r11, r10
+    umull r7, r2, r7, r9
+    orr.w r3, r3, r2, lsl #28
+    lsrs.n r2, r2, #4
+    mla r7, lr, r11, r10
+    umull r7, lr, r7, r9
+    orr.w r2, r2, lr, lsl #8
+    ldrsh.w r7, [r0, #24]
+    ldrsh.w lr, [r0, #26]
+    str.n r3, [r1, #4]
+    mla r3, r12, r11, r10
     umull r3, r12, r3, r9
     orr.w r2, r2, r12, lsl #20
-    str.w r2, [r1, #20]
-    addw r0, r0, #32
-    addw r1, r1, #24
-    ldr.w r2, [sp, #0]
+    ldrsh.w r3, [r0, #28]
+    ldrsh.w r12, [r0, #30]
+    str.w r2, [r1, #8]
+    mla r4, r4, r11, r10
+    umull r4, r2, r4, r9
+    mla r5, r5, r11, r10
+    umull r5, r4, r5, r9
+    orr.w r2, r2, r4, lsl #12
+    mla r6, r6, r11, r10
+    umull r6, r4, r6, r9
+    orr.w r2, r2, r4, lsl #24
+    str.n r2, [r1, #12]
+    lsrs.n r4, r4, #8
+    mla r2, r8, r11, r10
+    umull r2, r5, r2, r9
+    orr.w r4, r4, r5, lsl #4
+    mla r7, r7, r11, r10
+    umull r7, r2, r7, r9
+    orr.w r4, r4, r2, lsl #16
+    mla r2, lr, r11, r10
+    umull r2, r5, r2, r9
+    orr.w r4, r4, r5, lsl #28
+    str.n r4, [r1, #16]
+    lsrs.n r5, r5, #4
+    mla r3, r3, r11, r10
+    umull r3, r2, r3, r9
+    orr.w r5, r5, r2, lsl #8
+    mla r2, r12, r11, r10
+    umull r2, r3, r2, r9
+    orr.w r5, r5, r3, lsl #20
+    str.n r5, [r1, #20]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #24
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -985,47 +985,47 @@ mlkem1024_decode:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ubfx r6, r2, #0, #12
-    ubfx r7, r2, #12, #12
-    orr.w r6, r6, r7, lsl #16
-    str.w r6, [r0, #0]
-    lsr.w r2, r2, #24
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ubfx lr, r2, #0, #12
+    ubfx r12, r2, #12, #12
+    orr.w lr, lr, r12, lsl #16
+    str.w lr, [r0, #0]
+    lsrs.n r2, r2, #24
     bfi r2, r3, #8, #4
-    ubfx r6, r3, #4, #12
-    orr.w r2, r2, r6, lsl #16
-    str.w r2, [r0, #4]
+    ubfx lr, r3, #4, #12
+    orr.w r2, r2, lr, lsl #16
+    str.n r2, [r0, #4]
     ubfx r2, r3, #16, #12
-    lsr.w r3, r3, #28
-    bfi r3, r12, #4, #8
+    lsrs.n r3, r3, #28
+    bfi r3, r4, #4, #8
     orr.w r2, r2, r3, lsl #16
-    str.w r2, [r0, #8]
-    ubfx r2, r12, #8, #12
-    ubfx r3, r12, #20, #12
-    orr.w r2, r2, r3, lsl #16
+    str.n r2, [r0, #8]
+    ubfx r2, r4, #8, #12
+    ubfx r4, r4, #20, #12
+    orr.w r2, r2, r4, lsl #16
     str.w r2, [r0, #12]
-    ubfx r2, lr, #0, #12
-    ubfx r3, lr, #12, #12
+    ubfx r2, r5, #0, #12
+    ubfx r3, r5, #12, #12
     orr.w r2, r2, r3, lsl #16
-    str.w r2, [r0, #16]
-    lsr.w r2, lr, #24
-    bfi r2, r4, #8, #4
-    ubfx r3, r4, #4, #12
-    orr.w r2, r2, r3, lsl #16
-    str.w r2, [r0, #20]
-    ubfx r2, r4, #16, #12
-    lsr.w r3, r4, #28
-    bfi r3, r5, #4, #8
-    orr.w r2, r2, r3, lsl #16
+    str.n r2, [r0, #16]
+    lsrs.n r5, r5, #24
+    bfi r5, r6, #8, #4
+    ubfx r2, r6, #4, #12
+    orr.w r5, r5, r2, lsl #16
+    str.n r5, [r0, #20]
+    ubfx r2, r6, #16, #12
+    lsrs.n r6, r6, #28
+    bfi r6, r7, #4, #8
+    orr.w r2, r2, r6, lsl #16
     str.w r2, [r0, #24]
-    ubfx r2, r5, #8, #12
-    ubfx r3, r5, #20, #12
-    orr.w r2, r2, r3, lsl #16
-    str.w r2, [r0, #28]
-    addw r0, r0, #32
+    ubfx r2, r7, #8, #12
+    ubfx r7, r7, #20, #12
+    orr.w r2, r2, r7, lsl #16
+    str.n r2, [r0, #28]
+    adds.n r0, r0, #32
     addw r1, r1, #24
     cmp.w r0, r8
     bne.w 1b
@@ -1063,12 +1063,12 @@ mlkem1024_compress_u:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #20]
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #28]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r6, [r0, #16]
+    ldr.n r7, [r0, #20]
+    ldr.w lr, [r0, #24]
+    ldr.w r12, [r0, #28]
     ldr.w r8, [r0, #32]
     smlawb r9, r11, r2, r10
     ubfx r9, r9, #15, #11
@@ -1081,121 +1081,121 @@ mlkem1024_compress_u:
     lsr.w r9, r9, #10
     smlawt r3, r11, r3, r10
     ubfx r3, r3, #15, #11
-    orr.w r3, r9, r3, lsl #1
-    ldr.w r9, [r0, #36]
-    str.w r2, [r1, #0]
+    orr.w r9, r9, r3, lsl #1
+    ldr.n r3, [r0, #36]
+    str.n r2, [r1, #0]
+    smlawb r2, r11, r4, r10
+    ubfx r2, r2, #15, #11
+    orr.w r2, r9, r2, lsl #12
+    smlawt r4, r11, r4, r10
+    ubfx r4, r4, #15, #11
+    orr.w r2, r2, r4, lsl #23
+    str.n r2, [r1, #4]
+    lsrs.n r4, r4, #9
+    smlawb r2, r11, r5, r10
+    ubfx r2, r2, #15, #11
+    orr.w r4, r4, r2, lsl #2
+    smlawt r5, r11, r5, r10
+    ubfx r5, r5, #15, #11
+    orr.w r4, r4, r5, lsl #13
+    smlawb r2, r11, r6, r10
+    ubfx r2, r2, #15, #11
+    orr.w r4, r4, r2, lsl #24
+    str.n r4, [r1, #8]
+    lsrs.n r2, r2, #8
+    smlawt r6, r11, r6, r10
+    ubfx r6, r6, #15, #11
+    orr.w r2, r2, r6, lsl #3
+    smlawb r4, r11, r7, r10
+    ubfx r4, r4, #15, #11
+    orr.w r2, r2, r4, lsl #14
+    smlawt r7, r11, r7, r10
+    ubfx r7, r7, #15, #11
+    orr.w r2, r2, r7, lsl #25
+    lsrs.n r7, r7, #7
+    smlawb r9, r11, lr, r10
+    ubfx r9, r9, #15, #11
+    orr.w r7, r7, r9, lsl #4
+    ldr.w r9, [r0, #40]
+    str.n r2, [r1, #12]
+    smlawt r2, r11, lr, r10
+    ubfx r2, r2, #15, #11
+    orr.w r7, r7, r2, lsl #15
     smlawb r2, r11, r12, r10
     ubfx r2, r2, #15, #11
-    orr.w r2, r3, r2, lsl #12
-    smlawt r3, r11, r12, r10
+    orr.w r7, r7, r2, lsl #26
+    lsrs.n r2, r2, #6
+    smlawt r4, r11, r12, r10
+    ubfx r4, r4, #15, #11
+    orr.w r2, r2, r4, lsl #5
+    smlawb r4, r11, r8, r10
+    ubfx r4, r4, #15, #11
+    orr.w r2, r2, r4, lsl #16
+    ldr.n r4, [r0, #44]
+    ldr.n r5, [r0, #48]
+    str.n r7, [r1, #16]
+    smlawt r6, r11, r8, r10
+    ubfx r6, r6, #15, #11
+    orr.w r2, r2, r6, lsl #27
+    lsrs.n r6, r6, #5
+    smlawb r7, r11, r3, r10
+    ubfx r7, r7, #15, #11
+    orr.w lr, r6, r7, lsl #6
+    ldr.n r6, [r0, #52]
+    ldr.n r7, [r0, #56]
+    str.n r2, [r1, #20]
+    smlawt r3, r11, r3, r10
     ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #23
-    str.w r2, [r1, #4]
-    lsr.w r2, r3, #9
-    smlawb r3, r11, lr, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #2
-    smlawt r3, r11, lr, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #13
-    smlawb r3, r11, r4, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #24
-    str.w r2, [r1, #8]
-    lsr.w r2, r3, #8
-    smlawt r3, r11, r4, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #3
-    smlawb r3, r11, r5, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #14
-    smlawt r3, r11, r5, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #25
-    lsr.w r3, r3, #7
-    smlawb r12, r11, r6, r10
-    ubfx r12, r12, #15, #11
-    orr.w r3, r3, r12, lsl #4
-    ldr.w r12, [r0, #40]
-    str.w r2, [r1, #12]
-    smlawt r2, r11, r6, r10
+    orr.w r3, lr, r3, lsl #17
+    smlawb r2, r11, r9, r10
     ubfx r2, r2, #15, #11
-    orr.w r2, r3, r2, lsl #15
-    smlawb r3, r11, r7, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #26
-    lsr.w r3, r3, #6
-    smlawt lr, r11, r7, r10
-    ubfx lr, lr, #15, #11
-    orr.w r3, r3, lr, lsl #5
-    smlawb lr, r11, r8, r10
-    ubfx lr, lr, #15, #11
-    orr.w r3, r3, lr, lsl #16
-    ldr.w lr, [r0, #44]
-    ldr.n r4, [r0, #48]
-    str.n r2, [r1, #16]
-    smlawt r2, r11, r8, r10
-    ubfx r2, r2, #15, #11
-    orr.w r3, r3, r2, lsl #27
-    lsr.w r2, r2, #5
-    smlawb r5, r11, r9, r10
-    ubfx r5, r5, #15, #11
-    orr.w r2, r2, r5, lsl #6
-    ldr.n r5, [r0, #52]
-    ldr.n r6, [r0, #56]
-    str.w r3, [r1, #20]
+    orr.w r3, r3, r2, lsl #28
+    ldr.w lr, [r0, #60]
+    str.n r3, [r1, #24]
+    lsrs.n r2, r2, #4
     smlawt r3, r11, r9, r10
     ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #17
-    smlawb r3, r11, r12, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #28
-    ldr.n r7, [r0, #60]
-    str.n r2, [r1, #24]
-    lsr.w r2, r3, #4
-    smlawt r3, r11, r12, r10
-    ubfx r3, r3, #15, #11
     orr.w r2, r2, r3, lsl #7
-    smlawb r3, r11, lr, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #18
-    smlawt r3, r11, lr, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #29
-    str.w r2, [r1, #28]
-    lsr.w r2, r3, #3
     smlawb r3, r11, r4, r10
     ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #8
-    smlawt r3, r11, r4, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #19
-    smlawb r3, r11, r5, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #30
-    str.w r2, [r1, #32]
-    lsr.w r2, r3, #2
-    smlawt r3, r11, r5, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #9
-    smlawb r3, r11, r6, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #20
-    smlawt r3, r11, r6, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #31
-    str.w r2, [r1, #36]
-    lsr.w r2, r3, #1
-    smlawb r3, r11, r7, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #10
-    smlawt r3, r11, r7, r10
-    ubfx r3, r3, #15, #11
-    orr.w r2, r2, r3, lsl #21
-    str.w r2, [r1, #40]
-    addw r0, r0, #64
-    addw r1, r1, #44
-    ldr.w r2, [sp, #0]
+    orr.w r2, r2, r3, lsl #18
+    smlawt r4, r11, r4, r10
+    ubfx r4, r4, #15, #11
+    orr.w r2, r2, r4, lsl #29
+    str.n r2, [r1, #28]
+    lsrs.n r4, r4, #3
+    smlawb r2, r11, r5, r10
+    ubfx r2, r2, #15, #11
+    orr.w r4, r4, r2, lsl #8
+    smlawt r5, r11, r5, r10
+    ubfx r5, r5, #15, #11
+    orr.w r4, r4, r5, lsl #19
+    smlawb r2, r11, r6, r10
+    ubfx r2, r2, #15, #11
+    orr.w r4, r4, r2, lsl #30
+    str.n r4, [r1, #32]
+    lsrs.n r2, r2, #2
+    smlawt r12, r11, r6, r10
+    ubfx r12, r12, #15, #11
+    orr.w r2, r2, r12, lsl #9
+    smlawb r12, r11, r7, r10
+    ubfx r12, r12, #15, #11
+    orr.w r2, r2, r12, lsl #20
+    smlawt r7, r11, r7, r10
+    ubfx r7, r7, #15, #11
+    orr.w r2, r2, r7, lsl #31
+    str.n r2, [r1, #36]
+    lsrs.n r7, r7, #1
+    smlawb r2, r11, lr, r10
+    ubfx r2, r2, #15, #11
+    orr.w r7, r7, r2, lsl #10
+    smlawt r2, r11, lr, r10
+    ubfx r2, r2, #15, #11
+    orr.w r7, r7, r2, lsl #21
+    str.n r7, [r1, #40]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #44
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -1234,12 +1234,12 @@ mlkem1024_compress_v:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #20]
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #28]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r6, [r0, #16]
+    ldr.n r7, [r0, #20]
+    ldr.w lr, [r0, #24]
+    ldr.w r12, [r0, #28]
     ldr.w r8, [r0, #32]
     smlawb r9, r11, r2, r10
     ubfx r9, r9, #21, #5
@@ -1252,109 +1252,109 @@ mlkem1024_compress_v:
     smlawt r3, r11, r3, r10
     ubfx r3, r3, #21, #5
     orr.w r2, r2, r3, lsl #15
-    smlawb r3, r11, r12, r10
+    smlawb r3, r11, r4, r10
     ubfx r3, r3, #21, #5
     orr.w r2, r2, r3, lsl #20
-    smlawt r3, r11, r12, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #25
-    smlawb r3, r11, lr, r10
+    smlawt r4, r11, r4, r10
+    ubfx r4, r4, #21, #5
+    orr.w r2, r2, r4, lsl #25
+    smlawb r3, r11, r5, r10
     ubfx r3, r3, #21, #5
     orr.w r2, r2, r3, lsl #30
-    lsr.w r3, r3, #2
-    smlawt r12, r11, lr, r10
-    ubfx r12, r12, #21, #5
-    orr.w r3, r3, r12, lsl #3
-    smlawb r12, r11, r4, r10
-    ubfx r12, r12, #21, #5
-    orr.w r3, r3, r12, lsl #8
-    smlawt r12, r11, r4, r10
-    ubfx r12, r12, #21, #5
-    orr.w r3, r3, r12, lsl #13
-    smlawb r12, r11, r5, r10
-    ubfx r12, r12, #21, #5
-    orr.w r3, r3, r12, lsl #18
-    smlawt r12, r11, r5, r10
-    ubfx r12, r12, #21, #5
-    orr.w r3, r3, r12, lsl #23
-    ldr.w r12, [r0, #36]
-    ldr.w lr, [r0, #40]
-    ldr.n r4, [r0, #44]
-    ldr.n r5, [r0, #48]
-    ldr.w r9, [r0, #52]
-    str.w r2, [r1, #0]
-    smlawb r2, r11, r6, r10
-    ubfx r2, r2, #21, #5
-    orr.w r3, r3, r2, lsl #28
-    lsr.w r2, r2, #4
+    lsrs.n r3, r3, #2
+    smlawt r5, r11, r5, r10
+    ubfx r5, r5, #21, #5
+    orr.w r3, r3, r5, lsl #3
+    smlawb r4, r11, r6, r10
+    ubfx r4, r4, #21, #5
+    orr.w r3, r3, r4, lsl #8
     smlawt r6, r11, r6, r10
     ubfx r6, r6, #21, #5
-    orr.w r2, r2, r6, lsl #1
-    smlawb r6, r11, r7, r10
-    ubfx r6, r6, #21, #5
-    orr.w r2, r2, r6, lsl #6
-    smlawt r6, r11, r7, r10
-    ubfx r6, r6, #21, #5
-    orr.w r2, r2, r6, lsl #11
-    smlawb r6, r11, r8, r10
-    ubfx r6, r6, #21, #5
-    orr.w r2, r2, r6, lsl #16
-    ldr.n r6, [r0, #56]
-    ldr.n r7, [r0, #60]
-    str.w r3, [r1, #4]
+    orr.w r3, r3, r6, lsl #13
+    smlawb r4, r11, r7, r10
+    ubfx r4, r4, #21, #5
+    orr.w r3, r3, r4, lsl #18
+    smlawt r7, r11, r7, r10
+    ubfx r7, r7, #21, #5
+    orr.w r3, r3, r7, lsl #23
+    ldr.n r4, [r0, #36]
+    ldr.n r5, [r0, #40]
+    ldr.n r6, [r0, #44]
+    ldr.n r7, [r0, #48]
+    ldr.w r9, [r0, #52]
+    str.n r2, [r1, #0]
+    smlawb r2, r11, lr, r10
+    ubfx r2, r2, #21, #5
+    orr.w r3, r3, r2, lsl #28
+    lsrs.n r2, r2, #4
+    smlawt lr, r11, lr, r10
+    ubfx lr, lr, #21, #5
+    orr.w r2, r2, lr, lsl #1
+    smlawb lr, r11, r12, r10
+    ubfx lr, lr, #21, #5
+    orr.w r2, r2, lr, lsl #6
+    smlawt r12, r11, r12, r10
+    ubfx r12, r12, #21, #5
+    orr.w r2, r2, r12, lsl #11
+    smlawb lr, r11, r8, r10
+    ubfx lr, lr, #21, #5
+    orr.w r2, r2, lr, lsl #16
+    ldr.w lr, [r0, #56]
+    ldr.w r12, [r0, #60]
+    str.n r3, [r1, #4]
     smlawt r3, r11, r8, r10
     ubfx r3, r3, #21, #5
     orr.w r2, r2, r3, lsl #21
-    smlawb r3, r11, r12, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #26
-    smlawt r3, r11, r12, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #31
-    str.w r2, [r1, #8]
-    lsr.w r2, r3, #1
-    smlawb r3, r11, lr, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #4
-    smlawt r3, r11, lr, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #9
     smlawb r3, r11, r4, r10
     ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #14
-    smlawt r3, r11, r4, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #19
-    smlawb r3, r11, r5, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #24
-    smlawt r3, r11, r5, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #29
-    str.w r2, [r1, #12]
-    lsr.w r2, r3, #3
-    smlawb r3, r11, r9, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #2
-    smlawt r3, r11, r9, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #7
-    smlawb r3, r11, r6, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #12
-    smlawt r3, r11, r6, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #17
-    smlawb r3, r11, r7, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #22
-    smlawt r3, r11, r7, r10
-    ubfx r3, r3, #21, #5
-    orr.w r2, r2, r3, lsl #27
-    str.w r2, [r1, #16]
-    addw r0, r0, #64
-    addw r1, r1, #20
-    ldr.w r2, [sp, #0]
+    orr.w r2, r2, r3, lsl #26
+    smlawt r4, r11, r4, r10
+    ubfx r4, r4, #21, #5
+    orr.w r2, r2, r4, lsl #31
+    str.n r2, [r1, #8]
+    lsrs.n r4, r4, #1
+    smlawb r2, r11, r5, r10
+    ubfx r2, r2, #21, #5
+    orr.w r4, r4, r2, lsl #4
+    smlawt r5, r11, r5, r10
+    ubfx r5, r5, #21, #5
+    orr.w r4, r4, r5, lsl #9
+    smlawb r2, r11, r6, r10
+    ubfx r2, r2, #21, #5
+    orr.w r4, r4, r2, lsl #14
+    smlawt r6, r11, r6, r10
+    ubfx r6, r6, #21, #5
+    orr.w r4, r4, r6, lsl #19
+    smlawb r2, r11, r7, r10
+    ubfx r2, r2, #21, #5
+    orr.w r4, r4, r2, lsl #24
+    smlawt r7, r11, r7, r10
+    ubfx r7, r7, #21, #5
+    orr.w r4, r4, r7, lsl #29
+    str.n r4, [r1, #12]
+    lsrs.n r7, r7, #3
+    smlawb r2, r11, r9, r10
+    ubfx r2, r2, #21, #5
+    orr.w r7, r7, r2, lsl #2
+    smlawt r2, r11, r9, r10
+    ubfx r2, r2, #21, #5
+    orr.w r7, r7, r2, lsl #7
+    smlawb r2, r11, lr, r10
+    ubfx r2, r2, #21, #5
+    orr.w r7, r7, r2, lsl #12
+    smlawt r2, r11, lr, r10
+    ubfx r2, r2, #21, #5
+    orr.w r7, r7, r2, lsl #17
+    smlawb r2, r11, r12, r10
+    ubfx r2, r2, #21, #5
+    orr.w r7, r7, r2, lsl #22
+    smlawt r2, r11, r12, r10
+    ubfx r2, r2, #21, #5
+    orr.w r7, r7, r2, lsl #27
+    str.n r7, [r1, #16]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #20
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -1391,121 +1391,121 @@ mlkem1024_compress_message:
     addw r2, r0, #512
     str.w r2, [sp, #0]
 1:
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #20]
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #28]
+    ldr.w lr, [r0, #0]
+    ldr.n r2, [r0, #4]
+    ldr.n r3, [r0, #8]
+    ldr.n r4, [r0, #12]
+    ldr.n r5, [r0, #16]
+    ldr.n r6, [r0, #20]
+    ldr.n r7, [r0, #24]
+    ldr.w r12, [r0, #28]
     ldr.w r8, [r0, #32]
-    smlawb r9, r11, r2, r10
+    smlawb r9, r11, lr, r10
     ubfx r9, r9, #25, #1
+    smlawt lr, r11, lr, r10
+    ubfx lr, lr, #25, #1
+    orr.w r9, r9, lr, lsl #1
+    smlawb lr, r11, r2, r10
+    ubfx lr, lr, #25, #1
+    orr.w r9, r9, lr, lsl #2
     smlawt r2, r11, r2, r10
     ubfx r2, r2, #25, #1
-    orr.w r2, r9, r2, lsl #1
-    smlawb r9, r11, r3, r10
-    ubfx r9, r9, #25, #1
-    orr.w r2, r2, r9, lsl #2
+    orr.w r9, r9, r2, lsl #3
+    smlawb r2, r11, r3, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #4
     smlawt r3, r11, r3, r10
     ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #3
-    smlawb r3, r11, r12, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #4
-    smlawt r3, r11, r12, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #5
+    orr.w r9, r9, r3, lsl #5
+    smlawb r2, r11, r4, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #6
+    smlawt r4, r11, r4, r10
+    ubfx r4, r4, #25, #1
+    orr.w r9, r9, r4, lsl #7
+    smlawb r2, r11, r5, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #8
+    smlawt r5, r11, r5, r10
+    ubfx r5, r5, #25, #1
+    orr.w r9, r9, r5, lsl #9
+    smlawb r2, r11, r6, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #10
+    smlawt r6, r11, r6, r10
+    ubfx r6, r6, #25, #1
+    orr.w r9, r9, r6, lsl #11
+    smlawb r2, r11, r7, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #12
+    smlawt r7, r11, r7, r10
+    ubfx r7, r7, #25, #1
+    orr.w r9, r9, r7, lsl #13
+    smlawb r2, r11, r12, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #14
+    smlawt r2, r11, r12, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #15
+    smlawb r2, r11, r8, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #16
+    smlawt r2, r11, r8, r10
+    ubfx r2, r2, #25, #1
+    orr.w r9, r9, r2, lsl #17
+    ldr.n r2, [r0, #36]
+    ldr.n r3, [r0, #40]
+    ldr.n r4, [r0, #44]
+    ldr.n r5, [r0, #48]
+    ldr.n r6, [r0, #52]
+    ldr.n r7, [r0, #56]
+    ldr.w lr, [r0, #60]
+    smlawb r12, r11, r2, r10
+    ubfx r12, r12, #25, #1
+    orr.w r9, r9, r12, lsl #18
+    smlawt r12, r11, r2, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r9, r12, lsl #19
+    smlawb r12, r11, r3, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #20
+    smlawt r12, r11, r3, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #21
+    smlawb r12, r11, r4, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #22
+    smlawt r12, r11, r4, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #23
+    smlawb r12, r11, r5, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #24
+    smlawt r12, r11, r5, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #25
+    smlawb r12, r11, r6, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #26
+    smlawt r12, r11, r6, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #27
+    smlawb r12, r11, r7, r10
+    ubfx r12, r12, #25, #1
+    orr.w r2, r2, r12, lsl #28
+    smlawt r7, r11, r7, r10
+    ubfx r7, r7, #25, #1
+    orr.w r2, r2, r7, lsl #29
     smlawb r3, r11, lr, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #6
-    smlawt r3, r11, lr, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #7
-    smlawb r3, r11, r4, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #8
-    smlawt r3, r11, r4, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #9
-    smlawb r3, r11, r5, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #10
-    smlawt r3, r11, r5, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #11
-    smlawb r3, r11, r6, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #12
-    smlawt r3, r11, r6, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #13
-    smlawb r3, r11, r7, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #14
-    smlawt r3, r11, r7, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #15
-    smlawb r3, r11, r8, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #16
-    smlawt r3, r11, r8, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #17
-    ldr.w r3, [r0, #36]
-    ldr.w r12, [r0, #40]
-    ldr.w lr, [r0, #44]
-    ldr.n r4, [r0, #48]
-    ldr.n r5, [r0, #52]
-    ldr.n r6, [r0, #56]
-    ldr.n r7, [r0, #60]
-    smlawb r8, r11, r3, r10
-    ubfx r8, r8, #25, #1
-    orr.w r2, r2, r8, lsl #18
-    smlawt r3, r11, r3, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #19
-    smlawb r3, r11, r12, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #20
-    smlawt r3, r11, r12, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #21
-    smlawb r3, r11, lr, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #22
-    smlawt r3, r11, lr, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #23
-    smlawb r3, r11, r4, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #24
-    smlawt r3, r11, r4, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #25
-    smlawb r3, r11, r5, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #26
-    smlawt r3, r11, r5, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #27
-    smlawb r3, r11, r6, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #28
-    smlawt r3, r11, r6, r10
-    ubfx r3, r3, #25, #1
-    orr.w r2, r2, r3, lsl #29
-    smlawb r3, r11, r7, r10
     ubfx r3, r3, #25, #1
     orr.w r2, r2, r3, lsl #30
-    smlawt r3, r11, r7, r10
+    smlawt r3, r11, lr, r10
     ubfx r3, r3, #25, #1
     orr.w r2, r2, r3, lsl #31
-    str.w r2, [r1, #0]
-    addw r0, r0, #64
-    addw r1, r1, #4
-    ldr.w r2, [sp, #0]
+    str.n r2, [r1, #0]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #4
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -1544,124 +1544,124 @@ mlkem1024_decompress_u:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r4, [r1, #16]
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #28]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r1, #28]
     ubfx r8, r2, #0, #11
     mla r8, r8, r11, r10
     ubfx r9, r2, #11, #11
     mla r9, r9, r11, r10
-    pkhtb r8, r9, r8, asr #16
-    ldr.w r9, [r1, #32]
-    str.w r8, [r0, #0]
-    lsr.w r2, r2, #22
+    pkhtb r9, r9, r8, asr #16
+    ldr.w r8, [r1, #32]
+    str.w r9, [r0, #0]
+    lsrs.n r2, r2, #22
     bfi r2, r3, #10, #1
     mla r2, r2, r11, r10
-    ubfx r8, r3, #1, #11
-    mla r8, r8, r11, r10
-    pkhtb r2, r8, r2, asr #16
-    str.w r2, [r0, #4]
+    ubfx r9, r3, #1, #11
+    mla r9, r9, r11, r10
+    pkhtb r2, r9, r2, asr #16
+    str.n r2, [r0, #4]
     ubfx r2, r3, #12, #11
     mla r2, r2, r11, r10
-    lsr.w r3, r3, #23
-    bfi r3, r12, #9, #2
+    lsrs.n r3, r3, #23
+    bfi r3, r4, #9, #2
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #8]
-    ubfx r2, r12, #2, #11
+    pkhtb r3, r3, r2, asr #16
+    str.n r3, [r0, #8]
+    ubfx r2, r4, #2, #11
     mla r2, r2, r11, r10
-    ubfx r3, r12, #13, #11
+    ubfx r3, r4, #13, #11
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #12]
-    lsr.w r2, r12, #24
-    bfi r2, lr, #8, #3
+    pkhtb r3, r3, r2, asr #16
+    str.n r3, [r0, #12]
+    lsrs.n r4, r4, #24
+    bfi r4, r5, #8, #3
+    mla r4, r4, r11, r10
+    ubfx r2, r5, #3, #11
     mla r2, r2, r11, r10
-    ubfx r3, lr, #3, #11
-    mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #16]
-    ubfx r2, lr, #14, #11
+    pkhtb r2, r2, r4, asr #16
+    str.n r2, [r0, #16]
+    ubfx r2, r5, #14, #11
     mla r2, r2, r11, r10
-    lsr.w r3, lr, #25
-    bfi r3, r4, #7, #4
-    mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #20]
-    ubfx r2, r4, #4, #11
+    lsrs.n r5, r5, #25
+    bfi r5, r6, #7, #4
+    mla r5, r5, r11, r10
+    pkhtb r5, r5, r2, asr #16
+    str.w r5, [r0, #20]
+    ubfx r2, r6, #4, #11
     mla r2, r2, r11, r10
-    ubfx r3, r4, #15, #11
+    ubfx r3, r6, #15, #11
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #24]
-    lsr.w r2, r4, #26
-    bfi r2, r5, #6, #5
+    pkhtb r3, r3, r2, asr #16
+    str.n r3, [r0, #24]
+    lsrs.n r6, r6, #26
+    bfi r6, r7, #6, #5
+    mla r6, r6, r11, r10
+    ubfx r2, r7, #5, #11
     mla r2, r2, r11, r10
-    ubfx r3, r5, #5, #11
+    pkhtb r2, r2, r6, asr #16
+    ubfx r3, r7, #16, #11
+    ldr.n r4, [r1, #36]
+    str.n r2, [r0, #28]
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    ubfx r3, r5, #16, #11
-    ldr.w r12, [r1, #36]
-    str.w r2, [r0, #28]
-    mla r2, r3, r11, r10
-    lsr.w r3, r5, #27
-    bfi r3, r6, #5, #6
+    lsrs.n r7, r7, #27
+    bfi r7, lr, #5, #6
+    mla r7, r7, r11, r10
+    pkhtb r7, r7, r3, asr #16
+    ubfx r2, lr, #6, #11
+    mla r2, r2, r11, r10
+    ubfx r3, lr, #17, #11
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    ubfx r3, r6, #6, #11
-    mla r3, r3, r11, r10
-    ubfx lr, r6, #17, #11
-    mla lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    ldr.w lr, [r1, #40]
-    str.n r2, [r0, #32]
+    pkhtb r3, r3, r2, asr #16
+    ldr.n r2, [r1, #40]
+    str.n r7, [r0, #32]
     str.n r3, [r0, #36]
-    lsr.w r2, r6, #28
-    bfi r2, r7, #4, #7
-    mla r2, r2, r11, r10
-    ubfx r3, r7, #7, #11
+    lsr.w r3, lr, #28
+    bfi r3, r12, #4, #7
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #40]
-    ubfx r2, r7, #18, #11
-    mla r2, r2, r11, r10
-    lsr.w r3, r7, #29
-    bfi r3, r9, #3, #8
+    ubfx r5, r12, #7, #11
+    mla r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    str.w r5, [r0, #40]
+    ubfx r3, r12, #18, #11
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #44]
-    ubfx r2, r9, #8, #11
-    mla r2, r2, r11, r10
-    ubfx r3, r9, #19, #11
+    lsr.w r5, r12, #29
+    bfi r5, r8, #3, #8
+    mla r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    str.w r5, [r0, #44]
+    ubfx r3, r8, #8, #11
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #48]
-    lsr.w r2, r9, #30
-    bfi r2, r12, #2, #9
-    mla r2, r2, r11, r10
-    ubfx r3, r12, #9, #11
+    ubfx r5, r8, #19, #11
+    mla r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    str.w r5, [r0, #48]
+    lsr.w r3, r8, #30
+    bfi r3, r4, #2, #9
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #52]
-    ubfx r2, r12, #20, #11
-    mla r2, r2, r11, r10
-    lsr.w r3, r12, #31
-    bfi r3, lr, #1, #10
+    ubfx r5, r4, #9, #11
+    mla r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    str.n r5, [r0, #52]
+    ubfx r3, r4, #20, #11
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #56]
-    ubfx r2, lr, #10, #11
-    mla r2, r2, r11, r10
-    ubfx r3, lr, #21, #11
+    lsrs.n r4, r4, #31
+    bfi r4, r2, #1, #10
+    mla r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    str.w r4, [r0, #56]
+    ubfx r3, r2, #10, #11
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #44
-    ldr.w r2, [sp, #0]
+    ubfx r2, r2, #21, #11
+    mla r2, r2, r11, r10
+    pkhtb r2, r2, r3, asr #16
+    str.n r2, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #44
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -1700,144 +1700,144 @@ mlkem1024_subtract_v:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
-    ldr.w r12, [r0, #4]
-    ldr.w lr, [r0, #8]
-    ldr.n r4, [r1, #4]
-    ldr.n r5, [r0, #12]
-    ldr.n r6, [r0, #16]
-    ldr.n r7, [r0, #20]
-    ubfx r8, r2, #0, #5
-    mla r8, r8, r11, r10
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r0, #8]
+    ldr.w r6, [r1, #4]
+    ldr.w lr, [r0, #12]
+    ldr.w r12, [r0, #16]
+    ldr.w r8, [r0, #20]
+    ubfx r7, r2, #0, #5
+    mla r7, r7, r11, r10
     ubfx r9, r2, #5, #5
     mla r9, r9, r11, r10
-    pkhtb r8, r9, r8, asr #16
-    ssub16 r3, r3, r8
-    ldr.w r8, [r1, #8]
-    str.w r3, [r0, #0]
+    pkhtb r7, r9, r7, asr #16
+    ssub16 r3, r3, r7
+    ldr.n r7, [r1, #8]
+    str.n r3, [r0, #0]
     ubfx r3, r2, #10, #5
     mla r3, r3, r11, r10
     ubfx r9, r2, #15, #5
     mla r9, r9, r11, r10
     pkhtb r3, r9, r3, asr #16
-    ssub16 r3, r12, r3
-    str.w r3, [r0, #4]
+    ssub16 r4, r4, r3
+    str.w r4, [r0, #4]
     ubfx r3, r2, #20, #5
     mla r3, r3, r11, r10
-    ubfx r12, r2, #25, #5
-    mla r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    ssub16 r3, lr, r3
-    lsr.w r2, r2, #30
-    bfi r2, r4, #2, #3
+    ubfx r4, r2, #25, #5
+    mla r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    ssub16 r5, r5, r4
+    lsrs.n r2, r2, #30
+    bfi r2, r6, #2, #3
     mla r2, r2, r11, r10
-    ldr.w r12, [r0, #24]
-    str.w r3, [r0, #8]
-    ubfx r3, r4, #3, #5
-    mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    ssub16 r2, r5, r2
-    str.w r2, [r0, #12]
-    ubfx r2, r4, #8, #5
+    ldr.n r3, [r0, #24]
+    str.w r5, [r0, #8]
+    ubfx r4, r6, #3, #5
+    mla r4, r4, r11, r10
+    pkhtb r4, r4, r2, asr #16
+    ssub16 r4, lr, r4
+    str.w r4, [r0, #12]
+    ubfx r2, r6, #8, #5
     mla r2, r2, r11, r10
-    ubfx r3, r4, #13, #5
-    mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    ssub16 r2, r6, r2
-    ubfx r3, r4, #18, #5
-    mla r3, r3, r11, r10
-    ldr.w lr, [r0, #28]
-    ldr.n r5, [r0, #32]
-    str.n r2, [r0, #16]
-    ubfx r2, r4, #23, #5
+    ubfx r4, r6, #13, #5
+    mla r4, r4, r11, r10
+    pkhtb r4, r4, r2, asr #16
+    ssub16 r4, r12, r4
+    ubfx r2, r6, #18, #5
     mla r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ssub16 r2, r7, r2
-    lsr.w r3, r4, #28
-    bfi r3, r8, #4, #1
-    mla r3, r3, r11, r10
-    ldr.n r4, [r1, #12]
+    ldr.n r5, [r0, #28]
+    ldr.w lr, [r0, #32]
+    str.n r4, [r0, #16]
+    ubfx r4, r6, #23, #5
+    mla r4, r4, r11, r10
+    pkhtb r4, r4, r2, asr #16
+    ssub16 r4, r8, r4
+    lsrs.n r6, r6, #28
+    bfi r6, r7, #4, #1
+    mla r12, r6, r11, r10
+    ldr.n r2, [r1, #12]
     ldr.n r6, [r0, #36]
-    str.w r2, [r0, #20]
-    ubfx r2, r8, #1, #5
-    mla r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ssub16 r2, r12, r2
-    str.w r2, [r0, #24]
-    ubfx r2, r8, #6, #5
-    mla r2, r2, r11, r10
-    ubfx r3, r8, #11, #5
+    str.n r4, [r0, #20]
+    ubfx r4, r7, #1, #5
+    mla r4, r4, r11, r10
+    pkhtb r4, r4, r12, asr #16
+    ssub16 r3, r3, r4
+    str.w r3, [r0, #24]
+    ubfx r3, r7, #6, #5
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    ssub16 r2, lr, r2
-    ubfx r3, r8, #16, #5
-    mla r3, r3, r11, r10
-    ubfx r12, r8, #21, #5
+    ubfx r12, r7, #11, #5
     mla r12, r12, r11, r10
     pkhtb r3, r12, r3, asr #16
-    ldr.w r12, [r0, #40]
-    ldr.w lr, [r0, #44]
-    str.w r2, [r0, #28]
-    ssub16 r2, r5, r3
-    ldr.n r3, [r1, #16]
-    str.n r2, [r0, #32]
-    ubfx r2, r8, #26, #5
-    mla r2, r2, r11, r10
-    lsr.w r5, r8, #31
-    bfi r5, r4, #1, #4
-    mla r5, r5, r11, r10
-    pkhtb r2, r5, r2, asr #16
-    ssub16 r2, r6, r2
-    ldr.n r5, [r0, #48]
-    str.n r2, [r0, #36]
-    ubfx r2, r4, #4, #5
-    mla r2, r2, r11, r10
-    ubfx r6, r4, #9, #5
-    mla r6, r6, r11, r10
-    pkhtb r2, r6, r2, asr #16
-    ssub16 r2, r12, r2
-    ubfx r12, r4, #14, #5
+    ssub16 r5, r5, r3
+    ubfx r12, r7, #16, #5
     mla r12, r12, r11, r10
-    ubfx r6, r4, #19, #5
-    mla r6, r6, r11, r10
-    pkhtb r12, r6, r12, asr #16
-    ldr.n r6, [r0, #52]
-    ldr.n r7, [r0, #56]
-    str.w r2, [r0, #40]
-    ssub16 r2, lr, r12
-    ldr.w r12, [r0, #60]
-    str.w r2, [r0, #44]
-    ubfx r2, r4, #24, #5
-    mla r2, r2, r11, r10
-    lsr.w lr, r4, #29
-    bfi lr, r3, #3, #2
-    mla lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    ssub16 r2, r5, r2
-    str.w r2, [r0, #48]
-    ubfx r2, r3, #2, #5
-    mla r2, r2, r11, r10
-    ubfx lr, r3, #7, #5
-    mla lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    ssub16 r2, r6, r2
-    str.w r2, [r0, #52]
-    ubfx r2, r3, #12, #5
-    mla r2, r2, r11, r10
-    ubfx lr, r3, #17, #5
-    mla lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    ssub16 r2, r7, r2
-    str.w r2, [r0, #56]
-    ubfx r2, r3, #22, #5
-    mla r2, r2, r11, r10
-    ubfx r3, r3, #27, #5
+    ubfx r3, r7, #21, #5
     mla r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    ssub16 r2, r12, r2
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #20
-    ldr.w r2, [sp, #0]
+    pkhtb r12, r3, r12, asr #16
+    ldr.n r3, [r0, #40]
+    ldr.n r4, [r0, #44]
+    str.n r5, [r0, #28]
+    ssub16 lr, lr, r12
+    ldr.n r5, [r1, #16]
+    str.w lr, [r0, #32]
+    ubfx lr, r7, #26, #5
+    mla lr, lr, r11, r10
+    lsrs.n r7, r7, #31
+    bfi r7, r2, #1, #4
+    mla r12, r7, r11, r10
+    pkhtb r7, r12, lr, asr #16
+    ssub16 r6, r6, r7
+    ldr.w lr, [r0, #48]
+    str.n r6, [r0, #36]
+    ubfx r6, r2, #4, #5
+    mla r6, r6, r11, r10
+    ubfx r7, r2, #9, #5
+    mla r7, r7, r11, r10
+    pkhtb r7, r7, r6, asr #16
+    ssub16 r3, r3, r7
+    ubfx r6, r2, #14, #5
+    mla r6, r6, r11, r10
+    ubfx r7, r2, #19, #5
+    mla r7, r7, r11, r10
+    pkhtb r7, r7, r6, asr #16
+    ldr.n r6, [r0, #52]
+    ldr.w r12, [r0, #56]
+    str.n r3, [r0, #40]
+    ssub16 r4, r4, r7
+    ldr.n r3, [r0, #60]
+    str.n r4, [r0, #44]
+    ubfx r4, r2, #24, #5
+    mla r4, r4, r11, r10
+    lsrs.n r2, r2, #29
+    bfi r2, r5, #3, #2
+    mla r2, r2, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    ssub16 r2, lr, r2
+    str.n r2, [r0, #48]
+    ubfx lr, r5, #2, #5
+    mla lr, lr, r11, r10
+    ubfx r2, r5, #7, #5
+    mla r2, r2, r11, r10
+    pkhtb lr, r2, lr, asr #16
+    ssub16 r6, r6, lr
+    str.w r6, [r0, #52]
+    ubfx r2, r5, #12, #5
+    mla r2, r2, r11, r10
+    ubfx r4, r5, #17, #5
+    mla r4, r4, r11, r10
+    pkhtb r4, r4, r2, asr #16
+    ssub16 r4, r12, r4
+    str.w r4, [r0, #56]
+    ubfx r2, r5, #22, #5
+    mla r2, r2, r11, r10
+    ubfx r5, r5, #27, #5
+    mla r5, r5, r11, r10
+    pkhtb r5, r5, r2, asr #16
+    ssub16 r3, r3, r5
+    str.n r3, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #20
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4
@@ -1874,138 +1874,138 @@ mlkem1024_add_message:
     addw r2, r0, #512
     str.w r2, [sp, #0]
 1:
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r0, #0]
-    ldr.w r12, [r0, #4]
-    ldr.w lr, [r0, #8]
-    ldr.n r4, [r0, #12]
-    ldr.n r5, [r0, #16]
-    ldr.n r6, [r0, #20]
-    ldr.n r7, [r0, #24]
-    ubfx r8, r2, #0, #1
+    ldr.w lr, [r1, #0]
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r0, #4]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r6, [r0, #16]
+    ldr.n r7, [r0, #20]
+    ldr.w r12, [r0, #24]
+    ubfx r8, lr, #0, #1
     mla r8, r8, r11, r10
-    ubfx r9, r2, #1, #1
+    ubfx r9, lr, #1, #1
     mla r9, r9, r11, r10
-    pkhtb r8, r9, r8, asr #16
-    sadd16 r3, r3, r8
+    pkhtb r9, r9, r8, asr #16
+    sadd16 r2, r2, r9
     ldr.w r8, [r0, #28]
-    str.w r3, [r0, #0]
-    ubfx r3, r2, #2, #1
-    mla r3, r3, r11, r10
-    ubfx r9, r2, #3, #1
+    str.w r2, [r0, #0]
+    ubfx r2, lr, #2, #1
+    mla r2, r2, r11, r10
+    ubfx r9, lr, #3, #1
     mla r9, r9, r11, r10
-    pkhtb r3, r9, r3, asr #16
-    sadd16 r3, r12, r3
+    pkhtb r2, r9, r2, asr #16
+    sadd16 r3, r3, r2
     str.w r3, [r0, #4]
-    ubfx r3, r2, #4, #1
+    ubfx r2, lr, #4, #1
+    mla r2, r2, r11, r10
+    ubfx r3, lr, #5, #1
     mla r3, r3, r11, r10
-    ubfx r12, r2, #5, #1
-    mla r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r3, lr, r3
-    str.w r3, [r0, #8]
-    ubfx r3, r2, #6, #1
+    pkhtb r3, r3, r2, asr #16
+    sadd16 r4, r4, r3
+    str.w r4, [r0, #8]
+    ubfx r2, lr, #6, #1
+    mla r2, r2, r11, r10
+    ubfx r3, lr, #7, #1
     mla r3, r3, r11, r10
-    ubfx r12, r2, #7, #1
-    mla r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r3, r4, r3
-    ubfx r12, r2, #8, #1
-    mla r12, r12, r11, r10
-    ubfx lr, r2, #9, #1
-    mla lr, lr, r11, r10
-    pkhtb r12, lr, r12, asr #16
-    sadd16 r12, r5, r12
-    ubfx lr, r2, #10, #1
-    mla lr, lr, r11, r10
-    ubfx r4, r2, #11, #1
+    pkhtb r3, r3, r2, asr #16
+    sadd16 r5, r5, r3
+    ubfx r2, lr, #8, #1
+    mla r2, r2, r11, r10
+    ubfx r3, lr, #9, #1
+    mla r3, r3, r11, r10
+    pkhtb r3, r3, r2, asr #16
+    sadd16 r6, r6, r3
+    ubfx r2, lr, #10, #1
+    mla r2, r2, r11, r10
+    ubfx r3, lr, #11, #1
+    mla r3, r3, r11, r10
+    pkhtb r3, r3, r2, asr #16
+    sadd16 r7, r7, r3
+    ldr.n r2, [r0, #32]
+    str.n r5, [r0, #12]
+    ubfx r3, lr, #12, #1
+    mla r3, r3, r11, r10
+    ubfx r4, lr, #13, #1
     mla r4, r4, r11, r10
-    pkhtb lr, r4, lr, asr #16
-    sadd16 lr, r6, lr
-    ldr.n r4, [r0, #32]
-    str.n r3, [r0, #12]
-    ubfx r3, r2, #12, #1
-    mla r3, r3, r11, r10
-    ubfx r5, r2, #13, #1
+    pkhtb r4, r4, r3, asr #16
+    sadd16 r4, r12, r4
+    ldr.n r3, [r0, #36]
+    str.n r6, [r0, #16]
+    ubfx r5, lr, #14, #1
     mla r5, r5, r11, r10
-    pkhtb r3, r5, r3, asr #16
-    sadd16 r3, r7, r3
-    ldr.w r5, [r0, #36]
-    str.w r12, [r0, #16]
-    ubfx r12, r2, #14, #1
+    ubfx r6, lr, #15, #1
+    mla r6, r6, r11, r10
+    pkhtb r6, r6, r5, asr #16
+    ldr.n r5, [r0, #40]
+    str.n r7, [r0, #20]
+    sadd16 r6, r8, r6
+    ldr.n r7, [r0, #44]
+    str.n r4, [r0, #24]
+    ubfx r12, lr, #16, #1
+    ldr.n r4, [r0, #48]
+    str.n r6, [r0, #28]
     mla r12, r12, r11, r10
-    ubfx r6, r2, #15, #1
+    ubfx r6, lr, #17, #1
     mla r6, r6, r11, r10
     pkhtb r12, r6, r12, asr #16
-    ldr.w r6, [r0, #40]
-    str.w lr, [r0, #20]
-    sadd16 r12, r8, r12
-    ldr.w lr, [r0, #44]
-    str.w r3, [r0, #24]
-    ubfx r3, r2, #16, #1
-    ldr.w r7, [r0, #48]
-    str.w r12, [r0, #28]
-    mla r3, r3, r11, r10
-    ubfx r12, r2, #17, #1
+    sadd16 r2, r2, r12
+    ldr.n r6, [r0, #52]
+    str.n r2, [r0, #32]
+    ubfx r12, lr, #18, #1
     mla r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r3, r4, r3
-    ldr.w r12, [r0, #52]
-    str.w r3, [r0, #32]
-    ubfx r3, r2, #18, #1
-    mla r3, r3, r11, r10
-    ubfx r4, r2, #19, #1
-    mla r4, r4, r11, r10
-    pkhtb r3, r4, r3, asr #16
-    sadd16 r3, r5, r3
-    ldr.n r4, [r0, #56]
-    str.n r3, [r0, #36]
-    ubfx r3, r2, #20, #1
-    mla r3, r3, r11, r10
-    ubfx r5, r2, #21, #1
-    mla r5, r5, r11, r10
-    pkhtb r3, r5, r3, asr #16
-    sadd16 r3, r6, r3
-    ldr.n r5, [r0, #60]
-    str.n r3, [r0, #40]
-    ubfx r3, r2, #22, #1
-    mla r3, r3, r11, r10
-    ubfx r6, r2, #23, #1
-    mla r6, r6, r11, r10
-    pkhtb r3, r6, r3, asr #16
-    sadd16 r3, lr, r3
-    str.w r3, [r0, #44]
-    ubfx r3, r2, #24, #1
-    mla r3, r3, r11, r10
-    ubfx lr, r2, #25, #1
-    mla lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    sadd16 r3, r7, r3
-    str.w r3, [r0, #48]
-    ubfx r3, r2, #26, #1
-    mla r3, r3, r11, r10
-    ubfx lr, r2, #27, #1
-    mla lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    sadd16 r3, r12, r3
-    str.w r3, [r0, #52]
-    ubfx r3, r2, #28, #1
-    mla r3, r3, r11, r10
-    ubfx r12, r2, #29, #1
-    mla r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r3, r4, r3
-    str.w r3, [r0, #56]
-    ubfx r3, r2, #30, #1
-    mla r3, r3, r11, r10
-    ubfx r2, r2, #31, #1
+    ubfx r2, lr, #19, #1
     mla r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    sadd16 r2, r5, r2
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #4
-    ldr.w r2, [sp, #0]
+    pkhtb r12, r2, r12, asr #16
+    sadd16 r3, r3, r12
+    ldr.n r2, [r0, #56]
+    str.n r3, [r0, #36]
+    ubfx r12, lr, #20, #1
+    mla r12, r12, r11, r10
+    ubfx r3, lr, #21, #1
+    mla r3, r3, r11, r10
+    pkhtb r12, r3, r12, asr #16
+    sadd16 r5, r5, r12
+    ldr.n r3, [r0, #60]
+    str.n r5, [r0, #40]
+    ubfx r12, lr, #22, #1
+    mla r12, r12, r11, r10
+    ubfx r8, lr, #23, #1
+    mla r8, r8, r11, r10
+    pkhtb r8, r8, r12, asr #16
+    sadd16 r8, r7, r8
+    str.w r8, [r0, #44]
+    ubfx r12, lr, #24, #1
+    mla r12, r12, r11, r10
+    ubfx r5, lr, #25, #1
+    mla r5, r5, r11, r10
+    pkhtb r12, r5, r12, asr #16
+    sadd16 r4, r4, r12
+    str.w r4, [r0, #48]
+    ubfx r4, lr, #26, #1
+    mla r4, r4, r11, r10
+    ubfx r5, lr, #27, #1
+    mla r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
+    sadd16 r6, r6, r5
+    str.w r6, [r0, #52]
+    ubfx r4, lr, #28, #1
+    mla r4, r4, r11, r10
+    ubfx r5, lr, #29, #1
+    mla r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
+    sadd16 r2, r2, r5
+    str.w r2, [r0, #56]
+    ubfx r2, lr, #30, #1
+    mla r2, r2, r11, r10
+    ubfx r4, lr, #31, #1
+    mla r4, r4, r11, r10
+    pkhtb r4, r4, r2, asr #16
+    sadd16 r3, r3, r4
+    str.n r3, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #4
+    ldr.n r2, [sp, #0]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #4

@@ -36,141 +36,141 @@ mlkem512_add_piece:
     addw r12, r0, #128
     str.w r12, [sp, #0]
 1:
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r2, #0]
-    ldr.n r4, [r3, #0]
-    ldr.n r5, [r0, #0]
-    ldr.n r6, [r1, #4]
-    ldr.n r7, [r2, #4]
-    smultt r8, r12, lr
-    smulbb r9, r12, lr
-    smuadx r12, r12, lr
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
+    ldr.w lr, [r3, #0]
+    ldr.n r6, [r0, #0]
+    ldr.n r7, [r1, #4]
+    ldr.w r12, [r2, #4]
+    smultt r8, r4, r5
+    smulbb r9, r4, r5
+    smuadx r4, r4, r5
+    smmulr r5, r8, r10
+    mls r8, r5, r11, r8
+    smlabb r8, r8, lr, r9
+    smmulr r5, r8, r10
+    mls r8, r5, r11, r8
+    smmulr r5, r4, r10
+    mls r9, r5, r11, r4
+    pkhbt r8, r8, r9, lsl #16
+    sadd16 r6, r8, r6
+    smultt r8, r7, r12
+    smulbb r9, r7, r12
+    smuadx r7, r7, r12
+    smmulr r12, r8, r10
+    mls r12, r12, r11, r8
+    smlabt r12, r12, lr, r9
+    smmulr lr, r12, r10
+    mls lr, lr, r11, r12
+    smmulr r12, r7, r10
+    mls r12, r12, r11, r7
+    pkhbt lr, lr, r12, lsl #16
+    ldr.w r12, [r0, #4]
+    ldr.w r8, [r1, #8]
+    ldr.n r4, [r2, #8]
+    ldr.w r9, [r3, #4]
+    ldr.n r5, [r0, #8]
+    ldr.n r7, [r1, #12]
+    str.n r6, [r0, #0]
+    sadd16 r6, lr, r12
+    smultt lr, r8, r4
+    smulbb r12, r8, r4
+    smuadx r8, r8, r4
+    smmulr r4, lr, r10
+    mls r4, r4, r11, lr
+    smlabb r12, r4, r9, r12
+    smmulr r4, r12, r10
+    mls r12, r4, r11, r12
+    smmulr r4, r8, r10
+    mls r4, r4, r11, r8
+    pkhbt r12, r12, r4, lsl #16
+    ldr.n r4, [r2, #12]
+    ldr.w lr, [r0, #12]
+    ldr.w r8, [r1, #16]
+    str.n r6, [r0, #4]
+    sadd16 r5, r12, r5
+    smultt r12, r7, r4
+    smulbb r6, r7, r4
+    smuadx r7, r7, r4
+    smmulr r4, r12, r10
+    mls r12, r4, r11, r12
+    smlabt r12, r12, r9, r6
+    smmulr r9, r12, r10
+    mls r9, r9, r11, r12
+    smmulr r12, r7, r10
+    mls r7, r12, r11, r7
+    pkhbt r9, r9, r7, lsl #16
+    ldr.n r4, [r2, #16]
+    ldr.w r12, [r3, #8]
+    ldr.n r6, [r0, #16]
+    ldr.n r7, [r1, #20]
+    str.n r5, [r0, #8]
+    sadd16 r5, r9, lr
+    smultt lr, r8, r4
+    smulbb r9, r8, r4
+    smuadx r4, r8, r4
+    smmulr r8, lr, r10
+    mls r8, r8, r11, lr
+    smlabb r8, r8, r12, r9
     smmulr lr, r8, r10
     mls lr, lr, r11, r8
-    smlabb lr, lr, r4, r9
-    smmulr r8, lr, r10
-    mls lr, r8, r11, lr
-    smmulr r8, r12, r10
-    mls r12, r8, r11, r12
-    pkhbt r12, lr, r12, lsl #16
-    sadd16 r12, r12, r5
-    smultt lr, r6, r7
-    smulbb r5, r6, r7
-    smuadx r6, r6, r7
-    smmulr r7, lr, r10
-    mls lr, r7, r11, lr
-    smlabt lr, lr, r4, r5
-    smmulr r4, lr, r10
-    mls lr, r4, r11, lr
-    smmulr r4, r6, r10
-    mls r4, r4, r11, r6
-    pkhbt lr, lr, r4, lsl #16
-    ldr.n r4, [r0, #4]
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r2, #8]
-    ldr.n r7, [r3, #4]
-    ldr.w r8, [r0, #8]
-    ldr.w r9, [r1, #12]
-    str.w r12, [r0, #0]
-    sadd16 r12, lr, r4
-    smultt lr, r5, r6
-    smulbb r4, r5, r6
-    smuadx r5, r5, r6
-    smmulr r6, lr, r10
-    mls lr, r6, r11, lr
-    smlabb lr, lr, r7, r4
-    smmulr r4, lr, r10
-    mls lr, r4, r11, lr
-    smmulr r4, r5, r10
-    mls r4, r4, r11, r5
-    pkhbt lr, lr, r4, lsl #16
-    ldr.n r4, [r2, #12]
-    ldr.n r5, [r0, #12]
-    ldr.w r6, [r1, #16]
-    str.w r12, [r0, #4]
-    sadd16 r12, lr, r8
-    smultt lr, r9, r4
-    smulbb r8, r9, r4
-    smuadx r4, r9, r4
-    smmulr r9, lr, r10
-    mls lr, r9, r11, lr
-    smlabt lr, lr, r7, r8
-    smmulr r7, lr, r10
-    mls lr, r7, r11, lr
-    smmulr r7, r4, r10
-    mls r4, r7, r11, r4
-    pkhbt lr, lr, r4, lsl #16
-    ldr.n r4, [r2, #16]
-    ldr.n r7, [r3, #8]
-    ldr.w r8, [r0, #16]
-    ldr.w r9, [r1, #20]
-    str.w r12, [r0, #8]
-    sadd16 r12, lr, r5
-    smultt lr, r6, r4
-    smulbb r5, r6, r4
-    smuadx r4, r6, r4
-    smmulr r6, lr, r10
-    mls lr, r6, r11, lr
-    smlabb lr, lr, r7, r5
-    smmulr r5, lr, r10
-    mls lr, r5, r11, lr
-    smmulr r5, r4, r10
-    mls r4, r5, r11, r4
+    smmulr r8, r4, r10
+    mls r4, r8, r11, r4
     pkhbt lr, lr, r4, lsl #16
     ldr.n r4, [r2, #20]
-    ldr.n r5, [r0, #20]
-    ldr.w r6, [r1, #24]
-    str.w r12, [r0, #12]
-    sadd16 r12, lr, r8
-    smultt lr, r9, r4
-    smulbb r8, r9, r4
-    smuadx r4, r9, r4
-    smmulr r9, lr, r10
-    mls lr, r9, r11, lr
-    smlabt lr, lr, r7, r8
-    smmulr r7, lr, r10
-    mls lr, r7, r11, lr
-    smmulr r7, r4, r10
-    mls r4, r7, r11, r4
-    pkhbt lr, lr, r4, lsl #16
+    ldr.w r8, [r0, #20]
+    ldr.w r9, [r1, #24]
+    str.n r5, [r0, #12]
+    sadd16 r6, lr, r6
+    smultt lr, r7, r4
+    smulbb r5, r7, r4
+    smuadx r7, r7, r4
+    smmulr r4, lr, r10
+    mls lr, r4, r11, lr
+    smlabt lr, lr, r12, r5
+    smmulr r12, lr, r10
+    mls r12, r12, r11, lr
+    smmulr lr, r7, r10
+    mls r7, lr, r11, r7
+    pkhbt r12, r12, r7, lsl #16
     ldr.n r4, [r2, #24]
-    ldr.n r7, [r3, #12]
-    ldr.w r8, [r0, #24]
-    ldr.w r9, [r1, #28]
-    str.w r12, [r0, #16]
-    sadd16 r12, lr, r5
-    smultt lr, r6, r4
-    smulbb r5, r6, r4
-    smuadx r4, r6, r4
-    smmulr r6, lr, r10
-    mls lr, r6, r11, lr
-    smlabb lr, lr, r7, r5
-    ldr.n r5, [r2, #28]
-    ldr.n r6, [r0, #28]
-    str.w r12, [r0, #20]
-    smmulr r12, lr, r10
-    mls r12, r12, r11, lr
-    smmulr lr, r4, r10
-    mls lr, lr, r11, r4
-    pkhbt r12, r12, lr, lsl #16
-    sadd16 r12, r12, r8
-    smultt lr, r9, r5
-    smulbb r4, r9, r5
-    smuadx r5, r9, r5
-    smmulr r8, lr, r10
-    mls lr, r8, r11, lr
-    smlabt lr, lr, r7, r4
-    str.w r12, [r0, #24]
-    smmulr r12, lr, r10
-    mls r12, r12, r11, lr
-    smmulr lr, r5, r10
-    mls lr, lr, r11, r5
-    pkhbt r12, r12, lr, lsl #16
-    sadd16 r12, r12, r6
-    str.w r12, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #32
-    addw r2, r2, #32
+    ldr.w lr, [r3, #12]
+    ldr.n r5, [r0, #24]
+    ldr.n r7, [r1, #28]
+    str.n r6, [r0, #16]
+    sadd16 r6, r12, r8
+    smultt r12, r9, r4
+    smulbb r8, r9, r4
+    smuadx r9, r9, r4
+    smmulr r4, r12, r10
+    mls r4, r4, r11, r12
+    smlabb r8, r4, lr, r8
+    ldr.n r4, [r2, #28]
+    ldr.w r12, [r0, #28]
+    str.n r6, [r0, #20]
+    smmulr r6, r8, r10
+    mls r8, r6, r11, r8
+    smmulr r6, r9, r10
+    mls r9, r6, r11, r9
+    pkhbt r8, r8, r9, lsl #16
+    sadd16 r5, r8, r5
+    smultt r8, r7, r4
+    smulbb r6, r7, r4
+    smuadx r7, r7, r4
+    smmulr r9, r8, r10
+    mls r4, r9, r11, r8
+    smlabt r4, r4, lr, r6
+    str.w r5, [r0, #24]
+    smmulr r5, r4, r10
+    mls r5, r5, r11, r4
+    smmulr r4, r7, r10
+    mls r4, r4, r11, r7
+    pkhbt r5, r5, r4, lsl #16
+    sadd16 r5, r5, r12
+    str.n r5, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #32
+    adds.n r2, r2, #32
     addw r3, r3, #16
     ldr.w r12, [sp, #0]
     cmp.w r0, r12
@@ -216,132 +216,132 @@ mlkem512_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    sadd16 r12, r2, r3
+    sadd16 r4, r2, r3
     ssub16 r2, r2, r3
     ldr.w r3, [r1, #0]
+    smulwb r5, r3, r2
+    smlabb r5, r5, r11, r10
+    smulwt r3, r3, r2
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    ldr.n r2, [r0, #8]
+    ldr.n r5, [r0, #12]
+    sadd16 r6, r2, r5
+    ssub16 r2, r2, r5
+    ldr.n r5, [r1, #4]
+    ldr.n r7, [r1, #8]
+    smulwb lr, r5, r2
+    smlabb lr, lr, r11, r10
+    smulwt r5, r5, r2
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, lr, asr #16
+    sadd16 r2, r4, r6
+    ssub16 r4, r4, r6
+    smulwb r6, r7, r4
+    smlabb r6, r6, r11, r10
+    smulwt r4, r7, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r6, asr #16
+    sadd16 r6, r3, r5
+    ssub16 r3, r3, r5
+    smulwb r5, r7, r3
+    smlabb r5, r5, r11, r10
+    smulwt r7, r7, r3
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r5, asr #16
+    ldr.n r3, [r0, #16]
+    ldr.n r5, [r0, #20]
+    str.n r7, [sp, #0]
+    sadd16 r7, r3, r5
+    ssub16 lr, r3, r5
+    ldr.n r3, [r1, #12]
+    smulwb r5, r3, lr
+    smlabb r5, r5, r11, r10
+    smulwt lr, r3, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r5, asr #16
+    ldr.n r3, [r0, #24]
+    ldr.n r5, [r0, #28]
+    sadd16 r12, r3, r5
+    ssub16 r8, r3, r5
+    ldr.n r3, [r1, #16]
+    ldr.n r5, [r1, #20]
+    smulwb r9, r3, r8
+    smlabb r9, r9, r11, r10
+    smulwt r8, r3, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r9, asr #16
+    sadd16 r3, r7, r12
+    ssub16 r7, r7, r12
+    smulwb r12, r5, r7
+    smlabb r12, r12, r11, r10
+    smulwt r7, r5, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r12, asr #16
+    sadd16 r12, lr, r8
+    ssub16 lr, lr, r8
+    smulwb r8, r5, lr
+    smlabb r8, r8, r11, r10
+    smulwt r5, r5, lr
+    smlabb r5, r5, r11, r10
+    pkhtb r8, r5, r8, asr #16
+    sadd16 r5, r2, r3
+    ssub16 r2, r2, r3
+    ldr.w r3, [r1, #24]
     smulwb lr, r3, r2
     smlabb lr, lr, r11, r10
     smulwt r2, r3, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, lr, asr #16
-    ldr.w r3, [r0, #8]
-    ldr.w lr, [r0, #12]
-    sadd16 r4, r3, lr
-    ssub16 r3, r3, lr
-    ldr.w lr, [r1, #4]
-    ldr.w r5, [r1, #8]
-    smulwb r6, lr, r3
-    smlabb r6, r6, r11, r10
-    smulwt r3, lr, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    sadd16 lr, r12, r4
-    ssub16 r12, r12, r4
-    smulwb r4, r5, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r5, r12
+    sadd16 lr, r6, r12
+    ssub16 r6, r6, r12
+    smulwb r12, r3, r6
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    sadd16 r4, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r5, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r5, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ldr.n r3, [r0, #16]
-    ldr.n r5, [r0, #20]
-    str.w r2, [sp, #0]
-    sadd16 r2, r3, r5
-    ssub16 r3, r3, r5
-    ldr.w r5, [r1, #12]
-    smulwb r6, r5, r3
+    smulwt r6, r3, r6
     smlabb r6, r6, r11, r10
-    smulwt r3, r5, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    ldr.n r5, [r0, #24]
-    ldr.n r6, [r0, #28]
-    sadd16 r7, r5, r6
-    ssub16 r5, r5, r6
-    ldr.w r6, [r1, #16]
-    ldr.w r8, [r1, #20]
-    smulwb r9, r6, r5
-    smlabb r9, r9, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r6, r2, r7
-    ssub16 r2, r2, r7
-    smulwb r7, r8, r2
-    smlabb r7, r7, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r7, asr #16
-    sadd16 r7, r3, r5
-    ssub16 r3, r3, r5
-    smulwb r5, r8, r3
-    smlabb r5, r5, r11, r10
-    smulwt r3, r8, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r5, asr #16
-    sadd16 r5, lr, r6
-    ssub16 lr, lr, r6
-    ldr.w r6, [r1, #24]
-    smulwb r8, r6, lr
-    smlabb r8, r8, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r8, asr #16
-    sadd16 r8, r4, r7
+    pkhtb r6, r6, r12, asr #16
+    sadd16 r12, r4, r7
     ssub16 r4, r4, r7
-    smulwb r7, r6, r4
+    smulwb r7, r3, r4
     smlabb r7, r7, r11, r10
-    smulwt r4, r6, r4
+    smulwt r4, r3, r4
     smlabb r4, r4, r11, r10
     pkhtb r4, r4, r7, asr #16
-    sadd16 r7, r12, r2
-    ssub16 r2, r12, r2
-    smulwb r12, r6, r2
-    smlabb r12, r12, r11, r10
-    smulwt r2, r6, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    ldr.w r12, [sp, #0]
-    str.w r2, [sp, #4]
-    sadd16 r2, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r6, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r6, r3
+    ldr.n r7, [sp, #0]
+    str.n r4, [sp, #4]
+    sadd16 r4, r7, r8
+    ssub16 r7, r7, r8
+    smulwb r8, r3, r7
+    smlabb r8, r8, r11, r10
+    smulwt r3, r3, r7
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    ldr.w r12, [r1, #28]
+    pkhtb r3, r3, r8, asr #16
+    ldr.w r8, [r1, #28]
     @ reduce from 27264
-    smulwb r6, r12, r5
-    smlabb r6, r6, r11, r10
-    smulwt r5, r12, r5
+    smulwb r7, r8, r5
+    smlabb r7, r7, r11, r10
+    smulwt r5, r8, r5
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r6, asr #16
-    ldr.n r6, [sp, #4]
+    pkhtb r5, r5, r7, asr #16
+    ldr.n r7, [sp, #4]
     str.n r5, [r0, #0]
     @ reduce from 6656
-    smulwb r5, r12, r8
+    smulwb r9, r8, lr
+    smlabb r9, r9, r11, r10
+    smulwt r5, r8, lr
     smlabb r5, r5, r11, r10
-    smulwt r12, r12, r8
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r5, asr #16
-    str.w r12, [r0, #4]
-    str.n r7, [r0, #8]
-    str.n r2, [r0, #12]
-    str.w lr, [r0, #16]
-    str.n r4, [r0, #20]
-    str.n r6, [r0, #24]
-    str.w r3, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #32
-    ldr.w r2, [sp, #40]
-    cmp.w r0, r2
+    pkhtb r5, r5, r9, asr #16
+    str.n r5, [r0, #4]
+    str.w r12, [r0, #8]
+    str.n r4, [r0, #12]
+    str.n r2, [r0, #16]
+    str.n r6, [r0, #20]
+    str.n r7, [r0, #24]
+    str.n r3, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #32
+    ldr.n r2, [sp, #40]
+    cmp.n r0, r2
     bne.w 1b
     subw r0, r0, #512
     @ layers 0 to 3, leaving magnitudes up to 13312
@@ -357,337 +357,337 @@ mlkem512_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #32]
-    sadd16 r12, r2, r3
+    sadd16 lr, r2, r3
     ssub16 r2, r2, r3
     ldr.w r3, [r1, #0]
-    smulwb lr, r3, r2
-    smlabb lr, lr, r11, r10
-    smulwt r2, r3, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, lr, asr #16
-    ldr.w r3, [r0, #64]
-    ldr.w lr, [r0, #96]
-    sadd16 r4, r3, lr
-    ssub16 r3, r3, lr
-    ldr.w lr, [r1, #4]
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r1, #12]
-    smulwb r7, lr, r3
-    smlabb r7, r7, r11, r10
-    smulwt r3, lr, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r7, asr #16
-    sadd16 lr, r12, r4
-    ssub16 r12, r12, r4
-    smulwb r4, r5, r12
+    smulwb r4, r3, r2
     smlabb r4, r4, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    sadd16 r4, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r6, r2
+    smulwt r3, r3, r2
     smlabb r3, r3, r11, r10
-    smulwt r2, r6, r2
+    pkhtb r3, r3, r4, asr #16
+    ldr.n r2, [r0, #64]
+    ldr.n r4, [r0, #96]
+    sadd16 r5, r2, r4
+    ssub16 r2, r2, r4
+    ldr.w r12, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r6, [r1, #12]
+    smulwb r8, r12, r2
+    smlabb r8, r8, r11, r10
+    smulwt r2, r12, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ldr.w r3, [r0, #128]
-    ldr.w r5, [r0, #160]
-    str.w r2, [sp, #44]
-    sadd16 r2, r3, r5
-    ssub16 r3, r3, r5
-    ldr.w r5, [r1, #16]
-    smulwb r6, r5, r3
-    smlabb r6, r6, r11, r10
-    smulwt r3, r5, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    ldr.w r5, [r0, #192]
-    ldr.w r6, [r0, #224]
-    sadd16 r7, r5, r6
-    ssub16 r5, r5, r6
-    ldr.w r6, [r1, #20]
-    ldr.w r8, [r1, #24]
-    smulwb r9, r6, r5
-    smlabb r9, r9, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r6, r2, r7
-    ssub16 r2, r2, r7
-    smulwb r7, r8, r2
-    smlabb r7, r7, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r7, asr #16
-    sadd16 r7, r3, r5
-    ssub16 r3, r3, r5
-    ldr.w r5, [r1, #28]
-    ldr.w r8, [r1, #32]
-    smulwb r9, r5, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r5, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r5, lr, r6
-    ssub16 lr, lr, r6
-    str.w r5, [sp, #48]
-    smulwb r5, r8, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r8, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    str.w lr, [sp, #0]
-    sadd16 lr, r4, r7
-    str.w lr, [sp, #4]
-    ssub16 lr, r4, r7
-    ldr.w r4, [r1, #36]
+    pkhtb r2, r2, r8, asr #16
+    sadd16 r12, lr, r5
+    ssub16 lr, lr, r5
     smulwb r5, r4, lr
     smlabb r5, r5, r11, r10
     smulwt lr, r4, lr
     smlabb lr, lr, r11, r10
     pkhtb lr, lr, r5, asr #16
-    str.w lr, [sp, #8]
-    sadd16 lr, r12, r2
-    ssub16 r2, r12, r2
-    ldr.w r12, [sp, #44]
-    str.w lr, [sp, #12]
-    smulwb lr, r4, r2
-    smlabb lr, lr, r11, r10
-    smulwt r2, r4, r2
+    sadd16 r4, r3, r2
+    ssub16 r3, r3, r2
+    smulwb r2, r6, r3
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, lr, asr #16
-    sadd16 lr, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r4, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    ldr.w r12, [r0, #256]
-    ldr.w r4, [r0, #288]
-    str.w r2, [sp, #16]
-    sadd16 r2, r12, r4
-    ssub16 r12, r12, r4
-    ldr.w r4, [r1, #40]
-    smulwb r5, r4, r12
-    smlabb r5, r5, r11, r10
-    smulwt r12, r4, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r5, asr #16
-    ldr.w r4, [r0, #320]
-    ldr.w r5, [r0, #352]
-    str.w lr, [sp, #20]
-    sadd16 lr, r4, r5
-    ssub16 r4, r4, r5
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r1, #48]
-    ldr.w r7, [r1, #52]
-    smulwb r8, r5, r4
-    smlabb r8, r8, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r5, r2, lr
-    ldr.w r8, [r0, #384]
-    ldr.w r9, [r0, #416]
-    str.w r3, [sp, #24]
-    ssub16 r2, r2, lr
-    smulwb r3, r6, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r6, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    sadd16 r3, r12, r4
-    ssub16 r12, r12, r4
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    ldr.w lr, [r1, #56]
-    ldr.w r4, [r0, #448]
-    ldr.w r6, [r0, #480]
-    str.w r12, [sp, #28]
-    sadd16 r12, r8, r9
-    ssub16 r7, r8, r9
-    smulwb r8, lr, r7
-    smlabb r8, r8, r11, r10
-    smulwt lr, lr, r7
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r8, asr #16
-    sadd16 r7, r4, r6
-    ssub16 r4, r4, r6
-    ldr.w r6, [r1, #60]
-    ldr.w r8, [r1, #64]
-    smulwb r9, r6, r4
-    smlabb r9, r9, r11, r10
-    smulwt r4, r6, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r9, asr #16
-    sadd16 r6, r12, r7
-    ssub16 r12, r12, r7
-    smulwb r7, r8, r12
-    smlabb r7, r7, r11, r10
-    smulwt r12, r8, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r7, asr #16
-    sadd16 r7, lr, r4
-    ssub16 lr, lr, r4
-    ldr.w r4, [r1, #68]
-    ldr.w r8, [r1, #72]
-    smulwb r9, r4, lr
-    smlabb r9, r9, r11, r10
-    smulwt lr, r4, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r9, asr #16
-    sadd16 r4, r5, r6
-    ssub16 r5, r5, r6
-    smulwb r6, r8, r5
+    smulwt r6, r6, r3
     smlabb r6, r6, r11, r10
-    smulwt r5, r8, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r6, asr #16
-    sadd16 r6, r3, r7
-    ssub16 r3, r3, r7
-    ldr.w r7, [r1, #76]
-    smulwb r8, r7, r3
-    smlabb r8, r8, r11, r10
-    smulwt r3, r7, r3
+    pkhtb r6, r6, r2, asr #16
+    ldr.w r2, [r0, #128]
+    ldr.w r3, [r0, #160]
+    str.n r6, [sp, #44]
+    sadd16 r5, r2, r3
+    ssub16 r2, r2, r3
+    ldr.n r3, [r1, #16]
+    smulwb r6, r3, r2
+    smlabb r6, r6, r11, r10
+    smulwt r3, r3, r2
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r8, asr #16
-    sadd16 r8, r2, r12
-    ssub16 r2, r2, r12
-    smulwb r12, r7, r2
-    smlabb r12, r12, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    ldr.w r12, [sp, #48]
-    ldr.w r9, [sp, #28]
-    str.w r2, [sp, #32]
-    sadd16 r2, r9, lr
-    ssub16 lr, r9, lr
-    smulwb r9, r7, lr
-    smlabb r9, r9, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r9, asr #16
-    ldr.w r7, [r1, #80]
-    ldr.w r9, [r1, #84]
-    str.w lr, [sp, #28]
-    @ reduce from 26624
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r12, r4
-    ssub16 r12, r12, r4
-    smulwb r4, r9, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r9, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    ldr.w r4, [sp, #4]
-    str.w r12, [sp, #36]
-    sadd16 r12, r4, r6
-    ssub16 r4, r4, r6
-    ldr.w r6, [r1, #88]
-    smulwb r7, r6, r4
-    smlabb r7, r7, r11, r10
-    smulwt r4, r6, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r7, asr #16
-    ldr.w r7, [sp, #12]
-    ldr.w r9, [sp, #20]
-    str.w r4, [sp, #44]
-    sadd16 r4, r7, r8
-    ssub16 r7, r7, r8
-    smulwb r8, r6, r7
-    smlabb r8, r8, r11, r10
-    smulwt r7, r6, r7
-    smlabb r7, r7, r11, r10
-    pkhtb r7, r7, r8, asr #16
-    ldr.w r8, [sp, #0]
-    str.w r7, [sp, #4]
-    sadd16 r7, r9, r2
-    ssub16 r2, r9, r2
+    pkhtb r3, r3, r6, asr #16
+    ldr.w r2, [r0, #192]
+    ldr.w r6, [r0, #224]
+    sadd16 r8, r2, r6
+    ssub16 r2, r2, r6
+    ldr.n r6, [r1, #20]
+    ldr.n r7, [r1, #24]
     smulwb r9, r6, r2
     smlabb r9, r9, r11, r10
-    smulwt r2, r6, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    ldr.w r9, [sp, #8]
-    str.w r2, [sp, #12]
-    sadd16 r2, r8, r5
-    ssub16 r5, r8, r5
-    smulwb r8, r6, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    ldr.w r8, [sp, #16]
-    str.w r5, [sp, #0]
-    sadd16 r5, r9, r3
-    ssub16 r3, r9, r3
-    smulwb r9, r6, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    ldr.w r9, [sp, #32]
-    str.w r3, [sp, #8]
-    sadd16 r3, r8, r9
-    ssub16 r8, r8, r9
-    ldr.w r9, [sp, #24]
-    str.w r3, [sp, #16]
-    smulwb r3, r6, r8
-    smlabb r3, r3, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r3, r8, r3, asr #16
-    ldr.w r8, [sp, #28]
-    str.w r3, [sp, #20]
-    sadd16 r3, r9, r8
-    ssub16 r8, r9, r8
-    smulwb r9, r6, r8
-    smlabb r9, r9, r11, r10
-    smulwt r6, r6, r8
+    smulwt r6, r6, r2
     smlabb r6, r6, r11, r10
     pkhtb r6, r6, r9, asr #16
-    ldr.w r8, [r1, #92]
-    smulwb r9, r8, lr
+    sadd16 r2, r5, r8
+    ssub16 r5, r5, r8
+    smulwb r8, r7, r5
+    smlabb r8, r8, r11, r10
+    smulwt r7, r7, r5
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r8, asr #16
+    sadd16 r8, r3, r6
+    ssub16 r3, r3, r6
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r1, #32]
+    smulwb r9, r5, r3
     smlabb r9, r9, r11, r10
-    smulwt lr, r8, lr
+    smulwt r5, r5, r3
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r9, asr #16
+    sadd16 r3, r12, r2
+    ssub16 r12, r12, r2
+    str.w r3, [sp, #48]
+    smulwb r2, r6, r12
+    smlabb r2, r2, r11, r10
+    smulwt r6, r6, r12
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r2, asr #16
+    str.n r6, [sp, #0]
+    sadd16 r2, r4, r8
+    str.n r2, [sp, #4]
+    ssub16 r4, r4, r8
+    ldr.w r2, [r1, #36]
+    smulwb r3, r2, r4
+    smlabb r3, r3, r11, r10
+    smulwt r4, r2, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    str.w r4, [sp, #8]
+    sadd16 r3, lr, r7
+    ssub16 r7, lr, r7
+    ldr.w lr, [sp, #44]
+    str.w r3, [sp, #12]
+    smulwb r3, r2, r7
+    smlabb r3, r3, r11, r10
+    smulwt r7, r2, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r3, asr #16
+    sadd16 r3, lr, r5
+    ssub16 r5, lr, r5
+    smulwb lr, r2, r5
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r9, asr #16
-    ldr.w r8, [sp, #16]
+    smulwt r2, r2, r5
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, lr, asr #16
+    ldr.w lr, [r0, #256]
+    ldr.w r4, [r0, #288]
+    str.n r7, [sp, #16]
+    sadd16 r5, lr, r4
+    ssub16 lr, lr, r4
+    ldr.n r4, [r1, #40]
+    smulwb r6, r4, lr
+    smlabb r6, r6, r11, r10
+    smulwt lr, r4, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r6, asr #16
+    ldr.w r12, [r0, #320]
+    ldr.w r4, [r0, #352]
+    str.n r3, [sp, #20]
+    sadd16 r3, r12, r4
+    ssub16 r12, r12, r4
+    ldr.n r4, [r1, #44]
+    ldr.n r6, [r1, #48]
+    ldr.n r7, [r1, #52]
+    smulwb r8, r4, r12
+    smlabb r8, r8, r11, r10
+    smulwt r12, r4, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r8, asr #16
+    sadd16 r4, r5, r3
+    ldr.w r8, [r0, #384]
+    ldr.w r9, [r0, #416]
+    str.w r2, [sp, #24]
+    ssub16 r5, r5, r3
+    smulwb r2, r6, r5
+    smlabb r2, r2, r11, r10
+    smulwt r6, r6, r5
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r2, asr #16
+    sadd16 r2, lr, r12
+    ssub16 lr, lr, r12
+    smulwb r3, r7, lr
+    smlabb r3, r3, r11, r10
+    smulwt r7, r7, lr
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r3, asr #16
+    ldr.n r3, [r1, #56]
+    ldr.w lr, [r0, #448]
+    ldr.w r5, [r0, #480]
+    str.n r7, [sp, #28]
+    sadd16 r12, r8, r9
+    ssub16 r8, r8, r9
+    smulwb r7, r3, r8
+    smlabb r7, r7, r11, r10
+    smulwt r8, r3, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r7, asr #16
+    sadd16 r3, lr, r5
+    ssub16 lr, lr, r5
+    ldr.n r5, [r1, #60]
+    ldr.n r7, [r1, #64]
+    smulwb r9, r5, lr
+    smlabb r9, r9, r11, r10
+    smulwt r5, r5, lr
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r9, asr #16
+    sadd16 lr, r12, r3
+    ssub16 r12, r12, r3
+    smulwb r3, r7, r12
+    smlabb r3, r3, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r3, asr #16
+    sadd16 r3, r8, r5
+    ssub16 r8, r8, r5
+    ldr.n r5, [r1, #68]
+    ldr.n r7, [r1, #72]
+    smulwb r9, r5, r8
+    smlabb r9, r9, r11, r10
+    smulwt r5, r5, r8
+    smlabb r5, r5, r11, r10
+    pkhtb r9, r5, r9, asr #16
+    sadd16 r8, r4, lr
+    ssub16 r4, r4, lr
+    smulwb lr, r7, r4
+    smlabb lr, lr, r11, r10
+    smulwt r7, r7, r4
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, lr, asr #16
+    sadd16 lr, r2, r3
+    ssub16 r2, r2, r3
+    ldr.w r3, [r1, #76]
+    smulwb r4, r3, r2
+    smlabb r4, r4, r11, r10
+    smulwt r2, r3, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    sadd16 r4, r6, r12
+    ssub16 r6, r6, r12
+    smulwb r12, r3, r6
+    smlabb r12, r12, r11, r10
+    smulwt r6, r3, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r12, asr #16
+    ldr.w r12, [sp, #48]
+    ldr.n r5, [sp, #28]
+    str.n r6, [sp, #32]
+    sadd16 r6, r5, r9
+    ssub16 r5, r5, r9
+    smulwb r9, r3, r5
+    smlabb r9, r9, r11, r10
+    smulwt r3, r3, r5
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r9, asr #16
+    ldr.n r5, [r1, #80]
+    ldr.w r9, [r1, #84]
+    str.n r3, [sp, #28]
+    @ reduce from 26624
+    smulwb r3, r5, r12
+    smlabb r3, r3, r11, r10
+    smulwt r12, r5, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r3, r12, r3, asr #16
+    sadd16 r12, r3, r8
+    ssub16 r3, r3, r8
+    smulwb r5, r9, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r9, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    ldr.n r5, [sp, #4]
+    str.n r3, [sp, #36]
+    sadd16 r8, r5, lr
+    ssub16 lr, r5, lr
+    ldr.w r9, [r1, #88]
+    smulwb r3, r9, lr
+    smlabb r3, r3, r11, r10
+    smulwt lr, r9, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r3, asr #16
+    ldr.n r3, [sp, #12]
+    ldr.n r5, [sp, #20]
+    str.w lr, [sp, #44]
+    sadd16 lr, r3, r4
+    ssub16 r3, r3, r4
+    smulwb r4, r9, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r9, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    ldr.n r4, [sp, #0]
+    str.n r3, [sp, #4]
+    sadd16 r3, r5, r6
+    ssub16 r5, r5, r6
+    smulwb r6, r9, r5
+    smlabb r6, r6, r11, r10
+    smulwt r5, r9, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r6, asr #16
+    ldr.n r6, [sp, #8]
+    str.n r5, [sp, #12]
+    sadd16 r5, r4, r7
+    ssub16 r4, r4, r7
+    smulwb r7, r9, r4
+    smlabb r7, r7, r11, r10
+    smulwt r4, r9, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r7, asr #16
+    ldr.n r7, [sp, #16]
+    str.n r4, [sp, #0]
+    sadd16 r4, r6, r2
+    ssub16 r6, r6, r2
+    smulwb r2, r9, r6
+    smlabb r2, r2, r11, r10
+    smulwt r6, r9, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r2, asr #16
+    ldr.n r2, [sp, #32]
+    str.n r6, [sp, #8]
+    sadd16 r6, r7, r2
+    ssub16 r7, r7, r2
+    ldr.n r2, [sp, #24]
+    str.n r6, [sp, #16]
+    smulwb r6, r9, r7
+    smlabb r6, r6, r11, r10
+    smulwt r7, r9, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r6, asr #16
+    ldr.n r6, [sp, #28]
+    str.n r7, [sp, #20]
+    sadd16 r7, r2, r6
+    ssub16 r2, r2, r6
+    smulwb r6, r9, r2
+    smlabb r6, r6, r11, r10
+    smulwt r9, r9, r2
+    smlabb r9, r9, r11, r10
+    pkhtb r6, r9, r6, asr #16
+    ldr.w r2, [r1, #92]
+    smulwb r9, r2, r12
+    smlabb r9, r9, r11, r10
+    smulwt r2, r2, r12
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r9, asr #16
+    ldr.w r12, [sp, #16]
     ldr.w r9, [sp, #36]
-    str.w lr, [r0, #0]
-    str.w r12, [r0, #32]
-    str.n r4, [r0, #64]
-    str.n r7, [r0, #96]
-    str.w r2, [r0, #128]
-    str.w r5, [r0, #160]
-    ldr.w r2, [sp, #44]
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #12]
+    str.n r2, [r0, #0]
+    str.w r8, [r0, #32]
+    str.w lr, [r0, #64]
+    str.n r3, [r0, #96]
+    str.w r5, [r0, #128]
+    str.w r4, [r0, #160]
+    ldr.w lr, [sp, #44]
+    ldr.n r2, [sp, #4]
+    ldr.n r3, [sp, #12]
     ldr.n r4, [sp, #0]
     ldr.n r5, [sp, #8]
-    ldr.w r7, [sp, #20]
-    str.w r8, [r0, #192]
-    str.w r3, [r0, #224]
+    ldr.w r8, [sp, #20]
+    str.w r12, [r0, #192]
+    str.w r7, [r0, #224]
     str.w r9, [r0, #256]
-    str.w r2, [r0, #288]
-    str.w r12, [r0, #320]
-    str.w lr, [r0, #352]
+    str.w lr, [r0, #288]
+    str.w r2, [r0, #320]
+    str.w r3, [r0, #352]
     str.w r4, [r0, #384]
     str.w r5, [r0, #416]
-    str.w r7, [r0, #448]
+    str.w r8, [r0, #448]
     str.w r6, [r0, #480]
-    addw r0, r0, #4
-    ldr.w r2, [sp, #40]
+    adds.n r0, r0, #4
+    ldr.n r2, [sp, #40]
     cmp.w r0, r2
     bne.w 1b
     addw sp, sp, #52

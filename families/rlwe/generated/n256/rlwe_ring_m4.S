@@ -93,114 +93,114 @@ rlwe_ntt:
 1:
     fetch r1, 1
     ldr.w r2, [r0, #256]
-    ldr.w r3, [r0, #0]
-    ldr.w r12, [r0, #320]
-    ldr.w lr, [r0, #64]
-    ldr.w r4, [r0, #384]
-    smulwb r5, r1, r2
-    smlabb r5, r5, r11, r10
+    ldr.n r3, [r0, #0]
+    ldr.w r4, [r0, #320]
+    ldr.n r5, [r0, #64]
+    ldr.w lr, [r0, #384]
+    smulwb r6, r1, r2
+    smlabb r6, r6, r11, r10
     smulwt r2, r1, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    sadd16 r5, r3, r2
-    ssub16 r2, r3, r2
-    smulwb r3, r1, r12
-    smlabb r3, r3, r11, r10
-    smulwt r12, r1, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r12, lr, r3
-    ssub16 r3, lr, r3
-    smulwb lr, r1, r4
-    smlabb lr, lr, r11, r10
+    pkhtb r2, r2, r6, asr #16
+    sadd16 r6, r3, r2
+    ssub16 r3, r3, r2
+    smulwb r2, r1, r4
+    smlabb r2, r2, r11, r10
     smulwt r4, r1, r4
     smlabb r4, r4, r11, r10
-    pkhtb lr, r4, lr, asr #16
-    fetch r4, 2
-    ldr.w r6, [r0, #128]
-    ldr.w r7, [r0, #448]
-    ldr.w r8, [r0, #192]
-    sadd16 r9, r6, lr
-    ssub16 lr, r6, lr
-    smulwb r6, r1, r7
-    smlabb r6, r6, r11, r10
-    smulwt r1, r1, r7
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r6, asr #16
-    sadd16 r6, r8, r1
-    ssub16 r1, r8, r1
-    smulwb r7, r4, r9
-    smlabb r7, r7, r11, r10
-    smulwt r8, r4, r9
-    smlabb r8, r8, r11, r10
-    pkhtb r7, r8, r7, asr #16
-    sadd16 r8, r5, r7
-    ssub16 r5, r5, r7
-    smulwb r7, r4, r6
-    smlabb r7, r7, r11, r10
-    smulwt r4, r4, r6
+    pkhtb r4, r4, r2, asr #16
+    sadd16 r2, r5, r4
+    ssub16 r5, r5, r4
+    smulwb r4, r1, lr
     smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r7, asr #16
-    sadd16 r6, r12, r4
-    ssub16 r12, r12, r4
-    fetch r4, 3
-    smulwb r7, r4, r6
-    smlabb r7, r7, r11, r10
-    smulwt r4, r4, r6
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r7, asr #16
-    sadd16 r6, r8, r4
-    str.w r6, [r0, #0]
-    ssub16 r4, r8, r4
-    fetch r6, 4
-    str.w r4, [r0, #64]
-    smulwb r4, r6, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    sadd16 r4, r5, r12
-    str.w r4, [r0, #128]
-    ssub16 r12, r5, r12
-    fetch r4, 5
-    fetch r5, 6
-    str.w r12, [r0, #192]
-    smulwb r12, r4, lr
-    smlabb r12, r12, r11, r10
-    smulwt lr, r4, lr
+    smulwt lr, r1, lr
     smlabb lr, lr, r11, r10
-    pkhtb r12, lr, r12, asr #16
-    sadd16 lr, r2, r12
-    ssub16 r2, r2, r12
-    smulwb r12, r4, r1
-    smlabb r12, r12, r11, r10
-    smulwt r1, r4, r1
+    pkhtb r4, lr, r4, asr #16
+    fetch lr, 2
+    ldr.w r7, [r0, #128]
+    ldr.w r12, [r0, #448]
+    ldr.w r8, [r0, #192]
+    sadd16 r9, r7, r4
+    ssub16 r7, r7, r4
+    smulwb r4, r1, r12
+    smlabb r4, r4, r11, r10
+    smulwt r1, r1, r12
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r12, asr #16
-    sadd16 r12, r3, r1
-    ssub16 r1, r3, r1
-    smulwb r3, r5, r12
-    smlabb r3, r3, r11, r10
-    smulwt r12, r5, r12
+    pkhtb r1, r1, r4, asr #16
+    sadd16 r4, r8, r1
+    ssub16 r1, r8, r1
+    smulwb r12, lr, r9
     smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r12, lr, r3
-    str.w r12, [r0, #256]
-    ssub16 r3, lr, r3
-    fetch r12, 7
-    str.w r3, [r0, #320]
-    smulwb r3, r12, r1
-    smlabb r3, r3, r11, r10
-    smulwt r1, r12, r1
+    smulwt r9, lr, r9
+    smlabb r9, r9, r11, r10
+    pkhtb r9, r9, r12, asr #16
+    sadd16 r12, r6, r9
+    ssub16 r6, r6, r9
+    smulwb r8, lr, r4
+    smlabb r8, r8, r11, r10
+    smulwt lr, lr, r4
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r8, asr #16
+    sadd16 r4, r2, lr
+    ssub16 r2, r2, lr
+    fetch lr, 3
+    smulwb r8, lr, r4
+    smlabb r8, r8, r11, r10
+    smulwt lr, lr, r4
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r8, asr #16
+    sadd16 r4, r12, lr
+    str.n r4, [r0, #0]
+    ssub16 r4, r12, lr
+    fetch lr, 4
+    str.n r4, [r0, #64]
+    smulwb r4, lr, r2
+    smlabb r4, r4, r11, r10
+    smulwt r2, lr, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    sadd16 r4, r6, r2
+    str.w r4, [r0, #128]
+    ssub16 r6, r6, r2
+    fetch r2, 5
+    fetch r4, 6
+    str.w r6, [r0, #192]
+    smulwb r6, r2, r7
+    smlabb r6, r6, r11, r10
+    smulwt r7, r2, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r6, asr #16
+    sadd16 r6, r3, r7
+    ssub16 r3, r3, r7
+    smulwb r7, r2, r1
+    smlabb r7, r7, r11, r10
+    smulwt r2, r2, r1
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    sadd16 r1, r5, r2
+    ssub16 r5, r5, r2
+    smulwb r2, r4, r1
+    smlabb r2, r2, r11, r10
+    smulwt r4, r4, r1
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r2, asr #16
+    sadd16 r1, r6, r4
+    str.w r1, [r0, #256]
+    ssub16 r6, r6, r4
+    fetch r1, 7
+    str.w r6, [r0, #320]
+    smulwb r2, r1, r5
+    smlabb r2, r2, r11, r10
+    smulwt r1, r1, r5
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r3, asr #16
-    sadd16 r3, r2, r1
-    ssub16 r1, r2, r1
-    str.w r3, [r0, #384]
-    str.w r1, [r0, #448]
-    addw r0, r0, #4
+    pkhtb r1, r1, r2, asr #16
+    sadd16 r2, r3, r1
+    ssub16 r3, r3, r1
+    str.w r2, [r0, #384]
+    str.w r3, [r0, #448]
+    adds.n r0, r0, #4
     fetch r1, 0
-    cmp.w r0, r1
+    cmp.n r0, r1
     bne.w 1b
     subw r0, r0, #64
     @ layers 3 to 7, leaving magnitudes up to 23040
@@ -217,385 +217,385 @@ rlwe_ntt:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
     @ reduce from 15410
-    smulwb r12, r2, r3
-    smlabb r12, r12, r11, r10
-    smulwt r2, r2, r3
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    ldr.w r3, [r1, #4]
-    ldr.w r12, [r0, #32]
-    ldr.w lr, [r0, #36]
+    smulwb r4, r2, r3
+    smlabb r4, r4, r11, r10
+    smulwt lr, r2, r3
+    smlabb r2, lr, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    ldr.w lr, [r1, #4]
+    ldr.n r3, [r0, #32]
+    ldr.w r12, [r0, #36]
     ldr.n r4, [r0, #4]
     ldr.n r5, [r0, #40]
     ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #44]
-    ldr.w r8, [r0, #12]
-    smulwb r9, r3, r12
+    ldr.w r8, [r0, #44]
+    ldr.w r7, [r0, #12]
+    smulwb r9, lr, r3
     smlabb r9, r9, r11, r10
-    smulwt r12, r3, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r9, asr #16
-    sadd16 r9, r2, r12
-    ssub16 r2, r2, r12
-    ldr.w r12, [r0, #48]
-    str.w r2, [sp, #0]
-    smulwb r2, r3, lr
-    smlabb r2, r2, r11, r10
-    smulwt lr, r3, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r4, r2
-    ssub16 r2, r4, r2
-    ldr.n r4, [r0, #16]
-    str.n r2, [sp, #4]
-    smulwb r2, r3, r5
-    smlabb r2, r2, r11, r10
-    smulwt r5, r3, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r2, r5, r2, asr #16
-    sadd16 r5, r6, r2
-    ssub16 r2, r6, r2
-    ldr.n r6, [r0, #52]
-    str.n r2, [sp, #8]
-    smulwb r2, r3, r7
-    smlabb r2, r2, r11, r10
-    smulwt r7, r3, r7
-    smlabb r7, r7, r11, r10
-    pkhtb r2, r7, r2, asr #16
-    sadd16 r7, r8, r2
-    ssub16 r2, r8, r2
-    keep 1, r7
-    smulwb r7, r3, r12
-    smlabb r7, r7, r11, r10
-    smulwt r12, r3, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r7, asr #16
-    sadd16 r7, r4, r12
-    ssub16 r12, r4, r12
-    keep 3, r12
-    smulwb r12, r3, r6
-    smlabb r12, r12, r11, r10
-    smulwt r4, r3, r6
-    smlabb r4, r4, r11, r10
-    pkhtb r12, r4, r12, asr #16
-    ldr.n r4, [r0, #20]
-    ldr.n r6, [r0, #56]
-    ldr.w r8, [r0, #24]
-    str.w r2, [sp, #12]
-    sadd16 r2, r4, r12
-    ssub16 r12, r4, r12
-    ldr.w r4, [r0, #60]
-    str.w r12, [sp, #16]
-    smulwb r12, r3, r6
-    smlabb r12, r12, r11, r10
-    smulwt r6, r3, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r12, r6, r12, asr #16
-    sadd16 r6, r8, r12
-    ssub16 r12, r8, r12
-    ldr.w r8, [r0, #28]
-    str.w r12, [sp, #20]
-    smulwb r12, r3, r4
-    smlabb r12, r12, r11, r10
-    smulwt r3, r3, r4
+    smulwt r3, lr, r3
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r8, r3
-    ssub16 r3, r8, r3
-    ldr.w r4, [r1, #8]
-    ldr.w r8, [r1, #12]
-    str.w r3, [sp, #24]
-    smulwb r3, r4, r7
-    smlabb r3, r3, r11, r10
-    smulwt r7, r4, r7
-    smlabb r7, r7, r11, r10
-    pkhtb r3, r7, r3, asr #16
-    sadd16 r7, r9, r3
-    ssub16 r3, r9, r3
-    smulwb r9, r4, r2
-    smlabb r9, r9, r11, r10
-    smulwt r2, r4, r2
+    pkhtb r3, r3, r9, asr #16
+    sadd16 r9, r2, r3
+    ssub16 r2, r2, r3
+    ldr.n r3, [r0, #48]
+    str.n r2, [sp, #0]
+    smulwb r2, lr, r12
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    sadd16 r9, lr, r2
-    ssub16 r2, lr, r2
-    fetch lr, 1
-    keep 2, r2
-    smulwb r2, r4, r6
-    smlabb r2, r2, r11, r10
-    smulwt r6, r4, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r2, r6, r2, asr #16
-    sadd16 r6, r5, r2
-    ssub16 r2, r5, r2
-    smulwb r5, r4, r12
-    smlabb r5, r5, r11, r10
-    smulwt r12, r4, r12
+    smulwt r12, lr, r12
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r5, asr #16
-    sadd16 r4, lr, r12
-    ssub16 r12, lr, r12
-    smulwb lr, r8, r6
-    smlabb lr, lr, r11, r10
-    smulwt r5, r8, r6
-    smlabb r5, r5, r11, r10
-    pkhtb lr, r5, lr, asr #16
-    sadd16 r5, r7, lr
-    ssub16 lr, r7, lr
-    smulwb r6, r8, r4
-    smlabb r6, r6, r11, r10
-    smulwt r4, r8, r4
+    pkhtb r2, r12, r2, asr #16
+    sadd16 r12, r4, r2
+    ssub16 r4, r4, r2
+    ldr.n r2, [r0, #16]
+    str.n r4, [sp, #4]
+    smulwb r4, lr, r5
     smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r6, asr #16
-    sadd16 r6, r9, r4
-    ssub16 r4, r9, r4
-    ldr.w r7, [r1, #16]
-    ldr.w r8, [r1, #20]
-    smulwb r9, r7, r6
-    smlabb r9, r9, r11, r10
-    smulwt r6, r7, r6
+    smulwt r5, lr, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
+    sadd16 r4, r6, r5
+    ssub16 r6, r6, r5
+    ldr.n r5, [r0, #52]
+    str.n r6, [sp, #8]
+    smulwb r6, lr, r8
     smlabb r6, r6, r11, r10
-    pkhtb r6, r6, r9, asr #16
-    sadd16 r7, r5, r6
-    ssub16 r5, r5, r6
-    smulwt r6, r8, r7
-    smlabb r6, r6, r11, r10
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
-    smulwt r8, r8, r5
+    smulwt r8, lr, r8
     smlabb r8, r8, r11, r10
     pkhtb r6, r8, r6, asr #16
-    pkhbt r5, r7, r5, lsl #16
-    sadd16 r7, r5, r6
-    ssub16 r5, r5, r6
-    str.n r7, [r0, #0]
-    str.n r5, [r0, #4]
-    smulwb r5, r9, r4
+    sadd16 r8, r7, r6
+    ssub16 r7, r7, r6
+    keep 1, r8
+    smulwb r8, lr, r3
+    smlabb r8, r8, r11, r10
+    smulwt r3, lr, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r8, asr #16
+    sadd16 r8, r2, r3
+    ssub16 r2, r2, r3
+    keep 3, r2
+    smulwb r2, lr, r5
+    smlabb r2, r2, r11, r10
+    smulwt r5, lr, r5
     smlabb r5, r5, r11, r10
-    smulwt r4, r9, r4
+    pkhtb r5, r5, r2, asr #16
+    ldr.n r2, [r0, #20]
+    ldr.n r3, [r0, #56]
+    ldr.n r6, [r0, #24]
+    str.n r7, [sp, #12]
+    sadd16 r7, r2, r5
+    ssub16 r2, r2, r5
+    ldr.n r5, [r0, #60]
+    str.n r2, [sp, #16]
+    smulwb r2, lr, r3
+    smlabb r2, r2, r11, r10
+    smulwt r3, lr, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r2, asr #16
+    sadd16 r2, r6, r3
+    ssub16 r6, r6, r3
+    ldr.n r3, [r0, #28]
+    str.n r6, [sp, #20]
+    smulwb r6, lr, r5
+    smlabb r6, r6, r11, r10
+    smulwt r5, lr, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r6, asr #16
+    sadd16 r6, r3, r5
+    ssub16 r3, r3, r5
+    ldr.w lr, [r1, #8]
+    ldr.n r5, [r1, #12]
+    str.n r3, [sp, #24]
+    smulwb r3, lr, r8
+    smlabb r3, r3, r11, r10
+    smulwt r8, lr, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r3, asr #16
+    sadd16 r3, r9, r8
+    ssub16 r9, r9, r8
+    smulwb r8, lr, r7
+    smlabb r8, r8, r11, r10
+    smulwt r7, lr, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r8, r7, r8, asr #16
+    sadd16 r7, r12, r8
+    ssub16 r12, r12, r8
+    fetch r8, 1
+    keep 2, r12
+    smulwb r12, lr, r2
+    smlabb r12, r12, r11, r10
+    smulwt r2, lr, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r12, r2, r12, asr #16
+    sadd16 r2, r4, r12
+    ssub16 r12, r4, r12
+    smulwb r4, lr, r6
+    smlabb r4, r4, r11, r10
+    smulwt r6, lr, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r4, asr #16
+    sadd16 lr, r8, r6
+    ssub16 r6, r8, r6
+    smulwb r8, r5, r2
+    smlabb r8, r8, r11, r10
+    smulwt r2, r5, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r8, r2, r8, asr #16
+    sadd16 r2, r3, r8
+    ssub16 r8, r3, r8
+    smulwb r3, r5, lr
+    smlabb r3, r3, r11, r10
+    smulwt lr, r5, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r3, asr #16
+    sadd16 r3, r7, lr
+    ssub16 lr, r7, lr
+    ldr.n r4, [r1, #16]
+    ldr.n r5, [r1, #20]
+    smulwb r7, r4, r3
+    smlabb r7, r7, r11, r10
+    smulwt r4, r4, r3
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r7, asr #16
+    sadd16 r3, r2, r4
+    ssub16 r2, r2, r4
+    smulwt r5, r5, r3
+    smlabb r5, r5, r11, r10
+    ldr.n r4, [r1, #24]
+    ldr.n r7, [r1, #28]
+    smulwt r4, r4, r2
     smlabb r4, r4, r11, r10
     pkhtb r4, r4, r5, asr #16
-    sadd16 r5, lr, r4
-    ssub16 lr, lr, r4
-    ldr.n r4, [r1, #32]
-    ldr.n r6, [r1, #36]
-    ldr.w r7, [r1, #40]
-    ldr.w r8, [r1, #44]
-    ldr.w r9, [r1, #48]
-    smulwt r4, r4, r5
-    smlabb r4, r4, r11, r10
-    smulwt r6, r6, lr
-    smlabb r6, r6, r11, r10
-    pkhtb r4, r6, r4, asr #16
-    pkhbt lr, r5, lr, lsl #16
-    sadd16 r5, lr, r4
-    ssub16 lr, lr, r4
-    str.w r5, [r0, #8]
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
-    smulwt r2, r7, r2
+    pkhbt r3, r3, r2, lsl #16
+    sadd16 r2, r3, r4
+    ssub16 r3, r3, r4
+    str.n r2, [r0, #0]
+    str.n r3, [r0, #4]
+    smulwb r2, r7, lr
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
-    fetch r4, 2
-    str.w lr, [r0, #12]
-    sadd16 lr, r3, r2
-    ssub16 r2, r3, r2
-    smulwb r3, r7, r12
+    smulwt r7, r7, lr
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r2, asr #16
+    sadd16 r2, r8, r7
+    ssub16 r8, r8, r7
+    ldr.n r3, [r1, #32]
+    ldr.n r4, [r1, #36]
+    ldr.n r5, [r1, #40]
+    ldr.n r7, [r1, #44]
+    ldr.w lr, [r1, #48]
+    smulwt r3, r3, r2
     smlabb r3, r3, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r12, r4, r3
-    ssub16 r3, r4, r3
-    smulwb r4, r8, r12
+    smulwt r4, r4, r8
     smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    pkhbt r8, r2, r8, lsl #16
+    sadd16 r2, r8, r4
+    ssub16 r8, r8, r4
+    str.w r2, [r0, #8]
+    smulwb r2, r5, r12
+    smlabb r2, r2, r11, r10
+    smulwt r12, r5, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r2, asr #16
+    fetch r2, 2
+    str.w r8, [r0, #12]
+    sadd16 r8, r9, r12
+    ssub16 r9, r9, r12
+    smulwb r12, r5, r6
+    smlabb r12, r12, r11, r10
+    smulwt r5, r5, r6
+    smlabb r5, r5, r11, r10
+    pkhtb r12, r5, r12, asr #16
+    sadd16 r3, r2, r12
+    ssub16 r12, r2, r12
+    smulwb r2, r7, r3
+    smlabb r2, r2, r11, r10
+    smulwt r7, r7, r3
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r2, asr #16
+    sadd16 r2, r8, r7
+    ssub16 r7, r8, r7
+    smulwt lr, lr, r2
+    smlabb lr, lr, r11, r10
+    ldr.n r3, [r1, #52]
+    ldr.n r4, [r1, #56]
+    ldr.n r5, [r1, #60]
+    ldr.n r6, [r1, #64]
+    ldr.w r8, [r1, #68]
+    smulwt r3, r3, r7
+    smlabb r3, r3, r11, r10
+    pkhtb lr, r3, lr, asr #16
+    pkhbt r2, r2, r7, lsl #16
+    sadd16 r3, r2, lr
+    ssub16 r2, r2, lr
+    str.n r3, [r0, #16]
+    str.n r2, [r0, #20]
+    smulwb r2, r4, r12
+    smlabb r2, r2, r11, r10
+    smulwt r12, r4, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r2, asr #16
+    sadd16 r2, r9, r12
+    ssub16 r9, r9, r12
+    smulwt lr, r5, r2
+    smlabb lr, lr, r11, r10
+    smulwt r12, r6, r9
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, lr, asr #16
+    pkhbt r9, r2, r9, lsl #16
+    sadd16 r2, r9, r12
+    ldr.w lr, [sp, #0]
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #20]
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [sp, #24]
+    str.n r2, [r0, #24]
+    ssub16 r2, r9, r12
+    fetch r12, 3
+    ldr.w r9, [sp, #12]
+    str.w r2, [r0, #28]
+    smulwb r2, r8, r12
+    smlabb r2, r2, r11, r10
     smulwt r12, r8, r12
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    sadd16 r4, lr, r12
-    ssub16 r12, lr, r12
-    smulwt lr, r9, r4
-    smlabb lr, lr, r11, r10
-    ldr.n r5, [r1, #52]
-    ldr.n r6, [r1, #56]
-    ldr.w r7, [r1, #60]
-    ldr.w r8, [r1, #64]
-    ldr.w r9, [r1, #68]
-    smulwt r5, r5, r12
-    smlabb r5, r5, r11, r10
-    pkhtb lr, r5, lr, asr #16
-    pkhbt r12, r4, r12, lsl #16
-    sadd16 r4, r12, lr
-    ssub16 r12, r12, lr
-    str.w r4, [r0, #16]
-    str.w r12, [r0, #20]
-    smulwb r12, r6, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    smulwt r3, r7, r12
-    smlabb r3, r3, r11, r10
-    smulwt lr, r8, r2
-    smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    pkhbt r2, r12, r2, lsl #16
-    sadd16 r12, r2, r3
-    ldr.w lr, [sp, #0]
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #20]
-    ldr.n r7, [sp, #8]
-    ldr.w r8, [sp, #24]
-    str.w r12, [r0, #24]
-    ssub16 r2, r2, r3
-    fetch r3, 3
-    ldr.w r12, [sp, #12]
-    str.w r2, [r0, #28]
-    smulwb r2, r9, r3
-    smlabb r2, r2, r11, r10
-    smulwt r3, r9, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    sadd16 r3, lr, r2
+    pkhtb r2, r12, r2, asr #16
+    sadd16 r12, lr, r2
     ssub16 r2, lr, r2
-    smulwb lr, r9, r4
+    smulwb lr, r8, r3
     smlabb lr, lr, r11, r10
-    smulwt r4, r9, r4
-    smlabb r4, r4, r11, r10
-    pkhtb lr, r4, lr, asr #16
-    sadd16 r4, r5, lr
-    ssub16 lr, r5, lr
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb lr, r3, lr, asr #16
+    sadd16 r3, r4, lr
+    ssub16 lr, r4, lr
     keep 1, lr
-    smulwb lr, r9, r6
+    smulwb lr, r8, r5
     smlabb lr, lr, r11, r10
-    smulwt r5, r9, r6
+    smulwt r5, r8, r5
     smlabb r5, r5, r11, r10
     pkhtb lr, r5, lr, asr #16
-    sadd16 r5, r7, lr
-    ssub16 lr, r7, lr
-    smulwb r6, r9, r8
-    smlabb r6, r6, r11, r10
-    smulwt r7, r9, r8
-    smlabb r7, r7, r11, r10
-    pkhtb r6, r7, r6, asr #16
-    sadd16 r7, r12, r6
-    ssub16 r12, r12, r6
-    ldr.w r6, [r1, #72]
-    ldr.w r8, [r1, #76]
-    smulwb r9, r6, r5
-    smlabb r9, r9, r11, r10
-    smulwt r5, r6, r5
+    sadd16 r4, r6, lr
+    ssub16 lr, r6, lr
+    smulwb r5, r8, r7
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r9, r3, r5
-    ssub16 r3, r3, r5
-    smulwb r5, r6, r7
+    smulwt r7, r8, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r5, asr #16
+    sadd16 r5, r9, r7
+    ssub16 r9, r9, r7
+    ldr.n r6, [r1, #72]
+    ldr.n r7, [r1, #76]
+    smulwb r8, r6, r4
+    smlabb r8, r8, r11, r10
+    smulwt r4, r6, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r8, asr #16
+    sadd16 r8, r12, r4
+    ssub16 r12, r12, r4
+    smulwb r4, r6, r5
+    smlabb r4, r4, r11, r10
+    smulwt r6, r6, r5
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r4, asr #16
+    sadd16 r4, r3, r6
+    ssub16 r3, r3, r6
+    smulwb r5, r7, r4
+    smlabb r5, r5, r11, r10
+    smulwt r7, r7, r4
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r5, asr #16
+    sadd16 r4, r8, r7
+    ssub16 r7, r8, r7
+    ldr.n r5, [r1, #80]
+    ldr.n r6, [r1, #84]
+    ldr.w r8, [r1, #88]
+    smulwt r5, r5, r4
     smlabb r5, r5, r11, r10
     smulwt r6, r6, r7
     smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
-    sadd16 r6, r4, r5
+    pkhtb r6, r6, r5, asr #16
+    pkhbt r4, r4, r7, lsl #16
+    sadd16 r5, r4, r6
+    ssub16 r4, r4, r6
+    str.n r5, [r0, #32]
+    str.n r4, [r0, #36]
+    smulwb r4, r8, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    sadd16 r4, r12, r3
+    ssub16 r12, r12, r3
+    ldr.n r3, [r1, #92]
+    ldr.n r5, [r1, #96]
+    ldr.n r6, [r1, #100]
+    ldr.n r7, [r1, #104]
+    ldr.w r8, [r1, #108]
+    smulwt r3, r3, r4
+    smlabb r3, r3, r11, r10
+    smulwt r5, r5, r12
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    pkhbt r4, r4, r12, lsl #16
+    sadd16 r3, r4, r5
+    str.n r3, [r0, #40]
     ssub16 r4, r4, r5
-    smulwb r5, r8, r6
-    smlabb r5, r5, r11, r10
-    smulwt r6, r8, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
-    sadd16 r6, r9, r5
-    ssub16 r5, r9, r5
-    ldr.w r7, [r1, #80]
-    ldr.w r8, [r1, #84]
-    ldr.w r9, [r1, #88]
-    smulwt r7, r7, r6
-    smlabb r7, r7, r11, r10
-    smulwt r8, r8, r5
-    smlabb r8, r8, r11, r10
-    pkhtb r7, r8, r7, asr #16
-    pkhbt r5, r6, r5, lsl #16
-    sadd16 r6, r5, r7
-    ssub16 r5, r5, r7
-    str.n r6, [r0, #32]
-    str.n r5, [r0, #36]
-    smulwb r5, r9, r4
-    smlabb r5, r5, r11, r10
-    smulwt r4, r9, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r5, asr #16
-    sadd16 r5, r3, r4
-    ssub16 r3, r3, r4
-    ldr.n r4, [r1, #92]
-    ldr.n r6, [r1, #96]
-    ldr.w r7, [r1, #100]
-    ldr.w r8, [r1, #104]
-    ldr.w r9, [r1, #108]
-    smulwt r4, r4, r5
-    smlabb r4, r4, r11, r10
-    smulwt r6, r6, r3
-    smlabb r6, r6, r11, r10
-    pkhtb r4, r6, r4, asr #16
-    pkhbt r3, r5, r3, lsl #16
-    sadd16 r5, r3, r4
-    str.w r5, [r0, #40]
-    ssub16 r3, r3, r4
-    fetch r4, 1
-    str.w r3, [r0, #44]
+    fetch r3, 1
+    str.n r4, [r0, #44]
+    smulwb r12, r6, lr
+    smlabb r12, r12, r11, r10
+    smulwt lr, r6, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r12, asr #16
+    sadd16 r12, r2, lr
+    ssub16 r2, r2, lr
+    smulwb lr, r6, r9
+    smlabb lr, lr, r11, r10
+    smulwt r9, r6, r9
+    smlabb r9, r9, r11, r10
+    pkhtb r9, r9, lr, asr #16
+    sadd16 lr, r3, r9
+    ssub16 r9, r3, r9
     smulwb r3, r7, lr
     smlabb r3, r3, r11, r10
     smulwt lr, r7, lr
     smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    sadd16 lr, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r7, r12
-    smlabb r3, r3, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r12, r4, r3
-    ssub16 r3, r4, r3
-    smulwb r4, r8, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r8, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    sadd16 r4, lr, r12
-    ssub16 r12, lr, r12
-    smulwt lr, r9, r4
-    smlabb lr, lr, r11, r10
-    ldr.n r5, [r1, #112]
-    ldr.n r6, [r1, #116]
-    ldr.w r7, [r1, #120]
-    ldr.w r8, [r1, #124]
-    smulwt r5, r5, r12
-    smlabb r5, r5, r11, r10
-    pkhtb lr, r5, lr, asr #16
-    pkhbt r12, r4, r12, lsl #16
-    sadd16 r4, r12, lr
+    pkhtb lr, lr, r3, asr #16
+    sadd16 r3, r12, lr
     ssub16 r12, r12, lr
-    str.w r4, [r0, #48]
-    str.w r12, [r0, #52]
-    smulwb r12, r6, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    smulwt r3, r7, r12
-    smlabb r3, r3, r11, r10
-    smulwt lr, r8, r2
+    smulwt r8, r8, r3
+    smlabb r8, r8, r11, r10
+    ldr.n r4, [r1, #112]
+    ldr.n r5, [r1, #116]
+    ldr.n r6, [r1, #120]
+    ldr.n r7, [r1, #124]
+    smulwt lr, r4, r12
     smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    pkhbt r2, r12, r2, lsl #16
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    str.w r12, [r0, #56]
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #128
+    pkhtb lr, lr, r8, asr #16
+    pkhbt r3, r3, r12, lsl #16
+    sadd16 r4, r3, lr
+    ssub16 r3, r3, lr
+    str.n r4, [r0, #48]
+    str.n r3, [r0, #52]
+    smulwb r3, r5, r9
+    smlabb r3, r3, r11, r10
+    smulwt r5, r5, r9
+    smlabb lr, r5, r11, r10
+    pkhtb lr, lr, r3, asr #16
+    sadd16 r3, r2, lr
+    ssub16 r2, r2, lr
+    smulwt r6, r6, r3
+    smlabb r6, r6, r11, r10
+    smulwt r7, r7, r2
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r6, asr #16
+    pkhbt r3, r3, r2, lsl #16
+    sadd16 r2, r3, r7
+    ssub16 r3, r3, r7
+    str.n r2, [r0, #56]
+    str.n r3, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #128
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
@@ -701,175 +701,175 @@ rlwe_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    ldr.w r3, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r1, #8]
-    smulwb r3, r3, r2
-    smlabb r3, r3, r11, r10
-    pkhbt r3, r12, r3
-    smulwt r2, lr, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    sadd16 r12, r3, r2
-    ssub16 r2, r3, r2
-    smulwb r3, r4, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r4, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ldr.w r3, [r0, #8]
-    ldr.w lr, [r0, #12]
-    sadd16 r4, r3, lr
-    ssub16 r3, r3, lr
-    ldr.w lr, [r1, #12]
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r1, #20]
-    ldr.w r7, [r1, #24]
-    smulwb lr, lr, r3
-    smlabb lr, lr, r11, r10
-    pkhbt lr, r4, lr
-    smulwt r3, r5, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r4, asr #16
-    sadd16 r4, lr, r3
-    ssub16 r3, lr, r3
-    smulwb lr, r6, r3
-    smlabb lr, lr, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    sadd16 lr, r12, r4
-    ssub16 r12, r12, r4
-    smulwb r4, r7, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
     sadd16 r4, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r7, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r7, r2
+    ssub16 lr, r2, r3
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.w r5, [r1, #8]
+    smulwb r2, r2, lr
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ldr.n r3, [r0, #16]
+    pkhbt r2, r4, r2
+    smulwt lr, r3, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r4, asr #16
+    sadd16 r3, r2, lr
+    ssub16 lr, r2, lr
+    smulwb r2, r5, lr
+    smlabb r2, r2, r11, r10
+    smulwt lr, r5, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r2, asr #16
+    ldr.n r2, [r0, #8]
+    ldr.n r4, [r0, #12]
+    sadd16 r5, r2, r4
+    ssub16 r12, r2, r4
+    ldr.n r2, [r1, #12]
+    ldr.n r4, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.n r7, [r1, #24]
+    smulwb r8, r2, r12
+    smlabb r8, r8, r11, r10
+    pkhbt r8, r5, r8
+    smulwt r4, r4, r12
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r5, asr #16
+    sadd16 r2, r8, r4
+    ssub16 r4, r8, r4
+    smulwb r12, r6, r4
+    smlabb r12, r12, r11, r10
+    smulwt r6, r6, r4
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r12, asr #16
+    sadd16 r12, r3, r2
+    ssub16 r3, r3, r2
+    smulwb r2, r7, r3
+    smlabb r2, r2, r11, r10
+    smulwt r3, r7, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r2, asr #16
+    sadd16 r2, lr, r6
+    ssub16 lr, lr, r6
+    smulwb r4, r7, lr
+    smlabb r4, r4, r11, r10
+    smulwt lr, r7, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r4, asr #16
+    ldr.n r4, [r0, #16]
     ldr.n r5, [r0, #20]
-    keep 1, r2
-    sadd16 r2, r3, r5
-    ssub16 r3, r3, r5
+    keep 1, lr
+    sadd16 lr, r4, r5
+    ssub16 r4, r4, r5
     ldr.n r5, [r1, #28]
     ldr.n r6, [r1, #32]
     ldr.w r7, [r1, #36]
-    smulwb r5, r5, r3
+    smulwb r5, r5, r4
     smlabb r5, r5, r11, r10
-    pkhbt r5, r2, r5
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r2, r3, r2, asr #16
-    sadd16 r3, r5, r2
-    ssub16 r2, r5, r2
-    smulwb r5, r7, r2
+    pkhbt r5, lr, r5
+    smulwt r6, r6, r4
+    smlabb r6, r6, r11, r10
+    pkhtb lr, r6, lr, asr #16
+    sadd16 r4, r5, lr
+    ssub16 lr, r5, lr
+    smulwb r5, r7, lr
     smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
+    smulwt lr, r7, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r5, asr #16
     ldr.n r5, [r0, #24]
     ldr.n r6, [r0, #28]
     sadd16 r7, r5, r6
-    ssub16 r5, r5, r6
-    ldr.w r6, [r1, #40]
-    ldr.w r8, [r1, #44]
+    ssub16 r8, r5, r6
+    ldr.n r5, [r1, #40]
+    ldr.n r6, [r1, #44]
     ldr.w r9, [r1, #48]
-    smulwb r6, r6, r5
-    smlabb r6, r6, r11, r10
-    pkhbt r6, r7, r6
-    smulwt r5, r8, r5
+    smulwb r5, r5, r8
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r7, asr #16
-    sadd16 r7, r6, r5
-    ssub16 r5, r6, r5
-    smulwb r6, r9, r5
-    smlabb r6, r6, r11, r10
+    pkhbt r5, r7, r5
+    smulwt r8, r6, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r7, asr #16
+    sadd16 r6, r5, r8
+    ssub16 r5, r5, r8
+    smulwb r8, r9, r5
+    smlabb r8, r8, r11, r10
     smulwt r5, r9, r5
     smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r6, asr #16
-    sadd16 r6, r3, r7
-    ssub16 r3, r3, r7
-    ldr.w r7, [r1, #52]
-    ldr.w r8, [r1, #56]
-    smulwb r9, r7, r3
+    pkhtb r5, r5, r8, asr #16
+    sadd16 r8, r4, r6
+    ssub16 r4, r4, r6
+    ldr.n r6, [r1, #52]
+    ldr.n r7, [r1, #56]
+    smulwb r9, r6, r4
     smlabb r9, r9, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r9, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r7, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    @ reduce from 32640
-    smulwb r5, r8, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r8, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    @ reduce from 32640
-    smulwb r5, r8, r6
-    smlabb r5, r5, r11, r10
-    smulwt r6, r8, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
-    sadd16 r6, lr, r5
-    fetch r7, 1
-    str.w r6, [r0, #0]
-    ssub16 lr, lr, r5
-    ldr.n r5, [r1, #60]
-    ldr.n r6, [r1, #56]
-    smulwb r8, r5, lr
-    smlabb r8, r8, r11, r10
-    smulwt lr, r5, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r8, asr #16
-    sadd16 r8, r4, r9
-    ssub16 r4, r4, r9
-    smulwb r9, r5, r4
-    smlabb r9, r9, r11, r10
-    smulwt r4, r5, r4
+    smulwt r4, r6, r4
     smlabb r4, r4, r11, r10
     pkhtb r4, r4, r9, asr #16
-    sadd16 r9, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r5, r3
+    sadd16 r9, lr, r5
+    ssub16 lr, lr, r5
+    smulwb r5, r6, lr
+    smlabb r5, r5, r11, r10
+    smulwt r6, r6, lr
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r5, asr #16
+    @ reduce from 32640
+    smulwb r5, r7, r12
+    smlabb r5, r5, r11, r10
+    smulwt r12, r7, r12
     smlabb r12, r12, r11, r10
-    smulwt r3, r5, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r7, r2
-    ssub16 r2, r7, r2
-    smulwb r7, r5, r2
+    pkhtb r12, r12, r5, asr #16
+    @ reduce from 32640
+    smulwb r5, r7, r8
+    smlabb r5, r5, r11, r10
+    smulwt r7, r7, r8
     smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r5, asr #16
+    sadd16 r5, r12, r7
+    fetch lr, 1
+    str.n r5, [r0, #0]
+    ssub16 r7, r12, r7
+    ldr.n r5, [r1, #60]
+    ldr.w r12, [r1, #56]
+    smulwb r8, r5, r7
+    smlabb r8, r8, r11, r10
+    smulwt r7, r5, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r8, asr #16
+    sadd16 r8, r2, r9
+    ssub16 r2, r2, r9
+    smulwb r9, r5, r2
+    smlabb r9, r9, r11, r10
     smulwt r2, r5, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r7, asr #16
-    @ reduce from 15360
-    smulwb r5, r6, r8
+    pkhtb r2, r2, r9, asr #16
+    sadd16 r9, r3, r4
+    ssub16 r3, r3, r4
+    smulwb r4, r5, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r5, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    sadd16 r4, lr, r6
+    ssub16 r6, lr, r6
+    smulwb lr, r5, r6
+    smlabb lr, lr, r11, r10
+    smulwt r5, r5, r6
     smlabb r5, r5, r11, r10
-    smulwt r6, r6, r8
+    pkhtb r5, r5, lr, asr #16
+    @ reduce from 15360
+    smulwb r6, r12, r8
     smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
-    str.w r5, [r0, #4]
+    smulwt r12, r12, r8
+    smlabb r12, r12, r11, r10
+    pkhtb r6, r12, r6, asr #16
+    str.n r6, [r0, #4]
     str.w r9, [r0, #8]
-    str.w r12, [r0, #12]
-    str.w lr, [r0, #16]
-    str.n r4, [r0, #20]
+    str.n r4, [r0, #12]
+    str.n r7, [r0, #16]
+    str.n r2, [r0, #20]
     str.n r3, [r0, #24]
-    str.w r2, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #64
+    str.n r5, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #64
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
@@ -941,352 +941,352 @@ rlwe_inverse_ntt:
     addw r1, r0, #32
     keep 0, r1
 1:
-    fetch r1, 1
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #32]
-    ldr.w r12, [r0, #64]
-    ldr.w lr, [r0, #96]
-    ldr.w r4, [r0, #128]
-    sadd16 r5, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r1, r2
-    smlabb r3, r3, r11, r10
-    smulwt r1, r1, r2
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r3, asr #16
-    sadd16 r2, r12, lr
-    ssub16 r3, r12, lr
-    fetch r12, 2
-    fetch lr, 3
-    fetch r6, 4
-    smulwb r7, r12, r3
-    smlabb r7, r7, r11, r10
-    smulwt r3, r12, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r7, asr #16
-    sadd16 r12, r5, r2
-    ssub16 r2, r5, r2
-    smulwb r5, lr, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, lr, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    sadd16 lr, r1, r3
-    ssub16 r1, r1, r3
-    smulwb r3, r6, r1
-    smlabb r3, r3, r11, r10
-    smulwt r1, r6, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r3, asr #16
-    fetch r3, 5
-    fetch r5, 6
-    ldr.w r6, [r0, #160]
-    ldr.w r7, [r0, #192]
-    ldr.w r8, [r0, #224]
-    sadd16 r9, r4, r6
-    ssub16 r4, r4, r6
-    smulwb r6, r3, r4
-    smlabb r6, r6, r11, r10
-    smulwt r3, r3, r4
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    sadd16 r4, r7, r8
-    ssub16 r6, r7, r8
-    smulwb r7, r5, r6
-    smlabb r7, r7, r11, r10
-    smulwt r5, r5, r6
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r7, asr #16
-    sadd16 r6, r9, r4
-    ssub16 r4, r9, r4
-    fetch r7, 7
-    fetch r8, 8
-    smulwb r9, r7, r4
-    smlabb r9, r9, r11, r10
-    smulwt r4, r7, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r9, asr #16
-    sadd16 r7, r3, r5
-    ssub16 r3, r3, r5
-    smulwb r5, r8, r3
-    smlabb r5, r5, r11, r10
-    smulwt r3, r8, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r5, asr #16
-    fetch r5, 9
-    fetch r8, 10
-    @ reduce from 30720
-    smulwb r9, r5, r12
-    smlabb r9, r9, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r9, asr #16
-    @ reduce from 30720
-    smulwb r9, r5, r6
-    smlabb r9, r9, r11, r10
-    smulwt r6, r5, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r6, r6, r9, asr #16
-    sadd16 r9, r12, r6
-    ssub16 r12, r12, r6
-    smulwb r6, r8, r12
-    smlabb r6, r6, r11, r10
-    smulwt r12, r8, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r6, asr #16
-    ldr.w r6, [r0, #256]
-    ldr.w r8, [r0, #288]
-    str.w r9, [sp, #0]
-    str.w r12, [sp, #4]
-    sadd16 r12, lr, r7
-    ssub16 lr, lr, r7
-    fetch r7, 11
-    str.w r12, [sp, #8]
-    smulwb r12, r7, lr
-    smlabb r12, r12, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r12, lr, r12, asr #16
-    str.w r12, [sp, #12]
-    sadd16 r12, r2, r4
-    ssub16 r2, r2, r4
-    str.w r12, [sp, #16]
-    smulwb r12, r7, r2
-    smlabb r12, r12, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    str.w r2, [sp, #20]
-    sadd16 r2, r1, r3
-    ssub16 r1, r1, r3
-    fetch r3, 12
-    str.w r2, [sp, #24]
-    smulwb r2, r7, r1
-    smlabb r2, r2, r11, r10
-    smulwt r1, r7, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r2, asr #16
-    sadd16 r2, r6, r8
-    ssub16 r12, r6, r8
-    smulwb lr, r3, r12
-    smlabb lr, lr, r11, r10
-    smulwt r3, r3, r12
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    fetch r12, 13
-    fetch lr, 14
-    fetch r4, 15
-    ldr.w r6, [r0, #320]
-    ldr.w r7, [r0, #352]
-    ldr.w r8, [r0, #384]
-    str.w r1, [sp, #28]
-    sadd16 r1, r6, r7
-    ssub16 r6, r6, r7
-    smulwb r7, r12, r6
-    smlabb r7, r7, r11, r10
-    smulwt r12, r12, r6
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r7, asr #16
-    sadd16 r6, r2, r1
-    ssub16 r1, r2, r1
-    smulwb r2, lr, r1
-    smlabb r2, r2, r11, r10
-    smulwt r1, lr, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r2, asr #16
-    sadd16 r2, r3, r12
-    ssub16 r3, r3, r12
-    smulwb r12, r4, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    fetch r12, 16
-    fetch lr, 17
-    ldr.w r4, [r0, #416]
-    ldr.w r7, [r0, #448]
-    ldr.w r9, [r0, #480]
-    str.w r3, [sp, #32]
-    sadd16 r3, r8, r4
-    ssub16 r4, r8, r4
-    smulwb r8, r12, r4
+    fetch lr, 1
+    ldr.n r1, [r0, #0]
+    ldr.n r2, [r0, #32]
+    ldr.n r3, [r0, #64]
+    ldr.n r4, [r0, #96]
+    ldr.w r5, [r0, #128]
+    sadd16 r6, r1, r2
+    ssub16 r12, r1, r2
+    smulwb r8, lr, r12
     smlabb r8, r8, r11, r10
-    smulwt r12, r12, r4
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    sadd16 r4, r7, r9
-    ssub16 r7, r7, r9
-    smulwb r8, lr, r7
-    smlabb r8, r8, r11, r10
-    smulwt lr, lr, r7
+    smulwt lr, lr, r12
     smlabb lr, lr, r11, r10
     pkhtb lr, lr, r8, asr #16
-    sadd16 r7, r3, r4
+    sadd16 r12, r3, r4
     ssub16 r3, r3, r4
-    fetch r4, 18
-    fetch r8, 19
-    smulwb r9, r4, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r4, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r4, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r8, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r8, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    @ reduce from 30720
-    smulwb lr, r5, r6
-    smlabb lr, lr, r11, r10
-    smulwt r6, r5, r6
-    smlabb r6, r6, r11, r10
-    pkhtb lr, r6, lr, asr #16
-    @ reduce from 30720
-    smulwb r6, r5, r7
-    smlabb r6, r6, r11, r10
-    smulwt r5, r5, r7
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r6, asr #16
-    sadd16 r6, lr, r5
-    ssub16 lr, lr, r5
-    fetch r5, 20
-    fetch r7, 21
-    smulwb r8, r5, lr
-    smlabb r8, r8, r11, r10
-    smulwt lr, r5, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r8, asr #16
-    sadd16 r5, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
-    smulwt r2, r7, r2
+    fetch r1, 2
+    fetch r8, 3
+    fetch r9, 4
+    smulwb r2, r1, r3
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
-    sadd16 r4, r1, r3
-    ssub16 r1, r1, r3
-    smulwb r3, r7, r1
-    smlabb r3, r3, r11, r10
-    smulwt r1, r7, r1
+    smulwt r1, r1, r3
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r3, asr #16
-    ldr.w r3, [sp, #32]
-    ldr.w r8, [sp, #0]
-    sadd16 r9, r3, r12
-    ssub16 r3, r3, r12
-    smulwb r12, r7, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r7, r3
+    pkhtb r1, r1, r2, asr #16
+    sadd16 r2, r6, r12
+    ssub16 r12, r6, r12
+    smulwb r3, r8, r12
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r8, r6
-    ssub16 r6, r8, r6
-    fetch r7, 22
-    ldr.w r8, [sp, #8]
-    str.w r12, [sp, #0]
-    smulwb r12, r7, r6
-    smlabb r12, r12, r11, r10
-    smulwt r6, r7, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r12, r6, r12, asr #16
-    fetch r6, 23
-    ldr.w r7, [sp, #16]
-    str.w r12, [sp, #32]
-    sadd16 r12, r8, r5
-    ssub16 r5, r8, r5
-    smulwb r8, r6, r5
+    smulwt r8, r8, r12
     smlabb r8, r8, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    ldr.w r8, [sp, #24]
-    str.w r5, [sp, #8]
-    sadd16 r5, r7, r4
-    ssub16 r4, r7, r4
-    smulwb r7, r6, r4
-    smlabb r7, r7, r11, r10
-    smulwt r4, r6, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r7, asr #16
-    ldr.n r7, [sp, #4]
-    str.n r4, [sp, #16]
-    sadd16 r4, r8, r9
-    ssub16 r8, r8, r9
-    smulwb r9, r6, r8
+    pkhtb r8, r8, r3, asr #16
+    sadd16 r12, lr, r1
+    ssub16 lr, lr, r1
+    smulwb r1, r9, lr
+    smlabb r1, r1, r11, r10
+    smulwt r9, r9, lr
     smlabb r9, r9, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r8, r8, r9, asr #16
-    ldr.w r9, [sp, #12]
-    str.w r8, [sp, #24]
-    sadd16 r8, r7, lr
-    ssub16 lr, r7, lr
-    smulwb r7, r6, lr
+    pkhtb r9, r9, r1, asr #16
+    fetch r1, 5
+    fetch r3, 6
+    ldr.w lr, [r0, #160]
+    ldr.w r4, [r0, #192]
+    ldr.w r6, [r0, #224]
+    sadd16 r7, r5, lr
+    ssub16 r5, r5, lr
+    smulwb lr, r1, r5
+    smlabb lr, lr, r11, r10
+    smulwt r1, r1, r5
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, lr, asr #16
+    sadd16 r5, r4, r6
+    ssub16 lr, r4, r6
+    smulwb r4, r3, lr
+    smlabb r4, r4, r11, r10
+    smulwt r3, r3, lr
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    sadd16 lr, r7, r5
+    ssub16 r7, r7, r5
+    fetch r4, 7
+    fetch r5, 8
+    smulwb r6, r4, r7
+    smlabb r6, r6, r11, r10
+    smulwt r4, r4, r7
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r6, asr #16
+    sadd16 r6, r1, r3
+    ssub16 r1, r1, r3
+    smulwb r3, r5, r1
+    smlabb r3, r3, r11, r10
+    smulwt r5, r5, r1
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    fetch r1, 9
+    fetch r3, 10
+    @ reduce from 30720
+    smulwb r7, r1, r2
     smlabb r7, r7, r11, r10
-    smulwt lr, r6, lr
+    smulwt r2, r1, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    @ reduce from 30720
+    smulwb r7, r1, lr
+    smlabb r7, r7, r11, r10
+    smulwt lr, r1, lr
     smlabb lr, lr, r11, r10
     pkhtb lr, lr, r7, asr #16
-    ldr.w r7, [sp, #20]
-    str.w lr, [sp, #4]
-    sadd16 lr, r9, r2
-    ssub16 r2, r9, r2
-    smulwb r9, r6, r2
-    smlabb r9, r9, r11, r10
-    smulwt r2, r6, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    ldr.w r9, [sp, #28]
-    str.w r2, [sp, #12]
-    sadd16 r2, r7, r1
-    ssub16 r1, r7, r1
-    smulwb r7, r6, r1
-    smlabb r7, r7, r11, r10
-    smulwt r1, r6, r1
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r7, asr #16
-    sadd16 r7, r9, r3
-    ssub16 r3, r9, r3
-    smulwb r9, r6, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r6, r3
+    sadd16 r7, r2, lr
+    ssub16 r2, r2, lr
+    smulwb lr, r3, r2
+    smlabb lr, lr, r11, r10
+    smulwt r3, r3, r2
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    fetch r6, 24
-    ldr.w r9, [sp, #0]
-    str.w r1, [sp, #20]
-    smulwb r1, r6, r9
-    smlabb r1, r1, r11, r10
-    smulwt r6, r6, r9
+    pkhtb r3, r3, lr, asr #16
+    ldr.w lr, [r0, #256]
+    ldr.w r2, [r0, #288]
+    str.n r7, [sp, #0]
+    str.n r3, [sp, #4]
+    sadd16 r3, r12, r6
+    ssub16 r6, r12, r6
+    fetch r7, 11
+    str.w r3, [sp, #8]
+    smulwb r3, r7, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r7, r6
     smlabb r6, r6, r11, r10
-    pkhtb r1, r6, r1, asr #16
-    ldr.w r6, [sp, #32]
-    ldr.w r9, [sp, #8]
-    str.w r1, [r0, #0]
-    str.w r12, [r0, #32]
-    str.n r5, [r0, #64]
-    str.n r4, [r0, #96]
-    str.w r8, [r0, #128]
-    ldr.w r1, [sp, #16]
-    ldr.w r12, [sp, #24]
+    pkhtb r6, r6, r3, asr #16
+    str.n r6, [sp, #12]
+    sadd16 r3, r8, r4
+    ssub16 r8, r8, r4
+    str.n r3, [sp, #16]
+    smulwb r12, r7, r8
+    smlabb r12, r12, r11, r10
+    smulwt r8, r7, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r12, asr #16
+    str.w r8, [sp, #20]
+    sadd16 r12, r9, r5
+    ssub16 r9, r9, r5
+    fetch r3, 12
+    str.w r12, [sp, #24]
+    smulwb r12, r7, r9
+    smlabb r12, r12, r11, r10
+    smulwt r9, r7, r9
+    smlabb r9, r9, r11, r10
+    pkhtb r9, r9, r12, asr #16
+    sadd16 r12, lr, r2
+    ssub16 lr, lr, r2
+    smulwb r2, r3, lr
+    smlabb r2, r2, r11, r10
+    smulwt r3, r3, lr
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r2, asr #16
+    fetch lr, 13
+    fetch r2, 14
+    fetch r4, 15
+    ldr.w r8, [r0, #320]
+    ldr.w r5, [r0, #352]
+    ldr.w r6, [r0, #384]
+    str.w r9, [sp, #28]
+    sadd16 r9, r8, r5
+    ssub16 r8, r8, r5
+    smulwb r5, lr, r8
+    smlabb r5, r5, r11, r10
+    smulwt lr, lr, r8
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r5, asr #16
+    sadd16 r8, r12, r9
+    ssub16 r12, r12, r9
+    smulwb r9, r2, r12
+    smlabb r9, r9, r11, r10
+    smulwt r12, r2, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r9, asr #16
+    sadd16 r9, r3, lr
+    ssub16 r3, r3, lr
+    smulwb lr, r4, r3
+    smlabb lr, lr, r11, r10
+    smulwt r4, r4, r3
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, lr, asr #16
+    fetch lr, 16
+    fetch r2, 17
+    ldr.w r3, [r0, #416]
+    ldr.w r5, [r0, #448]
+    ldr.w r7, [r0, #480]
+    str.w r4, [sp, #32]
+    sadd16 r4, r6, r3
+    ssub16 r6, r6, r3
+    smulwb r3, lr, r6
+    smlabb r3, r3, r11, r10
+    smulwt lr, lr, r6
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r3, asr #16
+    sadd16 r3, r5, r7
+    ssub16 r5, r5, r7
+    smulwb r6, r2, r5
+    smlabb r6, r6, r11, r10
+    smulwt r2, r2, r5
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r6, asr #16
+    sadd16 r5, r4, r3
+    ssub16 r4, r4, r3
+    fetch r3, 18
+    fetch r6, 19
+    smulwb r7, r3, r4
+    smlabb r7, r7, r11, r10
+    smulwt r3, r3, r4
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r7, asr #16
+    sadd16 r4, lr, r2
+    ssub16 lr, lr, r2
+    smulwb r2, r6, lr
+    smlabb r2, r2, r11, r10
+    smulwt lr, r6, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r2, asr #16
+    @ reduce from 30720
+    smulwb r2, r1, r8
+    smlabb r2, r2, r11, r10
+    smulwt r8, r1, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r2, r8, r2, asr #16
+    @ reduce from 30720
+    smulwb r8, r1, r5
+    smlabb r8, r8, r11, r10
+    smulwt r1, r1, r5
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r8, asr #16
+    sadd16 r8, r2, r1
+    ssub16 r2, r2, r1
+    fetch r1, 20
+    fetch r5, 21
+    smulwb r6, r1, r2
+    smlabb r6, r6, r11, r10
+    smulwt r1, r1, r2
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r6, asr #16
+    sadd16 r2, r9, r4
+    ssub16 r9, r9, r4
+    smulwb r4, r5, r9
+    smlabb r4, r4, r11, r10
+    smulwt r9, r5, r9
+    smlabb r9, r9, r11, r10
+    pkhtb r9, r9, r4, asr #16
+    sadd16 r4, r12, r3
+    ssub16 r12, r12, r3
+    smulwb r3, r5, r12
+    smlabb r3, r3, r11, r10
+    smulwt r12, r5, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r3, asr #16
+    ldr.n r3, [sp, #32]
+    ldr.n r6, [sp, #0]
+    sadd16 r7, r3, lr
+    ssub16 lr, r3, lr
+    smulwb r3, r5, lr
+    smlabb r3, r3, r11, r10
+    smulwt lr, r5, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r3, asr #16
+    sadd16 r3, r6, r8
+    ssub16 r8, r6, r8
+    fetch r5, 22
+    ldr.n r6, [sp, #8]
+    str.n r3, [sp, #0]
+    smulwb r3, r5, r8
+    smlabb r3, r3, r11, r10
+    smulwt r8, r5, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r3, r8, r3, asr #16
+    fetch r8, 23
+    ldr.n r5, [sp, #16]
+    str.n r3, [sp, #32]
+    sadd16 r3, r6, r2
+    ssub16 r6, r6, r2
+    smulwb r2, r8, r6
+    smlabb r2, r2, r11, r10
+    smulwt r6, r8, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r2, asr #16
+    ldr.n r2, [sp, #24]
+    str.n r6, [sp, #8]
+    sadd16 r6, r5, r4
+    ssub16 r5, r5, r4
+    smulwb r4, r8, r5
+    smlabb r4, r4, r11, r10
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
     ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #12]
-    ldr.w r8, [sp, #20]
-    str.w lr, [r0, #160]
-    str.w r2, [r0, #192]
-    str.w r7, [r0, #224]
-    str.w r6, [r0, #256]
-    str.w r9, [r0, #288]
-    str.w r1, [r0, #320]
-    str.w r12, [r0, #352]
-    str.w r4, [r0, #384]
-    str.w r5, [r0, #416]
-    str.w r8, [r0, #448]
-    str.w r3, [r0, #480]
-    addw r0, r0, #4
+    str.n r5, [sp, #16]
+    sadd16 r5, r2, r7
+    ssub16 r2, r2, r7
+    smulwb r7, r8, r2
+    smlabb r7, r7, r11, r10
+    smulwt r2, r8, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    ldr.n r7, [sp, #12]
+    str.n r2, [sp, #24]
+    sadd16 r2, r4, r1
+    ssub16 r4, r4, r1
+    smulwb r1, r8, r4
+    smlabb r1, r1, r11, r10
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r1, asr #16
+    ldr.n r1, [sp, #20]
+    str.n r4, [sp, #4]
+    sadd16 r4, r7, r9
+    ssub16 r9, r7, r9
+    smulwb r7, r8, r9
+    smlabb r7, r7, r11, r10
+    smulwt r9, r8, r9
+    smlabb r9, r9, r11, r10
+    pkhtb r9, r9, r7, asr #16
+    ldr.w r7, [sp, #28]
+    str.w r9, [sp, #12]
+    sadd16 r9, r1, r12
+    ssub16 r1, r1, r12
+    smulwb r12, r8, r1
+    smlabb r12, r12, r11, r10
+    smulwt r1, r8, r1
+    smlabb r1, r1, r11, r10
+    pkhtb r1, r1, r12, asr #16
+    sadd16 r12, r7, lr
+    ssub16 lr, r7, lr
+    smulwb r7, r8, lr
+    smlabb r7, r7, r11, r10
+    smulwt r8, r8, lr
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r7, asr #16
+    fetch lr, 24
+    ldr.n r7, [sp, #0]
+    str.n r1, [sp, #20]
+    smulwb r1, lr, r7
+    smlabb r1, r1, r11, r10
+    smulwt r7, lr, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r1, asr #16
+    ldr.n r1, [sp, #32]
+    ldr.w lr, [sp, #8]
+    str.n r7, [r0, #0]
+    str.n r3, [r0, #32]
+    str.n r6, [r0, #64]
+    str.n r5, [r0, #96]
+    str.w r2, [r0, #128]
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #24]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #20]
+    str.w r4, [r0, #160]
+    str.w r9, [r0, #192]
+    str.w r12, [r0, #224]
+    str.w r1, [r0, #256]
+    str.w lr, [r0, #288]
+    str.w r2, [r0, #320]
+    str.w r3, [r0, #352]
+    str.w r5, [r0, #384]
+    str.w r6, [r0, #416]
+    str.w r7, [r0, #448]
+    str.w r8, [r0, #480]
+    adds.n r0, r0, #4
     fetch r1, 0
-    cmp.w r0, r1
+    cmp.n r0, r1
     bne.w 1b
     .if .Lfpu
     addw sp, sp, #36
@@ -1385,161 +1385,161 @@ rlwe_pack:
     keep 0, r2
 1:
     ldrsh.w r2, [r1, #0]
-    ldrsh.w r3, [r1, #4]
-    ldrsh.w r12, [r1, #2]
-    ldrsh.w lr, [r1, #6]
-    ldrsh.w r4, [r1, #8]
-    ldrsh.w r5, [r1, #12]
+    ldrsh.w lr, [r1, #4]
+    ldrsh.w r3, [r1, #2]
+    ldrsh.w r4, [r1, #6]
+    ldrsh.w r5, [r1, #8]
+    ldrsh.w r12, [r1, #12]
     ldrsh.w r6, [r1, #10]
     ldrsh.w r7, [r1, #14]
     mla r2, r2, r11, r10
     umull r2, r8, r2, r9
-    mla r2, r3, r11, r10
-    umull r2, r3, r2, r9
-    orr.w r2, r8, r3, lsl #13
-    mla r3, r12, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #26
-    lsr.w r3, r12, #6
-    mla r12, lr, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r3, r3, lr, lsl #7
-    mla r12, r4, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r3, r3, lr, lsl #20
-    lsr.w r12, lr, #12
+    mla r2, lr, r11, r10
+    umull r2, lr, r2, r9
+    orr.w r2, r8, lr, lsl #13
+    mla lr, r3, r11, r10
+    umull lr, r3, lr, r9
+    orr.w r2, r2, r3, lsl #26
+    lsrs.n r3, r3, #6
+    mla lr, r4, r11, r10
+    umull lr, r4, lr, r9
+    orr.w r3, r3, r4, lsl #7
     mla lr, r5, r11, r10
     umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #1
-    mla lr, r6, r11, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #14
-    ldrsh.w lr, [r1, #16]
+    orr.w r3, r3, r4, lsl #20
+    lsrs.n r4, r4, #12
+    mla r12, r12, r11, r10
+    umull r12, r5, r12, r9
+    orr.w lr, r4, r5, lsl #1
+    mla r12, r6, r11, r10
+    umull r12, r4, r12, r9
+    orr.w lr, lr, r4, lsl #14
+    ldrsh.w r12, [r1, #16]
     ldrsh.w r4, [r1, #20]
     ldrsh.w r5, [r1, #18]
     ldrsh.w r6, [r1, #22]
     ldrsh.w r8, [r1, #24]
     str.w r2, [r0, #0]
-    mla r2, r7, r11, r10
-    umull r2, r7, r2, r9
-    orr.w r2, r12, r7, lsl #27
-    lsr.w r12, r7, #5
-    mla lr, lr, r11, r10
-    umull lr, r7, lr, r9
-    orr.w r12, r12, r7, lsl #8
+    mla r7, r7, r11, r10
+    umull r7, r2, r7, r9
+    orr.w r7, lr, r2, lsl #27
+    lsrs.n r2, r2, #5
+    mla r12, r12, r11, r10
+    umull r12, lr, r12, r9
+    orr.w r2, r2, lr, lsl #8
     mla lr, r4, r11, r10
     umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #21
-    lsr.w lr, r4, #11
-    mla r4, r5, r11, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #2
-    mla r4, r6, r11, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #15
-    ldrsh.w r4, [r1, #28]
-    ldrsh.w r5, [r1, #26]
-    ldrsh.w r6, [r1, #30]
+    orr.w r2, r2, r4, lsl #21
+    lsrs.n r4, r4, #11
+    mla lr, r5, r11, r10
+    umull lr, r5, lr, r9
+    orr.w lr, r4, r5, lsl #2
+    mla r12, r6, r11, r10
+    umull r12, r4, r12, r9
+    orr.w lr, lr, r4, lsl #15
+    ldrsh.w r12, [r1, #28]
+    ldrsh.w r4, [r1, #26]
+    ldrsh.w r5, [r1, #30]
     str.w r3, [r0, #4]
     mla r3, r8, r11, r10
-    umull r3, r7, r3, r9
-    orr.w r3, lr, r7, lsl #28
-    lsr.w lr, r7, #4
-    mla r4, r4, r11, r10
-    umull r4, r7, r4, r9
-    orr.w lr, lr, r7, lsl #9
-    mla r4, r5, r11, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #22
-    lsr.w r4, r5, #10
-    mla r5, r6, r11, r10
-    umull r5, r6, r5, r9
-    orr.w r4, r4, r6, lsl #3
-    ldrsh.w r5, [r1, #32]
-    ldrsh.w r6, [r1, #36]
-    ldrsh.w r7, [r1, #34]
-    str.w r2, [r0, #8]
-    mla r2, r5, r11, r10
-    umull r2, r5, r2, r9
-    orr.w r2, r4, r5, lsl #16
-    ldrsh.w r4, [r1, #38]
-    ldrsh.w r5, [r1, #40]
-    str.w r12, [r0, #12]
-    mla r12, r6, r11, r10
-    umull r12, r6, r12, r9
-    orr.w r2, r2, r6, lsl #29
-    lsr.w r12, r6, #3
-    mla r6, r7, r11, r10
-    umull r6, r7, r6, r9
-    ldrsh.w r6, [r1, #44]
-    ldrsh.w r8, [r1, #42]
-    str.w r3, [r0, #16]
-    orr.w r3, r12, r7, lsl #10
-    mla r12, r4, r11, r10
-    umull r12, r4, r12, r9
-    ldrsh.w r12, [r1, #46]
-    str.w lr, [r0, #20]
-    orr.w r3, r3, r4, lsl #23
-    lsr.w lr, r4, #9
-    mla r4, r5, r11, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #4
-    ldrsh.w r4, [r1, #48]
-    ldrsh.w r5, [r1, #52]
-    str.w r2, [r0, #24]
-    mla r2, r6, r11, r10
-    umull r2, r6, r2, r9
-    ldrsh.w r2, [r1, #50]
-    ldrsh.w r7, [r1, #54]
-    str.w r3, [r0, #28]
-    orr.w r3, lr, r6, lsl #17
-    mla lr, r8, r11, r10
-    umull lr, r6, lr, r9
-    orr.w r3, r3, r6, lsl #30
-    lsr.w lr, r6, #2
+    umull r3, r6, r3, r9
+    orr.w r3, lr, r6, lsl #28
+    lsrs.n r6, r6, #4
     mla r12, r12, r11, r10
-    umull r12, r6, r12, r9
-    orr.w r12, lr, r6, lsl #11
-    ldrsh.w lr, [r1, #56]
-    ldrsh.w r6, [r1, #60]
-    str.w r3, [r0, #32]
-    mla r3, r4, r11, r10
+    umull r12, lr, r12, r9
+    orr.w r6, r6, lr, lsl #9
+    mla lr, r4, r11, r10
+    umull lr, r4, lr, r9
+    orr.w r6, r6, r4, lsl #22
+    lsrs.n r4, r4, #10
+    mla lr, r5, r11, r10
+    umull lr, r5, lr, r9
+    orr.w r4, r4, r5, lsl #3
+    ldrsh.w lr, [r1, #32]
+    ldrsh.w r5, [r1, #36]
+    ldrsh.w r12, [r1, #34]
+    str.w r7, [r0, #8]
+    mla r7, lr, r11, r10
+    umull r7, lr, r7, r9
+    orr.w r4, r4, lr, lsl #16
+    ldrsh.w r7, [r1, #38]
+    ldrsh.w lr, [r1, #40]
+    str.w r2, [r0, #12]
+    mla r5, r5, r11, r10
+    umull r5, r2, r5, r9
+    orr.w r4, r4, r2, lsl #29
+    lsrs.n r2, r2, #3
+    mla r5, r12, r11, r10
+    umull r5, r12, r5, r9
+    ldrsh.w r5, [r1, #44]
+    ldrsh.w r8, [r1, #42]
+    str.n r3, [r0, #16]
+    orr.w r2, r2, r12, lsl #10
+    mla r7, r7, r11, r10
+    umull r7, r3, r7, r9
+    ldrsh.w r7, [r1, #46]
+    str.n r6, [r0, #20]
+    orr.w r2, r2, r3, lsl #23
+    lsrs.n r3, r3, #9
+    mla r6, lr, r11, r10
+    umull r6, lr, r6, r9
+    orr.w lr, r3, lr, lsl #4
+    ldrsh.w r3, [r1, #48]
+    ldrsh.w r6, [r1, #52]
+    str.w r4, [r0, #24]
+    mla r5, r5, r11, r10
+    umull r5, r4, r5, r9
+    ldrsh.w r5, [r1, #50]
+    ldrsh.w r12, [r1, #54]
+    str.w r2, [r0, #28]
+    orr.w r4, lr, r4, lsl #17
+    mla r8, r8, r11, r10
+    umull r8, r2, r8, r9
+    orr.w r4, r4, r2, lsl #30
+    lsrs.n r2, r2, #2
+    mla r7, r7, r11, r10
+    umull r7, lr, r7, r9
+    orr.w r2, r2, lr, lsl #11
+    ldrsh.w r7, [r1, #56]
+    ldrsh.w lr, [r1, #60]
+    str.n r4, [r0, #32]
+    mla r3, r3, r11, r10
     umull r3, r4, r3, r9
-    orr.w r3, r12, r4, lsl #24
-    lsr.w r12, r4, #8
-    mla r4, r5, r11, r10
-    umull r4, r5, r4, r9
-    ldrsh.w r4, [r1, #58]
+    orr.w r2, r2, r4, lsl #24
+    lsrs.n r4, r4, #8
+    mla r6, r6, r11, r10
+    umull r6, r3, r6, r9
+    ldrsh.w r6, [r1, #58]
     ldrsh.w r8, [r1, #62]
-    str.w r3, [r0, #36]
-    orr.w r3, r12, r5, lsl #5
-    mla r2, r2, r11, r10
-    umull r2, r12, r2, r9
-    orr.w r2, r3, r12, lsl #18
-    mla r3, r7, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #31
-    str.w r2, [r0, #40]
-    lsr.w r2, r12, #1
-    mla r3, lr, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #12
-    mla r3, r6, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #25
-    str.w r2, [r0, #44]
-    lsr.w r2, r12, #7
-    mla r3, r4, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #6
-    mla r3, r8, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #19
-    str.w r2, [r0, #48]
-    addw r0, r0, #52
-    addw r1, r1, #64
+    str.n r2, [r0, #36]
+    orr.w r4, r4, r3, lsl #5
+    mla r5, r5, r11, r10
+    umull r5, r2, r5, r9
+    orr.w r4, r4, r2, lsl #18
+    mla r2, r12, r11, r10
+    umull r2, r3, r2, r9
+    orr.w r4, r4, r3, lsl #31
+    str.n r4, [r0, #40]
+    lsrs.n r3, r3, #1
+    mla r7, r7, r11, r10
+    umull r7, r2, r7, r9
+    orr.w r3, r3, r2, lsl #12
+    mla r2, lr, r11, r10
+    umull r2, r4, r2, r9
+    orr.w r3, r3, r4, lsl #25
+    str.n r3, [r0, #44]
+    lsrs.n r4, r4, #7
+    mla r6, r6, r11, r10
+    umull r6, r2, r6, r9
+    orr.w r4, r4, r2, lsl #6
+    mla r2, r8, r11, r10
+    umull r2, r3, r2, r9
+    orr.w r4, r4, r3, lsl #19
+    str.n r4, [r0, #48]
+    adds.n r0, r0, #52
+    adds.n r1, r1, #64
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     .if !.Lfpu
     addw sp, sp, #4
@@ -1587,241 +1587,241 @@ rlwe_plus_a_times:
     addw r12, r0, #416
     keep 0, r12
 1:
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r2, #0]
-    smlabb r4, r12, r11, r11
-    smlatb r12, r12, r11, r11
-    ldr.w r5, [r3, #0]
-    smlabb r4, lr, r5, r4
-    smlatt r12, lr, r5, r12
-    ldr.w lr, [r1, #4]
-    ldr.w r5, [r2, #4]
-    smlabb r6, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    ldr.w r7, [r3, #4]
-    smlabb r6, r5, r7, r6
-    smlatt lr, r5, r7, lr
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    mul r4, r6, r10
-    umull r4, r6, r4, r9
-    orr.w r4, r5, r6, lsl #13
-    mul r12, r12, r10
-    umull r12, r5, r12, r9
-    orr.w r12, r4, r5, lsl #26
-    ldr.n r4, [r1, #8]
-    ldr.n r6, [r2, #8]
-    str.w r12, [r0, #0]
-    lsr.w r12, r5, #6
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #7
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
     smlabb lr, r4, r11, r11
     smlatb r4, r4, r11, r11
-    ldr.w r5, [r3, #8]
-    smlabb lr, r6, r5, lr
-    smlatt r4, r6, r5, r4
+    ldr.n r6, [r3, #0]
+    smlabb lr, r5, r6, lr
+    smlatt r5, r5, r6, r4
+    ldr.n r4, [r1, #4]
+    ldr.n r6, [r2, #4]
+    smlabb r7, r4, r11, r11
+    smlatb r12, r4, r11, r11
+    ldr.n r4, [r3, #4]
+    smlabb r7, r6, r4, r7
+    smlatt r12, r6, r4, r12
+    mul r4, lr, r10
+    umull r4, r6, r4, r9
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r6, r6, r4, lsl #13
+    mul r5, r5, r10
+    umull r5, r4, r5, r9
+    orr.w r6, r6, r4, lsl #26
+    ldr.n r5, [r1, #8]
+    ldr.n r7, [r2, #8]
+    str.n r6, [r0, #0]
+    lsrs.n r4, r4, #6
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r4, r4, r6, lsl #7
+    smlabb lr, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.n r6, [r3, #8]
+    smlabb lr, r7, r6, lr
+    smlatt r7, r7, r6, r5
     ldr.n r5, [r1, #12]
     ldr.n r6, [r2, #12]
-    smlabb r7, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #12]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
+    smlabb r12, r5, r11, r11
+    smlatb r8, r5, r11, r11
+    ldr.n r5, [r3, #12]
+    smlabb r12, r6, r5, r12
+    smlatt r6, r6, r5, r8
     mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #20
+    umull lr, r5, lr, r9
+    orr.w r4, r4, r5, lsl #20
     ldr.w lr, [r1, #16]
     ldr.w r8, [r2, #16]
-    str.w r12, [r0, #4]
-    lsr.w r12, r6, #12
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #1
-    mul r4, r4, r10
-    umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #14
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #27
-    ldr.n r4, [r3, #16]
-    ldr.n r6, [r1, #20]
-    ldr.w r7, [r2, #20]
-    str.w r12, [r0, #8]
-    lsr.w r12, r5, #5
+    str.n r4, [r0, #4]
+    lsrs.n r5, r5, #12
+    mul r12, r12, r10
+    umull r12, r4, r12, r9
+    orr.w r5, r5, r4, lsl #1
+    mul r7, r7, r10
+    umull r7, r12, r7, r9
+    orr.w r5, r5, r12, lsl #14
+    mul r6, r6, r10
+    umull r6, r4, r6, r9
+    orr.w r5, r5, r4, lsl #27
+    ldr.n r6, [r3, #16]
+    ldr.w r12, [r1, #20]
+    ldr.n r7, [r2, #20]
+    str.n r5, [r0, #8]
+    lsrs.n r4, r4, #5
     smlabb r5, lr, r11, r11
     smlatb lr, lr, r11, r11
-    smlabb r5, r8, r4, r5
-    smlatt lr, r8, r4, lr
-    smlabb r4, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #20]
-    smlabb r4, r7, r8, r4
-    smlatt r6, r7, r8, r6
+    smlabb r5, r8, r6, r5
+    smlatt r8, r8, r6, lr
+    smlabb r6, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    ldr.w lr, [r3, #20]
+    smlabb r6, r7, lr, r6
+    smlatt lr, r7, lr, r12
     mul r5, r5, r10
     umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #8
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #21
-    ldr.n r4, [r1, #24]
+    orr.w r4, r4, r7, lsl #8
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #21
+    ldr.n r6, [r1, #24]
     ldr.n r7, [r2, #24]
-    str.w r12, [r0, #12]
-    lsr.w r12, r5, #11
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #2
-    mul lr, r6, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #15
-    smlabb lr, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    ldr.w r5, [r3, #24]
-    smlabb lr, r7, r5, lr
-    smlatt r4, r7, r5, r4
-    ldr.n r5, [r1, #28]
-    ldr.n r6, [r2, #28]
-    smlabb r7, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #28]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
-    mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #28
-    ldr.w lr, [r1, #32]
-    ldr.w r8, [r2, #32]
-    str.w r12, [r0, #16]
-    lsr.w r12, r6, #4
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #9
-    mul r4, r4, r10
-    umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #22
-    lsr.w r4, r6, #10
-    mul r5, r5, r10
-    umull r5, r6, r5, r9
-    orr.w r4, r4, r6, lsl #3
-    ldr.n r5, [r3, #32]
-    ldr.n r6, [r1, #36]
-    ldr.w r7, [r2, #36]
-    str.w r12, [r0, #20]
-    smlabb r12, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    smlabb r12, r8, r5, r12
-    smlatt lr, r8, r5, lr
-    smlabb r5, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #36]
-    smlabb r5, r7, r8, r5
-    smlatt r6, r7, r8, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, r4, r7, lsl #16
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #29
-    ldr.n r4, [r1, #40]
-    ldr.n r7, [r2, #40]
-    str.w r12, [r0, #24]
-    lsr.w r12, r5, #3
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #10
-    mul lr, r6, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #23
-    ldr.w lr, [r3, #40]
-    ldr.w r6, [r1, #44]
-    ldr.w r8, [r2, #44]
-    str.w r12, [r0, #28]
-    lsr.w r12, r5, #9
-    smlabb r5, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r5, r7, lr, r5
-    smlatt lr, r7, lr, r4
+    str.n r4, [r0, #12]
+    lsrs.n r5, r5, #11
+    mul r4, r8, r10
+    umull r4, r12, r4, r9
+    orr.w r5, r5, r12, lsl #2
+    mul r4, lr, r10
+    umull r4, lr, r4, r9
+    orr.w r5, r5, lr, lsl #15
     smlabb r4, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r7, [r3, #44]
-    smlabb r4, r8, r7, r4
-    smlatt r6, r8, r7, r6
-    mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #4
+    smlatb lr, r6, r11, r11
+    ldr.n r6, [r3, #24]
+    smlabb r4, r7, r6, r4
+    smlatt lr, r7, r6, lr
+    ldr.n r6, [r1, #28]
+    ldr.n r7, [r2, #28]
+    smlabb r12, r6, r11, r11
+    smlatb r8, r6, r11, r11
+    ldr.n r6, [r3, #28]
+    smlabb r12, r7, r6, r12
+    smlatt r7, r7, r6, r8
     mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #17
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #30
-    ldr.w lr, [r1, #48]
-    ldr.w r5, [r2, #48]
-    str.w r12, [r0, #32]
-    lsr.w r12, r4, #2
-    mul r4, r6, r10
     umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #11
+    orr.w r5, r5, r6, lsl #28
+    ldr.n r4, [r1, #32]
+    ldr.w r8, [r2, #32]
+    str.n r5, [r0, #16]
+    lsrs.n r6, r6, #4
+    mul r5, r12, r10
+    umull r5, r12, r5, r9
+    orr.w r6, r6, r12, lsl #9
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r6, r6, r5, lsl #22
+    lsrs.n r5, r5, #10
+    mul r7, r7, r10
+    umull r7, lr, r7, r9
+    orr.w r5, r5, lr, lsl #3
+    ldr.n r7, [r3, #32]
+    ldr.w lr, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.n r6, [r0, #20]
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r8, r7, r6
+    smlatt r7, r8, r7, r4
     smlabb r4, lr, r11, r11
     smlatb lr, lr, r11, r11
-    ldr.w r6, [r3, #48]
-    smlabb r4, r5, r6, r4
-    smlatt lr, r5, r6, lr
-    ldr.n r5, [r1, #52]
-    ldr.n r6, [r2, #52]
-    smlabb r7, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #52]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
+    ldr.w r8, [r3, #36]
+    smlabb r4, r12, r8, r4
+    smlatt r12, r12, r8, lr
+    mul r6, r6, r10
+    umull r6, lr, r6, r9
+    orr.w r5, r5, lr, lsl #16
     mul r4, r4, r10
     umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #24
-    ldr.w r4, [r1, #56]
-    ldr.w r8, [r2, #56]
-    str.w r12, [r0, #36]
-    lsr.w r12, r6, #8
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #5
-    mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #18
-    mul lr, r5, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #31
-    ldr.w lr, [r3, #56]
-    ldr.n r6, [r1, #60]
-    ldr.n r7, [r2, #60]
-    str.w r12, [r0, #40]
-    lsr.w r12, r5, #1
-    smlabb r5, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r5, r8, lr, r5
-    smlatt lr, r8, lr, r4
-    smlabb r4, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #60]
-    smlabb r4, r7, r8, r4
-    smlatt r6, r7, r8, r6
-    mul r5, r5, r10
+    orr.w r5, r5, r6, lsl #29
+    ldr.n r4, [r1, #40]
+    ldr.w lr, [r2, #40]
+    str.n r5, [r0, #24]
+    lsrs.n r6, r6, #3
+    mul r7, r7, r10
+    umull r7, r5, r7, r9
+    orr.w r6, r6, r5, lsl #10
+    mul r5, r12, r10
     umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #12
+    orr.w r6, r6, r7, lsl #23
+    ldr.n r5, [r3, #40]
+    ldr.w r12, [r1, #44]
+    ldr.w r8, [r2, #44]
+    str.n r6, [r0, #28]
+    lsrs.n r7, r7, #9
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, lr, r5, r6
+    smlatt r5, lr, r5, r4
+    smlabb r4, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    ldr.w lr, [r3, #44]
+    smlabb r4, r8, lr, r4
+    smlatt r8, r8, lr, r12
+    mul r6, r6, r10
+    umull r6, lr, r6, r9
+    orr.w r7, r7, lr, lsl #4
     mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #25
-    str.w r12, [r0, #44]
-    lsr.w r12, r5, #7
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #6
-    mul lr, r6, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #19
-    str.w r12, [r0, #48]
-    addw r0, r0, #52
-    addw r1, r1, #64
-    addw r2, r2, #64
+    umull r4, r6, r4, r9
+    orr.w r7, r7, r6, lsl #17
+    mul r5, r5, r10
+    umull r5, r4, r5, r9
+    orr.w r7, r7, r4, lsl #30
+    ldr.n r5, [r1, #48]
+    ldr.n r6, [r2, #48]
+    str.n r7, [r0, #32]
+    lsrs.n r4, r4, #2
+    mul r7, r8, r10
+    umull r7, lr, r7, r9
+    orr.w r4, r4, lr, lsl #11
+    smlabb r7, r5, r11, r11
+    smlatb lr, r5, r11, r11
+    ldr.n r5, [r3, #48]
+    smlabb r7, r6, r5, r7
+    smlatt lr, r6, r5, lr
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r2, #52]
+    smlabb r12, r5, r11, r11
+    smlatb r8, r5, r11, r11
+    ldr.n r5, [r3, #52]
+    smlabb r12, r6, r5, r12
+    smlatt r6, r6, r5, r8
+    mul r7, r7, r10
+    umull r7, r5, r7, r9
+    orr.w r4, r4, r5, lsl #24
+    ldr.n r7, [r1, #56]
+    ldr.w r8, [r2, #56]
+    str.n r4, [r0, #36]
+    lsrs.n r5, r5, #8
+    mul r12, r12, r10
+    umull r12, r4, r12, r9
+    orr.w r5, r5, r4, lsl #5
+    mul r4, lr, r10
+    umull r4, lr, r4, r9
+    orr.w r5, r5, lr, lsl #18
+    mul r6, r6, r10
+    umull r6, r4, r6, r9
+    orr.w r5, r5, r4, lsl #31
+    ldr.n r6, [r3, #56]
+    ldr.w lr, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.n r5, [r0, #40]
+    lsrs.n r4, r4, #1
+    smlabb r5, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    smlabb r5, r8, r6, r5
+    smlatt r6, r8, r6, r7
+    smlabb r7, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r8, [r3, #60]
+    smlabb r7, r12, r8, r7
+    smlatt r12, r12, r8, lr
+    mul r5, r5, r10
+    umull r5, lr, r5, r9
+    orr.w r4, r4, lr, lsl #12
+    mul r7, r7, r10
+    umull r7, r5, r7, r9
+    orr.w r4, r4, r5, lsl #25
+    str.n r4, [r0, #44]
+    lsrs.n r5, r5, #7
+    mul r6, r6, r10
+    umull r6, r4, r6, r9
+    orr.w r5, r5, r4, lsl #6
+    mul r4, r12, r10
+    umull r4, r6, r4, r9
+    orr.w r5, r5, r6, lsl #19
+    str.n r5, [r0, #48]
+    adds.n r0, r0, #52
+    adds.n r1, r1, #64
+    adds.n r2, r2, #64
     addw r3, r3, #64
     fetch r12, 0
     cmp.w r0, r12
@@ -1872,241 +1872,241 @@ rlwe_minus_a_times:
     addw r12, r0, #416
     keep 0, r12
 1:
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r2, #0]
-    smlabb r4, r12, r11, r11
-    smlatb r12, r12, r11, r11
-    ldr.w r5, [r3, #0]
-    smlabb r4, lr, r5, r4
-    smlatt r12, lr, r5, r12
-    ldr.w lr, [r1, #4]
-    ldr.w r5, [r2, #4]
-    smlabb r6, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    ldr.w r7, [r3, #4]
-    smlabb r6, r5, r7, r6
-    smlatt lr, r5, r7, lr
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    mul r4, r6, r10
-    umull r4, r6, r4, r9
-    orr.w r4, r5, r6, lsl #13
-    mul r12, r12, r10
-    umull r12, r5, r12, r9
-    orr.w r12, r4, r5, lsl #26
-    ldr.n r4, [r1, #8]
-    ldr.n r6, [r2, #8]
-    str.w r12, [r0, #0]
-    lsr.w r12, r5, #6
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #7
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
     smlabb lr, r4, r11, r11
     smlatb r4, r4, r11, r11
-    ldr.w r5, [r3, #8]
-    smlabb lr, r6, r5, lr
-    smlatt r4, r6, r5, r4
+    ldr.n r6, [r3, #0]
+    smlabb lr, r5, r6, lr
+    smlatt r5, r5, r6, r4
+    ldr.n r4, [r1, #4]
+    ldr.n r6, [r2, #4]
+    smlabb r7, r4, r11, r11
+    smlatb r12, r4, r11, r11
+    ldr.n r4, [r3, #4]
+    smlabb r7, r6, r4, r7
+    smlatt r12, r6, r4, r12
+    mul r4, lr, r10
+    umull r4, r6, r4, r9
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r6, r6, r4, lsl #13
+    mul r5, r5, r10
+    umull r5, r4, r5, r9
+    orr.w r6, r6, r4, lsl #26
+    ldr.n r5, [r1, #8]
+    ldr.n r7, [r2, #8]
+    str.n r6, [r0, #0]
+    lsrs.n r4, r4, #6
+    mul r12, r12, r10
+    umull r12, r6, r12, r9
+    orr.w r4, r4, r6, lsl #7
+    smlabb lr, r5, r11, r11
+    smlatb r5, r5, r11, r11
+    ldr.n r6, [r3, #8]
+    smlabb lr, r7, r6, lr
+    smlatt r7, r7, r6, r5
     ldr.n r5, [r1, #12]
     ldr.n r6, [r2, #12]
-    smlabb r7, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #12]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
+    smlabb r12, r5, r11, r11
+    smlatb r8, r5, r11, r11
+    ldr.n r5, [r3, #12]
+    smlabb r12, r6, r5, r12
+    smlatt r6, r6, r5, r8
     mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #20
+    umull lr, r5, lr, r9
+    orr.w r4, r4, r5, lsl #20
     ldr.w lr, [r1, #16]
     ldr.w r8, [r2, #16]
-    str.w r12, [r0, #4]
-    lsr.w r12, r6, #12
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #1
-    mul r4, r4, r10
-    umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #14
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #27
-    ldr.n r4, [r3, #16]
-    ldr.n r6, [r1, #20]
-    ldr.w r7, [r2, #20]
-    str.w r12, [r0, #8]
-    lsr.w r12, r5, #5
+    str.n r4, [r0, #4]
+    lsrs.n r5, r5, #12
+    mul r12, r12, r10
+    umull r12, r4, r12, r9
+    orr.w r5, r5, r4, lsl #1
+    mul r7, r7, r10
+    umull r7, r12, r7, r9
+    orr.w r5, r5, r12, lsl #14
+    mul r6, r6, r10
+    umull r6, r4, r6, r9
+    orr.w r5, r5, r4, lsl #27
+    ldr.n r6, [r3, #16]
+    ldr.w r12, [r1, #20]
+    ldr.n r7, [r2, #20]
+    str.n r5, [r0, #8]
+    lsrs.n r4, r4, #5
     smlabb r5, lr, r11, r11
     smlatb lr, lr, r11, r11
-    smlabb r5, r8, r4, r5
-    smlatt lr, r8, r4, lr
-    smlabb r4, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #20]
-    smlabb r4, r7, r8, r4
-    smlatt r6, r7, r8, r6
+    smlabb r5, r8, r6, r5
+    smlatt r8, r8, r6, lr
+    smlabb r6, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    ldr.w lr, [r3, #20]
+    smlabb r6, r7, lr, r6
+    smlatt lr, r7, lr, r12
     mul r5, r5, r10
     umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #8
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #21
-    ldr.n r4, [r1, #24]
+    orr.w r4, r4, r7, lsl #8
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #21
+    ldr.n r6, [r1, #24]
     ldr.n r7, [r2, #24]
-    str.w r12, [r0, #12]
-    lsr.w r12, r5, #11
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #2
-    mul lr, r6, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #15
-    smlabb lr, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    ldr.w r5, [r3, #24]
-    smlabb lr, r7, r5, lr
-    smlatt r4, r7, r5, r4
-    ldr.n r5, [r1, #28]
-    ldr.n r6, [r2, #28]
-    smlabb r7, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #28]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
-    mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #28
-    ldr.w lr, [r1, #32]
-    ldr.w r8, [r2, #32]
-    str.w r12, [r0, #16]
-    lsr.w r12, r6, #4
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #9
-    mul r4, r4, r10
-    umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #22
-    lsr.w r4, r6, #10
-    mul r5, r5, r10
-    umull r5, r6, r5, r9
-    orr.w r4, r4, r6, lsl #3
-    ldr.n r5, [r3, #32]
-    ldr.n r6, [r1, #36]
-    ldr.w r7, [r2, #36]
-    str.w r12, [r0, #20]
-    smlabb r12, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    smlabb r12, r8, r5, r12
-    smlatt lr, r8, r5, lr
-    smlabb r5, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #36]
-    smlabb r5, r7, r8, r5
-    smlatt r6, r7, r8, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, r4, r7, lsl #16
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #29
-    ldr.n r4, [r1, #40]
-    ldr.n r7, [r2, #40]
-    str.w r12, [r0, #24]
-    lsr.w r12, r5, #3
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #10
-    mul lr, r6, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #23
-    ldr.w lr, [r3, #40]
-    ldr.w r6, [r1, #44]
-    ldr.w r8, [r2, #44]
-    str.w r12, [r0, #28]
-    lsr.w r12, r5, #9
-    smlabb r5, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r5, r7, lr, r5
-    smlatt lr, r7, lr, r4
+    str.n r4, [r0, #12]
+    lsrs.n r5, r5, #11
+    mul r4, r8, r10
+    umull r4, r12, r4, r9
+    orr.w r5, r5, r12, lsl #2
+    mul r4, lr, r10
+    umull r4, lr, r4, r9
+    orr.w r5, r5, lr, lsl #15
     smlabb r4, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r7, [r3, #44]
-    smlabb r4, r8, r7, r4
-    smlatt r6, r8, r7, r6
-    mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #4
+    smlatb lr, r6, r11, r11
+    ldr.n r6, [r3, #24]
+    smlabb r4, r7, r6, r4
+    smlatt lr, r7, r6, lr
+    ldr.n r6, [r1, #28]
+    ldr.n r7, [r2, #28]
+    smlabb r12, r6, r11, r11
+    smlatb r8, r6, r11, r11
+    ldr.n r6, [r3, #28]
+    smlabb r12, r7, r6, r12
+    smlatt r7, r7, r6, r8
     mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #17
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #30
-    ldr.w lr, [r1, #48]
-    ldr.w r5, [r2, #48]
-    str.w r12, [r0, #32]
-    lsr.w r12, r4, #2
-    mul r4, r6, r10
     umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #11
+    orr.w r5, r5, r6, lsl #28
+    ldr.n r4, [r1, #32]
+    ldr.w r8, [r2, #32]
+    str.n r5, [r0, #16]
+    lsrs.n r6, r6, #4
+    mul r5, r12, r10
+    umull r5, r12, r5, r9
+    orr.w r6, r6, r12, lsl #9
+    mul lr, lr, r10
+    umull lr, r5, lr, r9
+    orr.w r6, r6, r5, lsl #22
+    lsrs.n r5, r5, #10
+    mul r7, r7, r10
+    umull r7, lr, r7, r9
+    orr.w r5, r5, lr, lsl #3
+    ldr.n r7, [r3, #32]
+    ldr.w lr, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.n r6, [r0, #20]
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, r8, r7, r6
+    smlatt r7, r8, r7, r4
     smlabb r4, lr, r11, r11
     smlatb lr, lr, r11, r11
-    ldr.w r6, [r3, #48]
-    smlabb r4, r5, r6, r4
-    smlatt lr, r5, r6, lr
-    ldr.n r5, [r1, #52]
-    ldr.n r6, [r2, #52]
-    smlabb r7, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #52]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
+    ldr.w r8, [r3, #36]
+    smlabb r4, r12, r8, r4
+    smlatt r12, r12, r8, lr
+    mul r6, r6, r10
+    umull r6, lr, r6, r9
+    orr.w r5, r5, lr, lsl #16
     mul r4, r4, r10
     umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #24
-    ldr.w r4, [r1, #56]
-    ldr.w r8, [r2, #56]
-    str.w r12, [r0, #36]
-    lsr.w r12, r6, #8
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #5
-    mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #18
-    mul lr, r5, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #31
-    ldr.w lr, [r3, #56]
-    ldr.n r6, [r1, #60]
-    ldr.n r7, [r2, #60]
-    str.w r12, [r0, #40]
-    lsr.w r12, r5, #1
-    smlabb r5, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r5, r8, lr, r5
-    smlatt lr, r8, lr, r4
-    smlabb r4, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #60]
-    smlabb r4, r7, r8, r4
-    smlatt r6, r7, r8, r6
-    mul r5, r5, r10
+    orr.w r5, r5, r6, lsl #29
+    ldr.n r4, [r1, #40]
+    ldr.w lr, [r2, #40]
+    str.n r5, [r0, #24]
+    lsrs.n r6, r6, #3
+    mul r7, r7, r10
+    umull r7, r5, r7, r9
+    orr.w r6, r6, r5, lsl #10
+    mul r5, r12, r10
     umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #12
+    orr.w r6, r6, r7, lsl #23
+    ldr.n r5, [r3, #40]
+    ldr.w r12, [r1, #44]
+    ldr.w r8, [r2, #44]
+    str.n r6, [r0, #28]
+    lsrs.n r7, r7, #9
+    smlabb r6, r4, r11, r11
+    smlatb r4, r4, r11, r11
+    smlabb r6, lr, r5, r6
+    smlatt r5, lr, r5, r4
+    smlabb r4, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    ldr.w lr, [r3, #44]
+    smlabb r4, r8, lr, r4
+    smlatt r8, r8, lr, r12
+    mul r6, r6, r10
+    umull r6, lr, r6, r9
+    orr.w r7, r7, lr, lsl #4
     mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #25
-    str.w r12, [r0, #44]
-    lsr.w r12, r5, #7
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #6
-    mul lr, r6, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #19
-    str.w r12, [r0, #48]
-    addw r0, r0, #52
-    addw r1, r1, #64
-    addw r2, r2, #64
+    umull r4, r6, r4, r9
+    orr.w r7, r7, r6, lsl #17
+    mul r5, r5, r10
+    umull r5, r4, r5, r9
+    orr.w r7, r7, r4, lsl #30
+    ldr.n r5, [r1, #48]
+    ldr.n r6, [r2, #48]
+    str.n r7, [r0, #32]
+    lsrs.n r4, r4, #2
+    mul r7, r8, r10
+    umull r7, lr, r7, r9
+    orr.w r4, r4, lr, lsl #11
+    smlabb r7, r5, r11, r11
+    smlatb lr, r5, r11, r11
+    ldr.n r5, [r3, #48]
+    smlabb r7, r6, r5, r7
+    smlatt lr, r6, r5, lr
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r2, #52]
+    smlabb r12, r5, r11, r11
+    smlatb r8, r5, r11, r11
+    ldr.n r5, [r3, #52]
+    smlabb r12, r6, r5, r12
+    smlatt r6, r6, r5, r8
+    mul r7, r7, r10
+    umull r7, r5, r7, r9
+    orr.w r4, r4, r5, lsl #24
+    ldr.n r7, [r1, #56]
+    ldr.w r8, [r2, #56]
+    str.n r4, [r0, #36]
+    lsrs.n r5, r5, #8
+    mul r12, r12, r10
+    umull r12, r4, r12, r9
+    orr.w r5, r5, r4, lsl #5
+    mul r4, lr, r10
+    umull r4, lr, r4, r9
+    orr.w r5, r5, lr, lsl #18
+    mul r6, r6, r10
+    umull r6, r4, r6, r9
+    orr.w r5, r5, r4, lsl #31
+    ldr.n r6, [r3, #56]
+    ldr.w lr, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.n r5, [r0, #40]
+    lsrs.n r4, r4, #1
+    smlabb r5, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    smlabb r5, r8, r6, r5
+    smlatt r6, r8, r6, r7
+    smlabb r7, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r8, [r3, #60]
+    smlabb r7, r12, r8, r7
+    smlatt r12, r12, r8, lr
+    mul r5, r5, r10
+    umull r5, lr, r5, r9
+    orr.w r4, r4, lr, lsl #12
+    mul r7, r7, r10
+    umull r7, r5, r7, r9
+    orr.w r4, r4, r5, lsl #25
+    str.n r4, [r0, #44]
+    lsrs.n r5, r5, #7
+    mul r6, r6, r10
+    umull r6, r4, r6, r9
+    orr.w r5, r5, r4, lsl #6
+    mul r4, r12, r10
+    umull r4, r6, r4, r9
+    orr.w r5, r5, r6, lsl #19
+    str.n r5, [r0, #48]
+    adds.n r0, r0, #52
+    adds.n r1, r1, #64
+    adds.n r2, r2, #64
     addw r3, r3, #64
     fetch r12, 0
     cmp.w r0, r12
@@ -2179,346 +2179,346 @@ rlwe_plus_product:
     addw r12, r0, #416
     keep 0, r12
 1:
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
+    ldr.w lr, [r1, #0]
+    ldr.w r12, [r1, #4]
     ldr.n r4, [r3, #0]
     ldr.n r5, [r3, #4]
     ldr.n r6, [r2, #0]
     str.n r4, [sp, #0]
+    sxtah r8, r11, lr
+    ubfx r7, r6, #0, #13
+    smlabb r7, r7, r4, r8
+    umull r8, r4, r7, r10
+    lsrs.n r4, r4, #12
+    mls r4, r4, r9, r7
     sxtah r7, r11, r12
-    ubfx r8, r6, #0, #13
-    smlabb r4, r8, r4, r7
-    umull r7, r8, r4, r10
-    lsr.w r7, r8, #12
-    mls r4, r7, r9, r4
-    sxtah r7, r11, lr
     ubfx r8, r6, #13, #13
     smlabb r7, r8, r5, r7
-    str.w r5, [sp, #4]
-    umull r5, r8, r7, r10
-    lsr.w r5, r8, #12
-    mls r5, r5, r9, r7
-    orr.w r4, r4, r5, lsl #13
-    sxtah r12, r11, r12, ror #16
-    lsr.w r5, r6, #26
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [sp, #0]
-    ldr.w r8, [sp, #4]
-    bfi r5, r6, #6, #7
-    smlabt r12, r5, r7, r12
-    umull r5, r7, r12, r10
-    lsr.w r5, r7, #12
-    mls r12, r5, r9, r12
-    orr.w r4, r4, r12, lsl #26
-    lsr.w r12, r12, #6
+    str.n r5, [sp, #4]
+    umull r8, r5, r7, r10
+    lsrs.n r5, r5, #12
+    mls r8, r5, r9, r7
+    orr.w r4, r4, r8, lsl #13
     sxtah lr, r11, lr, ror #16
-    ubfx r5, r6, #7, #13
-    smlabt lr, r5, r8, lr
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #12
-    mls lr, r5, r9, lr
+    lsrs.n r6, r6, #26
+    ldr.w r8, [r2, #4]
+    ldr.n r5, [sp, #0]
+    ldr.n r7, [sp, #4]
+    bfi r6, r8, #6, #7
+    smlabt lr, r6, r5, lr
+    umull r5, r6, lr, r10
+    lsrs.n r6, r6, #12
+    mls lr, r6, r9, lr
+    orr.w r4, r4, lr, lsl #26
+    lsr.w lr, lr, #6
+    sxtah r12, r11, r12, ror #16
+    ubfx r5, r8, #7, #13
+    smlabt r12, r5, r7, r12
+    umull r5, r6, r12, r10
+    lsrs.n r6, r6, #12
+    mls r12, r6, r9, r12
     ldr.n r5, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r3, #8]
-    str.w r4, [r0, #0]
-    orr.w r12, r12, lr, lsl #7
-    ldr.w lr, [r3, #12]
+    ldr.n r6, [r1, #12]
+    ldr.n r7, [r3, #8]
+    str.n r4, [r0, #0]
+    orr.w lr, lr, r12, lsl #7
+    ldr.w r12, [r3, #12]
     ldr.n r4, [r2, #8]
     str.n r5, [sp, #0]
     sxtah r5, r11, r5
-    lsr.w r6, r6, #20
-    bfi r6, r4, #12, #1
-    smlabb r5, r6, r8, r5
-    str.w r8, [sp, #4]
-    umull r6, r8, r5, r10
-    lsr.w r6, r8, #12
-    mls r5, r6, r9, r5
-    orr.w r12, r12, r5, lsl #20
-    str.w r12, [r0, #4]
-    lsr.w r12, r5, #12
-    sxtah r5, r11, r7
-    ubfx r6, r4, #1, #13
-    smlabb r5, r6, lr, r5
-    umull r6, r8, r5, r10
-    lsr.w r6, r8, #12
-    mls r5, r6, r9, r5
-    orr.w r12, r12, r5, lsl #1
+    lsr.w r8, r8, #20
+    bfi r8, r4, #12, #1
+    smlabb r8, r8, r7, r5
+    str.n r7, [sp, #4]
+    umull r5, r7, r8, r10
+    lsrs.n r7, r7, #12
+    mls r7, r7, r9, r8
+    orr.w r5, lr, r7, lsl #20
+    str.n r5, [r0, #4]
+    lsrs.n r7, r7, #12
+    sxtah lr, r11, r6
+    ubfx r8, r4, #1, #13
+    smlabb r8, r8, r12, lr
+    umull lr, r5, r8, r10
+    lsrs.n r5, r5, #12
+    mls r5, r5, r9, r8
+    orr.w r7, r7, r5, lsl #1
     ldr.n r5, [sp, #0]
-    ldr.n r6, [sp, #4]
-    sxtah r5, r11, r5, ror #16
-    ubfx r8, r4, #14, #13
-    smlabt r5, r8, r6, r5
-    umull r6, r8, r5, r10
-    lsr.w r6, r8, #12
-    mls r5, r6, r9, r5
-    orr.w r12, r12, r5, lsl #14
-    sxtah r5, r11, r7, ror #16
-    lsr.w r4, r4, #27
-    ldr.n r6, [r2, #12]
-    ldr.n r7, [r1, #16]
+    ldr.w lr, [sp, #4]
+    sxtah r8, r11, r5, ror #16
+    ubfx r5, r4, #14, #13
+    smlabt lr, r5, lr, r8
+    umull r8, r5, lr, r10
+    lsrs.n r5, r5, #12
+    mls lr, r5, r9, lr
+    orr.w r7, r7, lr, lsl #14
+    sxtah lr, r11, r6, ror #16
+    lsrs.n r4, r4, #27
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r1, #16]
     ldr.w r8, [r1, #20]
-    bfi r4, r6, #5, #8
-    smlabt lr, r4, lr, r5
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #27
-    ldr.w r4, [r3, #16]
-    str.w r12, [r0, #8]
-    lsr.w r12, lr, #5
-    str.w r7, [sp, #0]
-    sxtah lr, r11, r7
-    ubfx r5, r6, #8, #13
-    smlabb lr, r5, r4, lr
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #12
-    mls lr, r5, r9, lr
-    ldr.n r5, [r3, #20]
+    bfi r4, r5, #5, #8
+    smlabt r12, r4, r12, lr
+    umull lr, r4, r12, r10
+    lsrs.n r4, r4, #12
+    mls r12, r4, r9, r12
+    orr.w r7, r7, r12, lsl #27
+    ldr.n r4, [r3, #16]
+    str.n r7, [r0, #8]
+    lsr.w r12, r12, #5
+    str.n r6, [sp, #0]
+    sxtah lr, r11, r6
+    ubfx r6, r5, #8, #13
+    smlabb lr, r6, r4, lr
+    umull r6, r7, lr, r10
+    lsrs.n r7, r7, #12
+    mls lr, r7, r9, lr
+    ldr.n r6, [r3, #20]
     ldr.n r7, [r2, #16]
-    str.w r4, [sp, #4]
-    orr.w r12, r12, lr, lsl #8
+    str.n r4, [sp, #4]
+    orr.w r4, r12, lr, lsl #8
     sxtah lr, r11, r8
-    lsr.w r4, r6, #21
-    bfi r4, r7, #11, #2
-    smlabb lr, r4, r5, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #21
-    ldr.n r4, [sp, #0]
-    ldr.n r6, [sp, #4]
-    str.w r12, [r0, #12]
-    lsr.w r12, lr, #11
-    sxtah lr, r11, r4, ror #16
-    ubfx r4, r7, #2, #13
-    smlabt lr, r4, r6, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #2
-    sxtah lr, r11, r8, ror #16
-    ubfx r4, r7, #15, #13
-    smlabt lr, r4, r5, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #15
-    ldr.w lr, [r1, #24]
-    ldr.n r4, [r1, #28]
-    ldr.n r5, [r3, #24]
-    ldr.w r6, [r3, #28]
-    ldr.w r8, [r2, #20]
-    str.w lr, [sp, #0]
-    sxtah lr, r11, lr
-    lsr.w r7, r7, #28
-    bfi r7, r8, #4, #9
-    smlabb lr, r7, r5, lr
-    str.w r5, [sp, #4]
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #12
-    mls lr, r5, r9, lr
-    orr.w r12, r12, lr, lsl #28
-    str.w r12, [r0, #16]
-    lsr.w r12, lr, #4
-    sxtah lr, r11, r4
-    ubfx r5, r8, #9, #13
+    lsrs.n r5, r5, #21
+    bfi r5, r7, #11, #2
     smlabb lr, r5, r6, lr
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #12
+    umull r12, r5, lr, r10
+    lsrs.n r5, r5, #12
     mls lr, r5, r9, lr
-    orr.w r12, r12, lr, lsl #9
-    ldr.w lr, [sp, #0]
+    orr.w r4, r4, lr, lsl #21
+    ldr.w r12, [sp, #0]
+    ldr.n r5, [sp, #4]
+    str.n r4, [r0, #12]
+    lsr.w lr, lr, #11
+    sxtah r4, r11, r12, ror #16
+    ubfx r12, r7, #2, #13
+    smlabt r5, r12, r5, r4
+    umull r12, r4, r5, r10
+    lsrs.n r4, r4, #12
+    mls r4, r4, r9, r5
+    orr.w lr, lr, r4, lsl #2
+    sxtah r8, r11, r8, ror #16
+    ubfx r4, r7, #15, #13
+    smlabt r8, r4, r6, r8
+    umull r4, r5, r8, r10
+    lsrs.n r5, r5, #12
+    mls r5, r5, r9, r8
+    orr.w lr, lr, r5, lsl #15
+    ldr.n r4, [r1, #24]
+    ldr.w r12, [r1, #28]
+    ldr.n r5, [r3, #24]
+    ldr.w r8, [r3, #28]
+    ldr.n r6, [r2, #20]
+    str.n r4, [sp, #0]
+    sxtah r4, r11, r4
+    lsrs.n r7, r7, #28
+    bfi r7, r6, #4, #9
+    smlabb r7, r7, r5, r4
+    str.n r5, [sp, #4]
+    umull r4, r5, r7, r10
+    lsrs.n r5, r5, #12
+    mls r5, r5, r9, r7
+    orr.w r4, lr, r5, lsl #28
+    str.n r4, [r0, #16]
+    lsrs.n r5, r5, #4
+    sxtah r4, r11, r12
+    ubfx lr, r6, #9, #13
+    smlabb r4, lr, r8, r4
+    umull lr, r7, r4, r10
+    lsrs.n r7, r7, #12
+    mls r7, r7, r9, r4
+    orr.w lr, r5, r7, lsl #9
+    ldr.n r4, [sp, #0]
     ldr.n r5, [r2, #24]
     ldr.n r7, [sp, #4]
-    sxtah lr, r11, lr, ror #16
-    lsr.w r8, r8, #22
-    bfi r8, r5, #10, #3
-    smlabt lr, r8, r7, lr
-    umull r7, r8, lr, r10
-    lsr.w r7, r8, #12
-    mls lr, r7, r9, lr
-    orr.w r12, r12, lr, lsl #22
-    lsr.w lr, lr, #10
     sxtah r4, r11, r4, ror #16
-    ubfx r7, r5, #3, #13
-    smlabt r4, r7, r6, r4
-    umull r6, r7, r4, r10
-    lsr.w r6, r7, #12
-    mls r4, r6, r9, r4
+    lsrs.n r6, r6, #22
+    bfi r6, r5, #10, #3
+    smlabt r6, r6, r7, r4
+    umull r4, r7, r6, r10
+    lsrs.n r7, r7, #12
+    mls r7, r7, r9, r6
+    orr.w r4, lr, r7, lsl #22
+    lsr.w lr, r7, #10
+    sxtah r12, r11, r12, ror #16
+    ubfx r6, r5, #3, #13
+    smlabt r8, r6, r8, r12
+    umull r12, r6, r8, r10
+    lsrs.n r6, r6, #12
+    mls r8, r6, r9, r8
     ldr.n r6, [r1, #32]
-    ldr.n r7, [r1, #36]
-    ldr.w r8, [r3, #32]
-    str.w r12, [r0, #20]
-    orr.w r12, lr, r4, lsl #3
-    str.w r6, [sp, #0]
-    sxtah lr, r11, r6
-    ubfx r4, r5, #16, #13
-    smlabb lr, r4, r8, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #12
-    mls lr, r4, r9, lr
-    ldr.n r4, [r3, #36]
-    ldr.n r6, [r2, #28]
-    str.w r8, [sp, #4]
-    orr.w r12, r12, lr, lsl #16
-    sxtah lr, r11, r7
-    lsr.w r5, r5, #29
-    bfi r5, r6, #3, #10
-    smlabb lr, r5, r4, lr
-    umull r5, r8, lr, r10
-    lsr.w r5, r8, #12
-    mls lr, r5, r9, lr
-    orr.w r12, r12, lr, lsl #29
-    ldr.w r5, [sp, #0]
-    ldr.w r8, [sp, #4]
-    str.w r12, [r0, #24]
-    lsr.w r12, lr, #3
-    sxtah lr, r11, r5, ror #16
-    ubfx r5, r6, #10, #13
-    smlabt lr, r5, r8, lr
-    umull r5, r8, lr, r10
-    lsr.w r5, r8, #12
-    mls lr, r5, r9, lr
-    orr.w r12, r12, lr, lsl #10
-    sxtah lr, r11, r7, ror #16
-    lsr.w r5, r6, #23
-    ldr.n r6, [r2, #32]
-    ldr.n r7, [r1, #40]
-    ldr.w r8, [r1, #44]
-    bfi r5, r6, #9, #4
-    smlabt lr, r5, r4, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #23
-    ldr.n r4, [r3, #40]
-    ldr.n r5, [r3, #44]
-    str.w r12, [r0, #28]
-    lsr.w r12, lr, #9
-    str.w r7, [sp, #0]
-    sxtah lr, r11, r7
-    ubfx r7, r6, #4, #13
-    smlabb lr, r7, r4, lr
-    str.w r4, [sp, #4]
-    umull r4, r7, lr, r10
-    lsr.w r4, r7, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #4
-    sxtah lr, r11, r8
-    ubfx r4, r6, #17, #13
-    smlabb lr, r4, r5, lr
-    umull r4, r7, lr, r10
-    lsr.w r4, r7, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #17
-    ldr.w lr, [sp, #0]
-    ldr.n r4, [r2, #36]
-    ldr.n r7, [sp, #4]
-    sxtah lr, r11, lr, ror #16
-    lsr.w r6, r6, #30
-    bfi r6, r4, #2, #11
-    smlabt lr, r6, r7, lr
-    umull r6, r7, lr, r10
-    lsr.w r6, r7, #12
-    mls lr, r6, r9, lr
-    orr.w r12, r12, lr, lsl #30
-    lsr.w lr, lr, #2
-    sxtah r6, r11, r8, ror #16
-    ubfx r7, r4, #11, #13
-    smlabt r5, r7, r5, r6
-    umull r6, r7, r5, r10
-    lsr.w r6, r7, #12
-    mls r5, r6, r9, r5
-    ldr.n r6, [r1, #48]
-    ldr.n r7, [r1, #52]
-    ldr.w r8, [r3, #48]
-    str.w r12, [r0, #32]
-    orr.w r12, lr, r5, lsl #11
-    ldr.w lr, [r3, #52]
-    ldr.n r5, [r2, #40]
+    ldr.w r12, [r1, #36]
+    ldr.n r7, [r3, #32]
+    str.n r4, [r0, #20]
+    orr.w r4, lr, r8, lsl #3
     str.n r6, [sp, #0]
-    sxtah r6, r11, r6
-    lsr.w r4, r4, #24
-    bfi r4, r5, #8, #5
-    smlabb r4, r4, r8, r6
-    str.w r8, [sp, #4]
-    umull r6, r8, r4, r10
-    lsr.w r6, r8, #12
-    mls r4, r6, r9, r4
-    orr.w r12, r12, r4, lsl #24
-    str.w r12, [r0, #36]
-    lsr.w r12, r4, #8
-    sxtah r4, r11, r7
-    ubfx r6, r5, #5, #13
-    smlabb r4, r6, lr, r4
-    umull r6, r8, r4, r10
-    lsr.w r6, r8, #12
-    mls r4, r6, r9, r4
-    orr.w r12, r12, r4, lsl #5
-    ldr.n r4, [sp, #0]
-    ldr.n r6, [sp, #4]
-    sxtah r4, r11, r4, ror #16
-    ubfx r8, r5, #18, #13
-    smlabt r4, r8, r6, r4
-    umull r6, r8, r4, r10
-    lsr.w r6, r8, #12
-    mls r4, r6, r9, r4
-    orr.w r12, r12, r4, lsl #18
-    sxtah r4, r11, r7, ror #16
-    lsr.w r5, r5, #31
-    ldr.n r6, [r2, #44]
-    ldr.n r7, [r1, #56]
-    ldr.w r8, [r1, #60]
-    bfi r5, r6, #1, #12
-    smlabt lr, r5, lr, r4
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #31
-    ldr.w r4, [r3, #56]
-    str.w r12, [r0, #40]
-    lsr.w r12, lr, #1
-    str.w r7, [sp, #0]
-    sxtah lr, r11, r7
-    ubfx r5, r6, #12, #13
-    smlabb lr, r5, r4, lr
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #12
-    mls lr, r5, r9, lr
-    ldr.n r5, [r3, #60]
-    ldr.n r7, [r2, #48]
-    str.w r4, [sp, #4]
-    orr.w r12, r12, lr, lsl #12
+    sxtah lr, r11, r6
+    ubfx r8, r5, #16, #13
+    smlabb r8, r8, r7, lr
+    umull lr, r6, r8, r10
+    lsrs.n r6, r6, #12
+    mls r8, r6, r9, r8
+    ldr.w lr, [r3, #36]
+    ldr.n r6, [r2, #28]
+    str.n r7, [sp, #4]
+    orr.w r4, r4, r8, lsl #16
+    sxtah r8, r11, r12
+    lsrs.n r5, r5, #29
+    bfi r5, r6, #3, #10
+    smlabb r8, r5, lr, r8
+    umull r5, r7, r8, r10
+    lsrs.n r7, r7, #12
+    mls r7, r7, r9, r8
+    orr.w r4, r4, r7, lsl #29
+    ldr.w r8, [sp, #0]
+    ldr.n r5, [sp, #4]
+    str.n r4, [r0, #24]
+    lsrs.n r7, r7, #3
+    sxtah r4, r11, r8, ror #16
+    ubfx r8, r6, #10, #13
+    smlabt r5, r8, r5, r4
+    umull r8, r4, r5, r10
+    lsrs.n r4, r4, #12
+    mls r4, r4, r9, r5
+    orr.w r7, r7, r4, lsl #10
+    sxtah r12, r11, r12, ror #16
+    lsrs.n r6, r6, #23
+    ldr.n r4, [r2, #32]
+    ldr.n r5, [r1, #40]
+    ldr.w r8, [r1, #44]
+    bfi r6, r4, #9, #4
+    smlabt lr, r6, lr, r12
+    umull r12, r6, lr, r10
+    lsrs.n r6, r6, #12
+    mls lr, r6, r9, lr
+    orr.w r7, r7, lr, lsl #23
+    ldr.n r6, [r3, #40]
+    ldr.w r12, [r3, #44]
+    str.n r7, [r0, #28]
+    lsr.w lr, lr, #9
+    str.n r5, [sp, #0]
+    sxtah r5, r11, r5
+    ubfx r7, r4, #4, #13
+    smlabb r7, r7, r6, r5
+    str.n r6, [sp, #4]
+    umull r5, r6, r7, r10
+    lsrs.n r6, r6, #12
+    mls r6, r6, r9, r7
+    orr.w lr, lr, r6, lsl #4
+    sxtah r5, r11, r8
+    ubfx r6, r4, #17, #13
+    smlabb r6, r6, r12, r5
+    umull r5, r7, r6, r10
+    lsrs.n r7, r7, #12
+    mls r7, r7, r9, r6
+    orr.w lr, lr, r7, lsl #17
+    ldr.n r5, [sp, #0]
+    ldr.n r6, [r2, #36]
+    ldr.n r7, [sp, #4]
+    sxtah r5, r11, r5, ror #16
+    lsrs.n r4, r4, #30
+    bfi r4, r6, #2, #11
+    smlabt r4, r4, r7, r5
+    umull r5, r7, r4, r10
+    lsrs.n r7, r7, #12
+    mls r7, r7, r9, r4
+    orr.w r4, lr, r7, lsl #30
+    lsrs.n r7, r7, #2
+    sxtah r8, r11, r8, ror #16
+    ubfx r5, r6, #11, #13
+    smlabt r12, r5, r12, r8
+    umull lr, r5, r12, r10
+    lsrs.n r5, r5, #12
+    mls r12, r5, r9, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r8, [r1, #52]
+    ldr.n r5, [r3, #48]
+    str.n r4, [r0, #32]
+    orr.w r12, r7, r12, lsl #11
+    ldr.n r4, [r3, #52]
+    ldr.n r7, [r2, #40]
+    str.w lr, [sp, #0]
+    sxtah lr, r11, lr
+    lsrs.n r6, r6, #24
+    bfi r6, r7, #8, #5
+    smlabb lr, r6, r5, lr
+    str.n r5, [sp, #4]
+    umull r5, r6, lr, r10
+    lsrs.n r6, r6, #12
+    mls r6, r6, r9, lr
+    orr.w r5, r12, r6, lsl #24
+    str.n r5, [r0, #36]
+    lsrs.n r6, r6, #8
     sxtah lr, r11, r8
-    lsr.w r4, r6, #25
-    bfi r4, r7, #7, #6
-    smlabb lr, r4, r5, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #25
-    ldr.n r4, [sp, #0]
+    ubfx r12, r7, #5, #13
+    smlabb r12, r12, r4, lr
+    umull lr, r5, r12, r10
+    lsrs.n r5, r5, #12
+    mls r5, r5, r9, r12
+    orr.w lr, r6, r5, lsl #5
+    ldr.n r5, [sp, #0]
     ldr.n r6, [sp, #4]
-    str.w r12, [r0, #44]
-    lsr.w r12, lr, #7
-    sxtah lr, r11, r4, ror #16
-    ubfx r4, r7, #6, #13
-    smlabt lr, r4, r6, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #6
-    sxtah lr, r11, r8, ror #16
-    ubfx r4, r7, #19, #13
-    smlabt lr, r4, r5, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #12
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #19
-    str.w r12, [r0, #48]
-    addw r0, r0, #52
-    addw r1, r1, #64
-    addw r2, r2, #52
+    sxtah r12, r11, r5, ror #16
+    ubfx r5, r7, #18, #13
+    smlabt r5, r5, r6, r12
+    umull r12, r6, r5, r10
+    lsrs.n r6, r6, #12
+    mls r6, r6, r9, r5
+    orr.w lr, lr, r6, lsl #18
+    sxtah r8, r11, r8, ror #16
+    lsrs.n r7, r7, #31
+    ldr.n r5, [r2, #44]
+    ldr.n r6, [r1, #56]
+    ldr.w r12, [r1, #60]
+    bfi r7, r5, #1, #12
+    smlabt r7, r7, r4, r8
+    umull r8, r4, r7, r10
+    lsrs.n r4, r4, #12
+    mls r4, r4, r9, r7
+    orr.w lr, lr, r4, lsl #31
+    ldr.n r7, [r3, #56]
+    str.w lr, [r0, #40]
+    lsrs.n r4, r4, #1
+    str.n r6, [sp, #0]
+    sxtah lr, r11, r6
+    ubfx r8, r5, #12, #13
+    smlabb r8, r8, r7, lr
+    umull lr, r6, r8, r10
+    lsrs.n r6, r6, #12
+    mls r8, r6, r9, r8
+    ldr.n r6, [r3, #60]
+    ldr.w lr, [r2, #48]
+    str.n r7, [sp, #4]
+    orr.w r4, r4, r8, lsl #12
+    sxtah r8, r11, r12
+    lsrs.n r5, r5, #25
+    bfi r5, lr, #7, #6
+    smlabb r8, r5, r6, r8
+    umull r5, r7, r8, r10
+    lsrs.n r7, r7, #12
+    mls r7, r7, r9, r8
+    orr.w r4, r4, r7, lsl #25
+    ldr.w r8, [sp, #0]
+    ldr.n r5, [sp, #4]
+    str.n r4, [r0, #44]
+    lsrs.n r7, r7, #7
+    sxtah r4, r11, r8, ror #16
+    ubfx r8, lr, #6, #13
+    smlabt r5, r8, r5, r4
+    umull r8, r4, r5, r10
+    lsrs.n r4, r4, #12
+    mls r4, r4, r9, r5
+    orr.w r7, r7, r4, lsl #6
+    sxtah r4, r11, r12, ror #16
+    ubfx r5, lr, #19, #13
+    smlabt r5, r5, r6, r4
+    umull r4, r6, r5, r10
+    lsrs.n r6, r6, #12
+    mls r6, r6, r9, r5
+    orr.w r7, r7, r6, lsl #19
+    str.n r7, [r0, #48]
+    adds.n r0, r0, #52
+    adds.n r1, r1, #64
+    adds.n r2, r2, #52
     addw r3, r3, #64
     fetch r12, 0
     cmp.w r0, r12
@@ -2565,309 +2565,309 @@ rlwe_unpack_plus_product:
     addw r12, r0, #512
     keep 0, r12
 1:
-    ldr.w r12, [r2, #0]
+    ldr.n r4, [r2, #0]
     ldr.w lr, [r3, #0]
-    ldr.n r4, [r1, #0]
+    ldr.w r12, [r1, #0]
     ldr.n r5, [r2, #4]
-    ubfx r6, r12, #0, #13
-    ubfx r7, lr, #0, #13
-    ubfx r8, r4, #0, #13
-    mla r6, r6, r7, r8
-    smmulr r7, r6, r11
-    mls r6, r7, r10, r6
+    ubfx r6, r4, #0, #13
+    ubfx r8, lr, #0, #13
+    ubfx r9, r12, #0, #13
+    mla r6, r6, r8, r9
+    smmulr r8, r6, r11
+    mls r6, r8, r10, r6
+    ubfx r8, r4, #13, #13
+    ubfx r9, lr, #13, #13
     ubfx r7, r12, #13, #13
-    ubfx r8, lr, #13, #13
-    ubfx r9, r4, #13, #13
-    mla r7, r7, r8, r9
-    ldr.w r8, [r3, #4]
-    ldr.w r9, [r1, #4]
-    strh.w r6, [r0, #0]
-    smmulr r6, r7, r11
-    mls r6, r6, r10, r7
-    ldr.w r7, [r2, #8]
-    strh.w r6, [r0, #4]
-    lsr.w r12, r12, #26
-    bfi r12, r5, #6, #7
+    mla r8, r8, r9, r7
+    ldr.w r9, [r3, #4]
+    ldr.n r7, [r1, #4]
+    strh.n r6, [r0, #0]
+    smmulr r6, r8, r11
+    mls r6, r6, r10, r8
+    ldr.w r8, [r2, #8]
+    strh.n r6, [r0, #4]
+    lsrs.n r4, r4, #26
+    bfi r4, r5, #6, #7
     lsr.w lr, lr, #26
-    bfi lr, r8, #6, #7
-    lsr.w r4, r4, #26
-    bfi r4, r9, #6, #7
-    mla r12, r12, lr, r4
-    smmulr lr, r12, r11
-    mls r12, lr, r10, r12
+    bfi lr, r9, #6, #7
+    lsr.w r12, r12, #26
+    bfi r12, r7, #6, #7
+    mla r4, r4, lr, r12
+    smmulr lr, r4, r11
+    mls r4, lr, r10, r4
     ubfx lr, r5, #7, #13
-    ubfx r4, r8, #7, #13
-    ubfx r6, r9, #7, #13
-    mla lr, lr, r4, r6
-    ldr.n r4, [r3, #8]
+    ubfx r12, r9, #7, #13
+    ubfx r6, r7, #7, #13
+    mla lr, lr, r12, r6
+    ldr.w r12, [r3, #8]
     ldr.n r6, [r1, #8]
-    strh.w r12, [r0, #2]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
+    strh.n r4, [r0, #2]
+    smmulr r4, lr, r11
+    mls r4, r4, r10, lr
     ldr.w lr, [r2, #12]
-    strh.w r12, [r0, #6]
-    lsr.w r12, r5, #20
-    bfi r12, r7, #12, #1
-    lsr.w r5, r8, #20
-    bfi r5, r4, #12, #1
-    lsr.w r8, r9, #20
-    bfi r8, r6, #12, #1
-    mla r12, r12, r5, r8
-    smmulr r5, r12, r11
-    mls r12, r5, r10, r12
-    ubfx r5, r7, #1, #13
-    ubfx r8, r4, #1, #13
-    ubfx r9, r6, #1, #13
-    mla r5, r5, r8, r9
-    strh.w r12, [r0, #8]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    ubfx r5, r7, #14, #13
-    ubfx r8, r4, #14, #13
-    ubfx r9, r6, #14, #13
-    mla r5, r5, r8, r9
-    ldr.w r8, [r3, #12]
-    ldr.w r9, [r1, #12]
-    strh.w r12, [r0, #12]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    ldr.w r5, [r2, #16]
-    strh.w r12, [r0, #10]
-    lsr.w r12, r7, #27
-    bfi r12, lr, #5, #8
-    lsr.w r4, r4, #27
-    bfi r4, r8, #5, #8
-    lsr.w r6, r6, #27
-    bfi r6, r9, #5, #8
-    mla r12, r12, r4, r6
+    strh.n r4, [r0, #6]
+    lsrs.n r5, r5, #20
+    bfi r5, r8, #12, #1
+    lsr.w r9, r9, #20
+    bfi r9, r12, #12, #1
+    lsrs.n r7, r7, #20
+    bfi r7, r6, #12, #1
+    mla r5, r5, r9, r7
+    smmulr r9, r5, r11
+    mls r5, r9, r10, r5
+    ubfx r9, r8, #1, #13
+    ubfx r4, r12, #1, #13
+    ubfx r7, r6, #1, #13
+    mla r9, r9, r4, r7
+    strh.n r5, [r0, #8]
+    smmulr r4, r9, r11
+    mls r4, r4, r10, r9
+    ubfx r9, r8, #14, #13
+    ubfx r5, r12, #14, #13
+    ubfx r7, r6, #14, #13
+    mla r9, r9, r5, r7
+    ldr.n r5, [r3, #12]
+    ldr.n r7, [r1, #12]
+    strh.n r4, [r0, #12]
+    smmulr r4, r9, r11
+    mls r9, r4, r10, r9
+    ldr.n r4, [r2, #16]
+    strh.w r9, [r0, #10]
+    lsr.w r8, r8, #27
+    bfi r8, lr, #5, #8
+    lsr.w r12, r12, #27
+    bfi r12, r5, #5, #8
+    lsrs.n r6, r6, #27
+    bfi r6, r7, #5, #8
+    mla r6, r8, r12, r6
+    smmulr r12, r6, r11
+    mls r6, r12, r10, r6
+    ubfx r12, lr, #8, #13
+    ubfx r8, r5, #8, #13
+    ubfx r9, r7, #8, #13
+    mla r12, r12, r8, r9
+    ldr.w r8, [r3, #16]
+    ldr.w r9, [r1, #16]
+    strh.n r6, [r0, #14]
+    smmulr r6, r12, r11
+    mls r6, r6, r10, r12
+    ldr.w r12, [r2, #20]
+    strh.n r6, [r0, #16]
+    lsr.w lr, lr, #21
+    bfi lr, r4, #11, #2
+    lsrs.n r5, r5, #21
+    bfi r5, r8, #11, #2
+    lsrs.n r7, r7, #21
+    bfi r7, r9, #11, #2
+    mla r5, lr, r5, r7
+    smmulr lr, r5, r11
+    mls r5, lr, r10, r5
+    ubfx lr, r4, #2, #13
+    ubfx r6, r8, #2, #13
+    ubfx r7, r9, #2, #13
+    mla lr, lr, r6, r7
+    strh.n r5, [r0, #20]
+    smmulr r5, lr, r11
+    mls r5, r5, r10, lr
+    ubfx lr, r4, #15, #13
+    ubfx r6, r8, #15, #13
+    ubfx r7, r9, #15, #13
+    mla lr, lr, r6, r7
+    ldr.n r6, [r3, #20]
+    ldr.n r7, [r1, #20]
+    strh.n r5, [r0, #18]
+    smmulr r5, lr, r11
+    mls lr, r5, r10, lr
+    ldr.n r5, [r2, #24]
+    strh.w lr, [r0, #22]
+    lsrs.n r4, r4, #28
+    bfi r4, r12, #4, #9
+    lsr.w r8, r8, #28
+    bfi r8, r6, #4, #9
+    lsr.w r9, r9, #28
+    bfi r9, r7, #4, #9
+    mla r4, r4, r8, r9
+    smmulr lr, r4, r11
+    mls r4, lr, r10, r4
+    ubfx lr, r12, #9, #13
+    ubfx r8, r6, #9, #13
+    ubfx r9, r7, #9, #13
+    mla lr, lr, r8, r9
+    ldr.w r8, [r3, #24]
+    ldr.w r9, [r1, #24]
+    strh.n r4, [r0, #24]
+    smmulr r4, lr, r11
+    mls r4, r4, r10, lr
+    ldr.w lr, [r2, #28]
+    strh.n r4, [r0, #28]
+    lsr.w r12, r12, #22
+    bfi r12, r5, #10, #3
+    lsrs.n r6, r6, #22
+    bfi r6, r8, #10, #3
+    lsrs.n r7, r7, #22
+    bfi r7, r9, #10, #3
+    mla r6, r12, r6, r7
+    smmulr r12, r6, r11
+    mls r6, r12, r10, r6
+    ubfx r12, r5, #3, #13
+    ubfx r4, r8, #3, #13
+    ubfx r7, r9, #3, #13
+    mla r12, r12, r4, r7
+    strh.n r6, [r0, #26]
+    smmulr r4, r12, r11
+    mls r4, r4, r10, r12
+    ubfx r12, r5, #16, #13
+    ubfx r6, r8, #16, #13
+    ubfx r7, r9, #16, #13
+    mla r12, r12, r6, r7
+    ldr.n r6, [r3, #28]
+    ldr.n r7, [r1, #28]
+    strh.n r4, [r0, #30]
     smmulr r4, r12, r11
     mls r12, r4, r10, r12
-    ubfx r4, lr, #8, #13
-    ubfx r6, r8, #8, #13
-    ubfx r7, r9, #8, #13
-    mla r4, r4, r6, r7
-    ldr.n r6, [r3, #16]
-    ldr.n r7, [r1, #16]
-    strh.w r12, [r0, #14]
-    smmulr r12, r4, r11
-    mls r12, r12, r10, r4
-    ldr.w r4, [r2, #20]
-    strh.w r12, [r0, #16]
-    lsr.w r12, lr, #21
-    bfi r12, r5, #11, #2
-    lsr.w lr, r8, #21
-    bfi lr, r6, #11, #2
-    lsr.w r8, r9, #21
-    bfi r8, r7, #11, #2
-    mla r12, r12, lr, r8
-    smmulr lr, r12, r11
-    mls r12, lr, r10, r12
-    ubfx lr, r5, #2, #13
-    ubfx r8, r6, #2, #13
-    ubfx r9, r7, #2, #13
-    mla lr, lr, r8, r9
-    strh.w r12, [r0, #20]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ubfx lr, r5, #15, #13
-    ubfx r8, r6, #15, #13
-    ubfx r9, r7, #15, #13
-    mla lr, lr, r8, r9
-    ldr.w r8, [r3, #20]
-    ldr.w r9, [r1, #20]
-    strh.w r12, [r0, #18]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ldr.w lr, [r2, #24]
-    strh.w r12, [r0, #22]
-    lsr.w r12, r5, #28
-    bfi r12, r4, #4, #9
-    lsr.w r5, r6, #28
-    bfi r5, r8, #4, #9
-    lsr.w r6, r7, #28
-    bfi r6, r9, #4, #9
-    mla r12, r12, r5, r6
-    smmulr r5, r12, r11
-    mls r12, r5, r10, r12
-    ubfx r5, r4, #9, #13
-    ubfx r6, r8, #9, #13
-    ubfx r7, r9, #9, #13
-    mla r5, r5, r6, r7
-    ldr.n r6, [r3, #24]
-    ldr.n r7, [r1, #24]
-    strh.w r12, [r0, #24]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    ldr.w r5, [r2, #28]
-    strh.w r12, [r0, #28]
-    lsr.w r12, r4, #22
-    bfi r12, lr, #10, #3
-    lsr.w r4, r8, #22
-    bfi r4, r6, #10, #3
-    lsr.w r8, r9, #22
-    bfi r8, r7, #10, #3
-    mla r12, r12, r4, r8
-    smmulr r4, r12, r11
-    mls r12, r4, r10, r12
-    ubfx r4, lr, #3, #13
-    ubfx r8, r6, #3, #13
-    ubfx r9, r7, #3, #13
-    mla r4, r4, r8, r9
-    strh.w r12, [r0, #26]
-    smmulr r12, r4, r11
-    mls r12, r12, r10, r4
-    ubfx r4, lr, #16, #13
-    ubfx r8, r6, #16, #13
-    ubfx r9, r7, #16, #13
-    mla r4, r4, r8, r9
-    ldr.w r8, [r3, #28]
-    ldr.w r9, [r1, #28]
-    strh.w r12, [r0, #30]
-    smmulr r12, r4, r11
-    mls r12, r12, r10, r4
-    ldr.w r4, [r2, #32]
+    ldr.n r4, [r2, #32]
     strh.w r12, [r0, #32]
-    lsr.w r12, lr, #29
-    bfi r12, r5, #3, #10
-    lsr.w lr, r6, #29
-    bfi lr, r8, #3, #10
-    lsr.w r6, r7, #29
-    bfi r6, r9, #3, #10
-    mla r12, r12, lr, r6
-    smmulr lr, r12, r11
-    mls r12, lr, r10, r12
-    ubfx lr, r5, #10, #13
-    ubfx r6, r8, #10, #13
-    ubfx r7, r9, #10, #13
-    mla lr, lr, r6, r7
-    ldr.n r6, [r3, #32]
-    ldr.n r7, [r1, #32]
-    strh.w r12, [r0, #36]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ldr.w lr, [r2, #36]
-    strh.w r12, [r0, #34]
-    lsr.w r12, r5, #23
-    bfi r12, r4, #9, #4
-    lsr.w r5, r8, #23
-    bfi r5, r6, #9, #4
-    lsr.w r8, r9, #23
-    bfi r8, r7, #9, #4
-    mla r12, r12, r5, r8
+    lsrs.n r5, r5, #29
+    bfi r5, lr, #3, #10
+    lsr.w r8, r8, #29
+    bfi r8, r6, #3, #10
+    lsr.w r9, r9, #29
+    bfi r9, r7, #3, #10
+    mla r5, r5, r8, r9
+    smmulr r12, r5, r11
+    mls r5, r12, r10, r5
+    ubfx r12, lr, #10, #13
+    ubfx r8, r6, #10, #13
+    ubfx r9, r7, #10, #13
+    mla r12, r12, r8, r9
+    ldr.w r8, [r3, #32]
+    ldr.w r9, [r1, #32]
+    strh.n r5, [r0, #36]
     smmulr r5, r12, r11
-    mls r12, r5, r10, r12
-    ubfx r5, r4, #4, #13
-    ubfx r8, r6, #4, #13
-    ubfx r9, r7, #4, #13
-    mla r5, r5, r8, r9
-    strh.w r12, [r0, #38]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    ubfx r5, r4, #17, #13
-    ubfx r8, r6, #17, #13
-    ubfx r9, r7, #17, #13
-    mla r5, r5, r8, r9
-    ldr.w r8, [r3, #36]
-    ldr.w r9, [r1, #36]
-    strh.w r12, [r0, #40]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    ldr.w r5, [r2, #40]
-    strh.w r12, [r0, #44]
-    lsr.w r12, r4, #30
-    bfi r12, lr, #2, #11
-    lsr.w r4, r6, #30
-    bfi r4, r8, #2, #11
-    lsr.w r6, r7, #30
-    bfi r6, r9, #2, #11
-    mla r12, r12, r4, r6
+    mls r5, r5, r10, r12
+    ldr.w r12, [r2, #36]
+    strh.n r5, [r0, #34]
+    lsr.w lr, lr, #23
+    bfi lr, r4, #9, #4
+    lsrs.n r6, r6, #23
+    bfi r6, r8, #9, #4
+    lsrs.n r7, r7, #23
+    bfi r7, r9, #9, #4
+    mla r6, lr, r6, r7
+    smmulr lr, r6, r11
+    mls r6, lr, r10, r6
+    ubfx lr, r4, #4, #13
+    ubfx r5, r8, #4, #13
+    ubfx r7, r9, #4, #13
+    mla lr, lr, r5, r7
+    strh.n r6, [r0, #38]
+    smmulr r5, lr, r11
+    mls r5, r5, r10, lr
+    ubfx lr, r4, #17, #13
+    ubfx r6, r8, #17, #13
+    ubfx r7, r9, #17, #13
+    mla lr, lr, r6, r7
+    ldr.n r6, [r3, #36]
+    ldr.n r7, [r1, #36]
+    strh.n r5, [r0, #40]
+    smmulr r5, lr, r11
+    mls lr, r5, r10, lr
+    ldr.n r5, [r2, #40]
+    strh.w lr, [r0, #44]
+    lsrs.n r4, r4, #30
+    bfi r4, r12, #2, #11
+    lsr.w r8, r8, #30
+    bfi r8, r6, #2, #11
+    lsr.w r9, r9, #30
+    bfi r9, r7, #2, #11
+    mla r4, r4, r8, r9
+    smmulr lr, r4, r11
+    mls r4, lr, r10, r4
+    ubfx lr, r12, #11, #13
+    ubfx r8, r6, #11, #13
+    ubfx r9, r7, #11, #13
+    mla lr, lr, r8, r9
+    ldr.w r8, [r3, #40]
+    ldr.w r9, [r1, #40]
+    strh.n r4, [r0, #42]
+    smmulr r4, lr, r11
+    mls r4, r4, r10, lr
+    ldr.w lr, [r2, #44]
+    strh.n r4, [r0, #46]
+    lsr.w r12, r12, #24
+    bfi r12, r5, #8, #5
+    lsrs.n r6, r6, #24
+    bfi r6, r8, #8, #5
+    lsrs.n r7, r7, #24
+    bfi r7, r9, #8, #5
+    mla r6, r12, r6, r7
+    smmulr r12, r6, r11
+    mls r6, r12, r10, r6
+    ubfx r12, r5, #5, #13
+    ubfx r4, r8, #5, #13
+    ubfx r7, r9, #5, #13
+    mla r12, r12, r4, r7
+    strh.n r6, [r0, #48]
+    smmulr r4, r12, r11
+    mls r4, r4, r10, r12
+    ubfx r12, r5, #18, #13
+    ubfx r6, r8, #18, #13
+    ubfx r7, r9, #18, #13
+    mla r12, r12, r6, r7
+    ldr.n r6, [r3, #44]
+    ldr.n r7, [r1, #44]
+    strh.n r4, [r0, #52]
     smmulr r4, r12, r11
     mls r12, r4, r10, r12
-    ubfx r4, lr, #11, #13
-    ubfx r6, r8, #11, #13
-    ubfx r7, r9, #11, #13
-    mla r4, r4, r6, r7
-    ldr.n r6, [r3, #40]
-    ldr.n r7, [r1, #40]
-    strh.w r12, [r0, #42]
-    smmulr r12, r4, r11
-    mls r12, r12, r10, r4
-    ldr.w r4, [r2, #44]
-    strh.w r12, [r0, #46]
-    lsr.w r12, lr, #24
-    bfi r12, r5, #8, #5
-    lsr.w lr, r8, #24
-    bfi lr, r6, #8, #5
-    lsr.w r8, r9, #24
-    bfi r8, r7, #8, #5
-    mla r12, r12, lr, r8
-    smmulr lr, r12, r11
-    mls r12, lr, r10, r12
-    ubfx lr, r5, #5, #13
-    ubfx r8, r6, #5, #13
-    ubfx r9, r7, #5, #13
-    mla lr, lr, r8, r9
-    strh.w r12, [r0, #48]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ubfx lr, r5, #18, #13
-    ubfx r8, r6, #18, #13
-    ubfx r9, r7, #18, #13
-    mla lr, lr, r8, r9
-    ldr.w r8, [r3, #44]
-    ldr.w r9, [r1, #44]
-    strh.w r12, [r0, #52]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ldr.w lr, [r2, #48]
+    ldr.n r4, [r2, #48]
     strh.w r12, [r0, #50]
-    lsr.w r12, r5, #31
-    bfi r12, r4, #1, #12
-    lsr.w r5, r6, #31
-    bfi r5, r8, #1, #12
-    lsr.w r6, r7, #31
-    bfi r6, r9, #1, #12
-    mla r12, r12, r5, r6
-    smmulr r5, r12, r11
-    mls r12, r5, r10, r12
-    ubfx r5, r4, #12, #13
-    ubfx r6, r8, #12, #13
-    ubfx r7, r9, #12, #13
-    mla r5, r5, r6, r7
-    ldr.n r6, [r3, #48]
-    ldr.n r7, [r1, #48]
-    strh.w r12, [r0, #54]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    lsr.w r4, r4, #25
-    bfi r4, lr, #7, #6
-    lsr.w r5, r8, #25
-    bfi r5, r6, #7, #6
-    lsr.w r8, r9, #25
-    bfi r8, r7, #7, #6
-    mla r4, r4, r5, r8
-    smmulr r5, r4, r11
-    mls r4, r5, r10, r4
-    ubfx r5, lr, #6, #13
-    ubfx r8, r6, #6, #13
-    ubfx r9, r7, #6, #13
+    lsrs.n r5, r5, #31
+    bfi r5, lr, #1, #12
+    lsr.w r8, r8, #31
+    bfi r8, r6, #1, #12
+    lsr.w r9, r9, #31
+    bfi r9, r7, #1, #12
     mla r5, r5, r8, r9
-    smmulr r8, r5, r11
-    mls r5, r8, r10, r5
-    ubfx lr, lr, #19, #13
-    ubfx r6, r6, #19, #13
-    ubfx r7, r7, #19, #13
-    mla lr, lr, r6, r7
-    strh.w r12, [r0, #56]
-    strh.w r4, [r0, #60]
-    strh.w r5, [r0, #58]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    strh.w r12, [r0, #62]
-    addw r0, r0, #64
-    addw r1, r1, #52
-    addw r2, r2, #52
-    addw r3, r3, #52
+    smmulr r12, r5, r11
+    mls r5, r12, r10, r5
+    ubfx r12, lr, #12, #13
+    ubfx r8, r6, #12, #13
+    ubfx r9, r7, #12, #13
+    mla r12, r12, r8, r9
+    ldr.w r8, [r3, #48]
+    ldr.w r9, [r1, #48]
+    strh.n r5, [r0, #54]
+    smmulr r5, r12, r11
+    mls r5, r5, r10, r12
+    lsr.w lr, lr, #25
+    bfi lr, r4, #7, #6
+    lsrs.n r6, r6, #25
+    bfi r6, r8, #7, #6
+    lsrs.n r7, r7, #25
+    bfi r7, r9, #7, #6
+    mla r6, lr, r6, r7
+    smmulr r7, r6, r11
+    mls r7, r7, r10, r6
+    ubfx r6, r4, #6, #13
+    ubfx lr, r8, #6, #13
+    ubfx r12, r9, #6, #13
+    mla r6, r6, lr, r12
+    smmulr lr, r6, r11
+    mls r6, lr, r10, r6
+    ubfx r4, r4, #19, #13
+    ubfx r8, r8, #19, #13
+    ubfx r9, r9, #19, #13
+    mla r4, r4, r8, r9
+    strh.n r5, [r0, #56]
+    strh.n r7, [r0, #60]
+    strh.n r6, [r0, #58]
+    smmulr r5, r4, r11
+    mls r5, r5, r10, r4
+    strh.n r5, [r0, #62]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #52
+    adds.n r2, r2, #52
+    adds.n r3, r3, #52
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
@@ -2910,93 +2910,93 @@ rlwe_add_message:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
-    ldr.w r12, [r0, #4]
-    ldr.w lr, [r0, #8]
-    ldr.n r4, [r0, #12]
-    ldr.n r5, [r0, #16]
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r0, #8]
+    ldr.w lr, [r0, #12]
+    ldr.w r12, [r0, #16]
     ldr.n r6, [r0, #20]
-    ldr.n r7, [r0, #24]
-    lsr.w r8, r2, #1
+    ldr.w r8, [r0, #24]
+    lsrs.n r7, r2, #1
     @ each even bit in the bottom half, with the next one above it in the top half
-    pkhbt r9, r2, r8, lsl #16
-    pkhtb r2, r8, r2, asr #16
-    and.w r8, r10, r9
-    mul r8, r8, r11
-    sadd16 r3, r3, r8
-    ldr.w r8, [r0, #28]
-    str.w r3, [r0, #0]
+    pkhbt r9, r2, r7, lsl #16
+    pkhtb r7, r7, r2, asr #16
+    and.w r2, r10, r9
+    mul r2, r2, r11
+    sadd16 r3, r3, r2
+    ldr.n r2, [r0, #28]
+    str.n r3, [r0, #0]
     and.w r3, r10, r9, lsr #2
     mul r3, r3, r11
-    sadd16 r3, r12, r3
-    ldr.w r12, [r0, #32]
-    str.w r3, [r0, #4]
-    and.w r3, r10, r9, lsr #4
-    mul r3, r3, r11
-    sadd16 r3, lr, r3
-    str.w r3, [r0, #8]
-    and.w r3, r10, r9, lsr #6
-    mul r3, r3, r11
-    sadd16 r3, r4, r3
-    str.w r3, [r0, #12]
-    and.w r3, r10, r9, lsr #8
-    mul r3, r3, r11
-    sadd16 r3, r5, r3
-    str.w r3, [r0, #16]
-    and.w r3, r10, r9, lsr #10
-    mul r3, r3, r11
-    sadd16 r3, r6, r3
-    ldr.w lr, [r0, #36]
-    ldr.n r4, [r0, #40]
-    str.n r3, [r0, #20]
-    and.w r3, r10, r9, lsr #12
-    mul r3, r3, r11
-    sadd16 r3, r7, r3
-    and.w r5, r10, r9, lsr #14
+    sadd16 r4, r4, r3
+    ldr.n r3, [r0, #32]
+    str.n r4, [r0, #4]
+    and.w r4, r10, r9, lsr #4
+    mul r4, r4, r11
+    sadd16 r5, r5, r4
+    str.w r5, [r0, #8]
+    and.w r4, r10, r9, lsr #6
+    mul r4, r4, r11
+    sadd16 r4, lr, r4
+    str.w r4, [r0, #12]
+    and.w r4, r10, r9, lsr #8
+    mul r4, r4, r11
+    sadd16 r4, r12, r4
+    str.w r4, [r0, #16]
+    and.w r4, r10, r9, lsr #10
+    mul r4, r4, r11
+    sadd16 r6, r6, r4
+    ldr.n r4, [r0, #36]
+    ldr.w lr, [r0, #40]
+    str.n r6, [r0, #20]
+    and.w r5, r10, r9, lsr #12
     mul r5, r5, r11
     sadd16 r5, r8, r5
+    and.w r9, r10, r9, lsr #14
+    mul r9, r9, r11
+    sadd16 r2, r2, r9
     ldr.n r6, [r0, #44]
-    ldr.n r7, [r0, #48]
-    str.w r3, [r0, #24]
-    and.w r3, r10, r2
-    mul r3, r3, r11
-    sadd16 r3, r12, r3
-    ldr.w r12, [r0, #52]
-    str.w r5, [r0, #28]
-    and.w r5, r10, r2, lsr #2
+    ldr.w r12, [r0, #48]
+    str.n r5, [r0, #24]
+    and.w r5, r10, r7
     mul r5, r5, r11
-    sadd16 lr, lr, r5
-    ldr.n r5, [r0, #56]
-    str.n r3, [r0, #32]
-    and.w r3, r10, r2, lsr #4
-    mul r3, r3, r11
-    sadd16 r3, r4, r3
-    ldr.w r4, [r0, #60]
-    str.w lr, [r0, #36]
-    str.w r3, [r0, #40]
-    and.w r3, r10, r2, lsr #6
-    mul r3, r3, r11
-    sadd16 r3, r6, r3
-    str.w r3, [r0, #44]
-    and.w r3, r10, r2, lsr #8
-    mul r3, r3, r11
-    sadd16 r3, r7, r3
-    str.w r3, [r0, #48]
-    and.w r3, r10, r2, lsr #10
-    mul r3, r3, r11
-    sadd16 r3, r12, r3
-    str.w r3, [r0, #52]
-    and.w r3, r10, r2, lsr #12
-    mul r3, r3, r11
-    sadd16 r3, r5, r3
-    str.w r3, [r0, #56]
-    and.w r2, r10, r2, lsr #14
+    sadd16 r3, r3, r5
+    ldr.n r5, [r0, #52]
+    str.n r2, [r0, #28]
+    and.w r2, r10, r7, lsr #2
     mul r2, r2, r11
-    sadd16 r2, r4, r2
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #4
+    sadd16 r4, r4, r2
+    ldr.n r2, [r0, #56]
+    str.n r3, [r0, #32]
+    and.w r3, r10, r7, lsr #4
+    mul r3, r3, r11
+    sadd16 lr, lr, r3
+    ldr.n r3, [r0, #60]
+    str.n r4, [r0, #36]
+    str.w lr, [r0, #40]
+    and.w lr, r10, r7, lsr #6
+    mul lr, lr, r11
+    sadd16 r6, r6, lr
+    str.w r6, [r0, #44]
+    and.w r4, r10, r7, lsr #8
+    mul r4, r4, r11
+    sadd16 r4, r12, r4
+    str.w r4, [r0, #48]
+    and.w r4, r10, r7, lsr #10
+    mul r4, r4, r11
+    sadd16 r5, r5, r4
+    str.w r5, [r0, #52]
+    and.w r4, r10, r7, lsr #12
+    mul r4, r4, r11
+    sadd16 r2, r2, r4
+    str.w r2, [r0, #56]
+    and.w r7, r10, r7, lsr #14
+    mul r7, r7, r11
+    sadd16 r3, r3, r7
+    str.n r3, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #4
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     .if !.Lfpu
     addw sp, sp, #4
@@ -3038,104 +3038,104 @@ rlwe_decode:
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #2]
-    ldrsh.w r12, [r1, #4]
-    ldrsh.w lr, [r1, #6]
-    ldrsh.w r4, [r1, #8]
-    ldrsh.w r5, [r1, #10]
-    ldrsh.w r6, [r1, #12]
-    ldrsh.w r7, [r1, #14]
+    ldrsh.w r4, [r1, #4]
+    ldrsh.w r5, [r1, #6]
+    ldrsh.w r6, [r1, #8]
+    ldrsh.w lr, [r1, #10]
+    ldrsh.w r10, [r1, #12]
+    ldrsh.w r12, [r1, #14]
     ldrsh.w r8, [r1, #16]
     ldrsh.w r9, [r1, #18]
-    ldrsh.w r10, [r1, #20]
+    ldrsh.w r7, [r1, #20]
     smmulr r2, r2, r11
     smmulr r3, r3, r11
     bfi r2, r3, #1, #1
-    smmulr r3, r12, r11
-    bfi r2, r3, #2, #1
+    smmulr r4, r4, r11
+    bfi r2, r4, #2, #1
+    smmulr r5, r5, r11
+    bfi r2, r5, #3, #1
+    smmulr r6, r6, r11
+    bfi r2, r6, #4, #1
     smmulr r3, lr, r11
-    bfi r2, r3, #3, #1
-    smmulr r3, r4, r11
-    bfi r2, r3, #4, #1
-    smmulr r3, r5, r11
     bfi r2, r3, #5, #1
-    smmulr r3, r6, r11
+    smmulr r3, r10, r11
     bfi r2, r3, #6, #1
-    smmulr r3, r7, r11
+    smmulr r3, r12, r11
     bfi r2, r3, #7, #1
     smmulr r3, r8, r11
     bfi r2, r3, #8, #1
     smmulr r3, r9, r11
     bfi r2, r3, #9, #1
-    smmulr r3, r10, r11
-    bfi r2, r3, #10, #1
+    smmulr r7, r7, r11
+    bfi r2, r7, #10, #1
     ldrsh.w r3, [r1, #22]
-    ldrsh.w r12, [r1, #24]
-    ldrsh.w lr, [r1, #26]
-    ldrsh.w r4, [r1, #28]
-    ldrsh.w r5, [r1, #30]
-    ldrsh.w r6, [r1, #32]
-    ldrsh.w r7, [r1, #34]
+    ldrsh.w r4, [r1, #24]
+    ldrsh.w r5, [r1, #26]
+    ldrsh.w r6, [r1, #28]
+    ldrsh.w lr, [r1, #30]
+    ldrsh.w r10, [r1, #32]
+    ldrsh.w r12, [r1, #34]
     ldrsh.w r8, [r1, #36]
     ldrsh.w r9, [r1, #38]
-    ldrsh.w r10, [r1, #40]
+    ldrsh.w r7, [r1, #40]
     smmulr r3, r3, r11
     bfi r2, r3, #11, #1
-    smmulr r3, r12, r11
-    bfi r2, r3, #12, #1
+    smmulr r4, r4, r11
+    bfi r2, r4, #12, #1
+    smmulr r5, r5, r11
+    bfi r2, r5, #13, #1
+    smmulr r6, r6, r11
+    bfi r2, r6, #14, #1
     smmulr r3, lr, r11
-    bfi r2, r3, #13, #1
-    smmulr r3, r4, r11
-    bfi r2, r3, #14, #1
-    smmulr r3, r5, r11
     bfi r2, r3, #15, #1
-    smmulr r3, r6, r11
+    smmulr r3, r10, r11
     bfi r2, r3, #16, #1
-    smmulr r3, r7, r11
+    smmulr r3, r12, r11
     bfi r2, r3, #17, #1
     smmulr r3, r8, r11
     bfi r2, r3, #18, #1
     smmulr r3, r9, r11
     bfi r2, r3, #19, #1
-    smmulr r3, r10, r11
-    bfi r2, r3, #20, #1
+    smmulr r7, r7, r11
+    bfi r2, r7, #20, #1
     ldrsh.w r3, [r1, #42]
-    ldrsh.w r12, [r1, #44]
-    ldrsh.w lr, [r1, #46]
-    ldrsh.w r4, [r1, #48]
-    ldrsh.w r5, [r1, #50]
-    ldrsh.w r6, [r1, #52]
-    ldrsh.w r7, [r1, #54]
+    ldrsh.w r4, [r1, #44]
+    ldrsh.w r5, [r1, #46]
+    ldrsh.w r6, [r1, #48]
+    ldrsh.w lr, [r1, #50]
+    ldrsh.w r10, [r1, #52]
+    ldrsh.w r12, [r1, #54]
     ldrsh.w r8, [r1, #56]
     ldrsh.w r9, [r1, #58]
-    ldrsh.w r10, [r1, #60]
+    ldrsh.w r7, [r1, #60]
     smmulr r3, r3, r11
     bfi r2, r3, #21, #1
-    smmulr r3, r12, r11
-    bfi r2, r3, #22, #1
+    smmulr r4, r4, r11
+    bfi r2, r4, #22, #1
+    smmulr r5, r5, r11
+    bfi r2, r5, #23, #1
+    smmulr r6, r6, r11
+    bfi r2, r6, #24, #1
     smmulr r3, lr, r11
-    bfi r2, r3, #23, #1
-    smmulr r3, r4, r11
-    bfi r2, r3, #24, #1
-    smmulr r3, r5, r11
     bfi r2, r3, #25, #1
-    smmulr r3, r6, r11
+    smmulr r3, r10, r11
     bfi r2, r3, #26, #1
-    smmulr r3, r7, r11
+    smmulr r3, r12, r11
     bfi r2, r3, #27, #1
     smmulr r3, r8, r11
     bfi r2, r3, #28, #1
     smmulr r3, r9, r11
     bfi r2, r3, #29, #1
-    smmulr r3, r10, r11
-    bfi r2, r3, #30, #1
+    smmulr r7, r7, r11
+    bfi r2, r7, #30, #1
     ldrsh.w r3, [r1, #62]
     smmulr r3, r3, r11
     bfi r2, r3, #31, #1
-    str.w r2, [r0, #0]
-    addw r0, r0, #4
-    addw r1, r1, #64
+    str.n r2, [r0, #0]
+    adds.n r0, r0, #4
+    adds.n r1, r1, #64
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     .if !.Lfpu
     addw sp, sp, #4
@@ -3179,232 +3179,232 @@ rlwe_decode_pairs:
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #256]
-    ldrsh.w r12, [r1, #2]
-    ldrsh.w lr, [r1, #258]
+    ldrsh.w lr, [r1, #2]
+    ldrsh.w r10, [r1, #258]
     ldrsh.w r4, [r1, #4]
     ldrsh.w r5, [r1, #260]
     ldrsh.w r6, [r1, #6]
-    ldrsh.w r7, [r1, #262]
+    ldrsh.w r12, [r1, #262]
     ldrsh.w r8, [r1, #8]
     ldrsh.w r9, [r1, #264]
-    add.w r10, r2, r3
-    sub.w r2, r2, r3
-    smmulr r3, r10, r11
-    smmlar r2, r2, r11, r3
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r7, r2, r3
+    subs.n r2, r2, r3
+    smmulr r7, r7, r11
+    smmlar r2, r2, r11, r7
+    add.w r3, lr, r10
+    sub.w lr, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
+    smmlar r3, lr, r11, r3
     bfi r2, r3, #1, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #2, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #2, #1
+    add.w r3, r6, r12
+    sub.w r6, r6, r12
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #3, #1
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #3, #1
     add.w r3, r8, r9
-    sub.w r12, r8, r9
+    sub.w r4, r8, r9
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #4, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #4, #1
     ldrsh.w r3, [r1, #10]
-    ldrsh.w r12, [r1, #266]
+    ldrsh.w r4, [r1, #266]
     ldrsh.w lr, [r1, #12]
-    ldrsh.w r4, [r1, #268]
+    ldrsh.w r10, [r1, #268]
     ldrsh.w r5, [r1, #14]
     ldrsh.w r6, [r1, #270]
-    ldrsh.w r7, [r1, #16]
+    ldrsh.w r12, [r1, #16]
     ldrsh.w r8, [r1, #272]
     ldrsh.w r9, [r1, #18]
-    add.w r10, r3, r12
-    sub.w r3, r3, r12
-    smmulr r12, r10, r11
-    smmlar r3, r3, r11, r12
+    adds.n r7, r3, r4
+    subs.n r3, r3, r4
+    smmulr r7, r7, r11
+    smmlar r3, r3, r11, r7
     bfi r2, r3, #5, #1
-    add.w r3, lr, r4
-    sub.w r12, lr, r4
+    add.w r3, lr, r10
+    sub.w lr, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
+    smmlar r3, lr, r11, r3
     bfi r2, r3, #6, #1
-    add.w r3, r5, r6
-    sub.w r12, r5, r6
+    adds.n r3, r5, r6
+    subs.n r5, r5, r6
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #7, #1
-    add.w r3, r7, r8
-    sub.w r12, r7, r8
+    smmlar r5, r5, r11, r3
+    bfi r2, r5, #7, #1
+    add.w r3, r12, r8
+    sub.w r4, r12, r8
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #8, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #8, #1
     ldrsh.w r3, [r1, #274]
-    ldrsh.w r12, [r1, #20]
-    ldrsh.w lr, [r1, #276]
-    ldrsh.w r4, [r1, #22]
-    ldrsh.w r5, [r1, #278]
-    ldrsh.w r6, [r1, #24]
-    ldrsh.w r7, [r1, #280]
-    ldrsh.w r8, [r1, #26]
-    add.w r10, r9, r3
+    ldrsh.w r4, [r1, #20]
+    ldrsh.w r5, [r1, #276]
+    ldrsh.w r6, [r1, #22]
+    ldrsh.w r7, [r1, #278]
+    ldrsh.w lr, [r1, #24]
+    ldrsh.w r10, [r1, #280]
+    ldrsh.w r12, [r1, #26]
+    add.w r8, r9, r3
     sub.w r3, r9, r3
-    smmulr r9, r10, r11
-    smmlar r3, r3, r11, r9
-    bfi r2, r3, #9, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
-    smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #10, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
-    smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #11, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
-    smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #12, #1
-    ldrsh.w r3, [r1, #282]
-    ldrsh.w r12, [r1, #28]
-    ldrsh.w lr, [r1, #284]
-    ldrsh.w r4, [r1, #30]
-    ldrsh.w r5, [r1, #286]
-    ldrsh.w r6, [r1, #32]
-    ldrsh.w r7, [r1, #288]
-    ldrsh.w r9, [r1, #34]
-    add.w r10, r8, r3
-    sub.w r3, r8, r3
-    smmulr r8, r10, r11
+    smmulr r8, r8, r11
     smmlar r3, r3, r11, r8
+    bfi r2, r3, #9, #1
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
+    smmulr r3, r3, r11
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #10, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
+    smmulr r3, r3, r11
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #11, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
+    smmulr r3, r3, r11
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #12, #1
+    ldrsh.w r3, [r1, #282]
+    ldrsh.w r4, [r1, #28]
+    ldrsh.w r5, [r1, #284]
+    ldrsh.w r6, [r1, #30]
+    ldrsh.w r7, [r1, #286]
+    ldrsh.w lr, [r1, #32]
+    ldrsh.w r10, [r1, #288]
+    ldrsh.w r8, [r1, #34]
+    add.w r9, r12, r3
+    sub.w r3, r12, r3
+    smmulr r9, r9, r11
+    smmlar r3, r3, r11, r9
     bfi r2, r3, #13, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #14, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #14, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #15, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #15, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #16, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #16, #1
     ldrsh.w r3, [r1, #290]
-    ldrsh.w r12, [r1, #36]
-    ldrsh.w lr, [r1, #292]
-    ldrsh.w r4, [r1, #38]
-    ldrsh.w r5, [r1, #294]
-    ldrsh.w r6, [r1, #40]
-    ldrsh.w r7, [r1, #296]
-    ldrsh.w r8, [r1, #42]
-    add.w r10, r9, r3
-    sub.w r3, r9, r3
-    smmulr r9, r10, r11
+    ldrsh.w r4, [r1, #36]
+    ldrsh.w r5, [r1, #292]
+    ldrsh.w r6, [r1, #38]
+    ldrsh.w r7, [r1, #294]
+    ldrsh.w lr, [r1, #40]
+    ldrsh.w r10, [r1, #296]
+    ldrsh.w r12, [r1, #42]
+    add.w r9, r8, r3
+    sub.w r3, r8, r3
+    smmulr r9, r9, r11
     smmlar r3, r3, r11, r9
     bfi r2, r3, #17, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #18, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #18, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #19, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #19, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #20, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #20, #1
     ldrsh.w r3, [r1, #298]
-    ldrsh.w r12, [r1, #44]
-    ldrsh.w lr, [r1, #300]
-    ldrsh.w r4, [r1, #46]
-    ldrsh.w r5, [r1, #302]
-    ldrsh.w r6, [r1, #48]
-    ldrsh.w r7, [r1, #304]
-    ldrsh.w r9, [r1, #50]
-    add.w r10, r8, r3
-    sub.w r3, r8, r3
-    smmulr r8, r10, r11
-    smmlar r3, r3, r11, r8
+    ldrsh.w r4, [r1, #44]
+    ldrsh.w r5, [r1, #300]
+    ldrsh.w r6, [r1, #46]
+    ldrsh.w r7, [r1, #302]
+    ldrsh.w lr, [r1, #48]
+    ldrsh.w r10, [r1, #304]
+    ldrsh.w r8, [r1, #50]
+    add.w r9, r12, r3
+    sub.w r3, r12, r3
+    smmulr r9, r9, r11
+    smmlar r3, r3, r11, r9
     bfi r2, r3, #21, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #22, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #22, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #23, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #23, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #24, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #24, #1
     ldrsh.w r3, [r1, #306]
-    ldrsh.w r12, [r1, #52]
-    ldrsh.w lr, [r1, #308]
-    ldrsh.w r4, [r1, #54]
-    ldrsh.w r5, [r1, #310]
-    ldrsh.w r6, [r1, #56]
-    ldrsh.w r7, [r1, #312]
-    ldrsh.w r8, [r1, #58]
-    add.w r10, r9, r3
-    sub.w r3, r9, r3
-    smmulr r9, r10, r11
+    ldrsh.w r4, [r1, #52]
+    ldrsh.w r5, [r1, #308]
+    ldrsh.w r6, [r1, #54]
+    ldrsh.w r7, [r1, #310]
+    ldrsh.w lr, [r1, #56]
+    ldrsh.w r10, [r1, #312]
+    ldrsh.w r12, [r1, #58]
+    add.w r9, r8, r3
+    sub.w r3, r8, r3
+    smmulr r9, r9, r11
     smmlar r3, r3, r11, r9
     bfi r2, r3, #25, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #26, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #26, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #27, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #27, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #28, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #28, #1
     ldrsh.w r3, [r1, #314]
-    ldrsh.w r12, [r1, #60]
-    ldrsh.w lr, [r1, #316]
-    ldrsh.w r4, [r1, #62]
-    ldrsh.w r5, [r1, #318]
-    add.w r6, r8, r3
-    sub.w r3, r8, r3
-    smmulr r6, r6, r11
-    smmlar r3, r3, r11, r6
+    ldrsh.w r4, [r1, #60]
+    ldrsh.w r5, [r1, #316]
+    ldrsh.w r6, [r1, #62]
+    ldrsh.w r7, [r1, #318]
+    add.w lr, r12, r3
+    sub.w r3, r12, r3
+    smmulr lr, lr, r11
+    smmlar r3, r3, r11, lr
     bfi r2, r3, #29, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
+    smmulr lr, r3, r11
+    smmlar r4, r4, r11, lr
+    bfi r2, r4, #30, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #30, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
-    smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #31, #1
-    str.w r2, [r0, #0]
-    addw r0, r0, #4
-    addw r1, r1, #64
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #31, #1
+    str.n r2, [r0, #0]
+    adds.n r0, r0, #4
+    adds.n r1, r1, #64
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     .if !.Lfpu
     addw sp, sp, #4

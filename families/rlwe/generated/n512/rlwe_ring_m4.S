@@ -91,113 +91,113 @@ rlwe_ntt:
     fetch r1, 1
     ldr.w r2, [r0, #512]
     ldr.w r3, [r0, #0]
-    ldr.w r12, [r0, #640]
-    ldr.w lr, [r0, #128]
-    ldr.w r4, [r0, #768]
-    smulwb r5, r1, r2
-    smlabb r5, r5, r11, r10
+    ldr.w r4, [r0, #640]
+    ldr.w r5, [r0, #128]
+    ldr.w r6, [r0, #768]
+    smulwb r7, r1, r2
+    smlabb r7, r7, r11, r10
     smulwt r2, r1, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    sadd16 r5, r3, r2
-    ssub16 r2, r3, r2
-    smulwb r3, r1, r12
-    smlabb r3, r3, r11, r10
-    smulwt r12, r1, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r12, lr, r3
-    ssub16 r3, lr, r3
-    smulwb lr, r1, r4
-    smlabb lr, lr, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    sadd16 r7, r3, r2
+    ssub16 r3, r3, r2
+    smulwb r2, r1, r4
+    smlabb r2, r2, r11, r10
     smulwt r4, r1, r4
     smlabb r4, r4, r11, r10
-    pkhtb lr, r4, lr, asr #16
-    fetch r4, 2
-    ldr.w r6, [r0, #256]
-    ldr.w r7, [r0, #896]
-    ldr.w r8, [r0, #384]
-    sadd16 r9, r6, lr
-    ssub16 lr, r6, lr
-    smulwb r6, r1, r7
+    pkhtb r4, r4, r2, asr #16
+    sadd16 r2, r5, r4
+    ssub16 r5, r5, r4
+    smulwb r4, r1, r6
+    smlabb r4, r4, r11, r10
+    smulwt r6, r1, r6
     smlabb r6, r6, r11, r10
-    smulwt r1, r1, r7
-    smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r6, asr #16
-    sadd16 r6, r8, r1
-    ssub16 r1, r8, r1
-    smulwb r7, r4, r9
-    smlabb r7, r7, r11, r10
-    smulwt r8, r4, r9
-    smlabb r8, r8, r11, r10
-    pkhtb r7, r8, r7, asr #16
-    sadd16 r8, r5, r7
-    ssub16 r5, r5, r7
-    smulwb r7, r4, r6
-    smlabb r7, r7, r11, r10
-    smulwt r4, r4, r6
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r7, asr #16
-    sadd16 r6, r12, r4
-    ssub16 r12, r12, r4
-    fetch r4, 3
-    smulwb r7, r4, r6
-    smlabb r7, r7, r11, r10
-    smulwt r4, r4, r6
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r7, asr #16
-    sadd16 r6, r8, r4
-    str.w r6, [r0, #0]
-    ssub16 r4, r8, r4
-    fetch r6, 4
-    str.w r4, [r0, #128]
-    smulwb r4, r6, r12
-    smlabb r4, r4, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r4, asr #16
-    sadd16 r4, r5, r12
-    str.w r4, [r0, #256]
-    ssub16 r12, r5, r12
-    fetch r4, 5
-    fetch r5, 6
-    str.w r12, [r0, #384]
-    smulwb r12, r4, lr
-    smlabb r12, r12, r11, r10
-    smulwt lr, r4, lr
+    pkhtb r6, r6, r4, asr #16
+    fetch r4, 2
+    ldr.w lr, [r0, #256]
+    ldr.w r12, [r0, #896]
+    ldr.w r8, [r0, #384]
+    sadd16 r9, lr, r6
+    ssub16 r6, lr, r6
+    smulwb lr, r1, r12
     smlabb lr, lr, r11, r10
-    pkhtb r12, lr, r12, asr #16
-    sadd16 lr, r2, r12
-    ssub16 r2, r2, r12
-    smulwb r12, r4, r1
-    smlabb r12, r12, r11, r10
-    smulwt r1, r4, r1
+    smulwt r1, r1, r12
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r12, asr #16
-    sadd16 r12, r3, r1
-    ssub16 r1, r3, r1
-    smulwb r3, r5, r12
-    smlabb r3, r3, r11, r10
-    smulwt r12, r5, r12
+    pkhtb r1, r1, lr, asr #16
+    sadd16 lr, r8, r1
+    ssub16 r1, r8, r1
+    smulwb r12, r4, r9
     smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r12, lr, r3
-    str.w r12, [r0, #512]
-    ssub16 r3, lr, r3
-    fetch r12, 7
-    str.w r3, [r0, #640]
-    smulwb r3, r12, r1
-    smlabb r3, r3, r11, r10
-    smulwt r1, r12, r1
+    smulwt r9, r4, r9
+    smlabb r9, r9, r11, r10
+    pkhtb r9, r9, r12, asr #16
+    sadd16 r12, r7, r9
+    ssub16 r7, r7, r9
+    smulwb r8, r4, lr
+    smlabb r8, r8, r11, r10
+    smulwt r4, r4, lr
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r8, asr #16
+    sadd16 lr, r2, r4
+    ssub16 r2, r2, r4
+    fetch r4, 3
+    smulwb r8, r4, lr
+    smlabb r8, r8, r11, r10
+    smulwt r4, r4, lr
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r8, asr #16
+    sadd16 lr, r12, r4
+    str.w lr, [r0, #0]
+    ssub16 r4, r12, r4
+    fetch lr, 4
+    str.w r4, [r0, #128]
+    smulwb r4, lr, r2
+    smlabb r4, r4, r11, r10
+    smulwt r2, lr, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    sadd16 r4, r7, r2
+    str.w r4, [r0, #256]
+    ssub16 r7, r7, r2
+    fetch r2, 5
+    fetch r4, 6
+    str.w r7, [r0, #384]
+    smulwb r7, r2, r6
+    smlabb r7, r7, r11, r10
+    smulwt r6, r2, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r7, asr #16
+    sadd16 r7, r3, r6
+    ssub16 r3, r3, r6
+    smulwb r6, r2, r1
+    smlabb r6, r6, r11, r10
+    smulwt r2, r2, r1
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r6, asr #16
+    sadd16 r1, r5, r2
+    ssub16 r5, r5, r2
+    smulwb r2, r4, r1
+    smlabb r2, r2, r11, r10
+    smulwt r4, r4, r1
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r2, asr #16
+    sadd16 r1, r7, r4
+    str.w r1, [r0, #512]
+    ssub16 r7, r7, r4
+    fetch r1, 7
+    str.w r7, [r0, #640]
+    smulwb r2, r1, r5
+    smlabb r2, r2, r11, r10
+    smulwt r1, r1, r5
     smlabb r1, r1, r11, r10
-    pkhtb r1, r1, r3, asr #16
-    sadd16 r3, r2, r1
-    ssub16 r1, r2, r1
-    str.w r3, [r0, #768]
-    str.w r1, [r0, #896]
-    addw r0, r0, #4
+    pkhtb r1, r1, r2, asr #16
+    sadd16 r2, r3, r1
+    ssub16 r3, r3, r1
+    str.w r2, [r0, #768]
+    str.w r3, [r0, #896]
+    adds.n r0, r0, #4
     fetch r1, 0
-    cmp.w r0, r1
+    cmp.n r0, r1
     bne.w 1b
     subw r0, r0, #128
     @ layers 3 to 4, leaving magnitudes up to 18432
@@ -211,348 +211,348 @@ rlwe_ntt:
     addw r2, r0, #1024
     keep 0, r2
 1:
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r0, #0]
+    ldr.w lr, [r1, #0]
+    ldr.w r2, [r0, #0]
     @ reduce from 24629
-    smulwb r12, r2, r3
+    smulwb r12, lr, r2
     smlabb r12, r12, r11, r10
-    smulwt r3, r2, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
+    smulwt r2, lr, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r12, asr #16
     ldr.w r12, [r1, #4]
-    ldr.w lr, [r0, #64]
+    ldr.n r3, [r0, #64]
     ldr.n r4, [r0, #96]
-    ldr.n r5, [r0, #32]
-    smulwb r6, r12, lr
-    smlabb r6, r6, r11, r10
-    smulwt lr, r12, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r6, asr #16
-    sadd16 r6, r3, lr
-    ssub16 r3, r3, lr
-    smulwb lr, r12, r4
-    smlabb lr, lr, r11, r10
+    ldr.w r8, [r0, #32]
+    smulwb r5, r12, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r12, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    sadd16 r5, r2, r3
+    ssub16 r2, r2, r3
+    smulwb r3, r12, r4
+    smlabb r3, r3, r11, r10
     smulwt r4, r12, r4
     smlabb r4, r4, r11, r10
-    pkhtb lr, r4, lr, asr #16
-    sadd16 r4, r5, lr
-    ssub16 lr, r5, lr
-    ldr.n r5, [r1, #8]
-    ldr.n r7, [r1, #12]
-    smulwb r8, r5, r4
-    smlabb r8, r8, r11, r10
-    smulwt r4, r5, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r8, r6, r4
-    ldr.w r9, [r0, #4]
-    str.w r8, [r0, #0]
-    ssub16 r4, r6, r4
-    ldr.w r6, [r0, #68]
-    ldr.w r8, [r0, #100]
-    str.w r4, [r0, #32]
-    smulwb r4, r7, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r3, lr
-    str.w r4, [r0, #64]
-    ssub16 r3, r3, lr
-    ldr.w lr, [r0, #36]
-    ldr.n r4, [r0, #8]
-    str.n r3, [r0, #96]
-    @ reduce from 24629
-    smulwb r3, r2, r9
+    pkhtb r4, r4, r3, asr #16
+    sadd16 r3, r8, r4
+    ssub16 r4, r8, r4
+    ldr.w r8, [r1, #8]
+    ldr.w r9, [r1, #12]
+    smulwb r6, r8, r3
+    smlabb r6, r6, r11, r10
+    smulwt r3, r8, r3
     smlabb r3, r3, r11, r10
-    smulwt r9, r2, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r3, r9, r3, asr #16
-    smulwb r9, r12, r6
-    smlabb r9, r9, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r6, r5, r3
+    ldr.n r7, [r0, #4]
+    str.n r6, [r0, #0]
+    ssub16 r5, r5, r3
+    ldr.n r3, [r0, #68]
+    ldr.n r6, [r0, #100]
+    str.w r5, [r0, #32]
+    smulwb r5, r9, r4
+    smlabb r5, r5, r11, r10
+    smulwt r4, r9, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r5, asr #16
+    sadd16 r5, r2, r4
+    str.n r5, [r0, #64]
+    ssub16 r2, r2, r4
+    ldr.n r4, [r0, #36]
+    ldr.n r5, [r0, #8]
+    str.n r2, [r0, #96]
+    @ reduce from 24629
+    smulwb r2, lr, r7
+    smlabb r2, r2, r11, r10
+    smulwt r7, lr, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r2, asr #16
+    smulwb r2, r12, r3
+    smlabb r2, r2, r11, r10
+    smulwt r3, r12, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r2, asr #16
+    sadd16 r2, r7, r3
+    ssub16 r7, r7, r3
+    smulwb r3, r12, r6
+    smlabb r3, r3, r11, r10
     smulwt r6, r12, r6
     smlabb r6, r6, r11, r10
-    pkhtb r6, r6, r9, asr #16
-    sadd16 r9, r3, r6
-    ssub16 r3, r3, r6
-    smulwb r6, r12, r8
+    pkhtb r6, r6, r3, asr #16
+    sadd16 r3, r4, r6
+    ssub16 r4, r4, r6
+    smulwb r6, r8, r3
     smlabb r6, r6, r11, r10
-    smulwt r8, r12, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r6, r8, r6, asr #16
-    sadd16 r8, lr, r6
-    ssub16 lr, lr, r6
-    smulwb r6, r5, r8
-    smlabb r6, r6, r11, r10
-    smulwt r8, r5, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r6, r8, r6, asr #16
-    sadd16 r8, r9, r6
-    str.w r8, [r0, #4]
-    ssub16 r6, r9, r6
-    ldr.w r8, [r0, #72]
-    ldr.w r9, [r0, #104]
-    str.w r6, [r0, #36]
-    smulwb r6, r7, lr
-    smlabb r6, r6, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r6, asr #16
-    sadd16 r6, r3, lr
-    str.w r6, [r0, #68]
-    ssub16 r3, r3, lr
-    ldr.w lr, [r0, #40]
-    ldr.n r6, [r0, #12]
-    str.n r3, [r0, #100]
-    @ reduce from 24629
-    smulwb r3, r2, r4
+    smulwt r3, r8, r3
     smlabb r3, r3, r11, r10
-    smulwt r4, r2, r4
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r6, r2, r3
+    str.n r6, [r0, #4]
+    ssub16 r2, r2, r3
+    ldr.n r3, [r0, #72]
+    ldr.n r6, [r0, #104]
+    str.n r2, [r0, #36]
+    smulwb r2, r9, r4
+    smlabb r2, r2, r11, r10
+    smulwt r4, r9, r4
     smlabb r4, r4, r11, r10
-    pkhtb r3, r4, r3, asr #16
-    smulwb r4, r12, r8
-    smlabb r4, r4, r11, r10
-    smulwt r8, r12, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
-    sadd16 r8, r3, r4
-    ssub16 r3, r3, r4
-    smulwb r4, r12, r9
-    smlabb r4, r4, r11, r10
-    smulwt r9, r12, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r4, r9, r4, asr #16
-    sadd16 r9, lr, r4
-    ssub16 lr, lr, r4
-    smulwb r4, r5, r9
-    smlabb r4, r4, r11, r10
-    smulwt r9, r5, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r4, r9, r4, asr #16
-    sadd16 r9, r8, r4
-    str.w r9, [r0, #8]
-    ssub16 r4, r8, r4
-    ldr.w r8, [r0, #76]
-    ldr.w r9, [r0, #108]
-    str.w r4, [r0, #40]
-    smulwb r4, r7, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r3, lr
-    str.w r4, [r0, #72]
-    ssub16 r3, r3, lr
-    ldr.w lr, [r0, #44]
-    ldr.n r4, [r0, #16]
-    str.n r3, [r0, #104]
+    pkhtb r4, r4, r2, asr #16
+    sadd16 r2, r7, r4
+    str.n r2, [r0, #68]
+    ssub16 r7, r7, r4
+    ldr.n r2, [r0, #40]
+    ldr.n r4, [r0, #12]
+    str.n r7, [r0, #100]
     @ reduce from 24629
-    smulwb r3, r2, r6
+    smulwb r7, lr, r5
+    smlabb r7, r7, r11, r10
+    smulwt r5, lr, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r7, asr #16
+    smulwb r7, r12, r3
+    smlabb r7, r7, r11, r10
+    smulwt r3, r12, r3
     smlabb r3, r3, r11, r10
-    smulwt r6, r2, r6
+    pkhtb r3, r3, r7, asr #16
+    sadd16 r7, r5, r3
+    ssub16 r5, r5, r3
+    smulwb r3, r12, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r12, r6
     smlabb r6, r6, r11, r10
-    pkhtb r3, r6, r3, asr #16
-    smulwb r6, r12, r8
+    pkhtb r6, r6, r3, asr #16
+    sadd16 r3, r2, r6
+    ssub16 r2, r2, r6
+    smulwb r6, r8, r3
     smlabb r6, r6, r11, r10
-    smulwt r8, r12, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r6, r8, r6, asr #16
-    sadd16 r8, r3, r6
-    ssub16 r3, r3, r6
-    smulwb r6, r12, r9
-    smlabb r6, r6, r11, r10
-    smulwt r9, r12, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r6, r9, r6, asr #16
-    sadd16 r9, lr, r6
-    ssub16 lr, lr, r6
-    smulwb r6, r5, r9
-    smlabb r6, r6, r11, r10
-    smulwt r9, r5, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r6, r9, r6, asr #16
-    sadd16 r9, r8, r6
-    str.w r9, [r0, #12]
-    ssub16 r6, r8, r6
-    ldr.w r8, [r0, #80]
-    ldr.w r9, [r0, #112]
-    str.w r6, [r0, #44]
-    smulwb r6, r7, lr
-    smlabb r6, r6, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r6, asr #16
-    sadd16 r6, r3, lr
-    str.w r6, [r0, #76]
-    ssub16 r3, r3, lr
-    ldr.w lr, [r0, #48]
-    ldr.n r6, [r0, #20]
-    str.n r3, [r0, #108]
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r6, r7, r3
+    str.n r6, [r0, #8]
+    ssub16 r7, r7, r3
+    ldr.n r3, [r0, #76]
+    ldr.n r6, [r0, #108]
+    str.n r7, [r0, #40]
+    smulwb r7, r9, r2
+    smlabb r7, r7, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    sadd16 r7, r5, r2
+    str.n r7, [r0, #72]
+    ssub16 r5, r5, r2
+    ldr.n r2, [r0, #44]
+    ldr.n r7, [r0, #16]
+    str.n r5, [r0, #104]
     @ reduce from 24629
-    smulwb r3, r2, r4
+    smulwb r5, lr, r4
+    smlabb r5, r5, r11, r10
+    smulwt r4, lr, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r5, asr #16
+    smulwb r5, r12, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r12, r3
     smlabb r3, r3, r11, r10
-    smulwt r4, r2, r4
+    pkhtb r3, r3, r5, asr #16
+    sadd16 r5, r4, r3
+    ssub16 r4, r4, r3
+    smulwb r3, r12, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r12, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r3, asr #16
+    sadd16 r3, r2, r6
+    ssub16 r2, r2, r6
+    smulwb r6, r8, r3
+    smlabb r6, r6, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r6, r5, r3
+    str.n r6, [r0, #12]
+    ssub16 r5, r5, r3
+    ldr.n r3, [r0, #80]
+    ldr.n r6, [r0, #112]
+    str.n r5, [r0, #44]
+    smulwb r5, r9, r2
+    smlabb r5, r5, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r5, asr #16
+    sadd16 r5, r4, r2
+    str.n r5, [r0, #76]
+    ssub16 r4, r4, r2
+    ldr.n r2, [r0, #48]
+    ldr.n r5, [r0, #20]
+    str.n r4, [r0, #108]
+    @ reduce from 24629
+    smulwb r4, lr, r7
     smlabb r4, r4, r11, r10
-    pkhtb r3, r4, r3, asr #16
-    smulwb r4, r12, r8
+    smulwt r7, lr, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r4, asr #16
+    smulwb r4, r12, r3
     smlabb r4, r4, r11, r10
-    smulwt r8, r12, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
-    sadd16 r8, r3, r4
-    ssub16 r3, r3, r4
-    smulwb r4, r12, r9
+    smulwt r3, r12, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    sadd16 r4, r7, r3
+    ssub16 r7, r7, r3
+    smulwb r3, r12, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r12, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r3, asr #16
+    sadd16 r3, r2, r6
+    ssub16 r2, r2, r6
+    smulwb r6, r8, r3
+    smlabb r6, r6, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r6, r4, r3
+    str.n r6, [r0, #16]
+    ssub16 r4, r4, r3
+    ldr.n r3, [r0, #84]
+    ldr.n r6, [r0, #116]
+    str.n r4, [r0, #48]
+    smulwb r4, r9, r2
     smlabb r4, r4, r11, r10
-    smulwt r9, r12, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r4, r9, r4, asr #16
-    sadd16 r9, lr, r4
-    ssub16 lr, lr, r4
-    smulwb r4, r5, r9
-    smlabb r4, r4, r11, r10
-    smulwt r9, r5, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r4, r9, r4, asr #16
-    sadd16 r9, r8, r4
-    str.w r9, [r0, #16]
-    ssub16 r4, r8, r4
-    ldr.w r8, [r0, #84]
-    ldr.w r9, [r0, #116]
-    str.w r4, [r0, #48]
-    smulwb r4, r7, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r3, lr
-    str.w r4, [r0, #80]
-    ssub16 r3, r3, lr
-    ldr.w lr, [r0, #52]
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    sadd16 r4, r7, r2
+    str.n r4, [r0, #80]
+    ssub16 r7, r7, r2
+    ldr.n r2, [r0, #52]
     ldr.n r4, [r0, #24]
-    str.n r3, [r0, #112]
+    str.n r7, [r0, #112]
     @ reduce from 24629
-    smulwb r3, r2, r6
+    smulwb r7, lr, r5
+    smlabb r7, r7, r11, r10
+    smulwt r5, lr, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r7, asr #16
+    smulwb r7, r12, r3
+    smlabb r7, r7, r11, r10
+    smulwt r3, r12, r3
     smlabb r3, r3, r11, r10
-    smulwt r6, r2, r6
+    pkhtb r3, r3, r7, asr #16
+    sadd16 r7, r5, r3
+    ssub16 r5, r5, r3
+    smulwb r3, r12, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r12, r6
     smlabb r6, r6, r11, r10
-    pkhtb r3, r6, r3, asr #16
-    smulwb r6, r12, r8
+    pkhtb r6, r6, r3, asr #16
+    sadd16 r3, r2, r6
+    ssub16 r2, r2, r6
+    smulwb r6, r8, r3
     smlabb r6, r6, r11, r10
-    smulwt r8, r12, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r6, r8, r6, asr #16
-    sadd16 r8, r3, r6
-    ssub16 r3, r3, r6
-    smulwb r6, r12, r9
-    smlabb r6, r6, r11, r10
-    smulwt r9, r12, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r6, r9, r6, asr #16
-    sadd16 r9, lr, r6
-    ssub16 lr, lr, r6
-    smulwb r6, r5, r9
-    smlabb r6, r6, r11, r10
-    smulwt r9, r5, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r6, r9, r6, asr #16
-    sadd16 r9, r8, r6
-    str.w r9, [r0, #20]
-    ssub16 r6, r8, r6
-    ldr.w r8, [r0, #88]
-    ldr.w r9, [r0, #120]
-    str.w r6, [r0, #52]
-    smulwb r6, r7, lr
-    smlabb r6, r6, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r6, asr #16
-    sadd16 r6, r3, lr
-    str.w r6, [r0, #84]
-    ssub16 r3, r3, lr
-    ldr.w lr, [r0, #56]
-    ldr.n r6, [r0, #28]
-    str.n r3, [r0, #116]
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r6, r7, r3
+    str.n r6, [r0, #20]
+    ssub16 r7, r7, r3
+    ldr.n r3, [r0, #88]
+    ldr.n r6, [r0, #120]
+    str.n r7, [r0, #52]
+    smulwb r7, r9, r2
+    smlabb r7, r7, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    sadd16 r7, r5, r2
+    str.n r7, [r0, #84]
+    ssub16 r5, r5, r2
+    ldr.n r2, [r0, #56]
+    ldr.n r7, [r0, #28]
+    str.n r5, [r0, #116]
     @ reduce from 24629
-    smulwb r3, r2, r4
+    smulwb r5, lr, r4
+    smlabb r5, r5, r11, r10
+    smulwt r4, lr, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r5, asr #16
+    smulwb r5, r12, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r12, r3
     smlabb r3, r3, r11, r10
-    smulwt r4, r2, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r3, r4, r3, asr #16
-    smulwb r4, r12, r8
-    smlabb r4, r4, r11, r10
-    smulwt r8, r12, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r4, r8, r4, asr #16
-    sadd16 r8, r3, r4
-    ssub16 r3, r3, r4
-    smulwb r4, r12, r9
-    smlabb r4, r4, r11, r10
-    smulwt r9, r12, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r4, r9, r4, asr #16
-    sadd16 r9, lr, r4
-    ssub16 lr, lr, r4
-    smulwb r4, r5, r9
-    smlabb r4, r4, r11, r10
-    smulwt r9, r5, r9
-    smlabb r9, r9, r11, r10
-    pkhtb r4, r9, r4, asr #16
-    sadd16 r9, r8, r4
-    str.w r9, [r0, #24]
-    ssub16 r4, r8, r4
-    ldr.w r8, [r0, #92]
-    ldr.w r9, [r0, #124]
-    str.w r4, [r0, #56]
-    smulwb r4, r7, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r3, lr
-    ssub16 r3, r3, lr
-    ldr.w lr, [r0, #60]
-    str.n r4, [r0, #88]
-    str.n r3, [r0, #120]
+    pkhtb r3, r3, r5, asr #16
+    sadd16 r5, r4, r3
+    ssub16 r4, r4, r3
+    smulwb r3, r12, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r12, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r3, asr #16
+    sadd16 r3, r2, r6
+    ssub16 r2, r2, r6
+    smulwb r6, r8, r3
+    smlabb r6, r6, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r6, asr #16
+    sadd16 r6, r5, r3
+    str.n r6, [r0, #24]
+    ssub16 r5, r5, r3
+    ldr.n r3, [r0, #92]
+    ldr.n r6, [r0, #124]
+    str.n r5, [r0, #56]
+    smulwb r5, r9, r2
+    smlabb r5, r5, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r5, asr #16
+    sadd16 r5, r4, r2
+    ssub16 r4, r4, r2
+    ldr.n r2, [r0, #60]
+    str.n r5, [r0, #88]
+    str.w r4, [r0, #120]
     @ reduce from 24629
-    smulwb r3, r2, r6
+    smulwb r4, lr, r7
+    smlabb r4, r4, r11, r10
+    smulwt r7, lr, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r4, asr #16
+    smulwb r4, r12, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r12, r3
     smlabb r3, r3, r11, r10
-    smulwt r2, r2, r6
+    pkhtb r3, r3, r4, asr #16
+    sadd16 r4, r7, r3
+    ssub16 r7, r7, r3
+    smulwb r3, r12, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r12, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r3, asr #16
+    sadd16 r3, r2, r6
+    ssub16 r2, r2, r6
+    smulwb r5, r8, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    sadd16 r5, r4, r3
+    ssub16 r4, r4, r3
+    str.n r5, [r0, #28]
+    str.n r4, [r0, #60]
+    smulwb r3, r9, r2
+    smlabb r3, r3, r11, r10
+    smulwt r2, r9, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r3, asr #16
-    smulwb r3, r12, r8
-    smlabb r3, r3, r11, r10
-    smulwt r4, r12, r8
-    smlabb r4, r4, r11, r10
-    pkhtb r3, r4, r3, asr #16
-    sadd16 r4, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r12, r9
-    smlabb r3, r3, r11, r10
-    smulwt r12, r12, r9
-    smlabb r12, r12, r11, r10
-    pkhtb r3, r12, r3, asr #16
-    sadd16 r12, lr, r3
-    ssub16 r3, lr, r3
-    smulwb lr, r5, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r4, r12
-    ssub16 r12, r4, r12
-    str.w lr, [r0, #28]
-    str.w r12, [r0, #60]
-    smulwb r12, r7, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    str.w r12, [r0, #92]
-    str.w r2, [r0, #124]
-    addw r0, r0, #128
-    addw r1, r1, #16
+    sadd16 r3, r7, r2
+    ssub16 r7, r7, r2
+    str.n r3, [r0, #92]
+    str.n r7, [r0, #124]
+    adds.n r0, r0, #128
+    adds.n r1, r1, #16
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
@@ -571,161 +571,161 @@ rlwe_ntt:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
     @ reduce from 18432
-    smulwb r12, r2, r3
-    smlabb r12, r12, r11, r10
-    smulwt r2, r2, r3
+    smulwb r4, r2, r3
+    smlabb r4, r4, r11, r10
+    smulwt lr, r2, r3
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r4, asr #16
+    ldr.w r12, [r1, #4]
+    ldr.n r2, [r0, #16]
+    ldr.w r8, [r0, #20]
+    ldr.n r3, [r0, #4]
+    ldr.n r4, [r0, #24]
+    ldr.n r5, [r0, #8]
+    ldr.n r6, [r0, #28]
+    ldr.n r7, [r0, #12]
+    smulwb r9, r12, r2
+    smlabb r9, r9, r11, r10
+    smulwt r2, r12, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    ldr.w r3, [r1, #4]
-    ldr.w r12, [r0, #16]
-    ldr.w lr, [r0, #20]
-    ldr.n r4, [r0, #4]
-    ldr.n r5, [r0, #24]
-    ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #28]
-    ldr.w r8, [r0, #12]
-    smulwb r9, r3, r12
-    smlabb r9, r9, r11, r10
-    smulwt r12, r3, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r9, asr #16
-    sadd16 r9, r2, r12
-    ssub16 r2, r2, r12
-    smulwb r12, r3, lr
-    smlabb r12, r12, r11, r10
-    smulwt lr, r3, lr
+    pkhtb r2, r2, r9, asr #16
+    sadd16 r9, lr, r2
+    ssub16 r2, lr, r2
+    smulwb lr, r12, r8
     smlabb lr, lr, r11, r10
-    pkhtb r12, lr, r12, asr #16
-    sadd16 lr, r4, r12
-    ssub16 r12, r4, r12
-    keep 1, r12
-    smulwb r12, r3, r5
-    smlabb r12, r12, r11, r10
-    smulwt r4, r3, r5
-    smlabb r4, r4, r11, r10
-    pkhtb r12, r4, r12, asr #16
-    sadd16 r4, r6, r12
-    ssub16 r12, r6, r12
-    smulwb r5, r3, r7
-    smlabb r5, r5, r11, r10
-    smulwt r3, r3, r7
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r5, asr #16
-    sadd16 r5, r8, r3
-    ssub16 r3, r8, r3
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
-    smulwb r8, r6, r4
+    smulwt r8, r12, r8
     smlabb r8, r8, r11, r10
-    smulwt r4, r6, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    sadd16 r8, r9, r4
-    ssub16 r4, r9, r4
-    smulwb r9, r6, r5
-    smlabb r9, r9, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r9, asr #16
-    sadd16 r6, lr, r5
-    ssub16 lr, lr, r5
-    smulwb r5, r7, r6
-    smlabb r5, r5, r11, r10
-    smulwt r6, r7, r6
-    smlabb r6, r6, r11, r10
-    pkhtb r5, r6, r5, asr #16
-    sadd16 r6, r8, r5
-    ssub16 r5, r8, r5
-    ldr.w r7, [r1, #16]
-    ldr.w r8, [r1, #20]
-    ldr.w r9, [r1, #24]
-    smulwt r7, r7, r6
-    smlabb r7, r7, r11, r10
-    smulwt r8, r8, r5
+    pkhtb r8, r8, lr, asr #16
+    sadd16 lr, r3, r8
+    ssub16 r8, r3, r8
+    keep 1, r8
+    smulwb r8, r12, r4
     smlabb r8, r8, r11, r10
-    pkhtb r7, r8, r7, asr #16
-    pkhbt r5, r6, r5, lsl #16
-    sadd16 r6, r5, r7
-    ssub16 r5, r5, r7
-    str.n r6, [r0, #0]
-    str.n r5, [r0, #4]
-    smulwb r5, r9, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r9, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r5, r4, lr
-    ssub16 lr, r4, lr
-    ldr.n r4, [r1, #28]
-    ldr.n r6, [r1, #32]
-    ldr.w r7, [r1, #36]
-    ldr.w r8, [r1, #40]
-    ldr.w r9, [r1, #44]
-    smulwt r4, r4, r5
+    smulwt r4, r12, r4
     smlabb r4, r4, r11, r10
-    smulwt r6, r6, lr
-    smlabb r6, r6, r11, r10
-    pkhtb r4, r6, r4, asr #16
-    pkhbt lr, r5, lr, lsl #16
-    sadd16 r5, lr, r4
-    str.w r5, [r0, #8]
-    ssub16 lr, lr, r4
-    fetch r4, 1
-    str.w lr, [r0, #12]
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r12
-    ssub16 r2, r2, r12
-    smulwb r12, r7, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r4, r3
-    ssub16 r3, r4, r3
-    smulwb r4, r8, r12
+    pkhtb r8, r4, r8, asr #16
+    sadd16 r3, r5, r8
+    ssub16 r8, r5, r8
+    smulwb r4, r12, r6
     smlabb r4, r4, r11, r10
-    smulwt r12, r8, r12
+    smulwt r12, r12, r6
     smlabb r12, r12, r11, r10
     pkhtb r12, r12, r4, asr #16
-    sadd16 r4, lr, r12
-    ssub16 r12, lr, r12
-    smulwt lr, r9, r4
-    smlabb lr, lr, r11, r10
-    ldr.n r5, [r1, #48]
-    ldr.n r6, [r1, #52]
-    ldr.w r7, [r1, #56]
-    ldr.w r8, [r1, #60]
-    smulwt r5, r5, r12
+    sadd16 r4, r7, r12
+    ssub16 r12, r7, r12
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #12]
+    smulwb r7, r5, r3
+    smlabb r7, r7, r11, r10
+    smulwt r3, r5, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r7, asr #16
+    sadd16 r7, r9, r3
+    ssub16 r3, r9, r3
+    smulwb r9, r5, r4
+    smlabb r9, r9, r11, r10
+    smulwt r5, r5, r4
     smlabb r5, r5, r11, r10
-    pkhtb lr, r5, lr, asr #16
-    pkhbt r12, r4, r12, lsl #16
-    sadd16 r4, r12, lr
-    ssub16 r12, r12, lr
-    str.w r4, [r0, #16]
-    str.w r12, [r0, #20]
-    smulwb r12, r6, r3
+    pkhtb r5, r5, r9, asr #16
+    sadd16 r4, lr, r5
+    ssub16 lr, lr, r5
+    smulwb r5, r6, r4
+    smlabb r5, r5, r11, r10
+    smulwt r6, r6, r4
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r5, asr #16
+    sadd16 r4, r7, r6
+    ssub16 r7, r7, r6
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.w r9, [r1, #24]
+    smulwt r5, r5, r4
+    smlabb r5, r5, r11, r10
+    smulwt r6, r6, r7
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r5, asr #16
+    pkhbt r4, r4, r7, lsl #16
+    sadd16 r5, r4, r6
+    ssub16 r4, r4, r6
+    str.n r5, [r0, #0]
+    str.n r4, [r0, #4]
+    smulwb r4, r9, lr
+    smlabb r4, r4, r11, r10
+    smulwt r9, r9, lr
+    smlabb r9, r9, r11, r10
+    pkhtb r9, r9, r4, asr #16
+    sadd16 r4, r3, r9
+    ssub16 r9, r3, r9
+    ldr.n r3, [r1, #28]
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r1, #36]
+    ldr.n r7, [r1, #40]
+    ldr.w lr, [r1, #44]
+    smulwt r3, r3, r4
+    smlabb r3, r3, r11, r10
+    smulwt r5, r5, r9
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    pkhbt r4, r4, r9, lsl #16
+    sadd16 r3, r4, r5
+    str.n r3, [r0, #8]
+    ssub16 r4, r4, r5
+    fetch r3, 1
+    str.n r4, [r0, #12]
+    smulwb r9, r6, r8
+    smlabb r9, r9, r11, r10
+    smulwt r8, r6, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r9, asr #16
+    sadd16 r9, r2, r8
+    ssub16 r2, r2, r8
+    smulwb r8, r6, r12
+    smlabb r8, r8, r11, r10
+    smulwt r12, r6, r12
     smlabb r12, r12, r11, r10
-    smulwt r3, r6, r3
+    pkhtb r12, r12, r8, asr #16
+    sadd16 r8, r3, r12
+    ssub16 r12, r3, r12
+    smulwb r3, r7, r8
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    smulwt r3, r7, r12
-    smlabb r3, r3, r11, r10
-    smulwt lr, r8, r2
+    smulwt r8, r7, r8
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, r3, asr #16
+    sadd16 r3, r9, r8
+    ssub16 r9, r9, r8
+    smulwt lr, lr, r3
     smlabb lr, lr, r11, r10
-    pkhtb r3, lr, r3, asr #16
-    pkhbt r2, r12, r2, lsl #16
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    str.w r12, [r0, #24]
-    str.w r2, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #64
+    ldr.n r4, [r1, #48]
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r1, #56]
+    ldr.n r7, [r1, #60]
+    smulwt r8, r4, r9
+    smlabb r8, r8, r11, r10
+    pkhtb r8, r8, lr, asr #16
+    pkhbt r3, r3, r9, lsl #16
+    sadd16 r4, r3, r8
+    ssub16 r3, r3, r8
+    str.n r4, [r0, #16]
+    str.n r3, [r0, #20]
+    smulwb r3, r5, r12
+    smlabb r3, r3, r11, r10
+    smulwt r5, r5, r12
+    smlabb lr, r5, r11, r10
+    pkhtb lr, lr, r3, asr #16
+    sadd16 r3, r2, lr
+    ssub16 r2, r2, lr
+    smulwt r6, r6, r3
+    smlabb r6, r6, r11, r10
+    smulwt r7, r7, r2
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r6, asr #16
+    pkhbt r3, r3, r2, lsl #16
+    sadd16 r2, r3, r7
+    ssub16 r3, r3, r7
+    str.n r2, [r0, #24]
+    str.n r3, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #64
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
@@ -873,190 +873,190 @@ rlwe_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    sadd16 r12, r2, r3
+    sadd16 r4, r2, r3
     ssub16 r2, r2, r3
-    ldr.w r3, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r4, [r1, #8]
+    ldr.n r3, [r1, #0]
+    ldr.n r5, [r1, #4]
+    ldr.w lr, [r1, #8]
     smulwb r3, r3, r2
     smlabb r3, r3, r11, r10
-    pkhbt r3, r12, r3
-    smulwt r2, lr, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r12, asr #16
-    sadd16 r12, r3, r2
-    ssub16 r2, r3, r2
-    smulwb r3, r4, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r4, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    ldr.w r3, [r0, #8]
-    ldr.w lr, [r0, #12]
-    sadd16 r4, r3, lr
-    ssub16 r3, r3, lr
-    ldr.w lr, [r1, #12]
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r1, #20]
-    ldr.w r7, [r1, #24]
-    ldr.w r8, [r1, #28]
-    smulwb lr, lr, r3
-    smlabb lr, lr, r11, r10
-    pkhbt lr, r4, lr
-    smulwt r3, r5, r3
+    pkhbt r3, r4, r3
+    smulwt r5, r5, r2
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
+    sadd16 r2, r3, r5
+    ssub16 r3, r3, r5
+    smulwb r4, lr, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, lr, r3
     smlabb r3, r3, r11, r10
     pkhtb r3, r3, r4, asr #16
-    sadd16 r4, lr, r3
-    ssub16 r3, lr, r3
-    smulwb lr, r6, r3
-    smlabb lr, lr, r11, r10
-    smulwt r3, r6, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, lr, asr #16
-    @ reduce from 26112
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    sadd16 lr, r4, r5
+    ssub16 r12, r4, r5
+    ldr.n r4, [r1, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.w r8, [r1, #24]
+    ldr.n r7, [r1, #28]
+    smulwb r4, r4, r12
+    smlabb r4, r4, r11, r10
+    pkhbt r4, lr, r4
+    smulwt r12, r5, r12
     smlabb r12, r12, r11, r10
     pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r12, r4
-    ssub16 r12, r12, r4
-    smulwb r4, r8, r12
+    sadd16 lr, r4, r12
+    ssub16 r12, r4, r12
+    smulwb r4, r6, r12
     smlabb r4, r4, r11, r10
-    smulwt r12, r8, r12
+    smulwt r12, r6, r12
     smlabb r12, r12, r11, r10
     pkhtb r12, r12, r4, asr #16
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #20]
-    str.w r12, [sp, #0]
-    sadd16 r12, r2, r3
-    ssub16 r2, r2, r3
-    smulwb r3, r8, r2
-    smlabb r3, r3, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    sadd16 r3, r4, r5
-    ssub16 r4, r4, r5
-    ldr.n r5, [r1, #32]
-    ldr.n r6, [r1, #36]
-    ldr.w r8, [r1, #40]
-    smulwb r5, r5, r4
-    smlabb r5, r5, r11, r10
-    pkhbt r5, r3, r5
-    smulwt r4, r6, r4
-    ldr.w r6, [r0, #24]
-    ldr.w r9, [r0, #28]
-    str.w r2, [sp, #4]
-    smlabb r2, r4, r11, r10
-    pkhtb r2, r2, r3, asr #16
-    sadd16 r3, r5, r2
-    ssub16 r2, r5, r2
+    @ reduce from 26112
     smulwb r4, r8, r2
     smlabb r4, r4, r11, r10
     smulwt r2, r8, r2
     smlabb r2, r2, r11, r10
     pkhtb r2, r2, r4, asr #16
-    sadd16 r4, r6, r9
-    ssub16 r5, r6, r9
-    ldr.w r6, [r1, #44]
-    ldr.w r8, [r1, #48]
+    sadd16 r4, r2, lr
+    ssub16 r2, r2, lr
+    smulwb lr, r7, r2
+    smlabb lr, lr, r11, r10
+    smulwt r2, r7, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, lr, asr #16
+    ldr.w lr, [r0, #16]
+    ldr.n r5, [r0, #20]
+    str.n r2, [sp, #0]
+    sadd16 r2, r3, r12
+    ssub16 r3, r3, r12
+    smulwb r12, r7, r3
+    smlabb r12, r12, r11, r10
+    smulwt r7, r7, r3
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r12, asr #16
+    sadd16 r12, lr, r5
+    ssub16 lr, lr, r5
+    ldr.n r3, [r1, #32]
+    ldr.n r5, [r1, #36]
+    ldr.w r6, [r1, #40]
+    smulwb r3, r3, lr
+    smlabb r3, r3, r11, r10
+    pkhbt r3, r12, r3
+    smulwt lr, r5, lr
+    ldr.n r5, [r0, #24]
+    ldr.w r9, [r0, #28]
+    str.n r7, [sp, #4]
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r12, asr #16
+    sadd16 r12, r3, lr
+    ssub16 lr, r3, lr
+    smulwb r3, r6, lr
+    smlabb r3, r3, r11, r10
+    smulwt lr, r6, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r3, asr #16
+    sadd16 r3, r5, r9
+    ssub16 r5, r5, r9
+    ldr.n r6, [r1, #44]
+    ldr.n r7, [r1, #48]
     ldr.w r9, [r1, #52]
     smulwb r6, r6, r5
     smlabb r6, r6, r11, r10
-    pkhbt r6, r4, r6
-    smulwt r5, r8, r5
+    pkhbt r6, r3, r6
+    smulwt r7, r7, r5
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r3, asr #16
+    sadd16 r3, r6, r7
+    ssub16 r6, r6, r7
+    smulwb r5, r9, r6
     smlabb r5, r5, r11, r10
-    pkhtb r4, r5, r4, asr #16
-    sadd16 r5, r6, r4
-    ssub16 r4, r6, r4
-    smulwb r6, r9, r4
+    smulwt r6, r9, r6
     smlabb r6, r6, r11, r10
-    smulwt r4, r9, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r6, asr #16
+    pkhtb r6, r6, r5, asr #16
     @ reduce from 26112
-    smulwb r6, r7, r3
-    smlabb r6, r6, r11, r10
-    smulwt r3, r7, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    sadd16 r6, r3, r5
-    ssub16 r3, r3, r5
-    ldr.w r5, [r1, #56]
-    ldr.w r8, [r1, #60]
-    smulwb r9, r5, r3
-    smlabb r9, r9, r11, r10
-    smulwt r3, r5, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r9, asr #16
-    sadd16 r9, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r5, r2
-    smlabb r4, r4, r11, r10
-    smulwt r2, r5, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
-    @ reduce from 32256
-    smulwb r4, r7, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r7, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    @ reduce from 32256
-    smulwb r4, r7, r6
-    smlabb r4, r4, r11, r10
-    smulwt r5, r7, r6
+    smulwb r5, r8, r12
     smlabb r5, r5, r11, r10
-    pkhtb r4, r5, r4, asr #16
-    sadd16 r5, lr, r4
-    ssub16 lr, lr, r4
-    smulwb r4, r8, lr
-    smlabb r4, r4, r11, r10
-    smulwt lr, r8, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r4, asr #16
-    sadd16 r4, r12, r9
-    ssub16 r12, r12, r9
-    smulwb r6, r8, r12
-    smlabb r6, r6, r11, r10
     smulwt r12, r8, r12
     smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r6, asr #16
-    ldr.w r6, [sp, #0]
-    ldr.w r9, [sp, #4]
-    str.w r12, [sp, #8]
-    sadd16 r12, r6, r3
-    ssub16 r3, r6, r3
-    ldr.n r6, [sp, #8]
-    str.n r5, [r0, #0]
-    smulwb r5, r8, r3
-    smlabb r5, r5, r11, r10
-    smulwt r3, r8, r3
-    smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r5, asr #16
-    sadd16 r5, r9, r2
-    ssub16 r2, r9, r2
-    smulwb r9, r8, r2
+    pkhtb r12, r12, r5, asr #16
+    sadd16 r5, r12, r3
+    ssub16 r12, r12, r3
+    ldr.n r3, [r1, #56]
+    ldr.n r7, [r1, #60]
+    smulwb r9, r3, r12
     smlabb r9, r9, r11, r10
-    smulwt r2, r8, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r9, asr #16
-    @ reduce from 24576
-    smulwb r8, r7, r4
-    smlabb r8, r8, r11, r10
+    smulwt r12, r3, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r12, r12, r9, asr #16
+    sadd16 r9, lr, r6
+    ssub16 lr, lr, r6
+    smulwb r6, r3, lr
+    smlabb r6, r6, r11, r10
+    smulwt lr, r3, lr
+    smlabb lr, lr, r11, r10
+    pkhtb lr, lr, r6, asr #16
+    @ reduce from 32256
+    smulwb r3, r8, r4
+    smlabb r3, r3, r11, r10
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    @ reduce from 32256
+    smulwb r3, r8, r5
+    smlabb r3, r3, r11, r10
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    sadd16 r3, r4, r5
+    ssub16 r4, r4, r5
+    smulwb r5, r7, r4
+    smlabb r5, r5, r11, r10
     smulwt r4, r7, r4
     smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r8, asr #16
-    str.w r4, [r0, #4]
-    str.w r12, [r0, #8]
-    str.w r5, [r0, #12]
-    str.w lr, [r0, #16]
+    pkhtb r4, r4, r5, asr #16
+    sadd16 r5, r2, r9
+    ssub16 r2, r2, r9
+    smulwb r6, r7, r2
+    smlabb r6, r6, r11, r10
+    smulwt r2, r7, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r6, asr #16
+    ldr.n r6, [sp, #0]
+    ldr.w r9, [sp, #4]
+    str.n r2, [sp, #8]
+    sadd16 r2, r6, r12
+    ssub16 r12, r6, r12
+    ldr.n r6, [sp, #8]
+    str.n r3, [r0, #0]
+    smulwb r3, r7, r12
+    smlabb r3, r3, r11, r10
+    smulwt r12, r7, r12
+    smlabb r12, r12, r11, r10
+    pkhtb r3, r12, r3, asr #16
+    sadd16 r12, r9, lr
+    ssub16 r9, r9, lr
+    smulwb lr, r7, r9
+    smlabb lr, lr, r11, r10
+    smulwt r7, r7, r9
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, lr, asr #16
+    @ reduce from 24576
+    smulwb lr, r8, r5
+    smlabb lr, lr, r11, r10
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, lr, asr #16
+    str.n r5, [r0, #4]
+    str.n r2, [r0, #8]
+    str.w r12, [r0, #12]
+    str.n r4, [r0, #16]
     str.n r6, [r0, #20]
     str.n r3, [r0, #24]
-    str.w r2, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #64
+    str.n r7, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #64
     fetch r2, 0
     cmp.w r0, r2
     bne.w 1b
@@ -1074,414 +1074,414 @@ rlwe_inverse_ntt:
 1:
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #32]
-    sadd16 r12, r2, r3
+    sadd16 r4, r2, r3
     ssub16 r2, r2, r3
-    ldr.w r3, [r1, #0]
-    smulwb lr, r3, r2
-    smlabb lr, lr, r11, r10
-    smulwt r2, r3, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, lr, asr #16
-    ldr.w lr, [r0, #64]
-    ldr.w r4, [r0, #96]
-    sadd16 r5, lr, r4
-    ssub16 lr, lr, r4
-    ldr.n r4, [r1, #4]
-    ldr.n r6, [r1, #8]
-    ldr.w r7, [r1, #12]
-    smulwb r8, r4, lr
-    smlabb r8, r8, r11, r10
-    smulwt lr, r4, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r8, asr #16
-    @ reduce from 24576
-    smulwb r8, r6, r12
-    smlabb r8, r8, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    sadd16 r8, r12, r5
-    ssub16 r12, r12, r5
-    smulwb r5, r7, r12
-    smlabb r5, r5, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r5, asr #16
-    sadd16 r5, r2, lr
-    ssub16 r2, r2, lr
-    smulwb lr, r7, r2
-    smlabb lr, lr, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, lr, asr #16
-    @ reduce from 30720
-    smulwb lr, r6, r8
-    smlabb lr, lr, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb lr, r8, lr, asr #16
-    ldr.w r8, [r0, #4]
-    ldr.w r9, [r0, #36]
-    str.w lr, [r0, #0]
-    @ reduce from 12288
-    smulwb lr, r6, r5
-    smlabb lr, lr, r11, r10
-    smulwt r5, r6, r5
-    smlabb r5, r5, r11, r10
-    pkhtb lr, r5, lr, asr #16
-    ldr.w r5, [r0, #68]
-    str.w lr, [r0, #32]
-    str.w r12, [r0, #64]
-    sadd16 r12, r8, r9
-    ssub16 lr, r8, r9
-    ldr.w r8, [r0, #100]
-    ldr.w r9, [r0, #8]
-    str.w r2, [r0, #96]
-    smulwb r2, r3, lr
-    smlabb r2, r2, r11, r10
-    smulwt lr, r3, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r5, r8
-    ssub16 r5, r5, r8
-    smulwb r8, r4, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r4, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r8, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r7, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    @ reduce from 24576
-    smulwb r5, r6, r8
-    smlabb r5, r5, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    ldr.w r8, [r0, #40]
-    str.w r5, [r0, #4]
-    @ reduce from 12288
-    smulwb r5, r6, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    ldr.w r5, [r0, #72]
-    str.w lr, [r0, #36]
-    str.w r12, [r0, #68]
-    sadd16 r12, r9, r8
-    ssub16 lr, r9, r8
-    ldr.w r8, [r0, #104]
-    ldr.w r9, [r0, #12]
-    str.w r2, [r0, #100]
-    smulwb r2, r3, lr
-    smlabb r2, r2, r11, r10
-    smulwt lr, r3, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r5, r8
-    ssub16 r5, r5, r8
-    smulwb r8, r4, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r4, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    @ reduce from 24576
-    smulwb r8, r6, r12
-    smlabb r8, r8, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    sadd16 r8, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r7, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    @ reduce from 30720
-    smulwb r5, r6, r8
-    smlabb r5, r5, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    ldr.w r8, [r0, #44]
-    str.w r5, [r0, #8]
-    @ reduce from 12288
-    smulwb r5, r6, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    ldr.w r5, [r0, #76]
-    str.w lr, [r0, #40]
-    str.w r12, [r0, #72]
-    sadd16 r12, r9, r8
-    ssub16 lr, r9, r8
-    ldr.w r8, [r0, #108]
-    ldr.w r9, [r0, #16]
-    str.w r2, [r0, #104]
-    smulwb r2, r3, lr
-    smlabb r2, r2, r11, r10
-    smulwt lr, r3, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r5, r8
-    ssub16 r5, r5, r8
-    smulwb r8, r4, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r4, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    @ reduce from 24576
-    smulwb r8, r6, r12
-    smlabb r8, r8, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r8, asr #16
-    sadd16 r8, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r7, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    @ reduce from 30720
-    smulwb r5, r6, r8
-    smlabb r5, r5, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    ldr.w r8, [r0, #48]
-    str.w r5, [r0, #12]
-    @ reduce from 12288
-    smulwb r5, r6, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    ldr.w r5, [r0, #80]
-    str.w lr, [r0, #44]
-    str.w r12, [r0, #76]
-    sadd16 r12, r9, r8
-    ssub16 lr, r9, r8
-    ldr.w r8, [r0, #112]
-    ldr.w r9, [r0, #20]
-    str.w r2, [r0, #108]
-    smulwb r2, r3, lr
-    smlabb r2, r2, r11, r10
-    smulwt lr, r3, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r5, r8
-    ssub16 r5, r5, r8
-    smulwb r8, r4, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r4, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r8, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r7, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    @ reduce from 24576
-    smulwb r5, r6, r8
-    smlabb r5, r5, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    ldr.w r8, [r0, #52]
-    str.w r5, [r0, #16]
-    @ reduce from 12288
-    smulwb r5, r6, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    ldr.w r5, [r0, #84]
-    str.w lr, [r0, #48]
-    str.w r12, [r0, #80]
-    sadd16 r12, r9, r8
-    ssub16 lr, r9, r8
-    ldr.w r8, [r0, #116]
-    ldr.w r9, [r0, #24]
-    str.w r2, [r0, #112]
-    smulwb r2, r3, lr
-    smlabb r2, r2, r11, r10
-    smulwt lr, r3, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r5, r8
-    ssub16 r5, r5, r8
-    smulwb r8, r4, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r4, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r8, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r7, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    @ reduce from 24576
-    smulwb r5, r6, r8
-    smlabb r5, r5, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    ldr.w r8, [r0, #56]
-    str.w r5, [r0, #20]
-    @ reduce from 12288
-    smulwb r5, r6, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    ldr.w r5, [r0, #88]
-    str.w lr, [r0, #52]
-    str.w r12, [r0, #84]
-    sadd16 r12, r9, r8
-    ssub16 lr, r9, r8
-    ldr.w r8, [r0, #120]
-    ldr.w r9, [r0, #28]
-    str.w r2, [r0, #116]
-    smulwb r2, r3, lr
-    smlabb r2, r2, r11, r10
-    smulwt lr, r3, lr
-    smlabb lr, lr, r11, r10
-    pkhtb r2, lr, r2, asr #16
-    sadd16 lr, r5, r8
-    ssub16 r5, r5, r8
-    smulwb r8, r4, r5
-    smlabb r8, r8, r11, r10
-    smulwt r5, r4, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r8, asr #16
-    sadd16 r8, r12, lr
-    ssub16 r12, r12, lr
-    smulwb lr, r7, r12
-    smlabb lr, lr, r11, r10
-    smulwt r12, r7, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    sadd16 lr, r2, r5
-    ssub16 r2, r2, r5
-    smulwb r5, r7, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, r7, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    @ reduce from 24576
-    smulwb r5, r6, r8
-    smlabb r5, r5, r11, r10
-    smulwt r8, r6, r8
-    smlabb r8, r8, r11, r10
-    pkhtb r5, r8, r5, asr #16
-    ldr.w r8, [r0, #60]
-    str.w r5, [r0, #24]
-    @ reduce from 12288
-    smulwb r5, r6, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r6, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    ldr.w r5, [r0, #92]
-    str.w lr, [r0, #56]
-    str.w r12, [r0, #88]
-    sadd16 r12, r9, r8
-    ldr.w lr, [r0, #124]
-    str.w r2, [r0, #120]
-    ssub16 r2, r9, r8
-    smulwb r8, r3, r2
-    smlabb r8, r8, r11, r10
-    smulwt r2, r3, r2
-    smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r8, asr #16
-    sadd16 r3, r5, lr
-    ssub16 lr, r5, lr
-    smulwb r5, r4, lr
-    smlabb r5, r5, r11, r10
-    smulwt lr, r4, lr
-    smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r5, asr #16
-    sadd16 r4, r12, r3
-    ssub16 r3, r12, r3
-    smulwb r12, r7, r3
-    smlabb r12, r12, r11, r10
-    smulwt r3, r7, r3
+    ldr.w lr, [r1, #0]
+    smulwb r3, lr, r2
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r12, asr #16
-    sadd16 r12, r2, lr
-    ssub16 r2, r2, lr
-    smulwb lr, r7, r2
-    smlabb lr, lr, r11, r10
-    smulwt r2, r7, r2
+    smulwt r2, lr, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, lr, asr #16
+    pkhtb r2, r2, r3, asr #16
+    ldr.n r3, [r0, #64]
+    ldr.n r5, [r0, #96]
+    sadd16 r6, r3, r5
+    ssub16 r3, r3, r5
+    ldr.w r12, [r1, #4]
+    ldr.w r8, [r1, #8]
+    ldr.w r9, [r1, #12]
+    smulwb r5, r12, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r12, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
     @ reduce from 24576
-    smulwb lr, r6, r4
-    smlabb lr, lr, r11, r10
-    smulwt r4, r6, r4
+    smulwb r5, r8, r4
+    smlabb r5, r5, r11, r10
+    smulwt r4, r8, r4
     smlabb r4, r4, r11, r10
-    pkhtb lr, r4, lr, asr #16
-    str.w lr, [r0, #28]
+    pkhtb r4, r4, r5, asr #16
+    sadd16 r5, r4, r6
+    ssub16 r4, r4, r6
+    smulwb r6, r9, r4
+    smlabb r6, r6, r11, r10
+    smulwt r4, r9, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r6, asr #16
+    sadd16 r6, r2, r3
+    ssub16 r2, r2, r3
+    smulwb r3, r9, r2
+    smlabb r3, r3, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r3, asr #16
+    @ reduce from 30720
+    smulwb r3, r8, r5
+    smlabb r3, r3, r11, r10
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    ldr.n r3, [r0, #4]
+    ldr.n r7, [r0, #36]
+    str.w r5, [r0, #0]
     @ reduce from 12288
-    smulwb lr, r6, r12
+    smulwb r5, r8, r6
+    smlabb r5, r5, r11, r10
+    smulwt r6, r8, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r5, asr #16
+    ldr.n r5, [r0, #68]
+    str.n r6, [r0, #32]
+    str.n r4, [r0, #64]
+    sadd16 r4, r3, r7
+    ssub16 r3, r3, r7
+    ldr.n r6, [r0, #100]
+    ldr.n r7, [r0, #8]
+    str.n r2, [r0, #96]
+    smulwb r2, lr, r3
+    smlabb r2, r2, r11, r10
+    smulwt r3, lr, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r2, asr #16
+    sadd16 r2, r5, r6
+    ssub16 r5, r5, r6
+    smulwb r6, r12, r5
+    smlabb r6, r6, r11, r10
+    smulwt r5, r12, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r6, asr #16
+    sadd16 r6, r4, r2
+    ssub16 r4, r4, r2
+    smulwb r2, r9, r4
+    smlabb r2, r2, r11, r10
+    smulwt r4, r9, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r2, asr #16
+    sadd16 r2, r3, r5
+    ssub16 r3, r3, r5
+    smulwb r5, r9, r3
+    smlabb r5, r5, r11, r10
+    smulwt r3, r9, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r5, asr #16
+    @ reduce from 24576
+    smulwb r5, r8, r6
+    smlabb r5, r5, r11, r10
+    smulwt r6, r8, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r5, asr #16
+    ldr.n r5, [r0, #40]
+    str.n r6, [r0, #4]
+    @ reduce from 12288
+    smulwb r6, r8, r2
+    smlabb r6, r6, r11, r10
+    smulwt r2, r8, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r6, asr #16
+    ldr.n r6, [r0, #72]
+    str.n r2, [r0, #36]
+    str.n r4, [r0, #68]
+    sadd16 r2, r7, r5
+    ssub16 r7, r7, r5
+    ldr.n r4, [r0, #104]
+    ldr.n r5, [r0, #12]
+    str.n r3, [r0, #100]
+    smulwb r3, lr, r7
+    smlabb r3, r3, r11, r10
+    smulwt r7, lr, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r3, asr #16
+    sadd16 r3, r6, r4
+    ssub16 r6, r6, r4
+    smulwb r4, r12, r6
+    smlabb r4, r4, r11, r10
+    smulwt r6, r12, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r4, asr #16
+    @ reduce from 24576
+    smulwb r4, r8, r2
+    smlabb r4, r4, r11, r10
+    smulwt r2, r8, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r4, asr #16
+    sadd16 r4, r2, r3
+    ssub16 r2, r2, r3
+    smulwb r3, r9, r2
+    smlabb r3, r3, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r3, asr #16
+    sadd16 r3, r7, r6
+    ssub16 r7, r7, r6
+    smulwb r6, r9, r7
+    smlabb r6, r6, r11, r10
+    smulwt r7, r9, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r6, asr #16
+    @ reduce from 30720
+    smulwb r6, r8, r4
+    smlabb r6, r6, r11, r10
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r6, asr #16
+    ldr.n r6, [r0, #44]
+    str.n r4, [r0, #8]
+    @ reduce from 12288
+    smulwb r4, r8, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    ldr.n r4, [r0, #76]
+    str.n r3, [r0, #40]
+    str.n r2, [r0, #72]
+    sadd16 r2, r5, r6
+    ssub16 r5, r5, r6
+    ldr.n r3, [r0, #108]
+    ldr.n r6, [r0, #16]
+    str.n r7, [r0, #104]
+    smulwb r7, lr, r5
+    smlabb r7, r7, r11, r10
+    smulwt r5, lr, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r7, asr #16
+    sadd16 r7, r4, r3
+    ssub16 r4, r4, r3
+    smulwb r3, r12, r4
+    smlabb r3, r3, r11, r10
+    smulwt r4, r12, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    @ reduce from 24576
+    smulwb r3, r8, r2
+    smlabb r3, r3, r11, r10
+    smulwt r2, r8, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r3, asr #16
+    sadd16 r3, r2, r7
+    ssub16 r2, r2, r7
+    smulwb r7, r9, r2
+    smlabb r7, r7, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    sadd16 r7, r5, r4
+    ssub16 r5, r5, r4
+    smulwb r4, r9, r5
+    smlabb r4, r4, r11, r10
+    smulwt r5, r9, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
+    @ reduce from 30720
+    smulwb r4, r8, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    ldr.n r4, [r0, #48]
+    str.n r3, [r0, #12]
+    @ reduce from 12288
+    smulwb r3, r8, r7
+    smlabb r3, r3, r11, r10
+    smulwt r7, r8, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r3, asr #16
+    ldr.n r3, [r0, #80]
+    str.n r7, [r0, #44]
+    str.n r2, [r0, #76]
+    sadd16 r2, r6, r4
+    ssub16 r6, r6, r4
+    ldr.n r4, [r0, #112]
+    ldr.n r7, [r0, #20]
+    str.n r5, [r0, #108]
+    smulwb r5, lr, r6
+    smlabb r5, r5, r11, r10
+    smulwt r6, lr, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r5, asr #16
+    sadd16 r5, r3, r4
+    ssub16 r3, r3, r4
+    smulwb r4, r12, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r12, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    sadd16 r4, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r9, r2
+    smlabb r5, r5, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r5, asr #16
+    sadd16 r5, r6, r3
+    ssub16 r6, r6, r3
+    smulwb r3, r9, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r9, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r3, asr #16
+    @ reduce from 24576
+    smulwb r3, r8, r4
+    smlabb r3, r3, r11, r10
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    ldr.n r3, [r0, #52]
+    str.n r4, [r0, #16]
+    @ reduce from 12288
+    smulwb r4, r8, r5
+    smlabb r4, r4, r11, r10
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
+    ldr.n r4, [r0, #84]
+    str.n r5, [r0, #48]
+    str.n r2, [r0, #80]
+    sadd16 r2, r7, r3
+    ssub16 r7, r7, r3
+    ldr.n r3, [r0, #116]
+    ldr.n r5, [r0, #24]
+    str.n r6, [r0, #112]
+    smulwb r6, lr, r7
+    smlabb r6, r6, r11, r10
+    smulwt r7, lr, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r6, asr #16
+    sadd16 r6, r4, r3
+    ssub16 r4, r4, r3
+    smulwb r3, r12, r4
+    smlabb r3, r3, r11, r10
+    smulwt r4, r12, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    sadd16 r3, r2, r6
+    ssub16 r2, r2, r6
+    smulwb r6, r9, r2
+    smlabb r6, r6, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r6, asr #16
+    sadd16 r6, r7, r4
+    ssub16 r7, r7, r4
+    smulwb r4, r9, r7
+    smlabb r4, r4, r11, r10
+    smulwt r7, r9, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r4, asr #16
+    @ reduce from 24576
+    smulwb r4, r8, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r8, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    ldr.n r4, [r0, #56]
+    str.n r3, [r0, #20]
+    @ reduce from 12288
+    smulwb r3, r8, r6
+    smlabb r3, r3, r11, r10
+    smulwt r6, r8, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r3, asr #16
+    ldr.n r3, [r0, #88]
+    str.n r6, [r0, #52]
+    str.n r2, [r0, #84]
+    sadd16 r2, r5, r4
+    ssub16 r5, r5, r4
+    ldr.n r4, [r0, #120]
+    ldr.n r6, [r0, #28]
+    str.n r7, [r0, #116]
+    smulwb r7, lr, r5
+    smlabb r7, r7, r11, r10
+    smulwt r5, lr, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r7, asr #16
+    sadd16 r7, r3, r4
+    ssub16 r3, r3, r4
+    smulwb r4, r12, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r12, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    sadd16 r4, r2, r7
+    ssub16 r2, r2, r7
+    smulwb r7, r9, r2
+    smlabb r7, r7, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r7, asr #16
+    sadd16 r7, r5, r3
+    ssub16 r5, r5, r3
+    smulwb r3, r9, r5
+    smlabb r3, r3, r11, r10
+    smulwt r5, r9, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r3, asr #16
+    @ reduce from 24576
+    smulwb r3, r8, r4
+    smlabb r3, r3, r11, r10
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    ldr.n r3, [r0, #60]
+    str.n r4, [r0, #24]
+    @ reduce from 12288
+    smulwb r4, r8, r7
+    smlabb r4, r4, r11, r10
+    smulwt r7, r8, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r4, asr #16
+    ldr.n r4, [r0, #92]
+    str.n r7, [r0, #56]
+    str.n r2, [r0, #88]
+    sadd16 r2, r6, r3
+    ldr.n r7, [r0, #124]
+    str.w r5, [r0, #120]
+    ssub16 r6, r6, r3
+    smulwb r3, lr, r6
+    smlabb r3, r3, r11, r10
+    smulwt lr, lr, r6
     smlabb lr, lr, r11, r10
-    smulwt r12, r6, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, lr, asr #16
-    str.w r12, [r0, #60]
-    str.n r3, [r0, #92]
-    str.n r2, [r0, #124]
-    addw r0, r0, #128
-    addw r1, r1, #16
+    pkhtb r3, lr, r3, asr #16
+    sadd16 r5, r4, r7
+    ssub16 r4, r4, r7
+    smulwb r6, r12, r4
+    smlabb r6, r6, r11, r10
+    smulwt r4, r12, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r6, asr #16
+    sadd16 r6, r2, r5
+    ssub16 r2, r2, r5
+    smulwb r5, r9, r2
+    smlabb r5, r5, r11, r10
+    smulwt r2, r9, r2
+    smlabb r2, r2, r11, r10
+    pkhtb r2, r2, r5, asr #16
+    sadd16 r5, r3, r4
+    ssub16 r3, r3, r4
+    smulwb r4, r9, r3
+    smlabb r4, r4, r11, r10
+    smulwt r3, r9, r3
+    smlabb r3, r3, r11, r10
+    pkhtb r3, r3, r4, asr #16
+    @ reduce from 24576
+    smulwb r4, r8, r6
+    smlabb r4, r4, r11, r10
+    smulwt r6, r8, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r4, asr #16
+    str.w r6, [r0, #28]
+    @ reduce from 12288
+    smulwb r4, r8, r5
+    smlabb r4, r4, r11, r10
+    smulwt r5, r8, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r4, asr #16
+    str.n r5, [r0, #60]
+    str.n r2, [r0, #92]
+    str.n r3, [r0, #124]
+    adds.n r0, r0, #128
+    adds.n r1, r1, #16
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     subw r0, r0, #1024
     @ layers 0 to 2, leaving magnitudes up to 24576
@@ -1530,129 +1530,129 @@ rlwe_inverse_ntt:
     fetch r1, 1
     ldr.w r2, [r0, #0]
     ldr.w r3, [r0, #128]
-    ldr.w r12, [r0, #256]
-    ldr.w lr, [r0, #384]
-    ldr.w r4, [r0, #512]
-    sadd16 r5, r2, r3
+    ldr.w r4, [r0, #256]
+    ldr.w r5, [r0, #384]
+    ldr.w r6, [r0, #512]
+    sadd16 r7, r2, r3
     ssub16 r2, r2, r3
     smulwb r3, r1, r2
     smlabb r3, r3, r11, r10
     smulwt r1, r1, r2
     smlabb r1, r1, r11, r10
     pkhtb r1, r1, r3, asr #16
-    sadd16 r2, r12, lr
-    ssub16 r3, r12, lr
-    fetch r12, 2
-    fetch lr, 3
-    fetch r6, 4
-    smulwb r7, r12, r3
-    smlabb r7, r7, r11, r10
-    smulwt r3, r12, r3
+    sadd16 r2, r4, r5
+    ssub16 r4, r4, r5
+    fetch r3, 2
+    fetch r5, 3
+    fetch lr, 4
+    smulwb r12, r3, r4
+    smlabb r12, r12, r11, r10
+    smulwt r3, r3, r4
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r7, asr #16
-    sadd16 r12, r5, r2
-    ssub16 r2, r5, r2
-    smulwb r5, lr, r2
-    smlabb r5, r5, r11, r10
-    smulwt r2, lr, r2
+    pkhtb r3, r3, r12, asr #16
+    sadd16 r4, r7, r2
+    ssub16 r7, r7, r2
+    smulwb r2, r5, r7
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r5, asr #16
-    sadd16 lr, r1, r3
+    smulwt r5, r5, r7
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r2, asr #16
+    sadd16 r2, r1, r3
     ssub16 r1, r1, r3
-    smulwb r3, r6, r1
+    smulwb r3, lr, r1
     smlabb r3, r3, r11, r10
-    smulwt r1, r6, r1
+    smulwt r1, lr, r1
     smlabb r1, r1, r11, r10
     pkhtb r1, r1, r3, asr #16
     fetch r3, 5
-    fetch r5, 6
-    ldr.w r6, [r0, #640]
-    ldr.w r7, [r0, #768]
+    fetch r7, 6
+    ldr.w lr, [r0, #640]
+    ldr.w r12, [r0, #768]
     ldr.w r8, [r0, #896]
-    sadd16 r9, r4, r6
-    ssub16 r4, r4, r6
-    smulwb r6, r3, r4
-    smlabb r6, r6, r11, r10
-    smulwt r3, r3, r4
+    sadd16 r9, r6, lr
+    ssub16 r6, r6, lr
+    smulwb lr, r3, r6
+    smlabb lr, lr, r11, r10
+    smulwt r3, r3, r6
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r6, asr #16
-    sadd16 r4, r7, r8
-    ssub16 r6, r7, r8
-    smulwb r7, r5, r6
+    pkhtb r3, r3, lr, asr #16
+    sadd16 r6, r12, r8
+    ssub16 r12, r12, r8
+    smulwb lr, r7, r12
+    smlabb lr, lr, r11, r10
+    smulwt r7, r7, r12
     smlabb r7, r7, r11, r10
-    smulwt r5, r5, r6
-    smlabb r5, r5, r11, r10
-    pkhtb r5, r5, r7, asr #16
-    sadd16 r6, r9, r4
-    ssub16 r4, r9, r4
-    fetch r7, 7
+    pkhtb r7, r7, lr, asr #16
+    sadd16 lr, r9, r6
+    ssub16 r6, r9, r6
+    fetch r12, 7
     fetch r8, 8
-    smulwb r9, r7, r4
+    smulwb r9, r12, r6
     smlabb r9, r9, r11, r10
-    smulwt r4, r7, r4
-    smlabb r4, r4, r11, r10
-    pkhtb r4, r4, r9, asr #16
-    sadd16 r7, r3, r5
-    ssub16 r3, r3, r5
-    smulwb r5, r8, r3
-    smlabb r5, r5, r11, r10
+    smulwt r6, r12, r6
+    smlabb r6, r6, r11, r10
+    pkhtb r6, r6, r9, asr #16
+    sadd16 r12, r3, r7
+    ssub16 r3, r3, r7
+    smulwb r7, r8, r3
+    smlabb r7, r7, r11, r10
     smulwt r3, r8, r3
     smlabb r3, r3, r11, r10
-    pkhtb r3, r3, r5, asr #16
-    fetch r5, 9
+    pkhtb r3, r3, r7, asr #16
+    fetch r7, 9
     fetch r8, 10
     @ reduce from 24576
-    smulwb r9, r5, r12
+    smulwb r9, r7, r4
     smlabb r9, r9, r11, r10
-    smulwt r12, r5, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r9, asr #16
-    sadd16 r5, r12, r6
-    ssub16 r12, r12, r6
-    smulwb r6, r8, r12
-    smlabb r6, r6, r11, r10
-    smulwt r12, r8, r12
-    smlabb r12, r12, r11, r10
-    pkhtb r12, r12, r6, asr #16
-    sadd16 r6, lr, r7
-    ssub16 lr, lr, r7
-    fetch r7, 11
-    fetch r8, 12
-    smulwb r9, r7, lr
-    smlabb r9, r9, r11, r10
-    smulwt lr, r7, lr
+    smulwt r7, r7, r4
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, r9, asr #16
+    sadd16 r4, r7, lr
+    ssub16 r7, r7, lr
+    smulwb lr, r8, r7
     smlabb lr, lr, r11, r10
-    pkhtb lr, lr, r9, asr #16
-    sadd16 r9, r2, r4
-    ssub16 r2, r2, r4
-    smulwb r4, r7, r2
-    smlabb r4, r4, r11, r10
-    smulwt r2, r7, r2
+    smulwt r7, r8, r7
+    smlabb r7, r7, r11, r10
+    pkhtb r7, r7, lr, asr #16
+    sadd16 lr, r2, r12
+    ssub16 r2, r2, r12
+    fetch r12, 11
+    fetch r8, 12
+    smulwb r9, r12, r2
+    smlabb r9, r9, r11, r10
+    smulwt r2, r12, r2
     smlabb r2, r2, r11, r10
-    pkhtb r2, r2, r4, asr #16
-    sadd16 r4, r1, r3
+    pkhtb r2, r2, r9, asr #16
+    sadd16 r9, r5, r6
+    ssub16 r5, r5, r6
+    smulwb r6, r12, r5
+    smlabb r6, r6, r11, r10
+    smulwt r5, r12, r5
+    smlabb r5, r5, r11, r10
+    pkhtb r5, r5, r6, asr #16
+    sadd16 r6, r1, r3
     ssub16 r1, r1, r3
-    smulwb r3, r7, r1
+    smulwb r3, r12, r1
     smlabb r3, r3, r11, r10
-    smulwt r1, r7, r1
+    smulwt r1, r12, r1
     smlabb r1, r1, r11, r10
     pkhtb r1, r1, r3, asr #16
-    smulwb r3, r8, r5
+    smulwb r3, r8, r4
     smlabb r3, r3, r11, r10
-    smulwt r5, r8, r5
-    smlabb r5, r5, r11, r10
-    pkhtb r3, r5, r3, asr #16
-    str.w r3, [r0, #0]
-    str.w r6, [r0, #128]
+    smulwt r4, r8, r4
+    smlabb r4, r4, r11, r10
+    pkhtb r4, r4, r3, asr #16
+    str.w r4, [r0, #0]
+    str.w lr, [r0, #128]
     str.w r9, [r0, #256]
-    str.w r4, [r0, #384]
-    str.w r12, [r0, #512]
-    str.w lr, [r0, #640]
-    str.w r2, [r0, #768]
+    str.w r6, [r0, #384]
+    str.w r7, [r0, #512]
+    str.w r2, [r0, #640]
+    str.w r5, [r0, #768]
     str.w r1, [r0, #896]
-    addw r0, r0, #4
+    adds.n r0, r0, #4
     fetch r1, 0
-    cmp.w r0, r1
+    cmp.n r0, r1
     bne.w 1b
     .if .Lfpu
     addw sp, sp, #12
@@ -1794,161 +1794,161 @@ rlwe_pack:
     keep 0, r2
 1:
     ldrsh.w r2, [r1, #0]
-    ldrsh.w r3, [r1, #4]
-    ldrsh.w r12, [r1, #2]
-    ldrsh.w lr, [r1, #6]
-    ldrsh.w r4, [r1, #8]
-    ldrsh.w r5, [r1, #12]
-    ldrsh.w r6, [r1, #10]
-    ldrsh.w r7, [r1, #14]
+    ldrsh.w lr, [r1, #4]
+    ldrsh.w r3, [r1, #2]
+    ldrsh.w r4, [r1, #6]
+    ldrsh.w r5, [r1, #8]
+    ldrsh.w r6, [r1, #12]
+    ldrsh.w r7, [r1, #10]
+    ldrsh.w r12, [r1, #14]
     mla r2, r2, r11, r10
     umull r2, r8, r2, r9
-    mla r2, r3, r11, r10
-    umull r2, r3, r2, r9
-    orr.w r2, r8, r3, lsl #14
-    mla r3, r12, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #28
-    lsr.w r3, r12, #4
-    mla r12, lr, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r3, r3, lr, lsl #10
-    mla r12, r4, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r3, r3, lr, lsl #24
-    lsr.w r12, lr, #8
-    mla lr, r5, r11, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #6
-    mla lr, r6, r11, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #20
-    lsr.w lr, r4, #12
-    mla r4, r7, r11, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #2
-    ldrsh.w r4, [r1, #16]
-    ldrsh.w r5, [r1, #20]
-    ldrsh.w r6, [r1, #18]
-    ldrsh.w r7, [r1, #22]
-    ldrsh.w r8, [r1, #24]
-    str.w r2, [r0, #0]
-    mla r2, r4, r11, r10
-    umull r2, r4, r2, r9
-    orr.w r2, lr, r4, lsl #16
-    mla lr, r5, r11, r10
-    ldrsh.w r4, [r1, #28]
-    ldrsh.w r5, [r1, #26]
-    str.w r3, [r0, #4]
-    umull r3, lr, lr, r9
-    orr.w r2, r2, lr, lsl #30
-    lsr.w r3, lr, #2
-    mla lr, r6, r11, r10
-    umull lr, r6, lr, r9
-    orr.w r3, r3, r6, lsl #12
-    mla lr, r7, r11, r10
-    umull lr, r6, lr, r9
-    orr.w r3, r3, r6, lsl #26
-    lsr.w lr, r6, #6
-    mla r6, r8, r11, r10
-    umull r6, r7, r6, r9
-    ldrsh.w r6, [r1, #30]
-    ldrsh.w r8, [r1, #32]
-    str.w r12, [r0, #8]
-    orr.w r12, lr, r7, lsl #8
+    mla r2, lr, r11, r10
+    umull r2, lr, r2, r9
+    orr.w r2, r8, lr, lsl #14
+    mla lr, r3, r11, r10
+    umull lr, r3, lr, r9
+    orr.w r2, r2, r3, lsl #28
+    lsrs.n r3, r3, #4
     mla lr, r4, r11, r10
     umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #22
-    lsr.w lr, r4, #10
-    mla r4, r5, r11, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #4
-    mla r4, r6, r11, r10
-    umull r4, r5, r4, r9
-    orr.w lr, lr, r5, lsl #18
-    ldrsh.w r4, [r1, #36]
-    ldrsh.w r5, [r1, #34]
-    ldrsh.w r6, [r1, #38]
-    str.w r2, [r0, #12]
-    mla r2, r8, r11, r10
-    umull r2, r7, r2, r9
-    mla r2, r4, r11, r10
-    umull r2, r4, r2, r9
-    orr.w r2, r7, r4, lsl #14
-    ldrsh.w r4, [r1, #40]
-    ldrsh.w r7, [r1, #44]
-    str.w r3, [r0, #16]
-    mla r3, r5, r11, r10
-    umull r3, r5, r3, r9
-    orr.w r2, r2, r5, lsl #28
-    lsr.w r3, r5, #4
-    mla r5, r6, r11, r10
-    umull r5, r6, r5, r9
-    ldrsh.w r5, [r1, #42]
-    ldrsh.w r8, [r1, #46]
-    str.w r12, [r0, #20]
-    orr.w r3, r3, r6, lsl #10
-    mla r12, r4, r11, r10
-    umull r12, r4, r12, r9
-    ldrsh.w r12, [r1, #48]
-    str.w lr, [r0, #24]
+    orr.w r3, r3, r4, lsl #10
+    mla lr, r5, r11, r10
+    umull lr, r4, lr, r9
     orr.w r3, r3, r4, lsl #24
-    lsr.w lr, r4, #8
-    mla r4, r7, r11, r10
-    umull r4, r6, r4, r9
-    orr.w lr, lr, r6, lsl #6
-    mla r4, r5, r11, r10
-    ldrsh.w r5, [r1, #52]
-    ldrsh.w r6, [r1, #50]
-    str.w r2, [r0, #28]
-    umull r2, r4, r4, r9
-    orr.w r2, lr, r4, lsl #20
-    lsr.w lr, r4, #12
-    mla r4, r8, r11, r10
-    umull r4, r7, r4, r9
-    orr.w lr, lr, r7, lsl #2
-    ldrsh.w r4, [r1, #54]
-    ldrsh.w r7, [r1, #56]
-    str.w r3, [r0, #32]
-    mla r3, r12, r11, r10
-    umull r3, r12, r3, r9
-    ldrsh.w r3, [r1, #60]
-    ldrsh.w r8, [r1, #58]
-    str.w r2, [r0, #36]
-    orr.w r2, lr, r12, lsl #16
-    mla r12, r5, r11, r10
-    umull r12, lr, r12, r9
-    orr.w r2, r2, lr, lsl #30
-    ldrsh.w r12, [r1, #62]
-    str.w r2, [r0, #40]
-    lsr.w r2, lr, #2
+    lsrs.n r4, r4, #8
     mla lr, r6, r11, r10
     umull lr, r5, lr, r9
-    orr.w r2, r2, r5, lsl #12
-    mla lr, r4, r11, r10
-    umull lr, r4, lr, r9
-    orr.w r2, r2, r4, lsl #26
-    str.w r2, [r0, #44]
-    lsr.w r2, r4, #6
+    orr.w r4, r4, r5, lsl #6
     mla lr, r7, r11, r10
-    umull lr, r4, lr, r9
-    orr.w r2, r2, r4, lsl #8
-    mla r3, r3, r11, r10
-    umull r3, lr, r3, r9
-    orr.w r2, r2, lr, lsl #22
-    str.w r2, [r0, #48]
-    lsr.w r2, lr, #10
-    mla r3, r8, r11, r10
-    umull r3, lr, r3, r9
-    orr.w r2, r2, lr, lsl #4
+    umull lr, r5, lr, r9
+    orr.w r4, r4, r5, lsl #20
+    lsr.w lr, r5, #12
+    mla r5, r12, r11, r10
+    umull r5, r6, r5, r9
+    orr.w lr, lr, r6, lsl #2
+    ldrsh.w r5, [r1, #16]
+    ldrsh.w r6, [r1, #20]
+    ldrsh.w r7, [r1, #18]
+    ldrsh.w r12, [r1, #22]
+    ldrsh.w r8, [r1, #24]
+    str.w r2, [r0, #0]
+    mla r5, r5, r11, r10
+    umull r5, r2, r5, r9
+    orr.w r2, lr, r2, lsl #16
+    mla lr, r6, r11, r10
+    ldrsh.w r5, [r1, #28]
+    ldrsh.w r6, [r1, #26]
+    str.n r3, [r0, #4]
+    umull lr, r3, lr, r9
+    orr.w r2, r2, r3, lsl #30
+    lsrs.n r3, r3, #2
+    mla lr, r7, r11, r10
+    umull lr, r7, lr, r9
+    orr.w r3, r3, r7, lsl #12
+    mla r12, r12, r11, r10
+    umull r12, r7, r12, r9
+    orr.w r3, r3, r7, lsl #26
+    lsrs.n r7, r7, #6
+    mla r8, r8, r11, r10
+    umull r8, lr, r8, r9
+    ldrsh.w r12, [r1, #30]
+    ldrsh.w r8, [r1, #32]
+    str.n r4, [r0, #8]
+    orr.w r7, r7, lr, lsl #8
+    mla r5, r5, r11, r10
+    umull r5, r4, r5, r9
+    orr.w r7, r7, r4, lsl #22
+    lsrs.n r4, r4, #10
+    mla r6, r6, r11, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #4
+    mla r5, r12, r11, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #18
+    ldrsh.w r5, [r1, #36]
+    ldrsh.w r6, [r1, #34]
+    ldrsh.w lr, [r1, #38]
+    str.n r2, [r0, #12]
+    mla r2, r8, r11, r10
+    umull r2, r12, r2, r9
+    mla r5, r5, r11, r10
+    umull r5, r2, r5, r9
+    orr.w r2, r12, r2, lsl #14
+    ldrsh.w r5, [r1, #40]
+    ldrsh.w r12, [r1, #44]
+    str.w r3, [r0, #16]
+    mla r6, r6, r11, r10
+    umull r6, r3, r6, r9
+    orr.w r2, r2, r3, lsl #28
+    lsrs.n r3, r3, #4
+    mla r6, lr, r11, r10
+    umull r6, lr, r6, r9
+    ldrsh.w r6, [r1, #42]
+    ldrsh.w r8, [r1, #46]
+    str.n r7, [r0, #20]
+    orr.w r3, r3, lr, lsl #10
+    mla r5, r5, r11, r10
+    umull r5, r7, r5, r9
+    ldrsh.w r5, [r1, #48]
+    str.n r4, [r0, #24]
+    orr.w r3, r3, r7, lsl #24
+    lsrs.n r7, r7, #8
+    mla r4, r12, r11, r10
+    umull r4, lr, r4, r9
+    orr.w r7, r7, lr, lsl #6
+    mla r6, r6, r11, r10
+    ldrsh.w r4, [r1, #52]
+    ldrsh.w lr, [r1, #50]
+    str.n r2, [r0, #28]
+    umull r6, r2, r6, r9
+    orr.w r7, r7, r2, lsl #20
+    lsrs.n r2, r2, #12
+    mla r6, r8, r11, r10
+    umull r6, r12, r6, r9
+    orr.w r2, r2, r12, lsl #2
+    ldrsh.w r6, [r1, #54]
+    ldrsh.w r12, [r1, #56]
+    str.w r3, [r0, #32]
+    mla r5, r5, r11, r10
+    umull r5, r3, r5, r9
+    ldrsh.w r5, [r1, #60]
+    ldrsh.w r8, [r1, #58]
+    str.w r7, [r0, #36]
+    orr.w r2, r2, r3, lsl #16
+    mla r4, r4, r11, r10
+    umull r4, r3, r4, r9
+    orr.w r2, r2, r3, lsl #30
+    ldrsh.w r4, [r1, #62]
+    str.n r2, [r0, #40]
+    lsrs.n r3, r3, #2
+    mla r2, lr, r11, r10
+    umull r2, r7, r2, r9
+    orr.w r3, r3, r7, lsl #12
+    mla r6, r6, r11, r10
+    umull r6, r2, r6, r9
+    orr.w r3, r3, r2, lsl #26
+    str.n r3, [r0, #44]
+    lsrs.n r2, r2, #6
     mla r3, r12, r11, r10
-    umull r3, r12, r3, r9
-    orr.w r2, r2, r12, lsl #18
-    str.w r2, [r0, #52]
-    addw r0, r0, #56
-    addw r1, r1, #64
+    umull r3, r6, r3, r9
+    orr.w r2, r2, r6, lsl #8
+    mla r5, r5, r11, r10
+    umull r5, r3, r5, r9
+    orr.w r2, r2, r3, lsl #22
+    str.n r2, [r0, #48]
+    lsrs.n r3, r3, #10
+    mla r2, r8, r11, r10
+    umull r2, r5, r2, r9
+    orr.w r3, r3, r5, lsl #4
+    mla r4, r4, r11, r10
+    umull r4, r2, r4, r9
+    orr.w r3, r3, r2, lsl #18
+    str.n r3, [r0, #52]
+    adds.n r0, r0, #56
+    adds.n r1, r1, #64
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     .if !.Lfpu
     addw sp, sp, #4
@@ -1996,241 +1996,241 @@ rlwe_plus_a_times:
     addw r12, r0, #896
     keep 0, r12
 1:
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r2, #0]
-    smlabb r4, r12, r11, r11
-    smlatb r12, r12, r11, r11
-    ldr.w r5, [r3, #0]
-    smlabb r4, lr, r5, r4
-    smlatt r12, lr, r5, r12
-    ldr.w lr, [r1, #4]
-    ldr.w r5, [r2, #4]
-    smlabb r6, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    ldr.w r7, [r3, #4]
-    smlabb r6, r5, r7, r6
-    smlatt lr, r5, r7, lr
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    mul r4, r6, r10
-    umull r4, r6, r4, r9
-    orr.w r4, r5, r6, lsl #14
-    mul r12, r12, r10
-    umull r12, r5, r12, r9
-    orr.w r12, r4, r5, lsl #28
-    ldr.n r4, [r1, #8]
-    ldr.n r6, [r2, #8]
-    str.w r12, [r0, #0]
-    lsr.w r12, r5, #4
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #10
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
     smlabb lr, r4, r11, r11
     smlatb r4, r4, r11, r11
-    ldr.w r5, [r3, #8]
-    smlabb lr, r6, r5, lr
-    smlatt r4, r6, r5, r4
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    smlabb r7, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #12]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
-    mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #24
-    ldr.w lr, [r1, #16]
-    ldr.w r8, [r2, #16]
-    str.w r12, [r0, #4]
-    lsr.w r12, r6, #8
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #6
-    mul r4, r4, r10
+    ldr.n r6, [r3, #0]
+    smlabb lr, r5, r6, lr
+    smlatt r5, r5, r6, r4
+    ldr.n r4, [r1, #4]
+    ldr.n r6, [r2, #4]
+    smlabb r7, r4, r11, r11
+    smlatb r12, r4, r11, r11
+    ldr.n r4, [r3, #4]
+    smlabb r7, r6, r4, r7
+    smlatt r12, r6, r4, r12
+    mul r4, lr, r10
     umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #20
-    lsr.w r4, r6, #12
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r6, r6, r4, lsl #14
     mul r5, r5, r10
-    umull r5, r6, r5, r9
-    orr.w r4, r4, r6, lsl #2
-    ldr.n r5, [r3, #16]
-    ldr.n r6, [r1, #20]
-    ldr.w r7, [r2, #20]
-    str.w r12, [r0, #8]
-    smlabb r12, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    smlabb r12, r8, r5, r12
-    smlatt lr, r8, r5, lr
-    smlabb r5, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #20]
-    smlabb r5, r7, r8, r5
-    smlatt r6, r7, r8, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, r4, r7, lsl #16
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #30
-    ldr.n r4, [r1, #24]
-    ldr.n r7, [r2, #24]
-    str.w r12, [r0, #12]
-    lsr.w r12, r5, #2
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #12
-    mul lr, r6, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #26
-    ldr.w lr, [r3, #24]
-    ldr.w r6, [r1, #28]
-    ldr.w r8, [r2, #28]
-    str.w r12, [r0, #16]
-    lsr.w r12, r5, #6
-    smlabb r5, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r5, r7, lr, r5
-    smlatt lr, r7, lr, r4
-    smlabb r4, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r7, [r3, #28]
-    smlabb r4, r8, r7, r4
-    smlatt r6, r8, r7, r6
-    mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #8
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #22
-    ldr.n r4, [r1, #32]
-    ldr.n r7, [r2, #32]
-    str.w r12, [r0, #20]
-    lsr.w r12, r5, #10
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #4
-    mul lr, r6, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #18
-    ldr.w lr, [r3, #32]
-    ldr.n r5, [r1, #36]
-    ldr.n r6, [r2, #36]
-    str.w r12, [r0, #24]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r7, lr, r12
-    smlatt lr, r7, lr, r4
-    smlabb r4, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r7, [r3, #36]
-    smlabb r4, r6, r7, r4
-    smlatt r5, r6, r7, r5
+    umull r5, r4, r5, r9
+    orr.w r6, r6, r4, lsl #28
+    ldr.n r5, [r1, #8]
+    ldr.n r7, [r2, #8]
+    str.n r6, [r0, #0]
+    lsrs.n r4, r4, #4
     mul r12, r12, r10
     umull r12, r6, r12, r9
-    mul r12, r4, r10
-    umull r12, r4, r12, r9
-    orr.w r12, r6, r4, lsl #14
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #28
-    ldr.w lr, [r1, #40]
-    ldr.w r6, [r2, #40]
-    str.w r12, [r0, #28]
-    lsr.w r12, r4, #4
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #10
-    smlabb r4, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    ldr.w r5, [r3, #40]
-    smlabb r4, r6, r5, r4
-    smlatt lr, r6, r5, lr
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r2, #44]
-    smlabb r7, r5, r11, r11
+    orr.w r4, r4, r6, lsl #10
+    smlabb lr, r5, r11, r11
     smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #44]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
-    mul r4, r4, r10
-    umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #24
-    ldr.w r4, [r1, #48]
-    ldr.w r8, [r2, #48]
-    str.w r12, [r0, #32]
-    lsr.w r12, r6, #8
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #6
+    ldr.n r6, [r3, #8]
+    smlabb lr, r7, r6, lr
+    smlatt r7, r7, r6, r5
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    smlabb r12, r5, r11, r11
+    smlatb r8, r5, r11, r11
+    ldr.n r5, [r3, #12]
+    smlabb r12, r6, r5, r12
+    smlatt r6, r6, r5, r8
     mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #20
-    lsr.w lr, r6, #12
-    mul r5, r5, r10
-    umull r5, r6, r5, r9
-    orr.w lr, lr, r6, lsl #2
-    ldr.n r5, [r3, #48]
-    ldr.n r6, [r1, #52]
-    ldr.w r7, [r2, #52]
-    str.w r12, [r0, #36]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r8, r5, r12
-    smlatt r4, r8, r5, r4
-    smlabb r5, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #52]
-    smlabb r5, r7, r8, r5
-    smlatt r6, r7, r8, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #16
-    mul lr, r5, r10
     umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #30
-    ldr.w lr, [r1, #56]
-    ldr.w r7, [r2, #56]
-    str.w r12, [r0, #40]
-    lsr.w r12, r5, #2
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #12
-    mul r4, r6, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #26
-    ldr.n r4, [r3, #56]
-    ldr.n r6, [r1, #60]
-    ldr.w r8, [r2, #60]
-    str.w r12, [r0, #44]
-    lsr.w r12, r5, #6
+    orr.w r4, r4, r5, lsl #24
+    ldr.w lr, [r1, #16]
+    ldr.w r8, [r2, #16]
+    str.n r4, [r0, #4]
+    lsrs.n r5, r5, #8
+    mul r4, r12, r10
+    umull r4, r12, r4, r9
+    orr.w r5, r5, r12, lsl #6
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r5, r5, r4, lsl #20
+    lsrs.n r4, r4, #12
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w r4, r4, r7, lsl #2
+    ldr.n r6, [r3, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.n r5, [r0, #8]
     smlabb r5, lr, r11, r11
     smlatb lr, lr, r11, r11
-    smlabb r5, r7, r4, r5
-    smlatt lr, r7, r4, lr
-    smlabb r4, r6, r11, r11
+    smlabb r5, r8, r6, r5
+    smlatt r8, r8, r6, lr
+    smlabb r6, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    ldr.w lr, [r3, #20]
+    smlabb r6, r12, lr, r6
+    smlatt r7, r12, lr, r7
+    mul r5, r5, r10
+    umull r5, lr, r5, r9
+    orr.w r4, r4, lr, lsl #16
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #30
+    ldr.n r6, [r1, #24]
+    ldr.w lr, [r2, #24]
+    str.n r4, [r0, #12]
+    lsrs.n r5, r5, #2
+    mul r8, r8, r10
+    umull r8, r4, r8, r9
+    orr.w r5, r5, r4, lsl #12
+    mul r12, r7, r10
+    umull r12, r4, r12, r9
+    orr.w r5, r5, r4, lsl #26
+    ldr.w r12, [r3, #24]
+    ldr.n r7, [r1, #28]
+    ldr.w r8, [r2, #28]
+    str.n r5, [r0, #16]
+    lsrs.n r4, r4, #6
+    smlabb r5, r6, r11, r11
     smlatb r6, r6, r11, r11
-    ldr.w r7, [r3, #60]
-    smlabb r4, r8, r7, r4
-    smlatt r6, r8, r7, r6
+    smlabb r5, lr, r12, r5
+    smlatt lr, lr, r12, r6
+    smlabb r6, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    ldr.w r12, [r3, #28]
+    smlabb r6, r8, r12, r6
+    smlatt r7, r8, r12, r7
+    mul r5, r5, r10
+    umull r5, r12, r5, r9
+    orr.w r4, r4, r12, lsl #8
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #22
+    ldr.n r6, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r4, [r0, #20]
+    lsrs.n r5, r5, #10
+    mul r4, lr, r10
+    umull r4, lr, r4, r9
+    orr.w r5, r5, lr, lsl #4
+    mul r7, r7, r10
+    umull r7, lr, r7, r9
+    orr.w r5, r5, lr, lsl #18
+    ldr.n r4, [r3, #32]
+    ldr.w lr, [r1, #36]
+    ldr.n r7, [r2, #36]
+    str.n r5, [r0, #24]
+    smlabb r5, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    smlabb r5, r12, r4, r5
+    smlatt r4, r12, r4, r6
+    smlabb r6, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r12, [r3, #36]
+    smlabb r6, r7, r12, r6
+    smlatt r12, r7, r12, lr
     mul r5, r5, r10
     umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #8
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r7, r7, r5, lsl #14
     mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #22
-    str.w r12, [r0, #48]
-    lsr.w r12, r5, #10
+    orr.w r7, r7, r5, lsl #28
+    ldr.n r4, [r1, #40]
+    ldr.n r6, [r2, #40]
+    str.n r7, [r0, #28]
+    lsrs.n r5, r5, #4
+    mul r7, r12, r10
+    umull r7, lr, r7, r9
+    orr.w r5, r5, lr, lsl #10
+    smlabb r7, r4, r11, r11
+    smlatb lr, r4, r11, r11
+    ldr.n r4, [r3, #40]
+    smlabb r7, r6, r4, r7
+    smlatt lr, r6, r4, lr
+    ldr.n r4, [r1, #44]
+    ldr.n r6, [r2, #44]
+    smlabb r12, r4, r11, r11
+    smlatb r8, r4, r11, r11
+    ldr.n r4, [r3, #44]
+    smlabb r12, r6, r4, r12
+    smlatt r6, r6, r4, r8
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r5, r5, r4, lsl #24
+    ldr.n r7, [r1, #48]
+    ldr.w r8, [r2, #48]
+    str.n r5, [r0, #32]
+    lsrs.n r4, r4, #8
+    mul r5, r12, r10
+    umull r5, r12, r5, r9
+    orr.w r4, r4, r12, lsl #6
     mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #4
-    mul lr, r6, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #18
-    str.w r12, [r0, #52]
-    addw r0, r0, #56
-    addw r1, r1, #64
-    addw r2, r2, #64
+    umull lr, r5, lr, r9
+    orr.w r4, r4, r5, lsl #20
+    lsrs.n r5, r5, #12
+    mul r6, r6, r10
+    umull r6, lr, r6, r9
+    orr.w r5, r5, lr, lsl #2
+    ldr.n r6, [r3, #48]
+    ldr.w lr, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.n r4, [r0, #36]
+    smlabb r4, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    smlabb r4, r8, r6, r4
+    smlatt r6, r8, r6, r7
+    smlabb r7, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r8, [r3, #52]
+    smlabb r7, r12, r8, r7
+    smlatt r12, r12, r8, lr
+    mul r4, r4, r10
+    umull r4, lr, r4, r9
+    orr.w r5, r5, lr, lsl #16
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r5, r5, r4, lsl #30
+    ldr.n r7, [r1, #56]
+    ldr.w lr, [r2, #56]
+    str.n r5, [r0, #40]
+    lsrs.n r4, r4, #2
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #12
+    mul r5, r12, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #26
+    ldr.n r5, [r3, #56]
+    ldr.w r12, [r1, #60]
+    ldr.w r8, [r2, #60]
+    str.n r4, [r0, #44]
+    lsrs.n r6, r6, #6
+    smlabb r4, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    smlabb r4, lr, r5, r4
+    smlatt r5, lr, r5, r7
+    smlabb r7, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    ldr.w lr, [r3, #60]
+    smlabb r7, r8, lr, r7
+    smlatt r8, r8, lr, r12
+    mul r4, r4, r10
+    umull r4, lr, r4, r9
+    orr.w r6, r6, lr, lsl #8
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r6, r6, r4, lsl #22
+    str.n r6, [r0, #48]
+    lsrs.n r4, r4, #10
+    mul r5, r5, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #4
+    mul r5, r8, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #18
+    str.n r4, [r0, #52]
+    adds.n r0, r0, #56
+    adds.n r1, r1, #64
+    adds.n r2, r2, #64
     addw r3, r3, #64
     fetch r12, 0
     cmp.w r0, r12
@@ -2281,241 +2281,241 @@ rlwe_minus_a_times:
     addw r12, r0, #896
     keep 0, r12
 1:
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r2, #0]
-    smlabb r4, r12, r11, r11
-    smlatb r12, r12, r11, r11
-    ldr.w r5, [r3, #0]
-    smlabb r4, lr, r5, r4
-    smlatt r12, lr, r5, r12
-    ldr.w lr, [r1, #4]
-    ldr.w r5, [r2, #4]
-    smlabb r6, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    ldr.w r7, [r3, #4]
-    smlabb r6, r5, r7, r6
-    smlatt lr, r5, r7, lr
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    mul r4, r6, r10
-    umull r4, r6, r4, r9
-    orr.w r4, r5, r6, lsl #14
-    mul r12, r12, r10
-    umull r12, r5, r12, r9
-    orr.w r12, r4, r5, lsl #28
-    ldr.n r4, [r1, #8]
-    ldr.n r6, [r2, #8]
-    str.w r12, [r0, #0]
-    lsr.w r12, r5, #4
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #10
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
     smlabb lr, r4, r11, r11
     smlatb r4, r4, r11, r11
-    ldr.w r5, [r3, #8]
-    smlabb lr, r6, r5, lr
-    smlatt r4, r6, r5, r4
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    smlabb r7, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #12]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
-    mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #24
-    ldr.w lr, [r1, #16]
-    ldr.w r8, [r2, #16]
-    str.w r12, [r0, #4]
-    lsr.w r12, r6, #8
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #6
-    mul r4, r4, r10
+    ldr.n r6, [r3, #0]
+    smlabb lr, r5, r6, lr
+    smlatt r5, r5, r6, r4
+    ldr.n r4, [r1, #4]
+    ldr.n r6, [r2, #4]
+    smlabb r7, r4, r11, r11
+    smlatb r12, r4, r11, r11
+    ldr.n r4, [r3, #4]
+    smlabb r7, r6, r4, r7
+    smlatt r12, r6, r4, r12
+    mul r4, lr, r10
     umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #20
-    lsr.w r4, r6, #12
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r6, r6, r4, lsl #14
     mul r5, r5, r10
-    umull r5, r6, r5, r9
-    orr.w r4, r4, r6, lsl #2
-    ldr.n r5, [r3, #16]
-    ldr.n r6, [r1, #20]
-    ldr.w r7, [r2, #20]
-    str.w r12, [r0, #8]
-    smlabb r12, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    smlabb r12, r8, r5, r12
-    smlatt lr, r8, r5, lr
-    smlabb r5, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #20]
-    smlabb r5, r7, r8, r5
-    smlatt r6, r7, r8, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, r4, r7, lsl #16
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #30
-    ldr.n r4, [r1, #24]
-    ldr.n r7, [r2, #24]
-    str.w r12, [r0, #12]
-    lsr.w r12, r5, #2
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #12
-    mul lr, r6, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #26
-    ldr.w lr, [r3, #24]
-    ldr.w r6, [r1, #28]
-    ldr.w r8, [r2, #28]
-    str.w r12, [r0, #16]
-    lsr.w r12, r5, #6
-    smlabb r5, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r5, r7, lr, r5
-    smlatt lr, r7, lr, r4
-    smlabb r4, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r7, [r3, #28]
-    smlabb r4, r8, r7, r4
-    smlatt r6, r8, r7, r6
-    mul r5, r5, r10
-    umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #8
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #22
-    ldr.n r4, [r1, #32]
-    ldr.n r7, [r2, #32]
-    str.w r12, [r0, #20]
-    lsr.w r12, r5, #10
-    mul lr, lr, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #4
-    mul lr, r6, r10
-    umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #18
-    ldr.w lr, [r3, #32]
-    ldr.n r5, [r1, #36]
-    ldr.n r6, [r2, #36]
-    str.w r12, [r0, #24]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r7, lr, r12
-    smlatt lr, r7, lr, r4
-    smlabb r4, r5, r11, r11
-    smlatb r5, r5, r11, r11
-    ldr.w r7, [r3, #36]
-    smlabb r4, r6, r7, r4
-    smlatt r5, r6, r7, r5
+    umull r5, r4, r5, r9
+    orr.w r6, r6, r4, lsl #28
+    ldr.n r5, [r1, #8]
+    ldr.n r7, [r2, #8]
+    str.n r6, [r0, #0]
+    lsrs.n r4, r4, #4
     mul r12, r12, r10
     umull r12, r6, r12, r9
-    mul r12, r4, r10
-    umull r12, r4, r12, r9
-    orr.w r12, r6, r4, lsl #14
-    mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #28
-    ldr.w lr, [r1, #40]
-    ldr.w r6, [r2, #40]
-    str.w r12, [r0, #28]
-    lsr.w r12, r4, #4
-    mul r4, r5, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #10
-    smlabb r4, lr, r11, r11
-    smlatb lr, lr, r11, r11
-    ldr.w r5, [r3, #40]
-    smlabb r4, r6, r5, r4
-    smlatt lr, r6, r5, lr
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r2, #44]
-    smlabb r7, r5, r11, r11
+    orr.w r4, r4, r6, lsl #10
+    smlabb lr, r5, r11, r11
     smlatb r5, r5, r11, r11
-    ldr.w r8, [r3, #44]
-    smlabb r7, r6, r8, r7
-    smlatt r5, r6, r8, r5
-    mul r4, r4, r10
-    umull r4, r6, r4, r9
-    orr.w r12, r12, r6, lsl #24
-    ldr.w r4, [r1, #48]
-    ldr.w r8, [r2, #48]
-    str.w r12, [r0, #32]
-    lsr.w r12, r6, #8
-    mul r6, r7, r10
-    umull r6, r7, r6, r9
-    orr.w r12, r12, r7, lsl #6
+    ldr.n r6, [r3, #8]
+    smlabb lr, r7, r6, lr
+    smlatt r7, r7, r6, r5
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    smlabb r12, r5, r11, r11
+    smlatb r8, r5, r11, r11
+    ldr.n r5, [r3, #12]
+    smlabb r12, r6, r5, r12
+    smlatt r6, r6, r5, r8
     mul lr, lr, r10
-    umull lr, r6, lr, r9
-    orr.w r12, r12, r6, lsl #20
-    lsr.w lr, r6, #12
-    mul r5, r5, r10
-    umull r5, r6, r5, r9
-    orr.w lr, lr, r6, lsl #2
-    ldr.n r5, [r3, #48]
-    ldr.n r6, [r1, #52]
-    ldr.w r7, [r2, #52]
-    str.w r12, [r0, #36]
-    smlabb r12, r4, r11, r11
-    smlatb r4, r4, r11, r11
-    smlabb r12, r8, r5, r12
-    smlatt r4, r8, r5, r4
-    smlabb r5, r6, r11, r11
-    smlatb r6, r6, r11, r11
-    ldr.w r8, [r3, #52]
-    smlabb r5, r7, r8, r5
-    smlatt r6, r7, r8, r6
-    mul r12, r12, r10
-    umull r12, r7, r12, r9
-    orr.w r12, lr, r7, lsl #16
-    mul lr, r5, r10
     umull lr, r5, lr, r9
-    orr.w r12, r12, r5, lsl #30
-    ldr.w lr, [r1, #56]
-    ldr.w r7, [r2, #56]
-    str.w r12, [r0, #40]
-    lsr.w r12, r5, #2
-    mul r4, r4, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #12
-    mul r4, r6, r10
-    umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #26
-    ldr.n r4, [r3, #56]
-    ldr.n r6, [r1, #60]
-    ldr.w r8, [r2, #60]
-    str.w r12, [r0, #44]
-    lsr.w r12, r5, #6
+    orr.w r4, r4, r5, lsl #24
+    ldr.w lr, [r1, #16]
+    ldr.w r8, [r2, #16]
+    str.n r4, [r0, #4]
+    lsrs.n r5, r5, #8
+    mul r4, r12, r10
+    umull r4, r12, r4, r9
+    orr.w r5, r5, r12, lsl #6
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r5, r5, r4, lsl #20
+    lsrs.n r4, r4, #12
+    mul r6, r6, r10
+    umull r6, r7, r6, r9
+    orr.w r4, r4, r7, lsl #2
+    ldr.n r6, [r3, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.n r5, [r0, #8]
     smlabb r5, lr, r11, r11
     smlatb lr, lr, r11, r11
-    smlabb r5, r7, r4, r5
-    smlatt lr, r7, r4, lr
-    smlabb r4, r6, r11, r11
+    smlabb r5, r8, r6, r5
+    smlatt r8, r8, r6, lr
+    smlabb r6, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    ldr.w lr, [r3, #20]
+    smlabb r6, r12, lr, r6
+    smlatt r7, r12, lr, r7
+    mul r5, r5, r10
+    umull r5, lr, r5, r9
+    orr.w r4, r4, lr, lsl #16
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #30
+    ldr.n r6, [r1, #24]
+    ldr.w lr, [r2, #24]
+    str.n r4, [r0, #12]
+    lsrs.n r5, r5, #2
+    mul r8, r8, r10
+    umull r8, r4, r8, r9
+    orr.w r5, r5, r4, lsl #12
+    mul r12, r7, r10
+    umull r12, r4, r12, r9
+    orr.w r5, r5, r4, lsl #26
+    ldr.w r12, [r3, #24]
+    ldr.n r7, [r1, #28]
+    ldr.w r8, [r2, #28]
+    str.n r5, [r0, #16]
+    lsrs.n r4, r4, #6
+    smlabb r5, r6, r11, r11
     smlatb r6, r6, r11, r11
-    ldr.w r7, [r3, #60]
-    smlabb r4, r8, r7, r4
-    smlatt r6, r8, r7, r6
+    smlabb r5, lr, r12, r5
+    smlatt lr, lr, r12, r6
+    smlabb r6, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    ldr.w r12, [r3, #28]
+    smlabb r6, r8, r12, r6
+    smlatt r7, r8, r12, r7
+    mul r5, r5, r10
+    umull r5, r12, r5, r9
+    orr.w r4, r4, r12, lsl #8
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #22
+    ldr.n r6, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r4, [r0, #20]
+    lsrs.n r5, r5, #10
+    mul r4, lr, r10
+    umull r4, lr, r4, r9
+    orr.w r5, r5, lr, lsl #4
+    mul r7, r7, r10
+    umull r7, lr, r7, r9
+    orr.w r5, r5, lr, lsl #18
+    ldr.n r4, [r3, #32]
+    ldr.w lr, [r1, #36]
+    ldr.n r7, [r2, #36]
+    str.n r5, [r0, #24]
+    smlabb r5, r6, r11, r11
+    smlatb r6, r6, r11, r11
+    smlabb r5, r12, r4, r5
+    smlatt r4, r12, r4, r6
+    smlabb r6, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r12, [r3, #36]
+    smlabb r6, r7, r12, r6
+    smlatt r12, r7, r12, lr
     mul r5, r5, r10
     umull r5, r7, r5, r9
-    orr.w r12, r12, r7, lsl #8
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r7, r7, r5, lsl #14
     mul r4, r4, r10
     umull r4, r5, r4, r9
-    orr.w r12, r12, r5, lsl #22
-    str.w r12, [r0, #48]
-    lsr.w r12, r5, #10
+    orr.w r7, r7, r5, lsl #28
+    ldr.n r4, [r1, #40]
+    ldr.n r6, [r2, #40]
+    str.n r7, [r0, #28]
+    lsrs.n r5, r5, #4
+    mul r7, r12, r10
+    umull r7, lr, r7, r9
+    orr.w r5, r5, lr, lsl #10
+    smlabb r7, r4, r11, r11
+    smlatb lr, r4, r11, r11
+    ldr.n r4, [r3, #40]
+    smlabb r7, r6, r4, r7
+    smlatt lr, r6, r4, lr
+    ldr.n r4, [r1, #44]
+    ldr.n r6, [r2, #44]
+    smlabb r12, r4, r11, r11
+    smlatb r8, r4, r11, r11
+    ldr.n r4, [r3, #44]
+    smlabb r12, r6, r4, r12
+    smlatt r6, r6, r4, r8
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r5, r5, r4, lsl #24
+    ldr.n r7, [r1, #48]
+    ldr.w r8, [r2, #48]
+    str.n r5, [r0, #32]
+    lsrs.n r4, r4, #8
+    mul r5, r12, r10
+    umull r5, r12, r5, r9
+    orr.w r4, r4, r12, lsl #6
     mul lr, lr, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #4
-    mul lr, r6, r10
-    umull lr, r4, lr, r9
-    orr.w r12, r12, r4, lsl #18
-    str.w r12, [r0, #52]
-    addw r0, r0, #56
-    addw r1, r1, #64
-    addw r2, r2, #64
+    umull lr, r5, lr, r9
+    orr.w r4, r4, r5, lsl #20
+    lsrs.n r5, r5, #12
+    mul r6, r6, r10
+    umull r6, lr, r6, r9
+    orr.w r5, r5, lr, lsl #2
+    ldr.n r6, [r3, #48]
+    ldr.w lr, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.n r4, [r0, #36]
+    smlabb r4, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    smlabb r4, r8, r6, r4
+    smlatt r6, r8, r6, r7
+    smlabb r7, lr, r11, r11
+    smlatb lr, lr, r11, r11
+    ldr.w r8, [r3, #52]
+    smlabb r7, r12, r8, r7
+    smlatt r12, r12, r8, lr
+    mul r4, r4, r10
+    umull r4, lr, r4, r9
+    orr.w r5, r5, lr, lsl #16
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r5, r5, r4, lsl #30
+    ldr.n r7, [r1, #56]
+    ldr.w lr, [r2, #56]
+    str.n r5, [r0, #40]
+    lsrs.n r4, r4, #2
+    mul r6, r6, r10
+    umull r6, r5, r6, r9
+    orr.w r4, r4, r5, lsl #12
+    mul r5, r12, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #26
+    ldr.n r5, [r3, #56]
+    ldr.w r12, [r1, #60]
+    ldr.w r8, [r2, #60]
+    str.n r4, [r0, #44]
+    lsrs.n r6, r6, #6
+    smlabb r4, r7, r11, r11
+    smlatb r7, r7, r11, r11
+    smlabb r4, lr, r5, r4
+    smlatt r5, lr, r5, r7
+    smlabb r7, r12, r11, r11
+    smlatb r12, r12, r11, r11
+    ldr.w lr, [r3, #60]
+    smlabb r7, r8, lr, r7
+    smlatt r8, r8, lr, r12
+    mul r4, r4, r10
+    umull r4, lr, r4, r9
+    orr.w r6, r6, lr, lsl #8
+    mul r7, r7, r10
+    umull r7, r4, r7, r9
+    orr.w r6, r6, r4, lsl #22
+    str.n r6, [r0, #48]
+    lsrs.n r4, r4, #10
+    mul r5, r5, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #4
+    mul r5, r8, r10
+    umull r5, r6, r5, r9
+    orr.w r4, r4, r6, lsl #18
+    str.n r4, [r0, #52]
+    adds.n r0, r0, #56
+    adds.n r1, r1, #64
+    adds.n r2, r2, #64
     addw r3, r3, #64
     fetch r12, 0
     cmp.w r0, r12
@@ -2606,347 +2606,347 @@ rlwe_plus_product:
     addw r12, r0, #896
     keep 0, r12
 1:
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
+    ldr.w lr, [r1, #0]
+    ldr.w r12, [r1, #4]
     ldr.n r4, [r3, #0]
     ldr.n r5, [r3, #4]
     ldr.n r6, [r2, #0]
     str.n r4, [sp, #0]
+    sxtah r8, r11, lr
+    ubfx r7, r6, #0, #14
+    smlabb r7, r7, r4, r8
+    umull r8, r4, r7, r10
+    lsrs.n r4, r4, #13
+    mls r4, r4, r9, r7
     sxtah r7, r11, r12
-    ubfx r8, r6, #0, #14
-    smlabb r4, r8, r4, r7
-    umull r7, r8, r4, r10
-    lsr.w r7, r8, #13
-    mls r4, r7, r9, r4
-    sxtah r7, r11, lr
     ubfx r8, r6, #14, #14
     smlabb r7, r8, r5, r7
-    str.w r5, [sp, #4]
-    umull r5, r8, r7, r10
-    lsr.w r5, r8, #13
-    mls r5, r5, r9, r7
-    orr.w r4, r4, r5, lsl #14
-    sxtah r12, r11, r12, ror #16
-    lsr.w r5, r6, #28
-    ldr.n r6, [r2, #4]
-    ldr.n r7, [sp, #0]
-    ldr.w r8, [sp, #4]
-    bfi r5, r6, #4, #10
-    smlabt r12, r5, r7, r12
-    umull r5, r7, r12, r10
-    lsr.w r5, r7, #13
-    mls r12, r5, r9, r12
-    orr.w r4, r4, r12, lsl #28
-    lsr.w r12, r12, #4
+    str.n r5, [sp, #4]
+    umull r8, r5, r7, r10
+    lsrs.n r5, r5, #13
+    mls r8, r5, r9, r7
+    orr.w r4, r4, r8, lsl #14
     sxtah lr, r11, lr, ror #16
-    ubfx r5, r6, #10, #14
-    smlabt lr, r5, r8, lr
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #13
+    lsrs.n r6, r6, #28
+    ldr.w r8, [r2, #4]
+    ldr.n r5, [sp, #0]
+    ldr.n r7, [sp, #4]
+    bfi r6, r8, #4, #10
+    smlabt lr, r6, r5, lr
+    umull r5, r6, lr, r10
+    lsrs.n r6, r6, #13
+    mls r6, r6, r9, lr
+    orr.w r4, r4, r6, lsl #28
+    lsrs.n r6, r6, #4
+    sxtah r12, r11, r12, ror #16
+    ubfx lr, r8, #10, #14
+    smlabt lr, lr, r7, r12
+    umull r12, r5, lr, r10
+    lsrs.n r5, r5, #13
     mls lr, r5, r9, lr
     ldr.n r5, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r8, [r3, #8]
-    str.w r4, [r0, #0]
-    orr.w r12, r12, lr, lsl #10
+    ldr.w r12, [r1, #12]
+    ldr.n r7, [r3, #8]
+    str.n r4, [r0, #0]
+    orr.w r6, r6, lr, lsl #10
     ldr.w lr, [r3, #12]
     ldr.n r4, [r2, #8]
     str.n r5, [sp, #0]
     sxtah r5, r11, r5
-    lsr.w r6, r6, #24
-    bfi r6, r4, #8, #6
-    smlabb r5, r6, r8, r5
-    str.w r8, [sp, #4]
-    umull r6, r8, r5, r10
-    lsr.w r6, r8, #13
-    mls r5, r6, r9, r5
-    orr.w r12, r12, r5, lsl #24
-    str.w r12, [r0, #4]
-    lsr.w r12, r5, #8
-    sxtah r5, r11, r7
-    ubfx r6, r4, #6, #14
-    smlabb r5, r6, lr, r5
-    umull r6, r8, r5, r10
-    lsr.w r6, r8, #13
-    mls r5, r6, r9, r5
-    orr.w r12, r12, r5, lsl #6
+    lsr.w r8, r8, #24
+    bfi r8, r4, #8, #6
+    smlabb r8, r8, r7, r5
+    str.n r7, [sp, #4]
+    umull r5, r7, r8, r10
+    lsrs.n r7, r7, #13
+    mls r7, r7, r9, r8
+    orr.w r6, r6, r7, lsl #24
+    str.n r6, [r0, #4]
+    lsrs.n r7, r7, #8
+    sxtah r5, r11, r12
+    ubfx r8, r4, #6, #14
+    smlabb r5, r8, lr, r5
+    umull r8, r6, r5, r10
+    lsrs.n r6, r6, #13
+    mls r6, r6, r9, r5
+    orr.w r8, r7, r6, lsl #6
     ldr.n r5, [sp, #0]
     ldr.n r6, [r2, #12]
-    ldr.w r8, [sp, #4]
+    ldr.n r7, [sp, #4]
     sxtah r5, r11, r5, ror #16
-    lsr.w r4, r4, #20
+    lsrs.n r4, r4, #20
     bfi r4, r6, #12, #2
-    smlabt r4, r4, r8, r5
-    umull r5, r8, r4, r10
-    lsr.w r5, r8, #13
-    mls r4, r5, r9, r4
-    orr.w r12, r12, r4, lsl #20
-    lsr.w r4, r4, #12
-    sxtah r5, r11, r7, ror #16
-    ubfx r7, r6, #2, #14
-    smlabt lr, r7, lr, r5
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #13
+    smlabt r4, r4, r7, r5
+    umull r5, r7, r4, r10
+    lsrs.n r7, r7, #13
+    mls r7, r7, r9, r4
+    orr.w r4, r8, r7, lsl #20
+    lsr.w r8, r7, #12
+    sxtah r12, r11, r12, ror #16
+    ubfx r5, r6, #2, #14
+    smlabt lr, r5, lr, r12
+    umull r12, r5, lr, r10
+    lsrs.n r5, r5, #13
     mls lr, r5, r9, lr
     ldr.n r5, [r1, #16]
-    ldr.n r7, [r1, #20]
-    ldr.w r8, [r3, #16]
-    str.w r12, [r0, #8]
-    orr.w r12, r4, lr, lsl #2
+    ldr.w r12, [r1, #20]
+    ldr.n r7, [r3, #16]
+    str.n r4, [r0, #8]
+    orr.w r4, r8, lr, lsl #2
     str.w r5, [sp, #0]
     sxtah lr, r11, r5
-    ubfx r4, r6, #16, #14
-    smlabb lr, r4, r8, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #13
-    mls lr, r4, r9, lr
-    ldr.n r4, [r3, #20]
+    ubfx r8, r6, #16, #14
+    smlabb r8, r8, r7, lr
+    umull lr, r5, r8, r10
+    lsrs.n r5, r5, #13
+    mls r8, r5, r9, r8
+    ldr.w lr, [r3, #20]
     ldr.n r5, [r2, #16]
-    str.w r8, [sp, #4]
-    orr.w r12, r12, lr, lsl #16
-    sxtah lr, r11, r7
-    lsr.w r6, r6, #30
+    str.n r7, [sp, #4]
+    orr.w r4, r4, r8, lsl #16
+    sxtah r8, r11, r12
+    lsrs.n r6, r6, #30
     bfi r6, r5, #2, #12
-    smlabb lr, r6, r4, lr
-    umull r6, r8, lr, r10
-    lsr.w r6, r8, #13
-    mls lr, r6, r9, lr
-    orr.w r12, r12, lr, lsl #30
-    ldr.w r6, [sp, #0]
-    ldr.w r8, [sp, #4]
-    str.w r12, [r0, #12]
-    lsr.w r12, lr, #2
-    sxtah lr, r11, r6, ror #16
-    ubfx r6, r5, #12, #14
-    smlabt lr, r6, r8, lr
-    umull r6, r8, lr, r10
-    lsr.w r6, r8, #13
-    mls lr, r6, r9, lr
-    orr.w r12, r12, lr, lsl #12
-    sxtah lr, r11, r7, ror #16
-    lsr.w r5, r5, #26
+    smlabb r8, r6, lr, r8
+    umull r6, r7, r8, r10
+    lsrs.n r7, r7, #13
+    mls r8, r7, r9, r8
+    orr.w r4, r4, r8, lsl #30
+    ldr.n r6, [sp, #0]
+    ldr.n r7, [sp, #4]
+    str.n r4, [r0, #12]
+    lsr.w r8, r8, #2
+    sxtah r6, r11, r6, ror #16
+    ubfx r4, r5, #12, #14
+    smlabt r4, r4, r7, r6
+    umull r6, r7, r4, r10
+    lsrs.n r7, r7, #13
+    mls r7, r7, r9, r4
+    orr.w r8, r8, r7, lsl #12
+    sxtah r4, r11, r12, ror #16
+    lsrs.n r5, r5, #26
     ldr.n r6, [r2, #20]
     ldr.n r7, [r1, #24]
-    ldr.w r8, [r1, #28]
+    ldr.w r12, [r1, #28]
     bfi r5, r6, #6, #8
-    smlabt lr, r5, r4, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #13
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #26
-    ldr.w r4, [r3, #24]
-    str.w r12, [r0, #16]
-    lsr.w r12, lr, #6
-    str.w r7, [sp, #0]
+    smlabt r5, r5, lr, r4
+    umull lr, r4, r5, r10
+    lsrs.n r4, r4, #13
+    mls r4, r4, r9, r5
+    orr.w r8, r8, r4, lsl #26
+    ldr.n r5, [r3, #24]
+    str.w r8, [r0, #16]
+    lsrs.n r4, r4, #6
+    str.n r7, [sp, #0]
     sxtah lr, r11, r7
-    ubfx r5, r6, #8, #14
-    smlabb lr, r5, r4, lr
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #13
-    mls lr, r5, r9, lr
-    ldr.n r5, [r3, #28]
-    ldr.n r7, [r2, #24]
-    str.w r4, [sp, #4]
-    orr.w r12, r12, lr, lsl #8
-    sxtah lr, r11, r8
-    lsr.w r4, r6, #22
-    bfi r4, r7, #10, #4
-    smlabb lr, r4, r5, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #13
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #22
-    ldr.n r4, [sp, #0]
+    ubfx r8, r6, #8, #14
+    smlabb r8, r8, r5, lr
+    umull lr, r7, r8, r10
+    lsrs.n r7, r7, #13
+    mls r8, r7, r9, r8
+    ldr.n r7, [r3, #28]
+    ldr.w lr, [r2, #24]
+    str.n r5, [sp, #4]
+    orr.w r4, r4, r8, lsl #8
+    sxtah r8, r11, r12
+    lsrs.n r6, r6, #22
+    bfi r6, lr, #10, #4
+    smlabb r8, r6, r7, r8
+    umull r5, r6, r8, r10
+    lsrs.n r6, r6, #13
+    mls r8, r6, r9, r8
+    orr.w r4, r4, r8, lsl #22
+    ldr.n r5, [sp, #0]
     ldr.n r6, [sp, #4]
-    str.w r12, [r0, #20]
-    lsr.w r12, lr, #10
-    sxtah lr, r11, r4, ror #16
-    ubfx r4, r7, #4, #14
-    smlabt lr, r4, r6, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #13
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #4
-    sxtah lr, r11, r8, ror #16
-    ubfx r4, r7, #18, #14
-    smlabt lr, r4, r5, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #13
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #18
+    str.n r4, [r0, #20]
+    lsr.w r4, r8, #10
+    sxtah r8, r11, r5, ror #16
+    ubfx r5, lr, #4, #14
+    smlabt r8, r5, r6, r8
+    umull r5, r6, r8, r10
+    lsrs.n r6, r6, #13
+    mls r8, r6, r9, r8
+    orr.w r4, r4, r8, lsl #4
+    sxtah r12, r11, r12, ror #16
+    ubfx r5, lr, #18, #14
+    smlabt r12, r5, r7, r12
+    umull r5, r6, r12, r10
+    lsrs.n r6, r6, #13
+    mls r12, r6, r9, r12
+    orr.w r4, r4, r12, lsl #18
     ldr.w lr, [r1, #32]
-    ldr.n r4, [r1, #36]
+    ldr.w r12, [r1, #36]
     ldr.n r5, [r3, #32]
     ldr.n r6, [r3, #36]
     ldr.n r7, [r2, #28]
-    str.w r12, [r0, #24]
-    sxtah r12, r11, lr
-    ubfx r8, r7, #0, #14
-    smlabb r12, r8, r5, r12
-    str.w r5, [sp, #0]
-    umull r5, r8, r12, r10
-    lsr.w r5, r8, #13
-    mls r12, r5, r9, r12
-    sxtah r5, r11, r4
-    ubfx r8, r7, #14, #14
-    smlabb r5, r8, r6, r5
-    str.w r6, [sp, #4]
-    umull r6, r8, r5, r10
-    lsr.w r6, r8, #13
-    mls r5, r6, r9, r5
-    orr.w r12, r12, r5, lsl #14
-    sxtah lr, r11, lr, ror #16
-    lsr.w r5, r7, #28
-    ldr.n r6, [r2, #32]
-    ldr.n r7, [sp, #0]
-    ldr.w r8, [sp, #4]
-    bfi r5, r6, #4, #10
-    smlabt lr, r5, r7, lr
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #13
-    mls lr, r5, r9, lr
-    orr.w r12, r12, lr, lsl #28
-    lsr.w lr, lr, #4
-    sxtah r4, r11, r4, ror #16
-    ubfx r5, r6, #10, #14
-    smlabt r4, r5, r8, r4
-    umull r5, r7, r4, r10
-    lsr.w r5, r7, #13
-    mls r4, r5, r9, r4
-    ldr.n r5, [r1, #40]
-    ldr.n r7, [r1, #44]
-    ldr.w r8, [r3, #40]
-    str.w r12, [r0, #28]
-    orr.w r12, lr, r4, lsl #10
-    ldr.w lr, [r3, #44]
-    ldr.n r4, [r2, #36]
+    str.n r4, [r0, #24]
+    sxtah r8, r11, lr
+    ubfx r4, r7, #0, #14
+    smlabb r8, r4, r5, r8
     str.n r5, [sp, #0]
-    sxtah r5, r11, r5
-    lsr.w r6, r6, #24
-    bfi r6, r4, #8, #6
-    smlabb r5, r6, r8, r5
-    str.w r8, [sp, #4]
-    umull r6, r8, r5, r10
-    lsr.w r6, r8, #13
-    mls r5, r6, r9, r5
-    orr.w r12, r12, r5, lsl #24
-    str.w r12, [r0, #32]
-    lsr.w r12, r5, #8
-    sxtah r5, r11, r7
-    ubfx r6, r4, #6, #14
-    smlabb r5, r6, lr, r5
-    umull r6, r8, r5, r10
-    lsr.w r6, r8, #13
-    mls r5, r6, r9, r5
-    orr.w r12, r12, r5, lsl #6
+    umull r4, r5, r8, r10
+    lsrs.n r5, r5, #13
+    mls r8, r5, r9, r8
+    sxtah r4, r11, r12
+    ubfx r5, r7, #14, #14
+    smlabb r5, r5, r6, r4
+    str.n r6, [sp, #4]
+    umull r4, r6, r5, r10
+    lsrs.n r6, r6, #13
+    mls r6, r6, r9, r5
+    orr.w r8, r8, r6, lsl #14
+    sxtah lr, r11, lr, ror #16
+    lsrs.n r7, r7, #28
+    ldr.n r4, [r2, #32]
     ldr.n r5, [sp, #0]
-    ldr.n r6, [r2, #40]
-    ldr.w r8, [sp, #4]
-    sxtah r5, r11, r5, ror #16
-    lsr.w r4, r4, #20
-    bfi r4, r6, #12, #2
-    smlabt r4, r4, r8, r5
-    umull r5, r8, r4, r10
-    lsr.w r5, r8, #13
-    mls r4, r5, r9, r4
-    orr.w r12, r12, r4, lsl #20
-    lsr.w r4, r4, #12
-    sxtah r5, r11, r7, ror #16
-    ubfx r7, r6, #2, #14
-    smlabt lr, r7, lr, r5
+    ldr.n r6, [sp, #4]
+    bfi r7, r4, #4, #10
+    smlabt lr, r7, r5, lr
     umull r5, r7, lr, r10
-    lsr.w r5, r7, #13
-    mls lr, r5, r9, lr
+    lsrs.n r7, r7, #13
+    mls lr, r7, r9, lr
+    orr.w r5, r8, lr, lsl #28
+    lsr.w lr, lr, #4
+    sxtah r12, r11, r12, ror #16
+    ubfx r8, r4, #10, #14
+    smlabt r8, r8, r6, r12
+    umull r12, r6, r8, r10
+    lsrs.n r6, r6, #13
+    mls r8, r6, r9, r8
+    ldr.n r6, [r1, #40]
+    ldr.w r12, [r1, #44]
+    ldr.n r7, [r3, #40]
+    str.n r5, [r0, #28]
+    orr.w lr, lr, r8, lsl #10
+    ldr.w r8, [r3, #44]
+    ldr.n r5, [r2, #36]
+    str.n r6, [sp, #0]
+    sxtah r6, r11, r6
+    lsrs.n r4, r4, #24
+    bfi r4, r5, #8, #6
+    smlabb r4, r4, r7, r6
+    str.n r7, [sp, #4]
+    umull r6, r7, r4, r10
+    lsrs.n r7, r7, #13
+    mls r7, r7, r9, r4
+    orr.w r4, lr, r7, lsl #24
+    str.n r4, [r0, #32]
+    lsrs.n r7, r7, #8
+    sxtah r4, r11, r12
+    ubfx lr, r5, #6, #14
+    smlabb r4, lr, r8, r4
+    umull lr, r6, r4, r10
+    lsrs.n r6, r6, #13
+    mls r6, r6, r9, r4
+    orr.w lr, r7, r6, lsl #6
+    ldr.n r4, [sp, #0]
+    ldr.n r6, [r2, #40]
+    ldr.n r7, [sp, #4]
+    sxtah r4, r11, r4, ror #16
+    lsrs.n r5, r5, #20
+    bfi r5, r6, #12, #2
+    smlabt r5, r5, r7, r4
+    umull r4, r7, r5, r10
+    lsrs.n r7, r7, #13
+    mls r7, r7, r9, r5
+    orr.w r4, lr, r7, lsl #20
+    lsr.w lr, r7, #12
+    sxtah r12, r11, r12, ror #16
+    ubfx r5, r6, #2, #14
+    smlabt r8, r5, r8, r12
+    umull r12, r5, r8, r10
+    lsrs.n r5, r5, #13
+    mls r8, r5, r9, r8
     ldr.n r5, [r1, #48]
-    ldr.n r7, [r1, #52]
-    ldr.w r8, [r3, #48]
-    str.w r12, [r0, #36]
-    orr.w r12, r4, lr, lsl #2
+    ldr.w r12, [r1, #52]
+    ldr.n r7, [r3, #48]
+    str.n r4, [r0, #36]
+    orr.w r4, lr, r8, lsl #2
     str.w r5, [sp, #0]
     sxtah lr, r11, r5
-    ubfx r4, r6, #16, #14
-    smlabb lr, r4, r8, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #13
-    mls lr, r4, r9, lr
-    ldr.n r4, [r3, #52]
+    ubfx r8, r6, #16, #14
+    smlabb r8, r8, r7, lr
+    umull lr, r5, r8, r10
+    lsrs.n r5, r5, #13
+    mls r8, r5, r9, r8
+    ldr.w lr, [r3, #52]
     ldr.n r5, [r2, #44]
-    str.w r8, [sp, #4]
-    orr.w r12, r12, lr, lsl #16
-    sxtah lr, r11, r7
-    lsr.w r6, r6, #30
+    str.n r7, [sp, #4]
+    orr.w r4, r4, r8, lsl #16
+    sxtah r8, r11, r12
+    lsrs.n r6, r6, #30
     bfi r6, r5, #2, #12
-    smlabb lr, r6, r4, lr
-    umull r6, r8, lr, r10
-    lsr.w r6, r8, #13
-    mls lr, r6, r9, lr
-    orr.w r12, r12, lr, lsl #30
-    ldr.w r6, [sp, #0]
-    ldr.w r8, [sp, #4]
-    str.w r12, [r0, #40]
-    lsr.w r12, lr, #2
-    sxtah lr, r11, r6, ror #16
-    ubfx r6, r5, #12, #14
-    smlabt lr, r6, r8, lr
-    umull r6, r8, lr, r10
-    lsr.w r6, r8, #13
-    mls lr, r6, r9, lr
-    orr.w r12, r12, lr, lsl #12
-    sxtah lr, r11, r7, ror #16
-    lsr.w r5, r5, #26
+    smlabb r8, r6, lr, r8
+    umull r6, r7, r8, r10
+    lsrs.n r7, r7, #13
+    mls r8, r7, r9, r8
+    orr.w r4, r4, r8, lsl #30
+    ldr.n r6, [sp, #0]
+    ldr.n r7, [sp, #4]
+    str.n r4, [r0, #40]
+    lsr.w r8, r8, #2
+    sxtah r6, r11, r6, ror #16
+    ubfx r4, r5, #12, #14
+    smlabt r4, r4, r7, r6
+    umull r6, r7, r4, r10
+    lsrs.n r7, r7, #13
+    mls r7, r7, r9, r4
+    orr.w r8, r8, r7, lsl #12
+    sxtah r4, r11, r12, ror #16
+    lsrs.n r5, r5, #26
     ldr.n r6, [r2, #48]
     ldr.n r7, [r1, #56]
-    ldr.w r8, [r1, #60]
+    ldr.w r12, [r1, #60]
     bfi r5, r6, #6, #8
-    smlabt lr, r5, r4, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #13
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #26
-    ldr.w r4, [r3, #56]
-    str.w r12, [r0, #44]
-    lsr.w r12, lr, #6
-    str.w r7, [sp, #0]
+    smlabt r5, r5, lr, r4
+    umull lr, r4, r5, r10
+    lsrs.n r4, r4, #13
+    mls r4, r4, r9, r5
+    orr.w r8, r8, r4, lsl #26
+    ldr.n r5, [r3, #56]
+    str.w r8, [r0, #44]
+    lsrs.n r4, r4, #6
+    str.n r7, [sp, #0]
     sxtah lr, r11, r7
-    ubfx r5, r6, #8, #14
-    smlabb lr, r5, r4, lr
-    umull r5, r7, lr, r10
-    lsr.w r5, r7, #13
-    mls lr, r5, r9, lr
-    ldr.n r5, [r3, #60]
-    ldr.n r7, [r2, #52]
-    str.w r4, [sp, #4]
-    orr.w r12, r12, lr, lsl #8
-    sxtah lr, r11, r8
-    lsr.w r4, r6, #22
-    bfi r4, r7, #10, #4
-    smlabb lr, r4, r5, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #13
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #22
-    ldr.n r4, [sp, #0]
-    ldr.n r6, [sp, #4]
-    str.w r12, [r0, #48]
-    lsr.w r12, lr, #10
-    sxtah lr, r11, r4, ror #16
-    ubfx r4, r7, #4, #14
-    smlabt lr, r4, r6, lr
-    umull r4, r6, lr, r10
-    lsr.w r4, r6, #13
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #4
-    sxtah lr, r11, r8, ror #16
-    ubfx r4, r7, #18, #14
-    smlabt lr, r4, r5, lr
-    umull r4, r5, lr, r10
-    lsr.w r4, r5, #13
-    mls lr, r4, r9, lr
-    orr.w r12, r12, lr, lsl #18
-    str.w r12, [r0, #52]
-    addw r0, r0, #56
-    addw r1, r1, #64
-    addw r2, r2, #56
+    ubfx r8, r6, #8, #14
+    smlabb r8, r8, r5, lr
+    umull lr, r7, r8, r10
+    lsrs.n r7, r7, #13
+    mls r8, r7, r9, r8
+    ldr.n r7, [r3, #60]
+    ldr.w lr, [r2, #52]
+    str.n r5, [sp, #4]
+    orr.w r4, r4, r8, lsl #8
+    sxtah r8, r11, r12
+    lsrs.n r6, r6, #22
+    bfi r6, lr, #10, #4
+    smlabb r8, r6, r7, r8
+    umull r5, r6, r8, r10
+    lsrs.n r6, r6, #13
+    mls r6, r6, r9, r8
+    orr.w r4, r4, r6, lsl #22
+    ldr.w r8, [sp, #0]
+    ldr.n r5, [sp, #4]
+    str.n r4, [r0, #48]
+    lsrs.n r6, r6, #10
+    sxtah r4, r11, r8, ror #16
+    ubfx r8, lr, #4, #14
+    smlabt r5, r8, r5, r4
+    umull r8, r4, r5, r10
+    lsrs.n r4, r4, #13
+    mls r4, r4, r9, r5
+    orr.w r6, r6, r4, lsl #4
+    sxtah r4, r11, r12, ror #16
+    ubfx r5, lr, #18, #14
+    smlabt r5, r5, r7, r4
+    umull r4, r7, r5, r10
+    lsrs.n r7, r7, #13
+    mls r7, r7, r9, r5
+    orr.w r6, r6, r7, lsl #18
+    str.n r6, [r0, #52]
+    adds.n r0, r0, #56
+    adds.n r1, r1, #64
+    adds.n r2, r2, #56
     addw r3, r3, #64
     fetch r12, 0
     cmp.w r0, r12
@@ -2993,312 +2993,312 @@ rlwe_unpack_plus_product:
     addw r12, r0, #1024
     keep 0, r12
 1:
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r3, #0]
-    ldr.n r4, [r1, #0]
-    ldr.n r5, [r2, #4]
-    ubfx r6, r12, #0, #14
-    ubfx r7, lr, #0, #14
-    ubfx r8, r4, #0, #14
-    mla r6, r6, r7, r8
-    smmulr r7, r6, r11
-    mls r6, r7, r10, r6
-    ubfx r7, r12, #14, #14
-    ubfx r8, lr, #14, #14
-    ubfx r9, r4, #14, #14
-    mla r7, r7, r8, r9
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r3, #0]
+    ldr.n r6, [r1, #0]
+    ldr.n r7, [r2, #4]
+    ubfx lr, r4, #0, #14
+    ubfx r12, r5, #0, #14
+    ubfx r8, r6, #0, #14
+    mla lr, lr, r12, r8
+    smmulr r12, lr, r11
+    mls r12, r12, r10, lr
+    ubfx lr, r4, #14, #14
+    ubfx r8, r5, #14, #14
+    ubfx r9, r6, #14, #14
+    mla lr, lr, r8, r9
     ldr.w r8, [r3, #4]
     ldr.w r9, [r1, #4]
-    strh.w r6, [r0, #0]
-    smmulr r6, r7, r11
-    mls r6, r6, r10, r7
-    ldr.w r7, [r2, #8]
-    strh.w r6, [r0, #4]
-    lsr.w r12, r12, #28
-    bfi r12, r5, #4, #10
-    lsr.w lr, lr, #28
-    bfi lr, r8, #4, #10
-    lsr.w r4, r4, #28
-    bfi r4, r9, #4, #10
-    mla r12, r12, lr, r4
-    smmulr lr, r12, r11
-    mls r12, lr, r10, r12
-    ubfx lr, r5, #10, #14
-    ubfx r4, r8, #10, #14
-    ubfx r6, r9, #10, #14
-    mla lr, lr, r4, r6
-    ldr.n r4, [r3, #8]
-    ldr.n r6, [r1, #8]
-    strh.w r12, [r0, #2]
+    strh.w r12, [r0, #0]
     smmulr r12, lr, r11
     mls r12, r12, r10, lr
-    ldr.w lr, [r2, #12]
-    strh.w r12, [r0, #6]
-    lsr.w r12, r5, #24
-    bfi r12, r7, #8, #6
-    lsr.w r5, r8, #24
-    bfi r5, r4, #8, #6
-    lsr.w r8, r9, #24
-    bfi r8, r6, #8, #6
-    mla r12, r12, r5, r8
-    smmulr r5, r12, r11
-    mls r12, r5, r10, r12
-    ubfx r5, r7, #6, #14
-    ubfx r8, r4, #6, #14
-    ubfx r9, r6, #6, #14
-    mla r5, r5, r8, r9
-    ldr.w r8, [r3, #12]
-    ldr.w r9, [r1, #12]
-    strh.w r12, [r0, #8]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    ldr.w r5, [r2, #16]
-    strh.w r12, [r0, #12]
-    lsr.w r12, r7, #20
-    bfi r12, lr, #12, #2
-    lsr.w r4, r4, #20
-    bfi r4, r8, #12, #2
-    lsr.w r6, r6, #20
-    bfi r6, r9, #12, #2
-    mla r12, r12, r4, r6
-    smmulr r4, r12, r11
-    mls r12, r4, r10, r12
-    ubfx r4, lr, #2, #14
-    ubfx r6, r8, #2, #14
-    ubfx r7, r9, #2, #14
-    mla r4, r4, r6, r7
-    strh.w r12, [r0, #10]
+    ldr.w lr, [r2, #8]
+    strh.w r12, [r0, #4]
+    lsrs.n r4, r4, #28
+    bfi r4, r7, #4, #10
+    lsrs.n r5, r5, #28
+    bfi r5, r8, #4, #10
+    lsrs.n r6, r6, #28
+    bfi r6, r9, #4, #10
+    mla r4, r4, r5, r6
     smmulr r12, r4, r11
-    mls r12, r12, r10, r4
-    ubfx r4, lr, #16, #14
-    ubfx r6, r8, #16, #14
-    ubfx r7, r9, #16, #14
-    mla r4, r4, r6, r7
+    mls r4, r12, r10, r4
+    ubfx r12, r7, #10, #14
+    ubfx r5, r8, #10, #14
+    ubfx r6, r9, #10, #14
+    mla r12, r12, r5, r6
+    ldr.n r5, [r3, #8]
+    ldr.n r6, [r1, #8]
+    strh.n r4, [r0, #2]
+    smmulr r4, r12, r11
+    mls r4, r4, r10, r12
+    ldr.w r12, [r2, #12]
+    strh.n r4, [r0, #6]
+    lsrs.n r7, r7, #24
+    bfi r7, lr, #8, #6
+    lsr.w r8, r8, #24
+    bfi r8, r5, #8, #6
+    lsr.w r9, r9, #24
+    bfi r9, r6, #8, #6
+    mla r7, r7, r8, r9
+    smmulr r8, r7, r11
+    mls r7, r8, r10, r7
+    ubfx r8, lr, #6, #14
+    ubfx r9, r5, #6, #14
+    ubfx r4, r6, #6, #14
+    mla r8, r8, r9, r4
+    ldr.w r9, [r3, #12]
+    ldr.n r4, [r1, #12]
+    strh.n r7, [r0, #8]
+    smmulr r7, r8, r11
+    mls r7, r7, r10, r8
+    ldr.w r8, [r2, #16]
+    strh.n r7, [r0, #12]
+    lsr.w lr, lr, #20
+    bfi lr, r12, #12, #2
+    lsrs.n r5, r5, #20
+    bfi r5, r9, #12, #2
+    lsrs.n r6, r6, #20
+    bfi r6, r4, #12, #2
+    mla r5, lr, r5, r6
+    smmulr lr, r5, r11
+    mls r5, lr, r10, r5
+    ubfx lr, r12, #2, #14
+    ubfx r6, r9, #2, #14
+    ubfx r7, r4, #2, #14
+    mla lr, lr, r6, r7
+    strh.n r5, [r0, #10]
+    smmulr r5, lr, r11
+    mls r5, r5, r10, lr
+    ubfx lr, r12, #16, #14
+    ubfx r6, r9, #16, #14
+    ubfx r7, r4, #16, #14
+    mla lr, lr, r6, r7
     ldr.n r6, [r3, #16]
     ldr.n r7, [r1, #16]
-    strh.w r12, [r0, #14]
-    smmulr r12, r4, r11
-    mls r12, r12, r10, r4
-    ldr.w r4, [r2, #20]
-    strh.w r12, [r0, #16]
-    lsr.w r12, lr, #30
-    bfi r12, r5, #2, #12
-    lsr.w lr, r8, #30
-    bfi lr, r6, #2, #12
-    lsr.w r8, r9, #30
-    bfi r8, r7, #2, #12
-    mla r12, r12, lr, r8
-    smmulr lr, r12, r11
-    mls r12, lr, r10, r12
-    ubfx lr, r5, #12, #14
-    ubfx r8, r6, #12, #14
+    strh.n r5, [r0, #14]
+    smmulr r5, lr, r11
+    mls lr, r5, r10, lr
+    ldr.n r5, [r2, #20]
+    strh.w lr, [r0, #16]
+    lsr.w r12, r12, #30
+    bfi r12, r8, #2, #12
+    lsr.w r9, r9, #30
+    bfi r9, r6, #2, #12
+    lsrs.n r4, r4, #30
+    bfi r4, r7, #2, #12
+    mla r4, r12, r9, r4
+    smmulr lr, r4, r11
+    mls r4, lr, r10, r4
+    ubfx lr, r8, #12, #14
+    ubfx r12, r6, #12, #14
     ubfx r9, r7, #12, #14
-    mla lr, lr, r8, r9
-    ldr.w r8, [r3, #20]
+    mla lr, lr, r12, r9
+    ldr.w r12, [r3, #20]
     ldr.w r9, [r1, #20]
-    strh.w r12, [r0, #20]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
+    strh.n r4, [r0, #20]
+    smmulr r4, lr, r11
+    mls r4, r4, r10, lr
     ldr.w lr, [r2, #24]
-    strh.w r12, [r0, #18]
-    lsr.w r12, r5, #26
-    bfi r12, r4, #6, #8
-    lsr.w r5, r6, #26
-    bfi r5, r8, #6, #8
-    lsr.w r6, r7, #26
-    bfi r6, r9, #6, #8
-    mla r12, r12, r5, r6
-    smmulr r5, r12, r11
-    mls r12, r5, r10, r12
-    ubfx r5, r4, #8, #14
-    ubfx r6, r8, #8, #14
+    strh.n r4, [r0, #18]
+    lsr.w r8, r8, #26
+    bfi r8, r5, #6, #8
+    lsrs.n r6, r6, #26
+    bfi r6, r12, #6, #8
+    lsrs.n r7, r7, #26
+    bfi r7, r9, #6, #8
+    mla r6, r8, r6, r7
+    smmulr r8, r6, r11
+    mls r6, r8, r10, r6
+    ubfx r8, r5, #8, #14
+    ubfx r4, r12, #8, #14
     ubfx r7, r9, #8, #14
-    mla r5, r5, r6, r7
-    ldr.n r6, [r3, #24]
+    mla r8, r8, r4, r7
+    ldr.n r4, [r3, #24]
     ldr.n r7, [r1, #24]
-    strh.w r12, [r0, #22]
+    strh.n r6, [r0, #22]
+    smmulr r6, r8, r11
+    mls r6, r6, r10, r8
+    lsrs.n r5, r5, #22
+    bfi r5, lr, #10, #4
+    lsr.w r12, r12, #22
+    bfi r12, r4, #10, #4
+    lsr.w r9, r9, #22
+    bfi r9, r7, #10, #4
+    mla r5, r5, r12, r9
     smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    lsr.w r4, r4, #22
-    bfi r4, lr, #10, #4
-    lsr.w r5, r8, #22
-    bfi r5, r6, #10, #4
-    lsr.w r8, r9, #22
-    bfi r8, r7, #10, #4
-    mla r4, r4, r5, r8
-    smmulr r5, r4, r11
-    mls r4, r5, r10, r4
-    ubfx r5, lr, #4, #14
-    ubfx r8, r6, #4, #14
+    mls r5, r12, r10, r5
+    ubfx r12, lr, #4, #14
+    ubfx r8, r4, #4, #14
     ubfx r9, r7, #4, #14
-    mla r5, r5, r8, r9
-    smmulr r8, r5, r11
-    mls r5, r8, r10, r5
+    mla r12, r12, r8, r9
+    smmulr r8, r12, r11
+    mls r8, r8, r10, r12
     ubfx lr, lr, #18, #14
-    ubfx r6, r6, #18, #14
-    ubfx r7, r7, #18, #14
-    mla lr, lr, r6, r7
-    ldr.n r6, [r2, #28]
-    ldr.n r7, [r3, #28]
-    ldr.w r8, [r1, #28]
+    ubfx r4, r4, #18, #14
+    ubfx r12, r7, #18, #14
+    mla lr, lr, r4, r12
+    ldr.n r4, [r2, #28]
+    ldr.w r12, [r3, #28]
+    ldr.n r7, [r1, #28]
     ldr.w r9, [r2, #32]
-    strh.w r12, [r0, #24]
-    strh.w r4, [r0, #28]
-    strh.w r5, [r0, #26]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ubfx lr, r6, #0, #14
-    ubfx r4, r7, #0, #14
-    ubfx r5, r8, #0, #14
-    mla lr, lr, r4, r5
-    strh.w r12, [r0, #30]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ubfx lr, r6, #14, #14
-    ubfx r4, r7, #14, #14
-    ubfx r5, r8, #14, #14
-    mla lr, lr, r4, r5
-    ldr.n r4, [r3, #32]
-    ldr.n r5, [r1, #32]
-    strh.w r12, [r0, #32]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
+    strh.n r6, [r0, #24]
+    strh.w r5, [r0, #28]
+    strh.w r8, [r0, #26]
+    smmulr r5, lr, r11
+    mls r5, r5, r10, lr
+    ubfx lr, r4, #0, #14
+    ubfx r6, r12, #0, #14
+    ubfx r8, r7, #0, #14
+    mla lr, lr, r6, r8
+    strh.w r5, [r0, #30]
+    smmulr r5, lr, r11
+    mls r5, r5, r10, lr
+    ubfx lr, r4, #14, #14
+    ubfx r6, r12, #14, #14
+    ubfx r8, r7, #14, #14
+    mla lr, lr, r6, r8
+    ldr.n r6, [r3, #32]
+    ldr.w r8, [r1, #32]
+    strh.n r5, [r0, #32]
+    smmulr r5, lr, r11
+    mls r5, r5, r10, lr
     ldr.w lr, [r2, #36]
-    strh.w r12, [r0, #36]
-    lsr.w r12, r6, #28
-    bfi r12, r9, #4, #10
-    lsr.w r6, r7, #28
-    bfi r6, r4, #4, #10
-    lsr.w r7, r8, #28
-    bfi r7, r5, #4, #10
-    mla r12, r12, r6, r7
+    strh.n r5, [r0, #36]
+    lsrs.n r4, r4, #28
+    bfi r4, r9, #4, #10
+    lsr.w r12, r12, #28
+    bfi r12, r6, #4, #10
+    lsrs.n r7, r7, #28
+    bfi r7, r8, #4, #10
+    mla r4, r4, r12, r7
+    smmulr r12, r4, r11
+    mls r4, r12, r10, r4
+    ubfx r12, r9, #10, #14
+    ubfx r5, r6, #10, #14
+    ubfx r7, r8, #10, #14
+    mla r12, r12, r5, r7
+    ldr.n r5, [r3, #36]
+    ldr.n r7, [r1, #36]
+    strh.n r4, [r0, #34]
+    smmulr r4, r12, r11
+    mls r4, r4, r10, r12
+    ldr.w r12, [r2, #40]
+    strh.n r4, [r0, #38]
+    lsr.w r9, r9, #24
+    bfi r9, lr, #8, #6
+    lsrs.n r6, r6, #24
+    bfi r6, r5, #8, #6
+    lsr.w r8, r8, #24
+    bfi r8, r7, #8, #6
+    mla r6, r9, r6, r8
+    smmulr r8, r6, r11
+    mls r6, r8, r10, r6
+    ubfx r8, lr, #6, #14
+    ubfx r9, r5, #6, #14
+    ubfx r4, r7, #6, #14
+    mla r8, r8, r9, r4
+    ldr.w r9, [r3, #40]
+    ldr.n r4, [r1, #40]
+    strh.n r6, [r0, #40]
+    smmulr r6, r8, r11
+    mls r6, r6, r10, r8
+    ldr.w r8, [r2, #44]
+    strh.n r6, [r0, #44]
+    lsr.w lr, lr, #20
+    bfi lr, r12, #12, #2
+    lsrs.n r5, r5, #20
+    bfi r5, r9, #12, #2
+    lsrs.n r7, r7, #20
+    bfi r7, r4, #12, #2
+    mla r5, lr, r5, r7
+    smmulr r6, r5, r11
+    mls r6, r6, r10, r5
+    ubfx r5, r12, #2, #14
+    ubfx lr, r9, #2, #14
+    ubfx r7, r4, #2, #14
+    mla r5, r5, lr, r7
+    strh.n r6, [r0, #42]
+    smmulr r6, r5, r11
+    mls r6, r6, r10, r5
+    ubfx r5, r12, #16, #14
+    ubfx lr, r9, #16, #14
+    ubfx r7, r4, #16, #14
+    mla r5, r5, lr, r7
+    ldr.w lr, [r3, #44]
+    ldr.n r7, [r1, #44]
+    strh.n r6, [r0, #46]
+    smmulr r6, r5, r11
+    mls r6, r6, r10, r5
+    ldr.n r5, [r2, #48]
+    strh.n r6, [r0, #48]
+    lsr.w r6, r12, #30
+    bfi r6, r8, #2, #12
+    lsr.w r9, r9, #30
+    bfi r9, lr, #2, #12
+    lsrs.n r4, r4, #30
+    bfi r4, r7, #2, #12
+    mla r6, r6, r9, r4
+    smmulr r12, r6, r11
+    mls r6, r12, r10, r6
+    ubfx r12, r8, #12, #14
+    ubfx r4, lr, #12, #14
+    ubfx r9, r7, #12, #14
+    mla r12, r12, r4, r9
+    ldr.n r4, [r3, #48]
+    ldr.w r9, [r1, #48]
+    strh.n r6, [r0, #52]
     smmulr r6, r12, r11
     mls r12, r6, r10, r12
-    ubfx r6, r9, #10, #14
-    ubfx r7, r4, #10, #14
-    ubfx r8, r5, #10, #14
-    mla r6, r6, r7, r8
-    ldr.w r7, [r3, #36]
-    ldr.w r8, [r1, #36]
-    strh.w r12, [r0, #34]
-    smmulr r12, r6, r11
-    mls r12, r12, r10, r6
-    ldr.w r6, [r2, #40]
-    strh.w r12, [r0, #38]
-    lsr.w r12, r9, #24
-    bfi r12, lr, #8, #6
-    lsr.w r4, r4, #24
-    bfi r4, r7, #8, #6
-    lsr.w r5, r5, #24
-    bfi r5, r8, #8, #6
-    mla r12, r12, r4, r5
-    smmulr r4, r12, r11
-    mls r12, r4, r10, r12
-    ubfx r4, lr, #6, #14
-    ubfx r5, r7, #6, #14
-    ubfx r9, r8, #6, #14
-    mla r4, r4, r5, r9
-    ldr.w r5, [r3, #40]
-    ldr.w r9, [r1, #40]
-    strh.w r12, [r0, #40]
-    smmulr r12, r4, r11
-    mls r12, r12, r10, r4
-    ldr.w r4, [r2, #44]
-    strh.w r12, [r0, #44]
-    lsr.w r12, lr, #20
-    bfi r12, r6, #12, #2
-    lsr.w lr, r7, #20
-    bfi lr, r5, #12, #2
-    lsr.w r7, r8, #20
-    bfi r7, r9, #12, #2
-    mla r12, r12, lr, r7
-    smmulr lr, r12, r11
-    mls r12, lr, r10, r12
-    ubfx lr, r6, #2, #14
-    ubfx r7, r5, #2, #14
-    ubfx r8, r9, #2, #14
-    mla lr, lr, r7, r8
-    strh.w r12, [r0, #42]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ubfx lr, r6, #16, #14
-    ubfx r7, r5, #16, #14
-    ubfx r8, r9, #16, #14
-    mla lr, lr, r7, r8
-    ldr.w r7, [r3, #44]
-    ldr.w r8, [r1, #44]
-    strh.w r12, [r0, #46]
-    smmulr r12, lr, r11
-    mls r12, r12, r10, lr
-    ldr.w lr, [r2, #48]
-    strh.w r12, [r0, #48]
-    lsr.w r12, r6, #30
-    bfi r12, r4, #2, #12
-    lsr.w r5, r5, #30
-    bfi r5, r7, #2, #12
-    lsr.w r6, r9, #30
-    bfi r6, r8, #2, #12
-    mla r12, r12, r5, r6
-    smmulr r5, r12, r11
-    mls r12, r5, r10, r12
-    ubfx r5, r4, #12, #14
-    ubfx r6, r7, #12, #14
-    ubfx r9, r8, #12, #14
-    mla r5, r5, r6, r9
-    ldr.w r6, [r3, #48]
-    ldr.w r9, [r1, #48]
-    strh.w r12, [r0, #52]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    ldr.w r5, [r2, #52]
+    ldr.n r6, [r2, #52]
     strh.w r12, [r0, #50]
-    lsr.w r12, r4, #26
-    bfi r12, lr, #6, #8
-    lsr.w r4, r7, #26
-    bfi r4, r6, #6, #8
-    lsr.w r7, r8, #26
+    lsr.w r8, r8, #26
+    bfi r8, r5, #6, #8
+    lsr.w lr, lr, #26
+    bfi lr, r4, #6, #8
+    lsrs.n r7, r7, #26
     bfi r7, r9, #6, #8
-    mla r12, r12, r4, r7
-    smmulr r4, r12, r11
-    mls r12, r4, r10, r12
-    ubfx r4, lr, #8, #14
-    ubfx r7, r6, #8, #14
+    mla r7, r8, lr, r7
+    smmulr lr, r7, r11
+    mls r7, lr, r10, r7
+    ubfx lr, r5, #8, #14
+    ubfx r12, r4, #8, #14
     ubfx r8, r9, #8, #14
-    mla r4, r4, r7, r8
-    ldr.w r7, [r3, #52]
+    mla lr, lr, r12, r8
+    ldr.w r12, [r3, #52]
     ldr.w r8, [r1, #52]
-    strh.w r12, [r0, #54]
-    smmulr r12, r4, r11
-    mls r12, r12, r10, r4
-    lsr.w lr, lr, #22
-    bfi lr, r5, #10, #4
-    lsr.w r4, r6, #22
-    bfi r4, r7, #10, #4
-    lsr.w r6, r9, #22
-    bfi r6, r8, #10, #4
-    mla lr, lr, r4, r6
-    smmulr r4, lr, r11
-    mls lr, r4, r10, lr
-    ubfx r4, r5, #4, #14
-    ubfx r6, r7, #4, #14
+    strh.n r7, [r0, #54]
+    smmulr r7, lr, r11
+    mls r7, r7, r10, lr
+    lsrs.n r5, r5, #22
+    bfi r5, r6, #10, #4
+    lsrs.n r4, r4, #22
+    bfi r4, r12, #10, #4
+    lsr.w r9, r9, #22
+    bfi r9, r8, #10, #4
+    mla r5, r5, r4, r9
+    smmulr r4, r5, r11
+    mls r4, r4, r10, r5
+    ubfx r5, r6, #4, #14
+    ubfx lr, r12, #4, #14
     ubfx r9, r8, #4, #14
-    mla r4, r4, r6, r9
-    smmulr r6, r4, r11
-    mls r4, r6, r10, r4
-    ubfx r5, r5, #18, #14
-    ubfx r6, r7, #18, #14
-    ubfx r7, r8, #18, #14
-    mla r5, r5, r6, r7
-    strh.w r12, [r0, #56]
-    strh.w lr, [r0, #60]
-    strh.w r4, [r0, #58]
-    smmulr r12, r5, r11
-    mls r12, r12, r10, r5
-    strh.w r12, [r0, #62]
-    addw r0, r0, #64
-    addw r1, r1, #56
-    addw r2, r2, #56
-    addw r3, r3, #56
+    mla r5, r5, lr, r9
+    smmulr lr, r5, r11
+    mls r5, lr, r10, r5
+    ubfx r6, r6, #18, #14
+    ubfx r12, r12, #18, #14
+    ubfx r8, r8, #18, #14
+    mla r6, r6, r12, r8
+    strh.n r7, [r0, #56]
+    strh.n r4, [r0, #60]
+    strh.n r5, [r0, #58]
+    smmulr r4, r6, r11
+    mls r4, r4, r10, r6
+    strh.n r4, [r0, #62]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #56
+    adds.n r2, r2, #56
+    adds.n r3, r3, #56
     fetch r12, 0
     cmp.w r0, r12
     bne.w 1b
@@ -3341,93 +3341,93 @@ rlwe_add_message:
 1:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r0, #0]
-    ldr.w r12, [r0, #4]
-    ldr.w lr, [r0, #8]
-    ldr.n r4, [r0, #12]
-    ldr.n r5, [r0, #16]
+    ldr.n r4, [r0, #4]
+    ldr.n r5, [r0, #8]
+    ldr.w lr, [r0, #12]
+    ldr.w r12, [r0, #16]
     ldr.n r6, [r0, #20]
-    ldr.n r7, [r0, #24]
-    lsr.w r8, r2, #1
+    ldr.w r8, [r0, #24]
+    lsrs.n r7, r2, #1
     @ each even bit in the bottom half, with the next one above it in the top half
-    pkhbt r9, r2, r8, lsl #16
-    pkhtb r2, r8, r2, asr #16
-    and.w r8, r10, r9
-    mul r8, r8, r11
-    sadd16 r3, r3, r8
-    ldr.w r8, [r0, #28]
-    str.w r3, [r0, #0]
+    pkhbt r9, r2, r7, lsl #16
+    pkhtb r7, r7, r2, asr #16
+    and.w r2, r10, r9
+    mul r2, r2, r11
+    sadd16 r3, r3, r2
+    ldr.n r2, [r0, #28]
+    str.n r3, [r0, #0]
     and.w r3, r10, r9, lsr #2
     mul r3, r3, r11
-    sadd16 r3, r12, r3
-    ldr.w r12, [r0, #32]
-    str.w r3, [r0, #4]
-    and.w r3, r10, r9, lsr #4
-    mul r3, r3, r11
-    sadd16 r3, lr, r3
-    str.w r3, [r0, #8]
-    and.w r3, r10, r9, lsr #6
-    mul r3, r3, r11
-    sadd16 r3, r4, r3
-    str.w r3, [r0, #12]
-    and.w r3, r10, r9, lsr #8
-    mul r3, r3, r11
-    sadd16 r3, r5, r3
-    str.w r3, [r0, #16]
-    and.w r3, r10, r9, lsr #10
-    mul r3, r3, r11
-    sadd16 r3, r6, r3
-    ldr.w lr, [r0, #36]
-    ldr.n r4, [r0, #40]
-    str.n r3, [r0, #20]
-    and.w r3, r10, r9, lsr #12
-    mul r3, r3, r11
-    sadd16 r3, r7, r3
-    and.w r5, r10, r9, lsr #14
+    sadd16 r4, r4, r3
+    ldr.n r3, [r0, #32]
+    str.n r4, [r0, #4]
+    and.w r4, r10, r9, lsr #4
+    mul r4, r4, r11
+    sadd16 r5, r5, r4
+    str.w r5, [r0, #8]
+    and.w r4, r10, r9, lsr #6
+    mul r4, r4, r11
+    sadd16 r4, lr, r4
+    str.w r4, [r0, #12]
+    and.w r4, r10, r9, lsr #8
+    mul r4, r4, r11
+    sadd16 r4, r12, r4
+    str.w r4, [r0, #16]
+    and.w r4, r10, r9, lsr #10
+    mul r4, r4, r11
+    sadd16 r6, r6, r4
+    ldr.n r4, [r0, #36]
+    ldr.w lr, [r0, #40]
+    str.n r6, [r0, #20]
+    and.w r5, r10, r9, lsr #12
     mul r5, r5, r11
     sadd16 r5, r8, r5
+    and.w r9, r10, r9, lsr #14
+    mul r9, r9, r11
+    sadd16 r2, r2, r9
     ldr.n r6, [r0, #44]
-    ldr.n r7, [r0, #48]
-    str.w r3, [r0, #24]
-    and.w r3, r10, r2
-    mul r3, r3, r11
-    sadd16 r3, r12, r3
-    ldr.w r12, [r0, #52]
-    str.w r5, [r0, #28]
-    and.w r5, r10, r2, lsr #2
+    ldr.w r12, [r0, #48]
+    str.n r5, [r0, #24]
+    and.w r5, r10, r7
     mul r5, r5, r11
-    sadd16 lr, lr, r5
-    ldr.n r5, [r0, #56]
-    str.n r3, [r0, #32]
-    and.w r3, r10, r2, lsr #4
-    mul r3, r3, r11
-    sadd16 r3, r4, r3
-    ldr.w r4, [r0, #60]
-    str.w lr, [r0, #36]
-    str.w r3, [r0, #40]
-    and.w r3, r10, r2, lsr #6
-    mul r3, r3, r11
-    sadd16 r3, r6, r3
-    str.w r3, [r0, #44]
-    and.w r3, r10, r2, lsr #8
-    mul r3, r3, r11
-    sadd16 r3, r7, r3
-    str.w r3, [r0, #48]
-    and.w r3, r10, r2, lsr #10
-    mul r3, r3, r11
-    sadd16 r3, r12, r3
-    str.w r3, [r0, #52]
-    and.w r3, r10, r2, lsr #12
-    mul r3, r3, r11
-    sadd16 r3, r5, r3
-    str.w r3, [r0, #56]
-    and.w r2, r10, r2, lsr #14
+    sadd16 r3, r3, r5
+    ldr.n r5, [r0, #52]
+    str.n r2, [r0, #28]
+    and.w r2, r10, r7, lsr #2
     mul r2, r2, r11
-    sadd16 r2, r4, r2
-    str.w r2, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #4
+    sadd16 r4, r4, r2
+    ldr.n r2, [r0, #56]
+    str.n r3, [r0, #32]
+    and.w r3, r10, r7, lsr #4
+    mul r3, r3, r11
+    sadd16 lr, lr, r3
+    ldr.n r3, [r0, #60]
+    str.n r4, [r0, #36]
+    str.w lr, [r0, #40]
+    and.w lr, r10, r7, lsr #6
+    mul lr, lr, r11
+    sadd16 r6, r6, lr
+    str.w r6, [r0, #44]
+    and.w r4, r10, r7, lsr #8
+    mul r4, r4, r11
+    sadd16 r4, r12, r4
+    str.w r4, [r0, #48]
+    and.w r4, r10, r7, lsr #10
+    mul r4, r4, r11
+    sadd16 r5, r5, r4
+    str.w r5, [r0, #52]
+    and.w r4, r10, r7, lsr #12
+    mul r4, r4, r11
+    sadd16 r2, r2, r4
+    str.w r2, [r0, #56]
+    and.w r7, r10, r7, lsr #14
+    mul r7, r7, r11
+    sadd16 r3, r3, r7
+    str.n r3, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #4
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     .if !.Lfpu
     addw sp, sp, #4
@@ -3469,104 +3469,104 @@ rlwe_decode:
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #2]
-    ldrsh.w r12, [r1, #4]
-    ldrsh.w lr, [r1, #6]
-    ldrsh.w r4, [r1, #8]
-    ldrsh.w r5, [r1, #10]
-    ldrsh.w r6, [r1, #12]
-    ldrsh.w r7, [r1, #14]
+    ldrsh.w r4, [r1, #4]
+    ldrsh.w r5, [r1, #6]
+    ldrsh.w r6, [r1, #8]
+    ldrsh.w lr, [r1, #10]
+    ldrsh.w r10, [r1, #12]
+    ldrsh.w r12, [r1, #14]
     ldrsh.w r8, [r1, #16]
     ldrsh.w r9, [r1, #18]
-    ldrsh.w r10, [r1, #20]
+    ldrsh.w r7, [r1, #20]
     smmulr r2, r2, r11
     smmulr r3, r3, r11
     bfi r2, r3, #1, #1
-    smmulr r3, r12, r11
-    bfi r2, r3, #2, #1
+    smmulr r4, r4, r11
+    bfi r2, r4, #2, #1
+    smmulr r5, r5, r11
+    bfi r2, r5, #3, #1
+    smmulr r6, r6, r11
+    bfi r2, r6, #4, #1
     smmulr r3, lr, r11
-    bfi r2, r3, #3, #1
-    smmulr r3, r4, r11
-    bfi r2, r3, #4, #1
-    smmulr r3, r5, r11
     bfi r2, r3, #5, #1
-    smmulr r3, r6, r11
+    smmulr r3, r10, r11
     bfi r2, r3, #6, #1
-    smmulr r3, r7, r11
+    smmulr r3, r12, r11
     bfi r2, r3, #7, #1
     smmulr r3, r8, r11
     bfi r2, r3, #8, #1
     smmulr r3, r9, r11
     bfi r2, r3, #9, #1
-    smmulr r3, r10, r11
-    bfi r2, r3, #10, #1
+    smmulr r7, r7, r11
+    bfi r2, r7, #10, #1
     ldrsh.w r3, [r1, #22]
-    ldrsh.w r12, [r1, #24]
-    ldrsh.w lr, [r1, #26]
-    ldrsh.w r4, [r1, #28]
-    ldrsh.w r5, [r1, #30]
-    ldrsh.w r6, [r1, #32]
-    ldrsh.w r7, [r1, #34]
+    ldrsh.w r4, [r1, #24]
+    ldrsh.w r5, [r1, #26]
+    ldrsh.w r6, [r1, #28]
+    ldrsh.w lr, [r1, #30]
+    ldrsh.w r10, [r1, #32]
+    ldrsh.w r12, [r1, #34]
     ldrsh.w r8, [r1, #36]
     ldrsh.w r9, [r1, #38]
-    ldrsh.w r10, [r1, #40]
+    ldrsh.w r7, [r1, #40]
     smmulr r3, r3, r11
     bfi r2, r3, #11, #1
-    smmulr r3, r12, r11
-    bfi r2, r3, #12, #1
+    smmulr r4, r4, r11
+    bfi r2, r4, #12, #1
+    smmulr r5, r5, r11
+    bfi r2, r5, #13, #1
+    smmulr r6, r6, r11
+    bfi r2, r6, #14, #1
     smmulr r3, lr, r11
-    bfi r2, r3, #13, #1
-    smmulr r3, r4, r11
-    bfi r2, r3, #14, #1
-    smmulr r3, r5, r11
     bfi r2, r3, #15, #1
-    smmulr r3, r6, r11
+    smmulr r3, r10, r11
     bfi r2, r3, #16, #1
-    smmulr r3, r7, r11
+    smmulr r3, r12, r11
     bfi r2, r3, #17, #1
     smmulr r3, r8, r11
     bfi r2, r3, #18, #1
     smmulr r3, r9, r11
     bfi r2, r3, #19, #1
-    smmulr r3, r10, r11
-    bfi r2, r3, #20, #1
+    smmulr r7, r7, r11
+    bfi r2, r7, #20, #1
     ldrsh.w r3, [r1, #42]
-    ldrsh.w r12, [r1, #44]
-    ldrsh.w lr, [r1, #46]
-    ldrsh.w r4, [r1, #48]
-    ldrsh.w r5, [r1, #50]
-    ldrsh.w r6, [r1, #52]
-    ldrsh.w r7, [r1, #54]
+    ldrsh.w r4, [r1, #44]
+    ldrsh.w r5, [r1, #46]
+    ldrsh.w r6, [r1, #48]
+    ldrsh.w lr, [r1, #50]
+    ldrsh.w r10, [r1, #52]
+    ldrsh.w r12, [r1, #54]
     ldrsh.w r8, [r1, #56]
     ldrsh.w r9, [r1, #58]
-    ldrsh.w r10, [r1, #60]
+    ldrsh.w r7, [r1, #60]
     smmulr r3, r3, r11
     bfi r2, r3, #21, #1
-    smmulr r3, r12, r11
-    bfi r2, r3, #22, #1
+    smmulr r4, r4, r11
+    bfi r2, r4, #22, #1
+    smmulr r5, r5, r11
+    bfi r2, r5, #23, #1
+    smmulr r6, r6, r11
+    bfi r2, r6, #24, #1
     smmulr r3, lr, r11
-    bfi r2, r3, #23, #1
-    smmulr r3, r4, r11
-    bfi r2, r3, #24, #1
-    smmulr r3, r5, r11
     bfi r2, r3, #25, #1
-    smmulr r3, r6, r11
+    smmulr r3, r10, r11
     bfi r2, r3, #26, #1
-    smmulr r3, r7, r11
+    smmulr r3, r12, r11
     bfi r2, r3, #27, #1
     smmulr r3, r8, r11
     bfi r2, r3, #28, #1
     smmulr r3, r9, r11
     bfi r2, r3, #29, #1
-    smmulr r3, r10, r11
-    bfi r2, r3, #30, #1
+    smmulr r7, r7, r11
+    bfi r2, r7, #30, #1
     ldrsh.w r3, [r1, #62]
     smmulr r3, r3, r11
     bfi r2, r3, #31, #1
-    str.w r2, [r0, #0]
-    addw r0, r0, #4
-    addw r1, r1, #64
+    str.n r2, [r0, #0]
+    adds.n r0, r0, #4
+    adds.n r1, r1, #64
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     .if !.Lfpu
     addw sp, sp, #4
@@ -3610,232 +3610,232 @@ rlwe_decode_pairs:
 1:
     ldrsh.w r2, [r1, #0]
     ldrsh.w r3, [r1, #512]
-    ldrsh.w r12, [r1, #2]
-    ldrsh.w lr, [r1, #514]
+    ldrsh.w lr, [r1, #2]
+    ldrsh.w r10, [r1, #514]
     ldrsh.w r4, [r1, #4]
     ldrsh.w r5, [r1, #516]
     ldrsh.w r6, [r1, #6]
-    ldrsh.w r7, [r1, #518]
+    ldrsh.w r12, [r1, #518]
     ldrsh.w r8, [r1, #8]
     ldrsh.w r9, [r1, #520]
-    add.w r10, r2, r3
-    sub.w r2, r2, r3
-    smmulr r3, r10, r11
-    smmlar r2, r2, r11, r3
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r7, r2, r3
+    subs.n r2, r2, r3
+    smmulr r7, r7, r11
+    smmlar r2, r2, r11, r7
+    add.w r3, lr, r10
+    sub.w lr, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
+    smmlar r3, lr, r11, r3
     bfi r2, r3, #1, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #2, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #2, #1
+    add.w r3, r6, r12
+    sub.w r6, r6, r12
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #3, #1
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #3, #1
     add.w r3, r8, r9
-    sub.w r12, r8, r9
+    sub.w r4, r8, r9
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #4, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #4, #1
     ldrsh.w r3, [r1, #10]
-    ldrsh.w r12, [r1, #522]
+    ldrsh.w r4, [r1, #522]
     ldrsh.w lr, [r1, #12]
-    ldrsh.w r4, [r1, #524]
+    ldrsh.w r10, [r1, #524]
     ldrsh.w r5, [r1, #14]
     ldrsh.w r6, [r1, #526]
-    ldrsh.w r7, [r1, #16]
+    ldrsh.w r12, [r1, #16]
     ldrsh.w r8, [r1, #528]
     ldrsh.w r9, [r1, #18]
-    add.w r10, r3, r12
-    sub.w r3, r3, r12
-    smmulr r12, r10, r11
-    smmlar r3, r3, r11, r12
+    adds.n r7, r3, r4
+    subs.n r3, r3, r4
+    smmulr r7, r7, r11
+    smmlar r3, r3, r11, r7
     bfi r2, r3, #5, #1
-    add.w r3, lr, r4
-    sub.w r12, lr, r4
+    add.w r3, lr, r10
+    sub.w lr, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
+    smmlar r3, lr, r11, r3
     bfi r2, r3, #6, #1
-    add.w r3, r5, r6
-    sub.w r12, r5, r6
+    adds.n r3, r5, r6
+    subs.n r5, r5, r6
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #7, #1
-    add.w r3, r7, r8
-    sub.w r12, r7, r8
+    smmlar r5, r5, r11, r3
+    bfi r2, r5, #7, #1
+    add.w r3, r12, r8
+    sub.w r4, r12, r8
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #8, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #8, #1
     ldrsh.w r3, [r1, #530]
-    ldrsh.w r12, [r1, #20]
-    ldrsh.w lr, [r1, #532]
-    ldrsh.w r4, [r1, #22]
-    ldrsh.w r5, [r1, #534]
-    ldrsh.w r6, [r1, #24]
-    ldrsh.w r7, [r1, #536]
-    ldrsh.w r8, [r1, #26]
-    add.w r10, r9, r3
+    ldrsh.w r4, [r1, #20]
+    ldrsh.w r5, [r1, #532]
+    ldrsh.w r6, [r1, #22]
+    ldrsh.w r7, [r1, #534]
+    ldrsh.w lr, [r1, #24]
+    ldrsh.w r10, [r1, #536]
+    ldrsh.w r12, [r1, #26]
+    add.w r8, r9, r3
     sub.w r3, r9, r3
-    smmulr r9, r10, r11
-    smmlar r3, r3, r11, r9
-    bfi r2, r3, #9, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
-    smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #10, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
-    smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #11, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
-    smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #12, #1
-    ldrsh.w r3, [r1, #538]
-    ldrsh.w r12, [r1, #28]
-    ldrsh.w lr, [r1, #540]
-    ldrsh.w r4, [r1, #30]
-    ldrsh.w r5, [r1, #542]
-    ldrsh.w r6, [r1, #32]
-    ldrsh.w r7, [r1, #544]
-    ldrsh.w r9, [r1, #34]
-    add.w r10, r8, r3
-    sub.w r3, r8, r3
-    smmulr r8, r10, r11
+    smmulr r8, r8, r11
     smmlar r3, r3, r11, r8
+    bfi r2, r3, #9, #1
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
+    smmulr r3, r3, r11
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #10, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
+    smmulr r3, r3, r11
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #11, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
+    smmulr r3, r3, r11
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #12, #1
+    ldrsh.w r3, [r1, #538]
+    ldrsh.w r4, [r1, #28]
+    ldrsh.w r5, [r1, #540]
+    ldrsh.w r6, [r1, #30]
+    ldrsh.w r7, [r1, #542]
+    ldrsh.w lr, [r1, #32]
+    ldrsh.w r10, [r1, #544]
+    ldrsh.w r8, [r1, #34]
+    add.w r9, r12, r3
+    sub.w r3, r12, r3
+    smmulr r9, r9, r11
+    smmlar r3, r3, r11, r9
     bfi r2, r3, #13, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #14, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #14, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #15, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #15, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #16, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #16, #1
     ldrsh.w r3, [r1, #546]
-    ldrsh.w r12, [r1, #36]
-    ldrsh.w lr, [r1, #548]
-    ldrsh.w r4, [r1, #38]
-    ldrsh.w r5, [r1, #550]
-    ldrsh.w r6, [r1, #40]
-    ldrsh.w r7, [r1, #552]
-    ldrsh.w r8, [r1, #42]
-    add.w r10, r9, r3
-    sub.w r3, r9, r3
-    smmulr r9, r10, r11
+    ldrsh.w r4, [r1, #36]
+    ldrsh.w r5, [r1, #548]
+    ldrsh.w r6, [r1, #38]
+    ldrsh.w r7, [r1, #550]
+    ldrsh.w lr, [r1, #40]
+    ldrsh.w r10, [r1, #552]
+    ldrsh.w r12, [r1, #42]
+    add.w r9, r8, r3
+    sub.w r3, r8, r3
+    smmulr r9, r9, r11
     smmlar r3, r3, r11, r9
     bfi r2, r3, #17, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #18, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #18, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #19, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #19, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #20, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #20, #1
     ldrsh.w r3, [r1, #554]
-    ldrsh.w r12, [r1, #44]
-    ldrsh.w lr, [r1, #556]
-    ldrsh.w r4, [r1, #46]
-    ldrsh.w r5, [r1, #558]
-    ldrsh.w r6, [r1, #48]
-    ldrsh.w r7, [r1, #560]
-    ldrsh.w r9, [r1, #50]
-    add.w r10, r8, r3
-    sub.w r3, r8, r3
-    smmulr r8, r10, r11
-    smmlar r3, r3, r11, r8
+    ldrsh.w r4, [r1, #44]
+    ldrsh.w r5, [r1, #556]
+    ldrsh.w r6, [r1, #46]
+    ldrsh.w r7, [r1, #558]
+    ldrsh.w lr, [r1, #48]
+    ldrsh.w r10, [r1, #560]
+    ldrsh.w r8, [r1, #50]
+    add.w r9, r12, r3
+    sub.w r3, r12, r3
+    smmulr r9, r9, r11
+    smmlar r3, r3, r11, r9
     bfi r2, r3, #21, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #22, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #22, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #23, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #23, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #24, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #24, #1
     ldrsh.w r3, [r1, #562]
-    ldrsh.w r12, [r1, #52]
-    ldrsh.w lr, [r1, #564]
-    ldrsh.w r4, [r1, #54]
-    ldrsh.w r5, [r1, #566]
-    ldrsh.w r6, [r1, #56]
-    ldrsh.w r7, [r1, #568]
-    ldrsh.w r8, [r1, #58]
-    add.w r10, r9, r3
-    sub.w r3, r9, r3
-    smmulr r9, r10, r11
+    ldrsh.w r4, [r1, #52]
+    ldrsh.w r5, [r1, #564]
+    ldrsh.w r6, [r1, #54]
+    ldrsh.w r7, [r1, #566]
+    ldrsh.w lr, [r1, #56]
+    ldrsh.w r10, [r1, #568]
+    ldrsh.w r12, [r1, #58]
+    add.w r9, r8, r3
+    sub.w r3, r8, r3
+    smmulr r9, r9, r11
     smmlar r3, r3, r11, r9
     bfi r2, r3, #25, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #26, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #26, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #27, #1
-    add.w r3, r6, r7
-    sub.w r12, r6, r7
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #27, #1
+    add.w r3, lr, r10
+    sub.w r4, lr, r10
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #28, #1
+    smmlar r4, r4, r11, r3
+    bfi r2, r4, #28, #1
     ldrsh.w r3, [r1, #570]
-    ldrsh.w r12, [r1, #60]
-    ldrsh.w lr, [r1, #572]
-    ldrsh.w r4, [r1, #62]
-    ldrsh.w r5, [r1, #574]
-    add.w r6, r8, r3
-    sub.w r3, r8, r3
-    smmulr r6, r6, r11
-    smmlar r3, r3, r11, r6
+    ldrsh.w r4, [r1, #60]
+    ldrsh.w r5, [r1, #572]
+    ldrsh.w r6, [r1, #62]
+    ldrsh.w r7, [r1, #574]
+    add.w lr, r12, r3
+    sub.w r3, r12, r3
+    smmulr lr, lr, r11
+    smmlar r3, r3, r11, lr
     bfi r2, r3, #29, #1
-    add.w r3, r12, lr
-    sub.w r12, r12, lr
+    adds.n r3, r4, r5
+    subs.n r4, r4, r5
+    smmulr lr, r3, r11
+    smmlar r4, r4, r11, lr
+    bfi r2, r4, #30, #1
+    adds.n r3, r6, r7
+    subs.n r6, r6, r7
     smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #30, #1
-    add.w r3, r4, r5
-    sub.w r12, r4, r5
-    smmulr r3, r3, r11
-    smmlar r3, r12, r11, r3
-    bfi r2, r3, #31, #1
-    str.w r2, [r0, #0]
-    addw r0, r0, #4
-    addw r1, r1, #64
+    smmlar r6, r6, r11, r3
+    bfi r2, r6, #31, #1
+    str.n r2, [r0, #0]
+    adds.n r0, r0, #4
+    adds.n r1, r1, #64
     fetch r2, 0
-    cmp.w r0, r2
+    cmp.n r0, r2
     bne.w 1b
     .if !.Lfpu
     addw sp, sp, #4

@@ -59,602 +59,602 @@ rlwe_first_stage:
     addw r3, r0, #256
     keep 0, r3
 1:
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.n r3, [r1, #8]
     ldr.n r4, [r1, #12]
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r1, #20]
-    ldr.n r7, [r1, #24]
+    ldr.w r11, [r1, #16]
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r1, #24]
     @ thresholds 0 to 6
-    orr.w r8, r3, r12
-    orr.w r9, r8, lr
-    orr.w r10, r12, lr
-    and.w r8, r8, lr
-    orr.w r9, r9, r4
-    and.w r10, r10, r4
+    orr.w r7, lr, r10
+    orr.w r12, r7, r3
+    orr.w r8, r10, r3
+    ands.n r7, r3
+    orr.w r12, r12, r4
     and.w r8, r8, r4
-    orr.w lr, lr, r4
-    orr.w r4, r9, r5
-    orr.w r10, r10, r5
-    and.w r9, r9, r5
-    and.w r11, r8, r5
+    ands.n r7, r4
+    orrs.n r3, r4
+    orr.w r9, r12, r11
+    orr.w r8, r8, r11
+    and.w r4, r12, r11
+    and.w r12, r7, r11
+    orr.w r7, r7, r11
+    and.w r3, r3, r11
+    orr.w r9, r9, r5
     orr.w r8, r8, r5
-    and.w lr, lr, r5
-    orr.w r4, r4, r6
-    orr.w r5, r10, r6
+    ands.n r4, r5
+    orr.w r12, r12, r5
+    orrs.n r7, r5
+    ands.n r3, r5
     and.w r9, r9, r6
-    orr.w r10, r11, r6
     orr.w r8, r8, r6
-    and.w lr, lr, r6
-    and.w r4, r4, r7
-    orr.w r5, r5, r7
-    orr.w r9, r9, r7
-    and.w r6, r6, r7
-    and.w r10, r10, r7
-    orr.w r8, r8, r7
-    and.w lr, lr, r7
-    ldr.w r7, [r1, #28]
-    ldr.w r11, [r1, #32]
-    orr.w r4, r4, r7
-    and.w r5, r5, r7
-    orr.w r9, r9, r7
-    and.w r6, r6, r7
-    orr.w r10, r10, r7
-    and.w r8, r8, r7
-    orr.w lr, lr, r7
-    and.w r4, r4, r11
-    and.w r5, r5, r11
-    and.w r7, r9, r11
-    and.w r6, r6, r11
-    and.w r9, r10, r11
-    and.w r8, r8, r11
-    orr.w lr, lr, r11
-    ldr.w r10, [r1, #36]
-    ldr.w r11, [r1, #40]
-    orr.w r4, r4, r10
-    and.w r5, r5, r10
-    orr.w r7, r7, r10
-    orr.w r6, r6, r10
-    orr.w r9, r9, r10
-    and.w r8, r8, r10
-    orr.w lr, lr, r10
-    and.w r4, r4, r11
-    and.w r5, r5, r11
-    orr.w r7, r7, r11
-    orr.w r6, r6, r11
-    orr.w r9, r9, r11
-    and.w r8, r8, r11
-    and.w lr, lr, r11
-    ldr.w r10, [r1, #44]
-    ldr.w r11, [r1, #48]
-    orr.w r4, r4, r10
-    and.w r5, r5, r10
-    and.w r7, r7, r10
-    orr.w r6, r6, r10
-    and.w r9, r9, r10
-    and.w r8, r8, r10
-    orr.w lr, lr, r10
-    orr.w r4, r4, r11
-    orr.w r5, r5, r11
-    and.w r7, r7, r11
-    orr.w r6, r6, r11
-    orr.w r9, r9, r11
-    orr.w r8, r8, r11
-    and.w lr, lr, r11
-    ldr.w r10, [r1, #52]
-    ldr.w r11, [r1, #8]
-    orr.w r4, r4, r10
-    orr.w r5, r5, r10
-    orr.w r7, r7, r10
-    and.w r6, r6, r10
-    and.w r9, r9, r10
-    and.w r8, r8, r10
-    and.w lr, lr, r10
-    eor.w r4, r4, r5
-    eor.w r4, r4, r7
-    eor.w r4, r4, r6
-    eor.w r5, r5, r6
-    eor.w r4, r4, r9
-    ldr.w r7, [r1, #12]
-    ldr.w r9, [r1, #16]
-    str.w r6, [sp, #0]
-    eor.w r4, r4, r8
-    eor.w r5, r5, r8
-    eor.w lr, r4, lr
-    @ thresholds 7 to 13
-    orr.w r4, r3, r12
-    and.w r3, r3, r12
-    and.w r6, r4, r11
-    orr.w r8, r12, r11
-    and.w r12, r12, r11
-    orr.w r4, r4, r11
-    and.w r3, r3, r11
-    and.w r6, r6, r7
-    orr.w r8, r8, r7
-    orr.w r12, r12, r7
-    and.w r4, r4, r7
-    orr.w r3, r3, r7
-    orr.w r6, r6, r9
-    orr.w r8, r8, r9
-    orr.w r12, r12, r9
-    orr.w r4, r4, r9
-    and.w r7, r7, r9
-    and.w r3, r3, r9
-    ldr.w r9, [r1, #20]
-    ldr.w r11, [r1, #24]
-    str.w r5, [sp, #4]
-    and.w r5, r6, r9
-    and.w r6, r8, r9
-    orr.w r12, r12, r9
-    orr.w r4, r4, r9
-    orr.w r7, r7, r9
-    orr.w r3, r3, r9
-    orr.w r5, r5, r11
-    and.w r8, r6, r11
-    and.w r12, r12, r11
-    orr.w r4, r4, r11
-    and.w r7, r7, r11
-    and.w r3, r3, r11
-    orr.w r6, r6, r11
-    ldr.w r9, [r1, #28]
-    ldr.w r11, [r1, #32]
-    orr.w r5, r5, r9
-    and.w r8, r8, r9
-    and.w r12, r12, r9
-    orr.w r4, r4, r9
-    and.w r7, r7, r9
-    orr.w r3, r3, r9
-    and.w r6, r6, r9
-    orr.w r5, r5, r11
-    orr.w r8, r8, r11
-    orr.w r12, r12, r11
-    orr.w r4, r4, r11
-    orr.w r7, r7, r11
-    and.w r3, r3, r11
-    and.w r6, r6, r11
-    ldr.w r9, [r1, #36]
-    ldr.w r11, [r1, #40]
-    orr.w r5, r5, r9
-    and.w r8, r8, r9
-    orr.w r12, r12, r9
-    and.w r4, r4, r9
-    and.w r7, r7, r9
-    and.w r3, r3, r9
-    and.w r6, r6, r9
-    orr.w r5, r5, r11
-    orr.w r8, r8, r11
-    and.w r12, r12, r11
-    and.w r4, r4, r11
-    and.w r7, r7, r11
-    and.w r3, r3, r11
-    and.w r6, r6, r11
-    ldr.w r9, [r1, #44]
-    ldr.w r11, [r1, #48]
-    and.w r5, r5, r9
-    and.w r8, r8, r9
-    and.w r12, r12, r9
-    and.w r4, r4, r9
-    and.w r7, r7, r9
-    and.w r3, r3, r9
-    and.w r6, r6, r9
-    and.w r5, r5, r11
-    and.w r8, r8, r11
-    and.w r12, r12, r11
-    and.w r4, r4, r11
-    and.w r7, r7, r11
-    and.w r3, r3, r11
-    and.w r6, r6, r11
-    and.w r5, r5, r10
-    and.w r8, r8, r10
-    and.w r12, r12, r10
-    and.w r4, r4, r10
-    and.w r7, r7, r10
-    and.w r3, r3, r10
-    and.w r6, r6, r10
-    ldr.w r9, [sp, #4]
-    ldr.w r10, [sp, #0]
-    ldr.w r11, [r1, #0]
-    str.w r5, [sp, #8]
-    eor.w lr, lr, r5
-    eor.w r9, r9, r5
-    eor.w r5, r10, r5
-    eor.w lr, lr, r8
-    eor.w lr, lr, r12
-    eor.w r12, r9, r12
-    eor.w lr, lr, r4
-    eor.w lr, lr, r7
-    eor.w r12, r12, r7
-    eor.w r4, r5, r7
-    eor.w r3, lr, r3
-    eor.w r3, r3, r6
-    eor.w r12, r12, r6
-    ldr.w lr, [r1, #4]
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r1, #12]
-    ldr.w r7, [r1, #16]
-    ldr.w r8, [r1, #20]
-    @ thresholds 14 to 19
-    orr.w r9, r11, lr
-    orr.w lr, lr, r5
-    and.w r9, r9, r5
-    and.w r10, r5, r6
-    orr.w lr, lr, r6
-    and.w r11, r9, r6
-    orr.w r5, r5, r6
-    orr.w r6, r9, r6
-    orr.w r9, r10, r7
-    orr.w r10, lr, r7
-    orr.w r11, r11, r7
-    and.w lr, lr, r7
-    and.w r5, r5, r7
-    and.w r6, r6, r7
-    orr.w r7, r9, r8
-    and.w r9, r10, r8
-    and.w r10, r11, r8
-    and.w lr, lr, r8
-    and.w r5, r5, r8
-    and.w r6, r6, r8
-    ldr.w r8, [r1, #24]
-    ldr.w r11, [r1, #28]
-    and.w r7, r7, r8
-    and.w r9, r9, r8
-    and.w r10, r10, r8
-    and.w lr, lr, r8
-    and.w r5, r5, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r11
-    and.w r8, r9, r11
-    and.w r9, r10, r11
-    and.w lr, lr, r11
-    and.w r5, r5, r11
-    and.w r6, r6, r11
-    ldr.w r10, [r1, #32]
-    ldr.w r11, [r1, #36]
-    and.w r7, r7, r10
-    and.w r8, r8, r10
-    and.w r9, r9, r10
-    and.w lr, lr, r10
-    and.w r5, r5, r10
-    and.w r6, r6, r10
-    and.w r7, r7, r11
-    and.w r8, r8, r11
-    and.w r9, r9, r11
-    and.w lr, lr, r11
-    and.w r5, r5, r11
-    and.w r6, r6, r11
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r1, #44]
-    and.w r7, r7, r10
-    and.w r8, r8, r10
-    and.w r9, r9, r10
-    and.w lr, lr, r10
-    and.w r5, r5, r10
-    and.w r6, r6, r10
-    and.w r7, r7, r11
-    and.w r8, r8, r11
-    and.w r9, r9, r11
-    and.w lr, lr, r11
-    and.w r5, r5, r11
-    and.w r6, r6, r11
-    ldr.w r10, [r1, #48]
-    ldr.w r11, [r1, #52]
-    and.w r7, r7, r10
-    and.w r8, r8, r10
-    and.w r9, r9, r10
-    and.w lr, lr, r10
-    and.w r5, r5, r10
-    and.w r6, r6, r10
-    and.w r7, r7, r11
-    and.w r8, r8, r11
-    and.w r9, r9, r11
-    and.w lr, lr, r11
-    and.w r5, r5, r11
-    and.w r6, r6, r11
-    eor.w r3, r3, r7
-    eor.w r3, r3, r8
-    eor.w r12, r12, r8
-    eor.w r4, r4, r8
-    ldr.w r7, [sp, #8]
-    ldr.w r10, [r2, #0]
-    str.w r4, [sp, #0]
-    eor.w r4, r7, r8
-    eor.w r3, r3, r9
-    str.w r4, [sp, #4]
-    eor.w r3, r3, lr
-    eor.w r12, r12, lr
-    eor.w r3, r3, r5
-    eor.w r3, r3, r6
-    eor.w r12, r12, r6
-    str.w r12, [sp, #8]
-    eor.w r12, r8, r6
-    str.w r12, [sp, #12]
-    @ routes from the reserve to the lanes that defer
-    mvn.w r12, r6
-    lsl.w r12, r12, #1
-    eor.w lr, r12, r12, lsl #1
-    eor.w lr, lr, lr, lsl #2
-    eor.w lr, lr, lr, lsl #4
-    eor.w lr, lr, lr, lsl #8
-    eor.w lr, lr, lr, lsl #16
-    and.w r4, lr, r6
-    eor.w r5, r6, r4
-    orr.w r5, r5, r4, lsr #1
-    bic.w r12, r12, lr
-    eor.w lr, r12, r12, lsl #1
-    eor.w lr, lr, lr, lsl #2
-    eor.w lr, lr, lr, lsl #4
-    eor.w lr, lr, lr, lsl #8
-    eor.w lr, lr, lr, lsl #16
-    and.w r7, lr, r5
-    eor.w r5, r5, r7
-    orr.w r5, r5, r7, lsr #2
-    bic.w r12, r12, lr
-    eor.w lr, r12, r12, lsl #1
-    eor.w lr, lr, lr, lsl #2
-    eor.w lr, lr, lr, lsl #4
-    eor.w lr, lr, lr, lsl #8
-    eor.w lr, lr, lr, lsl #16
-    and.w r8, lr, r5
-    eor.w r5, r5, r8
-    orr.w r5, r5, r8, lsr #4
-    bic.w r12, r12, lr
-    eor.w lr, r12, r12, lsl #1
-    eor.w lr, lr, lr, lsl #2
-    eor.w lr, lr, lr, lsl #4
-    eor.w lr, lr, lr, lsl #8
-    eor.w lr, lr, lr, lsl #16
-    and.w r9, lr, r5
-    eor.w r5, r5, r9
-    orr.w r5, r5, r9, lsr #8
-    bic.w r12, r12, lr
-    eor.w r12, r12, r12, lsl #1
-    eor.w r12, r12, r12, lsl #2
-    eor.w r12, r12, r12, lsl #4
-    eor.w r12, r12, r12, lsl #8
-    eor.w r12, r12, r12, lsl #16
-    and.w r12, r12, r5
-    eor.w lr, r5, r12
-    orr.w lr, lr, r12, lsr #16
-    clz lr, lr
-    rsb.w lr, lr, #32
-    @ plane 0 of the reserve
-    lsr.w r5, r10, lr
-    eor.w r11, r10, r10, lsl #16
-    and.w r11, r11, r12
-    eor.w r10, r10, r11
-    eor.w r11, r10, r10, lsl #8
-    and.w r11, r11, r9
-    eor.w r10, r10, r11
-    eor.w r11, r10, r10, lsl #4
-    and.w r11, r11, r8
-    eor.w r10, r10, r11
-    eor.w r11, r10, r10, lsl #2
-    and.w r11, r11, r7
-    eor.w r10, r10, r11
-    eor.w r11, r10, r10, lsl #1
-    and.w r11, r11, r4
-    eor.w r10, r10, r11
-    and.w r10, r10, r6
-    orr.w r3, r10, r3
-    ldr.w r10, [r2, #4]
-    ldr.w r11, [sp, #8]
-    str.w r5, [r2, #0]
-    @ plane 1 of the reserve
-    lsr.w r5, r10, lr
-    str.w r5, [r2, #4]
-    eor.w r5, r10, r10, lsl #16
-    and.w r5, r5, r12
-    eor.w r5, r10, r5
-    eor.w r10, r5, r5, lsl #8
-    and.w r10, r10, r9
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #4
-    and.w r10, r10, r8
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #2
-    and.w r10, r10, r7
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #1
-    and.w r10, r10, r4
-    eor.w r5, r5, r10
-    and.w r5, r5, r6
-    orr.w r5, r5, r11
-    ldr.w r10, [r2, #8]
-    ldr.w r11, [sp, #0]
-    str.w r5, [sp, #8]
-    @ plane 2 of the reserve
-    lsr.w r5, r10, lr
-    str.w r5, [r2, #8]
-    eor.w r5, r10, r10, lsl #16
-    and.w r5, r5, r12
-    eor.w r5, r10, r5
-    eor.w r10, r5, r5, lsl #8
-    and.w r10, r10, r9
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #4
-    and.w r10, r10, r8
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #2
-    and.w r10, r10, r7
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #1
-    and.w r10, r10, r4
-    eor.w r5, r5, r10
-    and.w r5, r5, r6
-    orr.w r5, r5, r11
-    ldr.w r10, [r2, #12]
-    ldr.w r11, [sp, #4]
-    str.w r5, [sp, #0]
-    @ plane 3 of the reserve
-    lsr.w r5, r10, lr
-    str.w r5, [r2, #12]
-    eor.w r5, r10, r10, lsl #16
-    and.w r5, r5, r12
-    eor.w r5, r10, r5
-    eor.w r10, r5, r5, lsl #8
-    and.w r10, r10, r9
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #4
-    and.w r10, r10, r8
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #2
-    and.w r10, r10, r7
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #1
-    and.w r10, r10, r4
-    eor.w r5, r5, r10
-    and.w r5, r5, r6
-    orr.w r5, r5, r11
-    ldr.w r10, [r2, #16]
-    ldr.w r11, [sp, #12]
-    str.w r5, [sp, #4]
-    @ plane 4 of the reserve
-    lsr.w r5, r10, lr
-    str.w r5, [r2, #16]
-    eor.w r5, r10, r10, lsl #16
-    and.w r5, r5, r12
-    eor.w r5, r10, r5
-    eor.w r10, r5, r5, lsl #8
-    and.w r10, r10, r9
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #4
-    and.w r10, r10, r8
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #2
-    and.w r10, r10, r7
-    eor.w r5, r5, r10
-    eor.w r10, r5, r5, lsl #1
-    and.w r10, r10, r4
-    eor.w r5, r5, r10
-    and.w r5, r5, r6
-    orr.w r5, r5, r11
-    ldr.w r10, [r2, #20]
-    @ plane 5 of the reserve
-    lsr.w lr, r10, lr
-    eor.w r11, r10, r10, lsl #16
-    and.w r12, r11, r12
-    eor.w r12, r10, r12
-    eor.w r10, r12, r12, lsl #8
-    and.w r9, r10, r9
-    eor.w r12, r12, r9
-    eor.w r9, r12, r12, lsl #4
-    and.w r8, r9, r8
-    eor.w r12, r12, r8
-    ldr.w r8, [r1, #56]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #0]
-    ldr.w r11, [sp, #4]
-    str.w lr, [r2, #20]
-    eor.w lr, r12, r12, lsl #2
-    and.w lr, lr, r7
-    eor.w r12, r12, lr
-    eor.w lr, r12, r12, lsl #1
-    and.w lr, lr, r4
-    eor.w r12, r12, lr
+    orrs.n r4, r6
+    ands.n r5, r6
     and.w r12, r12, r6
-    @ signs
-    and.w lr, r3, r8
-    eor.w r4, r9, lr
-    and.w r6, r9, r8
-    orr.w lr, lr, r6
-    eor.w r6, r10, lr
-    and.w r7, r10, r8
-    orr.w lr, lr, r7
-    eor.w r7, r11, lr
-    and.w r9, r11, r8
-    orr.w lr, lr, r9
-    eor.w r9, r5, lr
+    orrs.n r7, r6
+    and.w r11, r3, r6
+    ldr.n r3, [r1, #28]
+    ldr.n r6, [r1, #32]
+    orr.w r9, r9, r3
+    and.w r8, r8, r3
+    orrs.n r4, r3
+    ands.n r5, r3
+    orr.w r12, r12, r3
+    ands.n r7, r3
+    orr.w r11, r11, r3
+    and.w r9, r9, r6
+    and.w r8, r8, r6
+    ands.n r4, r6
+    ands.n r5, r6
+    and.w r12, r12, r6
+    ands.n r7, r6
+    orr.w r11, r11, r6
+    ldr.n r3, [r1, #36]
+    ldr.n r6, [r1, #40]
+    orr.w r9, r9, r3
+    and.w r8, r8, r3
+    orrs.n r4, r3
+    orrs.n r5, r3
+    orr.w r12, r12, r3
+    ands.n r7, r3
+    orr.w r11, r11, r3
+    and.w r9, r9, r6
+    and.w r8, r8, r6
+    orrs.n r4, r6
+    orrs.n r5, r6
+    orr.w r12, r12, r6
+    ands.n r7, r6
+    and.w r11, r11, r6
+    ldr.n r3, [r1, #44]
+    ldr.n r6, [r1, #48]
+    orr.w r9, r9, r3
+    and.w r8, r8, r3
+    ands.n r4, r3
+    orrs.n r5, r3
+    and.w r12, r12, r3
+    ands.n r7, r3
+    orr.w r11, r11, r3
+    orr.w r3, r9, r6
+    orr.w r8, r8, r6
+    ands.n r4, r6
+    orrs.n r5, r6
+    orr.w r12, r12, r6
+    orrs.n r7, r6
+    and.w r11, r11, r6
+    ldr.w r9, [r1, #52]
+    ldr.n r6, [r1, #8]
+    orr.w r3, r3, r9
+    orr.w r8, r8, r9
+    orr.w r4, r4, r9
+    and.w r5, r5, r9
+    and.w r12, r12, r9
+    and.w r7, r7, r9
+    and.w r11, r11, r9
+    eor.w r3, r3, r8
+    eors.n r3, r4
+    eors.n r3, r5
+    eor.w r8, r8, r5
+    eor.w r12, r3, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r4, [r1, #16]
+    str.w r5, [sp, #0]
+    eor.w r5, r12, r7
+    eor.w r8, r8, r7
+    eor.w r11, r5, r11
+    @ thresholds 7 to 13
+    orr.w r5, lr, r10
+    and.w r7, lr, r10
+    and.w lr, r5, r6
+    orr.w r12, r10, r6
+    and.w r10, r10, r6
+    orrs.n r5, r6
+    ands.n r7, r6
+    and.w r6, lr, r3
+    orr.w r12, r12, r3
+    orr.w r10, r10, r3
+    ands.n r5, r3
+    orrs.n r7, r3
+    orrs.n r6, r4
+    orr.w r12, r12, r4
+    orr.w r10, r10, r4
+    orrs.n r5, r4
+    ands.n r3, r4
+    and.w lr, r7, r4
+    ldr.n r4, [r1, #20]
+    ldr.n r7, [r1, #24]
+    str.w r8, [sp, #4]
+    ands.n r6, r4
+    and.w r12, r12, r4
+    orr.w r10, r10, r4
+    orrs.n r5, r4
+    orrs.n r3, r4
+    orr.w lr, lr, r4
+    orrs.n r6, r7
+    and.w r8, r12, r7
+    and.w r10, r10, r7
+    orrs.n r5, r7
+    ands.n r3, r7
+    and.w lr, lr, r7
+    orr.w r12, r12, r7
+    ldr.n r4, [r1, #28]
+    ldr.n r7, [r1, #32]
+    orrs.n r6, r4
+    and.w r8, r8, r4
+    and.w r10, r10, r4
+    orrs.n r5, r4
+    ands.n r3, r4
+    orr.w lr, lr, r4
+    and.w r12, r12, r4
+    orrs.n r6, r7
+    orr.w r8, r8, r7
+    orr.w r10, r10, r7
+    orrs.n r5, r7
+    orrs.n r3, r7
+    and.w lr, lr, r7
+    and.w r12, r12, r7
+    ldr.n r4, [r1, #36]
+    ldr.n r7, [r1, #40]
+    orrs.n r6, r4
+    and.w r8, r8, r4
+    orr.w r10, r10, r4
+    ands.n r5, r4
+    ands.n r3, r4
+    and.w lr, lr, r4
+    and.w r12, r12, r4
+    orrs.n r6, r7
+    orr.w r8, r8, r7
+    and.w r10, r10, r7
+    ands.n r5, r7
+    ands.n r3, r7
+    and.w lr, lr, r7
+    and.w r12, r12, r7
+    ldr.n r4, [r1, #44]
+    ldr.n r7, [r1, #48]
+    ands.n r6, r4
+    and.w r8, r8, r4
+    and.w r10, r10, r4
+    ands.n r5, r4
+    ands.n r3, r4
+    and.w lr, lr, r4
+    and.w r4, r12, r4
+    ands.n r6, r7
+    and.w r8, r8, r7
+    and.w r10, r10, r7
+    ands.n r5, r7
+    ands.n r3, r7
+    and.w lr, lr, r7
+    ands.n r4, r7
+    and.w r6, r6, r9
+    and.w r8, r8, r9
+    and.w r7, r10, r9
+    and.w r10, r5, r9
+    and.w r3, r3, r9
+    and.w lr, lr, r9
+    and.w r9, r4, r9
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #0]
+    ldr.w r12, [r1, #0]
+    str.n r6, [sp, #8]
+    eor.w r11, r11, r6
+    eors.n r4, r6
+    eors.n r5, r6
+    eor.w r6, r11, r8
+    eors.n r6, r7
+    eors.n r4, r7
+    eor.w r6, r6, r10
+    eors.n r6, r3
+    eors.n r4, r3
+    eor.w r10, r5, r3
+    eor.w lr, r6, lr
+    eor.w lr, lr, r9
+    eor.w r9, r4, r9
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    @ thresholds 14 to 19
+    orr.w r12, r12, r3
+    orrs.n r3, r4
+    and.w r12, r12, r4
+    and.w r11, r4, r5
+    orrs.n r3, r5
+    and.w r8, r12, r5
+    orrs.n r4, r5
+    orr.w r12, r12, r5
+    orr.w r5, r11, r6
+    orr.w r11, r3, r6
+    orr.w r8, r8, r6
+    ands.n r3, r6
+    ands.n r4, r6
+    and.w r12, r12, r6
+    orrs.n r5, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    ands.n r3, r7
+    ands.n r4, r7
+    and.w r12, r12, r7
+    ldr.n r6, [r1, #24]
+    ldr.n r7, [r1, #28]
+    ands.n r5, r6
+    and.w r11, r11, r6
+    and.w r8, r8, r6
+    ands.n r3, r6
+    ands.n r4, r6
+    and.w r12, r12, r6
+    ands.n r5, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    ands.n r3, r7
+    ands.n r4, r7
+    and.w r12, r12, r7
+    ldr.n r6, [r1, #32]
+    ldr.n r7, [r1, #36]
+    ands.n r5, r6
+    and.w r11, r11, r6
+    and.w r8, r8, r6
+    ands.n r3, r6
+    ands.n r4, r6
+    and.w r12, r12, r6
+    ands.n r5, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    ands.n r3, r7
+    ands.n r4, r7
+    and.w r12, r12, r7
+    ldr.n r6, [r1, #40]
+    ldr.n r7, [r1, #44]
+    ands.n r5, r6
+    and.w r11, r11, r6
+    and.w r8, r8, r6
+    ands.n r3, r6
+    ands.n r4, r6
+    and.w r12, r12, r6
+    ands.n r5, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    ands.n r3, r7
+    ands.n r4, r7
+    and.w r12, r12, r7
+    ldr.n r6, [r1, #48]
+    ldr.n r7, [r1, #52]
+    ands.n r5, r6
+    and.w r11, r11, r6
+    and.w r8, r8, r6
+    ands.n r3, r6
+    ands.n r4, r6
+    and.w r12, r12, r6
+    ands.n r5, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    ands.n r3, r7
+    ands.n r4, r7
+    and.w r12, r12, r7
+    eor.w lr, lr, r5
+    eor.w lr, lr, r11
+    eor.w r9, r9, r11
+    eor.w r5, r10, r11
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [r2, #0]
+    str.n r5, [sp, #0]
+    eor.w r6, r6, r11
+    eor.w r5, lr, r8
+    str.n r6, [sp, #4]
+    eors.n r5, r3
+    eor.w r3, r9, r3
+    eors.n r5, r4
+    eor.w lr, r5, r12
+    eor.w r3, r3, r12
+    str.n r3, [sp, #8]
+    eor.w r3, r11, r12
+    str.n r3, [sp, #12]
+    @ routes from the reserve to the lanes that defer
+    mvn.w r3, r12
+    lsls.n r3, r3, #1
+    eor.w r4, r3, r3, lsl #1
+    eor.w r4, r4, r4, lsl #2
+    eor.w r4, r4, r4, lsl #4
+    eor.w r4, r4, r4, lsl #8
+    eor.w r4, r4, r4, lsl #16
+    and.w r10, r4, r12
+    eor.w r5, r12, r10
+    orr.w r5, r5, r10, lsr #1
+    bics.n r3, r4
+    eor.w r4, r3, r3, lsl #1
+    eor.w r4, r4, r4, lsl #2
+    eor.w r4, r4, r4, lsl #4
+    eor.w r4, r4, r4, lsl #8
+    eor.w r4, r4, r4, lsl #16
+    and.w r11, r4, r5
+    eor.w r5, r5, r11
+    orr.w r5, r5, r11, lsr #2
+    bics.n r3, r4
+    eor.w r4, r3, r3, lsl #1
+    eor.w r4, r4, r4, lsl #2
+    eor.w r4, r4, r4, lsl #4
+    eor.w r4, r4, r4, lsl #8
+    eor.w r4, r4, r4, lsl #16
+    and.w r6, r4, r5
+    eors.n r5, r6
+    orr.w r5, r5, r6, lsr #4
+    bics.n r3, r4
+    eor.w r4, r3, r3, lsl #1
+    eor.w r4, r4, r4, lsl #2
+    eor.w r4, r4, r4, lsl #4
+    eor.w r4, r4, r4, lsl #8
+    eor.w r4, r4, r4, lsl #16
+    and.w r8, r4, r5
+    eor.w r5, r5, r8
+    orr.w r5, r5, r8, lsr #8
+    bics.n r3, r4
+    eor.w r9, r3, r3, lsl #1
+    eor.w r3, r9, r9, lsl #2
+    eor.w r3, r3, r3, lsl #4
+    eor.w r3, r3, r3, lsl #8
+    eor.w r3, r3, r3, lsl #16
+    ands.n r3, r5
+    eors.n r5, r3
+    orr.w r9, r5, r3, lsr #16
+    clz r9, r9
+    rsb.w r9, r9, #32
+    @ plane 0 of the reserve
+    lsr.w r4, r7, r9
+    eor.w r5, r7, r7, lsl #16
+    ands.n r5, r3
+    eors.n r7, r5
+    eor.w r5, r7, r7, lsl #8
     and.w r5, r5, r8
-    orr.w lr, lr, r5
-    eor.w r5, r12, lr
-    and.w r12, r12, r8
-    orr.w r12, lr, r12
+    eors.n r7, r5
+    eor.w r5, r7, r7, lsl #4
+    ands.n r5, r6
+    eors.n r7, r5
+    eor.w r5, r7, r7, lsl #2
+    and.w r5, r5, r11
+    eors.n r7, r5
+    eor.w r5, r7, r7, lsl #1
+    and.w r5, r5, r10
+    eors.n r7, r5
+    and.w r7, r7, r12
+    orr.w lr, r7, lr
+    ldr.n r5, [r2, #4]
+    ldr.n r7, [sp, #8]
+    str.n r4, [r2, #0]
+    @ plane 1 of the reserve
+    lsr.w r4, r5, r9
+    str.n r4, [r2, #4]
+    eor.w r4, r5, r5, lsl #16
+    ands.n r4, r3
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #8
+    and.w r4, r4, r8
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #4
+    ands.n r4, r6
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #2
+    and.w r4, r4, r11
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #1
+    and.w r4, r4, r10
+    eors.n r5, r4
+    and.w r5, r5, r12
+    orrs.n r5, r7
+    ldr.n r4, [r2, #8]
+    ldr.n r7, [sp, #0]
+    str.n r5, [sp, #8]
+    @ plane 2 of the reserve
+    lsr.w r5, r4, r9
+    str.n r5, [r2, #8]
+    eor.w r5, r4, r4, lsl #16
+    ands.n r5, r3
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #8
+    and.w r5, r5, r8
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #4
+    ands.n r5, r6
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #2
+    and.w r5, r5, r11
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #1
+    and.w r5, r5, r10
+    eors.n r4, r5
+    and.w r4, r4, r12
+    orrs.n r4, r7
+    ldr.n r5, [r2, #12]
+    ldr.n r7, [sp, #4]
+    str.n r4, [sp, #0]
+    @ plane 3 of the reserve
+    lsr.w r4, r5, r9
+    str.n r4, [r2, #12]
+    eor.w r4, r5, r5, lsl #16
+    ands.n r4, r3
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #8
+    and.w r4, r4, r8
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #4
+    ands.n r4, r6
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #2
+    and.w r4, r4, r11
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #1
+    and.w r4, r4, r10
+    eors.n r5, r4
+    and.w r5, r5, r12
+    orrs.n r5, r7
+    ldr.n r4, [r2, #16]
+    ldr.n r7, [sp, #12]
+    str.n r5, [sp, #4]
+    @ plane 4 of the reserve
+    lsr.w r5, r4, r9
+    str.n r5, [r2, #16]
+    eor.w r5, r4, r4, lsl #16
+    ands.n r5, r3
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #8
+    and.w r5, r5, r8
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #4
+    ands.n r5, r6
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #2
+    and.w r5, r5, r11
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #1
+    and.w r5, r5, r10
+    eors.n r4, r5
+    and.w r4, r4, r12
+    orrs.n r4, r7
+    ldr.n r5, [r2, #20]
+    @ plane 5 of the reserve
+    lsr.w r7, r5, r9
+    eor.w r9, r5, r5, lsl #16
+    and.w r3, r9, r3
+    eors.n r5, r3
+    eor.w r9, r5, r5, lsl #8
+    and.w r3, r9, r8
+    eors.n r5, r3
+    eor.w r3, r5, r5, lsl #4
+    ands.n r3, r6
+    eors.n r5, r3
+    ldr.n r3, [r1, #56]
+    ldr.n r6, [sp, #8]
+    ldr.w r8, [sp, #0]
+    ldr.w r9, [sp, #4]
+    str.n r7, [r2, #20]
+    eor.w r7, r5, r5, lsl #2
+    and.w r7, r7, r11
+    eors.n r5, r7
+    eor.w r7, r5, r5, lsl #1
+    and.w r7, r7, r10
+    eors.n r5, r7
+    and.w r5, r5, r12
+    @ signs
+    and.w r7, lr, r3
+    eor.w r10, r6, r7
+    ands.n r6, r3
+    orrs.n r7, r6
+    eor.w r11, r8, r7
+    and.w r6, r8, r3
+    orrs.n r7, r6
+    eor.w r12, r9, r7
+    and.w r6, r9, r3
+    orrs.n r7, r6
+    eor.w r6, r4, r7
+    ands.n r4, r3
+    orrs.n r7, r4
+    eor.w r4, r5, r7
+    ands.n r5, r3
+    orrs.n r7, r5
     @ from planes to halfwords
-    eor.w lr, r4, r3, lsr #1
-    and.w lr, lr, #0x55555555
-    eor.w r3, r3, lr, lsl #1
-    eor.w lr, r4, lr
-    eor.w r4, r7, r6, lsr #1
-    and.w r4, r4, #0x55555555
-    eor.w r6, r6, r4, lsl #1
-    eor.w r4, r7, r4
-    eor.w r7, r5, r9, lsr #1
-    and.w r7, r7, #0x55555555
-    eor.w r8, r9, r7, lsl #1
-    eor.w r5, r5, r7
-    eor.w r7, r12, r12, lsr #1
-    and.w r7, r7, #0x55555555
-    eor.w r9, r12, r7, lsl #1
-    eor.w r12, r12, r7
-    eor.w r7, r6, r3, lsr #2
-    and.w r7, r7, #0x33333333
-    eor.w r3, r3, r7, lsl #2
-    eor.w r6, r6, r7
-    eor.w r7, r4, lr, lsr #2
-    and.w r7, r7, #0x33333333
-    eor.w lr, lr, r7, lsl #2
-    eor.w r4, r4, r7
-    eor.w r7, r9, r8, lsr #2
-    and.w r7, r7, #0x33333333
-    eor.w r8, r8, r7, lsl #2
-    eor.w r7, r9, r7
-    eor.w r9, r12, r5, lsr #2
-    and.w r9, r9, #0x33333333
-    eor.w r5, r5, r9, lsl #2
-    eor.w r12, r12, r9
-    eor.w r9, r8, r3, lsr #4
-    and.w r9, r9, #0xf0f0f0f
-    eor.w r3, r3, r9, lsl #4
-    eor.w r8, r8, r9
-    eor.w r9, r5, lr, lsr #4
-    and.w r9, r9, #0xf0f0f0f
-    eor.w lr, lr, r9, lsl #4
-    eor.w r5, r5, r9
-    eor.w r9, r7, r6, lsr #4
-    and.w r9, r9, #0xf0f0f0f
-    eor.w r6, r6, r9, lsl #4
-    eor.w r7, r7, r9
-    eor.w r9, r12, r4, lsr #4
-    and.w r9, r9, #0xf0f0f0f
-    eor.w r4, r4, r9, lsl #4
-    eor.w r12, r12, r9
-    sxtb16 r9, r3
-    str.w r9, [r0, #0]
-    sxtb16 r3, r3, ror #8
-    str.w r3, [r0, #32]
+    eor.w r3, r10, lr, lsr #1
+    and.w r3, r3, #0x55555555
+    eor.w lr, lr, r3, lsl #1
+    eor.w r10, r10, r3
+    eor.w r3, r12, r11, lsr #1
+    and.w r3, r3, #0x55555555
+    eor.w r5, r11, r3, lsl #1
+    eor.w r12, r12, r3
+    eor.w r3, r4, r6, lsr #1
+    and.w r3, r3, #0x55555555
+    eor.w r11, r6, r3, lsl #1
+    eors.n r4, r3
+    eor.w r3, r7, r7, lsr #1
+    and.w r3, r3, #0x55555555
+    eor.w r6, r7, r3, lsl #1
+    eors.n r7, r3
+    eor.w r3, r5, lr, lsr #2
+    and.w r3, r3, #0x33333333
+    eor.w lr, lr, r3, lsl #2
+    eors.n r5, r3
+    eor.w r3, r12, r10, lsr #2
+    and.w r3, r3, #0x33333333
+    eor.w r10, r10, r3, lsl #2
+    eor.w r12, r12, r3
+    eor.w r3, r6, r11, lsr #2
+    and.w r3, r3, #0x33333333
+    eor.w r11, r11, r3, lsl #2
+    eors.n r6, r3
+    eor.w r3, r7, r4, lsr #2
+    and.w r3, r3, #0x33333333
+    eor.w r4, r4, r3, lsl #2
+    eors.n r7, r3
+    eor.w r3, r11, lr, lsr #4
+    and.w r3, r3, #0xf0f0f0f
+    eor.w lr, lr, r3, lsl #4
+    eor.w r11, r11, r3
+    eor.w r3, r4, r10, lsr #4
+    and.w r3, r3, #0xf0f0f0f
+    eor.w r10, r10, r3, lsl #4
+    eors.n r4, r3
+    eor.w r3, r6, r5, lsr #4
+    and.w r3, r3, #0xf0f0f0f
+    eor.w r8, r5, r3, lsl #4
+    eors.n r6, r3
+    eor.w r3, r7, r12, lsr #4
+    and.w r3, r3, #0xf0f0f0f
+    eor.w r12, r12, r3, lsl #4
+    eors.n r7, r3
     sxtb16 r3, lr
-    str.w r3, [r0, #4]
+    str.n r3, [r0, #0]
     sxtb16 r3, lr, ror #8
-    str.w r3, [r0, #36]
-    sxtb16 r3, r6
-    str.w r3, [r0, #8]
-    sxtb16 r3, r6, ror #8
-    str.w r3, [r0, #40]
-    sxtb16 r3, r4
-    str.w r3, [r0, #12]
-    sxtb16 r3, r4, ror #8
-    str.w r3, [r0, #44]
+    str.n r3, [r0, #32]
+    sxtb16 r3, r10
+    str.n r3, [r0, #4]
+    sxtb16 r3, r10, ror #8
+    str.n r3, [r0, #36]
     sxtb16 r3, r8
-    str.w r3, [r0, #16]
+    str.n r3, [r0, #8]
     sxtb16 r3, r8, ror #8
-    str.w r3, [r0, #48]
-    sxtb16 r3, r5
-    str.w r3, [r0, #20]
-    sxtb16 r3, r5, ror #8
-    str.w r3, [r0, #52]
-    sxtb16 r3, r7
-    str.w r3, [r0, #24]
-    sxtb16 r3, r7, ror #8
-    str.w r3, [r0, #56]
+    str.n r3, [r0, #40]
     sxtb16 r3, r12
-    str.w r3, [r0, #28]
+    str.n r3, [r0, #12]
     sxtb16 r3, r12, ror #8
-    str.w r3, [r0, #60]
-    addw r0, r0, #64
-    addw r1, r1, #60
+    str.n r3, [r0, #44]
+    sxtb16 r3, r11
+    str.n r3, [r0, #16]
+    sxtb16 r3, r11, ror #8
+    str.n r3, [r0, #48]
+    sxtb16 r3, r4
+    str.n r3, [r0, #20]
+    sxtb16 r4, r4, ror #8
+    str.n r4, [r0, #52]
+    sxtb16 r3, r6
+    str.n r3, [r0, #24]
+    sxtb16 r6, r6, ror #8
+    str.n r6, [r0, #56]
+    sxtb16 r3, r7
+    str.n r3, [r0, #28]
+    sxtb16 r7, r7, ror #8
+    str.n r7, [r0, #60]
+    adds.n r0, r0, #64
+    adds.n r1, r1, #60
     fetch r3, 0
-    cmp.w r0, r3
+    cmp.n r0, r3
     bne.w 1b
     .if .Lfpu
     addw sp, sp, #16
@@ -688,1288 +688,1288 @@ rlwe_middle_stage:
     .cfi_rel_offset lr, 32
     subw sp, sp, #16
     .cfi_def_cfa_offset 52
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.n r2, [r1, #12]
+    ldr.n r3, [r1, #16]
+    ldr.w r4, [r1, #20]
+    @ thresholds 0 to 6
+    orr.w r12, lr, r10
+    and.w r5, lr, r10
+    and.w r6, r10, r11
+    and.w r12, r12, r11
+    orr.w r7, r10, r11
+    orr.w r5, r5, r11
+    orrs.n r6, r2
+    orr.w r8, r12, r2
+    and.w r9, r7, r2
+    orrs.n r7, r2
+    ands.n r5, r2
+    and.w r2, r12, r2
+    ands.n r6, r3
+    orr.w r8, r8, r3
+    orr.w r9, r9, r3
+    orrs.n r7, r3
+    ands.n r5, r3
+    ands.n r2, r3
+    orrs.n r6, r4
+    and.w r8, r8, r4
+    orrs.n r3, r4
+    orr.w r9, r9, r4
+    ands.n r7, r4
+    ands.n r5, r4
+    orr.w r12, r2, r4
+    ldr.n r2, [r1, #24]
+    ldr.n r4, [r1, #28]
+    orrs.n r6, r2
+    orr.w r8, r8, r2
+    orrs.n r3, r2
+    orr.w r9, r9, r2
+    orrs.n r7, r2
+    ands.n r5, r2
+    orr.w r12, r12, r2
+    orrs.n r6, r4
+    and.w r8, r8, r4
+    ands.n r3, r4
+    orr.w r9, r9, r4
+    ands.n r7, r4
+    ands.n r5, r4
+    and.w r12, r12, r4
+    ldr.n r2, [r1, #32]
+    ldr.n r4, [r1, #36]
+    orrs.n r6, r2
+    orr.w r8, r8, r2
+    orrs.n r3, r2
+    and.w r9, r9, r2
+    ands.n r7, r2
+    orrs.n r5, r2
+    orr.w r12, r12, r2
+    ands.n r6, r4
+    and.w r8, r8, r4
+    orrs.n r3, r4
+    orr.w r9, r9, r4
+    orrs.n r7, r4
+    ands.n r5, r4
+    orr.w r12, r12, r4
+    ldr.n r2, [r1, #40]
+    ldr.n r4, [r1, #44]
+    ands.n r6, r2
+    and.w r8, r8, r2
+    ands.n r3, r2
+    orr.w r9, r9, r2
+    orrs.n r7, r2
+    ands.n r5, r2
+    orr.w r12, r12, r2
+    orrs.n r6, r4
+    orr.w r8, r8, r4
+    orrs.n r3, r4
+    orr.w r9, r9, r4
+    orrs.n r7, r4
+    orrs.n r5, r4
+    orr.w r12, r12, r4
+    ldr.n r2, [r1, #48]
+    ldr.n r4, [r1, #52]
+    ands.n r6, r2
+    orr.w r8, r8, r2
+    orrs.n r3, r2
+    and.w r9, r9, r2
+    orrs.n r7, r2
+    ands.n r5, r2
+    orr.w r12, r12, r2
+    orrs.n r6, r4
+    and.w r8, r8, r4
+    orrs.n r3, r4
+    orr.w r9, r9, r4
+    ands.n r7, r4
+    ands.n r5, r4
+    and.w r12, r12, r4
+    ldr.n r2, [r1, #56]
+    ldr.n r4, [r1, #60]
+    orrs.n r6, r2
+    and.w r8, r8, r2
+    ands.n r3, r2
+    orr.w r9, r9, r2
+    orrs.n r7, r2
+    orrs.n r5, r2
+    orr.w r12, r12, r2
+    orrs.n r6, r4
+    and.w r8, r8, r4
+    ands.n r3, r4
+    orr.w r9, r9, r4
+    ands.n r7, r4
+    ands.n r5, r4
+    orr.w r12, r12, r4
+    ldr.n r2, [r1, #64]
+    ldr.n r4, [r1, #68]
+    orrs.n r6, r2
+    and.w r8, r8, r2
+    ands.n r3, r2
+    orr.w r9, r9, r2
+    orrs.n r7, r2
+    ands.n r5, r2
+    and.w r12, r12, r2
+    ands.n r6, r4
+    and.w r8, r8, r4
+    orrs.n r3, r4
+    orr.w r9, r9, r4
+    ands.n r7, r4
+    orrs.n r5, r4
+    and.w r12, r12, r4
+    ldr.n r2, [r1, #72]
+    ldr.n r4, [r1, #76]
+    orrs.n r6, r2
+    and.w r8, r8, r2
+    ands.n r3, r2
+    and.w r9, r9, r2
+    ands.n r7, r2
+    orrs.n r5, r2
+    and.w r12, r12, r2
+    ands.n r6, r4
+    orr.w r8, r8, r4
+    orrs.n r3, r4
+    orr.w r9, r9, r4
+    orrs.n r7, r4
+    orrs.n r5, r4
+    and.w r12, r12, r4
+    ldr.n r2, [r1, #80]
+    ldr.n r4, [r1, #84]
+    ands.n r6, r2
+    and.w r8, r8, r2
+    orrs.n r3, r2
+    and.w r9, r9, r2
+    orrs.n r7, r2
+    ands.n r5, r2
+    and.w r12, r12, r2
+    ands.n r6, r4
+    orr.w r8, r8, r4
+    orrs.n r3, r4
+    and.w r9, r9, r4
+    ands.n r7, r4
+    orrs.n r5, r4
+    orr.w r12, r12, r4
+    ldr.n r2, [r1, #88]
+    ldr.n r4, [r1, #92]
+    orrs.n r6, r2
+    orr.w r8, r8, r2
+    ands.n r3, r2
+    and.w r9, r9, r2
+    orrs.n r7, r2
+    ands.n r5, r2
+    orr.w r12, r12, r2
+    orrs.n r6, r4
+    and.w r8, r8, r4
+    ands.n r3, r4
+    orr.w r9, r9, r4
+    ands.n r7, r4
+    orrs.n r5, r4
+    and.w r12, r12, r4
+    ldr.n r2, [r1, #96]
+    ldr.n r4, [r1, #100]
+    orrs.n r6, r2
+    and.w r8, r8, r2
+    orrs.n r3, r2
+    and.w r9, r9, r2
+    ands.n r7, r2
+    orrs.n r5, r2
+    orr.w r12, r12, r2
+    orrs.n r6, r4
+    orr.w r8, r8, r4
+    ands.n r3, r4
+    and.w r2, r9, r4
+    ands.n r7, r4
+    orrs.n r5, r4
+    orr.w r12, r12, r4
+    ldr.n r4, [r1, #104]
+    ldr.w r9, [r1, #108]
+    orrs.n r6, r4
+    orr.w r8, r8, r4
+    orrs.n r3, r4
+    orrs.n r2, r4
+    orrs.n r7, r4
+    ands.n r5, r4
+    and.w r12, r12, r4
+    orr.w r6, r6, r9
+    orr.w r4, r8, r9
+    orr.w r3, r3, r9
+    orr.w r2, r2, r9
+    orr.w r7, r7, r9
+    orr.w r5, r5, r9
+    orr.w r12, r12, r9
+    eors.n r6, r4
+    eors.n r6, r3
+    eors.n r6, r2
+    eors.n r4, r2
+    eors.n r6, r7
+    eors.n r6, r5
+    eor.w r8, r4, r5
+    ldr.n r3, [r1, #12]
     ldr.n r4, [r1, #16]
     ldr.n r5, [r1, #20]
-    @ thresholds 0 to 6
-    orr.w r6, r2, r3
-    and.w r7, r2, r3
-    and.w r8, r3, r12
-    and.w r6, r6, r12
-    orr.w r9, r3, r12
-    orr.w r7, r7, r12
-    orr.w r8, r8, lr
-    orr.w r10, r6, lr
-    and.w r11, r9, lr
-    orr.w r9, r9, lr
-    and.w r7, r7, lr
-    and.w lr, r6, lr
-    and.w r6, r8, r4
-    orr.w r8, r10, r4
-    orr.w r10, r11, r4
-    orr.w r9, r9, r4
-    and.w r7, r7, r4
-    and.w lr, lr, r4
-    orr.w r6, r6, r5
-    and.w r8, r8, r5
-    orr.w r4, r4, r5
-    orr.w r10, r10, r5
-    and.w r9, r9, r5
-    and.w r7, r7, r5
-    orr.w lr, lr, r5
-    ldr.w r5, [r1, #24]
-    ldr.w r11, [r1, #28]
-    orr.w r6, r6, r5
-    orr.w r8, r8, r5
-    orr.w r4, r4, r5
-    orr.w r10, r10, r5
-    orr.w r9, r9, r5
-    and.w r7, r7, r5
-    orr.w lr, lr, r5
-    orr.w r5, r6, r11
-    and.w r6, r8, r11
-    and.w r4, r4, r11
-    orr.w r8, r10, r11
-    and.w r9, r9, r11
-    and.w r7, r7, r11
-    and.w lr, lr, r11
-    ldr.w r10, [r1, #32]
-    ldr.w r11, [r1, #36]
-    orr.w r5, r5, r10
-    orr.w r6, r6, r10
-    orr.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r9, r9, r10
-    orr.w r7, r7, r10
-    orr.w lr, lr, r10
-    and.w r5, r5, r11
-    and.w r6, r6, r11
-    orr.w r4, r4, r11
-    orr.w r8, r8, r11
-    orr.w r9, r9, r11
-    and.w r7, r7, r11
-    orr.w lr, lr, r11
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r1, #44]
-    and.w r5, r5, r10
-    and.w r6, r6, r10
-    and.w r4, r4, r10
-    orr.w r8, r8, r10
-    orr.w r9, r9, r10
-    and.w r7, r7, r10
-    orr.w lr, lr, r10
-    orr.w r5, r5, r11
-    orr.w r6, r6, r11
-    orr.w r4, r4, r11
-    orr.w r8, r8, r11
-    orr.w r9, r9, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    ldr.w r10, [r1, #48]
-    ldr.w r11, [r1, #52]
-    and.w r5, r5, r10
-    orr.w r6, r6, r10
-    orr.w r4, r4, r10
-    and.w r8, r8, r10
-    orr.w r9, r9, r10
-    and.w r7, r7, r10
-    orr.w lr, lr, r10
-    orr.w r5, r5, r11
-    and.w r6, r6, r11
-    orr.w r4, r4, r11
-    orr.w r8, r8, r11
-    and.w r9, r9, r11
-    and.w r7, r7, r11
-    and.w lr, lr, r11
-    ldr.w r10, [r1, #56]
-    ldr.w r11, [r1, #60]
-    orr.w r5, r5, r10
-    and.w r6, r6, r10
-    and.w r4, r4, r10
-    orr.w r8, r8, r10
-    orr.w r9, r9, r10
-    orr.w r7, r7, r10
-    orr.w lr, lr, r10
-    orr.w r5, r5, r11
-    and.w r6, r6, r11
-    and.w r4, r4, r11
-    orr.w r8, r8, r11
-    and.w r9, r9, r11
-    and.w r7, r7, r11
-    orr.w lr, lr, r11
-    ldr.w r10, [r1, #64]
-    ldr.w r11, [r1, #68]
-    orr.w r5, r5, r10
-    and.w r6, r6, r10
-    and.w r4, r4, r10
-    orr.w r8, r8, r10
-    orr.w r9, r9, r10
-    and.w r7, r7, r10
-    and.w lr, lr, r10
-    and.w r5, r5, r11
-    and.w r6, r6, r11
-    orr.w r4, r4, r11
-    orr.w r8, r8, r11
-    and.w r9, r9, r11
-    orr.w r7, r7, r11
-    and.w lr, lr, r11
-    ldr.w r10, [r1, #72]
-    ldr.w r11, [r1, #76]
-    orr.w r5, r5, r10
-    and.w r6, r6, r10
-    and.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r9, r9, r10
-    orr.w r7, r7, r10
-    and.w lr, lr, r10
-    and.w r5, r5, r11
-    orr.w r6, r6, r11
-    orr.w r4, r4, r11
-    orr.w r8, r8, r11
-    orr.w r9, r9, r11
-    orr.w r7, r7, r11
-    and.w lr, lr, r11
-    ldr.w r10, [r1, #80]
-    ldr.w r11, [r1, #84]
-    and.w r5, r5, r10
-    and.w r6, r6, r10
-    orr.w r4, r4, r10
-    and.w r8, r8, r10
-    orr.w r9, r9, r10
-    and.w r7, r7, r10
-    and.w lr, lr, r10
-    and.w r5, r5, r11
-    orr.w r6, r6, r11
-    orr.w r4, r4, r11
-    and.w r8, r8, r11
-    and.w r9, r9, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    ldr.w r10, [r1, #88]
-    ldr.w r11, [r1, #92]
-    orr.w r5, r5, r10
-    orr.w r6, r6, r10
-    and.w r4, r4, r10
-    and.w r8, r8, r10
-    orr.w r9, r9, r10
-    and.w r7, r7, r10
-    orr.w lr, lr, r10
-    orr.w r5, r5, r11
-    and.w r6, r6, r11
-    and.w r4, r4, r11
-    orr.w r8, r8, r11
-    and.w r9, r9, r11
-    orr.w r7, r7, r11
-    and.w lr, lr, r11
-    ldr.w r10, [r1, #96]
-    ldr.w r11, [r1, #100]
-    orr.w r5, r5, r10
-    and.w r6, r6, r10
-    orr.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r9, r9, r10
-    orr.w r7, r7, r10
-    orr.w lr, lr, r10
-    orr.w r5, r5, r11
-    orr.w r6, r6, r11
-    and.w r4, r4, r11
-    and.w r8, r8, r11
-    and.w r9, r9, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    ldr.w r10, [r1, #104]
-    ldr.w r11, [r1, #108]
-    orr.w r5, r5, r10
-    orr.w r6, r6, r10
-    orr.w r4, r4, r10
-    orr.w r8, r8, r10
-    orr.w r9, r9, r10
-    and.w r7, r7, r10
-    and.w lr, lr, r10
-    orr.w r5, r5, r11
-    orr.w r6, r6, r11
-    orr.w r4, r4, r11
-    orr.w r8, r8, r11
-    orr.w r9, r9, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    eor.w r5, r5, r6
-    eor.w r4, r5, r4
-    eor.w r4, r4, r8
-    eor.w r5, r6, r8
-    eor.w r4, r4, r9
-    eor.w r4, r4, r7
-    eor.w r5, r5, r7
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #16]
-    ldr.w r9, [r1, #20]
-    ldr.w r10, [r1, #24]
-    str.w r8, [sp, #0]
-    eor.w lr, r4, lr
+    ldr.n r7, [r1, #24]
+    str.n r2, [sp, #0]
+    eor.w r12, r6, r12
     @ thresholds 7 to 13
-    orr.w r4, r2, r3
-    and.w r2, r2, r3
-    orr.w r4, r4, r12
-    and.w r2, r2, r12
-    orr.w r3, r3, r12
-    orr.w r8, r4, r6
-    and.w r2, r2, r6
-    orr.w r3, r3, r6
-    orr.w r12, r12, r6
-    and.w r4, r4, r6
-    and.w r6, r8, r7
-    and.w r2, r2, r7
-    orr.w r8, r8, r7
-    orr.w r3, r3, r7
-    orr.w r12, r12, r7
-    orr.w r4, r4, r7
-    orr.w r6, r6, r9
-    and.w r2, r2, r9
-    orr.w r7, r8, r9
-    and.w r3, r3, r9
-    orr.w r12, r12, r9
-    and.w r4, r4, r9
-    orr.w r8, r9, r10
-    and.w r6, r6, r10
-    and.w r2, r2, r10
-    and.w r7, r7, r10
-    orr.w r3, r3, r10
-    and.w r12, r12, r10
-    and.w r4, r4, r10
-    ldr.w r9, [r1, #28]
-    ldr.w r10, [r1, #32]
-    and.w r8, r8, r9
-    and.w r6, r6, r9
-    and.w r2, r2, r9
-    and.w r7, r7, r9
-    orr.w r3, r3, r9
-    orr.w r12, r12, r9
-    orr.w r4, r4, r9
-    and.w r8, r8, r10
-    and.w r6, r6, r10
-    orr.w r2, r2, r10
-    orr.w r7, r7, r10
-    orr.w r3, r3, r10
-    orr.w r12, r12, r10
-    and.w r4, r4, r10
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    and.w r8, r8, r9
-    and.w r6, r6, r9
-    orr.w r2, r2, r9
-    orr.w r7, r7, r9
-    and.w r3, r3, r9
-    orr.w r12, r12, r9
-    orr.w r4, r4, r9
-    orr.w r8, r8, r10
-    and.w r6, r6, r10
-    and.w r2, r2, r10
-    and.w r7, r7, r10
-    and.w r3, r3, r10
-    and.w r12, r12, r10
-    orr.w r4, r4, r10
-    ldr.w r9, [r1, #44]
-    ldr.w r10, [r1, #48]
-    orr.w r8, r8, r9
-    and.w r6, r6, r9
-    and.w r2, r2, r9
-    orr.w r7, r7, r9
-    and.w r3, r3, r9
-    and.w r12, r12, r9
-    and.w r4, r4, r9
-    and.w r8, r8, r10
-    orr.w r6, r6, r10
-    and.w r2, r2, r10
-    orr.w r7, r7, r10
-    and.w r3, r3, r10
-    and.w r12, r12, r10
-    and.w r4, r4, r10
-    ldr.w r9, [r1, #52]
-    ldr.w r10, [r1, #56]
-    orr.w r8, r8, r9
-    and.w r6, r6, r9
-    and.w r2, r2, r9
-    and.w r7, r7, r9
-    and.w r3, r3, r9
-    orr.w r12, r12, r9
-    and.w r4, r4, r9
-    orr.w r8, r8, r10
-    orr.w r6, r6, r10
-    and.w r2, r2, r10
-    and.w r7, r7, r10
-    orr.w r3, r3, r10
-    and.w r12, r12, r10
-    orr.w r4, r4, r10
-    ldr.w r9, [r1, #60]
-    ldr.w r10, [r1, #64]
-    orr.w r8, r8, r9
-    and.w r6, r6, r9
-    orr.w r2, r2, r9
-    and.w r7, r7, r9
-    and.w r3, r3, r9
-    and.w r12, r12, r9
-    orr.w r4, r4, r9
-    and.w r8, r8, r10
-    orr.w r6, r6, r10
-    and.w r2, r2, r10
-    orr.w r7, r7, r10
-    orr.w r3, r3, r10
-    orr.w r12, r12, r10
-    and.w r4, r4, r10
-    ldr.w r9, [r1, #68]
-    ldr.w r10, [r1, #72]
-    and.w r8, r8, r9
-    and.w r6, r6, r9
-    and.w r2, r2, r9
-    orr.w r7, r7, r9
-    orr.w r3, r3, r9
-    orr.w r12, r12, r9
-    and.w r4, r4, r9
-    orr.w r8, r8, r10
-    orr.w r6, r6, r10
-    and.w r2, r2, r10
-    and.w r7, r7, r10
-    orr.w r3, r3, r10
-    and.w r12, r12, r10
-    orr.w r4, r4, r10
-    ldr.w r9, [r1, #76]
-    ldr.w r10, [r1, #80]
-    orr.w r8, r8, r9
-    and.w r6, r6, r9
-    and.w r2, r2, r9
-    and.w r7, r7, r9
-    orr.w r3, r3, r9
-    orr.w r12, r12, r9
-    orr.w r4, r4, r9
-    and.w r8, r8, r10
-    orr.w r6, r6, r10
-    orr.w r2, r2, r10
-    orr.w r7, r7, r10
-    orr.w r3, r3, r10
-    and.w r12, r12, r10
-    and.w r4, r4, r10
-    ldr.w r9, [r1, #84]
-    ldr.w r10, [r1, #88]
-    orr.w r8, r8, r9
-    and.w r6, r6, r9
-    and.w r2, r2, r9
-    and.w r7, r7, r9
-    and.w r3, r3, r9
-    orr.w r12, r12, r9
-    and.w r4, r4, r9
-    and.w r8, r8, r10
-    and.w r6, r6, r10
-    and.w r2, r2, r10
-    and.w r7, r7, r10
-    orr.w r3, r3, r10
-    and.w r12, r12, r10
-    and.w r4, r4, r10
-    ldr.w r9, [r1, #92]
-    ldr.w r10, [r1, #96]
-    and.w r8, r8, r9
-    and.w r6, r6, r9
-    and.w r2, r2, r9
-    and.w r7, r7, r9
-    and.w r3, r3, r9
-    orr.w r12, r12, r9
-    orr.w r4, r4, r9
-    orr.w r8, r8, r10
-    and.w r6, r6, r10
-    and.w r2, r2, r10
-    orr.w r7, r7, r10
-    and.w r3, r3, r10
-    orr.w r12, r12, r10
-    orr.w r4, r4, r10
-    ldr.w r9, [r1, #100]
+    orr.w r2, lr, r10
+    and.w r6, lr, r10
+    orr.w lr, r2, r11
+    and.w r6, r6, r11
+    orr.w r2, r10, r11
+    orr.w r10, lr, r3
+    ands.n r6, r3
+    orrs.n r2, r3
+    orr.w r11, r11, r3
+    and.w r3, lr, r3
+    and.w lr, r10, r4
+    ands.n r6, r4
+    orr.w r10, r10, r4
+    orrs.n r2, r4
+    orr.w r11, r11, r4
+    orrs.n r3, r4
+    orr.w lr, lr, r5
+    ands.n r6, r5
+    orr.w r4, r10, r5
+    ands.n r2, r5
+    orr.w r11, r11, r5
+    ands.n r3, r5
+    orrs.n r5, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r4, r7
+    orrs.n r2, r7
+    and.w r11, r11, r7
+    and.w r10, r3, r7
+    ldr.n r3, [r1, #28]
+    ldr.n r7, [r1, #32]
+    ands.n r5, r3
+    and.w lr, lr, r3
+    ands.n r6, r3
+    ands.n r4, r3
+    orrs.n r2, r3
+    orr.w r11, r11, r3
+    orr.w r10, r10, r3
+    ands.n r5, r7
+    and.w lr, lr, r7
+    orrs.n r6, r7
+    orrs.n r4, r7
+    orrs.n r2, r7
+    orr.w r11, r11, r7
+    and.w r10, r10, r7
+    ldr.n r3, [r1, #36]
+    ldr.n r7, [r1, #40]
+    ands.n r5, r3
+    and.w lr, lr, r3
+    orrs.n r6, r3
+    orrs.n r4, r3
+    ands.n r2, r3
+    orr.w r11, r11, r3
+    orr.w r10, r10, r3
+    orrs.n r5, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r4, r7
+    ands.n r2, r7
+    and.w r11, r11, r7
+    orr.w r10, r10, r7
+    ldr.n r3, [r1, #44]
+    ldr.n r7, [r1, #48]
+    orrs.n r5, r3
+    and.w lr, lr, r3
+    ands.n r6, r3
+    orrs.n r4, r3
+    ands.n r2, r3
+    and.w r11, r11, r3
+    and.w r10, r10, r3
+    ands.n r5, r7
+    orr.w lr, lr, r7
+    ands.n r6, r7
+    orrs.n r4, r7
+    ands.n r2, r7
+    and.w r11, r11, r7
+    and.w r10, r10, r7
+    ldr.n r3, [r1, #52]
+    ldr.n r7, [r1, #56]
+    orrs.n r5, r3
+    and.w lr, lr, r3
+    ands.n r6, r3
+    ands.n r4, r3
+    ands.n r2, r3
+    orr.w r11, r11, r3
+    and.w r10, r10, r3
+    orrs.n r5, r7
+    orr.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r4, r7
+    orrs.n r2, r7
+    and.w r11, r11, r7
+    orr.w r10, r10, r7
+    ldr.n r3, [r1, #60]
+    ldr.n r7, [r1, #64]
+    orrs.n r5, r3
+    and.w lr, lr, r3
+    orrs.n r6, r3
+    ands.n r4, r3
+    ands.n r2, r3
+    and.w r11, r11, r3
+    orr.w r10, r10, r3
+    ands.n r5, r7
+    orr.w lr, lr, r7
+    ands.n r6, r7
+    orrs.n r4, r7
+    orrs.n r2, r7
+    orr.w r11, r11, r7
+    and.w r10, r10, r7
+    ldr.n r3, [r1, #68]
+    ldr.n r7, [r1, #72]
+    ands.n r5, r3
+    and.w lr, lr, r3
+    ands.n r6, r3
+    orrs.n r4, r3
+    orrs.n r2, r3
+    orr.w r11, r11, r3
+    and.w r10, r10, r3
+    orrs.n r5, r7
+    orr.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r4, r7
+    orrs.n r2, r7
+    and.w r11, r11, r7
+    orr.w r10, r10, r7
+    ldr.n r3, [r1, #76]
+    ldr.n r7, [r1, #80]
+    orrs.n r5, r3
+    and.w lr, lr, r3
+    ands.n r6, r3
+    ands.n r4, r3
+    orrs.n r2, r3
+    orr.w r11, r11, r3
+    orr.w r10, r10, r3
+    ands.n r5, r7
+    orr.w lr, lr, r7
+    orrs.n r6, r7
+    orrs.n r4, r7
+    orrs.n r2, r7
+    and.w r11, r11, r7
+    and.w r10, r10, r7
+    ldr.n r3, [r1, #84]
+    ldr.n r7, [r1, #88]
+    orrs.n r5, r3
+    and.w lr, lr, r3
+    ands.n r6, r3
+    ands.n r4, r3
+    ands.n r2, r3
+    orr.w r11, r11, r3
+    and.w r10, r10, r3
+    ands.n r5, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r4, r7
+    orrs.n r2, r7
+    and.w r11, r11, r7
+    and.w r10, r10, r7
+    ldr.n r3, [r1, #92]
+    ldr.n r7, [r1, #96]
+    ands.n r5, r3
+    and.w lr, lr, r3
+    ands.n r6, r3
+    ands.n r4, r3
+    ands.n r2, r3
+    orr.w r11, r11, r3
+    orr.w r3, r10, r3
+    orrs.n r5, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    orrs.n r4, r7
+    ands.n r2, r7
+    orr.w r11, r11, r7
+    orrs.n r3, r7
+    ldr.n r7, [r1, #100]
     ldr.w r10, [r1, #104]
-    orr.w r8, r8, r9
+    orrs.n r5, r7
+    orr.w lr, lr, r7
+    orrs.n r6, r7
+    ands.n r4, r7
+    ands.n r2, r7
+    orr.w r11, r11, r7
+    orrs.n r3, r7
+    and.w r5, r5, r10
+    and.w lr, lr, r10
+    and.w r6, r6, r10
+    and.w r4, r4, r10
+    and.w r2, r2, r10
+    orr.w r11, r11, r10
+    orr.w r3, r3, r10
+    orr.w r5, r5, r9
+    orr.w lr, lr, r9
     orr.w r6, r6, r9
+    orr.w r4, r4, r9
     orr.w r2, r2, r9
+    and.w r11, r11, r9
+    and.w r9, r3, r9
+    ldr.n r3, [sp, #0]
+    ldr.n r7, [r1, #0]
+    str.n r5, [sp, #4]
+    eor.w r12, r12, r5
+    eor.w r8, r8, r5
+    eors.n r3, r5
+    eor.w r5, r12, lr
+    eors.n r5, r6
+    eor.w r8, r8, r6
+    eors.n r5, r4
+    eor.w lr, r5, r2
+    eor.w r8, r8, r2
+    eors.n r3, r2
+    ldr.n r2, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.w r12, [r1, #20]
+    str.w r3, [sp, #0]
+    eor.w lr, lr, r11
+    eor.w lr, lr, r9
+    eor.w r8, r8, r9
+    @ thresholds 14 to 20
+    and.w r3, r7, r2
+    orrs.n r7, r2
+    and.w r11, r3, r4
+    and.w r9, r2, r4
+    orrs.n r3, r4
+    orrs.n r2, r4
+    ands.n r7, r4
+    orr.w r11, r11, r5
+    orr.w r9, r9, r5
+    ands.n r3, r5
+    and.w r4, r2, r5
+    orrs.n r7, r5
+    orrs.n r2, r5
+    and.w r11, r11, r6
+    orr.w r5, r9, r6
+    orrs.n r3, r6
+    orr.w r9, r4, r6
+    ands.n r7, r6
+    ands.n r4, r6
+    orrs.n r2, r6
+    and.w r6, r11, r12
+    orr.w r5, r5, r12
+    orr.w r3, r3, r12
+    orr.w r9, r9, r12
+    and.w r11, r7, r12
+    and.w r4, r4, r12
+    orr.w r12, r2, r12
+    ldr.n r2, [r1, #24]
+    ldr.n r7, [r1, #28]
+    orrs.n r6, r2
+    ands.n r5, r2
+    orrs.n r3, r2
+    and.w r9, r9, r2
+    and.w r11, r11, r2
+    orrs.n r4, r2
+    and.w r12, r12, r2
+    orrs.n r6, r7
+    ands.n r5, r7
+    orrs.n r3, r7
+    orr.w r9, r9, r7
+    and.w r11, r11, r7
+    ands.n r4, r7
+    and.w r12, r12, r7
+    ldr.n r2, [r1, #32]
+    ldr.n r7, [r1, #36]
+    ands.n r6, r2
+    ands.n r5, r2
+    ands.n r3, r2
+    and.w r9, r9, r2
+    and.w r11, r11, r2
+    orrs.n r4, r2
+    orr.w r12, r12, r2
+    ands.n r6, r7
+    ands.n r5, r7
+    orrs.n r3, r7
+    orr.w r9, r9, r7
+    orr.w r11, r11, r7
+    orrs.n r4, r7
+    orr.w r12, r12, r7
+    ldr.n r2, [r1, #40]
+    ldr.n r7, [r1, #44]
+    orrs.n r6, r2
+    ands.n r5, r2
+    orrs.n r3, r2
+    and.w r9, r9, r2
+    and.w r11, r11, r2
+    orrs.n r4, r2
+    orr.w r12, r12, r2
+    ands.n r6, r7
+    orrs.n r5, r7
+    ands.n r3, r7
+    orr.w r9, r9, r7
+    and.w r11, r11, r7
+    ands.n r4, r7
+    orr.w r12, r12, r7
+    ldr.n r2, [r1, #48]
+    ldr.n r7, [r1, #52]
+    orrs.n r6, r2
+    orrs.n r5, r2
+    ands.n r3, r2
+    and.w r9, r9, r2
+    and.w r11, r11, r2
+    orrs.n r4, r2
+    and.w r12, r12, r2
+    orrs.n r6, r7
+    ands.n r5, r7
+    orrs.n r3, r7
+    orr.w r9, r9, r7
+    orr.w r11, r11, r7
+    ands.n r4, r7
+    orr.w r12, r12, r7
+    ldr.n r2, [r1, #56]
+    ldr.n r7, [r1, #60]
+    ands.n r6, r2
+    orrs.n r5, r2
+    ands.n r3, r2
+    and.w r9, r9, r2
+    orr.w r11, r11, r2
+    orrs.n r4, r2
+    orr.w r12, r12, r2
+    ands.n r6, r7
+    orrs.n r5, r7
+    ands.n r3, r7
+    orr.w r9, r9, r7
+    orr.w r11, r11, r7
+    orrs.n r4, r7
+    orr.w r12, r12, r7
+    ldr.n r2, [r1, #64]
+    ldr.n r7, [r1, #68]
+    orrs.n r6, r2
+    ands.n r5, r2
+    orrs.n r3, r2
+    and.w r9, r9, r2
+    orr.w r11, r11, r2
+    ands.n r4, r2
+    and.w r12, r12, r2
+    ands.n r6, r7
+    ands.n r5, r7
+    orrs.n r3, r7
+    orr.w r9, r9, r7
+    and.w r11, r11, r7
+    orrs.n r4, r7
+    and.w r12, r12, r7
+    ldr.n r2, [r1, #72]
+    ldr.n r7, [r1, #76]
+    orrs.n r6, r2
+    ands.n r5, r2
+    ands.n r3, r2
+    orr.w r9, r9, r2
+    orr.w r11, r11, r2
+    ands.n r4, r2
+    and.w r12, r12, r2
+    orrs.n r6, r7
+    ands.n r5, r7
+    ands.n r3, r7
+    orr.w r9, r9, r7
+    orr.w r11, r11, r7
+    ands.n r4, r7
+    and.w r12, r12, r7
+    ldr.n r2, [r1, #80]
+    ldr.n r7, [r1, #84]
+    orrs.n r6, r2
+    ands.n r5, r2
+    orrs.n r3, r2
+    orr.w r9, r9, r2
+    and.w r11, r11, r2
+    ands.n r4, r2
+    orr.w r12, r12, r2
+    orrs.n r6, r7
+    orrs.n r5, r7
+    ands.n r3, r7
+    orr.w r9, r9, r7
+    and.w r11, r11, r7
+    orrs.n r4, r7
+    and.w r12, r12, r7
+    ldr.n r2, [r1, #88]
+    ldr.n r7, [r1, #92]
+    orrs.n r6, r2
+    ands.n r5, r2
+    orrs.n r3, r2
+    orr.w r9, r9, r2
+    orr.w r11, r11, r2
+    orrs.n r4, r2
+    and.w r2, r12, r2
+    orrs.n r6, r7
+    orrs.n r5, r7
+    ands.n r3, r7
+    orr.w r9, r9, r7
+    orr.w r11, r11, r7
+    ands.n r4, r7
+    orrs.n r2, r7
+    ldr.n r7, [r1, #96]
+    ldr.w r12, [r1, #100]
+    ands.n r6, r7
+    orrs.n r5, r7
+    ands.n r3, r7
+    and.w r9, r9, r7
+    orr.w r11, r11, r7
+    orrs.n r4, r7
+    ands.n r2, r7
+    orr.w r6, r6, r12
+    and.w r5, r5, r12
+    and.w r3, r3, r12
+    orr.w r9, r9, r12
+    and.w r11, r11, r12
+    and.w r4, r4, r12
+    and.w r2, r2, r12
+    orr.w r6, r6, r10
+    orr.w r5, r5, r10
+    orr.w r3, r3, r10
+    and.w r9, r9, r10
+    and.w r11, r11, r10
+    and.w r4, r4, r10
+    and.w r10, r2, r10
+    ldr.n r2, [r1, #108]
+    ldr.n r7, [sp, #0]
+    ands.n r6, r2
+    ands.n r5, r2
+    ands.n r3, r2
+    and.w r9, r9, r2
+    and.w r11, r11, r2
+    ands.n r4, r2
+    and.w r10, r10, r2
+    eor.w r6, lr, r6
+    ldr.n r2, [sp, #4]
+    ldr.w lr, [r1, #0]
+    str.n r5, [sp, #8]
+    eors.n r6, r5
+    eor.w r8, r8, r5
+    eors.n r7, r5
+    eors.n r2, r5
+    eors.n r6, r3
+    eor.w r6, r6, r9
+    eor.w r8, r8, r9
+    eor.w r11, r6, r11
+    ldr.n r3, [r1, #4]
+    ldr.w r9, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    str.n r2, [sp, #0]
+    eor.w r11, r11, r4
+    eor.w r8, r8, r4
+    eors.n r7, r4
+    ldr.n r2, [r1, #20]
+    ldr.n r4, [r1, #24]
+    str.n r7, [sp, #4]
+    eor.w r11, r11, r10
+    @ thresholds 21 to 27
+    orr.w r7, lr, r3
+    and.w lr, lr, r3
+    and.w r10, r7, r9
+    orr.w r7, r7, r9
+    and.w r3, lr, r9
+    orr.w lr, lr, r9
+    and.w r10, r10, r5
+    and.w r9, r7, r5
+    orrs.n r7, r5
+    ands.n r3, r5
+    and.w r5, lr, r5
+    and.w lr, r10, r6
+    orr.w r9, r9, r6
+    ands.n r7, r6
+    ands.n r3, r6
+    ands.n r5, r6
+    orr.w r10, r10, r6
+    and.w lr, lr, r2
+    orr.w r9, r9, r2
+    ands.n r7, r2
+    ands.n r3, r2
+    orrs.n r5, r2
+    and.w r10, r10, r2
+    orrs.n r6, r2
+    orr.w lr, lr, r4
+    and.w r2, r9, r4
+    orrs.n r7, r4
+    orrs.n r3, r4
+    ands.n r5, r4
+    and.w r10, r10, r4
+    orr.w r9, r6, r4
+    ldr.n r4, [r1, #28]
+    ldr.n r6, [r1, #32]
+    orr.w lr, lr, r4
+    ands.n r2, r4
+    orrs.n r7, r4
+    orrs.n r3, r4
+    orrs.n r5, r4
+    and.w r10, r10, r4
+    and.w r9, r9, r4
+    and.w lr, lr, r6
+    ands.n r2, r6
+    orrs.n r7, r6
+    ands.n r3, r6
+    ands.n r5, r6
+    orr.w r10, r10, r6
+    and.w r9, r9, r6
+    ldr.n r4, [r1, #36]
+    ldr.n r6, [r1, #40]
+    orr.w lr, lr, r4
+    orrs.n r2, r4
+    orrs.n r7, r4
+    orrs.n r3, r4
+    ands.n r5, r4
+    and.w r10, r10, r4
+    orr.w r9, r9, r4
+    orr.w lr, lr, r6
+    orrs.n r2, r6
+    ands.n r7, r6
+    orrs.n r3, r6
+    orrs.n r5, r6
+    and.w r10, r10, r6
+    orr.w r9, r9, r6
+    ldr.n r4, [r1, #44]
+    ldr.n r6, [r1, #48]
+    and.w lr, lr, r4
+    ands.n r2, r4
+    orrs.n r7, r4
+    orrs.n r3, r4
+    ands.n r5, r4
+    orr.w r10, r10, r4
+    and.w r9, r9, r4
+    orr.w lr, lr, r6
+    ands.n r2, r6
+    orrs.n r7, r6
+    ands.n r3, r6
+    ands.n r5, r6
+    and.w r10, r10, r6
+    orr.w r9, r9, r6
+    ldr.n r4, [r1, #52]
+    ldr.n r6, [r1, #56]
+    and.w lr, lr, r4
+    orrs.n r2, r4
+    orrs.n r7, r4
+    orrs.n r3, r4
+    orrs.n r5, r4
+    and.w r10, r10, r4
+    and.w r9, r9, r4
+    orr.w lr, lr, r6
+    orrs.n r2, r6
+    ands.n r7, r6
+    ands.n r3, r6
+    orrs.n r5, r6
+    orr.w r10, r10, r6
+    and.w r9, r9, r6
+    ldr.n r4, [r1, #60]
+    ldr.n r6, [r1, #64]
+    orr.w lr, lr, r4
+    ands.n r2, r4
+    orrs.n r7, r4
+    orrs.n r3, r4
+    orrs.n r5, r4
+    and.w r10, r10, r4
+    and.w r9, r9, r4
+    and.w lr, lr, r6
+    orrs.n r2, r6
+    orrs.n r7, r6
+    ands.n r3, r6
+    ands.n r5, r6
+    and.w r10, r10, r6
+    and.w r9, r9, r6
+    ldr.n r4, [r1, #68]
+    ldr.n r6, [r1, #72]
+    and.w lr, lr, r4
+    ands.n r2, r4
+    orrs.n r7, r4
+    orrs.n r3, r4
+    ands.n r5, r4
+    and.w r10, r10, r4
+    and.w r9, r9, r4
+    and.w lr, lr, r6
+    orrs.n r2, r6
+    orrs.n r7, r6
+    ands.n r3, r6
+    ands.n r5, r6
+    and.w r10, r10, r6
+    and.w r9, r9, r6
+    ldr.n r4, [r1, #76]
+    ldr.n r6, [r1, #80]
+    orr.w lr, lr, r4
+    ands.n r2, r4
+    ands.n r7, r4
+    ands.n r3, r4
+    ands.n r5, r4
+    and.w r10, r10, r4
+    and.w r9, r9, r4
+    orr.w lr, lr, r6
+    orrs.n r2, r6
+    ands.n r7, r6
+    ands.n r3, r6
+    ands.n r5, r6
+    and.w r10, r10, r6
+    and.w r9, r9, r6
+    ldr.n r4, [r1, #84]
+    ldr.n r6, [r1, #88]
+    orr.w lr, lr, r4
+    ands.n r2, r4
+    ands.n r7, r4
+    ands.n r3, r4
+    ands.n r5, r4
+    and.w r10, r10, r4
+    and.w r4, r9, r4
+    and.w lr, lr, r6
+    ands.n r2, r6
+    ands.n r7, r6
+    ands.n r3, r6
+    ands.n r5, r6
+    and.w r10, r10, r6
+    ands.n r4, r6
+    ldr.n r6, [r1, #92]
+    ldr.w r9, [r1, #96]
+    and.w lr, lr, r6
+    ands.n r2, r6
+    ands.n r7, r6
+    ands.n r3, r6
+    ands.n r5, r6
+    and.w r10, r10, r6
+    ands.n r4, r6
+    and.w r6, lr, r9
+    and.w r2, r2, r9
     and.w r7, r7, r9
     and.w r3, r3, r9
-    orr.w r12, r12, r9
-    orr.w r4, r4, r9
-    and.w r8, r8, r10
-    and.w r6, r6, r10
-    and.w r2, r2, r10
-    and.w r7, r7, r10
-    and.w r3, r3, r10
-    orr.w r12, r12, r10
-    orr.w r4, r4, r10
-    orr.w r8, r8, r11
-    orr.w r6, r6, r11
-    orr.w r2, r2, r11
-    orr.w r7, r7, r11
-    orr.w r3, r3, r11
-    and.w r12, r12, r11
-    and.w r4, r4, r11
-    ldr.w r9, [sp, #0]
-    ldr.w r11, [r1, #0]
-    str.w r8, [sp, #4]
-    eor.w lr, lr, r8
-    eor.w r5, r5, r8
-    eor.w r8, r9, r8
-    eor.w lr, lr, r6
-    eor.w lr, lr, r2
-    eor.w r2, r5, r2
-    eor.w lr, lr, r7
-    eor.w lr, lr, r3
-    eor.w r2, r2, r3
-    eor.w r3, r8, r3
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #8]
-    ldr.w r7, [r1, #12]
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #20]
-    str.w r3, [sp, #0]
-    eor.w r3, lr, r12
-    eor.w r3, r3, r4
-    eor.w r2, r2, r4
-    @ thresholds 14 to 20
-    and.w r12, r11, r5
-    orr.w lr, r11, r5
-    and.w r4, r12, r6
-    and.w r11, r5, r6
-    orr.w r12, r12, r6
-    orr.w r5, r5, r6
-    and.w lr, lr, r6
-    orr.w r4, r4, r7
-    orr.w r6, r11, r7
-    and.w r12, r12, r7
-    and.w r11, r5, r7
-    orr.w lr, lr, r7
-    orr.w r5, r5, r7
-    and.w r4, r4, r8
-    orr.w r6, r6, r8
-    orr.w r12, r12, r8
-    orr.w r7, r11, r8
-    and.w lr, lr, r8
-    and.w r11, r11, r8
-    orr.w r5, r5, r8
-    and.w r4, r4, r9
-    orr.w r6, r6, r9
-    orr.w r12, r12, r9
-    orr.w r7, r7, r9
-    and.w lr, lr, r9
-    and.w r8, r11, r9
-    orr.w r5, r5, r9
-    ldr.w r9, [r1, #24]
-    ldr.w r11, [r1, #28]
-    orr.w r4, r4, r9
-    and.w r6, r6, r9
-    orr.w r12, r12, r9
-    and.w r7, r7, r9
-    and.w lr, lr, r9
-    orr.w r8, r8, r9
     and.w r5, r5, r9
-    orr.w r4, r4, r11
-    and.w r6, r6, r11
-    orr.w r12, r12, r11
-    orr.w r7, r7, r11
-    and.w lr, lr, r11
-    and.w r8, r8, r11
-    and.w r5, r5, r11
-    ldr.w r9, [r1, #32]
-    ldr.w r11, [r1, #36]
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r12, r12, r9
-    and.w r7, r7, r9
-    and.w lr, lr, r9
-    orr.w r8, r8, r9
-    orr.w r5, r5, r9
-    and.w r4, r4, r11
-    and.w r6, r6, r11
-    orr.w r12, r12, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    orr.w r8, r8, r11
-    orr.w r5, r5, r11
-    ldr.w r9, [r1, #40]
-    ldr.w r11, [r1, #44]
-    orr.w r4, r4, r9
-    and.w r6, r6, r9
-    orr.w r12, r12, r9
-    and.w r7, r7, r9
-    and.w lr, lr, r9
-    orr.w r8, r8, r9
-    orr.w r5, r5, r9
-    and.w r4, r4, r11
-    orr.w r6, r6, r11
-    and.w r12, r12, r11
-    orr.w r7, r7, r11
-    and.w lr, lr, r11
-    and.w r8, r8, r11
-    orr.w r5, r5, r11
-    ldr.w r9, [r1, #48]
-    ldr.w r11, [r1, #52]
-    orr.w r4, r4, r9
-    orr.w r6, r6, r9
-    and.w r12, r12, r9
-    and.w r7, r7, r9
-    and.w lr, lr, r9
-    orr.w r8, r8, r9
-    and.w r5, r5, r9
-    orr.w r4, r4, r11
-    and.w r6, r6, r11
-    orr.w r12, r12, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    and.w r8, r8, r11
-    orr.w r5, r5, r11
-    ldr.w r9, [r1, #56]
-    ldr.w r11, [r1, #60]
-    and.w r4, r4, r9
-    orr.w r6, r6, r9
-    and.w r12, r12, r9
-    and.w r7, r7, r9
-    orr.w lr, lr, r9
-    orr.w r8, r8, r9
-    orr.w r5, r5, r9
-    and.w r4, r4, r11
-    orr.w r6, r6, r11
-    and.w r12, r12, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    orr.w r8, r8, r11
-    orr.w r5, r5, r11
-    ldr.w r9, [r1, #64]
-    ldr.w r11, [r1, #68]
-    orr.w r4, r4, r9
-    and.w r6, r6, r9
-    orr.w r12, r12, r9
-    and.w r7, r7, r9
-    orr.w lr, lr, r9
-    and.w r8, r8, r9
-    and.w r5, r5, r9
-    and.w r4, r4, r11
-    and.w r6, r6, r11
-    orr.w r12, r12, r11
-    orr.w r7, r7, r11
-    and.w lr, lr, r11
-    orr.w r8, r8, r11
-    and.w r5, r5, r11
-    ldr.w r9, [r1, #72]
-    ldr.w r11, [r1, #76]
-    orr.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r12, r12, r9
-    orr.w r7, r7, r9
-    orr.w lr, lr, r9
-    and.w r8, r8, r9
-    and.w r5, r5, r9
-    orr.w r4, r4, r11
-    and.w r6, r6, r11
-    and.w r12, r12, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    and.w r8, r8, r11
-    and.w r5, r5, r11
-    ldr.w r9, [r1, #80]
-    ldr.w r11, [r1, #84]
-    orr.w r4, r4, r9
-    and.w r6, r6, r9
-    orr.w r12, r12, r9
-    orr.w r7, r7, r9
-    and.w lr, lr, r9
-    and.w r8, r8, r9
-    orr.w r5, r5, r9
-    orr.w r4, r4, r11
-    orr.w r6, r6, r11
-    and.w r12, r12, r11
-    orr.w r7, r7, r11
-    and.w lr, lr, r11
-    orr.w r8, r8, r11
-    and.w r5, r5, r11
-    ldr.w r9, [r1, #88]
-    ldr.w r11, [r1, #92]
-    orr.w r4, r4, r9
-    and.w r6, r6, r9
-    orr.w r12, r12, r9
-    orr.w r7, r7, r9
-    orr.w lr, lr, r9
-    orr.w r8, r8, r9
-    and.w r5, r5, r9
-    orr.w r4, r4, r11
-    orr.w r6, r6, r11
-    and.w r12, r12, r11
-    orr.w r7, r7, r11
-    orr.w lr, lr, r11
-    and.w r8, r8, r11
-    orr.w r5, r5, r11
-    ldr.w r9, [r1, #96]
-    ldr.w r11, [r1, #100]
-    and.w r4, r4, r9
-    orr.w r6, r6, r9
-    and.w r12, r12, r9
-    and.w r7, r7, r9
-    orr.w lr, lr, r9
-    orr.w r8, r8, r9
-    and.w r5, r5, r9
-    orr.w r4, r4, r11
-    and.w r6, r6, r11
-    and.w r12, r12, r11
-    orr.w r7, r7, r11
-    and.w lr, lr, r11
-    and.w r8, r8, r11
-    and.w r5, r5, r11
-    orr.w r4, r4, r10
-    orr.w r6, r6, r10
-    orr.w r12, r12, r10
-    and.w r7, r7, r10
-    and.w lr, lr, r10
-    and.w r8, r8, r10
-    and.w r5, r5, r10
-    ldr.w r9, [r1, #108]
-    ldr.w r10, [sp, #0]
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r12, r12, r9
-    and.w r7, r7, r9
-    and.w lr, lr, r9
-    and.w r8, r8, r9
-    and.w r5, r5, r9
-    eor.w r3, r3, r4
-    ldr.w r4, [sp, #4]
-    ldr.w r9, [r1, #0]
-    str.w r6, [sp, #8]
-    eor.w r3, r3, r6
-    eor.w r2, r2, r6
-    eor.w r10, r10, r6
-    eor.w r4, r4, r6
-    eor.w r3, r3, r12
-    eor.w r3, r3, r7
-    eor.w r2, r2, r7
-    eor.w r3, r3, lr
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #16]
-    str.w r4, [sp, #0]
-    eor.w r3, r3, r8
-    eor.w r2, r2, r8
-    eor.w r4, r10, r8
-    ldr.w r8, [r1, #20]
-    ldr.w r10, [r1, #24]
-    str.w r4, [sp, #4]
-    eor.w r3, r3, r5
-    @ thresholds 21 to 27
-    orr.w r4, r9, r12
-    and.w r12, r9, r12
-    and.w r5, r4, lr
-    orr.w r4, r4, lr
-    and.w r9, r12, lr
-    orr.w r12, r12, lr
-    and.w lr, r5, r6
-    and.w r5, r4, r6
-    orr.w r4, r4, r6
-    and.w r9, r9, r6
-    and.w r12, r12, r6
-    and.w r6, lr, r7
-    orr.w r5, r5, r7
-    and.w r4, r4, r7
-    and.w r9, r9, r7
-    and.w r12, r12, r7
-    orr.w lr, lr, r7
-    and.w r6, r6, r8
-    orr.w r5, r5, r8
-    and.w r4, r4, r8
-    and.w r9, r9, r8
-    orr.w r12, r12, r8
-    and.w lr, lr, r8
-    orr.w r7, r7, r8
-    orr.w r6, r6, r10
-    and.w r5, r5, r10
-    orr.w r4, r4, r10
-    orr.w r8, r9, r10
-    and.w r12, r12, r10
-    and.w lr, lr, r10
-    orr.w r7, r7, r10
-    ldr.w r9, [r1, #28]
-    ldr.w r10, [r1, #32]
-    orr.w r6, r6, r9
-    and.w r5, r5, r9
-    orr.w r4, r4, r9
-    orr.w r8, r8, r9
-    orr.w r12, r12, r9
-    and.w lr, lr, r9
-    and.w r7, r7, r9
-    and.w r6, r6, r10
-    and.w r5, r5, r10
-    orr.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r12, r12, r10
-    orr.w lr, lr, r10
-    and.w r7, r7, r10
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    orr.w r6, r6, r9
-    orr.w r5, r5, r9
-    orr.w r4, r4, r9
-    orr.w r8, r8, r9
-    and.w r12, r12, r9
-    and.w lr, lr, r9
-    orr.w r7, r7, r9
-    orr.w r6, r6, r10
-    orr.w r5, r5, r10
-    and.w r4, r4, r10
-    orr.w r8, r8, r10
-    orr.w r12, r12, r10
-    and.w lr, lr, r10
-    orr.w r7, r7, r10
-    ldr.w r9, [r1, #44]
-    ldr.w r10, [r1, #48]
-    and.w r6, r6, r9
-    and.w r5, r5, r9
-    orr.w r4, r4, r9
-    orr.w r8, r8, r9
-    and.w r12, r12, r9
-    orr.w lr, lr, r9
-    and.w r7, r7, r9
-    orr.w r6, r6, r10
-    and.w r5, r5, r10
-    orr.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r12, r12, r10
-    and.w lr, lr, r10
-    orr.w r7, r7, r10
-    ldr.w r9, [r1, #52]
-    ldr.w r10, [r1, #56]
-    and.w r6, r6, r9
-    orr.w r5, r5, r9
-    orr.w r4, r4, r9
-    orr.w r8, r8, r9
-    orr.w r12, r12, r9
-    and.w lr, lr, r9
-    and.w r7, r7, r9
-    orr.w r6, r6, r10
-    orr.w r5, r5, r10
-    and.w r4, r4, r10
-    and.w r8, r8, r10
-    orr.w r12, r12, r10
-    orr.w lr, lr, r10
-    and.w r7, r7, r10
-    ldr.w r9, [r1, #60]
-    ldr.w r10, [r1, #64]
-    orr.w r6, r6, r9
-    and.w r5, r5, r9
-    orr.w r4, r4, r9
-    orr.w r8, r8, r9
-    orr.w r12, r12, r9
-    and.w lr, lr, r9
-    and.w r7, r7, r9
-    and.w r6, r6, r10
-    orr.w r5, r5, r10
-    orr.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r12, r12, r10
-    and.w lr, lr, r10
-    and.w r7, r7, r10
-    ldr.w r9, [r1, #68]
-    ldr.w r10, [r1, #72]
-    and.w r6, r6, r9
-    and.w r5, r5, r9
-    orr.w r4, r4, r9
-    orr.w r8, r8, r9
-    and.w r12, r12, r9
-    and.w lr, lr, r9
-    and.w r7, r7, r9
-    and.w r6, r6, r10
-    orr.w r5, r5, r10
-    orr.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r12, r12, r10
-    and.w lr, lr, r10
-    and.w r7, r7, r10
-    ldr.w r9, [r1, #76]
-    ldr.w r10, [r1, #80]
-    orr.w r6, r6, r9
-    and.w r5, r5, r9
-    and.w r4, r4, r9
-    and.w r8, r8, r9
-    and.w r12, r12, r9
-    and.w lr, lr, r9
-    and.w r7, r7, r9
-    orr.w r6, r6, r10
-    orr.w r5, r5, r10
-    and.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r12, r12, r10
-    and.w lr, lr, r10
-    and.w r7, r7, r10
-    ldr.w r9, [r1, #84]
-    ldr.w r10, [r1, #88]
-    orr.w r6, r6, r9
-    and.w r5, r5, r9
-    and.w r4, r4, r9
-    and.w r8, r8, r9
-    and.w r12, r12, r9
-    and.w lr, lr, r9
-    and.w r7, r7, r9
-    and.w r6, r6, r10
-    and.w r5, r5, r10
-    and.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r12, r12, r10
-    and.w lr, lr, r10
-    and.w r7, r7, r10
-    ldr.w r9, [r1, #92]
-    ldr.w r10, [r1, #96]
-    and.w r6, r6, r9
-    and.w r5, r5, r9
-    and.w r4, r4, r9
-    and.w r8, r8, r9
-    and.w r12, r12, r9
-    and.w lr, lr, r9
-    and.w r7, r7, r9
-    and.w r6, r6, r10
-    and.w r5, r5, r10
-    and.w r4, r4, r10
-    and.w r8, r8, r10
-    and.w r12, r12, r10
-    and.w lr, lr, r10
-    and.w r7, r7, r10
-    and.w r6, r6, r11
-    and.w r5, r5, r11
-    and.w r4, r4, r11
-    and.w r8, r8, r11
-    and.w r12, r12, r11
-    and.w lr, lr, r11
-    and.w r7, r7, r11
-    ldr.w r9, [r1, #104]
-    ldr.w r11, [r1, #108]
-    and.w r6, r6, r9
-    and.w r5, r5, r9
-    and.w r4, r4, r9
-    and.w r8, r8, r9
-    and.w r12, r12, r9
-    and.w lr, lr, r9
-    and.w r7, r7, r9
-    and.w r6, r6, r11
-    and.w r5, r5, r11
-    and.w r4, r4, r11
-    and.w r8, r8, r11
-    and.w r12, r12, r11
-    and.w lr, lr, r11
-    and.w r7, r7, r11
-    eor.w r3, r3, r6
-    eor.w r2, r2, r6
-    eor.w r3, r3, r5
-    eor.w r3, r3, r4
-    eor.w r2, r2, r4
-    ldr.n r5, [sp, #4]
+    and.w r10, r10, r9
+    and.w lr, r4, r9
+    and.w r6, r6, r12
+    and.w r2, r2, r12
+    and.w r7, r7, r12
+    and.w r3, r3, r12
+    and.w r5, r5, r12
+    and.w r10, r10, r12
+    and.w lr, lr, r12
+    ldr.n r4, [r1, #104]
+    ldr.w r12, [r1, #108]
+    ands.n r6, r4
+    ands.n r2, r4
+    ands.n r7, r4
+    ands.n r3, r4
+    ands.n r5, r4
+    and.w r10, r10, r4
+    and.w lr, lr, r4
+    and.w r6, r6, r12
+    and.w r2, r2, r12
+    and.w r7, r7, r12
+    and.w r3, r3, r12
+    and.w r5, r5, r12
+    and.w r10, r10, r12
+    and.w lr, lr, r12
+    eor.w r4, r11, r6
+    eor.w r8, r8, r6
+    eors.n r4, r2
+    eors.n r4, r7
+    eor.w r8, r8, r7
+    ldr.n r2, [sp, #4]
     ldr.n r6, [sp, #0]
-    ldr.w r9, [r1, #0]
-    eor.w r5, r5, r4
-    eor.w r4, r6, r4
-    eor.w r3, r3, r8
-    eor.w r3, r3, r12
-    eor.w r2, r2, r12
-    eor.w r3, r3, lr
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    ldr.w r6, [r1, #12]
-    ldr.w r8, [r1, #16]
-    str.w r4, [sp, #0]
-    eor.w r3, r3, r7
-    eor.w r2, r2, r7
-    eor.w r4, r5, r7
-    str.w r2, [sp, #4]
+    ldr.w r11, [r1, #0]
+    eors.n r2, r7
+    eors.n r6, r7
+    eors.n r4, r3
+    eors.n r4, r5
+    eor.w r8, r8, r5
+    eor.w r10, r4, r10
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r7, [r1, #16]
+    str.n r6, [sp, #0]
+    eor.w r10, r10, lr
+    eor.w r6, r8, lr
+    eor.w lr, r2, lr
+    str.n r6, [sp, #4]
     @ thresholds 28 to 34
-    orr.w r2, r9, r12
-    and.w r5, r9, r12
-    and.w r2, r2, lr
-    and.w r5, r5, lr
-    and.w r12, r12, lr
-    and.w lr, lr, r6
-    orr.w r7, r2, r6
-    and.w r9, r5, r6
-    and.w r12, r12, r6
-    orr.w r5, r5, r6
-    and.w r2, r2, r6
-    and.w lr, lr, r8
-    and.w r6, r7, r8
-    orr.w r7, r9, r8
-    orr.w r12, r12, r8
-    orr.w r5, r5, r8
-    orr.w r2, r2, r8
-    ldr.w r8, [r1, #20]
-    ldr.w r9, [r1, #24]
-    str.w r4, [sp, #12]
-    orr.w lr, lr, r8
-    orr.w r4, r6, r8
-    and.w r6, r7, r8
-    orr.w r7, r12, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r9
-    orr.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #28]
-    ldr.w r9, [r1, #32]
-    orr.w lr, lr, r8
-    orr.w r4, r4, r8
-    orr.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r9
-    orr.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #36]
-    ldr.w r9, [r1, #40]
-    orr.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    orr.w lr, lr, r9
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #44]
-    ldr.w r9, [r1, #48]
-    and.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r9
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #52]
-    ldr.w r9, [r1, #56]
-    and.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r9
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #60]
-    ldr.w r9, [r1, #64]
-    and.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r9
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #68]
-    ldr.w r9, [r1, #72]
-    and.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r9
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #76]
-    ldr.w r9, [r1, #80]
-    and.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r9
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #84]
-    ldr.w r9, [r1, #88]
-    and.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r9
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #92]
-    ldr.w r9, [r1, #100]
-    and.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r10
-    and.w r4, r4, r10
-    and.w r6, r6, r10
-    and.w r7, r7, r10
-    and.w r5, r5, r10
-    and.w r2, r2, r10
-    and.w r12, r12, r10
-    and.w lr, lr, r9
-    and.w r4, r4, r9
-    and.w r6, r6, r9
-    and.w r7, r7, r9
-    and.w r5, r5, r9
-    and.w r2, r2, r9
-    and.w r12, r12, r9
-    ldr.w r8, [r1, #104]
-    ldr.w r9, [sp, #4]
-    ldr.w r10, [sp, #12]
-    and.w lr, lr, r8
-    and.w r4, r4, r8
-    and.w r6, r6, r8
-    and.w r7, r7, r8
-    and.w r5, r5, r8
-    and.w r2, r2, r8
-    and.w r12, r12, r8
-    and.w lr, lr, r11
-    and.w r4, r4, r11
-    and.w r6, r6, r11
-    and.w r7, r7, r11
-    and.w r5, r5, r11
-    and.w r2, r2, r11
-    and.w r12, r12, r11
-    eor.w r3, r3, lr
-    eor.w r3, r3, r4
-    eor.w lr, r9, r4
-    eor.w r3, r3, r6
-    eor.w r3, r3, r7
-    eor.w lr, lr, r7
-    eor.w r4, r10, r7
-    ldr.w r6, [sp, #0]
-    ldr.w r8, [sp, #8]
-    eor.w r6, r6, r7
-    str.w r6, [sp, #0]
-    eor.w r6, r8, r7
-    eor.w r3, r3, r5
-    str.w r6, [sp, #4]
-    eor.w r3, r3, r2
-    eor.w r2, lr, r2
-    eor.w r2, r2, r12
-    eor.w lr, r7, r12
-    @ routes from the reserve to the lanes that defer
-    mvn.w r5, r12
-    lsl.w r5, r5, #1
-    eor.w r6, r5, r5, lsl #1
-    eor.w r6, r6, r6, lsl #2
-    eor.w r6, r6, r6, lsl #4
-    eor.w r6, r6, r6, lsl #8
-    eor.w r6, r6, r6, lsl #16
-    and.w r7, r6, r12
-    eor.w r8, r12, r7
-    orr.w r8, r8, r7, lsr #1
-    bic.w r5, r5, r6
-    eor.w r6, r5, r5, lsl #1
-    eor.w r6, r6, r6, lsl #2
-    eor.w r6, r6, r6, lsl #4
-    eor.w r6, r6, r6, lsl #8
-    eor.w r6, r6, r6, lsl #16
-    and.w r9, r6, r8
-    eor.w r8, r8, r9
-    orr.w r8, r8, r9, lsr #2
-    bic.w r5, r5, r6
-    eor.w r6, r5, r5, lsl #1
-    eor.w r6, r6, r6, lsl #2
-    eor.w r6, r6, r6, lsl #4
-    eor.w r6, r6, r6, lsl #8
-    eor.w r6, r6, r6, lsl #16
-    and.w r10, r6, r8
-    eor.w r8, r8, r10
-    orr.w r8, r8, r10, lsr #4
-    bic.w r5, r5, r6
-    eor.w r6, r5, r5, lsl #1
-    eor.w r6, r6, r6, lsl #2
-    eor.w r6, r6, r6, lsl #4
-    eor.w r6, r6, r6, lsl #8
-    eor.w r6, r6, r6, lsl #16
-    and.w r11, r6, r8
-    eor.w r8, r8, r11
-    orr.w r8, r8, r11, lsr #8
-    bic.w r5, r5, r6
-    eor.w r5, r5, r5, lsl #1
-    eor.w r5, r5, r5, lsl #2
-    eor.w r5, r5, r5, lsl #4
-    eor.w r5, r5, r5, lsl #8
-    eor.w r5, r5, r5, lsl #16
-    and.w r5, r5, r8
-    ldr.w r6, [r0, #0]
-    ldr.w r8, [r0, #4]
-    str.w lr, [sp, #8]
-    @ plane 0 of the reserve
-    eor.w lr, r6, r6, lsl #16
-    and.w lr, lr, r5
-    eor.w lr, r6, lr
-    eor.w r6, lr, lr, lsl #8
-    and.w r6, r6, r11
-    eor.w lr, lr, r6
-    eor.w r6, lr, lr, lsl #4
-    and.w r6, r6, r10
-    eor.w lr, lr, r6
-    eor.w r6, lr, lr, lsl #2
-    and.w r6, r6, r9
-    eor.w lr, lr, r6
-    eor.w r6, lr, lr, lsl #1
-    and.w r6, r6, r7
-    eor.w lr, lr, r6
-    and.w lr, lr, r12
-    orr.w r3, lr, r3
-    @ plane 1 of the reserve
-    eor.w lr, r8, r8, lsl #16
-    and.w lr, lr, r5
-    eor.w lr, r8, lr
-    eor.w r6, lr, lr, lsl #8
-    and.w r6, r6, r11
-    eor.w lr, lr, r6
-    eor.w r6, lr, lr, lsl #4
-    and.w r6, r6, r10
-    eor.w lr, lr, r6
-    eor.w r6, lr, lr, lsl #2
-    and.w r6, r6, r9
-    eor.w lr, lr, r6
-    eor.w r6, lr, lr, lsl #1
-    and.w r6, r6, r7
-    eor.w lr, lr, r6
-    and.w lr, lr, r12
-    orr.w r2, lr, r2
-    ldr.w lr, [r0, #8]
-    ldr.w r6, [r0, #12]
-    @ plane 2 of the reserve
-    eor.w r8, lr, lr, lsl #16
+    orr.w r2, r11, r3
+    and.w r6, r11, r3
+    ands.n r2, r4
+    ands.n r6, r4
+    ands.n r3, r4
+    ands.n r4, r5
+    orr.w r11, r2, r5
+    and.w r8, r6, r5
+    ands.n r3, r5
+    orrs.n r6, r5
+    ands.n r2, r5
+    ands.n r4, r7
+    and.w r11, r11, r7
+    orr.w r8, r8, r7
+    orrs.n r3, r7
+    orrs.n r6, r7
+    orrs.n r2, r7
+    ldr.n r5, [r1, #20]
+    ldr.n r7, [r1, #24]
+    str.w lr, [sp, #12]
+    orrs.n r4, r5
+    orr.w r11, r11, r5
     and.w r8, r8, r5
-    eor.w lr, lr, r8
-    eor.w r8, lr, lr, lsl #8
-    and.w r8, r8, r11
-    eor.w lr, lr, r8
-    eor.w r8, lr, lr, lsl #4
-    and.w r8, r8, r10
-    eor.w lr, lr, r8
-    eor.w r8, lr, lr, lsl #2
-    and.w r8, r8, r9
-    eor.w lr, lr, r8
-    eor.w r8, lr, lr, lsl #1
+    orr.w lr, r3, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    ands.n r4, r7
+    orr.w r11, r11, r7
     and.w r8, r8, r7
-    eor.w lr, lr, r8
-    and.w lr, lr, r12
-    orr.w lr, lr, r4
-    @ plane 3 of the reserve
-    eor.w r4, r6, r6, lsl #16
-    and.w r4, r4, r5
-    eor.w r4, r6, r4
-    eor.w r6, r4, r4, lsl #8
-    and.w r6, r6, r11
-    eor.w r4, r4, r6
-    eor.w r6, r4, r4, lsl #4
-    and.w r6, r6, r10
-    eor.w r4, r4, r6
-    eor.w r6, r4, r4, lsl #2
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #28]
+    ldr.n r7, [r1, #32]
+    orrs.n r4, r5
+    orr.w r11, r11, r5
+    orr.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    ands.n r4, r7
+    orr.w r11, r11, r7
+    and.w r8, r8, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #36]
+    ldr.n r7, [r1, #40]
+    orrs.n r4, r5
+    and.w r11, r11, r5
+    and.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    orrs.n r4, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #44]
+    ldr.n r7, [r1, #48]
+    ands.n r4, r5
+    and.w r11, r11, r5
+    and.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    ands.n r4, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #52]
+    ldr.n r7, [r1, #56]
+    ands.n r4, r5
+    and.w r11, r11, r5
+    and.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    ands.n r4, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #60]
+    ldr.n r7, [r1, #64]
+    ands.n r4, r5
+    and.w r11, r11, r5
+    and.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    ands.n r4, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #68]
+    ldr.n r7, [r1, #72]
+    ands.n r4, r5
+    and.w r11, r11, r5
+    and.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    ands.n r4, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #76]
+    ldr.n r7, [r1, #80]
+    ands.n r4, r5
+    and.w r11, r11, r5
+    and.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    ands.n r4, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #84]
+    ldr.n r7, [r1, #88]
+    ands.n r4, r5
+    and.w r11, r11, r5
+    and.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    ands.n r4, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    and.w lr, lr, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r5, [r1, #92]
+    ldr.n r7, [r1, #100]
+    ands.n r4, r5
+    and.w r11, r11, r5
+    and.w r8, r8, r5
+    and.w lr, lr, r5
+    ands.n r6, r5
+    ands.n r2, r5
+    ands.n r3, r5
+    and.w r4, r4, r9
+    and.w r11, r11, r9
+    and.w r8, r8, r9
+    and.w r5, lr, r9
     and.w r6, r6, r9
-    eor.w r4, r4, r6
-    eor.w r6, r4, r4, lsl #1
-    and.w r6, r6, r7
-    eor.w r4, r4, r6
-    and.w r4, r4, r12
-    ldr.w r6, [sp, #0]
-    ldr.w r8, [r0, #16]
-    orr.w r4, r4, r6
-    ldr.n r6, [sp, #4]
+    and.w r2, r2, r9
+    and.w r3, r3, r9
+    and.w lr, r4, r7
+    and.w r11, r11, r7
+    and.w r8, r8, r7
+    ands.n r5, r7
+    ands.n r6, r7
+    ands.n r2, r7
+    ands.n r3, r7
+    ldr.n r4, [r1, #104]
+    ldr.n r7, [sp, #4]
+    ldr.w r9, [sp, #12]
+    and.w lr, lr, r4
+    and.w r11, r11, r4
+    and.w r8, r8, r4
+    ands.n r5, r4
+    ands.n r6, r4
+    ands.n r2, r4
+    ands.n r3, r4
+    and.w lr, lr, r12
+    and.w r4, r11, r12
+    and.w r8, r8, r12
+    and.w r5, r5, r12
+    and.w r11, r6, r12
+    and.w r2, r2, r12
+    and.w r12, r3, r12
+    eor.w r3, r10, lr
+    eors.n r3, r4
+    eors.n r7, r4
+    eor.w r3, r3, r8
+    eors.n r3, r5
+    eors.n r7, r5
+    eor.w r9, r9, r5
+    ldr.n r4, [sp, #0]
+    ldr.n r6, [sp, #8]
+    eors.n r4, r5
     str.n r4, [sp, #0]
-    str.n r3, [r0, #0]
-    str.n r2, [r0, #4]
-    str.w lr, [r0, #8]
+    eors.n r6, r5
+    eor.w r11, r3, r11
+    str.n r6, [sp, #4]
+    eor.w r11, r11, r2
+    eors.n r7, r2
+    eor.w lr, r7, r12
+    eor.w r5, r5, r12
+    @ routes from the reserve to the lanes that defer
+    mvn.w r2, r12
+    lsls.n r2, r2, #1
+    eor.w r3, r2, r2, lsl #1
+    eor.w r3, r3, r3, lsl #2
+    eor.w r3, r3, r3, lsl #4
+    eor.w r3, r3, r3, lsl #8
+    eor.w r3, r3, r3, lsl #16
+    and.w r10, r3, r12
+    eor.w r4, r12, r10
+    orr.w r4, r4, r10, lsr #1
+    bics.n r2, r3
+    eor.w r3, r2, r2, lsl #1
+    eor.w r3, r3, r3, lsl #2
+    eor.w r3, r3, r3, lsl #4
+    eor.w r3, r3, r3, lsl #8
+    eor.w r3, r3, r3, lsl #16
+    and.w r6, r3, r4
+    eors.n r4, r6
+    orr.w r4, r4, r6, lsr #2
+    bics.n r2, r3
+    eor.w r3, r2, r2, lsl #1
+    eor.w r3, r3, r3, lsl #2
+    eor.w r3, r3, r3, lsl #4
+    eor.w r3, r3, r3, lsl #8
+    eor.w r3, r3, r3, lsl #16
+    and.w r8, r3, r4
+    eor.w r4, r4, r8
+    orr.w r4, r4, r8, lsr #4
+    bics.n r2, r3
+    eor.w r3, r2, r2, lsl #1
+    eor.w r3, r3, r3, lsl #2
+    eor.w r3, r3, r3, lsl #4
+    eor.w r3, r3, r3, lsl #8
+    eor.w r3, r3, r3, lsl #16
+    and.w r7, r3, r4
+    eors.n r4, r7
+    orr.w r4, r4, r7, lsr #8
+    bics.n r2, r3
+    eor.w r2, r2, r2, lsl #1
+    eor.w r2, r2, r2, lsl #2
+    eor.w r2, r2, r2, lsl #4
+    eor.w r2, r2, r2, lsl #8
+    eor.w r2, r2, r2, lsl #16
+    ands.n r2, r4
+    ldr.n r3, [r0, #0]
+    ldr.n r4, [r0, #4]
+    str.n r5, [sp, #8]
+    @ plane 0 of the reserve
+    eor.w r5, r3, r3, lsl #16
+    ands.n r5, r2
+    eors.n r3, r5
+    eor.w r5, r3, r3, lsl #8
+    ands.n r5, r7
+    eors.n r3, r5
+    eor.w r5, r3, r3, lsl #4
+    and.w r5, r5, r8
+    eors.n r3, r5
+    eor.w r5, r3, r3, lsl #2
+    ands.n r5, r6
+    eors.n r3, r5
+    eor.w r5, r3, r3, lsl #1
+    and.w r5, r5, r10
+    eors.n r3, r5
+    and.w r3, r3, r12
+    orr.w r11, r3, r11
+    @ plane 1 of the reserve
+    eor.w r3, r4, r4, lsl #16
+    ands.n r3, r2
+    eors.n r4, r3
+    eor.w r3, r4, r4, lsl #8
+    ands.n r3, r7
+    eors.n r4, r3
+    eor.w r3, r4, r4, lsl #4
+    and.w r3, r3, r8
+    eors.n r4, r3
+    eor.w r3, r4, r4, lsl #2
+    ands.n r3, r6
+    eors.n r4, r3
+    eor.w r3, r4, r4, lsl #1
+    and.w r3, r3, r10
+    eors.n r4, r3
+    and.w r4, r4, r12
+    orr.w lr, r4, lr
+    ldr.n r3, [r0, #8]
+    ldr.n r4, [r0, #12]
+    @ plane 2 of the reserve
+    eor.w r5, r3, r3, lsl #16
+    ands.n r5, r2
+    eors.n r3, r5
+    eor.w r5, r3, r3, lsl #8
+    ands.n r5, r7
+    eors.n r3, r5
+    eor.w r5, r3, r3, lsl #4
+    and.w r5, r5, r8
+    eors.n r3, r5
+    eor.w r5, r3, r3, lsl #2
+    ands.n r5, r6
+    eors.n r3, r5
+    eor.w r5, r3, r3, lsl #1
+    and.w r5, r5, r10
+    eors.n r3, r5
+    and.w r3, r3, r12
+    orr.w r3, r3, r9
+    @ plane 3 of the reserve
+    eor.w r5, r4, r4, lsl #16
+    ands.n r5, r2
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #8
+    ands.n r5, r7
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #4
+    and.w r5, r5, r8
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #2
+    ands.n r5, r6
+    eors.n r4, r5
+    eor.w r5, r4, r4, lsl #1
+    and.w r5, r5, r10
+    eors.n r4, r5
+    and.w r9, r4, r12
+    ldr.n r4, [sp, #0]
+    ldr.n r5, [r0, #16]
+    orr.w r4, r9, r4
+    ldr.w r9, [sp, #4]
+    str.n r4, [sp, #0]
+    str.w r11, [r0, #0]
+    str.w lr, [r0, #4]
+    str.n r3, [r0, #8]
     @ plane 4 of the reserve
-    eor.w r2, r8, r8, lsl #16
-    ldr.w r3, [r0, #20]
-    ldr.w lr, [sp, #8]
+    eor.w lr, r5, r5, lsl #16
+    ldr.w r11, [r0, #20]
+    ldr.n r3, [sp, #8]
     ldr.n r4, [sp, #0]
     str.n r4, [r0, #12]
-    and.w r2, r2, r5
-    eor.w r2, r8, r2
-    eor.w r4, r2, r2, lsl #8
-    and.w r4, r4, r11
-    eor.w r2, r2, r4
-    eor.w r4, r2, r2, lsl #4
+    and.w r4, lr, r2
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #8
+    ands.n r4, r7
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #4
+    and.w r4, r4, r8
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #2
+    ands.n r4, r6
+    eors.n r5, r4
+    eor.w r4, r5, r5, lsl #1
     and.w r4, r4, r10
-    eor.w r2, r2, r4
-    eor.w r4, r2, r2, lsl #2
-    and.w r4, r4, r9
-    eor.w r2, r2, r4
-    eor.w r4, r2, r2, lsl #1
-    and.w r4, r4, r7
-    eor.w r2, r2, r4
-    and.w r2, r2, r12
-    orr.w r2, r2, r6
-    str.w r2, [r0, #16]
+    eors.n r5, r4
+    and.w lr, r5, r12
+    orr.w r4, lr, r9
+    str.n r4, [r0, #16]
     @ plane 5 of the reserve
-    eor.w r2, r3, r3, lsl #16
-    and.w r2, r2, r5
-    eor.w r2, r3, r2
-    eor.w r3, r2, r2, lsl #8
-    and.w r3, r3, r11
-    eor.w r2, r2, r3
-    eor.w r3, r2, r2, lsl #4
-    and.w r3, r3, r10
-    eor.w r2, r2, r3
-    eor.w r3, r2, r2, lsl #2
-    and.w r3, r3, r9
-    eor.w r2, r2, r3
-    eor.w r3, r2, r2, lsl #1
-    and.w r3, r3, r7
-    eor.w r2, r2, r3
-    and.w r2, r2, r12
-    orr.w r2, r2, lr
-    str.w r2, [r0, #20]
+    eor.w r4, r11, r11, lsl #16
+    ands.n r4, r2
+    eor.w r4, r11, r4
+    eor.w r2, r4, r4, lsl #8
+    ands.n r2, r7
+    eors.n r4, r2
+    eor.w r2, r4, r4, lsl #4
+    and.w r2, r2, r8
+    eors.n r4, r2
+    eor.w r2, r4, r4, lsl #2
+    ands.n r2, r6
+    eors.n r4, r2
+    eor.w r2, r4, r4, lsl #1
+    and.w r2, r2, r10
+    eors.n r4, r2
+    and.w r4, r4, r12
+    orrs.n r4, r3
+    str.n r4, [r0, #20]
     addw sp, sp, #16
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -85,1820 +85,1820 @@ rsa1024_half_step:
     ldr.n r1, [sp, #44]
     ldr.n r2, [sp, #48]
     ldr.n r3, [sp, #52]
-    ldr.w r12, [sp, #56]
-    umull lr, r4, r0, r0
-    str.w lr, [sp, #108]
+    ldr.n r4, [sp, #56]
+    umull r5, r6, r0, r0
+    str.n r5, [sp, #108]
     adds.w lr, r0, r0
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    str.w r4, [sp, #112]
-    and.w r0, r1, r0, asr #31
-    umaal r5, r0, r1, r1
-    adcs.w r4, r1, r1
-    mov.w r6, #0
-    umaal r5, r6, lr, r2
-    umaal r6, r0, r4, r2
+    movs.n r5, #0
+    umaal r6, r5, lr, r1
+    str.n r6, [sp, #112]
+    and.w r10, r1, r0, asr #31
+    umaal r5, r10, r1, r1
+    adcs.w r11, r1, r1
+    movs.n r0, #0
+    umaal r5, r0, lr, r2
+    umaal r0, r10, r11, r2
     and.w r1, r2, r1, asr #31
-    umaal r0, r1, r2, r2
-    adcs.w r7, r2, r2
-    ldr.w r8, [sp, #60]
-    ldr.w r9, [sp, #64]
-    str.w r5, [sp, #116]
-    mov.w r5, #0
-    umaal r6, r5, lr, r3
-    str.w r6, [sp, #120]
-    umaal r5, r0, r4, r3
-    umaal r0, r1, r7, r3
-    and.w r2, r3, r2, asr #31
-    umaal r1, r2, r3, r3
-    adcs.w r6, r3, r3
-    mov.w r10, #0
-    umaal r5, r10, lr, r12
-    str.w r5, [sp, #124]
-    umaal r10, r0, r4, r12
-    umaal r0, r1, r7, r12
-    umaal r1, r2, r6, r12
-    and.w r3, r12, r3, asr #31
-    umaal r2, r3, r12, r12
-    adcs.w r5, r12, r12
-    mov.w r11, #0
-    umaal r10, r11, lr, r8
-    str.w r10, [sp, #128]
-    umaal r11, r0, r4, r8
-    umaal r0, r1, r7, r8
-    umaal r1, r2, r6, r8
-    umaal r2, r3, r5, r8
-    and.w r12, r8, r12, asr #31
-    umaal r3, r12, r8, r8
-    adcs.w r8, r8, r8
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #68]
-    str.w r11, [sp, #132]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #72]
-    str.w r10, [sp, #136]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #76]
-    str.w r11, [sp, #140]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #80]
-    str.w r10, [sp, #144]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #84]
-    str.w r11, [sp, #148]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #88]
-    str.w r10, [sp, #152]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #92]
-    str.w r11, [sp, #156]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #96]
-    str.w r10, [sp, #160]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #100]
-    str.w r11, [sp, #164]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #104]
-    str.w r10, [sp, #168]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w lr, [sp, #64]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #156]
-    ldr.n r6, [sp, #160]
-    ldr.n r7, [sp, #68]
-    ldr.w r8, [sp, #164]
-    str.w r11, [sp, #172]
-    str.w r10, [sp, #176]
-    str.n r0, [sp, #180]
-    str.n r1, [sp, #184]
-    str.n r2, [sp, #188]
-    str.n r3, [sp, #192]
-    and.w r0, lr, r4, asr #31
-    ldr.n r1, [sp, #72]
-    ldr.n r2, [sp, #168]
-    ldr.w r3, [sp, #76]
-    str.w r12, [sp, #196]
-    umaal r0, r5, lr, lr
-    ldr.w r12, [sp, #172]
-    str.w r0, [sp, #156]
-    adcs.w r0, lr, lr
-    umaal r5, r6, r0, r7
-    ldr.n r4, [sp, #80]
-    str.n r5, [sp, #160]
-    and.w lr, r7, lr, asr #31
-    umaal r6, lr, r7, r7
-    adcs.w r5, r7, r7
-    umaal r6, r8, r0, r1
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #180]
-    str.w r6, [sp, #164]
-    umaal r8, lr, r5, r1
-    and.w r6, r1, r7, asr #31
-    umaal lr, r6, r1, r1
-    adcs.w r7, r1, r1
-    umaal r8, r2, r0, r3
-    str.w r8, [sp, #168]
-    umaal r2, lr, r5, r3
-    umaal lr, r6, r7, r3
-    and.w r1, r3, r1, asr #31
-    umaal r6, r1, r3, r3
-    adcs.w r8, r3, r3
-    umaal r2, r12, r0, r4
-    umaal r12, lr, r5, r4
-    umaal lr, r6, r7, r4
-    umaal r6, r1, r8, r4
+    umaal r10, r1, r2, r2
+    adcs.w r12, r2, r2
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #64]
+    str.n r5, [sp, #116]
+    movs.n r5, #0
+    umaal r0, r5, lr, r3
+    str.n r0, [sp, #120]
+    umaal r5, r10, r11, r3
+    umaal r10, r1, r12, r3
+    and.w r8, r3, r2, asr #31
+    umaal r1, r8, r3, r3
+    adcs.w r0, r3, r3
+    movs.n r2, #0
+    umaal r5, r2, lr, r4
+    str.n r5, [sp, #124]
+    umaal r2, r10, r11, r4
+    umaal r10, r1, r12, r4
+    umaal r1, r8, r0, r4
     and.w r3, r4, r3, asr #31
-    umaal r1, r3, r4, r4
-    adcs.w r4, r4, r4
-    umaal r12, r9, r0, r10
-    umaal r9, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r10, [sp, #88]
-    str.w r2, [sp, #172]
-    umaal r9, r11, r0, r10
-    umaal r11, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r2, [sp, #184]
-    ldr.w r10, [sp, #92]
-    str.w r12, [sp, #176]
-    umaal r11, r2, r0, r10
-    umaal r2, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r12, [sp, #188]
-    ldr.w r10, [sp, #96]
-    str.w r9, [sp, #180]
-    umaal r2, r12, r0, r10
-    umaal r12, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r9, [sp, #192]
-    ldr.w r10, [sp, #100]
-    str.w r11, [sp, #184]
-    umaal r12, r9, r0, r10
-    umaal r9, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r10, [sp, #196]
-    ldr.w r11, [sp, #104]
-    str.w r2, [sp, #188]
-    umaal r9, r10, r0, r11
-    ldr.n r0, [sp, #84]
-    ldr.n r2, [sp, #80]
-    str.w r12, [sp, #192]
-    str.w r9, [sp, #196]
-    umaal r10, lr, r5, r11
-    ldr.w r12, [sp, #196]
-    str.w r10, [sp, #200]
-    umaal lr, r6, r7, r11
-    ldr.n r5, [sp, #200]
+    umaal r8, r3, r4, r4
+    adcs.w r9, r4, r4
+    movs.n r5, #0
+    umaal r2, r5, lr, r6
+    str.n r2, [sp, #128]
+    umaal r5, r10, r11, r6
+    umaal r10, r1, r12, r6
+    umaal r1, r8, r0, r6
+    umaal r8, r3, r9, r6
+    and.w r4, r6, r4, asr #31
+    umaal r3, r4, r6, r6
+    adcs.n r6, r6
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #68]
+    str.n r5, [sp, #132]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #72]
+    str.n r2, [sp, #136]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #76]
+    str.n r5, [sp, #140]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #80]
+    str.n r2, [sp, #144]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #84]
+    str.n r5, [sp, #148]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
     ldr.n r7, [sp, #88]
-    str.w lr, [sp, #204]
-    umaal r6, r1, r8, r11
-    ldr.w lr, [sp, #204]
-    ldr.w r8, [sp, #92]
-    str.w r6, [sp, #208]
-    umaal r1, r3, r4, r11
-    ldr.n r4, [sp, #208]
-    ldr.n r6, [sp, #96]
-    str.n r1, [sp, #212]
-    str.n r3, [sp, #216]
-    and.w r1, r0, r2, asr #31
-    umaal r1, r12, r0, r0
-    ldr.n r2, [sp, #212]
-    str.n r1, [sp, #196]
-    adcs.w r1, r0, r0
-    umaal r12, r5, r1, r7
-    ldr.w r3, [sp, #100]
-    str.w r12, [sp, #200]
-    and.w r0, r7, r0, asr #31
-    umaal r5, r0, r7, r7
-    adcs.w r12, r7, r7
-    umaal r5, lr, r1, r8
-    ldr.w r9, [sp, #216]
+    str.n r2, [sp, #152]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #92]
+    str.n r5, [sp, #156]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #96]
+    str.n r2, [sp, #160]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #100]
+    str.n r5, [sp, #164]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #104]
+    str.n r2, [sp, #168]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.w lr, [sp, #64]
+    ldr.n r0, [sp, #60]
+    ldr.n r6, [sp, #156]
+    ldr.n r7, [sp, #160]
+    ldr.w r11, [sp, #68]
+    ldr.w r12, [sp, #164]
+    str.n r5, [sp, #172]
+    str.n r2, [sp, #176]
+    str.w r10, [sp, #180]
+    str.n r1, [sp, #184]
+    str.w r8, [sp, #188]
+    str.n r3, [sp, #192]
+    and.w r0, lr, r0, asr #31
+    ldr.n r1, [sp, #72]
+    ldr.w r10, [sp, #168]
+    ldr.n r2, [sp, #76]
+    str.n r4, [sp, #196]
+    umaal r0, r6, lr, lr
+    ldr.n r3, [sp, #172]
+    str.n r0, [sp, #156]
+    adcs.w r8, lr, lr
+    umaal r6, r7, r8, r11
+    ldr.n r0, [sp, #80]
+    str.n r6, [sp, #160]
+    and.w lr, r11, lr, asr #31
+    umaal r7, lr, r11, r11
+    adcs.w r9, r11, r11
+    umaal r7, r12, r8, r1
+    ldr.n r4, [sp, #176]
+    ldr.n r5, [sp, #84]
+    ldr.n r6, [sp, #180]
+    str.n r7, [sp, #164]
+    umaal r12, lr, r9, r1
+    and.w r7, r1, r11, asr #31
+    umaal lr, r7, r1, r1
+    adcs.w r11, r1, r1
+    umaal r12, r10, r8, r2
+    str.w r12, [sp, #168]
+    umaal r10, lr, r9, r2
+    umaal lr, r7, r11, r2
+    and.w r1, r2, r1, asr #31
+    umaal r7, r1, r2, r2
+    adcs.w r12, r2, r2
+    umaal r10, r3, r8, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r7, r11, r0
+    umaal r7, r1, r12, r0
+    and.w r2, r0, r2, asr #31
+    umaal r1, r2, r0, r0
+    adcs.n r0, r0
+    umaal r3, r4, r8, r5
+    umaal r4, lr, r9, r5
+    umaal lr, r7, r11, r5
+    umaal r7, r1, r12, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #88]
+    str.w r10, [sp, #172]
+    umaal r4, r6, r8, r5
+    umaal r6, lr, r9, r5
+    umaal lr, r7, r11, r5
+    umaal r7, r1, r12, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #184]
+    ldr.w r10, [sp, #92]
+    str.n r3, [sp, #176]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r7, r11, r10
+    umaal r7, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #188]
+    ldr.w r10, [sp, #96]
+    str.n r4, [sp, #180]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r7, r11, r10
+    umaal r7, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #192]
+    ldr.w r10, [sp, #100]
+    str.n r6, [sp, #184]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r7, r11, r10
+    umaal r7, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #196]
     ldr.w r10, [sp, #104]
-    str.w r5, [sp, #204]
-    umaal lr, r0, r12, r8
-    and.w r5, r8, r7, asr #31
-    umaal r0, r5, r8, r8
-    adcs.w r7, r8, r8
-    umaal lr, r4, r1, r6
-    str.w lr, [sp, #208]
-    umaal r4, r0, r12, r6
-    umaal r0, r5, r7, r6
-    and.w lr, r6, r8, asr #31
-    umaal r5, lr, r6, r6
-    adcs.w r8, r6, r6
-    umaal r4, r2, r1, r3
-    str.w r4, [sp, #212]
-    umaal r2, r0, r12, r3
-    umaal r0, r5, r7, r3
-    umaal r5, lr, r8, r3
-    and.w r4, r3, r6, asr #31
-    umaal lr, r4, r3, r3
-    adcs.w r6, r3, r3
-    umaal r2, r9, r1, r10
-    umaal r9, r0, r12, r10
-    umaal r0, r5, r7, r10
-    umaal r5, lr, r8, r10
-    umaal lr, r4, r6, r10
-    str.w r2, [sp, #216]
-    str.w r9, [sp, #220]
-    str.n r0, [sp, #224]
-    str.n r5, [sp, #228]
-    str.w lr, [sp, #232]
-    and.w r0, r10, r3, asr #31
-    umaal r4, r0, r10, r10
-    str.n r4, [sp, #236]
-    str.n r0, [sp, #240]
+    str.n r5, [sp, #188]
+    umaal r4, r6, r8, r10
+    ldr.w r8, [sp, #84]
+    ldr.n r5, [sp, #80]
+    str.n r3, [sp, #192]
+    str.n r4, [sp, #196]
+    umaal r6, lr, r9, r10
+    ldr.n r3, [sp, #196]
+    str.n r6, [sp, #200]
+    umaal lr, r7, r11, r10
+    ldr.n r4, [sp, #200]
+    ldr.w r11, [sp, #88]
+    str.w lr, [sp, #204]
+    umaal r7, r1, r12, r10
+    ldr.n r6, [sp, #204]
+    ldr.w lr, [sp, #92]
+    str.n r7, [sp, #208]
+    umaal r1, r2, r0, r10
+    ldr.n r0, [sp, #208]
+    ldr.n r7, [sp, #96]
+    str.n r1, [sp, #212]
+    str.n r2, [sp, #216]
+    and.w r5, r8, r5, asr #31
+    umaal r5, r3, r8, r8
+    ldr.n r1, [sp, #212]
+    str.n r5, [sp, #196]
+    adcs.w r10, r8, r8
+    umaal r3, r4, r10, r11
+    ldr.n r2, [sp, #100]
+    str.n r3, [sp, #200]
+    and.w r3, r11, r8, asr #31
+    umaal r4, r3, r11, r11
+    adcs.w r12, r11, r11
+    umaal r4, r6, r10, lr
+    ldr.w r8, [sp, #216]
+    ldr.n r5, [sp, #104]
+    str.n r4, [sp, #204]
+    umaal r6, r3, r12, lr
+    and.w r4, lr, r11, asr #31
+    umaal r3, r4, lr, lr
+    adcs.w r11, lr, lr
+    umaal r6, r0, r10, r7
+    str.w r6, [sp, #208]
+    umaal r0, r3, r12, r7
+    umaal r3, r4, r11, r7
+    and.w r6, r7, lr, asr #31
+    umaal r4, r6, r7, r7
+    adcs.w lr, r7, r7
+    umaal r0, r1, r10, r2
+    str.w r0, [sp, #212]
+    umaal r1, r3, r12, r2
+    umaal r3, r4, r11, r2
+    umaal r4, r6, lr, r2
+    and.w r7, r2, r7, asr #31
+    umaal r6, r7, r2, r2
+    adcs.w r9, r2, r2
+    umaal r1, r8, r10, r5
+    umaal r8, r3, r12, r5
+    umaal r3, r4, r11, r5
+    umaal r4, r6, lr, r5
+    umaal r6, r7, r9, r5
+    str.n r1, [sp, #216]
+    str.w r8, [sp, #220]
+    str.n r3, [sp, #224]
+    str.n r4, [sp, #228]
+    str.n r6, [sp, #232]
+    and.w r2, r5, r2, asr #31
+    umaal r7, r2, r5, r5
+    str.n r7, [sp, #236]
+    str.n r2, [sp, #240]
     b.w 3f
 2:
     ldr.n r0, [sp, #16]
     ldr.n r1, [r0, #0]
-    ldr.n r2, [r0, #4]
-    ldr.n r3, [r0, #8]
-    ldr.w r12, [r0, #12]
-    ldr.w lr, [r0, #16]
-    ldr.n r0, [r0, #20]
-    ldr.n r4, [sp, #40]
-    ldr.w r5, [sp, #44]
+    ldr.w lr, [r0, #4]
+    ldr.w r10, [r0, #8]
+    ldr.w r11, [r0, #12]
+    ldr.w r12, [r0, #16]
+    ldr.w r8, [r0, #20]
+    ldr.n r0, [sp, #40]
+    ldr.n r2, [sp, #44]
     @ words 0 to 5 of y
-    umull r6, r7, r1, r4
-    str.w r6, [sp, #108]
+    umull r3, r4, r1, r0
+    str.w r3, [sp, #108]
+    mov.w r3, #0
+    umaal r4, r3, lr, r0
+    mov.w r5, #0
+    umaal r3, r5, r10, r0
     mov.w r6, #0
-    umaal r7, r6, r2, r4
-    mov.w r8, #0
-    umaal r6, r8, r3, r4
+    umaal r5, r6, r11, r0
+    mov.w r7, #0
+    umaal r6, r7, r12, r0
     mov.w r9, #0
-    umaal r8, r9, r12, r4
-    mov.w r10, #0
-    umaal r9, r10, lr, r4
-    mov.w r11, #0
-    umaal r10, r11, r0, r4
+    umaal r7, r9, r8, r0
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #48]
+    str.n r4, [sp, #112]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #48]
-    str.n r7, [sp, #112]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #52]
-    str.n r4, [sp, #116]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #52]
+    str.n r0, [sp, #116]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #56]
+    str.n r4, [sp, #120]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #56]
-    str.n r7, [sp, #120]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #60]
-    str.n r4, [sp, #124]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #60]
+    str.n r0, [sp, #124]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #64]
+    str.n r4, [sp, #128]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #64]
-    str.n r7, [sp, #128]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #68]
-    str.n r4, [sp, #132]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #68]
+    str.n r0, [sp, #132]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #72]
+    str.n r4, [sp, #136]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #72]
-    str.n r7, [sp, #136]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #76]
-    str.n r4, [sp, #140]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #76]
+    str.n r0, [sp, #140]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #80]
+    str.n r4, [sp, #144]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #80]
-    str.n r7, [sp, #144]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #84]
-    str.n r4, [sp, #148]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #84]
+    str.n r0, [sp, #148]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #88]
+    str.n r4, [sp, #152]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #88]
-    str.n r7, [sp, #152]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #92]
-    str.n r4, [sp, #156]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #92]
+    str.n r0, [sp, #156]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #96]
+    str.n r4, [sp, #160]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #96]
-    str.n r7, [sp, #160]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #100]
-    str.n r4, [sp, #164]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #100]
+    str.n r0, [sp, #164]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #104]
+    str.n r4, [sp, #168]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #104]
-    str.n r7, [sp, #168]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
+    umaal r0, r4, r1, r2
     ldr.n r1, [sp, #16]
-    str.n r4, [sp, #172]
-    umaal r7, r6, r2, r5
-    ldr.n r2, [r1, #24]
-    str.n r7, [sp, #176]
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    str.w r6, [sp, #180]
-    str.w r8, [sp, #184]
-    str.w r9, [sp, #188]
-    umaal r10, r11, r0, r5
+    str.n r0, [sp, #172]
+    umaal r4, r3, lr, r2
+    ldr.w lr, [r1, #24]
+    str.w r4, [sp, #176]
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    str.n r3, [sp, #180]
+    str.n r5, [sp, #184]
+    str.n r6, [sp, #188]
+    umaal r7, r9, r8, r2
     ldr.n r0, [r1, #28]
-    ldr.n r3, [r1, #32]
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r1, #40]
-    ldr.n r1, [r1, #44]
-    ldr.n r4, [sp, #132]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #136]
-    str.w r10, [sp, #192]
-    str.w r11, [sp, #196]
-    mov.w r7, #0
-    @ words 6 to 11 of y
-    umaal r4, r7, r2, r5
-    str.w r4, [sp, #132]
+    ldr.w r10, [r1, #32]
+    ldr.w r11, [r1, #36]
+    ldr.w r12, [r1, #40]
+    ldr.w r8, [r1, #44]
+    ldr.n r1, [sp, #132]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #136]
+    str.n r7, [sp, #192]
+    str.w r9, [sp, #196]
     mov.w r4, #0
-    umaal r7, r4, r0, r5
-    mov.w r8, #0
-    umaal r4, r8, r3, r5
+    @ words 6 to 11 of y
+    umaal r1, r4, lr, r2
+    str.w r1, [sp, #132]
+    mov.w r1, #0
+    umaal r4, r1, r0, r2
+    mov.w r5, #0
+    umaal r1, r5, r10, r2
     mov.w r9, #0
-    umaal r8, r9, r12, r5
-    mov.w r10, #0
-    umaal r9, r10, lr, r5
-    mov.w r11, #0
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #44]
-    umaal r7, r6, r2, r5
-    str.w r7, [sp, #136]
-    umaal r6, r4, r0, r5
-    umaal r4, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #140]
-    ldr.n r7, [sp, #48]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #140]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #144]
-    ldr.n r7, [sp, #52]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #144]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #148]
-    ldr.n r7, [sp, #56]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #148]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #152]
-    ldr.n r7, [sp, #60]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #152]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #156]
-    ldr.n r7, [sp, #64]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #156]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #160]
-    ldr.n r7, [sp, #68]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #160]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #164]
-    ldr.n r7, [sp, #72]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #164]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #168]
-    ldr.n r7, [sp, #76]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #168]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #172]
-    ldr.n r7, [sp, #80]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #172]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #176]
-    ldr.n r7, [sp, #84]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #176]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #180]
-    ldr.n r7, [sp, #88]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #180]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #184]
-    ldr.n r7, [sp, #92]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #184]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #188]
-    ldr.n r7, [sp, #96]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #188]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #192]
-    ldr.n r7, [sp, #100]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #192]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #196]
-    ldr.n r7, [sp, #104]
-    umaal r6, r5, r2, r7
-    ldr.n r2, [sp, #16]
-    str.n r6, [sp, #196]
-    umaal r5, r4, r0, r7
-    ldr.n r0, [r2, #48]
-    str.n r5, [sp, #200]
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    str.w r4, [sp, #204]
-    str.w r8, [sp, #208]
-    str.w r9, [sp, #212]
-    umaal r10, r11, r1, r7
-    ldr.n r1, [r2, #52]
-    ldr.n r3, [r2, #56]
-    ldr.w r12, [r2, #60]
-    ldr.w r2, [r2, #64]
-    ldr.w lr, [sp, #156]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #160]
-    ldr.w r6, [sp, #44]
-    str.w r10, [sp, #216]
-    str.w r11, [sp, #220]
+    umaal r5, r9, r11, r2
+    mov.w r6, #0
+    umaal r9, r6, r12, r2
     mov.w r7, #0
-    @ words 12 to 16 of y
-    umaal lr, r7, r0, r4
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #44]
+    umaal r4, r3, lr, r2
+    str.n r4, [sp, #136]
+    umaal r3, r1, r0, r2
+    umaal r1, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #140]
+    ldr.n r4, [sp, #48]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #140]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #144]
+    ldr.n r4, [sp, #52]
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #144]
+    umaal r3, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r2, [sp, #148]
+    ldr.n r4, [sp, #56]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #148]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #152]
+    ldr.n r4, [sp, #60]
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #152]
+    umaal r3, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r2, [sp, #156]
+    ldr.n r4, [sp, #64]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #156]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #160]
+    ldr.n r4, [sp, #68]
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #160]
+    umaal r3, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r2, [sp, #164]
+    ldr.n r4, [sp, #72]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #164]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #168]
+    ldr.n r4, [sp, #76]
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #168]
+    umaal r3, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r2, [sp, #172]
+    ldr.n r4, [sp, #80]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #172]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #176]
+    ldr.n r4, [sp, #84]
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #176]
+    umaal r3, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r2, [sp, #180]
+    ldr.n r4, [sp, #88]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #180]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #184]
+    ldr.n r4, [sp, #92]
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #184]
+    umaal r3, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r2, [sp, #188]
+    ldr.n r4, [sp, #96]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #188]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #192]
+    ldr.n r4, [sp, #100]
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #192]
+    umaal r3, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r2, [sp, #196]
+    ldr.n r4, [sp, #104]
+    umaal r3, r2, lr, r4
+    ldr.w lr, [sp, #16]
+    str.n r3, [sp, #196]
+    umaal r2, r1, r0, r4
+    ldr.w r0, [lr, #48]
+    str.n r2, [sp, #200]
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    str.n r1, [sp, #204]
+    str.n r5, [sp, #208]
+    str.w r9, [sp, #212]
+    umaal r6, r7, r8, r4
+    ldr.w r10, [lr, #52]
+    ldr.w r11, [lr, #56]
+    ldr.w r12, [lr, #60]
+    ldr.w lr, [lr, #64]
+    ldr.n r1, [sp, #156]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #160]
+    ldr.n r4, [sp, #44]
+    str.n r6, [sp, #216]
+    str.n r7, [sp, #220]
     mov.w r8, #0
-    umaal r7, r8, r1, r4
+    @ words 12 to 16 of y
+    umaal r1, r8, r0, r2
+    mov.w r5, #0
+    umaal r8, r5, r10, r2
     mov.w r9, #0
-    umaal r8, r9, r3, r4
-    mov.w r10, #0
-    umaal r9, r10, r12, r4
-    mov.w r11, #0
-    umaal r10, r11, r2, r4
-    umaal r7, r5, r0, r6
-    umaal r5, r8, r1, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r10, r12, r6
-    umaal r10, r11, r2, r6
-    ldr.n r4, [sp, #164]
-    ldr.n r6, [sp, #48]
-    str.w lr, [sp, #156]
-    umaal r5, r4, r0, r6
-    umaal r4, r8, r1, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r10, r12, r6
-    umaal r10, r11, r2, r6
-    ldr.w lr, [sp, #168]
-    ldr.n r6, [sp, #52]
-    str.n r7, [sp, #160]
-    umaal r4, lr, r0, r6
-    umaal lr, r8, r1, r6
-    umaal r8, r9, r3, r6
-    umaal r9, r10, r12, r6
-    umaal r10, r11, r2, r6
-    ldr.n r6, [sp, #172]
-    ldr.n r7, [sp, #56]
-    str.w r5, [sp, #164]
-    umaal lr, r6, r0, r7
-    umaal r6, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #176]
-    ldr.n r7, [sp, #60]
-    str.w r4, [sp, #168]
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r4, [sp, #180]
-    ldr.n r7, [sp, #64]
-    str.w lr, [sp, #172]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.w lr, [sp, #184]
-    ldr.n r7, [sp, #68]
-    str.n r6, [sp, #176]
-    umaal r4, lr, r0, r7
-    umaal lr, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #188]
-    ldr.n r7, [sp, #72]
-    str.w r5, [sp, #180]
-    umaal lr, r6, r0, r7
-    umaal r6, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #192]
-    ldr.n r7, [sp, #76]
-    str.w r4, [sp, #184]
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r4, [sp, #196]
-    ldr.n r7, [sp, #80]
-    str.w lr, [sp, #188]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.w lr, [sp, #200]
-    ldr.n r7, [sp, #84]
-    str.n r6, [sp, #192]
-    umaal r4, lr, r0, r7
-    umaal lr, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #204]
-    ldr.n r7, [sp, #88]
-    str.w r5, [sp, #196]
-    umaal lr, r6, r0, r7
-    umaal r6, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #208]
-    ldr.n r7, [sp, #92]
-    str.w r4, [sp, #200]
-    umaal r6, r5, r0, r7
-    umaal r5, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r4, [sp, #212]
-    ldr.n r7, [sp, #96]
-    str.w lr, [sp, #204]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.w lr, [sp, #216]
-    ldr.n r7, [sp, #100]
-    str.n r6, [sp, #208]
-    umaal r4, lr, r0, r7
-    umaal lr, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #220]
-    ldr.n r7, [sp, #104]
-    str.w r5, [sp, #212]
-    umaal lr, r6, r0, r7
-    umaal r6, r8, r1, r7
-    umaal r8, r9, r3, r7
-    umaal r9, r10, r12, r7
-    umaal r10, r11, r2, r7
-    str.w r4, [sp, #216]
-    str.w lr, [sp, #220]
-    str.w r6, [sp, #224]
-    str.w r8, [sp, #228]
+    umaal r5, r9, r11, r2
+    mov.w r6, #0
+    umaal r9, r6, r12, r2
+    mov.w r7, #0
+    umaal r6, r7, lr, r2
+    umaal r8, r3, r0, r4
+    umaal r3, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, lr, r4
+    ldr.n r2, [sp, #164]
+    ldr.n r4, [sp, #48]
+    str.w r1, [sp, #156]
+    umaal r3, r2, r0, r4
+    umaal r2, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, lr, r4
+    ldr.n r1, [sp, #168]
+    ldr.n r4, [sp, #52]
+    str.w r8, [sp, #160]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, lr, r4
+    ldr.n r4, [sp, #172]
+    ldr.w r8, [sp, #56]
+    str.n r3, [sp, #164]
+    umaal r1, r4, r0, r8
+    umaal r4, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r3, [sp, #176]
+    ldr.w r8, [sp, #60]
+    str.n r2, [sp, #168]
+    umaal r4, r3, r0, r8
+    umaal r3, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r2, [sp, #180]
+    ldr.w r8, [sp, #64]
+    str.n r1, [sp, #172]
+    umaal r3, r2, r0, r8
+    umaal r2, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r1, [sp, #184]
+    ldr.w r8, [sp, #68]
+    str.n r4, [sp, #176]
+    umaal r2, r1, r0, r8
+    umaal r1, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r4, [sp, #188]
+    ldr.w r8, [sp, #72]
+    str.n r3, [sp, #180]
+    umaal r1, r4, r0, r8
+    umaal r4, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r3, [sp, #192]
+    ldr.w r8, [sp, #76]
+    str.n r2, [sp, #184]
+    umaal r4, r3, r0, r8
+    umaal r3, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r2, [sp, #196]
+    ldr.w r8, [sp, #80]
+    str.n r1, [sp, #188]
+    umaal r3, r2, r0, r8
+    umaal r2, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r1, [sp, #200]
+    ldr.w r8, [sp, #84]
+    str.n r4, [sp, #192]
+    umaal r2, r1, r0, r8
+    umaal r1, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r4, [sp, #204]
+    ldr.w r8, [sp, #88]
+    str.n r3, [sp, #196]
+    umaal r1, r4, r0, r8
+    umaal r4, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r3, [sp, #208]
+    ldr.w r8, [sp, #92]
+    str.n r2, [sp, #200]
+    umaal r4, r3, r0, r8
+    umaal r3, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r2, [sp, #212]
+    ldr.w r8, [sp, #96]
+    str.n r1, [sp, #204]
+    umaal r3, r2, r0, r8
+    umaal r2, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r1, [sp, #216]
+    ldr.w r8, [sp, #100]
+    str.n r4, [sp, #208]
+    umaal r2, r1, r0, r8
+    umaal r1, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r4, [sp, #220]
+    ldr.w r8, [sp, #104]
+    str.n r3, [sp, #212]
+    umaal r1, r4, r0, r8
+    umaal r4, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    str.n r2, [sp, #216]
+    str.n r1, [sp, #220]
+    str.n r4, [sp, #224]
+    str.n r5, [sp, #228]
     str.w r9, [sp, #232]
-    str.w r10, [sp, #236]
-    str.w r11, [sp, #240]
+    str.n r6, [sp, #236]
+    str.n r7, [sp, #240]
 3:
     .if .Lfpu
-    mov.w r0, #0
-    vmov r1, s0
-    vmov r2, s1
-    vmov r3, s2
-    vmov r12, s3
-    vmov lr, s4
-    ldr.n r4, [sp, #112]
-    ldr.n r5, [sp, #108]
-    ldr.n r6, [sp, #116]
-    ldr.n r7, [sp, #120]
-    ldr.w r8, [sp, #124]
-    ldr.w r9, [sp, #128]
+    mov.w lr, #0
+    vmov r10, s0
+    vmov r11, s1
+    vmov r0, s2
+    vmov r1, s3
+    vmov r2, s4
+    ldr.n r3, [sp, #112]
+    ldr.n r4, [sp, #108]
+    ldr.w r12, [sp, #116]
+    ldr.w r8, [sp, #120]
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #128]
     @ steps 0 to 5 of the reduction
-    umaal r4, r0, r1, r5
-    umaal r0, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    str.w r4, [sp, #0]
-    mov.w r5, #0
-    umaal r0, r5, r1, r4
+    umaal r3, lr, r10, r4
+    umaal lr, r12, r11, r4
+    umaal r12, r8, r0, r4
+    umaal r8, r5, r1, r4
     umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    mov.w r4, #0
-    umaal r5, r4, r1, r0
-    umaal r4, r6, r2, r0
-    umaal r6, r7, r3, r0
+    str.n r3, [sp, #0]
+    movs.n r4, #0
+    umaal lr, r4, r10, r3
+    umaal r4, r12, r11, r3
+    umaal r12, r8, r0, r3
+    umaal r8, r5, r1, r3
+    movs.n r3, #0
+    umaal r4, r3, r10, lr
+    umaal r3, r12, r11, lr
+    umaal r12, r8, r0, lr
+    mov.w r9, #0
+    umaal r3, r9, r10, r4
+    umaal r9, r12, r11, r4
+    movs.n r7, #0
+    umaal r9, r7, r10, r3
+    umaal r7, r12, r9, r10
+    umaal r7, r8, r3, r11
+    umaal r8, r12, r9, r11
+    umaal r7, r5, r4, r0
+    umaal r5, r8, r3, r0
+    umaal r8, r12, r9, r0
+    umaal r7, r6, lr, r1
+    umaal r6, r5, r4, r1
+    umaal r5, r8, r3, r1
+    umaal r8, r12, r9, r1
     mov.w r10, #0
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    mov.w r11, #0
-    umaal r10, r11, r1, r4
-    umaal r11, r6, r10, r1
-    umaal r11, r7, r4, r2
-    umaal r7, r6, r10, r2
-    umaal r11, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    umaal r11, r9, r0, r12
-    umaal r9, r8, r5, r12
-    umaal r8, r7, r4, r12
-    umaal r7, r6, r10, r12
-    mov.w r1, #0
-    ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #132]
-    ldr.w r12, [sp, #108]
-    umaal r11, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    vmov lr, s5
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #136]
-    str.w r11, [sp, #132]
-    vmov r11, s6
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #140]
-    str.w r3, [sp, #136]
-    vmov r3, s7
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #144]
-    str.w lr, [sp, #140]
-    vmov lr, s8
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #148]
-    str.w r11, [sp, #144]
-    vmov r11, s9
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #152]
-    str.w r3, [sp, #148]
-    vmov r3, s10
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #156]
-    str.w lr, [sp, #152]
-    vmov lr, s11
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #160]
-    str.w r11, [sp, #156]
-    vmov r11, s12
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #164]
-    str.w r3, [sp, #160]
-    vmov r3, s13
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #168]
-    str.w lr, [sp, #164]
-    vmov lr, s14
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #172]
-    str.w r11, [sp, #168]
-    vmov r11, s15
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.n r0, [sp, #176]
-    ldr.n r2, [sp, #180]
-    ldr.w r12, [sp, #184]
-    ldr.n r4, [sp, #188]
-    ldr.n r5, [sp, #192]
-    str.w r3, [sp, #172]
-    adds.w r0, lr, r0
-    adcs.w r1, r1, r2
-    adcs.w r2, r9, r12
-    adcs.w r3, r8, r4
-    adcs.w r12, r7, r5
-    str.n r0, [sp, #176]
-    str.n r1, [sp, #180]
-    str.n r2, [sp, #184]
-    str.n r3, [sp, #188]
-    mov.w r0, #0
-    ldr.n r1, [sp, #196]
+    ldr.w r11, [sp, #0]
+    ldr.n r0, [sp, #132]
+    ldr.n r1, [sp, #108]
+    umaal r7, r10, r11, r2
+    umaal r10, r6, lr, r2
+    umaal r6, r5, r4, r2
+    umaal r5, r8, r3, r2
+    umaal r8, r12, r9, r2
+    vmov r2, s5
+    umaal r7, r0, r1, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r6, lr, r2
+    umaal r6, r5, r4, r2
+    umaal r5, r8, r3, r2
+    umaal r8, r12, r9, r2
     ldr.n r2, [sp, #136]
-    ldr.w r3, [sp, #132]
-    ldr.w lr, [sp, #140]
-    str.w r12, [sp, #192]
-    adcs.w r1, r6, r1
-    vmov r12, s0
-    ldr.n r4, [sp, #144]
-    str.n r1, [sp, #196]
+    str.n r7, [sp, #132]
+    vmov r7, s6
+    umaal r0, r2, r1, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r6, lr, r7
+    umaal r6, r5, r4, r7
+    umaal r5, r8, r3, r7
+    umaal r8, r12, r9, r7
+    ldr.n r7, [sp, #140]
+    str.n r0, [sp, #136]
+    vmov r0, s7
+    umaal r2, r7, r1, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r6, lr, r0
+    umaal r6, r5, r4, r0
+    umaal r5, r8, r3, r0
+    umaal r8, r12, r9, r0
+    ldr.n r0, [sp, #144]
+    str.n r2, [sp, #140]
+    vmov r2, s8
+    umaal r7, r0, r1, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r6, lr, r2
+    umaal r6, r5, r4, r2
+    umaal r5, r8, r3, r2
+    umaal r8, r12, r9, r2
+    ldr.n r2, [sp, #148]
+    str.n r7, [sp, #144]
+    vmov r7, s9
+    umaal r0, r2, r1, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r6, lr, r7
+    umaal r6, r5, r4, r7
+    umaal r5, r8, r3, r7
+    umaal r8, r12, r9, r7
+    ldr.n r7, [sp, #152]
+    str.n r0, [sp, #148]
+    vmov r0, s10
+    umaal r2, r7, r1, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r6, lr, r0
+    umaal r6, r5, r4, r0
+    umaal r5, r8, r3, r0
+    umaal r8, r12, r9, r0
+    ldr.n r0, [sp, #156]
+    str.n r2, [sp, #152]
+    vmov r2, s11
+    umaal r7, r0, r1, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r6, lr, r2
+    umaal r6, r5, r4, r2
+    umaal r5, r8, r3, r2
+    umaal r8, r12, r9, r2
+    ldr.n r2, [sp, #160]
+    str.n r7, [sp, #156]
+    vmov r7, s12
+    umaal r0, r2, r1, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r6, lr, r7
+    umaal r6, r5, r4, r7
+    umaal r5, r8, r3, r7
+    umaal r8, r12, r9, r7
+    ldr.n r7, [sp, #164]
+    str.n r0, [sp, #160]
+    vmov r0, s13
+    umaal r2, r7, r1, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r6, lr, r0
+    umaal r6, r5, r4, r0
+    umaal r5, r8, r3, r0
+    umaal r8, r12, r9, r0
+    ldr.n r0, [sp, #168]
+    str.n r2, [sp, #164]
+    vmov r2, s14
+    umaal r7, r0, r1, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r6, lr, r2
+    umaal r6, r5, r4, r2
+    umaal r5, r8, r3, r2
+    umaal r8, r12, r9, r2
+    ldr.n r2, [sp, #172]
+    str.n r7, [sp, #168]
+    vmov r7, s15
+    umaal r0, r2, r1, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r6, lr, r7
+    umaal r6, r5, r4, r7
+    umaal r5, r8, r3, r7
+    umaal r8, r12, r9, r7
+    ldr.n r1, [sp, #176]
+    ldr.w lr, [sp, #180]
+    ldr.n r3, [sp, #184]
+    ldr.n r4, [sp, #188]
+    ldr.n r7, [sp, #192]
+    str.n r0, [sp, #172]
+    adds.n r2, r2, r1
+    adcs.w r0, r10, lr
+    adcs.n r6, r3
+    adcs.n r5, r4
+    adcs.w r7, r8, r7
+    str.n r2, [sp, #176]
+    str.n r0, [sp, #180]
+    str.n r6, [sp, #184]
+    str.n r5, [sp, #188]
+    mov.w lr, #0
+    ldr.n r0, [sp, #196]
+    ldr.n r1, [sp, #136]
+    ldr.n r2, [sp, #132]
+    ldr.w r10, [sp, #140]
+    str.n r7, [sp, #192]
+    adcs.w r0, r12, r0
+    vmov r3, s0
+    ldr.w r11, [sp, #144]
+    str.w r0, [sp, #196]
     @ steps 6 to 11 of the reduction
-    umaal r2, r0, r12, r3
-    vmov r1, s1
-    vmov r5, s2
-    vmov r6, s3
-    vmov r7, s4
+    umaal r1, lr, r3, r2
+    vmov r0, s1
+    vmov r4, s2
+    vmov r12, s3
+    vmov r5, s4
     ldr.w r8, [sp, #148]
-    ldr.w r9, [sp, #152]
-    str.w r2, [sp, #0]
-    umaal r0, lr, r1, r3
-    umaal lr, r4, r5, r3
-    umaal r4, r8, r6, r3
-    umaal r8, r9, r7, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r2
-    umaal r3, lr, r1, r2
-    umaal lr, r4, r5, r2
-    umaal r4, r8, r6, r2
-    mov.w r2, #0
-    umaal r3, r2, r12, r0
-    umaal r2, lr, r1, r0
-    umaal lr, r4, r5, r0
+    ldr.n r6, [sp, #152]
+    str.n r1, [sp, #0]
+    umaal lr, r10, r0, r2
+    umaal r10, r11, r4, r2
+    umaal r11, r8, r12, r2
+    umaal r8, r6, r5, r2
+    movs.n r2, #0
+    umaal lr, r2, r3, r1
+    umaal r2, r10, r0, r1
+    umaal r10, r11, r4, r1
+    umaal r11, r8, r12, r1
+    movs.n r1, #0
+    umaal r2, r1, r3, lr
+    umaal r1, r10, r0, lr
+    umaal r10, r11, r4, lr
+    mov.w r9, #0
+    umaal r1, r9, r3, r2
+    umaal r9, r10, r0, r2
+    movs.n r7, #0
+    umaal r9, r7, r3, r1
+    umaal r7, r10, r9, r3
+    umaal r7, r11, r1, r0
+    umaal r11, r10, r9, r0
+    umaal r7, r8, r2, r4
+    umaal r8, r11, r1, r4
+    umaal r11, r10, r9, r4
+    umaal r7, r6, lr, r12
+    umaal r6, r8, r2, r12
+    umaal r8, r11, r1, r12
+    umaal r11, r10, r9, r12
+    movs.n r0, #0
+    ldr.n r3, [sp, #0]
+    ldr.n r4, [sp, #156]
+    ldr.w r12, [sp, #132]
+    umaal r7, r0, r3, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r2, r5
+    umaal r8, r11, r1, r5
+    umaal r11, r10, r9, r5
+    vmov r5, s5
+    umaal r7, r4, r12, r5
+    umaal r4, r0, r3, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r2, r5
+    umaal r8, r11, r1, r5
+    umaal r11, r10, r9, r5
+    ldr.n r5, [sp, #160]
+    str.n r7, [sp, #156]
+    vmov r7, s6
+    umaal r4, r5, r12, r7
+    umaal r5, r0, r3, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r8, r2, r7
+    umaal r8, r11, r1, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #164]
+    str.n r4, [sp, #160]
+    vmov r4, s7
+    umaal r5, r7, r12, r4
+    umaal r7, r0, r3, r4
+    umaal r0, r6, lr, r4
+    umaal r6, r8, r2, r4
+    umaal r8, r11, r1, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #168]
+    str.n r5, [sp, #164]
+    vmov r5, s8
+    umaal r7, r4, r12, r5
+    umaal r4, r0, r3, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r2, r5
+    umaal r8, r11, r1, r5
+    umaal r11, r10, r9, r5
+    ldr.n r5, [sp, #172]
+    str.n r7, [sp, #168]
+    vmov r7, s9
+    umaal r4, r5, r12, r7
+    umaal r5, r0, r3, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r8, r2, r7
+    umaal r8, r11, r1, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #176]
+    str.n r4, [sp, #172]
+    vmov r4, s10
+    umaal r5, r7, r12, r4
+    umaal r7, r0, r3, r4
+    umaal r0, r6, lr, r4
+    umaal r6, r8, r2, r4
+    umaal r8, r11, r1, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #180]
+    str.n r5, [sp, #176]
+    vmov r5, s11
+    umaal r7, r4, r12, r5
+    umaal r4, r0, r3, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r2, r5
+    umaal r8, r11, r1, r5
+    umaal r11, r10, r9, r5
+    ldr.n r5, [sp, #184]
+    str.n r7, [sp, #180]
+    vmov r7, s12
+    umaal r4, r5, r12, r7
+    umaal r5, r0, r3, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r8, r2, r7
+    umaal r8, r11, r1, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #188]
+    str.n r4, [sp, #184]
+    vmov r4, s13
+    umaal r5, r7, r12, r4
+    umaal r7, r0, r3, r4
+    umaal r0, r6, lr, r4
+    umaal r6, r8, r2, r4
+    umaal r8, r11, r1, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #192]
+    str.n r5, [sp, #188]
+    vmov r5, s14
+    umaal r7, r4, r12, r5
+    umaal r4, r0, r3, r5
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r2, r5
+    umaal r8, r11, r1, r5
+    umaal r11, r10, r9, r5
+    ldr.n r5, [sp, #196]
+    str.n r7, [sp, #192]
+    vmov r7, s15
+    umaal r4, r5, r12, r7
+    umaal r5, r0, r3, r7
+    umaal r0, r6, lr, r7
+    umaal r6, r8, r2, r7
+    umaal r8, r11, r1, r7
+    umaal r11, r10, r9, r7
+    ldr.n r1, [sp, #200]
+    ldr.n r2, [sp, #204]
+    ldr.n r3, [sp, #208]
+    ldr.n r7, [sp, #212]
+    ldr.w lr, [sp, #216]
+    str.n r4, [sp, #196]
+    adcs.n r5, r1
+    adcs.n r0, r2
+    adcs.n r6, r3
+    adcs.w r7, r8, r7
+    adcs.w r1, r11, lr
+    str.n r5, [sp, #200]
+    str.n r0, [sp, #204]
+    str.n r6, [sp, #208]
+    str.n r7, [sp, #212]
+    movs.n r0, #0
+    ldr.n r2, [sp, #220]
+    ldr.n r3, [sp, #160]
+    ldr.n r4, [sp, #156]
+    ldr.n r5, [sp, #164]
+    str.n r1, [sp, #216]
+    adcs.w r10, r10, r2
+    vmov r1, s0
+    ldr.w lr, [sp, #168]
+    str.w r10, [sp, #220]
+    @ steps 12 to 17 of the reduction
+    umaal r3, r0, r1, r4
+    vmov r10, s1
+    vmov r2, s2
+    vmov r11, s3
+    vmov r6, s4
+    ldr.w r12, [sp, #172]
+    ldr.n r7, [sp, #176]
+    str.n r3, [sp, #0]
+    umaal r0, r5, r10, r4
+    umaal r5, lr, r2, r4
+    umaal lr, r12, r11, r4
+    umaal r12, r7, r6, r4
+    movs.n r4, #0
+    umaal r0, r4, r1, r3
+    umaal r4, r5, r10, r3
+    umaal r5, lr, r2, r3
+    umaal lr, r12, r11, r3
+    mov.w r8, #0
+    umaal r4, r8, r1, r0
+    umaal r8, r5, r10, r0
+    umaal r5, lr, r2, r0
+    mov.w r9, #0
+    umaal r8, r9, r1, r4
+    umaal r9, r5, r10, r4
+    movs.n r3, #0
+    umaal r9, r3, r1, r8
+    umaal r3, r5, r9, r1
+    umaal r3, lr, r8, r10
+    umaal lr, r5, r9, r10
+    umaal r3, r12, r4, r2
+    umaal r12, lr, r8, r2
+    umaal lr, r5, r9, r2
+    umaal r3, r7, r0, r11
+    umaal r7, r12, r4, r11
+    umaal r12, lr, r8, r11
+    umaal lr, r5, r9, r11
     mov.w r10, #0
-    umaal r2, r10, r12, r3
-    umaal r10, lr, r1, r3
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #180]
+    ldr.w r11, [sp, #156]
+    umaal r3, r10, r1, r6
+    umaal r10, r7, r0, r6
+    umaal r7, r12, r4, r6
+    umaal r12, lr, r8, r6
+    umaal lr, r5, r9, r6
+    vmov r6, s5
+    umaal r3, r2, r11, r6
+    umaal r2, r10, r1, r6
+    umaal r10, r7, r0, r6
+    umaal r7, r12, r4, r6
+    umaal r12, lr, r8, r6
+    umaal lr, r5, r9, r6
+    ldr.n r6, [sp, #184]
+    str.n r3, [sp, #40]
+    vmov r3, s6
+    umaal r2, r6, r11, r3
+    umaal r6, r10, r1, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r12, r4, r3
+    umaal r12, lr, r8, r3
+    umaal lr, r5, r9, r3
+    ldr.n r3, [sp, #188]
+    str.n r2, [sp, #44]
+    vmov r2, s7
+    umaal r6, r3, r11, r2
+    umaal r3, r10, r1, r2
+    umaal r10, r7, r0, r2
+    umaal r7, r12, r4, r2
+    umaal r12, lr, r8, r2
+    umaal lr, r5, r9, r2
+    ldr.n r2, [sp, #192]
+    str.n r6, [sp, #48]
+    vmov r6, s8
+    umaal r3, r2, r11, r6
+    umaal r2, r10, r1, r6
+    umaal r10, r7, r0, r6
+    umaal r7, r12, r4, r6
+    umaal r12, lr, r8, r6
+    umaal lr, r5, r9, r6
+    ldr.n r6, [sp, #196]
+    str.n r3, [sp, #52]
+    vmov r3, s9
+    umaal r2, r6, r11, r3
+    umaal r6, r10, r1, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r12, r4, r3
+    umaal r12, lr, r8, r3
+    umaal lr, r5, r9, r3
+    ldr.n r3, [sp, #200]
+    str.n r2, [sp, #56]
+    vmov r2, s10
+    umaal r6, r3, r11, r2
+    umaal r3, r10, r1, r2
+    umaal r10, r7, r0, r2
+    umaal r7, r12, r4, r2
+    umaal r12, lr, r8, r2
+    umaal lr, r5, r9, r2
+    ldr.n r2, [sp, #204]
+    str.n r6, [sp, #60]
+    vmov r6, s11
+    umaal r3, r2, r11, r6
+    umaal r2, r10, r1, r6
+    umaal r10, r7, r0, r6
+    umaal r7, r12, r4, r6
+    umaal r12, lr, r8, r6
+    umaal lr, r5, r9, r6
+    ldr.n r6, [sp, #208]
+    str.n r3, [sp, #64]
+    vmov r3, s12
+    umaal r2, r6, r11, r3
+    umaal r6, r10, r1, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r12, r4, r3
+    umaal r12, lr, r8, r3
+    umaal lr, r5, r9, r3
+    ldr.n r3, [sp, #212]
+    str.n r2, [sp, #68]
+    vmov r2, s13
+    umaal r6, r3, r11, r2
+    umaal r3, r10, r1, r2
+    umaal r10, r7, r0, r2
+    umaal r7, r12, r4, r2
+    umaal r12, lr, r8, r2
+    umaal lr, r5, r9, r2
+    ldr.n r2, [sp, #216]
+    str.n r6, [sp, #72]
+    vmov r6, s14
+    umaal r3, r2, r11, r6
+    umaal r2, r10, r1, r6
+    umaal r10, r7, r0, r6
+    umaal r7, r12, r4, r6
+    umaal r12, lr, r8, r6
+    umaal lr, r5, r9, r6
+    ldr.n r6, [sp, #220]
+    str.n r3, [sp, #76]
+    vmov r3, s15
+    umaal r2, r6, r11, r3
+    umaal r6, r10, r1, r3
+    umaal r10, r7, r0, r3
+    umaal r7, r12, r4, r3
+    umaal r12, lr, r8, r3
+    ldr.n r0, [sp, #224]
+    ldr.w r11, [sp, #228]
+    ldr.n r1, [sp, #232]
+    ldr.n r4, [sp, #236]
+    ldr.w r8, [sp, #240]
+    str.n r2, [sp, #80]
+    umaal lr, r5, r9, r3
+    adcs.n r6, r0
+    adcs.w r0, r10, r11
+    adcs.n r7, r1
+    adcs.w r4, r12, r4
+    adcs.w r1, lr, r8
+    str.n r6, [sp, #84]
+    str.n r0, [sp, #88]
+    str.n r7, [sp, #92]
+    str.n r4, [sp, #96]
+    str.n r1, [sp, #100]
+    movs.n r0, #0
+    adcs.n r5, r0
+    str.n r5, [sp, #104]
+    .else
+    mov.w lr, #0
+    ldr.n r0, [sp, #112]
+    ldr.w r10, [sp, #244]
+    ldr.n r1, [sp, #108]
+    ldr.n r2, [sp, #116]
+    ldr.n r3, [sp, #248]
+    ldr.w r11, [sp, #120]
+    ldr.n r4, [sp, #252]
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #256]
+    ldr.w r12, [sp, #128]
+    ldr.n r7, [sp, #260]
+    @ steps 0 to 5 of the reduction
+    umaal r0, lr, r10, r1
+    umaal lr, r2, r3, r1
+    umaal r2, r11, r4, r1
+    umaal r11, r5, r6, r1
+    umaal r5, r12, r7, r1
+    str.n r0, [sp, #0]
+    movs.n r1, #0
+    umaal lr, r1, r10, r0
+    umaal r1, r2, r3, r0
+    umaal r2, r11, r4, r0
+    umaal r11, r5, r6, r0
+    mov.w r8, #0
+    umaal r1, r8, r10, lr
+    umaal r8, r2, r3, lr
+    umaal r2, r11, r4, lr
+    mov.w r9, #0
+    umaal r8, r9, r10, r1
+    umaal r9, r2, r3, r1
+    movs.n r0, #0
+    umaal r9, r0, r10, r8
+    umaal r0, r2, r9, r10
+    umaal r0, r11, r8, r3
+    umaal r11, r2, r9, r3
+    umaal r0, r5, r1, r4
+    umaal r5, r11, r8, r4
+    umaal r11, r2, r9, r4
+    umaal r0, r12, lr, r6
+    umaal r12, r5, r1, r6
+    umaal r5, r11, r8, r6
+    umaal r11, r2, r9, r6
+    mov.w r10, #0
+    ldr.n r3, [sp, #0]
+    ldr.n r4, [sp, #132]
+    ldr.n r6, [sp, #108]
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r7, [sp, #264]
+    umaal r0, r4, r6, r7
+    str.n r0, [sp, #132]
+    umaal r4, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r0, [sp, #136]
+    ldr.n r7, [sp, #268]
+    umaal r4, r0, r6, r7
+    str.w r4, [sp, #136]
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r4, [sp, #140]
+    ldr.n r7, [sp, #272]
+    umaal r0, r4, r6, r7
+    str.w r0, [sp, #140]
+    umaal r4, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r0, [sp, #144]
+    ldr.n r7, [sp, #276]
+    umaal r4, r0, r6, r7
+    str.w r4, [sp, #144]
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r4, [sp, #148]
+    ldr.n r7, [sp, #280]
+    umaal r0, r4, r6, r7
+    str.w r0, [sp, #148]
+    umaal r4, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r0, [sp, #152]
+    ldr.n r7, [sp, #284]
+    umaal r4, r0, r6, r7
+    str.w r4, [sp, #152]
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r4, [sp, #156]
+    ldr.n r7, [sp, #288]
+    umaal r0, r4, r6, r7
+    str.w r0, [sp, #156]
+    umaal r4, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r0, [sp, #160]
+    ldr.n r7, [sp, #292]
+    umaal r4, r0, r6, r7
+    str.w r4, [sp, #160]
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r4, [sp, #164]
+    ldr.n r7, [sp, #296]
+    umaal r0, r4, r6, r7
+    str.w r0, [sp, #164]
+    umaal r4, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r0, [sp, #168]
+    ldr.n r7, [sp, #300]
+    umaal r4, r0, r6, r7
+    str.w r4, [sp, #168]
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r4, [sp, #172]
+    ldr.n r7, [sp, #304]
+    umaal r0, r4, r6, r7
+    umaal r4, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r5, r1, r7
+    umaal r5, r11, r8, r7
+    umaal r11, r2, r9, r7
+    ldr.n r1, [sp, #176]
+    ldr.w lr, [sp, #180]
+    ldr.w r8, [sp, #184]
+    ldr.n r3, [sp, #188]
+    ldr.n r6, [sp, #192]
+    ldr.n r7, [sp, #196]
+    str.n r0, [sp, #172]
+    adds.n r4, r4, r1
+    adcs.w r0, r10, lr
+    adcs.w r1, r12, r8
+    adcs.n r5, r3
+    str.n r4, [sp, #176]
+    str.n r0, [sp, #180]
+    str.n r1, [sp, #184]
+    str.n r5, [sp, #188]
+    adcs.w r6, r11, r6
+    ldr.n r0, [sp, #136]
+    ldr.n r1, [sp, #244]
+    str.n r6, [sp, #192]
+    adcs.n r2, r7
+    ldr.n r3, [sp, #132]
+    ldr.w lr, [sp, #140]
+    ldr.n r4, [sp, #248]
+    ldr.w r10, [sp, #144]
+    str.n r2, [sp, #196]
     mov.w r11, #0
-    umaal r10, r11, r12, r2
-    umaal r11, lr, r10, r12
-    umaal r11, r4, r2, r1
-    umaal r4, lr, r10, r1
-    umaal r11, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    umaal r11, r9, r0, r6
-    umaal r9, r8, r3, r6
-    umaal r8, r4, r2, r6
-    umaal r4, lr, r10, r6
-    mov.w r1, #0
-    ldr.w r12, [sp, #0]
-    ldr.n r5, [sp, #156]
-    ldr.n r6, [sp, #132]
-    umaal r11, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    vmov r7, s5
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #160]
-    str.w r11, [sp, #156]
-    vmov r11, s6
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #164]
-    str.w r5, [sp, #160]
-    vmov r5, s7
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #168]
-    str.n r7, [sp, #164]
-    vmov r7, s8
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #172]
-    str.w r11, [sp, #168]
-    vmov r11, s9
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #176]
-    str.w r5, [sp, #172]
-    vmov r5, s10
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #180]
-    str.n r7, [sp, #176]
-    vmov r7, s11
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #184]
-    str.w r11, [sp, #180]
-    vmov r11, s12
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #188]
-    str.w r5, [sp, #184]
-    vmov r5, s13
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #192]
-    str.n r7, [sp, #188]
-    vmov r7, s14
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #196]
-    str.w r11, [sp, #192]
-    vmov r11, s15
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
+    @ steps 6 to 11 of the reduction
+    umaal r0, r11, r1, r3
+    umaal r11, lr, r4, r3
+    ldr.n r2, [sp, #252]
+    ldr.w r12, [sp, #148]
+    ldr.n r5, [sp, #256]
+    ldr.w r8, [sp, #152]
+    ldr.n r6, [sp, #260]
+    str.n r0, [sp, #0]
+    umaal lr, r10, r2, r3
+    umaal r10, r12, r5, r3
+    umaal r12, r8, r6, r3
+    movs.n r3, #0
+    umaal r11, r3, r1, r0
+    umaal r3, lr, r4, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r12, r5, r0
+    movs.n r0, #0
+    umaal r3, r0, r1, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r2, r11
+    mov.w r9, #0
+    umaal r0, r9, r1, r3
+    umaal r9, lr, r4, r3
+    movs.n r7, #0
+    umaal r9, r7, r1, r0
+    umaal r7, lr, r9, r1
+    umaal r7, r10, r0, r4
+    umaal r10, lr, r9, r4
+    umaal r7, r12, r3, r2
+    umaal r12, r10, r0, r2
+    umaal r10, lr, r9, r2
+    umaal r7, r8, r11, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r10, r0, r5
+    umaal r10, lr, r9, r5
+    movs.n r1, #0
+    ldr.n r2, [sp, #0]
+    ldr.n r4, [sp, #156]
+    ldr.w r5, [sp, #132]
+    umaal r7, r1, r2, r6
+    umaal r1, r8, r11, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r10, r0, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #264]
+    umaal r7, r4, r5, r6
+    str.n r7, [sp, #156]
+    umaal r4, r1, r2, r6
+    umaal r1, r8, r11, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r10, r0, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #160]
+    ldr.n r7, [sp, #268]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #160]
+    umaal r6, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r4, [sp, #164]
+    ldr.n r7, [sp, #272]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #164]
+    umaal r4, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #168]
+    ldr.n r7, [sp, #276]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #168]
+    umaal r6, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r4, [sp, #172]
+    ldr.n r7, [sp, #280]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #172]
+    umaal r4, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #176]
+    ldr.n r7, [sp, #284]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #176]
+    umaal r6, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r4, [sp, #180]
+    ldr.n r7, [sp, #288]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #180]
+    umaal r4, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #184]
+    ldr.n r7, [sp, #292]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #184]
+    umaal r6, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r4, [sp, #188]
+    ldr.n r7, [sp, #296]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #188]
+    umaal r4, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #192]
+    ldr.n r7, [sp, #300]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #192]
+    umaal r6, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
+    ldr.n r4, [sp, #196]
+    ldr.n r7, [sp, #304]
+    umaal r6, r4, r5, r7
+    umaal r4, r1, r2, r7
+    umaal r1, r8, r11, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r10, r0, r7
+    umaal r10, lr, r9, r7
     ldr.n r0, [sp, #200]
     ldr.n r2, [sp, #204]
-    ldr.w r3, [sp, #208]
-    ldr.w r12, [sp, #212]
-    ldr.n r6, [sp, #216]
-    str.n r5, [sp, #196]
-    adcs.w r0, r7, r0
-    adcs.w r1, r1, r2
-    adcs.w r2, r9, r3
-    adcs.w r3, r8, r12
-    adcs.w r12, r4, r6
-    str.n r0, [sp, #200]
+    ldr.n r3, [sp, #208]
+    ldr.n r5, [sp, #212]
+    ldr.n r7, [sp, #216]
+    ldr.w r11, [sp, #220]
+    str.n r6, [sp, #196]
+    adcs.n r4, r0
+    adcs.n r1, r2
+    adcs.w r3, r8, r3
+    adcs.w r5, r12, r5
+    str.n r4, [sp, #200]
     str.n r1, [sp, #204]
-    str.n r2, [sp, #208]
-    str.n r3, [sp, #212]
-    mov.w r0, #0
-    ldr.n r1, [sp, #220]
-    ldr.n r2, [sp, #160]
-    ldr.n r3, [sp, #156]
-    ldr.n r4, [sp, #164]
-    str.w r12, [sp, #216]
-    adcs.w r1, lr, r1
-    vmov r12, s0
+    str.n r3, [sp, #208]
+    str.n r5, [sp, #212]
+    adcs.w r7, r10, r7
+    ldr.n r0, [sp, #160]
+    ldr.w r10, [sp, #244]
+    str.n r7, [sp, #216]
+    adcs.w r1, lr, r11
+    ldr.n r2, [sp, #156]
+    ldr.n r3, [sp, #164]
+    ldr.n r4, [sp, #248]
     ldr.w lr, [sp, #168]
-    str.w r1, [sp, #220]
+    str.n r1, [sp, #220]
+    mov.w r11, #0
     @ steps 12 to 17 of the reduction
-    umaal r2, r0, r12, r3
-    vmov r1, s1
-    vmov r5, s2
-    vmov r6, s3
-    vmov r7, s4
-    ldr.w r8, [sp, #172]
-    ldr.w r9, [sp, #176]
-    str.w r2, [sp, #0]
-    umaal r0, r4, r1, r3
-    umaal r4, lr, r5, r3
-    umaal lr, r8, r6, r3
-    umaal r8, r9, r7, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r2
-    umaal r3, r4, r1, r2
-    umaal r4, lr, r5, r2
-    umaal lr, r8, r6, r2
-    mov.w r2, #0
-    umaal r3, r2, r12, r0
-    umaal r2, r4, r1, r0
-    umaal r4, lr, r5, r0
-    mov.w r10, #0
-    umaal r2, r10, r12, r3
-    umaal r10, r4, r1, r3
-    mov.w r11, #0
-    umaal r10, r11, r12, r2
-    umaal r11, r4, r10, r12
-    umaal r11, lr, r2, r1
-    umaal lr, r4, r10, r1
-    umaal r11, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    umaal r11, r9, r0, r6
-    umaal r9, r8, r3, r6
-    umaal r8, lr, r2, r6
-    umaal lr, r4, r10, r6
-    mov.w r1, #0
-    ldr.w r12, [sp, #0]
-    ldr.n r5, [sp, #180]
-    ldr.n r6, [sp, #156]
-    umaal r11, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    vmov r7, s5
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #184]
-    str.w r11, [sp, #40]
-    vmov r11, s6
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #188]
-    str.w r5, [sp, #44]
-    vmov r5, s7
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #192]
-    str.n r7, [sp, #48]
-    vmov r7, s8
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #196]
-    str.w r11, [sp, #52]
-    vmov r11, s9
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #200]
-    str.w r5, [sp, #56]
-    vmov r5, s10
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #204]
-    str.n r7, [sp, #60]
-    vmov r7, s11
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #208]
-    str.w r11, [sp, #64]
-    vmov r11, s12
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #212]
-    str.w r5, [sp, #68]
-    vmov r5, s13
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #216]
-    str.n r7, [sp, #72]
-    vmov r7, s14
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #220]
-    str.w r11, [sp, #76]
-    vmov r11, s15
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    ldr.n r0, [sp, #224]
-    ldr.n r2, [sp, #228]
-    ldr.w r3, [sp, #232]
-    ldr.w r12, [sp, #236]
-    ldr.n r6, [sp, #240]
-    str.n r5, [sp, #80]
-    umaal lr, r4, r10, r11
-    adcs.w r0, r7, r0
-    adcs.w r1, r1, r2
-    adcs.w r2, r9, r3
-    adcs.w r3, r8, r12
-    adcs.w r12, lr, r6
-    str.n r0, [sp, #84]
-    str.n r1, [sp, #88]
-    str.n r2, [sp, #92]
-    str.n r3, [sp, #96]
-    str.w r12, [sp, #100]
-    mov.w r0, #0
-    adcs.w r0, r4, r0
-    str.w r0, [sp, #104]
-    .else
-    mov.w r0, #0
-    ldr.n r1, [sp, #112]
-    ldr.n r2, [sp, #244]
-    ldr.w r3, [sp, #108]
-    ldr.w r12, [sp, #116]
-    ldr.w lr, [sp, #248]
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #252]
-    ldr.n r6, [sp, #124]
-    ldr.n r7, [sp, #256]
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #260]
-    @ steps 0 to 5 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    str.w r1, [sp, #0]
-    mov.w r3, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r3, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    mov.w r10, #0
-    umaal r1, r10, r2, r3
-    umaal r10, r12, lr, r3
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r1, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r8, r0, r7
-    umaal r8, r6, r3, r7
-    umaal r6, r4, r1, r7
-    umaal r4, r12, r10, r7
-    mov.w r2, #0
-    ldr.w lr, [sp, #0]
-    ldr.n r5, [sp, #132]
-    ldr.n r7, [sp, #108]
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #264]
-    umaal r11, r5, r7, r9
-    str.w r11, [sp, #132]
-    umaal r5, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #136]
-    ldr.w r11, [sp, #268]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #136]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #140]
-    ldr.w r11, [sp, #272]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #140]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #144]
-    ldr.w r11, [sp, #276]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #144]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #148]
-    ldr.w r11, [sp, #280]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #148]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #152]
-    ldr.w r11, [sp, #284]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #152]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #156]
-    ldr.w r11, [sp, #288]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #156]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #160]
-    ldr.w r11, [sp, #292]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #160]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #164]
-    ldr.w r11, [sp, #296]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #164]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #168]
-    ldr.w r11, [sp, #300]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #168]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #172]
-    ldr.w r11, [sp, #304]
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.n r0, [sp, #176]
-    ldr.n r1, [sp, #180]
-    ldr.w r3, [sp, #184]
-    ldr.w lr, [sp, #188]
-    ldr.w r7, [sp, #192]
-    ldr.w r10, [sp, #196]
-    str.w r9, [sp, #172]
-    adds.w r0, r5, r0
-    adcs.w r1, r2, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r6, lr
-    str.n r0, [sp, #176]
-    str.n r1, [sp, #180]
-    str.n r2, [sp, #184]
-    str.n r3, [sp, #188]
-    adcs.w r0, r4, r7
-    ldr.n r1, [sp, #136]
-    ldr.n r2, [sp, #244]
-    str.w r0, [sp, #192]
-    adcs.w r0, r12, r10
-    ldr.w r3, [sp, #132]
-    ldr.w r12, [sp, #140]
-    ldr.w lr, [sp, #248]
-    ldr.n r4, [sp, #144]
-    str.n r0, [sp, #196]
-    mov.w r0, #0
-    @ steps 6 to 11 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    ldr.n r5, [sp, #252]
-    ldr.n r6, [sp, #148]
-    ldr.w r7, [sp, #256]
-    ldr.w r8, [sp, #152]
-    ldr.w r9, [sp, #260]
-    str.w r1, [sp, #0]
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    mov.w r3, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r3, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    mov.w r10, #0
-    umaal r1, r10, r2, r3
-    umaal r10, r12, lr, r3
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r1, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r8, r0, r7
-    umaal r8, r6, r3, r7
-    umaal r6, r4, r1, r7
-    umaal r4, r12, r10, r7
-    mov.w r2, #0
-    ldr.w lr, [sp, #0]
-    ldr.n r5, [sp, #156]
-    ldr.n r7, [sp, #132]
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #264]
-    umaal r11, r5, r7, r9
-    str.w r11, [sp, #156]
-    umaal r5, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #160]
-    ldr.w r11, [sp, #268]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #160]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #164]
-    ldr.w r11, [sp, #272]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #164]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #168]
-    ldr.w r11, [sp, #276]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #168]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #172]
-    ldr.w r11, [sp, #280]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #172]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #176]
-    ldr.w r11, [sp, #284]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #176]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #180]
-    ldr.w r11, [sp, #288]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #180]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #184]
-    ldr.w r11, [sp, #292]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #184]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #188]
-    ldr.w r11, [sp, #296]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #188]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #192]
-    ldr.w r11, [sp, #300]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #192]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #196]
-    ldr.w r11, [sp, #304]
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.n r0, [sp, #200]
-    ldr.n r1, [sp, #204]
-    ldr.w r3, [sp, #208]
-    ldr.w lr, [sp, #212]
-    ldr.w r7, [sp, #216]
-    ldr.w r10, [sp, #220]
-    str.w r9, [sp, #196]
-    adcs.w r0, r5, r0
-    adcs.w r1, r2, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r6, lr
-    str.n r0, [sp, #200]
-    str.n r1, [sp, #204]
-    str.n r2, [sp, #208]
-    str.n r3, [sp, #212]
-    adcs.w r0, r4, r7
-    ldr.n r1, [sp, #160]
-    ldr.n r2, [sp, #244]
-    str.w r0, [sp, #216]
-    adcs.w r0, r12, r10
-    ldr.w r3, [sp, #156]
-    ldr.w r12, [sp, #164]
-    ldr.w lr, [sp, #248]
-    ldr.n r4, [sp, #168]
-    str.n r0, [sp, #220]
-    mov.w r0, #0
-    @ steps 12 to 17 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    ldr.n r5, [sp, #252]
-    ldr.n r6, [sp, #172]
-    ldr.w r7, [sp, #256]
+    umaal r0, r11, r10, r2
+    umaal r11, r3, r4, r2
+    ldr.n r1, [sp, #252]
+    ldr.w r12, [sp, #172]
+    ldr.n r5, [sp, #256]
     ldr.w r8, [sp, #176]
-    ldr.w r9, [sp, #260]
-    str.w r1, [sp, #0]
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    mov.w r3, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r3, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
+    ldr.n r6, [sp, #260]
+    str.n r0, [sp, #0]
+    umaal r3, lr, r1, r2
+    umaal lr, r12, r5, r2
+    umaal r12, r8, r6, r2
+    movs.n r2, #0
+    umaal r11, r2, r10, r0
+    umaal r2, r3, r4, r0
+    umaal r3, lr, r1, r0
+    umaal lr, r12, r5, r0
+    movs.n r0, #0
+    umaal r2, r0, r10, r11
+    umaal r0, r3, r4, r11
+    umaal r3, lr, r1, r11
+    mov.w r9, #0
+    umaal r0, r9, r10, r2
+    umaal r9, r3, r4, r2
+    movs.n r7, #0
+    umaal r9, r7, r10, r0
+    umaal r7, r3, r9, r10
+    umaal r7, lr, r0, r4
+    umaal lr, r3, r9, r4
+    umaal r7, r12, r2, r1
+    umaal r12, lr, r0, r1
+    umaal lr, r3, r9, r1
+    umaal r7, r8, r11, r5
+    umaal r8, r12, r2, r5
+    umaal r12, lr, r0, r5
+    umaal lr, r3, r9, r5
     mov.w r10, #0
-    umaal r1, r10, r2, r3
-    umaal r10, r12, lr, r3
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r1, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r8, r0, r7
-    umaal r8, r6, r3, r7
-    umaal r6, r4, r1, r7
-    umaal r4, r12, r10, r7
-    mov.w r2, #0
-    ldr.w lr, [sp, #0]
-    ldr.n r5, [sp, #180]
-    ldr.n r7, [sp, #156]
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #264]
-    umaal r11, r5, r7, r9
-    str.w r11, [sp, #40]
-    umaal r5, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #184]
-    ldr.w r11, [sp, #268]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #44]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #188]
-    ldr.w r11, [sp, #272]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #48]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #192]
-    ldr.w r11, [sp, #276]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #52]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #196]
-    ldr.w r11, [sp, #280]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #56]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #200]
-    ldr.w r11, [sp, #284]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #60]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #204]
-    ldr.w r11, [sp, #288]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #64]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #208]
-    ldr.w r11, [sp, #292]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #68]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #212]
-    ldr.w r11, [sp, #296]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #72]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #216]
-    ldr.w r11, [sp, #300]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #76]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #220]
-    ldr.w r11, [sp, #304]
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
+    ldr.n r1, [sp, #0]
+    ldr.n r4, [sp, #180]
+    ldr.n r5, [sp, #156]
+    umaal r7, r10, r1, r6
+    umaal r10, r8, r11, r6
+    umaal r8, r12, r2, r6
+    umaal r12, lr, r0, r6
+    umaal lr, r3, r9, r6
+    ldr.n r6, [sp, #264]
+    umaal r7, r4, r5, r6
+    str.n r7, [sp, #40]
+    umaal r4, r10, r1, r6
+    umaal r10, r8, r11, r6
+    umaal r8, r12, r2, r6
+    umaal r12, lr, r0, r6
+    umaal lr, r3, r9, r6
+    ldr.n r6, [sp, #184]
+    ldr.n r7, [sp, #268]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #44]
+    umaal r6, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r4, [sp, #188]
+    ldr.n r7, [sp, #272]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #48]
+    umaal r4, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r6, [sp, #192]
+    ldr.n r7, [sp, #276]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #52]
+    umaal r6, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r4, [sp, #196]
+    ldr.n r7, [sp, #280]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #56]
+    umaal r4, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r6, [sp, #200]
+    ldr.n r7, [sp, #284]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #60]
+    umaal r6, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r4, [sp, #204]
+    ldr.n r7, [sp, #288]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #64]
+    umaal r4, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r6, [sp, #208]
+    ldr.n r7, [sp, #292]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #68]
+    umaal r6, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r4, [sp, #212]
+    ldr.n r7, [sp, #296]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #72]
+    umaal r4, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r6, [sp, #216]
+    ldr.n r7, [sp, #300]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #76]
+    umaal r6, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
+    umaal lr, r3, r9, r7
+    ldr.n r4, [sp, #220]
+    ldr.n r7, [sp, #304]
+    umaal r6, r4, r5, r7
+    umaal r4, r10, r1, r7
+    umaal r10, r8, r11, r7
+    umaal r8, r12, r2, r7
+    umaal r12, lr, r0, r7
     ldr.n r0, [sp, #224]
     ldr.n r1, [sp, #228]
-    ldr.w r3, [sp, #232]
-    ldr.w lr, [sp, #236]
-    ldr.w r7, [sp, #240]
-    str.w r9, [sp, #80]
-    umaal r4, r12, r10, r11
-    adcs.w r0, r5, r0
-    adcs.w r1, r2, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r6, lr
-    adcs.w lr, r4, r7
-    str.n r0, [sp, #84]
+    ldr.n r2, [sp, #232]
+    ldr.n r5, [sp, #236]
+    ldr.w r11, [sp, #240]
+    str.n r6, [sp, #80]
+    umaal lr, r3, r9, r7
+    adcs.n r4, r0
+    adcs.w r1, r10, r1
+    adcs.w r2, r8, r2
+    adcs.w r5, r12, r5
+    adcs.w r0, lr, r11
+    str.n r4, [sp, #84]
     str.n r1, [sp, #88]
     str.n r2, [sp, #92]
-    str.n r3, [sp, #96]
-    str.w lr, [sp, #100]
-    mov.w r0, #0
-    adcs.w r0, r12, r0
-    str.w r0, [sp, #104]
+    str.n r5, [sp, #96]
+    str.n r0, [sp, #100]
+    movs.n r0, #0
+    adcs.n r3, r0
+    str.n r3, [sp, #104]
     .endif
-    ldr.w r0, [sp, #20]
-    subs.w r0, r0, #1
+    ldr.n r0, [sp, #20]
+    subs.n r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
@@ -1979,1030 +1979,1030 @@ rsa1024_whole_step:
     ldr.n r0, [sp, #16]
     ldr.w r1, [sp, #16]
     add.w r0, r0, #12
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r1, [r1, #8]
-    ldr.w r12, [sp, #40]
-    ldr.w lr, [sp, #44]
+    ldr.w lr, [r1, #0]
+    ldr.w r12, [r1, #4]
+    ldr.n r1, [r1, #8]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #44]
     ldr.n r4, [sp, #48]
     ldr.n r5, [sp, #52]
     ldr.n r6, [sp, #56]
     ldr.n r7, [sp, #60]
-    str.w r0, [sp, #28]
+    str.n r0, [sp, #28]
     @ words 0 to 2 of y
-    umull r0, r8, r2, r12
+    umull r0, r8, lr, r2
     str.w r0, [sp, #172]
     mov.w r0, #0
-    umaal r8, r0, r3, r12
+    umaal r8, r0, r12, r2
     mov.w r9, #0
-    umaal r0, r9, r1, r12
-    mov.w r12, #0
-    umaal r8, r12, r2, lr
+    umaal r0, r9, r1, r2
+    mov.w r2, #0
+    umaal r8, r2, lr, r3
     str.w r8, [sp, #176]
-    umaal r12, r0, r3, lr
-    umaal r0, r9, r1, lr
-    mov.w lr, #0
-    umaal r12, lr, r2, r4
-    str.w r12, [sp, #180]
-    umaal lr, r0, r3, r4
+    umaal r2, r0, r12, r3
+    umaal r0, r9, r1, r3
+    mov.w r3, #0
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #180]
+    umaal r3, r0, r12, r4
     umaal r0, r9, r1, r4
-    mov.w r12, #0
-    umaal lr, r12, r2, r5
-    str.w lr, [sp, #184]
-    umaal r12, r0, r3, r5
+    mov.w r2, #0
+    umaal r3, r2, lr, r5
+    str.w r3, [sp, #184]
+    umaal r2, r0, r12, r5
     umaal r0, r9, r1, r5
-    mov.w lr, #0
-    umaal r12, lr, r2, r6
-    umaal lr, r0, r3, r6
+    mov.w r3, #0
+    umaal r2, r3, lr, r6
+    umaal r3, r0, r12, r6
     umaal r0, r9, r1, r6
     ldr.n r4, [sp, #64]
     ldr.n r5, [sp, #68]
-    str.w r12, [sp, #188]
-    mov.w r12, #0
-    umaal lr, r12, r2, r7
-    umaal r12, r0, r3, r7
+    str.w r2, [sp, #188]
+    mov.w r2, #0
+    umaal r3, r2, lr, r7
+    umaal r2, r0, r12, r7
     umaal r0, r9, r1, r7
     mov.w r6, #0
-    umaal r12, r6, r2, r4
-    ldr.w r7, [sp, #72]
-    str.w lr, [sp, #192]
-    umaal r6, r0, r3, r4
+    umaal r2, r6, lr, r4
+    ldr.n r7, [sp, #72]
+    str.n r3, [sp, #192]
+    umaal r6, r0, r12, r4
     umaal r0, r9, r1, r4
-    mov.w lr, #0
-    ldr.w r4, [sp, #76]
-    str.w r12, [sp, #196]
-    umaal r6, lr, r2, r5
-    umaal lr, r0, r3, r5
+    mov.w r3, #0
+    ldr.n r4, [sp, #76]
+    str.n r2, [sp, #196]
+    umaal r6, r3, lr, r5
+    umaal r3, r0, r12, r5
     umaal r0, r9, r1, r5
-    ldr.w r12, [sp, #80]
+    ldr.n r2, [sp, #80]
     ldr.n r5, [sp, #84]
     str.n r6, [sp, #200]
     mov.w r6, #0
-    umaal lr, r6, r2, r7
-    str.w lr, [sp, #204]
-    umaal r6, r0, r3, r7
+    umaal r3, r6, lr, r7
+    str.n r3, [sp, #204]
+    umaal r6, r0, r12, r7
     umaal r0, r9, r1, r7
-    mov.w lr, #0
-    umaal r6, lr, r2, r4
-    umaal lr, r0, r3, r4
+    mov.w r3, #0
+    umaal r6, r3, lr, r4
+    umaal r3, r0, r12, r4
     umaal r0, r9, r1, r4
     mov.w r4, #0
     ldr.n r7, [sp, #88]
     str.n r6, [sp, #208]
-    umaal lr, r4, r2, r12
-    umaal r4, r0, r3, r12
-    umaal r0, r9, r1, r12
-    mov.w r12, #0
-    ldr.w r6, [sp, #92]
-    str.w lr, [sp, #212]
-    umaal r4, r12, r2, r5
-    umaal r12, r0, r3, r5
+    umaal r3, r4, lr, r2
+    umaal r4, r0, r12, r2
+    umaal r0, r9, r1, r2
+    mov.w r2, #0
+    ldr.n r6, [sp, #92]
+    str.n r3, [sp, #212]
+    umaal r4, r2, lr, r5
+    umaal r2, r0, r12, r5
     umaal r0, r9, r1, r5
-    ldr.w lr, [sp, #96]
-    str.w r4, [sp, #216]
+    ldr.n r3, [sp, #96]
+    str.n r4, [sp, #216]
     mov.w r4, #0
-    umaal r12, r4, r2, r7
-    umaal r4, r0, r3, r7
+    umaal r2, r4, lr, r7
+    umaal r4, r0, r12, r7
     umaal r0, r9, r1, r7
     ldr.n r5, [sp, #100]
     ldr.n r7, [sp, #104]
-    str.w r12, [sp, #220]
-    mov.w r12, #0
-    umaal r4, r12, r2, r6
-    str.w r4, [sp, #224]
-    umaal r12, r0, r3, r6
+    str.n r2, [sp, #220]
+    mov.w r2, #0
+    umaal r4, r2, lr, r6
+    str.n r4, [sp, #224]
+    umaal r2, r0, r12, r6
     umaal r0, r9, r1, r6
     mov.w r4, #0
-    umaal r12, r4, r2, lr
-    umaal r4, r0, r3, lr
-    umaal r0, r9, r1, lr
-    mov.w lr, #0
-    ldr.w r6, [sp, #108]
-    str.w r12, [sp, #228]
-    umaal r4, lr, r2, r5
-    umaal lr, r0, r3, r5
+    umaal r2, r4, lr, r3
+    umaal r4, r0, r12, r3
+    umaal r0, r9, r1, r3
+    mov.w r3, #0
+    ldr.n r6, [sp, #108]
+    str.n r2, [sp, #228]
+    umaal r4, r3, lr, r5
+    umaal r3, r0, r12, r5
     umaal r0, r9, r1, r5
-    mov.w r12, #0
+    mov.w r2, #0
     ldr.n r5, [sp, #112]
     str.n r4, [sp, #232]
-    umaal lr, r12, r2, r7
-    umaal r12, r0, r3, r7
+    umaal r3, r2, lr, r7
+    umaal r2, r0, r12, r7
     umaal r0, r9, r1, r7
-    ldr.w r4, [sp, #116]
-    str.w lr, [sp, #236]
-    mov.w lr, #0
-    umaal r12, lr, r2, r6
-    umaal lr, r0, r3, r6
+    ldr.n r4, [sp, #116]
+    str.n r3, [sp, #236]
+    mov.w r3, #0
+    umaal r2, r3, lr, r6
+    umaal r3, r0, r12, r6
     umaal r0, r9, r1, r6
     ldr.n r6, [sp, #120]
     ldr.n r7, [sp, #124]
-    str.w r12, [sp, #240]
-    mov.w r12, #0
-    umaal lr, r12, r2, r5
-    str.w lr, [sp, #244]
-    umaal r12, r0, r3, r5
+    str.n r2, [sp, #240]
+    mov.w r2, #0
+    umaal r3, r2, lr, r5
+    str.n r3, [sp, #244]
+    umaal r2, r0, r12, r5
     umaal r0, r9, r1, r5
-    mov.w lr, #0
-    umaal r12, lr, r2, r4
-    umaal lr, r0, r3, r4
+    mov.w r3, #0
+    umaal r2, r3, lr, r4
+    umaal r3, r0, r12, r4
     umaal r0, r9, r1, r4
     mov.w r4, #0
-    ldr.w r5, [sp, #128]
-    str.w r12, [sp, #248]
-    umaal lr, r4, r2, r6
-    umaal r4, r0, r3, r6
+    ldr.n r5, [sp, #128]
+    str.n r2, [sp, #248]
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r12, r6
     umaal r0, r9, r1, r6
-    mov.w r12, #0
-    ldr.w r6, [sp, #132]
-    str.w lr, [sp, #252]
-    umaal r4, r12, r2, r7
-    umaal r12, r0, r3, r7
+    mov.w r2, #0
+    ldr.n r6, [sp, #132]
+    str.n r3, [sp, #252]
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r12, r7
     umaal r0, r9, r1, r7
-    ldr.w lr, [sp, #136]
-    str.w r4, [sp, #256]
+    ldr.n r3, [sp, #136]
+    str.n r4, [sp, #256]
     mov.w r4, #0
-    umaal r12, r4, r2, r5
-    umaal r4, r0, r3, r5
+    umaal r2, r4, lr, r5
+    umaal r4, r0, r12, r5
     umaal r0, r9, r1, r5
     ldr.n r5, [sp, #140]
     ldr.n r7, [sp, #144]
-    str.w r12, [sp, #260]
-    mov.w r12, #0
-    umaal r4, r12, r2, r6
-    str.w r4, [sp, #264]
-    umaal r12, r0, r3, r6
+    str.n r2, [sp, #260]
+    mov.w r2, #0
+    umaal r4, r2, lr, r6
+    str.n r4, [sp, #264]
+    umaal r2, r0, r12, r6
     umaal r0, r9, r1, r6
     mov.w r4, #0
-    umaal r12, r4, r2, lr
-    umaal r4, r0, r3, lr
-    umaal r0, r9, r1, lr
-    mov.w lr, #0
-    ldr.w r6, [sp, #148]
-    str.w r12, [sp, #268]
-    umaal r4, lr, r2, r5
-    umaal lr, r0, r3, r5
+    umaal r2, r4, lr, r3
+    umaal r4, r0, r12, r3
+    umaal r0, r9, r1, r3
+    mov.w r3, #0
+    ldr.n r6, [sp, #148]
+    str.n r2, [sp, #268]
+    umaal r4, r3, lr, r5
+    umaal r3, r0, r12, r5
     umaal r0, r9, r1, r5
-    mov.w r12, #0
+    mov.w r2, #0
     ldr.n r5, [sp, #152]
     str.n r4, [sp, #272]
-    umaal lr, r12, r2, r7
-    umaal r12, r0, r3, r7
+    umaal r3, r2, lr, r7
+    umaal r2, r0, r12, r7
     umaal r0, r9, r1, r7
-    ldr.w r4, [sp, #156]
-    str.w lr, [sp, #276]
-    mov.w lr, #0
-    umaal r12, lr, r2, r6
-    umaal lr, r0, r3, r6
+    ldr.n r4, [sp, #156]
+    str.n r3, [sp, #276]
+    mov.w r3, #0
+    umaal r2, r3, lr, r6
+    umaal r3, r0, r12, r6
     umaal r0, r9, r1, r6
     ldr.n r6, [sp, #160]
     ldr.n r7, [sp, #164]
-    str.w r12, [sp, #280]
-    mov.w r12, #0
-    umaal lr, r12, r2, r5
-    umaal r12, r0, r3, r5
+    str.w r2, [sp, #280]
+    mov.w r2, #0
+    umaal r3, r2, lr, r5
+    umaal r2, r0, r12, r5
     umaal r0, r9, r1, r5
     mov.w r5, #0
-    umaal r12, r5, r2, r4
-    umaal r5, r0, r3, r4
+    umaal r2, r5, lr, r4
+    umaal r5, r0, r12, r4
     umaal r0, r9, r1, r4
     mov.w r4, #0
-    umaal r5, r4, r2, r6
-    umaal r4, r0, r3, r6
+    umaal r5, r4, lr, r6
+    umaal r4, r0, r12, r6
     umaal r0, r9, r1, r6
     mov.w r6, #0
-    umaal r4, r6, r2, r7
-    umaal r6, r0, r3, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r0, r12, r7
     ldr.w r8, [sp, #168]
-    str.w lr, [sp, #284]
+    str.w r3, [sp, #284]
     umaal r0, r9, r1, r7
-    mov.w lr, #0
-    umaal r6, lr, r2, r8
-    umaal lr, r0, r3, r8
+    mov.w r3, #0
+    umaal r6, r3, lr, r8
+    umaal r3, r0, r12, r8
     umaal r0, r9, r1, r8
-    str.w r12, [sp, #288]
+    str.n r2, [sp, #288]
     str.n r5, [sp, #292]
     str.n r4, [sp, #296]
-    str.w r6, [sp, #300]
-    str.w lr, [sp, #304]
-    str.w r0, [sp, #308]
+    str.n r6, [sp, #300]
+    str.n r3, [sp, #304]
+    str.n r0, [sp, #308]
     str.w r9, [sp, #312]
     mov.w r11, sp
 8:
-    ldr.w r0, [sp, #28]
+    ldr.n r0, [sp, #28]
     add.w r1, r0, #20
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.w r0, [r0, #16]
-    ldr.w r4, [r11, #184]
-    ldr.w r5, [sp, #40]
-    ldr.w r6, [r11, #188]
-    ldr.n r7, [sp, #44]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r0, [r0, #16]
+    ldr.w r6, [r11, #184]
+    ldr.w lr, [sp, #40]
+    ldr.w r10, [r11, #188]
+    ldr.w r12, [sp, #44]
     str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r4, r1, r2, r5
-    str.w r4, [r11, #184]
-    mov.w r4, #0
-    umaal r1, r4, r3, r5
+    movs.n r1, #0
+    umaal r6, r1, r2, lr
+    str.w r6, [r11, #184]
+    movs.n r6, #0
+    umaal r1, r6, r3, lr
     mov.w r8, #0
-    umaal r4, r8, r12, r5
+    umaal r6, r8, r4, lr
     mov.w r9, #0
-    umaal r8, r9, lr, r5
-    mov.w r10, #0
-    umaal r9, r10, r0, r5
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #192]
-    ldr.w r7, [sp, #48]
+    umaal r8, r9, r5, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, lr
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #192]
+    ldr.w r12, [sp, #48]
     str.w r1, [r11, #188]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #196]
-    ldr.w r7, [sp, #52]
-    str.w r6, [r11, #192]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #200]
-    ldr.w r7, [sp, #56]
-    str.w r5, [r11, #196]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #204]
-    ldr.w r7, [sp, #60]
+    ldr.w r12, [sp, #52]
+    str.w r10, [r11, #192]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #200]
+    ldr.w r12, [sp, #56]
+    str.w lr, [r11, #196]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #204]
+    ldr.w r12, [sp, #60]
     str.w r1, [r11, #200]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #208]
-    ldr.w r7, [sp, #64]
-    str.w r6, [r11, #204]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #212]
-    ldr.w r7, [sp, #68]
-    str.w r5, [r11, #208]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #216]
-    ldr.w r7, [sp, #72]
+    ldr.w r12, [sp, #64]
+    str.w r10, [r11, #204]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #212]
+    ldr.w r12, [sp, #68]
+    str.w lr, [r11, #208]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #216]
+    ldr.w r12, [sp, #72]
     str.w r1, [r11, #212]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #220]
-    ldr.w r7, [sp, #76]
-    str.w r6, [r11, #216]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #224]
-    ldr.w r7, [sp, #80]
-    str.w r5, [r11, #220]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #228]
-    ldr.w r7, [sp, #84]
+    ldr.w r12, [sp, #76]
+    str.w r10, [r11, #216]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #224]
+    ldr.w r12, [sp, #80]
+    str.w lr, [r11, #220]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #228]
+    ldr.w r12, [sp, #84]
     str.w r1, [r11, #224]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #232]
-    ldr.w r7, [sp, #88]
-    str.w r6, [r11, #228]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #236]
-    ldr.w r7, [sp, #92]
-    str.w r5, [r11, #232]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #240]
-    ldr.w r7, [sp, #96]
+    ldr.w r12, [sp, #88]
+    str.w r10, [r11, #228]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #236]
+    ldr.w r12, [sp, #92]
+    str.w lr, [r11, #232]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #240]
+    ldr.w r12, [sp, #96]
     str.w r1, [r11, #236]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #244]
-    ldr.w r7, [sp, #100]
-    str.w r6, [r11, #240]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #248]
-    ldr.w r7, [sp, #104]
-    str.w r5, [r11, #244]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #252]
-    ldr.w r7, [sp, #108]
+    ldr.w r12, [sp, #100]
+    str.w r10, [r11, #240]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #248]
+    ldr.w r12, [sp, #104]
+    str.w lr, [r11, #244]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #252]
+    ldr.w r12, [sp, #108]
     str.w r1, [r11, #248]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #256]
-    ldr.w r7, [sp, #112]
-    str.w r6, [r11, #252]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #260]
-    ldr.w r7, [sp, #116]
-    str.w r5, [r11, #256]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #264]
-    ldr.w r7, [sp, #120]
+    ldr.w r12, [sp, #112]
+    str.w r10, [r11, #252]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #260]
+    ldr.w r12, [sp, #116]
+    str.w lr, [r11, #256]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #264]
+    ldr.w r12, [sp, #120]
     str.w r1, [r11, #260]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #268]
-    ldr.w r7, [sp, #124]
-    str.w r6, [r11, #264]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #272]
-    ldr.w r7, [sp, #128]
-    str.w r5, [r11, #268]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #276]
-    ldr.w r7, [sp, #132]
+    ldr.w r12, [sp, #124]
+    str.w r10, [r11, #264]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #272]
+    ldr.w r12, [sp, #128]
+    str.w lr, [r11, #268]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #276]
+    ldr.w r12, [sp, #132]
     str.w r1, [r11, #272]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #280]
-    ldr.w r7, [sp, #136]
-    str.w r6, [r11, #276]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #284]
-    ldr.w r7, [sp, #140]
-    str.w r5, [r11, #280]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #288]
-    ldr.w r7, [sp, #144]
+    ldr.w r12, [sp, #136]
+    str.w r10, [r11, #276]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #284]
+    ldr.w r12, [sp, #140]
+    str.w lr, [r11, #280]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #288]
+    ldr.w r12, [sp, #144]
     str.w r1, [r11, #284]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #292]
-    ldr.w r7, [sp, #148]
-    str.w r6, [r11, #288]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #296]
-    ldr.w r7, [sp, #152]
-    str.w r5, [r11, #292]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #300]
-    ldr.w r7, [sp, #156]
+    ldr.w r12, [sp, #148]
+    str.w r10, [r11, #288]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #296]
+    ldr.w r12, [sp, #152]
+    str.w lr, [r11, #292]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #300]
+    ldr.w r12, [sp, #156]
     str.w r1, [r11, #296]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #304]
-    ldr.w r7, [sp, #160]
-    str.w r6, [r11, #300]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #308]
-    ldr.w r7, [sp, #164]
-    str.w r5, [r11, #304]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #312]
-    ldr.w r7, [sp, #168]
+    ldr.w r12, [sp, #160]
+    str.w r10, [r11, #300]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #308]
+    ldr.w r12, [sp, #164]
+    str.w lr, [r11, #304]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #312]
+    ldr.w r12, [sp, #168]
     str.w r1, [r11, #308]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    str.w r6, [r11, #312]
-    str.w r5, [r11, #316]
-    str.w r4, [r11, #320]
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    str.w r10, [r11, #312]
+    str.w lr, [r11, #316]
+    str.w r6, [r11, #320]
     str.w r8, [r11, #324]
     str.w r9, [r11, #328]
-    str.w r10, [r11, #332]
+    str.w r7, [r11, #332]
     add.w r11, r11, #20
     addw r0, sp, #120
     cmp.w r11, r0
     bne.w 8b
     mov.w r0, #0
-    str.w r0, [sp, #32]
-    mov.w r11, sp
+    str.n r0, [sp, #32]
+    mov.n r11, sp
 8:
-    mov.w r0, #0
-    ldr.w r1, [r11, #176]
-    ldr.w r2, [sp, #436]
-    ldr.w r3, [r11, #172]
-    ldr.w r12, [r11, #180]
-    ldr.w lr, [sp, #440]
-    ldr.w r4, [r11, #184]
-    ldr.w r5, [sp, #444]
-    ldr.w r6, [r11, #188]
-    ldr.w r7, [sp, #448]
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    mov.w r8, #0
-    umaal r0, r8, r2, r1
-    umaal r8, r12, lr, r1
-    umaal r12, r4, r5, r1
+    movs.n r0, #0
+    ldr.w lr, [r11, #176]
+    ldr.n r1, [sp, #436]
+    ldr.w r10, [r11, #172]
+    ldr.w r2, [r11, #180]
+    ldr.w r12, [sp, #440]
+    ldr.w r8, [r11, #184]
+    ldr.n r3, [sp, #444]
+    ldr.w r4, [r11, #188]
+    ldr.n r5, [sp, #448]
+    umaal lr, r0, r1, r10
+    umaal r0, r2, r12, r10
+    umaal r2, r8, r3, r10
+    umaal r8, r4, r5, r10
     mov.w r9, #0
-    umaal r8, r9, r2, r0
-    umaal r9, r12, lr, r0
-    mov.w r10, #0
-    umaal r9, r10, r2, r8
-    umaal r10, r12, r9, r2
-    umaal r10, r4, r8, lr
-    umaal r4, r12, r9, lr
-    umaal r10, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    mov.w r2, #0
-    umaal r10, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r8, r7
-    umaal r4, r12, r9, r7
-    ldr.w lr, [r11, #192]
-    ldr.w r5, [sp, #452]
-    ldr.w r7, [r11, #196]
-    umaal r10, lr, r3, r5
-    umaal lr, r2, r1, r5
-    umaal r2, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    ldr.w r5, [sp, #456]
-    str.w r10, [r11, #192]
-    umaal lr, r7, r3, r5
-    umaal r7, r2, r1, r5
-    umaal r2, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    ldr.w r5, [r11, #200]
-    ldr.w r10, [sp, #460]
-    str.w lr, [r11, #196]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #204]
-    ldr.w r10, [sp, #464]
-    str.w r7, [r11, #200]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #208]
-    ldr.w r10, [sp, #468]
-    str.w r5, [r11, #204]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #212]
-    ldr.w r10, [sp, #472]
-    str.w lr, [r11, #208]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #216]
-    ldr.w r10, [sp, #476]
-    str.w r7, [r11, #212]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #220]
-    ldr.w r10, [sp, #480]
-    str.w r5, [r11, #216]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #224]
-    ldr.w r10, [sp, #484]
-    str.w lr, [r11, #220]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #228]
-    ldr.w r10, [sp, #488]
-    str.w r7, [r11, #224]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #232]
-    ldr.w r10, [sp, #492]
-    str.w r5, [r11, #228]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #236]
-    ldr.w r10, [sp, #496]
-    str.w lr, [r11, #232]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #240]
-    ldr.w r10, [sp, #500]
-    str.w r7, [r11, #236]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #244]
-    ldr.w r10, [sp, #504]
-    str.w r5, [r11, #240]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #248]
-    ldr.w r10, [sp, #508]
-    str.w lr, [r11, #244]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #252]
-    ldr.w r10, [sp, #512]
-    str.w r7, [r11, #248]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #256]
-    ldr.w r10, [sp, #516]
-    str.w r5, [r11, #252]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #260]
-    ldr.w r10, [sp, #520]
-    str.w lr, [r11, #256]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #264]
-    ldr.w r10, [sp, #524]
-    str.w r7, [r11, #260]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #268]
-    ldr.w r10, [sp, #528]
-    str.w r5, [r11, #264]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #272]
-    ldr.w r10, [sp, #532]
-    str.w lr, [r11, #268]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #276]
-    ldr.w r10, [sp, #536]
-    str.w r7, [r11, #272]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #280]
-    ldr.w r10, [sp, #540]
-    str.w r5, [r11, #276]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #284]
-    ldr.w r10, [sp, #544]
-    str.w lr, [r11, #280]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #288]
-    ldr.w r10, [sp, #548]
-    str.w r7, [r11, #284]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #292]
-    ldr.w r10, [sp, #552]
-    str.w r5, [r11, #288]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #296]
-    ldr.w r10, [sp, #556]
-    str.w lr, [r11, #292]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #300]
-    ldr.w r10, [sp, #560]
-    str.w r7, [r11, #296]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
+    umaal r0, r9, r1, lr
+    umaal r9, r2, r12, lr
+    umaal r2, r8, r3, lr
+    movs.n r6, #0
+    umaal r9, r6, r1, r0
+    umaal r6, r2, r12, r0
+    movs.n r7, #0
+    umaal r6, r7, r1, r9
+    umaal r7, r2, r6, r1
+    umaal r7, r8, r9, r12
+    umaal r8, r2, r6, r12
+    umaal r7, r4, r0, r3
+    umaal r4, r8, r9, r3
+    umaal r8, r2, r6, r3
+    movs.n r1, #0
+    umaal r7, r1, lr, r5
+    umaal r1, r4, r0, r5
+    umaal r4, r8, r9, r5
+    umaal r8, r2, r6, r5
+    ldr.w r12, [r11, #192]
+    ldr.n r3, [sp, #452]
+    ldr.w r5, [r11, #196]
+    umaal r7, r12, r10, r3
+    umaal r12, r1, lr, r3
+    umaal r1, r4, r0, r3
+    umaal r4, r8, r9, r3
+    umaal r8, r2, r6, r3
+    ldr.w r3, [sp, #456]
+    str.w r7, [r11, #192]
+    umaal r12, r5, r10, r3
+    umaal r5, r1, lr, r3
+    umaal r1, r4, r0, r3
+    umaal r4, r8, r9, r3
+    umaal r8, r2, r6, r3
+    ldr.w r3, [r11, #200]
+    ldr.w r7, [sp, #460]
+    str.w r12, [r11, #196]
+    umaal r5, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r7, [r11, #204]
+    ldr.w r12, [sp, #464]
+    str.w r5, [r11, #200]
+    umaal r3, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r4, r0, r12
+    umaal r4, r8, r9, r12
+    umaal r8, r2, r6, r12
+    ldr.w r5, [r11, #208]
+    ldr.w r12, [sp, #468]
+    str.w r3, [r11, #204]
+    umaal r7, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r4, r0, r12
+    umaal r4, r8, r9, r12
+    umaal r8, r2, r6, r12
+    ldr.w r12, [r11, #212]
+    ldr.w r3, [sp, #472]
+    str.w r7, [r11, #208]
+    umaal r5, r12, r10, r3
+    umaal r12, r1, lr, r3
+    umaal r1, r4, r0, r3
+    umaal r4, r8, r9, r3
+    umaal r8, r2, r6, r3
+    ldr.w r3, [r11, #216]
+    ldr.w r7, [sp, #476]
+    str.w r5, [r11, #212]
+    umaal r12, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r5, [r11, #220]
+    ldr.w r7, [sp, #480]
+    str.w r12, [r11, #216]
+    umaal r3, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r12, [r11, #224]
+    ldr.w r7, [sp, #484]
+    str.w r3, [r11, #220]
+    umaal r5, r12, r10, r7
+    umaal r12, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r3, [r11, #228]
+    ldr.w r7, [sp, #488]
+    str.w r5, [r11, #224]
+    umaal r12, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r5, [r11, #232]
+    ldr.w r7, [sp, #492]
+    str.w r12, [r11, #228]
+    umaal r3, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r12, [r11, #236]
+    ldr.w r7, [sp, #496]
+    str.w r3, [r11, #232]
+    umaal r5, r12, r10, r7
+    umaal r12, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r3, [r11, #240]
+    ldr.w r7, [sp, #500]
+    str.w r5, [r11, #236]
+    umaal r12, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r5, [r11, #244]
+    ldr.w r7, [sp, #504]
+    str.w r12, [r11, #240]
+    umaal r3, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r12, [r11, #248]
+    ldr.w r7, [sp, #508]
+    str.w r3, [r11, #244]
+    umaal r5, r12, r10, r7
+    umaal r12, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r3, [r11, #252]
+    ldr.w r7, [sp, #512]
+    str.w r5, [r11, #248]
+    umaal r12, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r5, [r11, #256]
+    ldr.w r7, [sp, #516]
+    str.w r12, [r11, #252]
+    umaal r3, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r12, [r11, #260]
+    ldr.w r7, [sp, #520]
+    str.w r3, [r11, #256]
+    umaal r5, r12, r10, r7
+    umaal r12, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r3, [r11, #264]
+    ldr.w r7, [sp, #524]
+    str.w r5, [r11, #260]
+    umaal r12, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r5, [r11, #268]
+    ldr.w r7, [sp, #528]
+    str.w r12, [r11, #264]
+    umaal r3, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r12, [r11, #272]
+    ldr.w r7, [sp, #532]
+    str.w r3, [r11, #268]
+    umaal r5, r12, r10, r7
+    umaal r12, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r3, [r11, #276]
+    ldr.w r7, [sp, #536]
+    str.w r5, [r11, #272]
+    umaal r12, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r5, [r11, #280]
+    ldr.w r7, [sp, #540]
+    str.w r12, [r11, #276]
+    umaal r3, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r12, [r11, #284]
+    ldr.w r7, [sp, #544]
+    str.w r3, [r11, #280]
+    umaal r5, r12, r10, r7
+    umaal r12, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r3, [r11, #288]
+    ldr.w r7, [sp, #548]
+    str.w r5, [r11, #284]
+    umaal r12, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r5, [r11, #292]
+    ldr.w r7, [sp, #552]
+    str.w r12, [r11, #288]
+    umaal r3, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r12, [r11, #296]
+    ldr.w r7, [sp, #556]
+    str.w r3, [r11, #292]
+    umaal r5, r12, r10, r7
+    umaal r12, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
+    ldr.w r3, [r11, #300]
+    ldr.w r7, [sp, #560]
+    str.w r5, [r11, #296]
+    umaal r12, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r4, r0, r7
+    umaal r4, r8, r9, r7
+    umaal r8, r2, r6, r7
     ldr.w r0, [sp, #32]
-    ldr.w r1, [r11, #304]
-    ldr.w r3, [r11, #308]
+    ldr.w r5, [r11, #304]
+    ldr.w r6, [r11, #308]
     ldr.w r7, [r11, #312]
-    ldr.w r8, [r11, #316]
-    ldr.w r9, [r11, #320]
-    str.w r5, [r11, #300]
-    subs.w r0, r0, #1
-    adcs.w r0, lr, r1
-    adcs.w r1, r2, r3
-    adcs.w r2, r6, r7
-    adcs.w r3, r4, r8
-    adcs.w r12, r12, r9
-    str.w r0, [r11, #304]
+    ldr.w lr, [r11, #316]
+    ldr.w r10, [r11, #320]
+    str.w r12, [r11, #300]
+    subs.n r0, r0, #1
+    adcs.n r3, r5
+    adcs.n r1, r6
+    adcs.n r4, r7
+    adcs.w r0, r8, lr
+    adcs.w r2, r2, r10
+    str.w r3, [r11, #304]
     str.w r1, [r11, #308]
-    str.w r2, [r11, #312]
-    str.w r3, [r11, #316]
-    str.w r12, [r11, #320]
-    mov.w r0, #0
+    str.w r4, [r11, #312]
+    str.w r0, [r11, #316]
+    str.w r2, [r11, #320]
+    movs.n r0, #0
     adc r0, r0, #0
-    str.w r0, [sp, #32]
+    str.n r0, [sp, #32]
     add.w r11, r11, #20
     addw r0, sp, #120
     cmp.w r11, r0
     bne.w 8b
     ldr.n r0, [sp, #32]
-    ldr.n r1, [sp, #296]
-    ldr.n r2, [sp, #436]
-    ldr.n r3, [sp, #292]
-    ldr.w r12, [sp, #300]
-    ldr.w lr, [sp, #440]
+    ldr.w lr, [sp, #296]
+    ldr.n r1, [sp, #436]
+    ldr.w r10, [sp, #292]
+    ldr.n r2, [sp, #300]
+    ldr.n r3, [sp, #440]
     ldr.n r4, [sp, #304]
-    ldr.n r5, [sp, #444]
-    ldr.n r6, [sp, #308]
-    ldr.n r7, [sp, #448]
-    ldr.w r8, [sp, #312]
-    ldr.w r9, [sp, #452]
-    subs.w r0, r0, #1
-    mov.w r0, #0
+    ldr.w r11, [sp, #444]
+    ldr.n r5, [sp, #308]
+    ldr.n r6, [sp, #448]
+    ldr.n r7, [sp, #312]
+    ldr.w r12, [sp, #452]
+    subs.n r0, r0, #1
+    mov.w r8, #0
     @ steps 30 to 33 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r4, r5, r3
-    mov.w r10, #0
-    umaal r0, r10, r2, r1
-    umaal r10, r12, lr, r1
-    mov.w r11, #0
-    umaal r10, r11, r2, r0
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r0, lr
-    umaal r4, r12, r10, lr
-    mov.w r2, #0
-    umaal r11, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r6, r3, r7
-    umaal r6, r2, r1, r7
-    umaal r2, r4, r0, r7
-    umaal r4, r12, r10, r7
-    ldr.w lr, [sp, #316]
-    ldr.n r5, [sp, #456]
-    ldr.n r7, [sp, #320]
-    str.w r11, [sp, #40]
-    umaal r6, r8, r3, r9
-    umaal r8, r2, r1, r9
-    umaal r2, r4, r0, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #460]
-    ldr.w r11, [sp, #324]
-    str.w r6, [sp, #44]
-    umaal r8, lr, r3, r5
-    umaal lr, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.n r5, [sp, #464]
-    ldr.n r6, [sp, #328]
-    str.w r8, [sp, #48]
-    umaal lr, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r4, r0, r9
-    umaal r4, r12, r10, r9
-    ldr.w r8, [sp, #468]
-    ldr.w r9, [sp, #332]
-    str.w lr, [sp, #52]
-    umaal r7, r11, r3, r5
-    umaal r11, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.w lr, [sp, #472]
-    ldr.n r5, [sp, #336]
-    str.n r7, [sp, #56]
-    umaal r11, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r4, r0, r8
-    umaal r4, r12, r10, r8
-    ldr.w r7, [sp, #476]
-    ldr.w r8, [sp, #340]
-    str.w r11, [sp, #60]
-    umaal r6, r9, r3, lr
-    umaal r9, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #480]
-    ldr.w r11, [sp, #344]
-    str.w r6, [sp, #64]
-    umaal r9, r5, r3, r7
-    umaal r5, r2, r1, r7
-    umaal r2, r4, r0, r7
-    umaal r4, r12, r10, r7
-    ldr.n r6, [sp, #484]
-    ldr.n r7, [sp, #348]
-    str.w r9, [sp, #68]
-    umaal r5, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #488]
-    ldr.w r9, [sp, #352]
-    str.w r5, [sp, #72]
-    umaal r8, r11, r3, r6
-    umaal r11, r2, r1, r6
-    umaal r2, r4, r0, r6
-    umaal r4, r12, r10, r6
-    ldr.n r5, [sp, #492]
-    ldr.n r6, [sp, #356]
-    str.w r8, [sp, #76]
-    umaal r11, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #496]
-    ldr.w r8, [sp, #360]
-    str.w r11, [sp, #80]
-    umaal r7, r9, r3, r5
-    umaal r9, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #500]
-    ldr.w r11, [sp, #364]
-    str.w r7, [sp, #84]
-    umaal r9, r6, r3, lr
-    umaal r6, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #504]
-    ldr.w r7, [sp, #368]
-    str.w r9, [sp, #88]
-    umaal r6, r8, r3, r5
-    umaal r8, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #508]
-    ldr.w r9, [sp, #372]
-    str.w r6, [sp, #92]
-    umaal r8, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #512]
-    ldr.w r6, [sp, #376]
-    str.w r8, [sp, #96]
-    umaal r11, r7, r3, r5
-    umaal r7, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #516]
-    ldr.w r8, [sp, #380]
-    str.w r11, [sp, #100]
-    umaal r7, r9, r3, lr
-    umaal r9, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #520]
-    ldr.w r11, [sp, #384]
-    str.w r7, [sp, #104]
-    umaal r9, r6, r3, r5
-    umaal r6, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.n r5, [sp, #524]
-    ldr.n r7, [sp, #388]
-    str.w r9, [sp, #108]
-    umaal r6, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #528]
-    ldr.w r9, [sp, #392]
-    str.w r6, [sp, #112]
-    umaal r8, r11, r3, r5
-    umaal r11, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.n r5, [sp, #532]
-    ldr.n r6, [sp, #396]
-    str.w r8, [sp, #116]
-    umaal r11, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #536]
-    ldr.w r8, [sp, #400]
-    str.w r11, [sp, #120]
-    umaal r7, r9, r3, r5
-    umaal r9, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #540]
-    ldr.w r11, [sp, #404]
-    str.w r7, [sp, #124]
-    umaal r9, r6, r3, lr
-    umaal r6, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #544]
-    ldr.w r7, [sp, #408]
-    str.w r9, [sp, #128]
-    umaal r6, r8, r3, r5
-    umaal r8, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #548]
-    ldr.w r9, [sp, #412]
-    str.w r6, [sp, #132]
-    umaal r8, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #552]
-    ldr.w r6, [sp, #416]
-    str.w r8, [sp, #136]
-    umaal r11, r7, r3, r5
-    umaal r7, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #556]
-    ldr.w r8, [sp, #420]
-    str.w r11, [sp, #140]
-    umaal r7, r9, r3, lr
-    umaal r9, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #560]
-    ldr.w r11, [sp, #424]
-    str.w r7, [sp, #144]
-    umaal r9, r6, r3, r5
-    umaal r6, r2, r1, r5
-    umaal r2, r4, r0, r5
-    umaal r4, r12, r10, r5
+    umaal lr, r8, r1, r10
+    umaal r8, r2, r3, r10
+    umaal r2, r4, r11, r10
+    mov.w r9, #0
+    umaal r8, r9, r1, lr
+    umaal r9, r2, r3, lr
+    movs.n r0, #0
+    umaal r9, r0, r1, r8
+    umaal r0, r2, r9, r1
+    umaal r0, r4, r8, r3
+    umaal r4, r2, r9, r3
+    movs.n r1, #0
+    umaal r0, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    umaal r0, r5, r10, r6
+    umaal r5, r1, lr, r6
+    umaal r1, r4, r8, r6
+    umaal r4, r2, r9, r6
+    ldr.n r3, [sp, #316]
+    ldr.w r11, [sp, #456]
+    ldr.n r6, [sp, #320]
+    str.n r0, [sp, #40]
+    umaal r5, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #460]
+    ldr.n r0, [sp, #324]
+    str.n r5, [sp, #44]
+    umaal r7, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #464]
+    ldr.n r5, [sp, #328]
+    str.n r7, [sp, #48]
+    umaal r3, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #468]
+    ldr.n r7, [sp, #332]
+    str.n r3, [sp, #52]
+    umaal r6, r0, r10, r11
+    umaal r0, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #472]
+    ldr.n r3, [sp, #336]
+    str.n r6, [sp, #56]
+    umaal r0, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #476]
+    ldr.n r6, [sp, #340]
+    str.n r0, [sp, #60]
+    umaal r5, r7, r10, r11
+    umaal r7, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #480]
+    ldr.n r0, [sp, #344]
+    str.n r5, [sp, #64]
+    umaal r7, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #484]
+    ldr.n r5, [sp, #348]
+    str.n r7, [sp, #68]
+    umaal r3, r6, r10, r11
+    umaal r6, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #488]
+    ldr.n r7, [sp, #352]
+    str.n r3, [sp, #72]
+    umaal r6, r0, r10, r12
+    umaal r0, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #492]
+    ldr.n r3, [sp, #356]
+    str.n r6, [sp, #76]
+    umaal r0, r5, r10, r11
+    umaal r5, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #496]
+    ldr.n r6, [sp, #360]
+    str.n r0, [sp, #80]
+    umaal r5, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #500]
+    ldr.n r0, [sp, #364]
+    str.n r5, [sp, #84]
+    umaal r7, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #504]
+    ldr.n r5, [sp, #368]
+    str.n r7, [sp, #88]
+    umaal r3, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #508]
+    ldr.n r7, [sp, #372]
+    str.n r3, [sp, #92]
+    umaal r6, r0, r10, r11
+    umaal r0, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #512]
+    ldr.n r3, [sp, #376]
+    str.n r6, [sp, #96]
+    umaal r0, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #516]
+    ldr.n r6, [sp, #380]
+    str.n r0, [sp, #100]
+    umaal r5, r7, r10, r11
+    umaal r7, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #520]
+    ldr.n r0, [sp, #384]
+    str.n r5, [sp, #104]
+    umaal r7, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #524]
+    ldr.n r5, [sp, #388]
+    str.n r7, [sp, #108]
+    umaal r3, r6, r10, r11
+    umaal r6, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #528]
+    ldr.n r7, [sp, #392]
+    str.n r3, [sp, #112]
+    umaal r6, r0, r10, r12
+    umaal r0, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #532]
+    ldr.n r3, [sp, #396]
+    str.n r6, [sp, #116]
+    umaal r0, r5, r10, r11
+    umaal r5, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #536]
+    ldr.n r6, [sp, #400]
+    str.n r0, [sp, #120]
+    umaal r5, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.w r12, [sp, #540]
+    ldr.n r0, [sp, #404]
+    str.n r5, [sp, #124]
+    umaal r7, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #544]
+    ldr.n r5, [sp, #408]
+    str.n r7, [sp, #128]
+    umaal r3, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r4, r8, r12
+    umaal r4, r2, r9, r12
+    ldr.n r7, [sp, #548]
+    ldr.w r12, [sp, #412]
+    str.n r3, [sp, #132]
+    umaal r6, r0, r10, r11
+    umaal r0, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #552]
+    ldr.n r3, [sp, #416]
+    str.n r6, [sp, #136]
+    umaal r0, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r6, [sp, #556]
+    ldr.n r7, [sp, #420]
+    str.w r0, [sp, #140]
+    umaal r5, r12, r10, r11
+    umaal r12, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    ldr.w r11, [sp, #560]
+    ldr.n r0, [sp, #424]
+    str.n r5, [sp, #144]
+    umaal r12, r3, r10, r6
+    umaal r3, r1, lr, r6
+    umaal r1, r4, r8, r6
+    umaal r4, r2, r9, r6
     ldr.n r5, [sp, #428]
-    ldr.n r7, [sp, #432]
-    str.w r9, [sp, #148]
-    umaal r6, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r4, r0, lr
-    umaal r4, r12, r10, lr
-    adcs.w r0, r8, r11
-    adcs.w r1, r2, r5
-    adcs.w r2, r4, r7
-    str.n r6, [sp, #152]
-    str.n r0, [sp, #156]
+    ldr.n r6, [sp, #432]
+    str.w r12, [sp, #148]
+    umaal r3, r7, r10, r11
+    umaal r7, r1, lr, r11
+    umaal r1, r4, r8, r11
+    umaal r4, r2, r9, r11
+    adcs.n r7, r0
+    adcs.n r1, r5
+    adcs.n r4, r6
+    str.n r3, [sp, #152]
+    str.n r7, [sp, #156]
     str.n r1, [sp, #160]
-    str.n r2, [sp, #164]
-    mov.w r0, #0
-    adcs.w r0, r12, r0
-    str.n r0, [sp, #168]
+    str.n r4, [sp, #164]
+    movs.n r0, #0
+    adcs.n r2, r0
+    str.n r2, [sp, #168]
     ldr.n r0, [sp, #20]
-    subs.w r0, r0, #1
+    subs.n r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
@@ -3073,8 +3073,8 @@ rsa1024_combine:
     umaal lr, r5, r8, r1
     umaal lr, r6, r10, r3
     str.w lr, [r0, #12]
-    mov.w r0, r12
-    add.w r2, r2, #16
+    mov.n r0, r12
+    adds.n r2, r2, #16
     cmp.w r0, r4
     bne.w 1b
     add.w r0, r5, r6
@@ -3104,9 +3104,9 @@ rsa1024_look_up:
     .cfi_rel_offset lr, 32
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-    str.w r0, [sp, #0]
+    str.n r0, [sp, #0]
     addw r0, r1, #48
-    str.w r0, [sp, #4]
+    str.n r0, [sp, #4]
     mov.w r0, #0x80008000
     lsr.w r0, r0, r2
     uadd16 r0, r0, r0
@@ -3314,18 +3314,18 @@ rsa1024_look_up:
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    add.w r1, r1, #24
+    adds.n r1, r1, #24
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.w r7, [r0, #20]
-    add.w r0, r0, #24
+    str.n r7, [r0, #20]
+    adds.n r0, r0, #24
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
     ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
@@ -3498,14 +3498,14 @@ rsa1024_look_up:
     sel r4, r9, r4
     sel r5, r10, r5
     sel r6, r11, r6
-    add.w r1, r1, #20
+    adds.n r1, r1, #20
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    add.w r0, r0, #20
+    adds.n r0, r0, #20
     addw sp, sp, #12
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -95,6494 +95,6494 @@ rsa2048_half_step:
     ldr.n r1, [sp, #44]
     ldr.n r2, [sp, #48]
     ldr.n r3, [sp, #52]
-    ldr.w r12, [sp, #56]
-    umull lr, r4, r0, r0
-    str.w lr, [sp, #172]
+    ldr.n r4, [sp, #56]
+    umull r5, r6, r0, r0
+    str.n r5, [sp, #172]
     adds.w lr, r0, r0
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    str.w r4, [sp, #176]
-    and.w r0, r1, r0, asr #31
-    umaal r5, r0, r1, r1
-    adcs.w r4, r1, r1
-    mov.w r6, #0
-    umaal r5, r6, lr, r2
-    umaal r6, r0, r4, r2
+    movs.n r5, #0
+    umaal r6, r5, lr, r1
+    str.n r6, [sp, #176]
+    and.w r10, r1, r0, asr #31
+    umaal r5, r10, r1, r1
+    adcs.w r11, r1, r1
+    movs.n r0, #0
+    umaal r5, r0, lr, r2
+    umaal r0, r10, r11, r2
     and.w r1, r2, r1, asr #31
-    umaal r0, r1, r2, r2
-    adcs.w r7, r2, r2
-    ldr.w r8, [sp, #60]
-    ldr.w r9, [sp, #64]
-    str.w r5, [sp, #180]
-    mov.w r5, #0
-    umaal r6, r5, lr, r3
-    str.w r6, [sp, #184]
-    umaal r5, r0, r4, r3
-    umaal r0, r1, r7, r3
-    and.w r2, r3, r2, asr #31
-    umaal r1, r2, r3, r3
-    adcs.w r6, r3, r3
-    mov.w r10, #0
-    umaal r5, r10, lr, r12
-    str.w r5, [sp, #188]
-    umaal r10, r0, r4, r12
-    umaal r0, r1, r7, r12
-    umaal r1, r2, r6, r12
-    and.w r3, r12, r3, asr #31
-    umaal r2, r3, r12, r12
-    adcs.w r5, r12, r12
-    mov.w r11, #0
-    umaal r10, r11, lr, r8
-    str.w r10, [sp, #192]
-    umaal r11, r0, r4, r8
-    umaal r0, r1, r7, r8
-    umaal r1, r2, r6, r8
-    umaal r2, r3, r5, r8
-    and.w r12, r8, r12, asr #31
-    umaal r3, r12, r8, r8
-    adcs.w r8, r8, r8
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #68]
-    str.w r11, [sp, #196]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #72]
-    str.w r10, [sp, #200]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #76]
-    str.w r11, [sp, #204]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #80]
-    str.w r10, [sp, #208]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #84]
-    str.w r11, [sp, #212]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #88]
-    str.w r10, [sp, #216]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #92]
-    str.w r11, [sp, #220]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #96]
-    str.w r10, [sp, #224]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #100]
-    str.w r11, [sp, #228]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #104]
-    str.w r10, [sp, #232]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #108]
-    str.w r11, [sp, #236]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #112]
-    str.w r10, [sp, #240]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #116]
-    str.w r11, [sp, #244]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #120]
-    str.w r10, [sp, #248]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #124]
-    str.w r11, [sp, #252]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #128]
-    str.w r10, [sp, #256]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #132]
-    str.w r11, [sp, #260]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #136]
-    str.w r10, [sp, #264]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #140]
-    str.w r11, [sp, #268]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #144]
-    str.w r10, [sp, #272]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #148]
-    str.w r11, [sp, #276]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #152]
-    str.w r10, [sp, #280]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #156]
-    str.w r11, [sp, #284]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #160]
-    str.w r10, [sp, #288]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #164]
-    str.w r11, [sp, #292]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #168]
-    str.w r10, [sp, #296]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w lr, [sp, #64]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #220]
-    ldr.n r6, [sp, #224]
-    ldr.n r7, [sp, #68]
-    ldr.w r8, [sp, #228]
-    str.w r11, [sp, #300]
-    str.w r10, [sp, #304]
-    str.n r0, [sp, #308]
-    str.n r1, [sp, #312]
-    str.n r2, [sp, #316]
-    str.n r3, [sp, #320]
-    and.w r0, lr, r4, asr #31
-    ldr.n r1, [sp, #72]
-    ldr.n r2, [sp, #232]
-    ldr.w r3, [sp, #76]
-    str.w r12, [sp, #324]
-    umaal r0, r5, lr, lr
-    ldr.w r12, [sp, #236]
-    str.w r0, [sp, #220]
-    adcs.w r0, lr, lr
-    umaal r5, r6, r0, r7
-    ldr.n r4, [sp, #80]
-    str.n r5, [sp, #224]
-    and.w lr, r7, lr, asr #31
-    umaal r6, lr, r7, r7
-    adcs.w r5, r7, r7
-    umaal r6, r8, r0, r1
-    ldr.w r9, [sp, #240]
-    ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #244]
-    str.w r6, [sp, #228]
-    umaal r8, lr, r5, r1
-    and.w r6, r1, r7, asr #31
-    umaal lr, r6, r1, r1
-    adcs.w r7, r1, r1
-    umaal r8, r2, r0, r3
-    str.w r8, [sp, #232]
-    umaal r2, lr, r5, r3
-    umaal lr, r6, r7, r3
-    and.w r1, r3, r1, asr #31
-    umaal r6, r1, r3, r3
-    adcs.w r8, r3, r3
-    umaal r2, r12, r0, r4
-    umaal r12, lr, r5, r4
-    umaal lr, r6, r7, r4
-    umaal r6, r1, r8, r4
+    umaal r10, r1, r2, r2
+    adcs.w r12, r2, r2
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #64]
+    str.n r5, [sp, #180]
+    movs.n r5, #0
+    umaal r0, r5, lr, r3
+    str.n r0, [sp, #184]
+    umaal r5, r10, r11, r3
+    umaal r10, r1, r12, r3
+    and.w r8, r3, r2, asr #31
+    umaal r1, r8, r3, r3
+    adcs.w r0, r3, r3
+    movs.n r2, #0
+    umaal r5, r2, lr, r4
+    str.n r5, [sp, #188]
+    umaal r2, r10, r11, r4
+    umaal r10, r1, r12, r4
+    umaal r1, r8, r0, r4
     and.w r3, r4, r3, asr #31
-    umaal r1, r3, r4, r4
-    adcs.w r4, r4, r4
-    umaal r12, r9, r0, r10
-    umaal r9, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r10, [sp, #88]
-    str.w r2, [sp, #236]
-    umaal r9, r11, r0, r10
-    umaal r11, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r2, [sp, #248]
-    ldr.w r10, [sp, #92]
-    str.w r12, [sp, #240]
-    umaal r11, r2, r0, r10
-    umaal r2, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r12, [sp, #252]
-    ldr.w r10, [sp, #96]
-    str.w r9, [sp, #244]
-    umaal r2, r12, r0, r10
-    umaal r12, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r9, [sp, #256]
-    ldr.w r10, [sp, #100]
-    str.w r11, [sp, #248]
-    umaal r12, r9, r0, r10
-    umaal r9, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r10, [sp, #260]
-    ldr.w r11, [sp, #104]
-    str.w r2, [sp, #252]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #264]
-    ldr.w r11, [sp, #108]
-    str.w r12, [sp, #256]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #268]
-    ldr.w r11, [sp, #112]
-    str.w r9, [sp, #260]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #272]
-    ldr.w r11, [sp, #116]
-    str.w r10, [sp, #264]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #276]
-    ldr.w r11, [sp, #120]
-    str.w r2, [sp, #268]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #280]
-    ldr.w r11, [sp, #124]
-    str.w r12, [sp, #272]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #284]
-    ldr.w r11, [sp, #128]
-    str.w r9, [sp, #276]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #288]
-    ldr.w r11, [sp, #132]
-    str.w r10, [sp, #280]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #292]
-    ldr.w r11, [sp, #136]
-    str.w r2, [sp, #284]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #296]
-    ldr.w r11, [sp, #140]
-    str.w r12, [sp, #288]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #300]
-    ldr.w r11, [sp, #144]
-    str.w r9, [sp, #292]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #304]
-    ldr.w r11, [sp, #148]
-    str.w r10, [sp, #296]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #308]
-    ldr.w r11, [sp, #152]
-    str.w r2, [sp, #300]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #312]
-    ldr.w r11, [sp, #156]
-    str.w r12, [sp, #304]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #316]
-    ldr.w r11, [sp, #160]
-    str.w r9, [sp, #308]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #320]
-    ldr.w r11, [sp, #164]
-    str.w r10, [sp, #312]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #324]
-    ldr.w r11, [sp, #168]
-    str.w r2, [sp, #316]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.n r0, [sp, #84]
-    ldr.n r2, [sp, #80]
-    ldr.n r4, [sp, #260]
-    ldr.n r5, [sp, #264]
-    ldr.w r7, [sp, #88]
-    ldr.w r8, [sp, #268]
-    str.w r12, [sp, #320]
-    str.w r9, [sp, #324]
-    str.w r10, [sp, #328]
-    str.w lr, [sp, #332]
-    str.n r6, [sp, #336]
-    str.n r1, [sp, #340]
-    and.w r1, r0, r2, asr #31
-    ldr.w r2, [sp, #92]
-    ldr.w r12, [sp, #272]
-    ldr.w lr, [sp, #96]
-    str.w r3, [sp, #344]
-    umaal r1, r4, r0, r0
-    ldr.n r3, [sp, #276]
-    str.n r1, [sp, #260]
-    adcs.w r1, r0, r0
-    umaal r4, r5, r1, r7
-    ldr.n r6, [sp, #100]
-    str.n r4, [sp, #264]
-    and.w r0, r7, r0, asr #31
-    umaal r5, r0, r7, r7
-    adcs.w r4, r7, r7
-    umaal r5, r8, r1, r2
-    ldr.w r9, [sp, #280]
-    ldr.w r10, [sp, #104]
-    ldr.w r11, [sp, #284]
-    str.w r5, [sp, #268]
-    umaal r8, r0, r4, r2
-    and.w r5, r2, r7, asr #31
-    umaal r0, r5, r2, r2
-    adcs.w r7, r2, r2
-    umaal r8, r12, r1, lr
-    str.w r8, [sp, #272]
-    umaal r12, r0, r4, lr
-    umaal r0, r5, r7, lr
-    and.w r2, lr, r2, asr #31
-    umaal r5, r2, lr, lr
+    umaal r8, r3, r4, r4
+    adcs.w r9, r4, r4
+    movs.n r5, #0
+    umaal r2, r5, lr, r6
+    str.n r2, [sp, #192]
+    umaal r5, r10, r11, r6
+    umaal r10, r1, r12, r6
+    umaal r1, r8, r0, r6
+    umaal r8, r3, r9, r6
+    and.w r4, r6, r4, asr #31
+    umaal r3, r4, r6, r6
+    adcs.n r6, r6
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #68]
+    str.n r5, [sp, #196]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #72]
+    str.n r2, [sp, #200]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #76]
+    str.n r5, [sp, #204]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #80]
+    str.n r2, [sp, #208]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #84]
+    str.n r5, [sp, #212]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #88]
+    str.n r2, [sp, #216]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #92]
+    str.n r5, [sp, #220]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #96]
+    str.n r2, [sp, #224]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #100]
+    str.n r5, [sp, #228]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #104]
+    str.n r2, [sp, #232]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #108]
+    str.n r5, [sp, #236]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #112]
+    str.n r2, [sp, #240]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #116]
+    str.n r5, [sp, #244]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #120]
+    str.n r2, [sp, #248]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #124]
+    str.n r5, [sp, #252]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #128]
+    str.n r2, [sp, #256]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #132]
+    str.n r5, [sp, #260]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #136]
+    str.n r2, [sp, #264]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #140]
+    str.n r5, [sp, #268]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #144]
+    str.n r2, [sp, #272]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #148]
+    str.n r5, [sp, #276]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #152]
+    str.n r2, [sp, #280]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #156]
+    str.n r5, [sp, #284]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #160]
+    str.n r2, [sp, #288]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #164]
+    str.n r5, [sp, #292]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #168]
+    str.n r2, [sp, #296]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.w lr, [sp, #64]
+    ldr.n r0, [sp, #60]
+    ldr.n r6, [sp, #220]
+    ldr.n r7, [sp, #224]
+    ldr.w r11, [sp, #68]
+    ldr.w r12, [sp, #228]
+    str.n r5, [sp, #300]
+    str.n r2, [sp, #304]
+    str.w r10, [sp, #308]
+    str.n r1, [sp, #312]
+    str.w r8, [sp, #316]
+    str.n r3, [sp, #320]
+    and.w r0, lr, r0, asr #31
+    ldr.n r1, [sp, #72]
+    ldr.w r10, [sp, #232]
+    ldr.n r2, [sp, #76]
+    str.n r4, [sp, #324]
+    umaal r0, r6, lr, lr
+    ldr.n r3, [sp, #236]
+    str.n r0, [sp, #220]
     adcs.w r8, lr, lr
-    umaal r12, r3, r1, r6
-    umaal r3, r0, r4, r6
-    umaal r0, r5, r7, r6
-    umaal r5, r2, r8, r6
-    and.w lr, r6, lr, asr #31
-    umaal r2, lr, r6, r6
-    adcs.w r6, r6, r6
-    umaal r3, r9, r1, r10
-    umaal r9, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
+    umaal r6, r7, r8, r11
+    ldr.n r0, [sp, #80]
+    str.n r6, [sp, #224]
+    and.w lr, r11, lr, asr #31
+    umaal r7, lr, r11, r11
+    adcs.w r9, r11, r11
+    umaal r7, r12, r8, r1
+    ldr.n r4, [sp, #240]
+    ldr.n r5, [sp, #84]
+    ldr.n r6, [sp, #244]
+    str.n r7, [sp, #228]
+    umaal r12, lr, r9, r1
+    and.w r11, r1, r11, asr #31
+    umaal lr, r11, r1, r1
+    adcs.w r7, r1, r1
+    umaal r12, r10, r8, r2
+    str.w r12, [sp, #232]
+    umaal r10, lr, r9, r2
+    umaal lr, r11, r7, r2
+    and.w r1, r2, r1, asr #31
+    umaal r11, r1, r2, r2
+    adcs.w r12, r2, r2
+    umaal r10, r3, r8, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r11, r7, r0
+    umaal r11, r1, r12, r0
+    and.w r2, r0, r2, asr #31
+    umaal r1, r2, r0, r0
+    adcs.n r0, r0
+    umaal r3, r4, r8, r5
+    umaal r4, lr, r9, r5
+    umaal lr, r11, r7, r5
+    umaal r11, r1, r12, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #88]
+    str.w r10, [sp, #236]
+    umaal r4, r6, r8, r5
+    umaal r6, lr, r9, r5
+    umaal lr, r11, r7, r5
+    umaal r11, r1, r12, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #248]
+    ldr.w r10, [sp, #92]
+    str.n r3, [sp, #240]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #252]
+    ldr.w r10, [sp, #96]
+    str.n r4, [sp, #244]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #256]
+    ldr.w r10, [sp, #100]
+    str.n r6, [sp, #248]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #260]
+    ldr.w r10, [sp, #104]
+    str.n r5, [sp, #252]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #264]
     ldr.w r10, [sp, #108]
-    str.w r12, [sp, #276]
-    umaal r9, r11, r1, r10
-    umaal r11, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r12, [sp, #288]
+    str.n r3, [sp, #256]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #268]
     ldr.w r10, [sp, #112]
-    str.w r3, [sp, #280]
-    umaal r11, r12, r1, r10
-    umaal r12, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r3, [sp, #292]
+    str.n r4, [sp, #260]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #272]
     ldr.w r10, [sp, #116]
-    str.w r9, [sp, #284]
-    umaal r12, r3, r1, r10
-    umaal r3, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r9, [sp, #296]
+    str.n r6, [sp, #264]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #276]
     ldr.w r10, [sp, #120]
-    str.w r11, [sp, #288]
-    umaal r3, r9, r1, r10
-    umaal r9, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r10, [sp, #300]
-    ldr.w r11, [sp, #124]
-    str.w r12, [sp, #292]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #304]
-    ldr.w r11, [sp, #128]
-    str.w r3, [sp, #296]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #308]
-    ldr.w r11, [sp, #132]
-    str.w r9, [sp, #300]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #312]
-    ldr.w r11, [sp, #136]
-    str.w r10, [sp, #304]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r10, [sp, #316]
-    ldr.w r11, [sp, #140]
-    str.w r12, [sp, #308]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #320]
-    ldr.w r11, [sp, #144]
-    str.w r3, [sp, #312]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #324]
+    str.n r5, [sp, #268]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #280]
+    ldr.w r10, [sp, #124]
+    str.n r3, [sp, #272]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #284]
+    ldr.w r10, [sp, #128]
+    str.n r4, [sp, #276]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #288]
+    ldr.w r10, [sp, #132]
+    str.n r6, [sp, #280]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #292]
+    ldr.w r10, [sp, #136]
+    str.n r5, [sp, #284]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #296]
+    ldr.w r10, [sp, #140]
+    str.n r3, [sp, #288]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #300]
+    ldr.w r10, [sp, #144]
+    str.n r4, [sp, #292]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #304]
+    ldr.w r10, [sp, #148]
+    str.n r6, [sp, #296]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #308]
+    ldr.w r10, [sp, #152]
+    str.n r5, [sp, #300]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #312]
+    ldr.w r10, [sp, #156]
+    str.n r3, [sp, #304]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #316]
+    ldr.w r10, [sp, #160]
+    str.n r4, [sp, #308]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #320]
+    ldr.w r10, [sp, #164]
+    str.n r6, [sp, #312]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #324]
+    ldr.w r10, [sp, #168]
+    str.n r5, [sp, #316]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.w r10, [sp, #84]
+    ldr.n r0, [sp, #80]
+    ldr.n r5, [sp, #260]
+    ldr.n r7, [sp, #264]
+    ldr.w r12, [sp, #88]
+    ldr.w r8, [sp, #268]
+    str.n r3, [sp, #320]
+    str.n r4, [sp, #324]
+    str.n r6, [sp, #328]
+    str.w lr, [sp, #332]
+    str.w r11, [sp, #336]
+    str.n r1, [sp, #340]
+    and.w r0, r10, r0, asr #31
+    ldr.n r1, [sp, #92]
+    ldr.n r3, [sp, #272]
+    ldr.n r4, [sp, #96]
+    str.n r2, [sp, #344]
+    umaal r0, r5, r10, r10
+    ldr.w lr, [sp, #276]
+    str.n r0, [sp, #260]
+    adcs.w r11, r10, r10
+    umaal r5, r7, r11, r12
+    ldr.n r0, [sp, #100]
+    str.n r5, [sp, #264]
+    and.w r10, r12, r10, asr #31
+    umaal r7, r10, r12, r12
+    adcs.w r9, r12, r12
+    umaal r7, r8, r11, r1
+    ldr.n r2, [sp, #280]
+    ldr.n r5, [sp, #104]
+    ldr.n r6, [sp, #284]
+    str.n r7, [sp, #268]
+    umaal r8, r10, r9, r1
+    and.w r7, r1, r12, asr #31
+    umaal r10, r7, r1, r1
+    adcs.w r12, r1, r1
+    umaal r8, r3, r11, r4
+    str.w r8, [sp, #272]
+    umaal r3, r10, r9, r4
+    umaal r10, r7, r12, r4
+    and.w r1, r4, r1, asr #31
+    umaal r7, r1, r4, r4
+    adcs.w r8, r4, r4
+    umaal r3, lr, r11, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r7, r12, r0
+    umaal r7, r1, r8, r0
+    and.w r4, r0, r4, asr #31
+    umaal r1, r4, r0, r0
+    adcs.n r0, r0
+    umaal lr, r2, r11, r5
+    umaal r2, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r5, [sp, #108]
+    str.w r3, [sp, #276]
+    umaal r2, r6, r11, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r3, [sp, #288]
+    ldr.n r5, [sp, #112]
+    str.w lr, [sp, #280]
+    umaal r6, r3, r11, r5
+    umaal r3, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.w lr, [sp, #292]
+    ldr.n r5, [sp, #116]
+    str.n r2, [sp, #284]
+    umaal r3, lr, r11, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r2, [sp, #296]
+    ldr.n r5, [sp, #120]
+    str.w r6, [sp, #288]
+    umaal lr, r2, r11, r5
+    umaal r2, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r5, [sp, #300]
+    ldr.n r6, [sp, #124]
+    str.w r3, [sp, #292]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #304]
+    ldr.n r6, [sp, #128]
+    str.w lr, [sp, #296]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #308]
+    ldr.n r6, [sp, #132]
+    str.n r2, [sp, #300]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #312]
+    ldr.n r6, [sp, #136]
+    str.w r5, [sp, #304]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #316]
+    ldr.n r6, [sp, #140]
+    str.w r3, [sp, #308]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #320]
+    ldr.n r6, [sp, #144]
+    str.w lr, [sp, #312]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #324]
+    ldr.n r6, [sp, #148]
+    str.n r2, [sp, #316]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #328]
+    ldr.n r6, [sp, #152]
+    str.w r5, [sp, #320]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #332]
+    ldr.n r6, [sp, #156]
+    str.w r3, [sp, #324]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #336]
+    ldr.n r6, [sp, #160]
+    str.w lr, [sp, #328]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #340]
+    ldr.n r6, [sp, #164]
+    str.n r2, [sp, #332]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #344]
+    ldr.n r6, [sp, #168]
+    str.w r5, [sp, #336]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w r11, [sp, #104]
+    ldr.n r0, [sp, #100]
+    ldr.n r5, [sp, #300]
+    ldr.n r6, [sp, #304]
+    ldr.w r12, [sp, #108]
+    ldr.w r8, [sp, #308]
+    str.n r3, [sp, #340]
+    str.w lr, [sp, #344]
+    str.n r2, [sp, #348]
+    str.w r10, [sp, #352]
+    str.n r7, [sp, #356]
+    str.n r1, [sp, #360]
+    and.w r0, r11, r0, asr #31
+    ldr.n r1, [sp, #112]
+    ldr.w lr, [sp, #312]
+    ldr.n r2, [sp, #116]
+    str.n r4, [sp, #364]
+    umaal r0, r5, r11, r11
+    ldr.n r3, [sp, #316]
+    str.n r0, [sp, #300]
+    adcs.w r10, r11, r11
+    umaal r5, r6, r10, r12
+    ldr.n r0, [sp, #120]
+    str.n r5, [sp, #304]
+    and.w r11, r12, r11, asr #31
+    umaal r6, r11, r12, r12
+    adcs.w r9, r12, r12
+    umaal r6, r8, r10, r1
+    ldr.n r4, [sp, #320]
+    ldr.n r5, [sp, #124]
+    ldr.n r7, [sp, #324]
+    str.n r6, [sp, #308]
+    umaal r8, r11, r9, r1
+    and.w r6, r1, r12, asr #31
+    umaal r11, r6, r1, r1
+    adcs.w r12, r1, r1
+    umaal r8, lr, r10, r2
+    str.w r8, [sp, #312]
+    umaal lr, r11, r9, r2
+    umaal r11, r6, r12, r2
+    and.w r1, r2, r1, asr #31
+    umaal r6, r1, r2, r2
+    adcs.w r8, r2, r2
+    umaal lr, r3, r10, r0
+    umaal r3, r11, r9, r0
+    umaal r11, r6, r12, r0
+    umaal r6, r1, r8, r0
+    and.w r2, r0, r2, asr #31
+    umaal r1, r2, r0, r0
+    adcs.n r0, r0
+    umaal r3, r4, r10, r5
+    umaal r4, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #128]
+    str.w lr, [sp, #316]
+    umaal r4, r7, r10, r5
+    umaal r7, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #328]
+    ldr.w lr, [sp, #132]
+    str.n r3, [sp, #320]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r3, [sp, #332]
+    ldr.w lr, [sp, #136]
+    str.n r4, [sp, #324]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r4, [sp, #336]
+    ldr.w lr, [sp, #140]
+    str.n r7, [sp, #328]
+    umaal r3, r4, r10, lr
+    umaal r4, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r7, [sp, #340]
+    ldr.w lr, [sp, #144]
+    str.n r5, [sp, #332]
+    umaal r4, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r5, [sp, #344]
+    ldr.w lr, [sp, #148]
+    str.n r3, [sp, #336]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r3, [sp, #348]
+    ldr.w lr, [sp, #152]
+    str.n r4, [sp, #340]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r4, [sp, #352]
+    ldr.w lr, [sp, #156]
+    str.n r7, [sp, #344]
+    umaal r3, r4, r10, lr
+    umaal r4, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r7, [sp, #356]
+    ldr.w lr, [sp, #160]
+    str.n r5, [sp, #348]
+    umaal r4, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r5, [sp, #360]
+    ldr.w lr, [sp, #164]
+    str.n r3, [sp, #352]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r3, [sp, #364]
+    ldr.w lr, [sp, #168]
+    str.n r4, [sp, #356]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.w lr, [sp, #124]
+    ldr.w r10, [sp, #120]
+    ldr.n r0, [sp, #340]
+    ldr.n r4, [sp, #344]
+    ldr.w r12, [sp, #128]
+    ldr.w r8, [sp, #348]
+    str.n r7, [sp, #360]
+    str.n r5, [sp, #364]
+    str.n r3, [sp, #368]
+    str.w r11, [sp, #372]
+    str.n r6, [sp, #376]
+    str.n r1, [sp, #380]
+    and.w r1, lr, r10, asr #31
+    ldr.n r3, [sp, #132]
+    ldr.n r5, [sp, #352]
+    ldr.n r6, [sp, #136]
+    str.n r2, [sp, #384]
+    umaal r1, r0, lr, lr
+    ldr.w r10, [sp, #356]
+    str.n r1, [sp, #340]
+    adcs.w r11, lr, lr
+    umaal r0, r4, r11, r12
+    ldr.n r1, [sp, #140]
+    str.n r0, [sp, #344]
+    and.w lr, r12, lr, asr #31
+    umaal r4, lr, r12, r12
+    adcs.w r9, r12, r12
+    umaal r4, r8, r11, r3
+    ldr.n r0, [sp, #360]
+    ldr.n r2, [sp, #144]
+    ldr.n r7, [sp, #364]
+    str.n r4, [sp, #348]
+    umaal r8, lr, r9, r3
+    and.w r4, r3, r12, asr #31
+    umaal lr, r4, r3, r3
+    adcs.w r12, r3, r3
+    umaal r8, r5, r11, r6
+    str.w r8, [sp, #352]
+    umaal r5, lr, r9, r6
+    umaal lr, r4, r12, r6
+    and.w r3, r6, r3, asr #31
+    umaal r4, r3, r6, r6
+    adcs.w r8, r6, r6
+    umaal r5, r10, r11, r1
+    str.w r5, [sp, #356]
+    umaal r10, lr, r9, r1
+    umaal lr, r4, r12, r1
+    umaal r4, r3, r8, r1
+    and.w r6, r1, r6, asr #31
+    umaal r3, r6, r1, r1
+    adcs.w r5, r1, r1
+    umaal r10, r0, r11, r2
+    str.w r10, [sp, #360]
+    umaal r0, lr, r9, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r3, r8, r2
+    umaal r3, r6, r5, r2
+    and.w r1, r2, r1, asr #31
+    umaal r6, r1, r2, r2
+    adcs.w r10, r2, r2
+    ldr.n r2, [sp, #148]
+    umaal r0, r7, r11, r2
+    str.n r0, [sp, #364]
+    umaal r7, lr, r9, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r3, r8, r2
+    umaal r3, r6, r5, r2
+    umaal r6, r1, r10, r2
+    ldr.n r0, [sp, #368]
+    ldr.n r2, [sp, #152]
+    umaal r7, r0, r11, r2
+    str.w r7, [sp, #368]
+    umaal r0, lr, r9, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r3, r8, r2
+    umaal r3, r6, r5, r2
+    umaal r6, r1, r10, r2
+    ldr.n r2, [sp, #372]
+    ldr.n r7, [sp, #156]
+    umaal r0, r2, r11, r7
+    str.w r0, [sp, #372]
+    umaal r2, lr, r9, r7
+    umaal lr, r4, r12, r7
+    umaal r4, r3, r8, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r1, r10, r7
+    ldr.n r0, [sp, #376]
+    ldr.n r7, [sp, #160]
+    umaal r2, r0, r11, r7
+    str.w r2, [sp, #376]
+    umaal r0, lr, r9, r7
+    umaal lr, r4, r12, r7
+    umaal r4, r3, r8, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r1, r10, r7
+    ldr.n r2, [sp, #380]
+    ldr.n r7, [sp, #164]
+    umaal r0, r2, r11, r7
+    str.w r0, [sp, #380]
+    umaal r2, lr, r9, r7
+    umaal lr, r4, r12, r7
+    umaal r4, r3, r8, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r1, r10, r7
+    ldr.n r0, [sp, #384]
+    ldr.n r7, [sp, #168]
+    umaal r2, r0, r11, r7
+    umaal r0, lr, r9, r7
     ldr.w r11, [sp, #148]
-    str.w r9, [sp, #316]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #328]
-    ldr.w r11, [sp, #152]
-    str.w r10, [sp, #320]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r10, [sp, #332]
-    ldr.w r11, [sp, #156]
-    str.w r12, [sp, #324]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #336]
-    ldr.w r11, [sp, #160]
-    str.w r3, [sp, #328]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #340]
-    ldr.w r11, [sp, #164]
-    str.w r9, [sp, #332]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #344]
-    ldr.w r11, [sp, #168]
-    str.w r10, [sp, #336]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.n r1, [sp, #104]
-    ldr.n r4, [sp, #100]
-    ldr.n r6, [sp, #300]
-    ldr.n r7, [sp, #304]
-    ldr.w r8, [sp, #108]
-    ldr.w r10, [sp, #308]
-    str.w r12, [sp, #340]
-    str.w r3, [sp, #344]
-    str.w r9, [sp, #348]
-    str.n r0, [sp, #352]
-    str.n r5, [sp, #356]
-    str.w r2, [sp, #360]
-    and.w r0, r1, r4, asr #31
-    ldr.n r2, [sp, #112]
-    ldr.n r3, [sp, #312]
-    ldr.w r12, [sp, #116]
-    str.w lr, [sp, #364]
-    umaal r0, r6, r1, r1
-    ldr.w lr, [sp, #316]
-    str.w r0, [sp, #300]
-    adcs.w r0, r1, r1
-    umaal r6, r7, r0, r8
-    ldr.n r4, [sp, #120]
-    str.n r6, [sp, #304]
+    ldr.w r9, [sp, #144]
+    str.n r2, [sp, #384]
+    str.n r0, [sp, #388]
+    umaal lr, r4, r12, r7
+    ldr.n r0, [sp, #388]
+    str.w lr, [sp, #392]
+    umaal r4, r3, r8, r7
+    ldr.n r2, [sp, #392]
+    ldr.w lr, [sp, #152]
+    str.n r4, [sp, #396]
+    umaal r3, r6, r5, r7
+    ldr.n r4, [sp, #396]
+    ldr.n r5, [sp, #156]
+    str.n r3, [sp, #400]
+    umaal r6, r1, r10, r7
+    ldr.n r3, [sp, #400]
+    ldr.n r7, [sp, #160]
+    str.n r6, [sp, #404]
+    str.n r1, [sp, #408]
+    and.w r1, r11, r9, asr #31
+    umaal r1, r0, r11, r11
+    ldr.n r6, [sp, #404]
+    str.n r1, [sp, #388]
+    adcs.w r10, r11, r11
+    umaal r0, r2, r10, lr
+    ldr.n r1, [sp, #164]
+    str.n r0, [sp, #392]
+    and.w r11, lr, r11, asr #31
+    umaal r2, r11, lr, lr
+    adcs.w r12, lr, lr
+    umaal r2, r4, r10, r5
+    ldr.n r0, [sp, #408]
+    ldr.w r8, [sp, #168]
+    str.n r2, [sp, #396]
+    umaal r4, r11, r12, r5
+    and.w r2, r5, lr, asr #31
+    umaal r11, r2, r5, r5
+    adcs.w lr, r5, r5
+    umaal r4, r3, r10, r7
+    str.w r4, [sp, #400]
+    umaal r3, r11, r12, r7
+    umaal r11, r2, lr, r7
+    and.w r5, r7, r5, asr #31
+    umaal r2, r5, r7, r7
+    adcs.w r9, r7, r7
+    umaal r3, r6, r10, r1
+    str.w r3, [sp, #404]
+    umaal r6, r11, r12, r1
+    umaal r11, r2, lr, r1
+    umaal r2, r5, r9, r1
+    and.w r7, r1, r7, asr #31
+    umaal r5, r7, r1, r1
+    adcs.w r3, r1, r1
+    umaal r6, r0, r10, r8
+    umaal r0, r11, r12, r8
+    umaal r11, r2, lr, r8
+    umaal r2, r5, r9, r8
+    umaal r5, r7, r3, r8
+    str.n r6, [sp, #408]
+    str.n r0, [sp, #412]
+    str.w r11, [sp, #416]
+    str.n r2, [sp, #420]
+    str.n r5, [sp, #424]
     and.w r1, r8, r1, asr #31
     umaal r7, r1, r8, r8
-    adcs.w r5, r8, r8
-    umaal r7, r10, r0, r2
-    ldr.w r6, [sp, #320]
-    ldr.w r9, [sp, #124]
-    ldr.w r11, [sp, #324]
-    str.w r7, [sp, #308]
-    umaal r10, r1, r5, r2
-    and.w r7, r2, r8, asr #31
-    umaal r1, r7, r2, r2
-    adcs.w r8, r2, r2
-    umaal r10, r3, r0, r12
-    str.w r10, [sp, #312]
-    umaal r3, r1, r5, r12
-    umaal r1, r7, r8, r12
-    and.w r2, r12, r2, asr #31
-    umaal r7, r2, r12, r12
-    adcs.w r10, r12, r12
-    umaal r3, lr, r0, r4
-    umaal lr, r1, r5, r4
-    umaal r1, r7, r8, r4
-    umaal r7, r2, r10, r4
-    and.w r12, r4, r12, asr #31
-    umaal r2, r12, r4, r4
-    adcs.w r4, r4, r4
-    umaal lr, r6, r0, r9
-    umaal r6, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w r9, [sp, #128]
-    str.w r3, [sp, #316]
-    umaal r6, r11, r0, r9
-    umaal r11, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w r3, [sp, #328]
-    ldr.w r9, [sp, #132]
-    str.w lr, [sp, #320]
-    umaal r11, r3, r0, r9
-    umaal r3, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w lr, [sp, #332]
-    ldr.w r9, [sp, #136]
-    str.w r6, [sp, #324]
-    umaal r3, lr, r0, r9
-    umaal lr, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w r6, [sp, #336]
-    ldr.w r9, [sp, #140]
-    str.w r11, [sp, #328]
-    umaal lr, r6, r0, r9
-    umaal r6, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w r9, [sp, #340]
-    ldr.w r11, [sp, #144]
-    str.w r3, [sp, #332]
-    umaal r6, r9, r0, r11
-    umaal r9, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #344]
-    ldr.w r11, [sp, #148]
-    str.w lr, [sp, #336]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #348]
-    ldr.w r11, [sp, #152]
-    str.w r6, [sp, #340]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r6, [sp, #352]
-    ldr.w r11, [sp, #156]
-    str.w r9, [sp, #344]
-    umaal lr, r6, r0, r11
-    umaal r6, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r9, [sp, #356]
-    ldr.w r11, [sp, #160]
-    str.w r3, [sp, #348]
-    umaal r6, r9, r0, r11
-    umaal r9, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #360]
-    ldr.w r11, [sp, #164]
-    str.w lr, [sp, #352]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #364]
-    ldr.w r11, [sp, #168]
-    str.w r6, [sp, #356]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.n r0, [sp, #124]
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #340]
-    ldr.n r6, [sp, #344]
-    ldr.w r8, [sp, #128]
-    ldr.w r10, [sp, #348]
-    str.w r9, [sp, #360]
-    str.w r3, [sp, #364]
-    str.w lr, [sp, #368]
-    str.n r1, [sp, #372]
-    str.n r7, [sp, #376]
-    str.w r2, [sp, #380]
-    and.w r1, r0, r4, asr #31
-    ldr.n r2, [sp, #132]
-    ldr.n r3, [sp, #352]
-    ldr.w lr, [sp, #136]
-    str.w r12, [sp, #384]
-    umaal r1, r5, r0, r0
-    ldr.w r12, [sp, #356]
-    str.w r1, [sp, #340]
-    adcs.w r1, r0, r0
-    umaal r5, r6, r1, r8
-    ldr.n r4, [sp, #140]
-    str.n r5, [sp, #344]
-    and.w r0, r8, r0, asr #31
-    umaal r6, r0, r8, r8
-    adcs.w r5, r8, r8
-    umaal r6, r10, r1, r2
-    ldr.w r7, [sp, #360]
-    ldr.w r9, [sp, #144]
-    ldr.w r11, [sp, #364]
-    str.w r6, [sp, #348]
-    umaal r10, r0, r5, r2
-    and.w r6, r2, r8, asr #31
-    umaal r0, r6, r2, r2
-    adcs.w r8, r2, r2
-    umaal r10, r3, r1, lr
-    str.w r10, [sp, #352]
-    umaal r3, r0, r5, lr
-    umaal r0, r6, r8, lr
-    and.w r2, lr, r2, asr #31
-    umaal r6, r2, lr, lr
-    adcs.w r10, lr, lr
-    umaal r3, r12, r1, r4
-    str.w r3, [sp, #356]
-    umaal r12, r0, r5, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r2, r10, r4
-    and.w r3, r4, lr, asr #31
-    umaal r2, r3, r4, r4
-    adcs.w lr, r4, r4
-    umaal r12, r7, r1, r9
-    str.w r12, [sp, #360]
-    umaal r7, r0, r5, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, r3, lr, r9
-    and.w r12, r9, r4, asr #31
-    umaal r3, r12, r9, r9
-    adcs.w r4, r9, r9
-    ldr.w r9, [sp, #148]
-    umaal r7, r11, r1, r9
-    str.w r7, [sp, #364]
-    umaal r11, r0, r5, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, r3, lr, r9
-    umaal r3, r12, r4, r9
-    ldr.w r7, [sp, #368]
-    ldr.w r9, [sp, #152]
-    umaal r11, r7, r1, r9
-    str.w r11, [sp, #368]
-    umaal r7, r0, r5, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, r3, lr, r9
-    umaal r3, r12, r4, r9
-    ldr.w r9, [sp, #372]
-    ldr.w r11, [sp, #156]
-    umaal r7, r9, r1, r11
-    str.w r7, [sp, #372]
-    umaal r9, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r12, r4, r11
-    ldr.w r7, [sp, #376]
-    ldr.w r11, [sp, #160]
-    umaal r9, r7, r1, r11
-    str.w r9, [sp, #376]
-    umaal r7, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r12, r4, r11
-    ldr.w r9, [sp, #380]
-    ldr.w r11, [sp, #164]
-    umaal r7, r9, r1, r11
-    str.w r7, [sp, #380]
-    umaal r9, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, r3, lr, r11
-    umaal r3, r12, r4, r11
-    ldr.w r7, [sp, #384]
-    ldr.w r11, [sp, #168]
-    umaal r9, r7, r1, r11
-    umaal r7, r0, r5, r11
-    ldr.n r1, [sp, #148]
-    ldr.n r5, [sp, #144]
-    str.w r9, [sp, #384]
-    str.w r7, [sp, #388]
-    umaal r0, r6, r8, r11
-    ldr.n r7, [sp, #388]
-    str.n r0, [sp, #392]
-    umaal r6, r2, r10, r11
-    ldr.w r0, [sp, #392]
-    ldr.w r8, [sp, #152]
-    str.w r6, [sp, #396]
-    umaal r2, r3, lr, r11
-    ldr.w lr, [sp, #396]
-    ldr.n r6, [sp, #156]
-    str.n r2, [sp, #400]
-    umaal r3, r12, r4, r11
-    ldr.n r2, [sp, #400]
-    ldr.n r4, [sp, #160]
-    str.w r3, [sp, #404]
-    str.w r12, [sp, #408]
-    and.w r3, r1, r5, asr #31
-    umaal r3, r7, r1, r1
-    ldr.w r12, [sp, #404]
-    str.w r3, [sp, #388]
-    adcs.w r3, r1, r1
-    umaal r7, r0, r3, r8
-    ldr.n r5, [sp, #164]
-    str.n r7, [sp, #392]
-    and.w r1, r8, r1, asr #31
-    umaal r0, r1, r8, r8
-    adcs.w r7, r8, r8
-    umaal r0, lr, r3, r6
-    ldr.w r9, [sp, #408]
-    ldr.w r10, [sp, #168]
-    str.w r0, [sp, #396]
-    umaal lr, r1, r7, r6
-    and.w r0, r6, r8, asr #31
-    umaal r1, r0, r6, r6
-    adcs.w r8, r6, r6
-    umaal lr, r2, r3, r4
-    str.w lr, [sp, #400]
-    umaal r2, r1, r7, r4
-    umaal r1, r0, r8, r4
-    and.w lr, r4, r6, asr #31
-    umaal r0, lr, r4, r4
-    adcs.w r6, r4, r4
-    umaal r2, r12, r3, r5
-    str.w r2, [sp, #404]
-    umaal r12, r1, r7, r5
-    umaal r1, r0, r8, r5
-    umaal r0, lr, r6, r5
-    and.w r2, r5, r4, asr #31
-    umaal lr, r2, r5, r5
-    adcs.w r4, r5, r5
-    umaal r12, r9, r3, r10
-    umaal r9, r1, r7, r10
-    umaal r1, r0, r8, r10
-    umaal r0, lr, r6, r10
-    umaal lr, r2, r4, r10
-    str.w r12, [sp, #408]
-    str.w r9, [sp, #412]
-    str.n r1, [sp, #416]
-    str.n r0, [sp, #420]
-    str.w lr, [sp, #424]
-    and.w r0, r10, r5, asr #31
-    umaal r2, r0, r10, r10
-    str.n r2, [sp, #428]
-    str.n r0, [sp, #432]
+    str.n r7, [sp, #428]
+    str.n r1, [sp, #432]
     b.w 3f
 2:
     ldr.n r0, [sp, #16]
     ldr.n r1, [r0, #0]
-    ldr.n r2, [r0, #4]
-    ldr.n r3, [r0, #8]
-    ldr.w r12, [r0, #12]
-    ldr.w lr, [r0, #16]
-    ldr.n r0, [r0, #20]
-    ldr.n r4, [sp, #40]
-    ldr.w r5, [sp, #44]
+    ldr.w lr, [r0, #4]
+    ldr.w r10, [r0, #8]
+    ldr.w r11, [r0, #12]
+    ldr.w r12, [r0, #16]
+    ldr.w r8, [r0, #20]
+    ldr.n r0, [sp, #40]
+    ldr.n r2, [sp, #44]
     @ words 0 to 5 of y
-    umull r6, r7, r1, r4
-    str.w r6, [sp, #172]
+    umull r3, r4, r1, r0
+    str.w r3, [sp, #172]
+    mov.w r3, #0
+    umaal r4, r3, lr, r0
+    mov.w r5, #0
+    umaal r3, r5, r10, r0
+    mov.w r9, #0
+    umaal r5, r9, r11, r0
     mov.w r6, #0
-    umaal r7, r6, r2, r4
-    mov.w r8, #0
-    umaal r6, r8, r3, r4
-    mov.w r9, #0
-    umaal r8, r9, r12, r4
-    mov.w r10, #0
-    umaal r9, r10, lr, r4
-    mov.w r11, #0
-    umaal r10, r11, r0, r4
-    mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #48]
-    str.n r7, [sp, #176]
+    umaal r9, r6, r12, r0
     mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #52]
-    str.n r4, [sp, #180]
+    umaal r6, r7, r8, r0
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #48]
+    str.n r4, [sp, #176]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #56]
-    str.n r7, [sp, #184]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #60]
-    str.n r4, [sp, #188]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #52]
+    str.n r0, [sp, #180]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #56]
+    str.n r4, [sp, #184]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #64]
-    str.n r7, [sp, #192]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #68]
-    str.n r4, [sp, #196]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #60]
+    str.n r0, [sp, #188]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #64]
+    str.n r4, [sp, #192]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #72]
-    str.n r7, [sp, #200]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #76]
-    str.n r4, [sp, #204]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #68]
+    str.n r0, [sp, #196]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #72]
+    str.n r4, [sp, #200]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #80]
-    str.n r7, [sp, #208]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #84]
-    str.n r4, [sp, #212]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #76]
+    str.n r0, [sp, #204]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #80]
+    str.n r4, [sp, #208]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #88]
-    str.n r7, [sp, #216]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #92]
-    str.n r4, [sp, #220]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #84]
+    str.n r0, [sp, #212]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #88]
+    str.n r4, [sp, #216]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #96]
-    str.n r7, [sp, #224]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #100]
-    str.n r4, [sp, #228]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #92]
+    str.n r0, [sp, #220]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #96]
+    str.n r4, [sp, #224]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #104]
-    str.n r7, [sp, #232]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #108]
-    str.n r4, [sp, #236]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #100]
+    str.n r0, [sp, #228]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #104]
+    str.n r4, [sp, #232]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #112]
-    str.n r7, [sp, #240]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #116]
-    str.n r4, [sp, #244]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #108]
+    str.n r0, [sp, #236]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #112]
+    str.n r4, [sp, #240]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #120]
-    str.n r7, [sp, #248]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #124]
-    str.n r4, [sp, #252]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #116]
+    str.n r0, [sp, #244]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #120]
+    str.n r4, [sp, #248]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #128]
-    str.n r7, [sp, #256]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #132]
-    str.n r4, [sp, #260]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #124]
+    str.n r0, [sp, #252]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #128]
+    str.n r4, [sp, #256]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #136]
-    str.n r7, [sp, #264]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #140]
-    str.n r4, [sp, #268]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #132]
+    str.n r0, [sp, #260]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #136]
+    str.n r4, [sp, #264]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #144]
-    str.n r7, [sp, #272]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #148]
-    str.n r4, [sp, #276]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #140]
+    str.n r0, [sp, #268]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #144]
+    str.n r4, [sp, #272]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #152]
-    str.n r7, [sp, #280]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #156]
-    str.n r4, [sp, #284]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #148]
+    str.n r0, [sp, #276]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #152]
+    str.n r4, [sp, #280]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #160]
-    str.n r7, [sp, #288]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
-    umaal r7, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #164]
-    str.n r4, [sp, #292]
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #156]
+    str.n r0, [sp, #284]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #160]
+    str.n r4, [sp, #288]
     mov.w r4, #0
-    umaal r7, r4, r1, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r0, r5
-    ldr.n r5, [sp, #168]
-    str.n r7, [sp, #296]
-    mov.w r7, #0
-    umaal r4, r7, r1, r5
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #164]
+    str.n r0, [sp, #292]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #168]
+    str.n r4, [sp, #296]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
     ldr.n r1, [sp, #16]
-    str.n r4, [sp, #300]
-    umaal r7, r6, r2, r5
-    ldr.n r2, [r1, #24]
-    str.n r7, [sp, #304]
-    umaal r6, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    str.w r6, [sp, #308]
-    str.w r8, [sp, #312]
+    str.n r0, [sp, #300]
+    umaal r4, r3, lr, r2
+    ldr.w lr, [r1, #24]
+    str.w r4, [sp, #304]
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    str.n r3, [sp, #308]
+    str.n r5, [sp, #312]
     str.w r9, [sp, #316]
-    umaal r10, r11, r0, r5
-    ldr.n r0, [r1, #28]
-    ldr.n r3, [r1, #32]
+    umaal r6, r7, r8, r2
+    ldr.w r10, [r1, #28]
+    ldr.w r11, [r1, #32]
     ldr.w r12, [r1, #36]
-    ldr.w lr, [r1, #40]
-    ldr.n r1, [r1, #44]
-    ldr.n r4, [sp, #196]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #200]
-    str.w r10, [sp, #320]
-    str.w r11, [sp, #324]
-    mov.w r7, #0
-    @ words 6 to 11 of y
-    umaal r4, r7, r2, r5
-    str.w r4, [sp, #196]
-    mov.w r4, #0
-    umaal r7, r4, r0, r5
-    mov.w r8, #0
-    umaal r4, r8, r3, r5
-    mov.w r9, #0
-    umaal r8, r9, r12, r5
-    mov.w r10, #0
-    umaal r9, r10, lr, r5
-    mov.w r11, #0
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #44]
-    umaal r7, r6, r2, r5
-    str.w r7, [sp, #200]
-    umaal r6, r4, r0, r5
-    umaal r4, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #204]
-    ldr.n r7, [sp, #48]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #204]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #208]
-    ldr.n r7, [sp, #52]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #208]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #212]
-    ldr.n r7, [sp, #56]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #212]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #216]
-    ldr.n r7, [sp, #60]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #216]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #220]
-    ldr.n r7, [sp, #64]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #220]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #224]
-    ldr.n r7, [sp, #68]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #224]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #228]
-    ldr.n r7, [sp, #72]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #228]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #232]
-    ldr.n r7, [sp, #76]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #232]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #236]
-    ldr.n r7, [sp, #80]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #236]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #240]
-    ldr.n r7, [sp, #84]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #240]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #244]
-    ldr.n r7, [sp, #88]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #244]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #248]
-    ldr.n r7, [sp, #92]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #248]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #252]
-    ldr.n r7, [sp, #96]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #252]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #256]
-    ldr.n r7, [sp, #100]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #256]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #260]
-    ldr.n r7, [sp, #104]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #260]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #264]
-    ldr.n r7, [sp, #108]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #264]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #268]
-    ldr.n r7, [sp, #112]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #268]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #272]
-    ldr.n r7, [sp, #116]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #272]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #276]
-    ldr.n r7, [sp, #120]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #276]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #280]
-    ldr.n r7, [sp, #124]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #280]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #284]
-    ldr.n r7, [sp, #128]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #284]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #288]
-    ldr.n r7, [sp, #132]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #288]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #292]
-    ldr.n r7, [sp, #136]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #292]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #296]
-    ldr.n r7, [sp, #140]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #296]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #300]
-    ldr.n r7, [sp, #144]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #300]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #304]
-    ldr.n r7, [sp, #148]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #304]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #308]
-    ldr.n r7, [sp, #152]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #308]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #312]
-    ldr.n r7, [sp, #156]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #312]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #316]
-    ldr.n r7, [sp, #160]
-    umaal r6, r5, r2, r7
-    str.w r6, [sp, #316]
-    umaal r5, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #320]
-    ldr.n r7, [sp, #164]
-    umaal r5, r6, r2, r7
-    str.w r5, [sp, #320]
-    umaal r6, r4, r0, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r5, [sp, #324]
-    ldr.n r7, [sp, #168]
-    umaal r6, r5, r2, r7
-    ldr.n r2, [sp, #16]
-    str.n r6, [sp, #324]
-    umaal r5, r4, r0, r7
-    ldr.n r0, [r2, #48]
-    str.n r5, [sp, #328]
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    str.w r4, [sp, #332]
-    str.w r8, [sp, #336]
-    str.w r9, [sp, #340]
-    umaal r10, r11, r1, r7
-    ldr.n r1, [r2, #52]
-    ldr.n r3, [r2, #56]
-    ldr.w r12, [r2, #60]
-    ldr.w lr, [r2, #64]
-    ldr.n r2, [r2, #68]
-    ldr.n r4, [sp, #220]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #224]
-    str.w r10, [sp, #344]
-    str.w r11, [sp, #348]
-    mov.w r7, #0
-    @ words 12 to 17 of y
-    umaal r4, r7, r0, r5
-    str.w r4, [sp, #220]
-    mov.w r4, #0
-    umaal r7, r4, r1, r5
-    mov.w r8, #0
-    umaal r4, r8, r3, r5
-    mov.w r9, #0
-    umaal r8, r9, r12, r5
-    mov.w r10, #0
-    umaal r9, r10, lr, r5
-    mov.w r11, #0
-    umaal r10, r11, r2, r5
-    ldr.w r5, [sp, #44]
-    umaal r7, r6, r0, r5
-    str.w r7, [sp, #224]
-    umaal r6, r4, r1, r5
-    umaal r4, r8, r3, r5
-    umaal r8, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r2, r5
-    ldr.n r5, [sp, #228]
-    ldr.n r7, [sp, #48]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #228]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #232]
-    ldr.n r7, [sp, #52]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #232]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #236]
-    ldr.n r7, [sp, #56]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #236]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #240]
-    ldr.n r7, [sp, #60]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #240]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #244]
-    ldr.n r7, [sp, #64]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #244]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #248]
-    ldr.n r7, [sp, #68]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #248]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #252]
-    ldr.n r7, [sp, #72]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #252]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #256]
-    ldr.n r7, [sp, #76]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #256]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #260]
-    ldr.n r7, [sp, #80]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #260]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #264]
-    ldr.n r7, [sp, #84]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #264]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #268]
-    ldr.n r7, [sp, #88]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #268]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #272]
-    ldr.n r7, [sp, #92]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #272]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #276]
-    ldr.n r7, [sp, #96]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #276]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #280]
-    ldr.n r7, [sp, #100]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #280]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #284]
-    ldr.n r7, [sp, #104]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #284]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #288]
-    ldr.n r7, [sp, #108]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #288]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #292]
-    ldr.n r7, [sp, #112]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #292]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #296]
-    ldr.n r7, [sp, #116]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #296]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #300]
-    ldr.n r7, [sp, #120]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #300]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #304]
-    ldr.n r7, [sp, #124]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #304]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #308]
-    ldr.n r7, [sp, #128]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #308]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #312]
-    ldr.n r7, [sp, #132]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #312]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #316]
-    ldr.n r7, [sp, #136]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #316]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #320]
-    ldr.n r7, [sp, #140]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #320]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #324]
-    ldr.n r7, [sp, #144]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #324]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #328]
-    ldr.n r7, [sp, #148]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #328]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #332]
-    ldr.n r7, [sp, #152]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #332]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #336]
-    ldr.n r7, [sp, #156]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #336]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #340]
-    ldr.n r7, [sp, #160]
-    umaal r6, r5, r0, r7
-    str.w r6, [sp, #340]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r6, [sp, #344]
-    ldr.n r7, [sp, #164]
-    umaal r5, r6, r0, r7
-    str.w r5, [sp, #344]
-    umaal r6, r4, r1, r7
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    ldr.n r5, [sp, #348]
-    ldr.n r7, [sp, #168]
-    umaal r6, r5, r0, r7
-    ldr.n r0, [sp, #16]
-    str.n r6, [sp, #348]
-    umaal r5, r4, r1, r7
-    ldr.n r1, [r0, #72]
-    str.n r5, [sp, #352]
-    umaal r4, r8, r3, r7
-    umaal r8, r9, r12, r7
-    umaal r9, r10, lr, r7
-    str.w r4, [sp, #356]
-    str.w r8, [sp, #360]
-    str.w r9, [sp, #364]
-    umaal r10, r11, r2, r7
-    ldr.n r2, [r0, #76]
-    ldr.n r3, [r0, #80]
-    ldr.w r12, [r0, #84]
-    ldr.w r0, [r0, #88]
-    ldr.w lr, [sp, #244]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #248]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #252]
-    str.w r10, [sp, #368]
-    str.w r11, [sp, #372]
-    mov.w r8, #0
-    @ words 18 to 22 of y
-    umaal lr, r8, r1, r4
-    str.w lr, [sp, #244]
-    mov.w lr, #0
-    umaal r8, lr, r2, r4
-    mov.w r9, #0
-    umaal lr, r9, r3, r4
-    mov.w r10, #0
-    umaal r9, r10, r12, r4
-    mov.w r11, #0
-    umaal r10, r11, r0, r4
-    umaal r8, r5, r1, r6
-    umaal r5, lr, r2, r6
-    umaal lr, r9, r3, r6
-    umaal r9, r10, r12, r6
-    umaal r10, r11, r0, r6
-    ldr.n r4, [sp, #48]
-    ldr.n r6, [sp, #256]
-    str.w r8, [sp, #248]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #52]
-    ldr.w r8, [sp, #260]
-    str.w r5, [sp, #252]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #264]
-    str.w r7, [sp, #256]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #60]
-    ldr.n r7, [sp, #268]
-    str.w r6, [sp, #260]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #64]
-    ldr.n r6, [sp, #272]
-    str.w r8, [sp, #264]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #68]
-    ldr.w r8, [sp, #276]
-    str.w r5, [sp, #268]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #72]
-    ldr.n r5, [sp, #280]
-    str.w r7, [sp, #272]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #76]
-    ldr.n r7, [sp, #284]
-    str.w r6, [sp, #276]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #80]
-    ldr.n r6, [sp, #288]
-    str.w r8, [sp, #280]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #84]
-    ldr.w r8, [sp, #292]
-    str.w r5, [sp, #284]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #296]
-    str.w r7, [sp, #288]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #92]
-    ldr.n r7, [sp, #300]
-    str.w r6, [sp, #292]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #96]
-    ldr.n r6, [sp, #304]
-    str.w r8, [sp, #296]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #100]
-    ldr.w r8, [sp, #308]
-    str.w r5, [sp, #300]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #312]
-    str.w r7, [sp, #304]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #108]
-    ldr.n r7, [sp, #316]
-    str.w r6, [sp, #308]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #112]
-    ldr.n r6, [sp, #320]
-    str.w r8, [sp, #312]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #116]
-    ldr.w r8, [sp, #324]
-    str.w r5, [sp, #316]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #328]
-    str.w r7, [sp, #320]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #124]
-    ldr.n r7, [sp, #332]
-    str.w r6, [sp, #324]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #128]
-    ldr.n r6, [sp, #336]
-    str.w r8, [sp, #328]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #132]
-    ldr.w r8, [sp, #340]
-    str.w r5, [sp, #332]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #136]
-    ldr.n r5, [sp, #344]
-    str.w r7, [sp, #336]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #140]
-    ldr.n r7, [sp, #348]
-    str.w r6, [sp, #340]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #144]
-    ldr.n r6, [sp, #352]
-    str.w r8, [sp, #344]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #148]
-    ldr.w r8, [sp, #356]
-    str.w r5, [sp, #348]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #152]
-    ldr.n r5, [sp, #360]
-    str.w r7, [sp, #352]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #156]
-    ldr.n r7, [sp, #364]
-    str.w r6, [sp, #356]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #160]
-    ldr.n r6, [sp, #368]
-    str.w r8, [sp, #360]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.w r4, [sp, #164]
-    ldr.w r8, [sp, #372]
-    str.w r5, [sp, #364]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    umaal r10, r11, r0, r4
-    ldr.n r4, [sp, #168]
-    ldr.n r5, [sp, #16]
-    str.w r7, [sp, #368]
-    umaal r6, r8, r1, r4
-    ldr.n r1, [r5, #92]
-    str.n r6, [sp, #372]
-    umaal r8, lr, r2, r4
-    umaal lr, r9, r3, r4
-    umaal r9, r10, r12, r4
-    str.w r8, [sp, #376]
-    str.w lr, [sp, #380]
-    str.w r9, [sp, #384]
-    umaal r10, r11, r0, r4
-    ldr.n r0, [r5, #96]
-    ldr.n r2, [r5, #100]
-    ldr.w r3, [r5, #104]
-    ldr.w r12, [r5, #108]
-    ldr.w lr, [sp, #264]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #268]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #272]
-    str.w r10, [sp, #388]
-    str.w r11, [sp, #392]
-    mov.w r8, #0
-    @ words 23 to 27 of y
-    umaal lr, r8, r1, r4
-    str.w lr, [sp, #264]
-    mov.w lr, #0
-    umaal r8, lr, r0, r4
-    mov.w r9, #0
-    umaal lr, r9, r2, r4
-    mov.w r10, #0
-    umaal r9, r10, r3, r4
-    mov.w r11, #0
-    umaal r10, r11, r12, r4
-    umaal r8, r5, r1, r6
-    umaal r5, lr, r0, r6
-    umaal lr, r9, r2, r6
-    umaal r9, r10, r3, r6
-    umaal r10, r11, r12, r6
-    ldr.n r4, [sp, #48]
-    ldr.n r6, [sp, #276]
-    str.w r8, [sp, #268]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.w r4, [sp, #52]
-    ldr.w r8, [sp, #280]
-    str.w r5, [sp, #272]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #284]
-    str.w r7, [sp, #276]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #60]
-    ldr.n r7, [sp, #288]
-    str.w r6, [sp, #280]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #64]
-    ldr.n r6, [sp, #292]
-    str.w r8, [sp, #284]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.w r4, [sp, #68]
-    ldr.w r8, [sp, #296]
-    str.w r5, [sp, #288]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #72]
-    ldr.n r5, [sp, #300]
-    str.w r7, [sp, #292]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #76]
-    ldr.n r7, [sp, #304]
-    str.w r6, [sp, #296]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #80]
-    ldr.n r6, [sp, #308]
-    str.w r8, [sp, #300]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.w r4, [sp, #84]
-    ldr.w r8, [sp, #312]
-    str.w r5, [sp, #304]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #316]
-    str.w r7, [sp, #308]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #92]
-    ldr.n r7, [sp, #320]
-    str.w r6, [sp, #312]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #96]
-    ldr.n r6, [sp, #324]
-    str.w r8, [sp, #316]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.w r4, [sp, #100]
-    ldr.w r8, [sp, #328]
-    str.w r5, [sp, #320]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #332]
-    str.w r7, [sp, #324]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #108]
-    ldr.n r7, [sp, #336]
-    str.w r6, [sp, #328]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #112]
-    ldr.n r6, [sp, #340]
-    str.w r8, [sp, #332]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.w r4, [sp, #116]
-    ldr.w r8, [sp, #344]
-    str.w r5, [sp, #336]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #348]
-    str.w r7, [sp, #340]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #124]
-    ldr.n r7, [sp, #352]
-    str.w r6, [sp, #344]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #128]
-    ldr.n r6, [sp, #356]
-    str.w r8, [sp, #348]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.w r4, [sp, #132]
-    ldr.w r8, [sp, #360]
-    str.w r5, [sp, #352]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #136]
-    ldr.n r5, [sp, #364]
-    str.w r7, [sp, #356]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #140]
-    ldr.n r7, [sp, #368]
-    str.w r6, [sp, #360]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #144]
-    ldr.n r6, [sp, #372]
-    str.w r8, [sp, #364]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.w r4, [sp, #148]
-    ldr.w r8, [sp, #376]
-    str.w r5, [sp, #368]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #152]
-    ldr.n r5, [sp, #380]
-    str.w r7, [sp, #372]
-    umaal r6, r8, r1, r4
-    umaal r8, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #156]
-    ldr.n r7, [sp, #384]
-    str.w r6, [sp, #376]
-    umaal r8, r5, r1, r4
-    umaal r5, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #160]
-    ldr.n r6, [sp, #388]
-    str.w r8, [sp, #380]
-    umaal r5, r7, r1, r4
-    umaal r7, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.w r4, [sp, #164]
-    ldr.w r8, [sp, #392]
-    str.w r5, [sp, #384]
-    umaal r7, r6, r1, r4
-    umaal r6, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    umaal r10, r11, r12, r4
-    ldr.n r4, [sp, #168]
-    ldr.n r5, [sp, #16]
-    str.w r7, [sp, #388]
-    umaal r6, r8, r1, r4
-    ldr.n r1, [r5, #112]
-    str.n r6, [sp, #392]
-    umaal r8, lr, r0, r4
-    umaal lr, r9, r2, r4
-    umaal r9, r10, r3, r4
-    str.w r8, [sp, #396]
-    str.w lr, [sp, #400]
-    str.w r9, [sp, #404]
-    umaal r10, r11, r12, r4
-    ldr.n r0, [r5, #116]
-    ldr.n r2, [r5, #120]
-    ldr.w r3, [r5, #124]
-    ldr.w r12, [r5, #128]
-    ldr.w lr, [sp, #284]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #288]
-    ldr.w r6, [sp, #44]
-    str.w r10, [sp, #408]
-    str.w r11, [sp, #412]
-    mov.w r7, #0
-    @ words 28 to 32 of y
-    umaal lr, r7, r1, r4
-    mov.w r8, #0
-    umaal r7, r8, r0, r4
-    mov.w r9, #0
-    umaal r8, r9, r2, r4
-    mov.w r10, #0
-    umaal r9, r10, r3, r4
-    mov.w r11, #0
-    umaal r10, r11, r12, r4
-    umaal r7, r5, r1, r6
-    umaal r5, r8, r0, r6
-    umaal r8, r9, r2, r6
-    umaal r9, r10, r3, r6
-    umaal r10, r11, r12, r6
-    ldr.n r4, [sp, #292]
-    ldr.n r6, [sp, #48]
-    str.w lr, [sp, #284]
-    umaal r5, r4, r1, r6
-    umaal r4, r8, r0, r6
-    umaal r8, r9, r2, r6
-    umaal r9, r10, r3, r6
-    umaal r10, r11, r12, r6
-    ldr.w lr, [sp, #296]
-    ldr.n r6, [sp, #52]
-    str.n r7, [sp, #288]
-    umaal r4, lr, r1, r6
-    umaal lr, r8, r0, r6
-    umaal r8, r9, r2, r6
-    umaal r9, r10, r3, r6
-    umaal r10, r11, r12, r6
-    ldr.n r6, [sp, #300]
-    ldr.n r7, [sp, #56]
-    str.w r5, [sp, #292]
-    umaal lr, r6, r1, r7
-    umaal r6, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r5, [sp, #304]
-    ldr.n r7, [sp, #60]
-    str.w r4, [sp, #296]
-    umaal r6, r5, r1, r7
-    umaal r5, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r4, [sp, #308]
-    ldr.n r7, [sp, #64]
-    str.w lr, [sp, #300]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.w lr, [sp, #312]
-    ldr.n r7, [sp, #68]
-    str.n r6, [sp, #304]
-    umaal r4, lr, r1, r7
-    umaal lr, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r6, [sp, #316]
-    ldr.n r7, [sp, #72]
-    str.w r5, [sp, #308]
-    umaal lr, r6, r1, r7
-    umaal r6, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r5, [sp, #320]
-    ldr.n r7, [sp, #76]
-    str.w r4, [sp, #312]
-    umaal r6, r5, r1, r7
-    umaal r5, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r4, [sp, #324]
-    ldr.n r7, [sp, #80]
-    str.w lr, [sp, #316]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.w lr, [sp, #328]
-    ldr.n r7, [sp, #84]
+    ldr.w r8, [r1, #40]
+    ldr.w r9, [r1, #44]
+    ldr.n r0, [sp, #196]
+    ldr.n r1, [sp, #40]
+    ldr.n r2, [sp, #200]
     str.n r6, [sp, #320]
-    umaal r4, lr, r1, r7
-    umaal lr, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r6, [sp, #332]
-    ldr.n r7, [sp, #88]
-    str.w r5, [sp, #324]
-    umaal lr, r6, r1, r7
-    umaal r6, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r5, [sp, #336]
-    ldr.n r7, [sp, #92]
-    str.w r4, [sp, #328]
-    umaal r6, r5, r1, r7
-    umaal r5, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r4, [sp, #340]
-    ldr.n r7, [sp, #96]
-    str.w lr, [sp, #332]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.w lr, [sp, #344]
-    ldr.n r7, [sp, #100]
-    str.n r6, [sp, #336]
-    umaal r4, lr, r1, r7
-    umaal lr, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r6, [sp, #348]
-    ldr.n r7, [sp, #104]
+    str.n r7, [sp, #324]
+    mov.w r3, #0
+    @ words 6 to 11 of y
+    umaal r0, r3, lr, r1
+    str.n r0, [sp, #196]
+    mov.w r0, #0
+    umaal r3, r0, r10, r1
+    mov.w r4, #0
+    umaal r0, r4, r11, r1
+    mov.w r5, #0
+    umaal r4, r5, r12, r1
+    mov.w r6, #0
+    umaal r5, r6, r8, r1
+    mov.w r7, #0
+    umaal r6, r7, r9, r1
+    ldr.n r1, [sp, #44]
+    umaal r3, r2, lr, r1
+    str.n r3, [sp, #200]
+    umaal r2, r0, r10, r1
+    umaal r0, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    ldr.n r1, [sp, #204]
+    ldr.n r3, [sp, #48]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #204]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #208]
+    ldr.n r3, [sp, #52]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #208]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #212]
+    ldr.n r3, [sp, #56]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #212]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #216]
+    ldr.n r3, [sp, #60]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #216]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #220]
+    ldr.n r3, [sp, #64]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #220]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #224]
+    ldr.n r3, [sp, #68]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #224]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #228]
+    ldr.n r3, [sp, #72]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #228]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #232]
+    ldr.n r3, [sp, #76]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #232]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #236]
+    ldr.n r3, [sp, #80]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #236]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #240]
+    ldr.n r3, [sp, #84]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #240]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #244]
+    ldr.n r3, [sp, #88]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #244]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #248]
+    ldr.n r3, [sp, #92]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #248]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #252]
+    ldr.n r3, [sp, #96]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #252]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #256]
+    ldr.n r3, [sp, #100]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #256]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #260]
+    ldr.n r3, [sp, #104]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #260]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #264]
+    ldr.n r3, [sp, #108]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #264]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #268]
+    ldr.n r3, [sp, #112]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #268]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #272]
+    ldr.n r3, [sp, #116]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #272]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #276]
+    ldr.n r3, [sp, #120]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #276]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #280]
+    ldr.n r3, [sp, #124]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #280]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #284]
+    ldr.n r3, [sp, #128]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #284]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #288]
+    ldr.n r3, [sp, #132]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #288]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #292]
+    ldr.n r3, [sp, #136]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #292]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #296]
+    ldr.n r3, [sp, #140]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #296]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #300]
+    ldr.n r3, [sp, #144]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #300]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #304]
+    ldr.n r3, [sp, #148]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #304]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #308]
+    ldr.n r3, [sp, #152]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #308]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #312]
+    ldr.n r3, [sp, #156]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #312]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #316]
+    ldr.n r3, [sp, #160]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #316]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #320]
+    ldr.n r3, [sp, #164]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #320]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #324]
+    ldr.n r3, [sp, #168]
+    umaal r2, r1, lr, r3
+    ldr.w lr, [sp, #16]
+    str.n r2, [sp, #324]
+    umaal r1, r0, r10, r3
+    ldr.w r10, [lr, #48]
+    str.n r1, [sp, #328]
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    str.n r0, [sp, #332]
+    str.n r4, [sp, #336]
     str.w r5, [sp, #340]
-    umaal lr, r6, r1, r7
-    umaal r6, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r5, [sp, #352]
-    ldr.n r7, [sp, #108]
-    str.w r4, [sp, #344]
-    umaal r6, r5, r1, r7
-    umaal r5, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r4, [sp, #356]
-    ldr.n r7, [sp, #112]
-    str.w lr, [sp, #348]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.w lr, [sp, #360]
-    ldr.n r7, [sp, #116]
-    str.n r6, [sp, #352]
-    umaal r4, lr, r1, r7
-    umaal lr, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r6, [sp, #364]
-    ldr.n r7, [sp, #120]
-    str.w r5, [sp, #356]
-    umaal lr, r6, r1, r7
-    umaal r6, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r5, [sp, #368]
-    ldr.n r7, [sp, #124]
-    str.w r4, [sp, #360]
-    umaal r6, r5, r1, r7
-    umaal r5, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r4, [sp, #372]
-    ldr.n r7, [sp, #128]
-    str.w lr, [sp, #364]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.w lr, [sp, #376]
-    ldr.n r7, [sp, #132]
+    umaal r6, r7, r9, r3
+    ldr.w r11, [lr, #52]
+    ldr.w r12, [lr, #56]
+    ldr.w r8, [lr, #60]
+    ldr.w r9, [lr, #64]
+    ldr.w lr, [lr, #68]
+    ldr.n r0, [sp, #220]
+    ldr.n r1, [sp, #40]
+    ldr.n r2, [sp, #224]
+    str.n r6, [sp, #344]
+    str.n r7, [sp, #348]
+    mov.w r3, #0
+    @ words 12 to 17 of y
+    umaal r0, r3, r10, r1
+    str.n r0, [sp, #220]
+    mov.w r0, #0
+    umaal r3, r0, r11, r1
+    mov.w r4, #0
+    umaal r0, r4, r12, r1
+    mov.w r5, #0
+    umaal r4, r5, r8, r1
+    mov.w r6, #0
+    umaal r5, r6, r9, r1
+    mov.w r7, #0
+    umaal r6, r7, lr, r1
+    ldr.n r1, [sp, #44]
+    umaal r3, r2, r10, r1
+    str.n r3, [sp, #224]
+    umaal r2, r0, r11, r1
+    umaal r0, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
+    ldr.n r1, [sp, #228]
+    ldr.n r3, [sp, #48]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #228]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #232]
+    ldr.n r3, [sp, #52]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #232]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #236]
+    ldr.n r3, [sp, #56]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #236]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #240]
+    ldr.n r3, [sp, #60]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #240]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #244]
+    ldr.n r3, [sp, #64]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #244]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #248]
+    ldr.n r3, [sp, #68]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #248]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #252]
+    ldr.n r3, [sp, #72]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #252]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #256]
+    ldr.n r3, [sp, #76]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #256]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #260]
+    ldr.n r3, [sp, #80]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #260]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #264]
+    ldr.n r3, [sp, #84]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #264]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #268]
+    ldr.n r3, [sp, #88]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #268]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #272]
+    ldr.n r3, [sp, #92]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #272]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #276]
+    ldr.n r3, [sp, #96]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #276]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #280]
+    ldr.n r3, [sp, #100]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #280]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #284]
+    ldr.n r3, [sp, #104]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #284]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #288]
+    ldr.n r3, [sp, #108]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #288]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #292]
+    ldr.n r3, [sp, #112]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #292]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #296]
+    ldr.n r3, [sp, #116]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #296]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #300]
+    ldr.n r3, [sp, #120]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #300]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #304]
+    ldr.n r3, [sp, #124]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #304]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #308]
+    ldr.n r3, [sp, #128]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #308]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #312]
+    ldr.n r3, [sp, #132]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #312]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #316]
+    ldr.n r3, [sp, #136]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #316]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #320]
+    ldr.n r3, [sp, #140]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #320]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #324]
+    ldr.n r3, [sp, #144]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #324]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #328]
+    ldr.n r3, [sp, #148]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #328]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #332]
+    ldr.n r3, [sp, #152]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #332]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #336]
+    ldr.n r3, [sp, #156]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #336]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #340]
+    ldr.n r3, [sp, #160]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #340]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #344]
+    ldr.n r3, [sp, #164]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #344]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #348]
+    ldr.n r3, [sp, #168]
+    umaal r2, r1, r10, r3
+    ldr.w r10, [sp, #16]
+    str.n r2, [sp, #348]
+    umaal r1, r0, r11, r3
+    ldr.w r11, [r10, #72]
+    str.n r1, [sp, #352]
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    str.n r0, [sp, #356]
+    str.n r4, [sp, #360]
+    str.w r5, [sp, #364]
+    umaal r6, r7, lr, r3
+    ldr.w lr, [r10, #76]
+    ldr.w r12, [r10, #80]
+    ldr.w r8, [r10, #84]
+    ldr.w r10, [r10, #88]
+    ldr.n r0, [sp, #244]
+    ldr.n r1, [sp, #40]
+    ldr.n r2, [sp, #248]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #252]
     str.n r6, [sp, #368]
-    umaal r4, lr, r1, r7
-    umaal lr, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r6, [sp, #380]
-    ldr.n r7, [sp, #136]
-    str.w r5, [sp, #372]
-    umaal lr, r6, r1, r7
-    umaal r6, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r5, [sp, #384]
-    ldr.n r7, [sp, #140]
-    str.w r4, [sp, #376]
-    umaal r6, r5, r1, r7
-    umaal r5, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r4, [sp, #388]
-    ldr.n r7, [sp, #144]
-    str.w lr, [sp, #380]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.w lr, [sp, #392]
-    ldr.n r7, [sp, #148]
-    str.n r6, [sp, #384]
-    umaal r4, lr, r1, r7
-    umaal lr, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r6, [sp, #396]
-    ldr.n r7, [sp, #152]
-    str.w r5, [sp, #388]
-    umaal lr, r6, r1, r7
-    umaal r6, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r5, [sp, #400]
-    ldr.n r7, [sp, #156]
-    str.w r4, [sp, #392]
-    umaal r6, r5, r1, r7
-    umaal r5, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r4, [sp, #404]
-    ldr.n r7, [sp, #160]
-    str.w lr, [sp, #396]
-    umaal r5, r4, r1, r7
-    umaal r4, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.w lr, [sp, #408]
-    ldr.n r7, [sp, #164]
-    str.n r6, [sp, #400]
-    umaal r4, lr, r1, r7
-    umaal lr, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    ldr.n r6, [sp, #412]
-    ldr.n r7, [sp, #168]
-    str.w r5, [sp, #404]
-    umaal lr, r6, r1, r7
-    umaal r6, r8, r0, r7
-    umaal r8, r9, r2, r7
-    umaal r9, r10, r3, r7
-    umaal r10, r11, r12, r7
-    str.w r4, [sp, #408]
-    str.w lr, [sp, #412]
-    str.w r6, [sp, #416]
-    str.w r8, [sp, #420]
+    str.n r7, [sp, #372]
+    mov.w r9, #0
+    @ words 18 to 22 of y
+    umaal r0, r9, r11, r1
+    str.n r0, [sp, #244]
+    mov.w r0, #0
+    umaal r9, r0, lr, r1
+    mov.w r5, #0
+    umaal r0, r5, r12, r1
+    mov.w r6, #0
+    umaal r5, r6, r8, r1
+    mov.w r7, #0
+    umaal r6, r7, r10, r1
+    umaal r9, r2, r11, r3
+    umaal r2, r0, lr, r3
+    umaal r0, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r10, r3
+    ldr.n r1, [sp, #48]
+    ldr.n r3, [sp, #256]
+    str.w r9, [sp, #248]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #52]
+    ldr.w r9, [sp, #260]
+    str.n r2, [sp, #252]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #56]
+    ldr.n r2, [sp, #264]
+    str.w r4, [sp, #256]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #60]
+    ldr.n r4, [sp, #268]
+    str.w r3, [sp, #260]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #64]
+    ldr.n r3, [sp, #272]
+    str.w r9, [sp, #264]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #68]
+    ldr.w r9, [sp, #276]
+    str.n r2, [sp, #268]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #72]
+    ldr.n r2, [sp, #280]
+    str.w r4, [sp, #272]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #76]
+    ldr.n r4, [sp, #284]
+    str.w r3, [sp, #276]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #80]
+    ldr.n r3, [sp, #288]
+    str.w r9, [sp, #280]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #84]
+    ldr.w r9, [sp, #292]
+    str.n r2, [sp, #284]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #88]
+    ldr.n r2, [sp, #296]
+    str.w r4, [sp, #288]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #92]
+    ldr.n r4, [sp, #300]
+    str.w r3, [sp, #292]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #96]
+    ldr.n r3, [sp, #304]
+    str.w r9, [sp, #296]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #100]
+    ldr.w r9, [sp, #308]
+    str.n r2, [sp, #300]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #312]
+    str.w r4, [sp, #304]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #108]
+    ldr.n r4, [sp, #316]
+    str.w r3, [sp, #308]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #112]
+    ldr.n r3, [sp, #320]
+    str.w r9, [sp, #312]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #116]
+    ldr.w r9, [sp, #324]
+    str.n r2, [sp, #316]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #328]
+    str.w r4, [sp, #320]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #124]
+    ldr.n r4, [sp, #332]
+    str.w r3, [sp, #324]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #128]
+    ldr.n r3, [sp, #336]
+    str.w r9, [sp, #328]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #132]
+    ldr.w r9, [sp, #340]
+    str.n r2, [sp, #332]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #136]
+    ldr.n r2, [sp, #344]
+    str.w r4, [sp, #336]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #140]
+    ldr.n r4, [sp, #348]
+    str.w r3, [sp, #340]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #144]
+    ldr.n r3, [sp, #352]
+    str.w r9, [sp, #344]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #148]
+    ldr.w r9, [sp, #356]
+    str.n r2, [sp, #348]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #152]
+    ldr.n r2, [sp, #360]
+    str.w r4, [sp, #352]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #156]
+    ldr.n r4, [sp, #364]
+    str.w r3, [sp, #356]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #160]
+    ldr.n r3, [sp, #368]
+    str.w r9, [sp, #360]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #164]
+    ldr.w r9, [sp, #372]
+    str.n r2, [sp, #364]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #168]
+    ldr.n r2, [sp, #16]
+    str.n r4, [sp, #368]
+    umaal r3, r9, r11, r1
+    ldr.w r11, [r2, #92]
+    str.n r3, [sp, #372]
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    str.w r9, [sp, #376]
+    str.n r0, [sp, #380]
+    str.n r5, [sp, #384]
+    umaal r6, r7, r10, r1
+    ldr.w lr, [r2, #96]
+    ldr.w r10, [r2, #100]
+    ldr.w r12, [r2, #104]
+    ldr.w r8, [r2, #108]
+    ldr.n r0, [sp, #264]
+    ldr.n r1, [sp, #40]
+    ldr.n r2, [sp, #268]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #272]
+    str.n r6, [sp, #388]
+    str.n r7, [sp, #392]
+    mov.w r5, #0
+    @ words 23 to 27 of y
+    umaal r0, r5, r11, r1
+    str.n r0, [sp, #264]
+    mov.w r0, #0
+    umaal r5, r0, lr, r1
+    mov.w r6, #0
+    umaal r0, r6, r10, r1
+    mov.w r9, #0
+    umaal r6, r9, r12, r1
+    mov.w r7, #0
+    umaal r9, r7, r8, r1
+    umaal r5, r2, r11, r3
+    umaal r2, r0, lr, r3
+    umaal r0, r6, r10, r3
+    umaal r6, r9, r12, r3
+    umaal r9, r7, r8, r3
+    ldr.n r1, [sp, #48]
+    ldr.n r3, [sp, #276]
+    str.w r5, [sp, #268]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #52]
+    ldr.n r5, [sp, #280]
+    str.w r2, [sp, #272]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #56]
+    ldr.n r2, [sp, #284]
+    str.w r4, [sp, #276]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #60]
+    ldr.n r4, [sp, #288]
+    str.w r3, [sp, #280]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #64]
+    ldr.n r3, [sp, #292]
+    str.w r5, [sp, #284]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #68]
+    ldr.n r5, [sp, #296]
+    str.w r2, [sp, #288]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #72]
+    ldr.n r2, [sp, #300]
+    str.w r4, [sp, #292]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #76]
+    ldr.n r4, [sp, #304]
+    str.w r3, [sp, #296]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #80]
+    ldr.n r3, [sp, #308]
+    str.w r5, [sp, #300]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #84]
+    ldr.n r5, [sp, #312]
+    str.w r2, [sp, #304]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #88]
+    ldr.n r2, [sp, #316]
+    str.w r4, [sp, #308]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #92]
+    ldr.n r4, [sp, #320]
+    str.w r3, [sp, #312]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #96]
+    ldr.n r3, [sp, #324]
+    str.w r5, [sp, #316]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #100]
+    ldr.n r5, [sp, #328]
+    str.w r2, [sp, #320]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #332]
+    str.w r4, [sp, #324]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #108]
+    ldr.n r4, [sp, #336]
+    str.w r3, [sp, #328]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #112]
+    ldr.n r3, [sp, #340]
+    str.w r5, [sp, #332]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #116]
+    ldr.n r5, [sp, #344]
+    str.w r2, [sp, #336]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #348]
+    str.w r4, [sp, #340]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #124]
+    ldr.n r4, [sp, #352]
+    str.w r3, [sp, #344]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #128]
+    ldr.n r3, [sp, #356]
+    str.w r5, [sp, #348]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #132]
+    ldr.n r5, [sp, #360]
+    str.w r2, [sp, #352]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #136]
+    ldr.n r2, [sp, #364]
+    str.w r4, [sp, #356]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #140]
+    ldr.n r4, [sp, #368]
+    str.w r3, [sp, #360]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #144]
+    ldr.n r3, [sp, #372]
+    str.w r5, [sp, #364]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #148]
+    ldr.n r5, [sp, #376]
+    str.w r2, [sp, #368]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #152]
+    ldr.n r2, [sp, #380]
+    str.w r4, [sp, #372]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #156]
+    ldr.n r4, [sp, #384]
+    str.w r3, [sp, #376]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #160]
+    ldr.n r3, [sp, #388]
+    str.w r5, [sp, #380]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #164]
+    ldr.n r5, [sp, #392]
+    str.w r2, [sp, #384]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #168]
+    ldr.n r2, [sp, #16]
+    str.n r4, [sp, #388]
+    umaal r3, r5, r11, r1
+    ldr.w r11, [r2, #112]
+    str.n r3, [sp, #392]
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    str.n r5, [sp, #396]
+    str.n r0, [sp, #400]
+    str.n r6, [sp, #404]
+    umaal r9, r7, r8, r1
+    ldr.n r0, [r2, #116]
+    ldr.w lr, [r2, #120]
+    ldr.w r10, [r2, #124]
+    ldr.w r12, [r2, #128]
+    ldr.n r1, [sp, #284]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #288]
+    ldr.n r4, [sp, #44]
+    str.w r9, [sp, #408]
+    str.w r7, [sp, #412]
+    mov.w r8, #0
+    @ words 28 to 32 of y
+    umaal r1, r8, r11, r2
+    mov.w r5, #0
+    umaal r8, r5, r0, r2
+    mov.w r9, #0
+    umaal r5, r9, lr, r2
+    mov.w r6, #0
+    umaal r9, r6, r10, r2
+    mov.w r7, #0
+    umaal r6, r7, r12, r2
+    umaal r8, r3, r11, r4
+    umaal r3, r5, r0, r4
+    umaal r5, r9, lr, r4
+    umaal r9, r6, r10, r4
+    umaal r6, r7, r12, r4
+    ldr.n r2, [sp, #292]
+    ldr.n r4, [sp, #48]
+    str.w r1, [sp, #284]
+    umaal r3, r2, r11, r4
+    umaal r2, r5, r0, r4
+    umaal r5, r9, lr, r4
+    umaal r9, r6, r10, r4
+    umaal r6, r7, r12, r4
+    ldr.n r1, [sp, #296]
+    ldr.n r4, [sp, #52]
+    str.w r8, [sp, #288]
+    umaal r2, r1, r11, r4
+    umaal r1, r5, r0, r4
+    umaal r5, r9, lr, r4
+    umaal r9, r6, r10, r4
+    umaal r6, r7, r12, r4
+    ldr.n r4, [sp, #300]
+    ldr.w r8, [sp, #56]
+    str.n r3, [sp, #292]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r3, [sp, #304]
+    ldr.w r8, [sp, #60]
+    str.n r2, [sp, #296]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r2, [sp, #308]
+    ldr.w r8, [sp, #64]
+    str.n r1, [sp, #300]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r1, [sp, #312]
+    ldr.w r8, [sp, #68]
+    str.n r4, [sp, #304]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r4, [sp, #316]
+    ldr.w r8, [sp, #72]
+    str.n r3, [sp, #308]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r3, [sp, #320]
+    ldr.w r8, [sp, #76]
+    str.n r2, [sp, #312]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r2, [sp, #324]
+    ldr.w r8, [sp, #80]
+    str.n r1, [sp, #316]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r1, [sp, #328]
+    ldr.w r8, [sp, #84]
+    str.n r4, [sp, #320]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r4, [sp, #332]
+    ldr.w r8, [sp, #88]
+    str.n r3, [sp, #324]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r3, [sp, #336]
+    ldr.w r8, [sp, #92]
+    str.n r2, [sp, #328]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r2, [sp, #340]
+    ldr.w r8, [sp, #96]
+    str.n r1, [sp, #332]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r1, [sp, #344]
+    ldr.w r8, [sp, #100]
+    str.n r4, [sp, #336]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r4, [sp, #348]
+    ldr.w r8, [sp, #104]
+    str.n r3, [sp, #340]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r3, [sp, #352]
+    ldr.w r8, [sp, #108]
+    str.n r2, [sp, #344]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r2, [sp, #356]
+    ldr.w r8, [sp, #112]
+    str.n r1, [sp, #348]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r1, [sp, #360]
+    ldr.w r8, [sp, #116]
+    str.n r4, [sp, #352]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r4, [sp, #364]
+    ldr.w r8, [sp, #120]
+    str.n r3, [sp, #356]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r3, [sp, #368]
+    ldr.w r8, [sp, #124]
+    str.n r2, [sp, #360]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r2, [sp, #372]
+    ldr.w r8, [sp, #128]
+    str.n r1, [sp, #364]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r1, [sp, #376]
+    ldr.w r8, [sp, #132]
+    str.n r4, [sp, #368]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r4, [sp, #380]
+    ldr.w r8, [sp, #136]
+    str.n r3, [sp, #372]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r3, [sp, #384]
+    ldr.w r8, [sp, #140]
+    str.n r2, [sp, #376]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r2, [sp, #388]
+    ldr.w r8, [sp, #144]
+    str.n r1, [sp, #380]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r1, [sp, #392]
+    ldr.w r8, [sp, #148]
+    str.n r4, [sp, #384]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r4, [sp, #396]
+    ldr.w r8, [sp, #152]
+    str.n r3, [sp, #388]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r3, [sp, #400]
+    ldr.w r8, [sp, #156]
+    str.n r2, [sp, #392]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r2, [sp, #404]
+    ldr.w r8, [sp, #160]
+    str.n r1, [sp, #396]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r1, [sp, #408]
+    ldr.w r8, [sp, #164]
+    str.n r4, [sp, #400]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r4, [sp, #412]
+    ldr.w r8, [sp, #168]
+    str.n r3, [sp, #404]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    str.n r2, [sp, #408]
+    str.n r1, [sp, #412]
+    str.n r4, [sp, #416]
+    str.n r5, [sp, #420]
     str.w r9, [sp, #424]
-    str.w r10, [sp, #428]
-    str.w r11, [sp, #432]
+    str.n r6, [sp, #428]
+    str.n r7, [sp, #432]
 3:
     .if .Lfpu
-    mov.w r0, #0
-    vmov r1, s0
-    vmov r2, s1
-    vmov r3, s2
-    vmov r12, s3
-    vmov lr, s4
-    ldr.n r4, [sp, #176]
-    ldr.n r5, [sp, #172]
-    ldr.n r6, [sp, #180]
-    ldr.n r7, [sp, #184]
-    ldr.w r8, [sp, #188]
-    ldr.w r9, [sp, #192]
+    mov.w lr, #0
+    vmov r10, s0
+    vmov r0, s1
+    vmov r1, s2
+    vmov r11, s3
+    vmov r2, s4
+    ldr.n r3, [sp, #176]
+    ldr.n r4, [sp, #172]
+    ldr.n r5, [sp, #180]
+    ldr.n r6, [sp, #184]
+    ldr.w r12, [sp, #188]
+    ldr.w r8, [sp, #192]
     @ steps 0 to 5 of the reduction
-    umaal r4, r0, r1, r5
-    umaal r0, r6, r2, r5
-    umaal r6, r7, r3, r5
-    umaal r7, r8, r12, r5
-    umaal r8, r9, lr, r5
-    str.w r4, [sp, #0]
-    mov.w r5, #0
-    umaal r0, r5, r1, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r3, r4
-    umaal r7, r8, r12, r4
-    mov.w r4, #0
-    umaal r5, r4, r1, r0
-    umaal r4, r6, r2, r0
-    umaal r6, r7, r3, r0
+    umaal r3, lr, r10, r4
+    umaal lr, r5, r0, r4
+    umaal r5, r6, r1, r4
+    umaal r6, r12, r11, r4
+    umaal r12, r8, r2, r4
+    str.n r3, [sp, #0]
+    movs.n r4, #0
+    umaal lr, r4, r10, r3
+    umaal r4, r5, r0, r3
+    umaal r5, r6, r1, r3
+    umaal r6, r12, r11, r3
+    movs.n r3, #0
+    umaal r4, r3, r10, lr
+    umaal r3, r5, r0, lr
+    umaal r5, r6, r1, lr
+    mov.w r9, #0
+    umaal r3, r9, r10, r4
+    umaal r9, r5, r0, r4
+    movs.n r7, #0
+    umaal r9, r7, r10, r3
+    umaal r7, r5, r9, r10
+    umaal r7, r6, r3, r0
+    umaal r6, r5, r9, r0
+    umaal r7, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    umaal r7, r8, lr, r11
+    umaal r8, r12, r4, r11
+    umaal r12, r6, r3, r11
+    umaal r6, r5, r9, r11
     mov.w r10, #0
-    umaal r4, r10, r1, r5
-    umaal r10, r6, r2, r5
-    mov.w r11, #0
-    umaal r10, r11, r1, r4
-    umaal r11, r6, r10, r1
-    umaal r11, r7, r4, r2
-    umaal r7, r6, r10, r2
-    umaal r11, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    umaal r11, r9, r0, r12
-    umaal r9, r8, r5, r12
-    umaal r8, r7, r4, r12
-    umaal r7, r6, r10, r12
-    mov.w r1, #0
-    ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #196]
-    ldr.w r12, [sp, #172]
-    umaal r11, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    vmov lr, s5
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #200]
-    str.w r11, [sp, #196]
-    vmov r11, s6
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #204]
-    str.w r3, [sp, #200]
-    vmov r3, s7
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #208]
-    str.w lr, [sp, #204]
-    vmov lr, s8
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #212]
-    str.w r11, [sp, #208]
-    vmov r11, s9
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #216]
-    str.w r3, [sp, #212]
-    vmov r3, s10
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #220]
-    str.w lr, [sp, #216]
-    vmov lr, s11
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #224]
-    str.w r11, [sp, #220]
-    vmov r11, s12
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #228]
-    str.w r3, [sp, #224]
-    vmov r3, s13
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #232]
-    str.w lr, [sp, #228]
-    vmov lr, s14
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #236]
-    str.w r11, [sp, #232]
-    vmov r11, s15
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #240]
-    str.w r3, [sp, #236]
-    vmov r3, s16
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #244]
-    str.w lr, [sp, #240]
-    vmov lr, s17
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #248]
-    str.w r11, [sp, #244]
-    vmov r11, s18
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #252]
-    str.w r3, [sp, #248]
-    vmov r3, s19
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #256]
-    str.w lr, [sp, #252]
-    vmov lr, s20
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #260]
-    str.w r11, [sp, #256]
-    vmov r11, s21
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #264]
-    str.w r3, [sp, #260]
-    vmov r3, s22
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #268]
-    str.w lr, [sp, #264]
-    vmov lr, s23
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #272]
-    str.w r11, [sp, #268]
-    vmov r11, s24
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #276]
-    str.w r3, [sp, #272]
-    vmov r3, s25
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #280]
-    str.w lr, [sp, #276]
-    vmov lr, s26
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #284]
-    str.w r11, [sp, #280]
-    vmov r11, s27
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #288]
-    str.w r3, [sp, #284]
-    vmov r3, s28
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
-    ldr.w r3, [sp, #292]
-    str.w lr, [sp, #288]
-    vmov lr, s29
-    umaal r11, r3, r12, lr
-    umaal r3, r1, r2, lr
-    umaal r1, r9, r0, lr
-    umaal r9, r8, r5, lr
-    umaal r8, r7, r4, lr
-    umaal r7, r6, r10, lr
-    ldr.w lr, [sp, #296]
-    str.w r11, [sp, #292]
-    vmov r11, s30
-    umaal r3, lr, r12, r11
-    umaal lr, r1, r2, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r5, r11
-    umaal r8, r7, r4, r11
-    umaal r7, r6, r10, r11
-    ldr.w r11, [sp, #300]
-    str.w r3, [sp, #296]
-    vmov r3, s31
-    umaal lr, r11, r12, r3
-    umaal r11, r1, r2, r3
-    umaal r1, r9, r0, r3
-    umaal r9, r8, r5, r3
-    umaal r8, r7, r4, r3
-    umaal r7, r6, r10, r3
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [sp, #196]
+    ldr.w r11, [sp, #172]
+    umaal r7, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    vmov r2, s5
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #200]
+    str.n r7, [sp, #196]
+    vmov r7, s6
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #204]
+    str.n r1, [sp, #200]
+    vmov r1, s7
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    ldr.n r1, [sp, #208]
+    str.n r2, [sp, #204]
+    vmov r2, s8
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #212]
+    str.n r7, [sp, #208]
+    vmov r7, s9
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #216]
+    str.n r1, [sp, #212]
+    vmov r1, s10
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    ldr.n r1, [sp, #220]
+    str.n r2, [sp, #216]
+    vmov r2, s11
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #224]
+    str.n r7, [sp, #220]
+    vmov r7, s12
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #228]
+    str.n r1, [sp, #224]
+    vmov r1, s13
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    ldr.n r1, [sp, #232]
+    str.n r2, [sp, #228]
+    vmov r2, s14
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #236]
+    str.n r7, [sp, #232]
+    vmov r7, s15
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #240]
+    str.n r1, [sp, #236]
+    vmov r1, s16
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    ldr.n r1, [sp, #244]
+    str.n r2, [sp, #240]
+    vmov r2, s17
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #248]
+    str.n r7, [sp, #244]
+    vmov r7, s18
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #252]
+    str.n r1, [sp, #248]
+    vmov r1, s19
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    ldr.n r1, [sp, #256]
+    str.n r2, [sp, #252]
+    vmov r2, s20
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #260]
+    str.n r7, [sp, #256]
+    vmov r7, s21
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #264]
+    str.n r1, [sp, #260]
+    vmov r1, s22
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    ldr.n r1, [sp, #268]
+    str.n r2, [sp, #264]
+    vmov r2, s23
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #272]
+    str.n r7, [sp, #268]
+    vmov r7, s24
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #276]
+    str.n r1, [sp, #272]
+    vmov r1, s25
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    ldr.n r1, [sp, #280]
+    str.n r2, [sp, #276]
+    vmov r2, s26
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #284]
+    str.n r7, [sp, #280]
+    vmov r7, s27
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #288]
+    str.n r1, [sp, #284]
+    vmov r1, s28
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
+    ldr.n r1, [sp, #292]
+    str.n r2, [sp, #288]
+    vmov r2, s29
+    umaal r7, r1, r11, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r8, lr, r2
+    umaal r8, r12, r4, r2
+    umaal r12, r6, r3, r2
+    umaal r6, r5, r9, r2
+    ldr.n r2, [sp, #296]
+    str.n r7, [sp, #292]
+    vmov r7, s30
+    umaal r1, r2, r11, r7
+    umaal r2, r10, r0, r7
+    umaal r10, r8, lr, r7
+    umaal r8, r12, r4, r7
+    umaal r12, r6, r3, r7
+    umaal r6, r5, r9, r7
+    ldr.n r7, [sp, #300]
+    str.n r1, [sp, #296]
+    vmov r1, s31
+    umaal r2, r7, r11, r1
+    umaal r7, r10, r0, r1
+    umaal r10, r8, lr, r1
+    umaal r8, r12, r4, r1
+    umaal r12, r6, r3, r1
+    umaal r6, r5, r9, r1
     ldr.n r0, [sp, #304]
-    ldr.n r2, [sp, #308]
-    ldr.w r3, [sp, #312]
-    ldr.w r12, [sp, #316]
-    ldr.w r4, [sp, #320]
-    str.w lr, [sp, #300]
-    adds.w r0, r11, r0
-    adcs.w r1, r1, r2
-    adcs.w r2, r9, r3
-    adcs.w r3, r8, r12
-    adcs.w r12, r7, r4
-    str.n r0, [sp, #304]
+    ldr.n r1, [sp, #308]
+    ldr.n r3, [sp, #312]
+    ldr.w lr, [sp, #316]
+    ldr.n r4, [sp, #320]
+    str.n r2, [sp, #300]
+    adds.n r7, r7, r0
+    adcs.w r1, r10, r1
+    adcs.w r3, r8, r3
+    adcs.w r0, r12, lr
+    adcs.n r6, r4
+    str.n r7, [sp, #304]
     str.n r1, [sp, #308]
-    str.n r2, [sp, #312]
-    str.n r3, [sp, #316]
-    mov.w r0, #0
+    str.n r3, [sp, #312]
+    str.n r0, [sp, #316]
+    movs.n r0, #0
     ldr.n r1, [sp, #324]
     ldr.n r2, [sp, #200]
-    ldr.w r3, [sp, #196]
+    ldr.n r3, [sp, #196]
     ldr.w lr, [sp, #204]
-    str.w r12, [sp, #320]
-    adcs.w r1, r6, r1
-    vmov r12, s0
-    ldr.n r4, [sp, #208]
-    str.n r1, [sp, #324]
+    str.n r6, [sp, #320]
+    adcs.n r5, r1
+    vmov r1, s0
+    ldr.w r10, [sp, #208]
+    str.n r5, [sp, #324]
     @ steps 6 to 11 of the reduction
-    umaal r2, r0, r12, r3
-    vmov r1, s1
-    vmov r5, s2
-    vmov r6, s3
-    vmov r7, s4
+    umaal r2, r0, r1, r3
+    vmov r11, s1
+    vmov r4, s2
+    vmov r12, s3
+    vmov r5, s4
     ldr.w r8, [sp, #212]
-    ldr.w r9, [sp, #216]
-    str.w r2, [sp, #0]
-    umaal r0, lr, r1, r3
-    umaal lr, r4, r5, r3
-    umaal r4, r8, r6, r3
-    umaal r8, r9, r7, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r2
-    umaal r3, lr, r1, r2
-    umaal lr, r4, r5, r2
-    umaal r4, r8, r6, r2
-    mov.w r2, #0
-    umaal r3, r2, r12, r0
-    umaal r2, lr, r1, r0
-    umaal lr, r4, r5, r0
-    mov.w r10, #0
-    umaal r2, r10, r12, r3
-    umaal r10, lr, r1, r3
+    ldr.n r6, [sp, #216]
+    str.n r2, [sp, #0]
+    umaal r0, lr, r11, r3
+    umaal lr, r10, r4, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r6, r5, r3
+    movs.n r3, #0
+    umaal r0, r3, r1, r2
+    umaal r3, lr, r11, r2
+    umaal lr, r10, r4, r2
+    umaal r10, r8, r12, r2
+    movs.n r2, #0
+    umaal r3, r2, r1, r0
+    umaal r2, lr, r11, r0
+    umaal lr, r10, r4, r0
+    mov.w r9, #0
+    umaal r2, r9, r1, r3
+    umaal r9, lr, r11, r3
+    movs.n r7, #0
+    umaal r9, r7, r1, r2
+    umaal r7, lr, r9, r1
+    umaal r7, r10, r2, r11
+    umaal r10, lr, r9, r11
+    umaal r7, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    umaal r7, r6, r0, r12
+    umaal r6, r8, r3, r12
+    umaal r8, r10, r2, r12
+    umaal r10, lr, r9, r12
     mov.w r11, #0
-    umaal r10, r11, r12, r2
-    umaal r11, lr, r10, r12
-    umaal r11, r4, r2, r1
-    umaal r4, lr, r10, r1
-    umaal r11, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    umaal r11, r9, r0, r6
-    umaal r9, r8, r3, r6
-    umaal r8, r4, r2, r6
-    umaal r4, lr, r10, r6
-    mov.w r1, #0
-    ldr.w r12, [sp, #0]
-    ldr.n r5, [sp, #220]
-    ldr.n r6, [sp, #196]
-    umaal r11, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    vmov r7, s5
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #224]
-    str.w r11, [sp, #220]
-    vmov r11, s6
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #228]
-    str.w r5, [sp, #224]
-    vmov r5, s7
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #232]
-    str.n r7, [sp, #228]
-    vmov r7, s8
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #236]
-    str.w r11, [sp, #232]
-    vmov r11, s9
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #240]
-    str.w r5, [sp, #236]
-    vmov r5, s10
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #244]
-    str.n r7, [sp, #240]
-    vmov r7, s11
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #248]
-    str.w r11, [sp, #244]
-    vmov r11, s12
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #252]
-    str.w r5, [sp, #248]
-    vmov r5, s13
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #256]
-    str.n r7, [sp, #252]
-    vmov r7, s14
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #260]
-    str.w r11, [sp, #256]
-    vmov r11, s15
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #264]
-    str.w r5, [sp, #260]
-    vmov r5, s16
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #268]
-    str.n r7, [sp, #264]
-    vmov r7, s17
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #272]
-    str.w r11, [sp, #268]
-    vmov r11, s18
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #276]
-    str.w r5, [sp, #272]
-    vmov r5, s19
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #280]
-    str.n r7, [sp, #276]
-    vmov r7, s20
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #284]
-    str.w r11, [sp, #280]
-    vmov r11, s21
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #288]
-    str.w r5, [sp, #284]
-    vmov r5, s22
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #292]
-    str.n r7, [sp, #288]
-    vmov r7, s23
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #296]
-    str.w r11, [sp, #292]
-    vmov r11, s24
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #300]
-    str.w r5, [sp, #296]
-    vmov r5, s25
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #304]
-    str.n r7, [sp, #300]
-    vmov r7, s26
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #308]
-    str.w r11, [sp, #304]
-    vmov r11, s27
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #312]
-    str.w r5, [sp, #308]
-    vmov r5, s28
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #316]
-    str.n r7, [sp, #312]
-    vmov r7, s29
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #320]
-    str.w r11, [sp, #316]
-    vmov r11, s30
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #324]
-    str.w r5, [sp, #320]
-    vmov r5, s31
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
+    ldr.n r1, [sp, #0]
+    ldr.w r4, [sp, #220]
+    ldr.w r12, [sp, #196]
+    umaal r7, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    vmov r5, s5
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #224]
+    str.n r7, [sp, #220]
+    vmov r7, s6
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #228]
+    str.n r4, [sp, #224]
+    vmov r4, s7
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #232]
+    str.n r5, [sp, #228]
+    vmov r5, s8
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #236]
+    str.n r7, [sp, #232]
+    vmov r7, s9
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #240]
+    str.n r4, [sp, #236]
+    vmov r4, s10
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #244]
+    str.n r5, [sp, #240]
+    vmov r5, s11
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #248]
+    str.n r7, [sp, #244]
+    vmov r7, s12
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #252]
+    str.n r4, [sp, #248]
+    vmov r4, s13
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #256]
+    str.n r5, [sp, #252]
+    vmov r5, s14
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #260]
+    str.n r7, [sp, #256]
+    vmov r7, s15
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #264]
+    str.n r4, [sp, #260]
+    vmov r4, s16
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #268]
+    str.n r5, [sp, #264]
+    vmov r5, s17
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #272]
+    str.n r7, [sp, #268]
+    vmov r7, s18
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #276]
+    str.n r4, [sp, #272]
+    vmov r4, s19
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #280]
+    str.n r5, [sp, #276]
+    vmov r5, s20
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #284]
+    str.n r7, [sp, #280]
+    vmov r7, s21
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #288]
+    str.n r4, [sp, #284]
+    vmov r4, s22
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #292]
+    str.n r5, [sp, #288]
+    vmov r5, s23
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #296]
+    str.n r7, [sp, #292]
+    vmov r7, s24
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #300]
+    str.n r4, [sp, #296]
+    vmov r4, s25
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #304]
+    str.n r5, [sp, #300]
+    vmov r5, s26
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #308]
+    str.n r7, [sp, #304]
+    vmov r7, s27
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #312]
+    str.n r4, [sp, #308]
+    vmov r4, s28
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #316]
+    str.n r5, [sp, #312]
+    vmov r5, s29
+    umaal r7, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r6, r0, r5
+    umaal r6, r8, r3, r5
+    umaal r8, r10, r2, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #320]
+    str.n r7, [sp, #316]
+    vmov r7, s30
+    umaal r4, r5, r12, r7
+    umaal r5, r11, r1, r7
+    umaal r11, r6, r0, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r10, r2, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #324]
+    str.n r4, [sp, #320]
+    vmov r4, s31
+    umaal r5, r7, r12, r4
+    umaal r7, r11, r1, r4
+    umaal r11, r6, r0, r4
+    umaal r6, r8, r3, r4
+    umaal r8, r10, r2, r4
+    umaal r10, lr, r9, r4
     ldr.n r0, [sp, #328]
-    ldr.n r2, [sp, #332]
-    ldr.w r3, [sp, #336]
-    ldr.w r12, [sp, #340]
-    ldr.n r5, [sp, #344]
-    str.n r7, [sp, #324]
-    adcs.w r0, r11, r0
-    adcs.w r1, r1, r2
-    adcs.w r2, r9, r3
-    adcs.w r3, r8, r12
-    adcs.w r12, r4, r5
-    str.n r0, [sp, #328]
+    ldr.n r1, [sp, #332]
+    ldr.n r2, [sp, #336]
+    ldr.n r3, [sp, #340]
+    ldr.n r4, [sp, #344]
+    str.n r5, [sp, #324]
+    adcs.n r7, r0
+    adcs.w r1, r11, r1
+    adcs.n r6, r2
+    adcs.w r3, r8, r3
+    adcs.w r4, r10, r4
+    str.n r7, [sp, #328]
     str.n r1, [sp, #332]
-    str.n r2, [sp, #336]
+    str.n r6, [sp, #336]
     str.n r3, [sp, #340]
-    mov.w r0, #0
+    movs.n r0, #0
     ldr.n r1, [sp, #348]
     ldr.n r2, [sp, #224]
     ldr.n r3, [sp, #220]
-    ldr.n r4, [sp, #228]
-    str.w r12, [sp, #344]
+    ldr.n r5, [sp, #228]
+    str.n r4, [sp, #344]
     adcs.w r1, lr, r1
-    vmov r12, s0
-    ldr.w lr, [sp, #232]
-    str.w r1, [sp, #348]
+    vmov lr, s0
+    ldr.n r4, [sp, #232]
+    str.n r1, [sp, #348]
     @ steps 12 to 17 of the reduction
-    umaal r2, r0, r12, r3
-    vmov r1, s1
-    vmov r5, s2
-    vmov r6, s3
-    vmov r7, s4
-    ldr.w r8, [sp, #236]
-    ldr.w r9, [sp, #240]
+    umaal r2, r0, lr, r3
+    vmov r10, s1
+    vmov r1, s2
+    vmov r11, s3
+    vmov r6, s4
+    ldr.w r12, [sp, #236]
+    ldr.w r8, [sp, #240]
     str.w r2, [sp, #0]
-    umaal r0, r4, r1, r3
-    umaal r4, lr, r5, r3
-    umaal lr, r8, r6, r3
-    umaal r8, r9, r7, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r2
-    umaal r3, r4, r1, r2
-    umaal r4, lr, r5, r2
-    umaal lr, r8, r6, r2
-    mov.w r2, #0
-    umaal r3, r2, r12, r0
-    umaal r2, r4, r1, r0
-    umaal r4, lr, r5, r0
-    mov.w r10, #0
-    umaal r2, r10, r12, r3
-    umaal r10, r4, r1, r3
-    mov.w r11, #0
-    umaal r10, r11, r12, r2
-    umaal r11, r4, r10, r12
-    umaal r11, lr, r2, r1
-    umaal lr, r4, r10, r1
-    umaal r11, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    umaal r11, r9, r0, r6
-    umaal r9, r8, r3, r6
-    umaal r8, lr, r2, r6
-    umaal lr, r4, r10, r6
-    mov.w r1, #0
-    ldr.w r12, [sp, #0]
-    ldr.n r5, [sp, #244]
-    ldr.n r6, [sp, #220]
-    umaal r11, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    vmov r7, s5
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #248]
-    str.w r11, [sp, #244]
-    vmov r11, s6
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #252]
-    str.w r5, [sp, #248]
-    vmov r5, s7
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #256]
-    str.n r7, [sp, #252]
-    vmov r7, s8
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #260]
-    str.w r11, [sp, #256]
-    vmov r11, s9
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #264]
-    str.w r5, [sp, #260]
-    vmov r5, s10
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #268]
-    str.n r7, [sp, #264]
-    vmov r7, s11
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #272]
-    str.w r11, [sp, #268]
-    vmov r11, s12
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #276]
-    str.w r5, [sp, #272]
-    vmov r5, s13
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #280]
-    str.n r7, [sp, #276]
-    vmov r7, s14
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #284]
-    str.w r11, [sp, #280]
-    vmov r11, s15
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #288]
-    str.w r5, [sp, #284]
-    vmov r5, s16
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #292]
-    str.n r7, [sp, #288]
-    vmov r7, s17
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #296]
-    str.w r11, [sp, #292]
-    vmov r11, s18
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #300]
-    str.w r5, [sp, #296]
-    vmov r5, s19
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #304]
-    str.n r7, [sp, #300]
-    vmov r7, s20
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #308]
-    str.w r11, [sp, #304]
-    vmov r11, s21
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #312]
-    str.w r5, [sp, #308]
-    vmov r5, s22
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #316]
-    str.n r7, [sp, #312]
-    vmov r7, s23
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #320]
-    str.w r11, [sp, #316]
-    vmov r11, s24
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #324]
-    str.w r5, [sp, #320]
-    vmov r5, s25
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #328]
-    str.n r7, [sp, #324]
-    vmov r7, s26
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #332]
-    str.w r11, [sp, #328]
-    vmov r11, s27
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #336]
-    str.w r5, [sp, #332]
-    vmov r5, s28
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
-    ldr.n r5, [sp, #340]
-    str.n r7, [sp, #336]
-    vmov r7, s29
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r2, r7
-    umaal lr, r4, r10, r7
-    ldr.w r7, [sp, #344]
-    str.w r11, [sp, #340]
-    vmov r11, s30
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, lr, r2, r11
-    umaal lr, r4, r10, r11
-    ldr.w r11, [sp, #348]
-    str.w r5, [sp, #344]
-    vmov r5, s31
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, lr, r2, r5
-    umaal lr, r4, r10, r5
+    umaal r0, r5, r10, r3
+    umaal r5, r4, r1, r3
+    umaal r4, r12, r11, r3
+    umaal r12, r8, r6, r3
+    movs.n r3, #0
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r4, r1, r2
+    umaal r4, r12, r11, r2
+    movs.n r2, #0
+    umaal r3, r2, lr, r0
+    umaal r2, r5, r10, r0
+    umaal r5, r4, r1, r0
+    mov.w r9, #0
+    umaal r2, r9, lr, r3
+    umaal r9, r5, r10, r3
+    movs.n r7, #0
+    umaal r9, r7, lr, r2
+    umaal r7, r5, r9, lr
+    umaal r7, r4, r2, r10
+    umaal r4, r5, r9, r10
+    umaal r7, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    umaal r7, r8, r0, r11
+    umaal r8, r12, r3, r11
+    umaal r12, r4, r2, r11
+    umaal r4, r5, r9, r11
+    mov.w lr, #0
+    ldr.w r10, [sp, #0]
+    ldr.n r1, [sp, #244]
+    ldr.w r11, [sp, #220]
+    umaal r7, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    vmov r6, s5
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #248]
+    str.n r7, [sp, #244]
+    vmov r7, s6
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #252]
+    str.n r1, [sp, #248]
+    vmov r1, s7
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #256]
+    str.n r6, [sp, #252]
+    vmov r6, s8
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #260]
+    str.n r7, [sp, #256]
+    vmov r7, s9
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #264]
+    str.n r1, [sp, #260]
+    vmov r1, s10
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #268]
+    str.n r6, [sp, #264]
+    vmov r6, s11
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #272]
+    str.n r7, [sp, #268]
+    vmov r7, s12
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #276]
+    str.n r1, [sp, #272]
+    vmov r1, s13
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #280]
+    str.n r6, [sp, #276]
+    vmov r6, s14
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #284]
+    str.n r7, [sp, #280]
+    vmov r7, s15
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #288]
+    str.n r1, [sp, #284]
+    vmov r1, s16
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #292]
+    str.n r6, [sp, #288]
+    vmov r6, s17
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #296]
+    str.n r7, [sp, #292]
+    vmov r7, s18
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #300]
+    str.n r1, [sp, #296]
+    vmov r1, s19
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #304]
+    str.n r6, [sp, #300]
+    vmov r6, s20
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #308]
+    str.n r7, [sp, #304]
+    vmov r7, s21
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #312]
+    str.n r1, [sp, #308]
+    vmov r1, s22
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #316]
+    str.n r6, [sp, #312]
+    vmov r6, s23
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #320]
+    str.n r7, [sp, #316]
+    vmov r7, s24
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #324]
+    str.n r1, [sp, #320]
+    vmov r1, s25
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #328]
+    str.n r6, [sp, #324]
+    vmov r6, s26
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #332]
+    str.n r7, [sp, #328]
+    vmov r7, s27
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #336]
+    str.n r1, [sp, #332]
+    vmov r1, s28
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #340]
+    str.n r6, [sp, #336]
+    vmov r6, s29
+    umaal r7, r1, r11, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r8, r0, r6
+    umaal r8, r12, r3, r6
+    umaal r12, r4, r2, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #344]
+    str.n r7, [sp, #340]
+    vmov r7, s30
+    umaal r1, r6, r11, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r8, r0, r7
+    umaal r8, r12, r3, r7
+    umaal r12, r4, r2, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #348]
+    str.n r1, [sp, #344]
+    vmov r1, s31
+    umaal r6, r7, r11, r1
+    umaal r7, lr, r10, r1
+    umaal lr, r8, r0, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r4, r2, r1
+    umaal r4, r5, r9, r1
     ldr.n r0, [sp, #352]
-    ldr.n r2, [sp, #356]
-    ldr.w r3, [sp, #360]
-    ldr.w r12, [sp, #364]
-    ldr.n r5, [sp, #368]
-    str.n r7, [sp, #348]
-    adcs.w r0, r11, r0
-    adcs.w r1, r1, r2
-    adcs.w r2, r9, r3
-    adcs.w r3, r8, r12
-    adcs.w r12, lr, r5
-    str.n r0, [sp, #352]
+    ldr.n r1, [sp, #356]
+    ldr.n r2, [sp, #360]
+    ldr.w r10, [sp, #364]
+    ldr.n r3, [sp, #368]
+    str.n r6, [sp, #348]
+    adcs.n r7, r0
+    adcs.w r1, lr, r1
+    adcs.w r2, r8, r2
+    adcs.w r0, r12, r10
+    adcs.n r4, r3
+    str.n r7, [sp, #352]
     str.n r1, [sp, #356]
     str.n r2, [sp, #360]
-    str.n r3, [sp, #364]
-    mov.w r0, #0
+    str.n r0, [sp, #364]
+    movs.n r0, #0
     ldr.n r1, [sp, #372]
     ldr.n r2, [sp, #248]
-    ldr.w r3, [sp, #244]
+    ldr.n r3, [sp, #244]
     ldr.w lr, [sp, #252]
-    str.w r12, [sp, #368]
-    adcs.w r1, r4, r1
-    vmov r12, s0
-    ldr.n r4, [sp, #256]
-    str.n r1, [sp, #372]
+    str.n r4, [sp, #368]
+    adcs.n r5, r1
+    vmov r1, s0
+    ldr.w r10, [sp, #256]
+    str.n r5, [sp, #372]
     @ steps 18 to 23 of the reduction
-    umaal r2, r0, r12, r3
-    vmov r1, s1
-    vmov r5, s2
-    vmov r6, s3
-    vmov r7, s4
-    ldr.w r8, [sp, #260]
-    ldr.w r9, [sp, #264]
+    umaal r2, r0, r1, r3
+    vmov r11, s1
+    vmov r4, s2
+    vmov r12, s3
+    vmov r5, s4
+    ldr.n r6, [sp, #260]
+    ldr.n r7, [sp, #264]
     str.w r2, [sp, #0]
-    umaal r0, lr, r1, r3
-    umaal lr, r4, r5, r3
-    umaal r4, r8, r6, r3
-    umaal r8, r9, r7, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r2
-    umaal r3, lr, r1, r2
-    umaal lr, r4, r5, r2
-    umaal r4, r8, r6, r2
-    mov.w r2, #0
-    umaal r3, r2, r12, r0
-    umaal r2, lr, r1, r0
-    umaal lr, r4, r5, r0
-    mov.w r10, #0
-    umaal r2, r10, r12, r3
-    umaal r10, lr, r1, r3
+    umaal r0, lr, r11, r3
+    umaal lr, r10, r4, r3
+    umaal r10, r6, r12, r3
+    umaal r6, r7, r5, r3
+    movs.n r3, #0
+    umaal r0, r3, r1, r2
+    umaal r3, lr, r11, r2
+    umaal lr, r10, r4, r2
+    umaal r10, r6, r12, r2
+    mov.w r8, #0
+    umaal r3, r8, r1, r0
+    umaal r8, lr, r11, r0
+    umaal lr, r10, r4, r0
+    mov.w r9, #0
+    umaal r8, r9, r1, r3
+    umaal r9, lr, r11, r3
+    movs.n r2, #0
+    umaal r9, r2, r1, r8
+    umaal r2, lr, r9, r1
+    umaal r2, r10, r8, r11
+    umaal r10, lr, r9, r11
+    umaal r2, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    umaal r2, r7, r0, r12
+    umaal r7, r6, r3, r12
+    umaal r6, r10, r8, r12
+    umaal r10, lr, r9, r12
     mov.w r11, #0
-    umaal r10, r11, r12, r2
-    umaal r11, lr, r10, r12
-    umaal r11, r4, r2, r1
-    umaal r4, lr, r10, r1
-    umaal r11, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    umaal r11, r9, r0, r6
-    umaal r9, r8, r3, r6
-    umaal r8, r4, r2, r6
-    umaal r4, lr, r10, r6
-    mov.w r1, #0
-    ldr.w r12, [sp, #0]
-    ldr.n r5, [sp, #268]
-    ldr.n r6, [sp, #244]
-    umaal r11, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    vmov r7, s5
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #272]
-    str.w r11, [sp, #268]
-    vmov r11, s6
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #276]
-    str.w r5, [sp, #272]
-    vmov r5, s7
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #280]
-    str.n r7, [sp, #276]
-    vmov r7, s8
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #284]
-    str.w r11, [sp, #280]
-    vmov r11, s9
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #288]
-    str.w r5, [sp, #284]
-    vmov r5, s10
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #292]
-    str.n r7, [sp, #288]
-    vmov r7, s11
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #296]
-    str.w r11, [sp, #292]
-    vmov r11, s12
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #300]
-    str.w r5, [sp, #296]
-    vmov r5, s13
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #304]
-    str.n r7, [sp, #300]
-    vmov r7, s14
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #308]
-    str.w r11, [sp, #304]
-    vmov r11, s15
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #312]
-    str.w r5, [sp, #308]
-    vmov r5, s16
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #316]
-    str.n r7, [sp, #312]
-    vmov r7, s17
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #320]
-    str.w r11, [sp, #316]
-    vmov r11, s18
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #324]
-    str.w r5, [sp, #320]
-    vmov r5, s19
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #328]
-    str.n r7, [sp, #324]
-    vmov r7, s20
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #332]
-    str.w r11, [sp, #328]
-    vmov r11, s21
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #336]
-    str.w r5, [sp, #332]
-    vmov r5, s22
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #340]
-    str.n r7, [sp, #336]
-    vmov r7, s23
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #344]
-    str.w r11, [sp, #340]
-    vmov r11, s24
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #348]
-    str.w r5, [sp, #344]
-    vmov r5, s25
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #352]
-    str.n r7, [sp, #348]
-    vmov r7, s26
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #356]
-    str.w r11, [sp, #352]
-    vmov r11, s27
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #360]
-    str.w r5, [sp, #356]
-    vmov r5, s28
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r5, [sp, #364]
-    str.n r7, [sp, #360]
-    vmov r7, s29
-    umaal r11, r5, r6, r7
-    umaal r5, r1, r12, r7
-    umaal r1, r9, r0, r7
-    umaal r9, r8, r3, r7
-    umaal r8, r4, r2, r7
-    umaal r4, lr, r10, r7
-    ldr.w r7, [sp, #368]
-    str.w r11, [sp, #364]
-    vmov r11, s30
-    umaal r5, r7, r6, r11
-    umaal r7, r1, r12, r11
-    umaal r1, r9, r0, r11
-    umaal r9, r8, r3, r11
-    umaal r8, r4, r2, r11
-    umaal r4, lr, r10, r11
-    ldr.w r11, [sp, #372]
-    str.w r5, [sp, #368]
-    vmov r5, s31
-    umaal r7, r11, r6, r5
-    umaal r11, r1, r12, r5
-    umaal r1, r9, r0, r5
-    umaal r9, r8, r3, r5
-    umaal r8, r4, r2, r5
-    umaal r4, lr, r10, r5
-    ldr.n r0, [sp, #376]
-    ldr.n r2, [sp, #380]
-    ldr.w r3, [sp, #384]
-    ldr.w r12, [sp, #388]
-    ldr.n r5, [sp, #392]
-    str.n r7, [sp, #372]
-    adcs.w r0, r11, r0
-    adcs.w r1, r1, r2
-    adcs.w r2, r9, r3
-    adcs.w r3, r8, r12
-    str.n r0, [sp, #376]
-    str.n r1, [sp, #380]
-    str.n r2, [sp, #384]
-    str.n r3, [sp, #388]
-    adcs.w r0, r4, r5
-    ldr.n r1, [sp, #396]
-    ldr.n r2, [sp, #272]
-    ldr.w r3, [sp, #268]
-    ldr.w r12, [sp, #276]
-    str.w r0, [sp, #392]
-    adcs.w r0, lr, r1
-    mov.w r1, #0
-    vmov lr, s0
-    vmov r4, s1
-    vmov r5, s2
-    vmov r6, s3
-    ldr.w r7, [sp, #280]
-    ldr.w r8, [sp, #284]
-    ldr.w r9, [sp, #288]
-    str.w r0, [sp, #396]
-    @ steps 24 to 28 of the reduction
-    umaal r2, r1, lr, r3
-    umaal r1, r12, r4, r3
-    umaal r12, r7, r5, r3
-    umaal r7, r8, r6, r3
-    mov.w r0, #0
-    umaal r1, r0, lr, r2
-    umaal r0, r12, r4, r2
-    umaal r12, r7, r5, r2
-    mov.w r10, #0
-    umaal r0, r10, lr, r1
-    umaal r10, r12, r4, r1
-    mov.w r11, #0
-    umaal r10, r11, lr, r0
-    umaal r11, r12, r10, lr
-    umaal r11, r7, r0, r4
-    umaal r7, r12, r10, r4
-    umaal r11, r8, r1, r5
-    umaal r8, r7, r0, r5
-    umaal r7, r12, r10, r5
-    mov.w lr, #0
-    umaal r11, lr, r2, r6
-    umaal lr, r8, r1, r6
-    umaal r8, r7, r0, r6
-    umaal r7, r12, r10, r6
-    vmov r4, s4
-    umaal r11, r9, r3, r4
-    umaal r9, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s5
-    ldr.n r5, [sp, #292]
-    ldr.n r6, [sp, #296]
-    str.w r11, [sp, #288]
-    umaal r9, r5, r3, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s6
-    ldr.w r11, [sp, #300]
-    str.w r9, [sp, #292]
-    umaal r5, r6, r3, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
+    ldr.n r1, [sp, #0]
+    ldr.n r4, [sp, #268]
+    ldr.w r12, [sp, #244]
+    umaal r2, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    vmov r5, s5
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #272]
+    str.n r2, [sp, #268]
+    vmov r2, s6
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #276]
+    str.n r4, [sp, #272]
     vmov r4, s7
-    ldr.w r9, [sp, #304]
-    str.w r5, [sp, #296]
-    umaal r6, r11, r3, r4
-    umaal r11, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s8
-    ldr.n r5, [sp, #308]
-    str.n r6, [sp, #300]
-    umaal r11, r9, r3, r4
-    umaal r9, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s9
-    ldr.w r6, [sp, #312]
-    str.w r11, [sp, #304]
-    umaal r9, r5, r3, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #280]
+    str.n r5, [sp, #276]
+    vmov r5, s8
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #284]
+    str.n r2, [sp, #280]
+    vmov r2, s9
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #288]
+    str.n r4, [sp, #284]
     vmov r4, s10
-    ldr.w r11, [sp, #316]
-    str.w r9, [sp, #308]
-    umaal r5, r6, r3, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s11
-    ldr.w r9, [sp, #320]
-    str.w r5, [sp, #312]
-    umaal r6, r11, r3, r4
-    umaal r11, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s12
-    ldr.n r5, [sp, #324]
-    str.n r6, [sp, #316]
-    umaal r11, r9, r3, r4
-    umaal r9, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #292]
+    str.n r5, [sp, #288]
+    vmov r5, s11
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #296]
+    str.n r2, [sp, #292]
+    vmov r2, s12
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #300]
+    str.n r4, [sp, #296]
     vmov r4, s13
-    ldr.w r6, [sp, #328]
-    str.w r11, [sp, #320]
-    umaal r9, r5, r3, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s14
-    ldr.w r11, [sp, #332]
-    str.w r9, [sp, #324]
-    umaal r5, r6, r3, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s15
-    ldr.w r9, [sp, #336]
-    str.w r5, [sp, #328]
-    umaal r6, r11, r3, r4
-    umaal r11, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #304]
+    str.n r5, [sp, #300]
+    vmov r5, s14
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #308]
+    str.n r2, [sp, #304]
+    vmov r2, s15
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #312]
+    str.n r4, [sp, #308]
     vmov r4, s16
-    ldr.n r5, [sp, #340]
-    str.n r6, [sp, #332]
-    umaal r11, r9, r3, r4
-    umaal r9, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s17
-    ldr.w r6, [sp, #344]
-    str.w r11, [sp, #336]
-    umaal r9, r5, r3, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s18
-    ldr.w r11, [sp, #348]
-    str.w r9, [sp, #340]
-    umaal r5, r6, r3, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #316]
+    str.n r5, [sp, #312]
+    vmov r5, s17
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #320]
+    str.n r2, [sp, #316]
+    vmov r2, s18
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #324]
+    str.n r4, [sp, #320]
     vmov r4, s19
-    ldr.w r9, [sp, #352]
-    str.w r5, [sp, #344]
-    umaal r6, r11, r3, r4
-    umaal r11, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s20
-    ldr.n r5, [sp, #356]
-    str.n r6, [sp, #348]
-    umaal r11, r9, r3, r4
-    umaal r9, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s21
-    ldr.w r6, [sp, #360]
-    str.w r11, [sp, #352]
-    umaal r9, r5, r3, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #328]
+    str.n r5, [sp, #324]
+    vmov r5, s20
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #332]
+    str.n r2, [sp, #328]
+    vmov r2, s21
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #336]
+    str.n r4, [sp, #332]
     vmov r4, s22
-    ldr.w r11, [sp, #364]
-    str.w r9, [sp, #356]
-    umaal r5, r6, r3, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s23
-    ldr.w r9, [sp, #368]
-    str.w r5, [sp, #360]
-    umaal r6, r11, r3, r4
-    umaal r11, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s24
-    ldr.n r5, [sp, #372]
-    str.n r6, [sp, #364]
-    umaal r11, r9, r3, r4
-    umaal r9, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s25
-    ldr.w r6, [sp, #376]
-    str.w r11, [sp, #368]
-    umaal r9, r5, r3, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s26
-    ldr.w r11, [sp, #380]
-    str.w r9, [sp, #372]
-    umaal r5, r6, r3, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s27
-    ldr.w r9, [sp, #384]
-    str.w r5, [sp, #376]
-    umaal r6, r11, r3, r4
-    umaal r11, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s28
-    ldr.n r5, [sp, #388]
-    str.n r6, [sp, #380]
-    umaal r11, r9, r3, r4
-    umaal r9, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s29
-    ldr.w r6, [sp, #392]
-    str.w r11, [sp, #384]
-    umaal r9, r5, r3, r4
-    umaal r5, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s30
-    ldr.w r11, [sp, #396]
-    str.w r9, [sp, #388]
-    umaal r5, r6, r3, r4
-    umaal r6, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    vmov r4, s31
-    ldr.w r9, [sp, #400]
-    str.w r5, [sp, #392]
-    umaal r6, r11, r3, r4
-    ldr.n r3, [sp, #404]
-    ldr.n r5, [sp, #408]
-    str.w r6, [sp, #396]
-    umaal r11, lr, r2, r4
-    umaal lr, r8, r1, r4
-    umaal r8, r7, r0, r4
-    umaal r7, r12, r10, r4
-    adcs.w r0, r11, r9
-    adcs.w r1, lr, r3
-    adcs.w r2, r8, r5
-    ldr.n r3, [sp, #412]
-    str.n r0, [sp, #400]
-    adcs.w r0, r7, r3
-    ldr.n r3, [sp, #416]
-    str.n r1, [sp, #404]
-    adcs.w r1, r12, r3
-    ldr.n r3, [sp, #292]
-    str.n r2, [sp, #408]
-    mov.w r2, #0
-    vmov r12, s0
-    ldr.w lr, [sp, #288]
-    ldr.n r4, [sp, #296]
-    str.n r0, [sp, #412]
-    @ steps 29 to 33 of the reduction
-    umaal r3, r2, r12, lr
-    vmov r0, s1
-    vmov r5, s2
-    vmov r6, s3
-    ldr.w r7, [sp, #300]
-    ldr.w r8, [sp, #304]
-    ldr.w r9, [sp, #308]
-    str.w r1, [sp, #416]
-    umaal r2, r4, r0, lr
-    umaal r4, r7, r5, lr
-    umaal r7, r8, r6, lr
-    mov.w r1, #0
-    umaal r2, r1, r12, r3
-    umaal r1, r4, r0, r3
-    umaal r4, r7, r5, r3
-    mov.w r10, #0
-    umaal r1, r10, r12, r2
-    umaal r10, r4, r0, r2
-    mov.w r11, #0
-    umaal r10, r11, r12, r1
-    umaal r11, r4, r10, r12
-    umaal r11, r7, r1, r0
-    umaal r7, r4, r10, r0
-    umaal r11, r8, r2, r5
-    umaal r8, r7, r1, r5
-    umaal r7, r4, r10, r5
-    mov.w r0, #0
-    umaal r11, r0, r3, r6
-    umaal r0, r8, r2, r6
-    umaal r8, r7, r1, r6
-    umaal r7, r4, r10, r6
-    vmov r12, s4
-    umaal r11, r9, lr, r12
-    umaal r9, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s5
-    ldr.n r5, [sp, #312]
-    ldr.n r6, [sp, #316]
-    str.w r11, [sp, #40]
-    umaal r9, r5, lr, r12
-    umaal r5, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s6
-    ldr.w r11, [sp, #320]
-    str.w r9, [sp, #44]
-    umaal r5, r6, lr, r12
-    umaal r6, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s7
-    ldr.w r9, [sp, #324]
-    str.w r5, [sp, #48]
-    umaal r6, r11, lr, r12
-    umaal r11, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s8
-    ldr.n r5, [sp, #328]
-    str.n r6, [sp, #52]
-    umaal r11, r9, lr, r12
-    umaal r9, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s9
-    ldr.w r6, [sp, #332]
-    str.w r11, [sp, #56]
-    umaal r9, r5, lr, r12
-    umaal r5, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s10
-    ldr.w r11, [sp, #336]
-    str.w r9, [sp, #60]
-    umaal r5, r6, lr, r12
-    umaal r6, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s11
-    ldr.w r9, [sp, #340]
-    str.w r5, [sp, #64]
-    umaal r6, r11, lr, r12
-    umaal r11, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s12
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #340]
+    str.n r5, [sp, #336]
+    vmov r5, s23
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
     ldr.n r5, [sp, #344]
-    str.n r6, [sp, #68]
-    umaal r11, r9, lr, r12
-    umaal r9, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s13
-    ldr.w r6, [sp, #348]
-    str.w r11, [sp, #72]
-    umaal r9, r5, lr, r12
-    umaal r5, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s14
-    ldr.w r11, [sp, #352]
-    str.w r9, [sp, #76]
-    umaal r5, r6, lr, r12
-    umaal r6, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s15
-    ldr.w r9, [sp, #356]
-    str.w r5, [sp, #80]
-    umaal r6, r11, lr, r12
-    umaal r11, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s16
-    ldr.n r5, [sp, #360]
-    str.n r6, [sp, #84]
-    umaal r11, r9, lr, r12
-    umaal r9, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s17
-    ldr.w r6, [sp, #364]
-    str.w r11, [sp, #88]
-    umaal r9, r5, lr, r12
-    umaal r5, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s18
-    ldr.w r11, [sp, #368]
-    str.w r9, [sp, #92]
-    umaal r5, r6, lr, r12
-    umaal r6, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s19
-    ldr.w r9, [sp, #372]
-    str.w r5, [sp, #96]
-    umaal r6, r11, lr, r12
-    umaal r11, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s20
-    ldr.n r5, [sp, #376]
-    str.n r6, [sp, #100]
-    umaal r11, r9, lr, r12
-    umaal r9, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s21
-    ldr.w r6, [sp, #380]
-    str.w r11, [sp, #104]
-    umaal r9, r5, lr, r12
-    umaal r5, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s22
-    ldr.w r11, [sp, #384]
-    str.w r9, [sp, #108]
-    umaal r5, r6, lr, r12
-    umaal r6, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s23
-    ldr.w r9, [sp, #388]
-    str.w r5, [sp, #112]
-    umaal r6, r11, lr, r12
-    umaal r11, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s24
-    ldr.n r5, [sp, #392]
-    str.n r6, [sp, #116]
-    umaal r11, r9, lr, r12
-    umaal r9, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s25
-    ldr.w r6, [sp, #396]
-    str.w r11, [sp, #120]
-    umaal r9, r5, lr, r12
-    umaal r5, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s26
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #124]
-    umaal r5, r6, lr, r12
-    umaal r6, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s27
-    ldr.w r9, [sp, #404]
-    str.w r5, [sp, #128]
-    umaal r6, r11, lr, r12
-    umaal r11, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s28
-    ldr.n r5, [sp, #408]
-    str.n r6, [sp, #132]
-    umaal r11, r9, lr, r12
-    umaal r9, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s29
-    ldr.w r6, [sp, #412]
-    str.w r11, [sp, #136]
-    umaal r9, r5, lr, r12
-    umaal r5, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s30
-    ldr.w r11, [sp, #416]
-    str.w r9, [sp, #140]
-    umaal r5, r6, lr, r12
-    umaal r6, r0, r3, r12
-    umaal r0, r8, r2, r12
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    vmov r12, s31
-    ldr.w r9, [sp, #420]
-    str.w r5, [sp, #144]
-    umaal r6, r11, lr, r12
-    umaal r11, r0, r3, r12
-    umaal r0, r8, r2, r12
-    ldr.n r2, [sp, #424]
-    ldr.n r3, [sp, #428]
-    ldr.w lr, [sp, #432]
-    str.w r6, [sp, #148]
-    umaal r8, r7, r1, r12
-    umaal r7, r4, r10, r12
-    adcs.w r1, r11, r9
-    adcs.w r0, r0, r2
-    adcs.w r2, r8, r3
-    adcs.w r3, r7, lr
-    str.n r1, [sp, #152]
-    str.n r0, [sp, #156]
-    str.n r2, [sp, #160]
-    str.n r3, [sp, #164]
-    mov.w r0, #0
-    adcs.w r0, r4, r0
+    str.n r2, [sp, #340]
+    vmov r2, s24
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #348]
+    str.n r4, [sp, #344]
+    vmov r4, s25
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #352]
+    str.n r5, [sp, #348]
+    vmov r5, s26
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #356]
+    str.n r2, [sp, #352]
+    vmov r2, s27
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #360]
+    str.n r4, [sp, #356]
+    vmov r4, s28
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r4, [sp, #364]
+    str.n r5, [sp, #360]
+    vmov r5, s29
+    umaal r2, r4, r12, r5
+    umaal r4, r11, r1, r5
+    umaal r11, r7, r0, r5
+    umaal r7, r6, r3, r5
+    umaal r6, r10, r8, r5
+    umaal r10, lr, r9, r5
+    ldr.n r5, [sp, #368]
+    str.n r2, [sp, #364]
+    vmov r2, s30
+    umaal r4, r5, r12, r2
+    umaal r5, r11, r1, r2
+    umaal r11, r7, r0, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r10, r8, r2
+    umaal r10, lr, r9, r2
+    ldr.n r2, [sp, #372]
+    str.n r4, [sp, #368]
+    vmov r4, s31
+    umaal r5, r2, r12, r4
+    umaal r2, r11, r1, r4
+    umaal r11, r7, r0, r4
+    umaal r7, r6, r3, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    ldr.n r0, [sp, #376]
+    ldr.w r12, [sp, #380]
+    ldr.n r1, [sp, #384]
+    ldr.n r3, [sp, #388]
+    ldr.n r4, [sp, #392]
+    str.n r5, [sp, #372]
+    adcs.n r2, r0
+    adcs.w r0, r11, r12
+    adcs.n r7, r1
+    adcs.n r6, r3
+    str.n r2, [sp, #376]
+    str.n r0, [sp, #380]
+    str.n r7, [sp, #384]
+    str.n r6, [sp, #388]
+    adcs.w r4, r10, r4
+    ldr.w r10, [sp, #396]
+    ldr.w r11, [sp, #272]
+    ldr.n r0, [sp, #268]
+    ldr.w r12, [sp, #276]
+    str.n r4, [sp, #392]
+    adcs.w r1, lr, r10
+    mov.w lr, #0
+    vmov r2, s0
+    vmov r10, s1
+    vmov r3, s2
+    vmov r4, s3
+    ldr.n r5, [sp, #280]
+    ldr.n r6, [sp, #284]
+    ldr.n r7, [sp, #288]
+    str.n r1, [sp, #396]
+    @ steps 24 to 28 of the reduction
+    umaal r11, lr, r2, r0
+    umaal lr, r12, r10, r0
+    umaal r12, r5, r3, r0
+    umaal r5, r6, r4, r0
+    mov.w r8, #0
+    umaal lr, r8, r2, r11
+    umaal r8, r12, r10, r11
+    umaal r12, r5, r3, r11
+    mov.w r9, #0
+    umaal r8, r9, r2, lr
+    umaal r9, r12, r10, lr
+    movs.n r1, #0
+    umaal r9, r1, r2, r8
+    umaal r1, r12, r9, r2
+    umaal r1, r5, r8, r10
+    umaal r5, r12, r9, r10
+    umaal r1, r6, lr, r3
+    umaal r6, r5, r8, r3
+    umaal r5, r12, r9, r3
+    movs.n r2, #0
+    umaal r1, r2, r11, r4
+    umaal r2, r6, lr, r4
+    umaal r6, r5, r8, r4
+    umaal r5, r12, r9, r4
+    vmov r10, s4
+    umaal r1, r7, r0, r10
+    umaal r7, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s5
+    ldr.n r3, [sp, #292]
+    ldr.n r4, [sp, #296]
+    str.w r1, [sp, #288]
+    umaal r7, r3, r0, r10
+    umaal r3, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s6
+    ldr.n r1, [sp, #300]
+    str.n r7, [sp, #292]
+    umaal r3, r4, r0, r10
+    umaal r4, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s7
+    ldr.n r7, [sp, #304]
+    str.n r3, [sp, #296]
+    umaal r4, r1, r0, r10
+    umaal r1, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s8
+    ldr.n r3, [sp, #308]
+    str.n r4, [sp, #300]
+    umaal r1, r7, r0, r10
+    umaal r7, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s9
+    ldr.n r4, [sp, #312]
+    str.n r1, [sp, #304]
+    umaal r7, r3, r0, r10
+    umaal r3, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s10
+    ldr.n r1, [sp, #316]
+    str.n r7, [sp, #308]
+    umaal r3, r4, r0, r10
+    umaal r4, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s11
+    ldr.n r7, [sp, #320]
+    str.n r3, [sp, #312]
+    umaal r4, r1, r0, r10
+    umaal r1, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s12
+    ldr.n r3, [sp, #324]
+    str.n r4, [sp, #316]
+    umaal r1, r7, r0, r10
+    umaal r7, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s13
+    ldr.n r4, [sp, #328]
+    str.n r1, [sp, #320]
+    umaal r7, r3, r0, r10
+    umaal r3, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s14
+    ldr.n r1, [sp, #332]
+    str.n r7, [sp, #324]
+    umaal r3, r4, r0, r10
+    umaal r4, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s15
+    ldr.n r7, [sp, #336]
+    str.n r3, [sp, #328]
+    umaal r4, r1, r0, r10
+    umaal r1, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s16
+    ldr.n r3, [sp, #340]
+    str.n r4, [sp, #332]
+    umaal r1, r7, r0, r10
+    umaal r7, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s17
+    ldr.n r4, [sp, #344]
+    str.n r1, [sp, #336]
+    umaal r7, r3, r0, r10
+    umaal r3, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s18
+    ldr.n r1, [sp, #348]
+    str.n r7, [sp, #340]
+    umaal r3, r4, r0, r10
+    umaal r4, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s19
+    ldr.n r7, [sp, #352]
+    str.n r3, [sp, #344]
+    umaal r4, r1, r0, r10
+    umaal r1, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s20
+    ldr.n r3, [sp, #356]
+    str.n r4, [sp, #348]
+    umaal r1, r7, r0, r10
+    umaal r7, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s21
+    ldr.n r4, [sp, #360]
+    str.n r1, [sp, #352]
+    umaal r7, r3, r0, r10
+    umaal r3, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s22
+    ldr.n r1, [sp, #364]
+    str.n r7, [sp, #356]
+    umaal r3, r4, r0, r10
+    umaal r4, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s23
+    ldr.n r7, [sp, #368]
+    str.n r3, [sp, #360]
+    umaal r4, r1, r0, r10
+    umaal r1, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s24
+    ldr.n r3, [sp, #372]
+    str.n r4, [sp, #364]
+    umaal r1, r7, r0, r10
+    umaal r7, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s25
+    ldr.n r4, [sp, #376]
+    str.n r1, [sp, #368]
+    umaal r7, r3, r0, r10
+    umaal r3, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s26
+    ldr.n r1, [sp, #380]
+    str.n r7, [sp, #372]
+    umaal r3, r4, r0, r10
+    umaal r4, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s27
+    ldr.n r7, [sp, #384]
+    str.n r3, [sp, #376]
+    umaal r4, r1, r0, r10
+    umaal r1, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s28
+    ldr.n r3, [sp, #388]
+    str.n r4, [sp, #380]
+    umaal r1, r7, r0, r10
+    umaal r7, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s29
+    ldr.n r4, [sp, #392]
+    str.n r1, [sp, #384]
+    umaal r7, r3, r0, r10
+    umaal r3, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s30
+    ldr.n r1, [sp, #396]
+    str.n r7, [sp, #388]
+    umaal r3, r4, r0, r10
+    umaal r4, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    vmov r10, s31
+    ldr.n r7, [sp, #400]
+    str.n r3, [sp, #392]
+    umaal r4, r1, r0, r10
+    ldr.n r0, [sp, #404]
+    ldr.n r3, [sp, #408]
+    str.w r4, [sp, #396]
+    umaal r1, r2, r11, r10
+    umaal r2, r6, lr, r10
+    umaal r6, r5, r8, r10
+    umaal r5, r12, r9, r10
+    adcs.n r1, r7
+    adcs.n r2, r0
+    adcs.n r6, r3
+    ldr.n r0, [sp, #412]
+    str.n r1, [sp, #400]
+    adcs.n r5, r0
+    ldr.n r0, [sp, #416]
+    str.n r2, [sp, #404]
+    adcs.w r12, r12, r0
+    ldr.n r0, [sp, #292]
+    str.n r6, [sp, #408]
+    mov.w lr, #0
+    vmov r10, s0
+    ldr.n r1, [sp, #288]
+    ldr.w r11, [sp, #296]
+    str.n r5, [sp, #412]
+    @ steps 29 to 33 of the reduction
+    umaal r0, lr, r10, r1
+    vmov r2, s1
+    vmov r3, s2
+    vmov r4, s3
+    ldr.n r5, [sp, #300]
+    ldr.w r8, [sp, #304]
+    ldr.n r6, [sp, #308]
+    str.w r12, [sp, #416]
+    umaal lr, r11, r2, r1
+    umaal r11, r5, r3, r1
+    umaal r5, r8, r4, r1
+    mov.w r12, #0
+    umaal lr, r12, r10, r0
+    umaal r12, r11, r2, r0
+    umaal r11, r5, r3, r0
+    mov.w r9, #0
+    umaal r12, r9, r10, lr
+    umaal r9, r11, r2, lr
+    movs.n r7, #0
+    umaal r9, r7, r10, r12
+    umaal r7, r11, r9, r10
+    umaal r7, r5, r12, r2
+    umaal r5, r11, r9, r2
+    umaal r7, r8, lr, r3
+    umaal r8, r5, r12, r3
+    umaal r5, r11, r9, r3
+    movs.n r2, #0
+    umaal r7, r2, r0, r4
+    umaal r2, r8, lr, r4
+    umaal r8, r5, r12, r4
+    umaal r5, r11, r9, r4
+    vmov r10, s4
+    umaal r7, r6, r1, r10
+    umaal r6, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s5
+    ldr.n r3, [sp, #312]
+    ldr.n r4, [sp, #316]
+    str.w r7, [sp, #40]
+    umaal r6, r3, r1, r10
+    umaal r3, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s6
+    ldr.n r7, [sp, #320]
+    str.n r6, [sp, #44]
+    umaal r3, r4, r1, r10
+    umaal r4, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s7
+    ldr.n r6, [sp, #324]
+    str.n r3, [sp, #48]
+    umaal r4, r7, r1, r10
+    umaal r7, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s8
+    ldr.n r3, [sp, #328]
+    str.n r4, [sp, #52]
+    umaal r7, r6, r1, r10
+    umaal r6, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s9
+    ldr.n r4, [sp, #332]
+    str.n r7, [sp, #56]
+    umaal r6, r3, r1, r10
+    umaal r3, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s10
+    ldr.n r7, [sp, #336]
+    str.n r6, [sp, #60]
+    umaal r3, r4, r1, r10
+    umaal r4, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s11
+    ldr.n r6, [sp, #340]
+    str.n r3, [sp, #64]
+    umaal r4, r7, r1, r10
+    umaal r7, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s12
+    ldr.n r3, [sp, #344]
+    str.n r4, [sp, #68]
+    umaal r7, r6, r1, r10
+    umaal r6, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s13
+    ldr.n r4, [sp, #348]
+    str.n r7, [sp, #72]
+    umaal r6, r3, r1, r10
+    umaal r3, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s14
+    ldr.n r7, [sp, #352]
+    str.n r6, [sp, #76]
+    umaal r3, r4, r1, r10
+    umaal r4, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s15
+    ldr.n r6, [sp, #356]
+    str.n r3, [sp, #80]
+    umaal r4, r7, r1, r10
+    umaal r7, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s16
+    ldr.n r3, [sp, #360]
+    str.n r4, [sp, #84]
+    umaal r7, r6, r1, r10
+    umaal r6, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s17
+    ldr.n r4, [sp, #364]
+    str.n r7, [sp, #88]
+    umaal r6, r3, r1, r10
+    umaal r3, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s18
+    ldr.n r7, [sp, #368]
+    str.n r6, [sp, #92]
+    umaal r3, r4, r1, r10
+    umaal r4, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s19
+    ldr.n r6, [sp, #372]
+    str.n r3, [sp, #96]
+    umaal r4, r7, r1, r10
+    umaal r7, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s20
+    ldr.n r3, [sp, #376]
+    str.n r4, [sp, #100]
+    umaal r7, r6, r1, r10
+    umaal r6, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s21
+    ldr.n r4, [sp, #380]
+    str.n r7, [sp, #104]
+    umaal r6, r3, r1, r10
+    umaal r3, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s22
+    ldr.n r7, [sp, #384]
+    str.n r6, [sp, #108]
+    umaal r3, r4, r1, r10
+    umaal r4, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s23
+    ldr.n r6, [sp, #388]
+    str.n r3, [sp, #112]
+    umaal r4, r7, r1, r10
+    umaal r7, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s24
+    ldr.n r3, [sp, #392]
+    str.n r4, [sp, #116]
+    umaal r7, r6, r1, r10
+    umaal r6, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s25
+    ldr.n r4, [sp, #396]
+    str.n r7, [sp, #120]
+    umaal r6, r3, r1, r10
+    umaal r3, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s26
+    ldr.n r7, [sp, #400]
+    str.n r6, [sp, #124]
+    umaal r3, r4, r1, r10
+    umaal r4, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s27
+    ldr.n r6, [sp, #404]
+    str.n r3, [sp, #128]
+    umaal r4, r7, r1, r10
+    umaal r7, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s28
+    ldr.n r3, [sp, #408]
+    str.n r4, [sp, #132]
+    umaal r7, r6, r1, r10
+    umaal r6, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s29
+    ldr.n r4, [sp, #412]
+    str.n r7, [sp, #136]
+    umaal r6, r3, r1, r10
+    umaal r3, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s30
+    ldr.n r7, [sp, #416]
+    str.n r6, [sp, #140]
+    umaal r3, r4, r1, r10
+    umaal r4, r2, r0, r10
+    umaal r2, r8, lr, r10
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    vmov r10, s31
+    ldr.n r6, [sp, #420]
+    str.n r3, [sp, #144]
+    umaal r4, r7, r1, r10
+    umaal r7, r2, r0, r10
+    umaal r2, r8, lr, r10
+    ldr.n r0, [sp, #424]
+    ldr.n r1, [sp, #428]
+    ldr.n r3, [sp, #432]
+    str.n r4, [sp, #148]
+    umaal r8, r5, r12, r10
+    umaal r5, r11, r9, r10
+    adcs.n r7, r6
+    adcs.n r2, r0
+    adcs.w r1, r8, r1
+    adcs.n r5, r3
+    str.n r7, [sp, #152]
+    str.n r2, [sp, #156]
+    str.n r1, [sp, #160]
+    str.n r5, [sp, #164]
+    movs.n r0, #0
+    adcs.w r0, r11, r0
     str.w r0, [sp, #168]
     .else
-    mov.w r0, #0
-    ldr.n r1, [sp, #176]
-    ldr.n r2, [sp, #436]
-    ldr.w r3, [sp, #172]
-    ldr.w r12, [sp, #180]
-    ldr.w lr, [sp, #440]
-    ldr.n r4, [sp, #184]
-    ldr.n r5, [sp, #444]
-    ldr.n r6, [sp, #188]
-    ldr.n r7, [sp, #448]
+    mov.w lr, #0
+    ldr.n r0, [sp, #176]
+    ldr.n r1, [sp, #436]
+    ldr.w r10, [sp, #172]
+    ldr.n r2, [sp, #180]
+    ldr.n r3, [sp, #440]
+    ldr.w r11, [sp, #184]
+    ldr.n r4, [sp, #444]
+    ldr.w r12, [sp, #188]
+    ldr.n r5, [sp, #448]
     ldr.w r8, [sp, #192]
     @ steps 0 to 4 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
+    umaal r0, lr, r1, r10
+    umaal lr, r2, r3, r10
+    umaal r2, r11, r4, r10
+    umaal r11, r12, r5, r10
+    movs.n r6, #0
+    umaal lr, r6, r1, r0
+    umaal r6, r2, r3, r0
+    umaal r2, r11, r4, r0
     mov.w r9, #0
-    umaal r0, r9, r2, r1
-    umaal r9, r12, lr, r1
-    umaal r12, r4, r5, r1
-    mov.w r10, #0
-    umaal r9, r10, r2, r0
-    umaal r10, r12, lr, r0
-    mov.w r11, #0
-    umaal r10, r11, r2, r9
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r9, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r0, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r12, r10, r5
-    mov.w r2, #0
-    umaal r11, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r12, r10, r7
-    ldr.w lr, [sp, #452]
-    ldr.n r5, [sp, #196]
-    ldr.n r7, [sp, #456]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #200]
-    str.w r11, [sp, #192]
-    umaal r8, r5, r3, r7
-    umaal r5, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r12, r10, r7
-    ldr.w r7, [sp, #460]
-    ldr.w r11, [sp, #204]
-    str.w r8, [sp, #196]
-    umaal r5, lr, r3, r7
-    umaal lr, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r12, r10, r7
-    ldr.w r7, [sp, #464]
-    ldr.w r8, [sp, #208]
-    str.w r5, [sp, #200]
-    umaal lr, r11, r3, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r12, r10, r7
-    ldr.n r5, [sp, #468]
-    ldr.n r7, [sp, #212]
-    str.w lr, [sp, #204]
-    umaal r11, r8, r3, r5
-    umaal r8, r2, r1, r5
-    umaal r2, r6, r0, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r12, r10, r5
-    ldr.w lr, [sp, #472]
-    ldr.w r5, [sp, #216]
-    str.w r11, [sp, #208]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #476]
-    ldr.w r11, [sp, #220]
-    str.w r8, [sp, #212]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #480]
-    ldr.w r8, [sp, #224]
-    str.w r7, [sp, #216]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #484]
-    ldr.n r7, [sp, #228]
-    str.n r5, [sp, #220]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #488]
-    ldr.w r5, [sp, #232]
-    str.w r11, [sp, #224]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #492]
-    ldr.w r11, [sp, #236]
-    str.w r8, [sp, #228]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #496]
-    ldr.w r8, [sp, #240]
-    str.w r7, [sp, #232]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #500]
-    ldr.n r7, [sp, #244]
-    str.n r5, [sp, #236]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #504]
-    ldr.w r5, [sp, #248]
-    str.w r11, [sp, #240]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #508]
-    ldr.w r11, [sp, #252]
-    str.w r8, [sp, #244]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #512]
-    ldr.w r8, [sp, #256]
-    str.w r7, [sp, #248]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #516]
-    ldr.n r7, [sp, #260]
-    str.n r5, [sp, #252]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #520]
-    ldr.w r5, [sp, #264]
-    str.w r11, [sp, #256]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #524]
-    ldr.w r11, [sp, #268]
-    str.w r8, [sp, #260]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #528]
-    ldr.w r8, [sp, #272]
-    str.w r7, [sp, #264]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #532]
-    ldr.n r7, [sp, #276]
-    str.n r5, [sp, #268]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #536]
-    ldr.w r5, [sp, #280]
-    str.w r11, [sp, #272]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #540]
-    ldr.w r11, [sp, #284]
-    str.w r8, [sp, #276]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #544]
-    ldr.w r8, [sp, #288]
-    str.w r7, [sp, #280]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #548]
-    ldr.n r7, [sp, #292]
-    str.n r5, [sp, #284]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #552]
-    ldr.w r5, [sp, #296]
-    str.w r11, [sp, #288]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #556]
-    ldr.w r11, [sp, #300]
-    str.w r8, [sp, #292]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #560]
-    ldr.w r8, [sp, #304]
-    str.w r7, [sp, #296]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.n r0, [sp, #308]
-    ldr.n r1, [sp, #312]
-    ldr.w r3, [sp, #316]
-    ldr.w lr, [sp, #320]
-    ldr.n r7, [sp, #196]
-    str.n r5, [sp, #300]
-    adds.w r5, r11, r8
-    adcs.w r0, r2, r0
-    adcs.w r1, r6, r1
-    adcs.w r2, r4, r3
-    adcs.w r3, r12, lr
-    str.n r5, [sp, #304]
-    str.n r0, [sp, #308]
-    str.w r1, [sp, #312]
-    mov.w r0, #0
-    ldr.w r1, [sp, #436]
-    ldr.w r12, [sp, #192]
-    ldr.w lr, [sp, #200]
-    ldr.n r4, [sp, #440]
-    str.n r2, [sp, #316]
-    @ steps 5 to 9 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #204]
-    ldr.n r5, [sp, #444]
-    ldr.w r6, [sp, #208]
-    ldr.w r8, [sp, #448]
-    ldr.w r9, [sp, #212]
-    str.w r3, [sp, #320]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #452]
-    ldr.n r5, [sp, #216]
-    ldr.w r8, [sp, #456]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #220]
-    str.w r11, [sp, #212]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #460]
-    ldr.w r11, [sp, #224]
-    str.w r9, [sp, #216]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #464]
-    ldr.w r9, [sp, #228]
-    str.w r5, [sp, #220]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #468]
-    ldr.w r8, [sp, #232]
-    str.w r4, [sp, #224]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #472]
-    ldr.n r5, [sp, #236]
-    str.w r11, [sp, #228]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #476]
-    ldr.w r11, [sp, #240]
-    str.w r9, [sp, #232]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #480]
-    ldr.w r9, [sp, #244]
-    str.w r8, [sp, #236]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #484]
-    ldr.w r8, [sp, #248]
-    str.w r5, [sp, #240]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #488]
-    ldr.n r5, [sp, #252]
-    str.w r11, [sp, #244]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #492]
-    ldr.w r11, [sp, #256]
-    str.w r9, [sp, #248]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #496]
-    ldr.w r9, [sp, #260]
-    str.w r8, [sp, #252]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #500]
-    ldr.w r8, [sp, #264]
-    str.w r5, [sp, #256]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #504]
-    ldr.n r5, [sp, #268]
-    str.w r11, [sp, #260]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #508]
-    ldr.w r11, [sp, #272]
-    str.w r9, [sp, #264]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #512]
-    ldr.w r9, [sp, #276]
-    str.w r8, [sp, #268]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #516]
-    ldr.w r8, [sp, #280]
-    str.w r5, [sp, #272]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #520]
-    ldr.n r5, [sp, #284]
-    str.w r11, [sp, #276]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #524]
-    ldr.w r11, [sp, #288]
-    str.w r9, [sp, #280]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #528]
-    ldr.w r9, [sp, #292]
-    str.w r8, [sp, #284]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #532]
-    ldr.w r8, [sp, #296]
-    str.w r5, [sp, #288]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #536]
-    ldr.n r5, [sp, #300]
-    str.w r11, [sp, #292]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #540]
-    ldr.w r11, [sp, #304]
-    str.w r9, [sp, #296]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #544]
-    ldr.w r9, [sp, #308]
-    str.w r8, [sp, #300]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #548]
-    ldr.w r8, [sp, #312]
-    str.w r5, [sp, #304]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #552]
-    ldr.n r5, [sp, #316]
-    str.w r11, [sp, #308]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #556]
-    ldr.w r11, [sp, #320]
-    str.w r9, [sp, #312]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #560]
-    ldr.w r9, [sp, #324]
-    str.w r8, [sp, #316]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #328]
-    ldr.n r3, [sp, #332]
-    ldr.w r12, [sp, #336]
-    ldr.n r4, [sp, #340]
-    ldr.n r7, [sp, #216]
-    str.w r5, [sp, #320]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #324]
-    str.n r0, [sp, #328]
-    str.w r1, [sp, #332]
-    mov.w r0, #0
-    ldr.w r1, [sp, #436]
-    ldr.w r12, [sp, #212]
-    ldr.w lr, [sp, #220]
-    ldr.n r4, [sp, #440]
-    str.n r2, [sp, #336]
-    @ steps 10 to 14 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #224]
-    ldr.n r5, [sp, #444]
-    ldr.w r6, [sp, #228]
-    ldr.w r8, [sp, #448]
-    ldr.w r9, [sp, #232]
-    str.w r3, [sp, #340]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #452]
-    ldr.n r5, [sp, #236]
-    ldr.w r8, [sp, #456]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #240]
-    str.w r11, [sp, #232]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #460]
-    ldr.w r11, [sp, #244]
-    str.w r9, [sp, #236]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #464]
-    ldr.w r9, [sp, #248]
-    str.w r5, [sp, #240]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #468]
-    ldr.w r8, [sp, #252]
-    str.w r4, [sp, #244]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #472]
-    ldr.n r5, [sp, #256]
-    str.w r11, [sp, #248]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #476]
-    ldr.w r11, [sp, #260]
-    str.w r9, [sp, #252]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #480]
-    ldr.w r9, [sp, #264]
-    str.w r8, [sp, #256]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #484]
-    ldr.w r8, [sp, #268]
-    str.w r5, [sp, #260]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #488]
-    ldr.n r5, [sp, #272]
-    str.w r11, [sp, #264]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #492]
-    ldr.w r11, [sp, #276]
-    str.w r9, [sp, #268]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #496]
-    ldr.w r9, [sp, #280]
-    str.w r8, [sp, #272]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #500]
-    ldr.w r8, [sp, #284]
-    str.w r5, [sp, #276]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #504]
-    ldr.n r5, [sp, #288]
-    str.w r11, [sp, #280]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #508]
-    ldr.w r11, [sp, #292]
-    str.w r9, [sp, #284]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #512]
-    ldr.w r9, [sp, #296]
-    str.w r8, [sp, #288]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #516]
-    ldr.w r8, [sp, #300]
-    str.w r5, [sp, #292]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #520]
-    ldr.n r5, [sp, #304]
-    str.w r11, [sp, #296]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #524]
-    ldr.w r11, [sp, #308]
-    str.w r9, [sp, #300]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #528]
-    ldr.w r9, [sp, #312]
-    str.w r8, [sp, #304]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #532]
-    ldr.w r8, [sp, #316]
-    str.w r5, [sp, #308]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #536]
-    ldr.n r5, [sp, #320]
-    str.w r11, [sp, #312]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #540]
-    ldr.w r11, [sp, #324]
-    str.w r9, [sp, #316]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #544]
-    ldr.w r9, [sp, #328]
-    str.w r8, [sp, #320]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #548]
-    ldr.w r8, [sp, #332]
-    str.w r5, [sp, #324]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #552]
-    ldr.n r5, [sp, #336]
-    str.w r11, [sp, #328]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #556]
-    ldr.w r11, [sp, #340]
-    str.w r9, [sp, #332]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #560]
-    ldr.w r9, [sp, #344]
-    str.w r8, [sp, #336]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #348]
-    ldr.n r3, [sp, #352]
-    ldr.w r12, [sp, #356]
-    ldr.n r4, [sp, #360]
-    ldr.n r7, [sp, #236]
-    str.w r5, [sp, #340]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #344]
-    str.n r0, [sp, #348]
-    str.w r1, [sp, #352]
-    mov.w r0, #0
-    ldr.w r1, [sp, #436]
-    ldr.w r12, [sp, #232]
-    ldr.w lr, [sp, #240]
-    ldr.n r4, [sp, #440]
-    str.n r2, [sp, #356]
-    @ steps 15 to 19 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #244]
-    ldr.n r5, [sp, #444]
-    ldr.w r6, [sp, #248]
-    ldr.w r8, [sp, #448]
-    ldr.w r9, [sp, #252]
-    str.w r3, [sp, #360]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #452]
-    ldr.n r5, [sp, #256]
-    ldr.w r8, [sp, #456]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #260]
-    str.w r11, [sp, #252]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #460]
-    ldr.w r11, [sp, #264]
-    str.w r9, [sp, #256]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #464]
-    ldr.w r9, [sp, #268]
-    str.w r5, [sp, #260]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #468]
-    ldr.w r8, [sp, #272]
-    str.w r4, [sp, #264]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #472]
-    ldr.n r5, [sp, #276]
-    str.w r11, [sp, #268]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #476]
-    ldr.w r11, [sp, #280]
-    str.w r9, [sp, #272]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #480]
-    ldr.w r9, [sp, #284]
-    str.w r8, [sp, #276]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #484]
-    ldr.w r8, [sp, #288]
-    str.w r5, [sp, #280]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #488]
-    ldr.n r5, [sp, #292]
-    str.w r11, [sp, #284]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #492]
-    ldr.w r11, [sp, #296]
-    str.w r9, [sp, #288]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #496]
-    ldr.w r9, [sp, #300]
-    str.w r8, [sp, #292]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #500]
-    ldr.w r8, [sp, #304]
-    str.w r5, [sp, #296]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #504]
-    ldr.n r5, [sp, #308]
-    str.w r11, [sp, #300]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #508]
-    ldr.w r11, [sp, #312]
-    str.w r9, [sp, #304]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #512]
-    ldr.w r9, [sp, #316]
-    str.w r8, [sp, #308]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #516]
-    ldr.w r8, [sp, #320]
-    str.w r5, [sp, #312]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #520]
-    ldr.n r5, [sp, #324]
-    str.w r11, [sp, #316]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #524]
-    ldr.w r11, [sp, #328]
-    str.w r9, [sp, #320]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #528]
-    ldr.w r9, [sp, #332]
-    str.w r8, [sp, #324]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #532]
-    ldr.w r8, [sp, #336]
-    str.w r5, [sp, #328]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #536]
-    ldr.n r5, [sp, #340]
-    str.w r11, [sp, #332]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #540]
-    ldr.w r11, [sp, #344]
-    str.w r9, [sp, #336]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #544]
-    ldr.w r9, [sp, #348]
-    str.w r8, [sp, #340]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #548]
-    ldr.w r8, [sp, #352]
-    str.w r5, [sp, #344]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #552]
-    ldr.n r5, [sp, #356]
-    str.w r11, [sp, #348]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #556]
-    ldr.w r11, [sp, #360]
-    str.w r9, [sp, #352]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #560]
-    ldr.w r9, [sp, #364]
-    str.w r8, [sp, #356]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #368]
-    ldr.n r3, [sp, #372]
-    ldr.w r12, [sp, #376]
-    ldr.n r4, [sp, #380]
-    ldr.n r7, [sp, #256]
-    str.w r5, [sp, #360]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #364]
-    str.n r0, [sp, #368]
-    str.w r1, [sp, #372]
-    mov.w r0, #0
-    ldr.w r1, [sp, #436]
-    ldr.w r12, [sp, #252]
-    ldr.w lr, [sp, #260]
-    ldr.n r4, [sp, #440]
-    str.n r2, [sp, #376]
-    @ steps 20 to 24 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #264]
-    ldr.n r5, [sp, #444]
-    ldr.w r6, [sp, #268]
-    ldr.w r8, [sp, #448]
-    ldr.w r9, [sp, #272]
-    str.w r3, [sp, #380]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #452]
-    ldr.n r5, [sp, #276]
-    ldr.w r8, [sp, #456]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #280]
-    str.w r11, [sp, #272]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #460]
-    ldr.w r11, [sp, #284]
-    str.w r9, [sp, #276]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #464]
-    ldr.w r9, [sp, #288]
-    str.w r5, [sp, #280]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #468]
-    ldr.w r8, [sp, #292]
-    str.w r4, [sp, #284]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #472]
-    ldr.n r5, [sp, #296]
-    str.w r11, [sp, #288]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #476]
-    ldr.w r11, [sp, #300]
-    str.w r9, [sp, #292]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #480]
-    ldr.w r9, [sp, #304]
-    str.w r8, [sp, #296]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #484]
-    ldr.w r8, [sp, #308]
-    str.w r5, [sp, #300]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #488]
-    ldr.n r5, [sp, #312]
-    str.w r11, [sp, #304]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #492]
-    ldr.w r11, [sp, #316]
-    str.w r9, [sp, #308]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #496]
-    ldr.w r9, [sp, #320]
-    str.w r8, [sp, #312]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #500]
-    ldr.w r8, [sp, #324]
-    str.w r5, [sp, #316]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #504]
-    ldr.n r5, [sp, #328]
-    str.w r11, [sp, #320]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #508]
-    ldr.w r11, [sp, #332]
-    str.w r9, [sp, #324]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #512]
-    ldr.w r9, [sp, #336]
-    str.w r8, [sp, #328]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #516]
-    ldr.w r8, [sp, #340]
-    str.w r5, [sp, #332]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #520]
-    ldr.n r5, [sp, #344]
-    str.w r11, [sp, #336]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #524]
-    ldr.w r11, [sp, #348]
-    str.w r9, [sp, #340]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #528]
-    ldr.w r9, [sp, #352]
-    str.w r8, [sp, #344]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #532]
-    ldr.w r8, [sp, #356]
-    str.w r5, [sp, #348]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #536]
-    ldr.n r5, [sp, #360]
-    str.w r11, [sp, #352]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #540]
-    ldr.w r11, [sp, #364]
-    str.w r9, [sp, #356]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #544]
-    ldr.w r9, [sp, #368]
-    str.w r8, [sp, #360]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #548]
-    ldr.w r8, [sp, #372]
-    str.w r5, [sp, #364]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #552]
-    ldr.n r5, [sp, #376]
-    str.w r11, [sp, #368]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #556]
-    ldr.w r11, [sp, #380]
-    str.w r9, [sp, #372]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #560]
-    ldr.w r9, [sp, #384]
-    str.w r8, [sp, #376]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #388]
-    ldr.n r3, [sp, #392]
-    ldr.w r12, [sp, #396]
-    ldr.n r4, [sp, #400]
-    ldr.n r7, [sp, #276]
-    str.w r5, [sp, #380]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #384]
-    str.n r0, [sp, #388]
-    str.w r1, [sp, #392]
-    mov.w r0, #0
-    ldr.w r1, [sp, #436]
-    ldr.w r12, [sp, #272]
-    ldr.w lr, [sp, #280]
-    ldr.n r4, [sp, #440]
-    str.n r2, [sp, #396]
-    @ steps 25 to 29 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #284]
-    ldr.n r5, [sp, #444]
-    ldr.w r6, [sp, #288]
-    ldr.w r8, [sp, #448]
-    ldr.w r9, [sp, #292]
-    str.w r3, [sp, #400]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #452]
-    ldr.n r5, [sp, #296]
-    ldr.w r8, [sp, #456]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #300]
-    str.w r11, [sp, #292]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #460]
-    ldr.w r11, [sp, #304]
-    str.w r9, [sp, #296]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #464]
-    ldr.w r9, [sp, #308]
-    str.w r5, [sp, #300]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #468]
-    ldr.w r8, [sp, #312]
-    str.w r4, [sp, #304]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #472]
-    ldr.n r5, [sp, #316]
-    str.w r11, [sp, #308]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #476]
-    ldr.w r11, [sp, #320]
-    str.w r9, [sp, #312]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #480]
-    ldr.w r9, [sp, #324]
-    str.w r8, [sp, #316]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #484]
-    ldr.w r8, [sp, #328]
-    str.w r5, [sp, #320]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #488]
-    ldr.n r5, [sp, #332]
-    str.w r11, [sp, #324]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #492]
-    ldr.w r11, [sp, #336]
-    str.w r9, [sp, #328]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #496]
-    ldr.w r9, [sp, #340]
-    str.w r8, [sp, #332]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #500]
-    ldr.w r8, [sp, #344]
-    str.w r5, [sp, #336]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #504]
-    ldr.n r5, [sp, #348]
-    str.w r11, [sp, #340]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #508]
-    ldr.w r11, [sp, #352]
-    str.w r9, [sp, #344]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #512]
-    ldr.w r9, [sp, #356]
-    str.w r8, [sp, #348]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #516]
-    ldr.w r8, [sp, #360]
-    str.w r5, [sp, #352]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #520]
-    ldr.n r5, [sp, #364]
-    str.w r11, [sp, #356]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #524]
-    ldr.w r11, [sp, #368]
-    str.w r9, [sp, #360]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #528]
-    ldr.w r9, [sp, #372]
-    str.w r8, [sp, #364]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #532]
-    ldr.w r8, [sp, #376]
-    str.w r5, [sp, #368]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #536]
-    ldr.n r5, [sp, #380]
-    str.w r11, [sp, #372]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #540]
-    ldr.w r11, [sp, #384]
-    str.w r9, [sp, #376]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #544]
-    ldr.w r9, [sp, #388]
-    str.w r8, [sp, #380]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #548]
-    ldr.w r8, [sp, #392]
-    str.w r5, [sp, #384]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #552]
-    ldr.n r5, [sp, #396]
-    str.w r11, [sp, #388]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #556]
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #392]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #560]
-    ldr.w r9, [sp, #404]
-    str.w r8, [sp, #396]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #408]
-    ldr.n r3, [sp, #412]
-    ldr.w r12, [sp, #416]
-    ldr.n r4, [sp, #420]
-    ldr.n r7, [sp, #296]
-    str.w r5, [sp, #400]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #404]
-    str.n r0, [sp, #408]
-    str.w r1, [sp, #412]
-    mov.w r0, #0
-    ldr.w r1, [sp, #436]
-    ldr.w r12, [sp, #292]
-    ldr.w lr, [sp, #300]
-    ldr.n r4, [sp, #440]
-    str.n r2, [sp, #416]
-    @ steps 30 to 33 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #304]
-    ldr.n r5, [sp, #444]
-    ldr.w r6, [sp, #308]
-    ldr.w r8, [sp, #448]
-    ldr.w r9, [sp, #312]
-    ldr.w r10, [sp, #452]
-    str.w r3, [sp, #420]
-    umaal lr, r2, r5, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    mov.w r11, #0
-    umaal r3, r11, r1, r0
-    umaal r11, lr, r3, r1
-    umaal r11, r2, r0, r4
-    umaal r2, lr, r3, r4
-    mov.w r1, #0
-    umaal r11, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    umaal r11, r6, r12, r8
-    umaal r6, r1, r7, r8
-    umaal r1, r2, r0, r8
-    umaal r2, lr, r3, r8
-    ldr.n r4, [sp, #316]
+    umaal r6, r9, r1, lr
+    umaal r9, r2, r3, lr
+    movs.n r7, #0
+    umaal r9, r7, r1, r6
+    umaal r7, r2, r9, r1
+    umaal r7, r11, r6, r3
+    umaal r11, r2, r9, r3
+    umaal r7, r12, lr, r4
+    umaal r12, r11, r6, r4
+    umaal r11, r2, r9, r4
+    movs.n r1, #0
+    umaal r7, r1, r0, r5
+    umaal r1, r12, lr, r5
+    umaal r12, r11, r6, r5
+    umaal r11, r2, r9, r5
+    ldr.n r3, [sp, #452]
+    ldr.n r4, [sp, #196]
     ldr.n r5, [sp, #456]
-    ldr.w r8, [sp, #320]
-    str.w r11, [sp, #40]
-    umaal r6, r9, r12, r10
-    umaal r9, r1, r7, r10
-    umaal r1, r2, r0, r10
-    umaal r2, lr, r3, r10
-    ldr.w r10, [sp, #460]
-    ldr.w r11, [sp, #324]
-    str.w r6, [sp, #44]
-    umaal r9, r4, r12, r5
-    umaal r4, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
+    umaal r7, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #200]
+    str.n r7, [sp, #192]
+    umaal r8, r4, r10, r5
+    umaal r4, r1, r0, r5
+    umaal r1, r12, lr, r5
+    umaal r12, r11, r6, r5
+    umaal r11, r2, r9, r5
+    ldr.n r5, [sp, #460]
+    ldr.n r7, [sp, #204]
+    str.w r8, [sp, #196]
+    umaal r4, r3, r10, r5
+    umaal r3, r1, r0, r5
+    umaal r1, r12, lr, r5
+    umaal r12, r11, r6, r5
+    umaal r11, r2, r9, r5
+    ldr.w r8, [sp, #464]
+    ldr.n r5, [sp, #208]
+    str.n r4, [sp, #200]
+    umaal r3, r7, r10, r8
+    umaal r7, r1, r0, r8
+    umaal r1, r12, lr, r8
+    umaal r12, r11, r6, r8
+    umaal r11, r2, r9, r8
+    ldr.n r4, [sp, #468]
+    ldr.w r8, [sp, #212]
+    str.n r3, [sp, #204]
+    umaal r7, r5, r10, r4
+    umaal r5, r1, r0, r4
+    umaal r1, r12, lr, r4
+    umaal r12, r11, r6, r4
+    umaal r11, r2, r9, r4
+    ldr.n r3, [sp, #472]
+    ldr.n r4, [sp, #216]
+    str.w r7, [sp, #208]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #476]
+    ldr.n r7, [sp, #220]
+    str.w r5, [sp, #212]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #480]
+    ldr.n r5, [sp, #224]
+    str.w r8, [sp, #216]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #484]
+    ldr.w r8, [sp, #228]
+    str.n r4, [sp, #220]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #488]
+    ldr.n r4, [sp, #232]
+    str.w r7, [sp, #224]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #492]
+    ldr.n r7, [sp, #236]
+    str.w r5, [sp, #228]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #496]
+    ldr.n r5, [sp, #240]
+    str.w r8, [sp, #232]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #500]
+    ldr.w r8, [sp, #244]
+    str.n r4, [sp, #236]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #504]
+    ldr.n r4, [sp, #248]
+    str.w r7, [sp, #240]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #508]
+    ldr.n r7, [sp, #252]
+    str.w r5, [sp, #244]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #512]
+    ldr.n r5, [sp, #256]
+    str.w r8, [sp, #248]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #516]
+    ldr.w r8, [sp, #260]
+    str.n r4, [sp, #252]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #520]
+    ldr.n r4, [sp, #264]
+    str.w r7, [sp, #256]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #524]
+    ldr.n r7, [sp, #268]
+    str.w r5, [sp, #260]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #528]
+    ldr.n r5, [sp, #272]
+    str.w r8, [sp, #264]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #532]
+    ldr.w r8, [sp, #276]
+    str.n r4, [sp, #268]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #536]
+    ldr.n r4, [sp, #280]
+    str.w r7, [sp, #272]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #540]
+    ldr.n r7, [sp, #284]
+    str.w r5, [sp, #276]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #544]
+    ldr.n r5, [sp, #288]
+    str.w r8, [sp, #280]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #548]
+    ldr.w r8, [sp, #292]
+    str.n r4, [sp, #284]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #552]
+    ldr.n r4, [sp, #296]
+    str.w r7, [sp, #288]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #556]
+    ldr.n r7, [sp, #300]
+    str.w r5, [sp, #292]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #560]
+    ldr.n r5, [sp, #304]
+    str.w r8, [sp, #296]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r0, [sp, #308]
+    ldr.n r3, [sp, #312]
+    ldr.w lr, [sp, #316]
+    ldr.n r6, [sp, #320]
+    ldr.w r10, [sp, #196]
+    str.n r4, [sp, #300]
+    adds.n r7, r7, r5
+    adcs.n r1, r0
+    adcs.w r3, r12, r3
+    adcs.w r0, r11, lr
+    adcs.n r2, r6
+    str.n r7, [sp, #304]
+    str.n r1, [sp, #308]
+    str.n r3, [sp, #312]
+    mov.w lr, #0
+    ldr.n r1, [sp, #436]
+    ldr.w r11, [sp, #192]
+    ldr.n r3, [sp, #200]
+    ldr.n r4, [sp, #440]
+    str.n r0, [sp, #316]
+    @ steps 5 to 9 of the reduction
+    umaal r10, lr, r1, r11
+    umaal lr, r3, r4, r11
+    ldr.w r12, [sp, #204]
+    ldr.n r0, [sp, #444]
+    ldr.w r8, [sp, #208]
+    ldr.n r5, [sp, #448]
+    ldr.n r6, [sp, #212]
+    str.n r2, [sp, #320]
+    umaal r3, r12, r0, r11
+    umaal r12, r8, r5, r11
+    movs.n r2, #0
+    umaal lr, r2, r1, r10
+    umaal r2, r3, r4, r10
+    umaal r3, r12, r0, r10
+    mov.w r9, #0
+    umaal r2, r9, r1, lr
+    umaal r9, r3, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r1, r2
+    umaal r7, r3, r9, r1
+    umaal r7, r12, r2, r4
+    umaal r12, r3, r9, r4
+    umaal r7, r8, lr, r0
+    umaal r8, r12, r2, r0
+    umaal r12, r3, r9, r0
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r1, [sp, #452]
+    ldr.n r4, [sp, #216]
+    ldr.n r5, [sp, #456]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #220]
+    str.n r7, [sp, #212]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #460]
+    ldr.n r7, [sp, #224]
+    str.w r6, [sp, #216]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
     ldr.n r5, [sp, #464]
+    ldr.n r6, [sp, #228]
+    str.w r4, [sp, #220]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r4, [sp, #468]
+    ldr.n r5, [sp, #232]
+    str.w r1, [sp, #224]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r3, r9, r4
+    ldr.n r1, [sp, #472]
+    ldr.n r4, [sp, #236]
+    str.w r7, [sp, #228]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #476]
+    ldr.n r7, [sp, #240]
+    str.w r6, [sp, #232]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #480]
+    ldr.n r6, [sp, #244]
+    str.w r5, [sp, #236]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #484]
+    ldr.n r5, [sp, #248]
+    str.w r4, [sp, #240]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #488]
+    ldr.n r4, [sp, #252]
+    str.w r7, [sp, #244]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #492]
+    ldr.n r7, [sp, #256]
+    str.w r6, [sp, #248]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #496]
+    ldr.n r6, [sp, #260]
+    str.w r5, [sp, #252]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #500]
+    ldr.n r5, [sp, #264]
+    str.w r4, [sp, #256]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #504]
+    ldr.n r4, [sp, #268]
+    str.w r7, [sp, #260]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #508]
+    ldr.n r7, [sp, #272]
+    str.w r6, [sp, #264]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #512]
+    ldr.n r6, [sp, #276]
+    str.w r5, [sp, #268]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #516]
+    ldr.n r5, [sp, #280]
+    str.w r4, [sp, #272]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #520]
+    ldr.n r4, [sp, #284]
+    str.w r7, [sp, #276]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #524]
+    ldr.n r7, [sp, #288]
+    str.w r6, [sp, #280]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #528]
+    ldr.n r6, [sp, #292]
+    str.w r5, [sp, #284]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #532]
+    ldr.n r5, [sp, #296]
+    str.w r4, [sp, #288]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #536]
+    ldr.n r4, [sp, #300]
+    str.w r7, [sp, #292]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #540]
+    ldr.n r7, [sp, #304]
+    str.w r6, [sp, #296]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #544]
+    ldr.n r6, [sp, #308]
+    str.w r5, [sp, #300]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #548]
+    ldr.n r5, [sp, #312]
+    str.w r4, [sp, #304]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #552]
+    ldr.n r4, [sp, #316]
+    str.w r7, [sp, #308]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #556]
+    ldr.n r7, [sp, #320]
+    str.w r6, [sp, #312]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #560]
+    ldr.n r6, [sp, #324]
+    str.w r5, [sp, #316]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #328]
+    ldr.n r2, [sp, #332]
+    ldr.w lr, [sp, #336]
+    ldr.n r5, [sp, #340]
+    ldr.w r10, [sp, #216]
+    str.n r4, [sp, #320]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r2, r8, r2
+    adcs.w r1, r12, lr
+    adcs.n r3, r5
+    str.n r7, [sp, #324]
+    str.n r0, [sp, #328]
+    str.n r2, [sp, #332]
+    mov.w lr, #0
+    ldr.n r0, [sp, #436]
+    ldr.w r11, [sp, #212]
+    ldr.n r2, [sp, #220]
+    ldr.n r4, [sp, #440]
+    str.n r1, [sp, #336]
+    @ steps 10 to 14 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r2, r4, r11
+    ldr.w r12, [sp, #224]
+    ldr.n r1, [sp, #444]
+    ldr.w r8, [sp, #228]
+    ldr.n r5, [sp, #448]
+    ldr.n r6, [sp, #232]
+    str.n r3, [sp, #340]
+    umaal r2, r12, r1, r11
+    umaal r12, r8, r5, r11
+    movs.n r3, #0
+    umaal lr, r3, r0, r10
+    umaal r3, r2, r4, r10
+    umaal r2, r12, r1, r10
+    mov.w r9, #0
+    umaal r3, r9, r0, lr
+    umaal r9, r2, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r3
+    umaal r7, r2, r9, r0
+    umaal r7, r12, r3, r4
+    umaal r12, r2, r9, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r1, [sp, #452]
+    ldr.n r4, [sp, #236]
+    ldr.n r5, [sp, #456]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #240]
+    str.n r7, [sp, #232]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r5, [sp, #460]
+    ldr.n r7, [sp, #244]
+    str.w r6, [sp, #236]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r5, [sp, #464]
+    ldr.n r6, [sp, #248]
+    str.w r4, [sp, #240]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r4, [sp, #468]
+    ldr.n r5, [sp, #252]
+    str.w r1, [sp, #244]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r3, r4
+    umaal r12, r2, r9, r4
+    ldr.n r1, [sp, #472]
+    ldr.n r4, [sp, #256]
+    str.w r7, [sp, #248]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #476]
+    ldr.n r7, [sp, #260]
+    str.w r6, [sp, #252]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #480]
+    ldr.n r6, [sp, #264]
+    str.w r5, [sp, #256]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #484]
+    ldr.n r5, [sp, #268]
+    str.w r4, [sp, #260]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #488]
+    ldr.n r4, [sp, #272]
+    str.w r7, [sp, #264]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #492]
+    ldr.n r7, [sp, #276]
+    str.w r6, [sp, #268]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #496]
+    ldr.n r6, [sp, #280]
+    str.w r5, [sp, #272]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #500]
+    ldr.n r5, [sp, #284]
+    str.w r4, [sp, #276]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #504]
+    ldr.n r4, [sp, #288]
+    str.w r7, [sp, #280]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #508]
+    ldr.n r7, [sp, #292]
+    str.w r6, [sp, #284]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #512]
+    ldr.n r6, [sp, #296]
+    str.w r5, [sp, #288]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #516]
+    ldr.n r5, [sp, #300]
+    str.w r4, [sp, #292]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #520]
+    ldr.n r4, [sp, #304]
+    str.w r7, [sp, #296]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #524]
+    ldr.n r7, [sp, #308]
+    str.w r6, [sp, #300]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #528]
+    ldr.n r6, [sp, #312]
+    str.w r5, [sp, #304]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #532]
+    ldr.n r5, [sp, #316]
+    str.w r4, [sp, #308]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #536]
+    ldr.n r4, [sp, #320]
+    str.w r7, [sp, #312]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #540]
+    ldr.n r7, [sp, #324]
+    str.w r6, [sp, #316]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #544]
     ldr.n r6, [sp, #328]
-    str.w r9, [sp, #48]
-    umaal r4, r8, r12, r10
-    umaal r8, r1, r7, r10
-    umaal r1, r2, r0, r10
-    umaal r2, lr, r3, r10
-    ldr.w r9, [sp, #468]
-    ldr.w r10, [sp, #332]
-    str.w r4, [sp, #52]
-    umaal r8, r11, r12, r5
-    umaal r11, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.n r4, [sp, #472]
+    str.w r5, [sp, #320]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #548]
+    ldr.n r5, [sp, #332]
+    str.w r4, [sp, #324]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #552]
+    ldr.n r4, [sp, #336]
+    str.w r7, [sp, #328]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #556]
+    ldr.n r7, [sp, #340]
+    str.w r6, [sp, #332]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #560]
+    ldr.n r6, [sp, #344]
+    str.w r5, [sp, #336]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #348]
+    ldr.n r3, [sp, #352]
+    ldr.w lr, [sp, #356]
+    ldr.n r5, [sp, #360]
+    ldr.w r10, [sp, #236]
+    str.n r4, [sp, #340]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r3, r8, r3
+    adcs.w r1, r12, lr
+    adcs.n r2, r5
+    str.n r7, [sp, #344]
+    str.n r0, [sp, #348]
+    str.n r3, [sp, #352]
+    mov.w lr, #0
+    ldr.n r0, [sp, #436]
+    ldr.w r11, [sp, #232]
+    ldr.n r3, [sp, #240]
+    ldr.n r4, [sp, #440]
+    str.n r1, [sp, #356]
+    @ steps 15 to 19 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r3, r4, r11
+    ldr.w r12, [sp, #244]
+    ldr.n r1, [sp, #444]
+    ldr.w r8, [sp, #248]
+    ldr.n r5, [sp, #448]
+    ldr.n r6, [sp, #252]
+    str.n r2, [sp, #360]
+    umaal r3, r12, r1, r11
+    umaal r12, r8, r5, r11
+    movs.n r2, #0
+    umaal lr, r2, r0, r10
+    umaal r2, r3, r4, r10
+    umaal r3, r12, r1, r10
+    mov.w r9, #0
+    umaal r2, r9, r0, lr
+    umaal r9, r3, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r2
+    umaal r7, r3, r9, r0
+    umaal r7, r12, r2, r4
+    umaal r12, r3, r9, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r1, [sp, #452]
+    ldr.n r4, [sp, #256]
+    ldr.n r5, [sp, #456]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #260]
+    str.n r7, [sp, #252]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #460]
+    ldr.n r7, [sp, #264]
+    str.w r6, [sp, #256]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #464]
+    ldr.n r6, [sp, #268]
+    str.w r4, [sp, #260]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r4, [sp, #468]
+    ldr.n r5, [sp, #272]
+    str.w r1, [sp, #264]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r3, r9, r4
+    ldr.n r1, [sp, #472]
+    ldr.n r4, [sp, #276]
+    str.w r7, [sp, #268]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #476]
+    ldr.n r7, [sp, #280]
+    str.w r6, [sp, #272]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #480]
+    ldr.n r6, [sp, #284]
+    str.w r5, [sp, #276]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #484]
+    ldr.n r5, [sp, #288]
+    str.w r4, [sp, #280]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #488]
+    ldr.n r4, [sp, #292]
+    str.w r7, [sp, #284]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #492]
+    ldr.n r7, [sp, #296]
+    str.w r6, [sp, #288]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #496]
+    ldr.n r6, [sp, #300]
+    str.w r5, [sp, #292]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #500]
+    ldr.n r5, [sp, #304]
+    str.w r4, [sp, #296]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #504]
+    ldr.n r4, [sp, #308]
+    str.w r7, [sp, #300]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #508]
+    ldr.n r7, [sp, #312]
+    str.w r6, [sp, #304]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #512]
+    ldr.n r6, [sp, #316]
+    str.w r5, [sp, #308]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #516]
+    ldr.n r5, [sp, #320]
+    str.w r4, [sp, #312]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #520]
+    ldr.n r4, [sp, #324]
+    str.w r7, [sp, #316]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #524]
+    ldr.n r7, [sp, #328]
+    str.w r6, [sp, #320]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #528]
+    ldr.n r6, [sp, #332]
+    str.w r5, [sp, #324]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #532]
     ldr.n r5, [sp, #336]
-    str.w r8, [sp, #56]
-    umaal r11, r6, r12, r9
-    umaal r6, r1, r7, r9
-    umaal r1, r2, r0, r9
-    umaal r2, lr, r3, r9
-    ldr.w r8, [sp, #476]
-    ldr.w r9, [sp, #340]
-    str.w r11, [sp, #60]
-    umaal r6, r10, r12, r4
-    umaal r10, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #480]
-    ldr.w r11, [sp, #344]
-    str.w r6, [sp, #64]
-    umaal r10, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r2, r0, r8
-    umaal r2, lr, r3, r8
-    ldr.w r6, [sp, #484]
+    str.w r4, [sp, #328]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #536]
+    ldr.n r4, [sp, #340]
+    str.w r7, [sp, #332]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #540]
+    ldr.n r7, [sp, #344]
+    str.w r6, [sp, #336]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #544]
+    ldr.n r6, [sp, #348]
+    str.w r5, [sp, #340]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #548]
+    ldr.n r5, [sp, #352]
+    str.w r4, [sp, #344]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #552]
+    ldr.n r4, [sp, #356]
+    str.w r7, [sp, #348]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #556]
+    ldr.n r7, [sp, #360]
+    str.w r6, [sp, #352]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #560]
+    ldr.n r6, [sp, #364]
+    str.w r5, [sp, #356]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #368]
+    ldr.n r2, [sp, #372]
+    ldr.w lr, [sp, #376]
+    ldr.n r5, [sp, #380]
+    ldr.w r10, [sp, #256]
+    str.n r4, [sp, #360]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r2, r8, r2
+    adcs.w r1, r12, lr
+    adcs.n r3, r5
+    str.n r7, [sp, #364]
+    str.n r0, [sp, #368]
+    str.n r2, [sp, #372]
+    mov.w lr, #0
+    ldr.n r0, [sp, #436]
+    ldr.w r11, [sp, #252]
+    ldr.n r2, [sp, #260]
+    ldr.n r4, [sp, #440]
+    str.n r1, [sp, #376]
+    @ steps 20 to 24 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r2, r4, r11
+    ldr.w r12, [sp, #264]
+    ldr.n r1, [sp, #444]
+    ldr.w r8, [sp, #268]
+    ldr.n r5, [sp, #448]
+    ldr.n r6, [sp, #272]
+    str.n r3, [sp, #380]
+    umaal r2, r12, r1, r11
+    umaal r12, r8, r5, r11
+    mov.w r9, #0
+    umaal lr, r9, r0, r10
+    umaal r9, r2, r4, r10
+    umaal r2, r12, r1, r10
+    movs.n r3, #0
+    umaal r9, r3, r0, lr
+    umaal r3, r2, r4, lr
+    movs.n r7, #0
+    umaal r3, r7, r0, r9
+    umaal r7, r2, r3, r0
+    umaal r7, r12, r9, r4
+    umaal r12, r2, r3, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r9, r5
+    umaal r12, r2, r3, r5
+    ldr.n r1, [sp, #452]
+    ldr.n r4, [sp, #276]
+    ldr.n r5, [sp, #456]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #280]
+    str.n r7, [sp, #272]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r9, r5
+    umaal r12, r2, r3, r5
+    ldr.n r5, [sp, #460]
+    ldr.n r7, [sp, #284]
+    str.w r6, [sp, #276]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r9, r5
+    umaal r12, r2, r3, r5
+    ldr.n r5, [sp, #464]
+    ldr.n r6, [sp, #288]
+    str.w r4, [sp, #280]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r9, r5
+    umaal r12, r2, r3, r5
+    ldr.n r4, [sp, #468]
+    ldr.n r5, [sp, #292]
+    str.w r1, [sp, #284]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r9, r4
+    umaal r12, r2, r3, r4
+    ldr.n r1, [sp, #472]
+    ldr.n r4, [sp, #296]
+    str.w r7, [sp, #288]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #476]
+    ldr.n r7, [sp, #300]
+    str.w r6, [sp, #292]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #480]
+    ldr.n r6, [sp, #304]
+    str.w r5, [sp, #296]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #484]
+    ldr.n r5, [sp, #308]
+    str.w r4, [sp, #300]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #488]
+    ldr.n r4, [sp, #312]
+    str.w r7, [sp, #304]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #492]
+    ldr.n r7, [sp, #316]
+    str.w r6, [sp, #308]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #496]
+    ldr.n r6, [sp, #320]
+    str.w r5, [sp, #312]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #500]
+    ldr.n r5, [sp, #324]
+    str.w r4, [sp, #316]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #504]
+    ldr.n r4, [sp, #328]
+    str.w r7, [sp, #320]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #508]
+    ldr.n r7, [sp, #332]
+    str.w r6, [sp, #324]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #512]
+    ldr.n r6, [sp, #336]
+    str.w r5, [sp, #328]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #516]
+    ldr.n r5, [sp, #340]
+    str.w r4, [sp, #332]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #520]
+    ldr.n r4, [sp, #344]
+    str.w r7, [sp, #336]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #524]
+    ldr.n r7, [sp, #348]
+    str.w r6, [sp, #340]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #528]
+    ldr.n r6, [sp, #352]
+    str.w r5, [sp, #344]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #532]
+    ldr.n r5, [sp, #356]
+    str.w r4, [sp, #348]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #536]
+    ldr.n r4, [sp, #360]
+    str.w r7, [sp, #352]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #540]
+    ldr.n r7, [sp, #364]
+    str.w r6, [sp, #356]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #544]
+    ldr.n r6, [sp, #368]
+    str.w r5, [sp, #360]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #548]
+    ldr.n r5, [sp, #372]
+    str.w r4, [sp, #364]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #552]
+    ldr.n r4, [sp, #376]
+    str.w r7, [sp, #368]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #556]
+    ldr.n r7, [sp, #380]
+    str.w r6, [sp, #372]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #560]
+    ldr.n r6, [sp, #384]
+    str.w r5, [sp, #376]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #388]
+    ldr.w lr, [sp, #392]
+    ldr.n r3, [sp, #396]
+    ldr.n r5, [sp, #400]
+    ldr.w r10, [sp, #276]
+    str.n r4, [sp, #380]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r1, r8, lr
+    adcs.w r3, r12, r3
+    adcs.n r2, r5
+    str.n r7, [sp, #384]
+    str.n r0, [sp, #388]
+    str.n r1, [sp, #392]
+    mov.w lr, #0
+    ldr.n r0, [sp, #436]
+    ldr.n r1, [sp, #272]
+    ldr.w r11, [sp, #280]
+    ldr.n r4, [sp, #440]
+    str.n r3, [sp, #396]
+    @ steps 25 to 29 of the reduction
+    umaal r10, lr, r0, r1
+    umaal lr, r11, r4, r1
+    ldr.n r3, [sp, #284]
+    ldr.n r5, [sp, #444]
+    ldr.w r12, [sp, #288]
+    ldr.n r6, [sp, #448]
+    ldr.w r8, [sp, #292]
+    str.n r2, [sp, #400]
+    umaal r11, r3, r5, r1
+    umaal r3, r12, r6, r1
+    movs.n r2, #0
+    umaal lr, r2, r0, r10
+    umaal r2, r11, r4, r10
+    umaal r11, r3, r5, r10
+    mov.w r9, #0
+    umaal r2, r9, r0, lr
+    umaal r9, r11, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r2
+    umaal r7, r11, r9, r0
+    umaal r7, r3, r2, r4
+    umaal r3, r11, r9, r4
+    umaal r7, r12, lr, r5
+    umaal r12, r3, r2, r5
+    umaal r3, r11, r9, r5
+    movs.n r0, #0
+    umaal r7, r0, r10, r6
+    umaal r0, r12, lr, r6
+    umaal r12, r3, r2, r6
+    umaal r3, r11, r9, r6
+    ldr.n r4, [sp, #452]
+    ldr.n r5, [sp, #296]
+    ldr.n r6, [sp, #456]
+    umaal r7, r8, r1, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #300]
+    str.n r7, [sp, #292]
+    umaal r8, r5, r1, r6
+    umaal r5, r0, r10, r6
+    umaal r0, r12, lr, r6
+    umaal r12, r3, r2, r6
+    umaal r3, r11, r9, r6
+    ldr.n r6, [sp, #460]
+    ldr.n r7, [sp, #304]
+    str.w r8, [sp, #296]
+    umaal r5, r4, r1, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r12, lr, r6
+    umaal r12, r3, r2, r6
+    umaal r3, r11, r9, r6
+    ldr.w r8, [sp, #464]
+    ldr.n r6, [sp, #308]
+    str.n r5, [sp, #300]
+    umaal r4, r7, r1, r8
+    umaal r7, r0, r10, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r3, r2, r8
+    umaal r3, r11, r9, r8
+    ldr.w r8, [sp, #468]
+    ldr.n r5, [sp, #312]
+    str.n r4, [sp, #304]
+    umaal r7, r6, r1, r8
+    umaal r6, r0, r10, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r3, r2, r8
+    umaal r3, r11, r9, r8
+    ldr.n r4, [sp, #472]
+    ldr.w r8, [sp, #316]
+    str.n r7, [sp, #308]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #476]
+    ldr.n r7, [sp, #320]
+    str.w r6, [sp, #312]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #480]
+    ldr.n r6, [sp, #324]
+    str.w r5, [sp, #316]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #484]
+    ldr.n r5, [sp, #328]
+    str.w r8, [sp, #320]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #488]
+    ldr.w r8, [sp, #332]
+    str.n r7, [sp, #324]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #492]
+    ldr.n r7, [sp, #336]
+    str.w r6, [sp, #328]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #496]
+    ldr.n r6, [sp, #340]
+    str.w r5, [sp, #332]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #500]
+    ldr.n r5, [sp, #344]
+    str.w r8, [sp, #336]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #504]
     ldr.w r8, [sp, #348]
-    str.w r10, [sp, #68]
-    umaal r5, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #488]
-    ldr.w r10, [sp, #352]
-    str.w r5, [sp, #72]
-    umaal r9, r11, r12, r6
-    umaal r11, r1, r7, r6
-    umaal r1, r2, r0, r6
-    umaal r2, lr, r3, r6
-    ldr.n r5, [sp, #492]
-    ldr.n r6, [sp, #356]
-    str.w r9, [sp, #76]
-    umaal r11, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #496]
-    ldr.w r9, [sp, #360]
-    str.w r11, [sp, #80]
-    umaal r8, r10, r12, r5
-    umaal r10, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.w r5, [sp, #500]
-    ldr.w r11, [sp, #364]
-    str.w r8, [sp, #84]
-    umaal r10, r6, r12, r4
-    umaal r6, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #504]
-    ldr.w r8, [sp, #368]
-    str.w r10, [sp, #88]
-    umaal r6, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.w r5, [sp, #508]
-    ldr.w r10, [sp, #372]
-    str.w r6, [sp, #92]
-    umaal r9, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
+    str.n r7, [sp, #340]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #508]
+    ldr.n r7, [sp, #352]
+    str.w r6, [sp, #344]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
     ldr.n r4, [sp, #512]
-    ldr.n r6, [sp, #376]
-    str.w r9, [sp, #96]
-    umaal r11, r8, r12, r5
-    umaal r8, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.w r5, [sp, #516]
-    ldr.w r9, [sp, #380]
-    str.w r11, [sp, #100]
-    umaal r8, r10, r12, r4
-    umaal r10, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #520]
-    ldr.w r11, [sp, #384]
-    str.w r8, [sp, #104]
-    umaal r10, r6, r12, r5
-    umaal r6, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.w r5, [sp, #524]
-    ldr.w r8, [sp, #388]
-    str.w r10, [sp, #108]
-    umaal r6, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #528]
-    ldr.w r10, [sp, #392]
-    str.w r6, [sp, #112]
-    umaal r9, r11, r12, r5
-    umaal r11, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.n r5, [sp, #532]
-    ldr.n r6, [sp, #396]
-    str.w r9, [sp, #116]
-    umaal r11, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #536]
-    ldr.w r9, [sp, #400]
-    str.w r11, [sp, #120]
-    umaal r8, r10, r12, r5
-    umaal r10, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.w r5, [sp, #540]
-    ldr.w r11, [sp, #404]
-    str.w r8, [sp, #124]
-    umaal r10, r6, r12, r4
-    umaal r6, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #544]
-    ldr.w r8, [sp, #408]
-    str.w r10, [sp, #128]
-    umaal r6, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.w r5, [sp, #548]
-    ldr.w r10, [sp, #412]
-    str.w r6, [sp, #132]
-    umaal r9, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
+    ldr.n r6, [sp, #356]
+    str.w r5, [sp, #348]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #516]
+    ldr.n r5, [sp, #360]
+    str.w r8, [sp, #352]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #520]
+    ldr.w r8, [sp, #364]
+    str.n r7, [sp, #356]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #524]
+    ldr.n r7, [sp, #368]
+    str.w r6, [sp, #360]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #528]
+    ldr.n r6, [sp, #372]
+    str.w r5, [sp, #364]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #532]
+    ldr.n r5, [sp, #376]
+    str.w r8, [sp, #368]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #536]
+    ldr.w r8, [sp, #380]
+    str.n r7, [sp, #372]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #540]
+    ldr.n r7, [sp, #384]
+    str.w r6, [sp, #376]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #544]
+    ldr.n r6, [sp, #388]
+    str.w r5, [sp, #380]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #548]
+    ldr.n r5, [sp, #392]
+    str.w r8, [sp, #384]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
     ldr.n r4, [sp, #552]
-    ldr.n r6, [sp, #416]
-    str.w r9, [sp, #136]
-    umaal r11, r8, r12, r5
-    umaal r8, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.w r5, [sp, #556]
-    ldr.w r9, [sp, #420]
-    str.w r11, [sp, #140]
-    umaal r8, r10, r12, r4
-    umaal r10, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    ldr.w r4, [sp, #560]
-    ldr.w r11, [sp, #424]
-    str.w r8, [sp, #144]
-    umaal r10, r6, r12, r5
-    umaal r6, r1, r7, r5
-    umaal r1, r2, r0, r5
-    umaal r2, lr, r3, r5
-    ldr.w r5, [sp, #428]
-    ldr.w r8, [sp, #432]
-    str.w r10, [sp, #148]
+    ldr.w r8, [sp, #396]
+    str.n r7, [sp, #388]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #556]
+    ldr.n r7, [sp, #400]
+    str.w r6, [sp, #392]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #560]
+    ldr.n r6, [sp, #404]
+    str.w r5, [sp, #396]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r1, [sp, #408]
+    ldr.n r2, [sp, #412]
+    ldr.n r4, [sp, #416]
+    ldr.n r5, [sp, #420]
+    ldr.w lr, [sp, #296]
+    str.w r8, [sp, #400]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r2, r12, r2
+    adcs.n r3, r4
+    adcs.w r11, r11, r5
+    str.n r7, [sp, #404]
+    str.n r0, [sp, #408]
+    str.n r2, [sp, #412]
+    mov.w r10, #0
+    ldr.n r0, [sp, #436]
+    ldr.w r12, [sp, #292]
+    ldr.n r1, [sp, #300]
+    ldr.n r2, [sp, #440]
+    str.n r3, [sp, #416]
+    @ steps 30 to 33 of the reduction
+    umaal lr, r10, r0, r12
+    umaal r10, r1, r2, r12
+    ldr.n r3, [sp, #304]
+    ldr.n r4, [sp, #444]
+    ldr.n r5, [sp, #308]
+    ldr.n r6, [sp, #448]
+    ldr.w r8, [sp, #312]
+    ldr.w r9, [sp, #452]
+    str.w r11, [sp, #420]
+    umaal r1, r3, r4, r12
+    mov.w r11, #0
+    umaal r10, r11, r0, lr
+    umaal r11, r1, r2, lr
+    movs.n r7, #0
+    umaal r11, r7, r0, r10
+    umaal r7, r1, r11, r0
+    umaal r7, r3, r10, r2
+    umaal r3, r1, r11, r2
+    movs.n r0, #0
+    umaal r7, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    umaal r7, r5, r12, r6
+    umaal r5, r0, lr, r6
+    umaal r0, r3, r10, r6
+    umaal r3, r1, r11, r6
+    ldr.n r2, [sp, #316]
+    ldr.n r4, [sp, #456]
+    ldr.n r6, [sp, #320]
+    str.n r7, [sp, #40]
+    umaal r5, r8, r12, r9
+    umaal r8, r0, lr, r9
+    umaal r0, r3, r10, r9
+    umaal r3, r1, r11, r9
+    ldr.n r7, [sp, #460]
+    ldr.w r9, [sp, #324]
+    str.n r5, [sp, #44]
+    umaal r8, r2, r12, r4
+    umaal r2, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #464]
+    ldr.n r5, [sp, #328]
+    str.w r8, [sp, #48]
+    umaal r2, r6, r12, r7
+    umaal r6, r0, lr, r7
+    umaal r0, r3, r10, r7
+    umaal r3, r1, r11, r7
+    ldr.n r7, [sp, #468]
+    ldr.w r8, [sp, #332]
+    str.n r2, [sp, #52]
     umaal r6, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r2, r0, r4
-    umaal r2, lr, r3, r4
-    adcs.w r0, r9, r11
-    adcs.w r1, r1, r5
-    adcs.w r2, r2, r8
-    str.n r6, [sp, #152]
-    str.n r0, [sp, #156]
-    str.n r1, [sp, #160]
-    str.n r2, [sp, #164]
-    mov.w r0, #0
-    adcs.w r0, lr, r0
-    str.w r0, [sp, #168]
+    umaal r9, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r2, [sp, #472]
+    ldr.n r4, [sp, #336]
+    str.w r6, [sp, #56]
+    umaal r9, r5, r12, r7
+    umaal r5, r0, lr, r7
+    umaal r0, r3, r10, r7
+    umaal r3, r1, r11, r7
+    ldr.n r6, [sp, #476]
+    ldr.n r7, [sp, #340]
+    str.w r9, [sp, #60]
+    umaal r5, r8, r12, r2
+    umaal r8, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #480]
+    ldr.w r9, [sp, #344]
+    str.n r5, [sp, #64]
+    umaal r8, r4, r12, r6
+    umaal r4, r0, lr, r6
+    umaal r0, r3, r10, r6
+    umaal r3, r1, r11, r6
+    ldr.n r5, [sp, #484]
+    ldr.n r6, [sp, #348]
+    str.w r8, [sp, #68]
+    umaal r4, r7, r12, r2
+    umaal r7, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #488]
+    ldr.w r8, [sp, #352]
+    str.n r4, [sp, #72]
+    umaal r7, r9, r12, r5
+    umaal r9, r0, lr, r5
+    umaal r0, r3, r10, r5
+    umaal r3, r1, r11, r5
+    ldr.n r4, [sp, #492]
+    ldr.n r5, [sp, #356]
+    str.w r7, [sp, #76]
+    umaal r9, r6, r12, r2
+    umaal r6, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #496]
+    ldr.n r7, [sp, #360]
+    str.w r9, [sp, #80]
+    umaal r6, r8, r12, r4
+    umaal r8, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #500]
+    ldr.w r9, [sp, #364]
+    str.n r6, [sp, #84]
+    umaal r8, r5, r12, r2
+    umaal r5, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #504]
+    ldr.n r6, [sp, #368]
+    str.w r8, [sp, #88]
+    umaal r5, r7, r12, r4
+    umaal r7, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #508]
+    ldr.w r8, [sp, #372]
+    str.n r5, [sp, #92]
+    umaal r7, r9, r12, r2
+    umaal r9, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #512]
+    ldr.n r5, [sp, #376]
+    str.w r7, [sp, #96]
+    umaal r9, r6, r12, r4
+    umaal r6, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #516]
+    ldr.n r7, [sp, #380]
+    str.w r9, [sp, #100]
+    umaal r6, r8, r12, r2
+    umaal r8, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #520]
+    ldr.w r9, [sp, #384]
+    str.n r6, [sp, #104]
+    umaal r8, r5, r12, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #524]
+    ldr.n r6, [sp, #388]
+    str.w r8, [sp, #108]
+    umaal r5, r7, r12, r2
+    umaal r7, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #528]
+    ldr.w r8, [sp, #392]
+    str.n r5, [sp, #112]
+    umaal r7, r9, r12, r4
+    umaal r9, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #532]
+    ldr.n r5, [sp, #396]
+    str.w r7, [sp, #116]
+    umaal r9, r6, r12, r2
+    umaal r6, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #536]
+    ldr.n r7, [sp, #400]
+    str.w r9, [sp, #120]
+    umaal r6, r8, r12, r4
+    umaal r8, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #540]
+    ldr.w r9, [sp, #404]
+    str.n r6, [sp, #124]
+    umaal r8, r5, r12, r2
+    umaal r5, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #544]
+    ldr.n r6, [sp, #408]
+    str.w r8, [sp, #128]
+    umaal r5, r7, r12, r4
+    umaal r7, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #548]
+    ldr.w r8, [sp, #412]
+    str.n r5, [sp, #132]
+    umaal r7, r9, r12, r2
+    umaal r9, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.n r2, [sp, #552]
+    ldr.n r5, [sp, #416]
+    str.w r7, [sp, #136]
+    umaal r9, r6, r12, r4
+    umaal r6, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #556]
+    ldr.n r7, [sp, #420]
+    str.w r9, [sp, #140]
+    umaal r6, r8, r12, r2
+    umaal r8, r0, lr, r2
+    umaal r0, r3, r10, r2
+    umaal r3, r1, r11, r2
+    ldr.w r9, [sp, #560]
+    ldr.n r2, [sp, #424]
+    str.n r6, [sp, #144]
+    umaal r8, r5, r12, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r3, r10, r4
+    umaal r3, r1, r11, r4
+    ldr.n r4, [sp, #428]
+    ldr.n r6, [sp, #432]
+    str.w r8, [sp, #148]
+    umaal r5, r7, r12, r9
+    umaal r7, r0, lr, r9
+    umaal r0, r3, r10, r9
+    umaal r3, r1, r11, r9
+    adcs.n r7, r2
+    adcs.n r0, r4
+    adcs.n r3, r6
+    str.n r5, [sp, #152]
+    str.n r7, [sp, #156]
+    str.n r0, [sp, #160]
+    str.n r3, [sp, #164]
+    movs.n r0, #0
+    adcs.n r1, r0
+    str.n r1, [sp, #168]
     .endif
-    ldr.w r0, [sp, #20]
-    subs.w r0, r0, #1
+    ldr.n r0, [sp, #20]
+    subs.n r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
@@ -6685,1894 +6685,1894 @@ rsa2048_whole_step:
     ldr.n r0, [sp, #16]
     ldr.w r1, [sp, #16]
     add.w r0, r0, #20
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r1, #12]
-    ldr.n r1, [r1, #16]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #48]
-    ldr.n r7, [sp, #52]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.n r2, [r1, #12]
+    ldr.w r12, [r1, #16]
+    ldr.n r1, [sp, #40]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #52]
     str.n r0, [sp, #28]
     @ words 0 to 4 of y
-    umull r0, r8, r2, r4
+    umull r0, r6, lr, r1
     str.w r0, [sp, #300]
     mov.w r0, #0
-    umaal r8, r0, r3, r4
-    mov.w r9, #0
-    umaal r0, r9, r12, r4
-    mov.w r10, #0
-    umaal r9, r10, lr, r4
-    mov.w r11, #0
-    umaal r10, r11, r1, r4
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #56]
-    str.w r8, [sp, #304]
+    umaal r6, r0, r10, r1
     mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #60]
-    str.n r4, [sp, #308]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #64]
-    str.w r8, [sp, #312]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #68]
-    str.n r4, [sp, #316]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #72]
-    str.w r8, [sp, #320]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #76]
-    str.n r4, [sp, #324]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #80]
-    str.w r8, [sp, #328]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #84]
-    str.n r4, [sp, #332]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #88]
-    str.w r8, [sp, #336]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #92]
-    str.n r4, [sp, #340]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #96]
-    str.w r8, [sp, #344]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #100]
-    str.n r4, [sp, #348]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #104]
-    str.w r8, [sp, #352]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #108]
-    str.n r4, [sp, #356]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #112]
-    str.w r8, [sp, #360]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #116]
-    str.n r4, [sp, #364]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #120]
-    str.w r8, [sp, #368]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #124]
-    str.n r4, [sp, #372]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #128]
-    str.w r8, [sp, #376]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #132]
-    str.n r4, [sp, #380]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #136]
-    str.w r8, [sp, #384]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #140]
-    str.n r4, [sp, #388]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #144]
-    str.w r8, [sp, #392]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #148]
-    str.n r4, [sp, #396]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #152]
-    str.w r8, [sp, #400]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #156]
-    str.n r4, [sp, #404]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #160]
-    str.w r8, [sp, #408]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #164]
-    str.n r4, [sp, #412]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #168]
-    str.w r8, [sp, #416]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #172]
-    str.n r4, [sp, #420]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #176]
-    str.w r8, [sp, #424]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #180]
-    str.n r4, [sp, #428]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #184]
-    str.w r8, [sp, #432]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #188]
-    str.n r4, [sp, #436]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #192]
-    str.w r8, [sp, #440]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #196]
-    str.n r4, [sp, #444]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #200]
-    str.w r8, [sp, #448]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #204]
-    str.n r4, [sp, #452]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #208]
-    str.w r8, [sp, #456]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #212]
-    str.n r4, [sp, #460]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #216]
-    str.w r8, [sp, #464]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #220]
-    str.n r4, [sp, #468]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #224]
-    str.w r8, [sp, #472]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #228]
-    str.n r4, [sp, #476]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #232]
-    str.w r8, [sp, #480]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #236]
-    str.n r4, [sp, #484]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #240]
-    str.w r8, [sp, #488]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #244]
-    str.n r4, [sp, #492]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #248]
-    str.w r8, [sp, #496]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #252]
-    str.n r4, [sp, #500]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #256]
-    str.w r8, [sp, #504]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #260]
-    str.n r4, [sp, #508]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #264]
-    str.w r8, [sp, #512]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #268]
-    str.n r4, [sp, #516]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #272]
-    str.w r8, [sp, #520]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.n r6, [sp, #276]
-    str.n r4, [sp, #524]
-    mov.w r4, #0
-    umaal r8, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.w r7, [sp, #280]
-    str.w r8, [sp, #528]
-    mov.w r8, #0
-    umaal r4, r8, r2, r5
-    umaal r8, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #284]
-    str.n r4, [sp, #532]
-    mov.w r4, #0
-    umaal r8, r4, r2, r6
-    umaal r4, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    ldr.w r6, [sp, #288]
-    str.w r8, [sp, #536]
-    mov.w r8, #0
-    umaal r4, r8, r2, r7
-    umaal r8, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
-    ldr.n r7, [sp, #292]
-    str.n r4, [sp, #540]
-    mov.w r4, #0
-    umaal r8, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    ldr.w r5, [sp, #296]
-    str.w r8, [sp, #544]
-    mov.w r8, #0
-    umaal r4, r8, r2, r6
-    umaal r8, r0, r3, r6
-    umaal r0, r9, r12, r6
-    umaal r9, r10, lr, r6
-    umaal r10, r11, r1, r6
-    mov.w r6, #0
-    umaal r8, r6, r2, r7
-    umaal r6, r0, r3, r7
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r1, r7
+    umaal r0, r8, r11, r1
     mov.w r7, #0
-    umaal r6, r7, r2, r5
-    umaal r7, r0, r3, r5
-    umaal r0, r9, r12, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r11, r1, r5
-    str.w r4, [sp, #548]
-    str.w r8, [sp, #552]
-    str.n r6, [sp, #556]
-    str.n r7, [sp, #560]
-    str.w r0, [sp, #564]
-    str.w r9, [sp, #568]
-    str.w r10, [sp, #572]
-    str.w r11, [sp, #576]
+    umaal r8, r7, r2, r1
+    mov.w r9, #0
+    umaal r7, r9, r12, r1
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #56]
+    str.n r6, [sp, #304]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #60]
+    str.n r1, [sp, #308]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #64]
+    str.n r6, [sp, #312]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #68]
+    str.n r1, [sp, #316]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #72]
+    str.n r6, [sp, #320]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #76]
+    str.n r1, [sp, #324]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #80]
+    str.n r6, [sp, #328]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #84]
+    str.n r1, [sp, #332]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #88]
+    str.n r6, [sp, #336]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #92]
+    str.n r1, [sp, #340]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #96]
+    str.n r6, [sp, #344]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #100]
+    str.n r1, [sp, #348]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #104]
+    str.n r6, [sp, #352]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #108]
+    str.n r1, [sp, #356]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #112]
+    str.n r6, [sp, #360]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #116]
+    str.n r1, [sp, #364]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #120]
+    str.n r6, [sp, #368]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #124]
+    str.n r1, [sp, #372]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #128]
+    str.n r6, [sp, #376]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #132]
+    str.n r1, [sp, #380]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #136]
+    str.n r6, [sp, #384]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #140]
+    str.n r1, [sp, #388]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #144]
+    str.n r6, [sp, #392]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #148]
+    str.n r1, [sp, #396]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #152]
+    str.n r6, [sp, #400]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #156]
+    str.n r1, [sp, #404]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #160]
+    str.n r6, [sp, #408]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #164]
+    str.n r1, [sp, #412]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #168]
+    str.n r6, [sp, #416]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #172]
+    str.n r1, [sp, #420]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #176]
+    str.n r6, [sp, #424]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #180]
+    str.n r1, [sp, #428]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #184]
+    str.n r6, [sp, #432]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #188]
+    str.n r1, [sp, #436]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #192]
+    str.n r6, [sp, #440]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #196]
+    str.n r1, [sp, #444]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #200]
+    str.n r6, [sp, #448]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #204]
+    str.n r1, [sp, #452]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #208]
+    str.n r6, [sp, #456]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #212]
+    str.n r1, [sp, #460]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #216]
+    str.n r6, [sp, #464]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #220]
+    str.n r1, [sp, #468]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #224]
+    str.n r6, [sp, #472]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #228]
+    str.n r1, [sp, #476]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #232]
+    str.n r6, [sp, #480]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #236]
+    str.n r1, [sp, #484]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #240]
+    str.n r6, [sp, #488]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #244]
+    str.n r1, [sp, #492]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #248]
+    str.n r6, [sp, #496]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #252]
+    str.n r1, [sp, #500]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #256]
+    str.n r6, [sp, #504]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #260]
+    str.n r1, [sp, #508]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #264]
+    str.n r6, [sp, #512]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #268]
+    str.n r1, [sp, #516]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #272]
+    str.n r6, [sp, #520]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #276]
+    str.n r1, [sp, #524]
+    mov.w r1, #0
+    umaal r6, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #280]
+    str.n r6, [sp, #528]
+    mov.w r6, #0
+    umaal r1, r6, lr, r3
+    umaal r6, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #284]
+    str.n r1, [sp, #532]
+    mov.w r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    ldr.n r4, [sp, #288]
+    str.n r6, [sp, #536]
+    mov.w r6, #0
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [sp, #292]
+    str.n r1, [sp, #540]
+    mov.w r1, #0
+    umaal r6, r1, lr, r3
+    umaal r1, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    ldr.n r3, [sp, #296]
+    str.n r6, [sp, #544]
+    mov.w r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, r11, r4
+    umaal r8, r7, r2, r4
+    umaal r7, r9, r12, r4
+    mov.w r4, #0
+    umaal r6, r4, lr, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r7, r2, r5
+    umaal r7, r9, r12, r5
+    mov.w r5, #0
+    umaal r4, r5, lr, r3
+    umaal r5, r0, r10, r3
+    umaal r0, r8, r11, r3
+    umaal r8, r7, r2, r3
+    umaal r7, r9, r12, r3
+    str.n r1, [sp, #548]
+    str.n r6, [sp, #552]
+    str.n r4, [sp, #556]
+    str.n r5, [sp, #560]
+    str.n r0, [sp, #564]
+    str.w r8, [sp, #568]
+    str.n r7, [sp, #572]
+    str.w r9, [sp, #576]
     mov.w r11, sp
 8:
-    ldr.w r0, [sp, #28]
+    ldr.n r0, [sp, #28]
     add.w r1, r0, #20
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.w r0, [r0, #16]
-    ldr.w r4, [r11, #320]
-    ldr.w r5, [sp, #40]
-    ldr.w r6, [r11, #324]
-    ldr.n r7, [sp, #44]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r0, [r0, #16]
+    ldr.w r6, [r11, #320]
+    ldr.w lr, [sp, #40]
+    ldr.w r10, [r11, #324]
+    ldr.w r12, [sp, #44]
     str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r4, r1, r2, r5
-    str.w r4, [r11, #320]
-    mov.w r4, #0
-    umaal r1, r4, r3, r5
+    movs.n r1, #0
+    umaal r6, r1, r2, lr
+    str.w r6, [r11, #320]
+    movs.n r6, #0
+    umaal r1, r6, r3, lr
     mov.w r8, #0
-    umaal r4, r8, r12, r5
+    umaal r6, r8, r4, lr
     mov.w r9, #0
-    umaal r8, r9, lr, r5
-    mov.w r10, #0
-    umaal r9, r10, r0, r5
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #328]
-    ldr.w r7, [sp, #48]
+    umaal r8, r9, r5, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, lr
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #328]
+    ldr.w r12, [sp, #48]
     str.w r1, [r11, #324]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #332]
-    ldr.w r7, [sp, #52]
-    str.w r6, [r11, #328]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #336]
-    ldr.w r7, [sp, #56]
-    str.w r5, [r11, #332]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #340]
-    ldr.w r7, [sp, #60]
+    ldr.w r12, [sp, #52]
+    str.w r10, [r11, #328]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #336]
+    ldr.w r12, [sp, #56]
+    str.w lr, [r11, #332]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #340]
+    ldr.w r12, [sp, #60]
     str.w r1, [r11, #336]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #344]
-    ldr.w r7, [sp, #64]
-    str.w r6, [r11, #340]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #348]
-    ldr.w r7, [sp, #68]
-    str.w r5, [r11, #344]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #352]
-    ldr.w r7, [sp, #72]
+    ldr.w r12, [sp, #64]
+    str.w r10, [r11, #340]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #348]
+    ldr.w r12, [sp, #68]
+    str.w lr, [r11, #344]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #352]
+    ldr.w r12, [sp, #72]
     str.w r1, [r11, #348]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #356]
-    ldr.w r7, [sp, #76]
-    str.w r6, [r11, #352]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #360]
-    ldr.w r7, [sp, #80]
-    str.w r5, [r11, #356]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #364]
-    ldr.w r7, [sp, #84]
+    ldr.w r12, [sp, #76]
+    str.w r10, [r11, #352]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #360]
+    ldr.w r12, [sp, #80]
+    str.w lr, [r11, #356]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #364]
+    ldr.w r12, [sp, #84]
     str.w r1, [r11, #360]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #368]
-    ldr.w r7, [sp, #88]
-    str.w r6, [r11, #364]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #372]
-    ldr.w r7, [sp, #92]
-    str.w r5, [r11, #368]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #376]
-    ldr.w r7, [sp, #96]
+    ldr.w r12, [sp, #88]
+    str.w r10, [r11, #364]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #372]
+    ldr.w r12, [sp, #92]
+    str.w lr, [r11, #368]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #376]
+    ldr.w r12, [sp, #96]
     str.w r1, [r11, #372]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #380]
-    ldr.w r7, [sp, #100]
-    str.w r6, [r11, #376]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #384]
-    ldr.w r7, [sp, #104]
-    str.w r5, [r11, #380]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #388]
-    ldr.w r7, [sp, #108]
+    ldr.w r12, [sp, #100]
+    str.w r10, [r11, #376]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #384]
+    ldr.w r12, [sp, #104]
+    str.w lr, [r11, #380]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #388]
+    ldr.w r12, [sp, #108]
     str.w r1, [r11, #384]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #392]
-    ldr.w r7, [sp, #112]
-    str.w r6, [r11, #388]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #396]
-    ldr.w r7, [sp, #116]
-    str.w r5, [r11, #392]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #400]
-    ldr.w r7, [sp, #120]
+    ldr.w r12, [sp, #112]
+    str.w r10, [r11, #388]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #396]
+    ldr.w r12, [sp, #116]
+    str.w lr, [r11, #392]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #400]
+    ldr.w r12, [sp, #120]
     str.w r1, [r11, #396]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #404]
-    ldr.w r7, [sp, #124]
-    str.w r6, [r11, #400]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #408]
-    ldr.w r7, [sp, #128]
-    str.w r5, [r11, #404]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #412]
-    ldr.w r7, [sp, #132]
+    ldr.w r12, [sp, #124]
+    str.w r10, [r11, #400]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #408]
+    ldr.w r12, [sp, #128]
+    str.w lr, [r11, #404]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #412]
+    ldr.w r12, [sp, #132]
     str.w r1, [r11, #408]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #416]
-    ldr.w r7, [sp, #136]
-    str.w r6, [r11, #412]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #420]
-    ldr.w r7, [sp, #140]
-    str.w r5, [r11, #416]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #424]
-    ldr.w r7, [sp, #144]
+    ldr.w r12, [sp, #136]
+    str.w r10, [r11, #412]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #420]
+    ldr.w r12, [sp, #140]
+    str.w lr, [r11, #416]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #424]
+    ldr.w r12, [sp, #144]
     str.w r1, [r11, #420]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #428]
-    ldr.w r7, [sp, #148]
-    str.w r6, [r11, #424]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #432]
-    ldr.w r7, [sp, #152]
-    str.w r5, [r11, #428]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #436]
-    ldr.w r7, [sp, #156]
+    ldr.w r12, [sp, #148]
+    str.w r10, [r11, #424]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #432]
+    ldr.w r12, [sp, #152]
+    str.w lr, [r11, #428]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #436]
+    ldr.w r12, [sp, #156]
     str.w r1, [r11, #432]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #440]
-    ldr.w r7, [sp, #160]
-    str.w r6, [r11, #436]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #444]
-    ldr.w r7, [sp, #164]
-    str.w r5, [r11, #440]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #448]
-    ldr.w r7, [sp, #168]
+    ldr.w r12, [sp, #160]
+    str.w r10, [r11, #436]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #444]
+    ldr.w r12, [sp, #164]
+    str.w lr, [r11, #440]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #448]
+    ldr.w r12, [sp, #168]
     str.w r1, [r11, #444]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #452]
-    ldr.w r7, [sp, #172]
-    str.w r6, [r11, #448]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #456]
-    ldr.w r7, [sp, #176]
-    str.w r5, [r11, #452]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #460]
-    ldr.w r7, [sp, #180]
+    ldr.w r12, [sp, #172]
+    str.w r10, [r11, #448]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #456]
+    ldr.w r12, [sp, #176]
+    str.w lr, [r11, #452]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #460]
+    ldr.w r12, [sp, #180]
     str.w r1, [r11, #456]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #464]
-    ldr.w r7, [sp, #184]
-    str.w r6, [r11, #460]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #468]
-    ldr.w r7, [sp, #188]
-    str.w r5, [r11, #464]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #472]
-    ldr.w r7, [sp, #192]
+    ldr.w r12, [sp, #184]
+    str.w r10, [r11, #460]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #468]
+    ldr.w r12, [sp, #188]
+    str.w lr, [r11, #464]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #472]
+    ldr.w r12, [sp, #192]
     str.w r1, [r11, #468]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #476]
-    ldr.w r7, [sp, #196]
-    str.w r6, [r11, #472]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #480]
-    ldr.w r7, [sp, #200]
-    str.w r5, [r11, #476]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #484]
-    ldr.w r7, [sp, #204]
+    ldr.w r12, [sp, #196]
+    str.w r10, [r11, #472]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #480]
+    ldr.w r12, [sp, #200]
+    str.w lr, [r11, #476]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #484]
+    ldr.w r12, [sp, #204]
     str.w r1, [r11, #480]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #488]
-    ldr.w r7, [sp, #208]
-    str.w r6, [r11, #484]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #492]
-    ldr.w r7, [sp, #212]
-    str.w r5, [r11, #488]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #496]
-    ldr.w r7, [sp, #216]
+    ldr.w r12, [sp, #208]
+    str.w r10, [r11, #484]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #492]
+    ldr.w r12, [sp, #212]
+    str.w lr, [r11, #488]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #496]
+    ldr.w r12, [sp, #216]
     str.w r1, [r11, #492]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #500]
-    ldr.w r7, [sp, #220]
-    str.w r6, [r11, #496]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #504]
-    ldr.w r7, [sp, #224]
-    str.w r5, [r11, #500]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #508]
-    ldr.w r7, [sp, #228]
+    ldr.w r12, [sp, #220]
+    str.w r10, [r11, #496]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #504]
+    ldr.w r12, [sp, #224]
+    str.w lr, [r11, #500]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #508]
+    ldr.w r12, [sp, #228]
     str.w r1, [r11, #504]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #512]
-    ldr.w r7, [sp, #232]
-    str.w r6, [r11, #508]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #516]
-    ldr.w r7, [sp, #236]
-    str.w r5, [r11, #512]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #520]
-    ldr.w r7, [sp, #240]
+    ldr.w r12, [sp, #232]
+    str.w r10, [r11, #508]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #516]
+    ldr.w r12, [sp, #236]
+    str.w lr, [r11, #512]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #520]
+    ldr.w r12, [sp, #240]
     str.w r1, [r11, #516]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #524]
-    ldr.w r7, [sp, #244]
-    str.w r6, [r11, #520]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #528]
-    ldr.w r7, [sp, #248]
-    str.w r5, [r11, #524]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #532]
-    ldr.w r7, [sp, #252]
+    ldr.w r12, [sp, #244]
+    str.w r10, [r11, #520]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #528]
+    ldr.w r12, [sp, #248]
+    str.w lr, [r11, #524]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #532]
+    ldr.w r12, [sp, #252]
     str.w r1, [r11, #528]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #536]
-    ldr.w r7, [sp, #256]
-    str.w r6, [r11, #532]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #540]
-    ldr.w r7, [sp, #260]
-    str.w r5, [r11, #536]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #544]
-    ldr.w r7, [sp, #264]
+    ldr.w r12, [sp, #256]
+    str.w r10, [r11, #532]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #540]
+    ldr.w r12, [sp, #260]
+    str.w lr, [r11, #536]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #544]
+    ldr.w r12, [sp, #264]
     str.w r1, [r11, #540]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #548]
-    ldr.w r7, [sp, #268]
-    str.w r6, [r11, #544]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #552]
-    ldr.w r7, [sp, #272]
-    str.w r5, [r11, #548]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #556]
-    ldr.w r7, [sp, #276]
+    ldr.w r12, [sp, #268]
+    str.w r10, [r11, #544]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #552]
+    ldr.w r12, [sp, #272]
+    str.w lr, [r11, #548]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #556]
+    ldr.w r12, [sp, #276]
     str.w r1, [r11, #552]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #560]
-    ldr.w r7, [sp, #280]
-    str.w r6, [r11, #556]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #564]
-    ldr.w r7, [sp, #284]
-    str.w r5, [r11, #560]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #568]
-    ldr.w r7, [sp, #288]
+    ldr.w r12, [sp, #280]
+    str.w r10, [r11, #556]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #564]
+    ldr.w r12, [sp, #284]
+    str.w lr, [r11, #560]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #568]
+    ldr.w r12, [sp, #288]
     str.w r1, [r11, #564]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #572]
-    ldr.w r7, [sp, #292]
-    str.w r6, [r11, #568]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #576]
-    ldr.w r7, [sp, #296]
-    str.w r5, [r11, #572]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    ldr.w r12, [sp, #292]
+    str.w r10, [r11, #568]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #576]
+    ldr.w r12, [sp, #296]
+    str.w lr, [r11, #572]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     str.w r1, [r11, #576]
-    str.w r6, [r11, #580]
-    str.w r4, [r11, #584]
+    str.w r10, [r11, #580]
+    str.w r6, [r11, #584]
     str.w r8, [r11, #588]
     str.w r9, [r11, #592]
-    str.w r10, [r11, #596]
+    str.w r7, [r11, #596]
     add.w r11, r11, #20
     addw r0, sp, #240
     cmp.w r11, r0
     bne.w 8b
     mov.w r0, #0
-    str.w r0, [sp, #32]
-    mov.w r11, sp
+    str.n r0, [sp, #32]
+    mov.n r11, sp
 8:
-    mov.w r0, #0
-    ldr.w r1, [r11, #304]
-    ldr.w r2, [sp, #820]
-    ldr.w r3, [r11, #300]
-    ldr.w r12, [r11, #308]
-    ldr.w lr, [sp, #824]
-    ldr.w r4, [r11, #312]
-    ldr.w r5, [sp, #828]
-    ldr.w r6, [r11, #316]
-    ldr.w r7, [sp, #832]
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    mov.w r8, #0
-    umaal r0, r8, r2, r1
-    umaal r8, r12, lr, r1
-    umaal r12, r4, r5, r1
+    movs.n r0, #0
+    ldr.w lr, [r11, #304]
+    ldr.n r1, [sp, #820]
+    ldr.w r10, [r11, #300]
+    ldr.w r2, [r11, #308]
+    ldr.n r3, [sp, #824]
+    ldr.w r12, [r11, #312]
+    ldr.n r4, [sp, #828]
+    ldr.w r5, [r11, #316]
+    ldr.w r8, [sp, #832]
+    umaal lr, r0, r1, r10
+    umaal r0, r2, r3, r10
+    umaal r2, r12, r4, r10
+    umaal r12, r5, r8, r10
     mov.w r9, #0
-    umaal r8, r9, r2, r0
-    umaal r9, r12, lr, r0
-    mov.w r10, #0
-    umaal r9, r10, r2, r8
-    umaal r10, r12, r9, r2
-    umaal r10, r4, r8, lr
-    umaal r4, r12, r9, lr
-    umaal r10, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    mov.w r2, #0
-    umaal r10, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r8, r7
-    umaal r4, r12, r9, r7
-    ldr.w lr, [r11, #320]
-    ldr.w r5, [sp, #836]
-    ldr.w r7, [r11, #324]
-    umaal r10, lr, r3, r5
-    umaal lr, r2, r1, r5
-    umaal r2, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    ldr.w r5, [sp, #840]
-    str.w r10, [r11, #320]
-    umaal lr, r7, r3, r5
-    umaal r7, r2, r1, r5
-    umaal r2, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    ldr.w r5, [r11, #328]
-    ldr.w r10, [sp, #844]
-    str.w lr, [r11, #324]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #332]
-    ldr.w r10, [sp, #848]
-    str.w r7, [r11, #328]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #336]
-    ldr.w r10, [sp, #852]
-    str.w r5, [r11, #332]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #340]
-    ldr.w r10, [sp, #856]
-    str.w lr, [r11, #336]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #344]
-    ldr.w r10, [sp, #860]
-    str.w r7, [r11, #340]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #348]
-    ldr.w r10, [sp, #864]
-    str.w r5, [r11, #344]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #352]
-    ldr.w r10, [sp, #868]
-    str.w lr, [r11, #348]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #356]
-    ldr.w r10, [sp, #872]
-    str.w r7, [r11, #352]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #360]
-    ldr.w r10, [sp, #876]
-    str.w r5, [r11, #356]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #364]
-    ldr.w r10, [sp, #880]
-    str.w lr, [r11, #360]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #368]
-    ldr.w r10, [sp, #884]
-    str.w r7, [r11, #364]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #372]
-    ldr.w r10, [sp, #888]
-    str.w r5, [r11, #368]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #376]
-    ldr.w r10, [sp, #892]
-    str.w lr, [r11, #372]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #380]
-    ldr.w r10, [sp, #896]
-    str.w r7, [r11, #376]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #384]
-    ldr.w r10, [sp, #900]
-    str.w r5, [r11, #380]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #388]
-    ldr.w r10, [sp, #904]
-    str.w lr, [r11, #384]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #392]
-    ldr.w r10, [sp, #908]
-    str.w r7, [r11, #388]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #396]
-    ldr.w r10, [sp, #912]
-    str.w r5, [r11, #392]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #400]
-    ldr.w r10, [sp, #916]
-    str.w lr, [r11, #396]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #404]
-    ldr.w r10, [sp, #920]
-    str.w r7, [r11, #400]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #408]
-    ldr.w r10, [sp, #924]
-    str.w r5, [r11, #404]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #412]
-    ldr.w r10, [sp, #928]
-    str.w lr, [r11, #408]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #416]
-    ldr.w r10, [sp, #932]
-    str.w r7, [r11, #412]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #420]
-    ldr.w r10, [sp, #936]
-    str.w r5, [r11, #416]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #424]
-    ldr.w r10, [sp, #940]
-    str.w lr, [r11, #420]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #428]
-    ldr.w r10, [sp, #944]
-    str.w r7, [r11, #424]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #432]
-    ldr.w r10, [sp, #948]
-    str.w r5, [r11, #428]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #436]
-    ldr.w r10, [sp, #952]
-    str.w lr, [r11, #432]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #440]
-    ldr.w r10, [sp, #956]
-    str.w r7, [r11, #436]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #444]
-    ldr.w r10, [sp, #960]
-    str.w r5, [r11, #440]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #448]
-    ldr.w r10, [sp, #964]
-    str.w lr, [r11, #444]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #452]
-    ldr.w r10, [sp, #968]
-    str.w r7, [r11, #448]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #456]
-    ldr.w r10, [sp, #972]
-    str.w r5, [r11, #452]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #460]
-    ldr.w r10, [sp, #976]
-    str.w lr, [r11, #456]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #464]
-    ldr.w r10, [sp, #980]
-    str.w r7, [r11, #460]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #468]
-    ldr.w r10, [sp, #984]
-    str.w r5, [r11, #464]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #472]
-    ldr.w r10, [sp, #988]
-    str.w lr, [r11, #468]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #476]
-    ldr.w r10, [sp, #992]
-    str.w r7, [r11, #472]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #480]
-    ldr.w r10, [sp, #996]
-    str.w r5, [r11, #476]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #484]
-    ldr.w r10, [sp, #1000]
-    str.w lr, [r11, #480]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #488]
-    ldr.w r10, [sp, #1004]
-    str.w r7, [r11, #484]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #492]
-    ldr.w r10, [sp, #1008]
-    str.w r5, [r11, #488]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #496]
-    ldr.w r10, [sp, #1012]
-    str.w lr, [r11, #492]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #500]
-    ldr.w r10, [sp, #1016]
-    str.w r7, [r11, #496]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #504]
-    ldr.w r10, [sp, #1020]
-    str.w r5, [r11, #500]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #508]
-    ldr.w r10, [sp, #1024]
-    str.w lr, [r11, #504]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #512]
-    ldr.w r10, [sp, #1028]
-    str.w r7, [r11, #508]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #516]
-    ldr.w r10, [sp, #1032]
-    str.w r5, [r11, #512]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #520]
-    ldr.w r10, [sp, #1036]
-    str.w lr, [r11, #516]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #524]
-    ldr.w r10, [sp, #1040]
-    str.w r7, [r11, #520]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #528]
-    ldr.w r10, [sp, #1044]
-    str.w r5, [r11, #524]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #532]
-    ldr.w r10, [sp, #1048]
-    str.w lr, [r11, #528]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #536]
-    ldr.w r10, [sp, #1052]
-    str.w r7, [r11, #532]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #540]
-    ldr.w r10, [sp, #1056]
-    str.w r5, [r11, #536]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #544]
-    ldr.w r10, [sp, #1060]
-    str.w lr, [r11, #540]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #548]
-    ldr.w r10, [sp, #1064]
-    str.w r7, [r11, #544]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #552]
-    ldr.w r10, [sp, #1068]
-    str.w r5, [r11, #548]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #556]
-    ldr.w r10, [sp, #1072]
-    str.w lr, [r11, #552]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
+    umaal r0, r9, r1, lr
+    umaal r9, r2, r3, lr
+    umaal r2, r12, r4, lr
+    movs.n r6, #0
+    umaal r9, r6, r1, r0
+    umaal r6, r2, r3, r0
+    movs.n r7, #0
+    umaal r6, r7, r1, r9
+    umaal r7, r2, r6, r1
+    umaal r7, r12, r9, r3
+    umaal r12, r2, r6, r3
+    umaal r7, r5, r0, r4
+    umaal r5, r12, r9, r4
+    umaal r12, r2, r6, r4
+    movs.n r1, #0
+    umaal r7, r1, lr, r8
+    umaal r1, r5, r0, r8
+    umaal r5, r12, r9, r8
+    umaal r12, r2, r6, r8
+    ldr.w r3, [r11, #320]
+    ldr.n r4, [sp, #836]
+    ldr.w r8, [r11, #324]
+    umaal r7, r3, r10, r4
+    umaal r3, r1, lr, r4
+    umaal r1, r5, r0, r4
+    umaal r5, r12, r9, r4
+    umaal r12, r2, r6, r4
+    ldr.w r4, [sp, #840]
+    str.w r7, [r11, #320]
+    umaal r3, r8, r10, r4
+    umaal r8, r1, lr, r4
+    umaal r1, r5, r0, r4
+    umaal r5, r12, r9, r4
+    umaal r12, r2, r6, r4
+    ldr.w r4, [r11, #328]
+    ldr.w r7, [sp, #844]
+    str.w r3, [r11, #324]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #332]
+    ldr.w r7, [sp, #848]
+    str.w r8, [r11, #328]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #336]
+    ldr.w r7, [sp, #852]
+    str.w r4, [r11, #332]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #340]
+    ldr.w r7, [sp, #856]
+    str.w r3, [r11, #336]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #344]
+    ldr.w r7, [sp, #860]
+    str.w r8, [r11, #340]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #348]
+    ldr.w r7, [sp, #864]
+    str.w r4, [r11, #344]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #352]
+    ldr.w r7, [sp, #868]
+    str.w r3, [r11, #348]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #356]
+    ldr.w r7, [sp, #872]
+    str.w r8, [r11, #352]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #360]
+    ldr.w r7, [sp, #876]
+    str.w r4, [r11, #356]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #364]
+    ldr.w r7, [sp, #880]
+    str.w r3, [r11, #360]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #368]
+    ldr.w r7, [sp, #884]
+    str.w r8, [r11, #364]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #372]
+    ldr.w r7, [sp, #888]
+    str.w r4, [r11, #368]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #376]
+    ldr.w r7, [sp, #892]
+    str.w r3, [r11, #372]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #380]
+    ldr.w r7, [sp, #896]
+    str.w r8, [r11, #376]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #384]
+    ldr.w r7, [sp, #900]
+    str.w r4, [r11, #380]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #388]
+    ldr.w r7, [sp, #904]
+    str.w r3, [r11, #384]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #392]
+    ldr.w r7, [sp, #908]
+    str.w r8, [r11, #388]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #396]
+    ldr.w r7, [sp, #912]
+    str.w r4, [r11, #392]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #400]
+    ldr.w r7, [sp, #916]
+    str.w r3, [r11, #396]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #404]
+    ldr.w r7, [sp, #920]
+    str.w r8, [r11, #400]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #408]
+    ldr.w r7, [sp, #924]
+    str.w r4, [r11, #404]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #412]
+    ldr.w r7, [sp, #928]
+    str.w r3, [r11, #408]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #416]
+    ldr.w r7, [sp, #932]
+    str.w r8, [r11, #412]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #420]
+    ldr.w r7, [sp, #936]
+    str.w r4, [r11, #416]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #424]
+    ldr.w r7, [sp, #940]
+    str.w r3, [r11, #420]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #428]
+    ldr.w r7, [sp, #944]
+    str.w r8, [r11, #424]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #432]
+    ldr.w r7, [sp, #948]
+    str.w r4, [r11, #428]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #436]
+    ldr.w r7, [sp, #952]
+    str.w r3, [r11, #432]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #440]
+    ldr.w r7, [sp, #956]
+    str.w r8, [r11, #436]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #444]
+    ldr.w r7, [sp, #960]
+    str.w r4, [r11, #440]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #448]
+    ldr.w r7, [sp, #964]
+    str.w r3, [r11, #444]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #452]
+    ldr.w r7, [sp, #968]
+    str.w r8, [r11, #448]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #456]
+    ldr.w r7, [sp, #972]
+    str.w r4, [r11, #452]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #460]
+    ldr.w r7, [sp, #976]
+    str.w r3, [r11, #456]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #464]
+    ldr.w r7, [sp, #980]
+    str.w r8, [r11, #460]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #468]
+    ldr.w r7, [sp, #984]
+    str.w r4, [r11, #464]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #472]
+    ldr.w r7, [sp, #988]
+    str.w r3, [r11, #468]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #476]
+    ldr.w r7, [sp, #992]
+    str.w r8, [r11, #472]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #480]
+    ldr.w r7, [sp, #996]
+    str.w r4, [r11, #476]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #484]
+    ldr.w r7, [sp, #1000]
+    str.w r3, [r11, #480]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #488]
+    ldr.w r7, [sp, #1004]
+    str.w r8, [r11, #484]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #492]
+    ldr.w r7, [sp, #1008]
+    str.w r4, [r11, #488]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #496]
+    ldr.w r7, [sp, #1012]
+    str.w r3, [r11, #492]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #500]
+    ldr.w r7, [sp, #1016]
+    str.w r8, [r11, #496]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #504]
+    ldr.w r7, [sp, #1020]
+    str.w r4, [r11, #500]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #508]
+    ldr.w r7, [sp, #1024]
+    str.w r3, [r11, #504]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #512]
+    ldr.w r7, [sp, #1028]
+    str.w r8, [r11, #508]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #516]
+    ldr.w r7, [sp, #1032]
+    str.w r4, [r11, #512]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #520]
+    ldr.w r7, [sp, #1036]
+    str.w r3, [r11, #516]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #524]
+    ldr.w r7, [sp, #1040]
+    str.w r8, [r11, #520]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #528]
+    ldr.w r7, [sp, #1044]
+    str.w r4, [r11, #524]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #532]
+    ldr.w r7, [sp, #1048]
+    str.w r3, [r11, #528]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #536]
+    ldr.w r7, [sp, #1052]
+    str.w r8, [r11, #532]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #540]
+    ldr.w r7, [sp, #1056]
+    str.w r4, [r11, #536]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #544]
+    ldr.w r7, [sp, #1060]
+    str.w r3, [r11, #540]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r3, [r11, #548]
+    ldr.w r7, [sp, #1064]
+    str.w r8, [r11, #544]
+    umaal r4, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r8, [r11, #552]
+    ldr.w r7, [sp, #1068]
+    str.w r4, [r11, #548]
+    umaal r3, r8, r10, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
+    ldr.w r4, [r11, #556]
+    ldr.w r7, [sp, #1072]
+    str.w r3, [r11, #552]
+    umaal r8, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r2, r6, r7
     ldr.w r0, [sp, #32]
-    ldr.w r1, [r11, #560]
-    ldr.w r3, [r11, #564]
-    ldr.w lr, [r11, #568]
-    ldr.w r8, [r11, #572]
-    ldr.w r9, [r11, #576]
-    str.w r7, [r11, #556]
-    subs.w r0, r0, #1
-    adcs.w r0, r5, r1
-    adcs.w r1, r2, r3
-    adcs.w r2, r6, lr
-    adcs.w r3, r4, r8
-    adcs.w r12, r12, r9
-    str.w r0, [r11, #560]
+    ldr.w r3, [r11, #560]
+    ldr.w r6, [r11, #564]
+    ldr.w r7, [r11, #568]
+    ldr.w lr, [r11, #572]
+    ldr.w r10, [r11, #576]
+    str.w r8, [r11, #556]
+    subs.n r0, r0, #1
+    adcs.n r4, r3
+    adcs.n r1, r6
+    adcs.n r5, r7
+    adcs.w r0, r12, lr
+    adcs.w r2, r2, r10
+    str.w r4, [r11, #560]
     str.w r1, [r11, #564]
-    str.w r2, [r11, #568]
-    str.w r3, [r11, #572]
-    str.w r12, [r11, #576]
-    mov.w r0, #0
+    str.w r5, [r11, #568]
+    str.w r0, [r11, #572]
+    str.w r2, [r11, #576]
+    movs.n r0, #0
     adc r0, r0, #0
-    str.w r0, [sp, #32]
+    str.n r0, [sp, #32]
     add.w r11, r11, #20
     addw r0, sp, #260
     cmp.w r11, r0
     bne.w 8b
     ldr.n r0, [sp, #32]
     ldr.n r1, [sp, #564]
-    ldr.n r2, [sp, #560]
-    ldr.n r3, [sp, #820]
-    ldr.w r12, [sp, #568]
-    ldr.w lr, [sp, #824]
+    ldr.w lr, [sp, #560]
+    ldr.n r2, [sp, #820]
+    ldr.n r3, [sp, #568]
+    ldr.w r10, [sp, #824]
     ldr.n r4, [sp, #572]
-    ldr.n r5, [sp, #828]
-    ldr.n r6, [sp, #576]
-    ldr.n r7, [sp, #832]
-    ldr.w r8, [sp, #580]
-    ldr.w r9, [sp, #836]
-    ldr.w r10, [sp, #584]
-    ldr.w r11, [sp, #840]
-    subs.w r0, r0, #1
-    mov.w r0, #0
+    ldr.w r11, [sp, #828]
+    ldr.n r5, [sp, #576]
+    ldr.w r12, [sp, #832]
+    ldr.n r6, [sp, #580]
+    ldr.w r8, [sp, #836]
+    ldr.n r7, [sp, #584]
+    ldr.w r9, [sp, #840]
+    subs.n r0, r0, #1
+    movs.n r0, #0
     @ steps 65 to 65 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, r2, lr
-    umaal r12, r4, r2, r5
-    umaal r4, r6, r2, r7
-    str.w r1, [sp, #40]
-    umaal r6, r8, r2, r9
+    umaal r1, r0, lr, r2
+    umaal r0, r3, lr, r10
+    umaal r3, r4, lr, r11
+    umaal r4, r5, lr, r12
+    str.n r1, [sp, #40]
+    umaal r5, r6, lr, r8
     ldr.n r1, [sp, #588]
-    ldr.n r3, [sp, #844]
-    str.w r0, [sp, #44]
-    str.w r12, [sp, #48]
-    umaal r8, r10, r2, r11
-    ldr.w r0, [sp, #592]
-    ldr.w r12, [sp, #848]
-    str.w r4, [sp, #52]
-    umaal r10, r1, r2, r3
-    ldr.w r3, [sp, #596]
-    ldr.w lr, [sp, #852]
+    ldr.n r2, [sp, #844]
+    str.n r0, [sp, #44]
+    str.n r3, [sp, #48]
+    umaal r6, r7, lr, r9
+    ldr.n r0, [sp, #592]
+    ldr.n r3, [sp, #848]
+    str.n r4, [sp, #52]
+    umaal r7, r1, lr, r2
+    ldr.w r10, [sp, #596]
+    ldr.n r2, [sp, #852]
     ldr.n r4, [sp, #600]
-    str.n r6, [sp, #56]
-    umaal r1, r0, r2, r12
-    ldr.w r12, [sp, #856]
-    ldr.w r5, [sp, #604]
-    str.w r8, [sp, #60]
-    umaal r0, r3, r2, lr
-    ldr.w lr, [sp, #860]
-    ldr.w r6, [sp, #608]
-    str.w r10, [sp, #64]
-    umaal r3, r4, r2, r12
-    ldr.w r12, [sp, #864]
+    str.n r5, [sp, #56]
+    umaal r1, r0, lr, r3
+    ldr.n r3, [sp, #856]
+    ldr.n r5, [sp, #604]
+    str.n r6, [sp, #60]
+    umaal r0, r10, lr, r2
+    ldr.n r2, [sp, #860]
+    ldr.n r6, [sp, #608]
+    str.n r7, [sp, #64]
+    umaal r10, r4, lr, r3
+    ldr.n r3, [sp, #864]
     ldr.n r7, [sp, #612]
     str.n r1, [sp, #68]
-    umaal r4, r5, r2, lr
-    ldr.w r1, [sp, #868]
-    ldr.w lr, [sp, #616]
-    str.w r0, [sp, #72]
-    umaal r5, r6, r2, r12
-    ldr.w r0, [sp, #872]
-    ldr.w r12, [sp, #620]
-    str.w r3, [sp, #76]
-    umaal r6, r7, r2, r1
+    umaal r4, r5, lr, r2
+    ldr.n r1, [sp, #868]
+    ldr.n r2, [sp, #616]
+    str.n r0, [sp, #72]
+    umaal r5, r6, lr, r3
+    ldr.n r0, [sp, #872]
+    ldr.n r3, [sp, #620]
+    str.w r10, [sp, #76]
+    umaal r6, r7, lr, r1
     ldr.n r1, [sp, #876]
-    ldr.n r3, [sp, #624]
-    str.w r4, [sp, #80]
-    umaal r7, lr, r2, r0
+    ldr.w r10, [sp, #624]
+    str.n r4, [sp, #80]
+    umaal r7, r2, lr, r0
     ldr.n r0, [sp, #880]
     ldr.n r4, [sp, #628]
-    str.w r5, [sp, #84]
-    umaal lr, r12, r2, r1
+    str.n r5, [sp, #84]
+    umaal r2, r3, lr, r1
     ldr.n r1, [sp, #884]
     ldr.n r5, [sp, #632]
-    str.w r6, [sp, #88]
-    umaal r12, r3, r2, r0
+    str.n r6, [sp, #88]
+    umaal r3, r10, lr, r0
     ldr.n r0, [sp, #888]
     ldr.n r6, [sp, #636]
-    str.w r7, [sp, #92]
-    umaal r3, r4, r2, r1
+    str.n r7, [sp, #92]
+    umaal r10, r4, lr, r1
     ldr.n r1, [sp, #892]
     ldr.n r7, [sp, #640]
-    str.w lr, [sp, #96]
-    umaal r4, r5, r2, r0
-    ldr.w r0, [sp, #896]
-    ldr.w lr, [sp, #644]
-    str.w r12, [sp, #100]
-    umaal r5, r6, r2, r1
-    ldr.w r1, [sp, #900]
-    ldr.w r12, [sp, #648]
-    str.w r3, [sp, #104]
-    umaal r6, r7, r2, r0
+    str.n r2, [sp, #96]
+    umaal r4, r5, lr, r0
+    ldr.n r0, [sp, #896]
+    ldr.n r2, [sp, #644]
+    str.n r3, [sp, #100]
+    umaal r5, r6, lr, r1
+    ldr.n r1, [sp, #900]
+    ldr.n r3, [sp, #648]
+    str.w r10, [sp, #104]
+    umaal r6, r7, lr, r0
     ldr.n r0, [sp, #904]
-    ldr.n r3, [sp, #652]
-    str.w r4, [sp, #108]
-    umaal r7, lr, r2, r1
+    ldr.w r10, [sp, #652]
+    str.n r4, [sp, #108]
+    umaal r7, r2, lr, r1
     ldr.n r1, [sp, #908]
     ldr.n r4, [sp, #656]
-    str.w r5, [sp, #112]
-    umaal lr, r12, r2, r0
+    str.n r5, [sp, #112]
+    umaal r2, r3, lr, r0
     ldr.n r0, [sp, #912]
     ldr.n r5, [sp, #660]
-    str.w r6, [sp, #116]
-    umaal r12, r3, r2, r1
+    str.n r6, [sp, #116]
+    umaal r3, r10, lr, r1
     ldr.n r1, [sp, #916]
     ldr.n r6, [sp, #664]
-    str.w r7, [sp, #120]
-    umaal r3, r4, r2, r0
+    str.n r7, [sp, #120]
+    umaal r10, r4, lr, r0
     ldr.n r0, [sp, #920]
     ldr.n r7, [sp, #668]
-    str.w lr, [sp, #124]
-    umaal r4, r5, r2, r1
-    ldr.w r1, [sp, #924]
-    ldr.w lr, [sp, #672]
-    str.w r12, [sp, #128]
-    umaal r5, r6, r2, r0
-    ldr.w r0, [sp, #928]
-    ldr.w r12, [sp, #676]
-    str.w r3, [sp, #132]
-    umaal r6, r7, r2, r1
+    str.n r2, [sp, #124]
+    umaal r4, r5, lr, r1
+    ldr.n r1, [sp, #924]
+    ldr.n r2, [sp, #672]
+    str.n r3, [sp, #128]
+    umaal r5, r6, lr, r0
+    ldr.n r0, [sp, #928]
+    ldr.n r3, [sp, #676]
+    str.w r10, [sp, #132]
+    umaal r6, r7, lr, r1
     ldr.n r1, [sp, #932]
-    ldr.n r3, [sp, #680]
-    str.w r4, [sp, #136]
-    umaal r7, lr, r2, r0
+    ldr.w r10, [sp, #680]
+    str.n r4, [sp, #136]
+    umaal r7, r2, lr, r0
     ldr.n r0, [sp, #936]
     ldr.n r4, [sp, #684]
-    str.w r5, [sp, #140]
-    umaal lr, r12, r2, r1
+    str.n r5, [sp, #140]
+    umaal r2, r3, lr, r1
     ldr.n r1, [sp, #940]
     ldr.n r5, [sp, #688]
-    str.w r6, [sp, #144]
-    umaal r12, r3, r2, r0
+    str.n r6, [sp, #144]
+    umaal r3, r10, lr, r0
     ldr.n r0, [sp, #944]
     ldr.n r6, [sp, #692]
-    str.w r7, [sp, #148]
-    umaal r3, r4, r2, r1
+    str.n r7, [sp, #148]
+    umaal r10, r4, lr, r1
     ldr.n r1, [sp, #948]
     ldr.n r7, [sp, #696]
-    str.w lr, [sp, #152]
-    umaal r4, r5, r2, r0
-    ldr.w r0, [sp, #952]
-    ldr.w lr, [sp, #700]
-    str.w r12, [sp, #156]
-    umaal r5, r6, r2, r1
-    ldr.w r1, [sp, #956]
-    ldr.w r12, [sp, #704]
-    str.w r3, [sp, #160]
-    umaal r6, r7, r2, r0
+    str.n r2, [sp, #152]
+    umaal r4, r5, lr, r0
+    ldr.n r0, [sp, #952]
+    ldr.n r2, [sp, #700]
+    str.n r3, [sp, #156]
+    umaal r5, r6, lr, r1
+    ldr.n r1, [sp, #956]
+    ldr.n r3, [sp, #704]
+    str.w r10, [sp, #160]
+    umaal r6, r7, lr, r0
     ldr.n r0, [sp, #960]
-    ldr.n r3, [sp, #708]
-    str.w r4, [sp, #164]
-    umaal r7, lr, r2, r1
+    ldr.w r10, [sp, #708]
+    str.n r4, [sp, #164]
+    umaal r7, r2, lr, r1
     ldr.n r1, [sp, #964]
     ldr.n r4, [sp, #712]
-    str.w r5, [sp, #168]
-    umaal lr, r12, r2, r0
+    str.n r5, [sp, #168]
+    umaal r2, r3, lr, r0
     ldr.n r0, [sp, #968]
     ldr.n r5, [sp, #716]
-    str.w r6, [sp, #172]
-    umaal r12, r3, r2, r1
+    str.n r6, [sp, #172]
+    umaal r3, r10, lr, r1
     ldr.n r1, [sp, #972]
     ldr.n r6, [sp, #720]
-    str.w r7, [sp, #176]
-    umaal r3, r4, r2, r0
+    str.n r7, [sp, #176]
+    umaal r10, r4, lr, r0
     ldr.n r0, [sp, #976]
     ldr.n r7, [sp, #724]
-    str.w lr, [sp, #180]
-    umaal r4, r5, r2, r1
-    ldr.w r1, [sp, #980]
-    ldr.w lr, [sp, #728]
-    str.w r12, [sp, #184]
-    umaal r5, r6, r2, r0
-    ldr.w r0, [sp, #984]
-    ldr.w r12, [sp, #732]
-    str.w r3, [sp, #188]
-    umaal r6, r7, r2, r1
+    str.n r2, [sp, #180]
+    umaal r4, r5, lr, r1
+    ldr.n r1, [sp, #980]
+    ldr.n r2, [sp, #728]
+    str.n r3, [sp, #184]
+    umaal r5, r6, lr, r0
+    ldr.n r0, [sp, #984]
+    ldr.n r3, [sp, #732]
+    str.w r10, [sp, #188]
+    umaal r6, r7, lr, r1
     ldr.n r1, [sp, #988]
-    ldr.n r3, [sp, #736]
-    str.w r4, [sp, #192]
-    umaal r7, lr, r2, r0
+    ldr.w r10, [sp, #736]
+    str.n r4, [sp, #192]
+    umaal r7, r2, lr, r0
     ldr.n r0, [sp, #992]
     ldr.n r4, [sp, #740]
-    str.w r5, [sp, #196]
-    umaal lr, r12, r2, r1
+    str.n r5, [sp, #196]
+    umaal r2, r3, lr, r1
     ldr.n r1, [sp, #996]
     ldr.n r5, [sp, #744]
-    str.w r6, [sp, #200]
-    umaal r12, r3, r2, r0
+    str.n r6, [sp, #200]
+    umaal r3, r10, lr, r0
     ldr.n r0, [sp, #1000]
     ldr.n r6, [sp, #748]
-    str.w r7, [sp, #204]
-    umaal r3, r4, r2, r1
+    str.n r7, [sp, #204]
+    umaal r10, r4, lr, r1
     ldr.n r1, [sp, #1004]
     ldr.n r7, [sp, #752]
-    str.w lr, [sp, #208]
-    umaal r4, r5, r2, r0
-    ldr.w r0, [sp, #1008]
-    ldr.w lr, [sp, #756]
-    str.w r12, [sp, #212]
-    umaal r5, r6, r2, r1
-    ldr.w r1, [sp, #1012]
-    ldr.w r12, [sp, #760]
-    str.w r3, [sp, #216]
-    umaal r6, r7, r2, r0
-    ldr.n r0, [sp, #1016]
-    ldr.n r3, [sp, #764]
-    str.w r4, [sp, #220]
-    umaal r7, lr, r2, r1
+    str.n r2, [sp, #208]
+    umaal r4, r5, lr, r0
+    ldr.n r0, [sp, #1008]
+    ldr.n r2, [sp, #756]
+    str.n r3, [sp, #212]
+    umaal r5, r6, lr, r1
+    ldr.n r1, [sp, #1012]
+    ldr.n r3, [sp, #760]
+    str.w r10, [sp, #216]
+    umaal r6, r7, lr, r0
+    ldr.w r10, [sp, #1016]
+    ldr.n r0, [sp, #764]
+    str.n r4, [sp, #220]
+    umaal r7, r2, lr, r1
     ldr.n r1, [sp, #1020]
     ldr.n r4, [sp, #768]
-    str.w r5, [sp, #224]
-    umaal lr, r12, r2, r0
-    ldr.w r0, [sp, #1024]
+    str.n r5, [sp, #224]
+    umaal r2, r3, lr, r10
+    ldr.w r10, [sp, #1024]
     ldr.n r5, [sp, #772]
     str.n r6, [sp, #228]
-    umaal r12, r3, r2, r1
+    umaal r3, r0, lr, r1
     ldr.w r1, [sp, #1028]
     ldr.n r6, [sp, #776]
     str.n r7, [sp, #232]
-    umaal r3, r4, r2, r0
-    ldr.w r0, [sp, #1032]
-    ldr.w r7, [sp, #780]
-    str.w lr, [sp, #236]
-    umaal r4, r5, r2, r1
+    umaal r0, r4, lr, r10
+    ldr.w r10, [sp, #1032]
+    ldr.n r7, [sp, #780]
+    str.n r2, [sp, #236]
+    umaal r4, r5, lr, r1
     ldr.w r1, [sp, #1036]
-    ldr.w lr, [sp, #784]
-    str.w r12, [sp, #240]
-    umaal r5, r6, r2, r0
-    ldr.w r0, [sp, #1040]
-    ldr.w r12, [sp, #788]
-    str.w r3, [sp, #244]
-    umaal r6, r7, r2, r1
-    ldr.w r1, [sp, #1044]
-    ldr.n r3, [sp, #792]
+    ldr.n r2, [sp, #784]
+    str.n r3, [sp, #240]
+    umaal r5, r6, lr, r10
+    ldr.w r10, [sp, #1040]
+    ldr.n r3, [sp, #788]
+    str.n r0, [sp, #244]
+    umaal r6, r7, lr, r1
+    ldr.w r0, [sp, #1044]
+    ldr.n r1, [sp, #792]
     str.n r4, [sp, #248]
-    umaal r7, lr, r2, r0
-    ldr.w r0, [sp, #1048]
+    umaal r7, r2, lr, r10
+    ldr.w r10, [sp, #1048]
     ldr.n r4, [sp, #796]
     str.n r5, [sp, #252]
-    umaal lr, r12, r2, r1
-    ldr.w r1, [sp, #1052]
+    umaal r2, r3, lr, r0
+    ldr.w r0, [sp, #1052]
     ldr.n r5, [sp, #800]
     str.n r6, [sp, #256]
-    umaal r12, r3, r2, r0
-    ldr.w r0, [sp, #1056]
+    umaal r3, r1, lr, r10
+    ldr.w r10, [sp, #1056]
     ldr.n r6, [sp, #804]
     str.n r7, [sp, #260]
-    umaal r3, r4, r2, r1
-    ldr.w r1, [sp, #1060]
-    ldr.w r7, [sp, #808]
-    str.w lr, [sp, #264]
-    umaal r4, r5, r2, r0
-    ldr.w r0, [sp, #1064]
-    ldr.w lr, [sp, #812]
-    str.w r12, [sp, #268]
-    umaal r5, r6, r2, r1
-    ldr.w r1, [sp, #1068]
-    ldr.w r12, [sp, #816]
-    str.w r3, [sp, #272]
-    umaal r6, r7, r2, r0
-    ldr.w r0, [sp, #1072]
-    str.w r4, [sp, #276]
-    umaal r7, lr, r2, r1
-    umaal lr, r12, r2, r0
+    umaal r1, r4, lr, r0
+    ldr.w r0, [sp, #1060]
+    ldr.n r7, [sp, #808]
+    str.n r2, [sp, #264]
+    umaal r4, r5, lr, r10
+    ldr.w r10, [sp, #1064]
+    ldr.n r2, [sp, #812]
+    str.n r3, [sp, #268]
+    umaal r5, r6, lr, r0
+    ldr.w r0, [sp, #1068]
+    ldr.n r3, [sp, #816]
+    str.n r1, [sp, #272]
+    umaal r6, r7, lr, r10
+    ldr.w r1, [sp, #1072]
+    str.n r4, [sp, #276]
+    umaal r7, r2, lr, r0
+    umaal r2, r3, lr, r1
     str.n r5, [sp, #280]
     str.n r6, [sp, #284]
-    str.w r7, [sp, #288]
-    str.w lr, [sp, #292]
-    mov.w r0, #0
-    adcs.w r0, r12, r0
-    str.n r0, [sp, #296]
+    str.n r7, [sp, #288]
+    str.n r2, [sp, #292]
+    movs.n r0, #0
+    adcs.n r3, r0
+    str.n r3, [sp, #296]
     ldr.n r0, [sp, #20]
-    subs.w r0, r0, #1
-    str.w r0, [sp, #20]
+    subs.n r0, r0, #1
+    str.n r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
     addw r12, sp, #40
@@ -8650,8 +8650,8 @@ rsa2048_combine:
     umaal lr, r5, r8, r1
     umaal lr, r6, r10, r3
     str.w lr, [r0, #12]
-    mov.w r0, r12
-    add.w r2, r2, #16
+    mov.n r0, r12
+    adds.n r2, r2, #16
     cmp.w r0, r4
     bne.w 1b
     add.w r0, r5, r6
@@ -8681,9 +8681,9 @@ rsa2048_look_up:
     .cfi_rel_offset lr, 32
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-    str.w r0, [sp, #0]
+    str.n r0, [sp, #0]
     addw r0, r1, #120
-    str.w r0, [sp, #4]
+    str.n r0, [sp, #4]
     mov.w r0, #0x80008000
     lsr.w r0, r0, r2
     uadd16 r0, r0, r0
@@ -8891,18 +8891,18 @@ rsa2048_look_up:
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    add.w r1, r1, #24
+    adds.n r1, r1, #24
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.w r7, [r0, #20]
-    add.w r0, r0, #24
+    str.n r7, [r0, #20]
+    adds.n r0, r0, #24
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
     ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
@@ -9013,12 +9013,12 @@ rsa2048_look_up:
     sel r2, r5, r2
     sel r3, r6, r3
     sel r4, r7, r4
-    add.w r1, r1, #12
+    adds.n r1, r1, #12
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
-    add.w r0, r0, #12
+    adds.n r0, r0, #12
     addw sp, sp, #12
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -109,10835 +109,10835 @@ rsa3072_half_step:
     ldr.n r1, [sp, #44]
     ldr.n r2, [sp, #48]
     ldr.n r3, [sp, #52]
-    ldr.w r12, [sp, #56]
-    umull lr, r4, r0, r0
-    str.w lr, [sp, #236]
+    ldr.n r4, [sp, #56]
+    umull r5, r6, r0, r0
+    str.n r5, [sp, #236]
     adds.w lr, r0, r0
-    mov.w r5, #0
-    umaal r4, r5, lr, r1
-    str.w r4, [sp, #240]
-    and.w r0, r1, r0, asr #31
-    umaal r5, r0, r1, r1
-    adcs.w r4, r1, r1
-    mov.w r6, #0
-    umaal r5, r6, lr, r2
-    umaal r6, r0, r4, r2
+    movs.n r5, #0
+    umaal r6, r5, lr, r1
+    str.n r6, [sp, #240]
+    and.w r10, r1, r0, asr #31
+    umaal r5, r10, r1, r1
+    adcs.w r11, r1, r1
+    movs.n r0, #0
+    umaal r5, r0, lr, r2
+    umaal r0, r10, r11, r2
     and.w r1, r2, r1, asr #31
-    umaal r0, r1, r2, r2
-    adcs.w r7, r2, r2
-    ldr.w r8, [sp, #60]
-    ldr.w r9, [sp, #64]
-    str.w r5, [sp, #244]
-    mov.w r5, #0
-    umaal r6, r5, lr, r3
-    str.w r6, [sp, #248]
-    umaal r5, r0, r4, r3
-    umaal r0, r1, r7, r3
-    and.w r2, r3, r2, asr #31
-    umaal r1, r2, r3, r3
-    adcs.w r6, r3, r3
-    mov.w r10, #0
-    umaal r5, r10, lr, r12
-    str.w r5, [sp, #252]
-    umaal r10, r0, r4, r12
-    umaal r0, r1, r7, r12
-    umaal r1, r2, r6, r12
-    and.w r3, r12, r3, asr #31
-    umaal r2, r3, r12, r12
-    adcs.w r5, r12, r12
-    mov.w r11, #0
-    umaal r10, r11, lr, r8
-    str.w r10, [sp, #256]
-    umaal r11, r0, r4, r8
-    umaal r0, r1, r7, r8
-    umaal r1, r2, r6, r8
-    umaal r2, r3, r5, r8
-    and.w r12, r8, r12, asr #31
-    umaal r3, r12, r8, r8
-    adcs.w r8, r8, r8
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #68]
-    str.w r11, [sp, #260]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #72]
-    str.w r10, [sp, #264]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #76]
-    str.w r11, [sp, #268]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #80]
-    str.w r10, [sp, #272]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #84]
-    str.w r11, [sp, #276]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #88]
-    str.w r10, [sp, #280]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #92]
-    str.w r11, [sp, #284]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #96]
-    str.w r10, [sp, #288]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #100]
-    str.w r11, [sp, #292]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #104]
-    str.w r10, [sp, #296]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #108]
-    str.w r11, [sp, #300]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #112]
-    str.w r10, [sp, #304]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #116]
-    str.w r11, [sp, #308]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #120]
-    str.w r10, [sp, #312]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #124]
-    str.w r11, [sp, #316]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #128]
-    str.w r10, [sp, #320]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #132]
-    str.w r11, [sp, #324]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #136]
-    str.w r10, [sp, #328]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #140]
-    str.w r11, [sp, #332]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #144]
-    str.w r10, [sp, #336]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #148]
-    str.w r11, [sp, #340]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #152]
-    str.w r10, [sp, #344]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #156]
-    str.w r11, [sp, #348]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #160]
-    str.w r10, [sp, #352]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #164]
-    str.w r11, [sp, #356]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #168]
-    str.w r10, [sp, #360]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #172]
-    str.w r11, [sp, #364]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #176]
-    str.w r10, [sp, #368]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #180]
-    str.w r11, [sp, #372]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #184]
-    str.w r10, [sp, #376]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #188]
-    str.w r11, [sp, #380]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #192]
-    str.w r10, [sp, #384]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #196]
-    str.w r11, [sp, #388]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #200]
-    str.w r10, [sp, #392]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #204]
-    str.w r11, [sp, #396]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #208]
-    str.w r10, [sp, #400]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #212]
-    str.w r11, [sp, #404]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #216]
-    str.w r10, [sp, #408]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #220]
-    str.w r11, [sp, #412]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #224]
-    str.w r10, [sp, #416]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #228]
-    str.w r11, [sp, #420]
-    mov.w r11, #0
-    umaal r10, r11, lr, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w r9, [sp, #232]
-    str.w r10, [sp, #424]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    umaal r10, r0, r4, r9
-    umaal r0, r1, r7, r9
-    umaal r1, r2, r6, r9
-    umaal r2, r3, r5, r9
-    umaal r3, r12, r8, r9
-    ldr.w lr, [sp, #64]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #284]
-    ldr.n r6, [sp, #288]
-    ldr.n r7, [sp, #68]
-    ldr.w r8, [sp, #292]
-    str.w r11, [sp, #428]
-    str.w r10, [sp, #432]
-    str.n r0, [sp, #436]
-    str.n r1, [sp, #440]
-    str.n r2, [sp, #444]
-    str.n r3, [sp, #448]
-    and.w r0, lr, r4, asr #31
-    ldr.n r1, [sp, #72]
-    ldr.n r2, [sp, #296]
-    ldr.w r3, [sp, #76]
-    str.w r12, [sp, #452]
-    umaal r0, r5, lr, lr
-    ldr.w r12, [sp, #300]
-    str.w r0, [sp, #284]
-    adcs.w r0, lr, lr
-    umaal r5, r6, r0, r7
-    ldr.n r4, [sp, #80]
-    str.n r5, [sp, #288]
-    and.w lr, r7, lr, asr #31
-    umaal r6, lr, r7, r7
-    adcs.w r5, r7, r7
-    umaal r6, r8, r0, r1
-    ldr.w r9, [sp, #304]
-    ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #308]
-    str.w r6, [sp, #292]
-    umaal r8, lr, r5, r1
-    and.w r6, r1, r7, asr #31
-    umaal lr, r6, r1, r1
-    adcs.w r7, r1, r1
-    umaal r8, r2, r0, r3
-    str.w r8, [sp, #296]
-    umaal r2, lr, r5, r3
-    umaal lr, r6, r7, r3
-    and.w r1, r3, r1, asr #31
-    umaal r6, r1, r3, r3
-    adcs.w r8, r3, r3
-    umaal r2, r12, r0, r4
-    umaal r12, lr, r5, r4
-    umaal lr, r6, r7, r4
-    umaal r6, r1, r8, r4
+    umaal r10, r1, r2, r2
+    adcs.w r12, r2, r2
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #64]
+    str.n r5, [sp, #244]
+    movs.n r5, #0
+    umaal r0, r5, lr, r3
+    str.n r0, [sp, #248]
+    umaal r5, r10, r11, r3
+    umaal r10, r1, r12, r3
+    and.w r8, r3, r2, asr #31
+    umaal r1, r8, r3, r3
+    adcs.w r0, r3, r3
+    movs.n r2, #0
+    umaal r5, r2, lr, r4
+    str.n r5, [sp, #252]
+    umaal r2, r10, r11, r4
+    umaal r10, r1, r12, r4
+    umaal r1, r8, r0, r4
     and.w r3, r4, r3, asr #31
-    umaal r1, r3, r4, r4
-    adcs.w r4, r4, r4
-    umaal r12, r9, r0, r10
-    umaal r9, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r10, [sp, #88]
-    str.w r2, [sp, #300]
-    umaal r9, r11, r0, r10
-    umaal r11, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r2, [sp, #312]
-    ldr.w r10, [sp, #92]
-    str.w r12, [sp, #304]
-    umaal r11, r2, r0, r10
-    umaal r2, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r12, [sp, #316]
-    ldr.w r10, [sp, #96]
-    str.w r9, [sp, #308]
-    umaal r2, r12, r0, r10
-    umaal r12, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r9, [sp, #320]
-    ldr.w r10, [sp, #100]
-    str.w r11, [sp, #312]
-    umaal r12, r9, r0, r10
-    umaal r9, lr, r5, r10
-    umaal lr, r6, r7, r10
-    umaal r6, r1, r8, r10
-    umaal r1, r3, r4, r10
-    ldr.w r10, [sp, #324]
-    ldr.w r11, [sp, #104]
-    str.w r2, [sp, #316]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #328]
-    ldr.w r11, [sp, #108]
-    str.w r12, [sp, #320]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #332]
-    ldr.w r11, [sp, #112]
-    str.w r9, [sp, #324]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #336]
-    ldr.w r11, [sp, #116]
-    str.w r10, [sp, #328]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #340]
-    ldr.w r11, [sp, #120]
-    str.w r2, [sp, #332]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #344]
-    ldr.w r11, [sp, #124]
-    str.w r12, [sp, #336]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #348]
-    ldr.w r11, [sp, #128]
-    str.w r9, [sp, #340]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #352]
-    ldr.w r11, [sp, #132]
-    str.w r10, [sp, #344]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #356]
-    ldr.w r11, [sp, #136]
-    str.w r2, [sp, #348]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #360]
-    ldr.w r11, [sp, #140]
-    str.w r12, [sp, #352]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #364]
-    ldr.w r11, [sp, #144]
-    str.w r9, [sp, #356]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #368]
-    ldr.w r11, [sp, #148]
-    str.w r10, [sp, #360]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #372]
-    ldr.w r11, [sp, #152]
-    str.w r2, [sp, #364]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #376]
-    ldr.w r11, [sp, #156]
-    str.w r12, [sp, #368]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #380]
-    ldr.w r11, [sp, #160]
-    str.w r9, [sp, #372]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #384]
-    ldr.w r11, [sp, #164]
-    str.w r10, [sp, #376]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #388]
-    ldr.w r11, [sp, #168]
-    str.w r2, [sp, #380]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #392]
-    ldr.w r11, [sp, #172]
-    str.w r12, [sp, #384]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #396]
-    ldr.w r11, [sp, #176]
-    str.w r9, [sp, #388]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #400]
-    ldr.w r11, [sp, #180]
-    str.w r10, [sp, #392]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #404]
-    ldr.w r11, [sp, #184]
-    str.w r2, [sp, #396]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #408]
-    ldr.w r11, [sp, #188]
-    str.w r12, [sp, #400]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #412]
-    ldr.w r11, [sp, #192]
-    str.w r9, [sp, #404]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #416]
-    ldr.w r11, [sp, #196]
-    str.w r10, [sp, #408]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #420]
-    ldr.w r11, [sp, #200]
-    str.w r2, [sp, #412]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #424]
-    ldr.w r11, [sp, #204]
-    str.w r12, [sp, #416]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #428]
-    ldr.w r11, [sp, #208]
-    str.w r9, [sp, #420]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #432]
-    ldr.w r11, [sp, #212]
-    str.w r10, [sp, #424]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #436]
-    ldr.w r11, [sp, #216]
-    str.w r2, [sp, #428]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r2, [sp, #440]
-    ldr.w r11, [sp, #220]
-    str.w r12, [sp, #432]
-    umaal r10, r2, r0, r11
-    umaal r2, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r12, [sp, #444]
-    ldr.w r11, [sp, #224]
-    str.w r9, [sp, #436]
-    umaal r2, r12, r0, r11
-    umaal r12, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r9, [sp, #448]
-    ldr.w r11, [sp, #228]
-    str.w r10, [sp, #440]
-    umaal r12, r9, r0, r11
-    umaal r9, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.w r10, [sp, #452]
-    ldr.w r11, [sp, #232]
-    str.w r2, [sp, #444]
-    umaal r9, r10, r0, r11
-    umaal r10, lr, r5, r11
-    umaal lr, r6, r7, r11
-    umaal r6, r1, r8, r11
-    umaal r1, r3, r4, r11
-    ldr.n r0, [sp, #84]
-    ldr.n r2, [sp, #80]
-    ldr.n r4, [sp, #324]
-    ldr.n r5, [sp, #328]
-    ldr.w r7, [sp, #88]
-    ldr.w r8, [sp, #332]
-    str.w r12, [sp, #448]
-    str.w r9, [sp, #452]
-    str.w r10, [sp, #456]
-    str.w lr, [sp, #460]
-    str.n r6, [sp, #464]
-    str.n r1, [sp, #468]
-    and.w r1, r0, r2, asr #31
-    ldr.w r2, [sp, #92]
-    ldr.w r12, [sp, #336]
-    ldr.w lr, [sp, #96]
-    str.w r3, [sp, #472]
-    umaal r1, r4, r0, r0
-    ldr.n r3, [sp, #340]
-    str.n r1, [sp, #324]
-    adcs.w r1, r0, r0
-    umaal r4, r5, r1, r7
-    ldr.n r6, [sp, #100]
-    str.n r4, [sp, #328]
-    and.w r0, r7, r0, asr #31
-    umaal r5, r0, r7, r7
-    adcs.w r4, r7, r7
-    umaal r5, r8, r1, r2
-    ldr.w r9, [sp, #344]
-    ldr.w r10, [sp, #104]
-    ldr.w r11, [sp, #348]
-    str.w r5, [sp, #332]
-    umaal r8, r0, r4, r2
-    and.w r5, r2, r7, asr #31
-    umaal r0, r5, r2, r2
-    adcs.w r7, r2, r2
-    umaal r8, r12, r1, lr
-    str.w r8, [sp, #336]
-    umaal r12, r0, r4, lr
-    umaal r0, r5, r7, lr
-    and.w r2, lr, r2, asr #31
-    umaal r5, r2, lr, lr
-    adcs.w r8, lr, lr
-    umaal r12, r3, r1, r6
-    umaal r3, r0, r4, r6
-    umaal r0, r5, r7, r6
-    umaal r5, r2, r8, r6
-    and.w lr, r6, lr, asr #31
-    umaal r2, lr, r6, r6
-    adcs.w r6, r6, r6
-    umaal r3, r9, r1, r10
-    umaal r9, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r10, [sp, #108]
-    str.w r12, [sp, #340]
-    umaal r9, r11, r1, r10
-    umaal r11, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r12, [sp, #352]
-    ldr.w r10, [sp, #112]
-    str.w r3, [sp, #344]
-    umaal r11, r12, r1, r10
-    umaal r12, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r3, [sp, #356]
-    ldr.w r10, [sp, #116]
-    str.w r9, [sp, #348]
-    umaal r12, r3, r1, r10
-    umaal r3, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r9, [sp, #360]
-    ldr.w r10, [sp, #120]
-    str.w r11, [sp, #352]
-    umaal r3, r9, r1, r10
-    umaal r9, r0, r4, r10
-    umaal r0, r5, r7, r10
-    umaal r5, r2, r8, r10
-    umaal r2, lr, r6, r10
-    ldr.w r10, [sp, #364]
-    ldr.w r11, [sp, #124]
-    str.w r12, [sp, #356]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #368]
-    ldr.w r11, [sp, #128]
-    str.w r3, [sp, #360]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #372]
-    ldr.w r11, [sp, #132]
-    str.w r9, [sp, #364]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #376]
-    ldr.w r11, [sp, #136]
-    str.w r10, [sp, #368]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r10, [sp, #380]
-    ldr.w r11, [sp, #140]
-    str.w r12, [sp, #372]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #384]
-    ldr.w r11, [sp, #144]
-    str.w r3, [sp, #376]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #388]
-    ldr.w r11, [sp, #148]
-    str.w r9, [sp, #380]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #392]
-    ldr.w r11, [sp, #152]
-    str.w r10, [sp, #384]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r10, [sp, #396]
-    ldr.w r11, [sp, #156]
-    str.w r12, [sp, #388]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #400]
-    ldr.w r11, [sp, #160]
-    str.w r3, [sp, #392]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #404]
-    ldr.w r11, [sp, #164]
-    str.w r9, [sp, #396]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #408]
-    ldr.w r11, [sp, #168]
-    str.w r10, [sp, #400]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r10, [sp, #412]
-    ldr.w r11, [sp, #172]
-    str.w r12, [sp, #404]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #416]
-    ldr.w r11, [sp, #176]
-    str.w r3, [sp, #408]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #420]
-    ldr.w r11, [sp, #180]
-    str.w r9, [sp, #412]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #424]
-    ldr.w r11, [sp, #184]
-    str.w r10, [sp, #416]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r10, [sp, #428]
-    ldr.w r11, [sp, #188]
-    str.w r12, [sp, #420]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #432]
-    ldr.w r11, [sp, #192]
-    str.w r3, [sp, #424]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #436]
-    ldr.w r11, [sp, #196]
-    str.w r9, [sp, #428]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #440]
-    ldr.w r11, [sp, #200]
-    str.w r10, [sp, #432]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r10, [sp, #444]
-    ldr.w r11, [sp, #204]
-    str.w r12, [sp, #436]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #448]
-    ldr.w r11, [sp, #208]
-    str.w r3, [sp, #440]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #452]
-    ldr.w r11, [sp, #212]
-    str.w r9, [sp, #444]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #456]
-    ldr.w r11, [sp, #216]
-    str.w r10, [sp, #448]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r10, [sp, #460]
-    ldr.w r11, [sp, #220]
-    str.w r12, [sp, #452]
-    umaal r9, r10, r1, r11
-    umaal r10, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r12, [sp, #464]
-    ldr.w r11, [sp, #224]
-    str.w r3, [sp, #456]
-    umaal r10, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r3, [sp, #468]
-    ldr.w r11, [sp, #228]
-    str.w r9, [sp, #460]
-    umaal r12, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.w r9, [sp, #472]
-    ldr.w r11, [sp, #232]
-    str.w r10, [sp, #464]
-    umaal r3, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r5, r7, r11
-    umaal r5, r2, r8, r11
-    umaal r2, lr, r6, r11
-    ldr.n r1, [sp, #104]
-    ldr.n r4, [sp, #100]
-    ldr.n r6, [sp, #364]
-    ldr.n r7, [sp, #368]
-    ldr.w r8, [sp, #108]
-    ldr.w r10, [sp, #372]
-    str.w r12, [sp, #468]
-    str.w r3, [sp, #472]
-    str.w r9, [sp, #476]
-    str.n r0, [sp, #480]
-    str.n r5, [sp, #484]
-    str.w r2, [sp, #488]
-    and.w r0, r1, r4, asr #31
-    ldr.n r2, [sp, #112]
-    ldr.n r3, [sp, #376]
-    ldr.w r12, [sp, #116]
-    str.w lr, [sp, #492]
-    umaal r0, r6, r1, r1
-    ldr.w lr, [sp, #380]
-    str.w r0, [sp, #364]
-    adcs.w r0, r1, r1
-    umaal r6, r7, r0, r8
-    ldr.n r4, [sp, #120]
-    str.n r6, [sp, #368]
-    and.w r1, r8, r1, asr #31
-    umaal r7, r1, r8, r8
-    adcs.w r5, r8, r8
-    umaal r7, r10, r0, r2
-    ldr.w r6, [sp, #384]
-    ldr.w r9, [sp, #124]
-    ldr.w r11, [sp, #388]
-    str.w r7, [sp, #372]
-    umaal r10, r1, r5, r2
-    and.w r7, r2, r8, asr #31
-    umaal r1, r7, r2, r2
-    adcs.w r8, r2, r2
-    umaal r10, r3, r0, r12
-    str.w r10, [sp, #376]
-    umaal r3, r1, r5, r12
-    umaal r1, r7, r8, r12
-    and.w r2, r12, r2, asr #31
-    umaal r7, r2, r12, r12
-    adcs.w r10, r12, r12
-    umaal r3, lr, r0, r4
-    umaal lr, r1, r5, r4
-    umaal r1, r7, r8, r4
-    umaal r7, r2, r10, r4
-    and.w r12, r4, r12, asr #31
-    umaal r2, r12, r4, r4
-    adcs.w r4, r4, r4
-    umaal lr, r6, r0, r9
-    umaal r6, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w r9, [sp, #128]
-    str.w r3, [sp, #380]
-    umaal r6, r11, r0, r9
-    umaal r11, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w r3, [sp, #392]
-    ldr.w r9, [sp, #132]
-    str.w lr, [sp, #384]
-    umaal r11, r3, r0, r9
-    umaal r3, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w lr, [sp, #396]
-    ldr.w r9, [sp, #136]
-    str.w r6, [sp, #388]
-    umaal r3, lr, r0, r9
-    umaal lr, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w r6, [sp, #400]
-    ldr.w r9, [sp, #140]
-    str.w r11, [sp, #392]
-    umaal lr, r6, r0, r9
-    umaal r6, r1, r5, r9
-    umaal r1, r7, r8, r9
-    umaal r7, r2, r10, r9
-    umaal r2, r12, r4, r9
-    ldr.w r9, [sp, #404]
-    ldr.w r11, [sp, #144]
-    str.w r3, [sp, #396]
-    umaal r6, r9, r0, r11
-    umaal r9, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #408]
-    ldr.w r11, [sp, #148]
-    str.w lr, [sp, #400]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #412]
-    ldr.w r11, [sp, #152]
-    str.w r6, [sp, #404]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r6, [sp, #416]
-    ldr.w r11, [sp, #156]
-    str.w r9, [sp, #408]
-    umaal lr, r6, r0, r11
-    umaal r6, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r9, [sp, #420]
-    ldr.w r11, [sp, #160]
-    str.w r3, [sp, #412]
-    umaal r6, r9, r0, r11
-    umaal r9, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #424]
-    ldr.w r11, [sp, #164]
-    str.w lr, [sp, #416]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #428]
-    ldr.w r11, [sp, #168]
-    str.w r6, [sp, #420]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r6, [sp, #432]
-    ldr.w r11, [sp, #172]
-    str.w r9, [sp, #424]
-    umaal lr, r6, r0, r11
-    umaal r6, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r9, [sp, #436]
-    ldr.w r11, [sp, #176]
-    str.w r3, [sp, #428]
-    umaal r6, r9, r0, r11
-    umaal r9, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #440]
-    ldr.w r11, [sp, #180]
-    str.w lr, [sp, #432]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #444]
-    ldr.w r11, [sp, #184]
-    str.w r6, [sp, #436]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r6, [sp, #448]
-    ldr.w r11, [sp, #188]
-    str.w r9, [sp, #440]
-    umaal lr, r6, r0, r11
-    umaal r6, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r9, [sp, #452]
-    ldr.w r11, [sp, #192]
-    str.w r3, [sp, #444]
-    umaal r6, r9, r0, r11
-    umaal r9, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #456]
-    ldr.w r11, [sp, #196]
-    str.w lr, [sp, #448]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #460]
-    ldr.w r11, [sp, #200]
-    str.w r6, [sp, #452]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r6, [sp, #464]
-    ldr.w r11, [sp, #204]
-    str.w r9, [sp, #456]
-    umaal lr, r6, r0, r11
-    umaal r6, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r9, [sp, #468]
-    ldr.w r11, [sp, #208]
-    str.w r3, [sp, #460]
-    umaal r6, r9, r0, r11
-    umaal r9, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #472]
-    ldr.w r11, [sp, #212]
-    str.w lr, [sp, #464]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #476]
-    ldr.w r11, [sp, #216]
-    str.w r6, [sp, #468]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r6, [sp, #480]
-    ldr.w r11, [sp, #220]
-    str.w r9, [sp, #472]
-    umaal lr, r6, r0, r11
-    umaal r6, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r9, [sp, #484]
-    ldr.w r11, [sp, #224]
-    str.w r3, [sp, #476]
-    umaal r6, r9, r0, r11
-    umaal r9, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #488]
-    ldr.w r11, [sp, #228]
-    str.w lr, [sp, #480]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #492]
-    ldr.w r11, [sp, #232]
-    str.w r6, [sp, #484]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r5, r11
-    umaal r1, r7, r8, r11
-    umaal r7, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.n r0, [sp, #124]
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #404]
-    ldr.n r6, [sp, #408]
-    ldr.w r8, [sp, #128]
-    ldr.w r10, [sp, #412]
-    str.w r9, [sp, #488]
-    str.w r3, [sp, #492]
-    str.w lr, [sp, #496]
-    str.n r1, [sp, #500]
-    str.n r7, [sp, #504]
-    str.w r2, [sp, #508]
-    and.w r1, r0, r4, asr #31
-    ldr.n r2, [sp, #132]
-    ldr.n r3, [sp, #416]
-    ldr.w lr, [sp, #136]
-    str.w r12, [sp, #512]
-    umaal r1, r5, r0, r0
-    ldr.w r12, [sp, #420]
-    str.w r1, [sp, #404]
-    adcs.w r1, r0, r0
-    umaal r5, r6, r1, r8
-    ldr.n r4, [sp, #140]
-    str.n r5, [sp, #408]
-    and.w r0, r8, r0, asr #31
-    umaal r6, r0, r8, r8
-    adcs.w r5, r8, r8
-    umaal r6, r10, r1, r2
-    ldr.w r7, [sp, #424]
-    ldr.w r9, [sp, #144]
-    ldr.w r11, [sp, #428]
-    str.w r6, [sp, #412]
-    umaal r10, r0, r5, r2
-    and.w r6, r2, r8, asr #31
-    umaal r0, r6, r2, r2
-    adcs.w r8, r2, r2
-    umaal r10, r3, r1, lr
-    str.w r10, [sp, #416]
-    umaal r3, r0, r5, lr
-    umaal r0, r6, r8, lr
-    and.w r2, lr, r2, asr #31
-    umaal r6, r2, lr, lr
-    adcs.w r10, lr, lr
-    umaal r3, r12, r1, r4
-    umaal r12, r0, r5, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r2, r10, r4
-    and.w lr, r4, lr, asr #31
-    umaal r2, lr, r4, r4
-    adcs.w r4, r4, r4
-    umaal r12, r7, r1, r9
-    umaal r7, r0, r5, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r4, r9
-    ldr.w r9, [sp, #148]
-    str.w r3, [sp, #420]
-    umaal r7, r11, r1, r9
-    umaal r11, r0, r5, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r4, r9
-    ldr.w r3, [sp, #432]
-    ldr.w r9, [sp, #152]
-    str.w r12, [sp, #424]
-    umaal r11, r3, r1, r9
-    umaal r3, r0, r5, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r4, r9
-    ldr.w r12, [sp, #436]
-    ldr.w r9, [sp, #156]
-    str.w r7, [sp, #428]
-    umaal r3, r12, r1, r9
-    umaal r12, r0, r5, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r4, r9
-    ldr.w r7, [sp, #440]
-    ldr.w r9, [sp, #160]
-    str.w r11, [sp, #432]
-    umaal r12, r7, r1, r9
-    umaal r7, r0, r5, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r4, r9
-    ldr.w r9, [sp, #444]
-    ldr.w r11, [sp, #164]
-    str.w r3, [sp, #436]
-    umaal r7, r9, r1, r11
-    umaal r9, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r3, [sp, #448]
-    ldr.w r11, [sp, #168]
-    str.w r12, [sp, #440]
-    umaal r9, r3, r1, r11
-    umaal r3, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r12, [sp, #452]
-    ldr.w r11, [sp, #172]
-    str.w r7, [sp, #444]
-    umaal r3, r12, r1, r11
-    umaal r12, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r7, [sp, #456]
-    ldr.w r11, [sp, #176]
-    str.w r9, [sp, #448]
-    umaal r12, r7, r1, r11
-    umaal r7, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r9, [sp, #460]
-    ldr.w r11, [sp, #180]
-    str.w r3, [sp, #452]
-    umaal r7, r9, r1, r11
-    umaal r9, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r3, [sp, #464]
-    ldr.w r11, [sp, #184]
-    str.w r12, [sp, #456]
-    umaal r9, r3, r1, r11
-    umaal r3, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r12, [sp, #468]
-    ldr.w r11, [sp, #188]
-    str.w r7, [sp, #460]
-    umaal r3, r12, r1, r11
-    umaal r12, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r7, [sp, #472]
-    ldr.w r11, [sp, #192]
-    str.w r9, [sp, #464]
-    umaal r12, r7, r1, r11
-    umaal r7, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r9, [sp, #476]
-    ldr.w r11, [sp, #196]
-    str.w r3, [sp, #468]
-    umaal r7, r9, r1, r11
-    umaal r9, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r3, [sp, #480]
-    ldr.w r11, [sp, #200]
-    str.w r12, [sp, #472]
-    umaal r9, r3, r1, r11
-    umaal r3, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r12, [sp, #484]
-    ldr.w r11, [sp, #204]
-    str.w r7, [sp, #476]
-    umaal r3, r12, r1, r11
-    umaal r12, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r7, [sp, #488]
-    ldr.w r11, [sp, #208]
-    str.w r9, [sp, #480]
-    umaal r12, r7, r1, r11
-    umaal r7, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r9, [sp, #492]
-    ldr.w r11, [sp, #212]
-    str.w r3, [sp, #484]
-    umaal r7, r9, r1, r11
-    umaal r9, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r3, [sp, #496]
-    ldr.w r11, [sp, #216]
-    str.w r12, [sp, #488]
-    umaal r9, r3, r1, r11
-    umaal r3, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r12, [sp, #500]
-    ldr.w r11, [sp, #220]
-    str.w r7, [sp, #492]
-    umaal r3, r12, r1, r11
-    umaal r12, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r7, [sp, #504]
-    ldr.w r11, [sp, #224]
-    str.w r9, [sp, #496]
-    umaal r12, r7, r1, r11
-    umaal r7, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r9, [sp, #508]
-    ldr.w r11, [sp, #228]
-    str.w r3, [sp, #500]
-    umaal r7, r9, r1, r11
-    umaal r9, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r3, [sp, #512]
-    ldr.w r11, [sp, #232]
-    str.w r12, [sp, #504]
-    umaal r9, r3, r1, r11
-    umaal r3, r0, r5, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r4, r11
-    ldr.w r1, [sp, #144]
-    ldr.w r12, [sp, #140]
-    ldr.n r4, [sp, #444]
-    ldr.n r5, [sp, #448]
-    ldr.w r8, [sp, #148]
-    ldr.w r10, [sp, #452]
-    str.w r7, [sp, #508]
-    str.w r9, [sp, #512]
-    str.n r3, [sp, #516]
-    str.n r0, [sp, #520]
-    str.n r6, [sp, #524]
-    str.n r2, [sp, #528]
-    and.w r0, r1, r12, asr #31
-    ldr.n r2, [sp, #152]
-    ldr.n r3, [sp, #456]
-    ldr.w r12, [sp, #156]
-    str.w lr, [sp, #532]
-    umaal r0, r4, r1, r1
-    ldr.w lr, [sp, #460]
-    str.w r0, [sp, #444]
-    adcs.w r0, r1, r1
-    umaal r4, r5, r0, r8
-    ldr.n r6, [sp, #160]
-    str.n r4, [sp, #448]
-    and.w r1, r8, r1, asr #31
-    umaal r5, r1, r8, r8
-    adcs.w r4, r8, r8
-    umaal r5, r10, r0, r2
-    ldr.w r7, [sp, #464]
-    ldr.w r9, [sp, #164]
-    ldr.w r11, [sp, #468]
-    str.w r5, [sp, #452]
-    umaal r10, r1, r4, r2
-    and.w r5, r2, r8, asr #31
-    umaal r1, r5, r2, r2
-    adcs.w r8, r2, r2
-    umaal r10, r3, r0, r12
-    str.w r10, [sp, #456]
-    umaal r3, r1, r4, r12
-    umaal r1, r5, r8, r12
-    and.w r2, r12, r2, asr #31
-    umaal r5, r2, r12, r12
-    adcs.w r10, r12, r12
-    umaal r3, lr, r0, r6
-    umaal lr, r1, r4, r6
-    umaal r1, r5, r8, r6
-    umaal r5, r2, r10, r6
-    and.w r12, r6, r12, asr #31
-    umaal r2, r12, r6, r6
-    adcs.w r6, r6, r6
-    umaal lr, r7, r0, r9
-    umaal r7, r1, r4, r9
-    umaal r1, r5, r8, r9
-    umaal r5, r2, r10, r9
-    umaal r2, r12, r6, r9
-    ldr.w r9, [sp, #168]
-    str.w r3, [sp, #460]
-    umaal r7, r11, r0, r9
-    umaal r11, r1, r4, r9
-    umaal r1, r5, r8, r9
-    umaal r5, r2, r10, r9
-    umaal r2, r12, r6, r9
-    ldr.w r3, [sp, #472]
-    ldr.w r9, [sp, #172]
-    str.w lr, [sp, #464]
-    umaal r11, r3, r0, r9
-    umaal r3, r1, r4, r9
-    umaal r1, r5, r8, r9
-    umaal r5, r2, r10, r9
-    umaal r2, r12, r6, r9
-    ldr.w lr, [sp, #476]
-    ldr.w r9, [sp, #176]
-    str.w r7, [sp, #468]
-    umaal r3, lr, r0, r9
-    umaal lr, r1, r4, r9
-    umaal r1, r5, r8, r9
-    umaal r5, r2, r10, r9
-    umaal r2, r12, r6, r9
-    ldr.w r7, [sp, #480]
-    ldr.w r9, [sp, #180]
-    str.w r11, [sp, #472]
-    umaal lr, r7, r0, r9
-    umaal r7, r1, r4, r9
-    umaal r1, r5, r8, r9
-    umaal r5, r2, r10, r9
-    umaal r2, r12, r6, r9
-    ldr.w r9, [sp, #484]
-    ldr.w r11, [sp, #184]
-    str.w r3, [sp, #476]
-    umaal r7, r9, r0, r11
-    umaal r9, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r3, [sp, #488]
-    ldr.w r11, [sp, #188]
-    str.w lr, [sp, #480]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w lr, [sp, #492]
-    ldr.w r11, [sp, #192]
-    str.w r7, [sp, #484]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r7, [sp, #496]
-    ldr.w r11, [sp, #196]
-    str.w r9, [sp, #488]
-    umaal lr, r7, r0, r11
-    umaal r7, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r9, [sp, #500]
-    ldr.w r11, [sp, #200]
-    str.w r3, [sp, #492]
-    umaal r7, r9, r0, r11
-    umaal r9, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r3, [sp, #504]
-    ldr.w r11, [sp, #204]
-    str.w lr, [sp, #496]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w lr, [sp, #508]
-    ldr.w r11, [sp, #208]
-    str.w r7, [sp, #500]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r7, [sp, #512]
-    ldr.w r11, [sp, #212]
-    str.w r9, [sp, #504]
-    umaal lr, r7, r0, r11
-    umaal r7, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r9, [sp, #516]
-    ldr.w r11, [sp, #216]
-    str.w r3, [sp, #508]
-    umaal r7, r9, r0, r11
-    umaal r9, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r3, [sp, #520]
-    ldr.w r11, [sp, #220]
-    str.w lr, [sp, #512]
-    umaal r9, r3, r0, r11
-    umaal r3, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w lr, [sp, #524]
-    ldr.w r11, [sp, #224]
-    str.w r7, [sp, #516]
-    umaal r3, lr, r0, r11
-    umaal lr, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r7, [sp, #528]
-    ldr.w r11, [sp, #228]
-    str.w r9, [sp, #520]
-    umaal lr, r7, r0, r11
-    umaal r7, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.w r9, [sp, #532]
-    ldr.w r11, [sp, #232]
-    str.w r3, [sp, #524]
-    umaal r7, r9, r0, r11
-    umaal r9, r1, r4, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r2, r10, r11
-    umaal r2, r12, r6, r11
-    ldr.n r0, [sp, #164]
-    ldr.n r3, [sp, #160]
-    ldr.n r4, [sp, #484]
-    ldr.n r6, [sp, #488]
-    ldr.w r8, [sp, #168]
-    ldr.w r10, [sp, #492]
-    str.w lr, [sp, #528]
-    str.w r7, [sp, #532]
-    str.w r9, [sp, #536]
-    str.n r1, [sp, #540]
-    str.n r5, [sp, #544]
-    str.w r2, [sp, #548]
-    and.w r1, r0, r3, asr #31
-    ldr.n r2, [sp, #172]
-    ldr.n r3, [sp, #496]
-    ldr.w lr, [sp, #176]
-    str.w r12, [sp, #552]
-    umaal r1, r4, r0, r0
-    ldr.w r12, [sp, #500]
-    str.w r1, [sp, #484]
-    adcs.w r1, r0, r0
-    umaal r4, r6, r1, r8
-    ldr.n r5, [sp, #180]
-    str.n r4, [sp, #488]
-    and.w r0, r8, r0, asr #31
-    umaal r6, r0, r8, r8
-    adcs.w r4, r8, r8
-    umaal r6, r10, r1, r2
-    ldr.w r7, [sp, #504]
-    ldr.w r9, [sp, #184]
-    ldr.w r11, [sp, #508]
-    str.w r6, [sp, #492]
-    umaal r10, r0, r4, r2
-    and.w r6, r2, r8, asr #31
-    umaal r0, r6, r2, r2
-    adcs.w r8, r2, r2
-    umaal r10, r3, r1, lr
-    str.w r10, [sp, #496]
-    umaal r3, r0, r4, lr
-    umaal r0, r6, r8, lr
-    and.w r2, lr, r2, asr #31
-    umaal r6, r2, lr, lr
-    adcs.w r10, lr, lr
-    umaal r3, r12, r1, r5
-    umaal r12, r0, r4, r5
-    umaal r0, r6, r8, r5
-    umaal r6, r2, r10, r5
-    and.w lr, r5, lr, asr #31
-    umaal r2, lr, r5, r5
-    adcs.w r5, r5, r5
-    umaal r12, r7, r1, r9
-    umaal r7, r0, r4, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r5, r9
-    ldr.w r9, [sp, #188]
-    str.w r3, [sp, #500]
-    umaal r7, r11, r1, r9
-    umaal r11, r0, r4, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r5, r9
-    ldr.w r3, [sp, #512]
-    ldr.w r9, [sp, #192]
-    str.w r12, [sp, #504]
-    umaal r11, r3, r1, r9
-    umaal r3, r0, r4, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r5, r9
-    ldr.w r12, [sp, #516]
-    ldr.w r9, [sp, #196]
-    str.w r7, [sp, #508]
-    umaal r3, r12, r1, r9
-    umaal r12, r0, r4, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r5, r9
-    ldr.w r7, [sp, #520]
-    ldr.w r9, [sp, #200]
-    str.w r11, [sp, #512]
-    umaal r12, r7, r1, r9
-    umaal r7, r0, r4, r9
-    umaal r0, r6, r8, r9
-    umaal r6, r2, r10, r9
-    umaal r2, lr, r5, r9
-    ldr.w r9, [sp, #524]
-    ldr.w r11, [sp, #204]
-    str.w r3, [sp, #516]
-    umaal r7, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r5, r11
-    ldr.w r3, [sp, #528]
-    ldr.w r11, [sp, #208]
-    str.w r12, [sp, #520]
-    umaal r9, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r5, r11
-    ldr.w r12, [sp, #532]
-    ldr.w r11, [sp, #212]
-    str.w r7, [sp, #524]
-    umaal r3, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r5, r11
-    ldr.w r7, [sp, #536]
-    ldr.w r11, [sp, #216]
-    str.w r9, [sp, #528]
-    umaal r12, r7, r1, r11
-    umaal r7, r0, r4, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r5, r11
-    ldr.w r9, [sp, #540]
-    ldr.w r11, [sp, #220]
-    str.w r3, [sp, #532]
-    umaal r7, r9, r1, r11
-    umaal r9, r0, r4, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r5, r11
-    ldr.w r3, [sp, #544]
-    ldr.w r11, [sp, #224]
-    str.w r12, [sp, #536]
-    umaal r9, r3, r1, r11
-    umaal r3, r0, r4, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r5, r11
-    ldr.w r12, [sp, #548]
-    ldr.w r11, [sp, #228]
-    str.w r7, [sp, #540]
-    umaal r3, r12, r1, r11
-    umaal r12, r0, r4, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r5, r11
-    ldr.w r7, [sp, #552]
-    ldr.w r11, [sp, #232]
-    str.w r9, [sp, #544]
-    umaal r12, r7, r1, r11
-    umaal r7, r0, r4, r11
-    umaal r0, r6, r8, r11
-    umaal r6, r2, r10, r11
-    umaal r2, lr, r5, r11
-    ldr.n r1, [sp, #184]
-    ldr.n r4, [sp, #180]
-    ldr.w r5, [sp, #524]
-    ldr.w r8, [sp, #528]
-    ldr.w r9, [sp, #188]
-    ldr.w r10, [sp, #532]
-    str.w r3, [sp, #548]
-    str.w r12, [sp, #552]
-    str.n r7, [sp, #556]
-    str.n r0, [sp, #560]
-    str.n r6, [sp, #564]
-    str.n r2, [sp, #568]
-    and.w r0, r1, r4, asr #31
-    ldr.n r2, [sp, #192]
-    ldr.n r3, [sp, #536]
-    ldr.w r12, [sp, #196]
-    str.w lr, [sp, #572]
-    umaal r0, r5, r1, r1
-    ldr.w lr, [sp, #540]
-    str.w r0, [sp, #524]
-    adcs.w r0, r1, r1
-    umaal r5, r8, r0, r9
-    ldr.n r4, [sp, #200]
-    str.n r5, [sp, #528]
-    and.w r1, r9, r1, asr #31
-    umaal r8, r1, r9, r9
-    adcs.w r5, r9, r9
-    umaal r8, r10, r0, r2
-    ldr.n r6, [sp, #544]
-    ldr.n r7, [sp, #204]
-    ldr.w r11, [sp, #548]
-    str.w r8, [sp, #532]
-    umaal r10, r1, r5, r2
-    and.w r8, r2, r9, asr #31
-    umaal r1, r8, r2, r2
-    adcs.w r9, r2, r2
-    umaal r10, r3, r0, r12
-    str.w r10, [sp, #536]
-    umaal r3, r1, r5, r12
-    umaal r1, r8, r9, r12
-    and.w r2, r12, r2, asr #31
-    umaal r8, r2, r12, r12
-    adcs.w r10, r12, r12
-    umaal r3, lr, r0, r4
-    umaal lr, r1, r5, r4
-    umaal r1, r8, r9, r4
-    umaal r8, r2, r10, r4
-    and.w r12, r4, r12, asr #31
-    umaal r2, r12, r4, r4
-    adcs.w r4, r4, r4
-    umaal lr, r6, r0, r7
-    umaal r6, r1, r5, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r12, r4, r7
-    ldr.n r7, [sp, #208]
-    str.n r3, [sp, #540]
-    umaal r6, r11, r0, r7
-    umaal r11, r1, r5, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r12, r4, r7
-    ldr.n r3, [sp, #552]
-    ldr.n r7, [sp, #212]
-    str.w lr, [sp, #544]
-    umaal r11, r3, r0, r7
-    umaal r3, r1, r5, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r12, r4, r7
-    ldr.w lr, [sp, #556]
-    ldr.n r7, [sp, #216]
-    str.n r6, [sp, #548]
-    umaal r3, lr, r0, r7
-    umaal lr, r1, r5, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r12, r4, r7
-    ldr.n r6, [sp, #560]
-    ldr.n r7, [sp, #220]
-    str.w r11, [sp, #552]
-    umaal lr, r6, r0, r7
-    umaal r6, r1, r5, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r12, r4, r7
-    ldr.w r7, [sp, #564]
-    ldr.w r11, [sp, #224]
-    str.w r3, [sp, #556]
-    umaal r6, r7, r0, r11
-    umaal r7, r1, r5, r11
-    umaal r1, r8, r9, r11
-    umaal r8, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w r3, [sp, #568]
-    ldr.w r11, [sp, #228]
-    str.w lr, [sp, #560]
-    umaal r7, r3, r0, r11
-    umaal r3, r1, r5, r11
-    umaal r1, r8, r9, r11
-    umaal r8, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #572]
-    ldr.w r11, [sp, #232]
-    str.w r6, [sp, #564]
-    umaal r3, lr, r0, r11
-    ldr.n r0, [sp, #204]
-    ldr.n r6, [sp, #200]
-    str.w r7, [sp, #568]
-    umaal lr, r1, r5, r11
-    ldr.n r5, [sp, #564]
-    ldr.n r7, [sp, #568]
-    str.w r3, [sp, #572]
-    umaal r1, r8, r9, r11
-    ldr.w r3, [sp, #208]
-    ldr.w r9, [sp, #572]
-    str.w lr, [sp, #576]
-    umaal r8, r2, r10, r11
-    umaal r2, r12, r4, r11
-    ldr.w lr, [sp, #212]
-    str.w r1, [sp, #580]
-    str.w r8, [sp, #584]
-    str.w r2, [sp, #588]
-    and.w r1, r0, r6, asr #31
-    ldr.n r2, [sp, #576]
-    ldr.n r4, [sp, #216]
-    str.w r12, [sp, #592]
-    umaal r1, r5, r0, r0
-    ldr.w r12, [sp, #580]
-    str.w r1, [sp, #564]
-    adcs.w r1, r0, r0
-    umaal r5, r7, r1, r3
-    ldr.n r6, [sp, #220]
-    str.n r5, [sp, #568]
-    and.w r0, r3, r0, asr #31
-    umaal r7, r0, r3, r3
-    adcs.w r5, r3, r3
-    umaal r7, r9, r1, lr
-    ldr.w r8, [sp, #584]
-    ldr.w r10, [sp, #224]
-    ldr.w r11, [sp, #588]
-    str.w r7, [sp, #572]
-    umaal r9, r0, r5, lr
-    and.w r3, lr, r3, asr #31
-    umaal r0, r3, lr, lr
-    adcs.w r7, lr, lr
-    umaal r9, r2, r1, r4
-    str.w r9, [sp, #576]
-    umaal r2, r0, r5, r4
-    umaal r0, r3, r7, r4
-    and.w lr, r4, lr, asr #31
-    umaal r3, lr, r4, r4
+    umaal r8, r3, r4, r4
     adcs.w r9, r4, r4
-    umaal r2, r12, r1, r6
-    str.w r2, [sp, #580]
-    umaal r12, r0, r5, r6
-    umaal r0, r3, r7, r6
-    umaal r3, lr, r9, r6
-    and.w r2, r6, r4, asr #31
-    umaal lr, r2, r6, r6
-    adcs.w r4, r6, r6
-    umaal r12, r8, r1, r10
-    str.w r12, [sp, #584]
-    umaal r8, r0, r5, r10
-    umaal r0, r3, r7, r10
+    movs.n r5, #0
+    umaal r2, r5, lr, r6
+    str.n r2, [sp, #256]
+    umaal r5, r10, r11, r6
+    umaal r10, r1, r12, r6
+    umaal r1, r8, r0, r6
+    umaal r8, r3, r9, r6
+    and.w r4, r6, r4, asr #31
+    umaal r3, r4, r6, r6
+    adcs.n r6, r6
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #68]
+    str.n r5, [sp, #260]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #72]
+    str.n r2, [sp, #264]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #76]
+    str.n r5, [sp, #268]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #80]
+    str.n r2, [sp, #272]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #84]
+    str.n r5, [sp, #276]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #88]
+    str.n r2, [sp, #280]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #92]
+    str.n r5, [sp, #284]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #96]
+    str.n r2, [sp, #288]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #100]
+    str.n r5, [sp, #292]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #104]
+    str.n r2, [sp, #296]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #108]
+    str.n r5, [sp, #300]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #112]
+    str.n r2, [sp, #304]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #116]
+    str.n r5, [sp, #308]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #120]
+    str.n r2, [sp, #312]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #124]
+    str.n r5, [sp, #316]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #128]
+    str.n r2, [sp, #320]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #132]
+    str.n r5, [sp, #324]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #136]
+    str.n r2, [sp, #328]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #140]
+    str.n r5, [sp, #332]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #144]
+    str.n r2, [sp, #336]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #148]
+    str.n r5, [sp, #340]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #152]
+    str.n r2, [sp, #344]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #156]
+    str.n r5, [sp, #348]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #160]
+    str.n r2, [sp, #352]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #164]
+    str.n r5, [sp, #356]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #168]
+    str.n r2, [sp, #360]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #172]
+    str.n r5, [sp, #364]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #176]
+    str.n r2, [sp, #368]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #180]
+    str.n r5, [sp, #372]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #184]
+    str.n r2, [sp, #376]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #188]
+    str.n r5, [sp, #380]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #192]
+    str.n r2, [sp, #384]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #196]
+    str.n r5, [sp, #388]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #200]
+    str.n r2, [sp, #392]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #204]
+    str.n r5, [sp, #396]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #208]
+    str.n r2, [sp, #400]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #212]
+    str.n r5, [sp, #404]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #216]
+    str.n r2, [sp, #408]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #220]
+    str.n r5, [sp, #412]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #224]
+    str.n r2, [sp, #416]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #228]
+    str.n r5, [sp, #420]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #232]
+    str.n r2, [sp, #424]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.w lr, [sp, #64]
+    ldr.n r0, [sp, #60]
+    ldr.n r6, [sp, #284]
+    ldr.n r7, [sp, #288]
+    ldr.w r11, [sp, #68]
+    ldr.w r12, [sp, #292]
+    str.n r5, [sp, #428]
+    str.n r2, [sp, #432]
+    str.w r10, [sp, #436]
+    str.n r1, [sp, #440]
+    str.w r8, [sp, #444]
+    str.n r3, [sp, #448]
+    and.w r0, lr, r0, asr #31
+    ldr.n r1, [sp, #72]
+    ldr.w r10, [sp, #296]
+    ldr.n r2, [sp, #76]
+    str.n r4, [sp, #452]
+    umaal r0, r6, lr, lr
+    ldr.n r3, [sp, #300]
+    str.n r0, [sp, #284]
+    adcs.w r8, lr, lr
+    umaal r6, r7, r8, r11
+    ldr.n r0, [sp, #80]
+    str.n r6, [sp, #288]
+    and.w lr, r11, lr, asr #31
+    umaal r7, lr, r11, r11
+    adcs.w r9, r11, r11
+    umaal r7, r12, r8, r1
+    ldr.n r4, [sp, #304]
+    ldr.n r5, [sp, #84]
+    ldr.n r6, [sp, #308]
+    str.n r7, [sp, #292]
+    umaal r12, lr, r9, r1
+    and.w r11, r1, r11, asr #31
+    umaal lr, r11, r1, r1
+    adcs.w r7, r1, r1
+    umaal r12, r10, r8, r2
+    str.w r12, [sp, #296]
+    umaal r10, lr, r9, r2
+    umaal lr, r11, r7, r2
+    and.w r1, r2, r1, asr #31
+    umaal r11, r1, r2, r2
+    adcs.w r12, r2, r2
+    umaal r10, r3, r8, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r11, r7, r0
+    umaal r11, r1, r12, r0
+    and.w r2, r0, r2, asr #31
+    umaal r1, r2, r0, r0
+    adcs.n r0, r0
+    umaal r3, r4, r8, r5
+    umaal r4, lr, r9, r5
+    umaal lr, r11, r7, r5
+    umaal r11, r1, r12, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #88]
+    str.w r10, [sp, #300]
+    umaal r4, r6, r8, r5
+    umaal r6, lr, r9, r5
+    umaal lr, r11, r7, r5
+    umaal r11, r1, r12, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #312]
+    ldr.w r10, [sp, #92]
+    str.n r3, [sp, #304]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #316]
+    ldr.w r10, [sp, #96]
+    str.n r4, [sp, #308]
+    umaal r5, r3, r8, r10
     umaal r3, lr, r9, r10
-    umaal lr, r2, r4, r10
-    and.w r12, r10, r6, asr #31
-    umaal r2, r12, r10, r10
-    adcs.w r6, r10, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #320]
+    ldr.w r10, [sp, #100]
+    str.n r6, [sp, #312]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #324]
+    ldr.w r10, [sp, #104]
+    str.n r5, [sp, #316]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #328]
+    ldr.w r10, [sp, #108]
+    str.n r3, [sp, #320]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #332]
+    ldr.w r10, [sp, #112]
+    str.n r4, [sp, #324]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #336]
+    ldr.w r10, [sp, #116]
+    str.n r6, [sp, #328]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #340]
+    ldr.w r10, [sp, #120]
+    str.n r5, [sp, #332]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #344]
+    ldr.w r10, [sp, #124]
+    str.n r3, [sp, #336]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #348]
+    ldr.w r10, [sp, #128]
+    str.n r4, [sp, #340]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #352]
+    ldr.w r10, [sp, #132]
+    str.n r6, [sp, #344]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #356]
+    ldr.w r10, [sp, #136]
+    str.n r5, [sp, #348]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #360]
+    ldr.w r10, [sp, #140]
+    str.n r3, [sp, #352]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #364]
+    ldr.w r10, [sp, #144]
+    str.n r4, [sp, #356]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #368]
+    ldr.w r10, [sp, #148]
+    str.n r6, [sp, #360]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #372]
+    ldr.w r10, [sp, #152]
+    str.n r5, [sp, #364]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #376]
+    ldr.w r10, [sp, #156]
+    str.n r3, [sp, #368]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #380]
+    ldr.w r10, [sp, #160]
+    str.n r4, [sp, #372]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #384]
+    ldr.w r10, [sp, #164]
+    str.n r6, [sp, #376]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #388]
+    ldr.w r10, [sp, #168]
+    str.n r5, [sp, #380]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #392]
+    ldr.w r10, [sp, #172]
+    str.n r3, [sp, #384]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #396]
+    ldr.w r10, [sp, #176]
+    str.n r4, [sp, #388]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #400]
+    ldr.w r10, [sp, #180]
+    str.n r6, [sp, #392]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #404]
+    ldr.w r10, [sp, #184]
+    str.n r5, [sp, #396]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #408]
+    ldr.w r10, [sp, #188]
+    str.n r3, [sp, #400]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #412]
+    ldr.w r10, [sp, #192]
+    str.n r4, [sp, #404]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #416]
+    ldr.w r10, [sp, #196]
+    str.n r6, [sp, #408]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #420]
+    ldr.w r10, [sp, #200]
+    str.n r5, [sp, #412]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #424]
+    ldr.w r10, [sp, #204]
+    str.n r3, [sp, #416]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #428]
+    ldr.w r10, [sp, #208]
+    str.n r4, [sp, #420]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #432]
+    ldr.w r10, [sp, #212]
+    str.n r6, [sp, #424]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #436]
+    ldr.w r10, [sp, #216]
+    str.n r5, [sp, #428]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #440]
+    ldr.w r10, [sp, #220]
+    str.n r3, [sp, #432]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #444]
+    ldr.w r10, [sp, #224]
+    str.n r4, [sp, #436]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #448]
     ldr.w r10, [sp, #228]
-    umaal r8, r11, r1, r10
-    str.w r8, [sp, #588]
-    umaal r11, r0, r5, r10
-    umaal r0, r3, r7, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r2, r4, r10
-    umaal r2, r12, r6, r10
-    ldr.w r8, [sp, #592]
+    str.n r6, [sp, #440]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #452]
     ldr.w r10, [sp, #232]
-    umaal r11, r8, r1, r10
-    umaal r8, r0, r5, r10
-    ldr.n r1, [sp, #228]
-    ldr.n r5, [sp, #224]
-    str.w r11, [sp, #592]
-    umaal r0, r3, r7, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r2, r4, r10
-    umaal r2, r12, r6, r10
-    str.w r8, [sp, #596]
-    str.n r0, [sp, #600]
-    str.n r3, [sp, #604]
-    str.w lr, [sp, #608]
-    str.w r2, [sp, #612]
-    and.w r0, r1, r5, asr #31
-    ldr.w r2, [sp, #612]
-    str.w r12, [sp, #616]
+    str.n r5, [sp, #444]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.w r10, [sp, #84]
+    ldr.n r0, [sp, #80]
+    ldr.n r5, [sp, #324]
+    ldr.n r7, [sp, #328]
+    ldr.w r12, [sp, #88]
+    ldr.w r8, [sp, #332]
+    str.n r3, [sp, #448]
+    str.n r4, [sp, #452]
+    str.n r6, [sp, #456]
+    str.w lr, [sp, #460]
+    str.w r11, [sp, #464]
+    str.n r1, [sp, #468]
+    and.w r0, r10, r0, asr #31
+    ldr.n r1, [sp, #92]
+    ldr.n r3, [sp, #336]
+    ldr.n r4, [sp, #96]
+    str.n r2, [sp, #472]
+    umaal r0, r5, r10, r10
+    ldr.w lr, [sp, #340]
+    str.n r0, [sp, #324]
+    adcs.w r11, r10, r10
+    umaal r5, r7, r11, r12
+    ldr.n r0, [sp, #100]
+    str.n r5, [sp, #328]
+    and.w r10, r12, r10, asr #31
+    umaal r7, r10, r12, r12
+    adcs.w r9, r12, r12
+    umaal r7, r8, r11, r1
+    ldr.n r2, [sp, #344]
+    ldr.n r5, [sp, #104]
+    ldr.n r6, [sp, #348]
+    str.n r7, [sp, #332]
+    umaal r8, r10, r9, r1
+    and.w r7, r1, r12, asr #31
+    umaal r10, r7, r1, r1
+    adcs.w r12, r1, r1
+    umaal r8, r3, r11, r4
+    str.w r8, [sp, #336]
+    umaal r3, r10, r9, r4
+    umaal r10, r7, r12, r4
+    and.w r1, r4, r1, asr #31
+    umaal r7, r1, r4, r4
+    adcs.w r8, r4, r4
+    umaal r3, lr, r11, r0
+    umaal lr, r10, r9, r0
+    umaal r10, r7, r12, r0
+    umaal r7, r1, r8, r0
+    and.w r4, r0, r4, asr #31
+    umaal r1, r4, r0, r0
+    adcs.n r0, r0
+    umaal lr, r2, r11, r5
+    umaal r2, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r5, [sp, #108]
+    str.w r3, [sp, #340]
+    umaal r2, r6, r11, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r3, [sp, #352]
+    ldr.n r5, [sp, #112]
+    str.w lr, [sp, #344]
+    umaal r6, r3, r11, r5
+    umaal r3, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.w lr, [sp, #356]
+    ldr.n r5, [sp, #116]
+    str.n r2, [sp, #348]
+    umaal r3, lr, r11, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r2, [sp, #360]
+    ldr.n r5, [sp, #120]
+    str.w r6, [sp, #352]
+    umaal lr, r2, r11, r5
+    umaal r2, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r5, [sp, #364]
+    ldr.n r6, [sp, #124]
+    str.w r3, [sp, #356]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #368]
+    ldr.n r6, [sp, #128]
+    str.w lr, [sp, #360]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #372]
+    ldr.n r6, [sp, #132]
+    str.n r2, [sp, #364]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #376]
+    ldr.n r6, [sp, #136]
+    str.w r5, [sp, #368]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #380]
+    ldr.n r6, [sp, #140]
+    str.w r3, [sp, #372]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #384]
+    ldr.n r6, [sp, #144]
+    str.w lr, [sp, #376]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #388]
+    ldr.n r6, [sp, #148]
+    str.n r2, [sp, #380]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #392]
+    ldr.n r6, [sp, #152]
+    str.w r5, [sp, #384]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #396]
+    ldr.n r6, [sp, #156]
+    str.w r3, [sp, #388]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #400]
+    ldr.n r6, [sp, #160]
+    str.w lr, [sp, #392]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #404]
+    ldr.n r6, [sp, #164]
+    str.n r2, [sp, #396]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #408]
+    ldr.n r6, [sp, #168]
+    str.w r5, [sp, #400]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #412]
+    ldr.n r6, [sp, #172]
+    str.w r3, [sp, #404]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #416]
+    ldr.n r6, [sp, #176]
+    str.w lr, [sp, #408]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #420]
+    ldr.n r6, [sp, #180]
+    str.n r2, [sp, #412]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #424]
+    ldr.n r6, [sp, #184]
+    str.w r5, [sp, #416]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #428]
+    ldr.n r6, [sp, #188]
+    str.w r3, [sp, #420]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #432]
+    ldr.n r6, [sp, #192]
+    str.w lr, [sp, #424]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #436]
+    ldr.n r6, [sp, #196]
+    str.n r2, [sp, #428]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #440]
+    ldr.n r6, [sp, #200]
+    str.w r5, [sp, #432]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #444]
+    ldr.n r6, [sp, #204]
+    str.w r3, [sp, #436]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #448]
+    ldr.n r6, [sp, #208]
+    str.w lr, [sp, #440]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #452]
+    ldr.n r6, [sp, #212]
+    str.n r2, [sp, #444]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #456]
+    ldr.n r6, [sp, #216]
+    str.w r5, [sp, #448]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #460]
+    ldr.n r6, [sp, #220]
+    str.w r3, [sp, #452]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #464]
+    ldr.n r6, [sp, #224]
+    str.w lr, [sp, #456]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #468]
+    ldr.n r6, [sp, #228]
+    str.n r2, [sp, #460]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #472]
+    ldr.n r6, [sp, #232]
+    str.w r5, [sp, #464]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w r11, [sp, #104]
+    ldr.n r0, [sp, #100]
+    ldr.n r5, [sp, #364]
+    ldr.n r6, [sp, #368]
+    ldr.w r12, [sp, #108]
+    ldr.w r8, [sp, #372]
+    str.n r3, [sp, #468]
+    str.w lr, [sp, #472]
+    str.n r2, [sp, #476]
+    str.w r10, [sp, #480]
+    str.n r7, [sp, #484]
+    str.n r1, [sp, #488]
+    and.w r0, r11, r0, asr #31
+    ldr.n r1, [sp, #112]
+    ldr.w lr, [sp, #376]
+    ldr.n r2, [sp, #116]
+    str.n r4, [sp, #492]
+    umaal r0, r5, r11, r11
+    ldr.n r3, [sp, #380]
+    str.n r0, [sp, #364]
+    adcs.w r10, r11, r11
+    umaal r5, r6, r10, r12
+    ldr.n r0, [sp, #120]
+    str.n r5, [sp, #368]
+    and.w r11, r12, r11, asr #31
+    umaal r6, r11, r12, r12
+    adcs.w r9, r12, r12
+    umaal r6, r8, r10, r1
+    ldr.n r4, [sp, #384]
+    ldr.n r5, [sp, #124]
+    ldr.n r7, [sp, #388]
+    str.n r6, [sp, #372]
+    umaal r8, r11, r9, r1
+    and.w r6, r1, r12, asr #31
+    umaal r11, r6, r1, r1
+    adcs.w r12, r1, r1
+    umaal r8, lr, r10, r2
+    str.w r8, [sp, #376]
+    umaal lr, r11, r9, r2
+    umaal r11, r6, r12, r2
+    and.w r1, r2, r1, asr #31
+    umaal r6, r1, r2, r2
+    adcs.w r8, r2, r2
+    umaal lr, r3, r10, r0
+    umaal r3, r11, r9, r0
+    umaal r11, r6, r12, r0
+    umaal r6, r1, r8, r0
+    and.w r2, r0, r2, asr #31
+    umaal r1, r2, r0, r0
+    adcs.n r0, r0
+    umaal r3, r4, r10, r5
+    umaal r4, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #128]
+    str.w lr, [sp, #380]
+    umaal r4, r7, r10, r5
+    umaal r7, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r2, r0, r5
+    ldr.w lr, [sp, #392]
+    ldr.n r5, [sp, #132]
+    str.n r3, [sp, #384]
+    umaal r7, lr, r10, r5
+    umaal lr, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r2, r0, r5
+    ldr.n r3, [sp, #396]
+    ldr.n r5, [sp, #136]
+    str.w r4, [sp, #388]
+    umaal lr, r3, r10, r5
+    umaal r3, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r2, r0, r5
+    ldr.n r4, [sp, #400]
+    ldr.n r5, [sp, #140]
+    str.w r7, [sp, #392]
+    umaal r3, r4, r10, r5
+    umaal r4, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r2, r0, r5
+    ldr.n r5, [sp, #404]
+    ldr.n r7, [sp, #144]
+    str.w lr, [sp, #396]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #408]
+    ldr.n r7, [sp, #148]
+    str.n r3, [sp, #400]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #412]
+    ldr.n r7, [sp, #152]
+    str.w r4, [sp, #404]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #416]
+    ldr.n r7, [sp, #156]
+    str.w r5, [sp, #408]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #420]
+    ldr.n r7, [sp, #160]
+    str.w lr, [sp, #412]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #424]
+    ldr.n r7, [sp, #164]
+    str.n r3, [sp, #416]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #428]
+    ldr.n r7, [sp, #168]
+    str.w r4, [sp, #420]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #432]
+    ldr.n r7, [sp, #172]
+    str.w r5, [sp, #424]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #436]
+    ldr.n r7, [sp, #176]
+    str.w lr, [sp, #428]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #440]
+    ldr.n r7, [sp, #180]
+    str.n r3, [sp, #432]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #444]
+    ldr.n r7, [sp, #184]
+    str.w r4, [sp, #436]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #448]
+    ldr.n r7, [sp, #188]
+    str.w r5, [sp, #440]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #452]
+    ldr.n r7, [sp, #192]
+    str.w lr, [sp, #444]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #456]
+    ldr.n r7, [sp, #196]
+    str.n r3, [sp, #448]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #460]
+    ldr.n r7, [sp, #200]
+    str.w r4, [sp, #452]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #464]
+    ldr.n r7, [sp, #204]
+    str.w r5, [sp, #456]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #468]
+    ldr.n r7, [sp, #208]
+    str.w lr, [sp, #460]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #472]
+    ldr.n r7, [sp, #212]
+    str.n r3, [sp, #464]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #476]
+    ldr.n r7, [sp, #216]
+    str.w r4, [sp, #468]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #480]
+    ldr.n r7, [sp, #220]
+    str.w r5, [sp, #472]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #484]
+    ldr.n r7, [sp, #224]
+    str.w lr, [sp, #476]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #488]
+    ldr.n r7, [sp, #228]
+    str.n r3, [sp, #480]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #492]
+    ldr.n r7, [sp, #232]
+    str.w r4, [sp, #484]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w r10, [sp, #124]
+    ldr.n r0, [sp, #120]
+    ldr.n r4, [sp, #404]
+    ldr.n r7, [sp, #408]
+    ldr.w r12, [sp, #128]
+    ldr.w r8, [sp, #412]
+    str.n r5, [sp, #488]
+    str.w lr, [sp, #492]
+    str.n r3, [sp, #496]
+    str.w r11, [sp, #500]
+    str.n r6, [sp, #504]
+    str.n r1, [sp, #508]
+    and.w r0, r10, r0, asr #31
+    ldr.n r1, [sp, #132]
+    ldr.w lr, [sp, #416]
+    ldr.n r3, [sp, #136]
+    str.n r2, [sp, #512]
+    umaal r0, r4, r10, r10
+    ldr.n r2, [sp, #420]
+    str.n r0, [sp, #404]
+    adcs.w r11, r10, r10
+    umaal r4, r7, r11, r12
+    ldr.n r0, [sp, #140]
+    str.n r4, [sp, #408]
+    and.w r10, r12, r10, asr #31
+    umaal r7, r10, r12, r12
+    adcs.w r9, r12, r12
+    umaal r7, r8, r11, r1
+    ldr.n r4, [sp, #424]
+    ldr.n r5, [sp, #144]
+    ldr.n r6, [sp, #428]
+    str.n r7, [sp, #412]
+    umaal r8, r10, r9, r1
+    and.w r7, r1, r12, asr #31
+    umaal r10, r7, r1, r1
+    adcs.w r12, r1, r1
+    umaal r8, lr, r11, r3
+    str.w r8, [sp, #416]
+    umaal lr, r10, r9, r3
+    umaal r10, r7, r12, r3
+    and.w r1, r3, r1, asr #31
+    umaal r7, r1, r3, r3
+    adcs.w r8, r3, r3
+    umaal lr, r2, r11, r0
+    umaal r2, r10, r9, r0
+    umaal r10, r7, r12, r0
+    umaal r7, r1, r8, r0
+    and.w r3, r0, r3, asr #31
+    umaal r1, r3, r0, r0
+    adcs.n r0, r0
+    umaal r2, r4, r11, r5
+    umaal r4, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r3, r0, r5
+    ldr.n r5, [sp, #148]
+    str.w lr, [sp, #420]
+    umaal r4, r6, r11, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r3, r0, r5
+    ldr.w lr, [sp, #432]
+    ldr.n r5, [sp, #152]
+    str.n r2, [sp, #424]
+    umaal r6, lr, r11, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r3, r0, r5
+    ldr.n r2, [sp, #436]
+    ldr.n r5, [sp, #156]
+    str.w r4, [sp, #428]
+    umaal lr, r2, r11, r5
+    umaal r2, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r3, r0, r5
+    ldr.n r4, [sp, #440]
+    ldr.n r5, [sp, #160]
+    str.w r6, [sp, #432]
+    umaal r2, r4, r11, r5
+    umaal r4, r10, r9, r5
+    umaal r10, r7, r12, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r3, r0, r5
+    ldr.n r5, [sp, #444]
+    ldr.n r6, [sp, #164]
+    str.w lr, [sp, #436]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.w lr, [sp, #448]
+    ldr.n r6, [sp, #168]
+    str.n r2, [sp, #440]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r2, [sp, #452]
+    ldr.n r6, [sp, #172]
+    str.w r4, [sp, #444]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r4, [sp, #456]
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #448]
+    umaal r2, r4, r11, r6
+    umaal r4, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r5, [sp, #460]
+    ldr.n r6, [sp, #180]
+    str.w lr, [sp, #452]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.w lr, [sp, #464]
+    ldr.n r6, [sp, #184]
+    str.n r2, [sp, #456]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r2, [sp, #468]
+    ldr.n r6, [sp, #188]
+    str.w r4, [sp, #460]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r4, [sp, #472]
+    ldr.n r6, [sp, #192]
+    str.w r5, [sp, #464]
+    umaal r2, r4, r11, r6
+    umaal r4, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r5, [sp, #476]
+    ldr.n r6, [sp, #196]
+    str.w lr, [sp, #468]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.w lr, [sp, #480]
+    ldr.n r6, [sp, #200]
+    str.n r2, [sp, #472]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r2, [sp, #484]
+    ldr.n r6, [sp, #204]
+    str.w r4, [sp, #476]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r4, [sp, #488]
+    ldr.n r6, [sp, #208]
+    str.w r5, [sp, #480]
+    umaal r2, r4, r11, r6
+    umaal r4, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r5, [sp, #492]
+    ldr.n r6, [sp, #212]
+    str.w lr, [sp, #484]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.w lr, [sp, #496]
+    ldr.n r6, [sp, #216]
+    str.n r2, [sp, #488]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r2, [sp, #500]
+    ldr.n r6, [sp, #220]
+    str.w r4, [sp, #492]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r4, [sp, #504]
+    ldr.n r6, [sp, #224]
+    str.w r5, [sp, #496]
+    umaal r2, r4, r11, r6
+    umaal r4, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r5, [sp, #508]
+    ldr.n r6, [sp, #228]
+    str.w lr, [sp, #500]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.w lr, [sp, #512]
+    ldr.n r6, [sp, #232]
+    str.n r2, [sp, #504]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.w r11, [sp, #144]
+    ldr.n r0, [sp, #140]
+    ldr.n r2, [sp, #444]
+    ldr.n r6, [sp, #448]
+    ldr.w r12, [sp, #148]
+    ldr.w r8, [sp, #452]
+    str.n r4, [sp, #508]
+    str.n r5, [sp, #512]
+    str.w lr, [sp, #516]
+    str.w r10, [sp, #520]
+    str.n r7, [sp, #524]
+    str.n r1, [sp, #528]
+    and.w r0, r11, r0, asr #31
+    ldr.n r1, [sp, #152]
+    ldr.w lr, [sp, #456]
+    ldr.n r4, [sp, #156]
+    str.n r3, [sp, #532]
+    umaal r0, r2, r11, r11
+    ldr.n r3, [sp, #460]
+    str.n r0, [sp, #444]
+    adcs.w r10, r11, r11
+    umaal r2, r6, r10, r12
+    ldr.n r0, [sp, #160]
+    str.n r2, [sp, #448]
+    and.w r11, r12, r11, asr #31
+    umaal r6, r11, r12, r12
+    adcs.w r9, r12, r12
+    umaal r6, r8, r10, r1
+    ldr.n r2, [sp, #464]
+    ldr.n r5, [sp, #164]
+    ldr.n r7, [sp, #468]
+    str.n r6, [sp, #452]
+    umaal r8, r11, r9, r1
+    and.w r6, r1, r12, asr #31
+    umaal r11, r6, r1, r1
+    adcs.w r12, r1, r1
+    umaal r8, lr, r10, r4
+    str.w r8, [sp, #456]
+    umaal lr, r11, r9, r4
+    umaal r11, r6, r12, r4
+    and.w r1, r4, r1, asr #31
+    umaal r6, r1, r4, r4
+    adcs.w r8, r4, r4
+    umaal lr, r3, r10, r0
+    umaal r3, r11, r9, r0
+    umaal r11, r6, r12, r0
+    umaal r6, r1, r8, r0
+    and.w r4, r0, r4, asr #31
+    umaal r1, r4, r0, r0
+    adcs.n r0, r0
+    umaal r3, r2, r10, r5
+    umaal r2, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r5, [sp, #168]
+    str.w lr, [sp, #460]
+    umaal r2, r7, r10, r5
+    umaal r7, r11, r9, r5
+    umaal r11, r6, r12, r5
+    umaal r6, r1, r8, r5
+    umaal r1, r4, r0, r5
+    ldr.n r5, [sp, #472]
+    ldr.w lr, [sp, #172]
+    str.n r3, [sp, #464]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r3, [sp, #476]
+    ldr.w lr, [sp, #176]
+    str.n r2, [sp, #468]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r2, [sp, #480]
+    ldr.w lr, [sp, #180]
+    str.n r7, [sp, #472]
+    umaal r3, r2, r10, lr
+    umaal r2, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r7, [sp, #484]
+    ldr.w lr, [sp, #184]
+    str.n r5, [sp, #476]
+    umaal r2, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r5, [sp, #488]
+    ldr.w lr, [sp, #188]
+    str.n r3, [sp, #480]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r3, [sp, #492]
+    ldr.w lr, [sp, #192]
+    str.n r2, [sp, #484]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r2, [sp, #496]
+    ldr.w lr, [sp, #196]
+    str.n r7, [sp, #488]
+    umaal r3, r2, r10, lr
+    umaal r2, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r7, [sp, #500]
+    ldr.w lr, [sp, #200]
+    str.n r5, [sp, #492]
+    umaal r2, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r5, [sp, #504]
+    ldr.w lr, [sp, #204]
+    str.n r3, [sp, #496]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r3, [sp, #508]
+    ldr.w lr, [sp, #208]
+    str.n r2, [sp, #500]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r2, [sp, #512]
+    ldr.w lr, [sp, #212]
+    str.n r7, [sp, #504]
+    umaal r3, r2, r10, lr
+    umaal r2, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r7, [sp, #516]
+    ldr.w lr, [sp, #216]
+    str.n r5, [sp, #508]
+    umaal r2, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r5, [sp, #520]
+    ldr.w lr, [sp, #220]
+    str.n r3, [sp, #512]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r3, [sp, #524]
+    ldr.w lr, [sp, #224]
+    str.n r2, [sp, #516]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r2, [sp, #528]
+    ldr.w lr, [sp, #228]
+    str.n r7, [sp, #520]
+    umaal r3, r2, r10, lr
+    umaal r2, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r7, [sp, #532]
+    ldr.w lr, [sp, #232]
+    str.n r5, [sp, #524]
+    umaal r2, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.w lr, [sp, #164]
+    ldr.w r10, [sp, #160]
+    ldr.n r0, [sp, #484]
+    ldr.n r5, [sp, #488]
+    ldr.w r12, [sp, #168]
+    ldr.w r8, [sp, #492]
+    str.n r3, [sp, #528]
+    str.n r2, [sp, #532]
+    str.n r7, [sp, #536]
+    str.w r11, [sp, #540]
+    str.n r6, [sp, #544]
+    str.n r1, [sp, #548]
+    and.w r1, lr, r10, asr #31
+    ldr.n r2, [sp, #172]
+    ldr.w r10, [sp, #496]
+    ldr.n r3, [sp, #176]
+    str.n r4, [sp, #552]
+    umaal r1, r0, lr, lr
+    ldr.n r4, [sp, #500]
+    str.n r1, [sp, #484]
+    adcs.w r11, lr, lr
+    umaal r0, r5, r11, r12
+    ldr.n r1, [sp, #180]
+    str.n r0, [sp, #488]
+    and.w lr, r12, lr, asr #31
+    umaal r5, lr, r12, r12
+    adcs.w r9, r12, r12
+    umaal r5, r8, r11, r2
+    ldr.n r0, [sp, #504]
+    ldr.n r6, [sp, #184]
+    ldr.n r7, [sp, #508]
+    str.n r5, [sp, #492]
+    umaal r8, lr, r9, r2
+    and.w r12, r2, r12, asr #31
+    umaal lr, r12, r2, r2
+    adcs.w r5, r2, r2
+    umaal r8, r10, r11, r3
+    str.w r8, [sp, #496]
+    umaal r10, lr, r9, r3
+    umaal lr, r12, r5, r3
+    and.w r2, r3, r2, asr #31
+    umaal r12, r2, r3, r3
+    adcs.w r8, r3, r3
+    umaal r10, r4, r11, r1
+    umaal r4, lr, r9, r1
+    umaal lr, r12, r5, r1
+    umaal r12, r2, r8, r1
+    and.w r3, r1, r3, asr #31
+    umaal r2, r3, r1, r1
+    adcs.n r1, r1
+    umaal r4, r0, r11, r6
+    umaal r0, lr, r9, r6
+    umaal lr, r12, r5, r6
+    umaal r12, r2, r8, r6
+    umaal r2, r3, r1, r6
+    ldr.n r6, [sp, #188]
+    str.w r10, [sp, #500]
+    umaal r0, r7, r11, r6
+    umaal r7, lr, r9, r6
+    umaal lr, r12, r5, r6
+    umaal r12, r2, r8, r6
+    umaal r2, r3, r1, r6
+    ldr.n r6, [sp, #512]
+    ldr.w r10, [sp, #192]
+    str.n r4, [sp, #504]
+    umaal r7, r6, r11, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r12, r5, r10
+    umaal r12, r2, r8, r10
+    umaal r2, r3, r1, r10
+    ldr.n r4, [sp, #516]
+    ldr.w r10, [sp, #196]
+    str.n r0, [sp, #508]
+    umaal r6, r4, r11, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r12, r5, r10
+    umaal r12, r2, r8, r10
+    umaal r2, r3, r1, r10
+    ldr.n r0, [sp, #520]
+    ldr.w r10, [sp, #200]
+    str.n r7, [sp, #512]
+    umaal r4, r0, r11, r10
+    umaal r0, lr, r9, r10
+    umaal lr, r12, r5, r10
+    umaal r12, r2, r8, r10
+    umaal r2, r3, r1, r10
+    ldr.w r10, [sp, #524]
+    ldr.n r7, [sp, #204]
+    str.n r6, [sp, #516]
+    umaal r0, r10, r11, r7
+    umaal r10, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r6, [sp, #528]
+    ldr.n r7, [sp, #208]
+    str.w r4, [sp, #520]
+    umaal r10, r6, r11, r7
+    umaal r6, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r4, [sp, #532]
+    ldr.n r7, [sp, #212]
+    str.w r0, [sp, #524]
+    umaal r6, r4, r11, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r0, [sp, #536]
+    ldr.n r7, [sp, #216]
+    str.w r10, [sp, #528]
+    umaal r4, r0, r11, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.w r10, [sp, #540]
+    ldr.n r7, [sp, #220]
+    str.n r6, [sp, #532]
+    umaal r0, r10, r11, r7
+    umaal r10, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r6, [sp, #544]
+    ldr.n r7, [sp, #224]
+    str.w r4, [sp, #536]
+    umaal r10, r6, r11, r7
+    umaal r6, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r4, [sp, #548]
+    ldr.n r7, [sp, #228]
+    str.w r0, [sp, #540]
+    umaal r6, r4, r11, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r0, [sp, #552]
+    ldr.n r7, [sp, #232]
+    str.w r10, [sp, #544]
+    umaal r4, r0, r11, r7
+    umaal r0, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.w r10, [sp, #184]
+    ldr.n r1, [sp, #180]
+    ldr.n r5, [sp, #524]
+    ldr.n r7, [sp, #528]
+    ldr.w r11, [sp, #188]
+    ldr.w r8, [sp, #532]
+    str.n r6, [sp, #548]
+    str.n r4, [sp, #552]
+    str.n r0, [sp, #556]
+    str.w lr, [sp, #560]
+    str.w r12, [sp, #564]
+    str.n r2, [sp, #568]
+    and.w r1, r10, r1, asr #31
+    ldr.n r0, [sp, #192]
+    ldr.w lr, [sp, #536]
+    ldr.n r2, [sp, #196]
+    str.n r3, [sp, #572]
+    umaal r1, r5, r10, r10
+    ldr.n r3, [sp, #540]
+    str.n r1, [sp, #524]
+    adcs.w r12, r10, r10
+    umaal r5, r7, r12, r11
+    ldr.n r1, [sp, #200]
+    str.n r5, [sp, #528]
+    and.w r10, r11, r10, asr #31
+    umaal r7, r10, r11, r11
+    adcs.w r9, r11, r11
+    umaal r7, r8, r12, r0
+    ldr.n r4, [sp, #544]
+    ldr.n r5, [sp, #204]
+    ldr.n r6, [sp, #548]
+    str.n r7, [sp, #532]
+    umaal r8, r10, r9, r0
+    and.w r7, r0, r11, asr #31
+    umaal r10, r7, r0, r0
+    adcs.w r11, r0, r0
+    umaal r8, lr, r12, r2
+    str.w r8, [sp, #536]
+    umaal lr, r10, r9, r2
+    umaal r10, r7, r11, r2
+    and.w r0, r2, r0, asr #31
+    umaal r7, r0, r2, r2
+    adcs.w r8, r2, r2
+    umaal lr, r3, r12, r1
+    umaal r3, r10, r9, r1
+    umaal r10, r7, r11, r1
+    umaal r7, r0, r8, r1
+    and.w r2, r1, r2, asr #31
     umaal r0, r2, r1, r1
-    ldr.w r3, [sp, #616]
-    ldr.w r12, [sp, #232]
-    str.w r0, [sp, #612]
-    adcs.w r0, r1, r1
-    umaal r2, r3, r0, r12
-    str.w r2, [sp, #616]
-    and.w r0, r12, r1, asr #31
-    umaal r3, r0, r12, r12
-    str.n r3, [sp, #620]
-    str.n r0, [sp, #624]
+    adcs.n r1, r1
+    umaal r3, r4, r12, r5
+    umaal r4, r10, r9, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r1, r5
+    ldr.n r5, [sp, #208]
+    str.w lr, [sp, #540]
+    umaal r4, r6, r12, r5
+    umaal r6, r10, r9, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r1, r5
+    ldr.w lr, [sp, #552]
+    ldr.n r5, [sp, #212]
+    str.n r3, [sp, #544]
+    umaal r6, lr, r12, r5
+    umaal lr, r10, r9, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r1, r5
+    ldr.n r3, [sp, #556]
+    ldr.n r5, [sp, #216]
+    str.w r4, [sp, #548]
+    umaal lr, r3, r12, r5
+    umaal r3, r10, r9, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r1, r5
+    ldr.n r4, [sp, #560]
+    ldr.n r5, [sp, #220]
+    str.w r6, [sp, #552]
+    umaal r3, r4, r12, r5
+    umaal r4, r10, r9, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r0, r8, r5
+    umaal r0, r2, r1, r5
+    ldr.n r5, [sp, #564]
+    ldr.n r6, [sp, #224]
+    str.w lr, [sp, #556]
+    umaal r4, r5, r12, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r11, r6
+    umaal r7, r0, r8, r6
+    umaal r0, r2, r1, r6
+    ldr.w lr, [sp, #568]
+    ldr.n r6, [sp, #228]
+    str.n r3, [sp, #560]
+    umaal r5, lr, r12, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r11, r6
+    umaal r7, r0, r8, r6
+    umaal r0, r2, r1, r6
+    ldr.n r3, [sp, #572]
+    ldr.n r6, [sp, #232]
+    str.n r4, [sp, #564]
+    umaal lr, r3, r12, r6
+    ldr.w r12, [sp, #204]
+    ldr.n r4, [sp, #200]
+    str.n r5, [sp, #568]
+    umaal r3, r10, r9, r6
+    ldr.w r9, [sp, #564]
+    ldr.n r5, [sp, #568]
+    str.w lr, [sp, #572]
+    umaal r10, r7, r11, r6
+    ldr.w lr, [sp, #208]
+    ldr.w r11, [sp, #572]
+    str.n r3, [sp, #576]
+    umaal r7, r0, r8, r6
+    umaal r0, r2, r1, r6
+    ldr.n r1, [sp, #212]
+    str.w r10, [sp, #580]
+    str.n r7, [sp, #584]
+    str.n r0, [sp, #588]
+    and.w r4, r12, r4, asr #31
+    ldr.n r0, [sp, #576]
+    ldr.w r10, [sp, #216]
+    str.n r2, [sp, #592]
+    umaal r4, r9, r12, r12
+    ldr.n r2, [sp, #580]
+    str.n r4, [sp, #564]
+    adcs.w r3, r12, r12
+    umaal r9, r5, r3, lr
+    ldr.w r8, [sp, #220]
+    str.w r9, [sp, #568]
+    and.w r12, lr, r12, asr #31
+    umaal r5, r12, lr, lr
+    adcs.w r9, lr, lr
+    umaal r5, r11, r3, r1
+    ldr.n r4, [sp, #584]
+    ldr.n r6, [sp, #224]
+    ldr.n r7, [sp, #588]
+    str.n r5, [sp, #572]
+    umaal r11, r12, r9, r1
+    and.w r5, r1, lr, asr #31
+    umaal r12, r5, r1, r1
+    adcs.w lr, r1, r1
+    umaal r11, r0, r3, r10
+    str.w r11, [sp, #576]
+    umaal r0, r12, r9, r10
+    umaal r12, r5, lr, r10
+    and.w r1, r10, r1, asr #31
+    umaal r5, r1, r10, r10
+    adcs.w r11, r10, r10
+    umaal r0, r2, r3, r8
+    str.w r0, [sp, #580]
+    umaal r2, r12, r9, r8
+    umaal r12, r5, lr, r8
+    umaal r5, r1, r11, r8
+    and.w r0, r8, r10, asr #31
+    umaal r1, r0, r8, r8
+    adcs.w r10, r8, r8
+    umaal r2, r4, r3, r6
+    str.w r2, [sp, #584]
+    umaal r4, r12, r9, r6
+    umaal r12, r5, lr, r6
+    umaal r5, r1, r11, r6
+    umaal r1, r0, r10, r6
+    and.w r2, r6, r8, asr #31
+    umaal r0, r2, r6, r6
+    adcs.w r8, r6, r6
+    ldr.n r6, [sp, #228]
+    umaal r4, r7, r3, r6
+    str.n r4, [sp, #588]
+    umaal r7, r12, r9, r6
+    umaal r12, r5, lr, r6
+    umaal r5, r1, r11, r6
+    umaal r1, r0, r10, r6
+    umaal r0, r2, r8, r6
+    ldr.n r4, [sp, #592]
+    ldr.n r6, [sp, #232]
+    umaal r7, r4, r3, r6
+    umaal r4, r12, r9, r6
+    ldr.n r3, [sp, #228]
+    ldr.w r9, [sp, #224]
+    str.n r7, [sp, #592]
+    umaal r12, r5, lr, r6
+    umaal r5, r1, r11, r6
+    umaal r1, r0, r10, r6
+    umaal r0, r2, r8, r6
+    str.n r4, [sp, #596]
+    str.w r12, [sp, #600]
+    str.n r5, [sp, #604]
+    str.n r1, [sp, #608]
+    str.n r0, [sp, #612]
+    and.w r0, r3, r9, asr #31
+    ldr.n r1, [sp, #612]
+    str.n r2, [sp, #616]
+    umaal r0, r1, r3, r3
+    ldr.n r2, [sp, #616]
+    ldr.n r4, [sp, #232]
+    str.n r0, [sp, #612]
+    adcs.w r0, r3, r3
+    umaal r1, r2, r0, r4
+    str.n r1, [sp, #616]
+    and.w r3, r4, r3, asr #31
+    umaal r2, r3, r4, r4
+    str.n r2, [sp, #620]
+    str.n r3, [sp, #624]
     b.w 3f
 2:
     ldr.n r0, [sp, #16]
     ldr.n r1, [sp, #16]
     add.w r0, r0, #16
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w r1, [r1, #12]
-    ldr.w lr, [sp, #40]
-    ldr.n r4, [sp, #44]
-    ldr.n r5, [sp, #48]
-    ldr.n r6, [sp, #52]
-    ldr.n r7, [sp, #56]
-    ldr.w r8, [sp, #60]
-    str.w r0, [sp, #28]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.n r1, [r1, #12]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #48]
+    ldr.w r12, [sp, #52]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [sp, #60]
+    str.n r0, [sp, #28]
     @ words 0 to 3 of y
-    umull r0, r9, r2, lr
-    str.w r0, [sp, #236]
+    umull r0, r8, lr, r2
+    str.n r0, [sp, #236]
     mov.w r0, #0
-    umaal r9, r0, r3, lr
-    mov.w r10, #0
-    umaal r0, r10, r12, lr
-    mov.w r11, #0
-    umaal r10, r11, r1, lr
-    mov.w lr, #0
-    umaal r9, lr, r2, r4
-    str.w r9, [sp, #240]
-    umaal lr, r0, r3, r4
-    umaal r0, r10, r12, r4
-    umaal r10, r11, r1, r4
-    mov.w r4, #0
-    umaal lr, r4, r2, r5
-    str.w lr, [sp, #244]
-    umaal r4, r0, r3, r5
-    umaal r0, r10, r12, r5
-    umaal r10, r11, r1, r5
-    mov.w lr, #0
-    umaal r4, lr, r2, r6
-    umaal lr, r0, r3, r6
-    umaal r0, r10, r12, r6
-    umaal r10, r11, r1, r6
-    ldr.n r5, [sp, #64]
-    str.n r4, [sp, #248]
-    mov.w r4, #0
-    umaal lr, r4, r2, r7
-    umaal r4, r0, r3, r7
-    umaal r0, r10, r12, r7
-    umaal r10, r11, r1, r7
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #72]
-    str.w lr, [sp, #252]
-    mov.w lr, #0
-    umaal r4, lr, r2, r8
-    str.w r4, [sp, #256]
-    umaal lr, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r4, #0
-    umaal lr, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r10, r12, r5
-    umaal r10, r11, r1, r5
-    mov.w r5, #0
-    ldr.w r8, [sp, #76]
-    str.w lr, [sp, #260]
-    umaal r4, r5, r2, r6
-    umaal r5, r0, r3, r6
-    umaal r0, r10, r12, r6
-    umaal r10, r11, r1, r6
-    ldr.w lr, [sp, #80]
-    ldr.n r6, [sp, #84]
-    str.n r4, [sp, #264]
-    mov.w r4, #0
-    umaal r5, r4, r2, r7
-    str.w r5, [sp, #268]
-    umaal r4, r0, r3, r7
-    umaal r0, r10, r12, r7
-    umaal r10, r11, r1, r7
-    mov.w r5, #0
-    umaal r4, r5, r2, r8
-    umaal r5, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
+    umaal r8, r0, r10, r2
     mov.w r7, #0
-    ldr.w r8, [sp, #88]
-    str.w r4, [sp, #272]
-    umaal r5, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #92]
-    ldr.n r4, [sp, #96]
-    str.n r5, [sp, #276]
+    umaal r0, r7, r11, r2
+    mov.w r9, #0
+    umaal r7, r9, r1, r2
+    mov.w r2, #0
+    umaal r8, r2, lr, r3
+    str.w r8, [sp, #240]
+    umaal r2, r0, r10, r3
+    umaal r0, r7, r11, r3
+    umaal r7, r9, r1, r3
+    mov.w r3, #0
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #244]
+    umaal r3, r0, r10, r4
+    umaal r0, r7, r11, r4
+    umaal r7, r9, r1, r4
+    mov.w r2, #0
+    umaal r3, r2, lr, r12
+    umaal r2, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.n r4, [sp, #64]
+    str.n r3, [sp, #248]
+    mov.w r3, #0
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r10, r5
+    umaal r0, r7, r11, r5
+    umaal r7, r9, r1, r5
+    ldr.w r12, [sp, #68]
+    ldr.n r5, [sp, #72]
+    str.n r2, [sp, #252]
+    mov.w r2, #0
+    umaal r3, r2, lr, r6
+    str.w r3, [sp, #256]
+    umaal r2, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r3, #0
+    umaal r2, r3, lr, r4
+    umaal r3, r0, r10, r4
+    umaal r0, r7, r11, r4
+    umaal r7, r9, r1, r4
+    mov.w r4, #0
+    ldr.n r6, [sp, #76]
+    str.n r2, [sp, #260]
+    umaal r3, r4, lr, r12
+    umaal r4, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #80]
+    ldr.n r2, [sp, #84]
+    str.n r3, [sp, #264]
+    mov.w r3, #0
+    umaal r4, r3, lr, r5
+    str.w r4, [sp, #268]
+    umaal r3, r0, r10, r5
+    umaal r0, r7, r11, r5
+    umaal r7, r9, r1, r5
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
     mov.w r5, #0
-    umaal r7, r5, r2, r6
-    str.w r7, [sp, #280]
-    umaal r5, r0, r3, r6
-    umaal r0, r10, r12, r6
-    umaal r10, r11, r1, r6
+    ldr.n r6, [sp, #88]
+    str.n r3, [sp, #272]
+    umaal r4, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #92]
+    ldr.n r3, [sp, #96]
+    str.n r4, [sp, #276]
+    mov.w r4, #0
+    umaal r5, r4, lr, r2
+    str.w r5, [sp, #280]
+    umaal r4, r0, r10, r2
+    umaal r0, r7, r11, r2
+    umaal r7, r9, r1, r2
+    mov.w r2, #0
+    umaal r4, r2, lr, r6
+    umaal r2, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #100]
+    str.n r4, [sp, #284]
+    umaal r2, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #104]
+    ldr.n r4, [sp, #108]
+    str.n r2, [sp, #288]
+    mov.w r2, #0
+    umaal r5, r2, lr, r3
+    str.w r5, [sp, #292]
+    umaal r2, r0, r10, r3
+    umaal r0, r7, r11, r3
+    umaal r7, r9, r1, r3
+    mov.w r3, #0
+    umaal r2, r3, lr, r6
+    umaal r3, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #112]
+    str.n r2, [sp, #296]
+    umaal r3, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #116]
+    ldr.n r2, [sp, #120]
+    str.n r3, [sp, #300]
+    mov.w r3, #0
+    umaal r5, r3, lr, r4
+    str.w r5, [sp, #304]
+    umaal r3, r0, r10, r4
+    umaal r0, r7, r11, r4
+    umaal r7, r9, r1, r4
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #124]
+    str.n r3, [sp, #308]
+    umaal r4, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #128]
+    ldr.n r3, [sp, #132]
+    str.n r4, [sp, #312]
+    mov.w r4, #0
+    umaal r5, r4, lr, r2
+    str.w r5, [sp, #316]
+    umaal r4, r0, r10, r2
+    umaal r0, r7, r11, r2
+    umaal r7, r9, r1, r2
+    mov.w r2, #0
+    umaal r4, r2, lr, r6
+    umaal r2, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #136]
+    str.n r4, [sp, #320]
+    umaal r2, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #140]
+    ldr.n r4, [sp, #144]
+    str.n r2, [sp, #324]
+    mov.w r2, #0
+    umaal r5, r2, lr, r3
+    str.w r5, [sp, #328]
+    umaal r2, r0, r10, r3
+    umaal r0, r7, r11, r3
+    umaal r7, r9, r1, r3
+    mov.w r3, #0
+    umaal r2, r3, lr, r6
+    umaal r3, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #148]
+    str.n r2, [sp, #332]
+    umaal r3, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #152]
+    ldr.n r2, [sp, #156]
+    str.n r3, [sp, #336]
+    mov.w r3, #0
+    umaal r5, r3, lr, r4
+    str.w r5, [sp, #340]
+    umaal r3, r0, r10, r4
+    umaal r0, r7, r11, r4
+    umaal r7, r9, r1, r4
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #160]
+    str.n r3, [sp, #344]
+    umaal r4, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #164]
+    ldr.n r3, [sp, #168]
+    str.n r4, [sp, #348]
+    mov.w r4, #0
+    umaal r5, r4, lr, r2
+    str.w r5, [sp, #352]
+    umaal r4, r0, r10, r2
+    umaal r0, r7, r11, r2
+    umaal r7, r9, r1, r2
+    mov.w r2, #0
+    umaal r4, r2, lr, r6
+    umaal r2, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #172]
+    str.n r4, [sp, #356]
+    umaal r2, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #176]
+    ldr.n r4, [sp, #180]
+    str.n r2, [sp, #360]
+    mov.w r2, #0
+    umaal r5, r2, lr, r3
+    str.w r5, [sp, #364]
+    umaal r2, r0, r10, r3
+    umaal r0, r7, r11, r3
+    umaal r7, r9, r1, r3
+    mov.w r3, #0
+    umaal r2, r3, lr, r6
+    umaal r3, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #184]
+    str.n r2, [sp, #368]
+    umaal r3, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #188]
+    ldr.n r2, [sp, #192]
+    str.n r3, [sp, #372]
+    mov.w r3, #0
+    umaal r5, r3, lr, r4
+    str.w r5, [sp, #376]
+    umaal r3, r0, r10, r4
+    umaal r0, r7, r11, r4
+    umaal r7, r9, r1, r4
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #196]
+    str.n r3, [sp, #380]
+    umaal r4, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #200]
+    ldr.n r3, [sp, #204]
+    str.n r4, [sp, #384]
+    mov.w r4, #0
+    umaal r5, r4, lr, r2
+    str.w r5, [sp, #388]
+    umaal r4, r0, r10, r2
+    umaal r0, r7, r11, r2
+    umaal r7, r9, r1, r2
+    mov.w r2, #0
+    umaal r4, r2, lr, r6
+    umaal r2, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #208]
+    str.n r4, [sp, #392]
+    umaal r2, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [sp, #212]
+    ldr.n r4, [sp, #216]
+    str.n r2, [sp, #396]
+    mov.w r2, #0
+    umaal r5, r2, lr, r3
+    str.w r5, [sp, #400]
+    umaal r2, r0, r10, r3
+    umaal r0, r7, r11, r3
+    umaal r7, r9, r1, r3
+    mov.w r3, #0
+    umaal r2, r3, lr, r6
+    umaal r3, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
+    mov.w r5, #0
+    ldr.n r6, [sp, #220]
+    str.n r2, [sp, #404]
+    umaal r3, r5, lr, r12
+    umaal r5, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.n r2, [sp, #224]
+    str.n r3, [sp, #408]
+    mov.w r3, #0
+    umaal r5, r3, lr, r4
+    umaal r3, r0, r10, r4
+    umaal r0, r7, r11, r4
+    umaal r7, r9, r1, r4
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r7, r11, r6
+    umaal r7, r9, r1, r6
     mov.w r6, #0
-    umaal r5, r6, r2, r8
-    umaal r6, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #100]
-    str.w r5, [sp, #284]
-    umaal r6, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #104]
-    ldr.n r5, [sp, #108]
-    str.n r6, [sp, #288]
-    mov.w r6, #0
-    umaal r7, r6, r2, r4
-    str.w r7, [sp, #292]
-    umaal r6, r0, r3, r4
-    umaal r0, r10, r12, r4
-    umaal r10, r11, r1, r4
-    mov.w r4, #0
-    umaal r6, r4, r2, r8
-    umaal r4, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #112]
-    str.w r6, [sp, #296]
-    umaal r4, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #116]
-    ldr.n r6, [sp, #120]
-    str.n r4, [sp, #300]
-    mov.w r4, #0
-    umaal r7, r4, r2, r5
-    str.w r7, [sp, #304]
-    umaal r4, r0, r3, r5
-    umaal r0, r10, r12, r5
-    umaal r10, r11, r1, r5
+    umaal r4, r6, lr, r2
+    umaal r6, r0, r10, r2
+    ldr.w r12, [sp, #228]
+    ldr.w r8, [sp, #232]
+    str.w r5, [sp, #412]
+    umaal r0, r7, r11, r2
+    umaal r7, r9, r1, r2
+    mov.w r2, #0
+    umaal r6, r2, lr, r12
+    umaal r2, r0, r10, r12
+    umaal r0, r7, r11, r12
+    umaal r7, r9, r1, r12
     mov.w r5, #0
-    umaal r4, r5, r2, r8
-    umaal r5, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #124]
-    str.w r4, [sp, #308]
-    umaal r5, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #128]
-    ldr.n r4, [sp, #132]
-    str.n r5, [sp, #312]
-    mov.w r5, #0
-    umaal r7, r5, r2, r6
-    str.w r7, [sp, #316]
-    umaal r5, r0, r3, r6
-    umaal r0, r10, r12, r6
-    umaal r10, r11, r1, r6
-    mov.w r6, #0
-    umaal r5, r6, r2, r8
-    umaal r6, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #136]
-    str.w r5, [sp, #320]
-    umaal r6, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #140]
-    ldr.n r5, [sp, #144]
-    str.n r6, [sp, #324]
-    mov.w r6, #0
-    umaal r7, r6, r2, r4
-    str.w r7, [sp, #328]
-    umaal r6, r0, r3, r4
-    umaal r0, r10, r12, r4
-    umaal r10, r11, r1, r4
-    mov.w r4, #0
-    umaal r6, r4, r2, r8
-    umaal r4, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #148]
-    str.w r6, [sp, #332]
-    umaal r4, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #152]
-    ldr.n r6, [sp, #156]
-    str.n r4, [sp, #336]
-    mov.w r4, #0
-    umaal r7, r4, r2, r5
-    str.w r7, [sp, #340]
-    umaal r4, r0, r3, r5
-    umaal r0, r10, r12, r5
-    umaal r10, r11, r1, r5
-    mov.w r5, #0
-    umaal r4, r5, r2, r8
-    umaal r5, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #160]
-    str.w r4, [sp, #344]
-    umaal r5, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #164]
-    ldr.n r4, [sp, #168]
-    str.n r5, [sp, #348]
-    mov.w r5, #0
-    umaal r7, r5, r2, r6
-    str.w r7, [sp, #352]
-    umaal r5, r0, r3, r6
-    umaal r0, r10, r12, r6
-    umaal r10, r11, r1, r6
-    mov.w r6, #0
-    umaal r5, r6, r2, r8
-    umaal r6, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #172]
-    str.w r5, [sp, #356]
-    umaal r6, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #176]
-    ldr.n r5, [sp, #180]
-    str.n r6, [sp, #360]
-    mov.w r6, #0
-    umaal r7, r6, r2, r4
-    str.w r7, [sp, #364]
-    umaal r6, r0, r3, r4
-    umaal r0, r10, r12, r4
-    umaal r10, r11, r1, r4
-    mov.w r4, #0
-    umaal r6, r4, r2, r8
-    umaal r4, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #184]
-    str.w r6, [sp, #368]
-    umaal r4, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #188]
-    ldr.n r6, [sp, #192]
-    str.n r4, [sp, #372]
-    mov.w r4, #0
-    umaal r7, r4, r2, r5
-    str.w r7, [sp, #376]
-    umaal r4, r0, r3, r5
-    umaal r0, r10, r12, r5
-    umaal r10, r11, r1, r5
-    mov.w r5, #0
-    umaal r4, r5, r2, r8
-    umaal r5, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #196]
-    str.w r4, [sp, #380]
-    umaal r5, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #200]
-    ldr.n r4, [sp, #204]
-    str.n r5, [sp, #384]
-    mov.w r5, #0
-    umaal r7, r5, r2, r6
-    str.w r7, [sp, #388]
-    umaal r5, r0, r3, r6
-    umaal r0, r10, r12, r6
-    umaal r10, r11, r1, r6
-    mov.w r6, #0
-    umaal r5, r6, r2, r8
-    umaal r6, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #208]
-    str.w r5, [sp, #392]
-    umaal r6, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #212]
-    ldr.n r5, [sp, #216]
-    str.n r6, [sp, #396]
-    mov.w r6, #0
-    umaal r7, r6, r2, r4
-    str.w r7, [sp, #400]
-    umaal r6, r0, r3, r4
-    umaal r0, r10, r12, r4
-    umaal r10, r11, r1, r4
-    mov.w r4, #0
-    umaal r6, r4, r2, r8
-    umaal r4, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    ldr.w r8, [sp, #220]
-    str.w r6, [sp, #404]
-    umaal r4, r7, r2, lr
-    umaal r7, r0, r3, lr
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    ldr.w lr, [sp, #224]
-    str.w r4, [sp, #408]
-    mov.w r4, #0
-    umaal r7, r4, r2, r5
-    umaal r4, r0, r3, r5
-    umaal r0, r10, r12, r5
-    umaal r10, r11, r1, r5
-    mov.w r5, #0
-    umaal r4, r5, r2, r8
-    umaal r5, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r6, #0
-    umaal r5, r6, r2, lr
-    umaal r6, r0, r3, lr
-    ldr.w r8, [sp, #228]
-    ldr.w r9, [sp, #232]
-    str.w r7, [sp, #412]
-    umaal r0, r10, r12, lr
-    umaal r10, r11, r1, lr
-    mov.w lr, #0
-    umaal r6, lr, r2, r8
-    umaal lr, r0, r3, r8
-    umaal r0, r10, r12, r8
-    umaal r10, r11, r1, r8
-    mov.w r7, #0
-    umaal lr, r7, r2, r9
-    umaal r7, r0, r3, r9
-    umaal r0, r10, r12, r9
-    umaal r10, r11, r1, r9
-    str.n r4, [sp, #416]
-    str.n r5, [sp, #420]
-    str.w r6, [sp, #424]
-    str.w lr, [sp, #428]
-    str.n r7, [sp, #432]
+    umaal r2, r5, lr, r8
+    umaal r5, r0, r10, r8
+    umaal r0, r7, r11, r8
+    umaal r7, r9, r1, r8
+    str.n r3, [sp, #416]
+    str.n r4, [sp, #420]
+    str.n r6, [sp, #424]
+    str.n r2, [sp, #428]
+    str.n r5, [sp, #432]
     str.n r0, [sp, #436]
-    str.w r10, [sp, #440]
-    str.w r11, [sp, #444]
-    mov.w r11, sp
+    str.n r7, [sp, #440]
+    str.w r9, [sp, #444]
+    mov.n r11, sp
 8:
-    ldr.w r0, [sp, #28]
+    ldr.n r0, [sp, #28]
     add.w r1, r0, #20
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.w r0, [r0, #16]
-    ldr.w r4, [r11, #252]
-    ldr.w r5, [sp, #40]
-    ldr.w r6, [r11, #256]
-    ldr.n r7, [sp, #44]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r0, [r0, #16]
+    ldr.w r6, [r11, #252]
+    ldr.w lr, [sp, #40]
+    ldr.w r10, [r11, #256]
+    ldr.w r12, [sp, #44]
     str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r4, r1, r2, r5
-    str.w r4, [r11, #252]
-    mov.w r4, #0
-    umaal r1, r4, r3, r5
+    movs.n r1, #0
+    umaal r6, r1, r2, lr
+    str.w r6, [r11, #252]
+    movs.n r6, #0
+    umaal r1, r6, r3, lr
     mov.w r8, #0
-    umaal r4, r8, r12, r5
+    umaal r6, r8, r4, lr
     mov.w r9, #0
-    umaal r8, r9, lr, r5
-    mov.w r10, #0
-    umaal r9, r10, r0, r5
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #260]
-    ldr.w r7, [sp, #48]
+    umaal r8, r9, r5, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, lr
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #260]
+    ldr.w r12, [sp, #48]
     str.w r1, [r11, #256]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #264]
-    ldr.w r7, [sp, #52]
-    str.w r6, [r11, #260]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #268]
-    ldr.w r7, [sp, #56]
-    str.w r5, [r11, #264]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #272]
-    ldr.w r7, [sp, #60]
+    ldr.w r12, [sp, #52]
+    str.w r10, [r11, #260]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #268]
+    ldr.w r12, [sp, #56]
+    str.w lr, [r11, #264]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #272]
+    ldr.w r12, [sp, #60]
     str.w r1, [r11, #268]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #276]
-    ldr.w r7, [sp, #64]
-    str.w r6, [r11, #272]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #280]
-    ldr.w r7, [sp, #68]
-    str.w r5, [r11, #276]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #284]
-    ldr.w r7, [sp, #72]
+    ldr.w r12, [sp, #64]
+    str.w r10, [r11, #272]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #280]
+    ldr.w r12, [sp, #68]
+    str.w lr, [r11, #276]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #284]
+    ldr.w r12, [sp, #72]
     str.w r1, [r11, #280]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #288]
-    ldr.w r7, [sp, #76]
-    str.w r6, [r11, #284]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #292]
-    ldr.w r7, [sp, #80]
-    str.w r5, [r11, #288]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #296]
-    ldr.w r7, [sp, #84]
+    ldr.w r12, [sp, #76]
+    str.w r10, [r11, #284]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #292]
+    ldr.w r12, [sp, #80]
+    str.w lr, [r11, #288]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #296]
+    ldr.w r12, [sp, #84]
     str.w r1, [r11, #292]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #300]
-    ldr.w r7, [sp, #88]
-    str.w r6, [r11, #296]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #304]
-    ldr.w r7, [sp, #92]
-    str.w r5, [r11, #300]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #308]
-    ldr.w r7, [sp, #96]
+    ldr.w r12, [sp, #88]
+    str.w r10, [r11, #296]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #304]
+    ldr.w r12, [sp, #92]
+    str.w lr, [r11, #300]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #308]
+    ldr.w r12, [sp, #96]
     str.w r1, [r11, #304]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #312]
-    ldr.w r7, [sp, #100]
-    str.w r6, [r11, #308]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #316]
-    ldr.w r7, [sp, #104]
-    str.w r5, [r11, #312]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #320]
-    ldr.w r7, [sp, #108]
+    ldr.w r12, [sp, #100]
+    str.w r10, [r11, #308]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #316]
+    ldr.w r12, [sp, #104]
+    str.w lr, [r11, #312]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #320]
+    ldr.w r12, [sp, #108]
     str.w r1, [r11, #316]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #324]
-    ldr.w r7, [sp, #112]
-    str.w r6, [r11, #320]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #328]
-    ldr.w r7, [sp, #116]
-    str.w r5, [r11, #324]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #332]
-    ldr.w r7, [sp, #120]
+    ldr.w r12, [sp, #112]
+    str.w r10, [r11, #320]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #328]
+    ldr.w r12, [sp, #116]
+    str.w lr, [r11, #324]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #332]
+    ldr.w r12, [sp, #120]
     str.w r1, [r11, #328]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #336]
-    ldr.w r7, [sp, #124]
-    str.w r6, [r11, #332]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #340]
-    ldr.w r7, [sp, #128]
-    str.w r5, [r11, #336]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #344]
-    ldr.w r7, [sp, #132]
+    ldr.w r12, [sp, #124]
+    str.w r10, [r11, #332]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #340]
+    ldr.w r12, [sp, #128]
+    str.w lr, [r11, #336]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #344]
+    ldr.w r12, [sp, #132]
     str.w r1, [r11, #340]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #348]
-    ldr.w r7, [sp, #136]
-    str.w r6, [r11, #344]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #352]
-    ldr.w r7, [sp, #140]
-    str.w r5, [r11, #348]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #356]
-    ldr.w r7, [sp, #144]
+    ldr.w r12, [sp, #136]
+    str.w r10, [r11, #344]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #352]
+    ldr.w r12, [sp, #140]
+    str.w lr, [r11, #348]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #356]
+    ldr.w r12, [sp, #144]
     str.w r1, [r11, #352]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #360]
-    ldr.w r7, [sp, #148]
-    str.w r6, [r11, #356]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #364]
-    ldr.w r7, [sp, #152]
-    str.w r5, [r11, #360]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #368]
-    ldr.w r7, [sp, #156]
+    ldr.w r12, [sp, #148]
+    str.w r10, [r11, #356]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #364]
+    ldr.w r12, [sp, #152]
+    str.w lr, [r11, #360]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #368]
+    ldr.w r12, [sp, #156]
     str.w r1, [r11, #364]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #372]
-    ldr.w r7, [sp, #160]
-    str.w r6, [r11, #368]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #376]
-    ldr.w r7, [sp, #164]
-    str.w r5, [r11, #372]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #380]
-    ldr.w r7, [sp, #168]
+    ldr.w r12, [sp, #160]
+    str.w r10, [r11, #368]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #376]
+    ldr.w r12, [sp, #164]
+    str.w lr, [r11, #372]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #380]
+    ldr.w r12, [sp, #168]
     str.w r1, [r11, #376]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #384]
-    ldr.w r7, [sp, #172]
-    str.w r6, [r11, #380]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #388]
-    ldr.w r7, [sp, #176]
-    str.w r5, [r11, #384]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #392]
-    ldr.w r7, [sp, #180]
+    ldr.w r12, [sp, #172]
+    str.w r10, [r11, #380]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #388]
+    ldr.w r12, [sp, #176]
+    str.w lr, [r11, #384]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #392]
+    ldr.w r12, [sp, #180]
     str.w r1, [r11, #388]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #396]
-    ldr.w r7, [sp, #184]
-    str.w r6, [r11, #392]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #400]
-    ldr.w r7, [sp, #188]
-    str.w r5, [r11, #396]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #404]
-    ldr.w r7, [sp, #192]
+    ldr.w r12, [sp, #184]
+    str.w r10, [r11, #392]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #400]
+    ldr.w r12, [sp, #188]
+    str.w lr, [r11, #396]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #404]
+    ldr.w r12, [sp, #192]
     str.w r1, [r11, #400]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #408]
-    ldr.w r7, [sp, #196]
-    str.w r6, [r11, #404]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #412]
-    ldr.w r7, [sp, #200]
-    str.w r5, [r11, #408]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #416]
-    ldr.w r7, [sp, #204]
+    ldr.w r12, [sp, #196]
+    str.w r10, [r11, #404]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #412]
+    ldr.w r12, [sp, #200]
+    str.w lr, [r11, #408]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #416]
+    ldr.w r12, [sp, #204]
     str.w r1, [r11, #412]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #420]
-    ldr.w r7, [sp, #208]
-    str.w r6, [r11, #416]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #424]
-    ldr.w r7, [sp, #212]
-    str.w r5, [r11, #420]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #428]
-    ldr.w r7, [sp, #216]
+    ldr.w r12, [sp, #208]
+    str.w r10, [r11, #416]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #424]
+    ldr.w r12, [sp, #212]
+    str.w lr, [r11, #420]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #428]
+    ldr.w r12, [sp, #216]
     str.w r1, [r11, #424]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #432]
-    ldr.w r7, [sp, #220]
-    str.w r6, [r11, #428]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #436]
-    ldr.w r7, [sp, #224]
-    str.w r5, [r11, #432]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #440]
-    ldr.w r7, [sp, #228]
+    ldr.w r12, [sp, #220]
+    str.w r10, [r11, #428]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #436]
+    ldr.w r12, [sp, #224]
+    str.w lr, [r11, #432]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #440]
+    ldr.w r12, [sp, #228]
     str.w r1, [r11, #436]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #444]
-    ldr.w r7, [sp, #232]
-    str.w r6, [r11, #440]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    str.w r5, [r11, #444]
+    ldr.w r12, [sp, #232]
+    str.w r10, [r11, #440]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    str.w lr, [r11, #444]
     str.w r1, [r11, #448]
-    str.w r4, [r11, #452]
+    str.w r6, [r11, #452]
     str.w r8, [r11, #456]
     str.w r9, [r11, #460]
-    str.w r10, [r11, #464]
+    str.w r7, [r11, #464]
     add.w r11, r11, #20
     addw r0, sp, #180
     cmp.w r11, r0
     bne.w 8b
 3:
     .if .Lfpu
-    mov.w r0, #0
-    ldr.n r1, [sp, #240]
-    ldr.n r2, [sp, #628]
-    ldr.w r3, [sp, #236]
-    ldr.w r12, [sp, #244]
-    ldr.w lr, [sp, #632]
-    ldr.n r4, [sp, #248]
-    ldr.n r5, [sp, #636]
-    ldr.n r6, [sp, #252]
-    ldr.n r7, [sp, #640]
-    ldr.w r8, [sp, #256]
-    ldr.w r9, [sp, #644]
+    mov.w lr, #0
+    ldr.n r0, [sp, #240]
+    ldr.w r10, [sp, #628]
+    ldr.n r1, [sp, #236]
+    ldr.w r11, [sp, #244]
+    ldr.n r2, [sp, #632]
+    ldr.w r12, [sp, #248]
+    ldr.n r3, [sp, #636]
+    ldr.w r8, [sp, #252]
+    ldr.n r4, [sp, #640]
+    ldr.w r9, [sp, #256]
+    ldr.n r5, [sp, #644]
     @ steps 0 to 5 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    str.w r1, [sp, #0]
-    mov.w r3, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r3, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
+    umaal r0, lr, r10, r1
+    umaal lr, r11, r2, r1
+    umaal r11, r12, r3, r1
+    umaal r12, r8, r4, r1
+    umaal r8, r9, r5, r1
+    str.n r0, [sp, #0]
+    movs.n r1, #0
+    umaal lr, r1, r10, r0
+    umaal r1, r11, r2, r0
+    umaal r11, r12, r3, r0
+    umaal r12, r8, r4, r0
+    movs.n r0, #0
+    umaal r1, r0, r10, lr
+    umaal r0, r11, r2, lr
+    umaal r11, r12, r3, lr
+    movs.n r6, #0
+    umaal r0, r6, r10, r1
+    umaal r6, r11, r2, r1
+    movs.n r7, #0
+    umaal r6, r7, r10, r0
+    umaal r7, r11, r6, r10
+    umaal r7, r12, r0, r2
+    umaal r12, r11, r6, r2
+    umaal r7, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    umaal r7, r9, lr, r4
+    umaal r9, r8, r1, r4
+    umaal r8, r12, r0, r4
+    umaal r12, r11, r6, r4
     mov.w r10, #0
-    umaal r1, r10, r2, r3
-    umaal r10, r12, lr, r3
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r1, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r8, r0, r7
-    umaal r8, r6, r3, r7
-    umaal r6, r4, r1, r7
-    umaal r4, r12, r10, r7
-    mov.w r2, #0
-    ldr.w lr, [sp, #0]
-    ldr.n r5, [sp, #260]
-    ldr.n r7, [sp, #236]
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #648]
-    umaal r11, r5, r7, r9
-    str.w r11, [sp, #260]
-    umaal r5, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #264]
-    ldr.w r11, [sp, #652]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #264]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #268]
-    ldr.w r11, [sp, #656]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #268]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #272]
-    ldr.w r11, [sp, #660]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #272]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #276]
-    ldr.w r11, [sp, #664]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #276]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #280]
-    ldr.w r11, [sp, #668]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #280]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #284]
-    ldr.w r11, [sp, #672]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #284]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #288]
-    ldr.w r11, [sp, #676]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #288]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #292]
-    ldr.w r11, [sp, #680]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #292]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #296]
-    ldr.w r11, [sp, #684]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #296]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #300]
-    ldr.w r11, [sp, #688]
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #304]
-    str.w r9, [sp, #300]
-    vmov r9, s0
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #308]
-    str.w r5, [sp, #304]
-    vmov r5, s1
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #312]
-    str.w r11, [sp, #308]
-    vmov r11, s2
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #316]
-    str.w r9, [sp, #312]
-    vmov r9, s3
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #320]
-    str.w r5, [sp, #316]
-    vmov r5, s4
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #324]
-    str.w r11, [sp, #320]
-    vmov r11, s5
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #328]
-    str.w r9, [sp, #324]
-    vmov r9, s6
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #332]
-    str.w r5, [sp, #328]
-    vmov r5, s7
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #336]
-    str.w r11, [sp, #332]
-    vmov r11, s8
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #340]
-    str.w r9, [sp, #336]
-    vmov r9, s9
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #344]
-    str.w r5, [sp, #340]
-    vmov r5, s10
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #348]
-    str.w r11, [sp, #344]
-    vmov r11, s11
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #352]
-    str.w r9, [sp, #348]
-    vmov r9, s12
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #356]
-    str.w r5, [sp, #352]
-    vmov r5, s13
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #360]
-    str.w r11, [sp, #356]
-    vmov r11, s14
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #364]
-    str.w r9, [sp, #360]
-    vmov r9, s15
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #368]
-    str.w r5, [sp, #364]
-    vmov r5, s16
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #372]
-    str.w r11, [sp, #368]
-    vmov r11, s17
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #376]
-    str.w r9, [sp, #372]
-    vmov r9, s18
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #380]
-    str.w r5, [sp, #376]
-    vmov r5, s19
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #384]
-    str.w r11, [sp, #380]
-    vmov r11, s20
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #388]
-    str.w r9, [sp, #384]
-    vmov r9, s21
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #392]
-    str.w r5, [sp, #388]
-    vmov r5, s22
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #396]
-    str.w r11, [sp, #392]
-    vmov r11, s23
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #396]
-    vmov r9, s24
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #404]
-    str.w r5, [sp, #400]
-    vmov r5, s25
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #408]
-    str.w r11, [sp, #404]
-    vmov r11, s26
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #412]
-    str.w r9, [sp, #408]
-    vmov r9, s27
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #416]
-    str.w r5, [sp, #412]
-    vmov r5, s28
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #420]
-    str.w r11, [sp, #416]
-    vmov r11, s29
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #424]
-    str.w r9, [sp, #420]
-    vmov r9, s30
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #428]
-    str.w r5, [sp, #424]
-    vmov r5, s31
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #260]
+    ldr.n r4, [sp, #236]
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #648]
+    umaal r7, r3, r4, r5
+    str.n r7, [sp, #260]
+    umaal r3, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #264]
+    ldr.n r7, [sp, #652]
+    umaal r3, r5, r4, r7
+    str.w r3, [sp, #264]
+    umaal r5, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r3, [sp, #268]
+    ldr.n r7, [sp, #656]
+    umaal r5, r3, r4, r7
+    str.w r5, [sp, #268]
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r5, [sp, #272]
+    ldr.n r7, [sp, #660]
+    umaal r3, r5, r4, r7
+    str.w r3, [sp, #272]
+    umaal r5, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r3, [sp, #276]
+    ldr.n r7, [sp, #664]
+    umaal r5, r3, r4, r7
+    str.w r5, [sp, #276]
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r5, [sp, #280]
+    ldr.n r7, [sp, #668]
+    umaal r3, r5, r4, r7
+    str.w r3, [sp, #280]
+    umaal r5, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r3, [sp, #284]
+    ldr.n r7, [sp, #672]
+    umaal r5, r3, r4, r7
+    str.w r5, [sp, #284]
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r5, [sp, #288]
+    ldr.n r7, [sp, #676]
+    umaal r3, r5, r4, r7
+    str.w r3, [sp, #288]
+    umaal r5, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r3, [sp, #292]
+    ldr.n r7, [sp, #680]
+    umaal r5, r3, r4, r7
+    str.w r5, [sp, #292]
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r5, [sp, #296]
+    ldr.n r7, [sp, #684]
+    umaal r3, r5, r4, r7
+    str.w r3, [sp, #296]
+    umaal r5, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r3, [sp, #300]
+    ldr.n r7, [sp, #688]
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #304]
+    str.n r5, [sp, #300]
+    vmov r5, s0
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #308]
+    str.n r3, [sp, #304]
+    vmov r3, s1
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #312]
+    str.n r7, [sp, #308]
+    vmov r7, s2
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #316]
+    str.n r5, [sp, #312]
+    vmov r5, s3
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #320]
+    str.n r3, [sp, #316]
+    vmov r3, s4
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #324]
+    str.n r7, [sp, #320]
+    vmov r7, s5
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #328]
+    str.n r5, [sp, #324]
+    vmov r5, s6
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #332]
+    str.n r3, [sp, #328]
+    vmov r3, s7
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #336]
+    str.n r7, [sp, #332]
+    vmov r7, s8
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #340]
+    str.n r5, [sp, #336]
+    vmov r5, s9
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #344]
+    str.n r3, [sp, #340]
+    vmov r3, s10
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #348]
+    str.n r7, [sp, #344]
+    vmov r7, s11
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #352]
+    str.n r5, [sp, #348]
+    vmov r5, s12
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #356]
+    str.n r3, [sp, #352]
+    vmov r3, s13
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #360]
+    str.n r7, [sp, #356]
+    vmov r7, s14
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #364]
+    str.n r5, [sp, #360]
+    vmov r5, s15
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #368]
+    str.n r3, [sp, #364]
+    vmov r3, s16
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #372]
+    str.n r7, [sp, #368]
+    vmov r7, s17
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #376]
+    str.n r5, [sp, #372]
+    vmov r5, s18
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #380]
+    str.n r3, [sp, #376]
+    vmov r3, s19
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #384]
+    str.n r7, [sp, #380]
+    vmov r7, s20
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #388]
+    str.n r5, [sp, #384]
+    vmov r5, s21
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #392]
+    str.n r3, [sp, #388]
+    vmov r3, s22
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #396]
+    str.n r7, [sp, #392]
+    vmov r7, s23
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #400]
+    str.n r5, [sp, #396]
+    vmov r5, s24
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #404]
+    str.n r3, [sp, #400]
+    vmov r3, s25
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #408]
+    str.n r7, [sp, #404]
+    vmov r7, s26
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #412]
+    str.n r5, [sp, #408]
+    vmov r5, s27
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #416]
+    str.n r3, [sp, #412]
+    vmov r3, s28
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
+    ldr.n r3, [sp, #420]
+    str.n r7, [sp, #416]
+    vmov r7, s29
+    umaal r5, r3, r4, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r7, [sp, #424]
+    str.n r5, [sp, #420]
+    vmov r5, s30
+    umaal r3, r7, r4, r5
+    umaal r7, r10, r2, r5
+    umaal r10, r9, lr, r5
+    umaal r9, r8, r1, r5
+    umaal r8, r12, r0, r5
+    umaal r12, r11, r6, r5
+    ldr.n r5, [sp, #428]
+    str.n r3, [sp, #424]
+    vmov r3, s31
+    umaal r7, r5, r4, r3
+    umaal r5, r10, r2, r3
+    umaal r10, r9, lr, r3
+    umaal r9, r8, r1, r3
+    umaal r8, r12, r0, r3
+    umaal r12, r11, r6, r3
     ldr.n r0, [sp, #432]
     ldr.n r1, [sp, #436]
-    ldr.w r3, [sp, #440]
-    ldr.w lr, [sp, #444]
-    ldr.n r5, [sp, #448]
-    ldr.n r7, [sp, #452]
-    str.w r11, [sp, #428]
-    adds.w r0, r9, r0
-    adcs.w r1, r2, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r6, lr
-    str.n r0, [sp, #432]
+    ldr.n r2, [sp, #440]
+    ldr.n r3, [sp, #444]
+    ldr.n r4, [sp, #448]
+    ldr.n r6, [sp, #452]
+    str.n r7, [sp, #428]
+    adds.n r5, r5, r0
+    adcs.w r1, r10, r1
+    adcs.w r2, r9, r2
+    adcs.w r3, r8, r3
+    str.n r5, [sp, #432]
     str.n r1, [sp, #436]
     str.n r2, [sp, #440]
     str.n r3, [sp, #444]
-    adcs.w r0, r4, r5
-    ldr.n r1, [sp, #264]
-    ldr.n r2, [sp, #628]
-    str.w r0, [sp, #448]
-    adcs.w r0, r12, r7
-    ldr.w r3, [sp, #260]
-    ldr.w r12, [sp, #268]
-    ldr.w lr, [sp, #632]
-    ldr.n r4, [sp, #272]
-    str.n r0, [sp, #452]
-    mov.w r0, #0
+    adcs.w r4, r12, r4
+    ldr.n r0, [sp, #264]
+    ldr.w lr, [sp, #628]
+    str.n r4, [sp, #448]
+    adcs.w r6, r11, r6
+    ldr.n r1, [sp, #260]
+    ldr.w r10, [sp, #268]
+    ldr.n r2, [sp, #632]
+    ldr.w r11, [sp, #272]
+    str.n r6, [sp, #452]
+    movs.n r3, #0
     @ steps 6 to 11 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    ldr.n r5, [sp, #636]
-    ldr.n r6, [sp, #276]
-    ldr.w r7, [sp, #640]
+    umaal r0, r3, lr, r1
+    umaal r3, r10, r2, r1
+    ldr.n r4, [sp, #636]
+    ldr.w r12, [sp, #276]
+    ldr.n r5, [sp, #640]
     ldr.w r8, [sp, #280]
-    ldr.w r9, [sp, #644]
-    str.w r1, [sp, #0]
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    mov.w r3, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r3, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    mov.w r10, #0
-    umaal r1, r10, r2, r3
-    umaal r10, r12, lr, r3
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r1, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r8, r0, r7
-    umaal r8, r6, r3, r7
-    umaal r6, r4, r1, r7
-    umaal r4, r12, r10, r7
-    mov.w r2, #0
-    ldr.w lr, [sp, #0]
-    ldr.n r5, [sp, #284]
-    ldr.n r7, [sp, #260]
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #648]
-    umaal r11, r5, r7, r9
-    str.w r11, [sp, #284]
-    umaal r5, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #288]
-    ldr.w r11, [sp, #652]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #288]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #292]
-    ldr.w r11, [sp, #656]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #292]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #296]
-    ldr.w r11, [sp, #660]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #296]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #300]
-    ldr.w r11, [sp, #664]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #300]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #304]
-    ldr.w r11, [sp, #668]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #304]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #308]
-    ldr.w r11, [sp, #672]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #308]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #312]
-    ldr.w r11, [sp, #676]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #312]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #316]
-    ldr.w r11, [sp, #680]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #316]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #320]
-    ldr.w r11, [sp, #684]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #320]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #324]
-    ldr.w r11, [sp, #688]
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #328]
-    str.w r9, [sp, #324]
-    vmov r9, s0
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #332]
-    str.w r5, [sp, #328]
-    vmov r5, s1
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #336]
-    str.w r11, [sp, #332]
-    vmov r11, s2
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #340]
-    str.w r9, [sp, #336]
-    vmov r9, s3
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #344]
-    str.w r5, [sp, #340]
-    vmov r5, s4
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #348]
-    str.w r11, [sp, #344]
-    vmov r11, s5
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #352]
-    str.w r9, [sp, #348]
-    vmov r9, s6
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #356]
-    str.w r5, [sp, #352]
-    vmov r5, s7
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #360]
-    str.w r11, [sp, #356]
-    vmov r11, s8
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #364]
-    str.w r9, [sp, #360]
-    vmov r9, s9
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #368]
-    str.w r5, [sp, #364]
-    vmov r5, s10
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #372]
-    str.w r11, [sp, #368]
-    vmov r11, s11
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #376]
-    str.w r9, [sp, #372]
-    vmov r9, s12
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #380]
-    str.w r5, [sp, #376]
-    vmov r5, s13
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #384]
-    str.w r11, [sp, #380]
-    vmov r11, s14
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #388]
-    str.w r9, [sp, #384]
-    vmov r9, s15
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #392]
-    str.w r5, [sp, #388]
-    vmov r5, s16
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #396]
-    str.w r11, [sp, #392]
-    vmov r11, s17
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #396]
-    vmov r9, s18
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #404]
-    str.w r5, [sp, #400]
-    vmov r5, s19
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #408]
-    str.w r11, [sp, #404]
-    vmov r11, s20
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #412]
-    str.w r9, [sp, #408]
-    vmov r9, s21
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #416]
-    str.w r5, [sp, #412]
-    vmov r5, s22
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #420]
-    str.w r11, [sp, #416]
-    vmov r11, s23
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #424]
-    str.w r9, [sp, #420]
-    vmov r9, s24
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #428]
-    str.w r5, [sp, #424]
-    vmov r5, s25
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #432]
-    str.w r11, [sp, #428]
-    vmov r11, s26
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #436]
-    str.w r9, [sp, #432]
-    vmov r9, s27
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #440]
-    str.w r5, [sp, #436]
-    vmov r5, s28
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #444]
-    str.w r11, [sp, #440]
-    vmov r11, s29
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #448]
-    str.w r9, [sp, #444]
-    vmov r9, s30
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #452]
-    str.w r5, [sp, #448]
-    vmov r5, s31
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
+    ldr.n r6, [sp, #644]
+    str.n r0, [sp, #0]
+    umaal r10, r11, r4, r1
+    umaal r11, r12, r5, r1
+    umaal r12, r8, r6, r1
+    movs.n r1, #0
+    umaal r3, r1, lr, r0
+    umaal r1, r10, r2, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r12, r5, r0
+    movs.n r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r10, r2, r3
+    umaal r10, r11, r4, r3
+    mov.w r9, #0
+    umaal r0, r9, lr, r1
+    umaal r9, r10, r2, r1
+    movs.n r7, #0
+    umaal r9, r7, lr, r0
+    umaal r7, r10, r9, lr
+    umaal r7, r11, r0, r2
+    umaal r11, r10, r9, r2
+    umaal r7, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r12, r1, r5
+    umaal r12, r11, r0, r5
+    umaal r11, r10, r9, r5
+    mov.w lr, #0
+    ldr.n r2, [sp, #0]
+    ldr.n r4, [sp, #284]
+    ldr.n r5, [sp, #260]
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #648]
+    umaal r7, r4, r5, r6
+    str.n r7, [sp, #284]
+    umaal r4, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #288]
+    ldr.n r7, [sp, #652]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #288]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #292]
+    ldr.n r7, [sp, #656]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #292]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #296]
+    ldr.n r7, [sp, #660]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #296]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #300]
+    ldr.n r7, [sp, #664]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #300]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #304]
+    ldr.n r7, [sp, #668]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #304]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #308]
+    ldr.n r7, [sp, #672]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #308]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #312]
+    ldr.n r7, [sp, #676]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #312]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #316]
+    ldr.n r7, [sp, #680]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #316]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #320]
+    ldr.n r7, [sp, #684]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #320]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #324]
+    ldr.n r7, [sp, #688]
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #328]
+    str.n r6, [sp, #324]
+    vmov r6, s0
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #332]
+    str.n r4, [sp, #328]
+    vmov r4, s1
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #336]
+    str.n r7, [sp, #332]
+    vmov r7, s2
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #340]
+    str.n r6, [sp, #336]
+    vmov r6, s3
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #344]
+    str.n r4, [sp, #340]
+    vmov r4, s4
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #348]
+    str.n r7, [sp, #344]
+    vmov r7, s5
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #352]
+    str.n r6, [sp, #348]
+    vmov r6, s6
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #356]
+    str.n r4, [sp, #352]
+    vmov r4, s7
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #360]
+    str.n r7, [sp, #356]
+    vmov r7, s8
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #364]
+    str.n r6, [sp, #360]
+    vmov r6, s9
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #368]
+    str.n r4, [sp, #364]
+    vmov r4, s10
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #372]
+    str.n r7, [sp, #368]
+    vmov r7, s11
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #376]
+    str.n r6, [sp, #372]
+    vmov r6, s12
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #380]
+    str.n r4, [sp, #376]
+    vmov r4, s13
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #384]
+    str.n r7, [sp, #380]
+    vmov r7, s14
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #388]
+    str.n r6, [sp, #384]
+    vmov r6, s15
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #392]
+    str.n r4, [sp, #388]
+    vmov r4, s16
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #396]
+    str.n r7, [sp, #392]
+    vmov r7, s17
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #400]
+    str.n r6, [sp, #396]
+    vmov r6, s18
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #404]
+    str.n r4, [sp, #400]
+    vmov r4, s19
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #408]
+    str.n r7, [sp, #404]
+    vmov r7, s20
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #412]
+    str.n r6, [sp, #408]
+    vmov r6, s21
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #416]
+    str.n r4, [sp, #412]
+    vmov r4, s22
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #420]
+    str.n r7, [sp, #416]
+    vmov r7, s23
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #424]
+    str.n r6, [sp, #420]
+    vmov r6, s24
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #428]
+    str.n r4, [sp, #424]
+    vmov r4, s25
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #432]
+    str.n r7, [sp, #428]
+    vmov r7, s26
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #436]
+    str.n r6, [sp, #432]
+    vmov r6, s27
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #440]
+    str.n r4, [sp, #436]
+    vmov r4, s28
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #444]
+    str.n r7, [sp, #440]
+    vmov r7, s29
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #448]
+    str.n r6, [sp, #444]
+    vmov r6, s30
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #452]
+    str.n r4, [sp, #448]
+    vmov r4, s31
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
     ldr.n r0, [sp, #456]
     ldr.n r1, [sp, #460]
-    ldr.w r3, [sp, #464]
-    ldr.w lr, [sp, #468]
-    ldr.n r5, [sp, #472]
-    ldr.n r7, [sp, #476]
-    str.w r11, [sp, #452]
-    adcs.w r0, r9, r0
-    adcs.w r1, r2, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r6, lr
-    str.n r0, [sp, #456]
+    ldr.n r2, [sp, #464]
+    ldr.n r3, [sp, #468]
+    ldr.n r4, [sp, #472]
+    ldr.n r5, [sp, #476]
+    str.n r7, [sp, #452]
+    adcs.n r6, r0
+    adcs.w r1, lr, r1
+    adcs.w r2, r8, r2
+    adcs.w r3, r12, r3
+    str.n r6, [sp, #456]
     str.n r1, [sp, #460]
     str.n r2, [sp, #464]
     str.n r3, [sp, #468]
-    adcs.w r0, r4, r5
-    ldr.n r1, [sp, #288]
-    ldr.n r2, [sp, #628]
-    str.w r0, [sp, #472]
-    adcs.w r0, r12, r7
-    ldr.w r3, [sp, #284]
-    ldr.w r12, [sp, #292]
-    ldr.w lr, [sp, #632]
-    ldr.n r4, [sp, #296]
-    str.n r0, [sp, #476]
-    mov.w r0, #0
+    adcs.w r4, r11, r4
+    ldr.n r0, [sp, #288]
+    ldr.w lr, [sp, #628]
+    str.n r4, [sp, #472]
+    adcs.w r5, r10, r5
+    ldr.n r1, [sp, #284]
+    ldr.w r10, [sp, #292]
+    ldr.n r2, [sp, #632]
+    ldr.w r11, [sp, #296]
+    str.n r5, [sp, #476]
+    movs.n r3, #0
     @ steps 12 to 17 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    ldr.n r5, [sp, #636]
-    ldr.n r6, [sp, #300]
-    ldr.w r7, [sp, #640]
+    umaal r0, r3, lr, r1
+    umaal r3, r10, r2, r1
+    ldr.n r4, [sp, #636]
+    ldr.w r12, [sp, #300]
+    ldr.n r5, [sp, #640]
     ldr.w r8, [sp, #304]
-    ldr.w r9, [sp, #644]
-    str.w r1, [sp, #0]
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    mov.w r3, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r3, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    mov.w r10, #0
-    umaal r1, r10, r2, r3
-    umaal r10, r12, lr, r3
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r1, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r8, r0, r7
-    umaal r8, r6, r3, r7
-    umaal r6, r4, r1, r7
-    umaal r4, r12, r10, r7
-    mov.w r2, #0
-    ldr.w lr, [sp, #0]
-    ldr.n r5, [sp, #308]
-    ldr.n r7, [sp, #284]
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #648]
-    umaal r11, r5, r7, r9
-    str.w r11, [sp, #308]
-    umaal r5, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #312]
-    ldr.w r11, [sp, #652]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #312]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #316]
-    ldr.w r11, [sp, #656]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #316]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #320]
-    ldr.w r11, [sp, #660]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #320]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #324]
-    ldr.w r11, [sp, #664]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #324]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #328]
-    ldr.w r11, [sp, #668]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #328]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #332]
-    ldr.w r11, [sp, #672]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #332]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #336]
-    ldr.w r11, [sp, #676]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #336]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #340]
-    ldr.w r11, [sp, #680]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #340]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #344]
-    ldr.w r11, [sp, #684]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #344]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #348]
-    ldr.w r11, [sp, #688]
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #352]
-    str.w r9, [sp, #348]
-    vmov r9, s0
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #356]
-    str.w r5, [sp, #352]
-    vmov r5, s1
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #360]
-    str.w r11, [sp, #356]
-    vmov r11, s2
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #364]
-    str.w r9, [sp, #360]
-    vmov r9, s3
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #368]
-    str.w r5, [sp, #364]
-    vmov r5, s4
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #372]
-    str.w r11, [sp, #368]
-    vmov r11, s5
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #376]
-    str.w r9, [sp, #372]
-    vmov r9, s6
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #380]
-    str.w r5, [sp, #376]
-    vmov r5, s7
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #384]
-    str.w r11, [sp, #380]
-    vmov r11, s8
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #388]
-    str.w r9, [sp, #384]
-    vmov r9, s9
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #392]
-    str.w r5, [sp, #388]
-    vmov r5, s10
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #396]
-    str.w r11, [sp, #392]
-    vmov r11, s11
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #396]
-    vmov r9, s12
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #404]
-    str.w r5, [sp, #400]
-    vmov r5, s13
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #408]
-    str.w r11, [sp, #404]
-    vmov r11, s14
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #412]
-    str.w r9, [sp, #408]
-    vmov r9, s15
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #416]
-    str.w r5, [sp, #412]
-    vmov r5, s16
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #420]
-    str.w r11, [sp, #416]
-    vmov r11, s17
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #424]
-    str.w r9, [sp, #420]
-    vmov r9, s18
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #428]
-    str.w r5, [sp, #424]
-    vmov r5, s19
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #432]
-    str.w r11, [sp, #428]
-    vmov r11, s20
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #436]
-    str.w r9, [sp, #432]
-    vmov r9, s21
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #440]
-    str.w r5, [sp, #436]
-    vmov r5, s22
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #444]
-    str.w r11, [sp, #440]
-    vmov r11, s23
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #448]
-    str.w r9, [sp, #444]
-    vmov r9, s24
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #452]
-    str.w r5, [sp, #448]
-    vmov r5, s25
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #456]
-    str.w r11, [sp, #452]
-    vmov r11, s26
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #460]
-    str.w r9, [sp, #456]
-    vmov r9, s27
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #464]
-    str.w r5, [sp, #460]
-    vmov r5, s28
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #468]
-    str.w r11, [sp, #464]
-    vmov r11, s29
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #472]
-    str.w r9, [sp, #468]
-    vmov r9, s30
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #476]
-    str.w r5, [sp, #472]
-    vmov r5, s31
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
+    ldr.n r6, [sp, #644]
+    str.n r0, [sp, #0]
+    umaal r10, r11, r4, r1
+    umaal r11, r12, r5, r1
+    umaal r12, r8, r6, r1
+    movs.n r1, #0
+    umaal r3, r1, lr, r0
+    umaal r1, r10, r2, r0
+    umaal r10, r11, r4, r0
+    umaal r11, r12, r5, r0
+    movs.n r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r10, r2, r3
+    umaal r10, r11, r4, r3
+    mov.w r9, #0
+    umaal r0, r9, lr, r1
+    umaal r9, r10, r2, r1
+    movs.n r7, #0
+    umaal r9, r7, lr, r0
+    umaal r7, r10, r9, lr
+    umaal r7, r11, r0, r2
+    umaal r11, r10, r9, r2
+    umaal r7, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    umaal r7, r8, r3, r5
+    umaal r8, r12, r1, r5
+    umaal r12, r11, r0, r5
+    umaal r11, r10, r9, r5
+    mov.w lr, #0
+    ldr.n r2, [sp, #0]
+    ldr.n r4, [sp, #308]
+    ldr.n r5, [sp, #284]
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #648]
+    umaal r7, r4, r5, r6
+    str.n r7, [sp, #308]
+    umaal r4, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #312]
+    ldr.n r7, [sp, #652]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #312]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #316]
+    ldr.n r7, [sp, #656]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #316]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #320]
+    ldr.n r7, [sp, #660]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #320]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #324]
+    ldr.n r7, [sp, #664]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #324]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #328]
+    ldr.n r7, [sp, #668]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #328]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #332]
+    ldr.n r7, [sp, #672]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #332]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #336]
+    ldr.n r7, [sp, #676]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #336]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #340]
+    ldr.n r7, [sp, #680]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #340]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #344]
+    ldr.n r7, [sp, #684]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #344]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #348]
+    ldr.n r7, [sp, #688]
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #352]
+    str.n r6, [sp, #348]
+    vmov r6, s0
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #356]
+    str.n r4, [sp, #352]
+    vmov r4, s1
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #360]
+    str.n r7, [sp, #356]
+    vmov r7, s2
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #364]
+    str.n r6, [sp, #360]
+    vmov r6, s3
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #368]
+    str.n r4, [sp, #364]
+    vmov r4, s4
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #372]
+    str.n r7, [sp, #368]
+    vmov r7, s5
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #376]
+    str.n r6, [sp, #372]
+    vmov r6, s6
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #380]
+    str.n r4, [sp, #376]
+    vmov r4, s7
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #384]
+    str.n r7, [sp, #380]
+    vmov r7, s8
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #388]
+    str.n r6, [sp, #384]
+    vmov r6, s9
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #392]
+    str.n r4, [sp, #388]
+    vmov r4, s10
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #396]
+    str.n r7, [sp, #392]
+    vmov r7, s11
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #400]
+    str.n r6, [sp, #396]
+    vmov r6, s12
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #404]
+    str.n r4, [sp, #400]
+    vmov r4, s13
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #408]
+    str.n r7, [sp, #404]
+    vmov r7, s14
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #412]
+    str.n r6, [sp, #408]
+    vmov r6, s15
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #416]
+    str.n r4, [sp, #412]
+    vmov r4, s16
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #420]
+    str.n r7, [sp, #416]
+    vmov r7, s17
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #424]
+    str.n r6, [sp, #420]
+    vmov r6, s18
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #428]
+    str.n r4, [sp, #424]
+    vmov r4, s19
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #432]
+    str.n r7, [sp, #428]
+    vmov r7, s20
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #436]
+    str.n r6, [sp, #432]
+    vmov r6, s21
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #440]
+    str.n r4, [sp, #436]
+    vmov r4, s22
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #444]
+    str.n r7, [sp, #440]
+    vmov r7, s23
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #448]
+    str.n r6, [sp, #444]
+    vmov r6, s24
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #452]
+    str.n r4, [sp, #448]
+    vmov r4, s25
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #456]
+    str.n r7, [sp, #452]
+    vmov r7, s26
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #460]
+    str.n r6, [sp, #456]
+    vmov r6, s27
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #464]
+    str.n r4, [sp, #460]
+    vmov r4, s28
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
+    ldr.n r4, [sp, #468]
+    str.n r7, [sp, #464]
+    vmov r7, s29
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r7, [sp, #472]
+    str.n r6, [sp, #468]
+    vmov r6, s30
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r2, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r11, r0, r6
+    umaal r11, r10, r9, r6
+    ldr.n r6, [sp, #476]
+    str.n r4, [sp, #472]
+    vmov r4, s31
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r8, r3, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r11, r0, r4
+    umaal r11, r10, r9, r4
     ldr.n r0, [sp, #480]
     ldr.n r1, [sp, #484]
-    ldr.w r3, [sp, #488]
-    ldr.w lr, [sp, #492]
-    ldr.n r5, [sp, #496]
-    ldr.n r7, [sp, #500]
-    str.w r11, [sp, #476]
-    adcs.w r0, r9, r0
-    adcs.w r1, r2, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r6, lr
-    str.n r0, [sp, #480]
+    ldr.n r2, [sp, #488]
+    ldr.n r3, [sp, #492]
+    ldr.n r4, [sp, #496]
+    ldr.n r5, [sp, #500]
+    str.n r7, [sp, #476]
+    adcs.n r6, r0
+    adcs.w r1, lr, r1
+    adcs.w r2, r8, r2
+    adcs.w r3, r12, r3
+    str.n r6, [sp, #480]
     str.n r1, [sp, #484]
     str.n r2, [sp, #488]
     str.n r3, [sp, #492]
-    adcs.w r0, r4, r5
-    ldr.n r1, [sp, #312]
-    ldr.n r2, [sp, #628]
-    str.w r0, [sp, #496]
-    adcs.w r0, r12, r7
-    ldr.w r3, [sp, #308]
-    ldr.w r12, [sp, #316]
-    ldr.w lr, [sp, #632]
-    ldr.n r4, [sp, #320]
-    str.n r0, [sp, #500]
-    mov.w r0, #0
-    @ steps 18 to 23 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    ldr.n r5, [sp, #636]
-    ldr.n r6, [sp, #324]
-    ldr.w r7, [sp, #640]
-    ldr.w r8, [sp, #328]
-    ldr.w r9, [sp, #644]
-    str.w r1, [sp, #0]
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    mov.w r3, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r3, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    mov.w r10, #0
-    umaal r1, r10, r2, r3
-    umaal r10, r12, lr, r3
+    adcs.w r4, r11, r4
+    ldr.n r0, [sp, #312]
+    ldr.w lr, [sp, #628]
+    str.n r4, [sp, #496]
+    adcs.w r5, r10, r5
+    ldr.n r1, [sp, #308]
+    ldr.n r2, [sp, #316]
+    ldr.n r3, [sp, #632]
+    ldr.w r10, [sp, #320]
+    str.n r5, [sp, #500]
     mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r1, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r8, r0, r7
-    umaal r8, r6, r3, r7
-    umaal r6, r4, r1, r7
-    umaal r4, r12, r10, r7
-    mov.w r2, #0
-    ldr.w lr, [sp, #0]
-    ldr.n r5, [sp, #332]
-    ldr.n r7, [sp, #308]
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #648]
-    umaal r11, r5, r7, r9
-    str.w r11, [sp, #332]
-    umaal r5, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #336]
-    ldr.w r11, [sp, #652]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #336]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #340]
-    ldr.w r11, [sp, #656]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #340]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #344]
-    ldr.w r11, [sp, #660]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #344]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #348]
-    ldr.w r11, [sp, #664]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #348]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #352]
-    ldr.w r11, [sp, #668]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #352]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #356]
-    ldr.w r11, [sp, #672]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #356]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #360]
-    ldr.w r11, [sp, #676]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #360]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #364]
-    ldr.w r11, [sp, #680]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #364]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #368]
-    ldr.w r11, [sp, #684]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #368]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #372]
-    ldr.w r11, [sp, #688]
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #376]
-    str.w r9, [sp, #372]
-    vmov r9, s0
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #380]
-    str.w r5, [sp, #376]
-    vmov r5, s1
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #384]
-    str.w r11, [sp, #380]
-    vmov r11, s2
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #388]
-    str.w r9, [sp, #384]
-    vmov r9, s3
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #392]
-    str.w r5, [sp, #388]
-    vmov r5, s4
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #396]
-    str.w r11, [sp, #392]
-    vmov r11, s5
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #396]
-    vmov r9, s6
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #404]
-    str.w r5, [sp, #400]
-    vmov r5, s7
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #408]
-    str.w r11, [sp, #404]
-    vmov r11, s8
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #412]
-    str.w r9, [sp, #408]
-    vmov r9, s9
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #416]
-    str.w r5, [sp, #412]
-    vmov r5, s10
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #420]
-    str.w r11, [sp, #416]
-    vmov r11, s11
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #424]
-    str.w r9, [sp, #420]
-    vmov r9, s12
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #428]
-    str.w r5, [sp, #424]
-    vmov r5, s13
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #432]
-    str.w r11, [sp, #428]
-    vmov r11, s14
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #436]
-    str.w r9, [sp, #432]
-    vmov r9, s15
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #440]
-    str.w r5, [sp, #436]
-    vmov r5, s16
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #444]
-    str.w r11, [sp, #440]
-    vmov r11, s17
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #448]
-    str.w r9, [sp, #444]
-    vmov r9, s18
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #452]
-    str.w r5, [sp, #448]
-    vmov r5, s19
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #456]
-    str.w r11, [sp, #452]
-    vmov r11, s20
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #460]
-    str.w r9, [sp, #456]
-    vmov r9, s21
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #464]
-    str.w r5, [sp, #460]
-    vmov r5, s22
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #468]
-    str.w r11, [sp, #464]
-    vmov r11, s23
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #472]
-    str.w r9, [sp, #468]
-    vmov r9, s24
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #476]
-    str.w r5, [sp, #472]
-    vmov r5, s25
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #480]
-    str.w r11, [sp, #476]
-    vmov r11, s26
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #484]
-    str.w r9, [sp, #480]
-    vmov r9, s27
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #488]
-    str.w r5, [sp, #484]
-    vmov r5, s28
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #492]
-    str.w r11, [sp, #488]
-    vmov r11, s29
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #496]
-    str.w r9, [sp, #492]
-    vmov r9, s30
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #500]
-    str.w r5, [sp, #496]
-    vmov r5, s31
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
+    @ steps 18 to 23 of the reduction
+    umaal r0, r11, lr, r1
+    umaal r11, r2, r3, r1
+    ldr.n r4, [sp, #636]
+    ldr.w r12, [sp, #324]
+    ldr.n r5, [sp, #640]
+    ldr.w r8, [sp, #328]
+    ldr.n r6, [sp, #644]
+    str.n r0, [sp, #0]
+    umaal r2, r10, r4, r1
+    umaal r10, r12, r5, r1
+    umaal r12, r8, r6, r1
+    movs.n r1, #0
+    umaal r11, r1, lr, r0
+    umaal r1, r2, r3, r0
+    umaal r2, r10, r4, r0
+    umaal r10, r12, r5, r0
+    movs.n r0, #0
+    umaal r1, r0, lr, r11
+    umaal r0, r2, r3, r11
+    umaal r2, r10, r4, r11
+    mov.w r9, #0
+    umaal r0, r9, lr, r1
+    umaal r9, r2, r3, r1
+    movs.n r7, #0
+    umaal r9, r7, lr, r0
+    umaal r7, r2, r9, lr
+    umaal r7, r10, r0, r3
+    umaal r10, r2, r9, r3
+    umaal r7, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    umaal r7, r8, r11, r5
+    umaal r8, r12, r1, r5
+    umaal r12, r10, r0, r5
+    umaal r10, r2, r9, r5
+    mov.w lr, #0
+    ldr.n r3, [sp, #0]
+    ldr.n r4, [sp, #332]
+    ldr.n r5, [sp, #308]
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #648]
+    umaal r7, r4, r5, r6
+    str.n r7, [sp, #332]
+    umaal r4, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #336]
+    ldr.n r7, [sp, #652]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #336]
+    umaal r6, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r4, [sp, #340]
+    ldr.n r7, [sp, #656]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #340]
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r6, [sp, #344]
+    ldr.n r7, [sp, #660]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #344]
+    umaal r6, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r4, [sp, #348]
+    ldr.n r7, [sp, #664]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #348]
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r6, [sp, #352]
+    ldr.n r7, [sp, #668]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #352]
+    umaal r6, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r4, [sp, #356]
+    ldr.n r7, [sp, #672]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #356]
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r6, [sp, #360]
+    ldr.n r7, [sp, #676]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #360]
+    umaal r6, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r4, [sp, #364]
+    ldr.n r7, [sp, #680]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #364]
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r6, [sp, #368]
+    ldr.n r7, [sp, #684]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #368]
+    umaal r6, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r4, [sp, #372]
+    ldr.n r7, [sp, #688]
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #376]
+    str.n r6, [sp, #372]
+    vmov r6, s0
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #380]
+    str.n r4, [sp, #376]
+    vmov r4, s1
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #384]
+    str.n r7, [sp, #380]
+    vmov r7, s2
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #388]
+    str.n r6, [sp, #384]
+    vmov r6, s3
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #392]
+    str.n r4, [sp, #388]
+    vmov r4, s4
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #396]
+    str.n r7, [sp, #392]
+    vmov r7, s5
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #400]
+    str.n r6, [sp, #396]
+    vmov r6, s6
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #404]
+    str.n r4, [sp, #400]
+    vmov r4, s7
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #408]
+    str.n r7, [sp, #404]
+    vmov r7, s8
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #412]
+    str.n r6, [sp, #408]
+    vmov r6, s9
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #416]
+    str.n r4, [sp, #412]
+    vmov r4, s10
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #420]
+    str.n r7, [sp, #416]
+    vmov r7, s11
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #424]
+    str.n r6, [sp, #420]
+    vmov r6, s12
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #428]
+    str.n r4, [sp, #424]
+    vmov r4, s13
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #432]
+    str.n r7, [sp, #428]
+    vmov r7, s14
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #436]
+    str.n r6, [sp, #432]
+    vmov r6, s15
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #440]
+    str.n r4, [sp, #436]
+    vmov r4, s16
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #444]
+    str.n r7, [sp, #440]
+    vmov r7, s17
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #448]
+    str.n r6, [sp, #444]
+    vmov r6, s18
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #452]
+    str.n r4, [sp, #448]
+    vmov r4, s19
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #456]
+    str.n r7, [sp, #452]
+    vmov r7, s20
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #460]
+    str.n r6, [sp, #456]
+    vmov r6, s21
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #464]
+    str.n r4, [sp, #460]
+    vmov r4, s22
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #468]
+    str.n r7, [sp, #464]
+    vmov r7, s23
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #472]
+    str.n r6, [sp, #468]
+    vmov r6, s24
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #476]
+    str.n r4, [sp, #472]
+    vmov r4, s25
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #480]
+    str.n r7, [sp, #476]
+    vmov r7, s26
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #484]
+    str.n r6, [sp, #480]
+    vmov r6, s27
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #488]
+    str.n r4, [sp, #484]
+    vmov r4, s28
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
+    ldr.n r4, [sp, #492]
+    str.n r7, [sp, #488]
+    vmov r7, s29
+    umaal r6, r4, r5, r7
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r7, [sp, #496]
+    str.n r6, [sp, #492]
+    vmov r6, s30
+    umaal r4, r7, r5, r6
+    umaal r7, lr, r3, r6
+    umaal lr, r8, r11, r6
+    umaal r8, r12, r1, r6
+    umaal r12, r10, r0, r6
+    umaal r10, r2, r9, r6
+    ldr.n r6, [sp, #500]
+    str.n r4, [sp, #496]
+    vmov r4, s31
+    umaal r7, r6, r5, r4
+    umaal r6, lr, r3, r4
+    umaal lr, r8, r11, r4
+    umaal r8, r12, r1, r4
+    umaal r12, r10, r0, r4
+    umaal r10, r2, r9, r4
     ldr.n r0, [sp, #504]
     ldr.n r1, [sp, #508]
-    ldr.w r3, [sp, #512]
-    ldr.w lr, [sp, #516]
-    ldr.n r5, [sp, #520]
-    ldr.n r7, [sp, #524]
-    str.w r11, [sp, #500]
-    adcs.w r0, r9, r0
-    adcs.w r1, r2, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r6, lr
-    str.n r0, [sp, #504]
-    str.n r1, [sp, #508]
-    str.n r2, [sp, #512]
-    str.n r3, [sp, #516]
-    adcs.w r0, r4, r5
-    ldr.n r1, [sp, #336]
-    ldr.n r2, [sp, #628]
-    str.w r0, [sp, #520]
-    adcs.w r0, r12, r7
-    ldr.w r3, [sp, #332]
-    ldr.w r12, [sp, #340]
-    ldr.w lr, [sp, #632]
-    ldr.n r4, [sp, #344]
-    str.n r0, [sp, #524]
-    mov.w r0, #0
-    @ steps 24 to 29 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    ldr.n r5, [sp, #636]
-    ldr.n r6, [sp, #348]
-    ldr.w r7, [sp, #640]
-    ldr.w r8, [sp, #352]
-    ldr.w r9, [sp, #644]
-    str.w r1, [sp, #0]
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r8, r9, r3
-    mov.w r3, #0
-    umaal r0, r3, r2, r1
-    umaal r3, r12, lr, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r6, r7, r1
-    mov.w r1, #0
-    umaal r3, r1, r2, r0
-    umaal r1, r12, lr, r0
-    umaal r12, r4, r5, r0
-    mov.w r10, #0
-    umaal r1, r10, r2, r3
-    umaal r10, r12, lr, r3
-    mov.w r11, #0
-    umaal r10, r11, r2, r1
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r1, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    umaal r11, r8, r0, r7
-    umaal r8, r6, r3, r7
-    umaal r6, r4, r1, r7
-    umaal r4, r12, r10, r7
-    mov.w r2, #0
-    ldr.w lr, [sp, #0]
-    ldr.n r5, [sp, #356]
-    ldr.n r7, [sp, #332]
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #648]
-    umaal r11, r5, r7, r9
-    str.w r11, [sp, #356]
-    umaal r5, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #360]
-    ldr.w r11, [sp, #652]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #360]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #364]
-    ldr.w r11, [sp, #656]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #364]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #368]
-    ldr.w r11, [sp, #660]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #368]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #372]
-    ldr.w r11, [sp, #664]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #372]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #376]
-    ldr.w r11, [sp, #668]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #376]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #380]
-    ldr.w r11, [sp, #672]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #380]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #384]
-    ldr.w r11, [sp, #676]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #384]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #388]
-    ldr.w r11, [sp, #680]
-    umaal r9, r5, r7, r11
-    str.w r9, [sp, #388]
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r9, [sp, #392]
-    ldr.w r11, [sp, #684]
-    umaal r5, r9, r7, r11
-    str.w r5, [sp, #392]
-    umaal r9, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r5, [sp, #396]
-    ldr.w r11, [sp, #688]
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #396]
-    vmov r9, s0
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #404]
-    str.w r5, [sp, #400]
-    vmov r5, s1
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #408]
-    str.w r11, [sp, #404]
-    vmov r11, s2
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #412]
-    str.w r9, [sp, #408]
-    vmov r9, s3
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #416]
-    str.w r5, [sp, #412]
-    vmov r5, s4
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #420]
-    str.w r11, [sp, #416]
-    vmov r11, s5
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #424]
-    str.w r9, [sp, #420]
-    vmov r9, s6
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #428]
-    str.w r5, [sp, #424]
-    vmov r5, s7
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #432]
-    str.w r11, [sp, #428]
-    vmov r11, s8
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #436]
-    str.w r9, [sp, #432]
-    vmov r9, s9
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #440]
-    str.w r5, [sp, #436]
-    vmov r5, s10
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #444]
-    str.w r11, [sp, #440]
-    vmov r11, s11
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #448]
-    str.w r9, [sp, #444]
-    vmov r9, s12
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #452]
-    str.w r5, [sp, #448]
-    vmov r5, s13
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #456]
-    str.w r11, [sp, #452]
-    vmov r11, s14
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #460]
-    str.w r9, [sp, #456]
-    vmov r9, s15
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #464]
-    str.w r5, [sp, #460]
-    vmov r5, s16
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #468]
-    str.w r11, [sp, #464]
-    vmov r11, s17
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #472]
-    str.w r9, [sp, #468]
-    vmov r9, s18
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #476]
-    str.w r5, [sp, #472]
-    vmov r5, s19
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #480]
-    str.w r11, [sp, #476]
-    vmov r11, s20
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #484]
-    str.w r9, [sp, #480]
-    vmov r9, s21
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #488]
-    str.w r5, [sp, #484]
-    vmov r5, s22
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #492]
-    str.w r11, [sp, #488]
-    vmov r11, s23
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #496]
-    str.w r9, [sp, #492]
-    vmov r9, s24
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #500]
-    str.w r5, [sp, #496]
-    vmov r5, s25
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #504]
-    str.w r11, [sp, #500]
-    vmov r11, s26
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
-    ldr.w r11, [sp, #508]
-    str.w r9, [sp, #504]
-    vmov r9, s27
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #512]
-    str.w r5, [sp, #508]
-    vmov r5, s28
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
-    ldr.w r5, [sp, #516]
-    str.w r11, [sp, #512]
-    vmov r11, s29
-    umaal r9, r5, r7, r11
-    umaal r5, r2, lr, r11
-    umaal r2, r8, r0, r11
-    umaal r8, r6, r3, r11
-    umaal r6, r4, r1, r11
-    umaal r4, r12, r10, r11
+    ldr.n r3, [sp, #512]
+    ldr.n r4, [sp, #516]
     ldr.w r11, [sp, #520]
-    str.w r9, [sp, #516]
-    vmov r9, s30
-    umaal r5, r11, r7, r9
-    umaal r11, r2, lr, r9
-    umaal r2, r8, r0, r9
-    umaal r8, r6, r3, r9
-    umaal r6, r4, r1, r9
-    umaal r4, r12, r10, r9
-    ldr.w r9, [sp, #524]
-    str.w r5, [sp, #520]
-    vmov r5, s31
-    umaal r11, r9, r7, r5
-    umaal r9, r2, lr, r5
-    umaal r2, r8, r0, r5
-    umaal r8, r6, r3, r5
-    umaal r6, r4, r1, r5
-    umaal r4, r12, r10, r5
+    ldr.n r5, [sp, #524]
+    str.n r7, [sp, #500]
+    adcs.n r6, r0
+    adcs.w r1, lr, r1
+    adcs.w r3, r8, r3
+    adcs.w r4, r12, r4
+    str.n r6, [sp, #504]
+    str.n r1, [sp, #508]
+    str.n r3, [sp, #512]
+    str.n r4, [sp, #516]
+    adcs.w r0, r10, r11
+    ldr.n r1, [sp, #336]
+    ldr.n r3, [sp, #628]
+    str.n r0, [sp, #520]
+    adcs.n r2, r5
+    ldr.n r0, [sp, #332]
+    ldr.w lr, [sp, #340]
+    ldr.n r4, [sp, #632]
+    ldr.w r10, [sp, #344]
+    str.n r2, [sp, #524]
+    mov.w r11, #0
+    @ steps 24 to 29 of the reduction
+    umaal r1, r11, r3, r0
+    umaal r11, lr, r4, r0
+    ldr.n r2, [sp, #636]
+    ldr.w r12, [sp, #348]
+    ldr.w r8, [sp, #640]
+    ldr.n r5, [sp, #352]
+    ldr.n r6, [sp, #644]
+    str.n r1, [sp, #0]
+    umaal lr, r10, r2, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r5, r6, r0
+    movs.n r0, #0
+    umaal r11, r0, r3, r1
+    umaal r0, lr, r4, r1
+    umaal lr, r10, r2, r1
+    umaal r10, r12, r8, r1
+    movs.n r1, #0
+    umaal r0, r1, r3, r11
+    umaal r1, lr, r4, r11
+    umaal lr, r10, r2, r11
+    mov.w r9, #0
+    umaal r1, r9, r3, r0
+    umaal r9, lr, r4, r0
+    movs.n r7, #0
+    umaal r9, r7, r3, r1
+    umaal r7, lr, r9, r3
+    umaal r7, r10, r1, r4
+    umaal r10, lr, r9, r4
+    umaal r7, r12, r0, r2
+    umaal r12, r10, r1, r2
+    umaal r10, lr, r9, r2
+    umaal r7, r5, r11, r8
+    umaal r5, r12, r0, r8
+    umaal r12, r10, r1, r8
+    umaal r10, lr, r9, r8
+    mov.w r8, #0
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #356]
+    ldr.n r4, [sp, #332]
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #648]
+    umaal r7, r3, r4, r6
+    str.n r7, [sp, #356]
+    umaal r3, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #360]
+    ldr.n r7, [sp, #652]
+    umaal r3, r6, r4, r7
+    str.w r3, [sp, #360]
+    umaal r6, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r3, [sp, #364]
+    ldr.n r7, [sp, #656]
+    umaal r6, r3, r4, r7
+    str.w r6, [sp, #364]
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #368]
+    ldr.n r7, [sp, #660]
+    umaal r3, r6, r4, r7
+    str.w r3, [sp, #368]
+    umaal r6, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r3, [sp, #372]
+    ldr.n r7, [sp, #664]
+    umaal r6, r3, r4, r7
+    str.w r6, [sp, #372]
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #376]
+    ldr.n r7, [sp, #668]
+    umaal r3, r6, r4, r7
+    str.w r3, [sp, #376]
+    umaal r6, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r3, [sp, #380]
+    ldr.n r7, [sp, #672]
+    umaal r6, r3, r4, r7
+    str.w r6, [sp, #380]
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #384]
+    ldr.n r7, [sp, #676]
+    umaal r3, r6, r4, r7
+    str.w r3, [sp, #384]
+    umaal r6, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r3, [sp, #388]
+    ldr.n r7, [sp, #680]
+    umaal r6, r3, r4, r7
+    str.w r6, [sp, #388]
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #392]
+    ldr.n r7, [sp, #684]
+    umaal r3, r6, r4, r7
+    str.w r3, [sp, #392]
+    umaal r6, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r3, [sp, #396]
+    ldr.n r7, [sp, #688]
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #400]
+    str.n r6, [sp, #396]
+    vmov r6, s0
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #404]
+    str.n r3, [sp, #400]
+    vmov r3, s1
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #408]
+    str.n r7, [sp, #404]
+    vmov r7, s2
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #412]
+    str.n r6, [sp, #408]
+    vmov r6, s3
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #416]
+    str.n r3, [sp, #412]
+    vmov r3, s4
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #420]
+    str.n r7, [sp, #416]
+    vmov r7, s5
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #424]
+    str.n r6, [sp, #420]
+    vmov r6, s6
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #428]
+    str.n r3, [sp, #424]
+    vmov r3, s7
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #432]
+    str.n r7, [sp, #428]
+    vmov r7, s8
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #436]
+    str.n r6, [sp, #432]
+    vmov r6, s9
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #440]
+    str.n r3, [sp, #436]
+    vmov r3, s10
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #444]
+    str.n r7, [sp, #440]
+    vmov r7, s11
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #448]
+    str.n r6, [sp, #444]
+    vmov r6, s12
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #452]
+    str.n r3, [sp, #448]
+    vmov r3, s13
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #456]
+    str.n r7, [sp, #452]
+    vmov r7, s14
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #460]
+    str.n r6, [sp, #456]
+    vmov r6, s15
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #464]
+    str.n r3, [sp, #460]
+    vmov r3, s16
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #468]
+    str.n r7, [sp, #464]
+    vmov r7, s17
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #472]
+    str.n r6, [sp, #468]
+    vmov r6, s18
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #476]
+    str.n r3, [sp, #472]
+    vmov r3, s19
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #480]
+    str.n r7, [sp, #476]
+    vmov r7, s20
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #484]
+    str.n r6, [sp, #480]
+    vmov r6, s21
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #488]
+    str.n r3, [sp, #484]
+    vmov r3, s22
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #492]
+    str.n r7, [sp, #488]
+    vmov r7, s23
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #496]
+    str.n r6, [sp, #492]
+    vmov r6, s24
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #500]
+    str.n r3, [sp, #496]
+    vmov r3, s25
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #504]
+    str.n r7, [sp, #500]
+    vmov r7, s26
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #508]
+    str.n r6, [sp, #504]
+    vmov r6, s27
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #512]
+    str.n r3, [sp, #508]
+    vmov r3, s28
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
+    ldr.n r3, [sp, #516]
+    str.n r7, [sp, #512]
+    vmov r7, s29
+    umaal r6, r3, r4, r7
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r7, [sp, #520]
+    str.n r6, [sp, #516]
+    vmov r6, s30
+    umaal r3, r7, r4, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r5, r11, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r10, r1, r6
+    umaal r10, lr, r9, r6
+    ldr.n r6, [sp, #524]
+    str.n r3, [sp, #520]
+    vmov r3, s31
+    umaal r7, r6, r4, r3
+    umaal r6, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r10, r1, r3
+    umaal r10, lr, r9, r3
     ldr.n r0, [sp, #528]
     ldr.n r1, [sp, #532]
-    ldr.w r3, [sp, #536]
-    ldr.w lr, [sp, #540]
-    ldr.n r5, [sp, #544]
-    ldr.n r7, [sp, #548]
-    str.w r11, [sp, #524]
-    adcs.w r0, r9, r0
-    adcs.w r1, r2, r1
-    adcs.w r2, r8, r3
-    adcs.w r3, r6, lr
-    adcs.w lr, r4, r5
-    adcs.w r12, r12, r7
-    str.n r0, [sp, #528]
+    ldr.n r2, [sp, #536]
+    ldr.n r3, [sp, #540]
+    ldr.w r11, [sp, #544]
+    ldr.n r4, [sp, #548]
+    str.n r7, [sp, #524]
+    adcs.n r6, r0
+    adcs.w r1, r8, r1
+    adcs.n r5, r2
+    adcs.w r3, r12, r3
+    adcs.w r10, r10, r11
+    adcs.w r4, lr, r4
+    str.n r6, [sp, #528]
     str.n r1, [sp, #532]
-    mov.w r0, #0
-    ldr.n r1, [sp, #360]
-    str.n r2, [sp, #536]
-    str.w r3, [sp, #540]
-    mov.w r2, #0
-    ldr.n r3, [sp, #628]
-    ldr.n r4, [sp, #356]
-    str.w lr, [sp, #544]
     mov.w lr, #0
-    @ steps 30 to 34 of the reduction
-    umaal r1, r0, r3, r4
-    ldr.n r5, [sp, #364]
-    ldr.n r6, [sp, #632]
-    ldr.w r7, [sp, #368]
-    ldr.w r8, [sp, #636]
-    ldr.w r9, [sp, #372]
-    ldr.w r10, [sp, #640]
-    ldr.w r11, [sp, #376]
-    str.w r12, [sp, #548]
-    umaal r0, r5, r6, r4
-    umaal r5, r7, r8, r4
-    umaal r7, r9, r10, r4
-    umaal r0, r2, r3, r1
-    umaal r2, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r2, lr, r3, r0
-    umaal lr, r5, r6, r0
-    mov.w r12, #0
-    umaal lr, r12, r3, r2
-    umaal r12, r5, lr, r3
-    umaal r12, r7, r2, r6
-    umaal r7, r5, lr, r6
-    umaal r12, r9, r0, r8
-    umaal r9, r7, r2, r8
-    umaal r7, r5, lr, r8
-    mov.w r3, #0
-    umaal r12, r3, r1, r10
-    umaal r3, r9, r0, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r5, lr, r10
-    ldr.w r6, [sp, #644]
-    ldr.w r8, [sp, #380]
-    ldr.w r10, [sp, #648]
-    umaal r12, r11, r4, r6
-    umaal r11, r3, r1, r6
-    umaal r3, r9, r0, r6
-    umaal r9, r7, r2, r6
-    umaal r7, r5, lr, r6
-    umaal r11, r8, r4, r10
-    umaal r8, r3, r1, r10
-    umaal r3, r9, r0, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r5, lr, r10
-    ldr.w r6, [sp, #384]
-    ldr.w r10, [sp, #652]
-    str.w r12, [sp, #376]
-    umaal r8, r6, r4, r10
-    umaal r6, r3, r1, r10
-    umaal r3, r9, r0, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r5, lr, r10
-    ldr.w r12, [sp, #388]
-    ldr.w r10, [sp, #656]
-    str.w r11, [sp, #380]
-    umaal r6, r12, r4, r10
-    umaal r12, r3, r1, r10
-    umaal r3, r9, r0, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r5, lr, r10
-    ldr.w r10, [sp, #392]
-    ldr.w r11, [sp, #660]
-    str.w r8, [sp, #384]
-    umaal r12, r10, r4, r11
-    umaal r10, r3, r1, r11
-    umaal r3, r9, r0, r11
-    umaal r9, r7, r2, r11
-    umaal r7, r5, lr, r11
-    ldr.w r8, [sp, #396]
-    ldr.w r11, [sp, #664]
-    str.w r6, [sp, #388]
-    umaal r10, r8, r4, r11
-    umaal r8, r3, r1, r11
-    umaal r3, r9, r0, r11
-    umaal r9, r7, r2, r11
-    umaal r7, r5, lr, r11
-    ldr.w r6, [sp, #400]
-    ldr.w r11, [sp, #668]
-    str.w r12, [sp, #392]
-    umaal r8, r6, r4, r11
-    umaal r6, r3, r1, r11
-    umaal r3, r9, r0, r11
-    umaal r9, r7, r2, r11
-    umaal r7, r5, lr, r11
-    ldr.w r12, [sp, #404]
-    ldr.w r11, [sp, #672]
-    str.w r10, [sp, #396]
-    umaal r6, r12, r4, r11
-    umaal r12, r3, r1, r11
-    umaal r3, r9, r0, r11
-    umaal r9, r7, r2, r11
-    umaal r7, r5, lr, r11
-    ldr.w r10, [sp, #408]
-    ldr.w r11, [sp, #676]
-    str.w r8, [sp, #400]
-    umaal r12, r10, r4, r11
-    umaal r10, r3, r1, r11
-    umaal r3, r9, r0, r11
-    umaal r9, r7, r2, r11
-    umaal r7, r5, lr, r11
-    ldr.w r8, [sp, #412]
-    ldr.w r11, [sp, #680]
-    str.w r6, [sp, #404]
-    umaal r10, r8, r4, r11
-    umaal r8, r3, r1, r11
-    umaal r3, r9, r0, r11
-    umaal r9, r7, r2, r11
-    umaal r7, r5, lr, r11
-    ldr.w r6, [sp, #416]
-    ldr.w r11, [sp, #684]
-    str.w r12, [sp, #408]
-    umaal r8, r6, r4, r11
-    umaal r6, r3, r1, r11
-    umaal r3, r9, r0, r11
-    umaal r9, r7, r2, r11
-    umaal r7, r5, lr, r11
-    ldr.w r12, [sp, #420]
-    ldr.w r11, [sp, #688]
-    str.w r10, [sp, #412]
-    umaal r6, r12, r4, r11
-    umaal r12, r3, r1, r11
-    umaal r3, r9, r0, r11
-    umaal r9, r7, r2, r11
-    umaal r7, r5, lr, r11
-    vmov r10, s0
-    ldr.w r11, [sp, #424]
-    str.w r8, [sp, #416]
-    umaal r12, r11, r4, r10
-    umaal r11, r3, r1, r10
-    umaal r3, r9, r0, r10
-    umaal r9, r7, r2, r10
-    umaal r7, r5, lr, r10
-    vmov r8, s1
-    ldr.w r10, [sp, #428]
-    str.w r6, [sp, #420]
-    umaal r11, r10, r4, r8
-    umaal r10, r3, r1, r8
-    umaal r3, r9, r0, r8
-    umaal r9, r7, r2, r8
-    umaal r7, r5, lr, r8
-    vmov r6, s2
-    ldr.w r8, [sp, #432]
-    str.w r12, [sp, #424]
-    umaal r10, r8, r4, r6
-    umaal r8, r3, r1, r6
-    umaal r3, r9, r0, r6
-    umaal r9, r7, r2, r6
-    umaal r7, r5, lr, r6
-    vmov r12, s3
-    ldr.w r6, [sp, #436]
-    str.w r11, [sp, #428]
-    umaal r8, r6, r4, r12
-    umaal r6, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s4
-    ldr.w r11, [sp, #440]
-    str.w r10, [sp, #432]
-    umaal r6, r11, r4, r12
-    umaal r11, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s5
-    ldr.w r10, [sp, #444]
-    str.w r8, [sp, #436]
-    umaal r11, r10, r4, r12
-    umaal r10, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s6
-    ldr.w r8, [sp, #448]
-    str.w r6, [sp, #440]
-    umaal r10, r8, r4, r12
-    umaal r8, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s7
-    ldr.w r6, [sp, #452]
-    str.w r11, [sp, #444]
-    umaal r8, r6, r4, r12
-    umaal r6, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s8
-    ldr.w r11, [sp, #456]
-    str.w r10, [sp, #448]
-    umaal r6, r11, r4, r12
-    umaal r11, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s9
-    ldr.w r10, [sp, #460]
-    str.w r8, [sp, #452]
-    umaal r11, r10, r4, r12
-    umaal r10, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s10
-    ldr.w r8, [sp, #464]
-    str.w r6, [sp, #456]
-    umaal r10, r8, r4, r12
-    umaal r8, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s11
-    ldr.w r6, [sp, #468]
-    str.w r11, [sp, #460]
-    umaal r8, r6, r4, r12
-    umaal r6, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s12
-    ldr.w r11, [sp, #472]
-    str.w r10, [sp, #464]
-    umaal r6, r11, r4, r12
-    umaal r11, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s13
-    ldr.w r10, [sp, #476]
-    str.w r8, [sp, #468]
-    umaal r11, r10, r4, r12
-    umaal r10, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s14
-    ldr.w r8, [sp, #480]
-    str.w r6, [sp, #472]
-    umaal r10, r8, r4, r12
-    umaal r8, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s15
-    ldr.w r6, [sp, #484]
-    str.w r11, [sp, #476]
-    umaal r8, r6, r4, r12
-    umaal r6, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s16
-    ldr.w r11, [sp, #488]
-    str.w r10, [sp, #480]
-    umaal r6, r11, r4, r12
-    umaal r11, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s17
-    ldr.w r10, [sp, #492]
-    str.w r8, [sp, #484]
-    umaal r11, r10, r4, r12
-    umaal r10, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s18
-    ldr.w r8, [sp, #496]
-    str.w r6, [sp, #488]
-    umaal r10, r8, r4, r12
-    umaal r8, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s19
-    ldr.w r6, [sp, #500]
-    str.w r11, [sp, #492]
-    umaal r8, r6, r4, r12
-    umaal r6, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s20
-    ldr.w r11, [sp, #504]
-    str.w r10, [sp, #496]
-    umaal r6, r11, r4, r12
-    umaal r11, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s21
-    ldr.w r10, [sp, #508]
-    str.w r8, [sp, #500]
-    umaal r11, r10, r4, r12
-    umaal r10, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s22
-    ldr.w r8, [sp, #512]
-    str.w r6, [sp, #504]
-    umaal r10, r8, r4, r12
-    umaal r8, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s23
-    ldr.w r6, [sp, #516]
-    str.w r11, [sp, #508]
-    umaal r8, r6, r4, r12
-    umaal r6, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s24
-    ldr.w r11, [sp, #520]
-    str.w r10, [sp, #512]
-    umaal r6, r11, r4, r12
-    umaal r11, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s25
-    ldr.w r10, [sp, #524]
-    str.w r8, [sp, #516]
-    umaal r11, r10, r4, r12
-    umaal r10, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s26
-    ldr.w r8, [sp, #528]
-    str.w r6, [sp, #520]
-    umaal r10, r8, r4, r12
-    umaal r8, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s27
-    ldr.w r6, [sp, #532]
-    str.w r11, [sp, #524]
-    umaal r8, r6, r4, r12
-    umaal r6, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s28
-    ldr.w r11, [sp, #536]
-    str.w r10, [sp, #528]
-    umaal r6, r11, r4, r12
-    umaal r11, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s29
-    ldr.w r10, [sp, #540]
-    str.w r8, [sp, #532]
-    umaal r11, r10, r4, r12
-    umaal r10, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s30
-    ldr.w r8, [sp, #544]
-    str.w r6, [sp, #536]
-    umaal r10, r8, r4, r12
-    umaal r8, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
-    vmov r12, s31
-    ldr.w r6, [sp, #548]
-    str.w r11, [sp, #540]
-    umaal r8, r6, r4, r12
-    ldr.w r4, [sp, #552]
-    ldr.w r11, [sp, #556]
+    ldr.n r0, [sp, #360]
+    str.n r5, [sp, #536]
+    str.n r3, [sp, #540]
+    movs.n r1, #0
+    ldr.w r11, [sp, #628]
+    ldr.w r12, [sp, #356]
     str.w r10, [sp, #544]
-    umaal r6, r3, r1, r12
-    umaal r3, r9, r0, r12
-    umaal r9, r7, r2, r12
-    umaal r7, r5, lr, r12
+    mov.w r10, #0
+    @ steps 30 to 34 of the reduction
+    umaal r0, lr, r11, r12
+    ldr.w r8, [sp, #364]
+    ldr.n r2, [sp, #632]
+    ldr.n r3, [sp, #368]
+    ldr.n r5, [sp, #636]
+    ldr.n r6, [sp, #372]
+    ldr.n r7, [sp, #640]
+    ldr.w r9, [sp, #376]
+    str.n r4, [sp, #548]
+    umaal lr, r8, r2, r12
+    umaal r8, r3, r5, r12
+    umaal r3, r6, r7, r12
+    umaal lr, r1, r11, r0
+    umaal r1, r8, r2, r0
+    umaal r8, r3, r5, r0
+    umaal r1, r10, r11, lr
+    umaal r10, r8, r2, lr
+    movs.n r4, #0
+    umaal r10, r4, r11, r1
+    umaal r4, r8, r10, r11
+    umaal r4, r3, r1, r2
+    umaal r3, r8, r10, r2
+    umaal r4, r6, lr, r5
+    umaal r6, r3, r1, r5
+    umaal r3, r8, r10, r5
+    mov.w r11, #0
+    umaal r4, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r2, [sp, #644]
+    ldr.n r5, [sp, #380]
+    ldr.n r7, [sp, #648]
+    umaal r4, r9, r12, r2
+    umaal r9, r11, r0, r2
+    umaal r11, r6, lr, r2
+    umaal r6, r3, r1, r2
+    umaal r3, r8, r10, r2
+    umaal r9, r5, r12, r7
+    umaal r5, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r2, [sp, #384]
+    ldr.n r7, [sp, #652]
+    str.w r4, [sp, #376]
+    umaal r5, r2, r12, r7
+    umaal r2, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r4, [sp, #388]
+    ldr.n r7, [sp, #656]
+    str.w r9, [sp, #380]
+    umaal r2, r4, r12, r7
+    umaal r4, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.w r9, [sp, #392]
+    ldr.n r7, [sp, #660]
+    str.n r5, [sp, #384]
+    umaal r4, r9, r12, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r5, [sp, #396]
+    ldr.n r7, [sp, #664]
+    str.w r2, [sp, #388]
+    umaal r9, r5, r12, r7
+    umaal r5, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r2, [sp, #400]
+    ldr.n r7, [sp, #668]
+    str.w r4, [sp, #392]
+    umaal r5, r2, r12, r7
+    umaal r2, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r4, [sp, #404]
+    ldr.n r7, [sp, #672]
+    str.w r9, [sp, #396]
+    umaal r2, r4, r12, r7
+    umaal r4, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.w r9, [sp, #408]
+    ldr.n r7, [sp, #676]
+    str.n r5, [sp, #400]
+    umaal r4, r9, r12, r7
+    umaal r9, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r5, [sp, #412]
+    ldr.n r7, [sp, #680]
+    str.w r2, [sp, #404]
+    umaal r9, r5, r12, r7
+    umaal r5, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r2, [sp, #416]
+    ldr.n r7, [sp, #684]
+    str.w r4, [sp, #408]
+    umaal r5, r2, r12, r7
+    umaal r2, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r4, [sp, #420]
+    ldr.n r7, [sp, #688]
+    str.w r9, [sp, #412]
+    umaal r2, r4, r12, r7
+    umaal r4, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    vmov r9, s0
+    ldr.n r7, [sp, #424]
+    str.n r5, [sp, #416]
+    umaal r4, r7, r12, r9
+    umaal r7, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s1
+    ldr.n r5, [sp, #428]
+    str.n r2, [sp, #420]
+    umaal r7, r5, r12, r9
+    umaal r5, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s2
+    ldr.n r2, [sp, #432]
+    str.n r4, [sp, #424]
+    umaal r5, r2, r12, r9
+    umaal r2, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s3
+    ldr.n r4, [sp, #436]
+    str.n r7, [sp, #428]
+    umaal r2, r4, r12, r9
+    umaal r4, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s4
+    ldr.n r7, [sp, #440]
+    str.n r5, [sp, #432]
+    umaal r4, r7, r12, r9
+    umaal r7, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s5
+    ldr.n r5, [sp, #444]
+    str.n r2, [sp, #436]
+    umaal r7, r5, r12, r9
+    umaal r5, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s6
+    ldr.n r2, [sp, #448]
+    str.n r4, [sp, #440]
+    umaal r5, r2, r12, r9
+    umaal r2, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s7
+    ldr.n r4, [sp, #452]
+    str.n r7, [sp, #444]
+    umaal r2, r4, r12, r9
+    umaal r4, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s8
+    ldr.n r7, [sp, #456]
+    str.n r5, [sp, #448]
+    umaal r4, r7, r12, r9
+    umaal r7, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s9
+    ldr.n r5, [sp, #460]
+    str.n r2, [sp, #452]
+    umaal r7, r5, r12, r9
+    umaal r5, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s10
+    ldr.n r2, [sp, #464]
+    str.n r4, [sp, #456]
+    umaal r5, r2, r12, r9
+    umaal r2, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s11
+    ldr.n r4, [sp, #468]
+    str.n r7, [sp, #460]
+    umaal r2, r4, r12, r9
+    umaal r4, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s12
+    ldr.n r7, [sp, #472]
+    str.n r5, [sp, #464]
+    umaal r4, r7, r12, r9
+    umaal r7, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s13
+    ldr.n r5, [sp, #476]
+    str.n r2, [sp, #468]
+    umaal r7, r5, r12, r9
+    umaal r5, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s14
+    ldr.n r2, [sp, #480]
+    str.n r4, [sp, #472]
+    umaal r5, r2, r12, r9
+    umaal r2, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s15
+    ldr.n r4, [sp, #484]
+    str.n r7, [sp, #476]
+    umaal r2, r4, r12, r9
+    umaal r4, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s16
+    ldr.n r7, [sp, #488]
+    str.n r5, [sp, #480]
+    umaal r4, r7, r12, r9
+    umaal r7, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s17
+    ldr.n r5, [sp, #492]
+    str.n r2, [sp, #484]
+    umaal r7, r5, r12, r9
+    umaal r5, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s18
+    ldr.n r2, [sp, #496]
+    str.n r4, [sp, #488]
+    umaal r5, r2, r12, r9
+    umaal r2, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s19
+    ldr.n r4, [sp, #500]
+    str.n r7, [sp, #492]
+    umaal r2, r4, r12, r9
+    umaal r4, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s20
+    ldr.n r7, [sp, #504]
+    str.n r5, [sp, #496]
+    umaal r4, r7, r12, r9
+    umaal r7, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s21
+    ldr.n r5, [sp, #508]
+    str.n r2, [sp, #500]
+    umaal r7, r5, r12, r9
+    umaal r5, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s22
+    ldr.n r2, [sp, #512]
+    str.n r4, [sp, #504]
+    umaal r5, r2, r12, r9
+    umaal r2, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s23
+    ldr.n r4, [sp, #516]
+    str.n r7, [sp, #508]
+    umaal r2, r4, r12, r9
+    umaal r4, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s24
+    ldr.n r7, [sp, #520]
+    str.n r5, [sp, #512]
+    umaal r4, r7, r12, r9
+    umaal r7, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s25
+    ldr.n r5, [sp, #524]
+    str.n r2, [sp, #516]
+    umaal r7, r5, r12, r9
+    umaal r5, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s26
+    ldr.n r2, [sp, #528]
+    str.n r4, [sp, #520]
+    umaal r5, r2, r12, r9
+    umaal r2, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s27
+    ldr.n r4, [sp, #532]
+    str.n r7, [sp, #524]
+    umaal r2, r4, r12, r9
+    umaal r4, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s28
+    ldr.n r7, [sp, #536]
+    str.n r5, [sp, #528]
+    umaal r4, r7, r12, r9
+    umaal r7, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s29
+    ldr.n r5, [sp, #540]
+    str.n r2, [sp, #532]
+    umaal r7, r5, r12, r9
+    umaal r5, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s30
+    ldr.n r2, [sp, #544]
+    str.n r4, [sp, #536]
+    umaal r5, r2, r12, r9
+    umaal r2, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
+    vmov r9, s31
+    ldr.n r4, [sp, #548]
+    str.n r7, [sp, #540]
+    umaal r2, r4, r12, r9
+    ldr.n r7, [sp, #552]
+    ldr.w r12, [sp, #556]
+    str.n r5, [sp, #544]
+    umaal r4, r11, r0, r9
+    umaal r11, r6, lr, r9
+    umaal r6, r3, r1, r9
+    umaal r3, r8, r10, r9
     ldr.n r0, [sp, #560]
     ldr.n r1, [sp, #564]
-    ldr.w r2, [sp, #568]
-    str.w r8, [sp, #548]
-    adcs.w r12, r6, r4
-    adcs.w r3, r3, r11
-    adcs.w r0, r9, r0
-    adcs.w r1, r7, r1
-    str.w r12, [sp, #552]
-    str.w r3, [sp, #556]
-    adcs.w r2, r5, r2
-    ldr.w r3, [sp, #380]
-    ldr.w r12, [sp, #628]
-    str.w r0, [sp, #560]
-    mov.w r0, #0
-    ldr.w lr, [sp, #376]
-    ldr.n r4, [sp, #384]
-    str.n r1, [sp, #564]
+    ldr.n r5, [sp, #568]
+    str.n r2, [sp, #548]
+    adcs.n r4, r7
+    adcs.w r2, r11, r12
+    adcs.n r6, r0
+    adcs.n r3, r1
+    str.n r4, [sp, #552]
+    str.n r2, [sp, #556]
+    adcs.w r5, r8, r5
+    ldr.n r0, [sp, #380]
+    ldr.n r1, [sp, #628]
+    str.n r6, [sp, #560]
+    mov.w lr, #0
+    ldr.w r10, [sp, #376]
+    ldr.w r11, [sp, #384]
+    str.n r3, [sp, #564]
     @ steps 35 to 39 of the reduction
-    umaal r3, r0, r12, lr
-    ldr.n r1, [sp, #632]
-    ldr.n r5, [sp, #388]
-    ldr.n r6, [sp, #636]
-    ldr.n r7, [sp, #392]
-    str.w r2, [sp, #568]
-    mov.w r2, #0
-    umaal r0, r4, r1, lr
-    umaal r4, r5, r6, lr
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #396]
-    umaal r5, r7, r8, lr
-    umaal r0, r2, r12, r3
-    umaal r2, r4, r1, r3
-    umaal r4, r5, r6, r3
-    mov.w r10, #0
-    umaal r2, r10, r12, r0
-    umaal r10, r4, r1, r0
-    mov.w r11, #0
-    umaal r10, r11, r12, r2
-    umaal r11, r4, r10, r12
-    umaal r11, r5, r2, r1
-    umaal r5, r4, r10, r1
-    umaal r11, r7, r0, r6
-    umaal r7, r5, r2, r6
-    umaal r5, r4, r10, r6
-    mov.w r1, #0
-    umaal r11, r1, r3, r8
-    umaal r1, r7, r0, r8
-    umaal r7, r5, r2, r8
-    umaal r5, r4, r10, r8
-    ldr.w r12, [sp, #644]
-    ldr.w r6, [sp, #400]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    umaal r9, r6, lr, r8
-    umaal r6, r1, r3, r8
-    umaal r1, r7, r0, r8
-    umaal r7, r5, r2, r8
-    umaal r5, r4, r10, r8
-    ldr.w r12, [sp, #404]
-    ldr.w r8, [sp, #652]
-    str.w r11, [sp, #396]
-    umaal r6, r12, lr, r8
-    umaal r12, r1, r3, r8
-    umaal r1, r7, r0, r8
-    umaal r7, r5, r2, r8
-    umaal r5, r4, r10, r8
-    ldr.w r8, [sp, #408]
-    ldr.w r11, [sp, #656]
-    str.w r9, [sp, #400]
-    umaal r12, r8, lr, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r9, [sp, #412]
-    ldr.w r11, [sp, #660]
-    str.w r6, [sp, #404]
-    umaal r8, r9, lr, r11
-    umaal r9, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r6, [sp, #416]
-    ldr.w r11, [sp, #664]
-    str.w r12, [sp, #408]
-    umaal r9, r6, lr, r11
-    umaal r6, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r12, [sp, #420]
-    ldr.w r11, [sp, #668]
-    str.w r8, [sp, #412]
-    umaal r6, r12, lr, r11
-    umaal r12, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r8, [sp, #424]
-    ldr.w r11, [sp, #672]
-    str.w r9, [sp, #416]
-    umaal r12, r8, lr, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r9, [sp, #428]
-    ldr.w r11, [sp, #676]
-    str.w r6, [sp, #420]
-    umaal r8, r9, lr, r11
-    umaal r9, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r6, [sp, #432]
-    ldr.w r11, [sp, #680]
-    str.w r12, [sp, #424]
-    umaal r9, r6, lr, r11
-    umaal r6, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r12, [sp, #436]
-    ldr.w r11, [sp, #684]
-    str.w r8, [sp, #428]
-    umaal r6, r12, lr, r11
-    umaal r12, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r8, [sp, #440]
-    ldr.w r11, [sp, #688]
-    str.w r9, [sp, #432]
-    umaal r12, r8, lr, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    vmov r9, s0
-    ldr.w r11, [sp, #444]
-    str.w r6, [sp, #436]
-    umaal r8, r11, lr, r9
-    umaal r11, r1, r3, r9
-    umaal r1, r7, r0, r9
-    umaal r7, r5, r2, r9
-    umaal r5, r4, r10, r9
-    vmov r6, s1
-    ldr.w r9, [sp, #448]
-    str.w r12, [sp, #440]
-    umaal r11, r9, lr, r6
-    umaal r9, r1, r3, r6
-    umaal r1, r7, r0, r6
-    umaal r7, r5, r2, r6
-    umaal r5, r4, r10, r6
-    vmov r12, s2
-    ldr.w r6, [sp, #452]
-    str.w r8, [sp, #444]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s3
-    ldr.w r8, [sp, #456]
-    str.w r11, [sp, #448]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s4
-    ldr.w r11, [sp, #460]
-    str.w r9, [sp, #452]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s5
-    ldr.w r9, [sp, #464]
-    str.w r6, [sp, #456]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s6
-    ldr.w r6, [sp, #468]
-    str.w r8, [sp, #460]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s7
-    ldr.w r8, [sp, #472]
-    str.w r11, [sp, #464]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s8
-    ldr.w r11, [sp, #476]
-    str.w r9, [sp, #468]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s9
-    ldr.w r9, [sp, #480]
-    str.w r6, [sp, #472]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s10
-    ldr.w r6, [sp, #484]
-    str.w r8, [sp, #476]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s11
-    ldr.w r8, [sp, #488]
-    str.w r11, [sp, #480]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s12
-    ldr.w r11, [sp, #492]
-    str.w r9, [sp, #484]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s13
-    ldr.w r9, [sp, #496]
-    str.w r6, [sp, #488]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s14
-    ldr.w r6, [sp, #500]
-    str.w r8, [sp, #492]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s15
-    ldr.w r8, [sp, #504]
-    str.w r11, [sp, #496]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s16
-    ldr.w r11, [sp, #508]
-    str.w r9, [sp, #500]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s17
-    ldr.w r9, [sp, #512]
-    str.w r6, [sp, #504]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s18
-    ldr.w r6, [sp, #516]
-    str.w r8, [sp, #508]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s19
-    ldr.w r8, [sp, #520]
-    str.w r11, [sp, #512]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s20
-    ldr.w r11, [sp, #524]
-    str.w r9, [sp, #516]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s21
-    ldr.w r9, [sp, #528]
-    str.w r6, [sp, #520]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s22
-    ldr.w r6, [sp, #532]
-    str.w r8, [sp, #524]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s23
-    ldr.w r8, [sp, #536]
-    str.w r11, [sp, #528]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s24
-    ldr.w r11, [sp, #540]
-    str.w r9, [sp, #532]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s25
-    ldr.w r9, [sp, #544]
-    str.w r6, [sp, #536]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s26
-    ldr.w r6, [sp, #548]
-    str.w r8, [sp, #540]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s27
-    ldr.w r8, [sp, #552]
-    str.w r11, [sp, #544]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s28
-    ldr.w r11, [sp, #556]
-    str.w r9, [sp, #548]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s29
-    ldr.w r9, [sp, #560]
-    str.w r6, [sp, #552]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s30
-    ldr.w r6, [sp, #564]
-    str.w r8, [sp, #556]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s31
-    ldr.w r8, [sp, #568]
-    str.w r11, [sp, #560]
-    umaal r6, r8, lr, r12
-    ldr.w lr, [sp, #572]
-    ldr.w r11, [sp, #576]
-    str.w r9, [sp, #564]
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    ldr.n r0, [sp, #580]
-    ldr.n r2, [sp, #584]
-    ldr.n r3, [sp, #588]
-    str.n r6, [sp, #568]
-    adcs.w r12, r8, lr
-    adcs.w r1, r1, r11
-    adcs.w r0, r7, r0
-    adcs.w r2, r5, r2
-    str.w r12, [sp, #572]
-    str.w r1, [sp, #576]
-    adcs.w r1, r4, r3
-    ldr.w r3, [sp, #400]
-    ldr.w r12, [sp, #628]
-    str.w r0, [sp, #580]
-    mov.w r0, #0
-    ldr.w lr, [sp, #396]
-    ldr.n r4, [sp, #404]
-    str.n r2, [sp, #584]
-    @ steps 40 to 44 of the reduction
-    umaal r3, r0, r12, lr
+    umaal r0, lr, r1, r10
     ldr.n r2, [sp, #632]
-    ldr.n r5, [sp, #408]
-    ldr.n r6, [sp, #636]
-    ldr.n r7, [sp, #412]
-    str.w r1, [sp, #588]
-    mov.w r1, #0
-    umaal r0, r4, r2, lr
-    umaal r4, r5, r6, lr
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #416]
-    umaal r5, r7, r8, lr
-    umaal r0, r1, r12, r3
-    umaal r1, r4, r2, r3
-    umaal r4, r5, r6, r3
-    mov.w r10, #0
-    umaal r1, r10, r12, r0
-    umaal r10, r4, r2, r0
-    mov.w r11, #0
-    umaal r10, r11, r12, r1
-    umaal r11, r4, r10, r12
-    umaal r11, r5, r1, r2
-    umaal r5, r4, r10, r2
-    umaal r11, r7, r0, r6
-    umaal r7, r5, r1, r6
-    umaal r5, r4, r10, r6
-    mov.w r2, #0
-    umaal r11, r2, r3, r8
-    umaal r2, r7, r0, r8
-    umaal r7, r5, r1, r8
-    umaal r5, r4, r10, r8
-    ldr.w r12, [sp, #644]
-    ldr.w r6, [sp, #420]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, lr, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    umaal r9, r6, lr, r8
-    umaal r6, r2, r3, r8
-    umaal r2, r7, r0, r8
-    umaal r7, r5, r1, r8
-    umaal r5, r4, r10, r8
-    ldr.w r12, [sp, #424]
-    ldr.w r8, [sp, #652]
-    str.w r11, [sp, #416]
-    umaal r6, r12, lr, r8
-    umaal r12, r2, r3, r8
-    umaal r2, r7, r0, r8
-    umaal r7, r5, r1, r8
-    umaal r5, r4, r10, r8
-    ldr.w r8, [sp, #428]
-    ldr.w r11, [sp, #656]
-    str.w r9, [sp, #420]
-    umaal r12, r8, lr, r11
-    umaal r8, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
-    ldr.w r9, [sp, #432]
-    ldr.w r11, [sp, #660]
-    str.w r6, [sp, #424]
-    umaal r8, r9, lr, r11
-    umaal r9, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
-    ldr.w r6, [sp, #436]
-    ldr.w r11, [sp, #664]
-    str.w r12, [sp, #428]
-    umaal r9, r6, lr, r11
-    umaal r6, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
-    ldr.w r12, [sp, #440]
-    ldr.w r11, [sp, #668]
-    str.w r8, [sp, #432]
-    umaal r6, r12, lr, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
-    ldr.w r8, [sp, #444]
-    ldr.w r11, [sp, #672]
-    str.w r9, [sp, #436]
-    umaal r12, r8, lr, r11
-    umaal r8, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
-    ldr.w r9, [sp, #448]
-    ldr.w r11, [sp, #676]
-    str.w r6, [sp, #440]
-    umaal r8, r9, lr, r11
-    umaal r9, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
-    ldr.w r6, [sp, #452]
-    ldr.w r11, [sp, #680]
-    str.w r12, [sp, #444]
-    umaal r9, r6, lr, r11
-    umaal r6, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
-    ldr.w r12, [sp, #456]
-    ldr.w r11, [sp, #684]
-    str.w r8, [sp, #448]
-    umaal r6, r12, lr, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
-    ldr.w r8, [sp, #460]
-    ldr.w r11, [sp, #688]
-    str.w r9, [sp, #452]
-    umaal r12, r8, lr, r11
-    umaal r8, r2, r3, r11
-    umaal r2, r7, r0, r11
-    umaal r7, r5, r1, r11
-    umaal r5, r4, r10, r11
+    ldr.w r12, [sp, #388]
+    ldr.n r3, [sp, #636]
+    ldr.n r4, [sp, #392]
+    str.n r5, [sp, #568]
+    movs.n r5, #0
+    umaal lr, r11, r2, r10
+    umaal r11, r12, r3, r10
+    ldr.n r6, [sp, #640]
+    ldr.n r7, [sp, #396]
+    umaal r12, r4, r6, r10
+    umaal lr, r5, r1, r0
+    umaal r5, r11, r2, r0
+    umaal r11, r12, r3, r0
+    mov.w r8, #0
+    umaal r5, r8, r1, lr
+    umaal r8, r11, r2, lr
+    mov.w r9, #0
+    umaal r8, r9, r1, r5
+    umaal r9, r11, r8, r1
+    umaal r9, r12, r5, r2
+    umaal r12, r11, r8, r2
+    umaal r9, r4, lr, r3
+    umaal r4, r12, r5, r3
+    umaal r12, r11, r8, r3
+    movs.n r1, #0
+    umaal r9, r1, r0, r6
+    umaal r1, r4, lr, r6
+    umaal r4, r12, r5, r6
+    umaal r12, r11, r8, r6
+    ldr.n r2, [sp, #644]
+    ldr.n r3, [sp, #400]
+    ldr.n r6, [sp, #648]
+    umaal r9, r7, r10, r2
+    umaal r7, r1, r0, r2
+    umaal r1, r4, lr, r2
+    umaal r4, r12, r5, r2
+    umaal r12, r11, r8, r2
+    umaal r7, r3, r10, r6
+    umaal r3, r1, r0, r6
+    umaal r1, r4, lr, r6
+    umaal r4, r12, r5, r6
+    umaal r12, r11, r8, r6
+    ldr.n r2, [sp, #404]
+    ldr.n r6, [sp, #652]
+    str.w r9, [sp, #396]
+    umaal r3, r2, r10, r6
+    umaal r2, r1, r0, r6
+    umaal r1, r4, lr, r6
+    umaal r4, r12, r5, r6
+    umaal r12, r11, r8, r6
+    ldr.n r6, [sp, #408]
+    ldr.w r9, [sp, #656]
+    str.n r7, [sp, #400]
+    umaal r2, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    ldr.w r9, [sp, #412]
+    ldr.n r7, [sp, #660]
+    str.n r3, [sp, #404]
+    umaal r6, r9, r10, r7
+    umaal r9, r1, r0, r7
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r11, r8, r7
+    ldr.n r3, [sp, #416]
+    ldr.n r7, [sp, #664]
+    str.w r2, [sp, #408]
+    umaal r9, r3, r10, r7
+    umaal r3, r1, r0, r7
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r11, r8, r7
+    ldr.n r2, [sp, #420]
+    ldr.n r7, [sp, #668]
+    str.w r6, [sp, #412]
+    umaal r3, r2, r10, r7
+    umaal r2, r1, r0, r7
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r11, r8, r7
+    ldr.n r6, [sp, #424]
+    ldr.n r7, [sp, #672]
+    str.w r9, [sp, #416]
+    umaal r2, r6, r10, r7
+    umaal r6, r1, r0, r7
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r11, r8, r7
+    ldr.w r9, [sp, #428]
+    ldr.n r7, [sp, #676]
+    str.n r3, [sp, #420]
+    umaal r6, r9, r10, r7
+    umaal r9, r1, r0, r7
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r11, r8, r7
+    ldr.n r3, [sp, #432]
+    ldr.n r7, [sp, #680]
+    str.w r2, [sp, #424]
+    umaal r9, r3, r10, r7
+    umaal r3, r1, r0, r7
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r11, r8, r7
+    ldr.n r2, [sp, #436]
+    ldr.n r7, [sp, #684]
+    str.w r6, [sp, #428]
+    umaal r3, r2, r10, r7
+    umaal r2, r1, r0, r7
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r11, r8, r7
+    ldr.n r6, [sp, #440]
+    ldr.n r7, [sp, #688]
+    str.w r9, [sp, #432]
+    umaal r2, r6, r10, r7
+    umaal r6, r1, r0, r7
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r5, r7
+    umaal r12, r11, r8, r7
     vmov r9, s0
-    ldr.w r11, [sp, #464]
-    str.w r6, [sp, #456]
-    umaal r8, r11, lr, r9
-    umaal r11, r2, r3, r9
-    umaal r2, r7, r0, r9
-    umaal r7, r5, r1, r9
-    umaal r5, r4, r10, r9
-    vmov r6, s1
-    ldr.w r9, [sp, #468]
-    str.w r12, [sp, #460]
-    umaal r11, r9, lr, r6
-    umaal r9, r2, r3, r6
-    umaal r2, r7, r0, r6
-    umaal r7, r5, r1, r6
-    umaal r5, r4, r10, r6
-    vmov r12, s2
-    ldr.w r6, [sp, #472]
-    str.w r8, [sp, #464]
-    umaal r9, r6, lr, r12
-    umaal r6, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s3
-    ldr.w r8, [sp, #476]
-    str.w r11, [sp, #468]
-    umaal r6, r8, lr, r12
-    umaal r8, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s4
-    ldr.w r11, [sp, #480]
-    str.w r9, [sp, #472]
-    umaal r8, r11, lr, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s5
-    ldr.w r9, [sp, #484]
-    str.w r6, [sp, #476]
-    umaal r11, r9, lr, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s6
-    ldr.w r6, [sp, #488]
-    str.w r8, [sp, #480]
-    umaal r9, r6, lr, r12
-    umaal r6, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s7
-    ldr.w r8, [sp, #492]
-    str.w r11, [sp, #484]
-    umaal r6, r8, lr, r12
-    umaal r8, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s8
-    ldr.w r11, [sp, #496]
-    str.w r9, [sp, #488]
-    umaal r8, r11, lr, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s9
-    ldr.w r9, [sp, #500]
-    str.w r6, [sp, #492]
-    umaal r11, r9, lr, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s10
-    ldr.w r6, [sp, #504]
-    str.w r8, [sp, #496]
-    umaal r9, r6, lr, r12
-    umaal r6, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s11
-    ldr.w r8, [sp, #508]
-    str.w r11, [sp, #500]
-    umaal r6, r8, lr, r12
-    umaal r8, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s12
-    ldr.w r11, [sp, #512]
-    str.w r9, [sp, #504]
-    umaal r8, r11, lr, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s13
-    ldr.w r9, [sp, #516]
-    str.w r6, [sp, #508]
-    umaal r11, r9, lr, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s14
-    ldr.w r6, [sp, #520]
-    str.w r8, [sp, #512]
-    umaal r9, r6, lr, r12
-    umaal r6, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s15
-    ldr.w r8, [sp, #524]
-    str.w r11, [sp, #516]
-    umaal r6, r8, lr, r12
-    umaal r8, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s16
-    ldr.w r11, [sp, #528]
-    str.w r9, [sp, #520]
-    umaal r8, r11, lr, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s17
-    ldr.w r9, [sp, #532]
-    str.w r6, [sp, #524]
-    umaal r11, r9, lr, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s18
-    ldr.w r6, [sp, #536]
-    str.w r8, [sp, #528]
-    umaal r9, r6, lr, r12
-    umaal r6, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s19
-    ldr.w r8, [sp, #540]
-    str.w r11, [sp, #532]
-    umaal r6, r8, lr, r12
-    umaal r8, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s20
-    ldr.w r11, [sp, #544]
-    str.w r9, [sp, #536]
-    umaal r8, r11, lr, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s21
-    ldr.w r9, [sp, #548]
-    str.w r6, [sp, #540]
-    umaal r11, r9, lr, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s22
-    ldr.w r6, [sp, #552]
-    str.w r8, [sp, #544]
-    umaal r9, r6, lr, r12
-    umaal r6, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s23
-    ldr.w r8, [sp, #556]
-    str.w r11, [sp, #548]
-    umaal r6, r8, lr, r12
-    umaal r8, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s24
-    ldr.w r11, [sp, #560]
-    str.w r9, [sp, #552]
-    umaal r8, r11, lr, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s25
-    ldr.w r9, [sp, #564]
-    str.w r6, [sp, #556]
-    umaal r11, r9, lr, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s26
-    ldr.w r6, [sp, #568]
-    str.w r8, [sp, #560]
-    umaal r9, r6, lr, r12
-    umaal r6, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s27
-    ldr.w r8, [sp, #572]
-    str.w r11, [sp, #564]
-    umaal r6, r8, lr, r12
-    umaal r8, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s28
-    ldr.w r11, [sp, #576]
-    str.w r9, [sp, #568]
-    umaal r8, r11, lr, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s29
-    ldr.w r9, [sp, #580]
-    str.w r6, [sp, #572]
-    umaal r11, r9, lr, r12
-    umaal r9, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s30
-    ldr.w r6, [sp, #584]
-    str.w r8, [sp, #576]
-    umaal r9, r6, lr, r12
-    umaal r6, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s31
-    ldr.w r8, [sp, #588]
-    str.w r11, [sp, #580]
-    umaal r6, r8, lr, r12
-    ldr.w lr, [sp, #592]
-    ldr.w r11, [sp, #596]
-    str.w r9, [sp, #584]
-    umaal r8, r2, r3, r12
-    umaal r2, r7, r0, r12
-    umaal r7, r5, r1, r12
-    umaal r5, r4, r10, r12
-    ldr.n r0, [sp, #600]
-    ldr.n r1, [sp, #604]
-    ldr.n r3, [sp, #608]
-    str.n r6, [sp, #588]
-    adcs.w r12, r8, lr
-    adcs.w r2, r2, r11
-    adcs.w r0, r7, r0
-    adcs.w r1, r5, r1
-    str.w r12, [sp, #592]
-    str.w r2, [sp, #596]
-    adcs.w r2, r4, r3
-    ldr.w r3, [sp, #420]
-    ldr.w r12, [sp, #628]
-    str.w r0, [sp, #600]
-    mov.w r0, #0
-    ldr.w lr, [sp, #416]
-    ldr.n r4, [sp, #424]
-    str.n r1, [sp, #604]
-    @ steps 45 to 49 of the reduction
-    umaal r3, r0, r12, lr
-    ldr.n r1, [sp, #632]
-    ldr.n r5, [sp, #428]
-    ldr.n r6, [sp, #636]
-    ldr.n r7, [sp, #432]
-    str.w r2, [sp, #608]
-    mov.w r2, #0
-    umaal r0, r4, r1, lr
-    umaal r4, r5, r6, lr
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #436]
-    umaal r5, r7, r8, lr
-    umaal r0, r2, r12, r3
-    umaal r2, r4, r1, r3
-    umaal r4, r5, r6, r3
-    mov.w r10, #0
-    umaal r2, r10, r12, r0
-    umaal r10, r4, r1, r0
-    mov.w r11, #0
-    umaal r10, r11, r12, r2
-    umaal r11, r4, r10, r12
-    umaal r11, r5, r2, r1
-    umaal r5, r4, r10, r1
-    umaal r11, r7, r0, r6
-    umaal r7, r5, r2, r6
-    umaal r5, r4, r10, r6
-    mov.w r1, #0
-    umaal r11, r1, r3, r8
-    umaal r1, r7, r0, r8
-    umaal r7, r5, r2, r8
-    umaal r5, r4, r10, r8
-    ldr.w r12, [sp, #644]
-    ldr.w r6, [sp, #440]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    umaal r9, r6, lr, r8
-    umaal r6, r1, r3, r8
-    umaal r1, r7, r0, r8
-    umaal r7, r5, r2, r8
-    umaal r5, r4, r10, r8
-    ldr.w r12, [sp, #444]
-    ldr.w r8, [sp, #652]
-    str.w r11, [sp, #40]
-    umaal r6, r12, lr, r8
-    umaal r12, r1, r3, r8
-    umaal r1, r7, r0, r8
-    umaal r7, r5, r2, r8
-    umaal r5, r4, r10, r8
+    ldr.n r7, [sp, #444]
+    str.n r3, [sp, #436]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s1
+    ldr.n r3, [sp, #448]
+    str.n r2, [sp, #440]
+    umaal r7, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s2
+    ldr.n r2, [sp, #452]
+    str.n r6, [sp, #444]
+    umaal r3, r2, r10, r9
+    umaal r2, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s3
+    ldr.n r6, [sp, #456]
+    str.n r7, [sp, #448]
+    umaal r2, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s4
+    ldr.n r7, [sp, #460]
+    str.n r3, [sp, #452]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s5
+    ldr.n r3, [sp, #464]
+    str.n r2, [sp, #456]
+    umaal r7, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s6
+    ldr.n r2, [sp, #468]
+    str.n r6, [sp, #460]
+    umaal r3, r2, r10, r9
+    umaal r2, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s7
+    ldr.n r6, [sp, #472]
+    str.n r7, [sp, #464]
+    umaal r2, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s8
+    ldr.n r7, [sp, #476]
+    str.n r3, [sp, #468]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s9
+    ldr.n r3, [sp, #480]
+    str.n r2, [sp, #472]
+    umaal r7, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s10
+    ldr.n r2, [sp, #484]
+    str.n r6, [sp, #476]
+    umaal r3, r2, r10, r9
+    umaal r2, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s11
+    ldr.n r6, [sp, #488]
+    str.n r7, [sp, #480]
+    umaal r2, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s12
+    ldr.n r7, [sp, #492]
+    str.n r3, [sp, #484]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s13
+    ldr.n r3, [sp, #496]
+    str.n r2, [sp, #488]
+    umaal r7, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s14
+    ldr.n r2, [sp, #500]
+    str.n r6, [sp, #492]
+    umaal r3, r2, r10, r9
+    umaal r2, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s15
+    ldr.n r6, [sp, #504]
+    str.n r7, [sp, #496]
+    umaal r2, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s16
+    ldr.n r7, [sp, #508]
+    str.n r3, [sp, #500]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s17
+    ldr.n r3, [sp, #512]
+    str.n r2, [sp, #504]
+    umaal r7, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s18
+    ldr.n r2, [sp, #516]
+    str.n r6, [sp, #508]
+    umaal r3, r2, r10, r9
+    umaal r2, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s19
+    ldr.n r6, [sp, #520]
+    str.n r7, [sp, #512]
+    umaal r2, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s20
+    ldr.n r7, [sp, #524]
+    str.n r3, [sp, #516]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s21
+    ldr.n r3, [sp, #528]
+    str.n r2, [sp, #520]
+    umaal r7, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s22
+    ldr.n r2, [sp, #532]
+    str.n r6, [sp, #524]
+    umaal r3, r2, r10, r9
+    umaal r2, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s23
+    ldr.n r6, [sp, #536]
+    str.n r7, [sp, #528]
+    umaal r2, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s24
+    ldr.n r7, [sp, #540]
+    str.n r3, [sp, #532]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s25
+    ldr.n r3, [sp, #544]
+    str.n r2, [sp, #536]
+    umaal r7, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s26
+    ldr.n r2, [sp, #548]
+    str.n r6, [sp, #540]
+    umaal r3, r2, r10, r9
+    umaal r2, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s27
+    ldr.n r6, [sp, #552]
+    str.n r7, [sp, #544]
+    umaal r2, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s28
+    ldr.n r7, [sp, #556]
+    str.n r3, [sp, #548]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s29
+    ldr.n r3, [sp, #560]
+    str.n r2, [sp, #552]
+    umaal r7, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s30
+    ldr.n r2, [sp, #564]
+    str.n r6, [sp, #556]
+    umaal r3, r2, r10, r9
+    umaal r2, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    vmov r9, s31
+    ldr.n r6, [sp, #568]
+    str.n r7, [sp, #560]
+    umaal r2, r6, r10, r9
+    ldr.w r10, [sp, #572]
+    ldr.n r7, [sp, #576]
+    str.n r3, [sp, #564]
+    umaal r6, r1, r0, r9
+    umaal r1, r4, lr, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r11, r8, r9
+    ldr.n r0, [sp, #580]
+    ldr.n r3, [sp, #584]
+    ldr.n r5, [sp, #588]
+    str.n r2, [sp, #568]
+    adcs.w r6, r6, r10
+    adcs.n r1, r7
+    adcs.n r4, r0
+    adcs.w r3, r12, r3
+    str.n r6, [sp, #572]
+    str.n r1, [sp, #576]
+    adcs.w r5, r11, r5
+    ldr.n r0, [sp, #400]
+    ldr.n r1, [sp, #628]
+    str.n r4, [sp, #580]
+    mov.w lr, #0
+    ldr.w r10, [sp, #396]
+    ldr.n r2, [sp, #404]
+    str.n r3, [sp, #584]
+    @ steps 40 to 44 of the reduction
+    umaal r0, lr, r1, r10
+    ldr.n r3, [sp, #632]
+    ldr.w r11, [sp, #408]
+    ldr.w r12, [sp, #636]
+    ldr.n r4, [sp, #412]
+    str.n r5, [sp, #588]
+    movs.n r5, #0
+    umaal lr, r2, r3, r10
+    umaal r2, r11, r12, r10
+    ldr.n r6, [sp, #640]
+    ldr.w r8, [sp, #416]
+    umaal r11, r4, r6, r10
+    umaal lr, r5, r1, r0
+    umaal r5, r2, r3, r0
+    umaal r2, r11, r12, r0
+    mov.w r9, #0
+    umaal r5, r9, r1, lr
+    umaal r9, r2, r3, lr
+    movs.n r7, #0
+    umaal r9, r7, r1, r5
+    umaal r7, r2, r9, r1
+    umaal r7, r11, r5, r3
+    umaal r11, r2, r9, r3
+    umaal r7, r4, lr, r12
+    umaal r4, r11, r5, r12
+    umaal r11, r2, r9, r12
+    mov.w r12, #0
+    umaal r7, r12, r0, r6
+    umaal r12, r4, lr, r6
+    umaal r4, r11, r5, r6
+    umaal r11, r2, r9, r6
+    ldr.n r1, [sp, #644]
+    ldr.n r3, [sp, #420]
+    ldr.n r6, [sp, #648]
+    umaal r7, r8, r10, r1
+    umaal r8, r12, r0, r1
+    umaal r12, r4, lr, r1
+    umaal r4, r11, r5, r1
+    umaal r11, r2, r9, r1
+    umaal r8, r3, r10, r6
+    umaal r3, r12, r0, r6
+    umaal r12, r4, lr, r6
+    umaal r4, r11, r5, r6
+    umaal r11, r2, r9, r6
+    ldr.n r1, [sp, #424]
+    ldr.n r6, [sp, #652]
+    str.w r7, [sp, #416]
+    umaal r3, r1, r10, r6
+    umaal r1, r12, r0, r6
+    umaal r12, r4, lr, r6
+    umaal r4, r11, r5, r6
+    umaal r11, r2, r9, r6
+    ldr.n r6, [sp, #428]
+    ldr.n r7, [sp, #656]
+    str.w r8, [sp, #420]
+    umaal r1, r6, r10, r7
+    umaal r6, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.w r8, [sp, #432]
+    ldr.n r7, [sp, #660]
+    str.n r3, [sp, #424]
+    umaal r6, r8, r10, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.n r3, [sp, #436]
+    ldr.n r7, [sp, #664]
+    str.w r1, [sp, #428]
+    umaal r8, r3, r10, r7
+    umaal r3, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.n r1, [sp, #440]
+    ldr.n r7, [sp, #668]
+    str.w r6, [sp, #432]
+    umaal r3, r1, r10, r7
+    umaal r1, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.n r6, [sp, #444]
+    ldr.n r7, [sp, #672]
+    str.w r8, [sp, #436]
+    umaal r1, r6, r10, r7
+    umaal r6, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
     ldr.w r8, [sp, #448]
-    ldr.w r11, [sp, #656]
-    str.w r9, [sp, #44]
-    umaal r12, r8, lr, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
+    ldr.n r7, [sp, #676]
+    str.n r3, [sp, #440]
+    umaal r6, r8, r10, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.n r3, [sp, #452]
+    ldr.n r7, [sp, #680]
+    str.w r1, [sp, #444]
+    umaal r8, r3, r10, r7
+    umaal r3, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.n r1, [sp, #456]
+    ldr.n r7, [sp, #684]
+    str.w r6, [sp, #448]
+    umaal r3, r1, r10, r7
+    umaal r1, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.n r6, [sp, #460]
+    ldr.n r7, [sp, #688]
+    str.w r8, [sp, #452]
+    umaal r1, r6, r10, r7
+    umaal r6, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    vmov r8, s0
+    ldr.n r7, [sp, #464]
+    str.n r3, [sp, #456]
+    umaal r6, r7, r10, r8
+    umaal r7, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s1
+    ldr.n r3, [sp, #468]
+    str.n r1, [sp, #460]
+    umaal r7, r3, r10, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s2
+    ldr.n r1, [sp, #472]
+    str.n r6, [sp, #464]
+    umaal r3, r1, r10, r8
+    umaal r1, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s3
+    ldr.n r6, [sp, #476]
+    str.n r7, [sp, #468]
+    umaal r1, r6, r10, r8
+    umaal r6, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s4
+    ldr.n r7, [sp, #480]
+    str.n r3, [sp, #472]
+    umaal r6, r7, r10, r8
+    umaal r7, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s5
+    ldr.n r3, [sp, #484]
+    str.n r1, [sp, #476]
+    umaal r7, r3, r10, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s6
+    ldr.n r1, [sp, #488]
+    str.n r6, [sp, #480]
+    umaal r3, r1, r10, r8
+    umaal r1, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s7
+    ldr.n r6, [sp, #492]
+    str.n r7, [sp, #484]
+    umaal r1, r6, r10, r8
+    umaal r6, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s8
+    ldr.n r7, [sp, #496]
+    str.n r3, [sp, #488]
+    umaal r6, r7, r10, r8
+    umaal r7, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s9
+    ldr.n r3, [sp, #500]
+    str.n r1, [sp, #492]
+    umaal r7, r3, r10, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s10
+    ldr.n r1, [sp, #504]
+    str.n r6, [sp, #496]
+    umaal r3, r1, r10, r8
+    umaal r1, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s11
+    ldr.n r6, [sp, #508]
+    str.n r7, [sp, #500]
+    umaal r1, r6, r10, r8
+    umaal r6, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s12
+    ldr.n r7, [sp, #512]
+    str.n r3, [sp, #504]
+    umaal r6, r7, r10, r8
+    umaal r7, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s13
+    ldr.n r3, [sp, #516]
+    str.n r1, [sp, #508]
+    umaal r7, r3, r10, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s14
+    ldr.n r1, [sp, #520]
+    str.n r6, [sp, #512]
+    umaal r3, r1, r10, r8
+    umaal r1, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s15
+    ldr.n r6, [sp, #524]
+    str.n r7, [sp, #516]
+    umaal r1, r6, r10, r8
+    umaal r6, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s16
+    ldr.n r7, [sp, #528]
+    str.n r3, [sp, #520]
+    umaal r6, r7, r10, r8
+    umaal r7, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s17
+    ldr.n r3, [sp, #532]
+    str.n r1, [sp, #524]
+    umaal r7, r3, r10, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s18
+    ldr.n r1, [sp, #536]
+    str.n r6, [sp, #528]
+    umaal r3, r1, r10, r8
+    umaal r1, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s19
+    ldr.n r6, [sp, #540]
+    str.n r7, [sp, #532]
+    umaal r1, r6, r10, r8
+    umaal r6, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s20
+    ldr.n r7, [sp, #544]
+    str.n r3, [sp, #536]
+    umaal r6, r7, r10, r8
+    umaal r7, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s21
+    ldr.n r3, [sp, #548]
+    str.n r1, [sp, #540]
+    umaal r7, r3, r10, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s22
+    ldr.n r1, [sp, #552]
+    str.n r6, [sp, #544]
+    umaal r3, r1, r10, r8
+    umaal r1, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s23
+    ldr.n r6, [sp, #556]
+    str.n r7, [sp, #548]
+    umaal r1, r6, r10, r8
+    umaal r6, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s24
+    ldr.n r7, [sp, #560]
+    str.n r3, [sp, #552]
+    umaal r6, r7, r10, r8
+    umaal r7, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s25
+    ldr.n r3, [sp, #564]
+    str.n r1, [sp, #556]
+    umaal r7, r3, r10, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s26
+    ldr.n r1, [sp, #568]
+    str.n r6, [sp, #560]
+    umaal r3, r1, r10, r8
+    umaal r1, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s27
+    ldr.n r6, [sp, #572]
+    str.n r7, [sp, #564]
+    umaal r1, r6, r10, r8
+    umaal r6, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s28
+    ldr.n r7, [sp, #576]
+    str.n r3, [sp, #568]
+    umaal r6, r7, r10, r8
+    umaal r7, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s29
+    ldr.n r3, [sp, #580]
+    str.n r1, [sp, #572]
+    umaal r7, r3, r10, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s30
+    ldr.n r1, [sp, #584]
+    str.n r6, [sp, #576]
+    umaal r3, r1, r10, r8
+    umaal r1, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    vmov r8, s31
+    ldr.n r6, [sp, #588]
+    str.n r7, [sp, #580]
+    umaal r1, r6, r10, r8
+    ldr.n r7, [sp, #592]
+    ldr.w r10, [sp, #596]
+    str.n r3, [sp, #584]
+    umaal r6, r12, r0, r8
+    umaal r12, r4, lr, r8
+    umaal r4, r11, r5, r8
+    umaal r11, r2, r9, r8
+    ldr.n r0, [sp, #600]
+    ldr.n r3, [sp, #604]
+    ldr.n r5, [sp, #608]
+    str.n r1, [sp, #588]
+    adcs.n r6, r7
+    adcs.w r1, r12, r10
+    adcs.n r4, r0
+    adcs.w r3, r11, r3
+    str.n r6, [sp, #592]
+    str.n r1, [sp, #596]
+    adcs.n r2, r5
+    ldr.n r0, [sp, #420]
+    ldr.n r1, [sp, #628]
+    str.n r4, [sp, #600]
+    mov.w lr, #0
+    ldr.w r10, [sp, #416]
+    ldr.n r4, [sp, #424]
+    str.n r3, [sp, #604]
+    @ steps 45 to 49 of the reduction
+    umaal r0, lr, r1, r10
+    ldr.n r3, [sp, #632]
+    ldr.w r11, [sp, #428]
+    ldr.n r5, [sp, #636]
+    ldr.w r12, [sp, #432]
+    str.n r2, [sp, #608]
+    movs.n r2, #0
+    umaal lr, r4, r3, r10
+    umaal r4, r11, r5, r10
+    ldr.n r6, [sp, #640]
+    ldr.n r7, [sp, #436]
+    umaal r11, r12, r6, r10
+    umaal lr, r2, r1, r0
+    umaal r2, r4, r3, r0
+    umaal r4, r11, r5, r0
+    mov.w r8, #0
+    umaal r2, r8, r1, lr
+    umaal r8, r4, r3, lr
+    mov.w r9, #0
+    umaal r8, r9, r1, r2
+    umaal r9, r4, r8, r1
+    umaal r9, r11, r2, r3
+    umaal r11, r4, r8, r3
+    umaal r9, r12, lr, r5
+    umaal r12, r11, r2, r5
+    umaal r11, r4, r8, r5
+    movs.n r1, #0
+    umaal r9, r1, r0, r6
+    umaal r1, r12, lr, r6
+    umaal r12, r11, r2, r6
+    umaal r11, r4, r8, r6
+    ldr.n r3, [sp, #644]
+    ldr.n r5, [sp, #440]
+    ldr.n r6, [sp, #648]
+    umaal r9, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r2, r3
+    umaal r11, r4, r8, r3
+    umaal r7, r5, r10, r6
+    umaal r5, r1, r0, r6
+    umaal r1, r12, lr, r6
+    umaal r12, r11, r2, r6
+    umaal r11, r4, r8, r6
+    ldr.n r3, [sp, #444]
+    ldr.n r6, [sp, #652]
+    str.w r9, [sp, #40]
+    umaal r5, r3, r10, r6
+    umaal r3, r1, r0, r6
+    umaal r1, r12, lr, r6
+    umaal r12, r11, r2, r6
+    umaal r11, r4, r8, r6
+    ldr.n r6, [sp, #448]
+    ldr.w r9, [sp, #656]
+    str.n r7, [sp, #44]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
     ldr.w r9, [sp, #452]
-    ldr.w r11, [sp, #660]
-    str.w r6, [sp, #48]
-    umaal r8, r9, lr, r11
-    umaal r9, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r6, [sp, #456]
-    ldr.w r11, [sp, #664]
-    str.w r12, [sp, #52]
-    umaal r9, r6, lr, r11
-    umaal r6, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r12, [sp, #460]
-    ldr.w r11, [sp, #668]
-    str.w r8, [sp, #56]
-    umaal r6, r12, lr, r11
-    umaal r12, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r8, [sp, #464]
-    ldr.w r11, [sp, #672]
+    ldr.n r7, [sp, #660]
+    str.n r5, [sp, #48]
+    umaal r6, r9, r10, r7
+    umaal r9, r1, r0, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r4, r8, r7
+    ldr.n r5, [sp, #456]
+    ldr.n r7, [sp, #664]
+    str.w r3, [sp, #52]
+    umaal r9, r5, r10, r7
+    umaal r5, r1, r0, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r4, r8, r7
+    ldr.n r3, [sp, #460]
+    ldr.n r7, [sp, #668]
+    str.w r6, [sp, #56]
+    umaal r5, r3, r10, r7
+    umaal r3, r1, r0, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r4, r8, r7
+    ldr.n r6, [sp, #464]
+    ldr.n r7, [sp, #672]
     str.w r9, [sp, #60]
-    umaal r12, r8, lr, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
+    umaal r3, r6, r10, r7
+    umaal r6, r1, r0, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r4, r8, r7
     ldr.w r9, [sp, #468]
-    ldr.w r11, [sp, #676]
-    str.w r6, [sp, #64]
-    umaal r8, r9, lr, r11
-    umaal r9, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r6, [sp, #472]
-    ldr.w r11, [sp, #680]
-    str.w r12, [sp, #68]
-    umaal r9, r6, lr, r11
-    umaal r6, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r12, [sp, #476]
-    ldr.w r11, [sp, #684]
-    str.w r8, [sp, #72]
-    umaal r6, r12, lr, r11
-    umaal r12, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
-    ldr.w r8, [sp, #480]
-    ldr.w r11, [sp, #688]
+    ldr.n r7, [sp, #676]
+    str.n r5, [sp, #64]
+    umaal r6, r9, r10, r7
+    umaal r9, r1, r0, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r4, r8, r7
+    ldr.n r5, [sp, #472]
+    ldr.n r7, [sp, #680]
+    str.w r3, [sp, #68]
+    umaal r9, r5, r10, r7
+    umaal r5, r1, r0, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r4, r8, r7
+    ldr.n r3, [sp, #476]
+    ldr.n r7, [sp, #684]
+    str.w r6, [sp, #72]
+    umaal r5, r3, r10, r7
+    umaal r3, r1, r0, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r4, r8, r7
+    ldr.n r6, [sp, #480]
+    ldr.n r7, [sp, #688]
     str.w r9, [sp, #76]
-    umaal r12, r8, lr, r11
-    umaal r8, r1, r3, r11
-    umaal r1, r7, r0, r11
-    umaal r7, r5, r2, r11
-    umaal r5, r4, r10, r11
+    umaal r3, r6, r10, r7
+    umaal r6, r1, r0, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r4, r8, r7
     vmov r9, s0
-    ldr.w r11, [sp, #484]
-    str.w r6, [sp, #80]
-    umaal r8, r11, lr, r9
-    umaal r11, r1, r3, r9
-    umaal r1, r7, r0, r9
-    umaal r7, r5, r2, r9
-    umaal r5, r4, r10, r9
-    vmov r6, s1
-    ldr.w r9, [sp, #488]
-    str.w r12, [sp, #84]
-    umaal r11, r9, lr, r6
-    umaal r9, r1, r3, r6
-    umaal r1, r7, r0, r6
-    umaal r7, r5, r2, r6
-    umaal r5, r4, r10, r6
-    vmov r12, s2
-    ldr.w r6, [sp, #492]
-    str.w r8, [sp, #88]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s3
-    ldr.w r8, [sp, #496]
-    str.w r11, [sp, #92]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s4
-    ldr.w r11, [sp, #500]
-    str.w r9, [sp, #96]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s5
-    ldr.w r9, [sp, #504]
-    str.w r6, [sp, #100]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s6
-    ldr.w r6, [sp, #508]
-    str.w r8, [sp, #104]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s7
-    ldr.w r8, [sp, #512]
-    str.w r11, [sp, #108]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s8
-    ldr.w r11, [sp, #516]
-    str.w r9, [sp, #112]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s9
-    ldr.w r9, [sp, #520]
-    str.w r6, [sp, #116]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s10
-    ldr.w r6, [sp, #524]
-    str.w r8, [sp, #120]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s11
-    ldr.w r8, [sp, #528]
-    str.w r11, [sp, #124]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s12
-    ldr.w r11, [sp, #532]
-    str.w r9, [sp, #128]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s13
-    ldr.w r9, [sp, #536]
-    str.w r6, [sp, #132]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s14
-    ldr.w r6, [sp, #540]
-    str.w r8, [sp, #136]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s15
-    ldr.w r8, [sp, #544]
-    str.w r11, [sp, #140]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s16
-    ldr.w r11, [sp, #548]
-    str.w r9, [sp, #144]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s17
-    ldr.w r9, [sp, #552]
-    str.w r6, [sp, #148]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s18
-    ldr.w r6, [sp, #556]
-    str.w r8, [sp, #152]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s19
-    ldr.w r8, [sp, #560]
-    str.w r11, [sp, #156]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s20
-    ldr.w r11, [sp, #564]
-    str.w r9, [sp, #160]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s21
-    ldr.w r9, [sp, #568]
-    str.w r6, [sp, #164]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s22
-    ldr.w r6, [sp, #572]
-    str.w r8, [sp, #168]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s23
-    ldr.w r8, [sp, #576]
-    str.w r11, [sp, #172]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s24
-    ldr.w r11, [sp, #580]
-    str.w r9, [sp, #176]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s25
-    ldr.w r9, [sp, #584]
-    str.w r6, [sp, #180]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s26
-    ldr.w r6, [sp, #588]
-    str.w r8, [sp, #184]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s27
-    ldr.w r8, [sp, #592]
-    str.w r11, [sp, #188]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s28
-    ldr.w r11, [sp, #596]
-    str.w r9, [sp, #192]
-    umaal r8, r11, lr, r12
-    umaal r11, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s29
-    ldr.w r9, [sp, #600]
-    str.w r6, [sp, #196]
-    umaal r11, r9, lr, r12
-    umaal r9, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s30
-    ldr.w r6, [sp, #604]
-    str.w r8, [sp, #200]
-    umaal r9, r6, lr, r12
-    umaal r6, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
-    vmov r12, s31
-    ldr.w r8, [sp, #608]
-    str.w r11, [sp, #204]
-    umaal r6, r8, lr, r12
-    umaal r8, r1, r3, r12
-    umaal r1, r7, r0, r12
-    umaal r7, r5, r2, r12
-    umaal r5, r4, r10, r12
+    ldr.n r7, [sp, #484]
+    str.n r5, [sp, #80]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s1
+    ldr.n r5, [sp, #488]
+    str.n r3, [sp, #84]
+    umaal r7, r5, r10, r9
+    umaal r5, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s2
+    ldr.n r3, [sp, #492]
+    str.n r6, [sp, #88]
+    umaal r5, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s3
+    ldr.n r6, [sp, #496]
+    str.n r7, [sp, #92]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s4
+    ldr.n r7, [sp, #500]
+    str.n r5, [sp, #96]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s5
+    ldr.n r5, [sp, #504]
+    str.n r3, [sp, #100]
+    umaal r7, r5, r10, r9
+    umaal r5, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s6
+    ldr.n r3, [sp, #508]
+    str.n r6, [sp, #104]
+    umaal r5, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s7
+    ldr.n r6, [sp, #512]
+    str.n r7, [sp, #108]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s8
+    ldr.n r7, [sp, #516]
+    str.n r5, [sp, #112]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s9
+    ldr.n r5, [sp, #520]
+    str.n r3, [sp, #116]
+    umaal r7, r5, r10, r9
+    umaal r5, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s10
+    ldr.n r3, [sp, #524]
+    str.n r6, [sp, #120]
+    umaal r5, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s11
+    ldr.n r6, [sp, #528]
+    str.n r7, [sp, #124]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s12
+    ldr.n r7, [sp, #532]
+    str.n r5, [sp, #128]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s13
+    ldr.n r5, [sp, #536]
+    str.n r3, [sp, #132]
+    umaal r7, r5, r10, r9
+    umaal r5, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s14
+    ldr.n r3, [sp, #540]
+    str.n r6, [sp, #136]
+    umaal r5, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s15
+    ldr.n r6, [sp, #544]
+    str.n r7, [sp, #140]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s16
+    ldr.n r7, [sp, #548]
+    str.n r5, [sp, #144]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s17
+    ldr.n r5, [sp, #552]
+    str.n r3, [sp, #148]
+    umaal r7, r5, r10, r9
+    umaal r5, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s18
+    ldr.n r3, [sp, #556]
+    str.n r6, [sp, #152]
+    umaal r5, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s19
+    ldr.n r6, [sp, #560]
+    str.n r7, [sp, #156]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s20
+    ldr.n r7, [sp, #564]
+    str.n r5, [sp, #160]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s21
+    ldr.n r5, [sp, #568]
+    str.n r3, [sp, #164]
+    umaal r7, r5, r10, r9
+    umaal r5, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s22
+    ldr.n r3, [sp, #572]
+    str.n r6, [sp, #168]
+    umaal r5, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s23
+    ldr.n r6, [sp, #576]
+    str.n r7, [sp, #172]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s24
+    ldr.n r7, [sp, #580]
+    str.n r5, [sp, #176]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s25
+    ldr.n r5, [sp, #584]
+    str.n r3, [sp, #180]
+    umaal r7, r5, r10, r9
+    umaal r5, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s26
+    ldr.n r3, [sp, #588]
+    str.n r6, [sp, #184]
+    umaal r5, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s27
+    ldr.n r6, [sp, #592]
+    str.n r7, [sp, #188]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s28
+    ldr.n r7, [sp, #596]
+    str.n r5, [sp, #192]
+    umaal r6, r7, r10, r9
+    umaal r7, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s29
+    ldr.n r5, [sp, #600]
+    str.n r3, [sp, #196]
+    umaal r7, r5, r10, r9
+    umaal r5, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s30
+    ldr.n r3, [sp, #604]
+    str.n r6, [sp, #200]
+    umaal r5, r3, r10, r9
+    umaal r3, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
+    vmov r9, s31
+    ldr.n r6, [sp, #608]
+    str.n r7, [sp, #204]
+    umaal r3, r6, r10, r9
+    umaal r6, r1, r0, r9
+    umaal r1, r12, lr, r9
+    umaal r12, r11, r2, r9
+    umaal r11, r4, r8, r9
     ldr.n r0, [sp, #612]
     ldr.n r2, [sp, #616]
-    ldr.w r3, [sp, #620]
-    ldr.w r12, [sp, #624]
-    str.w r9, [sp, #208]
-    adcs.w r0, r8, r0
-    adcs.w r1, r1, r2
-    adcs.w r2, r7, r3
-    adcs.w r3, r5, r12
-    str.n r6, [sp, #212]
-    str.n r0, [sp, #216]
+    ldr.n r7, [sp, #620]
+    ldr.w lr, [sp, #624]
+    str.n r5, [sp, #208]
+    adcs.n r6, r0
+    adcs.n r1, r2
+    adcs.w r7, r12, r7
+    adcs.w r0, r11, lr
+    str.n r3, [sp, #212]
+    str.n r6, [sp, #216]
     str.n r1, [sp, #220]
-    str.n r2, [sp, #224]
-    str.w r3, [sp, #228]
-    mov.w r0, #0
-    adcs.w r0, r4, r0
-    str.w r0, [sp, #232]
+    str.n r7, [sp, #224]
+    str.n r0, [sp, #228]
+    movs.n r0, #0
+    adcs.n r4, r0
+    str.n r4, [sp, #232]
     .else
-    mov.w r0, #0
-    ldr.n r1, [sp, #240]
-    ldr.n r2, [sp, #628]
-    ldr.w r3, [sp, #236]
-    ldr.w r12, [sp, #244]
-    ldr.w lr, [sp, #632]
-    ldr.n r4, [sp, #248]
-    ldr.n r5, [sp, #636]
-    ldr.n r6, [sp, #252]
-    ldr.n r7, [sp, #640]
+    mov.w lr, #0
+    ldr.n r0, [sp, #240]
+    ldr.n r1, [sp, #628]
+    ldr.w r10, [sp, #236]
+    ldr.n r2, [sp, #244]
+    ldr.n r3, [sp, #632]
+    ldr.w r11, [sp, #248]
+    ldr.n r4, [sp, #636]
+    ldr.w r12, [sp, #252]
+    ldr.n r5, [sp, #640]
     ldr.w r8, [sp, #256]
     @ steps 0 to 4 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
+    umaal r0, lr, r1, r10
+    umaal lr, r2, r3, r10
+    umaal r2, r11, r4, r10
+    umaal r11, r12, r5, r10
+    movs.n r6, #0
+    umaal lr, r6, r1, r0
+    umaal r6, r2, r3, r0
+    umaal r2, r11, r4, r0
     mov.w r9, #0
-    umaal r0, r9, r2, r1
-    umaal r9, r12, lr, r1
-    umaal r12, r4, r5, r1
-    mov.w r10, #0
-    umaal r9, r10, r2, r0
-    umaal r10, r12, lr, r0
-    mov.w r11, #0
-    umaal r10, r11, r2, r9
-    umaal r11, r12, r10, r2
-    umaal r11, r4, r9, lr
-    umaal r4, r12, r10, lr
-    umaal r11, r6, r0, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r12, r10, r5
-    mov.w r2, #0
-    umaal r11, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r12, r10, r7
-    ldr.w lr, [sp, #644]
-    ldr.n r5, [sp, #260]
-    ldr.n r7, [sp, #648]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #264]
-    str.w r11, [sp, #256]
-    umaal r8, r5, r3, r7
-    umaal r5, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r12, r10, r7
-    ldr.w r7, [sp, #652]
-    ldr.w r11, [sp, #268]
+    umaal r6, r9, r1, lr
+    umaal r9, r2, r3, lr
+    movs.n r7, #0
+    umaal r9, r7, r1, r6
+    umaal r7, r2, r9, r1
+    umaal r7, r11, r6, r3
+    umaal r11, r2, r9, r3
+    umaal r7, r12, lr, r4
+    umaal r12, r11, r6, r4
+    umaal r11, r2, r9, r4
+    movs.n r1, #0
+    umaal r7, r1, r0, r5
+    umaal r1, r12, lr, r5
+    umaal r12, r11, r6, r5
+    umaal r11, r2, r9, r5
+    ldr.n r3, [sp, #644]
+    ldr.n r4, [sp, #260]
+    ldr.n r5, [sp, #648]
+    umaal r7, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #264]
+    str.n r7, [sp, #256]
+    umaal r8, r4, r10, r5
+    umaal r4, r1, r0, r5
+    umaal r1, r12, lr, r5
+    umaal r12, r11, r6, r5
+    umaal r11, r2, r9, r5
+    ldr.n r5, [sp, #652]
+    ldr.n r7, [sp, #268]
     str.w r8, [sp, #260]
-    umaal r5, lr, r3, r7
-    umaal lr, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r12, r10, r7
-    ldr.w r7, [sp, #656]
-    ldr.w r8, [sp, #272]
-    str.w r5, [sp, #264]
-    umaal lr, r11, r3, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r9, r7
-    umaal r4, r12, r10, r7
-    ldr.n r5, [sp, #660]
-    ldr.n r7, [sp, #276]
-    str.w lr, [sp, #268]
-    umaal r11, r8, r3, r5
-    umaal r8, r2, r1, r5
-    umaal r2, r6, r0, r5
-    umaal r6, r4, r9, r5
-    umaal r4, r12, r10, r5
-    ldr.w lr, [sp, #664]
-    ldr.w r5, [sp, #280]
-    str.w r11, [sp, #272]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #668]
-    ldr.w r11, [sp, #284]
-    str.w r8, [sp, #276]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #672]
-    ldr.w r8, [sp, #288]
-    str.w r7, [sp, #280]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #676]
-    ldr.n r7, [sp, #292]
-    str.n r5, [sp, #284]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #680]
-    ldr.w r5, [sp, #296]
-    str.w r11, [sp, #288]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #684]
-    ldr.w r11, [sp, #300]
-    str.w r8, [sp, #292]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #688]
-    ldr.w r8, [sp, #304]
-    str.w r7, [sp, #296]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #692]
-    ldr.n r7, [sp, #308]
-    str.n r5, [sp, #300]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #696]
-    ldr.w r5, [sp, #312]
-    str.w r11, [sp, #304]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #700]
-    ldr.w r11, [sp, #316]
-    str.w r8, [sp, #308]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #704]
-    ldr.w r8, [sp, #320]
-    str.w r7, [sp, #312]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #708]
-    ldr.n r7, [sp, #324]
-    str.n r5, [sp, #316]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #712]
-    ldr.w r5, [sp, #328]
-    str.w r11, [sp, #320]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #716]
-    ldr.w r11, [sp, #332]
-    str.w r8, [sp, #324]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #720]
-    ldr.w r8, [sp, #336]
-    str.w r7, [sp, #328]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #724]
-    ldr.n r7, [sp, #340]
-    str.n r5, [sp, #332]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #728]
-    ldr.w r5, [sp, #344]
-    str.w r11, [sp, #336]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #732]
-    ldr.w r11, [sp, #348]
-    str.w r8, [sp, #340]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #736]
-    ldr.w r8, [sp, #352]
-    str.w r7, [sp, #344]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #740]
-    ldr.n r7, [sp, #356]
-    str.n r5, [sp, #348]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #744]
-    ldr.w r5, [sp, #360]
-    str.w r11, [sp, #352]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #748]
-    ldr.w r11, [sp, #364]
-    str.w r8, [sp, #356]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #752]
-    ldr.w r8, [sp, #368]
-    str.w r7, [sp, #360]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #756]
-    ldr.n r7, [sp, #372]
-    str.n r5, [sp, #364]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #760]
-    ldr.w r5, [sp, #376]
-    str.w r11, [sp, #368]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #764]
-    ldr.w r11, [sp, #380]
-    str.w r8, [sp, #372]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #768]
-    ldr.w r8, [sp, #384]
-    str.w r7, [sp, #376]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #772]
-    ldr.n r7, [sp, #388]
-    str.n r5, [sp, #380]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #776]
-    ldr.w r5, [sp, #392]
-    str.w r11, [sp, #384]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #780]
-    ldr.w r11, [sp, #396]
-    str.w r8, [sp, #388]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #784]
-    ldr.w r8, [sp, #400]
-    str.w r7, [sp, #392]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #788]
-    ldr.n r7, [sp, #404]
-    str.n r5, [sp, #396]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #792]
-    ldr.w r5, [sp, #408]
-    str.w r11, [sp, #400]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #796]
-    ldr.w r11, [sp, #412]
-    str.w r8, [sp, #404]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #800]
-    ldr.w r8, [sp, #416]
-    str.w r7, [sp, #408]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #804]
-    ldr.n r7, [sp, #420]
-    str.n r5, [sp, #412]
-    umaal r11, r8, r3, lr
-    umaal r8, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #808]
-    ldr.w r5, [sp, #424]
-    str.w r11, [sp, #416]
-    umaal r8, r7, r3, lr
-    umaal r7, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #812]
-    ldr.w r11, [sp, #428]
-    str.w r8, [sp, #420]
-    umaal r7, r5, r3, lr
-    umaal r5, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.w lr, [sp, #816]
-    ldr.w r8, [sp, #432]
-    str.w r7, [sp, #424]
-    umaal r5, r11, r3, lr
-    umaal r11, r2, r1, lr
-    umaal r2, r6, r0, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r12, r10, lr
-    ldr.n r0, [sp, #436]
-    ldr.n r1, [sp, #440]
-    ldr.w r3, [sp, #444]
-    ldr.w lr, [sp, #448]
-    ldr.n r7, [sp, #260]
-    str.n r5, [sp, #428]
-    adds.w r5, r11, r8
-    adcs.w r0, r2, r0
-    adcs.w r1, r6, r1
-    adcs.w r2, r4, r3
-    adcs.w r3, r12, lr
-    str.n r5, [sp, #432]
-    str.n r0, [sp, #436]
-    str.w r1, [sp, #440]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #256]
-    ldr.w lr, [sp, #264]
-    ldr.n r4, [sp, #632]
-    str.n r2, [sp, #444]
-    @ steps 5 to 9 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #268]
-    ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #272]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #276]
-    str.w r3, [sp, #448]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #644]
-    ldr.n r5, [sp, #280]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #284]
-    str.w r11, [sp, #276]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #652]
-    ldr.w r11, [sp, #288]
-    str.w r9, [sp, #280]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
+    umaal r4, r3, r10, r5
+    umaal r3, r1, r0, r5
+    umaal r1, r12, lr, r5
+    umaal r12, r11, r6, r5
+    umaal r11, r2, r9, r5
     ldr.w r8, [sp, #656]
-    ldr.w r9, [sp, #292]
-    str.w r5, [sp, #284]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #660]
-    ldr.w r8, [sp, #296]
-    str.w r4, [sp, #288]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #664]
-    ldr.n r5, [sp, #300]
-    str.w r11, [sp, #292]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #668]
-    ldr.w r11, [sp, #304]
-    str.w r9, [sp, #296]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #672]
-    ldr.w r9, [sp, #308]
-    str.w r8, [sp, #300]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #676]
-    ldr.w r8, [sp, #312]
-    str.w r5, [sp, #304]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #680]
-    ldr.n r5, [sp, #316]
-    str.w r11, [sp, #308]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #684]
-    ldr.w r11, [sp, #320]
-    str.w r9, [sp, #312]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #688]
-    ldr.w r9, [sp, #324]
-    str.w r8, [sp, #316]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #692]
-    ldr.w r8, [sp, #328]
-    str.w r5, [sp, #320]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #696]
-    ldr.n r5, [sp, #332]
-    str.w r11, [sp, #324]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #700]
-    ldr.w r11, [sp, #336]
-    str.w r9, [sp, #328]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #704]
-    ldr.w r9, [sp, #340]
-    str.w r8, [sp, #332]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #708]
-    ldr.w r8, [sp, #344]
-    str.w r5, [sp, #336]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #712]
-    ldr.n r5, [sp, #348]
-    str.w r11, [sp, #340]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #716]
-    ldr.w r11, [sp, #352]
-    str.w r9, [sp, #344]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #720]
-    ldr.w r9, [sp, #356]
-    str.w r8, [sp, #348]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #724]
-    ldr.w r8, [sp, #360]
-    str.w r5, [sp, #352]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #728]
-    ldr.n r5, [sp, #364]
-    str.w r11, [sp, #356]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #732]
-    ldr.w r11, [sp, #368]
-    str.w r9, [sp, #360]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #736]
-    ldr.w r9, [sp, #372]
-    str.w r8, [sp, #364]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #740]
-    ldr.w r8, [sp, #376]
-    str.w r5, [sp, #368]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #744]
-    ldr.n r5, [sp, #380]
-    str.w r11, [sp, #372]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #748]
-    ldr.w r11, [sp, #384]
-    str.w r9, [sp, #376]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #752]
-    ldr.w r9, [sp, #388]
-    str.w r8, [sp, #380]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #756]
-    ldr.w r8, [sp, #392]
-    str.w r5, [sp, #384]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #760]
-    ldr.n r5, [sp, #396]
-    str.w r11, [sp, #388]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #764]
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #392]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #768]
-    ldr.w r9, [sp, #404]
-    str.w r8, [sp, #396]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #772]
-    ldr.w r8, [sp, #408]
-    str.w r5, [sp, #400]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #776]
-    ldr.n r5, [sp, #412]
-    str.w r11, [sp, #404]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #780]
-    ldr.w r11, [sp, #416]
-    str.w r9, [sp, #408]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #784]
-    ldr.w r9, [sp, #420]
-    str.w r8, [sp, #412]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #788]
-    ldr.w r8, [sp, #424]
-    str.w r5, [sp, #416]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #792]
-    ldr.n r5, [sp, #428]
-    str.w r11, [sp, #420]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #796]
-    ldr.w r11, [sp, #432]
-    str.w r9, [sp, #424]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #800]
-    ldr.w r9, [sp, #436]
-    str.w r8, [sp, #428]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #804]
-    ldr.w r8, [sp, #440]
-    str.w r5, [sp, #432]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #808]
-    ldr.n r5, [sp, #444]
-    str.w r11, [sp, #436]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #812]
-    ldr.w r11, [sp, #448]
-    str.w r9, [sp, #440]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #816]
-    ldr.w r9, [sp, #452]
-    str.w r8, [sp, #444]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #456]
-    ldr.n r3, [sp, #460]
-    ldr.w r12, [sp, #464]
-    ldr.n r4, [sp, #468]
-    ldr.n r7, [sp, #280]
-    str.w r5, [sp, #448]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #452]
-    str.n r0, [sp, #456]
-    str.w r1, [sp, #460]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #276]
-    ldr.w lr, [sp, #284]
-    ldr.n r4, [sp, #632]
-    str.n r2, [sp, #464]
-    @ steps 10 to 14 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #288]
-    ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #292]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #296]
-    str.w r3, [sp, #468]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #644]
-    ldr.n r5, [sp, #300]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #304]
-    str.w r11, [sp, #296]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #652]
-    ldr.w r11, [sp, #308]
-    str.w r9, [sp, #300]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #656]
-    ldr.w r9, [sp, #312]
-    str.w r5, [sp, #304]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #660]
-    ldr.w r8, [sp, #316]
-    str.w r4, [sp, #308]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #664]
-    ldr.n r5, [sp, #320]
-    str.w r11, [sp, #312]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #668]
-    ldr.w r11, [sp, #324]
-    str.w r9, [sp, #316]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #672]
-    ldr.w r9, [sp, #328]
-    str.w r8, [sp, #320]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #676]
-    ldr.w r8, [sp, #332]
-    str.w r5, [sp, #324]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #680]
-    ldr.n r5, [sp, #336]
-    str.w r11, [sp, #328]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #684]
-    ldr.w r11, [sp, #340]
-    str.w r9, [sp, #332]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #688]
-    ldr.w r9, [sp, #344]
-    str.w r8, [sp, #336]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #692]
-    ldr.w r8, [sp, #348]
-    str.w r5, [sp, #340]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #696]
-    ldr.n r5, [sp, #352]
-    str.w r11, [sp, #344]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #700]
-    ldr.w r11, [sp, #356]
-    str.w r9, [sp, #348]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #704]
-    ldr.w r9, [sp, #360]
-    str.w r8, [sp, #352]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #708]
-    ldr.w r8, [sp, #364]
-    str.w r5, [sp, #356]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #712]
-    ldr.n r5, [sp, #368]
-    str.w r11, [sp, #360]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #716]
-    ldr.w r11, [sp, #372]
-    str.w r9, [sp, #364]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #720]
-    ldr.w r9, [sp, #376]
-    str.w r8, [sp, #368]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #724]
-    ldr.w r8, [sp, #380]
-    str.w r5, [sp, #372]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #728]
-    ldr.n r5, [sp, #384]
-    str.w r11, [sp, #376]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #732]
-    ldr.w r11, [sp, #388]
-    str.w r9, [sp, #380]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #736]
-    ldr.w r9, [sp, #392]
-    str.w r8, [sp, #384]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #740]
-    ldr.w r8, [sp, #396]
-    str.w r5, [sp, #388]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #744]
-    ldr.n r5, [sp, #400]
-    str.w r11, [sp, #392]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #748]
-    ldr.w r11, [sp, #404]
-    str.w r9, [sp, #396]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #752]
-    ldr.w r9, [sp, #408]
-    str.w r8, [sp, #400]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #756]
-    ldr.w r8, [sp, #412]
-    str.w r5, [sp, #404]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #760]
-    ldr.n r5, [sp, #416]
-    str.w r11, [sp, #408]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #764]
-    ldr.w r11, [sp, #420]
-    str.w r9, [sp, #412]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #768]
-    ldr.w r9, [sp, #424]
-    str.w r8, [sp, #416]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #772]
-    ldr.w r8, [sp, #428]
-    str.w r5, [sp, #420]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #776]
-    ldr.n r5, [sp, #432]
-    str.w r11, [sp, #424]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #780]
-    ldr.w r11, [sp, #436]
-    str.w r9, [sp, #428]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #784]
-    ldr.w r9, [sp, #440]
-    str.w r8, [sp, #432]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #788]
-    ldr.w r8, [sp, #444]
-    str.w r5, [sp, #436]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #792]
-    ldr.n r5, [sp, #448]
-    str.w r11, [sp, #440]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #796]
-    ldr.w r11, [sp, #452]
-    str.w r9, [sp, #444]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #800]
-    ldr.w r9, [sp, #456]
-    str.w r8, [sp, #448]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #804]
-    ldr.w r8, [sp, #460]
-    str.w r5, [sp, #452]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #808]
-    ldr.n r5, [sp, #464]
-    str.w r11, [sp, #456]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #812]
-    ldr.w r11, [sp, #468]
-    str.w r9, [sp, #460]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #816]
-    ldr.w r9, [sp, #472]
-    str.w r8, [sp, #464]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #476]
-    ldr.n r3, [sp, #480]
-    ldr.w r12, [sp, #484]
-    ldr.n r4, [sp, #488]
+    ldr.n r5, [sp, #272]
+    str.n r4, [sp, #264]
+    umaal r3, r7, r10, r8
+    umaal r7, r1, r0, r8
+    umaal r1, r12, lr, r8
+    umaal r12, r11, r6, r8
+    umaal r11, r2, r9, r8
+    ldr.n r4, [sp, #660]
+    ldr.w r8, [sp, #276]
+    str.n r3, [sp, #268]
+    umaal r7, r5, r10, r4
+    umaal r5, r1, r0, r4
+    umaal r1, r12, lr, r4
+    umaal r12, r11, r6, r4
+    umaal r11, r2, r9, r4
+    ldr.n r3, [sp, #664]
+    ldr.n r4, [sp, #280]
+    str.w r7, [sp, #272]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #668]
+    ldr.n r7, [sp, #284]
+    str.w r5, [sp, #276]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #672]
+    ldr.n r5, [sp, #288]
+    str.w r8, [sp, #280]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #676]
+    ldr.w r8, [sp, #292]
+    str.n r4, [sp, #284]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #680]
+    ldr.n r4, [sp, #296]
+    str.w r7, [sp, #288]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #684]
     ldr.n r7, [sp, #300]
-    str.w r5, [sp, #468]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #472]
-    str.n r0, [sp, #476]
-    str.w r1, [sp, #480]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #296]
-    ldr.w lr, [sp, #304]
-    ldr.n r4, [sp, #632]
-    str.n r2, [sp, #484]
-    @ steps 15 to 19 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #308]
-    ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #312]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #316]
-    str.w r3, [sp, #488]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #644]
+    str.w r5, [sp, #292]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #688]
+    ldr.n r5, [sp, #304]
+    str.w r8, [sp, #296]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #692]
+    ldr.w r8, [sp, #308]
+    str.n r4, [sp, #300]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #696]
+    ldr.n r4, [sp, #312]
+    str.w r7, [sp, #304]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #700]
+    ldr.n r7, [sp, #316]
+    str.w r5, [sp, #308]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #704]
     ldr.n r5, [sp, #320]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #324]
-    str.w r11, [sp, #316]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #652]
-    ldr.w r11, [sp, #328]
-    str.w r9, [sp, #320]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #656]
-    ldr.w r9, [sp, #332]
+    str.w r8, [sp, #312]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #708]
+    ldr.w r8, [sp, #324]
+    str.n r4, [sp, #316]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #712]
+    ldr.n r4, [sp, #328]
+    str.w r7, [sp, #320]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #716]
+    ldr.n r7, [sp, #332]
     str.w r5, [sp, #324]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #660]
-    ldr.w r8, [sp, #336]
-    str.w r4, [sp, #328]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #664]
-    ldr.n r5, [sp, #340]
-    str.w r11, [sp, #332]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #668]
-    ldr.w r11, [sp, #344]
-    str.w r9, [sp, #336]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #672]
-    ldr.w r9, [sp, #348]
-    str.w r8, [sp, #340]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #676]
-    ldr.w r8, [sp, #352]
-    str.w r5, [sp, #344]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #680]
-    ldr.n r5, [sp, #356]
-    str.w r11, [sp, #348]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #684]
-    ldr.w r11, [sp, #360]
-    str.w r9, [sp, #352]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #688]
-    ldr.w r9, [sp, #364]
-    str.w r8, [sp, #356]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #692]
-    ldr.w r8, [sp, #368]
-    str.w r5, [sp, #360]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #696]
-    ldr.n r5, [sp, #372]
-    str.w r11, [sp, #364]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #700]
-    ldr.w r11, [sp, #376]
-    str.w r9, [sp, #368]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #704]
-    ldr.w r9, [sp, #380]
-    str.w r8, [sp, #372]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #708]
-    ldr.w r8, [sp, #384]
-    str.w r5, [sp, #376]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #712]
-    ldr.n r5, [sp, #388]
-    str.w r11, [sp, #380]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #716]
-    ldr.w r11, [sp, #392]
-    str.w r9, [sp, #384]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #720]
-    ldr.w r9, [sp, #396]
-    str.w r8, [sp, #388]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #724]
-    ldr.w r8, [sp, #400]
-    str.w r5, [sp, #392]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #728]
-    ldr.n r5, [sp, #404]
-    str.w r11, [sp, #396]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #732]
-    ldr.w r11, [sp, #408]
-    str.w r9, [sp, #400]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #736]
-    ldr.w r9, [sp, #412]
-    str.w r8, [sp, #404]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #740]
-    ldr.w r8, [sp, #416]
-    str.w r5, [sp, #408]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #744]
-    ldr.n r5, [sp, #420]
-    str.w r11, [sp, #412]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #748]
-    ldr.w r11, [sp, #424]
-    str.w r9, [sp, #416]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #752]
-    ldr.w r9, [sp, #428]
-    str.w r8, [sp, #420]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #756]
-    ldr.w r8, [sp, #432]
-    str.w r5, [sp, #424]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #760]
-    ldr.n r5, [sp, #436]
-    str.w r11, [sp, #428]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #764]
-    ldr.w r11, [sp, #440]
-    str.w r9, [sp, #432]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #768]
-    ldr.w r9, [sp, #444]
-    str.w r8, [sp, #436]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #772]
-    ldr.w r8, [sp, #448]
-    str.w r5, [sp, #440]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #776]
-    ldr.n r5, [sp, #452]
-    str.w r11, [sp, #444]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #780]
-    ldr.w r11, [sp, #456]
-    str.w r9, [sp, #448]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #784]
-    ldr.w r9, [sp, #460]
-    str.w r8, [sp, #452]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #788]
-    ldr.w r8, [sp, #464]
-    str.w r5, [sp, #456]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #792]
-    ldr.n r5, [sp, #468]
-    str.w r11, [sp, #460]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #796]
-    ldr.w r11, [sp, #472]
-    str.w r9, [sp, #464]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #800]
-    ldr.w r9, [sp, #476]
-    str.w r8, [sp, #468]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #804]
-    ldr.w r8, [sp, #480]
-    str.w r5, [sp, #472]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #808]
-    ldr.n r5, [sp, #484]
-    str.w r11, [sp, #476]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #812]
-    ldr.w r11, [sp, #488]
-    str.w r9, [sp, #480]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #816]
-    ldr.w r9, [sp, #492]
-    str.w r8, [sp, #484]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #496]
-    ldr.n r3, [sp, #500]
-    ldr.w r12, [sp, #504]
-    ldr.n r4, [sp, #508]
-    ldr.n r7, [sp, #320]
-    str.w r5, [sp, #488]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #492]
-    str.n r0, [sp, #496]
-    str.w r1, [sp, #500]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #316]
-    ldr.w lr, [sp, #324]
-    ldr.n r4, [sp, #632]
-    str.n r2, [sp, #504]
-    @ steps 20 to 24 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #328]
-    ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #332]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #336]
-    str.w r3, [sp, #508]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #644]
-    ldr.n r5, [sp, #340]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #344]
-    str.w r11, [sp, #336]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #652]
-    ldr.w r11, [sp, #348]
-    str.w r9, [sp, #340]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #656]
-    ldr.w r9, [sp, #352]
-    str.w r5, [sp, #344]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #660]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #720]
+    ldr.n r5, [sp, #336]
+    str.w r8, [sp, #328]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #724]
+    ldr.w r8, [sp, #340]
+    str.n r4, [sp, #332]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #728]
+    ldr.n r4, [sp, #344]
+    str.w r7, [sp, #336]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #732]
+    ldr.n r7, [sp, #348]
+    str.w r5, [sp, #340]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #736]
+    ldr.n r5, [sp, #352]
+    str.w r8, [sp, #344]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #740]
     ldr.w r8, [sp, #356]
-    str.w r4, [sp, #348]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #664]
-    ldr.n r5, [sp, #360]
-    str.w r11, [sp, #352]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #668]
-    ldr.w r11, [sp, #364]
-    str.w r9, [sp, #356]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #672]
-    ldr.w r9, [sp, #368]
+    str.n r4, [sp, #348]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #744]
+    ldr.n r4, [sp, #360]
+    str.w r7, [sp, #352]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #748]
+    ldr.n r7, [sp, #364]
+    str.w r5, [sp, #356]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #752]
+    ldr.n r5, [sp, #368]
     str.w r8, [sp, #360]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #676]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #756]
     ldr.w r8, [sp, #372]
-    str.w r5, [sp, #364]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #680]
-    ldr.n r5, [sp, #376]
-    str.w r11, [sp, #368]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #684]
-    ldr.w r11, [sp, #380]
-    str.w r9, [sp, #372]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #688]
-    ldr.w r9, [sp, #384]
-    str.w r8, [sp, #376]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #692]
-    ldr.w r8, [sp, #388]
-    str.w r5, [sp, #380]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #696]
-    ldr.n r5, [sp, #392]
-    str.w r11, [sp, #384]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #700]
-    ldr.w r11, [sp, #396]
-    str.w r9, [sp, #388]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #704]
-    ldr.w r9, [sp, #400]
-    str.w r8, [sp, #392]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #708]
-    ldr.w r8, [sp, #404]
-    str.w r5, [sp, #396]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #712]
-    ldr.n r5, [sp, #408]
-    str.w r11, [sp, #400]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #716]
-    ldr.w r11, [sp, #412]
-    str.w r9, [sp, #404]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #720]
-    ldr.w r9, [sp, #416]
-    str.w r8, [sp, #408]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #724]
-    ldr.w r8, [sp, #420]
-    str.w r5, [sp, #412]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #728]
-    ldr.n r5, [sp, #424]
-    str.w r11, [sp, #416]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #732]
-    ldr.w r11, [sp, #428]
-    str.w r9, [sp, #420]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #736]
-    ldr.w r9, [sp, #432]
-    str.w r8, [sp, #424]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #740]
-    ldr.w r8, [sp, #436]
-    str.w r5, [sp, #428]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #744]
-    ldr.n r5, [sp, #440]
-    str.w r11, [sp, #432]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #748]
-    ldr.w r11, [sp, #444]
-    str.w r9, [sp, #436]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #752]
-    ldr.w r9, [sp, #448]
-    str.w r8, [sp, #440]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #756]
-    ldr.w r8, [sp, #452]
-    str.w r5, [sp, #444]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #760]
-    ldr.n r5, [sp, #456]
-    str.w r11, [sp, #448]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #764]
-    ldr.w r11, [sp, #460]
-    str.w r9, [sp, #452]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #768]
-    ldr.w r9, [sp, #464]
-    str.w r8, [sp, #456]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #772]
-    ldr.w r8, [sp, #468]
-    str.w r5, [sp, #460]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #776]
-    ldr.n r5, [sp, #472]
-    str.w r11, [sp, #464]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #780]
-    ldr.w r11, [sp, #476]
-    str.w r9, [sp, #468]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #784]
-    ldr.w r9, [sp, #480]
-    str.w r8, [sp, #472]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #788]
-    ldr.w r8, [sp, #484]
-    str.w r5, [sp, #476]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #792]
-    ldr.n r5, [sp, #488]
-    str.w r11, [sp, #480]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #796]
-    ldr.w r11, [sp, #492]
-    str.w r9, [sp, #484]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #800]
-    ldr.w r9, [sp, #496]
-    str.w r8, [sp, #488]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #804]
-    ldr.w r8, [sp, #500]
-    str.w r5, [sp, #492]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #808]
-    ldr.n r5, [sp, #504]
-    str.w r11, [sp, #496]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #812]
-    ldr.w r11, [sp, #508]
-    str.w r9, [sp, #500]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #816]
-    ldr.w r9, [sp, #512]
-    str.w r8, [sp, #504]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #516]
-    ldr.n r3, [sp, #520]
-    ldr.w r12, [sp, #524]
-    ldr.n r4, [sp, #528]
-    ldr.n r7, [sp, #340]
-    str.w r5, [sp, #508]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #512]
-    str.n r0, [sp, #516]
-    str.w r1, [sp, #520]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #336]
-    ldr.w lr, [sp, #344]
-    ldr.n r4, [sp, #632]
-    str.n r2, [sp, #524]
-    @ steps 25 to 29 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #348]
-    ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #352]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #356]
-    str.w r3, [sp, #528]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #644]
-    ldr.n r5, [sp, #360]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #364]
-    str.w r11, [sp, #356]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #652]
-    ldr.w r11, [sp, #368]
-    str.w r9, [sp, #360]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #656]
-    ldr.w r9, [sp, #372]
-    str.w r5, [sp, #364]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #660]
-    ldr.w r8, [sp, #376]
-    str.w r4, [sp, #368]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #664]
-    ldr.n r5, [sp, #380]
-    str.w r11, [sp, #372]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #668]
-    ldr.w r11, [sp, #384]
-    str.w r9, [sp, #376]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #672]
-    ldr.w r9, [sp, #388]
-    str.w r8, [sp, #380]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #676]
-    ldr.w r8, [sp, #392]
-    str.w r5, [sp, #384]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #680]
-    ldr.n r5, [sp, #396]
-    str.w r11, [sp, #388]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #684]
-    ldr.w r11, [sp, #400]
-    str.w r9, [sp, #392]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #688]
-    ldr.w r9, [sp, #404]
-    str.w r8, [sp, #396]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #692]
-    ldr.w r8, [sp, #408]
-    str.w r5, [sp, #400]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #696]
-    ldr.n r5, [sp, #412]
-    str.w r11, [sp, #404]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #700]
-    ldr.w r11, [sp, #416]
-    str.w r9, [sp, #408]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #704]
-    ldr.w r9, [sp, #420]
-    str.w r8, [sp, #412]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #708]
-    ldr.w r8, [sp, #424]
-    str.w r5, [sp, #416]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #712]
-    ldr.n r5, [sp, #428]
-    str.w r11, [sp, #420]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #716]
-    ldr.w r11, [sp, #432]
-    str.w r9, [sp, #424]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #720]
-    ldr.w r9, [sp, #436]
-    str.w r8, [sp, #428]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #724]
-    ldr.w r8, [sp, #440]
-    str.w r5, [sp, #432]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #728]
-    ldr.n r5, [sp, #444]
-    str.w r11, [sp, #436]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #732]
-    ldr.w r11, [sp, #448]
-    str.w r9, [sp, #440]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #736]
-    ldr.w r9, [sp, #452]
-    str.w r8, [sp, #444]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #740]
-    ldr.w r8, [sp, #456]
-    str.w r5, [sp, #448]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #744]
-    ldr.n r5, [sp, #460]
-    str.w r11, [sp, #452]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #748]
-    ldr.w r11, [sp, #464]
-    str.w r9, [sp, #456]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #752]
-    ldr.w r9, [sp, #468]
-    str.w r8, [sp, #460]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #756]
-    ldr.w r8, [sp, #472]
-    str.w r5, [sp, #464]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #760]
-    ldr.n r5, [sp, #476]
-    str.w r11, [sp, #468]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #764]
-    ldr.w r11, [sp, #480]
-    str.w r9, [sp, #472]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #768]
-    ldr.w r9, [sp, #484]
-    str.w r8, [sp, #476]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #772]
-    ldr.w r8, [sp, #488]
-    str.w r5, [sp, #480]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #776]
-    ldr.n r5, [sp, #492]
-    str.w r11, [sp, #484]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #780]
-    ldr.w r11, [sp, #496]
-    str.w r9, [sp, #488]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #784]
-    ldr.w r9, [sp, #500]
-    str.w r8, [sp, #492]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #788]
-    ldr.w r8, [sp, #504]
-    str.w r5, [sp, #496]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #792]
-    ldr.n r5, [sp, #508]
-    str.w r11, [sp, #500]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #796]
-    ldr.w r11, [sp, #512]
-    str.w r9, [sp, #504]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #800]
-    ldr.w r9, [sp, #516]
-    str.w r8, [sp, #508]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #804]
-    ldr.w r8, [sp, #520]
-    str.w r5, [sp, #512]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #808]
-    ldr.n r5, [sp, #524]
-    str.w r11, [sp, #516]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #812]
-    ldr.w r11, [sp, #528]
-    str.w r9, [sp, #520]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #816]
-    ldr.w r9, [sp, #532]
-    str.w r8, [sp, #524]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #536]
-    ldr.n r3, [sp, #540]
-    ldr.w r12, [sp, #544]
-    ldr.n r4, [sp, #548]
-    ldr.n r7, [sp, #360]
-    str.w r5, [sp, #528]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #532]
-    str.n r0, [sp, #536]
-    str.w r1, [sp, #540]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #356]
-    ldr.w lr, [sp, #364]
-    ldr.n r4, [sp, #632]
-    str.n r2, [sp, #544]
-    @ steps 30 to 34 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #368]
-    ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #372]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #376]
-    str.w r3, [sp, #548]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #644]
-    ldr.n r5, [sp, #380]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #384]
-    str.w r11, [sp, #376]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #652]
-    ldr.w r11, [sp, #388]
-    str.w r9, [sp, #380]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #656]
-    ldr.w r9, [sp, #392]
-    str.w r5, [sp, #384]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #660]
-    ldr.w r8, [sp, #396]
-    str.w r4, [sp, #388]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #664]
-    ldr.n r5, [sp, #400]
-    str.w r11, [sp, #392]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #668]
-    ldr.w r11, [sp, #404]
-    str.w r9, [sp, #396]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #672]
-    ldr.w r9, [sp, #408]
-    str.w r8, [sp, #400]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #676]
-    ldr.w r8, [sp, #412]
-    str.w r5, [sp, #404]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #680]
-    ldr.n r5, [sp, #416]
-    str.w r11, [sp, #408]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #684]
-    ldr.w r11, [sp, #420]
-    str.w r9, [sp, #412]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #688]
-    ldr.w r9, [sp, #424]
-    str.w r8, [sp, #416]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #692]
-    ldr.w r8, [sp, #428]
-    str.w r5, [sp, #420]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #696]
-    ldr.n r5, [sp, #432]
-    str.w r11, [sp, #424]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #700]
-    ldr.w r11, [sp, #436]
-    str.w r9, [sp, #428]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #704]
-    ldr.w r9, [sp, #440]
-    str.w r8, [sp, #432]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #708]
-    ldr.w r8, [sp, #444]
-    str.w r5, [sp, #436]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #712]
-    ldr.n r5, [sp, #448]
-    str.w r11, [sp, #440]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #716]
-    ldr.w r11, [sp, #452]
-    str.w r9, [sp, #444]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #720]
-    ldr.w r9, [sp, #456]
-    str.w r8, [sp, #448]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #724]
-    ldr.w r8, [sp, #460]
-    str.w r5, [sp, #452]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #728]
-    ldr.n r5, [sp, #464]
-    str.w r11, [sp, #456]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #732]
-    ldr.w r11, [sp, #468]
-    str.w r9, [sp, #460]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #736]
-    ldr.w r9, [sp, #472]
-    str.w r8, [sp, #464]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #740]
-    ldr.w r8, [sp, #476]
-    str.w r5, [sp, #468]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #744]
-    ldr.n r5, [sp, #480]
-    str.w r11, [sp, #472]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #748]
-    ldr.w r11, [sp, #484]
-    str.w r9, [sp, #476]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #752]
-    ldr.w r9, [sp, #488]
-    str.w r8, [sp, #480]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #756]
-    ldr.w r8, [sp, #492]
-    str.w r5, [sp, #484]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #760]
-    ldr.n r5, [sp, #496]
-    str.w r11, [sp, #488]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #764]
-    ldr.w r11, [sp, #500]
-    str.w r9, [sp, #492]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #768]
-    ldr.w r9, [sp, #504]
-    str.w r8, [sp, #496]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #772]
-    ldr.w r8, [sp, #508]
-    str.w r5, [sp, #500]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #776]
-    ldr.n r5, [sp, #512]
-    str.w r11, [sp, #504]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #780]
-    ldr.w r11, [sp, #516]
-    str.w r9, [sp, #508]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #784]
-    ldr.w r9, [sp, #520]
-    str.w r8, [sp, #512]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #788]
-    ldr.w r8, [sp, #524]
-    str.w r5, [sp, #516]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #792]
-    ldr.n r5, [sp, #528]
-    str.w r11, [sp, #520]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #796]
-    ldr.w r11, [sp, #532]
-    str.w r9, [sp, #524]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #800]
-    ldr.w r9, [sp, #536]
-    str.w r8, [sp, #528]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #804]
-    ldr.w r8, [sp, #540]
-    str.w r5, [sp, #532]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #808]
-    ldr.n r5, [sp, #544]
-    str.w r11, [sp, #536]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #812]
-    ldr.w r11, [sp, #548]
-    str.w r9, [sp, #540]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #816]
-    ldr.w r9, [sp, #552]
-    str.w r8, [sp, #544]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #556]
-    ldr.n r3, [sp, #560]
-    ldr.w r12, [sp, #564]
-    ldr.n r4, [sp, #568]
+    str.n r4, [sp, #364]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #760]
+    ldr.n r4, [sp, #376]
+    str.w r7, [sp, #368]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #764]
     ldr.n r7, [sp, #380]
-    str.w r5, [sp, #548]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #552]
-    str.n r0, [sp, #556]
-    str.w r1, [sp, #560]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #376]
-    ldr.w lr, [sp, #384]
-    ldr.n r4, [sp, #632]
-    str.n r2, [sp, #564]
-    @ steps 35 to 39 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #388]
-    ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #392]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #396]
-    str.w r3, [sp, #568]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #644]
+    str.w r5, [sp, #372]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #768]
+    ldr.n r5, [sp, #384]
+    str.w r8, [sp, #376]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #772]
+    ldr.w r8, [sp, #388]
+    str.n r4, [sp, #380]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #776]
+    ldr.n r4, [sp, #392]
+    str.w r7, [sp, #384]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #780]
+    ldr.n r7, [sp, #396]
+    str.w r5, [sp, #388]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #784]
     ldr.n r5, [sp, #400]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #404]
-    str.w r11, [sp, #396]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #652]
-    ldr.w r11, [sp, #408]
-    str.w r9, [sp, #400]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #656]
-    ldr.w r9, [sp, #412]
+    str.w r8, [sp, #392]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #788]
+    ldr.w r8, [sp, #404]
+    str.n r4, [sp, #396]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #792]
+    ldr.n r4, [sp, #408]
+    str.w r7, [sp, #400]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #796]
+    ldr.n r7, [sp, #412]
     str.w r5, [sp, #404]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #660]
-    ldr.w r8, [sp, #416]
-    str.w r4, [sp, #408]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #664]
-    ldr.n r5, [sp, #420]
-    str.w r11, [sp, #412]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #668]
-    ldr.w r11, [sp, #424]
-    str.w r9, [sp, #416]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #672]
-    ldr.w r9, [sp, #428]
-    str.w r8, [sp, #420]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #676]
-    ldr.w r8, [sp, #432]
-    str.w r5, [sp, #424]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #680]
-    ldr.n r5, [sp, #436]
-    str.w r11, [sp, #428]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #684]
-    ldr.w r11, [sp, #440]
-    str.w r9, [sp, #432]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #688]
-    ldr.w r9, [sp, #444]
-    str.w r8, [sp, #436]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #692]
-    ldr.w r8, [sp, #448]
-    str.w r5, [sp, #440]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #696]
-    ldr.n r5, [sp, #452]
-    str.w r11, [sp, #444]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #700]
-    ldr.w r11, [sp, #456]
-    str.w r9, [sp, #448]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #704]
-    ldr.w r9, [sp, #460]
-    str.w r8, [sp, #452]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #708]
-    ldr.w r8, [sp, #464]
-    str.w r5, [sp, #456]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #712]
-    ldr.n r5, [sp, #468]
-    str.w r11, [sp, #460]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #716]
-    ldr.w r11, [sp, #472]
-    str.w r9, [sp, #464]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #720]
-    ldr.w r9, [sp, #476]
-    str.w r8, [sp, #468]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #724]
-    ldr.w r8, [sp, #480]
-    str.w r5, [sp, #472]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #728]
-    ldr.n r5, [sp, #484]
-    str.w r11, [sp, #476]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #732]
-    ldr.w r11, [sp, #488]
-    str.w r9, [sp, #480]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #736]
-    ldr.w r9, [sp, #492]
-    str.w r8, [sp, #484]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #740]
-    ldr.w r8, [sp, #496]
-    str.w r5, [sp, #488]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #744]
-    ldr.n r5, [sp, #500]
-    str.w r11, [sp, #492]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #748]
-    ldr.w r11, [sp, #504]
-    str.w r9, [sp, #496]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #752]
-    ldr.w r9, [sp, #508]
-    str.w r8, [sp, #500]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #756]
-    ldr.w r8, [sp, #512]
-    str.w r5, [sp, #504]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #760]
-    ldr.n r5, [sp, #516]
-    str.w r11, [sp, #508]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #764]
-    ldr.w r11, [sp, #520]
-    str.w r9, [sp, #512]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #768]
-    ldr.w r9, [sp, #524]
-    str.w r8, [sp, #516]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #772]
-    ldr.w r8, [sp, #528]
-    str.w r5, [sp, #520]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #776]
-    ldr.n r5, [sp, #532]
-    str.w r11, [sp, #524]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #780]
-    ldr.w r11, [sp, #536]
-    str.w r9, [sp, #528]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #784]
-    ldr.w r9, [sp, #540]
-    str.w r8, [sp, #532]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #788]
-    ldr.w r8, [sp, #544]
-    str.w r5, [sp, #536]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #792]
-    ldr.n r5, [sp, #548]
-    str.w r11, [sp, #540]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #796]
-    ldr.w r11, [sp, #552]
-    str.w r9, [sp, #544]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #800]
-    ldr.w r9, [sp, #556]
-    str.w r8, [sp, #548]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #804]
-    ldr.w r8, [sp, #560]
-    str.w r5, [sp, #552]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #808]
-    ldr.n r5, [sp, #564]
-    str.w r11, [sp, #556]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #812]
-    ldr.w r11, [sp, #568]
-    str.w r9, [sp, #560]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #816]
-    ldr.w r9, [sp, #572]
-    str.w r8, [sp, #564]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #576]
-    ldr.n r3, [sp, #580]
-    ldr.w r12, [sp, #584]
-    ldr.n r4, [sp, #588]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #800]
+    ldr.n r5, [sp, #416]
+    str.w r8, [sp, #408]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #804]
+    ldr.w r8, [sp, #420]
+    str.n r4, [sp, #412]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #808]
+    ldr.n r4, [sp, #424]
+    str.w r7, [sp, #416]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #812]
+    ldr.n r7, [sp, #428]
+    str.w r5, [sp, #420]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #816]
+    ldr.n r5, [sp, #432]
+    str.w r8, [sp, #424]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r0, [sp, #436]
+    ldr.n r3, [sp, #440]
+    ldr.w lr, [sp, #444]
+    ldr.n r6, [sp, #448]
+    ldr.w r10, [sp, #260]
+    str.n r4, [sp, #428]
+    adds.n r7, r7, r5
+    adcs.n r1, r0
+    adcs.w r3, r12, r3
+    adcs.w r0, r11, lr
+    adcs.n r2, r6
+    str.n r7, [sp, #432]
+    str.n r1, [sp, #436]
+    str.n r3, [sp, #440]
+    mov.w lr, #0
+    ldr.n r1, [sp, #628]
+    ldr.w r11, [sp, #256]
+    ldr.n r3, [sp, #264]
+    ldr.n r4, [sp, #632]
+    str.n r0, [sp, #444]
+    @ steps 5 to 9 of the reduction
+    umaal r10, lr, r1, r11
+    umaal lr, r3, r4, r11
+    ldr.w r12, [sp, #268]
+    ldr.n r0, [sp, #636]
+    ldr.w r8, [sp, #272]
+    ldr.n r5, [sp, #640]
+    ldr.n r6, [sp, #276]
+    str.n r2, [sp, #448]
+    umaal r3, r12, r0, r11
+    umaal r12, r8, r5, r11
+    movs.n r2, #0
+    umaal lr, r2, r1, r10
+    umaal r2, r3, r4, r10
+    umaal r3, r12, r0, r10
+    mov.w r9, #0
+    umaal r2, r9, r1, lr
+    umaal r9, r3, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r1, r2
+    umaal r7, r3, r9, r1
+    umaal r7, r12, r2, r4
+    umaal r12, r3, r9, r4
+    umaal r7, r8, lr, r0
+    umaal r8, r12, r2, r0
+    umaal r12, r3, r9, r0
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r1, [sp, #644]
+    ldr.n r4, [sp, #280]
+    ldr.n r5, [sp, #648]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #284]
+    str.n r7, [sp, #276]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #652]
+    ldr.n r7, [sp, #288]
+    str.w r6, [sp, #280]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #656]
+    ldr.n r6, [sp, #292]
+    str.w r4, [sp, #284]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r4, [sp, #660]
+    ldr.n r5, [sp, #296]
+    str.w r1, [sp, #288]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r3, r9, r4
+    ldr.n r1, [sp, #664]
+    ldr.n r4, [sp, #300]
+    str.w r7, [sp, #292]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #668]
+    ldr.n r7, [sp, #304]
+    str.w r6, [sp, #296]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #672]
+    ldr.n r6, [sp, #308]
+    str.w r5, [sp, #300]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #676]
+    ldr.n r5, [sp, #312]
+    str.w r4, [sp, #304]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #680]
+    ldr.n r4, [sp, #316]
+    str.w r7, [sp, #308]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #684]
+    ldr.n r7, [sp, #320]
+    str.w r6, [sp, #312]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #688]
+    ldr.n r6, [sp, #324]
+    str.w r5, [sp, #316]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #692]
+    ldr.n r5, [sp, #328]
+    str.w r4, [sp, #320]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #696]
+    ldr.n r4, [sp, #332]
+    str.w r7, [sp, #324]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #700]
+    ldr.n r7, [sp, #336]
+    str.w r6, [sp, #328]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #704]
+    ldr.n r6, [sp, #340]
+    str.w r5, [sp, #332]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #708]
+    ldr.n r5, [sp, #344]
+    str.w r4, [sp, #336]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #712]
+    ldr.n r4, [sp, #348]
+    str.w r7, [sp, #340]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #716]
+    ldr.n r7, [sp, #352]
+    str.w r6, [sp, #344]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #720]
+    ldr.n r6, [sp, #356]
+    str.w r5, [sp, #348]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #724]
+    ldr.n r5, [sp, #360]
+    str.w r4, [sp, #352]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #728]
+    ldr.n r4, [sp, #364]
+    str.w r7, [sp, #356]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #732]
+    ldr.n r7, [sp, #368]
+    str.w r6, [sp, #360]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #736]
+    ldr.n r6, [sp, #372]
+    str.w r5, [sp, #364]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #740]
+    ldr.n r5, [sp, #376]
+    str.w r4, [sp, #368]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #744]
+    ldr.n r4, [sp, #380]
+    str.w r7, [sp, #372]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #748]
+    ldr.n r7, [sp, #384]
+    str.w r6, [sp, #376]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #752]
+    ldr.n r6, [sp, #388]
+    str.w r5, [sp, #380]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #756]
+    ldr.n r5, [sp, #392]
+    str.w r4, [sp, #384]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #760]
+    ldr.n r4, [sp, #396]
+    str.w r7, [sp, #388]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #764]
     ldr.n r7, [sp, #400]
-    str.w r5, [sp, #568]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #572]
-    str.n r0, [sp, #576]
-    str.w r1, [sp, #580]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #396]
-    ldr.w lr, [sp, #404]
-    ldr.n r4, [sp, #632]
-    str.n r2, [sp, #584]
-    @ steps 40 to 44 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #408]
-    ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #412]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #416]
-    str.w r3, [sp, #588]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.n r4, [sp, #644]
-    ldr.n r5, [sp, #420]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #424]
-    str.w r11, [sp, #416]
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #652]
-    ldr.w r11, [sp, #428]
-    str.w r9, [sp, #420]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #656]
-    ldr.w r9, [sp, #432]
-    str.w r5, [sp, #424]
-    umaal r4, r11, r12, r8
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r5, [sp, #660]
-    ldr.w r8, [sp, #436]
-    str.w r4, [sp, #428]
-    umaal r11, r9, r12, r5
-    umaal r9, r1, r7, r5
-    umaal r1, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    ldr.n r4, [sp, #664]
+    str.w r6, [sp, #392]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #768]
+    ldr.n r6, [sp, #404]
+    str.w r5, [sp, #396]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #772]
+    ldr.n r5, [sp, #408]
+    str.w r4, [sp, #400]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #776]
+    ldr.n r4, [sp, #412]
+    str.w r7, [sp, #404]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #780]
+    ldr.n r7, [sp, #416]
+    str.w r6, [sp, #408]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #784]
+    ldr.n r6, [sp, #420]
+    str.w r5, [sp, #412]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #788]
+    ldr.n r5, [sp, #424]
+    str.w r4, [sp, #416]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #792]
+    ldr.n r4, [sp, #428]
+    str.w r7, [sp, #420]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #796]
+    ldr.n r7, [sp, #432]
+    str.w r6, [sp, #424]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #800]
+    ldr.n r6, [sp, #436]
+    str.w r5, [sp, #428]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #804]
     ldr.n r5, [sp, #440]
-    str.w r11, [sp, #432]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #668]
-    ldr.w r11, [sp, #444]
-    str.w r9, [sp, #436]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #672]
-    ldr.w r9, [sp, #448]
-    str.w r8, [sp, #440]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #676]
-    ldr.w r8, [sp, #452]
+    str.w r4, [sp, #432]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #808]
+    ldr.n r4, [sp, #444]
+    str.w r7, [sp, #436]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #812]
+    ldr.n r7, [sp, #448]
+    str.w r6, [sp, #440]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #816]
+    ldr.n r6, [sp, #452]
     str.w r5, [sp, #444]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #680]
-    ldr.n r5, [sp, #456]
-    str.w r11, [sp, #448]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #684]
-    ldr.w r11, [sp, #460]
-    str.w r9, [sp, #452]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #688]
-    ldr.w r9, [sp, #464]
-    str.w r8, [sp, #456]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #692]
-    ldr.w r8, [sp, #468]
-    str.w r5, [sp, #460]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #696]
-    ldr.n r5, [sp, #472]
-    str.w r11, [sp, #464]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #700]
-    ldr.w r11, [sp, #476]
-    str.w r9, [sp, #468]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #704]
-    ldr.w r9, [sp, #480]
-    str.w r8, [sp, #472]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #708]
-    ldr.w r8, [sp, #484]
-    str.w r5, [sp, #476]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #712]
-    ldr.n r5, [sp, #488]
-    str.w r11, [sp, #480]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #716]
-    ldr.w r11, [sp, #492]
-    str.w r9, [sp, #484]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #720]
-    ldr.w r9, [sp, #496]
-    str.w r8, [sp, #488]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #724]
-    ldr.w r8, [sp, #500]
-    str.w r5, [sp, #492]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #728]
-    ldr.n r5, [sp, #504]
-    str.w r11, [sp, #496]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #732]
-    ldr.w r11, [sp, #508]
-    str.w r9, [sp, #500]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #736]
-    ldr.w r9, [sp, #512]
-    str.w r8, [sp, #504]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #740]
-    ldr.w r8, [sp, #516]
-    str.w r5, [sp, #508]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #744]
-    ldr.n r5, [sp, #520]
-    str.w r11, [sp, #512]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #748]
-    ldr.w r11, [sp, #524]
-    str.w r9, [sp, #516]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #752]
-    ldr.w r9, [sp, #528]
-    str.w r8, [sp, #520]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #756]
-    ldr.w r8, [sp, #532]
-    str.w r5, [sp, #524]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #760]
-    ldr.n r5, [sp, #536]
-    str.w r11, [sp, #528]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #764]
-    ldr.w r11, [sp, #540]
-    str.w r9, [sp, #532]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #768]
-    ldr.w r9, [sp, #544]
-    str.w r8, [sp, #536]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #772]
-    ldr.w r8, [sp, #548]
-    str.w r5, [sp, #540]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #776]
-    ldr.n r5, [sp, #552]
-    str.w r11, [sp, #544]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #780]
-    ldr.w r11, [sp, #556]
-    str.w r9, [sp, #548]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #784]
-    ldr.w r9, [sp, #560]
-    str.w r8, [sp, #552]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #788]
-    ldr.w r8, [sp, #564]
-    str.w r5, [sp, #556]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #792]
-    ldr.n r5, [sp, #568]
-    str.w r11, [sp, #560]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #796]
-    ldr.w r11, [sp, #572]
-    str.w r9, [sp, #564]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #800]
-    ldr.w r9, [sp, #576]
-    str.w r8, [sp, #568]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #804]
-    ldr.w r8, [sp, #580]
-    str.w r5, [sp, #572]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r4, [sp, #808]
-    ldr.n r5, [sp, #584]
-    str.w r11, [sp, #576]
-    umaal r9, r8, r12, r4
-    umaal r8, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #812]
-    ldr.w r11, [sp, #588]
-    str.w r9, [sp, #580]
-    umaal r8, r5, r12, r4
-    umaal r5, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.w r4, [sp, #816]
-    ldr.w r9, [sp, #592]
-    str.w r8, [sp, #584]
-    umaal r5, r11, r12, r4
-    umaal r11, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    ldr.n r0, [sp, #596]
-    ldr.n r3, [sp, #600]
-    ldr.w r12, [sp, #604]
-    ldr.n r4, [sp, #608]
-    ldr.n r7, [sp, #420]
-    str.w r5, [sp, #588]
-    adcs.w r5, r11, r9
-    adcs.w r0, r1, r0
-    adcs.w r1, r6, r3
-    adcs.w r2, r2, r12
-    adcs.w r3, lr, r4
-    str.n r5, [sp, #592]
-    str.n r0, [sp, #596]
-    str.w r1, [sp, #600]
-    mov.w r0, #0
-    ldr.w r1, [sp, #628]
-    ldr.w r12, [sp, #416]
-    ldr.w lr, [sp, #424]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #456]
+    ldr.n r2, [sp, #460]
+    ldr.w lr, [sp, #464]
+    ldr.n r5, [sp, #468]
+    ldr.w r10, [sp, #280]
+    str.n r4, [sp, #448]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r2, r8, r2
+    adcs.w r1, r12, lr
+    adcs.n r3, r5
+    str.n r7, [sp, #452]
+    str.n r0, [sp, #456]
+    str.n r2, [sp, #460]
+    mov.w lr, #0
+    ldr.n r0, [sp, #628]
+    ldr.w r11, [sp, #276]
+    ldr.n r2, [sp, #284]
     ldr.n r4, [sp, #632]
-    str.n r2, [sp, #604]
+    str.n r1, [sp, #464]
+    @ steps 10 to 14 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r2, r4, r11
+    ldr.w r12, [sp, #288]
+    ldr.n r1, [sp, #636]
+    ldr.w r8, [sp, #292]
+    ldr.n r5, [sp, #640]
+    ldr.n r6, [sp, #296]
+    str.n r3, [sp, #468]
+    umaal r2, r12, r1, r11
+    umaal r12, r8, r5, r11
+    movs.n r3, #0
+    umaal lr, r3, r0, r10
+    umaal r3, r2, r4, r10
+    umaal r2, r12, r1, r10
+    mov.w r9, #0
+    umaal r3, r9, r0, lr
+    umaal r9, r2, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r3
+    umaal r7, r2, r9, r0
+    umaal r7, r12, r3, r4
+    umaal r12, r2, r9, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r1, [sp, #644]
+    ldr.n r4, [sp, #300]
+    ldr.n r5, [sp, #648]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #304]
+    str.n r7, [sp, #296]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r5, [sp, #652]
+    ldr.n r7, [sp, #308]
+    str.w r6, [sp, #300]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r5, [sp, #656]
+    ldr.n r6, [sp, #312]
+    str.w r4, [sp, #304]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r4, [sp, #660]
+    ldr.n r5, [sp, #316]
+    str.w r1, [sp, #308]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r3, r4
+    umaal r12, r2, r9, r4
+    ldr.n r1, [sp, #664]
+    ldr.n r4, [sp, #320]
+    str.w r7, [sp, #312]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #668]
+    ldr.n r7, [sp, #324]
+    str.w r6, [sp, #316]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #672]
+    ldr.n r6, [sp, #328]
+    str.w r5, [sp, #320]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #676]
+    ldr.n r5, [sp, #332]
+    str.w r4, [sp, #324]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #680]
+    ldr.n r4, [sp, #336]
+    str.w r7, [sp, #328]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #684]
+    ldr.n r7, [sp, #340]
+    str.w r6, [sp, #332]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #688]
+    ldr.n r6, [sp, #344]
+    str.w r5, [sp, #336]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #692]
+    ldr.n r5, [sp, #348]
+    str.w r4, [sp, #340]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #696]
+    ldr.n r4, [sp, #352]
+    str.w r7, [sp, #344]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #700]
+    ldr.n r7, [sp, #356]
+    str.w r6, [sp, #348]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #704]
+    ldr.n r6, [sp, #360]
+    str.w r5, [sp, #352]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #708]
+    ldr.n r5, [sp, #364]
+    str.w r4, [sp, #356]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #712]
+    ldr.n r4, [sp, #368]
+    str.w r7, [sp, #360]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #716]
+    ldr.n r7, [sp, #372]
+    str.w r6, [sp, #364]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #720]
+    ldr.n r6, [sp, #376]
+    str.w r5, [sp, #368]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #724]
+    ldr.n r5, [sp, #380]
+    str.w r4, [sp, #372]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #728]
+    ldr.n r4, [sp, #384]
+    str.w r7, [sp, #376]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #732]
+    ldr.n r7, [sp, #388]
+    str.w r6, [sp, #380]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #736]
+    ldr.n r6, [sp, #392]
+    str.w r5, [sp, #384]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #740]
+    ldr.n r5, [sp, #396]
+    str.w r4, [sp, #388]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #744]
+    ldr.n r4, [sp, #400]
+    str.w r7, [sp, #392]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #748]
+    ldr.n r7, [sp, #404]
+    str.w r6, [sp, #396]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #752]
+    ldr.n r6, [sp, #408]
+    str.w r5, [sp, #400]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #756]
+    ldr.n r5, [sp, #412]
+    str.w r4, [sp, #404]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #760]
+    ldr.n r4, [sp, #416]
+    str.w r7, [sp, #408]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #764]
+    ldr.n r7, [sp, #420]
+    str.w r6, [sp, #412]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #768]
+    ldr.n r6, [sp, #424]
+    str.w r5, [sp, #416]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #772]
+    ldr.n r5, [sp, #428]
+    str.w r4, [sp, #420]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #776]
+    ldr.n r4, [sp, #432]
+    str.w r7, [sp, #424]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #780]
+    ldr.n r7, [sp, #436]
+    str.w r6, [sp, #428]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #784]
+    ldr.n r6, [sp, #440]
+    str.w r5, [sp, #432]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #788]
+    ldr.n r5, [sp, #444]
+    str.w r4, [sp, #436]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #792]
+    ldr.n r4, [sp, #448]
+    str.w r7, [sp, #440]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #796]
+    ldr.n r7, [sp, #452]
+    str.w r6, [sp, #444]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #800]
+    ldr.n r6, [sp, #456]
+    str.w r5, [sp, #448]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #804]
+    ldr.n r5, [sp, #460]
+    str.w r4, [sp, #452]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #808]
+    ldr.n r4, [sp, #464]
+    str.w r7, [sp, #456]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #812]
+    ldr.n r7, [sp, #468]
+    str.w r6, [sp, #460]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #816]
+    ldr.n r6, [sp, #472]
+    str.w r5, [sp, #464]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #476]
+    ldr.n r3, [sp, #480]
+    ldr.w lr, [sp, #484]
+    ldr.n r5, [sp, #488]
+    ldr.w r10, [sp, #300]
+    str.n r4, [sp, #468]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r3, r8, r3
+    adcs.w r1, r12, lr
+    adcs.n r2, r5
+    str.n r7, [sp, #472]
+    str.n r0, [sp, #476]
+    str.n r3, [sp, #480]
+    mov.w lr, #0
+    ldr.n r0, [sp, #628]
+    ldr.w r11, [sp, #296]
+    ldr.n r3, [sp, #304]
+    ldr.n r4, [sp, #632]
+    str.n r1, [sp, #484]
+    @ steps 15 to 19 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r3, r4, r11
+    ldr.w r12, [sp, #308]
+    ldr.n r1, [sp, #636]
+    ldr.w r8, [sp, #312]
+    ldr.n r5, [sp, #640]
+    ldr.n r6, [sp, #316]
+    str.n r2, [sp, #488]
+    umaal r3, r12, r1, r11
+    umaal r12, r8, r5, r11
+    movs.n r2, #0
+    umaal lr, r2, r0, r10
+    umaal r2, r3, r4, r10
+    umaal r3, r12, r1, r10
+    mov.w r9, #0
+    umaal r2, r9, r0, lr
+    umaal r9, r3, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r2
+    umaal r7, r3, r9, r0
+    umaal r7, r12, r2, r4
+    umaal r12, r3, r9, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r1, [sp, #644]
+    ldr.n r4, [sp, #320]
+    ldr.n r5, [sp, #648]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #324]
+    str.n r7, [sp, #316]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #652]
+    ldr.n r7, [sp, #328]
+    str.w r6, [sp, #320]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #656]
+    ldr.n r6, [sp, #332]
+    str.w r4, [sp, #324]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r4, [sp, #660]
+    ldr.n r5, [sp, #336]
+    str.w r1, [sp, #328]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r3, r9, r4
+    ldr.n r1, [sp, #664]
+    ldr.n r4, [sp, #340]
+    str.w r7, [sp, #332]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #668]
+    ldr.n r7, [sp, #344]
+    str.w r6, [sp, #336]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #672]
+    ldr.n r6, [sp, #348]
+    str.w r5, [sp, #340]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #676]
+    ldr.n r5, [sp, #352]
+    str.w r4, [sp, #344]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #680]
+    ldr.n r4, [sp, #356]
+    str.w r7, [sp, #348]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #684]
+    ldr.n r7, [sp, #360]
+    str.w r6, [sp, #352]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #688]
+    ldr.n r6, [sp, #364]
+    str.w r5, [sp, #356]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #692]
+    ldr.n r5, [sp, #368]
+    str.w r4, [sp, #360]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #696]
+    ldr.n r4, [sp, #372]
+    str.w r7, [sp, #364]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #700]
+    ldr.n r7, [sp, #376]
+    str.w r6, [sp, #368]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #704]
+    ldr.n r6, [sp, #380]
+    str.w r5, [sp, #372]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #708]
+    ldr.n r5, [sp, #384]
+    str.w r4, [sp, #376]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #712]
+    ldr.n r4, [sp, #388]
+    str.w r7, [sp, #380]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #716]
+    ldr.n r7, [sp, #392]
+    str.w r6, [sp, #384]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #720]
+    ldr.n r6, [sp, #396]
+    str.w r5, [sp, #388]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #724]
+    ldr.n r5, [sp, #400]
+    str.w r4, [sp, #392]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #728]
+    ldr.n r4, [sp, #404]
+    str.w r7, [sp, #396]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #732]
+    ldr.n r7, [sp, #408]
+    str.w r6, [sp, #400]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #736]
+    ldr.n r6, [sp, #412]
+    str.w r5, [sp, #404]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #740]
+    ldr.n r5, [sp, #416]
+    str.w r4, [sp, #408]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #744]
+    ldr.n r4, [sp, #420]
+    str.w r7, [sp, #412]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #748]
+    ldr.n r7, [sp, #424]
+    str.w r6, [sp, #416]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #752]
+    ldr.n r6, [sp, #428]
+    str.w r5, [sp, #420]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #756]
+    ldr.n r5, [sp, #432]
+    str.w r4, [sp, #424]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #760]
+    ldr.n r4, [sp, #436]
+    str.w r7, [sp, #428]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #764]
+    ldr.n r7, [sp, #440]
+    str.w r6, [sp, #432]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #768]
+    ldr.n r6, [sp, #444]
+    str.w r5, [sp, #436]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #772]
+    ldr.n r5, [sp, #448]
+    str.w r4, [sp, #440]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #776]
+    ldr.n r4, [sp, #452]
+    str.w r7, [sp, #444]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #780]
+    ldr.n r7, [sp, #456]
+    str.w r6, [sp, #448]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #784]
+    ldr.n r6, [sp, #460]
+    str.w r5, [sp, #452]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #788]
+    ldr.n r5, [sp, #464]
+    str.w r4, [sp, #456]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #792]
+    ldr.n r4, [sp, #468]
+    str.w r7, [sp, #460]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #796]
+    ldr.n r7, [sp, #472]
+    str.w r6, [sp, #464]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #800]
+    ldr.n r6, [sp, #476]
+    str.w r5, [sp, #468]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #804]
+    ldr.n r5, [sp, #480]
+    str.w r4, [sp, #472]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #808]
+    ldr.n r4, [sp, #484]
+    str.w r7, [sp, #476]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #812]
+    ldr.n r7, [sp, #488]
+    str.w r6, [sp, #480]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #816]
+    ldr.n r6, [sp, #492]
+    str.w r5, [sp, #484]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #496]
+    ldr.n r2, [sp, #500]
+    ldr.w lr, [sp, #504]
+    ldr.n r5, [sp, #508]
+    ldr.w r10, [sp, #320]
+    str.n r4, [sp, #488]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r2, r8, r2
+    adcs.w r1, r12, lr
+    adcs.n r3, r5
+    str.n r7, [sp, #492]
+    str.n r0, [sp, #496]
+    str.n r2, [sp, #500]
+    mov.w lr, #0
+    ldr.n r0, [sp, #628]
+    ldr.w r11, [sp, #316]
+    ldr.n r2, [sp, #324]
+    ldr.n r4, [sp, #632]
+    str.n r1, [sp, #504]
+    @ steps 20 to 24 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r2, r4, r11
+    ldr.w r12, [sp, #328]
+    ldr.n r1, [sp, #636]
+    ldr.w r8, [sp, #332]
+    ldr.n r5, [sp, #640]
+    ldr.n r6, [sp, #336]
+    str.n r3, [sp, #508]
+    umaal r2, r12, r1, r11
+    umaal r12, r8, r5, r11
+    movs.n r3, #0
+    umaal lr, r3, r0, r10
+    umaal r3, r2, r4, r10
+    umaal r2, r12, r1, r10
+    mov.w r9, #0
+    umaal r3, r9, r0, lr
+    umaal r9, r2, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r3
+    umaal r7, r2, r9, r0
+    umaal r7, r12, r3, r4
+    umaal r12, r2, r9, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r1, [sp, #644]
+    ldr.n r4, [sp, #340]
+    ldr.n r5, [sp, #648]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #344]
+    str.n r7, [sp, #336]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r5, [sp, #652]
+    ldr.n r7, [sp, #348]
+    str.w r6, [sp, #340]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r5, [sp, #656]
+    ldr.n r6, [sp, #352]
+    str.w r4, [sp, #344]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r4, [sp, #660]
+    ldr.n r5, [sp, #356]
+    str.w r1, [sp, #348]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r3, r4
+    umaal r12, r2, r9, r4
+    ldr.n r1, [sp, #664]
+    ldr.n r4, [sp, #360]
+    str.w r7, [sp, #352]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #668]
+    ldr.n r7, [sp, #364]
+    str.w r6, [sp, #356]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #672]
+    ldr.n r6, [sp, #368]
+    str.w r5, [sp, #360]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #676]
+    ldr.n r5, [sp, #372]
+    str.w r4, [sp, #364]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #680]
+    ldr.n r4, [sp, #376]
+    str.w r7, [sp, #368]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #684]
+    ldr.n r7, [sp, #380]
+    str.w r6, [sp, #372]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #688]
+    ldr.n r6, [sp, #384]
+    str.w r5, [sp, #376]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #692]
+    ldr.n r5, [sp, #388]
+    str.w r4, [sp, #380]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #696]
+    ldr.n r4, [sp, #392]
+    str.w r7, [sp, #384]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #700]
+    ldr.n r7, [sp, #396]
+    str.w r6, [sp, #388]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #704]
+    ldr.n r6, [sp, #400]
+    str.w r5, [sp, #392]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #708]
+    ldr.n r5, [sp, #404]
+    str.w r4, [sp, #396]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #712]
+    ldr.n r4, [sp, #408]
+    str.w r7, [sp, #400]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #716]
+    ldr.n r7, [sp, #412]
+    str.w r6, [sp, #404]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #720]
+    ldr.n r6, [sp, #416]
+    str.w r5, [sp, #408]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #724]
+    ldr.n r5, [sp, #420]
+    str.w r4, [sp, #412]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #728]
+    ldr.n r4, [sp, #424]
+    str.w r7, [sp, #416]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #732]
+    ldr.n r7, [sp, #428]
+    str.w r6, [sp, #420]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #736]
+    ldr.n r6, [sp, #432]
+    str.w r5, [sp, #424]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #740]
+    ldr.n r5, [sp, #436]
+    str.w r4, [sp, #428]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #744]
+    ldr.n r4, [sp, #440]
+    str.w r7, [sp, #432]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #748]
+    ldr.n r7, [sp, #444]
+    str.w r6, [sp, #436]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #752]
+    ldr.n r6, [sp, #448]
+    str.w r5, [sp, #440]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #756]
+    ldr.n r5, [sp, #452]
+    str.w r4, [sp, #444]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #760]
+    ldr.n r4, [sp, #456]
+    str.w r7, [sp, #448]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #764]
+    ldr.n r7, [sp, #460]
+    str.w r6, [sp, #452]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #768]
+    ldr.n r6, [sp, #464]
+    str.w r5, [sp, #456]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #772]
+    ldr.n r5, [sp, #468]
+    str.w r4, [sp, #460]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #776]
+    ldr.n r4, [sp, #472]
+    str.w r7, [sp, #464]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #780]
+    ldr.n r7, [sp, #476]
+    str.w r6, [sp, #468]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #784]
+    ldr.n r6, [sp, #480]
+    str.w r5, [sp, #472]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #788]
+    ldr.n r5, [sp, #484]
+    str.w r4, [sp, #476]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #792]
+    ldr.n r4, [sp, #488]
+    str.w r7, [sp, #480]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #796]
+    ldr.n r7, [sp, #492]
+    str.w r6, [sp, #484]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #800]
+    ldr.n r6, [sp, #496]
+    str.w r5, [sp, #488]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #804]
+    ldr.n r5, [sp, #500]
+    str.w r4, [sp, #492]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #808]
+    ldr.n r4, [sp, #504]
+    str.w r7, [sp, #496]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #812]
+    ldr.n r7, [sp, #508]
+    str.w r6, [sp, #500]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #816]
+    ldr.n r6, [sp, #512]
+    str.w r5, [sp, #504]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #516]
+    ldr.n r3, [sp, #520]
+    ldr.w lr, [sp, #524]
+    ldr.n r5, [sp, #528]
+    ldr.w r10, [sp, #340]
+    str.n r4, [sp, #508]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r3, r8, r3
+    adcs.w r1, r12, lr
+    adcs.n r2, r5
+    str.n r7, [sp, #512]
+    str.n r0, [sp, #516]
+    str.n r3, [sp, #520]
+    mov.w lr, #0
+    ldr.n r0, [sp, #628]
+    ldr.w r11, [sp, #336]
+    ldr.n r3, [sp, #344]
+    ldr.n r4, [sp, #632]
+    str.n r1, [sp, #524]
+    @ steps 25 to 29 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r3, r4, r11
+    ldr.w r12, [sp, #348]
+    ldr.n r1, [sp, #636]
+    ldr.w r8, [sp, #352]
+    ldr.n r5, [sp, #640]
+    ldr.n r6, [sp, #356]
+    str.n r2, [sp, #528]
+    umaal r3, r12, r1, r11
+    umaal r12, r8, r5, r11
+    movs.n r2, #0
+    umaal lr, r2, r0, r10
+    umaal r2, r3, r4, r10
+    umaal r3, r12, r1, r10
+    mov.w r9, #0
+    umaal r2, r9, r0, lr
+    umaal r9, r3, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r2
+    umaal r7, r3, r9, r0
+    umaal r7, r12, r2, r4
+    umaal r12, r3, r9, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r1, [sp, #644]
+    ldr.n r4, [sp, #360]
+    ldr.n r5, [sp, #648]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #364]
+    str.n r7, [sp, #356]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #652]
+    ldr.n r7, [sp, #368]
+    str.w r6, [sp, #360]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #656]
+    ldr.n r6, [sp, #372]
+    str.w r4, [sp, #364]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r4, [sp, #660]
+    ldr.n r5, [sp, #376]
+    str.w r1, [sp, #368]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r3, r9, r4
+    ldr.n r1, [sp, #664]
+    ldr.n r4, [sp, #380]
+    str.w r7, [sp, #372]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #668]
+    ldr.n r7, [sp, #384]
+    str.w r6, [sp, #376]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #672]
+    ldr.n r6, [sp, #388]
+    str.w r5, [sp, #380]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #676]
+    ldr.n r5, [sp, #392]
+    str.w r4, [sp, #384]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #680]
+    ldr.n r4, [sp, #396]
+    str.w r7, [sp, #388]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #684]
+    ldr.n r7, [sp, #400]
+    str.w r6, [sp, #392]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #688]
+    ldr.n r6, [sp, #404]
+    str.w r5, [sp, #396]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #692]
+    ldr.n r5, [sp, #408]
+    str.w r4, [sp, #400]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #696]
+    ldr.n r4, [sp, #412]
+    str.w r7, [sp, #404]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #700]
+    ldr.n r7, [sp, #416]
+    str.w r6, [sp, #408]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #704]
+    ldr.n r6, [sp, #420]
+    str.w r5, [sp, #412]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #708]
+    ldr.n r5, [sp, #424]
+    str.w r4, [sp, #416]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #712]
+    ldr.n r4, [sp, #428]
+    str.w r7, [sp, #420]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #716]
+    ldr.n r7, [sp, #432]
+    str.w r6, [sp, #424]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #720]
+    ldr.n r6, [sp, #436]
+    str.w r5, [sp, #428]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #724]
+    ldr.n r5, [sp, #440]
+    str.w r4, [sp, #432]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #728]
+    ldr.n r4, [sp, #444]
+    str.w r7, [sp, #436]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #732]
+    ldr.n r7, [sp, #448]
+    str.w r6, [sp, #440]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #736]
+    ldr.n r6, [sp, #452]
+    str.w r5, [sp, #444]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #740]
+    ldr.n r5, [sp, #456]
+    str.w r4, [sp, #448]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #744]
+    ldr.n r4, [sp, #460]
+    str.w r7, [sp, #452]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #748]
+    ldr.n r7, [sp, #464]
+    str.w r6, [sp, #456]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #752]
+    ldr.n r6, [sp, #468]
+    str.w r5, [sp, #460]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #756]
+    ldr.n r5, [sp, #472]
+    str.w r4, [sp, #464]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #760]
+    ldr.n r4, [sp, #476]
+    str.w r7, [sp, #468]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #764]
+    ldr.n r7, [sp, #480]
+    str.w r6, [sp, #472]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #768]
+    ldr.n r6, [sp, #484]
+    str.w r5, [sp, #476]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #772]
+    ldr.n r5, [sp, #488]
+    str.w r4, [sp, #480]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #776]
+    ldr.n r4, [sp, #492]
+    str.w r7, [sp, #484]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #780]
+    ldr.n r7, [sp, #496]
+    str.w r6, [sp, #488]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #784]
+    ldr.n r6, [sp, #500]
+    str.w r5, [sp, #492]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #788]
+    ldr.n r5, [sp, #504]
+    str.w r4, [sp, #496]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #792]
+    ldr.n r4, [sp, #508]
+    str.w r7, [sp, #500]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #796]
+    ldr.n r7, [sp, #512]
+    str.w r6, [sp, #504]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #800]
+    ldr.n r6, [sp, #516]
+    str.w r5, [sp, #508]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #804]
+    ldr.n r5, [sp, #520]
+    str.w r4, [sp, #512]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #808]
+    ldr.n r4, [sp, #524]
+    str.w r7, [sp, #516]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #812]
+    ldr.n r7, [sp, #528]
+    str.w r6, [sp, #520]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #816]
+    ldr.n r6, [sp, #532]
+    str.w r5, [sp, #524]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #536]
+    ldr.n r2, [sp, #540]
+    ldr.w lr, [sp, #544]
+    ldr.n r5, [sp, #548]
+    ldr.w r10, [sp, #360]
+    str.n r4, [sp, #528]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r2, r8, r2
+    adcs.w r1, r12, lr
+    adcs.n r3, r5
+    str.n r7, [sp, #532]
+    str.n r0, [sp, #536]
+    str.n r2, [sp, #540]
+    mov.w lr, #0
+    ldr.n r0, [sp, #628]
+    ldr.w r11, [sp, #356]
+    ldr.n r2, [sp, #364]
+    ldr.n r4, [sp, #632]
+    str.n r1, [sp, #544]
+    @ steps 30 to 34 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r2, r4, r11
+    ldr.w r12, [sp, #368]
+    ldr.n r1, [sp, #636]
+    ldr.w r8, [sp, #372]
+    ldr.n r5, [sp, #640]
+    ldr.n r6, [sp, #376]
+    str.n r3, [sp, #548]
+    umaal r2, r12, r1, r11
+    umaal r12, r8, r5, r11
+    movs.n r3, #0
+    umaal lr, r3, r0, r10
+    umaal r3, r2, r4, r10
+    umaal r2, r12, r1, r10
+    mov.w r9, #0
+    umaal r3, r9, r0, lr
+    umaal r9, r2, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r3
+    umaal r7, r2, r9, r0
+    umaal r7, r12, r3, r4
+    umaal r12, r2, r9, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r1, [sp, #644]
+    ldr.n r4, [sp, #380]
+    ldr.n r5, [sp, #648]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #384]
+    str.n r7, [sp, #376]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r5, [sp, #652]
+    ldr.n r7, [sp, #388]
+    str.w r6, [sp, #380]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r5, [sp, #656]
+    ldr.n r6, [sp, #392]
+    str.w r4, [sp, #384]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r3, r5
+    umaal r12, r2, r9, r5
+    ldr.n r4, [sp, #660]
+    ldr.n r5, [sp, #396]
+    str.w r1, [sp, #388]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r3, r4
+    umaal r12, r2, r9, r4
+    ldr.n r1, [sp, #664]
+    ldr.n r4, [sp, #400]
+    str.w r7, [sp, #392]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #668]
+    ldr.n r7, [sp, #404]
+    str.w r6, [sp, #396]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #672]
+    ldr.n r6, [sp, #408]
+    str.w r5, [sp, #400]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #676]
+    ldr.n r5, [sp, #412]
+    str.w r4, [sp, #404]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #680]
+    ldr.n r4, [sp, #416]
+    str.w r7, [sp, #408]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #684]
+    ldr.n r7, [sp, #420]
+    str.w r6, [sp, #412]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #688]
+    ldr.n r6, [sp, #424]
+    str.w r5, [sp, #416]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #692]
+    ldr.n r5, [sp, #428]
+    str.w r4, [sp, #420]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #696]
+    ldr.n r4, [sp, #432]
+    str.w r7, [sp, #424]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #700]
+    ldr.n r7, [sp, #436]
+    str.w r6, [sp, #428]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #704]
+    ldr.n r6, [sp, #440]
+    str.w r5, [sp, #432]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #708]
+    ldr.n r5, [sp, #444]
+    str.w r4, [sp, #436]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #712]
+    ldr.n r4, [sp, #448]
+    str.w r7, [sp, #440]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #716]
+    ldr.n r7, [sp, #452]
+    str.w r6, [sp, #444]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #720]
+    ldr.n r6, [sp, #456]
+    str.w r5, [sp, #448]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #724]
+    ldr.n r5, [sp, #460]
+    str.w r4, [sp, #452]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #728]
+    ldr.n r4, [sp, #464]
+    str.w r7, [sp, #456]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #732]
+    ldr.n r7, [sp, #468]
+    str.w r6, [sp, #460]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #736]
+    ldr.n r6, [sp, #472]
+    str.w r5, [sp, #464]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #740]
+    ldr.n r5, [sp, #476]
+    str.w r4, [sp, #468]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #744]
+    ldr.n r4, [sp, #480]
+    str.w r7, [sp, #472]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #748]
+    ldr.n r7, [sp, #484]
+    str.w r6, [sp, #476]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #752]
+    ldr.n r6, [sp, #488]
+    str.w r5, [sp, #480]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #756]
+    ldr.n r5, [sp, #492]
+    str.w r4, [sp, #484]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #760]
+    ldr.n r4, [sp, #496]
+    str.w r7, [sp, #488]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #764]
+    ldr.n r7, [sp, #500]
+    str.w r6, [sp, #492]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #768]
+    ldr.n r6, [sp, #504]
+    str.w r5, [sp, #496]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #772]
+    ldr.n r5, [sp, #508]
+    str.w r4, [sp, #500]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #776]
+    ldr.n r4, [sp, #512]
+    str.w r7, [sp, #504]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #780]
+    ldr.n r7, [sp, #516]
+    str.w r6, [sp, #508]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #784]
+    ldr.n r6, [sp, #520]
+    str.w r5, [sp, #512]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #788]
+    ldr.n r5, [sp, #524]
+    str.w r4, [sp, #516]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #792]
+    ldr.n r4, [sp, #528]
+    str.w r7, [sp, #520]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #796]
+    ldr.n r7, [sp, #532]
+    str.w r6, [sp, #524]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #800]
+    ldr.n r6, [sp, #536]
+    str.w r5, [sp, #528]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #804]
+    ldr.n r5, [sp, #540]
+    str.w r4, [sp, #532]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #808]
+    ldr.n r4, [sp, #544]
+    str.w r7, [sp, #536]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #812]
+    ldr.n r7, [sp, #548]
+    str.w r6, [sp, #540]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #816]
+    ldr.n r6, [sp, #552]
+    str.w r5, [sp, #544]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #556]
+    ldr.n r3, [sp, #560]
+    ldr.w lr, [sp, #564]
+    ldr.n r5, [sp, #568]
+    ldr.w r10, [sp, #380]
+    str.n r4, [sp, #548]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r3, r8, r3
+    adcs.w r1, r12, lr
+    adcs.n r2, r5
+    str.n r7, [sp, #552]
+    str.n r0, [sp, #556]
+    str.n r3, [sp, #560]
+    mov.w lr, #0
+    ldr.n r0, [sp, #628]
+    ldr.w r11, [sp, #376]
+    ldr.n r3, [sp, #384]
+    ldr.n r4, [sp, #632]
+    str.n r1, [sp, #564]
+    @ steps 35 to 39 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r3, r4, r11
+    ldr.w r12, [sp, #388]
+    ldr.n r1, [sp, #636]
+    ldr.w r8, [sp, #392]
+    ldr.n r5, [sp, #640]
+    ldr.n r6, [sp, #396]
+    str.n r2, [sp, #568]
+    umaal r3, r12, r1, r11
+    umaal r12, r8, r5, r11
+    movs.n r2, #0
+    umaal lr, r2, r0, r10
+    umaal r2, r3, r4, r10
+    umaal r3, r12, r1, r10
+    mov.w r9, #0
+    umaal r2, r9, r0, lr
+    umaal r9, r3, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r2
+    umaal r7, r3, r9, r0
+    umaal r7, r12, r2, r4
+    umaal r12, r3, r9, r4
+    umaal r7, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r1, [sp, #644]
+    ldr.n r4, [sp, #400]
+    ldr.n r5, [sp, #648]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #404]
+    str.n r7, [sp, #396]
+    umaal r6, r4, r11, r5
+    umaal r4, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #652]
+    ldr.n r7, [sp, #408]
+    str.w r6, [sp, #400]
+    umaal r4, r1, r11, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r5, [sp, #656]
+    ldr.n r6, [sp, #412]
+    str.w r4, [sp, #404]
+    umaal r1, r7, r11, r5
+    umaal r7, r0, r10, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r2, r5
+    umaal r12, r3, r9, r5
+    ldr.n r4, [sp, #660]
+    ldr.n r5, [sp, #416]
+    str.w r1, [sp, #408]
+    umaal r7, r6, r11, r4
+    umaal r6, r0, r10, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r2, r4
+    umaal r12, r3, r9, r4
+    ldr.n r1, [sp, #664]
+    ldr.n r4, [sp, #420]
+    str.w r7, [sp, #412]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #668]
+    ldr.n r7, [sp, #424]
+    str.w r6, [sp, #416]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #672]
+    ldr.n r6, [sp, #428]
+    str.w r5, [sp, #420]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #676]
+    ldr.n r5, [sp, #432]
+    str.w r4, [sp, #424]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #680]
+    ldr.n r4, [sp, #436]
+    str.w r7, [sp, #428]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #684]
+    ldr.n r7, [sp, #440]
+    str.w r6, [sp, #432]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #688]
+    ldr.n r6, [sp, #444]
+    str.w r5, [sp, #436]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #692]
+    ldr.n r5, [sp, #448]
+    str.w r4, [sp, #440]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #696]
+    ldr.n r4, [sp, #452]
+    str.w r7, [sp, #444]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #700]
+    ldr.n r7, [sp, #456]
+    str.w r6, [sp, #448]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #704]
+    ldr.n r6, [sp, #460]
+    str.w r5, [sp, #452]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #708]
+    ldr.n r5, [sp, #464]
+    str.w r4, [sp, #456]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #712]
+    ldr.n r4, [sp, #468]
+    str.w r7, [sp, #460]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #716]
+    ldr.n r7, [sp, #472]
+    str.w r6, [sp, #464]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #720]
+    ldr.n r6, [sp, #476]
+    str.w r5, [sp, #468]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #724]
+    ldr.n r5, [sp, #480]
+    str.w r4, [sp, #472]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #728]
+    ldr.n r4, [sp, #484]
+    str.w r7, [sp, #476]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #732]
+    ldr.n r7, [sp, #488]
+    str.w r6, [sp, #480]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #736]
+    ldr.n r6, [sp, #492]
+    str.w r5, [sp, #484]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #740]
+    ldr.n r5, [sp, #496]
+    str.w r4, [sp, #488]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #744]
+    ldr.n r4, [sp, #500]
+    str.w r7, [sp, #492]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #748]
+    ldr.n r7, [sp, #504]
+    str.w r6, [sp, #496]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #752]
+    ldr.n r6, [sp, #508]
+    str.w r5, [sp, #500]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #756]
+    ldr.n r5, [sp, #512]
+    str.w r4, [sp, #504]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #760]
+    ldr.n r4, [sp, #516]
+    str.w r7, [sp, #508]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #764]
+    ldr.n r7, [sp, #520]
+    str.w r6, [sp, #512]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #768]
+    ldr.n r6, [sp, #524]
+    str.w r5, [sp, #516]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #772]
+    ldr.n r5, [sp, #528]
+    str.w r4, [sp, #520]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #776]
+    ldr.n r4, [sp, #532]
+    str.w r7, [sp, #524]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #780]
+    ldr.n r7, [sp, #536]
+    str.w r6, [sp, #528]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #784]
+    ldr.n r6, [sp, #540]
+    str.w r5, [sp, #532]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #788]
+    ldr.n r5, [sp, #544]
+    str.w r4, [sp, #536]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #792]
+    ldr.n r4, [sp, #548]
+    str.w r7, [sp, #540]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #796]
+    ldr.n r7, [sp, #552]
+    str.w r6, [sp, #544]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #800]
+    ldr.n r6, [sp, #556]
+    str.w r5, [sp, #548]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #804]
+    ldr.n r5, [sp, #560]
+    str.w r4, [sp, #552]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #808]
+    ldr.n r4, [sp, #564]
+    str.w r7, [sp, #556]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #812]
+    ldr.n r7, [sp, #568]
+    str.w r6, [sp, #560]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #816]
+    ldr.n r6, [sp, #572]
+    str.w r5, [sp, #564]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #576]
+    ldr.n r2, [sp, #580]
+    ldr.w lr, [sp, #584]
+    ldr.n r5, [sp, #588]
+    ldr.w r10, [sp, #400]
+    str.n r4, [sp, #568]
+    adcs.n r7, r6
+    adcs.n r0, r1
+    adcs.w r2, r8, r2
+    adcs.w r1, r12, lr
+    adcs.n r3, r5
+    str.n r7, [sp, #572]
+    str.n r0, [sp, #576]
+    str.n r2, [sp, #580]
+    mov.w lr, #0
+    ldr.n r0, [sp, #628]
+    ldr.w r11, [sp, #396]
+    ldr.n r2, [sp, #404]
+    ldr.n r4, [sp, #632]
+    str.n r1, [sp, #584]
+    @ steps 40 to 44 of the reduction
+    umaal r10, lr, r0, r11
+    umaal lr, r2, r4, r11
+    ldr.w r12, [sp, #408]
+    ldr.n r1, [sp, #636]
+    ldr.n r5, [sp, #412]
+    ldr.n r6, [sp, #640]
+    ldr.w r8, [sp, #416]
+    str.n r3, [sp, #588]
+    umaal r2, r12, r1, r11
+    umaal r12, r5, r6, r11
+    movs.n r3, #0
+    umaal lr, r3, r0, r10
+    umaal r3, r2, r4, r10
+    umaal r2, r12, r1, r10
+    mov.w r9, #0
+    umaal r3, r9, r0, lr
+    umaal r9, r2, r4, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, r3
+    umaal r7, r2, r9, r0
+    umaal r7, r12, r3, r4
+    umaal r12, r2, r9, r4
+    umaal r7, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    movs.n r0, #0
+    umaal r7, r0, r10, r6
+    umaal r0, r5, lr, r6
+    umaal r5, r12, r3, r6
+    umaal r12, r2, r9, r6
+    ldr.n r1, [sp, #644]
+    ldr.n r4, [sp, #420]
+    ldr.n r6, [sp, #648]
+    umaal r7, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #424]
+    str.n r7, [sp, #416]
+    umaal r8, r4, r11, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r5, lr, r6
+    umaal r5, r12, r3, r6
+    umaal r12, r2, r9, r6
+    ldr.n r6, [sp, #652]
+    ldr.n r7, [sp, #428]
+    str.w r8, [sp, #420]
+    umaal r4, r1, r11, r6
+    umaal r1, r0, r10, r6
+    umaal r0, r5, lr, r6
+    umaal r5, r12, r3, r6
+    umaal r12, r2, r9, r6
+    ldr.w r8, [sp, #656]
+    ldr.n r6, [sp, #432]
+    str.n r4, [sp, #424]
+    umaal r1, r7, r11, r8
+    umaal r7, r0, r10, r8
+    umaal r0, r5, lr, r8
+    umaal r5, r12, r3, r8
+    umaal r12, r2, r9, r8
+    ldr.w r8, [sp, #660]
+    ldr.n r4, [sp, #436]
+    str.n r1, [sp, #428]
+    umaal r7, r6, r11, r8
+    umaal r6, r0, r10, r8
+    umaal r0, r5, lr, r8
+    umaal r5, r12, r3, r8
+    umaal r12, r2, r9, r8
+    ldr.w r8, [sp, #664]
+    ldr.n r1, [sp, #440]
+    str.n r7, [sp, #432]
+    umaal r6, r4, r11, r8
+    umaal r4, r0, r10, r8
+    umaal r0, r5, lr, r8
+    umaal r5, r12, r3, r8
+    umaal r12, r2, r9, r8
+    ldr.n r7, [sp, #668]
+    ldr.w r8, [sp, #444]
+    str.n r6, [sp, #436]
+    umaal r4, r1, r11, r7
+    umaal r1, r0, r10, r7
+    umaal r0, r5, lr, r7
+    umaal r5, r12, r3, r7
+    umaal r12, r2, r9, r7
+    ldr.n r6, [sp, #672]
+    ldr.n r7, [sp, #448]
+    str.w r4, [sp, #440]
+    umaal r1, r8, r11, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, lr, r6
+    umaal r5, r12, r3, r6
+    umaal r12, r2, r9, r6
+    ldr.n r4, [sp, #676]
+    ldr.n r6, [sp, #452]
+    str.w r1, [sp, #444]
+    umaal r8, r7, r11, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r5, lr, r4
+    umaal r5, r12, r3, r4
+    umaal r12, r2, r9, r4
+    ldr.n r1, [sp, #680]
+    ldr.n r4, [sp, #456]
+    str.w r8, [sp, #448]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #684]
+    ldr.w r8, [sp, #460]
+    str.n r7, [sp, #452]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #688]
+    ldr.n r7, [sp, #464]
+    str.w r6, [sp, #456]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #692]
+    ldr.n r6, [sp, #468]
+    str.w r4, [sp, #460]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #696]
+    ldr.n r4, [sp, #472]
+    str.w r8, [sp, #464]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #700]
+    ldr.w r8, [sp, #476]
+    str.n r7, [sp, #468]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #704]
+    ldr.n r7, [sp, #480]
+    str.w r6, [sp, #472]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #708]
+    ldr.n r6, [sp, #484]
+    str.w r4, [sp, #476]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #712]
+    ldr.n r4, [sp, #488]
+    str.w r8, [sp, #480]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #716]
+    ldr.w r8, [sp, #492]
+    str.n r7, [sp, #484]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #720]
+    ldr.n r7, [sp, #496]
+    str.w r6, [sp, #488]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #724]
+    ldr.n r6, [sp, #500]
+    str.w r4, [sp, #492]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #728]
+    ldr.n r4, [sp, #504]
+    str.w r8, [sp, #496]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #732]
+    ldr.w r8, [sp, #508]
+    str.n r7, [sp, #500]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #736]
+    ldr.n r7, [sp, #512]
+    str.w r6, [sp, #504]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #740]
+    ldr.n r6, [sp, #516]
+    str.w r4, [sp, #508]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #744]
+    ldr.n r4, [sp, #520]
+    str.w r8, [sp, #512]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #748]
+    ldr.w r8, [sp, #524]
+    str.n r7, [sp, #516]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #752]
+    ldr.n r7, [sp, #528]
+    str.w r6, [sp, #520]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #756]
+    ldr.n r6, [sp, #532]
+    str.w r4, [sp, #524]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #760]
+    ldr.n r4, [sp, #536]
+    str.w r8, [sp, #528]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #764]
+    ldr.w r8, [sp, #540]
+    str.n r7, [sp, #532]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #768]
+    ldr.n r7, [sp, #544]
+    str.w r6, [sp, #536]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #772]
+    ldr.n r6, [sp, #548]
+    str.w r4, [sp, #540]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #776]
+    ldr.n r4, [sp, #552]
+    str.w r8, [sp, #544]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #780]
+    ldr.w r8, [sp, #556]
+    str.n r7, [sp, #548]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #784]
+    ldr.n r7, [sp, #560]
+    str.w r6, [sp, #552]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #788]
+    ldr.n r6, [sp, #564]
+    str.w r4, [sp, #556]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #792]
+    ldr.n r4, [sp, #568]
+    str.w r8, [sp, #560]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #796]
+    ldr.w r8, [sp, #572]
+    str.n r7, [sp, #564]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #800]
+    ldr.n r7, [sp, #576]
+    str.w r6, [sp, #568]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #804]
+    ldr.n r6, [sp, #580]
+    str.w r4, [sp, #572]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #808]
+    ldr.n r4, [sp, #584]
+    str.w r8, [sp, #576]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #812]
+    ldr.w r8, [sp, #588]
+    str.n r7, [sp, #580]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #816]
+    ldr.n r7, [sp, #592]
+    str.w r6, [sp, #584]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #596]
+    ldr.n r3, [sp, #600]
+    ldr.w lr, [sp, #604]
+    ldr.n r6, [sp, #608]
+    ldr.w r10, [sp, #420]
+    str.n r4, [sp, #588]
+    adcs.w r7, r8, r7
+    adcs.n r0, r1
+    adcs.n r5, r3
+    adcs.w r1, r12, lr
+    adcs.n r2, r6
+    str.n r7, [sp, #592]
+    str.n r0, [sp, #596]
+    str.n r5, [sp, #600]
+    mov.w lr, #0
+    ldr.n r0, [sp, #628]
+    ldr.w r11, [sp, #416]
+    ldr.n r3, [sp, #424]
+    ldr.n r4, [sp, #632]
+    str.n r1, [sp, #604]
     @ steps 45 to 49 of the reduction
-    umaal r7, r0, r1, r12
-    umaal r0, lr, r4, r12
-    ldr.n r2, [sp, #428]
+    umaal r10, lr, r0, r11
+    umaal lr, r3, r4, r11
+    ldr.n r1, [sp, #428]
     ldr.n r5, [sp, #636]
-    ldr.w r6, [sp, #432]
-    ldr.w r8, [sp, #640]
-    ldr.w r9, [sp, #436]
-    str.w r3, [sp, #608]
-    umaal lr, r2, r5, r12
-    umaal r2, r6, r8, r12
-    mov.w r3, #0
-    umaal r0, r3, r1, r7
-    umaal r3, lr, r4, r7
-    umaal lr, r2, r5, r7
-    mov.w r10, #0
-    umaal r3, r10, r1, r0
-    umaal r10, lr, r4, r0
-    mov.w r11, #0
-    umaal r10, r11, r1, r3
-    umaal r11, lr, r10, r1
-    umaal r11, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r11, r6, r0, r5
-    umaal r6, r2, r3, r5
-    umaal r2, lr, r10, r5
-    mov.w r1, #0
-    umaal r11, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
+    ldr.w r12, [sp, #432]
+    ldr.n r6, [sp, #640]
+    ldr.n r7, [sp, #436]
+    str.n r2, [sp, #608]
+    umaal r3, r1, r5, r11
+    umaal r1, r12, r6, r11
+    movs.n r2, #0
+    umaal lr, r2, r0, r10
+    umaal r2, r3, r4, r10
+    umaal r3, r1, r5, r10
+    mov.w r8, #0
+    umaal r2, r8, r0, lr
+    umaal r8, r3, r4, lr
+    mov.w r9, #0
+    umaal r8, r9, r0, r2
+    umaal r9, r3, r8, r0
+    umaal r9, r1, r2, r4
+    umaal r1, r3, r8, r4
+    umaal r9, r12, lr, r5
+    umaal r12, r1, r2, r5
+    umaal r1, r3, r8, r5
+    movs.n r0, #0
+    umaal r9, r0, r10, r6
+    umaal r0, r12, lr, r6
+    umaal r12, r1, r2, r6
+    umaal r1, r3, r8, r6
     ldr.n r4, [sp, #644]
     ldr.n r5, [sp, #440]
-    ldr.w r8, [sp, #648]
-    umaal r11, r9, r12, r4
-    umaal r9, r1, r7, r4
-    umaal r1, r6, r0, r4
-    umaal r6, r2, r3, r4
-    umaal r2, lr, r10, r4
-    umaal r9, r5, r12, r8
-    umaal r5, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r4, [sp, #444]
-    ldr.w r8, [sp, #652]
-    str.w r11, [sp, #40]
-    umaal r5, r4, r12, r8
-    umaal r4, r1, r7, r8
-    umaal r1, r6, r0, r8
-    umaal r6, r2, r3, r8
-    umaal r2, lr, r10, r8
-    ldr.w r8, [sp, #448]
-    ldr.w r11, [sp, #656]
-    str.w r9, [sp, #44]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #452]
-    ldr.w r11, [sp, #660]
-    str.w r5, [sp, #48]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #456]
-    ldr.w r11, [sp, #664]
-    str.w r4, [sp, #52]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #460]
-    ldr.w r11, [sp, #668]
-    str.w r8, [sp, #56]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #464]
-    ldr.w r11, [sp, #672]
-    str.w r9, [sp, #60]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #468]
-    ldr.w r11, [sp, #676]
+    ldr.n r6, [sp, #648]
+    umaal r9, r7, r11, r4
+    umaal r7, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r1, r2, r4
+    umaal r1, r3, r8, r4
+    umaal r7, r5, r11, r6
+    umaal r5, r0, r10, r6
+    umaal r0, r12, lr, r6
+    umaal r12, r1, r2, r6
+    umaal r1, r3, r8, r6
+    ldr.n r4, [sp, #444]
+    ldr.n r6, [sp, #652]
+    str.w r9, [sp, #40]
+    umaal r5, r4, r11, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r12, lr, r6
+    umaal r12, r1, r2, r6
+    umaal r1, r3, r8, r6
+    ldr.n r6, [sp, #448]
+    ldr.w r9, [sp, #656]
+    str.n r7, [sp, #44]
+    umaal r4, r6, r11, r9
+    umaal r6, r0, r10, r9
+    umaal r0, r12, lr, r9
+    umaal r12, r1, r2, r9
+    umaal r1, r3, r8, r9
+    ldr.n r7, [sp, #452]
+    ldr.w r9, [sp, #660]
+    str.n r5, [sp, #48]
+    umaal r6, r7, r11, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r12, lr, r9
+    umaal r12, r1, r2, r9
+    umaal r1, r3, r8, r9
+    ldr.n r5, [sp, #456]
+    ldr.w r9, [sp, #664]
+    str.n r4, [sp, #52]
+    umaal r7, r5, r11, r9
+    umaal r5, r0, r10, r9
+    umaal r0, r12, lr, r9
+    umaal r12, r1, r2, r9
+    umaal r1, r3, r8, r9
+    ldr.w r9, [sp, #460]
+    ldr.n r4, [sp, #668]
+    str.n r6, [sp, #56]
+    umaal r5, r9, r11, r4
+    umaal r9, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r1, r2, r4
+    umaal r1, r3, r8, r4
+    ldr.n r4, [sp, #464]
+    ldr.n r6, [sp, #672]
+    str.w r7, [sp, #60]
+    umaal r9, r4, r11, r6
+    umaal r4, r0, r10, r6
+    umaal r0, r12, lr, r6
+    umaal r12, r1, r2, r6
+    umaal r1, r3, r8, r6
+    ldr.n r6, [sp, #468]
+    ldr.n r7, [sp, #676]
     str.w r5, [sp, #64]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #472]
-    ldr.w r11, [sp, #680]
-    str.w r4, [sp, #68]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #476]
-    ldr.w r11, [sp, #684]
-    str.w r8, [sp, #72]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #480]
-    ldr.w r11, [sp, #688]
-    str.w r9, [sp, #76]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #484]
-    ldr.w r11, [sp, #692]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #472]
+    ldr.n r7, [sp, #680]
+    str.w r9, [sp, #68]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #476]
+    ldr.n r7, [sp, #684]
+    str.n r4, [sp, #72]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #480]
+    ldr.n r7, [sp, #688]
+    str.w r6, [sp, #76]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r6, [sp, #484]
+    ldr.n r7, [sp, #692]
     str.w r5, [sp, #80]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #488]
-    ldr.w r11, [sp, #696]
-    str.w r4, [sp, #84]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #492]
-    ldr.w r11, [sp, #700]
-    str.w r8, [sp, #88]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #496]
-    ldr.w r11, [sp, #704]
-    str.w r9, [sp, #92]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #500]
-    ldr.w r11, [sp, #708]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #488]
+    ldr.n r7, [sp, #696]
+    str.w r9, [sp, #84]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #492]
+    ldr.n r7, [sp, #700]
+    str.n r4, [sp, #88]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #496]
+    ldr.n r7, [sp, #704]
+    str.w r6, [sp, #92]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r6, [sp, #500]
+    ldr.n r7, [sp, #708]
     str.w r5, [sp, #96]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #504]
-    ldr.w r11, [sp, #712]
-    str.w r4, [sp, #100]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #508]
-    ldr.w r11, [sp, #716]
-    str.w r8, [sp, #104]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #512]
-    ldr.w r11, [sp, #720]
-    str.w r9, [sp, #108]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #516]
-    ldr.w r11, [sp, #724]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #504]
+    ldr.n r7, [sp, #712]
+    str.w r9, [sp, #100]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #508]
+    ldr.n r7, [sp, #716]
+    str.n r4, [sp, #104]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #512]
+    ldr.n r7, [sp, #720]
+    str.w r6, [sp, #108]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r6, [sp, #516]
+    ldr.n r7, [sp, #724]
     str.w r5, [sp, #112]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #520]
-    ldr.w r11, [sp, #728]
-    str.w r4, [sp, #116]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #524]
-    ldr.w r11, [sp, #732]
-    str.w r8, [sp, #120]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #528]
-    ldr.w r11, [sp, #736]
-    str.w r9, [sp, #124]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #532]
-    ldr.w r11, [sp, #740]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #520]
+    ldr.n r7, [sp, #728]
+    str.w r9, [sp, #116]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #524]
+    ldr.n r7, [sp, #732]
+    str.n r4, [sp, #120]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #528]
+    ldr.n r7, [sp, #736]
+    str.w r6, [sp, #124]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r6, [sp, #532]
+    ldr.n r7, [sp, #740]
     str.w r5, [sp, #128]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #536]
-    ldr.w r11, [sp, #744]
-    str.w r4, [sp, #132]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #540]
-    ldr.w r11, [sp, #748]
-    str.w r8, [sp, #136]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #544]
-    ldr.w r11, [sp, #752]
-    str.w r9, [sp, #140]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #548]
-    ldr.w r11, [sp, #756]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #536]
+    ldr.n r7, [sp, #744]
+    str.w r9, [sp, #132]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #540]
+    ldr.n r7, [sp, #748]
+    str.n r4, [sp, #136]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #544]
+    ldr.n r7, [sp, #752]
+    str.w r6, [sp, #140]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r6, [sp, #548]
+    ldr.n r7, [sp, #756]
     str.w r5, [sp, #144]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #552]
-    ldr.w r11, [sp, #760]
-    str.w r4, [sp, #148]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #556]
-    ldr.w r11, [sp, #764]
-    str.w r8, [sp, #152]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #560]
-    ldr.w r11, [sp, #768]
-    str.w r9, [sp, #156]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #564]
-    ldr.w r11, [sp, #772]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #552]
+    ldr.n r7, [sp, #760]
+    str.w r9, [sp, #148]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #556]
+    ldr.n r7, [sp, #764]
+    str.n r4, [sp, #152]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #560]
+    ldr.n r7, [sp, #768]
+    str.w r6, [sp, #156]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r6, [sp, #564]
+    ldr.n r7, [sp, #772]
     str.w r5, [sp, #160]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #568]
-    ldr.w r11, [sp, #776]
-    str.w r4, [sp, #164]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #572]
-    ldr.w r11, [sp, #780]
-    str.w r8, [sp, #168]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #576]
-    ldr.w r11, [sp, #784]
-    str.w r9, [sp, #172]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #580]
-    ldr.w r11, [sp, #788]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #568]
+    ldr.n r7, [sp, #776]
+    str.w r9, [sp, #164]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #572]
+    ldr.n r7, [sp, #780]
+    str.n r4, [sp, #168]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #576]
+    ldr.n r7, [sp, #784]
+    str.w r6, [sp, #172]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r6, [sp, #580]
+    ldr.n r7, [sp, #788]
     str.w r5, [sp, #176]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #584]
-    ldr.w r11, [sp, #792]
-    str.w r4, [sp, #180]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #588]
-    ldr.w r11, [sp, #796]
-    str.w r8, [sp, #184]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #592]
-    ldr.w r11, [sp, #800]
-    str.w r9, [sp, #188]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r9, [sp, #596]
-    ldr.w r11, [sp, #804]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #584]
+    ldr.n r7, [sp, #792]
+    str.w r9, [sp, #180]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #588]
+    ldr.n r7, [sp, #796]
+    str.n r4, [sp, #184]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #592]
+    ldr.n r7, [sp, #800]
+    str.w r6, [sp, #188]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r6, [sp, #596]
+    ldr.n r7, [sp, #804]
     str.w r5, [sp, #192]
-    umaal r8, r9, r12, r11
-    umaal r9, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r5, [sp, #600]
-    ldr.w r11, [sp, #808]
-    str.w r4, [sp, #196]
-    umaal r9, r5, r12, r11
-    umaal r5, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r4, [sp, #604]
-    ldr.w r11, [sp, #812]
-    str.w r8, [sp, #200]
-    umaal r5, r4, r12, r11
-    umaal r4, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.w r8, [sp, #608]
-    ldr.w r11, [sp, #816]
-    str.w r9, [sp, #204]
-    umaal r4, r8, r12, r11
-    umaal r8, r1, r7, r11
-    umaal r1, r6, r0, r11
-    umaal r6, r2, r3, r11
-    umaal r2, lr, r10, r11
-    ldr.n r0, [sp, #612]
-    ldr.n r3, [sp, #616]
-    ldr.w r12, [sp, #620]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #600]
+    ldr.n r7, [sp, #808]
+    str.w r9, [sp, #196]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #604]
+    ldr.n r7, [sp, #812]
+    str.n r4, [sp, #200]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r4, [sp, #608]
+    ldr.n r7, [sp, #816]
+    str.w r6, [sp, #204]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r2, [sp, #612]
+    ldr.n r6, [sp, #616]
+    ldr.w lr, [sp, #620]
     ldr.n r7, [sp, #624]
     str.n r5, [sp, #208]
-    adcs.w r0, r8, r0
-    adcs.w r1, r1, r3
-    adcs.w r3, r6, r12
-    adcs.n r2, r7
-    str.n r4, [sp, #212]
-    str.n r0, [sp, #216]
-    str.n r1, [sp, #220]
-    str.n r3, [sp, #224]
-    str.n r2, [sp, #228]
-    mov.w r0, #0
-    adcs.w r0, lr, r0
-    str.w r0, [sp, #232]
+    adcs.n r4, r2
+    adcs.n r0, r6
+    adcs.w r2, r12, lr
+    adcs.n r1, r7
+    str.w r9, [sp, #212]
+    str.n r4, [sp, #216]
+    str.n r0, [sp, #220]
+    str.n r2, [sp, #224]
+    str.n r1, [sp, #228]
+    movs.n r0, #0
+    adcs.n r3, r0
+    str.n r3, [sp, #232]
     .endif
-    ldr.w r0, [sp, #20]
-    subs.w r0, r0, #1
+    ldr.n r0, [sp, #20]
+    subs.n r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
@@ -11058,2689 +11058,2689 @@ rsa3072_whole_step:
 2:
     str.n r0, [sp, #16]
     ldr.n r0, [sp, #16]
-    ldr.w r1, [sp, #16]
+    ldr.n r1, [sp, #16]
     add.w r0, r0, #8
-    ldr.n r2, [r1, #0]
+    ldr.w lr, [r1, #0]
     ldr.n r1, [r1, #4]
-    ldr.w r3, [sp, #40]
-    ldr.w r12, [sp, #44]
-    ldr.w lr, [sp, #48]
-    ldr.n r4, [sp, #52]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.w r0, [sp, #28]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #60]
+    ldr.w r12, [sp, #64]
+    str.n r0, [sp, #28]
     @ words 0 to 1 of y
-    umull r0, r8, r2, r3
-    str.w r0, [sp, #428]
+    umull r0, r8, lr, r2
+    str.n r0, [sp, #428]
     mov.w r0, #0
-    umaal r8, r0, r1, r3
-    mov.w r3, #0
-    umaal r8, r3, r2, r12
-    umaal r3, r0, r1, r12
+    umaal r8, r0, r1, r2
+    mov.w r2, #0
+    umaal r8, r2, lr, r3
+    umaal r2, r0, r1, r3
     str.w r8, [sp, #432]
-    mov.w r12, #0
-    umaal r3, r12, r2, lr
-    umaal r12, r0, r1, lr
-    str.w r3, [sp, #436]
     mov.w r3, #0
-    umaal r12, r3, r2, r4
+    umaal r2, r3, lr, r4
     umaal r3, r0, r1, r4
-    str.w r12, [sp, #440]
-    mov.w r12, #0
-    umaal r3, r12, r2, r5
-    umaal r12, r0, r1, r5
-    mov.w lr, #0
-    umaal r12, lr, r2, r6
-    umaal lr, r0, r1, r6
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #72]
-    str.w r3, [sp, #444]
+    str.w r2, [sp, #436]
+    mov.w r2, #0
+    umaal r3, r2, lr, r5
+    umaal r2, r0, r1, r5
+    str.w r3, [sp, #440]
     mov.w r3, #0
-    umaal lr, r3, r2, r7
-    umaal r3, r0, r1, r7
-    ldr.w r6, [sp, #76]
-    str.w r12, [sp, #448]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #80]
-    str.w lr, [sp, #452]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #84]
-    str.n r3, [sp, #456]
-    mov.w r3, #0
-    umaal lr, r3, r2, r6
+    umaal r2, r3, lr, r6
     umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #88]
-    str.w r12, [sp, #460]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #92]
-    str.w lr, [sp, #464]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #96]
-    str.n r3, [sp, #468]
+    mov.w r4, #0
+    umaal r3, r4, lr, r7
+    umaal r4, r0, r1, r7
+    ldr.n r5, [sp, #68]
+    ldr.n r6, [sp, #72]
+    str.w r2, [sp, #444]
+    mov.w r2, #0
+    umaal r4, r2, lr, r12
+    umaal r2, r0, r1, r12
+    ldr.n r7, [sp, #76]
+    str.n r3, [sp, #448]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #100]
-    str.w r12, [sp, #472]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #104]
-    str.w lr, [sp, #476]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #108]
-    str.n r3, [sp, #480]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #80]
+    str.n r4, [sp, #452]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #84]
+    str.n r2, [sp, #456]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #88]
+    str.n r3, [sp, #460]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #112]
-    str.w r12, [sp, #484]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #116]
-    str.w lr, [sp, #488]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #120]
-    str.n r3, [sp, #492]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #92]
+    str.n r4, [sp, #464]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #96]
+    str.n r2, [sp, #468]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #100]
+    str.n r3, [sp, #472]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #124]
-    str.w r12, [sp, #496]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #128]
-    str.w lr, [sp, #500]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #132]
-    str.n r3, [sp, #504]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #104]
+    str.n r4, [sp, #476]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #108]
+    str.n r2, [sp, #480]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #112]
+    str.n r3, [sp, #484]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #136]
-    str.w r12, [sp, #508]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #140]
-    str.w lr, [sp, #512]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #144]
-    str.n r3, [sp, #516]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #116]
+    str.n r4, [sp, #488]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #120]
+    str.n r2, [sp, #492]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #124]
+    str.n r3, [sp, #496]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #148]
-    str.w r12, [sp, #520]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #152]
-    str.w lr, [sp, #524]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #156]
-    str.n r3, [sp, #528]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #128]
+    str.n r4, [sp, #500]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #132]
+    str.n r2, [sp, #504]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #136]
+    str.n r3, [sp, #508]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #160]
-    str.w r12, [sp, #532]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #164]
-    str.w lr, [sp, #536]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #168]
-    str.n r3, [sp, #540]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #140]
+    str.n r4, [sp, #512]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #144]
+    str.n r2, [sp, #516]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #148]
+    str.n r3, [sp, #520]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #172]
-    str.w r12, [sp, #544]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #176]
-    str.w lr, [sp, #548]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #180]
-    str.n r3, [sp, #552]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #152]
+    str.n r4, [sp, #524]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #156]
+    str.n r2, [sp, #528]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #160]
+    str.n r3, [sp, #532]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #184]
-    str.w r12, [sp, #556]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #188]
-    str.w lr, [sp, #560]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #192]
-    str.n r3, [sp, #564]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #164]
+    str.n r4, [sp, #536]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #168]
+    str.n r2, [sp, #540]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #172]
+    str.n r3, [sp, #544]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #196]
-    str.w r12, [sp, #568]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #200]
-    str.w lr, [sp, #572]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #204]
-    str.n r3, [sp, #576]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #176]
+    str.n r4, [sp, #548]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #180]
+    str.n r2, [sp, #552]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #184]
+    str.n r3, [sp, #556]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #208]
-    str.w r12, [sp, #580]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #212]
-    str.w lr, [sp, #584]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #216]
-    str.n r3, [sp, #588]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #188]
+    str.n r4, [sp, #560]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #192]
+    str.n r2, [sp, #564]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #196]
+    str.n r3, [sp, #568]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #220]
-    str.w r12, [sp, #592]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #224]
-    str.w lr, [sp, #596]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #228]
-    str.n r3, [sp, #600]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #200]
+    str.n r4, [sp, #572]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #204]
+    str.n r2, [sp, #576]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #208]
+    str.n r3, [sp, #580]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #232]
-    str.w r12, [sp, #604]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #236]
-    str.w lr, [sp, #608]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #240]
-    str.n r3, [sp, #612]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #212]
+    str.n r4, [sp, #584]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #216]
+    str.n r2, [sp, #588]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #220]
+    str.n r3, [sp, #592]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #244]
-    str.w r12, [sp, #616]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #248]
-    str.w lr, [sp, #620]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #252]
-    str.n r3, [sp, #624]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #224]
+    str.n r4, [sp, #596]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #228]
+    str.n r2, [sp, #600]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #232]
+    str.n r3, [sp, #604]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #256]
-    str.w r12, [sp, #628]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #260]
-    str.w lr, [sp, #632]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #264]
-    str.n r3, [sp, #636]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #236]
+    str.n r4, [sp, #608]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #240]
+    str.n r2, [sp, #612]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #244]
+    str.n r3, [sp, #616]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #268]
-    str.w r12, [sp, #640]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #272]
-    str.w lr, [sp, #644]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #276]
-    str.n r3, [sp, #648]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #248]
+    str.n r4, [sp, #620]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #252]
+    str.n r2, [sp, #624]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #256]
+    str.n r3, [sp, #628]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #280]
-    str.w r12, [sp, #652]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #284]
-    str.w lr, [sp, #656]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #288]
-    str.n r3, [sp, #660]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #260]
+    str.n r4, [sp, #632]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #264]
+    str.n r2, [sp, #636]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #268]
+    str.n r3, [sp, #640]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #292]
-    str.w r12, [sp, #664]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #296]
-    str.w lr, [sp, #668]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #300]
-    str.n r3, [sp, #672]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #272]
+    str.n r4, [sp, #644]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #276]
+    str.n r2, [sp, #648]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #280]
+    str.n r3, [sp, #652]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #304]
-    str.w r12, [sp, #676]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #308]
-    str.w lr, [sp, #680]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #312]
-    str.n r3, [sp, #684]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #284]
+    str.n r4, [sp, #656]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #288]
+    str.n r2, [sp, #660]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #292]
+    str.n r3, [sp, #664]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #316]
-    str.w r12, [sp, #688]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #320]
-    str.w lr, [sp, #692]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #324]
-    str.n r3, [sp, #696]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #296]
+    str.n r4, [sp, #668]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #300]
+    str.n r2, [sp, #672]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #304]
+    str.n r3, [sp, #676]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #328]
-    str.w r12, [sp, #700]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #332]
-    str.w lr, [sp, #704]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #336]
-    str.n r3, [sp, #708]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #308]
+    str.n r4, [sp, #680]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #312]
+    str.n r2, [sp, #684]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #316]
+    str.n r3, [sp, #688]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #340]
-    str.w r12, [sp, #712]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #344]
-    str.w lr, [sp, #716]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #348]
-    str.n r3, [sp, #720]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #320]
+    str.n r4, [sp, #692]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #324]
+    str.n r2, [sp, #696]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #328]
+    str.n r3, [sp, #700]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #352]
-    str.w r12, [sp, #724]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #356]
-    str.w lr, [sp, #728]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #360]
-    str.n r3, [sp, #732]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #332]
+    str.n r4, [sp, #704]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #336]
+    str.n r2, [sp, #708]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #340]
+    str.n r3, [sp, #712]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #364]
-    str.w r12, [sp, #736]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #368]
-    str.w lr, [sp, #740]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #372]
-    str.n r3, [sp, #744]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #344]
+    str.n r4, [sp, #716]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #348]
+    str.n r2, [sp, #720]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #352]
+    str.n r3, [sp, #724]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #376]
-    str.w r12, [sp, #748]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #380]
-    str.w lr, [sp, #752]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #384]
-    str.n r3, [sp, #756]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #356]
+    str.n r4, [sp, #728]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #360]
+    str.n r2, [sp, #732]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #364]
+    str.n r3, [sp, #736]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #388]
-    str.w r12, [sp, #760]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #392]
-    str.w lr, [sp, #764]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #396]
-    str.n r3, [sp, #768]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #368]
+    str.n r4, [sp, #740]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #372]
+    str.n r2, [sp, #744]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #376]
+    str.n r3, [sp, #748]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #400]
-    str.w r12, [sp, #772]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #404]
-    str.w lr, [sp, #776]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #408]
-    str.n r3, [sp, #780]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #380]
+    str.n r4, [sp, #752]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #384]
+    str.n r2, [sp, #756]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #388]
+    str.n r3, [sp, #760]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
-    umaal r3, r0, r1, r6
-    ldr.w r6, [sp, #412]
-    str.w r12, [sp, #784]
-    mov.w r12, #0
-    umaal r3, r12, r2, r4
-    umaal r12, r0, r1, r4
-    ldr.w r4, [sp, #416]
-    str.w lr, [sp, #788]
-    mov.w lr, #0
-    umaal r12, lr, r2, r5
-    umaal lr, r0, r1, r5
-    ldr.n r5, [sp, #420]
-    str.n r3, [sp, #792]
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #392]
+    str.n r4, [sp, #764]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #396]
+    str.n r2, [sp, #768]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #400]
+    str.n r3, [sp, #772]
     mov.w r3, #0
-    umaal lr, r3, r2, r6
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #404]
+    str.n r4, [sp, #776]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #408]
+    str.n r2, [sp, #780]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    ldr.n r7, [sp, #412]
+    str.n r3, [sp, #784]
+    mov.w r3, #0
+    umaal r2, r3, lr, r5
+    umaal r3, r0, r1, r5
+    ldr.n r5, [sp, #416]
+    str.n r4, [sp, #788]
+    mov.w r4, #0
+    umaal r3, r4, lr, r6
+    umaal r4, r0, r1, r6
+    ldr.n r6, [sp, #420]
+    str.n r2, [sp, #792]
+    mov.w r2, #0
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r1, r7
+    mov.w r7, #0
+    umaal r2, r7, lr, r5
+    umaal r7, r0, r1, r5
+    ldr.n r5, [sp, #424]
+    str.n r3, [sp, #796]
+    mov.w r3, #0
+    umaal r7, r3, lr, r6
     umaal r3, r0, r1, r6
     mov.w r6, #0
-    umaal r3, r6, r2, r4
-    umaal r6, r0, r1, r4
-    ldr.w r4, [sp, #424]
-    str.w r12, [sp, #796]
-    mov.w r12, #0
-    umaal r6, r12, r2, r5
-    umaal r12, r0, r1, r5
-    mov.w r5, #0
-    umaal r12, r5, r2, r4
-    umaal r5, r0, r1, r4
-    str.w lr, [sp, #800]
-    str.n r3, [sp, #804]
-    str.n r6, [sp, #808]
-    str.w r12, [sp, #812]
-    str.n r5, [sp, #816]
+    umaal r3, r6, lr, r5
+    umaal r6, r0, r1, r5
+    str.n r4, [sp, #800]
+    str.n r2, [sp, #804]
+    str.n r7, [sp, #808]
+    str.n r3, [sp, #812]
+    str.n r6, [sp, #816]
     str.n r0, [sp, #820]
     mov.w r11, sp
 8:
-    ldr.w r0, [sp, #28]
+    ldr.n r0, [sp, #28]
     add.w r1, r0, #20
     ldr.n r2, [r0, #0]
     ldr.n r3, [r0, #4]
-    ldr.w r12, [r0, #8]
-    ldr.w lr, [r0, #12]
-    ldr.w r0, [r0, #16]
-    ldr.w r4, [r11, #436]
-    ldr.w r5, [sp, #40]
-    ldr.w r6, [r11, #440]
-    ldr.n r7, [sp, #44]
+    ldr.n r4, [r0, #8]
+    ldr.n r5, [r0, #12]
+    ldr.n r0, [r0, #16]
+    ldr.w r6, [r11, #436]
+    ldr.w lr, [sp, #40]
+    ldr.w r10, [r11, #440]
+    ldr.w r12, [sp, #44]
     str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r4, r1, r2, r5
-    str.w r4, [r11, #436]
-    mov.w r4, #0
-    umaal r1, r4, r3, r5
+    movs.n r1, #0
+    umaal r6, r1, r2, lr
+    str.w r6, [r11, #436]
+    movs.n r6, #0
+    umaal r1, r6, r3, lr
     mov.w r8, #0
-    umaal r4, r8, r12, r5
+    umaal r6, r8, r4, lr
     mov.w r9, #0
-    umaal r8, r9, lr, r5
-    mov.w r10, #0
-    umaal r9, r10, r0, r5
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #444]
-    ldr.w r7, [sp, #48]
+    umaal r8, r9, r5, lr
+    movs.n r7, #0
+    umaal r9, r7, r0, lr
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #444]
+    ldr.w r12, [sp, #48]
     str.w r1, [r11, #440]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #448]
-    ldr.w r7, [sp, #52]
-    str.w r6, [r11, #444]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #452]
-    ldr.w r7, [sp, #56]
-    str.w r5, [r11, #448]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #456]
-    ldr.w r7, [sp, #60]
+    ldr.w r12, [sp, #52]
+    str.w r10, [r11, #444]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #452]
+    ldr.w r12, [sp, #56]
+    str.w lr, [r11, #448]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #456]
+    ldr.w r12, [sp, #60]
     str.w r1, [r11, #452]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #460]
-    ldr.w r7, [sp, #64]
-    str.w r6, [r11, #456]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #464]
-    ldr.w r7, [sp, #68]
-    str.w r5, [r11, #460]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #468]
-    ldr.w r7, [sp, #72]
+    ldr.w r12, [sp, #64]
+    str.w r10, [r11, #456]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #464]
+    ldr.w r12, [sp, #68]
+    str.w lr, [r11, #460]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #468]
+    ldr.w r12, [sp, #72]
     str.w r1, [r11, #464]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #472]
-    ldr.w r7, [sp, #76]
-    str.w r6, [r11, #468]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #476]
-    ldr.w r7, [sp, #80]
-    str.w r5, [r11, #472]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #480]
-    ldr.w r7, [sp, #84]
+    ldr.w r12, [sp, #76]
+    str.w r10, [r11, #468]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #476]
+    ldr.w r12, [sp, #80]
+    str.w lr, [r11, #472]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #480]
+    ldr.w r12, [sp, #84]
     str.w r1, [r11, #476]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #484]
-    ldr.w r7, [sp, #88]
-    str.w r6, [r11, #480]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #488]
-    ldr.w r7, [sp, #92]
-    str.w r5, [r11, #484]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #492]
-    ldr.w r7, [sp, #96]
+    ldr.w r12, [sp, #88]
+    str.w r10, [r11, #480]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #488]
+    ldr.w r12, [sp, #92]
+    str.w lr, [r11, #484]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #492]
+    ldr.w r12, [sp, #96]
     str.w r1, [r11, #488]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #496]
-    ldr.w r7, [sp, #100]
-    str.w r6, [r11, #492]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #500]
-    ldr.w r7, [sp, #104]
-    str.w r5, [r11, #496]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #504]
-    ldr.w r7, [sp, #108]
+    ldr.w r12, [sp, #100]
+    str.w r10, [r11, #492]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #500]
+    ldr.w r12, [sp, #104]
+    str.w lr, [r11, #496]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #504]
+    ldr.w r12, [sp, #108]
     str.w r1, [r11, #500]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #508]
-    ldr.w r7, [sp, #112]
-    str.w r6, [r11, #504]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #512]
-    ldr.w r7, [sp, #116]
-    str.w r5, [r11, #508]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #516]
-    ldr.w r7, [sp, #120]
+    ldr.w r12, [sp, #112]
+    str.w r10, [r11, #504]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #512]
+    ldr.w r12, [sp, #116]
+    str.w lr, [r11, #508]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #516]
+    ldr.w r12, [sp, #120]
     str.w r1, [r11, #512]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #520]
-    ldr.w r7, [sp, #124]
-    str.w r6, [r11, #516]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #524]
-    ldr.w r7, [sp, #128]
-    str.w r5, [r11, #520]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #528]
-    ldr.w r7, [sp, #132]
+    ldr.w r12, [sp, #124]
+    str.w r10, [r11, #516]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #524]
+    ldr.w r12, [sp, #128]
+    str.w lr, [r11, #520]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #528]
+    ldr.w r12, [sp, #132]
     str.w r1, [r11, #524]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #532]
-    ldr.w r7, [sp, #136]
-    str.w r6, [r11, #528]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #536]
-    ldr.w r7, [sp, #140]
-    str.w r5, [r11, #532]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #540]
-    ldr.w r7, [sp, #144]
+    ldr.w r12, [sp, #136]
+    str.w r10, [r11, #528]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #536]
+    ldr.w r12, [sp, #140]
+    str.w lr, [r11, #532]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #540]
+    ldr.w r12, [sp, #144]
     str.w r1, [r11, #536]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #544]
-    ldr.w r7, [sp, #148]
-    str.w r6, [r11, #540]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #548]
-    ldr.w r7, [sp, #152]
-    str.w r5, [r11, #544]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #552]
-    ldr.w r7, [sp, #156]
+    ldr.w r12, [sp, #148]
+    str.w r10, [r11, #540]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #548]
+    ldr.w r12, [sp, #152]
+    str.w lr, [r11, #544]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #552]
+    ldr.w r12, [sp, #156]
     str.w r1, [r11, #548]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #556]
-    ldr.w r7, [sp, #160]
-    str.w r6, [r11, #552]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #560]
-    ldr.w r7, [sp, #164]
-    str.w r5, [r11, #556]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #564]
-    ldr.w r7, [sp, #168]
+    ldr.w r12, [sp, #160]
+    str.w r10, [r11, #552]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #560]
+    ldr.w r12, [sp, #164]
+    str.w lr, [r11, #556]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #564]
+    ldr.w r12, [sp, #168]
     str.w r1, [r11, #560]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #568]
-    ldr.w r7, [sp, #172]
-    str.w r6, [r11, #564]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #572]
-    ldr.w r7, [sp, #176]
-    str.w r5, [r11, #568]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #576]
-    ldr.w r7, [sp, #180]
+    ldr.w r12, [sp, #172]
+    str.w r10, [r11, #564]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #572]
+    ldr.w r12, [sp, #176]
+    str.w lr, [r11, #568]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #576]
+    ldr.w r12, [sp, #180]
     str.w r1, [r11, #572]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #580]
-    ldr.w r7, [sp, #184]
-    str.w r6, [r11, #576]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #584]
-    ldr.w r7, [sp, #188]
-    str.w r5, [r11, #580]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #588]
-    ldr.w r7, [sp, #192]
+    ldr.w r12, [sp, #184]
+    str.w r10, [r11, #576]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #584]
+    ldr.w r12, [sp, #188]
+    str.w lr, [r11, #580]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #588]
+    ldr.w r12, [sp, #192]
     str.w r1, [r11, #584]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #592]
-    ldr.w r7, [sp, #196]
-    str.w r6, [r11, #588]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #596]
-    ldr.w r7, [sp, #200]
-    str.w r5, [r11, #592]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #600]
-    ldr.w r7, [sp, #204]
+    ldr.w r12, [sp, #196]
+    str.w r10, [r11, #588]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #596]
+    ldr.w r12, [sp, #200]
+    str.w lr, [r11, #592]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #600]
+    ldr.w r12, [sp, #204]
     str.w r1, [r11, #596]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #604]
-    ldr.w r7, [sp, #208]
-    str.w r6, [r11, #600]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #608]
-    ldr.w r7, [sp, #212]
-    str.w r5, [r11, #604]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #612]
-    ldr.w r7, [sp, #216]
+    ldr.w r12, [sp, #208]
+    str.w r10, [r11, #600]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #608]
+    ldr.w r12, [sp, #212]
+    str.w lr, [r11, #604]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #612]
+    ldr.w r12, [sp, #216]
     str.w r1, [r11, #608]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #616]
-    ldr.w r7, [sp, #220]
-    str.w r6, [r11, #612]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #620]
-    ldr.w r7, [sp, #224]
-    str.w r5, [r11, #616]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #624]
-    ldr.w r7, [sp, #228]
+    ldr.w r12, [sp, #220]
+    str.w r10, [r11, #612]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #620]
+    ldr.w r12, [sp, #224]
+    str.w lr, [r11, #616]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #624]
+    ldr.w r12, [sp, #228]
     str.w r1, [r11, #620]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #628]
-    ldr.w r7, [sp, #232]
-    str.w r6, [r11, #624]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #632]
-    ldr.w r7, [sp, #236]
-    str.w r5, [r11, #628]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #636]
-    ldr.w r7, [sp, #240]
+    ldr.w r12, [sp, #232]
+    str.w r10, [r11, #624]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #632]
+    ldr.w r12, [sp, #236]
+    str.w lr, [r11, #628]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #636]
+    ldr.w r12, [sp, #240]
     str.w r1, [r11, #632]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #640]
-    ldr.w r7, [sp, #244]
-    str.w r6, [r11, #636]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #644]
-    ldr.w r7, [sp, #248]
-    str.w r5, [r11, #640]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #648]
-    ldr.w r7, [sp, #252]
+    ldr.w r12, [sp, #244]
+    str.w r10, [r11, #636]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #644]
+    ldr.w r12, [sp, #248]
+    str.w lr, [r11, #640]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #648]
+    ldr.w r12, [sp, #252]
     str.w r1, [r11, #644]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #652]
-    ldr.w r7, [sp, #256]
-    str.w r6, [r11, #648]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #656]
-    ldr.w r7, [sp, #260]
-    str.w r5, [r11, #652]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #660]
-    ldr.w r7, [sp, #264]
+    ldr.w r12, [sp, #256]
+    str.w r10, [r11, #648]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #656]
+    ldr.w r12, [sp, #260]
+    str.w lr, [r11, #652]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #660]
+    ldr.w r12, [sp, #264]
     str.w r1, [r11, #656]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #664]
-    ldr.w r7, [sp, #268]
-    str.w r6, [r11, #660]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #668]
-    ldr.w r7, [sp, #272]
-    str.w r5, [r11, #664]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #672]
-    ldr.w r7, [sp, #276]
+    ldr.w r12, [sp, #268]
+    str.w r10, [r11, #660]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #668]
+    ldr.w r12, [sp, #272]
+    str.w lr, [r11, #664]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #672]
+    ldr.w r12, [sp, #276]
     str.w r1, [r11, #668]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #676]
-    ldr.w r7, [sp, #280]
-    str.w r6, [r11, #672]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #680]
-    ldr.w r7, [sp, #284]
-    str.w r5, [r11, #676]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #684]
-    ldr.w r7, [sp, #288]
+    ldr.w r12, [sp, #280]
+    str.w r10, [r11, #672]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #680]
+    ldr.w r12, [sp, #284]
+    str.w lr, [r11, #676]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #684]
+    ldr.w r12, [sp, #288]
     str.w r1, [r11, #680]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #688]
-    ldr.w r7, [sp, #292]
-    str.w r6, [r11, #684]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #692]
-    ldr.w r7, [sp, #296]
-    str.w r5, [r11, #688]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #696]
-    ldr.w r7, [sp, #300]
+    ldr.w r12, [sp, #292]
+    str.w r10, [r11, #684]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #692]
+    ldr.w r12, [sp, #296]
+    str.w lr, [r11, #688]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #696]
+    ldr.w r12, [sp, #300]
     str.w r1, [r11, #692]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #700]
-    ldr.w r7, [sp, #304]
-    str.w r6, [r11, #696]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #704]
-    ldr.w r7, [sp, #308]
-    str.w r5, [r11, #700]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #708]
-    ldr.w r7, [sp, #312]
+    ldr.w r12, [sp, #304]
+    str.w r10, [r11, #696]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #704]
+    ldr.w r12, [sp, #308]
+    str.w lr, [r11, #700]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #708]
+    ldr.w r12, [sp, #312]
     str.w r1, [r11, #704]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #712]
-    ldr.w r7, [sp, #316]
-    str.w r6, [r11, #708]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #716]
-    ldr.w r7, [sp, #320]
-    str.w r5, [r11, #712]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #720]
-    ldr.w r7, [sp, #324]
+    ldr.w r12, [sp, #316]
+    str.w r10, [r11, #708]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #716]
+    ldr.w r12, [sp, #320]
+    str.w lr, [r11, #712]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #720]
+    ldr.w r12, [sp, #324]
     str.w r1, [r11, #716]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #724]
-    ldr.w r7, [sp, #328]
-    str.w r6, [r11, #720]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #728]
-    ldr.w r7, [sp, #332]
-    str.w r5, [r11, #724]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #732]
-    ldr.w r7, [sp, #336]
+    ldr.w r12, [sp, #328]
+    str.w r10, [r11, #720]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #728]
+    ldr.w r12, [sp, #332]
+    str.w lr, [r11, #724]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #732]
+    ldr.w r12, [sp, #336]
     str.w r1, [r11, #728]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #736]
-    ldr.w r7, [sp, #340]
-    str.w r6, [r11, #732]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #740]
-    ldr.w r7, [sp, #344]
-    str.w r5, [r11, #736]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #744]
-    ldr.w r7, [sp, #348]
+    ldr.w r12, [sp, #340]
+    str.w r10, [r11, #732]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #740]
+    ldr.w r12, [sp, #344]
+    str.w lr, [r11, #736]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #744]
+    ldr.w r12, [sp, #348]
     str.w r1, [r11, #740]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #748]
-    ldr.w r7, [sp, #352]
-    str.w r6, [r11, #744]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #752]
-    ldr.w r7, [sp, #356]
-    str.w r5, [r11, #748]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #756]
-    ldr.w r7, [sp, #360]
+    ldr.w r12, [sp, #352]
+    str.w r10, [r11, #744]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #752]
+    ldr.w r12, [sp, #356]
+    str.w lr, [r11, #748]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #756]
+    ldr.w r12, [sp, #360]
     str.w r1, [r11, #752]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #760]
-    ldr.w r7, [sp, #364]
-    str.w r6, [r11, #756]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #764]
-    ldr.w r7, [sp, #368]
-    str.w r5, [r11, #760]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #768]
-    ldr.w r7, [sp, #372]
+    ldr.w r12, [sp, #364]
+    str.w r10, [r11, #756]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #764]
+    ldr.w r12, [sp, #368]
+    str.w lr, [r11, #760]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #768]
+    ldr.w r12, [sp, #372]
     str.w r1, [r11, #764]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #772]
-    ldr.w r7, [sp, #376]
-    str.w r6, [r11, #768]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #776]
-    ldr.w r7, [sp, #380]
-    str.w r5, [r11, #772]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #780]
-    ldr.w r7, [sp, #384]
+    ldr.w r12, [sp, #376]
+    str.w r10, [r11, #768]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #776]
+    ldr.w r12, [sp, #380]
+    str.w lr, [r11, #772]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #780]
+    ldr.w r12, [sp, #384]
     str.w r1, [r11, #776]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #784]
-    ldr.w r7, [sp, #388]
-    str.w r6, [r11, #780]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #788]
-    ldr.w r7, [sp, #392]
-    str.w r5, [r11, #784]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #792]
-    ldr.w r7, [sp, #396]
+    ldr.w r12, [sp, #388]
+    str.w r10, [r11, #780]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #788]
+    ldr.w r12, [sp, #392]
+    str.w lr, [r11, #784]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #792]
+    ldr.w r12, [sp, #396]
     str.w r1, [r11, #788]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #796]
-    ldr.w r7, [sp, #400]
-    str.w r6, [r11, #792]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #800]
-    ldr.w r7, [sp, #404]
-    str.w r5, [r11, #796]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #804]
-    ldr.w r7, [sp, #408]
+    ldr.w r12, [sp, #400]
+    str.w r10, [r11, #792]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #800]
+    ldr.w r12, [sp, #404]
+    str.w lr, [r11, #796]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #804]
+    ldr.w r12, [sp, #408]
     str.w r1, [r11, #800]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #808]
-    ldr.w r7, [sp, #412]
-    str.w r6, [r11, #804]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r6, [r11, #812]
-    ldr.w r7, [sp, #416]
-    str.w r5, [r11, #808]
-    umaal r1, r6, r2, r7
-    umaal r6, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    ldr.w r5, [r11, #816]
-    ldr.w r7, [sp, #420]
+    ldr.w r12, [sp, #412]
+    str.w r10, [r11, #804]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w r10, [r11, #812]
+    ldr.w r12, [sp, #416]
+    str.w lr, [r11, #808]
+    umaal r1, r10, r2, r12
+    umaal r10, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    ldr.w lr, [r11, #816]
+    ldr.w r12, [sp, #420]
     str.w r1, [r11, #812]
-    umaal r6, r5, r2, r7
-    umaal r5, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
+    umaal r10, lr, r2, r12
+    umaal lr, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
     ldr.w r1, [r11, #820]
-    ldr.w r7, [sp, #424]
-    str.w r6, [r11, #816]
-    umaal r5, r1, r2, r7
-    umaal r1, r4, r3, r7
-    umaal r4, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r10, r0, r7
-    str.w r5, [r11, #820]
+    ldr.w r12, [sp, #424]
+    str.w r10, [r11, #816]
+    umaal lr, r1, r2, r12
+    umaal r1, r6, r3, r12
+    umaal r6, r8, r4, r12
+    umaal r8, r9, r5, r12
+    umaal r9, r7, r0, r12
+    str.w lr, [r11, #820]
     str.w r1, [r11, #824]
-    str.w r4, [r11, #828]
+    str.w r6, [r11, #828]
     str.w r8, [r11, #832]
     str.w r9, [r11, #836]
-    str.w r10, [r11, #840]
+    str.w r7, [r11, #840]
     add.w r11, r11, #20
     addw r0, sp, #380
     cmp.w r11, r0
     bne.w 8b
     mov.w r0, #0
-    str.w r0, [sp, #32]
-    mov.w r11, sp
+    str.n r0, [sp, #32]
+    mov.n r11, sp
 8:
-    mov.w r0, #0
-    ldr.w r1, [r11, #432]
-    ldr.w r2, [sp, #1204]
-    ldr.w r3, [r11, #428]
-    ldr.w r12, [r11, #436]
-    ldr.w lr, [sp, #1208]
-    ldr.w r4, [r11, #440]
-    ldr.w r5, [sp, #1212]
-    ldr.w r6, [r11, #444]
-    ldr.w r7, [sp, #1216]
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    umaal r12, r4, r5, r3
-    umaal r4, r6, r7, r3
-    mov.w r8, #0
-    umaal r0, r8, r2, r1
-    umaal r8, r12, lr, r1
-    umaal r12, r4, r5, r1
-    mov.w r9, #0
-    umaal r8, r9, r2, r0
-    umaal r9, r12, lr, r0
-    mov.w r10, #0
-    umaal r9, r10, r2, r8
-    umaal r10, r12, r9, r2
-    umaal r10, r4, r8, lr
-    umaal r4, r12, r9, lr
-    umaal r10, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    mov.w r2, #0
-    umaal r10, r2, r1, r7
-    umaal r2, r6, r0, r7
-    umaal r6, r4, r8, r7
-    umaal r4, r12, r9, r7
-    ldr.w lr, [r11, #448]
-    ldr.w r5, [sp, #1220]
-    ldr.w r7, [r11, #452]
-    umaal r10, lr, r3, r5
-    umaal lr, r2, r1, r5
-    umaal r2, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    ldr.w r5, [sp, #1224]
-    str.w r10, [r11, #448]
-    umaal lr, r7, r3, r5
-    umaal r7, r2, r1, r5
-    umaal r2, r6, r0, r5
-    umaal r6, r4, r8, r5
-    umaal r4, r12, r9, r5
-    ldr.w r5, [r11, #456]
-    ldr.w r10, [sp, #1228]
-    str.w lr, [r11, #452]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #460]
-    ldr.w r10, [sp, #1232]
-    str.w r7, [r11, #456]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #464]
-    ldr.w r10, [sp, #1236]
-    str.w r5, [r11, #460]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #468]
-    ldr.w r10, [sp, #1240]
-    str.w lr, [r11, #464]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #472]
-    ldr.w r10, [sp, #1244]
-    str.w r7, [r11, #468]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #476]
-    ldr.w r10, [sp, #1248]
-    str.w r5, [r11, #472]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #480]
-    ldr.w r10, [sp, #1252]
-    str.w lr, [r11, #476]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #484]
-    ldr.w r10, [sp, #1256]
-    str.w r7, [r11, #480]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #488]
-    ldr.w r10, [sp, #1260]
-    str.w r5, [r11, #484]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #492]
-    ldr.w r10, [sp, #1264]
-    str.w lr, [r11, #488]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #496]
-    ldr.w r10, [sp, #1268]
-    str.w r7, [r11, #492]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #500]
-    ldr.w r10, [sp, #1272]
-    str.w r5, [r11, #496]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #504]
-    ldr.w r10, [sp, #1276]
-    str.w lr, [r11, #500]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #508]
-    ldr.w r10, [sp, #1280]
-    str.w r7, [r11, #504]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #512]
-    ldr.w r10, [sp, #1284]
-    str.w r5, [r11, #508]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #516]
-    ldr.w r10, [sp, #1288]
-    str.w lr, [r11, #512]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #520]
-    ldr.w r10, [sp, #1292]
-    str.w r7, [r11, #516]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #524]
-    ldr.w r10, [sp, #1296]
-    str.w r5, [r11, #520]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #528]
-    ldr.w r10, [sp, #1300]
-    str.w lr, [r11, #524]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #532]
-    ldr.w r10, [sp, #1304]
-    str.w r7, [r11, #528]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #536]
-    ldr.w r10, [sp, #1308]
-    str.w r5, [r11, #532]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #540]
-    ldr.w r10, [sp, #1312]
-    str.w lr, [r11, #536]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #544]
-    ldr.w r10, [sp, #1316]
-    str.w r7, [r11, #540]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #548]
-    ldr.w r10, [sp, #1320]
-    str.w r5, [r11, #544]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #552]
-    ldr.w r10, [sp, #1324]
-    str.w lr, [r11, #548]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #556]
-    ldr.w r10, [sp, #1328]
-    str.w r7, [r11, #552]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #560]
-    ldr.w r10, [sp, #1332]
-    str.w r5, [r11, #556]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #564]
-    ldr.w r10, [sp, #1336]
-    str.w lr, [r11, #560]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #568]
-    ldr.w r10, [sp, #1340]
-    str.w r7, [r11, #564]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #572]
-    ldr.w r10, [sp, #1344]
-    str.w r5, [r11, #568]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #576]
-    ldr.w r10, [sp, #1348]
-    str.w lr, [r11, #572]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #580]
-    ldr.w r10, [sp, #1352]
-    str.w r7, [r11, #576]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #584]
-    ldr.w r10, [sp, #1356]
-    str.w r5, [r11, #580]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #588]
-    ldr.w r10, [sp, #1360]
-    str.w lr, [r11, #584]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #592]
-    ldr.w r10, [sp, #1364]
-    str.w r7, [r11, #588]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #596]
-    ldr.w r10, [sp, #1368]
-    str.w r5, [r11, #592]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #600]
-    ldr.w r10, [sp, #1372]
-    str.w lr, [r11, #596]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #604]
-    ldr.w r10, [sp, #1376]
-    str.w r7, [r11, #600]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #608]
-    ldr.w r10, [sp, #1380]
-    str.w r5, [r11, #604]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #612]
-    ldr.w r10, [sp, #1384]
-    str.w lr, [r11, #608]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #616]
-    ldr.w r10, [sp, #1388]
-    str.w r7, [r11, #612]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #620]
-    ldr.w r10, [sp, #1392]
-    str.w r5, [r11, #616]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #624]
-    ldr.w r10, [sp, #1396]
-    str.w lr, [r11, #620]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #628]
-    ldr.w r10, [sp, #1400]
-    str.w r7, [r11, #624]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #632]
-    ldr.w r10, [sp, #1404]
-    str.w r5, [r11, #628]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #636]
-    ldr.w r10, [sp, #1408]
-    str.w lr, [r11, #632]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #640]
-    ldr.w r10, [sp, #1412]
-    str.w r7, [r11, #636]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #644]
-    ldr.w r10, [sp, #1416]
-    str.w r5, [r11, #640]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #648]
-    ldr.w r10, [sp, #1420]
-    str.w lr, [r11, #644]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #652]
-    ldr.w r10, [sp, #1424]
-    str.w r7, [r11, #648]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #656]
-    ldr.w r10, [sp, #1428]
-    str.w r5, [r11, #652]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #660]
-    ldr.w r10, [sp, #1432]
-    str.w lr, [r11, #656]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #664]
-    ldr.w r10, [sp, #1436]
-    str.w r7, [r11, #660]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #668]
-    ldr.w r10, [sp, #1440]
-    str.w r5, [r11, #664]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #672]
-    ldr.w r10, [sp, #1444]
-    str.w lr, [r11, #668]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #676]
-    ldr.w r10, [sp, #1448]
-    str.w r7, [r11, #672]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #680]
-    ldr.w r10, [sp, #1452]
-    str.w r5, [r11, #676]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #684]
-    ldr.w r10, [sp, #1456]
-    str.w lr, [r11, #680]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #688]
-    ldr.w r10, [sp, #1460]
-    str.w r7, [r11, #684]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #692]
-    ldr.w r10, [sp, #1464]
-    str.w r5, [r11, #688]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #696]
-    ldr.w r10, [sp, #1468]
-    str.w lr, [r11, #692]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #700]
-    ldr.w r10, [sp, #1472]
-    str.w r7, [r11, #696]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #704]
-    ldr.w r10, [sp, #1476]
-    str.w r5, [r11, #700]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #708]
-    ldr.w r10, [sp, #1480]
-    str.w lr, [r11, #704]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #712]
-    ldr.w r10, [sp, #1484]
-    str.w r7, [r11, #708]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #716]
-    ldr.w r10, [sp, #1488]
-    str.w r5, [r11, #712]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #720]
-    ldr.w r10, [sp, #1492]
-    str.w lr, [r11, #716]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #724]
-    ldr.w r10, [sp, #1496]
-    str.w r7, [r11, #720]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #728]
-    ldr.w r10, [sp, #1500]
-    str.w r5, [r11, #724]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #732]
-    ldr.w r10, [sp, #1504]
-    str.w lr, [r11, #728]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #736]
-    ldr.w r10, [sp, #1508]
-    str.w r7, [r11, #732]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #740]
-    ldr.w r10, [sp, #1512]
-    str.w r5, [r11, #736]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #744]
-    ldr.w r10, [sp, #1516]
-    str.w lr, [r11, #740]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #748]
-    ldr.w r10, [sp, #1520]
-    str.w r7, [r11, #744]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #752]
-    ldr.w r10, [sp, #1524]
-    str.w r5, [r11, #748]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #756]
-    ldr.w r10, [sp, #1528]
-    str.w lr, [r11, #752]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #760]
-    ldr.w r10, [sp, #1532]
-    str.w r7, [r11, #756]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #764]
-    ldr.w r10, [sp, #1536]
-    str.w r5, [r11, #760]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #768]
-    ldr.w r10, [sp, #1540]
-    str.w lr, [r11, #764]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #772]
-    ldr.w r10, [sp, #1544]
-    str.w r7, [r11, #768]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #776]
-    ldr.w r10, [sp, #1548]
-    str.w r5, [r11, #772]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #780]
-    ldr.w r10, [sp, #1552]
-    str.w lr, [r11, #776]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #784]
-    ldr.w r10, [sp, #1556]
-    str.w r7, [r11, #780]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #788]
-    ldr.w r10, [sp, #1560]
-    str.w r5, [r11, #784]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #792]
-    ldr.w r10, [sp, #1564]
-    str.w lr, [r11, #788]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #796]
-    ldr.w r10, [sp, #1568]
-    str.w r7, [r11, #792]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #800]
-    ldr.w r10, [sp, #1572]
-    str.w r5, [r11, #796]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r5, [r11, #804]
-    ldr.w r10, [sp, #1576]
-    str.w lr, [r11, #800]
-    umaal r7, r5, r3, r10
-    umaal r5, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w lr, [r11, #808]
-    ldr.w r10, [sp, #1580]
-    str.w r7, [r11, #804]
-    umaal r5, lr, r3, r10
-    umaal lr, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r7, [r11, #812]
-    ldr.w r10, [sp, #1584]
-    str.w r5, [r11, #808]
-    umaal lr, r7, r3, r10
-    umaal r7, r2, r1, r10
-    umaal r2, r6, r0, r10
-    umaal r6, r4, r8, r10
-    umaal r4, r12, r9, r10
-    ldr.w r0, [sp, #32]
-    ldr.w r1, [r11, #816]
-    ldr.w r3, [r11, #820]
-    ldr.w r5, [r11, #824]
-    ldr.w r8, [r11, #828]
-    ldr.w r9, [r11, #832]
-    str.w lr, [r11, #812]
-    subs.w r0, r0, #1
-    adcs.w r0, r7, r1
-    adcs.w r1, r2, r3
-    adcs.w r2, r6, r5
-    adcs.w r3, r4, r8
-    adcs.w r12, r12, r9
-    str.w r0, [r11, #816]
-    str.w r1, [r11, #820]
-    str.w r2, [r11, #824]
-    str.w r3, [r11, #828]
-    str.w r12, [r11, #832]
-    mov.w r0, #0
+    mov.w lr, #0
+    ldr.w r10, [r11, #432]
+    ldr.w r0, [sp, #1204]
+    ldr.w r1, [r11, #428]
+    ldr.w r2, [r11, #436]
+    ldr.w r12, [sp, #1208]
+    ldr.w r8, [r11, #440]
+    ldr.w r9, [sp, #1212]
+    ldr.w r3, [r11, #444]
+    ldr.w r4, [sp, #1216]
+    umaal r10, lr, r0, r1
+    umaal lr, r2, r12, r1
+    umaal r2, r8, r9, r1
+    umaal r8, r3, r4, r1
+    movs.n r5, #0
+    umaal lr, r5, r0, r10
+    umaal r5, r2, r12, r10
+    umaal r2, r8, r9, r10
+    movs.n r6, #0
+    umaal r5, r6, r0, lr
+    umaal r6, r2, r12, lr
+    movs.n r7, #0
+    umaal r6, r7, r0, r5
+    umaal r7, r2, r6, r0
+    umaal r7, r8, r5, r12
+    umaal r8, r2, r6, r12
+    umaal r7, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    movs.n r0, #0
+    umaal r7, r0, r10, r4
+    umaal r0, r3, lr, r4
+    umaal r3, r8, r5, r4
+    umaal r8, r2, r6, r4
+    ldr.w r12, [r11, #448]
+    ldr.w r9, [sp, #1220]
+    ldr.w r4, [r11, #452]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r9, [sp, #1224]
+    str.w r7, [r11, #448]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #456]
+    ldr.w r9, [sp, #1228]
+    str.w r12, [r11, #452]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #460]
+    ldr.w r9, [sp, #1232]
+    str.w r4, [r11, #456]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #464]
+    ldr.w r9, [sp, #1236]
+    str.w r7, [r11, #460]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #468]
+    ldr.w r9, [sp, #1240]
+    str.w r12, [r11, #464]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #472]
+    ldr.w r9, [sp, #1244]
+    str.w r4, [r11, #468]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #476]
+    ldr.w r9, [sp, #1248]
+    str.w r7, [r11, #472]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #480]
+    ldr.w r9, [sp, #1252]
+    str.w r12, [r11, #476]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #484]
+    ldr.w r9, [sp, #1256]
+    str.w r4, [r11, #480]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #488]
+    ldr.w r9, [sp, #1260]
+    str.w r7, [r11, #484]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #492]
+    ldr.w r9, [sp, #1264]
+    str.w r12, [r11, #488]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #496]
+    ldr.w r9, [sp, #1268]
+    str.w r4, [r11, #492]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #500]
+    ldr.w r9, [sp, #1272]
+    str.w r7, [r11, #496]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #504]
+    ldr.w r9, [sp, #1276]
+    str.w r12, [r11, #500]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #508]
+    ldr.w r9, [sp, #1280]
+    str.w r4, [r11, #504]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #512]
+    ldr.w r9, [sp, #1284]
+    str.w r7, [r11, #508]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #516]
+    ldr.w r9, [sp, #1288]
+    str.w r12, [r11, #512]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #520]
+    ldr.w r9, [sp, #1292]
+    str.w r4, [r11, #516]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #524]
+    ldr.w r9, [sp, #1296]
+    str.w r7, [r11, #520]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #528]
+    ldr.w r9, [sp, #1300]
+    str.w r12, [r11, #524]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #532]
+    ldr.w r9, [sp, #1304]
+    str.w r4, [r11, #528]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #536]
+    ldr.w r9, [sp, #1308]
+    str.w r7, [r11, #532]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #540]
+    ldr.w r9, [sp, #1312]
+    str.w r12, [r11, #536]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #544]
+    ldr.w r9, [sp, #1316]
+    str.w r4, [r11, #540]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #548]
+    ldr.w r9, [sp, #1320]
+    str.w r7, [r11, #544]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #552]
+    ldr.w r9, [sp, #1324]
+    str.w r12, [r11, #548]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #556]
+    ldr.w r9, [sp, #1328]
+    str.w r4, [r11, #552]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #560]
+    ldr.w r9, [sp, #1332]
+    str.w r7, [r11, #556]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #564]
+    ldr.w r9, [sp, #1336]
+    str.w r12, [r11, #560]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #568]
+    ldr.w r9, [sp, #1340]
+    str.w r4, [r11, #564]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #572]
+    ldr.w r9, [sp, #1344]
+    str.w r7, [r11, #568]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #576]
+    ldr.w r9, [sp, #1348]
+    str.w r12, [r11, #572]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #580]
+    ldr.w r9, [sp, #1352]
+    str.w r4, [r11, #576]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #584]
+    ldr.w r9, [sp, #1356]
+    str.w r7, [r11, #580]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #588]
+    ldr.w r9, [sp, #1360]
+    str.w r12, [r11, #584]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #592]
+    ldr.w r9, [sp, #1364]
+    str.w r4, [r11, #588]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #596]
+    ldr.w r9, [sp, #1368]
+    str.w r7, [r11, #592]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #600]
+    ldr.w r9, [sp, #1372]
+    str.w r12, [r11, #596]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #604]
+    ldr.w r9, [sp, #1376]
+    str.w r4, [r11, #600]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #608]
+    ldr.w r9, [sp, #1380]
+    str.w r7, [r11, #604]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #612]
+    ldr.w r9, [sp, #1384]
+    str.w r12, [r11, #608]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #616]
+    ldr.w r9, [sp, #1388]
+    str.w r4, [r11, #612]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #620]
+    ldr.w r9, [sp, #1392]
+    str.w r7, [r11, #616]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #624]
+    ldr.w r9, [sp, #1396]
+    str.w r12, [r11, #620]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #628]
+    ldr.w r9, [sp, #1400]
+    str.w r4, [r11, #624]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #632]
+    ldr.w r9, [sp, #1404]
+    str.w r7, [r11, #628]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #636]
+    ldr.w r9, [sp, #1408]
+    str.w r12, [r11, #632]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #640]
+    ldr.w r9, [sp, #1412]
+    str.w r4, [r11, #636]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #644]
+    ldr.w r9, [sp, #1416]
+    str.w r7, [r11, #640]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #648]
+    ldr.w r9, [sp, #1420]
+    str.w r12, [r11, #644]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #652]
+    ldr.w r9, [sp, #1424]
+    str.w r4, [r11, #648]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #656]
+    ldr.w r9, [sp, #1428]
+    str.w r7, [r11, #652]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #660]
+    ldr.w r9, [sp, #1432]
+    str.w r12, [r11, #656]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #664]
+    ldr.w r9, [sp, #1436]
+    str.w r4, [r11, #660]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #668]
+    ldr.w r9, [sp, #1440]
+    str.w r7, [r11, #664]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #672]
+    ldr.w r9, [sp, #1444]
+    str.w r12, [r11, #668]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #676]
+    ldr.w r9, [sp, #1448]
+    str.w r4, [r11, #672]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #680]
+    ldr.w r9, [sp, #1452]
+    str.w r7, [r11, #676]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #684]
+    ldr.w r9, [sp, #1456]
+    str.w r12, [r11, #680]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #688]
+    ldr.w r9, [sp, #1460]
+    str.w r4, [r11, #684]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #692]
+    ldr.w r9, [sp, #1464]
+    str.w r7, [r11, #688]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #696]
+    ldr.w r9, [sp, #1468]
+    str.w r12, [r11, #692]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #700]
+    ldr.w r9, [sp, #1472]
+    str.w r4, [r11, #696]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #704]
+    ldr.w r9, [sp, #1476]
+    str.w r7, [r11, #700]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #708]
+    ldr.w r9, [sp, #1480]
+    str.w r12, [r11, #704]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #712]
+    ldr.w r9, [sp, #1484]
+    str.w r4, [r11, #708]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #716]
+    ldr.w r9, [sp, #1488]
+    str.w r7, [r11, #712]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #720]
+    ldr.w r9, [sp, #1492]
+    str.w r12, [r11, #716]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #724]
+    ldr.w r9, [sp, #1496]
+    str.w r4, [r11, #720]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #728]
+    ldr.w r9, [sp, #1500]
+    str.w r7, [r11, #724]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #732]
+    ldr.w r9, [sp, #1504]
+    str.w r12, [r11, #728]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #736]
+    ldr.w r9, [sp, #1508]
+    str.w r4, [r11, #732]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #740]
+    ldr.w r9, [sp, #1512]
+    str.w r7, [r11, #736]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #744]
+    ldr.w r9, [sp, #1516]
+    str.w r12, [r11, #740]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #748]
+    ldr.w r9, [sp, #1520]
+    str.w r4, [r11, #744]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #752]
+    ldr.w r9, [sp, #1524]
+    str.w r7, [r11, #748]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #756]
+    ldr.w r9, [sp, #1528]
+    str.w r12, [r11, #752]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #760]
+    ldr.w r9, [sp, #1532]
+    str.w r4, [r11, #756]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #764]
+    ldr.w r9, [sp, #1536]
+    str.w r7, [r11, #760]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #768]
+    ldr.w r9, [sp, #1540]
+    str.w r12, [r11, #764]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #772]
+    ldr.w r9, [sp, #1544]
+    str.w r4, [r11, #768]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #776]
+    ldr.w r9, [sp, #1548]
+    str.w r7, [r11, #772]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #780]
+    ldr.w r9, [sp, #1552]
+    str.w r12, [r11, #776]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #784]
+    ldr.w r9, [sp, #1556]
+    str.w r4, [r11, #780]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #788]
+    ldr.w r9, [sp, #1560]
+    str.w r7, [r11, #784]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #792]
+    ldr.w r9, [sp, #1564]
+    str.w r12, [r11, #788]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #796]
+    ldr.w r9, [sp, #1568]
+    str.w r4, [r11, #792]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #800]
+    ldr.w r9, [sp, #1572]
+    str.w r7, [r11, #796]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r7, [r11, #804]
+    ldr.w r9, [sp, #1576]
+    str.w r12, [r11, #800]
+    umaal r4, r7, r1, r9
+    umaal r7, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r12, [r11, #808]
+    ldr.w r9, [sp, #1580]
+    str.w r4, [r11, #804]
+    umaal r7, r12, r1, r9
+    umaal r12, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r4, [r11, #812]
+    ldr.w r9, [sp, #1584]
+    str.w r7, [r11, #808]
+    umaal r12, r4, r1, r9
+    umaal r4, r0, r10, r9
+    umaal r0, r3, lr, r9
+    umaal r3, r8, r5, r9
+    umaal r8, r2, r6, r9
+    ldr.w r1, [sp, #32]
+    ldr.w r5, [r11, #816]
+    ldr.w r6, [r11, #820]
+    ldr.w r7, [r11, #824]
+    ldr.w lr, [r11, #828]
+    ldr.w r10, [r11, #832]
+    str.w r12, [r11, #812]
+    subs.n r1, r1, #1
+    adcs.n r4, r5
+    adcs.n r0, r6
+    adcs.n r3, r7
+    adcs.w r1, r8, lr
+    adcs.w r2, r2, r10
+    str.w r4, [r11, #816]
+    str.w r0, [r11, #820]
+    str.w r3, [r11, #824]
+    str.w r1, [r11, #828]
+    str.w r2, [r11, #832]
+    movs.n r0, #0
     adc r0, r0, #0
-    str.w r0, [sp, #32]
+    str.n r0, [sp, #32]
     add.w r11, r11, #20
     addw r0, sp, #380
     cmp.w r11, r0
     bne.w 8b
-    ldr.n r0, [sp, #32]
-    ldr.n r1, [sp, #812]
-    ldr.w r2, [sp, #1204]
-    ldr.w r3, [sp, #808]
-    ldr.w r12, [sp, #816]
-    ldr.w lr, [sp, #1208]
-    ldr.w r4, [sp, #820]
-    ldr.w r5, [sp, #1212]
-    ldr.w r6, [sp, #824]
-    ldr.w r7, [sp, #1216]
-    ldr.w r8, [sp, #828]
+    ldr.w r0, [sp, #32]
+    ldr.w lr, [sp, #812]
+    ldr.w r1, [sp, #1204]
+    ldr.w r10, [sp, #808]
+    ldr.n r2, [sp, #816]
+    ldr.w r11, [sp, #1208]
+    ldr.n r3, [sp, #820]
+    ldr.w r12, [sp, #1212]
+    ldr.n r4, [sp, #824]
+    ldr.w r8, [sp, #1216]
+    ldr.n r5, [sp, #828]
     ldr.w r9, [sp, #1220]
-    ldr.w r10, [sp, #832]
-    subs.w r0, r0, #1
-    mov.w r0, #0
+    ldr.n r6, [sp, #832]
+    subs.n r0, r0, #1
+    movs.n r0, #0
     @ steps 95 to 97 of the reduction
-    umaal r1, r0, r2, r3
-    umaal r0, r12, lr, r3
-    mov.w r11, #0
-    umaal r0, r11, r2, r1
-    umaal r11, r12, r0, r2
-    mov.w r2, #0
-    umaal r11, r2, r1, lr
-    umaal r2, r12, r0, lr
-    umaal r11, r4, r3, r5
-    ldr.w lr, [sp, #1224]
-    str.w r11, [sp, #40]
-    umaal r4, r2, r1, r5
-    umaal r2, r12, r0, r5
-    umaal r4, r6, r3, r7
-    umaal r6, r2, r1, r7
-    umaal r2, r12, r0, r7
-    umaal r6, r8, r3, r9
-    umaal r8, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r5, [sp, #836]
-    ldr.w r7, [sp, #1228]
-    str.w r4, [sp, #44]
-    umaal r8, r10, r3, lr
-    umaal r10, r2, r1, lr
-    umaal r2, r12, r0, lr
-    ldr.w lr, [sp, #840]
-    ldr.w r4, [sp, #1232]
-    str.w r6, [sp, #48]
-    umaal r10, r5, r3, r7
-    umaal r5, r2, r1, r7
-    umaal r2, r12, r0, r7
-    ldr.w r6, [sp, #844]
-    ldr.w r7, [sp, #1236]
-    str.w r8, [sp, #52]
-    umaal r5, lr, r3, r4
-    umaal lr, r2, r1, r4
-    umaal r2, r12, r0, r4
-    ldr.w r4, [sp, #848]
-    ldr.w r8, [sp, #1240]
-    str.w r10, [sp, #56]
-    umaal lr, r6, r3, r7
-    umaal r6, r2, r1, r7
-    umaal r2, r12, r0, r7
-    ldr.w r7, [sp, #852]
-    ldr.w r9, [sp, #1244]
-    str.w r5, [sp, #60]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r5, [sp, #856]
-    ldr.w r8, [sp, #1248]
-    str.w lr, [sp, #64]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #860]
-    ldr.w r9, [sp, #1252]
-    str.w r6, [sp, #68]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #864]
-    ldr.w r8, [sp, #1256]
-    str.w r4, [sp, #72]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #868]
-    ldr.w r9, [sp, #1260]
-    str.w r7, [sp, #76]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #872]
-    ldr.w r8, [sp, #1264]
-    str.w r5, [sp, #80]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r5, [sp, #876]
-    ldr.w r9, [sp, #1268]
-    str.w lr, [sp, #84]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w lr, [sp, #880]
-    ldr.w r8, [sp, #1272]
-    str.w r6, [sp, #88]
-    umaal r7, r5, r3, r9
-    umaal r5, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r6, [sp, #884]
-    ldr.w r9, [sp, #1276]
-    str.w r4, [sp, #92]
-    umaal r5, lr, r3, r8
-    umaal lr, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r4, [sp, #888]
-    ldr.w r8, [sp, #1280]
-    str.w r7, [sp, #96]
-    umaal lr, r6, r3, r9
-    umaal r6, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r7, [sp, #892]
-    ldr.w r9, [sp, #1284]
-    str.w r5, [sp, #100]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r5, [sp, #896]
-    ldr.w r8, [sp, #1288]
-    str.w lr, [sp, #104]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #900]
-    ldr.w r9, [sp, #1292]
-    str.w r6, [sp, #108]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #904]
-    ldr.w r8, [sp, #1296]
-    str.w r4, [sp, #112]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #908]
-    ldr.w r9, [sp, #1300]
-    str.w r7, [sp, #116]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #912]
-    ldr.w r8, [sp, #1304]
-    str.w r5, [sp, #120]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r5, [sp, #916]
-    ldr.w r9, [sp, #1308]
-    str.w lr, [sp, #124]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w lr, [sp, #920]
-    ldr.w r8, [sp, #1312]
-    str.w r6, [sp, #128]
-    umaal r7, r5, r3, r9
-    umaal r5, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r6, [sp, #924]
-    ldr.w r9, [sp, #1316]
-    str.w r4, [sp, #132]
-    umaal r5, lr, r3, r8
-    umaal lr, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r4, [sp, #928]
-    ldr.w r8, [sp, #1320]
-    str.w r7, [sp, #136]
-    umaal lr, r6, r3, r9
-    umaal r6, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r7, [sp, #932]
-    ldr.w r9, [sp, #1324]
-    str.w r5, [sp, #140]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r5, [sp, #936]
-    ldr.w r8, [sp, #1328]
-    str.w lr, [sp, #144]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #940]
-    ldr.w r9, [sp, #1332]
-    str.w r6, [sp, #148]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #944]
-    ldr.w r8, [sp, #1336]
-    str.w r4, [sp, #152]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #948]
-    ldr.w r9, [sp, #1340]
-    str.w r7, [sp, #156]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #952]
-    ldr.w r8, [sp, #1344]
-    str.w r5, [sp, #160]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r5, [sp, #956]
-    ldr.w r9, [sp, #1348]
-    str.w lr, [sp, #164]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w lr, [sp, #960]
-    ldr.w r8, [sp, #1352]
-    str.w r6, [sp, #168]
-    umaal r7, r5, r3, r9
-    umaal r5, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r6, [sp, #964]
-    ldr.w r9, [sp, #1356]
-    str.w r4, [sp, #172]
-    umaal r5, lr, r3, r8
-    umaal lr, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r4, [sp, #968]
-    ldr.w r8, [sp, #1360]
-    str.w r7, [sp, #176]
-    umaal lr, r6, r3, r9
-    umaal r6, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r7, [sp, #972]
-    ldr.w r9, [sp, #1364]
-    str.w r5, [sp, #180]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r5, [sp, #976]
-    ldr.w r8, [sp, #1368]
-    str.w lr, [sp, #184]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #980]
-    ldr.w r9, [sp, #1372]
-    str.w r6, [sp, #188]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #984]
-    ldr.w r8, [sp, #1376]
-    str.w r4, [sp, #192]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #988]
-    ldr.w r9, [sp, #1380]
-    str.w r7, [sp, #196]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #992]
-    ldr.w r8, [sp, #1384]
-    str.w r5, [sp, #200]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r5, [sp, #996]
-    ldr.w r9, [sp, #1388]
-    str.w lr, [sp, #204]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w lr, [sp, #1000]
-    ldr.w r8, [sp, #1392]
-    str.w r6, [sp, #208]
-    umaal r7, r5, r3, r9
-    umaal r5, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r6, [sp, #1004]
-    ldr.w r9, [sp, #1396]
-    str.w r4, [sp, #212]
-    umaal r5, lr, r3, r8
-    umaal lr, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r4, [sp, #1008]
-    ldr.w r8, [sp, #1400]
-    str.w r7, [sp, #216]
-    umaal lr, r6, r3, r9
-    umaal r6, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r7, [sp, #1012]
-    ldr.w r9, [sp, #1404]
-    str.w r5, [sp, #220]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r5, [sp, #1016]
-    ldr.w r8, [sp, #1408]
-    str.w lr, [sp, #224]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #1020]
-    ldr.w r9, [sp, #1412]
-    str.w r6, [sp, #228]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #1024]
-    ldr.w r8, [sp, #1416]
-    str.w r4, [sp, #232]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #1028]
-    ldr.w r9, [sp, #1420]
-    str.w r7, [sp, #236]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #1032]
-    ldr.w r8, [sp, #1424]
-    str.w r5, [sp, #240]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
+    umaal lr, r0, r1, r10
+    umaal r0, r2, r11, r10
+    movs.n r7, #0
+    umaal r0, r7, r1, lr
+    umaal r7, r2, r0, r1
+    movs.n r1, #0
+    umaal r7, r1, lr, r11
+    umaal r1, r2, r0, r11
+    umaal r7, r3, r10, r12
+    ldr.w r11, [sp, #1224]
+    str.n r7, [sp, #40]
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    umaal r3, r4, r10, r8
+    umaal r4, r1, lr, r8
+    umaal r1, r2, r0, r8
+    umaal r4, r5, r10, r9
+    umaal r5, r1, lr, r9
+    umaal r1, r2, r0, r9
+    ldr.n r7, [sp, #836]
+    ldr.w r12, [sp, #1228]
+    str.n r3, [sp, #44]
+    umaal r5, r6, r10, r11
+    umaal r6, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r3, [sp, #840]
+    ldr.w r11, [sp, #1232]
+    str.n r4, [sp, #48]
+    umaal r6, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r4, [sp, #844]
+    ldr.w r12, [sp, #1236]
+    str.n r5, [sp, #52]
+    umaal r7, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r5, [sp, #848]
+    ldr.w r11, [sp, #1240]
+    str.n r6, [sp, #56]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r6, [sp, #852]
+    ldr.w r12, [sp, #1244]
+    str.n r7, [sp, #60]
+    umaal r4, r5, r10, r11
+    umaal r5, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r7, [sp, #856]
+    ldr.w r11, [sp, #1248]
+    str.n r3, [sp, #64]
+    umaal r5, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r3, [sp, #860]
+    ldr.w r12, [sp, #1252]
+    str.n r4, [sp, #68]
+    umaal r6, r7, r10, r11
+    umaal r7, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r4, [sp, #864]
+    ldr.w r11, [sp, #1256]
+    str.n r5, [sp, #72]
+    umaal r7, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r5, [sp, #868]
+    ldr.w r12, [sp, #1260]
+    str.n r6, [sp, #76]
+    umaal r3, r4, r10, r11
+    umaal r4, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r6, [sp, #872]
+    ldr.w r11, [sp, #1264]
+    str.n r7, [sp, #80]
+    umaal r4, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r7, [sp, #876]
+    ldr.w r12, [sp, #1268]
+    str.n r3, [sp, #84]
+    umaal r5, r6, r10, r11
+    umaal r6, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r3, [sp, #880]
+    ldr.w r11, [sp, #1272]
+    str.n r4, [sp, #88]
+    umaal r6, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r4, [sp, #884]
+    ldr.w r12, [sp, #1276]
+    str.n r5, [sp, #92]
+    umaal r7, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r5, [sp, #888]
+    ldr.w r11, [sp, #1280]
+    str.n r6, [sp, #96]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r6, [sp, #892]
+    ldr.w r12, [sp, #1284]
+    str.n r7, [sp, #100]
+    umaal r4, r5, r10, r11
+    umaal r5, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r7, [sp, #896]
+    ldr.w r11, [sp, #1288]
+    str.n r3, [sp, #104]
+    umaal r5, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r3, [sp, #900]
+    ldr.w r12, [sp, #1292]
+    str.n r4, [sp, #108]
+    umaal r6, r7, r10, r11
+    umaal r7, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r4, [sp, #904]
+    ldr.w r11, [sp, #1296]
+    str.n r5, [sp, #112]
+    umaal r7, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r5, [sp, #908]
+    ldr.w r12, [sp, #1300]
+    str.n r6, [sp, #116]
+    umaal r3, r4, r10, r11
+    umaal r4, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r6, [sp, #912]
+    ldr.w r11, [sp, #1304]
+    str.n r7, [sp, #120]
+    umaal r4, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r7, [sp, #916]
+    ldr.w r12, [sp, #1308]
+    str.n r3, [sp, #124]
+    umaal r5, r6, r10, r11
+    umaal r6, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r3, [sp, #920]
+    ldr.w r11, [sp, #1312]
+    str.n r4, [sp, #128]
+    umaal r6, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r4, [sp, #924]
+    ldr.w r12, [sp, #1316]
+    str.n r5, [sp, #132]
+    umaal r7, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r5, [sp, #928]
+    ldr.w r11, [sp, #1320]
+    str.n r6, [sp, #136]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r6, [sp, #932]
+    ldr.w r12, [sp, #1324]
+    str.n r7, [sp, #140]
+    umaal r4, r5, r10, r11
+    umaal r5, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r7, [sp, #936]
+    ldr.w r11, [sp, #1328]
+    str.n r3, [sp, #144]
+    umaal r5, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r3, [sp, #940]
+    ldr.w r12, [sp, #1332]
+    str.n r4, [sp, #148]
+    umaal r6, r7, r10, r11
+    umaal r7, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r4, [sp, #944]
+    ldr.w r11, [sp, #1336]
+    str.n r5, [sp, #152]
+    umaal r7, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r5, [sp, #948]
+    ldr.w r12, [sp, #1340]
+    str.n r6, [sp, #156]
+    umaal r3, r4, r10, r11
+    umaal r4, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r6, [sp, #952]
+    ldr.w r11, [sp, #1344]
+    str.n r7, [sp, #160]
+    umaal r4, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r7, [sp, #956]
+    ldr.w r12, [sp, #1348]
+    str.n r3, [sp, #164]
+    umaal r5, r6, r10, r11
+    umaal r6, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r3, [sp, #960]
+    ldr.w r11, [sp, #1352]
+    str.n r4, [sp, #168]
+    umaal r6, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r4, [sp, #964]
+    ldr.w r12, [sp, #1356]
+    str.n r5, [sp, #172]
+    umaal r7, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r5, [sp, #968]
+    ldr.w r11, [sp, #1360]
+    str.n r6, [sp, #176]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r6, [sp, #972]
+    ldr.w r12, [sp, #1364]
+    str.n r7, [sp, #180]
+    umaal r4, r5, r10, r11
+    umaal r5, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r7, [sp, #976]
+    ldr.w r11, [sp, #1368]
+    str.n r3, [sp, #184]
+    umaal r5, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r3, [sp, #980]
+    ldr.w r12, [sp, #1372]
+    str.n r4, [sp, #188]
+    umaal r6, r7, r10, r11
+    umaal r7, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r4, [sp, #984]
+    ldr.w r11, [sp, #1376]
+    str.n r5, [sp, #192]
+    umaal r7, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r5, [sp, #988]
+    ldr.w r12, [sp, #1380]
+    str.n r6, [sp, #196]
+    umaal r3, r4, r10, r11
+    umaal r4, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r6, [sp, #992]
+    ldr.w r11, [sp, #1384]
+    str.n r7, [sp, #200]
+    umaal r4, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r7, [sp, #996]
+    ldr.w r12, [sp, #1388]
+    str.n r3, [sp, #204]
+    umaal r5, r6, r10, r11
+    umaal r6, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r3, [sp, #1000]
+    ldr.w r11, [sp, #1392]
+    str.n r4, [sp, #208]
+    umaal r6, r7, r10, r12
+    umaal r7, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r4, [sp, #1004]
+    ldr.w r12, [sp, #1396]
+    str.n r5, [sp, #212]
+    umaal r7, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r5, [sp, #1008]
+    ldr.w r11, [sp, #1400]
+    str.n r6, [sp, #216]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r6, [sp, #1012]
+    ldr.w r12, [sp, #1404]
+    str.n r7, [sp, #220]
+    umaal r4, r5, r10, r11
+    umaal r5, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.n r7, [sp, #1016]
+    ldr.w r11, [sp, #1408]
+    str.n r3, [sp, #224]
+    umaal r5, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.n r3, [sp, #1020]
+    ldr.w r12, [sp, #1412]
+    str.n r4, [sp, #228]
+    umaal r6, r7, r10, r11
+    umaal r7, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.w r4, [sp, #1024]
+    ldr.w r11, [sp, #1416]
+    str.w r5, [sp, #232]
+    umaal r7, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r12, [sp, #1028]
+    ldr.w r5, [sp, #1420]
+    str.w r6, [sp, #236]
+    umaal r3, r4, r10, r11
+    umaal r4, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.w r6, [sp, #1032]
+    ldr.w r11, [sp, #1424]
+    str.w r7, [sp, #240]
+    umaal r4, r12, r10, r5
+    umaal r12, r1, lr, r5
+    umaal r1, r2, r0, r5
     ldr.w r5, [sp, #1036]
-    ldr.w r9, [sp, #1428]
-    str.w lr, [sp, #244]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w lr, [sp, #1040]
-    ldr.w r8, [sp, #1432]
-    str.w r6, [sp, #248]
-    umaal r7, r5, r3, r9
-    umaal r5, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r6, [sp, #1044]
-    ldr.w r9, [sp, #1436]
-    str.w r4, [sp, #252]
-    umaal r5, lr, r3, r8
-    umaal lr, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r4, [sp, #1048]
-    ldr.w r8, [sp, #1440]
-    str.w r7, [sp, #256]
-    umaal lr, r6, r3, r9
-    umaal r6, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r7, [sp, #1052]
-    ldr.w r9, [sp, #1444]
+    ldr.w r7, [sp, #1428]
+    str.w r3, [sp, #244]
+    umaal r12, r6, r10, r11
+    umaal r6, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.w r3, [sp, #1040]
+    ldr.w r11, [sp, #1432]
+    str.w r4, [sp, #248]
+    umaal r6, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r4, [sp, #1044]
+    ldr.w r7, [sp, #1436]
+    str.w r12, [sp, #252]
+    umaal r5, r3, r10, r11
+    umaal r3, r1, lr, r11
+    umaal r1, r2, r0, r11
+    ldr.w r11, [sp, #1048]
+    ldr.w r12, [sp, #1440]
+    str.w r6, [sp, #256]
+    umaal r3, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r6, [sp, #1052]
+    ldr.w r7, [sp, #1444]
     str.w r5, [sp, #260]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
+    umaal r4, r11, r10, r12
+    umaal r11, r1, lr, r12
+    umaal r1, r2, r0, r12
     ldr.w r5, [sp, #1056]
-    ldr.w r8, [sp, #1448]
-    str.w lr, [sp, #264]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #1060]
-    ldr.w r9, [sp, #1452]
-    str.w r6, [sp, #268]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #1064]
-    ldr.w r8, [sp, #1456]
-    str.w r4, [sp, #272]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #1068]
-    ldr.w r9, [sp, #1460]
-    str.w r7, [sp, #276]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #1072]
-    ldr.w r8, [sp, #1464]
+    ldr.w r12, [sp, #1448]
+    str.w r3, [sp, #264]
+    umaal r11, r6, r10, r7
+    umaal r6, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r3, [sp, #1060]
+    ldr.w r7, [sp, #1452]
+    str.w r4, [sp, #268]
+    umaal r6, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r4, [sp, #1064]
+    ldr.w r12, [sp, #1456]
+    str.w r11, [sp, #272]
+    umaal r5, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r11, [sp, #1068]
+    ldr.w r7, [sp, #1460]
+    str.w r6, [sp, #276]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r6, [sp, #1072]
+    ldr.w r12, [sp, #1464]
     str.w r5, [sp, #280]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
+    umaal r4, r11, r10, r7
+    umaal r11, r1, lr, r7
+    umaal r1, r2, r0, r7
     ldr.w r5, [sp, #1076]
-    ldr.w r9, [sp, #1468]
-    str.w lr, [sp, #284]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w lr, [sp, #1080]
-    ldr.w r8, [sp, #1472]
-    str.w r6, [sp, #288]
-    umaal r7, r5, r3, r9
-    umaal r5, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r6, [sp, #1084]
-    ldr.w r9, [sp, #1476]
-    str.w r4, [sp, #292]
-    umaal r5, lr, r3, r8
-    umaal lr, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r4, [sp, #1088]
-    ldr.w r8, [sp, #1480]
-    str.w r7, [sp, #296]
-    umaal lr, r6, r3, r9
-    umaal r6, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r7, [sp, #1092]
-    ldr.w r9, [sp, #1484]
+    ldr.w r7, [sp, #1468]
+    str.w r3, [sp, #284]
+    umaal r11, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r3, [sp, #1080]
+    ldr.w r12, [sp, #1472]
+    str.w r4, [sp, #288]
+    umaal r6, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r4, [sp, #1084]
+    ldr.w r7, [sp, #1476]
+    str.w r11, [sp, #292]
+    umaal r5, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r11, [sp, #1088]
+    ldr.w r12, [sp, #1480]
+    str.w r6, [sp, #296]
+    umaal r3, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r6, [sp, #1092]
+    ldr.w r7, [sp, #1484]
     str.w r5, [sp, #300]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
+    umaal r4, r11, r10, r12
+    umaal r11, r1, lr, r12
+    umaal r1, r2, r0, r12
     ldr.w r5, [sp, #1096]
-    ldr.w r8, [sp, #1488]
-    str.w lr, [sp, #304]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #1100]
-    ldr.w r9, [sp, #1492]
-    str.w r6, [sp, #308]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #1104]
-    ldr.w r8, [sp, #1496]
-    str.w r4, [sp, #312]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #1108]
-    ldr.w r9, [sp, #1500]
-    str.w r7, [sp, #316]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #1112]
-    ldr.w r8, [sp, #1504]
+    ldr.w r12, [sp, #1488]
+    str.w r3, [sp, #304]
+    umaal r11, r6, r10, r7
+    umaal r6, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r3, [sp, #1100]
+    ldr.w r7, [sp, #1492]
+    str.w r4, [sp, #308]
+    umaal r6, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r4, [sp, #1104]
+    ldr.w r12, [sp, #1496]
+    str.w r11, [sp, #312]
+    umaal r5, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r11, [sp, #1108]
+    ldr.w r7, [sp, #1500]
+    str.w r6, [sp, #316]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r6, [sp, #1112]
+    ldr.w r12, [sp, #1504]
     str.w r5, [sp, #320]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
+    umaal r4, r11, r10, r7
+    umaal r11, r1, lr, r7
+    umaal r1, r2, r0, r7
     ldr.w r5, [sp, #1116]
-    ldr.w r9, [sp, #1508]
-    str.w lr, [sp, #324]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w lr, [sp, #1120]
-    ldr.w r8, [sp, #1512]
-    str.w r6, [sp, #328]
-    umaal r7, r5, r3, r9
-    umaal r5, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r6, [sp, #1124]
-    ldr.w r9, [sp, #1516]
-    str.w r4, [sp, #332]
-    umaal r5, lr, r3, r8
-    umaal lr, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r4, [sp, #1128]
-    ldr.w r8, [sp, #1520]
-    str.w r7, [sp, #336]
-    umaal lr, r6, r3, r9
-    umaal r6, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r7, [sp, #1132]
-    ldr.w r9, [sp, #1524]
+    ldr.w r7, [sp, #1508]
+    str.w r3, [sp, #324]
+    umaal r11, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r3, [sp, #1120]
+    ldr.w r12, [sp, #1512]
+    str.w r4, [sp, #328]
+    umaal r6, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r4, [sp, #1124]
+    ldr.w r7, [sp, #1516]
+    str.w r11, [sp, #332]
+    umaal r5, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r11, [sp, #1128]
+    ldr.w r12, [sp, #1520]
+    str.w r6, [sp, #336]
+    umaal r3, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r6, [sp, #1132]
+    ldr.w r7, [sp, #1524]
     str.w r5, [sp, #340]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
+    umaal r4, r11, r10, r12
+    umaal r11, r1, lr, r12
+    umaal r1, r2, r0, r12
     ldr.w r5, [sp, #1136]
-    ldr.w r8, [sp, #1528]
-    str.w lr, [sp, #344]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #1140]
-    ldr.w r9, [sp, #1532]
-    str.w r6, [sp, #348]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #1144]
-    ldr.w r8, [sp, #1536]
-    str.w r4, [sp, #352]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #1148]
-    ldr.w r9, [sp, #1540]
-    str.w r7, [sp, #356]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #1152]
-    ldr.w r8, [sp, #1544]
+    ldr.w r12, [sp, #1528]
+    str.w r3, [sp, #344]
+    umaal r11, r6, r10, r7
+    umaal r6, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r3, [sp, #1140]
+    ldr.w r7, [sp, #1532]
+    str.w r4, [sp, #348]
+    umaal r6, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r4, [sp, #1144]
+    ldr.w r12, [sp, #1536]
+    str.w r11, [sp, #352]
+    umaal r5, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r11, [sp, #1148]
+    ldr.w r7, [sp, #1540]
+    str.w r6, [sp, #356]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r6, [sp, #1152]
+    ldr.w r12, [sp, #1544]
     str.w r5, [sp, #360]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
+    umaal r4, r11, r10, r7
+    umaal r11, r1, lr, r7
+    umaal r1, r2, r0, r7
     ldr.w r5, [sp, #1156]
-    ldr.w r9, [sp, #1548]
-    str.w lr, [sp, #364]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w lr, [sp, #1160]
-    ldr.w r8, [sp, #1552]
-    str.w r6, [sp, #368]
-    umaal r7, r5, r3, r9
-    umaal r5, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r6, [sp, #1164]
-    ldr.w r9, [sp, #1556]
-    str.w r4, [sp, #372]
-    umaal r5, lr, r3, r8
-    umaal lr, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r4, [sp, #1168]
-    ldr.w r8, [sp, #1560]
-    str.w r7, [sp, #376]
-    umaal lr, r6, r3, r9
-    umaal r6, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r7, [sp, #1172]
-    ldr.w r9, [sp, #1564]
+    ldr.w r7, [sp, #1548]
+    str.w r3, [sp, #364]
+    umaal r11, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r3, [sp, #1160]
+    ldr.w r12, [sp, #1552]
+    str.w r4, [sp, #368]
+    umaal r6, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r4, [sp, #1164]
+    ldr.w r7, [sp, #1556]
+    str.w r11, [sp, #372]
+    umaal r5, r3, r10, r12
+    umaal r3, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r11, [sp, #1168]
+    ldr.w r12, [sp, #1560]
+    str.w r6, [sp, #376]
+    umaal r3, r4, r10, r7
+    umaal r4, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r6, [sp, #1172]
+    ldr.w r7, [sp, #1564]
     str.w r5, [sp, #380]
-    umaal r6, r4, r3, r8
-    umaal r4, r2, r1, r8
-    umaal r2, r12, r0, r8
+    umaal r4, r11, r10, r12
+    umaal r11, r1, lr, r12
+    umaal r1, r2, r0, r12
     ldr.w r5, [sp, #1176]
-    ldr.w r8, [sp, #1568]
-    str.w lr, [sp, #384]
-    umaal r4, r7, r3, r9
-    umaal r7, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w lr, [sp, #1180]
-    ldr.w r9, [sp, #1572]
-    str.w r6, [sp, #388]
-    umaal r7, r5, r3, r8
-    umaal r5, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r6, [sp, #1184]
-    ldr.w r8, [sp, #1576]
-    str.w r4, [sp, #392]
-    umaal r5, lr, r3, r9
-    umaal lr, r2, r1, r9
-    umaal r2, r12, r0, r9
-    ldr.w r4, [sp, #1188]
-    ldr.w r9, [sp, #1580]
-    str.w r7, [sp, #396]
-    umaal lr, r6, r3, r8
-    umaal r6, r2, r1, r8
-    umaal r2, r12, r0, r8
-    ldr.w r7, [sp, #1192]
-    ldr.w r8, [sp, #1584]
+    ldr.w r12, [sp, #1568]
+    str.w r3, [sp, #384]
+    umaal r11, r6, r10, r7
+    umaal r6, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r3, [sp, #1180]
+    ldr.w r7, [sp, #1572]
+    str.w r4, [sp, #388]
+    umaal r6, r5, r10, r12
+    umaal r5, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r4, [sp, #1184]
+    ldr.w r12, [sp, #1576]
+    str.w r11, [sp, #392]
+    umaal r5, r3, r10, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r2, r0, r7
+    ldr.w r11, [sp, #1188]
+    ldr.w r7, [sp, #1580]
+    str.w r6, [sp, #396]
+    umaal r3, r4, r10, r12
+    umaal r4, r1, lr, r12
+    umaal r1, r2, r0, r12
+    ldr.w r6, [sp, #1192]
+    ldr.w r12, [sp, #1584]
     str.w r5, [sp, #400]
-    umaal r6, r4, r3, r9
-    umaal r4, r2, r1, r9
-    umaal r2, r12, r0, r9
+    umaal r4, r11, r10, r7
+    umaal r11, r1, lr, r7
+    umaal r1, r2, r0, r7
     ldr.w r5, [sp, #1196]
-    ldr.w r9, [sp, #1200]
-    str.w lr, [sp, #404]
-    umaal r4, r7, r3, r8
-    umaal r7, r2, r1, r8
-    umaal r2, r12, r0, r8
-    adcs.w r0, r7, r5
-    adcs.w r1, r2, r9
-    str.n r6, [sp, #408]
-    str.n r4, [sp, #412]
-    str.n r0, [sp, #416]
+    ldr.w r7, [sp, #1200]
+    str.w r3, [sp, #404]
+    umaal r11, r6, r10, r12
+    umaal r6, r1, lr, r12
+    umaal r1, r2, r0, r12
+    adcs.n r6, r5
+    adcs.n r1, r7
+    str.n r4, [sp, #408]
+    str.w r11, [sp, #412]
+    str.n r6, [sp, #416]
     str.n r1, [sp, #420]
-    mov.w r0, #0
-    adcs.w r0, r12, r0
-    str.n r0, [sp, #424]
+    movs.n r0, #0
+    adcs.n r2, r0
+    str.n r2, [sp, #424]
     ldr.n r0, [sp, #20]
-    subs.w r0, r0, #1
+    subs.n r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
@@ -13827,8 +13827,8 @@ rsa3072_combine:
     umaal lr, r5, r8, r1
     umaal lr, r6, r10, r3
     str.w lr, [r0, #12]
-    mov.w r0, r12
-    add.w r2, r2, #16
+    mov.n r0, r12
+    adds.n r2, r2, #16
     cmp.w r0, r4
     bne.w 1b
     add.w r0, r5, r6
@@ -13858,9 +13858,9 @@ rsa3072_look_up:
     .cfi_rel_offset lr, 32
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-    str.w r0, [sp, #0]
+    str.n r0, [sp, #0]
     addw r0, r1, #192
-    str.w r0, [sp, #4]
+    str.n r0, [sp, #4]
     mov.w r0, #0x80008000
     lsr.w r0, r0, r2
     uadd16 r0, r0, r0
@@ -14068,18 +14068,18 @@ rsa3072_look_up:
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    add.w r1, r1, #24
+    adds.n r1, r1, #24
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.w r7, [r0, #20]
-    add.w r0, r0, #24
+    str.n r7, [r0, #20]
+    adds.n r0, r0, #24
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
     ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
@@ -14128,10 +14128,10 @@ rsa3072_look_up:
     uadd16 r0, r0, r0
     ldr.w r3, [r1, #2940]
     sel r2, r3, r2
-    add.w r1, r1, #4
+    adds.n r1, r1, #4
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
-    add.w r0, r0, #4
+    adds.n r0, r0, #4
     addw sp, sp, #12
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}

@@ -45,1871 +45,1873 @@ p256_ladder_steps:
     movw r0, #255
 1:
     @ The GE flags become bit r0 of swaps
-    lsr.w r2, r0, #5
+    lsrs.n r2, r0, #5
     and.w r3, r0, #31
-    str.w r0, [sp, #136]
+    str.n r0, [sp, #136]
     ldr.w r2, [r1, r2, lsl #2]
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
     uadd8 r2, r2, r2
-    ldr.n r2, [sp, #32]
-    ldr.n r5, [sp, #0]
-    ldr.w r9, [sp, #64]
-    ldr.w r11, [sp, #68]
-    ldr.n r3, [sp, #72]
-    ldr.w r12, [sp, #76]
-    ldr.n r7, [sp, #36]
-    ldr.n r4, [sp, #4]
-    ldr.n r0, [sp, #40]
-    sel r5, r2, r5
-    str.n r5, [sp, #140]
-    umull r6, r8, r9, r5
-    str.n r6, [sp, #144]
-    umull r1, lr, r11, r5
-    umull r2, r10, r3, r5
-    umaal r10, r6, r12, r5
-    sel r7, r7, r4
-    ldr.n r4, [sp, #8]
-    str.n r7, [sp, #148]
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r10, r3, r7
-    umaal r10, r6, r12, r7
-    sel r0, r0, r4
-    ldr.n r7, [sp, #44]
-    ldr.n r4, [sp, #12]
-    str.w r1, [sp, #152]
-    umaal r8, lr, r9, r0
-    umaal lr, r2, r11, r0
-    umaal r2, r10, r3, r0
-    umaal r10, r6, r12, r0
-    sel r7, r7, r4
-    ldr.n r4, [sp, #48]
-    str.n r0, [sp, #156]
-    str.w r8, [sp, #160]
-    str.n r7, [sp, #164]
-    movs.n r0, #0
-    umaal lr, r0, r9, r7
-    umaal r0, r2, r11, r7
-    umaal r2, r10, r3, r7
-    umaal r10, r6, r12, r7
-    ldr.n r7, [sp, #16]
-    str.w lr, [sp, #168]
-    sel lr, r4, r7
-    ldr.n r4, [sp, #52]
-    ldr.w r7, [sp, #20]
-    str.w lr, [sp, #172]
-    umaal r0, r1, r9, lr
-    umaal r1, r2, r11, lr
-    umaal r2, r10, r3, lr
-    umaal r10, r6, r12, lr
-    sel r7, r4, r7
-    ldr.n r4, [sp, #56]
-    ldr.w lr, [sp, #24]
-    str.n r7, [sp, #176]
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r10, r3, r7
-    umaal r10, r6, r12, r7
-    sel r4, r4, lr
-    ldr.n r7, [sp, #144]
-    ldr.w lr, [sp, #60]
-    str.n r4, [sp, #180]
-    umaal r8, r7, r9, r4
-    umaal r7, r2, r11, r4
-    umaal r2, r10, r3, r4
-    umaal r10, r6, r12, r4
-    ldr.n r4, [sp, #28]
-    sel r4, lr, r4
-    ldr.w lr, [sp, #152]
-    str.n r4, [sp, #184]
-    umaal r7, lr, r9, r4
-    umaal lr, r2, r11, r4
-    umaal r2, r10, r3, r4
-    umaal r10, r6, r12, r4
-    ldr.w r9, [sp, #80]
-    ldr.w r11, [sp, #84]
-    ldr.w r12, [sp, #88]
-    ldr.n r4, [sp, #92]
-    ldr.n r3, [sp, #148]
-    str.n r6, [sp, #188]
-    movs.n r6, #0
-    umaal r0, r6, r9, r5
-    umaal r6, r1, r11, r5
-    umaal r1, r8, r12, r5
-    umaal r8, r7, r4, r5
-    str.n r0, [sp, #192]
-    movs.n r5, #0
-    umaal r6, r5, r9, r3
-    str.w r6, [sp, #196]
-    umaal r5, r1, r11, r3
-    umaal r1, r8, r12, r3
-    umaal r8, r7, r4, r3
-    ldr.n r6, [sp, #168]
-    ldr.n r3, [sp, #156]
-    umaal r5, r6, r9, r3
-    umaal r6, r1, r11, r3
-    umaal r1, r8, r12, r3
-    umaal r8, r7, r4, r3
-    ldr.n r3, [sp, #164]
-    str.n r5, [sp, #200]
-    umaal r6, r0, r9, r3
-    umaal r0, r1, r11, r3
-    umaal r1, r8, r12, r3
-    umaal r8, r7, r4, r3
-    ldr.n r3, [sp, #172]
-    ldr.n r5, [sp, #176]
-    umaal r0, lr, r9, r3
-    umaal lr, r1, r11, r3
-    umaal r1, r8, r12, r3
-    umaal r8, r7, r4, r3
-    umaal lr, r2, r9, r5
-    umaal r2, r1, r11, r5
-    umaal r1, r8, r12, r5
-    umaal r8, r7, r4, r5
-    ldr.n r5, [sp, #180]
-    ldr.n r3, [sp, #188]
-    umaal r2, r10, r9, r5
-    umaal r10, r1, r11, r5
-    umaal r1, r8, r12, r5
-    umaal r8, r7, r4, r5
-    ldr.w r5, [sp, #184]
-    umaal r10, r3, r9, r5
-    umaal r3, r1, r11, r5
-    umaal r1, r8, r12, r5
-    umaal r8, r7, r4, r5
-    ldr.n r4, [sp, #144]
-    ldr.w r9, [sp, #152]
-    ldr.n r5, [sp, #160]
-    ldr.w r11, [sp, #196]
-    str.n r7, [sp, #188]
-    movs.n r7, #0
-    mov.w r12, #0xffffffff
-    umaal r6, r7, r4, r12
-    umaal r0, r7, r9, r12
-    adds.n r4, r0, r5
-    movs.n r0, #0
-    mov.w r9, #1
-    umaal r4, r0, r11, r9
-    umaal lr, r7, r5, r12
-    ldr.n r5, [sp, #168]
-    str.n r4, [sp, #144]
-    adcs.w r4, lr, r5
-    ldr.w lr, [sp, #200]
-    umaal r4, r0, lr, r9
-    umaal r2, r7, r5, r12
-    ldr.n r5, [sp, #192]
-    adcs.n r2, r5
-    umaal r2, r0, r6, r9
-    umaal r10, r7, r5, r12
-    adcs r5, r0, #0
-    umaal r10, r5, r11, r9
-    umaal r3, r7, r11, r12
-    umaal r3, r5, lr, r9
-    umaal r1, r7, lr, r12
-    umaal r1, r5, r6, r9
-    umaal r8, r7, r6, r12
-    adds.w lr, r8, r5
-    ldr.n r5, [sp, #188]
-    ldr.w r8, [sp, #96]
-    ldr.n r6, [sp, #144]
-    ldr.w r11, [sp, #100]
-    ldr.n r0, [sp, #104]
-    adcs.n r7, r5
-    movs.n r5, #0
-    adcs r12, r5, #0
-    mov.w r9, #0
-    movs.n r5, #2
-    umaal r8, r9, r6, r5
-    umaal r11, r9, r4, r5
-    umaal r0, r9, r2, r5
-    ldr.n r4, [sp, #108]
-    ldr.n r2, [sp, #112]
-    ldr.w r6, [sp, #116]
-    umaal r4, r9, r10, r5
-    umaal r2, r9, r3, r5
-    umaal r6, r9, r1, r5
-    ldr.w r10, [sp, #120]
-    ldr.n r1, [sp, #124]
-    ldr.n r3, [sp, #0]
-    umaal r10, r9, lr, r5
-    umaal r1, r9, r7, r5
-    mla lr, r12, r5, r9
-    adds.w r7, r1, lr
-    adcs.w r7, lr, lr, asr #31
-    adds.w r12, r8, r7
-    adcs.w r9, r11, r7, asr #31
-    adcs.w r8, r0, r7, asr #31
-    str.w r12, [sp, #144]
-    str.w r9, [sp, #152]
-    str.w r8, [sp, #160]
-    rsb.w lr, r7, r7, asr #31
-    adcs.w r11, r4, lr
-    adcs.w r0, r2, lr, asr #31
-    str.w r11, [sp, #168]
-    str.n r0, [sp, #188]
-    adcs.w r4, r6, lr, asr #31
-    str.n r4, [sp, #192]
-    rsb.w r2, r7, lr, asr #31
-    adcs.w r0, r10, r2
-    add.w r10, r7, r2, asr #31
-    str.n r0, [sp, #196]
-    adcs.w r7, r1, r10
     ldr.n r0, [sp, #32]
-    ldr.n r5, [sp, #140]
-    ldr.n r2, [sp, #4]
-    str.n r7, [sp, #200]
-    sel r0, r3, r0
-    subs.n r0, r0, r5
-    ldr.n r3, [sp, #36]
-    ldr.w lr, [sp, #148]
-    ldr.w r10, [sp, #8]
-    ldr.n r7, [sp, #40]
-    ldr.n r6, [sp, #156]
-    ldr.n r5, [sp, #12]
+    ldr.n r1, [sp, #0]
+    ldr.w lr, [sp, #64]
+    ldr.n r2, [sp, #68]
+    ldr.n r3, [sp, #72]
+    ldr.w r10, [sp, #76]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #40]
+    @ Y = 2 y_R Z^3, and F = Y (Q - R), by which Z is multiplied
+    sel r0, r0, r1
+    str.n r0, [sp, #140]
+    umull r1, r11, lr, r0
+    str.w r1, [sp, #144]
+    umull r12, r7, r2, r0
+    umull r8, r9, r3, r0
+    umaal r9, r1, r10, r0
+    sel r4, r4, r5
+    ldr.n r5, [sp, #8]
+    str.n r4, [sp, #148]
+    umaal r12, r11, lr, r4
+    umaal r11, r8, r2, r4
+    umaal r8, r9, r3, r4
+    umaal r9, r1, r10, r4
+    sel r6, r6, r5
     ldr.n r4, [sp, #44]
-    ldr.n r1, [sp, #164]
-    sel r3, r2, r3
-    sbcs.w lr, r3, lr
-    sel r3, r10, r7
-    sbcs.w r10, r3, r6
-    sel r2, r5, r4
-    sbcs.n r2, r1
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #48]
-    ldr.n r4, [sp, #172]
-    ldr.n r1, [sp, #20]
-    ldr.n r5, [sp, #52]
-    ldr.n r3, [sp, #176]
-    sel r6, r6, r7
-    sbcs.n r6, r4
-    sel r5, r1, r5
-    sbcs.w r3, r5, r3
-    ldr.n r7, [sp, #24]
-    ldr.n r4, [sp, #56]
-    ldr.n r1, [sp, #180]
-    ldr.n r5, [sp, #28]
-    sel r7, r7, r4
-    sbcs.n r7, r1
-    ldr.n r4, [sp, #60]
-    ldr.n r1, [sp, #184]
-    sel r4, r5, r4
-    sbcs.n r4, r1
-    sbc.w r1, r4, r4
-    adds.n r5, r4, r1
-    adcs.w r1, r1, r1, asr #31
-    adds.n r5, r0, r1
-    adcs.w r0, lr, r1, asr #31
-    adcs.w r10, r10, r1, asr #31
-    rsb.w lr, r1, r1, asr #31
-    adcs.w r2, r2, lr
-    adcs.w r6, r6, lr, asr #31
-    adcs.w r3, r3, lr, asr #31
-    rsb.w lr, r1, lr, asr #31
-    adcs.w r7, r7, lr
-    add.w r1, r1, lr, asr #31
-    adcs.n r1, r4
-    str.n r5, [sp, #204]
-    str.n r0, [sp, #208]
-    str.w r10, [sp, #212]
-    str.n r2, [sp, #216]
-    str.n r6, [sp, #220]
-    str.n r3, [sp, #224]
-    str.n r7, [sp, #228]
-    str.n r1, [sp, #232]
-    umull r6, r7, r12, r5
-    str.w r6, [sp, #236]
-    umull r1, lr, r9, r5
-    umull r4, r3, r8, r5
-    umaal r3, r6, r11, r5
-    umaal r1, r7, r12, r0
-    umaal r7, r4, r9, r0
-    umaal r4, r3, r8, r0
-    umaal r3, r6, r11, r0
-    umaal r7, lr, r12, r10
-    umaal lr, r4, r9, r10
-    umaal r4, r3, r8, r10
-    umaal r3, r6, r11, r10
-    mov.w r10, #0
-    umaal lr, r10, r12, r2
-    umaal r10, r4, r9, r2
-    umaal r4, r3, r8, r2
-    umaal r3, r6, r11, r2
-    ldr.n r5, [sp, #220]
-    ldr.n r2, [sp, #224]
-    str.n r1, [sp, #240]
-    str.n r7, [sp, #244]
-    str.w lr, [sp, #248]
-    mov.w lr, r1
-    umaal r10, lr, r12, r5
-    umaal lr, r4, r9, r5
-    umaal r4, r3, r8, r5
-    umaal r3, r6, r11, r5
-    umaal lr, r7, r12, r2
-    umaal r7, r4, r9, r2
-    umaal r4, r3, r8, r2
-    umaal r3, r6, r11, r2
-    ldr.n r5, [sp, #236]
-    ldr.n r2, [sp, #228]
-    umaal r7, r5, r12, r2
-    umaal r5, r4, r9, r2
-    umaal r4, r3, r8, r2
-    umaal r3, r6, r11, r2
-    ldr.w r2, [sp, #232]
-    umaal r5, r1, r12, r2
-    umaal r1, r4, r9, r2
-    umaal r4, r3, r8, r2
-    umaal r3, r6, r11, r2
-    ldr.w r12, [sp, #188]
-    ldr.w r8, [sp, #204]
-    ldr.w r11, [sp, #192]
-    ldr.w r9, [sp, #196]
-    ldr.n r2, [sp, #200]
-    str.n r6, [sp, #252]
-    mov.w r6, #0
-    umaal r10, r6, r12, r8
-    umaal r6, lr, r11, r8
-    umaal lr, r7, r9, r8
-    umaal r7, r5, r2, r8
-    ldr.w r8, [sp, #248]
-    str.n r3, [sp, #256]
-    movs.n r3, #0
-    umaal r6, r3, r12, r0
-    umaal r3, lr, r11, r0
-    umaal lr, r7, r9, r0
-    umaal r7, r5, r2, r0
-    ldr.w r0, [sp, #212]
-    str.w r10, [sp, #260]
-    umaal r3, r8, r12, r0
-    umaal r8, lr, r11, r0
-    umaal lr, r7, r9, r0
-    umaal r7, r5, r2, r0
-    ldr.n r0, [sp, #216]
-    str.n r6, [sp, #264]
-    umaal r8, r10, r12, r0
-    umaal r10, lr, r11, r0
-    umaal lr, r7, r9, r0
-    umaal r7, r5, r2, r0
-    ldr.n r6, [sp, #220]
-    ldr.n r0, [sp, #224]
-    umaal r10, r1, r12, r6
-    umaal r1, lr, r11, r6
-    umaal lr, r7, r9, r6
-    umaal r7, r5, r2, r6
-    umaal r1, r4, r12, r0
-    umaal r4, lr, r11, r0
-    umaal lr, r7, r9, r0
-    umaal r7, r5, r2, r0
-    ldr.n r6, [sp, #256]
-    ldr.n r0, [sp, #228]
-    umaal r4, r6, r12, r0
-    str.w r4, [sp, #256]
-    umaal r6, lr, r11, r0
-    umaal lr, r7, r9, r0
-    umaal r7, r5, r2, r0
-    ldr.n r4, [sp, #252]
-    ldr.n r0, [sp, #232]
-    umaal r6, r4, r12, r0
-    umaal r4, lr, r11, r0
-    umaal lr, r7, r9, r0
-    umaal r7, r5, r2, r0
-    ldr.w r9, [sp, #236]
-    ldr.n r0, [sp, #240]
-    ldr.n r2, [sp, #244]
-    ldr.w r12, [sp, #264]
-    str.n r5, [sp, #252]
-    movs.n r5, #0
-    mov.w r11, #0xffffffff
-    umaal r8, r5, r9, r11
-    umaal r10, r5, r0, r11
-    adds.w r10, r10, r2
-    mov.w r9, #0
-    movs.n r0, #1
-    umaal r10, r9, r12, r0
-    umaal r1, r5, r2, r11
-    ldr.n r2, [sp, #248]
-    adcs.n r1, r2
-    umaal r1, r9, r3, r0
-    str.n r1, [sp, #236]
-    ldr.n r1, [sp, #256]
-    umaal r1, r5, r2, r11
-    ldr.n r2, [sp, #260]
-    adcs.w r1, r1, r2
-    umaal r1, r9, r8, r0
-    umaal r6, r5, r2, r11
-    adcs r9, r9, #0
-    umaal r6, r9, r12, r0
-    umaal r4, r5, r12, r11
-    umaal r4, r9, r3, r0
-    umaal lr, r5, r3, r11
-    umaal lr, r9, r8, r0
-    umaal r7, r5, r8, r11
-    adds.w r7, r7, r9
-    ldr.n r2, [sp, #252]
-    ldr.n r0, [sp, #236]
-    ldr.w r11, [sp, #204]
-    ldr.w r8, [sp, #208]
-    adcs.n r2, r5
-    movs.n r5, #0
-    adcs r5, r5, #0
-    adds.w r3, r10, r5
-    str.n r3, [sp, #240]
-    adcs.w r3, r0, r5, asr #31
-    str.n r3, [sp, #236]
-    adcs.w r1, r1, r5, asr #31
-    str.n r1, [sp, #244]
-    rsb.w r0, r5, r5, asr #31
-    adcs.n r6, r0
-    str.n r6, [sp, #248]
-    adcs.w r6, r4, r0, asr #31
-    str.n r6, [sp, #252]
-    adcs.w r6, lr, r0, asr #31
-    str.n r6, [sp, #256]
-    rsb.w r4, r5, r0, asr #31
-    adcs.n r7, r4
-    add.w r1, r5, r4, asr #31
-    adcs.w r5, r2, r1
-    str.n r7, [sp, #260]
-    str.n r5, [sp, #264]
-    mov.w r1, #0
-    umull lr, r0, r11, r11
-    adds.w r10, r11, r11
-    umaal r0, r1, r10, r8
-    and.w r11, r8, r11, asr #31
-    ldr.n r7, [sp, #212]
-    ldr.n r4, [sp, #216]
-    str.w lr, [sp, #204]
-    umaal r1, r11, r8, r8
-    adcs.w r2, r8, r8
+    ldr.n r5, [sp, #12]
+    str.w r12, [sp, #152]
+    umaal r11, r7, lr, r6
+    umaal r7, r8, r2, r6
+    umaal r8, r9, r3, r6
+    umaal r9, r1, r10, r6
+    sel r4, r4, r5
+    ldr.n r5, [sp, #48]
+    str.n r6, [sp, #156]
+    str.w r11, [sp, #160]
+    str.n r4, [sp, #164]
     movs.n r6, #0
-    ldr.w r12, [sp, #220]
-    str.n r0, [sp, #208]
-    umaal r1, r6, r10, r7
-    umaal r6, r11, r2, r7
-    and.w r8, r7, r8, asr #31
-    umaal r11, r8, r7, r7
-    str.n r1, [sp, #212]
-    adcs.w r9, r7, r7
-    mov.n r5, lr
-    umaal r6, r5, r10, r4
-    ldr.n r3, [sp, #224]
-    str.n r6, [sp, #216]
-    umaal r5, r11, r2, r4
-    umaal r11, r8, r9, r4
-    mov.n r6, r0
-    umaal r5, r6, r10, r12
-    str.n r5, [sp, #220]
-    umaal r6, r11, r2, r12
-    umaal r11, r8, r9, r12
-    umaal r6, r1, r10, r3
-    ldr.n r5, [sp, #228]
-    str.n r6, [sp, #224]
-    umaal r1, r11, r2, r3
-    umaal r11, r8, r9, r3
-    umaal r1, lr, r10, r5
-    umaal lr, r11, r2, r5
-    umaal r11, r8, r9, r5
-    ldr.w r6, [sp, #232]
-    umaal lr, r0, r10, r6
-    umaal r0, r11, r2, r6
-    umaal r11, r8, r9, r6
-    and.w r7, r4, r7, asr #31
-    umaal r7, r1, r4, r4
-    adcs.w r2, r4, r4
-    umaal r1, lr, r2, r12
-    and.w r10, r12, r4, asr #31
-    umaal lr, r10, r12, r12
-    adcs.w r4, r12, r12
-    umaal lr, r0, r2, r3
-    umaal r0, r10, r4, r3
-    and.w r9, r3, r12, asr #31
-    umaal r10, r9, r3, r3
-    adcs.w r12, r3, r3
-    umaal r0, r11, r2, r5
-    str.w r0, [sp, #228]
-    umaal r11, r10, r4, r5
-    umaal r10, r9, r12, r5
-    and.w r0, r5, r3, asr #31
-    umaal r9, r0, r5, r5
-    adcs.w r3, r5, r5
-    umaal r11, r8, r2, r6
-    umaal r8, r10, r4, r6
-    umaal r10, r9, r12, r6
-    umaal r9, r0, r3, r6
-    and.w r4, r6, r5, asr #31
-    umaal r0, r4, r6, r6
-    ldr.n r6, [sp, #216]
-    ldr.n r5, [sp, #204]
-    ldr.n r3, [sp, #220]
-    ldr.n r2, [sp, #208]
-    ldr.w r12, [sp, #212]
-    str.w r9, [sp, #232]
-    str.n r4, [sp, #268]
-    adds.w r9, r7, r6
-    movs.n r7, #0
-    mov.w r4, #0xffffffff
-    umaal r1, r7, r5, r4
-    ldr.n r5, [sp, #224]
-    str.n r0, [sp, #272]
-    adcs.w r0, r1, r3
-    umaal lr, r7, r2, r4
-    adcs.w r1, lr, r12
-    movs.n r2, #0
-    mov.w lr, #1
-    umaal r1, r2, r5, lr
-    str.n r1, [sp, #204]
-    ldr.n r1, [sp, #228]
-    umaal r1, r7, r12, r4
-    adcs.n r1, r6
-    umaal r1, r2, r9, lr
-    umaal r11, r7, r6, r4
-    adcs.w r12, r11, r3
-    umaal r12, r2, r0, lr
-    umaal r8, r7, r3, r4
-    adcs r3, r2, #0
-    umaal r8, r3, r5, lr
-    umaal r10, r7, r5, r4
-    umaal r10, r3, r9, lr
-    ldr.n r2, [sp, #232]
-    ldr.n r5, [sp, #272]
-    ldr.w r11, [sp, #268]
-    ldr.w r6, [sp, #204]
-    umaal r2, r7, r9, r4
-    umaal r2, r3, r0, lr
-    umaal r5, r7, r0, r4
-    adds.n r5, r5, r3
-    adcs.w r11, r11, r7
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r2, r4
+    umaal r8, r9, r3, r4
+    umaal r9, r1, r10, r4
+    ldr.n r4, [sp, #16]
+    str.n r7, [sp, #168]
+    sel r5, r5, r4
+    ldr.n r4, [sp, #52]
+    ldr.n r7, [sp, #20]
+    str.w r5, [sp, #172]
+    umaal r6, r12, lr, r5
+    umaal r12, r8, r2, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r1, r10, r5
+    sel r4, r4, r7
+    ldr.n r5, [sp, #56]
+    ldr.n r7, [sp, #24]
+    str.w r4, [sp, #176]
+    umaal r12, r11, lr, r4
+    umaal r11, r8, r2, r4
+    umaal r8, r9, r3, r4
+    umaal r9, r1, r10, r4
+    sel r5, r5, r7
+    ldr.n r4, [sp, #144]
+    ldr.n r7, [sp, #60]
+    str.w r5, [sp, #180]
+    umaal r11, r4, lr, r5
+    umaal r4, r8, r2, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r1, r10, r5
+    ldr.n r5, [sp, #28]
+    sel r7, r7, r5
+    ldr.n r5, [sp, #152]
+    str.w r7, [sp, #184]
+    umaal r4, r5, lr, r7
+    umaal r5, r8, r2, r7
+    umaal r8, r9, r3, r7
+    umaal r9, r1, r10, r7
+    ldr.w lr, [sp, #80]
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #88]
+    ldr.w r10, [sp, #92]
+    ldr.n r7, [sp, #148]
+    str.n r1, [sp, #188]
+    movs.n r1, #0
+    umaal r6, r1, lr, r0
+    umaal r1, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, r4, r10, r0
+    str.n r6, [sp, #192]
+    movs.n r0, #0
+    umaal r1, r0, lr, r7
+    str.n r1, [sp, #196]
+    umaal r0, r12, r2, r7
+    umaal r12, r11, r3, r7
+    umaal r11, r4, r10, r7
+    ldr.n r1, [sp, #168]
+    ldr.n r7, [sp, #156]
+    umaal r0, r1, lr, r7
+    umaal r1, r12, r2, r7
+    umaal r12, r11, r3, r7
+    umaal r11, r4, r10, r7
+    ldr.n r7, [sp, #164]
+    str.n r0, [sp, #200]
+    umaal r1, r6, lr, r7
+    umaal r6, r12, r2, r7
+    umaal r12, r11, r3, r7
+    umaal r11, r4, r10, r7
+    ldr.n r0, [sp, #172]
+    ldr.n r7, [sp, #176]
+    umaal r6, r5, lr, r0
+    umaal r5, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, r4, r10, r0
+    umaal r5, r8, lr, r7
+    umaal r8, r12, r2, r7
+    umaal r12, r11, r3, r7
+    umaal r11, r4, r10, r7
+    ldr.n r0, [sp, #180]
+    ldr.n r7, [sp, #188]
+    umaal r8, r9, lr, r0
+    umaal r9, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, r4, r10, r0
+    ldr.w r0, [sp, #184]
+    umaal r9, r7, lr, r0
+    umaal r7, r12, r2, r0
+    umaal r12, r11, r3, r0
+    umaal r11, r4, r10, r0
+    ldr.n r0, [sp, #144]
+    ldr.w lr, [sp, #152]
+    ldr.n r2, [sp, #160]
+    ldr.n r3, [sp, #196]
+    str.n r4, [sp, #188]
     movs.n r4, #0
-    adcs r0, r4, #0
-    adds.n r6, r6, r0
-    ldr.w r9, [sp, #96]
-    ldr.n r4, [sp, #240]
-    str.n r6, [sp, #204]
-    adcs.w r6, r1, r0, asr #31
-    str.n r6, [sp, #208]
-    adcs.w r6, r12, r0, asr #31
-    str.n r6, [sp, #212]
-    rsb.w r6, r0, r0, asr #31
-    adcs.w r1, r8, r6
-    str.n r1, [sp, #216]
-    adcs.w r10, r10, r6, asr #31
-    str.w r10, [sp, #220]
-    adcs.w r10, r2, r6, asr #31
-    str.w r10, [sp, #224]
-    rsb.w r10, r0, r6, asr #31
-    adcs.w r1, r5, r10
-    add.w r10, r0, r10, asr #31
-    str.n r1, [sp, #228]
-    adcs.w r6, r11, r10
+    mov.w r10, #0xffffffff
+    umaal r1, r4, r0, r10
+    umaal r6, r4, lr, r10
+    adds.n r6, r6, r2
+    mov.w lr, #0
+    movs.n r0, #1
+    umaal r6, lr, r3, r0
+    umaal r5, r4, r2, r10
+    ldr.n r2, [sp, #168]
+    str.n r6, [sp, #144]
+    adcs.n r5, r2
+    ldr.n r6, [sp, #200]
+    umaal r5, lr, r6, r0
+    umaal r8, r4, r2, r10
+    ldr.n r2, [sp, #192]
+    adcs.w r8, r8, r2
+    umaal r8, lr, r1, r0
+    umaal r9, r4, r2, r10
+    adcs lr, lr, #0
+    umaal r9, lr, r3, r0
+    umaal r7, r4, r3, r10
+    umaal r7, lr, r6, r0
+    umaal r12, r4, r6, r10
+    umaal r12, lr, r1, r0
+    umaal r11, r4, r1, r10
+    adds.w r11, r11, lr
+    ldr.n r0, [sp, #188]
+    ldr.n r1, [sp, #96]
+    ldr.n r2, [sp, #144]
     ldr.n r3, [sp, #100]
     ldr.w lr, [sp, #104]
-    ldr.n r7, [sp, #108]
-    str.n r6, [sp, #232]
-    umull r1, r10, r9, r4
-    str.w r1, [sp, #268]
-    umull r8, r6, r3, r4
-    umull r12, r11, lr, r4
-    umaal r11, r1, r7, r4
-    ldr.n r5, [sp, #236]
-    ldr.n r0, [sp, #244]
-    ldr.w r2, [sp, #248]
-    umaal r8, r10, r9, r5
-    umaal r10, r12, r3, r5
-    umaal r12, r11, lr, r5
-    umaal r11, r1, r7, r5
-    umaal r10, r6, r9, r0
-    umaal r6, r12, r3, r0
-    umaal r12, r11, lr, r0
-    umaal r11, r1, r7, r0
-    mov.w r0, #0
-    umaal r6, r0, r9, r2
-    umaal r0, r12, r3, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r1, r7, r2
-    ldr.n r5, [sp, #252]
-    ldr.n r2, [sp, #256]
-    str.w r8, [sp, #272]
-    str.w r10, [sp, #276]
-    str.n r6, [sp, #280]
-    mov.n r6, r8
-    umaal r0, r6, r9, r5
-    umaal r6, r12, r3, r5
-    umaal r12, r11, lr, r5
-    umaal r11, r1, r7, r5
-    umaal r6, r10, r9, r2
-    umaal r10, r12, r3, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r1, r7, r2
-    ldr.n r5, [sp, #268]
-    ldr.n r2, [sp, #260]
-    umaal r10, r5, r9, r2
-    umaal r5, r12, r3, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r1, r7, r2
-    ldr.w r2, [sp, #264]
-    umaal r5, r8, r9, r2
-    umaal r8, r12, r3, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r1, r7, r2
-    ldr.w lr, [sp, #112]
-    ldr.n r3, [sp, #116]
-    ldr.n r7, [sp, #120]
-    ldr.n r2, [sp, #124]
-    ldr.w r9, [sp, #236]
-    str.n r1, [sp, #284]
-    mov.w r1, #0
-    umaal r0, r1, lr, r4
-    umaal r1, r6, r3, r4
-    umaal r6, r10, r7, r4
-    umaal r10, r5, r2, r4
-    str.n r0, [sp, #288]
+    adcs.n r0, r4
     movs.n r4, #0
-    umaal r1, r4, lr, r9
-    str.w r1, [sp, #292]
-    umaal r4, r6, r3, r9
-    umaal r6, r10, r7, r9
-    umaal r10, r5, r2, r9
-    ldr.w r9, [sp, #280]
-    ldr.w r1, [sp, #244]
-    umaal r4, r9, lr, r1
-    umaal r9, r6, r3, r1
-    umaal r6, r10, r7, r1
-    umaal r10, r5, r2, r1
-    ldr.n r1, [sp, #248]
-    str.n r4, [sp, #296]
-    umaal r9, r0, lr, r1
-    umaal r0, r6, r3, r1
-    umaal r6, r10, r7, r1
-    umaal r10, r5, r2, r1
-    ldr.n r4, [sp, #252]
-    ldr.n r1, [sp, #256]
-    umaal r0, r8, lr, r4
-    umaal r8, r6, r3, r4
-    umaal r6, r10, r7, r4
-    umaal r10, r5, r2, r4
-    umaal r8, r12, lr, r1
-    umaal r12, r6, r3, r1
-    umaal r6, r10, r7, r1
-    umaal r10, r5, r2, r1
-    ldr.n r1, [sp, #260]
-    ldr.n r4, [sp, #284]
-    umaal r12, r11, lr, r1
-    umaal r11, r6, r3, r1
-    umaal r6, r10, r7, r1
-    umaal r10, r5, r2, r1
-    ldr.w r1, [sp, #264]
-    umaal r11, r4, lr, r1
-    umaal r4, r6, r3, r1
-    umaal r6, r10, r7, r1
-    umaal r10, r5, r2, r1
-    ldr.n r3, [sp, #268]
-    ldr.n r2, [sp, #272]
-    ldr.n r7, [sp, #276]
-    ldr.n r1, [sp, #292]
-    str.n r5, [sp, #284]
-    movs.n r5, #0
-    mov.w lr, #0xffffffff
-    umaal r9, r5, r3, lr
-    umaal r0, r5, r2, lr
-    adds.n r3, r0, r7
-    movs.n r0, #0
-    movs.n r2, #1
-    umaal r3, r0, r1, r2
-    umaal r8, r5, r7, lr
-    ldr.n r7, [sp, #280]
-    str.n r3, [sp, #268]
-    adcs.w r8, r8, r7
-    ldr.n r3, [sp, #296]
-    umaal r8, r0, r3, r2
-    umaal r12, r5, r7, lr
-    ldr.w r7, [sp, #288]
-    adcs.w r12, r12, r7
-    umaal r12, r0, r9, r2
-    umaal r11, r5, r7, lr
-    adcs r7, r0, #0
-    umaal r11, r7, r1, r2
-    umaal r4, r5, r1, lr
-    umaal r4, r7, r3, r2
-    umaal r6, r5, r3, lr
-    umaal r6, r7, r9, r2
-    umaal r10, r5, r9, lr
-    adds.w r7, r10, r7
-    ldr.n r0, [sp, #284]
-    ldr.w r9, [sp, #268]
-    ldr.n r2, [sp, #204]
-    ldr.n r3, [sp, #208]
-    ldr.w lr, [sp, #212]
-    adcs.n r5, r0
-    mov.w r0, #0
-    adcs r0, r0, #0
-    adds.w r1, r9, r0
-    adcs.w r9, r8, r0, asr #31
-    adcs.w r8, r12, r0, asr #31
-    rsb.w r10, r0, r0, asr #31
-    adcs.w r11, r11, r10
-    adcs.w r12, r4, r10, asr #31
-    adcs.w r6, r6, r10, asr #31
-    str.w r6, [sp, #268]
-    rsb.w r4, r0, r10, asr #31
-    adcs.w r6, r7, r4
-    add.w r7, r0, r4, asr #31
-    adcs.n r7, r5
-    str.n r6, [sp, #272]
-    str.n r7, [sp, #276]
-    umull r7, r5, r1, r2
-    str.n r7, [sp, #280]
-    umull r4, r6, r9, r2
-    umull r0, r10, r8, r2
-    umaal r10, r7, r11, r2
-    umaal r4, r5, r1, r3
-    umaal r5, r0, r9, r3
-    umaal r0, r10, r8, r3
-    umaal r10, r7, r11, r3
-    ldr.n r3, [sp, #216]
-    str.n r4, [sp, #284]
-    umaal r5, r6, r1, lr
-    umaal r6, r0, r9, lr
-    umaal r0, r10, r8, lr
-    umaal r10, r7, r11, lr
-    mov.w lr, #0
-    umaal r6, lr, r1, r3
-    umaal lr, r0, r9, r3
-    umaal r0, r10, r8, r3
-    umaal r10, r7, r11, r3
-    ldr.n r3, [sp, #220]
-    str.n r5, [sp, #288]
-    str.n r6, [sp, #292]
-    mov.n r6, r4
-    umaal lr, r6, r1, r3
-    umaal r6, r0, r9, r3
-    umaal r0, r10, r8, r3
-    umaal r10, r7, r11, r3
-    ldr.n r3, [sp, #224]
-    umaal r6, r5, r1, r3
-    str.n r6, [sp, #296]
-    umaal r5, r0, r9, r3
-    umaal r0, r10, r8, r3
-    umaal r10, r7, r11, r3
-    ldr.n r6, [sp, #280]
-    ldr.n r3, [sp, #228]
-    umaal r5, r6, r1, r3
-    umaal r6, r0, r9, r3
-    umaal r0, r10, r8, r3
-    umaal r10, r7, r11, r3
-    ldr.w r3, [sp, #232]
-    umaal r6, r4, r1, r3
-    umaal r4, r0, r9, r3
-    umaal r0, r10, r8, r3
-    umaal r10, r7, r11, r3
-    ldr.w r9, [sp, #296]
-    ldr.n r1, [sp, #268]
-    ldr.w r8, [sp, #272]
-    ldr.w r11, [sp, #276]
-    ldr.n r3, [sp, #208]
-    str.n r7, [sp, #300]
-    movs.n r7, #0
-    umaal lr, r7, r12, r2
-    umaal r7, r9, r1, r2
-    umaal r9, r5, r8, r2
-    umaal r5, r6, r11, r2
-    str.w lr, [sp, #304]
-    movs.n r2, #0
-    umaal r7, r2, r12, r3
-    str.n r7, [sp, #268]
-    umaal r2, r9, r1, r3
-    umaal r9, r5, r8, r3
-    umaal r5, r6, r11, r3
-    ldr.n r7, [sp, #292]
-    ldr.n r3, [sp, #212]
-    umaal r2, r7, r12, r3
-    umaal r7, r9, r1, r3
-    umaal r9, r5, r8, r3
-    umaal r5, r6, r11, r3
-    ldr.n r3, [sp, #216]
-    str.n r2, [sp, #272]
-    umaal r7, lr, r12, r3
-    umaal lr, r9, r1, r3
-    umaal r9, r5, r8, r3
-    umaal r5, r6, r11, r3
-    ldr.n r2, [sp, #220]
-    ldr.n r3, [sp, #224]
-    umaal lr, r4, r12, r2
-    umaal r4, r9, r1, r2
-    umaal r9, r5, r8, r2
-    umaal r5, r6, r11, r2
-    umaal r4, r0, r12, r3
-    umaal r0, r9, r1, r3
-    umaal r9, r5, r8, r3
-    umaal r5, r6, r11, r3
-    ldr.n r3, [sp, #228]
-    ldr.n r2, [sp, #300]
-    umaal r0, r10, r12, r3
-    umaal r10, r9, r1, r3
-    umaal r9, r5, r8, r3
-    umaal r5, r6, r11, r3
-    ldr.w r3, [sp, #232]
-    umaal r10, r2, r12, r3
-    umaal r2, r9, r1, r3
-    umaal r9, r5, r8, r3
-    umaal r5, r6, r11, r3
-    ldr.w r12, [sp, #280]
-    ldr.n r1, [sp, #284]
-    ldr.n r3, [sp, #288]
-    ldr.w r11, [sp, #268]
-    str.n r6, [sp, #276]
-    movs.n r6, #0
-    mov.w r8, #0xffffffff
-    umaal r7, r6, r12, r8
-    umaal lr, r6, r1, r8
-    adds.w lr, lr, r3
-    mov.w r1, #0
-    mov.w r12, #1
-    umaal lr, r1, r11, r12
-    umaal r4, r6, r3, r8
-    ldr.n r3, [sp, #292]
-    str.w lr, [sp, #268]
-    adcs.w lr, r4, r3
-    ldr.n r4, [sp, #272]
-    umaal lr, r1, r4, r12
-    umaal r0, r6, r3, r8
-    ldr.n r3, [sp, #304]
-    adcs.n r0, r3
-    umaal r0, r1, r7, r12
-    umaal r10, r6, r3, r8
-    adcs r3, r1, #0
-    umaal r10, r3, r11, r12
-    umaal r2, r6, r11, r8
-    umaal r2, r3, r4, r12
-    umaal r9, r6, r4, r8
-    umaal r9, r3, r7, r12
-    umaal r5, r6, r7, r8
-    adds.n r5, r5, r3
-    ldr.n r1, [sp, #276]
-    ldr.n r4, [sp, #268]
-    ldr.w r11, [sp, #64]
-    ldr.n r3, [sp, #240]
-    adcs.w r7, r1, r6
-    movs.n r6, #0
-    adcs r12, r6, #0
-    adds.w r4, r4, r12
-    str.n r4, [sp, #268]
-    adcs.w r4, lr, r12, asr #31
-    str.n r4, [sp, #272]
-    adcs.w r0, r0, r12, asr #31
-    str.n r0, [sp, #276]
-    rsb.w r4, r12, r12, asr #31
-    adcs.w r0, r10, r4
-    str.n r0, [sp, #280]
-    adcs.w r0, r2, r4, asr #31
-    str.n r0, [sp, #284]
-    adcs.w r2, r9, r4, asr #31
-    str.n r2, [sp, #288]
-    rsb.w r2, r12, r4, asr #31
-    adcs.n r5, r2
-    add.w r2, r12, r2, asr #31
-    str.n r5, [sp, #292]
-    adcs.w r0, r7, r2
-    ldr.w r12, [sp, #68]
-    ldr.n r2, [sp, #72]
-    ldr.w lr, [sp, #76]
-    str.n r0, [sp, #296]
-    umull r7, r8, r11, r3
-    str.n r7, [sp, #240]
-    umull r5, r9, r12, r3
-    umull r10, r4, r2, r3
-    umaal r4, r7, lr, r3
-    ldr.n r0, [sp, #236]
-    ldr.n r1, [sp, #244]
-    ldr.w r6, [sp, #248]
-    umaal r5, r8, r11, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r4, r2, r0
-    umaal r4, r7, lr, r0
-    umaal r8, r9, r11, r1
-    umaal r9, r10, r12, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r7, lr, r1
-    mov.w r0, #0
-    umaal r9, r0, r11, r6
-    umaal r0, r10, r12, r6
-    umaal r10, r4, r2, r6
-    umaal r4, r7, lr, r6
-    ldr.n r1, [sp, #252]
-    ldr.n r6, [sp, #256]
-    str.n r5, [sp, #300]
-    str.w r8, [sp, #304]
-    str.w r9, [sp, #308]
-    mov.n r9, r5
-    umaal r0, r9, r11, r1
-    umaal r9, r10, r12, r1
-    umaal r10, r4, r2, r1
-    umaal r4, r7, lr, r1
-    umaal r9, r8, r11, r6
-    umaal r8, r10, r12, r6
-    umaal r10, r4, r2, r6
-    umaal r4, r7, lr, r6
-    ldr.n r1, [sp, #240]
-    ldr.n r6, [sp, #260]
-    umaal r8, r1, r11, r6
-    umaal r1, r10, r12, r6
-    umaal r10, r4, r2, r6
-    umaal r4, r7, lr, r6
-    ldr.w r6, [sp, #264]
-    umaal r1, r5, r11, r6
-    umaal r5, r10, r12, r6
-    umaal r10, r4, r2, r6
-    umaal r4, r7, lr, r6
-    ldr.w lr, [sp, #80]
-    ldr.w r11, [sp, #84]
-    ldr.w r12, [sp, #88]
-    ldr.n r6, [sp, #92]
-    ldr.n r2, [sp, #236]
-    str.n r7, [sp, #312]
-    movs.n r7, #0
-    umaal r0, r7, lr, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r8, r12, r3
-    umaal r8, r1, r6, r3
-    str.n r0, [sp, #316]
-    movs.n r3, #0
-    umaal r7, r3, lr, r2
-    str.w r7, [sp, #236]
-    umaal r3, r9, r11, r2
-    umaal r9, r8, r12, r2
-    umaal r8, r1, r6, r2
-    ldr.n r2, [sp, #308]
-    ldr.n r7, [sp, #244]
-    umaal r3, r2, lr, r7
-    umaal r2, r9, r11, r7
-    umaal r9, r8, r12, r7
-    umaal r8, r1, r6, r7
-    ldr.n r7, [sp, #248]
-    str.n r3, [sp, #244]
-    umaal r2, r0, lr, r7
-    umaal r0, r9, r11, r7
-    umaal r9, r8, r12, r7
-    umaal r8, r1, r6, r7
-    ldr.n r7, [sp, #252]
-    ldr.n r3, [sp, #256]
-    umaal r0, r5, lr, r7
-    umaal r5, r9, r11, r7
-    umaal r9, r8, r12, r7
-    umaal r8, r1, r6, r7
-    umaal r5, r10, lr, r3
-    umaal r10, r9, r11, r3
-    umaal r9, r8, r12, r3
-    umaal r8, r1, r6, r3
-    ldr.n r7, [sp, #260]
-    ldr.n r3, [sp, #312]
-    umaal r10, r4, lr, r7
-    umaal r4, r9, r11, r7
-    umaal r9, r8, r12, r7
-    umaal r8, r1, r6, r7
-    ldr.w r7, [sp, #264]
-    umaal r4, r3, lr, r7
-    umaal r3, r9, r11, r7
-    umaal r9, r8, r12, r7
-    umaal r8, r1, r6, r7
-    ldr.w r12, [sp, #240]
-    ldr.n r6, [sp, #300]
-    ldr.n r7, [sp, #304]
-    ldr.w lr, [sp, #236]
-    str.n r1, [sp, #248]
-    movs.n r1, #0
-    mov.w r11, #0xffffffff
-    umaal r2, r1, r12, r11
-    umaal r0, r1, r6, r11
-    adds.n r0, r0, r7
-    mov.w r12, #0
-    movs.n r6, #1
-    umaal r0, r12, lr, r6
-    umaal r5, r1, r7, r11
-    ldr.n r7, [sp, #308]
-    str.n r0, [sp, #236]
-    adcs.n r5, r7
-    ldr.n r0, [sp, #244]
-    umaal r5, r12, r0, r6
-    umaal r10, r1, r7, r11
-    ldr.n r7, [sp, #316]
-    str.n r5, [sp, #240]
-    adcs.w r5, r10, r7
-    umaal r5, r12, r2, r6
-    umaal r4, r1, r7, r11
-    ldr.n r7, [sp, #248]
-    ldr.w r10, [sp, #140]
-    str.n r5, [sp, #244]
-    adcs r12, r12, #0
-    umaal r4, r12, lr, r6
-    umaal r3, r1, lr, r11
-    umaal r3, r12, r0, r6
-    umaal r9, r1, r0, r11
-    umaal r9, r12, r2, r6
-    umaal r8, r1, r2, r11
-    adds.w r2, r8, r12
-    str.n r4, [sp, #252]
-    str.n r3, [sp, #256]
-    str.w r9, [sp, #260]
-    str.n r2, [sp, #264]
-    adcs.w r8, r7, r1
-    ldr.n r0, [sp, #204]
-    str.w r8, [sp, #248]
-    movs.n r3, #0
-    adcs r11, r3, #0
-    ldr.n r6, [sp, #148]
-    ldr.w r12, [sp, #156]
-    ldr.n r2, [sp, #164]
-    str.w r11, [sp, #300]
-    umull r3, r4, r10, r0
-    str.n r3, [sp, #140]
-    umull lr, r8, r6, r0
-    umull r9, r11, r12, r0
-    umaal r11, r3, r2, r0
-    ldr.n r1, [sp, #208]
-    ldr.n r5, [sp, #212]
-    ldr.w r7, [sp, #216]
-    umaal lr, r4, r10, r1
-    umaal r4, r9, r6, r1
-    umaal r9, r11, r12, r1
-    umaal r11, r3, r2, r1
-    umaal r4, r8, r10, r5
-    umaal r8, r9, r6, r5
-    umaal r9, r11, r12, r5
-    umaal r11, r3, r2, r5
-    mov.w r1, #0
-    umaal r8, r1, r10, r7
-    umaal r1, r9, r6, r7
-    umaal r9, r11, r12, r7
-    umaal r11, r3, r2, r7
-    ldr.n r7, [sp, #220]
-    ldr.n r5, [sp, #224]
-    str.w lr, [sp, #148]
-    str.n r4, [sp, #156]
-    str.w r8, [sp, #164]
-    mov.n r8, lr
-    umaal r1, r8, r10, r7
-    umaal r8, r9, r6, r7
-    umaal r9, r11, r12, r7
-    umaal r11, r3, r2, r7
-    umaal r8, r4, r10, r5
-    umaal r4, r9, r6, r5
-    umaal r9, r11, r12, r5
-    umaal r11, r3, r2, r5
-    ldr.n r5, [sp, #140]
-    ldr.n r7, [sp, #228]
-    umaal r4, r5, r10, r7
-    umaal r5, r9, r6, r7
-    umaal r9, r11, r12, r7
-    umaal r11, r3, r2, r7
-    ldr.w r7, [sp, #232]
-    umaal r5, lr, r10, r7
-    umaal lr, r9, r6, r7
-    umaal r9, r11, r12, r7
-    umaal r11, r3, r2, r7
-    ldr.n r7, [sp, #172]
-    ldr.n r2, [sp, #176]
-    ldr.w r10, [sp, #180]
-    ldr.n r6, [sp, #184]
-    ldr.w r12, [sp, #208]
-    str.n r3, [sp, #204]
-    mov.w r3, #0
-    umaal r1, r3, r7, r0
-    umaal r3, r8, r2, r0
-    umaal r8, r4, r10, r0
-    umaal r4, r5, r6, r0
-    str.n r1, [sp, #172]
-    movs.n r0, #0
-    umaal r3, r0, r7, r12
-    str.w r3, [sp, #176]
-    umaal r0, r8, r2, r12
-    umaal r8, r4, r10, r12
-    umaal r4, r5, r6, r12
-    ldr.w r12, [sp, #164]
-    ldr.w r3, [sp, #212]
-    umaal r0, r12, r7, r3
-    umaal r12, r8, r2, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r5, r6, r3
-    ldr.n r3, [sp, #216]
-    str.n r0, [sp, #180]
-    umaal r12, r1, r7, r3
-    umaal r1, r8, r2, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r5, r6, r3
-    ldr.n r3, [sp, #220]
-    ldr.n r0, [sp, #224]
-    umaal r1, lr, r7, r3
-    umaal lr, r8, r2, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r5, r6, r3
-    umaal lr, r9, r7, r0
-    umaal r9, r8, r2, r0
-    umaal r8, r4, r10, r0
-    umaal r4, r5, r6, r0
-    ldr.n r3, [sp, #228]
-    ldr.n r0, [sp, #204]
-    umaal r9, r11, r7, r3
-    umaal r11, r8, r2, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r5, r6, r3
-    ldr.w r3, [sp, #232]
-    umaal r11, r0, r7, r3
-    umaal r0, r8, r2, r3
-    umaal r8, r4, r10, r3
-    umaal r4, r5, r6, r3
-    ldr.w r10, [sp, #140]
-    ldr.n r6, [sp, #148]
-    ldr.n r2, [sp, #156]
-    ldr.n r3, [sp, #176]
-    str.n r5, [sp, #184]
-    mov.w r7, #0
-    mov.w r5, #0xffffffff
-    umaal r12, r7, r10, r5
-    umaal r1, r7, r6, r5
-    adds.n r1, r1, r2
-    mov.w r10, #0
-    movs.n r6, #1
-    umaal r1, r10, r3, r6
-    umaal lr, r7, r2, r5
-    ldr.n r2, [sp, #164]
-    str.n r1, [sp, #140]
-    adcs.w lr, lr, r2
-    ldr.n r1, [sp, #180]
-    umaal lr, r10, r1, r6
-    umaal r9, r7, r2, r5
-    ldr.n r2, [sp, #172]
-    adcs.w r9, r9, r2
-    umaal r9, r10, r12, r6
-    umaal r11, r7, r2, r5
-    adcs r2, r10, #0
-    umaal r11, r2, r3, r6
-    umaal r0, r7, r3, r5
-    umaal r0, r2, r1, r6
-    umaal r8, r7, r1, r5
-    umaal r8, r2, r12, r6
-    umaal r4, r7, r12, r5
-    adds.n r5, r4, r2
-    ldr.n r2, [sp, #184]
-    ldr.n r1, [sp, #140]
-    ldr.n r6, [sp, #144]
-    ldr.w r12, [sp, #152]
-    adcs.n r2, r7
-    movs.n r3, #0
-    adcs r7, r3, #0
-    adds.n r3, r1, r7
-    str.n r3, [sp, #140]
-    adcs.w r4, lr, r7, asr #31
-    str.n r4, [sp, #148]
-    adcs.w r1, r9, r7, asr #31
-    str.n r1, [sp, #156]
-    rsb.w r9, r7, r7, asr #31
-    adcs.w r4, r11, r9
-    str.n r4, [sp, #164]
-    adcs.w r4, r0, r9, asr #31
-    str.n r4, [sp, #172]
-    adcs.w r3, r8, r9, asr #31
-    str.n r3, [sp, #176]
-    rsb.w r4, r7, r9, asr #31
-    adcs.n r5, r4
-    add.w r0, r7, r4, asr #31
-    adcs.n r0, r2
-    str.n r5, [sp, #180]
-    str.n r0, [sp, #184]
-    mov.w r10, #0
-    umull r2, r8, r6, r6
-    adds.n r5, r6, r6
-    umaal r8, r10, r5, r12
-    and.w r7, r12, r6, asr #31
-    ldr.w lr, [sp, #160]
-    ldr.n r0, [sp, #168]
-    str.n r2, [sp, #144]
-    umaal r10, r7, r12, r12
-    adcs.w r3, r12, r12
-    movs.n r6, #0
-    ldr.n r4, [sp, #188]
-    str.w r8, [sp, #152]
-    umaal r10, r6, r5, lr
-    umaal r6, r7, r3, lr
-    and.w r12, lr, r12, asr #31
-    umaal r7, r12, lr, lr
-    str.w r10, [sp, #160]
-    adcs.w r9, lr, lr
-    mov.n r1, r2
-    umaal r6, r1, r5, r0
-    ldr.w r11, [sp, #192]
-    str.n r6, [sp, #168]
-    umaal r1, r7, r3, r0
-    umaal r7, r12, r9, r0
-    mov.n r6, r8
-    umaal r1, r6, r5, r4
-    str.n r1, [sp, #188]
-    umaal r6, r7, r3, r4
-    umaal r7, r12, r9, r4
-    umaal r6, r10, r5, r11
-    ldr.n r1, [sp, #196]
-    str.n r6, [sp, #192]
-    umaal r10, r7, r3, r11
-    umaal r7, r12, r9, r11
-    umaal r10, r2, r5, r1
-    umaal r2, r7, r3, r1
-    umaal r7, r12, r9, r1
-    ldr.w r6, [sp, #200]
-    umaal r2, r8, r5, r6
-    umaal r8, r7, r3, r6
-    umaal r7, r12, r9, r6
-    and.w lr, r0, lr, asr #31
-    umaal lr, r10, r0, r0
-    adcs.w r5, r0, r0
-    umaal r10, r2, r5, r4
-    and.w r9, r4, r0, asr #31
-    umaal r2, r9, r4, r4
-    adcs.w r0, r4, r4
-    umaal r2, r8, r5, r11
-    umaal r8, r9, r0, r11
-    and.w r4, r11, r4, asr #31
-    umaal r9, r4, r11, r11
-    adcs.w r3, r11, r11
-    umaal r8, r7, r5, r1
-    str.w r8, [sp, #196]
-    umaal r7, r9, r0, r1
-    umaal r9, r4, r3, r1
-    and.w r8, r1, r11, asr #31
-    umaal r4, r8, r1, r1
-    adcs.w r11, r1, r1
-    umaal r7, r12, r5, r6
-    umaal r12, r9, r0, r6
-    umaal r9, r4, r3, r6
-    umaal r4, r8, r11, r6
-    and.w r0, r6, r1, asr #31
-    umaal r8, r0, r6, r6
-    ldr.n r6, [sp, #168]
-    ldr.n r5, [sp, #144]
-    ldr.n r3, [sp, #188]
-    ldr.n r1, [sp, #152]
-    ldr.w r11, [sp, #160]
-    str.n r4, [sp, #200]
-    str.n r0, [sp, #204]
-    adds.w lr, lr, r6
-    movs.n r0, #0
-    mov.w r4, #0xffffffff
-    umaal r10, r0, r5, r4
-    ldr.n r5, [sp, #192]
-    str.w r8, [sp, #208]
-    adcs.w r10, r10, r3
-    umaal r2, r0, r1, r4
-    adcs.w r1, r2, r11
-    movs.n r2, #0
-    mov.w r8, #1
-    umaal r1, r2, r5, r8
-    str.n r1, [sp, #144]
-    ldr.w r1, [sp, #196]
-    umaal r1, r0, r11, r4
-    adcs.w r11, r1, r6
-    umaal r11, r2, lr, r8
-    umaal r7, r0, r6, r4
-    adcs.w r1, r7, r3
-    umaal r1, r2, r10, r8
-    umaal r12, r0, r3, r4
-    adcs r7, r2, #0
-    umaal r12, r7, r5, r8
-    umaal r9, r0, r5, r4
-    umaal r9, r7, lr, r8
-    ldr.n r2, [sp, #200]
-    ldr.n r3, [sp, #208]
-    ldr.n r5, [sp, #204]
-    ldr.n r6, [sp, #144]
-    umaal r2, r0, lr, r4
-    umaal r2, r7, r10, r8
-    umaal r3, r0, r10, r4
-    adds.n r3, r3, r7
-    adcs.w r10, r5, r0
-    movs.n r7, #0
-    adcs r7, r7, #0
-    adds.n r4, r6, r7
-    ldr.n r5, [sp, #236]
-    str.w r4, [sp, #144]
-    adcs.w lr, r11, r7, asr #31
-    adcs.w r6, r1, r7, asr #31
-    rsb.w r8, r7, r7, asr #31
-    adcs.w r0, r12, r8
-    adcs.w r9, r9, r8, asr #31
-    adcs.w r2, r2, r8, asr #31
-    rsb.w r8, r7, r8, asr #31
-    adcs.w r1, r3, r8
-    add.w r7, r7, r8, asr #31
-    adcs.w r7, r10, r7
-    str.w lr, [sp, #152]
-    str.n r6, [sp, #160]
-    str.n r0, [sp, #168]
-    str.w r9, [sp, #188]
-    str.n r2, [sp, #192]
-    adds.n r4, r4, r5
-    ldr.w r10, [sp, #240]
-    str.n r1, [sp, #196]
-    str.n r7, [sp, #200]
-    adcs.w r3, lr, r10
-    ldr.w r12, [sp, #244]
-    ldr.w r11, [sp, #252]
-    ldr.w lr, [sp, #256]
-    str.n r4, [sp, #204]
-    adcs.w r8, r6, r12
-    adcs.w r0, r0, r11
-    ldr.n r6, [sp, #260]
-    str.n r3, [sp, #208]
-    adcs.w r9, r9, lr
-    adcs.n r6, r2
-    ldr.n r2, [sp, #264]
-    str.w r8, [sp, #212]
-    adcs.n r1, r2
-    ldr.n r2, [sp, #248]
-    str.n r0, [sp, #216]
-    adcs.n r7, r2
-    ldr.n r2, [sp, #300]
-    str.w r9, [sp, #220]
-    adcs r2, r2, #0
-    adds.n r4, r4, r5
-    adcs.w r10, r3, r10
-    ldr.n r3, [sp, #260]
-    ldr.n r5, [sp, #264]
-    str.n r6, [sp, #224]
-    adcs.w r12, r8, r12
-    adcs.w r8, r0, r11
-    adcs.w r9, r9, lr
-    adcs.w r11, r6, r3
-    str.n r1, [sp, #228]
-    str.n r7, [sp, #232]
-    adcs.n r1, r5
-    ldr.n r6, [sp, #248]
-    ldr.n r3, [sp, #300]
-    ldr.n r5, [sp, #144]
-    ldr.n r0, [sp, #152]
-    str.n r2, [sp, #236]
+    adcs r10, r4, #0
+    movs.n r4, #0
+    movs.n r6, #2
+    umaal r1, r4, r2, r6
+    umaal r3, r4, r5, r6
+    umaal lr, r4, r8, r6
+    ldr.w r8, [sp, #108]
+    ldr.n r2, [sp, #112]
+    ldr.n r5, [sp, #116]
+    umaal r8, r4, r9, r6
+    umaal r2, r4, r7, r6
+    umaal r5, r4, r12, r6
+    ldr.w r12, [sp, #120]
+    ldr.w r7, [sp, #124]
+    ldr.w r9, [sp, #0]
+    umaal r12, r4, r11, r6
+    umaal r7, r4, r0, r6
+    mla r6, r10, r6, r4
+    adds.n r0, r7, r6
+    adcs.w r6, r6, r6, asr #31
+    adds.w r10, r1, r6
+    adcs.w r11, r3, r6, asr #31
+    adcs.w r0, lr, r6, asr #31
+    str.w r10, [sp, #144]
+    str.w r11, [sp, #152]
+    str.n r0, [sp, #160]
+    rsb.w r1, r6, r6, asr #31
+    adcs.w r8, r8, r1
+    adcs.w r2, r2, r1, asr #31
+    str.w r8, [sp, #168]
+    str.n r2, [sp, #188]
+    adcs.w r5, r5, r1, asr #31
+    str.n r5, [sp, #192]
+    rsb.w r1, r6, r1, asr #31
+    adcs.w r2, r12, r1
+    add.w r6, r6, r1, asr #31
+    str.n r2, [sp, #196]
     adcs.n r7, r6
-    adcs.n r2, r3
-    adds.w r6, r7, r2
-    adcs.w lr, r2, r2, asr #31
-    adds.w r6, r4, lr
-    adcs.w r10, r10, lr, asr #31
+    ldr.n r1, [sp, #32]
+    ldr.n r2, [sp, #140]
+    ldr.n r3, [sp, #4]
+    str.n r7, [sp, #200]
+    sel r1, r9, r1
+    subs.n r1, r1, r2
+    ldr.w lr, [sp, #36]
+    ldr.n r2, [sp, #148]
+    ldr.w r12, [sp, #8]
+    ldr.w r9, [sp, #40]
+    ldr.n r4, [sp, #156]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #164]
+    sel lr, r3, lr
+    sbcs.w lr, lr, r2
+    sel r2, r12, r9
+    sbcs.n r2, r4
+    sel r5, r5, r6
+    sbcs.n r5, r7
+    ldr.w r12, [sp, #16]
+    ldr.w r9, [sp, #48]
+    ldr.n r3, [sp, #172]
+    ldr.n r4, [sp, #20]
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #176]
+    sel r12, r12, r9
+    sbcs.w r12, r12, r3
+    sel r9, r4, r6
+    sbcs.w r9, r9, r7
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #56]
+    ldr.n r6, [sp, #180]
+    ldr.n r7, [sp, #28]
+    sel r3, r3, r4
+    sbcs.n r3, r6
+    ldr.n r4, [sp, #60]
+    ldr.n r6, [sp, #184]
+    sel r7, r7, r4
+    sbcs.n r7, r6
+    sbc.w r4, r7, r7
+    adds.n r6, r7, r4
+    adcs.w r4, r4, r4, asr #31
+    adds.n r1, r1, r4
+    adcs.w r6, lr, r4, asr #31
+    adcs.w r2, r2, r4, asr #31
+    rsb.w lr, r4, r4, asr #31
+    adcs.w r5, r5, lr
     adcs.w r12, r12, lr, asr #31
-    rsb.w r3, lr, lr, asr #31
-    adcs.w r8, r8, r3
-    adcs.w r2, r9, r3, asr #31
-    adcs.w r9, r11, r3, asr #31
-    str.w r9, [sp, #240]
-    rsb.w r3, lr, r3, asr #31
-    adcs.n r1, r3
-    add.w r9, lr, r3, asr #31
-    adcs.w r7, r7, r9
-    str.n r1, [sp, #244]
-    str.n r7, [sp, #248]
-    umull r3, r9, r6, r5
-    str.n r3, [sp, #252]
-    umull lr, r7, r10, r5
-    umull r1, r11, r12, r5
-    umaal r11, r3, r8, r5
-    umaal lr, r9, r6, r0
-    umaal r9, r1, r10, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r3, r8, r0
-    ldr.n r4, [sp, #160]
-    ldr.n r0, [sp, #168]
-    str.w lr, [sp, #256]
-    umaal r9, r7, r6, r4
-    umaal r7, r1, r10, r4
-    umaal r1, r11, r12, r4
-    umaal r11, r3, r8, r4
-    mov.w r4, #0
-    umaal r7, r4, r6, r0
-    umaal r4, r1, r10, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r3, r8, r0
-    ldr.n r0, [sp, #188]
-    str.w r9, [sp, #260]
-    str.n r7, [sp, #264]
-    mov.w r7, lr
-    umaal r4, r7, r6, r0
-    umaal r7, r1, r10, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r3, r8, r0
+    adcs.w r9, r9, lr, asr #31
+    rsb.w lr, r4, lr, asr #31
+    adcs.w r3, r3, lr
+    add.w r4, r4, lr, asr #31
+    adcs.n r7, r4
+    str.n r1, [sp, #204]
+    str.n r6, [sp, #208]
+    str.n r2, [sp, #212]
+    str.n r5, [sp, #216]
+    str.w r12, [sp, #220]
+    str.w r9, [sp, #224]
+    str.n r3, [sp, #228]
+    str.n r7, [sp, #232]
+    umull r3, r4, r10, r1
+    str.n r3, [sp, #236]
+    umull r7, lr, r11, r1
+    umull r12, r9, r0, r1
+    umaal r9, r3, r8, r1
+    umaal r7, r4, r10, r6
+    umaal r4, r12, r11, r6
+    umaal r12, r9, r0, r6
+    umaal r9, r3, r8, r6
+    umaal r4, lr, r10, r2
+    umaal lr, r12, r11, r2
+    umaal r12, r9, r0, r2
+    umaal r9, r3, r8, r2
+    movs.n r1, #0
+    umaal lr, r1, r10, r5
+    umaal r1, r12, r11, r5
+    umaal r12, r9, r0, r5
+    umaal r9, r3, r8, r5
+    ldr.n r2, [sp, #220]
+    ldr.n r5, [sp, #224]
+    str.n r7, [sp, #240]
+    str.n r4, [sp, #244]
+    str.w lr, [sp, #248]
+    mov.n lr, r7
+    umaal r1, lr, r10, r2
+    umaal lr, r12, r11, r2
+    umaal r12, r9, r0, r2
+    umaal r9, r3, r8, r2
+    umaal lr, r4, r10, r5
+    umaal r4, r12, r11, r5
+    umaal r12, r9, r0, r5
+    umaal r9, r3, r8, r5
+    ldr.n r2, [sp, #236]
+    ldr.n r5, [sp, #228]
+    umaal r4, r2, r10, r5
+    umaal r2, r12, r11, r5
+    umaal r12, r9, r0, r5
+    umaal r9, r3, r8, r5
+    ldr.w r5, [sp, #232]
+    umaal r2, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r9, r0, r5
+    umaal r9, r3, r8, r5
+    ldr.w r10, [sp, #188]
+    ldr.w r11, [sp, #204]
     ldr.n r0, [sp, #192]
-    umaal r7, r9, r6, r0
-    str.n r7, [sp, #300]
-    umaal r9, r1, r10, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r3, r8, r0
-    ldr.n r7, [sp, #252]
-    ldr.n r0, [sp, #196]
-    umaal r9, r7, r6, r0
-    umaal r7, r1, r10, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r3, r8, r0
-    ldr.w r0, [sp, #200]
-    umaal r7, lr, r6, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r3, r8, r0
-    ldr.w r10, [sp, #300]
-    ldr.w r8, [sp, #240]
-    ldr.n r0, [sp, #244]
-    ldr.w r12, [sp, #248]
-    ldr.n r6, [sp, #152]
-    str.n r3, [sp, #304]
+    ldr.n r5, [sp, #196]
+    ldr.w r8, [sp, #200]
+    str.n r3, [sp, #252]
     movs.n r3, #0
-    umaal r4, r3, r2, r5
-    umaal r3, r10, r8, r5
-    umaal r10, r9, r0, r5
-    umaal r9, r7, r12, r5
-    str.n r4, [sp, #308]
-    movs.n r5, #0
-    umaal r3, r5, r2, r6
-    str.w r3, [sp, #240]
-    umaal r5, r10, r8, r6
-    umaal r10, r9, r0, r6
-    umaal r9, r7, r12, r6
-    ldr.n r3, [sp, #264]
-    ldr.n r6, [sp, #160]
-    umaal r5, r3, r2, r6
-    umaal r3, r10, r8, r6
-    umaal r10, r9, r0, r6
-    umaal r9, r7, r12, r6
-    ldr.n r6, [sp, #168]
-    str.n r5, [sp, #244]
-    umaal r3, r4, r2, r6
-    umaal r4, r10, r8, r6
-    umaal r10, r9, r0, r6
-    umaal r9, r7, r12, r6
-    ldr.n r6, [sp, #188]
-    ldr.n r5, [sp, #192]
-    umaal r4, lr, r2, r6
-    umaal lr, r10, r8, r6
-    umaal r10, r9, r0, r6
-    umaal r9, r7, r12, r6
-    umaal lr, r1, r2, r5
-    umaal r1, r10, r8, r5
-    umaal r10, r9, r0, r5
-    umaal r9, r7, r12, r5
-    ldr.n r6, [sp, #196]
-    ldr.n r5, [sp, #304]
-    umaal r1, r11, r2, r6
-    umaal r11, r10, r8, r6
-    umaal r10, r9, r0, r6
-    umaal r9, r7, r12, r6
-    ldr.w r6, [sp, #200]
-    umaal r11, r5, r2, r6
-    umaal r5, r10, r8, r6
-    umaal r10, r9, r0, r6
-    umaal r9, r7, r12, r6
-    ldr.n r6, [sp, #252]
-    ldr.n r2, [sp, #256]
-    ldr.n r0, [sp, #260]
-    ldr.w r12, [sp, #240]
-    str.n r7, [sp, #248]
-    mov.w r7, #0
-    mov.w r8, #0xffffffff
-    umaal r3, r7, r6, r8
-    umaal r4, r7, r2, r8
-    adds.n r4, r4, r0
-    movs.n r6, #0
-    movs.n r2, #1
-    umaal r4, r6, r12, r2
-    umaal lr, r7, r0, r8
-    ldr.n r0, [sp, #264]
-    str.n r4, [sp, #240]
-    adcs.w lr, lr, r0
-    ldr.n r4, [sp, #244]
-    umaal lr, r6, r4, r2
-    umaal r1, r7, r0, r8
-    ldr.n r0, [sp, #308]
-    adcs.n r1, r0
-    umaal r1, r6, r3, r2
-    umaal r11, r7, r0, r8
-    adcs r6, r6, #0
-    umaal r11, r6, r12, r2
-    umaal r5, r7, r12, r8
-    umaal r5, r6, r4, r2
-    umaal r10, r7, r4, r8
-    umaal r10, r6, r3, r2
-    umaal r9, r7, r3, r8
-    adds.w r12, r9, r6
-    ldr.w r8, [sp, #248]
-    ldr.n r4, [sp, #240]
-    ldr.w r9, [sp, #140]
-    ldr.n r3, [sp, #204]
-    adcs.w r8, r8, r7
-    movs.n r0, #0
-    adcs r7, r0, #0
-    adds.n r4, r4, r7
-    str.n r4, [sp, #32]
-    adcs.w r0, lr, r7, asr #31
-    str.n r0, [sp, #36]
-    adcs.w r2, r1, r7, asr #31
-    str.n r2, [sp, #40]
-    rsb.w lr, r7, r7, asr #31
-    adcs.w r6, r11, lr
-    str.n r6, [sp, #44]
-    adcs.w r1, r5, lr, asr #31
-    str.n r1, [sp, #48]
-    adcs.w r5, r10, lr, asr #31
-    str.n r5, [sp, #52]
-    rsb.w r0, r7, lr, asr #31
-    adcs.w r4, r12, r0
-    add.w r1, r7, r0, asr #31
-    adcs.w r1, r8, r1
-    subs.w r0, r9, r3
-    ldr.w lr, [sp, #148]
-    ldr.n r2, [sp, #208]
-    str.n r4, [sp, #56]
-    sbcs.w r8, lr, r2
-    ldr.w r12, [sp, #156]
-    ldr.w r11, [sp, #212]
-    ldr.n r6, [sp, #164]
-    ldr.w r10, [sp, #216]
-    ldr.n r5, [sp, #172]
-    ldr.n r3, [sp, #220]
-    ldr.n r4, [sp, #176]
-    ldr.n r2, [sp, #224]
-    str.n r1, [sp, #60]
-    sbcs.w r1, r12, r11
-    sbcs.w r6, r6, r10
-    sbcs.w r11, r5, r3
-    sbcs.w r10, r4, r2
-    ldr.n r3, [sp, #180]
-    ldr.n r2, [sp, #228]
-    ldr.n r5, [sp, #184]
-    ldr.n r4, [sp, #232]
-    ldr.n r7, [sp, #236]
-    sbcs.n r3, r2
-    sbcs.n r5, r4
-    movs.n r2, #0
-    sbcs.w r7, r2, r7
-    adds.n r4, r5, r7
-    adcs.w r4, r7, r7, asr #31
-    adds.n r0, r0, r4
-    ldr.n r2, [sp, #164]
-    ldr.n r7, [sp, #172]
-    str.n r0, [sp, #64]
-    adcs.w r0, r8, r4, asr #31
-    str.n r0, [sp, #68]
-    adcs.w r1, r1, r4, asr #31
-    str.n r1, [sp, #72]
-    rsb.w r0, r4, r4, asr #31
-    adcs.w r1, r6, r0
-    str.n r1, [sp, #76]
-    adcs.w r1, r11, r0, asr #31
-    str.n r1, [sp, #80]
-    adcs.w r1, r10, r0, asr #31
-    str.n r1, [sp, #84]
-    rsb.w r10, r4, r0, asr #31
-    adcs.w r0, r3, r10
-    add.w r1, r4, r10, asr #31
-    adcs.n r5, r1
-    str.n r0, [sp, #88]
-    str.w r5, [sp, #92]
-    umull r10, r4, r9, r9
-    str.w r10, [sp, #140]
-    adds.w r1, r9, r9
-    mov.w r11, #0
-    umaal r4, r11, r1, lr
-    and.w r9, lr, r9, asr #31
-    umaal r11, r9, lr, lr
-    str.n r4, [sp, #148]
-    adcs.w r0, lr, lr
-    movs.n r6, #0
-    umaal r11, r6, r1, r12
-    umaal r6, r9, r0, r12
-    and.w lr, r12, lr, asr #31
-    umaal r9, lr, r12, r12
-    str.w r11, [sp, #156]
-    adcs.w r8, r12, r12
-    mov.n r3, r10
-    umaal r6, r3, r1, r2
-    ldr.n r5, [sp, #176]
-    str.n r6, [sp, #164]
-    umaal r3, r9, r0, r2
-    umaal r9, lr, r8, r2
-    mov.n r6, r4
-    umaal r3, r6, r1, r7
-    str.w r3, [sp, #172]
-    umaal r6, r9, r0, r7
-    umaal r9, lr, r8, r7
-    umaal r6, r11, r1, r5
-    ldr.n r3, [sp, #180]
-    str.n r6, [sp, #176]
-    umaal r11, r9, r0, r5
-    umaal r9, lr, r8, r5
-    umaal r11, r10, r1, r3
-    umaal r10, r9, r0, r3
-    umaal r9, lr, r8, r3
-    ldr.w r6, [sp, #184]
-    umaal r10, r4, r1, r6
-    umaal r4, r9, r0, r6
-    umaal r9, lr, r8, r6
-    and.w r12, r2, r12, asr #31
-    umaal r12, r11, r2, r2
-    adcs.w r0, r2, r2
-    umaal r11, r10, r0, r7
-    and.w r1, r7, r2, asr #31
-    umaal r10, r1, r7, r7
-    adcs.w r2, r7, r7
-    umaal r10, r4, r0, r5
-    umaal r4, r1, r2, r5
-    and.w r8, r5, r7, asr #31
-    umaal r1, r8, r5, r5
-    adcs.w r7, r5, r5
-    umaal r4, r9, r0, r3
-    str.w r4, [sp, #180]
-    umaal r9, r1, r2, r3
-    umaal r1, r8, r7, r3
-    and.w r4, r3, r5, asr #31
-    umaal r8, r4, r3, r3
-    adcs.w r5, r3, r3
+    umaal r1, r3, r10, r11
+    umaal r3, lr, r0, r11
+    umaal lr, r4, r5, r11
+    umaal r4, r2, r8, r11
+    ldr.w r11, [sp, #248]
+    str.w r9, [sp, #256]
+    mov.w r9, #0
+    umaal r3, r9, r10, r6
     umaal r9, lr, r0, r6
-    umaal lr, r1, r2, r6
-    umaal r1, r8, r7, r6
-    umaal r8, r4, r5, r6
-    and.w r2, r6, r3, asr #31
-    umaal r4, r2, r6, r6
-    ldr.n r3, [sp, #164]
-    ldr.n r5, [sp, #140]
-    ldr.n r0, [sp, #172]
-    ldr.n r6, [sp, #148]
-    ldr.n r7, [sp, #156]
-    str.w r8, [sp, #184]
-    str.n r2, [sp, #204]
-    adds.w r12, r12, r3
+    umaal lr, r4, r5, r6
+    umaal r4, r2, r8, r6
+    ldr.n r6, [sp, #212]
+    str.n r1, [sp, #260]
+    umaal r9, r11, r10, r6
+    umaal r11, lr, r0, r6
+    umaal lr, r4, r5, r6
+    umaal r4, r2, r8, r6
+    ldr.n r6, [sp, #216]
+    str.n r3, [sp, #264]
+    umaal r11, r1, r10, r6
+    umaal r1, lr, r0, r6
+    umaal lr, r4, r5, r6
+    umaal r4, r2, r8, r6
+    ldr.n r3, [sp, #220]
+    ldr.n r6, [sp, #224]
+    umaal r1, r7, r10, r3
+    umaal r7, lr, r0, r3
+    umaal lr, r4, r5, r3
+    umaal r4, r2, r8, r3
+    umaal r7, r12, r10, r6
+    umaal r12, lr, r0, r6
+    umaal lr, r4, r5, r6
+    umaal r4, r2, r8, r6
+    ldr.n r3, [sp, #256]
+    ldr.n r6, [sp, #228]
+    umaal r12, r3, r10, r6
+    str.w r12, [sp, #256]
+    umaal r3, lr, r0, r6
+    umaal lr, r4, r5, r6
+    umaal r4, r2, r8, r6
+    ldr.w r12, [sp, #252]
+    ldr.w r6, [sp, #232]
+    umaal r3, r12, r10, r6
+    umaal r12, lr, r0, r6
+    umaal lr, r4, r5, r6
+    umaal r4, r2, r8, r6
+    ldr.n r0, [sp, #236]
+    ldr.n r5, [sp, #240]
+    ldr.n r6, [sp, #244]
+    ldr.w r10, [sp, #264]
+    str.n r2, [sp, #252]
     movs.n r2, #0
     mov.w r8, #0xffffffff
-    umaal r11, r2, r5, r8
-    ldr.n r5, [sp, #176]
-    str.w r4, [sp, #208]
-    adcs.w r11, r11, r0
-    umaal r10, r2, r6, r8
-    adcs.w r4, r10, r7
-    movs.n r6, #0
-    mov.w r10, #1
-    umaal r4, r6, r5, r10
-    str.n r4, [sp, #140]
-    ldr.n r4, [sp, #180]
-    umaal r4, r2, r7, r8
-    adcs.n r4, r3
-    umaal r4, r6, r12, r10
-    umaal r9, r2, r3, r8
-    adcs.w r9, r9, r0
-    umaal r9, r6, r11, r10
-    umaal lr, r2, r0, r8
-    adcs r0, r6, #0
-    umaal lr, r0, r5, r10
+    umaal r11, r2, r0, r8
     umaal r1, r2, r5, r8
-    umaal r1, r0, r12, r10
-    ldr.n r5, [sp, #184]
-    ldr.n r3, [sp, #208]
-    ldr.n r6, [sp, #204]
-    ldr.n r7, [sp, #140]
-    umaal r5, r2, r12, r8
-    umaal r5, r0, r11, r10
-    umaal r3, r2, r11, r8
-    adds.n r3, r3, r0
-    adcs.n r6, r2
-    mov.w r0, #0
-    adcs r12, r0, #0
-    ldr.w r8, [sp, #268]
-    ldr.w r10, [sp, #272]
-    ldr.w r11, [sp, #276]
-    ldr.n r2, [sp, #280]
-    ldr.n r0, [sp, #284]
-    adds.w r7, r7, r8
-    adcs.w r4, r4, r10
-    adcs.w r9, r9, r11
-    adcs.w r2, lr, r2
-    adcs.w lr, r1, r0
-    ldr.n r1, [sp, #288]
-    ldr.n r0, [sp, #292]
-    adcs.n r5, r1
-    adcs.n r0, r3
-    ldr.n r1, [sp, #296]
-    ldr.n r3, [sp, #144]
-    adcs.w r6, r6, r1
-    adcs r1, r12, #0
-    adds.w r12, r6, r1
-    adcs.w r12, r1, r1, asr #31
-    adds.w r1, r7, r12
-    ldr.n r7, [sp, #280]
-    str.n r1, [sp, #0]
-    adcs.w r1, r4, r12, asr #31
-    str.n r1, [sp, #4]
-    adcs.w r1, r9, r12, asr #31
-    str.n r1, [sp, #8]
-    rsb.w r9, r12, r12, asr #31
-    adcs.w r1, r2, r9
-    str.n r1, [sp, #12]
-    adcs.w r2, lr, r9, asr #31
-    str.n r2, [sp, #16]
-    adcs.w r4, r5, r9, asr #31
-    str.n r4, [sp, #20]
-    rsb.w r1, r12, r9, asr #31
-    adcs.n r0, r1
-    add.w r4, r12, r1, asr #31
-    adcs.n r6, r4
-    str.n r0, [sp, #24]
-    str.n r6, [sp, #28]
-    umull r6, r12, r8, r3
-    str.n r6, [sp, #140]
-    umull r2, r9, r10, r3
-    umull r0, lr, r11, r3
-    umaal lr, r6, r7, r3
-    ldr.n r1, [sp, #152]
-    ldr.n r5, [sp, #160]
-    ldr.w r4, [sp, #168]
-    umaal r2, r12, r8, r1
-    umaal r12, r0, r10, r1
-    umaal r0, lr, r11, r1
-    umaal lr, r6, r7, r1
-    umaal r12, r9, r8, r5
-    umaal r9, r0, r10, r5
-    umaal r0, lr, r11, r5
-    umaal lr, r6, r7, r5
-    mov.w r5, #0
-    umaal r9, r5, r8, r4
-    umaal r5, r0, r10, r4
-    umaal r0, lr, r11, r4
-    umaal lr, r6, r7, r4
-    ldr.n r1, [sp, #188]
-    ldr.n r4, [sp, #192]
-    str.n r2, [sp, #144]
-    str.w r12, [sp, #148]
-    str.w r9, [sp, #156]
-    mov.n r9, r2
-    umaal r5, r9, r8, r1
-    umaal r9, r0, r10, r1
-    umaal r0, lr, r11, r1
-    umaal lr, r6, r7, r1
-    umaal r9, r12, r8, r4
-    umaal r12, r0, r10, r4
-    umaal r0, lr, r11, r4
-    umaal lr, r6, r7, r4
-    ldr.n r4, [sp, #140]
-    ldr.n r1, [sp, #196]
-    umaal r12, r4, r8, r1
-    umaal r4, r0, r10, r1
-    umaal r0, lr, r11, r1
-    umaal lr, r6, r7, r1
-    ldr.w r1, [sp, #200]
-    umaal r4, r2, r8, r1
-    umaal r2, r0, r10, r1
-    umaal r0, lr, r11, r1
-    umaal lr, r6, r7, r1
-    ldr.n r7, [sp, #284]
-    ldr.n r1, [sp, #288]
-    ldr.w r11, [sp, #292]
-    ldr.w r8, [sp, #296]
-    ldr.w r10, [sp, #152]
-    str.n r6, [sp, #164]
-    movs.n r6, #0
-    umaal r5, r6, r7, r3
-    umaal r6, r9, r1, r3
-    umaal r9, r12, r11, r3
-    umaal r12, r4, r8, r3
-    str.n r5, [sp, #172]
-    movs.n r3, #0
-    umaal r6, r3, r7, r10
-    str.w r6, [sp, #152]
-    umaal r3, r9, r1, r10
-    umaal r9, r12, r11, r10
-    umaal r12, r4, r8, r10
-    ldr.w r10, [sp, #156]
-    ldr.w r6, [sp, #160]
-    umaal r3, r10, r7, r6
-    umaal r10, r9, r1, r6
-    umaal r9, r12, r11, r6
-    umaal r12, r4, r8, r6
-    ldr.n r6, [sp, #168]
-    str.n r3, [sp, #160]
-    umaal r10, r5, r7, r6
-    umaal r5, r9, r1, r6
-    umaal r9, r12, r11, r6
-    umaal r12, r4, r8, r6
-    ldr.n r6, [sp, #188]
-    ldr.n r3, [sp, #192]
-    umaal r5, r2, r7, r6
-    umaal r2, r9, r1, r6
-    umaal r9, r12, r11, r6
-    umaal r12, r4, r8, r6
-    umaal r2, r0, r7, r3
-    umaal r0, r9, r1, r3
-    umaal r9, r12, r11, r3
-    umaal r12, r4, r8, r3
-    ldr.n r6, [sp, #196]
-    ldr.n r3, [sp, #164]
-    umaal r0, lr, r7, r6
-    umaal lr, r9, r1, r6
-    umaal r9, r12, r11, r6
-    umaal r12, r4, r8, r6
-    ldr.w r6, [sp, #200]
-    umaal lr, r3, r7, r6
-    umaal r3, r9, r1, r6
-    umaal r9, r12, r11, r6
-    umaal r12, r4, r8, r6
-    ldr.n r7, [sp, #140]
-    ldr.n r1, [sp, #144]
-    ldr.n r6, [sp, #148]
-    ldr.w r8, [sp, #152]
-    str.n r4, [sp, #164]
-    mov.w r4, #0
-    mov.w r11, #0xffffffff
-    umaal r10, r4, r7, r11
-    umaal r5, r4, r1, r11
-    adds.n r1, r5, r6
-    movs.n r7, #0
+    adds.n r1, r1, r6
+    movs.n r0, #0
     movs.n r5, #1
-    umaal r1, r7, r8, r5
-    umaal r2, r4, r6, r11
-    ldr.n r6, [sp, #156]
+    umaal r1, r0, r10, r5
+    umaal r7, r2, r6, r8
+    ldr.n r6, [sp, #248]
+    adcs.n r7, r6
+    umaal r7, r0, r9, r5
+    str.n r7, [sp, #236]
+    ldr.n r7, [sp, #256]
+    umaal r7, r2, r6, r8
+    ldr.n r6, [sp, #260]
+    adcs.n r7, r6
+    umaal r7, r0, r11, r5
+    umaal r3, r2, r6, r8
+    adcs r0, r0, #0
+    umaal r3, r0, r10, r5
+    umaal r12, r2, r10, r8
+    umaal r12, r0, r9, r5
+    umaal lr, r2, r9, r8
+    umaal lr, r0, r11, r5
+    umaal r4, r2, r11, r8
+    adds.n r4, r4, r0
+    ldr.n r0, [sp, #252]
+    ldr.n r5, [sp, #236]
+    ldr.n r6, [sp, #204]
+    ldr.w r10, [sp, #208]
+    adcs.n r0, r2
+    movs.n r2, #0
+    adcs r2, r2, #0
+    adds.n r1, r1, r2
+    str.n r1, [sp, #240]
+    adcs.w r5, r5, r2, asr #31
+    str.n r5, [sp, #236]
+    adcs.w r7, r7, r2, asr #31
+    str.n r7, [sp, #244]
+    rsb.w r1, r2, r2, asr #31
+    adcs.n r3, r1
+    str.n r3, [sp, #248]
+    adcs.w r3, r12, r1, asr #31
+    str.n r3, [sp, #252]
+    adcs.w r3, lr, r1, asr #31
+    str.n r3, [sp, #256]
+    rsb.w r1, r2, r1, asr #31
+    adcs.n r4, r1
+    add.w r2, r2, r1, asr #31
+    adcs.n r0, r2
+    str.n r4, [sp, #260]
+    str.n r0, [sp, #264]
+    movs.n r0, #0
+    umull r1, lr, r6, r6
+    adds.n r2, r6, r6
+    umaal lr, r0, r2, r10
+    and.w r11, r10, r6, asr #31
+    ldr.n r3, [sp, #212]
+    ldr.n r4, [sp, #216]
+    str.n r1, [sp, #204]
+    umaal r0, r11, r10, r10
+    adcs.w r12, r10, r10
+    movs.n r5, #0
+    ldr.w r8, [sp, #220]
+    str.w lr, [sp, #208]
+    umaal r0, r5, r2, r3
+    umaal r5, r11, r12, r3
+    and.w r10, r3, r10, asr #31
+    umaal r11, r10, r3, r3
+    str.n r0, [sp, #212]
+    adcs.w r9, r3, r3
+    mov.n r6, r1
+    umaal r5, r6, r2, r4
+    ldr.n r7, [sp, #224]
+    str.n r5, [sp, #216]
+    umaal r6, r11, r12, r4
+    umaal r11, r10, r9, r4
+    mov.n r5, lr
+    umaal r6, r5, r2, r8
+    str.n r6, [sp, #220]
+    umaal r5, r11, r12, r8
+    umaal r11, r10, r9, r8
+    umaal r5, r0, r2, r7
+    ldr.n r6, [sp, #228]
+    str.n r5, [sp, #224]
+    umaal r0, r11, r12, r7
+    umaal r11, r10, r9, r7
+    umaal r0, r1, r2, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r10, r9, r6
+    ldr.w r5, [sp, #232]
+    umaal r1, lr, r2, r5
+    umaal lr, r11, r12, r5
+    umaal r11, r10, r9, r5
+    and.w r12, r4, r3, asr #31
+    umaal r12, r0, r4, r4
+    adcs.w r2, r4, r4
+    umaal r0, r1, r2, r8
+    and.w r9, r8, r4, asr #31
+    umaal r1, r9, r8, r8
+    adcs.w r3, r8, r8
+    umaal r1, lr, r2, r7
+    umaal lr, r9, r3, r7
+    and.w r8, r7, r8, asr #31
+    umaal r9, r8, r7, r7
+    adcs.w r4, r7, r7
+    umaal lr, r11, r2, r6
+    str.w lr, [sp, #228]
+    umaal r11, r9, r3, r6
+    umaal r9, r8, r4, r6
+    and.w lr, r6, r7, asr #31
+    umaal r8, lr, r6, r6
+    adcs.w r7, r6, r6
+    umaal r11, r10, r2, r5
+    umaal r10, r9, r3, r5
+    umaal r9, r8, r4, r5
+    umaal r8, lr, r7, r5
+    and.w r6, r5, r6, asr #31
+    umaal lr, r6, r5, r5
+    ldr.n r2, [sp, #216]
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #208]
+    ldr.n r7, [sp, #212]
+    str.w r8, [sp, #232]
+    str.n r6, [sp, #268]
+    adds.w r12, r12, r2
+    movs.n r6, #0
+    mov.w r8, #0xffffffff
+    umaal r0, r6, r3, r8
+    ldr.n r3, [sp, #224]
+    str.w lr, [sp, #272]
+    adcs.w lr, r0, r4
+    umaal r1, r6, r5, r8
+    adcs.n r1, r7
+    movs.n r0, #0
+    movs.n r5, #1
+    umaal r1, r0, r3, r5
+    str.n r1, [sp, #204]
+    ldr.n r1, [sp, #228]
+    umaal r1, r6, r7, r8
+    adcs.n r1, r2
+    umaal r1, r0, r12, r5
+    umaal r11, r6, r2, r8
+    adcs.w r11, r11, r4
+    umaal r11, r0, lr, r5
+    umaal r10, r6, r4, r8
+    adcs r0, r0, #0
+    umaal r10, r0, r3, r5
+    umaal r9, r6, r3, r8
+    umaal r9, r0, r12, r5
+    ldr.n r2, [sp, #232]
+    ldr.n r3, [sp, #272]
+    ldr.n r4, [sp, #268]
+    ldr.n r7, [sp, #204]
+    umaal r2, r6, r12, r8
+    umaal r2, r0, lr, r5
+    umaal r3, r6, lr, r8
+    adds.n r3, r3, r0
+    adcs.n r4, r6
+    movs.n r0, #0
+    adcs r0, r0, #0
+    adds.n r7, r7, r0
+    ldr.n r5, [sp, #96]
+    ldr.n r6, [sp, #240]
+    str.n r7, [sp, #204]
+    adcs.w r1, r1, r0, asr #31
+    str.n r1, [sp, #208]
+    adcs.w r1, r11, r0, asr #31
+    str.n r1, [sp, #212]
+    rsb.w lr, r0, r0, asr #31
+    adcs.w r1, r10, lr
+    str.n r1, [sp, #216]
+    adcs.w r1, r9, lr, asr #31
+    str.n r1, [sp, #220]
+    adcs.w r2, r2, lr, asr #31
+    str.n r2, [sp, #224]
+    rsb.w r1, r0, lr, asr #31
+    adcs.n r3, r1
+    add.w r0, r0, r1, asr #31
+    str.n r3, [sp, #228]
+    adcs.n r4, r0
+    ldr.n r0, [sp, #100]
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #108]
+    str.n r4, [sp, #232]
+    umull r3, lr, r5, r6
+    str.n r3, [sp, #268]
+    umull r10, r11, r0, r6
+    umull r12, r8, r1, r6
+    umaal r8, r3, r2, r6
+    ldr.n r4, [sp, #236]
+    ldr.w r9, [sp, #244]
+    ldr.n r7, [sp, #248]
+    umaal r10, lr, r5, r4
+    umaal lr, r12, r0, r4
+    umaal r12, r8, r1, r4
+    umaal r8, r3, r2, r4
+    umaal lr, r11, r5, r9
+    umaal r11, r12, r0, r9
+    umaal r12, r8, r1, r9
+    umaal r8, r3, r2, r9
+    movs.n r4, #0
+    umaal r11, r4, r5, r7
+    umaal r4, r12, r0, r7
+    umaal r12, r8, r1, r7
+    umaal r8, r3, r2, r7
+    ldr.w r9, [sp, #252]
+    ldr.n r7, [sp, #256]
+    str.w r10, [sp, #272]
+    str.w lr, [sp, #276]
+    str.w r11, [sp, #280]
+    mov.n r11, r10
+    umaal r4, r11, r5, r9
+    umaal r11, r12, r0, r9
+    umaal r12, r8, r1, r9
+    umaal r8, r3, r2, r9
+    umaal r11, lr, r5, r7
+    umaal lr, r12, r0, r7
+    umaal r12, r8, r1, r7
+    umaal r8, r3, r2, r7
+    ldr.w r9, [sp, #268]
+    ldr.n r7, [sp, #260]
+    umaal lr, r9, r5, r7
+    umaal r9, r12, r0, r7
+    umaal r12, r8, r1, r7
+    umaal r8, r3, r2, r7
+    ldr.w r7, [sp, #264]
+    umaal r9, r10, r5, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r8, r1, r7
+    umaal r8, r3, r2, r7
+    ldr.n r0, [sp, #112]
+    ldr.n r1, [sp, #116]
+    ldr.n r2, [sp, #120]
+    ldr.n r5, [sp, #124]
+    ldr.n r7, [sp, #236]
+    str.n r3, [sp, #284]
+    movs.n r3, #0
+    umaal r4, r3, r0, r6
+    umaal r3, r11, r1, r6
+    umaal r11, lr, r2, r6
+    umaal lr, r9, r5, r6
+    str.n r4, [sp, #288]
+    movs.n r6, #0
+    umaal r3, r6, r0, r7
+    str.n r3, [sp, #292]
+    umaal r6, r11, r1, r7
+    umaal r11, lr, r2, r7
+    umaal lr, r9, r5, r7
+    ldr.n r3, [sp, #280]
+    ldr.n r7, [sp, #244]
+    umaal r6, r3, r0, r7
+    umaal r3, r11, r1, r7
+    umaal r11, lr, r2, r7
+    umaal lr, r9, r5, r7
+    ldr.n r7, [sp, #248]
+    str.n r6, [sp, #296]
+    umaal r3, r4, r0, r7
+    umaal r4, r11, r1, r7
+    umaal r11, lr, r2, r7
+    umaal lr, r9, r5, r7
+    ldr.n r6, [sp, #252]
+    ldr.n r7, [sp, #256]
+    umaal r4, r10, r0, r6
+    umaal r10, r11, r1, r6
+    umaal r11, lr, r2, r6
+    umaal lr, r9, r5, r6
+    umaal r10, r12, r0, r7
+    umaal r12, r11, r1, r7
+    umaal r11, lr, r2, r7
+    umaal lr, r9, r5, r7
+    ldr.n r6, [sp, #260]
+    ldr.n r7, [sp, #284]
+    umaal r12, r8, r0, r6
+    umaal r8, r11, r1, r6
+    umaal r11, lr, r2, r6
+    umaal lr, r9, r5, r6
+    ldr.w r6, [sp, #264]
+    umaal r8, r7, r0, r6
+    umaal r7, r11, r1, r6
+    umaal r11, lr, r2, r6
+    umaal lr, r9, r5, r6
+    ldr.n r0, [sp, #268]
+    ldr.n r1, [sp, #272]
+    ldr.n r2, [sp, #276]
+    ldr.n r5, [sp, #292]
+    str.w r9, [sp, #284]
+    movs.n r6, #0
+    mov.w r9, #0xffffffff
+    umaal r3, r6, r0, r9
+    umaal r4, r6, r1, r9
+    adds.n r4, r4, r2
+    movs.n r0, #0
+    movs.n r1, #1
+    umaal r4, r0, r5, r1
+    umaal r10, r6, r2, r9
+    ldr.n r2, [sp, #280]
+    str.n r4, [sp, #268]
+    adcs.w r10, r10, r2
+    ldr.n r4, [sp, #296]
+    umaal r10, r0, r4, r1
+    umaal r12, r6, r2, r9
+    ldr.n r2, [sp, #288]
+    adcs.w r12, r12, r2
+    umaal r12, r0, r3, r1
+    umaal r8, r6, r2, r9
+    adcs r0, r0, #0
+    umaal r8, r0, r5, r1
+    umaal r7, r6, r5, r9
+    umaal r7, r0, r4, r1
+    umaal r11, r6, r4, r9
+    umaal r11, r0, r3, r1
+    umaal lr, r6, r3, r9
+    adds.w r0, lr, r0
+    ldr.n r1, [sp, #284]
+    ldr.n r2, [sp, #268]
+    ldr.n r3, [sp, #204]
+    ldr.n r4, [sp, #208]
+    ldr.n r5, [sp, #212]
+    adcs.n r1, r6
+    movs.n r6, #0
+    adcs lr, r6, #0
+    adds.w r2, r2, lr
+    adcs.w r10, r10, lr, asr #31
+    adcs.w r6, r12, lr, asr #31
+    rsb.w r12, lr, lr, asr #31
+    adcs.w r8, r8, r12
+    adcs.w r9, r7, r12, asr #31
+    adcs.w r7, r11, r12, asr #31
+    str.n r7, [sp, #268]
+    rsb.w r7, lr, r12, asr #31
+    adcs.n r0, r7
+    add.w r7, lr, r7, asr #31
+    adcs.n r1, r7
+    str.n r0, [sp, #272]
+    str.n r1, [sp, #276]
+    umull r0, lr, r2, r3
+    str.w r0, [sp, #280]
+    umull r1, r7, r10, r3
+    umull r11, r12, r6, r3
+    umaal r12, r0, r8, r3
+    umaal r1, lr, r2, r4
+    umaal lr, r11, r10, r4
+    umaal r11, r12, r6, r4
+    umaal r12, r0, r8, r4
+    ldr.n r4, [sp, #216]
+    str.n r1, [sp, #284]
+    umaal lr, r7, r2, r5
+    umaal r7, r11, r10, r5
+    umaal r11, r12, r6, r5
+    umaal r12, r0, r8, r5
+    movs.n r5, #0
+    umaal r7, r5, r2, r4
+    umaal r5, r11, r10, r4
+    umaal r11, r12, r6, r4
+    umaal r12, r0, r8, r4
+    ldr.n r4, [sp, #220]
+    str.w lr, [sp, #288]
+    str.n r7, [sp, #292]
+    mov.n r7, r1
+    umaal r5, r7, r2, r4
+    umaal r7, r11, r10, r4
+    umaal r11, r12, r6, r4
+    umaal r12, r0, r8, r4
+    ldr.n r4, [sp, #224]
+    umaal r7, lr, r2, r4
+    str.n r7, [sp, #296]
+    umaal lr, r11, r10, r4
+    umaal r11, r12, r6, r4
+    umaal r12, r0, r8, r4
+    ldr.n r4, [sp, #280]
+    ldr.n r7, [sp, #228]
+    umaal lr, r4, r2, r7
+    umaal r4, r11, r10, r7
+    umaal r11, r12, r6, r7
+    umaal r12, r0, r8, r7
+    ldr.w r7, [sp, #232]
+    umaal r4, r1, r2, r7
+    umaal r1, r11, r10, r7
+    umaal r11, r12, r6, r7
+    umaal r12, r0, r8, r7
+    ldr.w r10, [sp, #296]
+    ldr.n r2, [sp, #268]
+    ldr.n r6, [sp, #272]
+    ldr.w r8, [sp, #276]
+    ldr.n r7, [sp, #208]
+    str.n r0, [sp, #300]
+    movs.n r0, #0
+    umaal r5, r0, r9, r3
+    umaal r0, r10, r2, r3
+    umaal r10, lr, r6, r3
+    umaal lr, r4, r8, r3
+    str.n r5, [sp, #304]
+    movs.n r3, #0
+    umaal r0, r3, r9, r7
+    str.n r0, [sp, #268]
+    umaal r3, r10, r2, r7
+    umaal r10, lr, r6, r7
+    umaal lr, r4, r8, r7
+    ldr.n r0, [sp, #292]
+    ldr.n r7, [sp, #212]
+    umaal r3, r0, r9, r7
+    umaal r0, r10, r2, r7
+    umaal r10, lr, r6, r7
+    umaal lr, r4, r8, r7
+    ldr.n r7, [sp, #216]
+    str.n r3, [sp, #272]
+    umaal r0, r5, r9, r7
+    umaal r5, r10, r2, r7
+    umaal r10, lr, r6, r7
+    umaal lr, r4, r8, r7
+    ldr.n r3, [sp, #220]
+    ldr.n r7, [sp, #224]
+    umaal r5, r1, r9, r3
+    umaal r1, r10, r2, r3
+    umaal r10, lr, r6, r3
+    umaal lr, r4, r8, r3
+    umaal r1, r11, r9, r7
+    umaal r11, r10, r2, r7
+    umaal r10, lr, r6, r7
+    umaal lr, r4, r8, r7
+    ldr.n r3, [sp, #228]
+    ldr.n r7, [sp, #300]
+    umaal r11, r12, r9, r3
+    umaal r12, r10, r2, r3
+    umaal r10, lr, r6, r3
+    umaal lr, r4, r8, r3
+    ldr.w r3, [sp, #232]
+    umaal r12, r7, r9, r3
+    umaal r7, r10, r2, r3
+    umaal r10, lr, r6, r3
+    umaal lr, r4, r8, r3
+    ldr.n r2, [sp, #280]
+    ldr.n r3, [sp, #284]
+    ldr.n r6, [sp, #288]
+    ldr.w r8, [sp, #268]
+    str.n r4, [sp, #276]
+    movs.n r4, #0
+    mov.w r9, #0xffffffff
+    umaal r0, r4, r2, r9
+    umaal r5, r4, r3, r9
+    adds.n r5, r5, r6
+    movs.n r2, #0
+    movs.n r3, #1
+    umaal r5, r2, r8, r3
+    umaal r1, r4, r6, r9
+    ldr.n r6, [sp, #292]
+    str.n r5, [sp, #268]
+    adcs.n r1, r6
+    ldr.n r5, [sp, #272]
+    umaal r1, r2, r5, r3
+    umaal r11, r4, r6, r9
+    ldr.w r6, [sp, #304]
+    adcs.w r11, r11, r6
+    umaal r11, r2, r0, r3
+    umaal r12, r4, r6, r9
+    adcs r2, r2, #0
+    umaal r12, r2, r8, r3
+    umaal r7, r4, r8, r9
+    umaal r7, r2, r5, r3
+    umaal r10, r4, r5, r9
+    umaal r10, r2, r0, r3
+    umaal lr, r4, r0, r9
+    adds.w r2, lr, r2
+    ldr.n r0, [sp, #276]
+    ldr.n r3, [sp, #268]
+    ldr.w lr, [sp, #64]
+    ldr.n r5, [sp, #240]
+    adcs.n r0, r4
+    movs.n r4, #0
+    adcs r4, r4, #0
+    adds.n r3, r3, r4
+    str.n r3, [sp, #268]
+    adcs.w r1, r1, r4, asr #31
+    str.n r1, [sp, #272]
+    adcs.w r1, r11, r4, asr #31
+    str.n r1, [sp, #276]
+    rsb.w r1, r4, r4, asr #31
+    adcs.w r3, r12, r1
+    str.n r3, [sp, #280]
+    adcs.w r7, r7, r1, asr #31
+    str.n r7, [sp, #284]
+    adcs.w r3, r10, r1, asr #31
+    str.n r3, [sp, #288]
+    rsb.w r1, r4, r1, asr #31
+    adcs.n r2, r1
+    add.w r4, r4, r1, asr #31
+    str.n r2, [sp, #292]
+    adcs.n r0, r4
+    ldr.n r1, [sp, #68]
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #76]
+    str.n r0, [sp, #296]
+    umull r0, r10, lr, r5
+    str.n r0, [sp, #240]
+    umull r4, r11, r1, r5
+    umull r12, r8, r2, r5
+    umaal r8, r0, r3, r5
+    ldr.w r9, [sp, #236]
+    ldr.n r6, [sp, #244]
+    ldr.n r7, [sp, #248]
+    umaal r4, r10, lr, r9
+    umaal r10, r12, r1, r9
+    umaal r12, r8, r2, r9
+    umaal r8, r0, r3, r9
+    umaal r10, r11, lr, r6
+    umaal r11, r12, r1, r6
+    umaal r12, r8, r2, r6
+    umaal r8, r0, r3, r6
+    mov.w r9, #0
+    umaal r11, r9, lr, r7
+    umaal r9, r12, r1, r7
+    umaal r12, r8, r2, r7
+    umaal r8, r0, r3, r7
+    ldr.n r6, [sp, #252]
+    ldr.n r7, [sp, #256]
+    str.n r4, [sp, #300]
+    str.w r10, [sp, #304]
+    str.w r11, [sp, #308]
+    mov.n r11, r4
+    umaal r9, r11, lr, r6
+    umaal r11, r12, r1, r6
+    umaal r12, r8, r2, r6
+    umaal r8, r0, r3, r6
+    umaal r11, r10, lr, r7
+    umaal r10, r12, r1, r7
+    umaal r12, r8, r2, r7
+    umaal r8, r0, r3, r7
+    ldr.n r6, [sp, #240]
+    ldr.n r7, [sp, #260]
+    umaal r10, r6, lr, r7
+    umaal r6, r12, r1, r7
+    umaal r12, r8, r2, r7
+    umaal r8, r0, r3, r7
+    ldr.w r7, [sp, #264]
+    umaal r6, r4, lr, r7
+    umaal r4, r12, r1, r7
+    umaal r12, r8, r2, r7
+    umaal r8, r0, r3, r7
+    ldr.n r1, [sp, #80]
+    ldr.n r2, [sp, #84]
+    ldr.n r3, [sp, #88]
+    ldr.w lr, [sp, #92]
+    ldr.n r7, [sp, #236]
+    str.n r0, [sp, #312]
+    movs.n r0, #0
+    umaal r9, r0, r1, r5
+    umaal r0, r11, r2, r5
+    umaal r11, r10, r3, r5
+    umaal r10, r6, lr, r5
+    str.w r9, [sp, #316]
+    movs.n r5, #0
+    umaal r0, r5, r1, r7
+    str.n r0, [sp, #236]
+    umaal r5, r11, r2, r7
+    umaal r11, r10, r3, r7
+    umaal r10, r6, lr, r7
+    ldr.n r0, [sp, #308]
+    ldr.n r7, [sp, #244]
+    umaal r5, r0, r1, r7
+    umaal r0, r11, r2, r7
+    umaal r11, r10, r3, r7
+    umaal r10, r6, lr, r7
+    ldr.n r7, [sp, #248]
+    str.n r5, [sp, #244]
+    umaal r0, r9, r1, r7
+    umaal r9, r11, r2, r7
+    umaal r11, r10, r3, r7
+    umaal r10, r6, lr, r7
+    ldr.n r5, [sp, #252]
+    ldr.n r7, [sp, #256]
+    umaal r9, r4, r1, r5
+    umaal r4, r11, r2, r5
+    umaal r11, r10, r3, r5
+    umaal r10, r6, lr, r5
+    umaal r4, r12, r1, r7
+    umaal r12, r11, r2, r7
+    umaal r11, r10, r3, r7
+    umaal r10, r6, lr, r7
+    ldr.n r5, [sp, #260]
+    ldr.n r7, [sp, #312]
+    umaal r12, r8, r1, r5
+    umaal r8, r11, r2, r5
+    umaal r11, r10, r3, r5
+    umaal r10, r6, lr, r5
+    ldr.w r5, [sp, #264]
+    umaal r8, r7, r1, r5
+    umaal r7, r11, r2, r5
+    umaal r11, r10, r3, r5
+    umaal r10, r6, lr, r5
+    ldr.n r1, [sp, #240]
+    ldr.n r2, [sp, #300]
+    ldr.n r3, [sp, #304]
+    ldr.w lr, [sp, #236]
+    str.n r6, [sp, #248]
+    movs.n r5, #0
+    mov.w r6, #0xffffffff
+    umaal r0, r5, r1, r6
+    umaal r9, r5, r2, r6
+    adds.w r1, r9, r3
+    mov.w r9, #0
+    movs.n r2, #1
+    umaal r1, r9, lr, r2
+    umaal r4, r5, r3, r6
+    ldr.n r3, [sp, #308]
+    str.n r1, [sp, #236]
+    adcs.n r4, r3
+    ldr.n r1, [sp, #244]
+    umaal r4, r9, r1, r2
+    umaal r12, r5, r3, r6
+    ldr.n r3, [sp, #316]
+    str.n r4, [sp, #240]
+    adcs.w r4, r12, r3
+    umaal r4, r9, r0, r2
+    umaal r8, r5, r3, r6
+    ldr.n r3, [sp, #248]
+    ldr.w r12, [sp, #140]
+    str.n r4, [sp, #244]
+    adcs r4, r9, #0
+    umaal r8, r4, lr, r2
+    umaal r7, r5, lr, r6
+    umaal r7, r4, r1, r2
+    umaal r11, r5, r1, r6
+    umaal r11, r4, r0, r2
+    umaal r10, r5, r0, r6
+    adds.w r4, r10, r4
+    str.w r8, [sp, #252]
+    str.n r7, [sp, #256]
+    str.w r11, [sp, #260]
+    str.n r4, [sp, #264]
+    adcs.n r3, r5
+    ldr.n r0, [sp, #204]
+    str.n r3, [sp, #248]
+    movs.n r1, #0
+    adcs r1, r1, #0
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [sp, #156]
+    ldr.w lr, [sp, #164]
+    str.n r1, [sp, #300]
+    umull r1, r4, r12, r0
     str.n r1, [sp, #140]
-    adcs.n r2, r6
-    ldr.n r1, [sp, #160]
-    umaal r2, r7, r1, r5
-    umaal r0, r4, r6, r11
-    ldr.n r6, [sp, #172]
-    adcs.w r0, r0, r6
-    umaal r0, r7, r10, r5
-    umaal lr, r4, r6, r11
-    adcs r7, r7, #0
-    umaal lr, r7, r8, r5
-    umaal r3, r4, r8, r11
-    umaal r3, r7, r1, r5
-    umaal r9, r4, r1, r11
-    umaal r9, r7, r10, r5
-    umaal r12, r4, r10, r11
-    adds.w r8, r12, r7
+    umull r10, r11, r2, r0
+    umull r8, r9, r3, r0
+    umaal r9, r1, lr, r0
+    ldr.n r5, [sp, #208]
+    ldr.n r6, [sp, #212]
+    ldr.w r7, [sp, #216]
+    umaal r10, r4, r12, r5
+    umaal r4, r8, r2, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r1, lr, r5
+    umaal r4, r11, r12, r6
+    umaal r11, r8, r2, r6
+    umaal r8, r9, r3, r6
+    umaal r9, r1, lr, r6
+    movs.n r5, #0
+    umaal r11, r5, r12, r7
+    umaal r5, r8, r2, r7
+    umaal r8, r9, r3, r7
+    umaal r9, r1, lr, r7
+    ldr.n r6, [sp, #220]
+    ldr.n r7, [sp, #224]
+    str.w r10, [sp, #148]
+    str.n r4, [sp, #156]
+    str.w r11, [sp, #164]
+    mov.n r11, r10
+    umaal r5, r11, r12, r6
+    umaal r11, r8, r2, r6
+    umaal r8, r9, r3, r6
+    umaal r9, r1, lr, r6
+    umaal r11, r4, r12, r7
+    umaal r4, r8, r2, r7
+    umaal r8, r9, r3, r7
+    umaal r9, r1, lr, r7
+    ldr.n r6, [sp, #140]
+    ldr.w r7, [sp, #228]
+    umaal r4, r6, r12, r7
+    umaal r6, r8, r2, r7
+    umaal r8, r9, r3, r7
+    umaal r9, r1, lr, r7
+    ldr.w r7, [sp, #232]
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r9, r3, r7
+    umaal r9, r1, lr, r7
+    ldr.n r2, [sp, #172]
+    ldr.n r3, [sp, #176]
+    ldr.w lr, [sp, #180]
+    ldr.w r12, [sp, #184]
+    ldr.n r7, [sp, #208]
+    str.n r1, [sp, #204]
+    movs.n r1, #0
+    umaal r5, r1, r2, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r4, lr, r0
+    umaal r4, r6, r12, r0
+    str.n r5, [sp, #172]
+    movs.n r0, #0
+    umaal r1, r0, r2, r7
+    str.n r1, [sp, #176]
+    umaal r0, r11, r3, r7
+    umaal r11, r4, lr, r7
+    umaal r4, r6, r12, r7
     ldr.n r1, [sp, #164]
-    ldr.n r7, [sp, #140]
-    adcs.n r1, r4
+    ldr.n r7, [sp, #212]
+    umaal r0, r1, r2, r7
+    umaal r1, r11, r3, r7
+    umaal r11, r4, lr, r7
+    umaal r4, r6, r12, r7
+    ldr.n r7, [sp, #216]
+    str.n r0, [sp, #180]
+    umaal r1, r5, r2, r7
+    umaal r5, r11, r3, r7
+    umaal r11, r4, lr, r7
+    umaal r4, r6, r12, r7
+    ldr.n r0, [sp, #220]
+    ldr.n r7, [sp, #224]
+    umaal r5, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r4, lr, r0
+    umaal r4, r6, r12, r0
+    umaal r10, r8, r2, r7
+    umaal r8, r11, r3, r7
+    umaal r11, r4, lr, r7
+    umaal r4, r6, r12, r7
+    ldr.n r0, [sp, #228]
+    ldr.n r7, [sp, #204]
+    umaal r8, r9, r2, r0
+    umaal r9, r11, r3, r0
+    umaal r11, r4, lr, r0
+    umaal r4, r6, r12, r0
+    ldr.w r0, [sp, #232]
+    umaal r9, r7, r2, r0
+    umaal r7, r11, r3, r0
+    umaal r11, r4, lr, r0
+    umaal r4, r6, r12, r0
+    ldr.n r0, [sp, #140]
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [sp, #156]
+    ldr.w lr, [sp, #176]
+    str.n r6, [sp, #184]
+    movs.n r6, #0
+    mov.w r12, #0xffffffff
+    umaal r1, r6, r0, r12
+    umaal r5, r6, r2, r12
+    adds.n r5, r5, r3
+    movs.n r0, #0
+    movs.n r2, #1
+    umaal r5, r0, lr, r2
+    umaal r10, r6, r3, r12
+    ldr.n r3, [sp, #164]
+    str.n r5, [sp, #140]
+    adcs.w r10, r10, r3
+    ldr.n r5, [sp, #180]
+    umaal r10, r0, r5, r2
+    umaal r8, r6, r3, r12
+    ldr.n r3, [sp, #172]
+    adcs.w r8, r8, r3
+    umaal r8, r0, r1, r2
+    umaal r9, r6, r3, r12
+    adcs r0, r0, #0
+    umaal r9, r0, lr, r2
+    umaal r7, r6, lr, r12
+    umaal r7, r0, r5, r2
+    umaal r11, r6, r5, r12
+    umaal r11, r0, r1, r2
+    umaal r4, r6, r1, r12
+    adds.n r4, r4, r0
+    ldr.n r0, [sp, #184]
+    ldr.n r1, [sp, #140]
+    ldr.n r2, [sp, #144]
+    ldr.n r3, [sp, #152]
+    adcs.n r0, r6
     movs.n r5, #0
     adcs r5, r5, #0
-    adds.n r7, r7, r5
-    str.n r7, [sp, #96]
-    adcs.w r6, r2, r5, asr #31
-    str.n r6, [sp, #100]
-    adcs.w r6, r0, r5, asr #31
-    str.n r6, [sp, #104]
-    rsb.w r6, r5, r5, asr #31
+    adds.n r1, r1, r5
+    str.n r1, [sp, #140]
+    adcs.w r1, r10, r5, asr #31
+    str.n r1, [sp, #148]
+    adcs.w r1, r8, r5, asr #31
+    str.n r1, [sp, #156]
+    rsb.w lr, r5, r5, asr #31
+    adcs.w r1, r9, lr
+    str.n r1, [sp, #164]
+    adcs.w r7, r7, lr, asr #31
+    str.n r7, [sp, #172]
+    adcs.w r1, r11, lr, asr #31
+    str.n r1, [sp, #176]
+    rsb.w r1, r5, lr, asr #31
+    adcs.n r4, r1
+    add.w r5, r5, r1, asr #31
+    adcs.n r0, r5
+    str.n r4, [sp, #180]
+    str.n r0, [sp, #184]
+    movs.n r0, #0
+    @ The next state
+    umull lr, r1, r2, r2
+    adds.n r4, r2, r2
+    umaal r1, r0, r4, r3
+    and.w r10, r3, r2, asr #31
+    ldr.n r2, [sp, #160]
+    ldr.n r5, [sp, #168]
+    str.w lr, [sp, #144]
+    umaal r0, r10, r3, r3
+    adcs.w r11, r3, r3
+    movs.n r6, #0
+    ldr.w r12, [sp, #188]
+    str.n r1, [sp, #152]
+    umaal r0, r6, r4, r2
+    umaal r6, r10, r11, r2
+    and.w r8, r2, r3, asr #31
+    umaal r10, r8, r2, r2
+    str.n r0, [sp, #160]
+    adcs.w r9, r2, r2
+    mov.n r3, lr
+    umaal r6, r3, r4, r5
+    ldr.n r7, [sp, #192]
+    str.n r6, [sp, #168]
+    umaal r3, r10, r11, r5
+    umaal r10, r8, r9, r5
+    mov.n r6, r1
+    umaal r3, r6, r4, r12
+    str.n r3, [sp, #188]
+    umaal r6, r10, r11, r12
+    umaal r10, r8, r9, r12
+    umaal r6, r0, r4, r7
+    ldr.n r3, [sp, #196]
+    str.n r6, [sp, #192]
+    umaal r0, r10, r11, r7
+    umaal r10, r8, r9, r7
+    umaal r0, lr, r4, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r8, r9, r3
+    ldr.w r6, [sp, #200]
+    umaal lr, r1, r4, r6
+    umaal r1, r10, r11, r6
+    umaal r10, r8, r9, r6
+    and.w r11, r5, r2, asr #31
+    umaal r11, r0, r5, r5
+    adcs.w r2, r5, r5
+    umaal r0, lr, r2, r12
+    and.w r9, r12, r5, asr #31
+    umaal lr, r9, r12, r12
+    adcs.w r4, r12, r12
+    umaal lr, r1, r2, r7
+    umaal r1, r9, r4, r7
+    and.w r12, r7, r12, asr #31
+    umaal r9, r12, r7, r7
+    adcs.w r5, r7, r7
+    umaal r1, r10, r2, r3
+    str.w r1, [sp, #196]
+    umaal r10, r9, r4, r3
+    umaal r9, r12, r5, r3
+    and.w r7, r3, r7, asr #31
+    umaal r12, r7, r3, r3
+    adcs.w r1, r3, r3
+    umaal r10, r8, r2, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r12, r5, r6
+    umaal r12, r7, r1, r6
+    and.w r3, r6, r3, asr #31
+    umaal r7, r3, r6, r6
+    ldr.n r1, [sp, #168]
+    ldr.n r2, [sp, #144]
+    ldr.n r4, [sp, #188]
+    ldr.n r5, [sp, #152]
+    ldr.n r6, [sp, #160]
+    str.w r12, [sp, #200]
+    str.n r3, [sp, #204]
+    adds.w r11, r11, r1
+    movs.n r3, #0
+    mov.w r12, #0xffffffff
+    umaal r0, r3, r2, r12
+    ldr.n r2, [sp, #192]
+    str.n r7, [sp, #208]
+    adcs.n r0, r4
+    umaal lr, r3, r5, r12
+    adcs.w r5, lr, r6
+    movs.n r7, #0
+    mov.w lr, #1
+    umaal r5, r7, r2, lr
+    str.n r5, [sp, #144]
+    ldr.n r5, [sp, #196]
+    umaal r5, r3, r6, r12
+    adcs.n r5, r1
+    umaal r5, r7, r11, lr
+    umaal r10, r3, r1, r12
+    adcs.w r10, r10, r4
+    umaal r10, r7, r0, lr
+    umaal r8, r3, r4, r12
+    adcs r7, r7, #0
+    umaal r8, r7, r2, lr
+    umaal r9, r3, r2, r12
+    umaal r9, r7, r11, lr
+    ldr.n r1, [sp, #200]
+    ldr.n r2, [sp, #208]
+    ldr.n r4, [sp, #204]
+    ldr.n r6, [sp, #144]
+    umaal r1, r3, r11, r12
+    umaal r1, r7, r0, lr
+    umaal r2, r3, r0, r12
+    adds.n r2, r2, r7
+    adcs.n r4, r3
+    movs.n r0, #0
+    adcs lr, r0, #0
+    adds.w r6, r6, lr
+    ldr.w r11, [sp, #236]
+    str.n r6, [sp, #144]
+    adcs.w r5, r5, lr, asr #31
+    adcs.w r0, r10, lr, asr #31
+    rsb.w r3, lr, lr, asr #31
+    adcs.w r7, r8, r3
+    adcs.w r9, r9, r3, asr #31
+    adcs.w r1, r1, r3, asr #31
+    rsb.w r3, lr, r3, asr #31
+    adcs.n r2, r3
+    add.w r3, lr, r3, asr #31
+    adcs.n r4, r3
+    str.n r5, [sp, #152]
+    str.n r0, [sp, #160]
+    str.n r7, [sp, #168]
+    str.w r9, [sp, #188]
+    str.n r1, [sp, #192]
+    adds.w r6, r6, r11
+    ldr.n r3, [sp, #240]
+    str.n r2, [sp, #196]
+    str.n r4, [sp, #200]
+    adcs.w lr, r5, r3
+    ldr.w r10, [sp, #244]
+    ldr.n r5, [sp, #252]
+    ldr.w r12, [sp, #256]
+    str.n r6, [sp, #204]
+    adcs.w r8, r0, r10
+    adcs.n r7, r5
+    ldr.n r0, [sp, #260]
+    str.w lr, [sp, #208]
+    adcs.w r9, r9, r12
+    adcs.n r1, r0
+    ldr.n r0, [sp, #264]
+    str.w r8, [sp, #212]
+    adcs.n r2, r0
+    ldr.n r0, [sp, #248]
+    str.n r7, [sp, #216]
+    adcs.n r4, r0
+    ldr.n r0, [sp, #300]
+    str.w r9, [sp, #220]
+    adcs r0, r0, #0
+    adds.w r11, r6, r11
+    adcs.w lr, lr, r3
+    ldr.n r3, [sp, #260]
+    ldr.n r6, [sp, #264]
+    str.n r1, [sp, #224]
+    adcs.w r8, r8, r10
+    adcs.n r7, r5
+    adcs.w r9, r9, r12
+    adcs.w r10, r1, r3
+    str.n r2, [sp, #228]
+    str.n r4, [sp, #232]
+    adcs.n r2, r6
+    ldr.n r1, [sp, #248]
+    ldr.n r3, [sp, #300]
+    ldr.n r5, [sp, #144]
+    ldr.n r6, [sp, #152]
+    str.n r0, [sp, #236]
+    adcs.n r4, r1
+    adcs.n r0, r3
+    adds.n r1, r4, r0
+    adcs.w r12, r0, r0, asr #31
+    adds.w r11, r11, r12
+    adcs.w lr, lr, r12, asr #31
+    adcs.w r0, r8, r12, asr #31
+    rsb.w r1, r12, r12, asr #31
+    adcs.n r7, r1
+    adcs.w r9, r9, r1, asr #31
+    adcs.w r3, r10, r1, asr #31
+    str.n r3, [sp, #240]
+    rsb.w r1, r12, r1, asr #31
+    adcs.n r2, r1
+    add.w r1, r12, r1, asr #31
+    adcs.n r4, r1
+    str.n r2, [sp, #244]
+    str.n r4, [sp, #248]
+    umull r1, r2, r11, r5
+    str.n r1, [sp, #252]
+    umull r10, r3, lr, r5
+    umull r12, r8, r0, r5
+    umaal r8, r1, r7, r5
+    umaal r10, r2, r11, r6
+    umaal r2, r12, lr, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r1, r7, r6
+    ldr.n r4, [sp, #160]
+    ldr.n r6, [sp, #168]
+    str.w r10, [sp, #256]
+    umaal r2, r3, r11, r4
+    umaal r3, r12, lr, r4
+    umaal r12, r8, r0, r4
+    umaal r8, r1, r7, r4
+    movs.n r4, #0
+    umaal r3, r4, r11, r6
+    umaal r4, r12, lr, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r1, r7, r6
+    ldr.n r6, [sp, #188]
+    str.n r2, [sp, #260]
+    str.n r3, [sp, #264]
+    mov.n r3, r10
+    umaal r4, r3, r11, r6
+    umaal r3, r12, lr, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r1, r7, r6
+    ldr.n r6, [sp, #192]
+    umaal r3, r2, r11, r6
+    str.w r3, [sp, #300]
+    umaal r2, r12, lr, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r1, r7, r6
+    ldr.n r3, [sp, #252]
+    ldr.n r6, [sp, #196]
+    umaal r2, r3, r11, r6
+    umaal r3, r12, lr, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r1, r7, r6
+    ldr.w r6, [sp, #200]
+    umaal r3, r10, r11, r6
+    umaal r10, r12, lr, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r1, r7, r6
+    ldr.w lr, [sp, #300]
+    ldr.w r11, [sp, #240]
+    ldr.n r0, [sp, #244]
+    ldr.n r6, [sp, #248]
+    ldr.n r7, [sp, #152]
+    str.n r1, [sp, #304]
+    movs.n r1, #0
+    umaal r4, r1, r9, r5
+    umaal r1, lr, r11, r5
+    umaal lr, r2, r0, r5
+    umaal r2, r3, r6, r5
+    str.n r4, [sp, #308]
+    movs.n r5, #0
+    umaal r1, r5, r9, r7
+    str.n r1, [sp, #240]
+    umaal r5, lr, r11, r7
+    umaal lr, r2, r0, r7
+    umaal r2, r3, r6, r7
+    ldr.n r1, [sp, #264]
+    ldr.n r7, [sp, #160]
+    umaal r5, r1, r9, r7
+    umaal r1, lr, r11, r7
+    umaal lr, r2, r0, r7
+    umaal r2, r3, r6, r7
+    ldr.n r7, [sp, #168]
+    str.n r5, [sp, #244]
+    umaal r1, r4, r9, r7
+    umaal r4, lr, r11, r7
+    umaal lr, r2, r0, r7
+    umaal r2, r3, r6, r7
+    ldr.n r5, [sp, #188]
+    ldr.n r7, [sp, #192]
+    umaal r4, r10, r9, r5
+    umaal r10, lr, r11, r5
+    umaal lr, r2, r0, r5
+    umaal r2, r3, r6, r5
+    umaal r10, r12, r9, r7
+    umaal r12, lr, r11, r7
+    umaal lr, r2, r0, r7
+    umaal r2, r3, r6, r7
+    ldr.n r5, [sp, #196]
+    ldr.n r7, [sp, #304]
+    umaal r12, r8, r9, r5
+    umaal r8, lr, r11, r5
+    umaal lr, r2, r0, r5
+    umaal r2, r3, r6, r5
+    ldr.w r5, [sp, #200]
+    umaal r8, r7, r9, r5
+    umaal r7, lr, r11, r5
+    umaal lr, r2, r0, r5
+    umaal r2, r3, r6, r5
+    ldr.n r0, [sp, #252]
+    ldr.n r5, [sp, #256]
+    ldr.n r6, [sp, #260]
+    ldr.w r11, [sp, #240]
+    str.n r3, [sp, #248]
+    movs.n r3, #0
+    mov.w r9, #0xffffffff
+    umaal r1, r3, r0, r9
+    umaal r4, r3, r5, r9
+    adds.n r4, r4, r6
+    movs.n r0, #0
+    movs.n r5, #1
+    umaal r4, r0, r11, r5
+    umaal r10, r3, r6, r9
+    ldr.n r6, [sp, #264]
+    str.n r4, [sp, #240]
+    adcs.w r10, r10, r6
+    ldr.n r4, [sp, #244]
+    umaal r10, r0, r4, r5
+    umaal r12, r3, r6, r9
+    ldr.n r6, [sp, #308]
+    adcs.w r12, r12, r6
+    umaal r12, r0, r1, r5
+    umaal r8, r3, r6, r9
+    adcs r0, r0, #0
+    umaal r8, r0, r11, r5
+    umaal r7, r3, r11, r9
+    umaal r7, r0, r4, r5
+    umaal lr, r3, r4, r9
+    umaal lr, r0, r1, r5
+    umaal r2, r3, r1, r9
+    adds.n r2, r2, r0
+    ldr.n r0, [sp, #248]
+    ldr.n r1, [sp, #240]
+    ldr.n r4, [sp, #140]
+    ldr.n r5, [sp, #204]
+    adcs.n r0, r3
+    movs.n r3, #0
+    adcs r3, r3, #0
+    adds.n r1, r1, r3
+    str.n r1, [sp, #32]
+    adcs.w r1, r10, r3, asr #31
+    str.n r1, [sp, #36]
+    adcs.w r1, r12, r3, asr #31
+    str.n r1, [sp, #40]
+    rsb.w r10, r3, r3, asr #31
+    adcs.w r1, r8, r10
+    str.n r1, [sp, #44]
+    adcs.w r7, r7, r10, asr #31
+    str.n r7, [sp, #48]
+    adcs.w r1, lr, r10, asr #31
+    str.n r1, [sp, #52]
+    rsb.w r1, r3, r10, asr #31
+    adcs.n r2, r1
+    add.w r3, r3, r1, asr #31
+    adcs.n r0, r3
+    subs.n r5, r4, r5
+    ldr.w lr, [sp, #148]
+    ldr.n r1, [sp, #208]
+    str.n r2, [sp, #56]
+    sbcs.w r10, lr, r1
+    ldr.w r11, [sp, #156]
+    ldr.n r1, [sp, #212]
+    ldr.n r2, [sp, #164]
+    ldr.n r3, [sp, #216]
+    ldr.n r6, [sp, #172]
+    ldr.w r12, [sp, #220]
+    ldr.w r8, [sp, #176]
+    ldr.n r7, [sp, #224]
+    str.n r0, [sp, #60]
+    sbcs.w r9, r11, r1
+    sbcs.n r2, r3
+    sbcs.w r12, r6, r12
+    sbcs.w r8, r8, r7
+    ldr.n r0, [sp, #180]
+    ldr.n r1, [sp, #228]
+    ldr.n r3, [sp, #184]
+    ldr.n r6, [sp, #232]
+    ldr.n r7, [sp, #236]
+    sbcs.n r0, r1
+    sbcs.n r3, r6
+    movs.n r1, #0
+    sbcs.n r1, r7
+    adds.n r6, r3, r1
+    adcs.w r1, r1, r1, asr #31
+    adds.n r5, r5, r1
+    ldr.n r6, [sp, #164]
+    ldr.n r7, [sp, #172]
+    str.n r5, [sp, #64]
+    adcs.w r5, r10, r1, asr #31
+    str.n r5, [sp, #68]
+    adcs.w r5, r9, r1, asr #31
+    str.n r5, [sp, #72]
+    rsb.w r5, r1, r1, asr #31
+    adcs.n r2, r5
+    str.n r2, [sp, #76]
+    adcs.w r2, r12, r5, asr #31
+    str.n r2, [sp, #80]
+    adcs.w r2, r8, r5, asr #31
+    str.n r2, [sp, #84]
+    rsb.w r5, r1, r5, asr #31
+    adcs.n r0, r5
+    add.w r1, r1, r5, asr #31
+    adcs.n r3, r1
+    str.n r0, [sp, #88]
+    str.n r3, [sp, #92]
+    umull r10, r0, r4, r4
+    str.w r10, [sp, #140]
+    adds.n r1, r4, r4
+    movs.n r2, #0
+    umaal r0, r2, r1, lr
+    and.w r12, lr, r4, asr #31
+    umaal r2, r12, lr, lr
+    str.n r0, [sp, #148]
+    adcs.w r8, lr, lr
+    movs.n r3, #0
+    umaal r2, r3, r1, r11
+    umaal r3, r12, r8, r11
+    and.w lr, r11, lr, asr #31
+    umaal r12, lr, r11, r11
+    str.n r2, [sp, #156]
+    adcs.w r9, r11, r11
+    mov.n r4, r10
+    umaal r3, r4, r1, r6
+    ldr.n r5, [sp, #176]
+    str.n r3, [sp, #164]
+    umaal r4, r12, r8, r6
+    umaal r12, lr, r9, r6
+    mov.n r3, r0
+    umaal r4, r3, r1, r7
+    str.n r4, [sp, #172]
+    umaal r3, r12, r8, r7
+    umaal r12, lr, r9, r7
+    umaal r3, r2, r1, r5
+    ldr.n r4, [sp, #180]
+    str.n r3, [sp, #176]
+    umaal r2, r12, r8, r5
+    umaal r12, lr, r9, r5
+    umaal r2, r10, r1, r4
+    umaal r10, r12, r8, r4
+    umaal r12, lr, r9, r4
+    ldr.w r3, [sp, #184]
+    umaal r10, r0, r1, r3
+    umaal r0, r12, r8, r3
+    umaal r12, lr, r9, r3
+    and.w r11, r6, r11, asr #31
+    umaal r11, r2, r6, r6
+    adcs.w r1, r6, r6
+    umaal r2, r10, r1, r7
+    and.w r8, r7, r6, asr #31
+    umaal r10, r8, r7, r7
+    adcs.w r6, r7, r7
+    umaal r10, r0, r1, r5
+    umaal r0, r8, r6, r5
+    and.w r9, r5, r7, asr #31
+    umaal r8, r9, r5, r5
+    adcs.w r7, r5, r5
+    umaal r0, r12, r1, r4
+    str.w r0, [sp, #180]
+    umaal r12, r8, r6, r4
+    umaal r8, r9, r7, r4
+    and.w r5, r4, r5, asr #31
+    umaal r9, r5, r4, r4
+    adcs.w r0, r4, r4
+    umaal r12, lr, r1, r3
+    umaal lr, r8, r6, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r5, r0, r3
+    and.w r4, r3, r4, asr #31
+    umaal r5, r4, r3, r3
+    ldr.n r0, [sp, #164]
+    ldr.n r1, [sp, #140]
+    ldr.n r3, [sp, #172]
+    ldr.n r6, [sp, #148]
+    ldr.n r7, [sp, #156]
+    str.w r9, [sp, #184]
+    str.n r4, [sp, #204]
+    adds.w r11, r11, r0
+    movs.n r4, #0
+    mov.w r9, #0xffffffff
+    umaal r2, r4, r1, r9
+    ldr.n r1, [sp, #176]
+    str.n r5, [sp, #208]
+    adcs.n r2, r3
+    umaal r10, r4, r6, r9
+    adcs.w r5, r10, r7
+    movs.n r6, #0
+    mov.w r10, #1
+    umaal r5, r6, r1, r10
+    str.n r5, [sp, #140]
+    ldr.n r5, [sp, #180]
+    umaal r5, r4, r7, r9
+    adcs.n r5, r0
+    umaal r5, r6, r11, r10
+    umaal r12, r4, r0, r9
+    adcs.w r12, r12, r3
+    umaal r12, r6, r2, r10
+    umaal lr, r4, r3, r9
+    adcs r6, r6, #0
+    umaal lr, r6, r1, r10
+    umaal r8, r4, r1, r9
+    umaal r8, r6, r11, r10
+    ldr.n r0, [sp, #184]
+    ldr.n r1, [sp, #208]
+    ldr.n r3, [sp, #204]
+    ldr.n r7, [sp, #140]
+    umaal r0, r4, r11, r9
+    umaal r0, r6, r2, r10
+    umaal r1, r4, r2, r9
+    adds.n r1, r1, r6
+    adcs.n r3, r4
+    movs.n r2, #0
+    adcs r10, r2, #0
+    ldr.n r2, [sp, #268]
+    ldr.w r11, [sp, #272]
+    ldr.w r9, [sp, #276]
+    ldr.n r4, [sp, #280]
+    ldr.n r6, [sp, #284]
+    adds.n r7, r7, r2
+    adcs.w r5, r5, r11
+    adcs.w r12, r12, r9
+    adcs.w lr, lr, r4
+    adcs.w r8, r8, r6
+    ldr.n r4, [sp, #288]
+    ldr.n r6, [sp, #292]
+    adcs.n r0, r4
+    adcs.n r1, r6
+    ldr.n r4, [sp, #296]
+    ldr.n r6, [sp, #144]
+    adcs.n r3, r4
+    adcs r10, r10, #0
+    adds.w r4, r3, r10
+    adcs.w r10, r10, r10, asr #31
+    adds.w r7, r7, r10
+    ldr.n r4, [sp, #280]
+    str.n r7, [sp, #0]
+    adcs.w r5, r5, r10, asr #31
+    str.n r5, [sp, #4]
+    adcs.w r5, r12, r10, asr #31
+    str.n r5, [sp, #8]
+    rsb.w r12, r10, r10, asr #31
+    adcs.w r5, lr, r12
+    str.n r5, [sp, #12]
+    adcs.w r5, r8, r12, asr #31
+    str.n r5, [sp, #16]
+    adcs.w r0, r0, r12, asr #31
+    str.n r0, [sp, #20]
+    rsb.w r0, r10, r12, asr #31
+    adcs.n r1, r0
+    add.w r0, r10, r0, asr #31
+    adcs.n r3, r0
+    str.n r1, [sp, #24]
+    str.n r3, [sp, #28]
+    umull r0, r1, r2, r6
+    str.n r0, [sp, #140]
+    umull lr, r10, r11, r6
+    umull r12, r8, r9, r6
+    umaal r8, r0, r4, r6
+    ldr.n r3, [sp, #152]
+    ldr.n r5, [sp, #160]
+    ldr.w r7, [sp, #168]
+    umaal lr, r1, r2, r3
+    umaal r1, r12, r11, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r0, r4, r3
+    umaal r1, r10, r2, r5
+    umaal r10, r12, r11, r5
+    umaal r12, r8, r9, r5
+    umaal r8, r0, r4, r5
+    movs.n r3, #0
+    umaal r10, r3, r2, r7
+    umaal r3, r12, r11, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r0, r4, r7
+    ldr.n r5, [sp, #188]
+    ldr.n r7, [sp, #192]
+    str.w lr, [sp, #144]
+    str.n r1, [sp, #148]
+    str.w r10, [sp, #156]
+    mov.n r10, lr
+    umaal r3, r10, r2, r5
+    umaal r10, r12, r11, r5
+    umaal r12, r8, r9, r5
+    umaal r8, r0, r4, r5
+    umaal r10, r1, r2, r7
+    umaal r1, r12, r11, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r0, r4, r7
+    ldr.n r5, [sp, #140]
+    ldr.w r7, [sp, #196]
+    umaal r1, r5, r2, r7
+    umaal r5, r12, r11, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r0, r4, r7
+    ldr.w r7, [sp, #200]
+    umaal r5, lr, r2, r7
+    umaal lr, r12, r11, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r0, r4, r7
+    ldr.w r11, [sp, #284]
+    ldr.n r2, [sp, #288]
+    ldr.n r4, [sp, #292]
+    ldr.w r9, [sp, #296]
+    ldr.n r7, [sp, #152]
+    str.n r0, [sp, #164]
+    movs.n r0, #0
+    umaal r3, r0, r11, r6
+    umaal r0, r10, r2, r6
+    umaal r10, r1, r4, r6
+    umaal r1, r5, r9, r6
+    str.n r3, [sp, #172]
+    movs.n r6, #0
+    umaal r0, r6, r11, r7
+    str.n r0, [sp, #152]
+    umaal r6, r10, r2, r7
+    umaal r10, r1, r4, r7
+    umaal r1, r5, r9, r7
+    ldr.n r0, [sp, #156]
+    ldr.n r7, [sp, #160]
+    umaal r6, r0, r11, r7
+    umaal r0, r10, r2, r7
+    umaal r10, r1, r4, r7
+    umaal r1, r5, r9, r7
+    ldr.n r7, [sp, #168]
+    str.n r6, [sp, #160]
+    umaal r0, r3, r11, r7
+    umaal r3, r10, r2, r7
+    umaal r10, r1, r4, r7
+    umaal r1, r5, r9, r7
+    ldr.n r6, [sp, #188]
+    ldr.n r7, [sp, #192]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r2, r6
+    umaal r10, r1, r4, r6
+    umaal r1, r5, r9, r6
+    umaal lr, r12, r11, r7
+    umaal r12, r10, r2, r7
+    umaal r10, r1, r4, r7
+    umaal r1, r5, r9, r7
+    ldr.n r6, [sp, #196]
+    ldr.n r7, [sp, #164]
+    umaal r12, r8, r11, r6
+    umaal r8, r10, r2, r6
+    umaal r10, r1, r4, r6
+    umaal r1, r5, r9, r6
+    ldr.w r6, [sp, #200]
+    umaal r8, r7, r11, r6
+    umaal r7, r10, r2, r6
+    umaal r10, r1, r4, r6
+    umaal r1, r5, r9, r6
+    ldr.n r2, [sp, #140]
+    ldr.n r4, [sp, #144]
+    ldr.n r6, [sp, #148]
+    ldr.w r11, [sp, #152]
+    str.n r5, [sp, #164]
+    movs.n r5, #0
+    mov.w r9, #0xffffffff
+    umaal r0, r5, r2, r9
+    umaal r3, r5, r4, r9
+    adds.n r3, r3, r6
+    movs.n r2, #0
+    movs.n r4, #1
+    umaal r3, r2, r11, r4
+    umaal lr, r5, r6, r9
+    ldr.n r6, [sp, #156]
+    str.n r3, [sp, #140]
     adcs.w lr, lr, r6
-    str.w lr, [sp, #108]
-    adcs.w r7, r3, r6, asr #31
+    ldr.n r3, [sp, #160]
+    umaal lr, r2, r3, r4
+    umaal r12, r5, r6, r9
+    ldr.n r6, [sp, #172]
+    adcs.w r12, r12, r6
+    umaal r12, r2, r0, r4
+    umaal r8, r5, r6, r9
+    adcs r2, r2, #0
+    umaal r8, r2, r11, r4
+    umaal r7, r5, r11, r9
+    umaal r7, r2, r3, r4
+    umaal r10, r5, r3, r9
+    umaal r10, r2, r0, r4
+    umaal r1, r5, r0, r9
+    adds.n r1, r1, r2
+    ldr.n r0, [sp, #164]
+    ldr.n r2, [sp, #140]
+    adcs.n r0, r5
+    movs.n r3, #0
+    adcs r3, r3, #0
+    adds.n r2, r2, r3
+    str.n r2, [sp, #96]
+    adcs.w r2, lr, r3, asr #31
+    str.n r2, [sp, #100]
+    adcs.w r2, r12, r3, asr #31
+    str.n r2, [sp, #104]
+    rsb.w lr, r3, r3, asr #31
+    adcs.w r2, r8, lr
+    str.n r2, [sp, #108]
+    adcs.w r7, r7, lr, asr #31
     str.n r7, [sp, #112]
-    adcs.w r3, r9, r6, asr #31
-    str.n r3, [sp, #116]
-    rsb.w r3, r5, r6, asr #31
-    adcs.w r0, r8, r3
-    add.w r4, r5, r3, asr #31
-    adcs.n r1, r4
-    str.n r0, [sp, #120]
-    str.n r1, [sp, #124]
+    adcs.w r2, r10, lr, asr #31
+    str.n r2, [sp, #116]
+    rsb.w r2, r3, lr, asr #31
+    adcs.n r1, r2
+    add.w r3, r3, r2, asr #31
+    adcs.n r0, r3
+    str.n r1, [sp, #120]
+    str.n r0, [sp, #124]
     ldr.n r0, [sp, #136]
-    ldr.w r1, [sp, #132]
+    ldr.n r1, [sp, #132]
     subs.w r0, r0, #1
     bpl.w 1b
-    ldr.w r0, [sp, #128]
-    mov.w r2, sp
+    ldr.n r0, [sp, #128]
+    mov.n r2, sp
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}

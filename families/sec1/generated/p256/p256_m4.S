@@ -51,171 +51,171 @@ p256_fe_mul:
     .cfi_rel_offset lr, 32
     subw sp, sp, #40
     .cfi_def_cfa_offset 76
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.n r3, [r2, #0]
-    ldr.n r4, [r2, #4]
-    ldr.n r5, [r2, #8]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #4]
+    ldr.w lr, [r1, #8]
+    ldr.w r10, [r1, #12]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [r2, #4]
+    ldr.w r11, [r2, #8]
     str.n r0, [sp, #0]
-    str.w r1, [sp, #4]
-    umull r0, r10, r12, r3
+    str.n r1, [sp, #4]
+    umull r0, r12, r3, r5
     str.w r0, [sp, #8]
-    umull r11, r1, lr, r3
-    umull r6, r7, r8, r3
-    umaal r7, r0, r9, r3
-    umaal r11, r10, r12, r4
-    umaal r10, r6, lr, r4
-    umaal r6, r7, r8, r4
-    umaal r7, r0, r9, r4
-    ldr.n r3, [r2, #12]
-    ldr.n r4, [r2, #16]
-    str.w r11, [sp, #12]
-    umaal r10, r1, r12, r5
-    umaal r1, r6, lr, r5
-    umaal r6, r7, r8, r5
-    umaal r7, r0, r9, r5
-    mov.w r5, #0
-    umaal r1, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r0, r9, r3
-    umaal r5, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r8, r4
-    umaal r7, r0, r9, r4
-    ldr.n r3, [r2, #20]
-    ldr.n r4, [r2, #24]
-    str.w r10, [sp, #16]
-    umaal r11, r10, r12, r3
-    umaal r10, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r0, r9, r3
-    ldr.n r3, [sp, #8]
+    umull r8, r1, r4, r5
+    umull r9, r7, lr, r5
+    umaal r7, r0, r10, r5
+    umaal r8, r12, r3, r6
+    umaal r12, r9, r4, r6
+    umaal r9, r7, lr, r6
+    umaal r7, r0, r10, r6
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r2, #16]
+    str.w r8, [sp, #12]
+    umaal r12, r1, r3, r11
+    umaal r1, r9, r4, r11
+    umaal r9, r7, lr, r11
+    umaal r7, r0, r10, r11
+    mov.w r11, #0
+    umaal r1, r11, r3, r5
+    umaal r11, r9, r4, r5
+    umaal r9, r7, lr, r5
+    umaal r7, r0, r10, r5
+    umaal r11, r8, r3, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r7, lr, r6
+    umaal r7, r0, r10, r6
+    ldr.n r5, [r2, #20]
+    ldr.n r6, [r2, #24]
+    str.w r12, [sp, #16]
+    umaal r8, r12, r3, r5
+    umaal r12, r9, r4, r5
+    umaal r9, r7, lr, r5
+    umaal r7, r0, r10, r5
+    ldr.n r5, [sp, #8]
     str.n r1, [sp, #20]
-    umaal r10, r3, r12, r4
-    umaal r3, r6, lr, r4
-    umaal r6, r7, r8, r4
-    umaal r7, r0, r9, r4
+    umaal r12, r5, r3, r6
+    umaal r5, r9, r4, r6
+    umaal r9, r7, lr, r6
+    umaal r7, r0, r10, r6
     ldr.n r1, [r2, #28]
-    ldr.n r4, [sp, #12]
-    umaal r3, r4, r12, r1
-    umaal r4, r6, lr, r1
-    umaal r6, r7, r8, r1
-    umaal r7, r0, r9, r1
+    ldr.n r6, [sp, #12]
+    umaal r5, r6, r3, r1
+    umaal r6, r9, r4, r1
+    umaal r9, r7, lr, r1
+    umaal r7, r0, r10, r1
     ldr.n r1, [sp, #4]
     str.n r0, [sp, #24]
-    mov.w r0, #0
-    ldr.w r12, [r1, #16]
+    movs.n r0, #0
+    ldr.n r3, [r1, #16]
     ldr.w lr, [r1, #20]
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
-    ldr.n r1, [r2, #0]
+    ldr.w r10, [r1, #24]
+    ldr.n r1, [r1, #28]
+    ldr.n r4, [r2, #0]
     str.n r7, [sp, #28]
-    umaal r5, r0, r12, r1
+    umaal r11, r0, r3, r4
     ldr.n r7, [r2, #4]
-    str.n r5, [sp, #4]
-    umaal r0, r11, lr, r1
-    umaal r11, r10, r8, r1
-    umaal r10, r3, r9, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    str.w r0, [sp, #32]
-    umaal r1, r11, lr, r7
-    umaal r11, r10, r8, r7
-    umaal r10, r3, r9, r7
+    str.w r11, [sp, #4]
+    umaal r0, r8, lr, r4
+    umaal r8, r12, r10, r4
+    umaal r12, r5, r1, r4
+    movs.n r4, #0
+    umaal r0, r4, r3, r7
+    str.n r0, [sp, #32]
+    umaal r4, r8, lr, r7
+    umaal r8, r12, r10, r7
+    umaal r12, r5, r1, r7
     ldr.n r0, [r2, #8]
     ldr.n r7, [sp, #20]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r10, r8, r0
-    umaal r10, r3, r9, r0
+    umaal r4, r7, r3, r0
+    umaal r7, r8, lr, r0
+    umaal r8, r12, r10, r0
+    umaal r12, r5, r1, r0
     ldr.n r0, [r2, #12]
-    str.n r1, [sp, #36]
-    umaal r7, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r10, r8, r0
-    umaal r10, r3, r9, r0
+    str.n r4, [sp, #36]
+    umaal r7, r11, r3, r0
+    umaal r11, r8, lr, r0
+    umaal r8, r12, r10, r0
+    umaal r12, r5, r1, r0
     ldr.n r0, [r2, #16]
-    ldr.n r1, [r2, #20]
-    umaal r5, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r10, r8, r0
-    umaal r10, r3, r9, r0
-    umaal r4, r6, r12, r1
-    umaal r6, r11, lr, r1
-    umaal r11, r10, r8, r1
-    umaal r10, r3, r9, r1
+    ldr.n r4, [r2, #20]
+    umaal r11, r6, r3, r0
+    umaal r6, r8, lr, r0
+    umaal r8, r12, r10, r0
+    umaal r12, r5, r1, r0
+    umaal r6, r9, r3, r4
+    umaal r9, r8, lr, r4
+    umaal r8, r12, r10, r4
+    umaal r12, r5, r1, r4
     ldr.n r0, [r2, #24]
-    ldr.n r1, [sp, #28]
+    ldr.n r4, [sp, #28]
     ldr.w r2, [r2, #28]
-    umaal r6, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r10, r8, r0
-    umaal r10, r3, r9, r0
+    umaal r9, r4, r3, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r12, r10, r0
+    umaal r12, r5, r1, r0
     ldr.w r0, [sp, #24]
-    umaal r1, r0, r12, r2
-    umaal r0, r11, lr, r2
-    umaal r11, r10, r8, r2
-    umaal r10, r3, r9, r2
-    ldr.w r2, [sp, #8]
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [sp, #16]
-    ldr.w r8, [sp, #32]
-    str.w r3, [sp, #24]
-    mov.w r3, #0
-    mov.w r9, #0xffffffff
-    umaal r7, r3, r2, r9
-    umaal r5, r3, r12, r9
-    adds.w r2, r5, lr
-    mov.w r5, #0
-    mov.w r12, #1
-    umaal r2, r5, r8, r12
-    umaal r4, r3, lr, r9
-    ldr.w lr, [sp, #20]
-    str.w r2, [sp, #8]
-    adcs.w r2, r4, lr
-    ldr.w r4, [sp, #36]
-    umaal r2, r5, r4, r12
-    umaal r6, r3, lr, r9
-    ldr.w lr, [sp, #4]
-    adcs.w r6, r6, lr
-    umaal r6, r5, r7, r12
-    umaal r1, r3, lr, r9
+    umaal r4, r0, r3, r2
+    umaal r0, r8, lr, r2
+    umaal r8, r12, r10, r2
+    umaal r12, r5, r1, r2
+    ldr.n r1, [sp, #8]
+    ldr.n r2, [sp, #12]
+    ldr.n r3, [sp, #16]
+    ldr.w lr, [sp, #32]
+    str.n r5, [sp, #24]
+    movs.n r5, #0
+    mov.w r10, #0xffffffff
+    umaal r7, r5, r1, r10
+    umaal r11, r5, r2, r10
+    adds.w r11, r11, r3
+    movs.n r1, #0
+    movs.n r2, #1
+    umaal r11, r1, lr, r2
+    umaal r6, r5, r3, r10
+    ldr.n r3, [sp, #20]
+    str.w r11, [sp, #8]
+    adcs.w r11, r6, r3
+    ldr.n r6, [sp, #36]
+    umaal r11, r1, r6, r2
+    umaal r9, r5, r3, r10
+    ldr.n r3, [sp, #4]
+    adcs.w r9, r9, r3
+    umaal r9, r1, r7, r2
+    umaal r4, r5, r3, r10
+    adcs r1, r1, #0
+    umaal r4, r1, lr, r2
+    umaal r0, r5, lr, r10
+    umaal r0, r1, r6, r2
+    umaal r8, r5, r6, r10
+    umaal r8, r1, r7, r2
+    umaal r12, r5, r7, r10
+    adds.w r1, r12, r1
+    ldr.n r2, [sp, #24]
+    ldr.n r3, [sp, #8]
+    ldr.n r6, [sp, #0]
+    adcs.n r2, r5
+    movs.n r5, #0
     adcs r5, r5, #0
-    umaal r1, r5, r8, r12
-    umaal r0, r3, r8, r9
-    umaal r0, r5, r4, r12
-    umaal r11, r3, r4, r9
-    umaal r11, r5, r7, r12
-    umaal r10, r3, r7, r9
-    adds.w r4, r10, r5
-    ldr.n r5, [sp, #24]
-    ldr.n r7, [sp, #8]
-    ldr.w r12, [sp, #0]
-    adcs.w r3, r5, r3
-    mov.w r5, #0
-    adcs r5, r5, #0
-    adds.w r7, r7, r5
-    str.w r7, [r12, #0]
-    adcs.w r2, r2, r5, asr #31
-    str.w r2, [r12, #4]
-    adcs.w r2, r6, r5, asr #31
-    str.w r2, [r12, #8]
-    rsb.w r2, r5, r5, asr #31
-    adcs.w r1, r1, r2
-    str.w r1, [r12, #12]
-    adcs.w r0, r0, r2, asr #31
-    str.w r0, [r12, #16]
-    adcs.w r0, r11, r2, asr #31
-    str.w r0, [r12, #20]
-    rsb.w r0, r5, r2, asr #31
-    adcs.w r1, r4, r0
-    add.w r0, r5, r0, asr #31
-    adcs.w r0, r3, r0
-    str.w r1, [r12, #24]
-    str.w r0, [r12, #28]
+    adds.n r3, r3, r5
+    str.n r3, [r6, #0]
+    adcs.w r3, r11, r5, asr #31
+    str.n r3, [r6, #4]
+    adcs.w r3, r9, r5, asr #31
+    str.n r3, [r6, #8]
+    rsb.w r3, r5, r5, asr #31
+    adcs.n r4, r3
+    str.n r4, [r6, #12]
+    adcs.w r0, r0, r3, asr #31
+    str.n r0, [r6, #16]
+    adcs.w r0, r8, r3, asr #31
+    str.n r0, [r6, #20]
+    rsb.w r3, r5, r3, asr #31
+    adcs.n r1, r3
+    add.w r5, r5, r3, asr #31
+    adcs.n r2, r5
+    str.n r1, [r6, #24]
+    str.w r2, [r6, #28]
     addw sp, sp, #40
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -248,141 +248,141 @@ p256_fe_sqr:
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
-    str.w r0, [sp, #0]
-    mov.w r12, #0
-    umull r0, r6, r2, r2
-    adds.w r7, r2, r2
-    umaal r6, r12, r7, r3
-    and.w lr, r3, r2, asr #31
-    umaal r12, lr, r3, r3
-    adcs.w r2, r3, r3
-    mov.w r8, #0
-    umaal r12, r8, r7, r4
-    umaal r8, lr, r2, r4
-    and.w r9, r4, r3, asr #31
-    umaal lr, r9, r4, r4
-    adcs.w r3, r4, r4
-    mov.w r4, r0
-    umaal r8, r4, r7, r5
-    umaal r4, lr, r2, r5
-    umaal lr, r9, r3, r5
-    mov.w r5, r6
-    ldr.w r10, [r1, #16]
-    ldr.w r11, [r1, #20]
-    str.w r0, [sp, #4]
-    umaal r4, r5, r7, r10
-    umaal r5, lr, r2, r10
-    umaal lr, r9, r3, r10
-    ldr.w r10, [r1, #24]
-    str.w r6, [sp, #8]
-    str.w r12, [sp, #12]
-    umaal r5, r12, r7, r11
-    umaal r12, lr, r2, r11
-    umaal lr, r9, r3, r11
-    umaal r12, r0, r7, r10
-    umaal r0, lr, r2, r10
-    umaal lr, r9, r3, r10
-    ldr.w r10, [r1, #28]
-    ldr.w r11, [r1, #8]
-    str.w r4, [sp, #16]
-    umaal r0, r6, r7, r10
-    umaal r6, lr, r2, r10
-    umaal lr, r9, r3, r10
-    ldr.n r2, [r1, #12]
+    str.n r0, [sp, #0]
+    movs.n r0, #0
+    umull r6, lr, r2, r2
+    adds.n r7, r2, r2
+    umaal lr, r0, r7, r3
+    and.w r10, r3, r2, asr #31
+    umaal r0, r10, r3, r3
+    adcs.w r11, r3, r3
+    movs.n r2, #0
+    umaal r0, r2, r7, r4
+    umaal r2, r10, r11, r4
+    and.w r12, r4, r3, asr #31
+    umaal r10, r12, r4, r4
+    adcs.n r4, r4
+    mov.n r8, r6
+    umaal r2, r8, r7, r5
+    umaal r8, r10, r11, r5
+    umaal r10, r12, r4, r5
+    mov.n r9, lr
     ldr.n r3, [r1, #16]
-    ldr.n r4, [r1, #20]
-    ldr.n r7, [r1, #24]
-    ldr.n r1, [r1, #28]
-    str.n r5, [sp, #20]
-    and.w r5, r2, r11, asr #31
-    umaal r5, r12, r2, r2
-    adcs.w r10, r2, r2
-    umaal r12, r0, r10, r3
-    and.w r11, r3, r2, asr #31
-    umaal r0, r11, r3, r3
-    adcs.w r2, r3, r3
-    umaal r0, r6, r10, r4
-    str.w r0, [sp, #24]
-    umaal r6, r11, r2, r4
-    and.w r0, r4, r3, asr #31
-    umaal r11, r0, r4, r4
-    adcs.w r3, r4, r4
-    umaal r6, lr, r10, r7
-    str.w r6, [sp, #28]
-    umaal lr, r11, r2, r7
-    umaal r11, r0, r3, r7
-    and.w r4, r7, r4, asr #31
-    umaal r0, r4, r7, r7
-    adcs.w r6, r7, r7
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r3, r1
-    umaal r0, r4, r6, r1
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #16]
-    ldr.w r6, [sp, #24]
-    ldr.w r10, [sp, #8]
-    str.w r0, [sp, #32]
-    and.w r0, r1, r7, asr #31
-    umaal r4, r0, r1, r1
-    str.w r0, [sp, #36]
-    adds.w r0, r5, r8
-    mov.w r1, #0
-    mov.w r5, #0xffffffff
-    umaal r12, r1, r2, r5
-    ldr.n r2, [sp, #12]
-    ldr.n r7, [sp, #20]
-    str.w r4, [sp, #40]
-    adcs.w r4, r12, r3
-    umaal r6, r1, r10, r5
-    adcs.w r6, r6, r2
-    mov.w r12, #0
-    mov.w r10, #1
-    umaal r6, r12, r7, r10
+    ldr.n r5, [r1, #20]
     str.n r6, [sp, #4]
-    ldr.n r6, [sp, #28]
-    umaal r6, r1, r2, r5
-    adcs.w r2, r6, r8
-    umaal r2, r12, r0, r10
-    umaal lr, r1, r8, r5
-    adcs.w r6, lr, r3
-    umaal r6, r12, r4, r10
-    umaal r9, r1, r3, r5
-    adcs r3, r12, #0
-    umaal r9, r3, r7, r10
-    umaal r11, r1, r7, r5
-    umaal r11, r3, r0, r10
-    ldr.w r7, [sp, #32]
-    ldr.w r12, [sp, #40]
-    ldr.w lr, [sp, #36]
-    ldr.w r8, [sp, #4]
-    umaal r7, r1, r0, r5
-    umaal r7, r3, r4, r10
-    umaal r12, r1, r4, r5
-    adds.w r0, r12, r3
-    adcs.w r1, lr, r1
-    mov.w r3, #0
-    adcs r3, r3, #0
-    adds.w r4, r8, r3
-    adcs.w r2, r2, r3, asr #31
-    ldr.n r5, [sp, #0]
-    str.n r4, [r5, #0]
-    str.w r2, [r5, #4]
-    adcs.w r2, r6, r3, asr #31
-    str.w r2, [r5, #8]
-    rsb.w r2, r3, r3, asr #31
-    adcs.w r4, r9, r2
-    str.w r4, [r5, #12]
-    adcs.w r4, r11, r2, asr #31
-    str.w r4, [r5, #16]
-    adcs.w r4, r7, r2, asr #31
-    str.w r4, [r5, #20]
-    rsb.w r2, r3, r2, asr #31
-    adcs.w r0, r0, r2
-    add.w r2, r3, r2, asr #31
-    adcs.n r1, r2
-    str.n r0, [r5, #24]
-    str.w r1, [r5, #28]
+    umaal r8, r9, r7, r3
+    umaal r9, r10, r11, r3
+    umaal r10, r12, r4, r3
+    ldr.n r3, [r1, #24]
+    str.w lr, [sp, #8]
+    str.n r0, [sp, #12]
+    umaal r9, r0, r7, r5
+    umaal r0, r10, r11, r5
+    umaal r10, r12, r4, r5
+    umaal r0, r6, r7, r3
+    umaal r6, r10, r11, r3
+    umaal r10, r12, r4, r3
+    ldr.n r3, [r1, #28]
+    ldr.n r5, [r1, #8]
+    str.w r8, [sp, #16]
+    umaal r6, lr, r7, r3
+    umaal lr, r10, r11, r3
+    umaal r10, r12, r4, r3
+    ldr.n r3, [r1, #12]
+    ldr.n r4, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w r11, [r1, #24]
+    ldr.n r1, [r1, #28]
+    str.w r9, [sp, #20]
+    and.w r8, r3, r5, asr #31
+    umaal r8, r0, r3, r3
+    adcs.w r5, r3, r3
+    umaal r0, r6, r5, r4
+    and.w r9, r4, r3, asr #31
+    umaal r6, r9, r4, r4
+    adcs.w r3, r4, r4
+    umaal r6, lr, r5, r7
+    str.w r6, [sp, #24]
+    umaal lr, r9, r3, r7
+    and.w r4, r7, r4, asr #31
+    umaal r9, r4, r7, r7
+    adcs.w r6, r7, r7
+    umaal lr, r10, r5, r11
+    str.w lr, [sp, #28]
+    umaal r10, r9, r3, r11
+    umaal r9, r4, r6, r11
+    and.w r7, r11, r7, asr #31
+    umaal r4, r7, r11, r11
+    adcs.w lr, r11, r11
+    umaal r10, r12, r5, r1
+    umaal r12, r9, r3, r1
+    umaal r9, r4, r6, r1
+    umaal r4, r7, lr, r1
+    ldr.n r3, [sp, #4]
+    ldr.w lr, [sp, #16]
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #8]
+    str.n r4, [sp, #32]
+    and.w r4, r1, r11, asr #31
+    umaal r7, r4, r1, r1
+    str.n r4, [sp, #36]
+    adds.w r8, r8, r2
+    movs.n r1, #0
+    mov.w r11, #0xffffffff
+    umaal r0, r1, r3, r11
+    ldr.n r3, [sp, #12]
+    ldr.n r4, [sp, #20]
+    str.n r7, [sp, #40]
+    adcs.w r0, r0, lr
+    umaal r5, r1, r6, r11
+    adcs.n r5, r3
+    movs.n r6, #0
+    movs.n r7, #1
+    umaal r5, r6, r4, r7
+    str.n r5, [sp, #4]
+    ldr.n r5, [sp, #28]
+    umaal r5, r1, r3, r11
+    adcs.n r5, r2
+    umaal r5, r6, r8, r7
+    umaal r10, r1, r2, r11
+    adcs.w r10, r10, lr
+    umaal r10, r6, r0, r7
+    umaal r12, r1, lr, r11
+    adcs r6, r6, #0
+    umaal r12, r6, r4, r7
+    umaal r9, r1, r4, r11
+    umaal r9, r6, r8, r7
+    ldr.w lr, [sp, #32]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #4]
+    umaal lr, r1, r8, r11
+    umaal lr, r6, r0, r7
+    umaal r2, r1, r0, r11
+    adds.n r2, r2, r6
+    adcs.n r3, r1
+    movs.n r0, #0
+    adcs r0, r0, #0
+    adds.n r4, r4, r0
+    adcs.w r5, r5, r0, asr #31
+    ldr.n r1, [sp, #0]
+    str.n r4, [r1, #0]
+    str.n r5, [r1, #4]
+    adcs.w r4, r10, r0, asr #31
+    str.n r4, [r1, #8]
+    rsb.w r10, r0, r0, asr #31
+    adcs.w r4, r12, r10
+    str.n r4, [r1, #12]
+    adcs.w r4, r9, r10, asr #31
+    str.n r4, [r1, #16]
+    adcs.w r4, lr, r10, asr #31
+    str.n r4, [r1, #20]
+    rsb.w r4, r0, r10, asr #31
+    adcs.n r2, r4
+    add.w r0, r0, r4, asr #31
+    adcs.n r3, r0
+    str.n r2, [r1, #24]
+    str.w r3, [r1, #28]
     addw sp, sp, #44
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -409,53 +409,53 @@ p256_fe_add:
     .cfi_def_cfa_offset 24
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r1, #12]
-    adds.w r3, r3, r4
-    adcs.w r4, r5, r6
-    adcs.w r5, r7, r12
-    ldr.n r6, [r2, #12]
-    ldr.n r7, [r1, #16]
-    ldr.w r12, [r2, #16]
-    adcs.w r6, lr, r6
-    adcs.w r7, r7, r12
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    adcs.w r12, r12, lr
-    ldr.w lr, [r1, #24]
-    str.w r12, [sp, #0]
-    ldr.w r12, [r2, #24]
+    ldr.w lr, [r1, #4]
+    ldr.w r12, [r2, #4]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r2, #8]
+    ldr.n r7, [r1, #12]
+    adds.n r3, r3, r4
+    adcs.w lr, lr, r12
+    adcs.w r12, r5, r6
+    ldr.n r4, [r2, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    adcs.n r7, r4
+    adcs.n r5, r6
+    ldr.n r4, [r1, #20]
+    ldr.n r6, [r2, #20]
+    adcs.n r4, r6
+    ldr.n r6, [r1, #24]
+    str.n r4, [sp, #0]
+    ldr.n r4, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    adcs.w r12, lr, r12
-    adcs.w r1, r1, r2
-    mov.w r2, #0
+    adcs.n r6, r4
+    adcs.n r1, r2
+    movs.n r2, #0
     adcs r2, r2, #0
-    adds.w lr, r1, r2
+    adds.n r4, r1, r2
     adcs.w r2, r2, r2, asr #31
-    adds.w r3, r3, r2
-    ldr.w lr, [sp, #0]
-    str.w r3, [r0, #0]
-    adcs.w r3, r4, r2, asr #31
-    str.w r3, [r0, #4]
-    adcs.w r3, r5, r2, asr #31
-    str.w r3, [r0, #8]
+    adds.n r3, r3, r2
+    ldr.n r4, [sp, #0]
+    str.n r3, [r0, #0]
+    adcs.w r3, lr, r2, asr #31
+    str.n r3, [r0, #4]
+    adcs.w r3, r12, r2, asr #31
+    str.n r3, [r0, #8]
     rsb.w r3, r2, r2, asr #31
-    adcs.w r4, r6, r3
-    str.w r4, [r0, #12]
-    adcs.w r4, r7, r3, asr #31
-    str.w r4, [r0, #16]
-    adcs.w r4, lr, r3, asr #31
-    str.w r4, [r0, #20]
+    adcs.n r7, r3
+    str.n r7, [r0, #12]
+    adcs.w r5, r5, r3, asr #31
+    str.n r5, [r0, #16]
+    adcs.w r4, r4, r3, asr #31
+    str.n r4, [r0, #20]
     rsb.w r3, r2, r3, asr #31
-    adcs.w r4, r12, r3
+    adcs.n r6, r3
     add.w r2, r2, r3, asr #31
     adcs.n r1, r2
-    str.n r4, [r0, #24]
-    str.w r1, [r0, #28]
+    str.n r6, [r0, #24]
+    str.n r1, [r0, #28]
     addw sp, sp, #4
     .cfi_def_cfa_offset 20
     pop.w {r4, r5, r6, r7, pc}
@@ -482,51 +482,51 @@ p256_fe_sub:
     .cfi_def_cfa_offset 24
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r1, #12]
-    subs.w r3, r3, r4
-    sbcs.w r4, r5, r6
-    sbcs.w r5, r7, r12
-    ldr.n r6, [r2, #12]
-    ldr.n r7, [r1, #16]
-    ldr.w r12, [r2, #16]
-    sbcs.w r6, lr, r6
-    sbcs.w r7, r7, r12
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    sbcs.w r12, r12, lr
-    ldr.w lr, [r1, #24]
-    str.w r12, [sp, #0]
-    ldr.w r12, [r2, #24]
+    ldr.w lr, [r1, #4]
+    ldr.w r12, [r2, #4]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r2, #8]
+    ldr.n r7, [r1, #12]
+    subs.n r3, r3, r4
+    sbcs.w lr, lr, r12
+    sbcs.w r12, r5, r6
+    ldr.n r4, [r2, #12]
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    sbcs.n r7, r4
+    sbcs.n r5, r6
+    ldr.n r4, [r1, #20]
+    ldr.n r6, [r2, #20]
+    sbcs.n r4, r6
+    ldr.n r6, [r1, #24]
+    str.n r4, [sp, #0]
+    ldr.n r4, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    sbcs.w r12, lr, r12
-    sbcs.w r1, r1, r2
+    sbcs.n r6, r4
+    sbcs.n r1, r2
     sbc.w r2, r1, r1
-    adds.w lr, r1, r2
+    adds.n r4, r1, r2
     adcs.w r2, r2, r2, asr #31
-    adds.w r3, r3, r2
-    ldr.w lr, [sp, #0]
-    str.w r3, [r0, #0]
-    adcs.w r3, r4, r2, asr #31
-    str.w r3, [r0, #4]
-    adcs.w r3, r5, r2, asr #31
-    str.w r3, [r0, #8]
+    adds.n r3, r3, r2
+    ldr.n r4, [sp, #0]
+    str.n r3, [r0, #0]
+    adcs.w r3, lr, r2, asr #31
+    str.n r3, [r0, #4]
+    adcs.w r3, r12, r2, asr #31
+    str.n r3, [r0, #8]
     rsb.w r3, r2, r2, asr #31
-    adcs.w r4, r6, r3
-    str.w r4, [r0, #12]
-    adcs.w r4, r7, r3, asr #31
-    str.w r4, [r0, #16]
-    adcs.w r4, lr, r3, asr #31
-    str.w r4, [r0, #20]
+    adcs.n r7, r3
+    str.n r7, [r0, #12]
+    adcs.w r5, r5, r3, asr #31
+    str.n r5, [r0, #16]
+    adcs.w r4, r4, r3, asr #31
+    str.n r4, [r0, #20]
     rsb.w r3, r2, r3, asr #31
-    adcs.w r4, r12, r3
+    adcs.n r6, r3
     add.w r2, r2, r3, asr #31
     adcs.n r1, r2
-    str.n r4, [r0, #24]
+    str.n r6, [r0, #24]
     str.w r1, [r0, #28]
     addw sp, sp, #4
     .cfi_def_cfa_offset 20
@@ -555,100 +555,100 @@ p256_fe_combine_packed:
     .cfi_rel_offset lr, 28
     subw sp, sp, #32
     .cfi_def_cfa_offset 64
-    ldr.n r4, [r1, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
     ldr.w r12, [r1, #16]
-    ldr.w lr, [r1, #20]
-    ldr.w r8, [r1, #24]
+    ldr.n r6, [r1, #20]
+    ldr.n r7, [r1, #24]
     ldr.n r1, [r1, #28]
     str.n r0, [sp, #0]
     ubfx r0, r3, #0, #8
-    ubfx r9, r3, #8, #8
-    umull r10, r3, r4, r0
-    mov.w r4, #0
-    umaal r3, r4, r5, r0
-    mov.w r5, #0
-    umaal r4, r5, r6, r0
-    mov.w r6, #0
-    umaal r5, r6, r7, r0
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
+    ubfx r8, r3, #8, #8
+    umull lr, r9, lr, r0
+    movs.n r3, #0
+    umaal r9, r3, r10, r0
+    mov.w r10, #0
+    umaal r3, r10, r4, r0
+    movs.n r4, #0
+    umaal r10, r4, r5, r0
+    movs.n r5, #0
+    umaal r4, r5, r12, r0
     ldr.w r12, [r2, #0]
-    str.w r6, [sp, #4]
-    mov.w r6, #0
-    umaal r7, r6, lr, r0
-    mov.w lr, #0
-    umaal r6, lr, r8, r0
-    mov.w r8, #0
-    umaal lr, r8, r1, r0
+    str.n r4, [sp, #4]
+    movs.n r4, #0
+    umaal r5, r4, r6, r0
+    movs.n r6, #0
+    umaal r4, r6, r7, r0
+    movs.n r7, #0
+    umaal r6, r7, r1, r0
     ldr.n r0, [r2, #4]
     ldr.n r1, [r2, #8]
-    str.n r7, [sp, #8]
-    str.n r6, [sp, #12]
-    str.w r8, [sp, #16]
-    umull r6, r7, r12, r9
-    mov.w r12, #0
-    umaal r7, r12, r0, r9
-    ldr.w r0, [r2, #12]
-    ldr.w r8, [r2, #16]
-    str.w lr, [sp, #20]
-    mov.w lr, #0
-    umaal r12, lr, r1, r9
-    mov.w r1, #0
-    umaal lr, r1, r0, r9
-    mov.w r0, #0
-    umaal r1, r0, r8, r9
-    ldr.w r8, [r2, #20]
-    str.w r1, [sp, #24]
-    mov.w r1, #0
-    umaal r0, r1, r8, r9
-    ldr.w r8, [r2, #24]
+    str.n r5, [sp, #8]
+    str.n r4, [sp, #12]
+    str.n r7, [sp, #16]
+    umull r12, r4, r12, r8
+    movs.n r5, #0
+    umaal r4, r5, r0, r8
+    ldr.n r0, [r2, #12]
+    ldr.n r7, [r2, #16]
+    str.n r6, [sp, #20]
+    movs.n r6, #0
+    umaal r5, r6, r1, r8
+    movs.n r1, #0
+    umaal r6, r1, r0, r8
+    movs.n r0, #0
+    umaal r1, r0, r7, r8
+    ldr.n r7, [r2, #20]
+    str.n r1, [sp, #24]
+    movs.n r1, #0
+    umaal r0, r1, r7, r8
+    ldr.n r7, [r2, #24]
     ldr.n r2, [r2, #28]
     str.n r0, [sp, #28]
-    mov.w r0, #0
-    umaal r1, r0, r8, r9
-    mov.w r8, #0
-    umaal r0, r8, r2, r9
-    subs.w r2, r10, r6
-    sbcs.w r3, r3, r7
-    sbcs.w r4, r4, r12
-    sbcs.w r5, r5, lr
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #24]
+    movs.n r0, #0
+    umaal r1, r0, r7, r8
+    movs.n r7, #0
+    umaal r0, r7, r2, r8
+    subs.w lr, lr, r12
+    sbcs.w r9, r9, r4
+    sbcs.n r3, r5
+    sbcs.w r10, r10, r6
+    ldr.n r2, [sp, #4]
+    ldr.n r4, [sp, #24]
     ldr.w r12, [sp, #8]
-    ldr.w lr, [sp, #28]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #20]
-    sbcs.w r6, r6, r7
-    sbcs.w r7, r12, lr
-    sbcs.w r1, r9, r1
-    sbcs.w r0, r10, r0
-    ldr.w r12, [sp, #16]
-    ldr.w lr, [sp, #0]
+    ldr.w r8, [sp, #28]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #20]
+    sbcs.n r2, r4
     sbcs.w r12, r12, r8
-    adds.w r8, r0, r12
-    adcs.w r12, r12, r12, asr #31
-    adds.w r2, r2, r12
-    str.w r2, [lr, #0]
-    adcs.w r2, r3, r12, asr #31
-    str.w r2, [lr, #4]
-    adcs.w r2, r4, r12, asr #31
-    str.w r2, [lr, #8]
-    rsb.w r2, r12, r12, asr #31
-    adcs.w r3, r5, r2
-    str.w r3, [lr, #12]
-    adcs.w r3, r6, r2, asr #31
-    str.w r3, [lr, #16]
-    adcs.w r3, r7, r2, asr #31
-    str.w r3, [lr, #20]
-    rsb.w r2, r12, r2, asr #31
-    adcs.w r1, r1, r2
-    add.w r2, r12, r2, asr #31
-    adcs.w r0, r0, r2
-    str.w r1, [lr, #24]
-    str.w r0, [lr, #28]
+    sbcs.n r5, r1
+    sbcs.n r6, r0
+    ldr.n r0, [sp, #16]
+    ldr.n r1, [sp, #0]
+    sbcs.n r0, r7
+    adds.n r4, r6, r0
+    adcs.w r8, r0, r0, asr #31
+    adds.w r0, lr, r8
+    str.n r0, [r1, #0]
+    adcs.w r0, r9, r8, asr #31
+    str.n r0, [r1, #4]
+    adcs.w r3, r3, r8, asr #31
+    str.n r3, [r1, #8]
+    rsb.w r0, r8, r8, asr #31
+    adcs.w r3, r10, r0
+    str.n r3, [r1, #12]
+    adcs.w r2, r2, r0, asr #31
+    str.n r2, [r1, #16]
+    adcs.w r2, r12, r0, asr #31
+    str.n r2, [r1, #20]
+    rsb.w r0, r8, r0, asr #31
+    adcs.n r5, r0
+    add.w r0, r8, r0, asr #31
+    adcs.n r6, r0
+    str.n r5, [r1, #24]
+    str.w r6, [r1, #28]
     addw sp, sp, #32
     .cfi_def_cfa_offset 32
     pop.w {r4, r5, r6, r7, r8, r9, r10, pc}
@@ -687,1797 +687,1797 @@ p256_add:
     ldr.n r4, [r0, #68]
     ldr.n r5, [r0, #72]
     str.n r2, [sp, #0]
-    mov.w r12, #0
+    mov.w lr, #0
     keep 7, r1
     keep 13, r0
-    umull r1, lr, r3, r3
-    adds.w r2, r3, r3
-    umaal lr, r12, r2, r4
-    and.w r8, r4, r3, asr #31
-    umaal r12, r8, r4, r4
-    adcs.w r3, r4, r4
-    mov.w r9, #0
-    umaal r12, r9, r2, r5
+    umull r1, r10, r3, r3
+    adds.n r2, r3, r3
+    umaal r10, lr, r2, r4
+    and.w r11, r4, r3, asr #31
+    umaal lr, r11, r4, r4
+    adcs.w r12, r4, r4
+    movs.n r3, #0
+    umaal lr, r3, r2, r5
     ldr.n r6, [r0, #76]
     str.n r1, [sp, #4]
-    umaal r9, r8, r3, r5
-    and.w r10, r5, r4, asr #31
-    umaal r8, r10, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r5, r1
-    umaal r9, r5, r2, r6
-    umaal r5, r8, r3, r6
-    umaal r8, r10, r4, r6
+    umaal r3, r11, r12, r5
+    and.w r8, r5, r4, asr #31
+    umaal r11, r8, r5, r5
+    adcs.n r5, r5
+    mov.n r4, r1
+    umaal r3, r4, r2, r6
+    umaal r4, r11, r12, r6
+    umaal r11, r8, r5, r6
     ldr.n r6, [r0, #80]
     ldr.n r7, [r0, #84]
-    str.w lr, [sp, #8]
-    mov.w r11, lr
-    umaal r5, r11, r2, r6
-    umaal r11, r8, r3, r6
-    umaal r8, r10, r4, r6
-    ldr.w r6, [r0, #88]
-    str.w r12, [sp, #12]
-    umaal r11, r12, r2, r7
-    umaal r12, r8, r3, r7
-    umaal r8, r10, r4, r7
-    umaal r12, r1, r2, r6
-    umaal r1, r8, r3, r6
-    umaal r8, r10, r4, r6
-    ldr.n r6, [r0, #92]
-    str.n r5, [sp, #16]
-    umaal r1, lr, r2, r6
-    umaal lr, r8, r3, r6
-    umaal r8, r10, r4, r6
-    ldr.n r2, [r0, #72]
-    ldr.n r3, [r0, #76]
-    ldr.n r4, [r0, #80]
-    ldr.n r5, [r0, #84]
+    str.w r10, [sp, #8]
+    mov.n r9, r10
+    umaal r4, r9, r2, r6
+    umaal r9, r11, r12, r6
+    umaal r11, r8, r5, r6
     ldr.n r6, [r0, #88]
+    str.w lr, [sp, #12]
+    umaal r9, lr, r2, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r8, r5, r7
+    umaal lr, r1, r2, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r8, r5, r6
+    ldr.n r6, [r0, #92]
+    str.n r4, [sp, #16]
+    umaal r1, r10, r2, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r8, r5, r6
+    ldr.n r2, [r0, #72]
+    ldr.n r4, [r0, #76]
+    ldr.n r5, [r0, #80]
+    ldr.n r6, [r0, #84]
+    ldr.n r7, [r0, #88]
     ldr.n r0, [r0, #92]
-    str.w r11, [sp, #20]
-    and.w r2, r3, r2, asr #31
-    umaal r2, r12, r3, r3
-    adcs.w r7, r3, r3
-    umaal r12, r1, r7, r4
-    and.w r11, r4, r3, asr #31
-    umaal r1, r11, r4, r4
-    adcs.w r3, r4, r4
-    umaal r1, lr, r7, r5
-    str.w r1, [sp, #24]
-    umaal lr, r11, r3, r5
-    and.w r1, r5, r4, asr #31
-    umaal r11, r1, r5, r5
+    str.w r9, [sp, #20]
+    and.w r12, r4, r2, asr #31
+    umaal r12, lr, r4, r4
+    adcs.w r2, r4, r4
+    umaal lr, r1, r2, r5
+    and.w r9, r5, r4, asr #31
+    umaal r1, r9, r5, r5
     adcs.w r4, r5, r5
-    umaal lr, r8, r7, r6
-    keep 1, lr
-    umaal r8, r11, r3, r6
-    umaal r11, r1, r4, r6
-    and.w r5, r6, r5, asr #31
-    umaal r1, r5, r6, r6
-    adcs.w lr, r6, r6
-    umaal r8, r10, r7, r0
-    umaal r10, r11, r3, r0
-    umaal r11, r1, r4, r0
-    umaal r1, r5, lr, r0
-    ldr.n r3, [sp, #4]
-    ldr.n r4, [sp, #16]
-    ldr.w r7, [sp, #24]
-    ldr.w lr, [sp, #8]
-    str.w r1, [sp, #28]
-    and.w r1, r0, r6, asr #31
-    umaal r5, r1, r0, r0
-    str.w r1, [sp, #32]
-    adds.w r0, r2, r9
-    mov.w r1, #0
-    mov.w r2, #0xffffffff
-    umaal r12, r1, r3, r2
-    adcs.w r3, r12, r4
-    ldr.w r6, [sp, #12]
-    ldr.w r12, [sp, #20]
-    str.w r5, [sp, #36]
-    umaal r7, r1, lr, r2
-    adcs.w r5, r7, r6
-    mov.w r7, #0
-    mov.w lr, #1
-    umaal r5, r7, r12, lr
-    keep 0, r5
-    fetch r5, 1
-    umaal r5, r1, r6, r2
-    adcs.w r5, r5, r9
-    umaal r5, r7, r0, lr
-    umaal r8, r1, r9, r2
-    adcs.w r6, r8, r4
-    umaal r6, r7, r3, lr
-    umaal r10, r1, r4, r2
-    adcs r4, r7, #0
-    umaal r10, r4, r12, lr
-    umaal r11, r1, r12, r2
-    umaal r11, r4, r0, lr
-    ldr.w r7, [sp, #28]
-    ldr.w r12, [sp, #36]
-    ldr.w r8, [sp, #32]
-    umaal r7, r1, r0, r2
-    umaal r7, r4, r3, lr
-    umaal r12, r1, r3, r2
-    adds.w r0, r12, r4
-    adcs.w r1, r8, r1
-    mov.w r2, #0
-    adcs r2, r2, #0
-    fetch r3, 0
-    adds.w r3, r3, r2
-    adcs.w r12, r5, r2, asr #31
-    adcs.w r4, r6, r2, asr #31
-    keep 6, r4
-    rsb.w r5, r2, r2, asr #31
-    adcs.w r6, r10, r5
-    adcs.w lr, r11, r5, asr #31
-    adcs.w r7, r7, r5, asr #31
-    keep 3, r7
-    rsb.w r5, r2, r5, asr #31
-    adcs.w r0, r0, r5
-    keep 4, r0
-    str.w r3, [sp, #4]
-    add.w r0, r2, r5, asr #31
-    fetch r2, 7
-    str.w r12, [sp, #8]
-    adcs.w r0, r1, r0
-    ldr.w r8, [r2, #0]
-    str.w r6, [sp, #12]
-    str.w lr, [sp, #16]
-    keep 5, r0
-    umull r0, lr, r8, r3
-    ldr.w r9, [r2, #4]
-    ldr.w r10, [r2, #8]
-    ldr.w r11, [r2, #12]
-    str.w r0, [sp, #20]
-    umull r1, r2, r9, r3
-    umull r5, r7, r10, r3
-    umaal r7, r0, r11, r3
-    umaal r1, lr, r8, r12
-    ldr.n r3, [sp, #16]
-    str.n r1, [sp, #24]
-    umaal lr, r5, r9, r12
-    umaal r5, r7, r10, r12
-    umaal r7, r0, r11, r12
-    umaal lr, r2, r8, r4
-    umaal r2, r5, r9, r4
-    umaal r5, r7, r10, r4
-    umaal r7, r0, r11, r4
-    mov.w r4, #0
-    umaal r2, r4, r8, r6
-    keep 0, r2
-    umaal r4, r5, r9, r6
-    umaal r5, r7, r10, r6
-    umaal r7, r0, r11, r6
-    mov.w r2, r1
-    umaal r4, r2, r8, r3
-    umaal r2, r5, r9, r3
-    umaal r5, r7, r10, r3
-    umaal r7, r0, r11, r3
-    fetch r3, 3
-    ldr.w r6, [sp, #20]
-    str.w lr, [sp, #28]
-    umaal r2, lr, r8, r3
-    umaal lr, r5, r9, r3
-    umaal r5, r7, r10, r3
-    umaal r7, r0, r11, r3
-    fetch r3, 4
-    umaal lr, r6, r8, r3
-    umaal r6, r5, r9, r3
-    umaal r5, r7, r10, r3
-    umaal r7, r0, r11, r3
-    fetch r3, 5
-    umaal r6, r1, r8, r3
-    umaal r1, r5, r9, r3
-    umaal r5, r7, r10, r3
-    umaal r7, r0, r11, r3
-    fetch r3, 7
-    str.w r0, [sp, #32]
-    mov.w r0, #0
-    ldr.w r8, [r3, #16]
-    ldr.w r9, [r3, #20]
-    ldr.w r10, [r3, #24]
-    ldr.w r11, [r3, #28]
-    ldr.n r3, [sp, #4]
-    str.n r7, [sp, #36]
-    umaal r4, r0, r8, r3
-    umaal r0, r2, r9, r3
-    umaal r2, lr, r10, r3
-    umaal lr, r6, r11, r3
-    mov.w r3, #0
-    umaal r0, r3, r8, r12
-    ldr.n r7, [sp, #12]
-    str.n r0, [sp, #40]
-    umaal r3, r2, r9, r12
-    umaal r2, lr, r10, r12
-    umaal lr, r6, r11, r12
-    fetch r12, 0
-    fetch r0, 6
-    keep 2, r4
-    umaal r3, r12, r8, r0
-    umaal r12, r2, r9, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r6, r11, r0
-    umaal r12, r4, r8, r7
-    umaal r4, r2, r9, r7
-    umaal r2, lr, r10, r7
-    umaal lr, r6, r11, r7
-    ldr.n r0, [sp, #16]
-    ldr.n r7, [sp, #36]
-    umaal r4, r1, r8, r0
-    umaal r1, r2, r9, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r6, r11, r0
-    fetch r0, 3
-    umaal r1, r5, r8, r0
-    umaal r5, r2, r9, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r6, r11, r0
-    fetch r0, 4
-    umaal r5, r7, r8, r0
-    keep 1, r5
-    umaal r7, r2, r9, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r6, r11, r0
-    fetch r0, 5
-    ldr.w r5, [sp, #32]
-    umaal r7, r5, r8, r0
-    umaal r5, r2, r9, r0
-    umaal r2, lr, r10, r0
-    umaal lr, r6, r11, r0
-    ldr.w r0, [sp, #20]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #28]
-    ldr.w r10, [sp, #40]
-    str.w r6, [sp, #32]
-    mov.w r6, #0
-    mov.w r11, #0xffffffff
-    umaal r12, r6, r0, r11
-    umaal r4, r6, r8, r11
-    adds.w r0, r4, r9
-    mov.w r4, #0
-    mov.w r8, #1
-    umaal r0, r4, r10, r8
-    umaal r1, r6, r9, r11
-    fetch r9, 0
-    adcs.w r1, r1, r9
-    umaal r1, r4, r3, r8
-    keep 0, r1
-    fetch r1, 1
-    umaal r1, r6, r9, r11
-    fetch r9, 2
-    adcs.w r1, r1, r9
-    umaal r1, r4, r12, r8
-    umaal r7, r6, r9, r11
-    adcs r4, r4, #0
-    umaal r7, r4, r10, r8
-    umaal r5, r6, r10, r11
-    umaal r5, r4, r3, r8
-    umaal r2, r6, r3, r11
-    umaal r2, r4, r12, r8
-    umaal lr, r6, r12, r11
-    adds.w r3, lr, r4
-    ldr.n r4, [sp, #32]
-    adcs.n r4, r6
-    mov.w r6, #0
-    adcs r6, r6, #0
-    fetch r12, 13
-    fetch lr, 0
-    ldr.w r8, [r12, #0]
-    ldr.w r9, [r12, #4]
-    ldr.w r10, [r12, #8]
-    ldr.w r11, [r12, #12]
-    subs.w r0, r0, r8
-    sbcs.w lr, lr, r9
-    sbcs.w r1, r1, r10
-    sbcs.w r7, r7, r11
-    ldr.w r8, [r12, #16]
-    ldr.w r9, [r12, #20]
-    ldr.w r10, [r12, #24]
-    ldr.w r11, [r12, #28]
-    sbcs.w r5, r5, r8
-    sbcs.w r2, r2, r9
-    sbcs.w r3, r3, r10
-    sbcs.w r4, r4, r11
-    sbcs r6, r6, #0
-    adds.w r8, r4, r6
-    adcs.w r6, r6, r6, asr #31
-    adds.w r0, r0, r6
-    ldr.w r8, [sp, #0]
-    str.w r0, [sp, #20]
-    str.w r0, [r8, #0]
-    adcs.w r0, lr, r6, asr #31
-    str.w r0, [r8, #4]
-    keep 9, r0
-    adcs.w r0, r1, r6, asr #31
-    str.w r0, [r8, #8]
-    keep 8, r0
-    rsb.w r0, r6, r6, asr #31
-    adcs.w r1, r7, r0
-    str.w r1, [sp, #0]
-    str.w r1, [r8, #12]
-    adcs.w r1, r5, r0, asr #31
+    umaal r1, r10, r2, r6
     str.w r1, [sp, #24]
-    str.w r1, [r8, #16]
-    adcs.w r1, r2, r0, asr #31
-    str.w r1, [r8, #20]
-    keep 12, r1
-    rsb.w r0, r6, r0, asr #31
-    adcs.w r1, r3, r0
-    add.w r0, r6, r0, asr #31
-    keep 11, r1
-    adcs.w r0, r4, r0
-    fetch r2, 6
-    keep 10, r0
-    str.w r1, [r8, #24]
-    mov.w lr, #0
-    ldr.w r9, [r12, #64]
-    ldr.w r10, [r12, #68]
-    ldr.w r11, [r12, #72]
-    ldr.w r1, [r12, #76]
-    ldr.w r3, [sp, #4]
-    str.w r0, [r8, #28]
-    umull r8, r0, r9, r3
-    str.w r8, [sp, #28]
-    umull r4, r5, r10, r3
-    umull r6, r7, r11, r3
-    umaal r7, r8, r1, r3
-    ldr.w r3, [sp, #8]
-    umaal r4, r0, r9, r3
-    umaal r0, r6, r10, r3
-    umaal r6, r7, r11, r3
-    umaal r7, r8, r1, r3
-    umaal r0, r5, r9, r2
-    umaal r5, r6, r10, r2
-    umaal r6, r7, r11, r2
-    umaal r7, r8, r1, r2
-    ldr.n r2, [sp, #12]
-    ldr.n r3, [sp, #16]
-    str.w r4, [sp, #32]
-    umaal r5, lr, r9, r2
-    umaal lr, r6, r10, r2
-    umaal r6, r7, r11, r2
-    umaal r7, r8, r1, r2
-    mov.w r2, r4
-    umaal lr, r2, r9, r3
-    umaal r2, r6, r10, r3
-    umaal r6, r7, r11, r3
-    umaal r7, r8, r1, r3
-    fetch r3, 3
-    str.w r0, [sp, #36]
-    umaal r2, r0, r9, r3
-    umaal r0, r6, r10, r3
-    umaal r6, r7, r11, r3
-    umaal r7, r8, r1, r3
-    ldr.n r3, [sp, #28]
-    str.n r5, [sp, #40]
-    fetch r5, 4
-    umaal r0, r3, r9, r5
-    umaal r3, r6, r10, r5
-    umaal r6, r7, r11, r5
-    umaal r7, r8, r1, r5
-    fetch r5, 5
-    umaal r3, r4, r9, r5
-    umaal r4, r6, r10, r5
-    umaal r6, r7, r11, r5
-    umaal r7, r8, r1, r5
-    ldr.w r9, [r12, #80]
-    ldr.w r10, [r12, #84]
-    ldr.w r11, [r12, #88]
-    ldr.w r12, [r12, #92]
+    umaal r10, r9, r4, r6
+    and.w r5, r6, r5, asr #31
+    umaal r9, r5, r6, r6
+    adcs.w r1, r6, r6
+    umaal r10, r11, r2, r7
+    keep 1, r10
+    umaal r11, r9, r4, r7
+    umaal r9, r5, r1, r7
+    and.w r6, r7, r6, asr #31
+    umaal r5, r6, r7, r7
+    adcs.w r10, r7, r7
+    umaal r11, r8, r2, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r10, r0
     ldr.n r1, [sp, #4]
-    ldr.n r5, [sp, #8]
-    keep 0, r8
-    mov.w r8, #0
-    umaal lr, r8, r9, r1
-    umaal r8, r2, r10, r1
-    umaal r2, r0, r11, r1
-    umaal r0, r3, r12, r1
-    mov.w r1, #0
-    umaal r8, r1, r9, r5
-    umaal r1, r2, r10, r5
-    umaal r2, r0, r11, r5
-    umaal r0, r3, r12, r5
-    ldr.w r5, [sp, #40]
-    str.w r8, [sp, #4]
-    fetch r8, 6
-    keep 2, lr
-    umaal r1, r5, r9, r8
-    keep 1, r1
-    umaal r5, r2, r10, r8
-    umaal r2, r0, r11, r8
-    umaal r0, r3, r12, r8
-    ldr.w r1, [sp, #12]
-    ldr.w r8, [sp, #16]
-    umaal r5, lr, r9, r1
-    umaal lr, r2, r10, r1
-    umaal r2, r0, r11, r1
-    umaal r0, r3, r12, r1
-    umaal lr, r4, r9, r8
-    umaal r4, r2, r10, r8
-    umaal r2, r0, r11, r8
-    umaal r0, r3, r12, r8
-    fetch r1, 3
-    fetch r8, 4
-    umaal r4, r6, r9, r1
-    umaal r6, r2, r10, r1
-    umaal r2, r0, r11, r1
-    umaal r0, r3, r12, r1
-    umaal r6, r7, r9, r8
-    umaal r7, r2, r10, r8
-    umaal r2, r0, r11, r8
-    umaal r0, r3, r12, r8
-    fetch r8, 0
-    fetch r1, 5
-    umaal r7, r8, r9, r1
-    umaal r8, r2, r10, r1
-    umaal r2, r0, r11, r1
-    umaal r0, r3, r12, r1
-    ldr.w r1, [sp, #28]
-    ldr.w r12, [sp, #32]
-    ldr.w r9, [sp, #36]
-    ldr.w r10, [sp, #4]
-    str.w r3, [sp, #8]
-    mov.w r3, #0
-    mov.w r11, #0xffffffff
-    umaal r5, r3, r1, r11
-    umaal lr, r3, r12, r11
-    adds.w r1, lr, r9
-    mov.w r12, #0
-    mov.w lr, #1
-    umaal r1, r12, r10, lr
-    umaal r4, r3, r9, r11
-    ldr.w r9, [sp, #40]
-    str.w r1, [sp, #4]
-    adcs.w r1, r4, r9
-    fetch r4, 1
-    umaal r1, r12, r4, lr
-    umaal r6, r3, r9, r11
-    fetch r9, 2
-    adcs.w r6, r6, r9
-    umaal r6, r12, r5, lr
-    umaal r7, r3, r9, r11
-    adcs r12, r12, #0
-    umaal r7, r12, r10, lr
-    umaal r8, r3, r10, r11
-    umaal r8, r12, r4, lr
-    umaal r2, r3, r4, r11
-    umaal r2, r12, r5, lr
-    umaal r0, r3, r5, r11
-    adds.w r0, r0, r12
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #4]
-    adcs.w r3, r4, r3
-    mov.w r4, #0
-    adcs r4, r4, #0
-    adds.w r12, r5, r4
-    adcs.w lr, r1, r4, asr #31
-    adcs.w r9, r6, r4, asr #31
-    rsb.w r1, r4, r4, asr #31
-    adcs.w r10, r7, r1
-    adcs.w r5, r8, r1, asr #31
-    fetch r6, 7
-    str.w r5, [sp, #4]
-    adcs.w r2, r2, r1, asr #31
-    ldr.n r5, [r6, #32]
-    ldr.n r7, [r6, #36]
-    str.w r2, [sp, #8]
-    rsb.w r1, r4, r1, asr #31
-    adcs.w r0, r0, r1
-    add.w r1, r4, r1, asr #31
-    str.w r0, [sp, #12]
-    adcs.w r0, r3, r1
-    ldr.n r1, [r6, #40]
-    str.n r0, [sp, #16]
-    umull r8, r11, r12, r5
-    str.w r8, [sp, #28]
-    umull r0, r2, lr, r5
-    umull r3, r4, r9, r5
-    umaal r4, r8, r10, r5
-    umaal r0, r11, r12, r7
-    umaal r11, r3, lr, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r8, r10, r7
-    umaal r11, r2, r12, r1
-    umaal r2, r3, lr, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r8, r10, r1
-    ldr.n r1, [r6, #44]
-    ldr.n r5, [r6, #48]
-    keep 2, r0
-    mov.w r7, #0
-    umaal r2, r7, r12, r1
-    keep 0, r2
-    umaal r7, r3, lr, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r8, r10, r1
-    umaal r7, r0, r12, r5
-    umaal r0, r3, lr, r5
-    umaal r3, r4, r9, r5
-    umaal r4, r8, r10, r5
-    ldr.n r1, [r6, #52]
-    ldr.n r2, [r6, #56]
-    ldr.w r5, [sp, #28]
-    str.w r11, [sp, #32]
-    umaal r0, r11, r12, r1
-    umaal r11, r3, lr, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r8, r10, r1
-    umaal r11, r5, r12, r2
-    umaal r5, r3, lr, r2
-    umaal r3, r4, r9, r2
-    umaal r4, r8, r10, r2
-    fetch r1, 2
-    ldr.w r2, [r6, #60]
-    umaal r5, r1, r12, r2
-    umaal r1, r3, lr, r2
-    umaal r3, r4, r9, r2
-    umaal r4, r8, r10, r2
-    ldr.w r2, [r6, #32]
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #8]
-    ldr.w r9, [sp, #12]
     ldr.w r10, [sp, #16]
-    str.w r4, [sp, #36]
-    mov.w r4, #0
+    ldr.n r2, [sp, #24]
+    ldr.n r4, [sp, #8]
+    str.n r5, [sp, #28]
+    and.w r7, r0, r7, asr #31
+    umaal r6, r7, r0, r0
+    str.n r7, [sp, #32]
+    adds.w r12, r12, r3
+    movs.n r0, #0
+    mov.w r5, #0xffffffff
+    umaal lr, r0, r1, r5
+    adcs.w lr, lr, r10
+    ldr.n r1, [sp, #12]
+    ldr.n r7, [sp, #20]
+    str.n r6, [sp, #36]
+    umaal r2, r0, r4, r5
+    adcs.n r2, r1
+    movs.n r4, #0
+    movs.n r6, #1
+    umaal r2, r4, r7, r6
+    keep 0, r2
+    fetch r2, 1
+    umaal r2, r0, r1, r5
+    adcs.n r2, r3
+    umaal r2, r4, r12, r6
+    umaal r11, r0, r3, r5
+    adcs.w r11, r11, r10
+    umaal r11, r4, lr, r6
+    umaal r8, r0, r10, r5
+    adcs r4, r4, #0
+    umaal r8, r4, r7, r6
+    umaal r9, r0, r7, r5
+    umaal r9, r4, r12, r6
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r7, [sp, #32]
+    umaal r1, r0, r12, r5
+    umaal r1, r4, lr, r6
+    umaal r3, r0, lr, r5
+    adds.n r3, r3, r4
+    adcs.n r7, r0
+    movs.n r0, #0
+    adcs r0, r0, #0
+    fetch r4, 0
+    adds.n r4, r4, r0
+    adcs.w r2, r2, r0, asr #31
+    adcs.w r11, r11, r0, asr #31
+    keep 6, r11
+    rsb.w lr, r0, r0, asr #31
+    adcs.w r5, r8, lr
+    adcs.w r6, r9, lr, asr #31
+    adcs.w r10, r1, lr, asr #31
+    keep 3, r10
+    rsb.w r1, r0, lr, asr #31
+    adcs.n r3, r1
+    keep 4, r3
+    str.n r4, [sp, #4]
+    add.w r0, r0, r1, asr #31
+    fetch r1, 7
+    str.n r2, [sp, #8]
+    adcs.n r7, r0
+    ldr.n r0, [r1, #0]
+    str.n r5, [sp, #12]
+    str.n r6, [sp, #16]
+    keep 5, r7
+    umull r3, lr, r0, r4
+    ldr.n r6, [r1, #4]
+    ldr.w r10, [r1, #8]
+    ldr.n r1, [r1, #12]
+    str.n r3, [sp, #20]
+    umull r7, r12, r6, r4
+    umull r8, r9, r10, r4
+    umaal r9, r3, r1, r4
+    umaal r7, lr, r0, r2
+    ldr.n r4, [sp, #16]
+    str.n r7, [sp, #24]
+    umaal lr, r8, r6, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r3, r1, r2
+    umaal lr, r12, r0, r11
+    umaal r12, r8, r6, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    mov.w r11, #0
+    umaal r12, r11, r0, r5
+    keep 0, r12
+    umaal r11, r8, r6, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r3, r1, r5
+    mov.n r12, r7
+    umaal r11, r12, r0, r4
+    umaal r12, r8, r6, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r3, r1, r4
+    fetch r4, 3
+    ldr.n r5, [sp, #20]
+    str.w lr, [sp, #28]
+    umaal r12, lr, r0, r4
+    umaal lr, r8, r6, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r3, r1, r4
+    fetch r4, 4
+    umaal lr, r5, r0, r4
+    umaal r5, r8, r6, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r3, r1, r4
+    fetch r4, 5
+    umaal r5, r7, r0, r4
+    umaal r7, r8, r6, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r3, r1, r4
+    fetch r0, 7
+    str.n r3, [sp, #32]
+    movs.n r1, #0
+    ldr.n r3, [r0, #16]
+    ldr.n r4, [r0, #20]
+    ldr.n r6, [r0, #24]
+    ldr.w r10, [r0, #28]
+    ldr.n r0, [sp, #4]
+    str.w r9, [sp, #36]
+    umaal r11, r1, r3, r0
+    umaal r1, r12, r4, r0
+    umaal r12, lr, r6, r0
+    umaal lr, r5, r10, r0
+    mov.w r9, #0
+    umaal r1, r9, r3, r2
+    ldr.n r0, [sp, #12]
+    str.n r1, [sp, #40]
+    umaal r9, r12, r4, r2
+    umaal r12, lr, r6, r2
+    umaal lr, r5, r10, r2
+    fetch r1, 0
+    fetch r2, 6
+    keep 2, r11
+    umaal r9, r1, r3, r2
+    umaal r1, r12, r4, r2
+    umaal r12, lr, r6, r2
+    umaal lr, r5, r10, r2
+    umaal r1, r11, r3, r0
+    umaal r11, r12, r4, r0
+    umaal r12, lr, r6, r0
+    umaal lr, r5, r10, r0
+    ldr.n r0, [sp, #16]
+    ldr.n r2, [sp, #36]
+    umaal r11, r7, r3, r0
+    umaal r7, r12, r4, r0
+    umaal r12, lr, r6, r0
+    umaal lr, r5, r10, r0
+    fetch r0, 3
+    umaal r7, r8, r3, r0
+    umaal r8, r12, r4, r0
+    umaal r12, lr, r6, r0
+    umaal lr, r5, r10, r0
+    fetch r0, 4
+    umaal r8, r2, r3, r0
+    keep 1, r8
+    umaal r2, r12, r4, r0
+    umaal r12, lr, r6, r0
+    umaal lr, r5, r10, r0
+    fetch r0, 5
+    ldr.w r8, [sp, #32]
+    umaal r2, r8, r3, r0
+    umaal r8, r12, r4, r0
+    umaal r12, lr, r6, r0
+    umaal lr, r5, r10, r0
+    ldr.n r0, [sp, #20]
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #28]
+    ldr.w r10, [sp, #40]
+    str.n r5, [sp, #32]
+    movs.n r5, #0
+    mov.w r6, #0xffffffff
+    umaal r1, r5, r0, r6
+    umaal r11, r5, r3, r6
+    adds.w r11, r11, r4
+    movs.n r0, #0
+    movs.n r3, #1
+    umaal r11, r0, r10, r3
+    umaal r7, r5, r4, r6
+    fetch r4, 0
+    adcs.n r7, r4
+    umaal r7, r0, r9, r3
+    keep 0, r7
+    fetch r7, 1
+    umaal r7, r5, r4, r6
+    fetch r4, 2
+    adcs.n r7, r4
+    umaal r7, r0, r1, r3
+    umaal r2, r5, r4, r6
+    adcs r0, r0, #0
+    umaal r2, r0, r10, r3
+    umaal r8, r5, r10, r6
+    umaal r8, r0, r9, r3
+    umaal r12, r5, r9, r6
+    umaal r12, r0, r1, r3
+    umaal lr, r5, r1, r6
+    adds.w lr, lr, r0
+    ldr.n r0, [sp, #32]
+    adcs.n r0, r5
+    movs.n r1, #0
+    adcs r10, r1, #0
+    fetch r1, 13
+    fetch r9, 0
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #4]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #12]
+    subs.w r11, r11, r3
+    sbcs.w r9, r9, r4
+    sbcs.n r7, r5
+    sbcs.n r2, r6
+    ldr.n r3, [r1, #16]
+    ldr.n r4, [r1, #20]
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r1, #28]
+    sbcs.w r8, r8, r3
+    sbcs.w r12, r12, r4
+    sbcs.w r5, lr, r5
+    sbcs.n r0, r6
+    sbcs r3, r10, #0
+    adds.n r4, r0, r3
+    adcs.w lr, r3, r3, asr #31
+    adds.w r3, r11, lr
+    ldr.n r4, [sp, #0]
+    str.n r3, [sp, #20]
+    str.n r3, [r4, #0]
+    adcs.w r3, r9, lr, asr #31
+    str.n r3, [r4, #4]
+    keep 9, r3
+    adcs.w r7, r7, lr, asr #31
+    str.n r7, [r4, #8]
+    keep 8, r7
+    rsb.w r3, lr, lr, asr #31
+    adcs.n r2, r3
+    str.n r2, [sp, #0]
+    str.n r2, [r4, #12]
+    adcs.w r2, r8, r3, asr #31
+    str.n r2, [sp, #24]
+    str.n r2, [r4, #16]
+    adcs.w r2, r12, r3, asr #31
+    str.n r2, [r4, #20]
+    keep 12, r2
+    rsb.w r3, lr, r3, asr #31
+    adcs.n r5, r3
+    add.w r3, lr, r3, asr #31
+    keep 11, r5
+    adcs.n r0, r3
+    fetch lr, 6
+    keep 10, r0
+    str.n r5, [r4, #24]
+    movs.n r2, #0
+    ldr.w r10, [r1, #64]
+    ldr.n r3, [r1, #68]
+    ldr.w r11, [r1, #72]
+    ldr.n r5, [r1, #76]
+    ldr.n r6, [sp, #4]
+    str.n r0, [r4, #28]
+    umull r0, r4, r10, r6
+    str.n r0, [sp, #28]
+    umull r12, r7, r3, r6
+    umull r8, r9, r11, r6
+    umaal r9, r0, r5, r6
+    ldr.w r6, [sp, #8]
+    umaal r12, r4, r10, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r9, r11, r6
+    umaal r9, r0, r5, r6
+    umaal r4, r7, r10, lr
+    umaal r7, r8, r3, lr
+    umaal r8, r9, r11, lr
+    umaal r9, r0, r5, lr
+    ldr.w lr, [sp, #12]
+    ldr.w r6, [sp, #16]
+    str.w r12, [sp, #32]
+    umaal r7, r2, r10, lr
+    umaal r2, r8, r3, lr
+    umaal r8, r9, r11, lr
+    umaal r9, r0, r5, lr
+    mov.n lr, r12
+    umaal r2, lr, r10, r6
+    umaal lr, r8, r3, r6
+    umaal r8, r9, r11, r6
+    umaal r9, r0, r5, r6
+    fetch r6, 3
+    str.n r4, [sp, #36]
+    umaal lr, r4, r10, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r9, r11, r6
+    umaal r9, r0, r5, r6
+    ldr.n r6, [sp, #28]
+    str.n r7, [sp, #40]
+    fetch r7, 4
+    umaal r4, r6, r10, r7
+    umaal r6, r8, r3, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r0, r5, r7
+    fetch r7, 5
+    umaal r6, r12, r10, r7
+    umaal r12, r8, r3, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r0, r5, r7
+    ldr.w r10, [r1, #80]
+    ldr.n r3, [r1, #84]
+    ldr.w r11, [r1, #88]
+    ldr.n r1, [r1, #92]
+    ldr.n r5, [sp, #4]
+    ldr.n r7, [sp, #8]
+    keep 0, r0
+    movs.n r0, #0
+    umaal r2, r0, r10, r5
+    umaal r0, lr, r3, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r1, r5
+    movs.n r5, #0
+    umaal r0, r5, r10, r7
+    umaal r5, lr, r3, r7
+    umaal lr, r4, r11, r7
+    umaal r4, r6, r1, r7
+    ldr.n r7, [sp, #40]
+    str.n r0, [sp, #4]
+    fetch r0, 6
+    keep 2, r2
+    umaal r5, r7, r10, r0
+    keep 1, r5
+    umaal r7, lr, r3, r0
+    umaal lr, r4, r11, r0
+    umaal r4, r6, r1, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r5, [sp, #16]
+    umaal r7, r2, r10, r0
+    umaal r2, lr, r3, r0
+    umaal lr, r4, r11, r0
+    umaal r4, r6, r1, r0
+    umaal r2, r12, r10, r5
+    umaal r12, lr, r3, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r1, r5
+    fetch r0, 3
+    fetch r5, 4
+    umaal r12, r8, r10, r0
+    umaal r8, lr, r3, r0
+    umaal lr, r4, r11, r0
+    umaal r4, r6, r1, r0
+    umaal r8, r9, r10, r5
+    umaal r9, lr, r3, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r1, r5
+    fetch r0, 0
+    fetch r5, 5
+    umaal r9, r0, r10, r5
+    umaal r0, lr, r3, r5
+    umaal lr, r4, r11, r5
+    umaal r4, r6, r1, r5
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #32]
+    ldr.n r5, [sp, #36]
+    ldr.w r10, [sp, #4]
+    str.n r6, [sp, #8]
+    movs.n r6, #0
+    mov.w r11, #0xffffffff
+    umaal r7, r6, r1, r11
+    umaal r2, r6, r3, r11
+    adds.n r2, r2, r5
+    movs.n r1, #0
+    movs.n r3, #1
+    umaal r2, r1, r10, r3
+    umaal r12, r6, r5, r11
+    ldr.n r5, [sp, #40]
+    str.n r2, [sp, #4]
+    adcs.w r12, r12, r5
+    fetch r2, 1
+    umaal r12, r1, r2, r3
+    umaal r8, r6, r5, r11
+    fetch r5, 2
+    adcs.w r8, r8, r5
+    umaal r8, r1, r7, r3
+    umaal r9, r6, r5, r11
+    adcs r1, r1, #0
+    umaal r9, r1, r10, r3
+    umaal r0, r6, r10, r11
+    umaal r0, r1, r2, r3
+    umaal lr, r6, r2, r11
+    umaal lr, r1, r7, r3
+    umaal r4, r6, r7, r11
+    adds.n r4, r4, r1
+    ldr.n r1, [sp, #8]
+    ldr.n r2, [sp, #4]
+    adcs.n r1, r6
+    movs.n r3, #0
+    adcs r3, r3, #0
+    adds.n r2, r2, r3
+    adcs.w r12, r12, r3, asr #31
+    adcs.w r8, r8, r3, asr #31
+    rsb.w r10, r3, r3, asr #31
+    adcs.w r9, r9, r10
+    adcs.w r0, r0, r10, asr #31
+    fetch r5, 7
+    str.n r0, [sp, #4]
+    adcs.w r0, lr, r10, asr #31
+    ldr.n r6, [r5, #32]
+    ldr.n r7, [r5, #36]
+    str.n r0, [sp, #8]
+    rsb.w r0, r3, r10, asr #31
+    adcs.n r4, r0
+    add.w r3, r3, r0, asr #31
+    str.n r4, [sp, #12]
+    adcs.n r1, r3
+    ldr.n r0, [r5, #40]
+    str.n r1, [sp, #16]
+    umull r1, lr, r2, r6
+    str.n r1, [sp, #28]
+    umull r10, r3, r12, r6
+    umull r11, r4, r8, r6
+    umaal r4, r1, r9, r6
+    umaal r10, lr, r2, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r1, r9, r7
+    umaal lr, r3, r2, r0
+    umaal r3, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r1, r9, r0
+    ldr.n r0, [r5, #44]
+    ldr.n r6, [r5, #48]
+    keep 2, r10
+    mov.w r7, #0
+    umaal r3, r7, r2, r0
+    keep 0, r3
+    umaal r7, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal r7, r10, r2, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r4, r8, r6
+    umaal r4, r1, r9, r6
+    ldr.n r0, [r5, #52]
+    ldr.n r3, [r5, #56]
+    ldr.w r6, [sp, #28]
+    str.w lr, [sp, #32]
+    umaal r10, lr, r2, r0
+    umaal lr, r11, r12, r0
+    umaal r11, r4, r8, r0
+    umaal r4, r1, r9, r0
+    umaal lr, r6, r2, r3
+    umaal r6, r11, r12, r3
+    umaal r11, r4, r8, r3
+    umaal r4, r1, r9, r3
+    fetch r0, 2
+    ldr.w r3, [r5, #60]
+    umaal r6, r0, r2, r3
+    umaal r0, r11, r12, r3
+    umaal r11, r4, r8, r3
+    umaal r4, r1, r9, r3
+    ldr.n r2, [r5, #32]
+    ldr.w r12, [sp, #4]
+    ldr.n r3, [sp, #8]
+    ldr.w r8, [sp, #12]
+    ldr.w r9, [sp, #16]
+    str.n r4, [sp, #36]
+    movs.n r4, #0
     umaal r7, r4, r12, r2
-    umaal r4, r0, lr, r2
-    umaal r0, r11, r9, r2
-    umaal r11, r5, r10, r2
-    ldr.w r2, [r6, #36]
-    keep 3, r8
-    mov.w r8, #0
-    umaal r4, r8, r12, r2
-    umaal r8, r0, lr, r2
-    umaal r0, r11, r9, r2
-    umaal r11, r5, r10, r2
-    ldr.n r2, [r6, #40]
+    umaal r4, r10, r3, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r6, r9, r2
+    ldr.n r2, [r5, #36]
+    keep 3, r1
+    movs.n r1, #0
+    umaal r4, r1, r12, r2
+    umaal r1, r10, r3, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r6, r9, r2
+    ldr.n r2, [r5, #40]
     str.n r4, [sp, #4]
     fetch r4, 0
     keep 4, r7
-    umaal r8, r4, r12, r2
-    umaal r4, r0, lr, r2
-    umaal r0, r11, r9, r2
-    umaal r11, r5, r10, r2
-    ldr.w r2, [r6, #44]
-    keep 1, r8
+    umaal r1, r4, r12, r2
+    umaal r4, r10, r3, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r6, r9, r2
+    ldr.w r2, [r5, #44]
+    keep 1, r1
     umaal r4, r7, r12, r2
-    umaal r7, r0, lr, r2
-    umaal r0, r11, r9, r2
-    umaal r11, r5, r10, r2
-    ldr.w r2, [r6, #48]
-    ldr.w r8, [r6, #52]
-    umaal r7, r1, r12, r2
-    umaal r1, r0, lr, r2
-    umaal r0, r11, r9, r2
-    umaal r11, r5, r10, r2
-    umaal r1, r3, r12, r8
-    umaal r3, r0, lr, r8
-    umaal r0, r11, r9, r8
-    umaal r11, r5, r10, r8
-    ldr.w r2, [r6, #56]
-    ldr.w r8, [sp, #36]
-    ldr.w r6, [r6, #60]
-    umaal r3, r8, r12, r2
-    umaal r8, r0, lr, r2
-    umaal r0, r11, r9, r2
-    umaal r11, r5, r10, r2
-    fetch r2, 3
-    umaal r8, r2, r12, r6
-    umaal r2, r0, lr, r6
-    umaal r0, r11, r9, r6
-    umaal r11, r5, r10, r6
-    ldr.w r6, [sp, #28]
-    ldr.w r12, [sp, #32]
-    ldr.w lr, [sp, #4]
-    str.w r5, [sp, #8]
-    mov.w r5, #0
-    mov.w r9, #0xffffffff
-    umaal r4, r5, r6, r9
-    fetch r6, 2
-    umaal r7, r5, r6, r9
-    adds.w r6, r7, r12
-    mov.w r7, #0
-    mov.w r10, #1
-    umaal r6, r7, lr, r10
-    umaal r1, r5, r12, r9
-    fetch r12, 0
-    str.w r6, [sp, #4]
-    adcs.w r1, r1, r12
-    fetch r6, 1
-    umaal r1, r7, r6, r10
-    umaal r3, r5, r12, r9
-    fetch r12, 4
-    adcs.w r3, r3, r12
-    umaal r3, r7, r4, r10
-    umaal r8, r5, r12, r9
-    adcs r7, r7, #0
-    umaal r8, r7, lr, r10
-    umaal r2, r5, lr, r9
-    umaal r2, r7, r6, r10
-    umaal r0, r5, r6, r9
-    umaal r0, r7, r4, r10
-    umaal r11, r5, r4, r9
-    adds.w r4, r11, r7
-    ldr.w r6, [sp, #8]
-    adcs.w r5, r6, r5
-    mov.w r6, #0
-    fetch r7, 13
-    adcs r6, r6, #0
-    ldr.w r12, [r7, #32]
-    ldr.w lr, [sp, #4]
-    ldr.w r9, [r7, #36]
-    ldr.w r10, [r7, #40]
-    ldr.w r11, [r7, #44]
-    subs.w r12, lr, r12
-    sbcs.w r1, r1, r9
-    sbcs.w r3, r3, r10
-    sbcs.w lr, r8, r11
-    ldr.w r8, [r7, #48]
-    ldr.w r9, [r7, #52]
-    ldr.w r10, [r7, #56]
-    ldr.w r11, [r7, #60]
-    sbcs.w r2, r2, r8
-    sbcs.w r0, r0, r9
-    sbcs.w r4, r4, r10
-    sbcs.w r5, r5, r11
-    sbcs r6, r6, #0
-    adds.w r8, r5, r6
-    adcs.w r6, r6, r6, asr #31
-    adds.w r12, r12, r6
-    ldr.w r8, [r7, #64]
-    str.w r12, [sp, #4]
-    adcs.w r1, r1, r6, asr #31
-    str.w r1, [sp, #8]
-    adcs.w r1, r3, r6, asr #31
-    keep 14, r1
-    rsb.w r1, r6, r6, asr #31
-    adcs.w r3, lr, r1
-    str.w r3, [sp, #12]
-    adcs.w r2, r2, r1, asr #31
-    str.w r2, [sp, #16]
-    adcs.w r0, r0, r1, asr #31
-    keep 15, r0
-    rsb.w r0, r6, r1, asr #31
-    adcs.w r1, r4, r0
-    add.w r0, r6, r0, asr #31
-    str.w r1, [sp, #28]
-    adcs.w r0, r5, r0
-    fetch r1, 9
-    fetch r2, 8
-    ldr.w r12, [r7, #68]
-    ldr.w lr, [r7, #72]
-    ldr.w r9, [r7, #76]
-    ldr.n r3, [sp, #20]
-    str.n r0, [sp, #32]
-    umull r10, r11, r8, r3
-    str.w r10, [sp, #36]
-    umull r0, r4, r12, r3
-    umull r5, r6, lr, r3
-    umaal r6, r10, r9, r3
-    umaal r0, r11, r8, r1
-    umaal r11, r5, r12, r1
-    umaal r5, r6, lr, r1
-    umaal r6, r10, r9, r1
-    ldr.n r1, [sp, #0]
-    ldr.n r3, [sp, #24]
-    str.w r0, [sp, #40]
-    umaal r11, r4, r8, r2
-    umaal r4, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r10, r9, r2
-    mov.w r2, #0
-    umaal r4, r2, r8, r1
-    umaal r2, r5, r12, r1
-    umaal r5, r6, lr, r1
-    umaal r6, r10, r9, r1
-    mov.w r1, r0
-    umaal r2, r1, r8, r3
-    umaal r1, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r10, r9, r3
-    fetch r3, 12
-    str.w r11, [sp, #44]
-    umaal r1, r11, r8, r3
-    umaal r11, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r10, r9, r3
-    ldr.n r3, [sp, #36]
-    str.n r4, [sp, #48]
-    fetch r4, 11
-    umaal r11, r3, r8, r4
-    umaal r3, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r10, r9, r4
-    fetch r4, 10
-    umaal r3, r0, r8, r4
-    umaal r0, r5, r12, r4
-    umaal r5, r6, lr, r4
-    umaal r6, r10, r9, r4
-    mov.w r4, #0
-    ldr.w r12, [r7, #80]
-    ldr.w lr, [r7, #84]
-    ldr.w r8, [r7, #88]
-    ldr.w r9, [r7, #92]
-    ldr.w r7, [sp, #20]
-    keep 0, r10
-    umaal r2, r4, r12, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r11, r8, r7
-    umaal r11, r3, r9, r7
-    mov.w r7, #0
-    fetch r10, 9
-    keep 2, r2
-    umaal r4, r7, r12, r10
-    umaal r7, r1, lr, r10
-    umaal r1, r11, r8, r10
-    umaal r11, r3, r9, r10
-    ldr.w r10, [sp, #48]
-    str.w r4, [sp, #52]
-    fetch r4, 8
-    umaal r7, r10, r12, r4
-    keep 1, r7
-    umaal r10, r1, lr, r4
-    umaal r1, r11, r8, r4
-    umaal r11, r3, r9, r4
-    ldr.n r4, [sp, #0]
-    ldr.n r7, [sp, #24]
-    umaal r10, r2, r12, r4
-    umaal r2, r1, lr, r4
-    umaal r1, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r2, r0, r12, r7
-    umaal r0, r1, lr, r7
-    umaal r1, r11, r8, r7
-    umaal r11, r3, r9, r7
-    fetch r4, 12
-    fetch r7, 11
-    umaal r0, r5, r12, r4
-    umaal r5, r1, lr, r4
-    umaal r1, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r5, r6, r12, r7
-    umaal r6, r1, lr, r7
-    umaal r1, r11, r8, r7
-    umaal r11, r3, r9, r7
-    fetch r4, 0
-    fetch r7, 10
-    umaal r6, r4, r12, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r11, r8, r7
-    umaal r11, r3, r9, r7
-    ldr.w r7, [sp, #36]
-    ldr.w r12, [sp, #40]
-    ldr.w lr, [sp, #44]
-    ldr.w r8, [sp, #52]
-    str.w r3, [sp, #56]
-    mov.w r3, #0
-    mov.w r9, #0xffffffff
-    umaal r10, r3, r7, r9
-    umaal r2, r3, r12, r9
-    adds.w r2, r2, lr
-    mov.w r7, #0
-    mov.w r12, #1
-    umaal r2, r7, r8, r12
-    umaal r0, r3, lr, r9
-    ldr.w lr, [sp, #48]
-    str.w r2, [sp, #36]
-    adcs.w r0, r0, lr
-    fetch r2, 1
-    umaal r0, r7, r2, r12
-    umaal r5, r3, lr, r9
-    fetch lr, 2
-    adcs.w r5, r5, lr
-    umaal r5, r7, r10, r12
-    umaal r6, r3, lr, r9
-    adcs r7, r7, #0
-    umaal r6, r7, r8, r12
-    umaal r4, r3, r8, r9
-    umaal r4, r7, r2, r12
-    umaal r1, r3, r2, r9
-    umaal r1, r7, r10, r12
-    umaal r11, r3, r10, r9
-    adds.w r2, r11, r7
-    ldr.w r7, [sp, #56]
-    ldr.w r12, [sp, #36]
-    ldr.w lr, [sp, #20]
-    ldr.w r8, [sp, #0]
-    adcs.w r3, r7, r3
-    mov.w r7, #0
-    adcs r7, r7, #0
-    adds.w r12, r12, r7
-    fetch r9, 13
-    ldr.w r10, [sp, #24]
-    str.w r12, [r9, #64]
-    adcs.w r0, r0, r7, asr #31
-    str.w r0, [r9, #68]
-    adcs.w r0, r5, r7, asr #31
-    str.w r0, [r9, #72]
-    rsb.w r0, r7, r7, asr #31
-    adcs.w r5, r6, r0
-    str.w r5, [r9, #76]
-    adcs.w r4, r4, r0, asr #31
-    str.w r4, [r9, #80]
-    adcs.w r1, r1, r0, asr #31
-    str.w r1, [r9, #84]
-    rsb.w r0, r7, r0, asr #31
-    adcs.w r1, r2, r0
-    add.w r0, r7, r0, asr #31
-    adcs.w r0, r3, r0
-    str.w r1, [r9, #88]
-    mov.w r12, #0
-    fetch r1, 9
-    str.w r0, [r9, #92]
-    umull r9, r11, lr, lr
-    adds.w r0, lr, lr
-    umaal r11, r12, r0, r1
-    and.w lr, r1, lr, asr #31
-    umaal r12, lr, r1, r1
-    str.w r9, [sp, #36]
-    mov.w r2, #0
-    fetch r3, 8
-    str.w r11, [sp, #40]
-    adcs.w r4, r1, r1
-    umaal r12, r2, r0, r3
-    umaal r2, lr, r4, r3
-    and.w r1, r3, r1, asr #31
-    umaal lr, r1, r3, r3
-    str.w r12, [sp, #44]
-    adcs.w r5, r3, r3
-    mov.w r6, r9
-    umaal r2, r6, r0, r8
-    str.w r2, [sp, #48]
-    umaal r6, lr, r4, r8
-    umaal lr, r1, r5, r8
-    mov.w r2, r11
-    umaal r6, r2, r0, r10
-    fetch r7, 12
-    str.w r6, [sp, #52]
-    umaal r2, lr, r4, r10
-    umaal lr, r1, r5, r10
-    umaal r2, r12, r0, r7
-    fetch r6, 11
-    str.w r2, [sp, #56]
-    umaal r12, lr, r4, r7
-    umaal lr, r1, r5, r7
-    umaal r12, r9, r0, r6
-    umaal r9, lr, r4, r6
-    umaal lr, r1, r5, r6
-    fetch r2, 10
-    umaal r9, r11, r0, r2
-    umaal r11, lr, r4, r2
-    umaal lr, r1, r5, r2
-    and.w r0, r8, r3, asr #31
-    umaal r0, r12, r8, r8
-    adcs.w r3, r8, r8
-    umaal r12, r9, r3, r10
-    and.w r8, r10, r8, asr #31
-    umaal r9, r8, r10, r10
-    adcs.w r4, r10, r10
-    umaal r9, r11, r3, r7
-    umaal r11, r8, r4, r7
-    and.w r5, r7, r10, asr #31
-    umaal r8, r5, r7, r7
-    adcs.w r10, r7, r7
-    umaal r11, lr, r3, r6
-    keep 1, r11
-    umaal lr, r8, r4, r6
-    umaal r8, r5, r10, r6
-    and.w r7, r6, r7, asr #31
-    umaal r5, r7, r6, r6
-    adcs.w r11, r6, r6
-    umaal lr, r1, r3, r2
-    umaal r1, r8, r4, r2
-    umaal r8, r5, r10, r2
-    umaal r5, r7, r11, r2
-    and.w r3, r2, r6, asr #31
-    umaal r7, r3, r2, r2
-    ldr.n r2, [sp, #48]
-    ldr.n r4, [sp, #36]
-    ldr.w r6, [sp, #52]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #44]
-    str.n r5, [sp, #60]
-    str.n r3, [sp, #64]
-    adds.w r0, r0, r2
-    mov.w r3, #0
-    mov.w r5, #0xffffffff
-    umaal r12, r3, r4, r5
-    ldr.n r4, [sp, #56]
-    str.n r7, [sp, #68]
-    adcs.w r7, r12, r6
-    umaal r9, r3, r10, r5
-    adcs.w r12, r9, r11
-    mov.w r9, #0
-    mov.w r10, #1
-    umaal r12, r9, r4, r10
-    keep 0, r12
-    fetch r12, 1
-    umaal r12, r3, r11, r5
-    adcs.w r12, r12, r2
-    umaal r12, r9, r0, r10
-    umaal lr, r3, r2, r5
-    adcs.w r2, lr, r6
-    umaal r2, r9, r7, r10
-    umaal r1, r3, r6, r5
-    adcs r6, r9, #0
-    umaal r1, r6, r4, r10
-    umaal r8, r3, r4, r5
-    umaal r8, r6, r0, r10
-    ldr.w r4, [sp, #60]
-    ldr.w lr, [sp, #68]
-    ldr.w r9, [sp, #64]
-    umaal r4, r3, r0, r5
-    umaal r4, r6, r7, r10
-    umaal lr, r3, r7, r5
-    adds.w r0, lr, r6
-    adcs.w r3, r9, r3
-    mov.w r5, #0
-    adcs r5, r5, #0
-    fetch r6, 0
-    adds.w r6, r6, r5
-    adcs.w r12, r12, r5, asr #31
-    adcs.w r2, r2, r5, asr #31
-    keep 6, r2
-    rsb.w r7, r5, r5, asr #31
-    adcs.w r1, r1, r7
-    adcs.w lr, r8, r7, asr #31
-    adcs.w r4, r4, r7, asr #31
-    keep 2, r4
-    rsb.w r4, r5, r7, asr #31
-    adcs.w r0, r0, r4
-    add.w r4, r5, r4, asr #31
-    keep 3, r0
-    str.w r6, [sp, #36]
-    str.w r12, [sp, #40]
-    str.w r1, [sp, #44]
-    adcs.w r0, r3, r4
-    fetch r8, 9
-    ldr.w r9, [sp, #20]
-    str.w lr, [sp, #48]
-    umull r3, lr, r9, r6
-    ldr.w r10, [sp, #0]
-    str.w r3, [sp, #20]
-    umull r11, r4, r8, r6
-    fetch r5, 8
-    keep 4, r0
-    umull r0, r7, r5, r6
-    umaal r7, r3, r10, r6
-    umaal r11, lr, r9, r12
-    ldr.w r6, [sp, #48]
-    str.w r11, [sp, #0]
-    umaal lr, r0, r8, r12
-    umaal r0, r7, r5, r12
-    umaal r7, r3, r10, r12
-    umaal lr, r4, r9, r2
-    umaal r4, r0, r8, r2
-    umaal r0, r7, r5, r2
-    umaal r7, r3, r10, r2
-    mov.w r2, #0
-    umaal r4, r2, r9, r1
-    keep 0, r4
-    umaal r2, r0, r8, r1
-    umaal r0, r7, r5, r1
-    umaal r7, r3, r10, r1
-    mov.w r1, r11
-    umaal r2, r1, r9, r6
-    umaal r1, r0, r8, r6
-    umaal r0, r7, r5, r6
-    umaal r7, r3, r10, r6
-    fetch r4, 2
-    ldr.w r6, [sp, #20]
-    str.w lr, [sp, #52]
-    umaal r1, lr, r9, r4
-    umaal lr, r0, r8, r4
-    umaal r0, r7, r5, r4
-    umaal r7, r3, r10, r4
-    fetch r4, 3
-    umaal lr, r6, r9, r4
-    umaal r6, r0, r8, r4
-    umaal r0, r7, r5, r4
-    umaal r7, r3, r10, r4
-    fetch r4, 4
-    umaal r6, r11, r9, r4
-    umaal r11, r0, r8, r4
-    umaal r0, r7, r5, r4
-    umaal r7, r3, r10, r4
-    ldr.w r8, [sp, #24]
-    ldr.n r4, [sp, #36]
-    str.n r3, [sp, #56]
-    mov.w r3, #0
-    fetch r9, 12
-    fetch r10, 11
-    fetch r5, 10
-    str.w r7, [sp, #60]
-    umaal r2, r3, r8, r4
-    umaal r3, r1, r9, r4
-    umaal r1, lr, r10, r4
-    umaal lr, r6, r5, r4
-    mov.w r4, #0
-    umaal r3, r4, r8, r12
-    ldr.n r7, [sp, #44]
-    str.n r3, [sp, #24]
-    umaal r4, r1, r9, r12
-    umaal r1, lr, r10, r12
-    umaal lr, r6, r5, r12
-    fetch r12, 0
-    fetch r3, 6
-    keep 5, r2
-    umaal r4, r12, r8, r3
-    umaal r12, r1, r9, r3
-    umaal r1, lr, r10, r3
-    umaal lr, r6, r5, r3
-    umaal r12, r2, r8, r7
-    umaal r2, r1, r9, r7
-    umaal r1, lr, r10, r7
-    umaal lr, r6, r5, r7
-    ldr.n r3, [sp, #48]
-    ldr.n r7, [sp, #60]
-    umaal r2, r11, r8, r3
-    umaal r11, r1, r9, r3
-    umaal r1, lr, r10, r3
-    umaal lr, r6, r5, r3
-    fetch r3, 2
-    umaal r11, r0, r8, r3
-    umaal r0, r1, r9, r3
-    umaal r1, lr, r10, r3
-    umaal lr, r6, r5, r3
-    fetch r3, 3
-    umaal r0, r7, r8, r3
-    keep 1, r0
-    umaal r7, r1, r9, r3
-    umaal r1, lr, r10, r3
-    umaal lr, r6, r5, r3
-    fetch r0, 4
-    ldr.w r3, [sp, #56]
-    umaal r7, r3, r8, r0
-    umaal r3, r1, r9, r0
-    umaal r1, lr, r10, r0
-    umaal lr, r6, r5, r0
-    ldr.n r0, [sp, #20]
-    ldr.n r5, [sp, #0]
-    ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #24]
-    str.w r6, [sp, #56]
-    mov.w r6, #0
-    mov.w r10, #0xffffffff
-    umaal r12, r6, r0, r10
-    umaal r2, r6, r5, r10
-    adds.w r0, r2, r8
-    mov.w r2, #0
-    mov.w r5, #1
-    umaal r0, r2, r9, r5
-    umaal r11, r6, r8, r10
-    fetch r8, 0
-    adcs.w r11, r11, r8
-    umaal r11, r2, r4, r5
-    keep 0, r11
-    fetch r11, 1
-    umaal r11, r6, r8, r10
-    fetch r8, 5
-    adcs.w r11, r11, r8
-    umaal r11, r2, r12, r5
-    umaal r7, r6, r8, r10
-    adcs r2, r2, #0
-    umaal r7, r2, r9, r5
-    umaal r3, r6, r9, r10
-    umaal r3, r2, r4, r5
-    umaal r1, r6, r4, r10
-    umaal r1, r2, r12, r5
-    umaal lr, r6, r12, r10
-    adds.w r2, lr, r2
-    ldr.n r4, [sp, #56]
-    adcs.n r4, r6
-    mov.w r5, #0
-    adcs r5, r5, #0
-    adds.w r0, r0, r5
-    fetch r6, 0
-    str.w r0, [sp, #0]
-    adcs.w r0, r6, r5, asr #31
-    adcs.w r6, r11, r5, asr #31
-    keep 8, r6
-    rsb.w r6, r5, r5, asr #31
-    adcs.w r7, r7, r6
-    adcs.w r3, r3, r6, asr #31
-    keep 9, r3
-    adcs.w r1, r1, r6, asr #31
-    keep 10, r1
-    rsb.w r1, r5, r6, asr #31
-    adcs.w r2, r2, r1
-    add.w r1, r5, r1, asr #31
-    keep 11, r2
-    adcs.w r1, r4, r1
-    fetch r2, 13
-    fetch r3, 6
-    keep 12, r1
-    str.w r0, [sp, #20]
-    mov.w r12, #0
-    ldr.w lr, [r2, #0]
-    ldr.w r8, [r2, #4]
-    ldr.w r9, [r2, #8]
-    ldr.w r10, [r2, #12]
-    ldr.n r0, [sp, #36]
-    str.n r7, [sp, #24]
-    umull r11, r1, lr, r0
-    str.w r11, [sp, #52]
-    umull r4, r5, r8, r0
-    umull r6, r7, r9, r0
-    umaal r7, r11, r10, r0
-    ldr.w r0, [sp, #40]
-    umaal r4, r1, lr, r0
-    umaal r1, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r11, r10, r0
-    umaal r1, r5, lr, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r7, r9, r3
-    umaal r7, r11, r10, r3
-    ldr.n r0, [sp, #44]
-    ldr.n r3, [sp, #48]
-    str.w r4, [sp, #56]
-    umaal r5, r12, lr, r0
-    umaal r12, r6, r8, r0
-    umaal r6, r7, r9, r0
-    umaal r7, r11, r10, r0
-    mov.w r0, r4
-    umaal r12, r0, lr, r3
-    umaal r0, r6, r8, r3
-    umaal r6, r7, r9, r3
-    umaal r7, r11, r10, r3
-    fetch r3, 2
-    str.w r1, [sp, #60]
-    umaal r0, r1, lr, r3
-    umaal r1, r6, r8, r3
-    umaal r6, r7, r9, r3
-    umaal r7, r11, r10, r3
-    ldr.n r3, [sp, #52]
-    str.n r5, [sp, #64]
-    fetch r5, 3
-    umaal r1, r3, lr, r5
-    umaal r3, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r11, r10, r5
-    fetch r5, 4
-    umaal r3, r4, lr, r5
-    umaal r4, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r11, r10, r5
-    ldr.w lr, [r2, #16]
-    ldr.w r8, [r2, #20]
-    ldr.w r9, [r2, #24]
-    ldr.w r10, [r2, #28]
+    umaal r7, r10, r3, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r6, r9, r2
+    ldr.n r1, [r5, #48]
+    ldr.n r2, [r5, #52]
+    umaal r7, r0, r12, r1
+    umaal r0, r10, r3, r1
+    umaal r10, lr, r8, r1
+    umaal lr, r6, r9, r1
+    umaal r0, r11, r12, r2
+    umaal r11, r10, r3, r2
+    umaal r10, lr, r8, r2
+    umaal lr, r6, r9, r2
+    ldr.n r1, [r5, #56]
     ldr.n r2, [sp, #36]
-    ldr.n r5, [sp, #40]
-    keep 0, r11
-    mov.w r11, #0
-    umaal r12, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r1, r9, r2
-    umaal r1, r3, r10, r2
-    mov.w r2, #0
-    umaal r11, r2, lr, r5
-    umaal r2, r0, r8, r5
-    umaal r0, r1, r9, r5
-    umaal r1, r3, r10, r5
-    ldr.w r5, [sp, #64]
-    str.w r12, [sp, #36]
-    str.w r11, [sp, #40]
-    fetch r11, 6
-    umaal r2, r5, lr, r11
-    keep 1, r2
-    umaal r5, r0, r8, r11
-    umaal r0, r1, r9, r11
-    umaal r1, r3, r10, r11
-    ldr.w r2, [sp, #44]
-    ldr.w r11, [sp, #48]
-    umaal r5, r12, lr, r2
-    umaal r12, r0, r8, r2
-    umaal r0, r1, r9, r2
-    umaal r1, r3, r10, r2
-    umaal r12, r4, lr, r11
-    umaal r4, r0, r8, r11
-    umaal r0, r1, r9, r11
-    umaal r1, r3, r10, r11
-    fetch r2, 2
-    fetch r11, 3
-    umaal r4, r6, lr, r2
-    umaal r6, r0, r8, r2
-    umaal r0, r1, r9, r2
-    umaal r1, r3, r10, r2
-    umaal r6, r7, lr, r11
-    umaal r7, r0, r8, r11
-    umaal r0, r1, r9, r11
-    umaal r1, r3, r10, r11
-    fetch r11, 0
-    fetch r2, 4
-    umaal r7, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r1, r9, r2
-    umaal r1, r3, r10, r2
-    ldr.w r2, [sp, #52]
-    ldr.w lr, [sp, #56]
-    ldr.w r8, [sp, #60]
-    ldr.w r9, [sp, #40]
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    mov.w r10, #0xffffffff
-    umaal r5, r3, r2, r10
-    umaal r12, r3, lr, r10
-    adds.w r2, r12, r8
-    mov.w r12, #0
-    mov.w lr, #1
-    umaal r2, r12, r9, lr
-    umaal r4, r3, r8, r10
-    ldr.w r8, [sp, #64]
-    str.w r2, [sp, #40]
-    adcs.w r2, r4, r8
-    fetch r4, 1
-    umaal r2, r12, r4, lr
-    umaal r6, r3, r8, r10
-    ldr.w r8, [sp, #36]
-    keep 7, r2
-    adcs.w r2, r6, r8
-    umaal r2, r12, r5, lr
-    ldr.n r6, [sp, #44]
-    str.n r2, [sp, #36]
-    umaal r7, r3, r8, r10
-    adcs r2, r12, #0
-    umaal r7, r2, r9, lr
-    umaal r11, r3, r9, r10
-    umaal r11, r2, r4, lr
-    umaal r0, r3, r4, r10
-    umaal r0, r2, r5, lr
-    umaal r1, r3, r5, r10
-    adds.w r1, r1, r2
-    adcs.w r2, r6, r3
-    keep 5, r11
-    keep 4, r0
-    keep 3, r1
+    ldr.w r5, [r5, #60]
+    umaal r11, r2, r12, r1
+    umaal r2, r10, r3, r1
+    umaal r10, lr, r8, r1
+    umaal lr, r6, r9, r1
+    fetch r1, 3
+    umaal r2, r1, r12, r5
+    umaal r1, r10, r3, r5
+    umaal r10, lr, r8, r5
+    umaal lr, r6, r9, r5
+    ldr.n r3, [sp, #28]
+    ldr.n r5, [sp, #32]
+    ldr.w r12, [sp, #4]
+    str.n r6, [sp, #8]
+    movs.n r6, #0
+    mov.w r8, #0xffffffff
+    umaal r4, r6, r3, r8
+    fetch r3, 2
+    umaal r7, r6, r3, r8
+    adds.n r7, r7, r5
+    mov.w r9, #0
+    movs.n r3, #1
+    umaal r7, r9, r12, r3
+    umaal r0, r6, r5, r8
+    fetch r5, 0
+    str.n r7, [sp, #4]
+    adcs.n r0, r5
+    fetch r7, 1
+    umaal r0, r9, r7, r3
+    umaal r11, r6, r5, r8
+    fetch r5, 4
+    adcs.w r11, r11, r5
+    umaal r11, r9, r4, r3
+    umaal r2, r6, r5, r8
+    adcs r5, r9, #0
+    umaal r2, r5, r12, r3
+    umaal r1, r6, r12, r8
+    umaal r1, r5, r7, r3
+    umaal r10, r6, r7, r8
+    umaal r10, r5, r4, r3
+    umaal lr, r6, r4, r8
+    adds.w lr, lr, r5
+    ldr.n r3, [sp, #8]
+    adcs.w r12, r3, r6
+    movs.n r3, #0
+    fetch r4, 13
+    adcs r8, r3, #0
+    ldr.n r3, [r4, #32]
+    ldr.n r5, [sp, #4]
+    ldr.w r9, [r4, #36]
+    ldr.n r6, [r4, #40]
+    ldr.n r7, [r4, #44]
+    subs.n r5, r5, r3
+    sbcs.w r9, r0, r9
+    sbcs.w r11, r11, r6
+    sbcs.n r2, r7
+    ldr.n r0, [r4, #48]
+    ldr.n r3, [r4, #52]
+    ldr.n r6, [r4, #56]
+    ldr.n r7, [r4, #60]
+    sbcs.n r1, r0
+    sbcs.w r10, r10, r3
+    sbcs.w r6, lr, r6
+    sbcs.w r7, r12, r7
+    sbcs r0, r8, #0
+    adds.n r3, r7, r0
+    adcs.w r0, r0, r0, asr #31
+    adds.n r5, r5, r0
+    ldr.n r3, [r4, #64]
+    str.n r5, [sp, #4]
+    adcs.w r5, r9, r0, asr #31
+    str.n r5, [sp, #8]
+    adcs.w r5, r11, r0, asr #31
+    keep 14, r5
+    rsb.w r5, r0, r0, asr #31
+    adcs.n r2, r5
+    str.n r2, [sp, #12]
+    adcs.w r1, r1, r5, asr #31
+    str.w r1, [sp, #16]
+    adcs.w r1, r10, r5, asr #31
+    keep 15, r1
+    rsb.w r5, r0, r5, asr #31
+    adcs.n r6, r5
+    add.w r0, r0, r5, asr #31
+    str.n r6, [sp, #28]
+    adcs.n r7, r0
+    fetch lr, 9
+    fetch r0, 8
+    ldr.n r1, [r4, #68]
+    ldr.n r2, [r4, #72]
+    ldr.n r5, [r4, #76]
+    ldr.n r6, [sp, #20]
+    str.n r7, [sp, #32]
+    umull r10, r11, r3, r6
+    str.w r10, [sp, #36]
+    umull r12, r7, r1, r6
+    umull r8, r9, r2, r6
+    umaal r9, r10, r5, r6
+    umaal r12, r11, r3, lr
+    umaal r11, r8, r1, lr
+    umaal r8, r9, r2, lr
+    umaal r9, r10, r5, lr
+    ldr.w lr, [sp, #0]
+    ldr.w r6, [sp, #24]
+    str.w r12, [sp, #40]
+    umaal r11, r7, r3, r0
+    umaal r7, r8, r1, r0
+    umaal r8, r9, r2, r0
+    umaal r9, r10, r5, r0
+    movs.n r0, #0
+    umaal r7, r0, r3, lr
+    umaal r0, r8, r1, lr
+    umaal r8, r9, r2, lr
+    umaal r9, r10, r5, lr
+    mov.n lr, r12
+    umaal r0, lr, r3, r6
+    umaal lr, r8, r1, r6
+    umaal r8, r9, r2, r6
+    umaal r9, r10, r5, r6
+    fetch r6, 12
+    str.w r11, [sp, #44]
+    umaal lr, r11, r3, r6
+    umaal r11, r8, r1, r6
+    umaal r8, r9, r2, r6
+    umaal r9, r10, r5, r6
+    ldr.n r6, [sp, #36]
+    str.n r7, [sp, #48]
+    fetch r7, 11
+    umaal r11, r6, r3, r7
+    umaal r6, r8, r1, r7
+    umaal r8, r9, r2, r7
+    umaal r9, r10, r5, r7
+    fetch r7, 10
+    umaal r6, r12, r3, r7
+    umaal r12, r8, r1, r7
+    umaal r8, r9, r2, r7
+    umaal r9, r10, r5, r7
+    movs.n r1, #0
+    ldr.n r2, [r4, #80]
+    ldr.n r3, [r4, #84]
+    ldr.n r5, [r4, #88]
+    ldr.n r4, [r4, #92]
+    ldr.n r7, [sp, #20]
+    keep 0, r10
+    umaal r0, r1, r2, r7
+    umaal r1, lr, r3, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r6, r4, r7
+    mov.w r10, #0
+    fetch r7, 9
+    keep 2, r0
+    umaal r1, r10, r2, r7
+    umaal r10, lr, r3, r7
+    umaal lr, r11, r5, r7
+    umaal r11, r6, r4, r7
+    ldr.n r7, [sp, #48]
+    str.n r1, [sp, #52]
+    fetch r1, 8
+    umaal r10, r7, r2, r1
+    keep 1, r10
+    umaal r7, lr, r3, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r6, r4, r1
+    ldr.w r10, [sp, #0]
+    ldr.w r1, [sp, #24]
+    umaal r7, r0, r2, r10
+    umaal r0, lr, r3, r10
+    umaal lr, r11, r5, r10
+    umaal r11, r6, r4, r10
+    umaal r0, r12, r2, r1
+    umaal r12, lr, r3, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r6, r4, r1
+    fetch r10, 12
+    fetch r1, 11
+    umaal r12, r8, r2, r10
+    umaal r8, lr, r3, r10
+    umaal lr, r11, r5, r10
+    umaal r11, r6, r4, r10
+    umaal r8, r9, r2, r1
+    umaal r9, lr, r3, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r6, r4, r1
+    fetch r10, 0
+    fetch r1, 10
+    umaal r9, r10, r2, r1
+    umaal r10, lr, r3, r1
+    umaal lr, r11, r5, r1
+    umaal r11, r6, r4, r1
+    ldr.n r1, [sp, #36]
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #52]
+    str.n r6, [sp, #56]
+    movs.n r5, #0
+    mov.w r6, #0xffffffff
+    umaal r7, r5, r1, r6
+    umaal r0, r5, r2, r6
+    adds.n r0, r0, r3
+    movs.n r1, #0
+    movs.n r2, #1
+    umaal r0, r1, r4, r2
+    umaal r12, r5, r3, r6
+    ldr.n r3, [sp, #48]
+    str.w r0, [sp, #36]
+    adcs.w r12, r12, r3
+    fetch r0, 1
+    umaal r12, r1, r0, r2
+    umaal r8, r5, r3, r6
+    fetch r3, 2
+    adcs.w r8, r8, r3
+    umaal r8, r1, r7, r2
+    umaal r9, r5, r3, r6
+    adcs r1, r1, #0
+    umaal r9, r1, r4, r2
+    umaal r10, r5, r4, r6
+    umaal r10, r1, r0, r2
+    umaal lr, r5, r0, r6
+    umaal lr, r1, r7, r2
+    umaal r11, r5, r7, r6
+    adds.w r1, r11, r1
+    ldr.n r0, [sp, #56]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #0]
+    adcs.n r0, r5
+    movs.n r5, #0
+    adcs r5, r5, #0
+    adds.n r2, r2, r5
+    fetch r6, 13
+    ldr.n r7, [sp, #24]
+    str.n r2, [r6, #64]
+    adcs.w r2, r12, r5, asr #31
+    str.n r2, [r6, #68]
+    adcs.w r2, r8, r5, asr #31
+    str.n r2, [r6, #72]
+    rsb.w r11, r5, r5, asr #31
+    adcs.w r2, r9, r11
+    str.n r2, [r6, #76]
+    adcs.w r2, r10, r11, asr #31
+    str.n r2, [r6, #80]
+    adcs.w r2, lr, r11, asr #31
+    str.n r2, [r6, #84]
+    rsb.w r2, r5, r11, asr #31
+    adcs.n r1, r2
+    add.w r5, r5, r2, asr #31
+    adcs.n r0, r5
+    str.n r1, [r6, #88]
+    mov.w lr, #0
+    fetch r10, 9
+    str.n r0, [r6, #92]
+    umull r0, r1, r3, r3
+    adds.n r2, r3, r3
+    umaal r1, lr, r2, r10
+    and.w r11, r10, r3, asr #31
+    umaal lr, r11, r10, r10
+    str.n r0, [sp, #36]
+    movs.n r3, #0
+    fetch r12, 8
+    str.n r1, [sp, #40]
+    adcs.w r8, r10, r10
+    umaal lr, r3, r2, r12
+    umaal r3, r11, r8, r12
+    and.w r10, r12, r10, asr #31
+    umaal r11, r10, r12, r12
+    str.w lr, [sp, #44]
+    adcs.w r9, r12, r12
+    mov.n r5, r0
+    umaal r3, r5, r2, r4
+    str.n r3, [sp, #48]
+    umaal r5, r11, r8, r4
+    umaal r11, r10, r9, r4
+    mov.n r3, r1
+    umaal r5, r3, r2, r7
+    fetch r6, 12
+    str.n r5, [sp, #52]
+    umaal r3, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r3, lr, r2, r6
+    fetch r5, 11
+    str.w r3, [sp, #56]
+    umaal lr, r11, r8, r6
+    umaal r11, r10, r9, r6
+    umaal lr, r0, r2, r5
+    umaal r0, r11, r8, r5
+    umaal r11, r10, r9, r5
+    fetch r3, 10
+    umaal r0, r1, r2, r3
+    umaal r1, r11, r8, r3
+    umaal r11, r10, r9, r3
+    and.w r12, r4, r12, asr #31
+    umaal r12, lr, r4, r4
+    adcs.w r2, r4, r4
+    umaal lr, r0, r2, r7
+    and.w r8, r7, r4, asr #31
+    umaal r0, r8, r7, r7
+    adcs.w r4, r7, r7
+    umaal r0, r1, r2, r6
+    umaal r1, r8, r4, r6
+    and.w r9, r6, r7, asr #31
+    umaal r8, r9, r6, r6
+    adcs.w r7, r6, r6
+    umaal r1, r11, r2, r5
+    keep 1, r1
+    umaal r11, r8, r4, r5
+    umaal r8, r9, r7, r5
+    and.w r6, r5, r6, asr #31
+    umaal r9, r6, r5, r5
+    adcs.w r1, r5, r5
+    umaal r11, r10, r2, r3
+    umaal r10, r8, r4, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r6, r1, r3
+    and.w r5, r3, r5, asr #31
+    umaal r6, r5, r3, r3
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #40]
+    ldr.n r7, [sp, #44]
+    str.w r9, [sp, #60]
+    str.n r5, [sp, #64]
+    adds.w r12, r12, r1
+    movs.n r5, #0
+    mov.w r9, #0xffffffff
+    umaal lr, r5, r2, r9
+    ldr.n r2, [sp, #56]
+    str.n r6, [sp, #68]
+    adcs.w lr, lr, r3
+    umaal r0, r5, r4, r9
+    adcs.n r0, r7
+    movs.n r4, #0
+    movs.n r6, #1
+    umaal r0, r4, r2, r6
+    keep 0, r0
+    fetch r0, 1
+    umaal r0, r5, r7, r9
+    adcs.n r0, r1
+    umaal r0, r4, r12, r6
+    umaal r11, r5, r1, r9
+    adcs.w r1, r11, r3
+    umaal r1, r4, lr, r6
+    umaal r10, r5, r3, r9
+    adcs r4, r4, #0
+    umaal r10, r4, r2, r6
+    umaal r8, r5, r2, r9
+    umaal r8, r4, r12, r6
+    ldr.n r2, [sp, #60]
+    ldr.n r3, [sp, #68]
+    ldr.n r7, [sp, #64]
+    umaal r2, r5, r12, r9
+    umaal r2, r4, lr, r6
+    umaal r3, r5, lr, r9
+    adds.n r3, r3, r4
+    adcs.n r7, r5
+    movs.n r4, #0
+    adcs r4, r4, #0
+    fetch r5, 0
+    adds.n r5, r5, r4
+    adcs.w lr, r0, r4, asr #31
+    adcs.w r1, r1, r4, asr #31
+    keep 6, r1
+    rsb.w r11, r4, r4, asr #31
+    adcs.w r0, r10, r11
+    adcs.w r6, r8, r11, asr #31
+    adcs.w r2, r2, r11, asr #31
     keep 2, r2
-    mov.w r0, #0
+    rsb.w r2, r4, r11, asr #31
+    adcs.n r3, r2
+    add.w r4, r4, r2, asr #31
+    keep 3, r3
+    str.n r5, [sp, #36]
+    str.w lr, [sp, #40]
+    str.n r0, [sp, #44]
+    adcs.n r7, r4
+    fetch r10, 9
+    ldr.n r2, [sp, #20]
+    str.n r6, [sp, #48]
+    umull r3, r11, r2, r5
+    ldr.n r4, [sp, #0]
+    str.n r3, [sp, #20]
+    umull r6, r12, r10, r5
+    fetch r8, 8
+    keep 4, r7
+    umull r9, r7, r8, r5
+    umaal r7, r3, r4, r5
+    umaal r6, r11, r2, lr
+    ldr.n r5, [sp, #48]
+    str.n r6, [sp, #0]
+    umaal r11, r9, r10, lr
+    umaal r9, r7, r8, lr
+    umaal r7, r3, r4, lr
+    umaal r11, r12, r2, r1
+    umaal r12, r9, r10, r1
+    umaal r9, r7, r8, r1
+    umaal r7, r3, r4, r1
+    mov.w r1, #0
+    umaal r12, r1, r2, r0
+    keep 0, r12
+    umaal r1, r9, r10, r0
+    umaal r9, r7, r8, r0
+    umaal r7, r3, r4, r0
+    mov.n r12, r6
+    umaal r1, r12, r2, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r7, r8, r5
+    umaal r7, r3, r4, r5
+    fetch r0, 2
+    ldr.n r5, [sp, #20]
+    str.w r11, [sp, #52]
+    umaal r12, r11, r2, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r7, r8, r0
+    umaal r7, r3, r4, r0
+    fetch r0, 3
+    umaal r11, r5, r2, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r7, r8, r0
+    umaal r7, r3, r4, r0
+    fetch r0, 4
+    umaal r5, r6, r2, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r7, r8, r0
+    umaal r7, r3, r4, r0
+    ldr.n r0, [sp, #24]
+    ldr.w r10, [sp, #36]
+    str.n r3, [sp, #56]
+    movs.n r2, #0
+    fetch r3, 12
+    fetch r4, 11
+    fetch r8, 10
+    str.n r7, [sp, #60]
+    umaal r1, r2, r0, r10
+    umaal r2, r12, r3, r10
+    umaal r12, r11, r4, r10
+    umaal r11, r5, r8, r10
+    mov.w r10, #0
+    umaal r2, r10, r0, lr
+    ldr.n r7, [sp, #44]
+    str.n r2, [sp, #24]
+    umaal r10, r12, r3, lr
+    umaal r12, r11, r4, lr
+    umaal r11, r5, r8, lr
+    fetch lr, 0
+    fetch r2, 6
+    keep 5, r1
+    umaal r10, lr, r0, r2
+    umaal lr, r12, r3, r2
+    umaal r12, r11, r4, r2
+    umaal r11, r5, r8, r2
+    umaal lr, r1, r0, r7
+    umaal r1, r12, r3, r7
+    umaal r12, r11, r4, r7
+    umaal r11, r5, r8, r7
+    ldr.n r2, [sp, #48]
+    ldr.n r7, [sp, #60]
+    umaal r1, r6, r0, r2
+    umaal r6, r12, r3, r2
+    umaal r12, r11, r4, r2
+    umaal r11, r5, r8, r2
+    fetch r2, 2
+    umaal r6, r9, r0, r2
+    umaal r9, r12, r3, r2
+    umaal r12, r11, r4, r2
+    umaal r11, r5, r8, r2
+    fetch r2, 3
+    umaal r9, r7, r0, r2
+    keep 1, r9
+    umaal r7, r12, r3, r2
+    umaal r12, r11, r4, r2
+    umaal r11, r5, r8, r2
+    fetch r2, 4
+    ldr.w r9, [sp, #56]
+    umaal r7, r9, r0, r2
+    umaal r9, r12, r3, r2
+    umaal r12, r11, r4, r2
+    umaal r11, r5, r8, r2
+    ldr.n r0, [sp, #20]
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #24]
+    str.n r5, [sp, #56]
+    movs.n r5, #0
+    mov.w r8, #0xffffffff
+    umaal lr, r5, r0, r8
+    umaal r1, r5, r2, r8
+    adds.n r1, r1, r3
+    movs.n r0, #0
+    movs.n r2, #1
+    umaal r1, r0, r4, r2
+    umaal r6, r5, r3, r8
+    fetch r3, 0
+    adcs.n r6, r3
+    umaal r6, r0, r10, r2
+    keep 0, r6
+    fetch r6, 1
+    umaal r6, r5, r3, r8
+    fetch r3, 5
+    adcs.n r6, r3
+    umaal r6, r0, lr, r2
+    umaal r7, r5, r3, r8
+    adcs r0, r0, #0
+    umaal r7, r0, r4, r2
+    umaal r9, r5, r4, r8
+    umaal r9, r0, r10, r2
+    umaal r12, r5, r10, r8
+    umaal r12, r0, lr, r2
+    umaal r11, r5, lr, r8
+    adds.w r0, r11, r0
+    ldr.n r2, [sp, #56]
+    adcs.n r2, r5
+    movs.n r3, #0
+    adcs r3, r3, #0
+    adds.n r1, r1, r3
+    fetch lr, 0
+    str.n r1, [sp, #0]
+    adcs.w r1, lr, r3, asr #31
+    adcs.w lr, r6, r3, asr #31
+    keep 8, lr
+    rsb.w lr, r3, r3, asr #31
+    adcs.w r7, r7, lr
+    adcs.w r4, r9, lr, asr #31
+    keep 9, r4
+    adcs.w r4, r12, lr, asr #31
+    keep 10, r4
+    rsb.w r4, r3, lr, asr #31
+    adcs.n r0, r4
+    add.w r3, r3, r4, asr #31
+    keep 11, r0
+    adcs.n r2, r3
+    fetch r0, 13
+    fetch lr, 6
+    keep 12, r2
+    str.n r1, [sp, #20]
+    movs.n r1, #0
+    ldr.w r10, [r0, #0]
+    ldr.w r11, [r0, #4]
+    ldr.w r12, [r0, #8]
+    ldr.n r2, [r0, #12]
+    ldr.n r3, [sp, #36]
+    str.n r7, [sp, #24]
+    umull r4, r5, r10, r3
+    str.n r4, [sp, #52]
+    umull r6, r7, r11, r3
+    umull r8, r9, r12, r3
+    umaal r9, r4, r2, r3
+    ldr.w r3, [sp, #40]
+    umaal r6, r5, r10, r3
+    umaal r5, r8, r11, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r4, r2, r3
+    umaal r5, r7, r10, lr
+    umaal r7, r8, r11, lr
+    umaal r8, r9, r12, lr
+    umaal r9, r4, r2, lr
+    ldr.w lr, [sp, #44]
+    ldr.n r3, [sp, #48]
+    str.n r6, [sp, #56]
+    umaal r7, r1, r10, lr
+    umaal r1, r8, r11, lr
+    umaal r8, r9, r12, lr
+    umaal r9, r4, r2, lr
+    mov.n lr, r6
+    umaal r1, lr, r10, r3
+    umaal lr, r8, r11, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r4, r2, r3
+    fetch r3, 2
+    str.n r5, [sp, #60]
+    umaal lr, r5, r10, r3
+    umaal r5, r8, r11, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r4, r2, r3
+    ldr.n r3, [sp, #52]
+    str.n r7, [sp, #64]
+    fetch r7, 3
+    umaal r5, r3, r10, r7
+    umaal r3, r8, r11, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r4, r2, r7
+    fetch r7, 4
+    umaal r3, r6, r10, r7
+    umaal r6, r8, r11, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r4, r2, r7
+    ldr.w r10, [r0, #16]
+    ldr.n r2, [r0, #20]
+    ldr.w r11, [r0, #24]
+    ldr.w r12, [r0, #28]
+    ldr.n r0, [sp, #36]
+    ldr.n r7, [sp, #40]
+    keep 0, r4
+    movs.n r4, #0
+    umaal r1, r4, r10, r0
+    umaal r4, lr, r2, r0
+    umaal lr, r5, r11, r0
+    umaal r5, r3, r12, r0
+    movs.n r0, #0
+    umaal r4, r0, r10, r7
+    umaal r0, lr, r2, r7
+    umaal lr, r5, r11, r7
+    umaal r5, r3, r12, r7
+    ldr.n r7, [sp, #64]
+    str.n r1, [sp, #36]
+    str.n r4, [sp, #40]
+    fetch r4, 6
+    umaal r0, r7, r10, r4
+    keep 1, r0
+    umaal r7, lr, r2, r4
+    umaal lr, r5, r11, r4
+    umaal r5, r3, r12, r4
+    ldr.n r0, [sp, #44]
+    ldr.n r4, [sp, #48]
+    umaal r7, r1, r10, r0
+    umaal r1, lr, r2, r0
+    umaal lr, r5, r11, r0
+    umaal r5, r3, r12, r0
+    umaal r1, r6, r10, r4
+    umaal r6, lr, r2, r4
+    umaal lr, r5, r11, r4
+    umaal r5, r3, r12, r4
+    fetch r0, 2
+    fetch r4, 3
+    umaal r6, r8, r10, r0
+    umaal r8, lr, r2, r0
+    umaal lr, r5, r11, r0
+    umaal r5, r3, r12, r0
+    umaal r8, r9, r10, r4
+    umaal r9, lr, r2, r4
+    umaal lr, r5, r11, r4
+    umaal r5, r3, r12, r4
+    fetch r0, 0
+    fetch r4, 4
+    umaal r9, r0, r10, r4
+    umaal r0, lr, r2, r4
+    umaal lr, r5, r11, r4
+    umaal r5, r3, r12, r4
+    ldr.n r2, [sp, #52]
+    ldr.w r10, [sp, #56]
+    ldr.n r4, [sp, #60]
+    ldr.w r11, [sp, #40]
+    str.n r3, [sp, #44]
+    movs.n r3, #0
+    mov.w r12, #0xffffffff
+    umaal r7, r3, r2, r12
+    umaal r1, r3, r10, r12
+    adds.n r1, r1, r4
+    movs.n r2, #0
+    mov.w r10, #1
+    umaal r1, r2, r11, r10
+    umaal r6, r3, r4, r12
+    ldr.n r4, [sp, #64]
+    str.n r1, [sp, #40]
+    adcs.n r6, r4
+    fetch r1, 1
+    umaal r6, r2, r1, r10
+    umaal r8, r3, r4, r12
+    ldr.n r4, [sp, #36]
+    keep 7, r6
+    adcs.w r8, r8, r4
+    umaal r8, r2, r7, r10
+    ldr.w r6, [sp, #44]
+    str.w r8, [sp, #36]
+    umaal r9, r3, r4, r12
+    adcs r2, r2, #0
+    umaal r9, r2, r11, r10
+    umaal r0, r3, r11, r12
+    umaal r0, r2, r1, r10
+    umaal lr, r3, r1, r12
+    umaal lr, r2, r7, r10
+    umaal r5, r3, r7, r12
+    adds.n r5, r5, r2
+    adcs.n r6, r3
+    keep 5, r0
+    keep 4, lr
+    keep 3, r5
+    keep 2, r6
+    movs.n r0, #0
     adcs r0, r0, #0
     ldr.n r1, [sp, #4]
     ldr.n r2, [sp, #8]
-    str.w r7, [sp, #48]
-    mov.w r12, #0
+    str.w r9, [sp, #48]
+    movs.n r3, #0
     keep 6, r0
-    umull lr, r8, r1, r1
-    adds.w r0, r1, r1
-    umaal r8, r12, r0, r2
-    str.w lr, [sp, #44]
-    mov.w r3, #0
-    fetch r4, 14
-    str.w r8, [sp, #52]
-    and.w r9, r2, r1, asr #31
-    umaal r12, r9, r2, r2
-    adcs.w r1, r2, r2
-    umaal r12, r3, r0, r4
-    umaal r3, r9, r1, r4
-    and.w r10, r4, r2, asr #31
-    umaal r9, r10, r4, r4
-    adcs.w r2, r4, r4
-    mov.n r5, lr
-    ldr.n r6, [sp, #12]
-    ldr.w r7, [sp, #16]
-    str.w r12, [sp, #56]
-    umaal r3, r5, r0, r6
-    str.w r3, [sp, #60]
-    umaal r5, r9, r1, r6
-    umaal r9, r10, r2, r6
-    mov.w r3, r8
-    umaal r5, r3, r0, r7
-    fetch r11, 15
-    str.w r5, [sp, #64]
-    umaal r3, r9, r1, r7
-    umaal r9, r10, r2, r7
-    umaal r3, r12, r0, r11
-    ldr.n r5, [sp, #28]
-    str.n r3, [sp, #68]
-    umaal r12, r9, r1, r11
-    umaal r9, r10, r2, r11
-    umaal r12, lr, r0, r5
-    umaal lr, r9, r1, r5
-    umaal r9, r10, r2, r5
-    ldr.w r3, [sp, #32]
-    umaal lr, r8, r0, r3
-    umaal r8, r9, r1, r3
-    umaal r9, r10, r2, r3
-    and.w r0, r6, r4, asr #31
-    umaal r0, r12, r6, r6
-    adcs.w r1, r6, r6
-    umaal r12, lr, r1, r7
-    and.w r2, r7, r6, asr #31
-    umaal lr, r2, r7, r7
-    adcs.w r4, r7, r7
-    umaal lr, r8, r1, r11
-    umaal r8, r2, r4, r11
-    and.w r6, r11, r7, asr #31
-    umaal r2, r6, r11, r11
-    adcs.w r7, r11, r11
-    umaal r8, r9, r1, r5
-    keep 1, r8
-    umaal r9, r2, r4, r5
-    umaal r2, r6, r7, r5
-    and.w r8, r5, r11, asr #31
-    umaal r6, r8, r5, r5
-    adcs.w r11, r5, r5
-    umaal r9, r10, r1, r3
-    umaal r10, r2, r4, r3
-    umaal r2, r6, r7, r3
-    umaal r6, r8, r11, r3
-    and.w r1, r3, r5, asr #31
-    umaal r8, r1, r3, r3
-    ldr.n r3, [sp, #60]
+    umull r0, r4, r1, r1
+    adds.n r5, r1, r1
+    umaal r4, r3, r5, r2
+    str.n r0, [sp, #44]
+    movs.n r6, #0
+    fetch lr, 14
+    str.n r4, [sp, #52]
+    and.w r10, r2, r1, asr #31
+    umaal r3, r10, r2, r2
+    adcs.w r11, r2, r2
+    umaal r3, r6, r5, lr
+    umaal r6, r10, r11, lr
+    and.w r12, lr, r2, asr #31
+    umaal r10, r12, lr, lr
+    adcs.w r8, lr, lr
+    mov.n r1, r0
+    ldr.n r2, [sp, #12]
+    ldr.w r9, [sp, #16]
+    str.n r3, [sp, #56]
+    umaal r6, r1, r5, r2
+    str.n r6, [sp, #60]
+    umaal r1, r10, r11, r2
+    umaal r10, r12, r8, r2
+    mov.n r6, r4
+    umaal r1, r6, r5, r9
+    fetch r7, 15
+    str.n r1, [sp, #64]
+    umaal r6, r10, r11, r9
+    umaal r10, r12, r8, r9
+    umaal r6, r3, r5, r7
+    ldr.n r1, [sp, #28]
+    str.n r6, [sp, #68]
+    umaal r3, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r3, r0, r5, r1
+    umaal r0, r10, r11, r1
+    umaal r10, r12, r8, r1
+    ldr.w r6, [sp, #32]
+    umaal r0, r4, r5, r6
+    umaal r4, r10, r11, r6
+    umaal r10, r12, r8, r6
+    and.w lr, r2, lr, asr #31
+    umaal lr, r3, r2, r2
+    adcs.w r5, r2, r2
+    umaal r3, r0, r5, r9
+    and.w r11, r9, r2, asr #31
+    umaal r0, r11, r9, r9
+    adcs.w r2, r9, r9
+    umaal r0, r4, r5, r7
+    umaal r4, r11, r2, r7
+    and.w r9, r7, r9, asr #31
+    umaal r11, r9, r7, r7
+    adcs.w r8, r7, r7
+    umaal r4, r10, r5, r1
+    keep 1, r4
+    umaal r10, r11, r2, r1
+    umaal r11, r9, r8, r1
+    and.w r7, r1, r7, asr #31
+    umaal r9, r7, r1, r1
+    adcs.w r4, r1, r1
+    umaal r10, r12, r5, r6
+    umaal r12, r11, r2, r6
+    umaal r11, r9, r8, r6
+    umaal r9, r7, r4, r6
+    and.w r1, r6, r1, asr #31
+    umaal r7, r1, r6, r6
+    ldr.n r2, [sp, #60]
     ldr.n r4, [sp, #44]
     ldr.n r5, [sp, #64]
-    ldr.n r7, [sp, #52]
-    ldr.w r11, [sp, #56]
-    str.n r6, [sp, #72]
-    str.n r1, [sp, #76]
-    adds.w r0, r0, r3
-    mov.w r1, #0
-    mov.w r6, #0xffffffff
-    umaal r12, r1, r4, r6
-    ldr.w r4, [sp, #68]
-    str.w r8, [sp, #80]
-    adcs.w r12, r12, r5
-    umaal lr, r1, r7, r6
-    adcs.w r7, lr, r11
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r7, lr, r4, r8
-    keep 0, r7
-    fetch r7, 1
-    umaal r7, r1, r11, r6
-    adcs.w r7, r7, r3
-    umaal r7, lr, r0, r8
-    umaal r9, r1, r3, r6
-    adcs.w r3, r9, r5
-    umaal r3, lr, r12, r8
-    umaal r10, r1, r5, r6
-    adcs r5, lr, #0
-    umaal r10, r5, r4, r8
-    umaal r2, r1, r4, r6
-    umaal r2, r5, r0, r8
-    ldr.w r4, [sp, #72]
-    ldr.w lr, [sp, #80]
-    ldr.w r9, [sp, #76]
-    ldr.w r11, [sp, #0]
-    umaal r4, r1, r0, r6
-    umaal r4, r5, r12, r8
-    umaal lr, r1, r12, r6
-    adds.w r0, lr, r5
-    adcs.w r1, r9, r1
-    mov.w r5, #0
-    adcs r5, r5, #0
-    fetch r6, 0
-    fetch r12, 8
-    ldr.w lr, [sp, #20]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #40]
-    subs.w r6, r6, r11
-    sbcs.w r7, r7, lr
-    sbcs.w r3, r3, r12
-    sbcs.w r12, r10, r8
-    fetch lr, 9
-    fetch r8, 10
-    fetch r10, 11
-    fetch r11, 12
-    sbcs.w r2, r2, lr
-    sbcs.w r4, r4, r8
-    sbcs.w r0, r0, r10
-    sbcs.w r1, r1, r11
-    sbcs r5, r5, #0
-    subs.w r6, r6, r9
-    fetch lr, 7
-    fetch r8, 5
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #48]
-    sbcs.w r7, r7, lr
-    sbcs.w r3, r3, r10
-    sbcs.w r12, r12, r11
-    sbcs.w r2, r2, r8
-    fetch r8, 4
-    sbcs.w r4, r4, r8
-    fetch r8, 3
-    sbcs.w r0, r0, r8
-    fetch r8, 2
-    sbcs.w r1, r1, r8
-    fetch r8, 6
-    sbcs.w r5, r5, r8
-    subs.w r6, r6, r9
-    sbcs.w r7, r7, lr
-    sbcs.w r3, r3, r10
-    sbcs.w r12, r12, r11
-    fetch r9, 5
-    fetch r11, 4
-    sbcs.w r2, r2, r9
-    sbcs.w r9, r4, r11
-    fetch r4, 3
-    fetch r11, 2
-    sbcs.w r0, r0, r4
-    sbcs.w r11, r1, r11
-    sbcs.w r1, r5, r8
-    adds.w r4, r11, r1
-    fetch r4, 13
-    str.w r1, [sp, #36]
-    adcs.w r1, r1, r1, asr #31
-    adds.n r5, r6, r1
-    str.n r5, [r4, #0]
-    adcs.w r5, r7, r1, asr #31
-    str.w r5, [r4, #4]
-    adcs.w r5, r3, r1, asr #31
-    str.w r5, [r4, #8]
-    rsb.w r5, r1, r1, asr #31
-    adcs.w r8, r12, r5
-    str.w r8, [r4, #12]
-    adcs.w r8, r2, r5, asr #31
-    str.w r8, [r4, #16]
-    adcs.w r8, r9, r5, asr #31
-    str.w r8, [r4, #20]
-    rsb.w r5, r1, r5, asr #31
-    adcs.w r8, r0, r5
-    add.w r1, r1, r5, asr #31
-    ldr.w r5, [sp, #40]
-    str.w r8, [r4, #24]
-    adcs.w r1, r11, r1
-    subs.w r5, r5, r6
-    sbcs.w r6, lr, r7
-    sbcs.w r3, r10, r3
-    fetch r7, 5
-    ldr.w lr, [sp, #48]
-    ldr.w r8, [sp, #36]
-    ldr.w r10, [sp, #4]
-    str.w r1, [r4, #28]
-    sbcs.w r1, lr, r12
-    sbcs.w r2, r7, r2
-    fetch r4, 4
-    fetch r7, 3
-    fetch r12, 2
-    fetch lr, 6
-    sbcs.w r4, r4, r9
-    sbcs.w r0, r7, r0
-    sbcs.w r7, r12, r11
-    sbcs.w r12, lr, r8
-    adds.w lr, r7, r12
-    adcs.w r12, r12, r12, asr #31
-    adds.w lr, r5, r12
-    adcs.w r8, r6, r12, asr #31
-    adcs.w r9, r3, r12, asr #31
-    rsb.w r3, r12, r12, asr #31
-    adcs.w r11, r1, r3
-    adcs.w r1, r2, r3, asr #31
-    adcs.w r2, r4, r3, asr #31
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #12]
-    str.w r2, [sp, #36]
-    rsb.w r2, r12, r3, asr #31
-    adcs.w r0, r0, r2
-    add.w r2, r12, r2, asr #31
-    adcs.w r2, r7, r2
-    str.n r0, [sp, #40]
-    str.n r2, [sp, #44]
-    umull r12, r0, lr, r10
-    str.w r12, [sp, #4]
-    umull r2, r3, r8, r10
-    umull r6, r7, r9, r10
-    umaal r7, r12, r11, r10
-    umaal r2, r0, lr, r4
-    umaal r0, r6, r8, r4
-    umaal r6, r7, r9, r4
-    umaal r7, r12, r11, r4
-    fetch r4, 14
-    str.w r2, [sp, #48]
-    umaal r0, r3, lr, r4
-    umaal r3, r6, r8, r4
-    umaal r6, r7, r9, r4
-    umaal r7, r12, r11, r4
-    mov.w r4, #0
-    umaal r3, r4, lr, r5
-    umaal r4, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r12, r11, r5
-    ldr.n r5, [sp, #16]
-    str.n r0, [sp, #52]
-    str.n r3, [sp, #56]
-    mov.n r3, r2
-    umaal r4, r3, lr, r5
-    umaal r3, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r12, r11, r5
-    fetch r5, 15
-    umaal r3, r0, lr, r5
-    str.w r3, [sp, #60]
-    umaal r0, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r12, r11, r5
-    ldr.n r3, [sp, #4]
-    ldr.n r5, [sp, #28]
-    umaal r0, r3, lr, r5
-    umaal r3, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r12, r11, r5
-    ldr.w r5, [sp, #32]
-    umaal r3, r2, lr, r5
-    umaal r2, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r12, r11, r5
-    keep 0, r12
-    mov.w r5, #0
-    umaal r4, r5, r1, r10
-    ldr.w r12, [sp, #60]
-    ldr.w lr, [sp, #36]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #44]
-    ldr.w r11, [sp, #8]
-    str.w r4, [sp, #64]
-    umaal r5, r12, lr, r10
-    umaal r12, r0, r8, r10
-    umaal r0, r3, r9, r10
-    mov.w r10, #0
-    umaal r5, r10, r1, r11
-    umaal r10, r12, lr, r11
-    umaal r12, r0, r8, r11
-    umaal r0, r3, r9, r11
-    ldr.w r11, [sp, #56]
-    str.w r5, [sp, #8]
-    fetch r5, 14
-    umaal r10, r11, r1, r5
-    keep 1, r10
-    umaal r11, r12, lr, r5
-    umaal r12, r0, r8, r5
-    umaal r0, r3, r9, r5
-    ldr.w r5, [sp, #12]
-    ldr.w r10, [sp, #16]
-    umaal r11, r4, r1, r5
-    umaal r4, r12, lr, r5
-    umaal r12, r0, r8, r5
-    umaal r0, r3, r9, r5
-    umaal r4, r2, r1, r10
-    umaal r2, r12, lr, r10
-    umaal r12, r0, r8, r10
-    umaal r0, r3, r9, r10
-    fetch r5, 15
-    umaal r2, r6, r1, r5
-    umaal r6, r12, lr, r5
-    umaal r12, r0, r8, r5
-    umaal r0, r3, r9, r5
-    ldr.w r5, [sp, #28]
-    ldr.w r10, [sp, #32]
-    umaal r6, r7, r1, r5
-    umaal r7, r12, lr, r5
-    umaal r12, r0, r8, r5
-    umaal r0, r3, r9, r5
-    fetch r5, 0
-    umaal r7, r5, r1, r10
-    umaal r5, r12, lr, r10
-    umaal r12, r0, r8, r10
-    umaal r0, r3, r9, r10
-    ldr.w r1, [sp, #4]
-    ldr.w lr, [sp, #48]
     ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #8]
-    str.w r3, [sp, #12]
-    mov.w r3, #0
-    mov.w r10, #0xffffffff
-    umaal r11, r3, r1, r10
-    umaal r4, r3, lr, r10
-    adds.w r1, r4, r8
-    mov.w r4, #0
-    mov.w lr, #1
-    umaal r1, r4, r9, lr
-    umaal r2, r3, r8, r10
-    ldr.w r8, [sp, #56]
-    str.w r1, [sp, #4]
-    adcs.w r1, r2, r8
-    fetch r2, 1
-    umaal r1, r4, r2, lr
-    umaal r6, r3, r8, r10
-    ldr.w r8, [sp, #64]
-    str.w r1, [sp, #8]
-    adcs.w r1, r6, r8
-    umaal r1, r4, r11, lr
-    ldr.n r6, [sp, #12]
-    str.n r1, [sp, #16]
-    umaal r7, r3, r8, r10
-    adcs r1, r4, #0
-    umaal r7, r1, r9, lr
-    umaal r5, r3, r9, r10
-    umaal r5, r1, r2, lr
-    umaal r12, r3, r2, r10
-    umaal r12, r1, r11, lr
-    umaal r0, r3, r11, r10
-    adds.n r0, r0, r1
-    str.n r7, [sp, #28]
-    str.w r12, [sp, #32]
-    str.w r0, [sp, #36]
-    mov.w r0, #0
-    fetch r1, 13
-    keep 3, r5
-    adcs.w r2, r6, r3
-    ldr.w r12, [r1, #32]
-    str.w r2, [sp, #12]
-    adcs r0, r0, #0
-    fetch r2, 8
-    ldr.w lr, [r1, #36]
-    ldr.w r8, [r1, #40]
-    ldr.w r9, [r1, #44]
-    ldr.n r3, [sp, #0]
-    ldr.n r4, [sp, #20]
-    str.w r0, [sp, #40]
-    umull r10, r11, r12, r3
-    str.w r10, [sp, #44]
-    umull r0, r5, lr, r3
-    umull r6, r7, r8, r3
-    umaal r7, r10, r9, r3
-    umaal r0, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r8, r4
-    umaal r7, r10, r9, r4
-    umaal r11, r5, r12, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r7, r8, r2
-    umaal r7, r10, r9, r2
-    mov.w r2, #0
-    fetch r3, 9
-    ldr.n r4, [sp, #24]
-    str.n r0, [sp, #48]
-    umaal r5, r2, r12, r4
-    umaal r2, r6, lr, r4
-    umaal r6, r7, r8, r4
-    umaal r7, r10, r9, r4
-    mov.w r4, r0
-    umaal r2, r4, r12, r3
-    umaal r4, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r10, r9, r3
-    fetch r3, 10
-    str.w r11, [sp, #52]
-    umaal r4, r11, r12, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r7, r8, r3
-    umaal r7, r10, r9, r3
-    ldr.n r3, [sp, #44]
-    str.n r5, [sp, #56]
-    fetch r5, 11
-    umaal r11, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r7, r8, r5
-    umaal r7, r10, r9, r5
-    fetch r5, 12
-    umaal r3, r0, r12, r5
-    umaal r0, r6, lr, r5
-    umaal r6, r7, r8, r5
-    umaal r7, r10, r9, r5
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r1, #52]
-    ldr.w r8, [r1, #56]
-    ldr.w r9, [r1, #60]
-    ldr.n r1, [sp, #0]
-    ldr.n r5, [sp, #20]
-    keep 0, r10
-    mov.w r10, #0
-    umaal r2, r10, r12, r1
-    umaal r10, r4, lr, r1
-    umaal r4, r11, r8, r1
-    umaal r11, r3, r9, r1
-    mov.w r1, #0
-    umaal r10, r1, r12, r5
-    umaal r1, r4, lr, r5
-    umaal r4, r11, r8, r5
-    umaal r11, r3, r9, r5
-    ldr.w r5, [sp, #56]
-    str.w r10, [sp, #0]
-    fetch r10, 8
-    keep 2, r2
-    umaal r1, r5, r12, r10
-    umaal r5, r4, lr, r10
-    umaal r4, r11, r8, r10
-    umaal r11, r3, r9, r10
-    ldr.w r10, [sp, #24]
-    keep 1, r1
-    umaal r5, r2, r12, r10
-    umaal r2, r4, lr, r10
-    umaal r4, r11, r8, r10
-    umaal r11, r3, r9, r10
-    fetch r1, 9
-    fetch r10, 10
-    umaal r2, r0, r12, r1
-    umaal r0, r4, lr, r1
-    umaal r4, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r0, r6, r12, r10
-    umaal r6, r4, lr, r10
-    umaal r4, r11, r8, r10
-    umaal r11, r3, r9, r10
-    fetch r1, 11
-    umaal r6, r7, r12, r1
-    umaal r7, r4, lr, r1
-    umaal r4, r11, r8, r1
-    umaal r11, r3, r9, r1
-    fetch r10, 0
-    fetch r1, 12
-    umaal r7, r10, r12, r1
-    umaal r10, r4, lr, r1
-    umaal r4, r11, r8, r1
-    umaal r11, r3, r9, r1
-    ldr.w r1, [sp, #44]
-    ldr.w r12, [sp, #48]
-    ldr.w lr, [sp, #52]
-    ldr.w r8, [sp, #0]
-    str.w r3, [sp, #20]
-    mov.w r3, #0
+    ldr.n r6, [sp, #56]
+    str.w r9, [sp, #72]
+    str.n r1, [sp, #76]
+    adds.w lr, lr, r2
+    movs.n r1, #0
     mov.w r9, #0xffffffff
-    umaal r5, r3, r1, r9
-    umaal r2, r3, r12, r9
-    adds.w r1, r2, lr
-    mov.w r2, #0
-    mov.w r12, #1
-    umaal r1, r2, r8, r12
-    umaal r0, r3, lr, r9
-    ldr.w lr, [sp, #56]
-    str.w r1, [sp, #0]
-    adcs.w r0, r0, lr
-    fetch r1, 1
-    umaal r0, r2, r1, r12
-    umaal r6, r3, lr, r9
-    fetch lr, 2
-    adcs.w r6, r6, lr
-    umaal r6, r2, r5, r12
-    umaal r7, r3, lr, r9
-    adcs r2, r2, #0
-    umaal r7, r2, r8, r12
-    umaal r10, r3, r8, r9
-    umaal r10, r2, r1, r12
-    umaal r4, r3, r1, r9
-    umaal r4, r2, r5, r12
-    umaal r11, r3, r5, r9
-    adds.w r1, r11, r2
-    ldr.n r2, [sp, #20]
-    ldr.n r5, [sp, #4]
-    ldr.w r12, [sp, #0]
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #16]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #32]
-    adcs.w r2, r2, r3
-    mov.w r3, #0
-    adcs r3, r3, #0
-    subs.w r5, r5, r12
-    sbcs.w r0, lr, r0
-    sbcs.w r6, r8, r6
-    sbcs.w r7, r9, r7
-    fetch r12, 3
-    ldr.w lr, [sp, #36]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #40]
+    umaal r3, r1, r4, r9
+    ldr.n r4, [sp, #68]
+    str.n r7, [sp, #80]
+    adcs.n r3, r5
+    umaal r0, r1, r8, r9
+    adcs.n r0, r6
+    movs.n r7, #0
+    mov.w r8, #1
+    umaal r0, r7, r4, r8
+    keep 0, r0
+    fetch r0, 1
+    umaal r0, r1, r6, r9
+    adcs.n r0, r2
+    umaal r0, r7, lr, r8
+    umaal r10, r1, r2, r9
+    adcs.w r10, r10, r5
+    umaal r10, r7, r3, r8
+    umaal r12, r1, r5, r9
+    adcs r7, r7, #0
+    umaal r12, r7, r4, r8
+    umaal r11, r1, r4, r9
+    umaal r11, r7, lr, r8
+    ldr.n r2, [sp, #72]
+    ldr.n r4, [sp, #80]
+    ldr.n r5, [sp, #76]
+    ldr.n r6, [sp, #0]
+    umaal r2, r1, lr, r9
+    umaal r2, r7, r3, r8
+    umaal r4, r1, r3, r9
+    adds.n r4, r4, r7
+    adcs.n r5, r1
+    movs.n r1, #0
+    adcs lr, r1, #0
+    fetch r1, 0
+    fetch r8, 8
+    ldr.w r9, [sp, #20]
+    ldr.n r3, [sp, #24]
+    ldr.n r7, [sp, #40]
+    subs.n r1, r1, r6
+    sbcs.w r9, r0, r9
+    sbcs.w r10, r10, r8
+    sbcs.w r3, r12, r3
+    fetch r12, 9
+    fetch r8, 10
+    fetch r0, 11
+    fetch r6, 12
+    sbcs.w r11, r11, r12
+    sbcs.w r8, r2, r8
+    sbcs.n r4, r0
+    sbcs.n r5, r6
+    sbcs r0, lr, #0
+    subs.n r1, r1, r7
+    fetch lr, 7
+    fetch r2, 5
+    ldr.w r12, [sp, #36]
+    ldr.n r6, [sp, #48]
+    sbcs.w r9, r9, lr
+    sbcs.w r10, r10, r12
+    sbcs.n r3, r6
+    sbcs.w r11, r11, r2
+    fetch r2, 4
+    sbcs.w r8, r8, r2
+    fetch r2, 3
+    sbcs.n r4, r2
+    fetch r2, 2
+    sbcs.n r5, r2
+    fetch r2, 6
+    sbcs.n r0, r2
+    subs.n r1, r1, r7
+    sbcs.w r9, r9, lr
+    sbcs.w r10, r10, r12
+    sbcs.n r3, r6
+    fetch r6, 5
+    fetch r7, 4
+    sbcs.w r11, r11, r6
+    sbcs.w r8, r8, r7
+    fetch r6, 3
+    fetch r7, 2
+    sbcs.n r4, r6
+    sbcs.n r5, r7
+    sbcs.n r0, r2
+    adds.n r2, r5, r0
+    fetch r2, 13
+    str.n r0, [sp, #36]
+    adcs.w r0, r0, r0, asr #31
+    adds.n r6, r1, r0
+    str.n r6, [r2, #0]
+    adcs.w r6, r9, r0, asr #31
+    str.n r6, [r2, #4]
+    adcs.w r6, r10, r0, asr #31
+    str.n r6, [r2, #8]
+    rsb.w r6, r0, r0, asr #31
+    adcs.w r7, r3, r6
+    str.n r7, [r2, #12]
+    adcs.w r7, r11, r6, asr #31
+    str.n r7, [r2, #16]
+    adcs.w r7, r8, r6, asr #31
+    str.n r7, [r2, #20]
+    rsb.w r6, r0, r6, asr #31
+    adcs.w r7, r4, r6
+    add.w r0, r0, r6, asr #31
+    ldr.n r6, [sp, #40]
+    str.n r7, [r2, #24]
+    adcs.n r0, r5
+    subs.n r6, r6, r1
+    sbcs.w lr, lr, r9
     sbcs.w r12, r12, r10
-    sbcs.w r4, r11, r4
-    sbcs.w r1, lr, r1
-    sbcs.w r2, r8, r2
-    sbcs.w r3, r9, r3
-    adds.w lr, r2, r3
-    adcs.w r3, r3, r3, asr #31
-    adds.w r5, r5, r3
-    fetch lr, 13
-    adcs.w r0, r0, r3, asr #31
-    str.w r5, [lr, #32]
-    str.w r0, [lr, #36]
-    adcs.w r0, r6, r3, asr #31
-    str.w r0, [lr, #40]
-    rsb.w r0, r3, r3, asr #31
-    adcs.w r5, r7, r0
-    str.w r5, [lr, #44]
-    adcs.w r5, r12, r0, asr #31
-    str.w r5, [lr, #48]
-    adcs.w r4, r4, r0, asr #31
-    str.w r4, [lr, #52]
-    rsb.w r0, r3, r0, asr #31
-    adcs.w r1, r1, r0
-    add.w r0, r3, r0, asr #31
-    adcs.w r0, r2, r0
-    str.w r1, [lr, #56]
-    str.w r0, [lr, #60]
+    fetch r10, 5
+    ldr.n r1, [sp, #48]
+    ldr.w r9, [sp, #36]
+    ldr.n r7, [sp, #4]
+    str.n r0, [r2, #28]
+    sbcs.n r1, r3
+    sbcs.w r10, r10, r11
+    fetch r0, 4
+    fetch r2, 3
+    fetch r3, 2
+    fetch r11, 6
+    sbcs.w r0, r0, r8
+    sbcs.n r2, r4
+    sbcs.n r3, r5
+    sbcs.w r4, r11, r9
+    adds.n r5, r3, r4
+    adcs.w r11, r4, r4, asr #31
+    adds.w r8, r6, r11
+    adcs.w lr, lr, r11, asr #31
+    adcs.w r12, r12, r11, asr #31
+    rsb.w r4, r11, r11, asr #31
+    adcs.n r1, r4
+    adcs.w r10, r10, r4, asr #31
+    adcs.w r0, r0, r4, asr #31
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #12]
+    str.n r0, [sp, #36]
+    rsb.w r4, r11, r4, asr #31
+    adcs.n r2, r4
+    add.w r4, r11, r4, asr #31
+    adcs.n r3, r4
+    str.n r2, [sp, #40]
+    str.n r3, [sp, #44]
+    umull r0, r2, r8, r7
+    str.n r0, [sp, #4]
+    umull r3, r4, lr, r7
+    umull r11, r9, r12, r7
+    umaal r9, r0, r1, r7
+    umaal r3, r2, r8, r5
+    umaal r2, r11, lr, r5
+    umaal r11, r9, r12, r5
+    umaal r9, r0, r1, r5
+    fetch r5, 14
+    str.w r3, [sp, #48]
+    umaal r2, r4, r8, r5
+    umaal r4, r11, lr, r5
+    umaal r11, r9, r12, r5
+    umaal r9, r0, r1, r5
+    movs.n r5, #0
+    umaal r4, r5, r8, r6
+    umaal r5, r11, lr, r6
+    umaal r11, r9, r12, r6
+    umaal r9, r0, r1, r6
+    ldr.n r6, [sp, #16]
+    str.n r2, [sp, #52]
+    str.n r4, [sp, #56]
+    mov.n r4, r3
+    umaal r5, r4, r8, r6
+    umaal r4, r11, lr, r6
+    umaal r11, r9, r12, r6
+    umaal r9, r0, r1, r6
+    fetch r6, 15
+    umaal r4, r2, r8, r6
+    str.n r4, [sp, #60]
+    umaal r2, r11, lr, r6
+    umaal r11, r9, r12, r6
+    umaal r9, r0, r1, r6
+    ldr.n r4, [sp, #4]
+    ldr.n r6, [sp, #28]
+    umaal r2, r4, r8, r6
+    umaal r4, r11, lr, r6
+    umaal r11, r9, r12, r6
+    umaal r9, r0, r1, r6
+    ldr.w r6, [sp, #32]
+    umaal r4, r3, r8, r6
+    umaal r3, r11, lr, r6
+    umaal r11, r9, r12, r6
+    umaal r9, r0, r1, r6
+    keep 0, r0
+    movs.n r0, #0
+    umaal r5, r0, r10, r7
+    ldr.w lr, [sp, #60]
+    ldr.n r1, [sp, #36]
+    ldr.n r6, [sp, #40]
+    ldr.w r12, [sp, #44]
+    ldr.w r8, [sp, #8]
+    str.n r5, [sp, #64]
+    umaal r0, lr, r1, r7
+    umaal lr, r2, r6, r7
+    umaal r2, r4, r12, r7
+    movs.n r7, #0
+    umaal r0, r7, r10, r8
+    umaal r7, lr, r1, r8
+    umaal lr, r2, r6, r8
+    umaal r2, r4, r12, r8
+    ldr.w r8, [sp, #56]
+    str.n r0, [sp, #8]
+    fetch r0, 14
+    umaal r7, r8, r10, r0
+    keep 1, r7
+    umaal r8, lr, r1, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r4, r12, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r7, [sp, #16]
+    umaal r8, r5, r10, r0
+    umaal r5, lr, r1, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r4, r12, r0
+    umaal r5, r3, r10, r7
+    umaal r3, lr, r1, r7
+    umaal lr, r2, r6, r7
+    umaal r2, r4, r12, r7
+    fetch r0, 15
+    umaal r3, r11, r10, r0
+    umaal r11, lr, r1, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r4, r12, r0
+    ldr.n r0, [sp, #28]
+    ldr.n r7, [sp, #32]
+    umaal r11, r9, r10, r0
+    umaal r9, lr, r1, r0
+    umaal lr, r2, r6, r0
+    umaal r2, r4, r12, r0
+    fetch r0, 0
+    umaal r9, r0, r10, r7
+    umaal r0, lr, r1, r7
+    umaal lr, r2, r6, r7
+    umaal r2, r4, r12, r7
+    ldr.n r1, [sp, #4]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [sp, #52]
+    ldr.w r10, [sp, #8]
+    str.n r4, [sp, #12]
+    movs.n r4, #0
+    mov.w r12, #0xffffffff
+    umaal r8, r4, r1, r12
+    umaal r5, r4, r6, r12
+    adds.n r5, r5, r7
+    movs.n r1, #0
+    movs.n r6, #1
+    umaal r5, r1, r10, r6
+    umaal r3, r4, r7, r12
+    ldr.n r7, [sp, #56]
+    str.n r5, [sp, #4]
+    adcs.n r3, r7
+    fetch r5, 1
+    umaal r3, r1, r5, r6
+    umaal r11, r4, r7, r12
+    ldr.n r7, [sp, #64]
+    str.n r3, [sp, #8]
+    adcs.w r11, r11, r7
+    umaal r11, r1, r8, r6
+    ldr.n r3, [sp, #12]
+    str.w r11, [sp, #16]
+    umaal r9, r4, r7, r12
+    adcs r1, r1, #0
+    umaal r9, r1, r10, r6
+    umaal r0, r4, r10, r12
+    umaal r0, r1, r5, r6
+    umaal lr, r4, r5, r12
+    umaal lr, r1, r8, r6
+    umaal r2, r4, r8, r12
+    adds.n r2, r2, r1
+    str.w r9, [sp, #28]
+    str.w lr, [sp, #32]
+    str.n r2, [sp, #36]
+    movs.n r1, #0
+    fetch r2, 13
+    keep 3, r0
+    adcs.n r3, r4
+    ldr.n r0, [r2, #32]
+    str.n r3, [sp, #12]
+    adcs r1, r1, #0
+    fetch lr, 8
+    ldr.n r3, [r2, #36]
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r2, #44]
+    ldr.w r10, [sp, #0]
+    ldr.n r6, [sp, #20]
+    str.n r1, [sp, #40]
+    umull r1, r7, r0, r10
+    str.n r1, [sp, #44]
+    umull r11, r12, r3, r10
+    umull r8, r9, r4, r10
+    umaal r9, r1, r5, r10
+    umaal r11, r7, r0, r6
+    umaal r7, r8, r3, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r1, r5, r6
+    umaal r7, r12, r0, lr
+    umaal r12, r8, r3, lr
+    umaal r8, r9, r4, lr
+    umaal r9, r1, r5, lr
+    mov.w r6, #0
+    fetch lr, 9
+    ldr.w r10, [sp, #24]
+    str.w r11, [sp, #48]
+    umaal r12, r6, r0, r10
+    umaal r6, r8, r3, r10
+    umaal r8, r9, r4, r10
+    umaal r9, r1, r5, r10
+    mov.n r10, r11
+    umaal r6, r10, r0, lr
+    umaal r10, r8, r3, lr
+    umaal r8, r9, r4, lr
+    umaal r9, r1, r5, lr
+    fetch lr, 10
+    str.n r7, [sp, #52]
+    umaal r10, r7, r0, lr
+    umaal r7, r8, r3, lr
+    umaal r8, r9, r4, lr
+    umaal r9, r1, r5, lr
+    ldr.w lr, [sp, #44]
+    str.w r12, [sp, #56]
+    fetch r12, 11
+    umaal r7, lr, r0, r12
+    umaal lr, r8, r3, r12
+    umaal r8, r9, r4, r12
+    umaal r9, r1, r5, r12
+    fetch r12, 12
+    umaal lr, r11, r0, r12
+    umaal r11, r8, r3, r12
+    umaal r8, r9, r4, r12
+    umaal r9, r1, r5, r12
+    ldr.n r0, [r2, #48]
+    ldr.n r3, [r2, #52]
+    ldr.n r4, [r2, #56]
+    ldr.n r2, [r2, #60]
+    ldr.w r12, [sp, #0]
+    ldr.n r5, [sp, #20]
+    keep 0, r1
+    movs.n r1, #0
+    umaal r6, r1, r0, r12
+    umaal r1, r10, r3, r12
+    umaal r10, r7, r4, r12
+    umaal r7, lr, r2, r12
+    mov.w r12, #0
+    umaal r1, r12, r0, r5
+    umaal r12, r10, r3, r5
+    umaal r10, r7, r4, r5
+    umaal r7, lr, r2, r5
+    ldr.n r5, [sp, #56]
+    str.n r1, [sp, #0]
+    fetch r1, 8
+    keep 2, r6
+    umaal r12, r5, r0, r1
+    umaal r5, r10, r3, r1
+    umaal r10, r7, r4, r1
+    umaal r7, lr, r2, r1
+    ldr.w r1, [sp, #24]
+    keep 1, r12
+    umaal r5, r6, r0, r1
+    umaal r6, r10, r3, r1
+    umaal r10, r7, r4, r1
+    umaal r7, lr, r2, r1
+    fetch r12, 9
+    fetch r1, 10
+    umaal r6, r11, r0, r12
+    umaal r11, r10, r3, r12
+    umaal r10, r7, r4, r12
+    umaal r7, lr, r2, r12
+    umaal r11, r8, r0, r1
+    umaal r8, r10, r3, r1
+    umaal r10, r7, r4, r1
+    umaal r7, lr, r2, r1
+    fetch r12, 11
+    umaal r8, r9, r0, r12
+    umaal r9, r10, r3, r12
+    umaal r10, r7, r4, r12
+    umaal r7, lr, r2, r12
+    fetch r12, 0
+    fetch r1, 12
+    umaal r9, r12, r0, r1
+    umaal r12, r10, r3, r1
+    umaal r10, r7, r4, r1
+    umaal r7, lr, r2, r1
+    ldr.n r0, [sp, #44]
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #52]
+    ldr.n r3, [sp, #0]
+    str.w lr, [sp, #20]
+    movs.n r4, #0
+    mov.w lr, #0xffffffff
+    umaal r5, r4, r0, lr
+    umaal r6, r4, r1, lr
+    adds.n r6, r6, r2
+    movs.n r0, #0
+    movs.n r1, #1
+    umaal r6, r0, r3, r1
+    umaal r11, r4, r2, lr
+    ldr.n r2, [sp, #56]
+    str.n r6, [sp, #0]
+    adcs.w r11, r11, r2
+    fetch r6, 1
+    umaal r11, r0, r6, r1
+    umaal r8, r4, r2, lr
+    fetch r2, 2
+    adcs.w r8, r8, r2
+    umaal r8, r0, r5, r1
+    umaal r9, r4, r2, lr
+    adcs r0, r0, #0
+    umaal r9, r0, r3, r1
+    umaal r12, r4, r3, lr
+    umaal r12, r0, r6, r1
+    umaal r10, r4, r6, lr
+    umaal r10, r0, r5, r1
+    umaal r7, r4, r5, lr
+    adds.n r7, r7, r0
+    ldr.n r0, [sp, #20]
+    ldr.n r1, [sp, #4]
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #8]
+    ldr.n r5, [sp, #16]
+    ldr.n r6, [sp, #28]
+    ldr.w lr, [sp, #32]
+    adcs.n r0, r4
+    movs.n r4, #0
+    adcs r4, r4, #0
+    subs.n r1, r1, r2
+    sbcs.w r11, r3, r11
+    sbcs.w r8, r5, r8
+    sbcs.w r6, r6, r9
+    fetch r9, 3
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #12]
+    ldr.n r5, [sp, #40]
+    sbcs.w r9, r9, r12
+    sbcs.w lr, lr, r10
+    sbcs.n r2, r7
+    sbcs.n r3, r0
+    sbcs.n r5, r4
+    adds.n r0, r3, r5
+    adcs.w r5, r5, r5, asr #31
+    adds.n r1, r1, r5
+    fetch r0, 13
+    adcs.w r4, r11, r5, asr #31
+    str.n r1, [r0, #32]
+    str.n r4, [r0, #36]
+    adcs.w r1, r8, r5, asr #31
+    str.n r1, [r0, #40]
+    rsb.w r1, r5, r5, asr #31
+    adcs.n r6, r1
+    str.n r6, [r0, #44]
+    adcs.w r4, r9, r1, asr #31
+    str.n r4, [r0, #48]
+    adcs.w r4, lr, r1, asr #31
+    str.n r4, [r0, #52]
+    rsb.w r1, r5, r1, asr #31
+    adcs.n r2, r1
+    add.w r5, r5, r1, asr #31
+    adcs.n r3, r5
+    str.n r2, [r0, #56]
+    str.w r3, [r0, #60]
     .if .Lfpu
     addw sp, sp, #84
     .cfi_def_cfa_offset 36
@@ -2511,9 +2511,9 @@ p256_look_up:
     .cfi_rel_offset lr, 32
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-    str.w r0, [sp, #0]
+    str.n r0, [sp, #0]
     addw r0, r1, #64
-    str.w r0, [sp, #4]
+    str.n r0, [sp, #4]
     mov.w r0, #0x80008000
     lsr.w r0, r0, r2
     uadd16 r0, r0, r0
@@ -2783,20 +2783,20 @@ p256_look_up:
     sel r7, r11, r7
     sel r8, r12, r8
     sel r9, lr, r9
-    add.w r1, r1, #32
+    adds.n r1, r1, #32
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.w r7, [r0, #20]
+    str.n r7, [r0, #20]
     str.w r8, [r0, #24]
     str.w r9, [r0, #28]
-    add.w r0, r0, #32
+    adds.n r0, r0, #32
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
     addw sp, sp, #12
     .cfi_def_cfa_offset 36

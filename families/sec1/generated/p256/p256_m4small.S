@@ -164,175 +164,175 @@ p256_fe_combine_packed:
     .balign 4
 small256_mul:
     .cfi_startproc
-    ldr.w r8, [r1, #0]
-    ldr.w r9, [r1, #4]
-    ldr.n r7, [r1, #8]
-    ldr.w r10, [r1, #12]
-    ldr.n r3, [r2, #0]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r1, #4]
+    ldr.w r10, [r1, #8]
+    ldr.w r11, [r1, #12]
+    ldr.n r5, [r2, #0]
     ldr.n r6, [r2, #4]
-    ldr.n r5, [r2, #8]
+    ldr.w r12, [r2, #8]
     str.n r0, [sp, #4]
     str.n r1, [sp, #8]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    umull r1, r12, r8, r3
-    str.w r1, [sp, #12]
-    umull r11, r0, r9, r3
-    umull lr, r4, r7, r3
-    umaal r4, r1, r10, r3
-    umaal r11, r12, r8, r6
-    umaal r12, lr, r9, r6
-    umaal lr, r4, r7, r6
-    umaal r4, r1, r10, r6
-    ldr.n r3, [r2, #12]
+    umull r0, lr, r3, r5
+    str.w r0, [sp, #12]
+    umull r8, r1, r4, r5
+    umull r9, r7, r10, r5
+    umaal r7, r0, r11, r5
+    umaal r8, lr, r3, r6
+    umaal lr, r9, r4, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r0, r11, r6
+    ldr.n r5, [r2, #12]
     ldr.n r6, [r2, #16]
-    str.w r11, [sp, #16]
-    umaal r12, r0, r8, r5
-    umaal r0, lr, r9, r5
-    umaal lr, r4, r7, r5
-    umaal r4, r1, r10, r5
-    mov.w r5, #0
-    umaal r0, r5, r8, r3
-    umaal r5, lr, r9, r3
-    umaal lr, r4, r7, r3
-    umaal r4, r1, r10, r3
-    umaal r5, r11, r8, r6
-    umaal r11, lr, r9, r6
-    umaal lr, r4, r7, r6
-    umaal r4, r1, r10, r6
-    ldr.n r6, [r2, #20]
-    ldr.n r3, [r2, #24]
-    str.w r12, [sp, #20]
-    umaal r11, r12, r8, r6
-    umaal r12, lr, r9, r6
-    umaal lr, r4, r7, r6
-    umaal r4, r1, r10, r6
-    ldr.n r6, [sp, #12]
-    str.n r0, [sp, #24]
-    umaal r12, r6, r8, r3
-    umaal r6, lr, r9, r3
-    umaal lr, r4, r7, r3
-    umaal r4, r1, r10, r3
-    ldr.n r3, [r2, #28]
-    ldr.n r0, [sp, #16]
-    umaal r6, r0, r8, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r4, r7, r3
-    umaal r4, r1, r10, r3
-    ldr.n r7, [sp, #8]
-    str.n r1, [sp, #28]
-    movs.n r1, #0
-    ldr.n r3, [r7, #16]
-    ldr.w r8, [r7, #20]
-    ldr.w r10, [r7, #24]
-    ldr.w r9, [r7, #28]
-    ldr.n r7, [r2, #0]
-    str.n r4, [sp, #32]
-    umaal r5, r1, r3, r7
-    ldr.n r4, [r2, #4]
-    str.n r5, [sp, #8]
-    umaal r1, r11, r8, r7
-    umaal r11, r12, r10, r7
-    umaal r12, r6, r9, r7
-    movs.n r7, #0
-    umaal r1, r7, r3, r4
-    str.n r1, [sp, #36]
-    umaal r7, r11, r8, r4
-    umaal r11, r12, r10, r4
-    umaal r12, r6, r9, r4
-    ldr.n r4, [r2, #8]
-    ldr.n r1, [sp, #24]
-    umaal r7, r1, r3, r4
-    umaal r1, r11, r8, r4
-    umaal r11, r12, r10, r4
-    umaal r12, r6, r9, r4
-    ldr.n r4, [r2, #12]
-    str.n r7, [sp, #40]
-    umaal r1, r5, r3, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r12, r10, r4
-    umaal r12, r6, r9, r4
-    ldr.n r4, [r2, #16]
-    ldr.n r7, [r2, #20]
-    umaal r5, r0, r3, r4
-    umaal r0, r11, r8, r4
-    umaal r11, r12, r10, r4
-    umaal r12, r6, r9, r4
-    umaal r0, lr, r3, r7
-    umaal lr, r11, r8, r7
-    umaal r11, r12, r10, r7
-    umaal r12, r6, r9, r7
-    ldr.n r7, [r2, #24]
+    str.w r8, [sp, #16]
+    umaal lr, r1, r3, r12
+    umaal r1, r9, r4, r12
+    umaal r9, r7, r10, r12
+    umaal r7, r0, r11, r12
+    mov.w r12, #0
+    umaal r1, r12, r3, r5
+    umaal r12, r9, r4, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, r11, r5
+    umaal r12, r8, r3, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r0, r11, r6
+    ldr.n r5, [r2, #20]
+    ldr.n r6, [r2, #24]
+    str.w lr, [sp, #20]
+    umaal r8, lr, r3, r5
+    umaal lr, r9, r4, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r0, r11, r5
+    ldr.n r5, [sp, #12]
+    str.n r1, [sp, #24]
+    umaal lr, r5, r3, r6
+    umaal r5, r9, r4, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r0, r11, r6
+    ldr.n r1, [r2, #28]
+    ldr.n r6, [sp, #16]
+    umaal r5, r6, r3, r1
+    umaal r6, r9, r4, r1
+    umaal r9, r7, r10, r1
+    umaal r7, r0, r11, r1
+    ldr.n r1, [sp, #8]
+    str.n r0, [sp, #28]
+    movs.n r0, #0
+    ldr.n r3, [r1, #16]
+    ldr.w r10, [r1, #20]
+    ldr.w r11, [r1, #24]
+    ldr.n r1, [r1, #28]
+    ldr.n r4, [r2, #0]
+    str.n r7, [sp, #32]
+    umaal r12, r0, r3, r4
+    ldr.n r7, [r2, #4]
+    str.w r12, [sp, #8]
+    umaal r0, r8, r10, r4
+    umaal r8, lr, r11, r4
+    umaal lr, r5, r1, r4
+    movs.n r4, #0
+    umaal r0, r4, r3, r7
+    str.n r0, [sp, #36]
+    umaal r4, r8, r10, r7
+    umaal r8, lr, r11, r7
+    umaal lr, r5, r1, r7
+    ldr.n r0, [r2, #8]
+    ldr.n r7, [sp, #24]
+    umaal r4, r7, r3, r0
+    umaal r7, r8, r10, r0
+    umaal r8, lr, r11, r0
+    umaal lr, r5, r1, r0
+    ldr.n r0, [r2, #12]
+    str.n r4, [sp, #40]
+    umaal r7, r12, r3, r0
+    umaal r12, r8, r10, r0
+    umaal r8, lr, r11, r0
+    umaal lr, r5, r1, r0
+    ldr.n r0, [r2, #16]
+    ldr.n r4, [r2, #20]
+    umaal r12, r6, r3, r0
+    umaal r6, r8, r10, r0
+    umaal r8, lr, r11, r0
+    umaal lr, r5, r1, r0
+    umaal r6, r9, r3, r4
+    umaal r9, r8, r10, r4
+    umaal r8, lr, r11, r4
+    umaal lr, r5, r1, r4
+    ldr.n r0, [r2, #24]
     ldr.n r4, [sp, #32]
     ldr.w r2, [r2, #28]
-    umaal lr, r4, r3, r7
-    umaal r4, r11, r8, r7
-    umaal r11, r12, r10, r7
-    umaal r12, r6, r9, r7
-    ldr.w r7, [sp, #28]
-    umaal r4, r7, r3, r2
-    umaal r7, r11, r8, r2
-    umaal r11, r12, r10, r2
-    umaal r12, r6, r9, r2
-    ldr.n r2, [sp, #12]
-    ldr.w r10, [sp, #16]
+    umaal r9, r4, r3, r0
+    umaal r4, r8, r10, r0
+    umaal r8, lr, r11, r0
+    umaal lr, r5, r1, r0
+    ldr.w r0, [sp, #28]
+    umaal r4, r0, r3, r2
+    umaal r0, r8, r10, r2
+    umaal r8, lr, r11, r2
+    umaal lr, r5, r1, r2
+    ldr.n r1, [sp, #12]
+    ldr.n r2, [sp, #16]
     ldr.n r3, [sp, #20]
-    ldr.w r9, [sp, #36]
-    str.n r6, [sp, #28]
-    movs.n r6, #0
-    mov.w r8, #0xffffffff
-    umaal r1, r6, r2, r8
-    umaal r5, r6, r10, r8
-    adds.n r2, r5, r3
-    mov.w r10, #0
-    movs.n r5, #1
-    umaal r2, r10, r9, r5
-    umaal r0, r6, r3, r8
+    ldr.w r10, [sp, #36]
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    mov.w r11, #0xffffffff
+    umaal r7, r5, r1, r11
+    umaal r12, r5, r2, r11
+    adds.w r12, r12, r3
+    movs.n r1, #0
+    movs.n r2, #1
+    umaal r12, r1, r10, r2
+    umaal r6, r5, r3, r11
     ldr.n r3, [sp, #24]
-    str.n r2, [sp, #12]
-    adcs.n r0, r3
-    ldr.n r2, [sp, #40]
-    umaal r0, r10, r2, r5
-    umaal lr, r6, r3, r8
-    ldr.w r3, [sp, #8]
-    adcs.w lr, lr, r3
-    umaal lr, r10, r1, r5
-    umaal r4, r6, r3, r8
-    adcs r10, r10, #0
-    umaal r4, r10, r9, r5
-    umaal r7, r6, r9, r8
-    umaal r7, r10, r2, r5
-    umaal r11, r6, r2, r8
-    umaal r11, r10, r1, r5
-    umaal r12, r6, r1, r8
-    adds.w r9, r12, r10
-    ldr.n r5, [sp, #28]
+    str.w r12, [sp, #12]
+    adcs.w r12, r6, r3
+    ldr.n r6, [sp, #40]
+    umaal r12, r1, r6, r2
+    umaal r9, r5, r3, r11
+    ldr.n r3, [sp, #8]
+    adcs.w r9, r9, r3
+    umaal r9, r1, r7, r2
+    umaal r4, r5, r3, r11
+    adcs r1, r1, #0
+    umaal r4, r1, r10, r2
+    umaal r0, r5, r10, r11
+    umaal r0, r1, r6, r2
+    umaal r8, r5, r6, r11
+    umaal r8, r1, r7, r2
+    umaal lr, r5, r7, r11
+    adds.w r1, lr, r1
+    ldr.n r2, [sp, #28]
     ldr.n r3, [sp, #12]
-    ldr.n r2, [sp, #4]
-    ldr.n r1, [sp, #0]
-    adcs.n r5, r6
-    movs.n r6, #0
-    adcs r6, r6, #0
-    adds.n r3, r3, r6
-    str.n r3, [r2, #0]
-    adcs.w r3, r0, r6, asr #31
-    str.n r3, [r2, #4]
-    adcs.w r0, lr, r6, asr #31
-    str.n r0, [r2, #8]
-    rsb.w r3, r6, r6, asr #31
+    ldr.n r6, [sp, #4]
+    ldr.w lr, [sp, #0]
+    adcs.n r2, r5
+    movs.n r5, #0
+    adcs r5, r5, #0
+    adds.n r3, r3, r5
+    str.n r3, [r6, #0]
+    adcs.w r3, r12, r5, asr #31
+    str.n r3, [r6, #4]
+    adcs.w r3, r9, r5, asr #31
+    str.n r3, [r6, #8]
+    rsb.w r3, r5, r5, asr #31
     adcs.n r4, r3
-    str.n r4, [r2, #12]
-    adcs.w r7, r7, r3, asr #31
-    str.n r7, [r2, #16]
-    adcs.w r0, r11, r3, asr #31
-    str.n r0, [r2, #20]
-    rsb.w lr, r6, r3, asr #31
-    adcs.w r3, r9, lr
-    add.w r6, r6, lr, asr #31
-    adcs.n r5, r6
-    str.n r3, [r2, #24]
-    str.w r5, [r2, #28]
-    bx r1
+    str.n r4, [r6, #12]
+    adcs.w r0, r0, r3, asr #31
+    str.n r0, [r6, #16]
+    adcs.w r0, r8, r3, asr #31
+    str.n r0, [r6, #20]
+    rsb.w r3, r5, r3, asr #31
+    adcs.n r1, r3
+    add.w r5, r5, r3, asr #31
+    adcs.n r2, r5
+    str.n r1, [r6, #24]
+    str.w r2, [r6, #28]
+    bx lr
     .cfi_endproc
     .size small256_mul, . - small256_mul
 
@@ -344,148 +344,148 @@ small256_mul:
 small256_sqr:
     .cfi_startproc
     ldr.n r2, [r1, #0]
-    ldr.n r4, [r1, #4]
-    ldr.n r6, [r1, #8]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
     str.n r0, [sp, #4]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    movs.n r3, #0
-    umull r7, r0, r2, r2
-    adds.w r9, r2, r2
-    umaal r0, r3, r9, r4
-    and.w r11, r4, r2, asr #31
-    umaal r3, r11, r4, r4
-    adcs.w r12, r4, r4
-    mov.w r10, #0
-    umaal r3, r10, r9, r6
-    umaal r10, r11, r12, r6
-    and.w r8, r6, r4, asr #31
-    umaal r11, r8, r6, r6
-    adcs.n r6, r6
-    mov.n r4, r7
-    umaal r10, r4, r9, r5
-    umaal r4, r11, r12, r5
-    umaal r11, r8, r6, r5
-    mov.n lr, r0
-    ldr.n r2, [r1, #16]
+    movs.n r0, #0
+    umull r6, r11, r2, r2
+    adds.n r7, r2, r2
+    umaal r11, r0, r7, r3
+    and.w r10, r3, r2, asr #31
+    umaal r0, r10, r3, r3
+    adcs.w lr, r3, r3
+    movs.n r2, #0
+    umaal r0, r2, r7, r4
+    umaal r2, r10, lr, r4
+    and.w r9, r4, r3, asr #31
+    umaal r10, r9, r4, r4
+    adcs.n r4, r4
+    mov.n r8, r6
+    umaal r2, r8, r7, r5
+    umaal r8, r10, lr, r5
+    umaal r10, r9, r4, r5
+    mov.n r12, r11
+    ldr.n r3, [r1, #16]
     ldr.n r5, [r1, #20]
-    str.n r7, [sp, #8]
-    umaal r4, lr, r9, r2
-    umaal lr, r11, r12, r2
-    umaal r11, r8, r6, r2
-    ldr.n r2, [r1, #24]
-    str.n r0, [sp, #12]
-    str.w r3, [sp, #16]
-    umaal lr, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r8, r6, r5
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r12, r2
-    umaal r11, r8, r6, r2
-    ldr.n r5, [r1, #28]
-    ldr.n r2, [r1, #8]
-    str.w r4, [sp, #20]
-    umaal r7, r0, r9, r5
-    umaal r0, r11, r12, r5
-    umaal r11, r8, r6, r5
-    ldr.n r6, [r1, #12]
-    ldr.n r5, [r1, #16]
-    ldr.n r4, [r1, #20]
-    ldr.w r12, [r1, #24]
+    str.n r6, [sp, #8]
+    umaal r8, r12, r7, r3
+    umaal r12, r10, lr, r3
+    umaal r10, r9, r4, r3
+    ldr.n r3, [r1, #24]
+    str.w r11, [sp, #12]
+    str.n r0, [sp, #16]
+    umaal r12, r0, r7, r5
+    umaal r0, r10, lr, r5
+    umaal r10, r9, r4, r5
+    umaal r0, r6, r7, r3
+    umaal r6, r10, lr, r3
+    umaal r10, r9, r4, r3
+    ldr.n r3, [r1, #28]
+    ldr.n r5, [r1, #8]
+    str.w r8, [sp, #20]
+    umaal r6, r11, r7, r3
+    umaal r11, r10, lr, r3
+    umaal r10, r9, r4, r3
+    ldr.n r3, [r1, #12]
+    ldr.n r4, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w lr, [r1, #24]
     ldr.n r1, [r1, #28]
-    str.w lr, [sp, #24]
-    and.w lr, r6, r2, asr #31
-    umaal lr, r3, r6, r6
-    adcs.w r2, r6, r6
-    umaal r3, r7, r2, r5
-    and.w r9, r5, r6, asr #31
-    umaal r7, r9, r5, r5
-    adcs.w r6, r5, r5
-    umaal r7, r0, r2, r4
-    str.w r7, [sp, #28]
-    umaal r0, r9, r6, r4
-    and.w r7, r4, r5, asr #31
-    umaal r9, r7, r4, r4
-    adcs.w r5, r4, r4
-    umaal r0, r11, r2, r12
-    str.w r0, [sp, #32]
-    umaal r11, r9, r6, r12
-    umaal r9, r7, r5, r12
-    and.w r4, r12, r4, asr #31
-    umaal r7, r4, r12, r12
-    adcs.w r0, r12, r12
-    umaal r11, r8, r2, r1
-    umaal r8, r9, r6, r1
-    umaal r9, r7, r5, r1
-    umaal r7, r4, r0, r1
-    ldr.n r6, [sp, #8]
-    ldr.n r2, [sp, #20]
+    str.w r12, [sp, #24]
+    and.w r8, r3, r5, asr #31
+    umaal r8, r0, r3, r3
+    adcs.w r5, r3, r3
+    umaal r0, r6, r5, r4
+    and.w r12, r4, r3, asr #31
+    umaal r6, r12, r4, r4
+    adcs.w r3, r4, r4
+    umaal r6, r11, r5, r7
+    str.w r6, [sp, #28]
+    umaal r11, r12, r3, r7
+    and.w r4, r7, r4, asr #31
+    umaal r12, r4, r7, r7
+    adcs.w r6, r7, r7
+    umaal r11, r10, r5, lr
+    str.w r11, [sp, #32]
+    umaal r10, r12, r3, lr
+    umaal r12, r4, r6, lr
+    and.w r7, lr, r7, asr #31
+    umaal r4, r7, lr, lr
+    adcs.w r11, lr, lr
+    umaal r10, r9, r5, r1
+    umaal r9, r12, r3, r1
+    umaal r12, r4, r6, r1
+    umaal r4, r7, r11, r1
+    ldr.n r3, [sp, #8]
+    ldr.w r11, [sp, #20]
     ldr.n r5, [sp, #28]
-    ldr.n r0, [sp, #12]
-    str.n r7, [sp, #36]
-    and.w r7, r1, r12, asr #31
-    umaal r4, r7, r1, r1
-    str.n r7, [sp, #40]
-    adds.w r12, lr, r10
+    ldr.n r6, [sp, #12]
+    str.n r4, [sp, #36]
+    and.w r4, r1, lr, asr #31
+    umaal r7, r4, r1, r1
+    str.n r4, [sp, #40]
+    adds.w r8, r8, r2
     movs.n r1, #0
     mov.w lr, #0xffffffff
-    umaal r3, r1, r6, lr
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #24]
-    str.n r4, [sp, #44]
-    adcs.n r3, r2
-    umaal r5, r1, r0, lr
-    adcs.n r5, r6
-    movs.n r0, #0
-    movs.n r4, #1
-    umaal r5, r0, r7, r4
+    umaal r0, r1, r3, lr
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #24]
+    str.n r7, [sp, #44]
+    adcs.w r0, r0, r11
+    umaal r5, r1, r6, lr
+    adcs.n r5, r3
+    movs.n r6, #0
+    movs.n r7, #1
+    umaal r5, r6, r4, r7
     str.n r5, [sp, #8]
     ldr.n r5, [sp, #32]
-    umaal r5, r1, r6, lr
-    adcs.w r6, r5, r10
-    umaal r6, r0, r12, r4
-    umaal r11, r1, r10, lr
-    adcs.w r10, r11, r2
-    umaal r10, r0, r3, r4
-    umaal r8, r1, r2, lr
-    adcs r0, r0, #0
-    umaal r8, r0, r7, r4
-    umaal r9, r1, r7, lr
-    umaal r9, r0, r12, r4
-    ldr.w r11, [sp, #36]
-    ldr.n r5, [sp, #44]
-    ldr.n r7, [sp, #40]
-    ldr.w r2, [sp, #8]
-    umaal r11, r1, r12, lr
-    umaal r11, r0, r3, r4
     umaal r5, r1, r3, lr
-    adds.n r3, r5, r0
-    adcs.n r7, r1
-    movs.n r4, #0
-    adcs r4, r4, #0
-    adds.n r0, r2, r4
-    ldr.n r5, [sp, #4]
-    ldr.n r2, [sp, #0]
-    str.n r0, [r5, #0]
-    adcs.w r6, r6, r4, asr #31
-    str.n r6, [r5, #4]
-    adcs.w r6, r10, r4, asr #31
-    str.n r6, [r5, #8]
-    rsb.w lr, r4, r4, asr #31
-    adcs.w r0, r8, lr
-    str.n r0, [r5, #12]
-    adcs.w r0, r9, lr, asr #31
-    str.n r0, [r5, #16]
-    adcs.w r1, r11, lr, asr #31
-    str.n r1, [r5, #20]
-    rsb.w r6, r4, lr, asr #31
-    adcs.n r3, r6
-    add.w r4, r4, r6, asr #31
-    adcs.n r7, r4
-    str.n r3, [r5, #24]
-    str.n r7, [r5, #28]
-    bx r2
+    adcs.n r5, r2
+    umaal r5, r6, r8, r7
+    umaal r10, r1, r2, lr
+    adcs.w r10, r10, r11
+    umaal r10, r6, r0, r7
+    umaal r9, r1, r11, lr
+    adcs r6, r6, #0
+    umaal r9, r6, r4, r7
+    umaal r12, r1, r4, lr
+    umaal r12, r6, r8, r7
+    ldr.w r11, [sp, #36]
+    ldr.n r2, [sp, #44]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #8]
+    umaal r11, r1, r8, lr
+    umaal r11, r6, r0, r7
+    umaal r2, r1, r0, lr
+    adds.n r2, r2, r6
+    adcs.n r3, r1
+    movs.n r0, #0
+    adcs r0, r0, #0
+    adds.n r4, r4, r0
+    ldr.n r1, [sp, #4]
+    ldr.w lr, [sp, #0]
+    str.n r4, [r1, #0]
+    adcs.w r5, r5, r0, asr #31
+    str.n r5, [r1, #4]
+    adcs.w r4, r10, r0, asr #31
+    str.n r4, [r1, #8]
+    rsb.w r10, r0, r0, asr #31
+    adcs.w r4, r9, r10
+    str.n r4, [r1, #12]
+    adcs.w r4, r12, r10, asr #31
+    str.n r4, [r1, #16]
+    adcs.w r4, r11, r10, asr #31
+    str.n r4, [r1, #20]
+    rsb.w r4, r0, r10, asr #31
+    adcs.n r2, r4
+    add.w r0, r0, r4, asr #31
+    adcs.n r3, r0
+    str.n r2, [r1, #24]
+    str.w r3, [r1, #28]
+    bx lr
     .cfi_endproc
     .size small256_sqr, . - small256_sqr
 
@@ -496,57 +496,57 @@ small256_sqr:
     .balign 4
 small256_add:
     .cfi_startproc
-    ldr.n r4, [r1, #0]
-    ldr.n r7, [r2, #0]
-    ldr.w r9, [r1, #4]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.w r10, [r1, #4]
     ldr.w r11, [r2, #4]
-    ldr.w r10, [r1, #8]
+    ldr.n r5, [r1, #8]
     ldr.w r12, [r2, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r3, [r2, #12]
-    ldr.w r8, [r1, #16]
-    ldr.n r6, [r2, #16]
+    ldr.n r6, [r1, #12]
+    ldr.w r8, [r2, #12]
+    ldr.w r9, [r1, #16]
+    ldr.n r7, [r2, #16]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    adds.n r7, r4, r7
-    adcs.w lr, r9, r11
-    adcs.w r11, r10, r12
-    adcs.w r10, r5, r3
-    adcs.w r8, r8, r6
+    adds.n r3, r3, r4
+    adcs.w r10, r10, r11
+    adcs.w r12, r5, r12
+    adcs.w r8, r6, r8
+    adcs.w r9, r9, r7
     ldr.n r4, [r1, #20]
     ldr.n r5, [r2, #20]
-    ldr.n r3, [r1, #24]
-    ldr.n r6, [r2, #24]
+    ldr.n r6, [r1, #24]
+    ldr.n r7, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    ldr.w r9, [sp, #0]
-    adcs.n r5, r4
-    adcs.n r3, r6
-    adcs.n r2, r1
-    movs.n r1, #0
-    adcs r6, r1, #0
-    adds.n r4, r2, r6
-    adcs.w r1, r6, r6, asr #31
-    adds.n r4, r7, r1
-    str.n r4, [r0, #0]
-    adcs.w r7, lr, r1, asr #31
-    str.n r7, [r0, #4]
-    adcs.w r4, r11, r1, asr #31
-    str.n r4, [r0, #8]
-    rsb.w r6, r1, r1, asr #31
-    adcs.w r4, r10, r6
-    str.n r4, [r0, #12]
-    adcs.w r4, r8, r6, asr #31
-    str.n r4, [r0, #16]
-    adcs.w r4, r5, r6, asr #31
+    ldr.w lr, [sp, #0]
+    adcs.n r4, r5
+    adcs.n r6, r7
+    adcs.n r1, r2
+    movs.n r2, #0
+    adcs r2, r2, #0
+    adds.n r5, r1, r2
+    adcs.w r2, r2, r2, asr #31
+    adds.n r3, r3, r2
+    str.n r3, [r0, #0]
+    adcs.w r3, r10, r2, asr #31
+    str.n r3, [r0, #4]
+    adcs.w r3, r12, r2, asr #31
+    str.n r3, [r0, #8]
+    rsb.w r10, r2, r2, asr #31
+    adcs.w r3, r8, r10
+    str.n r3, [r0, #12]
+    adcs.w r3, r9, r10, asr #31
+    str.n r3, [r0, #16]
+    adcs.w r4, r4, r10, asr #31
     str.n r4, [r0, #20]
-    rsb.w r6, r1, r6, asr #31
-    adcs.n r3, r6
-    add.w r1, r1, r6, asr #31
-    adcs.n r2, r1
-    str.n r3, [r0, #24]
-    str.n r2, [r0, #28]
-    bx r9
+    rsb.w r3, r2, r10, asr #31
+    adcs.n r6, r3
+    add.w r2, r2, r3, asr #31
+    adcs.n r1, r2
+    str.n r6, [r0, #24]
+    str.n r1, [r0, #28]
+    bx lr
     .cfi_endproc
     .size small256_add, . - small256_add
 
@@ -557,56 +557,56 @@ small256_add:
     .balign 4
 small256_sub:
     .cfi_startproc
-    ldr.n r4, [r1, #0]
-    ldr.n r7, [r2, #0]
-    ldr.w r8, [r1, #4]
-    ldr.w r10, [r2, #4]
-    ldr.w r9, [r1, #8]
-    ldr.w r11, [r2, #8]
+    ldr.n r3, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r2, #4]
+    ldr.n r5, [r1, #8]
+    ldr.w r12, [r2, #8]
     ldr.n r6, [r1, #12]
-    ldr.n r3, [r2, #12]
-    ldr.n r5, [r1, #16]
-    ldr.w r12, [r2, #16]
+    ldr.w r8, [r2, #12]
+    ldr.w r9, [r1, #16]
+    ldr.n r7, [r2, #16]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
-    subs.n r4, r4, r7
-    sbcs.w r8, r8, r10
-    sbcs.w lr, r9, r11
-    sbcs.w r11, r6, r3
-    sbcs.w r9, r5, r12
-    ldr.n r5, [r1, #20]
-    ldr.n r3, [r2, #20]
+    subs.n r3, r3, r4
+    sbcs.w r10, r10, r11
+    sbcs.w r12, r5, r12
+    sbcs.w r8, r6, r8
+    sbcs.w r9, r9, r7
+    ldr.n r4, [r1, #20]
+    ldr.n r5, [r2, #20]
     ldr.n r6, [r1, #24]
     ldr.n r7, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    ldr.w r10, [sp, #0]
-    sbcs.n r5, r3
+    ldr.w lr, [sp, #0]
+    sbcs.n r4, r5
     sbcs.n r6, r7
     sbcs.n r1, r2
-    sbc.w r7, r1, r1
-    adds.n r2, r1, r7
-    adcs.w r7, r7, r7, asr #31
-    adds.n r3, r4, r7
+    sbc.w r2, r1, r1
+    adds.n r5, r1, r2
+    adcs.w r2, r2, r2, asr #31
+    adds.n r3, r3, r2
     str.n r3, [r0, #0]
-    adcs.w r3, r8, r7, asr #31
+    adcs.w r3, r10, r2, asr #31
     str.n r3, [r0, #4]
-    adcs.w r2, lr, r7, asr #31
-    str.n r2, [r0, #8]
-    rsb.w r3, r7, r7, asr #31
-    adcs.w r2, r11, r3
-    str.n r2, [r0, #12]
-    adcs.w r4, r9, r3, asr #31
-    str.n r4, [r0, #16]
-    adcs.w r4, r5, r3, asr #31
+    adcs.w r3, r12, r2, asr #31
+    str.n r3, [r0, #8]
+    rsb.w r10, r2, r2, asr #31
+    adcs.w r3, r8, r10
+    str.n r3, [r0, #12]
+    adcs.w r3, r9, r10, asr #31
+    str.n r3, [r0, #16]
+    adcs.w r4, r4, r10, asr #31
     str.n r4, [r0, #20]
-    rsb.w r5, r7, r3, asr #31
-    adcs.n r6, r5
-    add.w r9, r7, r5, asr #31
-    adcs.w r1, r1, r9
+    rsb.w r3, r2, r10, asr #31
+    adcs.n r6, r3
+    add.w r2, r2, r3, asr #31
+    adcs.n r1, r2
     str.n r6, [r0, #24]
-    str.n r1, [r0, #28]
-    bx r10
+    str.w r1, [r0, #28]
+    bx lr
     .cfi_endproc
     .size small256_sub, . - small256_sub
 
@@ -618,101 +618,101 @@ small256_sub:
 small256_combine_packed:
     .cfi_startproc
     ldr.w r11, [r1, #0]
-    ldr.n r7, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r6, [r1, #12]
-    ldr.n r5, [r1, #16]
+    ldr.n r4, [r1, #4]
+    ldr.n r6, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r7, [r1, #16]
     str.w r0, [sp, #4]
-    ubfx r12, r3, #0, #8
-    ubfx r10, r3, #8, #8
-    umull r8, r9, r11, r12
-    movs.n r3, #0
-    umaal r9, r3, r7, r12
-    ldr.w r11, [r1, #20]
-    ldr.n r0, [r1, #24]
+    ubfx r8, r3, #0, #8
+    ubfx r9, r3, #8, #8
+    umull r12, r11, r11, r8
+    mov.w r10, #0
+    umaal r11, r10, r4, r8
+    ldr.n r4, [r1, #20]
+    ldr.n r3, [r1, #24]
     ldr.n r1, [r1, #28]
-    ldr.n r7, [r2, #0]
+    ldr.n r0, [r2, #0]
     str.w lr, [sp, #0]
     .cfi_offset lr, 0
     mov.w lr, #0
-    umaal r3, lr, r4, r12
-    movs.n r4, #0
-    umaal lr, r4, r6, r12
+    umaal r10, lr, r6, r8
     movs.n r6, #0
-    umaal r4, r6, r5, r12
-    ldr.n r5, [r2, #4]
-    str.n r4, [sp, #8]
-    movs.n r4, #0
-    umaal r6, r4, r11, r12
-    ldr.w r11, [r2, #8]
-    str.n r6, [sp, #12]
+    umaal lr, r6, r5, r8
+    movs.n r5, #0
+    umaal r6, r5, r7, r8
+    ldr.n r7, [r2, #4]
+    str.n r6, [sp, #8]
     movs.n r6, #0
-    umaal r4, r6, r0, r12
-    movs.n r0, #0
-    umaal r6, r0, r1, r12
-    str.n r4, [sp, #16]
-    str.n r0, [sp, #20]
-    umull r1, r12, r7, r10
-    movs.n r7, #0
-    umaal r12, r7, r5, r10
-    ldr.n r4, [r2, #12]
+    umaal r5, r6, r4, r8
+    ldr.n r4, [r2, #8]
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r6, r5, r3, r8
+    movs.n r3, #0
+    umaal r5, r3, r1, r8
+    str.n r6, [sp, #16]
+    str.n r3, [sp, #20]
+    umull r6, r8, r0, r9
+    movs.n r1, #0
+    umaal r8, r1, r7, r9
+    ldr.n r3, [r2, #12]
     ldr.n r0, [r2, #16]
-    ldr.n r5, [r2, #20]
-    str.n r6, [sp, #24]
-    movs.n r6, #0
-    umaal r7, r6, r11, r10
-    mov.w r11, #0
-    umaal r6, r11, r4, r10
+    ldr.n r7, [r2, #20]
+    str.n r5, [sp, #24]
+    movs.n r5, #0
+    umaal r1, r5, r4, r9
     movs.n r4, #0
-    umaal r11, r4, r0, r10
+    umaal r5, r4, r3, r9
+    movs.n r3, #0
+    umaal r4, r3, r0, r9
     movs.n r0, #0
-    umaal r4, r0, r5, r10
-    ldr.n r5, [r2, #24]
+    umaal r3, r0, r7, r9
+    ldr.n r7, [r2, #24]
     ldr.n r2, [r2, #28]
-    str.n r4, [sp, #28]
-    movs.n r4, #0
-    umaal r0, r4, r5, r10
-    mov.w r5, #0
-    umaal r4, r5, r2, r10
-    subs.w r2, r8, r1
-    sbcs.w r9, r9, r12
-    sbcs.w r10, r3, r7
-    sbcs.w lr, lr, r6
-    ldr.n r6, [sp, #8]
-    ldr.w r12, [sp, #12]
-    ldr.w r8, [sp, #28]
-    ldr.n r3, [sp, #16]
-    ldr.n r1, [sp, #24]
-    ldr.n r7, [sp, #20]
-    sbcs.w r6, r6, r11
-    sbcs.w r11, r12, r8
-    sbcs.n r3, r0
-    sbcs.n r1, r4
-    sbcs.n r7, r5
-    adds.n r4, r1, r7
-    adcs.w r4, r7, r7, asr #31
-    adds.n r5, r2, r4
-    ldr.n r0, [sp, #4]
-    ldr.w r8, [sp, #0]
-    str.n r5, [r0, #0]
-    adcs.w r5, r9, r4, asr #31
-    str.n r5, [r0, #4]
-    adcs.w r5, r10, r4, asr #31
-    str.n r5, [r0, #8]
-    rsb.w r12, r4, r4, asr #31
-    adcs.w r5, lr, r12
-    str.n r5, [r0, #12]
-    adcs.w r6, r6, r12, asr #31
-    str.n r6, [r0, #16]
-    adcs.w r7, r11, r12, asr #31
-    str.n r7, [r0, #20]
-    rsb.w r2, r4, r12, asr #31
-    adcs.n r3, r2
-    add.w r7, r4, r2, asr #31
-    adcs.n r1, r7
-    str.n r3, [r0, #24]
-    str.n r1, [r0, #28]
-    bx r8
+    str.n r3, [sp, #28]
+    movs.n r3, #0
+    umaal r0, r3, r7, r9
+    movs.n r7, #0
+    umaal r3, r7, r2, r9
+    subs.w r9, r12, r6
+    sbcs.w r8, r11, r8
+    sbcs.w r12, r10, r1
+    sbcs.w r11, lr, r5
+    ldr.n r5, [sp, #8]
+    ldr.w lr, [sp, #12]
+    ldr.w r10, [sp, #28]
+    ldr.n r2, [sp, #16]
+    ldr.n r6, [sp, #24]
+    ldr.n r1, [sp, #20]
+    sbcs.w r4, r5, r4
+    sbcs.w r5, lr, r10
+    sbcs.n r2, r0
+    sbcs.n r6, r3
+    sbcs.w r3, r1, r7
+    adds.n r0, r6, r3
+    adcs.w r10, r3, r3, asr #31
+    adds.w r1, r9, r10
+    ldr.n r7, [sp, #4]
+    ldr.w lr, [sp, #0]
+    str.n r1, [r7, #0]
+    adcs.w r3, r8, r10, asr #31
+    str.n r3, [r7, #4]
+    adcs.w r1, r12, r10, asr #31
+    str.n r1, [r7, #8]
+    rsb.w r8, r10, r10, asr #31
+    adcs.w r3, r11, r8
+    str.n r3, [r7, #12]
+    adcs.w r4, r4, r8, asr #31
+    str.n r4, [r7, #16]
+    adcs.w r1, r5, r8, asr #31
+    str.w r1, [r7, #20]
+    rsb.w r1, r10, r8, asr #31
+    adcs.w r5, r2, r1
+    add.w r4, r10, r1, asr #31
+    adcs.n r6, r4
+    str.n r5, [r7, #24]
+    str.w r6, [r7, #28]
+    bx lr
     .cfi_endproc
     .size small256_combine_packed, . - small256_combine_packed
 
@@ -964,9 +964,9 @@ p256_look_up:
     .cfi_rel_offset lr, 32
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-    str.w r0, [sp, #0]
+    str.n r0, [sp, #0]
     addw r0, r1, #64
-    str.w r0, [sp, #4]
+    str.n r0, [sp, #4]
     mov.w r0, #0x80008000
     lsr.w r0, r0, r2
     str.w r0, [sp, #8]

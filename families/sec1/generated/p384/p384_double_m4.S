@@ -57,3092 +57,3092 @@ p384_double_fused:
     .set .Lspare, 192
     ldr.n r1, [r0, #96]
     ldr.n r2, [r0, #100]
-    ldr.n r3, [r0, #104]
-    ldr.n r4, [r0, #108]
-    ldr.w r12, [r0, #112]
-    ldr.w lr, [r0, #116]
-    ldr.w r8, [r0, #120]
-    str.w r0, [sp, #0]
-    umull r0, r5, r1, r1
-    str.w r0, [sp, #4]
-    adds.w r9, r1, r1
-    umaal r5, r0, r9, r2
-    and.w r10, r2, r1, asr #31
-    umaal r0, r10, r2, r2
-    str.w r5, [sp, #8]
-    adcs.w r11, r2, r2
-    umaal r0, r5, r9, r3
-    umaal r5, r10, r11, r3
-    and.w r1, r3, r2, asr #31
-    umaal r10, r1, r3, r3
-    str.w r0, [sp, #12]
-    adcs.w r2, r3, r3
-    umaal r5, r0, r9, r4
-    str.w r5, [sp, #16]
-    umaal r0, r10, r11, r4
-    umaal r10, r1, r2, r4
-    and.w r3, r4, r3, asr #31
-    umaal r1, r3, r4, r4
-    adcs.w r5, r4, r4
-    mov.w r6, #0
-    umaal r0, r6, r9, r12
-    str.w r0, [sp, #20]
-    umaal r6, r10, r11, r12
-    umaal r10, r1, r2, r12
-    umaal r1, r3, r5, r12
-    and.w r0, r12, r4, asr #31
-    umaal r3, r0, r12, r12
-    adcs.w r4, r12, r12
-    mov.w r7, #0
-    umaal r6, r7, r9, lr
-    str.w r6, [sp, #24]
-    umaal r7, r10, r11, lr
-    umaal r10, r1, r2, lr
-    umaal r1, r3, r5, lr
-    umaal r3, r0, r4, lr
-    and.w r12, lr, r12, asr #31
-    umaal r0, r12, lr, lr
-    adcs.w lr, lr, lr
-    mov.w r6, #0
-    umaal r7, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r1, r2, r8
-    umaal r1, r3, r5, r8
-    umaal r3, r0, r4, r8
-    umaal r0, r12, lr, r8
-    ldr.w r8, [sp, #0]
-    str.w r7, [sp, #28]
-    mov.w r7, #0
-    ldr.w r8, [r8, #124]
-    umaal r6, r7, r9, r8
-    umaal r7, r10, r11, r8
-    umaal r10, r1, r2, r8
-    umaal r1, r3, r5, r8
-    umaal r3, r0, r4, r8
-    umaal r0, r12, lr, r8
-    ldr.w r8, [sp, #0]
-    str.w r6, [sp, #32]
-    mov.w r6, #0
-    ldr.w r8, [r8, #128]
-    umaal r7, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r1, r2, r8
-    umaal r1, r3, r5, r8
-    umaal r3, r0, r4, r8
-    umaal r0, r12, lr, r8
-    ldr.w r8, [sp, #0]
-    str.w r7, [sp, #36]
-    mov.w r7, #0
-    ldr.w r8, [r8, #132]
-    umaal r6, r7, r9, r8
-    umaal r7, r10, r11, r8
-    umaal r10, r1, r2, r8
-    umaal r1, r3, r5, r8
-    umaal r3, r0, r4, r8
-    umaal r0, r12, lr, r8
-    ldr.w r8, [sp, #0]
-    str.w r6, [sp, #40]
-    mov.w r6, #0
-    ldr.w r8, [r8, #136]
-    umaal r7, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r1, r2, r8
-    umaal r1, r3, r5, r8
-    umaal r3, r0, r4, r8
-    umaal r0, r12, lr, r8
-    ldr.w r8, [sp, #0]
-    str.w r7, [sp, #44]
-    mov.w r7, #0
-    ldr.w r8, [r8, #140]
-    umaal r6, r7, r9, r8
-    umaal r7, r10, r11, r8
-    umaal r10, r1, r2, r8
-    umaal r1, r3, r5, r8
-    umaal r3, r0, r4, r8
-    umaal r0, r12, lr, r8
-    ldr.n r2, [sp, #0]
-    ldr.n r4, [r2, #116]
-    ldr.w r5, [r2, #120]
-    ldr.w lr, [r2, #124]
-    ldr.w r8, [r2, #128]
-    ldr.w r9, [r2, #132]
-    and.w r11, r5, r4, asr #31
-    umaal r11, r7, r5, r5
-    adcs.w r4, r5, r5
-    umaal r7, r10, r4, lr
-    str.w r7, [sp, #48]
-    and.w r5, lr, r5, asr #31
-    umaal r10, r5, lr, lr
-    adcs.w r7, lr, lr
-    umaal r10, r1, r4, r8
-    umaal r1, r5, r7, r8
-    and.w lr, r8, lr, asr #31
-    umaal r5, lr, r8, r8
-    adcs.w r8, r8, r8
-    umaal r1, r3, r4, r9
-    keep 2, r1
-    umaal r3, r5, r7, r9
-    umaal r5, lr, r8, r9
-    ldr.w r1, [r2, #136]
-    ldr.w r9, [r2, #140]
-    str.w r10, [sp, #52]
-    umaal r3, r0, r4, r1
-    ldr.w r10, [r2, #128]
-    str.w r3, [sp, #56]
-    umaal r0, r5, r7, r1
-    umaal r5, lr, r8, r1
-    umaal r0, r12, r4, r9
-    umaal r12, r5, r7, r9
-    umaal r5, lr, r8, r9
-    ldr.w r1, [r2, #132]
-    ldr.w r3, [r2, #136]
-    ldr.w r2, [r2, #140]
-    ldr.n r4, [sp, #16]
-    str.n r0, [sp, #60]
-    and.w r0, r1, r10, asr #31
-    umaal r0, r12, r1, r1
-    str.w r0, [sp, #64]
-    adcs.w r0, r1, r1
-    umaal r12, r5, r0, r3
-    and.w r1, r3, r1, asr #31
-    umaal r5, r1, r3, r3
-    adcs.w r7, r3, r3
-    umaal r5, lr, r0, r2
-    umaal lr, r1, r7, r2
-    keep 0, r5
-    and.w r0, r2, r3, asr #31
-    umaal r1, r0, r2, r2
-    keep 1, r1
-    str.w r12, [sp, #68]
-    mov.w r12, #0
-    ldr.w r8, [sp, #4]
-    ldr.w r1, [sp, #20]
-    str.w lr, [sp, #72]
-    subs.w r2, r4, r8
-    mov.w lr, #1
-    ldr.n r3, [sp, #8]
-    str.n r0, [sp, #76]
-    umaal r1, r12, r2, lr
-    ldr.n r0, [sp, #24]
-    ldr.n r4, [sp, #12]
-    ldr.w r9, [sp, #8]
-    str.w r2, [sp, #4]
-    mov.w r10, #0
-    umaal r3, r10, r8, lr
-    sbcs.w r1, r1, r3
-    umaal r0, r12, r1, lr
-    umaal r4, r10, r9, lr
-    sbcs.n r0, r4
-    ldr.n r3, [sp, #28]
-    ldr.n r4, [sp, #12]
-    ldr.n r5, [sp, #32]
-    str.w r1, [sp, #16]
-    umaal r3, r12, r0, lr
-    mov.w r7, r2
-    umaal r7, r10, r4, lr
-    sbcs.w r3, r3, r7
-    umaal r5, r12, r3, lr
-    mov.w r7, r1
-    umaal r7, r10, r2, lr
-    ldr.n r2, [sp, #36]
-    str.n r0, [sp, #8]
-    sbcs.w r5, r5, r7
-    umaal r2, r12, r5, lr
-    mov.w r7, r0
-    umaal r7, r10, r1, lr
-    ldr.n r1, [sp, #40]
-    str.n r3, [sp, #12]
-    sbcs.w r2, r2, r7
-    umaal r1, r12, r2, lr
-    mov.w r7, r3
-    umaal r7, r10, r0, lr
-    sbcs.w r0, r1, r7
-    ldr.w r1, [sp, #44]
-    umaal r1, r12, r0, lr
-    mov.w r7, r5
-    umaal r7, r10, r3, lr
-    sbcs.w r1, r1, r7
-    umaal r6, r12, r1, lr
-    mov.w r3, r2
-    umaal r3, r10, r5, lr
-    sbcs.w r3, r6, r3
-    umaal r11, r12, r3, lr
-    mov.w r6, #0
-    umaal r11, r6, r8, lr
-    add.w r12, r6, r12
-    mov.w r6, r0
-    umaal r6, r10, r2, lr
-    sbcs.w r8, r11, r6
-    ldr.n r6, [sp, #48]
-    ldr.n r7, [sp, #52]
-    ldr.w r11, [sp, #4]
-    umaal r6, r12, r9, lr
-    mov.w r9, r1
-    umaal r9, r10, r0, lr
-    sbcs.w r9, r6, r9
-    umaal r7, r12, r4, lr
-    mov.w r4, r3
-    umaal r4, r10, r1, lr
-    sbcs.w r4, r7, r4
-    fetch r6, 2
-    umaal r6, r12, r11, lr
-    mov.w r7, #0
-    umaal r7, r10, r3, lr
-    sbcs.n r6, r7
-    ldr.n r7, [sp, #56]
-    ldr.w r11, [sp, #16]
-    str.w r4, [sp, #20]
-    umaal r7, r12, r11, lr
-    sbcs.w r10, r7, r10
-    ldr.w r7, [sp, #60]
-    ldr.w r11, [sp, #8]
-    str.w r6, [sp, #4]
-    umaal r7, r12, r11, lr
-    ldr.w r6, [sp, #64]
-    ldr.w r11, [sp, #12]
-    str.w r10, [sp, #16]
-    sbcs r7, r7, #0
-    umaal r6, r12, r11, lr
-    ldr.w r11, [sp, #68]
+    ldr.w lr, [r0, #104]
+    ldr.n r3, [r0, #108]
+    ldr.n r4, [r0, #112]
+    ldr.n r5, [r0, #116]
+    ldr.n r6, [r0, #120]
+    str.n r0, [sp, #0]
+    umull r0, r7, r1, r1
+    str.n r0, [sp, #4]
+    adds.w r10, r1, r1
+    umaal r7, r0, r10, r2
+    and.w r11, r2, r1, asr #31
+    umaal r0, r11, r2, r2
     str.w r7, [sp, #8]
-    sbcs r6, r6, #0
-    umaal r11, r12, r5, lr
-    sbcs r11, r11, #0
-    fetch r5, 0
-    ldr.w r7, [sp, #72]
-    umaal r5, r12, r2, lr
-    sbcs r2, r5, #0
-    umaal r7, r12, r0, lr
-    sbcs r0, r7, #0
-    fetch r5, 1
-    umaal r5, r12, r1, lr
-    sbcs r1, r5, #0
-    ldr.n r5, [sp, #76]
-    ldr.n r7, [sp, #0]
-    umaal r5, r12, r3, lr
-    sbcs lr, r5, #0
-    sbcs r12, r12, #0
-    ldr.n r3, [r7, #0]
-    ldr.n r5, [r7, #4]
-    subs.w r3, r3, r8
-    str.w r3, [sp, #12]
-    sbcs.w r3, r5, r9
-    ldr.n r5, [r7, #8]
-    str.n r3, [sp, #24]
-    sbcs.w r3, r5, r4
-    ldr.n r4, [r7, #12]
+    adcs.w r12, r2, r2
+    umaal r0, r7, r10, lr
+    umaal r7, r11, r12, lr
+    and.w r8, lr, r2, asr #31
+    umaal r11, r8, lr, lr
+    str.n r0, [sp, #12]
+    adcs.w r9, lr, lr
+    umaal r7, r0, r10, r3
+    str.n r7, [sp, #16]
+    umaal r0, r11, r12, r3
+    umaal r11, r8, r9, r3
+    and.w lr, r3, lr, asr #31
+    umaal r8, lr, r3, r3
+    adcs.w r1, r3, r3
+    movs.n r2, #0
+    umaal r0, r2, r10, r4
+    str.n r0, [sp, #20]
+    umaal r2, r11, r12, r4
+    umaal r11, r8, r9, r4
+    umaal r8, lr, r1, r4
+    and.w r3, r4, r3, asr #31
+    umaal lr, r3, r4, r4
+    adcs.w r0, r4, r4
+    movs.n r7, #0
+    umaal r2, r7, r10, r5
+    str.n r2, [sp, #24]
+    umaal r7, r11, r12, r5
+    umaal r11, r8, r9, r5
+    umaal r8, lr, r1, r5
+    umaal lr, r3, r0, r5
+    and.w r4, r5, r4, asr #31
+    umaal r3, r4, r5, r5
+    adcs.n r5, r5
+    movs.n r2, #0
+    umaal r7, r2, r10, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, lr, r1, r6
+    umaal lr, r3, r0, r6
+    umaal r3, r4, r5, r6
+    ldr.n r6, [sp, #0]
+    str.n r7, [sp, #28]
+    movs.n r7, #0
+    ldr.n r6, [r6, #124]
+    umaal r2, r7, r10, r6
+    umaal r7, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, lr, r1, r6
+    umaal lr, r3, r0, r6
+    umaal r3, r4, r5, r6
+    ldr.n r6, [sp, #0]
+    str.n r2, [sp, #32]
+    mov.w r2, #0
+    ldr.w r6, [r6, #128]
+    umaal r7, r2, r10, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, lr, r1, r6
+    umaal lr, r3, r0, r6
+    umaal r3, r4, r5, r6
+    ldr.n r6, [sp, #0]
+    str.n r7, [sp, #36]
+    mov.w r7, #0
+    ldr.w r6, [r6, #132]
+    umaal r2, r7, r10, r6
+    umaal r7, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, lr, r1, r6
+    umaal lr, r3, r0, r6
+    umaal r3, r4, r5, r6
+    ldr.n r6, [sp, #0]
+    str.n r2, [sp, #40]
+    mov.w r2, #0
+    ldr.w r6, [r6, #136]
+    umaal r7, r2, r10, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, lr, r1, r6
+    umaal lr, r3, r0, r6
+    umaal r3, r4, r5, r6
+    ldr.n r6, [sp, #0]
+    str.n r7, [sp, #44]
+    mov.w r7, #0
+    ldr.w r6, [r6, #140]
+    umaal r2, r7, r10, r6
+    umaal r7, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, lr, r1, r6
+    umaal lr, r3, r0, r6
+    umaal r3, r4, r5, r6
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [r0, #116]
+    ldr.n r5, [r0, #120]
+    ldr.n r6, [r0, #124]
+    ldr.w r10, [r0, #128]
+    ldr.w r12, [r0, #132]
+    and.w r9, r5, r1, asr #31
+    umaal r9, r7, r5, r5
+    adcs.w r1, r5, r5
+    umaal r7, r11, r1, r6
+    str.w r7, [sp, #48]
+    and.w r5, r6, r5, asr #31
+    umaal r11, r5, r6, r6
+    adcs.w r7, r6, r6
+    umaal r11, r8, r1, r10
+    umaal r8, r5, r7, r10
+    and.w r6, r10, r6, asr #31
+    umaal r5, r6, r10, r10
+    adcs.w r10, r10, r10
+    umaal r8, lr, r1, r12
+    keep 2, r8
+    umaal lr, r5, r7, r12
+    umaal r5, r6, r10, r12
+    ldr.w r12, [r0, #136]
+    ldr.w r8, [r0, #140]
+    str.w r11, [sp, #52]
+    umaal lr, r3, r1, r12
+    ldr.w r11, [r0, #128]
+    str.w lr, [sp, #56]
+    umaal r3, r5, r7, r12
+    umaal r5, r6, r10, r12
+    umaal r3, r4, r1, r8
+    umaal r4, r5, r7, r8
+    umaal r5, r6, r10, r8
+    ldr.w r1, [r0, #132]
+    ldr.w r7, [r0, #136]
+    ldr.w lr, [r0, #140]
+    ldr.n r0, [sp, #16]
+    str.n r3, [sp, #60]
+    and.w r3, r1, r11, asr #31
+    umaal r3, r4, r1, r1
+    str.w r3, [sp, #64]
+    adcs.w r3, r1, r1
+    umaal r4, r5, r3, r7
+    and.w r10, r7, r1, asr #31
+    umaal r5, r10, r7, r7
+    adcs.w r1, r7, r7
+    umaal r5, r6, r3, lr
+    umaal r6, r10, r1, lr
+    keep 0, r5
+    and.w r7, lr, r7, asr #31
+    umaal r10, r7, lr, lr
+    keep 1, r10
+    str.n r4, [sp, #68]
+    mov.w lr, #0
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [sp, #20]
+    str.n r6, [sp, #72]
+    subs.n r0, r0, r1
+    mov.w r10, #1
+    ldr.n r4, [sp, #8]
+    str.n r7, [sp, #76]
+    umaal r3, lr, r0, r10
+    ldr.n r5, [sp, #24]
+    ldr.n r6, [sp, #12]
+    ldr.w r11, [sp, #8]
+    str.n r0, [sp, #4]
+    movs.n r7, #0
+    umaal r4, r7, r1, r10
+    sbcs.n r3, r4
+    umaal r5, lr, r3, r10
+    umaal r6, r7, r11, r10
+    sbcs.n r5, r6
+    ldr.n r4, [sp, #28]
+    ldr.n r6, [sp, #12]
+    ldr.w r12, [sp, #32]
+    str.n r3, [sp, #16]
+    umaal r4, lr, r5, r10
+    mov.n r8, r0
+    umaal r8, r7, r6, r10
+    sbcs.w r8, r4, r8
+    umaal r12, lr, r8, r10
+    mov.n r4, r3
+    umaal r4, r7, r0, r10
+    ldr.n r0, [sp, #36]
+    str.n r5, [sp, #8]
+    sbcs.w r12, r12, r4
+    umaal r0, lr, r12, r10
+    mov.n r4, r5
+    umaal r4, r7, r3, r10
+    ldr.n r3, [sp, #40]
+    str.w r8, [sp, #12]
+    sbcs.n r0, r4
+    umaal r3, lr, r0, r10
+    mov.n r4, r8
+    umaal r4, r7, r5, r10
+    sbcs.n r3, r4
+    ldr.n r4, [sp, #44]
+    umaal r4, lr, r3, r10
+    mov.n r5, r12
+    umaal r5, r7, r8, r10
+    sbcs.w r8, r4, r5
+    umaal r2, lr, r8, r10
+    mov.n r4, r0
+    umaal r4, r7, r12, r10
+    sbcs.n r2, r4
+    umaal r9, lr, r2, r10
+    movs.n r4, #0
+    umaal r9, r4, r1, r10
+    add.n lr, r4
+    mov.n r1, r3
+    umaal r1, r7, r0, r10
+    sbcs.w r9, r9, r1
+    ldr.n r1, [sp, #48]
+    ldr.n r4, [sp, #52]
     ldr.n r5, [sp, #4]
-    str.w r3, [sp, #28]
-    sbcs.w r3, r4, r5
-    ldr.n r4, [r7, #16]
-    str.n r3, [sp, #4]
-    sbcs.w r3, r4, r10
-    ldr.w r4, [r7, #20]
-    ldr.w r10, [sp, #8]
-    str.w r3, [sp, #32]
-    sbcs.w r3, r4, r10
-    ldr.n r4, [r7, #24]
-    str.n r3, [sp, #8]
-    sbcs.w r3, r4, r6
-    ldr.w r4, [r7, #28]
-    keep 0, r3
-    sbcs.w r3, r4, r11
-    ldr.n r4, [r7, #32]
-    str.n r3, [sp, #36]
-    sbcs.w r3, r4, r2
-    ldr.n r4, [r7, #36]
-    str.n r3, [sp, #40]
-    sbcs.w r3, r4, r0
-    ldr.n r4, [r7, #40]
-    str.n r3, [sp, #44]
-    sbcs.w r3, r4, r1
-    ldr.n r4, [r7, #44]
-    str.n r3, [sp, #48]
-    sbcs.w r3, r4, lr
-    ldr.n r4, [r7, #0]
-    str.n r3, [sp, #52]
-    mov.w r3, #0
-    sbcs.w r3, r3, r12
-    adds.w r8, r4, r8
-    ldr.n r4, [r7, #4]
-    str.n r3, [sp, #56]
-    adcs.w r3, r4, r9
-    ldr.w r4, [r7, #8]
-    ldr.w r9, [sp, #20]
-    str.w r3, [sp, #60]
-    adcs.w r9, r4, r9
-    ldr.n r3, [r7, #12]
-    ldr.n r4, [r7, #16]
-    adcs.n r3, r5
-    ldr.n r5, [sp, #16]
-    str.w r3, [sp, #20]
-    adcs.w r3, r4, r5
-    ldr.n r4, [r7, #20]
-    ldr.n r5, [r7, #24]
-    adcs.w r10, r4, r10
-    adcs.w r4, r5, r6
-    ldr.n r5, [r7, #28]
-    ldr.n r6, [r7, #32]
-    adcs.w r5, r5, r11
-    adcs.w r2, r6, r2
-    ldr.w r6, [r7, #36]
-    ldr.w r11, [r7, #40]
-    ldr.n r7, [r7, #44]
+    umaal r1, lr, r11, r10
+    mov.n r11, r8
+    umaal r11, r7, r3, r10
+    sbcs.w r11, r1, r11
+    umaal r4, lr, r6, r10
+    mov.n r1, r2
+    umaal r1, r7, r8, r10
+    sbcs.n r4, r1
+    fetch r1, 2
+    umaal r1, lr, r5, r10
+    movs.n r5, #0
+    umaal r5, r7, r2, r10
+    sbcs.n r1, r5
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [sp, #16]
+    str.n r4, [sp, #20]
+    umaal r5, lr, r6, r10
+    sbcs.n r5, r7
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #8]
+    str.n r1, [sp, #4]
+    umaal r6, lr, r7, r10
+    ldr.n r1, [sp, #64]
+    ldr.n r7, [sp, #12]
     str.n r5, [sp, #16]
-    adcs.w r0, r6, r0
-    ldr.n r5, [sp, #12]
+    sbcs r6, r6, #0
+    umaal r1, lr, r7, r10
+    ldr.n r7, [sp, #68]
+    str.n r6, [sp, #8]
+    sbcs r1, r1, #0
+    umaal r7, lr, r12, r10
+    sbcs r7, r7, #0
+    fetch r12, 0
+    ldr.w r6, [sp, #72]
+    umaal r12, lr, r0, r10
+    sbcs r12, r12, #0
+    umaal r6, lr, r3, r10
+    sbcs r6, r6, #0
+    fetch r0, 1
+    umaal r0, lr, r8, r10
+    sbcs r8, r0, #0
+    ldr.n r0, [sp, #76]
+    ldr.n r3, [sp, #0]
+    umaal r0, lr, r2, r10
+    sbcs r10, r0, #0
+    sbcs lr, lr, #0
+    ldr.n r0, [r3, #0]
+    ldr.n r2, [r3, #4]
+    subs.w r0, r0, r9
+    str.n r0, [sp, #12]
+    sbcs.w r2, r2, r11
+    ldr.n r0, [r3, #8]
+    str.n r2, [sp, #24]
+    sbcs.n r0, r4
+    ldr.n r2, [r3, #12]
+    ldr.n r4, [sp, #4]
+    str.n r0, [sp, #28]
+    sbcs.n r2, r4
+    ldr.n r0, [r3, #16]
+    str.n r2, [sp, #4]
+    sbcs.n r0, r5
+    ldr.n r2, [r3, #20]
+    ldr.n r5, [sp, #8]
+    str.n r0, [sp, #32]
+    sbcs.n r2, r5
+    ldr.n r0, [r3, #24]
+    str.n r2, [sp, #8]
+    sbcs.n r0, r1
+    ldr.n r2, [r3, #28]
+    keep 0, r0
+    sbcs.n r2, r7
+    ldr.n r0, [r3, #32]
+    str.n r2, [sp, #36]
+    sbcs.w r0, r0, r12
+    ldr.n r2, [r3, #36]
+    str.n r0, [sp, #40]
+    sbcs.n r2, r6
+    ldr.n r0, [r3, #40]
+    str.n r2, [sp, #44]
+    sbcs.w r0, r0, r8
+    ldr.n r2, [r3, #44]
+    str.n r0, [sp, #48]
+    sbcs.w r2, r2, r10
+    ldr.n r0, [r3, #0]
+    str.n r2, [sp, #52]
+    movs.n r2, #0
+    sbcs.w r2, r2, lr
+    adds.w r9, r0, r9
+    ldr.n r0, [r3, #4]
+    str.n r2, [sp, #56]
+    adcs.w r11, r0, r11
+    ldr.n r0, [r3, #8]
+    ldr.n r2, [sp, #20]
+    str.w r11, [sp, #60]
+    adcs.w r11, r0, r2
+    ldr.n r0, [r3, #12]
+    ldr.n r2, [r3, #16]
+    adcs.n r0, r4
+    ldr.n r4, [sp, #16]
+    str.n r0, [sp, #20]
+    adcs.n r2, r4
+    ldr.n r0, [r3, #20]
+    ldr.n r4, [r3, #24]
+    adcs.n r0, r5
+    adcs.n r4, r1
+    ldr.n r1, [r3, #28]
+    ldr.n r5, [r3, #32]
+    adcs.n r1, r7
+    adcs.w r5, r5, r12
+    ldr.n r7, [r3, #36]
+    ldr.w r12, [r3, #40]
+    ldr.n r3, [r3, #44]
+    str.n r1, [sp, #16]
+    adcs.n r7, r6
+    ldr.n r1, [sp, #12]
     ldr.n r6, [sp, #56]
-    str.w r2, [sp, #64]
-    adcs.w r1, r11, r1
-    adcs.w r2, r7, lr
-    str.n r0, [sp, #68]
-    str.n r1, [sp, #72]
-    adcs r12, r12, #0
-    adds.w r0, r5, r6
+    str.n r5, [sp, #64]
+    adcs.w r5, r12, r8
+    adcs.w r3, r3, r10
+    str.n r7, [sp, #68]
+    str.n r5, [sp, #72]
+    adcs lr, lr, #0
+    adds.w r10, r1, r6
     rsb.w r1, r6, r6, asr #31
     ldr.n r5, [sp, #24]
     ldr.n r7, [sp, #28]
-    str.w r2, [sp, #76]
-    adcs.w r2, r5, r1
-    adcs.w r5, r7, r1, asr #31
-    add.w r1, r6, r1, asr #31
-    ldr.w r7, [sp, #4]
-    ldr.w lr, [sp, #32]
-    ldr.w r11, [sp, #8]
-    adcs.w r7, r7, r1
-    add.w r1, r6, r1, asr #31
-    adcs.w r6, lr, r1
-    adcs.w lr, r11, r1, asr #31
-    fetch r11, 0
-    str.w lr, [sp, #4]
-    adcs.w lr, r11, r1, asr #31
-    ldr.w r11, [sp, #36]
-    str.w lr, [sp, #8]
-    adcs.w lr, r11, r1, asr #31
-    ldr.w r11, [sp, #40]
-    str.w lr, [sp, #12]
-    adcs.w lr, r11, r1, asr #31
-    ldr.w r11, [sp, #44]
-    str.w lr, [sp, #24]
-    adcs.w lr, r11, r1, asr #31
-    ldr.w r11, [sp, #48]
-    str.w lr, [sp, #28]
-    adcs.w lr, r11, r1, asr #31
-    ldr.w r11, [sp, #52]
-    str.w lr, [sp, #32]
-    adcs.w lr, r11, r1, asr #31
-    ldr.w r11, [sp, #60]
-    str.w lr, [sp, #36]
-    mov.w lr, #0
-    adcs.w r1, lr, r1, asr #31
-    adds.w lr, r0, r1
-    rsb.w r0, r1, r1, asr #31
-    adcs.w r2, r2, r0
-    adcs.w r5, r5, r0, asr #31
-    add.w r0, r1, r0, asr #31
-    adcs.w r7, r7, r0
-    add.w r0, r1, r0, asr #31
-    adcs.w r0, r6, r0
-    ldr.n r1, [sp, #20]
-    ldr.n r6, [sp, #16]
-    str.w r0, [sp, #40]
-    adds.w r0, r8, r12
-    rsb.w r8, r12, r12, asr #31
-    adcs.w r11, r11, r8
-    adcs.w r9, r9, r8, asr #31
-    add.w r8, r12, r8, asr #31
-    adcs.w r1, r1, r8
-    add.w r12, r12, r8, asr #31
-    adcs.w r3, r3, r12
-    adcs.w r8, r10, r12, asr #31
-    ldr.w r10, [sp, #64]
-    str.w r8, [sp, #20]
-    adcs.w r4, r4, r12, asr #31
-    ldr.w r8, [sp, #68]
-    str.w r4, [sp, #44]
-    adcs.w r4, r6, r12, asr #31
-    keep 1, r4
-    adcs.w r4, r10, r12, asr #31
-    ldr.w r6, [sp, #72]
-    ldr.w r10, [sp, #76]
-    str.w r4, [sp, #16]
-    adcs.w r4, r8, r12, asr #31
-    ldr.w r8, [sp, #40]
-    str.w r4, [sp, #48]
-    adcs.w r4, r6, r12, asr #31
-    str.w r4, [sp, #52]
-    adcs.w r4, r10, r12, asr #31
-    str.w r4, [sp, #56]
-    mov.w r4, #0
-    adcs.w r4, r4, r12, asr #31
-    adds.w r0, r0, r4
-    rsb.w r6, r4, r4, asr #31
-    adcs.w r12, r11, r6
-    adcs.w r9, r9, r6, asr #31
-    add.w r6, r4, r6, asr #31
-    adcs.w r1, r1, r6
-    add.w r4, r4, r6, asr #31
-    adcs.n r3, r4
-    str.n r0, [sp, #60]
-    str.w r12, [sp, #64]
-    str.w r9, [sp, #68]
-    str.n r1, [sp, #72]
     str.n r3, [sp, #76]
-    umull r10, r3, lr, r0
-    str.w r10, [sp, #80]
-    umaal r3, r10, r2, r0
-    mov.w r11, #0
-    umaal r10, r11, r5, r0
-    mov.w r4, #0
-    umaal r11, r4, r7, r0
-    mov.w r6, #0
-    umaal r4, r6, r8, r0
-    mov.w r0, #0
-    umaal r3, r0, lr, r12
-    umaal r0, r10, r2, r12
-    umaal r10, r11, r5, r12
-    umaal r11, r4, r7, r12
-    umaal r4, r6, r8, r12
-    ldr.w r12, [sp, #76]
-    str.w r3, [sp, #40]
-    umaal r0, r3, lr, r9
-    umaal r3, r10, r2, r9
-    umaal r10, r11, r5, r9
-    umaal r11, r4, r7, r9
-    umaal r4, r6, r8, r9
-    ldr.w r9, [sp, #20]
-    str.w r0, [sp, #84]
-    umaal r3, r0, lr, r1
-    umaal r0, r10, r2, r1
-    umaal r10, r11, r5, r1
-    umaal r11, r4, r7, r1
-    umaal r4, r6, r8, r1
-    ldr.n r1, [sp, #44]
-    str.n r3, [sp, #88]
-    mov.w r3, #0
-    umaal r0, r3, lr, r12
-    str.w r0, [sp, #92]
-    umaal r3, r10, r2, r12
-    umaal r10, r11, r5, r12
-    umaal r11, r4, r7, r12
-    umaal r4, r6, r8, r12
-    mov.w r0, #0
-    umaal r3, r0, lr, r9
-    umaal r0, r10, r2, r9
-    umaal r10, r11, r5, r9
-    umaal r11, r4, r7, r9
-    umaal r4, r6, r8, r9
-    mov.w r12, #0
-    umaal r0, r12, lr, r1
-    umaal r12, r10, r2, r1
-    umaal r10, r11, r5, r1
-    umaal r11, r4, r7, r1
-    umaal r4, r6, r8, r1
-    mov.w r9, #0
-    fetch r1, 1
-    str.w r0, [sp, #96]
-    umaal r12, r9, lr, r1
-    umaal r9, r10, r2, r1
-    umaal r10, r11, r5, r1
-    umaal r11, r4, r7, r1
-    umaal r4, r6, r8, r1
-    ldr.n r0, [sp, #16]
-    ldr.n r1, [sp, #48]
-    str.w r12, [sp, #100]
-    mov.w r12, #0
-    umaal r9, r12, lr, r0
-    umaal r12, r10, r2, r0
-    umaal r10, r11, r5, r0
-    umaal r11, r4, r7, r0
-    umaal r4, r6, r8, r0
-    mov.w r0, #0
-    umaal r12, r0, lr, r1
-    umaal r0, r10, r2, r1
-    umaal r10, r11, r5, r1
-    umaal r11, r4, r7, r1
-    umaal r4, r6, r8, r1
-    ldr.w r1, [sp, #52]
-    str.w r12, [sp, #104]
-    mov.w r12, #0
-    umaal r0, r12, lr, r1
-    umaal r12, r10, r2, r1
-    umaal r10, r11, r5, r1
-    umaal r11, r4, r7, r1
-    umaal r4, r6, r8, r1
-    ldr.n r1, [sp, #56]
-    str.n r0, [sp, #108]
-    mov.w r0, #0
-    umaal r12, r0, lr, r1
-    umaal r0, r10, r2, r1
-    umaal r10, r11, r5, r1
-    umaal r11, r4, r7, r1
-    umaal r4, r6, r8, r1
-    ldr.w lr, [sp, #4]
-    ldr.w r1, [sp, #60]
-    ldr.w r8, [sp, #96]
-    ldr.n r2, [sp, #8]
-    ldr.n r5, [sp, #100]
-    str.n r6, [sp, #112]
-    str.n r4, [sp, #116]
-    keep 0, r11
-    mov.w r4, #0
-    umaal r3, r4, lr, r1
-    umaal r4, r8, r2, r1
-    ldr.w r11, [sp, #12]
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [sp, #64]
-    str.w r3, [sp, #4]
-    umaal r8, r5, r11, r1
-    umaal r5, r9, r6, r1
-    mov.w r1, #0
-    umaal r4, r1, lr, r7
-    umaal r1, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r9, r6, r7
-    ldr.n r3, [sp, #68]
-    ldr.n r7, [sp, #72]
-    str.w r4, [sp, #8]
-    mov.w r4, #0
-    umaal r1, r4, lr, r3
-    umaal r4, r8, r2, r3
-    umaal r8, r5, r11, r3
-    umaal r5, r9, r6, r3
-    ldr.n r3, [sp, #104]
-    str.n r1, [sp, #12]
-    mov.w r1, #0
-    umaal r4, r1, lr, r7
-    umaal r1, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r9, r6, r7
-    ldr.n r7, [sp, #76]
-    str.n r4, [sp, #24]
-    umaal r1, r3, lr, r7
-    umaal r3, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r9, r6, r7
-    ldr.n r4, [sp, #108]
-    ldr.n r7, [sp, #20]
-    str.w r1, [sp, #96]
-    umaal r3, r4, lr, r7
-    umaal r4, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r9, r6, r7
-    ldr.n r1, [sp, #44]
-    ldr.n r7, [sp, #16]
-    umaal r4, r12, lr, r1
-    umaal r12, r8, r2, r1
-    umaal r8, r5, r11, r1
-    umaal r5, r9, r6, r1
-    fetch r1, 1
-    umaal r12, r0, lr, r1
-    umaal r0, r8, r2, r1
-    umaal r8, r5, r11, r1
-    umaal r5, r9, r6, r1
-    umaal r0, r10, lr, r7
-    umaal r10, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r9, r6, r7
+    adcs.n r5, r1
+    adcs.w r12, r7, r1, asr #31
+    add.w r1, r6, r1, asr #31
+    ldr.w r8, [sp, #4]
+    ldr.n r3, [sp, #32]
+    ldr.n r7, [sp, #8]
+    adcs.w r8, r8, r1
+    add.w r6, r6, r1, asr #31
+    adcs.n r3, r6
+    adcs.w r7, r7, r6, asr #31
     fetch r1, 0
-    ldr.n r7, [sp, #48]
-    str.n r0, [sp, #100]
-    umaal r10, r1, lr, r7
-    umaal r1, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r9, r6, r7
-    ldr.n r0, [sp, #116]
+    str.n r7, [sp, #4]
+    adcs.w r1, r1, r6, asr #31
+    ldr.n r7, [sp, #36]
+    str.n r1, [sp, #8]
+    adcs.w r7, r7, r6, asr #31
+    ldr.n r1, [sp, #40]
+    str.n r7, [sp, #12]
+    adcs.w r1, r1, r6, asr #31
+    ldr.n r7, [sp, #44]
+    str.n r1, [sp, #24]
+    adcs.w r7, r7, r6, asr #31
+    ldr.n r1, [sp, #48]
+    str.n r7, [sp, #28]
+    adcs.w r1, r1, r6, asr #31
     ldr.n r7, [sp, #52]
-    str.w r10, [sp, #104]
-    umaal r1, r0, lr, r7
-    umaal r0, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r9, r6, r7
-    ldr.w r7, [sp, #112]
-    ldr.w r10, [sp, #56]
-    str.w r1, [sp, #108]
-    umaal r0, r7, lr, r10
-    umaal r7, r8, r2, r10
-    umaal r8, r5, r11, r10
-    umaal r5, r9, r6, r10
-    ldr.w r1, [sp, #96]
-    ldr.w lr, [sp, #28]
-    ldr.w r2, [sp, #60]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #36]
-    ldr.w r6, [sp, #64]
-    str.w r9, [sp, #112]
+    str.n r1, [sp, #32]
+    adcs.w r7, r7, r6, asr #31
+    ldr.n r1, [sp, #60]
+    str.n r7, [sp, #36]
+    movs.n r7, #0
+    adcs.w r7, r7, r6, asr #31
+    adds.w r10, r10, r7
+    rsb.w r6, r7, r7, asr #31
+    adcs.n r5, r6
+    adcs.w r12, r12, r6, asr #31
+    add.w r6, r7, r6, asr #31
+    adcs.w r8, r8, r6
+    add.w r7, r7, r6, asr #31
+    adcs.n r3, r7
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #16]
+    str.n r3, [sp, #40]
+    adds.w r9, r9, lr
+    rsb.w r3, lr, lr, asr #31
+    adcs.n r1, r3
+    adcs.w r11, r11, r3, asr #31
+    add.w r3, lr, r3, asr #31
+    adcs.n r6, r3
+    add.w lr, lr, r3, asr #31
+    adcs.w r2, r2, lr
+    adcs.w r0, r0, lr, asr #31
+    ldr.n r3, [sp, #64]
+    str.n r0, [sp, #20]
+    adcs.w r4, r4, lr, asr #31
+    ldr.n r0, [sp, #68]
+    str.n r4, [sp, #44]
+    adcs.w r7, r7, lr, asr #31
+    keep 1, r7
+    adcs.w r3, r3, lr, asr #31
+    ldr.n r4, [sp, #72]
+    ldr.n r7, [sp, #76]
+    str.n r3, [sp, #16]
+    adcs.w r0, r0, lr, asr #31
+    ldr.n r3, [sp, #40]
+    str.n r0, [sp, #48]
+    adcs.w r4, r4, lr, asr #31
+    str.n r4, [sp, #52]
+    adcs.w r7, r7, lr, asr #31
+    str.n r7, [sp, #56]
+    movs.n r0, #0
+    adcs.w lr, r0, lr, asr #31
+    adds.w r0, r9, lr
+    rsb.w r4, lr, lr, asr #31
+    adcs.n r1, r4
+    adcs.w r7, r11, r4, asr #31
+    add.w r4, lr, r4, asr #31
+    adcs.n r6, r4
+    add.w r4, lr, r4, asr #31
+    adcs.n r2, r4
+    str.n r0, [sp, #60]
+    str.n r1, [sp, #64]
+    str.n r7, [sp, #68]
+    str.n r6, [sp, #72]
+    str.n r2, [sp, #76]
+    umull lr, r2, r10, r0
+    str.w lr, [sp, #80]
+    umaal r2, lr, r5, r0
+    mov.w r11, #0
+    umaal lr, r11, r12, r0
     mov.w r9, #0
-    umaal r1, r9, lr, r2
-    umaal r9, r3, r10, r2
-    umaal r3, r4, r11, r2
-    ldr.n r2, [sp, #68]
-    str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r9, r1, lr, r6
-    umaal r1, r3, r10, r6
-    umaal r3, r4, r11, r6
-    ldr.w r6, [sp, #72]
-    str.w r9, [sp, #32]
-    mov.w r9, #0
-    umaal r1, r9, lr, r2
-    umaal r9, r3, r10, r2
-    umaal r3, r4, r11, r2
-    umaal r9, r12, lr, r6
-    umaal r12, r3, r10, r6
-    umaal r3, r4, r11, r6
-    ldr.n r2, [sp, #100]
-    ldr.n r6, [sp, #76]
-    keep 7, r9
-    umaal r12, r2, lr, r6
-    umaal r2, r3, r10, r6
-    umaal r3, r4, r11, r6
-    ldr.w r6, [sp, #104]
-    ldr.w r9, [sp, #20]
-    str.w r12, [sp, #36]
-    umaal r2, r6, lr, r9
-    umaal r6, r3, r10, r9
-    umaal r3, r4, r11, r9
-    ldr.w r12, [sp, #108]
-    ldr.w r9, [sp, #44]
-    keep 10, r2
-    umaal r6, r12, lr, r9
-    umaal r12, r3, r10, r9
-    umaal r3, r4, r11, r9
+    umaal r11, r9, r8, r0
+    movs.n r4, #0
+    umaal r9, r4, r3, r0
+    movs.n r0, #0
+    umaal r2, r0, r10, r1
+    umaal r0, lr, r5, r1
+    umaal lr, r11, r12, r1
+    umaal r11, r9, r8, r1
+    umaal r9, r4, r3, r1
+    ldr.n r1, [sp, #76]
+    str.n r2, [sp, #40]
+    umaal r0, r2, r10, r7
+    umaal r2, lr, r5, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r9, r8, r7
+    umaal r9, r4, r3, r7
+    ldr.n r7, [sp, #20]
+    str.n r0, [sp, #84]
+    umaal r2, r0, r10, r6
+    umaal r0, lr, r5, r6
+    umaal lr, r11, r12, r6
+    umaal r11, r9, r8, r6
+    umaal r9, r4, r3, r6
+    ldr.n r6, [sp, #44]
+    str.n r2, [sp, #88]
+    movs.n r2, #0
+    umaal r0, r2, r10, r1
+    str.n r0, [sp, #92]
+    umaal r2, lr, r5, r1
+    umaal lr, r11, r12, r1
+    umaal r11, r9, r8, r1
+    umaal r9, r4, r3, r1
+    movs.n r0, #0
+    umaal r2, r0, r10, r7
+    umaal r0, lr, r5, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r9, r8, r7
+    umaal r9, r4, r3, r7
+    movs.n r1, #0
+    umaal r0, r1, r10, r6
+    umaal r1, lr, r5, r6
+    umaal lr, r11, r12, r6
+    umaal r11, r9, r8, r6
+    umaal r9, r4, r3, r6
+    movs.n r6, #0
+    fetch r7, 1
+    str.n r0, [sp, #96]
+    umaal r1, r6, r10, r7
+    umaal r6, lr, r5, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r9, r8, r7
+    umaal r9, r4, r3, r7
+    ldr.n r0, [sp, #16]
+    ldr.n r7, [sp, #48]
+    str.n r1, [sp, #100]
+    movs.n r1, #0
+    umaal r6, r1, r10, r0
+    umaal r1, lr, r5, r0
+    umaal lr, r11, r12, r0
+    umaal r11, r9, r8, r0
+    umaal r9, r4, r3, r0
+    movs.n r0, #0
+    umaal r1, r0, r10, r7
+    umaal r0, lr, r5, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r9, r8, r7
+    umaal r9, r4, r3, r7
+    ldr.n r7, [sp, #52]
+    str.n r1, [sp, #104]
+    movs.n r1, #0
+    umaal r0, r1, r10, r7
+    umaal r1, lr, r5, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r9, r8, r7
+    umaal r9, r4, r3, r7
+    ldr.n r7, [sp, #56]
+    str.n r0, [sp, #108]
+    movs.n r0, #0
+    umaal r1, r0, r10, r7
+    umaal r0, lr, r5, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r9, r8, r7
+    umaal r9, r4, r3, r7
+    ldr.w r10, [sp, #4]
+    ldr.n r3, [sp, #60]
+    ldr.w r12, [sp, #96]
+    ldr.n r5, [sp, #8]
+    ldr.w r8, [sp, #100]
+    str.n r4, [sp, #112]
+    str.w r9, [sp, #116]
+    keep 0, r11
+    movs.n r4, #0
+    umaal r2, r4, r10, r3
+    umaal r4, r12, r5, r3
+    ldr.n r7, [sp, #12]
+    ldr.w r11, [sp, #24]
+    ldr.w r9, [sp, #64]
+    str.n r2, [sp, #4]
+    umaal r12, r8, r7, r3
+    umaal r8, r6, r11, r3
+    movs.n r2, #0
+    umaal r4, r2, r10, r9
+    umaal r2, r12, r5, r9
+    umaal r12, r8, r7, r9
+    umaal r8, r6, r11, r9
+    ldr.w r9, [sp, #68]
+    ldr.n r3, [sp, #72]
+    str.n r4, [sp, #8]
+    movs.n r4, #0
+    umaal r2, r4, r10, r9
+    umaal r4, r12, r5, r9
+    umaal r12, r8, r7, r9
+    umaal r8, r6, r11, r9
+    ldr.w r9, [sp, #104]
+    str.n r2, [sp, #12]
+    movs.n r2, #0
+    umaal r4, r2, r10, r3
+    umaal r2, r12, r5, r3
+    umaal r12, r8, r7, r3
+    umaal r8, r6, r11, r3
+    ldr.n r3, [sp, #76]
+    str.w r4, [sp, #24]
+    umaal r2, r9, r10, r3
+    umaal r9, r12, r5, r3
+    umaal r12, r8, r7, r3
+    umaal r8, r6, r11, r3
+    ldr.n r3, [sp, #108]
+    ldr.n r4, [sp, #20]
+    str.w r2, [sp, #96]
+    umaal r9, r3, r10, r4
+    umaal r3, r12, r5, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r6, r11, r4
+    ldr.n r2, [sp, #44]
+    ldr.n r4, [sp, #16]
+    umaal r3, r1, r10, r2
+    umaal r1, r12, r5, r2
+    umaal r12, r8, r7, r2
+    umaal r8, r6, r11, r2
     fetch r2, 1
-    ldr.w r9, [sp, #16]
-    str.w r6, [sp, #20]
-    umaal r12, r0, lr, r2
-    umaal r0, r3, r10, r2
-    umaal r3, r4, r11, r2
-    umaal r0, r7, lr, r9
-    ldr.n r2, [sp, #48]
+    umaal r1, r0, r10, r2
+    umaal r0, r12, r5, r2
+    umaal r12, r8, r7, r2
+    umaal r8, r6, r11, r2
+    umaal r0, lr, r10, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r6, r11, r4
+    fetch r2, 0
+    ldr.n r4, [sp, #48]
+    str.n r0, [sp, #100]
+    umaal lr, r2, r10, r4
+    umaal r2, r12, r5, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r6, r11, r4
+    ldr.n r0, [sp, #116]
+    ldr.n r4, [sp, #52]
+    str.w lr, [sp, #104]
+    umaal r2, r0, r10, r4
+    umaal r0, r12, r5, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r6, r11, r4
+    ldr.w lr, [sp, #112]
+    ldr.n r4, [sp, #56]
+    str.n r2, [sp, #108]
+    umaal r0, lr, r10, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r8, r7, r4
+    umaal r8, r6, r11, r4
+    ldr.n r2, [sp, #96]
+    ldr.w r10, [sp, #28]
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #32]
+    ldr.w r11, [sp, #36]
+    ldr.n r7, [sp, #64]
+    str.n r6, [sp, #112]
+    movs.n r6, #0
+    umaal r2, r6, r10, r4
+    umaal r6, r9, r5, r4
+    umaal r9, r3, r11, r4
+    ldr.n r4, [sp, #68]
+    str.n r2, [sp, #28]
+    movs.n r2, #0
+    umaal r6, r2, r10, r7
+    umaal r2, r9, r5, r7
+    umaal r9, r3, r11, r7
+    ldr.n r7, [sp, #72]
+    str.n r6, [sp, #32]
+    movs.n r6, #0
+    umaal r2, r6, r10, r4
+    umaal r6, r9, r5, r4
+    umaal r9, r3, r11, r4
+    umaal r6, r1, r10, r7
+    umaal r1, r9, r5, r7
+    umaal r9, r3, r11, r7
+    ldr.n r4, [sp, #100]
+    ldr.n r7, [sp, #76]
+    keep 7, r6
+    umaal r1, r4, r10, r7
+    umaal r4, r9, r5, r7
+    umaal r9, r3, r11, r7
+    ldr.n r6, [sp, #104]
+    ldr.n r7, [sp, #20]
+    str.w r1, [sp, #36]
+    umaal r4, r6, r10, r7
+    umaal r6, r9, r5, r7
+    umaal r9, r3, r11, r7
+    ldr.n r1, [sp, #108]
+    ldr.n r7, [sp, #44]
+    keep 10, r4
+    umaal r6, r1, r10, r7
+    umaal r1, r9, r5, r7
+    umaal r9, r3, r11, r7
+    fetch r4, 1
+    ldr.n r7, [sp, #16]
+    str.n r6, [sp, #20]
+    umaal r1, r0, r10, r4
+    umaal r0, r9, r5, r4
+    umaal r9, r3, r11, r4
+    umaal r0, lr, r10, r7
+    ldr.n r4, [sp, #48]
     ldr.n r6, [sp, #52]
     str.w r0, [sp, #16]
-    keep 8, r12
-    umaal r7, r3, r10, r9
-    umaal r3, r4, r11, r9
-    umaal r7, r8, lr, r2
-    umaal r8, r3, r10, r2
-    umaal r3, r4, r11, r2
-    umaal r8, r5, lr, r6
-    umaal r5, r3, r10, r6
-    umaal r3, r4, r11, r6
+    keep 8, r1
+    umaal lr, r9, r5, r7
+    umaal r9, r3, r11, r7
+    umaal lr, r12, r10, r4
+    umaal r12, r9, r5, r4
+    umaal r9, r3, r11, r4
+    umaal r12, r8, r10, r6
+    umaal r8, r9, r5, r6
+    umaal r9, r3, r11, r6
     ldr.n r0, [sp, #112]
-    ldr.n r2, [sp, #56]
-    ldr.w r6, [sp, #88]
-    ldr.w r12, [sp, #80]
-    str.w r7, [sp, #44]
-    umaal r5, r0, lr, r2
-    umaal r0, r3, r10, r2
-    umaal r3, r4, r11, r2
-    keep 6, r8
-    keep 3, r5
+    ldr.n r1, [sp, #56]
+    ldr.n r4, [sp, #88]
+    ldr.n r6, [sp, #80]
+    str.w lr, [sp, #44]
+    umaal r8, r0, r10, r1
+    umaal r0, r9, r5, r1
+    umaal r9, r3, r11, r1
+    keep 6, r12
+    keep 3, r8
     keep 4, r0
-    keep 9, r4
-    subs.w lr, r6, r12
+    keep 9, r3
+    subs.w lr, r4, r6
     ldr.n r0, [sp, #92]
-    ldr.n r2, [sp, #40]
-    ldr.n r4, [sp, #4]
+    ldr.n r1, [sp, #40]
+    ldr.w r10, [sp, #4]
+    ldr.w r11, [sp, #84]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #8]
     ldr.n r5, [sp, #84]
-    ldr.w r8, [sp, #40]
-    ldr.w r6, [sp, #8]
-    ldr.w r9, [sp, #84]
-    ldr.w r7, [sp, #12]
-    keep 5, r3
-    mov.w r10, #0
-    mov.w r11, #1
-    umaal r0, r10, lr, r11
-    mov.w r3, #0
-    umaal r2, r3, r12, r11
-    sbcs.w r0, r0, r2
-    umaal r4, r10, r0, r11
-    umaal r5, r3, r8, r11
-    sbcs.w r2, r4, r5
-    umaal r6, r10, r2, r11
-    mov.w r4, lr
-    umaal r4, r3, r9, r11
-    sbcs.w r4, r6, r4
-    umaal r7, r10, r4, r11
-    mov.w r5, r0
-    umaal r5, r3, lr, r11
-    sbcs.w r5, r7, r5
-    ldr.w r6, [sp, #24]
+    ldr.n r7, [sp, #12]
+    keep 5, r9
+    mov.w r12, #0
+    mov.w r8, #1
+    umaal r0, r12, lr, r8
+    mov.w r9, #0
+    umaal r1, r9, r6, r8
+    sbcs.n r0, r1
+    umaal r10, r12, r0, r8
+    umaal r11, r9, r3, r8
+    sbcs.w r10, r10, r11
+    umaal r4, r12, r10, r8
+    mov.n r1, lr
+    umaal r1, r9, r5, r8
+    sbcs.n r4, r1
+    umaal r7, r12, r4, r8
+    mov.n r11, r0
+    umaal r11, r9, lr, r8
+    sbcs.w r11, r7, r11
+    ldr.n r1, [sp, #24]
     keep 2, r0
-    umaal r6, r10, r5, r11
-    mov.w r7, r2
-    umaal r7, r3, r0, r11
-    sbcs.w r0, r6, r7
-    ldr.w r6, [sp, #28]
-    keep 1, r2
-    umaal r6, r10, r0, r11
-    mov.w r7, r4
-    umaal r7, r3, r2, r11
-    sbcs.w r2, r6, r7
-    ldr.w r6, [sp, #32]
+    umaal r1, r12, r11, r8
+    mov.n r7, r10
+    umaal r7, r9, r0, r8
+    sbcs.n r1, r7
+    ldr.n r0, [sp, #28]
+    keep 1, r10
+    umaal r0, r12, r1, r8
+    mov.n r7, r4
+    umaal r7, r9, r10, r8
+    sbcs.w r10, r0, r7
+    ldr.n r0, [sp, #32]
     keep 0, r4
-    umaal r6, r10, r2, r11
-    mov.w r7, r5
-    umaal r7, r3, r4, r11
-    sbcs.w r4, r6, r7
-    umaal r1, r10, r4, r11
-    mov.w r6, r0
-    umaal r6, r3, r5, r11
-    sbcs.w r1, r1, r6
-    fetch r6, 7
-    umaal r6, r10, r1, r11
-    mov.w r7, #0
-    umaal r6, r7, r12, r11
-    add.w r12, r7, r10
-    mov.w r7, r2
-    umaal r7, r3, r0, r11
-    sbcs.w r10, r6, r7
+    umaal r0, r12, r10, r8
+    mov.n r7, r11
+    umaal r7, r9, r4, r8
+    sbcs.n r0, r7
+    umaal r2, r12, r0, r8
+    mov.n r4, r1
+    umaal r4, r9, r11, r8
+    sbcs.n r2, r4
+    fetch r4, 7
+    umaal r4, r12, r2, r8
+    movs.n r7, #0
+    umaal r4, r7, r6, r8
+    add.n r12, r7
+    mov.n r6, r10
+    umaal r6, r9, r1, r8
+    sbcs.n r4, r6
     ldr.n r6, [sp, #36]
     ldr.n r7, [sp, #20]
-    umaal r6, r12, r8, r11
-    mov.w r8, r4
-    umaal r8, r3, r2, r11
-    sbcs.w r8, r6, r8
-    fetch r6, 10
-    umaal r6, r12, r9, r11
-    mov.w r9, r1
-    umaal r9, r3, r4, r11
-    sbcs.w r6, r6, r9
-    umaal r7, r12, lr, r11
-    mov.w lr, #0
-    umaal lr, r3, r1, r11
-    sbcs.w r7, r7, lr
-    fetch lr, 8
-    fetch r9, 2
-    umaal lr, r12, r9, r11
-    sbcs.w r3, lr, r3
+    umaal r6, r12, r3, r8
+    mov.n r3, r0
+    umaal r3, r9, r10, r8
+    sbcs.n r6, r3
+    fetch r3, 10
+    umaal r3, r12, r5, r8
+    mov.n r5, r2
+    umaal r5, r9, r0, r8
+    sbcs.n r3, r5
+    umaal r7, r12, lr, r8
+    movs.n r5, #0
+    umaal r5, r9, r2, r8
+    sbcs.n r7, r5
+    fetch r5, 8
+    fetch lr, 2
+    umaal r5, r12, lr, r8
+    sbcs.w r9, r5, r9
     fetch lr, 1
-    ldr.w r9, [sp, #16]
-    umaal r9, r12, lr, r11
-    sbcs lr, r9, #0
-    fetch r9, 0
+    ldr.w r5, [sp, #16]
+    umaal r5, r12, lr, r8
+    sbcs lr, r5, #0
+    fetch r5, 0
     keep 1, lr
     ldr.w lr, [sp, #44]
-    umaal lr, r12, r9, r11
+    umaal lr, r12, r5, r8
     sbcs lr, lr, #0
-    fetch r9, 6
-    umaal r9, r12, r5, r11
-    sbcs r5, r9, #0
-    fetch r9, 3
-    umaal r9, r12, r0, r11
-    sbcs r0, r9, #0
-    fetch r9, 4
-    umaal r9, r12, r2, r11
-    sbcs r2, r9, #0
-    fetch r9, 5
-    umaal r9, r12, r4, r11
-    sbcs r4, r9, #0
-    fetch r9, 9
-    umaal r9, r12, r1, r11
-    sbcs r1, r9, #0
+    fetch r5, 6
+    umaal r5, r12, r11, r8
+    sbcs r11, r5, #0
+    fetch r5, 3
+    umaal r5, r12, r1, r8
+    sbcs r5, r5, #0
+    fetch r1, 4
+    umaal r1, r12, r10, r8
+    sbcs r10, r1, #0
+    fetch r1, 5
+    umaal r1, r12, r0, r8
+    sbcs r1, r1, #0
+    fetch r0, 9
+    umaal r0, r12, r2, r8
+    sbcs r8, r0, #0
     sbcs r12, r12, #0
-    mov.w r9, #3
-    umull r10, r11, r10, r9
-    str.w r10, [sp, #4]
-    mov.w r10, #0
-    umaal r11, r10, r8, r9
-    mov.w r8, #0
-    umaal r10, r8, r6, r9
-    mov.w r6, #0
-    umaal r8, r6, r7, r9
-    mov.w r7, #0
-    umaal r6, r7, r3, r9
-    keep 0, r6
-    mov.w r3, #0
-    fetch r6, 1
-    umaal r7, r3, r6, r9
-    mov.w r6, #0
-    umaal r3, r6, lr, r9
+    movs.n r0, #3
+    umull r4, r2, r4, r0
+    str.n r4, [sp, #4]
+    movs.n r4, #0
+    umaal r2, r4, r6, r0
+    movs.n r6, #0
+    umaal r4, r6, r3, r0
+    movs.n r3, #0
+    umaal r6, r3, r7, r0
+    movs.n r7, #0
+    umaal r3, r7, r9, r0
+    keep 0, r3
+    mov.w r9, #0
+    fetch r3, 1
+    umaal r7, r9, r3, r0
+    movs.n r3, #0
+    umaal r9, r3, lr, r0
     mov.w lr, #0
-    umaal r6, lr, r5, r9
-    mov.w r5, #0
-    umaal lr, r5, r0, r9
-    mov.w r0, #0
-    umaal r5, r0, r2, r9
-    mov.w r2, #0
-    umaal r0, r2, r4, r9
-    mov.w r4, #0
-    umaal r2, r4, r1, r9
-    mla r1, r12, r9, r4
-    fetch r4, 0
-    ldr.w r12, [sp, #4]
-    adds.w r12, r12, r1
-    rsb.w r9, r1, r1, asr #31
-    adcs.w r11, r11, r9
-    adcs.w r10, r10, r9, asr #31
-    add.w r9, r1, r9, asr #31
-    adcs.w r8, r8, r9
-    add.w r1, r1, r9, asr #31
-    adcs.w r4, r4, r1
-    adcs.w r7, r7, r1, asr #31
-    ldr.w r9, [sp, #0]
-    str.w r7, [sp, #4]
-    adcs.w r3, r3, r1, asr #31
-    ldr.w r7, [r9, #48]
-    str.w r3, [sp, #8]
-    adcs.w r3, r6, r1, asr #31
-    str.w r3, [sp, #12]
-    adcs.w r3, lr, r1, asr #31
-    str.w r3, [sp, #16]
-    adcs.w r3, r5, r1, asr #31
-    str.w r3, [sp, #20]
-    adcs.w r0, r0, r1, asr #31
-    str.w r0, [sp, #24]
-    adcs.w r0, r2, r1, asr #31
-    str.w r0, [sp, #28]
-    mov.w r0, #0
-    adcs.w r0, r0, r1, asr #31
-    adds.w r1, r12, r0
-    str.w r1, [sp, #32]
-    rsb.w r1, r0, r0, asr #31
-    adcs.w r2, r11, r1
-    str.w r2, [sp, #36]
-    adcs.w r2, r10, r1, asr #31
-    str.w r2, [sp, #40]
-    add.w r1, r0, r1, asr #31
-    adcs.w r2, r8, r1
-    add.w r0, r0, r1, asr #31
-    str.w r2, [sp, #44]
-    adcs.w r0, r4, r0
-    ldr.w r12, [r9, #52]
-    ldr.w lr, [r9, #56]
-    ldr.w r8, [r9, #60]
-    ldr.w r10, [r9, #64]
-    ldr.w r1, [r9, #96]
-    ldr.w r2, [r9, #100]
-    ldr.w r3, [r9, #104]
-    str.w r0, [sp, #48]
-    umull r11, r0, r7, r1
-    str.w r11, [sp, #52]
-    umaal r0, r11, r12, r1
-    mov.w r4, #0
-    umaal r11, r4, lr, r1
-    mov.w r5, #0
-    umaal r4, r5, r8, r1
-    mov.w r6, #0
-    umaal r5, r6, r10, r1
-    mov.w r1, #0
-    umaal r0, r1, r7, r2
-    umaal r1, r11, r12, r2
-    umaal r11, r4, lr, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r6, r10, r2
-    ldr.w r2, [r9, #108]
-    str.w r0, [sp, #56]
-    umaal r1, r0, r7, r3
-    umaal r0, r11, r12, r3
-    umaal r11, r4, lr, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r10, r3
-    ldr.w r3, [r9, #112]
-    str.w r1, [sp, #60]
-    umaal r0, r1, r7, r2
-    umaal r1, r11, r12, r2
-    umaal r11, r4, lr, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r6, r10, r2
-    ldr.w r2, [r9, #116]
-    str.w r0, [sp, #64]
-    mov.w r0, #0
-    umaal r1, r0, r7, r3
-    umaal r0, r11, r12, r3
-    umaal r11, r4, lr, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r10, r3
-    ldr.w r3, [r9, #120]
-    str.w r1, [sp, #68]
-    mov.w r1, #0
-    umaal r0, r1, r7, r2
-    umaal r1, r11, r12, r2
-    umaal r11, r4, lr, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r6, r10, r2
-    ldr.w r2, [r9, #124]
-    str.w r0, [sp, #72]
-    mov.w r0, #0
-    umaal r1, r0, r7, r3
-    umaal r0, r11, r12, r3
-    umaal r11, r4, lr, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r10, r3
-    ldr.w r3, [r9, #128]
-    str.w r1, [sp, #76]
-    mov.w r1, #0
-    umaal r0, r1, r7, r2
-    umaal r1, r11, r12, r2
-    umaal r11, r4, lr, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r6, r10, r2
-    ldr.w r2, [r9, #132]
-    str.w r0, [sp, #80]
-    mov.w r0, #0
-    umaal r1, r0, r7, r3
-    umaal r0, r11, r12, r3
-    umaal r11, r4, lr, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r10, r3
-    ldr.w r3, [r9, #136]
-    str.w r1, [sp, #84]
-    mov.w r1, #0
-    umaal r0, r1, r7, r2
-    umaal r1, r11, r12, r2
-    umaal r11, r4, lr, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r6, r10, r2
-    ldr.w r2, [r9, #140]
-    str.w r0, [sp, #88]
-    mov.w r0, #0
-    umaal r1, r0, r7, r3
-    umaal r0, r11, r12, r3
-    umaal r11, r4, lr, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r10, r3
-    mov.w r3, #0
-    umaal r0, r3, r7, r2
-    umaal r3, r11, r12, r2
-    umaal r11, r4, lr, r2
-    ldr.w r12, [r9, #68]
-    ldr.w lr, [r9, #72]
-    ldr.w r7, [r9, #76]
-    str.w r1, [sp, #92]
-    umaal r4, r5, r8, r2
-    str.w r11, [sp, #96]
-    str.w r4, [sp, #100]
-    umaal r5, r6, r10, r2
-    ldr.w r8, [r9, #80]
-    ldr.w r1, [r9, #96]
-    ldr.w r2, [sp, #72]
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #80]
-    ldr.n r4, [sp, #84]
-    str.n r6, [sp, #104]
-    str.w r5, [sp, #108]
-    mov.w r5, #0
-    umaal r2, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r11, r7, r1
-    umaal r11, r4, r8, r1
-    ldr.w r1, [r9, #100]
-    ldr.w r6, [r9, #104]
-    str.w r2, [sp, #72]
-    mov.w r2, #0
-    umaal r5, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r11, r7, r1
-    umaal r11, r4, r8, r1
-    ldr.w r1, [r9, #108]
-    str.w r5, [sp, #76]
-    mov.w r5, #0
-    umaal r2, r5, r12, r6
-    umaal r5, r10, lr, r6
-    umaal r10, r11, r7, r6
-    umaal r11, r4, r8, r6
-    ldr.w r6, [r9, #112]
-    str.w r2, [sp, #80]
-    mov.w r2, #0
-    umaal r5, r2, r12, r1
-    umaal r2, r10, lr, r1
-    umaal r10, r11, r7, r1
-    umaal r11, r4, r8, r1
-    ldr.n r1, [sp, #88]
-    str.n r5, [sp, #84]
-    umaal r2, r1, r12, r6
-    umaal r1, r10, lr, r6
-    umaal r10, r11, r7, r6
-    umaal r11, r4, r8, r6
-    ldr.w r5, [r9, #116]
-    ldr.n r6, [sp, #92]
-    str.n r2, [sp, #88]
-    umaal r1, r6, r12, r5
-    umaal r6, r10, lr, r5
-    umaal r10, r11, r7, r5
-    umaal r11, r4, r8, r5
-    ldr.w r2, [r9, #120]
-    ldr.w r5, [r9, #124]
-    umaal r6, r0, r12, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r11, r7, r2
-    umaal r11, r4, r8, r2
-    umaal r0, r3, r12, r5
-    umaal r3, r10, lr, r5
-    umaal r10, r11, r7, r5
-    umaal r11, r4, r8, r5
-    ldr.w r2, [r9, #128]
-    ldr.n r5, [sp, #96]
-    str.n r0, [sp, #92]
-    umaal r3, r5, r12, r2
-    umaal r5, r10, lr, r2
-    umaal r10, r11, r7, r2
-    umaal r11, r4, r8, r2
-    ldr.w r0, [r9, #132]
-    ldr.n r2, [sp, #100]
-    str.n r3, [sp, #96]
-    umaal r5, r2, r12, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r11, r7, r0
-    umaal r11, r4, r8, r0
-    ldr.w r0, [r9, #136]
-    ldr.n r3, [sp, #108]
+    umaal r3, lr, r11, r0
+    mov.w r11, #0
+    umaal lr, r11, r5, r0
+    movs.n r5, #0
+    umaal r11, r5, r10, r0
+    mov.w r10, #0
+    umaal r5, r10, r1, r0
+    movs.n r1, #0
+    umaal r10, r1, r8, r0
+    mla r12, r12, r0, r1
+    fetch r8, 0
+    ldr.n r0, [sp, #4]
+    adds.w r0, r0, r12
+    rsb.w r1, r12, r12, asr #31
+    adcs.n r2, r1
+    adcs.w r4, r4, r1, asr #31
+    add.w r1, r12, r1, asr #31
+    adcs.n r6, r1
+    add.w r12, r12, r1, asr #31
+    adcs.w r8, r8, r12
+    adcs.w r7, r7, r12, asr #31
+    ldr.n r1, [sp, #0]
+    str.n r7, [sp, #4]
+    adcs.w r7, r9, r12, asr #31
+    ldr.w r9, [r1, #48]
+    str.n r7, [sp, #8]
+    adcs.w r3, r3, r12, asr #31
+    str.n r3, [sp, #12]
+    adcs.w r3, lr, r12, asr #31
+    str.n r3, [sp, #16]
+    adcs.w r3, r11, r12, asr #31
+    str.n r3, [sp, #20]
+    adcs.w r5, r5, r12, asr #31
+    str.n r5, [sp, #24]
+    adcs.w r3, r10, r12, asr #31
+    str.n r3, [sp, #28]
+    movs.n r3, #0
+    adcs.w r3, r3, r12, asr #31
+    adds.n r0, r0, r3
+    str.n r0, [sp, #32]
+    rsb.w r0, r3, r3, asr #31
+    adcs.n r2, r0
+    str.n r2, [sp, #36]
+    adcs.w r4, r4, r0, asr #31
+    str.n r4, [sp, #40]
+    add.w r0, r3, r0, asr #31
+    adcs.n r6, r0
+    add.w lr, r3, r0, asr #31
+    str.n r6, [sp, #44]
+    adcs.w r0, r8, lr
+    ldr.w lr, [r1, #52]
+    ldr.w r10, [r1, #56]
+    ldr.w r11, [r1, #60]
+    ldr.w r12, [r1, #64]
+    ldr.n r2, [r1, #96]
+    ldr.n r3, [r1, #100]
+    ldr.n r4, [r1, #104]
+    str.n r0, [sp, #48]
+    umull r8, r0, r9, r2
+    str.w r8, [sp, #52]
+    umaal r0, r8, lr, r2
+    movs.n r5, #0
+    umaal r8, r5, r10, r2
+    movs.n r6, #0
+    umaal r5, r6, r11, r2
+    movs.n r7, #0
+    umaal r6, r7, r12, r2
+    movs.n r2, #0
+    umaal r0, r2, r9, r3
+    umaal r2, r8, lr, r3
+    umaal r8, r5, r10, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r7, r12, r3
+    ldr.n r3, [r1, #108]
+    str.n r0, [sp, #56]
+    umaal r2, r0, r9, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r7, r12, r4
+    ldr.n r4, [r1, #112]
+    str.n r2, [sp, #60]
+    umaal r0, r2, r9, r3
+    umaal r2, r8, lr, r3
+    umaal r8, r5, r10, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r7, r12, r3
+    ldr.n r3, [r1, #116]
+    str.n r0, [sp, #64]
+    movs.n r0, #0
+    umaal r2, r0, r9, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r7, r12, r4
+    ldr.n r4, [r1, #120]
+    str.n r2, [sp, #68]
+    movs.n r2, #0
+    umaal r0, r2, r9, r3
+    umaal r2, r8, lr, r3
+    umaal r8, r5, r10, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r7, r12, r3
+    ldr.n r3, [r1, #124]
+    str.n r0, [sp, #72]
+    movs.n r0, #0
+    umaal r2, r0, r9, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r7, r12, r4
+    ldr.w r4, [r1, #128]
+    str.n r2, [sp, #76]
+    movs.n r2, #0
+    umaal r0, r2, r9, r3
+    umaal r2, r8, lr, r3
+    umaal r8, r5, r10, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r7, r12, r3
+    ldr.w r3, [r1, #132]
+    str.n r0, [sp, #80]
+    movs.n r0, #0
+    umaal r2, r0, r9, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r7, r12, r4
+    ldr.w r4, [r1, #136]
+    str.n r2, [sp, #84]
+    movs.n r2, #0
+    umaal r0, r2, r9, r3
+    umaal r2, r8, lr, r3
+    umaal r8, r5, r10, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r7, r12, r3
+    ldr.w r3, [r1, #140]
+    str.n r0, [sp, #88]
+    movs.n r0, #0
+    umaal r2, r0, r9, r4
+    umaal r0, r8, lr, r4
+    umaal r8, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r7, r12, r4
+    movs.n r4, #0
+    umaal r0, r4, r9, r3
+    umaal r4, r8, lr, r3
+    umaal r8, r5, r10, r3
+    ldr.w lr, [r1, #68]
+    ldr.w r10, [r1, #72]
+    ldr.w r9, [r1, #76]
+    str.n r2, [sp, #92]
+    umaal r5, r6, r11, r3
+    str.w r8, [sp, #96]
     str.n r5, [sp, #100]
-    umaal r2, r3, r12, r0
-    umaal r3, r10, lr, r0
-    umaal r10, r11, r7, r0
-    umaal r11, r4, r8, r0
-    ldr.w r0, [r9, #140]
-    ldr.n r5, [sp, #104]
-    str.n r2, [sp, #108]
-    umaal r3, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r11, r7, r0
-    umaal r11, r4, r8, r0
-    ldr.w r12, [r9, #84]
-    ldr.w lr, [r9, #88]
-    ldr.w r8, [r9, #92]
-    ldr.w r0, [r9, #96]
-    ldr.w r2, [sp, #88]
-    ldr.w r7, [r9, #100]
-    str.w r4, [sp, #104]
-    mov.w r4, #0
-    umaal r2, r4, r12, r0
-    umaal r4, r1, lr, r0
-    umaal r1, r6, r8, r0
-    ldr.w r0, [r9, #104]
-    str.w r2, [sp, #88]
-    mov.w r2, #0
-    umaal r4, r2, r12, r7
-    umaal r2, r1, lr, r7
-    umaal r1, r6, r8, r7
-    ldr.w r7, [r9, #108]
-    str.w r4, [sp, #112]
-    mov.w r4, #0
-    umaal r2, r4, r12, r0
-    umaal r4, r1, lr, r0
-    umaal r1, r6, r8, r0
-    ldr.n r0, [sp, #92]
-    str.n r2, [sp, #116]
-    umaal r4, r0, r12, r7
-    umaal r0, r1, lr, r7
-    umaal r1, r6, r8, r7
-    ldr.w r2, [r9, #112]
-    ldr.w r7, [sp, #96]
-    keep 7, r4
-    umaal r0, r7, r12, r2
-    umaal r7, r1, lr, r2
-    umaal r1, r6, r8, r2
-    ldr.w r2, [r9, #116]
-    ldr.n r4, [sp, #100]
+    umaal r6, r7, r12, r3
+    ldr.w r11, [r1, #80]
+    ldr.n r2, [r1, #96]
+    ldr.n r3, [sp, #72]
+    ldr.w r12, [sp, #76]
+    ldr.w r8, [sp, #80]
+    ldr.n r5, [sp, #84]
+    str.n r7, [sp, #104]
+    str.n r6, [sp, #108]
+    movs.n r6, #0
+    umaal r3, r6, lr, r2
+    umaal r6, r12, r10, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r5, r11, r2
+    ldr.n r2, [r1, #100]
+    ldr.n r7, [r1, #104]
+    str.n r3, [sp, #72]
+    movs.n r3, #0
+    umaal r6, r3, lr, r2
+    umaal r3, r12, r10, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r5, r11, r2
+    ldr.n r2, [r1, #108]
+    str.n r6, [sp, #76]
+    movs.n r6, #0
+    umaal r3, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    ldr.n r7, [r1, #112]
+    str.n r3, [sp, #80]
+    movs.n r3, #0
+    umaal r6, r3, lr, r2
+    umaal r3, r12, r10, r2
+    umaal r12, r8, r9, r2
+    umaal r8, r5, r11, r2
+    ldr.n r2, [sp, #88]
+    str.n r6, [sp, #84]
+    umaal r3, r2, lr, r7
+    umaal r2, r12, r10, r7
+    umaal r12, r8, r9, r7
+    umaal r8, r5, r11, r7
+    ldr.n r6, [r1, #116]
+    ldr.n r7, [sp, #92]
+    str.w r3, [sp, #88]
+    umaal r2, r7, lr, r6
+    umaal r7, r12, r10, r6
+    umaal r12, r8, r9, r6
+    umaal r8, r5, r11, r6
+    ldr.n r3, [r1, #120]
+    ldr.n r6, [r1, #124]
+    umaal r7, r0, lr, r3
+    umaal r0, r12, r10, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r5, r11, r3
+    umaal r0, r4, lr, r6
+    umaal r4, r12, r10, r6
+    umaal r12, r8, r9, r6
+    umaal r8, r5, r11, r6
+    ldr.w r3, [r1, #128]
+    ldr.n r6, [sp, #96]
     str.n r0, [sp, #92]
-    umaal r7, r4, r12, r2
-    keep 8, r7
-    umaal r4, r1, lr, r2
-    umaal r1, r6, r8, r2
-    ldr.w r0, [r9, #120]
-    ldr.w r2, [sp, #108]
-    ldr.w r7, [r9, #124]
-    umaal r4, r2, r12, r0
-    umaal r2, r1, lr, r0
-    umaal r1, r6, r8, r0
-    umaal r2, r3, r12, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r6, r8, r7
-    ldr.w r0, [r9, #128]
-    ldr.w r7, [r9, #132]
-    str.w r2, [sp, #96]
-    umaal r3, r5, r12, r0
-    keep 6, r3
-    umaal r5, r1, lr, r0
-    umaal r1, r6, r8, r0
-    umaal r5, r10, r12, r7
-    umaal r10, r1, lr, r7
-    umaal r1, r6, r8, r7
-    ldr.w r0, [r9, #136]
-    ldr.w r2, [r9, #140]
+    umaal r4, r6, lr, r3
+    umaal r6, r12, r10, r3
+    umaal r12, r8, r9, r3
+    umaal r8, r5, r11, r3
+    ldr.w r0, [r1, #132]
+    ldr.n r3, [sp, #100]
+    str.n r4, [sp, #96]
+    umaal r6, r3, lr, r0
+    umaal r3, r12, r10, r0
+    umaal r12, r8, r9, r0
+    umaal r8, r5, r11, r0
+    ldr.w r0, [r1, #136]
+    ldr.n r4, [sp, #108]
+    str.n r6, [sp, #100]
+    umaal r3, r4, lr, r0
+    umaal r4, r12, r10, r0
+    umaal r12, r8, r9, r0
+    umaal r8, r5, r11, r0
+    ldr.w r0, [r1, #140]
+    ldr.n r6, [sp, #104]
+    str.n r3, [sp, #108]
+    umaal r4, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r8, r9, r0
+    umaal r8, r5, r11, r0
+    ldr.w lr, [r1, #84]
+    ldr.w r10, [r1, #88]
+    ldr.w r11, [r1, #92]
+    ldr.w r9, [r1, #96]
+    ldr.n r0, [sp, #88]
+    ldr.n r3, [r1, #100]
+    str.n r5, [sp, #104]
+    movs.n r5, #0
+    umaal r0, r5, lr, r9
+    umaal r5, r2, r10, r9
+    umaal r2, r7, r11, r9
+    ldr.w r9, [r1, #104]
+    str.n r0, [sp, #88]
+    movs.n r0, #0
+    umaal r5, r0, lr, r3
+    umaal r0, r2, r10, r3
+    umaal r2, r7, r11, r3
+    ldr.n r3, [r1, #108]
+    str.n r5, [sp, #112]
+    movs.n r5, #0
+    umaal r0, r5, lr, r9
+    umaal r5, r2, r10, r9
+    umaal r2, r7, r11, r9
+    ldr.w r9, [sp, #92]
+    str.n r0, [sp, #116]
+    umaal r5, r9, lr, r3
+    umaal r9, r2, r10, r3
+    umaal r2, r7, r11, r3
+    ldr.n r0, [r1, #112]
+    ldr.n r3, [sp, #96]
+    keep 7, r5
+    umaal r9, r3, lr, r0
+    umaal r3, r2, r10, r0
+    umaal r2, r7, r11, r0
+    ldr.n r0, [r1, #116]
+    ldr.n r5, [sp, #100]
+    str.w r9, [sp, #92]
+    umaal r3, r5, lr, r0
+    keep 8, r3
+    umaal r5, r2, r10, r0
+    umaal r2, r7, r11, r0
+    ldr.w r9, [r1, #120]
+    ldr.n r0, [sp, #108]
+    ldr.n r3, [r1, #124]
+    umaal r5, r0, lr, r9
+    umaal r0, r2, r10, r9
+    umaal r2, r7, r11, r9
+    umaal r0, r4, lr, r3
+    umaal r4, r2, r10, r3
+    umaal r2, r7, r11, r3
+    ldr.w r9, [r1, #128]
+    ldr.w r3, [r1, #132]
+    str.w r0, [sp, #96]
+    umaal r4, r6, lr, r9
+    keep 6, r4
+    umaal r6, r2, r10, r9
+    umaal r2, r7, r11, r9
+    umaal r6, r12, lr, r3
+    umaal r12, r2, r10, r3
+    umaal r2, r7, r11, r3
+    ldr.w r0, [r1, #136]
+    ldr.w r1, [r1, #140]
     ldr.n r3, [sp, #104]
-    ldr.n r7, [sp, #64]
+    ldr.n r4, [sp, #64]
     ldr.w r9, [sp, #52]
-    keep 5, r5
-    umaal r10, r11, r12, r0
-    umaal r11, r1, lr, r0
-    umaal r1, r6, r8, r0
-    umaal r11, r3, r12, r2
-    umaal r3, r1, lr, r2
-    umaal r1, r6, r8, r2
-    keep 2, r11
+    keep 5, r6
+    umaal r12, r8, lr, r0
+    umaal r8, r2, r10, r0
+    umaal r2, r7, r11, r0
+    umaal r8, r3, lr, r1
+    umaal r3, r2, r10, r1
+    umaal r2, r7, r11, r1
+    keep 2, r8
     keep 3, r3
-    keep 9, r6
-    keep 4, r1
-    subs.w r12, r7, r9
+    keep 9, r7
+    keep 4, r2
+    subs.w lr, r4, r9
     ldr.n r0, [sp, #68]
     ldr.n r1, [sp, #56]
     ldr.n r2, [sp, #72]
     ldr.n r3, [sp, #60]
-    ldr.w lr, [sp, #56]
-    str.w r10, [sp, #100]
-    mov.w r8, #0
+    ldr.n r4, [sp, #56]
+    str.w r12, [sp, #100]
+    movs.n r6, #0
     mov.w r10, #1
-    umaal r0, r8, r12, r10
+    umaal r0, r6, lr, r10
     mov.w r11, #0
     umaal r1, r11, r9, r10
-    sbcs.w r0, r0, r1
-    umaal r2, r8, r0, r10
-    umaal r3, r11, lr, r10
+    sbcs.n r0, r1
+    umaal r2, r6, r0, r10
+    umaal r3, r11, r4, r10
     ldr.n r1, [sp, #76]
-    ldr.n r5, [sp, #60]
-    ldr.n r6, [sp, #80]
+    ldr.w r12, [sp, #60]
+    ldr.n r7, [sp, #80]
     str.n r0, [sp, #52]
-    sbcs.w r2, r2, r3
-    umaal r1, r8, r2, r10
-    mov.w r3, r12
-    umaal r3, r11, r5, r10
+    sbcs.n r2, r3
+    umaal r1, r6, r2, r10
+    mov.n r8, lr
+    umaal r8, r11, r12, r10
+    sbcs.w r8, r1, r8
+    ldr.n r1, [sp, #84]
+    str.n r2, [sp, #56]
+    umaal r7, r6, r8, r10
+    mov.n r3, r0
+    umaal r3, r11, lr, r10
+    sbcs.n r7, r3
+    umaal r1, r6, r7, r10
+    mov.n r3, r2
+    umaal r3, r11, r0, r10
     sbcs.n r1, r3
-    ldr.n r3, [sp, #84]
-    str.w r2, [sp, #56]
-    umaal r6, r8, r1, r10
-    mov.w r7, r0
-    umaal r7, r11, r12, r10
-    sbcs.w r6, r6, r7
-    umaal r3, r8, r6, r10
-    mov.w r7, r2
-    umaal r7, r11, r0, r10
-    sbcs.w r0, r3, r7
-    ldr.w r3, [sp, #88]
-    keep 0, r1
-    umaal r3, r8, r0, r10
-    mov.w r7, r1
-    umaal r7, r11, r2, r10
-    sbcs.w r2, r3, r7
-    ldr.w r3, [sp, #112]
-    keep 1, r6
-    umaal r3, r8, r2, r10
-    mov.w r7, r6
-    umaal r7, r11, r1, r10
-    sbcs.w r1, r3, r7
-    ldr.w r3, [sp, #116]
-    umaal r3, r8, r1, r10
-    mov.w r7, r0
-    umaal r7, r11, r6, r10
-    sbcs.w r3, r3, r7
-    fetch r6, 7
-    umaal r6, r8, r3, r10
-    mov.w r7, #0
-    umaal r6, r7, r9, r10
-    add.w r8, r7, r8
-    mov.w r7, r2
-    umaal r7, r11, r0, r10
-    sbcs.w r9, r6, r7
+    ldr.n r0, [sp, #88]
+    keep 0, r8
+    umaal r0, r6, r1, r10
+    mov.n r3, r8
+    umaal r3, r11, r2, r10
+    sbcs.n r0, r3
+    ldr.n r2, [sp, #112]
+    keep 1, r7
+    umaal r2, r6, r0, r10
+    mov.n r3, r7
+    umaal r3, r11, r8, r10
+    sbcs.w r8, r2, r3
+    ldr.n r2, [sp, #116]
+    umaal r2, r6, r8, r10
+    mov.n r3, r1
+    umaal r3, r11, r7, r10
+    sbcs.n r2, r3
+    fetch r3, 7
+    umaal r3, r6, r2, r10
+    movs.n r7, #0
+    umaal r3, r7, r9, r10
+    add.w r9, r7, r6
+    mov.n r6, r0
+    umaal r6, r11, r1, r10
+    sbcs.n r3, r6
     fetch r6, 8
-    ldr.w r7, [sp, #92]
-    umaal r7, r8, lr, r10
-    mov.w lr, r1
-    umaal lr, r11, r2, r10
-    sbcs.w r7, r7, lr
-    umaal r6, r8, r5, r10
-    mov.w r5, r3
-    umaal r5, r11, r1, r10
-    sbcs.w r5, r6, r5
-    umaal r4, r8, r12, r10
-    mov.w r6, #0
-    umaal r6, r11, r3, r10
-    sbcs.n r4, r6
-    ldr.n r6, [sp, #96]
-    ldr.w r12, [sp, #52]
+    ldr.n r7, [sp, #92]
+    umaal r7, r9, r4, r10
+    mov.n r4, r8
+    umaal r4, r11, r0, r10
+    sbcs.n r7, r4
+    umaal r6, r9, r12, r10
+    mov.n r12, r2
+    umaal r12, r11, r8, r10
+    sbcs.w r12, r6, r12
+    umaal r5, r9, lr, r10
+    movs.n r4, #0
+    umaal r4, r11, r2, r10
+    sbcs.n r5, r4
+    ldr.n r4, [sp, #96]
+    ldr.w r6, [sp, #52]
     ldr.w lr, [sp, #56]
-    umaal r6, r8, r12, r10
-    sbcs.w r6, r6, r11
-    fetch r12, 6
-    umaal r12, r8, lr, r10
-    sbcs r12, r12, #0
+    umaal r4, r9, r6, r10
+    sbcs.w r4, r4, r11
+    fetch r6, 6
+    umaal r6, r9, lr, r10
+    sbcs r6, r6, #0
     fetch lr, 5
     fetch r11, 0
-    umaal lr, r8, r11, r10
+    umaal lr, r9, r11, r10
     sbcs lr, lr, #0
     fetch r11, 1
     keep 0, lr
     ldr.w lr, [sp, #100]
-    umaal lr, r8, r11, r10
+    umaal lr, r9, r11, r10
     sbcs lr, lr, #0
     fetch r11, 2
-    umaal r11, r8, r0, r10
-    sbcs r0, r11, #0
-    fetch r11, 3
-    umaal r11, r8, r2, r10
-    sbcs r2, r11, #0
-    fetch r11, 4
-    umaal r11, r8, r1, r10
+    umaal r11, r9, r1, r10
     sbcs r1, r11, #0
-    fetch r11, 9
-    umaal r11, r8, r3, r10
-    sbcs r3, r11, #0
-    sbcs r8, r8, #0
-    adds.w r9, r9, r9
+    fetch r11, 3
+    umaal r11, r9, r0, r10
+    sbcs r11, r11, #0
+    fetch r0, 4
+    umaal r0, r9, r8, r10
+    sbcs r8, r0, #0
+    fetch r0, 9
+    umaal r0, r9, r2, r10
+    sbcs r10, r0, #0
+    sbcs r0, r9, #0
+    adds.n r3, r3, r3
     adcs.n r7, r7
+    adcs.w r12, r12, r12
     adcs.n r5, r5
     adcs.n r4, r4
     adcs.n r6, r6
-    adcs.w r12, r12, r12
-    fetch r10, 0
-    adcs.w r10, r10, r10
-    adcs.w lr, lr, lr
-    adcs.n r0, r0
+    fetch r2, 0
     adcs.n r2, r2
-    adcs.n r1, r1
-    adcs.n r3, r3
+    adcs.w lr, lr, lr
+    adcs.w r9, r1, r1
+    adcs.w r11, r11, r11
     adcs.w r8, r8, r8
-    adds.w r9, r9, r8
-    ldr.w r11, [sp, #0]
-    str.w r9, [sp, #52]
-    rsb.w r9, r8, r8, asr #31
-    adcs.w r7, r7, r9
-    adcs.w r5, r5, r9, asr #31
-    add.w r9, r8, r9, asr #31
-    adcs.w r4, r4, r9
-    add.w r8, r8, r9, asr #31
-    adcs.w r6, r6, r8
-    adcs.w r12, r12, r8, asr #31
-    ldr.w r9, [sp, #52]
-    str.w r12, [r11, #116]
-    adcs.w r12, r10, r8, asr #31
-    ldr.w r10, [r11, #48]
-    str.w r12, [r11, #120]
-    adcs.w r12, lr, r8, asr #31
-    str.w r12, [r11, #124]
-    adcs.w r0, r0, r8, asr #31
-    str.w r0, [r11, #128]
-    adcs.w r0, r2, r8, asr #31
-    str.w r0, [r11, #132]
-    adcs.w r0, r1, r8, asr #31
-    str.w r0, [r11, #136]
-    adcs.w r0, r3, r8, asr #31
-    str.w r0, [r11, #140]
-    mov.w r0, #0
-    adcs.w r0, r0, r8, asr #31
-    adds.w r1, r9, r0
-    str.w r1, [r11, #96]
-    rsb.w r1, r0, r0, asr #31
-    adcs.w r2, r7, r1
-    str.w r2, [r11, #100]
-    adcs.w r2, r5, r1, asr #31
-    str.w r2, [r11, #104]
-    add.w r1, r0, r1, asr #31
-    adcs.w r2, r4, r1
-    add.w r0, r0, r1, asr #31
-    str.w r2, [r11, #108]
-    adcs.w r0, r6, r0
-    ldr.w r1, [r11, #52]
-    ldr.w r2, [r11, #56]
-    str.w r0, [r11, #112]
-    umull r0, r3, r10, r10
-    str.w r0, [sp, #52]
-    adds.w r12, r10, r10
-    umaal r3, r0, r12, r1
-    ldr.w r4, [r11, #60]
-    ldr.w r5, [r11, #64]
-    str.w r3, [sp, #56]
-    and.w lr, r1, r10, asr #31
-    umaal r0, lr, r1, r1
-    adcs.w r8, r1, r1
-    umaal r0, r3, r12, r2
-    ldr.w r6, [r11, #68]
-    str.w r0, [sp, #60]
-    umaal r3, lr, r8, r2
-    and.w r9, r2, r1, asr #31
-    umaal lr, r9, r2, r2
-    adcs.w r10, r2, r2
-    umaal r3, r0, r12, r4
-    ldr.w r1, [r11, #72]
-    str.w r3, [sp, #64]
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    and.w r11, r4, r2, asr #31
-    umaal r9, r11, r4, r4
-    adcs.w r2, r4, r4
-    mov.w r3, #0
-    umaal r0, r3, r12, r5
-    str.w r0, [sp, #68]
-    umaal r3, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    and.w r0, r5, r4, asr #31
-    umaal r11, r0, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r7, #0
-    umaal r3, r7, r12, r6
-    str.w r3, [sp, #72]
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    umaal r11, r0, r4, r6
-    and.w r3, r6, r5, asr #31
-    umaal r0, r3, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r7, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
+    adcs.w r10, r10, r10
+    adcs.n r0, r0
+    adds.n r3, r3, r0
+    ldr.n r1, [sp, #0]
+    str.n r3, [sp, #52]
+    rsb.w r3, r0, r0, asr #31
+    adcs.n r7, r3
+    adcs.w r12, r12, r3, asr #31
+    add.w r3, r0, r3, asr #31
+    adcs.n r5, r3
+    add.w r0, r0, r3, asr #31
+    adcs.n r4, r0
+    adcs.w r6, r6, r0, asr #31
+    ldr.n r3, [sp, #52]
+    str.n r6, [r1, #116]
+    adcs.w r2, r2, r0, asr #31
+    ldr.n r6, [r1, #48]
+    str.n r2, [r1, #120]
+    adcs.w r2, lr, r0, asr #31
+    str.n r2, [r1, #124]
+    adcs.w r2, r9, r0, asr #31
+    str.w r2, [r1, #128]
+    adcs.w r2, r11, r0, asr #31
+    str.w r2, [r1, #132]
+    adcs.w r2, r8, r0, asr #31
+    str.w r2, [r1, #136]
+    adcs.w r2, r10, r0, asr #31
+    str.w r2, [r1, #140]
+    movs.n r2, #0
+    adcs.w r2, r2, r0, asr #31
+    adds.n r3, r3, r2
+    str.n r3, [r1, #96]
+    rsb.w r0, r2, r2, asr #31
+    adcs.n r7, r0
+    str.n r7, [r1, #100]
+    adcs.w r3, r12, r0, asr #31
+    str.n r3, [r1, #104]
+    add.w r0, r2, r0, asr #31
+    adcs.n r5, r0
+    add.w r2, r2, r0, asr #31
+    str.n r5, [r1, #108]
+    adcs.n r4, r2
+    ldr.n r0, [r1, #52]
+    ldr.n r2, [r1, #56]
+    str.n r4, [r1, #112]
+    umull r3, r4, r6, r6
+    str.n r3, [sp, #52]
+    adds.n r5, r6, r6
+    umaal r4, r3, r5, r0
+    ldr.n r7, [r1, #60]
+    ldr.w lr, [r1, #64]
+    str.n r4, [sp, #56]
+    and.w r10, r0, r6, asr #31
+    umaal r3, r10, r0, r0
+    adcs.w r11, r0, r0
+    umaal r3, r4, r5, r2
+    ldr.n r6, [r1, #68]
+    str.n r3, [sp, #60]
+    umaal r4, r10, r11, r2
+    and.w r12, r2, r0, asr #31
+    umaal r10, r12, r2, r2
+    adcs.w r0, r2, r2
+    umaal r4, r3, r5, r7
+    ldr.n r1, [r1, #72]
+    str.n r4, [sp, #64]
+    umaal r3, r10, r11, r7
+    umaal r10, r12, r0, r7
+    and.w r8, r7, r2, asr #31
+    umaal r12, r8, r7, r7
+    adcs.w r2, r7, r7
+    movs.n r4, #0
+    umaal r3, r4, r5, lr
+    str.n r3, [sp, #68]
+    umaal r4, r10, r11, lr
+    umaal r10, r12, r0, lr
+    umaal r12, r8, r2, lr
+    and.w r9, lr, r7, asr #31
+    umaal r8, r9, lr, lr
+    adcs.w r3, lr, lr
+    movs.n r7, #0
+    umaal r4, r7, r5, r6
+    str.n r4, [sp, #72]
+    umaal r7, r10, r11, r6
+    umaal r10, r12, r0, r6
+    umaal r12, r8, r2, r6
+    umaal r8, r9, r3, r6
+    and.w lr, r6, lr, asr #31
+    umaal r9, lr, r6, r6
+    adcs.n r6, r6
+    movs.n r4, #0
+    umaal r7, r4, r5, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r12, r0, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r9, r3, r1
+    umaal r9, lr, r6, r1
     ldr.n r1, [sp, #0]
     str.n r7, [sp, #76]
-    mov.w r7, #0
-    ldr.w r1, [r1, #76]
-    umaal r6, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
+    movs.n r7, #0
+    ldr.n r1, [r1, #76]
+    umaal r4, r7, r5, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r12, r0, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r9, r3, r1
+    umaal r9, lr, r6, r1
     ldr.n r1, [sp, #0]
-    str.n r6, [sp, #80]
-    mov.w r6, #0
-    ldr.w r1, [r1, #80]
-    umaal r7, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
+    str.n r4, [sp, #80]
+    movs.n r4, #0
+    ldr.n r1, [r1, #80]
+    umaal r7, r4, r5, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r12, r0, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r9, r3, r1
+    umaal r9, lr, r6, r1
     ldr.n r1, [sp, #0]
     str.n r7, [sp, #84]
-    mov.w r7, #0
-    ldr.w r1, [r1, #84]
-    umaal r6, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
+    movs.n r7, #0
+    ldr.n r1, [r1, #84]
+    umaal r4, r7, r5, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r12, r0, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r9, r3, r1
+    umaal r9, lr, r6, r1
     ldr.n r1, [sp, #0]
-    str.n r6, [sp, #88]
-    mov.w r6, #0
-    ldr.w r1, [r1, #88]
-    umaal r7, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
+    str.n r4, [sp, #88]
+    movs.n r4, #0
+    ldr.n r1, [r1, #88]
+    umaal r7, r4, r5, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r12, r0, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r9, r3, r1
+    umaal r9, lr, r6, r1
     ldr.n r1, [sp, #0]
     str.n r7, [sp, #92]
-    mov.w r7, #0
-    ldr.w r1, [r1, #92]
-    umaal r6, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
-    ldr.n r1, [sp, #0]
-    ldr.n r2, [r1, #68]
-    ldr.n r4, [r1, #72]
-    ldr.n r5, [r1, #76]
-    ldr.w r12, [r1, #80]
-    ldr.w r8, [r1, #84]
-    and.w r10, r4, r2, asr #31
-    umaal r10, r7, r4, r4
-    adcs.w r2, r4, r4
-    umaal r7, lr, r2, r5
+    movs.n r7, #0
+    ldr.n r1, [r1, #92]
+    umaal r4, r7, r5, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r12, r0, r1
+    umaal r12, r8, r2, r1
+    umaal r8, r9, r3, r1
+    umaal r9, lr, r6, r1
+    ldr.n r0, [sp, #0]
+    ldr.n r1, [r0, #68]
+    ldr.n r2, [r0, #72]
+    ldr.n r3, [r0, #76]
+    ldr.n r5, [r0, #80]
+    ldr.n r6, [r0, #84]
+    and.w r11, r2, r1, asr #31
+    umaal r11, r7, r2, r2
+    adcs.w r1, r2, r2
+    umaal r7, r10, r1, r3
     str.w r7, [sp, #96]
-    and.w r4, r5, r4, asr #31
-    umaal lr, r4, r5, r5
-    adcs.w r7, r5, r5
-    umaal lr, r9, r2, r12
-    umaal r9, r4, r7, r12
-    and.w r5, r12, r5, asr #31
-    umaal r4, r5, r12, r12
-    adcs.w r12, r12, r12
-    umaal r9, r11, r2, r8
-    keep 0, r9
-    umaal r11, r4, r7, r8
-    umaal r4, r5, r12, r8
-    ldr.w r8, [r1, #88]
-    ldr.w r9, [r1, #92]
-    str.w lr, [sp, #100]
-    umaal r11, r0, r2, r8
-    keep 4, r11
-    umaal r0, r4, r7, r8
-    umaal r4, r5, r12, r8
-    umaal r0, r3, r2, r9
-    umaal r3, r4, r7, r9
-    umaal r4, r5, r12, r9
-    ldr.n r2, [r1, #80]
-    ldr.n r7, [r1, #84]
-    ldr.w r12, [r1, #88]
-    ldr.w r1, [r1, #92]
-    ldr.w lr, [sp, #64]
-    str.w r0, [sp, #104]
-    and.w r0, r7, r2, asr #31
-    umaal r0, r3, r7, r7
-    keep 3, r0
-    adcs.w r0, r7, r7
-    umaal r3, r4, r0, r12
-    str.w r3, [sp, #108]
-    and.w r2, r12, r7, asr #31
-    umaal r4, r2, r12, r12
-    adcs.w r3, r12, r12
-    umaal r4, r5, r0, r1
-    umaal r5, r2, r3, r1
-    str.w r5, [sp, #112]
-    keep 1, r4
-    and.w r0, r1, r12, asr #31
-    umaal r2, r0, r1, r1
-    ldr.w r12, [sp, #52]
-    ldr.n r1, [sp, #68]
-    str.n r0, [sp, #116]
-    keep 2, r2
-    subs.w r0, lr, r12
-    ldr.n r2, [sp, #56]
-    ldr.n r3, [sp, #72]
-    ldr.w r4, [sp, #60]
-    ldr.w lr, [sp, #56]
-    str.w r0, [sp, #52]
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r1, r8, r0, r9
-    mov.w r11, #0
-    umaal r2, r11, r12, r9
-    sbcs.w r1, r1, r2
-    umaal r3, r8, r1, r9
-    umaal r4, r11, lr, r9
-    sbcs.w r2, r3, r4
-    ldr.n r3, [sp, #76]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #80]
-    str.n r1, [sp, #64]
-    umaal r3, r8, r2, r9
-    mov.w r7, r0
-    umaal r7, r11, r4, r9
-    sbcs.w r3, r3, r7
-    umaal r5, r8, r3, r9
-    mov.w r7, r1
-    umaal r7, r11, r0, r9
-    ldr.n r0, [sp, #84]
-    str.n r2, [sp, #56]
-    sbcs.w r5, r5, r7
-    umaal r0, r8, r5, r9
-    mov.w r7, r2
-    umaal r7, r11, r1, r9
-    ldr.n r1, [sp, #88]
-    str.n r3, [sp, #60]
-    sbcs.w r0, r0, r7
-    umaal r1, r8, r0, r9
-    mov.w r7, r3
-    umaal r7, r11, r2, r9
-    sbcs.n r1, r7
-    ldr.n r2, [sp, #92]
-    umaal r2, r8, r1, r9
-    mov.w r7, r5
-    umaal r7, r11, r3, r9
-    sbcs.w r2, r2, r7
-    umaal r6, r8, r2, r9
-    mov.w r3, r0
-    umaal r3, r11, r5, r9
-    sbcs.w r3, r6, r3
-    umaal r10, r8, r3, r9
-    mov.w r6, #0
-    umaal r10, r6, r12, r9
-    add.w r12, r6, r8
-    mov.w r6, r1
-    umaal r6, r11, r0, r9
-    sbcs.w r8, r10, r6
-    ldr.n r6, [sp, #96]
-    ldr.n r7, [sp, #100]
-    ldr.w r10, [sp, #52]
-    umaal r6, r12, lr, r9
-    mov.w lr, r2
-    umaal lr, r11, r1, r9
-    sbcs.w lr, r6, lr
-    umaal r7, r12, r4, r9
-    mov.w r4, r3
-    umaal r4, r11, r2, r9
-    sbcs.w r4, r7, r4
-    fetch r6, 0
-    umaal r6, r12, r10, r9
-    mov.w r7, #0
-    umaal r7, r11, r3, r9
-    sbcs.w r6, r6, r7
-    fetch r7, 4
+    and.w r2, r3, r2, asr #31
+    umaal r10, r2, r3, r3
+    adcs.w r7, r3, r3
+    umaal r10, r12, r1, r5
+    umaal r12, r2, r7, r5
+    and.w r3, r5, r3, asr #31
+    umaal r2, r3, r5, r5
+    adcs.n r5, r5
+    umaal r12, r8, r1, r6
+    keep 0, r12
+    umaal r8, r2, r7, r6
+    umaal r2, r3, r5, r6
+    ldr.n r6, [r0, #88]
+    ldr.w r12, [r0, #92]
+    str.w r10, [sp, #100]
+    umaal r8, r9, r1, r6
+    keep 4, r8
+    umaal r9, r2, r7, r6
+    umaal r2, r3, r5, r6
+    umaal r9, lr, r1, r12
+    umaal lr, r2, r7, r12
+    umaal r2, r3, r5, r12
+    ldr.n r1, [r0, #80]
+    ldr.n r5, [r0, #84]
+    ldr.n r6, [r0, #88]
+    ldr.n r0, [r0, #92]
     ldr.w r10, [sp, #64]
-    keep 0, r6
-    umaal r7, r12, r10, r9
-    sbcs.w r6, r7, r11
-    ldr.w r7, [sp, #104]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #60]
-    umaal r7, r12, r10, r9
-    sbcs r7, r7, #0
-    fetch r10, 3
-    umaal r10, r12, r11, r9
-    ldr.w r11, [sp, #108]
-    str.w r7, [sp, #52]
-    sbcs r7, r10, #0
-    umaal r11, r12, r5, r9
-    sbcs r5, r11, #0
-    fetch r10, 1
-    umaal r10, r12, r0, r9
-    sbcs r0, r10, #0
-    ldr.w r10, [sp, #112]
-    ldr.w r11, [sp, #116]
-    umaal r10, r12, r1, r9
-    sbcs r1, r10, #0
-    fetch r10, 2
-    umaal r10, r12, r2, r9
-    sbcs r2, r10, #0
-    umaal r11, r12, r3, r9
-    sbcs r3, r11, #0
-    sbcs r12, r12, #0
-    adds.w r8, r8, r12
-    fetch r9, 0
-    ldr.w r10, [sp, #52]
-    str.w r8, [sp, #56]
-    rsb.w r11, r12, r12, asr #31
-    adcs.w lr, lr, r11
-    adcs.w r4, r4, r11, asr #31
-    add.w r11, r12, r11, asr #31
-    adcs.w r9, r9, r11
-    add.w r12, r12, r11, asr #31
-    ldr.w r11, [sp, #0]
-    str.w lr, [sp, #60]
-    adcs.w r6, r6, r12
-    str.w r4, [sp, #64]
-    str.w r9, [sp, #68]
-    str.w r6, [sp, #72]
-    adcs.w r6, r10, r12, asr #31
-    str.w r6, [sp, #52]
-    adcs.w r6, r7, r12, asr #31
-    str.w r6, [sp, #76]
-    adcs.w r5, r5, r12, asr #31
-    str.w r5, [sp, #80]
-    adcs.w r0, r0, r12, asr #31
-    str.w r0, [sp, #84]
-    adcs.w r0, r1, r12, asr #31
-    str.w r0, [sp, #88]
-    adcs.w r0, r2, r12, asr #31
-    str.w r0, [sp, #92]
-    adcs.w r0, r3, r12, asr #31
-    ldr.w r12, [r11, #0]
-    ldr.w r10, [r11, #4]
-    ldr.w r1, [r11, #8]
-    ldr.w r2, [r11, #12]
-    ldr.w r11, [r11, #16]
-    str.w r0, [sp, #96]
-    umull r0, r3, r12, r8
-    str.w r0, [sp, #100]
-    umaal r3, r0, r10, r8
-    mov.w r5, #0
-    umaal r0, r5, r1, r8
-    mov.w r6, #0
-    umaal r5, r6, r2, r8
-    mov.w r7, #0
-    umaal r6, r7, r11, r8
-    mov.w r8, #0
-    umaal r3, r8, r12, lr
-    umaal r8, r0, r10, lr
-    umaal r0, r5, r1, lr
-    umaal r5, r6, r2, lr
-    umaal r6, r7, r11, lr
-    ldr.w lr, [sp, #72]
-    str.w r3, [sp, #104]
-    umaal r8, r3, r12, r4
-    umaal r3, r0, r10, r4
-    umaal r0, r5, r1, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r11, r4
-    ldr.w r4, [sp, #52]
-    str.w r8, [sp, #108]
-    umaal r3, r8, r12, r9
-    umaal r8, r0, r10, r9
-    umaal r0, r5, r1, r9
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r11, r9
-    ldr.w r9, [sp, #76]
+    str.w r9, [sp, #104]
+    and.w r1, r5, r1, asr #31
+    umaal r1, lr, r5, r5
+    keep 3, r1
+    adcs.w r1, r5, r5
+    umaal lr, r2, r1, r6
+    str.w lr, [sp, #108]
+    and.w r5, r6, r5, asr #31
+    umaal r2, r5, r6, r6
+    adcs.w lr, r6, r6
+    umaal r2, r3, r1, r0
+    umaal r3, r5, lr, r0
     str.w r3, [sp, #112]
-    mov.w r3, #0
-    umaal r8, r3, r12, lr
-    umaal r3, r0, r10, lr
-    umaal r0, r5, r1, lr
-    umaal r5, r6, r2, lr
-    umaal r6, r7, r11, lr
-    ldr.w lr, [sp, #80]
-    str.w r8, [sp, #116]
-    mov.w r8, #0
-    umaal r3, r8, r12, r4
-    umaal r8, r0, r10, r4
-    umaal r0, r5, r1, r4
-    umaal r5, r6, r2, r4
-    umaal r6, r7, r11, r4
-    mov.w r4, #0
-    umaal r8, r4, r12, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r5, r1, r9
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r11, r9
-    ldr.w r9, [sp, #84]
-    str.w r8, [sp, #120]
-    mov.w r8, #0
-    umaal r4, r8, r12, lr
-    umaal r8, r0, r10, lr
-    umaal r0, r5, r1, lr
-    umaal r5, r6, r2, lr
-    umaal r6, r7, r11, lr
-    ldr.w lr, [sp, #88]
-    str.w r4, [sp, #124]
-    mov.w r4, #0
-    umaal r8, r4, r12, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r5, r1, r9
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r11, r9
-    ldr.w r9, [sp, #92]
-    str.w r8, [sp, #128]
-    mov.w r8, #0
-    umaal r4, r8, r12, lr
-    umaal r8, r0, r10, lr
-    umaal r0, r5, r1, lr
-    umaal r5, r6, r2, lr
-    umaal r6, r7, r11, lr
-    ldr.w lr, [sp, #96]
-    str.w r4, [sp, #132]
-    mov.w r4, #0
-    umaal r8, r4, r12, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r5, r1, r9
-    umaal r5, r6, r2, r9
-    umaal r6, r7, r11, r9
-    ldr.w r9, [sp, #0]
-    str.w r8, [sp, #136]
-    mov.w r8, #0
-    umaal r4, r8, r12, lr
-    umaal r8, r0, r10, lr
-    umaal r0, r5, r1, lr
-    umaal r5, r6, r2, lr
-    umaal r6, r7, r11, lr
-    ldr.w r12, [r9, #20]
-    ldr.w lr, [r9, #24]
-    ldr.w r10, [r9, #28]
-    str.w r7, [sp, #140]
-    keep 0, r5
-    mov.w r1, #0
-    ldr.w r9, [r9, #32]
-    ldr.w r2, [sp, #56]
-    ldr.w r11, [sp, #120]
-    ldr.n r5, [sp, #124]
-    ldr.n r7, [sp, #128]
-    str.w r6, [sp, #144]
-    umaal r3, r1, r12, r2
-    umaal r1, r11, lr, r2
-    umaal r11, r5, r10, r2
-    umaal r5, r7, r9, r2
-    ldr.n r2, [sp, #60]
+    keep 1, r2
+    and.w r6, r0, r6, asr #31
+    umaal r5, r6, r0, r0
+    ldr.w lr, [sp, #52]
+    ldr.n r0, [sp, #68]
+    str.n r6, [sp, #116]
+    keep 2, r5
+    subs.w r10, r10, lr
+    ldr.n r1, [sp, #56]
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #60]
+    ldr.n r5, [sp, #56]
+    str.w r10, [sp, #52]
+    movs.n r6, #0
+    mov.w r12, #1
+    umaal r0, r6, r10, r12
+    movs.n r7, #0
+    umaal r1, r7, lr, r12
+    sbcs.n r0, r1
+    umaal r2, r6, r0, r12
+    umaal r3, r7, r5, r12
+    sbcs.n r2, r3
+    ldr.n r1, [sp, #76]
+    ldr.n r3, [sp, #60]
+    ldr.w r8, [sp, #80]
+    str.n r0, [sp, #64]
+    umaal r1, r6, r2, r12
+    mov.n r9, r10
+    umaal r9, r7, r3, r12
+    sbcs.w r1, r1, r9
+    umaal r8, r6, r1, r12
+    mov.n r9, r0
+    umaal r9, r7, r10, r12
+    ldr.w r10, [sp, #84]
+    str.n r2, [sp, #56]
+    sbcs.w r8, r8, r9
+    umaal r10, r6, r8, r12
+    mov.n r9, r2
+    umaal r9, r7, r0, r12
+    ldr.n r0, [sp, #88]
+    str.n r1, [sp, #60]
+    sbcs.w r10, r10, r9
+    umaal r0, r6, r10, r12
+    mov.n r9, r1
+    umaal r9, r7, r2, r12
+    sbcs.w r9, r0, r9
+    ldr.n r0, [sp, #92]
+    umaal r0, r6, r9, r12
+    mov.n r2, r8
+    umaal r2, r7, r1, r12
+    sbcs.n r0, r2
+    umaal r4, r6, r0, r12
+    mov.n r1, r10
+    umaal r1, r7, r8, r12
+    sbcs.n r4, r1
+    umaal r11, r6, r4, r12
+    movs.n r1, #0
+    umaal r11, r1, lr, r12
+    add.w lr, r1, r6
+    mov.n r1, r9
+    umaal r1, r7, r10, r12
+    sbcs.w r11, r11, r1
+    ldr.n r1, [sp, #96]
+    ldr.n r2, [sp, #100]
+    ldr.n r6, [sp, #52]
+    umaal r1, lr, r5, r12
+    mov.n r5, r0
+    umaal r5, r7, r9, r12
+    sbcs.n r1, r5
+    umaal r2, lr, r3, r12
+    mov.n r3, r4
+    umaal r3, r7, r0, r12
+    sbcs.n r2, r3
+    fetch r3, 0
+    umaal r3, lr, r6, r12
+    movs.n r5, #0
+    umaal r5, r7, r4, r12
+    sbcs.n r3, r5
+    fetch r5, 4
     ldr.n r6, [sp, #64]
-    str.w r3, [sp, #148]
-    mov.w r3, #0
-    umaal r1, r3, r12, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r5, r10, r2
-    umaal r5, r7, r9, r2
-    ldr.n r2, [sp, #68]
-    str.n r1, [sp, #120]
-    mov.w r1, #0
-    umaal r3, r1, r12, r6
-    umaal r1, r11, lr, r6
-    umaal r11, r5, r10, r6
-    umaal r5, r7, r9, r6
+    keep 0, r3
+    umaal r5, lr, r6, r12
+    sbcs.n r5, r7
+    ldr.n r3, [sp, #104]
+    ldr.n r6, [sp, #56]
+    ldr.w r7, [sp, #60]
+    umaal r3, lr, r6, r12
+    sbcs r3, r3, #0
+    fetch r6, 3
+    umaal r6, lr, r7, r12
+    ldr.n r7, [sp, #108]
+    str.n r3, [sp, #52]
+    sbcs r6, r6, #0
+    umaal r7, lr, r8, r12
+    sbcs r8, r7, #0
+    fetch r3, 1
+    umaal r3, lr, r10, r12
+    sbcs r10, r3, #0
+    ldr.n r3, [sp, #112]
+    ldr.n r7, [sp, #116]
+    umaal r3, lr, r9, r12
+    sbcs r9, r3, #0
+    fetch r3, 2
+    umaal r3, lr, r0, r12
+    sbcs r3, r3, #0
+    umaal r7, lr, r4, r12
+    sbcs r12, r7, #0
+    sbcs lr, lr, #0
+    adds.w r0, r11, lr
+    fetch r4, 0
+    ldr.w r11, [sp, #52]
+    str.n r0, [sp, #56]
+    rsb.w r7, lr, lr, asr #31
+    adcs.n r1, r7
+    adcs.w r2, r2, r7, asr #31
+    add.w r7, lr, r7, asr #31
+    adcs.n r4, r7
+    add.w lr, lr, r7, asr #31
+    ldr.n r7, [sp, #0]
+    str.n r1, [sp, #60]
+    adcs.w r5, r5, lr
+    str.n r2, [sp, #64]
+    str.n r4, [sp, #68]
+    str.n r5, [sp, #72]
+    adcs.w r5, r11, lr, asr #31
+    str.n r5, [sp, #52]
+    adcs.w r6, r6, lr, asr #31
+    str.n r6, [sp, #76]
+    adcs.w r5, r8, lr, asr #31
+    str.n r5, [sp, #80]
+    adcs.w r5, r10, lr, asr #31
+    str.n r5, [sp, #84]
+    adcs.w r5, r9, lr, asr #31
+    str.n r5, [sp, #88]
+    adcs.w r3, r3, lr, asr #31
+    str.n r3, [sp, #92]
+    adcs.w r3, r12, lr, asr #31
+    ldr.w lr, [r7, #0]
+    ldr.w r10, [r7, #4]
+    ldr.w r11, [r7, #8]
+    ldr.n r5, [r7, #12]
+    ldr.w r12, [r7, #16]
+    str.n r3, [sp, #96]
+    umull r8, r3, lr, r0
+    str.w r8, [sp, #100]
+    umaal r3, r8, r10, r0
+    mov.w r9, #0
+    umaal r8, r9, r11, r0
+    movs.n r6, #0
+    umaal r9, r6, r5, r0
+    movs.n r7, #0
+    umaal r6, r7, r12, r0
+    movs.n r0, #0
+    umaal r3, r0, lr, r1
+    umaal r0, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r6, r5, r1
+    umaal r6, r7, r12, r1
+    ldr.n r1, [sp, #72]
+    str.w r3, [sp, #104]
+    umaal r0, r3, lr, r2
+    umaal r3, r8, r10, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r6, r5, r2
+    umaal r6, r7, r12, r2
+    ldr.n r2, [sp, #52]
+    str.n r0, [sp, #108]
+    umaal r3, r0, lr, r4
+    umaal r0, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r6, r5, r4
+    umaal r6, r7, r12, r4
+    ldr.n r4, [sp, #76]
+    str.n r3, [sp, #112]
+    movs.n r3, #0
+    umaal r0, r3, lr, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r6, r5, r1
+    umaal r6, r7, r12, r1
+    ldr.n r1, [sp, #80]
+    str.n r0, [sp, #116]
+    movs.n r0, #0
+    umaal r3, r0, lr, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r6, r5, r2
+    umaal r6, r7, r12, r2
+    movs.n r2, #0
+    umaal r0, r2, lr, r4
+    umaal r2, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r6, r5, r4
+    umaal r6, r7, r12, r4
+    ldr.n r4, [sp, #84]
+    str.n r0, [sp, #120]
+    movs.n r0, #0
+    umaal r2, r0, lr, r1
+    umaal r0, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r6, r5, r1
+    umaal r6, r7, r12, r1
+    ldr.n r1, [sp, #88]
+    str.n r2, [sp, #124]
+    movs.n r2, #0
+    umaal r0, r2, lr, r4
+    umaal r2, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r6, r5, r4
+    umaal r6, r7, r12, r4
+    ldr.n r4, [sp, #92]
+    str.n r0, [sp, #128]
+    movs.n r0, #0
+    umaal r2, r0, lr, r1
+    umaal r0, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r6, r5, r1
+    umaal r6, r7, r12, r1
+    ldr.n r1, [sp, #96]
+    str.n r2, [sp, #132]
+    movs.n r2, #0
+    umaal r0, r2, lr, r4
+    umaal r2, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r6, r5, r4
+    umaal r6, r7, r12, r4
+    ldr.n r4, [sp, #0]
+    str.n r0, [sp, #136]
+    movs.n r0, #0
+    umaal r2, r0, lr, r1
+    umaal r0, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r6, r5, r1
+    umaal r6, r7, r12, r1
+    ldr.w lr, [r4, #20]
+    ldr.n r1, [r4, #24]
+    ldr.w r10, [r4, #28]
+    str.n r7, [sp, #140]
+    keep 0, r9
+    movs.n r5, #0
+    ldr.w r11, [r4, #32]
+    ldr.n r4, [sp, #56]
+    ldr.w r12, [sp, #120]
+    ldr.w r9, [sp, #124]
+    ldr.n r7, [sp, #128]
+    str.n r6, [sp, #144]
+    umaal r3, r5, lr, r4
+    umaal r5, r12, r1, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r7, r11, r4
+    ldr.n r4, [sp, #60]
+    ldr.n r6, [sp, #64]
+    str.n r3, [sp, #148]
+    movs.n r3, #0
+    umaal r5, r3, lr, r4
+    umaal r3, r12, r1, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r7, r11, r4
+    ldr.n r4, [sp, #68]
+    str.n r5, [sp, #120]
+    movs.n r5, #0
+    umaal r3, r5, lr, r6
+    umaal r5, r12, r1, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r7, r11, r6
     ldr.n r6, [sp, #132]
     str.n r3, [sp, #124]
-    mov.w r3, #0
-    umaal r1, r3, r12, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r5, r10, r2
-    umaal r5, r7, r9, r2
-    ldr.n r2, [sp, #72]
-    str.n r1, [sp, #128]
-    umaal r3, r6, r12, r2
-    umaal r6, r11, lr, r2
-    umaal r11, r5, r10, r2
-    umaal r5, r7, r9, r2
-    ldr.n r1, [sp, #136]
-    ldr.n r2, [sp, #52]
-    str.w r3, [sp, #132]
-    umaal r6, r1, r12, r2
-    umaal r1, r11, lr, r2
-    umaal r11, r5, r10, r2
-    umaal r5, r7, r9, r2
-    ldr.n r2, [sp, #76]
-    ldr.n r3, [sp, #80]
-    umaal r1, r4, r12, r2
-    umaal r4, r11, lr, r2
-    umaal r11, r5, r10, r2
-    umaal r5, r7, r9, r2
-    umaal r4, r8, r12, r3
-    umaal r8, r11, lr, r3
-    umaal r11, r5, r10, r3
-    umaal r5, r7, r9, r3
-    ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #88]
-    umaal r8, r0, r12, r2
-    umaal r0, r11, lr, r2
-    umaal r11, r5, r10, r2
-    umaal r5, r7, r9, r2
-    fetch r2, 0
-    str.w r8, [sp, #136]
-    umaal r0, r2, r12, r3
-    umaal r2, r11, lr, r3
-    umaal r11, r5, r10, r3
-    umaal r5, r7, r9, r3
-    ldr.w r3, [sp, #144]
-    ldr.w r8, [sp, #92]
-    str.w r0, [sp, #152]
-    umaal r2, r3, r12, r8
-    umaal r3, r11, lr, r8
-    umaal r11, r5, r10, r8
-    umaal r5, r7, r9, r8
-    ldr.w r0, [sp, #140]
-    ldr.w r8, [sp, #96]
-    str.w r2, [sp, #144]
-    umaal r3, r0, r12, r8
-    umaal r0, r11, lr, r8
-    umaal r11, r5, r10, r8
-    umaal r5, r7, r9, r8
-    ldr.n r2, [sp, #0]
-    str.n r7, [sp, #140]
-    mov.w r7, #0
-    ldr.w r12, [r2, #36]
-    ldr.w lr, [r2, #40]
-    ldr.w r8, [r2, #44]
-    ldr.w r2, [sp, #132]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #60]
-    umaal r2, r7, r12, r9
-    umaal r7, r6, lr, r9
-    umaal r6, r1, r8, r9
-    ldr.w r9, [sp, #64]
-    str.w r2, [sp, #132]
-    mov.w r2, #0
-    umaal r7, r2, r12, r10
-    umaal r2, r6, lr, r10
-    umaal r6, r1, r8, r10
-    ldr.w r10, [sp, #68]
-    str.w r7, [sp, #156]
-    mov.w r7, #0
-    umaal r2, r7, r12, r9
-    umaal r7, r6, lr, r9
-    umaal r6, r1, r8, r9
-    umaal r7, r4, r12, r10
-    umaal r4, r6, lr, r10
-    umaal r6, r1, r8, r10
-    ldr.w r9, [sp, #136]
-    ldr.w r10, [sp, #72]
-    keep 7, r7
-    umaal r4, r9, r12, r10
-    umaal r9, r6, lr, r10
-    umaal r6, r1, r8, r10
-    ldr.w r7, [sp, #152]
-    ldr.w r10, [sp, #52]
-    str.w r4, [sp, #136]
-    umaal r9, r7, r12, r10
-    umaal r7, r6, lr, r10
-    umaal r6, r1, r8, r10
-    ldr.w r4, [sp, #144]
-    ldr.w r10, [sp, #76]
-    keep 10, r9
-    umaal r7, r4, r12, r10
-    umaal r4, r6, lr, r10
-    umaal r6, r1, r8, r10
-    ldr.w r9, [sp, #80]
-    ldr.w r10, [sp, #84]
-    str.w r7, [sp, #144]
-    umaal r4, r3, r12, r9
-    umaal r3, r6, lr, r9
-    umaal r6, r1, r8, r9
-    umaal r3, r0, r12, r10
-    ldr.w r7, [sp, #88]
-    ldr.w r9, [sp, #92]
-    str.w r3, [sp, #152]
-    keep 8, r4
-    umaal r0, r6, lr, r10
-    umaal r6, r1, r8, r10
-    umaal r0, r11, r12, r7
-    umaal r11, r6, lr, r7
-    umaal r6, r1, r8, r7
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    umaal r6, r1, r8, r9
-    ldr.n r3, [sp, #140]
-    ldr.n r4, [sp, #96]
-    ldr.w r7, [sp, #112]
-    ldr.w r9, [sp, #100]
-    str.w r0, [sp, #160]
-    umaal r5, r3, r12, r4
+    movs.n r3, #0
+    umaal r5, r3, lr, r4
+    umaal r3, r12, r1, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r7, r11, r4
+    ldr.n r4, [sp, #72]
+    str.n r5, [sp, #128]
     umaal r3, r6, lr, r4
-    umaal r6, r1, r8, r4
-    keep 6, r11
-    keep 3, r5
-    keep 4, r3
-    keep 9, r1
-    subs.w r12, r7, r9
-    ldr.n r0, [sp, #116]
-    ldr.n r1, [sp, #104]
-    ldr.n r3, [sp, #148]
-    ldr.n r4, [sp, #108]
-    ldr.w lr, [sp, #104]
-    ldr.w r5, [sp, #120]
-    ldr.w r8, [sp, #108]
+    umaal r6, r12, r1, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r7, r11, r4
+    ldr.n r4, [sp, #136]
+    ldr.n r5, [sp, #52]
+    str.w r3, [sp, #132]
+    umaal r6, r4, lr, r5
+    umaal r4, r12, r1, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r7, r11, r5
+    ldr.n r3, [sp, #76]
+    ldr.n r5, [sp, #80]
+    umaal r4, r2, lr, r3
+    umaal r2, r12, r1, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r7, r11, r3
+    umaal r2, r0, lr, r5
+    umaal r0, r12, r1, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r7, r11, r5
+    ldr.n r3, [sp, #84]
+    ldr.n r5, [sp, #88]
+    umaal r0, r8, lr, r3
+    umaal r8, r12, r1, r3
+    umaal r12, r9, r10, r3
+    umaal r9, r7, r11, r3
+    fetch r3, 0
+    str.w r0, [sp, #136]
+    umaal r8, r3, lr, r5
+    umaal r3, r12, r1, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r7, r11, r5
+    ldr.n r0, [sp, #144]
+    ldr.n r5, [sp, #92]
+    str.w r8, [sp, #152]
+    umaal r3, r0, lr, r5
+    umaal r0, r12, r1, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r7, r11, r5
+    ldr.w r8, [sp, #140]
+    ldr.n r5, [sp, #96]
+    str.n r3, [sp, #144]
+    umaal r0, r8, lr, r5
+    umaal r8, r12, r1, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r7, r11, r5
+    ldr.n r1, [sp, #0]
+    str.n r7, [sp, #140]
+    movs.n r3, #0
+    ldr.w lr, [r1, #36]
+    ldr.w r10, [r1, #40]
+    ldr.w r11, [r1, #44]
+    ldr.n r1, [sp, #132]
+    ldr.n r5, [sp, #56]
+    ldr.n r7, [sp, #60]
+    umaal r1, r3, lr, r5
+    umaal r3, r6, r10, r5
+    umaal r6, r4, r11, r5
+    ldr.n r5, [sp, #64]
+    str.n r1, [sp, #132]
+    movs.n r1, #0
+    umaal r3, r1, lr, r7
+    umaal r1, r6, r10, r7
+    umaal r6, r4, r11, r7
+    ldr.n r7, [sp, #68]
+    str.n r3, [sp, #156]
+    movs.n r3, #0
+    umaal r1, r3, lr, r5
+    umaal r3, r6, r10, r5
+    umaal r6, r4, r11, r5
+    umaal r3, r2, lr, r7
+    umaal r2, r6, r10, r7
+    umaal r6, r4, r11, r7
+    ldr.n r5, [sp, #136]
+    ldr.n r7, [sp, #72]
+    keep 7, r3
+    umaal r2, r5, lr, r7
+    umaal r5, r6, r10, r7
+    umaal r6, r4, r11, r7
+    ldr.n r3, [sp, #152]
+    ldr.n r7, [sp, #52]
+    str.w r2, [sp, #136]
+    umaal r5, r3, lr, r7
+    umaal r3, r6, r10, r7
+    umaal r6, r4, r11, r7
+    ldr.n r2, [sp, #144]
+    ldr.n r7, [sp, #76]
+    keep 10, r5
+    umaal r3, r2, lr, r7
+    umaal r2, r6, r10, r7
+    umaal r6, r4, r11, r7
+    ldr.n r5, [sp, #80]
+    ldr.n r7, [sp, #84]
+    str.w r3, [sp, #144]
+    umaal r2, r0, lr, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r4, r11, r5
+    umaal r0, r8, lr, r7
+    ldr.n r3, [sp, #88]
+    ldr.n r5, [sp, #92]
+    str.w r0, [sp, #152]
+    keep 8, r2
+    umaal r8, r6, r10, r7
+    umaal r6, r4, r11, r7
+    umaal r8, r12, lr, r3
+    umaal r12, r6, r10, r3
+    umaal r6, r4, r11, r3
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r10, r5
+    umaal r6, r4, r11, r5
+    ldr.n r0, [sp, #140]
+    ldr.n r2, [sp, #96]
+    ldr.n r3, [sp, #112]
+    ldr.n r5, [sp, #100]
+    str.w r8, [sp, #160]
+    umaal r9, r0, lr, r2
+    umaal r0, r6, r10, r2
+    umaal r6, r4, r11, r2
+    keep 6, r12
+    keep 3, r9
+    keep 4, r0
+    keep 9, r4
+    subs.w lr, r3, r5
+    ldr.w r10, [sp, #116]
+    ldr.w r11, [sp, #104]
+    ldr.n r0, [sp, #148]
+    ldr.n r2, [sp, #108]
+    ldr.n r3, [sp, #104]
+    ldr.n r4, [sp, #120]
+    ldr.w r12, [sp, #108]
     ldr.w r7, [sp, #124]
     keep 5, r6
-    mov.w r10, #0
-    mov.w r11, #1
-    umaal r0, r10, r12, r11
-    mov.w r6, #0
-    umaal r1, r6, r9, r11
-    sbcs.w r0, r0, r1
-    umaal r3, r10, r0, r11
-    umaal r4, r6, lr, r11
-    sbcs.w r1, r3, r4
-    umaal r5, r10, r1, r11
-    mov.w r3, r12
-    umaal r3, r6, r8, r11
-    sbcs.w r3, r5, r3
-    umaal r7, r10, r3, r11
-    mov.w r4, r0
-    umaal r4, r6, r12, r11
-    sbcs.w r4, r7, r4
-    ldr.w r5, [sp, #128]
-    keep 2, r0
-    umaal r5, r10, r4, r11
-    mov.w r7, r1
-    umaal r7, r6, r0, r11
-    sbcs.w r0, r5, r7
-    ldr.w r5, [sp, #132]
-    keep 0, r1
-    umaal r5, r10, r0, r11
-    mov.w r7, r3
-    umaal r7, r6, r1, r11
-    sbcs.w r1, r5, r7
-    ldr.w r5, [sp, #156]
-    keep 1, r3
-    umaal r5, r10, r1, r11
-    mov.w r7, r4
-    umaal r7, r6, r3, r11
-    sbcs.w r3, r5, r7
-    umaal r2, r10, r3, r11
-    mov.w r5, r0
-    umaal r5, r6, r4, r11
-    sbcs.w r2, r2, r5
-    fetch r5, 7
-    umaal r5, r10, r2, r11
-    mov.w r7, #0
-    umaal r5, r7, r9, r11
-    add.w r9, r7, r10
-    mov.w r7, r1
-    umaal r7, r6, r0, r11
-    sbcs.w r10, r5, r7
+    mov.w r8, #0
+    mov.w r9, #1
+    umaal r10, r8, lr, r9
+    movs.n r6, #0
+    umaal r11, r6, r5, r9
+    sbcs.w r10, r10, r11
+    umaal r0, r8, r10, r9
+    umaal r2, r6, r3, r9
+    sbcs.n r0, r2
+    umaal r4, r8, r0, r9
+    mov.n r2, lr
+    umaal r2, r6, r12, r9
+    sbcs.n r4, r2
+    umaal r7, r8, r4, r9
+    mov.n r11, r10
+    umaal r11, r6, lr, r9
+    sbcs.w r11, r7, r11
+    ldr.n r2, [sp, #128]
+    keep 2, r10
+    umaal r2, r8, r11, r9
+    mov.n r7, r0
+    umaal r7, r6, r10, r9
+    sbcs.w r10, r2, r7
+    ldr.n r2, [sp, #132]
+    keep 0, r0
+    umaal r2, r8, r10, r9
+    mov.n r7, r4
+    umaal r7, r6, r0, r9
+    sbcs.n r2, r7
+    ldr.n r0, [sp, #156]
+    keep 1, r4
+    umaal r0, r8, r2, r9
+    mov.n r7, r11
+    umaal r7, r6, r4, r9
+    sbcs.n r0, r7
+    umaal r1, r8, r0, r9
+    mov.n r4, r10
+    umaal r4, r6, r11, r9
+    sbcs.n r1, r4
+    fetch r4, 7
+    umaal r4, r8, r1, r9
+    movs.n r7, #0
+    umaal r4, r7, r5, r9
+    add.n r8, r7
+    mov.n r5, r2
+    umaal r5, r6, r10, r9
+    sbcs.n r4, r5
     ldr.n r5, [sp, #136]
     ldr.n r7, [sp, #144]
-    umaal r5, r9, lr, r11
-    mov.w lr, r3
-    umaal lr, r6, r1, r11
-    sbcs.w lr, r5, lr
-    fetch r5, 10
-    umaal r5, r9, r8, r11
-    mov.w r8, r2
-    umaal r8, r6, r3, r11
-    sbcs.w r8, r5, r8
-    umaal r7, r9, r12, r11
-    mov.w r5, #0
-    umaal r5, r6, r2, r11
-    sbcs.w r12, r7, r5
-    fetch r5, 8
-    fetch r7, 2
-    umaal r5, r9, r7, r11
-    sbcs.w r5, r5, r6
-    fetch r6, 0
-    ldr.w r7, [sp, #152]
-    umaal r7, r9, r6, r11
-    sbcs r6, r7, #0
-    fetch r7, 1
-    keep 0, r6
-    ldr.w r6, [sp, #160]
-    umaal r6, r9, r7, r11
+    umaal r5, r8, r3, r9
+    mov.n r3, r0
+    umaal r3, r6, r2, r9
+    sbcs.n r5, r3
+    fetch r3, 10
+    umaal r3, r8, r12, r9
+    mov.n r12, r1
+    umaal r12, r6, r0, r9
+    sbcs.w r12, r3, r12
+    umaal r7, r8, lr, r9
+    movs.n r3, #0
+    umaal r3, r6, r1, r9
+    sbcs.n r7, r3
+    fetch r3, 8
+    fetch lr, 2
+    umaal r3, r8, lr, r9
+    sbcs.n r3, r6
+    fetch lr, 0
+    ldr.n r6, [sp, #152]
+    umaal r6, r8, lr, r9
+    sbcs lr, r6, #0
+    fetch r6, 1
+    keep 0, lr
+    ldr.w lr, [sp, #160]
+    umaal lr, r8, r6, r9
+    sbcs lr, lr, #0
+    fetch r6, 6
+    umaal r6, r8, r11, r9
+    sbcs r11, r6, #0
+    fetch r6, 3
+    umaal r6, r8, r10, r9
+    sbcs r10, r6, #0
+    fetch r6, 4
+    umaal r6, r8, r2, r9
     sbcs r6, r6, #0
-    fetch r7, 6
-    umaal r7, r9, r4, r11
-    sbcs r4, r7, #0
-    fetch r7, 3
-    umaal r7, r9, r0, r11
-    sbcs r0, r7, #0
-    fetch r7, 4
-    umaal r7, r9, r1, r11
-    sbcs r1, r7, #0
-    fetch r7, 5
-    umaal r7, r9, r3, r11
-    sbcs r3, r7, #0
-    fetch r7, 9
-    umaal r7, r9, r2, r11
-    sbcs r2, r7, #0
-    sbcs r7, r9, #0
+    fetch r2, 5
+    umaal r2, r8, r0, r9
+    sbcs r2, r2, #0
+    fetch r0, 9
+    umaal r0, r8, r1, r9
+    sbcs r0, r0, #0
+    sbcs r8, r8, #0
     mov.w r9, #4
-    umull r10, r11, r10, r9
-    str.w r10, [sp, #100]
-    mov.w r10, #0
-    umaal r11, r10, lr, r9
-    ldr.w lr, [sp, #32]
-    str.w r11, [sp, #104]
-    mov.w r11, #0
-    umaal r10, r11, r8, r9
-    str.w r10, [sp, #108]
-    mov.w r8, #0
-    umaal r11, r8, r12, r9
-    str.w r11, [sp, #112]
-    mov.w r12, #0
-    umaal r8, r12, r5, r9
-    mov.w r5, #0
-    fetch r10, 0
-    str.w r8, [sp, #116]
-    umaal r12, r5, r10, r9
-    str.w r12, [sp, #120]
-    mov.w r12, #0
-    umaal r5, r12, r6, r9
-    str.w r5, [sp, #124]
-    mov.w r5, #0
-    umaal r12, r5, r4, r9
-    keep 15, r12
-    mov.w r4, #0
-    umaal r5, r4, r0, r9
-    keep 14, r5
-    mov.w r0, #0
-    umaal r4, r0, r1, r9
-    keep 13, r4
-    mov.w r1, #0
-    umaal r0, r1, r3, r9
-    mov.w r3, #0
-    umaal r1, r3, r2, r9
-    mla r2, r7, r9, r3
-    str.w r2, [sp, #128]
-    keep 12, r0
+    umull r4, r1, r4, r9
+    str.n r4, [sp, #100]
+    movs.n r4, #0
+    umaal r1, r4, r5, r9
+    ldr.n r5, [sp, #32]
+    str.n r1, [sp, #104]
+    movs.n r1, #0
+    umaal r4, r1, r12, r9
+    str.n r4, [sp, #108]
+    movs.n r4, #0
+    umaal r1, r4, r7, r9
+    str.n r1, [sp, #112]
+    movs.n r1, #0
+    umaal r4, r1, r3, r9
+    movs.n r3, #0
+    fetch r7, 0
+    str.n r4, [sp, #116]
+    umaal r1, r3, r7, r9
+    str.n r1, [sp, #120]
+    movs.n r1, #0
+    umaal r3, r1, lr, r9
+    str.n r3, [sp, #124]
+    movs.n r3, #0
+    umaal r1, r3, r11, r9
+    keep 15, r1
+    movs.n r1, #0
+    umaal r3, r1, r10, r9
+    keep 14, r3
+    movs.n r3, #0
+    umaal r1, r3, r6, r9
+    keep 13, r1
+    movs.n r1, #0
+    umaal r3, r1, r2, r9
+    movs.n r2, #0
+    umaal r1, r2, r0, r9
+    mla r2, r8, r9, r2
+    str.n r2, [sp, #128]
+    keep 12, r3
     keep 11, r1
-    umull r0, r1, lr, lr
+    umull r0, r1, r5, r5
     ldr.n r2, [sp, #36]
     ldr.n r3, [sp, #40]
     ldr.n r4, [sp, #44]
     str.n r0, [sp, #132]
-    adds.w r12, lr, lr
-    umaal r1, r0, r12, r2
-    ldr.n r5, [sp, #48]
+    adds.n r6, r5, r5
+    umaal r1, r0, r6, r2
+    ldr.w lr, [sp, #48]
     str.n r1, [sp, #136]
-    and.w lr, r2, lr, asr #31
-    umaal r0, lr, r2, r2
-    adcs.w r8, r2, r2
-    umaal r0, r1, r12, r3
-    ldr.n r6, [sp, #4]
+    and.w r10, r2, r5, asr #31
+    umaal r0, r10, r2, r2
+    adcs.w r5, r2, r2
+    umaal r0, r1, r6, r3
+    ldr.n r7, [sp, #4]
     str.n r0, [sp, #140]
-    umaal r1, lr, r8, r3
-    and.w r9, r3, r2, asr #31
-    umaal lr, r9, r3, r3
-    adcs.w r10, r3, r3
-    umaal r1, r0, r12, r4
+    umaal r1, r10, r5, r3
+    and.w r11, r3, r2, asr #31
+    umaal r10, r11, r3, r3
+    adcs.w r12, r3, r3
+    umaal r1, r0, r6, r4
     ldr.n r2, [sp, #8]
     str.n r1, [sp, #144]
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    and.w r11, r4, r3, asr #31
-    umaal r9, r11, r4, r4
+    umaal r0, r10, r5, r4
+    umaal r10, r11, r12, r4
+    and.w r8, r4, r3, asr #31
+    umaal r11, r8, r4, r4
     adcs.w r1, r4, r4
-    mov.w r3, #0
-    umaal r0, r3, r12, r5
-    str.w r0, [sp, #148]
-    umaal r3, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r1, r5
-    and.w r0, r5, r4, asr #31
-    umaal r11, r0, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r7, #0
-    umaal r3, r7, r12, r6
-    str.w r3, [sp, #152]
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r4, r6
-    and.w r3, r6, r5, asr #31
-    umaal r0, r3, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
+    movs.n r3, #0
+    umaal r0, r3, r6, lr
+    str.n r0, [sp, #148]
+    umaal r3, r10, r5, lr
+    umaal r10, r11, r12, lr
+    umaal r11, r8, r1, lr
+    and.w r9, lr, r4, asr #31
+    umaal r8, r9, lr, lr
+    adcs.w r0, lr, lr
+    movs.n r4, #0
+    umaal r3, r4, r6, r7
+    str.n r3, [sp, #152]
+    umaal r4, r10, r5, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r8, r1, r7
+    umaal r8, r9, r0, r7
+    and.w lr, r7, lr, asr #31
+    umaal r9, lr, r7, r7
+    adcs.n r7, r7
+    movs.n r3, #0
+    umaal r4, r3, r6, r2
+    umaal r3, r10, r5, r2
+    umaal r10, r11, r12, r2
+    umaal r11, r8, r1, r2
+    umaal r8, r9, r0, r2
+    umaal r9, lr, r7, r2
     ldr.n r2, [sp, #12]
-    str.n r7, [sp, #156]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
+    str.n r4, [sp, #156]
+    movs.n r4, #0
+    umaal r3, r4, r6, r2
+    umaal r4, r10, r5, r2
+    umaal r10, r11, r12, r2
+    umaal r11, r8, r1, r2
+    umaal r8, r9, r0, r2
+    umaal r9, lr, r7, r2
     ldr.n r2, [sp, #16]
-    str.n r6, [sp, #160]
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
+    str.n r3, [sp, #160]
+    movs.n r3, #0
+    umaal r4, r3, r6, r2
+    umaal r3, r10, r5, r2
+    umaal r10, r11, r12, r2
+    umaal r11, r8, r1, r2
+    umaal r8, r9, r0, r2
+    umaal r9, lr, r7, r2
     ldr.n r2, [sp, #20]
-    str.n r7, [sp, #164]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
+    str.n r4, [sp, #164]
+    movs.n r4, #0
+    umaal r3, r4, r6, r2
+    umaal r4, r10, r5, r2
+    umaal r10, r11, r12, r2
+    umaal r11, r8, r1, r2
+    umaal r8, r9, r0, r2
+    umaal r9, lr, r7, r2
     ldr.n r2, [sp, #24]
-    str.n r6, [sp, #168]
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
+    str.n r3, [sp, #168]
+    movs.n r3, #0
+    umaal r4, r3, r6, r2
+    umaal r3, r10, r5, r2
+    umaal r10, r11, r12, r2
+    umaal r11, r8, r1, r2
+    umaal r8, r9, r0, r2
+    umaal r9, lr, r7, r2
     ldr.n r2, [sp, #28]
-    str.n r7, [sp, #172]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
-    ldr.n r1, [sp, #8]
-    ldr.n r4, [sp, #4]
-    ldr.w r5, [sp, #12]
-    ldr.w r12, [sp, #16]
-    ldr.w r8, [sp, #20]
-    ldr.w r10, [sp, #24]
-    and.w r4, r1, r4, asr #31
-    umaal r4, r7, r1, r1
-    keep 3, r4
-    adcs.w r4, r1, r1
-    umaal r7, lr, r4, r5
-    str.w r7, [sp, #176]
-    and.w r1, r5, r1, asr #31
-    umaal lr, r1, r5, r5
-    adcs.w r7, r5, r5
-    umaal lr, r9, r4, r12
-    keep 9, lr
-    umaal r9, r1, r7, r12
-    and.w r5, r12, r5, asr #31
-    umaal r1, r5, r12, r12
-    adcs.w lr, r12, r12
-    umaal r9, r11, r4, r8
-    str.w r9, [sp, #180]
-    umaal r11, r1, r7, r8
-    umaal r1, r5, lr, r8
-    umaal r11, r0, r4, r10
-    keep 6, r11
-    umaal r0, r1, r7, r10
-    umaal r1, r5, lr, r10
-    umaal r0, r3, r4, r2
-    umaal r3, r1, r7, r2
-    umaal r1, r5, lr, r2
-    and.w r4, r8, r12, asr #31
-    umaal r4, r3, r8, r8
-    adcs.w r7, r8, r8
-    umaal r3, r1, r7, r10
-    keep 8, r3
-    and.w r3, r10, r8, asr #31
-    umaal r1, r3, r10, r10
-    adcs.w r12, r10, r10
-    umaal r1, r5, r7, r2
-    umaal r5, r3, r12, r2
-    keep 4, r1
-    keep 7, r5
-    and.w r1, r2, r10, asr #31
-    umaal r3, r1, r2, r2
-    keep 10, r1
-    keep 5, r3
-    str.w r0, [sp, #184]
-    mov.w r12, #0
-    ldr.w r0, [sp, #144]
-    ldr.w lr, [sp, #132]
-    ldr.n r1, [sp, #148]
-    ldr.n r2, [sp, #136]
-    ldr.n r3, [sp, #152]
-    ldr.n r5, [sp, #140]
-    ldr.w r8, [sp, #136]
-    ldr.n r7, [sp, #156]
-    str.n r4, [sp, #188]
-    subs.w r9, r0, lr
-    mov.w r10, #1
-    umaal r1, r12, r9, r10
-    mov.w r11, #0
-    umaal r2, r11, lr, r10
-    sbcs.w r0, r1, r2
-    umaal r3, r12, r0, r10
-    umaal r5, r11, r8, r10
-    sbcs.w r1, r3, r5
-    umaal r7, r12, r1, r10
-    ldr.n r2, [sp, #140]
-    ldr.n r3, [sp, #160]
-    ldr.w r4, [sp, #164]
-    keep 2, r0
-    mov.w r5, r9
-    umaal r5, r11, r2, r10
-    sbcs.w r5, r7, r5
-    umaal r3, r12, r5, r10
-    mov.w r7, r0
-    umaal r7, r11, r9, r10
-    sbcs.w r3, r3, r7
-    umaal r4, r12, r3, r10
-    mov.w r7, r1
-    umaal r7, r11, r0, r10
-    sbcs.w r0, r4, r7
-    ldr.w r4, [sp, #168]
-    keep 0, r1
-    umaal r4, r12, r0, r10
-    mov.w r7, r5
-    umaal r7, r11, r1, r10
-    sbcs.w r1, r4, r7
-    ldr.w r4, [sp, #172]
-    keep 1, r5
-    umaal r4, r12, r1, r10
-    mov.w r7, r3
-    umaal r7, r11, r5, r10
-    sbcs.w r4, r4, r7
-    umaal r6, r12, r4, r10
-    mov.w r5, r0
-    umaal r5, r11, r3, r10
-    sbcs.w r5, r6, r5
-    fetch r6, 3
-    umaal r6, r12, r5, r10
-    mov.w r7, #0
-    umaal r6, r7, lr, r10
-    add.w r12, r7, r12
-    mov.w r7, r1
-    umaal r7, r11, r0, r10
-    sbcs.w lr, r6, r7
-    ldr.n r6, [sp, #176]
-    ldr.n r7, [sp, #180]
-    umaal r6, r12, r8, r10
-    mov.w r8, r4
-    umaal r8, r11, r1, r10
-    sbcs.w r8, r6, r8
-    fetch r6, 9
-    umaal r6, r12, r2, r10
-    mov.w r2, r5
-    umaal r2, r11, r4, r10
-    sbcs.w r2, r6, r2
-    umaal r7, r12, r9, r10
-    mov.w r6, #0
-    umaal r6, r11, r5, r10
-    sbcs.w r6, r7, r6
-    fetch r7, 6
-    fetch r9, 2
-    umaal r7, r12, r9, r10
-    sbcs.w r7, r7, r11
-    fetch r9, 0
-    ldr.w r11, [sp, #184]
-    umaal r11, r12, r9, r10
-    sbcs r9, r11, #0
-    fetch r11, 1
-    keep 0, r9
-    ldr.w r9, [sp, #188]
-    umaal r9, r12, r11, r10
-    sbcs r9, r9, #0
-    fetch r11, 8
-    umaal r11, r12, r3, r10
-    sbcs r3, r11, #0
-    fetch r11, 4
-    umaal r11, r12, r0, r10
-    sbcs r0, r11, #0
-    fetch r11, 7
-    umaal r11, r12, r1, r10
-    sbcs r1, r11, #0
-    fetch r11, 5
-    umaal r11, r12, r4, r10
-    sbcs r4, r11, #0
-    fetch r11, 10
-    umaal r11, r12, r5, r10
-    sbcs r5, r11, #0
-    sbcs r12, r12, #0
-    ldr.w r10, [sp, #100]
-    ldr.w r11, [sp, #104]
-    subs.w lr, lr, r10
-    sbcs.w r8, r8, r11
-    ldr.w r11, [sp, #108]
-    sbcs.w r2, r2, r11
-    ldr.w r11, [sp, #112]
-    sbcs.w r6, r6, r11
-    ldr.w r11, [sp, #116]
-    sbcs.w r7, r7, r11
-    fetch r11, 0
-    keep 1, r7
-    ldr.w r7, [sp, #120]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [sp, #124]
-    sbcs.w r9, r9, r11
-    fetch r11, 15
-    sbcs.w r3, r3, r11
-    fetch r11, 14
-    sbcs.w r0, r0, r11
-    fetch r11, 13
-    sbcs.w r1, r1, r11
-    fetch r11, 12
-    sbcs.w r4, r4, r11
-    fetch r11, 11
-    sbcs.w r5, r5, r11
-    ldr.w r11, [sp, #128]
-    sbcs.w r12, r12, r11
-    subs.w lr, lr, r10
-    ldr.w r10, [sp, #104]
-    sbcs.w r8, r8, r10
-    ldr.w r10, [sp, #108]
-    sbcs.w r2, r2, r10
-    ldr.w r10, [sp, #112]
-    sbcs.w r6, r6, r10
-    fetch r10, 1
-    keep 0, r6
-    ldr.w r6, [sp, #116]
-    sbcs.w r6, r10, r6
-    ldr.w r10, [sp, #120]
-    sbcs.w r7, r7, r10
-    ldr.w r10, [sp, #124]
-    sbcs.w r9, r9, r10
-    fetch r10, 15
-    sbcs.w r3, r3, r10
-    fetch r10, 14
-    sbcs.w r0, r0, r10
-    fetch r10, 13
-    sbcs.w r1, r1, r10
-    fetch r10, 12
-    sbcs.w r4, r4, r10
-    fetch r10, 11
-    sbcs.w r5, r5, r10
-    sbcs.w r12, r12, r11
-    adds.w lr, lr, r12
-    rsb.w r10, r12, r12, asr #31
-    adcs.w r8, r8, r10
-    adcs.w r2, r2, r10, asr #31
-    fetch r11, 0
-    str.w r2, [sp, #132]
-    add.w r2, r12, r10, asr #31
-    adcs.w r10, r11, r2
-    add.w r2, r12, r2, asr #31
-    adcs.w r6, r6, r2
-    adcs.w r12, r7, r2, asr #31
-    ldr.w r7, [sp, #0]
-    ldr.w r11, [sp, #132]
-    str.w r12, [r7, #20]
-    adcs.w r9, r9, r2, asr #31
-    adcs.w r3, r3, r2, asr #31
-    adcs.w r0, r0, r2, asr #31
-    adcs.w r1, r1, r2, asr #31
-    adcs.w r4, r4, r2, asr #31
-    adcs.w r5, r5, r2, asr #31
-    str.w r9, [r7, #24]
-    str.n r3, [r7, #28]
-    str.n r0, [r7, #32]
-    str.n r1, [r7, #36]
-    str.n r4, [r7, #40]
-    str.n r5, [sp, #136]
-    str.n r5, [r7, #44]
-    mov.w r5, #0
-    adcs.w r2, r5, r2, asr #31
-    adds.w r5, lr, r2
-    rsb.w lr, r2, r2, asr #31
-    adcs.w r8, r8, lr
-    adcs.w r11, r11, lr, asr #31
-    add.w lr, r2, lr, asr #31
-    adcs.w r10, r10, lr
-    add.w r2, r2, lr, asr #31
-    adcs.w r2, r6, r2
-    ldr.w r6, [sp, #100]
-    ldr.w lr, [sp, #104]
-    str.n r5, [r7, #0]
-    subs.n r5, r6, r5
-    ldr.w r6, [sp, #108]
-    str.w r8, [r7, #4]
-    sbcs.w lr, lr, r8
-    ldr.w r8, [sp, #112]
-    str.w r11, [r7, #8]
-    sbcs.w r6, r6, r11
-    ldr.w r11, [sp, #116]
-    str.w r10, [r7, #12]
-    sbcs.w r8, r8, r10
-    ldr.w r10, [sp, #120]
-    str.w r2, [r7, #16]
-    sbcs.w r2, r11, r2
-    sbcs.w r7, r10, r12
-    fetch r12, 15
-    fetch r10, 14
-    ldr.w r11, [sp, #124]
-    sbcs.w r9, r11, r9
-    sbcs.w r3, r12, r3
-    sbcs.w r0, r10, r0
-    fetch r12, 13
-    fetch r10, 12
-    sbcs.w r1, r12, r1
-    sbcs.w r4, r10, r4
-    fetch r12, 11
-    ldr.w r10, [sp, #136]
-    ldr.w r11, [sp, #128]
-    sbcs.w r12, r12, r10
-    sbcs r10, r11, #0
-    adds.w r5, r5, r10
-    rsb.w r11, r10, r10, asr #31
-    adcs.w lr, lr, r11
-    adcs.w r6, r6, r11, asr #31
-    add.w r11, r10, r11, asr #31
-    adcs.w r8, r8, r11
-    add.w r10, r10, r11, asr #31
-    adcs.w r2, r2, r10
-    adcs.w r7, r7, r10, asr #31
-    ldr.w r11, [sp, #32]
-    str.w r7, [sp, #100]
-    adcs.w r7, r9, r10, asr #31
-    ldr.w r9, [sp, #36]
-    str.w r7, [sp, #104]
-    adcs.w r3, r3, r10, asr #31
-    str.w r3, [sp, #108]
-    adcs.w r0, r0, r10, asr #31
-    str.w r0, [sp, #112]
-    adcs.w r0, r1, r10, asr #31
-    str.w r0, [sp, #116]
-    adcs.w r0, r4, r10, asr #31
-    str.w r0, [sp, #120]
-    adcs.w r0, r12, r10, asr #31
-    mov.w r1, #0
-    adcs.w r1, r1, r10, asr #31
-    adds.w r12, r5, r1
-    rsb.w r3, r1, r1, asr #31
-    adcs.w lr, lr, r3
-    adcs.w r10, r6, r3, asr #31
-    add.w r3, r1, r3, asr #31
-    adcs.w r8, r8, r3
-    add.w r1, r1, r3, asr #31
-    adcs.w r1, r2, r1
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #44]
-    str.w r0, [sp, #124]
-    umull r0, r4, r12, r11
-    str.w r0, [sp, #128]
-    umaal r4, r0, lr, r11
-    mov.w r5, #0
-    umaal r0, r5, r10, r11
-    mov.w r6, #0
-    umaal r5, r6, r8, r11
-    mov.w r7, #0
-    umaal r6, r7, r1, r11
-    mov.w r11, #0
-    umaal r4, r11, r12, r9
-    umaal r11, r0, lr, r9
-    umaal r0, r5, r10, r9
-    umaal r5, r6, r8, r9
-    umaal r6, r7, r1, r9
-    ldr.w r9, [sp, #48]
-    str.w r4, [sp, #132]
-    umaal r11, r4, r12, r2
-    umaal r4, r0, lr, r2
-    umaal r0, r5, r10, r2
-    umaal r5, r6, r8, r2
-    umaal r6, r7, r1, r2
-    ldr.w r2, [sp, #4]
-    str.w r11, [sp, #136]
-    umaal r4, r11, r12, r3
-    umaal r11, r0, lr, r3
-    umaal r0, r5, r10, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r7, r1, r3
-    ldr.n r3, [sp, #8]
-    str.n r4, [sp, #140]
-    mov.w r4, #0
-    umaal r11, r4, r12, r9
-    umaal r4, r0, lr, r9
-    umaal r0, r5, r10, r9
-    umaal r5, r6, r8, r9
-    umaal r6, r7, r1, r9
-    ldr.w r9, [sp, #12]
-    str.w r11, [sp, #144]
-    mov.w r11, #0
-    umaal r4, r11, r12, r2
-    umaal r11, r0, lr, r2
-    umaal r0, r5, r10, r2
-    umaal r5, r6, r8, r2
-    umaal r6, r7, r1, r2
-    mov.w r2, #0
-    umaal r11, r2, r12, r3
-    umaal r2, r0, lr, r3
-    umaal r0, r5, r10, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r7, r1, r3
-    ldr.w r3, [sp, #16]
-    str.w r11, [sp, #148]
-    mov.w r11, #0
-    umaal r2, r11, r12, r9
-    umaal r11, r0, lr, r9
-    umaal r0, r5, r10, r9
-    umaal r5, r6, r8, r9
-    umaal r6, r7, r1, r9
-    ldr.w r9, [sp, #20]
-    str.w r2, [sp, #152]
-    mov.w r2, #0
-    umaal r11, r2, r12, r3
-    umaal r2, r0, lr, r3
-    umaal r0, r5, r10, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r7, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, r12, r9
-    umaal r3, r0, lr, r9
-    umaal r0, r5, r10, r9
-    umaal r5, r6, r8, r9
-    umaal r6, r7, r1, r9
-    ldr.w r9, [sp, #24]
-    str.w r2, [sp, #156]
-    mov.w r2, #0
-    umaal r3, r2, r12, r9
-    umaal r2, r0, lr, r9
-    umaal r0, r5, r10, r9
-    umaal r5, r6, r8, r9
-    umaal r6, r7, r1, r9
-    ldr.w r9, [sp, #28]
-    str.w r3, [sp, #160]
-    mov.w r3, #0
-    umaal r2, r3, r12, r9
-    umaal r3, r0, lr, r9
-    umaal r0, r5, r10, r9
-    umaal r5, r6, r8, r9
-    umaal r6, r7, r1, r9
-    ldr.w r12, [sp, #100]
-    ldr.w r1, [sp, #32]
-    ldr.w lr, [sp, #148]
-    ldr.w r8, [sp, #104]
-    ldr.w r9, [sp, #152]
-    str.n r7, [sp, #164]
-    str.n r6, [sp, #168]
-    keep 0, r5
-    mov.w r5, #0
-    umaal r4, r5, r12, r1
-    umaal r5, lr, r8, r1
-    ldr.w r10, [sp, #108]
-    ldr.n r6, [sp, #112]
-    ldr.n r7, [sp, #36]
-    str.w r4, [sp, #100]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r6, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r4, [sp, #40]
-    ldr.n r7, [sp, #44]
-    str.w r5, [sp, #104]
-    mov.w r5, #0
-    umaal r1, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r6, r4
-    ldr.n r4, [sp, #156]
-    str.n r1, [sp, #108]
-    mov.w r1, #0
-    umaal r5, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r7, [sp, #48]
-    str.n r5, [sp, #112]
-    umaal r1, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r5, [sp, #160]
-    ldr.n r7, [sp, #4]
-    str.w r1, [sp, #148]
-    umaal r4, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r1, [sp, #8]
-    ldr.n r7, [sp, #12]
-    umaal r5, r2, r12, r1
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r6, r1
-    umaal r2, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r1, [sp, #16]
+    str.n r4, [sp, #172]
+    movs.n r4, #0
+    umaal r3, r4, r6, r2
+    umaal r4, r10, r5, r2
+    umaal r10, r11, r12, r2
+    umaal r11, r8, r1, r2
+    umaal r8, r9, r0, r2
+    umaal r9, lr, r7, r2
+    ldr.n r0, [sp, #8]
+    ldr.n r1, [sp, #4]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #16]
     ldr.n r7, [sp, #20]
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r6, r1
-    fetch r1, 0
-    str.w r3, [sp, #152]
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r3, [sp, #168]
-    ldr.n r7, [sp, #24]
-    str.w r0, [sp, #156]
-    umaal r1, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r0, [sp, #164]
-    ldr.n r7, [sp, #28]
-    str.w r1, [sp, #160]
-    umaal r3, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.w r1, [sp, #148]
-    ldr.w r12, [sp, #116]
-    ldr.w r6, [sp, #32]
-    ldr.w r8, [sp, #120]
-    ldr.w r10, [sp, #124]
-    ldr.w r7, [sp, #36]
-    str.w r11, [sp, #164]
-    mov.w r11, #0
-    umaal r1, r11, r12, r6
-    umaal r11, r4, r8, r6
-    umaal r4, r5, r10, r6
-    ldr.n r6, [sp, #40]
-    str.n r1, [sp, #32]
-    mov.w r1, #0
-    umaal r11, r1, r12, r7
-    umaal r1, r4, r8, r7
-    umaal r4, r5, r10, r7
-    ldr.w r7, [sp, #44]
-    str.w r11, [sp, #36]
-    mov.w r11, #0
-    umaal r1, r11, r12, r6
-    umaal r11, r4, r8, r6
-    umaal r4, r5, r10, r6
-    umaal r11, r2, r12, r7
-    umaal r2, r4, r8, r7
-    umaal r4, r5, r10, r7
-    ldr.n r6, [sp, #152]
+    ldr.w r12, [sp, #24]
+    and.w r1, r0, r1, asr #31
+    umaal r1, r4, r0, r0
+    keep 3, r1
+    adcs.w r1, r0, r0
+    umaal r4, r10, r1, r5
+    str.w r4, [sp, #176]
+    and.w r0, r5, r0, asr #31
+    umaal r10, r0, r5, r5
+    adcs.w r4, r5, r5
+    umaal r10, r11, r1, r6
+    keep 9, r10
+    umaal r11, r0, r4, r6
+    and.w r5, r6, r5, asr #31
+    umaal r0, r5, r6, r6
+    adcs.w r10, r6, r6
+    umaal r11, r8, r1, r7
+    str.w r11, [sp, #180]
+    umaal r8, r0, r4, r7
+    umaal r0, r5, r10, r7
+    umaal r8, r9, r1, r12
+    keep 6, r8
+    umaal r9, r0, r4, r12
+    umaal r0, r5, r10, r12
+    umaal r9, lr, r1, r2
+    umaal lr, r0, r4, r2
+    umaal r0, r5, r10, r2
+    and.w r6, r7, r6, asr #31
+    umaal r6, lr, r7, r7
+    adcs.w r10, r7, r7
+    umaal lr, r0, r10, r12
+    keep 8, lr
+    and.w r7, r12, r7, asr #31
+    umaal r0, r7, r12, r12
+    adcs.w r1, r12, r12
+    umaal r0, r5, r10, r2
+    umaal r5, r7, r1, r2
+    keep 4, r0
+    keep 7, r5
+    and.w r12, r2, r12, asr #31
+    umaal r7, r12, r2, r2
+    keep 10, r12
+    keep 5, r7
+    str.w r9, [sp, #184]
+    mov.w lr, #0
+    ldr.n r0, [sp, #144]
+    ldr.n r1, [sp, #132]
+    ldr.n r2, [sp, #148]
+    ldr.n r4, [sp, #136]
+    ldr.n r5, [sp, #152]
+    ldr.n r7, [sp, #140]
+    ldr.w r10, [sp, #136]
+    ldr.w r11, [sp, #156]
+    str.n r6, [sp, #188]
+    subs.w r12, r0, r1
+    movs.n r0, #1
+    umaal r2, lr, r12, r0
+    movs.n r6, #0
+    umaal r4, r6, r1, r0
+    sbcs.w r8, r2, r4
+    umaal r5, lr, r8, r0
+    umaal r7, r6, r10, r0
+    sbcs.n r5, r7
+    umaal r11, lr, r5, r0
+    ldr.n r2, [sp, #140]
+    ldr.n r4, [sp, #160]
+    ldr.n r7, [sp, #164]
+    keep 2, r8
+    mov.n r9, r12
+    umaal r9, r6, r2, r0
+    sbcs.w r11, r11, r9
+    umaal r4, lr, r11, r0
+    mov.n r9, r8
+    umaal r9, r6, r12, r0
+    sbcs.w r9, r4, r9
+    umaal r7, lr, r9, r0
+    mov.n r4, r5
+    umaal r4, r6, r8, r0
+    sbcs.w r8, r7, r4
+    ldr.n r4, [sp, #168]
+    keep 0, r5
+    umaal r4, lr, r8, r0
+    mov.n r7, r11
+    umaal r7, r6, r5, r0
+    sbcs.n r4, r7
+    ldr.n r5, [sp, #172]
+    keep 1, r11
+    umaal r5, lr, r4, r0
+    mov.n r7, r9
+    umaal r7, r6, r11, r0
+    sbcs.w r11, r5, r7
+    umaal r3, lr, r11, r0
+    mov.n r5, r8
+    umaal r5, r6, r9, r0
+    sbcs.n r3, r5
+    fetch r5, 3
+    umaal r5, lr, r3, r0
+    movs.n r7, #0
+    umaal r5, r7, r1, r0
+    add.n lr, r7
+    mov.n r1, r4
+    umaal r1, r6, r8, r0
+    sbcs.n r5, r1
+    ldr.n r1, [sp, #176]
+    ldr.n r7, [sp, #180]
+    umaal r1, lr, r10, r0
+    mov.n r10, r11
+    umaal r10, r6, r4, r0
+    sbcs.w r10, r1, r10
+    fetch r1, 9
+    umaal r1, lr, r2, r0
+    mov.n r2, r3
+    umaal r2, r6, r11, r0
+    sbcs.n r1, r2
+    umaal r7, lr, r12, r0
+    movs.n r2, #0
+    umaal r2, r6, r3, r0
+    sbcs.n r7, r2
+    fetch r2, 6
+    fetch r12, 2
+    umaal r2, lr, r12, r0
+    sbcs.n r2, r6
+    fetch r12, 0
+    ldr.n r6, [sp, #184]
+    umaal r6, lr, r12, r0
+    sbcs r12, r6, #0
+    fetch r6, 1
+    keep 0, r12
+    ldr.w r12, [sp, #188]
+    umaal r12, lr, r6, r0
+    sbcs r12, r12, #0
+    fetch r6, 8
+    umaal r6, lr, r9, r0
+    sbcs r9, r6, #0
+    fetch r6, 4
+    umaal r6, lr, r8, r0
+    sbcs r8, r6, #0
+    fetch r6, 7
+    umaal r6, lr, r4, r0
+    sbcs r6, r6, #0
+    fetch r4, 5
+    umaal r4, lr, r11, r0
+    sbcs r11, r4, #0
+    fetch r4, 10
+    umaal r4, lr, r3, r0
+    sbcs r4, r4, #0
+    sbcs lr, lr, #0
+    ldr.n r0, [sp, #100]
+    ldr.n r3, [sp, #104]
+    subs.n r5, r5, r0
+    sbcs.w r10, r10, r3
+    ldr.n r3, [sp, #108]
+    sbcs.n r1, r3
+    ldr.n r3, [sp, #112]
+    sbcs.n r7, r3
+    ldr.n r3, [sp, #116]
+    sbcs.n r2, r3
+    fetch r3, 0
+    keep 1, r2
+    ldr.n r2, [sp, #120]
+    sbcs.n r3, r2
+    ldr.n r2, [sp, #124]
+    sbcs.w r12, r12, r2
+    fetch r2, 15
+    sbcs.w r9, r9, r2
+    fetch r2, 14
+    sbcs.w r8, r8, r2
+    fetch r2, 13
+    sbcs.n r6, r2
+    fetch r2, 12
+    sbcs.w r11, r11, r2
+    fetch r2, 11
+    sbcs.n r4, r2
+    ldr.n r2, [sp, #128]
+    sbcs.w lr, lr, r2
+    subs.n r5, r5, r0
+    ldr.n r0, [sp, #104]
+    sbcs.w r10, r10, r0
+    ldr.n r0, [sp, #108]
+    sbcs.n r1, r0
+    ldr.n r0, [sp, #112]
+    sbcs.n r7, r0
+    fetch r0, 1
+    keep 0, r7
+    ldr.n r7, [sp, #116]
+    sbcs.n r0, r7
+    ldr.n r7, [sp, #120]
+    sbcs.n r3, r7
+    ldr.n r7, [sp, #124]
+    sbcs.w r12, r12, r7
+    fetch r7, 15
+    sbcs.w r9, r9, r7
+    fetch r7, 14
+    sbcs.w r8, r8, r7
+    fetch r7, 13
+    sbcs.n r6, r7
+    fetch r7, 12
+    sbcs.w r11, r11, r7
+    fetch r7, 11
+    sbcs.n r4, r7
+    sbcs.w r2, lr, r2
+    adds.n r5, r5, r2
+    rsb.w lr, r2, r2, asr #31
+    adcs.w r10, r10, lr
+    adcs.w r1, r1, lr, asr #31
+    fetch r7, 0
+    str.n r1, [sp, #132]
+    add.w r1, r2, lr, asr #31
+    adcs.n r7, r1
+    add.w r2, r2, r1, asr #31
+    adcs.n r0, r2
+    adcs.w lr, r3, r2, asr #31
+    ldr.n r1, [sp, #0]
+    ldr.n r3, [sp, #132]
+    str.w lr, [r1, #20]
+    adcs.w r12, r12, r2, asr #31
+    adcs.w r9, r9, r2, asr #31
+    adcs.w r8, r8, r2, asr #31
+    adcs.w r6, r6, r2, asr #31
+    adcs.w r11, r11, r2, asr #31
+    adcs.w r4, r4, r2, asr #31
+    str.w r12, [r1, #24]
+    str.w r9, [r1, #28]
+    str.w r8, [r1, #32]
+    str.n r6, [r1, #36]
+    str.w r11, [r1, #40]
+    str.n r4, [sp, #136]
+    str.n r4, [r1, #44]
+    movs.n r4, #0
+    adcs.w r4, r4, r2, asr #31
+    adds.n r5, r5, r4
+    rsb.w r2, r4, r4, asr #31
+    adcs.w r10, r10, r2
+    adcs.w r3, r3, r2, asr #31
+    add.w r2, r4, r2, asr #31
+    adcs.n r7, r2
+    add.w r4, r4, r2, asr #31
+    adcs.n r0, r4
+    ldr.n r2, [sp, #100]
+    ldr.n r4, [sp, #104]
+    str.n r5, [r1, #0]
+    subs.n r2, r2, r5
+    ldr.n r5, [sp, #108]
+    str.w r10, [r1, #4]
+    sbcs.w r10, r4, r10
+    ldr.n r4, [sp, #112]
+    str.n r3, [r1, #8]
+    sbcs.n r5, r3
+    ldr.n r3, [sp, #116]
+    str.n r7, [r1, #12]
+    sbcs.n r4, r7
+    ldr.n r7, [sp, #120]
+    str.n r0, [r1, #16]
+    sbcs.n r3, r0
+    sbcs.w r7, r7, lr
+    fetch lr, 15
+    fetch r0, 14
+    ldr.n r1, [sp, #124]
+    sbcs.w r1, r1, r12
+    sbcs.w lr, lr, r9
+    sbcs.w r8, r0, r8
+    fetch r12, 13
+    fetch r0, 12
+    sbcs.w r12, r12, r6
+    sbcs.w r11, r0, r11
+    fetch r9, 11
+    ldr.n r0, [sp, #136]
+    ldr.n r6, [sp, #128]
+    sbcs.w r9, r9, r0
+    sbcs r6, r6, #0
+    adds.n r2, r2, r6
+    rsb.w r0, r6, r6, asr #31
+    adcs.w r10, r10, r0
+    adcs.w r5, r5, r0, asr #31
+    add.w r0, r6, r0, asr #31
+    adcs.n r4, r0
+    add.w r6, r6, r0, asr #31
+    adcs.n r3, r6
+    adcs.w r7, r7, r6, asr #31
+    ldr.n r0, [sp, #32]
+    str.n r7, [sp, #100]
+    adcs.w r1, r1, r6, asr #31
+    ldr.n r7, [sp, #36]
+    str.n r1, [sp, #104]
+    adcs.w r1, lr, r6, asr #31
+    str.n r1, [sp, #108]
+    adcs.w r1, r8, r6, asr #31
+    str.n r1, [sp, #112]
+    adcs.w r1, r12, r6, asr #31
+    str.n r1, [sp, #116]
+    adcs.w r1, r11, r6, asr #31
+    str.n r1, [sp, #120]
+    adcs.w r9, r9, r6, asr #31
+    movs.n r1, #0
+    adcs.w r1, r1, r6, asr #31
+    adds.n r2, r2, r1
+    rsb.w r6, r1, r1, asr #31
+    adcs.w r10, r10, r6
+    adcs.w lr, r5, r6, asr #31
+    add.w r6, r1, r6, asr #31
+    adcs.w r11, r4, r6
+    add.w r1, r1, r6, asr #31
+    adcs.n r3, r1
+    ldr.n r1, [sp, #40]
+    ldr.n r4, [sp, #44]
+    str.w r9, [sp, #124]
+    umull r12, r5, r2, r0
+    str.w r12, [sp, #128]
+    umaal r5, r12, r10, r0
+    mov.w r8, #0
+    umaal r12, r8, lr, r0
+    mov.w r9, #0
+    umaal r8, r9, r11, r0
+    movs.n r6, #0
+    umaal r9, r6, r3, r0
+    movs.n r0, #0
+    umaal r5, r0, r2, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r6, r3, r7
     ldr.n r7, [sp, #48]
-    keep 0, r11
-    umaal r2, r6, r12, r7
-    umaal r6, r4, r8, r7
-    umaal r4, r5, r10, r7
-    ldr.w r7, [sp, #156]
-    ldr.w r11, [sp, #4]
-    str.w r2, [sp, #40]
-    umaal r6, r7, r12, r11
-    umaal r7, r4, r8, r11
-    umaal r4, r5, r10, r11
-    ldr.w r2, [sp, #160]
-    ldr.w r11, [sp, #8]
-    str.w r6, [sp, #4]
-    umaal r7, r2, r12, r11
-    umaal r2, r4, r8, r11
-    umaal r4, r5, r10, r11
-    ldr.w r6, [sp, #12]
-    ldr.w r11, [sp, #16]
-    str.w r7, [sp, #8]
-    umaal r2, r3, r12, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r5, r10, r6
-    ldr.n r6, [sp, #20]
+    str.n r5, [sp, #132]
+    umaal r0, r5, r2, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r8, lr, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r6, r3, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #136]
+    umaal r5, r0, r2, r4
+    umaal r0, r12, r10, r4
+    umaal r12, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r6, r3, r4
+    ldr.n r4, [sp, #8]
+    str.n r5, [sp, #140]
+    movs.n r5, #0
+    umaal r0, r5, r2, r7
+    umaal r5, r12, r10, r7
+    umaal r12, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r6, r3, r7
+    ldr.n r7, [sp, #12]
+    str.n r0, [sp, #144]
+    movs.n r0, #0
+    umaal r5, r0, r2, r1
+    umaal r0, r12, r10, r1
+    umaal r12, r8, lr, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r6, r3, r1
+    movs.n r1, #0
+    umaal r0, r1, r2, r4
+    umaal r1, r12, r10, r4
+    umaal r12, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r6, r3, r4
+    ldr.n r4, [sp, #16]
+    str.n r0, [sp, #148]
+    movs.n r0, #0
+    umaal r1, r0, r2, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r6, r3, r7
+    ldr.n r7, [sp, #20]
+    str.n r1, [sp, #152]
+    movs.n r1, #0
+    umaal r0, r1, r2, r4
+    umaal r1, r12, r10, r4
+    umaal r12, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r6, r3, r4
+    movs.n r4, #0
+    umaal r1, r4, r2, r7
+    umaal r4, r12, r10, r7
+    umaal r12, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r6, r3, r7
     ldr.n r7, [sp, #24]
-    str.w r2, [sp, #12]
-    umaal r3, r0, r12, r11
-    ldr.n r2, [sp, #164]
-    str.n r3, [sp, #16]
-    umaal r0, r4, r8, r11
-    umaal r4, r5, r10, r11
-    umaal r0, lr, r12, r6
-    str.w r0, [sp, #20]
-    umaal lr, r4, r8, r6
-    umaal r4, r5, r10, r6
-    umaal lr, r9, r12, r7
-    umaal r9, r4, r8, r7
-    umaal r4, r5, r10, r7
+    str.n r1, [sp, #156]
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r12, r10, r7
+    umaal r12, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r6, r3, r7
+    ldr.n r7, [sp, #28]
+    str.n r4, [sp, #160]
+    movs.n r4, #0
+    umaal r1, r4, r2, r7
+    umaal r4, r12, r10, r7
+    umaal r12, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r6, r3, r7
+    ldr.w lr, [sp, #100]
+    ldr.n r2, [sp, #32]
+    ldr.w r10, [sp, #148]
+    ldr.n r3, [sp, #104]
+    ldr.w r11, [sp, #152]
+    str.n r6, [sp, #164]
+    str.w r9, [sp, #168]
+    keep 0, r8
+    movs.n r6, #0
+    umaal r5, r6, lr, r2
+    umaal r6, r10, r3, r2
+    ldr.w r8, [sp, #108]
+    ldr.w r9, [sp, #112]
+    ldr.n r7, [sp, #36]
+    str.n r5, [sp, #100]
+    umaal r10, r11, r8, r2
+    umaal r11, r0, r9, r2
+    movs.n r2, #0
+    umaal r6, r2, lr, r7
+    umaal r2, r10, r3, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.n r5, [sp, #40]
+    ldr.n r7, [sp, #44]
+    str.n r6, [sp, #104]
+    movs.n r6, #0
+    umaal r2, r6, lr, r5
+    umaal r6, r10, r3, r5
+    umaal r10, r11, r8, r5
+    umaal r11, r0, r9, r5
+    ldr.n r5, [sp, #156]
+    str.n r2, [sp, #108]
+    movs.n r2, #0
+    umaal r6, r2, lr, r7
+    umaal r2, r10, r3, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.n r7, [sp, #48]
+    str.n r6, [sp, #112]
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r3, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.n r6, [sp, #160]
+    ldr.n r7, [sp, #4]
+    str.w r2, [sp, #148]
+    umaal r5, r6, lr, r7
+    umaal r6, r10, r3, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.n r2, [sp, #8]
+    ldr.n r7, [sp, #12]
+    umaal r6, r1, lr, r2
+    umaal r1, r10, r3, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r0, r9, r2
+    umaal r1, r4, lr, r7
+    umaal r4, r10, r3, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.n r2, [sp, #16]
+    ldr.n r7, [sp, #20]
+    umaal r4, r12, lr, r2
+    umaal r12, r10, r3, r2
+    umaal r10, r11, r8, r2
+    umaal r11, r0, r9, r2
+    fetch r2, 0
+    str.w r4, [sp, #152]
+    umaal r12, r2, lr, r7
+    umaal r2, r10, r3, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.n r4, [sp, #168]
+    ldr.n r7, [sp, #24]
+    str.w r12, [sp, #156]
+    umaal r2, r4, lr, r7
+    umaal r4, r10, r3, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.w r12, [sp, #164]
+    ldr.n r7, [sp, #28]
+    str.n r2, [sp, #160]
+    umaal r4, r12, lr, r7
+    umaal r12, r10, r3, r7
+    umaal r10, r11, r8, r7
+    umaal r11, r0, r9, r7
+    ldr.n r2, [sp, #148]
+    ldr.w lr, [sp, #116]
+    ldr.n r3, [sp, #32]
+    ldr.w r8, [sp, #120]
+    ldr.w r9, [sp, #124]
+    ldr.n r7, [sp, #36]
+    str.n r0, [sp, #164]
+    movs.n r0, #0
+    umaal r2, r0, lr, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r6, r9, r3
+    ldr.n r3, [sp, #40]
+    str.n r2, [sp, #32]
+    movs.n r2, #0
+    umaal r0, r2, lr, r7
+    umaal r2, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r7, [sp, #44]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r2, r0, lr, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r0, r1, lr, r7
+    umaal r1, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r3, [sp, #152]
+    ldr.w r7, [sp, #48]
+    keep 0, r0
+    umaal r1, r3, lr, r7
+    umaal r3, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r0, [sp, #156]
+    ldr.n r7, [sp, #4]
+    str.w r1, [sp, #40]
+    umaal r3, r0, lr, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r1, [sp, #160]
+    ldr.n r7, [sp, #8]
+    str.w r3, [sp, #4]
+    umaal r0, r1, lr, r7
+    umaal r1, r5, r8, r7
+    umaal r5, r6, r9, r7
+    ldr.n r3, [sp, #12]
+    ldr.n r7, [sp, #16]
+    str.w r0, [sp, #8]
+    umaal r1, r4, lr, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    ldr.n r0, [sp, #20]
+    ldr.n r3, [sp, #24]
+    str.n r1, [sp, #12]
+    umaal r4, r12, lr, r7
+    ldr.n r1, [sp, #164]
+    str.w r4, [sp, #16]
+    umaal r12, r5, r8, r7
+    umaal r5, r6, r9, r7
+    umaal r12, r10, lr, r0
+    str.w r12, [sp, #20]
+    umaal r10, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r10, r11, lr, r3
+    umaal r11, r5, r8, r3
+    umaal r5, r6, r9, r3
     ldr.n r0, [sp, #28]
     ldr.n r3, [sp, #140]
-    ldr.w r11, [sp, #128]
-    ldr.w r6, [sp, #144]
-    str.w lr, [sp, #24]
-    umaal r9, r2, r12, r0
-    umaal r2, r4, r8, r0
-    umaal r4, r5, r10, r0
-    str.w r9, [sp, #28]
-    str.n r2, [sp, #44]
-    str.n r5, [sp, #48]
-    subs.w r12, r3, r11
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r6, lr, r12, r8
+    ldr.n r4, [sp, #128]
+    ldr.n r7, [sp, #144]
+    str.w r10, [sp, #24]
+    umaal r11, r1, lr, r0
+    umaal r1, r5, r8, r0
+    umaal r5, r6, r9, r0
+    str.w r11, [sp, #28]
+    str.n r1, [sp, #44]
+    str.n r6, [sp, #48]
+    subs.w lr, r3, r4
+    mov.w r10, #0
+    mov.w r11, #1
+    umaal r7, r10, lr, r11
     ldr.n r0, [sp, #132]
-    ldr.n r2, [sp, #100]
+    ldr.n r1, [sp, #100]
     ldr.n r3, [sp, #136]
-    str.n r4, [sp, #116]
-    mov.w r9, #0
-    umaal r0, r9, r11, r8
-    sbcs.w r0, r6, r0
-    ldr.w r10, [sp, #132]
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #136]
-    str.w r0, [sp, #120]
-    umaal r2, lr, r0, r8
-    umaal r3, r9, r10, r8
-    sbcs.w r2, r2, r3
-    umaal r4, lr, r2, r8
-    mov.w r3, r12
-    umaal r3, r9, r5, r8
-    ldr.n r6, [sp, #108]
-    ldr.n r7, [sp, #112]
-    str.w r2, [sp, #100]
-    sbcs.w r3, r4, r3
-    umaal r6, lr, r3, r8
-    mov.w r4, r0
-    umaal r4, r9, r12, r8
-    sbcs.w r4, r6, r4
-    umaal r7, lr, r4, r8
-    mov.w r6, r2
-    umaal r6, r9, r0, r8
-    ldr.n r0, [sp, #32]
-    str.n r3, [sp, #104]
-    sbcs.w r6, r7, r6
-    umaal r0, lr, r6, r8
-    mov.w r7, r3
-    umaal r7, r9, r2, r8
-    sbcs.n r0, r7
-    ldr.n r2, [sp, #36]
-    umaal r2, lr, r0, r8
-    mov.w r7, r4
-    umaal r7, r9, r3, r8
-    sbcs.w r2, r2, r7
-    umaal r1, lr, r2, r8
-    mov.w r3, r6
-    umaal r3, r9, r4, r8
-    sbcs.w r1, r1, r3
-    fetch r3, 0
-    umaal r3, lr, r1, r8
-    mov.w r7, #0
-    umaal r3, r7, r11, r8
-    add.w lr, r7, lr
-    mov.w r7, r0
-    umaal r7, r9, r6, r8
-    sbcs.n r3, r7
-    ldr.n r7, [sp, #40]
-    ldr.w r11, [sp, #4]
-    str.w r3, [sp, #32]
-    umaal r7, lr, r10, r8
-    mov.w r3, r2
-    umaal r3, r9, r0, r8
-    sbcs.w r3, r7, r3
-    umaal r11, lr, r5, r8
-    ldr.n r5, [sp, #8]
-    ldr.n r7, [sp, #12]
-    ldr.w r10, [sp, #120]
+    str.n r5, [sp, #116]
+    movs.n r5, #0
+    umaal r0, r5, r4, r11
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #132]
+    ldr.w r12, [sp, #104]
+    ldr.n r6, [sp, #136]
+    str.n r7, [sp, #120]
+    umaal r1, r10, r7, r11
+    umaal r3, r5, r0, r11
+    sbcs.n r1, r3
+    umaal r12, r10, r1, r11
+    mov.n r8, lr
+    umaal r8, r5, r6, r11
+    ldr.w r9, [sp, #108]
+    ldr.n r3, [sp, #112]
+    str.n r1, [sp, #100]
+    sbcs.w r12, r12, r8
+    umaal r9, r10, r12, r11
+    mov.n r8, r7
+    umaal r8, r5, lr, r11
+    sbcs.w r9, r9, r8
+    umaal r3, r10, r9, r11
+    mov.n r8, r1
+    umaal r8, r5, r7, r11
+    ldr.n r7, [sp, #32]
+    str.w r12, [sp, #104]
+    sbcs.w r8, r3, r8
+    umaal r7, r10, r8, r11
+    mov.n r3, r12
+    umaal r3, r5, r1, r11
+    sbcs.n r7, r3
+    ldr.n r1, [sp, #36]
+    umaal r1, r10, r7, r11
+    mov.n r3, r9
+    umaal r3, r5, r12, r11
+    sbcs.w r12, r1, r3
+    umaal r2, r10, r12, r11
+    mov.n r1, r8
+    umaal r1, r5, r9, r11
+    sbcs.n r2, r1
+    fetch r1, 0
+    umaal r1, r10, r2, r11
+    movs.n r3, #0
+    umaal r1, r3, r4, r11
+    add.n r10, r3
+    mov.n r3, r7
+    umaal r3, r5, r8, r11
+    sbcs.n r1, r3
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #4]
+    str.n r1, [sp, #32]
+    umaal r3, r10, r0, r11
+    mov.n r0, r12
+    umaal r0, r5, r7, r11
+    sbcs.n r3, r0
+    umaal r4, r10, r6, r11
+    ldr.n r0, [sp, #8]
+    ldr.n r1, [sp, #12]
+    ldr.n r6, [sp, #120]
     str.n r3, [sp, #36]
-    mov.n r3, r1
-    umaal r3, r9, r2, r8
-    sbcs.w r3, r11, r3
-    umaal r5, lr, r12, r8
-    mov.w r12, #0
-    umaal r12, r9, r1, r8
-    sbcs.w r5, r5, r12
-    umaal r7, lr, r10, r8
-    ldr.w r12, [sp, #16]
-    ldr.w r10, [sp, #100]
-    ldr.w r11, [sp, #20]
-    str.w r3, [sp, #4]
-    sbcs.w r3, r7, r9
-    ldr.n r7, [sp, #104]
-    str.n r5, [sp, #8]
-    umaal r12, lr, r10, r8
-    sbcs r5, r12, #0
-    ldr.w r12, [sp, #24]
-    ldr.w r9, [sp, #28]
-    str.w r3, [sp, #12]
-    umaal r11, lr, r7, r8
-    sbcs r3, r11, #0
-    umaal r12, lr, r4, r8
-    sbcs r4, r12, #0
-    umaal r9, lr, r6, r8
-    keep 15, r4
-    sbcs r4, r9, #0
-    str.w r5, [sp, #16]
-    mov.w r12, #0
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #116]
-    ldr.n r7, [sp, #48]
-    str.n r3, [sp, #20]
-    umaal r5, lr, r0, r8
-    sbcs r0, r5, #0
-    umaal r6, lr, r2, r8
-    sbcs r2, r6, #0
-    umaal r7, lr, r1, r8
-    sbcs r1, r7, #0
-    sbcs r3, lr, #0
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #60]
-    str.w r3, [sp, #24]
-    keep 14, r4
-    keep 13, r0
-    keep 12, r2
-    keep 11, r1
-    umull r0, r1, r5, r5
-    ldr.n r2, [sp, #64]
-    str.n r0, [sp, #28]
-    adds.w lr, r5, r5
-    umaal r1, r0, lr, r6
-    ldr.n r3, [sp, #68]
-    str.n r1, [sp, #40]
-    and.w r8, r6, r5, asr #31
-    umaal r0, r8, r6, r6
-    adcs.w r9, r6, r6
-    umaal r0, r1, lr, r2
-    ldr.n r4, [sp, #72]
-    str.n r0, [sp, #44]
-    umaal r1, r8, r9, r2
-    and.w r10, r2, r6, asr #31
-    umaal r8, r10, r2, r2
-    adcs.w r11, r2, r2
-    umaal r1, r0, lr, r3
-    umaal r0, r8, r9, r3
-    umaal r8, r10, r11, r3
-    and.w r2, r3, r2, asr #31
-    umaal r10, r2, r3, r3
-    adcs.w r5, r3, r3
-    ldr.n r6, [sp, #52]
+    mov.n r3, r2
+    umaal r3, r5, r12, r11
+    sbcs.n r4, r3
+    umaal r0, r10, lr, r11
+    movs.n r3, #0
+    umaal r3, r5, r2, r11
+    sbcs.n r0, r3
+    umaal r1, r10, r6, r11
+    ldr.n r3, [sp, #16]
+    ldr.n r6, [sp, #100]
+    ldr.w lr, [sp, #20]
+    str.n r4, [sp, #4]
+    sbcs.n r1, r5
+    ldr.n r4, [sp, #104]
+    str.n r0, [sp, #8]
+    umaal r3, r10, r6, r11
+    sbcs r3, r3, #0
+    ldr.n r0, [sp, #24]
+    ldr.n r5, [sp, #28]
+    str.n r1, [sp, #12]
+    umaal lr, r10, r4, r11
+    sbcs r1, lr, #0
+    umaal r0, r10, r9, r11
+    sbcs lr, r0, #0
+    umaal r5, r10, r8, r11
+    keep 15, lr
+    sbcs lr, r5, #0
+    str.n r3, [sp, #16]
+    movs.n r0, #0
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #116]
+    ldr.n r5, [sp, #48]
+    str.n r1, [sp, #20]
+    umaal r3, r10, r7, r11
+    sbcs r3, r3, #0
+    umaal r4, r10, r12, r11
+    sbcs r4, r4, #0
+    umaal r5, r10, r2, r11
+    sbcs r5, r5, #0
+    sbcs r1, r10, #0
+    ldr.n r2, [sp, #56]
+    ldr.w r10, [sp, #60]
+    str.n r1, [sp, #24]
+    keep 14, lr
+    keep 13, r3
+    keep 12, r4
+    keep 11, r5
+    umull r1, r3, r2, r2
+    ldr.n r4, [sp, #64]
+    str.n r1, [sp, #28]
+    adds.n r5, r2, r2
+    umaal r3, r1, r5, r10
+    ldr.w lr, [sp, #68]
+    str.n r3, [sp, #40]
+    and.w r11, r10, r2, asr #31
+    umaal r1, r11, r10, r10
+    adcs.w r2, r10, r10
+    umaal r1, r3, r5, r4
+    ldr.n r6, [sp, #72]
+    str.n r1, [sp, #44]
+    umaal r3, r11, r2, r4
+    and.w r10, r4, r10, asr #31
+    umaal r11, r10, r4, r4
+    adcs.w r12, r4, r4
+    umaal r3, r1, r5, lr
+    umaal r1, r11, r2, lr
+    umaal r11, r10, r12, lr
+    and.w r8, lr, r4, asr #31
+    umaal r10, r8, lr, lr
+    adcs.w r9, lr, lr
+    ldr.n r4, [sp, #52]
     ldr.n r7, [sp, #76]
-    str.w r1, [sp, #48]
-    umaal r0, r12, lr, r4
-    str.w r0, [sp, #56]
-    umaal r12, r8, r9, r4
-    umaal r8, r10, r11, r4
-    umaal r10, r2, r5, r4
-    and.w r0, r4, r3, asr #31
-    umaal r2, r0, r4, r4
-    adcs.w r1, r4, r4
-    mov.w r3, #0
-    umaal r12, r3, lr, r6
-    str.w r12, [sp, #60]
-    umaal r3, r8, r9, r6
-    umaal r8, r10, r11, r6
-    umaal r10, r2, r5, r6
-    umaal r2, r0, r1, r6
-    and.w r12, r6, r4, asr #31
-    umaal r0, r12, r6, r6
-    adcs.w r4, r6, r6
-    mov.w r6, #0
-    umaal r3, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r5, r7
-    umaal r2, r0, r1, r7
-    umaal r0, r12, r4, r7
+    str.n r3, [sp, #48]
+    umaal r1, r0, r5, r6
+    str.n r1, [sp, #56]
+    umaal r0, r11, r2, r6
+    umaal r11, r10, r12, r6
+    umaal r10, r8, r9, r6
+    and.w r1, r6, lr, asr #31
+    umaal r8, r1, r6, r6
+    adcs.w lr, r6, r6
+    movs.n r3, #0
+    umaal r0, r3, r5, r4
+    str.n r0, [sp, #60]
+    umaal r3, r11, r2, r4
+    umaal r11, r10, r12, r4
+    umaal r10, r8, r9, r4
+    umaal r8, r1, lr, r4
+    and.w r6, r4, r6, asr #31
+    umaal r1, r6, r4, r4
+    adcs.n r4, r4
+    movs.n r0, #0
+    umaal r3, r0, r5, r7
+    umaal r0, r11, r2, r7
+    umaal r11, r10, r12, r7
+    umaal r10, r8, r9, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r6, r4, r7
     ldr.n r7, [sp, #80]
     str.n r3, [sp, #64]
-    mov.w r3, #0
-    umaal r6, r3, lr, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r5, r7
-    umaal r2, r0, r1, r7
-    umaal r0, r12, r4, r7
+    movs.n r3, #0
+    umaal r0, r3, r5, r7
+    umaal r3, r11, r2, r7
+    umaal r11, r10, r12, r7
+    umaal r10, r8, r9, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r6, r4, r7
     ldr.n r7, [sp, #84]
-    str.n r6, [sp, #68]
-    mov.w r6, #0
-    umaal r3, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r5, r7
-    umaal r2, r0, r1, r7
-    umaal r0, r12, r4, r7
+    str.n r0, [sp, #68]
+    movs.n r0, #0
+    umaal r3, r0, r5, r7
+    umaal r0, r11, r2, r7
+    umaal r11, r10, r12, r7
+    umaal r10, r8, r9, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r6, r4, r7
     ldr.n r7, [sp, #88]
     str.n r3, [sp, #72]
-    mov.w r3, #0
-    umaal r6, r3, lr, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r5, r7
-    umaal r2, r0, r1, r7
-    umaal r0, r12, r4, r7
+    movs.n r3, #0
+    umaal r0, r3, r5, r7
+    umaal r3, r11, r2, r7
+    umaal r11, r10, r12, r7
+    umaal r10, r8, r9, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r6, r4, r7
     ldr.n r7, [sp, #92]
-    str.n r6, [sp, #100]
-    mov.w r6, #0
-    umaal r3, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r5, r7
-    umaal r2, r0, r1, r7
-    umaal r0, r12, r4, r7
+    str.n r0, [sp, #100]
+    movs.n r0, #0
+    umaal r3, r0, r5, r7
+    umaal r0, r11, r2, r7
+    umaal r11, r10, r12, r7
+    umaal r10, r8, r9, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r6, r4, r7
     ldr.n r7, [sp, #96]
     str.n r3, [sp, #104]
-    mov.w r3, #0
-    umaal r6, r3, lr, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r5, r7
-    umaal r2, r0, r1, r7
-    umaal r0, r12, r4, r7
-    ldr.n r1, [sp, #76]
-    ldr.n r4, [sp, #52]
-    ldr.w r5, [sp, #80]
-    ldr.w lr, [sp, #84]
-    ldr.w r9, [sp, #88]
-    ldr.w r11, [sp, #92]
-    and.w r4, r1, r4, asr #31
-    umaal r4, r3, r1, r1
-    keep 3, r4
-    adcs.w r4, r1, r1
-    umaal r3, r8, r4, r5
+    movs.n r3, #0
+    umaal r0, r3, r5, r7
+    umaal r3, r11, r2, r7
+    umaal r11, r10, r12, r7
+    umaal r10, r8, r9, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r6, r4, r7
+    ldr.w lr, [sp, #76]
+    ldr.n r2, [sp, #52]
+    ldr.n r4, [sp, #80]
+    ldr.n r5, [sp, #84]
+    ldr.w r12, [sp, #88]
+    ldr.w r9, [sp, #92]
+    and.w r2, lr, r2, asr #31
+    umaal r2, r3, lr, lr
+    keep 3, r2
+    adcs.w r2, lr, lr
+    umaal r3, r11, r2, r4
     str.w r3, [sp, #52]
-    and.w r1, r5, r1, asr #31
-    umaal r8, r1, r5, r5
-    adcs.w r3, r5, r5
-    umaal r8, r10, r4, lr
-    keep 9, r8
-    umaal r10, r1, r3, lr
-    and.w r5, lr, r5, asr #31
-    umaal r1, r5, lr, lr
-    adcs.w r8, lr, lr
-    umaal r10, r2, r4, r9
+    and.w r3, r4, lr, asr #31
+    umaal r11, r3, r4, r4
+    adcs.w lr, r4, r4
+    umaal r11, r10, r2, r5
+    keep 9, r11
+    umaal r10, r3, lr, r5
+    and.w r4, r5, r4, asr #31
+    umaal r3, r4, r5, r5
+    adcs.w r11, r5, r5
+    umaal r10, r8, r2, r12
     str.w r10, [sp, #76]
-    umaal r2, r1, r3, r9
-    umaal r1, r5, r8, r9
-    umaal r2, r0, r4, r11
-    keep 6, r2
-    umaal r0, r1, r3, r11
-    umaal r1, r5, r8, r11
-    umaal r0, r12, r4, r7
-    umaal r12, r1, r3, r7
-    umaal r1, r5, r8, r7
-    and.w r2, r9, lr, asr #31
-    umaal r2, r12, r9, r9
-    adcs.w r3, r9, r9
-    umaal r12, r1, r3, r11
-    keep 8, r12
-    and.w r4, r11, r9, asr #31
-    umaal r1, r4, r11, r11
-    adcs.w r12, r11, r11
-    umaal r1, r5, r3, r7
-    umaal r5, r4, r12, r7
-    keep 4, r1
-    keep 7, r5
-    and.w r1, r7, r11, asr #31
-    umaal r4, r1, r7, r7
-    keep 10, r1
-    keep 5, r4
-    str.w r0, [sp, #80]
-    mov.w r12, #0
-    ldr.w r0, [sp, #48]
-    ldr.w lr, [sp, #28]
-    ldr.n r1, [sp, #56]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #44]
-    ldr.w r8, [sp, #40]
-    ldr.n r7, [sp, #64]
-    str.n r2, [sp, #84]
-    subs.w r9, r0, lr
-    mov.w r10, #1
-    umaal r1, r12, r9, r10
-    mov.w r11, #0
-    umaal r3, r11, lr, r10
-    sbcs.w r0, r1, r3
-    umaal r4, r12, r0, r10
-    umaal r5, r11, r8, r10
-    sbcs.w r1, r4, r5
-    umaal r7, r12, r1, r10
-    ldr.n r2, [sp, #44]
-    ldr.n r3, [sp, #68]
-    ldr.w r4, [sp, #72]
-    keep 2, r0
-    mov.w r5, r9
-    umaal r5, r11, r2, r10
-    sbcs.w r5, r7, r5
-    umaal r3, r12, r5, r10
-    mov.w r7, r0
-    umaal r7, r11, r9, r10
-    sbcs.w r3, r3, r7
-    umaal r4, r12, r3, r10
-    mov.w r7, r1
-    umaal r7, r11, r0, r10
-    sbcs.w r0, r4, r7
-    ldr.w r4, [sp, #100]
-    keep 1, r1
-    umaal r4, r12, r0, r10
-    mov.w r7, r5
-    umaal r7, r11, r1, r10
-    sbcs.w r1, r4, r7
-    ldr.w r4, [sp, #104]
-    keep 0, r5
-    umaal r4, r12, r1, r10
-    mov.w r7, r3
-    umaal r7, r11, r5, r10
-    sbcs.w r4, r4, r7
-    umaal r6, r12, r4, r10
-    mov.w r5, r0
-    umaal r5, r11, r3, r10
-    sbcs.w r5, r6, r5
-    fetch r6, 3
-    umaal r6, r12, r5, r10
-    mov.w r7, #0
-    umaal r6, r7, lr, r10
-    add.w r12, r7, r12
-    mov.w r7, r1
-    umaal r7, r11, r0, r10
-    sbcs.w lr, r6, r7
-    ldr.n r6, [sp, #52]
-    ldr.n r7, [sp, #76]
-    umaal r6, r12, r8, r10
-    mov.w r8, r4
-    umaal r8, r11, r1, r10
-    sbcs.w r8, r6, r8
-    fetch r6, 9
-    umaal r6, r12, r2, r10
-    mov.w r2, r5
-    umaal r2, r11, r4, r10
-    sbcs.w r2, r6, r2
-    umaal r7, r12, r9, r10
-    mov.w r6, #0
-    umaal r6, r11, r5, r10
-    sbcs.w r6, r7, r6
-    fetch r7, 6
-    fetch r9, 2
-    umaal r7, r12, r9, r10
-    sbcs.w r7, r7, r11
-    fetch r9, 1
-    ldr.w r11, [sp, #80]
-    umaal r11, r12, r9, r10
-    sbcs r9, r11, #0
-    fetch r11, 0
-    keep 1, r9
-    ldr.w r9, [sp, #84]
-    umaal r9, r12, r11, r10
-    sbcs r9, r9, #0
-    fetch r11, 8
-    umaal r11, r12, r3, r10
-    sbcs r3, r11, #0
-    fetch r11, 4
-    umaal r11, r12, r0, r10
-    sbcs r0, r11, #0
-    fetch r11, 7
-    umaal r11, r12, r1, r10
-    sbcs r1, r11, #0
-    fetch r11, 5
-    umaal r11, r12, r4, r10
-    sbcs r4, r11, #0
-    fetch r11, 10
-    umaal r11, r12, r5, r10
-    sbcs r5, r11, #0
-    sbcs r12, r12, #0
-    mov.w r10, #8
-    umull lr, r11, lr, r10
-    str.w lr, [sp, #28]
+    umaal r8, r3, lr, r12
+    umaal r3, r4, r11, r12
+    umaal r8, r1, r2, r9
+    keep 6, r8
+    umaal r1, r3, lr, r9
+    umaal r3, r4, r11, r9
+    umaal r1, r6, r2, r7
+    umaal r6, r3, lr, r7
+    umaal r3, r4, r11, r7
+    and.w r5, r12, r5, asr #31
+    umaal r5, r6, r12, r12
+    adcs.w lr, r12, r12
+    umaal r6, r3, lr, r9
+    keep 8, r6
+    and.w r12, r9, r12, asr #31
+    umaal r3, r12, r9, r9
+    adcs.w r2, r9, r9
+    umaal r3, r4, lr, r7
+    umaal r4, r12, r2, r7
+    keep 4, r3
+    keep 7, r4
+    and.w r2, r7, r9, asr #31
+    umaal r12, r2, r7, r7
+    keep 10, r2
+    keep 5, r12
+    str.n r1, [sp, #80]
     mov.w lr, #0
-    umaal r11, lr, r8, r10
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #56]
+    ldr.w r10, [sp, #40]
+    ldr.n r4, [sp, #60]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #40]
+    ldr.w r11, [sp, #64]
+    str.n r5, [sp, #84]
+    subs.w r12, r1, r2
+    movs.n r1, #1
+    umaal r3, lr, r12, r1
+    movs.n r5, #0
+    umaal r10, r5, r2, r1
+    sbcs.w r10, r3, r10
+    umaal r4, lr, r10, r1
+    umaal r6, r5, r7, r1
+    sbcs.n r4, r6
+    umaal r11, lr, r4, r1
+    ldr.w r8, [sp, #44]
+    ldr.n r3, [sp, #68]
+    ldr.n r6, [sp, #72]
+    keep 2, r10
+    mov.n r9, r12
+    umaal r9, r5, r8, r1
+    sbcs.w r11, r11, r9
+    umaal r3, lr, r11, r1
+    mov.n r9, r10
+    umaal r9, r5, r12, r1
+    sbcs.w r9, r3, r9
+    umaal r6, lr, r9, r1
+    mov.n r3, r4
+    umaal r3, r5, r10, r1
+    sbcs.w r10, r6, r3
+    ldr.n r3, [sp, #100]
+    keep 1, r4
+    umaal r3, lr, r10, r1
+    mov.n r6, r11
+    umaal r6, r5, r4, r1
+    sbcs.n r3, r6
+    ldr.n r4, [sp, #104]
+    keep 0, r11
+    umaal r4, lr, r3, r1
+    mov.n r6, r9
+    umaal r6, r5, r11, r1
+    sbcs.w r11, r4, r6
+    umaal r0, lr, r11, r1
+    mov.n r4, r10
+    umaal r4, r5, r9, r1
+    sbcs.n r0, r4
+    fetch r4, 3
+    umaal r4, lr, r0, r1
+    movs.n r6, #0
+    umaal r4, r6, r2, r1
+    add.n lr, r6
+    mov.n r2, r3
+    umaal r2, r5, r10, r1
+    sbcs.n r4, r2
+    ldr.n r2, [sp, #52]
+    ldr.n r6, [sp, #76]
+    umaal r2, lr, r7, r1
+    mov.n r7, r11
+    umaal r7, r5, r3, r1
+    sbcs.n r2, r7
+    fetch r7, 9
+    umaal r7, lr, r8, r1
+    mov.n r8, r0
+    umaal r8, r5, r11, r1
+    sbcs.w r8, r7, r8
+    umaal r6, lr, r12, r1
+    movs.n r7, #0
+    umaal r7, r5, r0, r1
+    sbcs.n r6, r7
+    fetch r7, 6
+    fetch r12, 2
+    umaal r7, lr, r12, r1
+    sbcs.n r7, r5
+    fetch r12, 1
+    ldr.n r5, [sp, #80]
+    umaal r5, lr, r12, r1
+    sbcs r12, r5, #0
+    fetch r5, 0
+    keep 1, r12
+    ldr.w r12, [sp, #84]
+    umaal r12, lr, r5, r1
+    sbcs r12, r12, #0
+    fetch r5, 8
+    umaal r5, lr, r9, r1
+    sbcs r9, r5, #0
+    fetch r5, 4
+    umaal r5, lr, r10, r1
+    sbcs r10, r5, #0
+    fetch r5, 7
+    umaal r5, lr, r3, r1
+    sbcs r5, r5, #0
+    fetch r3, 5
+    umaal r3, lr, r11, r1
+    sbcs r3, r3, #0
+    fetch r11, 10
+    umaal r11, lr, r0, r1
+    sbcs r0, r11, #0
+    sbcs lr, lr, #0
+    movs.n r1, #8
+    umull r4, r11, r4, r1
+    str.n r4, [sp, #28]
+    movs.n r4, #0
+    umaal r11, r4, r2, r1
+    movs.n r2, #0
+    umaal r4, r2, r8, r1
     mov.w r8, #0
-    umaal lr, r8, r2, r10
-    mov.w r2, #0
-    umaal r8, r2, r6, r10
-    mov.w r6, #0
-    umaal r2, r6, r7, r10
-    keep 0, r2
-    mov.w r2, #0
-    fetch r7, 1
-    umaal r6, r2, r7, r10
-    mov.w r7, #0
-    umaal r2, r7, r9, r10
+    umaal r2, r8, r6, r1
+    movs.n r6, #0
+    umaal r8, r6, r7, r1
+    keep 0, r8
+    movs.n r7, #0
+    fetch r8, 1
+    umaal r6, r7, r8, r1
+    mov.w r8, #0
+    umaal r7, r8, r12, r1
+    mov.w r12, #0
+    umaal r8, r12, r9, r1
     mov.w r9, #0
-    umaal r7, r9, r3, r10
-    mov.w r3, #0
-    umaal r9, r3, r0, r10
-    mov.w r0, #0
-    umaal r3, r0, r1, r10
-    mov.w r1, #0
-    umaal r0, r1, r4, r10
-    mov.w r4, #0
-    umaal r1, r4, r5, r10
-    mla r4, r12, r10, r4
-    ldr.w r5, [sp, #32]
-    ldr.w r12, [sp, #28]
-    ldr.w r10, [sp, #36]
-    subs.w r5, r5, r12
-    sbcs.w r12, r10, r11
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
-    sbcs.w lr, r10, lr
-    sbcs.w r8, r11, r8
-    fetch r10, 0
-    ldr.w r11, [sp, #12]
-    sbcs.w r10, r11, r10
-    ldr.w r11, [sp, #16]
-    sbcs.w r6, r11, r6
-    ldr.w r11, [sp, #20]
-    sbcs.w r2, r11, r2
-    fetch r11, 15
-    sbcs.w r7, r11, r7
-    fetch r11, 14
-    sbcs.w r9, r11, r9
-    fetch r11, 13
-    sbcs.w r3, r11, r3
-    fetch r11, 12
-    sbcs.w r0, r11, r0
-    fetch r11, 11
-    sbcs.w r1, r11, r1
-    ldr.w r11, [sp, #24]
-    str.w r1, [sp, #4]
-    sbcs.w r1, r11, r4
-    adds.w r4, r5, r1
-    rsb.w r5, r1, r1, asr #31
-    adcs.w r12, r12, r5
-    adcs.w lr, lr, r5, asr #31
-    add.w r5, r1, r5, asr #31
-    adcs.w r8, r8, r5
-    add.w r1, r1, r5, asr #31
-    adcs.w r5, r10, r1
-    adcs.w r6, r6, r1, asr #31
-    ldr.w r10, [sp, #0]
-    ldr.w r11, [sp, #4]
-    str.w r6, [r10, #68]
-    adcs.w r2, r2, r1, asr #31
-    str.w r2, [r10, #72]
-    adcs.w r2, r7, r1, asr #31
-    str.w r2, [r10, #76]
-    adcs.w r2, r9, r1, asr #31
-    str.w r2, [r10, #80]
-    adcs.w r2, r3, r1, asr #31
-    str.w r2, [r10, #84]
-    adcs.w r0, r0, r1, asr #31
-    str.w r0, [r10, #88]
-    adcs.w r0, r11, r1, asr #31
-    str.w r0, [r10, #92]
-    mov.w r0, #0
-    adcs.w r0, r0, r1, asr #31
-    adds.w r1, r4, r0
-    str.w r1, [r10, #48]
-    rsb.w r1, r0, r0, asr #31
-    adcs.w r2, r12, r1
-    str.w r2, [r10, #52]
-    adcs.w r2, lr, r1, asr #31
-    str.w r2, [r10, #56]
-    add.w r1, r0, r1, asr #31
-    adcs.w r2, r8, r1
-    add.w r0, r0, r1, asr #31
-    adcs.w r0, r5, r0
-    str.w r2, [r10, #60]
-    str.w r0, [r10, #64]
+    umaal r12, r9, r10, r1
+    mov.w r10, #0
+    umaal r9, r10, r5, r1
+    movs.n r5, #0
+    umaal r10, r5, r3, r1
+    movs.n r3, #0
+    umaal r5, r3, r0, r1
+    mla lr, lr, r1, r3
+    ldr.n r0, [sp, #32]
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #36]
+    subs.n r0, r0, r1
+    sbcs.w r11, r3, r11
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [sp, #8]
+    sbcs.n r1, r4
+    sbcs.n r3, r2
+    fetch r2, 0
+    ldr.n r4, [sp, #12]
+    sbcs.n r4, r2
+    ldr.n r2, [sp, #16]
+    sbcs.n r2, r6
+    ldr.n r6, [sp, #20]
+    sbcs.n r6, r7
+    fetch r7, 15
+    sbcs.w r8, r7, r8
+    fetch r7, 14
+    sbcs.w r12, r7, r12
+    fetch r7, 13
+    sbcs.w r9, r7, r9
+    fetch r7, 12
+    sbcs.w r10, r7, r10
+    fetch r7, 11
+    sbcs.n r7, r5
+    ldr.n r5, [sp, #24]
+    str.n r7, [sp, #4]
+    sbcs.w r5, r5, lr
+    adds.n r0, r0, r5
+    rsb.w r7, r5, r5, asr #31
+    adcs.w r11, r11, r7
+    adcs.w lr, r1, r7, asr #31
+    add.w r7, r5, r7, asr #31
+    adcs.n r3, r7
+    add.w r5, r5, r7, asr #31
+    adcs.n r4, r5
+    adcs.w r2, r2, r5, asr #31
+    ldr.n r1, [sp, #0]
+    ldr.n r7, [sp, #4]
+    str.n r2, [r1, #68]
+    adcs.w r6, r6, r5, asr #31
+    str.n r6, [r1, #72]
+    adcs.w r2, r8, r5, asr #31
+    str.n r2, [r1, #76]
+    adcs.w r2, r12, r5, asr #31
+    str.n r2, [r1, #80]
+    adcs.w r2, r9, r5, asr #31
+    str.n r2, [r1, #84]
+    adcs.w r2, r10, r5, asr #31
+    str.n r2, [r1, #88]
+    adcs.w r7, r7, r5, asr #31
+    str.n r7, [r1, #92]
+    movs.n r2, #0
+    adcs.w r2, r2, r5, asr #31
+    adds.n r0, r0, r2
+    str.n r0, [r1, #48]
+    rsb.w r10, r2, r2, asr #31
+    adcs.w r0, r11, r10
+    str.n r0, [r1, #52]
+    adcs.w r0, lr, r10, asr #31
+    str.n r0, [r1, #56]
+    add.w r0, r2, r10, asr #31
+    adcs.n r3, r0
+    add.w r2, r2, r0, asr #31
+    adcs.n r4, r2
+    str.n r3, [r1, #60]
+    str.n r4, [r1, #64]
     .if .Lfpu
     addw sp, sp, #192
     .cfi_def_cfa_offset 36

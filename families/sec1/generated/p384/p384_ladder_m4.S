@@ -75,4331 +75,4331 @@ p384_ladder_steps:
     movw r0, #383
 1:
     @ The GE flags become bit r0 of swaps
-    lsr.w r2, r0, #5
+    lsrs.n r2, r0, #5
     and.w r3, r0, #31
-    str.w r0, [sp, #200]
+    str.n r0, [sp, #200]
     ldr.w r2, [r1, r2, lsl #2]
     lsr.w r2, r2, r3
     sbfx r2, r2, #0, #1
     uadd8 r2, r2, r2
     ldr.n r0, [sp, #48]
     ldr.n r1, [sp, #0]
-    ldr.w r12, [sp, #96]
-    ldr.w lr, [sp, #100]
-    ldr.w r8, [sp, #104]
-    ldr.w r9, [sp, #108]
-    ldr.w r10, [sp, #112]
+    ldr.w lr, [sp, #96]
+    ldr.w r10, [sp, #100]
+    ldr.w r11, [sp, #104]
+    ldr.w r12, [sp, #108]
+    ldr.w r8, [sp, #112]
     ldr.n r2, [sp, #52]
     ldr.n r3, [sp, #4]
-    ldr.w r4, [sp, #56]
+    ldr.n r4, [sp, #56]
     @ Y = 2 y_R Z^3, and F = Y (Q - R), by which Z is multiplied
     sel r0, r0, r1
-    str.w r0, [sp, #204]
-    umull r11, r1, r12, r0
-    str.w r11, [sp, #208]
-    umaal r1, r11, lr, r0
-    mov.w r5, #0
-    umaal r11, r5, r8, r0
-    mov.w r6, #0
-    umaal r5, r6, r9, r0
-    mov.w r7, #0
-    umaal r6, r7, r10, r0
-    sel r0, r2, r3
-    ldr.n r2, [sp, #8]
-    str.n r0, [sp, #212]
-    mov.w r3, #0
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    sel r0, r4, r2
-    ldr.n r2, [sp, #60]
-    ldr.n r4, [sp, #12]
+    str.n r0, [sp, #204]
+    umull r9, r1, lr, r0
+    str.w r9, [sp, #208]
+    umaal r1, r9, r10, r0
+    movs.n r5, #0
+    umaal r9, r5, r11, r0
+    movs.n r6, #0
+    umaal r5, r6, r12, r0
+    movs.n r7, #0
+    umaal r6, r7, r8, r0
+    sel r2, r2, r3
+    ldr.n r0, [sp, #8]
+    str.n r2, [sp, #212]
+    movs.n r3, #0
+    umaal r1, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    sel r4, r4, r0
+    ldr.n r0, [sp, #60]
+    ldr.n r2, [sp, #12]
     str.w r1, [sp, #216]
-    umaal r3, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    str.w r0, [sp, #220]
-    sel r0, r2, r4
+    umaal r3, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r5, r11, r4
+    umaal r5, r6, r12, r4
+    umaal r6, r7, r8, r4
+    str.n r4, [sp, #220]
+    sel r0, r0, r2
     ldr.n r2, [sp, #64]
     ldr.n r4, [sp, #16]
-    str.w r3, [sp, #224]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    str.n r3, [sp, #224]
+    umaal r1, r3, lr, r0
+    umaal r3, r9, r10, r0
+    umaal r9, r5, r11, r0
+    umaal r5, r6, r12, r0
+    umaal r6, r7, r8, r0
     sel r2, r2, r4
     ldr.n r4, [sp, #68]
     str.n r0, [sp, #228]
-    str.w r1, [sp, #232]
+    str.n r1, [sp, #232]
     keep 30, r2
-    mov.w r0, #0
-    umaal r3, r0, r12, r2
-    umaal r0, r11, lr, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r6, r9, r2
-    umaal r6, r7, r10, r2
+    movs.n r0, #0
+    umaal r3, r0, lr, r2
+    umaal r0, r9, r10, r2
+    umaal r9, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
     ldr.n r1, [sp, #20]
     ldr.n r2, [sp, #72]
-    str.w r3, [sp, #236]
-    sel r1, r4, r1
-    ldr.n r3, [sp, #24]
-    str.n r1, [sp, #240]
-    mov.w r4, #0
-    umaal r0, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    sel r1, r2, r3
-    keep 12, r1
-    mov.w r2, #0
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #76]
-    ldr.n r3, [sp, #28]
-    str.w r4, [sp, #244]
-    sel r1, r1, r3
-    keep 11, r1
-    mov.w r3, #0
-    umaal r2, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #80]
+    str.n r3, [sp, #236]
+    sel r4, r4, r1
+    ldr.n r1, [sp, #24]
+    str.n r4, [sp, #240]
+    movs.n r3, #0
+    umaal r0, r3, lr, r4
+    umaal r3, r9, r10, r4
+    umaal r9, r5, r11, r4
+    umaal r5, r6, r12, r4
+    umaal r6, r7, r8, r4
+    sel r2, r2, r1
+    keep 12, r2
+    movs.n r1, #0
+    umaal r3, r1, lr, r2
+    umaal r1, r9, r10, r2
+    umaal r9, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #76]
+    ldr.n r4, [sp, #28]
+    str.n r3, [sp, #244]
+    sel r2, r2, r4
+    keep 11, r2
+    movs.n r3, #0
+    umaal r1, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #80]
     ldr.n r4, [sp, #32]
-    str.w r2, [sp, #248]
-    sel r1, r1, r4
-    ldr.n r2, [sp, #84]
-    str.n r1, [sp, #252]
-    mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #36]
+    str.n r1, [sp, #248]
+    sel r2, r2, r4
+    ldr.n r1, [sp, #84]
+    str.n r2, [sp, #252]
+    movs.n r4, #0
+    umaal r3, r4, lr, r2
+    umaal r4, r9, r10, r2
+    umaal r9, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #36]
     str.n r3, [sp, #256]
-    sel r1, r2, r1
+    sel r1, r1, r2
     ldr.n r2, [sp, #88]
     str.n r1, [sp, #260]
-    mov.w r3, #0
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
+    movs.n r3, #0
+    umaal r4, r3, lr, r1
+    umaal r3, r9, r10, r1
+    umaal r9, r5, r11, r1
+    umaal r5, r6, r12, r1
+    umaal r6, r7, r8, r1
     ldr.n r1, [sp, #40]
     str.n r4, [sp, #264]
-    sel r1, r2, r1
-    ldr.n r2, [sp, #92]
-    str.n r1, [sp, #268]
-    mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #44]
+    sel r2, r2, r1
+    ldr.n r1, [sp, #92]
+    str.n r2, [sp, #268]
+    movs.n r4, #0
+    umaal r3, r4, lr, r2
+    umaal r4, r9, r10, r2
+    umaal r9, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #44]
     str.n r3, [sp, #272]
-    sel r1, r2, r1
-    mov.w r2, #0
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.w r12, [sp, #116]
-    ldr.w r3, [sp, #204]
-    ldr.w lr, [sp, #244]
-    ldr.w r8, [sp, #120]
-    str.w r7, [sp, #276]
+    sel r1, r1, r2
+    movs.n r2, #0
+    umaal r4, r2, lr, r1
+    umaal r2, r9, r10, r1
+    umaal r9, r5, r11, r1
+    umaal r5, r6, r12, r1
+    umaal r6, r7, r8, r1
+    ldr.w lr, [sp, #116]
+    ldr.n r3, [sp, #204]
+    ldr.w r10, [sp, #244]
+    ldr.w r11, [sp, #120]
+    str.n r7, [sp, #276]
     keep 13, r1
     keep 0, r5
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    ldr.w r9, [sp, #248]
-    str.w r6, [sp, #280]
-    umaal r1, lr, r8, r3
-    ldr.w r10, [sp, #124]
+    movs.n r1, #0
+    umaal r0, r1, lr, r3
+    ldr.w r12, [sp, #248]
+    str.n r6, [sp, #280]
+    umaal r1, r10, r11, r3
+    ldr.w r8, [sp, #124]
     ldr.n r5, [sp, #256]
     ldr.n r6, [sp, #128]
     ldr.n r7, [sp, #212]
     str.n r0, [sp, #284]
-    umaal lr, r9, r10, r3
-    umaal r9, r5, r6, r3
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r5, r6, r7
+    umaal r10, r12, r8, r3
+    umaal r12, r5, r6, r3
+    movs.n r0, #0
+    umaal r1, r0, lr, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r5, r6, r7
     ldr.n r3, [sp, #220]
     ldr.n r7, [sp, #228]
-    str.w r1, [sp, #244]
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r5, r6, r3
+    str.n r1, [sp, #244]
+    movs.n r1, #0
+    umaal r0, r1, lr, r3
+    umaal r1, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, r5, r6, r3
     ldr.n r3, [sp, #264]
     str.n r0, [sp, #248]
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r5, r6, r7
+    movs.n r0, #0
+    umaal r1, r0, lr, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r5, r6, r7
     fetch r7, 30
     keep 19, r1
-    umaal r0, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r5, r6, r7
+    umaal r0, r3, lr, r7
+    umaal r3, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r5, r6, r7
     ldr.n r1, [sp, #272]
     ldr.n r7, [sp, #240]
     str.w r0, [sp, #256]
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r5, r6, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r5, r6, r7
     fetch r0, 12
     fetch r7, 11
-    umaal r1, r4, r12, r0
-    umaal r4, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r5, r6, r0
-    umaal r4, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r5, r6, r7
+    umaal r1, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r5, r6, r0
+    umaal r4, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r5, r6, r7
     ldr.n r0, [sp, #252]
     ldr.n r7, [sp, #260]
-    umaal r2, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r5, r6, r0
+    umaal r2, r9, lr, r0
+    umaal r9, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r5, r6, r0
     fetch r0, 0
     str.w r2, [sp, #264]
-    umaal r11, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r5, r6, r7
+    umaal r9, r0, lr, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r5, r6, r7
     ldr.n r2, [sp, #280]
     ldr.n r7, [sp, #268]
-    str.w r11, [sp, #272]
-    umaal r0, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r5, r6, r7
+    str.w r9, [sp, #272]
+    umaal r0, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r5, r6, r7
     fetch r7, 13
-    ldr.w r11, [sp, #276]
+    ldr.w r9, [sp, #276]
     keep 0, r0
-    umaal r2, r11, r12, r7
-    umaal r11, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r5, r6, r7
-    ldr.w r0, [sp, #256]
-    ldr.w r12, [sp, #132]
-    ldr.w r6, [sp, #204]
-    ldr.w r8, [sp, #136]
-    ldr.w r10, [sp, #140]
+    umaal r2, r9, lr, r7
+    umaal r9, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r5, r6, r7
+    ldr.w lr, [sp, #256]
+    ldr.w r11, [sp, #132]
+    ldr.n r0, [sp, #204]
+    ldr.n r6, [sp, #136]
+    ldr.w r8, [sp, #140]
     ldr.n r7, [sp, #212]
     str.n r5, [sp, #276]
     mov.w r5, #0
-    umaal r0, r5, r12, r6
-    keep 18, r0
-    umaal r5, r3, r8, r6
-    umaal r3, r1, r10, r6
-    mov.w r0, #0
-    umaal r5, r0, r12, r7
-    umaal r0, r3, r8, r7
-    umaal r3, r1, r10, r7
-    ldr.n r6, [sp, #220]
+    umaal lr, r5, r11, r0
+    keep 18, lr
+    umaal r5, r3, r6, r0
+    umaal r3, r1, r8, r0
+    mov.w lr, #0
+    umaal r5, lr, r11, r7
+    umaal lr, r3, r6, r7
+    umaal r3, r1, r8, r7
+    ldr.n r0, [sp, #220]
     ldr.n r7, [sp, #228]
     keep 17, r5
-    mov.w r5, #0
-    umaal r0, r5, r12, r6
-    umaal r5, r3, r8, r6
-    umaal r3, r1, r10, r6
-    umaal r5, r4, r12, r7
-    umaal r4, r3, r8, r7
-    umaal r3, r1, r10, r7
-    fetch r6, 30
-    ldr.w r7, [sp, #264]
+    movs.n r5, #0
+    umaal lr, r5, r11, r0
+    umaal r5, r3, r6, r0
+    umaal r3, r1, r8, r0
+    umaal r5, r4, r11, r7
+    umaal r4, r3, r6, r7
+    umaal r3, r1, r8, r7
+    fetch r0, 30
+    ldr.n r7, [sp, #264]
     keep 7, r5
-    umaal r4, r7, r12, r6
-    umaal r7, r3, r8, r6
-    umaal r3, r1, r10, r6
-    ldr.n r5, [sp, #272]
-    ldr.n r6, [sp, #240]
+    umaal r4, r7, r11, r0
+    umaal r7, r3, r6, r0
+    umaal r3, r1, r8, r0
+    ldr.n r0, [sp, #272]
+    ldr.n r5, [sp, #240]
     str.w r4, [sp, #256]
-    umaal r7, r5, r12, r6
-    umaal r5, r3, r8, r6
-    umaal r3, r1, r10, r6
+    umaal r7, r0, r11, r5
+    umaal r0, r3, r6, r5
+    umaal r3, r1, r8, r5
     fetch r4, 0
-    fetch r6, 12
+    fetch r5, 12
     keep 10, r7
-    umaal r5, r4, r12, r6
+    umaal r0, r4, r11, r5
     fetch r7, 11
-    keep 16, r5
-    umaal r4, r3, r8, r6
-    umaal r3, r1, r10, r6
-    umaal r4, r2, r12, r7
+    keep 16, r0
+    umaal r4, r3, r6, r5
+    umaal r3, r1, r8, r5
+    umaal r4, r2, r11, r7
     keep 8, r4
-    umaal r2, r3, r8, r7
-    umaal r3, r1, r10, r7
-    ldr.n r4, [sp, #252]
-    ldr.n r5, [sp, #260]
-    ldr.n r6, [sp, #268]
+    umaal r2, r3, r6, r7
+    umaal r3, r1, r8, r7
+    ldr.n r0, [sp, #252]
+    ldr.n r4, [sp, #260]
+    ldr.n r5, [sp, #268]
     ldr.n r7, [sp, #276]
-    umaal r2, r11, r12, r4
+    umaal r2, r9, r11, r0
     keep 14, r2
-    umaal r11, r3, r8, r4
-    umaal r3, r1, r10, r4
-    umaal r11, lr, r12, r5
-    keep 15, r11
-    umaal lr, r3, r8, r5
-    umaal r3, r1, r10, r5
-    umaal lr, r9, r12, r6
-    fetch r2, 13
-    keep 6, lr
-    umaal r9, r3, r8, r6
-    umaal r3, r1, r10, r6
-    umaal r9, r7, r12, r2
-    umaal r7, r3, r8, r2
-    keep 3, r9
+    umaal r9, r3, r6, r0
+    umaal r3, r1, r8, r0
+    umaal r9, r10, r11, r4
+    keep 15, r9
+    umaal r10, r3, r6, r4
+    umaal r3, r1, r8, r4
+    umaal r10, r12, r11, r5
+    fetch r0, 13
+    keep 6, r10
+    umaal r12, r3, r6, r5
+    umaal r3, r1, r8, r5
+    umaal r12, r7, r11, r0
+    umaal r7, r3, r6, r0
+    keep 3, r12
     keep 4, r7
-    umaal r3, r1, r10, r2
-    ldr.w r2, [sp, #232]
-    ldr.w r12, [sp, #208]
-    ldr.n r4, [sp, #236]
-    ldr.n r5, [sp, #216]
-    ldr.n r6, [sp, #284]
-    ldr.n r7, [sp, #224]
-    ldr.w lr, [sp, #216]
-    ldr.w r8, [sp, #244]
+    umaal r3, r1, r8, r0
+    ldr.n r0, [sp, #232]
+    ldr.w r10, [sp, #208]
+    ldr.n r2, [sp, #236]
+    ldr.n r4, [sp, #216]
+    ldr.n r5, [sp, #284]
+    ldr.n r6, [sp, #224]
+    ldr.n r7, [sp, #216]
+    ldr.w r11, [sp, #244]
     keep 9, r1
     keep 5, r3
-    subs.w r9, r2, r12
-    mov.w r10, #0
-    mov.w r11, #1
-    umaal r4, r10, r9, r11
-    mov.w r1, #0
-    umaal r5, r1, r12, r11
-    sbcs.w r2, r4, r5
-    umaal r6, r10, r2, r11
-    umaal r7, r1, lr, r11
-    sbcs.w r3, r6, r7
+    subs.w r12, r0, r10
+    movs.n r0, #0
+    movs.n r1, #1
+    umaal r2, r0, r12, r1
+    movs.n r3, #0
+    umaal r4, r3, r10, r1
+    sbcs.n r2, r4
+    umaal r5, r0, r2, r1
+    umaal r6, r3, r7, r1
+    sbcs.n r5, r6
     keep 2, r2
-    umaal r8, r10, r3, r11
-    fetch r4, 19
-    ldr.n r5, [sp, #224]
+    umaal r11, r0, r5, r1
+    fetch r8, 19
+    ldr.n r4, [sp, #224]
     ldr.n r6, [sp, #248]
-    keep 1, r3
-    mov.w r7, r9
-    umaal r7, r1, r5, r11
-    sbcs.w r7, r8, r7
-    umaal r6, r10, r7, r11
-    mov.w r8, r2
-    umaal r8, r1, r9, r11
-    sbcs.w r8, r6, r8
-    umaal r4, r10, r8, r11
-    mov.w r6, r3
-    umaal r6, r1, r2, r11
-    sbcs.w r2, r4, r6
-    fetch r4, 18
-    keep 0, r7
-    umaal r4, r10, r2, r11
-    mov.w r6, r7
-    umaal r6, r1, r3, r11
-    sbcs.w r3, r4, r6
-    fetch r4, 17
-    umaal r4, r10, r3, r11
-    mov.w r6, r8
-    umaal r6, r1, r7, r11
-    sbcs.w r4, r4, r6
-    umaal r0, r10, r4, r11
-    mov.w r6, r2
-    umaal r6, r1, r8, r11
-    sbcs.w r0, r0, r6
-    fetch r6, 7
-    umaal r6, r10, r0, r11
-    mov.w r7, #0
-    umaal r6, r7, r12, r11
-    add.w r12, r7, r10
-    mov.w r7, r3
-    umaal r7, r1, r2, r11
-    sbcs.w r10, r6, r7
-    fetch r6, 10
-    ldr.w r7, [sp, #256]
-    umaal r7, r12, lr, r11
-    mov.w lr, r4
-    umaal lr, r1, r3, r11
-    sbcs.w lr, r7, lr
-    umaal r6, r12, r5, r11
-    mov.w r5, r0
-    umaal r5, r1, r4, r11
-    sbcs.w r5, r6, r5
-    fetch r6, 16
-    umaal r6, r12, r9, r11
-    mov.w r7, #0
-    umaal r7, r1, r0, r11
-    sbcs.w r6, r6, r7
-    fetch r7, 8
-    fetch r9, 2
-    umaal r7, r12, r9, r11
-    sbcs.w r1, r7, r1
-    fetch r7, 14
-    fetch r9, 1
-    umaal r7, r12, r9, r11
-    sbcs r7, r7, #0
-    fetch r9, 15
-    keep 2, r7
-    fetch r7, 0
-    umaal r9, r12, r7, r11
-    sbcs r7, r9, #0
-    fetch r9, 6
-    umaal r9, r12, r8, r11
-    sbcs r8, r9, #0
-    fetch r9, 3
-    umaal r9, r12, r2, r11
-    sbcs r2, r9, #0
-    fetch r9, 4
-    umaal r9, r12, r3, r11
-    sbcs r3, r9, #0
-    fetch r9, 5
-    umaal r9, r12, r4, r11
-    sbcs r4, r9, #0
-    fetch r9, 9
-    umaal r9, r12, r0, r11
-    sbcs r0, r9, #0
-    sbcs r12, r12, #0
-    mov.w r9, #0
-    ldr.w r11, [sp, #144]
-    keep 1, r12
-    mov.w r12, #2
-    umaal r11, r9, r10, r12
-    ldr.w r10, [sp, #148]
-    umaal r10, r9, lr, r12
-    ldr.w lr, [sp, #152]
-    umaal lr, r9, r5, r12
-    ldr.w r5, [sp, #156]
-    umaal r5, r9, r6, r12
-    ldr.w r6, [sp, #160]
-    umaal r6, r9, r1, r12
-    fetch r1, 2
-    keep 0, r6
-    ldr.w r6, [sp, #164]
-    umaal r6, r9, r1, r12
-    ldr.w r1, [sp, #168]
-    umaal r1, r9, r7, r12
-    ldr.w r7, [sp, #172]
-    umaal r7, r9, r8, r12
-    ldr.w r8, [sp, #176]
-    umaal r8, r9, r2, r12
-    ldr.w r2, [sp, #180]
-    umaal r2, r9, r3, r12
-    ldr.w r3, [sp, #184]
-    umaal r3, r9, r4, r12
-    ldr.w r4, [sp, #188]
-    umaal r4, r9, r0, r12
-    fetch r0, 1
-    mla r0, r0, r12, r9
-    adds.w r12, r11, r0
-    rsb.w r9, r0, r0, asr #31
-    adcs.w r10, r10, r9
-    adcs.w lr, lr, r9, asr #31
-    add.w r9, r0, r9, asr #31
-    adcs.w r5, r5, r9
-    add.w r0, r0, r9, asr #31
-    fetch r9, 0
-    adcs.w r9, r9, r0
-    adcs.w r6, r6, r0, asr #31
-    ldr.w r11, [sp, #0]
-    str.w r6, [sp, #208]
-    adcs.w r1, r1, r0, asr #31
-    str.w r1, [sp, #216]
-    adcs.w r1, r7, r0, asr #31
-    str.w r1, [sp, #224]
-    adcs.w r1, r8, r0, asr #31
-    str.w r1, [sp, #232]
-    adcs.w r1, r2, r0, asr #31
-    str.w r1, [sp, #236]
-    adcs.w r1, r3, r0, asr #31
-    keep 14, r1
-    adcs.w r1, r4, r0, asr #31
-    str.w r1, [sp, #244]
-    mov.w r1, #0
-    adcs.w r0, r1, r0, asr #31
-    adds.w r1, r12, r0
-    str.w r1, [sp, #248]
-    rsb.w r1, r0, r0, asr #31
-    adcs.w r2, r10, r1
-    str.w r2, [sp, #256]
-    adcs.w r2, lr, r1, asr #31
-    str.w r2, [sp, #264]
-    add.w r1, r0, r1, asr #31
-    adcs.w r2, r5, r1
-    add.w r0, r0, r1, asr #31
-    adcs.w r0, r9, r0
-    fetch r1, 30
-    fetch r3, 12
-    fetch r4, 11
-    ldr.n r5, [sp, #48]
-    ldr.n r6, [sp, #204]
-    str.w r2, [sp, #272]
-    sel r2, r11, r5
-    subs.w r12, r2, r6
-    ldr.n r2, [sp, #4]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #212]
-    ldr.n r7, [sp, #8]
-    ldr.w lr, [sp, #56]
-    ldr.w r8, [sp, #220]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #60]
-    str.w r0, [sp, #276]
-    sel r0, r2, r5
-    sbcs.w r11, r0, r6
-    sel r0, r7, lr
-    sbcs.w lr, r0, r8
-    sel r0, r9, r10
-    ldr.n r2, [sp, #228]
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #64]
-    ldr.n r7, [sp, #20]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [sp, #240]
-    ldr.w r10, [sp, #24]
-    sbcs.w r0, r0, r2
-    sel r2, r5, r6
-    sbcs.w r1, r2, r1
-    sel r2, r7, r8
-    sbcs.w r2, r2, r9
-    ldr.n r5, [sp, #72]
-    ldr.n r6, [sp, #28]
-    ldr.w r7, [sp, #76]
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #80]
-    sel r5, r10, r5
-    sbcs.w r3, r5, r3
-    sel r5, r6, r7
-    sbcs.w r4, r5, r4
-    sel r5, r8, r9
-    ldr.n r6, [sp, #252]
-    ldr.n r7, [sp, #36]
-    ldr.w r8, [sp, #84]
-    ldr.w r9, [sp, #260]
-    ldr.w r10, [sp, #40]
-    sbcs.w r5, r5, r6
-    sel r6, r7, r8
-    sbcs.w r6, r6, r9
-    ldr.w r7, [sp, #88]
-    ldr.w r8, [sp, #268]
-    ldr.w r9, [sp, #44]
-    sel r7, r10, r7
-    sbcs.w r7, r7, r8
-    fetch r8, 13
-    ldr.w r10, [sp, #92]
-    sel r9, r9, r10
-    sbcs.w r8, r9, r8
-    sbc.w r9, r8, r8
-    adds.w r12, r12, r9
-    rsb.w r10, r9, r9, asr #31
-    adcs.w r11, r11, r10
-    adcs.w lr, lr, r10, asr #31
-    add.w r10, r9, r10, asr #31
-    adcs.w r0, r0, r10
-    add.w r9, r9, r10, asr #31
-    adcs.w r1, r1, r9
-    adcs.w r2, r2, r9, asr #31
-    ldr.w r10, [sp, #248]
-    str.w r2, [sp, #280]
-    adcs.w r2, r3, r9, asr #31
-    keep 17, r2
-    adcs.w r2, r4, r9, asr #31
-    keep 6, r2
-    adcs.w r2, r5, r9, asr #31
-    keep 19, r2
-    adcs.w r2, r6, r9, asr #31
-    keep 20, r2
-    adcs.w r2, r7, r9, asr #31
-    keep 7, r2
-    adcs.w r2, r8, r9, asr #31
-    str.w r2, [sp, #284]
-    mov.w r2, #0
-    adcs.w r2, r2, r9, asr #31
-    adds.w r3, r12, r2
-    rsb.w r4, r2, r2, asr #31
-    adcs.w r5, r11, r4
-    adcs.w r6, lr, r4, asr #31
-    add.w r4, r2, r4, asr #31
-    adcs.w r0, r0, r4
-    add.w r2, r2, r4, asr #31
-    adcs.w r1, r1, r2
-    keep 18, r1
-    str.n r3, [sp, #288]
-    str.n r5, [sp, #292]
-    str.w r6, [sp, #296]
-    mov.w r12, #0
-    ldr.w lr, [sp, #256]
-    ldr.w r8, [sp, #264]
-    ldr.w r9, [sp, #272]
-    str.w r0, [sp, #300]
-    umull r11, r1, r10, r3
-    ldr.w r2, [sp, #276]
-    str.w r11, [sp, #304]
-    umaal r1, r11, lr, r3
-    umaal r11, r12, r8, r3
-    mov.w r4, #0
-    umaal r12, r4, r9, r3
-    mov.w r7, #0
-    umaal r4, r7, r2, r3
-    mov.w r3, #0
-    umaal r1, r3, r10, r5
-    umaal r3, r11, lr, r5
-    umaal r11, r12, r8, r5
-    umaal r12, r4, r9, r5
-    umaal r4, r7, r2, r5
-    ldr.n r5, [sp, #280]
-    str.n r1, [sp, #308]
-    umaal r3, r1, r10, r6
-    umaal r1, r11, lr, r6
-    umaal r11, r12, r8, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r7, r2, r6
-    str.w r3, [sp, #312]
-    umaal r1, r3, r10, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r12, r8, r0
-    umaal r12, r4, r9, r0
-    umaal r4, r7, r2, r0
-    mov.w r0, #0
-    fetch r6, 18
-    str.w r1, [sp, #316]
-    umaal r3, r0, r10, r6
-    umaal r0, r11, lr, r6
-    umaal r11, r12, r8, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r7, r2, r6
-    mov.w r1, #0
-    umaal r0, r1, r10, r5
-    umaal r1, r11, lr, r5
-    umaal r11, r12, r8, r5
-    umaal r12, r4, r9, r5
-    umaal r4, r7, r2, r5
-    mov.w r5, #0
-    fetch r6, 17
-    str.w r3, [sp, #320]
-    umaal r1, r5, r10, r6
-    umaal r5, r11, lr, r6
-    umaal r11, r12, r8, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r7, r2, r6
-    mov.w r3, #0
-    fetch r6, 6
-    str.w r1, [sp, #324]
-    umaal r5, r3, r10, r6
-    umaal r3, r11, lr, r6
-    umaal r11, r12, r8, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r7, r2, r6
-    mov.w r1, #0
-    fetch r6, 19
-    str.w r5, [sp, #328]
-    umaal r3, r1, r10, r6
-    umaal r1, r11, lr, r6
-    umaal r11, r12, r8, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r7, r2, r6
-    mov.w r5, #0
-    fetch r6, 20
-    umaal r1, r5, r10, r6
-    str.w r1, [sp, #332]
-    umaal r5, r11, lr, r6
-    umaal r11, r12, r8, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r7, r2, r6
-    mov.w r1, #0
-    fetch r6, 7
-    umaal r5, r1, r10, r6
-    umaal r1, r11, lr, r6
-    umaal r11, r12, r8, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r7, r2, r6
-    ldr.n r6, [sp, #284]
-    str.n r5, [sp, #336]
-    mov.w r5, #0
-    umaal r1, r5, r10, r6
-    umaal r5, r11, lr, r6
-    umaal r11, r12, r8, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r7, r2, r6
-    ldr.w lr, [sp, #208]
-    ldr.w r2, [sp, #288]
-    ldr.w r8, [sp, #324]
-    ldr.w r9, [sp, #216]
-    ldr.w r10, [sp, #328]
-    str.n r7, [sp, #340]
-    str.n r4, [sp, #344]
-    keep 0, r12
-    mov.w r4, #0
-    umaal r0, r4, lr, r2
-    umaal r4, r8, r9, r2
-    ldr.w r12, [sp, #224]
-    ldr.n r6, [sp, #232]
-    ldr.n r7, [sp, #292]
-    str.w r0, [sp, #348]
-    umaal r8, r10, r12, r2
-    umaal r10, r3, r6, r2
-    mov.w r0, #0
-    umaal r4, r0, lr, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r3, r6, r7
-    ldr.n r2, [sp, #296]
-    ldr.n r7, [sp, #300]
-    str.w r4, [sp, #324]
-    mov.w r4, #0
-    umaal r0, r4, lr, r2
-    umaal r4, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r3, r6, r2
-    ldr.n r2, [sp, #332]
-    str.n r0, [sp, #328]
-    mov.w r0, #0
-    umaal r4, r0, lr, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r3, r6, r7
-    fetch r7, 18
-    str.w r4, [sp, #352]
-    umaal r0, r2, lr, r7
-    umaal r2, r8, r9, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r3, r6, r7
-    ldr.n r4, [sp, #336]
-    ldr.n r7, [sp, #280]
-    str.w r0, [sp, #332]
-    umaal r2, r4, lr, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r3, r6, r7
-    fetch r0, 17
-    fetch r7, 6
-    umaal r4, r1, lr, r0
-    umaal r1, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r3, r6, r0
-    umaal r1, r5, lr, r7
-    umaal r5, r8, r9, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r3, r6, r7
-    fetch r0, 19
-    umaal r5, r11, lr, r0
-    umaal r11, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r3, r6, r0
-    fetch r0, 0
-    fetch r7, 20
-    str.w r5, [sp, #336]
-    umaal r11, r0, lr, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r10, r12, r7
-    umaal r10, r3, r6, r7
+    keep 1, r5
+    mov.n r9, r12
+    umaal r9, r3, r4, r1
+    sbcs.w r11, r11, r9
+    umaal r6, r0, r11, r1
+    mov.n r9, r2
+    umaal r9, r3, r12, r1
+    sbcs.w r9, r6, r9
+    umaal r8, r0, r9, r1
+    mov.n r6, r5
+    umaal r6, r3, r2, r1
+    sbcs.w r8, r8, r6
+    fetch r2, 18
+    keep 0, r11
+    umaal r2, r0, r8, r1
+    mov.n r6, r11
+    umaal r6, r3, r5, r1
+    sbcs.n r2, r6
+    fetch r5, 17
+    umaal r5, r0, r2, r1
+    mov.n r6, r9
+    umaal r6, r3, r11, r1
+    sbcs.w r11, r5, r6
+    umaal lr, r0, r11, r1
+    mov.n r5, r8
+    umaal r5, r3, r9, r1
+    sbcs.w lr, lr, r5
     fetch r5, 7
-    ldr.w r7, [sp, #344]
-    str.w r11, [sp, #356]
-    umaal r0, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r3, r6, r5
-    ldr.w r11, [sp, #340]
+    umaal r5, r0, lr, r1
+    movs.n r6, #0
+    umaal r5, r6, r10, r1
+    add.w r10, r6, r0
+    mov.n r0, r2
+    umaal r0, r3, r8, r1
+    sbcs.n r5, r0
+    fetch r0, 10
+    ldr.n r6, [sp, #256]
+    umaal r6, r10, r7, r1
+    mov.n r7, r11
+    umaal r7, r3, r2, r1
+    sbcs.n r6, r7
+    umaal r0, r10, r4, r1
+    mov.n r4, lr
+    umaal r4, r3, r11, r1
+    sbcs.n r0, r4
+    fetch r4, 16
+    umaal r4, r10, r12, r1
+    movs.n r7, #0
+    umaal r7, r3, lr, r1
+    sbcs.n r4, r7
+    fetch r7, 8
+    fetch r12, 2
+    umaal r7, r10, r12, r1
+    sbcs.w r7, r7, r3
+    fetch r3, 14
+    fetch r12, 1
+    umaal r3, r10, r12, r1
+    sbcs r3, r3, #0
+    fetch r12, 15
+    keep 2, r3
+    fetch r3, 0
+    umaal r12, r10, r3, r1
+    sbcs r3, r12, #0
+    fetch r12, 6
+    umaal r12, r10, r9, r1
+    sbcs r12, r12, #0
+    fetch r9, 3
+    umaal r9, r10, r8, r1
+    sbcs r9, r9, #0
+    fetch r8, 4
+    umaal r8, r10, r2, r1
+    sbcs r8, r8, #0
+    fetch r2, 5
+    umaal r2, r10, r11, r1
+    sbcs r11, r2, #0
+    fetch r2, 9
+    umaal r2, r10, lr, r1
+    sbcs lr, r2, #0
+    sbcs r10, r10, #0
+    movs.n r1, #0
+    ldr.n r2, [sp, #144]
+    keep 1, r10
+    mov.w r10, #2
+    umaal r2, r1, r5, r10
+    ldr.n r5, [sp, #148]
+    umaal r5, r1, r6, r10
+    ldr.n r6, [sp, #152]
+    umaal r6, r1, r0, r10
+    ldr.n r0, [sp, #156]
+    umaal r0, r1, r4, r10
+    ldr.n r4, [sp, #160]
+    umaal r4, r1, r7, r10
+    fetch r7, 2
+    keep 0, r4
+    ldr.n r4, [sp, #164]
+    umaal r4, r1, r7, r10
+    ldr.n r7, [sp, #168]
+    umaal r7, r1, r3, r10
+    ldr.w r3, [sp, #172]
+    umaal r3, r1, r12, r10
+    ldr.w r12, [sp, #176]
+    umaal r12, r1, r9, r10
+    ldr.w r9, [sp, #180]
+    umaal r9, r1, r8, r10
+    ldr.w r8, [sp, #184]
+    umaal r8, r1, r11, r10
+    ldr.w r11, [sp, #188]
+    umaal r11, r1, lr, r10
+    fetch lr, 1
+    mla r1, lr, r10, r1
+    adds.n r2, r2, r1
+    rsb.w lr, r1, r1, asr #31
+    adcs.w r5, r5, lr
+    adcs.w r10, r6, lr, asr #31
+    add.w r6, r1, lr, asr #31
+    adcs.n r0, r6
+    add.w r1, r1, r6, asr #31
+    fetch r6, 0
+    adcs.n r6, r1
+    adcs.w r4, r4, r1, asr #31
+    ldr.w lr, [sp, #0]
+    str.n r4, [sp, #208]
+    adcs.w r7, r7, r1, asr #31
+    str.n r7, [sp, #216]
+    adcs.w r3, r3, r1, asr #31
+    str.n r3, [sp, #224]
+    adcs.w r3, r12, r1, asr #31
+    str.n r3, [sp, #232]
+    adcs.w r3, r9, r1, asr #31
+    str.n r3, [sp, #236]
+    adcs.w r3, r8, r1, asr #31
+    keep 14, r3
+    adcs.w r3, r11, r1, asr #31
+    str.n r3, [sp, #244]
+    movs.n r3, #0
+    adcs.w r3, r3, r1, asr #31
+    adds.n r2, r2, r3
+    str.n r2, [sp, #248]
+    rsb.w r1, r3, r3, asr #31
+    adcs.n r5, r1
+    str.n r5, [sp, #256]
+    adcs.w r2, r10, r1, asr #31
+    str.n r2, [sp, #264]
+    add.w r1, r3, r1, asr #31
+    adcs.n r0, r1
+    add.w r3, r3, r1, asr #31
+    adcs.n r6, r3
+    fetch r10, 30
+    fetch r11, 12
+    fetch r12, 11
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #204]
+    str.n r0, [sp, #272]
+    sel lr, lr, r1
+    subs.w lr, lr, r2
+    ldr.w r8, [sp, #4]
+    ldr.n r0, [sp, #52]
+    ldr.n r1, [sp, #212]
+    ldr.n r2, [sp, #8]
+    ldr.n r3, [sp, #56]
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #12]
+    ldr.n r7, [sp, #60]
+    str.n r6, [sp, #276]
+    sel r0, r8, r0
+    sbcs.n r0, r1
+    sel r8, r2, r3
+    sbcs.w r8, r8, r4
+    sel r9, r5, r7
+    ldr.n r1, [sp, #228]
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #64]
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #68]
+    ldr.n r6, [sp, #240]
+    ldr.n r7, [sp, #24]
+    sbcs.w r9, r9, r1
+    sel r2, r2, r3
+    sbcs.w r10, r2, r10
+    sel r4, r4, r5
+    sbcs.n r4, r6
+    ldr.n r1, [sp, #72]
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #76]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #80]
+    sel r7, r7, r1
+    sbcs.w r11, r7, r11
+    sel r2, r2, r3
+    sbcs.w r12, r2, r12
+    sel r5, r5, r6
+    ldr.n r1, [sp, #252]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #84]
+    ldr.n r6, [sp, #260]
+    ldr.n r7, [sp, #40]
+    sbcs.n r5, r1
+    sel r2, r2, r3
+    sbcs.n r2, r6
+    ldr.n r1, [sp, #88]
+    ldr.n r3, [sp, #268]
+    ldr.n r6, [sp, #44]
+    sel r7, r7, r1
+    sbcs.n r7, r3
+    fetch r1, 13
+    ldr.n r3, [sp, #92]
+    sel r6, r6, r3
+    sbcs.n r6, r1
+    sbc.w r1, r6, r6
+    adds.w lr, lr, r1
+    rsb.w r3, r1, r1, asr #31
+    adcs.n r0, r3
+    adcs.w r8, r8, r3, asr #31
+    add.w r3, r1, r3, asr #31
+    adcs.w r9, r9, r3
+    add.w r1, r1, r3, asr #31
+    adcs.w r10, r10, r1
+    adcs.w r4, r4, r1, asr #31
+    ldr.n r3, [sp, #248]
+    str.n r4, [sp, #280]
+    adcs.w r4, r11, r1, asr #31
+    keep 17, r4
+    adcs.w r12, r12, r1, asr #31
+    keep 6, r12
+    adcs.w r11, r5, r1, asr #31
+    keep 19, r11
+    adcs.w r11, r2, r1, asr #31
+    keep 20, r11
+    adcs.w r11, r7, r1, asr #31
+    keep 7, r11
+    adcs.w r6, r6, r1, asr #31
+    str.n r6, [sp, #284]
+    movs.n r2, #0
+    adcs.w r11, r2, r1, asr #31
+    adds.w r1, lr, r11
+    rsb.w r2, r11, r11, asr #31
+    adcs.n r0, r2
+    adcs.w r4, r8, r2, asr #31
+    add.w lr, r11, r2, asr #31
+    adcs.w r9, r9, lr
+    add.w r11, r11, lr, asr #31
+    adcs.w r10, r10, r11
+    keep 18, r10
+    str.n r1, [sp, #288]
+    str.n r0, [sp, #292]
+    str.n r4, [sp, #296]
+    mov.w lr, #0
+    ldr.w r10, [sp, #256]
+    ldr.w r11, [sp, #264]
+    ldr.w r12, [sp, #272]
+    str.w r9, [sp, #300]
+    umull r2, r5, r3, r1
+    ldr.w r8, [sp, #276]
+    str.n r2, [sp, #304]
+    umaal r5, r2, r10, r1
+    umaal r2, lr, r11, r1
+    movs.n r6, #0
+    umaal lr, r6, r12, r1
+    movs.n r7, #0
+    umaal r6, r7, r8, r1
+    movs.n r1, #0
+    umaal r5, r1, r3, r0
+    umaal r1, r2, r10, r0
+    umaal r2, lr, r11, r0
+    umaal lr, r6, r12, r0
+    umaal r6, r7, r8, r0
+    ldr.n r0, [sp, #280]
+    str.n r5, [sp, #308]
+    umaal r1, r5, r3, r4
+    umaal r5, r2, r10, r4
+    umaal r2, lr, r11, r4
+    umaal lr, r6, r12, r4
+    umaal r6, r7, r8, r4
+    str.w r1, [sp, #312]
+    umaal r5, r1, r3, r9
+    umaal r1, r2, r10, r9
+    umaal r2, lr, r11, r9
+    umaal lr, r6, r12, r9
+    umaal r6, r7, r8, r9
+    movs.n r4, #0
+    fetch r9, 18
+    str.n r5, [sp, #316]
+    umaal r1, r4, r3, r9
+    umaal r4, r2, r10, r9
+    umaal r2, lr, r11, r9
+    umaal lr, r6, r12, r9
+    umaal r6, r7, r8, r9
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r2, r10, r0
+    umaal r2, lr, r11, r0
+    umaal lr, r6, r12, r0
+    umaal r6, r7, r8, r0
+    movs.n r0, #0
+    fetch r9, 17
+    str.w r1, [sp, #320]
+    umaal r5, r0, r3, r9
+    umaal r0, r2, r10, r9
+    umaal r2, lr, r11, r9
+    umaal lr, r6, r12, r9
+    umaal r6, r7, r8, r9
+    movs.n r1, #0
+    fetch r9, 6
+    str.n r5, [sp, #324]
+    umaal r0, r1, r3, r9
+    umaal r1, r2, r10, r9
+    umaal r2, lr, r11, r9
+    umaal lr, r6, r12, r9
+    umaal r6, r7, r8, r9
+    movs.n r5, #0
+    fetch r9, 19
+    str.n r0, [sp, #328]
+    umaal r1, r5, r3, r9
+    umaal r5, r2, r10, r9
+    umaal r2, lr, r11, r9
+    umaal lr, r6, r12, r9
+    umaal r6, r7, r8, r9
+    movs.n r0, #0
+    fetch r9, 20
+    umaal r5, r0, r3, r9
+    str.n r5, [sp, #332]
+    umaal r0, r2, r10, r9
+    umaal r2, lr, r11, r9
+    umaal lr, r6, r12, r9
+    umaal r6, r7, r8, r9
+    mov.w r9, #0
+    fetch r5, 7
+    umaal r0, r9, r3, r5
+    umaal r9, r2, r10, r5
+    umaal r2, lr, r11, r5
+    umaal lr, r6, r12, r5
+    umaal r6, r7, r8, r5
     ldr.n r5, [sp, #284]
-    str.n r0, [sp, #344]
-    umaal r7, r11, lr, r5
-    umaal r11, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r3, r6, r5
-    ldr.w r0, [sp, #332]
-    ldr.w r12, [sp, #236]
-    ldr.w r5, [sp, #288]
+    str.n r0, [sp, #336]
+    movs.n r0, #0
+    umaal r9, r0, r3, r5
+    umaal r0, r2, r10, r5
+    umaal r2, lr, r11, r5
+    umaal lr, r6, r12, r5
+    umaal r6, r7, r8, r5
+    ldr.n r3, [sp, #208]
+    ldr.w r10, [sp, #288]
+    ldr.w r11, [sp, #324]
+    ldr.w r12, [sp, #216]
+    ldr.w r8, [sp, #328]
+    str.n r7, [sp, #340]
+    str.n r6, [sp, #344]
+    keep 0, lr
+    movs.n r5, #0
+    umaal r4, r5, r3, r10
+    umaal r5, r11, r12, r10
+    ldr.n r6, [sp, #224]
+    ldr.w lr, [sp, #232]
+    ldr.n r7, [sp, #292]
+    str.n r4, [sp, #348]
+    umaal r11, r8, r6, r10
+    umaal r8, r1, lr, r10
+    movs.n r4, #0
+    umaal r5, r4, r3, r7
+    umaal r4, r11, r12, r7
+    umaal r11, r8, r6, r7
+    umaal r8, r1, lr, r7
+    ldr.n r7, [sp, #296]
+    ldr.w r10, [sp, #300]
+    str.n r5, [sp, #324]
+    movs.n r5, #0
+    umaal r4, r5, r3, r7
+    umaal r5, r11, r12, r7
+    umaal r11, r8, r6, r7
+    umaal r8, r1, lr, r7
+    ldr.n r7, [sp, #332]
+    str.n r4, [sp, #328]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r11, r12, r10
+    umaal r11, r8, r6, r10
+    umaal r8, r1, lr, r10
+    fetch r10, 18
+    str.n r5, [sp, #352]
+    umaal r4, r7, r3, r10
+    umaal r7, r11, r12, r10
+    umaal r11, r8, r6, r10
+    umaal r8, r1, lr, r10
+    ldr.w r10, [sp, #336]
+    ldr.n r5, [sp, #280]
+    str.n r4, [sp, #332]
+    umaal r7, r10, r3, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r8, r6, r5
+    umaal r8, r1, lr, r5
+    fetch r4, 17
+    fetch r5, 6
+    umaal r10, r9, r3, r4
+    umaal r9, r11, r12, r4
+    umaal r11, r8, r6, r4
+    umaal r8, r1, lr, r4
+    umaal r9, r0, r3, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r8, r6, r5
+    umaal r8, r1, lr, r5
+    fetch r4, 19
+    umaal r0, r2, r3, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r8, r6, r4
+    umaal r8, r1, lr, r4
+    fetch r4, 0
+    fetch r5, 20
+    str.w r0, [sp, #336]
+    umaal r2, r4, r3, r5
+    umaal r4, r11, r12, r5
+    umaal r11, r8, r6, r5
+    umaal r8, r1, lr, r5
+    fetch r0, 7
+    ldr.n r5, [sp, #344]
+    str.n r2, [sp, #356]
+    umaal r4, r5, r3, r0
+    umaal r5, r11, r12, r0
+    umaal r11, r8, r6, r0
+    umaal r8, r1, lr, r0
+    ldr.n r0, [sp, #340]
+    ldr.n r2, [sp, #284]
+    str.w r4, [sp, #344]
+    umaal r5, r0, r3, r2
+    umaal r0, r11, r12, r2
+    umaal r11, r8, r6, r2
+    umaal r8, r1, lr, r2
+    ldr.n r2, [sp, #332]
+    ldr.n r3, [sp, #236]
+    ldr.n r4, [sp, #288]
     ldr.w lr, [sp, #244]
     ldr.n r6, [sp, #292]
-    str.n r3, [sp, #340]
-    mov.w r3, #0
-    umaal r0, r3, r12, r5
-    fetch r9, 14
-    umaal r3, r2, r9, r5
-    umaal r2, r4, lr, r5
-    mov.w r5, #0
-    umaal r3, r5, r12, r6
-    keep 15, r3
-    umaal r5, r2, r9, r6
-    umaal r2, r4, lr, r6
-    ldr.n r3, [sp, #296]
+    str.n r1, [sp, #340]
+    movs.n r1, #0
+    umaal r2, r1, r3, r4
+    fetch r12, 14
+    umaal r1, r7, r12, r4
+    umaal r7, r10, lr, r4
+    movs.n r4, #0
+    umaal r1, r4, r3, r6
+    keep 15, r1
+    umaal r4, r7, r12, r6
+    umaal r7, r10, lr, r6
+    ldr.n r1, [sp, #296]
     ldr.n r6, [sp, #300]
-    str.w r0, [sp, #332]
-    mov.w r0, #0
-    umaal r5, r0, r12, r3
-    umaal r0, r2, r9, r3
-    umaal r2, r4, lr, r3
-    umaal r0, r1, r12, r6
-    umaal r1, r2, r9, r6
-    umaal r2, r4, lr, r6
-    fetch r3, 18
-    ldr.w r6, [sp, #336]
-    keep 0, r0
-    umaal r1, r6, r12, r3
-    umaal r6, r2, r9, r3
-    umaal r2, r4, lr, r3
-    ldr.n r0, [sp, #356]
-    ldr.n r3, [sp, #280]
-    str.w r1, [sp, #336]
-    umaal r6, r0, r12, r3
-    umaal r0, r2, r9, r3
-    umaal r2, r4, lr, r3
-    fetch r1, 17
-    ldr.w r3, [sp, #344]
+    str.n r2, [sp, #332]
+    movs.n r2, #0
+    umaal r4, r2, r3, r1
+    umaal r2, r7, r12, r1
+    umaal r7, r10, lr, r1
+    umaal r2, r9, r3, r6
+    umaal r9, r7, r12, r6
+    umaal r7, r10, lr, r6
+    fetch r1, 18
+    ldr.n r6, [sp, #336]
+    keep 0, r2
+    umaal r9, r6, r3, r1
+    umaal r6, r7, r12, r1
+    umaal r7, r10, lr, r1
+    ldr.n r1, [sp, #356]
+    ldr.n r2, [sp, #280]
+    str.w r9, [sp, #336]
+    umaal r6, r1, r3, r2
+    umaal r1, r7, r12, r2
+    umaal r7, r10, lr, r2
+    fetch r9, 17
+    ldr.w r2, [sp, #344]
     keep 4, r6
-    umaal r0, r3, r12, r1
-    umaal r3, r2, r9, r1
-    umaal r2, r4, lr, r1
-    fetch r1, 6
+    umaal r1, r2, r3, r9
+    umaal r2, r7, r12, r9
+    umaal r7, r10, lr, r9
+    fetch r9, 6
     fetch r6, 19
-    keep 10, r0
-    umaal r3, r7, r12, r1
-    umaal r7, r2, r9, r1
-    umaal r2, r4, lr, r1
-    umaal r7, r11, r12, r6
-    ldr.n r0, [sp, #340]
-    str.n r7, [sp, #344]
-    umaal r11, r2, r9, r6
-    fetch r1, 20
-    keep 5, r3
-    umaal r2, r4, lr, r6
-    umaal r11, r8, r12, r1
-    fetch r3, 7
-    keep 3, r11
-    umaal r8, r2, r9, r1
-    umaal r2, r4, lr, r1
-    umaal r8, r10, r12, r3
-    umaal r10, r2, r9, r3
-    umaal r2, r4, lr, r3
-    ldr.n r1, [sp, #284]
-    ldr.n r3, [sp, #316]
-    ldr.w r11, [sp, #304]
-    ldr.w r6, [sp, #320]
-    str.w r8, [sp, #356]
-    umaal r10, r0, r12, r1
-    umaal r0, r2, r9, r1
-    umaal r2, r4, lr, r1
-    keep 1, r10
-    keep 16, r4
-    keep 2, r2
-    subs.w r12, r3, r11
-    ldr.n r1, [sp, #308]
+    keep 10, r1
+    umaal r2, r5, r3, r9
+    umaal r5, r7, r12, r9
+    umaal r7, r10, lr, r9
+    umaal r5, r0, r3, r6
+    ldr.n r1, [sp, #340]
+    str.n r5, [sp, #344]
+    umaal r0, r7, r12, r6
+    fetch r5, 20
+    keep 5, r2
+    umaal r7, r10, lr, r6
+    umaal r0, r11, r3, r5
+    fetch r2, 7
+    keep 3, r0
+    umaal r11, r7, r12, r5
+    umaal r7, r10, lr, r5
+    umaal r11, r8, r3, r2
+    umaal r8, r7, r12, r2
+    umaal r7, r10, lr, r2
+    ldr.n r0, [sp, #284]
+    ldr.n r2, [sp, #316]
+    ldr.n r5, [sp, #304]
+    ldr.n r6, [sp, #320]
+    str.w r11, [sp, #356]
+    umaal r8, r1, r3, r0
+    umaal r1, r7, r12, r0
+    umaal r7, r10, lr, r0
+    keep 1, r8
+    keep 16, r10
+    keep 2, r7
+    subs.w lr, r2, r5
+    ldr.n r0, [sp, #308]
     ldr.n r2, [sp, #348]
     ldr.n r3, [sp, #312]
-    str.n r0, [sp, #340]
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r6, lr, r12, r8
-    mov.w r9, #0
-    umaal r1, r9, r11, r8
-    sbcs.w r0, r6, r1
-    umaal r2, lr, r0, r8
-    ldr.w r10, [sp, #308]
+    str.n r1, [sp, #340]
+    mov.w r10, #0
+    mov.w r11, #1
+    umaal r6, r10, lr, r11
+    mov.w r12, #0
+    umaal r0, r12, r5, r11
+    sbcs.n r6, r0
+    umaal r2, r10, r6, r11
+    ldr.n r0, [sp, #308]
     ldr.n r1, [sp, #324]
-    ldr.n r4, [sp, #312]
-    ldr.n r6, [sp, #328]
-    ldr.n r7, [sp, #352]
-    keep 9, r0
-    umaal r3, r9, r10, r8
-    sbcs.w r2, r2, r3
-    umaal r1, lr, r2, r8
-    mov.w r3, r12
-    umaal r3, r9, r4, r8
-    sbcs.w r1, r1, r3
-    umaal r6, lr, r1, r8
-    mov.w r3, r0
-    umaal r3, r9, r12, r8
-    sbcs.w r3, r6, r3
-    umaal r7, lr, r3, r8
-    mov.w r6, r2
-    umaal r6, r9, r0, r8
-    ldr.n r0, [sp, #332]
+    ldr.n r7, [sp, #312]
+    ldr.w r8, [sp, #328]
+    ldr.w r9, [sp, #352]
+    keep 9, r6
+    umaal r3, r12, r0, r11
+    sbcs.n r2, r3
+    umaal r1, r10, r2, r11
+    mov.n r3, lr
+    umaal r3, r12, r7, r11
+    sbcs.n r1, r3
+    umaal r8, r10, r1, r11
+    mov.n r3, r6
+    umaal r3, r12, lr, r11
+    sbcs.w r8, r8, r3
+    umaal r9, r10, r8, r11
+    mov.n r3, r2
+    umaal r3, r12, r6, r11
+    ldr.n r6, [sp, #332]
     str.n r2, [sp, #304]
-    sbcs.w r6, r7, r6
-    umaal r0, lr, r6, r8
-    mov.w r7, r1
-    umaal r7, r9, r2, r8
-    sbcs.w r0, r0, r7
+    sbcs.w r9, r9, r3
+    umaal r6, r10, r9, r11
+    mov.n r3, r1
+    umaal r3, r12, r2, r11
+    sbcs.n r6, r3
     fetch r2, 15
     keep 8, r1
-    umaal r2, lr, r0, r8
-    mov.w r7, r3
-    umaal r7, r9, r1, r8
-    sbcs.w r1, r2, r7
-    umaal r5, lr, r1, r8
-    mov.w r2, r6
-    umaal r2, r9, r3, r8
-    sbcs.w r2, r5, r2
-    fetch r5, 0
-    umaal r5, lr, r2, r8
-    mov.w r7, #0
-    umaal r5, r7, r11, r8
-    add.w lr, r7, lr
-    mov.w r7, r0
-    umaal r7, r9, r6, r8
-    sbcs.w r11, r5, r7
-    fetch r5, 4
-    ldr.w r7, [sp, #336]
-    umaal r7, lr, r10, r8
-    mov.w r10, r1
-    umaal r10, r9, r0, r8
-    sbcs.w r10, r7, r10
-    umaal r5, lr, r4, r8
-    mov.w r4, r2
-    umaal r4, r9, r1, r8
-    sbcs.w r4, r5, r4
-    fetch r5, 10
-    umaal r5, lr, r12, r8
-    mov.w r7, #0
-    umaal r7, r9, r2, r8
-    sbcs.w r5, r5, r7
-    fetch r7, 5
-    fetch r12, 9
-    keep 0, r5
-    umaal r7, lr, r12, r8
-    sbcs.w r5, r7, r9
-    ldr.w r7, [sp, #344]
-    ldr.w r12, [sp, #304]
-    umaal r7, lr, r12, r8
-    sbcs r7, r7, #0
-    fetch r12, 3
-    fetch r9, 8
-    umaal r12, lr, r9, r8
-    ldr.w r9, [sp, #356]
-    str.w r7, [sp, #304]
-    sbcs r7, r12, #0
-    umaal r9, lr, r3, r8
-    sbcs r3, r9, #0
-    fetch r12, 1
-    ldr.w r9, [sp, #340]
-    umaal r12, lr, r6, r8
-    sbcs r6, r12, #0
-    umaal r9, lr, r0, r8
-    sbcs r0, r9, #0
-    fetch r12, 2
-    fetch r9, 16
-    umaal r12, lr, r1, r8
-    sbcs r1, r12, #0
-    umaal r9, lr, r2, r8
-    sbcs r2, r9, #0
-    sbcs r12, lr, #0
-    adds.w lr, r11, r12
-    ldr.w r8, [sp, #304]
-    ldr.w r9, [sp, #288]
-    str.w lr, [sp, #308]
-    rsb.w lr, r12, r12, asr #31
-    adcs.w r10, r10, lr
-    str.w r10, [sp, #312]
-    adcs.w r4, r4, lr, asr #31
-    fetch r10, 0
-    str.w r4, [sp, #316]
-    add.w r4, r12, lr, asr #31
-    adcs.w lr, r10, r4
-    add.w r4, r12, r4, asr #31
-    str.w lr, [sp, #320]
-    adcs.w r5, r5, r4
-    keep 24, r5
-    adcs.w r5, r8, r4, asr #31
-    str.w r5, [sp, #304]
-    adcs.w r5, r7, r4, asr #31
-    keep 25, r5
-    adcs.w r3, r3, r4, asr #31
-    keep 8, r3
-    adcs.w r3, r6, r4, asr #31
-    keep 26, r3
-    adcs.w r0, r0, r4, asr #31
-    str.w r0, [sp, #324]
-    adcs.w r0, r1, r4, asr #31
-    str.w r0, [sp, #328]
-    adcs.w r0, r2, r4, asr #31
-    ldr.n r1, [sp, #292]
-    ldr.n r2, [sp, #296]
-    str.w r0, [sp, #332]
-    umull r0, r3, r9, r9
-    str.w r0, [sp, #288]
-    adds.w r12, r9, r9
-    umaal r3, r0, r12, r1
-    ldr.n r4, [sp, #300]
-    ldr.n r5, [sp, #280]
-    str.w r3, [sp, #292]
-    and.w lr, r1, r9, asr #31
-    umaal r0, lr, r1, r1
-    adcs.w r8, r1, r1
-    umaal r0, r3, r12, r2
-    umaal r3, lr, r8, r2
-    and.w r9, r2, r1, asr #31
-    umaal lr, r9, r2, r2
-    str.w r0, [sp, #296]
-    mov.w r1, #0
-    adcs.w r10, r2, r2
-    umaal r3, r0, r12, r4
-    fetch r6, 18
-    str.w r3, [sp, #300]
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    and.w r11, r4, r2, asr #31
-    umaal r9, r11, r4, r4
-    adcs.w r2, r4, r4
-    umaal r0, r1, r12, r6
-    str.w r0, [sp, #336]
-    umaal r1, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    and.w r0, r6, r4, asr #31
-    umaal r11, r0, r6, r6
-    adcs.w r3, r6, r6
-    mov.w r4, #0
-    umaal r1, r4, r12, r5
-    str.w r1, [sp, #340]
-    umaal r4, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    umaal r11, r0, r3, r5
-    and.w r1, r5, r6, asr #31
-    umaal r0, r1, r5, r5
-    adcs.w r5, r5, r5
-    mov.w r6, #0
-    fetch r7, 17
-    umaal r4, r6, r12, r7
-    str.w r4, [sp, #344]
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r3, r7
-    umaal r0, r1, r5, r7
-    mov.w r4, #0
-    fetch r7, 6
-    umaal r6, r4, r12, r7
-    str.w r6, [sp, #348]
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r3, r7
-    umaal r0, r1, r5, r7
-    mov.w r6, #0
-    fetch r7, 19
-    umaal r4, r6, r12, r7
-    str.w r4, [sp, #352]
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r3, r7
-    umaal r0, r1, r5, r7
-    mov.w r4, #0
-    fetch r7, 20
-    umaal r6, r4, r12, r7
-    str.w r6, [sp, #356]
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r3, r7
-    umaal r0, r1, r5, r7
-    mov.w r6, #0
-    fetch r7, 7
-    umaal r4, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r3, r7
-    umaal r0, r1, r5, r7
-    ldr.n r7, [sp, #284]
-    str.n r4, [sp, #360]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r3, r7
-    umaal r0, r1, r5, r7
-    fetch r2, 17
-    ldr.w r3, [sp, #280]
-    and.w r3, r2, r3, asr #31
-    umaal r3, r4, r2, r2
-    fetch r5, 6
-    keep 0, r3
-    adcs.w r3, r2, r2
-    umaal r4, lr, r3, r5
-    fetch r12, 19
-    str.w r4, [sp, #280]
-    and.w r2, r5, r2, asr #31
-    umaal lr, r2, r5, r5
-    adcs.w r4, r5, r5
-    umaal lr, r9, r3, r12
-    fetch r8, 20
-    keep 5, lr
-    umaal r9, r2, r4, r12
-    and.w lr, r12, r5, asr #31
-    umaal r2, lr, r12, r12
-    adcs.w r5, r12, r12
-    umaal r9, r11, r3, r8
-    fetch r10, 7
-    keep 9, r9
-    umaal r11, r2, r4, r8
-    umaal r2, lr, r5, r8
-    umaal r11, r0, r3, r10
-    keep 3, r11
-    umaal r0, r2, r4, r10
-    umaal r2, lr, r5, r10
-    umaal r0, r1, r3, r7
-    umaal r1, r2, r4, r7
-    umaal r2, lr, r5, r7
-    and.w r3, r8, r12, asr #31
-    umaal r3, r1, r8, r8
-    keep 4, r3
-    adcs.w r3, r8, r8
-    umaal r1, r2, r3, r10
-    and.w r4, r10, r8, asr #31
-    umaal r2, r4, r10, r10
-    adcs.w r5, r10, r10
-    umaal r2, lr, r3, r7
-    umaal lr, r4, r5, r7
-    keep 1, r2
-    and.w r2, r7, r10, asr #31
-    umaal r4, r2, r7, r7
-    keep 10, r2
-    keep 2, r4
-    str.w r0, [sp, #284]
-    mov.w r12, #0
-    ldr.w r0, [sp, #300]
-    ldr.w r8, [sp, #288]
-    ldr.n r2, [sp, #336]
-    str.n r1, [sp, #364]
-    subs.w r9, r0, r8
-    mov.w r10, #1
-    ldr.n r0, [sp, #292]
-    ldr.n r1, [sp, #340]
-    ldr.w r3, [sp, #296]
-    ldr.w r11, [sp, #292]
-    ldr.n r4, [sp, #344]
-    ldr.n r5, [sp, #296]
-    str.w lr, [sp, #368]
-    umaal r2, r12, r9, r10
-    mov.w lr, #0
-    umaal r0, lr, r8, r10
-    sbcs.w r0, r2, r0
-    umaal r1, r12, r0, r10
-    umaal r3, lr, r11, r10
-    sbcs.w r1, r1, r3
-    umaal r4, r12, r1, r10
-    mov.w r2, r9
-    umaal r2, lr, r5, r10
-    sbcs.w r2, r4, r2
-    ldr.n r3, [sp, #348]
-    ldr.n r4, [sp, #352]
-    str.w r1, [sp, #288]
-    umaal r3, r12, r2, r10
-    mov.w r7, r0
-    umaal r7, lr, r9, r10
-    sbcs.w r3, r3, r7
-    umaal r4, r12, r3, r10
-    mov.w r7, r1
-    umaal r7, lr, r0, r10
-    sbcs.n r4, r7
-    ldr.n r7, [sp, #356]
-    keep 7, r0
-    umaal r7, r12, r4, r10
-    mov.w r0, r2
-    umaal r0, lr, r1, r10
-    sbcs.w r0, r7, r0
-    ldr.w r1, [sp, #360]
-    keep 6, r2
-    umaal r1, r12, r0, r10
-    mov.w r7, r3
-    umaal r7, lr, r2, r10
-    sbcs.w r1, r1, r7
-    umaal r6, r12, r1, r10
-    mov.w r2, r4
-    umaal r2, lr, r3, r10
-    sbcs.w r2, r6, r2
-    fetch r6, 0
-    umaal r6, r12, r2, r10
-    mov.w r7, #0
-    umaal r6, r7, r8, r10
-    add.w r12, r7, r12
-    mov.w r7, r0
-    umaal r7, lr, r4, r10
-    sbcs.w r8, r6, r7
-    fetch r6, 5
-    ldr.w r7, [sp, #280]
-    umaal r7, r12, r11, r10
-    mov.w r11, r1
-    umaal r11, lr, r0, r10
-    sbcs.w r11, r7, r11
-    umaal r6, r12, r5, r10
-    mov.w r5, r2
-    umaal r5, lr, r1, r10
-    sbcs.w r5, r6, r5
-    fetch r6, 9
-    umaal r6, r12, r9, r10
-    mov.w r7, #0
-    umaal r7, lr, r2, r10
-    sbcs.w r6, r6, r7
-    fetch r7, 3
-    fetch r9, 7
-    keep 0, r6
-    umaal r7, r12, r9, r10
-    sbcs.w r6, r7, lr
-    ldr.w r7, [sp, #284]
-    ldr.w lr, [sp, #288]
-    umaal r7, r12, lr, r10
-    sbcs r7, r7, #0
-    fetch lr, 4
-    fetch r9, 6
-    umaal lr, r12, r9, r10
-    ldr.w r9, [sp, #364]
-    str.w r7, [sp, #280]
-    sbcs r7, lr, #0
-    umaal r9, r12, r3, r10
-    sbcs r3, r9, #0
-    fetch lr, 1
-    ldr.w r9, [sp, #368]
-    umaal lr, r12, r4, r10
-    sbcs r4, lr, #0
-    umaal r9, r12, r0, r10
-    sbcs r0, r9, #0
-    fetch lr, 2
-    fetch r9, 10
-    umaal lr, r12, r1, r10
-    sbcs r1, lr, #0
-    umaal r9, r12, r2, r10
-    sbcs r2, r9, #0
-    sbcs r12, r12, #0
-    adds.w lr, r8, r12
-    rsb.w r8, r12, r12, asr #31
-    adcs.w r9, r11, r8
-    ldr.w r10, [sp, #280]
-    str.w r9, [sp, #284]
-    keep 6, lr
-    adcs.w r5, r5, r8, asr #31
-    fetch lr, 0
-    str.w r5, [sp, #288]
-    add.w r5, r12, r8, asr #31
-    adcs.w lr, lr, r5
-    add.w r5, r12, r5, asr #31
-    str.w lr, [sp, #292]
-    adcs.w r6, r6, r5
-    keep 27, r6
-    adcs.w r6, r10, r5, asr #31
-    str.w r6, [sp, #280]
-    adcs.w r6, r7, r5, asr #31
-    keep 28, r6
-    adcs.w r3, r3, r5, asr #31
-    keep 7, r3
-    adcs.w r3, r4, r5, asr #31
-    keep 29, r3
-    adcs.w r0, r0, r5, asr #31
-    str.w r0, [sp, #296]
-    adcs.w r0, r1, r5, asr #31
-    ldr.w r12, [sp, #144]
-    str.w r0, [sp, #300]
-    adcs.w r0, r2, r5, asr #31
-    ldr.w r1, [sp, #308]
-    ldr.w lr, [sp, #148]
-    ldr.w r8, [sp, #152]
-    str.w r0, [sp, #336]
-    umull r9, r0, r12, r1
-    ldr.w r10, [sp, #156]
-    ldr.w r11, [sp, #160]
-    ldr.w r2, [sp, #312]
-    str.w r9, [sp, #340]
-    umaal r0, r9, lr, r1
-    mov.w r3, #0
-    umaal r9, r3, r8, r1
-    mov.w r4, #0
-    umaal r3, r4, r10, r1
-    mov.w r5, #0
-    umaal r4, r5, r11, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    umaal r1, r9, lr, r2
-    umaal r9, r3, r8, r2
-    umaal r3, r4, r10, r2
-    umaal r4, r5, r11, r2
-    ldr.n r2, [sp, #316]
-    ldr.n r6, [sp, #320]
-    ldr.n r7, [sp, #304]
-    str.n r0, [sp, #344]
-    umaal r1, r0, r12, r2
-    umaal r0, r9, lr, r2
-    umaal r9, r3, r8, r2
-    umaal r3, r4, r10, r2
-    umaal r4, r5, r11, r2
-    str.w r1, [sp, #348]
-    umaal r0, r1, r12, r6
-    umaal r1, r9, lr, r6
-    umaal r9, r3, r8, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    mov.w r2, #0
-    fetch r6, 24
-    str.w r0, [sp, #352]
-    umaal r1, r2, r12, r6
-    umaal r2, r9, lr, r6
-    umaal r9, r3, r8, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    mov.w r0, #0
-    umaal r2, r0, r12, r7
-    umaal r0, r9, lr, r7
-    umaal r9, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    mov.w r6, #0
-    fetch r7, 25
-    str.w r1, [sp, #356]
-    umaal r0, r6, r12, r7
-    umaal r6, r9, lr, r7
-    umaal r9, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    mov.w r1, #0
-    fetch r7, 8
-    str.w r0, [sp, #360]
-    umaal r6, r1, r12, r7
-    ldr.n r0, [sp, #324]
-    str.n r6, [sp, #364]
-    umaal r1, r9, lr, r7
-    umaal r9, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    mov.w r6, #0
-    fetch r7, 26
-    umaal r1, r6, r12, r7
-    umaal r6, r9, lr, r7
-    umaal r9, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    umaal r7, r9, lr, r0
-    umaal r9, r3, r8, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    ldr.n r0, [sp, #328]
-    str.n r6, [sp, #368]
-    mov.w r6, #0
-    umaal r7, r6, r12, r0
-    umaal r6, r9, lr, r0
-    umaal r9, r3, r8, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    ldr.n r0, [sp, #332]
-    str.n r7, [sp, #372]
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    umaal r7, r9, lr, r0
-    umaal r9, r3, r8, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    ldr.w r12, [sp, #164]
-    ldr.w r0, [sp, #308]
-    ldr.w lr, [sp, #360]
-    ldr.w r8, [sp, #168]
-    ldr.w r10, [sp, #364]
-    str.n r5, [sp, #376]
-    str.n r4, [sp, #380]
-    keep 0, r3
-    mov.w r3, #0
-    umaal r2, r3, r12, r0
-    umaal r3, lr, r8, r0
-    ldr.w r11, [sp, #172]
-    ldr.n r4, [sp, #176]
-    ldr.n r5, [sp, #312]
-    str.w r2, [sp, #384]
-    umaal lr, r10, r11, r0
-    umaal r10, r1, r4, r0
-    mov.w r0, #0
-    umaal r3, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r1, r4, r5
-    ldr.n r2, [sp, #316]
-    ldr.n r5, [sp, #320]
-    str.w r3, [sp, #360]
-    mov.w r3, #0
-    umaal r0, r3, r12, r2
-    umaal r3, lr, r8, r2
-    umaal lr, r10, r11, r2
-    umaal r10, r1, r4, r2
-    ldr.n r2, [sp, #368]
-    str.n r0, [sp, #364]
-    mov.w r0, #0
-    umaal r3, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r1, r4, r5
-    fetch r5, 24
-    str.w r3, [sp, #388]
-    umaal r0, r2, r12, r5
-    umaal r2, lr, r8, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r1, r4, r5
-    ldr.n r3, [sp, #372]
-    ldr.n r5, [sp, #304]
-    str.w r0, [sp, #368]
-    umaal r2, r3, r12, r5
-    umaal r3, lr, r8, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r1, r4, r5
-    fetch r0, 25
-    fetch r5, 8
-    umaal r3, r6, r12, r0
-    umaal r6, lr, r8, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r1, r4, r0
-    umaal r6, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r1, r4, r5
-    fetch r0, 26
-    umaal r7, r9, r12, r0
-    umaal r9, lr, r8, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r1, r4, r0
-    fetch r0, 0
-    ldr.n r5, [sp, #324]
-    str.n r7, [sp, #372]
-    umaal r9, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r1, r4, r5
-    ldr.n r5, [sp, #380]
-    ldr.n r7, [sp, #328]
-    str.w r9, [sp, #392]
-    umaal r0, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r1, r4, r7
-    ldr.w r9, [sp, #376]
-    ldr.n r7, [sp, #332]
-    str.n r0, [sp, #380]
-    umaal r5, r9, r12, r7
-    umaal r9, lr, r8, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r1, r4, r7
-    ldr.w r0, [sp, #368]
-    ldr.w r12, [sp, #180]
-    ldr.w r4, [sp, #308]
-    ldr.w r8, [sp, #184]
-    ldr.w r11, [sp, #188]
-    ldr.n r7, [sp, #312]
-    str.n r1, [sp, #376]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, r8, r4
-    umaal r2, r3, r11, r4
-    ldr.n r4, [sp, #316]
-    str.n r0, [sp, #368]
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, r2, r8, r7
-    umaal r2, r3, r11, r7
-    ldr.n r7, [sp, #320]
-    str.n r1, [sp, #396]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, r8, r4
-    umaal r2, r3, r11, r4
-    umaal r1, r6, r12, r7
-    umaal r6, r2, r8, r7
-    umaal r2, r3, r11, r7
-    fetch r4, 24
-    ldr.w r7, [sp, #372]
-    keep 0, r1
-    umaal r6, r7, r12, r4
-    umaal r7, r2, r8, r4
-    umaal r2, r3, r11, r4
-    ldr.n r1, [sp, #392]
-    ldr.n r4, [sp, #304]
-    str.w r6, [sp, #372]
-    umaal r7, r1, r12, r4
-    umaal r1, r2, r8, r4
-    umaal r2, r3, r11, r4
-    fetch r4, 25
-    ldr.w r6, [sp, #380]
-    keep 4, r7
-    umaal r1, r6, r12, r4
-    fetch r7, 8
-    keep 15, r1
-    umaal r6, r2, r8, r4
-    umaal r2, r3, r11, r4
-    umaal r6, r5, r12, r7
-    fetch r1, 26
-    keep 5, r6
-    umaal r5, r2, r8, r7
-    umaal r2, r3, r11, r7
-    umaal r5, r9, r12, r1
-    ldr.n r4, [sp, #324]
-    ldr.n r6, [sp, #328]
-    ldr.n r7, [sp, #376]
-    str.n r5, [sp, #380]
-    umaal r9, r2, r8, r1
-    umaal r2, r3, r11, r1
-    umaal r9, lr, r12, r4
-    keep 3, r9
-    umaal lr, r2, r8, r4
-    umaal r2, r3, r11, r4
-    umaal lr, r10, r12, r6
-    umaal r10, r2, r8, r6
-    umaal r2, r3, r11, r6
-    ldr.n r1, [sp, #332]
-    ldr.n r4, [sp, #352]
-    ldr.w r9, [sp, #340]
-    ldr.w r5, [sp, #356]
-    str.w lr, [sp, #392]
-    umaal r10, r7, r12, r1
-    umaal r7, r2, r8, r1
-    umaal r2, r3, r11, r1
-    keep 1, r10
-    keep 16, r3
-    keep 2, r2
-    subs.w r12, r4, r9
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r5, lr, r12, r8
-    ldr.n r1, [sp, #344]
-    ldr.n r2, [sp, #384]
-    ldr.w r3, [sp, #348]
-    ldr.w r10, [sp, #344]
-    str.w r7, [sp, #376]
-    mov.w r11, #0
-    umaal r1, r11, r9, r8
-    sbcs.w r1, r5, r1
-    umaal r2, lr, r1, r8
-    umaal r3, r11, r10, r8
+    umaal r2, r10, r6, r11
+    mov.n r3, r8
+    umaal r3, r12, r1, r11
     sbcs.n r2, r3
-    ldr.n r3, [sp, #360]
-    ldr.n r4, [sp, #348]
+    umaal r4, r10, r2, r11
+    mov.n r1, r9
+    umaal r1, r12, r8, r11
+    sbcs.n r4, r1
+    fetch r1, 0
+    umaal r1, r10, r4, r11
+    movs.n r3, #0
+    umaal r1, r3, r5, r11
+    add.n r10, r3
+    mov.n r3, r6
+    umaal r3, r12, r9, r11
+    sbcs.n r1, r3
+    fetch r3, 4
+    ldr.n r5, [sp, #336]
+    umaal r5, r10, r0, r11
+    mov.n r0, r2
+    umaal r0, r12, r6, r11
+    sbcs.n r5, r0
+    umaal r3, r10, r7, r11
+    mov.n r0, r4
+    umaal r0, r12, r2, r11
+    sbcs.n r3, r0
+    fetch r0, 10
+    umaal r0, r10, lr, r11
+    movs.n r7, #0
+    umaal r7, r12, r4, r11
+    sbcs.n r0, r7
+    fetch r7, 5
+    fetch lr, 9
+    keep 0, r0
+    umaal r7, r10, lr, r11
+    sbcs.w r12, r7, r12
+    ldr.n r0, [sp, #344]
+    ldr.n r7, [sp, #304]
+    umaal r0, r10, r7, r11
+    sbcs r0, r0, #0
+    fetch lr, 3
+    fetch r7, 8
+    umaal lr, r10, r7, r11
+    ldr.n r7, [sp, #356]
+    str.n r0, [sp, #304]
+    sbcs lr, lr, #0
+    umaal r7, r10, r8, r11
+    sbcs r8, r7, #0
+    fetch r0, 1
+    ldr.w r7, [sp, #340]
+    umaal r0, r10, r9, r11
+    sbcs r9, r0, #0
+    umaal r7, r10, r6, r11
+    sbcs r7, r7, #0
+    fetch r0, 2
+    fetch r6, 16
+    umaal r0, r10, r2, r11
+    sbcs r0, r0, #0
+    umaal r6, r10, r4, r11
+    sbcs r6, r6, #0
+    sbcs r10, r10, #0
+    adds.w r1, r1, r10
+    ldr.n r2, [sp, #304]
+    ldr.n r4, [sp, #288]
+    str.n r1, [sp, #308]
+    rsb.w r1, r10, r10, asr #31
+    adcs.n r5, r1
+    str.n r5, [sp, #312]
+    adcs.w r3, r3, r1, asr #31
+    fetch r5, 0
+    str.n r3, [sp, #316]
+    add.w r1, r10, r1, asr #31
+    adcs.n r5, r1
+    add.w r1, r10, r1, asr #31
+    str.n r5, [sp, #320]
+    adcs.w r3, r12, r1
+    keep 24, r3
+    adcs.w r2, r2, r1, asr #31
+    str.w r2, [sp, #304]
+    adcs.w r2, lr, r1, asr #31
+    keep 25, r2
+    adcs.w r2, r8, r1, asr #31
+    keep 8, r2
+    adcs.w r2, r9, r1, asr #31
+    keep 26, r2
+    adcs.w r7, r7, r1, asr #31
+    str.n r7, [sp, #324]
+    adcs.w r0, r0, r1, asr #31
+    str.n r0, [sp, #328]
+    adcs.w r6, r6, r1, asr #31
+    ldr.n r0, [sp, #292]
+    ldr.n r1, [sp, #296]
+    str.n r6, [sp, #332]
+    umull r2, r3, r4, r4
+    str.n r2, [sp, #288]
+    adds.n r5, r4, r4
+    umaal r3, r2, r5, r0
+    ldr.n r6, [sp, #300]
+    ldr.n r7, [sp, #280]
+    str.n r3, [sp, #292]
+    and.w lr, r0, r4, asr #31
+    umaal r2, lr, r0, r0
+    adcs.w r10, r0, r0
+    umaal r2, r3, r5, r1
+    umaal r3, lr, r10, r1
+    and.w r0, r1, r0, asr #31
+    umaal lr, r0, r1, r1
+    str.n r2, [sp, #296]
+    movs.n r4, #0
+    adcs.w r11, r1, r1
+    umaal r3, r2, r5, r6
+    fetch r12, 18
+    str.w r3, [sp, #300]
+    umaal r2, lr, r10, r6
+    umaal lr, r0, r11, r6
+    and.w r8, r6, r1, asr #31
+    umaal r0, r8, r6, r6
+    adcs.w r1, r6, r6
+    umaal r2, r4, r5, r12
+    str.w r2, [sp, #336]
+    umaal r4, lr, r10, r12
+    umaal lr, r0, r11, r12
+    umaal r0, r8, r1, r12
+    and.w r6, r12, r6, asr #31
+    umaal r8, r6, r12, r12
+    adcs.w r2, r12, r12
+    movs.n r3, #0
+    umaal r4, r3, r5, r7
+    str.n r4, [sp, #340]
+    umaal r3, lr, r10, r7
+    umaal lr, r0, r11, r7
+    umaal r0, r8, r1, r7
+    umaal r8, r6, r2, r7
+    and.w r4, r7, r12, asr #31
+    umaal r6, r4, r7, r7
+    adcs.w r12, r7, r7
+    movs.n r7, #0
+    fetch r9, 17
+    umaal r3, r7, r5, r9
+    str.n r3, [sp, #344]
+    umaal r7, lr, r10, r9
+    umaal lr, r0, r11, r9
+    umaal r0, r8, r1, r9
+    umaal r8, r6, r2, r9
+    umaal r6, r4, r12, r9
+    movs.n r3, #0
+    fetch r9, 6
+    umaal r7, r3, r5, r9
+    str.n r7, [sp, #348]
+    umaal r3, lr, r10, r9
+    umaal lr, r0, r11, r9
+    umaal r0, r8, r1, r9
+    umaal r8, r6, r2, r9
+    umaal r6, r4, r12, r9
+    movs.n r7, #0
+    fetch r9, 19
+    umaal r3, r7, r5, r9
+    str.n r3, [sp, #352]
+    umaal r7, lr, r10, r9
+    umaal lr, r0, r11, r9
+    umaal r0, r8, r1, r9
+    umaal r8, r6, r2, r9
+    umaal r6, r4, r12, r9
+    movs.n r3, #0
+    fetch r9, 20
+    umaal r7, r3, r5, r9
+    str.n r7, [sp, #356]
+    umaal r3, lr, r10, r9
+    umaal lr, r0, r11, r9
+    umaal r0, r8, r1, r9
+    umaal r8, r6, r2, r9
+    umaal r6, r4, r12, r9
+    mov.w r9, #0
+    fetch r7, 7
+    umaal r3, r9, r5, r7
+    umaal r9, lr, r10, r7
+    umaal lr, r0, r11, r7
+    umaal r0, r8, r1, r7
+    umaal r8, r6, r2, r7
+    umaal r6, r4, r12, r7
+    ldr.n r7, [sp, #284]
+    str.n r3, [sp, #360]
+    movs.n r3, #0
+    umaal r9, r3, r5, r7
+    umaal r3, lr, r10, r7
+    umaal lr, r0, r11, r7
+    umaal r0, r8, r1, r7
+    umaal r8, r6, r2, r7
+    umaal r6, r4, r12, r7
+    fetch r1, 17
+    ldr.n r2, [sp, #280]
+    and.w r10, r1, r2, asr #31
+    umaal r10, r3, r1, r1
+    fetch r2, 6
+    keep 0, r10
+    adcs.w r10, r1, r1
+    umaal r3, lr, r10, r2
+    fetch r5, 19
+    str.w r3, [sp, #280]
+    and.w r1, r2, r1, asr #31
+    umaal lr, r1, r2, r2
+    adcs.w r11, r2, r2
+    umaal lr, r0, r10, r5
+    fetch r12, 20
+    keep 5, lr
+    umaal r0, r1, r11, r5
+    and.w r2, r5, r2, asr #31
+    umaal r1, r2, r5, r5
+    adcs.w r3, r5, r5
+    umaal r0, r8, r10, r12
+    fetch lr, 7
+    keep 9, r0
+    umaal r8, r1, r11, r12
+    umaal r1, r2, r3, r12
+    umaal r8, r6, r10, lr
+    keep 3, r8
+    umaal r6, r1, r11, lr
+    umaal r1, r2, r3, lr
+    umaal r6, r4, r10, r7
+    umaal r4, r1, r11, r7
+    umaal r1, r2, r3, r7
+    and.w r5, r12, r5, asr #31
+    umaal r5, r4, r12, r12
+    keep 4, r5
+    adcs.w r0, r12, r12
+    umaal r4, r1, r0, lr
+    and.w r12, lr, r12, asr #31
+    umaal r1, r12, lr, lr
+    adcs.w r10, lr, lr
+    umaal r1, r2, r0, r7
+    umaal r2, r12, r10, r7
+    keep 1, r1
+    and.w r0, r7, lr, asr #31
+    umaal r12, r0, r7, r7
+    keep 10, r0
+    keep 2, r12
+    str.n r6, [sp, #284]
+    mov.w lr, #0
+    ldr.n r0, [sp, #300]
+    ldr.w r10, [sp, #288]
+    ldr.n r1, [sp, #336]
+    str.n r4, [sp, #364]
+    subs.w r11, r0, r10
+    mov.w r12, #1
+    ldr.n r0, [sp, #292]
+    ldr.n r3, [sp, #340]
+    ldr.n r4, [sp, #296]
+    ldr.n r5, [sp, #292]
+    ldr.n r6, [sp, #344]
+    ldr.n r7, [sp, #296]
+    str.n r2, [sp, #368]
+    umaal r1, lr, r11, r12
+    movs.n r2, #0
+    umaal r0, r2, r10, r12
+    sbcs.n r1, r0
+    umaal r3, lr, r1, r12
+    umaal r4, r2, r5, r12
+    sbcs.n r3, r4
+    umaal r6, lr, r3, r12
+    mov.n r8, r11
+    umaal r8, r2, r7, r12
+    sbcs.w r8, r6, r8
+    ldr.n r0, [sp, #348]
+    ldr.n r4, [sp, #352]
+    str.n r3, [sp, #288]
+    umaal r0, lr, r8, r12
+    mov.n r6, r1
+    umaal r6, r2, r11, r12
+    sbcs.n r0, r6
+    umaal r4, lr, r0, r12
+    mov.n r6, r3
+    umaal r6, r2, r1, r12
+    sbcs.n r4, r6
+    ldr.n r6, [sp, #356]
+    keep 7, r1
+    umaal r6, lr, r4, r12
+    mov.n r1, r8
+    umaal r1, r2, r3, r12
+    sbcs.n r6, r1
+    ldr.n r1, [sp, #360]
+    keep 6, r8
+    umaal r1, lr, r6, r12
+    mov.n r3, r0
+    umaal r3, r2, r8, r12
+    sbcs.w r8, r1, r3
+    umaal r9, lr, r8, r12
+    mov.n r1, r4
+    umaal r1, r2, r0, r12
+    sbcs.w r9, r9, r1
+    fetch r1, 0
+    umaal r1, lr, r9, r12
+    movs.n r3, #0
+    umaal r1, r3, r10, r12
+    add.n lr, r3
+    mov.n r10, r6
+    umaal r10, r2, r4, r12
+    sbcs.w r10, r1, r10
+    fetch r1, 5
+    ldr.n r3, [sp, #280]
+    umaal r3, lr, r5, r12
+    mov.n r5, r8
+    umaal r5, r2, r6, r12
+    sbcs.n r3, r5
+    umaal r1, lr, r7, r12
+    mov.n r5, r9
+    umaal r5, r2, r8, r12
+    sbcs.n r1, r5
+    fetch r5, 9
+    umaal r5, lr, r11, r12
+    movs.n r7, #0
+    umaal r7, r2, r9, r12
+    sbcs.n r5, r7
+    fetch r7, 3
+    fetch r11, 7
+    keep 0, r5
+    umaal r7, lr, r11, r12
+    sbcs.n r7, r2
+    ldr.n r2, [sp, #284]
+    ldr.w r11, [sp, #288]
+    umaal r2, lr, r11, r12
+    sbcs r2, r2, #0
+    fetch r11, 4
+    fetch r5, 6
+    umaal r11, lr, r5, r12
     ldr.n r5, [sp, #364]
+    str.n r2, [sp, #280]
+    sbcs r11, r11, #0
+    umaal r5, lr, r0, r12
+    sbcs r5, r5, #0
+    fetch r0, 1
+    ldr.w r2, [sp, #368]
+    umaal r0, lr, r4, r12
+    sbcs r0, r0, #0
+    umaal r2, lr, r6, r12
+    sbcs r2, r2, #0
+    fetch r4, 2
+    fetch r6, 10
+    umaal r4, lr, r8, r12
+    sbcs r8, r4, #0
+    umaal r6, lr, r9, r12
+    sbcs r6, r6, #0
+    sbcs lr, lr, #0
+    adds.w r10, r10, lr
+    rsb.w r4, lr, lr, asr #31
+    adcs.n r3, r4
+    ldr.w r12, [sp, #280]
+    str.n r3, [sp, #284]
+    keep 6, r10
+    adcs.w r10, r1, r4, asr #31
+    fetch r1, 0
+    str.w r10, [sp, #288]
+    add.w r4, lr, r4, asr #31
+    adcs.n r1, r4
+    add.w r4, lr, r4, asr #31
+    str.n r1, [sp, #292]
+    adcs.n r7, r4
+    keep 27, r7
+    adcs.w r1, r12, r4, asr #31
+    str.n r1, [sp, #280]
+    adcs.w r1, r11, r4, asr #31
+    keep 28, r1
+    adcs.w r5, r5, r4, asr #31
+    keep 7, r5
+    adcs.w r0, r0, r4, asr #31
+    keep 29, r0
+    adcs.w r2, r2, r4, asr #31
+    str.n r2, [sp, #296]
+    adcs.w r0, r8, r4, asr #31
+    ldr.w lr, [sp, #144]
+    str.n r0, [sp, #300]
+    adcs.w r6, r6, r4, asr #31
+    ldr.n r0, [sp, #308]
+    ldr.n r1, [sp, #148]
+    ldr.n r2, [sp, #152]
+    str.n r6, [sp, #336]
+    umull r10, r3, lr, r0
+    ldr.w r11, [sp, #156]
+    ldr.w r12, [sp, #160]
+    ldr.w r4, [sp, #312]
+    str.w r10, [sp, #340]
+    umaal r3, r10, r1, r0
+    mov.w r8, #0
+    umaal r10, r8, r2, r0
+    movs.n r5, #0
+    umaal r8, r5, r11, r0
+    movs.n r6, #0
+    umaal r5, r6, r12, r0
+    movs.n r0, #0
+    umaal r3, r0, lr, r4
+    umaal r0, r10, r1, r4
+    umaal r10, r8, r2, r4
+    umaal r8, r5, r11, r4
+    umaal r5, r6, r12, r4
+    ldr.n r4, [sp, #316]
+    ldr.n r7, [sp, #320]
+    ldr.w r9, [sp, #304]
+    str.n r3, [sp, #344]
+    umaal r0, r3, lr, r4
+    umaal r3, r10, r1, r4
+    umaal r10, r8, r2, r4
+    umaal r8, r5, r11, r4
+    umaal r5, r6, r12, r4
+    str.w r0, [sp, #348]
+    umaal r3, r0, lr, r7
+    umaal r0, r10, r1, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r6, r12, r7
+    movs.n r4, #0
+    fetch r7, 24
+    str.n r3, [sp, #352]
+    umaal r0, r4, lr, r7
+    umaal r4, r10, r1, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r6, r12, r7
+    movs.n r3, #0
+    umaal r4, r3, lr, r9
+    umaal r3, r10, r1, r9
+    umaal r10, r8, r2, r9
+    umaal r8, r5, r11, r9
+    umaal r5, r6, r12, r9
+    movs.n r7, #0
+    fetch r9, 25
+    str.w r0, [sp, #356]
+    umaal r3, r7, lr, r9
+    umaal r7, r10, r1, r9
+    umaal r10, r8, r2, r9
+    umaal r8, r5, r11, r9
+    umaal r5, r6, r12, r9
+    movs.n r0, #0
+    fetch r9, 8
+    str.n r3, [sp, #360]
+    umaal r7, r0, lr, r9
+    ldr.n r3, [sp, #324]
+    str.n r7, [sp, #364]
+    umaal r0, r10, r1, r9
+    umaal r10, r8, r2, r9
+    umaal r8, r5, r11, r9
+    umaal r5, r6, r12, r9
+    mov.w r9, #0
+    fetch r7, 26
+    umaal r0, r9, lr, r7
+    umaal r9, r10, r1, r7
+    umaal r10, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r6, r12, r7
+    movs.n r7, #0
+    umaal r9, r7, lr, r3
+    umaal r7, r10, r1, r3
+    umaal r10, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r6, r12, r3
+    ldr.n r3, [sp, #328]
+    str.w r9, [sp, #368]
+    mov.w r9, #0
+    umaal r7, r9, lr, r3
+    umaal r9, r10, r1, r3
+    umaal r10, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r6, r12, r3
+    ldr.n r3, [sp, #332]
+    str.n r7, [sp, #372]
+    movs.n r7, #0
+    umaal r9, r7, lr, r3
+    umaal r7, r10, r1, r3
+    umaal r10, r8, r2, r3
+    umaal r8, r5, r11, r3
+    umaal r5, r6, r12, r3
+    ldr.w lr, [sp, #164]
+    ldr.n r1, [sp, #308]
+    ldr.n r2, [sp, #360]
+    ldr.n r3, [sp, #168]
+    ldr.w r11, [sp, #364]
+    str.n r6, [sp, #376]
+    str.n r5, [sp, #380]
+    keep 0, r8
+    movs.n r5, #0
+    umaal r4, r5, lr, r1
+    umaal r5, r2, r3, r1
+    ldr.w r12, [sp, #172]
+    ldr.w r8, [sp, #176]
+    ldr.n r6, [sp, #312]
+    str.n r4, [sp, #384]
+    umaal r2, r11, r12, r1
+    umaal r11, r0, r8, r1
+    movs.n r1, #0
+    umaal r5, r1, lr, r6
+    umaal r1, r2, r3, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r0, r8, r6
+    ldr.n r4, [sp, #316]
+    ldr.n r6, [sp, #320]
+    str.n r5, [sp, #360]
+    movs.n r5, #0
+    umaal r1, r5, lr, r4
+    umaal r5, r2, r3, r4
+    umaal r2, r11, r12, r4
+    umaal r11, r0, r8, r4
+    ldr.n r4, [sp, #368]
+    str.n r1, [sp, #364]
+    movs.n r1, #0
+    umaal r5, r1, lr, r6
+    umaal r1, r2, r3, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r0, r8, r6
+    fetch r6, 24
+    str.n r5, [sp, #388]
+    umaal r1, r4, lr, r6
+    umaal r4, r2, r3, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r0, r8, r6
+    ldr.n r5, [sp, #372]
+    ldr.n r6, [sp, #304]
+    str.w r1, [sp, #368]
+    umaal r4, r5, lr, r6
+    umaal r5, r2, r3, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r0, r8, r6
+    fetch r1, 25
+    fetch r6, 8
+    umaal r5, r9, lr, r1
+    umaal r9, r2, r3, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r0, r8, r1
+    umaal r9, r7, lr, r6
+    umaal r7, r2, r3, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r0, r8, r6
+    fetch r1, 26
+    umaal r7, r10, lr, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r0, r8, r1
+    fetch r1, 0
+    ldr.n r6, [sp, #324]
+    str.n r7, [sp, #372]
+    umaal r10, r1, lr, r6
+    umaal r1, r2, r3, r6
+    umaal r2, r11, r12, r6
+    umaal r11, r0, r8, r6
+    ldr.n r6, [sp, #380]
+    ldr.n r7, [sp, #328]
+    str.w r10, [sp, #392]
+    umaal r1, r6, lr, r7
+    umaal r6, r2, r3, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r0, r8, r7
+    ldr.w r10, [sp, #376]
+    ldr.n r7, [sp, #332]
+    str.n r1, [sp, #380]
+    umaal r6, r10, lr, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r0, r8, r7
+    ldr.n r1, [sp, #368]
+    ldr.w lr, [sp, #180]
+    ldr.n r3, [sp, #308]
+    ldr.w r12, [sp, #184]
+    ldr.w r8, [sp, #188]
+    ldr.n r7, [sp, #312]
+    str.n r0, [sp, #376]
+    movs.n r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    ldr.n r3, [sp, #316]
+    str.n r1, [sp, #368]
+    movs.n r1, #0
+    umaal r0, r1, lr, r7
+    umaal r1, r4, r12, r7
+    umaal r4, r5, r8, r7
+    ldr.n r7, [sp, #320]
+    str.n r0, [sp, #396]
+    movs.n r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r0, r9, lr, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    fetch r3, 24
+    ldr.n r7, [sp, #372]
+    keep 0, r0
+    umaal r9, r7, lr, r3
+    umaal r7, r4, r12, r3
+    umaal r4, r5, r8, r3
+    ldr.n r0, [sp, #392]
+    ldr.n r3, [sp, #304]
+    str.w r9, [sp, #372]
+    umaal r7, r0, lr, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    fetch r9, 25
+    ldr.w r3, [sp, #380]
+    keep 4, r7
+    umaal r0, r3, lr, r9
+    fetch r7, 8
+    keep 15, r0
+    umaal r3, r4, r12, r9
+    umaal r4, r5, r8, r9
+    umaal r3, r6, lr, r7
+    fetch r9, 26
+    keep 5, r3
+    umaal r6, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r6, r10, lr, r9
+    ldr.n r0, [sp, #324]
+    ldr.n r3, [sp, #328]
+    ldr.n r7, [sp, #376]
+    str.n r6, [sp, #380]
+    umaal r10, r4, r12, r9
+    umaal r4, r5, r8, r9
+    umaal r10, r2, lr, r0
+    keep 3, r10
+    umaal r2, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r2, r11, lr, r3
+    umaal r11, r4, r12, r3
+    umaal r4, r5, r8, r3
+    ldr.n r0, [sp, #332]
+    ldr.n r3, [sp, #352]
+    ldr.w r10, [sp, #340]
+    ldr.n r6, [sp, #356]
+    str.n r2, [sp, #392]
+    umaal r11, r7, lr, r0
+    umaal r7, r4, r12, r0
+    umaal r4, r5, r8, r0
+    keep 1, r11
+    keep 16, r5
+    keep 2, r4
+    subs.w lr, r3, r10
+    movs.n r0, #0
+    mov.w r11, #1
+    umaal r6, r0, lr, r11
+    ldr.n r2, [sp, #344]
+    ldr.n r3, [sp, #384]
+    ldr.n r4, [sp, #348]
+    ldr.n r5, [sp, #344]
+    str.n r7, [sp, #376]
+    mov.w r12, #0
+    umaal r2, r12, r10, r11
+    sbcs.w r8, r6, r2
+    umaal r3, r0, r8, r11
+    umaal r4, r12, r5, r11
+    sbcs.n r3, r4
+    ldr.n r2, [sp, #360]
+    ldr.n r4, [sp, #348]
+    ldr.w r9, [sp, #364]
     ldr.n r6, [sp, #388]
-    str.n r2, [sp, #340]
-    umaal r3, lr, r2, r8
-    mov.w r7, r12
-    umaal r7, r11, r4, r8
-    sbcs.w r3, r3, r7
-    umaal r5, lr, r3, r8
-    mov.w r7, r1
-    umaal r7, r11, r12, r8
-    sbcs.w r5, r5, r7
-    umaal r6, lr, r5, r8
-    mov.w r7, r2
-    umaal r7, r11, r1, r8
+    str.n r3, [sp, #340]
+    umaal r2, r0, r3, r11
+    mov.n r7, lr
+    umaal r7, r12, r4, r11
+    sbcs.n r2, r7
+    umaal r9, r0, r2, r11
+    mov.n r7, r8
+    umaal r7, r12, lr, r11
+    sbcs.w r9, r9, r7
+    umaal r6, r0, r9, r11
+    mov.n r7, r3
+    umaal r7, r12, r8, r11
     sbcs.n r6, r7
     ldr.n r7, [sp, #368]
-    keep 10, r1
-    umaal r7, lr, r6, r8
-    mov.w r1, r3
-    umaal r1, r11, r2, r8
-    sbcs.w r1, r7, r1
-    ldr.w r2, [sp, #396]
-    keep 9, r3
-    umaal r2, lr, r1, r8
-    mov.w r7, r5
-    umaal r7, r11, r3, r8
-    sbcs.w r2, r2, r7
-    umaal r0, lr, r2, r8
-    mov.w r3, r6
-    umaal r3, r11, r5, r8
-    sbcs.w r0, r0, r3
-    fetch r3, 0
-    umaal r3, lr, r0, r8
-    mov.w r7, #0
-    umaal r3, r7, r9, r8
-    add.w lr, r7, lr
-    mov.w r7, r1
-    umaal r7, r11, r6, r8
-    sbcs.w r9, r3, r7
-    fetch r3, 4
-    ldr.w r7, [sp, #372]
-    umaal r7, lr, r10, r8
-    mov.w r10, r2
-    umaal r10, r11, r1, r8
-    sbcs.w r10, r7, r10
-    umaal r3, lr, r4, r8
-    mov.w r4, r0
-    umaal r4, r11, r2, r8
-    sbcs.w r3, r3, r4
+    keep 10, r8
+    umaal r7, r0, r6, r11
+    mov.n r8, r2
+    umaal r8, r12, r3, r11
+    sbcs.w r8, r7, r8
+    ldr.n r3, [sp, #396]
+    keep 9, r2
+    umaal r3, r0, r8, r11
+    mov.n r7, r9
+    umaal r7, r12, r2, r11
+    sbcs.n r3, r7
+    umaal r1, r0, r3, r11
+    mov.n r2, r6
+    umaal r2, r12, r9, r11
+    sbcs.n r1, r2
+    fetch r2, 0
+    umaal r2, r0, r1, r11
+    movs.n r7, #0
+    umaal r2, r7, r10, r11
+    add.w r10, r7, r0
+    mov.n r0, r8
+    umaal r0, r12, r6, r11
+    sbcs.n r2, r0
+    fetch r0, 4
+    ldr.n r7, [sp, #372]
+    umaal r7, r10, r5, r11
+    mov.n r5, r3
+    umaal r5, r12, r8, r11
+    sbcs.n r7, r5
+    umaal r0, r10, r4, r11
+    mov.n r4, r1
+    umaal r4, r12, r3, r11
+    sbcs.n r0, r4
     fetch r4, 15
-    umaal r4, lr, r12, r8
-    mov.w r7, #0
-    umaal r7, r11, r0, r8
-    sbcs.w r4, r4, r7
-    fetch r7, 5
-    fetch r12, 10
+    umaal r4, r10, lr, r11
+    movs.n r5, #0
+    umaal r5, r12, r1, r11
+    sbcs.w r4, r4, r5
+    fetch r5, 5
+    fetch lr, 10
     keep 0, r4
-    umaal r7, lr, r12, r8
-    sbcs.w r4, r7, r11
-    ldr.w r7, [sp, #380]
-    ldr.w r12, [sp, #340]
-    umaal r7, lr, r12, r8
-    sbcs r7, r7, #0
-    fetch r12, 3
-    fetch r11, 9
-    keep 4, r7
-    umaal r12, lr, r11, r8
-    sbcs r7, r12, #0
-    ldr.w r12, [sp, #392]
-    ldr.w r11, [sp, #376]
-    umaal r12, lr, r5, r8
-    sbcs r5, r12, #0
-    fetch r12, 1
-    umaal r12, lr, r6, r8
-    sbcs r6, r12, #0
-    umaal r11, lr, r1, r8
-    sbcs r1, r11, #0
-    fetch r12, 2
-    fetch r11, 16
-    umaal r12, lr, r2, r8
-    sbcs r2, r12, #0
-    umaal r11, lr, r0, r8
-    sbcs r0, r11, #0
-    sbcs r12, lr, #0
-    adds.w lr, r9, r12
-    rsb.w r8, r12, r12, asr #31
-    adcs.w r9, r10, r8
-    adcs.w r10, r3, r8, asr #31
-    add.w r3, r12, r8, asr #31
-    fetch r8, 0
-    fetch r11, 4
-    adcs.w r8, r8, r3
-    add.w r3, r12, r3, asr #31
-    adcs.w r12, r4, r3
-    adcs.w r4, r11, r3, asr #31
-    ldr.w r11, [sp, #284]
-    str.w r4, [sp, #340]
-    adcs.w r4, r7, r3, asr #31
-    ldr.n r7, [sp, #288]
-    str.n r4, [sp, #344]
-    adcs.w r4, r5, r3, asr #31
-    str.w r4, [sp, #348]
-    adcs.w r4, r6, r3, asr #31
-    str.w r4, [sp, #352]
-    adcs.w r1, r1, r3, asr #31
-    str.w r1, [sp, #356]
-    adcs.w r1, r2, r3, asr #31
-    adcs.w r0, r0, r3, asr #31
-    fetch r2, 6
-    str.w r1, [sp, #360]
-    mov.w r1, #0
-    str.w r0, [sp, #364]
-    mov.w r0, #0
-    umull r3, r4, lr, r2
-    ldr.n r5, [sp, #292]
-    str.n r3, [sp, #368]
-    umaal r4, r3, r9, r2
-    umaal r3, r1, r10, r2
-    umaal r1, r0, r8, r2
-    mov.w r6, #0
-    umaal r0, r6, r12, r2
-    mov.w r2, #0
-    umaal r4, r2, lr, r11
-    umaal r2, r3, r9, r11
-    umaal r3, r1, r10, r11
-    umaal r1, r0, r8, r11
-    umaal r0, r6, r12, r11
-    ldr.w r11, [sp, #280]
-    str.w r4, [sp, #372]
-    umaal r2, r4, lr, r7
-    umaal r4, r3, r9, r7
-    umaal r3, r1, r10, r7
-    umaal r1, r0, r8, r7
-    umaal r0, r6, r12, r7
-    str.w r2, [sp, #376]
-    umaal r4, r2, lr, r5
-    umaal r2, r3, r9, r5
-    umaal r3, r1, r10, r5
-    umaal r1, r0, r8, r5
-    umaal r0, r6, r12, r5
-    mov.w r5, #0
-    fetch r7, 27
-    str.w r4, [sp, #380]
-    umaal r2, r5, lr, r7
-    umaal r5, r3, r9, r7
-    umaal r3, r1, r10, r7
-    umaal r1, r0, r8, r7
-    umaal r0, r6, r12, r7
-    mov.w r4, #0
-    umaal r5, r4, lr, r11
-    umaal r4, r3, r9, r11
-    umaal r3, r1, r10, r11
-    umaal r1, r0, r8, r11
-    umaal r0, r6, r12, r11
-    mov.w r7, #0
-    fetch r11, 28
-    str.w r2, [sp, #384]
-    umaal r4, r7, lr, r11
-    umaal r7, r3, r9, r11
-    umaal r3, r1, r10, r11
-    umaal r1, r0, r8, r11
-    umaal r0, r6, r12, r11
-    mov.w r11, #0
-    fetch r2, 7
-    str.w r4, [sp, #388]
-    umaal r7, r11, lr, r2
-    ldr.n r4, [sp, #296]
-    str.n r7, [sp, #392]
-    umaal r11, r3, r9, r2
-    umaal r3, r1, r10, r2
-    umaal r1, r0, r8, r2
-    umaal r0, r6, r12, r2
-    mov.w r2, #0
-    fetch r7, 29
-    umaal r11, r2, lr, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r1, r10, r7
-    umaal r1, r0, r8, r7
-    umaal r0, r6, r12, r7
-    mov.w r7, #0
-    umaal r2, r7, lr, r4
-    umaal r7, r3, r9, r4
-    umaal r3, r1, r10, r4
-    umaal r1, r0, r8, r4
-    umaal r0, r6, r12, r4
-    ldr.n r4, [sp, #300]
-    str.n r2, [sp, #396]
-    mov.w r2, #0
-    umaal r7, r2, lr, r4
-    umaal r2, r3, r9, r4
-    umaal r3, r1, r10, r4
-    umaal r1, r0, r8, r4
-    umaal r0, r6, r12, r4
-    ldr.n r4, [sp, #336]
-    str.n r7, [sp, #400]
-    mov.w r7, #0
-    umaal r2, r7, lr, r4
-    umaal r7, r3, r9, r4
-    umaal r3, r1, r10, r4
-    umaal r1, r0, r8, r4
-    umaal r0, r6, r12, r4
-    ldr.w r12, [sp, #340]
-    ldr.w lr, [sp, #388]
-    ldr.w r8, [sp, #344]
-    ldr.w r9, [sp, #392]
-    str.n r6, [sp, #404]
-    str.n r0, [sp, #408]
-    mov.w r0, #0
-    fetch r4, 6
-    keep 0, r1
-    umaal r5, r0, r12, r4
-    umaal r0, lr, r8, r4
-    ldr.w r10, [sp, #348]
-    ldr.n r1, [sp, #352]
-    ldr.n r6, [sp, #284]
-    str.w r5, [sp, #340]
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    mov.w r4, #0
-    umaal r0, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    ldr.n r5, [sp, #288]
-    ldr.n r6, [sp, #292]
-    str.w r0, [sp, #344]
-    mov.w r0, #0
-    umaal r4, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r1, r5
-    ldr.n r5, [sp, #396]
+    umaal r5, r10, lr, r11
+    sbcs.w r12, r5, r12
+    ldr.n r4, [sp, #380]
+    ldr.n r5, [sp, #340]
+    umaal r4, r10, r5, r11
+    sbcs lr, r4, #0
+    fetch r4, 3
+    fetch r5, 9
+    keep 4, lr
+    umaal r4, r10, r5, r11
+    sbcs lr, r4, #0
+    ldr.n r4, [sp, #392]
+    ldr.n r5, [sp, #376]
+    umaal r4, r10, r9, r11
+    sbcs r4, r4, #0
+    fetch r9, 1
+    umaal r9, r10, r6, r11
+    sbcs r9, r9, #0
+    umaal r5, r10, r8, r11
+    sbcs r8, r5, #0
+    fetch r5, 2
+    fetch r6, 16
+    umaal r5, r10, r3, r11
+    sbcs r5, r5, #0
+    umaal r6, r10, r1, r11
+    sbcs r6, r6, #0
+    sbcs r1, r10, #0
+    adds.n r2, r2, r1
+    rsb.w r3, r1, r1, asr #31
+    adcs.w r10, r7, r3
+    adcs.w r11, r0, r3, asr #31
+    add.w r3, r1, r3, asr #31
+    fetch r0, 0
+    fetch r7, 4
+    adcs.n r0, r3
+    add.w r1, r1, r3, asr #31
+    adcs.w r12, r12, r1
+    adcs.w r7, r7, r1, asr #31
+    ldr.n r3, [sp, #284]
+    str.n r7, [sp, #340]
+    adcs.w r7, lr, r1, asr #31
+    ldr.w lr, [sp, #288]
+    str.n r7, [sp, #344]
+    adcs.w r4, r4, r1, asr #31
     str.n r4, [sp, #348]
-    mov.w r4, #0
-    umaal r0, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    fetch r6, 27
-    str.w r0, [sp, #352]
-    umaal r4, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    ldr.n r0, [sp, #400]
-    ldr.n r6, [sp, #280]
-    str.w r4, [sp, #388]
-    umaal r5, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
+    adcs.w r4, r9, r1, asr #31
+    str.n r4, [sp, #352]
+    adcs.w r4, r8, r1, asr #31
+    str.n r4, [sp, #356]
+    adcs.w r5, r5, r1, asr #31
+    adcs.w r6, r6, r1, asr #31
+    fetch r1, 6
+    str.n r5, [sp, #360]
+    mov.w r8, #0
+    str.n r6, [sp, #364]
+    movs.n r4, #0
+    umull r9, r5, r2, r1
+    ldr.n r6, [sp, #292]
+    str.w r9, [sp, #368]
+    umaal r5, r9, r10, r1
+    umaal r9, r8, r11, r1
+    umaal r8, r4, r0, r1
+    movs.n r7, #0
+    umaal r4, r7, r12, r1
+    movs.n r1, #0
+    umaal r5, r1, r2, r3
+    umaal r1, r9, r10, r3
+    umaal r9, r8, r11, r3
+    umaal r8, r4, r0, r3
+    umaal r4, r7, r12, r3
+    ldr.n r3, [sp, #280]
+    str.n r5, [sp, #372]
+    umaal r1, r5, r2, lr
+    umaal r5, r9, r10, lr
+    umaal r9, r8, r11, lr
+    umaal r8, r4, r0, lr
+    umaal r4, r7, r12, lr
+    str.w r1, [sp, #376]
+    umaal r5, r1, r2, r6
+    umaal r1, r9, r10, r6
+    umaal r9, r8, r11, r6
+    umaal r8, r4, r0, r6
+    umaal r4, r7, r12, r6
+    movs.n r6, #0
+    fetch lr, 27
+    str.n r5, [sp, #380]
+    umaal r1, r6, r2, lr
+    umaal r6, r9, r10, lr
+    umaal r9, r8, r11, lr
+    umaal r8, r4, r0, lr
+    umaal r4, r7, r12, lr
+    movs.n r5, #0
+    umaal r6, r5, r2, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r8, r11, r3
+    umaal r8, r4, r0, r3
+    umaal r4, r7, r12, r3
+    movs.n r3, #0
+    fetch lr, 28
+    str.w r1, [sp, #384]
+    umaal r5, r3, r2, lr
+    umaal r3, r9, r10, lr
+    umaal r9, r8, r11, lr
+    umaal r8, r4, r0, lr
+    umaal r4, r7, r12, lr
+    movs.n r1, #0
+    fetch lr, 7
+    str.n r5, [sp, #388]
+    umaal r3, r1, r2, lr
+    ldr.n r5, [sp, #296]
+    str.n r3, [sp, #392]
+    umaal r1, r9, r10, lr
+    umaal r9, r8, r11, lr
+    umaal r8, r4, r0, lr
+    umaal r4, r7, r12, lr
+    mov.w lr, #0
+    fetch r3, 29
+    umaal r1, lr, r2, r3
+    umaal lr, r9, r10, r3
+    umaal r9, r8, r11, r3
+    umaal r8, r4, r0, r3
+    umaal r4, r7, r12, r3
+    movs.n r3, #0
+    umaal lr, r3, r2, r5
+    umaal r3, r9, r10, r5
+    umaal r9, r8, r11, r5
+    umaal r8, r4, r0, r5
+    umaal r4, r7, r12, r5
+    ldr.n r5, [sp, #300]
+    str.w lr, [sp, #396]
+    mov.w lr, #0
+    umaal r3, lr, r2, r5
+    umaal lr, r9, r10, r5
+    umaal r9, r8, r11, r5
+    umaal r8, r4, r0, r5
+    umaal r4, r7, r12, r5
+    ldr.n r5, [sp, #336]
+    str.n r3, [sp, #400]
+    movs.n r3, #0
+    umaal lr, r3, r2, r5
+    umaal r3, r9, r10, r5
+    umaal r9, r8, r11, r5
+    umaal r8, r4, r0, r5
+    umaal r4, r7, r12, r5
+    ldr.w r10, [sp, #340]
+    ldr.n r0, [sp, #388]
+    ldr.n r2, [sp, #344]
+    ldr.w r11, [sp, #392]
+    str.n r7, [sp, #404]
+    str.n r4, [sp, #408]
+    movs.n r4, #0
+    fetch r12, 6
+    keep 0, r8
+    umaal r6, r4, r10, r12
+    umaal r4, r0, r2, r12
+    ldr.n r5, [sp, #348]
+    ldr.w r8, [sp, #352]
+    ldr.n r7, [sp, #284]
+    str.n r6, [sp, #340]
+    umaal r0, r11, r5, r12
+    umaal r11, r1, r8, r12
+    movs.n r6, #0
+    umaal r4, r6, r10, r7
+    umaal r6, r0, r2, r7
+    umaal r0, r11, r5, r7
+    umaal r11, r1, r8, r7
+    ldr.n r7, [sp, #288]
+    ldr.w r12, [sp, #292]
+    str.n r4, [sp, #344]
+    movs.n r4, #0
+    umaal r6, r4, r10, r7
+    umaal r4, r0, r2, r7
+    umaal r0, r11, r5, r7
+    umaal r11, r1, r8, r7
+    ldr.n r7, [sp, #396]
+    str.n r6, [sp, #348]
+    movs.n r6, #0
+    umaal r4, r6, r10, r12
+    umaal r6, r0, r2, r12
+    umaal r0, r11, r5, r12
+    umaal r11, r1, r8, r12
+    fetch r12, 27
+    str.w r4, [sp, #352]
+    umaal r6, r7, r10, r12
+    umaal r7, r0, r2, r12
+    umaal r0, r11, r5, r12
+    umaal r11, r1, r8, r12
+    ldr.w r12, [sp, #400]
+    ldr.n r4, [sp, #280]
+    str.n r6, [sp, #388]
+    umaal r7, r12, r10, r4
+    umaal r12, r0, r2, r4
+    umaal r0, r11, r5, r4
+    umaal r11, r1, r8, r4
     fetch r4, 28
     fetch r6, 7
-    umaal r0, r2, r12, r4
-    umaal r2, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    umaal r2, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
+    umaal r12, lr, r10, r4
+    umaal lr, r0, r2, r4
+    umaal r0, r11, r5, r4
+    umaal r11, r1, r8, r4
+    umaal lr, r3, r10, r6
+    umaal r3, r0, r2, r6
+    umaal r0, r11, r5, r6
+    umaal r11, r1, r8, r6
     fetch r4, 29
-    umaal r7, r3, r12, r4
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
+    umaal r3, r9, r10, r4
+    umaal r9, r0, r2, r4
+    umaal r0, r11, r5, r4
+    umaal r11, r1, r8, r4
     fetch r4, 0
     ldr.n r6, [sp, #296]
-    str.n r7, [sp, #392]
-    umaal r3, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    ldr.n r6, [sp, #408]
-    ldr.n r7, [sp, #300]
-    str.w r3, [sp, #396]
-    umaal r4, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r1, r7
-    ldr.n r3, [sp, #404]
-    ldr.n r7, [sp, #336]
-    str.w r4, [sp, #400]
-    umaal r6, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r1, r7
-    mov.w r1, #0
+    str.n r3, [sp, #392]
+    umaal r9, r4, r10, r6
+    umaal r4, r0, r2, r6
+    umaal r0, r11, r5, r6
+    umaal r11, r1, r8, r6
+    ldr.n r3, [sp, #408]
+    ldr.n r6, [sp, #300]
+    str.w r9, [sp, #396]
+    umaal r4, r3, r10, r6
+    umaal r3, r0, r2, r6
+    umaal r0, r11, r5, r6
+    umaal r11, r1, r8, r6
+    ldr.w r9, [sp, #404]
+    ldr.n r6, [sp, #336]
+    str.n r4, [sp, #400]
+    umaal r3, r9, r10, r6
+    umaal r9, r0, r2, r6
+    umaal r0, r11, r5, r6
+    umaal r11, r1, r8, r6
+    movs.n r2, #0
     fetch r4, 6
-    ldr.w r7, [sp, #388]
-    ldr.w r12, [sp, #356]
-    ldr.w r8, [sp, #360]
-    ldr.w r10, [sp, #364]
-    str.w r11, [sp, #404]
-    umaal r7, r1, r12, r4
-    umaal r1, r5, r8, r4
-    umaal r5, r0, r10, r4
-    ldr.w r4, [sp, #284]
-    ldr.w r11, [sp, #288]
-    str.w r7, [sp, #356]
-    mov.w r7, #0
-    umaal r1, r7, r12, r4
-    umaal r7, r5, r8, r4
-    umaal r5, r0, r10, r4
-    ldr.n r4, [sp, #292]
-    str.n r1, [sp, #360]
-    mov.w r1, #0
-    umaal r7, r1, r12, r11
-    umaal r1, r5, r8, r11
-    umaal r5, r0, r10, r11
-    umaal r1, r2, r12, r4
-    umaal r2, r5, r8, r4
-    umaal r5, r0, r10, r4
-    fetch r4, 27
-    ldr.w r11, [sp, #392]
-    keep 0, r1
-    umaal r2, r11, r12, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r0, r10, r4
+    ldr.n r5, [sp, #388]
+    ldr.n r6, [sp, #356]
+    ldr.w r10, [sp, #360]
+    ldr.w r8, [sp, #364]
+    str.n r1, [sp, #404]
+    umaal r5, r2, r6, r4
+    umaal r2, r7, r10, r4
+    umaal r7, r12, r8, r4
+    ldr.n r1, [sp, #284]
+    ldr.n r4, [sp, #288]
+    str.n r5, [sp, #356]
+    movs.n r5, #0
+    umaal r2, r5, r6, r1
+    umaal r5, r7, r10, r1
+    umaal r7, r12, r8, r1
+    ldr.n r1, [sp, #292]
+    str.n r2, [sp, #360]
+    movs.n r2, #0
+    umaal r5, r2, r6, r4
+    umaal r2, r7, r10, r4
+    umaal r7, r12, r8, r4
+    umaal r2, lr, r6, r1
+    umaal lr, r7, r10, r1
+    umaal r7, r12, r8, r1
+    fetch r1, 27
+    ldr.n r4, [sp, #392]
+    keep 0, r2
+    umaal lr, r4, r6, r1
+    umaal r4, r7, r10, r1
+    umaal r7, r12, r8, r1
     ldr.n r1, [sp, #396]
-    ldr.n r4, [sp, #280]
-    str.w r2, [sp, #364]
-    umaal r11, r1, r12, r4
-    umaal r1, r5, r8, r4
-    umaal r5, r0, r10, r4
-    fetch r2, 28
-    ldr.w r4, [sp, #400]
-    keep 4, r11
-    umaal r1, r4, r12, r2
-    fetch r11, 7
+    ldr.n r2, [sp, #280]
+    str.w lr, [sp, #364]
+    umaal r4, r1, r6, r2
+    umaal r1, r7, r10, r2
+    umaal r7, r12, r8, r2
+    fetch lr, 28
+    ldr.w r2, [sp, #400]
+    keep 4, r4
+    umaal r1, r2, r6, lr
+    fetch r4, 7
     keep 15, r1
-    umaal r4, r5, r8, r2
-    umaal r5, r0, r10, r2
-    umaal r4, r6, r12, r11
-    fetch r1, 29
-    keep 5, r4
-    umaal r6, r5, r8, r11
-    umaal r5, r0, r10, r11
-    umaal r6, r3, r12, r1
-    ldr.n r2, [sp, #296]
-    ldr.n r4, [sp, #300]
-    ldr.w r11, [sp, #404]
-    str.w r6, [sp, #388]
-    umaal r3, r5, r8, r1
-    umaal r5, r0, r10, r1
-    umaal r3, lr, r12, r2
-    keep 3, r3
-    umaal lr, r5, r8, r2
-    umaal r5, r0, r10, r2
-    umaal lr, r9, r12, r4
-    umaal r9, r5, r8, r4
-    umaal r5, r0, r10, r4
+    umaal r2, r7, r10, lr
+    umaal r7, r12, r8, lr
+    umaal r2, r3, r6, r4
+    fetch lr, 29
+    keep 5, r2
+    umaal r3, r7, r10, r4
+    umaal r7, r12, r8, r4
+    umaal r3, r9, r6, lr
+    ldr.n r1, [sp, #296]
+    ldr.n r2, [sp, #300]
+    ldr.n r4, [sp, #404]
+    str.n r3, [sp, #388]
+    umaal r9, r7, r10, lr
+    umaal r7, r12, r8, lr
+    umaal r9, r0, r6, r1
+    keep 3, r9
+    umaal r0, r7, r10, r1
+    umaal r7, r12, r8, r1
+    umaal r0, r11, r6, r2
+    umaal r11, r7, r10, r2
+    umaal r7, r12, r8, r2
     ldr.n r1, [sp, #336]
     ldr.n r2, [sp, #380]
-    ldr.n r3, [sp, #368]
-    ldr.n r4, [sp, #384]
-    str.w lr, [sp, #392]
-    umaal r9, r11, r12, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r0, r10, r1
-    keep 1, r9
-    keep 16, r0
-    keep 2, r5
-    subs.w r12, r2, r3
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r4, lr, r12, r8
-    ldr.n r0, [sp, #372]
-    ldr.n r1, [sp, #340]
-    ldr.w r2, [sp, #376]
-    ldr.w r9, [sp, #372]
-    str.w r11, [sp, #396]
-    mov.w r10, #0
-    umaal r0, r10, r3, r8
-    sbcs.w r0, r4, r0
-    umaal r1, lr, r0, r8
-    umaal r2, r10, r9, r8
-    sbcs.n r1, r2
-    ldr.n r2, [sp, #344]
-    ldr.w r11, [sp, #376]
+    ldr.w lr, [sp, #368]
+    ldr.n r3, [sp, #384]
+    str.n r0, [sp, #392]
+    umaal r11, r4, r6, r1
+    umaal r4, r7, r10, r1
+    umaal r7, r12, r8, r1
+    keep 1, r11
+    keep 16, r12
+    keep 2, r7
+    subs.w r10, r2, lr
+    movs.n r0, #0
+    mov.w r11, #1
+    umaal r3, r0, r10, r11
+    ldr.n r1, [sp, #372]
+    ldr.n r2, [sp, #340]
+    ldr.n r6, [sp, #376]
+    ldr.n r7, [sp, #372]
+    str.n r4, [sp, #396]
+    mov.w r12, #0
+    umaal r1, r12, lr, r11
+    sbcs.w r8, r3, r1
+    umaal r2, r0, r8, r11
+    umaal r6, r12, r7, r11
+    sbcs.n r2, r6
+    ldr.n r1, [sp, #344]
+    ldr.n r3, [sp, #376]
     ldr.n r4, [sp, #348]
-    ldr.n r5, [sp, #352]
-    str.w r1, [sp, #340]
-    umaal r2, lr, r1, r8
-    mov.w r6, r12
-    umaal r6, r10, r11, r8
-    sbcs.w r2, r2, r6
-    umaal r4, lr, r2, r8
-    mov.w r6, r0
-    umaal r6, r10, r12, r8
-    sbcs.w r4, r4, r6
-    umaal r5, lr, r4, r8
-    mov.w r6, r1
-    umaal r6, r10, r0, r8
-    sbcs.n r5, r6
-    ldr.n r6, [sp, #356]
-    keep 10, r0
-    umaal r6, lr, r5, r8
-    mov.w r0, r2
-    umaal r0, r10, r1, r8
-    sbcs.w r0, r6, r0
-    ldr.w r1, [sp, #360]
-    keep 9, r2
-    umaal r1, lr, r0, r8
-    mov.w r6, r4
-    umaal r6, r10, r2, r8
-    sbcs.w r1, r1, r6
-    umaal r7, lr, r1, r8
-    mov.w r2, r5
-    umaal r2, r10, r4, r8
-    sbcs.w r2, r7, r2
-    fetch r6, 0
-    umaal r6, lr, r2, r8
-    mov.w r7, #0
-    umaal r6, r7, r3, r8
-    add.w lr, r7, lr
-    mov.w r3, r0
-    umaal r3, r10, r5, r8
-    sbcs.w r3, r6, r3
-    fetch r6, 4
-    ldr.w r7, [sp, #364]
-    umaal r7, lr, r9, r8
-    mov.w r9, r1
-    umaal r9, r10, r0, r8
-    sbcs.w r9, r7, r9
-    umaal r6, lr, r11, r8
-    mov.w r7, r2
-    umaal r7, r10, r1, r8
-    sbcs.w r11, r6, r7
-    fetch r6, 15
-    umaal r6, lr, r12, r8
-    mov.w r7, #0
-    umaal r7, r10, r2, r8
-    sbcs.w r6, r6, r7
+    ldr.n r6, [sp, #352]
+    str.n r2, [sp, #340]
+    umaal r1, r0, r2, r11
+    mov.n r9, r10
+    umaal r9, r12, r3, r11
+    sbcs.w r9, r1, r9
+    umaal r4, r0, r9, r11
+    mov.n r1, r8
+    umaal r1, r12, r10, r11
+    sbcs.n r4, r1
+    umaal r6, r0, r4, r11
+    mov.n r1, r2
+    umaal r1, r12, r8, r11
+    sbcs.n r6, r1
+    ldr.n r1, [sp, #356]
+    keep 10, r8
+    umaal r1, r0, r6, r11
+    mov.n r8, r9
+    umaal r8, r12, r2, r11
+    sbcs.w r8, r1, r8
+    ldr.n r1, [sp, #360]
+    keep 9, r9
+    umaal r1, r0, r8, r11
+    mov.n r2, r4
+    umaal r2, r12, r9, r11
+    sbcs.w r9, r1, r2
+    umaal r5, r0, r9, r11
+    mov.n r1, r6
+    umaal r1, r12, r4, r11
+    sbcs.n r5, r1
+    fetch r1, 0
+    umaal r1, r0, r5, r11
+    movs.n r2, #0
+    umaal r1, r2, lr, r11
+    add.w lr, r2, r0
+    mov.n r0, r8
+    umaal r0, r12, r6, r11
+    sbcs.n r1, r0
+    fetch r0, 4
+    ldr.n r2, [sp, #364]
+    umaal r2, lr, r7, r11
+    mov.n r7, r9
+    umaal r7, r12, r8, r11
+    sbcs.n r2, r7
+    umaal r0, lr, r3, r11
+    mov.n r3, r5
+    umaal r3, r12, r9, r11
+    sbcs.n r0, r3
+    fetch r3, 15
+    umaal r3, lr, r10, r11
+    movs.n r7, #0
+    umaal r7, r12, r5, r11
+    sbcs.w r3, r3, r7
     fetch r7, 5
-    fetch r12, 10
-    keep 0, r6
-    umaal r7, lr, r12, r8
-    sbcs.w r6, r7, r10
-    ldr.w r7, [sp, #388]
-    ldr.w r12, [sp, #340]
-    umaal r7, lr, r12, r8
+    fetch r10, 10
+    keep 0, r3
+    umaal r7, lr, r10, r11
+    sbcs.w r12, r7, r12
+    ldr.n r3, [sp, #388]
+    ldr.n r7, [sp, #340]
+    umaal r3, lr, r7, r11
+    sbcs r3, r3, #0
+    fetch r10, 3
+    fetch r7, 9
+    umaal r10, lr, r7, r11
+    ldr.n r7, [sp, #392]
+    str.n r3, [sp, #340]
+    sbcs r3, r10, #0
+    umaal r7, lr, r4, r11
     sbcs r7, r7, #0
-    fetch r12, 3
-    fetch r10, 9
-    umaal r12, lr, r10, r8
-    ldr.w r10, [sp, #392]
-    str.w r7, [sp, #340]
-    sbcs r7, r12, #0
-    umaal r10, lr, r4, r8
-    sbcs r4, r10, #0
-    fetch r12, 1
-    ldr.w r10, [sp, #396]
-    umaal r12, lr, r5, r8
-    sbcs r5, r12, #0
-    umaal r10, lr, r0, r8
-    sbcs r0, r10, #0
-    fetch r12, 2
-    fetch r10, 16
-    umaal r12, lr, r1, r8
-    sbcs r1, r12, #0
-    umaal r10, lr, r2, r8
-    sbcs r2, r10, #0
-    sbcs r12, lr, #0
-    adds.w r3, r3, r12
-    ldr.w lr, [sp, #340]
-    ldr.w r8, [sp, #96]
-    str.w r3, [sp, #344]
-    rsb.w r3, r12, r12, asr #31
-    adcs.w r9, r9, r3
-    keep 15, r9
-    adcs.w r9, r11, r3, asr #31
-    fetch r10, 0
-    str.w r9, [sp, #348]
-    add.w r3, r12, r3, asr #31
-    adcs.w r9, r10, r3
-    add.w r3, r12, r3, asr #31
-    keep 16, r9
-    adcs.w r6, r6, r3
-    adcs.w r12, lr, r3, asr #31
+    fetch r10, 1
+    ldr.w r4, [sp, #396]
+    umaal r10, lr, r6, r11
+    sbcs r6, r10, #0
+    umaal r4, lr, r8, r11
+    sbcs r10, r4, #0
+    fetch r8, 2
+    fetch r4, 16
+    umaal r8, lr, r9, r11
+    sbcs r8, r8, #0
+    umaal r4, lr, r5, r11
+    sbcs r11, r4, #0
+    sbcs r4, lr, #0
+    adds.n r1, r1, r4
+    ldr.n r5, [sp, #340]
+    ldr.w lr, [sp, #96]
+    str.n r1, [sp, #344]
+    rsb.w r1, r4, r4, asr #31
+    adcs.n r2, r1
+    keep 15, r2
+    adcs.w r0, r0, r1, asr #31
+    fetch r2, 0
+    str.n r0, [sp, #348]
+    add.w r1, r4, r1, asr #31
+    adcs.n r2, r1
+    add.w r9, r4, r1, asr #31
+    keep 16, r2
+    adcs.w r0, r12, r9
+    adcs.w r12, r5, r9, asr #31
     keep 17, r12
-    adcs.w r7, r7, r3, asr #31
-    keep 18, r7
-    adcs.w r4, r4, r3, asr #31
-    keep 19, r4
-    adcs.w r4, r5, r3, asr #31
-    keep 20, r4
-    adcs.w r0, r0, r3, asr #31
-    keep 21, r0
-    adcs.w r0, r1, r3, asr #31
-    keep 22, r0
-    adcs.w r0, r2, r3, asr #31
-    ldr.w r1, [sp, #308]
+    adcs.w r12, r3, r9, asr #31
+    keep 18, r12
+    adcs.w r12, r7, r9, asr #31
+    keep 19, r12
+    adcs.w r6, r6, r9, asr #31
+    keep 20, r6
+    adcs.w r10, r10, r9, asr #31
+    keep 21, r10
+    adcs.w r8, r8, r9, asr #31
+    keep 22, r8
+    adcs.w r11, r11, r9, asr #31
+    ldr.w r10, [sp, #308]
     ldr.w r12, [sp, #100]
-    ldr.w lr, [sp, #104]
-    ldr.w r9, [sp, #108]
-    str.w r6, [sp, #352]
-    mov.w r10, #0
-    keep 23, r0
-    umull r11, r0, r8, r1
+    ldr.n r1, [sp, #104]
+    ldr.w r8, [sp, #108]
+    str.n r0, [sp, #352]
+    mov.w r9, #0
+    keep 23, r11
+    umull r11, r0, lr, r10
     ldr.n r2, [sp, #112]
     ldr.n r3, [sp, #312]
     ldr.n r4, [sp, #316]
     ldr.n r5, [sp, #320]
     str.w r11, [sp, #340]
-    umaal r0, r11, r12, r1
-    umaal r11, r10, lr, r1
-    mov.w r6, #0
-    umaal r10, r6, r9, r1
-    mov.w r7, #0
-    umaal r6, r7, r2, r1
-    mov.w r1, #0
-    umaal r0, r1, r8, r3
-    umaal r1, r11, r12, r3
-    umaal r11, r10, lr, r3
-    umaal r10, r6, r9, r3
+    umaal r0, r11, r12, r10
+    umaal r11, r9, r1, r10
+    movs.n r6, #0
+    umaal r9, r6, r8, r10
+    movs.n r7, #0
+    umaal r6, r7, r2, r10
+    mov.w r10, #0
+    umaal r0, r10, lr, r3
+    umaal r10, r11, r12, r3
+    umaal r11, r9, r1, r3
+    umaal r9, r6, r8, r3
     umaal r6, r7, r2, r3
     ldr.n r3, [sp, #304]
     str.n r0, [sp, #356]
-    umaal r1, r0, r8, r4
+    umaal r10, r0, lr, r4
     umaal r0, r11, r12, r4
-    umaal r11, r10, lr, r4
-    umaal r10, r6, r9, r4
+    umaal r11, r9, r1, r4
+    umaal r9, r6, r8, r4
     umaal r6, r7, r2, r4
-    str.w r1, [sp, #360]
-    umaal r0, r1, r8, r5
-    umaal r1, r11, r12, r5
-    umaal r11, r10, lr, r5
-    umaal r10, r6, r9, r5
+    str.w r10, [sp, #360]
+    umaal r0, r10, lr, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r9, r1, r5
+    umaal r9, r6, r8, r5
     umaal r6, r7, r2, r5
-    mov.w r4, #0
+    movs.n r4, #0
     fetch r5, 24
-    str.w r0, [sp, #364]
-    umaal r1, r4, r8, r5
+    str.n r0, [sp, #364]
+    umaal r10, r4, lr, r5
     umaal r4, r11, r12, r5
-    umaal r11, r10, lr, r5
-    umaal r10, r6, r9, r5
+    umaal r11, r9, r1, r5
+    umaal r9, r6, r8, r5
     umaal r6, r7, r2, r5
-    mov.w r0, #0
-    umaal r4, r0, r8, r3
+    movs.n r0, #0
+    umaal r4, r0, lr, r3
     umaal r0, r11, r12, r3
-    umaal r11, r10, lr, r3
-    umaal r10, r6, r9, r3
+    umaal r11, r9, r1, r3
+    umaal r9, r6, r8, r3
     umaal r6, r7, r2, r3
-    mov.w r3, #0
+    movs.n r3, #0
     fetch r5, 25
-    str.w r1, [sp, #368]
-    umaal r0, r3, r8, r5
+    str.w r10, [sp, #368]
+    umaal r0, r3, lr, r5
     umaal r3, r11, r12, r5
-    umaal r11, r10, lr, r5
-    umaal r10, r6, r9, r5
+    umaal r11, r9, r1, r5
+    umaal r9, r6, r8, r5
     umaal r6, r7, r2, r5
-    mov.w r1, #0
-    fetch r5, 8
-    str.w r0, [sp, #372]
-    umaal r3, r1, r8, r5
+    movs.n r5, #0
+    fetch r10, 8
+    str.n r0, [sp, #372]
+    umaal r3, r5, lr, r10
     ldr.n r0, [sp, #324]
     str.n r3, [sp, #376]
-    umaal r1, r11, r12, r5
-    umaal r11, r10, lr, r5
-    umaal r10, r6, r9, r5
-    umaal r6, r7, r2, r5
-    mov.w r3, #0
-    fetch r5, 26
-    umaal r1, r3, r8, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r10, lr, r5
-    umaal r10, r6, r9, r5
-    umaal r6, r7, r2, r5
-    mov.w r5, #0
-    umaal r3, r5, r8, r0
-    umaal r5, r11, r12, r0
-    umaal r11, r10, lr, r0
-    umaal r10, r6, r9, r0
+    umaal r5, r11, r12, r10
+    umaal r11, r9, r1, r10
+    umaal r9, r6, r8, r10
+    umaal r6, r7, r2, r10
+    mov.w r10, #0
+    fetch r3, 26
+    umaal r5, r10, lr, r3
+    umaal r10, r11, r12, r3
+    umaal r11, r9, r1, r3
+    umaal r9, r6, r8, r3
+    umaal r6, r7, r2, r3
+    movs.n r3, #0
+    umaal r10, r3, lr, r0
+    umaal r3, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r6, r8, r0
     umaal r6, r7, r2, r0
     ldr.n r0, [sp, #328]
-    str.n r3, [sp, #380]
-    mov.w r3, #0
-    umaal r5, r3, r8, r0
-    umaal r3, r11, r12, r0
-    umaal r11, r10, lr, r0
-    umaal r10, r6, r9, r0
+    str.w r10, [sp, #380]
+    mov.w r10, #0
+    umaal r3, r10, lr, r0
+    umaal r10, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r6, r8, r0
     umaal r6, r7, r2, r0
     ldr.n r0, [sp, #332]
-    str.n r5, [sp, #384]
-    mov.w r5, #0
-    umaal r3, r5, r8, r0
-    umaal r5, r11, r12, r0
-    umaal r11, r10, lr, r0
-    umaal r10, r6, r9, r0
+    str.n r3, [sp, #384]
+    movs.n r3, #0
+    umaal r10, r3, lr, r0
+    umaal r3, r11, r12, r0
+    umaal r11, r9, r1, r0
+    umaal r9, r6, r8, r0
     umaal r6, r7, r2, r0
-    ldr.w r12, [sp, #116]
-    ldr.w r0, [sp, #308]
+    ldr.n r0, [sp, #116]
+    ldr.n r1, [sp, #308]
     ldr.w lr, [sp, #372]
-    ldr.w r8, [sp, #120]
-    ldr.w r9, [sp, #376]
+    ldr.w r12, [sp, #120]
+    ldr.n r2, [sp, #376]
     str.n r7, [sp, #388]
     str.n r6, [sp, #392]
-    keep 0, r10
-    mov.w r2, #0
-    umaal r4, r2, r12, r0
-    umaal r2, lr, r8, r0
-    ldr.w r10, [sp, #124]
-    ldr.n r6, [sp, #128]
+    keep 0, r9
+    movs.n r6, #0
+    umaal r4, r6, r0, r1
+    umaal r6, lr, r12, r1
+    ldr.w r8, [sp, #124]
+    ldr.w r9, [sp, #128]
     ldr.n r7, [sp, #312]
-    str.w r4, [sp, #396]
-    umaal lr, r9, r10, r0
-    umaal r9, r1, r6, r0
-    mov.w r0, #0
-    umaal r2, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r1, r6, r7
+    str.n r4, [sp, #396]
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r9, r1
+    movs.n r1, #0
+    umaal r6, r1, r0, r7
+    umaal r1, lr, r12, r7
+    umaal lr, r2, r8, r7
+    umaal r2, r5, r9, r7
     ldr.n r4, [sp, #316]
     ldr.n r7, [sp, #320]
-    str.w r2, [sp, #372]
-    mov.w r2, #0
-    umaal r0, r2, r12, r4
-    umaal r2, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r1, r6, r4
+    str.n r6, [sp, #372]
+    movs.n r6, #0
+    umaal r1, r6, r0, r4
+    umaal r6, lr, r12, r4
+    umaal lr, r2, r8, r4
+    umaal r2, r5, r9, r4
     ldr.n r4, [sp, #380]
-    str.n r0, [sp, #376]
-    mov.w r0, #0
-    umaal r2, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r1, r6, r7
+    str.n r1, [sp, #376]
+    movs.n r1, #0
+    umaal r6, r1, r0, r7
+    umaal r1, lr, r12, r7
+    umaal lr, r2, r8, r7
+    umaal r2, r5, r9, r7
     fetch r7, 24
-    str.w r2, [sp, #400]
-    umaal r0, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r1, r6, r7
-    ldr.n r2, [sp, #384]
+    str.n r6, [sp, #400]
+    umaal r1, r4, r0, r7
+    umaal r4, lr, r12, r7
+    umaal lr, r2, r8, r7
+    umaal r2, r5, r9, r7
+    ldr.n r6, [sp, #384]
     ldr.n r7, [sp, #304]
-    str.w r0, [sp, #380]
-    umaal r4, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r1, r6, r7
-    fetch r0, 25
+    str.w r1, [sp, #380]
+    umaal r4, r6, r0, r7
+    umaal r6, lr, r12, r7
+    umaal lr, r2, r8, r7
+    umaal r2, r5, r9, r7
+    fetch r1, 25
     fetch r7, 8
-    umaal r2, r3, r12, r0
-    umaal r3, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r1, r6, r0
-    umaal r3, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r1, r6, r7
-    fetch r0, 26
-    umaal r5, r11, r12, r0
-    umaal r11, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r1, r6, r0
-    fetch r0, 0
+    umaal r6, r10, r0, r1
+    umaal r10, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r9, r1
+    umaal r10, r3, r0, r7
+    umaal r3, lr, r12, r7
+    umaal lr, r2, r8, r7
+    umaal r2, r5, r9, r7
+    fetch r1, 26
+    umaal r3, r11, r0, r1
+    umaal r11, lr, r12, r1
+    umaal lr, r2, r8, r1
+    umaal r2, r5, r9, r1
+    fetch r1, 0
     ldr.n r7, [sp, #324]
-    str.n r5, [sp, #384]
-    umaal r11, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r1, r6, r7
-    ldr.n r5, [sp, #392]
+    str.n r3, [sp, #384]
+    umaal r11, r1, r0, r7
+    umaal r1, lr, r12, r7
+    umaal lr, r2, r8, r7
+    umaal r2, r5, r9, r7
+    ldr.n r3, [sp, #392]
     ldr.n r7, [sp, #328]
     str.w r11, [sp, #404]
-    umaal r0, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r1, r6, r7
-    ldr.w r7, [sp, #388]
-    ldr.w r11, [sp, #332]
-    str.w r0, [sp, #392]
-    umaal r5, r7, r12, r11
-    umaal r7, lr, r8, r11
-    umaal lr, r9, r10, r11
-    umaal r9, r1, r6, r11
-    ldr.w r0, [sp, #380]
-    ldr.w r12, [sp, #132]
-    ldr.w r6, [sp, #308]
-    ldr.w r8, [sp, #136]
-    ldr.w r10, [sp, #140]
-    ldr.w r11, [sp, #312]
-    str.w r1, [sp, #388]
-    mov.w r1, #0
-    umaal r0, r1, r12, r6
-    umaal r1, r4, r8, r6
-    umaal r4, r2, r10, r6
-    mov.w r6, #0
-    umaal r1, r6, r12, r11
-    keep 1, r1
-    umaal r6, r4, r8, r11
-    umaal r4, r2, r10, r11
-    ldr.w r1, [sp, #316]
-    ldr.w r11, [sp, #320]
-    str.w r0, [sp, #308]
-    mov.w r0, #0
-    umaal r6, r0, r12, r1
-    umaal r0, r4, r8, r1
-    umaal r4, r2, r10, r1
-    umaal r0, r3, r12, r11
-    umaal r3, r4, r8, r11
-    umaal r4, r2, r10, r11
-    fetch r1, 24
-    ldr.w r11, [sp, #384]
-    keep 0, r0
-    umaal r3, r11, r12, r1
-    umaal r11, r4, r8, r1
-    umaal r4, r2, r10, r1
-    ldr.n r0, [sp, #404]
-    ldr.n r1, [sp, #304]
-    str.w r3, [sp, #312]
-    umaal r11, r0, r12, r1
-    umaal r0, r4, r8, r1
-    umaal r4, r2, r10, r1
-    fetch r1, 25
-    ldr.w r3, [sp, #392]
-    str.w r11, [sp, #304]
-    umaal r0, r3, r12, r1
-    umaal r3, r4, r8, r1
-    umaal r4, r2, r10, r1
-    fetch r1, 8
-    ldr.w r11, [sp, #324]
-    str.w r0, [sp, #316]
-    umaal r3, r5, r12, r1
-    umaal r5, r4, r8, r1
-    umaal r4, r2, r10, r1
-    fetch r0, 26
-    ldr.n r1, [sp, #328]
-    str.n r3, [sp, #320]
-    umaal r5, r7, r12, r0
-    str.w r5, [sp, #380]
-    umaal r7, r4, r8, r0
-    umaal r4, r2, r10, r0
-    umaal r7, lr, r12, r11
-    str.w r7, [sp, #324]
-    umaal lr, r4, r8, r11
-    umaal r4, r2, r10, r11
-    umaal lr, r9, r12, r1
-    umaal r9, r4, r8, r1
-    umaal r4, r2, r10, r1
-    ldr.n r0, [sp, #388]
-    ldr.n r1, [sp, #332]
-    ldr.w r3, [sp, #364]
-    ldr.w r11, [sp, #340]
-    str.w lr, [sp, #328]
-    umaal r9, r0, r12, r1
-    ldr.w r5, [sp, #368]
-    str.w r9, [sp, #332]
-    umaal r0, r4, r8, r1
-    umaal r4, r2, r10, r1
-    str.n r0, [sp, #384]
-    str.n r2, [sp, #388]
-    subs.w r12, r3, r11
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r5, lr, r12, r8
-    mov.w r9, #0
-    ldr.n r0, [sp, #356]
-    ldr.n r1, [sp, #396]
-    ldr.n r2, [sp, #360]
-    str.n r4, [sp, #392]
-    umaal r0, r9, r11, r8
-    sbcs.w r0, r5, r0
-    ldr.w r10, [sp, #356]
-    ldr.n r3, [sp, #372]
-    ldr.n r4, [sp, #360]
-    str.w r0, [sp, #340]
-    umaal r1, lr, r0, r8
-    umaal r2, r9, r10, r8
-    sbcs.n r1, r2
-    ldr.n r2, [sp, #376]
-    ldr.n r5, [sp, #400]
-    str.n r1, [sp, #356]
-    umaal r3, lr, r1, r8
-    mov.w r7, r12
-    umaal r7, r9, r4, r8
-    sbcs.w r3, r3, r7
-    umaal r2, lr, r3, r8
-    mov.w r7, r0
-    umaal r7, r9, r12, r8
-    sbcs.w r2, r2, r7
-    umaal r5, lr, r2, r8
-    mov.w r7, r1
-    umaal r7, r9, r0, r8
-    ldr.n r0, [sp, #308]
-    str.n r3, [sp, #360]
-    sbcs.w r5, r5, r7
-    umaal r0, lr, r5, r8
-    mov.w r7, r3
-    umaal r7, r9, r1, r8
-    sbcs.w r0, r0, r7
-    fetch r1, 1
-    umaal r1, lr, r0, r8
-    mov.w r7, r2
-    umaal r7, r9, r3, r8
-    sbcs.w r1, r1, r7
-    umaal r6, lr, r1, r8
-    mov.w r3, r5
-    umaal r3, r9, r2, r8
-    sbcs.w r3, r6, r3
-    fetch r6, 0
-    umaal r6, lr, r3, r8
-    mov.w r7, #0
-    umaal r6, r7, r11, r8
-    add.w lr, r7, lr
-    mov.w r7, r0
-    umaal r7, r9, r5, r8
-    sbcs.n r6, r7
-    ldr.n r7, [sp, #312]
-    ldr.w r11, [sp, #304]
-    str.w r6, [sp, #308]
-    umaal r7, lr, r10, r8
-    mov.w r6, r1
-    umaal r6, r9, r0, r8
-    sbcs.w r6, r7, r6
-    umaal r11, lr, r4, r8
-    ldr.n r4, [sp, #316]
-    ldr.n r7, [sp, #320]
-    ldr.w r10, [sp, #340]
-    str.n r6, [sp, #312]
-    mov.n r6, r3
-    umaal r6, r9, r1, r8
-    sbcs.w r6, r11, r6
-    umaal r4, lr, r12, r8
-    mov.w r12, #0
-    umaal r12, r9, r3, r8
-    sbcs.w r4, r4, r12
-    ldr.w r12, [sp, #380]
-    ldr.w r11, [sp, #356]
-    str.w r6, [sp, #304]
-    umaal r7, lr, r10, r8
-    sbcs.w r6, r7, r9
-    ldr.w r7, [sp, #324]
-    ldr.w r9, [sp, #360]
-    str.w r4, [sp, #316]
-    umaal r12, lr, r11, r8
-    sbcs r4, r12, #0
-    ldr.w r12, [sp, #328]
-    ldr.w r10, [sp, #332]
-    str.w r6, [sp, #320]
-    umaal r7, lr, r9, r8
-    sbcs r6, r7, #0
-    umaal r12, lr, r2, r8
-    keep 31, r6
-    sbcs r2, r12, #0
-    keep 26, r2
-    umaal r10, lr, r5, r8
-    ldr.n r2, [sp, #384]
-    ldr.n r5, [sp, #392]
-    ldr.n r6, [sp, #388]
-    str.n r4, [sp, #340]
-    sbcs r4, r10, #0
-    umaal r2, lr, r0, r8
-    sbcs r0, r2, #0
-    umaal r5, lr, r1, r8
-    sbcs r1, r5, #0
-    umaal r6, lr, r3, r8
-    keep 25, r4
-    keep 24, r0
-    keep 10, r1
-    sbcs r0, r6, #0
-    sbcs r1, lr, #0
-    fetch r2, 6
-    ldr.w r12, [sp, #204]
-    ldr.w lr, [sp, #212]
-    ldr.w r8, [sp, #220]
-    ldr.w r9, [sp, #228]
-    ldr.n r3, [sp, #284]
-    ldr.n r4, [sp, #288]
-    keep 8, r0
-    umull r10, r0, r12, r2
-    str.w r10, [sp, #204]
-    umaal r0, r10, lr, r2
-    mov.w r11, #0
-    umaal r10, r11, r8, r2
-    mov.w r5, #0
-    umaal r11, r5, r9, r2
-    mov.w r6, #0
-    fetch r7, 30
-    keep 9, r1
-    umaal r5, r6, r7, r2
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    umaal r1, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r7, r3
-    ldr.n r2, [sp, #292]
-    ldr.n r3, [sp, #280]
-    str.w r0, [sp, #212]
-    umaal r1, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r6, r7, r4
-    str.w r1, [sp, #220]
-    umaal r0, r1, r12, r2
-    umaal r1, r10, lr, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r5, r9, r2
-    umaal r5, r6, r7, r2
-    mov.w r2, #0
-    fetch r4, 27
-    str.w r0, [sp, #228]
-    umaal r1, r2, r12, r4
-    umaal r2, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r6, r7, r4
-    mov.w r0, #0
-    umaal r2, r0, r12, r3
-    umaal r0, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r6, r7, r3
-    mov.w r3, #0
-    fetch r4, 28
-    str.w r1, [sp, #324]
-    umaal r0, r3, r12, r4
-    umaal r3, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r6, r7, r4
-    mov.w r1, #0
-    fetch r4, 7
-    str.w r0, [sp, #328]
-    umaal r3, r1, r12, r4
-    ldr.n r0, [sp, #296]
-    str.n r3, [sp, #332]
-    umaal r1, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r6, r7, r4
-    mov.w r3, #0
-    fetch r4, 29
-    umaal r1, r3, r12, r4
-    umaal r3, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r6, r7, r4
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r7, r0
-    ldr.n r0, [sp, #300]
-    str.n r3, [sp, #356]
-    mov.w r3, #0
-    umaal r4, r3, r12, r0
-    umaal r3, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r7, r0
-    ldr.n r0, [sp, #336]
-    str.n r4, [sp, #360]
-    mov.w r4, #0
-    umaal r3, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r5, r9, r0
-    umaal r5, r6, r7, r0
-    ldr.w r12, [sp, #240]
-    ldr.w lr, [sp, #328]
-    ldr.w r8, [sp, #332]
-    ldr.w r9, [sp, #252]
-    str.n r6, [sp, #364]
-    str.n r5, [sp, #368]
-    mov.w r0, #0
-    fetch r5, 6
-    fetch r6, 12
-    fetch r7, 11
-    keep 0, r11
-    umaal r2, r0, r12, r5
-    umaal r0, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    ldr.w r5, [sp, #284]
-    ldr.w r11, [sp, #288]
-    str.w r2, [sp, #240]
-    mov.w r2, #0
-    umaal r0, r2, r12, r5
-    umaal r2, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    ldr.n r5, [sp, #292]
-    str.n r0, [sp, #252]
-    mov.w r0, #0
-    umaal r2, r0, r12, r11
-    umaal r0, lr, r6, r11
-    umaal lr, r8, r7, r11
-    umaal r8, r1, r9, r11
-    ldr.w r11, [sp, #356]
-    str.w r2, [sp, #328]
-    mov.w r2, #0
-    umaal r0, r2, r12, r5
-    umaal r2, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    fetch r5, 27
-    str.w r0, [sp, #332]
-    umaal r2, r11, r12, r5
-    umaal r11, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    ldr.n r0, [sp, #360]
-    ldr.n r5, [sp, #280]
-    str.w r2, [sp, #356]
-    umaal r11, r0, r12, r5
-    umaal r0, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    fetch r2, 28
-    fetch r5, 7
-    umaal r0, r3, r12, r2
-    umaal r3, lr, r6, r2
-    umaal lr, r8, r7, r2
-    umaal r8, r1, r9, r2
-    umaal r3, r4, r12, r5
-    umaal r4, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    fetch r2, 29
-    umaal r4, r10, r12, r2
-    umaal r10, lr, r6, r2
-    umaal lr, r8, r7, r2
-    umaal r8, r1, r9, r2
-    fetch r2, 0
-    ldr.n r5, [sp, #296]
-    str.n r4, [sp, #360]
-    umaal r10, r2, r12, r5
-    umaal r2, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    ldr.n r4, [sp, #368]
-    ldr.n r5, [sp, #300]
-    str.w r10, [sp, #372]
-    umaal r2, r4, r12, r5
-    umaal r4, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    ldr.w r10, [sp, #364]
-    ldr.n r5, [sp, #336]
-    str.n r2, [sp, #368]
-    umaal r4, r10, r12, r5
-    umaal r10, lr, r6, r5
-    umaal lr, r8, r7, r5
-    umaal r8, r1, r9, r5
-    mov.w r2, #0
-    fetch r5, 6
-    fetch r12, 13
-    ldr.w r6, [sp, #356]
-    ldr.w r9, [sp, #260]
-    ldr.n r7, [sp, #268]
-    str.n r1, [sp, #364]
-    umaal r6, r2, r9, r5
-    umaal r2, r11, r7, r5
-    umaal r11, r0, r12, r5
-    ldr.n r1, [sp, #284]
-    ldr.n r5, [sp, #288]
-    str.w r6, [sp, #260]
-    mov.w r6, #0
-    umaal r2, r6, r9, r1
-    umaal r6, r11, r7, r1
-    umaal r11, r0, r12, r1
-    ldr.n r1, [sp, #292]
-    str.n r2, [sp, #268]
-    mov.w r2, #0
-    umaal r6, r2, r9, r5
-    umaal r2, r11, r7, r5
-    umaal r11, r0, r12, r5
-    umaal r2, r3, r9, r1
-    umaal r3, r11, r7, r1
-    umaal r11, r0, r12, r1
-    fetch r1, 27
-    ldr.w r5, [sp, #360]
-    keep 0, r2
-    umaal r3, r5, r9, r1
-    umaal r5, r11, r7, r1
-    umaal r11, r0, r12, r1
-    ldr.n r1, [sp, #372]
-    ldr.n r2, [sp, #280]
-    str.w r3, [sp, #284]
-    umaal r5, r1, r9, r2
-    umaal r1, r11, r7, r2
-    umaal r11, r0, r12, r2
-    fetch r2, 28
-    ldr.w r3, [sp, #368]
-    keep 4, r5
-    umaal r1, r3, r9, r2
-    fetch r5, 7
-    keep 11, r1
-    umaal r3, r11, r7, r2
-    umaal r11, r0, r12, r2
-    umaal r3, r4, r9, r5
-    fetch r1, 29
-    keep 5, r3
-    umaal r4, r11, r7, r5
-    umaal r11, r0, r12, r5
-    umaal r4, r10, r9, r1
-    ldr.n r2, [sp, #296]
-    ldr.n r3, [sp, #300]
-    ldr.n r5, [sp, #364]
-    str.n r4, [sp, #280]
-    umaal r10, r11, r7, r1
-    umaal r11, r0, r12, r1
-    umaal r10, lr, r9, r2
-    keep 3, r10
-    umaal lr, r11, r7, r2
-    umaal r11, r0, r12, r2
-    umaal lr, r8, r9, r3
-    umaal r8, r11, r7, r3
-    umaal r11, r0, r12, r3
-    ldr.n r1, [sp, #336]
-    ldr.n r2, [sp, #228]
-    ldr.w r10, [sp, #204]
-    ldr.w r3, [sp, #324]
-    str.w lr, [sp, #288]
-    umaal r8, r5, r9, r1
-    umaal r5, r11, r7, r1
-    umaal r11, r0, r12, r1
-    keep 1, r8
-    keep 12, r0
-    keep 2, r11
-    subs.w r12, r2, r10
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r3, lr, r12, r8
-    ldr.n r0, [sp, #212]
-    ldr.n r1, [sp, #240]
-    ldr.w r2, [sp, #220]
-    ldr.w r9, [sp, #212]
-    str.w r5, [sp, #292]
-    mov.w r11, #0
-    umaal r0, r11, r10, r8
-    sbcs.w r0, r3, r0
-    umaal r1, lr, r0, r8
-    umaal r2, r11, r9, r8
-    sbcs.n r1, r2
-    ldr.n r2, [sp, #252]
-    ldr.n r3, [sp, #220]
-    ldr.n r4, [sp, #328]
-    ldr.n r5, [sp, #332]
-    str.n r1, [sp, #204]
-    umaal r2, lr, r1, r8
-    mov.w r7, r12
-    umaal r7, r11, r3, r8
-    sbcs.w r2, r2, r7
-    umaal r4, lr, r2, r8
-    mov.w r7, r0
-    umaal r7, r11, r12, r8
-    sbcs.w r4, r4, r7
-    umaal r5, lr, r4, r8
-    mov.w r7, r1
-    umaal r7, r11, r0, r8
-    sbcs.n r5, r7
-    ldr.n r7, [sp, #260]
-    keep 7, r0
-    umaal r7, lr, r5, r8
-    mov.w r0, r2
-    umaal r0, r11, r1, r8
-    sbcs.w r0, r7, r0
-    ldr.w r1, [sp, #268]
-    keep 6, r2
-    umaal r1, lr, r0, r8
-    mov.w r7, r4
-    umaal r7, r11, r2, r8
-    sbcs.w r1, r1, r7
-    umaal r6, lr, r1, r8
-    mov.w r2, r5
-    umaal r2, r11, r4, r8
-    sbcs.w r2, r6, r2
-    fetch r6, 0
-    umaal r6, lr, r2, r8
-    mov.w r7, #0
-    umaal r6, r7, r10, r8
-    add.w lr, r7, lr
-    mov.w r7, r0
-    umaal r7, r11, r5, r8
-    sbcs.w r10, r6, r7
-    fetch r6, 4
-    ldr.w r7, [sp, #284]
-    umaal r7, lr, r9, r8
-    mov.w r9, r1
-    umaal r9, r11, r0, r8
-    sbcs.w r9, r7, r9
-    umaal r6, lr, r3, r8
-    mov.w r3, r2
-    umaal r3, r11, r1, r8
-    sbcs.w r3, r6, r3
-    fetch r6, 11
-    umaal r6, lr, r12, r8
-    mov.w r7, #0
-    umaal r7, r11, r2, r8
-    sbcs.w r6, r6, r7
-    fetch r7, 5
-    fetch r12, 7
-    keep 0, r6
-    umaal r7, lr, r12, r8
-    sbcs.w r6, r7, r11
-    ldr.w r7, [sp, #280]
-    ldr.w r12, [sp, #204]
-    umaal r7, lr, r12, r8
-    sbcs r7, r7, #0
-    fetch r12, 3
-    fetch r11, 6
-    umaal r12, lr, r11, r8
-    ldr.w r11, [sp, #288]
-    str.w r7, [sp, #204]
-    sbcs r7, r12, #0
-    umaal r11, lr, r4, r8
-    sbcs r4, r11, #0
-    fetch r12, 1
-    ldr.w r11, [sp, #292]
-    umaal r12, lr, r5, r8
-    sbcs r5, r12, #0
-    umaal r11, lr, r0, r8
-    sbcs r0, r11, #0
-    fetch r12, 2
-    fetch r11, 12
-    umaal r12, lr, r1, r8
-    sbcs r1, r12, #0
-    umaal r11, lr, r2, r8
-    sbcs r2, r11, #0
-    sbcs r12, lr, #0
-    adds.w lr, r10, r12
-    ldr.w r8, [sp, #204]
-    ldr.w r10, [sp, #248]
-    str.w lr, [sp, #212]
-    rsb.w lr, r12, r12, asr #31
-    adcs.w r9, r9, lr
-    str.w r9, [sp, #220]
-    adcs.w r3, r3, lr, asr #31
-    fetch r9, 0
-    str.w r3, [sp, #228]
-    add.w r3, r12, lr, asr #31
-    adcs.w lr, r9, r3
-    add.w r3, r12, r3, asr #31
-    str.w lr, [sp, #240]
-    adcs.n r6, r3
-    str.n r6, [sp, #252]
-    adcs.w r6, r8, r3, asr #31
-    str.w r6, [sp, #204]
-    adcs.w r6, r7, r3, asr #31
-    str.w r6, [sp, #260]
-    adcs.w r4, r4, r3, asr #31
-    str.w r4, [sp, #268]
-    adcs.w r4, r5, r3, asr #31
-    str.w r4, [sp, #280]
-    adcs.w r0, r0, r3, asr #31
-    keep 30, r0
-    adcs.w r0, r1, r3, asr #31
-    adcs.w r1, r2, r3, asr #31
-    keep 6, r0
-    keep 7, r1
-    @ The next state
-    umull r0, r1, r10, r10
-    ldr.n r2, [sp, #256]
-    ldr.n r3, [sp, #264]
-    str.w r0, [sp, #248]
-    adds.w r12, r10, r10
-    umaal r1, r0, r12, r2
-    and.w lr, r2, r10, asr #31
-    umaal r0, lr, r2, r2
-    str.w r1, [sp, #256]
-    adcs.w r8, r2, r2
-    umaal r0, r1, r12, r3
-    ldr.n r4, [sp, #272]
-    ldr.n r5, [sp, #276]
-    ldr.n r6, [sp, #208]
-    str.n r0, [sp, #264]
-    umaal r1, lr, r8, r3
-    and.w r9, r3, r2, asr #31
-    umaal lr, r9, r3, r3
-    adcs.w r10, r3, r3
-    umaal r1, r0, r12, r4
-    ldr.n r2, [sp, #216]
-    str.n r1, [sp, #272]
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    and.w r11, r4, r3, asr #31
-    umaal r9, r11, r4, r4
-    adcs.w r1, r4, r4
-    mov.w r3, #0
-    umaal r0, r3, r12, r5
-    str.w r0, [sp, #276]
-    umaal r3, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r1, r5
-    and.w r0, r5, r4, asr #31
-    umaal r11, r0, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r7, #0
-    umaal r3, r7, r12, r6
-    str.w r3, [sp, #284]
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r4, r6
-    and.w r3, r6, r5, asr #31
-    umaal r0, r3, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
-    ldr.n r2, [sp, #224]
-    str.n r7, [sp, #288]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
-    ldr.n r2, [sp, #232]
-    str.n r6, [sp, #292]
-    mov.w r6, #0
-    umaal r7, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
-    ldr.n r2, [sp, #236]
-    str.n r7, [sp, #296]
-    mov.w r7, #0
-    umaal r6, r7, r12, r2
-    str.w r6, [sp, #300]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r1, r2
-    umaal r11, r0, r4, r2
-    umaal r0, r3, r5, r2
-    mov.w r2, #0
-    fetch r6, 14
-    umaal r7, r2, r12, r6
-    umaal r2, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r4, r6
-    umaal r0, r3, r5, r6
-    ldr.n r6, [sp, #244]
-    str.n r7, [sp, #324]
-    mov.w r7, #0
-    umaal r2, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r4, r6
-    umaal r0, r3, r5, r6
-    ldr.n r1, [sp, #216]
-    ldr.n r4, [sp, #208]
-    ldr.w r5, [sp, #224]
-    ldr.w r12, [sp, #232]
-    ldr.w r8, [sp, #236]
-    and.w r4, r1, r4, asr #31
-    umaal r4, r7, r1, r1
-    keep 0, r4
-    adcs.w r4, r1, r1
-    umaal r7, lr, r4, r5
-    str.w r7, [sp, #208]
-    and.w r1, r5, r1, asr #31
-    umaal lr, r1, r5, r5
-    adcs.w r7, r5, r5
-    umaal lr, r9, r4, r12
-    keep 5, lr
-    umaal r9, r1, r7, r12
-    and.w lr, r12, r5, asr #31
-    umaal r1, lr, r12, r12
-    adcs.w r5, r12, r12
-    umaal r9, r11, r4, r8
-    fetch r10, 14
-    keep 13, r9
-    umaal r11, r1, r7, r8
-    umaal r1, lr, r5, r8
-    umaal r11, r0, r4, r10
-    keep 3, r11
-    umaal r0, r1, r7, r10
-    umaal r1, lr, r5, r10
-    umaal r0, r3, r4, r6
-    umaal r3, r1, r7, r6
-    umaal r1, lr, r5, r6
-    and.w r4, r8, r12, asr #31
-    umaal r4, r3, r8, r8
-    keep 4, r4
-    adcs.w r4, r8, r8
-    umaal r3, r1, r4, r10
-    and.w r5, r10, r8, asr #31
-    umaal r1, r5, r10, r10
-    adcs.w r7, r10, r10
-    umaal r1, lr, r4, r6
-    umaal lr, r5, r7, r6
-    keep 1, r1
-    and.w r1, r6, r10, asr #31
-    umaal r5, r1, r6, r6
-    keep 14, r1
-    keep 2, r5
-    str.w r0, [sp, #216]
-    mov.w r12, #0
-    ldr.w r0, [sp, #272]
-    ldr.w r8, [sp, #248]
-    ldr.n r1, [sp, #276]
-    str.n r3, [sp, #224]
-    subs.w r9, r0, r8
-    mov.w r10, #1
-    ldr.n r0, [sp, #256]
-    ldr.n r3, [sp, #284]
-    ldr.w r4, [sp, #264]
-    ldr.w r11, [sp, #256]
-    ldr.n r5, [sp, #288]
-    ldr.n r6, [sp, #264]
-    str.w lr, [sp, #232]
-    umaal r1, r12, r9, r10
-    mov.w lr, #0
-    umaal r0, lr, r8, r10
-    sbcs.w r0, r1, r0
-    umaal r3, r12, r0, r10
-    umaal r4, lr, r11, r10
-    sbcs.w r1, r3, r4
-    umaal r5, r12, r1, r10
-    mov.w r3, r9
-    umaal r3, lr, r6, r10
-    sbcs.w r3, r5, r3
-    ldr.n r4, [sp, #292]
-    ldr.n r5, [sp, #296]
-    str.w r1, [sp, #236]
-    umaal r4, r12, r3, r10
-    mov.w r7, r0
-    umaal r7, lr, r9, r10
-    sbcs.w r4, r4, r7
-    umaal r5, r12, r4, r10
-    mov.w r7, r1
-    umaal r7, lr, r0, r10
-    sbcs.n r5, r7
-    ldr.n r7, [sp, #300]
-    keep 12, r0
-    umaal r7, r12, r5, r10
-    mov.w r0, r3
-    umaal r0, lr, r1, r10
-    sbcs.w r0, r7, r0
-    ldr.w r1, [sp, #324]
-    keep 11, r3
-    umaal r1, r12, r0, r10
-    mov.w r7, r4
-    umaal r7, lr, r3, r10
-    sbcs.w r1, r1, r7
-    umaal r2, r12, r1, r10
-    mov.w r3, r5
-    umaal r3, lr, r4, r10
-    sbcs.w r2, r2, r3
-    fetch r3, 0
-    umaal r3, r12, r2, r10
-    mov.w r7, #0
-    umaal r3, r7, r8, r10
-    add.w r12, r7, r12
-    mov.w r7, r0
-    umaal r7, lr, r5, r10
-    sbcs.w r8, r3, r7
-    fetch r3, 5
-    ldr.w r7, [sp, #208]
-    umaal r7, r12, r11, r10
-    mov.w r11, r1
-    umaal r11, lr, r0, r10
-    sbcs.w r11, r7, r11
-    umaal r3, r12, r6, r10
-    mov.w r6, r2
-    umaal r6, lr, r1, r10
-    sbcs.w r3, r3, r6
-    fetch r6, 13
-    umaal r6, r12, r9, r10
-    mov.w r7, #0
-    umaal r7, lr, r2, r10
-    sbcs.w r6, r6, r7
-    fetch r7, 3
-    fetch r9, 12
-    keep 0, r6
-    umaal r7, r12, r9, r10
-    sbcs.w r6, r7, lr
-    ldr.w r7, [sp, #216]
-    ldr.w lr, [sp, #236]
-    umaal r7, r12, lr, r10
-    sbcs r7, r7, #0
-    fetch lr, 4
-    fetch r9, 11
-    umaal lr, r12, r9, r10
-    ldr.w r9, [sp, #224]
-    str.w r7, [sp, #208]
-    sbcs r7, lr, #0
-    umaal r9, r12, r4, r10
-    sbcs r4, r9, #0
-    fetch lr, 1
-    ldr.w r9, [sp, #232]
-    umaal lr, r12, r5, r10
-    sbcs r5, lr, #0
-    umaal r9, r12, r0, r10
-    sbcs r0, r9, #0
-    fetch lr, 2
-    fetch r9, 14
-    umaal lr, r12, r1, r10
-    sbcs r1, lr, #0
-    umaal r9, r12, r2, r10
-    sbcs r2, r9, #0
-    sbcs r12, r12, #0
-    adds.w lr, r8, r12
-    fetch r8, 0
-    ldr.w r9, [sp, #208]
-    str.w lr, [sp, #216]
-    rsb.w r10, r12, r12, asr #31
-    adcs.w r11, r11, r10
-    adcs.w r3, r3, r10, asr #31
-    add.w r10, r12, r10, asr #31
-    adcs.w r8, r8, r10
-    add.w r12, r12, r10, asr #31
-    adcs.w r6, r6, r12
-    adcs.w r9, r9, r12, asr #31
-    adcs.w r7, r7, r12, asr #31
-    adcs.w r4, r4, r12, asr #31
-    adcs.w r5, r5, r12, asr #31
-    adcs.w r0, r0, r12, asr #31
-    adcs.w r10, r1, r12, asr #31
-    str.w r11, [sp, #224]
-    str.w r3, [sp, #232]
-    str.w r8, [sp, #236]
-    str.w r9, [sp, #208]
-    str.w r0, [sp, #244]
-    str.w r10, [sp, #248]
-    keep 27, r6
-    keep 28, r7
-    keep 11, r4
-    adcs.w r1, r2, r12, asr #31
-    ldr.w r2, [sp, #308]
-    ldr.w r12, [sp, #312]
-    str.w r1, [sp, #256]
-    adds.w lr, lr, r2
-    adcs.w r12, r11, r12
-    ldr.w r11, [sp, #304]
-    str.w lr, [sp, #264]
-    adcs.w r3, r3, r11
-    ldr.w r11, [sp, #316]
-    str.w r12, [sp, #272]
-    adcs.w r8, r8, r11
-    ldr.w r11, [sp, #320]
-    str.w r3, [sp, #276]
-    adcs.w r6, r6, r11
-    ldr.w r11, [sp, #340]
-    str.w r8, [sp, #284]
-    adcs.w r9, r9, r11
-    fetch r11, 31
-    str.w r6, [sp, #288]
-    adcs.w r7, r7, r11
-    fetch r11, 26
-    str.w r9, [sp, #292]
-    adcs.w r4, r4, r11
-    fetch r11, 25
-    keep 29, r5
-    adcs.w r5, r5, r11
-    fetch r11, 24
-    str.w r7, [sp, #296]
-    adcs.w r0, r0, r11
-    fetch r11, 10
-    adcs.w r10, r10, r11
-    fetch r11, 8
-    adcs.w r1, r1, r11
-    fetch r11, 9
-    adcs r11, r11, #0
-    adds.w r2, lr, r2
-    ldr.w lr, [sp, #312]
-    str.w r4, [sp, #300]
-    adcs.w r12, r12, lr
-    ldr.w lr, [sp, #304]
-    str.w r0, [sp, #308]
-    adcs.w r3, r3, lr
-    ldr.w lr, [sp, #316]
-    str.w r10, [sp, #324]
-    adcs.w lr, r8, lr
-    ldr.w r8, [sp, #320]
-    str.w r1, [sp, #328]
-    adcs.w r6, r6, r8
-    ldr.w r8, [sp, #340]
-    keep 12, r5
-    adcs.w r8, r9, r8
-    fetch r9, 31
-    keep 13, r11
-    adcs.w r7, r7, r9
-    fetch r9, 26
-    adcs.w r4, r4, r9
-    fetch r9, 25
-    adcs.w r5, r5, r9
-    fetch r9, 24
-    adcs.w r0, r0, r9
-    fetch r9, 10
-    adcs.w r9, r10, r9
-    fetch r10, 8
-    adcs.w r1, r1, r10
-    fetch r10, 9
-    adcs.w r10, r11, r10
-    adds.w r2, r2, r10
-    rsb.w r11, r10, r10, asr #31
-    adcs.w r12, r12, r11
-    adcs.w r3, r3, r11, asr #31
-    add.w r11, r10, r11, asr #31
-    adcs.w lr, lr, r11
-    add.w r10, r10, r11, asr #31
-    adcs.w r6, r6, r10
-    adcs.w r8, r8, r10, asr #31
-    ldr.w r11, [sp, #216]
-    str.w r8, [sp, #304]
-    adcs.w r7, r7, r10, asr #31
-    ldr.w r8, [sp, #224]
-    str.w r7, [sp, #312]
-    adcs.w r4, r4, r10, asr #31
-    str.w r4, [sp, #316]
-    adcs.w r4, r5, r10, asr #31
-    str.w r4, [sp, #320]
-    adcs.w r0, r0, r10, asr #31
-    str.w r0, [sp, #332]
-    adcs.w r0, r9, r10, asr #31
-    str.w r0, [sp, #336]
-    adcs.w r0, r1, r10, asr #31
-    mov.w r1, #0
-    adcs.w r1, r1, r10, asr #31
-    adds.w r9, r2, r1
-    rsb.w r2, r1, r1, asr #31
-    adcs.w r12, r12, r2
-    adcs.w r10, r3, r2, asr #31
-    add.w r2, r1, r2, asr #31
-    adcs.w lr, lr, r2
-    add.w r1, r1, r2, asr #31
-    adcs.w r1, r6, r1
-    ldr.n r2, [sp, #232]
-    ldr.n r3, [sp, #236]
-    str.w r0, [sp, #340]
-    umull r0, r4, r9, r11
-    str.w r0, [sp, #356]
-    umaal r4, r0, r12, r11
-    mov.w r5, #0
-    umaal r0, r5, r10, r11
-    mov.w r6, #0
-    umaal r5, r6, lr, r11
-    mov.w r7, #0
-    umaal r6, r7, r1, r11
-    mov.w r11, #0
-    umaal r4, r11, r9, r8
-    umaal r11, r0, r12, r8
-    umaal r0, r5, r10, r8
-    umaal r5, r6, lr, r8
-    umaal r6, r7, r1, r8
-    ldr.w r8, [sp, #208]
-    str.w r4, [sp, #360]
-    umaal r11, r4, r9, r2
-    umaal r4, r0, r12, r2
-    umaal r0, r5, r10, r2
-    umaal r5, r6, lr, r2
-    umaal r6, r7, r1, r2
-    str.w r11, [sp, #364]
-    umaal r4, r11, r9, r3
-    umaal r11, r0, r12, r3
-    umaal r0, r5, r10, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r1, r3
-    mov.w r2, #0
-    fetch r3, 27
-    str.w r4, [sp, #368]
-    umaal r11, r2, r9, r3
-    umaal r2, r0, r12, r3
-    umaal r0, r5, r10, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, r9, r8
-    umaal r3, r0, r12, r8
-    umaal r0, r5, r10, r8
-    umaal r5, r6, lr, r8
-    umaal r6, r7, r1, r8
-    mov.w r4, #0
-    fetch r8, 28
-    str.w r11, [sp, #372]
-    umaal r3, r4, r9, r8
-    umaal r4, r0, r12, r8
-    umaal r0, r5, r10, r8
-    umaal r5, r6, lr, r8
-    umaal r6, r7, r1, r8
-    mov.w r8, #0
-    fetch r11, 11
-    str.w r3, [sp, #376]
-    umaal r4, r8, r9, r11
-    ldr.n r3, [sp, #244]
-    str.n r4, [sp, #380]
-    umaal r8, r0, r12, r11
-    umaal r0, r5, r10, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r1, r11
-    mov.w r4, #0
-    fetch r11, 29
-    umaal r8, r4, r9, r11
-    umaal r4, r0, r12, r11
-    umaal r0, r5, r10, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r7, r1, r11
-    mov.w r11, #0
-    umaal r4, r11, r9, r3
-    umaal r11, r0, r12, r3
-    umaal r0, r5, r10, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r1, r3
-    ldr.n r3, [sp, #248]
-    str.n r4, [sp, #384]
-    mov.w r4, #0
-    umaal r11, r4, r9, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r5, r10, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r1, r3
-    ldr.w r3, [sp, #256]
-    str.w r11, [sp, #388]
-    mov.w r11, #0
-    umaal r4, r11, r9, r3
-    umaal r11, r0, r12, r3
-    umaal r0, r5, r10, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r1, r3
-    ldr.w r12, [sp, #304]
-    ldr.w r1, [sp, #216]
-    ldr.w lr, [sp, #376]
-    ldr.w r9, [sp, #312]
-    ldr.w r10, [sp, #380]
-    str.n r7, [sp, #392]
-    str.n r6, [sp, #396]
-    keep 0, r5
-    mov.w r3, #0
-    umaal r2, r3, r12, r1
-    umaal r3, lr, r9, r1
-    ldr.n r5, [sp, #316]
-    ldr.n r6, [sp, #320]
-    ldr.n r7, [sp, #224]
-    str.n r2, [sp, #304]
-    umaal lr, r10, r5, r1
-    umaal r10, r8, r6, r1
-    mov.w r1, #0
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r10, r5, r7
-    umaal r10, r8, r6, r7
-    ldr.n r2, [sp, #232]
-    ldr.n r7, [sp, #236]
-    str.w r3, [sp, #312]
-    mov.w r3, #0
-    umaal r1, r3, r12, r2
-    umaal r3, lr, r9, r2
-    umaal lr, r10, r5, r2
-    umaal r10, r8, r6, r2
-    ldr.n r2, [sp, #384]
-    str.n r1, [sp, #316]
-    mov.w r1, #0
-    umaal r3, r1, r12, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r10, r5, r7
-    umaal r10, r8, r6, r7
-    fetch r7, 27
-    str.w r3, [sp, #320]
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r9, r7
-    umaal lr, r10, r5, r7
-    umaal r10, r8, r6, r7
-    ldr.n r3, [sp, #388]
-    ldr.n r7, [sp, #208]
-    str.w r1, [sp, #376]
-    umaal r2, r3, r12, r7
-    umaal r3, lr, r9, r7
-    umaal lr, r10, r5, r7
-    umaal r10, r8, r6, r7
-    fetch r1, 28
-    fetch r7, 11
-    umaal r3, r4, r12, r1
-    umaal r4, lr, r9, r1
-    umaal lr, r10, r5, r1
-    umaal r10, r8, r6, r1
-    umaal r4, r11, r12, r7
-    umaal r11, lr, r9, r7
-    umaal lr, r10, r5, r7
-    umaal r10, r8, r6, r7
-    fetch r1, 29
-    umaal r11, r0, r12, r1
-    umaal r0, lr, r9, r1
-    umaal lr, r10, r5, r1
-    umaal r10, r8, r6, r1
-    fetch r1, 0
-    ldr.w r7, [sp, #244]
-    str.w r11, [sp, #380]
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r10, r5, r7
-    umaal r10, r8, r6, r7
-    ldr.w r7, [sp, #396]
-    ldr.w r11, [sp, #248]
-    str.w r0, [sp, #384]
-    umaal r1, r7, r12, r11
-    umaal r7, lr, r9, r11
-    umaal lr, r10, r5, r11
-    umaal r10, r8, r6, r11
-    ldr.w r11, [sp, #392]
-    ldr.n r0, [sp, #256]
-    str.n r1, [sp, #388]
-    umaal r7, r11, r12, r0
-    umaal r11, lr, r9, r0
-    umaal lr, r10, r5, r0
-    umaal r10, r8, r6, r0
-    ldr.w r0, [sp, #376]
-    ldr.w r12, [sp, #332]
-    ldr.w r1, [sp, #216]
-    ldr.w r9, [sp, #336]
-    ldr.n r5, [sp, #340]
-    ldr.n r6, [sp, #224]
-    str.w r8, [sp, #392]
-    mov.w r8, #0
-    umaal r0, r8, r12, r1
-    umaal r8, r2, r9, r1
-    umaal r2, r3, r5, r1
-    ldr.n r1, [sp, #232]
-    str.n r0, [sp, #332]
-    mov.w r0, #0
-    umaal r8, r0, r12, r6
-    umaal r0, r2, r9, r6
-    umaal r2, r3, r5, r6
-    ldr.w r6, [sp, #236]
-    str.w r8, [sp, #336]
-    mov.w r8, #0
-    umaal r0, r8, r12, r1
-    umaal r8, r2, r9, r1
-    umaal r2, r3, r5, r1
-    umaal r8, r4, r12, r6
-    umaal r4, r2, r9, r6
-    umaal r2, r3, r5, r6
-    fetch r1, 27
-    ldr.w r6, [sp, #380]
-    keep 0, r8
-    umaal r4, r6, r12, r1
-    umaal r6, r2, r9, r1
-    umaal r2, r3, r5, r1
-    ldr.w r1, [sp, #384]
-    ldr.w r8, [sp, #208]
-    str.w r4, [sp, #340]
-    umaal r6, r1, r12, r8
-    umaal r1, r2, r9, r8
-    umaal r2, r3, r5, r8
-    fetch r4, 28
-    ldr.w r8, [sp, #388]
-    keep 4, r6
-    umaal r1, r8, r12, r4
-    fetch r6, 11
-    keep 10, r1
-    umaal r8, r2, r9, r4
-    umaal r2, r3, r5, r4
-    umaal r8, r7, r12, r6
-    fetch r1, 29
-    keep 5, r8
-    umaal r7, r2, r9, r6
-    umaal r2, r3, r5, r6
-    umaal r7, r11, r12, r1
-    ldr.n r4, [sp, #244]
-    ldr.n r6, [sp, #248]
-    ldr.w r8, [sp, #392]
-    str.w r7, [sp, #376]
-    umaal r11, r2, r9, r1
-    umaal r2, r3, r5, r1
-    umaal r11, lr, r12, r4
-    keep 3, r11
-    umaal lr, r2, r9, r4
-    umaal r2, r3, r5, r4
-    umaal lr, r10, r12, r6
-    umaal r10, r2, r9, r6
-    umaal r2, r3, r5, r6
-    ldr.n r1, [sp, #256]
-    ldr.n r4, [sp, #368]
-    ldr.w r11, [sp, #356]
-    ldr.w r6, [sp, #372]
-    str.w lr, [sp, #380]
-    umaal r10, r8, r12, r1
-    umaal r8, r2, r9, r1
-    umaal r2, r3, r5, r1
-    keep 1, r10
-    keep 14, r3
-    keep 2, r2
-    subs.w r12, r4, r11
-    mov.w lr, #0
-    mov.w r9, #1
-    umaal r6, lr, r12, r9
-    ldr.n r1, [sp, #360]
-    ldr.n r2, [sp, #304]
-    ldr.w r3, [sp, #364]
-    ldr.w r10, [sp, #360]
-    str.w r8, [sp, #384]
-    mov.w r8, #0
-    umaal r1, r8, r11, r9
-    sbcs.w r1, r6, r1
-    umaal r2, lr, r1, r9
-    umaal r3, r8, r10, r9
-    sbcs.n r2, r3
-    ldr.n r3, [sp, #312]
-    ldr.n r4, [sp, #364]
-    ldr.n r5, [sp, #316]
-    ldr.n r6, [sp, #320]
-    str.n r2, [sp, #304]
-    umaal r3, lr, r2, r9
-    mov.w r7, r12
-    umaal r7, r8, r4, r9
-    sbcs.w r3, r3, r7
-    umaal r5, lr, r3, r9
-    mov.w r7, r1
-    umaal r7, r8, r12, r9
-    sbcs.w r5, r5, r7
-    umaal r6, lr, r5, r9
-    mov.w r7, r2
-    umaal r7, r8, r1, r9
-    sbcs.n r6, r7
+    umaal r1, r3, r0, r7
+    umaal r3, lr, r12, r7
+    umaal lr, r2, r8, r7
+    umaal r2, r5, r9, r7
+    ldr.w r11, [sp, #388]
     ldr.n r7, [sp, #332]
-    keep 9, r1
-    umaal r7, lr, r6, r9
-    mov.w r1, r3
-    umaal r1, r8, r2, r9
-    sbcs.w r1, r7, r1
-    ldr.w r2, [sp, #336]
-    keep 8, r3
-    umaal r2, lr, r1, r9
-    mov.w r7, r5
-    umaal r7, r8, r3, r9
-    sbcs.w r2, r2, r7
-    umaal r0, lr, r2, r9
-    mov.w r3, r6
-    umaal r3, r8, r5, r9
-    sbcs.w r0, r0, r3
-    fetch r3, 0
-    umaal r3, lr, r0, r9
-    mov.w r7, #0
-    umaal r3, r7, r11, r9
-    add.w lr, r7, lr
-    mov.w r7, r1
-    umaal r7, r8, r6, r9
-    sbcs.w r11, r3, r7
-    fetch r3, 4
-    ldr.w r7, [sp, #340]
-    umaal r7, lr, r10, r9
-    mov.w r10, r2
-    umaal r10, r8, r1, r9
-    sbcs.w r10, r7, r10
-    umaal r3, lr, r4, r9
-    mov.w r4, r0
-    umaal r4, r8, r2, r9
-    sbcs.w r3, r3, r4
-    fetch r4, 10
-    umaal r4, lr, r12, r9
-    mov.w r7, #0
-    umaal r7, r8, r0, r9
-    sbcs.w r4, r4, r7
-    fetch r7, 5
-    fetch r12, 9
-    keep 0, r4
-    umaal r7, lr, r12, r9
-    sbcs.w r4, r7, r8
-    ldr.w r7, [sp, #376]
-    ldr.w r12, [sp, #304]
-    umaal r7, lr, r12, r9
-    sbcs r7, r7, #0
-    fetch r12, 3
-    fetch r8, 8
-    umaal r12, lr, r8, r9
-    ldr.w r8, [sp, #380]
-    str.w r7, [sp, #304]
-    sbcs r7, r12, #0
-    umaal r8, lr, r5, r9
-    sbcs r5, r8, #0
-    fetch r12, 1
-    ldr.w r8, [sp, #384]
-    umaal r12, lr, r6, r9
-    sbcs r6, r12, #0
-    umaal r8, lr, r1, r9
-    sbcs r1, r8, #0
-    fetch r12, 2
-    fetch r8, 14
-    umaal r12, lr, r2, r9
-    sbcs r2, r12, #0
-    umaal r8, lr, r0, r9
-    sbcs r0, r8, #0
-    sbcs r12, lr, #0
-    adds.w lr, r11, r12
-    ldr.w r8, [sp, #304]
-    ldr.w r9, [sp, #212]
-    str.w lr, [sp, #48]
-    rsb.w lr, r12, r12, asr #31
-    adcs.w r10, r10, lr
-    str.w r10, [sp, #52]
-    adcs.w r3, r3, lr, asr #31
-    fetch r10, 0
-    str.w r3, [sp, #56]
-    add.w r3, r12, lr, asr #31
-    adcs.w lr, r10, r3
-    add.w r3, r12, r3, asr #31
-    str.w lr, [sp, #60]
-    adcs.n r4, r3
-    str.n r4, [sp, #64]
-    adcs.w r4, r8, r3, asr #31
-    str.w r4, [sp, #68]
-    adcs.w r4, r7, r3, asr #31
-    str.w r4, [sp, #72]
-    adcs.w r4, r5, r3, asr #31
-    str.w r4, [sp, #76]
-    adcs.w r4, r6, r3, asr #31
-    str.w r4, [sp, #80]
-    adcs.w r1, r1, r3, asr #31
-    str.w r1, [sp, #84]
-    adcs.w r1, r2, r3, asr #31
-    str.w r1, [sp, #88]
-    adcs.w r0, r0, r3, asr #31
-    fetch r1, 12
-    ldr.n r2, [sp, #264]
-    ldr.n r3, [sp, #220]
-    ldr.n r4, [sp, #272]
-    str.n r0, [sp, #92]
-    subs.w r0, r9, r2
-    sbcs.w r2, r3, r4
-    ldr.n r3, [sp, #228]
-    ldr.n r4, [sp, #276]
-    ldr.n r5, [sp, #240]
-    ldr.n r6, [sp, #284]
-    ldr.w r7, [sp, #252]
-    ldr.w r12, [sp, #288]
-    ldr.w lr, [sp, #204]
-    ldr.w r8, [sp, #292]
-    ldr.w r9, [sp, #260]
-    ldr.w r10, [sp, #296]
-    ldr.w r11, [sp, #268]
-    sbcs.w r3, r3, r4
-    sbcs.w r4, r5, r6
-    sbcs.w r5, r7, r12
-    sbcs.w r6, lr, r8
-    sbcs.w r7, r9, r10
-    ldr.w r12, [sp, #300]
-    ldr.w lr, [sp, #280]
-    ldr.w r8, [sp, #308]
-    ldr.w r9, [sp, #324]
+    str.n r1, [sp, #392]
+    umaal r3, r11, r0, r7
+    umaal r11, lr, r12, r7
+    umaal lr, r2, r8, r7
+    umaal r2, r5, r9, r7
+    ldr.n r0, [sp, #380]
+    ldr.n r1, [sp, #132]
+    ldr.w r12, [sp, #308]
+    ldr.w r8, [sp, #136]
+    ldr.w r9, [sp, #140]
+    ldr.n r7, [sp, #312]
+    str.n r5, [sp, #388]
+    movs.n r5, #0
+    umaal r0, r5, r1, r12
+    umaal r5, r4, r8, r12
+    umaal r4, r6, r9, r12
+    mov.w r12, #0
+    umaal r5, r12, r1, r7
+    keep 1, r5
+    umaal r12, r4, r8, r7
+    umaal r4, r6, r9, r7
+    ldr.n r5, [sp, #316]
+    ldr.n r7, [sp, #320]
+    str.n r0, [sp, #308]
+    movs.n r0, #0
+    umaal r12, r0, r1, r5
+    umaal r0, r4, r8, r5
+    umaal r4, r6, r9, r5
+    umaal r0, r10, r1, r7
+    umaal r10, r4, r8, r7
+    umaal r4, r6, r9, r7
+    fetch r5, 24
+    ldr.n r7, [sp, #384]
+    keep 0, r0
+    umaal r10, r7, r1, r5
+    umaal r7, r4, r8, r5
+    umaal r4, r6, r9, r5
+    ldr.n r0, [sp, #404]
+    ldr.n r5, [sp, #304]
+    str.w r10, [sp, #312]
+    umaal r7, r0, r1, r5
+    umaal r0, r4, r8, r5
+    umaal r4, r6, r9, r5
+    fetch r10, 25
+    ldr.n r5, [sp, #392]
+    str.n r7, [sp, #304]
+    umaal r0, r5, r1, r10
+    umaal r5, r4, r8, r10
+    umaal r4, r6, r9, r10
+    fetch r10, 8
+    ldr.n r7, [sp, #324]
+    str.n r0, [sp, #316]
+    umaal r5, r3, r1, r10
+    umaal r3, r4, r8, r10
+    umaal r4, r6, r9, r10
+    fetch r0, 26
     ldr.w r10, [sp, #328]
-    sbcs.w r12, r11, r12
-    sbcs.w r1, lr, r1
-    fetch lr, 30
-    fetch r11, 6
-    sbcs.w lr, lr, r8
-    sbcs.w r8, r11, r9
-    fetch r9, 7
-    sbcs.w r9, r9, r10
-    mov.w r10, #0
-    fetch r11, 13
-    str.w r9, [sp, #264]
-    sbcs.w r9, r10, r11
-    adds.w r0, r0, r9
-    rsb.w r10, r9, r9, asr #31
-    adcs.w r2, r2, r10
-    adcs.w r3, r3, r10, asr #31
-    add.w r10, r9, r10, asr #31
-    adcs.w r4, r4, r10
-    add.w r9, r9, r10, asr #31
-    adcs.w r5, r5, r9
-    adcs.w r6, r6, r9, asr #31
-    ldr.w r10, [sp, #264]
-    ldr.w r11, [sp, #212]
-    str.w r6, [sp, #116]
-    adcs.w r6, r7, r9, asr #31
-    str.w r6, [sp, #120]
-    adcs.w r6, r12, r9, asr #31
-    str.w r6, [sp, #124]
-    adcs.w r1, r1, r9, asr #31
-    str.w r1, [sp, #128]
-    adcs.w r1, lr, r9, asr #31
-    str.w r1, [sp, #132]
-    adcs.w r1, r8, r9, asr #31
-    str.w r1, [sp, #136]
-    adcs.w r1, r10, r9, asr #31
-    str.w r1, [sp, #140]
-    mov.w r1, #0
-    adcs.w r1, r1, r9, asr #31
-    adds.n r0, r0, r1
-    str.n r0, [sp, #96]
-    rsb.w r0, r1, r1, asr #31
-    adcs.n r2, r0
-    str.n r2, [sp, #100]
-    adcs.w r2, r3, r0, asr #31
-    str.w r2, [sp, #104]
-    add.w r0, r1, r0, asr #31
-    adcs.w r2, r4, r0
-    add.w r0, r1, r0, asr #31
-    str.w r2, [sp, #108]
-    adcs.w r0, r5, r0
-    ldr.n r1, [sp, #220]
-    ldr.n r2, [sp, #228]
-    str.w r0, [sp, #112]
-    umull r0, r3, r11, r11
-    str.w r0, [sp, #212]
-    adds.w r12, r11, r11
-    umaal r3, r0, r12, r1
-    ldr.n r4, [sp, #240]
-    ldr.n r5, [sp, #252]
-    str.w r3, [sp, #220]
-    and.w lr, r1, r11, asr #31
-    umaal r0, lr, r1, r1
-    adcs.w r8, r1, r1
-    umaal r0, r3, r12, r2
-    ldr.n r6, [sp, #204]
-    str.n r0, [sp, #228]
-    umaal r3, lr, r8, r2
-    and.w r9, r2, r1, asr #31
-    umaal lr, r9, r2, r2
-    adcs.w r10, r2, r2
-    umaal r3, r0, r12, r4
-    ldr.n r1, [sp, #260]
-    str.n r3, [sp, #240]
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    and.w r11, r4, r2, asr #31
-    umaal r9, r11, r4, r4
-    adcs.w r2, r4, r4
-    mov.w r3, #0
-    umaal r0, r3, r12, r5
-    str.w r0, [sp, #252]
-    umaal r3, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    and.w r0, r5, r4, asr #31
-    umaal r11, r0, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r7, #0
-    umaal r3, r7, r12, r6
-    str.w r3, [sp, #264]
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    umaal r11, r0, r4, r6
-    and.w r3, r6, r5, asr #31
-    umaal r0, r3, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r7, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
-    ldr.n r1, [sp, #268]
-    str.n r7, [sp, #272]
-    mov.w r7, #0
-    umaal r6, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
-    ldr.n r1, [sp, #280]
-    str.n r6, [sp, #276]
-    mov.w r6, #0
-    umaal r7, r6, r12, r1
-    keep 26, r7
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    umaal r0, r3, r5, r1
-    mov.w r1, #0
-    fetch r7, 30
-    umaal r6, r1, r12, r7
-    keep 25, r6
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r4, r7
-    umaal r0, r3, r5, r7
-    mov.w r6, #0
-    fetch r7, 6
-    umaal r1, r6, r12, r7
-    keep 24, r1
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r4, r7
-    umaal r0, r3, r5, r7
-    mov.w r1, #0
-    fetch r7, 7
-    umaal r6, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r4, r7
-    umaal r0, r3, r5, r7
-    ldr.n r2, [sp, #260]
-    ldr.n r4, [sp, #204]
-    ldr.w r5, [sp, #268]
-    ldr.w r12, [sp, #280]
-    and.w r4, r2, r4, asr #31
-    umaal r4, r1, r2, r2
-    keep 3, r4
-    adcs.w r4, r2, r2
-    umaal r1, lr, r4, r5
-    str.w r1, [sp, #204]
-    and.w r1, r5, r2, asr #31
-    umaal lr, r1, r5, r5
-    adcs.w r2, r5, r5
-    umaal lr, r9, r4, r12
-    fetch r8, 30
-    keep 9, lr
-    umaal r9, r1, r2, r12
-    and.w r5, r12, r5, asr #31
-    umaal r1, r5, r12, r12
-    adcs.w lr, r12, r12
-    umaal r9, r11, r4, r8
-    fetch r10, 6
-    keep 12, r9
-    umaal r11, r1, r2, r8
-    umaal r1, r5, lr, r8
-    umaal r11, r0, r4, r10
-    keep 6, r11
-    umaal r0, r1, r2, r10
-    umaal r1, r5, lr, r10
-    umaal r0, r3, r4, r7
-    umaal r3, r1, r2, r7
-    umaal r1, r5, lr, r7
-    keep 13, r0
-    and.w r0, r8, r12, asr #31
-    umaal r0, r3, r8, r8
-    keep 14, r0
-    adcs.w r0, r8, r8
-    umaal r3, r1, r0, r10
-    keep 8, r3
-    and.w r2, r10, r8, asr #31
-    umaal r1, r2, r10, r10
-    adcs.w r3, r10, r10
-    umaal r1, r5, r0, r7
-    umaal r5, r2, r3, r7
-    keep 4, r1
-    keep 7, r5
-    and.w r0, r7, r10, asr #31
-    umaal r2, r0, r7, r7
-    ldr.w r1, [sp, #240]
-    ldr.w r12, [sp, #212]
-    ldr.n r3, [sp, #252]
-    ldr.n r4, [sp, #220]
-    ldr.n r5, [sp, #264]
-    ldr.n r7, [sp, #228]
-    ldr.w lr, [sp, #220]
-    ldr.w r8, [sp, #272]
-    keep 10, r0
-    keep 5, r2
-    subs.w r9, r1, r12
+    str.n r5, [sp, #320]
+    umaal r3, r11, r1, r0
+    str.n r3, [sp, #380]
+    umaal r11, r4, r8, r0
+    umaal r4, r6, r9, r0
+    umaal r11, lr, r1, r7
+    str.w r11, [sp, #324]
+    umaal lr, r4, r8, r7
+    umaal r4, r6, r9, r7
+    umaal lr, r2, r1, r10
+    umaal r2, r4, r8, r10
+    umaal r4, r6, r9, r10
+    ldr.n r0, [sp, #388]
+    ldr.n r3, [sp, #332]
+    ldr.n r5, [sp, #364]
+    ldr.n r7, [sp, #340]
+    str.w lr, [sp, #328]
+    umaal r2, r0, r1, r3
+    ldr.n r1, [sp, #368]
+    str.n r2, [sp, #332]
+    umaal r0, r4, r8, r3
+    umaal r4, r6, r9, r3
+    str.n r0, [sp, #384]
+    str.n r6, [sp, #388]
+    subs.w lr, r5, r7
     mov.w r10, #0
     mov.w r11, #1
-    umaal r3, r10, r9, r11
-    mov.w r0, #0
-    umaal r4, r0, r12, r11
-    sbcs.w r1, r3, r4
-    umaal r5, r10, r1, r11
-    umaal r7, r0, lr, r11
-    sbcs.w r2, r5, r7
-    keep 2, r1
-    umaal r8, r10, r2, r11
-    fetch r3, 26
-    ldr.n r4, [sp, #228]
-    ldr.n r5, [sp, #276]
-    keep 0, r2
-    mov.w r7, r9
-    umaal r7, r0, r4, r11
-    sbcs.w r7, r8, r7
-    umaal r5, r10, r7, r11
-    mov.w r8, r1
-    umaal r8, r0, r9, r11
-    sbcs.w r8, r5, r8
-    umaal r3, r10, r8, r11
-    mov.w r5, r2
-    umaal r5, r0, r1, r11
-    sbcs.w r1, r3, r5
-    fetch r3, 25
-    keep 1, r7
+    umaal r1, r10, lr, r11
+    movs.n r0, #0
+    ldr.n r2, [sp, #356]
+    ldr.n r3, [sp, #396]
+    ldr.n r5, [sp, #360]
+    str.n r4, [sp, #392]
+    umaal r2, r0, r7, r11
+    sbcs.n r1, r2
+    ldr.n r2, [sp, #356]
+    ldr.n r4, [sp, #372]
+    ldr.n r6, [sp, #360]
+    str.n r1, [sp, #340]
     umaal r3, r10, r1, r11
-    mov.w r5, r7
     umaal r5, r0, r2, r11
-    sbcs.w r2, r3, r5
-    fetch r3, 24
-    umaal r3, r10, r2, r11
-    mov.w r5, r8
-    umaal r5, r0, r7, r11
-    sbcs.w r3, r3, r5
-    umaal r6, r10, r3, r11
-    mov.w r5, r1
+    sbcs.w r8, r3, r5
+    ldr.w r9, [sp, #376]
+    ldr.n r3, [sp, #400]
+    str.w r8, [sp, #356]
+    umaal r4, r10, r8, r11
+    mov.n r5, lr
+    umaal r5, r0, r6, r11
+    sbcs.n r4, r5
+    umaal r9, r10, r4, r11
+    mov.n r5, r1
+    umaal r5, r0, lr, r11
+    sbcs.w r9, r9, r5
+    umaal r3, r10, r9, r11
+    mov.n r5, r8
+    umaal r5, r0, r1, r11
+    ldr.n r1, [sp, #308]
+    str.n r4, [sp, #360]
+    sbcs.n r3, r5
+    umaal r1, r10, r3, r11
+    mov.n r5, r4
     umaal r5, r0, r8, r11
-    sbcs.w r5, r6, r5
-    fetch r6, 3
-    umaal r6, r10, r5, r11
-    mov.w r7, #0
-    umaal r6, r7, r12, r11
-    add.w r12, r7, r10
-    mov.w r7, r2
-    umaal r7, r0, r1, r11
-    sbcs.w r10, r6, r7
-    fetch r6, 9
-    ldr.w r7, [sp, #204]
-    umaal r7, r12, lr, r11
-    mov.w lr, r3
-    umaal lr, r0, r2, r11
-    sbcs.w lr, r7, lr
-    umaal r6, r12, r4, r11
-    mov.w r4, r5
-    umaal r4, r0, r3, r11
-    sbcs.w r4, r6, r4
-    fetch r6, 12
-    umaal r6, r12, r9, r11
-    mov.w r7, #0
-    umaal r7, r0, r5, r11
-    sbcs.w r6, r6, r7
-    fetch r7, 6
-    fetch r9, 2
-    umaal r7, r12, r9, r11
-    sbcs.w r0, r7, r0
-    fetch r7, 13
-    fetch r9, 0
-    umaal r7, r12, r9, r11
+    sbcs.w r8, r1, r5
+    fetch r1, 1
+    umaal r1, r10, r8, r11
+    mov.n r5, r9
+    umaal r5, r0, r4, r11
+    sbcs.n r1, r5
+    umaal r12, r10, r1, r11
+    mov.n r4, r3
+    umaal r4, r0, r9, r11
+    sbcs.w r12, r12, r4
+    fetch r4, 0
+    umaal r4, r10, r12, r11
+    movs.n r5, #0
+    umaal r4, r5, r7, r11
+    add.n r10, r5
+    mov.n r5, r8
+    umaal r5, r0, r3, r11
+    sbcs.n r4, r5
+    ldr.n r5, [sp, #312]
+    ldr.n r7, [sp, #304]
+    str.n r4, [sp, #308]
+    umaal r5, r10, r2, r11
+    mov.n r2, r1
+    umaal r2, r0, r8, r11
+    sbcs.n r5, r2
+    umaal r7, r10, r6, r11
+    ldr.n r2, [sp, #316]
+    ldr.n r4, [sp, #320]
+    ldr.n r6, [sp, #340]
+    str.n r5, [sp, #312]
+    mov.n r5, r12
+    umaal r5, r0, r1, r11
+    sbcs.n r7, r5
+    umaal r2, r10, lr, r11
+    movs.n r5, #0
+    umaal r5, r0, r12, r11
+    sbcs.n r2, r5
+    ldr.n r5, [sp, #380]
+    ldr.w lr, [sp, #356]
+    str.n r7, [sp, #304]
+    umaal r4, r10, r6, r11
+    sbcs.n r4, r0
+    ldr.n r0, [sp, #324]
+    ldr.n r6, [sp, #360]
+    str.n r2, [sp, #316]
+    umaal r5, r10, lr, r11
+    sbcs r5, r5, #0
+    ldr.n r2, [sp, #328]
+    ldr.n r7, [sp, #332]
+    str.n r4, [sp, #320]
+    umaal r0, r10, r6, r11
+    sbcs r0, r0, #0
+    umaal r2, r10, r9, r11
+    keep 31, r0
+    sbcs r2, r2, #0
+    keep 26, r2
+    umaal r7, r10, r3, r11
+    ldr.n r0, [sp, #384]
+    ldr.n r2, [sp, #392]
+    ldr.n r3, [sp, #388]
+    str.n r5, [sp, #340]
     sbcs r7, r7, #0
-    fetch r9, 14
-    keep 0, r7
-    fetch r7, 1
-    umaal r9, r12, r7, r11
-    sbcs r7, r9, #0
-    fetch r9, 8
-    umaal r9, r12, r8, r11
-    sbcs r8, r9, #0
-    fetch r9, 4
-    umaal r9, r12, r1, r11
-    sbcs r1, r9, #0
-    fetch r9, 7
-    umaal r9, r12, r2, r11
-    sbcs r2, r9, #0
-    fetch r9, 5
-    umaal r9, r12, r3, r11
-    sbcs r3, r9, #0
-    fetch r9, 10
-    umaal r9, r12, r5, r11
-    sbcs r5, r9, #0
-    sbcs r12, r12, #0
-    ldr.w r9, [sp, #344]
-    ldr.w r11, [sp, #348]
-    adds.w r9, r10, r9
-    fetch r10, 15
-    adcs.w lr, lr, r10
-    adcs.w r4, r4, r11
-    fetch r10, 16
-    ldr.w r11, [sp, #352]
-    adcs.w r6, r6, r10
-    adcs.w r0, r0, r11
-    fetch r10, 0
-    fetch r11, 17
-    adcs.w r10, r10, r11
-    fetch r11, 18
-    adcs.w r7, r7, r11
-    fetch r11, 19
-    adcs.w r8, r8, r11
-    fetch r11, 20
-    adcs.w r1, r1, r11
-    fetch r11, 21
-    adcs.w r2, r2, r11
-    fetch r11, 22
-    adcs.w r3, r3, r11
-    fetch r11, 23
-    adcs.w r5, r5, r11
-    adcs r12, r12, #0
-    adds.w r9, r9, r12
-    str.w r9, [sp, #204]
-    rsb.w r9, r12, r12, asr #31
-    adcs.w lr, lr, r9
-    adcs.w r4, r4, r9, asr #31
-    add.w r9, r12, r9, asr #31
-    adcs.w r6, r6, r9
-    add.w r12, r12, r9, asr #31
-    adcs.w r0, r0, r12
-    adcs.w r9, r10, r12, asr #31
+    umaal r0, r10, r8, r11
+    sbcs r0, r0, #0
+    umaal r2, r10, r1, r11
+    sbcs lr, r2, #0
+    umaal r3, r10, r12, r11
+    keep 25, r7
+    keep 24, r0
+    keep 10, lr
+    sbcs lr, r3, #0
+    sbcs r0, r10, #0
+    fetch r1, 6
     ldr.w r10, [sp, #204]
-    ldr.w r11, [sp, #344]
-    str.w r9, [sp, #20]
-    adcs.w r7, r7, r12, asr #31
-    str.w r7, [sp, #24]
-    adcs.w r7, r8, r12, asr #31
-    str.w r7, [sp, #28]
-    adcs.w r1, r1, r12, asr #31
-    str.w r1, [sp, #32]
-    adcs.w r1, r2, r12, asr #31
-    str.w r1, [sp, #36]
-    adcs.w r1, r3, r12, asr #31
-    str.w r1, [sp, #40]
-    adcs.w r1, r5, r12, asr #31
-    str.w r1, [sp, #44]
-    mov.w r1, #0
-    adcs.w r1, r1, r12, asr #31
-    adds.w r2, r10, r1
-    str.w r2, [sp, #0]
-    rsb.w r2, r1, r1, asr #31
-    adcs.w r3, lr, r2
-    str.w r3, [sp, #4]
-    adcs.w r3, r4, r2, asr #31
-    str.w r3, [sp, #8]
-    add.w r2, r1, r2, asr #31
-    adcs.w r3, r6, r2
-    add.w r1, r1, r2, asr #31
-    adcs.w r0, r0, r1
-    fetch r12, 15
-    str.w r3, [sp, #12]
-    mov.w lr, #0
-    ldr.w r1, [sp, #216]
-    ldr.w r8, [sp, #348]
-    ldr.w r9, [sp, #352]
-    str.w r0, [sp, #16]
-    mov.w r10, #0
-    umull r0, r2, r11, r1
-    fetch r3, 16
-    ldr.n r4, [sp, #224]
-    str.n r0, [sp, #204]
-    umaal r2, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r10, r3, r1
-    mov.w r5, #0
-    umaal r10, r5, r9, r1
-    mov.w r1, #0
-    umaal r2, r1, r11, r4
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r10, r3, r4
-    umaal r10, r5, r9, r4
-    ldr.n r4, [sp, #232]
-    ldr.n r6, [sp, #236]
-    ldr.n r7, [sp, #208]
-    str.n r2, [sp, #212]
-    umaal r1, r2, r11, r4
-    umaal r2, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r10, r3, r4
-    umaal r10, r5, r9, r4
-    str.w r1, [sp, #220]
-    umaal r2, r1, r11, r6
-    umaal r1, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r10, r3, r6
-    umaal r10, r5, r9, r6
-    mov.w r4, #0
-    fetch r6, 27
-    str.w r2, [sp, #228]
-    umaal r1, r4, r11, r6
-    umaal r4, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r10, r3, r6
-    umaal r10, r5, r9, r6
-    mov.w r2, #0
-    umaal r4, r2, r11, r7
-    umaal r2, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r3, r7
-    umaal r10, r5, r9, r7
-    mov.w r6, #0
-    fetch r7, 28
-    str.w r1, [sp, #240]
-    umaal r2, r6, r11, r7
-    umaal r6, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r3, r7
-    umaal r10, r5, r9, r7
-    mov.w r1, #0
-    fetch r7, 11
-    str.w r2, [sp, #252]
-    umaal r6, r1, r11, r7
-    ldr.n r2, [sp, #244]
-    str.n r6, [sp, #260]
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r3, r7
-    umaal r10, r5, r9, r7
-    mov.w r6, #0
-    fetch r7, 29
-    umaal r1, r6, r11, r7
-    umaal r6, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r10, r3, r7
-    umaal r10, r5, r9, r7
-    mov.w r7, #0
-    umaal r6, r7, r11, r2
-    umaal r7, r0, r12, r2
-    umaal r0, lr, r8, r2
-    umaal lr, r10, r3, r2
-    umaal r10, r5, r9, r2
-    ldr.n r2, [sp, #248]
-    str.n r6, [sp, #264]
-    mov.w r6, #0
-    umaal r7, r6, r11, r2
-    umaal r6, r0, r12, r2
-    umaal r0, lr, r8, r2
-    umaal lr, r10, r3, r2
-    umaal r10, r5, r9, r2
-    ldr.n r2, [sp, #256]
-    str.n r7, [sp, #268]
-    mov.w r7, #0
-    umaal r6, r7, r11, r2
-    umaal r7, r0, r12, r2
-    umaal r0, lr, r8, r2
-    umaal lr, r10, r3, r2
-    umaal r10, r5, r9, r2
-    ldr.w r2, [sp, #216]
-    ldr.w r12, [sp, #252]
-    ldr.w r8, [sp, #260]
-    str.w r5, [sp, #272]
-    str.w r10, [sp, #276]
-    mov.w r3, #0
-    fetch r9, 17
-    fetch r10, 18
-    fetch r11, 19
-    fetch r5, 20
-    keep 0, lr
-    umaal r4, r3, r9, r2
-    umaal r3, r12, r10, r2
-    umaal r12, r8, r11, r2
-    umaal r8, r1, r5, r2
-    ldr.w r2, [sp, #224]
-    ldr.w lr, [sp, #232]
-    str.w r4, [sp, #280]
-    mov.w r4, #0
-    umaal r3, r4, r9, r2
-    umaal r4, r12, r10, r2
-    umaal r12, r8, r11, r2
-    umaal r8, r1, r5, r2
-    ldr.n r2, [sp, #236]
-    str.n r3, [sp, #252]
-    mov.w r3, #0
-    umaal r4, r3, r9, lr
-    umaal r3, r12, r10, lr
-    umaal r12, r8, r11, lr
-    umaal r8, r1, r5, lr
-    ldr.w lr, [sp, #264]
-    str.w r4, [sp, #260]
-    mov.w r4, #0
-    umaal r3, r4, r9, r2
-    umaal r4, r12, r10, r2
-    umaal r12, r8, r11, r2
-    umaal r8, r1, r5, r2
-    fetch r2, 27
-    str.w r3, [sp, #284]
-    umaal r4, lr, r9, r2
-    umaal lr, r12, r10, r2
-    umaal r12, r8, r11, r2
-    umaal r8, r1, r5, r2
-    ldr.n r2, [sp, #268]
-    ldr.n r3, [sp, #208]
-    str.w r4, [sp, #264]
-    umaal lr, r2, r9, r3
-    umaal r2, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r1, r5, r3
-    fetch r3, 28
-    fetch r4, 11
-    umaal r2, r6, r9, r3
-    umaal r6, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r1, r5, r3
+    ldr.w r11, [sp, #212]
+    ldr.w r12, [sp, #220]
+    ldr.n r2, [sp, #228]
+    ldr.n r3, [sp, #284]
+    ldr.w r4, [sp, #288]
+    keep 8, lr
+    umull lr, r5, r10, r1
+    str.w lr, [sp, #204]
+    umaal r5, lr, r11, r1
+    mov.w r8, #0
+    umaal lr, r8, r12, r1
+    movs.n r6, #0
+    umaal r8, r6, r2, r1
+    movs.n r7, #0
+    fetch r9, 30
+    keep 9, r0
+    umaal r6, r7, r9, r1
+    movs.n r0, #0
+    umaal r5, r0, r10, r3
+    umaal r0, lr, r11, r3
+    umaal lr, r8, r12, r3
+    umaal r8, r6, r2, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #292]
+    ldr.n r3, [sp, #280]
+    str.n r5, [sp, #212]
+    umaal r0, r5, r10, r4
+    umaal r5, lr, r11, r4
+    umaal lr, r8, r12, r4
+    umaal r8, r6, r2, r4
     umaal r6, r7, r9, r4
-    umaal r7, r12, r10, r4
-    umaal r12, r8, r11, r4
-    umaal r8, r1, r5, r4
-    fetch r3, 29
-    umaal r7, r0, r9, r3
-    umaal r0, r12, r10, r3
-    umaal r12, r8, r11, r3
-    umaal r8, r1, r5, r3
-    fetch r3, 0
-    ldr.n r4, [sp, #244]
-    str.n r7, [sp, #268]
-    umaal r0, r3, r9, r4
-    umaal r3, r12, r10, r4
-    umaal r12, r8, r11, r4
-    umaal r8, r1, r5, r4
-    ldr.n r4, [sp, #276]
-    ldr.n r7, [sp, #248]
-    str.w r0, [sp, #288]
-    umaal r3, r4, r9, r7
-    umaal r4, r12, r10, r7
-    umaal r12, r8, r11, r7
-    umaal r8, r1, r5, r7
-    ldr.n r0, [sp, #272]
-    ldr.n r7, [sp, #256]
-    str.w r3, [sp, #276]
-    umaal r4, r0, r9, r7
-    umaal r0, r12, r10, r7
-    umaal r12, r8, r11, r7
-    umaal r8, r1, r5, r7
+    str.w r0, [sp, #220]
+    umaal r5, r0, r10, r1
+    umaal r0, lr, r11, r1
+    umaal lr, r8, r12, r1
+    umaal r8, r6, r2, r1
+    umaal r6, r7, r9, r1
+    movs.n r1, #0
+    fetch r4, 27
+    str.n r5, [sp, #228]
+    umaal r0, r1, r10, r4
+    umaal r1, lr, r11, r4
+    umaal lr, r8, r12, r4
+    umaal r8, r6, r2, r4
+    umaal r6, r7, r9, r4
+    movs.n r4, #0
+    umaal r1, r4, r10, r3
+    umaal r4, lr, r11, r3
+    umaal lr, r8, r12, r3
+    umaal r8, r6, r2, r3
+    umaal r6, r7, r9, r3
+    movs.n r3, #0
+    fetch r5, 28
+    str.w r0, [sp, #324]
+    umaal r4, r3, r10, r5
+    umaal r3, lr, r11, r5
+    umaal lr, r8, r12, r5
+    umaal r8, r6, r2, r5
+    umaal r6, r7, r9, r5
+    movs.n r0, #0
+    fetch r5, 7
+    str.n r4, [sp, #328]
+    umaal r3, r0, r10, r5
+    ldr.n r4, [sp, #296]
+    str.n r3, [sp, #332]
+    umaal r0, lr, r11, r5
+    umaal lr, r8, r12, r5
+    umaal r8, r6, r2, r5
+    umaal r6, r7, r9, r5
     mov.w r3, #0
-    fetch r9, 21
-    fetch r10, 22
-    fetch r11, 23
+    fetch r5, 29
+    umaal r0, r3, r10, r5
+    umaal r3, lr, r11, r5
+    umaal lr, r8, r12, r5
+    umaal r8, r6, r2, r5
+    umaal r6, r7, r9, r5
+    movs.n r5, #0
+    umaal r3, r5, r10, r4
+    umaal r5, lr, r11, r4
+    umaal lr, r8, r12, r4
+    umaal r8, r6, r2, r4
+    umaal r6, r7, r9, r4
+    ldr.n r4, [sp, #300]
+    str.n r3, [sp, #356]
+    movs.n r3, #0
+    umaal r5, r3, r10, r4
+    umaal r3, lr, r11, r4
+    umaal lr, r8, r12, r4
+    umaal r8, r6, r2, r4
+    umaal r6, r7, r9, r4
+    ldr.n r4, [sp, #336]
+    str.n r5, [sp, #360]
+    movs.n r5, #0
+    umaal r3, r5, r10, r4
+    umaal r5, lr, r11, r4
+    umaal lr, r8, r12, r4
+    umaal r8, r6, r2, r4
+    umaal r6, r7, r9, r4
+    ldr.n r2, [sp, #240]
+    ldr.w r10, [sp, #328]
+    ldr.w r11, [sp, #332]
+    ldr.n r4, [sp, #252]
+    str.n r7, [sp, #364]
+    str.n r6, [sp, #368]
+    movs.n r6, #0
+    fetch r7, 6
+    fetch r12, 12
+    fetch r9, 11
+    keep 0, r8
+    umaal r1, r6, r2, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    ldr.n r7, [sp, #284]
+    ldr.w r8, [sp, #288]
+    str.n r1, [sp, #240]
+    movs.n r1, #0
+    umaal r6, r1, r2, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    ldr.n r7, [sp, #292]
+    str.n r6, [sp, #252]
+    movs.n r6, #0
+    umaal r1, r6, r2, r8
+    umaal r6, r10, r12, r8
+    umaal r10, r11, r9, r8
+    umaal r11, r0, r4, r8
+    ldr.w r8, [sp, #356]
+    str.n r1, [sp, #328]
+    movs.n r1, #0
+    umaal r6, r1, r2, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    fetch r7, 27
+    str.w r6, [sp, #332]
+    umaal r1, r8, r2, r7
+    umaal r8, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    ldr.n r6, [sp, #360]
+    ldr.n r7, [sp, #280]
+    str.w r1, [sp, #356]
+    umaal r8, r6, r2, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    fetch r1, 28
+    fetch r7, 7
+    umaal r6, r3, r2, r1
+    umaal r3, r10, r12, r1
+    umaal r10, r11, r9, r1
+    umaal r11, r0, r4, r1
+    umaal r3, r5, r2, r7
+    umaal r5, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    fetch r1, 29
+    umaal r5, lr, r2, r1
+    umaal lr, r10, r12, r1
+    umaal r10, r11, r9, r1
+    umaal r11, r0, r4, r1
+    fetch r1, 0
+    ldr.n r7, [sp, #296]
+    str.n r5, [sp, #360]
+    umaal lr, r1, r2, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    ldr.n r5, [sp, #368]
+    ldr.n r7, [sp, #300]
+    str.w lr, [sp, #372]
+    umaal r1, r5, r2, r7
+    umaal r5, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    ldr.w lr, [sp, #364]
+    ldr.n r7, [sp, #336]
+    str.n r1, [sp, #368]
+    umaal r5, lr, r2, r7
+    umaal lr, r10, r12, r7
+    umaal r10, r11, r9, r7
+    umaal r11, r0, r4, r7
+    movs.n r1, #0
+    fetch r2, 6
+    fetch r12, 13
+    ldr.n r4, [sp, #356]
+    ldr.w r9, [sp, #260]
+    ldr.n r7, [sp, #268]
+    str.n r0, [sp, #364]
+    umaal r4, r1, r9, r2
+    umaal r1, r8, r7, r2
+    umaal r8, r6, r12, r2
+    ldr.n r0, [sp, #284]
+    ldr.n r2, [sp, #288]
+    str.n r4, [sp, #260]
+    movs.n r4, #0
+    umaal r1, r4, r9, r0
+    umaal r4, r8, r7, r0
+    umaal r8, r6, r12, r0
+    ldr.n r0, [sp, #292]
+    str.n r1, [sp, #268]
+    movs.n r1, #0
+    umaal r4, r1, r9, r2
+    umaal r1, r8, r7, r2
+    umaal r8, r6, r12, r2
+    umaal r1, r3, r9, r0
+    umaal r3, r8, r7, r0
+    umaal r8, r6, r12, r0
+    fetch r0, 27
+    ldr.n r2, [sp, #360]
+    keep 0, r1
+    umaal r3, r2, r9, r0
+    umaal r2, r8, r7, r0
+    umaal r8, r6, r12, r0
+    ldr.n r0, [sp, #372]
+    ldr.n r1, [sp, #280]
+    str.w r3, [sp, #284]
+    umaal r2, r0, r9, r1
+    umaal r0, r8, r7, r1
+    umaal r8, r6, r12, r1
+    fetch r1, 28
+    ldr.w r3, [sp, #368]
+    keep 4, r2
+    umaal r0, r3, r9, r1
+    fetch r2, 7
+    keep 11, r0
+    umaal r3, r8, r7, r1
+    umaal r8, r6, r12, r1
+    umaal r3, r5, r9, r2
+    fetch r0, 29
+    keep 5, r3
+    umaal r5, r8, r7, r2
+    umaal r8, r6, r12, r2
+    umaal r5, lr, r9, r0
+    ldr.n r1, [sp, #296]
+    ldr.n r2, [sp, #300]
+    ldr.n r3, [sp, #364]
+    str.n r5, [sp, #280]
+    umaal lr, r8, r7, r0
+    umaal r8, r6, r12, r0
+    umaal lr, r10, r9, r1
+    keep 3, lr
+    umaal r10, r8, r7, r1
+    umaal r8, r6, r12, r1
+    umaal r10, r11, r9, r2
+    umaal r11, r8, r7, r2
+    umaal r8, r6, r12, r2
+    ldr.n r0, [sp, #336]
+    ldr.n r1, [sp, #228]
+    ldr.n r2, [sp, #204]
+    ldr.n r5, [sp, #324]
+    str.w r10, [sp, #288]
+    umaal r11, r3, r9, r0
+    umaal r3, r8, r7, r0
+    umaal r8, r6, r12, r0
+    keep 1, r11
+    keep 12, r6
+    keep 2, r8
+    subs.w lr, r1, r2
+    mov.w r10, #0
+    mov.w r11, #1
+    umaal r5, r10, lr, r11
+    ldr.n r0, [sp, #212]
+    ldr.n r1, [sp, #240]
+    ldr.n r6, [sp, #220]
+    ldr.n r7, [sp, #212]
+    str.n r3, [sp, #292]
+    movs.n r3, #0
+    umaal r0, r3, r2, r11
+    sbcs.w r12, r5, r0
+    umaal r1, r10, r12, r11
+    umaal r6, r3, r7, r11
+    sbcs.n r1, r6
+    ldr.n r0, [sp, #252]
+    ldr.n r5, [sp, #220]
+    ldr.w r8, [sp, #328]
+    ldr.n r6, [sp, #332]
+    str.n r1, [sp, #204]
+    umaal r0, r10, r1, r11
+    mov.n r9, lr
+    umaal r9, r3, r5, r11
+    sbcs.w r9, r0, r9
+    umaal r8, r10, r9, r11
+    mov.n r0, r12
+    umaal r0, r3, lr, r11
+    sbcs.w r8, r8, r0
+    umaal r6, r10, r8, r11
+    mov.n r0, r1
+    umaal r0, r3, r12, r11
+    sbcs.n r6, r0
+    ldr.n r0, [sp, #260]
+    keep 7, r12
+    umaal r0, r10, r6, r11
+    mov.n r12, r9
+    umaal r12, r3, r1, r11
+    sbcs.w r12, r0, r12
+    ldr.n r0, [sp, #268]
+    keep 6, r9
+    umaal r0, r10, r12, r11
+    mov.n r1, r8
+    umaal r1, r3, r9, r11
+    sbcs.w r9, r0, r1
+    umaal r4, r10, r9, r11
+    mov.n r0, r6
+    umaal r0, r3, r8, r11
+    sbcs.n r4, r0
+    fetch r0, 0
+    umaal r0, r10, r4, r11
+    movs.n r1, #0
+    umaal r0, r1, r2, r11
+    add.n r10, r1
+    mov.n r1, r12
+    umaal r1, r3, r6, r11
+    sbcs.n r0, r1
+    fetch r1, 4
+    ldr.n r2, [sp, #284]
+    umaal r2, r10, r7, r11
+    mov.n r7, r9
+    umaal r7, r3, r12, r11
+    sbcs.n r2, r7
+    umaal r1, r10, r5, r11
+    mov.n r5, r4
+    umaal r5, r3, r9, r11
+    sbcs.n r1, r5
+    fetch r5, 11
+    umaal r5, r10, lr, r11
+    movs.n r7, #0
+    umaal r7, r3, r4, r11
+    sbcs.n r5, r7
+    fetch r7, 5
+    fetch lr, 7
+    keep 0, r5
+    umaal r7, r10, lr, r11
+    sbcs.n r7, r3
+    ldr.n r3, [sp, #280]
+    ldr.w lr, [sp, #204]
+    umaal r3, r10, lr, r11
+    sbcs r3, r3, #0
+    fetch lr, 3
+    fetch r5, 6
+    umaal lr, r10, r5, r11
+    ldr.n r5, [sp, #288]
+    str.n r3, [sp, #204]
+    sbcs r3, lr, #0
+    umaal r5, r10, r8, r11
+    sbcs lr, r5, #0
+    fetch r8, 1
+    ldr.w r5, [sp, #292]
+    umaal r8, r10, r6, r11
+    sbcs r8, r8, #0
+    umaal r5, r10, r12, r11
+    sbcs r12, r5, #0
+    fetch r5, 2
+    fetch r6, 12
+    umaal r5, r10, r9, r11
+    sbcs r9, r5, #0
+    umaal r6, r10, r4, r11
+    sbcs r6, r6, #0
+    sbcs r10, r10, #0
+    adds.w r0, r0, r10
+    ldr.n r4, [sp, #204]
+    ldr.n r5, [sp, #248]
+    str.n r0, [sp, #212]
+    rsb.w r0, r10, r10, asr #31
+    adcs.n r2, r0
+    str.n r2, [sp, #220]
+    adcs.w r1, r1, r0, asr #31
+    fetch r2, 0
+    str.n r1, [sp, #228]
+    add.w r0, r10, r0, asr #31
+    adcs.n r2, r0
+    add.w r0, r10, r0, asr #31
+    str.n r2, [sp, #240]
+    adcs.n r7, r0
+    str.n r7, [sp, #252]
+    adcs.w r4, r4, r0, asr #31
+    str.n r4, [sp, #204]
+    adcs.w r3, r3, r0, asr #31
+    str.n r3, [sp, #260]
+    adcs.w r1, lr, r0, asr #31
+    str.n r1, [sp, #268]
+    adcs.w r1, r8, r0, asr #31
+    str.n r1, [sp, #280]
+    adcs.w r1, r12, r0, asr #31
+    keep 30, r1
+    adcs.w r1, r9, r0, asr #31
+    adcs.w r6, r6, r0, asr #31
+    keep 6, r1
+    keep 7, r6
+    @ The next state
+    umull r0, r1, r5, r5
+    ldr.n r2, [sp, #256]
+    ldr.w lr, [sp, #264]
+    str.n r0, [sp, #248]
+    adds.n r3, r5, r5
+    umaal r1, r0, r3, r2
+    and.w r10, r2, r5, asr #31
+    umaal r0, r10, r2, r2
+    str.n r1, [sp, #256]
+    adcs.w r4, r2, r2
+    umaal r0, r1, r3, lr
+    ldr.n r5, [sp, #272]
+    ldr.n r6, [sp, #276]
+    ldr.n r7, [sp, #208]
+    str.n r0, [sp, #264]
+    umaal r1, r10, r4, lr
+    and.w r11, lr, r2, asr #31
+    umaal r10, r11, lr, lr
+    adcs.w r12, lr, lr
+    umaal r1, r0, r3, r5
+    ldr.n r2, [sp, #216]
+    str.n r1, [sp, #272]
+    umaal r0, r10, r4, r5
+    umaal r10, r11, r12, r5
+    and.w lr, r5, lr, asr #31
+    umaal r11, lr, r5, r5
+    adcs.w r8, r5, r5
+    movs.n r1, #0
+    umaal r0, r1, r3, r6
+    str.n r0, [sp, #276]
+    umaal r1, r10, r4, r6
+    umaal r10, r11, r12, r6
+    umaal r11, lr, r8, r6
+    and.w r5, r6, r5, asr #31
+    umaal lr, r5, r6, r6
+    adcs.w r9, r6, r6
+    movs.n r0, #0
+    umaal r1, r0, r3, r7
+    str.n r1, [sp, #284]
+    umaal r0, r10, r4, r7
+    umaal r10, r11, r12, r7
+    umaal r11, lr, r8, r7
+    umaal lr, r5, r9, r7
+    and.w r6, r7, r6, asr #31
+    umaal r5, r6, r7, r7
+    adcs.n r7, r7
+    movs.n r1, #0
+    umaal r0, r1, r3, r2
+    umaal r1, r10, r4, r2
+    umaal r10, r11, r12, r2
+    umaal r11, lr, r8, r2
+    umaal lr, r5, r9, r2
+    umaal r5, r6, r7, r2
+    ldr.n r2, [sp, #224]
+    str.n r0, [sp, #288]
+    movs.n r0, #0
+    umaal r1, r0, r3, r2
+    umaal r0, r10, r4, r2
+    umaal r10, r11, r12, r2
+    umaal r11, lr, r8, r2
+    umaal lr, r5, r9, r2
+    umaal r5, r6, r7, r2
+    ldr.n r2, [sp, #232]
+    str.n r1, [sp, #292]
+    movs.n r1, #0
+    umaal r0, r1, r3, r2
+    umaal r1, r10, r4, r2
+    umaal r10, r11, r12, r2
+    umaal r11, lr, r8, r2
+    umaal lr, r5, r9, r2
+    umaal r5, r6, r7, r2
+    ldr.n r2, [sp, #236]
+    str.n r0, [sp, #296]
+    movs.n r0, #0
+    umaal r1, r0, r3, r2
+    str.n r1, [sp, #300]
+    umaal r0, r10, r4, r2
+    umaal r10, r11, r12, r2
+    umaal r11, lr, r8, r2
+    umaal lr, r5, r9, r2
+    umaal r5, r6, r7, r2
+    mov.w r1, #0
+    fetch r2, 14
+    umaal r0, r1, r3, r2
+    umaal r1, r10, r4, r2
+    umaal r10, r11, r12, r2
+    umaal r11, lr, r8, r2
+    umaal lr, r5, r9, r2
+    umaal r5, r6, r7, r2
+    ldr.n r2, [sp, #244]
+    str.n r0, [sp, #324]
+    movs.n r0, #0
+    umaal r1, r0, r3, r2
+    umaal r0, r10, r4, r2
+    umaal r10, r11, r12, r2
+    umaal r11, lr, r8, r2
+    umaal lr, r5, r9, r2
+    umaal r5, r6, r7, r2
+    ldr.n r3, [sp, #216]
+    ldr.w r12, [sp, #208]
+    ldr.n r4, [sp, #224]
+    ldr.n r7, [sp, #232]
+    ldr.w r8, [sp, #236]
+    and.w r12, r3, r12, asr #31
+    umaal r12, r0, r3, r3
+    keep 0, r12
+    adcs.w r12, r3, r3
+    umaal r0, r10, r12, r4
+    str.w r0, [sp, #208]
+    and.w r3, r4, r3, asr #31
+    umaal r10, r3, r4, r4
+    adcs.w r9, r4, r4
+    umaal r10, r11, r12, r7
+    keep 5, r10
+    umaal r11, r3, r9, r7
+    and.w r4, r7, r4, asr #31
+    umaal r3, r4, r7, r7
+    adcs.w r0, r7, r7
+    umaal r11, lr, r12, r8
+    fetch r10, 14
+    keep 13, r11
+    umaal lr, r3, r9, r8
+    umaal r3, r4, r0, r8
+    umaal lr, r5, r12, r10
+    keep 3, lr
+    umaal r5, r3, r9, r10
+    umaal r3, r4, r0, r10
+    umaal r5, r6, r12, r2
+    umaal r6, r3, r9, r2
+    umaal r3, r4, r0, r2
+    and.w lr, r8, r7, asr #31
+    umaal lr, r6, r8, r8
+    keep 4, lr
+    adcs.w lr, r8, r8
+    umaal r6, r3, lr, r10
+    and.w r8, r10, r8, asr #31
+    umaal r3, r8, r10, r10
+    adcs.w r11, r10, r10
+    umaal r3, r4, lr, r2
+    umaal r4, r8, r11, r2
+    keep 1, r3
+    and.w r10, r2, r10, asr #31
+    umaal r8, r10, r2, r2
+    keep 14, r10
+    keep 2, r8
+    str.n r5, [sp, #216]
+    mov.w lr, #0
+    ldr.n r0, [sp, #272]
+    ldr.w r10, [sp, #248]
+    ldr.n r2, [sp, #276]
+    str.n r6, [sp, #224]
+    subs.w r11, r0, r10
+    mov.w r12, #1
+    ldr.n r0, [sp, #256]
+    ldr.n r3, [sp, #284]
     ldr.n r5, [sp, #264]
-    ldr.n r7, [sp, #216]
-    str.w r1, [sp, #272]
-    umaal r5, r3, r9, r7
+    ldr.n r6, [sp, #256]
+    ldr.n r7, [sp, #288]
+    ldr.w r8, [sp, #264]
+    str.n r4, [sp, #232]
+    umaal r2, lr, r11, r12
+    movs.n r4, #0
+    umaal r0, r4, r10, r12
+    sbcs.n r2, r0
+    umaal r3, lr, r2, r12
+    umaal r5, r4, r6, r12
+    sbcs.n r3, r5
+    umaal r7, lr, r3, r12
+    mov.n r0, r11
+    umaal r0, r4, r8, r12
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #292]
+    ldr.n r5, [sp, #296]
+    str.n r3, [sp, #236]
+    umaal r0, lr, r7, r12
+    mov.n r9, r2
+    umaal r9, r4, r11, r12
+    sbcs.w r9, r0, r9
+    umaal r5, lr, r9, r12
+    mov.n r0, r3
+    umaal r0, r4, r2, r12
+    sbcs.n r5, r0
+    ldr.n r0, [sp, #300]
+    keep 12, r2
+    umaal r0, lr, r5, r12
+    mov.n r2, r7
+    umaal r2, r4, r3, r12
+    sbcs.n r0, r2
+    ldr.n r2, [sp, #324]
+    keep 11, r7
+    umaal r2, lr, r0, r12
+    mov.n r3, r9
+    umaal r3, r4, r7, r12
+    sbcs.n r2, r3
+    umaal r1, lr, r2, r12
+    mov.n r3, r5
+    umaal r3, r4, r9, r12
+    sbcs.n r1, r3
+    fetch r3, 0
+    umaal r3, lr, r1, r12
+    movs.n r7, #0
+    umaal r3, r7, r10, r12
+    add.n lr, r7
+    mov.n r10, r0
+    umaal r10, r4, r5, r12
+    sbcs.w r10, r3, r10
+    fetch r3, 5
+    ldr.n r7, [sp, #208]
+    umaal r7, lr, r6, r12
+    mov.n r6, r2
+    umaal r6, r4, r0, r12
+    sbcs.n r7, r6
+    umaal r3, lr, r8, r12
+    mov.n r6, r1
+    umaal r6, r4, r2, r12
+    sbcs.w r8, r3, r6
+    fetch r3, 13
+    umaal r3, lr, r11, r12
+    movs.n r6, #0
+    umaal r6, r4, r1, r12
+    sbcs.n r3, r6
+    fetch r6, 3
+    fetch r11, 12
+    keep 0, r3
+    umaal r6, lr, r11, r12
+    sbcs.n r6, r4
+    ldr.n r3, [sp, #216]
+    ldr.w r11, [sp, #236]
+    umaal r3, lr, r11, r12
+    sbcs r3, r3, #0
+    fetch r11, 4
+    fetch r4, 11
+    umaal r11, lr, r4, r12
+    ldr.n r4, [sp, #224]
+    str.n r3, [sp, #208]
+    sbcs r3, r11, #0
+    umaal r4, lr, r9, r12
+    sbcs r4, r4, #0
+    fetch r11, 1
+    ldr.w r9, [sp, #232]
+    umaal r11, lr, r5, r12
+    sbcs r11, r11, #0
+    umaal r9, lr, r0, r12
+    sbcs r0, r9, #0
+    fetch r9, 2
+    fetch r5, 14
+    umaal r9, lr, r2, r12
+    sbcs r9, r9, #0
+    umaal r5, lr, r1, r12
+    sbcs r12, r5, #0
+    sbcs lr, lr, #0
+    adds.w r10, r10, lr
+    fetch r1, 0
+    ldr.n r2, [sp, #208]
+    str.w r10, [sp, #216]
+    rsb.w r5, lr, lr, asr #31
+    adcs.n r7, r5
+    adcs.w r8, r8, r5, asr #31
+    add.w r5, lr, r5, asr #31
+    adcs.n r1, r5
+    add.w r5, lr, r5, asr #31
+    adcs.n r6, r5
+    adcs.w r2, r2, r5, asr #31
+    adcs.w r3, r3, r5, asr #31
+    adcs.w lr, r4, r5, asr #31
+    adcs.w r11, r11, r5, asr #31
+    adcs.w r0, r0, r5, asr #31
+    adcs.w r9, r9, r5, asr #31
+    str.n r7, [sp, #224]
+    str.w r8, [sp, #232]
+    str.n r1, [sp, #236]
+    str.n r2, [sp, #208]
+    str.n r0, [sp, #244]
+    str.w r9, [sp, #248]
+    keep 27, r6
+    keep 28, r3
+    keep 11, lr
+    adcs.w r12, r12, r5, asr #31
+    ldr.n r4, [sp, #308]
+    ldr.n r5, [sp, #312]
+    str.w r12, [sp, #256]
+    adds.w r10, r10, r4
+    adcs.n r7, r5
+    ldr.n r5, [sp, #304]
+    str.w r10, [sp, #264]
+    adcs.w r8, r8, r5
+    ldr.n r5, [sp, #316]
+    str.n r7, [sp, #272]
+    adcs.n r1, r5
+    ldr.n r5, [sp, #320]
+    str.w r8, [sp, #276]
+    adcs.n r6, r5
+    ldr.n r5, [sp, #340]
+    str.n r1, [sp, #284]
+    adcs.n r2, r5
+    fetch r5, 31
+    str.n r6, [sp, #288]
+    adcs.n r3, r5
+    fetch r5, 26
+    str.w r2, [sp, #292]
+    adcs.w lr, lr, r5
+    fetch r5, 25
+    keep 29, r11
+    adcs.w r11, r11, r5
+    fetch r5, 24
+    str.n r3, [sp, #296]
+    adcs.n r0, r5
+    fetch r5, 10
+    adcs.w r9, r9, r5
+    fetch r5, 8
+    adcs.w r5, r12, r5
+    fetch r12, 9
+    adcs r12, r12, #0
+    adds.w r10, r10, r4
+    ldr.n r4, [sp, #312]
+    str.w lr, [sp, #300]
+    adcs.n r7, r4
+    ldr.n r4, [sp, #304]
+    str.n r0, [sp, #308]
+    adcs.w r8, r8, r4
+    ldr.n r4, [sp, #316]
+    str.w r9, [sp, #324]
+    adcs.n r1, r4
+    ldr.n r4, [sp, #320]
+    str.n r5, [sp, #328]
+    adcs.n r6, r4
+    ldr.n r4, [sp, #340]
+    keep 12, r11
+    adcs.n r2, r4
+    fetch r4, 31
+    keep 13, r12
+    adcs.n r3, r4
+    fetch r4, 26
+    adcs.w lr, lr, r4
+    fetch r4, 25
+    adcs.w r11, r11, r4
+    fetch r4, 24
+    adcs.n r0, r4
+    fetch r4, 10
+    adcs.w r9, r9, r4
+    fetch r4, 8
+    adcs.n r5, r4
+    fetch r4, 9
+    adcs.w r12, r12, r4
+    adds.w r10, r10, r12
+    rsb.w r4, r12, r12, asr #31
+    adcs.n r7, r4
+    adcs.w r8, r8, r4, asr #31
+    add.w r4, r12, r4, asr #31
+    adcs.n r1, r4
+    add.w r4, r12, r4, asr #31
+    adcs.n r6, r4
+    adcs.w r2, r2, r4, asr #31
+    ldr.w r12, [sp, #216]
+    str.n r2, [sp, #304]
+    adcs.w r3, r3, r4, asr #31
+    ldr.n r2, [sp, #224]
+    str.n r3, [sp, #312]
+    adcs.w r3, lr, r4, asr #31
+    str.n r3, [sp, #316]
+    adcs.w r3, r11, r4, asr #31
+    str.n r3, [sp, #320]
+    adcs.w r0, r0, r4, asr #31
+    str.n r0, [sp, #332]
+    adcs.w r0, r9, r4, asr #31
+    str.n r0, [sp, #336]
+    adcs.w r5, r5, r4, asr #31
+    movs.n r0, #0
+    adcs.w r0, r0, r4, asr #31
+    adds.w r10, r10, r0
+    rsb.w r3, r0, r0, asr #31
+    adcs.n r7, r3
+    adcs.w r8, r8, r3, asr #31
+    add.w r3, r0, r3, asr #31
+    adcs.w lr, r1, r3
+    add.w r0, r0, r3, asr #31
+    adcs.n r6, r0
+    ldr.n r0, [sp, #232]
+    ldr.n r1, [sp, #236]
+    str.n r5, [sp, #340]
+    umull r11, r3, r10, r12
+    str.w r11, [sp, #356]
+    umaal r3, r11, r7, r12
+    mov.w r9, #0
+    umaal r11, r9, r8, r12
+    movs.n r4, #0
+    umaal r9, r4, lr, r12
+    movs.n r5, #0
+    umaal r4, r5, r6, r12
+    mov.w r12, #0
+    umaal r3, r12, r10, r2
+    umaal r12, r11, r7, r2
+    umaal r11, r9, r8, r2
+    umaal r9, r4, lr, r2
+    umaal r4, r5, r6, r2
+    ldr.n r2, [sp, #208]
+    str.n r3, [sp, #360]
+    umaal r12, r3, r10, r0
+    umaal r3, r11, r7, r0
+    umaal r11, r9, r8, r0
+    umaal r9, r4, lr, r0
+    umaal r4, r5, r6, r0
+    str.w r12, [sp, #364]
+    umaal r3, r12, r10, r1
+    umaal r12, r11, r7, r1
+    umaal r11, r9, r8, r1
+    umaal r9, r4, lr, r1
+    umaal r4, r5, r6, r1
+    movs.n r0, #0
+    fetch r1, 27
+    str.n r3, [sp, #368]
+    umaal r12, r0, r10, r1
+    umaal r0, r11, r7, r1
+    umaal r11, r9, r8, r1
+    umaal r9, r4, lr, r1
+    umaal r4, r5, r6, r1
+    movs.n r1, #0
+    umaal r0, r1, r10, r2
+    umaal r1, r11, r7, r2
+    umaal r11, r9, r8, r2
+    umaal r9, r4, lr, r2
+    umaal r4, r5, r6, r2
+    movs.n r2, #0
+    fetch r3, 28
+    str.w r12, [sp, #372]
+    umaal r1, r2, r10, r3
+    umaal r2, r11, r7, r3
+    umaal r11, r9, r8, r3
+    umaal r9, r4, lr, r3
+    umaal r4, r5, r6, r3
+    movs.n r3, #0
+    fetch r12, 11
+    str.n r1, [sp, #376]
+    umaal r2, r3, r10, r12
+    ldr.n r1, [sp, #244]
+    str.n r2, [sp, #380]
+    umaal r3, r11, r7, r12
+    umaal r11, r9, r8, r12
+    umaal r9, r4, lr, r12
+    umaal r4, r5, r6, r12
+    mov.w r12, #0
+    fetch r2, 29
+    umaal r3, r12, r10, r2
+    umaal r12, r11, r7, r2
+    umaal r11, r9, r8, r2
+    umaal r9, r4, lr, r2
+    umaal r4, r5, r6, r2
+    movs.n r2, #0
+    umaal r12, r2, r10, r1
+    umaal r2, r11, r7, r1
+    umaal r11, r9, r8, r1
+    umaal r9, r4, lr, r1
+    umaal r4, r5, r6, r1
+    ldr.n r1, [sp, #248]
+    str.w r12, [sp, #384]
+    mov.w r12, #0
+    umaal r2, r12, r10, r1
+    umaal r12, r11, r7, r1
+    umaal r11, r9, r8, r1
+    umaal r9, r4, lr, r1
+    umaal r4, r5, r6, r1
+    ldr.n r1, [sp, #256]
+    str.n r2, [sp, #388]
+    movs.n r2, #0
+    umaal r12, r2, r10, r1
+    umaal r2, r11, r7, r1
+    umaal r11, r9, r8, r1
+    umaal r9, r4, lr, r1
+    umaal r4, r5, r6, r1
+    ldr.w lr, [sp, #304]
+    ldr.n r1, [sp, #216]
+    ldr.n r6, [sp, #376]
+    ldr.n r7, [sp, #312]
+    ldr.w r10, [sp, #380]
+    str.n r5, [sp, #392]
+    str.n r4, [sp, #396]
+    keep 0, r9
+    movs.n r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r6, r7, r1
+    ldr.w r8, [sp, #316]
+    ldr.w r9, [sp, #320]
+    ldr.n r5, [sp, #224]
+    str.n r0, [sp, #304]
+    umaal r6, r10, r8, r1
+    umaal r10, r3, r9, r1
+    movs.n r0, #0
+    umaal r4, r0, lr, r5
+    umaal r0, r6, r7, r5
+    umaal r6, r10, r8, r5
+    umaal r10, r3, r9, r5
+    ldr.n r1, [sp, #232]
+    ldr.n r5, [sp, #236]
+    str.n r4, [sp, #312]
+    movs.n r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r6, r7, r1
+    umaal r6, r10, r8, r1
+    umaal r10, r3, r9, r1
+    ldr.n r1, [sp, #384]
+    str.n r0, [sp, #316]
+    movs.n r0, #0
+    umaal r4, r0, lr, r5
+    umaal r0, r6, r7, r5
+    umaal r6, r10, r8, r5
+    umaal r10, r3, r9, r5
+    fetch r5, 27
+    str.n r4, [sp, #320]
+    umaal r0, r1, lr, r5
+    umaal r1, r6, r7, r5
+    umaal r6, r10, r8, r5
+    umaal r10, r3, r9, r5
+    ldr.n r4, [sp, #388]
+    ldr.n r5, [sp, #208]
+    str.w r0, [sp, #376]
+    umaal r1, r4, lr, r5
+    umaal r4, r6, r7, r5
+    umaal r6, r10, r8, r5
+    umaal r10, r3, r9, r5
+    fetch r0, 28
+    fetch r5, 11
+    umaal r4, r12, lr, r0
+    umaal r12, r6, r7, r0
+    umaal r6, r10, r8, r0
+    umaal r10, r3, r9, r0
+    umaal r12, r2, lr, r5
+    umaal r2, r6, r7, r5
+    umaal r6, r10, r8, r5
+    umaal r10, r3, r9, r5
+    fetch r0, 29
+    umaal r2, r11, lr, r0
+    umaal r11, r6, r7, r0
+    umaal r6, r10, r8, r0
+    umaal r10, r3, r9, r0
+    fetch r0, 0
+    ldr.n r5, [sp, #244]
+    str.n r2, [sp, #380]
+    umaal r11, r0, lr, r5
+    umaal r0, r6, r7, r5
+    umaal r6, r10, r8, r5
+    umaal r10, r3, r9, r5
+    ldr.n r2, [sp, #396]
+    ldr.n r5, [sp, #248]
+    str.w r11, [sp, #384]
+    umaal r0, r2, lr, r5
+    umaal r2, r6, r7, r5
+    umaal r6, r10, r8, r5
+    umaal r10, r3, r9, r5
+    ldr.w r11, [sp, #392]
+    ldr.n r5, [sp, #256]
+    str.n r0, [sp, #388]
+    umaal r2, r11, lr, r5
+    umaal r11, r6, r7, r5
+    umaal r6, r10, r8, r5
+    umaal r10, r3, r9, r5
+    ldr.n r0, [sp, #376]
+    ldr.w lr, [sp, #332]
+    ldr.n r5, [sp, #216]
+    ldr.w r8, [sp, #336]
+    ldr.w r9, [sp, #340]
+    ldr.n r7, [sp, #224]
+    str.n r3, [sp, #392]
+    movs.n r3, #0
+    umaal r0, r3, lr, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r4, r9, r5
+    ldr.n r5, [sp, #232]
+    str.n r0, [sp, #332]
+    movs.n r0, #0
+    umaal r3, r0, lr, r7
+    umaal r0, r1, r8, r7
+    umaal r1, r4, r9, r7
+    ldr.n r7, [sp, #236]
+    str.n r3, [sp, #336]
+    movs.n r3, #0
+    umaal r0, r3, lr, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r4, r9, r5
+    umaal r3, r12, lr, r7
+    umaal r12, r1, r8, r7
+    umaal r1, r4, r9, r7
+    fetch r5, 27
+    ldr.n r7, [sp, #380]
+    keep 0, r3
+    umaal r12, r7, lr, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r4, r9, r5
+    ldr.n r3, [sp, #384]
+    ldr.n r5, [sp, #208]
+    str.w r12, [sp, #340]
+    umaal r7, r3, lr, r5
+    umaal r3, r1, r8, r5
+    umaal r1, r4, r9, r5
+    fetch r12, 28
+    ldr.w r5, [sp, #388]
+    keep 4, r7
+    umaal r3, r5, lr, r12
+    fetch r7, 11
+    keep 10, r3
+    umaal r5, r1, r8, r12
+    umaal r1, r4, r9, r12
+    umaal r5, r2, lr, r7
+    fetch r12, 29
+    keep 5, r5
+    umaal r2, r1, r8, r7
+    umaal r1, r4, r9, r7
+    umaal r2, r11, lr, r12
+    ldr.n r3, [sp, #244]
+    ldr.n r5, [sp, #248]
+    ldr.n r7, [sp, #392]
+    str.n r2, [sp, #376]
+    umaal r11, r1, r8, r12
+    umaal r1, r4, r9, r12
+    umaal r11, r6, lr, r3
+    keep 3, r11
+    umaal r6, r1, r8, r3
+    umaal r1, r4, r9, r3
+    umaal r6, r10, lr, r5
+    umaal r10, r1, r8, r5
+    umaal r1, r4, r9, r5
+    ldr.n r2, [sp, #256]
+    ldr.n r3, [sp, #368]
+    ldr.w r11, [sp, #356]
+    ldr.n r5, [sp, #372]
+    str.n r6, [sp, #380]
+    umaal r10, r7, lr, r2
+    umaal r7, r1, r8, r2
+    umaal r1, r4, r9, r2
+    keep 1, r10
+    keep 14, r4
+    keep 2, r1
+    subs.w lr, r3, r11
+    movs.n r1, #0
+    mov.w r10, #1
+    umaal r5, r1, lr, r10
+    ldr.n r2, [sp, #360]
+    ldr.n r3, [sp, #304]
+    ldr.n r4, [sp, #364]
+    ldr.n r6, [sp, #360]
+    str.n r7, [sp, #384]
+    mov.w r12, #0
+    umaal r2, r12, r11, r10
+    sbcs.w r8, r5, r2
+    umaal r3, r1, r8, r10
+    umaal r4, r12, r6, r10
+    sbcs.n r3, r4
+    ldr.n r2, [sp, #312]
+    ldr.n r4, [sp, #364]
+    ldr.n r5, [sp, #316]
+    ldr.n r7, [sp, #320]
+    str.n r3, [sp, #304]
+    umaal r2, r1, r3, r10
+    mov.n r9, lr
+    umaal r9, r12, r4, r10
+    sbcs.w r9, r2, r9
+    umaal r5, r1, r9, r10
+    mov.n r2, r8
+    umaal r2, r12, lr, r10
+    sbcs.n r5, r2
+    umaal r7, r1, r5, r10
+    mov.n r2, r3
+    umaal r2, r12, r8, r10
+    sbcs.n r7, r2
+    ldr.n r2, [sp, #332]
+    keep 9, r8
+    umaal r2, r1, r7, r10
+    mov.n r8, r9
+    umaal r8, r12, r3, r10
+    sbcs.w r8, r2, r8
+    ldr.n r2, [sp, #336]
+    keep 8, r9
+    umaal r2, r1, r8, r10
+    mov.n r3, r5
+    umaal r3, r12, r9, r10
+    sbcs.w r9, r2, r3
+    umaal r0, r1, r9, r10
+    mov.n r2, r7
+    umaal r2, r12, r5, r10
+    sbcs.n r0, r2
+    fetch r2, 0
+    umaal r2, r1, r0, r10
+    movs.n r3, #0
+    umaal r2, r3, r11, r10
+    add.w r11, r3, r1
+    mov.n r1, r8
+    umaal r1, r12, r7, r10
+    sbcs.n r2, r1
+    fetch r1, 4
+    ldr.n r3, [sp, #340]
+    umaal r3, r11, r6, r10
+    mov.n r6, r9
+    umaal r6, r12, r8, r10
+    sbcs.n r3, r6
+    umaal r1, r11, r4, r10
+    mov.n r4, r0
+    umaal r4, r12, r9, r10
+    sbcs.n r1, r4
+    fetch r4, 10
+    umaal r4, r11, lr, r10
+    movs.n r6, #0
+    umaal r6, r12, r0, r10
+    sbcs.w r4, r4, r6
+    fetch r6, 5
+    fetch lr, 9
+    keep 0, r4
+    umaal r6, r11, lr, r10
+    sbcs.w r12, r6, r12
+    ldr.n r4, [sp, #376]
+    ldr.n r6, [sp, #304]
+    umaal r4, r11, r6, r10
+    sbcs r4, r4, #0
+    fetch lr, 3
+    fetch r6, 8
+    umaal lr, r11, r6, r10
+    ldr.n r6, [sp, #380]
+    str.n r4, [sp, #304]
+    sbcs r4, lr, #0
+    umaal r6, r11, r5, r10
+    sbcs r6, r6, #0
+    fetch lr, 1
+    ldr.w r5, [sp, #384]
+    umaal lr, r11, r7, r10
+    sbcs lr, lr, #0
+    umaal r5, r11, r8, r10
+    sbcs r8, r5, #0
+    fetch r5, 2
+    fetch r7, 14
+    umaal r5, r11, r9, r10
+    sbcs r9, r5, #0
+    umaal r7, r11, r0, r10
+    sbcs r10, r7, #0
+    sbcs r0, r11, #0
+    adds.n r2, r2, r0
+    ldr.n r5, [sp, #304]
+    ldr.n r7, [sp, #212]
+    str.n r2, [sp, #48]
+    rsb.w r2, r0, r0, asr #31
+    adcs.n r3, r2
+    str.n r3, [sp, #52]
+    adcs.w r1, r1, r2, asr #31
+    fetch r3, 0
+    str.n r1, [sp, #56]
+    add.w r2, r0, r2, asr #31
+    adcs.n r3, r2
+    add.w r0, r0, r2, asr #31
+    str.n r3, [sp, #60]
+    adcs.w r1, r12, r0
+    str.n r1, [sp, #64]
+    adcs.w r5, r5, r0, asr #31
+    str.n r5, [sp, #68]
+    adcs.w r4, r4, r0, asr #31
+    str.n r4, [sp, #72]
+    adcs.w r6, r6, r0, asr #31
+    str.n r6, [sp, #76]
+    adcs.w r1, lr, r0, asr #31
+    str.n r1, [sp, #80]
+    adcs.w r1, r8, r0, asr #31
+    str.n r1, [sp, #84]
+    adcs.w r1, r9, r0, asr #31
+    str.n r1, [sp, #88]
+    adcs.w r0, r10, r0, asr #31
+    fetch lr, 12
+    ldr.n r1, [sp, #264]
+    ldr.n r2, [sp, #220]
+    ldr.n r3, [sp, #272]
+    str.n r0, [sp, #92]
+    subs.w r10, r7, r1
+    sbcs.w r11, r2, r3
+    ldr.n r0, [sp, #228]
+    ldr.n r1, [sp, #276]
+    ldr.n r2, [sp, #240]
+    ldr.n r3, [sp, #284]
+    ldr.w r12, [sp, #252]
+    ldr.w r8, [sp, #288]
+    ldr.n r4, [sp, #204]
+    ldr.n r5, [sp, #292]
+    ldr.n r6, [sp, #260]
+    ldr.n r7, [sp, #296]
+    ldr.w r9, [sp, #268]
+    sbcs.n r0, r1
+    sbcs.n r2, r3
+    sbcs.w r12, r12, r8
+    sbcs.n r4, r5
+    sbcs.w r8, r6, r7
+    ldr.n r1, [sp, #300]
+    ldr.n r3, [sp, #280]
+    ldr.n r5, [sp, #308]
+    ldr.n r6, [sp, #324]
+    ldr.n r7, [sp, #328]
+    sbcs.w r9, r9, r1
+    sbcs.w lr, r3, lr
+    fetch r1, 30
+    fetch r3, 6
+    sbcs.n r1, r5
+    sbcs.n r3, r6
+    fetch r5, 7
+    sbcs.n r5, r7
+    movs.n r6, #0
+    fetch r7, 13
+    str.n r5, [sp, #264]
+    sbcs.n r6, r7
+    adds.w r5, r10, r6
+    rsb.w r10, r6, r6, asr #31
+    adcs.w r7, r11, r10
+    adcs.w r11, r0, r10, asr #31
+    add.w r0, r6, r10, asr #31
+    adcs.n r2, r0
+    add.w r10, r6, r0, asr #31
+    adcs.w r12, r12, r10
+    adcs.w r4, r4, r10, asr #31
+    ldr.n r0, [sp, #264]
+    ldr.n r6, [sp, #212]
+    str.n r4, [sp, #116]
+    adcs.w r4, r8, r10, asr #31
+    str.n r4, [sp, #120]
+    adcs.w r4, r9, r10, asr #31
+    str.n r4, [sp, #124]
+    adcs.w r4, lr, r10, asr #31
+    str.n r4, [sp, #128]
+    adcs.w r1, r1, r10, asr #31
+    str.n r1, [sp, #132]
+    adcs.w r3, r3, r10, asr #31
+    str.n r3, [sp, #136]
+    adcs.w r0, r0, r10, asr #31
+    str.n r0, [sp, #140]
+    movs.n r0, #0
+    adcs.w r0, r0, r10, asr #31
+    adds.n r5, r5, r0
+    str.n r5, [sp, #96]
+    rsb.w r1, r0, r0, asr #31
+    adcs.n r7, r1
+    str.n r7, [sp, #100]
+    adcs.w r3, r11, r1, asr #31
+    str.n r3, [sp, #104]
+    add.w r1, r0, r1, asr #31
+    adcs.n r2, r1
+    add.w r0, r0, r1, asr #31
+    str.n r2, [sp, #108]
+    adcs.w r0, r12, r0
+    ldr.n r1, [sp, #220]
+    ldr.n r2, [sp, #228]
+    str.n r0, [sp, #112]
+    umull r0, r3, r6, r6
+    str.n r0, [sp, #212]
+    adds.n r4, r6, r6
+    umaal r3, r0, r4, r1
+    ldr.n r5, [sp, #240]
+    ldr.n r7, [sp, #252]
+    str.n r3, [sp, #220]
+    and.w lr, r1, r6, asr #31
+    umaal r0, lr, r1, r1
+    adcs.w r10, r1, r1
+    umaal r0, r3, r4, r2
+    ldr.n r6, [sp, #204]
+    str.n r0, [sp, #228]
+    umaal r3, lr, r10, r2
+    and.w r11, r2, r1, asr #31
+    umaal lr, r11, r2, r2
+    adcs.w r12, r2, r2
+    umaal r3, r0, r4, r5
+    ldr.n r1, [sp, #260]
+    str.n r3, [sp, #240]
+    umaal r0, lr, r10, r5
+    umaal lr, r11, r12, r5
+    and.w r8, r5, r2, asr #31
+    umaal r11, r8, r5, r5
+    adcs.w r2, r5, r5
+    movs.n r3, #0
+    umaal r0, r3, r4, r7
+    str.n r0, [sp, #252]
     umaal r3, lr, r10, r7
-    umaal lr, r2, r11, r7
+    umaal lr, r11, r12, r7
+    umaal r11, r8, r2, r7
+    and.w r9, r7, r5, asr #31
+    umaal r8, r9, r7, r7
+    adcs.w r0, r7, r7
+    movs.n r5, #0
+    umaal r3, r5, r4, r6
+    str.n r3, [sp, #264]
+    umaal r5, lr, r10, r6
+    umaal lr, r11, r12, r6
+    umaal r11, r8, r2, r6
+    umaal r8, r9, r0, r6
+    and.w r7, r6, r7, asr #31
+    umaal r9, r7, r6, r6
+    adcs.n r6, r6
+    movs.n r3, #0
+    umaal r5, r3, r4, r1
+    umaal r3, lr, r10, r1
+    umaal lr, r11, r12, r1
+    umaal r11, r8, r2, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r7, r6, r1
+    ldr.n r1, [sp, #268]
+    str.n r5, [sp, #272]
+    movs.n r5, #0
+    umaal r3, r5, r4, r1
+    umaal r5, lr, r10, r1
+    umaal lr, r11, r12, r1
+    umaal r11, r8, r2, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r7, r6, r1
+    ldr.n r1, [sp, #280]
+    str.n r3, [sp, #276]
+    movs.n r3, #0
+    umaal r5, r3, r4, r1
+    keep 26, r5
+    umaal r3, lr, r10, r1
+    umaal lr, r11, r12, r1
+    umaal r11, r8, r2, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r7, r6, r1
+    mov.w r1, #0
+    fetch r5, 30
+    umaal r3, r1, r4, r5
+    keep 25, r3
+    umaal r1, lr, r10, r5
+    umaal lr, r11, r12, r5
+    umaal r11, r8, r2, r5
+    umaal r8, r9, r0, r5
+    umaal r9, r7, r6, r5
+    mov.w r3, #0
+    fetch r5, 6
+    umaal r1, r3, r4, r5
+    keep 24, r1
+    umaal r3, lr, r10, r5
+    umaal lr, r11, r12, r5
+    umaal r11, r8, r2, r5
+    umaal r8, r9, r0, r5
+    umaal r9, r7, r6, r5
+    mov.w r1, #0
+    fetch r5, 7
+    umaal r3, r1, r4, r5
+    umaal r1, lr, r10, r5
+    umaal lr, r11, r12, r5
+    umaal r11, r8, r2, r5
+    umaal r8, r9, r0, r5
+    umaal r9, r7, r6, r5
+    ldr.n r0, [sp, #260]
+    ldr.n r2, [sp, #204]
+    ldr.n r4, [sp, #268]
+    ldr.n r6, [sp, #280]
+    and.w r2, r0, r2, asr #31
+    umaal r2, r1, r0, r0
+    keep 3, r2
+    adcs.w r2, r0, r0
+    umaal r1, lr, r2, r4
+    str.w r1, [sp, #204]
+    and.w r10, r4, r0, asr #31
+    umaal lr, r10, r4, r4
+    adcs.w r0, r4, r4
+    umaal lr, r11, r2, r6
+    fetch r12, 30
+    keep 9, lr
+    umaal r11, r10, r0, r6
+    and.w r4, r6, r4, asr #31
+    umaal r10, r4, r6, r6
+    adcs.w r1, r6, r6
+    umaal r11, r8, r2, r12
+    fetch lr, 6
+    keep 12, r11
+    umaal r8, r10, r0, r12
+    umaal r10, r4, r1, r12
+    umaal r8, r9, r2, lr
+    keep 6, r8
+    umaal r9, r10, r0, lr
+    umaal r10, r4, r1, lr
+    umaal r9, r7, r2, r5
+    umaal r7, r10, r0, r5
+    umaal r10, r4, r1, r5
+    keep 13, r9
+    and.w r6, r12, r6, asr #31
+    umaal r6, r7, r12, r12
+    keep 14, r6
+    adcs.w r11, r12, r12
+    umaal r7, r10, r11, lr
+    keep 8, r7
+    and.w r0, lr, r12, asr #31
+    umaal r10, r0, lr, lr
+    adcs.w r12, lr, lr
+    umaal r10, r4, r11, r5
+    umaal r4, r0, r12, r5
+    keep 4, r10
+    keep 7, r4
+    and.w lr, r5, lr, asr #31
+    umaal r0, lr, r5, r5
+    ldr.n r1, [sp, #240]
+    ldr.w r10, [sp, #212]
+    ldr.n r2, [sp, #252]
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #264]
+    ldr.n r6, [sp, #228]
+    ldr.n r7, [sp, #220]
+    ldr.w r11, [sp, #272]
+    keep 10, lr
+    keep 5, r0
+    subs.w lr, r1, r10
+    movs.n r0, #0
+    mov.w r12, #1
+    umaal r2, r0, lr, r12
+    movs.n r1, #0
+    umaal r4, r1, r10, r12
+    sbcs.n r2, r4
+    umaal r5, r0, r2, r12
+    umaal r6, r1, r7, r12
+    sbcs.n r5, r6
+    keep 2, r2
+    umaal r11, r0, r5, r12
+    fetch r8, 26
+    ldr.n r4, [sp, #228]
+    ldr.n r6, [sp, #276]
+    keep 0, r5
+    mov.n r9, lr
+    umaal r9, r1, r4, r12
+    sbcs.w r11, r11, r9
+    umaal r6, r0, r11, r12
+    mov.n r9, r2
+    umaal r9, r1, lr, r12
+    sbcs.w r9, r6, r9
+    umaal r8, r0, r9, r12
+    mov.n r6, r5
+    umaal r6, r1, r2, r12
+    sbcs.w r8, r8, r6
+    fetch r2, 25
+    keep 1, r11
+    umaal r2, r0, r8, r12
+    mov.n r6, r11
+    umaal r6, r1, r5, r12
+    sbcs.n r2, r6
+    fetch r5, 24
+    umaal r5, r0, r2, r12
+    mov.n r6, r9
+    umaal r6, r1, r11, r12
+    sbcs.w r11, r5, r6
+    umaal r3, r0, r11, r12
+    mov.n r5, r8
+    umaal r5, r1, r9, r12
+    sbcs.n r3, r5
+    fetch r5, 3
+    umaal r5, r0, r3, r12
+    movs.n r6, #0
+    umaal r5, r6, r10, r12
+    add.w r10, r6, r0
+    mov.n r0, r2
+    umaal r0, r1, r8, r12
+    sbcs.n r5, r0
+    fetch r0, 9
+    ldr.n r6, [sp, #204]
+    umaal r6, r10, r7, r12
+    mov.n r7, r11
+    umaal r7, r1, r2, r12
+    sbcs.n r6, r7
+    umaal r0, r10, r4, r12
+    mov.n r4, r3
+    umaal r4, r1, r11, r12
+    sbcs.n r0, r4
+    fetch r4, 12
+    umaal r4, r10, lr, r12
+    movs.n r7, #0
+    umaal r7, r1, r3, r12
+    sbcs.n r4, r7
+    fetch r7, 6
+    fetch lr, 2
+    umaal r7, r10, lr, r12
+    sbcs.w r7, r7, r1
+    fetch lr, 13
+    fetch r1, 0
+    umaal lr, r10, r1, r12
+    sbcs lr, lr, #0
+    fetch r1, 14
+    keep 0, lr
+    fetch lr, 1
+    umaal r1, r10, lr, r12
+    sbcs lr, r1, #0
+    fetch r1, 8
+    umaal r1, r10, r9, r12
+    sbcs r1, r1, #0
+    fetch r9, 4
+    umaal r9, r10, r8, r12
+    sbcs r9, r9, #0
+    fetch r8, 7
+    umaal r8, r10, r2, r12
+    sbcs r8, r8, #0
+    fetch r2, 5
+    umaal r2, r10, r11, r12
+    sbcs r11, r2, #0
+    fetch r2, 10
+    umaal r2, r10, r3, r12
+    sbcs r12, r2, #0
+    sbcs r10, r10, #0
+    ldr.n r2, [sp, #344]
+    ldr.n r3, [sp, #348]
+    adds.n r5, r5, r2
+    fetch r2, 15
+    adcs.n r6, r2
+    adcs.n r0, r3
+    fetch r2, 16
+    ldr.n r3, [sp, #352]
+    adcs.n r4, r2
+    adcs.n r7, r3
+    fetch r2, 0
+    fetch r3, 17
+    adcs.n r2, r3
+    fetch r3, 18
+    adcs.w lr, lr, r3
+    fetch r3, 19
+    adcs.n r1, r3
+    fetch r3, 20
+    adcs.w r9, r9, r3
+    fetch r3, 21
+    adcs.w r8, r8, r3
+    fetch r3, 22
+    adcs.w r11, r11, r3
+    fetch r3, 23
+    adcs.w r12, r12, r3
+    adcs r3, r10, #0
+    adds.n r5, r5, r3
+    str.n r5, [sp, #204]
+    rsb.w r5, r3, r3, asr #31
+    adcs.n r6, r5
+    adcs.w r0, r0, r5, asr #31
+    add.w r5, r3, r5, asr #31
+    adcs.n r4, r5
+    add.w r3, r3, r5, asr #31
+    adcs.n r7, r3
+    adcs.w r2, r2, r3, asr #31
+    ldr.n r5, [sp, #204]
+    ldr.w r10, [sp, #344]
+    str.n r2, [sp, #20]
+    adcs.w r2, lr, r3, asr #31
+    str.n r2, [sp, #24]
+    adcs.w r1, r1, r3, asr #31
+    str.n r1, [sp, #28]
+    adcs.w r1, r9, r3, asr #31
+    str.n r1, [sp, #32]
+    adcs.w r1, r8, r3, asr #31
+    str.n r1, [sp, #36]
+    adcs.w r1, r11, r3, asr #31
+    str.n r1, [sp, #40]
+    adcs.w r1, r12, r3, asr #31
+    str.n r1, [sp, #44]
+    movs.n r1, #0
+    adcs.w r1, r1, r3, asr #31
+    adds.n r5, r5, r1
+    str.n r5, [sp, #0]
+    rsb.w r2, r1, r1, asr #31
+    adcs.n r6, r2
+    str.n r6, [sp, #4]
+    adcs.w r0, r0, r2, asr #31
+    str.n r0, [sp, #8]
+    add.w r2, r1, r2, asr #31
+    adcs.n r4, r2
+    add.w r1, r1, r2, asr #31
+    adcs.n r7, r1
+    fetch lr, 15
+    str.n r4, [sp, #12]
+    movs.n r0, #0
+    ldr.n r1, [sp, #216]
+    ldr.n r2, [sp, #348]
+    ldr.w r11, [sp, #352]
+    str.n r7, [sp, #16]
+    movs.n r3, #0
+    umull r12, r4, r10, r1
+    fetch r8, 16
+    ldr.n r5, [sp, #224]
+    str.w r12, [sp, #204]
+    umaal r4, r12, lr, r1
+    umaal r12, r0, r2, r1
+    umaal r0, r3, r8, r1
+    movs.n r6, #0
+    umaal r3, r6, r11, r1
+    movs.n r1, #0
+    umaal r4, r1, r10, r5
+    umaal r1, r12, lr, r5
+    umaal r12, r0, r2, r5
+    umaal r0, r3, r8, r5
+    umaal r3, r6, r11, r5
+    ldr.n r5, [sp, #232]
+    ldr.n r7, [sp, #236]
+    ldr.w r9, [sp, #208]
+    str.w r4, [sp, #212]
+    umaal r1, r4, r10, r5
+    umaal r4, r12, lr, r5
+    umaal r12, r0, r2, r5
+    umaal r0, r3, r8, r5
+    umaal r3, r6, r11, r5
+    str.w r1, [sp, #220]
+    umaal r4, r1, r10, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r0, r2, r7
+    umaal r0, r3, r8, r7
+    umaal r3, r6, r11, r7
+    movs.n r5, #0
+    fetch r7, 27
+    str.n r4, [sp, #228]
+    umaal r1, r5, r10, r7
+    umaal r5, r12, lr, r7
+    umaal r12, r0, r2, r7
+    umaal r0, r3, r8, r7
+    umaal r3, r6, r11, r7
+    movs.n r4, #0
+    umaal r5, r4, r10, r9
+    umaal r4, r12, lr, r9
+    umaal r12, r0, r2, r9
+    umaal r0, r3, r8, r9
+    umaal r3, r6, r11, r9
+    movs.n r7, #0
+    fetch r9, 28
+    str.w r1, [sp, #240]
+    umaal r4, r7, r10, r9
+    umaal r7, r12, lr, r9
+    umaal r12, r0, r2, r9
+    umaal r0, r3, r8, r9
+    umaal r3, r6, r11, r9
+    movs.n r1, #0
+    fetch r9, 11
+    str.n r4, [sp, #252]
+    umaal r7, r1, r10, r9
+    ldr.n r4, [sp, #244]
+    str.n r7, [sp, #260]
+    umaal r1, r12, lr, r9
+    umaal r12, r0, r2, r9
+    umaal r0, r3, r8, r9
+    umaal r3, r6, r11, r9
+    mov.w r9, #0
+    fetch r7, 29
+    umaal r1, r9, r10, r7
+    umaal r9, r12, lr, r7
+    umaal r12, r0, r2, r7
+    umaal r0, r3, r8, r7
+    umaal r3, r6, r11, r7
+    movs.n r7, #0
+    umaal r9, r7, r10, r4
+    umaal r7, r12, lr, r4
+    umaal r12, r0, r2, r4
+    umaal r0, r3, r8, r4
+    umaal r3, r6, r11, r4
+    ldr.n r4, [sp, #248]
+    str.w r9, [sp, #264]
+    mov.w r9, #0
+    umaal r7, r9, r10, r4
+    umaal r9, r12, lr, r4
+    umaal r12, r0, r2, r4
+    umaal r0, r3, r8, r4
+    umaal r3, r6, r11, r4
+    ldr.n r4, [sp, #256]
+    str.n r7, [sp, #268]
+    movs.n r7, #0
+    umaal r9, r7, r10, r4
+    umaal r7, r12, lr, r4
+    umaal r12, r0, r2, r4
+    umaal r0, r3, r8, r4
+    umaal r3, r6, r11, r4
+    ldr.n r2, [sp, #216]
+    ldr.n r4, [sp, #252]
+    ldr.w lr, [sp, #260]
+    str.n r6, [sp, #272]
+    str.n r3, [sp, #276]
+    movs.n r3, #0
+    fetch r10, 17
+    fetch r11, 18
+    fetch r8, 19
+    fetch r6, 20
+    keep 0, r0
+    umaal r5, r3, r10, r2
+    umaal r3, r4, r11, r2
+    umaal r4, lr, r8, r2
+    umaal lr, r1, r6, r2
+    ldr.n r0, [sp, #224]
+    ldr.n r2, [sp, #232]
+    str.n r5, [sp, #280]
+    movs.n r5, #0
+    umaal r3, r5, r10, r0
+    umaal r5, r4, r11, r0
+    umaal r4, lr, r8, r0
+    umaal lr, r1, r6, r0
+    ldr.n r0, [sp, #236]
+    str.n r3, [sp, #252]
+    movs.n r3, #0
+    umaal r5, r3, r10, r2
+    umaal r3, r4, r11, r2
+    umaal r4, lr, r8, r2
+    umaal lr, r1, r6, r2
+    ldr.n r2, [sp, #264]
+    str.n r5, [sp, #260]
+    movs.n r5, #0
+    umaal r3, r5, r10, r0
+    umaal r5, r4, r11, r0
+    umaal r4, lr, r8, r0
+    umaal lr, r1, r6, r0
+    fetch r0, 27
+    str.w r3, [sp, #284]
+    umaal r5, r2, r10, r0
+    umaal r2, r4, r11, r0
+    umaal r4, lr, r8, r0
+    umaal lr, r1, r6, r0
+    ldr.n r0, [sp, #268]
+    ldr.n r3, [sp, #208]
+    str.w r5, [sp, #264]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, lr, r8, r3
+    umaal lr, r1, r6, r3
+    fetch r3, 28
+    fetch r5, 11
+    umaal r0, r9, r10, r3
+    umaal r9, r4, r11, r3
+    umaal r4, lr, r8, r3
+    umaal lr, r1, r6, r3
+    umaal r9, r7, r10, r5
+    umaal r7, r4, r11, r5
+    umaal r4, lr, r8, r5
+    umaal lr, r1, r6, r5
+    fetch r3, 29
+    umaal r7, r12, r10, r3
+    umaal r12, r4, r11, r3
+    umaal r4, lr, r8, r3
+    umaal lr, r1, r6, r3
+    fetch r3, 0
+    ldr.n r5, [sp, #244]
+    str.n r7, [sp, #268]
+    umaal r12, r3, r10, r5
+    umaal r3, r4, r11, r5
+    umaal r4, lr, r8, r5
+    umaal lr, r1, r6, r5
+    ldr.n r5, [sp, #276]
+    ldr.n r7, [sp, #248]
+    str.w r12, [sp, #288]
+    umaal r3, r5, r10, r7
+    umaal r5, r4, r11, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r1, r6, r7
+    ldr.w r12, [sp, #272]
+    ldr.n r7, [sp, #256]
+    str.n r3, [sp, #276]
+    umaal r5, r12, r10, r7
+    umaal r12, r4, r11, r7
+    umaal r4, lr, r8, r7
+    umaal lr, r1, r6, r7
+    movs.n r3, #0
+    fetch r10, 21
+    fetch r11, 22
+    fetch r8, 23
+    ldr.n r6, [sp, #264]
+    ldr.n r7, [sp, #216]
+    str.n r1, [sp, #272]
+    umaal r6, r3, r10, r7
+    umaal r3, r2, r11, r7
+    umaal r2, r0, r8, r7
     ldr.n r1, [sp, #224]
     ldr.n r7, [sp, #232]
-    str.w r5, [sp, #216]
-    mov.w r5, #0
-    umaal r3, r5, r9, r1
-    umaal r5, lr, r10, r1
-    umaal lr, r2, r11, r1
+    str.n r6, [sp, #216]
+    movs.n r6, #0
+    umaal r3, r6, r10, r1
+    umaal r6, r2, r11, r1
+    umaal r2, r0, r8, r1
     ldr.n r1, [sp, #236]
     str.n r3, [sp, #224]
-    mov.w r3, #0
-    umaal r5, r3, r9, r7
-    umaal r3, lr, r10, r7
-    umaal lr, r2, r11, r7
-    umaal r3, r6, r9, r1
-    umaal r6, lr, r10, r1
-    umaal lr, r2, r11, r1
+    movs.n r3, #0
+    umaal r6, r3, r10, r7
+    umaal r3, r2, r11, r7
+    umaal r2, r0, r8, r7
+    umaal r3, r9, r10, r1
+    umaal r9, r2, r11, r1
+    umaal r2, r0, r8, r1
     fetch r1, 27
-    ldr.w r7, [sp, #268]
+    ldr.n r7, [sp, #268]
     keep 0, r3
-    umaal r6, r7, r9, r1
-    umaal r7, lr, r10, r1
-    umaal lr, r2, r11, r1
+    umaal r9, r7, r10, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r0, r8, r1
     ldr.n r1, [sp, #288]
     ldr.n r3, [sp, #208]
-    str.w r6, [sp, #232]
-    umaal r7, r1, r9, r3
-    umaal r1, lr, r10, r3
-    umaal lr, r2, r11, r3
-    fetch r3, 28
-    ldr.w r6, [sp, #276]
+    str.w r9, [sp, #232]
+    umaal r7, r1, r10, r3
+    umaal r1, r2, r11, r3
+    umaal r2, r0, r8, r3
+    fetch r9, 28
+    ldr.w r3, [sp, #276]
     keep 4, r7
-    umaal r1, r6, r9, r3
+    umaal r1, r3, r10, r9
     fetch r7, 11
     keep 8, r1
-    umaal r6, lr, r10, r3
-    umaal lr, r2, r11, r3
-    umaal r6, r4, r9, r7
-    fetch r1, 29
-    keep 5, r6
-    umaal r4, lr, r10, r7
-    umaal lr, r2, r11, r7
-    umaal r4, r0, r9, r1
-    ldr.n r3, [sp, #244]
-    ldr.n r6, [sp, #248]
+    umaal r3, r2, r11, r9
+    umaal r2, r0, r8, r9
+    umaal r3, r5, r10, r7
+    fetch r9, 29
+    keep 5, r3
+    umaal r5, r2, r11, r7
+    umaal r2, r0, r8, r7
+    umaal r5, r12, r10, r9
+    ldr.n r1, [sp, #244]
+    ldr.n r3, [sp, #248]
     ldr.n r7, [sp, #272]
-    str.n r4, [sp, #208]
-    umaal r0, lr, r10, r1
-    umaal lr, r2, r11, r1
-    umaal r0, r12, r9, r3
-    keep 3, r0
-    umaal r12, lr, r10, r3
+    str.n r5, [sp, #208]
+    umaal r12, r2, r11, r9
+    umaal r2, r0, r8, r9
+    umaal r12, r4, r10, r1
+    keep 3, r12
+    umaal r4, r2, r11, r1
+    umaal r2, r0, r8, r1
+    umaal r4, lr, r10, r3
     umaal lr, r2, r11, r3
-    umaal r12, r8, r9, r6
-    umaal r8, lr, r10, r6
-    umaal lr, r2, r11, r6
-    ldr.n r0, [sp, #256]
-    ldr.n r1, [sp, #228]
-    ldr.n r3, [sp, #204]
-    ldr.n r4, [sp, #240]
-    str.w r12, [sp, #236]
-    umaal r8, r7, r9, r0
-    umaal r7, lr, r10, r0
-    umaal lr, r2, r11, r0
-    keep 1, r8
-    keep 9, r2
-    keep 2, lr
-    subs.w r12, r1, r3
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r4, lr, r12, r8
-    ldr.n r0, [sp, #212]
-    ldr.n r1, [sp, #280]
-    ldr.w r2, [sp, #220]
-    ldr.w r9, [sp, #212]
-    str.w r7, [sp, #244]
-    mov.w r10, #0
-    umaal r0, r10, r3, r8
-    sbcs.w r0, r4, r0
-    umaal r1, lr, r0, r8
-    umaal r2, r10, r9, r8
-    sbcs.n r1, r2
-    ldr.n r2, [sp, #252]
-    ldr.w r11, [sp, #220]
-    ldr.n r4, [sp, #260]
-    ldr.n r6, [sp, #284]
-    str.w r1, [sp, #204]
-    umaal r2, lr, r1, r8
-    mov.w r7, r12
-    umaal r7, r10, r11, r8
-    sbcs.w r2, r2, r7
-    umaal r4, lr, r2, r8
-    mov.w r7, r0
-    umaal r7, r10, r12, r8
-    sbcs.w r4, r4, r7
-    umaal r6, lr, r4, r8
-    mov.w r7, r1
-    umaal r7, r10, r0, r8
-    sbcs.n r6, r7
-    ldr.n r7, [sp, #216]
-    keep 7, r0
-    umaal r7, lr, r6, r8
-    mov.w r0, r2
-    umaal r0, r10, r1, r8
-    sbcs.w r0, r7, r0
-    ldr.w r1, [sp, #224]
-    keep 6, r2
-    umaal r1, lr, r0, r8
-    mov.w r7, r4
-    umaal r7, r10, r2, r8
-    sbcs.w r1, r1, r7
-    umaal r5, lr, r1, r8
-    mov.w r2, r6
-    umaal r2, r10, r4, r8
-    sbcs.w r2, r5, r2
-    fetch r5, 0
-    umaal r5, lr, r2, r8
-    mov.w r7, #0
-    umaal r5, r7, r3, r8
-    add.w lr, r7, lr
-    mov.w r3, r0
-    umaal r3, r10, r6, r8
-    sbcs.w r3, r5, r3
-    fetch r5, 4
-    ldr.w r7, [sp, #232]
-    umaal r7, lr, r9, r8
-    mov.w r9, r1
-    umaal r9, r10, r0, r8
-    sbcs.w r9, r7, r9
-    umaal r5, lr, r11, r8
-    mov.w r7, r2
-    umaal r7, r10, r1, r8
-    sbcs.w r11, r5, r7
-    fetch r5, 8
-    umaal r5, lr, r12, r8
-    mov.w r7, #0
-    umaal r7, r10, r2, r8
-    sbcs.w r5, r5, r7
-    fetch r7, 5
-    fetch r12, 7
-    keep 0, r5
-    umaal r7, lr, r12, r8
-    sbcs.w r5, r7, r10
-    ldr.w r7, [sp, #208]
+    umaal r2, r0, r8, r3
+    ldr.n r1, [sp, #256]
+    ldr.n r3, [sp, #228]
     ldr.w r12, [sp, #204]
-    umaal r7, lr, r12, r8
+    ldr.n r5, [sp, #240]
+    str.n r4, [sp, #236]
+    umaal lr, r7, r10, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r0, r8, r1
+    keep 1, lr
+    keep 9, r0
+    keep 2, r2
+    subs.w lr, r3, r12
+    movs.n r0, #0
+    mov.w r10, #1
+    umaal r5, r0, lr, r10
+    ldr.n r1, [sp, #212]
+    ldr.n r2, [sp, #280]
+    ldr.n r3, [sp, #220]
+    ldr.n r4, [sp, #212]
+    str.n r7, [sp, #244]
+    mov.w r11, #0
+    umaal r1, r11, r12, r10
+    sbcs.n r5, r1
+    umaal r2, r0, r5, r10
+    umaal r3, r11, r4, r10
+    sbcs.n r2, r3
+    ldr.n r1, [sp, #252]
+    ldr.n r3, [sp, #220]
+    ldr.w r8, [sp, #260]
+    ldr.w r9, [sp, #284]
+    str.n r2, [sp, #204]
+    umaal r1, r0, r2, r10
+    mov.n r7, lr
+    umaal r7, r11, r3, r10
+    sbcs.n r1, r7
+    umaal r8, r0, r1, r10
+    mov.n r7, r5
+    umaal r7, r11, lr, r10
+    sbcs.w r8, r8, r7
+    umaal r9, r0, r8, r10
+    mov.n r7, r2
+    umaal r7, r11, r5, r10
+    sbcs.w r9, r9, r7
+    ldr.n r7, [sp, #216]
+    keep 7, r5
+    umaal r7, r0, r9, r10
+    mov.n r5, r1
+    umaal r5, r11, r2, r10
+    sbcs.n r7, r5
+    ldr.n r2, [sp, #224]
+    keep 6, r1
+    umaal r2, r0, r7, r10
+    mov.n r5, r8
+    umaal r5, r11, r1, r10
+    sbcs.n r2, r5
+    umaal r6, r0, r2, r10
+    mov.n r1, r9
+    umaal r1, r11, r8, r10
+    sbcs.n r6, r1
+    fetch r1, 0
+    umaal r1, r0, r6, r10
+    movs.n r5, #0
+    umaal r1, r5, r12, r10
+    add.w r12, r5, r0
+    mov.n r0, r7
+    umaal r0, r11, r9, r10
+    sbcs.n r1, r0
+    fetch r0, 4
+    ldr.n r5, [sp, #232]
+    umaal r5, r12, r4, r10
+    mov.n r4, r2
+    umaal r4, r11, r7, r10
+    sbcs.n r5, r4
+    umaal r0, r12, r3, r10
+    mov.n r3, r6
+    umaal r3, r11, r2, r10
+    sbcs.n r0, r3
+    fetch r3, 8
+    umaal r3, r12, lr, r10
+    movs.n r4, #0
+    umaal r4, r11, r6, r10
+    sbcs.w r3, r3, r4
+    fetch r4, 5
+    fetch lr, 7
+    keep 0, r3
+    umaal r4, r12, lr, r10
+    sbcs.w r11, r4, r11
+    ldr.n r3, [sp, #208]
+    ldr.n r4, [sp, #204]
+    umaal r3, r12, r4, r10
+    sbcs r3, r3, #0
+    fetch lr, 3
+    fetch r4, 6
+    umaal lr, r12, r4, r10
+    ldr.n r4, [sp, #236]
+    str.n r3, [sp, #204]
+    sbcs lr, lr, #0
+    umaal r4, r12, r8, r10
+    sbcs r8, r4, #0
+    fetch r3, 1
+    ldr.w r4, [sp, #244]
+    umaal r3, r12, r9, r10
+    sbcs r9, r3, #0
+    umaal r4, r12, r7, r10
+    sbcs r4, r4, #0
+    fetch r3, 2
+    fetch r7, 9
+    umaal r3, r12, r2, r10
+    sbcs r3, r3, #0
+    umaal r7, r12, r6, r10
     sbcs r7, r7, #0
-    fetch r12, 3
-    fetch r10, 6
-    umaal r12, lr, r10, r8
-    ldr.w r10, [sp, #236]
-    str.w r7, [sp, #204]
-    sbcs r7, r12, #0
-    umaal r10, lr, r4, r8
-    sbcs r4, r10, #0
-    fetch r12, 1
-    ldr.w r10, [sp, #244]
-    umaal r12, lr, r6, r8
-    sbcs r6, r12, #0
-    umaal r10, lr, r0, r8
-    sbcs r0, r10, #0
-    fetch r12, 2
-    fetch r10, 9
-    umaal r12, lr, r1, r8
-    sbcs r1, r12, #0
-    umaal r10, lr, r2, r8
-    sbcs r2, r10, #0
-    sbcs r12, lr, #0
-    adds.w r3, r3, r12
-    ldr.w lr, [sp, #204]
-    str.w r3, [sp, #144]
-    rsb.w r3, r12, r12, asr #31
-    adcs.w r8, r9, r3
-    str.w r8, [sp, #148]
-    adcs.w r8, r11, r3, asr #31
-    fetch r9, 0
-    str.w r8, [sp, #152]
-    add.w r3, r12, r3, asr #31
-    adcs.w r8, r9, r3
-    add.w r3, r12, r3, asr #31
-    str.w r8, [sp, #156]
-    adcs.n r5, r3
-    str.n r5, [sp, #160]
-    adcs.w r5, lr, r3, asr #31
-    str.w r5, [sp, #164]
-    adcs.w r5, r7, r3, asr #31
-    str.w r5, [sp, #168]
-    adcs.w r4, r4, r3, asr #31
-    str.w r4, [sp, #172]
-    adcs.w r4, r6, r3, asr #31
-    str.w r4, [sp, #176]
-    adcs.w r0, r0, r3, asr #31
-    str.w r0, [sp, #180]
-    adcs.w r0, r1, r3, asr #31
-    adcs.w r1, r2, r3, asr #31
-    str.n r0, [sp, #184]
-    str.n r1, [sp, #188]
+    sbcs r2, r12, #0
+    adds.n r1, r1, r2
+    ldr.n r6, [sp, #204]
+    str.n r1, [sp, #144]
+    rsb.w r1, r2, r2, asr #31
+    adcs.n r5, r1
+    str.n r5, [sp, #148]
+    adcs.w r0, r0, r1, asr #31
+    fetch r5, 0
+    str.n r0, [sp, #152]
+    add.w r1, r2, r1, asr #31
+    adcs.n r5, r1
+    add.w r2, r2, r1, asr #31
+    str.n r5, [sp, #156]
+    adcs.w r0, r11, r2
+    str.n r0, [sp, #160]
+    adcs.w r6, r6, r2, asr #31
+    str.n r6, [sp, #164]
+    adcs.w r0, lr, r2, asr #31
+    str.n r0, [sp, #168]
+    adcs.w r0, r8, r2, asr #31
+    str.n r0, [sp, #172]
+    adcs.w r0, r9, r2, asr #31
+    str.n r0, [sp, #176]
+    adcs.w r4, r4, r2, asr #31
+    str.n r4, [sp, #180]
+    adcs.w r3, r3, r2, asr #31
+    adcs.w r7, r7, r2, asr #31
+    str.n r3, [sp, #184]
+    str.n r7, [sp, #188]
     ldr.n r0, [sp, #200]
     ldr.n r1, [sp, #196]
     subs.w r0, r0, #1
     bpl.w 1b
-    ldr.w r0, [sp, #192]
-    mov.w r2, sp
+    ldr.n r0, [sp, #192]
+    mov.n r2, sp
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     stm.w r0!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}
     ldm.w r2!, {r3, r4, r5, r6, r7, r8, r9, r10, r11, r12}

@@ -51,411 +51,411 @@ p384_fe_mul:
     .cfi_rel_offset lr, 32
     subw sp, sp, #96
     .cfi_def_cfa_offset 132
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.w r12, [r1, #12]
+    ldr.w r8, [r1, #16]
     ldr.n r3, [r2, #0]
     ldr.n r4, [r2, #4]
     ldr.n r5, [r2, #8]
     str.n r0, [sp, #0]
-    str.w r1, [sp, #4]
-    umull r11, r0, r12, r3
-    str.w r11, [sp, #8]
-    umaal r0, r11, lr, r3
-    mov.w r1, #0
-    umaal r11, r1, r8, r3
-    mov.w r6, #0
-    umaal r1, r6, r9, r3
-    mov.w r7, #0
-    umaal r6, r7, r10, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r11, lr, r4
-    umaal r11, r1, r8, r4
-    umaal r1, r6, r9, r4
-    umaal r6, r7, r10, r4
+    str.n r1, [sp, #4]
+    umull r0, r1, lr, r3
+    str.n r0, [sp, #8]
+    umaal r1, r0, r10, r3
+    movs.n r6, #0
+    umaal r0, r6, r11, r3
+    movs.n r7, #0
+    umaal r6, r7, r12, r3
+    mov.w r9, #0
+    umaal r7, r9, r8, r3
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r0, r10, r4
+    umaal r0, r6, r11, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r8, r4
     ldr.n r4, [r2, #12]
-    str.n r0, [sp, #12]
-    umaal r3, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r10, r5
+    str.w r1, [sp, #12]
+    umaal r3, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r6, r11, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r8, r5
     ldr.n r5, [r2, #16]
     str.n r3, [sp, #16]
-    umaal r0, r3, r12, r4
-    umaal r3, r11, lr, r4
-    umaal r11, r1, r8, r4
-    umaal r1, r6, r9, r4
-    umaal r6, r7, r10, r4
+    umaal r1, r3, lr, r4
+    umaal r3, r0, r10, r4
+    umaal r0, r6, r11, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r8, r4
     ldr.n r4, [r2, #20]
-    str.n r0, [sp, #20]
-    mov.w r0, #0
-    umaal r3, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r10, r5
+    str.n r1, [sp, #20]
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r6, r11, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r8, r5
     ldr.n r5, [r2, #24]
     str.n r3, [sp, #24]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r11, lr, r4
-    umaal r11, r1, r8, r4
-    umaal r1, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r0, r10, r4
+    umaal r0, r6, r11, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r8, r4
     ldr.n r4, [r2, #28]
-    str.n r0, [sp, #28]
-    mov.w r0, #0
-    umaal r3, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r10, r5
+    str.n r1, [sp, #28]
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r6, r11, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r8, r5
     ldr.n r5, [r2, #32]
     str.n r3, [sp, #32]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r11, lr, r4
-    umaal r11, r1, r8, r4
-    umaal r1, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r0, r10, r4
+    umaal r0, r6, r11, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r8, r4
     ldr.n r4, [r2, #36]
-    str.n r0, [sp, #36]
-    mov.w r0, #0
-    umaal r3, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r10, r5
+    str.n r1, [sp, #36]
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r6, r11, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r8, r5
     ldr.n r5, [r2, #40]
     str.n r3, [sp, #40]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r11, lr, r4
-    umaal r11, r1, r8, r4
-    umaal r1, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r0, r10, r4
+    umaal r0, r6, r11, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r9, r8, r4
     ldr.n r4, [r2, #44]
-    str.n r0, [sp, #44]
-    mov.w r0, #0
-    umaal r3, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r6, r9, r5
-    umaal r6, r7, r10, r5
+    str.n r1, [sp, #44]
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r0, r10, r5
+    umaal r0, r6, r11, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r9, r8, r5
     ldr.n r5, [sp, #4]
     str.n r3, [sp, #48]
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r11, lr, r4
-    umaal r11, r1, r8, r4
-    ldr.w r12, [r5, #20]
-    ldr.w lr, [r5, #24]
-    ldr.w r8, [r5, #28]
-    str.w r11, [sp, #52]
-    umaal r1, r6, r9, r4
-    str.w r1, [sp, #56]
-    umaal r6, r7, r10, r4
-    ldr.w r9, [r5, #32]
-    ldr.n r1, [r2, #0]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r0, r10, r4
+    umaal r0, r6, r11, r4
+    ldr.w lr, [r5, #20]
+    ldr.w r10, [r5, #24]
+    ldr.w r11, [r5, #28]
+    str.n r0, [sp, #52]
+    umaal r6, r7, r12, r4
+    str.n r6, [sp, #56]
+    umaal r7, r9, r8, r4
+    ldr.n r5, [r5, #32]
+    ldr.n r0, [r2, #0]
     ldr.n r4, [sp, #28]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #36]
-    ldr.n r5, [sp, #40]
-    str.n r7, [sp, #60]
-    str.w r6, [sp, #64]
-    mov.w r6, #0
-    umaal r4, r6, r12, r1
-    umaal r6, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r5, r9, r1
-    ldr.n r1, [r2, #4]
-    ldr.n r7, [r2, #8]
-    str.w r4, [sp, #28]
-    mov.w r4, #0
-    umaal r6, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r5, r9, r1
-    ldr.n r1, [r2, #12]
-    str.n r6, [sp, #32]
-    mov.w r6, #0
-    umaal r4, r6, r12, r7
-    umaal r6, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r5, r9, r7
-    ldr.n r7, [r2, #16]
+    ldr.w r12, [sp, #32]
+    ldr.w r8, [sp, #36]
+    ldr.n r6, [sp, #40]
+    str.w r9, [sp, #60]
+    str.n r7, [sp, #64]
+    movs.n r7, #0
+    umaal r4, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r6, r5, r0
+    ldr.n r0, [r2, #4]
+    ldr.w r9, [r2, #8]
+    str.n r4, [sp, #28]
+    movs.n r4, #0
+    umaal r7, r4, lr, r0
+    umaal r4, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r6, r5, r0
+    ldr.n r0, [r2, #12]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r4, r7, lr, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    umaal r8, r6, r5, r9
+    ldr.w r9, [r2, #16]
     str.n r4, [sp, #36]
-    mov.w r4, #0
-    umaal r6, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r5, r9, r1
-    ldr.n r1, [sp, #44]
-    str.n r6, [sp, #40]
-    umaal r4, r1, r12, r7
-    umaal r1, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r5, r9, r7
-    ldr.n r6, [r2, #20]
-    ldr.n r7, [sp, #48]
-    str.w r4, [sp, #44]
-    umaal r1, r7, r12, r6
-    umaal r7, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r5, r9, r6
+    movs.n r4, #0
+    umaal r7, r4, lr, r0
+    umaal r4, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r6, r5, r0
+    ldr.n r0, [sp, #44]
+    str.n r7, [sp, #40]
+    umaal r4, r0, lr, r9
+    umaal r0, r12, r10, r9
+    umaal r12, r8, r11, r9
+    umaal r8, r6, r5, r9
+    ldr.n r7, [r2, #20]
+    ldr.w r9, [sp, #48]
+    str.n r4, [sp, #44]
+    umaal r0, r9, lr, r7
+    umaal r9, r12, r10, r7
+    umaal r12, r8, r11, r7
+    umaal r8, r6, r5, r7
     ldr.n r4, [r2, #24]
-    ldr.n r6, [r2, #28]
-    umaal r7, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r0, r3, r12, r6
-    umaal r3, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r5, r9, r6
+    ldr.n r7, [r2, #28]
+    umaal r9, r1, lr, r4
+    umaal r1, r12, r10, r4
+    umaal r12, r8, r11, r4
+    umaal r8, r6, r5, r4
+    umaal r1, r3, lr, r7
+    umaal r3, r12, r10, r7
+    umaal r12, r8, r11, r7
+    umaal r8, r6, r5, r7
     ldr.n r4, [r2, #32]
-    ldr.n r6, [sp, #52]
-    str.w r0, [sp, #48]
-    umaal r3, r6, r12, r4
-    umaal r6, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r5, r9, r4
-    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #52]
+    str.w r1, [sp, #48]
+    umaal r3, r7, lr, r4
+    umaal r7, r12, r10, r4
+    umaal r12, r8, r11, r4
+    umaal r8, r6, r5, r4
+    ldr.n r1, [r2, #36]
     ldr.n r4, [sp, #56]
     str.w r3, [sp, #52]
-    umaal r6, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r5, r9, r0
-    ldr.n r0, [r2, #40]
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r6, r5, r1
+    ldr.n r1, [r2, #40]
     ldr.n r3, [sp, #64]
-    str.w r6, [sp, #56]
-    umaal r4, r3, r12, r0
-    umaal r3, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r5, r9, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r6, [sp, #60]
+    str.w r7, [sp, #56]
+    umaal r4, r3, lr, r1
+    umaal r3, r12, r10, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r6, r5, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r7, [sp, #60]
     str.w r4, [sp, #64]
-    umaal r3, r6, r12, r0
-    umaal r6, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r5, r9, r0
-    ldr.n r0, [sp, #4]
-    str.n r5, [sp, #60]
-    mov.w r4, #0
-    ldr.w r12, [r0, #36]
-    ldr.w lr, [r0, #40]
-    ldr.w r8, [r0, #44]
-    ldr.n r0, [r2, #0]
+    umaal r3, r7, lr, r1
+    umaal r7, r12, r10, r1
+    umaal r12, r8, r11, r1
+    umaal r8, r6, r5, r1
+    ldr.n r1, [sp, #4]
+    str.n r6, [sp, #60]
+    movs.n r4, #0
+    ldr.w lr, [r1, #36]
+    ldr.w r10, [r1, #40]
+    ldr.w r11, [r1, #44]
+    ldr.n r1, [r2, #0]
     ldr.n r5, [sp, #44]
-    ldr.w r9, [r2, #4]
-    umaal r5, r4, r12, r0
-    umaal r4, r1, lr, r0
-    umaal r1, r7, r8, r0
-    ldr.n r0, [r2, #8]
+    ldr.n r6, [r2, #4]
+    umaal r5, r4, lr, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r9, r11, r1
+    ldr.n r1, [r2, #8]
     str.n r5, [sp, #4]
-    mov.w r5, #0
-    umaal r4, r5, r12, r9
-    umaal r5, r1, lr, r9
-    umaal r1, r7, r8, r9
-    ldr.w r9, [r2, #12]
-    str.w r4, [sp, #44]
-    mov.w r4, #0
-    umaal r5, r4, r12, r0
-    umaal r4, r1, lr, r0
-    umaal r1, r7, r8, r0
-    ldr.n r0, [sp, #48]
+    movs.n r5, #0
+    umaal r4, r5, lr, r6
+    umaal r5, r0, r10, r6
+    umaal r0, r9, r11, r6
+    ldr.n r6, [r2, #12]
+    str.n r4, [sp, #44]
+    movs.n r4, #0
+    umaal r5, r4, lr, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r9, r11, r1
+    ldr.n r1, [sp, #48]
     str.n r5, [sp, #68]
-    umaal r4, r0, r12, r9
-    umaal r0, r1, lr, r9
-    umaal r1, r7, r8, r9
-    ldr.w r5, [r2, #16]
-    ldr.w r9, [sp, #52]
+    umaal r4, r1, lr, r6
+    umaal r1, r0, r10, r6
+    umaal r0, r9, r11, r6
+    ldr.n r5, [r2, #16]
+    ldr.n r6, [sp, #52]
     str.w r4, [sp, #48]
-    umaal r0, r9, r12, r5
-    umaal r9, r1, lr, r5
-    umaal r1, r7, r8, r5
+    umaal r1, r6, lr, r5
+    umaal r6, r0, r10, r5
+    umaal r0, r9, r11, r5
     ldr.n r4, [r2, #20]
     ldr.n r5, [sp, #56]
-    str.w r0, [sp, #52]
-    umaal r9, r5, r12, r4
-    umaal r5, r1, lr, r4
-    umaal r1, r7, r8, r4
-    ldr.n r0, [r2, #24]
+    str.w r1, [sp, #52]
+    umaal r6, r5, lr, r4
+    umaal r5, r0, r10, r4
+    umaal r0, r9, r11, r4
+    ldr.n r1, [r2, #24]
     ldr.n r4, [sp, #64]
-    str.w r9, [sp, #56]
-    umaal r5, r4, r12, r0
-    umaal r4, r1, lr, r0
-    umaal r1, r7, r8, r0
-    ldr.w r0, [r2, #28]
-    ldr.w r9, [r2, #32]
-    umaal r4, r3, r12, r0
-    umaal r3, r1, lr, r0
-    umaal r1, r7, r8, r0
-    ldr.n r0, [r2, #36]
+    str.w r6, [sp, #56]
+    umaal r5, r4, lr, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r9, r11, r1
+    ldr.n r1, [r2, #28]
+    ldr.n r6, [r2, #32]
+    umaal r4, r3, lr, r1
+    umaal r3, r0, r10, r1
+    umaal r0, r9, r11, r1
+    ldr.n r1, [r2, #36]
     str.n r4, [sp, #64]
-    umaal r3, r6, r12, r9
-    umaal r6, r1, lr, r9
-    umaal r1, r7, r8, r9
+    umaal r3, r7, lr, r6
+    umaal r7, r0, r10, r6
+    umaal r0, r9, r11, r6
     ldr.n r4, [r2, #40]
     ldr.n r2, [r2, #44]
-    ldr.w r9, [sp, #60]
-    str.w r3, [sp, #72]
-    umaal r6, r10, r12, r0
-    umaal r10, r1, lr, r0
-    umaal r1, r7, r8, r0
-    umaal r10, r11, r12, r4
-    umaal r11, r1, lr, r4
-    umaal r1, r7, r8, r4
-    umaal r11, r9, r12, r2
-    umaal r9, r1, lr, r2
-    ldr.w r0, [sp, #20]
-    ldr.w r12, [sp, #8]
-    str.w r6, [sp, #76]
-    umaal r1, r7, r8, r2
-    str.w r10, [sp, #80]
-    str.w r11, [sp, #60]
-    str.w r9, [sp, #84]
-    subs.w lr, r0, r12
-    ldr.n r0, [sp, #24]
-    ldr.n r2, [sp, #12]
-    str.w r7, [sp, #88]
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r0, r8, lr, r9
-    mov.w r10, #0
-    umaal r2, r10, r12, r9
-    sbcs.n r0, r2
-    ldr.n r2, [sp, #28]
-    ldr.w r3, [sp, #16]
-    ldr.w r11, [sp, #12]
-    ldr.n r4, [sp, #32]
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #36]
-    str.n r1, [sp, #92]
-    umaal r2, r8, r0, r9
-    umaal r3, r10, r11, r9
-    sbcs.w r1, r2, r3
-    umaal r4, r8, r1, r9
-    mov.w r2, lr
-    umaal r2, r10, r6, r9
-    sbcs.w r2, r4, r2
-    ldr.n r3, [sp, #40]
-    str.n r0, [sp, #8]
-    umaal r7, r8, r2, r9
-    mov.w r4, r0
-    umaal r4, r10, lr, r9
-    sbcs.w r4, r7, r4
-    umaal r3, r8, r4, r9
-    mov.w r7, r1
-    umaal r7, r10, r0, r9
-    ldr.n r0, [sp, #4]
-    str.n r1, [sp, #12]
-    sbcs.w r3, r3, r7
-    umaal r0, r8, r3, r9
-    mov.w r7, r2
-    umaal r7, r10, r1, r9
-    ldr.n r1, [sp, #44]
-    str.n r2, [sp, #16]
-    sbcs.w r0, r0, r7
-    umaal r1, r8, r0, r9
-    mov.w r7, r4
-    umaal r7, r10, r2, r9
-    ldr.n r2, [sp, #68]
-    str.n r4, [sp, #20]
-    sbcs.w r1, r1, r7
-    umaal r2, r8, r1, r9
-    mov.w r7, r3
-    umaal r7, r10, r4, r9
-    sbcs.n r2, r7
-    ldr.n r4, [sp, #48]
-    umaal r4, r8, r2, r9
-    mov.w r7, #0
-    umaal r4, r7, r12, r9
-    add.w r12, r7, r8
-    mov.w r7, r0
-    umaal r7, r10, r3, r9
-    sbcs.w r8, r4, r7
-    ldr.n r4, [sp, #52]
-    ldr.n r7, [sp, #56]
-    umaal r4, r12, r11, r9
-    mov.w r11, r1
-    umaal r11, r10, r0, r9
-    sbcs.w r11, r4, r11
-    umaal r7, r12, r6, r9
-    mov.w r4, r2
-    umaal r4, r10, r1, r9
-    sbcs.w r4, r7, r4
-    umaal r5, r12, lr, r9
-    mov.w r6, #0
-    umaal r6, r10, r2, r9
-    sbcs.w lr, r5, r6
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #8]
-    ldr.w r7, [sp, #72]
-    umaal r5, r12, r6, r9
-    sbcs.w r10, r5, r10
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #76]
-    umaal r7, r12, r5, r9
-    sbcs r5, r7, #0
-    ldr.n r7, [sp, #16]
-    str.n r5, [sp, #4]
-    umaal r6, r12, r7, r9
-    sbcs r5, r6, #0
-    ldr.n r6, [sp, #80]
-    ldr.n r7, [sp, #20]
-    str.w r5, [sp, #8]
-    umaal r6, r12, r7, r9
-    sbcs r5, r6, #0
     ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #84]
-    umaal r6, r12, r3, r9
-    sbcs r3, r6, #0
-    umaal r7, r12, r0, r9
-    sbcs r0, r7, #0
-    ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #88]
-    umaal r6, r12, r1, r9
-    sbcs r1, r6, #0
-    umaal r7, r12, r2, r9
-    sbcs r2, r7, #0
-    sbcs r6, r12, #0
-    adds.w r7, r8, r6
-    ldr.w r12, [sp, #0]
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #8]
-    str.w r7, [r12, #0]
-    rsb.w r7, r6, r6, asr #31
-    adcs.w r11, r11, r7
-    str.w r11, [r12, #4]
-    adcs.w r4, r4, r7, asr #31
-    str.w r4, [r12, #8]
-    add.w r4, r6, r7, asr #31
-    adcs.w r7, lr, r4
-    add.w r4, r6, r4, asr #31
-    str.w r7, [r12, #12]
-    adcs.w r6, r10, r4
-    str.w r6, [r12, #16]
-    adcs.w r6, r8, r4, asr #31
-    str.w r6, [r12, #20]
-    adcs.w r6, r9, r4, asr #31
-    str.w r6, [r12, #24]
-    adcs.w r5, r5, r4, asr #31
-    str.w r5, [r12, #28]
-    adcs.w r3, r3, r4, asr #31
-    str.w r3, [r12, #32]
-    adcs.w r0, r0, r4, asr #31
-    str.w r0, [r12, #36]
-    adcs.w r0, r1, r4, asr #31
-    adcs.w r1, r2, r4, asr #31
-    str.w r0, [r12, #40]
-    str.w r1, [r12, #44]
+    str.n r3, [sp, #72]
+    umaal r7, r12, lr, r1
+    umaal r12, r0, r10, r1
+    umaal r0, r9, r11, r1
+    umaal r12, r8, lr, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r9, r11, r4
+    umaal r8, r6, lr, r2
+    umaal r6, r0, r10, r2
+    ldr.n r1, [sp, #20]
+    ldr.w lr, [sp, #8]
+    str.n r7, [sp, #76]
+    umaal r0, r9, r11, r2
+    str.w r12, [sp, #80]
+    str.w r8, [sp, #60]
+    str.n r6, [sp, #84]
+    subs.w r10, r1, lr
+    ldr.n r1, [sp, #24]
+    ldr.n r2, [sp, #12]
+    str.w r9, [sp, #88]
+    movs.n r3, #0
+    mov.w r11, #1
+    umaal r1, r3, r10, r11
+    mov.w r12, #0
+    umaal r2, r12, lr, r11
+    sbcs.n r1, r2
+    ldr.n r2, [sp, #28]
+    ldr.n r4, [sp, #16]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #32]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #36]
+    str.n r0, [sp, #92]
+    umaal r2, r3, r1, r11
+    umaal r4, r12, r6, r11
+    sbcs.n r2, r4
+    umaal r7, r3, r2, r11
+    mov.n r0, r10
+    umaal r0, r12, r8, r11
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #40]
+    str.n r1, [sp, #8]
+    umaal r9, r3, r7, r11
+    mov.n r4, r1
+    umaal r4, r12, r10, r11
+    sbcs.w r4, r9, r4
+    umaal r0, r3, r4, r11
+    mov.n r9, r2
+    umaal r9, r12, r1, r11
+    ldr.n r1, [sp, #4]
+    str.n r2, [sp, #12]
+    sbcs.w r9, r0, r9
+    umaal r1, r3, r9, r11
+    mov.n r0, r7
+    umaal r0, r12, r2, r11
+    ldr.n r2, [sp, #44]
+    str.n r7, [sp, #16]
+    sbcs.n r1, r0
+    umaal r2, r3, r1, r11
+    mov.n r0, r4
+    umaal r0, r12, r7, r11
+    ldr.n r7, [sp, #68]
+    str.n r4, [sp, #20]
+    sbcs.n r2, r0
+    umaal r7, r3, r2, r11
+    mov.n r0, r9
+    umaal r0, r12, r4, r11
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #48]
+    umaal r0, r3, r7, r11
+    movs.n r4, #0
+    umaal r0, r4, lr, r11
+    add.w lr, r4, r3
+    mov.n r3, r1
+    umaal r3, r12, r9, r11
+    sbcs.n r0, r3
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #56]
+    umaal r3, lr, r6, r11
+    mov.n r6, r2
+    umaal r6, r12, r1, r11
+    sbcs.n r3, r6
+    umaal r4, lr, r8, r11
+    mov.n r8, r7
+    umaal r8, r12, r2, r11
+    sbcs.w r8, r4, r8
+    umaal r5, lr, r10, r11
+    movs.n r4, #0
+    umaal r4, r12, r7, r11
+    sbcs.w r10, r5, r4
+    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #72]
+    umaal r4, lr, r5, r11
+    sbcs.w r12, r4, r12
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #76]
+    umaal r6, lr, r4, r11
+    sbcs r6, r6, #0
+    ldr.n r4, [sp, #16]
+    str.n r6, [sp, #4]
+    umaal r5, lr, r4, r11
+    sbcs r5, r5, #0
+    ldr.n r4, [sp, #80]
+    ldr.n r6, [sp, #20]
+    str.n r5, [sp, #8]
+    umaal r4, lr, r6, r11
+    sbcs r4, r4, #0
+    ldr.n r5, [sp, #60]
+    ldr.w r6, [sp, #84]
+    umaal r5, lr, r9, r11
+    sbcs r9, r5, #0
+    umaal r6, lr, r1, r11
+    sbcs r6, r6, #0
+    ldr.n r1, [sp, #92]
+    ldr.n r5, [sp, #88]
+    umaal r1, lr, r2, r11
+    sbcs r1, r1, #0
+    umaal r5, lr, r7, r11
+    sbcs r5, r5, #0
+    sbcs lr, lr, #0
+    adds.w r0, r0, lr
+    ldr.n r2, [sp, #0]
+    ldr.w r11, [sp, #4]
+    ldr.n r7, [sp, #8]
+    str.n r0, [r2, #0]
+    rsb.w r0, lr, lr, asr #31
+    adcs.n r3, r0
+    str.n r3, [r2, #4]
+    adcs.w r3, r8, r0, asr #31
+    str.n r3, [r2, #8]
+    add.w r8, lr, r0, asr #31
+    adcs.w r0, r10, r8
+    add.w lr, lr, r8, asr #31
+    str.n r0, [r2, #12]
+    adcs.w r0, r12, lr
+    str.n r0, [r2, #16]
+    adcs.w r0, r11, lr, asr #31
+    str.n r0, [r2, #20]
+    adcs.w r7, r7, lr, asr #31
+    str.n r7, [r2, #24]
+    adcs.w r4, r4, lr, asr #31
+    str.n r4, [r2, #28]
+    adcs.w r0, r9, lr, asr #31
+    str.n r0, [r2, #32]
+    adcs.w r6, r6, lr, asr #31
+    str.n r6, [r2, #36]
+    adcs.w r1, r1, lr, asr #31
+    adcs.w r5, r5, lr, asr #31
+    str.n r1, [r2, #40]
+    str.w r5, [r2, #44]
     addw sp, sp, #96
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -486,299 +486,299 @@ p384_fe_sqr:
     .cfi_def_cfa_offset 128
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.w r12, [r1, #16]
+    ldr.w lr, [r1, #8]
+    ldr.w r10, [r1, #12]
+    ldr.n r4, [r1, #16]
     str.n r0, [sp, #0]
     str.n r1, [sp, #4]
-    umull r0, r6, r2, r2
-    str.w r0, [sp, #8]
-    adds.w lr, r2, r2
-    umaal r6, r0, lr, r3
-    and.w r8, r3, r2, asr #31
-    umaal r0, r8, r3, r3
-    str.w r6, [sp, #12]
-    adcs.w r9, r3, r3
-    umaal r0, r6, lr, r4
-    ldr.n r2, [r1, #20]
-    str.n r0, [sp, #16]
-    umaal r6, r8, r9, r4
-    and.w r10, r4, r3, asr #31
-    umaal r8, r10, r4, r4
-    adcs.w r11, r4, r4
-    umaal r6, r0, lr, r5
-    ldr.n r1, [r1, #24]
-    str.n r6, [sp, #20]
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r11, r5
-    and.w r3, r5, r4, asr #31
-    umaal r10, r3, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r6, #0
-    umaal r0, r6, lr, r12
-    str.w r0, [sp, #24]
-    umaal r6, r8, r9, r12
-    umaal r8, r10, r11, r12
-    umaal r10, r3, r4, r12
-    and.w r0, r12, r5, asr #31
-    umaal r3, r0, r12, r12
-    adcs.w r5, r12, r12
-    mov.w r7, #0
-    umaal r6, r7, lr, r2
-    str.w r6, [sp, #28]
-    umaal r7, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r0, r5, r2
-    and.w r12, r2, r12, asr #31
-    umaal r0, r12, r2, r2
-    adcs.w r2, r2, r2
-    mov.w r6, #0
-    umaal r7, r6, lr, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r0, r5, r1
-    umaal r0, r12, r2, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #32]
-    mov.w r7, #0
-    ldr.w r1, [r1, #28]
-    umaal r6, r7, lr, r1
-    umaal r7, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r0, r5, r1
-    umaal r0, r12, r2, r1
-    ldr.n r1, [sp, #4]
-    str.n r6, [sp, #36]
-    mov.w r6, #0
-    ldr.w r1, [r1, #32]
-    umaal r7, r6, lr, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r0, r5, r1
-    umaal r0, r12, r2, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #40]
-    mov.w r7, #0
-    ldr.w r1, [r1, #36]
-    umaal r6, r7, lr, r1
-    umaal r7, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r0, r5, r1
-    umaal r0, r12, r2, r1
-    ldr.n r1, [sp, #4]
-    str.n r6, [sp, #44]
-    mov.w r6, #0
-    ldr.w r1, [r1, #40]
-    umaal r7, r6, lr, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r0, r5, r1
-    umaal r0, r12, r2, r1
-    ldr.n r1, [sp, #4]
-    str.n r7, [sp, #48]
-    mov.w r7, #0
-    ldr.w r1, [r1, #44]
-    umaal r6, r7, lr, r1
-    umaal r7, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r0, r5, r1
-    umaal r0, r12, r2, r1
-    ldr.n r1, [sp, #4]
-    ldr.n r2, [r1, #20]
-    ldr.n r4, [r1, #24]
-    ldr.n r5, [r1, #28]
-    ldr.w lr, [r1, #32]
-    ldr.w r9, [r1, #36]
-    and.w r11, r4, r2, asr #31
-    umaal r11, r7, r4, r4
-    adcs.w r2, r4, r4
-    umaal r7, r8, r2, r5
-    str.w r7, [sp, #4]
-    and.w r4, r5, r4, asr #31
-    umaal r8, r4, r5, r5
-    adcs.w r7, r5, r5
-    umaal r8, r10, r2, lr
-    umaal r10, r4, r7, lr
-    and.w r5, lr, r5, asr #31
-    umaal r4, r5, lr, lr
-    adcs.w lr, lr, lr
-    umaal r10, r3, r2, r9
-    umaal r3, r4, r7, r9
-    umaal r4, r5, lr, r9
-    ldr.w r9, [r1, #40]
-    str.w r8, [sp, #52]
-    umaal r3, r0, r2, r9
-    umaal r0, r4, r7, r9
-    umaal r4, r5, lr, r9
-    ldr.w r8, [r1, #44]
-    ldr.w r9, [r1, #32]
-    str.w r10, [sp, #56]
-    umaal r0, r12, r2, r8
-    ldr.w r2, [r1, #36]
-    ldr.w r10, [r1, #40]
-    str.w r3, [sp, #60]
-    umaal r12, r4, r7, r8
-    umaal r4, r5, lr, r8
-    ldr.n r1, [r1, #44]
-    ldr.n r3, [sp, #20]
-    str.w r0, [sp, #64]
-    and.w r0, r2, r9, asr #31
-    umaal r0, r12, r2, r2
-    str.w r0, [sp, #68]
-    adcs.w r0, r2, r2
-    umaal r12, r4, r0, r10
-    str.w r12, [sp, #72]
-    and.w r2, r10, r2, asr #31
-    umaal r4, r2, r10, r10
-    adcs.w r7, r10, r10
-    umaal r4, r5, r0, r1
-    umaal r5, r2, r7, r1
-    str.n r4, [sp, #76]
-    str.n r5, [sp, #80]
-    and.w r0, r1, r10, asr #31
-    umaal r2, r0, r1, r1
-    ldr.w r12, [sp, #8]
-    ldr.n r1, [sp, #24]
-    ldr.n r4, [sp, #12]
-    str.w r0, [sp, #84]
-    subs.w r0, r3, r12
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r1, lr, r0, r8
-    mov.w r9, #0
-    umaal r4, r9, r12, r8
-    sbcs.n r1, r4
-    ldr.n r3, [sp, #28]
-    ldr.w r4, [sp, #16]
-    ldr.w r10, [sp, #12]
-    str.w r2, [sp, #88]
-    umaal r3, lr, r1, r8
-    umaal r4, r9, r10, r8
-    sbcs.w r2, r3, r4
-    ldr.n r3, [sp, #32]
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #36]
+    umull r0, r5, r2, r2
     str.n r0, [sp, #8]
-    umaal r3, lr, r2, r8
-    mov.w r7, r0
-    umaal r7, r9, r4, r8
-    sbcs.w r3, r3, r7
-    umaal r5, lr, r3, r8
-    mov.w r7, r1
-    umaal r7, r9, r0, r8
+    adds.n r6, r2, r2
+    umaal r5, r0, r6, r3
+    and.w r11, r3, r2, asr #31
+    umaal r0, r11, r3, r3
+    str.n r5, [sp, #12]
+    adcs.w r2, r3, r3
+    umaal r0, r5, r6, lr
+    ldr.n r7, [r1, #20]
+    str.n r0, [sp, #16]
+    umaal r5, r11, r2, lr
+    and.w r3, lr, r3, asr #31
+    umaal r11, r3, lr, lr
+    adcs.w r12, lr, lr
+    umaal r5, r0, r6, r10
+    ldr.n r1, [r1, #24]
+    str.n r5, [sp, #20]
+    umaal r0, r11, r2, r10
+    umaal r11, r3, r12, r10
+    and.w lr, r10, lr, asr #31
+    umaal r3, lr, r10, r10
+    adcs.w r8, r10, r10
+    movs.n r5, #0
+    umaal r0, r5, r6, r4
+    str.n r0, [sp, #24]
+    umaal r5, r11, r2, r4
+    umaal r11, r3, r12, r4
+    umaal r3, lr, r8, r4
+    and.w r10, r4, r10, asr #31
+    umaal lr, r10, r4, r4
+    adcs.w r9, r4, r4
+    movs.n r0, #0
+    umaal r5, r0, r6, r7
+    str.n r5, [sp, #28]
+    umaal r0, r11, r2, r7
+    umaal r11, r3, r12, r7
+    umaal r3, lr, r8, r7
+    umaal lr, r10, r9, r7
+    and.w r4, r7, r4, asr #31
+    umaal r10, r4, r7, r7
+    adcs.n r7, r7
+    movs.n r5, #0
+    umaal r0, r5, r6, r1
+    umaal r5, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r4, r7, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #32]
+    movs.n r0, #0
+    ldr.n r1, [r1, #28]
+    umaal r5, r0, r6, r1
+    umaal r0, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r4, r7, r1
+    ldr.n r1, [sp, #4]
+    str.n r5, [sp, #36]
+    movs.n r5, #0
+    ldr.n r1, [r1, #32]
+    umaal r0, r5, r6, r1
+    umaal r5, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r4, r7, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #40]
+    movs.n r0, #0
+    ldr.n r1, [r1, #36]
+    umaal r5, r0, r6, r1
+    umaal r0, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r4, r7, r1
+    ldr.n r1, [sp, #4]
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    ldr.n r1, [r1, #40]
+    umaal r0, r5, r6, r1
+    umaal r5, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r4, r7, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #48]
+    movs.n r0, #0
+    ldr.n r1, [r1, #44]
+    umaal r5, r0, r6, r1
+    umaal r0, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, lr, r8, r1
+    umaal lr, r10, r9, r1
+    umaal r10, r4, r7, r1
+    ldr.n r1, [sp, #4]
+    ldr.n r2, [r1, #20]
+    ldr.w r12, [r1, #24]
+    ldr.w r8, [r1, #28]
+    ldr.n r6, [r1, #32]
+    ldr.n r7, [r1, #36]
+    and.w r9, r12, r2, asr #31
+    umaal r9, r0, r12, r12
+    adcs.w r2, r12, r12
+    umaal r0, r11, r2, r8
+    str.w r0, [sp, #4]
+    and.w r12, r8, r12, asr #31
+    umaal r11, r12, r8, r8
+    adcs.w r0, r8, r8
+    umaal r11, r3, r2, r6
+    umaal r3, r12, r0, r6
+    and.w r8, r6, r8, asr #31
+    umaal r12, r8, r6, r6
+    adcs.n r6, r6
+    umaal r3, lr, r2, r7
+    umaal lr, r12, r0, r7
+    umaal r12, r8, r6, r7
+    ldr.n r7, [r1, #40]
+    str.w r11, [sp, #52]
+    umaal lr, r10, r2, r7
+    umaal r10, r12, r0, r7
+    umaal r12, r8, r6, r7
+    ldr.w r11, [r1, #44]
+    ldr.n r7, [r1, #32]
+    str.n r3, [sp, #56]
+    umaal r10, r4, r2, r11
+    ldr.n r2, [r1, #36]
+    ldr.n r3, [r1, #40]
+    str.w lr, [sp, #60]
+    umaal r4, r12, r0, r11
+    umaal r12, r8, r6, r11
+    ldr.n r1, [r1, #44]
+    ldr.n r0, [sp, #20]
+    str.w r10, [sp, #64]
+    and.w r7, r2, r7, asr #31
+    umaal r7, r4, r2, r2
+    str.n r7, [sp, #68]
+    adcs.w lr, r2, r2
+    umaal r4, r12, lr, r3
+    str.n r4, [sp, #72]
+    and.w r2, r3, r2, asr #31
+    umaal r12, r2, r3, r3
+    adcs.w r4, r3, r3
+    umaal r12, r8, lr, r1
+    umaal r8, r2, r4, r1
+    str.w r12, [sp, #76]
+    str.w r8, [sp, #80]
+    and.w r3, r1, r3, asr #31
+    umaal r2, r3, r1, r1
+    ldr.n r1, [sp, #8]
+    ldr.n r4, [sp, #24]
+    ldr.n r6, [sp, #12]
+    str.n r3, [sp, #84]
+    subs.n r0, r0, r1
+    mov.w lr, #0
+    mov.w r10, #1
+    umaal r4, lr, r0, r10
+    mov.w r11, #0
+    umaal r6, r11, r1, r10
+    sbcs.n r4, r6
+    ldr.n r3, [sp, #28]
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #12]
+    str.n r2, [sp, #88]
+    umaal r3, lr, r4, r10
+    umaal r6, r11, r7, r10
+    sbcs.n r3, r6
+    ldr.n r2, [sp, #32]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #36]
+    str.n r0, [sp, #8]
+    umaal r2, lr, r3, r10
+    mov.n r6, r0
+    umaal r6, r11, r12, r10
+    sbcs.n r2, r6
+    umaal r8, lr, r2, r10
+    mov.n r6, r4
+    umaal r6, r11, r0, r10
     ldr.n r0, [sp, #40]
-    str.n r1, [sp, #20]
-    sbcs.w r5, r5, r7
-    umaal r0, lr, r5, r8
-    mov.w r7, r2
-    umaal r7, r9, r1, r8
-    ldr.n r1, [sp, #44]
-    str.n r2, [sp, #12]
-    sbcs.w r0, r0, r7
-    umaal r1, lr, r0, r8
-    mov.w r7, r3
-    umaal r7, r9, r2, r8
-    ldr.n r2, [sp, #48]
-    str.n r3, [sp, #16]
-    sbcs.w r1, r1, r7
-    umaal r2, lr, r1, r8
-    mov.w r7, r5
-    umaal r7, r9, r3, r8
-    sbcs.w r2, r2, r7
-    umaal r6, lr, r2, r8
-    mov.w r3, r0
-    umaal r3, r9, r5, r8
-    sbcs.w r3, r6, r3
-    umaal r11, lr, r3, r8
-    mov.w r6, #0
-    umaal r11, r6, r12, r8
-    add.w r12, r6, lr
-    mov.w r6, r1
-    umaal r6, r9, r0, r8
-    sbcs.w lr, r11, r6
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #52]
-    ldr.w r11, [sp, #56]
-    umaal r6, r12, r10, r8
-    mov.w r10, r2
-    umaal r10, r9, r1, r8
-    sbcs.w r10, r6, r10
-    umaal r7, r12, r4, r8
-    mov.w r4, r3
-    umaal r4, r9, r2, r8
-    sbcs.w r4, r7, r4
-    ldr.n r6, [sp, #8]
+    str.n r4, [sp, #20]
+    sbcs.w r8, r8, r6
+    umaal r0, lr, r8, r10
+    mov.n r6, r3
+    umaal r6, r11, r4, r10
+    ldr.n r4, [sp, #44]
+    str.n r3, [sp, #12]
+    sbcs.n r0, r6
+    umaal r4, lr, r0, r10
+    mov.n r6, r2
+    umaal r6, r11, r3, r10
+    ldr.n r3, [sp, #48]
+    str.n r2, [sp, #16]
+    sbcs.n r4, r6
+    umaal r3, lr, r4, r10
+    mov.n r6, r8
+    umaal r6, r11, r2, r10
+    sbcs.n r3, r6
+    umaal r5, lr, r3, r10
+    mov.n r2, r0
+    umaal r2, r11, r8, r10
+    sbcs.n r5, r2
+    umaal r9, lr, r5, r10
+    movs.n r2, #0
+    umaal r9, r2, r1, r10
+    add.n lr, r2
+    mov.n r1, r4
+    umaal r1, r11, r0, r10
+    sbcs.w r9, r9, r1
+    ldr.n r1, [sp, #4]
+    ldr.n r2, [sp, #52]
+    ldr.n r6, [sp, #56]
+    umaal r1, lr, r7, r10
+    mov.n r7, r3
+    umaal r7, r11, r4, r10
+    sbcs.n r1, r7
+    umaal r2, lr, r12, r10
+    mov.n r12, r5
+    umaal r12, r11, r3, r10
+    sbcs.w r12, r2, r12
+    ldr.n r2, [sp, #8]
     ldr.n r7, [sp, #60]
-    umaal r11, r12, r6, r8
-    mov.w r6, #0
-    umaal r6, r9, r3, r8
-    sbcs.w r6, r11, r6
-    ldr.w r11, [sp, #20]
-    str.w r6, [sp, #4]
-    umaal r7, r12, r11, r8
-    sbcs.w r6, r7, r9
-    ldr.w r7, [sp, #64]
-    ldr.w r9, [sp, #12]
-    ldr.w r11, [sp, #68]
-    umaal r7, r12, r9, r8
+    umaal r6, lr, r2, r10
+    movs.n r2, #0
+    umaal r2, r11, r5, r10
+    sbcs.n r6, r2
+    ldr.n r2, [sp, #20]
+    str.n r6, [sp, #4]
+    umaal r7, lr, r2, r10
+    sbcs.w r11, r7, r11
+    ldr.n r2, [sp, #64]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #68]
+    umaal r2, lr, r6, r10
+    sbcs r2, r2, #0
+    ldr.n r6, [sp, #16]
+    str.n r2, [sp, #8]
+    umaal r7, lr, r6, r10
     sbcs r7, r7, #0
-    ldr.w r9, [sp, #16]
-    str.w r7, [sp, #8]
-    umaal r11, r12, r9, r8
-    sbcs r7, r11, #0
-    ldr.w r9, [sp, #72]
-    ldr.w r11, [sp, #76]
-    umaal r9, r12, r5, r8
-    sbcs r5, r9, #0
-    umaal r11, r12, r0, r8
-    sbcs r0, r11, #0
-    ldr.w r9, [sp, #80]
-    ldr.w r11, [sp, #88]
-    umaal r9, r12, r1, r8
-    sbcs r1, r9, #0
-    umaal r11, r12, r2, r8
-    sbcs r2, r11, #0
-    ldr.w r9, [sp, #84]
-    ldr.w r11, [sp, #0]
-    umaal r9, r12, r3, r8
-    sbcs r3, r9, #0
-    sbcs r12, r12, #0
-    adds.w lr, lr, r12
-    ldr.w r8, [sp, #4]
+    ldr.n r2, [sp, #72]
+    ldr.n r6, [sp, #76]
+    umaal r2, lr, r8, r10
+    sbcs r8, r2, #0
+    umaal r6, lr, r0, r10
+    sbcs r6, r6, #0
+    ldr.n r0, [sp, #80]
+    ldr.n r2, [sp, #88]
+    umaal r0, lr, r4, r10
+    sbcs r0, r0, #0
+    umaal r2, lr, r3, r10
+    sbcs r2, r2, #0
+    ldr.n r3, [sp, #84]
+    ldr.n r4, [sp, #0]
+    umaal r3, lr, r5, r10
+    sbcs r10, r3, #0
+    sbcs lr, lr, #0
+    adds.w r3, r9, lr
+    ldr.n r5, [sp, #4]
     ldr.w r9, [sp, #8]
-    str.w lr, [r11, #0]
-    rsb.w lr, r12, r12, asr #31
-    adcs.w r10, r10, lr
-    str.w r10, [r11, #4]
-    adcs.w r4, r4, lr, asr #31
-    str.w r4, [r11, #8]
-    add.w r4, r12, lr, asr #31
-    adcs.w lr, r8, r4
-    add.w r4, r12, r4, asr #31
-    str.w lr, [r11, #12]
-    adcs.w r6, r6, r4
-    str.w r6, [r11, #16]
-    adcs.w r6, r9, r4, asr #31
-    str.w r6, [r11, #20]
-    adcs.w r6, r7, r4, asr #31
-    str.w r6, [r11, #24]
-    adcs.w r5, r5, r4, asr #31
-    str.w r5, [r11, #28]
-    adcs.w r0, r0, r4, asr #31
-    str.w r0, [r11, #32]
-    adcs.w r0, r1, r4, asr #31
-    str.w r0, [r11, #36]
-    adcs.w r0, r2, r4, asr #31
-    adcs.w r1, r3, r4, asr #31
-    str.w r0, [r11, #40]
-    str.w r1, [r11, #44]
+    str.n r3, [r4, #0]
+    rsb.w r3, lr, lr, asr #31
+    adcs.n r1, r3
+    str.n r1, [r4, #4]
+    adcs.w r1, r12, r3, asr #31
+    str.n r1, [r4, #8]
+    add.w r3, lr, r3, asr #31
+    adcs.n r5, r3
+    add.w r3, lr, r3, asr #31
+    str.n r5, [r4, #12]
+    adcs.w r1, r11, r3
+    str.n r1, [r4, #16]
+    adcs.w r1, r9, r3, asr #31
+    str.n r1, [r4, #20]
+    adcs.w r7, r7, r3, asr #31
+    str.n r7, [r4, #24]
+    adcs.w r1, r8, r3, asr #31
+    str.n r1, [r4, #28]
+    adcs.w r6, r6, r3, asr #31
+    str.n r6, [r4, #32]
+    adcs.w r0, r0, r3, asr #31
+    str.n r0, [r4, #36]
+    adcs.w r2, r2, r3, asr #31
+    adcs.w r3, r10, r3, asr #31
+    str.n r2, [r4, #40]
+    str.w r3, [r4, #44]
     addw sp, sp, #92
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -806,89 +806,89 @@ p384_fe_add:
     .cfi_def_cfa_offset 44
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r1, #12]
-    ldr.w r8, [r2, #12]
+    ldr.w lr, [r1, #4]
+    ldr.w r12, [r2, #4]
+    ldr.n r5, [r1, #8]
+    ldr.w r8, [r2, #8]
+    ldr.n r6, [r1, #12]
+    ldr.n r7, [r2, #12]
     str.n r0, [sp, #0]
-    adds.n r0, r3, r4
-    adcs.w r3, r5, r6
-    adcs.w r4, r7, r12
-    adcs.w r5, lr, r8
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r2, #16]
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    ldr.w r8, [r1, #24]
-    adcs.w r6, r6, r7
-    adcs.w r7, r12, lr
-    ldr.w r12, [r2, #24]
-    ldr.w lr, [r1, #28]
-    adcs.w r12, r8, r12
-    ldr.w r8, [r2, #28]
-    str.w r12, [sp, #4]
-    adcs.w r12, lr, r8
-    ldr.w lr, [r1, #32]
-    ldr.w r8, [r2, #32]
-    str.w r12, [sp, #8]
-    adcs.w r12, lr, r8
-    ldr.w lr, [r1, #36]
-    ldr.w r8, [r2, #36]
-    str.w r12, [sp, #12]
-    adcs.w r12, lr, r8
-    ldr.w lr, [r1, #40]
-    ldr.w r8, [r2, #40]
+    adds.n r3, r3, r4
+    adcs.w lr, lr, r12
+    adcs.w r8, r5, r8
+    adcs.n r6, r7
+    ldr.w r12, [r1, #16]
+    ldr.n r0, [r2, #16]
+    ldr.n r4, [r1, #20]
+    ldr.n r5, [r2, #20]
+    ldr.n r7, [r1, #24]
+    adcs.w r12, r12, r0
+    adcs.n r4, r5
+    ldr.n r0, [r2, #24]
+    ldr.n r5, [r1, #28]
+    adcs.n r7, r0
+    ldr.n r0, [r2, #28]
+    str.n r7, [sp, #4]
+    adcs.n r5, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r7, [r2, #32]
+    str.n r5, [sp, #8]
+    adcs.n r0, r7
+    ldr.n r5, [r1, #36]
+    ldr.n r7, [r2, #36]
+    str.n r0, [sp, #12]
+    adcs.n r5, r7
+    ldr.n r0, [r1, #40]
+    ldr.n r7, [r2, #40]
     ldr.n r1, [r1, #44]
     ldr.n r2, [r2, #44]
-    str.w r12, [sp, #16]
-    adcs.w r12, lr, r8
-    adcs.w r1, r1, r2
-    mov.w r2, #0
+    str.n r5, [sp, #16]
+    adcs.n r0, r7
+    adcs.n r1, r2
+    movs.n r2, #0
     adcs r2, r2, #0
-    adds.w r0, r0, r2
-    rsb.w lr, r2, r2, asr #31
-    adcs.w r3, r3, lr
+    adds.n r3, r3, r2
+    rsb.w r5, r2, r2, asr #31
+    adcs.w r7, lr, r5
+    adcs.w r8, r8, r5, asr #31
+    add.w r5, r2, r5, asr #31
+    adcs.n r6, r5
+    add.w lr, r2, r5, asr #31
+    adcs.w r12, r12, lr
     adcs.w r4, r4, lr, asr #31
-    add.w lr, r2, lr, asr #31
-    adcs.w r5, r5, lr
-    add.w r2, r2, lr, asr #31
-    adcs.w r6, r6, r2
-    adcs.w r7, r7, r2, asr #31
-    ldr.w lr, [sp, #0]
-    ldr.w r8, [sp, #4]
-    str.w r7, [lr, #20]
-    adcs.w r7, r8, r2, asr #31
-    ldr.w r8, [sp, #8]
-    str.w r7, [lr, #24]
-    adcs.w r7, r8, r2, asr #31
-    ldr.w r8, [sp, #12]
-    str.w r7, [lr, #28]
-    adcs.w r7, r8, r2, asr #31
-    ldr.w r8, [sp, #16]
-    str.w r7, [lr, #32]
-    adcs.w r7, r8, r2, asr #31
-    str.w r7, [lr, #36]
-    adcs.w r7, r12, r2, asr #31
-    str.w r7, [lr, #40]
-    adcs.w r1, r1, r2, asr #31
-    str.w r1, [lr, #44]
-    mov.w r1, #0
-    adcs.w r1, r1, r2, asr #31
-    adds.w r0, r0, r1
-    str.w r0, [lr, #0]
-    rsb.w r0, r1, r1, asr #31
-    adcs.w r2, r3, r0
-    str.w r2, [lr, #4]
-    adcs.w r2, r4, r0, asr #31
-    str.w r2, [lr, #8]
-    add.w r0, r1, r0, asr #31
-    adcs.w r2, r5, r0
-    add.w r0, r1, r0, asr #31
-    adcs.w r0, r6, r0
-    str.w r2, [lr, #12]
-    str.w r0, [lr, #16]
+    ldr.n r2, [sp, #0]
+    ldr.n r5, [sp, #4]
+    str.n r4, [r2, #20]
+    adcs.w r5, r5, lr, asr #31
+    ldr.n r4, [sp, #8]
+    str.n r5, [r2, #24]
+    adcs.w r4, r4, lr, asr #31
+    ldr.n r5, [sp, #12]
+    str.n r4, [r2, #28]
+    adcs.w r5, r5, lr, asr #31
+    ldr.n r4, [sp, #16]
+    str.n r5, [r2, #32]
+    adcs.w r4, r4, lr, asr #31
+    str.n r4, [r2, #36]
+    adcs.w r0, r0, lr, asr #31
+    str.n r0, [r2, #40]
+    adcs.w r1, r1, lr, asr #31
+    str.n r1, [r2, #44]
+    movs.n r0, #0
+    adcs.w r0, r0, lr, asr #31
+    adds.n r3, r3, r0
+    str.n r3, [r2, #0]
+    rsb.w r1, r0, r0, asr #31
+    adcs.n r7, r1
+    str.n r7, [r2, #4]
+    adcs.w r3, r8, r1, asr #31
+    str.n r3, [r2, #8]
+    add.w r1, r0, r1, asr #31
+    adcs.n r6, r1
+    add.w r0, r0, r1, asr #31
+    adcs.w r0, r12, r0
+    str.n r6, [r2, #12]
+    str.n r0, [r2, #16]
     addw sp, sp, #20
     .cfi_def_cfa_offset 24
     pop.w {r4, r5, r6, r7, r8, pc}
@@ -916,88 +916,88 @@ p384_fe_sub:
     .cfi_def_cfa_offset 44
     ldr.n r3, [r1, #0]
     ldr.n r4, [r2, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r2, #8]
-    ldr.w lr, [r1, #12]
-    ldr.w r8, [r2, #12]
+    ldr.w lr, [r1, #4]
+    ldr.w r12, [r2, #4]
+    ldr.n r5, [r1, #8]
+    ldr.w r8, [r2, #8]
+    ldr.n r6, [r1, #12]
+    ldr.n r7, [r2, #12]
     str.n r0, [sp, #0]
-    subs.n r0, r3, r4
-    sbcs.w r3, r5, r6
-    sbcs.w r4, r7, r12
-    sbcs.w r5, lr, r8
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r2, #16]
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    ldr.w r8, [r1, #24]
-    sbcs.w r6, r6, r7
-    sbcs.w r7, r12, lr
-    ldr.w r12, [r2, #24]
-    ldr.w lr, [r1, #28]
-    sbcs.w r12, r8, r12
-    ldr.w r8, [r2, #28]
-    str.w r12, [sp, #4]
-    sbcs.w r12, lr, r8
-    ldr.w lr, [r1, #32]
-    ldr.w r8, [r2, #32]
-    str.w r12, [sp, #8]
-    sbcs.w r12, lr, r8
-    ldr.w lr, [r1, #36]
-    ldr.w r8, [r2, #36]
-    str.w r12, [sp, #12]
-    sbcs.w r12, lr, r8
-    ldr.w lr, [r1, #40]
-    ldr.w r8, [r2, #40]
+    subs.n r3, r3, r4
+    sbcs.w lr, lr, r12
+    sbcs.w r8, r5, r8
+    sbcs.w r12, r6, r7
+    ldr.n r0, [r1, #16]
+    ldr.n r4, [r2, #16]
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    ldr.n r7, [r1, #24]
+    sbcs.n r0, r4
+    sbcs.n r5, r6
+    ldr.n r4, [r2, #24]
+    ldr.n r6, [r1, #28]
+    sbcs.n r7, r4
+    ldr.n r4, [r2, #28]
+    str.n r7, [sp, #4]
+    sbcs.n r6, r4
+    ldr.n r4, [r1, #32]
+    ldr.n r7, [r2, #32]
+    str.n r6, [sp, #8]
+    sbcs.n r4, r7
+    ldr.n r6, [r1, #36]
+    ldr.n r7, [r2, #36]
+    str.n r4, [sp, #12]
+    sbcs.n r6, r7
+    ldr.n r4, [r1, #40]
+    ldr.n r7, [r2, #40]
     ldr.n r1, [r1, #44]
     ldr.n r2, [r2, #44]
-    str.w r12, [sp, #16]
-    sbcs.w r12, lr, r8
-    sbcs.w r1, r1, r2
+    str.n r6, [sp, #16]
+    sbcs.n r4, r7
+    sbcs.n r1, r2
     sbc.w r2, r1, r1
-    adds.w r0, r0, r2
-    rsb.w lr, r2, r2, asr #31
-    adcs.w r3, r3, lr
-    adcs.w r4, r4, lr, asr #31
-    add.w lr, r2, lr, asr #31
-    adcs.w r5, r5, lr
-    add.w r2, r2, lr, asr #31
-    adcs.w r6, r6, r2
+    adds.n r3, r3, r2
+    rsb.w r6, r2, r2, asr #31
+    adcs.w lr, lr, r6
+    adcs.w r8, r8, r6, asr #31
+    add.w r6, r2, r6, asr #31
+    adcs.w r12, r12, r6
+    add.w r2, r2, r6, asr #31
+    adcs.n r0, r2
+    adcs.w r5, r5, r2, asr #31
+    ldr.n r6, [sp, #0]
+    ldr.n r7, [sp, #4]
+    str.n r5, [r6, #20]
     adcs.w r7, r7, r2, asr #31
-    ldr.w lr, [sp, #0]
-    ldr.w r8, [sp, #4]
-    str.w r7, [lr, #20]
-    adcs.w r7, r8, r2, asr #31
-    ldr.w r8, [sp, #8]
-    str.w r7, [lr, #24]
-    adcs.w r7, r8, r2, asr #31
-    ldr.w r8, [sp, #12]
-    str.w r7, [lr, #28]
-    adcs.w r7, r8, r2, asr #31
-    ldr.w r8, [sp, #16]
-    str.w r7, [lr, #32]
-    adcs.w r7, r8, r2, asr #31
-    str.w r7, [lr, #36]
-    adcs.w r7, r12, r2, asr #31
-    str.w r7, [lr, #40]
+    ldr.n r5, [sp, #8]
+    str.n r7, [r6, #24]
+    adcs.w r5, r5, r2, asr #31
+    ldr.n r7, [sp, #12]
+    str.n r5, [r6, #28]
+    adcs.w r7, r7, r2, asr #31
+    ldr.n r5, [sp, #16]
+    str.n r7, [r6, #32]
+    adcs.w r5, r5, r2, asr #31
+    str.n r5, [r6, #36]
+    adcs.w r4, r4, r2, asr #31
+    str.n r4, [r6, #40]
     adcs.w r1, r1, r2, asr #31
-    str.w r1, [lr, #44]
-    mov.w r1, #0
+    str.n r1, [r6, #44]
+    movs.n r1, #0
     adcs.w r1, r1, r2, asr #31
-    adds.w r0, r0, r1
-    str.w r0, [lr, #0]
-    rsb.w r0, r1, r1, asr #31
-    adcs.w r2, r3, r0
-    str.w r2, [lr, #4]
-    adcs.w r2, r4, r0, asr #31
-    str.w r2, [lr, #8]
-    add.w r0, r1, r0, asr #31
-    adcs.w r2, r5, r0
-    add.w r0, r1, r0, asr #31
-    adcs.w r0, r6, r0
-    str.w r2, [lr, #12]
-    str.w r0, [lr, #16]
+    adds.n r3, r3, r1
+    str.n r3, [r6, #0]
+    rsb.w r2, r1, r1, asr #31
+    adcs.w r3, lr, r2
+    str.n r3, [r6, #4]
+    adcs.w r3, r8, r2, asr #31
+    str.n r3, [r6, #8]
+    add.w r2, r1, r2, asr #31
+    adcs.w r3, r12, r2
+    add.w r1, r1, r2, asr #31
+    adcs.n r0, r1
+    str.n r3, [r6, #12]
+    str.w r0, [r6, #16]
     addw sp, sp, #20
     .cfi_def_cfa_offset 24
     pop.w {r4, r5, r6, r7, r8, pc}
@@ -1026,160 +1026,160 @@ p384_fe_combine_packed:
     .cfi_rel_offset lr, 32
     subw sp, sp, #60
     .cfi_def_cfa_offset 96
-    ldr.n r4, [r1, #0]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #12]
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r1, #20]
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    ldr.w r11, [r1, #24]
+    ldr.w r12, [r1, #28]
     str.w r0, [sp, #0]
     ubfx r0, r3, #0, #8
-    ubfx r10, r3, #8, #8
-    umull r11, r3, r4, r0
-    mov.w r4, #0
-    umaal r3, r4, r5, r0
-    mov.w r5, #0
+    ubfx r8, r3, #8, #8
+    umull lr, r9, lr, r0
+    movs.n r3, #0
+    umaal r9, r3, r10, r0
+    mov.w r10, #0
+    umaal r3, r10, r4, r0
+    movs.n r4, #0
+    umaal r10, r4, r5, r0
+    movs.n r5, #0
     umaal r4, r5, r6, r0
-    mov.w r6, #0
-    umaal r5, r6, r7, r0
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    ldr.w r12, [r1, #32]
-    str.w r6, [sp, #4]
-    mov.w r6, #0
-    umaal r7, r6, lr, r0
-    ldr.w lr, [r1, #36]
-    str.w r7, [sp, #8]
-    mov.w r7, #0
-    umaal r6, r7, r8, r0
-    ldr.w r8, [r1, #40]
+    ldr.n r6, [r1, #32]
+    str.n r4, [sp, #4]
+    movs.n r4, #0
+    umaal r5, r4, r7, r0
+    ldr.n r7, [r1, #36]
+    str.n r5, [sp, #8]
+    movs.n r5, #0
+    umaal r4, r5, r11, r0
+    ldr.w r11, [r1, #40]
     ldr.n r1, [r1, #44]
-    str.n r6, [sp, #12]
-    mov.w r6, #0
-    umaal r7, r6, r9, r0
-    ldr.w r9, [r2, #0]
-    str.w r7, [sp, #16]
-    mov.w r7, #0
-    umaal r6, r7, r12, r0
-    ldr.w r12, [r2, #4]
-    str.w r6, [sp, #20]
-    mov.w r6, #0
-    umaal r7, r6, lr, r0
-    mov.w lr, #0
-    umaal r6, lr, r8, r0
-    mov.w r8, #0
-    umaal lr, r8, r1, r0
-    str.n r7, [sp, #24]
-    str.n r6, [sp, #28]
-    str.w r8, [sp, #32]
-    umull r0, r1, r9, r10
-    mov.w r6, #0
-    umaal r1, r6, r12, r10
-    ldr.w r7, [r2, #8]
-    ldr.w r12, [r2, #12]
-    ldr.w r8, [r2, #16]
-    ldr.w r9, [r2, #20]
-    str.w lr, [sp, #36]
-    mov.w lr, #0
-    umaal r6, lr, r7, r10
-    mov.w r7, #0
-    umaal lr, r7, r12, r10
-    mov.w r12, #0
-    umaal r7, r12, r8, r10
-    mov.w r8, #0
-    umaal r12, r8, r9, r10
-    ldr.w r9, [r2, #24]
-    str.w r12, [sp, #40]
-    mov.w r12, #0
-    umaal r8, r12, r9, r10
-    ldr.w r9, [r2, #28]
-    str.w r8, [sp, #44]
-    mov.w r8, #0
-    umaal r12, r8, r9, r10
-    ldr.w r9, [r2, #32]
-    str.w r12, [sp, #48]
-    mov.w r12, #0
-    umaal r8, r12, r9, r10
-    ldr.w r9, [r2, #36]
-    str.w r8, [sp, #52]
-    mov.w r8, #0
-    umaal r12, r8, r9, r10
-    ldr.w r9, [r2, #40]
-    ldr.w r2, [r2, #44]
-    str.w r12, [sp, #56]
-    mov.w r12, #0
-    umaal r8, r12, r9, r10
-    mov.w r9, #0
-    umaal r12, r9, r2, r10
-    subs.w r0, r11, r0
-    sbcs.w r1, r3, r1
-    sbcs.w r2, r4, r6
-    sbcs.w r3, r5, lr
+    str.n r4, [sp, #12]
+    movs.n r4, #0
+    umaal r5, r4, r12, r0
+    ldr.w r12, [r2, #0]
+    str.n r5, [sp, #16]
+    movs.n r5, #0
+    umaal r4, r5, r6, r0
+    ldr.n r6, [r2, #4]
+    str.n r4, [sp, #20]
+    movs.n r4, #0
+    umaal r5, r4, r7, r0
+    movs.n r7, #0
+    umaal r4, r7, r11, r0
+    mov.w r11, #0
+    umaal r7, r11, r1, r0
+    str.n r5, [sp, #24]
+    str.n r4, [sp, #28]
+    str.w r11, [sp, #32]
+    umull r12, r11, r12, r8
+    movs.n r0, #0
+    umaal r11, r0, r6, r8
+    ldr.n r1, [r2, #8]
+    ldr.n r4, [r2, #12]
+    ldr.n r5, [r2, #16]
+    ldr.n r6, [r2, #20]
+    str.n r7, [sp, #36]
+    movs.n r7, #0
+    umaal r0, r7, r1, r8
+    movs.n r1, #0
+    umaal r7, r1, r4, r8
+    movs.n r4, #0
+    umaal r1, r4, r5, r8
+    movs.n r5, #0
+    umaal r4, r5, r6, r8
+    ldr.n r6, [r2, #24]
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r5, r4, r6, r8
+    ldr.n r6, [r2, #28]
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r4, r5, r6, r8
+    ldr.n r6, [r2, #32]
+    str.n r4, [sp, #48]
+    movs.n r4, #0
+    umaal r5, r4, r6, r8
+    ldr.n r6, [r2, #36]
+    str.n r5, [sp, #52]
+    movs.n r5, #0
+    umaal r4, r5, r6, r8
+    ldr.n r6, [r2, #40]
+    ldr.n r2, [r2, #44]
+    str.n r4, [sp, #56]
+    movs.n r4, #0
+    umaal r5, r4, r6, r8
+    movs.n r6, #0
+    umaal r4, r6, r2, r8
+    subs.w lr, lr, r12
+    sbcs.w r9, r9, r11
+    sbcs.w r11, r3, r0
+    sbcs.w r10, r10, r7
+    ldr.n r0, [sp, #4]
+    ldr.n r2, [sp, #8]
+    ldr.n r3, [sp, #40]
+    ldr.w r12, [sp, #12]
+    ldr.n r7, [sp, #44]
+    ldr.w r8, [sp, #16]
+    sbcs.n r0, r1
+    sbcs.n r2, r3
+    sbcs.w r12, r12, r7
+    ldr.n r1, [sp, #48]
+    ldr.n r3, [sp, #20]
+    ldr.n r7, [sp, #52]
+    sbcs.w r8, r8, r1
+    sbcs.n r3, r7
+    ldr.n r1, [sp, #24]
+    ldr.n r7, [sp, #56]
+    sbcs.n r1, r7
+    ldr.n r7, [sp, #28]
+    sbcs.n r7, r5
+    ldr.n r5, [sp, #36]
+    sbcs.n r5, r4
+    ldr.n r4, [sp, #32]
+    str.n r5, [sp, #4]
+    sbcs.n r4, r6
+    adds.w r5, lr, r4
+    rsb.w lr, r4, r4, asr #31
+    adcs.w r6, r9, lr
+    adcs.w r11, r11, lr, asr #31
+    add.w lr, r4, lr, asr #31
+    adcs.w r10, r10, lr
+    add.w lr, r4, lr, asr #31
+    adcs.w r9, r0, lr
+    adcs.w r2, r2, lr, asr #31
+    ldr.n r0, [sp, #0]
     ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #8]
-    ldr.w r6, [sp, #40]
-    ldr.w lr, [sp, #12]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #16]
-    sbcs.n r4, r7
-    sbcs.n r5, r6
-    sbcs.w r6, lr, r10
-    ldr.w r7, [sp, #48]
-    ldr.w lr, [sp, #20]
-    ldr.w r10, [sp, #52]
-    sbcs.w r7, r11, r7
-    sbcs.w lr, lr, r10
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [sp, #56]
-    sbcs.w r10, r10, r11
-    ldr.w r11, [sp, #28]
-    sbcs.w r8, r11, r8
-    ldr.w r11, [sp, #36]
-    sbcs.w r12, r11, r12
-    ldr.w r11, [sp, #32]
-    str.w r12, [sp, #4]
-    sbcs.w r12, r11, r9
-    adds.w r0, r0, r12
-    rsb.w r9, r12, r12, asr #31
-    adcs.w r1, r1, r9
-    adcs.w r2, r2, r9, asr #31
-    add.w r9, r12, r9, asr #31
-    adcs.w r3, r3, r9
-    add.w r12, r12, r9, asr #31
-    adcs.w r4, r4, r12
-    adcs.w r5, r5, r12, asr #31
-    ldr.w r9, [sp, #0]
-    ldr.w r11, [sp, #4]
-    str.w r5, [r9, #20]
-    adcs.w r5, r6, r12, asr #31
-    str.w r5, [r9, #24]
-    adcs.w r5, r7, r12, asr #31
-    str.w r5, [r9, #28]
-    adcs.w r5, lr, r12, asr #31
-    str.w r5, [r9, #32]
-    adcs.w r5, r10, r12, asr #31
-    str.w r5, [r9, #36]
-    adcs.w r5, r8, r12, asr #31
-    str.w r5, [r9, #40]
-    adcs.w r5, r11, r12, asr #31
-    str.w r5, [r9, #44]
-    mov.w r5, #0
-    adcs.w r5, r5, r12, asr #31
-    adds.w r0, r0, r5
-    str.w r0, [r9, #0]
-    rsb.w r0, r5, r5, asr #31
-    adcs.w r1, r1, r0
-    str.w r1, [r9, #4]
-    adcs.w r1, r2, r0, asr #31
-    str.w r1, [r9, #8]
-    add.w r0, r5, r0, asr #31
-    adcs.w r1, r3, r0
-    add.w r0, r5, r0, asr #31
-    adcs.w r0, r4, r0
-    str.w r1, [r9, #12]
-    str.w r0, [r9, #16]
+    str.n r2, [r0, #20]
+    adcs.w r2, r12, lr, asr #31
+    str.n r2, [r0, #24]
+    adcs.w r2, r8, lr, asr #31
+    str.n r2, [r0, #28]
+    adcs.w r3, r3, lr, asr #31
+    str.n r3, [r0, #32]
+    adcs.w r1, r1, lr, asr #31
+    str.n r1, [r0, #36]
+    adcs.w r7, r7, lr, asr #31
+    str.n r7, [r0, #40]
+    adcs.w r4, r4, lr, asr #31
+    str.n r4, [r0, #44]
+    movs.n r1, #0
+    adcs.w r1, r1, lr, asr #31
+    adds.n r5, r5, r1
+    str.n r5, [r0, #0]
+    rsb.w r2, r1, r1, asr #31
+    adcs.n r6, r2
+    str.n r6, [r0, #4]
+    adcs.w r3, r11, r2, asr #31
+    str.n r3, [r0, #8]
+    add.w r2, r1, r2, asr #31
+    adcs.w r3, r10, r2
+    add.w r1, r1, r2, asr #31
+    adcs.w r1, r9, r1
+    str.n r3, [r0, #12]
+    str.n r1, [r0, #16]
     addw sp, sp, #60
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1217,4253 +1217,4253 @@ p384_add:
     ldr.n r3, [r0, #96]
     ldr.n r4, [r0, #100]
     ldr.n r5, [r0, #104]
-    ldr.n r6, [r0, #108]
-    str.w r0, [sp, #0]
+    ldr.w lr, [r0, #108]
+    str.n r0, [sp, #0]
     keep 8, r2
     keep 9, r1
     umull r1, r2, r3, r3
-    str.w r1, [sp, #4]
-    adds.w r12, r3, r3
-    umaal r2, r1, r12, r4
-    and.w lr, r4, r3, asr #31
-    umaal r1, lr, r4, r4
-    adcs.w r8, r4, r4
+    str.n r1, [sp, #4]
+    adds.n r6, r3, r3
+    umaal r2, r1, r6, r4
+    and.w r10, r4, r3, asr #31
+    umaal r1, r10, r4, r4
+    adcs.w r11, r4, r4
     ldr.n r3, [r0, #112]
     str.n r2, [sp, #8]
-    umaal r1, r2, r12, r5
-    umaal r2, lr, r8, r5
-    and.w r9, r5, r4, asr #31
-    umaal lr, r9, r5, r5
+    umaal r1, r2, r6, r5
+    umaal r2, r10, r11, r5
+    and.w r12, r5, r4, asr #31
+    umaal r10, r12, r5, r5
     ldr.n r4, [r0, #116]
     ldr.n r0, [r0, #120]
-    str.w r1, [sp, #12]
-    adcs.w r10, r5, r5
-    umaal r2, r1, r12, r6
-    str.w r2, [sp, #16]
-    umaal r1, lr, r8, r6
-    umaal lr, r9, r10, r6
-    and.w r11, r6, r5, asr #31
-    umaal r9, r11, r6, r6
-    adcs.w r2, r6, r6
-    mov.w r5, #0
-    umaal r1, r5, r12, r3
-    str.w r1, [sp, #20]
-    umaal r5, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    and.w r1, r3, r6, asr #31
-    umaal r11, r1, r3, r3
-    adcs.w r6, r3, r3
-    mov.w r7, #0
-    umaal r5, r7, r12, r4
-    str.w r5, [sp, #24]
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r1, r6, r4
+    str.n r1, [sp, #12]
+    adcs.w r8, r5, r5
+    umaal r2, r1, r6, lr
+    str.n r2, [sp, #16]
+    umaal r1, r10, r11, lr
+    umaal r10, r12, r8, lr
+    and.w r9, lr, r5, asr #31
+    umaal r12, r9, lr, lr
+    adcs.w r2, lr, lr
+    movs.n r5, #0
+    umaal r1, r5, r6, r3
+    str.n r1, [sp, #20]
+    umaal r5, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, r9, r2, r3
+    and.w r1, r3, lr, asr #31
+    umaal r9, r1, r3, r3
+    adcs.w lr, r3, r3
+    movs.n r7, #0
+    umaal r5, r7, r6, r4
+    str.n r5, [sp, #24]
+    umaal r7, r10, r11, r4
+    umaal r10, r12, r8, r4
+    umaal r12, r9, r2, r4
+    umaal r9, r1, lr, r4
     and.w r3, r4, r3, asr #31
     umaal r1, r3, r4, r4
-    adcs.w r4, r4, r4
-    mov.w r5, #0
-    umaal r7, r5, r12, r0
-    umaal r5, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r1, r6, r0
+    adcs.n r4, r4
+    movs.n r5, #0
+    umaal r7, r5, r6, r0
+    umaal r5, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r1, lr, r0
     umaal r1, r3, r4, r0
     ldr.n r0, [sp, #0]
     str.n r7, [sp, #28]
-    mov.w r7, #0
-    ldr.w r0, [r0, #124]
-    umaal r5, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r1, r6, r0
+    movs.n r7, #0
+    ldr.n r0, [r0, #124]
+    umaal r5, r7, r6, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r1, lr, r0
     umaal r1, r3, r4, r0
     ldr.n r0, [sp, #0]
     str.n r5, [sp, #32]
     mov.w r5, #0
     ldr.w r0, [r0, #128]
-    umaal r7, r5, r12, r0
-    umaal r5, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r1, r6, r0
+    umaal r7, r5, r6, r0
+    umaal r5, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r1, lr, r0
     umaal r1, r3, r4, r0
     ldr.n r0, [sp, #0]
     str.n r7, [sp, #36]
     mov.w r7, #0
     ldr.w r0, [r0, #132]
-    umaal r5, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r1, r6, r0
+    umaal r5, r7, r6, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r1, lr, r0
     umaal r1, r3, r4, r0
     ldr.n r0, [sp, #0]
     str.n r5, [sp, #40]
     mov.w r5, #0
     ldr.w r0, [r0, #136]
-    umaal r7, r5, r12, r0
-    umaal r5, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r1, r6, r0
+    umaal r7, r5, r6, r0
+    umaal r5, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r1, lr, r0
     umaal r1, r3, r4, r0
-    ldr.w r0, [sp, #0]
+    ldr.n r0, [sp, #0]
     keep 11, r7
-    mov.w r7, #0
+    movs.n r7, #0
     ldr.w r0, [r0, #140]
-    umaal r5, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r1, r6, r0
+    umaal r5, r7, r6, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r1, lr, r0
     umaal r1, r3, r4, r0
     ldr.n r0, [sp, #0]
     ldr.n r2, [r0, #116]
     ldr.n r4, [r0, #120]
     ldr.n r6, [r0, #124]
-    ldr.w r12, [r0, #128]
-    ldr.w r8, [r0, #132]
-    and.w r10, r4, r2, asr #31
-    umaal r10, r7, r4, r4
-    adcs.w r2, r4, r4
-    umaal r7, lr, r2, r6
+    ldr.w lr, [r0, #128]
+    ldr.w r11, [r0, #132]
+    and.w r2, r4, r2, asr #31
+    umaal r2, r7, r4, r4
+    adcs.w r8, r4, r4
+    umaal r7, r10, r8, r6
     str.w r7, [sp, #44]
     and.w r4, r6, r4, asr #31
-    umaal lr, r4, r6, r6
+    umaal r10, r4, r6, r6
     adcs.w r7, r6, r6
-    umaal lr, r9, r2, r12
-    umaal r9, r4, r7, r12
-    and.w r6, r12, r6, asr #31
-    umaal r4, r6, r12, r12
-    adcs.w r12, r12, r12
-    umaal r9, r11, r2, r8
-    keep 0, r9
-    umaal r11, r4, r7, r8
-    umaal r4, r6, r12, r8
-    ldr.w r8, [r0, #136]
-    ldr.w r9, [r0, #140]
-    str.w lr, [sp, #48]
-    umaal r11, r1, r2, r8
-    keep 4, r11
-    umaal r1, r4, r7, r8
-    umaal r4, r6, r12, r8
-    umaal r1, r3, r2, r9
-    umaal r3, r4, r7, r9
-    umaal r4, r6, r12, r9
-    ldr.w r2, [r0, #128]
-    ldr.w r7, [r0, #132]
-    ldr.w r12, [r0, #136]
-    ldr.w r0, [r0, #140]
-    ldr.w lr, [sp, #16]
-    str.w r1, [sp, #52]
-    and.w r1, r7, r2, asr #31
-    umaal r1, r3, r7, r7
-    keep 3, r1
-    adcs.w r1, r7, r7
-    umaal r3, r4, r1, r12
-    and.w r2, r12, r7, asr #31
-    umaal r4, r2, r12, r12
-    adcs.w r7, r12, r12
-    umaal r4, r6, r1, r0
-    umaal r6, r2, r7, r0
+    umaal r10, r12, r8, lr
+    umaal r12, r4, r7, lr
+    and.w r6, lr, r6, asr #31
+    umaal r4, r6, lr, lr
+    adcs.w lr, lr, lr
+    umaal r12, r9, r8, r11
+    keep 0, r12
+    umaal r9, r4, r7, r11
+    umaal r4, r6, lr, r11
+    ldr.w r11, [r0, #136]
+    ldr.w r12, [r0, #140]
+    str.w r10, [sp, #48]
+    umaal r9, r1, r8, r11
+    keep 4, r9
+    umaal r1, r4, r7, r11
+    umaal r4, r6, lr, r11
+    umaal r1, r3, r8, r12
+    umaal r3, r4, r7, r12
+    umaal r4, r6, lr, r12
+    ldr.w lr, [r0, #128]
+    ldr.w r10, [r0, #132]
+    ldr.w r7, [r0, #136]
+    ldr.w r11, [r0, #140]
+    ldr.n r0, [sp, #16]
+    str.n r1, [sp, #52]
+    and.w lr, r10, lr, asr #31
+    umaal lr, r3, r10, r10
+    keep 3, lr
+    adcs.w lr, r10, r10
+    umaal r3, r4, lr, r7
+    and.w r1, r7, r10, asr #31
+    umaal r4, r1, r7, r7
+    adcs.w r10, r7, r7
+    umaal r4, r6, lr, r11
+    umaal r6, r1, r10, r11
     keep 1, r4
-    and.w r1, r0, r12, asr #31
-    umaal r2, r1, r0, r0
-    keep 10, r1
-    keep 2, r2
-    str.w r3, [sp, #56]
-    mov.w r12, #0
-    ldr.w r8, [sp, #4]
-    ldr.n r0, [sp, #20]
-    ldr.n r1, [sp, #8]
-    ldr.n r2, [sp, #24]
-    ldr.n r3, [sp, #12]
-    str.w r6, [sp, #60]
-    subs.w r4, lr, r8
-    mov.w lr, #1
-    umaal r0, r12, r4, lr
-    mov.w r9, #0
-    umaal r1, r9, r8, lr
-    sbcs.w r0, r0, r1
-    umaal r2, r12, r0, lr
-    ldr.w r11, [sp, #8]
-    ldr.n r1, [sp, #28]
-    ldr.n r6, [sp, #12]
-    ldr.w r7, [sp, #32]
-    keep 7, r4
-    umaal r3, r9, r11, lr
-    sbcs.w r2, r2, r3
-    umaal r1, r12, r2, lr
-    keep 6, r0
-    mov.w r3, r4
-    umaal r3, r9, r6, lr
-    sbcs.w r1, r1, r3
-    umaal r7, r12, r1, lr
-    mov.w r3, r0
-    umaal r3, r9, r4, lr
-    ldr.n r4, [sp, #36]
-    str.n r2, [sp, #4]
-    sbcs.w r3, r7, r3
-    umaal r4, r12, r3, lr
-    mov.w r7, r2
-    umaal r7, r9, r0, lr
-    sbcs.w r0, r4, r7
-    ldr.w r4, [sp, #40]
-    keep 5, r1
-    umaal r4, r12, r0, lr
-    mov.w r7, r1
-    umaal r7, r9, r2, lr
-    sbcs.w r2, r4, r7
-    fetch r4, 11
-    umaal r4, r12, r2, lr
-    mov.w r7, r3
-    umaal r7, r9, r1, lr
-    sbcs.w r1, r4, r7
-    umaal r5, r12, r1, lr
-    mov.w r4, r0
-    umaal r4, r9, r3, lr
-    sbcs.w r4, r5, r4
-    umaal r10, r12, r4, lr
-    mov.w r5, #0
-    umaal r10, r5, r8, lr
-    add.w r12, r5, r12
-    mov.w r5, r2
-    umaal r5, r9, r0, lr
-    sbcs.w r8, r10, r5
-    ldr.n r5, [sp, #44]
-    ldr.n r7, [sp, #48]
-    umaal r5, r12, r11, lr
-    mov.w r10, r1
-    umaal r10, r9, r2, lr
-    sbcs.w r10, r5, r10
-    umaal r7, r12, r6, lr
-    mov.w r5, r4
-    umaal r5, r9, r1, lr
-    sbcs.w r11, r7, r5
-    fetch r5, 0
-    fetch r6, 7
-    umaal r5, r12, r6, lr
-    mov.w r6, #0
-    umaal r6, r9, r4, lr
-    sbcs.w r5, r5, r6
-    fetch r6, 4
-    fetch r7, 6
-    keep 0, r5
-    umaal r6, r12, r7, lr
-    sbcs.w r5, r6, r9
-    ldr.n r6, [sp, #52]
-    ldr.n r7, [sp, #4]
-    umaal r6, r12, r7, lr
-    sbcs r6, r6, #0
-    fetch r7, 3
-    fetch r9, 5
-    umaal r7, r12, r9, lr
-    ldr.w r9, [sp, #56]
-    str.w r6, [sp, #4]
-    sbcs r6, r7, #0
-    umaal r9, r12, r3, lr
-    sbcs r3, r9, #0
-    fetch r7, 1
-    ldr.w r9, [sp, #60]
-    umaal r7, r12, r0, lr
-    sbcs r0, r7, #0
-    umaal r9, r12, r2, lr
-    sbcs r2, r9, #0
-    fetch r7, 2
-    fetch r9, 10
-    umaal r7, r12, r1, lr
-    sbcs r1, r7, #0
-    umaal r9, r12, r4, lr
-    sbcs r4, r9, #0
-    sbcs r7, r12, #0
-    adds.w r12, r8, r7
-    fetch lr, 0
-    ldr.w r8, [sp, #4]
-    str.w r12, [sp, #8]
-    rsb.w r9, r7, r7, asr #31
-    adcs.w r10, r10, r9
-    adcs.w r11, r11, r9, asr #31
-    add.w r9, r7, r9, asr #31
-    adcs.w lr, lr, r9
-    add.w r7, r7, r9, asr #31
-    adcs.w r5, r5, r7
-    keep 7, r10
-    keep 13, r5
-    adcs.w r5, r8, r7, asr #31
-    adcs.w r6, r6, r7, asr #31
-    keep 14, r6
-    adcs.w r3, r3, r7, asr #31
-    keep 6, r3
-    adcs.w r0, r0, r7, asr #31
-    keep 15, r0
-    str.w r11, [sp, #12]
-    str.w lr, [sp, #16]
-    str.w r5, [sp, #4]
-    adcs.w r0, r2, r7, asr #31
-    fetch r2, 9
-    str.w r0, [sp, #20]
-    adcs.w r0, r1, r7, asr #31
-    adcs.w r1, r4, r7, asr #31
-    ldr.w r8, [r2, #0]
-    ldr.w r9, [r2, #4]
-    str.n r0, [sp, #24]
-    str.n r1, [sp, #28]
-    umull r0, r1, r8, r12
-    ldr.n r3, [r2, #8]
-    ldr.n r4, [r2, #12]
-    ldr.n r2, [r2, #16]
-    str.n r0, [sp, #32]
-    umaal r1, r0, r9, r12
-    mov.w r5, #0
-    umaal r0, r5, r3, r12
-    mov.w r6, #0
-    umaal r5, r6, r4, r12
-    mov.w r7, #0
-    umaal r6, r7, r2, r12
-    mov.w r12, #0
-    umaal r1, r12, r8, r10
-    umaal r12, r0, r9, r10
-    umaal r0, r5, r3, r10
-    umaal r5, r6, r4, r10
-    umaal r6, r7, r2, r10
-    ldr.w r10, [sp, #4]
-    str.w r1, [sp, #36]
-    umaal r12, r1, r8, r11
-    umaal r1, r0, r9, r11
-    umaal r0, r5, r3, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r7, r2, r11
-    str.w r12, [sp, #40]
-    umaal r1, r12, r8, lr
-    umaal r12, r0, r9, lr
-    umaal r0, r5, r3, lr
-    umaal r5, r6, r4, lr
-    umaal r6, r7, r2, lr
-    mov.w lr, #0
-    fetch r11, 13
-    str.w r1, [sp, #44]
-    umaal r12, lr, r8, r11
-    umaal lr, r0, r9, r11
-    umaal r0, r5, r3, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r7, r2, r11
-    mov.w r1, #0
-    umaal lr, r1, r8, r10
-    umaal r1, r0, r9, r10
-    umaal r0, r5, r3, r10
-    umaal r5, r6, r4, r10
-    umaal r6, r7, r2, r10
-    mov.w r10, #0
-    fetch r11, 14
-    str.w r12, [sp, #48]
-    umaal r1, r10, r8, r11
-    umaal r10, r0, r9, r11
-    umaal r0, r5, r3, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r7, r2, r11
-    mov.w r12, #0
-    fetch r11, 6
-    str.w r1, [sp, #52]
-    umaal r10, r12, r8, r11
-    umaal r12, r0, r9, r11
-    umaal r0, r5, r3, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r7, r2, r11
-    mov.w r1, #0
-    fetch r11, 15
-    str.w r10, [sp, #56]
-    umaal r12, r1, r8, r11
-    umaal r1, r0, r9, r11
-    umaal r0, r5, r3, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r7, r2, r11
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #24]
-    str.w r12, [sp, #60]
-    mov.w r12, #0
-    umaal r1, r12, r8, r10
-    umaal r12, r0, r9, r10
-    umaal r0, r5, r3, r10
-    umaal r5, r6, r4, r10
-    umaal r6, r7, r2, r10
-    ldr.w r10, [sp, #28]
-    str.w r1, [sp, #64]
-    mov.w r1, #0
-    umaal r12, r1, r8, r11
-    umaal r1, r0, r9, r11
-    umaal r0, r5, r3, r11
-    umaal r5, r6, r4, r11
-    umaal r6, r7, r2, r11
-    mov.w r11, #0
-    umaal r1, r11, r8, r10
-    fetch r8, 9
-    str.w r12, [sp, #68]
-    umaal r11, r0, r9, r10
-    umaal r0, r5, r3, r10
-    umaal r5, r6, r4, r10
-    umaal r6, r7, r2, r10
-    ldr.w r12, [r8, #20]
-    ldr.w r9, [r8, #24]
-    ldr.w r10, [r8, #28]
-    str.w r7, [sp, #72]
-    keep 0, r5
-    mov.w r2, #0
-    ldr.w r8, [r8, #32]
-    ldr.n r3, [sp, #8]
-    ldr.n r4, [sp, #52]
-    ldr.n r5, [sp, #56]
-    ldr.n r7, [sp, #60]
-    str.w r6, [sp, #76]
-    umaal lr, r2, r12, r3
-    umaal r2, r4, r9, r3
-    umaal r4, r5, r10, r3
-    umaal r5, r7, r8, r3
-    mov.w r3, #0
-    fetch r6, 7
-    str.w lr, [sp, #80]
-    umaal r2, r3, r12, r6
-    umaal r3, r4, r9, r6
-    umaal r4, r5, r10, r6
-    umaal r5, r7, r8, r6
-    ldr.w r6, [sp, #12]
-    ldr.w lr, [sp, #16]
-    str.w r2, [sp, #52]
-    mov.w r2, #0
-    umaal r3, r2, r12, r6
-    umaal r2, r4, r9, r6
-    umaal r4, r5, r10, r6
-    umaal r5, r7, r8, r6
-    ldr.n r6, [sp, #64]
+    and.w r7, r11, r7, asr #31
+    umaal r1, r7, r11, r11
+    keep 10, r7
+    keep 2, r1
     str.n r3, [sp, #56]
-    mov.w r3, #0
-    umaal r2, r3, r12, lr
-    umaal r3, r4, r9, lr
-    umaal r4, r5, r10, lr
-    umaal r5, r7, r8, lr
-    fetch lr, 13
-    str.w r2, [sp, #60]
-    umaal r3, r6, r12, lr
-    umaal r6, r4, r9, lr
-    umaal r4, r5, r10, lr
-    umaal r5, r7, r8, lr
-    ldr.w lr, [sp, #68]
-    ldr.n r2, [sp, #4]
-    str.n r3, [sp, #64]
-    umaal r6, lr, r12, r2
-    umaal lr, r4, r9, r2
-    umaal r4, r5, r10, r2
-    umaal r5, r7, r8, r2
-    fetch r2, 14
-    fetch r3, 6
-    umaal lr, r1, r12, r2
-    umaal r1, r4, r9, r2
-    umaal r4, r5, r10, r2
-    umaal r5, r7, r8, r2
-    umaal r1, r11, r12, r3
-    umaal r11, r4, r9, r3
-    umaal r4, r5, r10, r3
-    umaal r5, r7, r8, r3
-    fetch r2, 15
-    umaal r11, r0, r12, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r5, r10, r2
-    umaal r5, r7, r8, r2
-    fetch r2, 0
-    ldr.w r3, [sp, #20]
-    str.w r11, [sp, #68]
-    umaal r0, r2, r12, r3
-    umaal r2, r4, r9, r3
-    umaal r4, r5, r10, r3
-    umaal r5, r7, r8, r3
-    ldr.w r3, [sp, #76]
-    ldr.w r11, [sp, #24]
-    str.w r0, [sp, #84]
-    umaal r2, r3, r12, r11
-    umaal r3, r4, r9, r11
-    umaal r4, r5, r10, r11
-    umaal r5, r7, r8, r11
-    ldr.w r11, [sp, #72]
-    ldr.n r0, [sp, #28]
-    str.n r2, [sp, #76]
-    umaal r3, r11, r12, r0
-    umaal r11, r4, r9, r0
-    umaal r4, r5, r10, r0
-    fetch r2, 9
-    umaal r5, r7, r8, r0
-    ldr.w r12, [r2, #36]
-    ldr.w r8, [r2, #40]
-    ldr.w r9, [r2, #44]
-    ldr.n r0, [sp, #64]
-    ldr.n r2, [sp, #8]
-    str.w r7, [sp, #72]
-    mov.w r7, #0
-    umaal r0, r7, r12, r2
-    umaal r7, r6, r8, r2
-    umaal r6, lr, r9, r2
-    mov.w r10, #0
-    fetch r2, 7
-    str.w r0, [sp, #64]
-    umaal r7, r10, r12, r2
-    umaal r10, r6, r8, r2
-    umaal r6, lr, r9, r2
-    ldr.n r0, [sp, #12]
-    ldr.n r2, [sp, #16]
-    str.w r7, [sp, #88]
-    mov.w r7, #0
-    umaal r10, r7, r12, r0
-    umaal r7, r6, r8, r0
-    umaal r6, lr, r9, r0
-    umaal r7, r1, r12, r2
-    umaal r1, r6, r8, r2
-    umaal r6, lr, r9, r2
-    fetch r0, 13
-    ldr.w r2, [sp, #68]
-    keep 2, r7
-    umaal r1, r2, r12, r0
-    umaal r2, r6, r8, r0
-    umaal r6, lr, r9, r0
-    ldr.n r0, [sp, #84]
-    ldr.n r7, [sp, #4]
-    str.w r1, [sp, #68]
-    umaal r2, r0, r12, r7
-    umaal r0, r6, r8, r7
-    umaal r6, lr, r9, r7
-    fetch r1, 14
-    ldr.w r7, [sp, #76]
-    keep 4, r2
-    umaal r0, r7, r12, r1
-    fetch r2, 6
-    keep 12, r0
-    umaal r7, r6, r8, r1
-    umaal r6, lr, r9, r1
-    umaal r7, r3, r12, r2
-    fetch r0, 15
-    keep 5, r7
-    umaal r3, r6, r8, r2
-    umaal r6, lr, r9, r2
-    umaal r3, r11, r12, r0
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #24]
-    ldr.n r7, [sp, #72]
-    str.n r3, [sp, #76]
-    umaal r11, r6, r8, r0
-    umaal r6, lr, r9, r0
-    umaal r11, r4, r12, r1
-    keep 3, r11
-    umaal r4, r6, r8, r1
-    umaal r6, lr, r9, r1
-    umaal r4, r5, r12, r2
-    umaal r5, r6, r8, r2
-    umaal r6, lr, r9, r2
-    ldr.n r0, [sp, #28]
-    ldr.n r1, [sp, #44]
-    ldr.w r11, [sp, #32]
-    ldr.n r2, [sp, #48]
-    str.n r4, [sp, #84]
-    umaal r5, r7, r12, r0
-    umaal r7, r6, r8, r0
-    umaal r6, lr, r9, r0
-    keep 0, r5
-    keep 11, r7
-    keep 1, r6
-    subs.w r12, r1, r11
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r2, r8, r12, r9
-    ldr.n r0, [sp, #36]
-    ldr.n r1, [sp, #80]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #36]
-    str.w lr, [sp, #72]
     mov.w lr, #0
-    umaal r0, lr, r11, r9
-    sbcs.w r0, r2, r0
-    umaal r1, r8, r0, r9
-    umaal r3, lr, r4, r9
-    ldr.n r2, [sp, #52]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #56]
-    str.n r0, [sp, #32]
-    sbcs.w r1, r1, r3
-    umaal r2, r8, r1, r9
-    mov.w r3, r12
-    umaal r3, lr, r5, r9
-    sbcs.n r2, r3
-    ldr.n r3, [sp, #60]
-    str.w r1, [sp, #36]
-    umaal r6, r8, r2, r9
-    mov.w r7, r0
-    umaal r7, lr, r12, r9
-    sbcs.w r6, r6, r7
-    umaal r3, r8, r6, r9
-    mov.w r7, r1
-    umaal r7, lr, r0, r9
-    sbcs.w r0, r3, r7
-    ldr.w r3, [sp, #64]
-    keep 10, r2
-    umaal r3, r8, r0, r9
-    mov.w r7, r2
-    umaal r7, lr, r1, r9
-    sbcs.w r1, r3, r7
-    ldr.w r3, [sp, #88]
-    umaal r3, r8, r1, r9
-    mov.w r7, r6
-    umaal r7, lr, r2, r9
-    sbcs.w r2, r3, r7
-    umaal r10, r8, r2, r9
-    mov.w r3, r0
-    umaal r3, lr, r6, r9
-    sbcs.w r10, r10, r3
-    fetch r3, 2
-    umaal r3, r8, r10, r9
-    mov.w r7, #0
-    umaal r3, r7, r11, r9
-    add.w r8, r7, r8
-    mov.w r7, r1
-    umaal r7, lr, r0, r9
-    sbcs.w r11, r3, r7
-    ldr.n r3, [sp, #68]
-    ldr.n r7, [sp, #32]
-    umaal r3, r8, r4, r9
-    mov.w r4, r2
-    umaal r4, lr, r1, r9
-    sbcs.w r3, r3, r4
-    fetch r4, 4
-    umaal r4, r8, r5, r9
-    mov.w r5, r10
-    umaal r5, lr, r2, r9
-    sbcs.w r4, r4, r5
-    fetch r5, 12
-    umaal r5, r8, r12, r9
-    mov.w r12, #0
-    umaal r12, lr, r10, r9
-    sbcs.w r5, r5, r12
-    fetch r12, 5
-    umaal r12, r8, r7, r9
-    sbcs.w r7, r12, lr
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #36]
-    str.w r5, [sp, #40]
-    umaal r12, r8, lr, r9
-    sbcs r5, r12, #0
-    fetch r12, 3
-    fetch lr, 10
-    umaal r12, r8, lr, r9
-    ldr.w lr, [sp, #84]
-    str.w r5, [sp, #32]
-    sbcs r5, r12, #0
-    umaal lr, r8, r6, r9
-    sbcs r6, lr, #0
-    fetch r12, 0
-    fetch lr, 11
-    umaal r12, r8, r0, r9
-    sbcs r0, r12, #0
-    umaal lr, r8, r1, r9
-    sbcs r1, lr, #0
-    fetch r12, 1
-    umaal r12, r8, r2, r9
-    sbcs r2, r12, #0
-    ldr.w r12, [sp, #72]
-    ldr.w lr, [sp, #0]
-    umaal r12, r8, r10, r9
-    sbcs r12, r12, #0
-    sbcs r8, r8, #0
-    ldr.w r9, [lr, #0]
-    ldr.w r10, [lr, #4]
-    subs.w r9, r11, r9
-    sbcs.w r3, r3, r10
-    ldr.w r10, [lr, #8]
-    ldr.w r11, [lr, #12]
-    sbcs.w r4, r4, r10
-    keep 0, r4
-    ldr.w r4, [sp, #40]
-    ldr.w r10, [lr, #16]
-    sbcs.w r4, r4, r11
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [sp, #20]
+    ldr.n r4, [sp, #8]
+    ldr.n r7, [sp, #24]
+    ldr.w r10, [sp, #12]
+    str.n r6, [sp, #60]
+    subs.n r0, r0, r1
+    mov.w r11, #1
+    umaal r3, lr, r0, r11
+    movs.n r6, #0
+    umaal r4, r6, r1, r11
+    sbcs.w r12, r3, r4
+    umaal r7, lr, r12, r11
+    ldr.n r3, [sp, #8]
+    ldr.w r8, [sp, #28]
+    ldr.n r4, [sp, #12]
+    ldr.w r9, [sp, #32]
+    keep 7, r0
+    umaal r10, r6, r3, r11
     sbcs.w r7, r7, r10
-    keep 1, r7
-    ldr.w r7, [lr, #20]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [lr, #24]
-    sbcs.w r7, r10, r7
-    sbcs.w r5, r5, r11
-    ldr.w r10, [lr, #28]
-    ldr.w r11, [lr, #32]
-    sbcs.w r6, r6, r10
-    sbcs.w r0, r0, r11
+    umaal r8, lr, r7, r11
+    keep 6, r12
+    mov.n r10, r0
+    umaal r10, r6, r4, r11
+    sbcs.w r8, r8, r10
+    umaal r9, lr, r8, r11
+    mov.n r10, r12
+    umaal r10, r6, r0, r11
+    ldr.n r0, [sp, #36]
+    str.n r7, [sp, #4]
+    sbcs.w r9, r9, r10
+    umaal r0, lr, r9, r11
+    mov.n r10, r7
+    umaal r10, r6, r12, r11
+    sbcs.w r10, r0, r10
+    ldr.n r0, [sp, #40]
+    keep 5, r8
+    umaal r0, lr, r10, r11
+    mov.n r12, r8
+    umaal r12, r6, r7, r11
+    sbcs.w r12, r0, r12
+    fetch r0, 11
+    umaal r0, lr, r12, r11
+    mov.n r7, r9
+    umaal r7, r6, r8, r11
+    sbcs.w r8, r0, r7
+    umaal r5, lr, r8, r11
+    mov.n r0, r10
+    umaal r0, r6, r9, r11
+    sbcs.n r5, r0
+    umaal r2, lr, r5, r11
+    movs.n r0, #0
+    umaal r2, r0, r1, r11
+    add.n r0, lr
+    mov.n r1, r12
+    umaal r1, r6, r10, r11
+    sbcs.n r2, r1
+    ldr.n r1, [sp, #44]
+    ldr.n r7, [sp, #48]
+    umaal r1, r0, r3, r11
+    mov.n r3, r8
+    umaal r3, r6, r12, r11
+    sbcs.n r1, r3
+    umaal r7, r0, r4, r11
+    mov.n r3, r5
+    umaal r3, r6, r8, r11
+    sbcs.n r7, r3
+    fetch r3, 0
+    fetch r4, 7
+    umaal r3, r0, r4, r11
+    movs.n r4, #0
+    umaal r4, r6, r5, r11
+    sbcs.n r3, r4
+    fetch r4, 4
+    fetch lr, 6
+    keep 0, r3
+    umaal r4, r0, lr, r11
+    sbcs.n r4, r6
+    ldr.n r3, [sp, #52]
+    ldr.w lr, [sp, #4]
+    umaal r3, r0, lr, r11
+    sbcs r3, r3, #0
+    fetch lr, 3
+    fetch r6, 5
+    umaal lr, r0, r6, r11
+    ldr.n r6, [sp, #56]
+    str.n r3, [sp, #4]
+    sbcs lr, lr, #0
+    umaal r6, r0, r9, r11
+    sbcs r9, r6, #0
+    fetch r3, 1
+    ldr.w r6, [sp, #60]
+    umaal r3, r0, r10, r11
+    sbcs r10, r3, #0
+    umaal r6, r0, r12, r11
+    sbcs r12, r6, #0
+    fetch r3, 2
+    fetch r6, 10
+    umaal r3, r0, r8, r11
+    sbcs r8, r3, #0
+    umaal r6, r0, r5, r11
+    sbcs r11, r6, #0
+    sbcs r0, r0, #0
+    adds.n r2, r2, r0
+    fetch r3, 0
+    ldr.n r5, [sp, #4]
+    str.n r2, [sp, #8]
+    rsb.w r6, r0, r0, asr #31
+    adcs.n r1, r6
+    adcs.w r7, r7, r6, asr #31
+    add.w r6, r0, r6, asr #31
+    adcs.n r3, r6
+    add.w r0, r0, r6, asr #31
+    adcs.n r4, r0
+    keep 7, r1
+    keep 13, r4
+    adcs.w r5, r5, r0, asr #31
+    adcs.w lr, lr, r0, asr #31
+    keep 14, lr
+    adcs.w r9, r9, r0, asr #31
+    keep 6, r9
+    adcs.w r10, r10, r0, asr #31
+    keep 15, r10
+    str.n r7, [sp, #12]
+    str.n r3, [sp, #16]
+    str.n r5, [sp, #4]
+    adcs.w r4, r12, r0, asr #31
+    fetch lr, 9
+    str.n r4, [sp, #20]
+    adcs.w r4, r8, r0, asr #31
+    adcs.w r0, r11, r0, asr #31
+    ldr.w r10, [lr, #0]
+    ldr.w r11, [lr, #4]
+    str.n r4, [sp, #24]
+    str.n r0, [sp, #28]
+    umull r12, r0, r10, r2
+    ldr.w r8, [lr, #8]
+    ldr.w r9, [lr, #12]
+    ldr.w lr, [lr, #16]
+    str.w r12, [sp, #32]
+    umaal r0, r12, r11, r2
+    movs.n r4, #0
+    umaal r12, r4, r8, r2
+    movs.n r5, #0
+    umaal r4, r5, r9, r2
+    movs.n r6, #0
+    umaal r5, r6, lr, r2
+    movs.n r2, #0
+    umaal r0, r2, r10, r1
+    umaal r2, r12, r11, r1
+    umaal r12, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, lr, r1
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #36]
+    umaal r2, r0, r10, r7
+    umaal r0, r12, r11, r7
+    umaal r12, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, lr, r7
+    str.w r2, [sp, #40]
+    umaal r0, r2, r10, r3
+    umaal r2, r12, r11, r3
+    umaal r12, r4, r8, r3
+    umaal r4, r5, r9, r3
+    umaal r5, r6, lr, r3
+    movs.n r3, #0
+    fetch r7, 13
+    str.n r0, [sp, #44]
+    umaal r2, r3, r10, r7
+    umaal r3, r12, r11, r7
+    umaal r12, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, lr, r7
+    movs.n r0, #0
+    umaal r3, r0, r10, r1
+    umaal r0, r12, r11, r1
+    umaal r12, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, lr, r1
+    movs.n r1, #0
+    fetch r7, 14
+    str.w r2, [sp, #48]
+    umaal r0, r1, r10, r7
+    umaal r1, r12, r11, r7
+    umaal r12, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, lr, r7
+    movs.n r2, #0
+    fetch r7, 6
+    str.n r0, [sp, #52]
+    umaal r1, r2, r10, r7
+    umaal r2, r12, r11, r7
+    umaal r12, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, lr, r7
+    movs.n r0, #0
+    fetch r7, 15
+    str.n r1, [sp, #56]
+    umaal r2, r0, r10, r7
+    umaal r0, r12, r11, r7
+    umaal r12, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, lr, r7
+    ldr.n r1, [sp, #20]
+    ldr.n r7, [sp, #24]
+    str.n r2, [sp, #60]
+    movs.n r2, #0
+    umaal r0, r2, r10, r1
+    umaal r2, r12, r11, r1
+    umaal r12, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, lr, r1
+    ldr.n r1, [sp, #28]
+    str.n r0, [sp, #64]
+    movs.n r0, #0
+    umaal r2, r0, r10, r7
+    umaal r0, r12, r11, r7
+    umaal r12, r4, r8, r7
+    umaal r4, r5, r9, r7
+    umaal r5, r6, lr, r7
+    movs.n r7, #0
+    umaal r0, r7, r10, r1
+    fetch r10, 9
+    str.w r2, [sp, #68]
+    umaal r7, r12, r11, r1
+    umaal r12, r4, r8, r1
+    umaal r4, r5, r9, r1
+    umaal r5, r6, lr, r1
+    ldr.w lr, [r10, #20]
+    ldr.w r11, [r10, #24]
+    ldr.w r8, [r10, #28]
+    str.n r6, [sp, #72]
+    keep 0, r4
+    movs.n r1, #0
+    ldr.w r10, [r10, #32]
+    ldr.n r2, [sp, #8]
+    ldr.n r4, [sp, #52]
+    ldr.w r9, [sp, #56]
+    ldr.n r6, [sp, #60]
+    str.n r5, [sp, #76]
+    umaal r3, r1, lr, r2
+    umaal r1, r4, r11, r2
+    umaal r4, r9, r8, r2
+    umaal r9, r6, r10, r2
+    movs.n r2, #0
+    fetch r5, 7
+    str.n r3, [sp, #80]
+    umaal r1, r2, lr, r5
+    umaal r2, r4, r11, r5
+    umaal r4, r9, r8, r5
+    umaal r9, r6, r10, r5
+    ldr.n r3, [sp, #12]
+    ldr.n r5, [sp, #16]
+    str.n r1, [sp, #52]
+    movs.n r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r11, r3
+    umaal r4, r9, r8, r3
+    umaal r9, r6, r10, r3
+    ldr.n r3, [sp, #64]
+    str.n r2, [sp, #56]
+    movs.n r2, #0
+    umaal r1, r2, lr, r5
+    umaal r2, r4, r11, r5
+    umaal r4, r9, r8, r5
+    umaal r9, r6, r10, r5
+    fetch r5, 13
+    str.n r1, [sp, #60]
+    umaal r2, r3, lr, r5
+    umaal r3, r4, r11, r5
+    umaal r4, r9, r8, r5
+    umaal r9, r6, r10, r5
+    ldr.n r1, [sp, #68]
+    ldr.n r5, [sp, #4]
+    str.w r2, [sp, #64]
+    umaal r3, r1, lr, r5
+    umaal r1, r4, r11, r5
+    umaal r4, r9, r8, r5
+    umaal r9, r6, r10, r5
+    fetch r2, 14
+    fetch r5, 6
+    umaal r1, r0, lr, r2
+    umaal r0, r4, r11, r2
+    umaal r4, r9, r8, r2
+    umaal r9, r6, r10, r2
+    umaal r0, r7, lr, r5
+    umaal r7, r4, r11, r5
+    umaal r4, r9, r8, r5
+    umaal r9, r6, r10, r5
+    fetch r2, 15
+    umaal r7, r12, lr, r2
+    umaal r12, r4, r11, r2
+    umaal r4, r9, r8, r2
+    umaal r9, r6, r10, r2
+    fetch r2, 0
+    ldr.n r5, [sp, #20]
+    str.n r7, [sp, #68]
+    umaal r12, r2, lr, r5
+    umaal r2, r4, r11, r5
+    umaal r4, r9, r8, r5
+    umaal r9, r6, r10, r5
+    ldr.n r5, [sp, #76]
+    ldr.n r7, [sp, #24]
+    str.w r12, [sp, #84]
+    umaal r2, r5, lr, r7
+    umaal r5, r4, r11, r7
+    umaal r4, r9, r8, r7
+    umaal r9, r6, r10, r7
+    ldr.w r12, [sp, #72]
+    ldr.n r7, [sp, #28]
+    str.n r2, [sp, #76]
+    umaal r5, r12, lr, r7
+    umaal r12, r4, r11, r7
+    umaal r4, r9, r8, r7
+    fetch lr, 9
+    umaal r9, r6, r10, r7
     ldr.w r10, [lr, #36]
     ldr.w r11, [lr, #40]
     ldr.w lr, [lr, #44]
-    sbcs.w r1, r1, r10
-    sbcs.w r2, r2, r11
-    sbcs.w r12, r12, lr
-    sbcs lr, r8, #0
-    adds.w r8, r9, lr
-    rsb.w r9, lr, lr, asr #31
-    adcs.w r3, r3, r9
-    fetch r10, 0
-    fetch r11, 1
-    adcs.w r10, r10, r9, asr #31
-    add.w r9, lr, r9, asr #31
-    adcs.w r4, r4, r9
-    add.w lr, lr, r9, asr #31
-    adcs.w r9, r11, lr
-    str.w r9, [sp, #32]
-    adcs.w r7, r7, lr, asr #31
-    fetch r9, 8
-    ldr.w r11, [sp, #32]
-    str.w r7, [sp, #36]
-    str.w r7, [r9, #20]
-    adcs.w r5, r5, lr, asr #31
-    str.w r5, [sp, #40]
-    str.w r5, [r9, #24]
-    adcs.w r5, r6, lr, asr #31
-    str.w r5, [r9, #28]
-    keep 8, r5
-    adcs.w r0, r0, lr, asr #31
-    str.w r0, [sp, #44]
-    str.w r0, [r9, #32]
-    adcs.w r0, r1, lr, asr #31
-    str.w r0, [sp, #48]
-    str.w r0, [r9, #36]
-    adcs.w r0, r2, lr, asr #31
-    str.w r0, [r9, #40]
-    keep 10, r0
-    adcs.w r0, r12, lr, asr #31
-    str.w r0, [sp, #52]
-    str.w r0, [r9, #44]
-    mov.w r0, #0
-    adcs.w r0, r0, lr, asr #31
-    adds.w r1, r8, r0
-    str.w r1, [sp, #56]
-    str.w r1, [r9, #0]
-    rsb.w r1, r0, r0, asr #31
-    adcs.w r2, r3, r1
-    str.w r2, [r9, #4]
-    keep 11, r2
-    adcs.w r2, r10, r1, asr #31
-    add.w r1, r0, r1, asr #31
-    adcs.w r3, r4, r1
-    add.w r0, r0, r1, asr #31
-    adcs.w r0, r11, r0
-    str.w r2, [sp, #60]
-    str.w r2, [r9, #8]
-    mov.w r12, #0
-    ldr.n r1, [sp, #0]
-    str.n r3, [sp, #64]
-    mov.w lr, #0
-    ldr.w r8, [r1, #96]
-    ldr.w r10, [r1, #100]
-    str.w r3, [r9, #12]
-    mov.w r11, #0
-    ldr.n r2, [r1, #104]
-    ldr.n r3, [r1, #108]
-    ldr.n r4, [r1, #112]
-    str.n r0, [sp, #32]
-    mov.w r5, #0
-    fetch r6, 7
-    ldr.w r7, [sp, #8]
-    str.w r0, [r9, #16]
-    umull r9, r0, r8, r7
-    str.w r9, [sp, #68]
-    umaal r0, r9, r10, r7
-    umaal r9, r12, r2, r7
-    umaal r12, lr, r3, r7
-    umaal lr, r11, r4, r7
-    umaal r0, r5, r8, r6
-    umaal r5, r9, r10, r6
-    umaal r9, r12, r2, r6
-    umaal r12, lr, r3, r6
-    umaal lr, r11, r4, r6
-    ldr.n r6, [sp, #12]
-    ldr.n r7, [sp, #16]
-    str.w r0, [sp, #72]
-    umaal r5, r0, r8, r6
-    umaal r0, r9, r10, r6
-    umaal r9, r12, r2, r6
-    umaal r12, lr, r3, r6
-    umaal lr, r11, r4, r6
-    str.w r5, [sp, #76]
-    umaal r0, r5, r8, r7
-    umaal r5, r9, r10, r7
-    umaal r9, r12, r2, r7
-    umaal r12, lr, r3, r7
-    umaal lr, r11, r4, r7
-    mov.w r6, #0
-    fetch r7, 13
-    str.w r0, [sp, #80]
-    umaal r5, r6, r8, r7
-    ldr.n r0, [sp, #4]
-    str.n r5, [sp, #84]
-    umaal r6, r9, r10, r7
-    umaal r9, r12, r2, r7
-    umaal r12, lr, r3, r7
-    umaal lr, r11, r4, r7
-    mov.w r5, #0
-    umaal r6, r5, r8, r0
-    umaal r5, r9, r10, r0
-    umaal r9, r12, r2, r0
-    umaal r12, lr, r3, r0
-    umaal lr, r11, r4, r0
-    mov.w r0, #0
-    fetch r7, 14
-    str.w r6, [sp, #88]
-    umaal r5, r0, r8, r7
-    umaal r0, r9, r10, r7
-    umaal r9, r12, r2, r7
-    umaal r12, lr, r3, r7
-    umaal lr, r11, r4, r7
-    mov.w r6, #0
-    fetch r7, 6
-    str.w r5, [sp, #92]
-    umaal r0, r6, r8, r7
-    umaal r6, r9, r10, r7
-    umaal r9, r12, r2, r7
-    umaal r12, lr, r3, r7
-    umaal lr, r11, r4, r7
-    mov.w r5, #0
-    fetch r7, 15
-    str.w r0, [sp, #96]
-    umaal r6, r5, r8, r7
-    umaal r5, r9, r10, r7
-    umaal r9, r12, r2, r7
-    umaal r12, lr, r3, r7
-    umaal lr, r11, r4, r7
+    ldr.n r2, [sp, #64]
+    ldr.n r7, [sp, #8]
+    str.n r6, [sp, #72]
+    movs.n r6, #0
+    umaal r2, r6, r10, r7
+    umaal r6, r3, r11, r7
+    umaal r3, r1, lr, r7
+    movs.n r7, #0
+    fetch r8, 7
+    str.n r2, [sp, #64]
+    umaal r6, r7, r10, r8
+    umaal r7, r3, r11, r8
+    umaal r3, r1, lr, r8
+    ldr.w r8, [sp, #12]
+    ldr.n r2, [sp, #16]
+    str.n r6, [sp, #88]
+    movs.n r6, #0
+    umaal r7, r6, r10, r8
+    umaal r6, r3, r11, r8
+    umaal r3, r1, lr, r8
+    umaal r6, r0, r10, r2
+    umaal r0, r3, r11, r2
+    umaal r3, r1, lr, r2
+    fetch r8, 13
+    ldr.n r2, [sp, #68]
+    keep 2, r6
+    umaal r0, r2, r10, r8
+    umaal r2, r3, r11, r8
+    umaal r3, r1, lr, r8
+    ldr.n r6, [sp, #84]
+    ldr.w r8, [sp, #4]
+    str.n r0, [sp, #68]
+    umaal r2, r6, r10, r8
+    umaal r6, r3, r11, r8
+    umaal r3, r1, lr, r8
+    fetch r8, 14
+    ldr.w r0, [sp, #76]
+    keep 4, r2
+    umaal r6, r0, r10, r8
+    fetch r2, 6
+    keep 12, r6
+    umaal r0, r3, r11, r8
+    umaal r3, r1, lr, r8
+    umaal r0, r5, r10, r2
+    fetch r8, 15
+    keep 5, r0
+    umaal r5, r3, r11, r2
+    umaal r3, r1, lr, r2
+    umaal r5, r12, r10, r8
     ldr.n r0, [sp, #20]
-    ldr.n r7, [sp, #24]
-    str.w r6, [sp, #100]
-    mov.w r6, #0
-    umaal r5, r6, r8, r0
-    umaal r6, r9, r10, r0
-    umaal r9, r12, r2, r0
-    umaal r12, lr, r3, r0
-    umaal lr, r11, r4, r0
+    ldr.n r2, [sp, #24]
+    ldr.n r6, [sp, #72]
+    str.n r5, [sp, #76]
+    umaal r12, r3, r11, r8
+    umaal r3, r1, lr, r8
+    umaal r12, r4, r10, r0
+    keep 3, r12
+    umaal r4, r3, r11, r0
+    umaal r3, r1, lr, r0
+    umaal r4, r9, r10, r2
+    umaal r9, r3, r11, r2
+    umaal r3, r1, lr, r2
     ldr.n r0, [sp, #28]
-    str.n r5, [sp, #104]
-    mov.w r5, #0
-    umaal r6, r5, r8, r7
-    umaal r5, r9, r10, r7
-    umaal r9, r12, r2, r7
-    umaal r12, lr, r3, r7
-    umaal lr, r11, r4, r7
-    mov.w r7, #0
-    umaal r5, r7, r8, r0
-    umaal r7, r9, r10, r0
-    umaal r9, r12, r2, r0
-    ldr.w r8, [r1, #116]
-    ldr.w r10, [r1, #120]
-    ldr.w r2, [r1, #124]
-    ldr.w r1, [r1, #128]
-    str.w r6, [sp, #108]
-    umaal r12, lr, r3, r0
-    umaal lr, r11, r4, r0
-    str.w r11, [sp, #112]
-    keep 0, r12
-    mov.w r0, #0
-    ldr.n r3, [sp, #88]
-    ldr.n r4, [sp, #8]
-    ldr.w r12, [sp, #92]
-    ldr.w r11, [sp, #96]
-    ldr.w r6, [sp, #100]
-    str.w lr, [sp, #116]
-    umaal r3, r0, r8, r4
-    umaal r0, r12, r10, r4
-    umaal r12, r11, r2, r4
-    umaal r11, r6, r1, r4
-    mov.w r4, #0
-    fetch lr, 7
-    str.w r3, [sp, #88]
-    umaal r0, r4, r8, lr
-    umaal r4, r12, r10, lr
-    umaal r12, r11, r2, lr
-    umaal r11, r6, r1, lr
-    ldr.w r3, [sp, #12]
-    ldr.w lr, [sp, #16]
-    str.w r0, [sp, #92]
-    mov.w r0, #0
-    umaal r4, r0, r8, r3
-    umaal r0, r12, r10, r3
-    umaal r12, r11, r2, r3
-    umaal r11, r6, r1, r3
-    ldr.n r3, [sp, #104]
-    str.n r4, [sp, #96]
-    mov.w r4, #0
-    umaal r0, r4, r8, lr
-    umaal r4, r12, r10, lr
-    umaal r12, r11, r2, lr
-    umaal r11, r6, r1, lr
-    fetch lr, 13
-    str.w r0, [sp, #100]
-    umaal r4, r3, r8, lr
-    umaal r3, r12, r10, lr
-    umaal r12, r11, r2, lr
-    umaal r11, r6, r1, lr
-    ldr.w lr, [sp, #108]
-    ldr.n r0, [sp, #4]
-    str.n r4, [sp, #104]
-    umaal r3, lr, r8, r0
-    umaal lr, r12, r10, r0
-    umaal r12, r11, r2, r0
-    umaal r11, r6, r1, r0
-    fetch r0, 14
-    fetch r4, 6
-    umaal lr, r5, r8, r0
-    umaal r5, r12, r10, r0
-    umaal r12, r11, r2, r0
-    umaal r11, r6, r1, r0
-    umaal r5, r7, r8, r4
-    umaal r7, r12, r10, r4
-    umaal r12, r11, r2, r4
-    umaal r11, r6, r1, r4
-    fetch r0, 15
-    umaal r7, r9, r8, r0
-    umaal r9, r12, r10, r0
-    umaal r12, r11, r2, r0
-    umaal r11, r6, r1, r0
-    fetch r0, 0
-    ldr.n r4, [sp, #20]
-    str.n r7, [sp, #108]
-    umaal r9, r0, r8, r4
-    umaal r0, r12, r10, r4
-    umaal r12, r11, r2, r4
-    umaal r11, r6, r1, r4
-    ldr.n r4, [sp, #116]
-    ldr.n r7, [sp, #24]
-    str.w r9, [sp, #120]
-    umaal r0, r4, r8, r7
-    umaal r4, r12, r10, r7
-    umaal r12, r11, r2, r7
-    umaal r11, r6, r1, r7
-    ldr.w r9, [sp, #112]
-    ldr.n r7, [sp, #28]
-    str.n r0, [sp, #116]
-    umaal r4, r9, r8, r7
-    umaal r9, r12, r10, r7
-    umaal r12, r11, r2, r7
-    umaal r11, r6, r1, r7
-    ldr.n r0, [sp, #0]
-    str.n r6, [sp, #112]
-    mov.w r1, #0
-    ldr.w r8, [r0, #132]
-    ldr.w r10, [r0, #136]
-    ldr.w r0, [r0, #140]
-    ldr.n r2, [sp, #104]
-    ldr.n r6, [sp, #8]
-    umaal r2, r1, r8, r6
-    umaal r1, r3, r10, r6
-    umaal r3, lr, r0, r6
-    mov.w r6, #0
-    fetch r7, 7
-    str.w r2, [sp, #8]
-    umaal r1, r6, r8, r7
-    umaal r6, r3, r10, r7
-    umaal r3, lr, r0, r7
-    ldr.n r2, [sp, #12]
-    ldr.n r7, [sp, #16]
-    str.w r1, [sp, #104]
-    mov.w r1, #0
-    umaal r6, r1, r8, r2
-    umaal r1, r3, r10, r2
-    umaal r3, lr, r0, r2
-    umaal r1, r5, r8, r7
-    umaal r5, r3, r10, r7
-    umaal r3, lr, r0, r7
-    fetch r2, 13
-    ldr.w r7, [sp, #108]
-    keep 0, r1
-    umaal r5, r7, r8, r2
-    umaal r7, r3, r10, r2
-    umaal r3, lr, r0, r2
-    ldr.n r1, [sp, #120]
-    ldr.n r2, [sp, #4]
-    str.w r5, [sp, #12]
-    umaal r7, r1, r8, r2
-    umaal r1, r3, r10, r2
-    umaal r3, lr, r0, r2
-    fetch r2, 14
-    ldr.w r5, [sp, #116]
-    keep 4, r7
-    umaal r1, r5, r8, r2
-    fetch r7, 6
-    keep 12, r1
-    umaal r5, r3, r10, r2
-    umaal r3, lr, r0, r2
-    umaal r5, r4, r8, r7
-    fetch r1, 15
-    keep 5, r5
-    umaal r4, r3, r10, r7
-    umaal r3, lr, r0, r7
-    umaal r4, r9, r8, r1
-    ldr.n r2, [sp, #20]
-    ldr.n r5, [sp, #24]
-    ldr.n r7, [sp, #112]
-    str.n r4, [sp, #4]
-    umaal r9, r3, r10, r1
-    umaal r3, lr, r0, r1
-    umaal r9, r12, r8, r2
-    keep 3, r9
-    umaal r12, r3, r10, r2
-    umaal r3, lr, r0, r2
-    umaal r12, r11, r8, r5
-    umaal r11, r3, r10, r5
-    umaal r3, lr, r0, r5
-    ldr.n r1, [sp, #28]
-    ldr.n r2, [sp, #80]
-    ldr.w r9, [sp, #68]
-    ldr.w r4, [sp, #84]
-    str.w r12, [sp, #16]
-    umaal r11, r7, r8, r1
-    umaal r7, r3, r10, r1
-    umaal r3, lr, r0, r1
-    keep 1, r11
-    keep 13, lr
-    keep 2, r3
-    subs.w r12, r2, r9
+    ldr.n r2, [sp, #44]
+    ldr.w r12, [sp, #32]
+    ldr.n r5, [sp, #48]
+    str.n r4, [sp, #84]
+    umaal r9, r6, r10, r0
+    umaal r6, r3, r11, r0
+    umaal r3, r1, lr, r0
+    keep 0, r9
+    keep 11, r6
+    keep 1, r3
+    subs.w r2, r2, r12
     mov.w lr, #0
-    mov.w r8, #1
-    umaal r4, lr, r12, r8
+    mov.w r10, #1
+    umaal r5, lr, r2, r10
+    ldr.n r0, [sp, #36]
+    ldr.n r3, [sp, #80]
+    ldr.n r4, [sp, #40]
+    ldr.n r6, [sp, #36]
+    str.n r1, [sp, #72]
+    movs.n r1, #0
+    umaal r0, r1, r12, r10
+    sbcs.n r5, r0
+    umaal r3, lr, r5, r10
+    umaal r4, r1, r6, r10
+    ldr.w r11, [sp, #52]
+    ldr.n r0, [sp, #40]
+    ldr.w r8, [sp, #56]
+    str.n r5, [sp, #32]
+    sbcs.n r3, r4
+    umaal r11, lr, r3, r10
+    mov.n r4, r2
+    umaal r4, r1, r0, r10
+    sbcs.w r11, r11, r4
+    ldr.n r4, [sp, #60]
+    str.n r3, [sp, #36]
+    umaal r8, lr, r11, r10
+    mov.n r9, r5
+    umaal r9, r1, r2, r10
+    sbcs.w r8, r8, r9
+    umaal r4, lr, r8, r10
+    mov.n r9, r3
+    umaal r9, r1, r5, r10
+    sbcs.w r9, r4, r9
+    ldr.n r4, [sp, #64]
+    keep 10, r11
+    umaal r4, lr, r9, r10
+    mov.n r5, r11
+    umaal r5, r1, r3, r10
+    sbcs.n r4, r5
+    ldr.n r3, [sp, #88]
+    umaal r3, lr, r4, r10
+    mov.n r5, r8
+    umaal r5, r1, r11, r10
+    sbcs.w r11, r3, r5
+    umaal r7, lr, r11, r10
+    mov.n r3, r9
+    umaal r3, r1, r8, r10
+    sbcs.n r7, r3
+    fetch r3, 2
+    umaal r3, lr, r7, r10
+    movs.n r5, #0
+    umaal r3, r5, r12, r10
+    add.n lr, r5
+    mov.n r5, r4
+    umaal r5, r1, r9, r10
+    sbcs.n r3, r5
+    ldr.n r5, [sp, #68]
+    ldr.w r12, [sp, #32]
+    umaal r5, lr, r6, r10
+    mov.n r6, r11
+    umaal r6, r1, r4, r10
+    sbcs.n r5, r6
+    fetch r6, 4
+    umaal r6, lr, r0, r10
+    mov.n r0, r7
+    umaal r0, r1, r11, r10
+    sbcs.n r6, r0
+    fetch r0, 12
+    umaal r0, lr, r2, r10
+    movs.n r2, #0
+    umaal r2, r1, r7, r10
+    sbcs.n r0, r2
+    fetch r2, 5
+    umaal r2, lr, r12, r10
+    sbcs.n r2, r1
+    ldr.w r12, [sp, #76]
+    ldr.n r1, [sp, #36]
+    str.n r0, [sp, #40]
+    umaal r12, lr, r1, r10
+    sbcs r0, r12, #0
+    fetch r12, 3
+    fetch r1, 10
+    umaal r12, lr, r1, r10
+    ldr.n r1, [sp, #84]
+    str.n r0, [sp, #32]
+    sbcs r12, r12, #0
+    umaal r1, lr, r8, r10
+    sbcs r1, r1, #0
+    fetch r0, 0
+    fetch r8, 11
+    umaal r0, lr, r9, r10
+    sbcs r9, r0, #0
+    umaal r8, lr, r4, r10
+    sbcs r8, r8, #0
+    fetch r0, 1
+    umaal r0, lr, r11, r10
+    sbcs r11, r0, #0
+    ldr.n r0, [sp, #72]
+    ldr.n r4, [sp, #0]
+    umaal r0, lr, r7, r10
+    sbcs r10, r0, #0
+    sbcs lr, lr, #0
+    ldr.n r0, [r4, #0]
+    ldr.n r7, [r4, #4]
+    subs.n r3, r3, r0
+    sbcs.n r5, r7
+    ldr.n r0, [r4, #8]
+    ldr.n r7, [r4, #12]
+    sbcs.n r6, r0
+    keep 0, r6
+    ldr.n r0, [sp, #40]
+    ldr.n r6, [r4, #16]
+    sbcs.n r0, r7
+    sbcs.n r2, r6
+    keep 1, r2
+    ldr.n r2, [r4, #20]
+    ldr.n r6, [sp, #32]
+    ldr.n r7, [r4, #24]
+    sbcs.n r6, r2
+    sbcs.w r12, r12, r7
+    ldr.n r2, [r4, #28]
+    ldr.n r7, [r4, #32]
+    sbcs.n r1, r2
+    sbcs.w r9, r9, r7
+    ldr.n r2, [r4, #36]
+    ldr.n r7, [r4, #40]
+    ldr.w r4, [r4, #44]
+    sbcs.w r8, r8, r2
+    sbcs.w r11, r11, r7
+    sbcs.w r10, r10, r4
+    sbcs r2, lr, #0
+    adds.n r3, r3, r2
+    rsb.w r4, r2, r2, asr #31
+    adcs.n r5, r4
+    fetch lr, 0
+    fetch r7, 1
+    adcs.w lr, lr, r4, asr #31
+    add.w r4, r2, r4, asr #31
+    adcs.n r0, r4
+    add.w r2, r2, r4, asr #31
+    adcs.n r7, r2
+    str.n r7, [sp, #32]
+    adcs.w r6, r6, r2, asr #31
+    fetch r4, 8
+    ldr.n r7, [sp, #32]
+    str.n r6, [sp, #36]
+    str.n r6, [r4, #20]
+    adcs.w r6, r12, r2, asr #31
+    str.n r6, [sp, #40]
+    str.n r6, [r4, #24]
+    adcs.w r1, r1, r2, asr #31
+    str.n r1, [r4, #28]
+    keep 8, r1
+    adcs.w r1, r9, r2, asr #31
+    str.n r1, [sp, #44]
+    str.n r1, [r4, #32]
+    adcs.w r1, r8, r2, asr #31
+    str.n r1, [sp, #48]
+    str.n r1, [r4, #36]
+    adcs.w r1, r11, r2, asr #31
+    str.n r1, [r4, #40]
+    keep 10, r1
+    adcs.w r1, r10, r2, asr #31
+    str.n r1, [sp, #52]
+    str.n r1, [r4, #44]
+    movs.n r1, #0
+    adcs.w r1, r1, r2, asr #31
+    adds.n r3, r3, r1
+    str.n r3, [sp, #56]
+    str.n r3, [r4, #0]
+    rsb.w r2, r1, r1, asr #31
+    adcs.n r5, r2
+    str.n r5, [r4, #4]
+    keep 11, r5
+    adcs.w r3, lr, r2, asr #31
+    add.w r2, r1, r2, asr #31
+    adcs.n r0, r2
+    add.w r1, r1, r2, asr #31
+    adcs.n r7, r1
+    str.n r3, [sp, #60]
+    str.n r3, [r4, #8]
+    movs.n r1, #0
+    ldr.w lr, [sp, #0]
+    str.n r0, [sp, #64]
+    movs.n r2, #0
+    ldr.w r10, [lr, #96]
+    ldr.w r11, [lr, #100]
+    str.n r0, [r4, #12]
+    movs.n r0, #0
+    ldr.w r12, [lr, #104]
+    ldr.w r8, [lr, #108]
+    ldr.w r9, [lr, #112]
+    str.n r7, [sp, #32]
+    movs.n r3, #0
+    fetch r5, 7
+    ldr.n r6, [sp, #8]
+    str.n r7, [r4, #16]
+    umull r4, r7, r10, r6
+    str.n r4, [sp, #68]
+    umaal r7, r4, r11, r6
+    umaal r4, r1, r12, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r0, r9, r6
+    umaal r7, r3, r10, r5
+    umaal r3, r4, r11, r5
+    umaal r4, r1, r12, r5
+    umaal r1, r2, r8, r5
+    umaal r2, r0, r9, r5
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #16]
+    str.w r7, [sp, #72]
+    umaal r3, r7, r10, r5
+    umaal r7, r4, r11, r5
+    umaal r4, r1, r12, r5
+    umaal r1, r2, r8, r5
+    umaal r2, r0, r9, r5
+    str.w r3, [sp, #76]
+    umaal r7, r3, r10, r6
+    umaal r3, r4, r11, r6
+    umaal r4, r1, r12, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r0, r9, r6
+    movs.n r5, #0
+    fetch r6, 13
+    str.n r7, [sp, #80]
+    umaal r3, r5, r10, r6
+    ldr.n r7, [sp, #4]
+    str.n r3, [sp, #84]
+    umaal r5, r4, r11, r6
+    umaal r4, r1, r12, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r0, r9, r6
+    movs.n r3, #0
+    umaal r5, r3, r10, r7
+    umaal r3, r4, r11, r7
+    umaal r4, r1, r12, r7
+    umaal r1, r2, r8, r7
+    umaal r2, r0, r9, r7
+    movs.n r6, #0
+    fetch r7, 14
+    str.w r5, [sp, #88]
+    umaal r3, r6, r10, r7
+    umaal r6, r4, r11, r7
+    umaal r4, r1, r12, r7
+    umaal r1, r2, r8, r7
+    umaal r2, r0, r9, r7
+    movs.n r5, #0
+    fetch r7, 6
+    str.n r3, [sp, #92]
+    umaal r6, r5, r10, r7
+    umaal r5, r4, r11, r7
+    umaal r4, r1, r12, r7
+    umaal r1, r2, r8, r7
+    umaal r2, r0, r9, r7
+    movs.n r3, #0
+    fetch r7, 15
+    str.n r6, [sp, #96]
+    umaal r5, r3, r10, r7
+    umaal r3, r4, r11, r7
+    umaal r4, r1, r12, r7
+    umaal r1, r2, r8, r7
+    umaal r2, r0, r9, r7
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #24]
+    str.n r5, [sp, #100]
+    movs.n r5, #0
+    umaal r3, r5, r10, r6
+    umaal r5, r4, r11, r6
+    umaal r4, r1, r12, r6
+    umaal r1, r2, r8, r6
+    umaal r2, r0, r9, r6
+    ldr.n r6, [sp, #28]
+    str.n r3, [sp, #104]
+    movs.n r3, #0
+    umaal r5, r3, r10, r7
+    umaal r3, r4, r11, r7
+    umaal r4, r1, r12, r7
+    umaal r1, r2, r8, r7
+    umaal r2, r0, r9, r7
+    movs.n r7, #0
+    umaal r3, r7, r10, r6
+    umaal r7, r4, r11, r6
+    umaal r4, r1, r12, r6
+    ldr.w r10, [lr, #116]
+    ldr.w r11, [lr, #120]
+    ldr.w r12, [lr, #124]
+    ldr.w lr, [lr, #128]
+    str.n r5, [sp, #108]
+    umaal r1, r2, r8, r6
+    umaal r2, r0, r9, r6
+    str.n r0, [sp, #112]
+    keep 0, r1
+    movs.n r0, #0
+    ldr.n r1, [sp, #88]
+    ldr.n r5, [sp, #8]
+    ldr.w r8, [sp, #92]
+    ldr.w r9, [sp, #96]
+    ldr.n r6, [sp, #100]
+    str.w r2, [sp, #116]
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r6, lr, r5
+    movs.n r2, #0
+    fetch r5, 7
+    str.n r1, [sp, #88]
+    umaal r0, r2, r10, r5
+    umaal r2, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r6, lr, r5
+    ldr.n r1, [sp, #12]
+    ldr.n r5, [sp, #16]
+    str.n r0, [sp, #92]
+    movs.n r0, #0
+    umaal r2, r0, r10, r1
+    umaal r0, r8, r11, r1
+    umaal r8, r9, r12, r1
+    umaal r9, r6, lr, r1
+    ldr.n r1, [sp, #104]
+    str.n r2, [sp, #96]
+    movs.n r2, #0
+    umaal r0, r2, r10, r5
+    umaal r2, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r6, lr, r5
+    fetch r5, 13
+    str.n r0, [sp, #100]
+    umaal r2, r1, r10, r5
+    umaal r1, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r6, lr, r5
+    ldr.n r0, [sp, #108]
+    ldr.n r5, [sp, #4]
+    str.w r2, [sp, #104]
+    umaal r1, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r6, lr, r5
+    fetch r2, 14
+    fetch r5, 6
+    umaal r0, r3, r10, r2
+    umaal r3, r8, r11, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r6, lr, r2
+    umaal r3, r7, r10, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r6, lr, r5
+    fetch r2, 15
+    umaal r7, r4, r10, r2
+    umaal r4, r8, r11, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r6, lr, r2
+    fetch r2, 0
+    ldr.n r5, [sp, #20]
+    str.n r7, [sp, #108]
+    umaal r4, r2, r10, r5
+    umaal r2, r8, r11, r5
+    umaal r8, r9, r12, r5
+    umaal r9, r6, lr, r5
+    ldr.n r5, [sp, #116]
+    ldr.n r7, [sp, #24]
+    str.w r4, [sp, #120]
+    umaal r2, r5, r10, r7
+    umaal r5, r8, r11, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r6, lr, r7
+    ldr.n r4, [sp, #112]
+    ldr.n r7, [sp, #28]
+    str.w r2, [sp, #116]
+    umaal r5, r4, r10, r7
+    umaal r4, r8, r11, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r6, lr, r7
+    ldr.n r2, [sp, #0]
+    str.n r6, [sp, #112]
+    movs.n r6, #0
+    ldr.w lr, [r2, #132]
+    ldr.w r10, [r2, #136]
+    ldr.w r11, [r2, #140]
+    ldr.n r2, [sp, #104]
+    ldr.w r7, [sp, #8]
+    umaal r2, r6, lr, r7
+    umaal r6, r1, r10, r7
+    umaal r1, r0, r11, r7
+    movs.n r7, #0
+    fetch r12, 7
+    str.n r2, [sp, #8]
+    umaal r6, r7, lr, r12
+    umaal r7, r1, r10, r12
+    umaal r1, r0, r11, r12
+    ldr.w r12, [sp, #12]
+    ldr.n r2, [sp, #16]
+    str.n r6, [sp, #104]
+    movs.n r6, #0
+    umaal r7, r6, lr, r12
+    umaal r6, r1, r10, r12
+    umaal r1, r0, r11, r12
+    umaal r6, r3, lr, r2
+    umaal r3, r1, r10, r2
+    umaal r1, r0, r11, r2
+    fetch r12, 13
+    ldr.n r2, [sp, #108]
+    keep 0, r6
+    umaal r3, r2, lr, r12
+    umaal r2, r1, r10, r12
+    umaal r1, r0, r11, r12
+    ldr.w r12, [sp, #120]
+    ldr.n r6, [sp, #4]
+    str.n r3, [sp, #12]
+    umaal r2, r12, lr, r6
+    umaal r12, r1, r10, r6
+    umaal r1, r0, r11, r6
+    fetch r3, 14
+    ldr.w r6, [sp, #116]
+    keep 4, r2
+    umaal r12, r6, lr, r3
+    fetch r2, 6
+    keep 12, r12
+    umaal r6, r1, r10, r3
+    umaal r1, r0, r11, r3
+    umaal r6, r5, lr, r2
+    fetch r12, 15
+    keep 5, r6
+    umaal r5, r1, r10, r2
+    umaal r1, r0, r11, r2
+    umaal r5, r4, lr, r12
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [sp, #24]
+    ldr.n r6, [sp, #112]
+    str.n r5, [sp, #4]
+    umaal r4, r1, r10, r12
+    umaal r1, r0, r11, r12
+    umaal r4, r8, lr, r2
+    keep 3, r4
+    umaal r8, r1, r10, r2
+    umaal r1, r0, r11, r2
+    umaal r8, r9, lr, r3
+    umaal r9, r1, r10, r3
+    umaal r1, r0, r11, r3
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #80]
+    ldr.n r4, [sp, #68]
+    ldr.n r5, [sp, #84]
+    str.w r8, [sp, #16]
+    umaal r9, r6, lr, r2
+    umaal r6, r1, r10, r2
+    umaal r1, r0, r11, r2
+    keep 1, r9
+    keep 13, r0
+    keep 2, r1
+    subs.w lr, r3, r4
+    mov.w r10, #0
+    mov.w r11, #1
+    umaal r5, r10, lr, r11
     ldr.n r0, [sp, #72]
     ldr.n r1, [sp, #88]
-    ldr.w r2, [sp, #76]
-    ldr.w r10, [sp, #72]
-    str.w r7, [sp, #20]
-    mov.w r11, #0
-    umaal r0, r11, r9, r8
-    sbcs.w r0, r4, r0
-    umaal r1, lr, r0, r8
-    umaal r2, r11, r10, r8
+    ldr.n r2, [sp, #76]
+    ldr.n r3, [sp, #72]
+    str.n r6, [sp, #20]
+    movs.n r6, #0
+    umaal r0, r6, r4, r11
+    sbcs.w r12, r5, r0
+    umaal r1, r10, r12, r11
+    umaal r2, r6, r3, r11
     sbcs.n r1, r2
-    ldr.n r2, [sp, #92]
-    ldr.n r3, [sp, #76]
-    ldr.n r4, [sp, #96]
+    ldr.n r0, [sp, #92]
+    ldr.w r8, [sp, #76]
+    ldr.n r2, [sp, #96]
     ldr.n r5, [sp, #100]
     str.n r1, [sp, #24]
-    umaal r2, lr, r1, r8
-    mov.w r7, r12
-    umaal r7, r11, r3, r8
-    sbcs.w r2, r2, r7
-    umaal r4, lr, r2, r8
-    mov.w r7, r0
-    umaal r7, r11, r12, r8
-    sbcs.w r4, r4, r7
-    umaal r5, lr, r4, r8
-    mov.w r7, r1
-    umaal r7, r11, r0, r8
-    sbcs.n r5, r7
-    ldr.n r7, [sp, #8]
-    keep 7, r0
-    umaal r7, lr, r5, r8
-    mov.w r0, r2
-    umaal r0, r11, r1, r8
-    sbcs.w r0, r7, r0
-    ldr.w r1, [sp, #104]
-    keep 6, r2
-    umaal r1, lr, r0, r8
-    mov.w r7, r4
-    umaal r7, r11, r2, r8
-    sbcs.w r1, r1, r7
-    umaal r6, lr, r1, r8
-    mov.w r2, r5
-    umaal r2, r11, r4, r8
-    sbcs.w r2, r6, r2
-    fetch r6, 0
-    umaal r6, lr, r2, r8
-    mov.w r7, #0
-    umaal r6, r7, r9, r8
-    add.w lr, r7, lr
-    mov.w r7, r0
-    umaal r7, r11, r5, r8
-    sbcs.w r9, r6, r7
-    fetch r6, 4
-    ldr.w r7, [sp, #12]
-    umaal r7, lr, r10, r8
-    mov.w r10, r1
-    umaal r10, r11, r0, r8
-    sbcs.w r10, r7, r10
-    umaal r6, lr, r3, r8
-    mov.w r3, r2
-    umaal r3, r11, r1, r8
-    sbcs.w r3, r6, r3
-    fetch r6, 12
-    umaal r6, lr, r12, r8
-    mov.w r7, #0
-    umaal r7, r11, r2, r8
-    sbcs.w r6, r6, r7
-    fetch r7, 5
-    fetch r12, 7
-    keep 0, r6
-    umaal r7, lr, r12, r8
-    sbcs.w r6, r7, r11
-    ldr.w r7, [sp, #4]
-    ldr.w r12, [sp, #24]
-    umaal r7, lr, r12, r8
-    sbcs r7, r7, #0
-    fetch r12, 3
-    fetch r11, 6
-    keep 4, r7
-    umaal r12, lr, r11, r8
-    sbcs r7, r12, #0
-    ldr.w r12, [sp, #16]
-    ldr.w r11, [sp, #20]
-    umaal r12, lr, r4, r8
-    sbcs r4, r12, #0
-    fetch r12, 1
-    umaal r12, lr, r5, r8
-    sbcs r5, r12, #0
-    umaal r11, lr, r0, r8
-    sbcs r0, r11, #0
-    fetch r12, 2
-    fetch r11, 13
-    umaal r12, lr, r1, r8
-    sbcs r1, r12, #0
-    umaal r11, lr, r2, r8
-    sbcs r2, r11, #0
-    sbcs r12, lr, #0
-    adds.w lr, r9, r12
-    rsb.w r8, r12, r12, asr #31
-    adcs.w r9, r10, r8
-    adcs.w r10, r3, r8, asr #31
-    add.w r3, r12, r8, asr #31
-    fetch r8, 0
-    fetch r11, 4
-    adcs.w r8, r8, r3
-    add.w r3, r12, r3, asr #31
-    adcs.w r12, r6, r3
-    adcs.w r6, r11, r3, asr #31
-    fetch r11, 9
-    str.w r6, [sp, #4]
-    adcs.w r6, r7, r3, asr #31
-    ldr.w r7, [r11, #48]
-    str.w r6, [sp, #8]
-    adcs.w r4, r4, r3, asr #31
-    ldr.w r6, [r11, #52]
-    str.w r4, [sp, #12]
-    adcs.w r4, r5, r3, asr #31
-    str.w r4, [sp, #16]
-    adcs.w r0, r0, r3, asr #31
-    str.w r0, [sp, #20]
-    adcs.w r0, r1, r3, asr #31
-    adcs.w r1, r2, r3, asr #31
-    str.w r0, [sp, #24]
-    umull r0, r2, lr, r7
-    keep 6, r0
-    umaal r2, r0, r9, r7
-    mov.w r3, #0
-    umaal r0, r3, r10, r7
-    mov.w r4, #0
-    ldr.w r5, [r11, #56]
-    str.w r1, [sp, #28]
-    umaal r3, r4, r8, r7
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    mov.w r7, #0
-    umaal r2, r7, lr, r6
-    umaal r7, r0, r9, r6
-    umaal r0, r3, r10, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r1, r12, r6
-    ldr.w r6, [r11, #60]
-    str.w r2, [sp, #68]
-    umaal r7, r2, lr, r5
-    umaal r2, r0, r9, r5
-    umaal r0, r3, r10, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r1, r12, r5
-    ldr.w r5, [r11, #64]
-    str.w r7, [sp, #72]
-    umaal r2, r7, lr, r6
-    umaal r7, r0, r9, r6
-    umaal r0, r3, r10, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r1, r12, r6
-    ldr.w r6, [r11, #68]
-    str.w r2, [sp, #76]
-    mov.w r2, #0
-    umaal r7, r2, lr, r5
-    umaal r2, r0, r9, r5
-    umaal r0, r3, r10, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r1, r12, r5
-    ldr.w r5, [r11, #72]
-    str.w r7, [sp, #80]
-    mov.w r7, #0
-    umaal r2, r7, lr, r6
-    umaal r7, r0, r9, r6
-    umaal r0, r3, r10, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r1, r12, r6
-    ldr.w r6, [r11, #76]
-    str.w r2, [sp, #84]
-    mov.w r2, #0
-    umaal r7, r2, lr, r5
-    umaal r2, r0, r9, r5
-    umaal r0, r3, r10, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r1, r12, r5
-    ldr.w r5, [r11, #80]
-    str.w r7, [sp, #88]
-    mov.w r7, #0
-    umaal r2, r7, lr, r6
-    umaal r7, r0, r9, r6
-    umaal r0, r3, r10, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r1, r12, r6
-    ldr.w r6, [r11, #84]
-    str.w r2, [sp, #92]
-    mov.w r2, #0
-    umaal r7, r2, lr, r5
-    umaal r2, r0, r9, r5
-    umaal r0, r3, r10, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r1, r12, r5
-    ldr.w r5, [r11, #88]
-    str.w r7, [sp, #96]
-    mov.w r7, #0
-    umaal r2, r7, lr, r6
-    umaal r7, r0, r9, r6
-    umaal r0, r3, r10, r6
-    umaal r3, r4, r8, r6
-    umaal r4, r1, r12, r6
-    ldr.w r6, [r11, #92]
-    str.w r2, [sp, #100]
-    mov.w r2, #0
-    umaal r7, r2, lr, r5
-    umaal r2, r0, r9, r5
-    umaal r0, r3, r10, r5
-    umaal r3, r4, r8, r5
-    umaal r4, r1, r12, r5
-    mov.w r5, #0
-    umaal r2, r5, lr, r6
-    umaal r5, r0, r9, r6
-    umaal r0, r3, r10, r6
-    ldr.w lr, [r11, #48]
-    ldr.w r9, [sp, #84]
-    ldr.w r10, [sp, #4]
-    str.w r7, [sp, #104]
-    umaal r3, r4, r8, r6
-    str.n r0, [sp, #108]
-    str.n r3, [sp, #112]
-    umaal r4, r1, r12, r6
-    ldr.w r12, [sp, #88]
-    ldr.w r8, [sp, #8]
-    str.w r1, [sp, #116]
-    mov.w r0, #0
-    umaal r9, r0, r10, lr
-    umaal r0, r12, r8, lr
-    ldr.n r1, [sp, #92]
-    ldr.n r3, [sp, #12]
-    str.w r4, [sp, #120]
-    umaal r12, r1, r3, lr
-    ldr.n r4, [sp, #96]
-    ldr.n r6, [sp, #16]
-    ldr.w r7, [r11, #52]
-    str.w r9, [sp, #4]
-    umaal r1, r4, r6, lr
-    mov.w lr, #0
-    umaal r0, lr, r10, r7
-    umaal lr, r12, r8, r7
-    umaal r12, r1, r3, r7
-    umaal r1, r4, r6, r7
-    ldr.w r7, [r11, #56]
-    ldr.w r9, [r11, #60]
-    str.w r0, [sp, #8]
-    mov.w r0, #0
-    umaal lr, r0, r10, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r1, r3, r7
-    umaal r1, r4, r6, r7
-    ldr.w r7, [r11, #64]
-    str.w lr, [sp, #12]
-    mov.w lr, #0
-    umaal r0, lr, r10, r9
-    umaal lr, r12, r8, r9
-    umaal r12, r1, r3, r9
-    umaal r1, r4, r6, r9
-    ldr.w r9, [sp, #100]
-    str.w r0, [sp, #16]
-    umaal lr, r9, r10, r7
-    umaal r9, r12, r8, r7
-    umaal r12, r1, r3, r7
-    umaal r1, r4, r6, r7
-    ldr.w r0, [r11, #68]
-    ldr.w r7, [sp, #104]
-    str.w lr, [sp, #84]
-    umaal r9, r7, r10, r0
-    umaal r7, r12, r8, r0
-    umaal r12, r1, r3, r0
-    umaal r1, r4, r6, r0
-    ldr.w r0, [r11, #72]
-    ldr.w lr, [r11, #76]
-    umaal r7, r2, r10, r0
-    umaal r2, r12, r8, r0
-    umaal r12, r1, r3, r0
-    umaal r1, r4, r6, r0
-    umaal r2, r5, r10, lr
-    umaal r5, r12, r8, lr
-    umaal r12, r1, r3, lr
-    umaal r1, r4, r6, lr
-    ldr.w r0, [r11, #80]
-    ldr.w lr, [sp, #108]
-    str.w r2, [sp, #88]
-    umaal r5, lr, r10, r0
-    umaal lr, r12, r8, r0
-    umaal r12, r1, r3, r0
-    umaal r1, r4, r6, r0
-    ldr.w r0, [r11, #84]
-    ldr.w r2, [sp, #112]
-    keep 0, r5
-    umaal lr, r2, r10, r0
-    umaal r2, r12, r8, r0
-    umaal r12, r1, r3, r0
-    umaal r1, r4, r6, r0
-    ldr.w r0, [r11, #88]
-    ldr.w r5, [sp, #120]
-    str.w lr, [sp, #92]
-    umaal r2, r5, r10, r0
-    umaal r5, r12, r8, r0
-    umaal r12, r1, r3, r0
-    umaal r1, r4, r6, r0
-    ldr.w r0, [r11, #92]
-    ldr.w lr, [sp, #116]
-    str.w r2, [sp, #96]
-    umaal r5, lr, r10, r0
-    umaal lr, r12, r8, r0
-    umaal r12, r1, r3, r0
-    umaal r1, r4, r6, r0
-    ldr.w r0, [r11, #48]
-    ldr.w r2, [sp, #84]
-    ldr.w r8, [sp, #20]
-    ldr.w r10, [sp, #24]
-    ldr.w r3, [sp, #28]
-    ldr.w r6, [r11, #52]
-    str.w r4, [sp, #100]
-    mov.w r4, #0
-    umaal r2, r4, r8, r0
-    umaal r4, r9, r10, r0
-    umaal r9, r7, r3, r0
-    ldr.w r0, [r11, #56]
-    str.w r2, [sp, #20]
-    mov.w r2, #0
-    umaal r4, r2, r8, r6
-    umaal r2, r9, r10, r6
-    umaal r9, r7, r3, r6
-    mov.w r6, #0
-    umaal r2, r6, r8, r0
-    keep 12, r2
-    umaal r6, r9, r10, r0
-    umaal r9, r7, r3, r0
-    ldr.w r0, [r11, #60]
-    ldr.n r2, [sp, #88]
-    str.n r4, [sp, #24]
-    umaal r6, r2, r8, r0
-    umaal r2, r9, r10, r0
-    umaal r9, r7, r3, r0
+    umaal r0, r10, r1, r11
+    mov.n r9, lr
+    umaal r9, r6, r8, r11
+    sbcs.w r9, r0, r9
+    umaal r2, r10, r9, r11
+    mov.n r0, r12
+    umaal r0, r6, lr, r11
+    sbcs.n r2, r0
+    umaal r5, r10, r2, r11
+    mov.n r0, r1
+    umaal r0, r6, r12, r11
+    sbcs.n r5, r0
+    ldr.n r0, [sp, #8]
+    keep 7, r12
+    umaal r0, r10, r5, r11
+    mov.n r12, r9
+    umaal r12, r6, r1, r11
+    sbcs.w r12, r0, r12
+    ldr.n r0, [sp, #104]
+    keep 6, r9
+    umaal r0, r10, r12, r11
+    mov.n r1, r2
+    umaal r1, r6, r9, r11
+    sbcs.w r9, r0, r1
+    umaal r7, r10, r9, r11
+    mov.n r0, r5
+    umaal r0, r6, r2, r11
+    sbcs.n r7, r0
     fetch r0, 0
-    ldr.w r4, [r11, #64]
-    keep 3, r6
-    umaal r2, r0, r8, r4
-    umaal r0, r9, r10, r4
-    umaal r9, r7, r3, r4
-    ldr.w r4, [r11, #68]
-    ldr.w r6, [sp, #92]
-    keep 13, r2
-    umaal r0, r6, r8, r4
-    keep 4, r0
-    umaal r6, r9, r10, r4
-    umaal r9, r7, r3, r4
-    ldr.w r0, [r11, #72]
-    ldr.w r2, [sp, #96]
-    ldr.w r4, [r11, #76]
-    umaal r6, r2, r8, r0
-    umaal r2, r9, r10, r0
-    umaal r9, r7, r3, r0
-    umaal r2, r5, r8, r4
-    umaal r5, r9, r10, r4
-    umaal r9, r7, r3, r4
-    ldr.w r0, [r11, #80]
-    ldr.w r4, [r11, #84]
-    str.w r2, [sp, #28]
-    umaal r5, lr, r8, r0
-    keep 0, r5
-    umaal lr, r9, r10, r0
-    umaal r9, r7, r3, r0
-    umaal lr, r12, r8, r4
-    umaal r12, r9, r10, r4
-    ldr.w r0, [r11, #88]
-    ldr.w r2, [r11, #92]
-    ldr.w r5, [sp, #100]
-    ldr.w r11, [sp, #76]
-    keep 2, lr
-    umaal r9, r7, r3, r4
-    umaal r12, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r7, r3, r0
-    umaal r1, r5, r8, r2
-    umaal r5, r9, r10, r2
-    keep 1, r5
-    umaal r9, r7, r3, r2
-    fetch lr, 6
-    keep 5, r7
-    keep 9, r9
-    subs.w r8, r11, lr
-    mov.w r9, #0
-    ldr.n r0, [sp, #80]
-    ldr.n r2, [sp, #68]
-    str.w r12, [sp, #84]
-    mov.w r12, #1
-    umaal r0, r9, r8, r12
-    ldr.n r3, [sp, #4]
-    ldr.n r4, [sp, #72]
-    str.w r1, [sp, #88]
-    mov.w r10, #0
-    umaal r2, r10, lr, r12
-    sbcs.w r0, r0, r2
-    umaal r3, r9, r0, r12
-    ldr.w r11, [sp, #68]
-    ldr.n r1, [sp, #8]
-    ldr.n r2, [sp, #72]
-    str.w r0, [sp, #76]
-    umaal r4, r10, r11, r12
-    sbcs.w r3, r3, r4
-    umaal r1, r9, r3, r12
-    mov.w r4, r8
-    umaal r4, r10, r2, r12
-    sbcs.n r1, r4
+    umaal r0, r10, r7, r11
+    movs.n r1, #0
+    umaal r0, r1, r4, r11
+    add.n r10, r1
+    mov.n r1, r12
+    umaal r1, r6, r5, r11
+    sbcs.n r0, r1
+    fetch r1, 4
     ldr.n r4, [sp, #12]
-    ldr.n r5, [sp, #16]
-    str.n r1, [sp, #4]
-    umaal r4, r9, r1, r12
-    mov.w r7, r0
-    umaal r7, r10, r8, r12
-    sbcs.w r4, r4, r7
-    umaal r5, r9, r4, r12
-    mov.w r7, r3
-    umaal r7, r10, r0, r12
-    sbcs.w r0, r5, r7
-    ldr.w r5, [sp, #20]
-    keep 7, r3
-    umaal r5, r9, r0, r12
-    mov.w r7, r1
-    umaal r7, r10, r3, r12
-    sbcs.w r3, r5, r7
-    ldr.w r5, [sp, #24]
-    keep 6, r4
-    umaal r5, r9, r3, r12
-    mov.w r7, r4
-    umaal r7, r10, r1, r12
-    sbcs.w r1, r5, r7
-    fetch r5, 12
-    umaal r5, r9, r1, r12
-    mov.w r7, r0
-    umaal r7, r10, r4, r12
-    sbcs.w r4, r5, r7
-    fetch r5, 3
-    umaal r5, r9, r4, r12
-    mov.w r7, #0
-    umaal r5, r7, lr, r12
-    add.w lr, r7, r9
-    mov.w r7, r3
-    umaal r7, r10, r0, r12
-    sbcs.w r9, r5, r7
-    fetch r5, 13
+    umaal r4, r10, r3, r11
+    mov.n r3, r9
+    umaal r3, r6, r12, r11
+    sbcs.n r4, r3
+    umaal r1, r10, r8, r11
+    mov.n r8, r7
+    umaal r8, r6, r9, r11
+    sbcs.w r8, r1, r8
+    fetch r1, 12
+    umaal r1, r10, lr, r11
+    movs.n r3, #0
+    umaal r3, r6, r7, r11
+    sbcs.n r1, r3
+    fetch r3, 5
+    fetch lr, 7
+    keep 0, r1
+    umaal r3, r10, lr, r11
+    sbcs.w lr, r3, r6
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [sp, #24]
+    umaal r1, r10, r3, r11
+    sbcs r1, r1, #0
+    fetch r3, 3
+    fetch r6, 6
+    keep 4, r1
+    umaal r3, r10, r6, r11
+    sbcs r3, r3, #0
+    ldr.n r1, [sp, #16]
+    ldr.n r6, [sp, #20]
+    umaal r1, r10, r2, r11
+    sbcs r1, r1, #0
+    fetch r2, 1
+    umaal r2, r10, r5, r11
+    sbcs r2, r2, #0
+    umaal r6, r10, r12, r11
+    sbcs r12, r6, #0
+    fetch r5, 2
+    fetch r6, 13
+    umaal r5, r10, r9, r11
+    sbcs r9, r5, #0
+    umaal r6, r10, r7, r11
+    sbcs r11, r6, #0
+    sbcs r5, r10, #0
+    adds.w r10, r0, r5
+    rsb.w r0, r5, r5, asr #31
+    adcs.n r4, r0
+    adcs.w r8, r8, r0, asr #31
+    add.w r0, r5, r0, asr #31
+    fetch r6, 0
     fetch r7, 4
-    umaal r5, lr, r11, r12
-    mov.w r11, r1
-    umaal r11, r10, r3, r12
-    sbcs.w r11, r5, r11
-    umaal r7, lr, r2, r12
-    mov.w r2, r4
-    umaal r2, r10, r1, r12
-    sbcs.w r2, r7, r2
-    umaal r6, lr, r8, r12
-    mov.w r5, #0
-    umaal r5, r10, r4, r12
-    sbcs.w r5, r6, r5
-    ldr.n r6, [sp, #28]
-    ldr.n r7, [sp, #76]
-    ldr.w r8, [sp, #4]
-    umaal r6, lr, r7, r12
-    sbcs.w r6, r6, r10
-    fetch r7, 0
-    fetch r10, 7
-    umaal r7, lr, r10, r12
-    sbcs r7, r7, #0
-    fetch r10, 2
-    umaal r10, lr, r8, r12
-    ldr.w r8, [sp, #84]
-    str.w r7, [sp, #8]
-    sbcs r7, r10, #0
-    fetch r10, 6
-    keep 0, r7
-    umaal r8, lr, r10, r12
-    sbcs r7, r8, #0
-    ldr.w r8, [sp, #88]
-    ldr.w r10, [sp, #0]
-    umaal r8, lr, r0, r12
-    sbcs r0, r8, #0
-    fetch r8, 1
-    umaal r8, lr, r3, r12
-    sbcs r3, r8, #0
-    fetch r8, 9
-    umaal r8, lr, r1, r12
-    sbcs r1, r8, #0
-    fetch r8, 5
-    umaal r8, lr, r4, r12
-    sbcs r4, r8, #0
-    sbcs r12, lr, #0
-    ldr.w lr, [r10, #48]
-    ldr.w r8, [r10, #52]
-    subs.w lr, r9, lr
-    sbcs.w r8, r11, r8
-    ldr.w r9, [r10, #56]
-    ldr.w r11, [r10, #60]
-    sbcs.w r2, r2, r9
-    sbcs.w r5, r5, r11
-    ldr.w r9, [r10, #64]
-    ldr.w r11, [r10, #68]
-    sbcs.w r6, r6, r9
-    ldr.w r9, [sp, #8]
-    str.w r6, [sp, #4]
-    sbcs.w r6, r9, r11
-    fetch r9, 0
-    ldr.w r11, [r10, #72]
-    sbcs.w r9, r9, r11
-    ldr.w r11, [r10, #76]
-    sbcs.w r7, r7, r11
-    ldr.w r11, [r10, #80]
-    sbcs.w r0, r0, r11
-    ldr.w r11, [r10, #84]
-    sbcs.w r3, r3, r11
-    ldr.w r11, [r10, #88]
-    ldr.w r10, [r10, #92]
-    sbcs.w r1, r1, r11
-    sbcs.w r4, r4, r10
-    sbcs r12, r12, #0
-    adds.w lr, lr, r12
-    rsb.w r10, r12, r12, asr #31
-    adcs.w r8, r8, r10
-    adcs.w r2, r2, r10, asr #31
-    add.w r10, r12, r10, asr #31
-    adcs.w r5, r5, r10
-    add.w r12, r12, r10, asr #31
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #0]
-    adcs.w r10, r10, r12
-    adcs.w r6, r6, r12, asr #31
-    str.w r6, [sp, #4]
-    adcs.w r6, r9, r12, asr #31
-    str.w r6, [sp, #8]
-    adcs.w r6, r7, r12, asr #31
-    str.w r6, [sp, #12]
-    adcs.w r0, r0, r12, asr #31
-    str.w r0, [sp, #16]
-    adcs.w r0, r3, r12, asr #31
-    str.w r0, [sp, #20]
-    adcs.w r0, r1, r12, asr #31
-    str.w r0, [sp, #24]
-    adcs.w r0, r4, r12, asr #31
-    str.w r0, [sp, #28]
-    mov.w r0, #0
-    adcs.w r0, r0, r12, asr #31
-    adds.w r1, lr, r0
-    rsb.w r3, r0, r0, asr #31
-    adcs.w r4, r8, r3
-    adcs.w r2, r2, r3, asr #31
-    add.w r3, r0, r3, asr #31
-    adcs.w r5, r5, r3
-    add.w r0, r0, r3, asr #31
-    adcs.w r0, r10, r0
-    str.w r1, [sp, #68]
+    adcs.n r6, r0
+    add.w r5, r5, r0, asr #31
+    adcs.w lr, lr, r5
+    adcs.w r7, r7, r5, asr #31
+    fetch r0, 9
+    str.n r7, [sp, #4]
+    adcs.w r3, r3, r5, asr #31
+    ldr.n r7, [r0, #48]
+    str.n r3, [sp, #8]
+    adcs.w r1, r1, r5, asr #31
+    ldr.n r3, [r0, #52]
+    str.n r1, [sp, #12]
+    adcs.w r2, r2, r5, asr #31
+    str.n r2, [sp, #16]
+    adcs.w r1, r12, r5, asr #31
+    str.n r1, [sp, #20]
+    adcs.w r1, r9, r5, asr #31
+    adcs.w r5, r11, r5, asr #31
+    str.n r1, [sp, #24]
+    umull r11, r1, r10, r7
+    keep 6, r11
+    umaal r1, r11, r4, r7
     mov.w r12, #0
-    str.w r4, [sp, #72]
-    mov.w lr, #0
-    str.w r2, [sp, #76]
+    umaal r11, r12, r8, r7
+    mov.w r9, #0
+    ldr.n r2, [r0, #56]
+    str.n r5, [sp, #28]
+    umaal r12, r9, r6, r7
+    movs.n r5, #0
+    umaal r9, r5, lr, r7
+    movs.n r7, #0
+    umaal r1, r7, r10, r3
+    umaal r7, r11, r4, r3
+    umaal r11, r12, r8, r3
+    umaal r12, r9, r6, r3
+    umaal r9, r5, lr, r3
+    ldr.n r3, [r0, #60]
+    str.n r1, [sp, #68]
+    umaal r7, r1, r10, r2
+    umaal r1, r11, r4, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r9, r6, r2
+    umaal r9, r5, lr, r2
+    ldr.n r2, [r0, #64]
+    str.n r7, [sp, #72]
+    umaal r1, r7, r10, r3
+    umaal r7, r11, r4, r3
+    umaal r11, r12, r8, r3
+    umaal r12, r9, r6, r3
+    umaal r9, r5, lr, r3
+    ldr.n r3, [r0, #68]
+    str.n r1, [sp, #76]
+    movs.n r1, #0
+    umaal r7, r1, r10, r2
+    umaal r1, r11, r4, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r9, r6, r2
+    umaal r9, r5, lr, r2
+    ldr.n r2, [r0, #72]
+    str.n r7, [sp, #80]
+    movs.n r7, #0
+    umaal r1, r7, r10, r3
+    umaal r7, r11, r4, r3
+    umaal r11, r12, r8, r3
+    umaal r12, r9, r6, r3
+    umaal r9, r5, lr, r3
+    ldr.n r3, [r0, #76]
+    str.n r1, [sp, #84]
+    movs.n r1, #0
+    umaal r7, r1, r10, r2
+    umaal r1, r11, r4, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r9, r6, r2
+    umaal r9, r5, lr, r2
+    ldr.n r2, [r0, #80]
+    str.n r7, [sp, #88]
+    movs.n r7, #0
+    umaal r1, r7, r10, r3
+    umaal r7, r11, r4, r3
+    umaal r11, r12, r8, r3
+    umaal r12, r9, r6, r3
+    umaal r9, r5, lr, r3
+    ldr.n r3, [r0, #84]
+    str.n r1, [sp, #92]
+    movs.n r1, #0
+    umaal r7, r1, r10, r2
+    umaal r1, r11, r4, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r9, r6, r2
+    umaal r9, r5, lr, r2
+    ldr.n r2, [r0, #88]
+    str.n r7, [sp, #96]
+    movs.n r7, #0
+    umaal r1, r7, r10, r3
+    umaal r7, r11, r4, r3
+    umaal r11, r12, r8, r3
+    umaal r12, r9, r6, r3
+    umaal r9, r5, lr, r3
+    ldr.n r3, [r0, #92]
+    str.n r1, [sp, #100]
+    movs.n r1, #0
+    umaal r7, r1, r10, r2
+    umaal r1, r11, r4, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r9, r6, r2
+    umaal r9, r5, lr, r2
+    movs.n r2, #0
+    umaal r1, r2, r10, r3
+    umaal r2, r11, r4, r3
+    umaal r11, r12, r8, r3
+    ldr.w r10, [r0, #48]
+    ldr.n r4, [sp, #84]
+    ldr.w r8, [sp, #4]
+    str.n r7, [sp, #104]
+    umaal r12, r9, r6, r3
+    str.w r11, [sp, #108]
+    str.w r12, [sp, #112]
+    umaal r9, r5, lr, r3
+    ldr.w lr, [sp, #88]
+    ldr.w r11, [sp, #8]
+    str.n r5, [sp, #116]
+    movs.n r3, #0
+    umaal r4, r3, r8, r10
+    umaal r3, lr, r11, r10
+    ldr.w r12, [sp, #92]
+    ldr.n r5, [sp, #12]
+    str.w r9, [sp, #120]
+    umaal lr, r12, r5, r10
+    ldr.n r6, [sp, #96]
+    ldr.w r9, [sp, #16]
+    ldr.n r7, [r0, #52]
+    str.n r4, [sp, #4]
+    umaal r12, r6, r9, r10
+    movs.n r4, #0
+    umaal r3, r4, r8, r7
+    umaal r4, lr, r11, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r6, r9, r7
+    ldr.n r7, [r0, #56]
+    ldr.w r10, [r0, #60]
+    str.n r3, [sp, #8]
+    movs.n r3, #0
+    umaal r4, r3, r8, r7
+    umaal r3, lr, r11, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r6, r9, r7
+    ldr.n r7, [r0, #64]
+    str.n r4, [sp, #12]
+    movs.n r4, #0
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r11, r10
+    umaal lr, r12, r5, r10
+    umaal r12, r6, r9, r10
+    ldr.w r10, [sp, #100]
+    str.n r3, [sp, #16]
+    umaal r4, r10, r8, r7
+    umaal r10, lr, r11, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r6, r9, r7
+    ldr.n r3, [r0, #68]
+    ldr.n r7, [sp, #104]
+    str.w r4, [sp, #84]
+    umaal r10, r7, r8, r3
+    umaal r7, lr, r11, r3
+    umaal lr, r12, r5, r3
+    umaal r12, r6, r9, r3
+    ldr.n r3, [r0, #72]
+    ldr.n r4, [r0, #76]
+    umaal r7, r1, r8, r3
+    umaal r1, lr, r11, r3
+    umaal lr, r12, r5, r3
+    umaal r12, r6, r9, r3
+    umaal r1, r2, r8, r4
+    umaal r2, lr, r11, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r6, r9, r4
+    ldr.n r3, [r0, #80]
+    ldr.n r4, [sp, #108]
+    str.w r1, [sp, #88]
+    umaal r2, r4, r8, r3
+    umaal r4, lr, r11, r3
+    umaal lr, r12, r5, r3
+    umaal r12, r6, r9, r3
+    ldr.n r1, [r0, #84]
+    ldr.n r3, [sp, #112]
+    keep 0, r2
+    umaal r4, r3, r8, r1
+    umaal r3, lr, r11, r1
+    umaal lr, r12, r5, r1
+    umaal r12, r6, r9, r1
+    ldr.n r1, [r0, #88]
+    ldr.n r2, [sp, #120]
+    str.w r4, [sp, #92]
+    umaal r3, r2, r8, r1
+    umaal r2, lr, r11, r1
+    umaal lr, r12, r5, r1
+    umaal r12, r6, r9, r1
+    ldr.n r1, [r0, #92]
+    ldr.n r4, [sp, #116]
+    str.w r3, [sp, #96]
+    umaal r2, r4, r8, r1
+    umaal r4, lr, r11, r1
+    umaal lr, r12, r5, r1
+    umaal r12, r6, r9, r1
+    ldr.n r1, [r0, #48]
+    ldr.n r3, [sp, #84]
+    ldr.w r11, [sp, #20]
+    ldr.w r8, [sp, #24]
+    ldr.w r9, [sp, #28]
+    ldr.n r5, [r0, #52]
+    str.n r6, [sp, #100]
+    movs.n r6, #0
+    umaal r3, r6, r11, r1
+    umaal r6, r10, r8, r1
+    umaal r10, r7, r9, r1
+    ldr.n r1, [r0, #56]
+    str.n r3, [sp, #20]
+    movs.n r3, #0
+    umaal r6, r3, r11, r5
+    umaal r3, r10, r8, r5
+    umaal r10, r7, r9, r5
+    movs.n r5, #0
+    umaal r3, r5, r11, r1
+    keep 12, r3
+    umaal r5, r10, r8, r1
+    umaal r10, r7, r9, r1
+    ldr.n r1, [r0, #60]
+    ldr.n r3, [sp, #88]
+    str.n r6, [sp, #24]
+    umaal r5, r3, r11, r1
+    umaal r3, r10, r8, r1
+    umaal r10, r7, r9, r1
+    fetch r1, 0
+    ldr.w r6, [r0, #64]
+    keep 3, r5
+    umaal r3, r1, r11, r6
+    umaal r1, r10, r8, r6
+    umaal r10, r7, r9, r6
+    ldr.n r5, [r0, #68]
+    ldr.n r6, [sp, #92]
+    keep 13, r3
+    umaal r1, r6, r11, r5
+    keep 4, r1
+    umaal r6, r10, r8, r5
+    umaal r10, r7, r9, r5
+    ldr.n r1, [r0, #72]
+    ldr.n r3, [sp, #96]
+    ldr.w r5, [r0, #76]
+    umaal r6, r3, r11, r1
+    umaal r3, r10, r8, r1
+    umaal r10, r7, r9, r1
+    umaal r3, r2, r11, r5
+    umaal r2, r10, r8, r5
+    umaal r10, r7, r9, r5
+    ldr.n r1, [r0, #80]
+    ldr.n r5, [r0, #84]
+    str.w r3, [sp, #28]
+    umaal r2, r4, r11, r1
+    keep 0, r2
+    umaal r4, r10, r8, r1
+    umaal r10, r7, r9, r1
+    umaal r4, lr, r11, r5
+    umaal lr, r10, r8, r5
+    ldr.n r1, [r0, #88]
+    ldr.n r0, [r0, #92]
+    ldr.n r2, [sp, #100]
+    ldr.n r3, [sp, #76]
+    keep 2, r4
+    umaal r10, r7, r9, r5
+    umaal lr, r12, r11, r1
+    umaal r12, r10, r8, r1
+    umaal r10, r7, r9, r1
+    umaal r12, r2, r11, r0
+    umaal r2, r10, r8, r0
+    keep 1, r2
+    umaal r10, r7, r9, r0
+    fetch r11, 6
+    keep 5, r7
+    keep 9, r10
+    subs.w r10, r3, r11
     mov.w r8, #0
-    ldr.w r9, [r11, #96]
-    ldr.w r10, [r11, #100]
-    ldr.w r1, [r11, #104]
-    ldr.w r2, [r11, #108]
-    ldr.w r3, [r11, #112]
+    ldr.n r0, [sp, #80]
+    ldr.n r1, [sp, #68]
+    str.w lr, [sp, #84]
+    mov.w lr, #1
+    umaal r0, r8, r10, lr
+    ldr.n r2, [sp, #4]
+    ldr.n r3, [sp, #72]
+    str.w r12, [sp, #88]
+    movs.n r4, #0
+    umaal r1, r4, r11, lr
+    sbcs.n r0, r1
+    umaal r2, r8, r0, lr
+    ldr.n r1, [sp, #68]
+    ldr.n r5, [sp, #8]
+    ldr.n r7, [sp, #72]
+    str.n r0, [sp, #76]
+    umaal r3, r4, r1, lr
+    sbcs.w r12, r2, r3
+    umaal r5, r8, r12, lr
+    mov.n r2, r10
+    umaal r2, r4, r7, lr
+    sbcs.n r5, r2
+    ldr.n r2, [sp, #12]
+    ldr.n r3, [sp, #16]
+    str.n r5, [sp, #4]
+    umaal r2, r8, r5, lr
+    mov.n r9, r0
+    umaal r9, r4, r10, lr
+    sbcs.w r2, r2, r9
+    umaal r3, r8, r2, lr
+    mov.n r9, r12
+    umaal r9, r4, r0, lr
+    sbcs.w r9, r3, r9
+    ldr.n r0, [sp, #20]
+    keep 7, r12
+    umaal r0, r8, r9, lr
+    mov.n r3, r5
+    umaal r3, r4, r12, lr
+    sbcs.w r12, r0, r3
+    ldr.n r0, [sp, #24]
+    keep 6, r2
+    umaal r0, r8, r12, lr
+    mov.n r3, r2
+    umaal r3, r4, r5, lr
+    sbcs.n r0, r3
+    fetch r3, 12
+    umaal r3, r8, r0, lr
+    mov.n r5, r9
+    umaal r5, r4, r2, lr
+    sbcs.n r3, r5
+    fetch r2, 3
+    umaal r2, r8, r3, lr
+    movs.n r5, #0
+    umaal r2, r5, r11, lr
+    add.n r8, r5
+    mov.n r5, r12
+    umaal r5, r4, r9, lr
+    sbcs.n r2, r5
+    fetch r5, 13
+    fetch r11, 4
+    umaal r5, r8, r1, lr
+    mov.n r1, r0
+    umaal r1, r4, r12, lr
+    sbcs.n r5, r1
+    umaal r11, r8, r7, lr
+    mov.n r1, r3
+    umaal r1, r4, r0, lr
+    sbcs.w r11, r11, r1
+    umaal r6, r8, r10, lr
+    movs.n r1, #0
+    umaal r1, r4, r3, lr
+    sbcs.n r6, r1
+    ldr.n r1, [sp, #28]
+    ldr.w r10, [sp, #76]
+    ldr.n r7, [sp, #4]
+    umaal r1, r8, r10, lr
+    sbcs.n r1, r4
+    fetch r4, 0
+    fetch r10, 7
+    umaal r4, r8, r10, lr
+    sbcs r4, r4, #0
+    fetch r10, 2
+    umaal r10, r8, r7, lr
+    ldr.n r7, [sp, #84]
+    str.n r4, [sp, #8]
+    sbcs r10, r10, #0
+    fetch r4, 6
+    keep 0, r10
+    umaal r7, r8, r4, lr
+    sbcs r10, r7, #0
+    ldr.n r4, [sp, #88]
+    ldr.n r7, [sp, #0]
+    umaal r4, r8, r9, lr
+    sbcs r9, r4, #0
+    fetch r4, 1
+    umaal r4, r8, r12, lr
+    sbcs r12, r4, #0
+    fetch r4, 9
+    umaal r4, r8, r0, lr
+    sbcs r4, r4, #0
+    fetch r0, 5
+    umaal r0, r8, r3, lr
+    sbcs lr, r0, #0
+    sbcs r8, r8, #0
+    ldr.n r0, [r7, #48]
+    ldr.n r3, [r7, #52]
+    subs.n r2, r2, r0
+    sbcs.n r5, r3
+    ldr.n r0, [r7, #56]
+    ldr.n r3, [r7, #60]
+    sbcs.w r11, r11, r0
+    sbcs.n r6, r3
+    ldr.n r0, [r7, #64]
+    ldr.n r3, [r7, #68]
+    sbcs.n r1, r0
+    ldr.n r0, [sp, #8]
+    str.n r1, [sp, #4]
+    sbcs.n r0, r3
+    fetch r1, 0
+    ldr.n r3, [r7, #72]
+    sbcs.n r1, r3
+    ldr.n r3, [r7, #76]
+    sbcs.w r10, r10, r3
+    ldr.n r3, [r7, #80]
+    sbcs.w r9, r9, r3
+    ldr.n r3, [r7, #84]
+    sbcs.w r12, r12, r3
+    ldr.n r3, [r7, #88]
+    ldr.n r7, [r7, #92]
+    sbcs.n r4, r3
+    sbcs.w lr, lr, r7
+    sbcs r3, r8, #0
+    adds.n r2, r2, r3
+    rsb.w r7, r3, r3, asr #31
+    adcs.n r5, r7
+    adcs.w r11, r11, r7, asr #31
+    add.w r7, r3, r7, asr #31
+    adcs.n r6, r7
+    add.w r8, r3, r7, asr #31
+    ldr.n r3, [sp, #4]
+    ldr.n r7, [sp, #0]
+    adcs.w r3, r3, r8
+    adcs.w r0, r0, r8, asr #31
+    str.n r0, [sp, #4]
+    adcs.w r1, r1, r8, asr #31
+    str.n r1, [sp, #8]
+    adcs.w r0, r10, r8, asr #31
+    str.n r0, [sp, #12]
+    adcs.w r0, r9, r8, asr #31
+    str.n r0, [sp, #16]
+    adcs.w r0, r12, r8, asr #31
+    str.n r0, [sp, #20]
+    adcs.w r4, r4, r8, asr #31
+    str.n r4, [sp, #24]
+    adcs.w r0, lr, r8, asr #31
+    str.n r0, [sp, #28]
+    movs.n r0, #0
+    adcs.w r0, r0, r8, asr #31
+    adds.n r2, r2, r0
+    rsb.w r1, r0, r0, asr #31
+    adcs.n r5, r1
+    adcs.w r4, r11, r1, asr #31
+    add.w r1, r0, r1, asr #31
+    adcs.n r6, r1
+    add.w r0, r0, r1, asr #31
+    adcs.n r3, r0
+    str.n r2, [sp, #68]
+    mov.w lr, #0
+    str.n r5, [sp, #72]
+    movs.n r0, #0
+    str.n r4, [sp, #76]
+    movs.n r1, #0
+    ldr.w r10, [r7, #96]
+    ldr.w r11, [r7, #100]
+    ldr.n r2, [r7, #104]
+    ldr.w r12, [r7, #108]
+    ldr.w r8, [r7, #112]
     ldr.n r4, [sp, #56]
-    str.n r5, [sp, #80]
-    mov.w r5, #0
-    fetch r6, 11
-    str.w r0, [sp, #84]
-    umull r0, r7, r9, r4
-    str.w r0, [sp, #88]
-    umaal r7, r0, r10, r4
-    umaal r0, r12, r1, r4
-    umaal r12, lr, r2, r4
-    umaal lr, r8, r3, r4
-    umaal r7, r5, r9, r6
-    umaal r5, r0, r10, r6
-    umaal r0, r12, r1, r6
-    umaal r12, lr, r2, r6
-    umaal lr, r8, r3, r6
+    str.n r6, [sp, #80]
+    movs.n r5, #0
+    fetch r9, 11
+    str.n r3, [sp, #84]
+    umull r3, r6, r10, r4
+    str.w r3, [sp, #88]
+    umaal r6, r3, r11, r4
+    umaal r3, lr, r2, r4
+    umaal lr, r0, r12, r4
+    umaal r0, r1, r8, r4
+    umaal r6, r5, r10, r9
+    umaal r5, r3, r11, r9
+    umaal r3, lr, r2, r9
+    umaal lr, r0, r12, r9
+    umaal r0, r1, r8, r9
     ldr.n r4, [sp, #60]
-    ldr.n r6, [sp, #64]
-    str.w r7, [sp, #92]
-    umaal r5, r7, r9, r4
-    umaal r7, r0, r10, r4
-    umaal r0, r12, r1, r4
-    umaal r12, lr, r2, r4
-    umaal lr, r8, r3, r4
+    ldr.w r9, [sp, #64]
+    str.n r6, [sp, #92]
+    umaal r5, r6, r10, r4
+    umaal r6, r3, r11, r4
+    umaal r3, lr, r2, r4
+    umaal lr, r0, r12, r4
+    umaal r0, r1, r8, r4
     ldr.n r4, [sp, #32]
     str.n r5, [sp, #96]
-    umaal r7, r5, r9, r6
-    umaal r5, r0, r10, r6
-    umaal r0, r12, r1, r6
-    umaal r12, lr, r2, r6
-    umaal lr, r8, r3, r6
-    ldr.n r6, [sp, #36]
-    str.n r7, [sp, #100]
-    mov.w r7, #0
-    umaal r5, r7, r9, r4
-    umaal r7, r0, r10, r4
-    umaal r0, r12, r1, r4
-    umaal r12, lr, r2, r4
-    umaal lr, r8, r3, r4
+    umaal r6, r5, r10, r9
+    umaal r5, r3, r11, r9
+    umaal r3, lr, r2, r9
+    umaal lr, r0, r12, r9
+    umaal r0, r1, r8, r9
+    ldr.w r9, [sp, #36]
+    str.n r6, [sp, #100]
+    movs.n r6, #0
+    umaal r5, r6, r10, r4
+    umaal r6, r3, r11, r4
+    umaal r3, lr, r2, r4
+    umaal lr, r0, r12, r4
+    umaal r0, r1, r8, r4
     ldr.n r4, [sp, #40]
     str.n r5, [sp, #104]
-    mov.w r5, #0
-    umaal r7, r5, r9, r6
-    str.w r7, [sp, #108]
-    umaal r5, r0, r10, r6
-    umaal r0, r12, r1, r6
-    umaal r12, lr, r2, r6
-    umaal lr, r8, r3, r6
-    mov.w r6, #0
-    umaal r5, r6, r9, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r12, r1, r4
-    umaal r12, lr, r2, r4
-    umaal lr, r8, r3, r4
-    mov.w r4, #0
-    fetch r7, 8
-    str.w r5, [sp, #112]
-    umaal r6, r4, r9, r7
-    umaal r4, r0, r10, r7
-    umaal r0, r12, r1, r7
-    umaal r12, lr, r2, r7
-    umaal lr, r8, r3, r7
-    ldr.n r5, [sp, #44]
-    ldr.n r7, [sp, #48]
-    str.w r6, [sp, #116]
-    mov.w r6, #0
-    umaal r4, r6, r9, r5
-    str.w r4, [sp, #120]
-    umaal r6, r0, r10, r5
-    umaal r0, r12, r1, r5
-    umaal r12, lr, r2, r5
-    umaal lr, r8, r3, r5
-    mov.w r4, #0
-    umaal r6, r4, r9, r7
-    umaal r4, r0, r10, r7
-    umaal r0, r12, r1, r7
-    umaal r12, lr, r2, r7
-    umaal lr, r8, r3, r7
-    mov.w r5, #0
-    fetch r7, 10
-    str.w r6, [sp, #124]
-    umaal r4, r5, r9, r7
-    umaal r5, r0, r10, r7
-    umaal r0, r12, r1, r7
-    umaal r12, lr, r2, r7
-    umaal lr, r8, r3, r7
-    ldr.w r6, [sp, #52]
-    ldr.w r7, [r11, #116]
-    str.w r4, [sp, #128]
-    mov.w r4, #0
-    umaal r5, r4, r9, r6
-    umaal r4, r0, r10, r6
-    umaal r0, r12, r1, r6
-    umaal r12, lr, r2, r6
-    umaal lr, r8, r3, r6
-    ldr.w r9, [r11, #120]
-    ldr.w r10, [r11, #124]
-    str.w r8, [sp, #132]
-    keep 0, r12
-    mov.w r1, #0
-    ldr.w r12, [r11, #128]
-    ldr.n r2, [sp, #108]
-    ldr.n r3, [sp, #56]
-    ldr.w r8, [sp, #112]
-    ldr.w r11, [sp, #116]
-    ldr.w r6, [sp, #120]
-    str.w lr, [sp, #136]
-    umaal r2, r1, r7, r3
-    umaal r1, r8, r9, r3
-    umaal r8, r11, r10, r3
-    umaal r11, r6, r12, r3
-    mov.w r3, #0
-    fetch lr, 11
-    str.w r2, [sp, #108]
-    umaal r1, r3, r7, lr
-    umaal r3, r8, r9, lr
-    umaal r8, r11, r10, lr
-    umaal r11, r6, r12, lr
-    ldr.w r2, [sp, #60]
-    ldr.w lr, [sp, #64]
-    str.w r1, [sp, #112]
-    mov.w r1, #0
-    umaal r3, r1, r7, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r11, r10, r2
-    umaal r11, r6, r12, r2
-    ldr.n r2, [sp, #124]
-    str.n r3, [sp, #116]
-    mov.w r3, #0
-    umaal r1, r3, r7, lr
-    umaal r3, r8, r9, lr
-    umaal r8, r11, r10, lr
-    umaal r11, r6, r12, lr
-    ldr.w lr, [sp, #32]
-    str.w r1, [sp, #120]
-    umaal r3, r2, r7, lr
-    umaal r2, r8, r9, lr
-    umaal r8, r11, r10, lr
-    umaal r11, r6, r12, lr
-    ldr.w lr, [sp, #128]
-    ldr.n r1, [sp, #36]
-    str.n r3, [sp, #124]
-    umaal r2, lr, r7, r1
-    umaal lr, r8, r9, r1
-    umaal r8, r11, r10, r1
-    umaal r11, r6, r12, r1
-    ldr.n r1, [sp, #40]
-    ldr.n r3, [sp, #44]
-    umaal lr, r5, r7, r1
-    umaal r5, r8, r9, r1
-    umaal r8, r11, r10, r1
-    umaal r11, r6, r12, r1
-    fetch r1, 8
-    umaal r5, r4, r7, r1
-    umaal r4, r8, r9, r1
-    umaal r8, r11, r10, r1
-    umaal r11, r6, r12, r1
-    umaal r4, r0, r7, r3
-    umaal r0, r8, r9, r3
-    umaal r8, r11, r10, r3
-    umaal r11, r6, r12, r3
-    fetch r1, 0
-    ldr.n r3, [sp, #48]
-    str.n r4, [sp, #128]
-    umaal r0, r1, r7, r3
-    umaal r1, r8, r9, r3
-    umaal r8, r11, r10, r3
-    umaal r11, r6, r12, r3
-    fetch r3, 10
-    ldr.n r4, [sp, #136]
-    str.n r0, [sp, #140]
-    umaal r1, r4, r7, r3
-    umaal r4, r8, r9, r3
-    umaal r8, r11, r10, r3
-    umaal r11, r6, r12, r3
-    ldr.n r0, [sp, #132]
-    ldr.n r3, [sp, #52]
-    str.w r1, [sp, #136]
-    umaal r4, r0, r7, r3
-    umaal r0, r8, r9, r3
-    umaal r8, r11, r10, r3
-    umaal r11, r6, r12, r3
-    ldr.n r1, [sp, #0]
-    str.n r6, [sp, #132]
-    mov.w r3, #0
-    ldr.w r12, [r1, #132]
-    ldr.w r9, [r1, #136]
-    ldr.w r10, [r1, #140]
-    ldr.n r1, [sp, #124]
-    ldr.n r6, [sp, #56]
-    umaal r1, r3, r12, r6
-    umaal r3, r2, r9, r6
-    umaal r2, lr, r10, r6
-    mov.w r6, #0
-    fetch r7, 11
-    umaal r3, r6, r12, r7
-    keep 9, r3
-    umaal r6, r2, r9, r7
-    umaal r2, lr, r10, r7
-    ldr.n r3, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.w r1, [sp, #124]
-    mov.w r1, #0
-    umaal r6, r1, r12, r3
-    umaal r1, r2, r9, r3
-    umaal r2, lr, r10, r3
-    umaal r1, r5, r12, r7
-    umaal r5, r2, r9, r7
-    umaal r2, lr, r10, r7
-    ldr.n r3, [sp, #128]
-    ldr.n r7, [sp, #32]
-    keep 2, r1
-    umaal r5, r3, r12, r7
-    umaal r3, r2, r9, r7
-    umaal r2, lr, r10, r7
-    ldr.n r1, [sp, #140]
-    ldr.n r7, [sp, #36]
-    str.w r5, [sp, #128]
-    umaal r3, r1, r12, r7
-    keep 4, r3
-    umaal r1, r2, r9, r7
-    umaal r2, lr, r10, r7
-    ldr.n r3, [sp, #136]
-    ldr.n r5, [sp, #40]
-    ldr.w r7, [sp, #44]
-    umaal r1, r3, r12, r5
-    umaal r3, r2, r9, r5
-    umaal r2, lr, r10, r5
-    fetch r5, 8
-    keep 7, r1
-    umaal r3, r4, r12, r5
-    umaal r4, r2, r9, r5
-    umaal r2, lr, r10, r5
-    umaal r4, r0, r12, r7
-    ldr.n r1, [sp, #48]
-    ldr.n r5, [sp, #132]
-    str.w r4, [sp, #136]
-    keep 5, r3
-    umaal r0, r2, r9, r7
-    umaal r2, lr, r10, r7
-    umaal r0, r8, r12, r1
-    fetch r3, 10
-    keep 3, r0
-    umaal r8, r2, r9, r1
-    umaal r2, lr, r10, r1
-    umaal r8, r11, r12, r3
-    umaal r11, r2, r9, r3
-    umaal r2, lr, r10, r3
-    ldr.n r0, [sp, #52]
-    ldr.n r1, [sp, #100]
-    ldr.n r3, [sp, #88]
-    ldr.n r4, [sp, #104]
-    str.w r8, [sp, #140]
-    umaal r11, r5, r12, r0
-    umaal r5, r2, r9, r0
-    umaal r2, lr, r10, r0
-    keep 0, r11
-    keep 12, lr
-    subs.w r12, r1, r3
-    mov.w lr, #0
-    mov.w r8, #1
-    ldr.n r0, [sp, #92]
-    str.n r5, [sp, #132]
-    umaal r4, lr, r12, r8
+    movs.n r5, #0
+    umaal r6, r5, r10, r9
+    str.n r6, [sp, #108]
+    umaal r5, r3, r11, r9
+    umaal r3, lr, r2, r9
+    umaal lr, r0, r12, r9
+    umaal r0, r1, r8, r9
+    movs.n r6, #0
+    umaal r5, r6, r10, r4
+    umaal r6, r3, r11, r4
+    umaal r3, lr, r2, r4
+    umaal lr, r0, r12, r4
+    umaal r0, r1, r8, r4
     mov.w r9, #0
-    umaal r0, r9, r3, r8
-    sbcs.w r0, r4, r0
-    ldr.n r1, [sp, #108]
-    ldr.n r4, [sp, #96]
-    ldr.w r10, [sp, #92]
-    str.w r0, [sp, #88]
-    umaal r1, lr, r0, r8
-    umaal r4, r9, r10, r8
-    sbcs.n r1, r4
-    ldr.n r4, [sp, #112]
-    ldr.w r11, [sp, #96]
-    ldr.n r5, [sp, #116]
-    ldr.n r7, [sp, #120]
-    str.w r1, [sp, #92]
-    keep 1, r2
-    umaal r4, lr, r1, r8
-    mov.w r2, r12
-    umaal r2, r9, r11, r8
-    sbcs.w r2, r4, r2
-    umaal r5, lr, r2, r8
-    mov.w r4, r0
-    umaal r4, r9, r12, r8
-    sbcs.w r4, r5, r4
-    umaal r7, lr, r4, r8
-    mov.w r5, r1
-    umaal r5, r9, r0, r8
-    sbcs.w r0, r7, r5
-    ldr.w r5, [sp, #124]
-    keep 6, r2
-    umaal r5, lr, r0, r8
-    mov.w r7, r2
-    umaal r7, r9, r1, r8
-    sbcs.w r1, r5, r7
-    fetch r5, 9
-    umaal r5, lr, r1, r8
-    mov.w r7, r4
-    umaal r7, r9, r2, r8
-    sbcs.w r2, r5, r7
-    umaal r6, lr, r2, r8
-    mov.w r5, r0
-    umaal r5, r9, r4, r8
-    sbcs.w r5, r6, r5
-    fetch r6, 2
-    umaal r6, lr, r5, r8
-    mov.w r7, #0
-    umaal r6, r7, r3, r8
-    add.w lr, r7, lr
-    mov.w r3, r1
-    umaal r3, r9, r0, r8
-    sbcs.w r3, r6, r3
-    ldr.n r6, [sp, #128]
-    ldr.n r7, [sp, #88]
-    umaal r6, lr, r10, r8
-    mov.w r10, r2
-    umaal r10, r9, r1, r8
-    sbcs.w r10, r6, r10
-    fetch r6, 4
-    umaal r6, lr, r11, r8
-    mov.w r11, r5
-    umaal r11, r9, r2, r8
-    sbcs.w r11, r6, r11
-    fetch r6, 7
-    umaal r6, lr, r12, r8
-    mov.w r12, #0
-    umaal r12, r9, r5, r8
-    sbcs.w r6, r6, r12
-    fetch r12, 5
-    umaal r12, lr, r7, r8
-    sbcs.w r12, r12, r9
-    ldr.w r7, [sp, #136]
-    ldr.w r9, [sp, #92]
-    str.w r6, [sp, #96]
-    umaal r7, lr, r9, r8
-    sbcs r6, r7, #0
-    fetch r7, 3
-    fetch r9, 6
-    umaal r7, lr, r9, r8
-    ldr.w r9, [sp, #140]
-    str.w r6, [sp, #88]
-    sbcs r6, r7, #0
-    umaal r9, lr, r4, r8
-    sbcs r4, r9, #0
-    fetch r7, 0
-    ldr.w r9, [sp, #132]
-    umaal r7, lr, r0, r8
-    sbcs r0, r7, #0
-    umaal r9, lr, r1, r8
-    sbcs r1, r9, #0
-    fetch r7, 1
-    fetch r9, 12
-    umaal r7, lr, r2, r8
-    sbcs r2, r7, #0
-    umaal r9, lr, r5, r8
-    sbcs r5, r9, #0
-    sbcs r7, lr, #0
-    adds.w r3, r3, r7
-    ldr.w lr, [sp, #0]
-    ldr.w r8, [sp, #96]
+    fetch r4, 8
+    str.n r5, [sp, #112]
+    umaal r6, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, lr, r2, r4
+    umaal lr, r0, r12, r4
+    umaal r0, r1, r8, r4
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [sp, #48]
+    str.n r6, [sp, #116]
+    movs.n r6, #0
+    umaal r9, r6, r10, r4
+    str.w r9, [sp, #120]
+    umaal r6, r3, r11, r4
+    umaal r3, lr, r2, r4
+    umaal lr, r0, r12, r4
+    umaal r0, r1, r8, r4
+    movs.n r4, #0
+    umaal r6, r4, r10, r5
+    umaal r4, r3, r11, r5
+    umaal r3, lr, r2, r5
+    umaal lr, r0, r12, r5
+    umaal r0, r1, r8, r5
+    mov.w r9, #0
+    fetch r5, 10
+    str.n r6, [sp, #124]
+    umaal r4, r9, r10, r5
+    umaal r9, r3, r11, r5
+    umaal r3, lr, r2, r5
+    umaal lr, r0, r12, r5
+    umaal r0, r1, r8, r5
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [r7, #116]
+    str.n r4, [sp, #128]
+    movs.n r4, #0
+    umaal r9, r4, r10, r5
+    umaal r4, r3, r11, r5
+    umaal r3, lr, r2, r5
+    umaal lr, r0, r12, r5
+    umaal r0, r1, r8, r5
+    ldr.w r10, [r7, #120]
+    ldr.w r11, [r7, #124]
+    str.n r1, [sp, #132]
+    keep 0, lr
+    movs.n r1, #0
+    ldr.w lr, [r7, #128]
+    ldr.n r2, [sp, #108]
+    ldr.n r5, [sp, #56]
+    ldr.n r7, [sp, #112]
+    ldr.w r12, [sp, #116]
+    ldr.w r8, [sp, #120]
+    str.n r0, [sp, #136]
+    umaal r2, r1, r6, r5
+    umaal r1, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, lr, r5
+    movs.n r0, #0
+    fetch r5, 11
+    str.n r2, [sp, #108]
+    umaal r1, r0, r6, r5
+    umaal r0, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, lr, r5
+    ldr.n r2, [sp, #60]
+    ldr.n r5, [sp, #64]
+    str.n r1, [sp, #112]
+    movs.n r1, #0
+    umaal r0, r1, r6, r2
+    umaal r1, r7, r10, r2
+    umaal r7, r12, r11, r2
+    umaal r12, r8, lr, r2
+    ldr.n r2, [sp, #124]
+    str.n r0, [sp, #116]
+    movs.n r0, #0
+    umaal r1, r0, r6, r5
+    umaal r0, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, lr, r5
+    ldr.n r5, [sp, #32]
+    str.w r1, [sp, #120]
+    umaal r0, r2, r6, r5
+    umaal r2, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, lr, r5
+    ldr.n r1, [sp, #128]
+    ldr.n r5, [sp, #36]
+    str.w r0, [sp, #124]
+    umaal r2, r1, r6, r5
+    umaal r1, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, lr, r5
+    ldr.n r0, [sp, #40]
+    ldr.n r5, [sp, #44]
+    umaal r1, r9, r6, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, lr, r0
+    fetch r0, 8
+    umaal r9, r4, r6, r0
+    umaal r4, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, lr, r0
+    umaal r4, r3, r6, r5
+    umaal r3, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, lr, r5
+    fetch r0, 0
+    ldr.n r5, [sp, #48]
+    str.n r4, [sp, #128]
+    umaal r3, r0, r6, r5
+    umaal r0, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, lr, r5
+    fetch r4, 10
+    ldr.n r5, [sp, #136]
+    str.n r3, [sp, #140]
+    umaal r0, r5, r6, r4
+    umaal r5, r7, r10, r4
+    umaal r7, r12, r11, r4
+    umaal r12, r8, lr, r4
+    ldr.n r3, [sp, #132]
+    ldr.n r4, [sp, #52]
+    str.w r0, [sp, #136]
+    umaal r5, r3, r6, r4
+    umaal r3, r7, r10, r4
+    umaal r7, r12, r11, r4
+    umaal r12, r8, lr, r4
+    ldr.n r0, [sp, #0]
+    str.w r8, [sp, #132]
+    movs.n r4, #0
+    ldr.w lr, [r0, #132]
+    ldr.w r10, [r0, #136]
+    ldr.w r11, [r0, #140]
+    ldr.n r0, [sp, #124]
+    ldr.n r6, [sp, #56]
+    umaal r0, r4, lr, r6
+    umaal r4, r2, r10, r6
+    umaal r2, r1, r11, r6
+    mov.w r8, #0
+    fetch r6, 11
+    umaal r4, r8, lr, r6
+    keep 9, r4
+    umaal r8, r2, r10, r6
+    umaal r2, r1, r11, r6
+    ldr.n r4, [sp, #60]
+    ldr.n r6, [sp, #64]
+    str.n r0, [sp, #124]
+    movs.n r0, #0
+    umaal r8, r0, lr, r4
+    umaal r0, r2, r10, r4
+    umaal r2, r1, r11, r4
+    umaal r0, r9, lr, r6
+    umaal r9, r2, r10, r6
+    umaal r2, r1, r11, r6
+    ldr.n r4, [sp, #128]
+    ldr.n r6, [sp, #32]
+    keep 2, r0
+    umaal r9, r4, lr, r6
+    umaal r4, r2, r10, r6
+    umaal r2, r1, r11, r6
+    ldr.n r0, [sp, #140]
+    ldr.n r6, [sp, #36]
+    str.w r9, [sp, #128]
+    umaal r4, r0, lr, r6
+    keep 4, r4
+    umaal r0, r2, r10, r6
+    umaal r2, r1, r11, r6
+    ldr.n r4, [sp, #136]
+    ldr.w r9, [sp, #40]
+    ldr.n r6, [sp, #44]
+    umaal r0, r4, lr, r9
+    umaal r4, r2, r10, r9
+    umaal r2, r1, r11, r9
+    fetch r9, 8
+    keep 7, r0
+    umaal r4, r5, lr, r9
+    umaal r5, r2, r10, r9
+    umaal r2, r1, r11, r9
+    umaal r5, r3, lr, r6
+    ldr.w r9, [sp, #48]
+    ldr.n r0, [sp, #132]
+    str.n r5, [sp, #136]
+    keep 5, r4
+    umaal r3, r2, r10, r6
+    umaal r2, r1, r11, r6
+    umaal r3, r7, lr, r9
+    fetch r4, 10
+    keep 3, r3
+    umaal r7, r2, r10, r9
+    umaal r2, r1, r11, r9
+    umaal r7, r12, lr, r4
+    umaal r12, r2, r10, r4
+    umaal r2, r1, r11, r4
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #100]
     ldr.w r9, [sp, #88]
-    str.w r3, [lr, #96]
-    rsb.w r3, r7, r7, asr #31
-    adcs.w r10, r10, r3
-    str.w r10, [lr, #100]
-    adcs.w r10, r11, r3, asr #31
-    ldr.w r11, [sp, #56]
-    str.w r10, [lr, #104]
-    add.w r3, r7, r3, asr #31
-    adcs.w r8, r8, r3
-    add.w r3, r7, r3, asr #31
-    str.w r8, [lr, #108]
-    adcs.w r7, r12, r3
-    str.w r7, [lr, #112]
-    adcs.w r7, r9, r3, asr #31
-    str.w r7, [lr, #116]
-    adcs.w r6, r6, r3, asr #31
-    str.w r6, [lr, #120]
-    adcs.w r4, r4, r3, asr #31
-    str.w r4, [lr, #124]
-    adcs.w r0, r0, r3, asr #31
-    str.w r0, [lr, #128]
-    adcs.w r0, r1, r3, asr #31
-    str.w r0, [lr, #132]
-    adcs.w r0, r2, r3, asr #31
-    str.w r0, [lr, #136]
-    adcs.w r0, r5, r3, asr #31
-    fetch r1, 11
-    ldr.w r2, [sp, #60]
-    str.w r0, [lr, #140]
-    umull r0, r3, r11, r11
-    ldr.n r4, [sp, #64]
+    ldr.n r5, [sp, #104]
+    str.n r7, [sp, #140]
+    umaal r12, r0, lr, r3
+    umaal r0, r2, r10, r3
+    umaal r2, r1, r11, r3
+    keep 0, r12
+    keep 12, r1
+    subs.w r4, r4, r9
+    mov.w lr, #0
+    mov.w r10, #1
+    ldr.n r1, [sp, #92]
+    str.n r0, [sp, #132]
+    umaal r5, lr, r4, r10
+    movs.n r0, #0
+    umaal r1, r0, r9, r10
+    sbcs.n r5, r1
+    ldr.n r1, [sp, #108]
+    ldr.n r3, [sp, #96]
+    ldr.n r6, [sp, #92]
+    str.n r5, [sp, #88]
+    umaal r1, lr, r5, r10
+    umaal r3, r0, r6, r10
+    sbcs.n r1, r3
+    ldr.n r3, [sp, #112]
+    ldr.n r7, [sp, #96]
+    ldr.w r11, [sp, #116]
+    ldr.w r12, [sp, #120]
+    str.n r1, [sp, #92]
+    keep 1, r2
+    umaal r3, lr, r1, r10
+    mov.n r2, r4
+    umaal r2, r0, r7, r10
+    sbcs.n r3, r2
+    umaal r11, lr, r3, r10
+    mov.n r2, r5
+    umaal r2, r0, r4, r10
+    sbcs.w r11, r11, r2
+    umaal r12, lr, r11, r10
+    mov.n r2, r1
+    umaal r2, r0, r5, r10
+    sbcs.w r12, r12, r2
+    ldr.n r2, [sp, #124]
+    keep 6, r3
+    umaal r2, lr, r12, r10
+    mov.n r5, r3
+    umaal r5, r0, r1, r10
+    sbcs.n r2, r5
+    fetch r1, 9
+    umaal r1, lr, r2, r10
+    mov.n r5, r11
+    umaal r5, r0, r3, r10
+    sbcs.n r1, r5
+    umaal r8, lr, r1, r10
+    mov.n r3, r12
+    umaal r3, r0, r11, r10
+    sbcs.w r8, r8, r3
+    fetch r3, 2
+    umaal r3, lr, r8, r10
+    movs.n r5, #0
+    umaal r3, r5, r9, r10
+    add.n lr, r5
+    mov.n r5, r2
+    umaal r5, r0, r12, r10
+    sbcs.n r3, r5
+    ldr.n r5, [sp, #128]
+    ldr.w r9, [sp, #88]
+    umaal r5, lr, r6, r10
+    mov.n r6, r1
+    umaal r6, r0, r2, r10
+    sbcs.n r5, r6
+    fetch r6, 4
+    umaal r6, lr, r7, r10
+    mov.n r7, r8
+    umaal r7, r0, r1, r10
+    sbcs.n r6, r7
+    fetch r7, 7
+    umaal r7, lr, r4, r10
+    movs.n r4, #0
+    umaal r4, r0, r8, r10
+    sbcs.n r7, r4
+    fetch r4, 5
+    umaal r4, lr, r9, r10
+    sbcs.n r4, r0
+    ldr.w r9, [sp, #136]
+    ldr.n r0, [sp, #92]
+    str.n r7, [sp, #96]
+    umaal r9, lr, r0, r10
+    sbcs r0, r9, #0
+    fetch r9, 3
+    fetch r7, 6
+    umaal r9, lr, r7, r10
+    ldr.n r7, [sp, #140]
     str.n r0, [sp, #88]
-    adds.w r12, r11, r11
-    umaal r3, r0, r12, r1
-    and.w lr, r1, r11, asr #31
-    umaal r0, lr, r1, r1
-    str.w r3, [sp, #92]
-    adcs.w r8, r1, r1
-    umaal r0, r3, r12, r2
+    sbcs r9, r9, #0
+    umaal r7, lr, r11, r10
+    sbcs r11, r7, #0
+    fetch r0, 0
+    ldr.w r7, [sp, #132]
+    umaal r0, lr, r12, r10
+    sbcs r12, r0, #0
+    umaal r7, lr, r2, r10
+    sbcs r7, r7, #0
+    fetch r0, 1
+    fetch r2, 12
+    umaal r0, lr, r1, r10
+    sbcs r0, r0, #0
+    umaal r2, lr, r8, r10
+    sbcs r10, r2, #0
+    sbcs lr, lr, #0
+    adds.w r3, r3, lr
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #96]
+    ldr.w r8, [sp, #88]
+    str.n r3, [r1, #96]
+    rsb.w r3, lr, lr, asr #31
+    adcs.n r5, r3
+    str.n r5, [r1, #100]
+    adcs.w r6, r6, r3, asr #31
+    ldr.n r5, [sp, #56]
+    str.n r6, [r1, #104]
+    add.w r3, lr, r3, asr #31
+    adcs.n r2, r3
+    add.w r3, lr, r3, asr #31
+    str.n r2, [r1, #108]
+    adcs.n r4, r3
+    str.n r4, [r1, #112]
+    adcs.w r2, r8, r3, asr #31
+    str.n r2, [r1, #116]
+    adcs.w r2, r9, r3, asr #31
+    str.n r2, [r1, #120]
+    adcs.w r2, r11, r3, asr #31
+    str.n r2, [r1, #124]
+    adcs.w r12, r12, r3, asr #31
+    str.w r12, [r1, #128]
+    adcs.w lr, r7, r3, asr #31
+    str.w lr, [r1, #132]
+    adcs.w lr, r0, r3, asr #31
+    str.w lr, [r1, #136]
+    adcs.w r3, r10, r3, asr #31
+    fetch lr, 11
+    ldr.w r10, [sp, #60]
+    str.w r3, [r1, #140]
+    umull r0, r1, r5, r5
+    ldr.n r2, [sp, #64]
+    str.n r0, [sp, #88]
+    adds.n r3, r5, r5
+    umaal r1, r0, r3, lr
+    and.w r11, lr, r5, asr #31
+    umaal r0, r11, lr, lr
+    str.n r1, [sp, #92]
+    adcs.w r4, lr, lr
+    umaal r0, r1, r3, r10
     ldr.n r5, [sp, #32]
     str.n r0, [sp, #96]
-    umaal r3, lr, r8, r2
-    and.w r9, r2, r1, asr #31
-    umaal lr, r9, r2, r2
-    adcs.w r10, r2, r2
-    umaal r3, r0, r12, r4
-    ldr.n r1, [sp, #36]
+    umaal r1, r11, r4, r10
+    and.w lr, r10, lr, asr #31
+    umaal r11, lr, r10, r10
+    adcs.w r12, r10, r10
+    umaal r1, r0, r3, r2
+    ldr.w r8, [sp, #36]
     ldr.n r6, [sp, #40]
-    str.w r3, [sp, #100]
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    and.w r11, r4, r2, asr #31
-    umaal r9, r11, r4, r4
-    adcs.w r2, r4, r4
-    mov.w r3, #0
-    umaal r0, r3, r12, r5
-    str.w r0, [sp, #104]
-    umaal r3, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r2, r5
-    and.w r0, r5, r4, asr #31
-    umaal r11, r0, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r7, #0
-    umaal r3, r7, r12, r1
-    str.w r3, [sp, #108]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r0, r4, r1
-    and.w r3, r1, r5, asr #31
-    umaal r0, r3, r1, r1
-    adcs.w r1, r1, r1
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    str.w r7, [sp, #112]
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    umaal r11, r0, r4, r6
-    umaal r0, r3, r1, r6
+    str.n r1, [sp, #100]
+    umaal r0, r11, r4, r2
+    umaal r11, lr, r12, r2
+    and.w r10, r2, r10, asr #31
+    umaal lr, r10, r2, r2
+    adcs.w r1, r2, r2
+    movs.n r7, #0
+    umaal r0, r7, r3, r5
+    str.n r0, [sp, #104]
+    umaal r7, r11, r4, r5
+    umaal r11, lr, r12, r5
+    umaal lr, r10, r1, r5
+    and.w r2, r5, r2, asr #31
+    umaal r10, r2, r5, r5
+    adcs.w r9, r5, r5
+    movs.n r0, #0
+    umaal r7, r0, r3, r8
+    str.n r7, [sp, #108]
+    umaal r0, r11, r4, r8
+    umaal r11, lr, r12, r8
+    umaal lr, r10, r1, r8
+    umaal r10, r2, r9, r8
+    and.w r5, r8, r5, asr #31
+    umaal r2, r5, r8, r8
+    adcs.w r8, r8, r8
+    movs.n r7, #0
+    umaal r0, r7, r3, r6
+    str.n r0, [sp, #112]
+    umaal r7, r11, r4, r6
+    umaal r11, lr, r12, r6
+    umaal lr, r10, r1, r6
+    umaal r10, r2, r9, r6
+    umaal r2, r5, r8, r6
+    mov.w r0, #0
+    fetch r6, 8
+    umaal r7, r0, r3, r6
+    umaal r0, r11, r4, r6
+    umaal r11, lr, r12, r6
+    umaal lr, r10, r1, r6
+    umaal r10, r2, r9, r6
+    umaal r2, r5, r8, r6
+    ldr.n r6, [sp, #44]
+    str.n r7, [sp, #116]
+    movs.n r7, #0
+    umaal r0, r7, r3, r6
+    umaal r7, r11, r4, r6
+    umaal r11, lr, r12, r6
+    umaal lr, r10, r1, r6
+    umaal r10, r2, r9, r6
+    umaal r2, r5, r8, r6
+    ldr.n r6, [sp, #48]
+    str.n r0, [sp, #120]
+    movs.n r0, #0
+    umaal r7, r0, r3, r6
+    str.w r7, [sp, #124]
+    umaal r0, r11, r4, r6
+    umaal r11, lr, r12, r6
+    umaal lr, r10, r1, r6
+    umaal r10, r2, r9, r6
+    umaal r2, r5, r8, r6
     mov.w r6, #0
-    fetch r7, 8
-    umaal r5, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r4, r7
-    umaal r0, r3, r1, r7
-    ldr.n r7, [sp, #44]
-    str.n r5, [sp, #116]
-    mov.w r5, #0
-    umaal r6, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r4, r7
-    umaal r0, r3, r1, r7
-    ldr.n r7, [sp, #48]
-    str.n r6, [sp, #120]
-    mov.w r6, #0
-    umaal r5, r6, r12, r7
-    str.w r5, [sp, #124]
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r4, r7
-    umaal r0, r3, r1, r7
-    mov.w r5, #0
     fetch r7, 10
-    umaal r6, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r4, r7
-    umaal r0, r3, r1, r7
+    umaal r0, r6, r3, r7
+    umaal r6, r11, r4, r7
+    umaal r11, lr, r12, r7
+    umaal lr, r10, r1, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r5, r8, r7
     ldr.n r7, [sp, #52]
-    str.n r6, [sp, #128]
-    mov.w r6, #0
-    umaal r5, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r4, r7
-    umaal r0, r3, r1, r7
+    str.n r0, [sp, #128]
+    movs.n r0, #0
+    umaal r6, r0, r3, r7
+    umaal r0, r11, r4, r7
+    umaal r11, lr, r12, r7
+    umaal lr, r10, r1, r7
+    umaal r10, r2, r9, r7
+    umaal r2, r5, r8, r7
     ldr.n r1, [sp, #40]
-    ldr.n r2, [sp, #36]
-    ldr.w r4, [sp, #44]
-    ldr.w r12, [sp, #48]
-    and.w r2, r1, r2, asr #31
-    umaal r2, r6, r1, r1
+    ldr.w r12, [sp, #36]
+    ldr.n r3, [sp, #44]
+    ldr.n r4, [sp, #48]
+    and.w r12, r1, r12, asr #31
+    umaal r12, r0, r1, r1
     fetch r8, 8
-    keep 0, r2
-    adcs.w r2, r1, r1
-    umaal r6, lr, r2, r8
-    str.w r6, [sp, #132]
+    keep 0, r12
+    adcs.w r12, r1, r1
+    umaal r0, r11, r12, r8
+    str.w r0, [sp, #132]
     and.w r1, r8, r1, asr #31
-    umaal lr, r1, r8, r8
-    adcs.w r6, r8, r8
-    umaal lr, r9, r2, r4
-    keep 5, lr
-    umaal r9, r1, r6, r4
-    and.w lr, r4, r8, asr #31
-    umaal r1, lr, r4, r4
-    adcs.w r8, r4, r4
-    umaal r9, r11, r2, r12
-    fetch r10, 10
-    keep 9, r9
-    umaal r11, r1, r6, r12
-    umaal r1, lr, r8, r12
-    umaal r11, r0, r2, r10
-    keep 3, r11
-    umaal r0, r1, r6, r10
-    umaal r1, lr, r8, r10
-    umaal r0, r3, r2, r7
-    umaal r3, r1, r6, r7
-    umaal r1, lr, r8, r7
-    and.w r2, r12, r4, asr #31
-    umaal r2, r3, r12, r12
-    keep 4, r2
-    adcs.w r2, r12, r12
-    umaal r3, r1, r2, r10
-    and.w r4, r10, r12, asr #31
-    umaal r1, r4, r10, r10
-    adcs.w r6, r10, r10
-    umaal r1, lr, r2, r7
-    umaal lr, r4, r6, r7
+    umaal r11, r1, r8, r8
+    adcs.w r9, r8, r8
+    umaal r11, lr, r12, r3
+    keep 5, r11
+    umaal lr, r1, r9, r3
+    and.w r0, r3, r8, asr #31
+    umaal r1, r0, r3, r3
+    adcs.w r11, r3, r3
+    umaal lr, r10, r12, r4
+    fetch r8, 10
+    keep 9, lr
+    umaal r10, r1, r9, r4
+    umaal r1, r0, r11, r4
+    umaal r10, r2, r12, r8
+    keep 3, r10
+    umaal r2, r1, r9, r8
+    umaal r1, r0, r11, r8
+    umaal r2, r5, r12, r7
+    umaal r5, r1, r9, r7
+    umaal r1, r0, r11, r7
+    and.w lr, r4, r3, asr #31
+    umaal lr, r5, r4, r4
+    keep 4, lr
+    adcs.w lr, r4, r4
+    umaal r5, r1, lr, r8
+    and.w r10, r8, r4, asr #31
+    umaal r1, r10, r8, r8
+    adcs.w r11, r8, r8
+    umaal r1, r0, lr, r7
+    umaal r0, r10, r11, r7
     keep 1, r1
-    and.w r1, r7, r10, asr #31
-    umaal r4, r1, r7, r7
-    keep 12, r1
-    keep 2, r4
-    str.w r0, [sp, #136]
-    mov.w r12, #0
-    ldr.w r0, [sp, #100]
-    ldr.w r8, [sp, #88]
-    ldr.n r1, [sp, #104]
-    str.n r3, [sp, #140]
-    subs.w r9, r0, r8
-    mov.w r10, #1
-    ldr.n r0, [sp, #92]
-    ldr.n r2, [sp, #108]
-    ldr.w r3, [sp, #96]
-    ldr.w r11, [sp, #92]
-    ldr.n r4, [sp, #112]
-    ldr.n r6, [sp, #96]
-    str.w lr, [sp, #144]
-    umaal r1, r12, r9, r10
+    and.w r8, r7, r8, asr #31
+    umaal r10, r8, r7, r7
+    keep 12, r8
+    keep 2, r10
+    str.n r2, [sp, #136]
     mov.w lr, #0
-    umaal r0, lr, r8, r10
-    sbcs.w r0, r1, r0
-    umaal r2, r12, r0, r10
-    umaal r3, lr, r11, r10
-    sbcs.w r1, r2, r3
-    umaal r4, r12, r1, r10
-    mov.w r2, r9
-    umaal r2, lr, r6, r10
-    sbcs.w r2, r4, r2
-    ldr.n r3, [sp, #116]
+    ldr.n r1, [sp, #100]
+    ldr.w r10, [sp, #88]
+    ldr.n r2, [sp, #104]
+    str.n r5, [sp, #140]
+    subs.w r11, r1, r10
+    mov.w r12, #1
+    ldr.n r1, [sp, #92]
+    ldr.n r3, [sp, #108]
+    ldr.n r4, [sp, #96]
+    ldr.n r5, [sp, #92]
+    ldr.n r7, [sp, #112]
+    ldr.w r8, [sp, #96]
+    str.n r0, [sp, #144]
+    umaal r2, lr, r11, r12
+    movs.n r0, #0
+    umaal r1, r0, r10, r12
+    sbcs.n r2, r1
+    umaal r3, lr, r2, r12
+    umaal r4, r0, r5, r12
+    sbcs.n r3, r4
+    umaal r7, lr, r3, r12
+    mov.n r1, r11
+    umaal r1, r0, r8, r12
+    sbcs.n r7, r1
+    ldr.n r1, [sp, #116]
     ldr.n r4, [sp, #120]
-    str.w r1, [sp, #88]
-    umaal r3, r12, r2, r10
-    mov.w r7, r0
-    umaal r7, lr, r9, r10
-    sbcs.w r3, r3, r7
-    umaal r4, r12, r3, r10
-    mov.w r7, r1
-    umaal r7, lr, r0, r10
-    sbcs.n r4, r7
-    ldr.n r7, [sp, #124]
-    keep 7, r0
-    umaal r7, r12, r4, r10
-    mov.w r0, r2
-    umaal r0, lr, r1, r10
-    sbcs.w r0, r7, r0
-    ldr.w r1, [sp, #128]
-    keep 6, r2
-    umaal r1, r12, r0, r10
-    mov.w r7, r3
-    umaal r7, lr, r2, r10
-    sbcs.w r1, r1, r7
-    umaal r5, r12, r1, r10
-    mov.w r2, r4
-    umaal r2, lr, r3, r10
-    sbcs.w r2, r5, r2
-    fetch r5, 0
-    umaal r5, r12, r2, r10
-    mov.w r7, #0
-    umaal r5, r7, r8, r10
-    add.w r12, r7, r12
-    mov.w r7, r0
-    umaal r7, lr, r4, r10
-    sbcs.w r8, r5, r7
-    fetch r5, 5
-    ldr.w r7, [sp, #132]
-    umaal r7, r12, r11, r10
-    mov.w r11, r1
-    umaal r11, lr, r0, r10
-    sbcs.w r11, r7, r11
-    umaal r5, r12, r6, r10
-    mov.w r6, r2
-    umaal r6, lr, r1, r10
-    sbcs.w r5, r5, r6
-    fetch r6, 9
-    umaal r6, r12, r9, r10
-    mov.w r7, #0
-    umaal r7, lr, r2, r10
-    sbcs.w r6, r6, r7
-    fetch r7, 3
-    fetch r9, 7
-    keep 0, r6
-    umaal r7, r12, r9, r10
-    sbcs.w r6, r7, lr
-    ldr.w r7, [sp, #136]
-    ldr.w lr, [sp, #88]
-    umaal r7, r12, lr, r10
-    sbcs r7, r7, #0
-    fetch lr, 4
-    fetch r9, 6
-    umaal lr, r12, r9, r10
-    ldr.w r9, [sp, #140]
-    str.w r7, [sp, #88]
-    sbcs r7, lr, #0
-    umaal r9, r12, r3, r10
-    sbcs r3, r9, #0
-    fetch lr, 1
+    str.n r3, [sp, #88]
+    umaal r1, lr, r7, r12
+    mov.n r9, r2
+    umaal r9, r0, r11, r12
+    sbcs.w r9, r1, r9
+    umaal r4, lr, r9, r12
+    mov.n r1, r3
+    umaal r1, r0, r2, r12
+    sbcs.n r4, r1
+    ldr.n r1, [sp, #124]
+    keep 7, r2
+    umaal r1, lr, r4, r12
+    mov.n r2, r7
+    umaal r2, r0, r3, r12
+    sbcs.n r1, r2
+    ldr.n r2, [sp, #128]
+    keep 6, r7
+    umaal r2, lr, r1, r12
+    mov.n r3, r9
+    umaal r3, r0, r7, r12
+    sbcs.n r2, r3
+    umaal r6, lr, r2, r12
+    mov.n r3, r4
+    umaal r3, r0, r9, r12
+    sbcs.n r6, r3
+    fetch r3, 0
+    umaal r3, lr, r6, r12
+    movs.n r7, #0
+    umaal r3, r7, r10, r12
+    add.n lr, r7
+    mov.n r10, r1
+    umaal r10, r0, r4, r12
+    sbcs.w r10, r3, r10
+    fetch r3, 5
+    ldr.n r7, [sp, #132]
+    umaal r7, lr, r5, r12
+    mov.n r5, r2
+    umaal r5, r0, r1, r12
+    sbcs.n r7, r5
+    umaal r3, lr, r8, r12
+    mov.n r5, r6
+    umaal r5, r0, r2, r12
+    sbcs.n r3, r5
+    fetch r8, 9
+    umaal r8, lr, r11, r12
+    movs.n r5, #0
+    umaal r5, r0, r6, r12
+    sbcs.w r8, r8, r5
+    fetch r5, 3
+    fetch r11, 7
+    keep 0, r8
+    umaal r5, lr, r11, r12
+    sbcs.w r11, r5, r0
+    ldr.n r0, [sp, #136]
+    ldr.n r5, [sp, #88]
+    umaal r0, lr, r5, r12
+    sbcs r0, r0, #0
+    fetch r8, 4
+    fetch r5, 6
+    umaal r8, lr, r5, r12
+    ldr.n r5, [sp, #140]
+    str.n r0, [sp, #88]
+    sbcs r0, r8, #0
+    umaal r5, lr, r9, r12
+    sbcs r5, r5, #0
+    fetch r8, 1
     ldr.w r9, [sp, #144]
-    umaal lr, r12, r4, r10
-    sbcs r4, lr, #0
-    umaal r9, r12, r0, r10
-    sbcs r0, r9, #0
-    fetch lr, 2
-    fetch r9, 12
-    umaal lr, r12, r1, r10
-    sbcs r1, lr, #0
-    umaal r9, r12, r2, r10
-    sbcs r2, r9, #0
-    sbcs r12, r12, #0
-    adds.w lr, r8, r12
-    rsb.w r8, r12, r12, asr #31
-    adcs.w r9, r11, r8
-    adcs.w r10, r5, r8, asr #31
-    fetch r5, 0
-    ldr.w r11, [sp, #88]
-    str.w r10, [sp, #92]
-    add.w r8, r12, r8, asr #31
-    adcs.w r5, r5, r8
-    add.w r12, r12, r8, asr #31
-    adcs.w r6, r6, r12
-    adcs.w r8, r11, r12, asr #31
-    str.w r5, [sp, #96]
-    str.w r8, [sp, #88]
-    keep 15, lr
-    keep 7, r9
-    keep 12, r6
-    adcs.w r6, r7, r12, asr #31
-    keep 13, r6
-    adcs.w r3, r3, r12, asr #31
-    keep 6, r3
-    adcs.w r3, r4, r12, asr #31
-    keep 14, r3
-    adcs.w r0, r0, r12, asr #31
+    umaal r8, lr, r4, r12
+    sbcs r4, r8, #0
+    umaal r9, lr, r1, r12
+    sbcs r9, r9, #0
+    fetch r8, 2
+    fetch r1, 12
+    umaal r8, lr, r2, r12
+    sbcs r8, r8, #0
+    umaal r1, lr, r6, r12
+    sbcs r12, r1, #0
+    sbcs lr, lr, #0
+    adds.w r10, r10, lr
+    rsb.w r1, lr, lr, asr #31
+    adcs.n r7, r1
+    adcs.w r3, r3, r1, asr #31
+    fetch r2, 0
+    ldr.n r6, [sp, #88]
+    str.n r3, [sp, #92]
+    add.w r1, lr, r1, asr #31
+    adcs.n r2, r1
+    add.w r1, lr, r1, asr #31
+    adcs.w r11, r11, r1
+    adcs.w r6, r6, r1, asr #31
+    str.n r2, [sp, #96]
+    str.n r6, [sp, #88]
+    keep 15, r10
+    keep 7, r7
+    keep 12, r11
+    adcs.w r0, r0, r1, asr #31
+    keep 13, r0
+    adcs.w r5, r5, r1, asr #31
+    keep 6, r5
+    adcs.w r4, r4, r1, asr #31
+    keep 14, r4
+    adcs.w r0, r9, r1, asr #31
     str.w r0, [sp, #100]
-    adcs.w r0, r1, r12, asr #31
-    adcs.w r1, r2, r12, asr #31
-    fetch r12, 11
-    ldr.w r8, [sp, #56]
+    adcs.w r0, r8, r1, asr #31
+    adcs.w r1, r12, r1, asr #31
+    fetch lr, 11
+    ldr.n r4, [sp, #56]
     ldr.w r11, [sp, #60]
     str.n r0, [sp, #104]
     str.n r1, [sp, #108]
-    umull r0, r1, r8, lr
-    ldr.n r2, [sp, #64]
-    ldr.n r3, [sp, #32]
-    str.w r0, [sp, #56]
-    umaal r1, r0, r12, lr
-    mov.w r4, #0
-    umaal r0, r4, r11, lr
-    mov.w r6, #0
-    umaal r4, r6, r2, lr
-    mov.w r7, #0
-    umaal r6, r7, r3, lr
-    mov.w lr, #0
-    umaal r1, lr, r8, r9
-    umaal lr, r0, r12, r9
-    umaal r0, r4, r11, r9
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    ldr.w r9, [sp, #88]
-    str.w r1, [sp, #32]
-    umaal lr, r1, r8, r10
-    umaal r1, r0, r12, r10
-    umaal r0, r4, r11, r10
-    umaal r4, r6, r2, r10
-    umaal r6, r7, r3, r10
-    str.w lr, [sp, #60]
-    umaal r1, lr, r8, r5
-    umaal lr, r0, r12, r5
-    umaal r0, r4, r11, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    mov.w r10, #0
-    fetch r5, 12
-    str.w r1, [sp, #64]
-    umaal lr, r10, r8, r5
-    umaal r10, r0, r12, r5
-    umaal r0, r4, r11, r5
-    umaal r4, r6, r2, r5
-    umaal r6, r7, r3, r5
-    mov.w r1, #0
-    umaal r10, r1, r8, r9
-    umaal r1, r0, r12, r9
-    umaal r0, r4, r11, r9
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    mov.w r5, #0
-    fetch r9, 13
-    str.w lr, [sp, #112]
-    umaal r1, r5, r8, r9
-    umaal r5, r0, r12, r9
-    umaal r0, r4, r11, r9
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    mov.w lr, #0
-    fetch r9, 6
-    str.w r1, [sp, #116]
-    umaal r5, lr, r8, r9
-    ldr.n r1, [sp, #100]
-    str.n r5, [sp, #120]
-    umaal lr, r0, r12, r9
-    umaal r0, r4, r11, r9
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    mov.w r5, #0
-    fetch r9, 14
-    umaal lr, r5, r8, r9
-    umaal r5, r0, r12, r9
-    umaal r0, r4, r11, r9
-    umaal r4, r6, r2, r9
-    umaal r6, r7, r3, r9
-    mov.w r9, #0
-    umaal r5, r9, r8, r1
-    umaal r9, r0, r12, r1
-    umaal r0, r4, r11, r1
-    umaal r4, r6, r2, r1
-    umaal r6, r7, r3, r1
-    ldr.n r1, [sp, #104]
-    str.n r5, [sp, #124]
-    mov.w r5, #0
-    umaal r9, r5, r8, r1
-    umaal r5, r0, r12, r1
-    umaal r0, r4, r11, r1
-    umaal r4, r6, r2, r1
-    umaal r6, r7, r3, r1
-    ldr.w r1, [sp, #108]
-    str.w r9, [sp, #128]
-    mov.w r9, #0
-    umaal r5, r9, r8, r1
-    umaal r9, r0, r12, r1
-    umaal r0, r4, r11, r1
-    umaal r4, r6, r2, r1
-    umaal r6, r7, r3, r1
-    ldr.w r12, [sp, #36]
-    ldr.w r8, [sp, #116]
-    ldr.w r11, [sp, #40]
-    ldr.n r1, [sp, #120]
-    str.n r7, [sp, #132]
-    str.w r6, [sp, #136]
-    mov.w r2, #0
-    fetch r3, 15
-    keep 0, r4
-    umaal r10, r2, r12, r3
-    umaal r2, r8, r11, r3
-    fetch r4, 8
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #92]
-    str.w r10, [sp, #36]
-    umaal r8, r1, r4, r3
-    umaal r1, lr, r6, r3
-    mov.w r3, #0
-    fetch r10, 7
-    umaal r2, r3, r12, r10
-    umaal r3, r8, r11, r10
-    umaal r8, r1, r4, r10
-    umaal r1, lr, r6, r10
-    ldr.w r10, [sp, #96]
-    str.w r2, [sp, #40]
-    mov.w r2, #0
-    umaal r3, r2, r12, r7
-    umaal r2, r8, r11, r7
-    umaal r8, r1, r4, r7
-    umaal r1, lr, r6, r7
-    ldr.n r7, [sp, #124]
-    str.n r3, [sp, #44]
-    mov.w r3, #0
-    umaal r2, r3, r12, r10
-    umaal r3, r8, r11, r10
-    umaal r8, r1, r4, r10
-    umaal r1, lr, r6, r10
-    fetch r10, 12
-    str.w r2, [sp, #116]
-    umaal r3, r7, r12, r10
-    umaal r7, r8, r11, r10
-    umaal r8, r1, r4, r10
-    umaal r1, lr, r6, r10
-    ldr.w r10, [sp, #128]
-    ldr.n r2, [sp, #88]
-    str.n r3, [sp, #120]
-    umaal r7, r10, r12, r2
-    umaal r10, r8, r11, r2
-    umaal r8, r1, r4, r2
-    umaal r1, lr, r6, r2
-    fetch r2, 13
-    fetch r3, 6
-    umaal r10, r5, r12, r2
-    umaal r5, r8, r11, r2
-    umaal r8, r1, r4, r2
-    umaal r1, lr, r6, r2
-    umaal r5, r9, r12, r3
-    umaal r9, r8, r11, r3
-    umaal r8, r1, r4, r3
-    umaal r1, lr, r6, r3
-    fetch r2, 14
-    umaal r9, r0, r12, r2
-    umaal r0, r8, r11, r2
-    umaal r8, r1, r4, r2
-    umaal r1, lr, r6, r2
-    fetch r2, 0
-    ldr.w r3, [sp, #100]
-    str.w r9, [sp, #124]
-    umaal r0, r2, r12, r3
-    umaal r2, r8, r11, r3
-    umaal r8, r1, r4, r3
-    umaal r1, lr, r6, r3
-    ldr.w r3, [sp, #136]
-    ldr.w r9, [sp, #104]
-    str.w r0, [sp, #128]
-    umaal r2, r3, r12, r9
-    umaal r3, r8, r11, r9
-    umaal r8, r1, r4, r9
-    umaal r1, lr, r6, r9
-    ldr.w r9, [sp, #132]
-    ldr.n r0, [sp, #108]
-    str.n r2, [sp, #136]
-    umaal r3, r9, r12, r0
-    umaal r9, r8, r11, r0
-    umaal r8, r1, r4, r0
-    umaal r1, lr, r6, r0
-    mov.w r0, #0
-    fetch r2, 15
-    fetch r12, 10
-    ldr.w r4, [sp, #120]
-    ldr.w r11, [sp, #48]
-    ldr.w r6, [sp, #52]
-    str.w lr, [sp, #132]
-    umaal r4, r0, r11, r2
-    umaal r0, r7, r12, r2
-    umaal r7, r10, r6, r2
-    mov.w lr, #0
-    fetch r2, 7
-    str.w r4, [sp, #48]
-    umaal r0, lr, r11, r2
-    umaal lr, r7, r12, r2
-    umaal r7, r10, r6, r2
-    ldr.n r2, [sp, #92]
-    ldr.n r4, [sp, #96]
-    str.w r0, [sp, #52]
-    mov.w r0, #0
-    umaal lr, r0, r11, r2
-    umaal r0, r7, r12, r2
-    umaal r7, r10, r6, r2
-    umaal r0, r5, r11, r4
-    umaal r5, r7, r12, r4
-    umaal r7, r10, r6, r4
-    fetch r2, 12
-    ldr.w r4, [sp, #124]
-    keep 0, r0
-    umaal r5, r4, r11, r2
-    umaal r4, r7, r12, r2
-    umaal r7, r10, r6, r2
-    ldr.n r0, [sp, #128]
-    ldr.n r2, [sp, #88]
-    str.w r5, [sp, #120]
-    umaal r4, r0, r11, r2
-    umaal r0, r7, r12, r2
-    umaal r7, r10, r6, r2
-    fetch r2, 13
-    ldr.w r5, [sp, #136]
-    keep 4, r4
-    umaal r0, r5, r11, r2
-    fetch r4, 6
-    keep 10, r0
-    umaal r5, r7, r12, r2
-    umaal r7, r10, r6, r2
-    umaal r5, r3, r11, r4
-    fetch r0, 14
-    keep 5, r5
-    umaal r3, r7, r12, r4
-    umaal r7, r10, r6, r4
-    umaal r3, r9, r11, r0
-    ldr.n r2, [sp, #100]
-    ldr.n r4, [sp, #104]
-    ldr.n r5, [sp, #132]
-    str.n r3, [sp, #124]
-    umaal r9, r7, r12, r0
-    umaal r7, r10, r6, r0
-    umaal r9, r8, r11, r2
-    keep 3, r9
-    umaal r8, r7, r12, r2
-    umaal r7, r10, r6, r2
-    umaal r8, r1, r11, r4
-    umaal r1, r7, r12, r4
-    umaal r7, r10, r6, r4
-    ldr.n r0, [sp, #108]
-    ldr.n r2, [sp, #64]
-    ldr.w r9, [sp, #56]
-    ldr.w r3, [sp, #112]
-    str.w r8, [sp, #128]
-    umaal r1, r5, r11, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r10, r6, r0
-    keep 1, r1
-    keep 11, r10
-    keep 2, r7
-    subs.w r12, r2, r9
-    mov.w r8, #0
-    mov.w r10, #1
-    umaal r3, r8, r12, r10
-    ldr.n r0, [sp, #32]
-    ldr.n r1, [sp, #36]
-    ldr.w r2, [sp, #60]
-    ldr.w r11, [sp, #32]
-    str.w r5, [sp, #132]
-    mov.w r4, #0
-    umaal r0, r4, r9, r10
-    sbcs.w r0, r3, r0
-    umaal r1, r8, r0, r10
-    umaal r2, r4, r11, r10
-    sbcs.n r1, r2
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #60]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #116]
-    str.n r1, [sp, #32]
-    umaal r2, r8, r1, r10
-    mov.w r7, r12
-    umaal r7, r4, r3, r10
-    sbcs.w r2, r2, r7
-    umaal r5, r8, r2, r10
-    mov.w r7, r0
-    umaal r7, r4, r12, r10
-    sbcs.w r5, r5, r7
-    umaal r6, r8, r5, r10
-    mov.w r7, r1
-    umaal r7, r4, r0, r10
-    sbcs.n r6, r7
-    ldr.n r7, [sp, #48]
-    keep 9, r0
-    umaal r7, r8, r6, r10
-    mov.w r0, r2
-    umaal r0, r4, r1, r10
-    sbcs.w r0, r7, r0
-    ldr.w r1, [sp, #52]
-    keep 8, r2
-    umaal r1, r8, r0, r10
-    mov.w r7, r5
-    umaal r7, r4, r2, r10
-    sbcs.w r1, r1, r7
-    umaal lr, r8, r1, r10
-    mov.w r2, r6
-    umaal r2, r4, r5, r10
-    sbcs.w lr, lr, r2
-    fetch r2, 0
-    umaal r2, r8, lr, r10
-    mov.w r7, #0
-    umaal r2, r7, r9, r10
-    add.w r8, r7, r8
-    mov.w r7, r0
-    umaal r7, r4, r6, r10
-    sbcs.w r9, r2, r7
-    fetch r2, 4
-    ldr.w r7, [sp, #120]
-    umaal r7, r8, r11, r10
-    mov.w r11, r1
-    umaal r11, r4, r0, r10
-    sbcs.w r11, r7, r11
-    umaal r2, r8, r3, r10
-    mov.w r3, lr
-    umaal r3, r4, r1, r10
-    sbcs.w r2, r2, r3
-    fetch r3, 10
-    umaal r3, r8, r12, r10
-    mov.w r7, #0
-    umaal r7, r4, lr, r10
-    sbcs.w r3, r3, r7
-    fetch r7, 5
-    fetch r12, 9
-    keep 0, r3
-    umaal r7, r8, r12, r10
-    sbcs.w r3, r7, r4
-    ldr.n r4, [sp, #124]
-    ldr.n r7, [sp, #32]
-    umaal r4, r8, r7, r10
-    sbcs r4, r4, #0
-    fetch r7, 3
-    fetch r12, 8
-    umaal r7, r8, r12, r10
-    ldr.w r12, [sp, #128]
-    str.w r4, [sp, #32]
-    sbcs r4, r7, #0
-    umaal r12, r8, r5, r10
-    sbcs r5, r12, #0
-    fetch r7, 1
-    ldr.w r12, [sp, #132]
-    umaal r7, r8, r6, r10
-    sbcs r6, r7, #0
-    umaal r12, r8, r0, r10
-    sbcs r0, r12, #0
-    fetch r7, 2
-    fetch r12, 11
-    umaal r7, r8, r1, r10
-    sbcs r1, r7, #0
-    umaal r12, r8, lr, r10
-    sbcs r7, r12, #0
-    sbcs r12, r8, #0
-    adds.w lr, r9, r12
+    umull r12, r0, r4, r10
+    ldr.n r1, [sp, #64]
     ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #0]
-    str.w lr, [sp, #36]
-    rsb.w lr, r12, r12, asr #31
-    adcs.w r10, r11, lr
-    str.w r10, [sp, #40]
-    adcs.w r2, r2, lr, asr #31
-    fetch r10, 0
-    str.w r2, [sp, #44]
-    add.w r2, r12, lr, asr #31
-    adcs.w lr, r10, r2
-    add.w r2, r12, r2, asr #31
-    str.w lr, [sp, #48]
-    adcs.n r3, r2
-    str.n r3, [sp, #52]
-    adcs.w r3, r8, r2, asr #31
-    str.w r3, [sp, #32]
-    adcs.w r3, r4, r2, asr #31
-    str.w r3, [sp, #56]
-    adcs.w r3, r5, r2, asr #31
-    str.w r3, [sp, #60]
-    adcs.w r3, r6, r2, asr #31
-    str.w r3, [sp, #64]
-    adcs.w r0, r0, r2, asr #31
-    str.w r0, [sp, #112]
-    adcs.w r0, r1, r2, asr #31
-    str.w r0, [sp, #116]
-    adcs.w r0, r7, r2, asr #31
-    fetch r1, 15
-    ldr.w r12, [r9, #0]
-    ldr.w lr, [r9, #4]
-    ldr.w r8, [r9, #8]
-    ldr.w r10, [r9, #12]
-    str.w r0, [sp, #120]
-    umull r11, r0, r12, r1
-    ldr.w r2, [r9, #16]
-    str.w r11, [sp, #124]
-    umaal r0, r11, lr, r1
-    mov.w r3, #0
-    umaal r11, r3, r8, r1
-    mov.w r4, #0
-    umaal r3, r4, r10, r1
-    mov.w r5, #0
-    umaal r4, r5, r2, r1
-    mov.w r1, #0
-    fetch r6, 7
-    umaal r0, r1, r12, r6
-    umaal r1, r11, lr, r6
-    umaal r11, r3, r8, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r2, r6
-    ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #96]
-    str.w r0, [sp, #128]
-    umaal r1, r0, r12, r6
-    umaal r0, r11, lr, r6
-    umaal r11, r3, r8, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r2, r6
-    str.w r1, [sp, #132]
-    umaal r0, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r2, r7
-    mov.w r6, #0
-    fetch r7, 12
-    str.w r0, [sp, #136]
-    umaal r1, r6, r12, r7
-    ldr.n r0, [sp, #88]
-    str.n r1, [sp, #140]
-    umaal r6, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r2, r7
-    mov.w r1, #0
-    umaal r6, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r2, r0
-    mov.w r0, #0
+    str.w r12, [sp, #56]
+    umaal r0, r12, lr, r10
+    mov.w r9, #0
+    umaal r12, r9, r11, r10
+    movs.n r5, #0
+    umaal r9, r5, r1, r10
+    movs.n r6, #0
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    umaal r0, r10, r4, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r9, r11, r7
+    umaal r9, r5, r1, r7
+    umaal r5, r6, r8, r7
+    ldr.n r7, [sp, #88]
+    str.n r0, [sp, #32]
+    umaal r10, r0, r4, r3
+    umaal r0, r12, lr, r3
+    umaal r12, r9, r11, r3
+    umaal r9, r5, r1, r3
+    umaal r5, r6, r8, r3
+    str.w r10, [sp, #60]
+    umaal r0, r10, r4, r2
+    umaal r10, r12, lr, r2
+    umaal r12, r9, r11, r2
+    umaal r9, r5, r1, r2
+    umaal r5, r6, r8, r2
+    movs.n r2, #0
+    fetch r3, 12
+    str.n r0, [sp, #64]
+    umaal r10, r2, r4, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r9, r11, r3
+    umaal r9, r5, r1, r3
+    umaal r5, r6, r8, r3
+    movs.n r0, #0
+    umaal r2, r0, r4, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r9, r11, r7
+    umaal r9, r5, r1, r7
+    umaal r5, r6, r8, r7
+    movs.n r3, #0
     fetch r7, 13
-    str.w r6, [sp, #144]
-    umaal r1, r0, r12, r7
-    umaal r0, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r2, r7
-    mov.w r6, #0
-    fetch r7, 6
-    str.w r1, [sp, #148]
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r2, r7
-    mov.w r1, #0
-    fetch r7, 14
-    str.w r0, [sp, #152]
-    umaal r6, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r2, r7
+    str.w r10, [sp, #112]
+    umaal r0, r3, r4, r7
+    umaal r3, r12, lr, r7
+    umaal r12, r9, r11, r7
+    umaal r9, r5, r1, r7
+    umaal r5, r6, r8, r7
+    movs.n r7, #0
+    fetch r10, 6
+    str.n r0, [sp, #116]
+    umaal r3, r7, r4, r10
     ldr.n r0, [sp, #100]
-    ldr.n r7, [sp, #104]
-    str.w r6, [sp, #156]
-    mov.w r6, #0
-    umaal r1, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r2, r0
+    str.n r3, [sp, #120]
+    umaal r7, r12, lr, r10
+    umaal r12, r9, r11, r10
+    umaal r9, r5, r1, r10
+    umaal r5, r6, r8, r10
+    mov.w r10, #0
+    fetch r3, 14
+    umaal r7, r10, r4, r3
+    umaal r10, r12, lr, r3
+    umaal r12, r9, r11, r3
+    umaal r9, r5, r1, r3
+    umaal r5, r6, r8, r3
+    movs.n r3, #0
+    umaal r10, r3, r4, r0
+    umaal r3, r12, lr, r0
+    umaal r12, r9, r11, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r8, r0
+    ldr.n r0, [sp, #104]
+    str.w r10, [sp, #124]
+    mov.w r10, #0
+    umaal r3, r10, r4, r0
+    umaal r10, r12, lr, r0
+    umaal r12, r9, r11, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r8, r0
     ldr.n r0, [sp, #108]
-    str.n r1, [sp, #160]
-    mov.w r1, #0
-    umaal r6, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r2, r7
-    mov.w r7, #0
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    ldr.w r12, [r9, #20]
-    ldr.w lr, [r9, #24]
-    ldr.w r8, [r9, #28]
-    ldr.w r9, [r9, #32]
-    str.w r6, [sp, #164]
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r2, r0
-    str.w r5, [sp, #168]
-    keep 0, r3
-    mov.w r0, #0
-    fetch r2, 15
-    ldr.w r3, [sp, #144]
-    ldr.w r10, [sp, #148]
-    ldr.n r5, [sp, #152]
-    ldr.n r6, [sp, #156]
-    str.w r4, [sp, #172]
-    umaal r3, r0, r12, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r5, r8, r2
-    umaal r5, r6, r9, r2
-    mov.w r2, #0
-    fetch r4, 7
-    str.w r3, [sp, #144]
-    umaal r0, r2, r12, r4
-    umaal r2, r10, lr, r4
-    umaal r10, r5, r8, r4
-    umaal r5, r6, r9, r4
-    ldr.n r3, [sp, #92]
-    ldr.n r4, [sp, #96]
-    str.w r0, [sp, #148]
-    mov.w r0, #0
-    umaal r2, r0, r12, r3
-    umaal r0, r10, lr, r3
-    umaal r10, r5, r8, r3
-    umaal r5, r6, r9, r3
-    ldr.n r3, [sp, #160]
-    str.n r2, [sp, #152]
-    mov.w r2, #0
-    umaal r0, r2, r12, r4
-    umaal r2, r10, lr, r4
-    umaal r10, r5, r8, r4
-    umaal r5, r6, r9, r4
-    fetch r4, 12
-    str.w r0, [sp, #156]
-    umaal r2, r3, r12, r4
-    umaal r3, r10, lr, r4
-    umaal r10, r5, r8, r4
-    umaal r5, r6, r9, r4
-    ldr.n r0, [sp, #164]
+    str.n r3, [sp, #128]
+    movs.n r3, #0
+    umaal r10, r3, r4, r0
+    umaal r3, r12, lr, r0
+    umaal r12, r9, r11, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r8, r0
+    ldr.w lr, [sp, #36]
+    ldr.n r0, [sp, #116]
+    ldr.n r1, [sp, #40]
+    ldr.w r11, [sp, #120]
+    str.n r6, [sp, #132]
+    str.n r5, [sp, #136]
+    movs.n r4, #0
+    fetch r8, 15
+    keep 0, r9
+    umaal r2, r4, lr, r8
+    umaal r4, r0, r1, r8
+    fetch r9, 8
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #92]
+    str.n r2, [sp, #36]
+    umaal r0, r11, r9, r8
+    umaal r11, r7, r5, r8
+    movs.n r2, #0
+    fetch r8, 7
+    umaal r4, r2, lr, r8
+    umaal r2, r0, r1, r8
+    umaal r0, r11, r9, r8
+    umaal r11, r7, r5, r8
+    ldr.w r8, [sp, #96]
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r2, r4, lr, r6
+    umaal r4, r0, r1, r6
+    umaal r0, r11, r9, r6
+    umaal r11, r7, r5, r6
+    ldr.n r6, [sp, #124]
+    str.n r2, [sp, #44]
+    movs.n r2, #0
+    umaal r4, r2, lr, r8
+    umaal r2, r0, r1, r8
+    umaal r0, r11, r9, r8
+    umaal r11, r7, r5, r8
+    fetch r8, 12
+    str.n r4, [sp, #116]
+    umaal r2, r6, lr, r8
+    umaal r6, r0, r1, r8
+    umaal r0, r11, r9, r8
+    umaal r11, r7, r5, r8
+    ldr.w r8, [sp, #128]
     ldr.n r4, [sp, #88]
-    str.w r2, [sp, #160]
-    umaal r3, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r5, r8, r4
-    umaal r5, r6, r9, r4
+    str.n r2, [sp, #120]
+    umaal r6, r8, lr, r4
+    umaal r8, r0, r1, r4
+    umaal r0, r11, r9, r4
+    umaal r11, r7, r5, r4
     fetch r2, 13
     fetch r4, 6
-    umaal r0, r1, r12, r2
-    umaal r1, r10, lr, r2
-    umaal r10, r5, r8, r2
-    umaal r5, r6, r9, r2
-    umaal r1, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r5, r8, r4
-    umaal r5, r6, r9, r4
+    umaal r8, r10, lr, r2
+    umaal r10, r0, r1, r2
+    umaal r0, r11, r9, r2
+    umaal r11, r7, r5, r2
+    umaal r10, r3, lr, r4
+    umaal r3, r0, r1, r4
+    umaal r0, r11, r9, r4
+    umaal r11, r7, r5, r4
     fetch r2, 14
-    umaal r7, r11, r12, r2
-    umaal r11, r10, lr, r2
-    umaal r10, r5, r8, r2
-    umaal r5, r6, r9, r2
+    umaal r3, r12, lr, r2
+    umaal r12, r0, r1, r2
+    umaal r0, r11, r9, r2
+    umaal r11, r7, r5, r2
     fetch r2, 0
     ldr.n r4, [sp, #100]
-    str.n r7, [sp, #164]
-    umaal r11, r2, r12, r4
-    umaal r2, r10, lr, r4
-    umaal r10, r5, r8, r4
-    umaal r5, r6, r9, r4
-    ldr.n r4, [sp, #172]
-    ldr.n r7, [sp, #104]
-    str.w r11, [sp, #176]
-    umaal r2, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r5, r8, r7
-    umaal r5, r6, r9, r7
-    ldr.w r7, [sp, #168]
-    ldr.w r11, [sp, #108]
-    str.w r2, [sp, #172]
-    umaal r4, r7, r12, r11
-    umaal r7, r10, lr, r11
-    umaal r10, r5, r8, r11
-    umaal r5, r6, r9, r11
-    mov.w r2, #0
-    ldr.w r12, [sp, #0]
-    fetch lr, 15
-    ldr.w r8, [r12, #36]
-    ldr.w r9, [r12, #40]
-    ldr.w r12, [r12, #44]
-    ldr.w r11, [sp, #160]
-    str.w r6, [sp, #168]
-    umaal r11, r2, r8, lr
-    umaal r2, r3, r9, lr
-    umaal r3, r0, r12, lr
-    mov.w lr, #0
-    fetch r6, 7
-    umaal r2, lr, r8, r6
-    keep 1, r2
-    umaal lr, r3, r9, r6
-    umaal r3, r0, r12, r6
-    ldr.n r2, [sp, #92]
-    ldr.n r6, [sp, #96]
-    str.w r11, [sp, #160]
-    mov.w r11, #0
-    umaal lr, r11, r8, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r0, r12, r2
-    umaal r11, r1, r8, r6
-    umaal r1, r3, r9, r6
-    umaal r3, r0, r12, r6
-    fetch r2, 12
-    ldr.w r6, [sp, #164]
-    keep 0, r11
-    umaal r1, r6, r8, r2
-    umaal r6, r3, r9, r2
-    umaal r3, r0, r12, r2
-    ldr.w r2, [sp, #176]
-    ldr.w r11, [sp, #88]
-    str.w r1, [sp, #92]
-    umaal r6, r2, r8, r11
-    umaal r2, r3, r9, r11
-    umaal r3, r0, r12, r11
-    fetch r1, 13
-    ldr.w r11, [sp, #172]
-    str.w r6, [sp, #88]
-    umaal r2, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r0, r12, r1
-    fetch r1, 6
-    ldr.n r6, [sp, #100]
-    str.n r2, [sp, #96]
-    umaal r11, r4, r8, r1
-    umaal r4, r3, r9, r1
-    umaal r3, r0, r12, r1
-    fetch r1, 14
-    ldr.w r2, [sp, #104]
-    str.w r11, [sp, #164]
-    umaal r4, r7, r8, r1
-    str.w r4, [sp, #172]
-    umaal r7, r3, r9, r1
-    umaal r3, r0, r12, r1
-    umaal r7, r10, r8, r6
-    str.w r7, [sp, #100]
-    umaal r10, r3, r9, r6
-    umaal r3, r0, r12, r6
-    umaal r10, r5, r8, r2
-    umaal r5, r3, r9, r2
-    umaal r3, r0, r12, r2
-    ldr.n r1, [sp, #168]
-    ldr.n r2, [sp, #108]
+    str.n r3, [sp, #124]
+    umaal r12, r2, lr, r4
+    umaal r2, r0, r1, r4
+    umaal r0, r11, r9, r4
+    umaal r11, r7, r5, r4
+    ldr.n r3, [sp, #136]
+    ldr.n r4, [sp, #104]
+    str.w r12, [sp, #128]
+    umaal r2, r3, lr, r4
+    umaal r3, r0, r1, r4
+    umaal r0, r11, r9, r4
+    umaal r11, r7, r5, r4
+    ldr.w r12, [sp, #132]
+    ldr.n r4, [sp, #108]
+    str.n r2, [sp, #136]
+    umaal r3, r12, lr, r4
+    umaal r12, r0, r1, r4
+    umaal r0, r11, r9, r4
+    umaal r11, r7, r5, r4
+    movs.n r1, #0
+    fetch r2, 15
+    fetch lr, 10
+    ldr.n r4, [sp, #120]
+    ldr.n r5, [sp, #48]
+    ldr.w r9, [sp, #52]
+    str.n r7, [sp, #132]
+    umaal r4, r1, r5, r2
+    umaal r1, r6, lr, r2
+    umaal r6, r8, r9, r2
+    movs.n r2, #0
+    fetch r7, 7
+    str.n r4, [sp, #48]
+    umaal r1, r2, r5, r7
+    umaal r2, r6, lr, r7
+    umaal r6, r8, r9, r7
+    ldr.n r4, [sp, #92]
+    ldr.n r7, [sp, #96]
+    str.n r1, [sp, #52]
+    movs.n r1, #0
+    umaal r2, r1, r5, r4
+    umaal r1, r6, lr, r4
+    umaal r6, r8, r9, r4
+    umaal r1, r10, r5, r7
+    umaal r10, r6, lr, r7
+    umaal r6, r8, r9, r7
+    fetch r4, 12
+    ldr.w r7, [sp, #124]
+    keep 0, r1
+    umaal r10, r7, r5, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r9, r4
+    ldr.n r1, [sp, #128]
+    ldr.n r4, [sp, #88]
+    str.w r10, [sp, #120]
+    umaal r7, r1, r5, r4
+    umaal r1, r6, lr, r4
+    umaal r6, r8, r9, r4
+    fetch r10, 13
     ldr.w r4, [sp, #136]
-    ldr.w r11, [sp, #124]
-    str.w r10, [sp, #104]
-    umaal r5, r1, r8, r2
-    ldr.n r6, [sp, #140]
-    str.n r5, [sp, #108]
-    umaal r1, r3, r9, r2
-    umaal r3, r0, r12, r2
-    str.n r1, [sp, #168]
-    str.n r0, [sp, #176]
-    subs.w r12, r4, r11
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r6, r8, r12, r9
+    keep 4, r7
+    umaal r1, r4, r5, r10
+    fetch r7, 6
+    keep 10, r1
+    umaal r4, r6, lr, r10
+    umaal r6, r8, r9, r10
+    umaal r4, r3, r5, r7
+    fetch r10, 14
+    keep 5, r4
+    umaal r3, r6, lr, r7
+    umaal r6, r8, r9, r7
+    umaal r3, r12, r5, r10
+    ldr.n r1, [sp, #100]
+    ldr.n r4, [sp, #104]
+    ldr.n r7, [sp, #132]
+    str.n r3, [sp, #124]
+    umaal r12, r6, lr, r10
+    umaal r6, r8, r9, r10
+    umaal r12, r0, r5, r1
+    keep 3, r12
+    umaal r0, r6, lr, r1
+    umaal r6, r8, r9, r1
+    umaal r0, r11, r5, r4
+    umaal r11, r6, lr, r4
+    umaal r6, r8, r9, r4
+    ldr.n r1, [sp, #108]
+    ldr.n r3, [sp, #64]
+    ldr.w r10, [sp, #56]
+    ldr.n r4, [sp, #112]
+    str.n r0, [sp, #128]
+    umaal r11, r7, r5, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r9, r1
+    keep 1, r11
+    keep 11, r8
+    keep 2, r6
+    subs.w lr, r3, r10
+    movs.n r0, #0
+    mov.w r11, #1
+    umaal r4, r0, lr, r11
+    ldr.n r1, [sp, #32]
+    ldr.n r3, [sp, #36]
+    ldr.n r5, [sp, #60]
+    ldr.n r6, [sp, #32]
+    str.n r7, [sp, #132]
+    mov.w r12, #0
+    umaal r1, r12, r10, r11
+    sbcs.w r8, r4, r1
+    umaal r3, r0, r8, r11
+    umaal r5, r12, r6, r11
+    sbcs.n r3, r5
+    ldr.n r1, [sp, #40]
+    ldr.n r4, [sp, #60]
+    ldr.n r5, [sp, #44]
+    ldr.n r7, [sp, #116]
+    str.n r3, [sp, #32]
+    umaal r1, r0, r3, r11
+    mov.n r9, lr
+    umaal r9, r12, r4, r11
+    sbcs.w r9, r1, r9
+    umaal r5, r0, r9, r11
+    mov.n r1, r8
+    umaal r1, r12, lr, r11
+    sbcs.n r5, r1
+    umaal r7, r0, r5, r11
+    mov.n r1, r3
+    umaal r1, r12, r8, r11
+    sbcs.n r7, r1
+    ldr.n r1, [sp, #48]
+    keep 9, r8
+    umaal r1, r0, r7, r11
+    mov.n r8, r9
+    umaal r8, r12, r3, r11
+    sbcs.w r8, r1, r8
+    ldr.n r1, [sp, #52]
+    keep 8, r9
+    umaal r1, r0, r8, r11
+    mov.n r3, r5
+    umaal r3, r12, r9, r11
+    sbcs.w r9, r1, r3
+    umaal r2, r0, r9, r11
+    mov.n r1, r7
+    umaal r1, r12, r5, r11
+    sbcs.n r2, r1
+    fetch r1, 0
+    umaal r1, r0, r2, r11
+    movs.n r3, #0
+    umaal r1, r3, r10, r11
+    add.w r10, r3, r0
+    mov.n r0, r8
+    umaal r0, r12, r7, r11
+    sbcs.n r1, r0
+    fetch r0, 4
+    ldr.n r3, [sp, #120]
+    umaal r3, r10, r6, r11
+    mov.n r6, r9
+    umaal r6, r12, r8, r11
+    sbcs.n r3, r6
+    umaal r0, r10, r4, r11
+    mov.n r4, r2
+    umaal r4, r12, r9, r11
+    sbcs.n r0, r4
+    fetch r4, 10
+    umaal r4, r10, lr, r11
+    movs.n r6, #0
+    umaal r6, r12, r2, r11
+    sbcs.w r4, r4, r6
+    fetch r6, 5
+    fetch lr, 9
+    keep 0, r4
+    umaal r6, r10, lr, r11
+    sbcs.w r12, r6, r12
+    ldr.n r4, [sp, #124]
+    ldr.n r6, [sp, #32]
+    umaal r4, r10, r6, r11
+    sbcs r4, r4, #0
+    fetch lr, 3
+    fetch r6, 8
+    umaal lr, r10, r6, r11
+    ldr.n r6, [sp, #128]
+    str.n r4, [sp, #32]
+    sbcs r4, lr, #0
+    umaal r6, r10, r5, r11
+    sbcs r6, r6, #0
+    fetch lr, 1
+    ldr.w r5, [sp, #132]
+    umaal lr, r10, r7, r11
+    sbcs lr, lr, #0
+    umaal r5, r10, r8, r11
+    sbcs r8, r5, #0
+    fetch r5, 2
+    fetch r7, 11
+    umaal r5, r10, r9, r11
+    sbcs r9, r5, #0
+    umaal r7, r10, r2, r11
+    sbcs r11, r7, #0
+    sbcs r2, r10, #0
+    adds.n r1, r1, r2
+    ldr.n r5, [sp, #32]
+    ldr.n r7, [sp, #0]
+    str.n r1, [sp, #36]
+    rsb.w r1, r2, r2, asr #31
+    adcs.n r3, r1
+    str.n r3, [sp, #40]
+    adcs.w r0, r0, r1, asr #31
+    fetch r3, 0
+    str.n r0, [sp, #44]
+    add.w r1, r2, r1, asr #31
+    adcs.n r3, r1
+    add.w r10, r2, r1, asr #31
+    str.n r3, [sp, #48]
+    adcs.w r0, r12, r10
+    str.n r0, [sp, #52]
+    adcs.w r5, r5, r10, asr #31
+    str.n r5, [sp, #32]
+    adcs.w r4, r4, r10, asr #31
+    str.n r4, [sp, #56]
+    adcs.w r6, r6, r10, asr #31
+    str.n r6, [sp, #60]
+    adcs.w r0, lr, r10, asr #31
+    str.n r0, [sp, #64]
+    adcs.w r0, r8, r10, asr #31
+    str.n r0, [sp, #112]
+    adcs.w r0, r9, r10, asr #31
+    str.n r0, [sp, #116]
+    adcs.w r0, r11, r10, asr #31
+    fetch r1, 15
+    ldr.w lr, [r7, #0]
+    ldr.w r10, [r7, #4]
+    ldr.w r11, [r7, #8]
+    ldr.w r12, [r7, #12]
+    str.n r0, [sp, #120]
+    umull r8, r0, lr, r1
+    ldr.n r2, [r7, #16]
+    str.w r8, [sp, #124]
+    umaal r0, r8, r10, r1
+    movs.n r3, #0
+    umaal r8, r3, r11, r1
+    movs.n r4, #0
+    umaal r3, r4, r12, r1
+    movs.n r5, #0
+    umaal r4, r5, r2, r1
+    movs.n r1, #0
+    fetch r6, 7
+    umaal r0, r1, lr, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r3, r11, r6
+    umaal r3, r4, r12, r6
+    umaal r4, r5, r2, r6
+    ldr.n r6, [sp, #92]
+    ldr.w r9, [sp, #96]
+    str.n r0, [sp, #128]
+    umaal r1, r0, lr, r6
+    umaal r0, r8, r10, r6
+    umaal r8, r3, r11, r6
+    umaal r3, r4, r12, r6
+    umaal r4, r5, r2, r6
+    str.w r1, [sp, #132]
+    umaal r0, r1, lr, r9
+    umaal r1, r8, r10, r9
+    umaal r8, r3, r11, r9
+    umaal r3, r4, r12, r9
+    umaal r4, r5, r2, r9
+    movs.n r6, #0
+    fetch r9, 12
+    str.n r0, [sp, #136]
+    umaal r1, r6, lr, r9
+    ldr.n r0, [sp, #88]
+    str.n r1, [sp, #140]
+    umaal r6, r8, r10, r9
+    umaal r8, r3, r11, r9
+    umaal r3, r4, r12, r9
+    umaal r4, r5, r2, r9
+    movs.n r1, #0
+    umaal r6, r1, lr, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r3, r11, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r5, r2, r0
+    movs.n r0, #0
+    fetch r9, 13
+    str.w r6, [sp, #144]
+    umaal r1, r0, lr, r9
+    umaal r0, r8, r10, r9
+    umaal r8, r3, r11, r9
+    umaal r3, r4, r12, r9
+    umaal r4, r5, r2, r9
+    movs.n r6, #0
+    fetch r9, 6
+    str.n r1, [sp, #148]
+    umaal r0, r6, lr, r9
+    umaal r6, r8, r10, r9
+    umaal r8, r3, r11, r9
+    umaal r3, r4, r12, r9
+    umaal r4, r5, r2, r9
+    movs.n r1, #0
+    fetch r9, 14
+    str.n r0, [sp, #152]
+    umaal r6, r1, lr, r9
+    umaal r1, r8, r10, r9
+    umaal r8, r3, r11, r9
+    umaal r3, r4, r12, r9
+    umaal r4, r5, r2, r9
+    ldr.w r9, [sp, #100]
+    ldr.n r0, [sp, #104]
+    str.n r6, [sp, #156]
+    movs.n r6, #0
+    umaal r1, r6, lr, r9
+    umaal r6, r8, r10, r9
+    umaal r8, r3, r11, r9
+    umaal r3, r4, r12, r9
+    umaal r4, r5, r2, r9
+    ldr.w r9, [sp, #108]
+    str.n r1, [sp, #160]
+    movs.n r1, #0
+    umaal r6, r1, lr, r0
+    umaal r1, r8, r10, r0
+    umaal r8, r3, r11, r0
+    umaal r3, r4, r12, r0
+    umaal r4, r5, r2, r0
+    movs.n r0, #0
+    umaal r1, r0, lr, r9
+    umaal r0, r8, r10, r9
+    umaal r8, r3, r11, r9
+    ldr.w lr, [r7, #20]
+    ldr.w r10, [r7, #24]
+    ldr.w r11, [r7, #28]
+    ldr.n r7, [r7, #32]
+    str.n r6, [sp, #164]
+    umaal r3, r4, r12, r9
+    umaal r4, r5, r2, r9
+    str.n r5, [sp, #168]
+    keep 0, r3
+    movs.n r2, #0
+    fetch r12, 15
+    ldr.n r3, [sp, #144]
+    ldr.n r5, [sp, #148]
+    ldr.n r6, [sp, #152]
+    ldr.w r9, [sp, #156]
+    str.n r4, [sp, #172]
+    umaal r3, r2, lr, r12
+    umaal r2, r5, r10, r12
+    umaal r5, r6, r11, r12
+    umaal r6, r9, r7, r12
+    movs.n r4, #0
+    fetch r12, 7
+    str.n r3, [sp, #144]
+    umaal r2, r4, lr, r12
+    umaal r4, r5, r10, r12
+    umaal r5, r6, r11, r12
+    umaal r6, r9, r7, r12
+    ldr.n r3, [sp, #92]
+    ldr.w r12, [sp, #96]
+    str.n r2, [sp, #148]
+    movs.n r2, #0
+    umaal r4, r2, lr, r3
+    umaal r2, r5, r10, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r9, r7, r3
+    ldr.n r3, [sp, #160]
+    str.n r4, [sp, #152]
+    movs.n r4, #0
+    umaal r2, r4, lr, r12
+    umaal r4, r5, r10, r12
+    umaal r5, r6, r11, r12
+    umaal r6, r9, r7, r12
+    fetch r12, 12
+    str.w r2, [sp, #156]
+    umaal r4, r3, lr, r12
+    umaal r3, r5, r10, r12
+    umaal r5, r6, r11, r12
+    umaal r6, r9, r7, r12
+    ldr.w r12, [sp, #164]
+    ldr.n r2, [sp, #88]
+    str.n r4, [sp, #160]
+    umaal r3, r12, lr, r2
+    umaal r12, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r9, r7, r2
+    fetch r2, 13
+    fetch r4, 6
+    umaal r12, r1, lr, r2
+    umaal r1, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r9, r7, r2
+    umaal r1, r0, lr, r4
+    umaal r0, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r9, r7, r4
+    fetch r2, 14
+    umaal r0, r8, lr, r2
+    umaal r8, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r9, r7, r2
+    fetch r2, 0
+    ldr.n r4, [sp, #100]
+    str.n r0, [sp, #164]
+    umaal r8, r2, lr, r4
+    umaal r2, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r9, r7, r4
+    ldr.n r0, [sp, #172]
+    ldr.n r4, [sp, #104]
+    str.w r8, [sp, #176]
+    umaal r2, r0, lr, r4
+    umaal r0, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r9, r7, r4
+    ldr.w r8, [sp, #168]
+    ldr.n r4, [sp, #108]
+    str.n r2, [sp, #172]
+    umaal r0, r8, lr, r4
+    umaal r8, r5, r10, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r9, r7, r4
+    movs.n r2, #0
+    ldr.n r4, [sp, #0]
+    fetch lr, 15
+    ldr.w r10, [r4, #36]
+    ldr.w r11, [r4, #40]
+    ldr.n r4, [r4, #44]
+    ldr.n r7, [sp, #160]
+    str.w r9, [sp, #168]
+    umaal r7, r2, r10, lr
+    umaal r2, r3, r11, lr
+    umaal r3, r12, r4, lr
+    mov.w lr, #0
+    fetch r9, 7
+    umaal r2, lr, r10, r9
+    keep 1, r2
+    umaal lr, r3, r11, r9
+    umaal r3, r12, r4, r9
+    ldr.w r9, [sp, #92]
+    ldr.n r2, [sp, #96]
+    str.n r7, [sp, #160]
+    movs.n r7, #0
+    umaal lr, r7, r10, r9
+    umaal r7, r3, r11, r9
+    umaal r3, r12, r4, r9
+    umaal r7, r1, r10, r2
+    umaal r1, r3, r11, r2
+    umaal r3, r12, r4, r2
+    fetch r9, 12
+    ldr.n r2, [sp, #164]
+    keep 0, r7
+    umaal r1, r2, r10, r9
+    umaal r2, r3, r11, r9
+    umaal r3, r12, r4, r9
+    ldr.n r7, [sp, #176]
+    ldr.w r9, [sp, #88]
+    str.n r1, [sp, #92]
+    umaal r2, r7, r10, r9
+    umaal r7, r3, r11, r9
+    umaal r3, r12, r4, r9
+    fetch r9, 13
+    ldr.n r1, [sp, #172]
+    str.n r2, [sp, #88]
+    umaal r7, r1, r10, r9
+    umaal r1, r3, r11, r9
+    umaal r3, r12, r4, r9
+    fetch r9, 6
+    ldr.n r2, [sp, #100]
+    str.n r7, [sp, #96]
+    umaal r1, r0, r10, r9
+    umaal r0, r3, r11, r9
+    umaal r3, r12, r4, r9
+    fetch r7, 14
+    ldr.w r9, [sp, #104]
+    str.n r1, [sp, #164]
+    umaal r0, r8, r10, r7
+    str.n r0, [sp, #172]
+    umaal r8, r3, r11, r7
+    umaal r3, r12, r4, r7
+    umaal r8, r5, r10, r2
+    str.w r8, [sp, #100]
+    umaal r5, r3, r11, r2
+    umaal r3, r12, r4, r2
+    umaal r5, r6, r10, r9
+    umaal r6, r3, r11, r9
+    umaal r3, r12, r4, r9
+    ldr.n r0, [sp, #168]
+    ldr.n r1, [sp, #108]
+    ldr.n r2, [sp, #136]
+    ldr.n r7, [sp, #124]
+    str.n r5, [sp, #104]
+    umaal r6, r0, r10, r1
+    ldr.n r5, [sp, #140]
+    str.n r6, [sp, #108]
+    umaal r0, r3, r11, r1
+    umaal r3, r12, r4, r1
+    str.n r0, [sp, #168]
+    str.w r12, [sp, #176]
+    subs.w r10, r2, r7
+    mov.w r11, #0
+    mov.w r12, #1
+    umaal r5, r11, r10, r12
     ldr.n r0, [sp, #128]
     ldr.n r1, [sp, #144]
-    ldr.w r2, [sp, #132]
-    ldr.w r10, [sp, #128]
-    str.w r3, [sp, #180]
-    mov.w r3, #0
-    umaal r0, r3, r11, r9
-    sbcs.w r0, r6, r0
-    umaal r1, r8, r0, r9
-    umaal r2, r3, r10, r9
-    ldr.n r4, [sp, #148]
-    ldr.n r5, [sp, #132]
-    ldr.n r6, [sp, #152]
-    ldr.n r7, [sp, #156]
-    str.n r0, [sp, #124]
+    ldr.n r2, [sp, #132]
+    ldr.n r4, [sp, #128]
+    str.n r3, [sp, #180]
+    movs.n r3, #0
+    umaal r0, r3, r7, r12
+    sbcs.n r5, r0
+    umaal r1, r11, r5, r12
+    umaal r2, r3, r4, r12
+    ldr.n r0, [sp, #148]
+    ldr.n r6, [sp, #132]
+    ldr.w r8, [sp, #152]
+    ldr.w r9, [sp, #156]
+    str.n r5, [sp, #124]
     sbcs.n r1, r2
-    umaal r4, r8, r1, r9
-    mov.w r2, r12
-    umaal r2, r3, r5, r9
-    sbcs.w r2, r4, r2
-    umaal r6, r8, r2, r9
-    mov.w r4, r0
-    umaal r4, r3, r12, r9
-    sbcs.w r4, r6, r4
-    umaal r7, r8, r4, r9
-    mov.w r6, r1
-    umaal r6, r3, r0, r9
-    ldr.n r0, [sp, #160]
+    umaal r0, r11, r1, r12
+    mov.n r2, r10
+    umaal r2, r3, r6, r12
+    sbcs.n r0, r2
+    umaal r8, r11, r0, r12
+    mov.n r2, r5
+    umaal r2, r3, r10, r12
+    sbcs.w r8, r8, r2
+    umaal r9, r11, r8, r12
+    mov.n r2, r1
+    umaal r2, r3, r5, r12
+    ldr.n r5, [sp, #160]
     str.n r1, [sp, #128]
-    sbcs.w r6, r7, r6
-    umaal r0, r8, r6, r9
-    mov.w r7, r2
-    umaal r7, r3, r1, r9
-    sbcs.w r0, r0, r7
+    sbcs.w r9, r9, r2
+    umaal r5, r11, r9, r12
+    mov.n r2, r0
+    umaal r2, r3, r1, r12
+    sbcs.n r5, r2
     fetch r1, 1
-    str.w r2, [sp, #132]
-    umaal r1, r8, r0, r9
-    mov.w r7, r4
-    umaal r7, r3, r2, r9
-    sbcs.w r1, r1, r7
-    umaal lr, r8, r1, r9
-    mov.w r2, r6
-    umaal r2, r3, r4, r9
-    sbcs.w lr, lr, r2
-    fetch r2, 0
-    umaal r2, r8, lr, r9
-    mov.w r7, #0
-    umaal r2, r7, r11, r9
-    add.w r8, r7, r8
-    mov.w r7, r0
-    umaal r7, r3, r6, r9
-    sbcs.n r2, r7
-    ldr.n r7, [sp, #92]
-    ldr.w r11, [sp, #88]
-    str.w r2, [sp, #136]
-    umaal r7, r8, r10, r9
-    mov.w r2, r1
-    umaal r2, r3, r0, r9
-    sbcs.w r2, r7, r2
-    umaal r11, r8, r5, r9
-    ldr.n r5, [sp, #96]
-    ldr.n r7, [sp, #164]
-    ldr.w r10, [sp, #124]
+    str.n r0, [sp, #132]
+    umaal r1, r11, r5, r12
+    mov.n r2, r8
+    umaal r2, r3, r0, r12
+    sbcs.n r1, r2
+    umaal lr, r11, r1, r12
+    mov.n r0, r9
+    umaal r0, r3, r8, r12
+    sbcs.w lr, lr, r0
+    fetch r0, 0
+    umaal r0, r11, lr, r12
+    movs.n r2, #0
+    umaal r0, r2, r7, r12
+    add.n r11, r2
+    mov.n r2, r5
+    umaal r2, r3, r9, r12
+    sbcs.n r0, r2
+    ldr.n r2, [sp, #92]
+    ldr.n r7, [sp, #88]
+    str.n r0, [sp, #136]
+    umaal r2, r11, r4, r12
+    mov.n r0, r1
+    umaal r0, r3, r5, r12
+    sbcs.n r2, r0
+    umaal r7, r11, r6, r12
+    ldr.n r0, [sp, #96]
+    ldr.n r4, [sp, #164]
+    ldr.n r6, [sp, #124]
     str.n r2, [sp, #92]
     mov.n r2, lr
-    umaal r2, r3, r1, r9
-    sbcs.w r2, r11, r2
-    umaal r5, r8, r12, r9
-    mov.w r12, #0
-    umaal r12, r3, lr, r9
-    sbcs.w r5, r5, r12
-    umaal r7, r8, r10, r9
-    ldr.w r12, [sp, #172]
-    ldr.w r10, [sp, #128]
-    ldr.w r11, [sp, #100]
-    str.w r2, [sp, #88]
-    sbcs.w r2, r7, r3
+    umaal r2, r3, r1, r12
+    sbcs.n r7, r2
+    umaal r0, r11, r10, r12
+    movs.n r2, #0
+    umaal r2, r3, lr, r12
+    sbcs.n r0, r2
+    umaal r4, r11, r6, r12
+    ldr.n r2, [sp, #172]
+    ldr.n r6, [sp, #128]
+    ldr.w r10, [sp, #100]
+    str.n r7, [sp, #88]
+    sbcs.n r4, r3
     ldr.n r3, [sp, #132]
-    str.n r5, [sp, #96]
-    umaal r12, r8, r10, r9
-    sbcs r5, r12, #0
-    ldr.w r7, [sp, #104]
-    ldr.w r12, [sp, #108]
-    str.w r2, [sp, #124]
-    umaal r11, r8, r3, r9
-    str.w r5, [sp, #128]
-    sbcs r2, r11, #0
+    str.n r0, [sp, #96]
+    umaal r2, r11, r6, r12
+    sbcs r2, r2, #0
+    ldr.n r0, [sp, #104]
+    ldr.n r6, [sp, #108]
+    str.n r4, [sp, #124]
+    umaal r10, r11, r3, r12
+    str.n r2, [sp, #128]
+    sbcs r2, r10, #0
     ldr.n r3, [sp, #168]
     str.n r2, [sp, #100]
-    umaal r7, r8, r4, r9
-    sbcs r2, r7, #0
-    umaal r12, r8, r6, r9
-    sbcs r4, r12, #0
-    umaal r3, r8, r0, r9
-    keep 15, r4
-    sbcs r0, r3, #0
-    ldr.n r3, [sp, #180]
+    umaal r0, r11, r8, r12
+    sbcs r0, r0, #0
+    umaal r6, r11, r9, r12
+    sbcs r6, r6, #0
+    umaal r3, r11, r5, r12
+    keep 15, r6
+    sbcs r3, r3, #0
+    ldr.n r2, [sp, #180]
     ldr.n r4, [sp, #176]
     ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #72]
-    str.w r2, [sp, #104]
-    umaal r3, r8, r1, r9
-    sbcs r1, r3, #0
-    umaal r4, r8, lr, r9
-    keep 14, r0
-    keep 13, r1
-    sbcs r0, r4, #0
-    keep 11, r0
-    sbcs r0, r8, #0
+    ldr.w r10, [sp, #72]
+    str.n r0, [sp, #104]
+    umaal r2, r11, r1, r12
+    sbcs r2, r2, #0
+    umaal r4, r11, lr, r12
+    keep 14, r3
+    keep 13, r2
+    sbcs r4, r4, #0
+    keep 11, r4
+    sbcs r0, r11, #0
     keep 12, r0
     umull r0, r1, r5, r5
     ldr.n r2, [sp, #76]
     str.n r0, [sp, #108]
-    adds.w r12, r5, r5
-    umaal r1, r0, r12, r6
-    and.w lr, r6, r5, asr #31
-    umaal r0, lr, r6, r6
-    adcs.w r8, r6, r6
-    ldr.n r3, [sp, #80]
-    ldr.n r4, [sp, #84]
-    ldr.n r5, [sp, #4]
+    adds.n r3, r5, r5
+    umaal r1, r0, r3, r10
+    and.w lr, r10, r5, asr #31
+    umaal r0, lr, r10, r10
+    adcs.w r4, r10, r10
+    ldr.n r5, [sp, #80]
+    ldr.w r11, [sp, #84]
+    ldr.n r6, [sp, #4]
     str.n r1, [sp, #132]
-    umaal r0, r1, r12, r2
-    umaal r1, lr, r8, r2
-    and.w r9, r2, r6, asr #31
-    umaal lr, r9, r2, r2
-    str.w r0, [sp, #140]
-    adcs.w r10, r2, r2
-    umaal r1, r0, r12, r3
-    ldr.n r6, [sp, #8]
-    str.n r1, [sp, #144]
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    and.w r11, r3, r2, asr #31
-    umaal r9, r11, r3, r3
-    adcs.w r1, r3, r3
-    mov.w r2, #0
-    umaal r0, r2, r12, r4
-    str.w r0, [sp, #148]
-    umaal r2, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r1, r4
-    and.w r0, r4, r3, asr #31
-    umaal r11, r0, r4, r4
-    adcs.w r3, r4, r4
-    mov.w r7, #0
-    umaal r2, r7, r12, r5
-    str.w r2, [sp, #152]
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r1, r5
-    umaal r11, r0, r3, r5
-    and.w r2, r5, r4, asr #31
-    umaal r0, r2, r5, r5
-    adcs.w r4, r5, r5
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r3, r6
-    umaal r0, r2, r4, r6
-    ldr.n r6, [sp, #12]
-    str.n r7, [sp, #156]
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r3, r6
-    umaal r0, r2, r4, r6
-    ldr.n r6, [sp, #16]
-    str.n r5, [sp, #160]
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r3, r6
-    umaal r0, r2, r4, r6
+    umaal r0, r1, r3, r2
+    umaal r1, lr, r4, r2
+    and.w r10, r2, r10, asr #31
+    umaal lr, r10, r2, r2
+    str.n r0, [sp, #140]
+    adcs.w r12, r2, r2
+    umaal r1, r0, r3, r5
+    ldr.n r7, [sp, #8]
+    str.w r1, [sp, #144]
+    umaal r0, lr, r4, r5
+    umaal lr, r10, r12, r5
+    and.w r8, r5, r2, asr #31
+    umaal r10, r8, r5, r5
+    adcs.w r1, r5, r5
+    movs.n r2, #0
+    umaal r0, r2, r3, r11
+    str.n r0, [sp, #148]
+    umaal r2, lr, r4, r11
+    umaal lr, r10, r12, r11
+    umaal r10, r8, r1, r11
+    and.w r9, r11, r5, asr #31
+    umaal r8, r9, r11, r11
+    adcs.w r0, r11, r11
+    movs.n r5, #0
+    umaal r2, r5, r3, r6
+    str.n r2, [sp, #152]
+    umaal r5, lr, r4, r6
+    umaal lr, r10, r12, r6
+    umaal r10, r8, r1, r6
+    umaal r8, r9, r0, r6
+    and.w r11, r6, r11, asr #31
+    umaal r9, r11, r6, r6
+    adcs.n r6, r6
+    movs.n r2, #0
+    umaal r5, r2, r3, r7
+    umaal r2, lr, r4, r7
+    umaal lr, r10, r12, r7
+    umaal r10, r8, r1, r7
+    umaal r8, r9, r0, r7
+    umaal r9, r11, r6, r7
+    ldr.n r7, [sp, #12]
+    str.n r5, [sp, #156]
+    movs.n r5, #0
+    umaal r2, r5, r3, r7
+    umaal r5, lr, r4, r7
+    umaal lr, r10, r12, r7
+    umaal r10, r8, r1, r7
+    umaal r8, r9, r0, r7
+    umaal r9, r11, r6, r7
+    ldr.n r7, [sp, #16]
+    str.n r2, [sp, #160]
+    movs.n r2, #0
+    umaal r5, r2, r3, r7
+    umaal r2, lr, r4, r7
+    umaal lr, r10, r12, r7
+    umaal r10, r8, r1, r7
+    umaal r8, r9, r0, r7
+    umaal r9, r11, r6, r7
+    ldr.n r7, [sp, #20]
+    str.n r5, [sp, #164]
+    movs.n r5, #0
+    umaal r2, r5, r3, r7
+    umaal r5, lr, r4, r7
+    umaal lr, r10, r12, r7
+    umaal r10, r8, r1, r7
+    umaal r8, r9, r0, r7
+    umaal r9, r11, r6, r7
+    ldr.n r7, [sp, #24]
+    str.n r2, [sp, #168]
+    movs.n r2, #0
+    umaal r5, r2, r3, r7
+    umaal r2, lr, r4, r7
+    umaal lr, r10, r12, r7
+    umaal r10, r8, r1, r7
+    umaal r8, r9, r0, r7
+    umaal r9, r11, r6, r7
+    ldr.n r7, [sp, #28]
+    str.n r5, [sp, #172]
+    movs.n r5, #0
+    umaal r2, r5, r3, r7
+    umaal r5, lr, r4, r7
+    umaal lr, r10, r12, r7
+    umaal r10, r8, r1, r7
+    umaal r8, r9, r0, r7
+    umaal r9, r11, r6, r7
+    ldr.n r0, [sp, #8]
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [sp, #12]
+    ldr.n r4, [sp, #16]
     ldr.n r6, [sp, #20]
-    str.n r7, [sp, #164]
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r3, r6
-    umaal r0, r2, r4, r6
-    ldr.n r6, [sp, #24]
-    str.n r5, [sp, #168]
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r3, r6
-    umaal r0, r2, r4, r6
-    ldr.n r6, [sp, #28]
-    str.n r7, [sp, #172]
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r1, r6
-    umaal r11, r0, r3, r6
-    umaal r0, r2, r4, r6
-    ldr.n r1, [sp, #8]
-    ldr.n r3, [sp, #4]
-    ldr.w r4, [sp, #12]
-    ldr.w r12, [sp, #16]
-    ldr.w r8, [sp, #20]
-    ldr.w r10, [sp, #24]
-    and.w r3, r1, r3, asr #31
-    umaal r3, r7, r1, r1
-    keep 3, r3
-    adcs.w r3, r1, r1
-    umaal r7, lr, r3, r4
-    str.w r7, [sp, #176]
-    and.w r1, r4, r1, asr #31
-    umaal lr, r1, r4, r4
-    adcs.w r7, r4, r4
-    umaal lr, r9, r3, r12
+    ldr.w r12, [sp, #24]
+    and.w r1, r0, r1, asr #31
+    umaal r1, r5, r0, r0
+    keep 3, r1
+    adcs.w r1, r0, r0
+    umaal r5, lr, r1, r3
+    str.w r5, [sp, #176]
+    and.w r0, r3, r0, asr #31
+    umaal lr, r0, r3, r3
+    adcs.w r5, r3, r3
+    umaal lr, r10, r1, r4
     keep 9, lr
-    umaal r9, r1, r7, r12
-    and.w r4, r12, r4, asr #31
-    umaal r1, r4, r12, r12
-    adcs.w lr, r12, r12
-    umaal r9, r11, r3, r8
-    str.w r9, [sp, #180]
-    umaal r11, r1, r7, r8
-    umaal r1, r4, lr, r8
-    umaal r11, r0, r3, r10
-    keep 6, r11
-    umaal r0, r1, r7, r10
-    umaal r1, r4, lr, r10
-    umaal r0, r2, r3, r6
-    umaal r2, r1, r7, r6
-    umaal r1, r4, lr, r6
-    and.w r3, r8, r12, asr #31
-    umaal r3, r2, r8, r8
-    adcs.w r7, r8, r8
-    umaal r2, r1, r7, r10
-    keep 8, r2
-    and.w r2, r10, r8, asr #31
-    umaal r1, r2, r10, r10
-    adcs.w r12, r10, r10
-    umaal r1, r4, r7, r6
-    umaal r4, r2, r12, r6
-    keep 4, r1
-    keep 7, r4
-    and.w r1, r6, r10, asr #31
-    umaal r2, r1, r6, r6
-    keep 10, r1
-    keep 5, r2
-    str.w r0, [sp, #184]
-    mov.w r12, #0
-    ldr.w r0, [sp, #144]
-    ldr.w lr, [sp, #108]
-    ldr.n r1, [sp, #148]
-    ldr.n r2, [sp, #132]
-    ldr.n r4, [sp, #152]
+    umaal r10, r0, r5, r4
+    and.w r3, r4, r3, asr #31
+    umaal r0, r3, r4, r4
+    adcs.w lr, r4, r4
+    umaal r10, r8, r1, r6
+    str.w r10, [sp, #180]
+    umaal r8, r0, r5, r6
+    umaal r0, r3, lr, r6
+    umaal r8, r9, r1, r12
+    keep 6, r8
+    umaal r9, r0, r5, r12
+    umaal r0, r3, lr, r12
+    umaal r9, r11, r1, r7
+    umaal r11, r0, r5, r7
+    umaal r0, r3, lr, r7
+    and.w r4, r6, r4, asr #31
+    umaal r4, r11, r6, r6
+    adcs.w r1, r6, r6
+    umaal r11, r0, r1, r12
+    keep 8, r11
+    and.w lr, r12, r6, asr #31
+    umaal r0, lr, r12, r12
+    adcs.w r5, r12, r12
+    umaal r0, r3, r1, r7
+    umaal r3, lr, r5, r7
+    keep 4, r0
+    keep 7, r3
+    and.w r12, r7, r12, asr #31
+    umaal lr, r12, r7, r7
+    keep 10, r12
+    keep 5, lr
+    str.w r9, [sp, #184]
+    mov.w lr, #0
+    ldr.n r0, [sp, #144]
+    ldr.n r1, [sp, #108]
+    ldr.n r3, [sp, #148]
+    ldr.w r10, [sp, #132]
+    ldr.n r5, [sp, #152]
     ldr.n r6, [sp, #140]
-    ldr.w r8, [sp, #132]
-    ldr.n r7, [sp, #156]
-    str.n r3, [sp, #188]
-    subs.w r9, r0, lr
-    mov.w r10, #1
-    umaal r1, r12, r9, r10
-    mov.w r11, #0
-    umaal r2, r11, lr, r10
-    sbcs.w r0, r1, r2
-    umaal r4, r12, r0, r10
-    umaal r6, r11, r8, r10
-    sbcs.w r1, r4, r6
-    umaal r7, r12, r1, r10
-    ldr.n r2, [sp, #140]
-    ldr.n r3, [sp, #160]
-    ldr.w r4, [sp, #164]
-    keep 2, r0
-    mov.w r6, r9
-    umaal r6, r11, r2, r10
-    sbcs.w r6, r7, r6
-    umaal r3, r12, r6, r10
-    mov.w r7, r0
-    umaal r7, r11, r9, r10
-    sbcs.w r3, r3, r7
-    umaal r4, r12, r3, r10
-    mov.w r7, r1
-    umaal r7, r11, r0, r10
-    sbcs.w r0, r4, r7
-    ldr.w r4, [sp, #168]
-    keep 0, r1
-    umaal r4, r12, r0, r10
-    mov.w r7, r6
-    umaal r7, r11, r1, r10
-    sbcs.w r1, r4, r7
-    ldr.w r4, [sp, #172]
-    keep 1, r6
-    umaal r4, r12, r1, r10
-    mov.w r7, r3
-    umaal r7, r11, r6, r10
-    sbcs.w r4, r4, r7
-    umaal r5, r12, r4, r10
-    mov.w r6, r0
-    umaal r6, r11, r3, r10
-    sbcs.w r5, r5, r6
-    fetch r6, 3
-    umaal r6, r12, r5, r10
-    mov.w r7, #0
-    umaal r6, r7, lr, r10
-    add.w r12, r7, r12
-    mov.w r7, r1
-    umaal r7, r11, r0, r10
-    sbcs.w lr, r6, r7
-    ldr.n r6, [sp, #176]
-    ldr.n r7, [sp, #180]
-    umaal r6, r12, r8, r10
-    mov.w r8, r4
-    umaal r8, r11, r1, r10
-    sbcs.w r8, r6, r8
-    fetch r6, 9
-    umaal r6, r12, r2, r10
-    mov.w r2, r5
-    umaal r2, r11, r4, r10
-    sbcs.w r2, r6, r2
-    umaal r7, r12, r9, r10
-    mov.w r6, #0
-    umaal r6, r11, r5, r10
-    sbcs.w r6, r7, r6
-    fetch r7, 6
-    fetch r9, 2
-    umaal r7, r12, r9, r10
-    sbcs.w r7, r7, r11
-    fetch r9, 0
-    ldr.w r11, [sp, #184]
-    umaal r11, r12, r9, r10
-    sbcs r9, r11, #0
-    fetch r11, 1
-    keep 0, r9
-    ldr.w r9, [sp, #188]
-    umaal r9, r12, r11, r10
-    sbcs r9, r9, #0
-    fetch r11, 8
-    umaal r11, r12, r3, r10
-    sbcs r3, r11, #0
-    fetch r11, 4
-    umaal r11, r12, r0, r10
-    sbcs r0, r11, #0
-    fetch r11, 7
-    umaal r11, r12, r1, r10
-    sbcs r1, r11, #0
-    fetch r11, 5
-    umaal r11, r12, r4, r10
-    sbcs r4, r11, #0
-    fetch r11, 10
-    umaal r11, r12, r5, r10
-    sbcs r5, r11, #0
-    sbcs r12, r12, #0
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #40]
-    subs.w lr, lr, r10
-    sbcs.w r8, r8, r11
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #48]
-    sbcs.w r2, r2, r10
-    sbcs.w r6, r6, r11
-    ldr.w r10, [sp, #52]
-    ldr.w r11, [sp, #32]
-    sbcs.w r7, r7, r10
-    fetch r10, 0
-    sbcs.w r10, r10, r11
-    ldr.w r11, [sp, #56]
-    sbcs.w r9, r9, r11
-    ldr.w r11, [sp, #60]
-    sbcs.w r3, r3, r11
-    ldr.w r11, [sp, #64]
-    sbcs.w r0, r0, r11
-    ldr.w r11, [sp, #112]
-    sbcs.w r1, r1, r11
-    ldr.w r11, [sp, #116]
-    sbcs.w r4, r4, r11
-    ldr.w r11, [sp, #120]
-    sbcs.w r5, r5, r11
-    sbcs r12, r12, #0
-    ldr.w r11, [sp, #136]
-    subs.w lr, lr, r11
-    ldr.w r11, [sp, #92]
-    sbcs.w r8, r8, r11
-    ldr.w r11, [sp, #88]
-    sbcs.w r2, r2, r11
-    ldr.w r11, [sp, #96]
-    sbcs.w r6, r6, r11
-    ldr.w r11, [sp, #124]
-    sbcs.w r7, r7, r11
-    ldr.w r11, [sp, #128]
-    sbcs.w r10, r10, r11
-    ldr.w r11, [sp, #100]
-    sbcs.w r9, r9, r11
-    ldr.w r11, [sp, #104]
-    sbcs.w r3, r3, r11
-    fetch r11, 15
-    sbcs.w r0, r0, r11
-    fetch r11, 14
-    sbcs.w r1, r1, r11
-    fetch r11, 13
-    sbcs.w r4, r4, r11
-    fetch r11, 11
-    sbcs.w r5, r5, r11
-    fetch r11, 12
-    sbcs.w r12, r12, r11
-    ldr.w r11, [sp, #136]
-    subs.w lr, lr, r11
-    ldr.w r11, [sp, #92]
-    str.w lr, [sp, #108]
-    sbcs.w r8, r8, r11
-    ldr.w r11, [sp, #88]
-    str.w r8, [sp, #132]
-    sbcs.w r2, r2, r11
-    ldr.w r11, [sp, #96]
-    str.w r2, [sp, #140]
-    sbcs.w r6, r6, r11
-    ldr.w r11, [sp, #124]
-    str.w r6, [sp, #144]
-    sbcs.w r7, r7, r11
-    ldr.w r11, [sp, #128]
-    keep 2, r7
-    sbcs.w r10, r10, r11
-    ldr.w r11, [sp, #100]
-    str.w r10, [sp, #148]
-    sbcs.w r9, r9, r11
-    ldr.w r11, [sp, #104]
-    sbcs.w r11, r3, r11
-    fetch r3, 15
-    sbcs.w r0, r0, r3
-    fetch r3, 14
-    sbcs.w r1, r1, r3
-    fetch r3, 13
-    sbcs.w r3, r4, r3
-    fetch r4, 11
-    sbcs.w r4, r5, r4
-    fetch r5, 12
-    keep 0, r4
-    sbcs.w r4, r12, r5
-    adds.w r5, lr, r4
-    keep 1, r4
-    rsb.w r12, r4, r4, asr #31
-    adcs.w lr, r8, r12
-    adcs.w r2, r2, r12, asr #31
-    add.w r12, r4, r12, asr #31
-    adcs.w r6, r6, r12
-    add.w r4, r4, r12, asr #31
-    adcs.w r7, r7, r4
-    adcs.w r12, r10, r4, asr #31
-    ldr.w r8, [sp, #0]
-    ldr.w r10, [sp, #136]
-    str.w r12, [r8, #20]
-    adcs.w r12, r9, r4, asr #31
-    str.w r12, [r8, #24]
-    adcs.w r12, r11, r4, asr #31
-    str.w r12, [r8, #28]
-    adcs.w r12, r0, r4, asr #31
-    str.w r12, [r8, #32]
-    adcs.w r12, r1, r4, asr #31
-    str.w r12, [r8, #36]
-    adcs.w r12, r3, r4, asr #31
-    str.w r12, [r8, #40]
-    fetch r12, 0
-    adcs.w r12, r12, r4, asr #31
-    str.w r12, [r8, #44]
-    mov.w r12, #0
-    adcs.w r4, r12, r4, asr #31
-    adds.w r5, r5, r4
-    ldr.w r12, [sp, #108]
-    str.w r5, [r8, #0]
-    rsb.w r5, r4, r4, asr #31
-    adcs.w lr, lr, r5
-    str.w lr, [r8, #4]
-    adcs.w r2, r2, r5, asr #31
-    str.w r2, [r8, #8]
-    add.w r2, r4, r5, asr #31
-    adcs.w r5, r6, r2
-    add.w r2, r4, r2, asr #31
-    adcs.w r2, r7, r2
-    str.w r5, [r8, #12]
-    subs.w r4, r10, r12
-    fetch r5, 2
-    ldr.n r6, [sp, #92]
     ldr.n r7, [sp, #132]
-    ldr.w r12, [sp, #88]
-    ldr.w lr, [sp, #140]
-    str.w r2, [r8, #16]
-    sbcs.w r2, r6, r7
-    sbcs.w r6, r12, lr
-    ldr.w r7, [sp, #96]
-    ldr.w r12, [sp, #144]
-    ldr.w lr, [sp, #124]
-    ldr.w r8, [sp, #128]
-    ldr.w r10, [sp, #148]
-    sbcs.w r7, r7, r12
-    sbcs.w r5, lr, r5
-    sbcs.w r12, r8, r10
-    fetch lr, 15
-    ldr.w r8, [sp, #100]
-    ldr.w r10, [sp, #104]
-    sbcs.w r8, r8, r9
-    sbcs.w r9, r10, r11
-    sbcs.w r0, lr, r0
-    fetch lr, 14
-    fetch r10, 13
-    sbcs.w r1, lr, r1
-    sbcs.w r3, r10, r3
-    fetch lr, 11
-    fetch r10, 0
-    fetch r11, 12
-    sbcs.w lr, lr, r10
-    fetch r10, 1
-    sbcs.w r10, r11, r10
-    adds.w r4, r4, r10
-    rsb.w r11, r10, r10, asr #31
-    adcs.w r2, r2, r11
-    adcs.w r6, r6, r11, asr #31
-    add.w r11, r10, r11, asr #31
-    adcs.w r7, r7, r11
-    add.w r10, r10, r11, asr #31
-    adcs.w r5, r5, r10
-    adcs.w r12, r12, r10, asr #31
-    ldr.w r11, [sp, #68]
-    str.w r12, [sp, #88]
-    adcs.w r12, r8, r10, asr #31
-    ldr.w r8, [sp, #72]
-    str.w r12, [sp, #92]
-    adcs.w r12, r9, r10, asr #31
-    str.w r12, [sp, #96]
-    adcs.w r0, r0, r10, asr #31
-    str.w r0, [sp, #100]
-    adcs.w r0, r1, r10, asr #31
-    str.w r0, [sp, #104]
-    adcs.w r0, r3, r10, asr #31
-    str.w r0, [sp, #108]
-    adcs.w r0, lr, r10, asr #31
-    mov.w r1, #0
-    adcs.w r1, r1, r10, asr #31
-    adds.w r12, r4, r1
-    rsb.w r3, r1, r1, asr #31
-    adcs.w lr, r2, r3
-    adcs.w r9, r6, r3, asr #31
-    add.w r2, r1, r3, asr #31
-    adcs.w r10, r7, r2
-    add.w r1, r1, r2, asr #31
-    adcs.w r1, r5, r1
-    ldr.n r2, [sp, #76]
+    ldr.w r11, [sp, #156]
+    str.n r4, [sp, #188]
+    subs.n r0, r0, r1
+    mov.w r12, #1
+    umaal r3, lr, r0, r12
+    movs.n r4, #0
+    umaal r10, r4, r1, r12
+    sbcs.w r10, r3, r10
+    umaal r5, lr, r10, r12
+    umaal r6, r4, r7, r12
+    sbcs.w r8, r5, r6
+    umaal r11, lr, r8, r12
+    ldr.n r3, [sp, #140]
+    ldr.n r5, [sp, #160]
+    ldr.n r6, [sp, #164]
+    keep 2, r10
+    mov.n r9, r0
+    umaal r9, r4, r3, r12
+    sbcs.w r11, r11, r9
+    umaal r5, lr, r11, r12
+    mov.n r9, r10
+    umaal r9, r4, r0, r12
+    sbcs.w r9, r5, r9
+    umaal r6, lr, r9, r12
+    mov.n r5, r8
+    umaal r5, r4, r10, r12
+    sbcs.w r10, r6, r5
+    ldr.n r5, [sp, #168]
+    keep 0, r8
+    umaal r5, lr, r10, r12
+    mov.n r6, r11
+    umaal r6, r4, r8, r12
+    sbcs.w r8, r5, r6
+    ldr.n r5, [sp, #172]
+    keep 1, r11
+    umaal r5, lr, r8, r12
+    mov.n r6, r9
+    umaal r6, r4, r11, r12
+    sbcs.w r11, r5, r6
+    umaal r2, lr, r11, r12
+    mov.n r5, r10
+    umaal r5, r4, r9, r12
+    sbcs.n r2, r5
+    fetch r5, 3
+    umaal r5, lr, r2, r12
+    movs.n r6, #0
+    umaal r5, r6, r1, r12
+    add.n lr, r6
+    mov.n r1, r8
+    umaal r1, r4, r10, r12
+    sbcs.n r5, r1
+    ldr.n r1, [sp, #176]
+    ldr.n r6, [sp, #180]
+    umaal r1, lr, r7, r12
+    mov.n r7, r11
+    umaal r7, r4, r8, r12
+    sbcs.n r1, r7
+    fetch r7, 9
+    umaal r7, lr, r3, r12
+    mov.n r3, r2
+    umaal r3, r4, r11, r12
+    sbcs.n r7, r3
+    umaal r6, lr, r0, r12
+    movs.n r0, #0
+    umaal r0, r4, r2, r12
+    sbcs.n r6, r0
+    fetch r0, 6
+    fetch r3, 2
+    umaal r0, lr, r3, r12
+    sbcs.n r0, r4
+    fetch r3, 0
+    ldr.w r4, [sp, #184]
+    umaal r4, lr, r3, r12
+    sbcs r4, r4, #0
+    fetch r3, 1
+    keep 0, r4
+    ldr.w r4, [sp, #188]
+    umaal r4, lr, r3, r12
+    sbcs r4, r4, #0
+    fetch r3, 8
+    umaal r3, lr, r9, r12
+    sbcs r9, r3, #0
+    fetch r3, 4
+    umaal r3, lr, r10, r12
+    sbcs r10, r3, #0
+    fetch r3, 7
+    umaal r3, lr, r8, r12
+    sbcs r8, r3, #0
+    fetch r3, 5
+    umaal r3, lr, r11, r12
+    sbcs r11, r3, #0
+    fetch r3, 10
+    umaal r3, lr, r2, r12
+    sbcs r12, r3, #0
+    sbcs lr, lr, #0
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #40]
+    subs.n r5, r5, r2
+    sbcs.n r1, r3
+    ldr.n r2, [sp, #44]
+    ldr.n r3, [sp, #48]
+    sbcs.n r7, r2
+    sbcs.n r6, r3
+    ldr.n r2, [sp, #52]
+    ldr.n r3, [sp, #32]
+    sbcs.n r0, r2
+    fetch r2, 0
+    sbcs.n r2, r3
+    ldr.n r3, [sp, #56]
+    sbcs.n r4, r3
+    ldr.n r3, [sp, #60]
+    sbcs.w r9, r9, r3
+    ldr.n r3, [sp, #64]
+    sbcs.w r10, r10, r3
+    ldr.n r3, [sp, #112]
+    sbcs.w r8, r8, r3
+    ldr.n r3, [sp, #116]
+    sbcs.w r11, r11, r3
+    ldr.n r3, [sp, #120]
+    sbcs.w r12, r12, r3
+    sbcs lr, lr, #0
+    ldr.n r3, [sp, #136]
+    subs.n r5, r5, r3
+    ldr.n r3, [sp, #92]
+    sbcs.n r1, r3
+    ldr.n r3, [sp, #88]
+    sbcs.n r7, r3
+    ldr.n r3, [sp, #96]
+    sbcs.n r6, r3
+    ldr.n r3, [sp, #124]
+    sbcs.n r0, r3
+    ldr.n r3, [sp, #128]
+    sbcs.n r2, r3
+    ldr.n r3, [sp, #100]
+    sbcs.n r4, r3
+    ldr.n r3, [sp, #104]
+    sbcs.w r9, r9, r3
+    fetch r3, 15
+    sbcs.w r10, r10, r3
+    fetch r3, 14
+    sbcs.w r8, r8, r3
+    fetch r3, 13
+    sbcs.w r11, r11, r3
+    fetch r3, 11
+    sbcs.w r12, r12, r3
+    fetch r3, 12
+    sbcs.w lr, lr, r3
+    ldr.n r3, [sp, #136]
+    subs.n r5, r5, r3
+    ldr.n r3, [sp, #92]
+    str.n r5, [sp, #108]
+    sbcs.n r1, r3
+    ldr.n r3, [sp, #88]
+    str.n r1, [sp, #132]
+    sbcs.n r7, r3
+    ldr.n r3, [sp, #96]
+    str.n r7, [sp, #140]
+    sbcs.n r6, r3
+    ldr.n r3, [sp, #124]
+    str.n r6, [sp, #144]
+    sbcs.n r0, r3
+    ldr.n r3, [sp, #128]
+    keep 2, r0
+    sbcs.n r2, r3
+    ldr.n r3, [sp, #100]
+    str.n r2, [sp, #148]
+    sbcs.n r4, r3
+    ldr.n r3, [sp, #104]
+    sbcs.w r9, r9, r3
+    fetch r3, 15
+    sbcs.w r10, r10, r3
+    fetch r3, 14
+    sbcs.w r8, r8, r3
+    fetch r3, 13
+    sbcs.w r11, r11, r3
+    fetch r3, 11
+    sbcs.w r3, r12, r3
+    fetch r12, 12
+    keep 0, r3
+    sbcs.w lr, lr, r12
+    adds.w r5, r5, lr
+    keep 1, lr
+    rsb.w r3, lr, lr, asr #31
+    adcs.n r1, r3
+    adcs.w r12, r7, r3, asr #31
+    add.w r3, lr, r3, asr #31
+    adcs.n r6, r3
+    add.w r3, lr, r3, asr #31
+    adcs.n r0, r3
+    adcs.w r2, r2, r3, asr #31
+    ldr.n r7, [sp, #0]
+    ldr.w lr, [sp, #136]
+    str.n r2, [r7, #20]
+    adcs.w r2, r4, r3, asr #31
+    str.n r2, [r7, #24]
+    adcs.w r2, r9, r3, asr #31
+    str.n r2, [r7, #28]
+    adcs.w r2, r10, r3, asr #31
+    str.n r2, [r7, #32]
+    adcs.w r2, r8, r3, asr #31
+    str.n r2, [r7, #36]
+    adcs.w r2, r11, r3, asr #31
+    str.n r2, [r7, #40]
+    fetch r2, 0
+    adcs.w r2, r2, r3, asr #31
+    str.n r2, [r7, #44]
+    movs.n r2, #0
+    adcs.w r2, r2, r3, asr #31
+    adds.n r5, r5, r2
+    ldr.n r3, [sp, #108]
+    str.n r5, [r7, #0]
+    rsb.w r5, r2, r2, asr #31
+    adcs.n r1, r5
+    str.n r1, [r7, #4]
+    adcs.w r1, r12, r5, asr #31
+    str.n r1, [r7, #8]
+    add.w r5, r2, r5, asr #31
+    adcs.n r6, r5
+    add.w r2, r2, r5, asr #31
+    adcs.n r0, r2
+    str.n r6, [r7, #12]
+    subs.w lr, lr, r3
+    fetch r1, 2
+    ldr.n r2, [sp, #92]
+    ldr.n r3, [sp, #132]
+    ldr.n r5, [sp, #88]
+    ldr.n r6, [sp, #140]
+    str.n r0, [r7, #16]
+    sbcs.n r2, r3
+    sbcs.w r12, r5, r6
+    ldr.n r0, [sp, #96]
+    ldr.n r3, [sp, #144]
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #128]
+    ldr.n r7, [sp, #148]
+    sbcs.n r0, r3
+    sbcs.n r5, r1
+    sbcs.n r6, r7
+    fetch r1, 15
+    ldr.n r3, [sp, #100]
+    ldr.n r7, [sp, #104]
+    sbcs.n r3, r4
+    sbcs.w r9, r7, r9
+    sbcs.w r10, r1, r10
+    fetch r1, 14
+    fetch r4, 13
+    sbcs.w r8, r1, r8
+    sbcs.w r11, r4, r11
+    fetch r1, 11
+    fetch r4, 0
+    fetch r7, 12
+    sbcs.n r1, r4
+    fetch r4, 1
+    sbcs.n r7, r4
+    adds.w lr, lr, r7
+    rsb.w r4, r7, r7, asr #31
+    adcs.n r2, r4
+    adcs.w r12, r12, r4, asr #31
+    add.w r4, r7, r4, asr #31
+    adcs.n r0, r4
+    add.w r7, r7, r4, asr #31
+    adcs.n r5, r7
+    adcs.w r6, r6, r7, asr #31
+    ldr.n r4, [sp, #68]
+    str.n r6, [sp, #88]
+    adcs.w r3, r3, r7, asr #31
+    ldr.n r6, [sp, #72]
+    str.n r3, [sp, #92]
+    adcs.w r3, r9, r7, asr #31
+    str.n r3, [sp, #96]
+    adcs.w r3, r10, r7, asr #31
+    str.n r3, [sp, #100]
+    adcs.w r3, r8, r7, asr #31
+    str.n r3, [sp, #104]
+    adcs.w r3, r11, r7, asr #31
+    str.n r3, [sp, #108]
+    adcs.w r1, r1, r7, asr #31
+    movs.n r3, #0
+    adcs.w r3, r3, r7, asr #31
+    adds.w lr, lr, r3
+    rsb.w r7, r3, r3, asr #31
+    adcs.n r2, r7
+    adcs.w r12, r12, r7, asr #31
+    add.w r7, r3, r7, asr #31
+    adcs.w r10, r0, r7
+    add.w r3, r3, r7, asr #31
+    adcs.w r11, r5, r3
+    ldr.n r0, [sp, #76]
     ldr.n r3, [sp, #80]
-    str.w r0, [sp, #124]
-    umull r0, r4, r12, r11
-    str.w r0, [sp, #128]
-    umaal r4, r0, lr, r11
-    mov.w r5, #0
-    umaal r0, r5, r9, r11
-    mov.w r6, #0
-    umaal r5, r6, r10, r11
-    mov.w r7, #0
-    umaal r6, r7, r1, r11
-    mov.w r11, #0
-    umaal r4, r11, r12, r8
-    umaal r11, r0, lr, r8
-    umaal r0, r5, r9, r8
-    umaal r5, r6, r10, r8
-    umaal r6, r7, r1, r8
-    ldr.w r8, [sp, #84]
-    str.w r4, [sp, #132]
-    umaal r11, r4, r12, r2
-    umaal r4, r0, lr, r2
-    umaal r0, r5, r9, r2
-    umaal r5, r6, r10, r2
-    umaal r6, r7, r1, r2
-    ldr.w r2, [sp, #4]
-    str.w r11, [sp, #136]
-    umaal r4, r11, r12, r3
-    umaal r11, r0, lr, r3
-    umaal r0, r5, r9, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r7, r1, r3
+    str.n r1, [sp, #124]
+    umull r8, r1, lr, r4
+    str.w r8, [sp, #128]
+    umaal r1, r8, r2, r4
+    mov.w r9, #0
+    umaal r8, r9, r12, r4
+    movs.n r5, #0
+    umaal r9, r5, r10, r4
+    movs.n r7, #0
+    umaal r5, r7, r11, r4
+    movs.n r4, #0
+    umaal r1, r4, lr, r6
+    umaal r4, r8, r2, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r5, r10, r6
+    umaal r5, r7, r11, r6
+    ldr.n r6, [sp, #84]
+    str.w r1, [sp, #132]
+    umaal r4, r1, lr, r0
+    umaal r1, r8, r2, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r5, r10, r0
+    umaal r5, r7, r11, r0
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #136]
+    umaal r1, r4, lr, r3
+    umaal r4, r8, r2, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r5, r10, r3
+    umaal r5, r7, r11, r3
     ldr.n r3, [sp, #8]
-    str.n r4, [sp, #140]
-    mov.w r4, #0
-    umaal r11, r4, r12, r8
-    umaal r4, r0, lr, r8
-    umaal r0, r5, r9, r8
-    umaal r5, r6, r10, r8
-    umaal r6, r7, r1, r8
-    ldr.w r8, [sp, #12]
-    str.w r11, [sp, #144]
-    mov.w r11, #0
-    umaal r4, r11, r12, r2
-    umaal r11, r0, lr, r2
-    umaal r0, r5, r9, r2
-    umaal r5, r6, r10, r2
-    umaal r6, r7, r1, r2
-    mov.w r2, #0
-    umaal r11, r2, r12, r3
-    umaal r2, r0, lr, r3
-    umaal r0, r5, r9, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r7, r1, r3
-    ldr.w r3, [sp, #16]
-    str.w r11, [sp, #148]
-    mov.w r11, #0
-    umaal r2, r11, r12, r8
-    umaal r11, r0, lr, r8
-    umaal r0, r5, r9, r8
-    umaal r5, r6, r10, r8
-    umaal r6, r7, r1, r8
-    ldr.w r8, [sp, #20]
-    str.w r2, [sp, #152]
-    mov.w r2, #0
-    umaal r11, r2, r12, r3
-    umaal r2, r0, lr, r3
-    umaal r0, r5, r9, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r7, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, r12, r8
-    umaal r3, r0, lr, r8
-    umaal r0, r5, r9, r8
-    umaal r5, r6, r10, r8
-    umaal r6, r7, r1, r8
-    ldr.w r8, [sp, #24]
-    str.w r2, [sp, #156]
-    mov.w r2, #0
-    umaal r3, r2, r12, r8
-    umaal r2, r0, lr, r8
-    umaal r0, r5, r9, r8
-    umaal r5, r6, r10, r8
-    umaal r6, r7, r1, r8
-    ldr.w r8, [sp, #28]
-    str.w r3, [sp, #160]
-    mov.w r3, #0
-    umaal r2, r3, r12, r8
-    umaal r3, r0, lr, r8
-    umaal r0, r5, r9, r8
-    umaal r5, r6, r10, r8
-    umaal r6, r7, r1, r8
-    ldr.w r12, [sp, #88]
-    ldr.w r1, [sp, #68]
-    ldr.w lr, [sp, #148]
-    ldr.w r8, [sp, #92]
-    ldr.w r9, [sp, #152]
+    str.n r1, [sp, #140]
+    movs.n r1, #0
+    umaal r4, r1, lr, r6
+    umaal r1, r8, r2, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r5, r10, r6
+    umaal r5, r7, r11, r6
+    ldr.n r6, [sp, #12]
+    str.n r4, [sp, #144]
+    movs.n r4, #0
+    umaal r1, r4, lr, r0
+    umaal r4, r8, r2, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r5, r10, r0
+    umaal r5, r7, r11, r0
+    movs.n r0, #0
+    umaal r4, r0, lr, r3
+    umaal r0, r8, r2, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r5, r10, r3
+    umaal r5, r7, r11, r3
+    ldr.n r3, [sp, #16]
+    str.n r4, [sp, #148]
+    movs.n r4, #0
+    umaal r0, r4, lr, r6
+    umaal r4, r8, r2, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r5, r10, r6
+    umaal r5, r7, r11, r6
+    ldr.n r6, [sp, #20]
+    str.n r0, [sp, #152]
+    movs.n r0, #0
+    umaal r4, r0, lr, r3
+    umaal r0, r8, r2, r3
+    umaal r8, r9, r12, r3
+    umaal r9, r5, r10, r3
+    umaal r5, r7, r11, r3
+    movs.n r3, #0
+    umaal r0, r3, lr, r6
+    umaal r3, r8, r2, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r5, r10, r6
+    umaal r5, r7, r11, r6
+    ldr.n r6, [sp, #24]
+    str.n r0, [sp, #156]
+    movs.n r0, #0
+    umaal r3, r0, lr, r6
+    umaal r0, r8, r2, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r5, r10, r6
+    umaal r5, r7, r11, r6
+    ldr.n r6, [sp, #28]
+    str.n r3, [sp, #160]
+    movs.n r3, #0
+    umaal r0, r3, lr, r6
+    umaal r3, r8, r2, r6
+    umaal r8, r9, r12, r6
+    umaal r9, r5, r10, r6
+    umaal r5, r7, r11, r6
+    ldr.w lr, [sp, #88]
+    ldr.n r2, [sp, #68]
+    ldr.w r10, [sp, #148]
+    ldr.n r6, [sp, #92]
+    ldr.w r11, [sp, #152]
     str.n r7, [sp, #164]
-    str.n r6, [sp, #168]
-    keep 0, r5
-    mov.w r5, #0
-    umaal r4, r5, r12, r1
-    umaal r5, lr, r8, r1
-    ldr.w r10, [sp, #96]
-    ldr.n r6, [sp, #100]
+    str.n r5, [sp, #168]
+    keep 0, r9
+    movs.n r5, #0
+    umaal r1, r5, lr, r2
+    umaal r5, r10, r6, r2
+    ldr.w r12, [sp, #96]
+    ldr.w r9, [sp, #100]
     ldr.n r7, [sp, #72]
-    str.w r4, [sp, #88]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r6, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r4, [sp, #76]
+    str.n r1, [sp, #88]
+    umaal r10, r11, r12, r2
+    umaal r11, r4, r9, r2
+    movs.n r1, #0
+    umaal r5, r1, lr, r7
+    umaal r1, r10, r6, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r4, r9, r7
+    ldr.n r2, [sp, #76]
     ldr.n r7, [sp, #80]
-    str.w r5, [sp, #92]
-    mov.w r5, #0
-    umaal r1, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r6, r4
-    ldr.n r4, [sp, #156]
+    str.n r5, [sp, #92]
+    movs.n r5, #0
+    umaal r1, r5, lr, r2
+    umaal r5, r10, r6, r2
+    umaal r10, r11, r12, r2
+    umaal r11, r4, r9, r2
+    ldr.n r2, [sp, #156]
     str.n r1, [sp, #96]
-    mov.w r1, #0
-    umaal r5, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
+    movs.n r1, #0
+    umaal r5, r1, lr, r7
+    umaal r1, r10, r6, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r4, r9, r7
     ldr.n r7, [sp, #84]
-    str.n r5, [sp, #100]
-    umaal r1, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
+    str.w r5, [sp, #100]
+    umaal r1, r2, lr, r7
+    umaal r2, r10, r6, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r4, r9, r7
     ldr.n r5, [sp, #160]
     ldr.n r7, [sp, #4]
     str.w r1, [sp, #148]
-    umaal r4, r5, r12, r7
-    umaal r5, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r6, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r4, r9, r7
     ldr.n r1, [sp, #8]
     ldr.n r7, [sp, #12]
-    umaal r5, r2, r12, r1
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r6, r1
-    umaal r2, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
+    umaal r5, r0, lr, r1
+    umaal r0, r10, r6, r1
+    umaal r10, r11, r12, r1
+    umaal r11, r4, r9, r1
+    umaal r0, r3, lr, r7
+    umaal r3, r10, r6, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r4, r9, r7
     ldr.n r1, [sp, #16]
     ldr.n r7, [sp, #20]
-    umaal r3, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r6, r1
+    umaal r3, r8, lr, r1
+    umaal r8, r10, r6, r1
+    umaal r10, r11, r12, r1
+    umaal r11, r4, r9, r1
     fetch r1, 0
     str.w r3, [sp, #152]
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
+    umaal r8, r1, lr, r7
+    umaal r1, r10, r6, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r4, r9, r7
     ldr.n r3, [sp, #168]
     ldr.n r7, [sp, #24]
-    str.w r0, [sp, #156]
-    umaal r1, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.n r0, [sp, #164]
+    str.w r8, [sp, #156]
+    umaal r1, r3, lr, r7
+    umaal r3, r10, r6, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r4, r9, r7
+    ldr.w r8, [sp, #164]
     ldr.n r7, [sp, #28]
-    str.w r1, [sp, #160]
-    umaal r3, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r6, r7
-    ldr.w r1, [sp, #148]
-    ldr.w r12, [sp, #104]
-    ldr.w r6, [sp, #68]
-    ldr.w r8, [sp, #108]
-    ldr.w r10, [sp, #124]
-    ldr.w r7, [sp, #72]
-    str.w r11, [sp, #164]
-    mov.w r11, #0
-    umaal r1, r11, r12, r6
-    umaal r11, r4, r8, r6
-    umaal r4, r5, r10, r6
-    mov.w r6, #0
-    umaal r11, r6, r12, r7
-    keep 1, r11
-    umaal r6, r4, r8, r7
-    umaal r4, r5, r10, r7
-    ldr.w r7, [sp, #76]
-    ldr.w r11, [sp, #80]
-    str.w r1, [sp, #68]
-    mov.w r1, #0
-    umaal r6, r1, r12, r7
-    umaal r1, r4, r8, r7
-    umaal r4, r5, r10, r7
-    umaal r1, r2, r12, r11
-    umaal r2, r4, r8, r11
-    umaal r4, r5, r10, r11
-    ldr.w r7, [sp, #152]
-    ldr.w r11, [sp, #84]
+    str.n r1, [sp, #160]
+    umaal r3, r8, lr, r7
+    umaal r8, r10, r6, r7
+    umaal r10, r11, r12, r7
+    umaal r11, r4, r9, r7
+    ldr.n r1, [sp, #148]
+    ldr.w lr, [sp, #104]
+    ldr.n r6, [sp, #68]
+    ldr.w r12, [sp, #108]
+    ldr.w r9, [sp, #124]
+    ldr.n r7, [sp, #72]
+    str.n r4, [sp, #164]
+    movs.n r4, #0
+    umaal r1, r4, lr, r6
+    umaal r4, r2, r12, r6
+    umaal r2, r5, r9, r6
+    movs.n r6, #0
+    umaal r4, r6, lr, r7
+    keep 1, r4
+    umaal r6, r2, r12, r7
+    umaal r2, r5, r9, r7
+    ldr.n r4, [sp, #76]
+    ldr.n r7, [sp, #80]
+    str.n r1, [sp, #68]
+    movs.n r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r2, r12, r4
+    umaal r2, r5, r9, r4
+    umaal r1, r0, lr, r7
+    umaal r0, r2, r12, r7
+    umaal r2, r5, r9, r7
+    ldr.n r4, [sp, #152]
+    ldr.n r7, [sp, #84]
     keep 0, r1
-    umaal r2, r7, r12, r11
-    umaal r7, r4, r8, r11
-    umaal r4, r5, r10, r11
-    ldr.w r1, [sp, #156]
-    ldr.w r11, [sp, #4]
-    str.w r2, [sp, #72]
-    umaal r7, r1, r12, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r5, r10, r11
-    ldr.w r2, [sp, #160]
-    ldr.w r11, [sp, #8]
-    str.w r7, [sp, #4]
-    umaal r1, r2, r12, r11
-    umaal r2, r4, r8, r11
-    umaal r4, r5, r10, r11
-    ldr.w r7, [sp, #12]
-    ldr.w r11, [sp, #16]
+    umaal r0, r4, lr, r7
+    umaal r4, r2, r12, r7
+    umaal r2, r5, r9, r7
+    ldr.n r1, [sp, #156]
+    ldr.n r7, [sp, #4]
+    str.w r0, [sp, #72]
+    umaal r4, r1, lr, r7
+    umaal r1, r2, r12, r7
+    umaal r2, r5, r9, r7
+    ldr.n r0, [sp, #160]
+    ldr.n r7, [sp, #8]
+    str.w r4, [sp, #4]
+    umaal r1, r0, lr, r7
+    umaal r0, r2, r12, r7
+    umaal r2, r5, r9, r7
+    ldr.n r4, [sp, #12]
+    ldr.n r7, [sp, #16]
     str.w r1, [sp, #8]
-    umaal r2, r3, r12, r7
-    umaal r3, r4, r8, r7
-    umaal r4, r5, r10, r7
+    umaal r0, r3, lr, r4
+    umaal r3, r2, r12, r4
+    umaal r2, r5, r9, r4
     ldr.n r1, [sp, #20]
-    ldr.n r7, [sp, #24]
-    str.w r2, [sp, #12]
-    umaal r3, r0, r12, r11
-    ldr.n r2, [sp, #164]
-    str.n r3, [sp, #16]
-    umaal r0, r4, r8, r11
-    umaal r4, r5, r10, r11
-    umaal r0, lr, r12, r1
-    str.w r0, [sp, #20]
-    umaal lr, r4, r8, r1
-    umaal r4, r5, r10, r1
-    umaal lr, r9, r12, r7
-    umaal r9, r4, r8, r7
-    umaal r4, r5, r10, r7
-    ldr.n r0, [sp, #28]
-    ldr.n r1, [sp, #140]
-    ldr.w r11, [sp, #128]
-    str.w lr, [sp, #24]
-    umaal r9, r2, r12, r0
-    ldr.w r3, [sp, #144]
-    str.w r9, [sp, #28]
-    umaal r2, r4, r8, r0
-    umaal r4, r5, r10, r0
-    str.n r2, [sp, #76]
+    ldr.n r4, [sp, #24]
+    str.n r0, [sp, #12]
+    umaal r3, r8, lr, r7
+    ldr.n r0, [sp, #164]
+    str.w r3, [sp, #16]
+    umaal r8, r2, r12, r7
+    umaal r2, r5, r9, r7
+    umaal r8, r10, lr, r1
+    str.w r8, [sp, #20]
+    umaal r10, r2, r12, r1
+    umaal r2, r5, r9, r1
+    umaal r10, r11, lr, r4
+    umaal r11, r2, r12, r4
+    umaal r2, r5, r9, r4
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #140]
+    ldr.n r4, [sp, #128]
+    str.w r10, [sp, #24]
+    umaal r11, r0, lr, r1
+    ldr.n r7, [sp, #144]
+    str.w r11, [sp, #28]
+    umaal r0, r2, r12, r1
+    umaal r2, r5, r9, r1
+    str.n r0, [sp, #76]
     str.n r5, [sp, #80]
-    subs.w r12, r1, r11
-    mov.w lr, #0
-    mov.w r8, #1
-    umaal r3, lr, r12, r8
+    subs.w lr, r3, r4
+    mov.w r10, #0
+    mov.w r11, #1
+    umaal r7, r10, lr, r11
     ldr.n r0, [sp, #132]
     ldr.n r1, [sp, #88]
-    ldr.w r2, [sp, #136]
-    ldr.w r9, [sp, #132]
-    str.w r4, [sp, #84]
-    mov.w r10, #0
-    umaal r0, r10, r11, r8
-    sbcs.w r0, r3, r0
-    umaal r1, lr, r0, r8
-    umaal r2, r10, r9, r8
-    ldr.n r3, [sp, #92]
-    ldr.n r4, [sp, #136]
-    ldr.n r5, [sp, #96]
-    ldr.n r7, [sp, #100]
-    str.n r0, [sp, #104]
-    sbcs.n r1, r2
-    umaal r3, lr, r1, r8
-    mov.w r2, r12
-    umaal r2, r10, r4, r8
-    sbcs.w r2, r3, r2
-    umaal r5, lr, r2, r8
-    mov.w r3, r0
-    umaal r3, r10, r12, r8
-    sbcs.w r3, r5, r3
-    umaal r7, lr, r3, r8
-    mov.w r5, r1
-    umaal r5, r10, r0, r8
-    ldr.n r0, [sp, #68]
+    ldr.n r3, [sp, #136]
+    ldr.n r5, [sp, #132]
+    str.n r2, [sp, #84]
+    mov.w r12, #0
+    umaal r0, r12, r4, r11
+    sbcs.n r7, r0
+    umaal r1, r10, r7, r11
+    umaal r3, r12, r5, r11
+    ldr.n r0, [sp, #92]
+    ldr.n r2, [sp, #136]
+    ldr.w r8, [sp, #96]
+    ldr.w r9, [sp, #100]
+    str.n r7, [sp, #104]
+    sbcs.n r1, r3
+    umaal r0, r10, r1, r11
+    mov.n r3, lr
+    umaal r3, r12, r2, r11
+    sbcs.n r0, r3
+    umaal r8, r10, r0, r11
+    mov.n r3, r7
+    umaal r3, r12, lr, r11
+    sbcs.w r8, r8, r3
+    umaal r9, r10, r8, r11
+    mov.n r3, r1
+    umaal r3, r12, r7, r11
+    ldr.n r7, [sp, #68]
     str.n r1, [sp, #88]
-    sbcs.w r5, r7, r5
-    umaal r0, lr, r5, r8
-    mov.w r7, r2
-    umaal r7, r10, r1, r8
-    sbcs.w r0, r0, r7
+    sbcs.w r9, r9, r3
+    umaal r7, r10, r9, r11
+    mov.n r3, r0
+    umaal r3, r12, r1, r11
+    sbcs.n r7, r3
     fetch r1, 1
-    str.w r2, [sp, #92]
-    umaal r1, lr, r0, r8
-    mov.w r7, r3
-    umaal r7, r10, r2, r8
-    sbcs.w r1, r1, r7
-    umaal r6, lr, r1, r8
-    mov.w r2, r5
-    umaal r2, r10, r3, r8
-    sbcs.w r2, r6, r2
-    fetch r6, 0
-    umaal r6, lr, r2, r8
-    mov.w r7, #0
-    umaal r6, r7, r11, r8
-    add.w lr, r7, lr
-    mov.w r7, r0
-    umaal r7, r10, r5, r8
-    sbcs.n r6, r7
-    ldr.n r7, [sp, #72]
-    ldr.w r11, [sp, #4]
-    str.w r6, [sp, #68]
-    umaal r7, lr, r9, r8
-    mov.w r6, r1
-    umaal r6, r10, r0, r8
-    sbcs.w r6, r7, r6
-    umaal r11, lr, r4, r8
-    ldr.n r4, [sp, #8]
-    ldr.n r7, [sp, #12]
-    ldr.w r9, [sp, #104]
-    str.n r6, [sp, #72]
-    mov.n r6, r2
-    umaal r6, r10, r1, r8
-    sbcs.w r6, r11, r6
-    umaal r4, lr, r12, r8
-    mov.w r12, #0
-    umaal r12, r10, r2, r8
-    sbcs.w r4, r4, r12
-    umaal r7, lr, r9, r8
-    ldr.w r12, [sp, #16]
-    ldr.w r9, [sp, #88]
-    ldr.w r11, [sp, #20]
-    str.w r6, [sp, #4]
-    sbcs.w r6, r7, r10
-    ldr.n r7, [sp, #92]
-    str.n r4, [sp, #8]
-    umaal r12, lr, r9, r8
-    sbcs r4, r12, #0
-    ldr.w r12, [sp, #24]
-    ldr.w r9, [sp, #28]
-    str.w r6, [sp, #12]
-    umaal r11, lr, r7, r8
-    sbcs r6, r11, #0
-    umaal r12, lr, r3, r8
-    sbcs r3, r12, #0
-    umaal r9, lr, r5, r8
-    keep 15, r3
-    sbcs r3, r9, #0
-    keep 14, r3
-    str.w r4, [sp, #16]
-    mov.w r12, #0
-    ldr.n r3, [sp, #76]
-    ldr.n r4, [sp, #84]
-    ldr.n r5, [sp, #80]
-    ldr.n r7, [sp, #0]
-    str.w r6, [sp, #20]
-    umaal r3, lr, r0, r8
-    sbcs r0, r3, #0
-    umaal r4, lr, r1, r8
-    sbcs r1, r4, #0
-    umaal r5, lr, r2, r8
-    keep 13, r0
-    keep 12, r1
-    sbcs r0, r5, #0
-    sbcs r1, lr, #0
-    ldr.w lr, [r7, #48]
-    ldr.w r8, [r7, #52]
-    ldr.w r9, [r7, #56]
-    ldr.w r10, [r7, #60]
-    ldr.w r11, [r7, #64]
-    ldr.n r2, [sp, #36]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #44]
-    str.n r1, [sp, #24]
-    keep 11, r0
-    umull r0, r1, lr, r2
-    str.w r0, [sp, #28]
-    umaal r1, r0, r8, r2
-    umaal r0, r12, r9, r2
-    mov.w r5, #0
-    umaal r12, r5, r10, r2
-    mov.w r6, #0
-    umaal r5, r6, r11, r2
-    mov.w r2, #0
-    umaal r1, r2, lr, r3
-    umaal r2, r0, r8, r3
-    umaal r0, r12, r9, r3
-    umaal r12, r5, r10, r3
-    umaal r5, r6, r11, r3
-    ldr.n r3, [sp, #48]
-    str.n r1, [sp, #76]
-    umaal r2, r1, lr, r4
-    umaal r1, r0, r8, r4
-    umaal r0, r12, r9, r4
-    umaal r12, r5, r10, r4
-    umaal r5, r6, r11, r4
-    ldr.n r4, [sp, #52]
-    str.n r2, [sp, #80]
-    umaal r1, r2, lr, r3
-    umaal r2, r0, r8, r3
-    umaal r0, r12, r9, r3
-    umaal r12, r5, r10, r3
-    umaal r5, r6, r11, r3
-    ldr.n r3, [sp, #32]
-    str.n r1, [sp, #84]
-    mov.w r1, #0
-    umaal r2, r1, lr, r4
-    umaal r1, r0, r8, r4
-    umaal r0, r12, r9, r4
-    umaal r12, r5, r10, r4
-    umaal r5, r6, r11, r4
-    ldr.n r4, [sp, #56]
-    str.n r2, [sp, #88]
-    mov.w r2, #0
-    umaal r1, r2, lr, r3
-    umaal r2, r0, r8, r3
-    umaal r0, r12, r9, r3
-    umaal r12, r5, r10, r3
-    umaal r5, r6, r11, r3
-    ldr.n r3, [sp, #60]
-    str.n r1, [sp, #92]
-    mov.w r1, #0
-    umaal r2, r1, lr, r4
-    umaal r1, r0, r8, r4
-    umaal r0, r12, r9, r4
-    umaal r12, r5, r10, r4
-    umaal r5, r6, r11, r4
-    ldr.n r4, [sp, #64]
-    str.n r2, [sp, #96]
-    mov.w r2, #0
-    umaal r1, r2, lr, r3
-    umaal r2, r0, r8, r3
-    umaal r0, r12, r9, r3
-    umaal r12, r5, r10, r3
-    umaal r5, r6, r11, r3
-    ldr.n r3, [sp, #112]
-    str.n r1, [sp, #100]
-    mov.w r1, #0
-    umaal r2, r1, lr, r4
-    umaal r1, r0, r8, r4
-    umaal r0, r12, r9, r4
-    umaal r12, r5, r10, r4
-    umaal r5, r6, r11, r4
-    ldr.n r4, [sp, #116]
-    str.n r2, [sp, #104]
-    mov.w r2, #0
-    umaal r1, r2, lr, r3
-    umaal r2, r0, r8, r3
-    umaal r0, r12, r9, r3
-    umaal r12, r5, r10, r3
-    umaal r5, r6, r11, r3
-    ldr.n r3, [sp, #120]
-    str.n r1, [sp, #108]
-    mov.w r1, #0
-    umaal r2, r1, lr, r4
-    umaal r1, r0, r8, r4
-    umaal r0, r12, r9, r4
-    umaal r12, r5, r10, r4
-    umaal r5, r6, r11, r4
-    mov.w r4, #0
-    umaal r1, r4, lr, r3
-    umaal r4, r0, r8, r3
-    umaal r0, r12, r9, r3
-    ldr.w lr, [r7, #68]
-    ldr.w r8, [r7, #72]
-    ldr.w r9, [r7, #76]
-    str.w r2, [sp, #124]
-    umaal r12, r5, r10, r3
-    umaal r5, r6, r11, r3
-    str.w r6, [sp, #128]
-    mov.w r2, #0
-    ldr.w r10, [r7, #80]
-    ldr.n r3, [sp, #92]
-    ldr.n r6, [sp, #36]
-    ldr.w r11, [sp, #96]
-    ldr.n r7, [sp, #100]
-    str.n r5, [sp, #132]
-    keep 0, r12
-    umaal r3, r2, lr, r6
-    umaal r2, r11, r8, r6
-    ldr.w r5, [sp, #104]
-    ldr.w r12, [sp, #40]
-    str.w r3, [sp, #92]
-    umaal r11, r7, r9, r6
-    umaal r7, r5, r10, r6
-    mov.w r3, #0
-    umaal r2, r3, lr, r12
-    umaal r3, r11, r8, r12
-    umaal r11, r7, r9, r12
-    umaal r7, r5, r10, r12
-    ldr.w r6, [sp, #44]
-    ldr.w r12, [sp, #48]
-    str.w r2, [sp, #96]
-    mov.w r2, #0
-    umaal r3, r2, lr, r6
-    umaal r2, r11, r8, r6
-    umaal r11, r7, r9, r6
-    umaal r7, r5, r10, r6
-    ldr.n r6, [sp, #108]
-    str.n r3, [sp, #100]
-    mov.w r3, #0
-    umaal r2, r3, lr, r12
-    umaal r3, r11, r8, r12
-    umaal r11, r7, r9, r12
-    umaal r7, r5, r10, r12
-    ldr.w r12, [sp, #52]
-    str.w r2, [sp, #104]
-    umaal r3, r6, lr, r12
-    umaal r6, r11, r8, r12
-    umaal r11, r7, r9, r12
-    umaal r7, r5, r10, r12
-    ldr.w r12, [sp, #124]
-    ldr.n r2, [sp, #32]
-    str.n r3, [sp, #108]
-    umaal r6, r12, lr, r2
-    umaal r12, r11, r8, r2
-    umaal r11, r7, r9, r2
-    umaal r7, r5, r10, r2
-    ldr.n r2, [sp, #56]
-    ldr.n r3, [sp, #60]
-    umaal r12, r1, lr, r2
-    umaal r1, r11, r8, r2
-    umaal r11, r7, r9, r2
-    umaal r7, r5, r10, r2
-    umaal r1, r4, lr, r3
-    umaal r4, r11, r8, r3
-    umaal r11, r7, r9, r3
-    umaal r7, r5, r10, r3
-    ldr.n r2, [sp, #64]
-    ldr.n r3, [sp, #112]
-    umaal r4, r0, lr, r2
-    umaal r0, r11, r8, r2
-    umaal r11, r7, r9, r2
-    umaal r7, r5, r10, r2
-    fetch r2, 0
-    str.w r4, [sp, #124]
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r7, r9, r3
-    umaal r7, r5, r10, r3
-    ldr.n r3, [sp, #132]
-    ldr.n r4, [sp, #116]
-    str.w r0, [sp, #136]
-    umaal r2, r3, lr, r4
-    umaal r3, r11, r8, r4
-    umaal r11, r7, r9, r4
-    umaal r7, r5, r10, r4
-    ldr.n r0, [sp, #128]
-    ldr.n r4, [sp, #120]
-    str.w r2, [sp, #132]
-    umaal r3, r0, lr, r4
-    umaal r0, r11, r8, r4
-    umaal r11, r7, r9, r4
-    umaal r7, r5, r10, r4
-    ldr.n r2, [sp, #0]
-    str.n r5, [sp, #128]
-    mov.w r4, #0
-    ldr.w lr, [r2, #84]
-    ldr.w r8, [r2, #88]
-    ldr.w r9, [r2, #92]
-    ldr.n r2, [sp, #108]
-    ldr.n r5, [sp, #36]
-    ldr.w r10, [sp, #40]
-    umaal r2, r4, lr, r5
-    umaal r4, r6, r8, r5
-    umaal r6, r12, r9, r5
-    ldr.n r5, [sp, #44]
-    str.n r2, [sp, #36]
-    mov.w r2, #0
-    umaal r4, r2, lr, r10
-    umaal r2, r6, r8, r10
-    umaal r6, r12, r9, r10
-    ldr.w r10, [sp, #48]
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    umaal r2, r4, lr, r5
-    umaal r4, r6, r8, r5
-    umaal r6, r12, r9, r5
-    umaal r4, r1, lr, r10
-    umaal r1, r6, r8, r10
-    umaal r6, r12, r9, r10
-    ldr.w r5, [sp, #124]
-    ldr.w r10, [sp, #52]
-    keep 7, r4
-    umaal r1, r5, lr, r10
-    umaal r5, r6, r8, r10
-    umaal r6, r12, r9, r10
-    ldr.w r4, [sp, #136]
-    ldr.w r10, [sp, #32]
-    str.w r1, [sp, #44]
-    umaal r5, r4, lr, r10
-    umaal r4, r6, r8, r10
-    umaal r6, r12, r9, r10
-    ldr.w r1, [sp, #132]
-    ldr.w r10, [sp, #56]
-    keep 10, r5
-    umaal r4, r1, lr, r10
-    umaal r1, r6, r8, r10
-    umaal r6, r12, r9, r10
-    ldr.w r5, [sp, #60]
-    ldr.w r10, [sp, #64]
-    str.w r4, [sp, #32]
-    umaal r1, r3, lr, r5
-    umaal r3, r6, r8, r5
-    umaal r6, r12, r9, r5
-    umaal r3, r0, lr, r10
-    ldr.n r4, [sp, #112]
-    ldr.n r5, [sp, #116]
-    str.w r3, [sp, #48]
-    keep 8, r1
-    umaal r0, r6, r8, r10
-    umaal r6, r12, r9, r10
-    umaal r0, r11, lr, r4
-    umaal r11, r6, r8, r4
-    umaal r6, r12, r9, r4
-    umaal r11, r7, lr, r5
-    umaal r7, r6, r8, r5
-    umaal r6, r12, r9, r5
-    ldr.n r1, [sp, #128]
-    ldr.n r3, [sp, #120]
-    ldr.w r4, [sp, #84]
-    ldr.w r10, [sp, #28]
-    str.w r0, [sp, #52]
-    umaal r7, r1, lr, r3
-    umaal r1, r6, r8, r3
-    umaal r6, r12, r9, r3
-    keep 6, r11
-    keep 3, r7
-    keep 4, r1
-    keep 9, r12
-    subs.w r12, r4, r10
-    ldr.n r0, [sp, #88]
-    ldr.n r1, [sp, #76]
-    ldr.n r3, [sp, #92]
+    str.n r0, [sp, #92]
+    umaal r1, r10, r7, r11
+    mov.n r3, r8
+    umaal r3, r12, r0, r11
+    sbcs.n r1, r3
+    umaal r6, r10, r1, r11
+    mov.n r0, r9
+    umaal r0, r12, r8, r11
+    sbcs.n r6, r0
+    fetch r0, 0
+    umaal r0, r10, r6, r11
+    movs.n r3, #0
+    umaal r0, r3, r4, r11
+    add.n r10, r3
+    mov.n r3, r7
+    umaal r3, r12, r9, r11
+    sbcs.n r0, r3
+    ldr.n r3, [sp, #72]
+    ldr.n r4, [sp, #4]
+    str.n r0, [sp, #68]
+    umaal r3, r10, r5, r11
+    mov.n r0, r1
+    umaal r0, r12, r7, r11
+    sbcs.n r3, r0
+    umaal r4, r10, r2, r11
+    ldr.n r0, [sp, #8]
+    ldr.n r2, [sp, #12]
+    ldr.n r5, [sp, #104]
+    str.n r3, [sp, #72]
+    mov.n r3, r6
+    umaal r3, r12, r1, r11
+    sbcs.n r4, r3
+    umaal r0, r10, lr, r11
+    movs.n r3, #0
+    umaal r3, r12, r6, r11
+    sbcs.n r0, r3
+    umaal r2, r10, r5, r11
+    ldr.n r3, [sp, #16]
+    ldr.n r5, [sp, #88]
+    ldr.w lr, [sp, #20]
+    str.n r4, [sp, #4]
+    sbcs.w r2, r2, r12
+    ldr.n r4, [sp, #92]
+    str.n r0, [sp, #8]
+    umaal r3, r10, r5, r11
+    sbcs r3, r3, #0
+    ldr.n r0, [sp, #24]
+    ldr.n r5, [sp, #28]
+    str.n r2, [sp, #12]
+    umaal lr, r10, r4, r11
+    sbcs r2, lr, #0
+    umaal r0, r10, r8, r11
+    sbcs lr, r0, #0
+    umaal r5, r10, r9, r11
+    keep 15, lr
+    sbcs r5, r5, #0
+    keep 14, r5
+    str.n r3, [sp, #16]
+    mov.w lr, #0
+    ldr.n r0, [sp, #76]
+    ldr.n r3, [sp, #84]
     ldr.n r4, [sp, #80]
-    ldr.w lr, [sp, #76]
-    ldr.w r5, [sp, #96]
-    ldr.w r8, [sp, #80]
-    ldr.w r7, [sp, #100]
-    keep 5, r6
+    ldr.n r5, [sp, #0]
+    str.n r2, [sp, #20]
+    umaal r0, r10, r7, r11
+    sbcs r12, r0, #0
+    umaal r3, r10, r1, r11
+    sbcs r3, r3, #0
+    umaal r4, r10, r6, r11
+    keep 13, r12
+    keep 12, r3
+    sbcs r11, r4, #0
+    sbcs r0, r10, #0
+    ldr.w r10, [r5, #48]
+    ldr.w r12, [r5, #52]
+    ldr.n r1, [r5, #56]
+    ldr.n r2, [r5, #60]
+    ldr.w r8, [r5, #64]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #40]
+    ldr.n r6, [sp, #44]
+    str.n r0, [sp, #24]
+    keep 11, r11
+    umull r11, r0, r10, r3
+    str.w r11, [sp, #28]
+    umaal r0, r11, r12, r3
+    umaal r11, lr, r1, r3
+    movs.n r7, #0
+    umaal lr, r7, r2, r3
     mov.w r9, #0
-    mov.w r11, #1
-    umaal r0, r9, r12, r11
-    mov.w r6, #0
-    umaal r1, r6, r10, r11
-    sbcs.w r0, r0, r1
-    umaal r3, r9, r0, r11
-    umaal r4, r6, lr, r11
-    sbcs.w r1, r3, r4
-    umaal r5, r9, r1, r11
-    mov.w r3, r12
-    umaal r3, r6, r8, r11
-    sbcs.w r3, r5, r3
-    umaal r7, r9, r3, r11
-    mov.w r4, r0
-    umaal r4, r6, r12, r11
-    sbcs.w r4, r7, r4
-    ldr.w r5, [sp, #104]
-    keep 2, r0
-    umaal r5, r9, r4, r11
-    mov.w r7, r1
-    umaal r7, r6, r0, r11
-    sbcs.w r0, r5, r7
-    ldr.w r5, [sp, #36]
-    keep 0, r1
-    umaal r5, r9, r0, r11
-    mov.w r7, r3
-    umaal r7, r6, r1, r11
-    sbcs.w r1, r5, r7
-    ldr.w r5, [sp, #40]
-    keep 1, r3
-    umaal r5, r9, r1, r11
-    mov.w r7, r4
-    umaal r7, r6, r3, r11
-    sbcs.w r3, r5, r7
-    umaal r2, r9, r3, r11
-    mov.w r5, r0
-    umaal r5, r6, r4, r11
-    sbcs.w r2, r2, r5
-    fetch r5, 7
-    umaal r5, r9, r2, r11
-    mov.w r7, #0
-    umaal r5, r7, r10, r11
-    add.w r9, r7, r9
-    mov.w r7, r1
-    umaal r7, r6, r0, r11
-    sbcs.w r10, r5, r7
-    ldr.n r5, [sp, #44]
+    umaal r7, r9, r8, r3
+    movs.n r3, #0
+    umaal r0, r3, r10, r4
+    umaal r3, r11, r12, r4
+    umaal r11, lr, r1, r4
+    umaal lr, r7, r2, r4
+    umaal r7, r9, r8, r4
+    ldr.n r4, [sp, #48]
+    str.n r0, [sp, #76]
+    umaal r3, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, lr, r1, r6
+    umaal lr, r7, r2, r6
+    umaal r7, r9, r8, r6
+    ldr.n r6, [sp, #52]
+    str.n r3, [sp, #80]
+    umaal r0, r3, r10, r4
+    umaal r3, r11, r12, r4
+    umaal r11, lr, r1, r4
+    umaal lr, r7, r2, r4
+    umaal r7, r9, r8, r4
+    ldr.n r4, [sp, #32]
+    str.n r0, [sp, #84]
+    movs.n r0, #0
+    umaal r3, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, lr, r1, r6
+    umaal lr, r7, r2, r6
+    umaal r7, r9, r8, r6
+    ldr.n r6, [sp, #56]
+    str.n r3, [sp, #88]
+    movs.n r3, #0
+    umaal r0, r3, r10, r4
+    umaal r3, r11, r12, r4
+    umaal r11, lr, r1, r4
+    umaal lr, r7, r2, r4
+    umaal r7, r9, r8, r4
+    ldr.n r4, [sp, #60]
+    str.n r0, [sp, #92]
+    movs.n r0, #0
+    umaal r3, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, lr, r1, r6
+    umaal lr, r7, r2, r6
+    umaal r7, r9, r8, r6
+    ldr.n r6, [sp, #64]
+    str.n r3, [sp, #96]
+    movs.n r3, #0
+    umaal r0, r3, r10, r4
+    umaal r3, r11, r12, r4
+    umaal r11, lr, r1, r4
+    umaal lr, r7, r2, r4
+    umaal r7, r9, r8, r4
+    ldr.n r4, [sp, #112]
+    str.n r0, [sp, #100]
+    movs.n r0, #0
+    umaal r3, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, lr, r1, r6
+    umaal lr, r7, r2, r6
+    umaal r7, r9, r8, r6
+    ldr.n r6, [sp, #116]
+    str.n r3, [sp, #104]
+    movs.n r3, #0
+    umaal r0, r3, r10, r4
+    umaal r3, r11, r12, r4
+    umaal r11, lr, r1, r4
+    umaal lr, r7, r2, r4
+    umaal r7, r9, r8, r4
+    ldr.n r4, [sp, #120]
+    str.n r0, [sp, #108]
+    movs.n r0, #0
+    umaal r3, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, lr, r1, r6
+    umaal lr, r7, r2, r6
+    umaal r7, r9, r8, r6
+    movs.n r6, #0
+    umaal r0, r6, r10, r4
+    umaal r6, r11, r12, r4
+    umaal r11, lr, r1, r4
+    ldr.w r10, [r5, #68]
+    ldr.w r12, [r5, #72]
+    ldr.n r1, [r5, #76]
+    str.n r3, [sp, #124]
+    umaal lr, r7, r2, r4
+    umaal r7, r9, r8, r4
+    str.w r9, [sp, #128]
+    movs.n r2, #0
+    ldr.n r5, [r5, #80]
+    ldr.n r3, [sp, #92]
+    ldr.n r4, [sp, #36]
+    ldr.w r8, [sp, #96]
+    ldr.w r9, [sp, #100]
+    str.w r7, [sp, #132]
+    keep 0, lr
+    umaal r3, r2, r10, r4
+    umaal r2, r8, r12, r4
+    ldr.n r7, [sp, #104]
+    ldr.w lr, [sp, #40]
+    str.n r3, [sp, #92]
+    umaal r8, r9, r1, r4
+    umaal r9, r7, r5, r4
+    movs.n r3, #0
+    umaal r2, r3, r10, lr
+    umaal r3, r8, r12, lr
+    umaal r8, r9, r1, lr
+    umaal r9, r7, r5, lr
+    ldr.w lr, [sp, #44]
+    ldr.n r4, [sp, #48]
+    str.n r2, [sp, #96]
+    movs.n r2, #0
+    umaal r3, r2, r10, lr
+    umaal r2, r8, r12, lr
+    umaal r8, r9, r1, lr
+    umaal r9, r7, r5, lr
+    ldr.w lr, [sp, #108]
+    str.n r3, [sp, #100]
+    movs.n r3, #0
+    umaal r2, r3, r10, r4
+    umaal r3, r8, r12, r4
+    umaal r8, r9, r1, r4
+    umaal r9, r7, r5, r4
+    ldr.n r4, [sp, #52]
+    str.n r2, [sp, #104]
+    umaal r3, lr, r10, r4
+    umaal lr, r8, r12, r4
+    umaal r8, r9, r1, r4
+    umaal r9, r7, r5, r4
+    ldr.n r2, [sp, #124]
+    ldr.n r4, [sp, #32]
+    str.w r3, [sp, #108]
+    umaal lr, r2, r10, r4
+    umaal r2, r8, r12, r4
+    umaal r8, r9, r1, r4
+    umaal r9, r7, r5, r4
+    ldr.n r3, [sp, #56]
+    ldr.n r4, [sp, #60]
+    umaal r2, r0, r10, r3
+    umaal r0, r8, r12, r3
+    umaal r8, r9, r1, r3
+    umaal r9, r7, r5, r3
+    umaal r0, r6, r10, r4
+    umaal r6, r8, r12, r4
+    umaal r8, r9, r1, r4
+    umaal r9, r7, r5, r4
+    ldr.n r3, [sp, #64]
+    ldr.n r4, [sp, #112]
+    umaal r6, r11, r10, r3
+    umaal r11, r8, r12, r3
+    umaal r8, r9, r1, r3
+    umaal r9, r7, r5, r3
+    fetch r3, 0
+    str.w r6, [sp, #124]
+    umaal r11, r3, r10, r4
+    umaal r3, r8, r12, r4
+    umaal r8, r9, r1, r4
+    umaal r9, r7, r5, r4
+    ldr.n r4, [sp, #132]
+    ldr.n r6, [sp, #116]
+    str.w r11, [sp, #136]
+    umaal r3, r4, r10, r6
+    umaal r4, r8, r12, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r7, r5, r6
+    ldr.w r11, [sp, #128]
+    ldr.n r6, [sp, #120]
+    str.n r3, [sp, #132]
+    umaal r4, r11, r10, r6
+    umaal r11, r8, r12, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r7, r5, r6
+    ldr.n r1, [sp, #0]
+    str.n r7, [sp, #128]
+    movs.n r3, #0
+    ldr.w r10, [r1, #84]
+    ldr.n r5, [r1, #88]
+    ldr.w r12, [r1, #92]
+    ldr.n r1, [sp, #108]
+    ldr.n r6, [sp, #36]
+    ldr.w r7, [sp, #40]
+    umaal r1, r3, r10, r6
+    umaal r3, lr, r5, r6
+    umaal lr, r2, r12, r6
+    ldr.n r6, [sp, #44]
+    str.n r1, [sp, #36]
+    movs.n r1, #0
+    umaal r3, r1, r10, r7
+    umaal r1, lr, r5, r7
+    umaal lr, r2, r12, r7
+    ldr.n r7, [sp, #48]
+    str.n r3, [sp, #40]
+    movs.n r3, #0
+    umaal r1, r3, r10, r6
+    umaal r3, lr, r5, r6
+    umaal lr, r2, r12, r6
+    umaal r3, r0, r10, r7
+    umaal r0, lr, r5, r7
+    umaal lr, r2, r12, r7
+    ldr.n r6, [sp, #124]
+    ldr.n r7, [sp, #52]
+    keep 7, r3
+    umaal r0, r6, r10, r7
+    umaal r6, lr, r5, r7
+    umaal lr, r2, r12, r7
+    ldr.n r3, [sp, #136]
     ldr.n r7, [sp, #32]
-    umaal r5, r9, lr, r11
-    mov.w lr, r3
-    umaal lr, r6, r1, r11
-    sbcs.w lr, r5, lr
-    fetch r5, 10
-    umaal r5, r9, r8, r11
-    mov.w r8, r2
-    umaal r8, r6, r3, r11
-    sbcs.w r5, r5, r8
-    umaal r7, r9, r12, r11
-    mov.w r12, #0
-    umaal r12, r6, r2, r11
-    sbcs.w r7, r7, r12
-    fetch r12, 8
-    fetch r8, 2
-    umaal r12, r9, r8, r11
-    sbcs.w r6, r12, r6
-    fetch r12, 0
-    ldr.w r8, [sp, #48]
-    umaal r8, r9, r12, r11
-    sbcs r12, r8, #0
-    fetch r8, 1
-    keep 0, r12
-    ldr.w r12, [sp, #52]
-    umaal r12, r9, r8, r11
-    sbcs r12, r12, #0
-    fetch r8, 6
-    umaal r8, r9, r4, r11
-    sbcs r4, r8, #0
-    fetch r8, 3
-    umaal r8, r9, r0, r11
-    sbcs r0, r8, #0
-    fetch r8, 4
-    umaal r8, r9, r1, r11
-    sbcs r1, r8, #0
-    fetch r8, 5
-    umaal r8, r9, r3, r11
-    sbcs r3, r8, #0
-    fetch r8, 9
-    umaal r8, r9, r2, r11
-    sbcs r2, r8, #0
-    sbcs r8, r9, #0
-    ldr.w r9, [sp, #68]
-    ldr.w r11, [sp, #72]
-    subs.w r9, r9, r10
-    sbcs.w lr, r11, lr
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
-    sbcs.w r5, r10, r5
-    sbcs.w r7, r11, r7
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #16]
-    sbcs.w r6, r10, r6
+    str.w r0, [sp, #44]
+    umaal r6, r3, r10, r7
+    umaal r3, lr, r5, r7
+    umaal lr, r2, r12, r7
+    ldr.n r0, [sp, #132]
+    ldr.n r7, [sp, #56]
+    keep 10, r6
+    umaal r3, r0, r10, r7
+    umaal r0, lr, r5, r7
+    umaal lr, r2, r12, r7
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #64]
+    str.w r3, [sp, #32]
+    umaal r0, r4, r10, r6
+    umaal r4, lr, r5, r6
+    umaal lr, r2, r12, r6
+    umaal r4, r11, r10, r7
+    ldr.n r3, [sp, #112]
+    ldr.n r6, [sp, #116]
+    str.w r4, [sp, #48]
+    keep 8, r0
+    umaal r11, lr, r5, r7
+    umaal lr, r2, r12, r7
+    umaal r11, r8, r10, r3
+    umaal r8, lr, r5, r3
+    umaal lr, r2, r12, r3
+    umaal r8, r9, r10, r6
+    umaal r9, lr, r5, r6
+    umaal lr, r2, r12, r6
+    ldr.n r0, [sp, #128]
+    ldr.n r3, [sp, #120]
+    ldr.n r4, [sp, #84]
+    ldr.n r6, [sp, #28]
+    str.w r11, [sp, #52]
+    umaal r9, r0, r10, r3
+    umaal r0, lr, r5, r3
+    umaal lr, r2, r12, r3
+    keep 6, r8
+    keep 3, r9
+    keep 4, r0
+    keep 9, r2
+    subs.w r10, r4, r6
+    ldr.n r0, [sp, #88]
+    ldr.n r2, [sp, #76]
+    ldr.w r11, [sp, #92]
+    ldr.w r12, [sp, #80]
+    ldr.n r3, [sp, #76]
+    ldr.n r4, [sp, #96]
+    ldr.w r8, [sp, #80]
+    ldr.w r9, [sp, #100]
+    keep 5, lr
+    mov.w lr, #0
+    movs.n r5, #1
+    umaal r0, lr, r10, r5
+    movs.n r7, #0
+    umaal r2, r7, r6, r5
+    sbcs.n r0, r2
+    umaal r11, lr, r0, r5
+    umaal r12, r7, r3, r5
+    sbcs.w r11, r11, r12
+    umaal r4, lr, r11, r5
+    mov.n r2, r10
+    umaal r2, r7, r8, r5
+    sbcs.n r4, r2
+    umaal r9, lr, r4, r5
+    mov.n r12, r0
+    umaal r12, r7, r10, r5
+    sbcs.w r9, r9, r12
+    ldr.n r2, [sp, #104]
+    keep 2, r0
+    umaal r2, lr, r9, r5
+    mov.n r12, r11
+    umaal r12, r7, r0, r5
+    sbcs.w r12, r2, r12
+    ldr.n r0, [sp, #36]
+    keep 0, r11
+    umaal r0, lr, r12, r5
+    mov.n r2, r4
+    umaal r2, r7, r11, r5
+    sbcs.w r11, r0, r2
+    ldr.n r0, [sp, #40]
+    keep 1, r4
+    umaal r0, lr, r11, r5
+    mov.n r2, r9
+    umaal r2, r7, r4, r5
+    sbcs.n r0, r2
+    umaal r1, lr, r0, r5
+    mov.n r2, r12
+    umaal r2, r7, r9, r5
+    sbcs.n r1, r2
+    fetch r2, 7
+    umaal r2, lr, r1, r5
+    movs.n r4, #0
+    umaal r2, r4, r6, r5
+    add.n lr, r4
+    mov.n r4, r11
+    umaal r4, r7, r12, r5
+    sbcs.n r2, r4
+    ldr.n r4, [sp, #44]
+    ldr.n r6, [sp, #32]
+    umaal r4, lr, r3, r5
+    mov.n r3, r0
+    umaal r3, r7, r11, r5
+    sbcs.n r4, r3
+    fetch r3, 10
+    umaal r3, lr, r8, r5
+    mov.n r8, r1
+    umaal r8, r7, r0, r5
+    sbcs.w r8, r3, r8
+    umaal r6, lr, r10, r5
+    movs.n r3, #0
+    umaal r3, r7, r1, r5
+    sbcs.n r6, r3
+    fetch r3, 8
+    fetch r10, 2
+    umaal r3, lr, r10, r5
+    sbcs.n r3, r7
     fetch r10, 0
-    sbcs.w r10, r11, r10
-    ldr.w r11, [sp, #20]
-    sbcs.w r12, r11, r12
-    fetch r11, 15
-    sbcs.w r4, r11, r4
-    fetch r11, 14
-    sbcs.w r0, r11, r0
-    fetch r11, 13
-    sbcs.w r1, r11, r1
-    fetch r11, 12
-    sbcs.w r3, r11, r3
-    fetch r11, 11
-    sbcs.w r2, r11, r2
-    ldr.w r11, [sp, #24]
-    str.w r2, [sp, #4]
-    sbcs.w r2, r11, r8
-    adds.w r8, r9, r2
-    rsb.w r9, r2, r2, asr #31
-    adcs.w lr, lr, r9
-    adcs.w r5, r5, r9, asr #31
-    add.w r9, r2, r9, asr #31
-    adcs.w r7, r7, r9
-    add.w r2, r2, r9, asr #31
-    adcs.w r6, r6, r2
-    adcs.w r9, r10, r2, asr #31
-    ldr.w r10, [sp, #0]
-    ldr.w r11, [sp, #4]
-    str.w r9, [r10, #68]
-    adcs.w r12, r12, r2, asr #31
-    str.w r12, [r10, #72]
-    adcs.w r4, r4, r2, asr #31
-    str.w r4, [r10, #76]
-    adcs.w r0, r0, r2, asr #31
-    str.w r0, [r10, #80]
-    adcs.w r0, r1, r2, asr #31
-    str.w r0, [r10, #84]
-    adcs.w r0, r3, r2, asr #31
-    str.w r0, [r10, #88]
-    adcs.w r0, r11, r2, asr #31
-    str.w r0, [r10, #92]
-    mov.w r0, #0
-    adcs.w r0, r0, r2, asr #31
-    adds.w r1, r8, r0
-    str.w r1, [r10, #48]
-    rsb.w r1, r0, r0, asr #31
-    adcs.w r2, lr, r1
-    str.w r2, [r10, #52]
-    adcs.w r2, r5, r1, asr #31
-    str.w r2, [r10, #56]
-    add.w r1, r0, r1, asr #31
-    adcs.w r2, r7, r1
-    add.w r0, r0, r1, asr #31
-    adcs.w r0, r6, r0
-    str.w r2, [r10, #60]
-    str.w r0, [r10, #64]
+    ldr.n r7, [sp, #48]
+    umaal r7, lr, r10, r5
+    sbcs r10, r7, #0
+    fetch r7, 1
+    keep 0, r10
+    ldr.w r10, [sp, #52]
+    umaal r10, lr, r7, r5
+    sbcs r10, r10, #0
+    fetch r7, 6
+    umaal r7, lr, r9, r5
+    sbcs r9, r7, #0
+    fetch r7, 3
+    umaal r7, lr, r12, r5
+    sbcs r12, r7, #0
+    fetch r7, 4
+    umaal r7, lr, r11, r5
+    sbcs r11, r7, #0
+    fetch r7, 5
+    umaal r7, lr, r0, r5
+    sbcs r7, r7, #0
+    fetch r0, 9
+    umaal r0, lr, r1, r5
+    sbcs r0, r0, #0
+    sbcs lr, lr, #0
+    ldr.n r1, [sp, #68]
+    ldr.n r5, [sp, #72]
+    subs.n r1, r1, r2
+    sbcs.n r5, r4
+    ldr.n r2, [sp, #4]
+    ldr.n r4, [sp, #8]
+    sbcs.w r8, r2, r8
+    sbcs.n r4, r6
+    ldr.n r2, [sp, #12]
+    ldr.n r6, [sp, #16]
+    sbcs.n r2, r3
+    fetch r3, 0
+    sbcs.n r6, r3
+    ldr.n r3, [sp, #20]
+    sbcs.w r10, r3, r10
+    fetch r3, 15
+    sbcs.w r9, r3, r9
+    fetch r3, 14
+    sbcs.w r12, r3, r12
+    fetch r3, 13
+    sbcs.w r11, r3, r11
+    fetch r3, 12
+    sbcs.n r3, r7
+    fetch r7, 11
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #24]
+    str.n r7, [sp, #4]
+    sbcs.w r0, r0, lr
+    adds.n r1, r1, r0
+    rsb.w r7, r0, r0, asr #31
+    adcs.n r5, r7
+    adcs.w r8, r8, r7, asr #31
+    add.w r7, r0, r7, asr #31
+    adcs.n r4, r7
+    add.w lr, r0, r7, asr #31
+    adcs.w r2, r2, lr
+    adcs.w r6, r6, lr, asr #31
+    ldr.n r0, [sp, #0]
+    ldr.n r7, [sp, #4]
+    str.n r6, [r0, #68]
+    adcs.w r6, r10, lr, asr #31
+    str.n r6, [r0, #72]
+    adcs.w r6, r9, lr, asr #31
+    str.n r6, [r0, #76]
+    adcs.w r6, r12, lr, asr #31
+    str.n r6, [r0, #80]
+    adcs.w r6, r11, lr, asr #31
+    str.n r6, [r0, #84]
+    adcs.w r3, r3, lr, asr #31
+    str.n r3, [r0, #88]
+    adcs.w r7, r7, lr, asr #31
+    str.n r7, [r0, #92]
+    movs.n r3, #0
+    adcs.w r3, r3, lr, asr #31
+    adds.n r1, r1, r3
+    str.n r1, [r0, #48]
+    rsb.w r1, r3, r3, asr #31
+    adcs.n r5, r1
+    str.n r5, [r0, #52]
+    adcs.w r5, r8, r1, asr #31
+    str.n r5, [r0, #56]
+    add.w r1, r3, r1, asr #31
+    adcs.n r4, r1
+    add.w r3, r3, r1, asr #31
+    adcs.n r2, r3
+    str.n r4, [r0, #60]
+    str.n r2, [r0, #64]
     .if .Lfpu
     addw sp, sp, #192
     .cfi_def_cfa_offset 36
@@ -5497,9 +5497,9 @@ p384_look_up:
     .cfi_rel_offset lr, 32
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-    str.w r0, [sp, #0]
+    str.n r0, [sp, #0]
     addw r0, r1, #96
-    str.w r0, [sp, #4]
+    str.n r0, [sp, #4]
     mov.w r0, #0x80008000
     lsr.w r0, r0, r2
     uadd16 r0, r0, r0
@@ -5707,18 +5707,18 @@ p384_look_up:
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    add.w r1, r1, #24
+    adds.n r1, r1, #24
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.w r7, [r0, #20]
-    add.w r0, r0, #24
+    str.n r7, [r0, #20]
+    adds.n r0, r0, #24
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
     addw sp, sp, #12
     .cfi_def_cfa_offset 36

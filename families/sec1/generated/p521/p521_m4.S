@@ -57,604 +57,604 @@ fe521_mul:
     .cfi_def_cfa_offset 200
     .endif
     .set .Lspare, 100
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r3, [r1, #16]
-    ldr.w r10, [r1, #20]
-    ldr.n r4, [r2, #0]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.w r12, [r1, #12]
+    ldr.n r3, [r1, #16]
+    ldr.n r4, [r1, #20]
+    ldr.n r5, [r2, #0]
     str.n r1, [sp, #0]
     keep 3, r0
     keep 0, r2
-    umull r0, r1, r12, r4
-    umull r5, r6, lr, r4
-    keep 1, r6
-    umull r11, r6, r8, r4
-    keep 2, r6
+    umull r0, r1, lr, r5
+    umull r6, r8, r10, r5
+    keep 1, r8
+    umull r8, r9, r11, r5
+    keep 2, r9
     str.n r3, [sp, #4]
     str.n r0, [sp, #8]
-    mov.w r0, #0
-    umull r6, r7, r9, r4
-    umaal r7, r0, r3, r4
-    mov.w r3, #0
-    umaal r0, r3, r10, r4
-    ldr.w r4, [r2, #4]
-    umaal r5, r1, r12, r4
-    str.w r5, [sp, #12]
-    umaal r1, r11, lr, r4
-    umaal r11, r6, r8, r4
-    umaal r6, r7, r9, r4
-    ldr.n r5, [sp, #4]
+    movs.n r0, #0
+    umull r9, r7, r12, r5
+    umaal r7, r0, r3, r5
+    movs.n r3, #0
+    umaal r0, r3, r4, r5
+    ldr.n r5, [r2, #4]
+    umaal r6, r1, lr, r5
+    str.n r6, [sp, #12]
+    umaal r1, r8, r10, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r7, r12, r5
+    ldr.n r6, [sp, #4]
     ldr.n r2, [r2, #8]
-    umaal r7, r0, r5, r4
-    umaal r0, r3, r10, r4
-    fetch r4, 1
-    umaal r1, r4, r12, r2
+    umaal r7, r0, r6, r5
+    umaal r0, r3, r4, r5
+    fetch r5, 1
+    umaal r1, r5, lr, r2
     str.w r1, [sp, #4]
-    umaal r4, r11, lr, r2
-    umaal r11, r6, r8, r2
-    umaal r6, r7, r9, r2
-    umaal r7, r0, r5, r2
-    umaal r0, r3, r10, r2
+    umaal r5, r8, r10, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r7, r12, r2
+    umaal r7, r0, r6, r2
+    umaal r0, r3, r4, r2
     fetch r1, 0
     fetch r2, 2
     ldr.w r1, [r1, #12]
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r5, r2, lr, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r4, [sp, #16]
-    mov.w r4, #0
+    str.n r5, [sp, #16]
+    movs.n r5, #0
     ldr.w r1, [r1, #16]
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r2, [sp, #20]
-    mov.w r2, #0
+    str.n r2, [sp, #20]
+    movs.n r2, #0
     ldr.w r1, [r1, #20]
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r5, r2, lr, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r4, [sp, #24]
-    mov.w r4, #0
+    str.n r5, [sp, #24]
+    movs.n r5, #0
     ldr.w r1, [r1, #24]
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r2, [sp, #28]
-    mov.w r2, #0
+    str.n r2, [sp, #28]
+    movs.n r2, #0
     ldr.w r1, [r1, #28]
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r5, r2, lr, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r4, [sp, #32]
-    mov.w r4, #0
+    str.n r5, [sp, #32]
+    movs.n r5, #0
     ldr.w r1, [r1, #32]
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r2, [sp, #36]
-    mov.w r2, #0
+    str.n r2, [sp, #36]
+    movs.n r2, #0
     ldr.w r1, [r1, #36]
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r5, r2, lr, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r4, [sp, #40]
-    mov.w r4, #0
+    str.n r5, [sp, #40]
+    movs.n r5, #0
     ldr.w r1, [r1, #40]
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r2, [sp, #44]
-    mov.w r2, #0
+    str.n r2, [sp, #44]
+    movs.n r2, #0
     ldr.w r1, [r1, #44]
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r5, r2, lr, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    str.w r4, [sp, #48]
-    mov.w r4, #0
+    str.n r5, [sp, #48]
+    movs.n r5, #0
     ldr.w r1, [r1, #48]
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
     keep 1, r2
-    mov.w r2, #0
-    ldr.w r1, [r1, #52]
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    movs.n r2, #0
+    ldr.n r1, [r1, #52]
+    umaal r5, r2, lr, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    keep 2, r4
-    mov.w r4, #0
-    ldr.w r1, [r1, #56]
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    keep 2, r5
+    movs.n r5, #0
+    ldr.n r1, [r1, #56]
+    umaal r2, r5, lr, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
     keep 4, r2
-    mov.w r2, #0
-    ldr.w r1, [r1, #60]
-    umaal r4, r2, r12, r1
-    umaal r2, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    movs.n r2, #0
+    ldr.n r1, [r1, #60]
+    umaal r5, r2, lr, r1
+    umaal r2, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    keep 5, r4
-    mov.w r4, #0
-    ldr.w r1, [r1, #64]
-    umaal r2, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r5, r1
-    umaal r0, r3, r10, r1
+    keep 5, r5
+    movs.n r5, #0
+    ldr.n r1, [r1, #64]
+    umaal r2, r5, lr, r1
+    umaal r5, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r7, r12, r1
+    umaal r7, r0, r6, r1
+    umaal r0, r3, r4, r1
     fetch r1, 0
-    ldr.n r5, [sp, #0]
+    ldr.n r4, [sp, #0]
     str.n r3, [sp, #52]
     keep 7, r2
-    keep 10, r4
-    keep 12, r11
-    keep 14, r6
+    keep 10, r5
+    keep 12, r8
+    keep 14, r9
     keep 15, r7
-    mov.w r2, #0
-    ldr.w r12, [r5, #24]
-    ldr.w lr, [r5, #28]
-    ldr.w r8, [r5, #32]
-    ldr.w r9, [r5, #36]
-    ldr.w r10, [r5, #40]
-    ldr.w r11, [r5, #44]
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [sp, #28]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #36]
+    movs.n r2, #0
+    ldr.n r3, [r4, #24]
+    ldr.w lr, [r4, #28]
+    ldr.w r10, [r4, #32]
+    ldr.w r11, [r4, #36]
+    ldr.w r12, [r4, #40]
+    ldr.w r8, [r4, #44]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [sp, #32]
+    ldr.w r9, [sp, #36]
     ldr.n r7, [sp, #40]
-    str.n r0, [sp, #56]
-    umaal r4, r2, r12, r3
-    umaal r2, r5, lr, r3
-    umaal r5, r6, r8, r3
+    str.w r0, [sp, #56]
+    umaal r5, r2, r3, r4
+    umaal r2, r6, lr, r4
+    umaal r6, r9, r10, r4
     ldr.n r0, [sp, #44]
-    str.n r4, [sp, #28]
-    umaal r6, r7, r9, r3
-    umaal r7, r0, r10, r3
-    ldr.n r4, [sp, #48]
+    str.n r5, [sp, #28]
+    umaal r9, r7, r11, r4
+    umaal r7, r0, r12, r4
+    ldr.n r5, [sp, #48]
     ldr.n r1, [r1, #4]
-    umaal r0, r4, r11, r3
-    mov.w r3, #0
-    umaal r2, r3, r12, r1
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r0, r5, r8, r4
+    movs.n r4, #0
+    umaal r2, r4, r3, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    str.w r2, [sp, #32]
-    mov.w r2, #0
-    ldr.w r1, [r1, #8]
-    umaal r3, r2, r12, r1
-    umaal r2, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    str.n r2, [sp, #32]
+    movs.n r2, #0
+    ldr.n r1, [r1, #8]
+    umaal r4, r2, r3, r1
+    umaal r2, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    str.w r3, [sp, #36]
-    mov.w r3, #0
+    str.n r4, [sp, #36]
+    movs.n r4, #0
     ldr.w r1, [r1, #12]
-    umaal r2, r3, r12, r1
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r2, r4, r3, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    str.w r2, [sp, #40]
-    mov.w r2, #0
+    str.n r2, [sp, #40]
+    movs.n r2, #0
     ldr.w r1, [r1, #16]
-    umaal r3, r2, r12, r1
-    umaal r2, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r2, r3, r1
+    umaal r2, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    ldr.w r1, [r1, #20]
-    umaal r2, r3, r12, r1
-    str.w r2, [sp, #48]
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    str.n r4, [sp, #44]
+    movs.n r4, #0
+    ldr.n r1, [r1, #20]
+    umaal r2, r4, r3, r1
+    str.n r2, [sp, #48]
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
     fetch r2, 1
     ldr.w r1, [r1, #24]
-    umaal r3, r2, r12, r1
-    keep 13, r3
-    umaal r2, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r2, r3, r1
+    keep 13, r4
+    umaal r2, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    fetch r3, 2
+    fetch r4, 2
     ldr.w r1, [r1, #28]
-    umaal r2, r3, r12, r1
+    umaal r2, r4, r3, r1
     keep 9, r2
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
     fetch r2, 4
     ldr.w r1, [r1, #32]
-    umaal r3, r2, r12, r1
-    keep 8, r3
-    umaal r2, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r2, r3, r1
+    keep 8, r4
+    umaal r2, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    fetch r3, 5
+    fetch r4, 5
     ldr.w r1, [r1, #36]
-    umaal r2, r3, r12, r1
+    umaal r2, r4, r3, r1
     keep 6, r2
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
     fetch r2, 7
     ldr.w r1, [r1, #40]
-    umaal r3, r2, r12, r1
-    keep 5, r3
-    umaal r2, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r2, r3, r1
+    keep 5, r4
+    umaal r2, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    fetch r3, 10
+    fetch r4, 10
     ldr.w r1, [r1, #44]
-    umaal r2, r3, r12, r1
+    umaal r2, r4, r3, r1
     keep 11, r2
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
     fetch r2, 12
     ldr.w r1, [r1, #48]
-    umaal r3, r2, r12, r1
-    keep 12, r3
-    umaal r2, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r2, r3, r1
+    keep 12, r4
+    umaal r2, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    fetch r3, 14
+    fetch r4, 14
     ldr.w r1, [r1, #52]
-    umaal r2, r3, r12, r1
+    umaal r2, r4, r3, r1
     keep 14, r2
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
     fetch r2, 15
     ldr.w r1, [r1, #56]
-    umaal r3, r2, r12, r1
-    umaal r2, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    umaal r0, r4, r11, r1
+    umaal r4, r2, r3, r1
+    umaal r2, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
+    umaal r0, r5, r8, r1
     fetch r1, 0
-    keep 15, r3
+    keep 15, r4
     ldr.n r1, [r1, #60]
-    ldr.n r3, [sp, #56]
-    umaal r2, r3, r12, r1
+    ldr.n r4, [sp, #56]
+    umaal r2, r4, r3, r1
     str.w r2, [sp, #56]
-    umaal r3, r5, lr, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
+    umaal r4, r6, lr, r1
+    umaal r6, r9, r10, r1
+    umaal r9, r7, r11, r1
+    umaal r7, r0, r12, r1
     fetch r2, 0
-    umaal r0, r4, r11, r1
-    ldr.n r1, [r2, #64]
-    ldr.n r2, [sp, #52]
-    umaal r3, r2, r12, r1
-    ldr.w r12, [sp, #0]
-    str.w r3, [sp, #52]
-    umaal r2, r5, lr, r1
-    ldr.w lr, [r12, #48]
-    str.w r2, [sp, #60]
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r9, r1
-    umaal r7, r0, r10, r1
-    str.n r5, [sp, #64]
-    str.n r6, [sp, #68]
-    str.w r7, [sp, #72]
-    keep 10, lr
-    umaal r0, r4, r11, r1
+    umaal r0, r5, r8, r1
+    ldr.n r2, [r2, #64]
+    ldr.n r1, [sp, #52]
+    umaal r4, r1, r3, r2
+    ldr.n r3, [sp, #0]
+    str.n r4, [sp, #52]
+    umaal r1, r6, lr, r2
+    ldr.n r4, [r3, #48]
+    str.n r1, [sp, #60]
+    umaal r6, r9, r10, r2
+    umaal r9, r7, r11, r2
+    umaal r7, r0, r12, r2
+    str.n r6, [sp, #64]
+    str.w r9, [sp, #68]
+    str.n r7, [sp, #72]
+    keep 10, r4
+    umaal r0, r5, r8, r2
     fetch r1, 0
     fetch r2, 13
-    str.w r4, [sp, #76]
-    mov.w r3, #0
-    ldr.w r8, [r12, #52]
-    ldr.w r9, [r12, #56]
-    ldr.w r10, [r12, #60]
-    ldr.w r12, [r12, #64]
-    ldr.n r4, [r1, #64]
-    ldr.n r5, [r1, #0]
-    str.w r0, [sp, #80]
-    mul r0, r12, r4
-    lsr.w r0, r0, #18
-    str.w r0, [sp, #0]
-    keep 7, r8
-    umaal r2, r3, lr, r5
-    fetch r11, 9
-    fetch r0, 8
-    keep 4, r9
-    umaal r3, r11, r8, r5
-    umaal r11, r0, r9, r5
-    fetch r4, 6
-    fetch r6, 5
-    keep 2, r10
-    umaal r0, r4, r10, r5
-    umaal r4, r6, r12, r5
-    ldr.n r5, [r1, #4]
+    str.n r5, [sp, #76]
+    movs.n r5, #0
+    ldr.w lr, [r3, #52]
+    ldr.w r10, [r3, #56]
+    ldr.n r6, [r3, #60]
+    ldr.w r11, [r3, #64]
+    ldr.n r3, [r1, #64]
+    ldr.n r7, [r1, #0]
+    str.n r0, [sp, #80]
+    mul r3, r11, r3
+    lsrs.n r3, r3, #18
+    str.n r3, [sp, #0]
+    keep 7, lr
+    umaal r2, r5, r4, r7
+    fetch r12, 9
+    fetch r8, 8
+    keep 4, r10
+    umaal r5, r12, lr, r7
+    umaal r12, r8, r10, r7
+    fetch r9, 6
+    fetch r0, 5
+    keep 2, r6
+    umaal r8, r9, r6, r7
+    umaal r9, r0, r11, r7
+    ldr.n r3, [r1, #4]
     ldr.n r7, [r1, #8]
-    str.w r2, [sp, #84]
-    mov.w r2, #0
-    umaal r3, r2, lr, r5
-    umaal r2, r11, r8, r5
-    umaal r11, r0, r9, r5
-    umaal r0, r4, r10, r5
-    umaal r4, r6, r12, r5
-    ldr.n r5, [r1, #12]
-    str.n r3, [sp, #88]
-    mov.w r3, #0
-    umaal r2, r3, lr, r7
-    umaal r3, r11, r8, r7
-    umaal r11, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r12, r7
-    keep 1, r12
-    mov.w r7, #0
-    umaal r3, r7, lr, r5
-    keep 5, r3
-    umaal r7, r11, r8, r5
-    umaal r11, r0, r9, r5
-    umaal r0, r4, r10, r5
-    umaal r4, r6, r12, r5
+    str.n r2, [sp, #84]
+    movs.n r2, #0
+    umaal r5, r2, r4, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r9, r6, r3
+    umaal r9, r0, r11, r3
+    ldr.n r3, [r1, #12]
+    str.n r5, [sp, #88]
+    movs.n r5, #0
+    umaal r2, r5, r4, r7
+    umaal r5, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r9, r6, r7
+    umaal r9, r0, r11, r7
+    keep 1, r11
+    movs.n r7, #0
+    umaal r5, r7, r4, r3
+    keep 5, r5
+    umaal r7, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r9, r6, r3
+    umaal r9, r0, r11, r3
     ldr.n r3, [r1, #16]
     ldr.n r5, [r1, #20]
-    str.w r2, [sp, #92]
-    mov.w r2, #0
-    umaal r7, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r0, r9, r3
-    umaal r0, r4, r10, r3
-    umaal r4, r6, r12, r3
+    str.n r2, [sp, #92]
+    movs.n r2, #0
+    umaal r7, r2, r4, r3
+    umaal r2, r12, lr, r3
+    umaal r12, r8, r10, r3
+    umaal r8, r9, r6, r3
+    umaal r9, r0, r11, r3
     fetch r3, 11
-    umaal r2, r3, lr, r5
-    umaal r3, r11, r8, r5
-    umaal r11, r0, r9, r5
-    umaal r0, r4, r10, r5
-    umaal r4, r6, r12, r5
-    ldr.w r5, [sp, #0]
-    ldr.w r12, [sp, #8]
-    str.w r7, [sp, #96]
-    add.w r5, r5, r7, lsr #9
+    umaal r2, r3, r4, r5
+    umaal r3, r12, lr, r5
+    umaal r12, r8, r10, r5
+    umaal r8, r9, r6, r5
+    umaal r9, r0, r11, r5
+    ldr.w r11, [sp, #0]
+    ldr.n r5, [sp, #8]
+    str.n r7, [sp, #96]
+    add.w r11, r11, r7, lsr #9
     mov.w r7, #0x800000
-    umaal r12, r5, r2, r7
+    umaal r5, r11, r2, r7
     fetch r2, 3
-    ldr.w r1, [r1, #24]
-    str.w r12, [r2, #0]
-    fetch r12, 12
-    umaal r3, r12, lr, r1
-    umaal r12, r11, r8, r1
-    umaal r11, r0, r9, r1
-    umaal r0, r4, r10, r1
-    fetch r10, 1
-    umaal r4, r6, r10, r1
-    ldr.w r1, [sp, #12]
-    umaal r1, r5, r3, r7
+    ldr.n r1, [r1, #24]
+    str.n r5, [r2, #0]
+    fetch r5, 12
+    umaal r3, r5, r4, r1
+    umaal r5, r12, lr, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r9, r6, r1
+    fetch r6, 1
+    umaal r9, r0, r6, r1
+    ldr.n r1, [sp, #12]
+    umaal r1, r11, r3, r7
     fetch r3, 0
-    str.w r1, [r2, #4]
+    str.n r1, [r2, #4]
     fetch r1, 14
     ldr.w r3, [r3, #28]
-    umaal r12, r1, lr, r3
-    umaal r1, r11, r8, r3
-    umaal r11, r0, r9, r3
-    fetch r9, 2
-    umaal r0, r4, r9, r3
-    umaal r4, r6, r10, r3
-    ldr.w r3, [sp, #4]
-    umaal r3, r5, r12, r7
-    fetch r12, 0
-    str.w r3, [r2, #8]
+    umaal r5, r1, r4, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r8, r10, r3
+    fetch r10, 2
+    umaal r8, r9, r10, r3
+    umaal r9, r0, r6, r3
+    ldr.n r3, [sp, #4]
+    umaal r3, r11, r5, r7
+    fetch r5, 0
+    str.n r3, [r2, #8]
     fetch r3, 15
-    ldr.w r12, [r12, #32]
-    umaal r1, r3, lr, r12
-    umaal r3, r11, r8, r12
-    fetch r8, 4
-    umaal r11, r0, r8, r12
-    umaal r0, r4, r9, r12
-    umaal r4, r6, r10, r12
-    ldr.w r12, [sp, #16]
-    umaal r12, r5, r1, r7
+    ldr.w r5, [r5, #32]
+    umaal r1, r3, r4, r5
+    umaal r3, r12, lr, r5
+    fetch lr, 4
+    umaal r12, r8, lr, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r0, r6, r5
+    ldr.n r5, [sp, #16]
+    umaal r5, r11, r1, r7
     fetch r1, 0
-    str.w r12, [r2, #12]
-    ldr.w r1, [r1, #36]
-    ldr.w r12, [sp, #56]
-    umaal r3, r12, lr, r1
-    fetch lr, 7
-    umaal r12, r11, lr, r1
-    umaal r11, r0, r8, r1
-    umaal r0, r4, r9, r1
-    umaal r4, r6, r10, r1
-    ldr.w r1, [sp, #20]
-    umaal r1, r5, r3, r7
+    str.n r5, [r2, #12]
+    ldr.n r1, [r1, #36]
+    ldr.n r5, [sp, #56]
+    umaal r3, r5, r4, r1
+    fetch r4, 7
+    umaal r5, r12, r4, r1
+    umaal r12, r8, lr, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r0, r6, r1
+    ldr.n r1, [sp, #20]
+    umaal r1, r11, r3, r7
     fetch r3, 0
-    str.w r1, [r2, #16]
+    str.n r1, [r2, #16]
     fetch r1, 10
-    ldr.n r2, [r3, #40]
-    ldr.n r3, [sp, #52]
-    umaal r12, r3, r1, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r6, r10, r2
-    ldr.w r2, [sp, #24]
-    umaal r2, r5, r12, r7
-    fetch r12, 3
-    str.w r2, [r12, #20]
-    fetch r2, 0
-    ldr.w r2, [r2, #44]
-    ldr.w r12, [sp, #60]
-    umaal r3, r12, r1, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r6, r10, r2
-    ldr.w r2, [sp, #28]
-    umaal r2, r5, r3, r7
-    fetch r3, 3
-    str.w r2, [r3, #24]
+    ldr.n r3, [r3, #40]
+    ldr.n r2, [sp, #52]
+    umaal r5, r2, r1, r3
+    umaal r2, r12, r4, r3
+    umaal r12, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r0, r6, r3
+    ldr.n r3, [sp, #24]
+    umaal r3, r11, r5, r7
+    fetch r5, 3
+    str.n r3, [r5, #20]
+    fetch r3, 0
+    ldr.n r3, [r3, #44]
+    ldr.n r5, [sp, #60]
+    umaal r2, r5, r1, r3
+    umaal r5, r12, r4, r3
+    umaal r12, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r0, r6, r3
+    ldr.n r3, [sp, #28]
+    umaal r3, r11, r2, r7
+    fetch r2, 3
+    str.n r3, [r2, #24]
     fetch r2, 0
     ldr.n r2, [r2, #48]
     ldr.n r3, [sp, #64]
-    umaal r12, r3, r1, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r6, r10, r2
-    ldr.w r2, [sp, #32]
-    umaal r2, r5, r12, r7
-    fetch r12, 3
-    str.w r2, [r12, #28]
+    umaal r5, r3, r1, r2
+    umaal r3, r12, r4, r2
+    umaal r12, r8, lr, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r0, r6, r2
+    ldr.n r2, [sp, #32]
+    umaal r2, r11, r5, r7
+    fetch r5, 3
+    str.n r2, [r5, #28]
     fetch r2, 0
-    ldr.w r2, [r2, #52]
-    ldr.w r12, [sp, #68]
-    umaal r3, r12, r1, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r6, r10, r2
-    ldr.w r2, [sp, #36]
-    umaal r2, r5, r3, r7
+    ldr.n r2, [r2, #52]
+    ldr.n r5, [sp, #68]
+    umaal r3, r5, r1, r2
+    umaal r5, r12, r4, r2
+    umaal r12, r8, lr, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r0, r6, r2
+    ldr.n r2, [sp, #36]
+    umaal r2, r11, r3, r7
     fetch r3, 3
-    str.w r2, [r3, #32]
+    str.n r2, [r3, #32]
     fetch r2, 0
     ldr.n r2, [r2, #56]
     ldr.n r3, [sp, #72]
-    umaal r12, r3, r1, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r6, r10, r2
-    ldr.w r2, [sp, #40]
-    umaal r2, r5, r12, r7
-    fetch r12, 3
-    str.w r2, [r12, #36]
+    umaal r5, r3, r1, r2
+    umaal r3, r12, r4, r2
+    umaal r12, r8, lr, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r0, r6, r2
+    ldr.n r2, [sp, #40]
+    umaal r2, r11, r5, r7
+    fetch r5, 3
+    str.n r2, [r5, #36]
     fetch r2, 0
-    ldr.w r2, [r2, #60]
-    ldr.w r12, [sp, #80]
-    umaal r3, r12, r1, r2
-    umaal r12, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r6, r10, r2
-    ldr.w r2, [sp, #44]
-    umaal r2, r5, r3, r7
+    ldr.n r2, [r2, #60]
+    ldr.n r5, [sp, #80]
+    umaal r3, r5, r1, r2
+    umaal r5, r12, r4, r2
+    umaal r12, r8, lr, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r0, r6, r2
+    ldr.n r2, [sp, #44]
+    umaal r2, r11, r3, r7
     fetch r3, 3
-    str.w r2, [r3, #40]
+    str.n r2, [r3, #40]
     fetch r2, 0
     ldr.n r2, [r2, #64]
     ldr.n r3, [sp, #76]
-    umaal r12, r3, r1, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r0, r8, r2
-    umaal r0, r4, r9, r2
-    umaal r4, r6, r10, r2
-    ldr.n r1, [sp, #48]
-    ldr.n r2, [sp, #84]
-    ldr.w r6, [sp, #88]
-    ldr.w lr, [sp, #92]
-    ldr.w r8, [sp, #0]
-    ldr.w r9, [sp, #96]
-    umaal r1, r5, r12, r7
-    umaal r2, r5, r3, r7
-    umaal r6, r5, r11, r7
-    umaal lr, r5, r0, r7
-    sub.w r0, r4, r8, lsl #18
+    umaal r5, r3, r1, r2
+    umaal r3, r12, r4, r2
+    umaal r12, r8, lr, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r0, r6, r2
+    ldr.n r0, [sp, #48]
+    ldr.n r1, [sp, #84]
+    ldr.n r2, [sp, #88]
+    ldr.n r4, [sp, #92]
+    ldr.w lr, [sp, #0]
+    ldr.w r10, [sp, #96]
+    umaal r0, r11, r5, r7
+    umaal r1, r11, r3, r7
+    umaal r2, r11, r12, r7
+    umaal r4, r11, r8, r7
+    sub.w r9, r9, lr, lsl #18
     fetch r3, 3
-    fetch r4, 5
-    str.w r1, [r3, #44]
-    umaal r4, r5, r0, r7
-    str.n r2, [r3, #48]
-    str.n r6, [r3, #52]
-    str.w lr, [r3, #56]
-    str.w r4, [r3, #60]
-    ubfx r0, r9, #0, #9
-    add.w r0, r0, r5
+    fetch r5, 5
+    str.n r0, [r3, #44]
+    umaal r5, r11, r9, r7
+    str.n r1, [r3, #48]
+    str.n r2, [r3, #52]
+    str.n r4, [r3, #56]
+    str.n r5, [r3, #60]
+    ubfx r0, r10, #0, #9
+    add.n r0, r11
     str.w r0, [r3, #64]
     .if .Lfpu
     addw sp, sp, #100
@@ -691,369 +691,369 @@ fe521_sqr:
     .cfi_def_cfa_offset 148
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
+    ldr.w lr, [r1, #8]
+    ldr.n r4, [r1, #12]
+    ldr.n r5, [r1, #16]
     str.n r0, [sp, #0]
-    str.w r1, [sp, #4]
-    umull r0, r7, r2, r2
-    str.w r0, [sp, #8]
-    adds.w r12, r2, r2
-    mov.w r0, #0
-    umaal r7, r0, r12, r3
-    str.w r7, [sp, #12]
-    and.w lr, r3, r2, asr #31
-    umaal r0, lr, r3, r3
-    adcs.w r8, r3, r3
-    mov.w r2, #0
-    umaal r0, r2, r12, r4
-    umaal r2, lr, r8, r4
-    and.w r9, r4, r3, asr #31
-    umaal lr, r9, r4, r4
-    adcs.w r10, r4, r4
+    str.n r1, [sp, #4]
+    umull r0, r6, r2, r2
+    str.n r0, [sp, #8]
+    adds.n r0, r2, r2
+    movs.n r7, #0
+    umaal r6, r7, r0, r3
+    str.n r6, [sp, #12]
+    and.w r10, r3, r2, asr #31
+    umaal r7, r10, r3, r3
+    adcs.w r11, r3, r3
+    movs.n r2, #0
+    umaal r7, r2, r0, lr
+    umaal r2, r10, r11, lr
+    and.w r12, lr, r3, asr #31
+    umaal r10, r12, lr, lr
+    adcs.w r8, lr, lr
     ldr.n r3, [r1, #20]
-    ldr.n r7, [r1, #24]
-    str.w r0, [sp, #16]
-    mov.w r0, #0
-    umaal r2, r0, r12, r5
-    str.w r2, [sp, #20]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    and.w r11, r5, r4, asr #31
-    umaal r9, r11, r5, r5
-    adcs.w r2, r5, r5
-    mov.w r4, #0
-    umaal r0, r4, r12, r6
-    str.w r0, [sp, #24]
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    and.w r0, r6, r5, asr #31
-    umaal r11, r0, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
+    ldr.n r6, [r1, #24]
+    str.n r7, [sp, #16]
+    movs.n r7, #0
+    umaal r2, r7, r0, r4
+    str.n r2, [sp, #20]
+    umaal r7, r10, r11, r4
+    umaal r10, r12, r8, r4
+    and.w lr, r4, lr, asr #31
+    umaal r12, lr, r4, r4
+    adcs.w r9, r4, r4
+    movs.n r2, #0
+    umaal r7, r2, r0, r5
+    str.n r7, [sp, #24]
+    umaal r2, r10, r11, r5
+    umaal r10, r12, r8, r5
+    umaal r12, lr, r9, r5
+    and.w r4, r5, r4, asr #31
+    umaal lr, r4, r5, r5
+    adcs.n r5, r5
+    movs.n r7, #0
+    umaal r2, r7, r0, r3
+    umaal r7, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, lr, r9, r3
+    umaal lr, r4, r5, r3
     ldr.n r3, [r1, #28]
-    str.n r4, [sp, #28]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #32]
-    str.n r6, [sp, #32]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #36]
-    str.n r4, [sp, #36]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #40]
-    str.n r6, [sp, #40]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #44]
-    str.n r4, [sp, #44]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #48]
-    str.n r6, [sp, #48]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #52]
-    str.n r4, [sp, #52]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #56]
-    str.n r6, [sp, #56]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #60]
-    str.n r4, [sp, #60]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #64]
-    str.n r6, [sp, #64]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #16]
-    str.n r4, [sp, #68]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    ldr.w r12, [r1, #20]
-    ldr.w r8, [sp, #48]
-    str.w r6, [sp, #72]
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    str.w r4, [sp, #76]
-    umaal r11, r0, r5, r7
-    ldr.w r2, [r1, #24]
-    str.w lr, [sp, #80]
-    str.w r9, [sp, #84]
-    str.w r0, [sp, #88]
-    and.w r0, r12, r3, asr #31
-    umaal r0, r8, r12, r12
-    ldr.n r3, [sp, #52]
-    ldr.n r4, [r1, #28]
-    ldr.n r5, [sp, #56]
+    str.n r2, [sp, #28]
+    movs.n r2, #0
+    umaal r7, r2, r0, r6
+    umaal r2, r10, r11, r6
+    umaal r10, r12, r8, r6
+    umaal r12, lr, r9, r6
+    umaal lr, r4, r5, r6
     ldr.n r6, [r1, #32]
-    str.w r11, [sp, #92]
-    str.w r0, [sp, #48]
-    adcs.w lr, r12, r12
-    umaal r8, r3, lr, r2
-    and.w r12, r2, r12, asr #31
-    umaal r3, r12, r2, r2
-    ldr.n r0, [sp, #60]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r2, r7, r0, r3
+    umaal r7, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, lr, r9, r3
+    umaal lr, r4, r5, r3
+    ldr.n r3, [r1, #36]
+    str.n r2, [sp, #36]
+    movs.n r2, #0
+    umaal r7, r2, r0, r6
+    umaal r2, r10, r11, r6
+    umaal r10, r12, r8, r6
+    umaal r12, lr, r9, r6
+    umaal lr, r4, r5, r6
+    ldr.n r6, [r1, #40]
+    str.n r7, [sp, #40]
+    movs.n r7, #0
+    umaal r2, r7, r0, r3
+    umaal r7, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, lr, r9, r3
+    umaal lr, r4, r5, r3
+    ldr.n r3, [r1, #44]
+    str.n r2, [sp, #44]
+    movs.n r2, #0
+    umaal r7, r2, r0, r6
+    umaal r2, r10, r11, r6
+    umaal r10, r12, r8, r6
+    umaal r12, lr, r9, r6
+    umaal lr, r4, r5, r6
+    ldr.n r6, [r1, #48]
+    str.n r7, [sp, #48]
+    movs.n r7, #0
+    umaal r2, r7, r0, r3
+    umaal r7, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, lr, r9, r3
+    umaal lr, r4, r5, r3
+    ldr.n r3, [r1, #52]
+    str.n r2, [sp, #52]
+    movs.n r2, #0
+    umaal r7, r2, r0, r6
+    umaal r2, r10, r11, r6
+    umaal r10, r12, r8, r6
+    umaal r12, lr, r9, r6
+    umaal lr, r4, r5, r6
+    ldr.n r6, [r1, #56]
+    str.n r7, [sp, #56]
+    movs.n r7, #0
+    umaal r2, r7, r0, r3
+    umaal r7, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, lr, r9, r3
+    umaal lr, r4, r5, r3
+    ldr.n r3, [r1, #60]
+    str.n r2, [sp, #60]
+    movs.n r2, #0
+    umaal r7, r2, r0, r6
+    umaal r2, r10, r11, r6
+    umaal r10, r12, r8, r6
+    umaal r12, lr, r9, r6
+    umaal lr, r4, r5, r6
+    ldr.n r6, [r1, #64]
+    str.n r7, [sp, #64]
+    movs.n r7, #0
+    umaal r2, r7, r0, r3
+    umaal r7, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, lr, r9, r3
+    umaal lr, r4, r5, r3
+    ldr.n r3, [r1, #16]
+    str.n r2, [sp, #68]
+    movs.n r2, #0
+    umaal r7, r2, r0, r6
+    umaal r2, r10, r11, r6
+    ldr.w r11, [r1, #20]
+    ldr.n r0, [sp, #48]
+    str.n r7, [sp, #72]
+    umaal r10, r12, r8, r6
+    umaal r12, lr, r9, r6
+    str.n r2, [sp, #76]
+    umaal lr, r4, r5, r6
+    ldr.n r2, [r1, #24]
+    str.w r10, [sp, #80]
+    str.w r12, [sp, #84]
+    str.n r4, [sp, #88]
+    and.w r3, r11, r3, asr #31
+    umaal r3, r0, r11, r11
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [sp, #56]
+    ldr.w r10, [r1, #32]
+    str.w lr, [sp, #92]
+    str.n r3, [sp, #48]
+    adcs.w r3, r11, r11
+    umaal r0, r4, r3, r2
+    and.w r11, r2, r11, asr #31
+    umaal r4, r11, r2, r2
+    ldr.w lr, [sp, #60]
     ldr.n r7, [r1, #36]
-    str.w r8, [sp, #52]
-    adcs.w r8, r2, r2
-    umaal r3, r5, lr, r4
-    umaal r5, r12, r8, r4
-    and.w r9, r4, r2, asr #31
-    umaal r12, r9, r4, r4
-    ldr.w r2, [sp, #64]
-    ldr.w r10, [r1, #40]
-    str.w r3, [sp, #56]
-    adcs.w r11, r4, r4
-    umaal r5, r0, lr, r6
-    umaal r0, r12, r8, r6
-    umaal r12, r9, r11, r6
-    and.w r3, r6, r4, asr #31
+    str.n r0, [sp, #52]
+    adcs.w r0, r2, r2
+    umaal r4, r6, r3, r5
+    umaal r6, r11, r0, r5
+    and.w r12, r5, r2, asr #31
+    umaal r11, r12, r5, r5
+    ldr.w r8, [sp, #64]
+    ldr.n r2, [r1, #40]
+    str.n r4, [sp, #56]
+    adcs.w r9, r5, r5
+    umaal r6, lr, r3, r10
+    umaal lr, r11, r0, r10
+    umaal r11, r12, r9, r10
+    and.w r5, r10, r5, asr #31
     ldr.n r4, [sp, #68]
     ldr.n r1, [r1, #44]
-    str.w r5, [sp, #60]
-    umaal r9, r3, r6, r6
-    adcs.w r5, r6, r6
-    umaal r0, r2, lr, r7
-    str.w r0, [sp, #64]
-    umaal r2, r12, r8, r7
-    umaal r12, r9, r11, r7
-    umaal r9, r3, r5, r7
-    and.w r0, r7, r6, asr #31
-    umaal r3, r0, r7, r7
-    adcs.w r6, r7, r7
-    umaal r2, r4, lr, r10
-    str.w r2, [sp, #68]
-    umaal r4, r12, r8, r10
-    umaal r12, r9, r11, r10
-    umaal r9, r3, r5, r10
-    umaal r3, r0, r6, r10
-    and.w r2, r10, r7, asr #31
-    umaal r0, r2, r10, r10
-    adcs.w r10, r10, r10
-    ldr.w r7, [sp, #72]
-    umaal r4, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r9, r11, r1
-    umaal r9, r3, r5, r1
-    umaal r3, r0, r6, r1
-    umaal r0, r2, r10, r1
+    str.w r6, [sp, #60]
+    umaal r12, r5, r10, r10
+    adcs.w r6, r10, r10
+    umaal lr, r8, r3, r7
+    str.w lr, [sp, #64]
+    umaal r8, r11, r0, r7
+    umaal r11, r12, r9, r7
+    umaal r12, r5, r6, r7
+    and.w r10, r7, r10, asr #31
+    umaal r5, r10, r7, r7
+    adcs.w lr, r7, r7
+    umaal r8, r4, r3, r2
+    str.w r8, [sp, #68]
+    umaal r4, r11, r0, r2
+    umaal r11, r12, r9, r2
+    umaal r12, r5, r6, r2
+    umaal r5, r10, lr, r2
+    and.w r8, r2, r7, asr #31
+    umaal r10, r8, r2, r2
+    adcs.n r2, r2
+    ldr.n r7, [sp, #72]
+    umaal r4, r7, r3, r1
+    umaal r7, r11, r0, r1
+    umaal r11, r12, r9, r1
+    umaal r12, r5, r6, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r8, r2, r1
     ldr.n r1, [sp, #4]
     str.n r4, [sp, #72]
     ldr.n r1, [r1, #48]
     ldr.n r4, [sp, #76]
-    umaal r7, r4, lr, r1
-    umaal r4, r12, r8, r1
-    umaal r12, r9, r11, r1
-    umaal r9, r3, r5, r1
-    umaal r3, r0, r6, r1
-    umaal r0, r2, r10, r1
+    umaal r7, r4, r3, r1
+    umaal r4, r11, r0, r1
+    umaal r11, r12, r9, r1
+    umaal r12, r5, r6, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r8, r2, r1
     ldr.n r1, [sp, #4]
     str.n r7, [sp, #76]
     ldr.n r1, [r1, #52]
     ldr.n r7, [sp, #80]
-    umaal r4, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r9, r11, r1
-    umaal r9, r3, r5, r1
-    umaal r3, r0, r6, r1
-    umaal r0, r2, r10, r1
+    umaal r4, r7, r3, r1
+    umaal r7, r11, r0, r1
+    umaal r11, r12, r9, r1
+    umaal r12, r5, r6, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r8, r2, r1
     ldr.n r1, [sp, #4]
     str.n r4, [sp, #80]
     ldr.n r1, [r1, #56]
     ldr.n r4, [sp, #84]
-    umaal r7, r4, lr, r1
-    umaal r4, r12, r8, r1
-    umaal r12, r9, r11, r1
-    umaal r9, r3, r5, r1
-    umaal r3, r0, r6, r1
-    umaal r0, r2, r10, r1
+    umaal r7, r4, r3, r1
+    umaal r4, r11, r0, r1
+    umaal r11, r12, r9, r1
+    umaal r12, r5, r6, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r8, r2, r1
     ldr.n r1, [sp, #4]
     str.n r7, [sp, #84]
     ldr.n r1, [r1, #60]
     ldr.n r7, [sp, #92]
-    umaal r4, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r9, r11, r1
-    umaal r9, r3, r5, r1
-    umaal r3, r0, r6, r1
-    umaal r0, r2, r10, r1
+    umaal r4, r7, r3, r1
+    umaal r7, r11, r0, r1
+    umaal r11, r12, r9, r1
+    umaal r12, r5, r6, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r8, r2, r1
     ldr.n r1, [sp, #4]
     str.n r4, [sp, #92]
     ldr.n r1, [r1, #64]
     ldr.n r4, [sp, #88]
-    umaal r7, r4, lr, r1
-    ldr.w lr, [sp, #4]
-    str.w r7, [sp, #88]
-    umaal r4, r12, r8, r1
-    umaal r12, r9, r11, r1
-    umaal r9, r3, r5, r1
-    umaal r3, r0, r6, r1
-    umaal r0, r2, r10, r1
-    ldr.w r1, [lr, #40]
-    ldr.w r5, [lr, #44]
-    ldr.w r6, [lr, #48]
-    ldr.w r7, [lr, #52]
-    ldr.w r8, [lr, #56]
-    ldr.w r10, [lr, #60]
-    ldr.w lr, [lr, #64]
-    and.w r1, r5, r1, asr #31
-    umaal r1, r4, r5, r5
-    str.w r1, [sp, #4]
-    adcs.w r1, r5, r5
-    umaal r4, r12, r1, r6
-    str.w r4, [sp, #96]
-    and.w r11, r6, r5, asr #31
-    umaal r12, r11, r6, r6
-    adcs.w r4, r6, r6
-    umaal r12, r9, r1, r7
-    str.w r12, [sp, #100]
-    umaal r9, r11, r4, r7
+    umaal r7, r4, r3, r1
+    ldr.n r3, [sp, #4]
+    str.n r7, [sp, #88]
+    umaal r4, r11, r0, r1
+    umaal r11, r12, r9, r1
+    umaal r12, r5, r6, r1
+    umaal r5, r10, lr, r1
+    umaal r10, r8, r2, r1
+    ldr.n r0, [r3, #40]
+    ldr.n r1, [r3, #44]
+    ldr.n r2, [r3, #48]
+    ldr.n r6, [r3, #52]
+    ldr.n r7, [r3, #56]
+    ldr.w lr, [r3, #60]
+    ldr.n r3, [r3, #64]
+    and.w r0, r1, r0, asr #31
+    umaal r0, r4, r1, r1
+    str.n r0, [sp, #4]
+    adcs.w r0, r1, r1
+    umaal r4, r11, r0, r2
+    str.n r4, [sp, #96]
+    and.w r1, r2, r1, asr #31
+    umaal r11, r1, r2, r2
+    adcs.w r4, r2, r2
+    umaal r11, r12, r0, r6
+    str.w r11, [sp, #100]
+    umaal r12, r1, r4, r6
+    and.w r11, r6, r2, asr #31
+    umaal r1, r11, r6, r6
+    adcs.w r2, r6, r6
+    umaal r12, r5, r0, r7
+    str.w r12, [sp, #104]
+    umaal r5, r1, r4, r7
+    umaal r1, r11, r2, r7
     and.w r12, r7, r6, asr #31
     umaal r11, r12, r7, r7
-    adcs.w r5, r7, r7
-    umaal r9, r3, r1, r8
-    str.w r9, [sp, #104]
-    umaal r3, r11, r4, r8
-    umaal r11, r12, r5, r8
-    and.w r9, r8, r7, asr #31
-    umaal r12, r9, r8, r8
-    adcs.w r6, r8, r8
-    umaal r3, r0, r1, r10
-    umaal r0, r11, r4, r10
-    umaal r11, r12, r5, r10
-    umaal r12, r9, r6, r10
-    and.w r8, r10, r8, asr #31
-    umaal r9, r8, r10, r10
-    adcs.w r7, r10, r10
-    umaal r0, r2, r1, lr
-    umaal r2, r11, r4, lr
-    umaal r11, r12, r5, lr
-    umaal r12, r9, r6, lr
-    umaal r9, r8, r7, lr
-    ldr.n r1, [sp, #72]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #76]
+    adcs.w r6, r7, r7
+    umaal r5, r10, r0, lr
+    umaal r10, r1, r4, lr
+    umaal r1, r11, r2, lr
+    umaal r11, r12, r6, lr
+    and.w r9, lr, r7, asr #31
+    umaal r12, r9, lr, lr
+    adcs.w r7, lr, lr
+    umaal r10, r8, r0, r3
+    umaal r8, r1, r4, r3
+    umaal r1, r11, r2, r3
+    umaal r11, r12, r6, r3
+    umaal r12, r9, r7, r3
+    ldr.n r0, [sp, #72]
+    ldr.n r2, [sp, #8]
+    ldr.n r4, [sp, #76]
     ldr.n r6, [sp, #0]
     ldr.n r7, [sp, #12]
-    str.n r3, [sp, #108]
-    and.w r3, lr, r10, asr #31
-    umaal r8, r3, lr, lr
-    mul r3, lr, lr
-    lsr.w lr, r3, #18
-    add.w r10, lr, r1, lsr #9
-    mov.w r3, #0x800000
-    umaal r4, r10, r5, r3
-    ldr.n r5, [sp, #80]
-    str.n r4, [r6, #0]
-    umaal r7, r10, r5, r3
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #84]
-    str.w r7, [r6, #4]
-    umaal r4, r10, r5, r3
-    ldr.n r5, [sp, #20]
+    str.n r5, [sp, #108]
+    and.w r5, r3, lr, asr #31
+    umaal r9, r5, r3, r3
+    mul r3, r3, r3
+    lsrs.n r3, r3, #18
+    add.w r5, r3, r0, lsr #9
+    mov.w lr, #0x800000
+    umaal r2, r5, r4, lr
+    ldr.n r4, [sp, #80]
+    str.n r2, [r6, #0]
+    umaal r7, r5, r4, lr
+    ldr.n r2, [sp, #16]
+    ldr.n r4, [sp, #84]
+    str.n r7, [r6, #4]
+    umaal r2, r5, r4, lr
+    ldr.n r4, [sp, #20]
     ldr.n r7, [sp, #92]
-    str.w r4, [r6, #8]
-    umaal r5, r10, r7, r3
-    ldr.n r4, [sp, #24]
+    str.n r2, [r6, #8]
+    umaal r4, r5, r7, lr
+    ldr.n r2, [sp, #24]
     ldr.n r7, [sp, #88]
-    str.w r5, [r6, #12]
-    umaal r4, r10, r7, r3
-    ldr.n r5, [sp, #28]
+    str.n r4, [r6, #12]
+    umaal r2, r5, r7, lr
+    ldr.n r4, [sp, #28]
     ldr.n r7, [sp, #4]
-    str.w r4, [r6, #16]
-    umaal r5, r10, r7, r3
-    ldr.n r4, [sp, #32]
+    str.n r2, [r6, #16]
+    umaal r4, r5, r7, lr
+    ldr.n r2, [sp, #32]
     ldr.n r7, [sp, #96]
-    str.w r5, [r6, #20]
-    umaal r4, r10, r7, r3
-    ldr.n r5, [sp, #36]
+    str.n r4, [r6, #20]
+    umaal r2, r5, r7, lr
+    ldr.n r4, [sp, #36]
     ldr.n r7, [sp, #100]
-    str.w r4, [r6, #24]
-    umaal r5, r10, r7, r3
-    ldr.n r4, [sp, #40]
+    str.n r2, [r6, #24]
+    umaal r4, r5, r7, lr
+    ldr.n r2, [sp, #40]
     ldr.n r7, [sp, #104]
-    str.w r5, [r6, #28]
-    umaal r4, r10, r7, r3
-    ldr.n r5, [sp, #44]
+    str.n r4, [r6, #28]
+    umaal r2, r5, r7, lr
+    ldr.n r4, [sp, #44]
     ldr.n r7, [sp, #108]
-    str.w r4, [r6, #32]
-    umaal r5, r10, r7, r3
-    ldr.n r4, [sp, #48]
+    str.n r2, [r6, #32]
+    umaal r4, r5, r7, lr
+    ldr.n r2, [sp, #48]
     ldr.n r7, [sp, #52]
-    str.w r5, [r6, #36]
-    umaal r4, r10, r0, r3
-    ldr.n r0, [sp, #56]
-    ldr.n r5, [sp, #60]
-    str.w r4, [r6, #40]
-    umaal r7, r10, r2, r3
-    ldr.n r2, [sp, #64]
-    ldr.n r4, [sp, #68]
-    str.w r7, [r6, #44]
-    umaal r0, r10, r11, r3
-    umaal r5, r10, r12, r3
-    umaal r2, r10, r9, r3
-    sub.w r7, r8, lr, lsl #18
-    umaal r4, r10, r7, r3
-    str.n r0, [r6, #48]
-    str.n r5, [r6, #52]
-    str.n r2, [r6, #56]
-    str.n r4, [r6, #60]
-    ubfx r0, r1, #0, #9
-    add.w r0, r0, r10
-    str.w r0, [r6, #64]
+    str.n r4, [r6, #36]
+    umaal r2, r5, r10, lr
+    ldr.n r4, [sp, #56]
+    ldr.w r10, [sp, #60]
+    str.n r2, [r6, #40]
+    umaal r7, r5, r8, lr
+    ldr.w r8, [sp, #64]
+    ldr.n r2, [sp, #68]
+    str.n r7, [r6, #44]
+    umaal r4, r5, r1, lr
+    umaal r10, r5, r11, lr
+    umaal r8, r5, r12, lr
+    sub.w r9, r9, r3, lsl #18
+    umaal r2, r5, r9, lr
+    str.n r4, [r6, #48]
+    str.w r10, [r6, #52]
+    str.w r8, [r6, #56]
+    str.n r2, [r6, #60]
+    ubfx r0, r0, #0, #9
+    add.n r0, r5
+    str.n r0, [r6, #64]
     addw sp, sp, #112
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1075,78 +1075,78 @@ fe521_add:
     .cfi_rel_offset r5, 4
     .cfi_rel_offset r6, 8
     .cfi_rel_offset lr, 12
-    ldr.n r3, [r1, #64]
-    ldr.n r4, [r2, #64]
-    ldr.n r5, [r1, #0]
-    ldr.n r6, [r2, #0]
-    ldr.w r12, [r1, #4]
-    add.w r3, r3, r4
-    lsr.w lr, r3, #9
-    ubfx r3, r3, #0, #9
-    mov.w r4, #1
-    umaal r5, lr, r6, r4
-    ldr.n r6, [r2, #4]
-    str.n r5, [r0, #0]
-    umaal r12, lr, r6, r4
-    ldr.n r5, [r1, #8]
-    ldr.n r6, [r2, #8]
-    str.w r12, [r0, #4]
-    umaal r5, lr, r6, r4
-    ldr.w r6, [r1, #12]
-    ldr.w r12, [r2, #12]
-    str.w r5, [r0, #8]
-    umaal r6, lr, r12, r4
-    ldr.w r5, [r1, #16]
-    ldr.w r12, [r2, #16]
-    str.w r6, [r0, #12]
-    umaal r5, lr, r12, r4
-    ldr.w r6, [r1, #20]
-    ldr.w r12, [r2, #20]
-    str.w r5, [r0, #16]
-    umaal r6, lr, r12, r4
-    ldr.w r5, [r1, #24]
-    ldr.w r12, [r2, #24]
-    str.w r6, [r0, #20]
-    umaal r5, lr, r12, r4
-    ldr.w r6, [r1, #28]
-    ldr.w r12, [r2, #28]
-    str.w r5, [r0, #24]
-    umaal r6, lr, r12, r4
-    ldr.w r5, [r1, #32]
-    ldr.w r12, [r2, #32]
-    str.w r6, [r0, #28]
-    umaal r5, lr, r12, r4
-    ldr.w r6, [r1, #36]
-    ldr.w r12, [r2, #36]
-    str.w r5, [r0, #32]
-    umaal r6, lr, r12, r4
-    ldr.w r5, [r1, #40]
-    ldr.w r12, [r2, #40]
-    str.w r6, [r0, #36]
-    umaal r5, lr, r12, r4
-    ldr.w r6, [r1, #44]
-    ldr.w r12, [r2, #44]
-    str.w r5, [r0, #40]
-    umaal r6, lr, r12, r4
-    ldr.w r5, [r1, #48]
-    ldr.w r12, [r2, #48]
-    str.w r6, [r0, #44]
-    umaal r5, lr, r12, r4
-    ldr.w r6, [r1, #52]
-    ldr.w r12, [r2, #52]
-    str.w r5, [r0, #48]
-    umaal r6, lr, r12, r4
-    ldr.w r5, [r1, #56]
-    ldr.w r12, [r2, #56]
+    ldr.w lr, [r1, #64]
+    ldr.n r3, [r2, #64]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [r1, #4]
+    add.n lr, r3
+    lsr.w r3, lr, #9
+    ubfx lr, lr, #0, #9
+    mov.w r12, #1
+    umaal r4, r3, r5, r12
+    ldr.n r5, [r2, #4]
+    str.n r4, [r0, #0]
+    umaal r6, r3, r5, r12
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r2, #8]
+    str.n r6, [r0, #4]
+    umaal r4, r3, r5, r12
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.n r4, [r0, #8]
+    umaal r5, r3, r6, r12
+    ldr.n r4, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.n r5, [r0, #12]
+    umaal r4, r3, r6, r12
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.n r4, [r0, #16]
+    umaal r5, r3, r6, r12
+    ldr.n r4, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.n r5, [r0, #20]
+    umaal r4, r3, r6, r12
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    str.n r4, [r0, #24]
+    umaal r5, r3, r6, r12
+    ldr.n r4, [r1, #32]
+    ldr.n r6, [r2, #32]
+    str.n r5, [r0, #28]
+    umaal r4, r3, r6, r12
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r2, #36]
+    str.n r4, [r0, #32]
+    umaal r5, r3, r6, r12
+    ldr.n r4, [r1, #40]
+    ldr.n r6, [r2, #40]
+    str.n r5, [r0, #36]
+    umaal r4, r3, r6, r12
+    ldr.n r5, [r1, #44]
+    ldr.n r6, [r2, #44]
+    str.n r4, [r0, #40]
+    umaal r5, r3, r6, r12
+    ldr.n r4, [r1, #48]
+    ldr.n r6, [r2, #48]
+    str.n r5, [r0, #44]
+    umaal r4, r3, r6, r12
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r2, #52]
+    str.n r4, [r0, #48]
+    umaal r5, r3, r6, r12
+    ldr.n r4, [r1, #56]
+    ldr.n r6, [r2, #56]
     ldr.n r1, [r1, #60]
     ldr.n r2, [r2, #60]
-    str.w r6, [r0, #52]
-    umaal r5, lr, r12, r4
-    umaal r1, lr, r2, r4
-    add.w r2, r3, lr
-    str.n r5, [r0, #56]
+    str.n r5, [r0, #52]
+    umaal r4, r3, r6, r12
+    umaal r1, r3, r2, r12
+    add.n r3, lr
+    str.n r4, [r0, #56]
     str.n r1, [r0, #60]
-    str.w r2, [r0, #64]
+    str.n r3, [r0, #64]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
     .size fe521_add, . - fe521_add
@@ -1166,96 +1166,96 @@ fe521_sub:
     .cfi_rel_offset r5, 4
     .cfi_rel_offset r6, 8
     .cfi_rel_offset lr, 12
-    ldr.n r3, [r1, #64]
-    ldr.n r4, [r2, #64]
-    ldr.n r5, [r1, #0]
-    ldr.n r6, [r2, #0]
-    ldr.w r12, [r1, #4]
-    sub.w r3, r3, r4
-    movw r4, #0x7ff
-    sub.w r4, r4, r3
-    lsr.w lr, r4, #9
-    add.w r3, r3, lr, lsl #9
-    mov.w r4, #0
-    umaal r6, lr, r4, r4
-    subs.n r5, r5, r6
-    ldr.n r6, [r2, #4]
-    str.w r5, [r0, #0]
-    umaal r6, lr, r4, r4
-    sbcs.w r5, r12, r6
-    ldr.w r6, [r1, #8]
-    ldr.w r12, [r2, #8]
-    str.w r5, [r0, #4]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #12]
-    ldr.w r12, [r2, #12]
-    str.w r5, [r0, #8]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #16]
-    ldr.w r12, [r2, #16]
-    str.w r5, [r0, #12]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #20]
-    ldr.w r12, [r2, #20]
-    str.w r5, [r0, #16]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #24]
-    ldr.w r12, [r2, #24]
-    str.w r5, [r0, #20]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #28]
-    ldr.w r12, [r2, #28]
-    str.w r5, [r0, #24]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #32]
-    ldr.w r12, [r2, #32]
-    str.w r5, [r0, #28]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #36]
-    ldr.w r12, [r2, #36]
-    str.w r5, [r0, #32]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #40]
-    ldr.w r12, [r2, #40]
-    str.w r5, [r0, #36]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #44]
-    ldr.w r12, [r2, #44]
-    str.w r5, [r0, #40]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #48]
-    ldr.w r12, [r2, #48]
-    str.w r5, [r0, #44]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #52]
-    ldr.w r12, [r2, #52]
-    str.w r5, [r0, #48]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    ldr.w r6, [r1, #56]
-    ldr.w r12, [r2, #56]
+    ldr.w lr, [r1, #64]
+    ldr.n r3, [r2, #64]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [r1, #4]
+    sub.w lr, lr, r3
+    movw r3, #0x7ff
+    sub.w r3, r3, lr
+    lsrs.n r3, r3, #9
+    add.w lr, lr, r3, lsl #9
+    mov.w r12, #0
+    umaal r5, r3, r12, r12
+    subs.n r4, r4, r5
+    ldr.n r5, [r2, #4]
+    str.n r4, [r0, #0]
+    umaal r5, r3, r12, r12
+    sbcs.n r6, r5
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r2, #8]
+    str.n r6, [r0, #4]
+    umaal r5, r3, r12, r12
+    sbcs.n r4, r5
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.n r4, [r0, #8]
+    umaal r6, r3, r12, r12
+    sbcs.n r5, r6
+    ldr.n r4, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.n r5, [r0, #12]
+    umaal r6, r3, r12, r12
+    sbcs.n r4, r6
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.n r4, [r0, #16]
+    umaal r6, r3, r12, r12
+    sbcs.n r5, r6
+    ldr.n r4, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.n r5, [r0, #20]
+    umaal r6, r3, r12, r12
+    sbcs.n r4, r6
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r2, #28]
+    str.n r4, [r0, #24]
+    umaal r6, r3, r12, r12
+    sbcs.n r5, r6
+    ldr.n r4, [r1, #32]
+    ldr.n r6, [r2, #32]
+    str.n r5, [r0, #28]
+    umaal r6, r3, r12, r12
+    sbcs.n r4, r6
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r2, #36]
+    str.n r4, [r0, #32]
+    umaal r6, r3, r12, r12
+    sbcs.n r5, r6
+    ldr.n r4, [r1, #40]
+    ldr.n r6, [r2, #40]
+    str.n r5, [r0, #36]
+    umaal r6, r3, r12, r12
+    sbcs.n r4, r6
+    ldr.n r5, [r1, #44]
+    ldr.n r6, [r2, #44]
+    str.n r4, [r0, #40]
+    umaal r6, r3, r12, r12
+    sbcs.n r5, r6
+    ldr.n r4, [r1, #48]
+    ldr.n r6, [r2, #48]
+    str.n r5, [r0, #44]
+    umaal r6, r3, r12, r12
+    sbcs.n r4, r6
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [r2, #52]
+    str.n r4, [r0, #48]
+    umaal r6, r3, r12, r12
+    sbcs.n r5, r6
+    ldr.n r4, [r1, #56]
+    ldr.n r6, [r2, #56]
     ldr.n r1, [r1, #60]
     ldr.n r2, [r2, #60]
-    str.w r5, [r0, #52]
-    umaal r12, lr, r4, r4
-    sbcs.w r5, r6, r12
-    umaal r2, lr, r4, r4
-    sbcs.w r1, r1, r2
-    sbcs.w r2, r3, lr
-    str.n r5, [r0, #56]
+    str.n r5, [r0, #52]
+    umaal r6, r3, r12, r12
+    sbcs.n r4, r6
+    umaal r2, r3, r12, r12
+    sbcs.n r1, r2
+    sbcs.w r3, lr, r3
+    str.n r4, [r0, #56]
     str.n r1, [r0, #60]
-    str.w r2, [r0, #64]
+    str.w r3, [r0, #64]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
     .size fe521_sub, . - fe521_sub
@@ -1279,137 +1279,137 @@ fe521_combine_packed:
     .cfi_rel_offset lr, 20
     subw sp, sp, #4
     .cfi_def_cfa_offset 28
-    ubfx r12, r3, #0, #8
-    ubfx lr, r3, #8, #8
+    ubfx lr, r3, #0, #8
+    ubfx r12, r3, #8, #8
     ldr.n r3, [r2, #64]
     ldr.n r4, [r1, #64]
     ldr.n r5, [r1, #0]
     ldr.n r6, [r2, #0]
-    ldr.w r7, [r1, #4]
-    add.w r3, r3, #1
-    mul r4, r12, r4
-    mls r3, lr, r3, r4
-    sub.w r4, lr, #1
-    add.w r8, r4, r3, asr #9
+    ldr.n r7, [r1, #4]
+    adds.n r3, r3, #1
+    mul r4, lr, r4
+    mls r3, r12, r3, r4
+    sub.w r4, r12, #1
+    add.w r4, r4, r3, asr #9
     ubfx r3, r3, #0, #9
     add.w r3, r3, #0x200
-    add.w r3, r3, r8, asr #31
+    add.w r3, r3, r4, asr #31
     str.n r3, [sp, #0]
-    mov.n r3, r8
-    mov.w r4, #0
-    umaal r3, r4, r5, r12
-    mvn.w r5, r6
-    mov.w r6, #0
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r2, #4]
+    mov.n r3, r4
+    mov.w r8, #0
+    umaal r3, r8, r5, lr
+    mvns.n r6, r6
+    movs.n r5, #0
+    umaal r3, r5, r6, r12
+    ldr.n r6, [r2, #4]
     str.n r3, [r0, #0]
-    asr.w r3, r8, #31
-    umaal r3, r4, r7, r12
-    mvn.w r5, r5
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #8]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r7, lr
+    mvns.n r6, r6
+    umaal r3, r5, r6, r12
+    ldr.n r6, [r1, #8]
     ldr.n r7, [r2, #8]
-    str.w r3, [r0, #4]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #12]
+    str.n r3, [r0, #4]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #12]
     ldr.n r7, [r2, #12]
-    str.w r3, [r0, #8]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #16]
+    str.n r3, [r0, #8]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #16]
     ldr.n r7, [r2, #16]
-    str.w r3, [r0, #12]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #20]
+    str.n r3, [r0, #12]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #20]
     ldr.n r7, [r2, #20]
-    str.w r3, [r0, #16]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #24]
+    str.n r3, [r0, #16]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #24]
     ldr.n r7, [r2, #24]
-    str.w r3, [r0, #20]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #28]
+    str.n r3, [r0, #20]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #28]
     ldr.n r7, [r2, #28]
-    str.w r3, [r0, #24]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #32]
+    str.n r3, [r0, #24]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #32]
     ldr.n r7, [r2, #32]
-    str.w r3, [r0, #28]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #36]
+    str.n r3, [r0, #28]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #36]
     ldr.n r7, [r2, #36]
-    str.w r3, [r0, #32]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #40]
+    str.n r3, [r0, #32]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #40]
     ldr.n r7, [r2, #40]
-    str.w r3, [r0, #36]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #44]
+    str.n r3, [r0, #36]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #44]
     ldr.n r7, [r2, #44]
-    str.w r3, [r0, #40]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #48]
+    str.n r3, [r0, #40]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #48]
     ldr.n r7, [r2, #48]
-    str.w r3, [r0, #44]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #52]
+    str.n r3, [r0, #44]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #52]
     ldr.n r7, [r2, #52]
-    str.w r3, [r0, #48]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [r1, #56]
+    str.n r3, [r0, #48]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [r1, #56]
     ldr.n r7, [r2, #56]
     ldr.n r1, [r1, #60]
     ldr.n r2, [r2, #60]
-    str.w r3, [r0, #52]
-    asr.w r3, r8, #31
-    umaal r3, r4, r5, r12
-    mvn.w r5, r7
-    umaal r3, r6, r5, lr
-    ldr.n r5, [sp, #0]
+    str.n r3, [r0, #52]
+    asrs.n r3, r4, #31
+    umaal r3, r8, r6, lr
+    mvns.n r7, r7
+    umaal r3, r5, r7, r12
+    ldr.n r6, [sp, #0]
     str.n r3, [r0, #56]
-    asr.w r3, r8, #31
-    umaal r3, r4, r1, r12
-    mvn.w r1, r2
-    umaal r3, r6, r1, lr
-    add.w r1, r5, r4
-    add.w r1, r1, r6
-    str.n r3, [r0, #60]
-    str.n r1, [r0, #64]
+    asrs.n r4, r4, #31
+    umaal r4, r8, r1, lr
+    mvns.n r2, r2
+    umaal r4, r5, r2, r12
+    add.n r8, r6
+    add.n r5, r8
+    str.n r4, [r0, #60]
+    str.w r5, [r0, #64]
     addw sp, sp, #4
     .cfi_def_cfa_offset 24
     pop.w {r4, r5, r6, r7, r8, pc}
@@ -1438,9 +1438,9 @@ p521_look_up:
     .cfi_rel_offset lr, 32
     subw sp, sp, #12
     .cfi_def_cfa_offset 48
-    str.w r0, [sp, #0]
+    str.n r0, [sp, #0]
     addw r0, r1, #120
-    str.w r0, [sp, #4]
+    str.n r0, [sp, #4]
     mov.w r0, #0x80008000
     lsr.w r0, r0, r2
     uadd16 r0, r0, r0
@@ -1648,18 +1648,18 @@ p521_look_up:
     sel r5, r11, r5
     sel r6, r12, r6
     sel r7, lr, r7
-    add.w r1, r1, #24
+    adds.n r1, r1, #24
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
     str.n r5, [r0, #12]
     str.n r6, [r0, #16]
-    str.w r7, [r0, #20]
-    add.w r0, r0, #24
+    str.n r7, [r0, #20]
+    adds.n r0, r0, #24
     ldr.n r2, [sp, #4]
     str.n r0, [sp, #0]
-    cmp.w r1, r2
+    cmp.n r1, r2
     bne.w 1b
     ldr.n r0, [sp, #8]
     ldr.n r2, [r1, #0]
@@ -1801,12 +1801,12 @@ p521_look_up:
     sel r3, r7, r3
     sel r4, r8, r4
     sel r5, r9, r5
-    add.w r1, r1, #16
+    adds.n r1, r1, #16
     ldr.n r0, [sp, #0]
     str.n r2, [r0, #0]
     str.n r3, [r0, #4]
     str.n r4, [r0, #8]
-    str.w r5, [r0, #12]
+    str.n r5, [r0, #12]
     add.w r0, r0, #16
     addw sp, sp, #12
     .cfi_def_cfa_offset 36

@@ -33,593 +33,593 @@ sike_fp_mul:
     .cfi_rel_offset lr, 32
     subw sp, sp, #136
     .cfi_def_cfa_offset 172
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.w r12, [r1, #12]
+    ldr.w r8, [r1, #16]
     ldr.n r3, [r2, #0]
     ldr.n r4, [r2, #4]
     str.n r0, [sp, #0]
     str.n r1, [sp, #4]
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #8]
-    mov.w r11, #0
-    umull r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    mov.w r6, #0
-    umaal r11, r6, r9, r3
-    mov.w r7, #0
-    umaal r6, r7, r10, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    umull r0, r1, lr, r3
+    str.n r0, [sp, #8]
+    movs.n r0, #0
+    umull r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    movs.n r6, #0
+    umaal r0, r6, r12, r3
+    movs.n r7, #0
+    umaal r6, r7, r8, r3
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r3, [r2, #8]
     ldr.n r4, [r2, #12]
-    str.w r0, [sp, #12]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #16]
     str.n r1, [sp, #16]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #20]
-    str.n r0, [sp, #20]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #24]
     str.n r1, [sp, #24]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #28]
-    str.n r0, [sp, #28]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #32]
     str.n r1, [sp, #32]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #36]
-    str.n r0, [sp, #36]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #36]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #40]
     str.n r1, [sp, #40]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #44]
-    str.n r0, [sp, #44]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #48]
     str.n r1, [sp, #48]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #52]
-    str.n r0, [sp, #52]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #52]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [sp, #4]
     str.n r1, [sp, #56]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    ldr.w r12, [r3, #20]
-    str.w r0, [sp, #60]
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    ldr.w lr, [r3, #20]
+    str.n r5, [sp, #60]
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
     str.n r1, [sp, #64]
-    str.n r5, [sp, #68]
-    str.w r11, [sp, #72]
-    umaal r6, r7, r10, r4
-    ldr.w lr, [r3, #24]
-    ldr.w r8, [r3, #28]
-    ldr.w r9, [r3, #32]
+    str.w r9, [sp, #68]
+    str.n r0, [sp, #72]
+    umaal r6, r7, r8, r4
+    ldr.w r10, [r3, #24]
+    ldr.w r11, [r3, #28]
+    ldr.w r12, [r3, #32]
     ldr.n r0, [r2, #0]
     ldr.n r1, [sp, #28]
     ldr.n r3, [r2, #4]
     ldr.n r4, [r2, #8]
     str.n r7, [sp, #76]
     str.n r6, [sp, #80]
-    mov.w r5, #0
-    umaal r1, r5, r12, r0
-    str.w r1, [sp, #28]
-    umull r1, r6, lr, r0
-    umull r10, r7, r8, r0
-    umull r11, r0, r9, r0
-    umaal r1, r5, r12, r3
-    umaal r5, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r0, r9, r3
+    movs.n r5, #0
+    umaal r1, r5, lr, r0
+    str.n r1, [sp, #28]
+    umull r1, r8, r10, r0
+    umull r6, r7, r11, r0
+    umull r0, r9, r12, r0
+    umaal r1, r5, lr, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r0, r11, r3
+    umaal r0, r9, r12, r3
     ldr.n r3, [r2, #12]
     str.n r1, [sp, #84]
-    umaal r5, r6, r12, r4
-    umaal r6, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r0, r9, r4
+    umaal r5, r8, lr, r4
+    umaal r8, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
     ldr.n r1, [r2, #16]
     ldr.n r4, [sp, #44]
     str.w r5, [sp, #88]
-    umaal r6, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r0, r9, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r6, r10, r3
+    umaal r6, r0, r11, r3
+    umaal r0, r9, r12, r3
     ldr.n r3, [r2, #20]
     ldr.n r5, [sp, #48]
-    str.w r6, [sp, #92]
-    umaal r7, r4, r12, r1
-    umaal r4, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r0, r9, r1
+    str.w r8, [sp, #92]
+    umaal r7, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r0, r11, r1
+    umaal r0, r9, r12, r1
     ldr.n r1, [r2, #24]
-    ldr.n r6, [sp, #52]
-    str.w r7, [sp, #44]
-    umaal r4, r5, r12, r3
-    umaal r5, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r0, r9, r3
-    umaal r5, r6, r12, r1
-    umaal r6, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r0, r9, r1
+    ldr.w r8, [sp, #52]
+    str.n r7, [sp, #44]
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r0, r11, r3
+    umaal r0, r9, r12, r3
+    umaal r5, r8, lr, r1
+    umaal r8, r6, r10, r1
+    umaal r6, r0, r11, r1
+    umaal r0, r9, r12, r1
     ldr.n r1, [r2, #28]
     ldr.n r3, [sp, #56]
     ldr.n r7, [r2, #32]
     str.n r4, [sp, #48]
-    umaal r6, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r0, r9, r1
+    umaal r8, r3, lr, r1
+    umaal r3, r6, r10, r1
+    umaal r6, r0, r11, r1
+    umaal r0, r9, r12, r1
     ldr.n r1, [sp, #60]
     ldr.n r4, [r2, #36]
-    umaal r3, r1, r12, r7
-    umaal r1, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r0, r9, r7
+    umaal r3, r1, lr, r7
+    umaal r1, r6, r10, r7
+    umaal r6, r0, r11, r7
+    umaal r0, r9, r12, r7
     ldr.n r7, [sp, #64]
     str.n r3, [sp, #52]
-    umaal r1, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r0, r9, r4
+    umaal r1, r7, lr, r4
+    umaal r7, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
     ldr.n r3, [r2, #40]
     ldr.n r4, [sp, #68]
     str.w r1, [sp, #56]
-    umaal r7, r4, r12, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r0, r9, r3
+    umaal r7, r4, lr, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r0, r11, r3
+    umaal r0, r9, r12, r3
     ldr.n r1, [r2, #44]
     ldr.n r3, [sp, #72]
     str.w r7, [sp, #60]
-    umaal r4, r3, r12, r1
-    umaal r3, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r0, r9, r1
+    umaal r4, r3, lr, r1
+    umaal r3, r6, r10, r1
+    umaal r6, r0, r11, r1
+    umaal r0, r9, r12, r1
     ldr.n r1, [r2, #48]
     ldr.n r7, [sp, #80]
     str.w r4, [sp, #64]
-    umaal r3, r7, r12, r1
-    umaal r7, r10, lr, r1
-    umaal r10, r11, r8, r1
-    umaal r11, r0, r9, r1
+    umaal r3, r7, lr, r1
+    umaal r7, r6, r10, r1
+    umaal r6, r0, r11, r1
+    umaal r0, r9, r12, r1
     ldr.n r1, [r2, #52]
     ldr.n r4, [sp, #76]
-    str.w r3, [sp, #68]
-    umaal r7, r4, r12, r1
+    str.n r3, [sp, #68]
+    umaal r7, r4, lr, r1
     ldr.n r3, [sp, #4]
     str.n r7, [sp, #72]
-    umaal r4, r10, lr, r1
-    ldr.w r12, [r3, #36]
-    ldr.w lr, [r3, #40]
-    str.w r4, [sp, #76]
-    umaal r10, r11, r8, r1
-    str.w r10, [sp, #80]
-    umaal r11, r0, r9, r1
-    ldr.w r8, [r3, #44]
-    ldr.w r9, [r3, #48]
-    ldr.w r10, [r3, #52]
+    umaal r4, r6, r10, r1
+    ldr.w lr, [r3, #36]
+    ldr.n r7, [r3, #40]
+    str.n r4, [sp, #76]
+    umaal r6, r0, r11, r1
+    str.n r6, [sp, #80]
+    umaal r0, r9, r12, r1
+    ldr.w r10, [r3, #44]
+    ldr.w r11, [r3, #48]
+    ldr.w r12, [r3, #52]
     ldr.n r1, [r2, #0]
     ldr.n r3, [sp, #52]
     ldr.n r4, [r2, #4]
-    str.n r0, [sp, #96]
-    str.w r11, [sp, #100]
-    umull r0, r7, r12, r1
+    str.w r9, [sp, #96]
+    str.n r0, [sp, #100]
+    umull r0, r6, lr, r1
     str.w r0, [sp, #4]
-    umull r0, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r3, r10, r1
-    umaal r0, r7, r12, r4
-    umaal r7, r11, lr, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r3, r10, r4
+    umull r0, r9, r7, r1
+    umaal r9, r5, r10, r1
+    umaal r5, r8, r11, r1
+    umaal r8, r3, r12, r1
+    umaal r0, r6, lr, r4
+    umaal r6, r9, r7, r4
+    umaal r9, r5, r10, r4
+    umaal r5, r8, r11, r4
+    umaal r8, r3, r12, r4
     ldr.n r1, [r2, #8]
     ldr.n r4, [r2, #12]
-    str.w r0, [sp, #52]
-    mov.w r0, #0
-    umaal r7, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r3, r10, r1
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r6, r0, lr, r1
+    umaal r0, r9, r7, r1
+    umaal r9, r5, r10, r1
+    umaal r5, r8, r11, r1
+    umaal r8, r3, r12, r1
     ldr.n r1, [r2, #16]
-    str.n r7, [sp, #104]
-    mov.w r7, #0
-    umaal r0, r7, r12, r4
-    umaal r7, r11, lr, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r3, r10, r4
+    str.n r6, [sp, #104]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r9, r7, r4
+    umaal r9, r5, r10, r4
+    umaal r5, r8, r11, r4
+    umaal r8, r3, r12, r4
     ldr.n r4, [r2, #20]
     str.n r0, [sp, #108]
-    mov.w r0, #0
-    umaal r7, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r3, r10, r1
+    movs.n r0, #0
+    umaal r6, r0, lr, r1
+    umaal r0, r9, r7, r1
+    umaal r9, r5, r10, r1
+    umaal r5, r8, r11, r1
+    umaal r8, r3, r12, r1
     ldr.n r1, [sp, #56]
-    str.n r7, [sp, #112]
-    umaal r0, r1, r12, r4
-    umaal r1, r11, lr, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r3, r10, r4
+    str.n r6, [sp, #112]
+    umaal r0, r1, lr, r4
+    umaal r1, r9, r7, r4
+    umaal r9, r5, r10, r4
+    umaal r5, r8, r11, r4
+    umaal r8, r3, r12, r4
     ldr.n r4, [r2, #24]
-    ldr.n r7, [sp, #60]
+    ldr.n r6, [sp, #60]
     str.w r0, [sp, #56]
-    umaal r1, r7, r12, r4
-    umaal r7, r11, lr, r4
-    umaal r11, r5, r8, r4
-    umaal r5, r6, r9, r4
-    umaal r6, r3, r10, r4
+    umaal r1, r6, lr, r4
+    umaal r6, r9, r7, r4
+    umaal r9, r5, r10, r4
+    umaal r5, r8, r11, r4
+    umaal r8, r3, r12, r4
     ldr.n r0, [r2, #28]
     ldr.n r4, [sp, #64]
     str.w r1, [sp, #60]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r3, r10, r0
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r7, r0
+    umaal r9, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r3, r12, r0
     ldr.n r0, [r2, #32]
     ldr.n r1, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r3, r10, r0
+    str.w r6, [sp, #64]
+    umaal r4, r1, lr, r0
+    umaal r1, r9, r7, r0
+    umaal r9, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r3, r12, r0
     ldr.n r0, [r2, #36]
-    ldr.n r7, [sp, #72]
+    ldr.n r6, [sp, #72]
     str.w r4, [sp, #68]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r3, r10, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r9, r7, r0
+    umaal r9, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r3, r12, r0
     ldr.n r0, [r2, #40]
     ldr.n r4, [sp, #76]
     str.w r1, [sp, #72]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r3, r10, r0
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r7, r0
+    umaal r9, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r3, r12, r0
     ldr.n r0, [r2, #44]
     ldr.n r1, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r3, r10, r0
+    str.w r6, [sp, #76]
+    umaal r4, r1, lr, r0
+    umaal r1, r9, r7, r0
+    umaal r9, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r3, r12, r0
     ldr.n r0, [r2, #48]
-    ldr.n r7, [sp, #100]
+    ldr.n r6, [sp, #100]
     ldr.n r2, [r2, #52]
     str.n r4, [sp, #80]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r3, r10, r0
+    umaal r1, r6, lr, r0
+    umaal r6, r9, r7, r0
+    umaal r9, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r3, r12, r0
     ldr.n r0, [sp, #96]
     ldr.n r4, [sp, #84]
-    str.w r1, [sp, #100]
-    umaal r7, r0, r12, r2
+    str.n r1, [sp, #100]
+    umaal r6, r0, lr, r2
     ldr.n r1, [sp, #32]
-    str.n r7, [sp, #96]
-    umaal r0, r11, lr, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r6, r9, r2
-    str.w r0, [sp, #116]
-    str.w r11, [sp, #120]
-    str.w r5, [sp, #124]
-    umaal r6, r3, r10, r2
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [sp, #88]
-    ldr.w r8, [sp, #12]
-    str.w r3, [sp, #128]
-    mov.w r9, #0xe3000000
+    str.w r6, [sp, #96]
+    umaal r0, r9, r7, r2
+    umaal r9, r5, r10, r2
+    umaal r5, r8, r11, r2
+    str.n r0, [sp, #116]
+    str.w r9, [sp, #120]
+    str.n r5, [sp, #124]
+    umaal r8, r3, r12, r2
+    ldr.n r0, [sp, #8]
+    ldr.n r2, [sp, #88]
+    ldr.w lr, [sp, #12]
+    str.n r3, [sp, #128]
+    mov.w r10, #0xe3000000
     @ Montgomery reduction
-    umaal r4, r1, r12, r9
-    ldr.w r0, [sp, #92]
-    ldr.w r10, [sp, #16]
-    str.w r6, [sp, #132]
-    umaal r1, lr, r8, r9
-    umaal lr, r0, r10, r9
-    ldr.w r2, [sp, #4]
-    ldr.w r11, [sp, #20]
-    ldr.n r3, [sp, #36]
+    umaal r4, r1, r0, r10
+    ldr.n r3, [sp, #92]
+    ldr.w r11, [sp, #16]
+    str.w r8, [sp, #132]
+    umaal r1, r2, lr, r10
+    umaal r2, r3, r11, r10
+    ldr.w r12, [sp, #4]
+    ldr.w r8, [sp, #20]
+    ldr.n r5, [sp, #36]
     str.n r4, [sp, #8]
     movw r4, #0x767a
     movt r4, #0xfdc1
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #52]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #44]
+    ldr.w r9, [sp, #52]
     str.n r4, [sp, #4]
-    umaal r0, r2, r11, r9
-    umaal r1, r3, r12, r4
-    str.w r1, [sp, #12]
-    umaal r3, lr, r8, r4
-    umaal lr, r0, r10, r4
-    umaal r0, r2, r11, r4
+    umaal r3, r12, r8, r10
+    umaal r1, r5, r0, r4
+    str.n r1, [sp, #12]
+    umaal r5, r2, lr, r4
+    umaal r2, r3, r11, r4
+    umaal r3, r12, r8, r4
     movw r1, #0xaea3
     movt r1, #0x3158
-    umaal r3, r5, r12, r1
+    umaal r5, r6, r0, r1
     str.n r1, [sp, #16]
-    str.n r3, [sp, #20]
-    umaal r5, lr, r8, r1
-    umaal lr, r0, r10, r1
-    umaal r0, r2, r11, r1
+    str.n r5, [sp, #20]
+    umaal r6, r2, lr, r1
+    umaal r2, r3, r11, r1
+    umaal r3, r12, r8, r1
     movw r1, #0x5c78
     movt r1, #0x7bc6
-    ldr.n r3, [sp, #104]
+    ldr.n r4, [sp, #104]
     str.n r1, [sp, #32]
-    umaal r5, r6, r12, r1
-    str.w r5, [sp, #36]
-    umaal r6, lr, r8, r1
-    umaal lr, r0, r10, r1
-    umaal r0, r2, r11, r1
+    umaal r6, r7, r0, r1
+    str.w r6, [sp, #36]
+    umaal r7, r2, lr, r1
+    umaal r2, r3, r11, r1
+    umaal r3, r12, r8, r1
     movw r1, #0x2056
     movt r1, #0x81c5
-    umaal r6, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r0, r10, r1
-    umaal r0, r2, r11, r1
-    str.w r1, [sp, #40]
+    umaal r7, r9, r0, r1
+    umaal r9, r2, lr, r1
+    umaal r2, r3, r11, r1
+    umaal r3, r12, r8, r1
+    str.n r1, [sp, #40]
     movw r1, #0x5fd6
     movt r1, #0x6cfc
-    ldr.n r4, [sp, #108]
-    ldr.n r5, [sp, #112]
-    str.w r1, [sp, #44]
-    umaal r7, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r0, r10, r1
-    umaal r0, r2, r11, r1
+    ldr.n r5, [sp, #108]
+    ldr.n r6, [sp, #112]
+    str.n r1, [sp, #44]
+    umaal r9, r4, r0, r1
+    umaal r4, r2, lr, r1
+    umaal r2, r3, r11, r1
+    umaal r3, r12, r8, r1
     movw r1, #0x7344
     movt r1, #0x2717
-    umaal r3, r4, r12, r1
-    umaal r4, lr, r8, r1
-    umaal lr, r0, r10, r1
-    umaal r0, r2, r11, r1
+    umaal r4, r5, r0, r1
+    umaal r5, r2, lr, r1
+    umaal r2, r3, r11, r1
+    umaal r3, r12, r8, r1
     str.w r1, [sp, #52]
     movw r1, #0x341f
     movt r1, #2
-    umaal r4, r5, r12, r1
-    umaal r5, lr, r8, r1
-    umaal lr, r0, r10, r1
-    ldr.w r12, [sp, #48]
-    ldr.w r8, [sp, #24]
-    ldr.w r10, [sp, #28]
-    str.w r1, [sp, #84]
-    umaal r0, r2, r11, r1
-    ldr.w r11, [sp, #8]
+    umaal r5, r6, r0, r1
+    umaal r6, r2, lr, r1
+    umaal r2, r3, r11, r1
+    ldr.n r0, [sp, #48]
+    ldr.w lr, [sp, #24]
+    ldr.w r11, [sp, #28]
+    str.n r1, [sp, #84]
+    umaal r3, r12, r8, r1
+    ldr.w r8, [sp, #8]
     ldr.n r1, [sp, #12]
-    str.n r2, [sp, #88]
-    str.w r0, [sp, #92]
-    umaal r6, r12, r8, r9
-    umaal r12, r7, r10, r9
-    umaal r7, r3, r11, r9
-    umaal r3, r4, r1, r9
-    ldr.n r0, [sp, #20]
-    ldr.n r2, [sp, #4]
-    str.w r6, [sp, #24]
-    umaal r4, r5, r0, r9
-    mov.w r6, #0
-    umaal r12, r6, r8, r2
-    umaal r6, r7, r10, r2
-    umaal r7, r3, r11, r2
-    umaal r3, r4, r1, r2
-    umaal r4, r5, r0, r2
-    ldr.w r2, [sp, #16]
-    ldr.w r9, [sp, #32]
-    str.w r12, [sp, #8]
-    mov.w r12, #0
-    umaal r6, r12, r8, r2
-    umaal r12, r7, r10, r2
-    umaal r7, r3, r11, r2
-    umaal r3, r4, r1, r2
-    umaal r4, r5, r0, r2
-    ldr.n r2, [sp, #56]
-    str.n r6, [sp, #12]
-    mov.w r6, #0
-    umaal r12, r6, r8, r9
-    umaal r6, r7, r10, r9
-    umaal r7, r3, r11, r9
-    umaal r3, r4, r1, r9
-    umaal r4, r5, r0, r9
-    ldr.w r9, [sp, #40]
-    str.w r12, [sp, #20]
-    umaal r6, r2, r8, r9
-    umaal r2, r7, r10, r9
-    umaal r7, r3, r11, r9
-    umaal r3, r4, r1, r9
-    umaal r4, r5, r0, r9
-    ldr.w r12, [sp, #0]
-    ldr.w r9, [sp, #44]
-    str.w r6, [r12, #0]
-    umaal r2, lr, r8, r9
-    umaal lr, r7, r10, r9
-    umaal r7, r3, r11, r9
-    umaal r3, r4, r1, r9
-    umaal r4, r5, r0, r9
-    ldr.w r9, [sp, #92]
-    ldr.w r6, [sp, #52]
-    umaal lr, r9, r8, r6
-    str.w lr, [sp, #0]
-    umaal r9, r7, r10, r6
-    umaal r7, r3, r11, r6
-    umaal r3, r4, r1, r6
-    umaal r4, r5, r0, r6
-    ldr.w lr, [sp, #88]
-    ldr.w r6, [sp, #84]
-    umaal r9, lr, r8, r6
-    umaal lr, r7, r10, r6
-    umaal r7, r3, r11, r6
-    umaal r3, r4, r1, r6
-    umaal r4, r5, r0, r6
-    ldr.n r0, [sp, #80]
-    ldr.n r1, [sp, #100]
-    ldr.w r6, [sp, #96]
-    ldr.w r8, [sp, #60]
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #0]
-    adds.n r0, r3, r0
-    ldr.n r3, [sp, #24]
-    str.w r0, [sp, #28]
-    adcs.w r0, r4, r1
-    ldr.n r1, [sp, #8]
-    ldr.n r4, [sp, #12]
-    str.w r0, [sp, #48]
-    adcs.w r0, r5, r6
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #64]
-    str.w r0, [sp, #56]
-    mov.w r0, #0xe3000000
-    umaal r2, r8, r10, r0
-    umaal r8, r11, r3, r0
-    umaal r11, r9, r1, r0
-    umaal r9, lr, r4, r0
-    umaal lr, r7, r5, r0
-    ldr.w r0, [sp, #4]
-    str.w r2, [r12, #4]
-    umaal r8, r6, r10, r0
-    umaal r6, r11, r3, r0
-    umaal r11, r9, r1, r0
-    umaal r9, lr, r4, r0
-    umaal lr, r7, r5, r0
-    ldr.n r0, [sp, #68]
-    ldr.n r2, [sp, #16]
-    str.w r8, [r12, #8]
-    umaal r6, r0, r10, r2
-    umaal r0, r11, r3, r2
-    umaal r11, r9, r1, r2
-    umaal r9, lr, r4, r2
-    umaal lr, r7, r5, r2
-    ldr.w r2, [sp, #72]
-    ldr.w r8, [sp, #32]
-    str.w r6, [r12, #12]
-    umaal r0, r2, r10, r8
-    umaal r2, r11, r3, r8
-    umaal r11, r9, r1, r8
-    umaal r9, lr, r4, r8
-    umaal lr, r7, r5, r8
-    ldr.w r6, [sp, #76]
-    ldr.w r8, [sp, #40]
-    str.w r0, [r12, #16]
-    umaal r2, r6, r10, r8
-    umaal r6, r11, r3, r8
-    umaal r11, r9, r1, r8
-    umaal r9, lr, r4, r8
-    umaal lr, r7, r5, r8
-    ldr.w r0, [sp, #28]
-    ldr.w r8, [sp, #44]
-    str.w r2, [r12, #20]
-    umaal r6, r0, r10, r8
-    umaal r0, r11, r3, r8
-    umaal r11, r9, r1, r8
-    umaal r9, lr, r4, r8
-    umaal lr, r7, r5, r8
-    ldr.w r2, [sp, #48]
-    ldr.w r8, [sp, #52]
-    str.w r6, [r12, #24]
-    umaal r0, r2, r10, r8
-    umaal r2, r11, r3, r8
-    umaal r11, r9, r1, r8
-    umaal r9, lr, r4, r8
-    umaal lr, r7, r5, r8
-    ldr.w r6, [sp, #56]
-    ldr.w r8, [sp, #84]
-    str.w r0, [r12, #28]
-    umaal r2, r6, r10, r8
-    umaal r6, r11, r3, r8
-    umaal r11, r9, r1, r8
-    umaal r9, lr, r4, r8
-    ldr.n r0, [sp, #116]
-    ldr.n r1, [sp, #120]
+    str.w r12, [sp, #88]
+    str.n r3, [sp, #92]
+    umaal r7, r0, lr, r10
+    umaal r0, r9, r11, r10
+    umaal r9, r4, r8, r10
+    umaal r4, r5, r1, r10
+    ldr.w r12, [sp, #20]
+    ldr.n r3, [sp, #4]
+    str.n r7, [sp, #24]
+    umaal r5, r6, r12, r10
+    movs.n r7, #0
+    umaal r0, r7, lr, r3
+    umaal r7, r9, r11, r3
+    umaal r9, r4, r8, r3
+    umaal r4, r5, r1, r3
+    umaal r5, r6, r12, r3
+    ldr.n r3, [sp, #16]
+    ldr.w r10, [sp, #32]
+    str.n r0, [sp, #8]
+    movs.n r0, #0
+    umaal r7, r0, lr, r3
+    umaal r0, r9, r11, r3
+    umaal r9, r4, r8, r3
+    umaal r4, r5, r1, r3
+    umaal r5, r6, r12, r3
+    ldr.n r3, [sp, #56]
+    str.n r7, [sp, #12]
+    movs.n r7, #0
+    umaal r0, r7, lr, r10
+    umaal r7, r9, r11, r10
+    umaal r9, r4, r8, r10
+    umaal r4, r5, r1, r10
+    umaal r5, r6, r12, r10
+    ldr.w r10, [sp, #40]
+    str.n r0, [sp, #20]
+    umaal r7, r3, lr, r10
+    umaal r3, r9, r11, r10
+    umaal r9, r4, r8, r10
+    umaal r4, r5, r1, r10
+    umaal r5, r6, r12, r10
+    ldr.n r0, [sp, #0]
+    ldr.w r10, [sp, #44]
+    str.n r7, [r0, #0]
+    umaal r3, r2, lr, r10
+    umaal r2, r9, r11, r10
+    umaal r9, r4, r8, r10
+    umaal r4, r5, r1, r10
+    umaal r5, r6, r12, r10
+    ldr.w r10, [sp, #92]
+    ldr.n r7, [sp, #52]
+    umaal r2, r10, lr, r7
+    str.n r2, [sp, #0]
+    umaal r10, r9, r11, r7
+    umaal r9, r4, r8, r7
+    umaal r4, r5, r1, r7
+    umaal r5, r6, r12, r7
+    ldr.n r2, [sp, #88]
+    ldr.n r7, [sp, #84]
+    umaal r10, r2, lr, r7
+    umaal r2, r9, r11, r7
+    umaal r9, r4, r8, r7
+    umaal r4, r5, r1, r7
+    umaal r5, r6, r12, r7
+    ldr.n r1, [sp, #80]
+    ldr.n r7, [sp, #100]
+    ldr.w lr, [sp, #96]
+    ldr.w r11, [sp, #60]
+    ldr.w r12, [sp, #36]
+    ldr.w r8, [sp, #0]
+    adds.n r4, r4, r1
+    ldr.n r1, [sp, #24]
+    str.n r4, [sp, #28]
+    adcs.n r5, r7
+    ldr.n r4, [sp, #8]
+    ldr.n r7, [sp, #12]
+    str.n r5, [sp, #48]
+    adcs.w r6, r6, lr
+    ldr.w lr, [sp, #20]
+    ldr.n r5, [sp, #64]
+    str.w r6, [sp, #56]
+    mov.w r6, #0xe3000000
+    umaal r3, r11, r12, r6
+    umaal r11, r8, r1, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r2, r7, r6
+    umaal r2, r9, lr, r6
+    ldr.n r6, [sp, #4]
+    str.n r3, [r0, #4]
+    umaal r11, r5, r12, r6
+    umaal r5, r8, r1, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r2, r7, r6
+    umaal r2, r9, lr, r6
+    ldr.n r3, [sp, #68]
+    ldr.n r6, [sp, #16]
+    str.w r11, [r0, #8]
+    umaal r5, r3, r12, r6
+    umaal r3, r8, r1, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r2, r7, r6
+    umaal r2, r9, lr, r6
+    ldr.n r6, [sp, #72]
+    ldr.w r11, [sp, #32]
+    str.n r5, [r0, #12]
+    umaal r3, r6, r12, r11
+    umaal r6, r8, r1, r11
+    umaal r8, r10, r4, r11
+    umaal r10, r2, r7, r11
+    umaal r2, r9, lr, r11
+    ldr.n r5, [sp, #76]
+    ldr.w r11, [sp, #40]
+    str.n r3, [r0, #16]
+    umaal r6, r5, r12, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r10, r4, r11
+    umaal r10, r2, r7, r11
+    umaal r2, r9, lr, r11
+    ldr.n r3, [sp, #28]
+    ldr.w r11, [sp, #44]
+    str.n r6, [r0, #20]
+    umaal r5, r3, r12, r11
+    umaal r3, r8, r1, r11
+    umaal r8, r10, r4, r11
+    umaal r10, r2, r7, r11
+    umaal r2, r9, lr, r11
+    ldr.n r6, [sp, #48]
+    ldr.w r11, [sp, #52]
+    str.n r5, [r0, #24]
+    umaal r3, r6, r12, r11
+    umaal r6, r8, r1, r11
+    umaal r8, r10, r4, r11
+    umaal r10, r2, r7, r11
+    umaal r2, r9, lr, r11
+    ldr.n r5, [sp, #56]
+    ldr.w r11, [sp, #84]
+    str.n r3, [r0, #28]
+    umaal r6, r5, r12, r11
+    umaal r5, r8, r1, r11
+    umaal r8, r10, r4, r11
+    umaal r10, r2, r7, r11
+    ldr.n r1, [sp, #116]
+    ldr.w r12, [sp, #120]
     ldr.n r3, [sp, #124]
     ldr.n r4, [sp, #132]
-    ldr.w r10, [sp, #128]
-    str.w r2, [r12, #32]
-    umaal lr, r7, r5, r8
-    adcs.w r0, r6, r0
-    adcs.w r1, r11, r1
-    adcs.w r2, r9, r3
-    adcs.w r3, lr, r4
-    adcs.w r4, r7, r10
-    str.w r0, [r12, #36]
-    str.w r1, [r12, #40]
-    str.w r2, [r12, #44]
-    str.w r3, [r12, #48]
-    str.w r4, [r12, #52]
+    ldr.n r7, [sp, #128]
+    str.n r6, [r0, #32]
+    umaal r2, r9, lr, r11
+    adcs.n r5, r1
+    adcs.w r1, r8, r12
+    adcs.w r3, r10, r3
+    adcs.n r2, r4
+    adcs.w r7, r9, r7
+    str.n r5, [r0, #36]
+    str.n r1, [r0, #40]
+    str.n r3, [r0, #44]
+    str.n r2, [r0, #48]
+    str.n r7, [r0, #52]
     addw sp, sp, #136
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -652,451 +652,451 @@ sike_fp_sqr:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
+    ldr.w lr, [r1, #12]
+    ldr.n r5, [r1, #16]
     str.n r0, [sp, #0]
-    umull r0, r7, r2, r2
-    str.w r0, [sp, #4]
-    adds.w r12, r2, r2
-    mov.w r0, #0
-    umaal r7, r0, r12, r3
-    str.w r7, [sp, #8]
-    and.w lr, r3, r2, asr #31
-    umaal r0, lr, r3, r3
-    adcs.w r8, r3, r3
-    mov.w r2, #0
-    umaal r0, r2, r12, r4
-    umaal r2, lr, r8, r4
-    and.w r9, r4, r3, asr #31
-    umaal lr, r9, r4, r4
-    adcs.w r10, r4, r4
+    umull r0, r6, r2, r2
+    str.n r0, [sp, #4]
+    adds.w r10, r2, r2
+    movs.n r0, #0
+    umaal r6, r0, r10, r3
+    str.n r6, [sp, #8]
+    and.w r11, r3, r2, asr #31
+    umaal r0, r11, r3, r3
+    adcs.w r12, r3, r3
+    movs.n r2, #0
+    umaal r0, r2, r10, r4
+    umaal r2, r11, r12, r4
+    and.w r8, r4, r3, asr #31
+    umaal r11, r8, r4, r4
+    adcs.w r9, r4, r4
     ldr.n r3, [r1, #20]
-    ldr.n r7, [r1, #24]
-    str.w r0, [sp, #12]
-    mov.w r0, #0
-    umaal r2, r0, r12, r5
-    str.w r2, [sp, #16]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    and.w r11, r5, r4, asr #31
-    umaal r9, r11, r5, r5
-    adcs.w r2, r5, r5
-    mov.w r4, #0
-    umaal r0, r4, r12, r6
-    str.w r0, [sp, #20]
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    and.w r0, r6, r5, asr #31
-    umaal r11, r0, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
+    ldr.n r6, [r1, #24]
+    str.n r0, [sp, #12]
+    movs.n r0, #0
+    umaal r2, r0, r10, lr
+    str.n r2, [sp, #16]
+    umaal r0, r11, r12, lr
+    umaal r11, r8, r9, lr
+    and.w r4, lr, r4, asr #31
+    umaal r8, r4, lr, lr
+    adcs.w r2, lr, lr
+    movs.n r7, #0
+    umaal r0, r7, r10, r5
+    str.n r0, [sp, #20]
+    umaal r7, r11, r12, r5
+    umaal r11, r8, r9, r5
+    umaal r8, r4, r2, r5
+    and.w lr, r5, lr, asr #31
+    umaal r4, lr, r5, r5
+    adcs.n r5, r5
+    movs.n r0, #0
+    umaal r7, r0, r10, r3
+    umaal r0, r11, r12, r3
+    umaal r11, r8, r9, r3
+    umaal r8, r4, r2, r3
+    umaal r4, lr, r5, r3
     ldr.n r3, [r1, #28]
-    str.n r4, [sp, #24]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #32]
-    str.n r6, [sp, #28]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
+    str.n r7, [sp, #24]
+    movs.n r7, #0
+    umaal r0, r7, r10, r6
+    umaal r7, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, r4, r2, r6
+    umaal r4, lr, r5, r6
+    ldr.n r6, [r1, #32]
+    str.n r0, [sp, #28]
+    movs.n r0, #0
+    umaal r7, r0, r10, r3
+    umaal r0, r11, r12, r3
+    umaal r11, r8, r9, r3
+    umaal r8, r4, r2, r3
+    umaal r4, lr, r5, r3
     ldr.n r3, [r1, #36]
-    str.n r4, [sp, #32]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    ldr.n r7, [r1, #40]
-    str.n r6, [sp, #36]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r0, r7, r10, r6
+    umaal r7, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, r4, r2, r6
+    umaal r4, lr, r5, r6
+    ldr.n r6, [r1, #40]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r7, r0, r10, r3
+    umaal r0, r11, r12, r3
+    umaal r11, r8, r9, r3
+    umaal r8, r4, r2, r3
+    umaal r4, lr, r5, r3
     ldr.n r3, [r1, #44]
-    str.n r4, [sp, #40]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    mov.w r7, #0
-    umaal r4, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
+    str.n r7, [sp, #40]
+    movs.n r7, #0
+    umaal r0, r7, r10, r6
+    umaal r7, r11, r12, r6
+    umaal r11, r8, r9, r6
+    umaal r8, r4, r2, r6
+    umaal r4, lr, r5, r6
+    movs.n r6, #0
+    umaal r7, r6, r10, r3
+    umaal r6, r11, r12, r3
+    umaal r11, r8, r9, r3
+    umaal r8, r4, r2, r3
+    umaal r4, lr, r5, r3
     ldr.n r3, [r1, #48]
-    str.n r4, [sp, #44]
-    mov.w r4, #0
-    umaal r7, r4, r12, r3
-    umaal r4, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
+    str.n r7, [sp, #44]
+    movs.n r7, #0
+    umaal r6, r7, r10, r3
+    umaal r7, r11, r12, r3
+    umaal r11, r8, r9, r3
+    umaal r8, r4, r2, r3
+    umaal r4, lr, r5, r3
     ldr.n r3, [r1, #52]
-    str.n r7, [sp, #48]
-    mov.w r7, #0
-    umaal r4, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r2, [r1, #16]
-    ldr.n r3, [r1, #20]
-    ldr.w r5, [r1, #24]
-    ldr.w r12, [sp, #44]
-    ldr.w r8, [r1, #28]
-    ldr.w r10, [sp, #48]
-    str.w r0, [sp, #52]
-    str.w r11, [sp, #56]
-    and.w r0, r3, r2, asr #31
-    umaal r0, r6, r3, r3
-    str.w r0, [sp, #60]
-    adcs.w r11, r3, r3
-    umaal r6, r12, r11, r5
-    and.w r0, r5, r3, asr #31
-    umaal r12, r0, r5, r5
-    adcs.w r2, r5, r5
-    ldr.n r3, [r1, #32]
-    str.n r6, [sp, #44]
-    umaal r12, r10, r11, r8
-    ldr.w r6, [r1, #36]
-    str.w r12, [sp, #48]
-    umaal r10, r0, r2, r8
-    and.w r12, r8, r5, asr #31
-    umaal r0, r12, r8, r8
-    adcs.w r5, r8, r8
-    umaal r10, r4, r11, r3
-    str.w r10, [sp, #64]
-    umaal r4, r0, r2, r3
-    umaal r0, r12, r5, r3
-    and.w r8, r3, r8, asr #31
-    umaal r12, r8, r3, r3
-    adcs.w r3, r3, r3
-    umaal r4, r7, r11, r6
-    umaal r7, r0, r2, r6
-    umaal r0, r12, r5, r6
-    umaal r12, r8, r3, r6
-    ldr.w r6, [r1, #40]
-    ldr.w r10, [r1, #44]
-    str.w r4, [sp, #68]
-    umaal r7, lr, r11, r6
-    umaal lr, r0, r2, r6
-    umaal r0, r12, r5, r6
-    umaal r12, r8, r3, r6
-    ldr.n r4, [r1, #48]
-    ldr.n r6, [sp, #56]
-    str.w r7, [sp, #72]
-    umaal lr, r9, r11, r10
-    umaal r9, r0, r2, r10
-    umaal r0, r12, r5, r10
-    umaal r12, r8, r3, r10
-    ldr.w r7, [r1, #52]
-    ldr.w r10, [sp, #52]
-    str.w lr, [sp, #76]
-    umaal r9, r6, r11, r4
-    umaal r6, r0, r2, r4
-    umaal r0, r12, r5, r4
-    umaal r12, r8, r3, r4
-    umaal r6, r10, r11, r7
-    umaal r10, r0, r2, r7
-    umaal r0, r12, r5, r7
-    ldr.n r2, [r1, #32]
-    ldr.n r4, [r1, #36]
-    ldr.w r5, [r1, #40]
-    ldr.w lr, [r1, #44]
-    ldr.w r11, [r1, #48]
-    ldr.w r1, [r1, #52]
-    str.w r9, [sp, #56]
-    umaal r12, r8, r3, r7
-    and.w r2, r4, r2, asr #31
-    umaal r2, r6, r4, r4
-    str.w r2, [sp, #52]
-    adcs.w r2, r4, r4
-    umaal r6, r10, r2, r5
-    str.w r6, [sp, #80]
-    and.w r3, r5, r4, asr #31
-    umaal r10, r3, r5, r5
-    adcs.w r4, r5, r5
-    umaal r10, r0, r2, lr
-    str.w r10, [sp, #84]
-    umaal r0, r3, r4, lr
-    and.w r5, lr, r5, asr #31
-    umaal r3, r5, lr, lr
-    adcs.w r6, lr, lr
-    umaal r0, r12, r2, r11
+    str.n r6, [sp, #48]
+    movs.n r6, #0
+    umaal r7, r6, r10, r3
+    umaal r6, r11, r12, r3
+    umaal r11, r8, r9, r3
+    umaal r8, r4, r2, r3
+    umaal r4, lr, r5, r3
+    ldr.w r10, [r1, #16]
+    ldr.n r2, [r1, #20]
+    ldr.w r12, [r1, #24]
+    ldr.n r3, [sp, #44]
+    ldr.w r9, [r1, #28]
+    ldr.n r5, [sp, #48]
+    str.w lr, [sp, #52]
+    str.n r4, [sp, #56]
+    and.w r10, r2, r10, asr #31
+    umaal r10, r0, r2, r2
+    str.w r10, [sp, #60]
+    adcs.w lr, r2, r2
+    umaal r0, r3, lr, r12
+    and.w r2, r12, r2, asr #31
+    umaal r3, r2, r12, r12
+    adcs.w r10, r12, r12
+    ldr.n r4, [r1, #32]
+    str.n r0, [sp, #44]
+    umaal r3, r5, lr, r9
+    ldr.n r0, [r1, #36]
+    str.n r3, [sp, #48]
+    umaal r5, r2, r10, r9
+    and.w r3, r9, r12, asr #31
+    umaal r2, r3, r9, r9
+    adcs.w r12, r9, r9
+    umaal r5, r7, lr, r4
+    str.w r5, [sp, #64]
+    umaal r7, r2, r10, r4
+    umaal r2, r3, r12, r4
+    and.w r9, r4, r9, asr #31
+    umaal r3, r9, r4, r4
+    adcs.n r4, r4
+    umaal r7, r6, lr, r0
+    umaal r6, r2, r10, r0
+    umaal r2, r3, r12, r0
+    umaal r3, r9, r4, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r5, [r1, #44]
+    str.n r7, [sp, #68]
+    umaal r6, r11, lr, r0
+    umaal r11, r2, r10, r0
+    umaal r2, r3, r12, r0
+    umaal r3, r9, r4, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r7, [sp, #56]
+    str.w r6, [sp, #72]
+    umaal r11, r8, lr, r5
+    umaal r8, r2, r10, r5
+    umaal r2, r3, r12, r5
+    umaal r3, r9, r4, r5
+    ldr.n r5, [r1, #52]
+    ldr.n r6, [sp, #52]
+    str.w r11, [sp, #76]
+    umaal r8, r7, lr, r0
+    umaal r7, r2, r10, r0
+    umaal r2, r3, r12, r0
+    umaal r3, r9, r4, r0
+    umaal r7, r6, lr, r5
+    umaal r6, r2, r10, r5
+    umaal r2, r3, r12, r5
+    ldr.w lr, [r1, #32]
+    ldr.w r10, [r1, #36]
+    ldr.w r11, [r1, #40]
+    ldr.n r0, [r1, #44]
+    ldr.w r12, [r1, #48]
+    ldr.n r1, [r1, #52]
+    str.w r8, [sp, #56]
+    umaal r3, r9, r4, r5
+    and.w r4, r10, lr, asr #31
+    umaal r4, r7, r10, r10
+    str.n r4, [sp, #52]
+    adcs.w lr, r10, r10
+    umaal r7, r6, lr, r11
+    str.n r7, [sp, #80]
+    and.w r4, r11, r10, asr #31
+    umaal r6, r4, r11, r11
+    adcs.w r5, r11, r11
+    umaal r6, r2, lr, r0
+    str.w r6, [sp, #84]
+    umaal r2, r4, r5, r0
+    and.w r6, r0, r11, asr #31
+    umaal r4, r6, r0, r0
+    adcs.w r10, r0, r0
+    umaal r2, r3, lr, r12
     ldr.n r7, [sp, #28]
-    str.n r0, [sp, #88]
-    umaal r12, r3, r4, r11
-    umaal r3, r5, r6, r11
-    and.w r0, r11, lr, asr #31
-    umaal r5, r0, r11, r11
-    adcs.w lr, r11, r11
-    umaal r12, r8, r2, r1
-    umaal r8, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r0, lr, r1
-    str.w r12, [sp, #92]
-    str.w r8, [sp, #96]
-    str.n r3, [sp, #100]
-    str.n r5, [sp, #104]
-    and.w r2, r1, r11, asr #31
+    str.n r2, [sp, #88]
+    umaal r3, r4, r5, r12
+    umaal r4, r6, r10, r12
+    and.w r0, r12, r0, asr #31
+    umaal r6, r0, r12, r12
+    adcs.w r2, r12, r12
+    umaal r3, r9, lr, r1
+    umaal r9, r4, r5, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r0, r2, r1
+    str.n r3, [sp, #92]
+    str.w r9, [sp, #96]
+    str.n r4, [sp, #100]
+    str.n r6, [sp, #104]
+    and.w r2, r1, r12, asr #31
     umaal r0, r2, r1, r1
-    ldr.w r12, [sp, #4]
-    ldr.w lr, [sp, #32]
-    ldr.w r8, [sp, #8]
-    ldr.n r1, [sp, #36]
+    ldr.n r1, [sp, #4]
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #8]
+    ldr.n r5, [sp, #36]
     str.n r2, [sp, #108]
-    mov.w r2, #0
-    mov.w r9, #0xe3000000
+    movs.n r2, #0
+    mov.w lr, #0xe3000000
     @ Montgomery reduction
-    umaal r7, r2, r12, r9
-    umaal r2, lr, r8, r9
+    umaal r7, r2, r1, lr
+    umaal r2, r3, r4, lr
     ldr.w r10, [sp, #12]
-    ldr.n r3, [sp, #40]
+    ldr.n r6, [sp, #40]
     str.n r0, [sp, #112]
-    umaal lr, r1, r10, r9
-    str.w r7, [sp, #4]
+    umaal r3, r5, r10, lr
+    str.n r7, [sp, #4]
     movw r0, #0x767a
     movt r0, #0xfdc1
     ldr.w r11, [sp, #16]
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #44]
-    str.w r0, [sp, #8]
-    umaal r1, r3, r11, r9
-    mov.w r6, #0
-    umaal r2, r6, r12, r0
+    ldr.w r12, [sp, #60]
+    ldr.w r8, [sp, #44]
+    str.n r0, [sp, #8]
+    umaal r5, r6, r11, lr
+    movs.n r7, #0
+    umaal r2, r7, r1, r0
     str.w r2, [sp, #12]
-    umaal r6, lr, r8, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r3, r11, r0
+    umaal r7, r3, r4, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
     movw r0, #0xaea3
     movt r0, #0x3158
-    str.w r0, [sp, #16]
-    mov.w r2, #0
-    umaal r6, r2, r12, r0
-    str.w r6, [sp, #28]
-    umaal r2, lr, r8, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r3, r11, r0
+    str.n r0, [sp, #16]
+    movs.n r2, #0
+    umaal r7, r2, r1, r0
+    str.w r7, [sp, #28]
+    umaal r2, r3, r4, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
     movw r0, #0x5c78
     movt r0, #0x7bc6
-    str.w r0, [sp, #32]
-    mov.w r6, #0
-    umaal r2, r6, r12, r0
+    str.n r0, [sp, #32]
+    movs.n r7, #0
+    umaal r2, r7, r1, r0
     str.w r2, [sp, #36]
-    umaal r6, lr, r8, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r3, r11, r0
+    umaal r7, r3, r4, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
     movw r0, #0x2056
     movt r0, #0x81c5
-    umaal r6, r4, r12, r0
-    umaal r4, lr, r8, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r3, r11, r0
-    str.w r0, [sp, #40]
+    umaal r7, r12, r1, r0
+    umaal r12, r3, r4, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
+    str.n r0, [sp, #40]
     movw r0, #0x5fd6
     movt r0, #0x6cfc
     ldr.n r2, [sp, #48]
-    ldr.n r7, [sp, #64]
+    ldr.w r9, [sp, #64]
     str.w r0, [sp, #60]
-    umaal r4, r5, r12, r0
-    umaal r5, lr, r8, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r3, r11, r0
+    umaal r12, r8, r1, r0
+    umaal r8, r3, r4, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
     movw r0, #0x7344
     movt r0, #0x2717
-    umaal r5, r2, r12, r0
-    umaal r2, lr, r8, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r3, r11, r0
+    umaal r8, r2, r1, r0
+    umaal r2, r3, r4, r0
+    umaal r3, r5, r10, r0
+    umaal r5, r6, r11, r0
     str.w r0, [sp, #44]
     movw r0, #0x341f
     movt r0, #2
-    umaal r2, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r1, r10, r0
-    ldr.w r12, [sp, #20]
-    ldr.w r8, [sp, #24]
+    umaal r2, r9, r1, r0
+    umaal r9, r3, r4, r0
+    umaal r3, r5, r10, r0
+    ldr.n r1, [sp, #20]
+    ldr.n r4, [sp, #24]
     ldr.w r10, [sp, #4]
-    str.w r0, [sp, #48]
-    umaal r1, r3, r11, r0
-    ldr.w r11, [sp, #12]
-    ldr.n r0, [sp, #28]
-    str.n r3, [sp, #64]
-    str.w r1, [sp, #116]
-    mov.w r1, #0
-    umaal r6, r1, r12, r9
-    umaal r1, r4, r8, r9
-    umaal r4, r5, r10, r9
-    umaal r5, r2, r11, r9
-    umaal r2, r7, r0, r9
-    ldr.w r3, [sp, #8]
-    ldr.w r9, [sp, #16]
-    str.w r6, [sp, #20]
-    mov.w r6, #0
-    umaal r1, r6, r12, r3
-    umaal r6, r4, r8, r3
-    umaal r4, r5, r10, r3
-    umaal r5, r2, r11, r3
-    umaal r2, r7, r0, r3
-    ldr.n r3, [sp, #32]
-    str.n r1, [sp, #4]
-    mov.w r1, #0
-    umaal r6, r1, r12, r9
-    umaal r1, r4, r8, r9
-    umaal r4, r5, r10, r9
-    umaal r5, r2, r11, r9
-    umaal r2, r7, r0, r9
-    ldr.w r9, [sp, #68]
-    str.w r6, [sp, #12]
-    mov.w r6, #0
-    umaal r1, r6, r12, r3
-    umaal r6, r4, r8, r3
-    umaal r4, r5, r10, r3
-    umaal r5, r2, r11, r3
-    umaal r2, r7, r0, r3
-    ldr.n r3, [sp, #40]
-    str.n r1, [sp, #24]
-    umaal r6, r9, r12, r3
-    umaal r9, r4, r8, r3
-    umaal r4, r5, r10, r3
-    umaal r5, r2, r11, r3
-    umaal r2, r7, r0, r3
-    ldr.n r1, [sp, #0]
-    ldr.n r3, [sp, #60]
-    str.w r6, [r1, #0]
-    umaal r9, lr, r12, r3
-    umaal lr, r4, r8, r3
-    umaal r4, r5, r10, r3
-    umaal r5, r2, r11, r3
-    umaal r2, r7, r0, r3
-    ldr.n r3, [sp, #116]
-    ldr.n r6, [sp, #44]
-    umaal lr, r3, r12, r6
-    str.w lr, [sp, #0]
-    umaal r3, r4, r8, r6
-    umaal r4, r5, r10, r6
-    umaal r5, r2, r11, r6
-    umaal r2, r7, r0, r6
-    ldr.w lr, [sp, #64]
-    ldr.w r6, [sp, #48]
-    umaal r3, lr, r12, r6
-    umaal lr, r4, r8, r6
-    umaal r4, r5, r10, r6
-    umaal r5, r2, r11, r6
-    umaal r2, r7, r0, r6
+    str.n r0, [sp, #48]
+    umaal r5, r6, r11, r0
+    ldr.n r0, [sp, #12]
+    ldr.w r11, [sp, #28]
+    str.n r6, [sp, #64]
+    str.n r5, [sp, #116]
+    movs.n r5, #0
+    umaal r7, r5, r1, lr
+    umaal r5, r12, r4, lr
+    umaal r12, r8, r10, lr
+    umaal r8, r2, r0, lr
+    umaal r2, r9, r11, lr
+    ldr.w lr, [sp, #8]
+    ldr.n r6, [sp, #16]
+    str.n r7, [sp, #20]
+    movs.n r7, #0
+    umaal r5, r7, r1, lr
+    umaal r7, r12, r4, lr
+    umaal r12, r8, r10, lr
+    umaal r8, r2, r0, lr
+    umaal r2, r9, r11, lr
+    ldr.w lr, [sp, #32]
+    str.n r5, [sp, #4]
+    movs.n r5, #0
+    umaal r7, r5, r1, r6
+    umaal r5, r12, r4, r6
+    umaal r12, r8, r10, r6
+    umaal r8, r2, r0, r6
+    umaal r2, r9, r11, r6
+    ldr.n r6, [sp, #68]
+    str.n r7, [sp, #12]
+    movs.n r7, #0
+    umaal r5, r7, r1, lr
+    umaal r7, r12, r4, lr
+    umaal r12, r8, r10, lr
+    umaal r8, r2, r0, lr
+    umaal r2, r9, r11, lr
+    ldr.w lr, [sp, #40]
+    str.n r5, [sp, #24]
+    umaal r7, r6, r1, lr
+    umaal r6, r12, r4, lr
+    umaal r12, r8, r10, lr
+    umaal r8, r2, r0, lr
+    umaal r2, r9, r11, lr
+    ldr.n r5, [sp, #0]
+    ldr.w lr, [sp, #60]
+    str.n r7, [r5, #0]
+    umaal r6, r3, r1, lr
+    umaal r3, r12, r4, lr
+    umaal r12, r8, r10, lr
+    umaal r8, r2, r0, lr
+    umaal r2, r9, r11, lr
+    ldr.w lr, [sp, #116]
+    ldr.n r7, [sp, #44]
+    umaal r3, lr, r1, r7
+    str.n r3, [sp, #0]
+    umaal lr, r12, r4, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r2, r0, r7
+    umaal r2, r9, r11, r7
+    ldr.n r3, [sp, #64]
+    ldr.n r7, [sp, #48]
+    umaal lr, r3, r1, r7
+    umaal r3, r12, r4, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r2, r0, r7
+    umaal r2, r9, r11, r7
     ldr.n r0, [sp, #84]
-    ldr.n r6, [sp, #88]
-    ldr.w r12, [sp, #92]
-    ldr.w r8, [sp, #72]
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #0]
-    adds.n r0, r5, r0
-    ldr.n r5, [sp, #20]
-    str.w r0, [sp, #28]
-    adcs.w r0, r2, r6
-    ldr.n r2, [sp, #4]
-    ldr.n r6, [sp, #12]
-    str.w r0, [sp, #64]
-    adcs.w r0, r7, r12
-    ldr.w r12, [sp, #24]
-    ldr.n r7, [sp, #76]
-    str.n r0, [sp, #68]
-    mov.w r0, #0xe3000000
-    umaal r9, r8, r10, r0
-    umaal r8, r11, r5, r0
-    umaal r11, r3, r2, r0
-    umaal r3, lr, r6, r0
-    umaal lr, r4, r12, r0
-    ldr.w r0, [sp, #8]
-    str.w r9, [r1, #4]
-    umaal r8, r7, r10, r0
-    umaal r7, r11, r5, r0
-    umaal r11, r3, r2, r0
-    umaal r3, lr, r6, r0
-    umaal lr, r4, r12, r0
-    ldr.w r0, [sp, #56]
-    ldr.w r9, [sp, #16]
-    str.w r8, [r1, #8]
-    umaal r7, r0, r10, r9
-    umaal r0, r11, r5, r9
-    umaal r11, r3, r2, r9
-    umaal r3, lr, r6, r9
-    umaal lr, r4, r12, r9
-    ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #32]
-    str.w r7, [r1, #12]
-    umaal r0, r8, r10, r9
-    umaal r8, r11, r5, r9
-    umaal r11, r3, r2, r9
-    umaal r3, lr, r6, r9
-    umaal lr, r4, r12, r9
-    ldr.w r7, [sp, #80]
-    ldr.w r9, [sp, #40]
-    str.w r0, [r1, #16]
-    umaal r8, r7, r10, r9
-    umaal r7, r11, r5, r9
-    umaal r11, r3, r2, r9
-    umaal r3, lr, r6, r9
-    umaal lr, r4, r12, r9
-    ldr.w r0, [sp, #28]
-    ldr.w r9, [sp, #60]
-    str.w r8, [r1, #20]
-    umaal r7, r0, r10, r9
-    umaal r0, r11, r5, r9
-    umaal r11, r3, r2, r9
-    umaal r3, lr, r6, r9
-    umaal lr, r4, r12, r9
-    ldr.w r8, [sp, #64]
-    ldr.w r9, [sp, #44]
-    str.w r7, [r1, #24]
-    umaal r0, r8, r10, r9
-    umaal r8, r11, r5, r9
-    umaal r11, r3, r2, r9
-    umaal r3, lr, r6, r9
-    umaal lr, r4, r12, r9
-    ldr.w r7, [sp, #68]
-    ldr.w r9, [sp, #48]
-    str.w r0, [r1, #28]
-    umaal r8, r7, r10, r9
-    umaal r7, r11, r5, r9
-    umaal r11, r3, r2, r9
-    umaal r3, lr, r6, r9
+    ldr.n r1, [sp, #88]
+    ldr.n r4, [sp, #92]
+    ldr.w r10, [sp, #72]
+    ldr.w r11, [sp, #36]
+    ldr.n r7, [sp, #0]
+    adds.w r8, r8, r0
+    ldr.n r0, [sp, #20]
+    str.w r8, [sp, #28]
+    adcs.n r2, r1
+    ldr.n r1, [sp, #4]
+    ldr.w r8, [sp, #12]
+    str.n r2, [sp, #64]
+    adcs.w r4, r9, r4
+    ldr.w r9, [sp, #24]
+    ldr.n r2, [sp, #76]
+    str.n r4, [sp, #68]
+    mov.w r4, #0xe3000000
+    umaal r6, r10, r11, r4
+    umaal r10, r7, r0, r4
+    umaal r7, lr, r1, r4
+    umaal lr, r3, r8, r4
+    umaal r3, r12, r9, r4
+    ldr.n r4, [sp, #8]
+    str.n r6, [r5, #4]
+    umaal r10, r2, r11, r4
+    umaal r2, r7, r0, r4
+    umaal r7, lr, r1, r4
+    umaal lr, r3, r8, r4
+    umaal r3, r12, r9, r4
+    ldr.n r4, [sp, #56]
+    ldr.n r6, [sp, #16]
+    str.w r10, [r5, #8]
+    umaal r2, r4, r11, r6
+    umaal r4, r7, r0, r6
+    umaal r7, lr, r1, r6
+    umaal lr, r3, r8, r6
+    umaal r3, r12, r9, r6
+    ldr.n r6, [sp, #52]
+    ldr.w r10, [sp, #32]
+    str.n r2, [r5, #12]
+    umaal r4, r6, r11, r10
+    umaal r6, r7, r0, r10
+    umaal r7, lr, r1, r10
+    umaal lr, r3, r8, r10
+    umaal r3, r12, r9, r10
+    ldr.n r2, [sp, #80]
+    ldr.w r10, [sp, #40]
+    str.n r4, [r5, #16]
+    umaal r6, r2, r11, r10
+    umaal r2, r7, r0, r10
+    umaal r7, lr, r1, r10
+    umaal lr, r3, r8, r10
+    umaal r3, r12, r9, r10
+    ldr.n r4, [sp, #28]
+    ldr.w r10, [sp, #60]
+    str.n r6, [r5, #20]
+    umaal r2, r4, r11, r10
+    umaal r4, r7, r0, r10
+    umaal r7, lr, r1, r10
+    umaal lr, r3, r8, r10
+    umaal r3, r12, r9, r10
+    ldr.n r6, [sp, #64]
+    ldr.w r10, [sp, #44]
+    str.n r2, [r5, #24]
+    umaal r4, r6, r11, r10
+    umaal r6, r7, r0, r10
+    umaal r7, lr, r1, r10
+    umaal lr, r3, r8, r10
+    umaal r3, r12, r9, r10
+    ldr.n r2, [sp, #68]
+    ldr.w r10, [sp, #48]
+    str.n r4, [r5, #28]
+    umaal r6, r2, r11, r10
+    umaal r2, r7, r0, r10
+    umaal r7, lr, r1, r10
+    umaal lr, r3, r8, r10
     ldr.n r0, [sp, #96]
-    ldr.n r2, [sp, #100]
-    ldr.n r5, [sp, #104]
-    ldr.n r6, [sp, #112]
-    ldr.w r10, [sp, #108]
-    str.w r8, [r1, #32]
-    umaal lr, r4, r12, r9
-    adcs.w r0, r7, r0
-    adcs.w r2, r11, r2
-    adcs.w r3, r3, r5
-    adcs.w r5, lr, r6
-    adcs.w r4, r4, r10
-    str.n r0, [r1, #36]
-    str.n r2, [r1, #40]
-    str.n r3, [r1, #44]
-    str.n r5, [r1, #48]
-    str.w r4, [r1, #52]
+    ldr.n r1, [sp, #100]
+    ldr.w r11, [sp, #104]
+    ldr.n r4, [sp, #112]
+    ldr.w r8, [sp, #108]
+    str.n r6, [r5, #32]
+    umaal r3, r12, r9, r10
+    adcs.n r2, r0
+    adcs.n r7, r1
+    adcs.w r0, lr, r11
+    adcs.n r3, r4
+    adcs.w r1, r12, r8
+    str.n r2, [r5, #36]
+    str.n r7, [r5, #40]
+    str.n r0, [r5, #44]
+    str.n r3, [r5, #48]
+    str.n r1, [r5, #52]
     addw sp, sp, #120
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1116,62 +1116,62 @@ sike_fp_add:
     push.w {lr}
     .cfi_def_cfa_offset 4
     .cfi_rel_offset lr, 0
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    adds.w r3, r3, r12
-    ldr.w r12, [r2, #4]
-    str.w r3, [r0, #0]
-    adcs.w r3, lr, r12
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r2, #8]
-    str.w r3, [r0, #4]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r2, #12]
-    str.w r3, [r0, #8]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [r0, #12]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [r0, #16]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [r0, #20]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [r0, #24]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [r0, #28]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #40]
-    ldr.w lr, [r2, #40]
-    str.w r3, [r0, #36]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r2, #44]
-    str.w r3, [r0, #40]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r2, #48]
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.w r12, [r1, #4]
+    adds.w lr, lr, r3
+    ldr.n r3, [r2, #4]
+    str.w lr, [r0, #0]
+    adcs.w r3, r12, r3
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r2, #8]
+    str.n r3, [r0, #4]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r2, #12]
+    str.w lr, [r0, #8]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r2, #16]
+    str.n r3, [r0, #12]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.w lr, [r0, #16]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r2, #24]
+    str.n r3, [r0, #20]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.w lr, [r0, #24]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r3, [r0, #28]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.w lr, [r0, #32]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #40]
+    ldr.w r12, [r2, #40]
+    str.n r3, [r0, #36]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #44]
+    ldr.w r12, [r2, #44]
+    str.w lr, [r0, #40]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r12, [r2, #48]
     ldr.n r1, [r1, #52]
     ldr.n r2, [r2, #52]
-    str.w r3, [r0, #44]
-    adcs.w r3, r12, lr
+    str.n r3, [r0, #44]
+    adcs.w r3, lr, r12
     adcs.n r1, r2
     str.n r3, [r0, #48]
-    str.w r1, [r0, #52]
+    str.n r1, [r0, #52]
     pop.w {pc}
     .cfi_endproc
     .size sike_fp_add, . - sike_fp_add
@@ -1196,89 +1196,89 @@ sike_fp_sub:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    subs.w r3, r3, r4
-    mov.w r12, #0
+    subs.n r3, r3, r4
+    mov.w lr, #0
     mov.w r4, #0xffffffff
-    mov.w lr, #4
-    umaal r3, r12, r4, lr
+    mov.w r12, #4
+    umaal r3, lr, r4, r12
     sbcs.n r5, r6
     ldr.n r6, [r1, #8]
-    str.w r3, [r0, #0]
-    umaal r5, r12, r4, lr
+    str.n r3, [r0, #0]
+    umaal r5, lr, r4, r12
     ldr.n r3, [r2, #8]
     str.n r5, [r0, #4]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r3, [r0, #8]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    sbcs.n r6, r3
+    umaal r6, lr, r4, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r3, r5
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.w r3, [r0, #12]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #20]
+    str.n r3, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #20]
     ldr.n r6, [r2, #20]
-    str.w r3, [r0, #16]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    str.n r5, [r0, #16]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r4, [r1, #24]
     ldr.n r5, [r2, #24]
     ldr.n r6, [r1, #28]
     str.n r3, [r0, #20]
-    sbcs.w r3, r4, r5
-    mvn.w r4, #0x1d000000
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #28]
+    sbcs.n r4, r5
+    mvn.w r3, #0x1d000000
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #28]
     ldr.n r5, [r1, #32]
-    str.w r3, [r0, #24]
-    sbcs.w r3, r6, r4
-    movw r4, #0x767a
-    movt r4, #0xfdc1
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #32]
-    ldr.n r6, [r1, #36]
-    str.w r3, [r0, #28]
-    sbcs.w r3, r5, r4
-    movw r4, #0xaea3
-    movt r4, #0x3158
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #36]
-    ldr.n r5, [r1, #40]
-    str.w r3, [r0, #32]
-    sbcs.w r3, r6, r4
-    movw r4, #0x5c78
-    movt r4, #0x7bc6
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #40]
-    ldr.n r6, [r1, #44]
-    str.w r3, [r0, #36]
-    sbcs.w r3, r5, r4
-    movw r4, #0x2056
-    movt r4, #0x81c5
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #44]
-    ldr.n r5, [r1, #48]
-    str.w r3, [r0, #40]
-    sbcs.w r3, r6, r4
-    movw r4, #0x5fd6
-    movt r4, #0x6cfc
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #48]
+    str.n r4, [r0, #24]
+    sbcs.n r6, r3
+    movw r3, #0x767a
+    movt r3, #0xfdc1
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #32]
+    ldr.n r4, [r1, #36]
+    str.n r6, [r0, #28]
+    sbcs.n r5, r3
+    movw r3, #0xaea3
+    movt r3, #0x3158
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #36]
+    ldr.n r6, [r1, #40]
+    str.n r5, [r0, #32]
+    sbcs.n r4, r3
+    movw r3, #0x5c78
+    movt r3, #0x7bc6
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #40]
+    ldr.n r5, [r1, #44]
+    str.n r4, [r0, #36]
+    sbcs.n r6, r3
+    movw r3, #0x2056
+    movt r3, #0x81c5
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #44]
+    ldr.n r4, [r1, #48]
+    str.n r6, [r0, #40]
+    sbcs.n r5, r3
+    movw r3, #0x5fd6
+    movt r3, #0x6cfc
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #48]
     ldr.n r1, [r1, #52]
     ldr.n r2, [r2, #52]
-    str.n r3, [r0, #44]
-    sbcs.w r3, r5, r4
-    movw r4, #0x7344
-    movt r4, #0x2717
-    umaal r3, r12, r4, lr
-    sbcs.w r1, r1, r2
+    str.n r5, [r0, #44]
+    sbcs.n r4, r3
+    movw r3, #0x7344
+    movt r3, #0x2717
+    umaal r4, lr, r3, r12
+    sbcs.n r1, r2
     movw r2, #0x341f
     movt r2, #2
-    umaal r1, r12, r2, lr
-    str.n r3, [r0, #48]
+    umaal r1, lr, r2, r12
+    str.n r4, [r0, #48]
     str.n r1, [r0, #52]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
@@ -1308,111 +1308,111 @@ sike_fp_reduce:
     subw sp, sp, #52
     .cfi_def_cfa_offset 88
     ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r1, #28]
-    ldr.w r8, [r1, #32]
-    str.w r0, [sp, #0]
-    subs.w r0, r2, #0xffffffff
-    sbcs r9, r3, #0xffffffff
+    ldr.w lr, [r1, #4]
+    ldr.n r3, [r1, #8]
+    ldr.w r10, [r1, #12]
+    ldr.n r4, [r1, #16]
+    ldr.n r5, [r1, #20]
+    ldr.w r11, [r1, #24]
+    ldr.w r12, [r1, #28]
+    ldr.n r6, [r1, #32]
+    str.n r0, [sp, #0]
+    subs.w r2, r2, #0xffffffff
+    sbcs r0, lr, #0xffffffff
+    sbcs lr, r3, #0xffffffff
+    sbcs r3, r10, #0xffffffff
     sbcs r10, r4, #0xffffffff
-    sbcs r11, r5, #0xffffffff
-    sbcs r2, r6, #0xffffffff
-    sbcs r3, r7, #0xffffffff
+    sbcs r5, r5, #0xffffffff
     ldr.n r4, [r1, #36]
-    ldr.n r5, [r1, #40]
-    str.n r0, [sp, #4]
-    str.n r3, [sp, #8]
-    mvn.w r0, #0x1d000000
-    sbcs.w r3, r12, r0
-    str.w r3, [sp, #12]
-    movw r12, #0x767a
-    movt r12, #0xfdc1
-    sbcs.w r3, lr, r12
-    movw lr, #0xaea3
-    movt lr, #0x3158
-    ldr.n r6, [r1, #44]
-    str.n r3, [sp, #16]
-    sbcs.w r3, r8, lr
-    ldr.n r7, [r1, #48]
+    ldr.w r8, [r1, #40]
+    str.n r2, [sp, #4]
+    str.n r5, [sp, #8]
+    mvn.w r9, #0x1d000000
+    sbcs.w r2, r11, r9
+    str.n r2, [sp, #12]
+    movw r11, #0x767a
+    movt r11, #0xfdc1
+    sbcs.w r2, r12, r11
+    movw r12, #0xaea3
+    movt r12, #0x3158
+    ldr.n r5, [r1, #44]
+    str.n r2, [sp, #16]
+    sbcs.w r6, r6, r12
+    ldr.n r2, [r1, #48]
     ldr.n r1, [r1, #52]
-    ldr.w r8, [sp, #4]
-    str.w r3, [sp, #20]
-    movw r3, #0x5c78
-    movt r3, #0x7bc6
-    sbcs.n r4, r3
+    ldr.n r7, [sp, #4]
+    str.n r6, [sp, #20]
+    movw r6, #0x5c78
+    movt r6, #0x7bc6
+    sbcs.n r4, r6
     str.n r4, [sp, #24]
     movw r4, #0x2056
     movt r4, #0x81c5
-    sbcs.n r5, r4
-    str.n r5, [sp, #28]
-    movw r5, #0x5fd6
-    movt r5, #0x6cfc
-    sbcs.n r6, r5
-    str.n r6, [sp, #32]
-    movw r6, #0x7344
-    movt r6, #0x2717
-    str.w r6, [sp, #36]
-    sbcs.w r6, r7, r6
-    ldr.n r7, [sp, #0]
-    str.n r6, [sp, #40]
-    movw r6, #0x341f
-    movt r6, #2
-    str.n r6, [sp, #44]
-    sbcs.n r1, r6
-    ldr.n r6, [sp, #8]
+    sbcs.w r8, r8, r4
+    str.w r8, [sp, #28]
+    movw r8, #0x5fd6
+    movt r8, #0x6cfc
+    sbcs.w r5, r5, r8
+    str.n r5, [sp, #32]
+    movw r5, #0x7344
+    movt r5, #0x2717
+    str.n r5, [sp, #36]
+    sbcs.n r2, r5
+    ldr.n r5, [sp, #0]
+    str.n r2, [sp, #40]
+    movw r2, #0x341f
+    movt r2, #2
+    str.n r2, [sp, #44]
+    sbcs.n r1, r2
+    ldr.n r2, [sp, #8]
     str.n r1, [sp, #48]
-    sbc.w r1, r1, r1
-    adds.w r8, r8, r1
-    str.w r8, [r7, #0]
-    adcs.w r8, r9, r1
-    ldr.w r9, [sp, #12]
-    str.w r8, [r7, #4]
-    adcs.w r8, r10, r1
-    ldr.w r10, [sp, #16]
-    str.w r8, [r7, #8]
-    adcs.w r8, r11, r1
-    ldr.w r11, [sp, #20]
-    str.w r8, [r7, #12]
-    adcs.w r2, r2, r1
-    ldr.w r8, [sp, #24]
-    str.w r2, [r7, #16]
-    adcs.w r2, r6, r1
-    and.w r0, r1, r0
-    adcs.w r0, r9, r0
-    ldr.w r6, [sp, #28]
+    sbcs.n r1, r1
+    adds.n r7, r7, r1
+    str.n r7, [r5, #0]
+    adcs.n r0, r1
+    ldr.n r7, [sp, #12]
+    str.n r0, [r5, #4]
+    adcs.w r0, lr, r1
+    ldr.w lr, [sp, #16]
+    str.n r0, [r5, #8]
+    adcs.n r3, r1
+    ldr.n r0, [sp, #20]
+    str.n r3, [r5, #12]
+    adcs.w r3, r10, r1
+    ldr.w r10, [sp, #24]
+    str.n r3, [r5, #16]
+    adcs.n r2, r1
+    and.w r3, r1, r9
+    adcs.n r7, r3
+    ldr.n r3, [sp, #28]
     ldr.w r9, [sp, #32]
-    str.w r2, [r7, #20]
-    and.w r2, r1, r12
-    ldr.w r12, [sp, #36]
-    str.w r0, [r7, #24]
-    adcs.w r0, r10, r2
-    str.w r0, [r7, #28]
-    and.w r0, r1, lr
-    adcs.w r0, r11, r0
-    and.w r2, r1, r3
-    adcs.w r2, r8, r2
-    ldr.w r3, [sp, #40]
-    ldr.w lr, [sp, #44]
-    str.w r0, [r7, #32]
-    and.w r0, r1, r4
-    ldr.n r4, [sp, #48]
-    str.n r2, [r7, #36]
-    adcs.w r0, r6, r0
-    str.w r0, [r7, #40]
-    and.w r0, r1, r5
-    adcs.w r0, r9, r0
-    str.w r0, [r7, #44]
-    and.w r0, r1, r12
-    adcs.w r0, r3, r0
-    and.w r1, r1, lr
-    adcs.w r1, r4, r1
-    str.n r0, [r7, #48]
-    str.n r1, [r7, #52]
+    str.n r2, [r5, #20]
+    and.w r11, r1, r11
+    ldr.n r2, [sp, #36]
+    str.n r7, [r5, #24]
+    adcs.w r7, lr, r11
+    str.n r7, [r5, #28]
+    and.w r7, r1, r12
+    adcs.n r0, r7
+    ands.n r6, r1
+    adcs.w r10, r10, r6
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #44]
+    str.n r0, [r5, #32]
+    ands.n r4, r1
+    ldr.n r0, [sp, #48]
+    str.w r10, [r5, #36]
+    adcs.n r3, r4
+    str.n r3, [r5, #40]
+    and.w r3, r1, r8
+    adcs.w r3, r9, r3
+    str.n r3, [r5, #44]
+    ands.n r2, r1
+    adcs.n r6, r2
+    ands.n r1, r7
+    adcs.n r0, r1
+    str.n r6, [r5, #48]
+    str.w r0, [r5, #52]
     addw sp, sp, #52
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1432,89 +1432,89 @@ sike_fp_swap:
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
-    ldr.n r3, [r1, #0]
-    sel r12, r3, r2
-    str.w r12, [r0, #0]
-    sel r2, r2, r3
-    ldr.w r3, [r0, #4]
-    ldr.w r12, [r1, #4]
-    str.w r2, [r1, #0]
-    sel r2, r12, r3
-    str.w r2, [r0, #4]
+    ldr.w r12, [r1, #0]
+    sel r3, r12, r2
+    str.n r3, [r0, #0]
+    sel r2, r2, r12
+    ldr.w r12, [r0, #4]
+    ldr.n r3, [r1, #4]
+    str.n r2, [r1, #0]
     sel r2, r3, r12
-    ldr.w r3, [r0, #8]
-    ldr.w r12, [r1, #8]
-    str.w r2, [r1, #4]
-    sel r2, r12, r3
-    str.w r2, [r0, #8]
+    str.n r2, [r0, #4]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #8]
+    ldr.n r2, [r1, #8]
+    str.n r3, [r1, #4]
+    sel r3, r2, r12
+    str.n r3, [r0, #8]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #12]
+    ldr.n r3, [r1, #12]
+    str.n r2, [r1, #8]
     sel r2, r3, r12
-    ldr.w r3, [r0, #12]
-    ldr.w r12, [r1, #12]
-    str.w r2, [r1, #8]
-    sel r2, r12, r3
-    str.w r2, [r0, #12]
+    str.n r2, [r0, #12]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #16]
+    ldr.n r2, [r1, #16]
+    str.n r3, [r1, #12]
+    sel r3, r2, r12
+    str.n r3, [r0, #16]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #20]
+    ldr.n r3, [r1, #20]
+    str.n r2, [r1, #16]
     sel r2, r3, r12
-    ldr.w r3, [r0, #16]
-    ldr.w r12, [r1, #16]
-    str.w r2, [r1, #12]
-    sel r2, r12, r3
-    str.w r2, [r0, #16]
+    str.n r2, [r0, #20]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #24]
+    ldr.n r2, [r1, #24]
+    str.n r3, [r1, #20]
+    sel r3, r2, r12
+    str.n r3, [r0, #24]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #28]
+    ldr.n r3, [r1, #28]
+    str.n r2, [r1, #24]
     sel r2, r3, r12
-    ldr.w r3, [r0, #20]
-    ldr.w r12, [r1, #20]
-    str.w r2, [r1, #16]
-    sel r2, r12, r3
-    str.w r2, [r0, #20]
+    str.n r2, [r0, #28]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #32]
+    ldr.n r2, [r1, #32]
+    str.n r3, [r1, #28]
+    sel r3, r2, r12
+    str.n r3, [r0, #32]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #36]
+    ldr.n r3, [r1, #36]
+    str.n r2, [r1, #32]
     sel r2, r3, r12
-    ldr.w r3, [r0, #24]
-    ldr.w r12, [r1, #24]
-    str.w r2, [r1, #20]
-    sel r2, r12, r3
-    str.w r2, [r0, #24]
+    str.n r2, [r0, #36]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #40]
+    ldr.n r2, [r1, #40]
+    str.n r3, [r1, #36]
+    sel r3, r2, r12
+    str.n r3, [r0, #40]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #44]
+    ldr.n r3, [r1, #44]
+    str.n r2, [r1, #40]
     sel r2, r3, r12
-    ldr.w r3, [r0, #28]
-    ldr.w r12, [r1, #28]
-    str.w r2, [r1, #24]
-    sel r2, r12, r3
-    str.w r2, [r0, #28]
+    str.n r2, [r0, #44]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #48]
+    ldr.n r2, [r1, #48]
+    str.n r3, [r1, #44]
+    sel r3, r2, r12
+    str.n r3, [r0, #48]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #52]
+    ldr.n r3, [r1, #52]
+    str.n r2, [r1, #48]
     sel r2, r3, r12
-    ldr.w r3, [r0, #32]
-    ldr.w r12, [r1, #32]
-    str.w r2, [r1, #28]
-    sel r2, r12, r3
-    str.w r2, [r0, #32]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #36]
-    ldr.w r12, [r1, #36]
-    str.w r2, [r1, #32]
-    sel r2, r12, r3
-    str.w r2, [r0, #36]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #40]
-    ldr.w r12, [r1, #40]
-    str.w r2, [r1, #36]
-    sel r2, r12, r3
-    str.w r2, [r0, #40]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #44]
-    ldr.w r12, [r1, #44]
-    str.w r2, [r1, #40]
-    sel r2, r12, r3
-    str.w r2, [r0, #44]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #48]
-    ldr.w r12, [r1, #48]
-    str.w r2, [r1, #44]
-    sel r2, r12, r3
-    str.w r2, [r0, #48]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #52]
-    ldr.w r12, [r1, #52]
-    str.w r2, [r1, #48]
-    sel r2, r12, r3
-    str.w r2, [r0, #52]
-    sel r0, r3, r12
-    str.w r0, [r1, #52]
+    str.n r2, [r0, #52]
+    sel r3, r12, r3
+    str.n r3, [r1, #52]
     bx lr
     .cfi_endproc
     .size sike_fp_swap, . - sike_fp_swap
@@ -1542,1741 +1542,1741 @@ sike_fp2_mul:
     .cfi_rel_offset lr, 32
     subw sp, sp, #308
     .cfi_def_cfa_offset 344
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [r1, #56]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #60]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r1, #12]
-    str.w r0, [sp, #0]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #56]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #60]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #64]
+    ldr.n r7, [r1, #12]
+    str.n r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r8, r3, r4
-    adcs.w r9, r5, r6
-    str.w r1, [sp, #4]
-    adcs.w r12, r7, r12
+    adds.w lr, lr, r10
+    adcs.w r10, r3, r4
+    str.n r1, [sp, #4]
+    adcs.w r11, r5, r6
     ldr.n r0, [r1, #68]
     ldr.n r3, [r1, #16]
     ldr.n r1, [r1, #72]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r2, #4]
     str.n r2, [sp, #8]
-    adcs.w lr, lr, r0
-    adcs.w r10, r3, r1
-    umull r0, r1, r8, r4
-    str.w r0, [sp, #12]
-    mov.w r11, #0
-    umull r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    mov.w r6, #0
-    umaal r11, r6, lr, r4
-    mov.w r7, #0
-    umaal r6, r7, r10, r4
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    adcs.n r7, r0
+    adcs.w r12, r3, r1
+    umull r0, r1, lr, r4
+    str.n r0, [sp, #12]
+    movs.n r0, #0
+    umull r3, r8, r10, r4
+    umaal r8, r0, r11, r4
+    mov.w r9, #0
+    umaal r0, r9, r7, r4
+    movs.n r6, #0
+    umaal r9, r6, r12, r4
+    umaal r3, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r7, r5
+    umaal r9, r6, r12, r5
     ldr.n r4, [r2, #8]
     ldr.n r5, [r2, #12]
-    str.w r0, [sp, #16]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    str.n r3, [sp, #16]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r0, r11, r4
+    umaal r0, r9, r7, r4
+    umaal r9, r6, r12, r4
     ldr.n r4, [r2, #16]
     str.n r1, [sp, #20]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r7, r5
+    umaal r9, r6, r12, r5
     ldr.n r5, [r2, #20]
-    str.n r0, [sp, #24]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    str.n r3, [sp, #24]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r0, r11, r4
+    umaal r0, r9, r7, r4
+    umaal r9, r6, r12, r4
     ldr.n r4, [r2, #24]
     str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r7, r5
+    umaal r9, r6, r12, r5
     ldr.n r5, [r2, #28]
-    str.n r0, [sp, #32]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    str.n r3, [sp, #32]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r0, r11, r4
+    umaal r0, r9, r7, r4
+    umaal r9, r6, r12, r4
     ldr.n r4, [r2, #32]
     str.n r1, [sp, #36]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r7, r5
+    umaal r9, r6, r12, r5
     ldr.n r5, [r2, #36]
-    str.n r0, [sp, #40]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    str.n r3, [sp, #40]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r0, r11, r4
+    umaal r0, r9, r7, r4
+    umaal r9, r6, r12, r4
     ldr.n r4, [r2, #40]
     str.n r1, [sp, #44]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r7, r5
+    umaal r9, r6, r12, r5
     ldr.n r5, [r2, #44]
-    str.n r0, [sp, #48]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    str.n r3, [sp, #48]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r0, r11, r4
+    umaal r0, r9, r7, r4
+    umaal r9, r6, r12, r4
     ldr.n r4, [r2, #48]
     str.n r1, [sp, #52]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r7, r5
+    umaal r9, r6, r12, r5
     ldr.n r5, [r2, #52]
-    str.n r0, [sp, #56]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    str.n r3, [sp, #56]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r0, r11, r4
+    umaal r0, r9, r7, r4
+    umaal r9, r6, r12, r4
     ldr.n r4, [sp, #4]
     str.n r1, [sp, #60]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    ldr.w r12, [r4, #20]
-    ldr.w r8, [r4, #76]
-    ldr.w r9, [r4, #24]
-    str.w r3, [sp, #64]
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    str.w r11, [sp, #68]
-    str.w r7, [sp, #72]
-    adcs.w r12, r12, r8
-    ldr.n r3, [r4, #80]
-    ldr.n r5, [r4, #28]
-    ldr.w r7, [r4, #84]
-    ldr.w lr, [r4, #32]
-    ldr.w r4, [r4, #88]
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r0, r11, r5
+    ldr.w lr, [r4, #20]
+    ldr.w r10, [r4, #76]
+    ldr.w r11, [r4, #24]
+    str.w r8, [sp, #64]
+    umaal r0, r9, r7, r5
+    umaal r9, r6, r12, r5
+    str.n r0, [sp, #68]
+    str.n r6, [sp, #72]
+    adcs.w lr, lr, r10
+    ldr.n r0, [r4, #80]
+    ldr.w r10, [r4, #28]
+    ldr.n r5, [r4, #84]
+    ldr.w r12, [r4, #32]
+    ldr.n r4, [r4, #88]
     ldr.w r8, [r2, #0]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #36]
-    str.w r6, [sp, #76]
-    adcs.w r9, r9, r3
-    adcs.w r3, r5, r7
-    adcs.w lr, lr, r4
-    mov.w r4, #0
-    umaal r10, r4, r12, r8
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #44]
-    ldr.w r7, [r2, #4]
-    str.w r10, [sp, #32]
-    umaal r4, r11, r9, r8
-    umaal r11, r5, r3, r8
-    umaal r5, r6, lr, r8
-    mov.w r8, #0
-    umaal r4, r8, r12, r7
-    umaal r8, r11, r9, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, lr, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r10, [r2, #12]
-    str.w r4, [sp, #36]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r11, r9, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, lr, r7
-    ldr.w r7, [r2, #16]
-    str.w r8, [sp, #40]
-    mov.w r8, #0
-    umaal r4, r8, r12, r10
-    umaal r8, r11, r9, r10
-    umaal r11, r5, r3, r10
-    umaal r5, r6, lr, r10
-    ldr.w r10, [sp, #48]
-    str.w r4, [sp, #44]
-    umaal r8, r10, r12, r7
-    umaal r10, r11, r9, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, lr, r7
-    ldr.n r4, [r2, #20]
-    ldr.n r7, [sp, #52]
-    str.w r8, [sp, #48]
-    umaal r10, r7, r12, r4
-    umaal r7, r11, r9, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, lr, r4
-    ldr.w r4, [r2, #24]
-    ldr.w r8, [sp, #56]
-    str.w r10, [sp, #52]
-    umaal r7, r8, r12, r4
-    umaal r8, r11, r9, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, lr, r4
-    ldr.w r4, [r2, #28]
-    ldr.w r10, [sp, #60]
-    str.w r7, [sp, #56]
-    umaal r8, r10, r12, r4
-    umaal r10, r11, r9, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, lr, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [r2, #36]
-    umaal r10, r0, r12, r4
-    umaal r0, r11, r9, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, lr, r4
-    umaal r0, r1, r12, r7
-    umaal r1, r11, r9, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, lr, r7
-    ldr.n r4, [r2, #40]
-    ldr.n r7, [sp, #64]
-    str.w r0, [sp, #60]
-    umaal r1, r7, r12, r4
-    umaal r7, r11, r9, r4
-    umaal r11, r5, r3, r4
-    umaal r5, r6, lr, r4
-    ldr.n r0, [r2, #44]
-    ldr.n r4, [sp, #68]
-    str.w r1, [sp, #64]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, r9, r0
-    umaal r11, r5, r3, r0
+    ldr.n r6, [sp, #32]
+    ldr.w r7, [sp, #36]
+    str.w r9, [sp, #76]
+    adcs.w r11, r11, r0
+    adcs.w r10, r10, r5
+    adcs.w r12, r12, r4
+    movs.n r0, #0
+    umaal r6, r0, lr, r8
+    ldr.w r9, [sp, #40]
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [r2, #4]
+    str.n r6, [sp, #32]
+    umaal r0, r7, r11, r8
+    umaal r7, r9, r10, r8
+    umaal r9, r4, r12, r8
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
+    umaal r6, r7, r11, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r4, r12, r5
+    ldr.n r5, [r2, #8]
+    ldr.w r8, [r2, #12]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r7, r11, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r4, r12, r5
+    ldr.n r5, [r2, #16]
+    str.n r6, [sp, #40]
+    movs.n r6, #0
+    umaal r0, r6, lr, r8
+    umaal r6, r7, r11, r8
+    umaal r7, r9, r10, r8
+    umaal r9, r4, r12, r8
+    ldr.w r8, [sp, #48]
+    str.n r0, [sp, #44]
+    umaal r6, r8, lr, r5
+    umaal r8, r7, r11, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r4, r12, r5
+    ldr.n r0, [r2, #20]
+    ldr.n r5, [sp, #52]
+    str.w r6, [sp, #48]
+    umaal r8, r5, lr, r0
+    umaal r5, r7, r11, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r4, r12, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r6, [sp, #56]
+    str.w r8, [sp, #52]
     umaal r5, r6, lr, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r4, r12, r0
+    ldr.n r0, [r2, #28]
+    ldr.w r8, [sp, #60]
+    str.n r5, [sp, #56]
+    umaal r6, r8, lr, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r4, r12, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r5, [r2, #36]
+    umaal r8, r3, lr, r0
+    umaal r3, r7, r11, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r4, r12, r0
+    umaal r3, r1, lr, r5
+    umaal r1, r7, r11, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r4, r12, r5
+    ldr.n r0, [r2, #40]
+    ldr.n r5, [sp, #64]
+    str.w r3, [sp, #60]
+    umaal r1, r5, lr, r0
+    umaal r5, r7, r11, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r4, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r3, [sp, #68]
+    str.w r1, [sp, #64]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r11, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r4, r12, r0
     ldr.n r0, [r2, #48]
     ldr.n r1, [sp, #76]
-    str.w r7, [sp, #68]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, r9, r0
-    umaal r11, r5, r3, r0
-    umaal r5, r6, lr, r0
+    str.w r5, [sp, #68]
+    umaal r3, r1, lr, r0
+    umaal r1, r7, r11, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r4, r12, r0
     ldr.n r0, [r2, #52]
-    ldr.n r7, [sp, #72]
-    str.w r4, [sp, #76]
-    umaal r1, r7, r12, r0
-    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #72]
+    str.n r3, [sp, #76]
+    umaal r1, r5, lr, r0
+    ldr.n r3, [sp, #4]
     str.n r1, [sp, #72]
-    umaal r7, r11, r9, r0
-    ldr.w r1, [r4, #36]
-    ldr.w r12, [r4, #92]
-    str.w r7, [sp, #80]
-    umaal r11, r5, r3, r0
-    str.w r11, [sp, #84]
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r4, #40]
-    str.n r6, [sp, #88]
-    adcs.w r12, r1, r12
-    ldr.n r1, [r4, #96]
-    ldr.n r3, [r4, #44]
-    ldr.n r6, [r4, #100]
-    ldr.n r7, [r4, #48]
-    ldr.w lr, [r4, #104]
-    ldr.w r9, [r4, #52]
-    ldr.w r4, [r4, #108]
-    ldr.w r11, [r2, #0]
-    str.n r5, [sp, #92]
-    adcs.n r0, r1
-    adcs.w r1, r3, r6
-    adcs.w lr, r7, lr
-    adcs.w r9, r9, r4
-    mov.w r3, #0
+    umaal r5, r7, r11, r0
+    ldr.n r1, [r3, #36]
+    ldr.w lr, [r3, #92]
+    str.n r5, [sp, #80]
+    umaal r7, r9, r10, r0
+    str.n r7, [sp, #84]
+    umaal r9, r4, r12, r0
+    ldr.n r0, [r3, #40]
+    str.n r4, [sp, #88]
+    adcs.w lr, r1, lr
+    ldr.w r10, [r3, #96]
+    ldr.n r1, [r3, #44]
+    ldr.n r4, [r3, #100]
+    ldr.w r11, [r3, #48]
+    ldr.n r5, [r3, #104]
+    ldr.n r7, [r3, #52]
+    ldr.w r12, [r3, #108]
+    ldr.n r3, [r2, #0]
+    str.w r9, [sp, #92]
+    adcs.w r10, r0, r10
+    adcs.n r1, r4
+    adcs.w r11, r11, r5
+    adcs.w r12, r7, r12
+    movs.n r0, #0
     ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
+    ldr.w r9, [sp, #52]
+    ldr.n r5, [sp, #56]
     ldr.n r7, [r2, #4]
-    umaal r4, r3, r12, r11
-    umaal r3, r5, r0, r11
-    umaal r5, r6, r1, r11
-    umaal r6, r8, lr, r11
-    umaal r8, r10, r9, r11
-    ldr.w r11, [r2, #8]
-    str.w r4, [sp, #48]
-    mov.w r4, #0
-    umaal r3, r4, r12, r7
-    umaal r4, r5, r0, r7
-    umaal r5, r6, r1, r7
-    umaal r6, r8, lr, r7
-    umaal r8, r10, r9, r7
+    umaal r4, r0, lr, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r5, r1, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r8, r12, r3
+    ldr.n r3, [r2, #8]
+    str.n r4, [sp, #48]
+    movs.n r4, #0
+    umaal r0, r4, lr, r7
+    umaal r4, r9, r10, r7
+    umaal r9, r5, r1, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r8, r12, r7
     ldr.n r7, [r2, #12]
-    str.n r3, [sp, #52]
-    mov.w r3, #0
-    umaal r4, r3, r12, r11
-    umaal r3, r5, r0, r11
-    umaal r5, r6, r1, r11
-    umaal r6, r8, lr, r11
-    umaal r8, r10, r9, r11
-    ldr.w r11, [r2, #16]
-    str.w r4, [sp, #56]
-    mov.w r4, #0
-    umaal r3, r4, r12, r7
-    umaal r4, r5, r0, r7
-    umaal r5, r6, r1, r7
-    umaal r6, r8, lr, r7
-    umaal r8, r10, r9, r7
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r4, r0, lr, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r5, r1, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r8, r12, r3
+    ldr.n r3, [r2, #16]
+    str.n r4, [sp, #56]
+    movs.n r4, #0
+    umaal r0, r4, lr, r7
+    umaal r4, r9, r10, r7
+    umaal r9, r5, r1, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r8, r12, r7
     ldr.n r7, [r2, #20]
-    str.n r3, [sp, #96]
-    mov.w r3, #0
-    umaal r4, r3, r12, r11
-    umaal r3, r5, r0, r11
-    umaal r5, r6, r1, r11
-    umaal r6, r8, lr, r11
-    umaal r8, r10, r9, r11
-    ldr.w r11, [sp, #60]
-    str.w r4, [sp, #100]
-    umaal r3, r11, r12, r7
-    umaal r11, r5, r0, r7
-    umaal r5, r6, r1, r7
-    umaal r6, r8, lr, r7
-    umaal r8, r10, r9, r7
+    str.n r0, [sp, #96]
+    movs.n r0, #0
+    umaal r4, r0, lr, r3
+    umaal r0, r9, r10, r3
+    umaal r9, r5, r1, r3
+    umaal r5, r6, r11, r3
+    umaal r6, r8, r12, r3
+    ldr.n r3, [sp, #60]
+    str.n r4, [sp, #100]
+    umaal r0, r3, lr, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r5, r1, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r8, r12, r7
     ldr.n r4, [r2, #24]
     ldr.n r7, [sp, #64]
-    str.w r3, [sp, #60]
-    umaal r11, r7, r12, r4
-    umaal r7, r5, r0, r4
-    umaal r5, r6, r1, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r10, r9, r4
-    ldr.n r3, [r2, #28]
+    str.w r0, [sp, #60]
+    umaal r3, r7, lr, r4
+    umaal r7, r9, r10, r4
+    umaal r9, r5, r1, r4
+    umaal r5, r6, r11, r4
+    umaal r6, r8, r12, r4
+    ldr.n r0, [r2, #28]
     ldr.n r4, [sp, #68]
-    str.w r11, [sp, #64]
-    umaal r7, r4, r12, r3
-    umaal r4, r5, r0, r3
-    umaal r5, r6, r1, r3
-    umaal r6, r8, lr, r3
-    umaal r8, r10, r9, r3
-    ldr.w r3, [r2, #32]
-    ldr.w r11, [sp, #76]
+    str.w r3, [sp, #64]
+    umaal r7, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r8, r12, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r3, [sp, #76]
     str.w r7, [sp, #68]
-    umaal r4, r11, r12, r3
-    umaal r11, r5, r0, r3
-    umaal r5, r6, r1, r3
-    umaal r6, r8, lr, r3
-    umaal r8, r10, r9, r3
-    ldr.n r3, [r2, #36]
+    umaal r4, r3, lr, r0
+    umaal r3, r9, r10, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r8, r12, r0
+    ldr.n r0, [r2, #36]
     ldr.n r7, [sp, #72]
     str.w r4, [sp, #76]
-    umaal r11, r7, r12, r3
-    umaal r7, r5, r0, r3
-    umaal r5, r6, r1, r3
-    umaal r6, r8, lr, r3
-    umaal r8, r10, r9, r3
-    ldr.n r3, [r2, #40]
+    umaal r3, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r8, r12, r0
+    ldr.n r0, [r2, #40]
     ldr.n r4, [sp, #80]
-    str.w r11, [sp, #72]
-    umaal r7, r4, r12, r3
-    umaal r4, r5, r0, r3
-    umaal r5, r6, r1, r3
-    umaal r6, r8, lr, r3
-    umaal r8, r10, r9, r3
-    ldr.w r3, [r2, #44]
-    ldr.w r11, [sp, #84]
+    str.w r3, [sp, #72]
+    umaal r7, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r8, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r3, [sp, #84]
     str.w r7, [sp, #80]
-    umaal r4, r11, r12, r3
-    umaal r11, r5, r0, r3
-    umaal r5, r6, r1, r3
-    umaal r6, r8, lr, r3
-    umaal r8, r10, r9, r3
-    ldr.n r3, [r2, #48]
+    umaal r4, r3, lr, r0
+    umaal r3, r9, r10, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r8, r12, r0
+    ldr.n r0, [r2, #48]
     ldr.n r7, [sp, #92]
     str.w r4, [sp, #84]
-    umaal r11, r7, r12, r3
-    umaal r7, r5, r0, r3
-    umaal r5, r6, r1, r3
-    umaal r6, r8, lr, r3
-    umaal r8, r10, r9, r3
-    ldr.n r3, [r2, #52]
+    umaal r3, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r8, r12, r0
+    ldr.n r0, [r2, #52]
     ldr.n r4, [sp, #88]
-    str.w r11, [sp, #92]
-    umaal r7, r4, r12, r3
-    ldr.w r12, [r2, #0]
-    ldr.w r11, [r2, #4]
+    str.n r3, [sp, #92]
+    umaal r7, r4, lr, r0
+    ldr.n r3, [r2, #0]
+    ldr.w lr, [r2, #4]
     str.w r7, [sp, #88]
-    umaal r4, r5, r0, r3
-    umaal r5, r6, r1, r3
-    umaal r6, r8, lr, r3
-    umaal r8, r10, r9, r3
+    umaal r4, r9, r10, r0
+    umaal r9, r5, r1, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r8, r12, r0
     str.n r4, [sp, #104]
-    str.n r5, [sp, #108]
-    str.w r6, [sp, #112]
-    str.w r10, [sp, #116]
+    str.w r9, [sp, #108]
+    str.n r5, [sp, #112]
+    str.w r8, [sp, #116]
     mvn.w r0, #23
-    subs.w r12, r0, r12
-    mov.w r0, #0xffffffff
-    sbcs.w lr, r0, r11
-    ldr.w r1, [r2, #8]
-    str.w r8, [sp, #120]
-    sbcs.w r8, r0, r1
-    ldr.n r1, [r2, #12]
-    ldr.n r3, [r2, #16]
-    str.w r12, [sp, #124]
-    sbcs.w r9, r0, r1
-    ldr.w r1, [r2, #20]
+    subs.n r0, r0, r3
+    mov.w r1, #0xffffffff
+    sbcs.w lr, r1, lr
+    ldr.n r3, [r2, #8]
+    str.n r6, [sp, #120]
+    sbcs.w r10, r1, r3
+    ldr.n r3, [r2, #12]
+    ldr.n r4, [r2, #16]
+    str.n r0, [sp, #124]
+    sbcs.w r3, r1, r3
+    ldr.n r5, [r2, #20]
     str.w lr, [sp, #128]
-    sbcs.w r10, r0, r3
-    ldr.w r3, [r2, #24]
-    str.w r8, [sp, #132]
-    sbcs.n r0, r1
-    ldr.n r1, [r2, #28]
-    ldr.w r4, [r2, #32]
-    str.w r9, [sp, #136]
-    str.w r10, [sp, #140]
-    str.w r0, [sp, #144]
-    mvn.w r0, #0xb8000000
-    sbcs.n r0, r3
-    ldr.n r3, [r2, #36]
-    ldr.n r5, [r2, #40]
-    str.n r0, [sp, #148]
-    movw r0, #0x1b85
-    movt r0, #0xca23
-    sbcs.n r0, r1
-    ldr.n r1, [r2, #44]
-    str.w r0, [sp, #152]
-    movw r0, #0x5f5f
-    movt r0, #0xa050
-    sbcs.n r0, r4
-    ldr.n r4, [r2, #48]
-    str.w r0, [sp, #156]
-    movw r0, #0xab44
-    movt r0, #0x9a98
-    sbcs.n r0, r3
-    ldr.n r3, [r2, #52]
-    str.w r0, [sp, #160]
-    movw r0, #0x81b
-    movt r0, #0x2a7b
-    sbcs.n r0, r5
-    ldr.n r5, [r2, #56]
-    str.w r0, [sp, #164]
-    movw r0, #0xfc1c
-    movt r0, #0x37a8
-    sbcs.n r0, r1
-    ldr.n r1, [r2, #60]
-    str.w r0, [sp, #168]
-    movw r0, #0xce6a
-    movt r0, #0xaa32
-    sbcs.n r0, r4
-    ldr.n r4, [r2, #64]
-    str.w r0, [sp, #172]
-    movw r0, #0xe2eb
-    movt r0, #52
-    sbcs.w r0, r0, r3
+    sbcs.w r11, r1, r4
+    ldr.n r4, [r2, #24]
+    str.w r10, [sp, #132]
+    sbcs.n r1, r5
+    ldr.n r5, [r2, #28]
+    ldr.n r6, [r2, #32]
+    str.n r3, [sp, #136]
+    str.w r11, [sp, #140]
+    str.n r1, [sp, #144]
+    mvn.w r1, #0xb8000000
+    sbcs.n r1, r4
+    ldr.n r4, [r2, #36]
+    ldr.n r7, [r2, #40]
+    str.n r1, [sp, #148]
+    movw r1, #0x1b85
+    movt r1, #0xca23
+    sbcs.n r1, r5
+    ldr.n r5, [r2, #44]
+    str.n r1, [sp, #152]
+    movw r1, #0x5f5f
+    movt r1, #0xa050
+    sbcs.n r1, r6
+    ldr.n r6, [r2, #48]
+    str.n r1, [sp, #156]
+    movw r1, #0xab44
+    movt r1, #0x9a98
+    sbcs.n r1, r4
+    ldr.n r4, [r2, #52]
+    str.n r1, [sp, #160]
+    movw r1, #0x81b
+    movt r1, #0x2a7b
+    sbcs.n r1, r7
+    ldr.n r7, [r2, #56]
+    str.n r1, [sp, #164]
+    movw r1, #0xfc1c
+    movt r1, #0x37a8
+    sbcs.n r1, r5
+    ldr.n r5, [r2, #60]
+    str.n r1, [sp, #168]
+    movw r1, #0xce6a
+    movt r1, #0xaa32
+    sbcs.n r1, r6
+    ldr.n r6, [r2, #64]
+    str.n r1, [sp, #172]
+    movw r1, #0xe2eb
+    movt r1, #52
+    sbcs.n r1, r4
     @ k + (-b0 - b1) a1
-    subs.w r12, r12, r5
-    ldr.n r3, [r2, #68]
+    subs.n r0, r0, r7
+    ldr.n r4, [r2, #68]
     ldr.n r2, [r2, #72]
-    ldr.n r5, [sp, #4]
-    str.n r0, [sp, #176]
-    sbcs.w lr, lr, r1
-    sbcs.w r8, r8, r4
-    sbcs.w r9, r9, r3
-    sbcs.w r10, r10, r2
-    mov.w r0, #0
-    ldr.n r1, [r5, #56]
-    ldr.n r2, [sp, #12]
-    ldr.w r11, [sp, #16]
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #24]
-    ldr.n r6, [sp, #28]
-    ldr.n r7, [r5, #60]
-    umaal r2, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r3, r8, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r6, r10, r1
-    ldr.n r1, [r5, #64]
-    str.n r2, [sp, #4]
-    mov.w r2, #0
-    umaal r0, r2, r12, r7
-    umaal r2, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r6, r10, r7
-    ldr.n r7, [r5, #68]
-    str.n r0, [sp, #180]
-    mov.w r0, #0
-    umaal r2, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r3, r8, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r6, r10, r1
-    ldr.n r1, [r5, #72]
-    str.n r2, [sp, #184]
-    mov.w r2, #0
-    umaal r0, r2, r12, r7
-    umaal r2, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r6, r10, r7
-    ldr.n r7, [r5, #76]
-    str.n r0, [sp, #188]
-    mov.w r0, #0
-    umaal r2, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r3, r8, r1
-    umaal r3, r4, r9, r1
-    umaal r4, r6, r10, r1
-    ldr.n r1, [sp, #32]
-    str.n r2, [sp, #192]
-    umaal r0, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r4, r9, r7
-    umaal r4, r6, r10, r7
-    ldr.n r2, [r5, #80]
-    ldr.n r7, [sp, #36]
-    str.w r0, [sp, #196]
-    umaal r1, r7, r12, r2
-    umaal r7, r11, lr, r2
-    umaal r11, r3, r8, r2
-    umaal r3, r4, r9, r2
-    umaal r4, r6, r10, r2
-    ldr.n r0, [r5, #84]
-    ldr.n r2, [sp, #40]
-    str.w r1, [sp, #200]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r6, r10, r0
-    ldr.n r0, [r5, #88]
-    ldr.n r1, [sp, #44]
-    str.w r7, [sp, #204]
-    umaal r2, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r6, r10, r0
-    ldr.n r0, [r5, #92]
-    ldr.n r7, [sp, #48]
-    str.w r2, [sp, #208]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r6, r10, r0
-    ldr.n r0, [r5, #96]
-    ldr.n r2, [sp, #52]
-    str.w r1, [sp, #212]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r6, r10, r0
-    ldr.n r0, [r5, #100]
-    ldr.n r1, [sp, #56]
-    str.w r7, [sp, #216]
-    umaal r2, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r6, r10, r0
-    ldr.n r0, [r5, #104]
-    ldr.n r7, [sp, #96]
-    str.w r2, [sp, #220]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r6, r10, r0
-    ldr.n r0, [r5, #108]
-    ldr.n r2, [sp, #100]
-    str.w r1, [sp, #224]
-    umaal r7, r2, r12, r0
-    umaal r2, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r6, r10, r0
-    ldr.n r0, [sp, #60]
-    ldr.n r1, [sp, #64]
-    ldr.w r12, [sp, #68]
-    ldr.w lr, [sp, #76]
-    ldr.w r8, [sp, #72]
-    ldr.w r9, [sp, #8]
-    str.w r7, [sp, #228]
-    mov.w r7, #0
-    mov.w r10, #1
-    umaal r2, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r3, r12, r10
-    umaal r3, r4, lr, r10
-    str.n r2, [sp, #232]
-    str.n r7, [sp, #236]
-    str.w r11, [sp, #240]
-    umaal r4, r6, r8, r10
-    ldr.w r0, [r9, #76]
-    ldr.w r1, [sp, #144]
-    ldr.w r2, [r9, #80]
-    str.n r3, [sp, #244]
-    str.n r6, [sp, #248]
-    sbcs.w r12, r1, r0
-    ldr.w r0, [sp, #148]
-    ldr.w r1, [r9, #84]
-    ldr.w r3, [sp, #152]
-    ldr.w r6, [r9, #88]
-    ldr.w r7, [sp, #156]
-    ldr.w lr, [r5, #56]
-    ldr.w r8, [sp, #196]
-    ldr.w r9, [r5, #60]
-    ldr.w r10, [r5, #64]
-    str.w r4, [sp, #252]
-    sbcs.w r11, r0, r2
-    sbcs.w r0, r3, r1
-    sbcs.w r1, r7, r6
-    mov.w r2, #0
-    umaal r8, r2, r12, lr
-    str.w r8, [sp, #196]
-    umull r3, r4, r11, lr
-    umull r8, r6, r0, lr
-    umull lr, r7, r1, lr
-    umaal r3, r2, r12, r9
-    umaal r2, r8, r11, r9
-    umaal r8, lr, r0, r9
-    umaal lr, r7, r1, r9
-    ldr.w r9, [r5, #68]
-    str.w r3, [sp, #256]
-    umaal r2, r4, r12, r10
-    umaal r4, r8, r11, r10
-    umaal r8, lr, r0, r10
-    umaal lr, r7, r1, r10
-    ldr.w r3, [r5, #72]
-    ldr.w r10, [sp, #212]
-    str.w r2, [sp, #260]
-    umaal r4, r6, r12, r9
-    umaal r6, r8, r11, r9
-    umaal r8, lr, r0, r9
-    umaal lr, r7, r1, r9
-    ldr.w r2, [r5, #76]
-    ldr.w r9, [sp, #216]
-    str.w r4, [sp, #264]
-    umaal r6, r10, r12, r3
-    umaal r10, r8, r11, r3
-    umaal r8, lr, r0, r3
-    umaal lr, r7, r1, r3
-    ldr.n r3, [r5, #80]
-    ldr.n r4, [sp, #220]
-    str.w r6, [sp, #212]
-    umaal r10, r9, r12, r2
-    umaal r9, r8, r11, r2
-    umaal r8, lr, r0, r2
-    umaal lr, r7, r1, r2
-    umaal r9, r4, r12, r3
-    umaal r4, r8, r11, r3
-    umaal r8, lr, r0, r3
-    umaal lr, r7, r1, r3
-    ldr.n r2, [r5, #84]
-    ldr.n r3, [sp, #224]
-    ldr.w r6, [r5, #88]
-    str.w r10, [sp, #216]
-    umaal r4, r3, r12, r2
-    umaal r3, r8, r11, r2
-    umaal r8, lr, r0, r2
-    umaal lr, r7, r1, r2
-    ldr.w r2, [sp, #228]
-    ldr.w r10, [r5, #92]
-    umaal r3, r2, r12, r6
-    umaal r2, r8, r11, r6
-    umaal r8, lr, r0, r6
-    umaal lr, r7, r1, r6
-    ldr.n r6, [sp, #232]
-    str.n r3, [sp, #220]
-    umaal r2, r6, r12, r10
-    umaal r6, r8, r11, r10
-    umaal r8, lr, r0, r10
-    umaal lr, r7, r1, r10
-    ldr.w r3, [r5, #96]
-    ldr.w r10, [sp, #236]
+    ldr.n r7, [sp, #4]
+    str.n r1, [sp, #176]
+    sbcs.w lr, lr, r5
+    sbcs.w r10, r10, r6
+    sbcs.n r3, r4
+    sbcs.w r11, r11, r2
+    movs.n r1, #0
+    ldr.n r2, [r7, #56]
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #16]
+    ldr.w r12, [sp, #20]
+    ldr.w r8, [sp, #24]
+    ldr.w r9, [sp, #28]
+    ldr.w r6, [r7, #60]
+    umaal r4, r1, r0, r2
+    umaal r1, r5, lr, r2
+    umaal r5, r12, r10, r2
+    umaal r12, r8, r3, r2
+    umaal r8, r9, r11, r2
+    ldr.n r2, [r7, #64]
+    str.n r4, [sp, #4]
+    movs.n r4, #0
+    umaal r1, r4, r0, r6
+    umaal r4, r5, lr, r6
+    umaal r5, r12, r10, r6
+    umaal r12, r8, r3, r6
+    umaal r8, r9, r11, r6
+    ldr.n r6, [r7, #68]
+    str.n r1, [sp, #180]
+    movs.n r1, #0
+    umaal r4, r1, r0, r2
+    umaal r1, r5, lr, r2
+    umaal r5, r12, r10, r2
+    umaal r12, r8, r3, r2
+    umaal r8, r9, r11, r2
+    ldr.n r2, [r7, #72]
+    str.n r4, [sp, #184]
+    movs.n r4, #0
+    umaal r1, r4, r0, r6
+    umaal r4, r5, lr, r6
+    umaal r5, r12, r10, r6
+    umaal r12, r8, r3, r6
+    umaal r8, r9, r11, r6
+    ldr.n r6, [r7, #76]
+    str.n r1, [sp, #188]
+    movs.n r1, #0
+    umaal r4, r1, r0, r2
+    umaal r1, r5, lr, r2
+    umaal r5, r12, r10, r2
+    umaal r12, r8, r3, r2
+    umaal r8, r9, r11, r2
+    ldr.n r2, [sp, #32]
+    str.n r4, [sp, #192]
+    umaal r1, r2, r0, r6
+    umaal r2, r5, lr, r6
+    umaal r5, r12, r10, r6
+    umaal r12, r8, r3, r6
+    umaal r8, r9, r11, r6
+    ldr.n r4, [r7, #80]
+    ldr.n r6, [sp, #36]
+    str.w r1, [sp, #196]
+    umaal r2, r6, r0, r4
+    umaal r6, r5, lr, r4
+    umaal r5, r12, r10, r4
+    umaal r12, r8, r3, r4
+    umaal r8, r9, r11, r4
+    ldr.n r1, [r7, #84]
+    ldr.n r4, [sp, #40]
+    str.w r2, [sp, #200]
+    umaal r6, r4, r0, r1
+    umaal r4, r5, lr, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r11, r1
+    ldr.n r1, [r7, #88]
+    ldr.n r2, [sp, #44]
+    str.w r6, [sp, #204]
+    umaal r4, r2, r0, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r11, r1
+    ldr.n r1, [r7, #92]
+    ldr.n r6, [sp, #48]
+    str.w r4, [sp, #208]
+    umaal r2, r6, r0, r1
+    umaal r6, r5, lr, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r11, r1
+    ldr.n r1, [r7, #96]
+    ldr.n r4, [sp, #52]
+    str.w r2, [sp, #212]
+    umaal r6, r4, r0, r1
+    umaal r4, r5, lr, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r11, r1
+    ldr.n r1, [r7, #100]
+    ldr.n r2, [sp, #56]
+    str.w r6, [sp, #216]
+    umaal r4, r2, r0, r1
+    umaal r2, r5, lr, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r11, r1
+    ldr.n r1, [r7, #104]
+    ldr.n r6, [sp, #96]
+    str.w r4, [sp, #220]
+    umaal r2, r6, r0, r1
+    umaal r6, r5, lr, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r11, r1
+    ldr.n r1, [r7, #108]
+    ldr.n r4, [sp, #100]
     str.w r2, [sp, #224]
-    umaal r6, r10, r12, r3
-    umaal r10, r8, r11, r3
-    umaal r8, lr, r0, r3
-    umaal lr, r7, r1, r3
-    ldr.n r2, [r5, #100]
-    ldr.n r3, [sp, #240]
-    str.w r6, [sp, #228]
-    umaal r10, r3, r12, r2
-    umaal r3, r8, r11, r2
-    umaal r8, lr, r0, r2
-    umaal lr, r7, r1, r2
-    ldr.n r2, [r5, #104]
-    ldr.n r6, [sp, #244]
-    str.w r10, [sp, #232]
-    umaal r3, r6, r12, r2
-    umaal r6, r8, r11, r2
-    umaal r8, lr, r0, r2
-    umaal lr, r7, r1, r2
-    ldr.w r2, [r5, #108]
-    ldr.w r10, [sp, #252]
-    str.w r3, [sp, #236]
-    umaal r6, r10, r12, r2
-    umaal r10, r8, r11, r2
-    umaal r8, lr, r0, r2
-    umaal lr, r7, r1, r2
+    umaal r6, r4, r0, r1
+    umaal r4, r5, lr, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r9, r11, r1
+    ldr.w lr, [sp, #60]
+    ldr.w r10, [sp, #64]
+    ldr.n r0, [sp, #68]
+    ldr.n r1, [sp, #76]
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #8]
+    str.n r6, [sp, #228]
+    movs.n r6, #0
+    mov.w r11, #1
+    umaal r4, r6, lr, r11
+    umaal r6, r5, r10, r11
+    umaal r5, r12, r0, r11
+    umaal r12, r8, r1, r11
+    str.n r4, [sp, #232]
+    str.n r6, [sp, #236]
+    str.n r5, [sp, #240]
+    umaal r8, r9, r2, r11
+    ldr.n r0, [r3, #76]
+    ldr.n r1, [sp, #144]
+    ldr.n r2, [r3, #80]
+    str.w r12, [sp, #244]
+    str.w r9, [sp, #248]
+    sbcs.w lr, r1, r0
+    ldr.n r0, [sp, #148]
+    ldr.n r1, [r3, #84]
+    ldr.n r4, [sp, #152]
+    ldr.n r3, [r3, #88]
+    ldr.w r10, [sp, #156]
+    ldr.w r11, [r7, #56]
+    ldr.n r5, [sp, #196]
+    ldr.n r6, [r7, #60]
+    ldr.w r12, [r7, #64]
+    str.w r8, [sp, #252]
+    sbcs.n r0, r2
+    sbcs.n r4, r1
+    sbcs.w r10, r10, r3
+    movs.n r1, #0
+    umaal r5, r1, lr, r11
+    str.n r5, [sp, #196]
+    umull r2, r3, r0, r11
+    umull r8, r5, r4, r11
+    umull r11, r9, r10, r11
+    umaal r2, r1, lr, r6
+    umaal r1, r8, r0, r6
+    umaal r8, r11, r4, r6
+    umaal r11, r9, r10, r6
+    ldr.n r6, [r7, #68]
+    str.n r2, [sp, #256]
+    umaal r1, r3, lr, r12
+    umaal r3, r8, r0, r12
+    umaal r8, r11, r4, r12
+    umaal r11, r9, r10, r12
+    ldr.w r12, [r7, #72]
+    ldr.n r2, [sp, #212]
+    str.n r1, [sp, #260]
+    umaal r3, r5, lr, r6
+    umaal r5, r8, r0, r6
+    umaal r8, r11, r4, r6
+    umaal r11, r9, r10, r6
+    ldr.n r1, [r7, #76]
+    ldr.n r6, [sp, #216]
+    str.w r3, [sp, #264]
+    umaal r5, r2, lr, r12
+    umaal r2, r8, r0, r12
+    umaal r8, r11, r4, r12
+    umaal r11, r9, r10, r12
+    ldr.n r3, [r7, #80]
+    ldr.w r12, [sp, #220]
+    str.n r5, [sp, #212]
+    umaal r2, r6, lr, r1
+    umaal r6, r8, r0, r1
+    umaal r8, r11, r4, r1
+    umaal r11, r9, r10, r1
+    umaal r6, r12, lr, r3
+    umaal r12, r8, r0, r3
+    umaal r8, r11, r4, r3
+    umaal r11, r9, r10, r3
+    ldr.n r1, [r7, #84]
+    ldr.n r3, [sp, #224]
+    ldr.n r5, [r7, #88]
+    str.n r2, [sp, #216]
+    umaal r12, r3, lr, r1
+    umaal r3, r8, r0, r1
+    umaal r8, r11, r4, r1
+    umaal r11, r9, r10, r1
+    ldr.n r1, [sp, #228]
+    ldr.n r2, [r7, #92]
+    umaal r3, r1, lr, r5
+    umaal r1, r8, r0, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r9, r10, r5
+    ldr.n r5, [sp, #232]
+    str.n r3, [sp, #220]
+    umaal r1, r5, lr, r2
+    umaal r5, r8, r0, r2
+    umaal r8, r11, r4, r2
+    umaal r11, r9, r10, r2
+    ldr.n r2, [r7, #96]
+    ldr.n r3, [sp, #236]
+    str.w r1, [sp, #224]
+    umaal r5, r3, lr, r2
+    umaal r3, r8, r0, r2
+    umaal r8, r11, r4, r2
+    umaal r11, r9, r10, r2
+    ldr.n r1, [r7, #100]
+    ldr.n r2, [sp, #240]
+    str.w r5, [sp, #228]
+    umaal r3, r2, lr, r1
+    umaal r2, r8, r0, r1
+    umaal r8, r11, r4, r1
+    umaal r11, r9, r10, r1
+    ldr.n r1, [r7, #104]
+    ldr.n r5, [sp, #244]
+    str.w r3, [sp, #232]
+    umaal r2, r5, lr, r1
+    umaal r5, r8, r0, r1
+    umaal r8, r11, r4, r1
+    umaal r11, r9, r10, r1
+    ldr.n r1, [r7, #108]
+    ldr.n r3, [sp, #252]
+    str.w r2, [sp, #236]
+    umaal r5, r3, lr, r1
+    umaal r3, r8, r0, r1
+    umaal r8, r11, r4, r1
+    umaal r11, r9, r10, r1
     ldr.n r0, [sp, #248]
     ldr.n r1, [sp, #80]
     ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #92]
-    ldr.w r12, [sp, #88]
-    ldr.w r11, [sp, #8]
-    str.w r6, [sp, #240]
-    mov.w r6, #1
-    umaal r10, r0, r1, r6
-    ldr.w r1, [r11, #92]
-    str.w r10, [sp, #244]
-    umaal r0, r8, r2, r6
-    umaal r8, lr, r3, r6
-    str.w r0, [sp, #248]
-    umaal lr, r7, r12, r6
-    ldr.w r0, [sp, #160]
-    ldr.w r2, [r11, #96]
-    ldr.w r3, [sp, #164]
+    ldr.w lr, [sp, #92]
+    ldr.w r10, [sp, #88]
+    ldr.n r4, [sp, #8]
+    str.n r5, [sp, #240]
+    movs.n r5, #1
+    umaal r3, r0, r1, r5
+    ldr.n r1, [r4, #92]
+    str.n r3, [sp, #244]
+    umaal r0, r8, r2, r5
+    umaal r8, r11, lr, r5
+    str.n r0, [sp, #248]
+    umaal r11, r9, r10, r5
+    ldr.n r0, [sp, #160]
+    ldr.n r2, [r4, #96]
+    ldr.n r3, [sp, #164]
     str.w r8, [sp, #252]
-    sbcs.w r12, r0, r1
-    str.w r7, [sp, #268]
-    sbcs.w r8, r3, r2
-    ldr.w r0, [r11, #100]
-    ldr.w r1, [sp, #168]
-    ldr.w r2, [r11, #104]
-    ldr.w r3, [sp, #172]
-    ldr.w r6, [r11, #108]
-    ldr.w r7, [sp, #176]
-    ldr.w r10, [r5, #56]
-    ldr.w r11, [sp, #220]
-    str.w lr, [sp, #272]
-    sbcs.w lr, r1, r0
-    sbcs.w r0, r3, r2
-    sbcs.w r1, r7, r6
-    umull r2, r3, r12, r10
-    ldr.n r6, [r5, #60]
-    str.n r2, [sp, #276]
-    umull r2, r7, r8, r10
-    umaal r7, r9, lr, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r11, r1, r10
-    umaal r2, r3, r12, r6
-    umaal r3, r7, r8, r6
-    umaal r7, r9, lr, r6
-    umaal r9, r4, r0, r6
-    umaal r4, r11, r1, r6
-    ldr.w r6, [r5, #64]
-    ldr.w r10, [r5, #68]
-    str.w r2, [sp, #220]
-    mov.w r2, #0
-    umaal r3, r2, r12, r6
-    umaal r2, r7, r8, r6
-    umaal r7, r9, lr, r6
-    umaal r9, r4, r0, r6
-    umaal r4, r11, r1, r6
-    ldr.n r6, [r5, #72]
-    str.n r3, [sp, #280]
-    mov.w r3, #0
-    umaal r2, r3, r12, r10
-    umaal r3, r7, r8, r10
-    umaal r7, r9, lr, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r11, r1, r10
-    ldr.w r10, [r5, #76]
-    str.w r2, [sp, #284]
-    mov.w r2, #0
-    umaal r3, r2, r12, r6
-    umaal r2, r7, r8, r6
-    umaal r7, r9, lr, r6
-    umaal r9, r4, r0, r6
-    umaal r4, r11, r1, r6
-    ldr.n r6, [sp, #224]
-    str.n r3, [sp, #288]
-    umaal r2, r6, r12, r10
-    umaal r6, r7, r8, r10
-    umaal r7, r9, lr, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r11, r1, r10
-    ldr.w r3, [r5, #80]
-    ldr.w r10, [sp, #228]
-    str.w r2, [sp, #224]
-    umaal r6, r10, r12, r3
-    umaal r10, r7, r8, r3
-    umaal r7, r9, lr, r3
-    umaal r9, r4, r0, r3
-    umaal r4, r11, r1, r3
-    ldr.n r2, [r5, #84]
-    ldr.n r3, [sp, #232]
-    str.w r6, [sp, #228]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r8, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #88]
-    ldr.n r6, [sp, #236]
-    str.w r10, [sp, #232]
-    umaal r3, r6, r12, r2
-    umaal r6, r7, r8, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #92]
-    ldr.w r10, [sp, #240]
-    str.w r3, [sp, #236]
-    umaal r6, r10, r12, r2
-    umaal r10, r7, r8, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #96]
-    ldr.n r3, [sp, #244]
-    str.w r6, [sp, #240]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r8, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #100]
-    ldr.n r6, [sp, #248]
-    str.w r10, [sp, #244]
-    umaal r3, r6, r12, r2
-    umaal r6, r7, r8, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #104]
-    ldr.w r10, [sp, #252]
-    str.w r3, [sp, #248]
-    umaal r6, r10, r12, r2
-    umaal r10, r7, r8, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #108]
-    ldr.n r3, [sp, #272]
-    str.w r6, [sp, #252]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r8, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
+    sbcs.w lr, r0, r1
+    str.w r9, [sp, #268]
+    sbcs.w r10, r3, r2
+    ldr.n r0, [r4, #100]
+    ldr.n r1, [sp, #168]
+    ldr.n r2, [r4, #104]
+    ldr.n r3, [sp, #172]
+    ldr.n r4, [r4, #108]
+    ldr.w r8, [sp, #176]
+    ldr.n r5, [r7, #56]
+    ldr.w r9, [sp, #220]
+    str.w r11, [sp, #272]
+    sbcs.n r1, r0
+    sbcs.n r3, r2
+    sbcs.w r8, r8, r4
+    umull r0, r2, lr, r5
+    ldr.n r4, [r7, #60]
+    str.n r0, [sp, #276]
+    umull r0, r11, r10, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r12, r3, r5
+    umaal r12, r9, r8, r5
+    umaal r0, r2, lr, r4
+    umaal r2, r11, r10, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r12, r3, r4
+    umaal r12, r9, r8, r4
+    ldr.n r4, [r7, #64]
+    ldr.n r5, [r7, #68]
+    str.n r0, [sp, #220]
+    movs.n r0, #0
+    umaal r2, r0, lr, r4
+    umaal r0, r11, r10, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r12, r3, r4
+    umaal r12, r9, r8, r4
+    ldr.n r4, [r7, #72]
+    str.n r2, [sp, #280]
+    movs.n r2, #0
+    umaal r0, r2, lr, r5
+    umaal r2, r11, r10, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r12, r3, r5
+    umaal r12, r9, r8, r5
+    ldr.n r5, [r7, #76]
+    str.n r0, [sp, #284]
+    movs.n r0, #0
+    umaal r2, r0, lr, r4
+    umaal r0, r11, r10, r4
+    umaal r11, r6, r1, r4
+    umaal r6, r12, r3, r4
+    umaal r12, r9, r8, r4
+    ldr.n r4, [sp, #224]
+    str.n r2, [sp, #288]
+    umaal r0, r4, lr, r5
+    umaal r4, r11, r10, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r12, r3, r5
+    umaal r12, r9, r8, r5
+    ldr.n r2, [r7, #80]
+    ldr.n r5, [sp, #228]
+    str.w r0, [sp, #224]
+    umaal r4, r5, lr, r2
+    umaal r5, r11, r10, r2
+    umaal r11, r6, r1, r2
+    umaal r6, r12, r3, r2
+    umaal r12, r9, r8, r2
+    ldr.n r0, [r7, #84]
+    ldr.n r2, [sp, #232]
+    str.w r4, [sp, #228]
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r12, r3, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [r7, #88]
+    ldr.n r4, [sp, #236]
+    str.w r5, [sp, #232]
+    umaal r2, r4, lr, r0
+    umaal r4, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r12, r3, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [r7, #92]
+    ldr.n r5, [sp, #240]
+    str.w r2, [sp, #236]
+    umaal r4, r5, lr, r0
+    umaal r5, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r12, r3, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [r7, #96]
+    ldr.n r2, [sp, #244]
+    str.w r4, [sp, #240]
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r12, r3, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [r7, #100]
+    ldr.n r4, [sp, #248]
+    str.w r5, [sp, #244]
+    umaal r2, r4, lr, r0
+    umaal r4, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r12, r3, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [r7, #104]
+    ldr.n r5, [sp, #252]
+    str.w r2, [sp, #248]
+    umaal r4, r5, lr, r0
+    umaal r5, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r12, r3, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [r7, #108]
+    ldr.n r2, [sp, #272]
+    str.w r4, [sp, #252]
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r12, r3, r0
+    umaal r12, r9, r8, r0
     ldr.n r0, [sp, #268]
-    ldr.n r1, [sp, #104]
-    ldr.n r2, [sp, #108]
-    ldr.n r6, [sp, #112]
-    ldr.w r12, [sp, #120]
-    ldr.w lr, [sp, #116]
-    ldr.w r8, [sp, #8]
-    str.w r10, [sp, #272]
-    mov.w r10, #1
-    umaal r3, r0, r1, r10
-    umaal r0, r7, r2, r10
-    umaal r7, r9, r6, r10
-    umaal r9, r4, r12, r10
-    str.n r3, [sp, #268]
+    ldr.w lr, [sp, #104]
+    ldr.n r1, [sp, #108]
+    ldr.n r3, [sp, #112]
+    ldr.w r10, [sp, #120]
+    ldr.w r8, [sp, #116]
+    ldr.n r4, [sp, #8]
+    str.n r5, [sp, #272]
+    movs.n r5, #1
+    umaal r2, r0, lr, r5
+    umaal r0, r11, r1, r5
+    umaal r11, r6, r3, r5
+    umaal r6, r12, r10, r5
+    str.n r2, [sp, #268]
     str.n r0, [sp, #292]
-    str.w r7, [sp, #296]
-    umaal r4, r11, lr, r10
-    ldr.w r0, [r8, #56]
-    ldr.w r1, [sp, #124]
-    ldr.w r2, [r8, #60]
-    ldr.w r3, [sp, #128]
-    str.w r9, [sp, #300]
+    str.w r11, [sp, #296]
+    umaal r12, r9, r8, r5
+    ldr.n r0, [r4, #56]
+    ldr.n r1, [sp, #124]
+    ldr.n r2, [r4, #60]
+    ldr.n r3, [sp, #128]
+    str.n r6, [sp, #300]
     @ k + (b1 - b0) a0
-    adds.w r12, r1, r0
-    adcs.w lr, r3, r2
-    ldr.w r0, [r8, #64]
-    ldr.w r1, [sp, #132]
-    ldr.w r2, [r8, #68]
-    ldr.w r3, [sp, #136]
-    ldr.w r6, [r8, #72]
-    ldr.w r7, [sp, #140]
-    ldr.w r8, [r5, #0]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #20]
-    str.w r4, [sp, #304]
-    adcs.w r0, r1, r0
-    adcs.w r1, r3, r2
-    adcs.w r2, r7, r6
-    mov.w r3, #0
-    umaal r9, r3, r12, r8
-    ldr.n r4, [sp, #24]
-    ldr.n r6, [sp, #28]
-    ldr.w r7, [r5, #4]
-    str.w r9, [sp, #12]
-    umaal r3, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r4, r1, r8
-    umaal r4, r6, r2, r8
-    mov.w r8, #0
-    umaal r3, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r6, r2, r7
-    ldr.w r7, [r5, #8]
-    ldr.w r9, [r5, #12]
-    str.w r3, [sp, #16]
-    mov.w r3, #0
-    umaal r8, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r6, r2, r7
-    ldr.w r7, [r5, #16]
-    str.w r8, [sp, #20]
-    mov.w r8, #0
-    umaal r3, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r4, r1, r9
-    umaal r4, r6, r2, r9
-    ldr.w r9, [r5, #20]
-    str.w r3, [sp, #24]
-    mov.w r3, #0
-    umaal r8, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r6, r2, r7
-    ldr.w r7, [sp, #32]
-    str.w r8, [sp, #28]
-    umaal r3, r7, r12, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r4, r1, r9
-    umaal r4, r6, r2, r9
-    ldr.w r8, [r5, #24]
-    ldr.w r9, [sp, #36]
-    str.w r3, [sp, #32]
-    umaal r7, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r4, r1, r8
-    umaal r4, r6, r2, r8
-    ldr.w r3, [r5, #28]
-    ldr.w r8, [sp, #40]
-    str.w r7, [sp, #36]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.n r3, [r5, #32]
-    ldr.n r7, [sp, #44]
-    str.w r9, [sp, #40]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.w r3, [r5, #36]
-    ldr.w r9, [sp, #48]
-    str.w r8, [sp, #44]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.w r3, [r5, #40]
-    ldr.w r8, [sp, #52]
-    str.w r7, [sp, #48]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.n r3, [r5, #44]
-    ldr.n r7, [sp, #56]
-    str.w r9, [sp, #52]
-    umaal r8, r7, r12, r3
-    umaal r7, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.w r3, [r5, #48]
-    ldr.w r9, [sp, #96]
-    str.w r8, [sp, #56]
-    umaal r7, r9, r12, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.w r3, [r5, #52]
-    ldr.w r8, [sp, #100]
-    str.w r7, [sp, #96]
-    umaal r9, r8, r12, r3
-    umaal r8, r10, lr, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r6, r2, r3
-    ldr.n r0, [sp, #60]
-    ldr.n r1, [sp, #64]
-    ldr.n r2, [sp, #68]
-    ldr.n r3, [sp, #76]
-    ldr.w r7, [sp, #72]
-    ldr.w r12, [sp, #8]
-    str.w r9, [sp, #100]
-    mov.w lr, #0
-    mov.w r9, #1
-    umaal r8, lr, r0, r9
-    umaal lr, r10, r1, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r4, r3, r9
-    str.w r8, [sp, #60]
-    str.w lr, [sp, #64]
-    str.w r10, [sp, #68]
-    umaal r4, r6, r7, r9
-    ldr.w r0, [r12, #76]
-    ldr.w r1, [sp, #144]
-    ldr.w r2, [r12, #80]
-    str.w r11, [sp, #76]
-    str.w r6, [sp, #72]
-    adcs.w lr, r1, r0
-    ldr.w r0, [sp, #148]
-    ldr.w r1, [r12, #84]
-    ldr.w r3, [sp, #152]
-    ldr.w r6, [r12, #88]
-    ldr.w r7, [sp, #156]
-    ldr.w r12, [r5, #0]
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [r5, #4]
-    ldr.w r10, [r5, #8]
-    str.w r4, [sp, #124]
-    adcs.w r11, r0, r2
-    adcs.w r0, r3, r1
-    adcs.w r1, r7, r6
-    mov.w r2, #0
-    umaal r8, r2, lr, r12
-    str.w r8, [sp, #32]
-    umull r3, r4, r11, r12
-    umull r8, r6, r0, r12
-    umull r12, r7, r1, r12
-    umaal r3, r2, lr, r9
-    umaal r2, r8, r11, r9
-    umaal r8, r12, r0, r9
-    umaal r12, r7, r1, r9
-    ldr.w r9, [r5, #12]
-    str.w r3, [sp, #128]
-    umaal r2, r4, lr, r10
-    umaal r4, r8, r11, r10
-    umaal r8, r12, r0, r10
-    umaal r12, r7, r1, r10
-    ldr.w r3, [r5, #16]
-    ldr.w r10, [sp, #48]
-    str.w r2, [sp, #132]
-    umaal r4, r6, lr, r9
-    umaal r6, r8, r11, r9
-    umaal r8, r12, r0, r9
-    umaal r12, r7, r1, r9
-    ldr.w r2, [r5, #20]
-    ldr.w r9, [sp, #52]
-    str.w r4, [sp, #136]
-    umaal r6, r10, lr, r3
-    umaal r10, r8, r11, r3
-    umaal r8, r12, r0, r3
-    umaal r12, r7, r1, r3
-    ldr.n r3, [r5, #24]
+    adds.w lr, r1, r0
+    adcs.w r10, r3, r2
+    ldr.n r0, [r4, #64]
+    ldr.n r1, [sp, #132]
+    ldr.w r11, [r4, #68]
+    ldr.n r2, [sp, #136]
+    ldr.n r4, [r4, #72]
+    ldr.n r3, [sp, #140]
+    ldr.n r5, [r7, #0]
+    ldr.n r6, [sp, #12]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #20]
+    str.w r12, [sp, #304]
+    adcs.n r1, r0
+    adcs.w r11, r2, r11
+    adcs.n r3, r4
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    ldr.w r12, [sp, #24]
+    ldr.n r2, [sp, #28]
+    ldr.n r4, [r7, #4]
+    str.n r6, [sp, #12]
+    umaal r0, r8, r10, r5
+    umaal r8, r9, r1, r5
+    umaal r9, r12, r11, r5
+    umaal r12, r2, r3, r5
+    movs.n r5, #0
+    umaal r0, r5, lr, r4
+    umaal r5, r8, r10, r4
+    umaal r8, r9, r1, r4
+    umaal r9, r12, r11, r4
+    umaal r12, r2, r3, r4
+    ldr.n r4, [r7, #8]
+    ldr.n r6, [r7, #12]
+    str.n r0, [sp, #16]
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r8, r10, r4
+    umaal r8, r9, r1, r4
+    umaal r9, r12, r11, r4
+    umaal r12, r2, r3, r4
+    ldr.n r4, [r7, #16]
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r0, r5, lr, r6
+    umaal r5, r8, r10, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r12, r11, r6
+    umaal r12, r2, r3, r6
+    ldr.n r6, [r7, #20]
+    str.n r0, [sp, #24]
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r8, r10, r4
+    umaal r8, r9, r1, r4
+    umaal r9, r12, r11, r4
+    umaal r12, r2, r3, r4
+    ldr.n r4, [sp, #32]
+    str.w r5, [sp, #28]
+    umaal r0, r4, lr, r6
+    umaal r4, r8, r10, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r12, r11, r6
+    umaal r12, r2, r3, r6
+    ldr.n r5, [r7, #24]
+    ldr.n r6, [sp, #36]
+    str.w r0, [sp, #32]
+    umaal r4, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r9, r1, r5
+    umaal r9, r12, r11, r5
+    umaal r12, r2, r3, r5
+    ldr.n r0, [r7, #28]
+    ldr.n r5, [sp, #40]
+    str.w r4, [sp, #36]
+    umaal r6, r5, lr, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r12, r11, r0
+    umaal r12, r2, r3, r0
+    ldr.n r0, [r7, #32]
+    ldr.n r4, [sp, #44]
+    str.w r6, [sp, #40]
+    umaal r5, r4, lr, r0
+    umaal r4, r8, r10, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r12, r11, r0
+    umaal r12, r2, r3, r0
+    ldr.n r0, [r7, #36]
+    ldr.n r6, [sp, #48]
+    str.w r5, [sp, #44]
+    umaal r4, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r12, r11, r0
+    umaal r12, r2, r3, r0
+    ldr.n r0, [r7, #40]
+    ldr.n r5, [sp, #52]
+    str.w r4, [sp, #48]
+    umaal r6, r5, lr, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r12, r11, r0
+    umaal r12, r2, r3, r0
+    ldr.n r0, [r7, #44]
     ldr.n r4, [sp, #56]
-    str.w r6, [sp, #48]
-    umaal r10, r9, lr, r2
-    umaal r9, r8, r11, r2
-    umaal r8, r12, r0, r2
-    umaal r12, r7, r1, r2
-    umaal r9, r4, lr, r3
-    umaal r4, r8, r11, r3
-    umaal r8, r12, r0, r3
-    umaal r12, r7, r1, r3
-    ldr.n r2, [r5, #28]
-    ldr.n r3, [sp, #96]
-    ldr.w r6, [r5, #32]
-    str.w r10, [sp, #52]
-    umaal r4, r3, lr, r2
-    umaal r3, r8, r11, r2
-    umaal r8, r12, r0, r2
-    umaal r12, r7, r1, r2
-    ldr.w r2, [sp, #100]
-    ldr.w r10, [r5, #36]
-    umaal r3, r2, lr, r6
-    umaal r2, r8, r11, r6
-    umaal r8, r12, r0, r6
-    umaal r12, r7, r1, r6
-    ldr.n r6, [sp, #60]
-    str.n r3, [sp, #56]
-    umaal r2, r6, lr, r10
-    umaal r6, r8, r11, r10
-    umaal r8, r12, r0, r10
-    umaal r12, r7, r1, r10
-    ldr.w r3, [r5, #40]
-    ldr.w r10, [sp, #64]
-    str.w r2, [sp, #60]
-    umaal r6, r10, lr, r3
-    umaal r10, r8, r11, r3
-    umaal r8, r12, r0, r3
-    umaal r12, r7, r1, r3
-    ldr.n r2, [r5, #44]
+    str.w r6, [sp, #52]
+    umaal r5, r4, lr, r0
+    umaal r4, r8, r10, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r12, r11, r0
+    umaal r12, r2, r3, r0
+    ldr.n r0, [r7, #48]
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #56]
+    umaal r4, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r12, r11, r0
+    umaal r12, r2, r3, r0
+    ldr.n r0, [r7, #52]
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #96]
+    umaal r6, r5, lr, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r12, r11, r0
+    umaal r12, r2, r3, r0
+    ldr.w lr, [sp, #60]
+    ldr.n r0, [sp, #64]
+    ldr.n r1, [sp, #68]
+    ldr.w r10, [sp, #76]
+    ldr.n r3, [sp, #72]
+    ldr.n r4, [sp, #8]
+    str.n r6, [sp, #100]
+    movs.n r6, #0
+    mov.w r11, #1
+    umaal r5, r6, lr, r11
+    umaal r6, r8, r0, r11
+    umaal r8, r9, r1, r11
+    umaal r9, r12, r10, r11
+    str.n r5, [sp, #60]
+    str.n r6, [sp, #64]
+    str.w r8, [sp, #68]
+    umaal r12, r2, r3, r11
+    ldr.n r0, [r4, #76]
+    ldr.n r1, [sp, #144]
+    ldr.n r3, [r4, #80]
+    str.w r9, [sp, #76]
+    str.n r2, [sp, #72]
+    adcs.w lr, r1, r0
+    ldr.n r0, [sp, #148]
+    ldr.n r1, [r4, #84]
+    ldr.n r2, [sp, #152]
+    ldr.n r4, [r4, #88]
+    ldr.w r10, [sp, #156]
+    ldr.w r11, [r7, #0]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [r7, #4]
+    ldr.w r8, [r7, #8]
+    str.w r12, [sp, #124]
+    adcs.n r0, r3
+    adcs.n r2, r1
+    adcs.w r10, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r11
+    str.n r5, [sp, #32]
+    umull r3, r4, r0, r11
+    umull r12, r5, r2, r11
+    umull r11, r9, r10, r11
+    umaal r3, r1, lr, r6
+    umaal r1, r12, r0, r6
+    umaal r12, r11, r2, r6
+    umaal r11, r9, r10, r6
+    ldr.n r6, [r7, #12]
+    str.n r3, [sp, #128]
+    umaal r1, r4, lr, r8
+    umaal r4, r12, r0, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r10, r8
+    ldr.w r8, [r7, #16]
+    ldr.n r3, [sp, #48]
+    str.n r1, [sp, #132]
+    umaal r4, r5, lr, r6
+    umaal r5, r12, r0, r6
+    umaal r12, r11, r2, r6
+    umaal r11, r9, r10, r6
+    ldr.n r1, [r7, #20]
+    ldr.n r6, [sp, #52]
+    str.w r4, [sp, #136]
+    umaal r5, r3, lr, r8
+    umaal r3, r12, r0, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r10, r8
+    ldr.n r4, [r7, #24]
+    ldr.w r8, [sp, #56]
+    str.n r5, [sp, #48]
+    umaal r3, r6, lr, r1
+    umaal r6, r12, r0, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r9, r10, r1
+    umaal r6, r8, lr, r4
+    umaal r8, r12, r0, r4
+    umaal r12, r11, r2, r4
+    umaal r11, r9, r10, r4
+    ldr.n r1, [r7, #28]
+    ldr.n r4, [sp, #96]
+    ldr.n r5, [r7, #32]
+    str.n r3, [sp, #52]
+    umaal r8, r4, lr, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r9, r10, r1
+    ldr.n r1, [sp, #100]
+    ldr.n r3, [r7, #36]
+    umaal r4, r1, lr, r5
+    umaal r1, r12, r0, r5
+    umaal r12, r11, r2, r5
+    umaal r11, r9, r10, r5
+    ldr.n r5, [sp, #60]
+    str.n r4, [sp, #56]
+    umaal r1, r5, lr, r3
+    umaal r5, r12, r0, r3
+    umaal r12, r11, r2, r3
+    umaal r11, r9, r10, r3
+    ldr.n r3, [r7, #40]
+    ldr.n r4, [sp, #64]
+    str.w r1, [sp, #60]
+    umaal r5, r4, lr, r3
+    umaal r4, r12, r0, r3
+    umaal r12, r11, r2, r3
+    umaal r11, r9, r10, r3
+    ldr.n r1, [r7, #44]
     ldr.n r3, [sp, #68]
-    str.w r6, [sp, #64]
-    umaal r10, r3, lr, r2
-    umaal r3, r8, r11, r2
-    umaal r8, r12, r0, r2
-    umaal r12, r7, r1, r2
-    ldr.n r2, [r5, #48]
-    ldr.n r6, [sp, #76]
-    str.w r10, [sp, #68]
-    umaal r3, r6, lr, r2
-    umaal r6, r8, r11, r2
-    umaal r8, r12, r0, r2
-    umaal r12, r7, r1, r2
-    ldr.w r2, [r5, #52]
-    ldr.w r10, [sp, #124]
+    str.w r5, [sp, #64]
+    umaal r4, r3, lr, r1
+    umaal r3, r12, r0, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r9, r10, r1
+    ldr.n r1, [r7, #48]
+    ldr.n r5, [sp, #76]
+    str.w r4, [sp, #68]
+    umaal r3, r5, lr, r1
+    umaal r5, r12, r0, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r9, r10, r1
+    ldr.n r1, [r7, #52]
+    ldr.n r4, [sp, #124]
     str.w r3, [sp, #76]
-    umaal r6, r10, lr, r2
-    umaal r10, r8, r11, r2
-    umaal r8, r12, r0, r2
-    umaal r12, r7, r1, r2
+    umaal r5, r4, lr, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r11, r2, r1
+    umaal r11, r9, r10, r1
     ldr.n r0, [sp, #72]
     ldr.n r1, [sp, #80]
     ldr.n r2, [sp, #84]
-    ldr.n r3, [sp, #92]
-    ldr.w lr, [sp, #88]
-    ldr.w r11, [sp, #8]
-    str.w r6, [sp, #96]
-    mov.w r6, #1
-    umaal r10, r0, r1, r6
-    ldr.w r1, [r11, #92]
-    str.w r10, [sp, #72]
-    umaal r0, r8, r2, r6
-    umaal r8, r12, r3, r6
-    str.w r0, [sp, #80]
-    umaal r12, r7, lr, r6
-    ldr.w r0, [sp, #160]
-    ldr.w r2, [r11, #96]
-    ldr.w r3, [sp, #164]
-    str.w r8, [sp, #84]
+    ldr.w lr, [sp, #92]
+    ldr.w r10, [sp, #88]
+    ldr.n r3, [sp, #8]
+    str.n r5, [sp, #96]
+    movs.n r5, #1
+    umaal r4, r0, r1, r5
+    ldr.n r1, [r3, #92]
+    str.n r4, [sp, #72]
+    umaal r0, r12, r2, r5
+    umaal r12, r11, lr, r5
+    str.n r0, [sp, #80]
+    umaal r11, r9, r10, r5
+    ldr.n r0, [sp, #160]
+    ldr.n r2, [r3, #96]
+    ldr.n r4, [sp, #164]
+    str.w r12, [sp, #84]
     adcs.w lr, r0, r1
-    str.w r7, [sp, #88]
-    adcs.w r8, r3, r2
-    ldr.w r0, [r11, #100]
-    ldr.w r1, [sp, #168]
-    ldr.w r2, [r11, #104]
-    ldr.w r3, [sp, #172]
-    ldr.w r6, [r11, #108]
-    ldr.w r7, [sp, #176]
-    ldr.w r10, [r5, #0]
-    ldr.w r11, [sp, #56]
-    str.w r12, [sp, #92]
-    adcs.w r12, r1, r0
-    adcs.w r0, r3, r2
-    adcs.w r1, r7, r6
-    umull r2, r3, lr, r10
-    ldr.n r6, [r5, #4]
-    str.n r2, [sp, #8]
-    umull r2, r7, r8, r10
-    umaal r7, r9, r12, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r11, r1, r10
-    umaal r2, r3, lr, r6
-    umaal r3, r7, r8, r6
-    umaal r7, r9, r12, r6
-    umaal r9, r4, r0, r6
-    umaal r4, r11, r1, r6
-    ldr.w r6, [r5, #8]
-    ldr.w r10, [r5, #12]
-    str.w r2, [sp, #56]
-    mov.w r2, #0
-    umaal r3, r2, lr, r6
-    umaal r2, r7, r8, r6
-    umaal r7, r9, r12, r6
-    umaal r9, r4, r0, r6
-    umaal r4, r11, r1, r6
-    ldr.n r6, [r5, #16]
-    str.n r3, [sp, #100]
-    mov.w r3, #0
-    umaal r2, r3, lr, r10
-    umaal r3, r7, r8, r10
-    umaal r7, r9, r12, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r11, r1, r10
-    ldr.w r10, [r5, #20]
-    str.w r2, [sp, #124]
-    mov.w r2, #0
-    umaal r3, r2, lr, r6
-    umaal r2, r7, r8, r6
-    umaal r7, r9, r12, r6
-    umaal r9, r4, r0, r6
-    umaal r4, r11, r1, r6
-    ldr.n r6, [sp, #60]
-    str.n r3, [sp, #140]
-    umaal r2, r6, lr, r10
-    umaal r6, r7, r8, r10
-    umaal r7, r9, r12, r10
-    umaal r9, r4, r0, r10
-    umaal r4, r11, r1, r10
-    ldr.w r3, [r5, #24]
-    ldr.w r10, [sp, #64]
-    str.w r2, [sp, #60]
-    umaal r6, r10, lr, r3
-    umaal r10, r7, r8, r3
-    umaal r7, r9, r12, r3
-    umaal r9, r4, r0, r3
-    umaal r4, r11, r1, r3
-    ldr.n r2, [r5, #28]
-    ldr.n r3, [sp, #68]
-    str.w r6, [sp, #64]
-    umaal r10, r3, lr, r2
-    umaal r3, r7, r8, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #32]
-    ldr.n r6, [sp, #76]
-    str.w r10, [sp, #68]
-    umaal r3, r6, lr, r2
-    umaal r6, r7, r8, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #36]
-    ldr.w r10, [sp, #96]
-    str.w r3, [sp, #76]
-    umaal r6, r10, lr, r2
-    umaal r10, r7, r8, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #40]
-    ldr.n r3, [sp, #72]
-    str.w r6, [sp, #96]
-    umaal r10, r3, lr, r2
-    umaal r3, r7, r8, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.n r2, [r5, #44]
-    ldr.n r6, [sp, #80]
-    str.w r10, [sp, #72]
-    umaal r3, r6, lr, r2
-    umaal r6, r7, r8, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.w r2, [r5, #48]
-    ldr.w r10, [sp, #84]
-    ldr.n r5, [r5, #52]
-    str.n r3, [sp, #80]
-    umaal r6, r10, lr, r2
-    umaal r10, r7, r8, r2
-    umaal r7, r9, r12, r2
-    umaal r9, r4, r0, r2
-    umaal r4, r11, r1, r2
-    ldr.n r2, [sp, #92]
-    ldr.n r3, [sp, #88]
-    str.w r6, [sp, #84]
-    umaal r10, r2, lr, r5
-    umaal r2, r7, r8, r5
-    umaal r7, r9, r12, r5
-    umaal r9, r4, r0, r5
-    umaal r4, r11, r1, r5
-    ldr.n r0, [sp, #104]
+    str.w r9, [sp, #88]
+    adcs.w r10, r4, r2
+    ldr.n r0, [r3, #100]
+    ldr.n r1, [sp, #168]
+    ldr.n r2, [r3, #104]
+    ldr.n r4, [sp, #172]
+    ldr.n r3, [r3, #108]
+    ldr.w r12, [sp, #176]
+    ldr.n r5, [r7, #0]
+    ldr.w r9, [sp, #56]
+    str.w r11, [sp, #92]
+    adcs.n r1, r0
+    adcs.n r4, r2
+    adcs.w r12, r12, r3
+    umull r0, r2, lr, r5
+    ldr.n r3, [r7, #4]
+    str.n r0, [sp, #8]
+    umull r0, r11, r10, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r8, r4, r5
+    umaal r8, r9, r12, r5
+    umaal r0, r2, lr, r3
+    umaal r2, r11, r10, r3
+    umaal r11, r6, r1, r3
+    umaal r6, r8, r4, r3
+    umaal r8, r9, r12, r3
+    ldr.n r3, [r7, #8]
+    ldr.n r5, [r7, #12]
+    str.n r0, [sp, #56]
+    movs.n r0, #0
+    umaal r2, r0, lr, r3
+    umaal r0, r11, r10, r3
+    umaal r11, r6, r1, r3
+    umaal r6, r8, r4, r3
+    umaal r8, r9, r12, r3
+    ldr.n r3, [r7, #16]
+    str.n r2, [sp, #100]
+    movs.n r2, #0
+    umaal r0, r2, lr, r5
+    umaal r2, r11, r10, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r8, r4, r5
+    umaal r8, r9, r12, r5
+    ldr.n r5, [r7, #20]
+    str.n r0, [sp, #124]
+    movs.n r0, #0
+    umaal r2, r0, lr, r3
+    umaal r0, r11, r10, r3
+    umaal r11, r6, r1, r3
+    umaal r6, r8, r4, r3
+    umaal r8, r9, r12, r3
+    ldr.n r3, [sp, #60]
+    str.n r2, [sp, #140]
+    umaal r0, r3, lr, r5
+    umaal r3, r11, r10, r5
+    umaal r11, r6, r1, r5
+    umaal r6, r8, r4, r5
+    umaal r8, r9, r12, r5
+    ldr.n r2, [r7, #24]
+    ldr.n r5, [sp, #64]
+    str.w r0, [sp, #60]
+    umaal r3, r5, lr, r2
+    umaal r5, r11, r10, r2
+    umaal r11, r6, r1, r2
+    umaal r6, r8, r4, r2
+    umaal r8, r9, r12, r2
+    ldr.n r0, [r7, #28]
+    ldr.n r2, [sp, #68]
+    str.w r3, [sp, #64]
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r8, r4, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r7, #32]
+    ldr.n r3, [sp, #76]
+    str.w r5, [sp, #68]
+    umaal r2, r3, lr, r0
+    umaal r3, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r8, r4, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r7, #36]
+    ldr.n r5, [sp, #96]
+    str.w r2, [sp, #76]
+    umaal r3, r5, lr, r0
+    umaal r5, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r8, r4, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r7, #40]
+    ldr.n r2, [sp, #72]
+    str.w r3, [sp, #96]
+    umaal r5, r2, lr, r0
+    umaal r2, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r8, r4, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r7, #44]
+    ldr.n r3, [sp, #80]
+    str.w r5, [sp, #72]
+    umaal r2, r3, lr, r0
+    umaal r3, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r8, r4, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r7, #48]
+    ldr.n r5, [sp, #84]
+    ldr.n r7, [r7, #52]
+    str.n r2, [sp, #80]
+    umaal r3, r5, lr, r0
+    umaal r5, r11, r10, r0
+    umaal r11, r6, r1, r0
+    umaal r6, r8, r4, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [sp, #92]
+    ldr.n r2, [sp, #88]
+    str.w r3, [sp, #84]
+    umaal r5, r0, lr, r7
+    umaal r0, r11, r10, r7
+    umaal r11, r6, r1, r7
+    umaal r6, r8, r4, r7
+    umaal r8, r9, r12, r7
+    ldr.w lr, [sp, #104]
     ldr.n r1, [sp, #108]
-    ldr.n r5, [sp, #112]
-    ldr.n r6, [sp, #120]
-    ldr.w r12, [sp, #116]
-    ldr.w lr, [sp, #128]
-    str.w r10, [sp, #92]
-    mov.w r8, #1
-    umaal r2, r3, r0, r8
-    umaal r3, r7, r1, r8
-    umaal r7, r9, r5, r8
-    umaal r9, r4, r6, r8
-    str.n r2, [sp, #88]
-    str.n r3, [sp, #104]
-    str.w r7, [sp, #108]
-    umaal r4, r11, r12, r8
-    ldr.w r0, [sp, #36]
-    ldr.w r12, [sp, #12]
-    ldr.w r8, [sp, #132]
-    ldr.w r10, [sp, #16]
-    ldr.w r1, [sp, #136]
-    str.w r9, [sp, #112]
-    mov.w r9, #0xe3000000
+    ldr.n r3, [sp, #112]
+    ldr.n r4, [sp, #120]
+    ldr.w r10, [sp, #116]
+    ldr.n r7, [sp, #128]
+    str.n r5, [sp, #92]
+    movs.n r5, #1
+    umaal r0, r2, lr, r5
+    umaal r2, r11, r1, r5
+    umaal r11, r6, r3, r5
+    umaal r6, r8, r4, r5
+    str.n r0, [sp, #88]
+    str.n r2, [sp, #104]
+    str.w r11, [sp, #108]
+    umaal r8, r9, r10, r5
+    ldr.n r0, [sp, #36]
+    ldr.n r1, [sp, #12]
+    ldr.n r2, [sp, #132]
+    ldr.w lr, [sp, #16]
+    ldr.w r10, [sp, #136]
+    str.n r6, [sp, #112]
+    mov.w r11, #0xe3000000
     @ Montgomery reduction
-    umaal lr, r0, r12, r9
-    umaal r0, r8, r10, r9
-    ldr.w r11, [sp, #20]
-    str.w r4, [sp, #116]
-    umaal r8, r1, r11, r9
-    ldr.n r2, [sp, #8]
-    ldr.n r3, [sp, #24]
-    ldr.w r4, [sp, #40]
-    str.w lr, [sp, #12]
-    umaal r1, r2, r3, r9
+    umaal r7, r0, r1, r11
+    umaal r0, r2, lr, r11
+    ldr.w r12, [sp, #20]
+    str.w r8, [sp, #116]
+    umaal r2, r10, r12, r11
+    ldr.n r3, [sp, #8]
+    ldr.w r8, [sp, #24]
+    ldr.n r4, [sp, #40]
+    str.w r7, [sp, #12]
+    umaal r10, r3, r8, r11
     movw r5, #0x767a
     movt r5, #0xfdc1
     ldr.n r6, [sp, #44]
     ldr.n r7, [sp, #48]
-    ldr.w lr, [sp, #56]
-    str.w r5, [sp, #8]
-    umaal r0, r4, r12, r5
-    str.w r0, [sp, #16]
-    umaal r4, r8, r10, r5
-    umaal r8, r1, r11, r5
-    umaal r1, r2, r3, r5
+    ldr.w r9, [sp, #56]
+    str.n r5, [sp, #8]
+    umaal r0, r4, r1, r5
+    str.n r0, [sp, #16]
+    umaal r4, r2, lr, r5
+    umaal r2, r10, r12, r5
+    umaal r10, r3, r8, r5
     movw r0, #0xaea3
     movt r0, #0x3158
-    umaal r4, r6, r12, r0
+    umaal r4, r6, r1, r0
     str.n r0, [sp, #20]
     str.n r4, [sp, #24]
-    umaal r6, r8, r10, r0
-    umaal r8, r1, r11, r0
-    umaal r1, r2, r3, r0
+    umaal r6, r2, lr, r0
+    umaal r2, r10, r12, r0
+    umaal r10, r3, r8, r0
     movw r0, #0x5c78
     movt r0, #0x7bc6
     ldr.n r4, [sp, #100]
     str.n r0, [sp, #36]
-    umaal r6, r7, r12, r0
+    umaal r6, r7, r1, r0
     str.w r6, [sp, #40]
-    umaal r7, r8, r10, r0
-    umaal r8, r1, r11, r0
-    umaal r1, r2, r3, r0
+    umaal r7, r2, lr, r0
+    umaal r2, r10, r12, r0
+    umaal r10, r3, r8, r0
     movw r0, #0x2056
     movt r0, #0x81c5
-    umaal r7, lr, r12, r0
-    umaal lr, r8, r10, r0
-    umaal r8, r1, r11, r0
-    umaal r1, r2, r3, r0
-    str.w r0, [sp, #44]
+    umaal r7, r9, r1, r0
+    umaal r9, r2, lr, r0
+    umaal r2, r10, r12, r0
+    umaal r10, r3, r8, r0
+    str.n r0, [sp, #44]
     movw r0, #0x5fd6
     movt r0, #0x6cfc
     ldr.n r5, [sp, #124]
     ldr.n r6, [sp, #140]
-    str.w r0, [sp, #48]
-    umaal lr, r4, r12, r0
-    umaal r4, r8, r10, r0
-    umaal r8, r1, r11, r0
-    umaal r1, r2, r3, r0
+    str.n r0, [sp, #48]
+    umaal r9, r4, r1, r0
+    umaal r4, r2, lr, r0
+    umaal r2, r10, r12, r0
+    umaal r10, r3, r8, r0
     movw r0, #0x7344
     movt r0, #0x2717
-    umaal r4, r5, r12, r0
-    umaal r5, r8, r10, r0
-    umaal r8, r1, r11, r0
-    umaal r1, r2, r3, r0
+    umaal r4, r5, r1, r0
+    umaal r5, r2, lr, r0
+    umaal r2, r10, r12, r0
+    umaal r10, r3, r8, r0
     str.w r0, [sp, #56]
     movw r0, #0x341f
     movt r0, #2
-    umaal r5, r6, r12, r0
-    umaal r6, r8, r10, r0
-    umaal r8, r1, r11, r0
-    ldr.w r12, [sp, #52]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #32]
-    str.w r0, [sp, #100]
-    umaal r1, r2, r3, r0
-    ldr.n r0, [sp, #12]
-    ldr.n r3, [sp, #16]
-    str.n r2, [sp, #120]
-    str.n r1, [sp, #124]
-    umaal r7, r12, r10, r9
-    umaal r12, lr, r11, r9
-    umaal lr, r4, r0, r9
-    umaal r4, r5, r3, r9
-    ldr.n r1, [sp, #24]
-    ldr.n r2, [sp, #8]
-    str.w r7, [sp, #28]
-    umaal r5, r6, r1, r9
-    mov.w r7, #0
-    umaal r12, r7, r10, r2
-    umaal r7, lr, r11, r2
-    umaal lr, r4, r0, r2
-    umaal r4, r5, r3, r2
-    umaal r5, r6, r1, r2
-    ldr.w r2, [sp, #20]
-    ldr.w r9, [sp, #36]
-    str.w r12, [sp, #12]
-    mov.w r12, #0
-    umaal r7, r12, r10, r2
-    umaal r12, lr, r11, r2
-    umaal lr, r4, r0, r2
-    umaal r4, r5, r3, r2
-    umaal r5, r6, r1, r2
-    ldr.n r2, [sp, #60]
-    str.n r7, [sp, #16]
-    mov.w r7, #0
-    umaal r12, r7, r10, r9
-    umaal r7, lr, r11, r9
-    umaal lr, r4, r0, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r6, r1, r9
-    ldr.w r9, [sp, #44]
-    str.w r12, [sp, #24]
-    umaal r7, r2, r10, r9
-    umaal r2, lr, r11, r9
-    umaal lr, r4, r0, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r6, r1, r9
-    ldr.w r12, [sp, #0]
-    ldr.w r9, [sp, #48]
-    str.w r7, [r12, #56]
-    umaal r2, r8, r10, r9
-    umaal r8, lr, r11, r9
-    umaal lr, r4, r0, r9
-    umaal r4, r5, r3, r9
-    umaal r5, r6, r1, r9
-    ldr.w r9, [sp, #124]
-    ldr.w r7, [sp, #56]
-    umaal r8, r9, r10, r7
-    str.w r8, [sp, #32]
-    umaal r9, lr, r11, r7
-    umaal lr, r4, r0, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r1, r7
-    ldr.w r8, [sp, #120]
-    ldr.w r7, [sp, #100]
-    umaal r9, r8, r10, r7
-    umaal r8, lr, r11, r7
-    umaal lr, r4, r0, r7
-    umaal r4, r5, r3, r7
-    umaal r5, r6, r1, r7
-    ldr.n r0, [sp, #80]
-    ldr.n r1, [sp, #84]
-    ldr.n r3, [sp, #92]
-    ldr.n r7, [sp, #64]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #32]
-    adds.n r0, r4, r0
-    ldr.n r4, [sp, #28]
-    str.w r0, [sp, #52]
-    adcs.w r0, r5, r1
-    str.w r0, [sp, #60]
-    adcs.w r0, r6, r3
-    ldr.n r1, [sp, #12]
-    ldr.n r3, [sp, #16]
-    str.w r0, [sp, #80]
-    mov.w r0, #0xe3000000
-    umaal r2, r7, r10, r0
-    umaal r7, r11, r4, r0
-    umaal r11, r9, r1, r0
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #68]
-    str.w r2, [r12, #60]
-    umaal r9, r8, r3, r0
-    umaal r8, lr, r5, r0
-    ldr.n r0, [sp, #8]
-    ldr.n r2, [sp, #76]
-    umaal r7, r6, r10, r0
-    umaal r6, r11, r4, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r8, r3, r0
-    umaal r8, lr, r5, r0
-    ldr.w r0, [sp, #20]
-    str.w r7, [r12, #64]
-    umaal r6, r2, r10, r0
-    umaal r2, r11, r4, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r8, r3, r0
-    umaal r8, lr, r5, r0
-    ldr.n r0, [sp, #96]
-    ldr.n r7, [sp, #36]
-    str.w r6, [r12, #68]
-    umaal r2, r0, r10, r7
-    umaal r0, r11, r4, r7
-    umaal r11, r9, r1, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r5, r7
-    ldr.n r6, [sp, #72]
-    ldr.n r7, [sp, #44]
-    str.w r2, [r12, #72]
-    umaal r0, r6, r10, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r9, r1, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r5, r7
-    ldr.n r2, [sp, #52]
-    ldr.n r7, [sp, #48]
-    str.w r0, [r12, #76]
-    umaal r6, r2, r10, r7
-    umaal r2, r11, r4, r7
-    umaal r11, r9, r1, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r5, r7
-    ldr.n r0, [sp, #60]
-    ldr.n r7, [sp, #56]
-    str.w r6, [r12, #80]
-    umaal r2, r0, r10, r7
-    umaal r0, r11, r4, r7
-    umaal r11, r9, r1, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r5, r7
-    ldr.n r6, [sp, #80]
-    ldr.n r7, [sp, #100]
-    str.w r2, [r12, #84]
-    umaal r0, r6, r10, r7
-    umaal r6, r11, r4, r7
-    umaal r11, r9, r1, r7
-    umaal r9, r8, r3, r7
-    umaal r8, lr, r5, r7
-    ldr.n r1, [sp, #88]
-    ldr.n r2, [sp, #104]
-    ldr.n r3, [sp, #108]
-    ldr.n r4, [sp, #112]
-    ldr.w r5, [sp, #116]
-    ldr.w r10, [sp, #256]
-    str.w r0, [r12, #88]
-    adcs.w r0, r6, r1
-    adcs.w r1, r11, r2
-    adcs.w r2, r9, r3
-    adcs.w r3, r8, r4
-    str.w r0, [r12, #92]
-    str.w r1, [r12, #96]
-    str.w r2, [r12, #100]
-    str.w r3, [r12, #104]
-    adcs.w r0, lr, r5
-    ldr.w r1, [sp, #200]
-    ldr.w lr, [sp, #4]
-    ldr.w r8, [sp, #260]
-    ldr.w r9, [sp, #180]
-    ldr.w r2, [sp, #264]
-    str.w r0, [r12, #108]
-    mov.w r12, #0xe3000000
-    @ Montgomery reduction
-    umaal r10, r1, lr, r12
-    umaal r1, r8, r9, r12
-    ldr.w r11, [sp, #184]
-    ldr.n r0, [sp, #276]
-    ldr.n r3, [sp, #188]
-    ldr.n r4, [sp, #204]
-    ldr.n r5, [sp, #8]
-    ldr.w r6, [sp, #208]
-    str.w r10, [sp, #4]
-    umaal r8, r2, r11, r12
-    umaal r2, r0, r3, r12
-    umaal r1, r4, lr, r5
-    umaal r4, r8, r9, r5
-    umaal r8, r2, r11, r5
-    umaal r2, r0, r3, r5
-    ldr.w r5, [sp, #20]
-    ldr.w r10, [sp, #212]
-    str.w r1, [sp, #12]
-    umaal r4, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r2, r11, r5
-    umaal r2, r0, r3, r5
-    ldr.n r1, [sp, #36]
-    ldr.n r5, [sp, #220]
-    str.w r4, [sp, #16]
-    umaal r6, r10, lr, r1
-    umaal r10, r8, r9, r1
-    umaal r8, r2, r11, r1
-    umaal r2, r0, r3, r1
-    ldr.n r1, [sp, #44]
-    ldr.n r4, [sp, #280]
-    str.w r6, [sp, #24]
-    umaal r10, r5, lr, r1
-    umaal r5, r8, r9, r1
-    umaal r8, r2, r11, r1
-    umaal r2, r0, r3, r1
-    ldr.n r1, [sp, #48]
-    ldr.n r6, [sp, #284]
-    umaal r5, r4, lr, r1
-    umaal r4, r8, r9, r1
-    umaal r8, r2, r11, r1
-    umaal r2, r0, r3, r1
-    ldr.w r1, [sp, #56]
-    umaal r4, r6, lr, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r2, r11, r1
-    umaal r2, r0, r3, r1
-    ldr.w r1, [sp, #288]
-    umaal r6, r1, lr, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r11, r7
-    umaal r2, r0, r3, r7
-    ldr.w r3, [sp, #216]
-    ldr.w lr, [sp, #192]
-    ldr.w r9, [sp, #196]
-    ldr.w r11, [sp, #4]
-    ldr.n r7, [sp, #12]
-    str.n r0, [sp, #28]
-    umaal r10, r3, lr, r12
+    umaal r5, r6, r1, r0
+    umaal r6, r2, lr, r0
+    umaal r2, r10, r12, r0
+    ldr.n r1, [sp, #52]
+    ldr.w lr, [sp, #28]
+    ldr.w r12, [sp, #32]
+    str.n r0, [sp, #100]
+    umaal r10, r3, r8, r0
+    ldr.w r8, [sp, #12]
     ldr.n r0, [sp, #16]
+    str.n r3, [sp, #120]
+    str.w r10, [sp, #124]
+    umaal r7, r1, lr, r11
+    umaal r1, r9, r12, r11
+    umaal r9, r4, r8, r11
+    umaal r4, r5, r0, r11
+    ldr.w r10, [sp, #24]
+    ldr.n r3, [sp, #8]
+    str.n r7, [sp, #28]
+    umaal r5, r6, r10, r11
+    movs.n r7, #0
+    umaal r1, r7, lr, r3
+    umaal r7, r9, r12, r3
+    umaal r9, r4, r8, r3
+    umaal r4, r5, r0, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [sp, #20]
+    ldr.w r11, [sp, #36]
+    str.n r1, [sp, #12]
+    movs.n r1, #0
+    umaal r7, r1, lr, r3
+    umaal r1, r9, r12, r3
+    umaal r9, r4, r8, r3
+    umaal r4, r5, r0, r3
+    umaal r5, r6, r10, r3
+    ldr.n r3, [sp, #60]
+    str.n r7, [sp, #16]
+    movs.n r7, #0
+    umaal r1, r7, lr, r11
+    umaal r7, r9, r12, r11
+    umaal r9, r4, r8, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r6, r10, r11
+    ldr.w r11, [sp, #44]
+    str.n r1, [sp, #24]
+    umaal r7, r3, lr, r11
+    umaal r3, r9, r12, r11
+    umaal r9, r4, r8, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r6, r10, r11
+    ldr.n r1, [sp, #0]
+    ldr.w r11, [sp, #48]
+    str.n r7, [r1, #56]
+    umaal r3, r2, lr, r11
+    umaal r2, r9, r12, r11
+    umaal r9, r4, r8, r11
+    umaal r4, r5, r0, r11
+    umaal r5, r6, r10, r11
+    ldr.w r11, [sp, #124]
+    ldr.n r7, [sp, #56]
+    umaal r2, r11, lr, r7
     str.n r2, [sp, #32]
-    umaal r3, r5, r9, r12
-    umaal r5, r4, r11, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r1, r0, r12
-    ldr.w r2, [sp, #8]
+    umaal r11, r9, r12, r7
+    umaal r9, r4, r8, r7
+    umaal r4, r5, r0, r7
+    umaal r5, r6, r10, r7
+    ldr.n r2, [sp, #120]
+    ldr.n r7, [sp, #100]
+    umaal r11, r2, lr, r7
+    umaal r2, r9, r12, r7
+    umaal r9, r4, r8, r7
+    umaal r4, r5, r0, r7
+    umaal r5, r6, r10, r7
+    ldr.n r0, [sp, #80]
+    ldr.w lr, [sp, #84]
+    ldr.n r7, [sp, #92]
+    ldr.w r10, [sp, #64]
+    ldr.w r12, [sp, #40]
+    ldr.w r8, [sp, #32]
+    adds.n r4, r4, r0
+    ldr.n r0, [sp, #28]
+    str.n r4, [sp, #52]
+    adcs.w r5, r5, lr
+    str.n r5, [sp, #60]
+    adcs.n r6, r7
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #16]
+    str.n r6, [sp, #80]
+    mov.w r6, #0xe3000000
+    umaal r3, r10, r12, r6
+    umaal r10, r8, r0, r6
+    umaal r8, r11, r4, r6
+    ldr.w lr, [sp, #24]
+    ldr.n r7, [sp, #68]
+    str.n r3, [r1, #60]
+    umaal r11, r2, r5, r6
+    umaal r2, r9, lr, r6
+    ldr.n r3, [sp, #8]
+    ldr.n r6, [sp, #76]
+    umaal r10, r7, r12, r3
+    umaal r7, r8, r0, r3
+    umaal r8, r11, r4, r3
+    umaal r11, r2, r5, r3
+    umaal r2, r9, lr, r3
+    ldr.w r3, [sp, #20]
+    str.w r10, [r1, #64]
+    umaal r7, r6, r12, r3
+    umaal r6, r8, r0, r3
+    umaal r8, r11, r4, r3
+    umaal r11, r2, r5, r3
+    umaal r2, r9, lr, r3
+    ldr.n r3, [sp, #96]
+    ldr.w r10, [sp, #36]
+    str.n r7, [r1, #68]
+    umaal r6, r3, r12, r10
+    umaal r3, r8, r0, r10
+    umaal r8, r11, r4, r10
+    umaal r11, r2, r5, r10
+    umaal r2, r9, lr, r10
+    ldr.n r7, [sp, #72]
+    ldr.w r10, [sp, #44]
+    str.n r6, [r1, #72]
+    umaal r3, r7, r12, r10
+    umaal r7, r8, r0, r10
+    umaal r8, r11, r4, r10
+    umaal r11, r2, r5, r10
+    umaal r2, r9, lr, r10
+    ldr.n r6, [sp, #52]
+    ldr.w r10, [sp, #48]
+    str.n r3, [r1, #76]
+    umaal r7, r6, r12, r10
+    umaal r6, r8, r0, r10
+    umaal r8, r11, r4, r10
+    umaal r11, r2, r5, r10
+    umaal r2, r9, lr, r10
+    ldr.n r3, [sp, #60]
+    ldr.w r10, [sp, #56]
+    str.n r7, [r1, #80]
+    umaal r6, r3, r12, r10
+    umaal r3, r8, r0, r10
+    umaal r8, r11, r4, r10
+    umaal r11, r2, r5, r10
+    umaal r2, r9, lr, r10
+    ldr.n r7, [sp, #80]
+    ldr.w r10, [sp, #100]
+    str.n r6, [r1, #84]
+    umaal r3, r7, r12, r10
+    umaal r7, r8, r0, r10
+    umaal r8, r11, r4, r10
+    umaal r11, r2, r5, r10
+    umaal r2, r9, lr, r10
+    ldr.n r0, [sp, #88]
+    ldr.n r4, [sp, #104]
+    ldr.n r5, [sp, #108]
+    ldr.n r6, [sp, #112]
+    ldr.w lr, [sp, #116]
+    ldr.w r12, [sp, #256]
+    str.n r3, [r1, #88]
+    adcs.n r7, r0
+    adcs.w r4, r8, r4
+    adcs.w r5, r11, r5
+    adcs.n r2, r6
+    str.n r7, [r1, #92]
+    str.n r4, [r1, #96]
+    str.n r5, [r1, #100]
+    str.n r2, [r1, #104]
+    adcs.w r0, r9, lr
+    ldr.n r2, [sp, #200]
+    ldr.n r3, [sp, #4]
+    ldr.w lr, [sp, #260]
+    ldr.n r4, [sp, #180]
+    ldr.n r5, [sp, #264]
+    str.n r0, [r1, #108]
+    mov.w r11, #0xe3000000
+    @ Montgomery reduction
+    umaal r12, r2, r3, r11
+    umaal r2, lr, r4, r11
+    ldr.w r8, [sp, #184]
+    ldr.n r0, [sp, #276]
+    ldr.n r1, [sp, #188]
+    ldr.n r6, [sp, #204]
+    ldr.n r7, [sp, #8]
+    ldr.w r9, [sp, #208]
+    str.w r12, [sp, #4]
+    umaal lr, r5, r8, r11
+    umaal r5, r0, r1, r11
+    umaal r2, r6, r3, r7
+    umaal r6, lr, r4, r7
+    umaal lr, r5, r8, r7
+    umaal r5, r0, r1, r7
     ldr.w r12, [sp, #20]
-    str.w r10, [sp, #40]
-    mov.w r10, #0
-    umaal r3, r10, lr, r2
-    umaal r10, r5, r9, r2
-    umaal r5, r4, r11, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r1, r0, r2
+    ldr.n r7, [sp, #212]
+    str.n r2, [sp, #12]
+    umaal r6, r9, r3, r12
+    umaal r9, lr, r4, r12
+    umaal lr, r5, r8, r12
+    umaal r5, r0, r1, r12
     ldr.n r2, [sp, #36]
-    str.n r3, [sp, #4]
-    mov.w r3, #0
-    umaal r10, r3, lr, r12
-    umaal r3, r5, r9, r12
-    umaal r5, r4, r11, r12
-    umaal r4, r6, r7, r12
-    umaal r6, r1, r0, r12
-    ldr.w r12, [sp, #224]
-    str.w r10, [sp, #12]
-    mov.w r10, #0
-    umaal r3, r10, lr, r2
-    umaal r10, r5, r9, r2
-    umaal r5, r4, r11, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r1, r0, r2
+    ldr.w r12, [sp, #220]
+    str.n r6, [sp, #16]
+    umaal r9, r7, r3, r2
+    umaal r7, lr, r4, r2
+    umaal lr, r5, r8, r2
+    umaal r5, r0, r1, r2
     ldr.n r2, [sp, #44]
-    str.n r3, [sp, #16]
-    umaal r10, r12, lr, r2
-    umaal r12, r5, r9, r2
-    umaal r5, r4, r11, r2
-    umaal r4, r6, r7, r2
-    umaal r6, r1, r0, r2
-    ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #48]
-    str.w r10, [r2, #0]
-    umaal r12, r8, lr, r3
-    umaal r8, r5, r9, r3
-    umaal r5, r4, r11, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r1, r0, r3
-    ldr.w r10, [sp, #32]
-    ldr.w r3, [sp, #56]
-    umaal r8, r10, lr, r3
-    str.w r8, [sp, #0]
-    umaal r10, r5, r9, r3
-    umaal r5, r4, r11, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r1, r0, r3
-    ldr.w r8, [sp, #28]
-    ldr.w r3, [sp, #100]
-    umaal r10, r8, lr, r3
-    umaal r8, r5, r9, r3
-    umaal r5, r4, r11, r3
-    umaal r4, r6, r7, r3
-    umaal r6, r1, r0, r3
+    ldr.n r6, [sp, #280]
+    str.w r9, [sp, #24]
+    umaal r7, r12, r3, r2
+    umaal r12, lr, r4, r2
+    umaal lr, r5, r8, r2
+    umaal r5, r0, r1, r2
+    ldr.w r9, [sp, #48]
+    ldr.w r2, [sp, #284]
+    umaal r12, r6, r3, r9
+    umaal r6, lr, r4, r9
+    umaal lr, r5, r8, r9
+    umaal r5, r0, r1, r9
+    ldr.w r9, [sp, #56]
+    umaal r6, r2, r3, r9
+    umaal r2, lr, r4, r9
+    umaal lr, r5, r8, r9
+    umaal r5, r0, r1, r9
+    ldr.w r9, [sp, #288]
+    umaal r2, r9, r3, r10
+    umaal r9, lr, r4, r10
+    umaal lr, r5, r8, r10
+    umaal r5, r0, r1, r10
+    ldr.n r1, [sp, #216]
+    ldr.w r10, [sp, #192]
+    ldr.n r3, [sp, #196]
+    ldr.n r4, [sp, #4]
+    ldr.w r8, [sp, #12]
+    str.n r0, [sp, #28]
+    umaal r7, r1, r10, r11
+    ldr.n r0, [sp, #16]
+    str.n r5, [sp, #32]
+    umaal r1, r12, r3, r11
+    umaal r12, r6, r4, r11
+    umaal r6, r2, r8, r11
+    umaal r2, r9, r0, r11
+    ldr.n r5, [sp, #8]
+    ldr.w r11, [sp, #20]
+    str.n r7, [sp, #40]
+    movs.n r7, #0
+    umaal r1, r7, r10, r5
+    umaal r7, r12, r3, r5
+    umaal r12, r6, r4, r5
+    umaal r6, r2, r8, r5
+    umaal r2, r9, r0, r5
+    ldr.n r5, [sp, #36]
+    str.n r1, [sp, #4]
+    movs.n r1, #0
+    umaal r7, r1, r10, r11
+    umaal r1, r12, r3, r11
+    umaal r12, r6, r4, r11
+    umaal r6, r2, r8, r11
+    umaal r2, r9, r0, r11
+    ldr.w r11, [sp, #224]
+    str.n r7, [sp, #12]
+    movs.n r7, #0
+    umaal r1, r7, r10, r5
+    umaal r7, r12, r3, r5
+    umaal r12, r6, r4, r5
+    umaal r6, r2, r8, r5
+    umaal r2, r9, r0, r5
+    ldr.n r5, [sp, #44]
+    str.n r1, [sp, #16]
+    umaal r7, r11, r10, r5
+    umaal r11, r12, r3, r5
+    umaal r12, r6, r4, r5
+    umaal r6, r2, r8, r5
+    umaal r2, r9, r0, r5
+    ldr.n r1, [sp, #0]
+    ldr.n r5, [sp, #48]
+    str.w r7, [r1, #0]
+    umaal r11, lr, r10, r5
+    umaal lr, r12, r3, r5
+    umaal r12, r6, r4, r5
+    umaal r6, r2, r8, r5
+    umaal r2, r9, r0, r5
+    ldr.n r5, [sp, #32]
+    ldr.n r7, [sp, #56]
+    umaal lr, r5, r10, r7
+    str.w lr, [sp, #0]
+    umaal r5, r12, r3, r7
+    umaal r12, r6, r4, r7
+    umaal r6, r2, r8, r7
+    umaal r2, r9, r0, r7
+    ldr.w lr, [sp, #28]
+    ldr.w r7, [sp, #100]
+    umaal r5, lr, r10, r7
+    umaal lr, r12, r3, r7
+    umaal r12, r6, r4, r7
+    umaal r6, r2, r8, r7
+    umaal r2, r9, r0, r7
     ldr.n r0, [sp, #248]
     ldr.n r3, [sp, #252]
-    ldr.w r7, [sp, #272]
-    ldr.w lr, [sp, #228]
-    ldr.w r9, [sp, #24]
-    ldr.w r11, [sp, #0]
-    adds.n r0, r4, r0
-    ldr.n r4, [sp, #40]
-    str.w r0, [sp, #28]
-    adcs.w r0, r6, r3
+    ldr.n r4, [sp, #272]
+    ldr.n r7, [sp, #228]
+    ldr.w r10, [sp, #24]
+    ldr.w r8, [sp, #0]
+    adds.n r6, r6, r0
+    ldr.n r0, [sp, #40]
+    str.n r6, [sp, #28]
+    adcs.n r2, r3
     ldr.n r3, [sp, #4]
     ldr.n r6, [sp, #12]
-    str.w r0, [sp, #32]
-    adcs.w r0, r1, r7
-    ldr.n r1, [sp, #16]
-    ldr.n r7, [sp, #232]
-    str.w r0, [sp, #52]
-    mov.w r0, #0xe3000000
-    umaal r12, lr, r9, r0
-    umaal lr, r11, r4, r0
-    umaal r11, r10, r3, r0
-    umaal r10, r8, r6, r0
-    umaal r8, r5, r1, r0
-    ldr.w r0, [sp, #8]
-    str.w r12, [r2, #4]
-    umaal lr, r7, r9, r0
-    umaal r7, r11, r4, r0
-    umaal r11, r10, r3, r0
-    umaal r10, r8, r6, r0
-    umaal r8, r5, r1, r0
-    ldr.w r0, [sp, #236]
-    ldr.w r12, [sp, #20]
-    str.w lr, [r2, #8]
-    umaal r7, r0, r9, r12
-    umaal r0, r11, r4, r12
-    umaal r11, r10, r3, r12
-    umaal r10, r8, r6, r12
-    umaal r8, r5, r1, r12
-    ldr.w r12, [sp, #240]
-    ldr.w lr, [sp, #36]
-    str.w r7, [r2, #12]
-    umaal r0, r12, r9, lr
-    umaal r12, r11, r4, lr
-    umaal r11, r10, r3, lr
-    umaal r10, r8, r6, lr
-    umaal r8, r5, r1, lr
-    ldr.w r7, [sp, #244]
-    ldr.w lr, [sp, #44]
-    str.w r0, [r2, #16]
-    umaal r12, r7, r9, lr
-    umaal r7, r11, r4, lr
-    umaal r11, r10, r3, lr
-    umaal r10, r8, r6, lr
-    umaal r8, r5, r1, lr
-    ldr.w r0, [sp, #28]
-    ldr.w lr, [sp, #48]
-    str.w r12, [r2, #20]
-    umaal r7, r0, r9, lr
-    umaal r0, r11, r4, lr
-    umaal r11, r10, r3, lr
-    umaal r10, r8, r6, lr
-    umaal r8, r5, r1, lr
-    ldr.w r12, [sp, #32]
-    ldr.w lr, [sp, #56]
-    str.w r7, [r2, #24]
-    umaal r0, r12, r9, lr
-    umaal r12, r11, r4, lr
-    umaal r11, r10, r3, lr
-    umaal r10, r8, r6, lr
-    umaal r8, r5, r1, lr
-    ldr.w r7, [sp, #52]
-    ldr.w lr, [sp, #100]
-    str.w r0, [r2, #28]
-    umaal r12, r7, r9, lr
-    umaal r7, r11, r4, lr
-    umaal r11, r10, r3, lr
-    umaal r10, r8, r6, lr
+    str.n r2, [sp, #32]
+    adcs.w r4, r9, r4
+    ldr.w r9, [sp, #16]
+    ldr.n r2, [sp, #232]
+    str.w r4, [sp, #52]
+    mov.w r4, #0xe3000000
+    umaal r11, r7, r10, r4
+    umaal r7, r8, r0, r4
+    umaal r8, r5, r3, r4
+    umaal r5, lr, r6, r4
+    umaal lr, r12, r9, r4
+    ldr.w r4, [sp, #8]
+    str.w r11, [r1, #4]
+    umaal r7, r2, r10, r4
+    umaal r2, r8, r0, r4
+    umaal r8, r5, r3, r4
+    umaal r5, lr, r6, r4
+    umaal lr, r12, r9, r4
+    ldr.n r4, [sp, #236]
+    ldr.w r11, [sp, #20]
+    str.n r7, [r1, #8]
+    umaal r2, r4, r10, r11
+    umaal r4, r8, r0, r11
+    umaal r8, r5, r3, r11
+    umaal r5, lr, r6, r11
+    umaal lr, r12, r9, r11
+    ldr.n r7, [sp, #240]
+    ldr.w r11, [sp, #36]
+    str.n r2, [r1, #12]
+    umaal r4, r7, r10, r11
+    umaal r7, r8, r0, r11
+    umaal r8, r5, r3, r11
+    umaal r5, lr, r6, r11
+    umaal lr, r12, r9, r11
+    ldr.n r2, [sp, #244]
+    ldr.w r11, [sp, #44]
+    str.n r4, [r1, #16]
+    umaal r7, r2, r10, r11
+    umaal r2, r8, r0, r11
+    umaal r8, r5, r3, r11
+    umaal r5, lr, r6, r11
+    umaal lr, r12, r9, r11
+    ldr.n r4, [sp, #28]
+    ldr.w r11, [sp, #48]
+    str.n r7, [r1, #20]
+    umaal r2, r4, r10, r11
+    umaal r4, r8, r0, r11
+    umaal r8, r5, r3, r11
+    umaal r5, lr, r6, r11
+    umaal lr, r12, r9, r11
+    ldr.n r7, [sp, #32]
+    ldr.w r11, [sp, #56]
+    str.n r2, [r1, #24]
+    umaal r4, r7, r10, r11
+    umaal r7, r8, r0, r11
+    umaal r8, r5, r3, r11
+    umaal r5, lr, r6, r11
+    umaal lr, r12, r9, r11
+    ldr.n r2, [sp, #52]
+    ldr.w r11, [sp, #100]
+    str.n r4, [r1, #28]
+    umaal r7, r2, r10, r11
+    umaal r2, r8, r0, r11
+    umaal r8, r5, r3, r11
+    umaal r5, lr, r6, r11
     ldr.n r0, [sp, #268]
-    ldr.n r3, [sp, #292]
-    ldr.n r4, [sp, #296]
-    ldr.n r6, [sp, #300]
-    ldr.w r9, [sp, #304]
-    str.w r12, [r2, #32]
-    umaal r8, r5, r1, lr
-    adcs.w r0, r7, r0
-    adcs.w r1, r11, r3
-    adcs.w r3, r10, r4
-    adcs.w r4, r8, r6
-    adcs.w r5, r5, r9
-    str.n r0, [r2, #36]
-    str.n r1, [r2, #40]
-    str.n r3, [r2, #44]
-    str.n r4, [r2, #48]
-    str.w r5, [r2, #52]
+    ldr.w r10, [sp, #292]
+    ldr.n r3, [sp, #296]
+    ldr.n r4, [sp, #300]
+    ldr.n r6, [sp, #304]
+    str.n r7, [r1, #32]
+    umaal lr, r12, r9, r11
+    adcs.n r2, r0
+    adcs.w r0, r8, r10
+    adcs.n r5, r3
+    adcs.w r4, lr, r4
+    adcs.w r6, r12, r6
+    str.n r2, [r1, #36]
+    str.n r0, [r1, #40]
+    str.n r5, [r1, #44]
+    str.n r4, [r1, #48]
+    str.n r6, [r1, #52]
     addw sp, sp, #308
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -3308,1279 +3308,1279 @@ sike_fp2_sqr:
     .cfi_def_cfa_offset 308
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #56]
-    ldr.n r4, [r1, #4]
-    ldr.n r5, [r1, #60]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #64]
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r1, #68]
-    ldr.w r8, [r1, #0]
-    str.w r0, [sp, #0]
-    @ (a0 - a1) (a0 + a1)
-    subs.w r9, r2, r3
-    mov.w r0, #0
-    mov.w r2, #0xffffffff
-    mov.w r3, #12
-    umaal r9, r0, r2, r3
-    sbcs.w r10, r4, r5
-    ldr.n r4, [r1, #56]
-    ldr.n r5, [r1, #4]
-    ldr.w r11, [r1, #60]
-    str.w r1, [sp, #4]
-    umaal r10, r0, r2, r3
-    sbcs.w r6, r6, r7
-    umaal r6, r0, r2, r3
-    sbcs.w r12, r12, lr
-    umaal r12, r0, r2, r3
-    str.w r0, [sp, #8]
-    sbc.w r0, r8, r8
-    adds.w r2, r8, r4
-    str.n r0, [sp, #12]
-    str.n r2, [sp, #16]
-    umull r0, r3, r9, r2
-    str.w r0, [sp, #20]
-    umull r0, r4, r10, r2
-    umull lr, r8, r6, r2
-    umull r2, r7, r12, r2
-    adcs.w r5, r5, r11
-    ldr.w r11, [r1, #8]
-    str.w r5, [sp, #24]
-    umaal r0, r3, r9, r5
-    umaal r3, lr, r10, r5
-    umaal lr, r2, r6, r5
-    umaal r2, r7, r12, r5
-    ldr.n r5, [r1, #64]
-    str.n r0, [sp, #28]
-    adcs.w r0, r11, r5
-    ldr.w r5, [r1, #12]
+    ldr.w lr, [r1, #4]
+    ldr.n r4, [r1, #60]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #64]
+    ldr.w r10, [r1, #12]
     ldr.w r11, [r1, #68]
-    str.w r0, [sp, #32]
-    umaal r3, r4, r9, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r2, r6, r0
-    umaal r2, r7, r12, r0
-    adcs.w r0, r5, r11
-    ldr.w r5, [r1, #16]
-    ldr.w r11, [r1, #72]
-    str.w r3, [sp, #36]
-    umaal r4, r8, r9, r0
-    umaal r8, lr, r10, r0
-    umaal lr, r2, r6, r0
-    umaal r2, r7, r12, r0
-    adcs.w r3, r5, r11
-    ldr.w r5, [r1, #20]
-    ldr.w r11, [r1, #76]
-    str.n r0, [sp, #40]
-    str.n r4, [sp, #44]
-    mov.w r0, #0
-    umaal r8, r0, r9, r3
-    umaal r0, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    adcs.w r4, r5, r11
-    ldr.w r5, [r1, #24]
-    ldr.w r11, [r1, #80]
-    str.w r3, [sp, #48]
-    mov.w r3, #0
-    umaal r0, r3, r9, r4
-    umaal r3, lr, r10, r4
-    umaal lr, r2, r6, r4
-    umaal r2, r7, r12, r4
-    adcs.w r5, r5, r11
-    ldr.w r11, [r1, #28]
-    str.n r4, [sp, #52]
-    str.n r5, [sp, #56]
-    mov.w r4, #0
-    umaal r3, r4, r9, r5
-    umaal r4, lr, r10, r5
-    umaal lr, r2, r6, r5
-    umaal r2, r7, r12, r5
-    ldr.n r5, [r1, #84]
-    str.n r3, [sp, #60]
-    adcs.w r3, r11, r5
-    ldr.n r5, [r1, #32]
-    str.n r3, [sp, #64]
-    mov.w r11, #0
-    umaal r4, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #88]
-    str.n r4, [sp, #68]
-    adcs.w r3, r5, r3
-    ldr.n r4, [r1, #36]
-    str.n r3, [sp, #72]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #92]
-    str.w r11, [sp, #76]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #40]
-    str.n r3, [sp, #80]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #96]
-    str.n r5, [sp, #84]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #44]
-    str.n r3, [sp, #88]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #100]
-    str.w r11, [sp, #92]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #48]
-    str.n r3, [sp, #96]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #104]
-    str.n r5, [sp, #100]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #52]
-    str.n r3, [sp, #104]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #108]
-    str.w r11, [sp, #108]
-    adcs.w r3, r4, r3
-    mov.w r4, #0
-    umaal r5, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    ldr.w r6, [r1, #16]
-    ldr.w r9, [r1, #72]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #8]
-    str.w r3, [sp, #112]
-    umaal r2, r7, r12, r3
-    rsbs.w r3, r10, #0
-    str.w r4, [sp, #116]
-    str.w lr, [sp, #120]
-    str.w r7, [sp, #124]
-    sbcs.w r12, r6, r9
-    ldr.n r3, [r1, #20]
+    ldr.n r7, [r1, #0]
+    str.n r0, [sp, #0]
+    @ (a0 - a1) (a0 + a1)
+    subs.w r12, r2, r3
+    movs.n r0, #0
+    mov.w r8, #0xffffffff
+    mov.w r9, #12
+    umaal r12, r0, r8, r9
+    sbcs.w lr, lr, r4
+    ldr.n r2, [r1, #56]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #60]
+    str.n r1, [sp, #4]
+    umaal lr, r0, r8, r9
+    sbcs.n r5, r6
+    umaal r5, r0, r8, r9
+    sbcs.w r10, r10, r11
+    umaal r10, r0, r8, r9
+    str.n r0, [sp, #8]
+    sbc.w r0, r7, r7
+    adds.n r7, r7, r2
+    str.n r0, [sp, #12]
+    str.n r7, [sp, #16]
+    umull r0, r2, r12, r7
+    str.n r0, [sp, #20]
+    umull r0, r11, lr, r7
+    umull r8, r6, r5, r7
+    umull r9, r7, r10, r7
+    adcs.n r3, r4
+    ldr.n r4, [r1, #8]
+    str.w r3, [sp, #24]
+    umaal r0, r2, r12, r3
+    umaal r2, r8, lr, r3
+    umaal r8, r9, r5, r3
+    umaal r9, r7, r10, r3
+    ldr.n r3, [r1, #64]
+    str.n r0, [sp, #28]
+    adcs.n r4, r3
+    ldr.n r0, [r1, #12]
+    ldr.n r3, [r1, #68]
+    str.n r4, [sp, #32]
+    umaal r2, r11, r12, r4
+    umaal r11, r8, lr, r4
+    umaal r8, r9, r5, r4
+    umaal r9, r7, r10, r4
+    adcs.n r0, r3
+    ldr.n r3, [r1, #16]
+    ldr.n r4, [r1, #72]
+    str.n r2, [sp, #36]
+    umaal r11, r6, r12, r0
+    umaal r6, r8, lr, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r7, r10, r0
+    adcs.n r3, r4
+    ldr.n r2, [r1, #20]
     ldr.n r4, [r1, #76]
-    ldr.n r6, [r1, #24]
-    ldr.n r7, [r1, #80]
-    str.w r2, [sp, #128]
-    mov.w r2, #0xffffffff
-    mov.w lr, #12
-    umaal r12, r11, r2, lr
-    sbcs.w r9, r3, r4
-    umaal r9, r11, r2, lr
-    sbcs.w r10, r6, r7
-    mvn.w r2, #0x1d000000
-    umaal r10, r11, r2, lr
-    movw r2, #0x767a
-    movt r2, #0xfdc1
-    ldr.n r3, [r1, #28]
-    ldr.n r4, [r1, #84]
-    ldr.n r6, [r1, #32]
-    ldr.n r1, [r1, #88]
-    ldr.n r7, [sp, #16]
-    str.n r2, [sp, #8]
-    sbcs.w r3, r3, r4
-    umaal r3, r11, r2, lr
-    sbcs.w r1, r6, r1
-    movw r2, #0xaea3
-    movt r2, #0x3158
-    ldr.n r4, [sp, #60]
-    ldr.n r6, [sp, #68]
-    str.w r2, [sp, #12]
-    umaal r1, r11, r2, lr
-    ldr.w lr, [sp, #76]
-    ldr.w r2, [sp, #24]
-    str.w r11, [sp, #132]
-    mov.w r11, #0
-    umaal r8, r11, r12, r7
-    umaal r11, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r3, r7
-    umaal r6, lr, r1, r7
-    ldr.w r7, [sp, #32]
-    str.w r8, [sp, #136]
-    mov.w r8, #0
-    umaal r11, r8, r12, r2
-    umaal r8, r0, r9, r2
-    umaal r0, r4, r10, r2
-    umaal r4, r6, r3, r2
-    umaal r6, lr, r1, r2
-    ldr.w r2, [sp, #40]
-    str.w r11, [sp, #60]
-    mov.w r11, #0
-    umaal r8, r11, r12, r7
-    umaal r11, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r3, r7
-    umaal r6, lr, r1, r7
-    ldr.w r7, [sp, #48]
-    str.w r8, [sp, #68]
-    mov.w r8, #0
-    umaal r11, r8, r12, r2
-    umaal r8, r0, r9, r2
-    umaal r0, r4, r10, r2
-    umaal r4, r6, r3, r2
-    umaal r6, lr, r1, r2
-    ldr.w r2, [sp, #84]
-    str.w r11, [sp, #76]
-    mov.w r11, #0
-    umaal r8, r11, r12, r7
-    umaal r11, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r3, r7
-    umaal r6, lr, r1, r7
-    ldr.w r7, [sp, #52]
-    str.w r8, [sp, #140]
-    umaal r11, r2, r12, r7
-    umaal r2, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r3, r7
-    umaal r6, lr, r1, r7
-    ldr.w r7, [sp, #92]
-    ldr.w r8, [sp, #56]
-    str.w r11, [sp, #84]
-    umaal r2, r7, r12, r8
-    umaal r7, r0, r9, r8
-    umaal r0, r4, r10, r8
-    umaal r4, r6, r3, r8
-    umaal r6, lr, r1, r8
-    ldr.w r8, [sp, #100]
-    ldr.w r11, [sp, #64]
-    str.w r2, [sp, #92]
-    umaal r7, r8, r12, r11
-    umaal r8, r0, r9, r11
-    umaal r0, r4, r10, r11
-    umaal r4, r6, r3, r11
-    umaal r6, lr, r1, r11
-    ldr.w r2, [sp, #108]
-    ldr.w r11, [sp, #72]
-    str.w r7, [sp, #100]
-    umaal r8, r2, r12, r11
-    umaal r2, r0, r9, r11
-    umaal r0, r4, r10, r11
-    umaal r4, r6, r3, r11
-    umaal r6, lr, r1, r11
-    ldr.w r7, [sp, #80]
-    ldr.w r11, [sp, #116]
-    umaal r2, r5, r12, r7
-    umaal r5, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r3, r7
-    umaal r6, lr, r1, r7
-    ldr.n r7, [sp, #88]
-    str.n r2, [sp, #108]
-    umaal r5, r11, r12, r7
-    umaal r11, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r3, r7
-    umaal r6, lr, r1, r7
-    ldr.n r2, [sp, #120]
-    ldr.n r7, [sp, #96]
-    str.w r5, [sp, #116]
-    umaal r11, r2, r12, r7
-    umaal r2, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r3, r7
-    umaal r6, lr, r1, r7
-    ldr.n r5, [sp, #128]
-    ldr.n r7, [sp, #104]
-    str.w r11, [sp, #120]
-    umaal r2, r5, r12, r7
-    umaal r5, r0, r9, r7
-    umaal r0, r4, r10, r7
-    umaal r4, r6, r3, r7
-    umaal r6, lr, r1, r7
-    ldr.w r7, [sp, #124]
-    ldr.w r11, [sp, #112]
-    str.w r2, [sp, #128]
-    umaal r5, r7, r12, r11
-    umaal r7, r0, r9, r11
-    ldr.n r2, [sp, #4]
-    str.n r7, [sp, #124]
-    umaal r0, r4, r10, r11
-    ldr.w r7, [r2, #36]
-    ldr.w r12, [r2, #92]
-    str.w r0, [sp, #144]
-    umaal r4, r6, r3, r11
-    umaal r6, lr, r1, r11
-    sbcs.w r12, r7, r12
-    ldr.n r0, [sp, #132]
-    str.n r4, [sp, #148]
-    str.w lr, [sp, #152]
-    str.w r6, [sp, #156]
-    movw r1, #0x5c78
-    movt r1, #0x7bc6
-    ldr.n r3, [r2, #40]
-    ldr.n r4, [r2, #96]
-    ldr.n r6, [r2, #44]
-    ldr.n r7, [r2, #100]
-    str.w r1, [sp, #160]
-    mov.w lr, #12
-    umaal r12, r0, r1, lr
-    sbcs.w r9, r3, r4
-    movw r1, #0x2056
-    movt r1, #0x81c5
-    umaal r9, r0, r1, lr
-    sbcs.w r10, r6, r7
-    movw r3, #0x5fd6
-    movt r3, #0x6cfc
-    ldr.n r4, [r2, #48]
-    str.n r1, [sp, #132]
-    umaal r10, r0, r3, lr
-    ldr.n r1, [r2, #104]
-    ldr.n r6, [r2, #52]
-    ldr.n r2, [r2, #108]
-    str.n r3, [sp, #164]
-    sbcs.w r11, r4, r1
-    movw r1, #0x7344
-    movt r1, #0x2717
-    umaal r11, r0, r1, lr
-    sbcs.w r2, r6, r2
-    ldr.n r3, [sp, #16]
-    ldr.n r4, [sp, #100]
-    ldr.n r6, [sp, #108]
-    ldr.n r7, [sp, #24]
-    str.w r1, [sp, #168]
-    movw r1, #0x341f
-    movt r1, #2
-    umaal r2, r0, r1, lr
-    str.w r1, [sp, #172]
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #16]
-    umull r0, lr, r9, r3
-    umaal lr, r4, r10, r3
-    umaal r4, r8, r11, r3
-    umaal r8, r6, r2, r3
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r4, r10, r7
-    umaal r4, r8, r11, r7
-    umaal r8, r6, r2, r7
-    ldr.n r3, [sp, #32]
-    ldr.n r7, [sp, #40]
-    str.w r0, [sp, #24]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r4, r10, r3
-    umaal r4, r8, r11, r3
-    umaal r8, r6, r2, r3
-    ldr.n r3, [sp, #48]
-    str.n r1, [sp, #32]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r4, r10, r7
-    umaal r4, r8, r11, r7
-    umaal r8, r6, r2, r7
-    ldr.n r7, [sp, #116]
     str.n r0, [sp, #40]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r4, r10, r3
-    umaal r4, r8, r11, r3
-    umaal r8, r6, r2, r3
-    ldr.n r3, [sp, #52]
-    str.n r1, [sp, #48]
-    umaal r0, r7, r12, r3
-    umaal r7, lr, r9, r3
-    umaal lr, r4, r10, r3
-    umaal r4, r8, r11, r3
-    umaal r8, r6, r2, r3
+    str.w r11, [sp, #44]
+    mov.w r11, #0
+    umaal r6, r11, r12, r3
+    umaal r11, r8, lr, r3
+    umaal r8, r9, r5, r3
+    umaal r9, r7, r10, r3
+    adcs.n r2, r4
+    ldr.n r0, [r1, #24]
+    ldr.n r4, [r1, #80]
+    str.n r3, [sp, #48]
+    movs.n r3, #0
+    umaal r11, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r5, r2
+    umaal r9, r7, r10, r2
+    adcs.n r0, r4
+    ldr.n r4, [r1, #28]
+    str.n r2, [sp, #52]
+    str.n r0, [sp, #56]
+    movs.n r2, #0
+    umaal r3, r2, r12, r0
+    umaal r2, r8, lr, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r7, r10, r0
+    ldr.n r0, [r1, #84]
+    str.n r3, [sp, #60]
+    adcs.n r4, r0
+    ldr.n r0, [r1, #32]
+    str.n r4, [sp, #64]
+    movs.n r3, #0
+    umaal r2, r3, r12, r4
+    umaal r3, r8, lr, r4
+    umaal r8, r9, r5, r4
+    umaal r9, r7, r10, r4
+    ldr.n r4, [r1, #88]
+    str.n r2, [sp, #68]
+    adcs.n r0, r4
+    ldr.n r2, [r1, #36]
+    str.n r0, [sp, #72]
+    movs.n r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r7, r10, r0
+    ldr.n r0, [r1, #92]
+    str.n r3, [sp, #76]
+    adcs.n r2, r0
+    ldr.n r0, [r1, #40]
+    str.n r2, [sp, #80]
+    movs.n r3, #0
+    umaal r4, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r5, r2
+    umaal r9, r7, r10, r2
+    ldr.n r2, [r1, #96]
+    str.n r4, [sp, #84]
+    adcs.n r0, r2
+    ldr.n r2, [r1, #44]
+    str.n r0, [sp, #88]
+    movs.n r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r7, r10, r0
+    ldr.n r0, [r1, #100]
+    str.n r3, [sp, #92]
+    adcs.n r2, r0
+    ldr.n r0, [r1, #48]
+    str.n r2, [sp, #96]
+    movs.n r3, #0
+    umaal r4, r3, r12, r2
+    umaal r3, r8, lr, r2
+    umaal r8, r9, r5, r2
+    umaal r9, r7, r10, r2
+    ldr.n r2, [r1, #104]
+    str.n r4, [sp, #100]
+    adcs.n r0, r2
+    ldr.n r2, [r1, #52]
+    str.n r0, [sp, #104]
+    movs.n r4, #0
+    umaal r3, r4, r12, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r7, r10, r0
+    ldr.n r0, [r1, #108]
+    str.n r3, [sp, #108]
+    adcs.n r2, r0
+    movs.n r0, #0
+    umaal r4, r0, r12, r2
+    umaal r0, r8, lr, r2
+    umaal r8, r9, r5, r2
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r1, #72]
+    ldr.n r3, [sp, #12]
+    ldr.n r5, [sp, #8]
+    str.n r2, [sp, #112]
+    umaal r9, r7, r10, r2
+    rsbs.w r10, r3, #0
+    str.n r0, [sp, #116]
+    str.w r8, [sp, #120]
+    str.n r7, [sp, #124]
+    sbcs.w lr, lr, r12
+    ldr.w r10, [r1, #20]
+    ldr.n r0, [r1, #76]
+    ldr.n r2, [r1, #24]
+    ldr.n r3, [r1, #80]
+    str.w r9, [sp, #128]
+    mov.w r12, #0xffffffff
+    movs.n r7, #12
+    umaal lr, r5, r12, r7
+    sbcs.w r10, r10, r0
+    umaal r10, r5, r12, r7
+    sbcs.w r12, r2, r3
+    mvn.w r0, #0x1d000000
+    umaal r12, r5, r0, r7
+    movw r0, #0x767a
+    movt r0, #0xfdc1
+    ldr.n r2, [r1, #28]
+    ldr.n r3, [r1, #84]
+    ldr.w r8, [r1, #32]
+    ldr.n r1, [r1, #88]
+    ldr.w r9, [sp, #16]
+    str.n r0, [sp, #8]
+    sbcs.n r2, r3
+    umaal r2, r5, r0, r7
+    sbcs.w r8, r8, r1
+    movw r0, #0xaea3
+    movt r0, #0x3158
+    ldr.n r1, [sp, #60]
+    ldr.n r3, [sp, #68]
+    str.n r0, [sp, #12]
+    umaal r8, r5, r0, r7
+    ldr.n r0, [sp, #76]
+    ldr.n r7, [sp, #24]
+    str.n r5, [sp, #132]
+    movs.n r5, #0
+    umaal r6, r5, lr, r9
+    umaal r5, r11, r10, r9
+    umaal r11, r1, r12, r9
+    umaal r1, r3, r2, r9
+    umaal r3, r0, r8, r9
+    ldr.w r9, [sp, #32]
+    str.n r6, [sp, #136]
+    movs.n r6, #0
+    umaal r5, r6, lr, r7
+    umaal r6, r11, r10, r7
+    umaal r11, r1, r12, r7
+    umaal r1, r3, r2, r7
+    umaal r3, r0, r8, r7
+    ldr.n r7, [sp, #40]
+    str.n r5, [sp, #60]
+    movs.n r5, #0
+    umaal r6, r5, lr, r9
+    umaal r5, r11, r10, r9
+    umaal r11, r1, r12, r9
+    umaal r1, r3, r2, r9
+    umaal r3, r0, r8, r9
+    ldr.w r9, [sp, #48]
+    str.n r6, [sp, #68]
+    movs.n r6, #0
+    umaal r5, r6, lr, r7
+    umaal r6, r11, r10, r7
+    umaal r11, r1, r12, r7
+    umaal r1, r3, r2, r7
+    umaal r3, r0, r8, r7
+    ldr.n r7, [sp, #84]
+    str.n r5, [sp, #76]
+    movs.n r5, #0
+    umaal r6, r5, lr, r9
+    umaal r5, r11, r10, r9
+    umaal r11, r1, r12, r9
+    umaal r1, r3, r2, r9
+    umaal r3, r0, r8, r9
+    ldr.w r9, [sp, #52]
+    str.n r6, [sp, #140]
+    umaal r5, r7, lr, r9
+    umaal r7, r11, r10, r9
+    umaal r11, r1, r12, r9
+    umaal r1, r3, r2, r9
+    umaal r3, r0, r8, r9
+    ldr.n r6, [sp, #92]
+    ldr.w r9, [sp, #56]
+    str.n r5, [sp, #84]
+    umaal r7, r6, lr, r9
+    umaal r6, r11, r10, r9
+    umaal r11, r1, r12, r9
+    umaal r1, r3, r2, r9
+    umaal r3, r0, r8, r9
+    ldr.w r9, [sp, #100]
+    ldr.n r5, [sp, #64]
+    str.n r7, [sp, #92]
+    umaal r6, r9, lr, r5
+    umaal r9, r11, r10, r5
+    umaal r11, r1, r12, r5
+    umaal r1, r3, r2, r5
+    umaal r3, r0, r8, r5
+    ldr.n r5, [sp, #108]
+    ldr.n r7, [sp, #72]
+    str.w r6, [sp, #100]
+    umaal r9, r5, lr, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r1, r12, r7
+    umaal r1, r3, r2, r7
+    umaal r3, r0, r8, r7
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #116]
+    umaal r5, r4, lr, r6
+    umaal r4, r11, r10, r6
+    umaal r11, r1, r12, r6
+    umaal r1, r3, r2, r6
+    umaal r3, r0, r8, r6
+    ldr.n r6, [sp, #88]
+    str.n r5, [sp, #108]
+    umaal r4, r7, lr, r6
+    umaal r7, r11, r10, r6
+    umaal r11, r1, r12, r6
+    umaal r1, r3, r2, r6
+    umaal r3, r0, r8, r6
+    ldr.n r5, [sp, #120]
+    ldr.n r6, [sp, #96]
+    str.w r4, [sp, #116]
+    umaal r7, r5, lr, r6
+    umaal r5, r11, r10, r6
+    umaal r11, r1, r12, r6
+    umaal r1, r3, r2, r6
+    umaal r3, r0, r8, r6
+    ldr.n r4, [sp, #128]
+    ldr.n r6, [sp, #104]
+    str.w r7, [sp, #120]
+    umaal r5, r4, lr, r6
+    umaal r4, r11, r10, r6
+    umaal r11, r1, r12, r6
+    umaal r1, r3, r2, r6
+    umaal r3, r0, r8, r6
+    ldr.n r6, [sp, #124]
+    ldr.n r7, [sp, #112]
+    str.n r5, [sp, #128]
+    umaal r4, r6, lr, r7
+    umaal r6, r11, r10, r7
+    ldr.n r5, [sp, #4]
+    str.n r6, [sp, #124]
+    umaal r11, r1, r12, r7
+    ldr.w lr, [r5, #36]
+    ldr.n r6, [r5, #92]
+    str.w r11, [sp, #144]
+    umaal r1, r3, r2, r7
+    umaal r3, r0, r8, r7
+    sbcs.w lr, lr, r6
+    ldr.w r10, [sp, #132]
+    str.n r1, [sp, #148]
+    str.n r0, [sp, #152]
+    str.n r3, [sp, #156]
+    movw r0, #0x5c78
+    movt r0, #0x7bc6
+    ldr.n r1, [r5, #40]
+    ldr.n r2, [r5, #96]
+    ldr.n r3, [r5, #44]
+    ldr.n r6, [r5, #100]
+    str.n r0, [sp, #160]
+    movs.n r7, #12
+    umaal lr, r10, r0, r7
+    sbcs.w r11, r1, r2
+    movw r0, #0x2056
+    movt r0, #0x81c5
+    umaal r11, r10, r0, r7
+    sbcs.n r3, r6
+    movw r1, #0x5fd6
+    movt r1, #0x6cfc
+    ldr.n r2, [r5, #48]
+    str.n r0, [sp, #132]
+    umaal r3, r10, r1, r7
+    ldr.n r0, [r5, #104]
+    ldr.n r6, [r5, #52]
+    ldr.n r5, [r5, #108]
+    str.n r1, [sp, #164]
+    sbcs.w r12, r2, r0
+    movw r0, #0x7344
+    movt r0, #0x2717
+    umaal r12, r10, r0, r7
+    sbcs.w r8, r6, r5
+    ldr.n r1, [sp, #16]
+    ldr.n r2, [sp, #100]
+    ldr.n r5, [sp, #108]
+    ldr.n r6, [sp, #24]
+    str.w r0, [sp, #168]
+    movw r0, #0x341f
+    movt r0, #2
+    umaal r8, r10, r0, r7
+    str.n r0, [sp, #172]
+    umull r0, r7, lr, r1
+    str.n r0, [sp, #16]
+    umull r0, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r5, r8, r1
+    umaal r0, r7, lr, r6
+    umaal r7, r10, r11, r6
+    umaal r10, r2, r3, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r5, r8, r6
+    ldr.n r1, [sp, #32]
+    ldr.n r6, [sp, #40]
+    str.n r0, [sp, #24]
+    movs.n r0, #0
+    umaal r7, r0, lr, r1
+    umaal r0, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r5, r8, r1
+    ldr.n r1, [sp, #48]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r0, r7, lr, r6
+    umaal r7, r10, r11, r6
+    umaal r10, r2, r3, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r5, r8, r6
+    ldr.n r6, [sp, #116]
+    str.n r0, [sp, #40]
+    movs.n r0, #0
+    umaal r7, r0, lr, r1
+    umaal r0, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r5, r8, r1
+    ldr.n r1, [sp, #52]
+    str.n r7, [sp, #48]
+    umaal r0, r6, lr, r1
+    umaal r6, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r5, r8, r1
     ldr.n r1, [sp, #120]
-    ldr.n r3, [sp, #56]
+    ldr.n r7, [sp, #56]
     str.w r0, [sp, #52]
-    umaal r7, r1, r12, r3
-    umaal r1, lr, r9, r3
-    umaal lr, r4, r10, r3
-    umaal r4, r8, r11, r3
-    umaal r8, r6, r2, r3
+    umaal r6, r1, lr, r7
+    umaal r1, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r9, r12, r7
+    umaal r9, r5, r8, r7
     ldr.n r0, [sp, #128]
-    ldr.n r3, [sp, #64]
-    str.w r7, [sp, #56]
-    umaal r1, r0, r12, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r4, r10, r3
-    umaal r4, r8, r11, r3
-    umaal r8, r6, r2, r3
-    ldr.n r3, [sp, #72]
+    ldr.n r7, [sp, #64]
+    str.w r6, [sp, #56]
+    umaal r1, r0, lr, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r9, r12, r7
+    umaal r9, r5, r8, r7
+    ldr.n r6, [sp, #72]
     ldr.n r7, [sp, #124]
     str.w r1, [sp, #64]
-    umaal r0, r5, r12, r3
-    umaal r5, lr, r9, r3
-    umaal lr, r4, r10, r3
-    umaal r4, r8, r11, r3
-    umaal r8, r6, r2, r3
+    umaal r0, r4, lr, r6
+    umaal r4, r10, r11, r6
+    umaal r10, r2, r3, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r5, r8, r6
     ldr.n r1, [sp, #80]
-    ldr.n r3, [sp, #144]
+    ldr.n r6, [sp, #144]
     str.w r0, [sp, #72]
-    umaal r5, r7, r12, r1
-    umaal r7, lr, r9, r1
-    umaal lr, r4, r10, r1
-    umaal r4, r8, r11, r1
-    umaal r8, r6, r2, r1
+    umaal r4, r7, lr, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r2, r3, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r5, r8, r1
     ldr.n r0, [sp, #88]
     ldr.n r1, [sp, #148]
-    str.w r5, [sp, #80]
-    umaal r7, r3, r12, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r6, r2, r0
+    str.w r4, [sp, #80]
+    umaal r7, r6, lr, r0
+    umaal r6, r10, r11, r0
+    umaal r10, r2, r3, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r5, r8, r0
     ldr.n r0, [sp, #96]
-    ldr.n r5, [sp, #156]
+    ldr.n r4, [sp, #156]
     str.w r7, [sp, #88]
-    umaal r3, r1, r12, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r6, r2, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r10, r11, r0
+    umaal r10, r2, r3, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r5, r8, r0
     ldr.n r0, [sp, #104]
     ldr.n r7, [sp, #152]
-    str.w r3, [sp, #96]
-    umaal r1, r5, r12, r0
-    umaal r5, lr, r9, r0
-    umaal lr, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r6, r2, r0
+    str.w r6, [sp, #96]
+    umaal r1, r4, lr, r0
+    umaal r4, r10, r11, r0
+    umaal r10, r2, r3, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r5, r8, r0
     ldr.n r0, [sp, #112]
-    ldr.n r3, [sp, #4]
-    str.w r1, [sp, #100]
-    umaal r5, r7, r12, r0
-    ldr.n r1, [r3, #0]
-    str.n r5, [sp, #104]
-    umaal r7, lr, r9, r0
-    umaal lr, r4, r10, r0
-    umaal r4, r8, r11, r0
-    str.w r7, [sp, #108]
-    str.w lr, [sp, #112]
-    str.w r4, [sp, #116]
-    umaal r8, r6, r2, r0
-    ldr.n r0, [r3, #4]
-    str.n r6, [sp, #120]
+    ldr.n r6, [sp, #4]
+    str.n r1, [sp, #100]
+    umaal r4, r7, lr, r0
+    ldr.n r1, [r6, #0]
+    str.w r4, [sp, #104]
+    umaal r7, r10, r11, r0
+    umaal r10, r2, r3, r0
+    umaal r2, r9, r12, r0
+    str.n r7, [sp, #108]
+    str.w r10, [sp, #112]
+    str.n r2, [sp, #116]
+    umaal r9, r5, r8, r0
+    ldr.n r0, [r6, #4]
+    str.n r5, [sp, #120]
     @ 2 a0 a1
-    adds.w r12, r1, r1
-    adcs.w lr, r0, r0
-    ldr.n r0, [r3, #8]
-    ldr.n r1, [r3, #12]
-    ldr.n r2, [r3, #56]
-    ldr.n r4, [r3, #60]
-    ldr.w r5, [r3, #64]
-    str.w r8, [sp, #124]
-    adcs.w r8, r0, r0
-    adcs.w r9, r1, r1
-    umull r0, r1, r12, r2
-    str.w r0, [sp, #4]
-    umull r0, r6, lr, r2
-    umull r10, r11, r8, r2
-    umull r2, r7, r9, r2
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.n r4, [r3, #68]
-    str.n r0, [sp, #128]
-    umaal r1, r6, r12, r5
-    umaal r6, r10, lr, r5
-    umaal r10, r2, r8, r5
-    umaal r2, r7, r9, r5
-    ldr.n r0, [r3, #72]
-    ldr.n r5, [r3, #76]
-    str.w r1, [sp, #144]
-    umaal r6, r11, r12, r4
-    umaal r11, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.n r1, [r3, #80]
-    ldr.n r4, [r3, #84]
-    str.w r6, [sp, #148]
-    mov.w r6, #0
-    umaal r11, r6, r12, r0
-    umaal r6, r10, lr, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r7, r9, r0
-    mov.w r0, #0
-    umaal r6, r0, r12, r5
-    umaal r0, r10, lr, r5
-    umaal r10, r2, r8, r5
-    umaal r2, r7, r9, r5
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.n r1, [r3, #88]
-    str.n r0, [sp, #152]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.n r4, [r3, #92]
+    adds.n r1, r1, r1
+    adcs.n r0, r0
+    ldr.n r2, [r6, #8]
+    ldr.n r3, [r6, #12]
+    ldr.w lr, [r6, #56]
+    ldr.n r4, [r6, #60]
+    ldr.n r5, [r6, #64]
+    str.w r9, [sp, #124]
+    adcs.w r10, r2, r2
+    adcs.w r11, r3, r3
+    umull r2, r3, r1, lr
+    str.w r2, [sp, #4]
+    umull r2, r12, r0, lr
+    umull r8, r7, r10, lr
+    umull lr, r9, r11, lr
+    umaal r2, r3, r1, r4
+    umaal r3, r8, r0, r4
+    umaal r8, lr, r10, r4
+    umaal lr, r9, r11, r4
+    ldr.n r4, [r6, #68]
+    str.n r2, [sp, #128]
+    umaal r3, r12, r1, r5
+    umaal r12, r8, r0, r5
+    umaal r8, lr, r10, r5
+    umaal lr, r9, r11, r5
+    ldr.n r2, [r6, #72]
+    ldr.n r5, [r6, #76]
+    str.w r3, [sp, #144]
+    umaal r12, r7, r1, r4
+    umaal r7, r8, r0, r4
+    umaal r8, lr, r10, r4
+    umaal lr, r9, r11, r4
+    ldr.n r3, [r6, #80]
+    ldr.n r4, [r6, #84]
+    str.w r12, [sp, #148]
+    mov.w r12, #0
+    umaal r7, r12, r1, r2
+    umaal r12, r8, r0, r2
+    umaal r8, lr, r10, r2
+    umaal lr, r9, r11, r2
+    movs.n r2, #0
+    umaal r12, r2, r1, r5
+    umaal r2, r8, r0, r5
+    umaal r8, lr, r10, r5
+    umaal lr, r9, r11, r5
+    movs.n r5, #0
+    umaal r2, r5, r1, r3
+    umaal r5, r8, r0, r3
+    umaal r8, lr, r10, r3
+    umaal lr, r9, r11, r3
+    ldr.n r3, [r6, #88]
+    str.n r2, [sp, #152]
+    movs.n r2, #0
+    umaal r5, r2, r1, r4
+    umaal r2, r8, r0, r4
+    umaal r8, lr, r10, r4
+    umaal lr, r9, r11, r4
+    ldr.n r4, [r6, #92]
     str.n r5, [sp, #156]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.n r1, [r3, #96]
-    str.n r0, [sp, #176]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.n r4, [r3, #100]
+    movs.n r5, #0
+    umaal r2, r5, r1, r3
+    umaal r5, r8, r0, r3
+    umaal r8, lr, r10, r3
+    umaal lr, r9, r11, r3
+    ldr.n r3, [r6, #96]
+    str.n r2, [sp, #176]
+    movs.n r2, #0
+    umaal r5, r2, r1, r4
+    umaal r2, r8, r0, r4
+    umaal r8, lr, r10, r4
+    umaal lr, r9, r11, r4
+    ldr.n r4, [r6, #100]
     str.n r5, [sp, #180]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    ldr.n r1, [r3, #104]
-    str.n r0, [sp, #184]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
-    ldr.n r4, [r3, #108]
+    movs.n r5, #0
+    umaal r2, r5, r1, r3
+    umaal r5, r8, r0, r3
+    umaal r8, lr, r10, r3
+    umaal lr, r9, r11, r3
+    ldr.n r3, [r6, #104]
+    str.n r2, [sp, #184]
+    movs.n r2, #0
+    umaal r5, r2, r1, r4
+    umaal r2, r8, r0, r4
+    umaal r8, lr, r10, r4
+    umaal lr, r9, r11, r4
+    ldr.n r4, [r6, #108]
     str.n r5, [sp, #188]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r7, r9, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r4
-    umaal r1, r10, lr, r4
-    ldr.w r12, [r3, #16]
-    ldr.w lr, [r3, #20]
-    str.w r0, [sp, #192]
-    umaal r10, r2, r8, r4
-    umaal r2, r7, r9, r4
+    movs.n r5, #0
+    umaal r2, r5, r1, r3
+    umaal r5, r8, r0, r3
+    umaal r8, lr, r10, r3
+    umaal lr, r9, r11, r3
+    movs.n r3, #0
+    umaal r5, r3, r1, r4
+    umaal r3, r8, r0, r4
+    ldr.n r0, [r6, #16]
+    ldr.n r1, [r6, #20]
+    str.n r2, [sp, #192]
+    umaal r8, lr, r10, r4
+    umaal lr, r9, r11, r4
     str.n r5, [sp, #196]
-    str.n r1, [sp, #200]
-    str.w r10, [sp, #204]
-    adcs.w r12, r12, r12
-    adcs.w lr, lr, lr
-    str.w r7, [sp, #208]
-    mov.w r0, #0
-    ldr.n r1, [r3, #24]
-    ldr.n r4, [r3, #28]
-    ldr.n r5, [r3, #32]
-    ldr.n r7, [r3, #56]
-    ldr.w r8, [sp, #152]
-    str.w r2, [sp, #212]
-    adcs.w r9, r1, r1
-    adcs.w r10, r4, r4
-    adcs.w r1, r5, r5
-    umaal r11, r0, r12, r7
-    ldr.n r2, [sp, #156]
-    ldr.n r4, [sp, #176]
-    ldr.w r5, [r3, #60]
-    str.w r11, [sp, #216]
-    umaal r0, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r4, r1, r7
-    mov.w r7, #0
-    umaal r0, r7, r12, r5
-    umaal r7, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r4, r1, r5
-    ldr.w r5, [r3, #64]
-    ldr.w r11, [r3, #68]
-    str.w r0, [sp, #152]
-    mov.w r0, #0
-    umaal r7, r0, r12, r5
-    umaal r0, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r4, r1, r5
-    ldr.n r5, [r3, #72]
-    str.n r7, [sp, #156]
-    mov.w r7, #0
-    umaal r0, r7, r12, r11
-    umaal r7, r6, lr, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r2, r10, r11
-    umaal r2, r4, r1, r11
-    ldr.w r11, [r3, #76]
-    str.w r0, [sp, #176]
-    mov.w r0, #0
-    umaal r7, r0, r12, r5
-    umaal r0, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r2, r10, r5
-    umaal r2, r4, r1, r5
-    ldr.n r5, [sp, #180]
-    str.n r7, [sp, #220]
-    umaal r0, r5, r12, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r2, r10, r11
-    umaal r2, r4, r1, r11
-    ldr.w r7, [r3, #80]
-    ldr.w r11, [sp, #184]
-    str.w r0, [sp, #180]
-    umaal r5, r11, r12, r7
-    umaal r11, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r4, r1, r7
-    ldr.n r0, [r3, #84]
-    ldr.n r7, [sp, #188]
-    str.w r5, [sp, #184]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.n r0, [r3, #88]
-    ldr.n r5, [sp, #192]
-    str.w r11, [sp, #188]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #92]
-    ldr.w r11, [sp, #196]
-    str.w r7, [sp, #192]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.n r0, [r3, #96]
-    ldr.n r7, [sp, #200]
-    str.w r5, [sp, #196]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.n r0, [r3, #100]
-    ldr.n r5, [sp, #204]
-    str.w r11, [sp, #200]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.w r0, [r3, #104]
-    ldr.w r11, [sp, #212]
-    str.w r7, [sp, #204]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    ldr.n r0, [r3, #108]
-    ldr.n r7, [sp, #208]
-    str.w r5, [sp, #212]
-    umaal r11, r7, r12, r0
-    ldr.w r5, [r3, #36]
-    ldr.w r12, [r3, #40]
-    str.w r11, [sp, #208]
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r4, r1, r0
-    str.n r7, [sp, #224]
-    str.n r6, [sp, #228]
-    str.w r8, [sp, #232]
-    adcs.w lr, r5, r5
-    adcs.w r12, r12, r12
-    str.w r4, [sp, #236]
-    mov.w r8, #0
-    ldr.n r0, [r3, #44]
-    ldr.n r1, [r3, #48]
-    ldr.n r4, [r3, #52]
-    str.n r2, [sp, #240]
-    adcs.w r9, r0, r0
+    str.n r3, [sp, #200]
+    str.w r8, [sp, #204]
+    adcs.n r0, r0
     adcs.w r10, r1, r1
-    adcs.w r11, r4, r4
-    ldr.n r0, [r3, #56]
-    ldr.n r1, [sp, #188]
-    ldr.n r2, [sp, #192]
-    ldr.n r4, [sp, #196]
-    umull r5, r6, lr, r0
-    str.w r5, [sp, #244]
-    umull r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #60]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #64]
-    str.n r5, [sp, #188]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #68]
-    ldr.n r5, [r3, #72]
-    str.w r6, [sp, #192]
-    mov.w r6, #0
-    umaal r8, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #76]
-    str.w r8, [sp, #196]
-    mov.w r8, #0
-    umaal r6, r8, lr, r5
-    umaal r8, r7, r12, r5
-    umaal r7, r1, r9, r5
-    umaal r1, r2, r10, r5
-    umaal r2, r4, r11, r5
-    ldr.n r5, [sp, #200]
-    str.n r6, [sp, #248]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #80]
-    ldr.n r6, [sp, #204]
-    str.w r8, [sp, #200]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #84]
-    ldr.w r8, [sp, #212]
-    str.w r5, [sp, #204]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #88]
-    ldr.n r5, [sp, #208]
-    str.w r6, [sp, #212]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #92]
-    ldr.n r6, [sp, #224]
-    str.w r8, [sp, #208]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [r3, #96]
-    ldr.w r8, [sp, #228]
-    str.w r5, [sp, #224]
-    umaal r6, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #100]
-    ldr.n r5, [sp, #232]
-    str.w r6, [sp, #228]
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.n r0, [r3, #104]
-    ldr.n r6, [sp, #240]
-    ldr.w r3, [r3, #108]
-    str.w r8, [sp, #232]
-    umaal r5, r6, lr, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r4, r11, r0
-    ldr.w r0, [sp, #236]
-    ldr.w r8, [sp, #156]
-    str.w r5, [sp, #240]
-    umaal r6, r0, lr, r3
-    ldr.w lr, [sp, #4]
-    str.w r6, [sp, #236]
-    umaal r0, r7, r12, r3
-    umaal r7, r1, r9, r3
-    umaal r1, r2, r10, r3
-    str.n r0, [sp, #252]
-    str.n r7, [sp, #256]
-    str.w r1, [sp, #260]
-    umaal r2, r4, r11, r3
-    ldr.w r12, [sp, #176]
-    ldr.w r9, [sp, #128]
-    str.w r4, [sp, #264]
-    mov.w r0, #0
-    mov.w r10, #0xe3000000
-    ldr.n r1, [sp, #220]
-    str.n r2, [sp, #268]
-    @ Montgomery reduction
-    umaal r8, r0, lr, r10
-    umaal r0, r12, r9, r10
-    ldr.w r11, [sp, #144]
-    ldr.n r2, [sp, #244]
-    ldr.n r3, [sp, #148]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #180]
-    ldr.n r7, [sp, #160]
-    str.w r8, [sp, #4]
-    umaal r12, r1, r11, r10
-    umaal r1, r2, r3, r10
-    mov.w r8, #0
-    umaal r0, r8, lr, r4
-    umaal r8, r12, r9, r4
-    umaal r12, r1, r11, r4
-    umaal r1, r2, r3, r4
-    ldr.n r4, [sp, #188]
-    str.n r0, [sp, #128]
-    mov.w r0, #0
-    umaal r8, r0, lr, r5
-    umaal r0, r12, r9, r5
-    umaal r12, r1, r11, r5
-    umaal r1, r2, r3, r5
-    ldr.w r5, [sp, #132]
-    str.w r8, [sp, #144]
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r9, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r6, r4, lr, r5
-    umaal r4, r12, r9, r5
-    umaal r12, r1, r11, r5
-    umaal r1, r2, r3, r5
-    ldr.w r8, [sp, #192]
-    ldr.n r5, [sp, #164]
-    ldr.n r7, [sp, #196]
-    str.w r0, [sp, #148]
-    umaal r4, r8, lr, r5
-    umaal r8, r12, r9, r5
-    umaal r12, r1, r11, r5
-    umaal r1, r2, r3, r5
-    ldr.n r0, [sp, #168]
-    ldr.n r5, [sp, #248]
-    umaal r8, r7, lr, r0
-    umaal r7, r12, r9, r0
-    umaal r12, r1, r11, r0
-    umaal r1, r2, r3, r0
-    ldr.w r0, [sp, #172]
-    umaal r7, r5, lr, r0
-    umaal r5, r12, r9, r0
-    umaal r12, r1, r11, r0
-    umaal r1, r2, r3, r0
-    ldr.w r0, [sp, #184]
-    ldr.w lr, [sp, #216]
-    ldr.w r9, [sp, #152]
-    ldr.w r11, [sp, #4]
-    ldr.n r3, [sp, #128]
-    str.n r2, [sp, #156]
-    umaal r6, r0, lr, r10
-    ldr.n r2, [sp, #144]
+    str.w r9, [sp, #208]
+    movs.n r1, #0
+    ldr.n r2, [r6, #24]
+    ldr.n r3, [r6, #28]
+    ldr.n r4, [r6, #32]
+    ldr.n r5, [r6, #56]
+    ldr.w r11, [sp, #152]
+    str.w lr, [sp, #212]
+    adcs.w lr, r2, r2
+    adcs.w r8, r3, r3
+    adcs.w r9, r4, r4
+    umaal r7, r1, r0, r5
+    ldr.n r2, [sp, #156]
+    ldr.n r3, [sp, #176]
+    ldr.n r4, [r6, #60]
+    str.n r7, [sp, #216]
+    umaal r1, r12, r10, r5
+    umaal r12, r11, lr, r5
+    umaal r11, r2, r8, r5
+    umaal r2, r3, r9, r5
+    movs.n r5, #0
+    umaal r1, r5, r0, r4
+    umaal r5, r12, r10, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r2, r8, r4
+    umaal r2, r3, r9, r4
+    ldr.n r4, [r6, #64]
+    ldr.n r7, [r6, #68]
+    str.n r1, [sp, #152]
+    movs.n r1, #0
+    umaal r5, r1, r0, r4
+    umaal r1, r12, r10, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r2, r8, r4
+    umaal r2, r3, r9, r4
+    ldr.n r4, [r6, #72]
+    str.n r5, [sp, #156]
+    movs.n r5, #0
+    umaal r1, r5, r0, r7
+    umaal r5, r12, r10, r7
+    umaal r12, r11, lr, r7
+    umaal r11, r2, r8, r7
+    umaal r2, r3, r9, r7
+    ldr.n r7, [r6, #76]
     str.n r1, [sp, #176]
-    umaal r0, r4, r9, r10
-    umaal r4, r8, r11, r10
-    umaal r8, r7, r3, r10
-    umaal r7, r5, r2, r10
-    ldr.w r1, [sp, #8]
-    ldr.w r10, [sp, #12]
-    str.w r6, [sp, #180]
-    mov.w r6, #0
-    umaal r0, r6, lr, r1
-    umaal r6, r4, r9, r1
-    umaal r4, r8, r11, r1
-    umaal r8, r7, r3, r1
-    umaal r7, r5, r2, r1
-    ldr.n r1, [sp, #160]
-    str.n r0, [sp, #4]
-    mov.w r0, #0
-    umaal r6, r0, lr, r10
-    umaal r0, r4, r9, r10
-    umaal r4, r8, r11, r10
-    umaal r8, r7, r3, r10
-    umaal r7, r5, r2, r10
-    ldr.w r10, [sp, #200]
-    str.w r6, [sp, #128]
-    mov.w r6, #0
-    umaal r0, r6, lr, r1
-    umaal r6, r4, r9, r1
-    umaal r4, r8, r11, r1
-    umaal r8, r7, r3, r1
-    umaal r7, r5, r2, r1
-    ldr.n r1, [sp, #132]
-    str.n r0, [sp, #144]
-    umaal r6, r10, lr, r1
-    umaal r10, r4, r9, r1
-    umaal r4, r8, r11, r1
-    umaal r8, r7, r3, r1
-    umaal r7, r5, r2, r1
-    ldr.n r0, [sp, #0]
-    ldr.n r1, [sp, #164]
-    str.w r6, [r0, #56]
-    umaal r10, r12, lr, r1
-    umaal r12, r4, r9, r1
-    umaal r4, r8, r11, r1
-    umaal r8, r7, r3, r1
-    umaal r7, r5, r2, r1
+    movs.n r1, #0
+    umaal r5, r1, r0, r4
+    umaal r1, r12, r10, r4
+    umaal r12, r11, lr, r4
+    umaal r11, r2, r8, r4
+    umaal r2, r3, r9, r4
+    ldr.n r4, [sp, #180]
+    str.w r5, [sp, #220]
+    umaal r1, r4, r0, r7
+    umaal r4, r12, r10, r7
+    umaal r12, r11, lr, r7
+    umaal r11, r2, r8, r7
+    umaal r2, r3, r9, r7
+    ldr.n r5, [r6, #80]
+    ldr.n r7, [sp, #184]
+    str.w r1, [sp, #180]
+    umaal r4, r7, r0, r5
+    umaal r7, r12, r10, r5
+    umaal r12, r11, lr, r5
+    umaal r11, r2, r8, r5
+    umaal r2, r3, r9, r5
+    ldr.n r1, [r6, #84]
+    ldr.n r5, [sp, #188]
+    str.w r4, [sp, #184]
+    umaal r7, r5, r0, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r11, lr, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    ldr.n r1, [r6, #88]
+    ldr.n r4, [sp, #192]
+    str.w r7, [sp, #188]
+    umaal r5, r4, r0, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r11, lr, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    ldr.n r1, [r6, #92]
+    ldr.n r7, [sp, #196]
+    str.w r5, [sp, #192]
+    umaal r4, r7, r0, r1
+    umaal r7, r12, r10, r1
+    umaal r12, r11, lr, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    ldr.n r1, [r6, #96]
+    ldr.n r5, [sp, #200]
+    str.w r4, [sp, #196]
+    umaal r7, r5, r0, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r11, lr, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    ldr.n r1, [r6, #100]
+    ldr.n r4, [sp, #204]
+    str.w r7, [sp, #200]
+    umaal r5, r4, r0, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r11, lr, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    ldr.n r1, [r6, #104]
+    ldr.n r7, [sp, #212]
+    str.w r5, [sp, #204]
+    umaal r4, r7, r0, r1
+    umaal r7, r12, r10, r1
+    umaal r12, r11, lr, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    ldr.n r1, [r6, #108]
+    ldr.n r5, [sp, #208]
+    str.n r4, [sp, #212]
+    umaal r7, r5, r0, r1
+    ldr.n r0, [r6, #36]
+    ldr.n r4, [r6, #40]
+    str.n r7, [sp, #208]
+    umaal r5, r12, r10, r1
+    umaal r12, r11, lr, r1
+    umaal r11, r2, r8, r1
+    umaal r2, r3, r9, r1
+    str.n r5, [sp, #224]
+    str.w r12, [sp, #228]
+    str.w r11, [sp, #232]
+    adcs.n r0, r0
+    adcs.w lr, r4, r4
+    str.n r3, [sp, #236]
+    movs.n r1, #0
+    ldr.n r3, [r6, #44]
+    ldr.n r4, [r6, #48]
+    ldr.n r5, [r6, #52]
+    str.n r2, [sp, #240]
+    adcs.w r10, r3, r3
+    adcs.w r11, r4, r4
+    adcs.w r12, r5, r5
+    ldr.n r2, [r6, #56]
+    ldr.n r3, [sp, #188]
+    ldr.w r8, [sp, #192]
+    ldr.n r4, [sp, #196]
+    umull r5, r7, r0, r2
+    str.n r5, [sp, #244]
+    umull r5, r9, lr, r2
+    umaal r9, r3, r10, r2
+    umaal r3, r8, r11, r2
+    umaal r8, r4, r12, r2
+    ldr.w r2, [r6, #60]
+    umaal r5, r7, r0, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r3, r10, r2
+    umaal r3, r8, r11, r2
+    umaal r8, r4, r12, r2
+    ldr.n r2, [r6, #64]
+    str.n r5, [sp, #188]
+    umaal r7, r1, r0, r2
+    umaal r1, r9, lr, r2
+    umaal r9, r3, r10, r2
+    umaal r3, r8, r11, r2
+    umaal r8, r4, r12, r2
+    ldr.n r2, [r6, #68]
+    ldr.n r5, [r6, #72]
+    str.n r7, [sp, #192]
+    movs.n r7, #0
+    umaal r1, r7, r0, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r3, r10, r2
+    umaal r3, r8, r11, r2
+    umaal r8, r4, r12, r2
+    ldr.n r2, [r6, #76]
+    str.n r1, [sp, #196]
+    movs.n r1, #0
+    umaal r7, r1, r0, r5
+    umaal r1, r9, lr, r5
+    umaal r9, r3, r10, r5
+    umaal r3, r8, r11, r5
+    umaal r8, r4, r12, r5
+    ldr.n r5, [sp, #200]
+    str.w r7, [sp, #248]
+    umaal r1, r5, r0, r2
+    umaal r5, r9, lr, r2
+    umaal r9, r3, r10, r2
+    umaal r3, r8, r11, r2
+    umaal r8, r4, r12, r2
+    ldr.n r2, [r6, #80]
+    ldr.n r7, [sp, #204]
+    str.w r1, [sp, #200]
+    umaal r5, r7, r0, r2
+    umaal r7, r9, lr, r2
+    umaal r9, r3, r10, r2
+    umaal r3, r8, r11, r2
+    umaal r8, r4, r12, r2
+    ldr.n r1, [r6, #84]
+    ldr.n r2, [sp, #212]
+    str.w r5, [sp, #204]
+    umaal r7, r2, r0, r1
+    umaal r2, r9, lr, r1
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r4, r12, r1
+    ldr.n r1, [r6, #88]
+    ldr.n r5, [sp, #208]
+    str.w r7, [sp, #212]
+    umaal r2, r5, r0, r1
+    umaal r5, r9, lr, r1
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r4, r12, r1
+    ldr.n r1, [r6, #92]
+    ldr.n r7, [sp, #224]
+    str.w r2, [sp, #208]
+    umaal r5, r7, r0, r1
+    umaal r7, r9, lr, r1
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r4, r12, r1
+    ldr.n r1, [r6, #96]
+    ldr.n r2, [sp, #228]
+    str.w r5, [sp, #224]
+    umaal r7, r2, r0, r1
+    umaal r2, r9, lr, r1
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r4, r12, r1
+    ldr.n r1, [r6, #100]
+    ldr.n r5, [sp, #232]
+    str.w r7, [sp, #228]
+    umaal r2, r5, r0, r1
+    umaal r5, r9, lr, r1
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r4, r12, r1
+    ldr.n r1, [r6, #104]
+    ldr.n r7, [sp, #240]
+    ldr.n r6, [r6, #108]
+    str.n r2, [sp, #232]
+    umaal r5, r7, r0, r1
+    umaal r7, r9, lr, r1
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r4, r12, r1
+    ldr.n r1, [sp, #236]
+    ldr.n r2, [sp, #156]
+    str.n r5, [sp, #240]
+    umaal r7, r1, r0, r6
+    ldr.n r0, [sp, #4]
+    str.w r7, [sp, #236]
+    umaal r1, r9, lr, r6
+    umaal r9, r3, r10, r6
+    umaal r3, r8, r11, r6
+    str.n r1, [sp, #252]
+    str.w r9, [sp, #256]
+    str.n r3, [sp, #260]
+    umaal r8, r4, r12, r6
     ldr.n r1, [sp, #176]
-    ldr.n r6, [sp, #168]
-    umaal r12, r1, lr, r6
-    str.w r12, [sp, #152]
-    umaal r1, r4, r9, r6
-    umaal r4, r8, r11, r6
-    umaal r8, r7, r3, r6
-    umaal r7, r5, r2, r6
-    ldr.w r12, [sp, #156]
-    ldr.w r6, [sp, #172]
-    umaal r1, r12, lr, r6
-    umaal r12, r4, r9, r6
-    umaal r4, r8, r11, r6
-    umaal r8, r7, r3, r6
-    umaal r7, r5, r2, r6
+    ldr.w lr, [sp, #128]
+    str.n r4, [sp, #264]
+    movs.n r3, #0
+    mov.w r10, #0xe3000000
+    ldr.n r4, [sp, #220]
+    str.w r8, [sp, #268]
+    @ Montgomery reduction
+    umaal r2, r3, r0, r10
+    umaal r3, r1, lr, r10
+    ldr.n r5, [sp, #144]
+    ldr.n r6, [sp, #244]
+    ldr.w r11, [sp, #148]
+    ldr.w r12, [sp, #8]
+    ldr.w r8, [sp, #12]
+    ldr.n r7, [sp, #180]
+    ldr.w r9, [sp, #160]
+    str.n r2, [sp, #4]
+    umaal r1, r4, r5, r10
+    umaal r4, r6, r11, r10
+    movs.n r2, #0
+    umaal r3, r2, r0, r12
+    umaal r2, r1, lr, r12
+    umaal r1, r4, r5, r12
+    umaal r4, r6, r11, r12
+    ldr.w r12, [sp, #188]
+    str.n r3, [sp, #128]
+    movs.n r3, #0
+    umaal r2, r3, r0, r8
+    umaal r3, r1, lr, r8
+    umaal r1, r4, r5, r8
+    umaal r4, r6, r11, r8
+    ldr.w r8, [sp, #132]
+    str.n r2, [sp, #144]
+    umaal r3, r7, r0, r9
+    umaal r7, r1, lr, r9
+    umaal r1, r4, r5, r9
+    umaal r4, r6, r11, r9
+    umaal r7, r12, r0, r8
+    umaal r12, r1, lr, r8
+    umaal r1, r4, r5, r8
+    umaal r4, r6, r11, r8
+    ldr.w r8, [sp, #192]
+    ldr.n r2, [sp, #164]
+    ldr.w r9, [sp, #196]
+    str.n r3, [sp, #148]
+    umaal r12, r8, r0, r2
+    umaal r8, r1, lr, r2
+    umaal r1, r4, r5, r2
+    umaal r4, r6, r11, r2
+    ldr.n r2, [sp, #168]
+    ldr.n r3, [sp, #248]
+    umaal r8, r9, r0, r2
+    umaal r9, r1, lr, r2
+    umaal r1, r4, r5, r2
+    umaal r4, r6, r11, r2
+    ldr.w r2, [sp, #172]
+    umaal r9, r3, r0, r2
+    umaal r3, r1, lr, r2
+    umaal r1, r4, r5, r2
+    umaal r4, r6, r11, r2
+    ldr.n r0, [sp, #184]
+    ldr.w lr, [sp, #216]
+    ldr.n r2, [sp, #152]
+    ldr.n r5, [sp, #4]
+    ldr.w r11, [sp, #128]
+    str.n r6, [sp, #156]
+    umaal r7, r0, lr, r10
+    ldr.n r6, [sp, #144]
+    str.n r4, [sp, #176]
+    umaal r0, r12, r2, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r9, r11, r10
+    umaal r9, r3, r6, r10
+    ldr.w r10, [sp, #8]
+    ldr.n r4, [sp, #12]
+    str.n r7, [sp, #180]
+    movs.n r7, #0
+    umaal r0, r7, lr, r10
+    umaal r7, r12, r2, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r9, r11, r10
+    umaal r9, r3, r6, r10
+    ldr.w r10, [sp, #160]
+    str.n r0, [sp, #4]
+    movs.n r0, #0
+    umaal r7, r0, lr, r4
+    umaal r0, r12, r2, r4
+    umaal r12, r8, r5, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r3, r6, r4
+    ldr.n r4, [sp, #200]
+    str.n r7, [sp, #128]
+    movs.n r7, #0
+    umaal r0, r7, lr, r10
+    umaal r7, r12, r2, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r9, r11, r10
+    umaal r9, r3, r6, r10
+    ldr.w r10, [sp, #132]
+    str.w r0, [sp, #144]
+    umaal r7, r4, lr, r10
+    umaal r4, r12, r2, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r9, r11, r10
+    umaal r9, r3, r6, r10
+    ldr.n r0, [sp, #0]
+    ldr.w r10, [sp, #164]
+    str.n r7, [r0, #56]
+    umaal r4, r1, lr, r10
+    umaal r1, r12, r2, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r9, r11, r10
+    umaal r9, r3, r6, r10
+    ldr.w r10, [sp, #176]
+    ldr.n r7, [sp, #168]
+    umaal r1, r10, lr, r7
+    str.n r1, [sp, #152]
+    umaal r10, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r3, r6, r7
+    ldr.n r1, [sp, #156]
+    ldr.n r7, [sp, #172]
+    umaal r10, r1, lr, r7
+    umaal r1, r12, r2, r7
+    umaal r12, r8, r5, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r3, r6, r7
     ldr.n r2, [sp, #232]
-    ldr.n r3, [sp, #240]
-    ldr.w r6, [sp, #236]
-    ldr.w lr, [sp, #204]
-    ldr.w r9, [sp, #148]
+    ldr.n r5, [sp, #240]
+    ldr.n r6, [sp, #236]
+    ldr.n r7, [sp, #204]
+    ldr.w lr, [sp, #148]
     ldr.w r11, [sp, #152]
     adds.w r2, r8, r2
     ldr.w r8, [sp, #180]
-    str.w r2, [sp, #156]
-    adcs.w r2, r7, r3
-    str.w r2, [sp, #176]
-    adcs.w r2, r5, r6
-    ldr.n r3, [sp, #4]
+    str.n r2, [sp, #156]
+    adcs.w r5, r9, r5
+    str.n r5, [sp, #176]
+    adcs.n r3, r6
+    ldr.n r2, [sp, #4]
     ldr.n r5, [sp, #128]
-    str.w r2, [sp, #184]
-    mov.w r2, #0xe3000000
-    umaal r10, lr, r9, r2
-    umaal lr, r11, r8, r2
-    umaal r11, r1, r3, r2
+    str.n r3, [sp, #184]
+    mov.w r3, #0xe3000000
+    umaal r4, r7, lr, r3
+    umaal r7, r11, r8, r3
+    umaal r11, r10, r2, r3
     ldr.n r6, [sp, #144]
-    ldr.n r7, [sp, #212]
-    str.w r10, [r0, #60]
-    umaal r1, r12, r5, r2
-    umaal r12, r4, r6, r2
-    ldr.w r2, [sp, #8]
-    ldr.w r10, [sp, #208]
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r8, r2
-    umaal r11, r1, r3, r2
-    umaal r1, r12, r5, r2
-    umaal r12, r4, r6, r2
-    ldr.w r2, [sp, #12]
-    str.w lr, [r0, #64]
-    umaal r7, r10, r9, r2
-    umaal r10, r11, r8, r2
-    umaal r11, r1, r3, r2
-    umaal r1, r12, r5, r2
-    umaal r12, r4, r6, r2
-    ldr.w r2, [sp, #224]
-    ldr.w lr, [sp, #160]
-    str.w r7, [r0, #68]
-    umaal r10, r2, r9, lr
-    umaal r2, r11, r8, lr
-    umaal r11, r1, r3, lr
-    umaal r1, r12, r5, lr
-    umaal r12, r4, r6, lr
-    ldr.w r7, [sp, #228]
-    ldr.w lr, [sp, #132]
-    str.w r10, [r0, #72]
-    umaal r2, r7, r9, lr
-    umaal r7, r11, r8, lr
-    umaal r11, r1, r3, lr
-    umaal r1, r12, r5, lr
-    umaal r12, r4, r6, lr
-    ldr.w lr, [sp, #156]
-    ldr.w r10, [sp, #164]
-    str.w r2, [r0, #76]
-    umaal r7, lr, r9, r10
-    umaal lr, r11, r8, r10
-    umaal r11, r1, r3, r10
-    umaal r1, r12, r5, r10
-    umaal r12, r4, r6, r10
-    ldr.w r2, [sp, #176]
-    ldr.w r10, [sp, #168]
-    str.w r7, [r0, #80]
-    umaal lr, r2, r9, r10
-    umaal r2, r11, r8, r10
-    umaal r11, r1, r3, r10
-    umaal r1, r12, r5, r10
-    umaal r12, r4, r6, r10
-    ldr.w r7, [sp, #184]
-    ldr.w r10, [sp, #172]
-    str.w lr, [r0, #84]
-    umaal r2, r7, r9, r10
-    umaal r7, r11, r8, r10
-    umaal r11, r1, r3, r10
-    umaal r1, r12, r5, r10
-    umaal r12, r4, r6, r10
-    ldr.n r3, [sp, #252]
-    ldr.n r5, [sp, #256]
-    ldr.w r6, [sp, #260]
-    ldr.w lr, [sp, #268]
+    ldr.w r9, [sp, #212]
+    str.n r4, [r0, #60]
+    umaal r10, r1, r5, r3
+    umaal r1, r12, r6, r3
+    ldr.n r3, [sp, #8]
+    ldr.n r4, [sp, #208]
+    umaal r7, r9, lr, r3
+    umaal r9, r11, r8, r3
+    umaal r11, r10, r2, r3
+    umaal r10, r1, r5, r3
+    umaal r1, r12, r6, r3
+    ldr.n r3, [sp, #12]
+    str.n r7, [r0, #64]
+    umaal r9, r4, lr, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r10, r2, r3
+    umaal r10, r1, r5, r3
+    umaal r1, r12, r6, r3
+    ldr.n r3, [sp, #224]
+    ldr.n r7, [sp, #160]
+    str.w r9, [r0, #68]
+    umaal r4, r3, lr, r7
+    umaal r3, r11, r8, r7
+    umaal r11, r10, r2, r7
+    umaal r10, r1, r5, r7
+    umaal r1, r12, r6, r7
+    ldr.n r7, [sp, #228]
+    ldr.w r9, [sp, #132]
+    str.n r4, [r0, #72]
+    umaal r3, r7, lr, r9
+    umaal r7, r11, r8, r9
+    umaal r11, r10, r2, r9
+    umaal r10, r1, r5, r9
+    umaal r1, r12, r6, r9
+    ldr.n r4, [sp, #156]
+    ldr.w r9, [sp, #164]
+    str.n r3, [r0, #76]
+    umaal r7, r4, lr, r9
+    umaal r4, r11, r8, r9
+    umaal r11, r10, r2, r9
+    umaal r10, r1, r5, r9
+    umaal r1, r12, r6, r9
+    ldr.n r3, [sp, #176]
+    ldr.w r9, [sp, #168]
+    str.n r7, [r0, #80]
+    umaal r4, r3, lr, r9
+    umaal r3, r11, r8, r9
+    umaal r11, r10, r2, r9
+    umaal r10, r1, r5, r9
+    umaal r1, r12, r6, r9
+    ldr.n r7, [sp, #184]
+    ldr.w r9, [sp, #172]
+    str.n r4, [r0, #84]
+    umaal r3, r7, lr, r9
+    umaal r7, r11, r8, r9
+    umaal r11, r10, r2, r9
+    umaal r10, r1, r5, r9
+    umaal r1, r12, r6, r9
+    ldr.n r2, [sp, #252]
+    ldr.w lr, [sp, #256]
+    ldr.n r4, [sp, #260]
+    ldr.n r5, [sp, #268]
     ldr.w r8, [sp, #264]
-    ldr.w r9, [sp, #68]
-    str.w r2, [r0, #88]
-    adcs.w r2, r7, r3
-    adcs.w r3, r11, r5
-    adcs.w r1, r1, r6
-    adcs.w r5, r12, lr
-    str.n r2, [r0, #92]
-    str.n r3, [r0, #96]
-    str.n r1, [r0, #100]
-    str.n r5, [r0, #104]
-    adcs.w r1, r4, r8
-    ldr.w r12, [sp, #20]
+    ldr.n r6, [sp, #68]
+    str.n r3, [r0, #88]
+    adcs.n r7, r2
+    adcs.w r2, r11, lr
+    adcs.w r4, r10, r4
+    adcs.n r1, r5
+    str.n r7, [r0, #92]
+    str.n r2, [r0, #96]
+    str.n r4, [r0, #100]
+    str.n r1, [r0, #104]
+    adcs.w r1, r12, r8
+    ldr.n r2, [sp, #20]
     ldr.w lr, [sp, #76]
-    ldr.w r8, [sp, #28]
-    ldr.w r2, [sp, #140]
+    ldr.w r10, [sp, #28]
+    ldr.n r3, [sp, #140]
     ldr.w r11, [sp, #36]
-    str.w r1, [r0, #108]
-    mov.w r0, #0
-    mov.w r1, #0xe3000000
+    str.n r1, [r0, #108]
+    movs.n r0, #0
+    mov.w r12, #0xe3000000
     @ Montgomery reduction
-    umaal r9, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r2, r11, r1
-    ldr.n r3, [sp, #16]
+    umaal r6, r0, r2, r12
+    umaal r0, lr, r10, r12
+    umaal lr, r3, r11, r12
+    ldr.n r1, [sp, #16]
     ldr.n r4, [sp, #44]
     ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #12]
-    ldr.w r7, [sp, #84]
-    str.w r9, [sp, #4]
-    umaal r2, r3, r4, r1
-    mov.w r9, #0
-    umaal r0, r9, r12, r5
-    umaal r9, lr, r8, r5
-    umaal lr, r2, r11, r5
-    umaal r2, r3, r4, r5
+    ldr.w r8, [sp, #12]
+    ldr.n r7, [sp, #84]
+    str.n r6, [sp, #4]
+    umaal r3, r1, r4, r12
+    movs.n r6, #0
+    umaal r0, r6, r2, r5
+    umaal r6, lr, r10, r5
+    umaal lr, r3, r11, r5
+    umaal r3, r1, r4, r5
     ldr.n r5, [sp, #160]
     str.n r0, [sp, #16]
-    mov.w r0, #0
-    umaal r9, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r2, r11, r6
-    umaal r2, r3, r4, r6
-    umaal r0, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r2, r11, r5
-    umaal r2, r3, r4, r5
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #132]
-    str.w r9, [sp, #20]
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r2, r11, r6
-    umaal r2, r3, r4, r6
-    ldr.w r9, [sp, #32]
+    movs.n r0, #0
+    umaal r6, r0, r2, r8
+    umaal r0, lr, r10, r8
+    umaal lr, r3, r11, r8
+    umaal r3, r1, r4, r8
+    umaal r0, r7, r2, r5
+    umaal r7, lr, r10, r5
+    umaal lr, r3, r11, r5
+    umaal r3, r1, r4, r5
+    ldr.w r8, [sp, #24]
+    ldr.n r5, [sp, #132]
+    str.n r6, [sp, #20]
+    umaal r7, r8, r2, r5
+    umaal r8, lr, r10, r5
+    umaal lr, r3, r11, r5
+    umaal r3, r1, r4, r5
+    ldr.n r5, [sp, #32]
     ldr.n r6, [sp, #164]
-    str.n r0, [sp, #28]
-    umaal r5, r9, r12, r6
-    umaal r9, lr, r8, r6
-    umaal lr, r2, r11, r6
-    umaal r2, r3, r4, r6
+    str.w r0, [sp, #28]
+    umaal r8, r5, r2, r6
+    umaal r5, lr, r10, r6
+    umaal lr, r3, r11, r6
+    umaal r3, r1, r4, r6
     ldr.n r0, [sp, #40]
     ldr.n r6, [sp, #168]
-    umaal r9, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r2, r11, r6
-    umaal r2, r3, r4, r6
+    umaal r5, r0, r2, r6
+    umaal r0, lr, r10, r6
+    umaal lr, r3, r11, r6
+    umaal r3, r1, r4, r6
     ldr.w r6, [sp, #48]
-    umaal r0, r6, r12, r10
-    umaal r6, lr, r8, r10
-    umaal lr, r2, r11, r10
-    umaal r2, r3, r4, r10
-    ldr.w r4, [sp, #92]
-    ldr.w r12, [sp, #136]
-    ldr.w r8, [sp, #60]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #16]
-    str.w r3, [sp, #24]
-    umaal r7, r4, r12, r1
-    ldr.n r3, [sp, #20]
-    str.n r2, [sp, #32]
-    umaal r4, r5, r8, r1
-    umaal r5, r9, r10, r1
-    umaal r9, r0, r11, r1
-    umaal r0, r6, r3, r1
-    ldr.n r1, [sp, #8]
-    ldr.n r2, [sp, #12]
-    str.w r7, [sp, #36]
-    mov.w r7, #0
-    umaal r4, r7, r12, r1
-    umaal r7, r5, r8, r1
-    umaal r5, r9, r10, r1
-    umaal r9, r0, r11, r1
-    umaal r0, r6, r3, r1
-    ldr.n r1, [sp, #160]
-    str.n r4, [sp, #4]
-    mov.w r4, #0
-    umaal r7, r4, r12, r2
-    umaal r4, r5, r8, r2
-    umaal r5, r9, r10, r2
-    umaal r9, r0, r11, r2
-    umaal r0, r6, r3, r2
-    ldr.n r2, [sp, #52]
+    umaal r0, r6, r2, r9
+    umaal r6, lr, r10, r9
+    umaal lr, r3, r11, r9
+    umaal r3, r1, r4, r9
+    ldr.n r2, [sp, #92]
+    ldr.w r10, [sp, #136]
+    ldr.w r11, [sp, #60]
+    ldr.n r4, [sp, #4]
+    ldr.w r9, [sp, #16]
+    str.n r1, [sp, #24]
+    umaal r7, r2, r10, r12
+    ldr.n r1, [sp, #20]
+    str.w r3, [sp, #32]
+    umaal r2, r8, r11, r12
+    umaal r8, r5, r4, r12
+    umaal r5, r0, r9, r12
+    umaal r0, r6, r1, r12
+    ldr.n r3, [sp, #8]
+    ldr.w r12, [sp, #12]
+    str.n r7, [sp, #36]
+    movs.n r7, #0
+    umaal r2, r7, r10, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r5, r4, r3
+    umaal r5, r0, r9, r3
+    umaal r0, r6, r1, r3
+    ldr.n r3, [sp, #160]
+    str.n r2, [sp, #4]
+    movs.n r2, #0
+    umaal r7, r2, r10, r12
+    umaal r2, r8, r11, r12
+    umaal r8, r5, r4, r12
+    umaal r5, r0, r9, r12
+    umaal r0, r6, r1, r12
+    ldr.w r12, [sp, #52]
     str.n r7, [sp, #16]
-    mov.w r7, #0
-    umaal r4, r7, r12, r1
-    umaal r7, r5, r8, r1
-    umaal r5, r9, r10, r1
-    umaal r9, r0, r11, r1
-    umaal r0, r6, r3, r1
-    ldr.n r1, [sp, #132]
-    str.n r4, [sp, #20]
-    umaal r7, r2, r12, r1
-    umaal r2, r5, r8, r1
-    umaal r5, r9, r10, r1
-    umaal r9, r0, r11, r1
-    umaal r0, r6, r3, r1
-    ldr.n r1, [sp, #0]
-    ldr.n r4, [sp, #164]
-    str.w r7, [r1, #0]
-    umaal r2, lr, r12, r4
-    umaal lr, r5, r8, r4
-    umaal r5, r9, r10, r4
-    umaal r9, r0, r11, r4
-    umaal r0, r6, r3, r4
-    ldr.n r4, [sp, #32]
+    movs.n r7, #0
+    umaal r2, r7, r10, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r5, r4, r3
+    umaal r5, r0, r9, r3
+    umaal r0, r6, r1, r3
+    ldr.n r3, [sp, #132]
+    str.n r2, [sp, #20]
+    umaal r7, r12, r10, r3
+    umaal r12, r8, r11, r3
+    umaal r8, r5, r4, r3
+    umaal r5, r0, r9, r3
+    umaal r0, r6, r1, r3
+    ldr.n r2, [sp, #0]
+    ldr.n r3, [sp, #164]
+    str.w r7, [r2, #0]
+    umaal r12, lr, r10, r3
+    umaal lr, r8, r11, r3
+    umaal r8, r5, r4, r3
+    umaal r5, r0, r9, r3
+    umaal r0, r6, r1, r3
+    ldr.n r3, [sp, #32]
     ldr.n r7, [sp, #168]
-    umaal lr, r4, r12, r7
+    umaal lr, r3, r10, r7
     str.w lr, [sp, #0]
-    umaal r4, r5, r8, r7
-    umaal r5, r9, r10, r7
-    umaal r9, r0, r11, r7
-    umaal r0, r6, r3, r7
+    umaal r3, r8, r11, r7
+    umaal r8, r5, r4, r7
+    umaal r5, r0, r9, r7
+    umaal r0, r6, r1, r7
     ldr.w lr, [sp, #24]
     ldr.w r7, [sp, #172]
-    umaal r4, lr, r12, r7
-    umaal lr, r5, r8, r7
-    umaal r5, r9, r10, r7
-    umaal r9, r0, r11, r7
-    umaal r0, r6, r3, r7
-    ldr.n r3, [sp, #96]
-    ldr.n r7, [sp, #100]
-    ldr.w r12, [sp, #104]
-    ldr.w r8, [sp, #56]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #0]
-    adds.w r3, r9, r3
-    ldr.w r9, [sp, #36]
-    str.n r3, [sp, #24]
-    adcs.n r0, r7
-    ldr.n r3, [sp, #4]
-    ldr.n r7, [sp, #16]
-    str.w r0, [sp, #32]
-    adcs.w r0, r6, r12
-    ldr.w r12, [sp, #20]
-    ldr.n r6, [sp, #64]
-    str.n r0, [sp, #40]
-    mov.w r0, #0xe3000000
-    umaal r2, r8, r10, r0
-    umaal r8, r11, r9, r0
-    umaal r11, r4, r3, r0
-    umaal r4, lr, r7, r0
-    umaal lr, r5, r12, r0
-    ldr.n r0, [sp, #8]
-    str.n r2, [r1, #4]
-    umaal r8, r6, r10, r0
-    umaal r6, r11, r9, r0
-    umaal r11, r4, r3, r0
-    umaal r4, lr, r7, r0
-    umaal lr, r5, r12, r0
-    ldr.n r0, [sp, #72]
-    ldr.n r2, [sp, #12]
-    str.w r8, [r1, #8]
-    umaal r6, r0, r10, r2
-    umaal r0, r11, r9, r2
-    umaal r11, r4, r3, r2
-    umaal r4, lr, r7, r2
-    umaal lr, r5, r12, r2
-    ldr.w r2, [sp, #80]
-    ldr.w r8, [sp, #160]
-    str.w r6, [r1, #12]
-    umaal r0, r2, r10, r8
-    umaal r2, r11, r9, r8
-    umaal r11, r4, r3, r8
-    umaal r4, lr, r7, r8
-    umaal lr, r5, r12, r8
-    ldr.w r6, [sp, #88]
-    ldr.w r8, [sp, #132]
-    str.w r0, [r1, #16]
-    umaal r2, r6, r10, r8
-    umaal r6, r11, r9, r8
-    umaal r11, r4, r3, r8
-    umaal r4, lr, r7, r8
-    umaal lr, r5, r12, r8
-    ldr.w r0, [sp, #24]
-    ldr.w r8, [sp, #164]
-    str.w r2, [r1, #20]
-    umaal r6, r0, r10, r8
-    umaal r0, r11, r9, r8
-    umaal r11, r4, r3, r8
-    umaal r4, lr, r7, r8
-    umaal lr, r5, r12, r8
-    ldr.w r2, [sp, #32]
-    ldr.w r8, [sp, #168]
-    str.w r6, [r1, #24]
-    umaal r0, r2, r10, r8
-    umaal r2, r11, r9, r8
-    umaal r11, r4, r3, r8
-    umaal r4, lr, r7, r8
-    umaal lr, r5, r12, r8
-    ldr.w r6, [sp, #40]
-    ldr.w r8, [sp, #172]
-    str.w r0, [r1, #28]
-    umaal r2, r6, r10, r8
-    umaal r6, r11, r9, r8
-    umaal r11, r4, r3, r8
-    umaal r4, lr, r7, r8
-    ldr.n r0, [sp, #108]
-    ldr.n r3, [sp, #112]
-    ldr.w r7, [sp, #116]
-    ldr.w r9, [sp, #124]
-    ldr.w r10, [sp, #120]
-    str.w r2, [r1, #32]
-    umaal lr, r5, r12, r8
-    adcs.w r0, r6, r0
-    adcs.w r2, r11, r3
-    adcs.w r3, r4, r7
-    adcs.w r4, lr, r9
-    adcs.w r5, r5, r10
-    str.n r0, [r1, #36]
-    str.n r2, [r1, #40]
-    str.n r3, [r1, #44]
-    str.n r4, [r1, #48]
-    str.w r5, [r1, #52]
+    umaal r3, lr, r10, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r5, r4, r7
+    umaal r5, r0, r9, r7
+    umaal r0, r6, r1, r7
+    ldr.n r1, [sp, #96]
+    ldr.n r4, [sp, #100]
+    ldr.w r10, [sp, #104]
+    ldr.n r7, [sp, #56]
+    ldr.w r11, [sp, #28]
+    ldr.w r9, [sp, #0]
+    adds.n r5, r5, r1
+    ldr.n r1, [sp, #36]
+    str.n r5, [sp, #24]
+    adcs.n r0, r4
+    ldr.n r4, [sp, #4]
+    ldr.n r5, [sp, #16]
+    str.n r0, [sp, #32]
+    adcs.w r6, r6, r10
+    ldr.w r10, [sp, #20]
+    ldr.n r0, [sp, #64]
+    str.n r6, [sp, #40]
+    mov.w r6, #0xe3000000
+    umaal r12, r7, r11, r6
+    umaal r7, r9, r1, r6
+    umaal r9, r3, r4, r6
+    umaal r3, lr, r5, r6
+    umaal lr, r8, r10, r6
+    ldr.w r6, [sp, #8]
+    str.w r12, [r2, #4]
+    umaal r7, r0, r11, r6
+    umaal r0, r9, r1, r6
+    umaal r9, r3, r4, r6
+    umaal r3, lr, r5, r6
+    umaal lr, r8, r10, r6
+    ldr.n r6, [sp, #72]
+    ldr.w r12, [sp, #12]
+    str.n r7, [r2, #8]
+    umaal r0, r6, r11, r12
+    umaal r6, r9, r1, r12
+    umaal r9, r3, r4, r12
+    umaal r3, lr, r5, r12
+    umaal lr, r8, r10, r12
+    ldr.n r7, [sp, #80]
+    ldr.w r12, [sp, #160]
+    str.n r0, [r2, #12]
+    umaal r6, r7, r11, r12
+    umaal r7, r9, r1, r12
+    umaal r9, r3, r4, r12
+    umaal r3, lr, r5, r12
+    umaal lr, r8, r10, r12
+    ldr.n r0, [sp, #88]
+    ldr.w r12, [sp, #132]
+    str.n r6, [r2, #16]
+    umaal r7, r0, r11, r12
+    umaal r0, r9, r1, r12
+    umaal r9, r3, r4, r12
+    umaal r3, lr, r5, r12
+    umaal lr, r8, r10, r12
+    ldr.n r6, [sp, #24]
+    ldr.w r12, [sp, #164]
+    str.n r7, [r2, #20]
+    umaal r0, r6, r11, r12
+    umaal r6, r9, r1, r12
+    umaal r9, r3, r4, r12
+    umaal r3, lr, r5, r12
+    umaal lr, r8, r10, r12
+    ldr.n r7, [sp, #32]
+    ldr.w r12, [sp, #168]
+    str.n r0, [r2, #24]
+    umaal r6, r7, r11, r12
+    umaal r7, r9, r1, r12
+    umaal r9, r3, r4, r12
+    umaal r3, lr, r5, r12
+    umaal lr, r8, r10, r12
+    ldr.n r0, [sp, #40]
+    ldr.w r12, [sp, #172]
+    str.n r6, [r2, #28]
+    umaal r7, r0, r11, r12
+    umaal r0, r9, r1, r12
+    umaal r9, r3, r4, r12
+    umaal r3, lr, r5, r12
+    ldr.n r1, [sp, #108]
+    ldr.w r11, [sp, #112]
+    ldr.n r4, [sp, #116]
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #120]
+    str.n r7, [r2, #32]
+    umaal lr, r8, r10, r12
+    adcs.n r0, r1
+    adcs.w r1, r9, r11
+    adcs.n r3, r4
+    adcs.w r5, lr, r5
+    adcs.w r6, r8, r6
+    str.n r0, [r2, #36]
+    str.n r1, [r2, #40]
+    str.n r3, [r2, #44]
+    str.n r5, [r2, #48]
+    str.n r6, [r2, #52]
     addw sp, sp, #272
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -4612,231 +4612,231 @@ sike_fp2_prepare:
     .cfi_def_cfa_offset 40
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #56]
-    ldr.w r12, [r1, #4]
+    ldr.n r4, [r1, #4]
     ldr.w lr, [r1, #60]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #64]
+    ldr.n r5, [r1, #8]
+    ldr.w r10, [r1, #64]
     ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #68]
-    str.w r2, [r0, #0]
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r2, r8, r3, r9
-    mvn.w r10, #23
-    subs.w r2, r10, r2
-    str.w r2, [r0, #56]
-    mov.w r10, #0
-    mov.w r11, #2
-    umaal r2, r10, r3, r11
+    ldr.w r11, [r1, #68]
+    str.n r2, [r0, #0]
+    mov.w r12, #0
+    mov.w r8, #1
+    umaal r2, r12, r3, r8
+    mvn.w r7, #23
+    subs.n r7, r7, r2
+    str.n r7, [r0, #56]
+    movs.n r2, #0
+    mov.w r9, #2
+    umaal r7, r2, r3, r9
     ldr.n r3, [r1, #16]
-    str.n r2, [r0, #112]
-    str.w r12, [r0, #4]
-    umaal r12, r8, lr, r9
-    mov.w r2, #0xffffffff
-    sbcs.w r12, r2, r12
-    str.w r12, [r0, #60]
-    umaal r12, r10, lr, r11
+    str.n r7, [r0, #112]
+    str.n r4, [r0, #4]
+    umaal r4, r12, lr, r8
+    mov.w r7, #0xffffffff
+    sbcs.w r4, r7, r4
+    str.n r4, [r0, #60]
+    umaal r4, r2, lr, r9
     ldr.w lr, [r1, #72]
-    str.w r12, [r0, #116]
-    str.w r4, [r0, #8]
-    umaal r4, r8, r5, r9
-    sbcs.w r12, r2, r4
-    ldr.w r4, [r1, #20]
-    str.w r12, [r0, #64]
-    umaal r12, r10, r5, r11
-    ldr.w r5, [r1, #76]
-    str.w r12, [r0, #120]
-    str.w r6, [r0, #12]
-    umaal r6, r8, r7, r9
-    sbcs.w r12, r2, r6
-    ldr.w r6, [r1, #24]
-    str.w r12, [r0, #68]
-    umaal r12, r10, r7, r11
-    ldr.w r7, [r1, #80]
-    str.w r12, [r0, #124]
-    str.w r3, [r0, #16]
-    umaal r3, r8, lr, r9
-    sbcs.w r3, r2, r3
-    ldr.w r12, [r1, #28]
+    str.n r4, [r0, #116]
+    str.n r5, [r0, #8]
+    umaal r5, r12, r10, r8
+    sbcs.w r5, r7, r5
+    ldr.n r4, [r1, #20]
+    str.n r5, [r0, #64]
+    umaal r5, r2, r10, r9
+    ldr.w r10, [r1, #76]
+    str.n r5, [r0, #120]
+    str.n r6, [r0, #12]
+    umaal r6, r12, r11, r8
+    sbcs.w r6, r7, r6
+    ldr.n r5, [r1, #24]
+    str.n r6, [r0, #68]
+    umaal r6, r2, r11, r9
+    ldr.w r11, [r1, #80]
+    str.n r6, [r0, #124]
+    str.n r3, [r0, #16]
+    umaal r3, r12, lr, r8
+    sbcs.w r3, r7, r3
+    ldr.n r6, [r1, #28]
     str.w r3, [r0, #72]
-    umaal r3, r10, lr, r11
+    umaal r3, r2, lr, r9
     ldr.w lr, [r1, #84]
     str.w r3, [r0, #128]
-    str.w r4, [r0, #20]
-    umaal r4, r8, r5, r9
-    sbcs.n r2, r4
+    str.n r4, [r0, #20]
+    umaal r4, r12, r10, r8
+    sbcs.n r7, r4
     ldr.n r3, [r1, #32]
-    str.w r2, [r0, #76]
-    umaal r2, r10, r5, r11
-    ldr.w r4, [r1, #88]
-    str.w r2, [r0, #132]
-    str.w r6, [r0, #24]
-    umaal r6, r8, r7, r9
-    mvn.w r2, #0xb8000000
-    sbcs.n r2, r6
+    str.n r7, [r0, #76]
+    umaal r7, r2, r10, r9
+    ldr.w r10, [r1, #88]
+    str.w r7, [r0, #132]
+    str.n r5, [r0, #24]
+    umaal r5, r12, r11, r8
+    mvn.w r4, #0xb8000000
+    sbcs.n r4, r5
     ldr.n r5, [r1, #36]
-    str.w r2, [r0, #80]
-    umaal r2, r10, r7, r11
-    ldr.w r6, [r1, #92]
-    str.w r2, [r0, #136]
-    str.w r12, [r0, #28]
-    umaal r12, r8, lr, r9
-    movw r2, #0x1b85
-    movt r2, #0xca23
-    sbcs.w r2, r2, r12
-    ldr.w r12, [r1, #40]
-    str.w r2, [r0, #84]
-    umaal r2, r10, lr, r11
+    str.n r4, [r0, #80]
+    umaal r4, r2, r11, r9
+    ldr.n r7, [r1, #92]
+    str.w r4, [r0, #136]
+    str.n r6, [r0, #28]
+    umaal r6, r12, lr, r8
+    movw r4, #0x1b85
+    movt r4, #0xca23
+    sbcs.n r4, r6
+    ldr.n r6, [r1, #40]
+    str.w r4, [r0, #84]
+    umaal r4, r2, lr, r9
     ldr.w lr, [r1, #96]
-    str.w r2, [r0, #140]
+    str.w r4, [r0, #140]
     str.w r3, [r0, #32]
-    umaal r3, r8, r4, r9
-    movw r2, #0x5f5f
-    movt r2, #0xa050
-    sbcs.n r2, r3
+    umaal r3, r12, r10, r8
+    movw r4, #0x5f5f
+    movt r4, #0xa050
+    sbcs.n r4, r3
     ldr.n r3, [r1, #44]
-    str.w r2, [r0, #88]
-    umaal r2, r10, r4, r11
-    ldr.w r4, [r1, #100]
-    str.w r2, [r0, #144]
+    str.w r4, [r0, #88]
+    umaal r4, r2, r10, r9
+    ldr.w r10, [r1, #100]
+    str.w r4, [r0, #144]
     str.w r5, [r0, #36]
-    umaal r5, r8, r6, r9
-    movw r2, #0xab44
-    movt r2, #0x9a98
-    sbcs.n r2, r5
+    umaal r5, r12, r7, r8
+    movw r4, #0xab44
+    movt r4, #0x9a98
+    sbcs.n r4, r5
     ldr.n r5, [r1, #48]
-    ldr.n r7, [r1, #104]
-    str.n r2, [r0, #92]
-    umaal r2, r10, r6, r11
-    ldr.w r6, [r1, #52]
-    str.w r2, [r0, #148]
-    str.w r12, [r0, #40]
-    umaal r12, r8, lr, r9
-    movw r2, #0x81b
-    movt r2, #0x2a7b
-    sbcs.w r2, r2, r12
-    ldr.w r12, [r1, #108]
-    str.w r2, [r0, #96]
-    umaal r2, r10, lr, r11
-    str.w r2, [r0, #152]
-    str.w r3, [r0, #44]
-    umaal r3, r8, r4, r9
-    movw r2, #0xfc1c
-    movt r2, #0x37a8
-    sbcs.n r2, r3
-    str.n r2, [r0, #100]
-    umaal r2, r10, r4, r11
-    str.w r2, [r0, #156]
+    ldr.w r11, [r1, #104]
+    str.n r4, [r0, #92]
+    umaal r4, r2, r7, r9
+    ldr.n r7, [r1, #52]
+    str.w r4, [r0, #148]
+    str.w r6, [r0, #40]
+    umaal r6, r12, lr, r8
+    movw r4, #0x81b
+    movt r4, #0x2a7b
+    sbcs.n r4, r6
+    ldr.n r6, [r1, #108]
+    str.n r4, [r0, #96]
+    umaal r4, r2, lr, r9
+    str.w r4, [r0, #152]
+    str.n r3, [r0, #44]
+    umaal r3, r12, r10, r8
+    movw r4, #0xfc1c
+    movt r4, #0x37a8
+    sbcs.n r4, r3
+    str.n r4, [r0, #100]
+    umaal r4, r2, r10, r9
+    str.w r4, [r0, #156]
     str.w r5, [r0, #48]
-    umaal r5, r8, r7, r9
-    movw r2, #0xce6a
-    movt r2, #0xaa32
-    sbcs.n r2, r5
-    str.n r2, [r0, #104]
-    umaal r2, r10, r7, r11
-    str.w r2, [r0, #160]
-    str.w r6, [r0, #52]
-    umaal r6, r8, r12, r9
-    movw r2, #0xe2eb
-    movt r2, #52
-    sbcs.n r2, r6
-    str.n r2, [r0, #108]
-    umaal r2, r10, r12, r11
-    str.w r2, [r0, #164]
+    umaal r5, r12, r11, r8
+    movw r3, #0xce6a
+    movt r3, #0xaa32
+    sbcs.n r3, r5
+    str.n r3, [r0, #104]
+    umaal r3, r2, r11, r9
+    str.w r3, [r0, #160]
+    str.w r7, [r0, #52]
+    umaal r7, r12, r6, r8
+    movw r3, #0xe2eb
+    movt r3, #52
+    sbcs.n r3, r7
+    str.n r3, [r0, #108]
+    umaal r3, r2, r6, r9
+    str.w r3, [r0, #164]
     addw r1, r0, #168
     str.w r1, [sp, #0]
 1:
-    mov.w r1, #0
+    movs.n r1, #0
     mov.w r2, #0xe3000000
-    ldr.w r3, [r0, #24]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #28]
-    ldr.n r4, [r0, #4]
-    ldr.n r5, [r0, #32]
-    ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #36]
+    ldr.n r3, [r0, #24]
+    ldr.n r4, [r0, #0]
+    ldr.n r5, [r0, #28]
+    ldr.w lr, [r0, #4]
+    ldr.w r10, [r0, #32]
+    ldr.w r11, [r0, #8]
+    ldr.w r12, [r0, #36]
     ldr.w r8, [r0, #12]
     ldr.w r9, [r0, #40]
-    ldr.w r10, [r0, #16]
-    ldr.w r11, [r0, #44]
+    ldr.n r6, [r0, #16]
+    ldr.n r7, [r0, #44]
     @ Montgomery reduction
-    umaal r3, r1, r12, r2
+    umaal r3, r1, r4, r2
     str.w r3, [r0, #172]
-    umaal r1, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r8, r2
-    umaal r7, r9, r10, r2
+    umaal r1, r5, lr, r2
+    umaal r5, r10, r11, r2
+    umaal r10, r12, r8, r2
+    umaal r12, r9, r6, r2
     mov.w r2, #0
     movw r3, #0x767a
     movt r3, #0xfdc1
-    umaal r1, r2, r12, r3
+    umaal r1, r2, r4, r3
     str.w r1, [r0, #176]
-    umaal r2, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r2, r5, lr, r3
+    umaal r5, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, r9, r6, r3
     mov.w r1, #0
     movw r3, #0xaea3
     movt r3, #0x3158
-    umaal r2, r1, r12, r3
+    umaal r2, r1, r4, r3
     str.w r2, [r0, #180]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r1, r5, lr, r3
+    umaal r5, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, r9, r6, r3
     mov.w r2, #0
     movw r3, #0x5c78
     movt r3, #0x7bc6
-    umaal r1, r2, r12, r3
+    umaal r1, r2, r4, r3
     str.w r1, [r0, #184]
-    umaal r2, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    mov.w r1, #0
+    umaal r2, r5, lr, r3
+    umaal r5, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, r9, r6, r3
+    movs.n r1, #0
     movw r3, #0x2056
     movt r3, #0x81c5
-    umaal r2, r1, r12, r3
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    ldr.w r3, [r0, #48]
+    umaal r2, r1, r4, r3
+    umaal r1, r5, lr, r3
+    umaal r5, r10, r11, r3
+    umaal r10, r12, r8, r3
+    umaal r12, r9, r6, r3
+    ldr.n r3, [r0, #48]
     str.w r2, [r0, #188]
     movw r2, #0x5fd6
     movt r2, #0x6cfc
-    umaal r1, r11, r12, r2
-    umaal r11, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r8, r2
-    umaal r7, r9, r10, r2
+    umaal r1, r7, r4, r2
+    umaal r7, r5, lr, r2
+    umaal r5, r10, r11, r2
+    umaal r10, r12, r8, r2
+    umaal r12, r9, r6, r2
     ldr.w r2, [r0, #52]
     str.w r1, [r0, #192]
     movw r1, #0x7344
     movt r1, #0x2717
-    umaal r11, r3, r12, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
+    umaal r7, r3, r4, r1
+    umaal r3, r5, lr, r1
+    umaal r5, r10, r11, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r9, r6, r1
     ldr.w r1, [r0, #20]
-    str.w r11, [r0, #196]
-    movw r11, #0x341f
-    movt r11, #2
-    umaal r3, r2, r12, r11
-    umaal r2, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r7, r8, r11
-    umaal r7, r9, r10, r11
+    str.w r7, [r0, #196]
+    movw r7, #0x341f
+    movt r7, #2
+    umaal r3, r2, r4, r7
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r9, r6, r7
     str.w r3, [r0, #200]
     str.w r2, [r0, #204]
-    str.w lr, [r0, #208]
-    str.w r5, [r0, #212]
+    str.w r5, [r0, #208]
+    str.w r10, [r0, #212]
     str.w r9, [r0, #220]
-    str.w r7, [r0, #216]
+    str.w r12, [r0, #216]
     str.w r1, [r0, #168]
-    addw r0, r0, #56
-    ldr.w r1, [sp, #0]
+    adds.n r0, r0, #56
+    ldr.n r1, [sp, #0]
     cmp.w r0, r1
     bne.w 1b
     addw sp, sp, #4
@@ -4870,1519 +4870,1519 @@ sike_fp2_mul_by:
     .cfi_def_cfa_offset 252
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #56]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #60]
-    ldr.w r7, [r1, #8]
+    ldr.w lr, [r1, #4]
+    ldr.w r10, [r1, #60]
+    ldr.w r11, [r1, #8]
     ldr.w r12, [r1, #64]
-    ldr.w lr, [r1, #12]
-    ldr.w r8, [r1, #68]
-    ldr.w r9, [r1, #16]
-    ldr.w r10, [r1, #72]
-    str.w r0, [sp, #0]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #68]
+    ldr.n r7, [r1, #16]
+    ldr.w r8, [r1, #72]
+    str.n r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r11, r3, r4
-    adcs.w r0, r5, r6
-    ldr.w r3, [r2, #168]
-    ldr.w r4, [r2, #172]
-    str.w r1, [sp, #4]
-    adcs.w r12, r7, r12
-    adcs.w lr, lr, r8
-    adcs.w r8, r9, r10
-    umull r1, r5, r11, r3
-    str.w r1, [sp, #8]
+    adds.n r3, r3, r4
+    adcs.w lr, lr, r10
+    ldr.w r0, [r2, #168]
+    ldr.w r10, [r2, #172]
+    str.n r1, [sp, #4]
+    adcs.w r11, r11, r12
+    adcs.w r12, r5, r6
+    adcs.w r8, r7, r8
+    umull r1, r4, r3, r0
+    str.n r1, [sp, #8]
+    movs.n r1, #0
+    umull r5, r6, lr, r0
+    umaal r6, r1, r11, r0
     mov.w r9, #0
-    umull r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    mov.w r6, #0
-    umaal r9, r6, lr, r3
-    mov.w r7, #0
-    umaal r6, r7, r8, r3
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r3, [r2, #176]
-    ldr.w r4, [r2, #180]
-    str.w r1, [sp, #12]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #184]
-    str.w r5, [sp, #16]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #188]
-    str.w r1, [sp, #20]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #192]
-    str.w r5, [sp, #24]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #196]
-    str.w r1, [sp, #28]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #200]
-    str.w r5, [sp, #32]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #204]
-    str.w r1, [sp, #36]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #208]
-    str.w r5, [sp, #40]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #212]
-    str.w r1, [sp, #44]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #216]
-    str.w r5, [sp, #48]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #220]
-    str.w r1, [sp, #52]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.n r3, [sp, #4]
+    umaal r1, r9, r12, r0
+    movs.n r7, #0
+    umaal r9, r7, r8, r0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r0, [r2, #176]
+    ldr.w r10, [r2, #180]
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #184]
+    str.n r4, [sp, #16]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #188]
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #192]
+    str.n r4, [sp, #24]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #196]
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #200]
+    str.n r4, [sp, #32]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #204]
+    str.n r5, [sp, #36]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #208]
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #212]
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #216]
+    str.n r4, [sp, #48]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #220]
+    str.n r5, [sp, #52]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #56]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    ldr.n r3, [r0, #20]
+    str.n r5, [sp, #60]
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    str.n r4, [sp, #64]
+    str.n r6, [sp, #68]
+    umaal r9, r7, r8, r10
+    ldr.n r4, [r0, #76]
+    ldr.w lr, [r0, #24]
+    str.n r1, [sp, #72]
+    str.n r7, [sp, #76]
+    adcs.n r3, r4
+    ldr.n r1, [r0, #80]
+    ldr.n r4, [r0, #28]
+    ldr.n r5, [r0, #84]
+    ldr.w r10, [r0, #32]
+    ldr.w r11, [r0, #88]
+    ldr.n r6, [r0, #36]
+    ldr.n r0, [r0, #92]
+    ldr.w r12, [r2, #0]
+    ldr.n r7, [sp, #8]
+    ldr.w r8, [sp, #12]
+    str.w r9, [sp, #80]
+    adcs.w lr, lr, r1
+    adcs.n r4, r5
+    adcs.w r10, r10, r11
+    adcs.n r6, r0
+    movs.n r0, #0
+    umaal r7, r0, r3, r12
+    ldr.w r11, [sp, #16]
+    ldr.w r9, [sp, #20]
+    ldr.n r1, [sp, #24]
+    ldr.n r5, [r2, #4]
+    str.n r7, [sp, #8]
+    umaal r0, r8, lr, r12
+    umaal r8, r11, r4, r12
+    umaal r11, r9, r10, r12
+    umaal r9, r1, r6, r12
+    movs.n r7, #0
+    umaal r0, r7, r3, r5
+    umaal r7, r8, lr, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r9, r10, r5
+    umaal r9, r1, r6, r5
+    ldr.n r5, [r2, #8]
+    ldr.w r12, [r2, #12]
+    str.n r0, [sp, #12]
+    movs.n r0, #0
+    umaal r7, r0, r3, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r9, r10, r5
+    umaal r9, r1, r6, r5
+    ldr.n r5, [r2, #16]
+    str.n r7, [sp, #16]
+    movs.n r7, #0
+    umaal r0, r7, r3, r12
+    umaal r7, r8, lr, r12
+    umaal r8, r11, r4, r12
+    umaal r11, r9, r10, r12
+    umaal r9, r1, r6, r12
+    ldr.w r12, [r2, #20]
+    str.n r0, [sp, #20]
+    movs.n r0, #0
+    umaal r7, r0, r3, r5
+    umaal r0, r8, lr, r5
+    umaal r8, r11, r4, r5
+    umaal r11, r9, r10, r5
+    umaal r9, r1, r6, r5
+    ldr.n r5, [sp, #28]
+    str.w r7, [sp, #24]
+    umaal r0, r5, r3, r12
+    umaal r5, r8, lr, r12
+    umaal r8, r11, r4, r12
+    umaal r11, r9, r10, r12
+    umaal r9, r1, r6, r12
+    ldr.w r12, [r2, #24]
+    ldr.n r7, [sp, #32]
+    str.n r0, [sp, #28]
+    umaal r5, r7, r3, r12
+    umaal r7, r8, lr, r12
+    umaal r8, r11, r4, r12
+    umaal r11, r9, r10, r12
+    umaal r9, r1, r6, r12
+    ldr.n r0, [r2, #28]
+    ldr.w r12, [sp, #36]
+    str.n r5, [sp, #32]
+    umaal r7, r12, r3, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r1, r6, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r5, [sp, #40]
+    str.w r7, [sp, #36]
+    umaal r12, r5, r3, r0
+    umaal r5, r8, lr, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r1, r6, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r7, [sp, #44]
+    str.w r12, [sp, #40]
+    umaal r5, r7, r3, r0
+    umaal r7, r8, lr, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r1, r6, r0
+    ldr.n r0, [r2, #40]
+    ldr.w r12, [sp, #48]
+    str.n r5, [sp, #44]
+    umaal r7, r12, r3, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r1, r6, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r5, [sp, #52]
+    str.w r7, [sp, #48]
+    umaal r12, r5, r3, r0
+    umaal r5, r8, lr, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r1, r6, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #56]
+    str.w r12, [sp, #52]
+    umaal r5, r7, r3, r0
+    umaal r7, r8, lr, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r1, r6, r0
+    ldr.n r0, [r2, #52]
+    ldr.w r12, [sp, #60]
     str.n r5, [sp, #56]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    ldr.w r11, [r3, #20]
-    str.w r1, [sp, #60]
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    str.w r5, [sp, #64]
-    str.w r10, [sp, #68]
-    umaal r6, r7, r8, r4
-    ldr.n r0, [r3, #76]
-    ldr.n r1, [r3, #24]
-    str.w r9, [sp, #72]
-    str.w r7, [sp, #76]
-    adcs.w r12, r11, r0
-    ldr.n r0, [r3, #80]
-    ldr.n r4, [r3, #28]
-    ldr.n r5, [r3, #84]
-    ldr.n r7, [r3, #32]
-    ldr.w lr, [r3, #88]
-    ldr.w r8, [r3, #36]
-    ldr.w r3, [r3, #92]
-    ldr.w r9, [r2, #0]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #12]
-    str.w r6, [sp, #80]
-    adcs.w r0, r1, r0
-    adcs.w r1, r4, r5
-    adcs.w lr, r7, lr
-    adcs.w r8, r8, r3
-    mov.w r3, #0
-    umaal r10, r3, r12, r9
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #24]
-    ldr.n r7, [r2, #4]
-    str.w r10, [sp, #8]
-    umaal r3, r11, r0, r9
-    umaal r11, r4, r1, r9
-    umaal r4, r5, lr, r9
-    umaal r5, r6, r8, r9
-    mov.w r9, #0
-    umaal r3, r9, r12, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r10, [r2, #12]
-    str.w r3, [sp, #12]
-    mov.w r3, #0
-    umaal r9, r3, r12, r7
-    umaal r3, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r2, #16]
-    str.w r9, [sp, #16]
-    mov.w r9, #0
-    umaal r3, r9, r12, r10
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, lr, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r2, #20]
-    str.w r3, [sp, #20]
-    mov.w r3, #0
-    umaal r9, r3, r12, r7
-    umaal r3, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #28]
-    str.w r9, [sp, #24]
-    umaal r3, r7, r12, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, lr, r10
-    umaal r5, r6, r8, r10
-    ldr.w r9, [r2, #24]
-    ldr.w r10, [sp, #32]
-    str.w r3, [sp, #28]
-    umaal r7, r10, r12, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r4, r1, r9
-    umaal r4, r5, lr, r9
-    umaal r5, r6, r8, r9
-    ldr.w r3, [r2, #28]
-    ldr.w r9, [sp, #36]
-    str.w r7, [sp, #32]
-    umaal r10, r9, r12, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.n r3, [r2, #32]
-    ldr.n r7, [sp, #40]
-    str.w r10, [sp, #36]
-    umaal r9, r7, r12, r3
-    umaal r7, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #36]
-    ldr.w r10, [sp, #44]
-    str.w r9, [sp, #40]
-    umaal r7, r10, r12, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #40]
-    ldr.w r9, [sp, #48]
-    str.w r7, [sp, #44]
-    umaal r10, r9, r12, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.n r3, [r2, #44]
-    ldr.n r7, [sp, #52]
-    str.w r10, [sp, #48]
-    umaal r9, r7, r12, r3
-    umaal r7, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #48]
-    ldr.w r10, [sp, #56]
-    str.w r9, [sp, #52]
-    umaal r7, r10, r12, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #52]
-    ldr.w r9, [sp, #60]
-    str.w r7, [sp, #56]
-    umaal r10, r9, r12, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    mov.w r0, #0
-    mov.w r1, #1
+    umaal r7, r12, r3, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r11, r4, r0
+    umaal r11, r9, r10, r0
+    umaal r9, r1, r6, r0
+    movs.n r0, #0
+    mov.w lr, #1
     ldr.n r3, [sp, #64]
-    ldr.n r7, [sp, #68]
-    ldr.w r12, [sp, #72]
-    ldr.w lr, [sp, #80]
-    ldr.w r8, [sp, #76]
-    umaal r9, r0, r3, r1
-    umaal r0, r11, r7, r1
+    ldr.n r4, [sp, #68]
+    ldr.w r10, [sp, #72]
+    ldr.n r5, [sp, #80]
+    ldr.n r6, [sp, #76]
+    umaal r12, r0, r3, lr
+    umaal r0, r8, r4, lr
     ldr.n r3, [sp, #4]
     str.n r0, [sp, #60]
-    umaal r11, r4, r12, r1
-    ldr.w r0, [r3, #40]
-    str.w r11, [sp, #64]
-    umaal r4, r5, lr, r1
-    umaal r5, r6, r8, r1
-    ldr.n r1, [r3, #96]
-    ldr.n r7, [r3, #44]
-    str.n r4, [sp, #68]
-    str.n r6, [sp, #72]
-    adcs.w r12, r0, r1
+    umaal r8, r11, r10, lr
+    ldr.n r0, [r3, #40]
+    str.w r8, [sp, #64]
+    umaal r11, r9, r5, lr
+    umaal r9, r1, r6, lr
+    ldr.n r4, [r3, #96]
+    ldr.n r5, [r3, #44]
+    str.w r11, [sp, #68]
+    str.n r1, [sp, #72]
+    adcs.w lr, r0, r4
     ldr.n r0, [r3, #100]
     ldr.n r1, [r3, #48]
     ldr.n r4, [r3, #104]
     ldr.n r6, [r3, #52]
-    ldr.w r3, [r3, #108]
-    ldr.w lr, [r2, #0]
-    ldr.w r8, [sp, #28]
-    ldr.w r11, [sp, #32]
-    str.w r5, [sp, #76]
-    adcs.w r0, r7, r0
-    adcs.w r1, r1, r4
-    adcs.w r3, r6, r3
-    mov.w r4, #0
-    umaal r8, r4, r12, lr
-    ldr.n r5, [sp, #36]
-    ldr.n r6, [sp, #40]
-    ldr.w r7, [r2, #4]
-    str.w r8, [sp, #28]
-    umaal r4, r11, r0, lr
-    umaal r11, r5, r1, lr
-    umaal r5, r6, r3, lr
-    mov.w lr, #0
-    umaal r4, lr, r12, r7
-    umaal lr, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r8, [r2, #12]
-    str.w r4, [sp, #32]
-    mov.w r4, #0
-    umaal lr, r4, r12, r7
-    umaal r4, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #16]
-    str.w lr, [sp, #36]
-    mov.w lr, #0
-    umaal r4, lr, r12, r8
-    umaal lr, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r3, r8
-    ldr.w r8, [sp, #44]
-    str.w r4, [sp, #40]
-    umaal lr, r8, r12, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.n r4, [r2, #20]
-    ldr.n r7, [sp, #48]
-    str.w lr, [sp, #44]
-    umaal r8, r7, r12, r4
-    umaal r7, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #24]
-    ldr.w lr, [sp, #52]
-    str.w r8, [sp, #48]
-    umaal r7, lr, r12, r4
-    umaal lr, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #28]
-    ldr.w r8, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal lr, r8, r12, r4
-    umaal r8, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [r2, #36]
-    str.w lr, [sp, #56]
-    umaal r8, r10, r12, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #40]
-    ldr.w lr, [sp, #60]
-    str.w r8, [sp, #80]
-    umaal r10, r9, r12, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #44]
-    ldr.w r8, [sp, #64]
-    str.w r10, [sp, #84]
-    umaal r9, lr, r12, r4
-    umaal lr, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r10, [sp, #68]
-    str.w r9, [sp, #60]
-    umaal lr, r8, r12, r7
-    umaal r8, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #52]
-    ldr.w r9, [sp, #76]
-    str.w lr, [sp, #64]
-    umaal r8, r10, r12, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [sp, #72]
-    ldr.w lr, [sp, #4]
-    str.w r8, [sp, #68]
-    umaal r10, r9, r12, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r12, [lr, #56]
-    str.w r10, [sp, #76]
-    adds.w r0, r9, r4
-    str.w r0, [sp, #72]
-    adcs r0, r11, #0
-    str.w r0, [sp, #88]
-    adcs r0, r5, #0
-    str.w r0, [sp, #92]
-    adcs r0, r6, #0
-    ldr.w r8, [lr, #60]
-    ldr.w r9, [lr, #64]
-    ldr.w r10, [lr, #68]
-    ldr.w lr, [lr, #72]
-    ldr.w r1, [r2, #224]
+    ldr.w r10, [r3, #108]
+    ldr.w r11, [r2, #0]
+    ldr.n r3, [sp, #28]
+    ldr.w r8, [sp, #32]
+    str.w r9, [sp, #76]
+    adcs.n r5, r0
+    adcs.n r1, r4
+    adcs.w r10, r6, r10
+    movs.n r0, #0
+    umaal r3, r0, lr, r11
+    ldr.w r9, [sp, #36]
+    ldr.n r4, [sp, #40]
+    ldr.n r6, [r2, #4]
+    str.n r3, [sp, #28]
+    umaal r0, r8, r5, r11
+    umaal r8, r9, r1, r11
+    umaal r9, r4, r10, r11
+    movs.n r3, #0
+    umaal r0, r3, lr, r6
+    umaal r3, r8, r5, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r4, r10, r6
+    ldr.n r6, [r2, #8]
+    ldr.w r11, [r2, #12]
+    str.n r0, [sp, #32]
+    movs.n r0, #0
+    umaal r3, r0, lr, r6
+    umaal r0, r8, r5, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r4, r10, r6
+    ldr.n r6, [r2, #16]
+    str.n r3, [sp, #36]
+    movs.n r3, #0
+    umaal r0, r3, lr, r11
+    umaal r3, r8, r5, r11
+    umaal r8, r9, r1, r11
+    umaal r9, r4, r10, r11
+    ldr.w r11, [sp, #44]
+    str.n r0, [sp, #40]
+    umaal r3, r11, lr, r6
+    umaal r11, r8, r5, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r4, r10, r6
+    ldr.n r0, [r2, #20]
+    ldr.n r6, [sp, #48]
+    str.w r3, [sp, #44]
+    umaal r11, r6, lr, r0
+    umaal r6, r8, r5, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r4, r10, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r3, [sp, #52]
+    str.w r11, [sp, #48]
+    umaal r6, r3, lr, r0
+    umaal r3, r8, r5, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r4, r10, r0
+    ldr.n r0, [r2, #28]
+    ldr.w r11, [sp, #56]
+    str.n r6, [sp, #52]
+    umaal r3, r11, lr, r0
+    umaal r11, r8, r5, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r4, r10, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r6, [r2, #36]
+    str.w r3, [sp, #56]
+    umaal r11, r7, lr, r0
+    umaal r7, r8, r5, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r4, r10, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r3, [sp, #60]
+    str.w r11, [sp, #80]
+    umaal r7, r12, lr, r6
+    umaal r12, r8, r5, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r4, r10, r6
+    ldr.n r6, [r2, #44]
+    ldr.w r11, [sp, #64]
+    str.n r7, [sp, #84]
+    umaal r12, r3, lr, r0
+    umaal r3, r8, r5, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r4, r10, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r7, [sp, #68]
+    str.w r12, [sp, #60]
+    umaal r3, r11, lr, r6
+    umaal r11, r8, r5, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r4, r10, r6
+    ldr.w r12, [r2, #52]
+    ldr.n r6, [sp, #76]
+    str.n r3, [sp, #64]
+    umaal r11, r7, lr, r0
+    umaal r7, r8, r5, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r4, r10, r0
+    ldr.n r0, [sp, #72]
+    ldr.n r3, [sp, #4]
+    str.w r11, [sp, #68]
+    umaal r7, r6, lr, r12
+    umaal r6, r8, r5, r12
+    umaal r8, r9, r1, r12
+    umaal r9, r4, r10, r12
+    ldr.w lr, [r3, #56]
+    str.n r7, [sp, #76]
+    adds.n r6, r6, r0
+    str.n r6, [sp, #72]
+    adcs r0, r8, #0
+    str.n r0, [sp, #88]
+    adcs r0, r9, #0
+    str.n r0, [sp, #92]
+    adcs r4, r4, #0
+    ldr.w r10, [r3, #60]
+    ldr.n r0, [r3, #64]
+    ldr.n r1, [r3, #68]
+    ldr.n r3, [r3, #72]
+    ldr.w r5, [r2, #224]
     ldr.w r11, [sp, #16]
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #24]
-    ldr.w r5, [r2, #228]
-    str.w r0, [sp, #96]
+    ldr.w r12, [sp, #20]
+    ldr.n r6, [sp, #24]
+    ldr.w r8, [r2, #228]
+    str.n r4, [sp, #96]
     @ k + (-b0 - b1) a1
-    umull r0, r6, r12, r1
-    str.w r0, [sp, #100]
-    umull r0, r7, r8, r1
-    umaal r7, r11, r9, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, lr, r1
-    umaal r0, r6, r12, r5
-    umaal r6, r7, r8, r5
-    umaal r7, r11, r9, r5
-    umaal r11, r3, r10, r5
-    umaal r3, r4, lr, r5
-    ldr.w r1, [r2, #232]
-    ldr.w r5, [r2, #236]
-    str.w r0, [sp, #104]
-    mov.w r0, #0
-    umaal r6, r0, r12, r1
-    umaal r0, r7, r8, r1
-    umaal r7, r11, r9, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #240]
-    str.w r6, [sp, #108]
-    mov.w r6, #0
-    umaal r0, r6, r12, r5
-    umaal r6, r7, r8, r5
-    umaal r7, r11, r9, r5
-    umaal r11, r3, r10, r5
-    umaal r3, r4, lr, r5
-    ldr.w r5, [r2, #244]
-    str.w r0, [sp, #112]
-    mov.w r0, #0
-    umaal r6, r0, r12, r1
-    umaal r0, r7, r8, r1
-    umaal r7, r11, r9, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, lr, r1
-    ldr.n r1, [sp, #28]
-    str.n r6, [sp, #116]
-    umaal r0, r1, r12, r5
-    umaal r1, r7, r8, r5
-    umaal r7, r11, r9, r5
-    umaal r11, r3, r10, r5
-    umaal r3, r4, lr, r5
-    ldr.w r5, [r2, #248]
-    ldr.n r6, [sp, #32]
-    str.n r0, [sp, #120]
-    umaal r1, r6, r12, r5
-    umaal r6, r7, r8, r5
-    umaal r7, r11, r9, r5
-    umaal r11, r3, r10, r5
-    umaal r3, r4, lr, r5
-    ldr.w r0, [r2, #252]
-    ldr.n r5, [sp, #36]
-    str.n r1, [sp, #124]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r11, r9, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, lr, r0
-    ldr.w r0, [r2, #256]
-    ldr.n r1, [sp, #40]
-    str.n r6, [sp, #128]
-    umaal r5, r1, r12, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r9, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, lr, r0
-    ldr.w r0, [r2, #260]
-    ldr.n r6, [sp, #44]
-    str.n r5, [sp, #132]
-    umaal r1, r6, r12, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r9, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, lr, r0
-    ldr.w r0, [r2, #264]
-    ldr.n r5, [sp, #48]
-    str.n r1, [sp, #136]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r11, r9, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, lr, r0
-    ldr.w r0, [r2, #268]
-    ldr.n r1, [sp, #52]
-    str.n r6, [sp, #140]
-    umaal r5, r1, r12, r0
-    umaal r1, r7, r8, r0
-    umaal r7, r11, r9, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, lr, r0
-    ldr.w r0, [r2, #272]
-    ldr.n r6, [sp, #56]
-    str.n r5, [sp, #144]
-    umaal r1, r6, r12, r0
-    umaal r6, r7, r8, r0
-    umaal r7, r11, r9, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, lr, r0
-    ldr.w r0, [r2, #276]
-    ldr.n r5, [sp, #80]
-    str.n r1, [sp, #148]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, r8, r0
-    umaal r7, r11, r9, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, lr, r0
+    umull r4, r7, lr, r5
+    str.w r4, [sp, #100]
+    umull r4, r9, r10, r5
+    umaal r9, r11, r0, r5
+    umaal r11, r12, r1, r5
+    umaal r12, r6, r3, r5
+    umaal r4, r7, lr, r8
+    umaal r7, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r5, [r2, #232]
+    ldr.w r8, [r2, #236]
+    str.n r4, [sp, #104]
+    movs.n r4, #0
+    umaal r7, r4, lr, r5
+    umaal r4, r9, r10, r5
+    umaal r9, r11, r0, r5
+    umaal r11, r12, r1, r5
+    umaal r12, r6, r3, r5
+    ldr.w r5, [r2, #240]
+    str.n r7, [sp, #108]
+    movs.n r7, #0
+    umaal r4, r7, lr, r8
+    umaal r7, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #244]
+    str.n r4, [sp, #112]
+    movs.n r4, #0
+    umaal r7, r4, lr, r5
+    umaal r4, r9, r10, r5
+    umaal r9, r11, r0, r5
+    umaal r11, r12, r1, r5
+    umaal r12, r6, r3, r5
+    ldr.n r5, [sp, #28]
+    str.n r7, [sp, #116]
+    umaal r4, r5, lr, r8
+    umaal r5, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #248]
+    ldr.n r7, [sp, #32]
+    str.n r4, [sp, #120]
+    umaal r5, r7, lr, r8
+    umaal r7, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #252]
+    ldr.n r4, [sp, #36]
+    str.n r5, [sp, #124]
+    umaal r7, r4, lr, r8
+    umaal r4, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #256]
+    ldr.n r5, [sp, #40]
+    str.n r7, [sp, #128]
+    umaal r4, r5, lr, r8
+    umaal r5, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #260]
+    ldr.n r7, [sp, #44]
+    str.n r4, [sp, #132]
+    umaal r5, r7, lr, r8
+    umaal r7, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #264]
+    ldr.n r4, [sp, #48]
+    str.n r5, [sp, #136]
+    umaal r7, r4, lr, r8
+    umaal r4, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #268]
+    ldr.n r5, [sp, #52]
+    str.n r7, [sp, #140]
+    umaal r4, r5, lr, r8
+    umaal r5, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #272]
+    ldr.n r7, [sp, #56]
+    str.n r4, [sp, #144]
+    umaal r5, r7, lr, r8
+    umaal r7, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
+    ldr.w r8, [r2, #276]
+    ldr.n r4, [sp, #80]
+    str.n r5, [sp, #148]
+    umaal r7, r4, lr, r8
+    umaal r4, r9, r10, r8
+    umaal r9, r11, r0, r8
+    umaal r11, r12, r1, r8
+    umaal r12, r6, r3, r8
     ldr.n r0, [sp, #84]
-    ldr.n r1, [sp, #60]
-    ldr.w r12, [sp, #64]
-    ldr.w lr, [sp, #68]
-    ldr.w r8, [sp, #76]
-    ldr.w r9, [sp, #4]
-    str.n r6, [sp, #152]
-    adds.n r0, r5, r0
-    adcs.w r1, r7, r1
-    adcs.w r5, r11, r12
-    adcs.w r3, r3, lr
-    str.n r0, [sp, #156]
-    str.n r1, [sp, #160]
-    str.n r5, [sp, #164]
-    str.n r3, [sp, #168]
-    adcs.w r0, r4, r8
-    ldr.w r12, [r9, #76]
-    ldr.w lr, [r9, #80]
-    ldr.w r8, [r9, #84]
-    ldr.w r10, [r9, #88]
-    ldr.w r9, [r9, #92]
+    ldr.w lr, [sp, #60]
+    ldr.w r10, [sp, #64]
+    ldr.n r1, [sp, #68]
+    ldr.n r3, [sp, #76]
+    ldr.n r5, [sp, #4]
+    str.n r7, [sp, #152]
+    adds.n r4, r4, r0
+    adcs.w r0, r9, lr
+    adcs.w r7, r11, r10
+    adcs.w r1, r12, r1
+    str.n r4, [sp, #156]
+    str.n r0, [sp, #160]
+    str.n r7, [sp, #164]
+    str.n r1, [sp, #168]
+    adcs.n r6, r3
+    ldr.w lr, [r5, #76]
+    ldr.w r10, [r5, #80]
+    ldr.n r0, [r5, #84]
+    ldr.w r11, [r5, #88]
+    ldr.n r5, [r5, #92]
     ldr.n r1, [r2, #56]
     ldr.n r3, [sp, #100]
-    ldr.w r4, [sp, #8]
-    ldr.w r11, [sp, #104]
-    ldr.n r5, [sp, #108]
-    ldr.n r6, [sp, #112]
-    str.w r0, [sp, #172]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    ldr.n r0, [sp, #116]
-    ldr.n r7, [r2, #60]
-    str.w r3, [sp, #100]
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    ldr.n r4, [sp, #8]
+    ldr.w r12, [sp, #104]
+    ldr.n r7, [sp, #108]
+    ldr.w r8, [sp, #112]
+    str.n r6, [sp, #172]
+    umaal r3, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r7, r0, r1
+    ldr.w r9, [sp, #116]
+    ldr.n r6, [r2, #60]
+    str.n r3, [sp, #100]
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
     ldr.n r1, [sp, #12]
     ldr.n r3, [r2, #64]
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r7, [r2, #68]
+    umaal r4, r1, lr, r6
+    umaal r1, r12, r10, r6
+    umaal r12, r7, r0, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r9, r5, r6
+    ldr.n r6, [r2, #68]
     str.n r4, [sp, #104]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
+    movs.n r4, #0
+    umaal r1, r4, lr, r3
+    umaal r4, r12, r10, r3
+    umaal r12, r7, r0, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r9, r5, r3
     ldr.n r3, [r2, #72]
     str.n r1, [sp, #108]
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r7, [r2, #76]
+    movs.n r1, #0
+    umaal r4, r1, lr, r6
+    umaal r1, r12, r10, r6
+    umaal r12, r7, r0, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r9, r5, r6
+    ldr.n r6, [r2, #76]
     str.n r4, [sp, #112]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
+    movs.n r4, #0
+    umaal r1, r4, lr, r3
+    umaal r4, r12, r10, r3
+    umaal r12, r7, r0, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r9, r5, r3
     ldr.n r3, [sp, #120]
-    str.n r1, [sp, #116]
-    umaal r4, r3, r12, r7
-    umaal r3, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
+    str.w r1, [sp, #116]
+    umaal r4, r3, lr, r6
+    umaal r3, r12, r10, r6
+    umaal r12, r7, r0, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r9, r5, r6
     ldr.n r1, [r2, #80]
-    ldr.n r7, [sp, #124]
+    ldr.n r6, [sp, #124]
     str.w r4, [sp, #120]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    umaal r3, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
     ldr.n r1, [r2, #84]
     ldr.n r4, [sp, #128]
     str.w r3, [sp, #124]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    umaal r6, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
     ldr.n r1, [r2, #88]
     ldr.n r3, [sp, #132]
-    str.w r7, [sp, #128]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    str.w r6, [sp, #128]
+    umaal r4, r3, lr, r1
+    umaal r3, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
     ldr.n r1, [r2, #92]
-    ldr.n r7, [sp, #136]
+    ldr.n r6, [sp, #136]
     str.w r4, [sp, #132]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    umaal r3, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
     ldr.n r1, [r2, #96]
     ldr.n r4, [sp, #140]
     str.w r3, [sp, #136]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    umaal r6, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
     ldr.n r1, [r2, #100]
     ldr.n r3, [sp, #144]
-    str.w r7, [sp, #140]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    str.w r6, [sp, #140]
+    umaal r4, r3, lr, r1
+    umaal r3, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
     ldr.n r1, [r2, #104]
-    ldr.n r7, [sp, #148]
+    ldr.n r6, [sp, #148]
     str.w r4, [sp, #144]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    umaal r3, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
     ldr.n r1, [r2, #108]
     ldr.n r4, [sp, #152]
     str.w r3, [sp, #148]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [sp, #156]
-    ldr.n r3, [sp, #160]
-    ldr.w r12, [sp, #164]
+    umaal r6, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r8, r11, r1
+    umaal r8, r9, r5, r1
+    ldr.n r0, [sp, #156]
+    ldr.n r1, [sp, #160]
+    ldr.n r3, [sp, #164]
     ldr.w lr, [sp, #168]
-    ldr.w r8, [sp, #172]
-    str.w r7, [sp, #152]
-    sbc.w r7, r4, r4
-    adds.w r1, r4, r1
-    adcs.w r3, r11, r3
-    adcs.w r4, r5, r12
-    str.n r7, [sp, #176]
-    str.n r1, [sp, #156]
-    str.n r3, [sp, #160]
-    str.n r4, [sp, #164]
-    adcs.w r1, r6, lr
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #168]
-    adcs.w r0, r0, r8
-    ldr.w r12, [r3, #96]
-    ldr.w lr, [r3, #100]
-    ldr.w r8, [r3, #104]
-    ldr.w r9, [r3, #108]
+    ldr.n r5, [sp, #172]
+    str.n r6, [sp, #152]
+    sbc.w r6, r4, r4
+    adds.n r4, r4, r0
+    adcs.w r1, r12, r1
+    adcs.n r7, r3
+    str.n r6, [sp, #176]
+    str.n r4, [sp, #156]
+    str.n r1, [sp, #160]
+    str.n r7, [sp, #164]
+    adcs.w r0, r8, lr
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #168]
+    adcs.w r5, r9, r5
+    ldr.n r0, [r1, #96]
+    ldr.w lr, [r1, #100]
+    ldr.w r10, [r1, #104]
+    ldr.w r11, [r1, #108]
     ldr.n r1, [r2, #56]
     ldr.n r3, [sp, #120]
     ldr.n r4, [r2, #60]
-    ldr.n r5, [r2, #64]
-    str.w r0, [sp, #172]
-    mov.w r0, #0
-    umaal r3, r0, r12, r1
-    str.w r3, [sp, #120]
-    umull r3, r6, lr, r1
-    umull r10, r7, r8, r1
-    umull r11, r1, r9, r1
-    umaal r3, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r1, r9, r4
+    ldr.n r6, [r2, #64]
+    str.n r5, [sp, #172]
+    mov.w r12, #0
+    umaal r3, r12, r0, r1
+    str.n r3, [sp, #120]
+    umull r3, r5, lr, r1
+    umull r8, r7, r10, r1
+    umull r9, r1, r11, r1
+    umaal r3, r12, r0, r4
+    umaal r12, r8, lr, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r1, r11, r4
     ldr.n r4, [r2, #68]
     str.n r3, [sp, #180]
-    umaal r0, r6, r12, r5
-    umaal r6, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r1, r9, r5
+    umaal r12, r5, r0, r6
+    umaal r5, r8, lr, r6
+    umaal r8, r9, r10, r6
+    umaal r9, r1, r11, r6
     ldr.n r3, [r2, #72]
-    ldr.n r5, [sp, #136]
-    str.w r0, [sp, #184]
-    umaal r6, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r8, r4
-    umaal r11, r1, r9, r4
-    ldr.n r0, [r2, #76]
+    ldr.n r6, [sp, #136]
+    str.w r12, [sp, #184]
+    umaal r5, r7, r0, r4
+    umaal r7, r8, lr, r4
+    umaal r8, r9, r10, r4
+    umaal r9, r1, r11, r4
+    ldr.w r12, [r2, #76]
     ldr.n r4, [sp, #140]
-    str.w r6, [sp, #188]
-    umaal r7, r5, r12, r3
-    umaal r5, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
+    str.n r5, [sp, #188]
+    umaal r7, r6, r0, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r1, r11, r3
     ldr.n r3, [r2, #80]
-    ldr.n r6, [sp, #144]
+    ldr.n r5, [sp, #144]
     str.w r7, [sp, #136]
-    umaal r5, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.n r0, [r2, #84]
+    umaal r6, r4, r0, r12
+    umaal r4, r8, lr, r12
+    umaal r8, r9, r10, r12
+    umaal r9, r1, r11, r12
+    ldr.w r12, [r2, #84]
     ldr.n r7, [sp, #148]
-    str.w r5, [sp, #140]
-    umaal r4, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
+    str.n r6, [sp, #140]
+    umaal r4, r5, r0, r3
+    umaal r5, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r1, r11, r3
     ldr.n r3, [r2, #88]
-    ldr.n r5, [sp, #152]
+    ldr.n r6, [sp, #152]
     str.w r4, [sp, #144]
-    umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.n r0, [r2, #92]
+    umaal r5, r7, r0, r12
+    umaal r7, r8, lr, r12
+    umaal r8, r9, r10, r12
+    umaal r9, r1, r11, r12
+    ldr.w r12, [r2, #92]
     ldr.n r4, [sp, #156]
-    str.w r6, [sp, #148]
-    umaal r7, r5, r12, r3
-    umaal r5, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
+    str.n r5, [sp, #148]
+    umaal r7, r6, r0, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r1, r11, r3
     ldr.n r3, [r2, #96]
-    ldr.n r6, [sp, #160]
+    ldr.n r5, [sp, #160]
     str.w r7, [sp, #152]
-    umaal r5, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.n r0, [r2, #100]
+    umaal r6, r4, r0, r12
+    umaal r4, r8, lr, r12
+    umaal r8, r9, r10, r12
+    umaal r9, r1, r11, r12
+    ldr.w r12, [r2, #100]
     ldr.n r7, [sp, #164]
-    str.w r5, [sp, #156]
-    umaal r4, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
+    str.n r6, [sp, #156]
+    umaal r4, r5, r0, r3
+    umaal r5, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r1, r11, r3
     ldr.n r3, [r2, #104]
-    ldr.n r5, [sp, #168]
+    ldr.n r6, [sp, #168]
     str.w r4, [sp, #160]
-    umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.n r0, [r2, #108]
+    umaal r5, r7, r0, r12
+    umaal r7, r8, lr, r12
+    umaal r8, r9, r10, r12
+    umaal r9, r1, r11, r12
+    ldr.w r12, [r2, #108]
     ldr.n r4, [sp, #172]
-    str.w r6, [sp, #164]
-    umaal r7, r5, r12, r3
-    umaal r5, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    umaal r5, r4, r12, r0
-    ldr.n r3, [sp, #72]
-    ldr.n r6, [sp, #88]
-    ldr.w r12, [sp, #92]
-    str.w r7, [sp, #168]
-    umaal r4, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    adcs.w r0, r4, r3
-    ldr.n r3, [sp, #96]
-    str.n r5, [sp, #172]
-    adcs.w r4, r10, r6
-    adcs.w r5, r11, r12
+    str.n r5, [sp, #164]
+    umaal r7, r6, r0, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r1, r11, r3
+    umaal r6, r4, r0, r12
+    ldr.n r0, [sp, #72]
+    ldr.n r3, [sp, #88]
+    ldr.n r5, [sp, #92]
+    str.n r7, [sp, #168]
+    umaal r4, r8, lr, r12
+    umaal r8, r9, r10, r12
+    umaal r9, r1, r11, r12
+    adcs.n r4, r0
+    ldr.n r0, [sp, #96]
+    str.n r6, [sp, #172]
+    adcs.w r3, r8, r3
+    adcs.w r5, r9, r5
     ldr.n r6, [sp, #4]
-    str.n r0, [sp, #192]
-    str.w r4, [sp, #196]
-    adcs.w r0, r1, r3
-    ldr.w r12, [r6, #0]
-    ldr.w lr, [r6, #4]
-    ldr.w r8, [r6, #8]
-    ldr.w r9, [r6, #12]
-    ldr.w r10, [r6, #16]
-    ldr.w r1, [r2, #280]
-    ldr.w r11, [sp, #16]
-    ldr.n r3, [sp, #20]
+    str.n r4, [sp, #192]
+    str.n r3, [sp, #196]
+    adcs.n r1, r0
+    ldr.w lr, [r6, #0]
+    ldr.w r10, [r6, #4]
+    ldr.n r0, [r6, #8]
+    ldr.n r3, [r6, #12]
+    ldr.n r6, [r6, #16]
+    ldr.w r11, [r2, #280]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #20]
     ldr.n r4, [sp, #24]
     str.n r5, [sp, #200]
-    str.n r0, [sp, #204]
+    str.w r1, [sp, #204]
     @ k + (b1 - b0) a0
-    umull r0, r5, r12, r1
-    umull r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r1, [r2, #284]
-    str.w r0, [sp, #208]
-    umaal r6, r5, r12, r1
+    umull r1, r5, lr, r11
+    umull r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #284]
+    str.w r1, [sp, #208]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r1, [r2, #288]
+    ldr.w r11, [r2, #292]
+    str.n r7, [sp, #16]
+    movs.n r7, #0
     umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r0, [r2, #288]
-    ldr.w r1, [r2, #292]
-    str.w r6, [sp, #16]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #296]
-    str.w r5, [sp, #20]
-    mov.w r5, #0
-    umaal r6, r5, r12, r1
+    umaal r7, r9, r10, r1
+    umaal r9, r12, r0, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r4, r6, r1
+    ldr.w r1, [r2, #296]
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #300]
+    str.n r7, [sp, #24]
+    movs.n r7, #0
     umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r1, [r2, #300]
-    str.w r6, [sp, #24]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.n r0, [sp, #28]
+    umaal r7, r9, r10, r1
+    umaal r9, r12, r0, r1
+    umaal r12, r8, r3, r1
+    umaal r8, r4, r6, r1
+    ldr.n r1, [sp, #28]
     str.n r5, [sp, #212]
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r1, [r2, #304]
+    umaal r7, r1, lr, r11
+    umaal r1, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #304]
     ldr.n r5, [sp, #32]
-    str.n r6, [sp, #28]
-    umaal r0, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r1, [r2, #308]
-    ldr.n r6, [sp, #36]
-    str.n r0, [sp, #32]
-    umaal r5, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r0, [r2, #312]
+    str.n r7, [sp, #28]
+    umaal r1, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #308]
+    ldr.n r7, [sp, #36]
+    str.n r1, [sp, #32]
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #312]
     ldr.n r1, [sp, #40]
     str.n r5, [sp, #36]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #316]
+    umaal r7, r1, lr, r11
+    umaal r1, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #316]
     ldr.n r5, [sp, #44]
-    str.n r6, [sp, #40]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #320]
-    ldr.n r6, [sp, #48]
+    str.n r7, [sp, #40]
+    umaal r1, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #320]
+    ldr.n r7, [sp, #48]
     str.n r1, [sp, #44]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #324]
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #324]
     ldr.n r1, [sp, #52]
     str.n r5, [sp, #48]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #328]
+    umaal r7, r1, lr, r11
+    umaal r1, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #328]
     ldr.n r5, [sp, #56]
-    str.n r6, [sp, #52]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #332]
-    ldr.n r6, [sp, #80]
+    str.n r7, [sp, #52]
+    umaal r1, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
+    ldr.w r11, [r2, #332]
+    ldr.n r7, [sp, #80]
     str.n r1, [sp, #56]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r3, r11
+    umaal r8, r4, r6, r11
     ldr.n r0, [sp, #84]
-    ldr.n r1, [sp, #60]
-    ldr.w r12, [sp, #64]
-    ldr.w lr, [sp, #68]
-    ldr.w r8, [sp, #76]
-    ldr.w r9, [sp, #4]
+    ldr.w lr, [sp, #60]
+    ldr.w r10, [sp, #64]
+    ldr.n r1, [sp, #68]
+    ldr.n r3, [sp, #76]
+    ldr.n r6, [sp, #4]
     str.n r5, [sp, #80]
-    adds.n r0, r6, r0
-    adcs.w r1, r7, r1
-    adcs.w r5, r11, r12
-    adcs.w r3, r3, lr
-    str.n r0, [sp, #84]
-    str.n r1, [sp, #60]
+    adds.n r7, r7, r0
+    adcs.w r0, r9, lr
+    adcs.w r5, r12, r10
+    adcs.w r1, r8, r1
+    str.n r7, [sp, #84]
+    str.n r0, [sp, #60]
     str.n r5, [sp, #64]
-    str.n r3, [sp, #68]
-    adcs.w r0, r4, r8
-    ldr.w r12, [r9, #20]
-    ldr.w lr, [r9, #24]
-    ldr.w r8, [r9, #28]
-    ldr.w r10, [r9, #32]
-    ldr.w r9, [r9, #36]
+    str.n r1, [sp, #68]
+    adcs.n r4, r3
+    ldr.w lr, [r6, #20]
+    ldr.w r10, [r6, #24]
+    ldr.n r0, [r6, #28]
+    ldr.w r11, [r6, #32]
+    ldr.n r6, [r6, #36]
     ldr.n r1, [r2, #112]
     ldr.n r3, [sp, #208]
-    ldr.w r4, [sp, #8]
-    ldr.w r11, [sp, #16]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #24]
-    str.w r0, [sp, #76]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    ldr.n r0, [sp, #212]
-    ldr.n r7, [r2, #116]
-    str.w r3, [sp, #8]
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
+    ldr.n r5, [sp, #8]
+    ldr.w r12, [sp, #16]
+    ldr.n r7, [sp, #20]
+    ldr.w r8, [sp, #24]
+    str.n r4, [sp, #76]
+    umaal r3, r5, lr, r1
+    umaal r5, r12, r10, r1
+    umaal r12, r7, r0, r1
+    ldr.n r4, [sp, #212]
+    ldr.w r9, [r2, #116]
+    str.n r3, [sp, #8]
+    umaal r7, r8, r11, r1
+    umaal r8, r4, r6, r1
     ldr.n r1, [sp, #12]
     ldr.n r3, [r2, #120]
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r7, [r2, #124]
-    str.n r4, [sp, #12]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
+    umaal r5, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #124]
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r12, r10, r3
+    umaal r12, r7, r0, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r4, r6, r3
     ldr.w r3, [r2, #128]
-    str.w r1, [sp, #16]
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.w r7, [r2, #132]
-    str.w r4, [sp, #20]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
+    str.n r1, [sp, #16]
+    movs.n r1, #0
+    umaal r5, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #132]
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r12, r10, r3
+    umaal r12, r7, r0, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r4, r6, r3
     ldr.n r3, [sp, #28]
     str.n r1, [sp, #24]
-    umaal r4, r3, r12, r7
-    umaal r3, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.w r1, [r2, #136]
-    ldr.n r7, [sp, #32]
-    str.n r4, [sp, #28]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #140]
-    ldr.n r4, [sp, #36]
+    umaal r5, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #136]
+    ldr.n r1, [sp, #32]
+    str.n r5, [sp, #28]
+    umaal r3, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #140]
+    ldr.n r5, [sp, #36]
     str.n r3, [sp, #32]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #144]
+    umaal r1, r5, lr, r9
+    umaal r5, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #144]
     ldr.n r3, [sp, #40]
-    str.n r7, [sp, #36]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #148]
-    ldr.n r7, [sp, #44]
-    str.n r4, [sp, #40]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #152]
-    ldr.n r4, [sp, #48]
-    str.n r3, [sp, #44]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #156]
-    ldr.n r3, [sp, #52]
-    str.n r7, [sp, #48]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #160]
-    ldr.n r7, [sp, #56]
-    str.n r4, [sp, #52]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #164]
-    ldr.n r4, [sp, #80]
-    str.n r3, [sp, #56]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [sp, #84]
-    ldr.n r3, [sp, #60]
-    ldr.w r12, [sp, #64]
-    ldr.w lr, [sp, #68]
-    ldr.w r8, [sp, #76]
-    str.w r7, [sp, #80]
-    sbc.w r7, r4, r4
-    adds.w r1, r4, r1
-    adcs.w r3, r11, r3
-    adcs.w r4, r5, r12
-    str.n r7, [sp, #208]
-    str.n r1, [sp, #84]
-    str.n r3, [sp, #60]
-    str.n r4, [sp, #64]
-    adcs.w r1, r6, lr
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #68]
-    adcs.w r0, r0, r8
-    ldr.w r12, [r3, #40]
-    ldr.w lr, [r3, #44]
-    ldr.w r8, [r3, #48]
-    ldr.w r9, [r3, #52]
-    ldr.n r1, [r2, #112]
-    ldr.n r3, [sp, #28]
-    ldr.n r4, [r2, #116]
-    ldr.n r5, [r2, #120]
-    str.w r0, [sp, #76]
-    mov.w r10, #0
-    umaal r3, r10, r12, r1
-    str.w r3, [sp, #4]
-    umull r11, r0, lr, r1
-    umull r3, r6, r8, r1
-    umull r1, r7, r9, r1
-    umaal r11, r10, r12, r4
-    umaal r10, r3, lr, r4
-    umaal r3, r1, r8, r4
-    umaal r1, r7, r9, r4
-    umaal r10, r0, r12, r5
-    umaal r0, r3, lr, r5
-    umaal r3, r1, r8, r5
-    umaal r1, r7, r9, r5
-    ldr.w r4, [r2, #124]
-    ldr.w r5, [r2, #128]
-    umaal r0, r6, r12, r4
-    umaal r6, r3, lr, r4
-    umaal r3, r1, r8, r4
-    umaal r1, r7, r9, r4
-    ldr.n r4, [sp, #44]
-    str.n r0, [sp, #28]
-    umaal r6, r4, r12, r5
-    umaal r4, r3, lr, r5
-    umaal r3, r1, r8, r5
-    umaal r1, r7, r9, r5
-    ldr.w r0, [r2, #132]
+    str.n r1, [sp, #36]
+    umaal r5, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #148]
+    ldr.n r1, [sp, #44]
+    str.n r5, [sp, #40]
+    umaal r3, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #152]
     ldr.n r5, [sp, #48]
-    str.n r6, [sp, #44]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #136]
-    ldr.n r6, [sp, #52]
-    str.n r4, [sp, #48]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #140]
-    ldr.n r4, [sp, #56]
+    str.n r3, [sp, #44]
+    umaal r1, r5, lr, r9
+    umaal r5, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #156]
+    ldr.n r3, [sp, #52]
+    str.n r1, [sp, #48]
+    umaal r5, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #160]
+    ldr.n r1, [sp, #56]
     str.n r5, [sp, #52]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #144]
+    umaal r3, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.w r9, [r2, #164]
     ldr.n r5, [sp, #80]
-    str.n r6, [sp, #56]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #148]
-    ldr.n r6, [sp, #84]
-    str.n r4, [sp, #80]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #152]
-    ldr.n r4, [sp, #60]
+    str.n r3, [sp, #56]
+    umaal r1, r5, lr, r9
+    umaal r5, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r8, r11, r9
+    umaal r8, r4, r6, r9
+    ldr.n r0, [sp, #84]
+    ldr.w lr, [sp, #60]
+    ldr.n r3, [sp, #64]
+    ldr.w r10, [sp, #68]
+    ldr.n r6, [sp, #76]
+    str.n r1, [sp, #80]
+    sbc.w r1, r5, r5
+    adds.n r5, r5, r0
+    adcs.w r0, r12, lr
+    adcs.n r7, r3
+    str.n r1, [sp, #208]
     str.n r5, [sp, #84]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #156]
-    ldr.n r5, [sp, #64]
-    str.n r6, [sp, #60]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #160]
-    ldr.w r6, [sp, #68]
+    str.n r0, [sp, #60]
+    str.n r7, [sp, #64]
+    adcs.w r0, r8, r10
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #68]
+    adcs.n r4, r6
+    ldr.w lr, [r1, #40]
+    ldr.n r0, [r1, #44]
+    ldr.w r10, [r1, #48]
+    ldr.n r1, [r1, #52]
+    ldr.n r3, [r2, #112]
+    ldr.n r5, [sp, #28]
+    ldr.n r6, [r2, #116]
+    ldr.w r11, [r2, #120]
+    str.n r4, [sp, #76]
+    mov.w r12, #0
+    umaal r5, r12, lr, r3
+    str.n r5, [sp, #4]
+    umull r4, r5, r0, r3
+    umull r8, r7, r10, r3
+    umull r9, r3, r1, r3
+    umaal r4, r12, lr, r6
+    umaal r12, r8, r0, r6
+    umaal r8, r9, r10, r6
+    umaal r9, r3, r1, r6
+    umaal r12, r5, lr, r11
+    umaal r5, r8, r0, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    ldr.w r6, [r2, #124]
+    ldr.w r11, [r2, #128]
+    umaal r5, r7, lr, r6
+    umaal r7, r8, r0, r6
+    umaal r8, r9, r10, r6
+    umaal r9, r3, r1, r6
+    ldr.n r6, [sp, #44]
+    str.n r5, [sp, #28]
+    umaal r7, r6, lr, r11
+    umaal r6, r8, r0, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    ldr.w r11, [r2, #132]
+    ldr.n r5, [sp, #48]
+    str.n r7, [sp, #44]
+    umaal r6, r5, lr, r11
+    umaal r5, r8, r0, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    ldr.w r11, [r2, #136]
+    ldr.n r7, [sp, #52]
+    str.n r6, [sp, #48]
+    umaal r5, r7, lr, r11
+    umaal r7, r8, r0, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    ldr.w r11, [r2, #140]
+    ldr.n r6, [sp, #56]
+    str.n r5, [sp, #52]
+    umaal r7, r6, lr, r11
+    umaal r6, r8, r0, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    ldr.w r11, [r2, #144]
+    ldr.n r5, [sp, #80]
+    str.n r7, [sp, #56]
+    umaal r6, r5, lr, r11
+    umaal r5, r8, r0, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    ldr.w r11, [r2, #148]
+    ldr.n r7, [sp, #84]
+    str.n r6, [sp, #80]
+    umaal r5, r7, lr, r11
+    umaal r7, r8, r0, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    ldr.w r11, [r2, #152]
+    ldr.n r6, [sp, #60]
+    str.n r5, [sp, #84]
+    umaal r7, r6, lr, r11
+    umaal r6, r8, r0, r11
+    umaal r8, r9, r10, r11
+    umaal r9, r3, r1, r11
+    ldr.w r5, [r2, #156]
+    ldr.w r11, [sp, #64]
+    str.w r7, [sp, #60]
+    umaal r6, r11, lr, r5
+    umaal r11, r8, r0, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #160]
+    ldr.n r7, [sp, #68]
     ldr.w r2, [r2, #164]
-    str.w r4, [sp, #64]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [sp, #76]
-    ldr.n r4, [sp, #72]
-    umaal r6, r0, r12, r2
-    umaal r0, r3, lr, r2
-    umaal r3, r1, r8, r2
-    umaal r1, r7, r9, r2
-    ldr.w r2, [sp, #88]
-    ldr.w r12, [sp, #92]
-    ldr.w lr, [sp, #96]
-    ldr.w r8, [sp, #32]
-    ldr.w r9, [sp, #8]
-    str.n r6, [sp, #68]
-    adcs.n r0, r4
-    adcs.w r2, r3, r2
-    adcs.w r1, r1, r12
-    str.n r0, [sp, #72]
-    str.n r2, [sp, #76]
-    str.w r1, [sp, #88]
-    adcs.w r0, r7, lr
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [sp, #28]
-    ldr.n r1, [sp, #16]
-    str.n r0, [sp, #92]
-    mov.w r0, #0xe3000000
+    str.n r6, [sp, #64]
+    umaal r11, r7, lr, r5
+    umaal r7, r8, r0, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r3, r1, r5
+    ldr.n r5, [sp, #76]
+    ldr.n r6, [sp, #72]
+    umaal r7, r5, lr, r2
+    umaal r5, r8, r0, r2
+    umaal r8, r9, r10, r2
+    umaal r9, r3, r1, r2
+    ldr.w lr, [sp, #88]
+    ldr.n r0, [sp, #92]
+    ldr.n r1, [sp, #96]
+    ldr.n r2, [sp, #32]
+    ldr.w r10, [sp, #8]
+    str.n r7, [sp, #68]
+    adcs.n r5, r6
+    adcs.w r6, r8, lr
+    adcs.w r0, r9, r0
+    str.n r5, [sp, #72]
+    str.n r6, [sp, #76]
+    str.n r0, [sp, #88]
+    adcs.n r3, r1
+    ldr.n r0, [sp, #12]
+    ldr.n r1, [sp, #28]
+    ldr.w lr, [sp, #16]
+    str.n r3, [sp, #92]
+    mov.w r8, #0xe3000000
     @ Montgomery reduction
-    umaal r11, r8, r9, r0
-    umaal r8, r10, r12, r0
-    ldr.w r2, [sp, #44]
-    str.w r11, [sp, #8]
+    umaal r4, r2, r10, r8
+    umaal r2, r12, r0, r8
+    ldr.w r9, [sp, #44]
+    str.w r4, [sp, #8]
     movw r3, #0x767a
     movt r3, #0xfdc1
-    umaal r10, lr, r1, r0
-    ldr.w r11, [sp, #20]
-    ldr.n r4, [sp, #36]
+    umaal r12, r1, lr, r8
+    ldr.n r4, [sp, #20]
+    ldr.n r5, [sp, #36]
     ldr.n r6, [sp, #40]
     ldr.n r7, [sp, #0]
     str.n r3, [sp, #12]
-    umaal lr, r2, r11, r0
-    umaal r8, r4, r9, r3
-    str.w r8, [sp, #16]
-    umaal r4, r10, r12, r3
-    umaal r10, lr, r1, r3
-    umaal lr, r2, r11, r3
-    movw r3, #0xaea3
-    movt r3, #0x3158
-    ldr.w r8, [sp, #48]
-    str.w r3, [sp, #20]
-    umaal r4, r6, r9, r3
-    str.w r4, [sp, #28]
-    umaal r6, r10, r12, r3
-    umaal r10, lr, r1, r3
-    umaal lr, r2, r11, r3
-    movw r3, #0x5c78
-    movt r3, #0x7bc6
-    str.w r3, [sp, #32]
-    mov.w r4, #0
-    umaal r6, r4, r9, r3
-    umaal r4, r10, r12, r3
-    umaal r10, lr, r1, r3
-    umaal lr, r2, r11, r3
-    ldr.n r3, [sp, #52]
+    umaal r1, r9, r4, r8
+    umaal r2, r5, r10, r3
+    str.n r2, [sp, #16]
+    umaal r5, r12, r0, r3
+    umaal r12, r1, lr, r3
+    umaal r1, r9, r4, r3
+    movw r2, #0xaea3
+    movt r2, #0x3158
+    ldr.n r3, [sp, #48]
+    str.n r2, [sp, #20]
+    umaal r5, r6, r10, r2
+    str.w r5, [sp, #28]
+    umaal r6, r12, r0, r2
+    umaal r12, r1, lr, r2
+    umaal r1, r9, r4, r2
+    movw r2, #0x5c78
+    movt r2, #0x7bc6
+    str.n r2, [sp, #32]
+    movs.n r5, #0
+    umaal r6, r5, r10, r2
+    umaal r5, r12, r0, r2
+    umaal r12, r1, lr, r2
+    umaal r1, r9, r4, r2
+    ldr.n r2, [sp, #52]
     str.n r6, [r7, #56]
     movw r6, #0x2056
     movt r6, #0x81c5
-    umaal r4, r8, r9, r6
-    umaal r8, r10, r12, r6
-    umaal r10, lr, r1, r6
-    umaal lr, r2, r11, r6
+    umaal r5, r3, r10, r6
+    umaal r3, r12, r0, r6
+    umaal r12, r1, lr, r6
+    umaal r1, r9, r4, r6
     str.w r6, [sp, #0]
     movw r6, #0x5fd6
     movt r6, #0x6cfc
-    umaal r8, r3, r9, r6
-    umaal r3, r10, r12, r6
-    umaal r10, lr, r1, r6
-    str.w r6, [sp, #36]
-    umaal lr, r2, r11, r6
-    ldr.w r6, [sp, #56]
-    str.w r8, [sp, #40]
-    movw r8, #0x7344
-    movt r8, #0x2717
-    umaal r3, r6, r9, r8
-    umaal r6, r10, r12, r8
-    umaal r10, lr, r1, r8
-    str.w r8, [sp, #44]
-    umaal lr, r2, r11, r8
-    ldr.w r8, [sp, #80]
-    str.w r3, [sp, #48]
-    movw r3, #0x341f
-    movt r3, #2
-    umaal r6, r8, r9, r3
-    umaal r8, r10, r12, r3
-    umaal r10, lr, r1, r3
-    umaal lr, r2, r11, r3
-    ldr.w r1, [sp, #60]
-    ldr.w r12, [sp, #64]
-    ldr.w r9, [sp, #24]
-    ldr.w r11, [sp, #40]
-    str.w r3, [sp, #52]
-    adds.w r1, r10, r1
-    ldr.w r10, [sp, #4]
-    ldr.n r3, [sp, #48]
-    str.n r1, [sp, #56]
-    adcs.w r1, lr, r12
-    adcs.n r2, r5
-    str.n r1, [sp, #60]
-    mov.w r1, #0
-    umaal r4, r1, r9, r0
-    umaal r1, r11, r10, r0
-    ldr.w r12, [sp, #8]
-    ldr.w lr, [sp, #16]
-    str.w r2, [sp, #64]
-    umaal r11, r3, r12, r0
-    ldr.n r2, [sp, #28]
-    ldr.n r5, [sp, #12]
-    str.w r4, [r7, #60]
-    umaal r3, r6, lr, r0
-    umaal r6, r8, r2, r0
-    mov.w r0, #0
-    umaal r1, r0, r9, r5
-    umaal r0, r11, r10, r5
-    umaal r11, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r2, r5
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #32]
-    str.w r1, [r7, #64]
-    mov.w r1, #0
-    umaal r0, r1, r9, r4
-    umaal r1, r11, r10, r4
-    umaal r11, r3, r12, r4
-    umaal r3, r6, lr, r4
-    umaal r6, r8, r2, r4
-    ldr.n r4, [sp, #84]
-    str.n r0, [r7, #68]
-    mov.w r0, #0
-    umaal r1, r0, r9, r5
-    umaal r0, r11, r10, r5
-    umaal r11, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r2, r5
-    ldr.n r5, [sp, #0]
-    str.n r1, [r7, #72]
-    umaal r0, r4, r9, r5
-    umaal r4, r11, r10, r5
-    umaal r11, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r2, r5
-    ldr.n r1, [sp, #56]
-    ldr.n r5, [sp, #36]
-    str.w r0, [r7, #76]
-    umaal r4, r1, r9, r5
-    umaal r1, r11, r10, r5
-    umaal r11, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r2, r5
+    umaal r3, r2, r10, r6
+    umaal r2, r12, r0, r6
+    umaal r12, r1, lr, r6
+    str.n r6, [sp, #36]
+    umaal r1, r9, r4, r6
+    ldr.n r6, [sp, #56]
+    str.w r3, [sp, #40]
+    movw r3, #0x7344
+    movt r3, #0x2717
+    umaal r2, r6, r10, r3
+    umaal r6, r12, r0, r3
+    umaal r12, r1, lr, r3
+    str.n r3, [sp, #44]
+    umaal r1, r9, r4, r3
+    ldr.n r3, [sp, #80]
+    str.w r2, [sp, #48]
+    movw r2, #0x341f
+    movt r2, #2
+    umaal r6, r3, r10, r2
+    umaal r3, r12, r0, r2
+    umaal r12, r1, lr, r2
+    umaal r1, r9, r4, r2
     ldr.n r0, [sp, #60]
-    ldr.n r5, [sp, #44]
-    str.w r4, [r7, #80]
-    umaal r1, r0, r9, r5
-    umaal r0, r11, r10, r5
-    umaal r11, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r2, r5
     ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #52]
-    str.w r1, [r7, #84]
-    umaal r0, r4, r9, r5
-    umaal r4, r11, r10, r5
-    umaal r11, r3, r12, r5
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r2, r5
+    ldr.w lr, [sp, #24]
+    ldr.w r10, [sp, #40]
+    str.n r2, [sp, #52]
+    adds.w r0, r12, r0
+    ldr.n r2, [sp, #4]
+    ldr.w r12, [sp, #48]
+    str.n r0, [sp, #56]
+    adcs.n r1, r4
+    adcs.w r0, r9, r11
+    str.n r1, [sp, #60]
+    movs.n r1, #0
+    umaal r5, r1, lr, r8
+    umaal r1, r10, r2, r8
+    ldr.w r11, [sp, #8]
+    ldr.n r4, [sp, #16]
+    str.n r0, [sp, #64]
+    umaal r10, r12, r11, r8
+    ldr.w r9, [sp, #28]
+    ldr.n r0, [sp, #12]
+    str.n r5, [r7, #60]
+    umaal r12, r6, r4, r8
+    umaal r6, r3, r9, r8
+    movs.n r5, #0
+    umaal r1, r5, lr, r0
+    umaal r5, r10, r2, r0
+    umaal r10, r12, r11, r0
+    umaal r12, r6, r4, r0
+    umaal r6, r3, r9, r0
+    ldr.n r0, [sp, #20]
+    ldr.w r8, [sp, #32]
+    str.n r1, [r7, #64]
+    movs.n r1, #0
+    umaal r5, r1, lr, r0
+    umaal r1, r10, r2, r0
+    umaal r10, r12, r11, r0
+    umaal r12, r6, r4, r0
+    umaal r6, r3, r9, r0
+    ldr.n r0, [sp, #84]
+    str.n r5, [r7, #68]
+    movs.n r5, #0
+    umaal r1, r5, lr, r8
+    umaal r5, r10, r2, r8
+    umaal r10, r12, r11, r8
+    umaal r12, r6, r4, r8
+    umaal r6, r3, r9, r8
+    ldr.w r8, [sp, #0]
+    str.n r1, [r7, #72]
+    umaal r5, r0, lr, r8
+    umaal r0, r10, r2, r8
+    umaal r10, r12, r11, r8
+    umaal r12, r6, r4, r8
+    umaal r6, r3, r9, r8
+    ldr.n r1, [sp, #56]
+    ldr.w r8, [sp, #36]
+    str.n r5, [r7, #76]
+    umaal r0, r1, lr, r8
+    umaal r1, r10, r2, r8
+    umaal r10, r12, r11, r8
+    umaal r12, r6, r4, r8
+    umaal r6, r3, r9, r8
+    ldr.n r5, [sp, #60]
+    ldr.w r8, [sp, #44]
+    str.n r0, [r7, #80]
+    umaal r1, r5, lr, r8
+    umaal r5, r10, r2, r8
+    umaal r10, r12, r11, r8
+    umaal r12, r6, r4, r8
+    umaal r6, r3, r9, r8
+    ldr.n r0, [sp, #64]
+    ldr.w r8, [sp, #52]
+    str.n r1, [r7, #84]
+    umaal r5, r0, lr, r8
+    umaal r0, r10, r2, r8
+    umaal r10, r12, r11, r8
+    umaal r12, r6, r4, r8
+    umaal r6, r3, r9, r8
     ldr.n r1, [sp, #68]
-    ldr.n r2, [sp, #72]
-    ldr.w r12, [sp, #76]
-    ldr.w lr, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.w r10, [sp, #208]
-    str.w r0, [r7, #88]
-    adcs.w r0, r4, r1
-    adcs.w r1, r11, r2
-    adcs.w r2, r3, r12
-    adcs.w r3, r6, lr
-    ldr.n r4, [sp, #180]
-    ldr.n r6, [sp, #124]
-    ldr.w r12, [sp, #100]
-    str.w r0, [r7, #92]
-    adcs.w r0, r8, r9
-    rsbs.w lr, r10, #0
+    ldr.w lr, [sp, #72]
+    ldr.w r11, [sp, #76]
+    ldr.n r2, [sp, #88]
+    ldr.n r4, [sp, #92]
+    ldr.w r9, [sp, #208]
+    str.n r5, [r7, #88]
+    adcs.n r0, r1
+    adcs.w r1, r10, lr
+    adcs.w r12, r12, r11
+    adcs.n r6, r2
+    ldr.n r2, [sp, #180]
+    ldr.n r5, [sp, #124]
+    ldr.w lr, [sp, #100]
+    str.n r0, [r7, #92]
+    adcs.n r3, r4
+    rsbs.w r9, r9, #0
     adcs r1, r1, #0
-    str.w r1, [r7, #96]
-    adcs r1, r2, #0
-    str.w r1, [r7, #100]
-    adcs r1, r3, #0
-    str.w r1, [r7, #104]
-    adcs r0, r0, #0
-    ldr.w lr, [sp, #184]
-    ldr.w r8, [sp, #104]
-    ldr.w r9, [sp, #188]
-    ldr.w r10, [sp, #108]
-    str.w r0, [r7, #108]
-    mov.w r11, #0xe3000000
+    str.n r1, [r7, #96]
+    adcs r0, r12, #0
+    str.n r0, [r7, #100]
+    adcs r6, r6, #0
+    str.n r6, [r7, #104]
+    adcs r3, r3, #0
+    ldr.n r0, [sp, #184]
+    ldr.n r1, [sp, #104]
+    ldr.w r10, [sp, #188]
+    ldr.w r11, [sp, #108]
+    str.n r3, [r7, #108]
+    mov.w r12, #0xe3000000
     @ Montgomery reduction
-    umaal r4, r6, r12, r11
-    umaal r6, lr, r8, r11
-    umaal lr, r9, r10, r11
-    ldr.n r0, [sp, #136]
-    ldr.n r1, [sp, #112]
-    ldr.n r2, [sp, #128]
-    ldr.n r3, [sp, #12]
-    str.w r4, [sp, #4]
-    umaal r9, r0, r1, r11
-    umaal r6, r2, r12, r3
-    umaal r2, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r0, r1, r3
-    ldr.n r3, [sp, #132]
-    ldr.n r4, [sp, #20]
-    str.w r6, [sp, #8]
-    umaal r2, r3, r12, r4
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r0, r1, r4
-    ldr.n r4, [sp, #32]
-    ldr.n r6, [sp, #140]
-    str.w r2, [sp, #16]
-    mov.w r2, #0
-    umaal r3, r2, r12, r4
-    umaal r2, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r0, r1, r4
-    ldr.n r4, [sp, #0]
-    str.n r3, [r7, #0]
-    umaal r2, r6, r12, r4
-    umaal r6, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r0, r1, r4
-    ldr.n r3, [sp, #144]
-    ldr.n r4, [sp, #36]
-    umaal r6, r3, r12, r4
-    str.w r6, [sp, #24]
-    umaal r3, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r0, r1, r4
-    ldr.n r4, [sp, #148]
-    ldr.n r6, [sp, #44]
-    umaal r3, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r0, r1, r6
-    ldr.w r6, [sp, #152]
-    umaal r4, r6, r12, r5
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r0, r1, r5
+    umaal r2, r5, lr, r12
+    umaal r5, r0, r1, r12
+    umaal r0, r10, r11, r12
+    ldr.n r3, [sp, #136]
+    ldr.n r4, [sp, #112]
+    ldr.n r6, [sp, #128]
+    ldr.w r9, [sp, #12]
+    str.n r2, [sp, #4]
+    umaal r10, r3, r4, r12
+    umaal r5, r6, lr, r9
+    umaal r6, r0, r1, r9
+    umaal r0, r10, r11, r9
+    umaal r10, r3, r4, r9
+    ldr.w r9, [sp, #132]
+    ldr.n r2, [sp, #20]
+    str.n r5, [sp, #8]
+    umaal r6, r9, lr, r2
+    umaal r9, r0, r1, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r3, r4, r2
+    ldr.n r2, [sp, #32]
+    ldr.n r5, [sp, #140]
+    str.n r6, [sp, #16]
+    movs.n r6, #0
+    umaal r9, r6, lr, r2
+    umaal r6, r0, r1, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r3, r4, r2
+    ldr.w r2, [sp, #0]
+    str.w r9, [r7, #0]
+    umaal r6, r5, lr, r2
+    umaal r5, r0, r1, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r3, r4, r2
+    ldr.w r9, [sp, #144]
+    ldr.n r2, [sp, #36]
+    umaal r5, r9, lr, r2
+    str.n r5, [sp, #24]
+    umaal r9, r0, r1, r2
+    umaal r0, r10, r11, r2
+    umaal r10, r3, r4, r2
+    ldr.n r2, [sp, #148]
+    ldr.n r5, [sp, #44]
+    umaal r9, r2, lr, r5
+    umaal r2, r0, r1, r5
+    umaal r0, r10, r11, r5
+    umaal r10, r3, r4, r5
+    ldr.w r5, [sp, #152]
+    umaal r2, r5, lr, r8
+    umaal r5, r0, r1, r8
+    umaal r0, r10, r11, r8
+    umaal r10, r3, r4, r8
     ldr.n r1, [sp, #160]
-    ldr.n r5, [sp, #164]
-    ldr.w r12, [sp, #168]
-    ldr.w r8, [sp, #116]
-    ldr.w r10, [sp, #24]
-    adds.w r1, lr, r1
-    adcs.w r5, r9, r5
+    ldr.w lr, [sp, #164]
+    ldr.n r4, [sp, #168]
+    ldr.w r11, [sp, #116]
+    ldr.w r8, [sp, #24]
+    adds.n r0, r0, r1
+    adcs.w r1, r10, lr
     ldr.w lr, [sp, #120]
-    ldr.w r9, [sp, #4]
-    str.w r1, [sp, #28]
-    adcs.w r0, r0, r12
-    str.w r5, [sp, #40]
-    mov.w r1, #0
-    umaal r2, r1, r8, r11
-    umaal r1, r10, lr, r11
-    umaal r10, r3, r9, r11
-    ldr.w r12, [sp, #8]
-    ldr.n r5, [sp, #16]
-    str.n r0, [sp, #48]
-    umaal r3, r4, r12, r11
-    umaal r4, r6, r5, r11
-    ldr.w r0, [sp, #12]
-    ldr.w r11, [sp, #20]
-    str.w r2, [r7, #4]
-    mov.w r2, #0
-    umaal r1, r2, r8, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r3, r9, r0
-    umaal r3, r4, r12, r0
-    umaal r4, r6, r5, r0
-    ldr.n r0, [sp, #32]
-    str.n r1, [r7, #8]
-    mov.w r1, #0
-    umaal r2, r1, r8, r11
-    umaal r1, r10, lr, r11
-    umaal r10, r3, r9, r11
-    umaal r3, r4, r12, r11
-    umaal r4, r6, r5, r11
-    ldr.w r11, [sp, #156]
-    str.w r2, [r7, #12]
-    mov.w r2, #0
-    umaal r1, r2, r8, r0
-    umaal r2, r10, lr, r0
-    umaal r10, r3, r9, r0
-    umaal r3, r4, r12, r0
-    umaal r4, r6, r5, r0
-    ldr.n r0, [sp, #0]
-    str.n r1, [r7, #16]
-    umaal r2, r11, r8, r0
-    umaal r11, r10, lr, r0
-    umaal r10, r3, r9, r0
-    umaal r3, r4, r12, r0
-    umaal r4, r6, r5, r0
+    ldr.w r10, [sp, #4]
+    str.n r0, [sp, #28]
+    adcs.n r3, r4
+    str.n r1, [sp, #40]
+    movs.n r0, #0
+    umaal r6, r0, r11, r12
+    umaal r0, r8, lr, r12
+    umaal r8, r9, r10, r12
+    ldr.n r1, [sp, #8]
+    ldr.n r4, [sp, #16]
+    str.n r3, [sp, #48]
+    umaal r9, r2, r1, r12
+    umaal r2, r5, r4, r12
+    ldr.n r3, [sp, #12]
+    ldr.w r12, [sp, #20]
+    str.n r6, [r7, #4]
+    movs.n r6, #0
+    umaal r0, r6, r11, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r2, r1, r3
+    umaal r2, r5, r4, r3
+    ldr.n r3, [sp, #32]
+    str.n r0, [r7, #8]
+    movs.n r0, #0
+    umaal r6, r0, r11, r12
+    umaal r0, r8, lr, r12
+    umaal r8, r9, r10, r12
+    umaal r9, r2, r1, r12
+    umaal r2, r5, r4, r12
+    ldr.w r12, [sp, #156]
+    str.n r6, [r7, #12]
+    movs.n r6, #0
+    umaal r0, r6, r11, r3
+    umaal r6, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r2, r1, r3
+    umaal r2, r5, r4, r3
+    ldr.n r3, [sp, #0]
+    str.n r0, [r7, #16]
+    umaal r6, r12, r11, r3
+    umaal r12, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r2, r1, r3
+    umaal r2, r5, r4, r3
     ldr.n r0, [sp, #28]
-    ldr.n r1, [sp, #36]
-    str.w r2, [r7, #20]
-    umaal r11, r0, r8, r1
-    umaal r0, r10, lr, r1
-    umaal r10, r3, r9, r1
-    umaal r3, r4, r12, r1
-    umaal r4, r6, r5, r1
-    ldr.n r1, [sp, #40]
-    ldr.n r2, [sp, #44]
-    str.w r11, [r7, #24]
-    umaal r0, r1, r8, r2
-    umaal r1, r10, lr, r2
-    umaal r10, r3, r9, r2
-    umaal r3, r4, r12, r2
-    umaal r4, r6, r5, r2
-    ldr.w r2, [sp, #48]
-    ldr.w r11, [sp, #52]
-    str.w r0, [r7, #28]
-    umaal r1, r2, r8, r11
-    umaal r2, r10, lr, r11
-    umaal r10, r3, r9, r11
-    umaal r3, r4, r12, r11
-    umaal r4, r6, r5, r11
+    ldr.n r3, [sp, #36]
+    str.w r6, [r7, #20]
+    umaal r12, r0, r11, r3
+    umaal r0, r8, lr, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r2, r1, r3
+    umaal r2, r5, r4, r3
+    ldr.n r3, [sp, #40]
+    ldr.n r6, [sp, #44]
+    str.w r12, [r7, #24]
+    umaal r0, r3, r11, r6
+    umaal r3, r8, lr, r6
+    umaal r8, r9, r10, r6
+    umaal r9, r2, r1, r6
+    umaal r2, r5, r4, r6
+    ldr.n r6, [sp, #48]
+    ldr.w r12, [sp, #52]
+    str.n r0, [r7, #28]
+    umaal r3, r6, r11, r12
+    umaal r6, r8, lr, r12
+    umaal r8, r9, r10, r12
+    umaal r9, r2, r1, r12
+    umaal r2, r5, r4, r12
     ldr.n r0, [sp, #172]
-    ldr.n r5, [sp, #192]
-    ldr.w r12, [sp, #196]
-    ldr.w lr, [sp, #200]
-    ldr.w r8, [sp, #204]
-    ldr.w r9, [sp, #176]
-    str.w r1, [r7, #32]
-    adcs.w r0, r2, r0
-    adcs.w r1, r10, r5
-    adcs.w r2, r3, r12
-    adcs.w r3, r4, lr
-    adcs.w r4, r6, r8
-    rsbs.w r5, r9, #0
-    str.w r0, [r7, #36]
-    adcs r0, r1, #0
-    str.w r0, [r7, #40]
-    adcs r0, r2, #0
-    str.w r0, [r7, #44]
-    adcs r0, r3, #0
-    str.w r0, [r7, #48]
-    adcs r0, r4, #0
-    str.w r0, [r7, #52]
+    ldr.w lr, [sp, #192]
+    ldr.w r10, [sp, #196]
+    ldr.n r1, [sp, #200]
+    ldr.n r4, [sp, #204]
+    ldr.w r11, [sp, #176]
+    str.n r3, [r7, #32]
+    adcs.n r6, r0
+    adcs.w r0, r8, lr
+    adcs.w r3, r9, r10
+    adcs.n r2, r1
+    adcs.n r5, r4
+    rsbs.w r1, r11, #0
+    str.n r6, [r7, #36]
+    adcs r0, r0, #0
+    str.n r0, [r7, #40]
+    adcs r3, r3, #0
+    str.n r3, [r7, #44]
+    adcs r2, r2, #0
+    str.n r2, [r7, #48]
+    adcs r5, r5, #0
+    str.n r5, [r7, #52]
     addw sp, sp, #216
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -6402,118 +6402,118 @@ sike_fp2_add:
     push.w {lr}
     .cfi_def_cfa_offset 4
     .cfi_rel_offset lr, 0
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    adds.w r3, r3, r12
-    ldr.w r12, [r2, #4]
-    str.w r3, [r0, #0]
-    adcs.w r3, lr, r12
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r2, #8]
-    str.w r3, [r0, #4]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r2, #12]
-    str.w r3, [r0, #8]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [r0, #12]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [r0, #16]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [r0, #20]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [r0, #24]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [r0, #28]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #40]
-    ldr.w lr, [r2, #40]
-    str.w r3, [r0, #36]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r2, #44]
-    str.w r3, [r0, #40]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r2, #48]
-    str.w r3, [r0, #44]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #52]
-    ldr.w lr, [r2, #52]
-    str.w r3, [r0, #48]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r2, #56]
-    str.w r3, [r0, #52]
-    adds.w r3, r12, lr
-    ldr.w r12, [r1, #60]
-    ldr.w lr, [r2, #60]
-    str.w r3, [r0, #56]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r2, #64]
-    str.w r3, [r0, #60]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #68]
-    ldr.w lr, [r2, #68]
-    str.w r3, [r0, #64]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #72]
-    ldr.w lr, [r2, #72]
-    str.w r3, [r0, #68]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #76]
-    ldr.w lr, [r2, #76]
-    str.w r3, [r0, #72]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #80]
-    ldr.w lr, [r2, #80]
-    str.w r3, [r0, #76]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r2, #84]
-    str.w r3, [r0, #80]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #88]
-    ldr.w lr, [r2, #88]
-    str.w r3, [r0, #84]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #92]
-    ldr.w lr, [r2, #92]
-    str.w r3, [r0, #88]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #96]
-    ldr.w lr, [r2, #96]
-    str.w r3, [r0, #92]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #100]
-    ldr.w lr, [r2, #100]
-    str.w r3, [r0, #96]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #104]
-    ldr.w lr, [r2, #104]
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.w r12, [r1, #4]
+    adds.w lr, lr, r3
+    ldr.n r3, [r2, #4]
+    str.w lr, [r0, #0]
+    adcs.w r3, r12, r3
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r2, #8]
+    str.n r3, [r0, #4]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r2, #12]
+    str.w lr, [r0, #8]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r2, #16]
+    str.n r3, [r0, #12]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.w lr, [r0, #16]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r2, #24]
+    str.n r3, [r0, #20]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.w lr, [r0, #24]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r3, [r0, #28]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.w lr, [r0, #32]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #40]
+    ldr.w r12, [r2, #40]
+    str.n r3, [r0, #36]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #44]
+    ldr.w r12, [r2, #44]
+    str.w lr, [r0, #40]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r12, [r2, #48]
+    str.n r3, [r0, #44]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.w lr, [r0, #48]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #56]
+    ldr.w r12, [r2, #56]
+    str.n r3, [r0, #52]
+    adds.w lr, lr, r12
+    ldr.n r3, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.w lr, [r0, #56]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #64]
+    ldr.w r12, [r2, #64]
+    str.n r3, [r0, #60]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #68]
+    ldr.w r12, [r2, #68]
+    str.w lr, [r0, #64]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #72]
+    ldr.w r12, [r2, #72]
+    str.n r3, [r0, #68]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #76]
+    ldr.w r12, [r2, #76]
+    str.w lr, [r0, #72]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #80]
+    ldr.w r12, [r2, #80]
+    str.n r3, [r0, #76]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #84]
+    ldr.w r12, [r2, #84]
+    str.w lr, [r0, #80]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #88]
+    ldr.w r12, [r2, #88]
+    str.n r3, [r0, #84]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #92]
+    ldr.w r12, [r2, #92]
+    str.w lr, [r0, #88]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #96]
+    ldr.w r12, [r2, #96]
+    str.n r3, [r0, #92]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #100]
+    ldr.w r12, [r2, #100]
+    str.w lr, [r0, #96]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #104]
+    ldr.w r12, [r2, #104]
     ldr.n r1, [r1, #108]
     ldr.n r2, [r2, #108]
-    str.w r3, [r0, #100]
-    adcs.w r3, r12, lr
+    str.n r3, [r0, #100]
+    adcs.w r3, lr, r12
     adcs.n r1, r2
     str.n r3, [r0, #104]
-    str.w r1, [r0, #108]
+    str.n r1, [r0, #108]
     pop.w {pc}
     .cfi_endproc
     .size sike_fp2_add, . - sike_fp2_add
@@ -6538,178 +6538,178 @@ sike_fp2_sub:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    subs.w r3, r3, r4
-    mov.w r12, #0
+    subs.n r3, r3, r4
+    mov.w lr, #0
     mov.w r4, #0xffffffff
-    mov.w lr, #4
-    umaal r3, r12, r4, lr
+    mov.w r12, #4
+    umaal r3, lr, r4, r12
     sbcs.n r5, r6
     ldr.n r6, [r1, #8]
-    str.w r3, [r0, #0]
-    umaal r5, r12, r4, lr
+    str.n r3, [r0, #0]
+    umaal r5, lr, r4, r12
     ldr.n r3, [r2, #8]
     str.n r5, [r0, #4]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r3, [r0, #8]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    sbcs.n r6, r3
+    umaal r6, lr, r4, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r3, r5
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.w r3, [r0, #12]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #20]
+    str.n r3, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #20]
     ldr.n r6, [r2, #20]
-    str.w r3, [r0, #16]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    str.n r5, [r0, #16]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r4, [r1, #24]
     ldr.n r5, [r2, #24]
     ldr.n r6, [r1, #28]
     str.n r3, [r0, #20]
-    sbcs.w r3, r4, r5
-    mvn.w r4, #0x1d000000
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #28]
+    sbcs.n r4, r5
+    mvn.w r3, #0x1d000000
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #28]
     ldr.n r5, [r1, #32]
-    str.w r3, [r0, #24]
-    sbcs.w r3, r6, r4
-    movw r4, #0x767a
-    movt r4, #0xfdc1
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #32]
-    ldr.n r6, [r1, #36]
-    str.w r3, [r0, #28]
-    sbcs.w r3, r5, r4
-    movw r4, #0xaea3
-    movt r4, #0x3158
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #36]
-    ldr.n r5, [r1, #40]
-    str.w r3, [r0, #32]
-    sbcs.w r3, r6, r4
-    movw r4, #0x5c78
-    movt r4, #0x7bc6
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #40]
-    ldr.n r6, [r1, #44]
-    str.w r3, [r0, #36]
-    sbcs.w r3, r5, r4
-    movw r4, #0x2056
-    movt r4, #0x81c5
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #44]
-    ldr.n r5, [r1, #48]
-    str.w r3, [r0, #40]
-    sbcs.w r3, r6, r4
-    movw r4, #0x5fd6
-    movt r4, #0x6cfc
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #48]
+    str.n r4, [r0, #24]
+    sbcs.n r6, r3
+    movw r3, #0x767a
+    movt r3, #0xfdc1
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #32]
+    ldr.n r4, [r1, #36]
+    str.n r6, [r0, #28]
+    sbcs.n r5, r3
+    movw r3, #0xaea3
+    movt r3, #0x3158
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #36]
+    ldr.n r6, [r1, #40]
+    str.n r5, [r0, #32]
+    sbcs.n r4, r3
+    movw r3, #0x5c78
+    movt r3, #0x7bc6
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #40]
+    ldr.n r5, [r1, #44]
+    str.n r4, [r0, #36]
+    sbcs.n r6, r3
+    movw r3, #0x2056
+    movt r3, #0x81c5
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #44]
+    ldr.n r4, [r1, #48]
+    str.n r6, [r0, #40]
+    sbcs.n r5, r3
+    movw r3, #0x5fd6
+    movt r3, #0x6cfc
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #48]
     ldr.n r6, [r1, #52]
-    str.w r3, [r0, #44]
-    sbcs.w r3, r5, r4
-    movw r4, #0x7344
-    movt r4, #0x2717
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #52]
+    str.n r5, [r0, #44]
+    sbcs.n r4, r3
+    movw r3, #0x7344
+    movt r3, #0x2717
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #52]
     ldr.n r5, [r1, #56]
-    str.w r3, [r0, #48]
-    sbcs.w r3, r6, r4
-    movw r4, #0x341f
-    movt r4, #2
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #56]
-    ldr.n r6, [r1, #60]
-    ldr.w r12, [r2, #60]
-    str.n r3, [r0, #52]
-    subs.n r3, r5, r4
+    str.n r4, [r0, #48]
+    sbcs.n r6, r3
+    movw r3, #0x341f
+    movt r3, #2
+    umaal r6, lr, r3, r12
+    ldr.w lr, [r2, #56]
+    ldr.n r3, [r1, #60]
+    ldr.n r4, [r2, #60]
+    str.w r6, [r0, #52]
+    subs.w r5, r5, lr
     mov.w lr, #0
-    mov.w r4, #0xffffffff
-    mov.w r5, #4
-    umaal r3, lr, r4, r5
-    sbcs.w r6, r6, r12
-    ldr.w r12, [r1, #64]
-    str.w r3, [r0, #56]
-    umaal r6, lr, r4, r5
-    ldr.n r3, [r2, #64]
-    str.n r6, [r0, #60]
-    sbcs.w r3, r12, r3
-    umaal r3, lr, r4, r5
-    ldr.w r6, [r1, #68]
-    ldr.w r12, [r2, #68]
-    str.w r3, [r0, #64]
-    sbcs.w r3, r6, r12
-    umaal r3, lr, r4, r5
-    ldr.w r6, [r1, #72]
-    ldr.w r12, [r2, #72]
-    str.w r3, [r0, #68]
-    sbcs.w r3, r6, r12
-    umaal r3, lr, r4, r5
-    ldr.w r6, [r1, #76]
-    ldr.w r12, [r2, #76]
-    str.w r3, [r0, #72]
-    sbcs.w r3, r6, r12
-    umaal r3, lr, r4, r5
+    mov.w r6, #0xffffffff
+    mov.w r12, #4
+    umaal r5, lr, r6, r12
+    sbcs.n r3, r4
+    ldr.n r4, [r1, #64]
+    str.n r5, [r0, #56]
+    umaal r3, lr, r6, r12
+    ldr.n r5, [r2, #64]
+    str.n r3, [r0, #60]
+    sbcs.n r4, r5
+    umaal r4, lr, r6, r12
+    ldr.n r3, [r1, #68]
+    ldr.n r5, [r2, #68]
+    str.n r4, [r0, #64]
+    sbcs.n r3, r5
+    umaal r3, lr, r6, r12
+    ldr.n r4, [r1, #72]
+    ldr.n r5, [r2, #72]
+    str.n r3, [r0, #68]
+    sbcs.n r4, r5
+    umaal r4, lr, r6, r12
+    ldr.n r3, [r1, #76]
+    ldr.n r5, [r2, #76]
+    str.n r4, [r0, #72]
+    sbcs.n r3, r5
+    umaal r3, lr, r6, r12
     ldr.n r4, [r1, #80]
-    ldr.n r6, [r2, #80]
-    ldr.w r12, [r1, #84]
-    str.w r3, [r0, #76]
-    sbcs.w r3, r4, r6
-    mvn.w r4, #0x1d000000
-    umaal r3, lr, r4, r5
-    ldr.n r4, [r2, #84]
-    ldr.n r6, [r1, #88]
-    str.w r3, [r0, #80]
-    sbcs.w r3, r12, r4
-    movw r4, #0x767a
-    movt r4, #0xfdc1
-    umaal r3, lr, r4, r5
-    ldr.w r4, [r2, #88]
-    ldr.w r12, [r1, #92]
-    str.w r3, [r0, #84]
-    sbcs.w r3, r6, r4
-    movw r4, #0xaea3
-    movt r4, #0x3158
-    umaal r3, lr, r4, r5
-    ldr.n r4, [r2, #92]
+    ldr.n r5, [r2, #80]
+    ldr.n r6, [r1, #84]
+    str.n r3, [r0, #76]
+    sbcs.n r4, r5
+    mvn.w r3, #0x1d000000
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #84]
+    ldr.n r5, [r1, #88]
+    str.n r4, [r0, #80]
+    sbcs.n r6, r3
+    movw r3, #0x767a
+    movt r3, #0xfdc1
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #88]
+    ldr.n r4, [r1, #92]
+    str.n r6, [r0, #84]
+    sbcs.n r5, r3
+    movw r3, #0xaea3
+    movt r3, #0x3158
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #92]
     ldr.n r6, [r1, #96]
-    str.w r3, [r0, #88]
-    sbcs.w r3, r12, r4
-    movw r4, #0x5c78
-    movt r4, #0x7bc6
-    umaal r3, lr, r4, r5
-    ldr.w r4, [r2, #96]
-    ldr.w r12, [r1, #100]
-    str.w r3, [r0, #92]
-    sbcs.w r3, r6, r4
-    movw r4, #0x2056
-    movt r4, #0x81c5
-    umaal r3, lr, r4, r5
-    ldr.n r4, [r2, #100]
-    ldr.n r6, [r1, #104]
-    str.w r3, [r0, #96]
-    sbcs.w r3, r12, r4
-    movw r4, #0x5fd6
-    movt r4, #0x6cfc
-    umaal r3, lr, r4, r5
-    ldr.n r4, [r2, #104]
+    str.n r5, [r0, #88]
+    sbcs.n r4, r3
+    movw r3, #0x5c78
+    movt r3, #0x7bc6
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #96]
+    ldr.n r5, [r1, #100]
+    str.n r4, [r0, #92]
+    sbcs.n r6, r3
+    movw r3, #0x2056
+    movt r3, #0x81c5
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #100]
+    ldr.n r4, [r1, #104]
+    str.n r6, [r0, #96]
+    sbcs.n r5, r3
+    movw r3, #0x5fd6
+    movt r3, #0x6cfc
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #104]
     ldr.n r1, [r1, #108]
     ldr.n r2, [r2, #108]
-    str.n r3, [r0, #100]
-    sbcs.w r3, r6, r4
-    movw r4, #0x7344
-    movt r4, #0x2717
-    umaal r3, lr, r4, r5
-    sbcs.w r1, r1, r2
+    str.n r5, [r0, #100]
+    sbcs.n r4, r3
+    movw r3, #0x7344
+    movt r3, #0x2717
+    umaal r4, lr, r3, r12
+    sbcs.n r1, r2
     movw r2, #0x341f
     movt r2, #2
-    umaal r1, lr, r2, r5
-    str.n r3, [r0, #104]
-    str.n r1, [r0, #108]
+    umaal r1, lr, r2, r12
+    str.n r4, [r0, #104]
+    str.w r1, [r0, #108]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
     .size sike_fp2_sub, . - sike_fp2_sub
@@ -6734,240 +6734,240 @@ sike_fp2_add_sub:
     .cfi_rel_offset r9, 20
     .cfi_rel_offset lr, 24
     ldr.n r4, [r2, #0]
-    ldr.n r5, [r3, #0]
-    ldr.n r6, [r2, #4]
-    subs.n r7, r4, r5
+    ldr.w lr, [r3, #0]
+    ldr.n r5, [r2, #4]
+    subs.w r12, r4, lr
+    movs.n r6, #0
+    mov.w r8, #0xffffffff
+    movs.n r7, #4
+    umaal r12, r6, r8, r7
+    str.w r12, [r1, #0]
     mov.w r12, #0
-    mov.w lr, #0xffffffff
-    mov.w r8, #4
-    umaal r7, r12, lr, r8
-    str.w r7, [r1, #0]
-    mov.w r9, #0
-    mov.w r7, #1
-    umaal r4, r9, r5, r7
-    ldr.n r5, [r3, #4]
+    mov.w r9, #1
+    umaal r4, r12, lr, r9
+    ldr.w lr, [r3, #4]
     str.n r4, [r0, #0]
-    sbcs.w r4, r6, r5
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #4]
-    umaal r6, r9, r5, r7
+    sbcs.w r4, r5, lr
+    umaal r4, r6, r8, r7
+    str.n r4, [r1, #4]
+    umaal r5, r12, lr, r9
     ldr.n r4, [r2, #8]
-    ldr.n r5, [r3, #8]
-    str.w r6, [r0, #4]
-    sbcs.w r6, r4, r5
-    umaal r6, r12, lr, r8
-    str.w r6, [r1, #8]
-    umaal r4, r9, r5, r7
+    ldr.w lr, [r3, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r5, r4, lr
+    umaal r5, r6, r8, r7
+    str.n r5, [r1, #8]
+    umaal r4, r12, lr, r9
     ldr.n r5, [r2, #12]
-    ldr.n r6, [r3, #12]
-    str.w r4, [r0, #8]
-    sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #12]
-    umaal r5, r9, r6, r7
+    ldr.w lr, [r3, #12]
+    str.n r4, [r0, #8]
+    sbcs.w r4, r5, lr
+    umaal r4, r6, r8, r7
+    str.n r4, [r1, #12]
+    umaal r5, r12, lr, r9
     ldr.n r4, [r2, #16]
-    ldr.n r6, [r3, #16]
-    str.w r5, [r0, #12]
-    sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    str.w r5, [r1, #16]
-    umaal r4, r9, r6, r7
-    ldr.n r5, [r2, #20]
-    ldr.n r6, [r3, #20]
+    ldr.w lr, [r3, #16]
+    str.n r5, [r0, #12]
+    sbcs.w r5, r4, lr
+    umaal r5, r6, r8, r7
+    str.n r5, [r1, #16]
+    umaal r4, r12, lr, r9
+    ldr.w lr, [r2, #20]
+    ldr.n r5, [r3, #20]
     str.w r4, [r0, #16]
-    sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    umaal r5, r9, r6, r7
-    ldr.w r6, [r2, #24]
-    ldr.w lr, [r3, #24]
+    sbcs.w r4, lr, r5
+    umaal r4, r6, r8, r7
+    umaal lr, r12, r5, r9
+    ldr.n r5, [r2, #24]
+    ldr.w r8, [r3, #24]
     str.n r4, [r1, #20]
-    str.n r5, [r0, #20]
-    sbcs.w r4, r6, lr
-    mvn.w r5, #0x1d000000
-    umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #28]
-    ldr.w lr, [r3, #28]
+    str.w lr, [r0, #20]
+    sbcs.w r4, r5, r8
+    mvn.w lr, #0x1d000000
+    umaal r4, r6, lr, r7
+    umaal r5, r12, r8, r9
+    ldr.w lr, [r2, #28]
+    ldr.w r8, [r3, #28]
     str.n r4, [r1, #24]
-    str.n r6, [r0, #24]
-    sbcs.w r4, r5, lr
-    movw r6, #0x767a
-    movt r6, #0xfdc1
-    umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #32]
-    ldr.w lr, [r3, #32]
+    str.n r5, [r0, #24]
+    sbcs.w r4, lr, r8
+    movw r5, #0x767a
+    movt r5, #0xfdc1
+    umaal r4, r6, r5, r7
+    umaal lr, r12, r8, r9
+    ldr.n r5, [r2, #32]
+    ldr.w r8, [r3, #32]
     str.n r4, [r1, #28]
-    str.n r5, [r0, #28]
-    sbcs.w r4, r6, lr
-    movw r5, #0xaea3
-    movt r5, #0x3158
-    umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #36]
-    ldr.w lr, [r3, #36]
+    str.w lr, [r0, #28]
+    sbcs.w r4, r5, r8
+    movw lr, #0xaea3
+    movt lr, #0x3158
+    umaal r4, r6, lr, r7
+    umaal r5, r12, r8, r9
+    ldr.w lr, [r2, #36]
+    ldr.w r8, [r3, #36]
     str.n r4, [r1, #32]
-    str.n r6, [r0, #32]
-    sbcs.w r4, r5, lr
-    movw r6, #0x5c78
-    movt r6, #0x7bc6
-    umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #40]
-    ldr.w lr, [r3, #40]
+    str.n r5, [r0, #32]
+    sbcs.w r4, lr, r8
+    movw r5, #0x5c78
+    movt r5, #0x7bc6
+    umaal r4, r6, r5, r7
+    umaal lr, r12, r8, r9
+    ldr.n r5, [r2, #40]
+    ldr.w r8, [r3, #40]
     str.n r4, [r1, #36]
-    str.n r5, [r0, #36]
-    sbcs.w r4, r6, lr
-    movw r5, #0x2056
-    movt r5, #0x81c5
-    umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #44]
-    ldr.w lr, [r3, #44]
+    str.w lr, [r0, #36]
+    sbcs.w r4, r5, r8
+    movw lr, #0x2056
+    movt lr, #0x81c5
+    umaal r4, r6, lr, r7
+    umaal r5, r12, r8, r9
+    ldr.w lr, [r2, #44]
+    ldr.w r8, [r3, #44]
     str.n r4, [r1, #40]
-    str.n r6, [r0, #40]
-    sbcs.w r4, r5, lr
-    movw r6, #0x5fd6
-    movt r6, #0x6cfc
-    umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #48]
-    ldr.w lr, [r3, #48]
+    str.n r5, [r0, #40]
+    sbcs.w r4, lr, r8
+    movw r5, #0x5fd6
+    movt r5, #0x6cfc
+    umaal r4, r6, r5, r7
+    umaal lr, r12, r8, r9
+    ldr.n r5, [r2, #48]
+    ldr.w r8, [r3, #48]
     str.n r4, [r1, #44]
-    str.n r5, [r0, #44]
-    sbcs.w r4, r6, lr
-    movw r5, #0x7344
-    movt r5, #0x2717
-    umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #52]
-    ldr.w lr, [r3, #52]
+    str.w lr, [r0, #44]
+    sbcs.w r4, r5, r8
+    movw lr, #0x7344
+    movt lr, #0x2717
+    umaal r4, r6, lr, r7
+    umaal r5, r12, r8, r9
+    ldr.w lr, [r2, #52]
+    ldr.w r8, [r3, #52]
     str.n r4, [r1, #48]
-    str.n r6, [r0, #48]
-    sbcs.w r4, r5, lr
-    movw r6, #0x341f
-    movt r6, #2
-    umaal r4, r12, r6, r8
-    ldr.w r6, [r2, #56]
-    ldr.w r12, [r3, #56]
-    ldr.w r8, [r2, #60]
-    str.w r4, [r1, #52]
-    umaal r5, r9, lr, r7
-    str.w r5, [r0, #52]
-    subs.w r4, r6, r12
+    str.n r5, [r0, #48]
+    sbcs.w r4, lr, r8
+    movw r5, #0x341f
+    movt r5, #2
+    umaal r4, r6, r5, r7
+    ldr.n r5, [r2, #56]
+    ldr.n r6, [r3, #56]
+    ldr.n r7, [r2, #60]
+    str.n r4, [r1, #52]
+    umaal lr, r12, r8, r9
+    str.w lr, [r0, #52]
+    subs.w lr, r5, r6
+    mov.w r12, #0
+    mov.w r4, #0xffffffff
+    mov.w r8, #4
+    umaal lr, r12, r4, r8
+    str.w lr, [r1, #56]
     mov.w lr, #0
-    mov.w r5, #0xffffffff
-    mov.w r9, #4
-    umaal r4, lr, r5, r9
-    str.w r4, [r1, #56]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    ldr.w r12, [r3, #60]
-    str.w r6, [r0, #56]
-    sbcs.w r6, r8, r12
-    umaal r6, lr, r5, r9
-    str.w r6, [r1, #60]
-    umaal r8, r4, r12, r7
-    ldr.w r6, [r2, #64]
-    ldr.w r12, [r3, #64]
-    str.w r8, [r0, #60]
-    sbcs.w r8, r6, r12
-    umaal r8, lr, r5, r9
-    str.w r8, [r1, #64]
-    umaal r6, r4, r12, r7
-    ldr.w r12, [r2, #68]
-    ldr.w r8, [r3, #68]
-    str.w r6, [r0, #64]
-    sbcs.w r6, r12, r8
-    umaal r6, lr, r5, r9
-    str.w r6, [r1, #68]
-    umaal r12, r4, r8, r7
-    ldr.w r6, [r2, #72]
-    ldr.w r8, [r3, #72]
-    str.w r12, [r0, #68]
-    sbcs.w r12, r6, r8
-    umaal r12, lr, r5, r9
-    str.w r12, [r1, #72]
-    umaal r6, r4, r8, r7
-    ldr.w r12, [r2, #76]
-    ldr.w r8, [r3, #76]
-    str.w r6, [r0, #72]
-    sbcs.w r6, r12, r8
-    umaal r6, lr, r5, r9
-    umaal r12, r4, r8, r7
-    ldr.w r5, [r2, #80]
-    ldr.w r8, [r3, #80]
-    str.w r6, [r1, #76]
-    str.w r12, [r0, #76]
-    sbcs.w r6, r5, r8
-    mvn.w r12, #0x1d000000
-    umaal r6, lr, r12, r9
-    umaal r5, r4, r8, r7
-    ldr.w r12, [r2, #84]
-    ldr.w r8, [r3, #84]
-    str.n r6, [r1, #80]
-    str.n r5, [r0, #80]
-    sbcs.w r5, r12, r8
-    movw r6, #0x767a
-    movt r6, #0xfdc1
     umaal r5, lr, r6, r9
-    umaal r12, r4, r8, r7
-    ldr.w r6, [r2, #88]
-    ldr.w r8, [r3, #88]
-    str.w r5, [r1, #84]
-    str.w r12, [r0, #84]
-    sbcs.w r5, r6, r8
-    movw r12, #0xaea3
-    movt r12, #0x3158
-    umaal r5, lr, r12, r9
-    umaal r6, r4, r8, r7
-    ldr.w r12, [r2, #92]
-    ldr.w r8, [r3, #92]
-    str.n r5, [r1, #88]
-    str.n r6, [r0, #88]
-    sbcs.w r5, r12, r8
-    movw r6, #0x5c78
-    movt r6, #0x7bc6
+    ldr.n r6, [r3, #60]
+    str.n r5, [r0, #56]
+    sbcs.w r5, r7, r6
+    umaal r5, r12, r4, r8
+    str.n r5, [r1, #60]
+    umaal r7, lr, r6, r9
+    ldr.n r5, [r2, #64]
+    ldr.n r6, [r3, #64]
+    str.n r7, [r0, #60]
+    sbcs.w r7, r5, r6
+    umaal r7, r12, r4, r8
+    str.n r7, [r1, #64]
     umaal r5, lr, r6, r9
-    umaal r12, r4, r8, r7
-    ldr.w r6, [r2, #96]
-    ldr.w r8, [r3, #96]
-    str.w r5, [r1, #92]
-    str.w r12, [r0, #92]
-    sbcs.w r5, r6, r8
-    movw r12, #0x2056
-    movt r12, #0x81c5
-    umaal r5, lr, r12, r9
-    umaal r6, r4, r8, r7
-    ldr.w r12, [r2, #100]
-    ldr.w r8, [r3, #100]
-    str.n r5, [r1, #96]
-    str.n r6, [r0, #96]
-    sbcs.w r5, r12, r8
-    movw r6, #0x5fd6
-    movt r6, #0x6cfc
-    umaal r5, lr, r6, r9
-    umaal r12, r4, r8, r7
-    ldr.w r6, [r2, #104]
-    ldr.w r8, [r3, #104]
+    ldr.n r6, [r2, #68]
+    ldr.n r7, [r3, #68]
+    str.n r5, [r0, #64]
+    sbcs.w r5, r6, r7
+    umaal r5, r12, r4, r8
+    str.n r5, [r1, #68]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #72]
+    ldr.n r7, [r3, #72]
+    str.n r6, [r0, #68]
+    sbcs.w r6, r5, r7
+    umaal r6, r12, r4, r8
+    str.n r6, [r1, #72]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #76]
+    ldr.n r7, [r3, #76]
+    str.n r5, [r0, #72]
+    sbcs.w r5, r6, r7
+    umaal r5, r12, r4, r8
+    umaal r6, lr, r7, r9
+    ldr.n r4, [r2, #80]
+    ldr.n r7, [r3, #80]
+    str.n r5, [r1, #76]
+    str.n r6, [r0, #76]
+    sbcs.w r5, r4, r7
+    mvn.w r6, #0x1d000000
+    umaal r5, r12, r6, r8
+    umaal r4, lr, r7, r9
+    ldr.n r6, [r2, #84]
+    ldr.n r7, [r3, #84]
+    str.n r5, [r1, #80]
+    str.n r4, [r0, #80]
+    sbcs.w r4, r6, r7
+    movw r5, #0x767a
+    movt r5, #0xfdc1
+    umaal r4, r12, r5, r8
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #88]
+    ldr.n r7, [r3, #88]
+    str.n r4, [r1, #84]
+    str.n r6, [r0, #84]
+    sbcs.w r4, r5, r7
+    movw r6, #0xaea3
+    movt r6, #0x3158
+    umaal r4, r12, r6, r8
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #92]
+    ldr.n r7, [r3, #92]
+    str.n r4, [r1, #88]
+    str.n r5, [r0, #88]
+    sbcs.w r4, r6, r7
+    movw r5, #0x5c78
+    movt r5, #0x7bc6
+    umaal r4, r12, r5, r8
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #96]
+    ldr.n r7, [r3, #96]
+    str.n r4, [r1, #92]
+    str.n r6, [r0, #92]
+    sbcs.w r4, r5, r7
+    movw r6, #0x2056
+    movt r6, #0x81c5
+    umaal r4, r12, r6, r8
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #100]
+    ldr.n r7, [r3, #100]
+    str.n r4, [r1, #96]
+    str.n r5, [r0, #96]
+    sbcs.w r4, r6, r7
+    movw r5, #0x5fd6
+    movt r5, #0x6cfc
+    umaal r4, r12, r5, r8
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #104]
+    ldr.n r7, [r3, #104]
     ldr.n r2, [r2, #108]
     ldr.n r3, [r3, #108]
-    str.w r5, [r1, #100]
-    str.w r12, [r0, #100]
-    sbcs.w r5, r6, r8
-    movw r12, #0x7344
-    movt r12, #0x2717
-    umaal r5, lr, r12, r9
-    umaal r6, r4, r8, r7
-    sbcs.w r12, r2, r3
-    movw r8, #0x341f
-    movt r8, #2
-    umaal r12, lr, r8, r9
-    umaal r2, r4, r3, r7
-    str.n r5, [r1, #104]
-    str.n r6, [r0, #104]
-    str.w r12, [r1, #108]
-    str.w r2, [r0, #108]
+    str.n r4, [r1, #100]
+    str.n r6, [r0, #100]
+    sbcs.w r4, r5, r7
+    movw r6, #0x7344
+    movt r6, #0x2717
+    umaal r4, r12, r6, r8
+    umaal r5, lr, r7, r9
+    sbcs.w r6, r2, r3
+    movw r7, #0x341f
+    movt r7, #2
+    umaal r6, r12, r7, r8
+    umaal r2, lr, r3, r9
+    str.n r4, [r1, #104]
+    str.n r5, [r0, #104]
+    str.n r6, [r1, #108]
+    str.n r2, [r0, #108]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .cfi_endproc
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

@@ -59,760 +59,760 @@ sike_fp_mul:
     .cfi_def_cfa_offset 212
     .endif
     .set .Lspare, 148
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.n r3, [r2, #0]
-    ldr.n r4, [r2, #4]
-    ldr.n r5, [r2, #8]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.n r3, [r1, #8]
+    ldr.w r11, [r1, #12]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [r2, #4]
+    ldr.n r6, [r2, #8]
     str.n r0, [sp, #0]
     str.n r1, [sp, #4]
-    str.n r3, [sp, #8]
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #12]
-    keep 0, r4
-    umull r0, r6, lr, r3
-    umull r10, r11, r8, r3
-    umull r3, r7, r9, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r4, [r2, #12]
+    str.n r4, [sp, #8]
+    umull r0, r1, lr, r4
+    str.n r0, [sp, #12]
+    keep 0, r5
+    umull r0, r12, r10, r4
+    umull r8, r7, r3, r4
+    umull r9, r4, r11, r4
+    umaal r0, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r4, r11, r5
+    ldr.n r5, [r2, #12]
     str.n r0, [sp, #16]
-    umaal r1, r6, r12, r5
-    str.n r5, [sp, #20]
+    umaal r1, r12, lr, r6
+    str.n r6, [sp, #20]
     str.n r1, [sp, #24]
-    umaal r6, r10, lr, r5
-    umaal r10, r3, r8, r5
-    umaal r3, r7, r9, r5
+    umaal r12, r8, r10, r6
+    umaal r8, r9, r3, r6
+    umaal r9, r4, r11, r6
     ldr.n r0, [r2, #16]
-    str.n r4, [sp, #28]
-    umaal r6, r11, r12, r4
-    str.w r6, [sp, #32]
-    umaal r11, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    str.n r5, [sp, #28]
+    umaal r12, r7, lr, r5
+    str.w r12, [sp, #32]
+    umaal r7, r8, r10, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r4, r11, r5
     ldr.n r1, [r2, #20]
-    ldr.n r4, [r2, #24]
+    ldr.n r5, [r2, #24]
     str.w r0, [sp, #36]
-    mov.w r5, #0
-    umaal r11, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
+    mov.w r12, #0
+    umaal r7, r12, lr, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r9, r3, r0
+    umaal r9, r4, r11, r0
     ldr.n r0, [r2, #28]
     str.n r1, [sp, #40]
-    mov.w r6, #0
-    umaal r5, r6, r12, r1
-    umaal r6, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    mov.w r1, #0
-    umaal r6, r1, r12, r4
+    movs.n r6, #0
+    umaal r12, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r3, r1
+    umaal r9, r4, r11, r1
+    movs.n r1, #0
+    umaal r6, r1, lr, r5
     str.w r6, [sp, #44]
-    umaal r1, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    keep 1, r4
+    umaal r1, r8, r10, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r4, r11, r5
+    keep 1, r5
     keep 2, r0
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r10, lr, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
+    movs.n r5, #0
+    umaal r1, r5, lr, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r9, r3, r0
+    umaal r9, r4, r11, r0
     ldr.n r0, [r2, #32]
     ldr.n r6, [r2, #36]
-    str.w r1, [sp, #48]
-    mov.w r1, #0
-    umaal r4, r1, r12, r0
-    str.w r4, [sp, #52]
-    umaal r1, r10, lr, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
+    str.n r1, [sp, #48]
+    movs.n r1, #0
+    umaal r5, r1, lr, r0
+    str.n r5, [sp, #52]
+    umaal r1, r8, r10, r0
+    umaal r8, r9, r3, r0
+    umaal r9, r4, r11, r0
     keep 3, r0
     keep 4, r6
-    mov.w r0, #0
-    umaal r1, r0, r12, r6
-    umaal r0, r10, lr, r6
-    umaal r10, r3, r8, r6
-    umaal r3, r7, r9, r6
-    ldr.n r4, [r2, #40]
+    movs.n r0, #0
+    umaal r1, r0, lr, r6
+    umaal r0, r8, r10, r6
+    umaal r8, r9, r3, r6
+    umaal r9, r4, r11, r6
+    ldr.n r5, [r2, #40]
     ldr.n r6, [r2, #44]
-    str.w r1, [sp, #56]
-    keep 5, r4
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r4, [r2, #48]
+    str.n r1, [sp, #56]
+    keep 5, r5
+    movs.n r1, #0
+    umaal r0, r1, lr, r5
+    umaal r1, r8, r10, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r4, r11, r5
+    ldr.n r5, [r2, #48]
     str.n r0, [sp, #60]
-    mov.w r0, #0
-    umaal r1, r0, r12, r6
+    movs.n r0, #0
+    umaal r1, r0, lr, r6
     str.w r1, [sp, #64]
-    umaal r0, r10, lr, r6
-    umaal r10, r3, r8, r6
-    umaal r3, r7, r9, r6
+    umaal r0, r8, r10, r6
+    umaal r8, r9, r3, r6
+    umaal r9, r4, r11, r6
     ldr.n r1, [r2, #52]
-    str.n r4, [sp, #68]
+    str.n r5, [sp, #68]
     keep 6, r6
-    mov.w r6, #0
-    umaal r0, r6, r12, r4
-    umaal r6, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r4, [r2, #56]
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r4, r11, r5
+    ldr.n r5, [r2, #56]
     ldr.n r2, [r2, #60]
     str.n r0, [sp, #72]
     str.n r1, [sp, #76]
-    mov.w r0, #0
-    umaal r6, r0, r12, r1
-    umaal r0, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r0, #0
+    umaal r6, r0, lr, r1
+    umaal r0, r8, r10, r1
+    umaal r8, r9, r3, r1
+    umaal r9, r4, r11, r1
     ldr.n r1, [sp, #4]
     str.n r6, [sp, #80]
-    str.w r4, [sp, #84]
-    mov.w r6, #0
-    umaal r0, r6, r12, r4
+    str.n r5, [sp, #84]
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
     str.w r0, [sp, #88]
-    umaal r6, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    mov.w r0, #0
-    umaal r6, r0, r12, r2
-    umaal r0, r10, lr, r2
-    umaal r10, r3, r8, r2
-    umaal r3, r7, r9, r2
+    umaal r6, r8, r10, r5
+    umaal r8, r9, r3, r5
+    umaal r9, r4, r11, r5
+    movs.n r0, #0
+    umaal r6, r0, lr, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r9, r3, r2
+    umaal r9, r4, r11, r2
     str.n r2, [sp, #92]
     str.n r6, [sp, #96]
-    str.w r0, [sp, #100]
-    str.w r10, [sp, #104]
-    str.w r7, [sp, #108]
-    mov.w r0, #0
-    ldr.w r12, [r1, #16]
+    str.n r0, [sp, #100]
+    str.w r8, [sp, #104]
+    str.n r4, [sp, #108]
+    movs.n r0, #0
+    ldr.n r2, [r1, #16]
     ldr.w lr, [r1, #20]
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
-    ldr.w r10, [r1, #32]
-    ldr.n r1, [r1, #36]
-    ldr.n r2, [sp, #8]
-    ldr.n r4, [sp, #44]
-    ldr.n r6, [sp, #48]
-    ldr.n r7, [sp, #52]
-    str.n r3, [sp, #112]
-    umaal r11, r0, r12, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r4, r8, r2
-    umaal r4, r6, r9, r2
-    ldr.w r3, [sp, #56]
-    str.w r11, [sp, #116]
-    umaal r6, r7, r10, r2
-    umaal r7, r3, r1, r2
-    mov.w r2, #0
-    fetch r11, 0
-    umaal r0, r2, r12, r11
-    umaal r2, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r11, [sp, #20]
-    str.w r0, [sp, #44]
-    mov.w r0, #0
-    umaal r2, r0, r12, r11
-    umaal r0, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r11, [sp, #28]
-    str.w r2, [sp, #48]
-    mov.w r2, #0
-    umaal r0, r2, r12, r11
-    umaal r2, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r11, [sp, #36]
-    str.w r0, [sp, #52]
-    mov.w r0, #0
-    umaal r2, r0, r12, r11
-    umaal r0, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r11, [sp, #40]
-    str.w r2, [sp, #56]
-    mov.w r2, #0
-    umaal r0, r2, r12, r11
-    umaal r2, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r11, [sp, #60]
-    str.w r0, [sp, #120]
-    fetch r0, 1
-    umaal r2, r11, r12, r0
-    umaal r11, r5, lr, r0
-    umaal r5, r4, r8, r0
-    umaal r4, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r1, r0
-    ldr.n r0, [sp, #64]
-    str.n r2, [sp, #60]
-    fetch r2, 2
-    umaal r11, r0, r12, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r4, r8, r2
-    umaal r4, r6, r9, r2
-    umaal r6, r7, r10, r2
-    umaal r7, r3, r1, r2
-    ldr.w r2, [sp, #72]
-    str.w r11, [sp, #64]
-    fetch r11, 3
-    umaal r0, r2, r12, r11
-    umaal r2, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r11, [sp, #80]
-    str.w r0, [sp, #72]
-    fetch r0, 4
-    umaal r2, r11, r12, r0
-    umaal r11, r5, lr, r0
-    umaal r5, r4, r8, r0
-    umaal r4, r6, r9, r0
-    umaal r6, r7, r10, r0
-    umaal r7, r3, r1, r0
-    ldr.n r0, [sp, #88]
-    str.n r2, [sp, #80]
-    fetch r2, 5
-    umaal r11, r0, r12, r2
-    umaal r0, r5, lr, r2
-    umaal r5, r4, r8, r2
-    umaal r4, r6, r9, r2
-    umaal r6, r7, r10, r2
-    umaal r7, r3, r1, r2
-    ldr.w r2, [sp, #96]
-    str.w r11, [sp, #88]
-    fetch r11, 6
-    umaal r0, r2, r12, r11
-    str.w r0, [sp, #96]
-    umaal r2, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r0, [sp, #100]
-    ldr.w r11, [sp, #68]
-    umaal r2, r0, r12, r11
-    str.w r2, [sp, #100]
-    umaal r0, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r2, [sp, #104]
-    ldr.w r11, [sp, #76]
-    umaal r0, r2, r12, r11
-    str.w r0, [sp, #104]
-    umaal r2, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r0, [sp, #112]
-    ldr.w r11, [sp, #84]
-    umaal r2, r0, r12, r11
-    str.w r2, [sp, #112]
-    umaal r0, r5, lr, r11
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    ldr.w r2, [sp, #108]
-    ldr.w r11, [sp, #92]
-    umaal r0, r2, r12, r11
-    ldr.w r12, [sp, #4]
-    str.w r0, [sp, #108]
-    umaal r2, r5, lr, r11
-    ldr.w lr, [r12, #40]
-    str.w r2, [sp, #124]
-    umaal r5, r4, r8, r11
-    umaal r4, r6, r9, r11
-    umaal r6, r7, r10, r11
-    str.n r5, [sp, #128]
-    str.n r4, [sp, #132]
-    str.w r6, [sp, #136]
-    umaal r7, r3, r1, r11
-    ldr.w r8, [r12, #44]
-    ldr.w r9, [r12, #48]
-    ldr.w r10, [r12, #52]
-    str.w r3, [sp, #140]
-    mov.w r0, #0
-    ldr.w r11, [r12, #56]
-    ldr.w r12, [r12, #60]
+    ldr.w r10, [r1, #24]
+    ldr.n r3, [r1, #28]
+    ldr.w r11, [r1, #32]
+    ldr.w r8, [r1, #36]
     ldr.n r1, [sp, #8]
-    ldr.n r2, [sp, #64]
-    ldr.n r3, [sp, #72]
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [sp, #48]
+    ldr.n r6, [sp, #52]
+    str.w r9, [sp, #112]
+    umaal r7, r0, r2, r1
+    umaal r0, r12, lr, r1
+    umaal r12, r4, r10, r1
+    umaal r4, r5, r3, r1
+    ldr.w r9, [sp, #56]
+    str.n r7, [sp, #116]
+    umaal r5, r6, r11, r1
+    umaal r6, r9, r8, r1
+    movs.n r1, #0
+    fetch r7, 0
+    umaal r0, r1, r2, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r7, [sp, #20]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r1, r0, r2, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r7, [sp, #28]
+    str.n r1, [sp, #48]
+    movs.n r1, #0
+    umaal r0, r1, r2, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r7, [sp, #36]
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r1, r0, r2, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r7, [sp, #40]
+    str.n r1, [sp, #56]
+    movs.n r1, #0
+    umaal r0, r1, r2, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r7, [sp, #60]
+    str.n r0, [sp, #120]
+    fetch r0, 1
+    umaal r1, r7, r2, r0
+    umaal r7, r12, lr, r0
+    umaal r12, r4, r10, r0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r9, r8, r0
+    ldr.n r0, [sp, #64]
+    str.n r1, [sp, #60]
+    fetch r1, 2
+    umaal r7, r0, r2, r1
+    umaal r0, r12, lr, r1
+    umaal r12, r4, r10, r1
+    umaal r4, r5, r3, r1
+    umaal r5, r6, r11, r1
+    umaal r6, r9, r8, r1
+    ldr.n r1, [sp, #72]
+    str.n r7, [sp, #64]
+    fetch r7, 3
+    umaal r0, r1, r2, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r7, [sp, #80]
+    str.n r0, [sp, #72]
+    fetch r0, 4
+    umaal r1, r7, r2, r0
+    umaal r7, r12, lr, r0
+    umaal r12, r4, r10, r0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, r11, r0
+    umaal r6, r9, r8, r0
+    ldr.n r0, [sp, #88]
+    str.n r1, [sp, #80]
+    fetch r1, 5
+    umaal r7, r0, r2, r1
+    umaal r0, r12, lr, r1
+    umaal r12, r4, r10, r1
+    umaal r4, r5, r3, r1
+    umaal r5, r6, r11, r1
+    umaal r6, r9, r8, r1
+    ldr.n r1, [sp, #96]
+    str.n r7, [sp, #88]
+    fetch r7, 6
+    umaal r0, r1, r2, r7
+    str.w r0, [sp, #96]
+    umaal r1, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r0, [sp, #100]
+    ldr.n r7, [sp, #68]
+    umaal r1, r0, r2, r7
+    str.w r1, [sp, #100]
+    umaal r0, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r1, [sp, #104]
+    ldr.n r7, [sp, #76]
+    umaal r0, r1, r2, r7
+    str.w r0, [sp, #104]
+    umaal r1, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r0, [sp, #112]
+    ldr.n r7, [sp, #84]
+    umaal r1, r0, r2, r7
+    str.w r1, [sp, #112]
+    umaal r0, r12, lr, r7
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    umaal r6, r9, r8, r7
+    ldr.n r1, [sp, #108]
+    ldr.n r7, [sp, #92]
+    umaal r0, r1, r2, r7
+    ldr.n r2, [sp, #4]
+    str.n r0, [sp, #108]
+    umaal r1, r12, lr, r7
+    ldr.n r0, [r2, #40]
+    str.n r1, [sp, #124]
+    umaal r12, r4, r10, r7
+    umaal r4, r5, r3, r7
+    umaal r5, r6, r11, r7
+    str.w r12, [sp, #128]
+    str.n r4, [sp, #132]
+    str.n r5, [sp, #136]
+    umaal r6, r9, r8, r7
+    ldr.w lr, [r2, #44]
+    ldr.w r10, [r2, #48]
+    ldr.w r11, [r2, #52]
+    str.w r9, [sp, #140]
+    movs.n r1, #0
+    ldr.w r12, [r2, #56]
+    ldr.w r8, [r2, #60]
+    ldr.n r2, [sp, #8]
+    ldr.n r3, [sp, #64]
+    ldr.w r9, [sp, #72]
     ldr.n r4, [sp, #80]
     ldr.n r5, [sp, #88]
-    str.n r7, [sp, #144]
-    umull r6, r7, lr, r1
+    str.n r6, [sp, #144]
+    umull r6, r7, r0, r2
     str.w r6, [sp, #4]
-    umaal r7, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
+    umaal r7, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r12, r2
     ldr.w r6, [sp, #96]
-    umaal r5, r6, r12, r1
-    fetch r1, 0
-    umaal r7, r0, lr, r1
-    umaal r0, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    umaal r5, r6, r12, r1
-    ldr.n r1, [sp, #20]
+    umaal r5, r6, r8, r2
+    fetch r2, 0
+    umaal r7, r1, r0, r2
+    umaal r1, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [sp, #20]
     str.n r7, [sp, #8]
-    mov.w r7, #0
-    umaal r0, r7, lr, r1
-    umaal r7, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    umaal r5, r6, r12, r1
-    ldr.n r1, [sp, #28]
-    str.n r0, [sp, #20]
-    mov.w r0, #0
-    umaal r7, r0, lr, r1
-    umaal r0, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    umaal r5, r6, r12, r1
-    ldr.n r1, [sp, #36]
+    movs.n r7, #0
+    umaal r1, r7, r0, r2
+    umaal r7, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [sp, #28]
+    str.n r1, [sp, #20]
+    movs.n r1, #0
+    umaal r7, r1, r0, r2
+    umaal r1, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [sp, #36]
     str.n r7, [sp, #28]
-    mov.w r7, #0
-    umaal r0, r7, lr, r1
-    umaal r7, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    umaal r5, r6, r12, r1
-    ldr.n r1, [sp, #40]
-    str.n r0, [sp, #36]
-    mov.w r0, #0
-    umaal r7, r0, lr, r1
-    umaal r0, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    umaal r5, r6, r12, r1
-    ldr.n r1, [sp, #100]
+    movs.n r7, #0
+    umaal r1, r7, r0, r2
+    umaal r7, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [sp, #40]
+    str.n r1, [sp, #36]
+    movs.n r1, #0
+    umaal r7, r1, r0, r2
+    umaal r1, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [sp, #100]
     str.n r7, [sp, #40]
     fetch r7, 1
-    umaal r0, r1, lr, r7
-    umaal r1, r2, r8, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    umaal r5, r6, r12, r7
+    umaal r1, r2, r0, r7
+    umaal r2, r3, lr, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
     ldr.n r7, [sp, #104]
-    str.n r0, [sp, #64]
-    fetch r0, 2
-    umaal r1, r7, lr, r0
-    umaal r7, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    umaal r5, r6, r12, r0
-    ldr.n r0, [sp, #112]
-    str.n r1, [sp, #72]
-    fetch r1, 3
-    umaal r7, r0, lr, r1
-    umaal r0, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    umaal r5, r6, r12, r1
-    ldr.n r1, [sp, #108]
+    str.n r1, [sp, #64]
+    fetch r1, 2
+    umaal r2, r7, r0, r1
+    umaal r7, r3, lr, r1
+    umaal r3, r9, r10, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    ldr.n r1, [sp, #112]
+    str.n r2, [sp, #72]
+    fetch r2, 3
+    umaal r7, r1, r0, r2
+    umaal r1, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [sp, #108]
     str.n r7, [sp, #80]
     fetch r7, 4
-    umaal r0, r1, lr, r7
-    umaal r1, r2, r8, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    umaal r5, r6, r12, r7
+    umaal r1, r2, r0, r7
+    umaal r2, r3, lr, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
     ldr.n r7, [sp, #124]
-    str.n r0, [sp, #88]
-    fetch r0, 5
-    umaal r1, r7, lr, r0
-    umaal r7, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
-    umaal r5, r6, r12, r0
-    ldr.n r0, [sp, #128]
-    str.n r1, [sp, #96]
-    fetch r1, 6
-    umaal r7, r0, lr, r1
+    str.n r1, [sp, #88]
+    fetch r1, 5
+    umaal r2, r7, r0, r1
+    umaal r7, r3, lr, r1
+    umaal r3, r9, r10, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    ldr.n r1, [sp, #128]
+    str.n r2, [sp, #96]
+    fetch r2, 6
+    umaal r7, r1, r0, r2
     str.w r7, [sp, #100]
-    umaal r0, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    umaal r5, r6, r12, r1
-    ldr.n r1, [sp, #132]
+    umaal r1, r3, lr, r2
+    umaal r3, r9, r10, r2
+    umaal r9, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    ldr.n r2, [sp, #132]
     ldr.n r7, [sp, #68]
-    umaal r0, r1, lr, r7
-    str.w r0, [sp, #68]
-    umaal r1, r2, r8, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    umaal r5, r6, r12, r7
-    ldr.n r0, [sp, #136]
+    umaal r1, r2, r0, r7
+    str.w r1, [sp, #68]
+    umaal r2, r3, lr, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    ldr.n r1, [sp, #136]
     ldr.n r7, [sp, #76]
-    umaal r1, r0, lr, r7
-    str.w r1, [sp, #76]
-    umaal r0, r2, r8, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    umaal r5, r6, r12, r7
-    ldr.n r1, [sp, #144]
+    umaal r2, r1, r0, r7
+    str.w r2, [sp, #76]
+    umaal r1, r3, lr, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    ldr.n r2, [sp, #144]
     ldr.n r7, [sp, #84]
-    umaal r0, r1, lr, r7
-    str.w r0, [sp, #84]
-    umaal r1, r2, r8, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    umaal r5, r6, r12, r7
-    ldr.n r0, [sp, #140]
+    umaal r1, r2, r0, r7
+    str.w r1, [sp, #84]
+    umaal r2, r3, lr, r7
+    umaal r3, r9, r10, r7
+    umaal r9, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    ldr.n r1, [sp, #140]
     ldr.n r7, [sp, #92]
-    umaal r1, r0, lr, r7
-    umaal r0, r2, r8, r7
-    ldr.w lr, [sp, #52]
-    ldr.w r8, [sp, #12]
-    str.w r1, [sp, #92]
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    umaal r5, r6, r12, r7
-    str.n r0, [sp, #104]
-    str.n r2, [sp, #108]
-    str.n r3, [sp, #112]
+    umaal r2, r1, r0, r7
+    umaal r1, r3, lr, r7
+    ldr.n r0, [sp, #52]
+    ldr.w lr, [sp, #12]
+    str.n r2, [sp, #92]
+    umaal r3, r9, r10, r7
+    umaal r9, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    str.n r1, [sp, #104]
+    str.n r3, [sp, #108]
+    str.w r9, [sp, #112]
     str.n r4, [sp, #124]
-    mov.w r0, #0
-    mov.w r12, #0xac000000
+    movs.n r1, #0
+    mov.w r10, #0xac000000
     @ Montgomery reduction
-    umaal lr, r0, r8, r12
-    str.w r6, [sp, #128]
-    movw r1, #0xe7a0
-    movt r1, #0x2211
-    str.w r5, [sp, #132]
-    mov.w r2, #0
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #16]
-    str.w lr, [sp, #12]
-    umaal r0, r9, r10, r12
-    ldr.w lr, [sp, #120]
-    ldr.w r11, [sp, #24]
-    ldr.n r3, [sp, #4]
-    ldr.n r4, [sp, #32]
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #116]
-    ldr.w r7, [sp, #60]
-    keep 2, r1
-    umaal r9, lr, r11, r12
-    umaal lr, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r0, r2, r8, r1
-    str.w r0, [sp, #4]
-    umaal r2, r9, r10, r1
-    umaal r9, lr, r11, r1
-    umaal lr, r3, r4, r1
-    umaal r3, r5, r6, r1
-    movw r0, #0x5bda
-    movt r0, #0x1308
-    mov.w r1, #0
-    umaal r2, r1, r8, r0
-    str.w r2, [sp, #8]
-    umaal r1, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r3, r4, r0
-    umaal r3, r5, r6, r0
-    keep 3, r0
-    movw r0, #0x7daf
-    movt r0, #0x7b7e
-    umaal r1, r7, r8, r0
+    umaal r0, r1, lr, r10
+    str.n r6, [sp, #128]
+    movw r11, #0xe7a0
+    movt r11, #0x2211
+    str.n r5, [sp, #132]
+    movs.n r2, #0
+    ldr.n r3, [sp, #56]
+    ldr.w r12, [sp, #16]
+    str.n r0, [sp, #12]
+    umaal r1, r3, r12, r10
+    ldr.n r0, [sp, #120]
+    ldr.n r4, [sp, #24]
+    ldr.n r5, [sp, #4]
+    ldr.w r8, [sp, #32]
+    ldr.n r6, [sp, #8]
+    ldr.w r9, [sp, #116]
+    ldr.n r7, [sp, #60]
+    keep 2, r11
+    umaal r3, r0, r4, r10
+    umaal r0, r5, r8, r10
+    umaal r5, r6, r9, r10
+    umaal r1, r2, lr, r11
+    str.w r1, [sp, #4]
+    umaal r2, r3, r12, r11
+    umaal r3, r0, r4, r11
+    umaal r0, r5, r8, r11
+    umaal r5, r6, r9, r11
+    movw r11, #0x5bda
+    movt r11, #0x1308
+    movs.n r1, #0
+    umaal r2, r1, lr, r11
+    str.n r2, [sp, #8]
+    umaal r1, r3, r12, r11
+    umaal r3, r0, r4, r11
+    umaal r0, r5, r8, r11
+    umaal r5, r6, r9, r11
+    keep 3, r11
+    movw r11, #0x7daf
+    movt r11, #0x7b7e
+    umaal r1, r7, lr, r11
     str.w r1, [sp, #16]
-    umaal r7, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r3, r4, r0
-    umaal r3, r5, r6, r0
-    keep 4, r0
-    movw r0, #0xf6c8
-    movt r0, #0x1b9b
-    keep 5, r0
-    mov.w r1, #0
-    umaal r7, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r3, r4, r0
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #20]
+    umaal r7, r3, r12, r11
+    umaal r3, r0, r4, r11
+    umaal r0, r5, r8, r11
+    umaal r5, r6, r9, r11
+    keep 4, r11
+    movw r11, #0xf6c8
+    movt r11, #0x1b9b
+    keep 5, r11
+    movs.n r1, #0
+    umaal r7, r1, lr, r11
+    umaal r1, r3, r12, r11
+    umaal r3, r0, r4, r11
+    umaal r0, r5, r8, r11
+    umaal r5, r6, r9, r11
+    ldr.w r11, [sp, #20]
     ldr.n r2, [sp, #28]
     str.w r7, [sp, #24]
     movw r7, #0xa4d0
     movt r7, #0xda77
-    umaal r1, r0, r8, r7
-    umaal r0, r9, r10, r7
-    umaal r9, lr, r11, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r5, r6, r7
+    umaal r1, r11, lr, r7
+    umaal r11, r3, r12, r7
+    umaal r3, r0, r4, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r6, r9, r7
     keep 6, r7
     movw r7, #0xc6bd
     movt r7, #0x6045
-    umaal r0, r2, r8, r7
-    umaal r2, r9, r10, r7
-    umaal r9, lr, r11, r7
-    umaal lr, r3, r4, r7
-    str.w r7, [sp, #20]
-    umaal r3, r5, r6, r7
+    umaal r11, r2, lr, r7
+    umaal r2, r3, r12, r7
+    umaal r3, r0, r4, r7
+    umaal r0, r5, r8, r7
+    str.n r7, [sp, #20]
+    umaal r5, r6, r9, r7
     ldr.n r7, [sp, #36]
-    str.n r0, [sp, #28]
-    movw r0, #0x1e1e
-    movt r0, #0x4181
-    umaal r2, r7, r8, r0
-    umaal r7, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r3, r4, r0
-    str.w r0, [sp, #32]
-    umaal r3, r5, r6, r0
-    ldr.n r0, [sp, #40]
-    str.n r2, [sp, #36]
+    str.w r11, [sp, #28]
+    movw r11, #0x1e1e
+    movt r11, #0x4181
+    umaal r2, r7, lr, r11
+    umaal r7, r3, r12, r11
+    umaal r3, r0, r4, r11
+    umaal r0, r5, r8, r11
+    str.w r11, [sp, #32]
+    umaal r5, r6, r9, r11
+    ldr.w r11, [sp, #40]
+    str.w r2, [sp, #36]
     movw r2, #0x66f5
     movt r2, #64
-    umaal r7, r0, r8, r2
-    umaal r0, r9, r10, r2
-    umaal r9, lr, r11, r2
-    umaal lr, r3, r4, r2
-    ldr.w r8, [sp, #44]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #48]
-    ldr.n r4, [sp, #36]
+    umaal r7, r11, lr, r2
+    umaal r11, r3, r12, r2
+    umaal r3, r0, r4, r2
+    umaal r0, r5, r8, r2
+    ldr.w lr, [sp, #44]
+    ldr.w r12, [sp, #28]
+    ldr.n r4, [sp, #48]
+    ldr.w r8, [sp, #36]
     str.n r2, [sp, #52]
-    umaal r3, r5, r6, r2
-    str.w lr, [sp, #40]
-    str.w r5, [sp, #56]
-    mov.w r2, #0
-    umaal r1, r2, r8, r12
-    umaal r2, r10, r11, r12
-    str.w r3, [sp, #60]
-    mov.w r3, #0
-    ldr.w lr, [sp, #12]
-    ldr.n r5, [sp, #4]
-    ldr.n r6, [sp, #8]
-    str.w r1, [sp, #44]
-    umaal r10, r4, lr, r12
-    umaal r4, r7, r5, r12
-    umaal r7, r0, r6, r12
-    fetch r1, 2
-    umaal r2, r3, r8, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, lr, r1
-    umaal r4, r7, r5, r1
-    umaal r7, r0, r6, r1
-    mov.w r1, #0
-    fetch r12, 3
-    str.w r2, [sp, #4]
-    umaal r3, r1, r8, r12
-    ldr.n r2, [sp, #64]
-    str.n r3, [sp, #8]
-    umaal r1, r10, r11, r12
-    umaal r10, r4, lr, r12
-    umaal r4, r7, r5, r12
-    umaal r7, r0, r6, r12
-    mov.w r3, #0
-    fetch r12, 4
-    umaal r1, r3, r8, r12
-    umaal r3, r10, r11, r12
-    umaal r10, r4, lr, r12
-    umaal r4, r7, r5, r12
-    umaal r7, r0, r6, r12
-    fetch r12, 5
-    keep 0, r1
-    umaal r3, r2, r8, r12
-    umaal r2, r10, r11, r12
-    umaal r10, r4, lr, r12
-    umaal r4, r7, r5, r12
-    umaal r7, r0, r6, r12
-    ldr.w r1, [sp, #0]
-    ldr.w r12, [sp, #40]
-    str.w r3, [r1, #0]
-    fetch r3, 6
-    umaal r2, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, lr, r3
-    umaal r4, r7, r5, r3
-    umaal r7, r0, r6, r3
-    ldr.w r3, [sp, #20]
-    umaal r9, r12, r8, r3
-    keep 1, r9
-    umaal r12, r10, r11, r3
-    umaal r10, r4, lr, r3
-    umaal r4, r7, r5, r3
-    umaal r7, r0, r6, r3
-    ldr.w r9, [sp, #60]
-    ldr.w r3, [sp, #32]
-    umaal r12, r9, r8, r3
-    str.w r12, [sp, #0]
-    umaal r9, r10, r11, r3
-    umaal r10, r4, lr, r3
-    umaal r4, r7, r5, r3
-    umaal r7, r0, r6, r3
-    ldr.w r12, [sp, #56]
-    ldr.w r3, [sp, #52]
-    umaal r9, r12, r8, r3
-    umaal r12, r10, r11, r3
-    umaal r10, r4, lr, r3
-    umaal r4, r7, r5, r3
-    umaal r7, r0, r6, r3
-    ldr.n r3, [sp, #76]
-    ldr.n r5, [sp, #84]
-    ldr.w r6, [sp, #92]
-    ldr.w lr, [sp, #72]
-    ldr.w r8, [sp, #16]
-    ldr.w r11, [sp, #24]
-    adds.w r3, r4, r3
-    adcs.w r4, r7, r5
-    adcs.n r0, r6
-    str.n r3, [sp, #12]
-    str.n r4, [sp, #28]
-    str.n r0, [sp, #36]
-    mov.w r0, #0xac000000
-    umaal r2, lr, r8, r0
-    fetch r3, 1
-    ldr.n r4, [sp, #0]
-    ldr.n r5, [sp, #44]
+    umaal r5, r6, r9, r2
+    str.n r0, [sp, #40]
+    str.n r6, [sp, #56]
+    movs.n r0, #0
+    umaal r1, r0, lr, r10
+    umaal r0, r12, r4, r10
+    str.n r5, [sp, #60]
+    movs.n r2, #0
+    ldr.n r5, [sp, #12]
     ldr.n r6, [sp, #4]
+    ldr.w r9, [sp, #8]
+    str.n r1, [sp, #44]
+    umaal r12, r8, r5, r10
+    umaal r8, r7, r6, r10
+    umaal r7, r11, r9, r10
+    fetch r1, 2
+    umaal r0, r2, lr, r1
+    umaal r2, r12, r4, r1
+    umaal r12, r8, r5, r1
+    umaal r8, r7, r6, r1
+    umaal r7, r11, r9, r1
+    movs.n r1, #0
+    fetch r10, 3
+    str.n r0, [sp, #4]
+    umaal r2, r1, lr, r10
+    ldr.n r0, [sp, #64]
+    str.n r2, [sp, #8]
+    umaal r1, r12, r4, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r7, r6, r10
+    umaal r7, r11, r9, r10
+    mov.w r10, #0
+    fetch r2, 4
+    umaal r1, r10, lr, r2
+    umaal r10, r12, r4, r2
+    umaal r12, r8, r5, r2
+    umaal r8, r7, r6, r2
+    umaal r7, r11, r9, r2
+    fetch r2, 5
+    keep 0, r1
+    umaal r10, r0, lr, r2
+    umaal r0, r12, r4, r2
+    umaal r12, r8, r5, r2
+    umaal r8, r7, r6, r2
+    umaal r7, r11, r9, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #40]
+    str.w r10, [r1, #0]
+    fetch r10, 6
+    umaal r0, r3, lr, r10
+    umaal r3, r12, r4, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r7, r6, r10
+    umaal r7, r11, r9, r10
+    ldr.w r10, [sp, #20]
+    umaal r3, r2, lr, r10
+    keep 1, r3
+    umaal r2, r12, r4, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r7, r6, r10
+    umaal r7, r11, r9, r10
+    ldr.w r10, [sp, #60]
+    ldr.n r3, [sp, #32]
+    umaal r2, r10, lr, r3
+    str.n r2, [sp, #0]
+    umaal r10, r12, r4, r3
+    umaal r12, r8, r5, r3
+    umaal r8, r7, r6, r3
+    umaal r7, r11, r9, r3
+    ldr.n r2, [sp, #56]
+    ldr.n r3, [sp, #52]
+    umaal r10, r2, lr, r3
+    umaal r2, r12, r4, r3
+    umaal r12, r8, r5, r3
+    umaal r8, r7, r6, r3
+    umaal r7, r11, r9, r3
+    ldr.n r3, [sp, #76]
+    ldr.n r4, [sp, #84]
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #72]
+    ldr.w lr, [sp, #16]
+    ldr.w r9, [sp, #24]
+    adds.w r3, r8, r3
+    adcs.n r7, r4
+    adcs.w r5, r11, r5
+    str.n r3, [sp, #12]
+    str.n r7, [sp, #28]
+    str.n r5, [sp, #36]
+    mov.w r3, #0xac000000
+    umaal r0, r6, lr, r3
+    fetch r11, 1
+    ldr.w r8, [sp, #0]
+    ldr.n r4, [sp, #44]
+    ldr.n r5, [sp, #4]
     ldr.n r7, [sp, #8]
-    str.w r2, [r1, #4]
-    umaal lr, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r9, r6, r0
-    umaal r9, r12, r7, r0
-    fetch r2, 0
-    umaal r12, r10, r2, r0
-    fetch r0, 2
-    ldr.w r2, [sp, #80]
-    umaal lr, r2, r8, r0
-    str.w lr, [r1, #8]
-    umaal r2, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r9, r6, r0
-    umaal r9, r12, r7, r0
-    fetch lr, 0
-    umaal r12, r10, lr, r0
-    fetch r0, 3
-    ldr.w lr, [sp, #88]
-    umaal r2, lr, r8, r0
-    str.w r2, [r1, #12]
-    umaal lr, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r9, r6, r0
-    umaal r9, r12, r7, r0
-    fetch r2, 0
-    umaal r12, r10, r2, r0
-    fetch r0, 4
-    ldr.w r2, [sp, #96]
-    umaal lr, r2, r8, r0
-    str.w lr, [r1, #16]
-    umaal r2, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r9, r6, r0
-    umaal r9, r12, r7, r0
-    fetch lr, 0
-    umaal r12, r10, lr, r0
-    fetch r0, 5
-    ldr.w lr, [sp, #100]
-    umaal r2, lr, r8, r0
-    str.w r2, [r1, #20]
-    umaal lr, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r9, r6, r0
-    umaal r9, r12, r7, r0
-    fetch r2, 0
-    umaal r12, r10, r2, r0
-    fetch r0, 6
-    ldr.w r2, [sp, #68]
-    umaal lr, r2, r8, r0
-    str.w lr, [r1, #24]
-    umaal r2, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r9, r6, r0
-    umaal r9, r12, r7, r0
-    fetch lr, 0
-    umaal r12, r10, lr, r0
-    ldr.w r0, [sp, #12]
-    ldr.w lr, [sp, #20]
-    umaal r2, r0, r8, lr
-    str.w r2, [r1, #28]
-    umaal r0, r3, r11, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r9, r6, lr
-    umaal r9, r12, r7, lr
-    fetch r2, 0
-    umaal r12, r10, r2, lr
-    ldr.w r2, [sp, #28]
-    ldr.w lr, [sp, #32]
-    umaal r0, r2, r8, lr
-    str.w r0, [r1, #32]
-    umaal r2, r3, r11, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r9, r6, lr
-    umaal r9, r12, r7, lr
+    str.n r0, [r1, #4]
+    umaal r6, r11, r9, r3
+    umaal r11, r8, r4, r3
+    umaal r8, r10, r5, r3
+    umaal r10, r2, r7, r3
     fetch r0, 0
-    umaal r12, r10, r0, lr
-    ldr.w r0, [sp, #36]
-    ldr.w lr, [sp, #52]
-    umaal r2, r0, r8, lr
-    umaal r0, r3, r11, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r9, r6, lr
-    umaal r9, r12, r7, lr
-    fetch r5, 0
-    ldr.n r6, [sp, #104]
-    ldr.n r7, [sp, #108]
-    ldr.w r8, [sp, #112]
-    ldr.w r11, [sp, #124]
-    str.w r2, [r1, #36]
-    umaal r12, r10, r5, lr
-    adcs.n r0, r6
-    ldr.n r2, [sp, #132]
-    ldr.n r5, [sp, #128]
+    umaal r2, r12, r0, r3
+    fetch r0, 2
+    ldr.n r3, [sp, #80]
+    umaal r6, r3, lr, r0
+    str.n r6, [r1, #8]
+    umaal r3, r11, r9, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r10, r5, r0
+    umaal r10, r2, r7, r0
+    fetch r6, 0
+    umaal r2, r12, r6, r0
+    fetch r0, 3
+    ldr.n r6, [sp, #88]
+    umaal r3, r6, lr, r0
+    str.n r3, [r1, #12]
+    umaal r6, r11, r9, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r10, r5, r0
+    umaal r10, r2, r7, r0
+    fetch r3, 0
+    umaal r2, r12, r3, r0
+    fetch r0, 4
+    ldr.n r3, [sp, #96]
+    umaal r6, r3, lr, r0
+    str.n r6, [r1, #16]
+    umaal r3, r11, r9, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r10, r5, r0
+    umaal r10, r2, r7, r0
+    fetch r6, 0
+    umaal r2, r12, r6, r0
+    fetch r0, 5
+    ldr.n r6, [sp, #100]
+    umaal r3, r6, lr, r0
+    str.n r3, [r1, #20]
+    umaal r6, r11, r9, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r10, r5, r0
+    umaal r10, r2, r7, r0
+    fetch r3, 0
+    umaal r2, r12, r3, r0
+    fetch r0, 6
+    ldr.n r3, [sp, #68]
+    umaal r6, r3, lr, r0
+    str.n r6, [r1, #24]
+    umaal r3, r11, r9, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r10, r5, r0
+    umaal r10, r2, r7, r0
+    fetch r6, 0
+    umaal r2, r12, r6, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r6, [sp, #20]
+    umaal r3, r0, lr, r6
+    str.w r3, [r1, #28]
+    umaal r0, r11, r9, r6
+    umaal r11, r8, r4, r6
+    umaal r8, r10, r5, r6
+    umaal r10, r2, r7, r6
+    fetch r3, 0
+    umaal r2, r12, r3, r6
+    ldr.n r3, [sp, #28]
+    ldr.n r6, [sp, #32]
+    umaal r0, r3, lr, r6
+    str.w r0, [r1, #32]
+    umaal r3, r11, r9, r6
+    umaal r11, r8, r4, r6
+    umaal r8, r10, r5, r6
+    umaal r10, r2, r7, r6
+    fetch r0, 0
+    umaal r2, r12, r0, r6
+    ldr.n r0, [sp, #36]
+    ldr.n r6, [sp, #52]
+    umaal r3, r0, lr, r6
+    umaal r0, r11, r9, r6
+    umaal r11, r8, r4, r6
+    umaal r8, r10, r5, r6
+    umaal r10, r2, r7, r6
+    fetch lr, 0
+    ldr.n r4, [sp, #104]
+    ldr.n r5, [sp, #108]
+    ldr.n r7, [sp, #112]
+    ldr.w r9, [sp, #124]
+    str.n r3, [r1, #36]
+    umaal r2, r12, lr, r6
+    adcs.n r0, r4
+    ldr.n r3, [sp, #132]
+    ldr.n r4, [sp, #128]
     str.n r0, [r1, #40]
-    adcs.w r0, r3, r7
-    adcs.w r3, r4, r8
-    adcs.w r4, r9, r11
-    adcs.w r2, r12, r2
-    adcs.w r5, r10, r5
-    str.n r0, [r1, #44]
-    str.n r3, [r1, #48]
-    str.n r4, [r1, #52]
+    adcs.w r5, r11, r5
+    adcs.w r7, r8, r7
+    adcs.w r0, r10, r9
+    adcs.n r2, r3
+    adcs.w r4, r12, r4
+    str.n r5, [r1, #44]
+    str.n r7, [r1, #48]
+    str.n r0, [r1, #52]
     str.n r2, [r1, #56]
-    str.w r5, [r1, #60]
+    str.n r4, [r1, #60]
     .if .Lfpu
     addw sp, sp, #148
     .cfi_def_cfa_offset 36
@@ -856,570 +856,570 @@ sike_fp_sqr:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
+    ldr.w lr, [r1, #12]
+    ldr.w r10, [r1, #16]
     str.n r0, [sp, #0]
-    umull r0, r7, r2, r2
-    str.w r0, [sp, #4]
-    adds.w r12, r2, r2
-    mov.w r0, #0
-    umaal r7, r0, r12, r3
-    str.w r7, [sp, #8]
-    and.w lr, r3, r2, asr #31
-    umaal r0, lr, r3, r3
-    adcs.w r8, r3, r3
-    mov.w r2, #0
-    umaal r0, r2, r12, r4
-    umaal r2, lr, r8, r4
-    and.w r9, r4, r3, asr #31
-    umaal lr, r9, r4, r4
-    adcs.w r10, r4, r4
-    ldr.n r3, [r1, #20]
+    umull r0, r5, r2, r2
+    str.n r0, [sp, #4]
+    adds.n r0, r2, r2
+    movs.n r6, #0
+    umaal r5, r6, r0, r3
+    str.n r5, [sp, #8]
+    and.w r11, r3, r2, asr #31
+    umaal r6, r11, r3, r3
+    adcs.w r12, r3, r3
+    movs.n r2, #0
+    umaal r6, r2, r0, r4
+    umaal r2, r11, r12, r4
+    and.w r8, r4, r3, asr #31
+    umaal r11, r8, r4, r4
+    adcs.w r3, r4, r4
+    ldr.n r5, [r1, #20]
     ldr.n r7, [r1, #24]
-    str.w r0, [sp, #12]
-    mov.w r0, #0
-    umaal r2, r0, r12, r5
-    str.w r2, [sp, #16]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    and.w r11, r5, r4, asr #31
-    umaal r9, r11, r5, r5
-    adcs.w r2, r5, r5
-    mov.w r4, #0
-    umaal r0, r4, r12, r6
-    str.w r0, [sp, #20]
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    and.w r0, r6, r5, asr #31
-    umaal r11, r0, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #28]
-    str.n r4, [sp, #24]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    str.n r6, [sp, #12]
+    movs.n r6, #0
+    umaal r2, r6, r0, lr
+    str.n r2, [sp, #16]
+    umaal r6, r11, r12, lr
+    umaal r11, r8, r3, lr
+    and.w r4, lr, r4, asr #31
+    umaal r8, r4, lr, lr
+    adcs.w r9, lr, lr
+    movs.n r2, #0
+    umaal r6, r2, r0, r10
+    str.n r6, [sp, #20]
+    umaal r2, r11, r12, r10
+    umaal r11, r8, r3, r10
+    umaal r8, r4, r9, r10
+    and.w lr, r10, lr, asr #31
+    umaal r4, lr, r10, r10
+    adcs.w r10, r10, r10
+    movs.n r6, #0
+    umaal r2, r6, r0, r5
+    umaal r6, r11, r12, r5
+    umaal r11, r8, r3, r5
+    umaal r8, r4, r9, r5
+    umaal r4, lr, r10, r5
+    ldr.n r5, [r1, #28]
+    str.n r2, [sp, #24]
+    movs.n r2, #0
+    umaal r6, r2, r0, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r8, r3, r7
+    umaal r8, r4, r9, r7
+    umaal r4, lr, r10, r7
     ldr.n r7, [r1, #32]
     str.n r6, [sp, #28]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #36]
-    str.n r4, [sp, #32]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    movs.n r6, #0
+    umaal r2, r6, r0, r5
+    umaal r6, r11, r12, r5
+    umaal r11, r8, r3, r5
+    umaal r8, r4, r9, r5
+    umaal r4, lr, r10, r5
+    ldr.n r5, [r1, #36]
+    str.n r2, [sp, #32]
+    movs.n r2, #0
+    umaal r6, r2, r0, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r8, r3, r7
+    umaal r8, r4, r9, r7
+    umaal r4, lr, r10, r7
     ldr.n r7, [r1, #40]
     str.n r6, [sp, #36]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #44]
-    str.n r4, [sp, #40]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    movs.n r6, #0
+    umaal r2, r6, r0, r5
+    umaal r6, r11, r12, r5
+    umaal r11, r8, r3, r5
+    umaal r8, r4, r9, r5
+    umaal r4, lr, r10, r5
+    ldr.n r5, [r1, #44]
+    str.n r2, [sp, #40]
+    movs.n r2, #0
+    umaal r6, r2, r0, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r8, r3, r7
+    umaal r8, r4, r9, r7
+    umaal r4, lr, r10, r7
     ldr.n r7, [r1, #48]
     str.n r6, [sp, #44]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #52]
-    str.n r4, [sp, #48]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    movs.n r6, #0
+    umaal r2, r6, r0, r5
+    umaal r6, r11, r12, r5
+    umaal r11, r8, r3, r5
+    umaal r8, r4, r9, r5
+    umaal r4, lr, r10, r5
+    ldr.n r5, [r1, #52]
+    str.n r2, [sp, #48]
+    movs.n r2, #0
+    umaal r6, r2, r0, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r8, r3, r7
+    umaal r8, r4, r9, r7
+    umaal r4, lr, r10, r7
     ldr.n r7, [r1, #56]
     str.n r6, [sp, #52]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #60]
-    str.n r4, [sp, #56]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    mov.w r7, #0
-    umaal r4, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r10, r3
-    ldr.w r12, [r1, #16]
-    ldr.w r8, [r1, #20]
-    ldr.w r10, [sp, #44]
-    str.w r6, [sp, #60]
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    str.w lr, [sp, #64]
-    str.w r9, [sp, #68]
-    str.w r0, [sp, #72]
-    str.w r11, [sp, #76]
-    and.w r0, r8, r12, asr #31
-    umaal r0, r10, r8, r8
-    adcs.w r12, r8, r8
-    ldr.n r2, [r1, #24]
-    ldr.n r3, [sp, #48]
-    ldr.n r5, [r1, #28]
+    movs.n r6, #0
+    umaal r2, r6, r0, r5
+    umaal r6, r11, r12, r5
+    umaal r11, r8, r3, r5
+    umaal r8, r4, r9, r5
+    umaal r4, lr, r10, r5
+    ldr.n r5, [r1, #60]
+    str.n r2, [sp, #56]
+    movs.n r2, #0
+    umaal r6, r2, r0, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r8, r3, r7
+    umaal r8, r4, r9, r7
+    umaal r4, lr, r10, r7
+    movs.n r7, #0
+    umaal r2, r7, r0, r5
+    umaal r7, r11, r12, r5
+    umaal r11, r8, r3, r5
+    ldr.n r0, [r1, #16]
+    ldr.w r12, [r1, #20]
+    ldr.n r3, [sp, #44]
+    str.n r6, [sp, #60]
+    umaal r8, r4, r9, r5
+    umaal r4, lr, r10, r5
+    str.w r11, [sp, #64]
+    str.w r8, [sp, #68]
+    str.w lr, [sp, #72]
+    str.w r4, [sp, #76]
+    and.w r0, r12, r0, asr #31
+    umaal r0, r3, r12, r12
+    adcs.w lr, r12, r12
+    ldr.w r10, [r1, #24]
+    ldr.n r4, [sp, #48]
+    ldr.w r11, [r1, #28]
     str.n r0, [sp, #44]
-    umaal r10, r3, r12, r2
-    ldr.w r0, [sp, #52]
-    str.w r10, [sp, #48]
-    and.w lr, r2, r8, asr #31
-    umaal r3, lr, r2, r2
-    adcs.w r8, r2, r2
-    umaal r3, r0, r12, r5
-    ldr.w r6, [r1, #32]
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [r1, #36]
-    str.w r3, [sp, #52]
-    umaal r0, lr, r8, r5
-    and.w r11, r5, r2, asr #31
-    umaal lr, r11, r5, r5
-    adcs.w r2, r5, r5
-    umaal r0, r9, r12, r6
-    ldr.n r3, [sp, #60]
+    umaal r3, r4, lr, r10
+    ldr.n r0, [sp, #52]
+    str.n r3, [sp, #48]
+    and.w r12, r10, r12, asr #31
+    umaal r4, r12, r10, r10
+    adcs.w r8, r10, r10
+    umaal r4, r0, lr, r11
+    ldr.n r3, [r1, #32]
+    ldr.n r5, [sp, #56]
+    ldr.n r6, [r1, #36]
+    str.n r4, [sp, #52]
+    umaal r0, r12, r8, r11
+    and.w r10, r11, r10, asr #31
+    umaal r12, r10, r11, r11
+    adcs.w r9, r11, r11
+    umaal r0, r5, lr, r3
+    ldr.n r4, [sp, #60]
     str.n r0, [sp, #56]
-    umaal r9, lr, r8, r6
-    umaal lr, r11, r2, r6
-    and.w r0, r6, r5, asr #31
-    umaal r11, r0, r6, r6
-    adcs.w r5, r6, r6
-    umaal r9, r3, r12, r10
-    str.w r9, [sp, #60]
-    umaal r3, lr, r8, r10
-    umaal lr, r11, r2, r10
-    umaal r11, r0, r5, r10
-    and.w r9, r10, r6, asr #31
-    umaal r0, r9, r10, r10
-    adcs.w r10, r10, r10
-    ldr.w r6, [r1, #40]
-    umaal r3, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r11, r2, r6
-    umaal r11, r0, r5, r6
-    umaal r0, r9, r10, r6
-    ldr.n r6, [r1, #44]
-    str.n r3, [sp, #80]
-    umaal r4, r7, r12, r6
-    umaal r7, lr, r8, r6
-    umaal lr, r11, r2, r6
-    umaal r11, r0, r5, r6
-    umaal r0, r9, r10, r6
-    ldr.n r3, [r1, #48]
-    ldr.n r6, [sp, #64]
-    str.w r4, [sp, #84]
-    umaal r7, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r11, r2, r3
-    umaal r11, r0, r5, r3
-    umaal r0, r9, r10, r3
-    ldr.n r3, [r1, #52]
+    umaal r5, r12, r8, r3
+    umaal r12, r10, r9, r3
+    and.w r0, r3, r11, asr #31
+    umaal r10, r0, r3, r3
+    adcs.w r11, r3, r3
+    umaal r5, r4, lr, r6
+    str.w r5, [sp, #60]
+    umaal r4, r12, r8, r6
+    umaal r12, r10, r9, r6
+    umaal r10, r0, r11, r6
+    and.w r3, r6, r3, asr #31
+    umaal r0, r3, r6, r6
+    adcs.n r6, r6
+    ldr.n r5, [r1, #40]
+    umaal r4, r2, lr, r5
+    umaal r2, r12, r8, r5
+    umaal r12, r10, r9, r5
+    umaal r10, r0, r11, r5
+    umaal r0, r3, r6, r5
+    ldr.n r5, [r1, #44]
+    str.n r4, [sp, #80]
+    umaal r2, r7, lr, r5
+    umaal r7, r12, r8, r5
+    umaal r12, r10, r9, r5
+    umaal r10, r0, r11, r5
+    umaal r0, r3, r6, r5
+    ldr.n r4, [r1, #48]
+    ldr.n r5, [sp, #64]
+    str.w r2, [sp, #84]
+    umaal r7, r5, lr, r4
+    umaal r5, r12, r8, r4
+    umaal r12, r10, r9, r4
+    umaal r10, r0, r11, r4
+    umaal r0, r3, r6, r4
+    ldr.n r2, [r1, #52]
     ldr.n r4, [sp, #68]
     str.w r7, [sp, #64]
-    umaal r6, r4, r12, r3
-    umaal r4, lr, r8, r3
-    umaal lr, r11, r2, r3
-    umaal r11, r0, r5, r3
-    umaal r0, r9, r10, r3
-    ldr.n r3, [r1, #56]
+    umaal r5, r4, lr, r2
+    umaal r4, r12, r8, r2
+    umaal r12, r10, r9, r2
+    umaal r10, r0, r11, r2
+    umaal r0, r3, r6, r2
+    ldr.n r2, [r1, #56]
     ldr.n r7, [sp, #76]
-    str.w r6, [sp, #68]
-    umaal r4, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r11, r2, r3
-    umaal r11, r0, r5, r3
-    umaal r0, r9, r10, r3
-    ldr.n r3, [r1, #60]
-    ldr.n r6, [sp, #72]
+    str.w r5, [sp, #68]
+    umaal r4, r7, lr, r2
+    umaal r7, r12, r8, r2
+    umaal r12, r10, r9, r2
+    umaal r10, r0, r11, r2
+    umaal r0, r3, r6, r2
+    ldr.n r2, [r1, #60]
+    ldr.n r5, [sp, #72]
     str.w r4, [sp, #76]
-    umaal r7, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r11, r2, r3
-    umaal r11, r0, r5, r3
-    umaal r0, r9, r10, r3
+    umaal r7, r5, lr, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r10, r9, r2
+    umaal r10, r0, r11, r2
+    umaal r0, r3, r6, r2
     ldr.n r2, [r1, #36]
-    ldr.n r3, [r1, #40]
-    ldr.n r4, [r1, #44]
-    ldr.n r5, [r1, #48]
-    ldr.w r12, [r1, #52]
+    ldr.w lr, [r1, #40]
+    ldr.w r11, [r1, #44]
+    ldr.n r4, [r1, #48]
+    ldr.n r6, [r1, #52]
     ldr.w r8, [r1, #56]
-    ldr.w r10, [r1, #60]
-    and.w r1, r3, r2, asr #31
-    umaal r1, r7, r3, r3
-    str.w r1, [sp, #72]
-    adcs.w r1, r3, r3
-    umaal r7, r6, r1, r4
-    str.w r7, [sp, #88]
-    and.w r2, r4, r3, asr #31
-    umaal r6, r2, r4, r4
-    adcs.w r3, r4, r4
-    umaal r6, lr, r1, r5
-    str.w r6, [sp, #92]
-    umaal lr, r2, r3, r5
-    and.w r4, r5, r4, asr #31
-    umaal r2, r4, r5, r5
-    adcs.w r6, r5, r5
-    umaal lr, r11, r1, r12
+    ldr.n r1, [r1, #60]
+    and.w r2, lr, r2, asr #31
+    umaal r2, r7, lr, lr
+    str.n r2, [sp, #72]
+    adcs.w r9, lr, lr
+    umaal r7, r5, r9, r11
+    str.n r7, [sp, #88]
+    and.w r2, r11, lr, asr #31
+    umaal r5, r2, r11, r11
+    adcs.w lr, r11, r11
+    umaal r5, r12, r9, r4
+    str.w r5, [sp, #92]
+    umaal r12, r2, lr, r4
+    and.w r5, r4, r11, asr #31
+    umaal r2, r5, r4, r4
+    adcs.w r11, r4, r4
+    umaal r12, r10, r9, r6
     ldr.w r7, [sp, #32]
-    str.w lr, [sp, #96]
-    umaal r11, r2, r3, r12
-    umaal r2, r4, r6, r12
-    and.w r5, r12, r5, asr #31
-    umaal r4, r5, r12, r12
-    adcs.w lr, r12, r12
-    umaal r11, r0, r1, r8
-    str.w r11, [sp, #100]
-    umaal r0, r2, r3, r8
-    umaal r2, r4, r6, r8
-    umaal r4, r5, lr, r8
-    and.w r12, r8, r12, asr #31
-    umaal r5, r12, r8, r8
-    adcs.w r11, r8, r8
-    umaal r0, r9, r1, r10
-    umaal r9, r2, r3, r10
-    umaal r2, r4, r6, r10
-    umaal r4, r5, lr, r10
-    umaal r5, r12, r11, r10
-    str.w r0, [sp, #104]
-    str.w r9, [sp, #108]
+    str.w r12, [sp, #96]
+    umaal r10, r2, lr, r6
+    umaal r2, r5, r11, r6
+    and.w r4, r6, r4, asr #31
+    umaal r5, r4, r6, r6
+    adcs.w r12, r6, r6
+    umaal r10, r0, r9, r8
+    str.w r10, [sp, #100]
+    umaal r0, r2, lr, r8
+    umaal r2, r5, r11, r8
+    umaal r5, r4, r12, r8
+    and.w r6, r8, r6, asr #31
+    umaal r4, r6, r8, r8
+    adcs.w r10, r8, r8
+    umaal r0, r3, r9, r1
+    umaal r3, r2, lr, r1
+    umaal r2, r5, r11, r1
+    umaal r5, r4, r12, r1
+    umaal r4, r6, r10, r1
+    str.n r0, [sp, #104]
+    str.n r3, [sp, #108]
     str.n r2, [sp, #112]
-    str.n r4, [sp, #116]
-    and.w r0, r10, r8, asr #31
-    umaal r12, r0, r10, r10
-    mov.w r1, #0
+    str.n r5, [sp, #116]
+    and.w r0, r1, r8, asr #31
+    umaal r6, r0, r1, r1
+    movs.n r1, #0
     mov.w lr, #0xac000000
-    str.w r5, [sp, #120]
+    str.n r4, [sp, #120]
     movw r2, #0xe7a0
     movt r2, #0x2211
-    ldr.w r8, [sp, #4]
-    str.w r0, [sp, #124]
-    mov.w r0, #0
+    ldr.w r10, [sp, #4]
+    str.n r0, [sp, #124]
+    movs.n r0, #0
     @ Montgomery reduction
-    umaal r7, r1, r8, lr
-    str.w r12, [sp, #128]
+    umaal r7, r1, r10, lr
+    str.n r6, [sp, #128]
     movw r3, #0x5bda
     movt r3, #0x1308
-    ldr.w r12, [sp, #36]
-    ldr.w r9, [sp, #8]
-    str.w r7, [sp, #4]
-    umaal r1, r12, r9, lr
-    ldr.w r4, [sp, #40]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #44]
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #48]
-    ldr.w r7, [sp, #20]
+    ldr.n r4, [sp, #36]
+    ldr.w r11, [sp, #8]
+    str.n r7, [sp, #4]
+    umaal r1, r4, r11, lr
+    ldr.n r5, [sp, #40]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #44]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #20]
     keep 2, r2
-    umaal r12, r4, r10, lr
-    umaal r4, r11, r5, lr
-    umaal r11, r6, r7, lr
-    umaal r1, r0, r8, r2
-    umaal r0, r12, r9, r2
-    umaal r12, r4, r10, r2
-    umaal r4, r11, r5, r2
-    umaal r11, r6, r7, r2
+    umaal r4, r5, r6, lr
+    umaal r5, r7, r12, lr
+    umaal r7, r8, r9, lr
+    umaal r1, r0, r10, r2
+    umaal r0, r4, r11, r2
+    umaal r4, r5, r6, r2
+    umaal r5, r7, r12, r2
+    umaal r7, r8, r9, r2
     ldr.n r2, [sp, #52]
     str.n r1, [sp, #8]
-    mov.w r1, #0
-    umaal r0, r1, r8, r3
-    str.w r0, [sp, #12]
-    umaal r1, r12, r9, r3
-    umaal r12, r4, r10, r3
-    umaal r4, r11, r5, r3
-    umaal r11, r6, r7, r3
+    movs.n r1, #0
+    umaal r0, r1, r10, r3
+    str.n r0, [sp, #12]
+    umaal r1, r4, r11, r3
+    umaal r4, r5, r6, r3
+    umaal r5, r7, r12, r3
+    umaal r7, r8, r9, r3
     keep 3, r3
     movw r0, #0x7daf
     movt r0, #0x7b7e
-    mov.w r3, #0
-    umaal r1, r3, r8, r0
-    str.w r1, [sp, #16]
-    umaal r3, r12, r9, r0
-    umaal r12, r4, r10, r0
-    umaal r4, r11, r5, r0
-    umaal r11, r6, r7, r0
+    movs.n r3, #0
+    umaal r1, r3, r10, r0
+    str.n r1, [sp, #16]
+    umaal r3, r4, r11, r0
+    umaal r4, r5, r6, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r8, r9, r0
     keep 4, r0
     movw r0, #0xf6c8
     movt r0, #0x1b9b
-    mov.w r1, #0
-    umaal r3, r1, r8, r0
-    str.w r3, [sp, #20]
-    umaal r1, r12, r9, r0
-    umaal r12, r4, r10, r0
-    umaal r4, r11, r5, r0
-    umaal r11, r6, r7, r0
+    movs.n r1, #0
+    umaal r3, r1, r10, r0
+    str.n r3, [sp, #20]
+    umaal r1, r4, r11, r0
+    umaal r4, r5, r6, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r8, r9, r0
     keep 5, r0
     movw r0, #0xa4d0
     movt r0, #0xda77
-    umaal r1, r2, r8, r0
-    umaal r2, r12, r9, r0
-    umaal r12, r4, r10, r0
-    umaal r4, r11, r5, r0
-    umaal r11, r6, r7, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r4, r11, r0
+    umaal r4, r5, r6, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r8, r9, r0
     keep 6, r0
     movw r0, #0xc6bd
     movt r0, #0x6045
     ldr.n r3, [sp, #56]
     str.n r0, [sp, #32]
-    umaal r2, r3, r8, r0
-    umaal r3, r12, r9, r0
-    umaal r12, r4, r10, r0
-    umaal r4, r11, r5, r0
-    umaal r11, r6, r7, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r4, r11, r0
+    umaal r4, r5, r6, r0
+    umaal r5, r7, r12, r0
+    umaal r7, r8, r9, r0
     ldr.n r0, [sp, #60]
     str.n r2, [sp, #36]
     movw r2, #0x1e1e
     movt r2, #0x4181
-    umaal r3, r0, r8, r2
-    umaal r0, r12, r9, r2
-    umaal r12, r4, r10, r2
-    umaal r4, r11, r5, r2
-    str.w r2, [sp, #40]
-    umaal r11, r6, r7, r2
+    umaal r3, r0, r10, r2
+    umaal r0, r4, r11, r2
+    umaal r4, r5, r6, r2
+    umaal r5, r7, r12, r2
+    str.n r2, [sp, #40]
+    umaal r7, r8, r9, r2
     ldr.n r2, [sp, #80]
-    str.n r3, [sp, #44]
+    str.w r3, [sp, #44]
     movw r3, #0x66f5
     movt r3, #64
-    umaal r0, r2, r8, r3
-    umaal r2, r12, r9, r3
-    umaal r12, r4, r10, r3
-    umaal r4, r11, r5, r3
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #36]
-    ldr.w r10, [sp, #28]
-    ldr.n r5, [sp, #44]
+    umaal r0, r2, r10, r3
+    umaal r2, r4, r11, r3
+    umaal r4, r5, r6, r3
+    umaal r5, r7, r12, r3
+    ldr.w r10, [sp, #24]
+    ldr.w r11, [sp, #36]
+    ldr.n r6, [sp, #28]
+    ldr.w r12, [sp, #44]
     str.n r3, [sp, #48]
-    umaal r11, r6, r7, r3
-    str.n r4, [sp, #52]
-    str.n r6, [sp, #56]
-    mov.w r3, #0
-    umaal r1, r3, r8, lr
-    umaal r3, r9, r10, lr
-    str.w r11, [sp, #60]
-    mov.w r4, #0
-    ldr.w r11, [sp, #4]
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [sp, #12]
-    str.w r1, [sp, #24]
-    umaal r9, r5, r11, lr
-    umaal r5, r0, r6, lr
-    umaal r0, r2, r7, lr
+    umaal r7, r8, r9, r3
+    str.n r5, [sp, #52]
+    str.w r8, [sp, #56]
+    movs.n r3, #0
+    umaal r1, r3, r10, lr
+    umaal r3, r11, r6, lr
+    str.n r7, [sp, #60]
+    movs.n r5, #0
+    ldr.n r7, [sp, #4]
+    ldr.w r8, [sp, #8]
+    ldr.w r9, [sp, #12]
+    str.n r1, [sp, #24]
+    umaal r11, r12, r7, lr
+    umaal r12, r0, r8, lr
+    umaal r0, r2, r9, lr
     fetch r1, 2
-    umaal r3, r4, r8, r1
-    umaal r4, r9, r10, r1
-    umaal r9, r5, r11, r1
-    umaal r5, r0, r6, r1
-    umaal r0, r2, r7, r1
-    mov.w r1, #0
+    umaal r3, r5, r10, r1
+    umaal r5, r11, r6, r1
+    umaal r11, r12, r7, r1
+    umaal r12, r0, r8, r1
+    umaal r0, r2, r9, r1
+    movs.n r1, #0
     fetch lr, 3
-    str.w r3, [sp, #4]
-    umaal r4, r1, r8, lr
+    str.n r3, [sp, #4]
+    umaal r5, r1, r10, lr
     ldr.n r3, [sp, #84]
-    str.n r4, [sp, #8]
-    umaal r1, r9, r10, lr
-    umaal r9, r5, r11, lr
-    umaal r5, r0, r6, lr
-    umaal r0, r2, r7, lr
-    mov.w r4, #0
-    fetch lr, 4
-    umaal r1, r4, r8, lr
-    umaal r4, r9, r10, lr
-    umaal r9, r5, r11, lr
-    umaal r5, r0, r6, lr
-    umaal r0, r2, r7, lr
-    fetch lr, 5
+    str.n r5, [sp, #8]
+    umaal r1, r11, r6, lr
+    umaal r11, r12, r7, lr
+    umaal r12, r0, r8, lr
+    umaal r0, r2, r9, lr
+    mov.w lr, #0
+    fetch r5, 4
+    umaal r1, lr, r10, r5
+    umaal lr, r11, r6, r5
+    umaal r11, r12, r7, r5
+    umaal r12, r0, r8, r5
+    umaal r0, r2, r9, r5
+    fetch r5, 5
     keep 0, r1
-    umaal r4, r3, r8, lr
-    umaal r3, r9, r10, lr
-    umaal r9, r5, r11, lr
-    umaal r5, r0, r6, lr
-    umaal r0, r2, r7, lr
-    ldr.w r1, [sp, #0]
-    ldr.w lr, [sp, #52]
-    str.w r4, [r1, #0]
-    fetch r4, 6
-    umaal r3, r12, r8, r4
-    umaal r12, r9, r10, r4
-    umaal r9, r5, r11, r4
-    umaal r5, r0, r6, r4
-    umaal r0, r2, r7, r4
-    ldr.w r4, [sp, #32]
-    umaal r12, lr, r8, r4
-    keep 1, r12
-    umaal lr, r9, r10, r4
-    umaal r9, r5, r11, r4
-    umaal r5, r0, r6, r4
-    umaal r0, r2, r7, r4
-    ldr.w r12, [sp, #60]
-    ldr.w r4, [sp, #40]
-    umaal lr, r12, r8, r4
-    str.w lr, [sp, #0]
-    umaal r12, r9, r10, r4
-    umaal r9, r5, r11, r4
-    umaal r5, r0, r6, r4
-    umaal r0, r2, r7, r4
-    ldr.w lr, [sp, #56]
-    ldr.w r4, [sp, #48]
-    umaal r12, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r5, r11, r4
-    umaal r5, r0, r6, r4
-    umaal r0, r2, r7, r4
-    ldr.n r4, [sp, #96]
-    ldr.n r6, [sp, #100]
-    ldr.w r7, [sp, #104]
-    ldr.w r8, [sp, #64]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #20]
-    adds.n r4, r5, r4
-    adcs.n r0, r6
-    adcs.n r2, r7
-    str.n r4, [sp, #12]
+    umaal lr, r3, r10, r5
+    umaal r3, r11, r6, r5
+    umaal r11, r12, r7, r5
+    umaal r12, r0, r8, r5
+    umaal r0, r2, r9, r5
+    ldr.n r1, [sp, #0]
+    ldr.n r5, [sp, #52]
+    str.w lr, [r1, #0]
+    fetch lr, 6
+    umaal r3, r4, r10, lr
+    umaal r4, r11, r6, lr
+    umaal r11, r12, r7, lr
+    umaal r12, r0, r8, lr
+    umaal r0, r2, r9, lr
+    ldr.w lr, [sp, #32]
+    umaal r4, r5, r10, lr
+    keep 1, r4
+    umaal r5, r11, r6, lr
+    umaal r11, r12, r7, lr
+    umaal r12, r0, r8, lr
+    umaal r0, r2, r9, lr
+    ldr.w lr, [sp, #60]
+    ldr.n r4, [sp, #40]
+    umaal r5, lr, r10, r4
+    str.n r5, [sp, #0]
+    umaal lr, r11, r6, r4
+    umaal r11, r12, r7, r4
+    umaal r12, r0, r8, r4
+    umaal r0, r2, r9, r4
+    ldr.n r4, [sp, #56]
+    ldr.n r5, [sp, #48]
+    umaal lr, r4, r10, r5
+    umaal r4, r11, r6, r5
+    umaal r11, r12, r7, r5
+    umaal r12, r0, r8, r5
+    umaal r0, r2, r9, r5
+    ldr.w r10, [sp, #96]
+    ldr.n r5, [sp, #100]
+    ldr.n r6, [sp, #104]
+    ldr.w r7, [sp, #64]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #20]
+    adds.w r12, r12, r10
+    adcs.n r0, r5
+    adcs.n r2, r6
+    str.w r12, [sp, #12]
     str.n r0, [sp, #28]
     str.n r2, [sp, #36]
     mov.w r0, #0xac000000
-    umaal r3, r8, r10, r0
-    fetch r2, 1
-    ldr.n r4, [sp, #0]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #8]
-    str.w r3, [r1, #4]
-    umaal r8, r2, r11, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r12, r6, r0
-    umaal r12, lr, r7, r0
+    umaal r3, r7, r8, r0
+    fetch r10, 1
+    ldr.w r12, [sp, #0]
+    ldr.n r2, [sp, #24]
+    ldr.n r5, [sp, #4]
+    ldr.n r6, [sp, #8]
+    str.n r3, [r1, #4]
+    umaal r7, r10, r9, r0
+    umaal r10, r12, r2, r0
+    umaal r12, lr, r5, r0
+    umaal lr, r4, r6, r0
     fetch r3, 0
-    umaal lr, r9, r3, r0
+    umaal r4, r11, r3, r0
     fetch r0, 2
-    ldr.w r3, [sp, #68]
-    umaal r8, r3, r10, r0
-    str.w r8, [r1, #8]
-    umaal r3, r2, r11, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r12, r6, r0
-    umaal r12, lr, r7, r0
-    fetch r8, 0
-    umaal lr, r9, r8, r0
+    ldr.n r3, [sp, #68]
+    umaal r7, r3, r8, r0
+    str.n r7, [r1, #8]
+    umaal r3, r10, r9, r0
+    umaal r10, r12, r2, r0
+    umaal r12, lr, r5, r0
+    umaal lr, r4, r6, r0
+    fetch r7, 0
+    umaal r4, r11, r7, r0
     fetch r0, 3
-    ldr.w r8, [sp, #76]
-    umaal r3, r8, r10, r0
-    str.w r3, [r1, #12]
-    umaal r8, r2, r11, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r12, r6, r0
-    umaal r12, lr, r7, r0
+    ldr.n r7, [sp, #76]
+    umaal r3, r7, r8, r0
+    str.n r3, [r1, #12]
+    umaal r7, r10, r9, r0
+    umaal r10, r12, r2, r0
+    umaal r12, lr, r5, r0
+    umaal lr, r4, r6, r0
     fetch r3, 0
-    umaal lr, r9, r3, r0
+    umaal r4, r11, r3, r0
     fetch r0, 4
-    ldr.w r3, [sp, #72]
-    umaal r8, r3, r10, r0
-    str.w r8, [r1, #16]
-    umaal r3, r2, r11, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r12, r6, r0
-    umaal r12, lr, r7, r0
-    fetch r8, 0
-    umaal lr, r9, r8, r0
+    ldr.n r3, [sp, #72]
+    umaal r7, r3, r8, r0
+    str.n r7, [r1, #16]
+    umaal r3, r10, r9, r0
+    umaal r10, r12, r2, r0
+    umaal r12, lr, r5, r0
+    umaal lr, r4, r6, r0
+    fetch r7, 0
+    umaal r4, r11, r7, r0
     fetch r0, 5
-    ldr.w r8, [sp, #88]
-    umaal r3, r8, r10, r0
-    str.w r3, [r1, #20]
-    umaal r8, r2, r11, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r12, r6, r0
-    umaal r12, lr, r7, r0
+    ldr.n r7, [sp, #88]
+    umaal r3, r7, r8, r0
+    str.n r3, [r1, #20]
+    umaal r7, r10, r9, r0
+    umaal r10, r12, r2, r0
+    umaal r12, lr, r5, r0
+    umaal lr, r4, r6, r0
     fetch r3, 0
-    umaal lr, r9, r3, r0
+    umaal r4, r11, r3, r0
     fetch r0, 6
-    ldr.w r3, [sp, #92]
-    umaal r8, r3, r10, r0
-    str.w r8, [r1, #24]
-    umaal r3, r2, r11, r0
-    umaal r2, r4, r5, r0
-    umaal r4, r12, r6, r0
-    umaal r12, lr, r7, r0
-    fetch r8, 0
-    umaal lr, r9, r8, r0
-    ldr.w r0, [sp, #12]
-    ldr.w r8, [sp, #32]
-    umaal r3, r0, r10, r8
+    ldr.n r3, [sp, #92]
+    umaal r7, r3, r8, r0
+    str.n r7, [r1, #24]
+    umaal r3, r10, r9, r0
+    umaal r10, r12, r2, r0
+    umaal r12, lr, r5, r0
+    umaal lr, r4, r6, r0
+    fetch r7, 0
+    umaal r4, r11, r7, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r7, [sp, #32]
+    umaal r3, r0, r8, r7
     str.w r3, [r1, #28]
-    umaal r0, r2, r11, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r12, r6, r8
-    umaal r12, lr, r7, r8
+    umaal r0, r10, r9, r7
+    umaal r10, r12, r2, r7
+    umaal r12, lr, r5, r7
+    umaal lr, r4, r6, r7
     fetch r3, 0
-    umaal lr, r9, r3, r8
-    ldr.w r3, [sp, #28]
-    ldr.w r8, [sp, #40]
-    umaal r0, r3, r10, r8
+    umaal r4, r11, r3, r7
+    ldr.n r3, [sp, #28]
+    ldr.n r7, [sp, #40]
+    umaal r0, r3, r8, r7
     str.w r0, [r1, #32]
-    umaal r3, r2, r11, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r12, r6, r8
-    umaal r12, lr, r7, r8
+    umaal r3, r10, r9, r7
+    umaal r10, r12, r2, r7
+    umaal r12, lr, r5, r7
+    umaal lr, r4, r6, r7
     fetch r0, 0
-    umaal lr, r9, r0, r8
-    ldr.w r0, [sp, #36]
-    ldr.w r8, [sp, #48]
-    umaal r3, r0, r10, r8
-    umaal r0, r2, r11, r8
-    umaal r2, r4, r5, r8
-    umaal r4, r12, r6, r8
-    umaal r12, lr, r7, r8
-    fetch r5, 0
-    ldr.n r6, [sp, #108]
-    ldr.n r7, [sp, #112]
-    ldr.w r10, [sp, #116]
-    ldr.w r11, [sp, #120]
-    str.w r3, [r1, #36]
-    umaal lr, r9, r5, r8
-    adcs.n r0, r6
-    ldr.n r3, [sp, #128]
-    ldr.n r5, [sp, #124]
+    umaal r4, r11, r0, r7
+    ldr.n r0, [sp, #36]
+    ldr.n r7, [sp, #48]
+    umaal r3, r0, r8, r7
+    umaal r0, r10, r9, r7
+    umaal r10, r12, r2, r7
+    umaal r12, lr, r5, r7
+    umaal lr, r4, r6, r7
+    fetch r8, 0
+    ldr.n r2, [sp, #108]
+    ldr.n r5, [sp, #112]
+    ldr.n r6, [sp, #116]
+    ldr.w r9, [sp, #120]
+    str.n r3, [r1, #36]
+    umaal r4, r11, r8, r7
+    adcs.n r0, r2
+    ldr.n r2, [sp, #128]
+    ldr.n r3, [sp, #124]
     str.n r0, [r1, #40]
-    adcs.w r0, r2, r7
-    adcs.w r2, r4, r10
-    adcs.w r4, r12, r11
-    adcs.w r3, lr, r3
-    adcs.w r5, r9, r5
-    str.n r0, [r1, #44]
-    str.n r2, [r1, #48]
-    str.n r4, [r1, #52]
-    str.n r3, [r1, #56]
-    str.w r5, [r1, #60]
+    adcs.w r5, r10, r5
+    adcs.w r6, r12, r6
+    adcs.w r0, lr, r9
+    adcs.n r4, r2
+    adcs.w r3, r11, r3
+    str.n r5, [r1, #44]
+    str.n r6, [r1, #48]
+    str.n r0, [r1, #52]
+    str.n r4, [r1, #56]
+    str.n r3, [r1, #60]
     .if .Lfpu
     addw sp, sp, #132
     .cfi_def_cfa_offset 36
@@ -1444,70 +1444,70 @@ sike_fp_add:
     push.w {lr}
     .cfi_def_cfa_offset 4
     .cfi_rel_offset lr, 0
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    adds.w r3, r3, r12
-    ldr.w r12, [r2, #4]
-    str.w r3, [r0, #0]
-    adcs.w r3, lr, r12
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r2, #8]
-    str.w r3, [r0, #4]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r2, #12]
-    str.w r3, [r0, #8]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [r0, #12]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [r0, #16]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [r0, #20]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [r0, #24]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [r0, #28]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #40]
-    ldr.w lr, [r2, #40]
-    str.w r3, [r0, #36]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r2, #44]
-    str.w r3, [r0, #40]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r2, #48]
-    str.w r3, [r0, #44]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #52]
-    ldr.w lr, [r2, #52]
-    str.w r3, [r0, #48]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r2, #56]
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.w r12, [r1, #4]
+    adds.w lr, lr, r3
+    ldr.n r3, [r2, #4]
+    str.w lr, [r0, #0]
+    adcs.w r3, r12, r3
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r2, #8]
+    str.n r3, [r0, #4]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r2, #12]
+    str.w lr, [r0, #8]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r2, #16]
+    str.n r3, [r0, #12]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.w lr, [r0, #16]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r2, #24]
+    str.n r3, [r0, #20]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.w lr, [r0, #24]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r3, [r0, #28]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.w lr, [r0, #32]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #40]
+    ldr.w r12, [r2, #40]
+    str.n r3, [r0, #36]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #44]
+    ldr.w r12, [r2, #44]
+    str.w lr, [r0, #40]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r12, [r2, #48]
+    str.n r3, [r0, #44]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.w lr, [r0, #48]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #56]
+    ldr.w r12, [r2, #56]
     ldr.n r1, [r1, #60]
     ldr.n r2, [r2, #60]
-    str.w r3, [r0, #52]
-    adcs.w r3, r12, lr
+    str.n r3, [r0, #52]
+    adcs.w r3, lr, r12
     adcs.n r1, r2
     str.n r3, [r0, #56]
-    str.w r1, [r0, #60]
+    str.n r1, [r0, #60]
     pop.w {pc}
     .cfi_endproc
     .size sike_fp_add, . - sike_fp_add
@@ -1532,101 +1532,101 @@ sike_fp_sub:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    subs.w r3, r3, r4
-    mov.w r12, #0
+    subs.n r3, r3, r4
+    mov.w lr, #0
     mov.w r4, #0xffffffff
-    mov.w lr, #4
-    umaal r3, r12, r4, lr
+    mov.w r12, #4
+    umaal r3, lr, r4, r12
     sbcs.n r5, r6
     ldr.n r6, [r1, #8]
-    str.w r3, [r0, #0]
-    umaal r5, r12, r4, lr
+    str.n r3, [r0, #0]
+    umaal r5, lr, r4, r12
     ldr.n r3, [r2, #8]
     str.n r5, [r0, #4]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r3, [r0, #8]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    sbcs.n r6, r3
+    umaal r6, lr, r4, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r3, r5
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.w r3, [r0, #12]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #20]
+    str.n r3, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #20]
     ldr.n r6, [r2, #20]
-    str.w r3, [r0, #16]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    str.n r5, [r0, #16]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #24]
     ldr.n r6, [r2, #24]
-    str.w r3, [r0, #20]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r1, #28]
-    ldr.n r5, [r2, #28]
+    str.n r3, [r0, #20]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r2, #28]
     ldr.n r6, [r1, #32]
-    str.n r3, [r0, #24]
-    sbcs.w r3, r4, r5
+    str.n r5, [r0, #24]
+    sbcs.n r3, r4
     mvn.w r4, #0x54000000
-    umaal r3, r12, r4, lr
+    umaal r3, lr, r4, r12
     ldr.n r4, [r2, #32]
     ldr.n r5, [r1, #36]
-    str.w r3, [r0, #28]
-    sbcs.w r3, r6, r4
-    movw r4, #0xe7a0
-    movt r4, #0x2211
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #36]
-    ldr.n r6, [r1, #40]
-    str.w r3, [r0, #32]
-    sbcs.w r3, r5, r4
-    movw r4, #0x5bda
-    movt r4, #0x1308
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #40]
-    ldr.n r5, [r1, #44]
-    str.w r3, [r0, #36]
-    sbcs.w r3, r6, r4
-    movw r4, #0x7daf
-    movt r4, #0x7b7e
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #44]
-    ldr.n r6, [r1, #48]
-    str.w r3, [r0, #40]
-    sbcs.w r3, r5, r4
-    movw r4, #0xf6c8
-    movt r4, #0x1b9b
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #48]
-    ldr.n r5, [r1, #52]
-    str.w r3, [r0, #44]
-    sbcs.w r3, r6, r4
-    movw r4, #0xa4d0
-    movt r4, #0xda77
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #52]
+    str.n r3, [r0, #28]
+    sbcs.n r6, r4
+    movw r3, #0xe7a0
+    movt r3, #0x2211
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #36]
+    ldr.n r4, [r1, #40]
+    str.n r6, [r0, #32]
+    sbcs.n r5, r3
+    movw r3, #0x5bda
+    movt r3, #0x1308
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #40]
+    ldr.n r6, [r1, #44]
+    str.n r5, [r0, #36]
+    sbcs.n r4, r3
+    movw r3, #0x7daf
+    movt r3, #0x7b7e
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #44]
+    ldr.n r5, [r1, #48]
+    str.n r4, [r0, #40]
+    sbcs.n r6, r3
+    movw r3, #0xf6c8
+    movt r3, #0x1b9b
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #48]
+    ldr.n r4, [r1, #52]
+    str.n r6, [r0, #44]
+    sbcs.n r5, r3
+    movw r3, #0xa4d0
+    movt r3, #0xda77
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #52]
     ldr.n r6, [r1, #56]
-    str.w r3, [r0, #48]
-    sbcs.w r3, r5, r4
-    movw r4, #0xc6bd
-    movt r4, #0x6045
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #56]
+    str.n r5, [r0, #48]
+    sbcs.n r4, r3
+    movw r3, #0xc6bd
+    movt r3, #0x6045
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #56]
     ldr.n r1, [r1, #60]
     ldr.n r2, [r2, #60]
-    str.n r3, [r0, #52]
-    sbcs.w r3, r6, r4
-    movw r4, #0x1e1e
-    movt r4, #0x4181
-    umaal r3, r12, r4, lr
-    sbcs.w r1, r1, r2
+    str.n r4, [r0, #52]
+    sbcs.n r6, r3
+    movw r3, #0x1e1e
+    movt r3, #0x4181
+    umaal r6, lr, r3, r12
+    sbcs.n r1, r2
     movw r2, #0x66f5
     movt r2, #64
-    umaal r1, r12, r2, lr
-    str.n r3, [r0, #56]
+    umaal r1, lr, r2, r12
+    str.n r6, [r0, #56]
     str.n r1, [r0, #60]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
@@ -1657,39 +1657,39 @@ sike_fp_reduce:
     .cfi_def_cfa_offset 96
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r1, #28]
+    ldr.w lr, [r1, #8]
+    ldr.w r10, [r1, #12]
+    ldr.w r11, [r1, #16]
+    ldr.w r12, [r1, #20]
+    ldr.n r4, [r1, #24]
+    ldr.n r5, [r1, #28]
     ldr.w r8, [r1, #32]
     ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r1, #44]
-    str.w r0, [sp, #0]
-    subs.w r0, r2, #0xffffffff
-    ldr.n r2, [r1, #48]
-    str.n r2, [sp, #4]
-    sbcs r2, r3, #0xffffffff
-    ldr.n r3, [r1, #52]
-    str.n r3, [sp, #8]
-    sbcs r3, r4, #0xffffffff
-    ldr.n r4, [r1, #56]
+    ldr.n r6, [r1, #40]
+    ldr.n r7, [r1, #44]
+    str.n r0, [sp, #0]
+    subs.w r2, r2, #0xffffffff
+    ldr.n r0, [r1, #48]
+    str.n r0, [sp, #4]
+    sbcs r3, r3, #0xffffffff
+    ldr.n r0, [r1, #52]
+    str.n r0, [sp, #8]
+    sbcs lr, lr, #0xffffffff
+    ldr.n r0, [r1, #56]
     ldr.n r1, [r1, #60]
-    str.w r4, [sp, #12]
-    sbcs r4, r5, #0xffffffff
-    sbcs r5, r6, #0xffffffff
-    sbcs r6, r7, #0xffffffff
-    sbcs r7, r12, #0xffffffff
-    ldr.w r12, [sp, #4]
-    str.w r7, [sp, #16]
-    mvn.w r7, #0x54000000
-    sbcs.w lr, lr, r7
-    str.w lr, [sp, #20]
-    movw lr, #0xe7a0
-    movt lr, #0x2211
-    sbcs.w r8, r8, lr
+    str.n r0, [sp, #12]
+    sbcs r10, r10, #0xffffffff
+    sbcs r11, r11, #0xffffffff
+    sbcs r12, r12, #0xffffffff
+    sbcs r4, r4, #0xffffffff
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #16]
+    mvn.w r4, #0x54000000
+    sbcs.n r5, r4
+    str.n r5, [sp, #20]
+    movw r5, #0xe7a0
+    movt r5, #0x2211
+    sbcs.w r8, r8, r5
     str.w r8, [sp, #24]
     movw r8, #0x5bda
     movt r8, #0x1308
@@ -1697,91 +1697,91 @@ sike_fp_reduce:
     str.w r9, [sp, #28]
     movw r9, #0x7daf
     movt r9, #0x7b7e
-    sbcs.w r10, r10, r9
-    str.w r10, [sp, #32]
-    movw r10, #0xf6c8
-    movt r10, #0x1b9b
-    str.w r10, [sp, #36]
-    sbcs.w r10, r11, r10
-    ldr.w r11, [sp, #8]
-    str.w r10, [sp, #40]
-    movw r10, #0xa4d0
-    movt r10, #0xda77
-    str.w r10, [sp, #44]
-    sbcs.w r12, r12, r10
-    ldr.w r10, [sp, #12]
-    str.w r12, [sp, #4]
-    movw r12, #0xc6bd
-    movt r12, #0x6045
-    str.w r12, [sp, #48]
-    sbcs.w r12, r11, r12
-    ldr.w r11, [sp, #0]
-    str.w r12, [sp, #8]
-    movw r12, #0x1e1e
-    movt r12, #0x4181
-    sbcs.w r10, r10, r12
-    str.w r10, [sp, #12]
-    movw r10, #0x66f5
-    movt r10, #64
-    str.w r10, [sp, #52]
-    sbcs.w r1, r1, r10
-    ldr.w r10, [sp, #16]
-    str.w r1, [sp, #56]
-    sbc.w r1, r1, r1
-    adds.w r0, r0, r1
-    str.w r0, [r11, #0]
-    adcs.w r0, r2, r1
-    ldr.w r2, [sp, #20]
-    str.w r0, [r11, #4]
-    adcs.w r0, r3, r1
-    ldr.w r3, [sp, #24]
-    str.w r0, [r11, #8]
-    adcs.w r0, r4, r1
-    ldr.w r4, [sp, #28]
-    str.w r0, [r11, #12]
-    adcs.w r0, r5, r1
-    ldr.w r5, [sp, #32]
-    str.w r0, [r11, #16]
-    adcs.w r0, r6, r1
-    ldr.w r6, [sp, #36]
-    str.w r0, [r11, #20]
-    adcs.w r0, r10, r1
-    ldr.w r10, [sp, #40]
-    str.w r0, [r11, #24]
-    and.w r0, r1, r7
-    adcs.w r0, r2, r0
+    sbcs.w r6, r6, r9
+    str.n r6, [sp, #32]
+    movw r6, #0xf6c8
+    movt r6, #0x1b9b
+    str.n r6, [sp, #36]
+    sbcs.n r7, r6
+    ldr.n r6, [sp, #8]
+    str.n r7, [sp, #40]
+    movw r7, #0xa4d0
+    movt r7, #0xda77
+    str.n r7, [sp, #44]
+    sbcs.n r0, r7
+    ldr.n r7, [sp, #12]
+    str.n r0, [sp, #4]
+    movw r0, #0xc6bd
+    movt r0, #0x6045
+    str.n r0, [sp, #48]
+    sbcs.n r6, r0
+    ldr.n r0, [sp, #0]
+    str.n r6, [sp, #8]
+    movw r6, #0x1e1e
+    movt r6, #0x4181
+    sbcs.n r7, r6
+    str.n r7, [sp, #12]
+    movw r7, #0x66f5
+    movt r7, #64
+    str.n r7, [sp, #52]
+    sbcs.n r1, r7
+    ldr.n r7, [sp, #16]
+    str.n r1, [sp, #56]
+    sbcs.n r1, r1
+    adds.n r2, r2, r1
+    str.n r2, [r0, #0]
+    adcs.n r3, r1
+    ldr.n r2, [sp, #20]
+    str.n r3, [r0, #4]
+    adcs.w r3, lr, r1
+    ldr.w lr, [sp, #24]
+    str.n r3, [r0, #8]
+    adcs.w r3, r10, r1
+    ldr.w r10, [sp, #28]
+    str.n r3, [r0, #12]
+    adcs.w r3, r11, r1
+    ldr.w r11, [sp, #32]
+    str.n r3, [r0, #16]
+    adcs.w r12, r12, r1
+    ldr.n r3, [sp, #36]
+    str.w r12, [r0, #20]
+    adcs.n r7, r1
+    ldr.w r12, [sp, #40]
+    str.n r7, [r0, #24]
+    ands.n r4, r1
+    adcs.n r2, r4
+    ands.n r5, r1
+    adcs.w r5, lr, r5
+    ldr.n r4, [sp, #44]
+    str.n r2, [r0, #28]
+    and.w r8, r1, r8
+    ldr.n r2, [sp, #4]
+    str.n r5, [r0, #32]
+    adcs.w r5, r10, r8
+    and.w r9, r1, r9
+    ldr.w lr, [sp, #48]
+    ldr.w r10, [sp, #8]
+    ldr.n r7, [sp, #12]
+    str.n r5, [r0, #36]
+    adcs.w r5, r11, r9
+    and.w r11, r1, r3
+    ldr.n r3, [sp, #52]
+    ldr.w r8, [sp, #56]
+    str.n r5, [r0, #40]
+    adcs.w r5, r12, r11
+    str.n r5, [r0, #44]
+    ands.n r4, r1
+    adcs.n r2, r4
+    str.n r2, [r0, #48]
     and.w r2, r1, lr
-    adcs.w r2, r3, r2
-    ldr.w r3, [sp, #44]
-    str.w r0, [r11, #28]
-    and.w r0, r1, r8
-    ldr.w r7, [sp, #4]
-    str.w r2, [r11, #32]
-    adcs.w r0, r4, r0
-    and.w r2, r1, r9
-    ldr.w r4, [sp, #48]
-    ldr.w lr, [sp, #8]
-    ldr.w r8, [sp, #12]
-    str.w r0, [r11, #36]
-    adcs.w r0, r5, r2
-    and.w r2, r1, r6
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
-    str.w r0, [r11, #40]
-    adcs.w r0, r10, r2
-    str.w r0, [r11, #44]
-    and.w r0, r1, r3
-    adcs.w r0, r7, r0
-    str.w r0, [r11, #48]
-    and.w r0, r1, r4
-    adcs.w r0, lr, r0
-    str.w r0, [r11, #52]
-    and.w r0, r1, r12
-    adcs.w r0, r8, r0
-    and.w r1, r1, r5
-    adcs.w r1, r6, r1
-    str.w r0, [r11, #56]
-    str.w r1, [r11, #60]
+    adcs.w r2, r10, r2
+    str.n r2, [r0, #52]
+    ands.n r6, r1
+    adcs.n r7, r6
+    ands.n r1, r3
+    adcs.w r1, r8, r1
+    str.n r7, [r0, #56]
+    str.n r1, [r0, #60]
     addw sp, sp, #60
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1801,101 +1801,101 @@ sike_fp_swap:
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
-    ldr.n r3, [r1, #0]
-    sel r12, r3, r2
-    str.w r12, [r0, #0]
-    sel r2, r2, r3
-    ldr.w r3, [r0, #4]
-    ldr.w r12, [r1, #4]
-    str.w r2, [r1, #0]
-    sel r2, r12, r3
-    str.w r2, [r0, #4]
+    ldr.w r12, [r1, #0]
+    sel r3, r12, r2
+    str.n r3, [r0, #0]
+    sel r2, r2, r12
+    ldr.w r12, [r0, #4]
+    ldr.n r3, [r1, #4]
+    str.n r2, [r1, #0]
     sel r2, r3, r12
-    ldr.w r3, [r0, #8]
-    ldr.w r12, [r1, #8]
-    str.w r2, [r1, #4]
-    sel r2, r12, r3
-    str.w r2, [r0, #8]
+    str.n r2, [r0, #4]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #8]
+    ldr.n r2, [r1, #8]
+    str.n r3, [r1, #4]
+    sel r3, r2, r12
+    str.n r3, [r0, #8]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #12]
+    ldr.n r3, [r1, #12]
+    str.n r2, [r1, #8]
     sel r2, r3, r12
-    ldr.w r3, [r0, #12]
-    ldr.w r12, [r1, #12]
-    str.w r2, [r1, #8]
-    sel r2, r12, r3
-    str.w r2, [r0, #12]
+    str.n r2, [r0, #12]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #16]
+    ldr.n r2, [r1, #16]
+    str.n r3, [r1, #12]
+    sel r3, r2, r12
+    str.n r3, [r0, #16]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #20]
+    ldr.n r3, [r1, #20]
+    str.n r2, [r1, #16]
     sel r2, r3, r12
-    ldr.w r3, [r0, #16]
-    ldr.w r12, [r1, #16]
-    str.w r2, [r1, #12]
-    sel r2, r12, r3
-    str.w r2, [r0, #16]
+    str.n r2, [r0, #20]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #24]
+    ldr.n r2, [r1, #24]
+    str.n r3, [r1, #20]
+    sel r3, r2, r12
+    str.n r3, [r0, #24]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #28]
+    ldr.n r3, [r1, #28]
+    str.n r2, [r1, #24]
     sel r2, r3, r12
-    ldr.w r3, [r0, #20]
-    ldr.w r12, [r1, #20]
-    str.w r2, [r1, #16]
-    sel r2, r12, r3
-    str.w r2, [r0, #20]
+    str.n r2, [r0, #28]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #32]
+    ldr.n r2, [r1, #32]
+    str.n r3, [r1, #28]
+    sel r3, r2, r12
+    str.n r3, [r0, #32]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #36]
+    ldr.n r3, [r1, #36]
+    str.n r2, [r1, #32]
     sel r2, r3, r12
-    ldr.w r3, [r0, #24]
-    ldr.w r12, [r1, #24]
-    str.w r2, [r1, #20]
-    sel r2, r12, r3
-    str.w r2, [r0, #24]
+    str.n r2, [r0, #36]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #40]
+    ldr.n r2, [r1, #40]
+    str.n r3, [r1, #36]
+    sel r3, r2, r12
+    str.n r3, [r0, #40]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #44]
+    ldr.n r3, [r1, #44]
+    str.n r2, [r1, #40]
     sel r2, r3, r12
-    ldr.w r3, [r0, #28]
-    ldr.w r12, [r1, #28]
-    str.w r2, [r1, #24]
-    sel r2, r12, r3
-    str.w r2, [r0, #28]
+    str.n r2, [r0, #44]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #48]
+    ldr.n r2, [r1, #48]
+    str.n r3, [r1, #44]
+    sel r3, r2, r12
+    str.n r3, [r0, #48]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #52]
+    ldr.n r3, [r1, #52]
+    str.n r2, [r1, #48]
     sel r2, r3, r12
-    ldr.w r3, [r0, #32]
-    ldr.w r12, [r1, #32]
-    str.w r2, [r1, #28]
-    sel r2, r12, r3
-    str.w r2, [r0, #32]
+    str.n r2, [r0, #52]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #56]
+    ldr.n r2, [r1, #56]
+    str.n r3, [r1, #52]
+    sel r3, r2, r12
+    str.n r3, [r0, #56]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #60]
+    ldr.n r3, [r1, #60]
+    str.n r2, [r1, #56]
     sel r2, r3, r12
-    ldr.w r3, [r0, #36]
-    ldr.w r12, [r1, #36]
-    str.w r2, [r1, #32]
-    sel r2, r12, r3
-    str.w r2, [r0, #36]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #40]
-    ldr.w r12, [r1, #40]
-    str.w r2, [r1, #36]
-    sel r2, r12, r3
-    str.w r2, [r0, #40]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #44]
-    ldr.w r12, [r1, #44]
-    str.w r2, [r1, #40]
-    sel r2, r12, r3
-    str.w r2, [r0, #44]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #48]
-    ldr.w r12, [r1, #48]
-    str.w r2, [r1, #44]
-    sel r2, r12, r3
-    str.w r2, [r0, #48]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #52]
-    ldr.w r12, [r1, #52]
-    str.w r2, [r1, #48]
-    sel r2, r12, r3
-    str.w r2, [r0, #52]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #56]
-    ldr.w r12, [r1, #56]
-    str.w r2, [r1, #52]
-    sel r2, r12, r3
-    str.w r2, [r0, #56]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #60]
-    ldr.w r12, [r1, #60]
-    str.w r2, [r1, #56]
-    sel r2, r12, r3
-    str.w r2, [r0, #60]
-    sel r0, r3, r12
-    str.w r0, [r1, #60]
+    str.n r2, [r0, #60]
+    sel r3, r12, r3
+    str.n r3, [r1, #60]
     bx lr
     .cfi_endproc
     .size sike_fp_swap, . - sike_fp_swap
@@ -1929,2214 +1929,2214 @@ sike_fp2_mul:
     .cfi_def_cfa_offset 412
     .endif
     .set .Lspare, 348
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [r1, #64]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #68]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r1, #72]
-    ldr.w lr, [r1, #12]
-    str.w r0, [sp, #0]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #64]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #68]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #72]
+    ldr.n r7, [r1, #12]
+    str.n r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r8, r3, r4
-    adcs.w r9, r5, r6
-    str.w r1, [sp, #4]
-    adcs.w r12, r7, r12
+    adds.w lr, lr, r10
+    adcs.w r10, r3, r4
+    str.n r1, [sp, #4]
+    adcs.w r11, r5, r6
     ldr.n r0, [r1, #76]
     ldr.n r3, [r1, #16]
     ldr.n r1, [r1, #80]
     ldr.n r4, [r2, #0]
     ldr.n r5, [r2, #4]
     str.n r2, [sp, #8]
-    adcs.w lr, lr, r0
-    adcs.w r10, r3, r1
-    str.w r4, [sp, #12]
-    umull r0, r1, r8, r4
-    str.w r0, [sp, #16]
-    mov.w r11, #0
-    umull r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    mov.w r6, #0
-    umaal r11, r6, lr, r4
-    mov.w r7, #0
-    umaal r6, r7, r10, r4
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
+    adcs.w r12, r7, r0
+    adcs.w r8, r3, r1
+    str.n r4, [sp, #12]
+    umull r0, r1, lr, r4
+    str.n r0, [sp, #16]
+    movs.n r0, #0
+    umull r3, r6, r10, r4
+    umaal r6, r0, r11, r4
+    mov.w r9, #0
+    umaal r0, r9, r12, r4
+    movs.n r7, #0
+    umaal r9, r7, r8, r4
+    umaal r3, r1, lr, r5
+    umaal r1, r6, r10, r5
+    umaal r6, r0, r11, r5
+    umaal r0, r9, r12, r5
     keep 1, r5
-    umaal r6, r7, r10, r5
+    umaal r9, r7, r8, r5
     ldr.n r4, [r2, #8]
     ldr.n r5, [r2, #12]
-    str.n r0, [sp, #20]
+    str.n r3, [sp, #20]
     str.n r4, [sp, #24]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r7, r8, r4
     ldr.n r4, [r2, #16]
     str.n r1, [sp, #28]
-    str.w r5, [sp, #32]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    str.n r5, [sp, #32]
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r6, r10, r5
+    umaal r6, r0, r11, r5
+    umaal r0, r9, r12, r5
+    umaal r9, r7, r8, r5
     ldr.n r5, [r2, #20]
-    str.n r0, [sp, #36]
-    str.w r4, [sp, #40]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    str.n r3, [sp, #36]
+    str.n r4, [sp, #40]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r7, r8, r4
     ldr.n r4, [r2, #24]
     str.n r1, [sp, #44]
-    str.w r5, [sp, #48]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    str.n r5, [sp, #48]
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r6, r10, r5
+    umaal r6, r0, r11, r5
+    umaal r0, r9, r12, r5
+    umaal r9, r7, r8, r5
     ldr.n r5, [r2, #28]
-    str.n r0, [sp, #52]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    str.w r1, [sp, #56]
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    str.n r3, [sp, #52]
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    str.n r1, [sp, #56]
+    umaal r3, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r7, r8, r4
     keep 2, r4
     keep 3, r5
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    umaal r1, r6, r10, r5
+    umaal r6, r0, r11, r5
+    umaal r0, r9, r12, r5
+    umaal r9, r7, r8, r5
     ldr.n r4, [r2, #32]
     ldr.n r5, [r2, #36]
-    str.w r0, [sp, #60]
+    str.n r3, [sp, #60]
     keep 4, r4
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r7, r8, r4
     ldr.n r4, [r2, #40]
     str.n r1, [sp, #64]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    str.w r0, [sp, #68]
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    movs.n r1, #0
+    umaal r3, r1, lr, r5
+    str.w r3, [sp, #68]
+    umaal r1, r6, r10, r5
+    umaal r6, r0, r11, r5
+    umaal r0, r9, r12, r5
+    umaal r9, r7, r8, r5
     keep 5, r5
     keep 6, r4
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    movs.n r3, #0
+    umaal r1, r3, lr, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r7, r8, r4
     ldr.n r4, [r2, #44]
     ldr.n r5, [r2, #48]
     str.n r1, [sp, #72]
     str.n r4, [sp, #76]
-    mov.w r1, #0
-    umaal r0, r1, r8, r4
-    umaal r1, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r3, r1, lr, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r7, r8, r4
     ldr.n r4, [r2, #52]
-    str.n r0, [sp, #80]
-    str.w r5, [sp, #84]
-    mov.w r0, #0
-    umaal r1, r0, r8, r5
-    umaal r0, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    str.n r3, [sp, #80]
+    str.n r5, [sp, #84]
+    movs.n r3, #0
+    umaal r1, r3, lr, r5
+    umaal r3, r6, r10, r5
+    umaal r6, r0, r11, r5
+    umaal r0, r9, r12, r5
+    umaal r9, r7, r8, r5
     ldr.n r5, [r2, #56]
     ldr.n r2, [r2, #60]
     str.n r1, [sp, #88]
     str.n r4, [sp, #92]
-    mov.w r1, #0
-    umaal r0, r1, r8, r4
-    umaal r1, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r3, r1, lr, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r0, r11, r4
+    umaal r0, r9, r12, r4
+    umaal r9, r7, r8, r4
     ldr.n r4, [sp, #4]
-    str.n r0, [sp, #96]
-    str.w r5, [sp, #100]
-    mov.w r0, #0
-    umaal r1, r0, r8, r5
-    umaal r0, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    mov.w r5, #0
-    umaal r0, r5, r8, r2
-    umaal r5, r3, r9, r2
-    umaal r3, r11, r12, r2
-    umaal r11, r6, lr, r2
-    umaal r6, r7, r10, r2
+    str.n r3, [sp, #96]
+    str.n r5, [sp, #100]
+    movs.n r3, #0
+    umaal r1, r3, lr, r5
+    umaal r3, r6, r10, r5
+    umaal r6, r0, r11, r5
+    umaal r0, r9, r12, r5
+    umaal r9, r7, r8, r5
+    movs.n r5, #0
+    umaal r3, r5, lr, r2
+    umaal r5, r6, r10, r2
+    umaal r6, r0, r11, r2
+    umaal r0, r9, r12, r2
+    umaal r9, r7, r8, r2
     str.n r2, [sp, #104]
     str.n r5, [sp, #108]
-    str.w r3, [sp, #112]
-    str.w r11, [sp, #116]
-    keep 0, r0
-    str.w r7, [sp, #120]
-    mov.w r0, #0
+    str.n r6, [sp, #112]
+    str.n r0, [sp, #116]
+    keep 0, r3
+    str.n r7, [sp, #120]
+    movs.n r0, #0
     ldr.n r2, [r4, #20]
     ldr.n r3, [r4, #84]
     ldr.n r5, [r4, #24]
-    ldr.n r7, [r4, #88]
-    str.w r6, [sp, #124]
-    adcs.w r12, r2, r3
-    adcs.w lr, r5, r7
-    ldr.n r2, [r4, #28]
-    ldr.n r3, [r4, #92]
-    ldr.n r5, [r4, #32]
-    ldr.n r6, [r4, #96]
-    ldr.n r7, [r4, #36]
+    ldr.n r6, [r4, #88]
+    str.w r9, [sp, #124]
+    adcs.w lr, r2, r3
+    adcs.w r10, r5, r6
+    ldr.w r11, [r4, #28]
+    ldr.w r12, [r4, #92]
+    ldr.w r8, [r4, #32]
+    ldr.n r2, [r4, #96]
+    ldr.n r3, [r4, #36]
     ldr.n r4, [r4, #100]
-    ldr.w r8, [sp, #52]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #60]
-    adcs.w r2, r2, r3
-    adcs.w r3, r5, r6
-    adcs.w r4, r7, r4
-    umaal r8, r0, r12, r9
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #68]
-    ldr.w r7, [sp, #24]
-    str.w r8, [sp, #52]
-    umaal r0, r10, lr, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r4, r9
-    mov.w r8, #0
-    fetch r9, 1
-    umaal r0, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r4, r9
-    ldr.w r9, [sp, #32]
-    str.w r0, [sp, #56]
-    mov.w r0, #0
-    umaal r8, r0, r12, r7
-    umaal r0, r10, lr, r7
-    umaal r10, r11, r2, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, r4, r7
-    ldr.w r7, [sp, #40]
-    str.w r8, [sp, #60]
-    mov.w r8, #0
-    umaal r0, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r4, r9
-    ldr.w r9, [sp, #72]
-    str.w r0, [sp, #64]
-    mov.w r0, #0
-    umaal r8, r0, r12, r7
-    umaal r0, r10, lr, r7
-    umaal r10, r11, r2, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, r4, r7
-    ldr.w r7, [sp, #48]
-    str.w r8, [sp, #68]
-    umaal r0, r9, r12, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r11, r2, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, r4, r7
-    fetch r7, 2
-    ldr.w r8, [sp, #80]
-    str.w r0, [sp, #72]
-    umaal r9, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r2, r7
-    umaal r11, r5, r3, r7
-    umaal r5, r6, r4, r7
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #56]
+    ldr.w r9, [sp, #60]
+    adcs.w r11, r11, r12
+    adcs.w r8, r8, r2
+    adcs.w r12, r3, r4
+    umaal r5, r0, lr, r6
+    ldr.n r2, [sp, #64]
+    ldr.n r3, [sp, #68]
+    ldr.n r4, [sp, #24]
+    str.n r5, [sp, #52]
+    umaal r0, r7, r10, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r2, r8, r6
+    umaal r2, r3, r12, r6
+    mov.w r5, #0
+    fetch r6, 1
+    umaal r0, r5, lr, r6
+    umaal r5, r7, r10, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r2, r8, r6
+    umaal r2, r3, r12, r6
+    ldr.n r6, [sp, #32]
+    str.n r0, [sp, #56]
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r7, r10, r4
+    umaal r7, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r3, r12, r4
+    ldr.n r4, [sp, #40]
+    str.n r5, [sp, #60]
+    movs.n r5, #0
+    umaal r0, r5, lr, r6
+    umaal r5, r7, r10, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r2, r8, r6
+    umaal r2, r3, r12, r6
+    ldr.n r6, [sp, #72]
+    str.n r0, [sp, #64]
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r7, r10, r4
+    umaal r7, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r3, r12, r4
+    ldr.n r4, [sp, #48]
+    str.w r5, [sp, #68]
+    umaal r0, r6, lr, r4
+    umaal r6, r7, r10, r4
+    umaal r7, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r3, r12, r4
+    fetch r4, 2
+    ldr.n r5, [sp, #80]
+    str.n r0, [sp, #72]
+    umaal r6, r5, lr, r4
+    umaal r5, r7, r10, r4
+    umaal r7, r9, r11, r4
+    umaal r9, r2, r8, r4
+    umaal r2, r3, r12, r4
     fetch r0, 3
-    ldr.w r7, [sp, #88]
-    str.w r9, [sp, #80]
-    umaal r8, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r2, r0
-    umaal r11, r5, r3, r0
-    umaal r5, r6, r4, r0
-    fetch r0, 4
-    ldr.w r9, [sp, #96]
-    str.w r8, [sp, #88]
-    umaal r7, r9, r12, r0
-    umaal r9, r10, lr, r0
-    umaal r10, r11, r2, r0
-    umaal r11, r5, r3, r0
-    umaal r5, r6, r4, r0
-    fetch r0, 5
-    umaal r9, r1, r12, r0
-    umaal r1, r10, lr, r0
-    umaal r10, r11, r2, r0
-    umaal r11, r5, r3, r0
-    umaal r5, r6, r4, r0
-    fetch r0, 0
-    fetch r8, 6
-    str.w r9, [sp, #96]
-    umaal r1, r0, r12, r8
-    umaal r0, r10, lr, r8
-    umaal r10, r11, r2, r8
-    umaal r11, r5, r3, r8
-    umaal r5, r6, r4, r8
-    ldr.w r8, [sp, #108]
-    ldr.w r9, [sp, #76]
-    str.w r1, [sp, #128]
-    umaal r0, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r4, r9
-    ldr.w r1, [sp, #112]
-    ldr.w r9, [sp, #84]
-    str.w r0, [sp, #108]
-    umaal r8, r1, r12, r9
-    umaal r1, r10, lr, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r4, r9
-    ldr.w r0, [sp, #116]
-    ldr.w r9, [sp, #92]
-    str.w r8, [sp, #112]
-    umaal r1, r0, r12, r9
-    umaal r0, r10, lr, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r4, r9
-    ldr.w r8, [sp, #124]
-    ldr.w r9, [sp, #100]
-    str.w r1, [sp, #116]
-    umaal r0, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r3, r9
-    umaal r5, r6, r4, r9
-    ldr.w r1, [sp, #120]
-    ldr.w r9, [sp, #104]
-    str.w r0, [sp, #124]
-    umaal r8, r1, r12, r9
-    ldr.w r0, [sp, #4]
-    str.w r8, [sp, #120]
-    umaal r1, r10, lr, r9
-    ldr.w r12, [r0, #40]
-    str.w r1, [sp, #132]
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r3, r9
-    str.w r10, [sp, #136]
-    str.w r11, [sp, #140]
-    umaal r5, r6, r4, r9
-    ldr.n r1, [r0, #104]
-    str.n r6, [sp, #144]
-    adcs.w r12, r12, r1
-    ldr.n r1, [r0, #44]
-    ldr.n r2, [r0, #108]
-    str.w r5, [sp, #148]
-    adcs.w lr, r1, r2
-    ldr.n r1, [r0, #48]
-    ldr.n r2, [r0, #112]
-    ldr.n r3, [r0, #52]
-    ldr.n r4, [r0, #116]
-    ldr.n r5, [r0, #56]
-    ldr.n r6, [r0, #120]
-    ldr.w r8, [r0, #60]
-    ldr.w r0, [r0, #124]
-    ldr.w r9, [sp, #72]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #80]
-    adcs.w r1, r1, r2
-    adcs.w r2, r3, r4
-    adcs.w r3, r5, r6
-    adcs.w r8, r8, r0
-    mov.w r0, #0
-    umaal r9, r0, r12, r10
     ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #96]
-    ldr.w r6, [sp, #128]
-    str.w r9, [sp, #12]
-    umaal r0, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    mov.w r9, #0
-    fetch r10, 1
-    umaal r0, r9, r12, r10
-    umaal r9, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #24]
-    str.w r0, [sp, #72]
-    mov.w r0, #0
-    umaal r9, r0, r12, r10
-    umaal r0, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #32]
-    str.w r9, [sp, #24]
-    mov.w r9, #0
-    umaal r0, r9, r12, r10
-    umaal r9, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #40]
-    str.w r0, [sp, #32]
-    mov.w r0, #0
-    umaal r9, r0, r12, r10
-    umaal r0, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #48]
-    str.w r9, [sp, #40]
-    mov.w r9, #0
-    umaal r0, r9, r12, r10
-    umaal r9, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #108]
-    str.w r0, [sp, #48]
-    fetch r0, 2
-    umaal r9, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r4, r1, r0
-    umaal r4, r7, r2, r0
-    umaal r7, r5, r3, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [sp, #112]
-    str.w r9, [sp, #80]
-    fetch r9, 3
-    umaal r10, r0, r12, r9
-    umaal r0, r11, lr, r9
-    umaal r11, r4, r1, r9
-    umaal r4, r7, r2, r9
-    umaal r7, r5, r3, r9
-    umaal r5, r6, r8, r9
-    ldr.w r9, [sp, #116]
-    str.w r10, [sp, #88]
-    fetch r10, 4
-    umaal r0, r9, r12, r10
-    umaal r9, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #124]
-    str.w r0, [sp, #96]
+    str.n r6, [sp, #80]
+    umaal r5, r4, lr, r0
+    umaal r4, r7, r10, r0
+    umaal r7, r9, r11, r0
+    umaal r9, r2, r8, r0
+    umaal r2, r3, r12, r0
+    fetch r0, 4
+    ldr.n r6, [sp, #96]
+    str.n r5, [sp, #88]
+    umaal r4, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r9, r11, r0
+    umaal r9, r2, r8, r0
+    umaal r2, r3, r12, r0
     fetch r0, 5
-    umaal r9, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r4, r1, r0
-    umaal r4, r7, r2, r0
-    umaal r7, r5, r3, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [sp, #120]
-    str.w r9, [sp, #108]
-    fetch r9, 6
-    umaal r10, r0, r12, r9
-    str.w r10, [sp, #112]
-    umaal r0, r11, lr, r9
-    umaal r11, r4, r1, r9
-    umaal r4, r7, r2, r9
-    umaal r7, r5, r3, r9
-    umaal r5, r6, r8, r9
-    ldr.w r9, [sp, #132]
-    ldr.w r10, [sp, #76]
-    umaal r0, r9, r12, r10
-    str.w r0, [sp, #76]
-    umaal r9, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r0, [sp, #136]
-    ldr.w r10, [sp, #84]
-    umaal r9, r0, r12, r10
-    str.w r9, [sp, #84]
-    umaal r0, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r9, [sp, #140]
-    ldr.w r10, [sp, #92]
-    umaal r0, r9, r12, r10
-    str.w r0, [sp, #92]
-    umaal r9, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r0, [sp, #148]
-    ldr.w r10, [sp, #100]
-    umaal r9, r0, r12, r10
-    str.w r9, [sp, #100]
-    umaal r0, r11, lr, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    ldr.w r9, [sp, #144]
-    ldr.w r10, [sp, #104]
-    umaal r0, r9, r12, r10
-    ldr.w r12, [sp, #8]
-    str.w r0, [sp, #104]
-    umaal r9, r11, lr, r10
-    ldr.w r0, [r12, #0]
-    str.w r9, [sp, #116]
-    umaal r11, r4, r1, r10
-    umaal r4, r7, r2, r10
-    umaal r7, r5, r3, r10
-    umaal r5, r6, r8, r10
-    str.w r11, [sp, #120]
-    str.n r4, [sp, #124]
-    str.n r7, [sp, #128]
-    str.w r6, [sp, #132]
-    mvn.w r1, #23
-    ldr.w r2, [r12, #4]
-    ldr.w r3, [r12, #8]
-    str.w r5, [sp, #136]
-    subs.w lr, r1, r0
-    ldr.w r0, [r12, #12]
-    ldr.w r1, [r12, #16]
-    str.w lr, [sp, #140]
-    mov.w r4, #0xffffffff
-    sbcs.w r8, r4, r2
-    sbcs.w r9, r4, r3
-    sbcs.w r10, r4, r0
-    ldr.w r0, [r12, #20]
-    str.w r8, [sp, #144]
-    sbcs.w r11, r4, r1
-    ldr.w r1, [r12, #24]
-    str.w r9, [sp, #148]
-    sbcs.w r0, r4, r0
-    ldr.w r2, [r12, #28]
-    str.w r10, [sp, #152]
-    sbcs.w r1, r4, r1
-    ldr.w r3, [r12, #32]
-    ldr.w r4, [r12, #36]
-    str.w r11, [sp, #156]
-    str.n r0, [sp, #160]
-    str.n r1, [sp, #164]
-    mvn.w r0, #0xe0000000
-    sbcs.w r0, r0, r2
-    ldr.w r1, [r12, #40]
-    ldr.w r2, [r12, #44]
-    str.w r0, [sp, #168]
-    movw r0, #0xb710
-    movt r0, #0x31ad
-    sbcs.w r0, r0, r3
-    ldr.w r3, [r12, #48]
-    str.w r0, [sp, #172]
-    movw r0, #0x9c73
-    movt r0, #0xc8c8
-    sbcs.w r0, r0, r4
-    ldr.w r4, [r12, #52]
-    str.w r0, [sp, #176]
-    movw r0, #0xc869
-    movt r0, #0x93db
-    sbcs.w r0, r0, r1
-    ldr.w r1, [r12, #56]
-    str.w r0, [sp, #180]
-    movw r0, #0x22cb
-    movt r0, #0x969f
-    sbcs.w r0, r0, r2
-    ldr.w r2, [r12, #60]
-    str.w r0, [sp, #184]
-    movw r0, #0x7382
-    movt r0, #0x7b37
-    sbcs.w r0, r0, r3
-    ldr.w r3, [r12, #64]
-    str.w r0, [sp, #188]
-    movw r0, #0xa1cc
-    movt r0, #0x68a
-    sbcs.w r0, r0, r4
-    ldr.w r4, [r12, #68]
-    str.w r0, [sp, #192]
-    movw r0, #0xd2d9
-    movt r0, #0x241a
-    sbcs.w r0, r0, r1
-    ldr.w r1, [r12, #72]
-    str.w r0, [sp, #196]
-    movw r0, #0xa6fe
-    movt r0, #0x609
-    sbcs.w r0, r0, r2
-    @ k + (-b0 - b1) a1
-    subs.w lr, lr, r3
-    ldr.w r2, [r12, #76]
-    ldr.w r3, [r12, #80]
-    ldr.n r5, [sp, #4]
-    str.n r0, [sp, #200]
-    sbcs.w r12, r8, r4
-    sbcs.w r8, r9, r1
-    sbcs.w r9, r10, r2
-    sbcs.w r10, r11, r3
-    ldr.n r0, [r5, #64]
-    ldr.n r1, [sp, #16]
-    ldr.w r11, [sp, #20]
-    ldr.n r2, [sp, #28]
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #44]
-    ldr.n r6, [r5, #68]
-    str.w r0, [sp, #204]
-    mov.w r7, #0
+    umaal r6, r1, lr, r0
+    umaal r1, r7, r10, r0
+    umaal r7, r9, r11, r0
+    umaal r9, r2, r8, r0
+    umaal r2, r3, r12, r0
+    fetch r0, 0
+    fetch r5, 6
+    str.w r6, [sp, #96]
+    umaal r1, r0, lr, r5
+    umaal r0, r7, r10, r5
+    umaal r7, r9, r11, r5
+    umaal r9, r2, r8, r5
+    umaal r2, r3, r12, r5
+    ldr.n r5, [sp, #108]
+    ldr.n r6, [sp, #76]
+    str.w r1, [sp, #128]
+    umaal r0, r5, lr, r6
+    umaal r5, r7, r10, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r2, r8, r6
+    umaal r2, r3, r12, r6
+    ldr.n r1, [sp, #112]
+    ldr.n r6, [sp, #84]
+    str.w r0, [sp, #108]
+    umaal r5, r1, lr, r6
+    umaal r1, r7, r10, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r2, r8, r6
+    umaal r2, r3, r12, r6
+    ldr.n r0, [sp, #116]
+    ldr.n r6, [sp, #92]
+    str.w r5, [sp, #112]
+    umaal r1, r0, lr, r6
+    umaal r0, r7, r10, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r2, r8, r6
+    umaal r2, r3, r12, r6
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #100]
+    str.w r1, [sp, #116]
+    umaal r0, r5, lr, r6
+    umaal r5, r7, r10, r6
+    umaal r7, r9, r11, r6
+    umaal r9, r2, r8, r6
+    umaal r2, r3, r12, r6
+    ldr.n r1, [sp, #120]
+    ldr.n r6, [sp, #104]
+    str.n r0, [sp, #124]
+    umaal r5, r1, lr, r6
+    ldr.n r0, [sp, #4]
+    str.n r5, [sp, #120]
+    umaal r1, r7, r10, r6
+    ldr.n r5, [r0, #40]
+    str.n r1, [sp, #132]
+    umaal r7, r9, r11, r6
+    umaal r9, r2, r8, r6
+    str.n r7, [sp, #136]
+    str.w r9, [sp, #140]
+    umaal r2, r3, r12, r6
+    ldr.n r1, [r0, #104]
+    str.n r3, [sp, #144]
+    adcs.n r5, r1
+    ldr.n r1, [r0, #44]
+    ldr.n r3, [r0, #108]
+    str.n r2, [sp, #148]
+    adcs.w lr, r1, r3
+    ldr.w r10, [r0, #48]
+    ldr.w r11, [r0, #112]
+    ldr.w r12, [r0, #52]
+    ldr.n r1, [r0, #116]
+    ldr.n r2, [r0, #56]
+    ldr.w r8, [r0, #120]
+    ldr.n r3, [r0, #60]
+    ldr.w r9, [r0, #124]
+    ldr.n r0, [sp, #72]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #80]
+    adcs.w r10, r10, r11
+    adcs.w r12, r12, r1
+    adcs.w r8, r2, r8
+    adcs.w r9, r3, r9
+    movs.n r1, #0
+    umaal r0, r1, r5, r6
+    ldr.n r2, [sp, #88]
+    ldr.w r11, [sp, #96]
+    ldr.n r3, [sp, #128]
+    str.n r0, [sp, #12]
+    umaal r1, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    mov.w r0, #0
+    fetch r6, 1
+    umaal r1, r0, r5, r6
+    umaal r0, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r6, [sp, #24]
+    str.n r1, [sp, #72]
+    movs.n r1, #0
+    umaal r0, r1, r5, r6
+    umaal r1, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r6, [sp, #32]
+    str.n r0, [sp, #24]
+    movs.n r0, #0
+    umaal r1, r0, r5, r6
+    umaal r0, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r6, [sp, #40]
+    str.n r1, [sp, #32]
+    movs.n r1, #0
+    umaal r0, r1, r5, r6
+    umaal r1, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r6, [sp, #48]
+    str.n r0, [sp, #40]
+    movs.n r0, #0
+    umaal r1, r0, r5, r6
+    umaal r0, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r6, [sp, #108]
+    str.n r1, [sp, #48]
+    fetch r1, 2
+    umaal r0, r6, r5, r1
+    umaal r6, r7, lr, r1
+    umaal r7, r2, r10, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.n r1, [sp, #112]
+    str.n r0, [sp, #80]
+    fetch r0, 3
+    umaal r6, r1, r5, r0
     umaal r1, r7, lr, r0
-    str.w r1, [sp, #208]
-    umaal r7, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r2, r10, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [sp, #116]
+    str.n r6, [sp, #88]
+    fetch r6, 4
+    umaal r1, r0, r5, r6
+    umaal r0, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r6, [sp, #124]
+    str.n r1, [sp, #96]
+    fetch r1, 5
+    umaal r0, r6, r5, r1
+    umaal r6, r7, lr, r1
+    umaal r7, r2, r10, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.n r1, [sp, #120]
+    str.n r0, [sp, #108]
+    fetch r0, 6
+    umaal r6, r1, r5, r0
+    str.w r6, [sp, #112]
+    umaal r1, r7, lr, r0
+    umaal r7, r2, r10, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [sp, #132]
+    ldr.n r6, [sp, #76]
+    umaal r1, r0, r5, r6
+    str.w r1, [sp, #76]
+    umaal r0, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r1, [sp, #136]
+    ldr.n r6, [sp, #84]
+    umaal r0, r1, r5, r6
+    str.w r0, [sp, #84]
+    umaal r1, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r0, [sp, #140]
+    ldr.n r6, [sp, #92]
+    umaal r1, r0, r5, r6
+    str.w r1, [sp, #92]
+    umaal r0, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r1, [sp, #148]
+    ldr.n r6, [sp, #100]
+    umaal r0, r1, r5, r6
+    str.w r0, [sp, #100]
+    umaal r1, r7, lr, r6
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    ldr.n r0, [sp, #144]
+    ldr.n r6, [sp, #104]
+    umaal r1, r0, r5, r6
+    ldr.n r5, [sp, #8]
+    str.n r1, [sp, #104]
+    umaal r0, r7, lr, r6
+    ldr.n r1, [r5, #0]
+    str.n r0, [sp, #116]
+    umaal r7, r2, r10, r6
+    umaal r2, r4, r12, r6
+    umaal r4, r11, r8, r6
+    umaal r11, r3, r9, r6
+    str.n r7, [sp, #120]
+    str.n r2, [sp, #124]
+    str.n r4, [sp, #128]
+    str.n r3, [sp, #132]
+    mvn.w r0, #23
+    ldr.n r2, [r5, #4]
+    ldr.n r3, [r5, #8]
+    str.w r11, [sp, #136]
+    subs.n r0, r0, r1
+    ldr.n r1, [r5, #12]
+    ldr.n r4, [r5, #16]
+    str.n r0, [sp, #140]
+    mov.w r6, #0xffffffff
+    sbcs.w lr, r6, r2
+    sbcs.w r10, r6, r3
+    sbcs.w r1, r6, r1
+    ldr.n r2, [r5, #20]
+    str.w lr, [sp, #144]
+    sbcs.w r11, r6, r4
+    ldr.n r3, [r5, #24]
+    str.w r10, [sp, #148]
+    sbcs.w r2, r6, r2
+    ldr.n r4, [r5, #28]
+    str.n r1, [sp, #152]
+    sbcs.n r6, r3
+    ldr.n r3, [r5, #32]
+    ldr.n r7, [r5, #36]
+    str.w r11, [sp, #156]
+    str.n r2, [sp, #160]
+    str.n r6, [sp, #164]
+    mvn.w r2, #0xe0000000
+    sbcs.n r2, r4
+    ldr.n r4, [r5, #40]
+    ldr.n r6, [r5, #44]
+    str.n r2, [sp, #168]
+    movw r2, #0xb710
+    movt r2, #0x31ad
+    sbcs.n r2, r3
+    ldr.n r3, [r5, #48]
+    str.n r2, [sp, #172]
+    movw r2, #0x9c73
+    movt r2, #0xc8c8
+    sbcs.n r2, r7
+    ldr.n r7, [r5, #52]
+    str.n r2, [sp, #176]
+    movw r2, #0xc869
+    movt r2, #0x93db
+    sbcs.n r2, r4
+    ldr.n r4, [r5, #56]
+    str.n r2, [sp, #180]
+    movw r2, #0x22cb
+    movt r2, #0x969f
+    sbcs.n r2, r6
+    ldr.n r6, [r5, #60]
+    str.n r2, [sp, #184]
+    movw r2, #0x7382
+    movt r2, #0x7b37
+    sbcs.n r2, r3
+    ldr.n r3, [r5, #64]
+    str.n r2, [sp, #188]
+    movw r2, #0xa1cc
+    movt r2, #0x68a
+    sbcs.n r2, r7
+    ldr.n r7, [r5, #68]
+    str.n r2, [sp, #192]
+    movw r2, #0xd2d9
+    movt r2, #0x241a
+    sbcs.n r2, r4
+    ldr.n r4, [r5, #72]
+    str.n r2, [sp, #196]
+    movw r2, #0xa6fe
+    movt r2, #0x609
+    sbcs.n r2, r6
+    @ k + (-b0 - b1) a1
+    subs.w r12, r0, r3
+    ldr.n r0, [r5, #76]
+    ldr.n r5, [r5, #80]
+    ldr.n r3, [sp, #4]
+    str.n r2, [sp, #200]
+    sbcs.w lr, lr, r7
+    sbcs.w r10, r10, r4
+    sbcs.n r1, r0
+    sbcs.w r11, r11, r5
+    ldr.n r0, [r3, #64]
+    ldr.n r2, [sp, #16]
+    ldr.n r4, [sp, #20]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [sp, #36]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [r3, #68]
+    str.n r0, [sp, #204]
+    movs.n r7, #0
+    umaal r2, r7, r12, r0
+    str.n r2, [sp, #208]
+    umaal r7, r4, lr, r0
+    umaal r4, r8, r10, r0
+    umaal r8, r9, r1, r0
+    umaal r9, r5, r11, r0
     keep 2, r6
-    mov.w r0, #0
-    umaal r7, r0, lr, r6
-    umaal r0, r11, r12, r6
-    umaal r11, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    ldr.n r1, [r5, #72]
-    ldr.n r6, [r5, #76]
+    movs.n r0, #0
+    umaal r7, r0, r12, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r8, r10, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r5, r11, r6
+    ldr.n r2, [r3, #72]
+    ldr.n r6, [r3, #76]
     str.n r7, [sp, #212]
-    str.n r1, [sp, #216]
-    mov.w r7, #0
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.n r1, [r5, #80]
+    str.n r2, [sp, #216]
+    movs.n r7, #0
+    umaal r0, r7, r12, r2
+    umaal r7, r4, lr, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r1, r2
+    umaal r9, r5, r11, r2
+    ldr.n r2, [r3, #80]
     str.n r0, [sp, #220]
-    str.w r6, [sp, #224]
-    mov.w r0, #0
-    umaal r7, r0, lr, r6
-    umaal r0, r11, r12, r6
-    umaal r11, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    ldr.n r6, [r5, #84]
+    str.n r6, [sp, #224]
+    movs.n r0, #0
+    umaal r7, r0, r12, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r8, r10, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r5, r11, r6
+    ldr.n r6, [r3, #84]
     str.n r7, [sp, #228]
-    str.w r1, [sp, #232]
-    mov.w r7, #0
-    umaal r0, r7, lr, r1
+    str.n r2, [sp, #232]
+    movs.n r7, #0
+    umaal r0, r7, r12, r2
     str.w r0, [sp, #236]
-    umaal r7, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
+    umaal r7, r4, lr, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r1, r2
+    umaal r9, r5, r11, r2
     ldr.n r0, [sp, #52]
-    ldr.n r1, [r5, #88]
+    ldr.n r2, [r3, #88]
     str.w r6, [sp, #240]
-    umaal r7, r0, lr, r6
-    umaal r0, r11, r12, r6
-    umaal r11, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
+    umaal r7, r0, r12, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r8, r10, r6
+    umaal r8, r9, r1, r6
+    umaal r9, r5, r11, r6
     ldr.n r6, [sp, #56]
     str.n r7, [sp, #244]
-    umaal r0, r6, lr, r1
-    umaal r6, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    keep 3, r1
-    umaal r3, r4, r10, r1
-    ldr.n r1, [r5, #92]
+    umaal r0, r6, r12, r2
+    umaal r6, r4, lr, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r1, r2
+    keep 3, r2
+    umaal r9, r5, r11, r2
+    ldr.n r2, [r3, #92]
     ldr.n r7, [sp, #60]
     str.w r0, [sp, #248]
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    keep 4, r1
-    umaal r3, r4, r10, r1
-    ldr.n r0, [r5, #96]
-    ldr.n r1, [sp, #64]
+    umaal r6, r7, r12, r2
+    umaal r7, r4, lr, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r1, r2
+    keep 4, r2
+    umaal r9, r5, r11, r2
+    ldr.n r0, [r3, #96]
+    ldr.n r2, [sp, #64]
     str.w r6, [sp, #252]
-    umaal r7, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
+    umaal r7, r2, r12, r0
+    umaal r2, r4, lr, r0
+    umaal r4, r8, r10, r0
+    umaal r8, r9, r1, r0
     keep 5, r0
-    umaal r3, r4, r10, r0
-    ldr.n r0, [r5, #100]
+    umaal r9, r5, r11, r0
+    ldr.n r0, [r3, #100]
     ldr.n r6, [sp, #68]
     keep 0, r7
-    umaal r1, r6, lr, r0
-    ldr.n r7, [r5, #104]
-    str.n r1, [sp, #256]
-    umaal r6, r11, r12, r0
-    umaal r11, r2, r8, r0
-    umaal r2, r3, r9, r0
+    umaal r2, r6, r12, r0
+    ldr.n r7, [r3, #104]
+    str.n r2, [sp, #256]
+    umaal r6, r4, lr, r0
+    umaal r4, r8, r10, r0
+    umaal r8, r9, r1, r0
     keep 6, r0
-    umaal r3, r4, r10, r0
+    umaal r9, r5, r11, r0
     ldr.n r0, [sp, #12]
-    ldr.n r1, [r5, #108]
-    str.w r7, [sp, #260]
-    umaal r6, r0, lr, r7
-    str.w r6, [sp, #264]
-    umaal r0, r11, r12, r7
-    umaal r11, r2, r8, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
+    ldr.n r2, [r3, #108]
+    str.n r7, [sp, #260]
+    umaal r6, r0, r12, r7
+    str.n r6, [sp, #264]
+    umaal r0, r4, lr, r7
+    umaal r4, r8, r10, r7
+    umaal r8, r9, r1, r7
+    umaal r9, r5, r11, r7
     ldr.n r6, [sp, #72]
-    ldr.n r7, [r5, #112]
-    str.w r1, [sp, #268]
-    umaal r0, r6, lr, r1
-    str.w r0, [sp, #272]
-    umaal r6, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
+    ldr.n r7, [r3, #112]
+    str.n r2, [sp, #268]
+    umaal r0, r6, r12, r2
+    str.n r0, [sp, #272]
+    umaal r6, r4, lr, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r1, r2
+    umaal r9, r5, r11, r2
     ldr.n r0, [sp, #24]
-    ldr.n r1, [r5, #116]
-    str.w r7, [sp, #276]
-    umaal r6, r0, lr, r7
-    str.w r6, [sp, #280]
-    umaal r0, r11, r12, r7
-    umaal r11, r2, r8, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
+    ldr.n r2, [r3, #116]
+    str.n r7, [sp, #276]
+    umaal r6, r0, r12, r7
+    str.n r6, [sp, #280]
+    umaal r0, r4, lr, r7
+    umaal r4, r8, r10, r7
+    umaal r8, r9, r1, r7
+    umaal r9, r5, r11, r7
     ldr.n r6, [sp, #32]
-    ldr.n r7, [r5, #120]
-    str.w r1, [sp, #284]
-    umaal r0, r6, lr, r1
-    str.w r0, [sp, #288]
-    umaal r6, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
+    ldr.n r7, [r3, #120]
+    str.n r2, [sp, #284]
+    umaal r0, r6, r12, r2
+    str.n r0, [sp, #288]
+    umaal r6, r4, lr, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r1, r2
+    umaal r9, r5, r11, r2
     ldr.n r0, [sp, #40]
-    ldr.n r1, [r5, #124]
-    ldr.n r5, [sp, #48]
+    ldr.n r3, [r3, #124]
+    ldr.n r2, [sp, #48]
     str.n r7, [sp, #292]
-    umaal r6, r0, lr, r7
-    umaal r0, r11, r12, r7
-    umaal r11, r2, r8, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r0, r5, lr, r1
-    umaal r5, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r3, r9, r1
+    umaal r6, r0, r12, r7
+    umaal r0, r4, lr, r7
+    umaal r4, r8, r10, r7
+    umaal r8, r9, r1, r7
+    umaal r9, r5, r11, r7
+    umaal r0, r2, r12, r3
+    umaal r2, r4, lr, r3
+    umaal r4, r8, r10, r3
+    umaal r8, r9, r1, r3
     keep 1, r0
-    umaal r3, r4, r10, r1
+    umaal r9, r5, r11, r3
     ldr.n r0, [sp, #80]
-    ldr.n r7, [sp, #88]
-    ldr.w r12, [sp, #96]
+    ldr.n r1, [sp, #88]
+    ldr.n r7, [sp, #96]
     ldr.w lr, [sp, #108]
-    str.w r1, [sp, #296]
-    mov.w r1, #0
-    mov.w r8, #1
-    umaal r5, r1, r0, r8
-    umaal r1, r11, r7, r8
-    str.n r5, [sp, #300]
-    str.n r1, [sp, #304]
-    umaal r11, r2, r12, r8
-    ldr.w r0, [sp, #112]
-    str.w r11, [sp, #308]
-    umaal r2, r3, lr, r8
+    str.n r3, [sp, #296]
+    movs.n r3, #0
+    mov.w r10, #1
+    umaal r2, r3, r0, r10
+    umaal r3, r4, r1, r10
+    str.n r2, [sp, #300]
+    str.n r3, [sp, #304]
+    umaal r4, r8, r7, r10
+    ldr.n r0, [sp, #112]
+    str.n r4, [sp, #308]
+    umaal r8, r9, lr, r10
     ldr.n r1, [sp, #8]
-    str.n r2, [sp, #312]
-    umaal r3, r4, r0, r8
+    str.w r8, [sp, #312]
+    umaal r9, r5, r0, r10
     ldr.n r0, [r1, #84]
     ldr.n r2, [sp, #160]
-    str.w r4, [sp, #316]
-    mov.w r4, #0
-    sbcs.w r12, r2, r0
+    str.n r5, [sp, #316]
+    movs.n r3, #0
+    sbcs.w lr, r2, r0
     ldr.n r0, [r1, #88]
     ldr.n r2, [sp, #164]
-    ldr.n r5, [r1, #92]
-    ldr.n r7, [sp, #168]
-    ldr.w lr, [r1, #96]
-    ldr.w r8, [sp, #172]
-    ldr.w r1, [r1, #100]
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [sp, #244]
-    ldr.w r11, [sp, #204]
-    str.w r3, [sp, #320]
-    sbcs.w r0, r2, r0
-    sbcs.w r2, r7, r5
-    sbcs.w lr, r8, lr
-    sbcs.w r8, r9, r1
-    umaal r10, r4, r12, r11
-    fetch r9, 0
-    ldr.n r1, [sp, #248]
-    ldr.n r3, [sp, #252]
-    ldr.n r5, [sp, #256]
-    ldr.n r7, [sp, #216]
-    str.w r10, [sp, #244]
-    umaal r4, r1, r0, r11
-    umaal r1, r3, r2, r11
-    umaal r3, r9, lr, r11
-    umaal r9, r5, r8, r11
-    mov.w r10, #0
-    fetch r11, 2
-    umaal r4, r10, r12, r11
-    umaal r10, r1, r0, r11
-    umaal r1, r3, r2, r11
-    umaal r3, r9, lr, r11
-    umaal r9, r5, r8, r11
-    ldr.w r11, [sp, #224]
-    str.w r4, [sp, #248]
-    mov.w r4, #0
-    umaal r10, r4, r12, r7
-    umaal r4, r1, r0, r7
-    umaal r1, r3, r2, r7
-    umaal r3, r9, lr, r7
-    umaal r9, r5, r8, r7
-    ldr.w r7, [sp, #232]
-    str.w r10, [sp, #252]
-    mov.w r10, #0
-    umaal r4, r10, r12, r11
-    umaal r10, r1, r0, r11
-    umaal r1, r3, r2, r11
-    umaal r3, r9, lr, r11
-    umaal r9, r5, r8, r11
-    ldr.w r11, [sp, #264]
-    str.w r4, [sp, #256]
-    mov.w r4, #0
-    umaal r10, r4, r12, r7
-    umaal r4, r1, r0, r7
-    umaal r1, r3, r2, r7
-    umaal r3, r9, lr, r7
-    umaal r9, r5, r8, r7
-    ldr.w r7, [sp, #240]
-    str.w r10, [sp, #324]
-    umaal r4, r11, r12, r7
-    umaal r11, r1, r0, r7
-    umaal r1, r3, r2, r7
-    umaal r3, r9, lr, r7
-    umaal r9, r5, r8, r7
-    fetch r7, 3
-    ldr.w r10, [sp, #272]
-    str.w r4, [sp, #264]
-    umaal r11, r10, r12, r7
-    umaal r10, r1, r0, r7
-    umaal r1, r3, r2, r7
-    umaal r3, r9, lr, r7
-    umaal r9, r5, r8, r7
-    fetch r4, 4
-    ldr.w r7, [sp, #280]
-    str.w r11, [sp, #272]
-    umaal r10, r7, r12, r4
-    umaal r7, r1, r0, r4
-    umaal r1, r3, r2, r4
-    umaal r3, r9, lr, r4
-    umaal r9, r5, r8, r4
-    fetch r4, 5
-    ldr.w r11, [sp, #288]
-    str.w r10, [sp, #280]
-    umaal r7, r11, r12, r4
-    umaal r11, r1, r0, r4
-    umaal r1, r3, r2, r4
-    umaal r3, r9, lr, r4
-    umaal r9, r5, r8, r4
-    fetch r4, 6
-    umaal r11, r6, r12, r4
-    umaal r6, r1, r0, r4
-    umaal r1, r3, r2, r4
-    umaal r3, r9, lr, r4
-    umaal r9, r5, r8, r4
-    fetch r4, 1
-    ldr.w r10, [sp, #260]
-    keep 0, r11
-    umaal r6, r4, r12, r10
-    umaal r4, r1, r0, r10
-    umaal r1, r3, r2, r10
-    umaal r3, r9, lr, r10
-    umaal r9, r5, r8, r10
-    ldr.w r10, [sp, #300]
-    ldr.w r11, [sp, #268]
-    str.w r6, [sp, #288]
-    umaal r4, r10, r12, r11
-    umaal r10, r1, r0, r11
-    umaal r1, r3, r2, r11
-    umaal r3, r9, lr, r11
-    umaal r9, r5, r8, r11
-    ldr.w r6, [sp, #304]
-    ldr.w r11, [sp, #276]
-    str.w r4, [sp, #300]
-    umaal r10, r6, r12, r11
-    umaal r6, r1, r0, r11
-    umaal r1, r3, r2, r11
-    umaal r3, r9, lr, r11
-    umaal r9, r5, r8, r11
-    ldr.w r4, [sp, #308]
-    ldr.w r11, [sp, #284]
-    str.w r10, [sp, #304]
-    umaal r6, r4, r12, r11
-    umaal r4, r1, r0, r11
-    umaal r1, r3, r2, r11
-    umaal r3, r9, lr, r11
-    umaal r9, r5, r8, r11
-    ldr.w r10, [sp, #312]
-    ldr.w r11, [sp, #292]
-    str.w r6, [sp, #308]
-    umaal r4, r10, r12, r11
-    umaal r10, r1, r0, r11
-    umaal r1, r3, r2, r11
-    umaal r3, r9, lr, r11
-    umaal r9, r5, r8, r11
-    ldr.w r6, [sp, #320]
-    ldr.w r11, [sp, #296]
-    str.w r4, [sp, #312]
-    umaal r10, r6, r12, r11
-    umaal r6, r1, r0, r11
-    umaal r1, r3, r2, r11
-    umaal r3, r9, lr, r11
-    umaal r9, r5, r8, r11
-    ldr.n r0, [sp, #316]
-    ldr.n r2, [sp, #76]
-    ldr.w r4, [sp, #84]
-    ldr.w r12, [sp, #92]
-    ldr.w lr, [sp, #100]
-    ldr.w r8, [sp, #104]
-    ldr.w r11, [sp, #8]
-    str.w r10, [sp, #320]
-    mov.w r10, #1
-    umaal r6, r0, r2, r10
-    umaal r0, r1, r4, r10
-    umaal r1, r3, r12, r10
-    umaal r3, r9, lr, r10
-    str.n r6, [sp, #316]
-    str.n r0, [sp, #328]
-    str.n r1, [sp, #332]
-    str.n r3, [sp, #336]
-    umaal r9, r5, r8, r10
-    ldr.w r0, [r11, #104]
-    ldr.w r1, [sp, #180]
-    ldr.w r2, [r11, #108]
-    ldr.n r3, [sp, #184]
-    str.n r5, [sp, #340]
-    sbcs.w r12, r1, r0
-    sbcs.w lr, r3, r2
-    ldr.w r0, [r11, #112]
-    ldr.w r1, [sp, #188]
-    ldr.w r2, [r11, #116]
-    ldr.w r3, [sp, #192]
-    ldr.w r4, [r11, #120]
-    ldr.w r5, [sp, #196]
-    ldr.w r6, [r11, #124]
-    ldr.w r8, [sp, #200]
-    ldr.w r10, [sp, #204]
-    ldr.w r11, [sp, #272]
-    str.w r9, [sp, #344]
-    sbcs.w r9, r1, r0
-    sbcs.w r0, r3, r2
-    sbcs.w r1, r5, r4
-    sbcs.w r8, r8, r6
-    umull r2, r3, r12, r10
-    fetch r4, 0
-    ldr.n r5, [sp, #280]
-    ldr.n r6, [sp, #288]
-    str.w r2, [sp, #204]
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    mov.w r2, #0
-    fetch r10, 2
-    umaal r3, r2, r12, r10
-    umaal r2, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r10, [sp, #216]
-    str.w r3, [sp, #272]
-    mov.w r3, #0
-    umaal r2, r3, r12, r10
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r10, [sp, #224]
-    str.w r2, [sp, #216]
-    mov.w r2, #0
-    umaal r3, r2, r12, r10
-    umaal r2, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r10, [sp, #232]
-    str.w r3, [sp, #224]
-    mov.w r3, #0
-    umaal r2, r3, r12, r10
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r10, [sp, #240]
-    str.w r2, [sp, #232]
-    mov.w r2, #0
-    umaal r3, r2, r12, r10
-    umaal r2, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r10, [sp, #300]
-    str.w r3, [sp, #240]
-    fetch r3, 3
-    umaal r2, r10, r12, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r4, r1, r3
-    umaal r4, r6, r8, r3
-    ldr.n r3, [sp, #304]
-    str.n r2, [sp, #280]
-    fetch r2, 4
-    umaal r10, r3, r12, r2
-    umaal r3, r11, lr, r2
-    umaal r11, r5, r9, r2
-    umaal r5, r7, r0, r2
-    umaal r7, r4, r1, r2
-    umaal r4, r6, r8, r2
-    ldr.w r2, [sp, #308]
-    str.w r10, [sp, #288]
-    fetch r10, 5
-    umaal r3, r2, r12, r10
-    umaal r2, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r10, [sp, #312]
-    str.w r3, [sp, #300]
+    ldr.w r10, [r1, #92]
+    ldr.w r11, [sp, #168]
+    ldr.n r4, [r1, #96]
+    ldr.w r12, [sp, #172]
+    ldr.n r1, [r1, #100]
+    ldr.n r5, [sp, #176]
+    ldr.n r7, [sp, #244]
+    ldr.w r8, [sp, #204]
+    str.w r9, [sp, #320]
+    sbcs.n r2, r0
+    sbcs.w r11, r11, r10
+    sbcs.w r12, r12, r4
+    sbcs.n r5, r1
+    umaal r7, r3, lr, r8
+    fetch r10, 0
+    ldr.n r0, [sp, #248]
+    ldr.n r1, [sp, #252]
+    ldr.w r9, [sp, #256]
+    ldr.n r4, [sp, #216]
+    str.n r7, [sp, #244]
+    umaal r3, r0, r2, r8
+    umaal r0, r1, r11, r8
+    umaal r1, r10, r12, r8
+    umaal r10, r9, r5, r8
+    mov.w r8, #0
+    fetch r7, 2
+    umaal r3, r8, lr, r7
+    umaal r8, r0, r2, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r5, r7
+    ldr.n r7, [sp, #224]
+    str.n r3, [sp, #248]
+    movs.n r3, #0
+    umaal r8, r3, lr, r4
+    umaal r3, r0, r2, r4
+    umaal r0, r1, r11, r4
+    umaal r1, r10, r12, r4
+    umaal r10, r9, r5, r4
+    ldr.n r4, [sp, #232]
+    str.w r8, [sp, #252]
+    mov.w r8, #0
+    umaal r3, r8, lr, r7
+    umaal r8, r0, r2, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r5, r7
+    ldr.n r7, [sp, #264]
+    str.n r3, [sp, #256]
+    movs.n r3, #0
+    umaal r8, r3, lr, r4
+    umaal r3, r0, r2, r4
+    umaal r0, r1, r11, r4
+    umaal r1, r10, r12, r4
+    umaal r10, r9, r5, r4
+    ldr.n r4, [sp, #240]
+    str.w r8, [sp, #324]
+    umaal r3, r7, lr, r4
+    umaal r7, r0, r2, r4
+    umaal r0, r1, r11, r4
+    umaal r1, r10, r12, r4
+    umaal r10, r9, r5, r4
+    fetch r8, 3
+    ldr.n r4, [sp, #272]
+    str.n r3, [sp, #264]
+    umaal r7, r4, lr, r8
+    umaal r4, r0, r2, r8
+    umaal r0, r1, r11, r8
+    umaal r1, r10, r12, r8
+    umaal r10, r9, r5, r8
+    fetch r3, 4
+    ldr.w r8, [sp, #280]
+    str.w r7, [sp, #272]
+    umaal r4, r8, lr, r3
+    umaal r8, r0, r2, r3
+    umaal r0, r1, r11, r3
+    umaal r1, r10, r12, r3
+    umaal r10, r9, r5, r3
+    fetch r3, 5
+    ldr.n r7, [sp, #288]
+    str.n r4, [sp, #280]
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r2, r3
+    umaal r0, r1, r11, r3
+    umaal r1, r10, r12, r3
+    umaal r10, r9, r5, r3
     fetch r3, 6
-    umaal r2, r10, r12, r3
-    str.w r2, [sp, #304]
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r4, r1, r3
-    umaal r4, r6, r8, r3
-    ldr.n r2, [sp, #320]
-    ldr.n r3, [sp, #260]
-    umaal r10, r2, r12, r3
-    str.w r10, [sp, #260]
-    umaal r2, r11, lr, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r4, r1, r3
-    umaal r4, r6, r8, r3
-    ldr.w r3, [sp, #316]
-    ldr.w r10, [sp, #268]
-    umaal r2, r3, r12, r10
-    str.w r2, [sp, #268]
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r2, [sp, #328]
-    ldr.w r10, [sp, #276]
-    umaal r3, r2, r12, r10
-    str.w r3, [sp, #276]
-    umaal r2, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r3, [sp, #332]
-    ldr.w r10, [sp, #284]
-    umaal r2, r3, r12, r10
-    str.w r2, [sp, #284]
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r2, [sp, #336]
-    ldr.w r10, [sp, #292]
-    umaal r3, r2, r12, r10
-    str.w r3, [sp, #292]
-    umaal r2, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.w r3, [sp, #344]
-    ldr.w r10, [sp, #296]
-    umaal r2, r3, r12, r10
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r9, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r4, r1, r10
-    umaal r4, r6, r8, r10
-    ldr.n r0, [sp, #340]
-    ldr.n r1, [sp, #116]
-    ldr.w r12, [sp, #120]
-    ldr.w lr, [sp, #124]
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #136]
-    ldr.w r10, [sp, #132]
-    str.w r2, [sp, #296]
-    mov.w r2, #1
-    umaal r3, r0, r1, r2
-    umaal r0, r11, r12, r2
-    umaal r11, r5, lr, r2
-    umaal r5, r7, r8, r2
-    umaal r7, r4, r9, r2
-    str.n r3, [sp, #308]
-    str.n r0, [sp, #312]
-    umaal r4, r6, r10, r2
-    ldr.w r0, [sp, #8]
-    str.w r11, [sp, #316]
-    mov.w r12, #0
-    ldr.n r1, [r0, #64]
-    ldr.n r2, [sp, #140]
-    ldr.n r3, [r0, #68]
-    str.n r5, [sp, #320]
+    umaal r7, r6, lr, r3
+    umaal r6, r0, r2, r3
+    umaal r0, r1, r11, r3
+    umaal r1, r10, r12, r3
+    umaal r10, r9, r5, r3
+    fetch r3, 1
+    ldr.w r4, [sp, #260]
+    keep 0, r7
+    umaal r6, r3, lr, r4
+    umaal r3, r0, r2, r4
+    umaal r0, r1, r11, r4
+    umaal r1, r10, r12, r4
+    umaal r10, r9, r5, r4
+    ldr.n r4, [sp, #300]
+    ldr.n r7, [sp, #268]
+    str.w r6, [sp, #288]
+    umaal r3, r4, lr, r7
+    umaal r4, r0, r2, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r5, r7
+    ldr.n r6, [sp, #304]
+    ldr.n r7, [sp, #276]
+    str.w r3, [sp, #300]
+    umaal r4, r6, lr, r7
+    umaal r6, r0, r2, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r5, r7
+    ldr.n r3, [sp, #308]
+    ldr.n r7, [sp, #284]
+    str.w r4, [sp, #304]
+    umaal r6, r3, lr, r7
+    umaal r3, r0, r2, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r5, r7
+    ldr.n r4, [sp, #312]
+    ldr.n r7, [sp, #292]
+    str.w r6, [sp, #308]
+    umaal r3, r4, lr, r7
+    umaal r4, r0, r2, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r5, r7
+    ldr.n r6, [sp, #320]
+    ldr.n r7, [sp, #296]
+    str.w r3, [sp, #312]
+    umaal r4, r6, lr, r7
+    umaal r6, r0, r2, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r10, r12, r7
+    umaal r10, r9, r5, r7
+    ldr.n r2, [sp, #316]
+    ldr.n r3, [sp, #76]
+    ldr.w lr, [sp, #84]
+    ldr.n r5, [sp, #92]
+    ldr.w r11, [sp, #100]
+    ldr.w r12, [sp, #104]
+    ldr.n r7, [sp, #8]
+    str.n r4, [sp, #320]
+    movs.n r4, #1
+    umaal r6, r2, r3, r4
+    umaal r2, r0, lr, r4
+    umaal r0, r1, r5, r4
+    umaal r1, r10, r11, r4
+    str.n r6, [sp, #316]
+    str.n r2, [sp, #328]
+    str.n r0, [sp, #332]
+    str.n r1, [sp, #336]
+    umaal r10, r9, r12, r4
+    ldr.n r0, [r7, #104]
+    ldr.n r1, [sp, #180]
+    ldr.n r2, [r7, #108]
+    ldr.n r3, [sp, #184]
+    str.w r9, [sp, #340]
+    sbcs.w lr, r1, r0
+    sbcs.w r11, r3, r2
+    ldr.n r0, [r7, #112]
+    ldr.n r1, [sp, #188]
+    ldr.w r12, [r7, #116]
+    ldr.n r2, [sp, #192]
+    ldr.n r3, [r7, #120]
+    ldr.n r4, [sp, #196]
+    ldr.n r7, [r7, #124]
+    ldr.n r5, [sp, #200]
+    ldr.n r6, [sp, #204]
+    ldr.w r9, [sp, #272]
+    str.w r10, [sp, #344]
+    sbcs.n r1, r0
+    sbcs.w r12, r2, r12
+    sbcs.n r4, r3
+    sbcs.n r5, r7
+    umull r0, r2, lr, r6
+    fetch r10, 0
+    ldr.n r3, [sp, #280]
+    ldr.n r7, [sp, #288]
+    str.n r0, [sp, #204]
+    umaal r2, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    mov.w r0, #0
+    fetch r6, 2
+    umaal r2, r0, lr, r6
+    umaal r0, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r6, [sp, #216]
+    str.n r2, [sp, #272]
+    movs.n r2, #0
+    umaal r0, r2, lr, r6
+    umaal r2, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r6, [sp, #224]
+    str.n r0, [sp, #216]
+    movs.n r0, #0
+    umaal r2, r0, lr, r6
+    umaal r0, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r6, [sp, #232]
+    str.n r2, [sp, #224]
+    movs.n r2, #0
+    umaal r0, r2, lr, r6
+    umaal r2, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r6, [sp, #240]
+    str.n r0, [sp, #232]
+    movs.n r0, #0
+    umaal r2, r0, lr, r6
+    umaal r0, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r6, [sp, #300]
+    str.n r2, [sp, #240]
+    fetch r2, 3
+    umaal r0, r6, lr, r2
+    umaal r6, r9, r11, r2
+    umaal r9, r3, r1, r2
+    umaal r3, r8, r12, r2
+    umaal r8, r10, r4, r2
+    umaal r10, r7, r5, r2
+    ldr.n r2, [sp, #304]
+    str.n r0, [sp, #280]
+    fetch r0, 4
+    umaal r6, r2, lr, r0
+    umaal r2, r9, r11, r0
+    umaal r9, r3, r1, r0
+    umaal r3, r8, r12, r0
+    umaal r8, r10, r4, r0
+    umaal r10, r7, r5, r0
+    ldr.n r0, [sp, #308]
+    str.n r6, [sp, #288]
+    fetch r6, 5
+    umaal r2, r0, lr, r6
+    umaal r0, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r6, [sp, #312]
+    str.n r2, [sp, #300]
+    fetch r2, 6
+    umaal r0, r6, lr, r2
+    str.w r0, [sp, #304]
+    umaal r6, r9, r11, r2
+    umaal r9, r3, r1, r2
+    umaal r3, r8, r12, r2
+    umaal r8, r10, r4, r2
+    umaal r10, r7, r5, r2
+    ldr.n r0, [sp, #320]
+    ldr.n r2, [sp, #260]
+    umaal r6, r0, lr, r2
+    str.w r6, [sp, #260]
+    umaal r0, r9, r11, r2
+    umaal r9, r3, r1, r2
+    umaal r3, r8, r12, r2
+    umaal r8, r10, r4, r2
+    umaal r10, r7, r5, r2
+    ldr.n r2, [sp, #316]
+    ldr.n r6, [sp, #268]
+    umaal r0, r2, lr, r6
+    str.w r0, [sp, #268]
+    umaal r2, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r0, [sp, #328]
+    ldr.n r6, [sp, #276]
+    umaal r2, r0, lr, r6
+    str.w r2, [sp, #276]
+    umaal r0, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r2, [sp, #332]
+    ldr.n r6, [sp, #284]
+    umaal r0, r2, lr, r6
+    str.w r0, [sp, #284]
+    umaal r2, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r0, [sp, #336]
+    ldr.n r6, [sp, #292]
+    umaal r2, r0, lr, r6
+    str.w r2, [sp, #292]
+    umaal r0, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r2, [sp, #344]
+    ldr.n r6, [sp, #296]
+    umaal r0, r2, lr, r6
+    umaal r2, r9, r11, r6
+    umaal r9, r3, r1, r6
+    umaal r3, r8, r12, r6
+    umaal r8, r10, r4, r6
+    umaal r10, r7, r5, r6
+    ldr.n r1, [sp, #340]
+    ldr.w lr, [sp, #116]
+    ldr.n r4, [sp, #120]
+    ldr.w r11, [sp, #124]
+    ldr.n r5, [sp, #128]
+    ldr.n r6, [sp, #136]
+    ldr.w r12, [sp, #132]
+    str.n r0, [sp, #296]
+    movs.n r0, #1
+    umaal r2, r1, lr, r0
+    umaal r1, r9, r4, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r8, r5, r0
+    umaal r8, r10, r6, r0
+    str.n r2, [sp, #308]
+    str.n r1, [sp, #312]
+    umaal r10, r7, r12, r0
+    ldr.n r0, [sp, #8]
+    str.w r9, [sp, #316]
+    movs.n r1, #0
+    ldr.n r2, [r0, #64]
+    ldr.n r4, [sp, #140]
+    ldr.n r5, [r0, #68]
+    str.n r3, [sp, #320]
     @ k + (b1 - b0) a0
-    adds.w lr, r2, r1
-    ldr.n r1, [sp, #144]
-    str.n r7, [sp, #328]
-    adcs.w r8, r1, r3
-    ldr.n r1, [r0, #72]
-    ldr.n r2, [sp, #148]
-    ldr.n r3, [r0, #76]
+    adds.w lr, r4, r2
+    ldr.n r2, [sp, #144]
+    str.w r8, [sp, #328]
+    adcs.w r11, r2, r5
+    ldr.n r2, [r0, #72]
+    ldr.n r3, [sp, #148]
+    ldr.n r4, [r0, #76]
     ldr.n r5, [sp, #152]
     ldr.n r0, [r0, #80]
     ldr.n r6, [sp, #156]
     ldr.n r7, [sp, #4]
-    str.n r4, [sp, #332]
-    adcs.w r9, r2, r1
-    adcs.w r10, r5, r3
-    adcs.w r11, r6, r0
+    str.w r10, [sp, #332]
+    adcs.w r10, r3, r2
+    adcs.n r5, r4
+    adcs.w r12, r6, r0
     ldr.n r0, [r7, #0]
-    ldr.n r1, [sp, #16]
-    ldr.n r2, [sp, #20]
-    ldr.n r3, [sp, #28]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #44]
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #20]
+    ldr.w r8, [sp, #28]
+    ldr.w r9, [sp, #36]
+    ldr.n r4, [sp, #44]
     ldr.n r6, [r7, #4]
     str.n r0, [sp, #4]
-    umaal r1, r12, lr, r0
-    str.w r1, [sp, #16]
-    umaal r12, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r5, r11, r0
+    umaal r2, r1, lr, r0
+    str.n r2, [sp, #16]
+    umaal r1, r3, r11, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r4, r12, r0
     keep 2, r6
-    mov.w r0, #0
-    umaal r12, r0, lr, r6
-    umaal r0, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    ldr.n r1, [r7, #8]
+    movs.n r0, #0
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r11, r6
+    umaal r3, r8, r10, r6
+    umaal r8, r9, r5, r6
+    umaal r9, r4, r12, r6
+    ldr.n r2, [r7, #8]
     ldr.n r6, [r7, #12]
-    str.w r12, [sp, #20]
-    str.w r1, [sp, #28]
-    mov.w r12, #0
-    umaal r0, r12, lr, r1
-    umaal r12, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
-    ldr.n r1, [r7, #16]
+    str.n r1, [sp, #20]
+    str.n r2, [sp, #28]
+    movs.n r1, #0
+    umaal r0, r1, lr, r2
+    umaal r1, r3, r11, r2
+    umaal r3, r8, r10, r2
+    umaal r8, r9, r5, r2
+    umaal r9, r4, r12, r2
+    ldr.n r2, [r7, #16]
     str.n r0, [sp, #36]
-    str.w r6, [sp, #44]
-    mov.w r0, #0
-    umaal r12, r0, lr, r6
-    umaal r0, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    ldr.w r6, [r7, #20]
-    str.w r12, [sp, #140]
-    str.w r1, [sp, #144]
-    mov.w r12, #0
-    umaal r0, r12, lr, r1
+    str.n r6, [sp, #44]
+    movs.n r0, #0
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r11, r6
+    umaal r3, r8, r10, r6
+    umaal r8, r9, r5, r6
+    umaal r9, r4, r12, r6
+    ldr.n r6, [r7, #20]
+    str.n r1, [sp, #140]
+    str.n r2, [sp, #144]
+    movs.n r1, #0
+    umaal r0, r1, lr, r2
     str.w r0, [sp, #148]
-    umaal r12, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
+    umaal r1, r3, r11, r2
+    umaal r3, r8, r10, r2
+    umaal r8, r9, r5, r2
+    umaal r9, r4, r12, r2
     ldr.n r0, [sp, #52]
-    ldr.n r1, [r7, #24]
+    ldr.n r2, [r7, #24]
     str.w r6, [sp, #152]
-    umaal r12, r0, lr, r6
-    umaal r0, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    ldr.w r6, [sp, #56]
-    str.w r12, [sp, #52]
-    umaal r0, r6, lr, r1
-    umaal r6, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    keep 3, r1
-    umaal r4, r5, r11, r1
-    ldr.w r1, [r7, #28]
-    ldr.w r12, [sp, #60]
+    umaal r1, r0, lr, r6
+    umaal r0, r3, r11, r6
+    umaal r3, r8, r10, r6
+    umaal r8, r9, r5, r6
+    umaal r9, r4, r12, r6
+    ldr.n r6, [sp, #56]
+    str.n r1, [sp, #52]
+    umaal r0, r6, lr, r2
+    umaal r6, r3, r11, r2
+    umaal r3, r8, r10, r2
+    umaal r8, r9, r5, r2
+    keep 3, r2
+    umaal r9, r4, r12, r2
+    ldr.n r1, [r7, #28]
+    ldr.n r2, [sp, #60]
     str.w r0, [sp, #56]
-    umaal r6, r12, lr, r1
-    umaal r12, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
+    umaal r6, r2, lr, r1
+    umaal r2, r3, r11, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r5, r1
     keep 4, r1
-    umaal r4, r5, r11, r1
+    umaal r9, r4, r12, r1
     ldr.n r0, [r7, #32]
     ldr.n r1, [sp, #64]
     str.w r6, [sp, #60]
-    umaal r12, r1, lr, r0
-    umaal r1, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r2, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r9, r5, r0
     keep 5, r0
-    umaal r4, r5, r11, r0
+    umaal r9, r4, r12, r0
     ldr.n r0, [r7, #36]
     ldr.n r6, [sp, #68]
-    keep 0, r12
+    keep 0, r2
     umaal r1, r6, lr, r0
-    ldr.w r12, [r7, #40]
-    str.w r1, [sp, #64]
-    umaal r6, r2, r8, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    ldr.n r2, [r7, #40]
+    str.n r1, [sp, #64]
+    umaal r6, r3, r11, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r9, r5, r0
     keep 6, r0
-    umaal r4, r5, r11, r0
+    umaal r9, r4, r12, r0
     ldr.n r0, [sp, #12]
     ldr.n r1, [r7, #44]
-    str.w r12, [sp, #68]
-    umaal r6, r0, lr, r12
-    str.w r6, [sp, #12]
-    umaal r0, r2, r8, r12
-    umaal r2, r3, r9, r12
-    umaal r3, r4, r10, r12
-    umaal r4, r5, r11, r12
-    ldr.w r6, [sp, #72]
-    ldr.w r12, [r7, #48]
-    str.w r1, [sp, #156]
-    umaal r0, r6, lr, r1
-    str.w r0, [sp, #72]
-    umaal r6, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
+    str.n r2, [sp, #68]
+    umaal r6, r0, lr, r2
+    str.n r6, [sp, #12]
+    umaal r0, r3, r11, r2
+    umaal r3, r8, r10, r2
+    umaal r8, r9, r5, r2
+    umaal r9, r4, r12, r2
+    ldr.n r2, [sp, #72]
+    ldr.n r6, [r7, #48]
+    str.n r1, [sp, #156]
+    umaal r0, r2, lr, r1
+    str.n r0, [sp, #72]
+    umaal r2, r3, r11, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r4, r12, r1
     ldr.n r0, [sp, #24]
     ldr.n r1, [r7, #52]
-    str.w r12, [sp, #336]
-    umaal r6, r0, lr, r12
-    str.w r6, [sp, #24]
-    umaal r0, r2, r8, r12
-    umaal r2, r3, r9, r12
-    umaal r3, r4, r10, r12
-    umaal r4, r5, r11, r12
-    ldr.w r12, [sp, #32]
+    str.n r6, [sp, #336]
+    umaal r2, r0, lr, r6
+    str.n r2, [sp, #24]
+    umaal r0, r3, r11, r6
+    umaal r3, r8, r10, r6
+    umaal r8, r9, r5, r6
+    umaal r9, r4, r12, r6
+    ldr.n r2, [sp, #32]
     ldr.n r6, [r7, #56]
     str.n r1, [sp, #340]
-    umaal r0, r12, lr, r1
-    str.w r0, [sp, #32]
-    umaal r12, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
-    umaal r4, r5, r11, r1
+    umaal r0, r2, lr, r1
+    str.n r0, [sp, #32]
+    umaal r2, r3, r11, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r4, r12, r1
     ldr.n r0, [sp, #40]
-    ldr.n r1, [r7, #60]
-    ldr.n r7, [sp, #48]
+    ldr.n r7, [r7, #60]
+    ldr.n r1, [sp, #48]
     str.n r6, [sp, #344]
-    umaal r12, r0, lr, r6
-    umaal r0, r2, r8, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    umaal r4, r5, r11, r6
-    umaal r0, r7, lr, r1
-    umaal r7, r2, r8, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
+    umaal r2, r0, lr, r6
+    umaal r0, r3, r11, r6
+    umaal r3, r8, r10, r6
+    umaal r8, r9, r5, r6
+    umaal r9, r4, r12, r6
+    umaal r0, r1, lr, r7
+    umaal r1, r3, r11, r7
+    umaal r3, r8, r10, r7
+    umaal r8, r9, r5, r7
     keep 1, r0
-    umaal r4, r5, r11, r1
+    umaal r9, r4, r12, r7
     ldr.n r0, [sp, #80]
-    ldr.n r6, [sp, #88]
-    ldr.w lr, [sp, #96]
-    ldr.w r8, [sp, #108]
-    str.w r1, [sp, #40]
-    mov.w r1, #0
-    mov.w r9, #1
-    umaal r7, r1, r0, r9
-    umaal r1, r2, r6, r9
-    str.n r7, [sp, #48]
-    str.n r1, [sp, #80]
-    umaal r2, r3, lr, r9
+    ldr.w lr, [sp, #88]
+    ldr.n r5, [sp, #96]
+    ldr.w r10, [sp, #108]
+    str.n r7, [sp, #40]
+    movs.n r6, #0
+    movs.n r7, #1
+    umaal r1, r6, r0, r7
+    umaal r6, r3, lr, r7
+    str.n r1, [sp, #48]
+    str.n r6, [sp, #80]
+    umaal r3, r8, r5, r7
     ldr.n r0, [sp, #112]
-    str.n r2, [sp, #88]
-    umaal r3, r4, r8, r9
+    str.n r3, [sp, #88]
+    umaal r8, r9, r10, r7
     ldr.n r1, [sp, #8]
-    str.n r3, [sp, #96]
-    umaal r4, r5, r0, r9
+    str.w r8, [sp, #96]
+    umaal r9, r4, r0, r7
     ldr.n r0, [r1, #84]
-    ldr.n r2, [sp, #160]
-    str.w r5, [sp, #108]
-    mov.w r3, #0
-    adcs.w lr, r2, r0
+    ldr.n r3, [sp, #160]
+    str.n r4, [sp, #108]
+    movs.n r4, #0
+    adcs.w lr, r3, r0
     ldr.n r0, [r1, #88]
-    ldr.n r2, [sp, #164]
+    ldr.n r3, [sp, #164]
     ldr.n r5, [r1, #92]
     ldr.n r6, [sp, #168]
-    ldr.w r7, [r1, #96]
-    ldr.w r8, [sp, #172]
-    ldr.w r1, [r1, #100]
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [sp, #52]
-    ldr.w r11, [sp, #4]
-    str.w r4, [sp, #112]
-    adcs.w r0, r2, r0
-    adcs.w r2, r6, r5
-    adcs.w r8, r8, r7
-    adcs.w r9, r9, r1
-    umaal r10, r3, lr, r11
-    fetch r1, 0
-    ldr.n r4, [sp, #56]
+    ldr.w r10, [r1, #96]
+    ldr.n r7, [sp, #172]
+    ldr.w r11, [r1, #100]
+    ldr.w r12, [sp, #176]
+    ldr.n r1, [sp, #52]
+    ldr.w r8, [sp, #4]
+    str.w r9, [sp, #112]
+    adcs.n r3, r0
+    adcs.n r6, r5
+    adcs.w r10, r7, r10
+    adcs.w r12, r12, r11
+    umaal r1, r4, lr, r8
+    fetch r11, 0
+    ldr.n r0, [sp, #56]
     ldr.n r5, [sp, #60]
-    ldr.n r6, [sp, #64]
+    ldr.w r9, [sp, #64]
     ldr.n r7, [sp, #28]
-    str.w r10, [sp, #52]
-    umaal r3, r4, r0, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r1, r8, r11
-    umaal r1, r6, r9, r11
-    mov.w r10, #0
-    fetch r11, 2
-    umaal r3, r10, lr, r11
-    umaal r10, r4, r0, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r1, r8, r11
-    umaal r1, r6, r9, r11
-    ldr.w r11, [sp, #44]
-    str.w r3, [sp, #56]
-    mov.w r3, #0
-    umaal r10, r3, lr, r7
-    umaal r3, r4, r0, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r1, r8, r7
-    umaal r1, r6, r9, r7
-    ldr.w r7, [sp, #144]
-    str.w r10, [sp, #60]
-    mov.w r10, #0
-    umaal r3, r10, lr, r11
-    umaal r10, r4, r0, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r1, r8, r11
-    umaal r1, r6, r9, r11
-    ldr.w r11, [sp, #12]
-    str.w r3, [sp, #64]
-    mov.w r3, #0
-    umaal r10, r3, lr, r7
-    umaal r3, r4, r0, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r1, r8, r7
-    umaal r1, r6, r9, r7
-    ldr.w r7, [sp, #152]
-    str.w r10, [sp, #160]
-    umaal r3, r11, lr, r7
-    umaal r11, r4, r0, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r1, r8, r7
-    umaal r1, r6, r9, r7
-    fetch r7, 3
-    ldr.w r10, [sp, #72]
-    str.w r3, [sp, #12]
-    umaal r11, r10, lr, r7
-    umaal r10, r4, r0, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r1, r8, r7
-    umaal r1, r6, r9, r7
-    fetch r3, 4
-    ldr.w r7, [sp, #24]
-    str.w r11, [sp, #72]
-    umaal r10, r7, lr, r3
-    umaal r7, r4, r0, r3
-    umaal r4, r5, r2, r3
-    umaal r5, r1, r8, r3
-    umaal r1, r6, r9, r3
-    fetch r3, 5
-    ldr.w r11, [sp, #32]
-    str.w r10, [sp, #24]
-    umaal r7, r11, lr, r3
-    umaal r11, r4, r0, r3
-    umaal r4, r5, r2, r3
-    umaal r5, r1, r8, r3
-    umaal r1, r6, r9, r3
-    fetch r3, 6
-    umaal r11, r12, lr, r3
-    umaal r12, r4, r0, r3
-    umaal r4, r5, r2, r3
-    umaal r5, r1, r8, r3
-    umaal r1, r6, r9, r3
-    fetch r3, 1
-    ldr.w r10, [sp, #68]
-    keep 0, r11
-    umaal r12, r3, lr, r10
-    umaal r3, r4, r0, r10
-    umaal r4, r5, r2, r10
-    umaal r5, r1, r8, r10
-    umaal r1, r6, r9, r10
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #156]
-    str.w r12, [sp, #32]
-    umaal r3, r10, lr, r11
-    umaal r10, r4, r0, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r1, r8, r11
-    umaal r1, r6, r9, r11
-    ldr.w r12, [sp, #80]
-    ldr.w r11, [sp, #336]
-    str.w r3, [sp, #48]
-    umaal r10, r12, lr, r11
-    umaal r12, r4, r0, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r1, r8, r11
-    umaal r1, r6, r9, r11
-    ldr.w r3, [sp, #88]
-    ldr.w r11, [sp, #340]
-    str.w r10, [sp, #80]
-    umaal r12, r3, lr, r11
-    umaal r3, r4, r0, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r1, r8, r11
-    umaal r1, r6, r9, r11
-    ldr.w r10, [sp, #96]
-    ldr.w r11, [sp, #344]
-    str.w r12, [sp, #88]
-    umaal r3, r10, lr, r11
-    umaal r10, r4, r0, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r1, r8, r11
-    umaal r1, r6, r9, r11
-    ldr.w r12, [sp, #112]
-    ldr.w r11, [sp, #40]
-    str.w r3, [sp, #96]
-    umaal r10, r12, lr, r11
-    umaal r12, r4, r0, r11
-    umaal r4, r5, r2, r11
-    umaal r5, r1, r8, r11
-    umaal r1, r6, r9, r11
-    ldr.n r0, [sp, #108]
-    ldr.n r2, [sp, #76]
-    ldr.w r3, [sp, #84]
-    ldr.w lr, [sp, #92]
-    ldr.w r8, [sp, #100]
-    ldr.w r9, [sp, #104]
-    ldr.w r11, [sp, #8]
-    str.w r10, [sp, #112]
-    mov.w r10, #1
-    umaal r12, r0, r2, r10
-    umaal r0, r4, r3, r10
-    umaal r4, r5, lr, r10
-    umaal r5, r1, r8, r10
-    str.w r12, [sp, #76]
-    str.n r0, [sp, #84]
-    str.n r4, [sp, #92]
-    str.w r5, [sp, #100]
-    umaal r1, r6, r9, r10
-    ldr.w r0, [r11, #104]
-    ldr.w r2, [sp, #180]
-    ldr.w r3, [r11, #108]
-    ldr.n r4, [sp, #184]
-    str.n r6, [sp, #104]
-    adcs.w r12, r2, r0
-    adcs.w lr, r4, r3
-    ldr.w r0, [r11, #112]
-    ldr.w r2, [sp, #188]
-    ldr.w r3, [r11, #116]
-    ldr.w r4, [sp, #192]
-    ldr.w r5, [r11, #120]
-    ldr.w r6, [sp, #196]
-    ldr.w r8, [r11, #124]
-    ldr.w r9, [sp, #200]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #72]
-    str.w r1, [sp, #108]
-    adcs.w r0, r2, r0
-    adcs.w r1, r4, r3
-    adcs.w r2, r6, r5
-    adcs.w r8, r9, r8
-    umull r3, r4, r12, r10
-    fetch r9, 0
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #32]
-    str.w r3, [sp, #4]
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    mov.w r3, #0
-    fetch r10, 2
-    umaal r4, r3, r12, r10
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #28]
-    str.w r4, [sp, #8]
-    mov.w r4, #0
-    umaal r3, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #44]
-    str.w r3, [sp, #24]
-    mov.w r3, #0
-    umaal r4, r3, r12, r10
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #144]
-    str.w r4, [sp, #28]
-    mov.w r4, #0
-    umaal r3, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #152]
-    str.w r3, [sp, #32]
-    mov.w r3, #0
-    umaal r4, r3, r12, r10
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #48]
-    str.w r4, [sp, #44]
-    fetch r4, 3
-    umaal r3, r10, r12, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r0, r4
-    umaal r5, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [sp, #80]
-    str.n r3, [sp, #48]
-    fetch r3, 4
-    umaal r10, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r0, r3
-    umaal r5, r7, r1, r3
-    umaal r7, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [sp, #88]
-    str.w r10, [sp, #72]
-    fetch r10, 5
-    umaal r4, r3, r12, r10
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #96]
+    str.n r1, [sp, #52]
+    umaal r4, r0, r3, r8
+    umaal r0, r5, r6, r8
+    umaal r5, r11, r10, r8
+    umaal r11, r9, r12, r8
+    mov.w r8, #0
+    fetch r1, 2
+    umaal r4, r8, lr, r1
+    umaal r8, r0, r3, r1
+    umaal r0, r5, r6, r1
+    umaal r5, r11, r10, r1
+    umaal r11, r9, r12, r1
+    ldr.n r1, [sp, #44]
+    str.n r4, [sp, #56]
+    movs.n r4, #0
+    umaal r8, r4, lr, r7
+    umaal r4, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    ldr.n r7, [sp, #144]
+    str.w r8, [sp, #60]
+    mov.w r8, #0
+    umaal r4, r8, lr, r1
+    umaal r8, r0, r3, r1
+    umaal r0, r5, r6, r1
+    umaal r5, r11, r10, r1
+    umaal r11, r9, r12, r1
+    ldr.n r1, [sp, #12]
+    str.n r4, [sp, #64]
+    movs.n r4, #0
+    umaal r8, r4, lr, r7
+    umaal r4, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    ldr.n r7, [sp, #152]
+    str.w r8, [sp, #160]
+    umaal r4, r1, lr, r7
+    umaal r1, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    fetch r8, 3
+    ldr.n r7, [sp, #72]
+    str.n r4, [sp, #12]
+    umaal r1, r7, lr, r8
+    umaal r7, r0, r3, r8
+    umaal r0, r5, r6, r8
+    umaal r5, r11, r10, r8
+    umaal r11, r9, r12, r8
+    fetch r4, 4
+    ldr.w r8, [sp, #24]
+    str.w r1, [sp, #72]
+    umaal r7, r8, lr, r4
+    umaal r8, r0, r3, r4
+    umaal r0, r5, r6, r4
+    umaal r5, r11, r10, r4
+    umaal r11, r9, r12, r4
+    fetch r1, 5
+    ldr.n r4, [sp, #32]
+    str.n r7, [sp, #24]
+    umaal r8, r4, lr, r1
+    umaal r4, r0, r3, r1
+    umaal r0, r5, r6, r1
+    umaal r5, r11, r10, r1
+    umaal r11, r9, r12, r1
+    fetch r1, 6
+    umaal r4, r2, lr, r1
+    umaal r2, r0, r3, r1
+    umaal r0, r5, r6, r1
+    umaal r5, r11, r10, r1
+    umaal r11, r9, r12, r1
+    fetch r1, 1
+    ldr.w r7, [sp, #68]
+    keep 0, r4
+    umaal r2, r1, lr, r7
+    umaal r1, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    ldr.n r4, [sp, #48]
+    ldr.n r7, [sp, #156]
+    str.w r2, [sp, #32]
+    umaal r1, r4, lr, r7
+    umaal r4, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    ldr.n r2, [sp, #80]
+    ldr.n r7, [sp, #336]
+    str.w r1, [sp, #48]
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    ldr.n r1, [sp, #88]
+    ldr.n r7, [sp, #340]
     str.w r4, [sp, #80]
-    fetch r4, 6
-    umaal r3, r10, r12, r4
-    str.w r3, [sp, #88]
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r0, r4
-    umaal r5, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r3, [sp, #112]
-    ldr.n r4, [sp, #68]
-    umaal r10, r3, r12, r4
-    str.w r10, [sp, #68]
-    umaal r3, r11, lr, r4
-    umaal r11, r5, r0, r4
-    umaal r5, r7, r1, r4
-    umaal r7, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [sp, #76]
-    ldr.w r10, [sp, #156]
-    umaal r3, r4, r12, r10
-    str.w r3, [sp, #76]
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r3, [sp, #84]
-    ldr.w r10, [sp, #336]
-    umaal r4, r3, r12, r10
-    str.w r4, [sp, #84]
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r4, [sp, #92]
-    ldr.w r10, [sp, #340]
-    umaal r3, r4, r12, r10
-    str.w r3, [sp, #92]
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r3, [sp, #100]
-    ldr.w r10, [sp, #344]
-    umaal r4, r3, r12, r10
-    str.w r4, [sp, #96]
-    umaal r3, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r4, [sp, #108]
-    ldr.w r10, [sp, #40]
-    umaal r3, r4, r12, r10
-    umaal r4, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r7, r1, r10
-    umaal r7, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.n r0, [sp, #104]
-    ldr.n r1, [sp, #116]
-    ldr.w r2, [sp, #120]
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.w r8, [sp, #136]
-    ldr.w r10, [sp, #132]
-    str.w r3, [sp, #40]
-    mov.w r3, #1
-    umaal r4, r0, r1, r3
-    umaal r0, r11, r2, r3
-    umaal r11, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r9, r8, r3
-    str.n r4, [sp, #100]
-    str.n r0, [sp, #104]
+    umaal r2, r1, lr, r7
+    umaal r1, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    ldr.n r4, [sp, #96]
+    ldr.n r7, [sp, #344]
+    str.w r2, [sp, #88]
+    umaal r1, r4, lr, r7
+    umaal r4, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    ldr.n r2, [sp, #112]
+    ldr.n r7, [sp, #40]
+    str.w r1, [sp, #96]
+    umaal r4, r2, lr, r7
+    umaal r2, r0, r3, r7
+    umaal r0, r5, r6, r7
+    umaal r5, r11, r10, r7
+    umaal r11, r9, r12, r7
+    ldr.n r1, [sp, #108]
+    ldr.w lr, [sp, #76]
+    ldr.n r3, [sp, #84]
+    ldr.w r10, [sp, #92]
+    ldr.n r6, [sp, #100]
+    ldr.w r12, [sp, #104]
+    ldr.n r7, [sp, #8]
+    str.n r4, [sp, #112]
+    movs.n r4, #1
+    umaal r2, r1, lr, r4
+    umaal r1, r0, r3, r4
+    umaal r0, r5, r10, r4
+    umaal r5, r11, r6, r4
+    str.n r2, [sp, #76]
+    str.n r1, [sp, #84]
+    str.n r0, [sp, #92]
+    str.n r5, [sp, #100]
+    umaal r11, r9, r12, r4
+    ldr.n r0, [r7, #104]
+    ldr.n r1, [sp, #180]
+    ldr.n r2, [r7, #108]
+    ldr.n r3, [sp, #184]
+    str.w r9, [sp, #104]
+    adcs.w lr, r1, r0
+    adcs.w r10, r3, r2
+    ldr.n r0, [r7, #112]
+    ldr.n r1, [sp, #188]
+    ldr.n r2, [r7, #116]
+    ldr.n r3, [sp, #192]
+    ldr.n r4, [r7, #120]
+    ldr.w r12, [sp, #196]
+    ldr.n r7, [r7, #124]
+    ldr.n r5, [sp, #200]
+    ldr.n r6, [sp, #4]
+    ldr.w r9, [sp, #72]
     str.w r11, [sp, #108]
-    str.w r5, [sp, #112]
-    umaal r9, r6, r10, r3
-    ldr.n r0, [sp, #60]
-    str.n r7, [sp, #116]
-    mov.w r1, #0
-    mov.w r12, #0xac000000
-    ldr.w lr, [sp, #16]
-    ldr.w r8, [sp, #64]
-    ldr.w r10, [sp, #20]
-    str.w r9, [sp, #120]
-    movw r2, #0xe7a0
-    movt r2, #0x2211
-    @ Montgomery reduction
-    umaal r0, r1, lr, r12
-    umaal r1, r8, r10, r12
-    ldr.w r9, [sp, #160]
-    ldr.w r11, [sp, #36]
-    str.w r0, [sp, #16]
+    adcs.n r1, r0
+    adcs.n r3, r2
+    adcs.w r12, r12, r4
+    adcs.n r5, r7
+    umull r0, r2, lr, r6
+    fetch r11, 0
+    ldr.n r4, [sp, #24]
+    ldr.n r7, [sp, #32]
+    str.n r0, [sp, #4]
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
     mov.w r0, #0
-    ldr.n r3, [sp, #4]
-    ldr.n r4, [sp, #140]
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [sp, #148]
-    ldr.w r7, [sp, #12]
-    keep 2, r2
-    umaal r8, r9, r11, r12
-    umaal r9, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r1, r0, lr, r2
+    fetch r6, 2
+    umaal r2, r0, lr, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r6, [sp, #28]
+    str.n r2, [sp, #8]
+    movs.n r2, #0
+    umaal r0, r2, lr, r6
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r6, [sp, #44]
+    str.n r0, [sp, #24]
+    movs.n r0, #0
+    umaal r2, r0, lr, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r6, [sp, #144]
+    str.n r2, [sp, #28]
+    movs.n r2, #0
+    umaal r0, r2, lr, r6
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r6, [sp, #152]
+    str.n r0, [sp, #32]
+    movs.n r0, #0
+    umaal r2, r0, lr, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r6, [sp, #48]
+    str.n r2, [sp, #44]
+    fetch r2, 3
+    umaal r0, r6, lr, r2
+    umaal r6, r9, r10, r2
+    umaal r9, r4, r1, r2
+    umaal r4, r8, r3, r2
+    umaal r8, r11, r12, r2
+    umaal r11, r7, r5, r2
+    ldr.n r2, [sp, #80]
+    str.n r0, [sp, #48]
+    fetch r0, 4
+    umaal r6, r2, lr, r0
+    umaal r2, r9, r10, r0
+    umaal r9, r4, r1, r0
+    umaal r4, r8, r3, r0
+    umaal r8, r11, r12, r0
+    umaal r11, r7, r5, r0
+    ldr.n r0, [sp, #88]
+    str.n r6, [sp, #72]
+    fetch r6, 5
+    umaal r2, r0, lr, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r6, [sp, #96]
+    str.n r2, [sp, #80]
+    fetch r2, 6
+    umaal r0, r6, lr, r2
+    str.w r0, [sp, #88]
+    umaal r6, r9, r10, r2
+    umaal r9, r4, r1, r2
+    umaal r4, r8, r3, r2
+    umaal r8, r11, r12, r2
+    umaal r11, r7, r5, r2
+    ldr.n r0, [sp, #112]
+    ldr.n r2, [sp, #68]
+    umaal r6, r0, lr, r2
+    str.w r6, [sp, #68]
+    umaal r0, r9, r10, r2
+    umaal r9, r4, r1, r2
+    umaal r4, r8, r3, r2
+    umaal r8, r11, r12, r2
+    umaal r11, r7, r5, r2
+    ldr.n r2, [sp, #76]
+    ldr.n r6, [sp, #156]
+    umaal r0, r2, lr, r6
+    str.w r0, [sp, #76]
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r0, [sp, #84]
+    ldr.n r6, [sp, #336]
+    umaal r2, r0, lr, r6
+    str.w r2, [sp, #84]
+    umaal r0, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r2, [sp, #92]
+    ldr.n r6, [sp, #340]
+    umaal r0, r2, lr, r6
+    str.w r0, [sp, #92]
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r0, [sp, #100]
+    ldr.n r6, [sp, #344]
+    umaal r2, r0, lr, r6
+    str.w r2, [sp, #96]
+    umaal r0, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r2, [sp, #108]
+    ldr.n r6, [sp, #40]
+    umaal r0, r2, lr, r6
+    umaal r2, r9, r10, r6
+    umaal r9, r4, r1, r6
+    umaal r4, r8, r3, r6
+    umaal r8, r11, r12, r6
+    umaal r11, r7, r5, r6
+    ldr.n r1, [sp, #104]
+    ldr.n r3, [sp, #116]
+    ldr.n r5, [sp, #120]
+    ldr.n r6, [sp, #124]
+    ldr.w lr, [sp, #128]
+    ldr.w r10, [sp, #136]
+    ldr.w r12, [sp, #132]
+    str.n r0, [sp, #40]
+    movs.n r0, #1
+    umaal r2, r1, r3, r0
+    umaal r1, r9, r5, r0
+    umaal r9, r4, r6, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r11, r10, r0
+    str.n r2, [sp, #100]
+    str.n r1, [sp, #104]
+    str.w r9, [sp, #108]
+    str.n r4, [sp, #112]
+    umaal r11, r7, r12, r0
+    ldr.n r0, [sp, #60]
+    str.w r8, [sp, #116]
+    movs.n r1, #0
+    mov.w lr, #0xac000000
+    ldr.n r2, [sp, #16]
+    ldr.w r10, [sp, #64]
+    ldr.w r12, [sp, #20]
+    str.w r11, [sp, #120]
+    movw r3, #0xe7a0
+    movt r3, #0x2211
+    @ Montgomery reduction
+    umaal r0, r1, r2, lr
+    umaal r1, r10, r12, lr
+    ldr.n r4, [sp, #160]
+    ldr.w r11, [sp, #36]
+    str.n r0, [sp, #16]
+    movs.n r0, #0
+    ldr.n r5, [sp, #4]
+    ldr.w r8, [sp, #140]
+    ldr.n r6, [sp, #8]
+    ldr.w r9, [sp, #148]
+    ldr.n r7, [sp, #12]
+    keep 2, r3
+    umaal r10, r4, r11, lr
+    umaal r4, r5, r8, lr
+    umaal r5, r6, r9, lr
+    umaal r1, r0, r2, r3
     str.w r1, [sp, #4]
-    umaal r0, r8, r10, r2
-    umaal r8, r9, r11, r2
-    umaal r9, r3, r4, r2
-    umaal r3, r5, r6, r2
+    umaal r0, r10, r12, r3
+    umaal r10, r4, r11, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
     movw r1, #0x5bda
     movt r1, #0x1308
-    mov.w r2, #0
-    umaal r0, r2, lr, r1
-    str.w r0, [sp, #8]
-    umaal r2, r8, r10, r1
-    umaal r8, r9, r11, r1
-    umaal r9, r3, r4, r1
-    umaal r3, r5, r6, r1
+    movs.n r3, #0
+    umaal r0, r3, r2, r1
+    str.n r0, [sp, #8]
+    umaal r3, r10, r12, r1
+    umaal r10, r4, r11, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
     keep 3, r1
     movw r0, #0x7daf
     movt r0, #0x7b7e
-    umaal r2, r7, lr, r0
-    str.w r2, [sp, #12]
-    umaal r7, r8, r10, r0
-    umaal r8, r9, r11, r0
-    umaal r9, r3, r4, r0
-    umaal r3, r5, r6, r0
+    umaal r3, r7, r2, r0
+    str.w r3, [sp, #12]
+    umaal r7, r10, r12, r0
+    umaal r10, r4, r11, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
     keep 4, r0
     movw r0, #0xf6c8
     movt r0, #0x1b9b
     keep 5, r0
-    mov.w r1, #0
-    umaal r7, r1, lr, r0
-    umaal r1, r8, r10, r0
-    umaal r8, r9, r11, r0
-    umaal r9, r3, r4, r0
-    umaal r3, r5, r6, r0
+    movs.n r1, #0
+    umaal r7, r1, r2, r0
+    umaal r1, r10, r12, r0
+    umaal r10, r4, r11, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
     ldr.n r0, [sp, #24]
-    ldr.n r2, [sp, #28]
-    str.w r7, [sp, #20]
+    ldr.n r3, [sp, #28]
+    str.n r7, [sp, #20]
     movw r7, #0xa4d0
     movt r7, #0xda77
-    umaal r1, r0, lr, r7
-    umaal r0, r8, r10, r7
-    umaal r8, r9, r11, r7
-    umaal r9, r3, r4, r7
-    umaal r3, r5, r6, r7
+    umaal r1, r0, r2, r7
+    umaal r0, r10, r12, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r9, r7
     keep 6, r7
     movw r7, #0xc6bd
     movt r7, #0x6045
-    umaal r0, r2, lr, r7
-    umaal r2, r8, r10, r7
-    umaal r8, r9, r11, r7
-    umaal r9, r3, r4, r7
-    str.w r7, [sp, #24]
-    umaal r3, r5, r6, r7
+    umaal r0, r3, r2, r7
+    umaal r3, r10, r12, r7
+    umaal r10, r4, r11, r7
+    umaal r4, r5, r8, r7
+    str.n r7, [sp, #24]
+    umaal r5, r6, r9, r7
     ldr.n r7, [sp, #32]
-    str.n r0, [sp, #28]
+    str.w r0, [sp, #28]
     movw r0, #0x1e1e
     movt r0, #0x4181
-    umaal r2, r7, lr, r0
-    umaal r7, r8, r10, r0
-    umaal r8, r9, r11, r0
-    umaal r9, r3, r4, r0
-    str.w r0, [sp, #36]
-    umaal r3, r5, r6, r0
+    umaal r3, r7, r2, r0
+    umaal r7, r10, r12, r0
+    umaal r10, r4, r11, r0
+    umaal r4, r5, r8, r0
+    str.n r0, [sp, #36]
+    umaal r5, r6, r9, r0
     ldr.n r0, [sp, #44]
-    str.n r2, [sp, #32]
-    movw r2, #0x66f5
-    movt r2, #64
-    umaal r7, r0, lr, r2
-    umaal r0, r8, r10, r2
-    umaal r8, r9, r11, r2
-    umaal r9, r3, r4, r2
-    ldr.w lr, [sp, #52]
-    ldr.w r10, [sp, #28]
-    ldr.w r11, [sp, #56]
-    ldr.n r4, [sp, #32]
-    str.n r2, [sp, #60]
-    umaal r3, r5, r6, r2
-    str.w r9, [sp, #44]
-    str.w r5, [sp, #64]
-    mov.w r2, #0
-    umaal r1, r2, lr, r12
-    umaal r2, r10, r11, r12
-    str.w r3, [sp, #124]
-    mov.w r3, #0
-    ldr.w r9, [sp, #16]
-    ldr.n r5, [sp, #4]
+    str.w r3, [sp, #32]
+    movw r3, #0x66f5
+    movt r3, #64
+    umaal r7, r0, r2, r3
+    umaal r0, r10, r12, r3
+    umaal r10, r4, r11, r3
+    umaal r4, r5, r8, r3
+    ldr.w r11, [sp, #52]
+    ldr.w r12, [sp, #28]
+    ldr.n r2, [sp, #56]
+    ldr.w r8, [sp, #32]
+    str.n r3, [sp, #60]
+    umaal r5, r6, r9, r3
+    str.n r4, [sp, #44]
+    str.n r6, [sp, #64]
+    movs.n r3, #0
+    umaal r1, r3, r11, lr
+    umaal r3, r12, r2, lr
+    str.n r5, [sp, #124]
+    movs.n r4, #0
+    ldr.n r5, [sp, #16]
+    ldr.w r9, [sp, #4]
     ldr.n r6, [sp, #8]
-    str.w r1, [sp, #52]
-    umaal r10, r4, r9, r12
-    umaal r4, r7, r5, r12
-    umaal r7, r0, r6, r12
+    str.n r1, [sp, #52]
+    umaal r12, r8, r5, lr
+    umaal r8, r7, r9, lr
+    umaal r7, r0, r6, lr
     fetch r1, 2
-    umaal r2, r3, lr, r1
-    umaal r3, r10, r11, r1
-    umaal r10, r4, r9, r1
-    umaal r4, r7, r5, r1
+    umaal r3, r4, r11, r1
+    umaal r4, r12, r2, r1
+    umaal r12, r8, r5, r1
+    umaal r8, r7, r9, r1
     umaal r7, r0, r6, r1
-    mov.w r1, #0
-    fetch r12, 3
-    str.w r2, [sp, #4]
-    umaal r3, r1, lr, r12
-    ldr.n r2, [sp, #48]
-    str.n r3, [sp, #8]
-    umaal r1, r10, r11, r12
-    umaal r10, r4, r9, r12
-    umaal r4, r7, r5, r12
-    umaal r7, r0, r6, r12
-    mov.w r3, #0
-    fetch r12, 4
-    umaal r1, r3, lr, r12
-    umaal r3, r10, r11, r12
-    umaal r10, r4, r9, r12
-    umaal r4, r7, r5, r12
-    umaal r7, r0, r6, r12
-    fetch r12, 5
+    movs.n r1, #0
+    fetch lr, 3
+    str.n r3, [sp, #4]
+    umaal r4, r1, r11, lr
+    ldr.n r3, [sp, #48]
+    str.n r4, [sp, #8]
+    umaal r1, r12, r2, lr
+    umaal r12, r8, r5, lr
+    umaal r8, r7, r9, lr
+    umaal r7, r0, r6, lr
+    mov.w lr, #0
+    fetch r4, 4
+    umaal r1, lr, r11, r4
+    umaal lr, r12, r2, r4
+    umaal r12, r8, r5, r4
+    umaal r8, r7, r9, r4
+    umaal r7, r0, r6, r4
+    fetch r4, 5
     keep 0, r1
-    umaal r3, r2, lr, r12
-    umaal r2, r10, r11, r12
-    umaal r10, r4, r9, r12
-    umaal r4, r7, r5, r12
-    umaal r7, r0, r6, r12
-    ldr.w r1, [sp, #0]
-    ldr.w r12, [sp, #44]
-    str.w r3, [r1, #64]
-    fetch r3, 6
-    umaal r2, r8, lr, r3
-    umaal r8, r10, r11, r3
-    umaal r10, r4, r9, r3
-    umaal r4, r7, r5, r3
-    umaal r7, r0, r6, r3
-    ldr.w r3, [sp, #24]
-    umaal r8, r12, lr, r3
-    keep 1, r8
-    umaal r12, r10, r11, r3
-    umaal r10, r4, r9, r3
-    umaal r4, r7, r5, r3
-    umaal r7, r0, r6, r3
-    ldr.w r8, [sp, #124]
-    ldr.w r3, [sp, #36]
-    umaal r12, r8, lr, r3
-    str.w r12, [sp, #16]
-    umaal r8, r10, r11, r3
-    umaal r10, r4, r9, r3
-    umaal r4, r7, r5, r3
-    umaal r7, r0, r6, r3
-    ldr.w r12, [sp, #64]
-    ldr.w r3, [sp, #60]
-    umaal r8, r12, lr, r3
-    umaal r12, r10, r11, r3
-    umaal r10, r4, r9, r3
-    umaal r4, r7, r5, r3
-    umaal r7, r0, r6, r3
-    ldr.n r3, [sp, #92]
-    ldr.n r5, [sp, #96]
-    ldr.w r6, [sp, #40]
-    ldr.w lr, [sp, #72]
-    ldr.w r9, [sp, #12]
-    ldr.w r11, [sp, #20]
-    adds.w r3, r4, r3
-    adcs.w r4, r7, r5
-    adcs.n r0, r6
-    str.n r3, [sp, #28]
-    str.n r4, [sp, #32]
-    str.n r0, [sp, #40]
-    mov.w r0, #0xac000000
-    umaal r2, lr, r9, r0
-    fetch r3, 1
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #8]
-    str.w r2, [r1, #68]
-    umaal lr, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r8, r6, r0
-    umaal r8, r12, r7, r0
-    fetch r2, 0
-    umaal r12, r10, r2, r0
-    fetch r0, 2
-    ldr.w r2, [sp, #80]
-    umaal lr, r2, r9, r0
-    str.w lr, [r1, #72]
-    umaal r2, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r8, r6, r0
-    umaal r8, r12, r7, r0
-    fetch lr, 0
-    umaal r12, r10, lr, r0
-    fetch r0, 3
-    ldr.w lr, [sp, #88]
-    umaal r2, lr, r9, r0
-    str.w r2, [r1, #76]
-    umaal lr, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r8, r6, r0
-    umaal r8, r12, r7, r0
-    fetch r2, 0
-    umaal r12, r10, r2, r0
-    fetch r0, 4
-    ldr.w r2, [sp, #68]
-    umaal lr, r2, r9, r0
-    str.w lr, [r1, #80]
-    umaal r2, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r8, r6, r0
-    umaal r8, r12, r7, r0
-    fetch lr, 0
-    umaal r12, r10, lr, r0
-    fetch r0, 5
-    ldr.w lr, [sp, #76]
-    umaal r2, lr, r9, r0
-    str.w r2, [r1, #84]
-    umaal lr, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r8, r6, r0
-    umaal r8, r12, r7, r0
-    fetch r2, 0
-    umaal r12, r10, r2, r0
-    fetch r0, 6
-    ldr.w r2, [sp, #84]
-    umaal lr, r2, r9, r0
-    str.w lr, [r1, #88]
-    umaal r2, r3, r11, r0
-    umaal r3, r4, r5, r0
-    umaal r4, r8, r6, r0
-    umaal r8, r12, r7, r0
-    fetch lr, 0
-    umaal r12, r10, lr, r0
-    ldr.w r0, [sp, #28]
+    umaal lr, r3, r11, r4
+    umaal r3, r12, r2, r4
+    umaal r12, r8, r5, r4
+    umaal r8, r7, r9, r4
+    umaal r7, r0, r6, r4
+    ldr.n r1, [sp, #0]
+    ldr.n r4, [sp, #44]
+    str.w lr, [r1, #64]
+    fetch lr, 6
+    umaal r3, r10, r11, lr
+    umaal r10, r12, r2, lr
+    umaal r12, r8, r5, lr
+    umaal r8, r7, r9, lr
+    umaal r7, r0, r6, lr
     ldr.w lr, [sp, #24]
-    umaal r2, r0, r9, lr
-    str.w r2, [r1, #92]
-    umaal r0, r3, r11, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r8, r6, lr
-    umaal r8, r12, r7, lr
-    fetch r2, 0
-    umaal r12, r10, r2, lr
-    ldr.w r2, [sp, #32]
-    ldr.w lr, [sp, #36]
-    umaal r0, r2, r9, lr
-    str.w r0, [r1, #96]
-    umaal r2, r3, r11, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r8, r6, lr
-    umaal r8, r12, r7, lr
-    fetch r0, 0
-    umaal r12, r10, r0, lr
-    ldr.w r0, [sp, #40]
-    ldr.w lr, [sp, #60]
-    umaal r2, r0, r9, lr
-    umaal r0, r3, r11, lr
-    umaal r3, r4, r5, lr
-    umaal r4, r8, r6, lr
-    umaal r8, r12, r7, lr
+    umaal r10, r4, r11, lr
+    keep 1, r10
+    umaal r4, r12, r2, lr
+    umaal r12, r8, r5, lr
+    umaal r8, r7, r9, lr
+    umaal r7, r0, r6, lr
+    ldr.w lr, [sp, #124]
+    ldr.w r10, [sp, #36]
+    umaal r4, lr, r11, r10
+    str.w r4, [sp, #16]
+    umaal lr, r12, r2, r10
+    umaal r12, r8, r5, r10
+    umaal r8, r7, r9, r10
+    umaal r7, r0, r6, r10
+    ldr.w r10, [sp, #64]
+    ldr.w r4, [sp, #60]
+    umaal lr, r10, r11, r4
+    umaal r10, r12, r2, r4
+    umaal r12, r8, r5, r4
+    umaal r8, r7, r9, r4
+    umaal r7, r0, r6, r4
+    ldr.w r11, [sp, #92]
+    ldr.n r2, [sp, #96]
+    ldr.n r4, [sp, #40]
+    ldr.n r5, [sp, #72]
+    ldr.w r9, [sp, #12]
+    ldr.n r6, [sp, #20]
+    adds.w r8, r8, r11
+    adcs.n r7, r2
+    adcs.n r0, r4
+    str.w r8, [sp, #28]
+    str.n r7, [sp, #32]
+    str.n r0, [sp, #40]
+    mov.w r11, #0xac000000
+    umaal r3, r5, r9, r11
+    fetch r8, 1
+    ldr.n r0, [sp, #16]
+    ldr.n r2, [sp, #52]
+    ldr.n r4, [sp, #4]
+    ldr.n r7, [sp, #8]
+    str.w r3, [r1, #68]
+    umaal r5, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
+    fetch r3, 0
+    umaal r10, r12, r3, r11
+    fetch r11, 2
+    ldr.n r3, [sp, #80]
+    umaal r5, r3, r9, r11
+    str.n r5, [r1, #72]
+    umaal r3, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
     fetch r5, 0
-    ldr.n r6, [sp, #100]
-    ldr.n r7, [sp, #104]
-    ldr.w r9, [sp, #108]
-    ldr.w r11, [sp, #112]
-    str.w r2, [r1, #100]
-    umaal r12, r10, r5, lr
-    adcs.n r0, r6
+    umaal r10, r12, r5, r11
+    fetch r11, 3
+    ldr.n r5, [sp, #88]
+    umaal r3, r5, r9, r11
+    str.n r3, [r1, #76]
+    umaal r5, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
+    fetch r3, 0
+    umaal r10, r12, r3, r11
+    fetch r11, 4
+    ldr.n r3, [sp, #68]
+    umaal r5, r3, r9, r11
+    str.n r5, [r1, #80]
+    umaal r3, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
+    fetch r5, 0
+    umaal r10, r12, r5, r11
+    fetch r11, 5
+    ldr.n r5, [sp, #76]
+    umaal r3, r5, r9, r11
+    str.n r3, [r1, #84]
+    umaal r5, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
+    fetch r3, 0
+    umaal r10, r12, r3, r11
+    fetch r11, 6
+    ldr.n r3, [sp, #84]
+    umaal r5, r3, r9, r11
+    str.n r5, [r1, #88]
+    umaal r3, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
+    fetch r5, 0
+    umaal r10, r12, r5, r11
+    ldr.n r5, [sp, #28]
+    ldr.w r11, [sp, #24]
+    umaal r3, r5, r9, r11
+    str.n r3, [r1, #92]
+    umaal r5, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
+    fetch r3, 0
+    umaal r10, r12, r3, r11
+    ldr.n r3, [sp, #32]
+    ldr.w r11, [sp, #36]
+    umaal r5, r3, r9, r11
+    str.n r5, [r1, #96]
+    umaal r3, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
+    fetch r5, 0
+    umaal r10, r12, r5, r11
+    ldr.w r5, [sp, #40]
+    ldr.w r11, [sp, #60]
+    umaal r3, r5, r9, r11
+    umaal r5, r8, r6, r11
+    umaal r8, r0, r2, r11
+    umaal r0, lr, r4, r11
+    umaal lr, r10, r7, r11
+    fetch r9, 0
+    ldr.n r2, [sp, #100]
+    ldr.n r4, [sp, #104]
+    ldr.n r6, [sp, #108]
+    ldr.n r7, [sp, #112]
+    str.n r3, [r1, #100]
+    umaal r10, r12, r9, r11
+    adcs.n r5, r2
     ldr.n r2, [sp, #116]
-    ldr.n r5, [sp, #120]
-    ldr.n r6, [sp, #252]
-    str.w r0, [r1, #104]
-    adcs.w r0, r3, r7
-    adcs.w r3, r4, r9
-    adcs.w r4, r8, r11
-    adcs.w r2, r12, r2
-    str.n r0, [r1, #108]
-    str.n r3, [r1, #112]
-    str.n r4, [r1, #116]
+    ldr.w r9, [sp, #120]
+    ldr.n r3, [sp, #252]
+    str.n r5, [r1, #104]
+    adcs.w r4, r8, r4
+    adcs.n r0, r6
+    adcs.w r7, lr, r7
+    adcs.w r2, r10, r2
+    str.n r4, [r1, #108]
+    str.n r0, [r1, #112]
+    str.n r7, [r1, #116]
     str.n r2, [r1, #120]
-    adcs.w r0, r10, r5
-    ldr.w r12, [sp, #208]
-    ldr.w r8, [sp, #256]
-    ldr.w r9, [sp, #212]
-    str.w r0, [r1, #124]
-    mov.w r0, #0
+    adcs.w r0, r12, r9
+    ldr.w lr, [sp, #208]
+    ldr.w r10, [sp, #256]
+    ldr.w r12, [sp, #212]
+    str.n r0, [r1, #124]
+    movs.n r0, #0
     mov.w r1, #0xac000000
     @ Montgomery reduction
-    umaal r6, r0, r12, r1
-    umaal r0, r8, r9, r1
-    ldr.w r2, [sp, #324]
-    ldr.w r10, [sp, #220]
-    ldr.w r3, [sp, #204]
-    ldr.w r11, [sp, #228]
-    ldr.n r4, [sp, #272]
-    ldr.n r5, [sp, #236]
-    str.w r6, [sp, #4]
-    umaal r8, r2, r10, r1
-    umaal r2, r3, r11, r1
-    umaal r3, r4, r5, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r10, r12, r1
+    ldr.n r2, [sp, #324]
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #204]
+    ldr.n r6, [sp, #228]
+    ldr.n r7, [sp, #272]
+    ldr.w r8, [sp, #236]
+    str.n r3, [sp, #4]
+    umaal r10, r2, r4, r1
+    umaal r2, r5, r6, r1
+    umaal r5, r7, r8, r1
     mov.w r1, #0
-    fetch r6, 2
-    umaal r0, r1, r12, r6
-    umaal r1, r8, r9, r6
-    umaal r8, r2, r10, r6
-    umaal r2, r3, r11, r6
-    umaal r3, r4, r5, r6
-    mov.w r6, #0
-    fetch r7, 3
-    str.w r0, [sp, #8]
-    umaal r1, r6, r12, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    fetch r0, 4
-    ldr.n r7, [sp, #264]
-    str.n r1, [sp, #12]
-    umaal r6, r7, r12, r0
-    umaal r7, r8, r9, r0
-    umaal r8, r2, r10, r0
-    umaal r2, r3, r11, r0
-    umaal r3, r4, r5, r0
-    mov.w r0, #0
-    fetch r1, 5
-    str.w r6, [sp, #16]
-    umaal r7, r0, r12, r1
-    umaal r0, r8, r9, r1
-    umaal r8, r2, r10, r1
-    umaal r2, r3, r11, r1
-    umaal r3, r4, r5, r1
-    fetch r1, 6
-    ldr.n r6, [sp, #216]
-    str.n r7, [sp, #20]
-    umaal r0, r6, r12, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r2, r10, r1
-    umaal r2, r3, r11, r1
-    umaal r3, r4, r5, r1
-    ldr.n r1, [sp, #224]
-    ldr.n r7, [sp, #24]
-    umaal r6, r1, r12, r7
-    str.w r6, [sp, #28]
-    umaal r1, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    ldr.n r6, [sp, #232]
-    ldr.n r7, [sp, #36]
-    umaal r1, r6, r12, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r2, r10, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    ldr.w r7, [sp, #240]
-    umaal r6, r7, r12, lr
-    umaal r7, r8, r9, lr
-    umaal r8, r2, r10, lr
-    umaal r2, r3, r11, lr
-    umaal r3, r4, r5, lr
-    ldr.w r12, [sp, #244]
-    ldr.w lr, [sp, #28]
-    ldr.w r9, [sp, #248]
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #8]
-    str.n r2, [sp, #32]
-    str.n r4, [sp, #40]
-    str.w r3, [sp, #44]
-    mov.w r2, #0
-    mov.w r3, #0xac000000
-    umaal r0, r2, r12, r3
-    umaal r2, lr, r9, r3
-    umaal lr, r1, r10, r3
-    umaal r1, r6, r11, r3
-    ldr.n r4, [sp, #12]
-    str.n r0, [sp, #48]
-    umaal r6, r7, r4, r3
-    mov.w r0, #0
     fetch r3, 2
-    umaal r2, r0, r12, r3
-    umaal r0, lr, r9, r3
-    umaal lr, r1, r10, r3
-    umaal r1, r6, r11, r3
-    umaal r6, r7, r4, r3
-    mov.w r3, #0
-    fetch r5, 3
-    str.w r2, [sp, #4]
-    umaal r0, r3, r12, r5
-    ldr.n r2, [sp, #280]
+    umaal r0, r1, lr, r3
+    umaal r1, r10, r12, r3
+    umaal r10, r2, r4, r3
+    umaal r2, r5, r6, r3
+    umaal r5, r7, r8, r3
+    movs.n r3, #0
+    fetch r9, 3
     str.n r0, [sp, #8]
-    umaal r3, lr, r9, r5
-    umaal lr, r1, r10, r5
-    umaal r1, r6, r11, r5
-    umaal r6, r7, r4, r5
-    mov.w r0, #0
-    fetch r5, 4
-    umaal r3, r0, r12, r5
-    umaal r0, lr, r9, r5
-    umaal lr, r1, r10, r5
-    umaal r1, r6, r11, r5
-    umaal r6, r7, r4, r5
-    fetch r5, 5
-    keep 0, r3
-    umaal r0, r2, r12, r5
-    umaal r2, lr, r9, r5
-    umaal lr, r1, r10, r5
-    umaal r1, r6, r11, r5
-    umaal r6, r7, r4, r5
-    ldr.n r3, [sp, #0]
-    ldr.n r5, [sp, #32]
-    str.w r0, [r3, #0]
-    fetch r0, 6
-    umaal r2, r8, r12, r0
-    umaal r8, lr, r9, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r7, r4, r0
-    ldr.w r0, [sp, #24]
-    umaal r8, r5, r12, r0
-    keep 1, r8
-    umaal r5, lr, r9, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r7, r4, r0
-    ldr.w r8, [sp, #44]
-    ldr.w r0, [sp, #36]
-    umaal r5, r8, r12, r0
-    str.w r5, [sp, #0]
-    umaal r8, lr, r9, r0
-    umaal lr, r1, r10, r0
-    umaal r1, r6, r11, r0
-    umaal r6, r7, r4, r0
-    ldr.n r0, [sp, #40]
-    ldr.n r5, [sp, #60]
-    umaal r8, r0, r12, r5
-    umaal r0, lr, r9, r5
-    umaal lr, r1, r10, r5
-    umaal r1, r6, r11, r5
-    umaal r6, r7, r4, r5
-    ldr.n r4, [sp, #284]
-    ldr.n r5, [sp, #292]
-    ldr.w r12, [sp, #296]
-    ldr.w r9, [sp, #288]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #20]
-    adds.w r1, r1, r4
-    adcs.w r4, r6, r5
-    adcs.w r5, r7, r12
+    umaal r1, r3, lr, r9
+    umaal r3, r10, r12, r9
+    umaal r10, r2, r4, r9
+    umaal r2, r5, r6, r9
+    umaal r5, r7, r8, r9
+    fetch r9, 4
+    ldr.n r0, [sp, #264]
     str.n r1, [sp, #12]
-    str.n r4, [sp, #28]
-    str.w r5, [sp, #32]
-    mov.w r1, #0xac000000
-    umaal r2, r9, r10, r1
-    fetch r12, 1
-    ldr.n r4, [sp, #0]
-    ldr.n r5, [sp, #48]
+    umaal r3, r0, lr, r9
+    umaal r0, r10, r12, r9
+    umaal r10, r2, r4, r9
+    umaal r2, r5, r6, r9
+    umaal r5, r7, r8, r9
+    movs.n r1, #0
+    fetch r9, 5
+    str.n r3, [sp, #16]
+    umaal r0, r1, lr, r9
+    umaal r1, r10, r12, r9
+    umaal r10, r2, r4, r9
+    umaal r2, r5, r6, r9
+    umaal r5, r7, r8, r9
+    fetch r9, 6
+    ldr.n r3, [sp, #216]
+    str.n r0, [sp, #20]
+    umaal r1, r3, lr, r9
+    umaal r3, r10, r12, r9
+    umaal r10, r2, r4, r9
+    umaal r2, r5, r6, r9
+    umaal r5, r7, r8, r9
+    ldr.w r9, [sp, #224]
+    ldr.n r0, [sp, #24]
+    umaal r3, r9, lr, r0
+    str.n r3, [sp, #28]
+    umaal r9, r10, r12, r0
+    umaal r10, r2, r4, r0
+    umaal r2, r5, r6, r0
+    umaal r5, r7, r8, r0
+    ldr.n r0, [sp, #232]
+    ldr.n r3, [sp, #36]
+    umaal r9, r0, lr, r3
+    umaal r0, r10, r12, r3
+    umaal r10, r2, r4, r3
+    umaal r2, r5, r6, r3
+    umaal r5, r7, r8, r3
+    ldr.w r3, [sp, #240]
+    umaal r0, r3, lr, r11
+    umaal r3, r10, r12, r11
+    umaal r10, r2, r4, r11
+    umaal r2, r5, r6, r11
+    umaal r5, r7, r8, r11
+    ldr.w lr, [sp, #244]
+    ldr.w r11, [sp, #28]
+    ldr.n r4, [sp, #248]
     ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #8]
-    str.w r2, [r3, #4]
-    umaal r9, r12, r11, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r8, r6, r1
-    umaal r8, r0, r7, r1
-    fetch r2, 0
-    umaal r0, lr, r2, r1
-    fetch r1, 2
-    ldr.w r2, [sp, #300]
-    umaal r9, r2, r10, r1
-    str.w r9, [r3, #8]
-    umaal r2, r12, r11, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r8, r6, r1
-    umaal r8, r0, r7, r1
-    fetch r9, 0
-    umaal r0, lr, r9, r1
-    fetch r1, 3
-    ldr.w r9, [sp, #304]
-    umaal r2, r9, r10, r1
-    str.w r2, [r3, #12]
-    umaal r9, r12, r11, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r8, r6, r1
-    umaal r8, r0, r7, r1
-    fetch r2, 0
-    umaal r0, lr, r2, r1
-    fetch r1, 4
-    ldr.w r2, [sp, #260]
-    umaal r9, r2, r10, r1
-    str.w r9, [r3, #16]
-    umaal r2, r12, r11, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r8, r6, r1
-    umaal r8, r0, r7, r1
-    fetch r9, 0
-    umaal r0, lr, r9, r1
-    fetch r1, 5
-    ldr.w r9, [sp, #268]
-    umaal r2, r9, r10, r1
-    str.w r2, [r3, #20]
-    umaal r9, r12, r11, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r8, r6, r1
-    umaal r8, r0, r7, r1
-    fetch r2, 0
-    umaal r0, lr, r2, r1
+    ldr.w r12, [sp, #8]
+    str.n r2, [sp, #32]
+    str.n r7, [sp, #40]
+    str.n r5, [sp, #44]
+    movs.n r2, #0
+    mov.w r5, #0xac000000
+    umaal r1, r2, lr, r5
+    umaal r2, r11, r4, r5
+    umaal r11, r9, r6, r5
+    umaal r9, r0, r12, r5
+    ldr.w r8, [sp, #12]
+    str.n r1, [sp, #48]
+    umaal r0, r3, r8, r5
+    movs.n r1, #0
+    fetch r5, 2
+    umaal r2, r1, lr, r5
+    umaal r1, r11, r4, r5
+    umaal r11, r9, r6, r5
+    umaal r9, r0, r12, r5
+    umaal r0, r3, r8, r5
+    movs.n r5, #0
+    fetch r7, 3
+    str.n r2, [sp, #4]
+    umaal r1, r5, lr, r7
+    ldr.n r2, [sp, #280]
+    str.n r1, [sp, #8]
+    umaal r5, r11, r4, r7
+    umaal r11, r9, r6, r7
+    umaal r9, r0, r12, r7
+    umaal r0, r3, r8, r7
+    mov.w r1, #0
+    fetch r7, 4
+    umaal r5, r1, lr, r7
+    umaal r1, r11, r4, r7
+    umaal r11, r9, r6, r7
+    umaal r9, r0, r12, r7
+    umaal r0, r3, r8, r7
+    fetch r7, 5
+    keep 0, r5
+    umaal r1, r2, lr, r7
+    umaal r2, r11, r4, r7
+    umaal r11, r9, r6, r7
+    umaal r9, r0, r12, r7
+    umaal r0, r3, r8, r7
+    ldr.n r5, [sp, #0]
+    ldr.n r7, [sp, #32]
+    str.w r1, [r5, #0]
     fetch r1, 6
-    ldr.w r2, [sp, #276]
-    umaal r9, r2, r10, r1
-    str.w r9, [r3, #24]
-    umaal r2, r12, r11, r1
-    umaal r12, r4, r5, r1
-    umaal r4, r8, r6, r1
-    umaal r8, r0, r7, r1
-    fetch r9, 0
-    umaal r0, lr, r9, r1
-    ldr.w r1, [sp, #12]
-    ldr.w r9, [sp, #24]
-    umaal r2, r1, r10, r9
-    str.w r2, [r3, #28]
-    umaal r1, r12, r11, r9
-    umaal r12, r4, r5, r9
-    umaal r4, r8, r6, r9
-    umaal r8, r0, r7, r9
+    umaal r2, r10, lr, r1
+    umaal r10, r11, r4, r1
+    umaal r11, r9, r6, r1
+    umaal r9, r0, r12, r1
+    umaal r0, r3, r8, r1
+    ldr.w r1, [sp, #24]
+    umaal r10, r7, lr, r1
+    keep 1, r10
+    umaal r7, r11, r4, r1
+    umaal r11, r9, r6, r1
+    umaal r9, r0, r12, r1
+    umaal r0, r3, r8, r1
+    ldr.w r10, [sp, #44]
+    ldr.n r1, [sp, #36]
+    umaal r7, r10, lr, r1
+    str.n r7, [sp, #0]
+    umaal r10, r11, r4, r1
+    umaal r11, r9, r6, r1
+    umaal r9, r0, r12, r1
+    umaal r0, r3, r8, r1
+    ldr.n r1, [sp, #40]
+    ldr.n r7, [sp, #60]
+    umaal r10, r1, lr, r7
+    umaal r1, r11, r4, r7
+    umaal r11, r9, r6, r7
+    umaal r9, r0, r12, r7
+    umaal r0, r3, r8, r7
+    ldr.w lr, [sp, #284]
+    ldr.n r4, [sp, #292]
+    ldr.n r6, [sp, #296]
+    ldr.w r7, [sp, #288]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #20]
+    adds.w r9, r9, lr
+    adcs.n r0, r4
+    adcs.n r3, r6
+    str.w r9, [sp, #12]
+    str.n r0, [sp, #28]
+    str.n r3, [sp, #32]
+    mov.w r0, #0xac000000
+    umaal r2, r7, r12, r0
+    fetch lr, 1
+    ldr.w r9, [sp, #0]
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [sp, #4]
+    ldr.n r6, [sp, #8]
+    str.n r2, [r5, #4]
+    umaal r7, lr, r8, r0
+    umaal lr, r9, r3, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r1, r6, r0
     fetch r2, 0
-    umaal r0, lr, r2, r9
-    ldr.w r2, [sp, #28]
-    ldr.w r9, [sp, #36]
-    umaal r1, r2, r10, r9
-    str.w r1, [r3, #32]
-    umaal r2, r12, r11, r9
-    umaal r12, r4, r5, r9
-    umaal r4, r8, r6, r9
-    umaal r8, r0, r7, r9
-    fetch r1, 0
-    umaal r0, lr, r1, r9
-    ldr.w r1, [sp, #32]
-    ldr.w r9, [sp, #60]
-    umaal r2, r1, r10, r9
-    umaal r1, r12, r11, r9
-    umaal r12, r4, r5, r9
-    umaal r4, r8, r6, r9
-    umaal r8, r0, r7, r9
-    fetch r5, 0
-    ldr.n r6, [sp, #308]
-    ldr.n r7, [sp, #312]
-    ldr.w r10, [sp, #316]
-    ldr.w r11, [sp, #320]
-    str.w r2, [r3, #36]
-    umaal r0, lr, r5, r9
-    adcs.n r1, r6
+    umaal r1, r11, r2, r0
+    fetch r0, 2
+    ldr.n r2, [sp, #300]
+    umaal r7, r2, r12, r0
+    str.n r7, [r5, #8]
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r3, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r1, r6, r0
+    fetch r7, 0
+    umaal r1, r11, r7, r0
+    fetch r0, 3
+    ldr.n r7, [sp, #304]
+    umaal r2, r7, r12, r0
+    str.n r2, [r5, #12]
+    umaal r7, lr, r8, r0
+    umaal lr, r9, r3, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r1, r6, r0
+    fetch r2, 0
+    umaal r1, r11, r2, r0
+    fetch r0, 4
+    ldr.n r2, [sp, #260]
+    umaal r7, r2, r12, r0
+    str.n r7, [r5, #16]
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r3, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r1, r6, r0
+    fetch r7, 0
+    umaal r1, r11, r7, r0
+    fetch r0, 5
+    ldr.n r7, [sp, #268]
+    umaal r2, r7, r12, r0
+    str.n r2, [r5, #20]
+    umaal r7, lr, r8, r0
+    umaal lr, r9, r3, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r1, r6, r0
+    fetch r2, 0
+    umaal r1, r11, r2, r0
+    fetch r0, 6
+    ldr.n r2, [sp, #276]
+    umaal r7, r2, r12, r0
+    str.n r7, [r5, #24]
+    umaal r2, lr, r8, r0
+    umaal lr, r9, r3, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r1, r6, r0
+    fetch r7, 0
+    umaal r1, r11, r7, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r7, [sp, #24]
+    umaal r2, r0, r12, r7
+    str.w r2, [r5, #28]
+    umaal r0, lr, r8, r7
+    umaal lr, r9, r3, r7
+    umaal r9, r10, r4, r7
+    umaal r10, r1, r6, r7
+    fetch r2, 0
+    umaal r1, r11, r2, r7
+    ldr.n r2, [sp, #28]
+    ldr.n r7, [sp, #36]
+    umaal r0, r2, r12, r7
+    str.w r0, [r5, #32]
+    umaal r2, lr, r8, r7
+    umaal lr, r9, r3, r7
+    umaal r9, r10, r4, r7
+    umaal r10, r1, r6, r7
+    fetch r0, 0
+    umaal r1, r11, r0, r7
+    ldr.n r0, [sp, #32]
+    ldr.n r7, [sp, #60]
+    umaal r2, r0, r12, r7
+    umaal r0, lr, r8, r7
+    umaal lr, r9, r3, r7
+    umaal r9, r10, r4, r7
+    umaal r10, r1, r6, r7
+    fetch r12, 0
+    ldr.n r3, [sp, #308]
+    ldr.n r4, [sp, #312]
+    ldr.n r6, [sp, #316]
+    ldr.w r8, [sp, #320]
+    str.n r2, [r5, #36]
+    umaal r1, r11, r12, r7
+    adcs.n r0, r3
     ldr.n r2, [sp, #328]
-    ldr.n r5, [sp, #332]
-    str.n r1, [r3, #40]
-    adcs.w r1, r12, r7
-    adcs.w r4, r4, r10
-    adcs.w r6, r8, r11
-    adcs.w r0, r0, r2
-    adcs.w r2, lr, r5
-    str.n r1, [r3, #44]
-    str.n r4, [r3, #48]
-    str.n r6, [r3, #52]
-    str.n r0, [r3, #56]
-    str.w r2, [r3, #60]
+    ldr.n r3, [sp, #332]
+    str.n r0, [r5, #40]
+    adcs.w r4, lr, r4
+    adcs.w r6, r9, r6
+    adcs.w r0, r10, r8
+    adcs.n r1, r2
+    adcs.w r3, r11, r3
+    str.n r4, [r5, #44]
+    str.n r6, [r5, #48]
+    str.n r0, [r5, #52]
+    str.n r1, [r5, #56]
+    str.n r3, [r5, #60]
     .if .Lfpu
     addw sp, sp, #348
     .cfi_def_cfa_offset 36
@@ -4181,1610 +4181,1610 @@ sike_fp2_sqr:
     ldr.n r3, [r1, #64]
     ldr.n r4, [r1, #4]
     ldr.n r5, [r1, #68]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #72]
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r1, #76]
-    ldr.w r8, [r1, #0]
-    str.w r0, [sp, #0]
+    ldr.w lr, [r1, #8]
+    ldr.w r10, [r1, #72]
+    ldr.w r11, [r1, #12]
+    ldr.w r12, [r1, #76]
+    ldr.n r6, [r1, #0]
+    str.n r0, [sp, #0]
     @ (a0 - a1) (a0 + a1)
-    subs.w r9, r2, r3
-    mov.w r0, #0
-    mov.w r2, #0xffffffff
-    mov.w r3, #12
-    umaal r9, r0, r2, r3
-    sbcs.w r10, r4, r5
+    subs.n r2, r2, r3
+    movs.n r0, #0
+    mov.w r3, #0xffffffff
+    mov.w r8, #12
+    umaal r2, r0, r3, r8
+    sbcs.w r9, r4, r5
     ldr.n r4, [r1, #64]
     ldr.n r5, [r1, #4]
-    ldr.w r11, [r1, #68]
-    str.w r1, [sp, #4]
-    umaal r10, r0, r2, r3
-    sbcs.w r6, r6, r7
-    umaal r6, r0, r2, r3
-    sbcs.w r12, r12, lr
-    umaal r12, r0, r2, r3
-    str.w r0, [sp, #8]
-    sbc.w r0, r8, r8
-    adds.w r2, r8, r4
-    str.w r0, [sp, #12]
-    umull r0, r3, r9, r2
-    str.w r0, [sp, #16]
-    keep 4, r2
-    umull r0, r4, r10, r2
-    umull lr, r8, r6, r2
-    umull r2, r7, r12, r2
-    adcs.w r5, r5, r11
-    ldr.w r11, [r1, #8]
+    ldr.n r7, [r1, #68]
+    str.n r1, [sp, #4]
+    umaal r9, r0, r3, r8
+    sbcs.w lr, lr, r10
+    umaal lr, r0, r3, r8
+    sbcs.w r11, r11, r12
+    umaal r11, r0, r3, r8
+    str.n r0, [sp, #8]
+    sbc.w r0, r6, r6
+    adds.n r6, r6, r4
+    str.n r0, [sp, #12]
+    umull r0, r3, r2, r6
+    str.n r0, [sp, #16]
+    keep 4, r6
+    umull r0, r10, r9, r6
+    umull r12, r4, lr, r6
+    umull r8, r6, r11, r6
+    adcs.n r5, r7
+    ldr.n r7, [r1, #8]
     str.w r5, [sp, #20]
-    umaal r0, r3, r9, r5
-    umaal r3, lr, r10, r5
-    umaal lr, r2, r6, r5
-    umaal r2, r7, r12, r5
+    umaal r0, r3, r2, r5
+    umaal r3, r12, r9, r5
+    umaal r12, r8, lr, r5
+    umaal r8, r6, r11, r5
     ldr.n r5, [r1, #72]
     str.n r0, [sp, #24]
-    adcs.w r0, r11, r5
-    ldr.w r5, [r1, #12]
-    ldr.w r11, [r1, #76]
-    str.w r0, [sp, #28]
-    umaal r3, r4, r9, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r2, r6, r0
-    umaal r2, r7, r12, r0
-    adcs.w r0, r5, r11
-    ldr.w r5, [r1, #16]
-    ldr.w r11, [r1, #80]
-    str.w r3, [sp, #32]
-    umaal r4, r8, r9, r0
-    umaal r8, lr, r10, r0
-    umaal lr, r2, r6, r0
-    umaal r2, r7, r12, r0
-    adcs.w r3, r5, r11
-    ldr.w r5, [r1, #20]
-    ldr.w r11, [r1, #84]
-    str.n r0, [sp, #36]
-    str.n r4, [sp, #40]
-    mov.w r0, #0
-    umaal r8, r0, r9, r3
-    umaal r0, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    adcs.w r4, r5, r11
-    ldr.w r5, [r1, #24]
-    ldr.w r11, [r1, #88]
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    umaal r0, r3, r9, r4
-    umaal r3, lr, r10, r4
-    umaal lr, r2, r6, r4
-    umaal r2, r7, r12, r4
-    adcs.w r5, r5, r11
-    ldr.w r11, [r1, #28]
-    str.n r4, [sp, #48]
-    str.n r5, [sp, #52]
-    mov.w r4, #0
-    umaal r3, r4, r9, r5
-    umaal r4, lr, r10, r5
-    umaal lr, r2, r6, r5
-    umaal r2, r7, r12, r5
-    ldr.n r5, [r1, #92]
-    str.n r3, [sp, #56]
-    adcs.w r3, r11, r5
-    ldr.n r5, [r1, #32]
-    str.n r3, [sp, #60]
-    mov.w r11, #0
-    umaal r4, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #96]
-    str.n r4, [sp, #64]
-    adcs.w r3, r5, r3
-    ldr.n r4, [r1, #36]
-    str.n r3, [sp, #68]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #100]
-    str.w r11, [sp, #72]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #40]
-    str.n r3, [sp, #76]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #104]
-    str.n r5, [sp, #80]
-    adcs.w r3, r4, r3
-    keep 6, r3
-    mov.w r4, #0
-    umaal r11, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.n r3, [r1, #44]
-    ldr.n r5, [r1, #108]
-    str.w r11, [sp, #84]
-    adcs.w r3, r3, r5
-    keep 5, r3
-    mov.w r5, #0
-    umaal r4, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #48]
-    ldr.w r11, [r1, #112]
-    str.w r4, [sp, #88]
-    adcs.w r3, r3, r11
-    keep 3, r3
-    mov.w r4, #0
-    umaal r5, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #52]
-    ldr.w r11, [r1, #116]
-    str.w r5, [sp, #92]
-    adcs.w r3, r3, r11
-    keep 2, r3
-    mov.w r5, #0
-    umaal r4, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #56]
-    ldr.w r11, [r1, #120]
-    str.w r4, [sp, #96]
-    adcs.w r3, r3, r11
-    keep 1, r3
-    mov.w r4, #0
-    umaal r5, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #60]
-    ldr.w r11, [r1, #124]
-    str.w r5, [sp, #100]
-    adcs.w r3, r3, r11
-    mov.w r5, #0
-    umaal r4, r5, r9, r3
-    ldr.w r9, [r1, #16]
-    ldr.w r11, [r1, #80]
-    str.w r4, [sp, #104]
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    keep 0, r3
-    str.w r5, [sp, #108]
-    mov.w r3, #0xffffffff
-    str.w lr, [sp, #112]
-    mov.w r4, #12
-    ldr.n r5, [sp, #12]
-    str.n r7, [sp, #116]
-    rsbs.w r5, r5, #0
-    sbcs.w r12, r9, r11
-    ldr.n r5, [sp, #8]
-    ldr.n r6, [r1, #20]
+    adcs.n r7, r5
+    ldr.n r0, [r1, #12]
+    ldr.n r5, [r1, #76]
+    str.n r7, [sp, #28]
+    umaal r3, r10, r2, r7
+    umaal r10, r12, r9, r7
+    umaal r12, r8, lr, r7
+    umaal r8, r6, r11, r7
+    adcs.n r0, r5
+    ldr.n r5, [r1, #16]
+    ldr.n r7, [r1, #80]
+    str.n r3, [sp, #32]
+    umaal r10, r4, r2, r0
+    umaal r4, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    adcs.n r5, r7
+    ldr.n r3, [r1, #20]
     ldr.n r7, [r1, #84]
-    str.n r2, [sp, #120]
-    umaal r12, r5, r3, r4
-    sbcs.w lr, r6, r7
-    umaal lr, r5, r3, r4
-    ldr.n r2, [r1, #24]
-    ldr.n r6, [r1, #88]
-    ldr.w r7, [r1, #28]
-    ldr.w r9, [r1, #92]
-    ldr.w r10, [r1, #32]
-    ldr.w r11, [r1, #96]
-    sbcs.w r2, r2, r6
-    umaal r2, r5, r3, r4
-    sbcs.w r9, r7, r9
-    mvn.w r3, #0x54000000
-    umaal r9, r5, r3, r4
-    sbcs.w r10, r10, r11
-    movw r3, #0xe7a0
-    movt r3, #0x2211
+    str.n r0, [sp, #36]
+    str.w r10, [sp, #40]
+    mov.w r10, #0
+    umaal r4, r10, r2, r5
+    umaal r10, r12, r9, r5
+    umaal r12, r8, lr, r5
+    umaal r8, r6, r11, r5
+    adcs.n r3, r7
+    ldr.n r0, [r1, #24]
+    ldr.n r7, [r1, #88]
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r10, r5, r2, r3
+    umaal r5, r12, r9, r3
+    umaal r12, r8, lr, r3
+    umaal r8, r6, r11, r3
+    adcs.n r0, r7
+    ldr.n r7, [r1, #28]
+    str.n r3, [sp, #48]
+    str.n r0, [sp, #52]
+    movs.n r3, #0
+    umaal r5, r3, r2, r0
+    umaal r3, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    ldr.n r0, [r1, #92]
+    str.n r5, [sp, #56]
+    adcs.n r7, r0
+    ldr.n r0, [r1, #32]
+    str.n r7, [sp, #60]
+    movs.n r5, #0
+    umaal r3, r5, r2, r7
+    umaal r5, r12, r9, r7
+    umaal r12, r8, lr, r7
+    umaal r8, r6, r11, r7
+    ldr.n r7, [r1, #96]
+    str.n r3, [sp, #64]
+    adcs.n r0, r7
+    ldr.n r3, [r1, #36]
+    str.n r0, [sp, #68]
+    movs.n r7, #0
+    umaal r5, r7, r2, r0
+    umaal r7, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    ldr.n r0, [r1, #100]
+    str.n r5, [sp, #72]
+    adcs.n r3, r0
+    ldr.n r0, [r1, #40]
+    str.n r3, [sp, #76]
+    movs.n r5, #0
+    umaal r7, r5, r2, r3
+    umaal r5, r12, r9, r3
+    umaal r12, r8, lr, r3
+    umaal r8, r6, r11, r3
+    ldr.n r3, [r1, #104]
+    str.n r7, [sp, #80]
+    adcs.n r0, r3
+    keep 6, r0
+    movs.n r3, #0
+    umaal r5, r3, r2, r0
+    umaal r3, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r7, [r1, #108]
+    str.n r5, [sp, #84]
+    adcs.n r0, r7
+    keep 5, r0
+    movs.n r5, #0
+    umaal r3, r5, r2, r0
+    umaal r5, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r7, [r1, #112]
+    str.n r3, [sp, #88]
+    adcs.n r0, r7
+    keep 3, r0
+    movs.n r3, #0
+    umaal r5, r3, r2, r0
+    umaal r3, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    ldr.n r0, [r1, #52]
+    ldr.n r7, [r1, #116]
+    str.n r5, [sp, #92]
+    adcs.n r0, r7
+    keep 2, r0
+    movs.n r5, #0
+    umaal r3, r5, r2, r0
+    umaal r5, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r7, [r1, #120]
+    str.n r3, [sp, #96]
+    adcs.n r0, r7
+    keep 1, r0
+    movs.n r3, #0
+    umaal r5, r3, r2, r0
+    umaal r3, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r7, [r1, #124]
+    str.n r5, [sp, #100]
+    adcs.n r0, r7
+    movs.n r5, #0
+    umaal r3, r5, r2, r0
+    ldr.n r2, [r1, #16]
+    ldr.n r7, [r1, #80]
+    str.n r3, [sp, #104]
+    umaal r5, r12, r9, r0
+    umaal r12, r8, lr, r0
+    umaal r8, r6, r11, r0
+    keep 0, r0
+    str.n r5, [sp, #108]
+    mov.w lr, #0xffffffff
+    str.w r12, [sp, #112]
+    movs.n r0, #12
+    ldr.n r3, [sp, #12]
+    str.n r6, [sp, #116]
+    rsbs.w r3, r3, #0
+    sbcs.n r2, r7
+    ldr.n r3, [sp, #8]
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r1, #84]
+    str.w r8, [sp, #120]
+    umaal r2, r3, lr, r0
+    sbcs.w r11, r5, r6
+    umaal r11, r3, lr, r0
+    ldr.w r12, [r1, #24]
+    ldr.w r8, [r1, #88]
+    ldr.n r5, [r1, #28]
+    ldr.n r6, [r1, #92]
+    ldr.w r9, [r1, #32]
+    ldr.w r7, [r1, #96]
+    sbcs.w r12, r12, r8
+    umaal r12, r3, lr, r0
+    sbcs.w lr, r5, r6
+    mvn.w r8, #0x54000000
+    umaal lr, r3, r8, r0
+    sbcs.w r9, r9, r7
+    movw r5, #0xe7a0
+    movt r5, #0x2211
     ldr.n r6, [r1, #36]
     ldr.n r1, [r1, #100]
-    ldr.w r11, [sp, #56]
+    ldr.w r8, [sp, #56]
     ldr.n r7, [sp, #64]
-    str.n r3, [sp, #8]
-    umaal r10, r5, r3, r4
-    sbcs.w r1, r6, r1
-    movw r3, #0x5bda
-    movt r3, #0x1308
-    umaal r1, r5, r3, r4
-    ldr.n r4, [sp, #72]
-    ldr.n r6, [sp, #80]
-    str.n r3, [sp, #12]
-    str.n r5, [sp, #124]
-    mov.w r3, #0
-    fetch r5, 4
-    umaal r8, r3, r12, r5
-    umaal r3, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.w r5, [sp, #20]
-    str.w r8, [sp, #128]
-    mov.w r8, #0
-    umaal r3, r8, r12, r5
-    umaal r8, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.n r5, [sp, #28]
-    str.n r3, [sp, #56]
-    mov.w r3, #0
-    umaal r8, r3, r12, r5
-    umaal r3, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.w r5, [sp, #36]
-    str.w r8, [sp, #64]
-    mov.w r8, #0
-    umaal r3, r8, r12, r5
-    umaal r8, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.n r5, [sp, #44]
-    str.n r3, [sp, #72]
-    mov.w r3, #0
-    umaal r8, r3, r12, r5
-    umaal r3, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.w r5, [sp, #48]
-    str.w r8, [sp, #80]
-    mov.w r8, #0
-    umaal r3, r8, r12, r5
-    str.w r3, [sp, #132]
-    umaal r8, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.n r3, [sp, #84]
-    ldr.n r5, [sp, #52]
-    umaal r8, r3, r12, r5
-    str.w r8, [sp, #84]
-    umaal r3, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.w r5, [sp, #88]
-    ldr.w r8, [sp, #60]
-    umaal r3, r5, r12, r8
-    str.w r3, [sp, #88]
-    umaal r5, r0, lr, r8
-    umaal r0, r11, r2, r8
-    umaal r11, r7, r9, r8
-    umaal r7, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r3, [sp, #92]
-    ldr.w r8, [sp, #68]
-    umaal r5, r3, r12, r8
-    str.w r5, [sp, #92]
-    umaal r3, r0, lr, r8
-    umaal r0, r11, r2, r8
-    umaal r11, r7, r9, r8
-    umaal r7, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r5, [sp, #96]
-    ldr.w r8, [sp, #76]
-    umaal r3, r5, r12, r8
-    umaal r5, r0, lr, r8
-    umaal r0, r11, r2, r8
-    umaal r11, r7, r9, r8
-    umaal r7, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r8, [sp, #100]
-    str.w r3, [sp, #96]
-    fetch r3, 6
-    umaal r5, r8, r12, r3
-    umaal r8, r0, lr, r3
-    umaal r0, r11, r2, r3
-    umaal r11, r7, r9, r3
-    umaal r7, r4, r10, r3
-    umaal r4, r6, r1, r3
-    ldr.n r3, [sp, #104]
-    str.n r5, [sp, #100]
-    fetch r5, 5
-    umaal r8, r3, r12, r5
-    umaal r3, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.w r5, [sp, #108]
-    str.w r8, [sp, #104]
-    fetch r8, 3
-    umaal r3, r5, r12, r8
-    umaal r5, r0, lr, r8
-    umaal r0, r11, r2, r8
-    umaal r11, r7, r9, r8
-    umaal r7, r4, r10, r8
-    umaal r4, r6, r1, r8
-    ldr.w r8, [sp, #112]
-    str.w r3, [sp, #108]
-    fetch r3, 2
-    umaal r5, r8, r12, r3
-    umaal r8, r0, lr, r3
-    umaal r0, r11, r2, r3
-    umaal r11, r7, r9, r3
-    umaal r7, r4, r10, r3
-    umaal r4, r6, r1, r3
-    ldr.n r3, [sp, #120]
-    str.n r5, [sp, #112]
-    fetch r5, 1
-    umaal r8, r3, r12, r5
-    umaal r3, r0, lr, r5
-    umaal r0, r11, r2, r5
-    umaal r11, r7, r9, r5
-    umaal r7, r4, r10, r5
-    umaal r4, r6, r1, r5
-    ldr.w r5, [sp, #116]
-    str.w r8, [sp, #120]
-    fetch r8, 0
-    umaal r3, r5, r12, r8
-    ldr.w r12, [sp, #4]
-    str.w r3, [sp, #116]
-    umaal r5, r0, lr, r8
-    ldr.w r3, [r12, #40]
-    str.w r5, [sp, #136]
-    umaal r0, r11, r2, r8
-    umaal r11, r7, r9, r8
-    umaal r7, r4, r10, r8
-    str.w r0, [sp, #140]
-    str.w r11, [sp, #144]
-    str.w r7, [sp, #148]
-    umaal r4, r6, r1, r8
-    ldr.w r0, [r12, #104]
-    ldr.n r1, [sp, #124]
-    str.n r6, [sp, #152]
-    sbcs.w lr, r3, r0
-    str.w r4, [sp, #156]
+    str.n r5, [sp, #8]
+    umaal r9, r3, r5, r0
+    sbcs.n r6, r1
+    movw r1, #0x5bda
+    movt r1, #0x1308
+    umaal r6, r3, r1, r0
+    ldr.n r0, [sp, #72]
+    ldr.n r5, [sp, #80]
+    str.n r1, [sp, #12]
+    str.n r3, [sp, #124]
+    movs.n r1, #0
+    fetch r3, 4
+    umaal r4, r1, r2, r3
+    umaal r1, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r3, [sp, #20]
+    str.n r4, [sp, #128]
+    movs.n r4, #0
+    umaal r1, r4, r2, r3
+    umaal r4, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r3, [sp, #28]
+    str.n r1, [sp, #56]
+    movs.n r1, #0
+    umaal r4, r1, r2, r3
+    umaal r1, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r3, [sp, #36]
+    str.n r4, [sp, #64]
+    movs.n r4, #0
+    umaal r1, r4, r2, r3
+    umaal r4, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r3, [sp, #44]
+    str.n r1, [sp, #72]
+    movs.n r1, #0
+    umaal r4, r1, r2, r3
+    umaal r1, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r3, [sp, #48]
+    str.n r4, [sp, #80]
+    movs.n r4, #0
+    umaal r1, r4, r2, r3
+    str.n r1, [sp, #132]
+    umaal r4, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r1, [sp, #84]
+    ldr.n r3, [sp, #52]
+    umaal r4, r1, r2, r3
+    str.w r4, [sp, #84]
+    umaal r1, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r3, [sp, #88]
+    ldr.n r4, [sp, #60]
+    umaal r1, r3, r2, r4
+    str.w r1, [sp, #88]
+    umaal r3, r10, r11, r4
+    umaal r10, r8, r12, r4
+    umaal r8, r7, lr, r4
+    umaal r7, r0, r9, r4
+    umaal r0, r5, r6, r4
+    ldr.n r1, [sp, #92]
+    ldr.n r4, [sp, #68]
+    umaal r3, r1, r2, r4
+    str.w r3, [sp, #92]
+    umaal r1, r10, r11, r4
+    umaal r10, r8, r12, r4
+    umaal r8, r7, lr, r4
+    umaal r7, r0, r9, r4
+    umaal r0, r5, r6, r4
+    ldr.n r3, [sp, #96]
+    ldr.n r4, [sp, #76]
+    umaal r1, r3, r2, r4
+    umaal r3, r10, r11, r4
+    umaal r10, r8, r12, r4
+    umaal r8, r7, lr, r4
+    umaal r7, r0, r9, r4
+    umaal r0, r5, r6, r4
+    ldr.n r4, [sp, #100]
+    str.n r1, [sp, #96]
+    fetch r1, 6
+    umaal r3, r4, r2, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r8, r12, r1
+    umaal r8, r7, lr, r1
+    umaal r7, r0, r9, r1
+    umaal r0, r5, r6, r1
+    ldr.n r1, [sp, #104]
+    str.n r3, [sp, #100]
+    fetch r3, 5
+    umaal r4, r1, r2, r3
+    umaal r1, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r3, [sp, #108]
+    str.n r4, [sp, #104]
+    fetch r4, 3
+    umaal r1, r3, r2, r4
+    umaal r3, r10, r11, r4
+    umaal r10, r8, r12, r4
+    umaal r8, r7, lr, r4
+    umaal r7, r0, r9, r4
+    umaal r0, r5, r6, r4
+    ldr.n r4, [sp, #112]
+    str.n r1, [sp, #108]
+    fetch r1, 2
+    umaal r3, r4, r2, r1
+    umaal r4, r10, r11, r1
+    umaal r10, r8, r12, r1
+    umaal r8, r7, lr, r1
+    umaal r7, r0, r9, r1
+    umaal r0, r5, r6, r1
+    ldr.n r1, [sp, #120]
+    str.n r3, [sp, #112]
+    fetch r3, 1
+    umaal r4, r1, r2, r3
+    umaal r1, r10, r11, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r7, lr, r3
+    umaal r7, r0, r9, r3
+    umaal r0, r5, r6, r3
+    ldr.n r3, [sp, #116]
+    str.n r4, [sp, #120]
+    fetch r4, 0
+    umaal r1, r3, r2, r4
+    ldr.n r2, [sp, #4]
+    str.n r1, [sp, #116]
+    umaal r3, r10, r11, r4
+    ldr.n r1, [r2, #40]
+    str.n r3, [sp, #136]
+    umaal r10, r8, r12, r4
+    umaal r8, r7, lr, r4
+    umaal r7, r0, r9, r4
+    str.w r10, [sp, #140]
+    str.w r8, [sp, #144]
+    str.n r7, [sp, #148]
+    umaal r0, r5, r6, r4
+    ldr.n r3, [r2, #104]
+    ldr.w lr, [sp, #124]
+    str.n r5, [sp, #152]
+    sbcs.n r1, r3
+    str.n r0, [sp, #156]
     movw r0, #0x7daf
     movt r0, #0x7b7e
-    ldr.w r2, [r12, #44]
-    ldr.w r3, [r12, #108]
-    ldr.w r4, [r12, #48]
-    ldr.w r5, [r12, #112]
-    str.w r0, [sp, #160]
-    mov.w r6, #12
-    umaal lr, r1, r0, r6
-    sbcs.w r8, r2, r3
+    ldr.n r3, [r2, #44]
+    ldr.n r4, [r2, #108]
+    ldr.n r5, [r2, #48]
+    ldr.n r6, [r2, #112]
+    str.n r0, [sp, #160]
+    movs.n r7, #12
+    umaal r1, lr, r0, r7
+    sbcs.w r10, r3, r4
     movw r0, #0xf6c8
     movt r0, #0x1b9b
-    umaal r8, r1, r0, r6
-    sbcs.w r9, r4, r5
-    str.w r0, [sp, #124]
+    umaal r10, lr, r0, r7
+    sbcs.w r11, r5, r6
+    str.n r0, [sp, #124]
     movw r0, #0xa4d0
     movt r0, #0xda77
-    umaal r9, r1, r0, r6
-    movw r2, #0xc6bd
-    movt r2, #0x6045
-    str.w r0, [sp, #164]
+    umaal r11, lr, r0, r7
+    movw r3, #0xc6bd
+    movt r3, #0x6045
+    str.n r0, [sp, #164]
     movw r0, #0x1e1e
     movt r0, #0x4181
-    ldr.w r3, [r12, #52]
-    ldr.w r4, [r12, #116]
-    ldr.w r5, [r12, #56]
-    str.w r2, [sp, #168]
-    sbcs.w r10, r3, r4
-    umaal r10, r1, r2, r6
-    ldr.w r2, [r12, #120]
-    ldr.w r3, [r12, #60]
-    ldr.w r4, [r12, #124]
-    ldr.w r12, [sp, #88]
-    ldr.w r11, [sp, #92]
-    str.w r0, [sp, #172]
-    sbcs.w r2, r5, r2
-    umaal r2, r1, r0, r6
-    sbcs.w r0, r3, r4
-    movw r3, #0x66f5
-    movt r3, #64
-    umaal r0, r1, r3, r6
-    fetch r1, 4
-    ldr.n r4, [sp, #96]
-    ldr.n r5, [sp, #100]
+    ldr.n r4, [r2, #52]
+    ldr.n r5, [r2, #116]
+    ldr.n r6, [r2, #56]
+    str.n r3, [sp, #168]
+    sbcs.w r12, r4, r5
+    umaal r12, lr, r3, r7
+    ldr.n r3, [r2, #120]
+    ldr.n r4, [r2, #60]
+    ldr.n r2, [r2, #124]
+    ldr.w r8, [sp, #88]
+    ldr.n r5, [sp, #92]
+    str.n r0, [sp, #172]
+    sbcs.w r9, r6, r3
+    umaal r9, lr, r0, r7
+    sbcs.n r4, r2
+    movw r0, #0x66f5
+    movt r0, #64
+    umaal r4, lr, r0, r7
+    fetch r2, 4
+    ldr.n r3, [sp, #96]
+    ldr.w lr, [sp, #100]
     ldr.n r6, [sp, #104]
-    str.n r3, [sp, #176]
-    umull r3, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r2, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #20]
-    str.n r3, [sp, #180]
-    mov.w r3, #0
-    umaal r7, r3, lr, r1
-    umaal r3, r12, r8, r1
-    umaal r12, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r2, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #28]
+    str.n r0, [sp, #176]
+    umull r0, r7, r1, r2
+    umaal r7, r8, r10, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r3, r12, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r6, r4, r2
+    ldr.n r2, [sp, #20]
+    str.n r0, [sp, #180]
+    movs.n r0, #0
+    umaal r7, r0, r1, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r3, r12, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r6, r4, r2
+    ldr.n r2, [sp, #28]
     str.n r7, [sp, #20]
-    mov.w r7, #0
-    umaal r3, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r2, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #36]
-    str.n r3, [sp, #28]
-    mov.w r3, #0
-    umaal r7, r3, lr, r1
-    umaal r3, r12, r8, r1
-    umaal r12, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r2, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #44]
+    movs.n r7, #0
+    umaal r0, r7, r1, r2
+    umaal r7, r8, r10, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r3, r12, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r6, r4, r2
+    ldr.n r2, [sp, #36]
+    str.n r0, [sp, #28]
+    movs.n r0, #0
+    umaal r7, r0, r1, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r3, r12, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r6, r4, r2
+    ldr.n r2, [sp, #44]
     str.n r7, [sp, #36]
-    mov.w r7, #0
-    umaal r3, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r2, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #48]
-    str.n r3, [sp, #44]
-    mov.w r3, #0
-    umaal r7, r3, lr, r1
-    str.w r7, [sp, #48]
-    umaal r3, r12, r8, r1
-    umaal r12, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r2, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #108]
+    movs.n r7, #0
+    umaal r0, r7, r1, r2
+    umaal r7, r8, r10, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r3, r12, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r6, r4, r2
+    ldr.n r2, [sp, #48]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r7, r0, r1, r2
+    str.n r7, [sp, #48]
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r3, r12, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r6, r4, r2
+    ldr.n r2, [sp, #108]
     ldr.n r7, [sp, #52]
-    umaal r3, r1, lr, r7
-    str.w r3, [sp, #52]
-    umaal r1, r12, r8, r7
-    umaal r12, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r6, r0, r7
-    ldr.n r3, [sp, #112]
+    umaal r0, r2, r1, r7
+    str.w r0, [sp, #52]
+    umaal r2, r8, r10, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r3, r12, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r6, r4, r7
+    ldr.n r0, [sp, #112]
     ldr.n r7, [sp, #60]
-    umaal r1, r3, lr, r7
-    str.w r1, [sp, #60]
-    umaal r3, r12, r8, r7
-    umaal r12, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r6, r0, r7
-    ldr.n r1, [sp, #120]
+    umaal r2, r0, r1, r7
+    str.w r2, [sp, #60]
+    umaal r0, r8, r10, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r3, r12, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r6, r4, r7
+    ldr.n r2, [sp, #120]
     ldr.n r7, [sp, #68]
-    umaal r3, r1, lr, r7
-    str.w r3, [sp, #68]
-    umaal r1, r12, r8, r7
-    umaal r12, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r6, r0, r7
-    ldr.n r3, [sp, #116]
+    umaal r0, r2, r1, r7
+    str.w r0, [sp, #68]
+    umaal r2, r8, r10, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r3, r12, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r6, r4, r7
+    ldr.n r0, [sp, #116]
     ldr.n r7, [sp, #76]
-    umaal r1, r3, lr, r7
-    umaal r3, r12, r8, r7
-    umaal r12, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r6, r0, r7
+    umaal r2, r0, r1, r7
+    umaal r0, r8, r10, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r3, r12, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r6, r4, r7
     ldr.n r7, [sp, #136]
-    str.n r1, [sp, #76]
-    fetch r1, 6
-    umaal r3, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r2, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #140]
-    str.n r3, [sp, #88]
-    fetch r3, 5
-    umaal r7, r1, lr, r3
-    umaal r1, r12, r8, r3
-    umaal r12, r11, r9, r3
-    umaal r11, r4, r10, r3
-    umaal r4, r5, r2, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #144]
+    str.n r2, [sp, #76]
+    fetch r2, 6
+    umaal r0, r7, r1, r2
+    umaal r7, r8, r10, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r3, r12, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r6, r4, r2
+    ldr.n r2, [sp, #140]
+    str.n r0, [sp, #88]
+    fetch r0, 5
+    umaal r7, r2, r1, r0
+    umaal r2, r8, r10, r0
+    umaal r8, r5, r11, r0
+    umaal r5, r3, r12, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r6, r4, r0
+    ldr.n r0, [sp, #144]
     str.n r7, [sp, #92]
     fetch r7, 3
-    umaal r1, r3, lr, r7
-    umaal r3, r12, r8, r7
-    umaal r12, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r2, r7
-    umaal r5, r6, r0, r7
+    umaal r2, r0, r1, r7
+    umaal r0, r8, r10, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r3, r12, r7
+    umaal r3, lr, r9, r7
+    umaal lr, r6, r4, r7
     ldr.n r7, [sp, #148]
-    str.n r1, [sp, #96]
-    fetch r1, 2
-    umaal r3, r7, lr, r1
-    umaal r7, r12, r8, r1
-    umaal r12, r11, r9, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r2, r1
-    umaal r5, r6, r0, r1
-    ldr.n r1, [sp, #156]
-    str.n r3, [sp, #100]
-    fetch r3, 1
-    umaal r7, r1, lr, r3
-    umaal r1, r12, r8, r3
-    umaal r12, r11, r9, r3
-    umaal r11, r4, r10, r3
-    umaal r4, r5, r2, r3
-    umaal r5, r6, r0, r3
-    ldr.n r3, [sp, #152]
+    str.n r2, [sp, #96]
+    fetch r2, 2
+    umaal r0, r7, r1, r2
+    umaal r7, r8, r10, r2
+    umaal r8, r5, r11, r2
+    umaal r5, r3, r12, r2
+    umaal r3, lr, r9, r2
+    umaal lr, r6, r4, r2
+    ldr.n r2, [sp, #156]
+    str.n r0, [sp, #100]
+    fetch r0, 1
+    umaal r7, r2, r1, r0
+    umaal r2, r8, r10, r0
+    umaal r8, r5, r11, r0
+    umaal r5, r3, r12, r0
+    umaal r3, lr, r9, r0
+    umaal lr, r6, r4, r0
+    ldr.n r0, [sp, #152]
     str.n r7, [sp, #104]
     fetch r7, 0
-    umaal r1, r3, lr, r7
-    ldr.w lr, [sp, #4]
-    str.w r1, [sp, #108]
-    umaal r3, r12, r8, r7
-    ldr.w r1, [lr, #0]
-    str.w r3, [sp, #112]
-    umaal r12, r11, r9, r7
-    umaal r11, r4, r10, r7
-    umaal r4, r5, r2, r7
-    str.w r12, [sp, #116]
-    str.w r11, [sp, #120]
-    str.w r4, [sp, #136]
-    umaal r5, r6, r0, r7
-    ldr.w r0, [lr, #4]
+    umaal r2, r0, r1, r7
+    ldr.n r1, [sp, #4]
+    str.n r2, [sp, #108]
+    umaal r0, r8, r10, r7
+    ldr.n r2, [r1, #0]
+    str.n r0, [sp, #112]
+    umaal r8, r5, r11, r7
+    umaal r5, r3, r12, r7
+    umaal r3, lr, r9, r7
+    str.w r8, [sp, #116]
+    str.n r5, [sp, #120]
+    str.n r3, [sp, #136]
+    umaal lr, r6, r4, r7
+    ldr.n r0, [r1, #4]
     str.n r6, [sp, #140]
-    str.n r5, [sp, #144]
+    str.w lr, [sp, #144]
     @ 2 a0 a1
-    adds.w r12, r1, r1
-    ldr.w r1, [lr, #8]
-    ldr.w r2, [lr, #12]
-    ldr.w r3, [lr, #64]
-    ldr.w r4, [lr, #68]
-    ldr.w r5, [lr, #72]
-    str.w r3, [sp, #148]
-    adcs.w r8, r0, r0
-    adcs.w r9, r1, r1
-    adcs.w r10, r2, r2
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #152]
-    keep 0, r4
-    umull r0, r2, r8, r3
-    umull r11, r6, r9, r3
-    umull r3, r7, r10, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.w r4, [lr, #76]
-    str.w r0, [sp, #156]
-    umaal r1, r2, r12, r5
-    str.n r5, [sp, #184]
-    str.n r1, [sp, #188]
-    umaal r2, r11, r8, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.w r0, [lr, #80]
-    str.w r4, [sp, #192]
-    umaal r2, r6, r12, r4
-    str.w r2, [sp, #196]
-    umaal r6, r11, r8, r4
-    umaal r11, r3, r9, r4
-    umaal r3, r7, r10, r4
-    ldr.w r1, [lr, #84]
-    ldr.w r2, [lr, #88]
+    adds.w lr, r2, r2
+    ldr.n r2, [r1, #8]
+    ldr.n r3, [r1, #12]
+    ldr.n r4, [r1, #64]
+    ldr.n r5, [r1, #68]
+    ldr.n r6, [r1, #72]
+    str.n r4, [sp, #148]
+    adcs.w r10, r0, r0
+    adcs.w r11, r2, r2
+    adcs.n r3, r3
+    umull r0, r2, lr, r4
+    str.n r0, [sp, #152]
+    keep 0, r5
+    umull r0, r12, r10, r4
+    umull r8, r7, r11, r4
+    umull r4, r9, r3, r4
+    umaal r0, r2, lr, r5
+    umaal r2, r8, r10, r5
+    umaal r8, r4, r11, r5
+    umaal r4, r9, r3, r5
+    ldr.n r5, [r1, #76]
+    str.n r0, [sp, #156]
+    umaal r2, r12, lr, r6
+    str.n r6, [sp, #184]
+    str.n r2, [sp, #188]
+    umaal r12, r8, r10, r6
+    umaal r8, r4, r11, r6
+    umaal r4, r9, r3, r6
+    ldr.n r0, [r1, #80]
+    str.n r5, [sp, #192]
+    umaal r12, r7, lr, r5
+    str.w r12, [sp, #196]
+    umaal r7, r8, r10, r5
+    umaal r8, r4, r11, r5
+    umaal r4, r9, r3, r5
+    ldr.n r2, [r1, #84]
+    ldr.n r5, [r1, #88]
     str.w r0, [sp, #200]
-    mov.w r4, #0
-    umaal r6, r4, r12, r0
-    umaal r4, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [lr, #92]
-    str.w r1, [sp, #204]
-    mov.w r5, #0
-    umaal r4, r5, r12, r1
-    umaal r5, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r7, r10, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r2
-    str.w r5, [sp, #208]
-    umaal r1, r11, r8, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r7, r10, r2
-    keep 1, r2
+    mov.w r12, #0
+    umaal r7, r12, lr, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r4, r11, r0
+    umaal r4, r9, r3, r0
+    ldr.n r0, [r1, #92]
+    str.n r2, [sp, #204]
+    movs.n r6, #0
+    umaal r12, r6, lr, r2
+    umaal r6, r8, r10, r2
+    umaal r8, r4, r11, r2
+    umaal r4, r9, r3, r2
+    movs.n r2, #0
+    umaal r6, r2, lr, r5
+    str.w r6, [sp, #208]
+    umaal r2, r8, r10, r5
+    umaal r8, r4, r11, r5
+    umaal r4, r9, r3, r5
+    keep 1, r5
     keep 2, r0
-    mov.w r2, #0
-    umaal r1, r2, r12, r0
-    umaal r2, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
-    ldr.w r0, [lr, #96]
-    ldr.w r5, [lr, #100]
-    str.w r1, [sp, #212]
-    mov.w r1, #0
-    umaal r2, r1, r12, r0
-    str.w r2, [sp, #216]
-    umaal r1, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    movs.n r5, #0
+    umaal r2, r5, lr, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r4, r11, r0
+    umaal r4, r9, r3, r0
+    ldr.n r0, [r1, #96]
+    ldr.n r6, [r1, #100]
+    str.n r2, [sp, #212]
+    movs.n r2, #0
+    umaal r5, r2, lr, r0
+    str.n r5, [sp, #216]
+    umaal r2, r8, r10, r0
+    umaal r8, r4, r11, r0
+    umaal r4, r9, r3, r0
     keep 3, r0
-    keep 4, r5
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    umaal r0, r11, r8, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.w r2, [lr, #104]
-    ldr.w r5, [lr, #108]
-    str.w r1, [sp, #220]
-    keep 5, r2
-    mov.w r1, #0
-    umaal r0, r1, r12, r2
-    umaal r1, r11, r8, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r7, r10, r2
-    ldr.w r2, [lr, #112]
-    str.w r0, [sp, #224]
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    str.w r1, [sp, #228]
-    umaal r0, r11, r8, r5
-    umaal r11, r3, r9, r5
-    umaal r3, r7, r10, r5
-    ldr.w r1, [lr, #116]
-    str.w r2, [sp, #232]
-    keep 6, r5
-    mov.w r5, #0
-    umaal r0, r5, r12, r2
-    umaal r5, r11, r8, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r7, r10, r2
-    ldr.w r2, [lr, #120]
+    keep 4, r6
+    movs.n r0, #0
+    umaal r2, r0, lr, r6
+    umaal r0, r8, r10, r6
+    umaal r8, r4, r11, r6
+    umaal r4, r9, r3, r6
+    ldr.n r5, [r1, #104]
+    ldr.n r6, [r1, #108]
+    str.n r2, [sp, #220]
+    keep 5, r5
+    movs.n r2, #0
+    umaal r0, r2, lr, r5
+    umaal r2, r8, r10, r5
+    umaal r8, r4, r11, r5
+    umaal r4, r9, r3, r5
+    ldr.n r5, [r1, #112]
+    str.n r0, [sp, #224]
+    movs.n r0, #0
+    umaal r2, r0, lr, r6
+    str.w r2, [sp, #228]
+    umaal r0, r8, r10, r6
+    umaal r8, r4, r11, r6
+    umaal r4, r9, r3, r6
+    ldr.n r2, [r1, #116]
+    str.n r5, [sp, #232]
+    keep 6, r6
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r4, r11, r5
+    umaal r4, r9, r3, r5
+    ldr.n r5, [r1, #120]
     str.n r0, [sp, #236]
-    str.n r1, [sp, #240]
-    mov.w r0, #0
-    umaal r5, r0, r12, r1
-    umaal r0, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r7, r10, r1
-    ldr.w r1, [lr, #124]
-    str.n r5, [sp, #244]
-    str.n r2, [sp, #248]
-    mov.w r5, #0
-    umaal r0, r5, r12, r2
-    umaal r5, r11, r8, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r7, r10, r2
-    ldr.w r2, [lr, #16]
-    str.w r0, [sp, #252]
-    mov.w r0, #0
-    umaal r5, r0, r12, r1
-    umaal r0, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r7, r10, r1
-    str.n r1, [sp, #256]
-    str.n r5, [sp, #260]
-    str.w r0, [sp, #264]
-    str.w r11, [sp, #268]
-    adcs.w r12, r2, r2
-    str.w r7, [sp, #272]
-    mov.w r0, #0
-    ldr.w r1, [lr, #20]
-    ldr.w r2, [lr, #24]
-    ldr.w r5, [lr, #28]
-    str.w r3, [sp, #276]
-    adcs.w r8, r1, r1
-    adcs.w r9, r2, r2
-    adcs.w r10, r5, r5
-    ldr.w r1, [lr, #32]
-    ldr.w r2, [lr, #36]
-    ldr.w r3, [sp, #148]
-    ldr.w lr, [sp, #208]
-    ldr.w r11, [sp, #212]
-    ldr.n r5, [sp, #216]
-    ldr.n r7, [sp, #220]
-    adcs.n r1, r1
+    str.n r2, [sp, #240]
+    movs.n r0, #0
+    umaal r6, r0, lr, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r4, r11, r2
+    umaal r4, r9, r3, r2
+    ldr.n r2, [r1, #124]
+    str.n r6, [sp, #244]
+    str.n r5, [sp, #248]
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r4, r11, r5
+    umaal r4, r9, r3, r5
+    ldr.n r5, [r1, #16]
+    str.n r0, [sp, #252]
+    movs.n r0, #0
+    umaal r6, r0, lr, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r4, r11, r2
+    umaal r4, r9, r3, r2
+    str.n r2, [sp, #256]
+    str.n r6, [sp, #260]
+    str.n r0, [sp, #264]
+    str.w r8, [sp, #268]
+    adcs.n r5, r5
+    str.w r9, [sp, #272]
+    movs.n r0, #0
+    ldr.n r2, [r1, #20]
+    ldr.n r3, [r1, #24]
+    ldr.n r6, [r1, #28]
+    str.n r4, [sp, #276]
+    adcs.w lr, r2, r2
+    adcs.w r10, r3, r3
+    adcs.n r6, r6
+    ldr.n r2, [r1, #32]
+    ldr.w r11, [r1, #36]
+    ldr.n r1, [sp, #148]
+    ldr.w r8, [sp, #208]
+    ldr.n r3, [sp, #212]
+    ldr.w r9, [sp, #216]
+    ldr.n r4, [sp, #220]
     adcs.n r2, r2
-    umaal r6, r0, r12, r3
-    str.w r6, [sp, #280]
-    umaal r0, r4, r8, r3
-    umaal r4, lr, r9, r3
-    umaal lr, r11, r10, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r7, r2, r3
-    mov.w r3, #0
-    fetch r6, 0
-    umaal r0, r3, r12, r6
-    umaal r3, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    ldr.n r6, [sp, #184]
+    adcs.w r11, r11, r11
+    umaal r7, r0, r5, r1
+    str.n r7, [sp, #280]
+    umaal r0, r12, lr, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r3, r6, r1
+    umaal r3, r9, r2, r1
+    umaal r9, r4, r11, r1
+    mov.w r1, #0
+    fetch r7, 0
+    umaal r0, r1, r5, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    ldr.n r7, [sp, #184]
     str.n r0, [sp, #208]
-    mov.w r0, #0
-    umaal r3, r0, r12, r6
-    umaal r0, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    ldr.n r6, [sp, #192]
-    str.n r3, [sp, #212]
-    mov.w r3, #0
-    umaal r0, r3, r12, r6
-    umaal r3, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    ldr.n r6, [sp, #200]
+    movs.n r0, #0
+    umaal r1, r0, r5, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    ldr.n r7, [sp, #192]
+    str.n r1, [sp, #212]
+    movs.n r1, #0
+    umaal r0, r1, r5, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    ldr.n r7, [sp, #200]
     str.n r0, [sp, #216]
-    mov.w r0, #0
-    umaal r3, r0, r12, r6
-    umaal r0, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    ldr.n r6, [sp, #204]
-    str.n r3, [sp, #220]
-    mov.w r3, #0
-    umaal r0, r3, r12, r6
-    umaal r3, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    ldr.n r6, [sp, #224]
+    movs.n r0, #0
+    umaal r1, r0, r5, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    ldr.n r7, [sp, #204]
+    str.n r1, [sp, #220]
+    movs.n r1, #0
+    umaal r0, r1, r5, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    ldr.n r7, [sp, #224]
     str.n r0, [sp, #284]
     fetch r0, 1
-    umaal r3, r6, r12, r0
-    umaal r6, r4, r8, r0
-    umaal r4, lr, r9, r0
-    umaal lr, r11, r10, r0
-    umaal r11, r5, r1, r0
-    umaal r5, r7, r2, r0
+    umaal r1, r7, r5, r0
+    umaal r7, r12, lr, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r3, r6, r0
+    umaal r3, r9, r2, r0
+    umaal r9, r4, r11, r0
     ldr.n r0, [sp, #228]
-    str.n r3, [sp, #224]
-    fetch r3, 2
-    umaal r6, r0, r12, r3
-    umaal r0, r4, r8, r3
-    umaal r4, lr, r9, r3
-    umaal lr, r11, r10, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r7, r2, r3
-    ldr.n r3, [sp, #236]
-    str.n r6, [sp, #228]
-    fetch r6, 3
-    umaal r0, r3, r12, r6
-    umaal r3, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    ldr.n r6, [sp, #244]
+    str.n r1, [sp, #224]
+    fetch r1, 2
+    umaal r7, r0, r5, r1
+    umaal r0, r12, lr, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r3, r6, r1
+    umaal r3, r9, r2, r1
+    umaal r9, r4, r11, r1
+    ldr.n r1, [sp, #236]
+    str.n r7, [sp, #228]
+    fetch r7, 3
+    umaal r0, r1, r5, r7
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    ldr.n r7, [sp, #244]
     str.n r0, [sp, #236]
     fetch r0, 4
-    umaal r3, r6, r12, r0
-    umaal r6, r4, r8, r0
-    umaal r4, lr, r9, r0
-    umaal lr, r11, r10, r0
-    umaal r11, r5, r1, r0
-    umaal r5, r7, r2, r0
+    umaal r1, r7, r5, r0
+    umaal r7, r12, lr, r0
+    umaal r12, r8, r10, r0
+    umaal r8, r3, r6, r0
+    umaal r3, r9, r2, r0
+    umaal r9, r4, r11, r0
     ldr.n r0, [sp, #252]
-    str.n r3, [sp, #244]
-    fetch r3, 5
-    umaal r6, r0, r12, r3
-    umaal r0, r4, r8, r3
-    umaal r4, lr, r9, r3
-    umaal lr, r11, r10, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r7, r2, r3
-    ldr.n r3, [sp, #260]
-    str.n r6, [sp, #252]
-    fetch r6, 6
-    umaal r0, r3, r12, r6
+    str.n r1, [sp, #244]
+    fetch r1, 5
+    umaal r7, r0, r5, r1
+    umaal r0, r12, lr, r1
+    umaal r12, r8, r10, r1
+    umaal r8, r3, r6, r1
+    umaal r3, r9, r2, r1
+    umaal r9, r4, r11, r1
+    ldr.n r1, [sp, #260]
+    str.n r7, [sp, #252]
+    fetch r7, 6
+    umaal r0, r1, r5, r7
     str.w r0, [sp, #260]
-    umaal r3, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
     ldr.n r0, [sp, #264]
-    ldr.n r6, [sp, #232]
-    umaal r3, r0, r12, r6
-    str.w r3, [sp, #264]
-    umaal r0, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    ldr.n r3, [sp, #268]
-    ldr.n r6, [sp, #240]
-    umaal r0, r3, r12, r6
+    ldr.n r7, [sp, #232]
+    umaal r1, r0, r5, r7
+    str.w r1, [sp, #264]
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    ldr.n r1, [sp, #268]
+    ldr.n r7, [sp, #240]
+    umaal r0, r1, r5, r7
     str.w r0, [sp, #268]
-    umaal r3, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
+    umaal r1, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
     ldr.n r0, [sp, #276]
-    ldr.n r6, [sp, #248]
-    umaal r3, r0, r12, r6
-    str.w r3, [sp, #276]
-    umaal r0, r4, r8, r6
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    ldr.n r3, [sp, #272]
-    ldr.n r6, [sp, #256]
-    umaal r0, r3, r12, r6
-    ldr.w r12, [sp, #4]
-    str.w r0, [sp, #272]
-    umaal r3, r4, r8, r6
-    ldr.w r0, [r12, #40]
-    str.w r3, [sp, #288]
-    umaal r4, lr, r9, r6
-    umaal lr, r11, r10, r6
-    umaal r11, r5, r1, r6
-    umaal r5, r7, r2, r6
-    str.w r4, [sp, #292]
-    str.w lr, [sp, #296]
-    adcs.w lr, r0, r0
-    str.w r11, [sp, #300]
-    mov.w r8, #0
-    ldr.w r0, [r12, #44]
-    str.w r7, [sp, #304]
-    adcs.w r9, r0, r0
-    ldr.w r0, [r12, #48]
-    ldr.w r1, [r12, #52]
-    ldr.w r2, [r12, #56]
-    ldr.w r3, [r12, #60]
-    ldr.w r4, [sp, #148]
-    ldr.w r12, [sp, #228]
-    ldr.w r10, [sp, #236]
-    str.w r5, [sp, #308]
-    adcs.w r11, r0, r0
-    adcs.w r0, r1, r1
-    adcs.w r1, r2, r2
-    adcs.w r2, r3, r3
-    umull r3, r5, lr, r4
-    ldr.n r6, [sp, #244]
+    ldr.n r7, [sp, #248]
+    umaal r1, r0, r5, r7
+    str.w r1, [sp, #276]
+    umaal r0, r12, lr, r7
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    ldr.n r1, [sp, #272]
+    ldr.n r7, [sp, #256]
+    umaal r0, r1, r5, r7
+    ldr.n r5, [sp, #4]
+    str.n r0, [sp, #272]
+    umaal r1, r12, lr, r7
+    ldr.n r0, [r5, #40]
+    str.n r1, [sp, #288]
+    umaal r12, r8, r10, r7
+    umaal r8, r3, r6, r7
+    umaal r3, r9, r2, r7
+    umaal r9, r4, r11, r7
+    str.w r12, [sp, #292]
+    str.w r8, [sp, #296]
+    adcs.n r0, r0
+    str.n r3, [sp, #300]
+    movs.n r1, #0
+    ldr.n r2, [r5, #44]
+    str.n r4, [sp, #304]
+    adcs.w lr, r2, r2
+    ldr.n r2, [r5, #48]
+    ldr.n r3, [r5, #52]
+    ldr.n r4, [r5, #56]
+    ldr.n r5, [r5, #60]
+    ldr.n r6, [sp, #148]
+    ldr.w r10, [sp, #228]
+    ldr.w r11, [sp, #236]
+    str.w r9, [sp, #308]
+    adcs.w r12, r2, r2
+    adcs.w r8, r3, r3
+    adcs.n r4, r4
+    adcs.w r9, r5, r5
+    umull r2, r3, r0, r6
+    ldr.n r5, [sp, #244]
     ldr.n r7, [sp, #252]
-    str.w r3, [sp, #4]
-    umaal r5, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    ldr.w r3, [sp, #260]
-    umaal r7, r3, r2, r4
-    fetch r4, 0
-    umaal r5, r8, lr, r4
-    umaal r8, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r3, r2, r4
-    ldr.n r4, [sp, #184]
-    str.n r5, [sp, #148]
-    mov.w r5, #0
-    umaal r8, r5, lr, r4
-    umaal r5, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r3, r2, r4
-    ldr.w r4, [sp, #192]
-    str.w r8, [sp, #184]
-    mov.w r8, #0
-    umaal r5, r8, lr, r4
-    umaal r8, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r3, r2, r4
-    ldr.n r4, [sp, #200]
-    str.n r5, [sp, #192]
-    mov.w r5, #0
-    umaal r8, r5, lr, r4
-    umaal r5, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r3, r2, r4
-    ldr.w r4, [sp, #204]
-    str.w r8, [sp, #200]
-    mov.w r8, #0
-    umaal r5, r8, lr, r4
-    umaal r8, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r3, r2, r4
-    ldr.n r4, [sp, #264]
-    str.n r5, [sp, #204]
-    fetch r5, 1
-    umaal r8, r4, lr, r5
-    umaal r4, r12, r9, r5
-    umaal r12, r10, r11, r5
-    umaal r10, r6, r0, r5
-    umaal r6, r7, r1, r5
-    umaal r7, r3, r2, r5
-    ldr.w r5, [sp, #268]
-    str.w r8, [sp, #228]
-    fetch r8, 2
-    umaal r4, r5, lr, r8
-    umaal r5, r12, r9, r8
-    umaal r12, r10, r11, r8
-    umaal r10, r6, r0, r8
-    umaal r6, r7, r1, r8
-    umaal r7, r3, r2, r8
-    ldr.w r8, [sp, #276]
-    str.w r4, [sp, #236]
-    fetch r4, 3
-    umaal r5, r8, lr, r4
-    umaal r8, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r3, r2, r4
-    ldr.n r4, [sp, #272]
-    str.n r5, [sp, #244]
-    fetch r5, 4
-    umaal r8, r4, lr, r5
-    umaal r4, r12, r9, r5
-    umaal r12, r10, r11, r5
-    umaal r10, r6, r0, r5
-    umaal r6, r7, r1, r5
-    umaal r7, r3, r2, r5
-    ldr.w r5, [sp, #288]
-    str.w r8, [sp, #252]
-    fetch r8, 5
-    umaal r4, r5, lr, r8
-    umaal r5, r12, r9, r8
-    umaal r12, r10, r11, r8
-    umaal r10, r6, r0, r8
-    umaal r6, r7, r1, r8
-    umaal r7, r3, r2, r8
-    ldr.w r8, [sp, #292]
-    str.w r4, [sp, #260]
-    fetch r4, 6
-    umaal r5, r8, lr, r4
-    str.w r5, [sp, #264]
-    umaal r8, r12, r9, r4
-    umaal r12, r10, r11, r4
-    umaal r10, r6, r0, r4
-    umaal r6, r7, r1, r4
-    umaal r7, r3, r2, r4
-    ldr.n r4, [sp, #296]
-    ldr.n r5, [sp, #232]
-    umaal r8, r4, lr, r5
-    str.w r8, [sp, #232]
-    umaal r4, r12, r9, r5
-    umaal r12, r10, r11, r5
-    umaal r10, r6, r0, r5
-    umaal r6, r7, r1, r5
-    umaal r7, r3, r2, r5
-    ldr.w r5, [sp, #300]
-    ldr.w r8, [sp, #240]
-    umaal r4, r5, lr, r8
-    str.w r4, [sp, #240]
-    umaal r5, r12, r9, r8
-    umaal r12, r10, r11, r8
-    umaal r10, r6, r0, r8
-    umaal r6, r7, r1, r8
-    umaal r7, r3, r2, r8
-    ldr.w r4, [sp, #308]
-    ldr.w r8, [sp, #248]
-    umaal r5, r4, lr, r8
-    str.w r5, [sp, #248]
-    umaal r4, r12, r9, r8
-    umaal r12, r10, r11, r8
-    umaal r10, r6, r0, r8
-    umaal r6, r7, r1, r8
-    umaal r7, r3, r2, r8
-    ldr.w r5, [sp, #304]
-    ldr.w r8, [sp, #256]
-    umaal r4, r5, lr, r8
-    umaal r5, r12, r9, r8
-    ldr.w lr, [sp, #216]
-    ldr.w r9, [sp, #152]
-    str.w r4, [sp, #256]
-    umaal r12, r10, r11, r8
-    umaal r10, r6, r0, r8
-    umaal r6, r7, r1, r8
-    umaal r7, r3, r2, r8
-    str.w r5, [sp, #268]
-    str.w r12, [sp, #272]
-    str.w r10, [sp, #276]
-    str.w r6, [sp, #288]
-    mov.w r0, #0
-    ldr.w r12, [sp, #220]
-    ldr.w r8, [sp, #156]
-    str.w r3, [sp, #292]
-    mov.w r10, #0xac000000
+    str.n r2, [sp, #4]
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    ldr.w r2, [sp, #260]
+    umaal r7, r2, r9, r6
+    fetch r6, 0
+    umaal r3, r1, r0, r6
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r6, [sp, #184]
+    str.n r3, [sp, #148]
+    movs.n r3, #0
+    umaal r1, r3, r0, r6
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r6, [sp, #192]
+    str.n r1, [sp, #184]
+    movs.n r1, #0
+    umaal r3, r1, r0, r6
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r6, [sp, #200]
+    str.n r3, [sp, #192]
+    movs.n r3, #0
+    umaal r1, r3, r0, r6
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r6, [sp, #204]
+    str.n r1, [sp, #200]
+    movs.n r1, #0
+    umaal r3, r1, r0, r6
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r6, [sp, #264]
+    str.n r3, [sp, #204]
+    fetch r3, 1
+    umaal r1, r6, r0, r3
+    umaal r6, r10, lr, r3
+    umaal r10, r11, r12, r3
+    umaal r11, r5, r8, r3
+    umaal r5, r7, r4, r3
+    umaal r7, r2, r9, r3
+    ldr.n r3, [sp, #268]
+    str.n r1, [sp, #228]
+    fetch r1, 2
+    umaal r6, r3, r0, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r11, r12, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r7, r4, r1
+    umaal r7, r2, r9, r1
+    ldr.n r1, [sp, #276]
+    str.n r6, [sp, #236]
+    fetch r6, 3
+    umaal r3, r1, r0, r6
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r6, [sp, #272]
+    str.n r3, [sp, #244]
+    fetch r3, 4
+    umaal r1, r6, r0, r3
+    umaal r6, r10, lr, r3
+    umaal r10, r11, r12, r3
+    umaal r11, r5, r8, r3
+    umaal r5, r7, r4, r3
+    umaal r7, r2, r9, r3
+    ldr.n r3, [sp, #288]
+    str.n r1, [sp, #252]
+    fetch r1, 5
+    umaal r6, r3, r0, r1
+    umaal r3, r10, lr, r1
+    umaal r10, r11, r12, r1
+    umaal r11, r5, r8, r1
+    umaal r5, r7, r4, r1
+    umaal r7, r2, r9, r1
+    ldr.n r1, [sp, #292]
+    str.n r6, [sp, #260]
+    fetch r6, 6
+    umaal r3, r1, r0, r6
+    str.w r3, [sp, #264]
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r3, [sp, #296]
+    ldr.n r6, [sp, #232]
+    umaal r1, r3, r0, r6
+    str.w r1, [sp, #232]
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r1, [sp, #300]
+    ldr.n r6, [sp, #240]
+    umaal r3, r1, r0, r6
+    str.w r3, [sp, #240]
+    umaal r1, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r3, [sp, #308]
+    ldr.n r6, [sp, #248]
+    umaal r1, r3, r0, r6
+    str.w r1, [sp, #248]
+    umaal r3, r10, lr, r6
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    ldr.n r1, [sp, #304]
+    ldr.n r6, [sp, #256]
+    umaal r3, r1, r0, r6
+    umaal r1, r10, lr, r6
+    ldr.n r0, [sp, #216]
+    ldr.w lr, [sp, #152]
+    str.n r3, [sp, #256]
+    umaal r10, r11, r12, r6
+    umaal r11, r5, r8, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r2, r9, r6
+    str.n r1, [sp, #268]
+    str.w r10, [sp, #272]
+    str.w r11, [sp, #276]
+    str.n r5, [sp, #288]
+    movs.n r1, #0
+    ldr.w r10, [sp, #220]
+    ldr.w r11, [sp, #156]
+    str.n r2, [sp, #292]
+    mov.w r12, #0xac000000
     @ Montgomery reduction
-    umaal lr, r0, r9, r10
-    umaal r0, r12, r8, r10
-    ldr.w r1, [sp, #284]
-    ldr.w r11, [sp, #188]
-    str.w r7, [sp, #296]
-    umaal r12, r1, r11, r10
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [sp, #196]
-    ldr.n r4, [sp, #148]
-    ldr.n r5, [sp, #280]
+    umaal r0, r1, lr, r12
+    umaal r1, r10, r11, r12
+    ldr.n r2, [sp, #284]
+    ldr.n r3, [sp, #188]
+    str.n r7, [sp, #296]
+    umaal r10, r2, r3, r12
+    ldr.n r4, [sp, #4]
+    ldr.w r8, [sp, #196]
+    ldr.n r5, [sp, #148]
+    ldr.w r9, [sp, #280]
     ldr.n r6, [sp, #8]
     ldr.n r7, [sp, #12]
-    str.w lr, [sp, #152]
-    umaal r1, r2, r3, r10
-    umaal r2, r4, r5, r10
-    mov.w lr, #0
-    umaal r0, lr, r9, r6
-    umaal lr, r12, r8, r6
-    umaal r12, r1, r11, r6
-    umaal r1, r2, r3, r6
-    umaal r2, r4, r5, r6
+    str.n r0, [sp, #152]
+    umaal r2, r4, r8, r12
+    umaal r4, r5, r9, r12
+    movs.n r0, #0
+    umaal r1, r0, lr, r6
+    umaal r0, r10, r11, r6
+    umaal r10, r2, r3, r6
+    umaal r2, r4, r8, r6
+    umaal r4, r5, r9, r6
     ldr.n r6, [sp, #224]
-    str.n r0, [sp, #4]
-    mov.w r0, #0
-    umaal lr, r0, r9, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #160]
-    str.w lr, [sp, #148]
-    umaal r0, r6, r9, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #124]
-    ldr.w lr, [sp, #184]
-    str.w r0, [sp, #156]
-    mov.w r0, #0
-    umaal r6, r0, r9, r7
-    umaal r0, r12, r8, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #164]
+    str.n r1, [sp, #4]
+    movs.n r1, #0
+    umaal r0, r1, lr, r7
+    umaal r1, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r8, r7
+    umaal r4, r5, r9, r7
+    ldr.n r7, [sp, #160]
+    str.n r0, [sp, #148]
+    umaal r1, r6, lr, r7
+    umaal r6, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r8, r7
+    umaal r4, r5, r9, r7
+    ldr.n r0, [sp, #124]
+    ldr.n r7, [sp, #184]
+    str.n r1, [sp, #156]
+    movs.n r1, #0
+    umaal r6, r1, lr, r0
+    umaal r1, r10, r11, r0
+    umaal r10, r2, r3, r0
+    umaal r2, r4, r8, r0
+    umaal r4, r5, r9, r0
+    ldr.n r0, [sp, #164]
     str.n r6, [sp, #188]
-    umaal r0, lr, r9, r7
-    umaal lr, r12, r8, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r6, [sp, #192]
-    ldr.n r7, [sp, #168]
-    umaal lr, r6, r9, r7
-    str.w lr, [sp, #184]
-    umaal r6, r12, r8, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w lr, [sp, #200]
-    ldr.w r7, [sp, #172]
-    umaal r6, lr, r9, r7
-    str.w r6, [sp, #192]
-    umaal lr, r12, r8, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r6, [sp, #204]
+    umaal r1, r7, lr, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r2, r3, r0
+    umaal r2, r4, r8, r0
+    umaal r4, r5, r9, r0
+    ldr.n r0, [sp, #192]
+    ldr.n r6, [sp, #168]
+    umaal r7, r0, lr, r6
+    str.w r7, [sp, #184]
+    umaal r0, r10, r11, r6
+    umaal r10, r2, r3, r6
+    umaal r2, r4, r8, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #200]
+    ldr.n r7, [sp, #172]
+    umaal r0, r6, lr, r7
+    str.w r0, [sp, #192]
+    umaal r6, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r8, r7
+    umaal r4, r5, r9, r7
+    ldr.n r0, [sp, #204]
     ldr.n r7, [sp, #176]
-    umaal lr, r6, r9, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r8, [sp, #208]
-    ldr.w r9, [sp, #184]
-    ldr.w r11, [sp, #212]
-    ldr.n r3, [sp, #192]
-    ldr.n r5, [sp, #152]
-    ldr.n r7, [sp, #4]
-    str.n r1, [sp, #196]
-    str.n r4, [sp, #200]
-    str.n r2, [sp, #204]
-    mov.w r1, #0
-    umaal r0, r1, r8, r10
-    umaal r1, r9, r11, r10
-    umaal r9, r3, r5, r10
-    ldr.n r2, [sp, #148]
-    ldr.n r4, [sp, #8]
-    str.w r0, [sp, #208]
-    umaal r3, lr, r7, r10
-    umaal lr, r6, r2, r10
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r9, r11, r4
-    umaal r9, r3, r5, r4
-    umaal r3, lr, r7, r4
-    umaal lr, r6, r2, r4
-    ldr.w r4, [sp, #12]
-    ldr.w r10, [sp, #160]
-    str.w r1, [sp, #4]
-    mov.w r1, #0
-    umaal r0, r1, r8, r4
-    umaal r1, r9, r11, r4
-    umaal r9, r3, r5, r4
-    umaal r3, lr, r7, r4
-    umaal lr, r6, r2, r4
-    mov.w r4, #0
-    umaal r1, r4, r8, r10
-    keep 0, r1
-    umaal r4, r9, r11, r10
-    umaal r9, r3, r5, r10
-    umaal r3, lr, r7, r10
-    umaal lr, r6, r2, r10
-    ldr.w r1, [sp, #228]
-    ldr.w r10, [sp, #124]
-    str.w r0, [sp, #148]
-    umaal r4, r1, r8, r10
-    umaal r1, r9, r11, r10
-    umaal r9, r3, r5, r10
-    umaal r3, lr, r7, r10
-    umaal lr, r6, r2, r10
-    ldr.w r0, [sp, #0]
-    ldr.w r10, [sp, #164]
-    str.w r4, [r0, #64]
-    umaal r1, r12, r8, r10
-    umaal r12, r9, r11, r10
-    umaal r9, r3, r5, r10
-    umaal r3, lr, r7, r10
-    umaal lr, r6, r2, r10
-    ldr.w r4, [sp, #196]
-    ldr.w r10, [sp, #168]
-    umaal r12, r4, r8, r10
-    keep 1, r12
-    umaal r4, r9, r11, r10
-    umaal r9, r3, r5, r10
-    umaal r3, lr, r7, r10
-    umaal lr, r6, r2, r10
-    ldr.w r12, [sp, #204]
-    ldr.w r10, [sp, #172]
-    umaal r4, r12, r8, r10
-    str.w r4, [sp, #152]
-    umaal r12, r9, r11, r10
-    umaal r9, r3, r5, r10
-    umaal r3, lr, r7, r10
-    umaal lr, r6, r2, r10
-    ldr.w r10, [sp, #200]
-    ldr.w r4, [sp, #176]
-    umaal r12, r10, r8, r4
-    umaal r10, r9, r11, r4
-    umaal r9, r3, r5, r4
-    umaal r3, lr, r7, r4
-    umaal lr, r6, r2, r4
-    ldr.n r2, [sp, #240]
+    umaal r6, r0, lr, r7
+    umaal r0, r10, r11, r7
+    umaal r10, r2, r3, r7
+    umaal r2, r4, r8, r7
+    umaal r4, r5, r9, r7
+    ldr.n r3, [sp, #208]
+    ldr.w lr, [sp, #184]
+    ldr.n r7, [sp, #212]
+    ldr.w r11, [sp, #192]
+    ldr.w r8, [sp, #152]
+    ldr.w r9, [sp, #4]
+    str.n r2, [sp, #196]
+    str.n r5, [sp, #200]
+    str.n r4, [sp, #204]
+    movs.n r2, #0
+    umaal r1, r2, r3, r12
+    umaal r2, lr, r7, r12
+    umaal lr, r11, r8, r12
+    ldr.n r4, [sp, #148]
+    ldr.n r5, [sp, #8]
+    str.n r1, [sp, #208]
+    umaal r11, r6, r9, r12
+    umaal r6, r0, r4, r12
+    movs.n r1, #0
+    umaal r2, r1, r3, r5
+    umaal r1, lr, r7, r5
+    umaal lr, r11, r8, r5
+    umaal r11, r6, r9, r5
+    umaal r6, r0, r4, r5
+    ldr.n r5, [sp, #12]
+    ldr.w r12, [sp, #160]
+    str.n r2, [sp, #4]
+    movs.n r2, #0
+    umaal r1, r2, r3, r5
+    umaal r2, lr, r7, r5
+    umaal lr, r11, r8, r5
+    umaal r11, r6, r9, r5
+    umaal r6, r0, r4, r5
+    movs.n r5, #0
+    umaal r2, r5, r3, r12
+    keep 0, r2
+    umaal r5, lr, r7, r12
+    umaal lr, r11, r8, r12
+    umaal r11, r6, r9, r12
+    umaal r6, r0, r4, r12
+    ldr.w r12, [sp, #228]
+    ldr.n r2, [sp, #124]
+    str.n r1, [sp, #148]
+    umaal r5, r12, r3, r2
+    umaal r12, lr, r7, r2
+    umaal lr, r11, r8, r2
+    umaal r11, r6, r9, r2
+    umaal r6, r0, r4, r2
+    ldr.n r1, [sp, #0]
+    ldr.n r2, [sp, #164]
+    str.w r5, [r1, #64]
+    umaal r12, r10, r3, r2
+    umaal r10, lr, r7, r2
+    umaal lr, r11, r8, r2
+    umaal r11, r6, r9, r2
+    umaal r6, r0, r4, r2
+    ldr.n r2, [sp, #196]
+    ldr.n r5, [sp, #168]
+    umaal r10, r2, r3, r5
+    keep 1, r10
+    umaal r2, lr, r7, r5
+    umaal lr, r11, r8, r5
+    umaal r11, r6, r9, r5
+    umaal r6, r0, r4, r5
+    ldr.w r10, [sp, #204]
+    ldr.n r5, [sp, #172]
+    umaal r2, r10, r3, r5
+    str.n r2, [sp, #152]
+    umaal r10, lr, r7, r5
+    umaal lr, r11, r8, r5
+    umaal r11, r6, r9, r5
+    umaal r6, r0, r4, r5
+    ldr.n r2, [sp, #200]
+    ldr.n r5, [sp, #176]
+    umaal r10, r2, r3, r5
+    umaal r2, lr, r7, r5
+    umaal lr, r11, r8, r5
+    umaal r11, r6, r9, r5
+    umaal r6, r0, r4, r5
+    ldr.n r3, [sp, #240]
     ldr.n r4, [sp, #248]
     ldr.n r5, [sp, #256]
     ldr.n r7, [sp, #236]
     ldr.w r8, [sp, #156]
-    ldr.w r11, [sp, #188]
-    adds.w r2, r3, r2
-    adcs.w r3, lr, r4
-    adcs.w r4, r6, r5
-    str.n r2, [sp, #184]
-    str.n r3, [sp, #192]
-    str.w r4, [sp, #196]
-    mov.w r2, #0xac000000
-    umaal r1, r7, r8, r2
-    fetch lr, 1
+    ldr.w r9, [sp, #188]
+    adds.w r11, r11, r3
+    adcs.n r6, r4
+    adcs.n r0, r5
+    str.w r11, [sp, #184]
+    str.n r6, [sp, #192]
+    str.n r0, [sp, #196]
+    mov.w r0, #0xac000000
+    umaal r12, r7, r8, r0
+    fetch r11, 1
     ldr.n r3, [sp, #152]
     ldr.n r4, [sp, #208]
     ldr.n r5, [sp, #4]
     ldr.n r6, [sp, #148]
-    str.w r1, [r0, #68]
-    umaal r7, lr, r11, r2
-    umaal lr, r3, r4, r2
-    umaal r3, r12, r5, r2
-    umaal r12, r10, r6, r2
-    fetch r1, 0
-    umaal r10, r9, r1, r2
-    ldr.n r1, [sp, #244]
-    ldr.n r2, [sp, #8]
-    umaal r7, r1, r8, r2
-    str.w r7, [r0, #72]
-    umaal r1, lr, r11, r2
-    umaal lr, r3, r4, r2
-    umaal r3, r12, r5, r2
-    umaal r12, r10, r6, r2
+    str.w r12, [r1, #68]
+    umaal r7, r11, r9, r0
+    umaal r11, r3, r4, r0
+    umaal r3, r10, r5, r0
+    umaal r10, r2, r6, r0
+    fetch r12, 0
+    umaal r2, lr, r12, r0
+    ldr.n r0, [sp, #244]
+    ldr.w r12, [sp, #8]
+    umaal r7, r0, r8, r12
+    str.n r7, [r1, #72]
+    umaal r0, r11, r9, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r10, r5, r12
+    umaal r10, r2, r6, r12
     fetch r7, 0
-    umaal r10, r9, r7, r2
-    ldr.n r2, [sp, #252]
-    ldr.n r7, [sp, #12]
-    umaal r1, r2, r8, r7
-    str.w r1, [r0, #76]
-    umaal r2, lr, r11, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r12, r5, r7
-    umaal r12, r10, r6, r7
-    fetch r1, 0
-    umaal r10, r9, r1, r7
-    ldr.n r1, [sp, #260]
-    ldr.n r7, [sp, #160]
-    umaal r2, r1, r8, r7
-    str.w r2, [r0, #80]
-    umaal r1, lr, r11, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r12, r5, r7
-    umaal r12, r10, r6, r7
-    fetch r2, 0
-    umaal r10, r9, r2, r7
-    ldr.n r2, [sp, #264]
-    ldr.n r7, [sp, #124]
-    umaal r1, r2, r8, r7
-    str.w r1, [r0, #84]
-    umaal r2, lr, r11, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r12, r5, r7
-    umaal r12, r10, r6, r7
-    fetch r1, 0
-    umaal r10, r9, r1, r7
-    ldr.n r1, [sp, #232]
-    ldr.n r7, [sp, #164]
-    umaal r2, r1, r8, r7
-    str.w r2, [r0, #88]
-    umaal r1, lr, r11, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r12, r5, r7
-    umaal r12, r10, r6, r7
-    fetch r2, 0
-    umaal r10, r9, r2, r7
-    ldr.n r2, [sp, #184]
-    ldr.n r7, [sp, #168]
-    umaal r1, r2, r8, r7
-    str.w r1, [r0, #92]
-    umaal r2, lr, r11, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r12, r5, r7
-    umaal r12, r10, r6, r7
-    fetch r1, 0
-    umaal r10, r9, r1, r7
-    ldr.n r1, [sp, #192]
-    ldr.n r7, [sp, #172]
-    umaal r2, r1, r8, r7
-    str.w r2, [r0, #96]
-    umaal r1, lr, r11, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r12, r5, r7
-    umaal r12, r10, r6, r7
-    fetch r2, 0
-    umaal r10, r9, r2, r7
-    ldr.n r2, [sp, #196]
-    ldr.n r7, [sp, #176]
-    umaal r1, r2, r8, r7
-    umaal r2, lr, r11, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r12, r5, r7
-    umaal r12, r10, r6, r7
-    fetch r4, 0
-    ldr.n r5, [sp, #268]
-    ldr.n r6, [sp, #272]
-    ldr.w r8, [sp, #276]
-    ldr.w r11, [sp, #288]
-    str.w r1, [r0, #100]
-    umaal r10, r9, r4, r7
-    adcs.w r1, r2, r5
-    ldr.n r2, [sp, #296]
-    ldr.n r4, [sp, #292]
-    ldr.n r5, [sp, #72]
-    str.n r1, [r0, #104]
-    adcs.w r1, lr, r6
-    adcs.w r3, r3, r8
-    adcs.w r6, r12, r11
-    adcs.w r2, r10, r2
-    str.n r1, [r0, #108]
-    str.n r3, [r0, #112]
-    str.n r6, [r0, #116]
-    str.n r2, [r0, #120]
-    adcs.w r1, r9, r4
-    ldr.w r12, [sp, #16]
-    ldr.w lr, [sp, #80]
-    ldr.w r8, [sp, #24]
-    ldr.w r9, [sp, #132]
-    ldr.w r10, [sp, #32]
-    str.w r1, [r0, #124]
-    mov.w r0, #0
-    mov.w r1, #0xac000000
+    umaal r2, lr, r7, r12
+    ldr.n r7, [sp, #252]
+    ldr.w r12, [sp, #12]
+    umaal r0, r7, r8, r12
+    str.n r0, [r1, #76]
+    umaal r7, r11, r9, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r10, r5, r12
+    umaal r10, r2, r6, r12
+    fetch r0, 0
+    umaal r2, lr, r0, r12
+    ldr.n r0, [sp, #260]
+    ldr.w r12, [sp, #160]
+    umaal r7, r0, r8, r12
+    str.n r7, [r1, #80]
+    umaal r0, r11, r9, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r10, r5, r12
+    umaal r10, r2, r6, r12
+    fetch r7, 0
+    umaal r2, lr, r7, r12
+    ldr.n r7, [sp, #264]
+    ldr.w r12, [sp, #124]
+    umaal r0, r7, r8, r12
+    str.n r0, [r1, #84]
+    umaal r7, r11, r9, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r10, r5, r12
+    umaal r10, r2, r6, r12
+    fetch r0, 0
+    umaal r2, lr, r0, r12
+    ldr.n r0, [sp, #232]
+    ldr.w r12, [sp, #164]
+    umaal r7, r0, r8, r12
+    str.n r7, [r1, #88]
+    umaal r0, r11, r9, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r10, r5, r12
+    umaal r10, r2, r6, r12
+    fetch r7, 0
+    umaal r2, lr, r7, r12
+    ldr.n r7, [sp, #184]
+    ldr.w r12, [sp, #168]
+    umaal r0, r7, r8, r12
+    str.n r0, [r1, #92]
+    umaal r7, r11, r9, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r10, r5, r12
+    umaal r10, r2, r6, r12
+    fetch r0, 0
+    umaal r2, lr, r0, r12
+    ldr.n r0, [sp, #192]
+    ldr.w r12, [sp, #172]
+    umaal r7, r0, r8, r12
+    str.n r7, [r1, #96]
+    umaal r0, r11, r9, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r10, r5, r12
+    umaal r10, r2, r6, r12
+    fetch r7, 0
+    umaal r2, lr, r7, r12
+    ldr.w r7, [sp, #196]
+    ldr.w r12, [sp, #176]
+    umaal r0, r7, r8, r12
+    umaal r7, r11, r9, r12
+    umaal r11, r3, r4, r12
+    umaal r3, r10, r5, r12
+    umaal r10, r2, r6, r12
+    fetch r8, 0
+    ldr.n r4, [sp, #268]
+    ldr.n r5, [sp, #272]
+    ldr.n r6, [sp, #276]
+    ldr.w r9, [sp, #288]
+    str.n r0, [r1, #100]
+    umaal r2, lr, r8, r12
+    adcs.n r7, r4
+    ldr.n r0, [sp, #296]
+    ldr.w r8, [sp, #292]
+    ldr.n r4, [sp, #72]
+    str.n r7, [r1, #104]
+    adcs.w r5, r11, r5
+    adcs.n r3, r6
+    adcs.w r6, r10, r9
+    adcs.n r2, r0
+    str.n r5, [r1, #108]
+    str.n r3, [r1, #112]
+    str.n r6, [r1, #116]
+    str.n r2, [r1, #120]
+    adcs.w r0, lr, r8
+    ldr.w lr, [sp, #16]
+    ldr.w r10, [sp, #80]
+    ldr.n r2, [sp, #24]
+    ldr.n r3, [sp, #132]
+    ldr.w r11, [sp, #32]
+    str.n r0, [r1, #124]
+    movs.n r0, #0
+    mov.w r8, #0xac000000
     @ Montgomery reduction
-    umaal r5, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    ldr.w r2, [sp, #180]
-    ldr.w r11, [sp, #40]
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #128]
-    ldr.n r6, [sp, #8]
-    str.n r5, [sp, #4]
-    umaal r9, r2, r11, r1
-    umaal r2, r3, r4, r1
-    mov.w r1, #0
-    umaal r0, r1, r12, r6
-    umaal r1, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r2, r11, r6
-    umaal r2, r3, r4, r6
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #84]
-    str.w r0, [sp, #16]
-    mov.w r0, #0
-    umaal r1, r0, r12, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r2, r11, r5
-    umaal r2, r3, r4, r5
-    ldr.n r5, [sp, #160]
-    str.n r1, [sp, #20]
-    umaal r0, r6, r12, r5
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r2, r11, r5
-    umaal r2, r3, r4, r5
-    ldr.n r1, [sp, #124]
-    ldr.n r5, [sp, #28]
-    str.w r0, [sp, #24]
-    mov.w r0, #0
-    umaal r6, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r2, r11, r1
-    umaal r2, r3, r4, r1
-    ldr.n r1, [sp, #164]
-    str.n r6, [sp, #32]
-    umaal r0, r5, r12, r1
-    umaal r5, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r2, r11, r1
-    umaal r2, r3, r4, r1
-    ldr.n r1, [sp, #36]
-    ldr.n r6, [sp, #168]
-    umaal r5, r1, r12, r6
-    str.w r5, [sp, #28]
-    umaal r1, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r2, r11, r6
-    umaal r2, r3, r4, r6
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #172]
-    umaal r1, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r2, r11, r6
-    umaal r2, r3, r4, r6
-    ldr.w r6, [sp, #48]
-    umaal r5, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r2, r11, r7
-    umaal r2, r3, r4, r7
-    ldr.w r12, [sp, #56]
-    ldr.w r8, [sp, #28]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #4]
-    ldr.n r4, [sp, #16]
-    ldr.n r7, [sp, #20]
-    str.w r9, [sp, #36]
-    str.n r3, [sp, #40]
-    str.n r2, [sp, #44]
-    mov.w r2, #0
+    umaal r4, r0, lr, r8
+    umaal r0, r10, r2, r8
+    umaal r10, r3, r11, r8
+    ldr.n r1, [sp, #180]
+    ldr.n r5, [sp, #40]
+    ldr.n r6, [sp, #20]
+    ldr.w r9, [sp, #128]
+    ldr.n r7, [sp, #8]
+    str.n r4, [sp, #4]
+    umaal r3, r1, r5, r8
+    umaal r1, r6, r9, r8
+    movs.n r4, #0
+    umaal r0, r4, lr, r7
+    umaal r4, r10, r2, r7
+    umaal r10, r3, r11, r7
+    umaal r3, r1, r5, r7
+    umaal r1, r6, r9, r7
+    ldr.w r8, [sp, #12]
+    ldr.n r7, [sp, #84]
+    str.n r0, [sp, #16]
+    movs.n r0, #0
+    umaal r4, r0, lr, r8
+    umaal r0, r10, r2, r8
+    umaal r10, r3, r11, r8
+    umaal r3, r1, r5, r8
+    umaal r1, r6, r9, r8
+    ldr.w r8, [sp, #160]
+    str.n r4, [sp, #20]
+    umaal r0, r7, lr, r8
+    umaal r7, r10, r2, r8
+    umaal r10, r3, r11, r8
+    umaal r3, r1, r5, r8
+    umaal r1, r6, r9, r8
+    ldr.w r8, [sp, #124]
+    ldr.n r4, [sp, #28]
+    str.n r0, [sp, #24]
+    movs.n r0, #0
+    umaal r7, r0, lr, r8
+    umaal r0, r10, r2, r8
+    umaal r10, r3, r11, r8
+    umaal r3, r1, r5, r8
+    umaal r1, r6, r9, r8
+    ldr.w r8, [sp, #164]
+    str.n r7, [sp, #32]
+    umaal r0, r4, lr, r8
+    umaal r4, r10, r2, r8
+    umaal r10, r3, r11, r8
+    umaal r3, r1, r5, r8
+    umaal r1, r6, r9, r8
+    ldr.w r8, [sp, #36]
+    ldr.n r7, [sp, #168]
+    umaal r4, r8, lr, r7
+    str.n r4, [sp, #28]
+    umaal r8, r10, r2, r7
+    umaal r10, r3, r11, r7
+    umaal r3, r1, r5, r7
+    umaal r1, r6, r9, r7
+    ldr.n r4, [sp, #44]
+    ldr.n r7, [sp, #172]
+    umaal r8, r4, lr, r7
+    umaal r4, r10, r2, r7
+    umaal r10, r3, r11, r7
+    umaal r3, r1, r5, r7
+    umaal r1, r6, r9, r7
+    ldr.w r7, [sp, #48]
+    umaal r4, r7, lr, r12
+    umaal r7, r10, r2, r12
+    umaal r10, r3, r11, r12
+    umaal r3, r1, r5, r12
+    umaal r1, r6, r9, r12
+    ldr.w lr, [sp, #56]
+    ldr.n r2, [sp, #28]
+    ldr.w r11, [sp, #64]
+    ldr.n r5, [sp, #4]
+    ldr.w r12, [sp, #16]
+    ldr.w r9, [sp, #20]
+    str.n r3, [sp, #36]
+    str.n r6, [sp, #40]
+    str.n r1, [sp, #44]
+    movs.n r1, #0
     mov.w r3, #0xac000000
-    umaal r0, r2, r12, r3
-    umaal r2, r8, r10, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r5, r4, r3
-    umaal r5, r6, r7, r3
-    ldr.w r3, [sp, #8]
-    ldr.w r9, [sp, #12]
-    str.w r0, [sp, #48]
-    mov.w r0, #0
-    umaal r2, r0, r12, r3
-    umaal r0, r8, r10, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r5, r4, r3
-    umaal r5, r6, r7, r3
+    umaal r0, r1, lr, r3
+    umaal r1, r2, r11, r3
+    umaal r2, r8, r5, r3
+    umaal r8, r4, r12, r3
+    umaal r4, r7, r9, r3
+    ldr.n r3, [sp, #8]
+    ldr.n r6, [sp, #12]
+    str.n r0, [sp, #48]
+    movs.n r0, #0
+    umaal r1, r0, lr, r3
+    umaal r0, r2, r11, r3
+    umaal r2, r8, r5, r3
+    umaal r8, r4, r12, r3
+    umaal r4, r7, r9, r3
     ldr.n r3, [sp, #160]
-    str.n r2, [sp, #4]
-    mov.w r2, #0
-    umaal r0, r2, r12, r9
-    umaal r2, r8, r10, r9
-    umaal r8, r1, r11, r9
-    umaal r1, r5, r4, r9
-    umaal r5, r6, r7, r9
-    mov.w r9, #0
-    umaal r2, r9, r12, r3
-    keep 0, r2
-    umaal r9, r8, r10, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r5, r4, r3
-    umaal r5, r6, r7, r3
-    ldr.n r2, [sp, #52]
+    str.n r1, [sp, #4]
+    movs.n r1, #0
+    umaal r0, r1, lr, r6
+    umaal r1, r2, r11, r6
+    umaal r2, r8, r5, r6
+    umaal r8, r4, r12, r6
+    umaal r4, r7, r9, r6
+    movs.n r6, #0
+    umaal r1, r6, lr, r3
+    keep 0, r1
+    umaal r6, r2, r11, r3
+    umaal r2, r8, r5, r3
+    umaal r8, r4, r12, r3
+    umaal r4, r7, r9, r3
+    ldr.n r1, [sp, #52]
     ldr.n r3, [sp, #124]
     str.w r0, [sp, #16]
-    umaal r9, r2, r12, r3
-    umaal r2, r8, r10, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r5, r4, r3
-    umaal r5, r6, r7, r3
+    umaal r6, r1, lr, r3
+    umaal r1, r2, r11, r3
+    umaal r2, r8, r5, r3
+    umaal r8, r4, r12, r3
+    umaal r4, r7, r9, r3
     ldr.n r0, [sp, #0]
     ldr.n r3, [sp, #164]
-    str.w r9, [r0, #0]
-    umaal r2, lr, r12, r3
-    umaal lr, r8, r10, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r5, r4, r3
-    umaal r5, r6, r7, r3
-    ldr.w r3, [sp, #36]
-    ldr.w r9, [sp, #168]
-    umaal lr, r3, r12, r9
-    keep 1, lr
-    umaal r3, r8, r10, r9
-    umaal r8, r1, r11, r9
-    umaal r1, r5, r4, r9
-    umaal r5, r6, r7, r9
-    ldr.w lr, [sp, #44]
-    ldr.w r9, [sp, #172]
-    umaal r3, lr, r12, r9
-    str.w r3, [sp, #0]
-    umaal lr, r8, r10, r9
-    umaal r8, r1, r11, r9
-    umaal r1, r5, r4, r9
-    umaal r5, r6, r7, r9
-    ldr.w r9, [sp, #40]
-    ldr.w r3, [sp, #176]
-    umaal lr, r9, r12, r3
-    umaal r9, r8, r10, r3
-    umaal r8, r1, r11, r3
-    umaal r1, r5, r4, r3
-    umaal r5, r6, r7, r3
-    ldr.n r3, [sp, #100]
-    ldr.n r4, [sp, #104]
-    ldr.w r7, [sp, #108]
-    ldr.w r12, [sp, #60]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [sp, #32]
-    adds.w r1, r1, r3
-    adcs.w r3, r5, r4
-    adcs.w r4, r6, r7
-    str.n r1, [sp, #20]
-    str.n r3, [sp, #28]
-    str.w r4, [sp, #36]
-    mov.w r1, #0xac000000
-    umaal r2, r12, r10, r1
-    fetch r3, 1
-    ldr.n r4, [sp, #0]
-    ldr.n r5, [sp, #48]
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #16]
-    str.w r2, [r0, #4]
-    umaal r12, r3, r11, r1
-    umaal r3, r4, r5, r1
-    umaal r4, lr, r6, r1
-    umaal lr, r9, r7, r1
-    fetch r2, 0
-    umaal r9, r8, r2, r1
+    str.w r6, [r0, #0]
+    umaal r1, r10, lr, r3
+    umaal r10, r2, r11, r3
+    umaal r2, r8, r5, r3
+    umaal r8, r4, r12, r3
+    umaal r4, r7, r9, r3
+    ldr.n r3, [sp, #36]
+    ldr.n r6, [sp, #168]
+    umaal r10, r3, lr, r6
+    keep 1, r10
+    umaal r3, r2, r11, r6
+    umaal r2, r8, r5, r6
+    umaal r8, r4, r12, r6
+    umaal r4, r7, r9, r6
+    ldr.w r10, [sp, #44]
+    ldr.n r6, [sp, #172]
+    umaal r3, r10, lr, r6
+    str.n r3, [sp, #0]
+    umaal r10, r2, r11, r6
+    umaal r2, r8, r5, r6
+    umaal r8, r4, r12, r6
+    umaal r4, r7, r9, r6
+    ldr.n r3, [sp, #40]
+    ldr.n r6, [sp, #176]
+    umaal r10, r3, lr, r6
+    umaal r3, r2, r11, r6
+    umaal r2, r8, r5, r6
+    umaal r8, r4, r12, r6
+    umaal r4, r7, r9, r6
+    ldr.w lr, [sp, #100]
+    ldr.n r5, [sp, #104]
+    ldr.n r6, [sp, #108]
+    ldr.w r11, [sp, #60]
+    ldr.w r12, [sp, #24]
+    ldr.w r9, [sp, #32]
+    adds.w r8, r8, lr
+    adcs.n r4, r5
+    adcs.n r7, r6
+    str.w r8, [sp, #20]
+    str.n r4, [sp, #28]
+    str.n r7, [sp, #36]
+    mov.w r4, #0xac000000
+    umaal r1, r11, r12, r4
+    fetch lr, 1
+    ldr.n r5, [sp, #0]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [sp, #4]
+    ldr.w r8, [sp, #16]
+    str.n r1, [r0, #4]
+    umaal r11, lr, r9, r4
+    umaal lr, r5, r6, r4
+    umaal r5, r10, r7, r4
+    umaal r10, r3, r8, r4
+    fetch r1, 0
+    umaal r3, r2, r1, r4
     ldr.n r1, [sp, #68]
-    ldr.n r2, [sp, #8]
-    umaal r12, r1, r10, r2
-    str.w r12, [r0, #8]
-    umaal r1, r3, r11, r2
-    umaal r3, r4, r5, r2
-    umaal r4, lr, r6, r2
-    umaal lr, r9, r7, r2
+    ldr.n r4, [sp, #8]
+    umaal r11, r1, r12, r4
+    str.w r11, [r0, #8]
+    umaal r1, lr, r9, r4
+    umaal lr, r5, r6, r4
+    umaal r5, r10, r7, r4
+    umaal r10, r3, r8, r4
+    fetch r11, 0
+    umaal r3, r2, r11, r4
+    ldr.n r4, [sp, #76]
+    ldr.w r11, [sp, #12]
+    umaal r1, r4, r12, r11
+    str.n r1, [r0, #12]
+    umaal r4, lr, r9, r11
+    umaal lr, r5, r6, r11
+    umaal r5, r10, r7, r11
+    umaal r10, r3, r8, r11
+    fetch r1, 0
+    umaal r3, r2, r1, r11
+    ldr.w r11, [sp, #88]
+    ldr.n r1, [sp, #160]
+    umaal r4, r11, r12, r1
+    str.n r4, [r0, #16]
+    umaal r11, lr, r9, r1
+    umaal lr, r5, r6, r1
+    umaal r5, r10, r7, r1
+    umaal r10, r3, r8, r1
+    fetch r4, 0
+    umaal r3, r2, r4, r1
+    ldr.n r1, [sp, #92]
+    ldr.n r4, [sp, #124]
+    umaal r11, r1, r12, r4
+    str.w r11, [r0, #20]
+    umaal r1, lr, r9, r4
+    umaal lr, r5, r6, r4
+    umaal r5, r10, r7, r4
+    umaal r10, r3, r8, r4
+    fetch r11, 0
+    umaal r3, r2, r11, r4
+    ldr.w r11, [sp, #96]
+    ldr.n r4, [sp, #164]
+    umaal r1, r11, r12, r4
+    str.n r1, [r0, #24]
+    umaal r11, lr, r9, r4
+    umaal lr, r5, r6, r4
+    umaal r5, r10, r7, r4
+    umaal r10, r3, r8, r4
+    fetch r1, 0
+    umaal r3, r2, r1, r4
+    ldr.n r1, [sp, #20]
+    ldr.n r4, [sp, #168]
+    umaal r11, r1, r12, r4
+    str.w r11, [r0, #28]
+    umaal r1, lr, r9, r4
+    umaal lr, r5, r6, r4
+    umaal r5, r10, r7, r4
+    umaal r10, r3, r8, r4
+    fetch r11, 0
+    umaal r3, r2, r11, r4
+    ldr.w r11, [sp, #28]
+    ldr.n r4, [sp, #172]
+    umaal r1, r11, r12, r4
+    str.n r1, [r0, #32]
+    umaal r11, lr, r9, r4
+    umaal lr, r5, r6, r4
+    umaal r5, r10, r7, r4
+    umaal r10, r3, r8, r4
+    fetch r1, 0
+    umaal r3, r2, r1, r4
+    ldr.n r1, [sp, #36]
+    ldr.n r4, [sp, #176]
+    umaal r11, r1, r12, r4
+    umaal r1, lr, r9, r4
+    umaal lr, r5, r6, r4
+    umaal r5, r10, r7, r4
+    umaal r10, r3, r8, r4
     fetch r12, 0
-    umaal r9, r8, r12, r2
-    ldr.w r2, [sp, #76]
-    ldr.w r12, [sp, #12]
-    umaal r1, r2, r10, r12
-    str.w r1, [r0, #12]
-    umaal r2, r3, r11, r12
-    umaal r3, r4, r5, r12
-    umaal r4, lr, r6, r12
-    umaal lr, r9, r7, r12
-    fetch r1, 0
-    umaal r9, r8, r1, r12
-    ldr.w r1, [sp, #88]
-    ldr.w r12, [sp, #160]
-    umaal r2, r1, r10, r12
-    str.w r2, [r0, #16]
-    umaal r1, r3, r11, r12
-    umaal r3, r4, r5, r12
-    umaal r4, lr, r6, r12
-    umaal lr, r9, r7, r12
-    fetch r2, 0
-    umaal r9, r8, r2, r12
-    ldr.w r2, [sp, #92]
-    ldr.w r12, [sp, #124]
-    umaal r1, r2, r10, r12
-    str.w r1, [r0, #20]
-    umaal r2, r3, r11, r12
-    umaal r3, r4, r5, r12
-    umaal r4, lr, r6, r12
-    umaal lr, r9, r7, r12
-    fetch r1, 0
-    umaal r9, r8, r1, r12
-    ldr.w r1, [sp, #96]
-    ldr.w r12, [sp, #164]
-    umaal r2, r1, r10, r12
-    str.w r2, [r0, #24]
-    umaal r1, r3, r11, r12
-    umaal r3, r4, r5, r12
-    umaal r4, lr, r6, r12
-    umaal lr, r9, r7, r12
-    fetch r2, 0
-    umaal r9, r8, r2, r12
-    ldr.w r2, [sp, #20]
-    ldr.w r12, [sp, #168]
-    umaal r1, r2, r10, r12
-    str.w r1, [r0, #28]
-    umaal r2, r3, r11, r12
-    umaal r3, r4, r5, r12
-    umaal r4, lr, r6, r12
-    umaal lr, r9, r7, r12
-    fetch r1, 0
-    umaal r9, r8, r1, r12
-    ldr.w r1, [sp, #28]
-    ldr.w r12, [sp, #172]
-    umaal r2, r1, r10, r12
-    str.w r2, [r0, #32]
-    umaal r1, r3, r11, r12
-    umaal r3, r4, r5, r12
-    umaal r4, lr, r6, r12
-    umaal lr, r9, r7, r12
-    fetch r2, 0
-    umaal r9, r8, r2, r12
-    ldr.w r2, [sp, #36]
-    ldr.w r12, [sp, #176]
-    umaal r1, r2, r10, r12
-    umaal r2, r3, r11, r12
-    umaal r3, r4, r5, r12
-    umaal r4, lr, r6, r12
-    umaal lr, r9, r7, r12
-    fetch r5, 0
     ldr.n r6, [sp, #112]
-    ldr.n r7, [sp, #116]
-    ldr.w r10, [sp, #120]
-    ldr.w r11, [sp, #136]
-    str.w r1, [r0, #36]
-    umaal r9, r8, r5, r12
-    adcs.w r1, r2, r6
-    ldr.n r2, [sp, #144]
-    ldr.n r5, [sp, #140]
-    str.w r1, [r0, #40]
-    adcs.w r1, r3, r7
-    adcs.w r3, r4, r10
-    adcs.w r4, lr, r11
-    adcs.w r2, r9, r2
-    adcs.w r5, r8, r5
+    ldr.w r8, [sp, #116]
+    ldr.n r7, [sp, #120]
+    ldr.w r9, [sp, #136]
+    str.w r11, [r0, #36]
+    umaal r3, r2, r12, r4
+    adcs.n r1, r6
+    ldr.n r4, [sp, #144]
+    ldr.n r6, [sp, #140]
+    str.n r1, [r0, #40]
+    adcs.w r1, lr, r8
+    adcs.n r5, r7
+    adcs.w r7, r10, r9
+    adcs.n r3, r4
+    adcs.n r2, r6
     str.n r1, [r0, #44]
-    str.n r3, [r0, #48]
-    str.n r4, [r0, #52]
-    str.n r2, [r0, #56]
-    str.w r5, [r0, #60]
+    str.n r5, [r0, #48]
+    str.n r7, [r0, #52]
+    str.n r3, [r0, #56]
+    str.n r2, [r0, #60]
     .if .Lfpu
     addw sp, sp, #312
     .cfi_def_cfa_offset 36
@@ -5825,306 +5825,306 @@ sike_fp2_prepare:
     .cfi_def_cfa_offset 52
     .endif
     .set .Lspare, 12
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #64]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #68]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #72]
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #76]
-    str.w r2, [r0, #0]
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r2, r8, r3, r9
-    mvn.w r10, #23
-    subs.w r2, r10, r2
-    str.w r2, [r0, #64]
-    mov.w r10, #0
-    mov.w r11, #2
-    umaal r2, r10, r3, r11
-    ldr.w r3, [r1, #16]
-    str.w r2, [r0, #128]
-    str.w r12, [r0, #4]
-    umaal r12, r8, lr, r9
-    mov.w r2, #0xffffffff
-    sbcs.w r12, r2, r12
-    str.w r12, [r0, #68]
-    umaal r12, r10, lr, r11
-    ldr.w lr, [r1, #80]
-    str.w r12, [r0, #132]
-    str.w r4, [r0, #8]
-    umaal r4, r8, r5, r9
-    sbcs.w r12, r2, r4
-    ldr.w r4, [r1, #20]
-    str.w r12, [r0, #72]
-    umaal r12, r10, r5, r11
-    ldr.w r5, [r1, #84]
-    str.w r12, [r0, #136]
-    str.w r6, [r0, #12]
-    umaal r6, r8, r7, r9
-    sbcs.w r12, r2, r6
-    ldr.w r6, [r1, #24]
-    str.w r12, [r0, #76]
-    umaal r12, r10, r7, r11
-    ldr.w r7, [r1, #88]
-    str.w r12, [r0, #140]
-    str.w r3, [r0, #16]
-    umaal r3, r8, lr, r9
-    sbcs.w r3, r2, r3
-    ldr.w r12, [r1, #28]
-    str.w r3, [r0, #80]
-    umaal r3, r10, lr, r11
-    ldr.w lr, [r1, #92]
-    str.w r3, [r0, #144]
-    str.w r4, [r0, #20]
-    umaal r4, r8, r5, r9
-    sbcs.w r3, r2, r4
-    ldr.n r4, [r1, #32]
+    ldr.w lr, [r1, #0]
+    ldr.n r2, [r1, #64]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #68]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #72]
+    ldr.n r7, [r1, #12]
+    ldr.w r10, [r1, #76]
+    str.w lr, [r0, #0]
+    mov.w r11, #0
+    mov.w r12, #1
+    umaal lr, r11, r2, r12
+    mvn.w r8, #23
+    subs.w r8, r8, lr
+    str.w r8, [r0, #64]
+    mov.w lr, #0
+    mov.w r9, #2
+    umaal r8, lr, r2, r9
+    ldr.n r2, [r1, #16]
+    str.w r8, [r0, #128]
+    str.n r3, [r0, #4]
+    umaal r3, r11, r4, r12
+    mov.w r8, #0xffffffff
+    sbcs.w r3, r8, r3
+    str.n r3, [r0, #68]
+    umaal r3, lr, r4, r9
+    ldr.n r4, [r1, #80]
+    str.w r3, [r0, #132]
+    str.n r5, [r0, #8]
+    umaal r5, r11, r6, r12
+    sbcs.w r5, r8, r5
+    ldr.n r3, [r1, #20]
+    str.n r5, [r0, #72]
+    umaal r5, lr, r6, r9
+    ldr.n r6, [r1, #84]
+    str.w r5, [r0, #136]
+    str.n r7, [r0, #12]
+    umaal r7, r11, r10, r12
+    sbcs.w r7, r8, r7
+    ldr.n r5, [r1, #24]
+    str.w r7, [r0, #76]
+    umaal r7, lr, r10, r9
+    ldr.w r10, [r1, #88]
+    str.w r7, [r0, #140]
+    str.n r2, [r0, #16]
+    umaal r2, r11, r4, r12
+    sbcs.w r2, r8, r2
+    ldr.n r7, [r1, #28]
+    str.n r2, [r0, #80]
+    umaal r2, lr, r4, r9
+    ldr.n r4, [r1, #92]
+    str.w r2, [r0, #144]
+    str.n r3, [r0, #20]
+    umaal r3, r11, r6, r12
+    sbcs.w r3, r8, r3
+    ldr.n r2, [r1, #32]
     str.n r3, [r0, #84]
-    umaal r3, r10, r5, r11
-    ldr.w r5, [r1, #96]
+    umaal r3, lr, r6, r9
+    ldr.n r6, [r1, #96]
     str.w r3, [r0, #148]
-    str.w r6, [r0, #24]
-    umaal r6, r8, r7, r9
-    sbcs.n r2, r6
+    str.n r5, [r0, #24]
+    umaal r5, r11, r10, r12
+    sbcs.w r5, r8, r5
     ldr.n r3, [r1, #36]
-    str.w r2, [r0, #88]
-    umaal r2, r10, r7, r11
-    ldr.w r6, [r1, #100]
-    str.w r2, [r0, #152]
-    str.w r12, [r0, #28]
-    umaal r12, r8, lr, r9
-    mvn.w r2, #0xe0000000
-    sbcs.w r2, r2, r12
-    ldr.w r12, [r1, #40]
-    str.w r2, [r0, #92]
-    umaal r2, r10, lr, r11
-    ldr.w lr, [r1, #104]
-    str.w r2, [r0, #156]
-    str.w r4, [r0, #32]
-    umaal r4, r8, r5, r9
-    movw r2, #0xb710
-    movt r2, #0x31ad
-    sbcs.n r2, r4
-    ldr.n r4, [r1, #44]
-    str.w r2, [r0, #96]
-    umaal r2, r10, r5, r11
-    ldr.w r5, [r1, #108]
-    str.w r2, [r0, #160]
+    str.w r5, [r0, #88]
+    umaal r5, lr, r10, r9
+    ldr.w r10, [r1, #100]
+    str.w r5, [r0, #152]
+    str.n r7, [r0, #28]
+    umaal r7, r11, r4, r12
+    mvn.w r5, #0xe0000000
+    sbcs.n r5, r7
+    ldr.n r7, [r1, #40]
+    str.n r5, [r0, #92]
+    umaal r5, lr, r4, r9
+    ldr.n r4, [r1, #104]
+    str.w r5, [r0, #156]
+    str.n r2, [r0, #32]
+    umaal r2, r11, r6, r12
+    movw r5, #0xb710
+    movt r5, #0x31ad
+    sbcs.n r5, r2
+    ldr.n r2, [r1, #44]
+    str.n r5, [r0, #96]
+    umaal r5, lr, r6, r9
+    ldr.n r6, [r1, #108]
+    str.w r5, [r0, #160]
     str.w r3, [r0, #36]
-    umaal r3, r8, r6, r9
-    movw r2, #0x9c73
-    movt r2, #0xc8c8
-    sbcs.n r2, r3
+    umaal r3, r11, r10, r12
+    movw r5, #0x9c73
+    movt r5, #0xc8c8
+    sbcs.n r5, r3
     ldr.n r3, [r1, #48]
-    str.w r2, [r0, #100]
-    umaal r2, r10, r6, r11
-    ldr.w r6, [r1, #112]
-    str.w r2, [r0, #164]
-    str.w r12, [r0, #40]
-    umaal r12, r8, lr, r9
-    movw r2, #0xc869
-    movt r2, #0x93db
-    sbcs.w r2, r2, r12
-    ldr.w r12, [r1, #52]
-    str.w r2, [r0, #104]
-    umaal r2, r10, lr, r11
-    ldr.w lr, [r1, #116]
-    str.w r2, [r0, #168]
-    str.w r4, [r0, #44]
-    umaal r4, r8, r5, r9
-    movw r2, #0x22cb
-    movt r2, #0x969f
-    sbcs.n r2, r4
-    ldr.n r4, [r1, #56]
-    ldr.n r7, [r1, #120]
-    str.n r2, [r0, #108]
-    umaal r2, r10, r5, r11
-    ldr.w r5, [r1, #60]
-    str.w r2, [r0, #172]
+    str.w r5, [r0, #100]
+    umaal r5, lr, r10, r9
+    ldr.w r10, [r1, #112]
+    str.w r5, [r0, #164]
+    str.w r7, [r0, #40]
+    umaal r7, r11, r4, r12
+    movw r5, #0xc869
+    movt r5, #0x93db
+    sbcs.n r5, r7
+    ldr.n r7, [r1, #52]
+    str.n r5, [r0, #104]
+    umaal r5, lr, r4, r9
+    ldr.n r4, [r1, #116]
+    str.w r5, [r0, #168]
+    str.w r2, [r0, #44]
+    umaal r2, r11, r6, r12
+    movw r5, #0x22cb
+    movt r5, #0x969f
+    sbcs.n r5, r2
+    ldr.n r2, [r1, #56]
+    ldr.w r8, [r1, #120]
+    str.n r5, [r0, #108]
+    umaal r5, lr, r6, r9
+    ldr.n r6, [r1, #60]
+    str.w r5, [r0, #172]
     str.w r3, [r0, #48]
-    umaal r3, r8, r6, r9
-    movw r2, #0x7382
-    movt r2, #0x7b37
-    sbcs.n r2, r3
+    umaal r3, r11, r10, r12
+    movw r5, #0x7382
+    movt r5, #0x7b37
+    sbcs.n r5, r3
     ldr.n r3, [r1, #124]
-    str.w r2, [r0, #112]
-    umaal r2, r10, r6, r11
-    str.w r2, [r0, #176]
-    str.w r12, [r0, #52]
-    umaal r12, r8, lr, r9
-    movw r2, #0xa1cc
-    movt r2, #0x68a
-    sbcs.w r2, r2, r12
-    str.w r2, [r0, #116]
-    umaal r2, r10, lr, r11
-    str.w r2, [r0, #180]
-    str.w r4, [r0, #56]
-    umaal r4, r8, r7, r9
-    movw r2, #0xd2d9
-    movt r2, #0x241a
-    sbcs.n r2, r4
-    str.n r2, [r0, #120]
-    umaal r2, r10, r7, r11
-    str.w r2, [r0, #184]
-    str.w r5, [r0, #60]
-    umaal r5, r8, r3, r9
+    str.n r5, [r0, #112]
+    umaal r5, lr, r10, r9
+    str.w r5, [r0, #176]
+    str.n r7, [r0, #52]
+    umaal r7, r11, r4, r12
+    movw r5, #0xa1cc
+    movt r5, #0x68a
+    sbcs.n r5, r7
+    str.n r5, [r0, #116]
+    umaal r5, lr, r4, r9
+    str.w r5, [r0, #180]
+    str.w r2, [r0, #56]
+    umaal r2, r11, r8, r12
+    movw r4, #0xd2d9
+    movt r4, #0x241a
+    sbcs.n r4, r2
+    str.n r4, [r0, #120]
+    umaal r4, lr, r8, r9
+    str.w r4, [r0, #184]
+    str.w r6, [r0, #60]
+    umaal r6, r11, r3, r12
     movw r2, #0xa6fe
     movt r2, #0x609
-    sbcs.n r2, r5
+    sbcs.n r2, r6
     str.n r2, [r0, #124]
-    umaal r2, r10, r3, r11
+    umaal r2, lr, r3, r9
     str.w r2, [r0, #188]
     addw r1, r0, #192
     keep 0, r1
 1:
-    mov.w r1, #0
-    mov.w r2, #0xac000000
-    ldr.w r3, [r0, #28]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #32]
+    mov.w lr, #0
+    mov.w r10, #0xac000000
+    ldr.n r1, [r0, #28]
+    ldr.n r2, [r0, #0]
+    ldr.n r3, [r0, #32]
     ldr.n r4, [r0, #4]
     ldr.n r5, [r0, #36]
     ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #40]
-    ldr.w r8, [r0, #44]
+    ldr.w r11, [r0, #40]
+    ldr.w r12, [r0, #44]
     @ Montgomery reduction
-    umaal r3, r1, r12, r2
-    str.w r3, [r0, #192]
-    umaal r1, lr, r4, r2
-    umaal lr, r5, r6, r2
-    mov.w r2, #0
-    movw r3, #0xe7a0
-    movt r3, #0x2211
-    umaal r1, r2, r12, r3
-    umaal r2, lr, r4, r3
-    umaal lr, r5, r6, r3
-    mov.w r3, #0
-    movw r9, #0x5bda
-    movt r9, #0x1308
-    umaal r2, r3, r12, r9
-    umaal r3, lr, r4, r9
-    umaal lr, r5, r6, r9
-    movw r9, #0x7daf
-    movt r9, #0x7b7e
-    umaal r3, r7, r12, r9
-    umaal r7, lr, r4, r9
-    umaal lr, r5, r6, r9
-    movw r9, #0xf6c8
-    movt r9, #0x1b9b
-    umaal r7, r8, r12, r9
-    ldr.w r10, [r0, #48]
-    ldr.w r11, [r0, #52]
-    str.w r1, [r0, #196]
-    umaal r8, lr, r4, r9
-    umaal lr, r5, r6, r9
-    ldr.w r1, [r0, #56]
-    ldr.w r9, [r0, #60]
-    str.w r2, [r0, #200]
-    movw r2, #0xa4d0
-    movt r2, #0xda77
-    umaal r8, r10, r12, r2
-    umaal r10, lr, r4, r2
-    umaal lr, r5, r6, r2
-    movw r2, #0xc6bd
-    movt r2, #0x6045
-    umaal r10, r11, r12, r2
-    umaal r11, lr, r4, r2
-    umaal lr, r5, r6, r2
-    movw r2, #0x1e1e
-    movt r2, #0x4181
-    umaal r11, r1, r12, r2
-    umaal r1, lr, r4, r2
-    umaal lr, r5, r6, r2
-    movw r2, #0x66f5
-    movt r2, #64
-    umaal r1, r9, r12, r2
-    umaal r9, lr, r4, r2
-    ldr.w r12, [r0, #12]
-    ldr.w r4, [r0, #16]
-    str.w r11, [sp, #0]
-    umaal lr, r5, r6, r2
-    ldr.n r2, [r0, #20]
-    ldr.n r6, [r0, #24]
-    ldr.w r11, [sp, #0]
-    str.w r5, [sp, #4]
-    str.w lr, [sp, #8]
-    mov.w lr, #0
+    umaal r1, lr, r2, r10
+    str.w r1, [r0, #192]
+    umaal lr, r3, r4, r10
+    umaal r3, r5, r6, r10
+    mov.w r10, #0
+    movw r1, #0xe7a0
+    movt r1, #0x2211
+    umaal lr, r10, r2, r1
+    umaal r10, r3, r4, r1
+    umaal r3, r5, r6, r1
+    movs.n r1, #0
+    movw r8, #0x5bda
+    movt r8, #0x1308
+    umaal r10, r1, r2, r8
+    umaal r1, r3, r4, r8
+    umaal r3, r5, r6, r8
+    movw r8, #0x7daf
+    movt r8, #0x7b7e
+    umaal r1, r11, r2, r8
+    umaal r11, r3, r4, r8
+    umaal r3, r5, r6, r8
+    movw r8, #0xf6c8
+    movt r8, #0x1b9b
+    umaal r11, r12, r2, r8
+    ldr.w r9, [r0, #48]
+    ldr.n r7, [r0, #52]
+    str.w lr, [r0, #196]
+    umaal r12, r3, r4, r8
+    umaal r3, r5, r6, r8
+    ldr.w lr, [r0, #56]
+    ldr.w r8, [r0, #60]
+    str.w r10, [r0, #200]
+    movw r10, #0xa4d0
+    movt r10, #0xda77
+    umaal r12, r9, r2, r10
+    umaal r9, r3, r4, r10
+    umaal r3, r5, r6, r10
+    movw r10, #0xc6bd
+    movt r10, #0x6045
+    umaal r9, r7, r2, r10
+    umaal r7, r3, r4, r10
+    umaal r3, r5, r6, r10
+    movw r10, #0x1e1e
+    movt r10, #0x4181
+    umaal r7, lr, r2, r10
+    umaal lr, r3, r4, r10
+    umaal r3, r5, r6, r10
+    movw r10, #0x66f5
+    movt r10, #64
+    umaal lr, r8, r2, r10
+    umaal r8, r3, r4, r10
+    ldr.n r2, [r0, #12]
+    ldr.n r4, [r0, #16]
+    str.n r7, [sp, #0]
+    umaal r3, r5, r6, r10
+    ldr.n r6, [r0, #20]
+    ldr.w r10, [r0, #24]
+    ldr.n r7, [sp, #0]
+    str.n r5, [sp, #4]
+    str.n r3, [sp, #8]
+    movs.n r3, #0
     mov.w r5, #0xac000000
-    umaal r3, lr, r12, r5
-    str.w r3, [r0, #204]
-    umaal lr, r7, r4, r5
-    umaal r7, r8, r2, r5
-    umaal r8, r10, r6, r5
-    mov.w r3, #0
+    umaal r1, r3, r2, r5
+    str.w r1, [r0, #204]
+    umaal r3, r11, r4, r5
+    umaal r11, r12, r6, r5
+    umaal r12, r9, r10, r5
+    mov.w r1, #0
     movw r5, #0xe7a0
     movt r5, #0x2211
-    umaal lr, r3, r12, r5
-    str.w lr, [r0, #208]
-    umaal r3, r7, r4, r5
-    umaal r7, r8, r2, r5
-    umaal r8, r10, r6, r5
-    mov.w lr, #0
+    umaal r3, r1, r2, r5
+    str.w r3, [r0, #208]
+    umaal r1, r11, r4, r5
+    umaal r11, r12, r6, r5
+    umaal r12, r9, r10, r5
+    mov.w r3, #0
     movw r5, #0x5bda
     movt r5, #0x1308
-    umaal r3, lr, r12, r5
-    str.w r3, [r0, #212]
-    umaal lr, r7, r4, r5
-    umaal r7, r8, r2, r5
-    umaal r8, r10, r6, r5
-    mov.w r3, #0
+    umaal r1, r3, r2, r5
+    str.w r1, [r0, #212]
+    umaal r3, r11, r4, r5
+    umaal r11, r12, r6, r5
+    umaal r12, r9, r10, r5
+    movs.n r1, #0
     movw r5, #0x7daf
     movt r5, #0x7b7e
-    umaal lr, r3, r12, r5
-    umaal r3, r7, r4, r5
-    umaal r7, r8, r2, r5
-    umaal r8, r10, r6, r5
-    ldr.w r5, [sp, #8]
-    str.w lr, [r0, #216]
-    movw lr, #0xf6c8
-    movt lr, #0x1b9b
-    umaal r3, r11, r12, lr
-    umaal r11, r7, r4, lr
-    umaal r7, r8, r2, lr
-    umaal r8, r10, r6, lr
-    ldr.w lr, [sp, #4]
-    str.w r3, [r0, #220]
-    movw r3, #0xa4d0
-    movt r3, #0xda77
-    umaal r11, r1, r12, r3
-    str.w r11, [r0, #224]
-    umaal r1, r7, r4, r3
-    umaal r7, r8, r2, r3
-    umaal r8, r10, r6, r3
-    movw r3, #0xc6bd
-    movt r3, #0x6045
-    umaal r1, r9, r12, r3
-    umaal r9, r7, r4, r3
-    umaal r7, r8, r2, r3
-    umaal r8, r10, r6, r3
-    movw r3, #0x1e1e
-    movt r3, #0x4181
-    umaal r9, r5, r12, r3
-    umaal r5, r7, r4, r3
-    umaal r7, r8, r2, r3
-    umaal r8, r10, r6, r3
-    movw r3, #0x66f5
-    movt r3, #64
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r4, r3
-    umaal r7, r8, r2, r3
-    umaal r8, r10, r6, r3
-    str.w r1, [r0, #228]
-    str.w r9, [r0, #232]
+    umaal r3, r1, r2, r5
+    umaal r1, r11, r4, r5
+    umaal r11, r12, r6, r5
+    umaal r12, r9, r10, r5
+    ldr.n r5, [sp, #8]
+    str.w r3, [r0, #216]
+    movw r3, #0xf6c8
+    movt r3, #0x1b9b
+    umaal r1, r7, r2, r3
+    umaal r7, r11, r4, r3
+    umaal r11, r12, r6, r3
+    umaal r12, r9, r10, r3
+    ldr.w r3, [sp, #4]
+    str.w r1, [r0, #220]
+    movw r1, #0xa4d0
+    movt r1, #0xda77
+    umaal r7, lr, r2, r1
+    str.w r7, [r0, #224]
+    umaal lr, r11, r4, r1
+    umaal r11, r12, r6, r1
+    umaal r12, r9, r10, r1
+    movw r1, #0xc6bd
+    movt r1, #0x6045
+    umaal lr, r8, r2, r1
+    umaal r8, r11, r4, r1
+    umaal r11, r12, r6, r1
+    umaal r12, r9, r10, r1
+    movw r1, #0x1e1e
+    movt r1, #0x4181
+    umaal r8, r5, r2, r1
+    umaal r5, r11, r4, r1
+    umaal r11, r12, r6, r1
+    umaal r12, r9, r10, r1
+    movw r1, #0x66f5
+    movt r1, #64
+    umaal r5, r3, r2, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r12, r6, r1
+    umaal r12, r9, r10, r1
+    str.w lr, [r0, #228]
+    str.w r8, [r0, #232]
     str.w r5, [r0, #236]
-    str.w lr, [r0, #240]
-    str.w r7, [r0, #244]
-    str.w r10, [r0, #252]
-    str.w r8, [r0, #248]
-    addw r0, r0, #64
+    str.w r3, [r0, #240]
+    str.w r11, [r0, #244]
+    str.w r9, [r0, #252]
+    str.w r12, [r0, #248]
+    adds.n r0, r0, #64
     fetch r1, 0
-    cmp.w r0, r1
+    cmp.n r0, r1
     bne.w 1b
     .if .Lfpu
     addw sp, sp, #12
@@ -6166,1907 +6166,1907 @@ sike_fp2_mul_by:
     .cfi_def_cfa_offset 280
     .endif
     .set .Lspare, 224
-    ldr.n r3, [r1, #0]
-    ldr.n r4, [r1, #64]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #68]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r1, #72]
-    ldr.w lr, [r1, #12]
-    ldr.w r8, [r1, #76]
-    ldr.w r9, [r2, #192]
-    ldr.w r10, [r2, #196]
-    str.w r0, [sp, #0]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #64]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #68]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #72]
+    ldr.w r11, [r1, #12]
+    ldr.n r7, [r1, #76]
+    ldr.w r12, [r2, #192]
+    ldr.w r8, [r2, #196]
+    str.n r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r11, r3, r4
-    adcs.w r0, r5, r6
-    ldr.w r3, [r2, #200]
-    str.w r1, [sp, #4]
-    adcs.w r12, r7, r12
-    adcs.w lr, lr, r8
-    umull r1, r4, r11, r9
-    str.w r1, [sp, #8]
-    umull r1, r5, r0, r9
-    umull r8, r6, r12, r9
-    umull r9, r7, lr, r9
-    umaal r1, r4, r11, r10
-    umaal r4, r8, r0, r10
-    umaal r8, r9, r12, r10
-    umaal r9, r7, lr, r10
-    ldr.w r10, [r2, #204]
+    adds.w lr, lr, r10
+    adcs.n r3, r4
+    ldr.w r0, [r2, #200]
+    str.n r1, [sp, #4]
+    adcs.n r5, r6
+    adcs.w r11, r11, r7
+    umull r1, r4, lr, r12
+    str.n r1, [sp, #8]
+    umull r1, r6, r3, r12
+    umull r10, r9, r5, r12
+    umull r12, r7, r11, r12
+    umaal r1, r4, lr, r8
+    umaal r4, r10, r3, r8
+    umaal r10, r12, r5, r8
+    umaal r12, r7, r11, r8
+    ldr.w r8, [r2, #204]
     str.w r1, [sp, #12]
-    umaal r4, r5, r11, r3
-    umaal r5, r8, r0, r3
-    umaal r8, r9, r12, r3
-    umaal r9, r7, lr, r3
-    ldr.w r1, [r2, #208]
-    ldr.w r3, [r2, #212]
+    umaal r4, r6, lr, r0
+    umaal r6, r10, r3, r0
+    umaal r10, r12, r5, r0
+    umaal r12, r7, r11, r0
+    ldr.w r0, [r2, #208]
+    ldr.w r1, [r2, #212]
     str.w r4, [sp, #16]
-    umaal r5, r6, r11, r10
-    umaal r6, r8, r0, r10
-    umaal r8, r9, r12, r10
-    umaal r9, r7, lr, r10
+    umaal r6, r9, lr, r8
+    umaal r9, r10, r3, r8
+    umaal r10, r12, r5, r8
+    umaal r12, r7, r11, r8
     ldr.w r4, [r2, #216]
-    ldr.w r10, [r2, #220]
-    str.w r5, [sp, #20]
-    mov.w r5, #0
-    umaal r6, r5, r11, r1
-    str.w r6, [sp, #24]
-    umaal r5, r8, r0, r1
-    umaal r8, r9, r12, r1
-    umaal r9, r7, lr, r1
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r8, r0, r3
-    umaal r8, r9, r12, r3
-    umaal r9, r7, lr, r3
-    ldr.w r3, [r2, #224]
-    ldr.w r6, [r2, #228]
-    str.w r5, [sp, #28]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    str.w r1, [sp, #32]
-    umaal r5, r8, r0, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r7, lr, r4
-    mov.w r1, #0
-    umaal r5, r1, r11, r10
-    umaal r1, r8, r0, r10
-    umaal r8, r9, r12, r10
-    umaal r9, r7, lr, r10
+    ldr.w r8, [r2, #220]
+    str.n r6, [sp, #20]
+    movs.n r6, #0
+    umaal r9, r6, lr, r0
+    str.w r9, [sp, #24]
+    umaal r6, r10, r3, r0
+    umaal r10, r12, r5, r0
+    umaal r12, r7, r11, r0
+    movs.n r0, #0
+    umaal r6, r0, lr, r1
+    umaal r0, r10, r3, r1
+    umaal r10, r12, r5, r1
+    umaal r12, r7, r11, r1
+    ldr.w r1, [r2, #224]
+    ldr.w r9, [r2, #228]
+    str.n r6, [sp, #28]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    str.n r0, [sp, #32]
+    umaal r6, r10, r3, r4
+    umaal r10, r12, r5, r4
+    umaal r12, r7, r11, r4
+    movs.n r0, #0
+    umaal r6, r0, lr, r8
+    umaal r0, r10, r3, r8
+    umaal r10, r12, r5, r8
+    umaal r12, r7, r11, r8
     ldr.w r4, [r2, #232]
-    ldr.w r10, [r2, #236]
-    str.w r5, [sp, #36]
-    mov.w r5, #0
-    umaal r1, r5, r11, r3
-    umaal r5, r8, r0, r3
-    umaal r8, r9, r12, r3
-    umaal r9, r7, lr, r3
-    mov.w r3, #0
-    umaal r5, r3, r11, r6
-    umaal r3, r8, r0, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r7, lr, r6
-    ldr.w r6, [r2, #240]
-    str.w r5, [sp, #40]
-    mov.w r5, #0
-    umaal r3, r5, r11, r4
-    umaal r5, r8, r0, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r7, lr, r4
+    ldr.w r8, [r2, #236]
+    str.n r6, [sp, #36]
+    movs.n r6, #0
+    umaal r0, r6, lr, r1
+    umaal r6, r10, r3, r1
+    umaal r10, r12, r5, r1
+    umaal r12, r7, r11, r1
+    movs.n r1, #0
+    umaal r6, r1, lr, r9
+    umaal r1, r10, r3, r9
+    umaal r10, r12, r5, r9
+    umaal r12, r7, r11, r9
+    ldr.w r9, [r2, #240]
+    str.n r6, [sp, #40]
+    movs.n r6, #0
+    umaal r1, r6, lr, r4
+    umaal r6, r10, r3, r4
+    umaal r10, r12, r5, r4
+    umaal r12, r7, r11, r4
     ldr.w r4, [r2, #244]
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    umaal r5, r3, r11, r10
-    umaal r3, r8, r0, r10
-    umaal r8, r9, r12, r10
-    umaal r9, r7, lr, r10
-    ldr.w r10, [r2, #248]
-    str.w r5, [sp, #48]
-    mov.w r5, #0
-    umaal r3, r5, r11, r6
-    umaal r5, r8, r0, r6
-    umaal r8, r9, r12, r6
-    umaal r9, r7, lr, r6
-    ldr.w r6, [r2, #252]
-    str.w r3, [sp, #52]
-    mov.w r3, #0
-    umaal r5, r3, r11, r4
-    umaal r3, r8, r0, r4
-    umaal r8, r9, r12, r4
-    umaal r9, r7, lr, r4
+    str.n r1, [sp, #44]
+    movs.n r1, #0
+    umaal r6, r1, lr, r8
+    umaal r1, r10, r3, r8
+    umaal r10, r12, r5, r8
+    umaal r12, r7, r11, r8
+    ldr.w r8, [r2, #248]
+    str.n r6, [sp, #48]
+    movs.n r6, #0
+    umaal r1, r6, lr, r9
+    umaal r6, r10, r3, r9
+    umaal r10, r12, r5, r9
+    umaal r12, r7, r11, r9
+    ldr.w r9, [r2, #252]
+    str.n r1, [sp, #52]
+    movs.n r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r10, r3, r4
+    umaal r10, r12, r5, r4
+    umaal r12, r7, r11, r4
     ldr.n r4, [sp, #4]
-    str.n r5, [sp, #56]
-    mov.w r5, #0
-    umaal r3, r5, r11, r10
-    umaal r5, r8, r0, r10
-    umaal r8, r9, r12, r10
-    umaal r9, r7, lr, r10
-    ldr.w r10, [r4, #16]
-    str.w r3, [sp, #60]
-    mov.w r3, #0
-    umaal r5, r3, r11, r6
-    umaal r3, r8, r0, r6
-    umaal r8, r9, r12, r6
-    str.n r5, [sp, #64]
-    str.n r3, [sp, #68]
-    umaal r9, r7, lr, r6
-    ldr.n r0, [r4, #80]
+    str.n r6, [sp, #56]
+    movs.n r6, #0
+    umaal r1, r6, lr, r8
+    umaal r6, r10, r3, r8
+    umaal r10, r12, r5, r8
+    umaal r12, r7, r11, r8
+    ldr.w r8, [r4, #16]
+    str.n r1, [sp, #60]
+    movs.n r1, #0
+    umaal r6, r1, lr, r9
+    umaal r1, r10, r3, r9
+    umaal r10, r12, r5, r9
+    str.n r6, [sp, #64]
+    str.n r1, [sp, #68]
+    umaal r12, r7, r11, r9
+    ldr.n r1, [r4, #80]
     ldr.n r3, [r4, #20]
-    str.w r8, [sp, #72]
-    str.w r7, [sp, #76]
-    adcs.w r12, r10, r0
-    ldr.n r0, [r4, #84]
+    str.w r10, [sp, #72]
+    str.n r7, [sp, #76]
+    adcs.w r8, r8, r1
+    ldr.n r1, [r4, #84]
     ldr.n r5, [r4, #24]
     ldr.n r6, [r4, #88]
     ldr.n r7, [r4, #28]
-    ldr.w r4, [r4, #92]
-    ldr.w lr, [r2, #192]
-    ldr.w r8, [r2, #196]
-    str.w r9, [sp, #80]
-    adcs.w r9, r3, r0
-    adcs.w r10, r5, r6
-    adcs.w r11, r7, r4
-    umull r0, r3, r12, lr
-    str.w r0, [sp, #84]
-    umull r0, r4, r9, lr
-    umull r5, r6, r10, lr
-    umull lr, r7, r11, lr
-    umaal r0, r3, r12, r8
-    umaal r3, r5, r9, r8
-    umaal r5, lr, r10, r8
-    umaal lr, r7, r11, r8
-    ldr.w r8, [r2, #200]
-    str.w r0, [sp, #88]
-    umaal r3, r4, r12, r8
-    umaal r4, r5, r9, r8
-    umaal r5, lr, r10, r8
-    umaal lr, r7, r11, r8
-    ldr.w r0, [r2, #204]
-    ldr.w r8, [r2, #208]
-    umaal r4, r6, r12, r0
-    umaal r6, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    umaal r6, r1, r12, r8
-    umaal r1, r5, r9, r8
-    umaal r5, lr, r10, r8
-    umaal lr, r7, r11, r8
-    ldr.w r0, [r2, #212]
-    ldr.w r8, [sp, #40]
-    str.w r6, [sp, #92]
-    umaal r1, r8, r12, r0
-    umaal r8, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #216]
+    ldr.w lr, [r4, #92]
+    ldr.w r10, [r2, #192]
+    ldr.w r4, [r2, #196]
+    str.w r12, [sp, #80]
+    adcs.w r11, r3, r1
+    adcs.n r5, r6
+    adcs.w lr, r7, lr
+    umull r1, r12, r8, r10
+    str.n r1, [sp, #84]
+    umull r9, r1, r11, r10
+    umull r3, r6, r5, r10
+    umull r10, r7, lr, r10
+    umaal r9, r12, r8, r4
+    umaal r12, r3, r11, r4
+    umaal r3, r10, r5, r4
+    umaal r10, r7, lr, r4
+    ldr.w r4, [r2, #200]
+    str.w r9, [sp, #88]
+    umaal r12, r1, r8, r4
+    umaal r1, r3, r11, r4
+    umaal r3, r10, r5, r4
+    umaal r10, r7, lr, r4
+    ldr.w r9, [r2, #204]
+    ldr.w r4, [r2, #208]
+    umaal r1, r6, r8, r9
+    umaal r6, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    umaal r6, r0, r8, r4
+    umaal r0, r3, r11, r4
+    umaal r3, r10, r5, r4
+    umaal r10, r7, lr, r4
+    ldr.w r9, [r2, #212]
+    ldr.n r4, [sp, #40]
+    str.n r6, [sp, #92]
+    umaal r0, r4, r8, r9
+    umaal r4, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #216]
     ldr.n r6, [sp, #44]
-    str.n r1, [sp, #40]
-    umaal r8, r6, r12, r0
-    umaal r6, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #220]
-    ldr.w r1, [sp, #48]
-    str.w r8, [sp, #44]
-    umaal r6, r1, r12, r0
-    umaal r1, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #224]
-    ldr.w r8, [sp, #52]
-    str.w r6, [sp, #48]
-    umaal r1, r8, r12, r0
-    umaal r8, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #228]
+    str.n r0, [sp, #40]
+    umaal r4, r6, r8, r9
+    umaal r6, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #220]
+    ldr.n r0, [sp, #48]
+    str.n r4, [sp, #44]
+    umaal r6, r0, r8, r9
+    umaal r0, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #224]
+    ldr.n r4, [sp, #52]
+    str.n r6, [sp, #48]
+    umaal r0, r4, r8, r9
+    umaal r4, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #228]
     ldr.n r6, [sp, #56]
-    str.n r1, [sp, #52]
-    umaal r8, r6, r12, r0
-    umaal r6, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #232]
-    ldr.w r1, [sp, #60]
-    str.w r8, [sp, #56]
-    umaal r6, r1, r12, r0
-    umaal r1, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #236]
-    ldr.w r8, [sp, #64]
-    str.w r6, [sp, #60]
-    umaal r1, r8, r12, r0
-    umaal r8, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #240]
+    str.n r0, [sp, #52]
+    umaal r4, r6, r8, r9
+    umaal r6, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #232]
+    ldr.n r0, [sp, #60]
+    str.n r4, [sp, #56]
+    umaal r6, r0, r8, r9
+    umaal r0, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #236]
+    ldr.n r4, [sp, #64]
+    str.n r6, [sp, #60]
+    umaal r0, r4, r8, r9
+    umaal r4, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #240]
     ldr.n r6, [sp, #68]
-    str.n r1, [sp, #64]
-    umaal r8, r6, r12, r0
-    umaal r6, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #244]
-    ldr.w r1, [sp, #72]
-    str.w r8, [sp, #68]
-    umaal r6, r1, r12, r0
-    umaal r1, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #248]
-    ldr.w r8, [sp, #80]
-    str.w r6, [sp, #72]
-    umaal r1, r8, r12, r0
-    umaal r8, r5, r9, r0
-    umaal r5, lr, r10, r0
-    umaal lr, r7, r11, r0
-    ldr.w r0, [r2, #252]
+    str.n r0, [sp, #64]
+    umaal r4, r6, r8, r9
+    umaal r6, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #244]
+    ldr.n r0, [sp, #72]
+    str.n r4, [sp, #68]
+    umaal r6, r0, r8, r9
+    umaal r0, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #248]
+    ldr.n r4, [sp, #80]
+    str.n r6, [sp, #72]
+    umaal r0, r4, r8, r9
+    umaal r4, r3, r11, r9
+    umaal r3, r10, r5, r9
+    umaal r10, r7, lr, r9
+    ldr.w r9, [r2, #252]
     ldr.n r6, [sp, #76]
-    str.n r1, [sp, #80]
-    umaal r8, r6, r12, r0
-    ldr.w r1, [sp, #4]
-    str.w r8, [sp, #76]
-    umaal r6, r5, r9, r0
-    umaal r5, lr, r10, r0
-    str.w r5, [sp, #96]
+    str.n r0, [sp, #80]
+    umaal r4, r6, r8, r9
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #76]
+    umaal r6, r3, r11, r9
+    umaal r3, r10, r5, r9
+    str.n r3, [sp, #96]
     keep 0, r6
-    umaal lr, r7, r11, r0
-    ldr.n r0, [r1, #32]
-    ldr.n r5, [r1, #96]
-    ldr.n r6, [r1, #36]
+    umaal r10, r7, lr, r9
+    ldr.n r3, [r0, #32]
+    ldr.n r4, [r0, #96]
+    ldr.n r5, [r0, #36]
     str.n r7, [sp, #100]
-    adcs.w r12, r0, r5
-    ldr.n r0, [r1, #100]
-    ldr.n r5, [r1, #40]
-    ldr.w r7, [r1, #104]
-    ldr.w r8, [r1, #44]
-    ldr.w r1, [r1, #108]
-    ldr.w r9, [r2, #0]
-    ldr.w r10, [sp, #12]
-    ldr.w r11, [sp, #16]
-    str.w lr, [sp, #104]
-    adcs.w lr, r6, r0
-    adcs.w r0, r5, r7
-    adcs.w r8, r8, r1
-    mov.w r1, #0
-    umaal r10, r1, r12, r9
-    ldr.n r5, [sp, #20]
+    adcs.w lr, r3, r4
+    ldr.n r3, [r0, #100]
+    ldr.n r4, [r0, #40]
+    ldr.n r6, [r0, #104]
+    ldr.n r7, [r0, #44]
+    ldr.w r11, [r0, #108]
+    ldr.w r8, [r2, #0]
+    ldr.n r0, [sp, #12]
+    ldr.w r9, [sp, #16]
+    str.w r10, [sp, #104]
+    adcs.n r5, r3
+    adcs.n r4, r6
+    adcs.w r11, r7, r11
+    movs.n r3, #0
+    umaal r0, r3, lr, r8
+    ldr.w r10, [sp, #20]
     ldr.n r6, [sp, #84]
-    ldr.w r7, [r2, #4]
-    str.w r10, [sp, #12]
-    umaal r1, r11, lr, r9
-    umaal r11, r5, r0, r9
-    umaal r5, r6, r8, r9
-    mov.w r9, #0
-    umaal r1, r9, r12, r7
-    umaal r9, r11, lr, r7
-    umaal r11, r5, r0, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r10, [r2, #12]
-    str.w r1, [sp, #16]
-    mov.w r1, #0
-    umaal r9, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r0, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #24]
-    str.w r9, [sp, #20]
-    umaal r1, r7, r12, r10
-    umaal r7, r11, lr, r10
-    umaal r11, r5, r0, r10
-    umaal r5, r6, r8, r10
-    ldr.w r9, [r2, #16]
-    ldr.w r10, [sp, #88]
-    str.w r1, [sp, #24]
-    umaal r7, r10, r12, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r5, r0, r9
-    umaal r5, r6, r8, r9
-    ldr.w r1, [r2, #20]
-    ldr.w r9, [r2, #24]
-    umaal r10, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    umaal r3, r4, r12, r9
-    umaal r4, r11, lr, r9
-    umaal r11, r5, r0, r9
-    umaal r5, r6, r8, r9
-    ldr.w r1, [r2, #28]
-    ldr.w r9, [sp, #92]
-    str.w r3, [sp, #84]
-    umaal r4, r9, r12, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    ldr.n r1, [r2, #32]
-    ldr.n r3, [sp, #40]
-    str.w r4, [sp, #88]
-    umaal r9, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    ldr.n r1, [r2, #36]
-    ldr.n r4, [sp, #44]
-    str.w r9, [sp, #40]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    ldr.w r1, [r2, #40]
-    ldr.w r9, [sp, #48]
-    str.w r3, [sp, #44]
-    umaal r4, r9, r12, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    ldr.n r1, [r2, #44]
-    ldr.n r3, [sp, #52]
-    str.w r4, [sp, #48]
-    umaal r9, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    ldr.n r1, [r2, #48]
-    ldr.n r4, [sp, #56]
-    str.w r9, [sp, #52]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    ldr.w r1, [r2, #52]
-    ldr.w r9, [sp, #60]
-    str.w r3, [sp, #56]
-    umaal r4, r9, r12, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    ldr.n r1, [r2, #56]
-    ldr.n r3, [sp, #64]
-    str.w r4, [sp, #60]
-    umaal r9, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    ldr.n r1, [r2, #60]
-    ldr.n r4, [sp, #68]
-    str.w r9, [sp, #64]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r0, r1
-    umaal r5, r6, r8, r1
-    mov.w r0, #0
-    mov.w r1, #1
-    ldr.w r12, [sp, #72]
-    ldr.w lr, [sp, #80]
-    ldr.w r8, [sp, #76]
-    ldr.w r9, [sp, #4]
-    umaal r4, r0, r12, r1
-    umaal r0, r11, lr, r1
-    ldr.w r12, [r9, #48]
-    ldr.w lr, [r9, #112]
-    str.w r0, [sp, #68]
-    umaal r11, r5, r8, r1
-    fetch r0, 0
-    ldr.w r8, [r9, #52]
-    str.w r11, [sp, #72]
-    umaal r5, r6, r0, r1
-    adcs.w r12, r12, lr
-    ldr.w r0, [r9, #116]
-    ldr.w r1, [r9, #56]
-    ldr.w lr, [r9, #120]
-    str.w r6, [sp, #76]
-    adcs.w r8, r8, r0
-    adcs.w lr, r1, lr
-    ldr.w r0, [r9, #60]
-    ldr.w r1, [r9, #124]
-    ldr.w r6, [r2, #0]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #84]
-    str.n r5, [sp, #80]
-    adcs.n r0, r1
-    umaal r7, r9, r12, r6
-    ldr.n r1, [sp, #88]
-    ldr.n r5, [r2, #4]
-    str.w r7, [sp, #28]
-    umaal r9, r10, r8, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r1, r0, r6
-    ldr.n r6, [sp, #32]
-    ldr.n r7, [r2, #8]
-    umaal r9, r6, r12, r5
-    umaal r6, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.w r5, [sp, #36]
-    str.w r9, [sp, #32]
-    umaal r6, r5, r12, r7
-    umaal r5, r10, r8, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r1, r0, r7
-    ldr.w r7, [r2, #12]
-    ldr.w r9, [r2, #16]
-    str.w r6, [sp, #36]
-    mov.w r6, #0
-    umaal r5, r6, r12, r7
-    umaal r6, r10, r8, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r1, r0, r7
-    ldr.n r7, [sp, #40]
-    str.n r5, [sp, #84]
-    umaal r6, r7, r12, r9
-    umaal r7, r10, r8, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r1, r0, r9
-    ldr.w r5, [r2, #20]
-    ldr.w r9, [sp, #44]
-    str.w r6, [sp, #40]
-    umaal r7, r9, r12, r5
-    umaal r9, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.n r5, [r2, #24]
-    ldr.n r6, [sp, #48]
-    str.w r7, [sp, #44]
-    umaal r9, r6, r12, r5
-    umaal r6, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.n r5, [r2, #28]
-    ldr.n r7, [sp, #52]
-    str.w r9, [sp, #48]
-    umaal r6, r7, r12, r5
-    umaal r7, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.w r5, [r2, #32]
-    ldr.w r9, [sp, #56]
-    str.w r6, [sp, #52]
-    umaal r7, r9, r12, r5
-    umaal r9, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.n r5, [r2, #36]
-    ldr.n r6, [sp, #60]
-    str.w r7, [sp, #56]
-    umaal r9, r6, r12, r5
-    umaal r6, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.n r5, [r2, #40]
-    ldr.n r7, [sp, #64]
-    str.w r9, [sp, #60]
-    umaal r6, r7, r12, r5
-    umaal r7, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.w r5, [r2, #44]
-    ldr.w r9, [r2, #48]
-    str.w r6, [sp, #64]
-    umaal r7, r3, r12, r5
-    umaal r3, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.n r5, [r2, #52]
-    ldr.n r6, [sp, #68]
-    str.w r7, [sp, #88]
-    umaal r3, r4, r12, r9
-    umaal r4, r10, r8, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r1, r0, r9
-    ldr.w r7, [r2, #56]
-    ldr.w r9, [sp, #72]
-    str.w r3, [sp, #92]
-    umaal r4, r6, r12, r5
-    umaal r6, r10, r8, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r1, r0, r5
-    ldr.n r3, [r2, #60]
-    ldr.n r5, [sp, #80]
-    str.w r4, [sp, #68]
-    umaal r6, r9, r12, r7
-    umaal r9, r10, r8, r7
-    umaal r10, r11, lr, r7
-    umaal r11, r1, r0, r7
-    umaal r9, r5, r12, r3
-    ldr.n r4, [sp, #76]
-    ldr.n r7, [sp, #96]
-    ldr.w r12, [sp, #104]
-    str.w r6, [sp, #72]
-    umaal r5, r10, r8, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r1, r0, r3
-    ldr.n r0, [sp, #100]
-    ldr.n r3, [sp, #4]
-    str.w r9, [sp, #80]
-    mov.w r6, #1
-    umaal r5, r4, r7, r6
-    ldr.w lr, [r3, #64]
-    ldr.w r8, [r3, #68]
-    str.w r5, [sp, #76]
-    umaal r4, r10, r12, r6
-    umaal r10, r11, r0, r6
-    str.w r4, [sp, #96]
-    adds.w r0, r11, r1
-    ldr.w r12, [r3, #72]
-    ldr.w r9, [r3, #76]
-    ldr.w r1, [r2, #256]
-    ldr.w r3, [sp, #8]
-    ldr.w r4, [r2, #260]
-    ldr.w r5, [r2, #264]
-    str.w r10, [sp, #100]
-    str.w r0, [sp, #104]
-    mov.w r0, #0
-    @ k + (-b0 - b1) a1
-    umaal r3, r0, lr, r1
-    str.w r3, [sp, #108]
-    umull r3, r6, r8, r1
-    umull r10, r7, r12, r1
-    umull r11, r1, r9, r1
-    umaal r3, r0, lr, r4
-    umaal r0, r10, r8, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r1, r9, r4
-    umaal r0, r6, lr, r5
-    umaal r6, r10, r8, r5
-    umaal r10, r11, r12, r5
-    umaal r11, r1, r9, r5
-    ldr.w r4, [r2, #268]
-    ldr.w r5, [r2, #272]
-    str.w r3, [sp, #112]
-    umaal r6, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r1, r9, r4
-    ldr.w r3, [sp, #24]
-    ldr.w r4, [r2, #276]
-    str.w r0, [sp, #116]
-    umaal r7, r3, lr, r5
-    umaal r3, r10, r8, r5
-    umaal r10, r11, r12, r5
-    umaal r11, r1, r9, r5
-    ldr.w r0, [sp, #28]
-    ldr.w r5, [r2, #280]
-    str.w r6, [sp, #120]
-    umaal r3, r0, lr, r4
-    umaal r0, r10, r8, r4
-    umaal r10, r11, r12, r4
-    umaal r11, r1, r9, r4
-    ldr.w r4, [sp, #32]
-    ldr.w r6, [r2, #284]
-    str.w r7, [sp, #124]
-    umaal r0, r4, lr, r5
-    umaal r4, r10, r8, r5
-    umaal r10, r11, r12, r5
-    umaal r11, r1, r9, r5
-    ldr.w r5, [sp, #36]
-    ldr.w r7, [r2, #288]
-    str.w r3, [sp, #128]
-    umaal r4, r5, lr, r6
-    umaal r5, r10, r8, r6
-    umaal r10, r11, r12, r6
-    umaal r11, r1, r9, r6
-    ldr.w r3, [sp, #84]
-    ldr.w r6, [r2, #292]
-    str.w r0, [sp, #132]
-    umaal r5, r3, lr, r7
-    umaal r3, r10, r8, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r1, r9, r7
-    ldr.w r0, [sp, #40]
-    ldr.w r7, [r2, #296]
-    str.w r4, [sp, #136]
-    umaal r3, r0, lr, r6
-    umaal r0, r10, r8, r6
-    umaal r10, r11, r12, r6
-    umaal r11, r1, r9, r6
-    ldr.w r4, [sp, #44]
-    ldr.w r6, [r2, #300]
-    str.w r3, [sp, #140]
-    umaal r0, r4, lr, r7
-    umaal r4, r10, r8, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r1, r9, r7
-    ldr.w r3, [sp, #48]
-    ldr.w r7, [r2, #304]
-    str.w r0, [sp, #144]
-    umaal r4, r3, lr, r6
-    umaal r3, r10, r8, r6
-    umaal r10, r11, r12, r6
-    umaal r11, r1, r9, r6
-    ldr.w r0, [sp, #52]
-    ldr.w r6, [r2, #308]
-    str.w r4, [sp, #148]
+    ldr.n r7, [r2, #4]
+    str.n r0, [sp, #12]
+    umaal r3, r9, r5, r8
+    umaal r9, r10, r4, r8
+    umaal r10, r6, r11, r8
+    movs.n r0, #0
     umaal r3, r0, lr, r7
-    umaal r0, r10, r8, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r1, r9, r7
-    ldr.w r4, [sp, #56]
-    ldr.w r7, [r2, #312]
-    str.w r3, [sp, #152]
-    umaal r0, r4, lr, r6
-    umaal r4, r10, r8, r6
-    umaal r10, r11, r12, r6
-    umaal r11, r1, r9, r6
-    ldr.w r3, [sp, #60]
-    ldr.w r6, [r2, #316]
-    str.w r0, [sp, #156]
-    umaal r4, r3, lr, r7
-    umaal r3, r10, r8, r7
-    umaal r10, r11, r12, r7
-    umaal r11, r1, r9, r7
-    ldr.n r0, [sp, #64]
-    ldr.n r7, [sp, #88]
-    str.w r4, [sp, #160]
-    umaal r3, r0, lr, r6
-    umaal r0, r10, r8, r6
-    umaal r10, r11, r12, r6
-    ldr.w r4, [sp, #92]
-    ldr.w r12, [sp, #68]
-    ldr.w lr, [sp, #72]
-    ldr.w r8, [sp, #4]
-    str.w r3, [sp, #164]
-    umaal r11, r1, r9, r6
-    adds.w r0, r0, r7
-    ldr.w r9, [r8, #80]
-    ldr.w r3, [r8, #84]
-    str.w r0, [sp, #168]
-    adcs.w r0, r10, r4
-    adcs.w r4, r11, r12
-    ldr.w r12, [r8, #88]
-    ldr.w r8, [r8, #92]
-    ldr.w r6, [r2, #256]
-    ldr.w r7, [r2, #260]
-    str.w r0, [sp, #172]
-    adcs.w r0, r1, lr
-    str.n r4, [sp, #176]
-    str.n r0, [sp, #180]
-    umull r0, lr, r9, r6
-    str.w r0, [sp, #184]
-    umull r0, r10, r3, r6
-    umull r11, r1, r12, r6
-    umull r4, r6, r8, r6
-    umaal r0, lr, r9, r7
-    umaal lr, r11, r3, r7
-    umaal r11, r4, r12, r7
-    umaal r4, r6, r8, r7
-    ldr.w r7, [r2, #264]
-    str.w r0, [sp, #188]
-    umaal lr, r10, r9, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r4, r12, r7
-    umaal r4, r6, r8, r7
-    ldr.w r0, [r2, #268]
-    ldr.w r7, [r2, #272]
-    umaal r10, r1, r9, r0
-    umaal r1, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    umaal r1, r5, r9, r7
-    umaal r5, r11, r3, r7
-    umaal r11, r4, r12, r7
-    umaal r4, r6, r8, r7
-    ldr.w r0, [r2, #276]
-    ldr.n r7, [sp, #140]
-    str.n r1, [sp, #192]
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #280]
-    ldr.n r1, [sp, #144]
-    str.n r5, [sp, #140]
-    umaal r7, r1, r9, r0
-    umaal r1, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #284]
-    ldr.n r5, [sp, #148]
-    str.n r7, [sp, #144]
-    umaal r1, r5, r9, r0
-    umaal r5, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #288]
-    ldr.n r7, [sp, #152]
-    str.n r1, [sp, #148]
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #292]
-    ldr.n r1, [sp, #156]
-    str.n r5, [sp, #152]
-    umaal r7, r1, r9, r0
-    umaal r1, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #296]
-    ldr.n r5, [sp, #160]
-    str.n r7, [sp, #156]
-    umaal r1, r5, r9, r0
-    umaal r5, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #300]
-    ldr.n r7, [sp, #164]
-    str.n r1, [sp, #160]
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #304]
-    ldr.n r1, [sp, #168]
-    str.n r5, [sp, #164]
-    umaal r7, r1, r9, r0
-    umaal r1, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #308]
-    ldr.n r5, [sp, #172]
-    str.n r7, [sp, #168]
-    umaal r1, r5, r9, r0
-    umaal r5, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #312]
-    ldr.n r7, [sp, #176]
-    str.n r1, [sp, #172]
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #316]
-    ldr.n r1, [sp, #180]
-    str.n r5, [sp, #176]
-    umaal r7, r1, r9, r0
-    umaal r1, r11, r3, r0
-    umaal r11, r4, r12, r0
-    umaal r4, r6, r8, r0
-    ldr.n r0, [sp, #80]
-    ldr.n r3, [sp, #76]
-    ldr.w r5, [sp, #96]
-    ldr.w r12, [sp, #100]
-    ldr.w r8, [sp, #4]
-    str.w r7, [sp, #180]
-    adcs.w r0, r1, r0
-    ldr.w r9, [r8, #96]
-    ldr.w r1, [r8, #100]
-    str.w r0, [sp, #196]
-    adcs.w r0, r11, r3
-    str.w r0, [sp, #200]
-    adcs.w r0, r4, r5
-    ldr.w r11, [r8, #104]
-    ldr.w r8, [r8, #108]
-    ldr.n r3, [r2, #64]
-    ldr.n r4, [sp, #112]
-    ldr.n r5, [sp, #12]
-    ldr.n r7, [sp, #116]
-    str.w r0, [sp, #204]
-    adcs.w r0, r6, r12
-    ldr.w r12, [sp, #120]
-    ldr.n r6, [sp, #184]
-    str.n r0, [sp, #208]
-    umaal r4, r5, r9, r3
-    umaal r5, r7, r1, r3
-    umaal r7, r12, r11, r3
-    umaal r12, r6, r8, r3
-    ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #16]
-    str.w r4, [sp, #112]
-    umaal r5, r3, r9, r0
-    umaal r3, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #20]
-    str.w r5, [sp, #116]
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r5, [sp, #124]
-    str.w r3, [sp, #120]
-    umaal r4, r5, r9, r0
-    umaal r5, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r3, [sp, #188]
-    keep 4, r4
-    umaal r5, r3, r9, r0
-    umaal r3, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r4, [r2, #88]
-    umaal r3, lr, r9, r0
-    umaal lr, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    umaal lr, r10, r9, r4
-    umaal r10, r7, r1, r4
-    umaal r7, r12, r11, r4
-    umaal r12, r6, r8, r4
-    ldr.n r0, [r2, #92]
-    ldr.n r4, [sp, #192]
-    str.w lr, [sp, #124]
-    umaal r10, r4, r9, r0
-    umaal r4, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.w r0, [r2, #96]
-    ldr.w lr, [sp, #140]
-    str.w r10, [sp, #184]
-    umaal r4, lr, r9, r0
-    umaal lr, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.w r0, [r2, #100]
-    ldr.w r10, [sp, #144]
-    str.w r4, [sp, #140]
-    umaal lr, r10, r9, r0
-    umaal r10, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.n r0, [r2, #104]
-    ldr.n r4, [sp, #148]
-    str.w lr, [sp, #144]
-    umaal r10, r4, r9, r0
-    umaal r4, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.w r0, [r2, #108]
-    ldr.w lr, [sp, #152]
-    str.w r10, [sp, #148]
-    umaal r4, lr, r9, r0
-    umaal lr, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.w r0, [r2, #112]
-    ldr.w r10, [sp, #156]
-    str.w r4, [sp, #152]
-    umaal lr, r10, r9, r0
-    umaal r10, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.n r0, [r2, #116]
-    ldr.n r4, [sp, #160]
-    str.w lr, [sp, #156]
-    umaal r10, r4, r9, r0
-    umaal r4, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.w r0, [r2, #120]
-    ldr.w lr, [sp, #164]
-    str.w r10, [sp, #160]
-    umaal r4, lr, r9, r0
-    umaal lr, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    ldr.w r0, [r2, #124]
-    ldr.w r10, [sp, #168]
-    str.w r4, [sp, #164]
-    umaal lr, r10, r9, r0
-    umaal r10, r7, r1, r0
-    umaal r7, r12, r11, r0
-    umaal r12, r6, r8, r0
-    sbc.w r0, r10, r10
-    ldr.n r1, [sp, #172]
-    ldr.n r4, [sp, #176]
-    ldr.w r8, [sp, #180]
-    ldr.w r9, [sp, #196]
-    ldr.w r11, [sp, #4]
-    str.w r0, [sp, #168]
-    adds.w r0, r10, r1
-    ldr.w r10, [r11, #112]
-    ldr.w r1, [r11, #116]
-    str.w r0, [sp, #172]
-    adcs.w r0, r7, r4
-    str.w r0, [sp, #176]
-    adcs.w r0, r12, r8
-    ldr.w r12, [r11, #120]
-    ldr.w r8, [r11, #124]
-    ldr.n r4, [r2, #64]
-    ldr.n r7, [sp, #128]
-    ldr.w r11, [sp, #124]
-    str.w r0, [sp, #180]
-    adcs.w r0, r6, r9
-    ldr.w r6, [r2, #68]
-    ldr.w r9, [sp, #132]
-    str.w r0, [sp, #188]
-    umaal r5, r7, r10, r4
-    ldr.n r0, [r2, #72]
-    str.n r5, [sp, #128]
-    umaal r7, r3, r1, r4
-    umaal r3, r11, r12, r4
-    umull r4, r5, r8, r4
-    umaal r7, r9, r10, r6
-    umaal r9, r3, r1, r6
-    umaal r3, r4, r12, r6
-    umaal r4, r5, r8, r6
-    ldr.n r6, [sp, #136]
-    str.n r7, [sp, #124]
-    umaal r9, r6, r10, r0
-    umaal r6, r3, r1, r0
-    umaal r3, r4, r12, r0
-    umaal r4, r5, r8, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r7, [r2, #80]
-    str.w r9, [sp, #132]
-    umaal r6, r11, r10, r0
-    umaal r11, r3, r1, r0
-    umaal r3, r4, r12, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [sp, #140]
-    ldr.w r9, [r2, #84]
-    str.w r6, [sp, #136]
-    umaal r11, r0, r10, r7
-    umaal r0, r3, r1, r7
-    umaal r3, r4, r12, r7
-    umaal r4, r5, r8, r7
-    ldr.n r6, [sp, #144]
-    ldr.n r7, [r2, #88]
-    str.w r11, [sp, #140]
-    umaal r0, r6, r10, r9
-    umaal r6, r3, r1, r9
-    umaal r3, r4, r12, r9
-    umaal r4, r5, r8, r9
-    ldr.w r9, [sp, #148]
-    ldr.w r11, [r2, #92]
-    str.w r0, [sp, #144]
-    umaal r6, r9, r10, r7
-    umaal r9, r3, r1, r7
-    umaal r3, r4, r12, r7
-    umaal r4, r5, r8, r7
-    ldr.n r0, [sp, #152]
-    ldr.n r7, [r2, #96]
-    str.w r6, [sp, #148]
-    umaal r9, r0, r10, r11
-    umaal r0, r3, r1, r11
-    umaal r3, r4, r12, r11
-    umaal r4, r5, r8, r11
-    ldr.w r6, [sp, #156]
-    ldr.w r11, [r2, #100]
-    str.w r9, [sp, #152]
-    umaal r0, r6, r10, r7
-    umaal r6, r3, r1, r7
-    umaal r3, r4, r12, r7
-    umaal r4, r5, r8, r7
-    ldr.w r7, [sp, #160]
-    ldr.w r9, [r2, #104]
-    keep 3, r0
-    umaal r6, r7, r10, r11
-    umaal r7, r3, r1, r11
-    umaal r3, r4, r12, r11
-    umaal r4, r5, r8, r11
-    ldr.w r0, [sp, #164]
-    ldr.w r11, [r2, #108]
-    str.w r6, [sp, #156]
-    umaal r7, r0, r10, r9
-    umaal r0, r3, r1, r9
-    umaal r3, r4, r12, r9
-    umaal r4, r5, r8, r9
-    umaal r0, lr, r10, r11
-    ldr.w r6, [r2, #112]
-    ldr.w r9, [sp, #172]
-    str.w r0, [sp, #160]
-    keep 2, r7
-    umaal lr, r3, r1, r11
-    umaal r3, r4, r12, r11
-    umaal r4, r5, r8, r11
-    umaal lr, r9, r10, r6
-    umaal r9, r3, r1, r6
-    umaal r3, r4, r12, r6
-    umaal r4, r5, r8, r6
-    ldr.n r0, [r2, #116]
-    ldr.n r6, [sp, #176]
-    ldr.w r7, [r2, #120]
-    ldr.w r11, [sp, #180]
-    str.w lr, [sp, #164]
-    umaal r9, r6, r10, r0
-    umaal r6, r3, r1, r0
-    umaal r3, r4, r12, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #124]
-    ldr.w lr, [sp, #188]
-    str.w r9, [sp, #172]
-    umaal r6, r11, r10, r7
-    umaal r11, r3, r1, r7
-    umaal r3, r4, r12, r7
-    umaal r4, r5, r8, r7
-    ldr.w r7, [sp, #200]
-    ldr.w r9, [sp, #204]
-    str.w r6, [sp, #176]
-    umaal r11, lr, r10, r0
-    umaal lr, r3, r1, r0
-    umaal r3, r4, r12, r0
-    ldr.n r1, [sp, #208]
-    ldr.n r6, [sp, #104]
-    str.w r11, [sp, #180]
-    umaal r4, r5, r8, r0
-    adcs.w r0, lr, r7
-    adcs.w r3, r3, r9
-    adcs.w r1, r4, r1
-    ldr.n r4, [sp, #4]
-    str.n r0, [sp, #188]
-    adcs.w r0, r5, r6
-    ldr.w r12, [r4, #0]
-    ldr.w lr, [r4, #4]
-    ldr.w r8, [r4, #8]
-    ldr.w r9, [r4, #12]
-    ldr.w r4, [r2, #320]
-    ldr.w r5, [sp, #8]
-    ldr.w r6, [r2, #324]
-    ldr.w r7, [r2, #328]
-    str.n r3, [sp, #192]
-    str.n r1, [sp, #196]
-    str.w r0, [sp, #200]
-    mov.w r0, #0
-    @ k + (b1 - b0) a0
-    umaal r5, r0, r12, r4
-    str.w r5, [sp, #8]
-    umull r1, r3, lr, r4
-    umull r10, r5, r8, r4
-    umull r11, r4, r9, r4
-    umaal r1, r0, r12, r6
-    umaal r0, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r4, r9, r6
-    umaal r0, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r4, r9, r7
-    ldr.w r6, [r2, #332]
-    ldr.w r7, [r2, #336]
-    str.w r1, [sp, #204]
-    umaal r3, r5, r12, r6
-    umaal r5, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r4, r9, r6
-    ldr.w r1, [sp, #24]
-    ldr.w r6, [r2, #340]
-    str.w r0, [sp, #208]
-    umaal r5, r1, r12, r7
-    umaal r1, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r4, r9, r7
-    ldr.w r0, [sp, #28]
-    ldr.w r7, [r2, #344]
-    str.w r3, [sp, #212]
-    umaal r1, r0, r12, r6
-    umaal r0, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r4, r9, r6
-    ldr.w r3, [sp, #32]
-    ldr.w r6, [r2, #348]
-    str.w r5, [sp, #24]
-    umaal r0, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r4, r9, r7
-    ldr.w r5, [sp, #36]
-    ldr.w r7, [r2, #352]
-    str.w r1, [sp, #28]
-    umaal r3, r5, r12, r6
-    umaal r5, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r4, r9, r6
-    ldr.w r1, [sp, #84]
-    ldr.w r6, [r2, #356]
-    str.w r0, [sp, #32]
-    umaal r5, r1, r12, r7
-    umaal r1, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r4, r9, r7
-    ldr.w r0, [sp, #40]
-    ldr.w r7, [r2, #360]
-    str.w r3, [sp, #36]
-    umaal r1, r0, r12, r6
-    umaal r0, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r4, r9, r6
-    ldr.w r3, [sp, #44]
-    ldr.w r6, [r2, #364]
-    str.w r1, [sp, #40]
-    umaal r0, r3, r12, r7
-    umaal r3, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r4, r9, r7
-    ldr.w r1, [sp, #48]
-    ldr.w r7, [r2, #368]
-    str.w r0, [sp, #44]
-    umaal r3, r1, r12, r6
-    umaal r1, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r4, r9, r6
-    ldr.w r0, [sp, #52]
-    ldr.w r6, [r2, #372]
-    str.w r3, [sp, #48]
-    umaal r1, r0, r12, r7
-    umaal r0, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r4, r9, r7
-    ldr.w r3, [sp, #56]
-    ldr.w r7, [r2, #376]
-    str.w r1, [sp, #52]
-    umaal r0, r3, r12, r6
-    umaal r3, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r4, r9, r6
-    ldr.w r1, [sp, #60]
-    ldr.w r6, [r2, #380]
-    str.w r0, [sp, #56]
-    umaal r3, r1, r12, r7
-    umaal r1, r10, lr, r7
-    umaal r10, r11, r8, r7
-    umaal r11, r4, r9, r7
-    ldr.n r0, [sp, #64]
-    ldr.n r7, [sp, #88]
-    str.w r3, [sp, #60]
-    umaal r1, r0, r12, r6
-    umaal r0, r10, lr, r6
-    umaal r10, r11, r8, r6
-    ldr.w r3, [sp, #92]
-    ldr.w r12, [sp, #68]
-    ldr.w lr, [sp, #72]
-    ldr.w r8, [sp, #4]
-    str.w r1, [sp, #64]
-    umaal r11, r4, r9, r6
-    adds.w r0, r0, r7
-    adcs.w r1, r10, r3
-    ldr.w r9, [r8, #16]
-    ldr.w r10, [r8, #20]
-    ldr.w r3, [r8, #24]
-    ldr.w r8, [r8, #28]
-    ldr.w r6, [r2, #320]
-    ldr.w r7, [r2, #324]
-    str.w r0, [sp, #84]
-    adcs.w r0, r11, r12
-    adcs.w r4, r4, lr
+    umaal r0, r9, r5, r7
+    umaal r9, r10, r4, r7
+    umaal r10, r6, r11, r7
+    ldr.n r7, [r2, #8]
+    ldr.w r8, [r2, #12]
+    str.n r3, [sp, #16]
+    movs.n r3, #0
+    umaal r0, r3, lr, r7
+    umaal r3, r9, r5, r7
+    umaal r9, r10, r4, r7
+    umaal r10, r6, r11, r7
+    ldr.n r7, [sp, #24]
+    str.n r0, [sp, #20]
+    umaal r3, r7, lr, r8
+    umaal r7, r9, r5, r8
+    umaal r9, r10, r4, r8
+    umaal r10, r6, r11, r8
+    ldr.n r0, [r2, #16]
+    ldr.w r8, [sp, #88]
+    str.n r3, [sp, #24]
+    umaal r7, r8, lr, r0
+    umaal r8, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #20]
+    ldr.n r3, [r2, #24]
+    umaal r8, r12, lr, r0
+    umaal r12, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    umaal r12, r1, lr, r3
+    umaal r1, r9, r5, r3
+    umaal r9, r10, r4, r3
+    umaal r10, r6, r11, r3
+    ldr.n r0, [r2, #28]
+    ldr.n r3, [sp, #92]
+    str.w r12, [sp, #84]
+    umaal r1, r3, lr, r0
+    umaal r3, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #32]
+    ldr.w r12, [sp, #40]
     str.n r1, [sp, #88]
-    str.n r0, [sp, #68]
-    str.w r4, [sp, #72]
-    umull r0, r12, r9, r6
-    str.w r0, [sp, #92]
-    umull r0, lr, r10, r6
-    umull r11, r1, r3, r6
-    umull r4, r6, r8, r6
-    umaal r0, r12, r9, r7
-    umaal r12, r11, r10, r7
-    umaal r11, r4, r3, r7
-    umaal r4, r6, r8, r7
-    ldr.w r7, [r2, #328]
-    str.w r0, [sp, #216]
-    umaal r12, lr, r9, r7
-    umaal lr, r11, r10, r7
-    umaal r11, r4, r3, r7
-    umaal r4, r6, r8, r7
-    ldr.w r0, [r2, #332]
-    ldr.w r7, [r2, #336]
-    umaal lr, r1, r9, r0
-    umaal r1, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    umaal r1, r5, r9, r7
-    umaal r5, r11, r10, r7
-    umaal r11, r4, r3, r7
-    umaal r4, r6, r8, r7
-    ldr.w r0, [r2, #340]
-    ldr.n r7, [sp, #40]
-    str.n r1, [sp, #220]
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #344]
+    umaal r3, r12, lr, r0
+    umaal r12, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #36]
     ldr.n r1, [sp, #44]
-    str.n r5, [sp, #40]
-    umaal r7, r1, r9, r0
-    umaal r1, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #348]
-    ldr.n r5, [sp, #48]
-    str.n r7, [sp, #44]
-    umaal r1, r5, r9, r0
-    umaal r5, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #352]
-    ldr.n r7, [sp, #52]
+    str.w r3, [sp, #40]
+    umaal r12, r1, lr, r0
+    umaal r1, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r3, [sp, #48]
+    str.w r12, [sp, #44]
+    umaal r1, r3, lr, r0
+    umaal r3, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #44]
+    ldr.w r12, [sp, #52]
     str.n r1, [sp, #48]
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #356]
+    umaal r3, r12, lr, r0
+    umaal r12, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #48]
     ldr.n r1, [sp, #56]
-    str.n r5, [sp, #52]
-    umaal r7, r1, r9, r0
-    umaal r1, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #360]
-    ldr.n r5, [sp, #60]
-    str.n r7, [sp, #56]
-    umaal r1, r5, r9, r0
-    umaal r5, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #364]
-    ldr.n r7, [sp, #64]
+    str.w r3, [sp, #52]
+    umaal r12, r1, lr, r0
+    umaal r1, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r3, [sp, #60]
+    str.w r12, [sp, #56]
+    umaal r1, r3, lr, r0
+    umaal r3, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #56]
+    ldr.w r12, [sp, #64]
     str.n r1, [sp, #60]
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #368]
-    ldr.n r1, [sp, #84]
-    str.n r5, [sp, #64]
-    umaal r7, r1, r9, r0
-    umaal r1, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #372]
-    ldr.n r5, [sp, #88]
-    str.n r7, [sp, #84]
-    umaal r1, r5, r9, r0
-    umaal r5, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #376]
-    ldr.n r7, [sp, #68]
-    str.n r1, [sp, #88]
-    umaal r5, r7, r9, r0
-    umaal r7, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
-    ldr.w r0, [r2, #380]
-    ldr.n r1, [sp, #72]
-    str.n r5, [sp, #68]
-    umaal r7, r1, r9, r0
-    umaal r1, r11, r10, r0
-    umaal r11, r4, r3, r0
-    umaal r4, r6, r8, r0
+    umaal r3, r12, lr, r0
+    umaal r12, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r1, [sp, #68]
+    str.w r3, [sp, #64]
+    umaal r12, r1, lr, r0
+    umaal r1, r9, r5, r0
+    umaal r9, r10, r4, r0
+    umaal r10, r6, r11, r0
+    movs.n r0, #0
+    mov.w lr, #1
+    ldr.n r3, [sp, #72]
+    ldr.n r4, [sp, #80]
+    ldr.w r11, [sp, #76]
+    ldr.n r5, [sp, #4]
+    umaal r1, r0, r3, lr
+    umaal r0, r9, r4, lr
+    ldr.n r3, [r5, #48]
+    ldr.n r4, [r5, #112]
+    str.n r0, [sp, #68]
+    umaal r9, r10, r11, lr
+    fetch r11, 0
+    ldr.n r0, [r5, #52]
+    str.w r9, [sp, #72]
+    umaal r10, r6, r11, lr
+    adcs.n r3, r4
+    ldr.w lr, [r5, #116]
+    ldr.w r11, [r5, #56]
+    ldr.n r4, [r5, #120]
+    str.n r6, [sp, #76]
+    adcs.w lr, r0, lr
+    adcs.w r11, r11, r4
+    ldr.n r0, [r5, #60]
+    ldr.n r5, [r5, #124]
+    ldr.n r4, [r2, #0]
+    ldr.n r6, [sp, #28]
+    ldr.w r9, [sp, #84]
+    str.w r10, [sp, #80]
+    adcs.n r0, r5
+    umaal r7, r6, r3, r4
+    ldr.w r10, [sp, #88]
+    ldr.n r5, [r2, #4]
+    str.n r7, [sp, #28]
+    umaal r6, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r10, r0, r4
+    ldr.n r4, [sp, #32]
+    ldr.n r7, [r2, #8]
+    umaal r6, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    ldr.n r5, [sp, #36]
+    str.n r6, [sp, #32]
+    umaal r4, r5, r3, r7
+    umaal r5, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r10, r0, r7
+    ldr.n r6, [r2, #12]
+    ldr.n r7, [r2, #16]
+    str.n r4, [sp, #36]
+    movs.n r4, #0
+    umaal r5, r4, r3, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r9, r11, r6
+    umaal r9, r10, r0, r6
+    ldr.n r6, [sp, #40]
+    str.n r5, [sp, #84]
+    umaal r4, r6, r3, r7
+    umaal r6, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r10, r0, r7
+    ldr.n r5, [r2, #20]
+    ldr.n r7, [sp, #44]
+    str.w r4, [sp, #40]
+    umaal r6, r7, r3, r5
+    umaal r7, r8, lr, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r10, r0, r5
+    ldr.n r4, [r2, #24]
+    ldr.n r5, [sp, #48]
+    str.w r6, [sp, #44]
+    umaal r7, r5, r3, r4
+    umaal r5, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r10, r0, r4
+    ldr.n r4, [r2, #28]
+    ldr.n r6, [sp, #52]
+    str.w r7, [sp, #48]
+    umaal r5, r6, r3, r4
+    umaal r6, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r10, r0, r4
+    ldr.n r4, [r2, #32]
+    ldr.n r7, [sp, #56]
+    str.w r5, [sp, #52]
+    umaal r6, r7, r3, r4
+    umaal r7, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r10, r0, r4
+    ldr.n r4, [r2, #36]
+    ldr.n r5, [sp, #60]
+    str.w r6, [sp, #56]
+    umaal r7, r5, r3, r4
+    umaal r5, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r10, r0, r4
+    ldr.n r4, [r2, #40]
+    ldr.n r6, [sp, #64]
+    str.w r7, [sp, #60]
+    umaal r5, r6, r3, r4
+    umaal r6, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r10, r0, r4
+    ldr.n r4, [r2, #44]
+    ldr.n r7, [r2, #48]
+    str.w r5, [sp, #64]
+    umaal r6, r12, r3, r4
+    umaal r12, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r10, r0, r4
+    ldr.n r4, [r2, #52]
+    ldr.n r5, [sp, #68]
+    str.w r6, [sp, #88]
+    umaal r12, r1, r3, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r9, r11, r7
+    umaal r9, r10, r0, r7
+    ldr.n r6, [r2, #56]
+    ldr.n r7, [sp, #72]
+    str.w r12, [sp, #92]
+    umaal r1, r5, r3, r4
+    umaal r5, r8, lr, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r10, r0, r4
+    ldr.w r12, [r2, #60]
+    ldr.n r4, [sp, #80]
+    str.n r1, [sp, #68]
+    umaal r5, r7, r3, r6
+    umaal r7, r8, lr, r6
+    umaal r8, r9, r11, r6
+    umaal r9, r10, r0, r6
+    umaal r7, r4, r3, r12
+    ldr.n r1, [sp, #76]
+    ldr.n r3, [sp, #96]
+    ldr.n r6, [sp, #104]
+    str.n r5, [sp, #72]
+    umaal r4, r8, lr, r12
+    umaal r8, r9, r11, r12
+    umaal r9, r10, r0, r12
+    ldr.n r0, [sp, #100]
+    ldr.n r5, [sp, #4]
+    str.n r7, [sp, #80]
+    movs.n r7, #1
+    umaal r4, r1, r3, r7
+    ldr.w lr, [r5, #64]
+    ldr.n r3, [r5, #68]
+    str.n r4, [sp, #76]
+    umaal r1, r8, r6, r7
+    umaal r8, r9, r0, r7
+    str.n r1, [sp, #96]
+    adds.w r0, r9, r10
+    ldr.n r1, [r5, #72]
+    ldr.n r5, [r5, #76]
+    ldr.w r10, [r2, #256]
+    ldr.n r4, [sp, #8]
+    ldr.w r11, [r2, #260]
+    ldr.w r12, [r2, #264]
+    str.w r8, [sp, #100]
+    str.n r0, [sp, #104]
+    movs.n r0, #0
+    @ k + (-b0 - b1) a1
+    umaal r4, r0, lr, r10
+    str.w r4, [sp, #108]
+    umull r4, r6, r3, r10
+    umull r8, r7, r1, r10
+    umull r10, r9, r5, r10
+    umaal r4, r0, lr, r11
+    umaal r0, r8, r3, r11
+    umaal r8, r10, r1, r11
+    umaal r10, r9, r5, r11
+    umaal r0, r6, lr, r12
+    umaal r6, r8, r3, r12
+    umaal r8, r10, r1, r12
+    umaal r10, r9, r5, r12
+    ldr.w r11, [r2, #268]
+    ldr.w r12, [r2, #272]
+    str.w r4, [sp, #112]
+    umaal r6, r7, lr, r11
+    umaal r7, r8, r3, r11
+    umaal r8, r10, r1, r11
+    umaal r10, r9, r5, r11
+    ldr.n r4, [sp, #24]
+    ldr.w r11, [r2, #276]
+    str.n r0, [sp, #116]
+    umaal r7, r4, lr, r12
+    umaal r4, r8, r3, r12
+    umaal r8, r10, r1, r12
+    umaal r10, r9, r5, r12
+    ldr.n r0, [sp, #28]
+    ldr.w r12, [r2, #280]
+    str.n r6, [sp, #120]
+    umaal r4, r0, lr, r11
+    umaal r0, r8, r3, r11
+    umaal r8, r10, r1, r11
+    umaal r10, r9, r5, r11
+    ldr.n r6, [sp, #32]
+    ldr.w r11, [r2, #284]
+    str.n r7, [sp, #124]
+    umaal r0, r6, lr, r12
+    umaal r6, r8, r3, r12
+    umaal r8, r10, r1, r12
+    umaal r10, r9, r5, r12
+    ldr.n r7, [sp, #36]
+    ldr.w r12, [r2, #288]
+    str.n r4, [sp, #128]
+    umaal r6, r7, lr, r11
+    umaal r7, r8, r3, r11
+    umaal r8, r10, r1, r11
+    umaal r10, r9, r5, r11
+    ldr.n r4, [sp, #84]
+    ldr.w r11, [r2, #292]
+    str.n r0, [sp, #132]
+    umaal r7, r4, lr, r12
+    umaal r4, r8, r3, r12
+    umaal r8, r10, r1, r12
+    umaal r10, r9, r5, r12
+    ldr.n r0, [sp, #40]
+    ldr.w r12, [r2, #296]
+    str.n r6, [sp, #136]
+    umaal r4, r0, lr, r11
+    umaal r0, r8, r3, r11
+    umaal r8, r10, r1, r11
+    umaal r10, r9, r5, r11
+    ldr.n r6, [sp, #44]
+    ldr.w r11, [r2, #300]
+    str.n r4, [sp, #140]
+    umaal r0, r6, lr, r12
+    umaal r6, r8, r3, r12
+    umaal r8, r10, r1, r12
+    umaal r10, r9, r5, r12
+    ldr.n r4, [sp, #48]
+    ldr.w r12, [r2, #304]
+    str.n r0, [sp, #144]
+    umaal r6, r4, lr, r11
+    umaal r4, r8, r3, r11
+    umaal r8, r10, r1, r11
+    umaal r10, r9, r5, r11
+    ldr.n r0, [sp, #52]
+    ldr.w r11, [r2, #308]
+    str.n r6, [sp, #148]
+    umaal r4, r0, lr, r12
+    umaal r0, r8, r3, r12
+    umaal r8, r10, r1, r12
+    umaal r10, r9, r5, r12
+    ldr.n r6, [sp, #56]
+    ldr.w r12, [r2, #312]
+    str.n r4, [sp, #152]
+    umaal r0, r6, lr, r11
+    umaal r6, r8, r3, r11
+    umaal r8, r10, r1, r11
+    umaal r10, r9, r5, r11
+    ldr.n r4, [sp, #60]
+    ldr.w r11, [r2, #316]
+    str.n r0, [sp, #156]
+    umaal r6, r4, lr, r12
+    umaal r4, r8, r3, r12
+    umaal r8, r10, r1, r12
+    umaal r10, r9, r5, r12
+    ldr.n r0, [sp, #64]
+    ldr.w r12, [sp, #88]
+    str.n r6, [sp, #160]
+    umaal r4, r0, lr, r11
+    umaal r0, r8, r3, r11
+    umaal r8, r10, r1, r11
+    ldr.n r1, [sp, #92]
+    ldr.n r3, [sp, #68]
+    ldr.w lr, [sp, #72]
+    ldr.n r6, [sp, #4]
+    str.n r4, [sp, #164]
+    umaal r10, r9, r5, r11
+    adds.w r0, r0, r12
+    ldr.w r11, [r6, #80]
+    ldr.n r4, [r6, #84]
+    str.n r0, [sp, #168]
+    adcs.w r1, r8, r1
+    adcs.w r3, r10, r3
+    ldr.n r0, [r6, #88]
+    ldr.n r6, [r6, #92]
+    ldr.w r10, [r2, #256]
+    ldr.w r5, [r2, #260]
+    str.n r1, [sp, #172]
+    adcs.w r1, r9, lr
+    str.n r3, [sp, #176]
+    str.n r1, [sp, #180]
+    umull r1, lr, r11, r10
+    str.n r1, [sp, #184]
+    umull r12, r1, r4, r10
+    umull r8, r3, r0, r10
+    umull r10, r9, r6, r10
+    umaal r12, lr, r11, r5
+    umaal lr, r8, r4, r5
+    umaal r8, r10, r0, r5
+    umaal r10, r9, r6, r5
+    ldr.w r5, [r2, #264]
+    str.w r12, [sp, #188]
+    umaal lr, r1, r11, r5
+    umaal r1, r8, r4, r5
+    umaal r8, r10, r0, r5
+    umaal r10, r9, r6, r5
+    ldr.w r12, [r2, #268]
+    ldr.w r5, [r2, #272]
+    umaal r1, r3, r11, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    umaal r3, r7, r11, r5
+    umaal r7, r8, r4, r5
+    umaal r8, r10, r0, r5
+    umaal r10, r9, r6, r5
+    ldr.w r12, [r2, #276]
+    ldr.n r5, [sp, #140]
+    str.n r3, [sp, #192]
+    umaal r7, r5, r11, r12
+    umaal r5, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #280]
+    ldr.n r3, [sp, #144]
+    str.n r7, [sp, #140]
+    umaal r5, r3, r11, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #284]
+    ldr.n r7, [sp, #148]
+    str.n r5, [sp, #144]
+    umaal r3, r7, r11, r12
+    umaal r7, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #288]
+    ldr.n r5, [sp, #152]
+    str.n r3, [sp, #148]
+    umaal r7, r5, r11, r12
+    umaal r5, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #292]
+    ldr.n r3, [sp, #156]
+    str.n r7, [sp, #152]
+    umaal r5, r3, r11, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #296]
+    ldr.n r7, [sp, #160]
+    str.n r5, [sp, #156]
+    umaal r3, r7, r11, r12
+    umaal r7, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #300]
+    ldr.n r5, [sp, #164]
+    str.n r3, [sp, #160]
+    umaal r7, r5, r11, r12
+    umaal r5, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #304]
+    ldr.n r3, [sp, #168]
+    str.n r7, [sp, #164]
+    umaal r5, r3, r11, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #308]
+    ldr.n r7, [sp, #172]
+    str.n r5, [sp, #168]
+    umaal r3, r7, r11, r12
+    umaal r7, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #312]
+    ldr.n r5, [sp, #176]
+    str.n r3, [sp, #172]
+    umaal r7, r5, r11, r12
+    umaal r5, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
+    ldr.w r12, [r2, #316]
+    ldr.n r3, [sp, #180]
+    str.n r7, [sp, #176]
+    umaal r5, r3, r11, r12
+    umaal r3, r8, r4, r12
+    umaal r8, r10, r0, r12
+    umaal r10, r9, r6, r12
     ldr.n r0, [sp, #80]
-    ldr.n r3, [sp, #76]
-    ldr.w r5, [sp, #96]
-    ldr.w r8, [sp, #100]
-    ldr.w r9, [sp, #4]
-    str.w r7, [sp, #72]
-    adcs.w r0, r1, r0
-    ldr.w r10, [r9, #32]
-    ldr.w r1, [r9, #36]
-    ldr.w r7, [r9, #40]
-    str.w r0, [sp, #80]
-    adcs.w r0, r11, r3
-    adcs.w r3, r4, r5
-    str.w r3, [sp, #76]
-    keep 0, r0
-    adcs.w r0, r6, r8
-    ldr.w r8, [r9, #44]
-    ldr.w r3, [r2, #128]
+    ldr.w r11, [sp, #76]
+    ldr.n r4, [sp, #96]
+    ldr.n r6, [sp, #100]
+    ldr.n r7, [sp, #4]
+    str.n r5, [sp, #180]
+    adcs.n r3, r0
+    ldr.n r0, [r7, #96]
+    ldr.w r12, [r7, #100]
+    str.n r3, [sp, #196]
+    adcs.w r3, r8, r11
+    str.n r3, [sp, #200]
+    adcs.w r4, r10, r4
+    ldr.w r10, [r7, #104]
+    ldr.n r7, [r7, #108]
+    ldr.n r3, [r2, #64]
+    ldr.n r5, [sp, #112]
+    ldr.w r11, [sp, #12]
+    ldr.w r8, [sp, #116]
+    str.n r4, [sp, #204]
+    adcs.w r6, r9, r6
+    ldr.w r9, [sp, #120]
+    ldr.n r4, [sp, #184]
+    str.w r6, [sp, #208]
+    umaal r5, r11, r0, r3
+    umaal r11, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r4, r7, r3
+    ldr.n r3, [r2, #68]
+    ldr.n r6, [sp, #16]
+    str.w r5, [sp, #112]
+    umaal r11, r6, r0, r3
+    umaal r6, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r4, r7, r3
+    ldr.n r3, [r2, #72]
+    ldr.n r5, [sp, #20]
+    str.w r11, [sp, #116]
+    umaal r6, r5, r0, r3
+    umaal r5, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r4, r7, r3
+    ldr.n r3, [r2, #76]
+    ldr.w r11, [sp, #124]
+    str.n r6, [sp, #120]
+    umaal r5, r11, r0, r3
+    umaal r11, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r4, r7, r3
+    ldr.n r3, [r2, #80]
+    ldr.n r6, [sp, #188]
+    keep 4, r5
+    umaal r11, r6, r0, r3
+    umaal r6, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r4, r7, r3
+    ldr.n r3, [r2, #84]
+    ldr.n r5, [r2, #88]
+    umaal r6, lr, r0, r3
+    umaal lr, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r4, r7, r3
+    umaal lr, r1, r0, r5
+    umaal r1, r8, r12, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r4, r7, r5
+    ldr.n r3, [r2, #92]
+    ldr.n r5, [sp, #192]
+    str.w lr, [sp, #124]
+    umaal r1, r5, r0, r3
+    umaal r5, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r4, r7, r3
+    ldr.n r3, [r2, #96]
+    ldr.w lr, [sp, #140]
+    str.n r1, [sp, #184]
+    umaal r5, lr, r0, r3
+    umaal lr, r8, r12, r3
+    umaal r8, r9, r10, r3
+    umaal r9, r4, r7, r3
+    ldr.n r1, [r2, #100]
+    ldr.n r3, [sp, #144]
+    str.w r5, [sp, #140]
+    umaal lr, r3, r0, r1
+    umaal r3, r8, r12, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r4, r7, r1
+    ldr.n r1, [r2, #104]
+    ldr.n r5, [sp, #148]
+    str.w lr, [sp, #144]
+    umaal r3, r5, r0, r1
+    umaal r5, r8, r12, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r4, r7, r1
+    ldr.n r1, [r2, #108]
+    ldr.w lr, [sp, #152]
+    str.n r3, [sp, #148]
+    umaal r5, lr, r0, r1
+    umaal lr, r8, r12, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r4, r7, r1
+    ldr.n r1, [r2, #112]
+    ldr.n r3, [sp, #156]
+    str.w r5, [sp, #152]
+    umaal lr, r3, r0, r1
+    umaal r3, r8, r12, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r4, r7, r1
+    ldr.n r1, [r2, #116]
+    ldr.n r5, [sp, #160]
+    str.w lr, [sp, #156]
+    umaal r3, r5, r0, r1
+    umaal r5, r8, r12, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r4, r7, r1
+    ldr.n r1, [r2, #120]
+    ldr.w lr, [sp, #164]
+    str.n r3, [sp, #160]
+    umaal r5, lr, r0, r1
+    umaal lr, r8, r12, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r4, r7, r1
+    ldr.n r1, [r2, #124]
+    ldr.n r3, [sp, #168]
+    str.w r5, [sp, #164]
+    umaal lr, r3, r0, r1
+    umaal r3, r8, r12, r1
+    umaal r8, r9, r10, r1
+    umaal r9, r4, r7, r1
+    sbc.w r10, r3, r3
+    ldr.n r0, [sp, #172]
+    ldr.n r1, [sp, #176]
+    ldr.w r12, [sp, #180]
+    ldr.n r5, [sp, #196]
+    ldr.n r7, [sp, #4]
+    str.w r10, [sp, #168]
+    adds.n r3, r3, r0
+    ldr.n r0, [r7, #112]
+    ldr.w r10, [r7, #116]
+    str.n r3, [sp, #172]
+    adcs.w r1, r8, r1
+    str.n r1, [sp, #176]
+    adcs.w r1, r9, r12
+    ldr.w r12, [r7, #120]
+    ldr.w r8, [r7, #124]
+    ldr.w r9, [r2, #64]
+    ldr.n r3, [sp, #128]
+    ldr.n r7, [sp, #124]
+    str.n r1, [sp, #180]
+    adcs.n r4, r5
+    ldr.n r1, [r2, #68]
+    ldr.n r5, [sp, #132]
+    str.n r4, [sp, #188]
+    umaal r11, r3, r0, r9
+    ldr.n r4, [r2, #72]
+    str.w r11, [sp, #128]
+    umaal r3, r6, r10, r9
+    umaal r6, r7, r12, r9
+    umull r9, r11, r8, r9
+    umaal r3, r5, r0, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r11, r8, r1
+    ldr.n r1, [sp, #136]
+    str.n r3, [sp, #124]
+    umaal r5, r1, r0, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r9, r12, r4
+    umaal r9, r11, r8, r4
+    ldr.n r3, [r2, #76]
+    ldr.n r4, [r2, #80]
+    str.w r5, [sp, #132]
+    umaal r1, r7, r0, r3
+    umaal r7, r6, r10, r3
+    umaal r6, r9, r12, r3
+    umaal r9, r11, r8, r3
+    ldr.n r3, [sp, #140]
+    ldr.n r5, [r2, #84]
+    str.w r1, [sp, #136]
+    umaal r7, r3, r0, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r9, r12, r4
+    umaal r9, r11, r8, r4
+    ldr.n r1, [sp, #144]
+    ldr.n r4, [r2, #88]
+    str.w r7, [sp, #140]
+    umaal r3, r1, r0, r5
+    umaal r1, r6, r10, r5
+    umaal r6, r9, r12, r5
+    umaal r9, r11, r8, r5
+    ldr.n r5, [sp, #148]
+    ldr.n r7, [r2, #92]
+    str.w r3, [sp, #144]
+    umaal r1, r5, r0, r4
+    umaal r5, r6, r10, r4
+    umaal r6, r9, r12, r4
+    umaal r9, r11, r8, r4
+    ldr.n r3, [sp, #152]
+    ldr.n r4, [r2, #96]
+    str.w r1, [sp, #148]
+    umaal r5, r3, r0, r7
+    umaal r3, r6, r10, r7
+    umaal r6, r9, r12, r7
+    umaal r9, r11, r8, r7
+    ldr.n r1, [sp, #156]
+    ldr.n r7, [r2, #100]
+    str.w r5, [sp, #152]
+    umaal r3, r1, r0, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r9, r12, r4
+    umaal r9, r11, r8, r4
+    ldr.n r4, [sp, #160]
+    ldr.n r5, [r2, #104]
+    keep 3, r3
+    umaal r1, r4, r0, r7
+    umaal r4, r6, r10, r7
+    umaal r6, r9, r12, r7
+    umaal r9, r11, r8, r7
+    ldr.n r3, [sp, #164]
+    ldr.n r7, [r2, #108]
+    str.w r1, [sp, #156]
+    umaal r4, r3, r0, r5
+    umaal r3, r6, r10, r5
+    umaal r6, r9, r12, r5
+    umaal r9, r11, r8, r5
+    umaal r3, lr, r0, r7
+    ldr.n r1, [r2, #112]
+    ldr.n r5, [sp, #172]
+    str.w r3, [sp, #160]
+    keep 2, r4
+    umaal lr, r6, r10, r7
+    umaal r6, r9, r12, r7
+    umaal r9, r11, r8, r7
+    umaal lr, r5, r0, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r11, r8, r1
+    ldr.n r1, [r2, #116]
+    ldr.n r3, [sp, #176]
+    ldr.n r4, [r2, #120]
+    ldr.n r7, [sp, #180]
+    str.w lr, [sp, #164]
+    umaal r5, r3, r0, r1
+    umaal r3, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r11, r8, r1
+    ldr.w lr, [r2, #124]
+    ldr.n r1, [sp, #188]
+    str.n r5, [sp, #172]
+    umaal r3, r7, r0, r4
+    umaal r7, r6, r10, r4
+    umaal r6, r9, r12, r4
+    umaal r9, r11, r8, r4
+    ldr.n r4, [sp, #200]
+    ldr.n r5, [sp, #204]
+    str.w r3, [sp, #176]
+    umaal r7, r1, r0, lr
+    umaal r1, r6, r10, lr
+    umaal r6, r9, r12, lr
+    ldr.n r0, [sp, #208]
+    ldr.n r3, [sp, #104]
+    str.n r7, [sp, #180]
+    umaal r9, r11, r8, lr
+    adcs.n r1, r4
+    adcs.n r6, r5
+    adcs.w r0, r9, r0
+    ldr.n r4, [sp, #4]
+    str.n r1, [sp, #188]
+    adcs.w r3, r11, r3
+    ldr.n r1, [r4, #0]
+    ldr.w lr, [r4, #4]
+    ldr.n r5, [r4, #8]
+    ldr.n r4, [r4, #12]
+    ldr.w r10, [r2, #320]
+    ldr.n r7, [sp, #8]
+    ldr.w r11, [r2, #324]
+    ldr.w r12, [r2, #328]
+    str.n r6, [sp, #192]
+    str.n r0, [sp, #196]
+    str.n r3, [sp, #200]
+    movs.n r0, #0
+    @ k + (b1 - b0) a0
+    umaal r7, r0, r1, r10
+    str.n r7, [sp, #8]
+    umull r3, r6, lr, r10
+    umull r8, r7, r5, r10
+    umull r10, r9, r4, r10
+    umaal r3, r0, r1, r11
+    umaal r0, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r4, r11
+    umaal r0, r6, r1, r12
+    umaal r6, r8, lr, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r9, r4, r12
+    ldr.w r11, [r2, #332]
+    ldr.w r12, [r2, #336]
+    str.w r3, [sp, #204]
+    umaal r6, r7, r1, r11
+    umaal r7, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r4, r11
+    ldr.n r3, [sp, #24]
+    ldr.w r11, [r2, #340]
+    str.n r0, [sp, #208]
+    umaal r7, r3, r1, r12
+    umaal r3, r8, lr, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r9, r4, r12
+    ldr.n r0, [sp, #28]
+    ldr.w r12, [r2, #344]
+    str.n r6, [sp, #212]
+    umaal r3, r0, r1, r11
+    umaal r0, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r4, r11
+    ldr.n r6, [sp, #32]
+    ldr.w r11, [r2, #348]
+    str.n r7, [sp, #24]
+    umaal r0, r6, r1, r12
+    umaal r6, r8, lr, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r9, r4, r12
+    ldr.n r7, [sp, #36]
+    ldr.w r12, [r2, #352]
+    str.n r3, [sp, #28]
+    umaal r6, r7, r1, r11
+    umaal r7, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r4, r11
+    ldr.n r3, [sp, #84]
+    ldr.w r11, [r2, #356]
+    str.n r0, [sp, #32]
+    umaal r7, r3, r1, r12
+    umaal r3, r8, lr, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r9, r4, r12
+    ldr.n r0, [sp, #40]
+    ldr.w r12, [r2, #360]
+    str.n r6, [sp, #36]
+    umaal r3, r0, r1, r11
+    umaal r0, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r4, r11
+    ldr.n r6, [sp, #44]
+    ldr.w r11, [r2, #364]
+    str.n r3, [sp, #40]
+    umaal r0, r6, r1, r12
+    umaal r6, r8, lr, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r9, r4, r12
+    ldr.n r3, [sp, #48]
+    ldr.w r12, [r2, #368]
+    str.n r0, [sp, #44]
+    umaal r6, r3, r1, r11
+    umaal r3, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r4, r11
+    ldr.n r0, [sp, #52]
+    ldr.w r11, [r2, #372]
+    str.n r6, [sp, #48]
+    umaal r3, r0, r1, r12
+    umaal r0, r8, lr, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r9, r4, r12
+    ldr.n r6, [sp, #56]
+    ldr.w r12, [r2, #376]
+    str.n r3, [sp, #52]
+    umaal r0, r6, r1, r11
+    umaal r6, r8, lr, r11
+    umaal r8, r10, r5, r11
+    umaal r10, r9, r4, r11
+    ldr.n r3, [sp, #60]
+    ldr.w r11, [r2, #380]
+    str.n r0, [sp, #56]
+    umaal r6, r3, r1, r12
+    umaal r3, r8, lr, r12
+    umaal r8, r10, r5, r12
+    umaal r10, r9, r4, r12
+    ldr.n r0, [sp, #64]
+    ldr.w r12, [sp, #88]
+    str.n r6, [sp, #60]
+    umaal r3, r0, r1, r11
+    umaal r0, r8, lr, r11
+    umaal r8, r10, r5, r11
+    ldr.n r1, [sp, #92]
+    ldr.n r5, [sp, #68]
+    ldr.w lr, [sp, #72]
+    ldr.n r6, [sp, #4]
+    str.n r3, [sp, #64]
+    umaal r10, r9, r4, r11
+    adds.w r0, r0, r12
+    adcs.w r1, r8, r1
+    ldr.n r3, [r6, #16]
+    ldr.w r11, [r6, #20]
+    ldr.n r4, [r6, #24]
+    ldr.n r6, [r6, #28]
+    ldr.w r12, [r2, #320]
+    ldr.w r8, [r2, #324]
+    str.n r0, [sp, #84]
+    adcs.w r5, r10, r5
+    adcs.w r0, r9, lr
+    str.n r1, [sp, #88]
+    str.n r5, [sp, #68]
+    str.n r0, [sp, #72]
+    umull r0, lr, r3, r12
+    str.n r0, [sp, #92]
+    umull r0, r1, r11, r12
+    umull r10, r5, r4, r12
+    umull r12, r9, r6, r12
+    umaal r0, lr, r3, r8
+    umaal lr, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #328]
+    str.w r0, [sp, #216]
+    umaal lr, r1, r3, r8
+    umaal r1, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #332]
+    ldr.w r0, [r2, #336]
+    umaal r1, r5, r3, r8
+    umaal r5, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    umaal r5, r7, r3, r0
+    umaal r7, r10, r11, r0
+    umaal r10, r12, r4, r0
+    umaal r12, r9, r6, r0
+    ldr.w r8, [r2, #340]
+    ldr.n r0, [sp, #40]
+    str.n r5, [sp, #220]
+    umaal r7, r0, r3, r8
+    umaal r0, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #344]
+    ldr.n r5, [sp, #44]
+    str.n r7, [sp, #40]
+    umaal r0, r5, r3, r8
+    umaal r5, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #348]
+    ldr.n r7, [sp, #48]
+    str.n r0, [sp, #44]
+    umaal r5, r7, r3, r8
+    umaal r7, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #352]
+    ldr.n r0, [sp, #52]
+    str.n r5, [sp, #48]
+    umaal r7, r0, r3, r8
+    umaal r0, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #356]
+    ldr.n r5, [sp, #56]
+    str.n r7, [sp, #52]
+    umaal r0, r5, r3, r8
+    umaal r5, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #360]
+    ldr.n r7, [sp, #60]
+    str.n r0, [sp, #56]
+    umaal r5, r7, r3, r8
+    umaal r7, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #364]
+    ldr.n r0, [sp, #64]
+    str.n r5, [sp, #60]
+    umaal r7, r0, r3, r8
+    umaal r0, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #368]
+    ldr.n r5, [sp, #84]
+    str.n r7, [sp, #64]
+    umaal r0, r5, r3, r8
+    umaal r5, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #372]
+    ldr.n r7, [sp, #88]
+    str.n r0, [sp, #84]
+    umaal r5, r7, r3, r8
+    umaal r7, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #376]
+    ldr.n r0, [sp, #68]
+    str.n r5, [sp, #88]
+    umaal r7, r0, r3, r8
+    umaal r0, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.w r8, [r2, #380]
+    ldr.n r5, [sp, #72]
+    str.n r7, [sp, #68]
+    umaal r0, r5, r3, r8
+    umaal r5, r10, r11, r8
+    umaal r10, r12, r4, r8
+    umaal r12, r9, r6, r8
+    ldr.n r3, [sp, #80]
+    ldr.n r4, [sp, #76]
+    ldr.w r11, [sp, #96]
+    ldr.n r6, [sp, #100]
+    ldr.n r7, [sp, #4]
+    str.n r0, [sp, #72]
+    adcs.n r5, r3
+    ldr.n r0, [r7, #32]
+    ldr.w r8, [r7, #36]
+    ldr.n r3, [r7, #40]
+    str.n r5, [sp, #80]
+    adcs.w r10, r10, r4
+    adcs.w r4, r12, r11
+    str.n r4, [sp, #76]
+    keep 0, r10
+    adcs.w r6, r9, r6
+    ldr.w r10, [r7, #44]
+    ldr.w r11, [r2, #128]
     ldr.n r4, [sp, #204]
     ldr.n r5, [sp, #12]
-    ldr.w r9, [sp, #208]
-    ldr.w r11, [sp, #212]
-    ldr.n r6, [sp, #92]
-    str.n r0, [sp, #96]
-    umaal r4, r5, r10, r3
-    umaal r5, r9, r1, r3
-    umaal r9, r11, r7, r3
-    umaal r11, r6, r8, r3
-    ldr.w r0, [r2, #132]
-    ldr.n r3, [sp, #16]
+    ldr.w r12, [sp, #208]
+    ldr.n r7, [sp, #212]
+    ldr.w r9, [sp, #92]
+    str.n r6, [sp, #96]
+    umaal r4, r5, r0, r11
+    umaal r5, r12, r8, r11
+    umaal r12, r7, r3, r11
+    umaal r7, r9, r10, r11
+    ldr.w r11, [r2, #132]
+    ldr.n r6, [sp, #16]
     str.n r4, [sp, #12]
-    umaal r5, r3, r10, r0
-    umaal r3, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #136]
+    umaal r5, r6, r0, r11
+    umaal r6, r12, r8, r11
+    umaal r12, r7, r3, r11
+    umaal r7, r9, r10, r11
+    ldr.w r11, [r2, #136]
     ldr.n r4, [sp, #20]
     str.n r5, [sp, #16]
-    umaal r3, r4, r10, r0
-    umaal r4, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #140]
+    umaal r6, r4, r0, r11
+    umaal r4, r12, r8, r11
+    umaal r12, r7, r3, r11
+    umaal r7, r9, r10, r11
+    ldr.w r11, [r2, #140]
     ldr.n r5, [sp, #24]
-    str.n r3, [sp, #20]
-    umaal r4, r5, r10, r0
-    umaal r5, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #144]
-    ldr.n r3, [sp, #216]
-    str.n r4, [sp, #24]
-    umaal r5, r3, r10, r0
-    umaal r3, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #148]
-    ldr.w r4, [r2, #152]
-    umaal r3, r12, r10, r0
-    umaal r12, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    umaal r12, lr, r10, r4
-    umaal lr, r9, r1, r4
-    umaal r9, r11, r7, r4
-    umaal r11, r6, r8, r4
-    ldr.w r0, [r2, #156]
-    ldr.w r4, [sp, #220]
-    str.w r12, [sp, #92]
-    umaal lr, r4, r10, r0
-    umaal r4, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #160]
-    ldr.w r12, [sp, #40]
-    str.w lr, [sp, #100]
-    umaal r4, r12, r10, r0
-    umaal r12, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #164]
-    ldr.w lr, [sp, #44]
-    str.w r4, [sp, #40]
-    umaal r12, lr, r10, r0
-    umaal lr, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #168]
-    ldr.w r4, [sp, #48]
-    str.w r12, [sp, #44]
-    umaal lr, r4, r10, r0
-    umaal r4, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #172]
-    ldr.w r12, [sp, #52]
-    str.w lr, [sp, #48]
-    umaal r4, r12, r10, r0
-    umaal r12, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #176]
-    ldr.w lr, [sp, #56]
-    str.w r4, [sp, #52]
-    umaal r12, lr, r10, r0
-    umaal lr, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #180]
-    ldr.w r4, [sp, #60]
-    str.w r12, [sp, #56]
-    umaal lr, r4, r10, r0
-    umaal r4, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #184]
-    ldr.w r12, [sp, #64]
-    str.w lr, [sp, #60]
-    umaal r4, r12, r10, r0
-    umaal r12, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    ldr.w r0, [r2, #188]
-    ldr.w lr, [sp, #84]
-    str.w r4, [sp, #64]
-    umaal r12, lr, r10, r0
-    umaal lr, r9, r1, r0
-    umaal r9, r11, r7, r0
-    umaal r11, r6, r8, r0
-    sbc.w r0, lr, lr
-    ldr.n r1, [sp, #88]
-    ldr.n r4, [sp, #68]
-    ldr.w r7, [sp, #72]
-    ldr.w r8, [sp, #80]
-    ldr.w r10, [sp, #4]
-    str.w r0, [sp, #84]
-    adds.w r0, lr, r1
-    ldr.w lr, [r10, #48]
-    str.w r0, [sp, #88]
-    adcs.w r0, r9, r4
-    adcs.w r1, r11, r7
-    str.n r0, [sp, #68]
-    str.n r1, [sp, #72]
-    adcs.w r0, r6, r8
-    ldr.w r8, [r10, #52]
-    ldr.w r9, [r10, #56]
-    ldr.w r10, [r10, #60]
-    ldr.w r1, [r2, #128]
-    ldr.n r4, [sp, #28]
-    ldr.n r6, [sp, #92]
-    ldr.w r7, [r2, #132]
-    ldr.w r11, [sp, #32]
-    str.w r0, [sp, #80]
-    umaal r5, r4, lr, r1
-    str.w r5, [sp, #4]
-    umaal r4, r3, r8, r1
-    umaal r3, r6, r9, r1
-    umull r0, r1, r10, r1
-    umaal r4, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r0, r9, r7
-    umaal r0, r1, r10, r7
-    ldr.w r5, [r2, #136]
-    ldr.n r7, [sp, #36]
-    str.n r4, [sp, #28]
-    umaal r11, r7, lr, r5
-    umaal r7, r3, r8, r5
-    umaal r3, r0, r9, r5
-    umaal r0, r1, r10, r5
-    ldr.w r4, [r2, #140]
-    ldr.w r5, [r2, #144]
-    umaal r7, r6, lr, r4
-    umaal r6, r3, r8, r4
-    umaal r3, r0, r9, r4
-    umaal r0, r1, r10, r4
-    ldr.n r4, [sp, #40]
-    str.n r7, [sp, #32]
-    umaal r6, r4, lr, r5
-    umaal r4, r3, r8, r5
-    umaal r3, r0, r9, r5
-    umaal r0, r1, r10, r5
-    ldr.w r5, [r2, #148]
-    ldr.n r7, [sp, #44]
-    str.n r6, [sp, #36]
-    umaal r4, r7, lr, r5
-    umaal r7, r3, r8, r5
-    umaal r3, r0, r9, r5
-    umaal r0, r1, r10, r5
-    ldr.w r5, [r2, #152]
-    ldr.n r6, [sp, #48]
-    str.n r4, [sp, #40]
-    umaal r7, r6, lr, r5
-    umaal r6, r3, r8, r5
-    umaal r3, r0, r9, r5
-    umaal r0, r1, r10, r5
+    str.n r6, [sp, #20]
+    umaal r4, r5, r0, r11
+    umaal r5, r12, r8, r11
+    umaal r12, r7, r3, r11
+    umaal r7, r9, r10, r11
+    ldr.w r6, [r2, #144]
+    ldr.w r11, [sp, #216]
+    str.w r4, [sp, #24]
+    umaal r5, r11, r0, r6
+    umaal r11, r12, r8, r6
+    umaal r12, r7, r3, r6
+    umaal r7, r9, r10, r6
+    ldr.w r4, [r2, #148]
+    ldr.w r6, [r2, #152]
+    umaal r11, lr, r0, r4
+    umaal lr, r12, r8, r4
+    umaal r12, r7, r3, r4
+    umaal r7, r9, r10, r4
+    umaal lr, r1, r0, r6
+    umaal r1, r12, r8, r6
+    umaal r12, r7, r3, r6
+    umaal r7, r9, r10, r6
     ldr.w r4, [r2, #156]
-    ldr.n r5, [sp, #52]
-    str.n r7, [sp, #44]
-    umaal r6, r5, lr, r4
-    umaal r5, r3, r8, r4
-    umaal r3, r0, r9, r4
-    umaal r0, r1, r10, r4
-    ldr.w r4, [r2, #160]
-    ldr.n r7, [sp, #56]
-    str.n r6, [sp, #48]
-    umaal r5, r7, lr, r4
-    umaal r7, r3, r8, r4
-    umaal r3, r0, r9, r4
-    umaal r0, r1, r10, r4
-    ldr.w r4, [r2, #164]
+    ldr.w r6, [sp, #220]
+    str.w lr, [sp, #92]
+    umaal r1, r6, r0, r4
+    umaal r6, r12, r8, r4
+    umaal r12, r7, r3, r4
+    umaal r7, r9, r10, r4
+    ldr.w lr, [r2, #160]
+    ldr.n r4, [sp, #40]
+    str.n r1, [sp, #100]
+    umaal r6, r4, r0, lr
+    umaal r4, r12, r8, lr
+    umaal r12, r7, r3, lr
+    umaal r7, r9, r10, lr
+    ldr.w lr, [r2, #164]
+    ldr.n r1, [sp, #44]
+    str.n r6, [sp, #40]
+    umaal r4, r1, r0, lr
+    umaal r1, r12, r8, lr
+    umaal r12, r7, r3, lr
+    umaal r7, r9, r10, lr
+    ldr.w lr, [r2, #168]
+    ldr.n r6, [sp, #48]
+    str.n r4, [sp, #44]
+    umaal r1, r6, r0, lr
+    umaal r6, r12, r8, lr
+    umaal r12, r7, r3, lr
+    umaal r7, r9, r10, lr
+    ldr.w lr, [r2, #172]
+    ldr.n r4, [sp, #52]
+    str.n r1, [sp, #48]
+    umaal r6, r4, r0, lr
+    umaal r4, r12, r8, lr
+    umaal r12, r7, r3, lr
+    umaal r7, r9, r10, lr
+    ldr.w lr, [r2, #176]
+    ldr.n r1, [sp, #56]
+    str.n r6, [sp, #52]
+    umaal r4, r1, r0, lr
+    umaal r1, r12, r8, lr
+    umaal r12, r7, r3, lr
+    umaal r7, r9, r10, lr
+    ldr.w lr, [r2, #180]
     ldr.n r6, [sp, #60]
-    str.n r5, [sp, #52]
-    umaal r7, r6, lr, r4
-    umaal r6, r3, r8, r4
-    umaal r3, r0, r9, r4
-    umaal r0, r1, r10, r4
-    ldr.w r4, [r2, #168]
-    ldr.n r5, [sp, #64]
-    str.n r7, [sp, #56]
-    umaal r6, r5, lr, r4
-    umaal r5, r3, r8, r4
-    umaal r3, r0, r9, r4
-    umaal r0, r1, r10, r4
-    ldr.w r4, [r2, #172]
-    ldr.w r7, [r2, #176]
-    umaal r5, r12, lr, r4
-    umaal r12, r3, r8, r4
-    umaal r3, r0, r9, r4
-    umaal r0, r1, r10, r4
-    ldr.n r4, [sp, #88]
-    str.n r5, [sp, #60]
-    umaal r12, r4, lr, r7
-    umaal r4, r3, r8, r7
-    umaal r3, r0, r9, r7
-    umaal r0, r1, r10, r7
+    str.n r4, [sp, #56]
+    umaal r1, r6, r0, lr
+    umaal r6, r12, r8, lr
+    umaal r12, r7, r3, lr
+    umaal r7, r9, r10, lr
+    ldr.w lr, [r2, #184]
+    ldr.n r4, [sp, #64]
+    str.n r1, [sp, #60]
+    umaal r6, r4, r0, lr
+    umaal r4, r12, r8, lr
+    umaal r12, r7, r3, lr
+    umaal r7, r9, r10, lr
+    ldr.w lr, [r2, #188]
+    ldr.n r1, [sp, #84]
+    str.n r6, [sp, #64]
+    umaal r4, r1, r0, lr
+    umaal r1, r12, r8, lr
+    umaal r12, r7, r3, lr
+    umaal r7, r9, r10, lr
+    sbc.w lr, r1, r1
+    ldr.n r0, [sp, #88]
+    ldr.w r10, [sp, #68]
+    ldr.n r3, [sp, #72]
+    ldr.w r8, [sp, #80]
+    ldr.n r6, [sp, #4]
+    str.w lr, [sp, #84]
+    adds.n r1, r1, r0
+    ldr.w lr, [r6, #48]
+    str.n r1, [sp, #88]
+    adcs.w r0, r12, r10
+    adcs.n r7, r3
+    str.n r0, [sp, #68]
+    str.n r7, [sp, #72]
+    adcs.w r0, r9, r8
+    ldr.w r10, [r6, #52]
+    ldr.n r1, [r6, #56]
+    ldr.n r6, [r6, #60]
+    ldr.w r12, [r2, #128]
+    ldr.n r3, [sp, #28]
+    ldr.n r7, [sp, #92]
+    ldr.w r8, [r2, #132]
+    ldr.w r9, [sp, #32]
+    str.n r0, [sp, #80]
+    umaal r5, r3, lr, r12
+    str.n r5, [sp, #4]
+    umaal r3, r11, r10, r12
+    umaal r11, r7, r1, r12
+    umull r0, r12, r6, r12
+    umaal r3, r9, lr, r8
+    umaal r9, r11, r10, r8
+    umaal r11, r0, r1, r8
+    umaal r0, r12, r6, r8
+    ldr.w r8, [r2, #136]
+    ldr.n r5, [sp, #36]
+    str.n r3, [sp, #28]
+    umaal r9, r5, lr, r8
+    umaal r5, r11, r10, r8
+    umaal r11, r0, r1, r8
+    umaal r0, r12, r6, r8
+    ldr.w r3, [r2, #140]
+    ldr.w r8, [r2, #144]
+    umaal r5, r7, lr, r3
+    umaal r7, r11, r10, r3
+    umaal r11, r0, r1, r3
+    umaal r0, r12, r6, r3
+    ldr.n r3, [sp, #40]
+    str.n r5, [sp, #32]
+    umaal r7, r3, lr, r8
+    umaal r3, r11, r10, r8
+    umaal r11, r0, r1, r8
+    umaal r0, r12, r6, r8
+    ldr.w r8, [r2, #148]
+    ldr.n r5, [sp, #44]
+    str.n r7, [sp, #36]
+    umaal r3, r5, lr, r8
+    umaal r5, r11, r10, r8
+    umaal r11, r0, r1, r8
+    umaal r0, r12, r6, r8
+    ldr.w r8, [r2, #152]
+    ldr.n r7, [sp, #48]
+    str.n r3, [sp, #40]
+    umaal r5, r7, lr, r8
+    umaal r7, r11, r10, r8
+    umaal r11, r0, r1, r8
+    umaal r0, r12, r6, r8
+    ldr.w r8, [r2, #156]
+    ldr.n r3, [sp, #52]
+    str.n r5, [sp, #44]
+    umaal r7, r3, lr, r8
+    umaal r3, r11, r10, r8
+    umaal r11, r0, r1, r8
+    umaal r0, r12, r6, r8
+    ldr.w r8, [r2, #160]
+    ldr.n r5, [sp, #56]
+    str.n r7, [sp, #48]
+    umaal r3, r5, lr, r8
+    umaal r5, r11, r10, r8
+    umaal r11, r0, r1, r8
+    umaal r0, r12, r6, r8
+    ldr.w r7, [r2, #164]
+    ldr.w r8, [sp, #60]
+    str.w r3, [sp, #52]
+    umaal r5, r8, lr, r7
+    umaal r8, r11, r10, r7
+    umaal r11, r0, r1, r7
+    umaal r0, r12, r6, r7
+    ldr.w r3, [r2, #168]
+    ldr.n r7, [sp, #64]
+    str.n r5, [sp, #56]
+    umaal r8, r7, lr, r3
+    umaal r7, r11, r10, r3
+    umaal r11, r0, r1, r3
+    umaal r0, r12, r6, r3
+    ldr.w r3, [r2, #172]
+    ldr.w r5, [r2, #176]
+    umaal r7, r4, lr, r3
+    umaal r4, r11, r10, r3
+    umaal r11, r0, r1, r3
+    umaal r0, r12, r6, r3
+    ldr.n r3, [sp, #88]
+    str.n r7, [sp, #60]
+    umaal r4, r3, lr, r5
+    umaal r3, r11, r10, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r12, r6, r5
     ldr.w r5, [r2, #180]
-    ldr.w r7, [sp, #68]
-    str.w r12, [sp, #64]
-    umaal r4, r7, lr, r5
-    umaal r7, r3, r8, r5
-    umaal r3, r0, r9, r5
-    umaal r0, r1, r10, r5
-    ldr.w r5, [r2, #184]
-    ldr.w r12, [sp, #72]
+    ldr.n r7, [sp, #68]
+    str.n r4, [sp, #64]
+    umaal r3, r7, lr, r5
+    umaal r7, r11, r10, r5
+    umaal r11, r0, r1, r5
+    umaal r0, r12, r6, r5
+    ldr.w r4, [r2, #184]
+    ldr.n r5, [sp, #72]
     ldr.w r2, [r2, #188]
-    str.w r4, [sp, #68]
-    umaal r7, r12, lr, r5
-    umaal r12, r3, r8, r5
-    umaal r3, r0, r9, r5
-    umaal r0, r1, r10, r5
-    ldr.n r4, [sp, #80]
-    ldr.n r5, [sp, #76]
-    umaal r12, r4, lr, r2
-    umaal r4, r3, r8, r2
-    umaal r3, r0, r9, r2
-    umaal r0, r1, r10, r2
-    fetch r2, 0
-    ldr.w lr, [sp, #96]
-    ldr.w r8, [sp, #104]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #32]
-    str.w r12, [sp, #72]
-    adcs.w r2, r4, r2
-    adcs.w r3, r3, r5
-    adcs.w r0, r0, lr
-    str.n r2, [sp, #80]
-    str.n r3, [sp, #76]
-    str.w r0, [sp, #88]
-    adcs.w r0, r1, r8
-    ldr.w r12, [sp, #12]
+    str.n r3, [sp, #68]
+    umaal r7, r5, lr, r4
+    umaal r5, r11, r10, r4
+    umaal r11, r0, r1, r4
+    umaal r0, r12, r6, r4
+    ldr.n r3, [sp, #80]
+    ldr.n r4, [sp, #76]
+    umaal r5, r3, lr, r2
+    umaal r3, r11, r10, r2
+    umaal r11, r0, r1, r2
+    umaal r0, r12, r6, r2
+    fetch r1, 0
+    ldr.n r2, [sp, #96]
+    ldr.w lr, [sp, #104]
+    ldr.w r10, [sp, #8]
+    ldr.n r6, [sp, #32]
+    str.n r5, [sp, #72]
+    adcs.n r3, r1
+    adcs.w r4, r11, r4
+    adcs.n r0, r2
+    str.n r3, [sp, #80]
+    str.n r4, [sp, #76]
+    str.n r0, [sp, #88]
+    adcs.w r0, r12, lr
+    ldr.n r1, [sp, #12]
     ldr.w lr, [sp, #36]
-    ldr.w r8, [sp, #16]
-    str.w r0, [sp, #92]
-    mov.w r0, #0
-    mov.w r1, #0xac000000
+    ldr.n r2, [sp, #16]
+    str.n r0, [sp, #92]
+    movs.n r0, #0
+    mov.w r3, #0xac000000
     @ Montgomery reduction
-    umaal r11, r0, r9, r1
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #20]
-    str.w r11, [sp, #8]
-    umaal r0, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r2, r3, r1
-    movw r1, #0xe7a0
-    movt r1, #0x2211
+    umaal r9, r0, r10, r3
+    ldr.w r11, [sp, #40]
+    ldr.w r12, [sp, #20]
+    str.w r9, [sp, #8]
+    umaal r0, r6, r1, r3
+    umaal r6, lr, r2, r3
+    umaal lr, r11, r12, r3
+    movw r3, #0xe7a0
+    movt r3, #0x2211
     ldr.n r4, [sp, #100]
     ldr.n r5, [sp, #0]
-    ldr.w r11, [sp, #44]
-    str.w r1, [sp, #12]
-    umaal r0, r4, r9, r1
-    str.w r0, [sp, #16]
-    umaal r4, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r2, r3, r1
+    ldr.w r9, [sp, #44]
+    str.n r3, [sp, #12]
+    umaal r0, r4, r10, r3
+    str.n r0, [sp, #16]
+    umaal r4, r6, r1, r3
+    umaal r6, lr, r2, r3
+    umaal lr, r11, r12, r3
     movw r0, #0x5bda
     movt r0, #0x1308
-    str.w r0, [sp, #20]
-    mov.w r1, #0
-    umaal r4, r1, r9, r0
+    str.n r0, [sp, #20]
+    movs.n r3, #0
+    umaal r4, r3, r10, r0
     str.w r4, [r5, #64]
-    umaal r1, r10, r12, r0
-    umaal r10, lr, r8, r0
-    umaal lr, r2, r3, r0
+    umaal r3, r6, r1, r0
+    umaal r6, lr, r2, r0
+    umaal lr, r11, r12, r0
     movw r0, #0x7daf
     movt r0, #0x7b7e
-    str.w r0, [sp, #32]
-    mov.w r4, #0
-    umaal r1, r4, r9, r0
-    umaal r4, r10, r12, r0
-    umaal r10, lr, r8, r0
-    umaal lr, r2, r3, r0
+    str.n r0, [sp, #32]
+    movs.n r4, #0
+    umaal r3, r4, r10, r0
+    umaal r4, r6, r1, r0
+    umaal r6, lr, r2, r0
+    umaal lr, r11, r12, r0
     ldr.n r0, [sp, #48]
-    str.n r1, [r5, #68]
-    movw r1, #0xf6c8
-    movt r1, #0x1b9b
+    str.n r3, [r5, #68]
+    movw r3, #0xf6c8
+    movt r3, #0x1b9b
     ldr.n r5, [sp, #52]
-    str.n r1, [sp, #36]
-    umaal r4, r11, r9, r1
-    umaal r11, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r2, r3, r1
-    movw r1, #0xa4d0
-    movt r1, #0xda77
-    umaal r11, r0, r9, r1
-    umaal r0, r10, r12, r1
-    umaal r10, lr, r8, r1
-    umaal lr, r2, r3, r1
-    str.w r1, [sp, #40]
-    movw r1, #0xc6bd
-    movt r1, #0x6045
-    umaal r0, r5, r9, r1
-    umaal r5, r10, r12, r1
-    umaal r10, lr, r8, r1
-    keep 0, r1
-    umaal lr, r2, r3, r1
-    ldr.n r1, [sp, #56]
+    str.n r3, [sp, #36]
+    umaal r4, r9, r10, r3
+    umaal r9, r6, r1, r3
+    umaal r6, lr, r2, r3
+    umaal lr, r11, r12, r3
+    movw r3, #0xa4d0
+    movt r3, #0xda77
+    umaal r9, r0, r10, r3
+    umaal r0, r6, r1, r3
+    umaal r6, lr, r2, r3
+    umaal lr, r11, r12, r3
+    str.w r3, [sp, #40]
+    movw r3, #0xc6bd
+    movt r3, #0x6045
+    umaal r0, r5, r10, r3
+    umaal r5, r6, r1, r3
+    umaal r6, lr, r2, r3
+    keep 0, r3
+    umaal lr, r11, r12, r3
+    ldr.n r3, [sp, #56]
     str.n r0, [sp, #44]
     movw r0, #0x1e1e
     movt r0, #0x4181
-    umaal r5, r1, r9, r0
-    umaal r1, r10, r12, r0
-    umaal r10, lr, r8, r0
-    umaal lr, r2, r3, r0
+    umaal r5, r3, r10, r0
+    umaal r3, r6, r1, r0
+    umaal r6, lr, r2, r0
+    umaal lr, r11, r12, r0
     keep 1, r0
     movw r0, #0x66f5
     movt r0, #64
-    umaal r1, r6, r9, r0
-    umaal r6, r10, r12, r0
-    umaal r10, lr, r8, r0
-    umaal lr, r2, r3, r0
-    ldr.w r3, [sp, #60]
-    ldr.w r12, [sp, #64]
-    ldr.w r8, [sp, #68]
-    ldr.w r9, [sp, #24]
+    umaal r3, r8, r10, r0
+    umaal r8, r6, r1, r0
+    umaal r6, lr, r2, r0
+    umaal lr, r11, r12, r0
+    ldr.n r1, [sp, #60]
+    ldr.n r2, [sp, #64]
+    ldr.w r10, [sp, #68]
+    ldr.w r12, [sp, #24]
     str.n r0, [sp, #48]
-    adds.n r0, r6, r3
-    ldr.n r3, [sp, #0]
-    ldr.n r6, [sp, #4]
-    str.w r0, [sp, #52]
-    adcs.w r0, r10, r12
-    adcs.w r12, lr, r8
-    str.w r0, [sp, #56]
-    str.w r12, [sp, #60]
-    adcs.w r0, r2, r7
-    ldr.w r12, [sp, #44]
-    str.w r0, [sp, #64]
-    mov.w r0, #0
-    mov.w r2, #0xac000000
-    umaal r4, r0, r9, r2
-    umaal r0, r11, r6, r2
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #8]
-    ldr.w r10, [sp, #16]
+    adds.w r1, r8, r1
+    ldr.n r0, [sp, #0]
+    ldr.w r8, [sp, #4]
+    str.n r1, [sp, #52]
+    adcs.n r6, r2
+    adcs.w r1, lr, r10
+    str.n r6, [sp, #56]
+    str.n r1, [sp, #60]
+    adcs.w r7, r11, r7
+    ldr.w lr, [sp, #44]
+    str.n r7, [sp, #64]
+    movs.n r1, #0
+    mov.w r10, #0xac000000
+    umaal r4, r1, r12, r10
+    umaal r1, r9, r8, r10
+    ldr.n r2, [sp, #28]
+    ldr.w r11, [sp, #8]
+    ldr.n r6, [sp, #16]
     ldr.n r7, [sp, #12]
-    str.n r4, [r3, #72]
-    umaal r11, r12, lr, r2
-    umaal r12, r5, r8, r2
-    umaal r5, r1, r10, r2
-    mov.w r2, #0
-    umaal r0, r2, r9, r7
-    umaal r2, r11, r6, r7
-    umaal r11, r12, lr, r7
-    umaal r12, r5, r8, r7
-    umaal r5, r1, r10, r7
-    ldr.n r4, [sp, #20]
+    str.n r4, [r0, #72]
+    umaal r9, lr, r2, r10
+    umaal lr, r5, r11, r10
+    umaal r5, r3, r6, r10
+    movs.n r4, #0
+    umaal r1, r4, r12, r7
+    umaal r4, r9, r8, r7
+    umaal r9, lr, r2, r7
+    umaal lr, r5, r11, r7
+    umaal r5, r3, r6, r7
+    ldr.w r10, [sp, #20]
     ldr.n r7, [sp, #32]
-    str.w r0, [r3, #76]
-    mov.w r0, #0
-    umaal r2, r0, r9, r4
-    umaal r0, r11, r6, r4
-    umaal r11, r12, lr, r4
-    umaal r12, r5, r8, r4
-    umaal r5, r1, r10, r4
-    ldr.n r4, [sp, #36]
-    str.n r2, [r3, #80]
-    mov.w r2, #0
-    umaal r0, r2, r9, r7
-    umaal r2, r11, r6, r7
-    umaal r11, r12, lr, r7
-    umaal r12, r5, r8, r7
-    umaal r5, r1, r10, r7
+    str.n r1, [r0, #76]
+    movs.n r1, #0
+    umaal r4, r1, r12, r10
+    umaal r1, r9, r8, r10
+    umaal r9, lr, r2, r10
+    umaal lr, r5, r11, r10
+    umaal r5, r3, r6, r10
+    ldr.w r10, [sp, #36]
+    str.n r4, [r0, #80]
+    movs.n r4, #0
+    umaal r1, r4, r12, r7
+    umaal r4, r9, r8, r7
+    umaal r9, lr, r2, r7
+    umaal lr, r5, r11, r7
+    umaal r5, r3, r6, r7
     ldr.n r7, [sp, #52]
-    str.n r0, [r3, #84]
-    mov.w r0, #0
-    umaal r2, r0, r9, r4
-    umaal r0, r11, r6, r4
-    umaal r11, r12, lr, r4
-    umaal r12, r5, r8, r4
-    umaal r5, r1, r10, r4
-    ldr.n r4, [sp, #40]
-    str.n r2, [r3, #88]
-    umaal r0, r7, r9, r4
-    umaal r7, r11, r6, r4
-    umaal r11, r12, lr, r4
-    umaal r12, r5, r8, r4
-    umaal r5, r1, r10, r4
-    fetch r2, 0
+    str.n r1, [r0, #84]
+    movs.n r1, #0
+    umaal r4, r1, r12, r10
+    umaal r1, r9, r8, r10
+    umaal r9, lr, r2, r10
+    umaal lr, r5, r11, r10
+    umaal r5, r3, r6, r10
+    ldr.w r10, [sp, #40]
+    str.n r4, [r0, #88]
+    umaal r1, r7, r12, r10
+    umaal r7, r9, r8, r10
+    umaal r9, lr, r2, r10
+    umaal lr, r5, r11, r10
+    umaal r5, r3, r6, r10
+    fetch r10, 0
     ldr.n r4, [sp, #56]
-    str.n r0, [r3, #92]
-    umaal r7, r4, r9, r2
-    umaal r4, r11, r6, r2
-    umaal r11, r12, lr, r2
-    umaal r12, r5, r8, r2
-    umaal r5, r1, r10, r2
-    fetch r0, 1
-    ldr.n r2, [sp, #60]
-    str.n r7, [r3, #96]
-    umaal r4, r2, r9, r0
-    umaal r2, r11, r6, r0
-    umaal r11, r12, lr, r0
-    umaal r12, r5, r8, r0
-    umaal r5, r1, r10, r0
-    ldr.n r0, [sp, #64]
-    ldr.n r7, [sp, #48]
-    str.w r4, [r3, #100]
-    umaal r2, r0, r9, r7
-    umaal r0, r11, r6, r7
-    umaal r11, r12, lr, r7
-    umaal r12, r5, r8, r7
-    umaal r5, r1, r10, r7
-    ldr.n r4, [sp, #72]
-    ldr.n r6, [sp, #80]
-    ldr.w lr, [sp, #76]
-    ldr.w r8, [sp, #88]
-    ldr.w r9, [sp, #92]
-    ldr.w r10, [sp, #84]
-    str.n r2, [r3, #104]
-    adcs.n r0, r4
-    adcs.w r2, r11, r6
-    adcs.w r4, r12, lr
-    adcs.w r5, r5, r8
-    adcs.w r1, r1, r9
-    str.n r0, [r3, #108]
-    str.n r2, [r3, #112]
-    str.w r4, [r3, #116]
-    rsbs.w r0, r10, #0
-    ldr.n r0, [sp, #132]
-    str.n r5, [r3, #120]
-    adcs r1, r1, #0
-    ldr.w r12, [sp, #108]
-    ldr.w lr, [sp, #136]
-    ldr.w r8, [sp, #112]
-    ldr.w r9, [sp, #140]
-    ldr.w r10, [sp, #116]
-    str.w r1, [r3, #124]
-    mov.w r1, #0
-    mov.w r11, #0xac000000
+    str.n r1, [r0, #92]
+    umaal r7, r4, r12, r10
+    umaal r4, r9, r8, r10
+    umaal r9, lr, r2, r10
+    umaal lr, r5, r11, r10
+    umaal r5, r3, r6, r10
+    fetch r10, 1
+    ldr.n r1, [sp, #60]
+    str.n r7, [r0, #96]
+    umaal r4, r1, r12, r10
+    umaal r1, r9, r8, r10
+    umaal r9, lr, r2, r10
+    umaal lr, r5, r11, r10
+    umaal r5, r3, r6, r10
+    ldr.n r7, [sp, #64]
+    ldr.w r10, [sp, #48]
+    str.n r4, [r0, #100]
+    umaal r1, r7, r12, r10
+    umaal r7, r9, r8, r10
+    umaal r9, lr, r2, r10
+    umaal lr, r5, r11, r10
+    umaal r5, r3, r6, r10
+    ldr.n r2, [sp, #72]
+    ldr.w r11, [sp, #80]
+    ldr.w r12, [sp, #76]
+    ldr.n r4, [sp, #88]
+    ldr.n r6, [sp, #92]
+    ldr.w r8, [sp, #84]
+    str.n r1, [r0, #104]
+    adcs.n r7, r2
+    adcs.w r1, r9, r11
+    adcs.w r2, lr, r12
+    adcs.n r5, r4
+    adcs.n r3, r6
+    str.n r7, [r0, #108]
+    str.n r1, [r0, #112]
+    str.n r2, [r0, #116]
+    rsbs.w r8, r8, #0
+    ldr.n r1, [sp, #132]
+    str.n r5, [r0, #120]
+    adcs r3, r3, #0
+    ldr.n r2, [sp, #108]
+    ldr.n r4, [sp, #136]
+    ldr.n r5, [sp, #112]
+    ldr.w lr, [sp, #140]
+    ldr.w r11, [sp, #116]
+    str.n r3, [r0, #124]
+    movs.n r3, #0
+    mov.w r12, #0xac000000
     @ Montgomery reduction
-    umaal r0, r1, r12, r11
-    umaal r1, lr, r8, r11
-    umaal lr, r9, r10, r11
-    ldr.n r2, [sp, #144]
-    ldr.n r4, [sp, #120]
-    ldr.n r5, [sp, #184]
-    ldr.n r6, [sp, #12]
-    str.w r0, [sp, #4]
-    umaal r9, r2, r4, r11
-    umaal r1, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r2, r4, r6
-    ldr.n r0, [sp, #20]
-    ldr.n r6, [sp, #32]
-    str.w r1, [sp, #8]
-    mov.w r1, #0
-    umaal r5, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r2, r4, r0
-    ldr.n r0, [sp, #148]
-    str.n r5, [r3, #0]
-    mov.w r5, #0
-    umaal r1, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r2, r4, r6
-    ldr.n r6, [sp, #36]
-    str.n r1, [r3, #4]
-    umaal r5, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r2, r4, r6
-    ldr.n r1, [sp, #152]
+    umaal r1, r3, r2, r12
+    umaal r3, r4, r5, r12
+    umaal r4, lr, r11, r12
+    ldr.w r8, [sp, #144]
+    ldr.n r6, [sp, #120]
+    ldr.n r7, [sp, #184]
+    ldr.w r9, [sp, #12]
+    str.n r1, [sp, #4]
+    umaal lr, r8, r6, r12
+    umaal r3, r7, r2, r9
+    umaal r7, r4, r5, r9
+    umaal r4, lr, r11, r9
+    umaal lr, r8, r6, r9
+    ldr.n r1, [sp, #20]
+    ldr.w r9, [sp, #32]
+    str.n r3, [sp, #8]
+    movs.n r3, #0
+    umaal r7, r3, r2, r1
+    umaal r3, r4, r5, r1
+    umaal r4, lr, r11, r1
+    umaal lr, r8, r6, r1
+    ldr.n r1, [sp, #148]
+    str.n r7, [r0, #0]
+    movs.n r7, #0
+    umaal r3, r7, r2, r9
+    umaal r7, r4, r5, r9
+    umaal r4, lr, r11, r9
+    umaal lr, r8, r6, r9
+    ldr.w r9, [sp, #36]
+    str.w r3, [r0, #4]
+    umaal r7, r1, r2, r9
+    umaal r1, r4, r5, r9
+    umaal r4, lr, r11, r9
+    umaal lr, r8, r6, r9
+    ldr.n r0, [sp, #152]
     ldr.n r3, [sp, #40]
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r2, r4, r3
-    fetch r3, 3
-    fetch r6, 0
-    umaal r1, r3, r12, r6
-    umaal r3, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r2, r4, r6
-    ldr.n r6, [sp, #156]
-    str.n r1, [sp, #16]
-    fetch r1, 1
-    umaal r3, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r2, r4, r1
-    fetch r1, 2
-    umaal r6, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r2, r4, r7
-    ldr.n r4, [sp, #160]
-    ldr.n r7, [sp, #164]
-    ldr.w r12, [sp, #172]
-    ldr.w r8, [sp, #176]
-    ldr.w r10, [sp, #0]
-    adds.n r1, r1, r4
-    ldr.n r4, [sp, #128]
-    str.w r1, [sp, #24]
-    adcs.w r1, lr, r7
-    adcs.w r7, r9, r12
-    adcs.w r2, r2, r8
-    str.n r1, [sp, #28]
-    str.n r7, [sp, #44]
-    mov.w r1, #0
-    fetch r12, 4
-    ldr.w lr, [sp, #16]
-    str.w r2, [sp, #52]
-    umaal r5, r1, r12, r11
-    umaal r1, r0, r4, r11
-    ldr.w r8, [sp, #124]
-    ldr.w r9, [sp, #4]
-    ldr.n r2, [sp, #8]
-    ldr.n r7, [sp, #12]
-    str.w r5, [r10, #8]
-    umaal r0, lr, r8, r11
-    umaal lr, r3, r9, r11
-    umaal r3, r6, r2, r11
-    mov.w r5, #0
-    umaal r1, r5, r12, r7
-    umaal r5, r0, r4, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r6, r2, r7
-    ldr.w r7, [sp, #20]
-    ldr.w r11, [sp, #32]
-    str.w r1, [r10, #12]
-    mov.w r1, #0
-    umaal r5, r1, r12, r7
-    umaal r1, r0, r4, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r6, r2, r7
-    ldr.w r7, [sp, #36]
-    str.w r5, [r10, #16]
-    mov.w r5, #0
-    umaal r1, r5, r12, r11
-    umaal r5, r0, r4, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r3, r9, r11
-    umaal r3, r6, r2, r11
-    ldr.w r11, [sp, #24]
-    str.w r1, [r10, #20]
-    mov.w r1, #0
-    umaal r5, r1, r12, r7
-    umaal r1, r0, r4, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r6, r2, r7
-    ldr.w r7, [sp, #40]
-    str.w r5, [r10, #24]
-    umaal r1, r11, r12, r7
-    umaal r11, r0, r4, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r6, r2, r7
-    fetch r5, 0
-    ldr.w r7, [sp, #28]
-    str.w r1, [r10, #28]
-    umaal r11, r7, r12, r5
-    umaal r7, r0, r4, r5
-    umaal r0, lr, r8, r5
-    umaal lr, r3, r9, r5
-    umaal r3, r6, r2, r5
-    fetch r1, 1
-    ldr.w r5, [sp, #44]
-    str.w r11, [r10, #32]
-    umaal r7, r5, r12, r1
-    umaal r5, r0, r4, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r3, r9, r1
-    umaal r3, r6, r2, r1
-    ldr.w r1, [sp, #52]
-    ldr.w r11, [sp, #48]
-    str.w r7, [r10, #36]
-    umaal r5, r1, r12, r11
-    umaal r1, r0, r4, r11
-    umaal r0, lr, r8, r11
-    umaal lr, r3, r9, r11
-    umaal r3, r6, r2, r11
+    umaal r1, r0, r2, r3
+    umaal r0, r4, r5, r3
+    umaal r4, lr, r11, r3
+    umaal lr, r8, r6, r3
+    fetch r9, 3
+    fetch r3, 0
+    umaal r0, r9, r2, r3
+    umaal r9, r4, r5, r3
+    umaal r4, lr, r11, r3
+    umaal lr, r8, r6, r3
+    ldr.n r3, [sp, #156]
+    str.n r0, [sp, #16]
+    fetch r0, 1
+    umaal r9, r3, r2, r0
+    umaal r3, r4, r5, r0
+    umaal r4, lr, r11, r0
+    umaal lr, r8, r6, r0
+    fetch r0, 2
+    umaal r3, r0, r2, r10
+    umaal r0, r4, r5, r10
+    umaal r4, lr, r11, r10
+    umaal lr, r8, r6, r10
+    ldr.n r2, [sp, #160]
+    ldr.n r5, [sp, #164]
+    ldr.w r10, [sp, #172]
+    ldr.w r11, [sp, #176]
+    ldr.n r6, [sp, #0]
+    adds.n r0, r0, r2
+    ldr.n r2, [sp, #128]
+    str.n r0, [sp, #24]
+    adcs.n r4, r5
+    adcs.w r0, lr, r10
+    adcs.w r5, r8, r11
+    str.n r4, [sp, #28]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    fetch lr, 4
+    ldr.w r10, [sp, #16]
+    str.n r5, [sp, #52]
+    umaal r7, r0, lr, r12
+    umaal r0, r1, r2, r12
+    ldr.n r4, [sp, #124]
+    ldr.w r11, [sp, #4]
+    ldr.w r8, [sp, #8]
+    ldr.n r5, [sp, #12]
+    str.n r7, [r6, #8]
+    umaal r1, r10, r4, r12
+    umaal r10, r9, r11, r12
+    umaal r9, r3, r8, r12
+    movs.n r7, #0
+    umaal r0, r7, lr, r5
+    umaal r7, r1, r2, r5
+    umaal r1, r10, r4, r5
+    umaal r10, r9, r11, r5
+    umaal r9, r3, r8, r5
+    ldr.w r12, [sp, #20]
+    ldr.n r5, [sp, #32]
+    str.n r0, [r6, #12]
+    movs.n r0, #0
+    umaal r7, r0, lr, r12
+    umaal r0, r1, r2, r12
+    umaal r1, r10, r4, r12
+    umaal r10, r9, r11, r12
+    umaal r9, r3, r8, r12
+    ldr.w r12, [sp, #36]
+    str.n r7, [r6, #16]
+    movs.n r7, #0
+    umaal r0, r7, lr, r5
+    umaal r7, r1, r2, r5
+    umaal r1, r10, r4, r5
+    umaal r10, r9, r11, r5
+    umaal r9, r3, r8, r5
+    ldr.n r5, [sp, #24]
+    str.n r0, [r6, #20]
+    movs.n r0, #0
+    umaal r7, r0, lr, r12
+    umaal r0, r1, r2, r12
+    umaal r1, r10, r4, r12
+    umaal r10, r9, r11, r12
+    umaal r9, r3, r8, r12
+    ldr.w r12, [sp, #40]
+    str.n r7, [r6, #24]
+    umaal r0, r5, lr, r12
+    umaal r5, r1, r2, r12
+    umaal r1, r10, r4, r12
+    umaal r10, r9, r11, r12
+    umaal r9, r3, r8, r12
+    fetch r12, 0
+    ldr.n r7, [sp, #28]
+    str.n r0, [r6, #28]
+    umaal r5, r7, lr, r12
+    umaal r7, r1, r2, r12
+    umaal r1, r10, r4, r12
+    umaal r10, r9, r11, r12
+    umaal r9, r3, r8, r12
+    fetch r12, 1
+    ldr.n r0, [sp, #44]
+    str.n r5, [r6, #32]
+    umaal r7, r0, lr, r12
+    umaal r0, r1, r2, r12
+    umaal r1, r10, r4, r12
+    umaal r10, r9, r11, r12
+    umaal r9, r3, r8, r12
+    ldr.w r12, [sp, #52]
+    ldr.n r5, [sp, #48]
+    str.n r7, [r6, #36]
+    umaal r0, r12, lr, r5
+    umaal r12, r1, r2, r5
+    umaal r1, r10, r4, r5
+    umaal r10, r9, r11, r5
+    umaal r9, r3, r8, r5
     ldr.n r2, [sp, #180]
     ldr.n r4, [sp, #188]
-    ldr.w r7, [sp, #192]
-    ldr.w r12, [sp, #196]
-    ldr.w r8, [sp, #200]
-    ldr.w r9, [sp, #168]
-    str.w r5, [r10, #40]
-    adcs.n r1, r2
-    adcs.n r0, r4
-    adcs.w r2, lr, r7
-    adcs.w r3, r3, r12
-    adcs.w r4, r6, r8
-    rsbs.w r5, r9, #0
-    str.w r1, [r10, #44]
-    str.w r0, [r10, #48]
-    str.w r2, [r10, #52]
-    str.w r3, [r10, #56]
-    adcs r0, r4, #0
-    str.w r0, [r10, #60]
+    ldr.n r5, [sp, #192]
+    ldr.w lr, [sp, #196]
+    ldr.n r7, [sp, #200]
+    ldr.w r11, [sp, #168]
+    str.n r0, [r6, #40]
+    adcs.w r2, r12, r2
+    adcs.n r1, r4
+    adcs.w r5, r10, r5
+    adcs.w r0, r9, lr
+    adcs.n r3, r7
+    rsbs.w r4, r11, #0
+    str.n r2, [r6, #44]
+    str.n r1, [r6, #48]
+    str.n r5, [r6, #52]
+    str.n r0, [r6, #56]
+    adcs r3, r3, #0
+    str.n r3, [r6, #60]
     .if .Lfpu
     addw sp, sp, #224
     .cfi_def_cfa_offset 36
@@ -8091,134 +8091,134 @@ sike_fp2_add:
     push.w {lr}
     .cfi_def_cfa_offset 4
     .cfi_rel_offset lr, 0
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    adds.w r3, r3, r12
-    ldr.w r12, [r2, #4]
-    str.w r3, [r0, #0]
-    adcs.w r3, lr, r12
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r2, #8]
-    str.w r3, [r0, #4]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r2, #12]
-    str.w r3, [r0, #8]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [r0, #12]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [r0, #16]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [r0, #20]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [r0, #24]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [r0, #28]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #40]
-    ldr.w lr, [r2, #40]
-    str.w r3, [r0, #36]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r2, #44]
-    str.w r3, [r0, #40]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r2, #48]
-    str.w r3, [r0, #44]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #52]
-    ldr.w lr, [r2, #52]
-    str.w r3, [r0, #48]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r2, #56]
-    str.w r3, [r0, #52]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #60]
-    ldr.w lr, [r2, #60]
-    str.w r3, [r0, #56]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r2, #64]
-    str.w r3, [r0, #60]
-    adds.w r3, r12, lr
-    ldr.w r12, [r1, #68]
-    ldr.w lr, [r2, #68]
-    str.w r3, [r0, #64]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #72]
-    ldr.w lr, [r2, #72]
-    str.w r3, [r0, #68]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #76]
-    ldr.w lr, [r2, #76]
-    str.w r3, [r0, #72]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #80]
-    ldr.w lr, [r2, #80]
-    str.w r3, [r0, #76]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r2, #84]
-    str.w r3, [r0, #80]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #88]
-    ldr.w lr, [r2, #88]
-    str.w r3, [r0, #84]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #92]
-    ldr.w lr, [r2, #92]
-    str.w r3, [r0, #88]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #96]
-    ldr.w lr, [r2, #96]
-    str.w r3, [r0, #92]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #100]
-    ldr.w lr, [r2, #100]
-    str.w r3, [r0, #96]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #104]
-    ldr.w lr, [r2, #104]
-    str.w r3, [r0, #100]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #108]
-    ldr.w lr, [r2, #108]
-    str.w r3, [r0, #104]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #112]
-    ldr.w lr, [r2, #112]
-    str.w r3, [r0, #108]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #116]
-    ldr.w lr, [r2, #116]
-    str.w r3, [r0, #112]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #120]
-    ldr.w lr, [r2, #120]
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.w r12, [r1, #4]
+    adds.w lr, lr, r3
+    ldr.n r3, [r2, #4]
+    str.w lr, [r0, #0]
+    adcs.w r3, r12, r3
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r2, #8]
+    str.n r3, [r0, #4]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r2, #12]
+    str.w lr, [r0, #8]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r2, #16]
+    str.n r3, [r0, #12]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.w lr, [r0, #16]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r2, #24]
+    str.n r3, [r0, #20]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.w lr, [r0, #24]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r3, [r0, #28]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.w lr, [r0, #32]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #40]
+    ldr.w r12, [r2, #40]
+    str.n r3, [r0, #36]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #44]
+    ldr.w r12, [r2, #44]
+    str.w lr, [r0, #40]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r12, [r2, #48]
+    str.n r3, [r0, #44]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.w lr, [r0, #48]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #56]
+    ldr.w r12, [r2, #56]
+    str.n r3, [r0, #52]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.w lr, [r0, #56]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #64]
+    ldr.w r12, [r2, #64]
+    str.n r3, [r0, #60]
+    adds.w lr, lr, r12
+    ldr.n r3, [r1, #68]
+    ldr.w r12, [r2, #68]
+    str.w lr, [r0, #64]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #72]
+    ldr.w r12, [r2, #72]
+    str.n r3, [r0, #68]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #76]
+    ldr.w r12, [r2, #76]
+    str.w lr, [r0, #72]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #80]
+    ldr.w r12, [r2, #80]
+    str.n r3, [r0, #76]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #84]
+    ldr.w r12, [r2, #84]
+    str.w lr, [r0, #80]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #88]
+    ldr.w r12, [r2, #88]
+    str.n r3, [r0, #84]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #92]
+    ldr.w r12, [r2, #92]
+    str.w lr, [r0, #88]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #96]
+    ldr.w r12, [r2, #96]
+    str.n r3, [r0, #92]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #100]
+    ldr.w r12, [r2, #100]
+    str.w lr, [r0, #96]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #104]
+    ldr.w r12, [r2, #104]
+    str.n r3, [r0, #100]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #108]
+    ldr.w r12, [r2, #108]
+    str.w lr, [r0, #104]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #112]
+    ldr.w r12, [r2, #112]
+    str.n r3, [r0, #108]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #116]
+    ldr.w r12, [r2, #116]
+    str.w lr, [r0, #112]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #120]
+    ldr.w r12, [r2, #120]
     ldr.n r1, [r1, #124]
     ldr.n r2, [r2, #124]
-    str.w r3, [r0, #116]
-    adcs.w r3, r12, lr
+    str.n r3, [r0, #116]
+    adcs.w r3, lr, r12
     adcs.n r1, r2
     str.n r3, [r0, #120]
-    str.w r1, [r0, #124]
+    str.n r1, [r0, #124]
     pop.w {pc}
     .cfi_endproc
     .size sike_fp2_add, . - sike_fp2_add
@@ -8243,202 +8243,202 @@ sike_fp2_sub:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    subs.w r3, r3, r4
-    mov.w r12, #0
-    mov.w r4, #0xffffffff
-    mov.w lr, #4
-    umaal r3, r12, r4, lr
-    sbcs.n r5, r6
-    ldr.n r6, [r1, #8]
-    str.w r3, [r0, #0]
-    umaal r5, r12, r4, lr
-    ldr.n r3, [r2, #8]
-    str.n r5, [r0, #4]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r3, [r0, #8]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r2, #16]
-    str.w r3, [r0, #12]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r2, #20]
-    str.w r3, [r0, #16]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #24]
-    ldr.n r6, [r2, #24]
-    str.w r3, [r0, #20]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r1, #28]
-    ldr.n r5, [r2, #28]
-    ldr.n r6, [r1, #32]
-    str.n r3, [r0, #24]
-    sbcs.w r3, r4, r5
-    mvn.w r4, #0x54000000
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #32]
-    ldr.n r5, [r1, #36]
-    str.w r3, [r0, #28]
-    sbcs.w r3, r6, r4
-    movw r4, #0xe7a0
-    movt r4, #0x2211
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #36]
-    ldr.n r6, [r1, #40]
-    str.w r3, [r0, #32]
-    sbcs.w r3, r5, r4
-    movw r4, #0x5bda
-    movt r4, #0x1308
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #40]
-    ldr.n r5, [r1, #44]
-    str.w r3, [r0, #36]
-    sbcs.w r3, r6, r4
-    movw r4, #0x7daf
-    movt r4, #0x7b7e
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #44]
-    ldr.n r6, [r1, #48]
-    str.w r3, [r0, #40]
-    sbcs.w r3, r5, r4
-    movw r4, #0xf6c8
-    movt r4, #0x1b9b
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #48]
-    ldr.n r5, [r1, #52]
-    str.w r3, [r0, #44]
-    sbcs.w r3, r6, r4
-    movw r4, #0xa4d0
-    movt r4, #0xda77
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #52]
-    ldr.n r6, [r1, #56]
-    str.w r3, [r0, #48]
-    sbcs.w r3, r5, r4
-    movw r4, #0xc6bd
-    movt r4, #0x6045
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #56]
-    ldr.n r5, [r1, #60]
-    str.w r3, [r0, #52]
-    sbcs.w r3, r6, r4
-    movw r4, #0x1e1e
-    movt r4, #0x4181
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #60]
-    ldr.n r6, [r1, #64]
-    str.w r3, [r0, #56]
-    sbcs.w r3, r5, r4
-    movw r4, #0x66f5
-    movt r4, #64
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #64]
-    ldr.n r5, [r1, #68]
-    ldr.w r12, [r2, #68]
-    str.n r3, [r0, #60]
-    subs.n r3, r6, r4
+    subs.n r3, r3, r4
     mov.w lr, #0
     mov.w r4, #0xffffffff
-    mov.w r6, #4
-    umaal r3, lr, r4, r6
-    sbcs.w r5, r5, r12
-    ldr.w r12, [r1, #72]
-    str.w r3, [r0, #64]
-    umaal r5, lr, r4, r6
-    ldr.n r3, [r2, #72]
-    str.n r5, [r0, #68]
-    sbcs.w r3, r12, r3
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #76]
-    ldr.w r12, [r2, #76]
-    str.w r3, [r0, #72]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #80]
-    ldr.w r12, [r2, #80]
-    str.w r3, [r0, #76]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #84]
-    ldr.w r12, [r2, #84]
-    str.w r3, [r0, #80]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #88]
-    ldr.w r12, [r2, #88]
-    str.w r3, [r0, #84]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.n r4, [r1, #92]
-    ldr.n r5, [r2, #92]
-    ldr.w r12, [r1, #96]
-    str.w r3, [r0, #88]
-    sbcs.w r3, r4, r5
+    mov.w r12, #4
+    umaal r3, lr, r4, r12
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.n r3, [r0, #0]
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.n r6, r3
+    umaal r6, lr, r4, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r3, r5
+    umaal r3, lr, r4, r12
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.n r3, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.n r5, [r0, #16]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.n r3, [r0, #20]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #28]
+    ldr.n r4, [r2, #28]
+    ldr.n r6, [r1, #32]
+    str.n r5, [r0, #24]
+    sbcs.n r3, r4
     mvn.w r4, #0x54000000
-    umaal r3, lr, r4, r6
+    umaal r3, lr, r4, r12
+    ldr.n r4, [r2, #32]
+    ldr.n r5, [r1, #36]
+    str.n r3, [r0, #28]
+    sbcs.n r6, r4
+    movw r3, #0xe7a0
+    movt r3, #0x2211
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #36]
+    ldr.n r4, [r1, #40]
+    str.n r6, [r0, #32]
+    sbcs.n r5, r3
+    movw r3, #0x5bda
+    movt r3, #0x1308
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #40]
+    ldr.n r6, [r1, #44]
+    str.n r5, [r0, #36]
+    sbcs.n r4, r3
+    movw r3, #0x7daf
+    movt r3, #0x7b7e
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #44]
+    ldr.n r5, [r1, #48]
+    str.n r4, [r0, #40]
+    sbcs.n r6, r3
+    movw r3, #0xf6c8
+    movt r3, #0x1b9b
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #48]
+    ldr.n r4, [r1, #52]
+    str.n r6, [r0, #44]
+    sbcs.n r5, r3
+    movw r3, #0xa4d0
+    movt r3, #0xda77
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #52]
+    ldr.n r6, [r1, #56]
+    str.n r5, [r0, #48]
+    sbcs.n r4, r3
+    movw r3, #0xc6bd
+    movt r3, #0x6045
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #56]
+    ldr.n r5, [r1, #60]
+    str.n r4, [r0, #52]
+    sbcs.n r6, r3
+    movw r3, #0x1e1e
+    movt r3, #0x4181
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #60]
+    ldr.n r4, [r1, #64]
+    str.n r6, [r0, #56]
+    sbcs.n r5, r3
+    movw r3, #0x66f5
+    movt r3, #64
+    umaal r5, lr, r3, r12
+    ldr.w lr, [r2, #64]
+    ldr.n r3, [r1, #68]
+    ldr.n r6, [r2, #68]
+    str.w r5, [r0, #60]
+    subs.w r4, r4, lr
+    mov.w lr, #0
+    mov.w r5, #0xffffffff
+    mov.w r12, #4
+    umaal r4, lr, r5, r12
+    sbcs.n r3, r6
+    ldr.n r6, [r1, #72]
+    str.n r4, [r0, #64]
+    umaal r3, lr, r5, r12
+    ldr.n r4, [r2, #72]
+    str.n r3, [r0, #68]
+    sbcs.n r6, r4
+    umaal r6, lr, r5, r12
+    ldr.n r3, [r1, #76]
+    ldr.n r4, [r2, #76]
+    str.n r6, [r0, #72]
+    sbcs.n r3, r4
+    umaal r3, lr, r5, r12
+    ldr.n r4, [r1, #80]
+    ldr.n r6, [r2, #80]
+    str.n r3, [r0, #76]
+    sbcs.n r4, r6
+    umaal r4, lr, r5, r12
+    ldr.n r3, [r1, #84]
+    ldr.n r6, [r2, #84]
+    str.n r4, [r0, #80]
+    sbcs.n r3, r6
+    umaal r3, lr, r5, r12
+    ldr.n r4, [r1, #88]
+    ldr.n r6, [r2, #88]
+    str.n r3, [r0, #84]
+    sbcs.n r4, r6
+    umaal r4, lr, r5, r12
+    ldr.n r3, [r1, #92]
+    ldr.n r5, [r2, #92]
+    ldr.n r6, [r1, #96]
+    str.n r4, [r0, #88]
+    sbcs.n r3, r5
+    mvn.w r4, #0x54000000
+    umaal r3, lr, r4, r12
     ldr.n r4, [r2, #96]
     ldr.n r5, [r1, #100]
-    str.w r3, [r0, #92]
-    sbcs.w r3, r12, r4
-    movw r4, #0xe7a0
-    movt r4, #0x2211
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #100]
-    ldr.w r12, [r1, #104]
-    str.w r3, [r0, #96]
-    sbcs.w r3, r5, r4
-    movw r4, #0x5bda
-    movt r4, #0x1308
-    umaal r3, lr, r4, r6
-    ldr.n r4, [r2, #104]
-    ldr.n r5, [r1, #108]
-    str.w r3, [r0, #100]
-    sbcs.w r3, r12, r4
-    movw r4, #0x7daf
-    movt r4, #0x7b7e
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #108]
-    ldr.w r12, [r1, #112]
-    str.w r3, [r0, #104]
-    sbcs.w r3, r5, r4
-    movw r4, #0xf6c8
-    movt r4, #0x1b9b
-    umaal r3, lr, r4, r6
-    ldr.n r4, [r2, #112]
-    ldr.n r5, [r1, #116]
-    str.w r3, [r0, #108]
-    sbcs.w r3, r12, r4
-    movw r4, #0xa4d0
-    movt r4, #0xda77
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #116]
-    ldr.w r12, [r1, #120]
-    str.w r3, [r0, #112]
-    sbcs.w r3, r5, r4
-    movw r4, #0xc6bd
-    movt r4, #0x6045
-    umaal r3, lr, r4, r6
-    ldr.n r4, [r2, #120]
+    str.n r3, [r0, #92]
+    sbcs.n r6, r4
+    movw r3, #0xe7a0
+    movt r3, #0x2211
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #100]
+    ldr.n r4, [r1, #104]
+    str.n r6, [r0, #96]
+    sbcs.n r5, r3
+    movw r3, #0x5bda
+    movt r3, #0x1308
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #104]
+    ldr.n r6, [r1, #108]
+    str.n r5, [r0, #100]
+    sbcs.n r4, r3
+    movw r3, #0x7daf
+    movt r3, #0x7b7e
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #108]
+    ldr.n r5, [r1, #112]
+    str.n r4, [r0, #104]
+    sbcs.n r6, r3
+    movw r3, #0xf6c8
+    movt r3, #0x1b9b
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #112]
+    ldr.n r4, [r1, #116]
+    str.n r6, [r0, #108]
+    sbcs.n r5, r3
+    movw r3, #0xa4d0
+    movt r3, #0xda77
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #116]
+    ldr.n r6, [r1, #120]
+    str.n r5, [r0, #112]
+    sbcs.n r4, r3
+    movw r3, #0xc6bd
+    movt r3, #0x6045
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #120]
     ldr.n r1, [r1, #124]
     ldr.n r2, [r2, #124]
-    str.n r3, [r0, #116]
-    sbcs.w r3, r12, r4
-    movw r4, #0x1e1e
-    movt r4, #0x4181
-    umaal r3, lr, r4, r6
-    sbcs.w r1, r1, r2
+    str.n r4, [r0, #116]
+    sbcs.n r6, r3
+    movw r3, #0x1e1e
+    movt r3, #0x4181
+    umaal r6, lr, r3, r12
+    sbcs.n r1, r2
     movw r2, #0x66f5
     movt r2, #64
-    umaal r1, lr, r2, r6
-    str.n r3, [r0, #120]
-    str.n r1, [r0, #124]
+    umaal r1, lr, r2, r12
+    str.n r6, [r0, #120]
+    str.w r1, [r0, #124]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
     .size sike_fp2_sub, . - sike_fp2_sub
@@ -8463,272 +8463,272 @@ sike_fp2_add_sub:
     .cfi_rel_offset r9, 20
     .cfi_rel_offset lr, 24
     ldr.n r4, [r2, #0]
-    ldr.n r5, [r3, #0]
-    ldr.n r6, [r2, #4]
-    subs.n r7, r4, r5
+    ldr.w lr, [r3, #0]
+    ldr.n r5, [r2, #4]
+    subs.w r12, r4, lr
+    movs.n r6, #0
+    mov.w r8, #0xffffffff
+    movs.n r7, #4
+    umaal r12, r6, r8, r7
+    str.w r12, [r1, #0]
     mov.w r12, #0
-    mov.w lr, #0xffffffff
-    mov.w r8, #4
-    umaal r7, r12, lr, r8
-    str.w r7, [r1, #0]
-    mov.w r9, #0
-    mov.w r7, #1
-    umaal r4, r9, r5, r7
-    ldr.n r5, [r3, #4]
+    mov.w r9, #1
+    umaal r4, r12, lr, r9
+    ldr.w lr, [r3, #4]
     str.n r4, [r0, #0]
-    sbcs.w r4, r6, r5
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #4]
-    umaal r6, r9, r5, r7
+    sbcs.w r4, r5, lr
+    umaal r4, r6, r8, r7
+    str.n r4, [r1, #4]
+    umaal r5, r12, lr, r9
     ldr.n r4, [r2, #8]
-    ldr.n r5, [r3, #8]
-    str.w r6, [r0, #4]
-    sbcs.w r6, r4, r5
-    umaal r6, r12, lr, r8
-    str.w r6, [r1, #8]
-    umaal r4, r9, r5, r7
+    ldr.w lr, [r3, #8]
+    str.n r5, [r0, #4]
+    sbcs.w r5, r4, lr
+    umaal r5, r6, r8, r7
+    str.n r5, [r1, #8]
+    umaal r4, r12, lr, r9
     ldr.n r5, [r2, #12]
-    ldr.n r6, [r3, #12]
-    str.w r4, [r0, #8]
-    sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #12]
-    umaal r5, r9, r6, r7
+    ldr.w lr, [r3, #12]
+    str.n r4, [r0, #8]
+    sbcs.w r4, r5, lr
+    umaal r4, r6, r8, r7
+    str.n r4, [r1, #12]
+    umaal r5, r12, lr, r9
     ldr.n r4, [r2, #16]
-    ldr.n r6, [r3, #16]
-    str.w r5, [r0, #12]
-    sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    str.w r5, [r1, #16]
-    umaal r4, r9, r6, r7
+    ldr.w lr, [r3, #16]
+    str.n r5, [r0, #12]
+    sbcs.w r5, r4, lr
+    umaal r5, r6, r8, r7
+    str.n r5, [r1, #16]
+    umaal r4, r12, lr, r9
     ldr.n r5, [r2, #20]
-    ldr.n r6, [r3, #20]
-    str.w r4, [r0, #16]
-    sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #20]
-    umaal r5, r9, r6, r7
+    ldr.w lr, [r3, #20]
+    str.n r4, [r0, #16]
+    sbcs.w r4, r5, lr
+    umaal r4, r6, r8, r7
+    str.n r4, [r1, #20]
+    umaal r5, r12, lr, r9
     ldr.n r4, [r2, #24]
-    ldr.n r6, [r3, #24]
-    str.w r5, [r0, #20]
-    sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    umaal r4, r9, r6, r7
-    ldr.w r6, [r2, #28]
-    ldr.w lr, [r3, #28]
+    ldr.w lr, [r3, #24]
+    str.n r5, [r0, #20]
+    sbcs.w r5, r4, lr
+    umaal r5, r6, r8, r7
+    umaal r4, r12, lr, r9
+    ldr.w lr, [r2, #28]
+    ldr.w r8, [r3, #28]
     str.n r5, [r1, #24]
     str.n r4, [r0, #24]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, lr, r8
     mvn.w r5, #0x54000000
-    umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #32]
-    ldr.w lr, [r3, #32]
+    umaal r4, r6, r5, r7
+    umaal lr, r12, r8, r9
+    ldr.n r5, [r2, #32]
+    ldr.w r8, [r3, #32]
     str.n r4, [r1, #28]
-    str.n r6, [r0, #28]
-    sbcs.w r4, r5, lr
-    movw r6, #0xe7a0
-    movt r6, #0x2211
-    umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #36]
-    ldr.w lr, [r3, #36]
+    str.w lr, [r0, #28]
+    sbcs.w r4, r5, r8
+    movw lr, #0xe7a0
+    movt lr, #0x2211
+    umaal r4, r6, lr, r7
+    umaal r5, r12, r8, r9
+    ldr.w lr, [r2, #36]
+    ldr.w r8, [r3, #36]
     str.n r4, [r1, #32]
     str.n r5, [r0, #32]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, lr, r8
     movw r5, #0x5bda
     movt r5, #0x1308
-    umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #40]
-    ldr.w lr, [r3, #40]
+    umaal r4, r6, r5, r7
+    umaal lr, r12, r8, r9
+    ldr.n r5, [r2, #40]
+    ldr.w r8, [r3, #40]
     str.n r4, [r1, #36]
-    str.n r6, [r0, #36]
-    sbcs.w r4, r5, lr
-    movw r6, #0x7daf
-    movt r6, #0x7b7e
-    umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #44]
-    ldr.w lr, [r3, #44]
+    str.w lr, [r0, #36]
+    sbcs.w r4, r5, r8
+    movw lr, #0x7daf
+    movt lr, #0x7b7e
+    umaal r4, r6, lr, r7
+    umaal r5, r12, r8, r9
+    ldr.w lr, [r2, #44]
+    ldr.w r8, [r3, #44]
     str.n r4, [r1, #40]
     str.n r5, [r0, #40]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, lr, r8
     movw r5, #0xf6c8
     movt r5, #0x1b9b
-    umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #48]
-    ldr.w lr, [r3, #48]
+    umaal r4, r6, r5, r7
+    umaal lr, r12, r8, r9
+    ldr.n r5, [r2, #48]
+    ldr.w r8, [r3, #48]
     str.n r4, [r1, #44]
-    str.n r6, [r0, #44]
-    sbcs.w r4, r5, lr
-    movw r6, #0xa4d0
-    movt r6, #0xda77
-    umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #52]
-    ldr.w lr, [r3, #52]
+    str.w lr, [r0, #44]
+    sbcs.w r4, r5, r8
+    movw lr, #0xa4d0
+    movt lr, #0xda77
+    umaal r4, r6, lr, r7
+    umaal r5, r12, r8, r9
+    ldr.w lr, [r2, #52]
+    ldr.w r8, [r3, #52]
     str.n r4, [r1, #48]
     str.n r5, [r0, #48]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, lr, r8
     movw r5, #0xc6bd
     movt r5, #0x6045
-    umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #56]
-    ldr.w lr, [r3, #56]
+    umaal r4, r6, r5, r7
+    umaal lr, r12, r8, r9
+    ldr.n r5, [r2, #56]
+    ldr.w r8, [r3, #56]
     str.n r4, [r1, #52]
-    str.n r6, [r0, #52]
-    sbcs.w r4, r5, lr
-    movw r6, #0x1e1e
-    movt r6, #0x4181
-    umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #60]
-    ldr.w lr, [r3, #60]
+    str.w lr, [r0, #52]
+    sbcs.w r4, r5, r8
+    movw lr, #0x1e1e
+    movt lr, #0x4181
+    umaal r4, r6, lr, r7
+    umaal r5, r12, r8, r9
+    ldr.w lr, [r2, #60]
+    ldr.w r8, [r3, #60]
     str.n r4, [r1, #56]
     str.n r5, [r0, #56]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, lr, r8
     movw r5, #0x66f5
     movt r5, #64
-    umaal r4, r12, r5, r8
-    ldr.w r5, [r2, #64]
-    ldr.w r12, [r3, #64]
-    ldr.w r8, [r2, #68]
-    str.w r4, [r1, #60]
-    umaal r6, r9, lr, r7
-    str.w r6, [r0, #60]
-    subs.w r4, r5, r12
+    umaal r4, r6, r5, r7
+    ldr.n r5, [r2, #64]
+    ldr.n r6, [r3, #64]
+    ldr.n r7, [r2, #68]
+    str.n r4, [r1, #60]
+    umaal lr, r12, r8, r9
+    str.w lr, [r0, #60]
+    subs.w lr, r5, r6
+    mov.w r12, #0
+    mov.w r4, #0xffffffff
+    mov.w r8, #4
+    umaal lr, r12, r4, r8
+    str.w lr, [r1, #64]
     mov.w lr, #0
-    mov.w r9, #0xffffffff
-    mov.w r6, #4
-    umaal r4, lr, r9, r6
-    str.w r4, [r1, #64]
-    mov.w r4, #0
-    umaal r5, r4, r12, r7
-    ldr.w r12, [r3, #68]
-    str.w r5, [r0, #64]
-    sbcs.w r5, r8, r12
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #68]
-    umaal r8, r4, r12, r7
-    ldr.w r5, [r2, #72]
-    ldr.w r12, [r3, #72]
-    str.w r8, [r0, #68]
-    sbcs.w r8, r5, r12
-    umaal r8, lr, r9, r6
-    str.w r8, [r1, #72]
-    umaal r5, r4, r12, r7
-    ldr.w r12, [r2, #76]
-    ldr.w r8, [r3, #76]
-    str.w r5, [r0, #72]
-    sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #76]
-    umaal r12, r4, r8, r7
-    ldr.w r5, [r2, #80]
-    ldr.w r8, [r3, #80]
-    str.w r12, [r0, #76]
-    sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
-    str.w r12, [r1, #80]
-    umaal r5, r4, r8, r7
-    ldr.w r12, [r2, #84]
-    ldr.w r8, [r3, #84]
-    str.w r5, [r0, #80]
-    sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #84]
-    umaal r12, r4, r8, r7
-    ldr.w r5, [r2, #88]
-    ldr.w r8, [r3, #88]
-    str.w r12, [r0, #84]
-    sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
-    umaal r5, r4, r8, r7
-    ldr.w r8, [r2, #92]
-    ldr.w r9, [r3, #92]
-    str.w r12, [r1, #88]
-    str.w r5, [r0, #88]
-    sbcs.w r5, r8, r9
-    mvn.w r12, #0x54000000
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
-    ldr.w r12, [r2, #96]
-    ldr.w r9, [r3, #96]
-    str.w r5, [r1, #92]
-    str.w r8, [r0, #92]
-    sbcs.w r5, r12, r9
-    movw r8, #0xe7a0
-    movt r8, #0x2211
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #100]
-    ldr.w r9, [r3, #100]
-    str.w r5, [r1, #96]
-    str.w r12, [r0, #96]
-    sbcs.w r5, r8, r9
-    movw r12, #0x5bda
-    movt r12, #0x1308
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
-    ldr.w r12, [r2, #104]
-    ldr.w r9, [r3, #104]
-    str.w r5, [r1, #100]
-    str.w r8, [r0, #100]
-    sbcs.w r5, r12, r9
-    movw r8, #0x7daf
-    movt r8, #0x7b7e
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #108]
-    ldr.w r9, [r3, #108]
-    str.w r5, [r1, #104]
-    str.w r12, [r0, #104]
-    sbcs.w r5, r8, r9
-    movw r12, #0xf6c8
-    movt r12, #0x1b9b
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
-    ldr.w r12, [r2, #112]
-    ldr.w r9, [r3, #112]
-    str.w r5, [r1, #108]
-    str.w r8, [r0, #108]
-    sbcs.w r5, r12, r9
-    movw r8, #0xa4d0
-    movt r8, #0xda77
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #116]
-    ldr.w r9, [r3, #116]
-    str.w r5, [r1, #112]
-    str.w r12, [r0, #112]
-    sbcs.w r5, r8, r9
-    movw r12, #0xc6bd
-    movt r12, #0x6045
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
-    ldr.w r12, [r2, #120]
-    ldr.w r9, [r3, #120]
+    umaal r5, lr, r6, r9
+    ldr.n r6, [r3, #68]
+    str.n r5, [r0, #64]
+    sbcs.w r5, r7, r6
+    umaal r5, r12, r4, r8
+    str.n r5, [r1, #68]
+    umaal r7, lr, r6, r9
+    ldr.n r5, [r2, #72]
+    ldr.n r6, [r3, #72]
+    str.n r7, [r0, #68]
+    sbcs.w r7, r5, r6
+    umaal r7, r12, r4, r8
+    str.n r7, [r1, #72]
+    umaal r5, lr, r6, r9
+    ldr.n r6, [r2, #76]
+    ldr.n r7, [r3, #76]
+    str.n r5, [r0, #72]
+    sbcs.w r5, r6, r7
+    umaal r5, r12, r4, r8
+    str.n r5, [r1, #76]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #80]
+    ldr.n r7, [r3, #80]
+    str.n r6, [r0, #76]
+    sbcs.w r6, r5, r7
+    umaal r6, r12, r4, r8
+    str.n r6, [r1, #80]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #84]
+    ldr.n r7, [r3, #84]
+    str.n r5, [r0, #80]
+    sbcs.w r5, r6, r7
+    umaal r5, r12, r4, r8
+    str.n r5, [r1, #84]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #88]
+    ldr.n r7, [r3, #88]
+    str.n r6, [r0, #84]
+    sbcs.w r6, r5, r7
+    umaal r6, r12, r4, r8
+    umaal r5, lr, r7, r9
+    ldr.n r4, [r2, #92]
+    ldr.n r7, [r3, #92]
+    str.n r6, [r1, #88]
+    str.n r5, [r0, #88]
+    sbcs.w r5, r4, r7
+    mvn.w r6, #0x54000000
+    umaal r5, r12, r6, r8
+    umaal r4, lr, r7, r9
+    ldr.n r6, [r2, #96]
+    ldr.n r7, [r3, #96]
+    str.n r5, [r1, #92]
+    str.n r4, [r0, #92]
+    sbcs.w r4, r6, r7
+    movw r5, #0xe7a0
+    movt r5, #0x2211
+    umaal r4, r12, r5, r8
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #100]
+    ldr.n r7, [r3, #100]
+    str.n r4, [r1, #96]
+    str.n r6, [r0, #96]
+    sbcs.w r4, r5, r7
+    movw r6, #0x5bda
+    movt r6, #0x1308
+    umaal r4, r12, r6, r8
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #104]
+    ldr.n r7, [r3, #104]
+    str.n r4, [r1, #100]
+    str.n r5, [r0, #100]
+    sbcs.w r4, r6, r7
+    movw r5, #0x7daf
+    movt r5, #0x7b7e
+    umaal r4, r12, r5, r8
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #108]
+    ldr.n r7, [r3, #108]
+    str.n r4, [r1, #104]
+    str.n r6, [r0, #104]
+    sbcs.w r4, r5, r7
+    movw r6, #0xf6c8
+    movt r6, #0x1b9b
+    umaal r4, r12, r6, r8
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #112]
+    ldr.n r7, [r3, #112]
+    str.n r4, [r1, #108]
+    str.n r5, [r0, #108]
+    sbcs.w r4, r6, r7
+    movw r5, #0xa4d0
+    movt r5, #0xda77
+    umaal r4, r12, r5, r8
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #116]
+    ldr.n r7, [r3, #116]
+    str.n r4, [r1, #112]
+    str.n r6, [r0, #112]
+    sbcs.w r4, r5, r7
+    movw r6, #0xc6bd
+    movt r6, #0x6045
+    umaal r4, r12, r6, r8
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #120]
+    ldr.n r7, [r3, #120]
     ldr.n r2, [r2, #124]
     ldr.n r3, [r3, #124]
-    str.w r5, [r1, #116]
-    str.w r8, [r0, #116]
-    sbcs.w r5, r12, r9
-    movw r8, #0x1e1e
-    movt r8, #0x4181
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    sbcs.w r8, r2, r3
-    movw r9, #0x66f5
-    movt r9, #64
-    umaal r8, lr, r9, r6
-    umaal r2, r4, r3, r7
-    str.w r5, [r1, #120]
-    str.w r12, [r0, #120]
-    str.w r8, [r1, #124]
-    str.w r2, [r0, #124]
+    str.n r4, [r1, #116]
+    str.n r5, [r0, #116]
+    sbcs.w r4, r6, r7
+    movw r5, #0x1e1e
+    movt r5, #0x4181
+    umaal r4, r12, r5, r8
+    umaal r6, lr, r7, r9
+    sbcs.w r5, r2, r3
+    movw r7, #0x66f5
+    movt r7, #64
+    umaal r5, r12, r7, r8
+    umaal r2, lr, r3, r9
+    str.n r4, [r1, #120]
+    str.n r6, [r0, #120]
+    str.n r5, [r1, #124]
+    str.n r2, [r0, #124]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .cfi_endproc
     .size sike_fp2_add_sub, . - sike_fp2_add_sub

@@ -33,1142 +33,1142 @@ sike_fp_mul:
     .cfi_rel_offset lr, 32
     subw sp, sp, #200
     .cfi_def_cfa_offset 236
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #16]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.w r12, [r1, #12]
+    ldr.w r8, [r1, #16]
     ldr.n r3, [r2, #0]
     ldr.n r4, [r2, #4]
     str.n r0, [sp, #0]
     str.n r1, [sp, #4]
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #8]
-    mov.w r11, #0
-    umull r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    mov.w r6, #0
-    umaal r11, r6, r9, r3
-    mov.w r7, #0
-    umaal r6, r7, r10, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    umull r0, r1, lr, r3
+    str.n r0, [sp, #8]
+    movs.n r0, #0
+    umull r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    movs.n r6, #0
+    umaal r0, r6, r12, r3
+    movs.n r7, #0
+    umaal r6, r7, r8, r3
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r3, [r2, #8]
     ldr.n r4, [r2, #12]
-    str.w r0, [sp, #12]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #16]
     str.n r1, [sp, #16]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #20]
-    str.n r0, [sp, #20]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #24]
     str.n r1, [sp, #24]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #28]
-    str.n r0, [sp, #28]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #32]
     str.n r1, [sp, #32]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #36]
-    str.n r0, [sp, #36]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #36]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #40]
     str.n r1, [sp, #40]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #44]
-    str.n r0, [sp, #44]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #48]
     str.n r1, [sp, #48]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #52]
-    str.n r0, [sp, #52]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #52]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #56]
     str.n r1, [sp, #56]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #60]
-    str.n r0, [sp, #60]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #60]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #64]
     str.n r1, [sp, #64]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #68]
-    str.n r0, [sp, #68]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #68]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [r2, #72]
     str.n r1, [sp, #72]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
-    umaal r6, r7, r10, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r7, r8, r4
     ldr.n r4, [r2, #76]
-    str.n r0, [sp, #76]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r5, lr, r3
-    umaal r5, r11, r8, r3
-    umaal r11, r6, r9, r3
-    umaal r6, r7, r10, r3
+    str.n r5, [sp, #76]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r0, r11, r3
+    umaal r0, r6, r12, r3
+    umaal r6, r7, r8, r3
     ldr.n r3, [sp, #4]
     str.n r1, [sp, #80]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    ldr.w r12, [r3, #20]
-    str.w r0, [sp, #84]
-    umaal r1, r5, lr, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r6, r9, r4
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    ldr.w lr, [r3, #20]
+    str.n r5, [sp, #84]
+    umaal r1, r9, r10, r4
+    umaal r9, r0, r11, r4
+    umaal r0, r6, r12, r4
     str.n r1, [sp, #88]
-    str.n r5, [sp, #92]
-    str.w r11, [sp, #96]
-    umaal r6, r7, r10, r4
-    ldr.w lr, [r3, #24]
-    ldr.w r8, [r3, #28]
-    ldr.w r9, [r3, #32]
-    ldr.w r10, [r3, #36]
+    str.w r9, [sp, #92]
+    str.n r0, [sp, #96]
+    umaal r6, r7, r8, r4
+    ldr.w r10, [r3, #24]
+    ldr.w r11, [r3, #28]
+    ldr.w r12, [r3, #32]
+    ldr.w r8, [r3, #36]
     ldr.n r0, [r2, #0]
     ldr.n r1, [sp, #28]
-    ldr.w r11, [sp, #32]
-    ldr.n r3, [sp, #36]
+    ldr.n r3, [sp, #32]
+    ldr.w r9, [sp, #36]
     ldr.n r4, [sp, #40]
-    str.w r7, [sp, #100]
-    mov.w r5, #0
+    str.n r7, [sp, #100]
+    movs.n r5, #0
     ldr.n r7, [sp, #44]
     str.n r6, [sp, #104]
-    umaal r1, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #4]
     ldr.n r6, [r2, #8]
-    str.w r1, [sp, #28]
-    mov.w r1, #0
-    umaal r5, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    str.n r1, [sp, #28]
+    movs.n r1, #0
+    umaal r5, r1, lr, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #12]
     str.n r5, [sp, #32]
-    mov.w r5, #0
-    umaal r1, r5, r12, r6
-    umaal r5, r11, lr, r6
-    umaal r11, r3, r8, r6
-    umaal r3, r4, r9, r6
-    umaal r4, r7, r10, r6
+    movs.n r5, #0
+    umaal r1, r5, lr, r6
+    umaal r5, r3, r10, r6
+    umaal r3, r9, r11, r6
+    umaal r9, r4, r12, r6
+    umaal r4, r7, r8, r6
     ldr.n r6, [r2, #16]
     str.n r1, [sp, #36]
-    mov.w r1, #0
-    umaal r5, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    movs.n r1, #0
+    umaal r5, r1, lr, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #20]
     str.n r5, [sp, #40]
-    mov.w r5, #0
-    umaal r1, r5, r12, r6
-    umaal r5, r11, lr, r6
-    umaal r11, r3, r8, r6
-    umaal r3, r4, r9, r6
-    umaal r4, r7, r10, r6
+    movs.n r5, #0
+    umaal r1, r5, lr, r6
+    umaal r5, r3, r10, r6
+    umaal r3, r9, r11, r6
+    umaal r9, r4, r12, r6
+    umaal r4, r7, r8, r6
     ldr.n r6, [sp, #48]
-    str.n r1, [sp, #44]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    str.w r1, [sp, #44]
+    umaal r5, r6, lr, r0
+    umaal r6, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #24]
     ldr.n r1, [sp, #52]
     str.w r5, [sp, #48]
-    umaal r6, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #28]
     ldr.n r5, [sp, #56]
     str.w r6, [sp, #52]
-    umaal r1, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #32]
     ldr.n r6, [sp, #60]
     str.w r1, [sp, #56]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #36]
     ldr.n r1, [sp, #64]
     str.w r5, [sp, #60]
-    umaal r6, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #40]
     ldr.n r5, [sp, #68]
     str.w r6, [sp, #64]
-    umaal r1, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #44]
     ldr.n r6, [sp, #72]
     str.w r1, [sp, #68]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #48]
     ldr.n r1, [sp, #76]
     str.w r5, [sp, #72]
-    umaal r6, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #52]
     ldr.n r5, [sp, #80]
     str.w r6, [sp, #76]
-    umaal r1, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #56]
     ldr.n r6, [sp, #84]
     str.w r1, [sp, #80]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #60]
     ldr.n r1, [sp, #88]
     str.w r5, [sp, #84]
-    umaal r6, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #64]
     ldr.n r5, [sp, #92]
     str.w r6, [sp, #88]
-    umaal r1, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #68]
     ldr.n r6, [sp, #96]
     str.w r1, [sp, #92]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #72]
     ldr.n r1, [sp, #104]
     str.w r5, [sp, #96]
-    umaal r6, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    umaal r4, r7, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r10, r0
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r7, r8, r0
     ldr.n r0, [r2, #76]
     ldr.n r5, [sp, #100]
-    str.w r6, [sp, #104]
-    umaal r1, r5, r12, r0
+    str.n r6, [sp, #104]
+    umaal r1, r5, lr, r0
     ldr.n r6, [sp, #4]
-    str.n r1, [sp, #100]
-    umaal r5, r11, lr, r0
-    ldr.w r12, [r6, #40]
-    ldr.w lr, [r6, #44]
-    str.w r5, [sp, #108]
-    umaal r11, r3, r8, r0
-    umaal r3, r4, r9, r0
-    str.w r11, [sp, #112]
-    str.w r3, [sp, #116]
-    umaal r4, r7, r10, r0
-    ldr.w r8, [r6, #48]
-    ldr.w r9, [r6, #52]
-    ldr.w r10, [r6, #56]
-    ldr.w r0, [r2, #0]
-    ldr.w r11, [sp, #56]
+    str.w r1, [sp, #100]
+    umaal r5, r3, r10, r0
+    ldr.w lr, [r6, #40]
+    ldr.w r10, [r6, #44]
+    str.n r5, [sp, #108]
+    umaal r3, r9, r11, r0
+    umaal r9, r4, r12, r0
+    str.n r3, [sp, #112]
+    str.w r9, [sp, #116]
+    umaal r4, r7, r8, r0
+    ldr.w r11, [r6, #48]
+    ldr.w r12, [r6, #52]
+    ldr.w r8, [r6, #56]
+    ldr.n r0, [r2, #0]
+    ldr.w r9, [sp, #56]
     ldr.n r1, [sp, #60]
     str.n r7, [sp, #120]
-    str.w r4, [sp, #124]
-    umull r3, r4, r12, r0
-    umull r5, r6, lr, r0
-    umaal r6, r11, r8, r0
+    str.n r4, [sp, #124]
+    umull r3, r4, lr, r0
+    umull r5, r6, r10, r0
+    umaal r6, r9, r11, r0
     ldr.n r7, [sp, #64]
     str.n r3, [sp, #128]
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #4]
     ldr.n r3, [r2, #8]
-    umaal r5, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #12]
     str.n r5, [sp, #56]
-    mov.w r5, #0
-    umaal r4, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r11, r8, r3
-    umaal r11, r1, r9, r3
-    umaal r1, r7, r10, r3
+    movs.n r5, #0
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r9, r11, r3
+    umaal r9, r1, r12, r3
+    umaal r1, r7, r8, r3
     ldr.n r3, [r2, #16]
     str.n r4, [sp, #60]
-    mov.w r4, #0
-    umaal r5, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    movs.n r4, #0
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #20]
     str.n r5, [sp, #64]
-    mov.w r5, #0
-    umaal r4, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r11, r8, r3
-    umaal r11, r1, r9, r3
-    umaal r1, r7, r10, r3
+    movs.n r5, #0
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r9, r11, r3
+    umaal r9, r1, r12, r3
+    umaal r1, r7, r8, r3
     ldr.n r3, [sp, #68]
-    str.n r4, [sp, #132]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    str.w r4, [sp, #132]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #24]
     ldr.n r4, [sp, #72]
     str.w r5, [sp, #68]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #28]
     ldr.n r5, [sp, #76]
     str.w r3, [sp, #72]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #32]
     ldr.n r3, [sp, #80]
     str.w r4, [sp, #76]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #36]
     ldr.n r4, [sp, #84]
     str.w r5, [sp, #80]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #40]
     ldr.n r5, [sp, #88]
     str.w r3, [sp, #84]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #44]
     ldr.n r3, [sp, #92]
     str.w r4, [sp, #88]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #48]
     ldr.n r4, [sp, #96]
     str.w r5, [sp, #92]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #52]
     ldr.n r5, [sp, #104]
     str.w r3, [sp, #96]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #56]
     ldr.n r3, [sp, #100]
     str.w r4, [sp, #104]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #60]
     ldr.n r4, [sp, #108]
     str.w r5, [sp, #100]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #64]
     ldr.n r5, [sp, #112]
     str.w r3, [sp, #108]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #68]
     ldr.n r3, [sp, #116]
     str.w r4, [sp, #112]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #72]
     ldr.n r4, [sp, #124]
     str.w r5, [sp, #116]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    umaal r1, r7, r8, r0
     ldr.n r0, [r2, #76]
     ldr.n r5, [sp, #120]
-    str.w r3, [sp, #124]
-    umaal r4, r5, r12, r0
+    str.n r3, [sp, #124]
+    umaal r4, r5, lr, r0
     ldr.n r3, [sp, #4]
     str.n r4, [sp, #120]
-    umaal r5, r6, lr, r0
-    ldr.w r12, [r3, #60]
-    ldr.w lr, [r3, #64]
-    str.w r5, [sp, #136]
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    str.w r6, [sp, #140]
-    str.w r11, [sp, #144]
-    umaal r1, r7, r10, r0
-    ldr.w r8, [r3, #68]
-    ldr.w r9, [r3, #72]
-    ldr.w r10, [r3, #76]
-    ldr.w r0, [r2, #0]
-    ldr.w r11, [sp, #76]
-    ldr.n r3, [sp, #80]
+    umaal r5, r6, r10, r0
+    ldr.w lr, [r3, #60]
+    ldr.n r4, [r3, #64]
+    str.n r5, [sp, #136]
+    umaal r6, r9, r11, r0
+    umaal r9, r1, r12, r0
+    str.n r6, [sp, #140]
+    str.w r9, [sp, #144]
+    umaal r1, r7, r8, r0
+    ldr.w r10, [r3, #68]
+    ldr.w r11, [r3, #72]
+    ldr.w r12, [r3, #76]
+    ldr.n r0, [r2, #0]
+    ldr.n r3, [sp, #76]
+    ldr.w r8, [sp, #80]
     str.n r7, [sp, #148]
-    str.w r1, [sp, #152]
-    umull r1, r4, r12, r0
-    umull r5, r6, lr, r0
-    umaal r6, r11, r8, r0
+    str.n r1, [sp, #152]
+    umull r1, r5, lr, r0
+    umull r6, r9, r4, r0
+    umaal r9, r3, r10, r0
     ldr.n r7, [sp, #84]
     str.n r1, [sp, #4]
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #4]
     ldr.n r1, [r2, #8]
-    umaal r5, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #12]
-    str.n r5, [sp, #76]
-    mov.w r5, #0
-    umaal r4, r5, r12, r1
+    str.n r6, [sp, #76]
+    movs.n r6, #0
     umaal r5, r6, lr, r1
-    umaal r6, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r7, r10, r1
+    umaal r6, r9, r4, r1
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r7, r12, r1
     ldr.n r1, [r2, #16]
-    str.n r4, [sp, #80]
-    mov.w r4, #0
-    umaal r5, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    str.n r5, [sp, #80]
+    movs.n r5, #0
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #20]
-    str.n r5, [sp, #84]
-    mov.w r5, #0
-    umaal r4, r5, r12, r1
+    str.n r6, [sp, #84]
+    movs.n r6, #0
     umaal r5, r6, lr, r1
-    umaal r6, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r7, r10, r1
+    umaal r6, r9, r4, r1
+    umaal r9, r3, r10, r1
+    umaal r3, r8, r11, r1
+    umaal r8, r7, r12, r1
     ldr.n r1, [sp, #88]
-    str.n r4, [sp, #156]
-    umaal r5, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    str.w r5, [sp, #156]
+    umaal r6, r1, lr, r0
+    umaal r1, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #24]
-    ldr.n r4, [sp, #92]
-    str.w r5, [sp, #88]
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    ldr.n r5, [sp, #92]
+    str.w r6, [sp, #88]
+    umaal r1, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #28]
-    ldr.n r5, [sp, #96]
+    ldr.n r6, [sp, #96]
     str.w r1, [sp, #92]
-    umaal r4, r5, r12, r0
     umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #32]
     ldr.n r1, [sp, #104]
-    str.w r4, [sp, #96]
-    umaal r5, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    str.w r5, [sp, #96]
+    umaal r6, r1, lr, r0
+    umaal r1, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #36]
-    ldr.n r4, [sp, #100]
-    str.w r5, [sp, #104]
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    ldr.n r5, [sp, #100]
+    str.w r6, [sp, #104]
+    umaal r1, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #40]
-    ldr.n r5, [sp, #108]
+    ldr.n r6, [sp, #108]
     str.w r1, [sp, #100]
-    umaal r4, r5, r12, r0
     umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #44]
     ldr.n r1, [sp, #112]
-    str.w r4, [sp, #108]
-    umaal r5, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    str.w r5, [sp, #108]
+    umaal r6, r1, lr, r0
+    umaal r1, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #48]
-    ldr.n r4, [sp, #116]
-    str.w r5, [sp, #112]
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    ldr.n r5, [sp, #116]
+    str.w r6, [sp, #112]
+    umaal r1, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #52]
-    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #124]
     str.w r1, [sp, #116]
-    umaal r4, r5, r12, r0
     umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #56]
     ldr.n r1, [sp, #120]
-    str.w r4, [sp, #124]
-    umaal r5, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    str.w r5, [sp, #124]
+    umaal r6, r1, lr, r0
+    umaal r1, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #60]
-    ldr.n r4, [sp, #136]
-    str.w r5, [sp, #120]
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    ldr.n r5, [sp, #136]
+    str.w r6, [sp, #120]
+    umaal r1, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #64]
-    ldr.n r5, [sp, #140]
+    ldr.n r6, [sp, #140]
     str.w r1, [sp, #136]
-    umaal r4, r5, r12, r0
     umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #68]
     ldr.n r1, [sp, #144]
-    str.w r4, [sp, #140]
-    umaal r5, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    str.w r5, [sp, #140]
+    umaal r6, r1, lr, r0
+    umaal r1, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #152]
+    ldr.n r5, [sp, #152]
     ldr.n r2, [r2, #76]
-    str.n r5, [sp, #144]
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r7, r10, r0
+    str.n r6, [sp, #144]
+    umaal r1, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r3, r10, r0
+    umaal r3, r8, r11, r0
+    umaal r8, r7, r12, r0
     ldr.n r0, [sp, #148]
-    ldr.n r5, [sp, #44]
-    str.w r1, [sp, #152]
-    umaal r4, r0, r12, r2
-    ldr.w r12, [sp, #8]
-    str.w r4, [sp, #148]
-    umaal r0, r6, lr, r2
-    umaal r6, r11, r8, r2
-    umaal r11, r3, r9, r2
+    ldr.n r6, [sp, #44]
+    str.n r1, [sp, #152]
+    umaal r5, r0, lr, r2
+    ldr.w lr, [sp, #8]
+    str.n r5, [sp, #148]
+    umaal r0, r9, r4, r2
+    umaal r9, r3, r10, r2
+    umaal r3, r8, r11, r2
     str.n r0, [sp, #160]
-    str.n r6, [sp, #164]
-    str.w r11, [sp, #168]
-    umaal r3, r7, r10, r2
-    ldr.w lr, [sp, #128]
+    str.w r9, [sp, #164]
+    str.n r3, [sp, #168]
+    umaal r8, r7, r12, r2
+    ldr.n r0, [sp, #128]
     str.n r7, [sp, #172]
-    str.n r3, [sp, #176]
-    movw r0, #0
-    movt r0, #0x6e02
-    ldr.w r8, [sp, #12]
-    str.w r0, [sp, #180]
-    mov.w r1, #0
+    str.w r8, [sp, #176]
+    movw r10, #0
+    movt r10, #0x6e02
+    ldr.n r1, [sp, #12]
+    str.w r10, [sp, #180]
+    movs.n r2, #0
     @ Montgomery reduction
-    umaal r5, r1, r12, r0
-    umaal r1, lr, r8, r0
-    ldr.w r9, [sp, #56]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #60]
-    str.w r5, [sp, #8]
-    movw r2, #0xb02e
-    movt r2, #0xaa5a
-    umaal lr, r9, r10, r0
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #24]
+    umaal r6, r2, lr, r10
+    umaal r2, r0, r1, r10
+    ldr.w r11, [sp, #56]
+    ldr.n r3, [sp, #16]
+    ldr.w r12, [sp, #60]
+    str.n r6, [sp, #8]
+    movw r4, #0xb02e
+    movt r4, #0xaa5a
+    umaal r0, r11, r3, r10
+    ldr.w r8, [sp, #20]
+    ldr.n r5, [sp, #64]
+    ldr.w r9, [sp, #24]
     ldr.n r6, [sp, #48]
     ldr.n r7, [sp, #52]
-    str.n r2, [sp, #12]
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r1, r6, r12, r2
-    umaal r6, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r3, r2
-    umaal r11, r4, r5, r2
-    ldr.n r0, [sp, #132]
-    ldr.n r2, [sp, #4]
-    str.w r1, [sp, #16]
-    movw r1, #0x4de8
-    movt r1, #0xb178
-    umaal r6, r7, r12, r1
-    str.n r1, [sp, #20]
+    str.n r4, [sp, #12]
+    umaal r11, r12, r8, r10
+    umaal r12, r5, r9, r10
+    umaal r2, r6, lr, r4
+    umaal r6, r0, r1, r4
+    umaal r0, r11, r3, r4
+    umaal r11, r12, r8, r4
+    umaal r12, r5, r9, r4
+    ldr.n r4, [sp, #132]
+    ldr.w r10, [sp, #4]
+    str.n r2, [sp, #16]
+    movw r2, #0x4de8
+    movt r2, #0xb178
+    umaal r6, r7, lr, r2
+    str.n r2, [sp, #20]
     str.n r6, [sp, #24]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    movw r1, #0xf9ab
-    movt r1, #0x48f
-    str.w r1, [sp, #44]
-    mov.w r6, #0
-    umaal r7, r6, r12, r1
+    umaal r7, r0, r1, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r5, r9, r2
+    movw r2, #0xf9ab
+    movt r2, #0x48f
+    str.n r2, [sp, #44]
+    movs.n r6, #0
+    umaal r7, r6, lr, r2
     str.w r7, [sp, #48]
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    movw r1, #0xbf45
-    movt r1, #0x9ae7
-    str.w r1, [sp, #52]
-    mov.w r7, #0
-    umaal r6, r7, r12, r1
+    umaal r6, r0, r1, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r5, r9, r2
+    movw r2, #0xbf45
+    movt r2, #0x9ae7
+    str.n r2, [sp, #52]
+    movs.n r7, #0
+    umaal r6, r7, lr, r2
     str.w r6, [sp, #56]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    movw r1, #0x252a
-    movt r1, #0x10c4
+    umaal r7, r0, r1, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r5, r9, r2
+    movw r2, #0x252a
+    movt r2, #0x10c4
     ldr.n r6, [sp, #76]
-    str.n r1, [sp, #60]
-    umaal r7, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    movw r1, #0xb2fa
-    movt r1, #0xb255
-    umaal r0, r2, r12, r1
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r3, r1
-    str.w r1, [sp, #64]
-    umaal r11, r4, r5, r1
-    ldr.n r1, [sp, #80]
-    str.n r0, [sp, #4]
-    movw r0, #0xd88c
-    movt r0, #0x51e7
-    umaal r2, r6, r12, r0
-    umaal r6, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    umaal r11, r4, r5, r0
-    str.w r0, [sp, #128]
-    movw r0, #0x10c2
-    movt r0, #0x8190
-    umaal r6, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r3, r0
-    str.w r0, [sp, #76]
-    umaal r11, r4, r5, r0
-    ldr.n r0, [sp, #84]
-    str.n r6, [sp, #80]
+    str.n r2, [sp, #60]
+    umaal r7, r4, lr, r2
+    umaal r4, r0, r1, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r12, r8, r2
+    umaal r12, r5, r9, r2
+    movw r2, #0xb2fa
+    movt r2, #0xb255
+    umaal r4, r10, lr, r2
+    umaal r10, r0, r1, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r12, r8, r2
+    str.n r2, [sp, #64]
+    umaal r12, r5, r9, r2
+    ldr.n r2, [sp, #80]
+    str.w r4, [sp, #4]
+    movw r4, #0xd88c
+    movt r4, #0x51e7
+    umaal r10, r6, lr, r4
+    umaal r6, r0, r1, r4
+    umaal r0, r11, r3, r4
+    umaal r11, r12, r8, r4
+    umaal r12, r5, r9, r4
+    str.w r4, [sp, #128]
+    movw r4, #0x10c2
+    movt r4, #0x8190
+    umaal r6, r2, lr, r4
+    umaal r2, r0, r1, r4
+    umaal r0, r11, r3, r4
+    umaal r11, r12, r8, r4
+    str.n r4, [sp, #76]
+    umaal r12, r5, r9, r4
+    ldr.n r4, [sp, #84]
+    str.w r6, [sp, #80]
     movw r6, #0xa768
     movt r6, #0x7bf6
-    umaal r1, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r3, r6
-    str.w r6, [sp, #132]
-    umaal r11, r4, r5, r6
+    umaal r2, r4, lr, r6
+    umaal r4, r0, r1, r6
+    umaal r0, r11, r3, r6
+    umaal r11, r12, r8, r6
+    str.n r6, [sp, #132]
+    umaal r12, r5, r9, r6
     ldr.n r6, [sp, #156]
-    str.n r1, [sp, #84]
-    mov.w r1, #2
-    umaal r0, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r9, r10, r1
-    ldr.w r12, [sp, #28]
-    ldr.w r8, [sp, #180]
-    ldr.w r10, [sp, #4]
-    str.w r6, [sp, #156]
-    umaal r9, r11, r3, r1
-    umaal r11, r4, r5, r1
-    str.w lr, [sp, #184]
-    str.w r9, [sp, #188]
-    str.w r4, [sp, #192]
-    mov.w r1, #0
-    umaal r7, r1, r12, r8
-    ldr.w lr, [sp, #32]
-    ldr.w r9, [sp, #36]
-    ldr.w r3, [sp, #80]
-    str.w r11, [sp, #196]
-    umaal r1, r10, lr, r8
-    umaal r10, r2, r9, r8
-    ldr.w r11, [sp, #40]
-    ldr.n r4, [sp, #84]
-    ldr.n r5, [sp, #8]
+    str.n r2, [sp, #84]
+    movs.n r2, #2
+    umaal r4, r6, lr, r2
+    umaal r6, r0, r1, r2
+    umaal r0, r11, r3, r2
+    ldr.n r1, [sp, #28]
+    ldr.n r3, [sp, #180]
+    ldr.w lr, [sp, #4]
+    str.n r6, [sp, #156]
+    umaal r11, r12, r8, r2
+    umaal r12, r5, r9, r2
+    str.n r0, [sp, #184]
+    str.w r11, [sp, #188]
+    str.n r5, [sp, #192]
+    movs.n r0, #0
+    umaal r7, r0, r1, r3
+    ldr.w r11, [sp, #32]
+    ldr.n r2, [sp, #36]
+    ldr.n r5, [sp, #80]
+    str.w r12, [sp, #196]
+    umaal r0, lr, r11, r3
+    umaal lr, r10, r2, r3
+    ldr.w r12, [sp, #40]
+    ldr.w r8, [sp, #84]
+    ldr.w r9, [sp, #8]
     ldr.n r6, [sp, #68]
     str.n r7, [sp, #28]
-    umaal r2, r3, r11, r8
-    umaal r3, r4, r5, r8
-    ldr.w r7, [sp, #12]
-    ldr.w r8, [sp, #72]
-    umaal r1, r6, r12, r7
-    umaal r6, r10, lr, r7
-    umaal r10, r2, r9, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    ldr.n r7, [sp, #20]
-    str.n r1, [sp, #4]
-    umaal r6, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r2, r9, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    ldr.n r1, [sp, #44]
-    ldr.n r7, [sp, #52]
-    str.w r6, [sp, #8]
-    mov.w r6, #0
-    umaal r8, r6, r12, r1
-    umaal r6, r10, lr, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r3, r11, r1
-    umaal r3, r4, r5, r1
-    ldr.w r1, [sp, #60]
-    str.w r8, [sp, #32]
-    mov.w r8, #0
-    umaal r6, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r2, r9, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    umaal r8, r0, r12, r1
-    umaal r0, r10, lr, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r3, r11, r1
-    umaal r3, r4, r5, r1
-    ldr.n r1, [sp, #156]
-    ldr.n r7, [sp, #64]
-    str.w r6, [sp, #36]
-    umaal r0, r1, r12, r7
-    umaal r1, r10, lr, r7
-    umaal r10, r2, r9, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    ldr.n r6, [sp, #184]
-    ldr.n r7, [sp, #128]
-    str.w r0, [sp, #40]
-    umaal r1, r6, r12, r7
-    umaal r6, r10, lr, r7
-    umaal r10, r2, r9, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    ldr.n r0, [sp, #188]
-    ldr.n r7, [sp, #76]
-    umaal r6, r0, r12, r7
-    str.w r6, [sp, #68]
-    umaal r0, r10, lr, r7
-    umaal r10, r2, r9, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    ldr.n r6, [sp, #196]
-    ldr.n r7, [sp, #132]
-    umaal r0, r6, r12, r7
-    umaal r6, r10, lr, r7
-    umaal r10, r2, r9, r7
-    umaal r2, r3, r11, r7
-    umaal r3, r4, r5, r7
-    ldr.n r7, [sp, #192]
-    str.n r0, [sp, #72]
-    mov.w r0, #2
-    umaal r6, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r2, r9, r0
-    ldr.w r12, [sp, #120]
-    ldr.w lr, [sp, #16]
-    ldr.w r9, [sp, #180]
-    str.w r6, [sp, #80]
-    umaal r2, r3, r11, r0
-    umaal r3, r4, r5, r0
-    str.w r7, [sp, #84]
-    str.w r10, [sp, #156]
-    str.n r2, [sp, #184]
-    str.n r3, [sp, #188]
-    adds.w r0, r4, r12
-    ldr.w r12, [sp, #40]
-    ldr.w r10, [sp, #24]
-    ldr.w r11, [sp, #48]
-    ldr.n r2, [sp, #68]
-    ldr.n r3, [sp, #56]
-    str.w r0, [sp, #120]
-    mov.w r0, #0
-    umaal r8, r0, lr, r9
-    umaal r0, r12, r10, r9
-    ldr.n r4, [sp, #72]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #88]
-    ldr.n r7, [sp, #12]
-    str.w r8, [sp, #16]
-    umaal r12, r1, r11, r9
-    umaal r1, r2, r3, r9
-    umaal r2, r4, r5, r9
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #0]
-    ldr.w r8, [sp, #92]
-    ldr.w r9, [sp, #20]
-    str.w r0, [r7, #0]
-    umaal r6, r8, lr, r9
-    umaal r8, r12, r10, r9
-    umaal r12, r1, r11, r9
-    umaal r1, r2, r3, r9
-    umaal r2, r4, r5, r9
-    ldr.w r0, [sp, #96]
-    ldr.w r9, [sp, #44]
-    str.w r6, [r7, #4]
-    umaal r8, r0, lr, r9
-    umaal r0, r12, r10, r9
-    umaal r12, r1, r11, r9
-    umaal r1, r2, r3, r9
-    umaal r2, r4, r5, r9
-    ldr.w r9, [sp, #104]
-    ldr.w r6, [sp, #52]
-    str.w r8, [r7, #8]
-    umaal r0, r9, lr, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r1, r11, r6
-    umaal r1, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.w r6, [sp, #80]
-    ldr.w r8, [sp, #60]
-    str.w r0, [r7, #12]
-    umaal r9, r6, lr, r8
-    umaal r6, r12, r10, r8
-    umaal r12, r1, r11, r8
-    umaal r1, r2, r3, r8
-    umaal r2, r4, r5, r8
-    ldr.n r0, [sp, #84]
-    ldr.n r7, [sp, #64]
-    ldr.w r8, [sp, #156]
-    umaal r6, r0, lr, r7
-    umaal r0, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #128]
-    str.n r6, [sp, #24]
-    umaal r0, r8, lr, r7
-    umaal r8, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r6, [sp, #184]
-    ldr.n r7, [sp, #76]
-    str.w r0, [sp, #28]
-    umaal r8, r6, lr, r7
-    umaal r6, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r0, [sp, #188]
-    ldr.n r7, [sp, #132]
-    umaal r6, r0, lr, r7
-    umaal r0, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #120]
-    str.n r6, [sp, #40]
-    mov.w r6, #2
-    umaal r0, r7, lr, r6
-    umaal r7, r12, r10, r6
-    umaal r12, r1, r11, r6
-    umaal r1, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r3, [sp, #136]
-    ldr.n r5, [sp, #140]
-    ldr.w r6, [sp, #144]
-    ldr.w lr, [sp, #152]
-    ldr.w r10, [sp, #148]
-    ldr.w r11, [sp, #100]
-    str.w r0, [sp, #48]
-    adcs.w r0, r7, r3
-    ldr.n r3, [sp, #4]
-    str.n r0, [sp, #56]
-    adcs.w r0, r12, r5
-    adcs.n r1, r6
-    str.n r0, [sp, #68]
-    adcs.w r0, r2, lr
+    umaal r10, r5, r12, r3
+    umaal r5, r8, r9, r3
+    ldr.n r3, [sp, #12]
+    ldr.n r7, [sp, #72]
+    umaal r0, r6, r1, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r10, r2, r3
+    umaal r10, r5, r12, r3
+    umaal r5, r8, r9, r3
+    ldr.n r3, [sp, #20]
+    str.n r0, [sp, #4]
+    umaal r6, r7, r1, r3
+    umaal r7, lr, r11, r3
+    umaal lr, r10, r2, r3
+    umaal r10, r5, r12, r3
+    umaal r5, r8, r9, r3
+    ldr.n r0, [sp, #44]
+    ldr.n r3, [sp, #52]
+    str.n r6, [sp, #8]
+    movs.n r6, #0
+    umaal r7, r6, r1, r0
+    umaal r6, lr, r11, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r5, r12, r0
+    umaal r5, r8, r9, r0
+    ldr.n r0, [sp, #60]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r6, r7, r1, r3
+    umaal r7, lr, r11, r3
+    umaal lr, r10, r2, r3
+    umaal r10, r5, r12, r3
+    umaal r5, r8, r9, r3
+    umaal r7, r4, r1, r0
+    umaal r4, lr, r11, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r5, r12, r0
+    umaal r5, r8, r9, r0
+    ldr.n r0, [sp, #156]
+    ldr.n r3, [sp, #64]
+    str.n r6, [sp, #36]
+    umaal r4, r0, r1, r3
+    umaal r0, lr, r11, r3
+    umaal lr, r10, r2, r3
+    umaal r10, r5, r12, r3
+    umaal r5, r8, r9, r3
+    ldr.n r3, [sp, #184]
+    ldr.n r6, [sp, #128]
+    str.w r4, [sp, #40]
+    umaal r0, r3, r1, r6
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r2, r6
+    umaal r10, r5, r12, r6
+    umaal r5, r8, r9, r6
+    ldr.n r4, [sp, #188]
+    ldr.n r6, [sp, #76]
+    umaal r3, r4, r1, r6
+    str.w r3, [sp, #68]
+    umaal r4, lr, r11, r6
+    umaal lr, r10, r2, r6
+    umaal r10, r5, r12, r6
+    umaal r5, r8, r9, r6
+    ldr.n r3, [sp, #196]
+    ldr.n r6, [sp, #132]
+    umaal r4, r3, r1, r6
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r2, r6
+    umaal r10, r5, r12, r6
+    umaal r5, r8, r9, r6
+    ldr.n r6, [sp, #192]
+    str.n r4, [sp, #72]
+    movs.n r4, #2
+    umaal r3, r6, r1, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r10, r2, r4
+    ldr.n r1, [sp, #120]
+    ldr.w r11, [sp, #16]
     ldr.n r2, [sp, #180]
-    ldr.n r5, [sp, #0]
-    str.w r1, [sp, #72]
-    adcs.w r1, r4, r10
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #8]
-    ldr.w r10, [sp, #28]
-    ldr.n r4, [sp, #32]
-    str.n r0, [sp, #80]
-    umaal r9, r11, r3, r2
-    umaal r11, r12, lr, r2
-    ldr.n r0, [sp, #36]
-    ldr.n r6, [sp, #40]
-    ldr.n r7, [sp, #16]
-    str.n r1, [sp, #84]
-    umaal r12, r10, r4, r2
-    umaal r10, r8, r0, r2
-    umaal r8, r6, r7, r2
-    ldr.n r1, [sp, #108]
-    ldr.n r2, [sp, #12]
-    str.w r9, [r5, #16]
-    umaal r11, r1, r3, r2
-    umaal r1, r12, lr, r2
-    umaal r12, r10, r4, r2
-    umaal r10, r8, r0, r2
-    umaal r8, r6, r7, r2
-    ldr.w r2, [sp, #112]
+    str.n r3, [sp, #80]
+    umaal r10, r5, r12, r4
+    umaal r5, r8, r9, r4
+    str.n r6, [sp, #84]
+    str.w lr, [sp, #156]
+    str.w r10, [sp, #184]
+    str.n r5, [sp, #188]
+    adds.w r1, r8, r1
+    ldr.w lr, [sp, #40]
+    ldr.n r3, [sp, #24]
+    ldr.w r10, [sp, #48]
+    ldr.w r12, [sp, #68]
+    ldr.n r4, [sp, #56]
+    str.n r1, [sp, #120]
+    movs.n r1, #0
+    umaal r7, r1, r11, r2
+    umaal r1, lr, r3, r2
+    ldr.w r8, [sp, #72]
+    ldr.n r5, [sp, #28]
+    ldr.w r9, [sp, #88]
+    ldr.n r6, [sp, #12]
+    str.w r7, [sp, #16]
+    umaal lr, r0, r10, r2
+    umaal r0, r12, r4, r2
+    umaal r12, r8, r5, r2
+    umaal r1, r9, r11, r6
+    umaal r9, lr, r3, r6
+    umaal lr, r0, r10, r6
+    umaal r0, r12, r4, r6
+    umaal r12, r8, r5, r6
+    ldr.n r2, [sp, #0]
+    ldr.n r6, [sp, #92]
+    ldr.n r7, [sp, #20]
+    str.n r1, [r2, #0]
+    umaal r9, r6, r11, r7
+    umaal r6, lr, r3, r7
+    umaal lr, r0, r10, r7
+    umaal r0, r12, r4, r7
+    umaal r12, r8, r5, r7
+    ldr.n r1, [sp, #96]
+    ldr.n r7, [sp, #44]
+    str.w r9, [r2, #4]
+    umaal r6, r1, r11, r7
+    umaal r1, lr, r3, r7
+    umaal lr, r0, r10, r7
+    umaal r0, r12, r4, r7
+    umaal r12, r8, r5, r7
+    ldr.w r9, [sp, #104]
+    ldr.n r7, [sp, #52]
+    str.n r6, [r2, #8]
+    umaal r1, r9, r11, r7
+    umaal r9, lr, r3, r7
+    umaal lr, r0, r10, r7
+    umaal r0, r12, r4, r7
+    umaal r12, r8, r5, r7
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #60]
+    str.w r1, [r2, #12]
+    umaal r9, r6, r11, r7
+    umaal r6, lr, r3, r7
+    umaal lr, r0, r10, r7
+    umaal r0, r12, r4, r7
+    umaal r12, r8, r5, r7
+    ldr.n r1, [sp, #84]
+    ldr.n r2, [sp, #64]
+    ldr.w r7, [sp, #156]
+    umaal r6, r1, r11, r2
+    umaal r1, lr, r3, r2
+    umaal lr, r0, r10, r2
+    umaal r0, r12, r4, r2
+    umaal r12, r8, r5, r2
+    ldr.n r2, [sp, #128]
+    str.n r6, [sp, #24]
+    umaal r1, r7, r11, r2
+    umaal r7, lr, r3, r2
+    umaal lr, r0, r10, r2
+    umaal r0, r12, r4, r2
+    umaal r12, r8, r5, r2
+    ldr.n r2, [sp, #184]
+    ldr.n r6, [sp, #76]
+    str.w r1, [sp, #28]
+    umaal r7, r2, r11, r6
+    umaal r2, lr, r3, r6
+    umaal lr, r0, r10, r6
+    umaal r0, r12, r4, r6
+    umaal r12, r8, r5, r6
+    ldr.n r1, [sp, #188]
+    ldr.n r6, [sp, #132]
+    umaal r2, r1, r11, r6
+    umaal r1, lr, r3, r6
+    umaal lr, r0, r10, r6
+    umaal r0, r12, r4, r6
+    umaal r12, r8, r5, r6
+    ldr.n r6, [sp, #120]
+    str.n r2, [sp, #40]
+    movs.n r2, #2
+    umaal r1, r6, r11, r2
+    umaal r6, lr, r3, r2
+    umaal lr, r0, r10, r2
+    umaal r0, r12, r4, r2
+    umaal r12, r8, r5, r2
+    ldr.n r2, [sp, #136]
+    ldr.w r10, [sp, #140]
+    ldr.n r3, [sp, #144]
+    ldr.w r11, [sp, #152]
+    ldr.n r4, [sp, #148]
+    ldr.n r5, [sp, #100]
+    str.n r1, [sp, #48]
+    adcs.n r6, r2
+    ldr.n r1, [sp, #4]
+    str.n r6, [sp, #56]
+    adcs.w r2, lr, r10
+    adcs.n r0, r3
+    str.n r2, [sp, #68]
+    adcs.w r2, r12, r11
+    ldr.n r3, [sp, #180]
+    ldr.n r6, [sp, #0]
+    str.n r0, [sp, #72]
+    adcs.w r4, r8, r4
+    ldr.w lr, [sp, #24]
+    ldr.w r10, [sp, #8]
+    ldr.n r0, [sp, #28]
+    ldr.w r11, [sp, #32]
+    str.n r2, [sp, #80]
+    umaal r9, r5, r1, r3
+    umaal r5, lr, r10, r3
+    ldr.n r2, [sp, #36]
+    ldr.w r12, [sp, #40]
+    ldr.w r8, [sp, #16]
+    str.n r4, [sp, #84]
+    umaal lr, r0, r11, r3
+    umaal r0, r7, r2, r3
+    umaal r7, r12, r8, r3
+    ldr.n r3, [sp, #108]
+    ldr.n r4, [sp, #12]
+    str.w r9, [r6, #16]
+    umaal r5, r3, r1, r4
+    umaal r3, lr, r10, r4
+    umaal lr, r0, r11, r4
+    umaal r0, r7, r2, r4
+    umaal r7, r12, r8, r4
+    ldr.n r4, [sp, #112]
     ldr.w r9, [sp, #20]
-    str.w r11, [r5, #20]
-    umaal r1, r2, r3, r9
-    umaal r2, r12, lr, r9
-    umaal r12, r10, r4, r9
-    umaal r10, r8, r0, r9
-    umaal r8, r6, r7, r9
+    str.n r5, [r6, #20]
+    umaal r3, r4, r1, r9
+    umaal r4, lr, r10, r9
+    umaal lr, r0, r11, r9
+    umaal r0, r7, r2, r9
+    umaal r7, r12, r8, r9
     ldr.w r9, [sp, #116]
-    ldr.w r11, [sp, #44]
-    str.w r1, [r5, #24]
-    umaal r2, r9, r3, r11
-    umaal r9, r12, lr, r11
-    umaal r12, r10, r4, r11
-    umaal r10, r8, r0, r11
-    umaal r8, r6, r7, r11
-    ldr.w r1, [sp, #124]
-    ldr.w r11, [sp, #52]
-    str.w r2, [r5, #28]
-    umaal r9, r1, r3, r11
-    umaal r1, r12, lr, r11
-    umaal r12, r10, r4, r11
-    umaal r10, r8, r0, r11
-    umaal r8, r6, r7, r11
-    ldr.w r2, [sp, #48]
-    ldr.w r11, [sp, #60]
-    str.w r9, [r5, #32]
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r10, r4, r11
-    umaal r10, r8, r0, r11
-    umaal r8, r6, r7, r11
+    ldr.n r5, [sp, #44]
+    str.n r3, [r6, #24]
+    umaal r4, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r0, r11, r5
+    umaal r0, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r3, [sp, #124]
+    ldr.n r5, [sp, #52]
+    str.w r4, [r6, #28]
+    umaal r9, r3, r1, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r0, r11, r5
+    umaal r0, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r4, [sp, #48]
+    ldr.n r5, [sp, #60]
+    str.w r9, [r6, #32]
+    umaal r3, r4, r1, r5
+    umaal r4, lr, r10, r5
+    umaal lr, r0, r11, r5
+    umaal r0, r7, r2, r5
+    umaal r7, r12, r8, r5
     ldr.w r9, [sp, #56]
-    ldr.w r11, [sp, #64]
-    str.w r1, [r5, #36]
-    umaal r2, r9, r3, r11
-    umaal r9, r12, lr, r11
-    umaal r12, r10, r4, r11
-    umaal r10, r8, r0, r11
-    umaal r8, r6, r7, r11
-    ldr.w r1, [sp, #68]
-    ldr.w r11, [sp, #128]
-    str.w r2, [r5, #40]
-    umaal r9, r1, r3, r11
-    umaal r1, r12, lr, r11
-    umaal r12, r10, r4, r11
-    umaal r10, r8, r0, r11
-    umaal r8, r6, r7, r11
-    ldr.w r2, [sp, #72]
-    ldr.w r11, [sp, #76]
-    str.w r9, [r5, #44]
-    umaal r1, r2, r3, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r10, r4, r11
-    umaal r10, r8, r0, r11
-    umaal r8, r6, r7, r11
+    ldr.n r5, [sp, #64]
+    str.n r3, [r6, #36]
+    umaal r4, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r0, r11, r5
+    umaal r0, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r3, [sp, #68]
+    ldr.n r5, [sp, #128]
+    str.w r4, [r6, #40]
+    umaal r9, r3, r1, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r0, r11, r5
+    umaal r0, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r4, [sp, #72]
+    ldr.n r5, [sp, #76]
+    str.w r9, [r6, #44]
+    umaal r3, r4, r1, r5
+    umaal r4, lr, r10, r5
+    umaal lr, r0, r11, r5
+    umaal r0, r7, r2, r5
+    umaal r7, r12, r8, r5
     ldr.w r9, [sp, #80]
-    ldr.w r11, [sp, #132]
-    str.w r1, [r5, #48]
-    umaal r2, r9, r3, r11
-    umaal r9, r12, lr, r11
-    umaal r12, r10, r4, r11
-    umaal r10, r8, r0, r11
-    umaal r8, r6, r7, r11
-    ldr.w r1, [sp, #84]
-    ldr.w r11, [sp, #160]
-    str.w r2, [r5, #52]
-    mov.w r2, #2
-    umaal r9, r1, r3, r2
-    umaal r1, r12, lr, r2
-    umaal r12, r10, r4, r2
-    umaal r10, r8, r0, r2
-    ldr.n r0, [sp, #164]
-    ldr.n r3, [sp, #168]
-    ldr.w r4, [sp, #176]
-    ldr.w lr, [sp, #172]
-    str.w r9, [r5, #56]
-    umaal r8, r6, r7, r2
-    adcs.w r1, r1, r11
-    adcs.w r0, r12, r0
-    adcs.w r2, r10, r3
-    adcs.w r3, r8, r4
-    adcs.w r4, r6, lr
-    str.n r1, [r5, #60]
-    str.n r0, [r5, #64]
-    str.n r2, [r5, #68]
-    str.n r3, [r5, #72]
-    str.w r4, [r5, #76]
+    ldr.n r5, [sp, #132]
+    str.n r3, [r6, #48]
+    umaal r4, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r0, r11, r5
+    umaal r0, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r3, [sp, #84]
+    ldr.n r5, [sp, #160]
+    str.n r4, [r6, #52]
+    movs.n r4, #2
+    umaal r9, r3, r1, r4
+    umaal r3, lr, r10, r4
+    umaal lr, r0, r11, r4
+    umaal r0, r7, r2, r4
+    ldr.w r10, [sp, #164]
+    ldr.n r1, [sp, #168]
+    ldr.n r2, [sp, #176]
+    ldr.w r11, [sp, #172]
+    str.w r9, [r6, #56]
+    umaal r7, r12, r8, r4
+    adcs.n r3, r5
+    adcs.w r4, lr, r10
+    adcs.n r0, r1
+    adcs.n r7, r2
+    adcs.w r1, r12, r11
+    str.n r3, [r6, #60]
+    str.n r4, [r6, #64]
+    str.n r0, [r6, #68]
+    str.n r7, [r6, #72]
+    str.n r1, [r6, #76]
     addw sp, sp, #200
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1202,850 +1202,850 @@ sike_fp_sqr:
     ldr.n r3, [r1, #4]
     ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
+    ldr.w lr, [r1, #16]
     str.n r0, [sp, #0]
-    umull r0, r7, r2, r2
-    str.w r0, [sp, #4]
-    adds.w r12, r2, r2
-    mov.w r0, #0
-    umaal r7, r0, r12, r3
-    str.w r7, [sp, #8]
-    and.w lr, r3, r2, asr #31
-    umaal r0, lr, r3, r3
-    adcs.w r8, r3, r3
-    mov.w r2, #0
-    umaal r0, r2, r12, r4
-    umaal r2, lr, r8, r4
-    and.w r9, r4, r3, asr #31
-    umaal lr, r9, r4, r4
-    adcs.w r10, r4, r4
-    ldr.n r3, [r1, #20]
+    umull r0, r6, r2, r2
+    str.n r0, [sp, #4]
+    adds.w r10, r2, r2
+    movs.n r0, #0
+    umaal r6, r0, r10, r3
+    str.n r6, [sp, #8]
+    and.w r11, r3, r2, asr #31
+    umaal r0, r11, r3, r3
+    adcs.w r12, r3, r3
+    movs.n r2, #0
+    umaal r0, r2, r10, r4
+    umaal r2, r11, r12, r4
+    and.w r3, r4, r3, asr #31
+    umaal r11, r3, r4, r4
+    adcs.w r8, r4, r4
+    ldr.n r6, [r1, #20]
     ldr.n r7, [r1, #24]
-    str.w r0, [sp, #12]
-    mov.w r0, #0
-    umaal r2, r0, r12, r5
-    str.w r2, [sp, #16]
-    umaal r0, lr, r8, r5
-    umaal lr, r9, r10, r5
-    and.w r11, r5, r4, asr #31
-    umaal r9, r11, r5, r5
-    adcs.w r2, r5, r5
-    mov.w r4, #0
-    umaal r0, r4, r12, r6
-    str.w r0, [sp, #20]
-    umaal r4, lr, r8, r6
-    umaal lr, r9, r10, r6
-    umaal r9, r11, r2, r6
-    and.w r0, r6, r5, asr #31
-    umaal r11, r0, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #28]
-    str.n r4, [sp, #24]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    str.n r0, [sp, #12]
+    movs.n r0, #0
+    umaal r2, r0, r10, r5
+    str.n r2, [sp, #16]
+    umaal r0, r11, r12, r5
+    umaal r11, r3, r8, r5
+    and.w r4, r5, r4, asr #31
+    umaal r3, r4, r5, r5
+    adcs.w r9, r5, r5
+    movs.n r2, #0
+    umaal r0, r2, r10, lr
+    str.n r0, [sp, #20]
+    umaal r2, r11, r12, lr
+    umaal r11, r3, r8, lr
+    umaal r3, r4, r9, lr
+    and.w r5, lr, r5, asr #31
+    umaal r4, r5, lr, lr
+    adcs.w lr, lr, lr
+    movs.n r0, #0
+    umaal r2, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r5, lr, r6
+    ldr.n r6, [r1, #28]
+    str.n r2, [sp, #24]
+    movs.n r2, #0
+    umaal r0, r2, r10, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, lr, r7
     ldr.n r7, [r1, #32]
-    str.n r6, [sp, #28]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #36]
-    str.n r4, [sp, #32]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    str.n r0, [sp, #28]
+    movs.n r0, #0
+    umaal r2, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r5, lr, r6
+    ldr.n r6, [r1, #36]
+    str.n r2, [sp, #32]
+    movs.n r2, #0
+    umaal r0, r2, r10, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, lr, r7
     ldr.n r7, [r1, #40]
-    str.n r6, [sp, #36]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #44]
-    str.n r4, [sp, #40]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r2, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r5, lr, r6
+    ldr.n r6, [r1, #44]
+    str.n r2, [sp, #40]
+    movs.n r2, #0
+    umaal r0, r2, r10, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, lr, r7
     ldr.n r7, [r1, #48]
-    str.n r6, [sp, #44]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #52]
-    str.n r4, [sp, #48]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r2, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r5, lr, r6
+    ldr.n r6, [r1, #52]
+    str.n r2, [sp, #48]
+    movs.n r2, #0
+    umaal r0, r2, r10, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, lr, r7
     ldr.n r7, [r1, #56]
-    str.n r6, [sp, #52]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #60]
-    str.n r4, [sp, #56]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r2, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r5, lr, r6
+    ldr.n r6, [r1, #60]
+    str.n r2, [sp, #56]
+    movs.n r2, #0
+    umaal r0, r2, r10, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, lr, r7
     ldr.n r7, [r1, #64]
-    str.n r6, [sp, #60]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #68]
-    str.n r4, [sp, #64]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
+    str.n r0, [sp, #60]
+    movs.n r0, #0
+    umaal r2, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r5, lr, r6
+    ldr.n r6, [r1, #68]
+    str.n r2, [sp, #64]
+    movs.n r2, #0
+    umaal r0, r2, r10, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, lr, r7
     ldr.n r7, [r1, #72]
-    str.n r6, [sp, #68]
-    mov.w r6, #0
-    umaal r4, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    ldr.n r3, [r1, #76]
-    str.n r4, [sp, #72]
-    mov.w r4, #0
-    umaal r6, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r0, r5, r7
-    mov.w r7, #0
-    umaal r4, r7, r12, r3
-    umaal r7, lr, r8, r3
-    ldr.w r12, [r1, #16]
-    ldr.w r8, [r1, #20]
-    str.w r6, [sp, #76]
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r0, r5, r3
-    str.n r4, [sp, #80]
+    str.n r0, [sp, #68]
+    movs.n r0, #0
+    umaal r2, r0, r10, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r5, lr, r6
+    ldr.n r6, [r1, #76]
+    str.n r2, [sp, #72]
+    movs.n r2, #0
+    umaal r0, r2, r10, r7
+    umaal r2, r11, r12, r7
+    umaal r11, r3, r8, r7
+    umaal r3, r4, r9, r7
+    umaal r4, r5, lr, r7
+    movs.n r7, #0
+    umaal r2, r7, r10, r6
+    umaal r7, r11, r12, r6
+    ldr.w r10, [r1, #16]
+    ldr.w r12, [r1, #20]
+    str.n r0, [sp, #76]
+    umaal r11, r3, r8, r6
+    umaal r3, r4, r9, r6
+    umaal r4, r5, lr, r6
+    str.n r2, [sp, #80]
     str.n r7, [sp, #84]
-    str.w lr, [sp, #88]
-    str.w r9, [sp, #92]
-    and.w r2, r8, r12, asr #31
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [r1, #24]
-    str.w r0, [sp, #96]
-    str.w r11, [sp, #100]
-    umaal r2, r3, r8, r8
-    ldr.n r0, [sp, #48]
+    str.w r11, [sp, #88]
+    str.n r3, [sp, #92]
+    and.w r0, r12, r10, asr #31
+    ldr.n r2, [sp, #44]
+    ldr.n r3, [r1, #24]
+    str.n r5, [sp, #96]
+    str.n r4, [sp, #100]
+    umaal r0, r2, r12, r12
+    ldr.n r4, [sp, #48]
     ldr.n r5, [r1, #28]
     ldr.n r6, [sp, #52]
     ldr.n r7, [r1, #32]
-    str.w r2, [sp, #44]
-    adcs.w r12, r8, r8
-    umaal r3, r0, r12, r4
-    and.w lr, r4, r8, asr #31
-    umaal r0, lr, r4, r4
-    adcs.w r8, r4, r4
-    umaal r0, r6, r12, r5
-    ldr.n r2, [sp, #56]
-    str.n r3, [sp, #48]
-    umaal r6, lr, r8, r5
-    and.w r9, r5, r4, asr #31
-    umaal lr, r9, r5, r5
-    adcs.w r10, r5, r5
-    ldr.n r3, [r1, #36]
-    ldr.n r4, [sp, #60]
-    str.w r0, [sp, #52]
-    umaal r6, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r9, r10, r7
-    and.w r11, r7, r5, asr #31
-    umaal r9, r11, r7, r7
-    adcs.w r0, r7, r7
+    str.n r0, [sp, #44]
+    adcs.w lr, r12, r12
+    umaal r2, r4, lr, r3
+    and.w r12, r3, r12, asr #31
+    umaal r4, r12, r3, r3
+    adcs.w r10, r3, r3
+    umaal r4, r6, lr, r5
+    ldr.n r0, [sp, #56]
+    str.n r2, [sp, #48]
+    umaal r6, r12, r10, r5
+    and.w r11, r5, r3, asr #31
+    umaal r12, r11, r5, r5
+    adcs.w r2, r5, r5
+    ldr.w r8, [r1, #36]
+    ldr.n r3, [sp, #60]
+    str.n r4, [sp, #52]
+    umaal r6, r0, lr, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r11, r2, r7
+    and.w r9, r7, r5, asr #31
+    umaal r11, r9, r7, r7
+    adcs.w r4, r7, r7
     ldr.n r5, [r1, #40]
     str.n r6, [sp, #56]
-    umaal r2, r4, r12, r3
+    umaal r0, r3, lr, r8
     ldr.n r6, [sp, #64]
-    str.n r2, [sp, #60]
-    umaal r4, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r0, r3
-    and.w r2, r3, r7, asr #31
-    umaal r11, r2, r3, r3
-    adcs.w r3, r3, r3
-    umaal r4, r6, r12, r5
-    umaal r6, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r0, r5
-    umaal r11, r2, r3, r5
-    ldr.n r5, [r1, #44]
-    ldr.n r7, [sp, #68]
-    str.w r4, [sp, #64]
-    umaal r6, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r9, r10, r5
-    umaal r9, r11, r0, r5
-    umaal r11, r2, r3, r5
-    ldr.n r4, [r1, #48]
-    ldr.n r5, [sp, #72]
-    str.w r6, [sp, #68]
-    umaal r7, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r3, r4
-    ldr.n r4, [r1, #52]
-    ldr.n r6, [sp, #76]
-    str.w r7, [sp, #72]
-    umaal r5, r6, r12, r4
-    umaal r6, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r3, r4
-    ldr.n r4, [r1, #56]
-    ldr.n r7, [sp, #80]
-    str.w r5, [sp, #76]
-    umaal r6, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r3, r4
-    ldr.n r4, [r1, #60]
-    ldr.n r5, [sp, #84]
-    str.w r6, [sp, #80]
-    umaal r7, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r3, r4
-    ldr.n r4, [r1, #64]
-    ldr.n r6, [sp, #88]
-    str.w r7, [sp, #84]
-    umaal r5, r6, r12, r4
-    umaal r6, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r3, r4
-    ldr.n r4, [r1, #68]
-    ldr.n r7, [sp, #92]
-    str.w r5, [sp, #88]
-    umaal r6, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r3, r4
-    ldr.n r4, [r1, #72]
-    ldr.n r5, [sp, #100]
-    str.w r6, [sp, #92]
-    umaal r7, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r0, r4
-    umaal r11, r2, r3, r4
-    ldr.n r4, [r1, #76]
-    ldr.n r6, [sp, #96]
-    str.w r7, [sp, #100]
-    umaal r5, r6, r12, r4
-    umaal r6, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r0, r4
-    ldr.n r0, [r1, #36]
-    ldr.n r7, [r1, #40]
-    ldr.w r12, [sp, #84]
-    ldr.w r8, [r1, #44]
-    ldr.w r10, [sp, #88]
-    str.w r9, [sp, #96]
-    umaal r11, r2, r3, r4
-    str.w r2, [sp, #104]
-    str.w r11, [sp, #108]
-    and.w r0, r7, r0, asr #31
-    umaal r0, r12, r7, r7
-    adcs.w r9, r7, r7
-    ldr.n r2, [r1, #48]
-    str.n r0, [sp, #84]
-    umaal r12, r10, r9, r8
-    and.w r11, r8, r7, asr #31
-    umaal r10, r11, r8, r8
+    str.n r0, [sp, #60]
+    umaal r3, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    and.w r7, r8, r7, asr #31
+    umaal r9, r7, r8, r8
     adcs.w r0, r8, r8
-    ldr.n r3, [sp, #92]
-    ldr.n r4, [r1, #52]
-    ldr.w r7, [sp, #100]
-    str.w r12, [sp, #88]
-    umaal r10, r3, r9, r2
-    ldr.w r12, [r1, #56]
-    str.w r10, [sp, #92]
-    umaal r3, r11, r0, r2
-    and.w r8, r2, r8, asr #31
-    umaal r11, r8, r2, r2
-    adcs.w r10, r2, r2
-    umaal r3, r7, r9, r4
-    str.w r3, [sp, #100]
-    umaal r7, r11, r0, r4
-    umaal r11, r8, r10, r4
-    and.w r2, r4, r2, asr #31
-    umaal r8, r2, r4, r4
-    adcs.w r3, r4, r4
-    umaal r7, r5, r9, r12
-    str.w r7, [sp, #112]
-    umaal r5, r11, r0, r12
-    umaal r11, r8, r10, r12
-    umaal r8, r2, r3, r12
-    and.w r4, r12, r4, asr #31
-    umaal r2, r4, r12, r12
-    adcs.w r12, r12, r12
-    ldr.w r7, [r1, #60]
-    umaal r5, r6, r9, r7
-    umaal r6, r11, r0, r7
-    umaal r11, r8, r10, r7
-    umaal r8, r2, r3, r7
-    umaal r2, r4, r12, r7
-    ldr.n r7, [r1, #64]
-    str.n r5, [sp, #116]
-    umaal r6, lr, r9, r7
-    umaal lr, r11, r0, r7
-    umaal r11, r8, r10, r7
-    umaal r8, r2, r3, r7
-    umaal r2, r4, r12, r7
-    ldr.n r5, [r1, #68]
-    ldr.n r7, [sp, #96]
+    umaal r3, r6, lr, r5
+    umaal r6, r12, r10, r5
+    umaal r12, r11, r2, r5
+    umaal r11, r9, r4, r5
+    umaal r9, r7, r0, r5
+    ldr.w r8, [r1, #44]
+    ldr.n r5, [sp, #68]
+    str.n r3, [sp, #64]
+    umaal r6, r5, lr, r8
+    umaal r5, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r7, r0, r8
+    ldr.w r8, [r1, #48]
+    ldr.n r3, [sp, #72]
+    str.n r6, [sp, #68]
+    umaal r5, r3, lr, r8
+    umaal r3, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r7, r0, r8
+    ldr.w r8, [r1, #52]
+    ldr.n r6, [sp, #76]
+    str.n r5, [sp, #72]
+    umaal r3, r6, lr, r8
+    umaal r6, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r7, r0, r8
+    ldr.w r8, [r1, #56]
+    ldr.n r5, [sp, #80]
+    str.n r3, [sp, #76]
+    umaal r6, r5, lr, r8
+    umaal r5, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r7, r0, r8
+    ldr.w r8, [r1, #60]
+    ldr.n r3, [sp, #84]
+    str.n r6, [sp, #80]
+    umaal r5, r3, lr, r8
+    umaal r3, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r7, r0, r8
+    ldr.w r8, [r1, #64]
+    ldr.n r6, [sp, #88]
+    str.n r5, [sp, #84]
+    umaal r3, r6, lr, r8
+    umaal r6, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r7, r0, r8
+    ldr.w r8, [r1, #68]
+    ldr.n r5, [sp, #92]
+    str.n r3, [sp, #88]
+    umaal r6, r5, lr, r8
+    umaal r5, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r7, r0, r8
+    ldr.w r8, [r1, #72]
+    ldr.n r3, [sp, #100]
+    str.n r6, [sp, #92]
+    umaal r5, r3, lr, r8
+    umaal r3, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r7, r0, r8
+    ldr.w r8, [r1, #76]
+    ldr.n r6, [sp, #96]
+    str.n r5, [sp, #100]
+    umaal r3, r6, lr, r8
+    umaal r6, r12, r10, r8
+    umaal r12, r11, r2, r8
+    umaal r11, r9, r4, r8
+    ldr.w lr, [r1, #36]
+    ldr.n r2, [r1, #40]
+    ldr.n r4, [sp, #84]
+    ldr.w r10, [r1, #44]
+    ldr.n r5, [sp, #88]
+    str.w r11, [sp, #96]
+    umaal r9, r7, r0, r8
+    str.n r7, [sp, #104]
+    str.w r9, [sp, #108]
+    and.w r0, r2, lr, asr #31
+    umaal r0, r4, r2, r2
+    adcs.w lr, r2, r2
+    ldr.n r7, [r1, #48]
+    str.n r0, [sp, #84]
+    umaal r4, r5, lr, r10
+    and.w r11, r10, r2, asr #31
+    umaal r5, r11, r10, r10
+    adcs.w r0, r10, r10
+    ldr.w r8, [sp, #92]
+    ldr.w r9, [r1, #52]
+    ldr.n r2, [sp, #100]
+    str.n r4, [sp, #88]
+    umaal r5, r8, lr, r7
+    ldr.n r4, [r1, #56]
+    str.n r5, [sp, #92]
+    umaal r8, r11, r0, r7
+    and.w r5, r7, r10, asr #31
+    umaal r11, r5, r7, r7
+    adcs.w r10, r7, r7
+    umaal r8, r2, lr, r9
+    str.w r8, [sp, #100]
+    umaal r2, r11, r0, r9
+    umaal r11, r5, r10, r9
+    and.w r7, r9, r7, asr #31
+    umaal r5, r7, r9, r9
+    adcs.w r8, r9, r9
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #112]
+    umaal r3, r11, r0, r4
+    umaal r11, r5, r10, r4
+    umaal r5, r7, r8, r4
+    and.w r9, r4, r9, asr #31
+    umaal r7, r9, r4, r4
+    adcs.n r4, r4
+    ldr.n r2, [r1, #60]
+    umaal r3, r6, lr, r2
+    umaal r6, r11, r0, r2
+    umaal r11, r5, r10, r2
+    umaal r5, r7, r8, r2
+    umaal r7, r9, r4, r2
+    ldr.n r2, [r1, #64]
+    str.n r3, [sp, #116]
+    umaal r6, r12, lr, r2
+    umaal r12, r11, r0, r2
+    umaal r11, r5, r10, r2
+    umaal r5, r7, r8, r2
+    umaal r7, r9, r4, r2
+    ldr.n r2, [r1, #68]
+    ldr.n r3, [sp, #96]
     str.w r6, [sp, #120]
-    umaal lr, r7, r9, r5
-    umaal r7, r11, r0, r5
-    umaal r11, r8, r10, r5
-    umaal r8, r2, r3, r5
-    umaal r2, r4, r12, r5
-    ldr.n r5, [r1, #72]
+    umaal r12, r3, lr, r2
+    umaal r3, r11, r0, r2
+    umaal r11, r5, r10, r2
+    umaal r5, r7, r8, r2
+    umaal r7, r9, r4, r2
+    ldr.n r2, [r1, #72]
     ldr.n r6, [sp, #108]
-    str.w lr, [sp, #96]
-    umaal r7, r6, r9, r5
-    umaal r6, r11, r0, r5
-    umaal r11, r8, r10, r5
-    umaal r8, r2, r3, r5
-    umaal r2, r4, r12, r5
-    ldr.w r5, [r1, #76]
-    ldr.w lr, [sp, #104]
-    str.w r7, [sp, #108]
-    umaal r6, lr, r9, r5
-    umaal lr, r11, r0, r5
-    umaal r11, r8, r10, r5
-    umaal r8, r2, r3, r5
+    str.w r12, [sp, #96]
+    umaal r3, r6, lr, r2
+    umaal r6, r11, r0, r2
+    umaal r11, r5, r10, r2
+    umaal r5, r7, r8, r2
+    umaal r7, r9, r4, r2
+    ldr.w r12, [r1, #76]
+    ldr.n r2, [sp, #104]
+    str.n r3, [sp, #108]
+    umaal r6, r2, lr, r12
+    umaal r2, r11, r0, r12
+    umaal r11, r5, r10, r12
+    umaal r5, r7, r8, r12
     ldr.n r0, [r1, #56]
     ldr.n r3, [r1, #60]
-    ldr.w r7, [r1, #64]
-    ldr.w r9, [r1, #68]
-    ldr.w r10, [r1, #72]
+    ldr.w lr, [r1, #64]
+    ldr.w r10, [r1, #68]
+    ldr.w r8, [r1, #72]
     ldr.n r1, [r1, #76]
     str.n r6, [sp, #104]
-    umaal r2, r4, r12, r5
+    umaal r7, r9, r4, r12
     and.w r0, r3, r0, asr #31
-    umaal r0, lr, r3, r3
-    str.w r0, [sp, #124]
-    adcs.w r0, r3, r3
-    umaal lr, r11, r0, r7
-    str.w lr, [sp, #128]
-    and.w r3, r7, r3, asr #31
-    umaal r11, r3, r7, r7
-    adcs.w r5, r7, r7
-    umaal r11, r8, r0, r9
+    umaal r0, r2, r3, r3
+    str.n r0, [sp, #124]
+    adcs.w r12, r3, r3
+    umaal r2, r11, r12, lr
+    str.n r2, [sp, #128]
+    and.w r3, lr, r3, asr #31
+    umaal r11, r3, lr, lr
+    adcs.w r0, lr, lr
+    umaal r11, r5, r12, r10
     str.w r11, [sp, #132]
-    umaal r8, r3, r5, r9
-    and.w r6, r9, r7, asr #31
-    umaal r3, r6, r9, r9
-    adcs.w r7, r9, r9
-    umaal r8, r2, r0, r10
-    ldr.w r12, [sp, #40]
-    str.w r8, [sp, #136]
-    umaal r2, r3, r5, r10
-    umaal r3, r6, r7, r10
-    and.w lr, r10, r9, asr #31
-    umaal r6, lr, r10, r10
-    adcs.w r8, r10, r10
-    umaal r2, r4, r0, r1
-    umaal r4, r3, r5, r1
-    umaal r3, r6, r7, r1
-    umaal r6, lr, r8, r1
-    str.n r2, [sp, #140]
-    str.n r4, [sp, #144]
+    umaal r5, r3, r0, r10
+    and.w r2, r10, lr, asr #31
+    umaal r3, r2, r10, r10
+    adcs.w lr, r10, r10
+    umaal r5, r7, r12, r8
+    ldr.n r4, [sp, #40]
+    str.n r5, [sp, #136]
+    umaal r7, r3, r0, r8
+    umaal r3, r2, lr, r8
+    and.w r5, r8, r10, asr #31
+    umaal r2, r5, r8, r8
+    adcs.w r6, r8, r8
+    umaal r7, r9, r12, r1
+    umaal r9, r3, r0, r1
+    umaal r3, r2, lr, r1
+    umaal r2, r5, r6, r1
+    str.n r7, [sp, #140]
+    str.w r9, [sp, #144]
     str.n r3, [sp, #148]
-    str.n r6, [sp, #152]
-    and.w r0, r1, r10, asr #31
-    umaal lr, r0, r1, r1
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #44]
-    ldr.w r10, [sp, #8]
-    ldr.w r11, [sp, #48]
-    str.w r0, [sp, #156]
-    str.w lr, [sp, #160]
-    movw r0, #0
+    str.n r2, [sp, #152]
+    and.w r0, r1, r8, asr #31
+    umaal r5, r0, r1, r1
+    ldr.n r1, [sp, #4]
+    ldr.n r2, [sp, #44]
+    ldr.w lr, [sp, #8]
+    ldr.n r3, [sp, #48]
+    str.n r0, [sp, #156]
+    str.n r5, [sp, #160]
+    movs.n r0, #0
     movt r0, #0x6e02
-    mov.w r1, #0
+    movs.n r5, #0
     @ Montgomery reduction
-    umaal r12, r1, r8, r0
-    umaal r1, r9, r10, r0
-    ldr.w lr, [sp, #12]
-    ldr.n r2, [sp, #52]
+    umaal r4, r5, r1, r0
+    umaal r5, r2, lr, r0
+    ldr.w r10, [sp, #12]
+    ldr.w r11, [sp, #52]
     str.n r0, [sp, #164]
-    umaal r9, r11, lr, r0
-    str.w r12, [sp, #4]
-    movw r3, #0xb02e
-    movt r3, #0xaa5a
+    umaal r2, r3, r10, r0
+    str.n r4, [sp, #4]
+    movw r4, #0xb02e
+    movt r4, #0xaa5a
     ldr.w r12, [sp, #16]
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.w r3, [sp, #8]
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
-    mov.w r0, #0
-    umaal r1, r0, r8, r3
-    str.w r1, [sp, #12]
-    umaal r0, r9, r10, r3
-    umaal r9, r11, lr, r3
-    umaal r11, r2, r12, r3
-    umaal r2, r4, r5, r3
-    movw r1, #0x4de8
-    movt r1, #0xb178
-    str.w r1, [sp, #16]
-    mov.w r3, #0
-    umaal r0, r3, r8, r1
+    ldr.n r6, [sp, #56]
+    ldr.w r8, [sp, #20]
+    ldr.n r7, [sp, #60]
+    ldr.w r9, [sp, #64]
+    str.n r4, [sp, #8]
+    umaal r3, r11, r12, r0
+    umaal r11, r6, r8, r0
+    movs.n r0, #0
+    umaal r5, r0, r1, r4
+    str.w r5, [sp, #12]
+    umaal r0, r2, lr, r4
+    umaal r2, r3, r10, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, r8, r4
+    movw r4, #0x4de8
+    movt r4, #0xb178
+    str.n r4, [sp, #16]
+    movs.n r5, #0
+    umaal r0, r5, r1, r4
     str.w r0, [sp, #20]
-    umaal r3, r9, r10, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r2, r12, r1
-    umaal r2, r4, r5, r1
+    umaal r5, r2, lr, r4
+    umaal r2, r3, r10, r4
+    umaal r3, r11, r12, r4
+    umaal r11, r6, r8, r4
     movw r0, #0xf9ab
     movt r0, #0x48f
-    str.w r0, [sp, #40]
-    mov.w r1, #0
-    umaal r3, r1, r8, r0
-    str.w r3, [sp, #44]
-    umaal r1, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
+    str.n r0, [sp, #40]
+    movs.n r4, #0
+    umaal r5, r4, r1, r0
+    str.w r5, [sp, #44]
+    umaal r4, r2, lr, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r11, r12, r0
+    umaal r11, r6, r8, r0
     movw r0, #0xbf45
     movt r0, #0x9ae7
-    str.w r0, [sp, #48]
-    mov.w r3, #0
-    umaal r1, r3, r8, r0
-    str.w r1, [sp, #52]
-    umaal r3, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
+    str.n r0, [sp, #48]
+    movs.n r5, #0
+    umaal r4, r5, r1, r0
+    str.w r4, [sp, #52]
+    umaal r5, r2, lr, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r11, r12, r0
+    umaal r11, r6, r8, r0
     movw r0, #0x252a
     movt r0, #0x10c4
-    ldr.n r1, [sp, #68]
+    ldr.n r4, [sp, #68]
     str.n r0, [sp, #56]
-    umaal r3, r6, r8, r0
-    umaal r6, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
+    umaal r5, r7, r1, r0
+    umaal r7, r2, lr, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r11, r12, r0
+    umaal r11, r6, r8, r0
     movw r0, #0xb2fa
     movt r0, #0xb255
-    umaal r6, r7, r8, r0
-    umaal r7, r9, r10, r0
-    umaal r9, r11, lr, r0
-    umaal r11, r2, r12, r0
-    str.w r0, [sp, #60]
-    umaal r2, r4, r5, r0
+    umaal r7, r9, r1, r0
+    umaal r9, r2, lr, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r11, r12, r0
+    str.n r0, [sp, #60]
+    umaal r11, r6, r8, r0
     ldr.n r0, [sp, #72]
-    str.n r6, [sp, #64]
-    movw r6, #0xd88c
-    movt r6, #0x51e7
-    umaal r7, r1, r8, r6
-    umaal r1, r9, r10, r6
-    umaal r9, r11, lr, r6
-    umaal r11, r2, r12, r6
-    umaal r2, r4, r5, r6
-    str.w r6, [sp, #168]
-    movw r6, #0x10c2
-    movt r6, #0x8190
-    umaal r1, r0, r8, r6
-    umaal r0, r9, r10, r6
-    umaal r9, r11, lr, r6
-    umaal r11, r2, r12, r6
-    str.w r6, [sp, #68]
-    umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #76]
-    str.n r1, [sp, #72]
-    movw r1, #0xa768
-    movt r1, #0x7bf6
-    umaal r0, r6, r8, r1
-    umaal r6, r9, r10, r1
-    umaal r9, r11, lr, r1
-    umaal r11, r2, r12, r1
-    str.w r1, [sp, #172]
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #80]
+    str.w r7, [sp, #64]
+    movw r7, #0xd88c
+    movt r7, #0x51e7
+    umaal r9, r4, r1, r7
+    umaal r4, r2, lr, r7
+    umaal r2, r3, r10, r7
+    umaal r3, r11, r12, r7
+    umaal r11, r6, r8, r7
+    str.w r7, [sp, #168]
+    movw r7, #0x10c2
+    movt r7, #0x8190
+    umaal r4, r0, r1, r7
+    umaal r0, r2, lr, r7
+    umaal r2, r3, r10, r7
+    umaal r3, r11, r12, r7
+    str.n r7, [sp, #68]
+    umaal r11, r6, r8, r7
+    ldr.n r7, [sp, #76]
+    str.w r4, [sp, #72]
+    movw r4, #0xa768
+    movt r4, #0x7bf6
+    umaal r0, r7, r1, r4
+    umaal r7, r2, lr, r4
+    umaal r2, r3, r10, r4
+    umaal r3, r11, r12, r4
+    str.n r4, [sp, #172]
+    umaal r11, r6, r8, r4
+    ldr.n r4, [sp, #80]
     str.n r0, [sp, #76]
-    mov.w r0, #2
-    umaal r6, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r11, lr, r0
-    ldr.w lr, [sp, #24]
-    ldr.w r8, [sp, #164]
+    movs.n r0, #2
+    umaal r7, r4, r1, r0
+    umaal r4, r2, lr, r0
+    umaal r2, r3, r10, r0
+    ldr.n r1, [sp, #24]
+    ldr.w lr, [sp, #164]
     ldr.w r10, [sp, #64]
-    str.w r1, [sp, #80]
-    umaal r11, r2, r12, r0
-    umaal r2, r4, r5, r0
-    str.w r9, [sp, #176]
-    str.w r11, [sp, #180]
-    str.w r4, [sp, #184]
-    mov.w r0, #0
-    umaal r3, r0, lr, r8
-    ldr.w r12, [sp, #28]
-    ldr.w r9, [sp, #32]
-    ldr.w r11, [sp, #72]
-    str.w r2, [sp, #188]
-    umaal r0, r10, r12, r8
-    umaal r10, r7, r9, r8
-    ldr.n r1, [sp, #36]
-    ldr.n r2, [sp, #76]
-    ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #8]
-    str.w r3, [sp, #24]
-    umaal r7, r11, r1, r8
-    umaal r11, r2, r4, r8
-    mov.w r3, #0
-    umaal r0, r3, lr, r5
-    umaal r3, r10, r12, r5
-    umaal r10, r7, r9, r5
-    umaal r7, r11, r1, r5
-    umaal r11, r2, r4, r5
-    ldr.w r5, [sp, #16]
-    ldr.w r8, [sp, #40]
-    str.w r0, [sp, #4]
-    mov.w r0, #0
-    umaal r3, r0, lr, r5
-    umaal r0, r10, r12, r5
-    umaal r10, r7, r9, r5
-    umaal r7, r11, r1, r5
-    umaal r11, r2, r4, r5
-    ldr.n r5, [sp, #48]
-    str.n r3, [sp, #28]
-    mov.w r3, #0
-    umaal r0, r3, lr, r8
-    umaal r3, r10, r12, r8
-    umaal r10, r7, r9, r8
-    umaal r7, r11, r1, r8
-    umaal r11, r2, r4, r8
-    ldr.w r8, [sp, #56]
-    str.w r0, [sp, #32]
-    mov.w r0, #0
-    umaal r3, r0, lr, r5
-    umaal r0, r10, r12, r5
-    umaal r10, r7, r9, r5
-    umaal r7, r11, r1, r5
-    umaal r11, r2, r4, r5
-    umaal r0, r6, lr, r8
-    umaal r6, r10, r12, r8
-    umaal r10, r7, r9, r8
-    umaal r7, r11, r1, r8
-    umaal r11, r2, r4, r8
-    ldr.w r8, [sp, #80]
-    ldr.n r5, [sp, #60]
-    str.n r3, [sp, #36]
-    umaal r6, r8, lr, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r7, r9, r5
-    umaal r7, r11, r1, r5
-    umaal r11, r2, r4, r5
-    ldr.n r3, [sp, #176]
-    ldr.n r5, [sp, #168]
-    str.w r6, [sp, #64]
-    umaal r8, r3, lr, r5
-    umaal r3, r10, r12, r5
-    umaal r10, r7, r9, r5
-    umaal r7, r11, r1, r5
-    umaal r11, r2, r4, r5
-    ldr.n r5, [sp, #180]
-    ldr.n r6, [sp, #68]
-    umaal r3, r5, lr, r6
-    str.w r3, [sp, #72]
-    umaal r5, r10, r12, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r11, r1, r6
-    umaal r11, r2, r4, r6
-    ldr.n r3, [sp, #188]
-    ldr.n r6, [sp, #172]
-    umaal r5, r3, lr, r6
-    umaal r3, r10, r12, r6
-    umaal r10, r7, r9, r6
-    umaal r7, r11, r1, r6
-    umaal r11, r2, r4, r6
-    ldr.n r6, [sp, #184]
-    str.n r5, [sp, #76]
-    mov.w r5, #2
-    umaal r3, r6, lr, r5
-    umaal r6, r10, r12, r5
-    umaal r10, r7, r9, r5
-    ldr.w r12, [sp, #104]
-    ldr.w lr, [sp, #12]
-    ldr.w r9, [sp, #164]
-    str.w r3, [sp, #80]
-    umaal r7, r11, r1, r5
-    umaal r11, r2, r4, r5
-    str.w r6, [sp, #176]
-    str.w r10, [sp, #180]
-    str.w r7, [sp, #184]
+    str.n r4, [sp, #80]
+    umaal r3, r11, r12, r0
+    umaal r11, r6, r8, r0
+    str.n r2, [sp, #176]
+    str.n r3, [sp, #180]
+    str.n r6, [sp, #184]
+    movs.n r0, #0
+    umaal r5, r0, r1, lr
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #32]
+    ldr.w r12, [sp, #72]
     str.w r11, [sp, #188]
-    adds.w r1, r2, r12
-    ldr.w r12, [sp, #64]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #44]
-    ldr.n r2, [sp, #72]
-    ldr.n r3, [sp, #52]
-    str.w r1, [sp, #104]
-    mov.w r1, #0
-    umaal r0, r1, lr, r9
-    umaal r1, r12, r10, r9
+    umaal r0, r10, r2, lr
+    umaal r10, r9, r3, lr
+    ldr.w r11, [sp, #36]
     ldr.n r4, [sp, #76]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #84]
+    ldr.w r8, [sp, #4]
+    ldr.n r6, [sp, #8]
+    str.n r5, [sp, #24]
+    umaal r9, r12, r11, lr
+    umaal r12, r4, r8, lr
+    movs.n r5, #0
+    umaal r0, r5, r1, r6
+    umaal r5, r10, r2, r6
+    umaal r10, r9, r3, r6
+    umaal r9, r12, r11, r6
+    umaal r12, r4, r8, r6
+    ldr.w lr, [sp, #16]
+    ldr.n r6, [sp, #40]
+    str.n r0, [sp, #4]
+    movs.n r0, #0
+    umaal r5, r0, r1, lr
+    umaal r0, r10, r2, lr
+    umaal r10, r9, r3, lr
+    umaal r9, r12, r11, lr
+    umaal r12, r4, r8, lr
+    ldr.w lr, [sp, #48]
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r0, r5, r1, r6
+    umaal r5, r10, r2, r6
+    umaal r10, r9, r3, r6
+    umaal r9, r12, r11, r6
+    umaal r12, r4, r8, r6
+    ldr.n r6, [sp, #56]
+    str.n r0, [sp, #32]
+    movs.n r0, #0
+    umaal r5, r0, r1, lr
+    umaal r0, r10, r2, lr
+    umaal r10, r9, r3, lr
+    umaal r9, r12, r11, lr
+    umaal r12, r4, r8, lr
+    umaal r0, r7, r1, r6
+    umaal r7, r10, r2, r6
+    umaal r10, r9, r3, r6
+    umaal r9, r12, r11, r6
+    umaal r12, r4, r8, r6
+    ldr.w lr, [sp, #80]
+    ldr.n r6, [sp, #60]
+    str.n r5, [sp, #36]
+    umaal r7, lr, r1, r6
+    umaal lr, r10, r2, r6
+    umaal r10, r9, r3, r6
+    umaal r9, r12, r11, r6
+    umaal r12, r4, r8, r6
+    ldr.n r5, [sp, #176]
+    ldr.n r6, [sp, #168]
+    str.w r7, [sp, #64]
+    umaal lr, r5, r1, r6
+    umaal r5, r10, r2, r6
+    umaal r10, r9, r3, r6
+    umaal r9, r12, r11, r6
+    umaal r12, r4, r8, r6
+    ldr.n r6, [sp, #180]
+    ldr.n r7, [sp, #68]
+    umaal r5, r6, r1, r7
+    str.w r5, [sp, #72]
+    umaal r6, r10, r2, r7
+    umaal r10, r9, r3, r7
+    umaal r9, r12, r11, r7
+    umaal r12, r4, r8, r7
+    ldr.n r5, [sp, #188]
+    ldr.n r7, [sp, #172]
+    umaal r6, r5, r1, r7
+    umaal r5, r10, r2, r7
+    umaal r10, r9, r3, r7
+    umaal r9, r12, r11, r7
+    umaal r12, r4, r8, r7
+    ldr.n r7, [sp, #184]
+    str.n r6, [sp, #76]
+    movs.n r6, #2
+    umaal r5, r7, r1, r6
+    umaal r7, r10, r2, r6
+    umaal r10, r9, r3, r6
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #12]
+    ldr.n r3, [sp, #164]
+    str.n r5, [sp, #80]
+    umaal r9, r12, r11, r6
+    umaal r12, r4, r8, r6
+    str.n r7, [sp, #176]
+    str.w r10, [sp, #180]
+    str.w r9, [sp, #184]
+    str.w r12, [sp, #188]
+    adds.n r4, r4, r1
+    ldr.w r10, [sp, #64]
+    ldr.w r11, [sp, #20]
+    ldr.n r1, [sp, #44]
+    ldr.n r5, [sp, #72]
+    ldr.w r12, [sp, #52]
+    str.n r4, [sp, #104]
+    movs.n r4, #0
+    umaal r0, r4, r2, r3
+    umaal r4, r10, r11, r3
+    ldr.w r8, [sp, #76]
+    ldr.n r6, [sp, #24]
+    ldr.w r9, [sp, #84]
     ldr.n r7, [sp, #8]
-    str.w r0, [sp, #12]
-    umaal r12, r8, r11, r9
-    umaal r8, r2, r3, r9
-    umaal r2, r4, r5, r9
-    umaal r1, r6, lr, r7
-    umaal r6, r12, r10, r7
-    umaal r12, r8, r11, r7
-    umaal r8, r2, r3, r7
-    umaal r2, r4, r5, r7
+    str.n r0, [sp, #12]
+    umaal r10, lr, r1, r3
+    umaal lr, r5, r12, r3
+    umaal r5, r8, r6, r3
+    umaal r4, r9, r2, r7
+    umaal r9, r10, r11, r7
+    umaal r10, lr, r1, r7
+    umaal lr, r5, r12, r7
+    umaal r5, r8, r6, r7
     ldr.n r0, [sp, #0]
-    ldr.n r7, [sp, #88]
-    ldr.w r9, [sp, #16]
-    str.w r1, [r0, #0]
-    umaal r6, r7, lr, r9
-    umaal r7, r12, r10, r9
-    umaal r12, r8, r11, r9
-    umaal r8, r2, r3, r9
-    umaal r2, r4, r5, r9
-    ldr.w r1, [sp, #92]
-    ldr.w r9, [sp, #40]
-    str.w r6, [r0, #4]
-    umaal r7, r1, lr, r9
-    umaal r1, r12, r10, r9
-    umaal r12, r8, r11, r9
-    umaal r8, r2, r3, r9
-    umaal r2, r4, r5, r9
+    ldr.n r3, [sp, #88]
+    ldr.n r7, [sp, #16]
+    str.n r4, [r0, #0]
+    umaal r9, r3, r2, r7
+    umaal r3, r10, r11, r7
+    umaal r10, lr, r1, r7
+    umaal lr, r5, r12, r7
+    umaal r5, r8, r6, r7
+    ldr.n r4, [sp, #92]
+    ldr.n r7, [sp, #40]
+    str.w r9, [r0, #4]
+    umaal r3, r4, r2, r7
+    umaal r4, r10, r11, r7
+    umaal r10, lr, r1, r7
+    umaal lr, r5, r12, r7
+    umaal r5, r8, r6, r7
     ldr.w r9, [sp, #100]
-    ldr.n r6, [sp, #48]
-    str.n r7, [r0, #8]
-    umaal r1, r9, lr, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #48]
+    str.n r3, [r0, #8]
+    umaal r4, r9, r2, r7
+    umaal r9, r10, r11, r7
+    umaal r10, lr, r1, r7
+    umaal lr, r5, r12, r7
+    umaal r5, r8, r6, r7
+    ldr.n r3, [sp, #80]
     ldr.n r7, [sp, #56]
-    str.w r1, [r0, #12]
-    umaal r9, r6, lr, r7
-    umaal r6, r12, r10, r7
-    umaal r12, r8, r11, r7
-    umaal r8, r2, r3, r7
-    umaal r2, r4, r5, r7
+    str.w r4, [r0, #12]
+    umaal r9, r3, r2, r7
+    umaal r3, r10, r11, r7
+    umaal r10, lr, r1, r7
+    umaal lr, r5, r12, r7
+    umaal r5, r8, r6, r7
     ldr.n r0, [sp, #176]
-    ldr.n r1, [sp, #60]
+    ldr.n r4, [sp, #60]
     ldr.w r7, [sp, #180]
-    umaal r6, r0, lr, r1
-    umaal r0, r12, r10, r1
-    umaal r12, r8, r11, r1
-    umaal r8, r2, r3, r1
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #168]
-    str.n r6, [sp, #20]
-    umaal r0, r7, lr, r1
-    umaal r7, r12, r10, r1
-    umaal r12, r8, r11, r1
-    umaal r8, r2, r3, r1
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #184]
-    ldr.n r6, [sp, #68]
+    umaal r3, r0, r2, r4
+    umaal r0, r10, r11, r4
+    umaal r10, lr, r1, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r8, r6, r4
+    ldr.n r4, [sp, #168]
+    str.n r3, [sp, #20]
+    umaal r0, r7, r2, r4
+    umaal r7, r10, r11, r4
+    umaal r10, lr, r1, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r8, r6, r4
+    ldr.n r3, [sp, #184]
+    ldr.n r4, [sp, #68]
     str.w r0, [sp, #24]
-    umaal r7, r1, lr, r6
-    umaal r1, r12, r10, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r2, r3, r6
-    umaal r2, r4, r5, r6
+    umaal r7, r3, r2, r4
+    umaal r3, r10, r11, r4
+    umaal r10, lr, r1, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r8, r6, r4
     ldr.n r0, [sp, #188]
-    ldr.n r6, [sp, #172]
-    umaal r1, r0, lr, r6
-    umaal r0, r12, r10, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #104]
-    str.n r1, [sp, #44]
-    mov.w r1, #2
-    umaal r0, r6, lr, r1
-    umaal r6, r12, r10, r1
-    umaal r12, r8, r11, r1
-    umaal r8, r2, r3, r1
-    umaal r2, r4, r5, r1
+    ldr.n r4, [sp, #172]
+    umaal r3, r0, r2, r4
+    umaal r0, r10, r11, r4
+    umaal r10, lr, r1, r4
+    umaal lr, r5, r12, r4
+    umaal r5, r8, r6, r4
+    ldr.n r4, [sp, #104]
+    str.n r3, [sp, #44]
+    movs.n r3, #2
+    umaal r0, r4, r2, r3
+    umaal r4, r10, r11, r3
+    umaal r10, lr, r1, r3
+    umaal lr, r5, r12, r3
+    umaal r5, r8, r6, r3
     ldr.n r1, [sp, #124]
-    ldr.n r3, [sp, #128]
-    ldr.w r5, [sp, #132]
-    ldr.w lr, [sp, #136]
-    ldr.w r10, [sp, #140]
-    ldr.w r11, [sp, #112]
-    str.w r0, [sp, #52]
-    adcs.w r0, r6, r1
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #64]
-    adcs.w r0, r12, r3
-    adcs.w r3, r8, r5
-    str.w r0, [sp, #72]
-    adcs.w r0, r2, lr
+    ldr.n r2, [sp, #128]
+    ldr.w r11, [sp, #132]
+    ldr.n r3, [sp, #136]
+    ldr.w r12, [sp, #140]
+    ldr.n r6, [sp, #112]
+    str.n r0, [sp, #52]
+    adcs.n r4, r1
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #64]
+    adcs.w r2, r10, r2
+    adcs.w r1, lr, r11
+    str.n r2, [sp, #72]
+    adcs.n r5, r3
     ldr.n r2, [sp, #164]
-    ldr.n r5, [sp, #0]
-    str.w r3, [sp, #76]
-    adcs.w r3, r4, r10
-    ldr.w r12, [sp, #20]
-    ldr.w lr, [sp, #28]
-    ldr.w r8, [sp, #24]
-    ldr.w r10, [sp, #32]
-    str.w r0, [sp, #80]
-    umaal r9, r11, r1, r2
-    umaal r11, r12, lr, r2
-    ldr.n r0, [sp, #36]
-    ldr.n r4, [sp, #44]
-    ldr.n r6, [sp, #12]
-    str.n r3, [sp, #84]
-    umaal r12, r8, r10, r2
-    umaal r8, r7, r0, r2
-    umaal r7, r4, r6, r2
-    ldr.n r2, [sp, #116]
-    ldr.n r3, [sp, #8]
-    str.w r9, [r5, #16]
-    umaal r11, r2, r1, r3
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r7, r0, r3
-    umaal r7, r4, r6, r3
-    ldr.w r3, [sp, #120]
+    ldr.n r3, [sp, #0]
+    str.n r1, [sp, #76]
+    adcs.w r1, r8, r12
+    ldr.w lr, [sp, #20]
+    ldr.w r10, [sp, #28]
+    ldr.n r4, [sp, #24]
+    ldr.w r11, [sp, #32]
+    str.n r5, [sp, #80]
+    umaal r9, r6, r0, r2
+    umaal r6, lr, r10, r2
+    ldr.n r5, [sp, #36]
+    ldr.w r12, [sp, #44]
+    ldr.w r8, [sp, #12]
+    str.n r1, [sp, #84]
+    umaal lr, r4, r11, r2
+    umaal r4, r7, r5, r2
+    umaal r7, r12, r8, r2
+    ldr.n r1, [sp, #116]
+    ldr.n r2, [sp, #8]
+    str.w r9, [r3, #16]
+    umaal r6, r1, r0, r2
+    umaal r1, lr, r10, r2
+    umaal lr, r4, r11, r2
+    umaal r4, r7, r5, r2
+    umaal r7, r12, r8, r2
+    ldr.n r2, [sp, #120]
     ldr.w r9, [sp, #16]
-    str.w r11, [r5, #20]
-    umaal r2, r3, r1, r9
-    umaal r3, r12, lr, r9
-    umaal r12, r8, r10, r9
-    umaal r8, r7, r0, r9
-    umaal r7, r4, r6, r9
+    str.n r6, [r3, #20]
+    umaal r1, r2, r0, r9
+    umaal r2, lr, r10, r9
+    umaal lr, r4, r11, r9
+    umaal r4, r7, r5, r9
+    umaal r7, r12, r8, r9
     ldr.w r9, [sp, #96]
-    ldr.w r11, [sp, #40]
-    str.w r2, [r5, #24]
-    umaal r3, r9, r1, r11
-    umaal r9, r12, lr, r11
-    umaal r12, r8, r10, r11
-    umaal r8, r7, r0, r11
-    umaal r7, r4, r6, r11
-    ldr.w r2, [sp, #108]
-    ldr.w r11, [sp, #48]
-    str.w r3, [r5, #28]
-    umaal r9, r2, r1, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r8, r10, r11
-    umaal r8, r7, r0, r11
-    umaal r7, r4, r6, r11
-    ldr.w r3, [sp, #52]
-    ldr.w r11, [sp, #56]
-    str.w r9, [r5, #32]
-    umaal r2, r3, r1, r11
-    umaal r3, r12, lr, r11
-    umaal r12, r8, r10, r11
-    umaal r8, r7, r0, r11
-    umaal r7, r4, r6, r11
+    ldr.n r6, [sp, #40]
+    str.n r1, [r3, #24]
+    umaal r2, r9, r0, r6
+    umaal r9, lr, r10, r6
+    umaal lr, r4, r11, r6
+    umaal r4, r7, r5, r6
+    umaal r7, r12, r8, r6
+    ldr.n r1, [sp, #108]
+    ldr.n r6, [sp, #48]
+    str.w r2, [r3, #28]
+    umaal r9, r1, r0, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r4, r11, r6
+    umaal r4, r7, r5, r6
+    umaal r7, r12, r8, r6
+    ldr.n r2, [sp, #52]
+    ldr.n r6, [sp, #56]
+    str.w r9, [r3, #32]
+    umaal r1, r2, r0, r6
+    umaal r2, lr, r10, r6
+    umaal lr, r4, r11, r6
+    umaal r4, r7, r5, r6
+    umaal r7, r12, r8, r6
     ldr.w r9, [sp, #64]
-    ldr.w r11, [sp, #60]
-    str.w r2, [r5, #36]
-    umaal r3, r9, r1, r11
-    umaal r9, r12, lr, r11
-    umaal r12, r8, r10, r11
-    umaal r8, r7, r0, r11
-    umaal r7, r4, r6, r11
-    ldr.w r2, [sp, #72]
-    ldr.w r11, [sp, #168]
-    str.w r3, [r5, #40]
-    umaal r9, r2, r1, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r8, r10, r11
-    umaal r8, r7, r0, r11
-    umaal r7, r4, r6, r11
-    ldr.w r3, [sp, #76]
-    ldr.w r11, [sp, #68]
-    str.w r9, [r5, #44]
-    umaal r2, r3, r1, r11
-    umaal r3, r12, lr, r11
-    umaal r12, r8, r10, r11
-    umaal r8, r7, r0, r11
-    umaal r7, r4, r6, r11
+    ldr.n r6, [sp, #60]
+    str.n r1, [r3, #36]
+    umaal r2, r9, r0, r6
+    umaal r9, lr, r10, r6
+    umaal lr, r4, r11, r6
+    umaal r4, r7, r5, r6
+    umaal r7, r12, r8, r6
+    ldr.n r1, [sp, #72]
+    ldr.n r6, [sp, #168]
+    str.w r2, [r3, #40]
+    umaal r9, r1, r0, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r4, r11, r6
+    umaal r4, r7, r5, r6
+    umaal r7, r12, r8, r6
+    ldr.n r2, [sp, #76]
+    ldr.n r6, [sp, #68]
+    str.w r9, [r3, #44]
+    umaal r1, r2, r0, r6
+    umaal r2, lr, r10, r6
+    umaal lr, r4, r11, r6
+    umaal r4, r7, r5, r6
+    umaal r7, r12, r8, r6
     ldr.w r9, [sp, #80]
-    ldr.w r11, [sp, #172]
-    str.w r2, [r5, #48]
-    umaal r3, r9, r1, r11
-    umaal r9, r12, lr, r11
-    umaal r12, r8, r10, r11
-    umaal r8, r7, r0, r11
-    umaal r7, r4, r6, r11
-    ldr.w r2, [sp, #84]
-    ldr.w r11, [sp, #144]
-    str.w r3, [r5, #52]
-    mov.w r3, #2
-    umaal r9, r2, r1, r3
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r10, r3
-    umaal r8, r7, r0, r3
-    ldr.n r0, [sp, #148]
-    ldr.n r1, [sp, #152]
-    ldr.w lr, [sp, #160]
-    ldr.w r10, [sp, #156]
-    str.w r9, [r5, #56]
-    umaal r7, r4, r6, r3
-    adcs.w r2, r2, r11
-    adcs.w r0, r12, r0
-    adcs.w r1, r8, r1
-    adcs.w r3, r7, lr
-    adcs.w r4, r4, r10
-    str.n r2, [r5, #60]
-    str.n r0, [r5, #64]
-    str.n r1, [r5, #68]
-    str.n r3, [r5, #72]
-    str.w r4, [r5, #76]
+    ldr.n r6, [sp, #172]
+    str.n r1, [r3, #48]
+    umaal r2, r9, r0, r6
+    umaal r9, lr, r10, r6
+    umaal lr, r4, r11, r6
+    umaal r4, r7, r5, r6
+    umaal r7, r12, r8, r6
+    ldr.n r1, [sp, #84]
+    ldr.n r6, [sp, #144]
+    str.n r2, [r3, #52]
+    movs.n r2, #2
+    umaal r9, r1, r0, r2
+    umaal r1, lr, r10, r2
+    umaal lr, r4, r11, r2
+    umaal r4, r7, r5, r2
+    ldr.w r10, [sp, #148]
+    ldr.n r0, [sp, #152]
+    ldr.n r5, [sp, #160]
+    ldr.w r11, [sp, #156]
+    str.w r9, [r3, #56]
+    umaal r7, r12, r8, r2
+    adcs.n r1, r6
+    adcs.w r2, lr, r10
+    adcs.n r4, r0
+    adcs.n r7, r5
+    adcs.w r0, r12, r11
+    str.n r1, [r3, #60]
+    str.n r2, [r3, #64]
+    str.n r4, [r3, #68]
+    str.n r7, [r3, #72]
+    str.n r0, [r3, #76]
     addw sp, sp, #192
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -2065,86 +2065,86 @@ sike_fp_add:
     push.w {lr}
     .cfi_def_cfa_offset 4
     .cfi_rel_offset lr, 0
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    adds.w r3, r3, r12
-    ldr.w r12, [r2, #4]
-    str.w r3, [r0, #0]
-    adcs.w r3, lr, r12
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r2, #8]
-    str.w r3, [r0, #4]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r2, #12]
-    str.w r3, [r0, #8]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [r0, #12]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [r0, #16]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [r0, #20]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [r0, #24]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [r0, #28]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #40]
-    ldr.w lr, [r2, #40]
-    str.w r3, [r0, #36]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r2, #44]
-    str.w r3, [r0, #40]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r2, #48]
-    str.w r3, [r0, #44]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #52]
-    ldr.w lr, [r2, #52]
-    str.w r3, [r0, #48]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r2, #56]
-    str.w r3, [r0, #52]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #60]
-    ldr.w lr, [r2, #60]
-    str.w r3, [r0, #56]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r2, #64]
-    str.w r3, [r0, #60]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #68]
-    ldr.w lr, [r2, #68]
-    str.w r3, [r0, #64]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #72]
-    ldr.w lr, [r2, #72]
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.w r12, [r1, #4]
+    adds.w lr, lr, r3
+    ldr.n r3, [r2, #4]
+    str.w lr, [r0, #0]
+    adcs.w r3, r12, r3
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r2, #8]
+    str.n r3, [r0, #4]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r2, #12]
+    str.w lr, [r0, #8]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r2, #16]
+    str.n r3, [r0, #12]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.w lr, [r0, #16]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r2, #24]
+    str.n r3, [r0, #20]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.w lr, [r0, #24]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r3, [r0, #28]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.w lr, [r0, #32]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #40]
+    ldr.w r12, [r2, #40]
+    str.n r3, [r0, #36]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #44]
+    ldr.w r12, [r2, #44]
+    str.w lr, [r0, #40]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r12, [r2, #48]
+    str.n r3, [r0, #44]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.w lr, [r0, #48]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #56]
+    ldr.w r12, [r2, #56]
+    str.n r3, [r0, #52]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.w lr, [r0, #56]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #64]
+    ldr.w r12, [r2, #64]
+    str.n r3, [r0, #60]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #68]
+    ldr.w r12, [r2, #68]
+    str.w lr, [r0, #64]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #72]
+    ldr.w r12, [r2, #72]
     ldr.n r1, [r1, #76]
     ldr.n r2, [r2, #76]
-    str.w r3, [r0, #68]
-    adcs.w r3, r12, lr
+    str.n r3, [r0, #68]
+    adcs.w r3, lr, r12
     adcs.n r1, r2
     str.n r3, [r0, #72]
-    str.w r1, [r0, #76]
+    str.n r1, [r0, #76]
     pop.w {pc}
     .cfi_endproc
     .size sike_fp_add, . - sike_fp_add
@@ -2169,126 +2169,126 @@ sike_fp_sub:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    subs.w r3, r3, r4
-    mov.w r12, #0
+    subs.n r3, r3, r4
+    mov.w lr, #0
     mov.w r4, #0xffffffff
-    mov.w lr, #4
-    umaal r3, r12, r4, lr
+    mov.w r12, #4
+    umaal r3, lr, r4, r12
     sbcs.n r5, r6
     ldr.n r6, [r1, #8]
-    str.w r3, [r0, #0]
-    umaal r5, r12, r4, lr
+    str.n r3, [r0, #0]
+    umaal r5, lr, r4, r12
     ldr.n r3, [r2, #8]
     str.n r5, [r0, #4]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r3, [r0, #8]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    sbcs.n r6, r3
+    umaal r6, lr, r4, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r3, r5
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.w r3, [r0, #12]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #20]
+    str.n r3, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #20]
     ldr.n r6, [r2, #20]
-    str.w r3, [r0, #16]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    str.n r5, [r0, #16]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #24]
     ldr.n r6, [r2, #24]
-    str.w r3, [r0, #20]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #28]
+    str.n r3, [r0, #20]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #28]
     ldr.n r6, [r2, #28]
-    str.w r3, [r0, #24]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
+    str.n r5, [r0, #24]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #32]
     ldr.n r6, [r2, #32]
-    str.w r3, [r0, #28]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r1, #36]
-    ldr.n r5, [r2, #36]
+    str.n r3, [r0, #28]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #36]
+    ldr.n r4, [r2, #36]
     ldr.n r6, [r1, #40]
-    str.n r3, [r0, #32]
-    sbcs.w r3, r4, r5
+    str.n r5, [r0, #32]
+    sbcs.n r3, r4
     movw r4, #0xffff
     movt r4, #0x6e01
-    umaal r3, r12, r4, lr
+    umaal r3, lr, r4, r12
     ldr.n r4, [r2, #40]
     ldr.n r5, [r1, #44]
-    str.w r3, [r0, #36]
-    sbcs.w r3, r6, r4
-    movw r4, #0xb02e
-    movt r4, #0xaa5a
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #44]
-    ldr.n r6, [r1, #48]
-    str.w r3, [r0, #40]
-    sbcs.w r3, r5, r4
-    movw r4, #0x4de8
-    movt r4, #0xb178
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #48]
-    ldr.n r5, [r1, #52]
-    str.w r3, [r0, #44]
-    sbcs.w r3, r6, r4
-    movw r4, #0xf9ab
-    movt r4, #0x48f
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #52]
-    ldr.n r6, [r1, #56]
-    str.w r3, [r0, #48]
-    sbcs.w r3, r5, r4
-    movw r4, #0xbf45
-    movt r4, #0x9ae7
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #56]
-    ldr.n r5, [r1, #60]
-    str.w r3, [r0, #52]
-    sbcs.w r3, r6, r4
-    movw r4, #0x252a
-    movt r4, #0x10c4
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #60]
+    str.n r3, [r0, #36]
+    sbcs.n r6, r4
+    movw r3, #0xb02e
+    movt r3, #0xaa5a
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #44]
+    ldr.n r4, [r1, #48]
+    str.n r6, [r0, #40]
+    sbcs.n r5, r3
+    movw r3, #0x4de8
+    movt r3, #0xb178
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #48]
+    ldr.n r6, [r1, #52]
+    str.n r5, [r0, #44]
+    sbcs.n r4, r3
+    movw r3, #0xf9ab
+    movt r3, #0x48f
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #52]
+    ldr.n r5, [r1, #56]
+    str.n r4, [r0, #48]
+    sbcs.n r6, r3
+    movw r3, #0xbf45
+    movt r3, #0x9ae7
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #56]
+    ldr.n r4, [r1, #60]
+    str.n r6, [r0, #52]
+    sbcs.n r5, r3
+    movw r3, #0x252a
+    movt r3, #0x10c4
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #60]
     ldr.n r6, [r1, #64]
-    str.w r3, [r0, #56]
-    sbcs.w r3, r5, r4
-    movw r4, #0xb2fa
-    movt r4, #0xb255
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #64]
+    str.n r5, [r0, #56]
+    sbcs.n r4, r3
+    movw r3, #0xb2fa
+    movt r3, #0xb255
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #64]
     ldr.n r5, [r1, #68]
-    str.w r3, [r0, #60]
-    sbcs.w r3, r6, r4
-    movw r4, #0xd88c
-    movt r4, #0x51e7
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #68]
-    ldr.n r6, [r1, #72]
-    str.w r3, [r0, #64]
-    sbcs.w r3, r5, r4
-    movw r4, #0x10c2
-    movt r4, #0x8190
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #72]
+    str.n r4, [r0, #60]
+    sbcs.n r6, r3
+    movw r3, #0xd88c
+    movt r3, #0x51e7
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #68]
+    ldr.n r4, [r1, #72]
+    str.n r6, [r0, #64]
+    sbcs.n r5, r3
+    movw r3, #0x10c2
+    movt r3, #0x8190
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #72]
     ldr.n r1, [r1, #76]
     ldr.n r2, [r2, #76]
-    str.n r3, [r0, #68]
-    sbcs.w r3, r6, r4
-    movw r4, #0xa768
-    movt r4, #0x7bf6
-    umaal r3, r12, r4, lr
-    sbcs.w r1, r1, r2
-    mov.w r2, #2
-    umaal r1, r12, r2, lr
-    str.n r3, [r0, #72]
-    str.n r1, [r0, #76]
+    str.n r5, [r0, #68]
+    sbcs.n r4, r3
+    movw r3, #0xa768
+    movt r3, #0x7bf6
+    umaal r4, lr, r3, r12
+    sbcs.n r1, r2
+    movs.n r2, #2
+    umaal r1, lr, r2, r12
+    str.n r4, [r0, #72]
+    str.w r1, [r0, #76]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
     .size sike_fp_sub, . - sike_fp_sub
@@ -2316,172 +2316,172 @@ sike_fp_reduce:
     .cfi_rel_offset lr, 32
     subw sp, sp, #80
     .cfi_def_cfa_offset 116
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r1, #28]
-    ldr.w r8, [r1, #32]
-    ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r1, #44]
-    str.w r0, [sp, #0]
-    subs.w r0, r2, #0xffffffff
-    ldr.n r2, [r1, #48]
-    str.n r2, [sp, #4]
-    sbcs r2, r3, #0xffffffff
-    ldr.n r3, [r1, #52]
-    str.n r3, [sp, #8]
-    sbcs r3, r4, #0xffffffff
-    ldr.n r4, [r1, #56]
-    str.n r4, [sp, #12]
-    sbcs r4, r5, #0xffffffff
-    ldr.n r5, [r1, #60]
-    str.n r5, [sp, #16]
-    sbcs r5, r6, #0xffffffff
-    ldr.n r6, [r1, #64]
-    str.n r6, [sp, #20]
-    sbcs r6, r7, #0xffffffff
-    ldr.n r7, [r1, #68]
-    str.n r7, [sp, #24]
-    sbcs r12, r12, #0xffffffff
-    ldr.n r7, [r1, #72]
-    ldr.n r1, [r1, #76]
-    str.w r7, [sp, #28]
+    ldr.w r2, [r1, #0]
+    ldr.w lr, [r1, #4]
+    ldr.w r10, [r1, #8]
+    ldr.w r11, [r1, #12]
+    ldr.w r12, [r1, #16]
+    ldr.w r8, [r1, #20]
+    ldr.n r3, [r1, #24]
+    ldr.w r9, [r1, #28]
+    ldr.n r4, [r1, #32]
+    ldr.n r5, [r1, #36]
+    ldr.n r6, [r1, #40]
+    ldr.n r7, [r1, #44]
+    str.n r0, [sp, #0]
+    subs.w r2, r2, #0xffffffff
+    ldr.n r0, [r1, #48]
+    str.n r0, [sp, #4]
     sbcs lr, lr, #0xffffffff
-    sbcs r7, r8, #0xffffffff
-    ldr.w r8, [sp, #4]
-    str.w r7, [sp, #32]
-    movw r7, #0xffff
-    movt r7, #0x6e01
-    sbcs.w r9, r9, r7
-    str.w r9, [sp, #36]
-    movw r9, #0xb02e
-    movt r9, #0xaa5a
-    sbcs.w r10, r10, r9
-    str.w r10, [sp, #40]
-    movw r10, #0x4de8
-    movt r10, #0xb178
-    str.w r10, [sp, #44]
-    sbcs.w r10, r11, r10
-    ldr.w r11, [sp, #8]
-    str.w r10, [sp, #48]
-    movw r10, #0xf9ab
-    movt r10, #0x48f
-    str.w r10, [sp, #52]
-    sbcs.w r8, r8, r10
-    ldr.w r10, [sp, #12]
-    str.w r8, [sp, #4]
-    movw r8, #0xbf45
-    movt r8, #0x9ae7
-    str.w r8, [sp, #56]
-    sbcs.w r8, r11, r8
-    ldr.w r11, [sp, #16]
-    str.w r8, [sp, #8]
-    movw r8, #0x252a
-    movt r8, #0x10c4
-    str.w r8, [sp, #60]
-    sbcs.w r8, r10, r8
-    ldr.w r10, [sp, #20]
-    str.w r8, [sp, #12]
-    movw r8, #0xb2fa
-    movt r8, #0xb255
-    str.w r8, [sp, #64]
-    sbcs.w r8, r11, r8
-    ldr.w r11, [sp, #24]
-    str.w r8, [sp, #16]
-    movw r8, #0xd88c
-    movt r8, #0x51e7
-    str.w r8, [sp, #68]
-    sbcs.w r8, r10, r8
-    ldr.w r10, [sp, #28]
-    str.w r8, [sp, #20]
-    movw r8, #0x10c2
-    movt r8, #0x8190
-    str.w r8, [sp, #72]
-    sbcs.w r8, r11, r8
-    ldr.w r11, [sp, #0]
-    str.w r8, [sp, #24]
-    movw r8, #0xa768
-    movt r8, #0x7bf6
-    sbcs.w r10, r10, r8
-    str.w r10, [sp, #28]
+    ldr.n r0, [r1, #52]
+    str.n r0, [sp, #8]
+    sbcs r10, r10, #0xffffffff
+    ldr.n r0, [r1, #56]
+    str.n r0, [sp, #12]
+    sbcs r11, r11, #0xffffffff
+    ldr.n r0, [r1, #60]
+    str.n r0, [sp, #16]
+    sbcs r12, r12, #0xffffffff
+    ldr.n r0, [r1, #64]
+    str.n r0, [sp, #20]
+    sbcs r8, r8, #0xffffffff
+    ldr.n r0, [r1, #68]
+    str.n r0, [sp, #24]
+    sbcs r3, r3, #0xffffffff
+    ldr.n r0, [r1, #72]
+    ldr.n r1, [r1, #76]
+    str.n r0, [sp, #28]
+    sbcs r9, r9, #0xffffffff
+    sbcs r4, r4, #0xffffffff
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #32]
+    movw r4, #0xffff
+    movt r4, #0x6e01
+    sbcs.n r5, r4
+    str.n r5, [sp, #36]
+    movw r5, #0xb02e
+    movt r5, #0xaa5a
+    sbcs.n r6, r5
+    str.n r6, [sp, #40]
+    movw r6, #0x4de8
+    movt r6, #0xb178
+    str.n r6, [sp, #44]
+    sbcs.n r7, r6
+    ldr.n r6, [sp, #8]
+    str.n r7, [sp, #48]
+    movw r7, #0xf9ab
+    movt r7, #0x48f
+    str.n r7, [sp, #52]
+    sbcs.n r0, r7
+    ldr.n r7, [sp, #12]
+    str.n r0, [sp, #4]
+    movw r0, #0xbf45
+    movt r0, #0x9ae7
+    str.n r0, [sp, #56]
+    sbcs.n r6, r0
+    ldr.n r0, [sp, #16]
+    str.n r6, [sp, #8]
+    movw r6, #0x252a
+    movt r6, #0x10c4
+    str.n r6, [sp, #60]
+    sbcs.n r7, r6
+    ldr.n r6, [sp, #20]
+    str.n r7, [sp, #12]
+    movw r7, #0xb2fa
+    movt r7, #0xb255
+    str.n r7, [sp, #64]
+    sbcs.n r0, r7
+    ldr.n r7, [sp, #24]
+    str.n r0, [sp, #16]
+    movw r0, #0xd88c
+    movt r0, #0x51e7
+    str.n r0, [sp, #68]
+    sbcs.n r6, r0
+    ldr.n r0, [sp, #28]
+    str.n r6, [sp, #20]
+    movw r6, #0x10c2
+    movt r6, #0x8190
+    str.n r6, [sp, #72]
+    sbcs.n r7, r6
+    ldr.n r6, [sp, #0]
+    str.n r7, [sp, #24]
+    movw r7, #0xa768
+    movt r7, #0x7bf6
+    sbcs.n r0, r7
+    str.n r0, [sp, #28]
     sbcs r1, r1, #2
-    ldr.w r10, [sp, #32]
-    str.w r1, [sp, #76]
-    sbc.w r1, r1, r1
-    adds.w r0, r0, r1
-    str.w r0, [r11, #0]
-    adcs.w r0, r2, r1
-    ldr.w r2, [sp, #36]
-    str.w r0, [r11, #4]
-    adcs.w r0, r3, r1
-    ldr.w r3, [sp, #40]
-    str.w r0, [r11, #8]
-    adcs.w r0, r4, r1
-    ldr.w r4, [sp, #44]
-    str.w r0, [r11, #12]
-    adcs.w r0, r5, r1
-    str.w r0, [r11, #16]
-    adcs.w r0, r6, r1
-    adcs.w r5, r12, r1
-    ldr.w r6, [sp, #48]
-    str.w r0, [r11, #20]
-    str.w r5, [r11, #24]
-    adcs.w r0, lr, r1
-    ldr.w r5, [sp, #52]
-    str.w r0, [r11, #28]
-    adcs.w r0, r10, r1
-    and.w r7, r1, r7
-    adcs.n r2, r7
-    ldr.n r7, [sp, #4]
-    ldr.w r12, [sp, #56]
-    str.w r0, [r11, #32]
-    and.w r0, r1, r9
-    ldr.w lr, [sp, #8]
-    ldr.w r9, [sp, #60]
-    str.w r2, [r11, #36]
-    adcs.w r0, r3, r0
-    and.w r2, r1, r4
-    ldr.n r3, [sp, #12]
-    ldr.n r4, [sp, #64]
-    str.w r0, [r11, #40]
-    adcs.w r0, r6, r2
-    and.w r2, r1, r5
-    ldr.n r5, [sp, #16]
-    ldr.n r6, [sp, #68]
-    str.w r0, [r11, #44]
-    adcs.w r0, r7, r2
-    and.w r2, r1, r12
-    ldr.w r7, [sp, #20]
-    ldr.w r12, [sp, #72]
-    str.w r0, [r11, #48]
-    adcs.w r0, lr, r2
-    and.w r2, r1, r9
-    ldr.w lr, [sp, #24]
-    ldr.w r9, [sp, #28]
-    str.w r0, [r11, #52]
-    adcs.w r0, r3, r2
-    ldr.w r2, [sp, #76]
-    str.w r0, [r11, #56]
-    and.w r0, r1, r4
-    adcs.w r0, r5, r0
-    str.w r0, [r11, #60]
-    and.w r0, r1, r6
-    adcs.w r0, r7, r0
-    str.w r0, [r11, #64]
+    ldr.n r0, [sp, #32]
+    str.n r1, [sp, #76]
+    sbcs.n r1, r1
+    adds.n r2, r2, r1
+    str.n r2, [r6, #0]
+    adcs.w r2, lr, r1
+    ldr.w lr, [sp, #36]
+    str.n r2, [r6, #4]
+    adcs.w r2, r10, r1
+    ldr.w r10, [sp, #40]
+    str.n r2, [r6, #8]
+    adcs.w r2, r11, r1
+    ldr.w r11, [sp, #44]
+    str.n r2, [r6, #12]
+    adcs.w r2, r12, r1
+    str.n r2, [r6, #16]
+    adcs.w r2, r8, r1
+    adcs.n r3, r1
+    ldr.w r12, [sp, #48]
+    str.n r2, [r6, #20]
+    str.n r3, [r6, #24]
+    adcs.w r2, r9, r1
+    ldr.n r3, [sp, #52]
+    str.n r2, [r6, #28]
+    adcs.n r0, r1
+    ands.n r4, r1
+    adcs.w lr, lr, r4
+    ldr.n r2, [sp, #4]
+    ldr.n r4, [sp, #56]
+    str.n r0, [r6, #32]
+    ands.n r5, r1
+    ldr.n r0, [sp, #8]
+    ldr.w r8, [sp, #60]
+    str.w lr, [r6, #36]
+    adcs.w r5, r10, r5
+    and.w r11, r1, r11
+    ldr.w lr, [sp, #12]
+    ldr.w r10, [sp, #64]
+    str.n r5, [r6, #40]
+    adcs.w r5, r12, r11
+    ands.n r3, r1
+    ldr.w r11, [sp, #16]
+    ldr.w r12, [sp, #68]
+    str.n r5, [r6, #44]
+    adcs.n r2, r3
+    ands.n r4, r1
+    ldr.n r3, [sp, #20]
+    ldr.n r5, [sp, #72]
+    str.n r2, [r6, #48]
+    adcs.n r0, r4
+    and.w r8, r1, r8
+    ldr.n r2, [sp, #24]
+    ldr.n r4, [sp, #28]
+    str.n r0, [r6, #52]
+    adcs.w r0, lr, r8
+    ldr.w lr, [sp, #76]
+    str.n r0, [r6, #56]
+    and.w r0, r1, r10
+    adcs.w r0, r11, r0
+    str.n r0, [r6, #60]
     and.w r0, r1, r12
-    adcs.w r0, lr, r0
-    str.w r0, [r11, #68]
-    and.w r0, r1, r8
-    adcs.w r0, r9, r0
-    str.w r0, [r11, #72]
-    and.w r0, r1, #2
-    adcs.w r0, r2, r0
-    str.w r0, [r11, #76]
+    adcs.n r3, r0
+    str.n r3, [r6, #64]
+    ands.n r5, r1
+    adcs.n r2, r5
+    str.n r2, [r6, #68]
+    ands.n r7, r1
+    adcs.n r4, r7
+    str.n r4, [r6, #72]
+    and.w r1, r1, #2
+    adcs.w r1, lr, r1
+    str.w r1, [r6, #76]
     addw sp, sp, #80
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -2501,125 +2501,125 @@ sike_fp_swap:
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
-    ldr.n r3, [r1, #0]
-    sel r12, r3, r2
-    str.w r12, [r0, #0]
-    sel r2, r2, r3
-    ldr.w r3, [r0, #4]
-    ldr.w r12, [r1, #4]
-    str.w r2, [r1, #0]
-    sel r2, r12, r3
-    str.w r2, [r0, #4]
+    ldr.w r12, [r1, #0]
+    sel r3, r12, r2
+    str.n r3, [r0, #0]
+    sel r2, r2, r12
+    ldr.w r12, [r0, #4]
+    ldr.n r3, [r1, #4]
+    str.n r2, [r1, #0]
     sel r2, r3, r12
-    ldr.w r3, [r0, #8]
-    ldr.w r12, [r1, #8]
-    str.w r2, [r1, #4]
-    sel r2, r12, r3
-    str.w r2, [r0, #8]
+    str.n r2, [r0, #4]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #8]
+    ldr.n r2, [r1, #8]
+    str.n r3, [r1, #4]
+    sel r3, r2, r12
+    str.n r3, [r0, #8]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #12]
+    ldr.n r3, [r1, #12]
+    str.n r2, [r1, #8]
     sel r2, r3, r12
-    ldr.w r3, [r0, #12]
-    ldr.w r12, [r1, #12]
-    str.w r2, [r1, #8]
-    sel r2, r12, r3
-    str.w r2, [r0, #12]
+    str.n r2, [r0, #12]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #16]
+    ldr.n r2, [r1, #16]
+    str.n r3, [r1, #12]
+    sel r3, r2, r12
+    str.n r3, [r0, #16]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #20]
+    ldr.n r3, [r1, #20]
+    str.n r2, [r1, #16]
     sel r2, r3, r12
-    ldr.w r3, [r0, #16]
-    ldr.w r12, [r1, #16]
-    str.w r2, [r1, #12]
-    sel r2, r12, r3
-    str.w r2, [r0, #16]
+    str.n r2, [r0, #20]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #24]
+    ldr.n r2, [r1, #24]
+    str.n r3, [r1, #20]
+    sel r3, r2, r12
+    str.n r3, [r0, #24]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #28]
+    ldr.n r3, [r1, #28]
+    str.n r2, [r1, #24]
     sel r2, r3, r12
-    ldr.w r3, [r0, #20]
-    ldr.w r12, [r1, #20]
-    str.w r2, [r1, #16]
-    sel r2, r12, r3
-    str.w r2, [r0, #20]
+    str.n r2, [r0, #28]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #32]
+    ldr.n r2, [r1, #32]
+    str.n r3, [r1, #28]
+    sel r3, r2, r12
+    str.n r3, [r0, #32]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #36]
+    ldr.n r3, [r1, #36]
+    str.n r2, [r1, #32]
     sel r2, r3, r12
-    ldr.w r3, [r0, #24]
-    ldr.w r12, [r1, #24]
-    str.w r2, [r1, #20]
-    sel r2, r12, r3
-    str.w r2, [r0, #24]
+    str.n r2, [r0, #36]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #40]
+    ldr.n r2, [r1, #40]
+    str.n r3, [r1, #36]
+    sel r3, r2, r12
+    str.n r3, [r0, #40]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #44]
+    ldr.n r3, [r1, #44]
+    str.n r2, [r1, #40]
     sel r2, r3, r12
-    ldr.w r3, [r0, #28]
-    ldr.w r12, [r1, #28]
-    str.w r2, [r1, #24]
-    sel r2, r12, r3
-    str.w r2, [r0, #28]
+    str.n r2, [r0, #44]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #48]
+    ldr.n r2, [r1, #48]
+    str.n r3, [r1, #44]
+    sel r3, r2, r12
+    str.n r3, [r0, #48]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #52]
+    ldr.n r3, [r1, #52]
+    str.n r2, [r1, #48]
     sel r2, r3, r12
-    ldr.w r3, [r0, #32]
-    ldr.w r12, [r1, #32]
-    str.w r2, [r1, #28]
-    sel r2, r12, r3
-    str.w r2, [r0, #32]
+    str.n r2, [r0, #52]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #56]
+    ldr.n r2, [r1, #56]
+    str.n r3, [r1, #52]
+    sel r3, r2, r12
+    str.n r3, [r0, #56]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #60]
+    ldr.n r3, [r1, #60]
+    str.n r2, [r1, #56]
     sel r2, r3, r12
-    ldr.w r3, [r0, #36]
-    ldr.w r12, [r1, #36]
-    str.w r2, [r1, #32]
-    sel r2, r12, r3
-    str.w r2, [r0, #36]
+    str.n r2, [r0, #60]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #64]
+    ldr.n r2, [r1, #64]
+    str.n r3, [r1, #60]
+    sel r3, r2, r12
+    str.n r3, [r0, #64]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #68]
+    ldr.n r3, [r1, #68]
+    str.n r2, [r1, #64]
     sel r2, r3, r12
-    ldr.w r3, [r0, #40]
-    ldr.w r12, [r1, #40]
-    str.w r2, [r1, #36]
-    sel r2, r12, r3
-    str.w r2, [r0, #40]
+    str.n r2, [r0, #68]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #72]
+    ldr.n r2, [r1, #72]
+    str.n r3, [r1, #68]
+    sel r3, r2, r12
+    str.n r3, [r0, #72]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #76]
+    ldr.n r3, [r1, #76]
+    str.n r2, [r1, #72]
     sel r2, r3, r12
-    ldr.w r3, [r0, #44]
-    ldr.w r12, [r1, #44]
-    str.w r2, [r1, #40]
-    sel r2, r12, r3
-    str.w r2, [r0, #44]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #48]
-    ldr.w r12, [r1, #48]
-    str.w r2, [r1, #44]
-    sel r2, r12, r3
-    str.w r2, [r0, #48]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #52]
-    ldr.w r12, [r1, #52]
-    str.w r2, [r1, #48]
-    sel r2, r12, r3
-    str.w r2, [r0, #52]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #56]
-    ldr.w r12, [r1, #56]
-    str.w r2, [r1, #52]
-    sel r2, r12, r3
-    str.w r2, [r0, #56]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #60]
-    ldr.w r12, [r1, #60]
-    str.w r2, [r1, #56]
-    sel r2, r12, r3
-    str.w r2, [r0, #60]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #64]
-    ldr.w r12, [r1, #64]
-    str.w r2, [r1, #60]
-    sel r2, r12, r3
-    str.w r2, [r0, #64]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #68]
-    ldr.w r12, [r1, #68]
-    str.w r2, [r1, #64]
-    sel r2, r12, r3
-    str.w r2, [r0, #68]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #72]
-    ldr.w r12, [r1, #72]
-    str.w r2, [r1, #68]
-    sel r2, r12, r3
-    str.w r2, [r0, #72]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #76]
-    ldr.w r12, [r1, #76]
-    str.w r2, [r1, #72]
-    sel r2, r12, r3
-    str.w r2, [r0, #76]
-    sel r0, r3, r12
-    str.w r0, [r1, #76]
+    str.n r2, [r0, #76]
+    sel r3, r12, r3
+    str.n r3, [r1, #76]
     bx lr
     .cfi_endproc
     .size sike_fp_swap, . - sike_fp_swap
@@ -2650,3265 +2650,3265 @@ sike_fp2_mul:
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #80]
     ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #84]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r1, #88]
-    ldr.w lr, [r1, #12]
-    str.w r0, [sp, #0]
+    ldr.w lr, [r1, #84]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r1, #88]
+    ldr.w r10, [r1, #12]
+    str.n r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r8, r3, r4
-    adcs.w r9, r5, r6
-    str.w r1, [sp, #4]
-    adcs.w r12, r7, r12
+    adds.n r3, r3, r4
+    adcs.w lr, r5, lr
+    str.n r1, [sp, #4]
+    adcs.w r11, r6, r7
     ldr.n r0, [r1, #92]
-    ldr.n r3, [r1, #16]
+    ldr.n r4, [r1, #16]
     ldr.n r1, [r1, #96]
-    ldr.n r4, [r2, #0]
-    ldr.n r5, [r2, #4]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [r2, #4]
     str.n r2, [sp, #8]
-    adcs.w lr, lr, r0
-    adcs.w r10, r3, r1
-    umull r0, r1, r8, r4
-    str.w r0, [sp, #12]
-    mov.w r11, #0
-    umull r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    mov.w r6, #0
-    umaal r11, r6, lr, r4
-    mov.w r7, #0
-    umaal r6, r7, r10, r4
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
+    adcs.w r10, r10, r0
+    adcs.w r12, r4, r1
+    umull r0, r1, r3, r5
+    str.n r0, [sp, #12]
+    movs.n r0, #0
+    umull r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    mov.w r9, #0
+    umaal r0, r9, r10, r5
+    movs.n r7, #0
+    umaal r9, r7, r12, r5
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r5, [r2, #8]
+    ldr.n r6, [r2, #12]
+    str.n r4, [sp, #16]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r2, #16]
+    str.n r1, [sp, #20]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r6, [r2, #20]
+    str.n r4, [sp, #24]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r2, #24]
+    str.n r1, [sp, #28]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r6, [r2, #28]
+    str.n r4, [sp, #32]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r2, #32]
+    str.n r1, [sp, #36]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r6, [r2, #36]
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r2, #40]
+    str.n r1, [sp, #44]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r6, [r2, #44]
+    str.n r4, [sp, #48]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r2, #48]
+    str.n r1, [sp, #52]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r6, [r2, #52]
+    str.n r4, [sp, #56]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r2, #56]
+    str.n r1, [sp, #60]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r6, [r2, #60]
+    str.n r4, [sp, #64]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r2, #64]
+    str.n r1, [sp, #68]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r6, [r2, #68]
+    str.n r4, [sp, #72]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [r2, #72]
+    str.n r1, [sp, #76]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    umaal r9, r7, r12, r6
+    ldr.n r6, [r2, #76]
+    str.n r4, [sp, #80]
+    movs.n r4, #0
+    umaal r1, r4, r3, r5
+    umaal r4, r8, lr, r5
+    umaal r8, r0, r11, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r12, r5
+    ldr.n r5, [sp, #4]
+    str.n r1, [sp, #84]
+    movs.n r1, #0
+    umaal r4, r1, r3, r6
+    ldr.n r3, [r5, #20]
+    str.n r4, [sp, #88]
+    umaal r1, r8, lr, r6
+    umaal r8, r0, r11, r6
+    umaal r0, r9, r10, r6
+    str.n r1, [sp, #92]
+    str.w r8, [sp, #96]
+    umaal r9, r7, r12, r6
+    ldr.n r1, [r5, #100]
+    ldr.n r4, [r5, #24]
+    str.n r0, [sp, #100]
+    str.n r7, [sp, #104]
+    adcs.w lr, r3, r1
+    ldr.n r0, [r5, #104]
+    ldr.w r10, [r5, #28]
+    ldr.w r11, [r5, #108]
+    ldr.n r1, [r5, #32]
+    ldr.w r12, [r5, #112]
+    ldr.n r3, [r5, #36]
+    ldr.w r8, [r5, #116]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [sp, #32]
+    ldr.n r7, [sp, #36]
+    str.w r9, [sp, #108]
+    adcs.n r4, r0
+    adcs.w r10, r10, r11
+    adcs.w r12, r1, r12
+    adcs.w r8, r3, r8
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    ldr.w r11, [sp, #40]
+    ldr.w r9, [sp, #44]
+    ldr.n r1, [sp, #48]
+    ldr.n r3, [r2, #4]
+    str.n r6, [sp, #32]
+    umaal r0, r7, r4, r5
+    umaal r7, r11, r10, r5
+    umaal r11, r9, r12, r5
+    umaal r9, r1, r8, r5
+    movs.n r5, #0
+    umaal r0, r5, lr, r3
+    umaal r5, r7, r4, r3
+    umaal r7, r11, r10, r3
+    umaal r11, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.n r3, [r2, #8]
+    ldr.n r6, [r2, #12]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r5, r0, lr, r3
+    umaal r0, r7, r4, r3
+    umaal r7, r11, r10, r3
+    umaal r11, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.n r3, [r2, #16]
+    str.n r5, [sp, #40]
+    movs.n r5, #0
+    umaal r0, r5, lr, r6
+    umaal r5, r7, r4, r6
+    umaal r7, r11, r10, r6
+    umaal r11, r9, r12, r6
+    umaal r9, r1, r8, r6
+    ldr.n r6, [r2, #20]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r5, r0, lr, r3
+    umaal r0, r7, r4, r3
+    umaal r7, r11, r10, r3
+    umaal r11, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.n r3, [sp, #52]
+    str.w r5, [sp, #48]
+    umaal r0, r3, lr, r6
+    umaal r3, r7, r4, r6
+    umaal r7, r11, r10, r6
+    umaal r11, r9, r12, r6
+    umaal r9, r1, r8, r6
+    ldr.n r5, [r2, #24]
+    ldr.n r6, [sp, #56]
+    str.w r0, [sp, #52]
+    umaal r3, r6, lr, r5
+    umaal r6, r7, r4, r5
+    umaal r7, r11, r10, r5
+    umaal r11, r9, r12, r5
+    umaal r9, r1, r8, r5
+    ldr.n r0, [r2, #28]
+    ldr.n r5, [sp, #60]
+    str.w r3, [sp, #56]
+    umaal r6, r5, lr, r0
+    umaal r5, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r3, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r6, [sp, #68]
+    str.w r5, [sp, #64]
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r5, [sp, #72]
+    str.w r3, [sp, #68]
+    umaal r6, r5, lr, r0
+    umaal r5, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r3, [sp, #76]
+    str.w r6, [sp, #72]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #76]
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r5, [sp, #84]
+    str.w r3, [sp, #80]
+    umaal r6, r5, lr, r0
+    umaal r5, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r3, [sp, #88]
+    str.w r6, [sp, #84]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r6, [sp, #92]
+    str.w r5, [sp, #88]
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r5, [sp, #96]
+    str.w r3, [sp, #92]
+    umaal r6, r5, lr, r0
+    umaal r5, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r3, [sp, #100]
+    str.w r6, [sp, #96]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r6, [sp, #108]
+    str.w r5, [sp, #100]
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r4, r0
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r5, [sp, #104]
+    str.n r3, [sp, #108]
+    umaal r6, r5, lr, r0
+    ldr.n r3, [sp, #4]
+    str.n r6, [sp, #104]
+    umaal r5, r7, r4, r0
+    ldr.n r4, [r3, #40]
+    ldr.n r6, [r3, #120]
+    str.n r5, [sp, #112]
+    umaal r7, r11, r10, r0
+    umaal r11, r9, r12, r0
+    umaal r9, r1, r8, r0
+    str.n r7, [sp, #116]
+    str.w r11, [sp, #120]
+    adcs.w lr, r4, r6
+    ldr.n r0, [r3, #44]
+    ldr.n r4, [r3, #124]
+    str.n r1, [sp, #124]
+    adcs.w r10, r0, r4
+    ldr.n r0, [r3, #48]
+    ldr.w r11, [r3, #128]
+    ldr.n r1, [r3, #52]
+    ldr.w r12, [r3, #132]
+    ldr.n r4, [r3, #56]
+    ldr.w r8, [r3, #136]
+    ldr.n r3, [r2, #0]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #56]
+    ldr.w r7, [sp, #60]
+    str.w r9, [sp, #128]
+    adcs.w r11, r0, r11
+    adcs.w r12, r1, r12
+    adcs.w r8, r4, r8
+    movs.n r0, #0
+    umaal r5, r0, lr, r3
+    ldr.w r9, [sp, #64]
+    ldr.n r1, [sp, #68]
+    ldr.n r4, [r2, #4]
+    str.n r5, [sp, #52]
+    umaal r0, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r9, r12, r3
+    umaal r9, r1, r8, r3
+    movs.n r3, #0
+    umaal r0, r3, lr, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r1, r8, r4
     ldr.n r4, [r2, #8]
     ldr.n r5, [r2, #12]
-    str.w r0, [sp, #16]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #16]
-    str.n r1, [sp, #20]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #20]
-    str.n r0, [sp, #24]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #24]
-    str.n r1, [sp, #28]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #28]
-    str.n r0, [sp, #32]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #32]
-    str.n r1, [sp, #36]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #36]
-    str.n r0, [sp, #40]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #40]
-    str.n r1, [sp, #44]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #44]
-    str.n r0, [sp, #48]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #48]
-    str.n r1, [sp, #52]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #52]
     str.n r0, [sp, #56]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #56]
-    str.n r1, [sp, #60]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #60]
+    movs.n r0, #0
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r1, r8, r4
+    ldr.n r4, [r2, #16]
+    str.n r3, [sp, #60]
+    movs.n r3, #0
+    umaal r0, r3, lr, r5
+    umaal r3, r6, r10, r5
+    umaal r6, r7, r11, r5
+    umaal r7, r9, r12, r5
+    umaal r9, r1, r8, r5
+    ldr.n r5, [r2, #20]
     str.n r0, [sp, #64]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #64]
-    str.n r1, [sp, #68]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #68]
-    str.n r0, [sp, #72]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [r2, #72]
-    str.n r1, [sp, #76]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    umaal r6, r7, r10, r5
-    ldr.n r5, [r2, #76]
-    str.n r0, [sp, #80]
-    mov.w r0, #0
-    umaal r1, r0, r8, r4
-    umaal r0, r3, r9, r4
-    umaal r3, r11, r12, r4
-    umaal r11, r6, lr, r4
-    umaal r6, r7, r10, r4
-    ldr.n r4, [sp, #4]
-    str.n r1, [sp, #84]
-    mov.w r1, #0
-    umaal r0, r1, r8, r5
-    ldr.w r8, [r4, #20]
-    str.w r0, [sp, #88]
-    umaal r1, r3, r9, r5
-    umaal r3, r11, r12, r5
-    umaal r11, r6, lr, r5
-    str.n r1, [sp, #92]
-    str.n r3, [sp, #96]
-    umaal r6, r7, r10, r5
-    ldr.n r0, [r4, #100]
-    ldr.n r1, [r4, #24]
-    str.w r11, [sp, #100]
-    str.w r7, [sp, #104]
-    adcs.w r12, r8, r0
-    ldr.n r0, [r4, #104]
-    ldr.n r3, [r4, #28]
-    ldr.n r5, [r4, #108]
-    ldr.n r7, [r4, #32]
-    ldr.w lr, [r4, #112]
-    ldr.w r8, [r4, #36]
-    ldr.w r4, [r4, #116]
-    ldr.w r9, [r2, #0]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #36]
-    str.w r6, [sp, #108]
-    adcs.w r0, r1, r0
-    adcs.w r1, r3, r5
-    adcs.w lr, r7, lr
-    adcs.w r8, r8, r4
-    mov.w r3, #0
-    umaal r10, r3, r12, r9
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #48]
-    ldr.n r7, [r2, #4]
-    str.w r10, [sp, #32]
-    umaal r3, r11, r0, r9
-    umaal r11, r4, r1, r9
-    umaal r4, r5, lr, r9
-    umaal r5, r6, r8, r9
-    mov.w r9, #0
-    umaal r3, r9, r12, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r10, [r2, #12]
-    str.w r3, [sp, #36]
-    mov.w r3, #0
-    umaal r9, r3, r12, r7
-    umaal r3, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r2, #16]
-    str.w r9, [sp, #40]
-    mov.w r9, #0
-    umaal r3, r9, r12, r10
-    umaal r9, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, lr, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r2, #20]
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    umaal r9, r3, r12, r7
-    umaal r3, r11, r0, r7
-    umaal r11, r4, r1, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #52]
-    str.w r9, [sp, #48]
-    umaal r3, r7, r12, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r4, r1, r10
-    umaal r4, r5, lr, r10
-    umaal r5, r6, r8, r10
-    ldr.w r9, [r2, #24]
-    ldr.w r10, [sp, #56]
-    str.w r3, [sp, #52]
-    umaal r7, r10, r12, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r4, r1, r9
-    umaal r4, r5, lr, r9
-    umaal r5, r6, r8, r9
-    ldr.w r3, [r2, #28]
-    ldr.w r9, [sp, #60]
-    str.w r7, [sp, #56]
-    umaal r10, r9, r12, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.n r3, [r2, #32]
-    ldr.n r7, [sp, #64]
-    str.w r10, [sp, #60]
-    umaal r9, r7, r12, r3
-    umaal r7, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #36]
-    ldr.w r10, [sp, #68]
-    str.w r9, [sp, #64]
-    umaal r7, r10, r12, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #40]
-    ldr.w r9, [sp, #72]
-    str.w r7, [sp, #68]
-    umaal r10, r9, r12, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.n r3, [r2, #44]
-    ldr.n r7, [sp, #76]
-    str.w r10, [sp, #72]
-    umaal r9, r7, r12, r3
-    umaal r7, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #48]
-    ldr.w r10, [sp, #80]
-    str.w r9, [sp, #76]
-    umaal r7, r10, r12, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #52]
-    ldr.w r9, [sp, #84]
-    str.w r7, [sp, #80]
-    umaal r10, r9, r12, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.n r3, [r2, #56]
-    ldr.n r7, [sp, #88]
-    str.w r10, [sp, #84]
-    umaal r9, r7, r12, r3
-    umaal r7, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #60]
-    ldr.w r10, [sp, #92]
-    str.w r9, [sp, #88]
-    umaal r7, r10, r12, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #64]
-    ldr.w r9, [sp, #96]
-    str.w r7, [sp, #92]
-    umaal r10, r9, r12, r3
-    umaal r9, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.n r3, [r2, #68]
-    ldr.n r7, [sp, #100]
-    str.w r10, [sp, #96]
-    umaal r9, r7, r12, r3
-    umaal r7, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #72]
-    ldr.w r10, [sp, #108]
-    str.w r9, [sp, #100]
-    umaal r7, r10, r12, r3
-    umaal r10, r11, r0, r3
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    ldr.w r3, [r2, #76]
-    ldr.w r9, [sp, #104]
-    str.w r7, [sp, #108]
-    umaal r10, r9, r12, r3
-    ldr.w r7, [sp, #4]
-    str.w r10, [sp, #104]
-    umaal r9, r11, r0, r3
-    ldr.w r0, [r7, #40]
-    ldr.w r12, [r7, #120]
-    str.w r9, [sp, #112]
-    umaal r11, r4, r1, r3
-    umaal r4, r5, lr, r3
-    umaal r5, r6, r8, r3
-    str.w r11, [sp, #116]
-    str.w r4, [sp, #120]
-    adcs.w r12, r0, r12
-    ldr.n r0, [r7, #44]
-    ldr.n r1, [r7, #124]
-    str.w r6, [sp, #124]
-    adcs.w lr, r0, r1
-    ldr.w r0, [r7, #48]
-    ldr.w r1, [r7, #128]
-    ldr.w r3, [r7, #52]
-    ldr.w r4, [r7, #132]
-    ldr.w r6, [r7, #56]
-    ldr.w r7, [r7, #136]
-    ldr.w r8, [r2, #0]
-    ldr.w r9, [sp, #52]
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #60]
-    str.n r5, [sp, #128]
-    adcs.n r0, r1
-    adcs.w r1, r3, r4
-    adcs.w r3, r6, r7
-    mov.w r4, #0
-    umaal r9, r4, r12, r8
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #68]
-    ldr.w r7, [r2, #4]
-    str.w r9, [sp, #52]
-    umaal r4, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r3, r8
-    mov.w r8, #0
-    umaal r4, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r9, [r2, #12]
-    str.w r4, [sp, #56]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #16]
-    str.w r8, [sp, #60]
-    mov.w r8, #0
-    umaal r4, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w r9, [r2, #20]
-    str.w r4, [sp, #64]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [sp, #72]
-    str.w r8, [sp, #68]
-    umaal r4, r7, r12, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w r8, [r2, #24]
-    ldr.w r9, [sp, #76]
-    str.w r4, [sp, #72]
-    umaal r7, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r3, r8
-    ldr.w r4, [r2, #28]
-    ldr.w r8, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [sp, #84]
-    str.w r9, [sp, #80]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #88]
-    str.w r8, [sp, #84]
+    movs.n r0, #0
+    umaal r3, r0, lr, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r11, r4
     umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r8, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [sp, #100]
-    str.w r8, [sp, #96]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r8, [sp, #108]
-    str.w r7, [sp, #100]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r7, [sp, #104]
-    str.w r9, [sp, #108]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [sp, #112]
-    str.w r8, [sp, #104]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #64]
-    ldr.w r8, [sp, #116]
-    str.w r7, [sp, #112]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [sp, #120]
-    str.w r9, [sp, #116]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #72]
-    ldr.w r9, [sp, #128]
-    str.w r8, [sp, #120]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #76]
-    ldr.w r8, [sp, #124]
-    str.w r7, [sp, #128]
-    umaal r9, r8, r12, r4
-    ldr.w r7, [sp, #4]
-    str.w r9, [sp, #124]
-    umaal r8, r10, lr, r4
-    ldr.w r12, [r7, #60]
-    ldr.w lr, [r7, #140]
-    str.w r8, [sp, #132]
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    str.w r10, [sp, #136]
-    str.w r11, [sp, #140]
-    adcs.w r12, r12, lr
-    ldr.w r0, [r7, #64]
-    ldr.w r1, [r7, #144]
-    str.w r6, [sp, #144]
-    adcs.w lr, r0, r1
-    ldr.w r0, [r7, #68]
-    ldr.w r1, [r7, #148]
-    ldr.w r3, [r7, #72]
-    ldr.w r4, [r7, #152]
-    ldr.w r6, [r7, #76]
-    ldr.w r7, [r7, #156]
-    ldr.w r8, [r2, #0]
-    ldr.w r9, [sp, #72]
-    ldr.w r10, [sp, #76]
-    ldr.w r11, [sp, #80]
-    str.n r5, [sp, #148]
-    adcs.n r0, r1
-    adcs.w r1, r3, r4
-    adcs.w r3, r6, r7
-    mov.w r4, #0
-    umaal r9, r4, r12, r8
-    ldr.n r5, [sp, #84]
-    ldr.n r6, [sp, #88]
-    ldr.w r7, [r2, #4]
-    str.w r9, [sp, #72]
-    umaal r4, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r3, r8
-    mov.w r8, #0
-    umaal r4, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r9, [r2, #12]
+    umaal r9, r1, r8, r4
+    ldr.n r4, [sp, #72]
+    str.w r3, [sp, #68]
+    umaal r0, r4, lr, r5
+    umaal r4, r6, r10, r5
+    umaal r6, r7, r11, r5
+    umaal r7, r9, r12, r5
+    umaal r9, r1, r8, r5
+    ldr.n r3, [r2, #24]
+    ldr.n r5, [sp, #76]
+    str.w r0, [sp, #72]
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r9, r12, r3
+    umaal r9, r1, r8, r3
+    ldr.n r0, [r2, #28]
+    ldr.n r3, [sp, #80]
     str.w r4, [sp, #76]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #16]
-    str.w r8, [sp, #80]
-    mov.w r8, #0
-    umaal r4, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w r9, [r2, #20]
-    str.w r4, [sp, #84]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [sp, #92]
-    str.w r8, [sp, #88]
-    umaal r4, r7, r12, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w r8, [r2, #24]
-    ldr.w r9, [sp, #96]
-    str.w r4, [sp, #92]
-    umaal r7, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r3, r8
-    ldr.w r4, [r2, #28]
-    ldr.w r8, [sp, #100]
-    str.w r7, [sp, #96]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [sp, #108]
-    str.w r9, [sp, #100]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #104]
-    str.w r8, [sp, #108]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r8, [sp, #112]
-    str.w r7, [sp, #104]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [sp, #116]
-    str.w r9, [sp, #112]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [sp, #120]
-    str.w r8, [sp, #116]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r8, [sp, #128]
-    str.w r7, [sp, #120]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r7, [sp, #124]
-    str.w r9, [sp, #128]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [sp, #132]
-    str.w r8, [sp, #124]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #64]
-    ldr.w r8, [sp, #136]
-    str.w r7, [sp, #132]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [sp, #140]
-    str.w r9, [sp, #136]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #72]
-    ldr.w r9, [sp, #148]
-    str.w r8, [sp, #140]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #76]
-    ldr.w r8, [sp, #144]
-    str.w r7, [sp, #148]
-    umaal r9, r8, r12, r4
-    ldr.w r7, [r2, #0]
-    ldr.w r12, [r2, #4]
-    str.w r9, [sp, #144]
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    str.w r8, [sp, #152]
-    str.w r10, [sp, #156]
-    str.w r11, [sp, #160]
-    str.n r6, [sp, #164]
-    str.n r5, [sp, #168]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r4, [sp, #84]
+    str.w r5, [sp, #80]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r5, [sp, #88]
+    str.w r3, [sp, #84]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r3, [sp, #92]
+    str.w r4, [sp, #88]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r4, [sp, #96]
+    str.w r5, [sp, #92]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r5, [sp, #100]
+    str.w r3, [sp, #96]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r3, [sp, #108]
+    str.w r4, [sp, #100]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r4, [sp, #104]
+    str.w r5, [sp, #108]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r5, [sp, #112]
+    str.w r3, [sp, #104]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r3, [sp, #116]
+    str.w r4, [sp, #112]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r4, [sp, #120]
+    str.w r5, [sp, #116]
+    umaal r3, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r5, [sp, #128]
+    str.w r3, [sp, #120]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r3, [sp, #124]
+    str.n r4, [sp, #128]
+    umaal r5, r3, lr, r0
+    ldr.n r4, [sp, #4]
+    str.n r5, [sp, #124]
+    umaal r3, r6, r10, r0
+    ldr.n r5, [r4, #60]
+    ldr.w lr, [r4, #140]
+    str.w r3, [sp, #132]
+    umaal r6, r7, r11, r0
+    umaal r7, r9, r12, r0
+    umaal r9, r1, r8, r0
+    str.n r6, [sp, #136]
+    str.n r7, [sp, #140]
+    adcs.w r5, r5, lr
+    ldr.n r0, [r4, #64]
+    ldr.w r3, [r4, #144]
+    str.n r1, [sp, #144]
+    adcs.w lr, r0, r3
+    ldr.n r0, [r4, #68]
+    ldr.w r10, [r4, #148]
+    ldr.n r1, [r4, #72]
+    ldr.w r11, [r4, #152]
+    ldr.n r3, [r4, #76]
+    ldr.w r12, [r4, #156]
+    ldr.n r4, [r2, #0]
+    ldr.n r6, [sp, #72]
+    ldr.w r8, [sp, #76]
+    ldr.n r7, [sp, #80]
+    str.w r9, [sp, #148]
+    adcs.w r10, r0, r10
+    adcs.w r11, r1, r11
+    adcs.w r12, r3, r12
+    movs.n r0, #0
+    umaal r6, r0, r5, r4
+    ldr.n r1, [sp, #84]
+    ldr.w r9, [sp, #88]
+    ldr.n r3, [r2, #4]
+    str.n r6, [sp, #72]
+    umaal r0, r8, lr, r4
+    umaal r8, r7, r10, r4
+    umaal r7, r1, r11, r4
+    umaal r1, r9, r12, r4
+    movs.n r4, #0
+    umaal r0, r4, r5, r3
+    umaal r4, r8, lr, r3
+    umaal r8, r7, r10, r3
+    umaal r7, r1, r11, r3
+    umaal r1, r9, r12, r3
+    ldr.n r3, [r2, #8]
+    ldr.n r6, [r2, #12]
+    str.n r0, [sp, #76]
+    movs.n r0, #0
+    umaal r4, r0, r5, r3
+    umaal r0, r8, lr, r3
+    umaal r8, r7, r10, r3
+    umaal r7, r1, r11, r3
+    umaal r1, r9, r12, r3
+    ldr.n r3, [r2, #16]
+    str.n r4, [sp, #80]
+    movs.n r4, #0
+    umaal r0, r4, r5, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r7, r10, r6
+    umaal r7, r1, r11, r6
+    umaal r1, r9, r12, r6
+    ldr.n r6, [r2, #20]
+    str.n r0, [sp, #84]
+    movs.n r0, #0
+    umaal r4, r0, r5, r3
+    umaal r0, r8, lr, r3
+    umaal r8, r7, r10, r3
+    umaal r7, r1, r11, r3
+    umaal r1, r9, r12, r3
+    ldr.n r3, [sp, #92]
+    str.w r4, [sp, #88]
+    umaal r0, r3, r5, r6
+    umaal r3, r8, lr, r6
+    umaal r8, r7, r10, r6
+    umaal r7, r1, r11, r6
+    umaal r1, r9, r12, r6
+    ldr.n r4, [r2, #24]
+    ldr.n r6, [sp, #96]
+    str.w r0, [sp, #92]
+    umaal r3, r6, r5, r4
+    umaal r6, r8, lr, r4
+    umaal r8, r7, r10, r4
+    umaal r7, r1, r11, r4
+    umaal r1, r9, r12, r4
+    ldr.n r0, [r2, #28]
+    ldr.n r4, [sp, #100]
+    str.w r3, [sp, #96]
+    umaal r6, r4, r5, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r3, [sp, #108]
+    str.w r6, [sp, #100]
+    umaal r4, r3, r5, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r6, [sp, #104]
+    str.w r4, [sp, #108]
+    umaal r3, r6, r5, r0
+    umaal r6, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r4, [sp, #112]
+    str.w r3, [sp, #104]
+    umaal r6, r4, r5, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r3, [sp, #116]
+    str.w r6, [sp, #112]
+    umaal r4, r3, r5, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r6, [sp, #120]
+    str.w r4, [sp, #116]
+    umaal r3, r6, r5, r0
+    umaal r6, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r4, [sp, #128]
+    str.w r3, [sp, #120]
+    umaal r6, r4, r5, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r3, [sp, #124]
+    str.w r6, [sp, #128]
+    umaal r4, r3, r5, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r6, [sp, #132]
+    str.w r4, [sp, #124]
+    umaal r3, r6, r5, r0
+    umaal r6, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r4, [sp, #136]
+    str.w r3, [sp, #132]
+    umaal r6, r4, r5, r0
+    umaal r4, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r3, [sp, #140]
+    str.w r6, [sp, #136]
+    umaal r4, r3, r5, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r6, [sp, #148]
+    str.w r4, [sp, #140]
+    umaal r3, r6, r5, r0
+    umaal r6, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r4, [sp, #144]
+    str.n r3, [sp, #148]
+    umaal r6, r4, r5, r0
+    ldr.n r3, [r2, #0]
+    ldr.n r5, [r2, #4]
+    str.n r6, [sp, #144]
+    umaal r4, r8, lr, r0
+    umaal r8, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r9, r12, r0
+    str.n r4, [sp, #152]
+    str.w r8, [sp, #156]
+    str.n r7, [sp, #160]
+    str.w r9, [sp, #164]
+    str.n r1, [sp, #168]
     mvn.w r0, #23
-    subs.w lr, r0, r7
-    ldr.n r0, [r2, #8]
-    ldr.n r1, [r2, #12]
-    str.w lr, [sp, #172]
-    mov.w r3, #0xffffffff
-    sbcs.w r12, r3, r12
-    ldr.w r4, [r2, #16]
-    str.w r12, [sp, #176]
-    sbcs.w r8, r3, r0
-    ldr.w r0, [r2, #20]
-    str.w r8, [sp, #180]
-    sbcs.w r9, r3, r1
-    ldr.w r1, [r2, #24]
-    str.w r9, [sp, #184]
-    sbcs.w r10, r3, r4
-    ldr.w r4, [r2, #28]
-    str.w r10, [sp, #188]
-    sbcs.w r0, r3, r0
-    str.w r0, [sp, #192]
-    sbcs.w r0, r3, r1
+    subs.n r0, r0, r3
+    ldr.n r1, [r2, #8]
+    ldr.n r3, [r2, #12]
+    str.n r0, [sp, #172]
+    mov.w r4, #0xffffffff
+    sbcs.w lr, r4, r5
+    ldr.n r5, [r2, #16]
+    str.w lr, [sp, #176]
+    sbcs.w r10, r4, r1
+    ldr.n r1, [r2, #20]
+    str.w r10, [sp, #180]
+    sbcs.w r11, r4, r3
+    ldr.n r3, [r2, #24]
+    str.w r11, [sp, #184]
+    sbcs.w r5, r4, r5
+    ldr.n r6, [r2, #28]
+    str.n r5, [sp, #188]
+    sbcs.w r1, r4, r1
+    str.n r1, [sp, #192]
+    sbcs.w r3, r4, r3
     ldr.n r1, [r2, #32]
-    ldr.n r5, [r2, #36]
-    str.w r0, [sp, #196]
-    sbcs.w r0, r3, r4
-    ldr.n r4, [r2, #40]
-    str.n r0, [sp, #200]
-    sbcs.w r0, r3, r1
+    ldr.n r7, [r2, #36]
+    str.n r3, [sp, #196]
+    sbcs.w r6, r4, r6
+    ldr.n r3, [r2, #40]
+    str.n r6, [sp, #200]
+    sbcs.n r4, r1
     ldr.n r1, [r2, #44]
-    ldr.n r3, [r2, #48]
-    str.w r0, [sp, #204]
-    movw r0, #0xffff
-    movt r0, #0x502f
-    sbcs.n r0, r5
-    ldr.n r5, [r2, #52]
-    str.w r0, [sp, #208]
-    movw r0, #0x845a
-    movt r0, #0xf880
-    sbcs.n r0, r4
-    ldr.n r4, [r2, #56]
-    str.w r0, [sp, #212]
-    movw r0, #0x4dcf
-    movt r0, #0xa347
-    sbcs.n r0, r1
+    ldr.n r6, [r2, #48]
+    str.n r4, [sp, #204]
+    movw r4, #0xffff
+    movt r4, #0x502f
+    sbcs.n r4, r7
+    ldr.n r7, [r2, #52]
+    str.n r4, [sp, #208]
+    movw r4, #0x845a
+    movt r4, #0xf880
+    sbcs.n r4, r3
+    ldr.n r3, [r2, #56]
+    str.n r4, [sp, #212]
+    movw r4, #0x4dcf
+    movt r4, #0xa347
+    sbcs.n r4, r1
     ldr.n r1, [r2, #60]
-    str.w r0, [sp, #216]
-    movw r0, #0x6818
-    movt r0, #0x6d7f
-    sbcs.n r0, r3
-    ldr.n r3, [r2, #64]
-    str.w r0, [sp, #220]
-    movw r0, #0xee78
-    movt r0, #0x85b9
-    sbcs.n r0, r5
-    ldr.n r5, [r2, #68]
-    str.w r0, [sp, #224]
-    movw r0, #0x7bfe
-    movt r0, #0x9263
-    sbcs.n r0, r4
-    ldr.n r4, [r2, #72]
-    str.w r0, [sp, #228]
-    movw r0, #0xc771
-    movt r0, #0xb808
-    sbcs.n r0, r1
+    str.n r4, [sp, #216]
+    movw r4, #0x6818
+    movt r4, #0x6d7f
+    sbcs.n r4, r6
+    ldr.n r6, [r2, #64]
+    str.n r4, [sp, #220]
+    movw r4, #0xee78
+    movt r4, #0x85b9
+    sbcs.n r4, r7
+    ldr.n r7, [r2, #68]
+    str.n r4, [sp, #224]
+    movw r4, #0x7bfe
+    movt r4, #0x9263
+    sbcs.n r4, r3
+    ldr.n r3, [r2, #72]
+    str.n r4, [sp, #228]
+    movw r4, #0xc771
+    movt r4, #0xb808
+    sbcs.n r4, r1
     ldr.n r1, [r2, #76]
-    str.w r0, [sp, #232]
-    movw r0, #0x4d30
-    movt r0, #0xadbc
-    sbcs.n r0, r3
-    ldr.n r3, [r2, #80]
-    str.w r0, [sp, #236]
-    movw r0, #0x9237
-    movt r0, #0x2581
-    sbcs.n r0, r5
-    ldr.n r5, [r2, #84]
-    str.w r0, [sp, #240]
-    movw r0, #0xb1cc
-    movt r0, #0x9f1f
-    sbcs.n r0, r4
-    ldr.n r4, [r2, #88]
-    str.w r0, [sp, #244]
-    mov.w r0, #59
-    sbcs.w r0, r0, r1
+    str.n r4, [sp, #232]
+    movw r4, #0x4d30
+    movt r4, #0xadbc
+    sbcs.n r4, r6
+    ldr.n r6, [r2, #80]
+    str.n r4, [sp, #236]
+    movw r4, #0x9237
+    movt r4, #0x2581
+    sbcs.n r4, r7
+    ldr.n r7, [r2, #84]
+    str.n r4, [sp, #240]
+    movw r4, #0xb1cc
+    movt r4, #0x9f1f
+    sbcs.n r4, r3
+    ldr.n r3, [r2, #88]
+    str.n r4, [sp, #244]
+    movs.n r4, #59
+    sbcs.n r4, r1
     @ k + (-b0 - b1) a1
-    subs.w lr, lr, r3
-    ldr.n r1, [r2, #92]
+    subs.w r12, r0, r6
+    ldr.n r0, [r2, #92]
     ldr.n r2, [r2, #96]
-    ldr.n r3, [sp, #4]
-    str.n r0, [sp, #248]
-    sbcs.w r12, r12, r5
-    sbcs.w r8, r8, r4
-    sbcs.w r9, r9, r1
-    sbcs.w r10, r10, r2
-    mov.w r0, #0
-    ldr.n r1, [r3, #80]
-    ldr.n r2, [sp, #12]
-    ldr.w r11, [sp, #16]
+    ldr.n r1, [sp, #4]
+    str.n r4, [sp, #248]
+    sbcs.w lr, lr, r7
+    sbcs.w r10, r10, r3
+    sbcs.w r11, r11, r0
+    sbcs.n r5, r2
+    movs.n r0, #0
+    ldr.n r2, [r1, #80]
+    ldr.n r3, [sp, #12]
+    ldr.w r8, [sp, #16]
     ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #24]
+    ldr.w r9, [sp, #24]
     ldr.n r6, [sp, #28]
-    ldr.n r7, [r3, #84]
-    umaal r2, r0, lr, r1
-    umaal r0, r11, r12, r1
-    umaal r11, r4, r8, r1
-    umaal r4, r5, r9, r1
-    umaal r5, r6, r10, r1
-    ldr.n r1, [r3, #88]
-    str.n r2, [sp, #4]
-    mov.w r2, #0
-    umaal r0, r2, lr, r7
-    umaal r2, r11, r12, r7
-    umaal r11, r4, r8, r7
-    umaal r4, r5, r9, r7
-    umaal r5, r6, r10, r7
-    ldr.n r7, [r3, #92]
+    ldr.w r7, [r1, #84]
+    umaal r3, r0, r12, r2
+    umaal r0, r8, lr, r2
+    umaal r8, r4, r10, r2
+    umaal r4, r9, r11, r2
+    umaal r9, r6, r5, r2
+    ldr.n r2, [r1, #88]
+    str.n r3, [sp, #4]
+    movs.n r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, r8, lr, r7
+    umaal r8, r4, r10, r7
+    umaal r4, r9, r11, r7
+    umaal r9, r6, r5, r7
+    ldr.n r7, [r1, #92]
     str.n r0, [sp, #252]
-    mov.w r0, #0
-    umaal r2, r0, lr, r1
-    umaal r0, r11, r12, r1
-    umaal r11, r4, r8, r1
-    umaal r4, r5, r9, r1
-    umaal r5, r6, r10, r1
-    ldr.n r1, [r3, #96]
-    str.n r2, [sp, #256]
-    mov.w r2, #0
-    umaal r0, r2, lr, r7
-    umaal r2, r11, r12, r7
-    umaal r11, r4, r8, r7
-    umaal r4, r5, r9, r7
-    umaal r5, r6, r10, r7
-    ldr.n r7, [r3, #100]
+    movs.n r0, #0
+    umaal r3, r0, r12, r2
+    umaal r0, r8, lr, r2
+    umaal r8, r4, r10, r2
+    umaal r4, r9, r11, r2
+    umaal r9, r6, r5, r2
+    ldr.n r2, [r1, #96]
+    str.n r3, [sp, #256]
+    movs.n r3, #0
+    umaal r0, r3, r12, r7
+    umaal r3, r8, lr, r7
+    umaal r8, r4, r10, r7
+    umaal r4, r9, r11, r7
+    umaal r9, r6, r5, r7
+    ldr.n r7, [r1, #100]
     str.n r0, [sp, #260]
-    mov.w r0, #0
-    umaal r2, r0, lr, r1
-    umaal r0, r11, r12, r1
-    umaal r11, r4, r8, r1
-    umaal r4, r5, r9, r1
-    umaal r5, r6, r10, r1
-    ldr.n r1, [sp, #32]
-    str.n r2, [sp, #264]
-    umaal r0, r1, lr, r7
-    umaal r1, r11, r12, r7
-    umaal r11, r4, r8, r7
-    umaal r4, r5, r9, r7
-    umaal r5, r6, r10, r7
-    ldr.n r2, [r3, #104]
+    movs.n r0, #0
+    umaal r3, r0, r12, r2
+    umaal r0, r8, lr, r2
+    umaal r8, r4, r10, r2
+    umaal r4, r9, r11, r2
+    umaal r9, r6, r5, r2
+    ldr.n r2, [sp, #32]
+    str.n r3, [sp, #264]
+    umaal r0, r2, r12, r7
+    umaal r2, r8, lr, r7
+    umaal r8, r4, r10, r7
+    umaal r4, r9, r11, r7
+    umaal r9, r6, r5, r7
+    ldr.n r3, [r1, #104]
     ldr.n r7, [sp, #36]
     str.w r0, [sp, #268]
-    umaal r1, r7, lr, r2
-    umaal r7, r11, r12, r2
-    umaal r11, r4, r8, r2
-    umaal r4, r5, r9, r2
-    umaal r5, r6, r10, r2
-    ldr.n r0, [r3, #108]
-    ldr.n r2, [sp, #40]
-    str.w r1, [sp, #272]
-    umaal r7, r2, lr, r0
-    umaal r2, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r3, #112]
-    ldr.n r1, [sp, #44]
+    umaal r2, r7, r12, r3
+    umaal r7, r8, lr, r3
+    umaal r8, r4, r10, r3
+    umaal r4, r9, r11, r3
+    umaal r9, r6, r5, r3
+    ldr.n r0, [r1, #108]
+    ldr.n r3, [sp, #40]
+    str.w r2, [sp, #272]
+    umaal r7, r3, r12, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.n r0, [r1, #112]
+    ldr.n r2, [sp, #44]
     str.w r7, [sp, #276]
-    umaal r2, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r3, #116]
+    umaal r3, r2, r12, r0
+    umaal r2, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.n r0, [r1, #116]
     ldr.n r7, [sp, #48]
-    str.w r2, [sp, #280]
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r3, #120]
-    ldr.n r2, [sp, #52]
-    str.w r1, [sp, #284]
-    umaal r7, r2, lr, r0
-    umaal r2, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [r3, #124]
-    ldr.n r1, [sp, #56]
+    str.w r3, [sp, #280]
+    umaal r2, r7, r12, r0
+    umaal r7, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.n r0, [r1, #120]
+    ldr.n r3, [sp, #52]
+    str.w r2, [sp, #284]
+    umaal r7, r3, r12, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.n r0, [r1, #124]
+    ldr.n r2, [sp, #56]
     str.w r7, [sp, #288]
-    umaal r2, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r3, #128]
+    umaal r3, r2, r12, r0
+    umaal r2, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w r0, [r1, #128]
     ldr.n r7, [sp, #60]
-    str.n r2, [sp, #292]
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r3, #132]
-    ldr.n r2, [sp, #64]
-    str.n r1, [sp, #296]
-    umaal r7, r2, lr, r0
-    umaal r2, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r3, #136]
-    ldr.n r1, [sp, #68]
+    str.n r3, [sp, #292]
+    umaal r2, r7, r12, r0
+    umaal r7, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w r0, [r1, #132]
+    ldr.n r3, [sp, #64]
+    str.n r2, [sp, #296]
+    umaal r7, r3, r12, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w r0, [r1, #136]
+    ldr.n r2, [sp, #68]
     str.n r7, [sp, #300]
-    umaal r2, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r3, #140]
+    umaal r3, r2, r12, r0
+    umaal r2, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w r0, [r1, #140]
     ldr.n r7, [sp, #72]
-    str.n r2, [sp, #304]
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r3, #144]
-    ldr.n r2, [sp, #76]
-    str.n r1, [sp, #308]
-    umaal r7, r2, lr, r0
-    umaal r2, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r3, #148]
-    ldr.n r1, [sp, #80]
+    str.n r3, [sp, #304]
+    umaal r2, r7, r12, r0
+    umaal r7, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w r0, [r1, #144]
+    ldr.n r3, [sp, #76]
+    str.n r2, [sp, #308]
+    umaal r7, r3, r12, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w r0, [r1, #148]
+    ldr.n r2, [sp, #80]
     str.n r7, [sp, #312]
-    umaal r2, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r3, #152]
+    umaal r3, r2, r12, r0
+    umaal r2, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w r0, [r1, #152]
     ldr.n r7, [sp, #84]
-    str.n r2, [sp, #316]
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.w r0, [r3, #156]
-    ldr.n r2, [sp, #88]
-    str.n r1, [sp, #320]
-    umaal r7, r2, lr, r0
-    umaal r2, r11, r12, r0
-    umaal r11, r4, r8, r0
-    umaal r4, r5, r9, r0
-    umaal r5, r6, r10, r0
-    ldr.n r0, [sp, #92]
-    ldr.n r1, [sp, #96]
-    ldr.w r12, [sp, #100]
-    ldr.w lr, [sp, #108]
-    ldr.w r8, [sp, #104]
-    ldr.w r9, [sp, #8]
-    str.w r7, [sp, #324]
-    mov.w r7, #0
-    mov.w r10, #1
-    umaal r2, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r4, r12, r10
-    umaal r4, r5, lr, r10
-    str.n r2, [sp, #328]
-    str.n r7, [sp, #332]
-    str.w r11, [sp, #336]
-    umaal r5, r6, r8, r10
-    ldr.w r0, [r9, #100]
-    ldr.w r1, [sp, #192]
-    ldr.w r2, [r9, #104]
-    str.w r4, [sp, #340]
-    sbcs.w r12, r1, r0
-    str.w r6, [sp, #344]
-    mov.w r0, #0
-    ldr.w r1, [sp, #196]
-    ldr.w r4, [r9, #108]
-    ldr.w r6, [sp, #200]
-    ldr.w r7, [r9, #112]
-    ldr.w lr, [sp, #204]
-    ldr.w r8, [r9, #116]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [r3, #80]
-    ldr.w r11, [sp, #268]
-    str.n r5, [sp, #348]
-    sbcs.n r1, r2
-    sbcs.w r2, r6, r4
-    sbcs.w lr, lr, r7
-    sbcs.w r8, r9, r8
-    umaal r11, r0, r12, r10
-    ldr.w r9, [sp, #272]
-    ldr.n r4, [sp, #276]
-    ldr.n r5, [sp, #280]
-    ldr.n r6, [sp, #284]
-    ldr.n r7, [r3, #84]
-    str.w r11, [sp, #268]
-    umaal r0, r9, r1, r10
-    umaal r9, r4, r2, r10
-    umaal r4, r5, lr, r10
-    umaal r5, r6, r8, r10
-    mov.w r10, #0
-    umaal r0, r10, r12, r7
-    umaal r10, r9, r1, r7
-    umaal r9, r4, r2, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r3, #88]
-    ldr.w r11, [r3, #92]
-    str.w r0, [sp, #272]
-    mov.w r0, #0
-    umaal r10, r0, r12, r7
-    umaal r0, r9, r1, r7
-    umaal r9, r4, r2, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r3, #96]
-    str.w r10, [sp, #276]
-    mov.w r10, #0
-    umaal r0, r10, r12, r11
-    umaal r10, r9, r1, r11
-    umaal r9, r4, r2, r11
-    umaal r4, r5, lr, r11
-    umaal r5, r6, r8, r11
-    ldr.w r11, [r3, #100]
-    str.w r0, [sp, #280]
-    mov.w r0, #0
-    umaal r10, r0, r12, r7
-    umaal r0, r9, r1, r7
-    umaal r9, r4, r2, r7
-    umaal r4, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #288]
-    str.w r10, [sp, #284]
-    umaal r0, r7, r12, r11
-    umaal r7, r9, r1, r11
-    umaal r9, r4, r2, r11
-    umaal r4, r5, lr, r11
-    umaal r5, r6, r8, r11
-    ldr.w r10, [r3, #104]
-    ldr.w r11, [sp, #292]
+    str.n r3, [sp, #316]
+    umaal r2, r7, r12, r0
+    umaal r7, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w r0, [r1, #156]
+    ldr.n r3, [sp, #88]
+    str.n r2, [sp, #320]
+    umaal r7, r3, r12, r0
+    umaal r3, r8, lr, r0
+    umaal r8, r4, r10, r0
+    umaal r4, r9, r11, r0
+    umaal r9, r6, r5, r0
+    ldr.w lr, [sp, #92]
+    ldr.w r10, [sp, #96]
+    ldr.n r0, [sp, #100]
+    ldr.w r11, [sp, #108]
+    ldr.w r12, [sp, #104]
+    ldr.n r2, [sp, #8]
+    str.n r7, [sp, #324]
+    movs.n r5, #0
+    movs.n r7, #1
+    umaal r3, r5, lr, r7
+    umaal r5, r8, r10, r7
+    umaal r8, r4, r0, r7
+    umaal r4, r9, r11, r7
+    str.n r3, [sp, #328]
+    str.n r5, [sp, #332]
+    str.w r8, [sp, #336]
+    umaal r9, r6, r12, r7
+    ldr.n r0, [r2, #100]
+    ldr.n r3, [sp, #192]
+    ldr.n r5, [r2, #104]
+    str.n r4, [sp, #340]
+    sbcs.w lr, r3, r0
+    str.n r6, [sp, #344]
+    movs.n r0, #0
+    ldr.n r3, [sp, #196]
+    ldr.w r10, [r2, #108]
+    ldr.w r11, [sp, #200]
+    ldr.w r12, [r2, #112]
+    ldr.w r8, [sp, #204]
+    ldr.n r2, [r2, #116]
+    ldr.n r4, [sp, #208]
+    ldr.n r6, [r1, #80]
+    ldr.n r7, [sp, #268]
+    str.w r9, [sp, #348]
+    sbcs.n r3, r5
+    sbcs.w r11, r11, r10
+    sbcs.w r8, r8, r12
+    sbcs.n r4, r2
+    umaal r7, r0, lr, r6
+    ldr.w r2, [sp, #272]
+    ldr.w r10, [sp, #276]
+    ldr.w r12, [sp, #280]
+    ldr.w r9, [sp, #284]
+    ldr.n r5, [r1, #84]
+    str.n r7, [sp, #268]
+    umaal r0, r2, r3, r6
+    umaal r2, r10, r11, r6
+    umaal r10, r12, r8, r6
+    umaal r12, r9, r4, r6
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
+    umaal r6, r2, r3, r5
+    umaal r2, r10, r11, r5
+    umaal r10, r12, r8, r5
+    umaal r12, r9, r4, r5
+    ldr.n r5, [r1, #88]
+    ldr.n r7, [r1, #92]
+    str.n r0, [sp, #272]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r2, r3, r5
+    umaal r2, r10, r11, r5
+    umaal r10, r12, r8, r5
+    umaal r12, r9, r4, r5
+    ldr.n r5, [r1, #96]
+    str.n r6, [sp, #276]
+    movs.n r6, #0
+    umaal r0, r6, lr, r7
+    umaal r6, r2, r3, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r9, r4, r7
+    ldr.n r7, [r1, #100]
+    str.n r0, [sp, #280]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r2, r3, r5
+    umaal r2, r10, r11, r5
+    umaal r10, r12, r8, r5
+    umaal r12, r9, r4, r5
+    ldr.n r5, [sp, #288]
+    str.w r6, [sp, #284]
+    umaal r0, r5, lr, r7
+    umaal r5, r2, r3, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r12, r8, r7
+    umaal r12, r9, r4, r7
+    ldr.n r6, [r1, #104]
+    ldr.n r7, [sp, #292]
     str.w r0, [sp, #288]
-    umaal r7, r11, r12, r10
-    umaal r11, r9, r1, r10
-    umaal r9, r4, r2, r10
-    umaal r4, r5, lr, r10
-    umaal r5, r6, r8, r10
-    ldr.w r0, [r3, #108]
-    ldr.w r10, [sp, #296]
-    str.w r7, [sp, #292]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r3, #112]
-    ldr.n r7, [sp, #300]
-    str.w r11, [sp, #296]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #116]
-    ldr.w r11, [sp, #304]
-    str.w r10, [sp, #300]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #120]
-    ldr.w r10, [sp, #308]
-    str.w r7, [sp, #304]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r3, #124]
-    ldr.n r7, [sp, #312]
-    str.w r11, [sp, #308]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #128]
-    ldr.w r11, [sp, #316]
-    str.w r10, [sp, #312]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #132]
-    ldr.w r10, [sp, #320]
-    str.w r7, [sp, #316]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #136]
-    ldr.w r7, [sp, #324]
-    str.w r11, [sp, #320]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #140]
-    ldr.w r11, [sp, #328]
-    str.w r10, [sp, #324]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #144]
-    ldr.w r10, [sp, #332]
-    str.w r7, [sp, #328]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #148]
-    ldr.w r7, [sp, #336]
-    str.w r11, [sp, #332]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #152]
-    ldr.w r11, [sp, #340]
-    str.w r10, [sp, #336]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r3, #156]
-    ldr.w r10, [sp, #348]
-    str.w r7, [sp, #340]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [sp, #344]
-    ldr.n r1, [sp, #112]
-    ldr.n r2, [sp, #116]
-    ldr.n r7, [sp, #120]
-    ldr.w r12, [sp, #128]
-    ldr.w lr, [sp, #124]
-    ldr.w r8, [sp, #8]
-    str.w r11, [sp, #348]
-    mov.w r11, #1
-    umaal r10, r0, r1, r11
-    umaal r0, r9, r2, r11
-    umaal r9, r4, r7, r11
-    umaal r4, r5, r12, r11
-    str.w r10, [sp, #344]
-    str.w r0, [sp, #352]
-    str.w r9, [sp, #356]
-    umaal r5, r6, lr, r11
-    ldr.w r0, [r8, #120]
-    ldr.w r1, [sp, #212]
-    ldr.w r2, [r8, #124]
-    str.w r4, [sp, #360]
-    sbcs.w r12, r1, r0
-    str.w r6, [sp, #364]
-    mov.w lr, #0
-    ldr.w r0, [sp, #216]
-    ldr.w r1, [r8, #128]
-    ldr.w r4, [sp, #220]
-    ldr.w r6, [r8, #132]
-    ldr.w r7, [sp, #224]
-    ldr.w r8, [r8, #136]
-    ldr.w r9, [sp, #228]
-    ldr.w r10, [r3, #80]
-    ldr.w r11, [sp, #296]
-    str.n r5, [sp, #368]
-    sbcs.n r0, r2
-    sbcs.w r1, r4, r1
-    sbcs.w r2, r7, r6
-    sbcs.w r8, r9, r8
-    umull r4, r5, r12, r10
-    ldr.w r9, [sp, #300]
-    ldr.n r6, [sp, #304]
-    str.n r4, [sp, #372]
-    umull r4, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [r3, #84]
-    umaal r4, r5, r12, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [r3, #88]
-    str.w r4, [sp, #296]
-    umaal r5, lr, r12, r10
-    umaal lr, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r4, [r3, #92]
-    ldr.w r10, [r3, #96]
-    str.w r5, [sp, #300]
-    mov.w r5, #0
-    umaal lr, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #100]
-    str.w lr, [sp, #304]
-    mov.w lr, #0
-    umaal r5, lr, r12, r10
-    umaal lr, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #308]
-    str.w r5, [sp, #376]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [r3, #104]
+    umaal r5, r7, lr, r6
+    umaal r7, r2, r3, r6
+    umaal r2, r10, r11, r6
+    umaal r10, r12, r8, r6
+    umaal r12, r9, r4, r6
+    ldr.n r0, [r1, #108]
+    ldr.n r6, [sp, #296]
+    str.w r5, [sp, #292]
+    umaal r7, r6, lr, r0
+    umaal r6, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.n r0, [r1, #112]
+    ldr.n r5, [sp, #300]
+    str.w r7, [sp, #296]
+    umaal r6, r5, lr, r0
+    umaal r5, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.n r0, [r1, #116]
+    ldr.n r7, [sp, #304]
+    str.w r6, [sp, #300]
+    umaal r5, r7, lr, r0
+    umaal r7, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.n r0, [r1, #120]
+    ldr.n r6, [sp, #308]
+    str.w r5, [sp, #304]
+    umaal r7, r6, lr, r0
+    umaal r6, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.n r0, [r1, #124]
     ldr.n r5, [sp, #312]
-    str.w lr, [sp, #308]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #108]
-    ldr.w lr, [sp, #316]
-    str.w r10, [sp, #312]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #112]
-    ldr.w r10, [sp, #320]
-    str.w r5, [sp, #316]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [r3, #116]
+    str.w r7, [sp, #308]
+    umaal r6, r5, lr, r0
+    umaal r5, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.w r0, [r1, #128]
+    ldr.n r7, [sp, #316]
+    str.n r6, [sp, #312]
+    umaal r5, r7, lr, r0
+    umaal r7, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.w r0, [r1, #132]
+    ldr.n r6, [sp, #320]
+    str.n r5, [sp, #316]
+    umaal r7, r6, lr, r0
+    umaal r6, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.w r0, [r1, #136]
     ldr.n r5, [sp, #324]
-    str.w lr, [sp, #320]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #120]
-    ldr.w lr, [sp, #328]
-    str.w r10, [sp, #324]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #124]
-    ldr.w r10, [sp, #332]
-    str.w r5, [sp, #328]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #128]
-    ldr.w r5, [sp, #336]
-    str.w lr, [sp, #332]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #132]
-    ldr.w lr, [sp, #340]
-    str.w r10, [sp, #336]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #136]
-    ldr.w r10, [sp, #348]
-    str.w r5, [sp, #340]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #140]
-    ldr.w r5, [sp, #344]
-    str.w lr, [sp, #348]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #144]
-    ldr.w lr, [sp, #352]
-    str.w r10, [sp, #344]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #148]
-    ldr.w r10, [sp, #356]
-    str.w r5, [sp, #352]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #152]
-    ldr.w r5, [sp, #360]
-    str.w lr, [sp, #356]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #156]
-    ldr.w lr, [sp, #368]
+    str.n r7, [sp, #320]
+    umaal r6, r5, lr, r0
+    umaal r5, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.w r0, [r1, #140]
+    ldr.n r7, [sp, #328]
+    str.n r6, [sp, #324]
+    umaal r5, r7, lr, r0
+    umaal r7, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.w r0, [r1, #144]
+    ldr.n r6, [sp, #332]
+    str.n r5, [sp, #328]
+    umaal r7, r6, lr, r0
+    umaal r6, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.w r0, [r1, #148]
+    ldr.n r5, [sp, #336]
+    str.n r7, [sp, #332]
+    umaal r6, r5, lr, r0
+    umaal r5, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.w r0, [r1, #152]
+    ldr.n r7, [sp, #340]
+    str.n r6, [sp, #336]
+    umaal r5, r7, lr, r0
+    umaal r7, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.w r0, [r1, #156]
+    ldr.n r6, [sp, #348]
+    str.n r5, [sp, #340]
+    umaal r7, r6, lr, r0
+    umaal r6, r2, r3, r0
+    umaal r2, r10, r11, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r9, r4, r0
+    ldr.n r0, [sp, #344]
+    ldr.w lr, [sp, #112]
+    ldr.n r3, [sp, #116]
+    ldr.w r11, [sp, #120]
+    ldr.w r8, [sp, #128]
+    ldr.n r4, [sp, #124]
+    ldr.n r5, [sp, #8]
+    str.n r7, [sp, #348]
+    movs.n r7, #1
+    umaal r6, r0, lr, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r12, r8, r7
+    str.n r6, [sp, #344]
+    str.n r0, [sp, #352]
+    str.n r2, [sp, #356]
+    umaal r12, r9, r4, r7
+    ldr.n r0, [r5, #120]
+    ldr.n r2, [sp, #212]
+    ldr.n r3, [r5, #124]
     str.w r10, [sp, #360]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r0, [sp, #364]
-    ldr.n r1, [sp, #132]
-    ldr.n r2, [sp, #136]
-    ldr.n r4, [sp, #140]
-    ldr.w r12, [sp, #148]
-    ldr.w r8, [sp, #144]
-    ldr.w r10, [sp, #8]
-    str.w r5, [sp, #368]
-    mov.w r5, #1
-    umaal lr, r0, r1, r5
-    umaal r0, r7, r2, r5
-    umaal r7, r11, r4, r5
-    umaal r11, r9, r12, r5
-    str.w lr, [sp, #364]
-    str.n r0, [sp, #380]
-    str.n r7, [sp, #384]
-    umaal r9, r6, r8, r5
-    ldr.w r0, [r10, #140]
-    ldr.w r1, [sp, #232]
-    ldr.w r2, [r10, #144]
-    str.w r11, [sp, #388]
-    sbcs.w r12, r1, r0
-    str.w r6, [sp, #392]
-    mov.w lr, #0
-    ldr.w r0, [sp, #236]
-    ldr.w r1, [r10, #148]
-    ldr.w r4, [sp, #240]
-    ldr.w r5, [r10, #152]
-    ldr.w r6, [sp, #244]
-    ldr.w r7, [r10, #156]
-    ldr.w r8, [sp, #248]
-    ldr.w r10, [r3, #80]
-    ldr.w r11, [sp, #316]
-    str.w r9, [sp, #396]
-    sbcs.w r9, r0, r2
-    sbcs.w r0, r4, r1
-    sbcs.w r1, r6, r5
-    sbcs.w r8, r8, r7
-    umull r2, r4, r12, r10
+    sbcs.w lr, r2, r0
+    str.w r9, [sp, #364]
+    movs.n r0, #0
+    ldr.n r2, [sp, #216]
+    ldr.w r10, [r5, #128]
+    ldr.n r4, [sp, #220]
+    ldr.w r11, [r5, #132]
+    ldr.n r6, [sp, #224]
+    ldr.w r8, [r5, #136]
+    ldr.w r9, [sp, #228]
+    ldr.n r5, [r1, #80]
+    ldr.n r7, [sp, #296]
+    str.w r12, [sp, #368]
+    sbcs.n r2, r3
+    sbcs.w r10, r4, r10
+    sbcs.w r11, r6, r11
+    sbcs.w r3, r9, r8
+    umull r4, r6, lr, r5
+    ldr.w r12, [sp, #300]
+    ldr.w r8, [sp, #304]
+    str.n r4, [sp, #372]
+    umull r4, r9, r2, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, r3, r5
+    ldr.w r5, [r1, #84]
+    umaal r4, r6, lr, r5
+    umaal r6, r9, r2, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, r3, r5
+    ldr.n r5, [r1, #88]
+    str.n r4, [sp, #296]
+    umaal r6, r0, lr, r5
+    umaal r0, r9, r2, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, r3, r5
+    ldr.n r4, [r1, #92]
+    ldr.n r5, [r1, #96]
+    str.n r6, [sp, #300]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r9, r2, r4
+    umaal r9, r7, r10, r4
+    umaal r7, r12, r11, r4
+    umaal r12, r8, r3, r4
+    ldr.n r4, [r1, #100]
+    str.n r0, [sp, #304]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r9, r2, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r12, r11, r5
+    umaal r12, r8, r3, r5
+    ldr.n r5, [sp, #308]
+    str.w r6, [sp, #376]
+    umaal r0, r5, lr, r4
+    umaal r5, r9, r2, r4
+    umaal r9, r7, r10, r4
+    umaal r7, r12, r11, r4
+    umaal r12, r8, r3, r4
+    ldr.n r4, [r1, #104]
+    ldr.n r6, [sp, #312]
+    str.w r0, [sp, #308]
+    umaal r5, r6, lr, r4
+    umaal r6, r9, r2, r4
+    umaal r9, r7, r10, r4
+    umaal r7, r12, r11, r4
+    umaal r12, r8, r3, r4
+    ldr.n r0, [r1, #108]
+    ldr.n r4, [sp, #316]
+    str.w r5, [sp, #312]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.n r0, [r1, #112]
     ldr.n r5, [sp, #320]
+    str.w r6, [sp, #316]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.n r0, [r1, #116]
     ldr.n r6, [sp, #324]
-    str.w r2, [sp, #400]
-    umull r2, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r3, #84]
-    umaal r2, r4, r12, r10
-    umaal r4, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r3, #88]
-    str.w r2, [sp, #316]
-    umaal r4, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r2, [r3, #92]
-    ldr.w r10, [r3, #96]
     str.w r4, [sp, #320]
-    mov.w r4, #0
-    umaal lr, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #100]
-    str.w lr, [sp, #324]
-    mov.w lr, #0
-    umaal r4, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #328]
-    str.w r4, [sp, #404]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r3, #104]
-    ldr.n r4, [sp, #332]
-    str.w lr, [sp, #328]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #108]
-    ldr.w lr, [sp, #336]
-    str.w r10, [sp, #332]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #112]
-    ldr.w r10, [sp, #340]
-    str.w r4, [sp, #336]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r3, #116]
-    ldr.n r4, [sp, #348]
-    str.w lr, [sp, #340]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #120]
-    ldr.w lr, [sp, #344]
-    str.w r10, [sp, #348]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #124]
-    ldr.w r10, [sp, #352]
-    str.w r4, [sp, #344]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #128]
-    ldr.w r4, [sp, #356]
-    str.w lr, [sp, #352]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #132]
-    ldr.w lr, [sp, #360]
-    str.w r10, [sp, #356]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #136]
-    ldr.w r10, [sp, #368]
-    str.w r4, [sp, #360]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #140]
-    ldr.w r4, [sp, #364]
-    str.w lr, [sp, #368]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #144]
-    ldr.w lr, [sp, #380]
-    str.w r10, [sp, #364]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #148]
-    ldr.w r10, [sp, #384]
-    str.w r4, [sp, #380]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #152]
-    ldr.w r4, [sp, #388]
-    str.w lr, [sp, #384]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #156]
-    ldr.w lr, [sp, #396]
-    str.w r10, [sp, #388]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.n r0, [r1, #120]
+    ldr.n r4, [sp, #328]
+    str.w r5, [sp, #324]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.n r0, [r1, #124]
+    ldr.n r5, [sp, #332]
+    str.w r6, [sp, #328]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.w r0, [r1, #128]
+    ldr.n r6, [sp, #336]
+    str.n r4, [sp, #332]
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.w r0, [r1, #132]
+    ldr.n r4, [sp, #340]
+    str.n r5, [sp, #336]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.w r0, [r1, #136]
+    ldr.n r5, [sp, #348]
+    str.n r6, [sp, #340]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.w r0, [r1, #140]
+    ldr.n r6, [sp, #344]
+    str.n r4, [sp, #348]
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.w r0, [r1, #144]
+    ldr.n r4, [sp, #352]
+    str.n r5, [sp, #344]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.w r0, [r1, #148]
+    ldr.n r5, [sp, #356]
+    str.n r6, [sp, #352]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.w r0, [r1, #152]
+    ldr.n r6, [sp, #360]
+    str.n r4, [sp, #356]
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.w r0, [r1, #156]
+    ldr.n r4, [sp, #368]
+    str.n r5, [sp, #360]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r12, r11, r0
+    umaal r12, r8, r3, r0
+    ldr.n r0, [sp, #364]
+    ldr.n r2, [sp, #132]
+    ldr.w lr, [sp, #136]
+    ldr.w r10, [sp, #140]
+    ldr.w r11, [sp, #148]
+    ldr.n r3, [sp, #144]
+    ldr.n r5, [sp, #8]
+    str.n r6, [sp, #368]
+    movs.n r6, #1
+    umaal r4, r0, r2, r6
+    umaal r0, r9, lr, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r12, r11, r6
+    str.n r4, [sp, #364]
+    str.n r0, [sp, #380]
+    str.w r9, [sp, #384]
+    umaal r12, r8, r3, r6
+    ldr.w r0, [r5, #140]
+    ldr.n r2, [sp, #232]
+    ldr.w lr, [r5, #144]
+    str.n r7, [sp, #388]
+    sbcs.n r2, r0
+    str.w r8, [sp, #392]
+    movs.n r0, #0
+    ldr.w r10, [sp, #236]
+    ldr.w r3, [r5, #148]
+    ldr.n r4, [sp, #240]
+    ldr.w r11, [r5, #152]
+    ldr.n r6, [sp, #244]
+    ldr.w r8, [r5, #156]
+    ldr.w r9, [sp, #248]
+    ldr.n r5, [r1, #80]
+    ldr.n r7, [sp, #316]
+    str.w r12, [sp, #396]
+    sbcs.w r10, r10, lr
+    sbcs.n r4, r3
+    sbcs.w r11, r6, r11
+    sbcs.w r9, r9, r8
+    umull r3, r6, r2, r5
+    ldr.w lr, [sp, #320]
+    ldr.w r12, [sp, #324]
+    str.n r3, [sp, #400]
+    umull r3, r8, r10, r5
+    umaal r8, r7, r4, r5
+    umaal r7, lr, r11, r5
+    umaal lr, r12, r9, r5
+    ldr.w r5, [r1, #84]
+    umaal r3, r6, r2, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r7, r4, r5
+    umaal r7, lr, r11, r5
+    umaal lr, r12, r9, r5
+    ldr.n r5, [r1, #88]
+    str.n r3, [sp, #316]
+    umaal r6, r0, r2, r5
+    umaal r0, r8, r10, r5
+    umaal r8, r7, r4, r5
+    umaal r7, lr, r11, r5
+    umaal lr, r12, r9, r5
+    ldr.n r3, [r1, #92]
+    ldr.n r5, [r1, #96]
+    str.n r6, [sp, #320]
+    movs.n r6, #0
+    umaal r0, r6, r2, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r7, r4, r3
+    umaal r7, lr, r11, r3
+    umaal lr, r12, r9, r3
+    ldr.n r3, [r1, #100]
+    str.n r0, [sp, #324]
+    movs.n r0, #0
+    umaal r6, r0, r2, r5
+    umaal r0, r8, r10, r5
+    umaal r8, r7, r4, r5
+    umaal r7, lr, r11, r5
+    umaal lr, r12, r9, r5
+    ldr.n r5, [sp, #328]
+    str.w r6, [sp, #404]
+    umaal r0, r5, r2, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r7, r4, r3
+    umaal r7, lr, r11, r3
+    umaal lr, r12, r9, r3
+    ldr.n r3, [r1, #104]
+    ldr.n r6, [sp, #332]
+    str.w r0, [sp, #328]
+    umaal r5, r6, r2, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r7, r4, r3
+    umaal r7, lr, r11, r3
+    umaal lr, r12, r9, r3
+    ldr.n r0, [r1, #108]
+    ldr.n r3, [sp, #336]
+    str.w r5, [sp, #332]
+    umaal r6, r3, r2, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.n r0, [r1, #112]
+    ldr.n r5, [sp, #340]
+    str.w r6, [sp, #336]
+    umaal r3, r5, r2, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.n r0, [r1, #116]
+    ldr.n r6, [sp, #348]
+    str.w r3, [sp, #340]
+    umaal r5, r6, r2, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.n r0, [r1, #120]
+    ldr.n r3, [sp, #344]
+    str.w r5, [sp, #348]
+    umaal r6, r3, r2, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.n r0, [r1, #124]
+    ldr.n r5, [sp, #352]
+    str.w r6, [sp, #344]
+    umaal r3, r5, r2, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.w r0, [r1, #128]
+    ldr.n r6, [sp, #356]
+    str.n r3, [sp, #352]
+    umaal r5, r6, r2, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.w r0, [r1, #132]
+    ldr.n r3, [sp, #360]
+    str.n r5, [sp, #356]
+    umaal r6, r3, r2, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.w r0, [r1, #136]
+    ldr.n r5, [sp, #368]
+    str.n r6, [sp, #360]
+    umaal r3, r5, r2, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.w r0, [r1, #140]
+    ldr.n r6, [sp, #364]
+    str.n r3, [sp, #368]
+    umaal r5, r6, r2, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.w r0, [r1, #144]
+    ldr.n r3, [sp, #380]
+    str.n r5, [sp, #364]
+    umaal r6, r3, r2, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.w r0, [r1, #148]
+    ldr.n r5, [sp, #384]
+    str.n r6, [sp, #380]
+    umaal r3, r5, r2, r0
+    umaal r5, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.w r0, [r1, #152]
+    ldr.n r6, [sp, #388]
+    str.n r3, [sp, #384]
+    umaal r5, r6, r2, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
+    ldr.w r0, [r1, #156]
+    ldr.n r3, [sp, #396]
+    str.n r5, [sp, #388]
+    umaal r6, r3, r2, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r4, r0
+    umaal r7, lr, r11, r0
+    umaal lr, r12, r9, r0
     ldr.n r0, [sp, #392]
-    ldr.n r1, [sp, #152]
-    ldr.w r2, [sp, #156]
-    ldr.w r12, [sp, #160]
-    ldr.w r8, [sp, #168]
+    ldr.n r2, [sp, #152]
+    ldr.w r10, [sp, #156]
+    ldr.n r4, [sp, #160]
+    ldr.w r11, [sp, #168]
     ldr.w r9, [sp, #164]
-    ldr.w r10, [sp, #8]
-    str.w r4, [sp, #396]
-    mov.w r4, #1
-    umaal lr, r0, r1, r4
-    umaal r0, r7, r2, r4
-    umaal r7, r11, r12, r4
-    umaal r11, r5, r8, r4
-    str.w lr, [sp, #392]
+    ldr.n r5, [sp, #8]
+    str.n r6, [sp, #396]
+    movs.n r6, #1
+    umaal r3, r0, r2, r6
+    umaal r0, r8, r10, r6
+    umaal r8, r7, r4, r6
+    umaal r7, lr, r11, r6
+    str.n r3, [sp, #392]
     str.n r0, [sp, #408]
-    str.n r7, [sp, #412]
-    umaal r5, r6, r9, r4
-    ldr.w r0, [r10, #80]
-    ldr.w r1, [sp, #172]
-    ldr.w r2, [r10, #84]
-    ldr.w r4, [sp, #176]
-    str.w r11, [sp, #416]
+    str.w r8, [sp, #412]
+    umaal lr, r12, r9, r6
+    ldr.n r0, [r5, #80]
+    ldr.n r2, [sp, #172]
+    ldr.n r3, [r5, #84]
+    ldr.n r4, [sp, #176]
+    str.n r7, [sp, #416]
     @ k + (b1 - b0) a0
-    adds.w r12, r1, r0
-    adcs.w lr, r4, r2
-    ldr.w r0, [r10, #88]
-    ldr.w r1, [sp, #180]
-    ldr.w r2, [r10, #92]
-    ldr.w r4, [sp, #184]
-    ldr.w r6, [r10, #96]
-    ldr.w r7, [sp, #188]
-    ldr.w r8, [r3, #0]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #16]
-    ldr.w r11, [sp, #20]
-    str.w r5, [sp, #420]
-    adcs.w r0, r1, r0
-    adcs.w r1, r4, r2
-    adcs.w r2, r7, r6
-    mov.w r4, #0
-    umaal r9, r4, r12, r8
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #28]
-    ldr.w r7, [r3, #4]
-    str.w r9, [sp, #12]
-    umaal r4, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r2, r8
-    mov.w r8, #0
-    umaal r4, r8, r12, r7
-    umaal r8, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [r3, #8]
-    ldr.w r9, [r3, #12]
-    str.w r4, [sp, #16]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [r3, #16]
-    str.w r8, [sp, #20]
-    mov.w r8, #0
-    umaal r4, r8, r12, r9
-    umaal r8, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r2, r9
-    ldr.w r9, [r3, #20]
-    str.w r4, [sp, #24]
-    mov.w r4, #0
-    umaal r8, r4, r12, r7
-    umaal r4, r10, lr, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r2, r7
-    ldr.w r7, [sp, #32]
-    str.w r8, [sp, #28]
-    umaal r4, r7, r12, r9
-    umaal r7, r10, lr, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r2, r9
-    ldr.w r8, [r3, #24]
-    ldr.w r9, [sp, #36]
-    str.w r4, [sp, #32]
-    umaal r7, r9, r12, r8
-    umaal r9, r10, lr, r8
-    umaal r10, r11, r0, r8
-    umaal r11, r5, r1, r8
-    umaal r5, r6, r2, r8
-    ldr.w r4, [r3, #28]
-    ldr.w r8, [sp, #40]
-    str.w r7, [sp, #36]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.n r4, [r3, #32]
-    ldr.n r7, [sp, #44]
-    str.w r9, [sp, #40]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.w r4, [r3, #36]
-    ldr.w r9, [sp, #48]
-    str.w r8, [sp, #44]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.w r4, [r3, #40]
-    ldr.w r8, [sp, #52]
+    adds.w r10, r2, r0
+    adcs.w r11, r4, r3
+    ldr.n r0, [r5, #88]
+    ldr.n r2, [sp, #180]
+    ldr.w r12, [r5, #92]
+    ldr.n r3, [sp, #184]
+    ldr.n r5, [r5, #96]
+    ldr.n r4, [sp, #188]
+    ldr.n r6, [r1, #0]
+    ldr.n r7, [sp, #12]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #20]
+    str.w lr, [sp, #420]
+    adcs.n r2, r0
+    adcs.w r12, r3, r12
+    adcs.n r4, r5
+    movs.n r0, #0
+    umaal r7, r0, r10, r6
+    ldr.w lr, [sp, #24]
+    ldr.n r3, [sp, #28]
+    ldr.n r5, [r1, #4]
+    str.n r7, [sp, #12]
+    umaal r0, r8, r11, r6
+    umaal r8, r9, r2, r6
+    umaal r9, lr, r12, r6
+    umaal lr, r3, r4, r6
+    movs.n r6, #0
+    umaal r0, r6, r10, r5
+    umaal r6, r8, r11, r5
+    umaal r8, r9, r2, r5
+    umaal r9, lr, r12, r5
+    umaal lr, r3, r4, r5
+    ldr.n r5, [r1, #8]
+    ldr.n r7, [r1, #12]
+    str.n r0, [sp, #16]
+    movs.n r0, #0
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r9, r2, r5
+    umaal r9, lr, r12, r5
+    umaal lr, r3, r4, r5
+    ldr.n r5, [r1, #16]
+    str.n r6, [sp, #20]
+    movs.n r6, #0
+    umaal r0, r6, r10, r7
+    umaal r6, r8, r11, r7
+    umaal r8, r9, r2, r7
+    umaal r9, lr, r12, r7
+    umaal lr, r3, r4, r7
+    ldr.n r7, [r1, #20]
+    str.n r0, [sp, #24]
+    movs.n r0, #0
+    umaal r6, r0, r10, r5
+    umaal r0, r8, r11, r5
+    umaal r8, r9, r2, r5
+    umaal r9, lr, r12, r5
+    umaal lr, r3, r4, r5
+    ldr.n r5, [sp, #32]
+    str.w r6, [sp, #28]
+    umaal r0, r5, r10, r7
+    umaal r5, r8, r11, r7
+    umaal r8, r9, r2, r7
+    umaal r9, lr, r12, r7
+    umaal lr, r3, r4, r7
+    ldr.n r6, [r1, #24]
+    ldr.n r7, [sp, #36]
+    str.w r0, [sp, #32]
+    umaal r5, r7, r10, r6
+    umaal r7, r8, r11, r6
+    umaal r8, r9, r2, r6
+    umaal r9, lr, r12, r6
+    umaal lr, r3, r4, r6
+    ldr.n r0, [r1, #28]
+    ldr.n r6, [sp, #40]
+    str.w r5, [sp, #36]
+    umaal r7, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r5, [sp, #44]
+    str.w r7, [sp, #40]
+    umaal r6, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #36]
+    ldr.n r7, [sp, #48]
+    str.w r6, [sp, #44]
+    umaal r5, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r6, [sp, #52]
+    str.w r5, [sp, #48]
+    umaal r7, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r5, [sp, #56]
+    str.w r7, [sp, #52]
+    umaal r6, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #56]
+    umaal r5, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #52]
+    ldr.n r6, [sp, #64]
+    str.w r5, [sp, #60]
+    umaal r7, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r5, [sp, #68]
+    str.w r7, [sp, #64]
+    umaal r6, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r7, [sp, #72]
+    str.w r6, [sp, #68]
+    umaal r5, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #64]
+    ldr.n r6, [sp, #76]
+    str.w r5, [sp, #72]
+    umaal r7, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #68]
+    ldr.n r5, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #72]
+    ldr.n r7, [sp, #84]
+    str.w r6, [sp, #80]
+    umaal r5, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.n r0, [r1, #76]
+    ldr.n r6, [sp, #88]
+    str.w r5, [sp, #84]
+    umaal r7, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r9, r2, r0
+    umaal r9, lr, r12, r0
+    umaal lr, r3, r4, r0
+    ldr.w r10, [sp, #92]
+    ldr.n r0, [sp, #96]
+    ldr.n r2, [sp, #100]
+    ldr.w r11, [sp, #108]
+    ldr.n r4, [sp, #104]
+    ldr.n r5, [sp, #8]
+    str.n r7, [sp, #88]
+    movs.n r7, #0
+    mov.w r12, #1
+    umaal r6, r7, r10, r12
+    umaal r7, r8, r0, r12
+    umaal r8, r9, r2, r12
+    umaal r9, lr, r11, r12
+    str.n r6, [sp, #92]
+    str.n r7, [sp, #96]
+    str.w r8, [sp, #100]
+    umaal lr, r3, r4, r12
+    ldr.n r0, [r5, #100]
+    ldr.n r2, [sp, #192]
+    ldr.n r4, [r5, #104]
+    str.w r9, [sp, #108]
+    adcs.w r10, r2, r0
+    str.n r3, [sp, #104]
+    movs.n r0, #0
+    ldr.w r11, [sp, #196]
+    ldr.n r2, [r5, #108]
+    ldr.n r3, [sp, #200]
+    ldr.w r12, [r5, #112]
+    ldr.n r6, [sp, #204]
+    ldr.w r8, [r5, #116]
+    ldr.n r5, [sp, #208]
+    ldr.w r9, [r1, #0]
+    ldr.n r7, [sp, #32]
+    str.w lr, [sp, #172]
+    adcs.w r11, r11, r4
+    adcs.n r3, r2
+    adcs.w r12, r6, r12
+    adcs.w r8, r5, r8
+    umaal r7, r0, r10, r9
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #40]
+    ldr.w lr, [sp, #44]
+    ldr.n r5, [sp, #48]
+    ldr.n r6, [r1, #4]
+    str.n r7, [sp, #32]
+    umaal r0, r2, r11, r9
+    umaal r2, r4, r3, r9
+    umaal r4, lr, r12, r9
+    umaal lr, r5, r8, r9
+    movs.n r7, #0
+    umaal r0, r7, r10, r6
+    umaal r7, r2, r11, r6
+    umaal r2, r4, r3, r6
+    umaal r4, lr, r12, r6
+    umaal lr, r5, r8, r6
+    ldr.n r6, [r1, #8]
+    ldr.w r9, [r1, #12]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r7, r0, r10, r6
+    umaal r0, r2, r11, r6
+    umaal r2, r4, r3, r6
+    umaal r4, lr, r12, r6
+    umaal lr, r5, r8, r6
+    ldr.n r6, [r1, #16]
+    str.n r7, [sp, #40]
+    movs.n r7, #0
+    umaal r0, r7, r10, r9
+    umaal r7, r2, r11, r9
+    umaal r2, r4, r3, r9
+    umaal r4, lr, r12, r9
+    umaal lr, r5, r8, r9
+    ldr.w r9, [r1, #20]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r7, r0, r10, r6
+    umaal r0, r2, r11, r6
+    umaal r2, r4, r3, r6
+    umaal r4, lr, r12, r6
+    umaal lr, r5, r8, r6
+    ldr.n r6, [sp, #52]
     str.w r7, [sp, #48]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.n r4, [r3, #44]
+    umaal r0, r6, r10, r9
+    umaal r6, r2, r11, r9
+    umaal r2, r4, r3, r9
+    umaal r4, lr, r12, r9
+    umaal lr, r5, r8, r9
+    ldr.w r9, [r1, #24]
     ldr.n r7, [sp, #56]
-    str.w r9, [sp, #52]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.w r4, [r3, #48]
+    str.n r0, [sp, #52]
+    umaal r6, r7, r10, r9
+    umaal r7, r2, r11, r9
+    umaal r2, r4, r3, r9
+    umaal r4, lr, r12, r9
+    umaal lr, r5, r8, r9
+    ldr.n r0, [r1, #28]
     ldr.w r9, [sp, #60]
-    str.w r8, [sp, #56]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.w r4, [r3, #52]
-    ldr.w r8, [sp, #64]
+    str.n r6, [sp, #56]
+    umaal r7, r9, r10, r0
+    umaal r9, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r6, [sp, #64]
     str.w r7, [sp, #60]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.n r4, [r3, #56]
+    umaal r9, r6, r10, r0
+    umaal r6, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #36]
     ldr.n r7, [sp, #68]
     str.w r9, [sp, #64]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.w r4, [r3, #60]
+    umaal r6, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #40]
     ldr.w r9, [sp, #72]
-    str.w r8, [sp, #68]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.w r4, [r3, #64]
-    ldr.w r8, [sp, #76]
+    str.n r6, [sp, #68]
+    umaal r7, r9, r10, r0
+    umaal r9, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r6, [sp, #76]
     str.w r7, [sp, #72]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.n r4, [r3, #68]
+    umaal r9, r6, r10, r0
+    umaal r6, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #48]
     ldr.n r7, [sp, #80]
     str.w r9, [sp, #76]
-    umaal r8, r7, r12, r4
-    umaal r7, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.w r4, [r3, #72]
+    umaal r6, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #52]
     ldr.w r9, [sp, #84]
-    str.w r8, [sp, #80]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.w r4, [r3, #76]
-    ldr.w r8, [sp, #88]
-    str.w r7, [sp, #84]
-    umaal r9, r8, r12, r4
-    umaal r8, r10, lr, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r2, r4
-    ldr.n r0, [sp, #92]
-    ldr.n r1, [sp, #96]
-    ldr.n r2, [sp, #100]
-    ldr.n r4, [sp, #108]
-    ldr.w r7, [sp, #104]
-    ldr.w r12, [sp, #8]
-    str.w r9, [sp, #88]
-    mov.w lr, #0
-    mov.w r9, #1
-    umaal r8, lr, r0, r9
-    umaal lr, r10, r1, r9
-    umaal r10, r11, r2, r9
-    umaal r11, r5, r4, r9
-    str.w r8, [sp, #92]
-    str.w lr, [sp, #96]
-    str.w r10, [sp, #100]
-    umaal r5, r6, r7, r9
-    ldr.w r0, [r12, #100]
-    ldr.w r1, [sp, #192]
-    ldr.w r2, [r12, #104]
-    str.w r11, [sp, #108]
-    adcs.w lr, r1, r0
-    str.w r6, [sp, #104]
-    mov.w r0, #0
-    ldr.w r1, [sp, #196]
-    ldr.w r4, [r12, #108]
-    ldr.w r6, [sp, #200]
-    ldr.w r7, [r12, #112]
-    ldr.w r8, [sp, #204]
-    ldr.w r12, [r12, #116]
-    ldr.w r9, [sp, #208]
-    ldr.w r10, [r3, #0]
-    ldr.w r11, [sp, #32]
-    str.n r5, [sp, #172]
-    adcs.n r1, r2
-    adcs.w r2, r6, r4
-    adcs.w r8, r8, r7
-    adcs.w r12, r9, r12
-    umaal r11, r0, lr, r10
-    ldr.w r9, [sp, #36]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #48]
-    ldr.n r7, [r3, #4]
-    str.w r11, [sp, #32]
-    umaal r0, r9, r1, r10
-    umaal r9, r4, r2, r10
-    umaal r4, r5, r8, r10
-    umaal r5, r6, r12, r10
-    mov.w r10, #0
-    umaal r0, r10, lr, r7
-    umaal r10, r9, r1, r7
-    umaal r9, r4, r2, r7
-    umaal r4, r5, r8, r7
-    umaal r5, r6, r12, r7
-    ldr.w r7, [r3, #8]
-    ldr.w r11, [r3, #12]
-    str.w r0, [sp, #36]
-    mov.w r0, #0
-    umaal r10, r0, lr, r7
-    umaal r0, r9, r1, r7
-    umaal r9, r4, r2, r7
-    umaal r4, r5, r8, r7
-    umaal r5, r6, r12, r7
-    ldr.w r7, [r3, #16]
-    str.w r10, [sp, #40]
-    mov.w r10, #0
-    umaal r0, r10, lr, r11
-    umaal r10, r9, r1, r11
-    umaal r9, r4, r2, r11
-    umaal r4, r5, r8, r11
-    umaal r5, r6, r12, r11
-    ldr.w r11, [r3, #20]
-    str.w r0, [sp, #44]
-    mov.w r0, #0
-    umaal r10, r0, lr, r7
-    umaal r0, r9, r1, r7
-    umaal r9, r4, r2, r7
-    umaal r4, r5, r8, r7
-    umaal r5, r6, r12, r7
-    ldr.w r7, [sp, #52]
-    str.w r10, [sp, #48]
-    umaal r0, r7, lr, r11
-    umaal r7, r9, r1, r11
-    umaal r9, r4, r2, r11
-    umaal r4, r5, r8, r11
-    umaal r5, r6, r12, r11
-    ldr.w r10, [r3, #24]
-    ldr.w r11, [sp, #56]
-    str.w r0, [sp, #52]
-    umaal r7, r11, lr, r10
-    umaal r11, r9, r1, r10
-    umaal r9, r4, r2, r10
-    umaal r4, r5, r8, r10
-    umaal r5, r6, r12, r10
-    ldr.w r0, [r3, #28]
-    ldr.w r10, [sp, #60]
-    str.w r7, [sp, #56]
-    umaal r11, r10, lr, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.n r0, [r3, #32]
-    ldr.n r7, [sp, #64]
-    str.w r11, [sp, #60]
-    umaal r10, r7, lr, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.w r0, [r3, #36]
-    ldr.w r11, [sp, #68]
-    str.w r10, [sp, #64]
-    umaal r7, r11, lr, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.w r0, [r3, #40]
-    ldr.w r10, [sp, #72]
-    str.w r7, [sp, #68]
-    umaal r11, r10, lr, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.n r0, [r3, #44]
-    ldr.n r7, [sp, #76]
-    str.w r11, [sp, #72]
-    umaal r10, r7, lr, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.w r0, [r3, #48]
-    ldr.w r11, [sp, #80]
-    str.w r10, [sp, #76]
-    umaal r7, r11, lr, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.w r0, [r3, #52]
-    ldr.w r10, [sp, #84]
-    str.w r7, [sp, #80]
-    umaal r11, r10, lr, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.n r0, [r3, #56]
-    ldr.n r7, [sp, #88]
-    str.w r11, [sp, #84]
-    umaal r10, r7, lr, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.w r0, [r3, #60]
-    ldr.w r11, [sp, #92]
-    str.w r10, [sp, #88]
-    umaal r7, r11, lr, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.w r0, [r3, #64]
-    ldr.w r10, [sp, #96]
-    str.w r7, [sp, #92]
-    umaal r11, r10, lr, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.n r0, [r3, #68]
-    ldr.n r7, [sp, #100]
-    str.w r11, [sp, #96]
-    umaal r10, r7, lr, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.w r0, [r3, #72]
-    ldr.w r11, [sp, #108]
-    str.w r10, [sp, #100]
-    umaal r7, r11, lr, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.w r0, [r3, #76]
-    ldr.w r10, [sp, #172]
-    str.w r7, [sp, #108]
-    umaal r11, r10, lr, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r4, r2, r0
-    umaal r4, r5, r8, r0
-    umaal r5, r6, r12, r0
-    ldr.n r0, [sp, #104]
-    ldr.n r1, [sp, #112]
-    ldr.n r2, [sp, #116]
-    ldr.n r7, [sp, #120]
-    ldr.w r12, [sp, #128]
-    ldr.w lr, [sp, #124]
-    ldr.w r8, [sp, #8]
-    str.w r11, [sp, #172]
-    mov.w r11, #1
-    umaal r10, r0, r1, r11
-    umaal r0, r9, r2, r11
-    umaal r9, r4, r7, r11
-    umaal r4, r5, r12, r11
-    str.w r10, [sp, #104]
-    str.w r0, [sp, #112]
-    str.w r9, [sp, #116]
-    umaal r5, r6, lr, r11
-    ldr.w r0, [r8, #120]
-    ldr.w r1, [sp, #212]
-    ldr.w r2, [r8, #124]
-    str.w r4, [sp, #120]
-    adcs.w r12, r1, r0
-    str.w r6, [sp, #124]
-    mov.w lr, #0
-    ldr.w r0, [sp, #216]
-    ldr.w r1, [r8, #128]
-    ldr.w r4, [sp, #220]
-    ldr.w r6, [r8, #132]
-    ldr.w r7, [sp, #224]
-    ldr.w r8, [r8, #136]
-    ldr.w r9, [sp, #228]
-    ldr.w r10, [r3, #0]
-    ldr.w r11, [sp, #60]
-    str.n r5, [sp, #128]
-    adcs.n r0, r2
-    adcs.w r1, r4, r1
-    adcs.w r2, r7, r6
-    adcs.w r8, r9, r8
-    umull r4, r5, r12, r10
-    ldr.w r9, [sp, #64]
-    ldr.n r6, [sp, #68]
-    str.n r4, [sp, #176]
-    umull r4, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [r3, #4]
-    umaal r4, r5, r12, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [r3, #8]
-    str.w r4, [sp, #60]
-    umaal r5, lr, r12, r10
-    umaal lr, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r4, [r3, #12]
-    ldr.w r10, [r3, #16]
-    str.w r5, [sp, #64]
-    mov.w r5, #0
-    umaal lr, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #20]
-    str.w lr, [sp, #68]
-    mov.w lr, #0
-    umaal r5, lr, r12, r10
-    umaal lr, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #72]
-    str.w r5, [sp, #180]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [r3, #24]
-    ldr.n r5, [sp, #76]
-    str.w lr, [sp, #72]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #28]
-    ldr.w lr, [sp, #80]
-    str.w r10, [sp, #76]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #32]
-    ldr.w r10, [sp, #84]
-    str.w r5, [sp, #80]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [r3, #36]
-    ldr.n r5, [sp, #88]
-    str.w lr, [sp, #84]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #40]
-    ldr.w lr, [sp, #92]
-    str.w r10, [sp, #88]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #44]
-    ldr.w r10, [sp, #96]
-    str.w r5, [sp, #92]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [r3, #48]
-    ldr.n r5, [sp, #100]
-    str.w lr, [sp, #96]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #52]
-    ldr.w lr, [sp, #108]
-    str.w r10, [sp, #100]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #56]
-    ldr.w r10, [sp, #172]
-    str.w r5, [sp, #108]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [r3, #60]
-    ldr.n r5, [sp, #104]
-    str.w lr, [sp, #172]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #64]
-    ldr.w lr, [sp, #112]
-    str.w r10, [sp, #104]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #68]
-    ldr.w r10, [sp, #116]
-    str.w r5, [sp, #112]
-    umaal lr, r10, r12, r4
-    umaal r10, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r4, [r3, #72]
-    ldr.n r5, [sp, #120]
-    str.w lr, [sp, #116]
-    umaal r10, r5, r12, r4
-    umaal r5, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.w r4, [r3, #76]
-    ldr.w lr, [sp, #128]
-    str.w r10, [sp, #120]
-    umaal r5, lr, r12, r4
-    umaal lr, r7, r0, r4
-    umaal r7, r11, r1, r4
-    umaal r11, r9, r2, r4
-    umaal r9, r6, r8, r4
-    ldr.n r0, [sp, #124]
-    ldr.n r1, [sp, #132]
-    ldr.n r2, [sp, #136]
-    ldr.n r4, [sp, #140]
-    ldr.w r12, [sp, #148]
-    ldr.w r8, [sp, #144]
-    ldr.w r10, [sp, #8]
-    str.w r5, [sp, #128]
-    mov.w r5, #1
-    umaal lr, r0, r1, r5
-    umaal r0, r7, r2, r5
-    umaal r7, r11, r4, r5
-    umaal r11, r9, r12, r5
-    str.w lr, [sp, #124]
-    str.n r0, [sp, #132]
-    str.n r7, [sp, #136]
-    umaal r9, r6, r8, r5
-    ldr.w r0, [r10, #140]
-    ldr.w r1, [sp, #232]
-    ldr.w r2, [r10, #144]
-    str.w r11, [sp, #140]
-    adcs.w r12, r1, r0
-    str.w r6, [sp, #144]
-    mov.w lr, #0
-    ldr.w r0, [sp, #236]
-    ldr.w r1, [r10, #148]
-    ldr.w r4, [sp, #240]
-    ldr.w r5, [r10, #152]
-    ldr.w r6, [sp, #244]
-    ldr.w r7, [r10, #156]
-    ldr.w r8, [sp, #248]
-    ldr.w r10, [r3, #0]
-    ldr.w r11, [sp, #80]
-    str.w r9, [sp, #148]
-    adcs.w r9, r0, r2
-    adcs.w r0, r4, r1
-    adcs.w r1, r6, r5
-    adcs.w r8, r8, r7
-    umull r2, r4, r12, r10
-    ldr.n r5, [sp, #84]
+    str.n r6, [sp, #80]
+    umaal r7, r9, r10, r0
+    umaal r9, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #56]
     ldr.n r6, [sp, #88]
-    str.w r2, [sp, #8]
-    umull r2, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r3, #4]
-    umaal r2, r4, r12, r10
-    umaal r4, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r3, #8]
-    str.w r2, [sp, #80]
-    umaal r4, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r2, [r3, #12]
-    ldr.w r10, [r3, #16]
-    str.w r4, [sp, #84]
-    mov.w r4, #0
-    umaal lr, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #20]
-    str.w lr, [sp, #88]
-    mov.w lr, #0
-    umaal r4, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #92]
-    str.w r4, [sp, #184]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r3, #24]
-    ldr.n r4, [sp, #96]
-    str.w lr, [sp, #92]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #28]
-    ldr.w lr, [sp, #100]
-    str.w r10, [sp, #96]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #32]
-    ldr.w r10, [sp, #108]
-    str.w r4, [sp, #100]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r3, #36]
-    ldr.n r4, [sp, #172]
-    str.w lr, [sp, #108]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #40]
-    ldr.w lr, [sp, #104]
-    str.w r10, [sp, #172]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #44]
-    ldr.w r10, [sp, #112]
-    str.w r4, [sp, #104]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r3, #48]
-    ldr.n r4, [sp, #116]
-    str.w lr, [sp, #112]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #52]
-    ldr.w lr, [sp, #120]
-    str.w r10, [sp, #116]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #56]
-    ldr.w r10, [sp, #128]
-    str.w r4, [sp, #120]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r3, #60]
-    ldr.n r4, [sp, #124]
+    str.w r7, [sp, #84]
+    umaal r9, r6, r10, r0
+    umaal r6, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r7, [sp, #92]
+    str.w r9, [sp, #88]
+    umaal r6, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #64]
+    ldr.w r9, [sp, #96]
+    str.n r6, [sp, #92]
+    umaal r7, r9, r10, r0
+    umaal r9, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #68]
+    ldr.n r6, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r9, r6, r10, r0
+    umaal r6, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #72]
+    ldr.n r7, [sp, #108]
+    str.w r9, [sp, #100]
+    umaal r6, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [r1, #76]
+    ldr.w r9, [sp, #172]
+    str.n r6, [sp, #108]
+    umaal r7, r9, r10, r0
+    umaal r9, r2, r11, r0
+    umaal r2, r4, r3, r0
+    umaal r4, lr, r12, r0
+    umaal lr, r5, r8, r0
+    ldr.n r0, [sp, #104]
+    ldr.n r3, [sp, #112]
+    ldr.w r10, [sp, #116]
+    ldr.w r11, [sp, #120]
+    ldr.w r12, [sp, #128]
+    ldr.w r8, [sp, #124]
+    ldr.n r6, [sp, #8]
+    str.n r7, [sp, #172]
+    movs.n r7, #1
+    umaal r9, r0, r3, r7
+    umaal r0, r2, r10, r7
+    umaal r2, r4, r11, r7
+    umaal r4, lr, r12, r7
+    str.w r9, [sp, #104]
+    str.n r0, [sp, #112]
+    str.n r2, [sp, #116]
+    umaal lr, r5, r8, r7
+    ldr.n r0, [r6, #120]
+    ldr.n r2, [sp, #212]
+    ldr.n r3, [r6, #124]
+    str.n r4, [sp, #120]
+    adcs.w r10, r2, r0
+    str.n r5, [sp, #124]
+    movs.n r0, #0
+    ldr.n r2, [sp, #216]
+    ldr.w r11, [r6, #128]
+    ldr.w r12, [sp, #220]
+    ldr.w r8, [r6, #132]
+    ldr.n r4, [sp, #224]
+    ldr.w r6, [r6, #136]
+    ldr.n r5, [sp, #228]
+    ldr.n r7, [r1, #0]
+    ldr.w r9, [sp, #60]
     str.w lr, [sp, #128]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #64]
-    ldr.w lr, [sp, #132]
-    str.w r10, [sp, #124]
-    umaal r4, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r3, #68]
-    ldr.w r10, [sp, #136]
-    str.w r4, [sp, #132]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r3, #72]
-    ldr.n r4, [sp, #140]
-    ldr.w r3, [r3, #76]
-    str.w lr, [sp, #136]
-    umaal r10, r4, r12, r2
-    umaal r4, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [sp, #148]
-    ldr.w lr, [sp, #144]
-    str.w r10, [sp, #140]
-    umaal r4, r2, r12, r3
-    umaal r2, r7, r9, r3
-    umaal r7, r11, r0, r3
-    umaal r11, r5, r1, r3
-    umaal r5, r6, r8, r3
-    ldr.n r0, [sp, #152]
-    ldr.n r1, [sp, #156]
-    ldr.w r3, [sp, #160]
-    ldr.w r12, [sp, #168]
-    ldr.w r8, [sp, #164]
-    ldr.w r9, [sp, #48]
-    str.w r4, [sp, #148]
-    mov.w r4, #1
-    umaal r2, lr, r0, r4
-    umaal lr, r7, r1, r4
-    umaal r7, r11, r3, r4
-    umaal r11, r5, r12, r4
-    str.w r2, [sp, #144]
-    str.w lr, [sp, #152]
-    str.w r7, [sp, #156]
-    umaal r5, r6, r8, r4
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [sp, #176]
-    ldr.w r8, [sp, #16]
-    str.w r11, [sp, #160]
-    str.w r5, [sp, #164]
-    movw r0, #0
-    movt r0, #0x6e02
-    mov.w r1, #0
+    adcs.n r2, r3
+    adcs.w r12, r12, r11
+    adcs.w r8, r4, r8
+    adcs.n r5, r6
+    umull r3, r4, r10, r7
+    ldr.w lr, [sp, #64]
+    ldr.w r11, [sp, #68]
+    str.n r3, [sp, #176]
+    umull r3, r6, r2, r7
+    umaal r6, r9, r12, r7
+    umaal r9, lr, r8, r7
+    umaal lr, r11, r5, r7
+    ldr.w r7, [r1, #4]
+    umaal r3, r4, r10, r7
+    umaal r4, r6, r2, r7
+    umaal r6, r9, r12, r7
+    umaal r9, lr, r8, r7
+    umaal lr, r11, r5, r7
+    ldr.n r7, [r1, #8]
+    str.n r3, [sp, #60]
+    umaal r4, r0, r10, r7
+    umaal r0, r6, r2, r7
+    umaal r6, r9, r12, r7
+    umaal r9, lr, r8, r7
+    umaal lr, r11, r5, r7
+    ldr.n r3, [r1, #12]
+    ldr.n r7, [r1, #16]
+    str.n r4, [sp, #64]
+    movs.n r4, #0
+    umaal r0, r4, r10, r3
+    umaal r4, r6, r2, r3
+    umaal r6, r9, r12, r3
+    umaal r9, lr, r8, r3
+    umaal lr, r11, r5, r3
+    ldr.n r3, [r1, #20]
+    str.n r0, [sp, #68]
+    movs.n r0, #0
+    umaal r4, r0, r10, r7
+    umaal r0, r6, r2, r7
+    umaal r6, r9, r12, r7
+    umaal r9, lr, r8, r7
+    umaal lr, r11, r5, r7
+    ldr.n r7, [sp, #72]
+    str.w r4, [sp, #180]
+    umaal r0, r7, r10, r3
+    umaal r7, r6, r2, r3
+    umaal r6, r9, r12, r3
+    umaal r9, lr, r8, r3
+    umaal lr, r11, r5, r3
+    ldr.n r3, [r1, #24]
+    ldr.n r4, [sp, #76]
+    str.w r0, [sp, #72]
+    umaal r7, r4, r10, r3
+    umaal r4, r6, r2, r3
+    umaal r6, r9, r12, r3
+    umaal r9, lr, r8, r3
+    umaal lr, r11, r5, r3
+    ldr.n r0, [r1, #28]
+    ldr.n r3, [sp, #80]
+    str.w r7, [sp, #76]
+    umaal r4, r3, r10, r0
+    umaal r3, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r7, [sp, #84]
+    str.w r4, [sp, #80]
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #36]
+    ldr.n r4, [sp, #88]
+    str.w r3, [sp, #84]
+    umaal r7, r4, r10, r0
+    umaal r4, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r3, [sp, #92]
+    str.w r7, [sp, #88]
+    umaal r4, r3, r10, r0
+    umaal r3, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r7, [sp, #96]
+    str.w r4, [sp, #92]
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r4, [sp, #100]
+    str.w r3, [sp, #96]
+    umaal r7, r4, r10, r0
+    umaal r4, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #52]
+    ldr.n r3, [sp, #108]
+    str.w r7, [sp, #100]
+    umaal r4, r3, r10, r0
+    umaal r3, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r7, [sp, #172]
+    str.w r4, [sp, #108]
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r4, [sp, #104]
+    str.w r3, [sp, #172]
+    umaal r7, r4, r10, r0
+    umaal r4, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #64]
+    ldr.n r3, [sp, #112]
+    str.w r7, [sp, #104]
+    umaal r4, r3, r10, r0
+    umaal r3, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #68]
+    ldr.n r7, [sp, #116]
+    str.w r4, [sp, #112]
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #72]
+    ldr.n r4, [sp, #120]
+    str.w r3, [sp, #116]
+    umaal r7, r4, r10, r0
+    umaal r4, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [r1, #76]
+    ldr.n r3, [sp, #128]
+    str.w r7, [sp, #120]
+    umaal r4, r3, r10, r0
+    umaal r3, r6, r2, r0
+    umaal r6, r9, r12, r0
+    umaal r9, lr, r8, r0
+    umaal lr, r11, r5, r0
+    ldr.n r0, [sp, #124]
+    ldr.w r10, [sp, #132]
+    ldr.w r12, [sp, #136]
+    ldr.n r2, [sp, #140]
+    ldr.w r8, [sp, #148]
+    ldr.n r5, [sp, #144]
+    ldr.n r7, [sp, #8]
+    str.n r4, [sp, #128]
+    movs.n r4, #1
+    umaal r3, r0, r10, r4
+    umaal r0, r6, r12, r4
+    umaal r6, r9, r2, r4
+    umaal r9, lr, r8, r4
+    str.n r3, [sp, #124]
+    str.n r0, [sp, #132]
+    str.n r6, [sp, #136]
+    umaal lr, r11, r5, r4
+    ldr.w r10, [r7, #140]
+    ldr.n r0, [sp, #232]
+    ldr.w r12, [r7, #144]
+    str.w r9, [sp, #140]
+    adcs.w r10, r0, r10
+    str.w r11, [sp, #144]
+    movs.n r0, #0
+    ldr.n r2, [sp, #236]
+    ldr.w r11, [r7, #148]
+    ldr.n r3, [sp, #240]
+    ldr.w r8, [r7, #152]
+    ldr.n r4, [sp, #244]
+    ldr.w r7, [r7, #156]
+    ldr.n r5, [sp, #248]
+    ldr.n r6, [r1, #0]
+    ldr.w r9, [sp, #80]
+    str.w lr, [sp, #148]
+    adcs.w r12, r2, r12
+    adcs.w r11, r3, r11
+    adcs.w r8, r4, r8
+    adcs.n r5, r7
+    umull r2, r3, r10, r6
+    ldr.n r4, [sp, #84]
+    ldr.n r7, [sp, #88]
+    str.n r2, [sp, #8]
+    umull r2, lr, r12, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r7, r5, r6
+    ldr.w r6, [r1, #4]
+    umaal r2, r3, r10, r6
+    umaal r3, lr, r12, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r7, r5, r6
+    ldr.n r6, [r1, #8]
+    str.n r2, [sp, #80]
+    umaal r3, r0, r10, r6
+    umaal r0, lr, r12, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r7, r5, r6
+    ldr.n r2, [r1, #12]
+    ldr.n r6, [r1, #16]
+    str.n r3, [sp, #84]
+    movs.n r3, #0
+    umaal r0, r3, r10, r2
+    umaal r3, lr, r12, r2
+    umaal lr, r9, r11, r2
+    umaal r9, r4, r8, r2
+    umaal r4, r7, r5, r2
+    ldr.n r2, [r1, #20]
+    str.n r0, [sp, #88]
+    movs.n r0, #0
+    umaal r3, r0, r10, r6
+    umaal r0, lr, r12, r6
+    umaal lr, r9, r11, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r7, r5, r6
+    ldr.n r6, [sp, #92]
+    str.w r3, [sp, #184]
+    umaal r0, r6, r10, r2
+    umaal r6, lr, r12, r2
+    umaal lr, r9, r11, r2
+    umaal r9, r4, r8, r2
+    umaal r4, r7, r5, r2
+    ldr.n r2, [r1, #24]
+    ldr.n r3, [sp, #96]
+    str.w r0, [sp, #92]
+    umaal r6, r3, r10, r2
+    umaal r3, lr, r12, r2
+    umaal lr, r9, r11, r2
+    umaal r9, r4, r8, r2
+    umaal r4, r7, r5, r2
+    ldr.n r0, [r1, #28]
+    ldr.n r2, [sp, #100]
+    str.w r6, [sp, #96]
+    umaal r3, r2, r10, r0
+    umaal r2, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r6, [sp, #108]
+    str.w r3, [sp, #100]
+    umaal r2, r6, r10, r0
+    umaal r6, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #36]
+    ldr.n r3, [sp, #172]
+    str.w r2, [sp, #108]
+    umaal r6, r3, r10, r0
+    umaal r3, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r2, [sp, #104]
+    str.w r6, [sp, #172]
+    umaal r3, r2, r10, r0
+    umaal r2, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r6, [sp, #112]
+    str.w r3, [sp, #104]
+    umaal r2, r6, r10, r0
+    umaal r6, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r3, [sp, #116]
+    str.w r2, [sp, #112]
+    umaal r6, r3, r10, r0
+    umaal r3, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #52]
+    ldr.n r2, [sp, #120]
+    str.w r6, [sp, #116]
+    umaal r3, r2, r10, r0
+    umaal r2, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r6, [sp, #128]
+    str.w r3, [sp, #120]
+    umaal r2, r6, r10, r0
+    umaal r6, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r3, [sp, #124]
+    str.w r2, [sp, #128]
+    umaal r6, r3, r10, r0
+    umaal r3, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #64]
+    ldr.n r2, [sp, #132]
+    str.w r6, [sp, #124]
+    umaal r3, r2, r10, r0
+    umaal r2, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #68]
+    ldr.n r6, [sp, #136]
+    str.w r3, [sp, #132]
+    umaal r2, r6, r10, r0
+    umaal r6, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [r1, #72]
+    ldr.n r3, [sp, #140]
+    ldr.n r1, [r1, #76]
+    str.n r2, [sp, #136]
+    umaal r6, r3, r10, r0
+    umaal r3, lr, r12, r0
+    umaal lr, r9, r11, r0
+    umaal r9, r4, r8, r0
+    umaal r4, r7, r5, r0
+    ldr.n r0, [sp, #148]
+    ldr.n r2, [sp, #144]
+    str.w r6, [sp, #140]
+    umaal r3, r0, r10, r1
+    umaal r0, lr, r12, r1
+    umaal lr, r9, r11, r1
+    umaal r9, r4, r8, r1
+    umaal r4, r7, r5, r1
+    ldr.w r10, [sp, #152]
+    ldr.w r11, [sp, #156]
+    ldr.w r12, [sp, #160]
+    ldr.n r1, [sp, #168]
+    ldr.n r5, [sp, #164]
+    ldr.n r6, [sp, #48]
+    str.n r3, [sp, #148]
+    mov.w r8, #1
+    umaal r0, r2, r10, r8
+    umaal r2, lr, r11, r8
+    umaal lr, r9, r12, r8
+    umaal r9, r4, r1, r8
+    str.n r0, [sp, #144]
+    str.n r2, [sp, #152]
+    str.w lr, [sp, #156]
+    umaal r4, r7, r5, r8
+    ldr.w lr, [sp, #12]
+    ldr.n r0, [sp, #176]
+    ldr.n r1, [sp, #16]
+    str.w r9, [sp, #160]
+    str.n r4, [sp, #164]
+    movs.n r2, #0
+    movt r2, #0x6e02
+    movs.n r3, #0
     @ Montgomery reduction
-    umaal r9, r1, r12, r0
-    umaal r1, lr, r8, r0
-    ldr.w r10, [sp, #60]
-    ldr.w r11, [sp, #20]
-    ldr.n r2, [sp, #64]
-    str.n r0, [sp, #168]
-    umaal lr, r10, r11, r0
-    str.w r9, [sp, #12]
-    movw r3, #0xb02e
-    movt r3, #0xaa5a
-    ldr.w r9, [sp, #24]
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #28]
+    umaal r6, r3, lr, r2
+    umaal r3, r0, r1, r2
+    ldr.n r4, [sp, #60]
+    ldr.w r10, [sp, #20]
+    ldr.w r11, [sp, #64]
+    str.n r2, [sp, #168]
+    umaal r0, r4, r10, r2
+    str.n r6, [sp, #12]
+    movw r12, #0xb02e
+    movt r12, #0xaa5a
+    ldr.w r8, [sp, #24]
+    ldr.n r5, [sp, #68]
+    ldr.w r9, [sp, #28]
     ldr.n r6, [sp, #52]
-    ldr.n r7, [sp, #56]
-    str.w r3, [sp, #16]
-    umaal r10, r2, r9, r0
-    umaal r2, r4, r5, r0
-    umaal r1, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r9, r3
-    umaal r2, r4, r5, r3
-    ldr.n r0, [sp, #180]
-    ldr.n r3, [sp, #8]
-    str.w r1, [sp, #20]
-    movw r1, #0x4de8
-    movt r1, #0xb178
-    umaal r6, r7, r12, r1
-    str.n r1, [sp, #24]
+    ldr.w r7, [sp, #56]
+    str.w r12, [sp, #16]
+    umaal r4, r11, r8, r2
+    umaal r11, r5, r9, r2
+    umaal r3, r6, lr, r12
+    umaal r6, r0, r1, r12
+    umaal r0, r4, r10, r12
+    umaal r4, r11, r8, r12
+    umaal r11, r5, r9, r12
+    ldr.n r2, [sp, #180]
+    ldr.w r12, [sp, #8]
+    str.n r3, [sp, #20]
+    movw r3, #0x4de8
+    movt r3, #0xb178
+    umaal r6, r7, lr, r3
+    str.n r3, [sp, #24]
     str.n r6, [sp, #28]
-    umaal r7, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r4, r5, r1
-    movw r1, #0xf9ab
-    movt r1, #0x48f
-    str.w r1, [sp, #48]
-    mov.w r6, #0
-    umaal r7, r6, r12, r1
+    umaal r7, r0, r1, r3
+    umaal r0, r4, r10, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    movw r3, #0xf9ab
+    movt r3, #0x48f
+    str.n r3, [sp, #48]
+    movs.n r6, #0
+    umaal r7, r6, lr, r3
     str.w r7, [sp, #52]
-    umaal r6, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r4, r5, r1
-    movw r1, #0xbf45
-    movt r1, #0x9ae7
-    str.w r1, [sp, #56]
-    mov.w r7, #0
-    umaal r6, r7, r12, r1
+    umaal r6, r0, r1, r3
+    umaal r0, r4, r10, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    movw r3, #0xbf45
+    movt r3, #0x9ae7
+    str.n r3, [sp, #56]
+    movs.n r7, #0
+    umaal r6, r7, lr, r3
     str.w r6, [sp, #60]
-    umaal r7, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r4, r5, r1
-    movw r1, #0x252a
-    movt r1, #0x10c4
+    umaal r7, r0, r1, r3
+    umaal r0, r4, r10, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    movw r3, #0x252a
+    movt r3, #0x10c4
     ldr.n r6, [sp, #80]
-    str.n r1, [sp, #64]
-    umaal r7, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    umaal r2, r4, r5, r1
-    movw r1, #0xb2fa
-    movt r1, #0xb255
-    umaal r0, r3, r12, r1
-    umaal r3, lr, r8, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r9, r1
-    str.w r1, [sp, #68]
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #84]
-    str.n r0, [sp, #8]
-    movw r0, #0xd88c
-    movt r0, #0x51e7
-    umaal r3, r6, r12, r0
-    umaal r6, lr, r8, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r9, r0
-    umaal r2, r4, r5, r0
-    str.w r0, [sp, #176]
-    movw r0, #0x10c2
-    movt r0, #0x8190
-    umaal r6, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r9, r0
-    str.w r0, [sp, #80]
-    umaal r2, r4, r5, r0
-    ldr.n r0, [sp, #88]
-    str.n r6, [sp, #84]
+    str.n r3, [sp, #64]
+    umaal r7, r2, lr, r3
+    umaal r2, r0, r1, r3
+    umaal r0, r4, r10, r3
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    movw r3, #0xb2fa
+    movt r3, #0xb255
+    umaal r2, r12, lr, r3
+    umaal r12, r0, r1, r3
+    umaal r0, r4, r10, r3
+    umaal r4, r11, r8, r3
+    str.n r3, [sp, #68]
+    umaal r11, r5, r9, r3
+    ldr.n r3, [sp, #84]
+    str.w r2, [sp, #8]
+    movw r2, #0xd88c
+    movt r2, #0x51e7
+    umaal r12, r6, lr, r2
+    umaal r6, r0, r1, r2
+    umaal r0, r4, r10, r2
+    umaal r4, r11, r8, r2
+    umaal r11, r5, r9, r2
+    str.w r2, [sp, #176]
+    movw r2, #0x10c2
+    movt r2, #0x8190
+    umaal r6, r3, lr, r2
+    umaal r3, r0, r1, r2
+    umaal r0, r4, r10, r2
+    umaal r4, r11, r8, r2
+    str.n r2, [sp, #80]
+    umaal r11, r5, r9, r2
+    ldr.n r2, [sp, #88]
+    str.w r6, [sp, #84]
     movw r6, #0xa768
     movt r6, #0x7bf6
-    umaal r1, r0, r12, r6
-    umaal r0, lr, r8, r6
-    umaal lr, r10, r11, r6
-    umaal r10, r2, r9, r6
-    str.w r6, [sp, #180]
-    umaal r2, r4, r5, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r0, r1, r6
+    umaal r0, r4, r10, r6
+    umaal r4, r11, r8, r6
+    str.n r6, [sp, #180]
+    umaal r11, r5, r9, r6
     ldr.n r6, [sp, #184]
-    str.n r1, [sp, #88]
-    mov.w r1, #2
-    umaal r0, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r10, r11, r1
-    ldr.w r12, [sp, #32]
-    ldr.w r8, [sp, #168]
-    ldr.w r11, [sp, #8]
-    str.w r6, [sp, #184]
-    umaal r10, r2, r9, r1
-    umaal r2, r4, r5, r1
-    str.w lr, [sp, #188]
-    str.w r10, [sp, #192]
-    str.w r4, [sp, #196]
-    mov.w r1, #0
-    umaal r7, r1, r12, r8
-    ldr.w lr, [sp, #36]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #84]
-    str.w r2, [sp, #200]
-    umaal r1, r11, lr, r8
-    umaal r11, r3, r9, r8
-    ldr.n r2, [sp, #44]
-    ldr.n r4, [sp, #88]
-    ldr.n r5, [sp, #12]
+    str.n r3, [sp, #88]
+    movs.n r3, #2
+    umaal r2, r6, lr, r3
+    umaal r6, r0, r1, r3
+    umaal r0, r4, r10, r3
+    ldr.w lr, [sp, #32]
+    ldr.n r1, [sp, #168]
+    ldr.w r10, [sp, #8]
+    str.n r6, [sp, #184]
+    umaal r4, r11, r8, r3
+    umaal r11, r5, r9, r3
+    str.n r0, [sp, #188]
+    str.n r4, [sp, #192]
+    str.n r5, [sp, #196]
+    movs.n r0, #0
+    umaal r7, r0, lr, r1
+    ldr.n r3, [sp, #36]
+    ldr.w r8, [sp, #40]
+    ldr.n r4, [sp, #84]
+    str.w r11, [sp, #200]
+    umaal r0, r10, r3, r1
+    umaal r10, r12, r8, r1
+    ldr.w r11, [sp, #44]
+    ldr.n r5, [sp, #88]
+    ldr.w r9, [sp, #12]
     ldr.n r6, [sp, #72]
-    str.w r7, [sp, #32]
-    umaal r3, r10, r2, r8
-    umaal r10, r4, r5, r8
-    ldr.w r7, [sp, #16]
-    ldr.w r8, [sp, #76]
-    umaal r1, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r7, [sp, #24]
-    str.n r1, [sp, #8]
-    umaal r6, r8, r12, r7
-    umaal r8, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r1, [sp, #48]
-    ldr.n r7, [sp, #56]
-    str.w r6, [sp, #12]
-    mov.w r6, #0
-    umaal r8, r6, r12, r1
-    umaal r6, r11, lr, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r10, r2, r1
-    umaal r10, r4, r5, r1
-    ldr.w r1, [sp, #64]
-    str.w r8, [sp, #36]
-    mov.w r8, #0
-    umaal r6, r8, r12, r7
-    umaal r8, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    umaal r8, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r10, r2, r1
-    umaal r10, r4, r5, r1
-    ldr.n r1, [sp, #184]
-    ldr.n r7, [sp, #68]
-    str.w r6, [sp, #40]
-    umaal r0, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r6, [sp, #188]
-    ldr.n r7, [sp, #176]
-    str.w r0, [sp, #44]
-    umaal r1, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r0, [sp, #192]
-    ldr.n r7, [sp, #80]
-    umaal r6, r0, r12, r7
-    str.w r6, [sp, #72]
-    umaal r0, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r6, [sp, #200]
-    ldr.n r7, [sp, #180]
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r4, r5, r7
-    ldr.n r7, [sp, #196]
-    str.n r0, [sp, #76]
-    mov.w r0, #2
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r9, r0
-    ldr.w r12, [sp, #128]
+    str.n r7, [sp, #32]
+    umaal r12, r4, r11, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #16]
+    ldr.w r7, [sp, #76]
+    umaal r0, r6, lr, r1
+    umaal r6, r10, r3, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r4, r11, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #24]
+    str.n r0, [sp, #8]
+    umaal r6, r7, lr, r1
+    umaal r7, r10, r3, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r4, r11, r1
+    umaal r4, r5, r9, r1
+    ldr.n r0, [sp, #48]
+    ldr.n r1, [sp, #56]
+    str.n r6, [sp, #12]
+    movs.n r6, #0
+    umaal r7, r6, lr, r0
+    umaal r6, r10, r3, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r4, r11, r0
+    umaal r4, r5, r9, r0
+    ldr.n r0, [sp, #64]
+    str.n r7, [sp, #36]
+    movs.n r7, #0
+    umaal r6, r7, lr, r1
+    umaal r7, r10, r3, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r4, r11, r1
+    umaal r4, r5, r9, r1
+    umaal r7, r2, lr, r0
+    umaal r2, r10, r3, r0
+    umaal r10, r12, r8, r0
+    umaal r12, r4, r11, r0
+    umaal r4, r5, r9, r0
+    ldr.n r0, [sp, #184]
+    ldr.n r1, [sp, #68]
+    str.n r6, [sp, #40]
+    umaal r2, r0, lr, r1
+    umaal r0, r10, r3, r1
+    umaal r10, r12, r8, r1
+    umaal r12, r4, r11, r1
+    umaal r4, r5, r9, r1
+    ldr.n r1, [sp, #188]
+    ldr.n r6, [sp, #176]
+    str.w r2, [sp, #44]
+    umaal r0, r1, lr, r6
+    umaal r1, r10, r3, r6
+    umaal r10, r12, r8, r6
+    umaal r12, r4, r11, r6
+    umaal r4, r5, r9, r6
+    ldr.n r2, [sp, #192]
+    ldr.n r6, [sp, #80]
+    umaal r1, r2, lr, r6
+    str.w r1, [sp, #72]
+    umaal r2, r10, r3, r6
+    umaal r10, r12, r8, r6
+    umaal r12, r4, r11, r6
+    umaal r4, r5, r9, r6
+    ldr.n r1, [sp, #200]
+    ldr.n r6, [sp, #180]
+    umaal r2, r1, lr, r6
+    umaal r1, r10, r3, r6
+    umaal r10, r12, r8, r6
+    umaal r12, r4, r11, r6
+    umaal r4, r5, r9, r6
+    ldr.n r6, [sp, #196]
+    str.n r2, [sp, #76]
+    movs.n r2, #2
+    umaal r1, r6, lr, r2
+    umaal r6, r10, r3, r2
+    umaal r10, r12, r8, r2
+    ldr.n r3, [sp, #128]
     ldr.w lr, [sp, #20]
-    ldr.w r9, [sp, #168]
-    str.w r6, [sp, #84]
-    umaal r3, r10, r2, r0
-    umaal r10, r4, r5, r0
-    str.w r7, [sp, #88]
-    str.w r11, [sp, #184]
-    str.w r3, [sp, #188]
-    str.w r10, [sp, #192]
-    adds.w r0, r4, r12
-    ldr.w r12, [sp, #44]
-    ldr.w r10, [sp, #28]
+    ldr.w r8, [sp, #168]
+    str.n r1, [sp, #84]
+    umaal r12, r4, r11, r2
+    umaal r4, r5, r9, r2
+    str.n r6, [sp, #88]
+    str.w r10, [sp, #184]
+    str.w r12, [sp, #188]
+    str.n r4, [sp, #192]
+    adds.n r5, r5, r3
+    ldr.w r10, [sp, #44]
+    ldr.n r1, [sp, #28]
     ldr.w r11, [sp, #52]
-    str.w r0, [sp, #128]
-    mov.w r0, #0
-    umaal r8, r0, lr, r9
-    umaal r0, r12, r10, r9
-    umaal r12, r1, r11, r9
-    ldr.n r2, [sp, #72]
+    str.n r5, [sp, #128]
+    movs.n r2, #0
+    umaal r7, r2, lr, r8
+    umaal r2, r10, r1, r8
+    umaal r10, r0, r11, r8
+    ldr.w r12, [sp, #72]
     ldr.n r3, [sp, #60]
     ldr.n r4, [sp, #76]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #16]
-    str.w r8, [sp, #20]
-    umaal r1, r2, r3, r9
-    umaal r2, r4, r5, r9
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #0]
-    ldr.w r8, [sp, #96]
-    ldr.w r9, [sp, #24]
-    str.w r0, [r7, #80]
-    umaal r6, r8, lr, r9
-    umaal r8, r12, r10, r9
-    umaal r12, r1, r11, r9
-    umaal r1, r2, r3, r9
-    umaal r2, r4, r5, r9
-    ldr.w r0, [sp, #100]
-    ldr.w r9, [sp, #48]
-    str.w r6, [r7, #84]
-    umaal r8, r0, lr, r9
-    umaal r0, r12, r10, r9
-    umaal r12, r1, r11, r9
-    umaal r1, r2, r3, r9
-    umaal r2, r4, r5, r9
-    ldr.w r9, [sp, #108]
-    ldr.w r6, [sp, #56]
-    str.w r8, [r7, #88]
-    umaal r0, r9, lr, r6
-    umaal r9, r12, r10, r6
-    umaal r12, r1, r11, r6
-    umaal r1, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.w r6, [sp, #84]
+    ldr.w r9, [sp, #32]
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #16]
+    str.n r7, [sp, #20]
+    umaal r0, r12, r3, r8
+    umaal r12, r4, r9, r8
+    umaal r2, r5, lr, r6
+    umaal r5, r10, r1, r6
+    umaal r10, r0, r11, r6
+    umaal r0, r12, r3, r6
+    umaal r12, r4, r9, r6
+    ldr.n r6, [sp, #0]
+    ldr.n r7, [sp, #96]
+    ldr.w r8, [sp, #24]
+    str.w r2, [r6, #80]
+    umaal r5, r7, lr, r8
+    umaal r7, r10, r1, r8
+    umaal r10, r0, r11, r8
+    umaal r0, r12, r3, r8
+    umaal r12, r4, r9, r8
+    ldr.n r2, [sp, #100]
+    ldr.w r8, [sp, #48]
+    str.n r5, [r6, #84]
+    umaal r7, r2, lr, r8
+    umaal r2, r10, r1, r8
+    umaal r10, r0, r11, r8
+    umaal r0, r12, r3, r8
+    umaal r12, r4, r9, r8
+    ldr.n r5, [sp, #108]
+    ldr.w r8, [sp, #56]
+    str.n r7, [r6, #88]
+    umaal r2, r5, lr, r8
+    umaal r5, r10, r1, r8
+    umaal r10, r0, r11, r8
+    umaal r0, r12, r3, r8
+    umaal r12, r4, r9, r8
+    ldr.n r7, [sp, #84]
     ldr.w r8, [sp, #64]
-    str.w r0, [r7, #92]
-    umaal r9, r6, lr, r8
-    umaal r6, r12, r10, r8
-    umaal r12, r1, r11, r8
-    umaal r1, r2, r3, r8
-    umaal r2, r4, r5, r8
-    ldr.n r0, [sp, #88]
-    ldr.n r7, [sp, #68]
+    str.n r2, [r6, #92]
+    umaal r5, r7, lr, r8
+    umaal r7, r10, r1, r8
+    umaal r10, r0, r11, r8
+    umaal r0, r12, r3, r8
+    umaal r12, r4, r9, r8
+    ldr.n r2, [sp, #88]
+    ldr.n r6, [sp, #68]
     ldr.w r8, [sp, #184]
-    umaal r6, r0, lr, r7
-    umaal r0, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #176]
-    str.n r6, [sp, #28]
-    umaal r0, r8, lr, r7
-    umaal r8, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
+    umaal r7, r2, lr, r6
+    umaal r2, r10, r1, r6
+    umaal r10, r0, r11, r6
+    umaal r0, r12, r3, r6
+    umaal r12, r4, r9, r6
+    ldr.n r6, [sp, #176]
+    str.n r7, [sp, #28]
+    umaal r2, r8, lr, r6
+    umaal r8, r10, r1, r6
+    umaal r10, r0, r11, r6
+    umaal r0, r12, r3, r6
+    umaal r12, r4, r9, r6
     ldr.n r6, [sp, #188]
     ldr.n r7, [sp, #80]
-    str.w r0, [sp, #32]
+    str.w r2, [sp, #32]
     umaal r8, r6, lr, r7
-    umaal r6, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r0, [sp, #192]
+    umaal r6, r10, r1, r7
+    umaal r10, r0, r11, r7
+    umaal r0, r12, r3, r7
+    umaal r12, r4, r9, r7
+    ldr.n r2, [sp, #192]
     ldr.n r7, [sp, #180]
-    umaal r6, r0, lr, r7
-    umaal r0, r12, r10, r7
-    umaal r12, r1, r11, r7
-    umaal r1, r2, r3, r7
-    umaal r2, r4, r5, r7
+    umaal r6, r2, lr, r7
+    umaal r2, r10, r1, r7
+    umaal r10, r0, r11, r7
+    umaal r0, r12, r3, r7
+    umaal r12, r4, r9, r7
     ldr.n r7, [sp, #128]
     str.n r6, [sp, #44]
-    mov.w r6, #2
-    umaal r0, r7, lr, r6
-    umaal r7, r12, r10, r6
-    umaal r12, r1, r11, r6
-    umaal r1, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r3, [sp, #124]
-    ldr.n r5, [sp, #132]
-    ldr.w r6, [sp, #136]
-    ldr.w lr, [sp, #140]
-    ldr.w r10, [sp, #148]
-    ldr.w r11, [sp, #172]
-    str.w r0, [sp, #52]
-    adcs.w r0, r7, r3
-    adcs.w r3, r12, r5
-    adcs.w r1, r1, r6
-    adcs.w r2, r2, lr
-    str.n r0, [sp, #60]
-    str.n r3, [sp, #72]
-    str.n r1, [sp, #76]
+    movs.n r6, #2
+    umaal r2, r7, lr, r6
+    umaal r7, r10, r1, r6
+    umaal r10, r0, r11, r6
+    umaal r0, r12, r3, r6
+    umaal r12, r4, r9, r6
+    ldr.n r1, [sp, #124]
+    ldr.w lr, [sp, #132]
+    ldr.n r3, [sp, #136]
+    ldr.w r11, [sp, #140]
+    ldr.n r6, [sp, #148]
+    ldr.w r9, [sp, #172]
+    str.n r2, [sp, #52]
+    adcs.n r7, r1
+    adcs.w r1, r10, lr
+    adcs.n r0, r3
+    adcs.w r2, r12, r11
+    str.n r7, [sp, #60]
+    str.n r1, [sp, #72]
+    str.n r0, [sp, #76]
     str.n r2, [sp, #84]
-    adcs.w r0, r4, r10
-    ldr.w r12, [sp, #8]
-    ldr.n r1, [sp, #168]
-    ldr.n r2, [sp, #0]
-    ldr.w lr, [sp, #28]
-    ldr.w r10, [sp, #12]
-    ldr.n r3, [sp, #32]
-    str.n r0, [sp, #88]
-    umaal r9, r11, r12, r1
-    ldr.n r0, [sp, #36]
+    adcs.n r4, r6
+    ldr.w lr, [sp, #8]
+    ldr.n r0, [sp, #168]
+    ldr.n r1, [sp, #0]
+    ldr.w r10, [sp, #28]
+    ldr.n r2, [sp, #12]
+    ldr.w r11, [sp, #32]
+    str.n r4, [sp, #88]
+    umaal r5, r9, lr, r0
+    ldr.n r3, [sp, #36]
     ldr.n r4, [sp, #40]
-    ldr.w r5, [sp, #44]
-    str.w r9, [r2, #96]
-    umaal r11, lr, r10, r1
-    umaal lr, r3, r0, r1
-    umaal r3, r8, r4, r1
-    ldr.w r9, [sp, #20]
-    ldr.n r6, [sp, #104]
+    ldr.n r6, [sp, #44]
+    str.n r5, [r1, #96]
+    umaal r9, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r8, r4, r0
+    ldr.w r12, [sp, #20]
+    ldr.n r5, [sp, #104]
     ldr.n r7, [sp, #16]
-    umaal r8, r5, r9, r1
-    umaal r11, r6, r12, r7
-    umaal r6, lr, r10, r7
-    umaal lr, r3, r0, r7
-    umaal r3, r8, r4, r7
-    umaal r8, r5, r9, r7
-    ldr.n r1, [sp, #112]
+    umaal r8, r6, r12, r0
+    umaal r9, r5, lr, r7
+    umaal r5, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r8, r4, r7
+    umaal r8, r6, r12, r7
+    ldr.n r0, [sp, #112]
     ldr.n r7, [sp, #24]
-    str.w r11, [r2, #100]
-    umaal r6, r1, r12, r7
-    umaal r1, lr, r10, r7
-    umaal lr, r3, r0, r7
-    umaal r3, r8, r4, r7
-    umaal r8, r5, r9, r7
-    ldr.w r7, [sp, #116]
-    ldr.w r11, [sp, #48]
-    str.w r6, [r2, #104]
-    umaal r1, r7, r12, r11
-    umaal r7, lr, r10, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r8, r4, r11
-    umaal r8, r5, r9, r11
-    ldr.w r6, [sp, #120]
-    ldr.w r11, [sp, #56]
-    str.w r1, [r2, #108]
-    umaal r7, r6, r12, r11
-    umaal r6, lr, r10, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r8, r4, r11
-    umaal r8, r5, r9, r11
-    ldr.w r1, [sp, #52]
-    ldr.w r11, [sp, #64]
-    str.w r7, [r2, #112]
-    umaal r6, r1, r12, r11
-    umaal r1, lr, r10, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r8, r4, r11
-    umaal r8, r5, r9, r11
-    ldr.w r7, [sp, #60]
-    ldr.w r11, [sp, #68]
-    str.w r6, [r2, #116]
-    umaal r1, r7, r12, r11
-    umaal r7, lr, r10, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r8, r4, r11
-    umaal r8, r5, r9, r11
-    ldr.w r6, [sp, #72]
-    ldr.w r11, [sp, #176]
-    str.w r1, [r2, #120]
-    umaal r7, r6, r12, r11
-    umaal r6, lr, r10, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r8, r4, r11
-    umaal r8, r5, r9, r11
-    ldr.w r1, [sp, #76]
-    ldr.w r11, [sp, #80]
-    str.w r7, [r2, #124]
-    umaal r6, r1, r12, r11
-    umaal r1, lr, r10, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r8, r4, r11
-    umaal r8, r5, r9, r11
-    ldr.w r7, [sp, #84]
-    ldr.w r11, [sp, #180]
-    str.w r6, [r2, #128]
-    umaal r1, r7, r12, r11
-    umaal r7, lr, r10, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r8, r4, r11
-    umaal r8, r5, r9, r11
-    ldr.w r6, [sp, #88]
-    ldr.w r11, [sp, #144]
-    str.w r1, [r2, #132]
-    mov.w r1, #2
-    umaal r7, r6, r12, r1
-    umaal r6, lr, r10, r1
-    umaal lr, r3, r0, r1
-    umaal r3, r8, r4, r1
-    umaal r8, r5, r9, r1
-    ldr.n r0, [sp, #152]
-    ldr.n r4, [sp, #156]
-    ldr.w r12, [sp, #160]
-    ldr.w r9, [sp, #164]
-    ldr.w r10, [sp, #284]
-    str.w r7, [r2, #136]
-    adcs.w r6, r6, r11
-    adcs.w r0, lr, r0
-    adcs.w r3, r3, r4
-    adcs.w r4, r8, r12
-    str.w r6, [r2, #140]
-    str.w r0, [r2, #144]
-    str.w r3, [r2, #148]
-    str.w r4, [r2, #152]
-    adcs.w r0, r5, r9
-    ldr.w r12, [sp, #4]
-    ldr.w r3, [sp, #168]
-    ldr.w lr, [sp, #372]
-    ldr.w r8, [sp, #252]
-    ldr.w r9, [sp, #296]
-    str.w r0, [r2, #156]
-    mov.w r0, #0
-    @ Montgomery reduction
-    umaal r10, r0, r12, r3
-    umaal r0, lr, r8, r3
-    ldr.w r11, [sp, #256]
-    ldr.n r2, [sp, #300]
-    ldr.n r4, [sp, #260]
-    ldr.n r5, [sp, #304]
-    ldr.n r6, [sp, #264]
-    ldr.w r7, [sp, #288]
-    str.w r10, [sp, #4]
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.w r3, [sp, #16]
-    ldr.w r10, [sp, #292]
-    umaal r0, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.n r3, [sp, #24]
-    str.n r0, [sp, #8]
-    umaal r7, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.n r0, [sp, #48]
-    ldr.n r3, [sp, #56]
-    str.w r7, [sp, #12]
-    mov.w r7, #0
-    umaal r10, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r11, r0
-    umaal r9, r2, r4, r0
-    umaal r2, r5, r6, r0
-    ldr.w r0, [sp, #376]
-    str.w r10, [sp, #20]
-    mov.w r10, #0
-    umaal r7, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.n r3, [sp, #64]
-    str.n r7, [sp, #28]
-    umaal r10, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.n r3, [sp, #400]
-    ldr.n r7, [sp, #68]
-    str.w r10, [sp, #32]
-    umaal r0, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r2, r4, r7
-    umaal r2, r5, r6, r7
-    ldr.w r7, [sp, #316]
-    ldr.w r10, [sp, #176]
-    str.w r0, [sp, #36]
-    umaal r3, r7, r12, r10
-    umaal r7, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r2, r4, r10
-    umaal r2, r5, r6, r10
-    ldr.w r10, [sp, #320]
-    ldr.w r0, [sp, #80]
-    umaal r7, r10, r12, r0
-    str.w r7, [sp, #40]
-    umaal r10, lr, r8, r0
-    umaal lr, r9, r11, r0
-    umaal r9, r2, r4, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #324]
-    ldr.n r7, [sp, #180]
-    umaal r10, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r2, r4, r7
-    umaal r2, r5, r6, r7
-    ldr.w r7, [sp, #404]
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r11, r1
-    ldr.w r12, [sp, #32]
-    ldr.w r8, [sp, #268]
-    ldr.w r11, [sp, #168]
-    str.w r7, [sp, #44]
-    umaal r9, r2, r4, r1
-    str.w lr, [sp, #52]
-    str.w r9, [sp, #60]
-    umaal r2, r5, r6, r1
-    ldr.w lr, [sp, #36]
-    ldr.w r9, [sp, #272]
-    str.w r5, [sp, #72]
-    mov.w r1, #0
-    umaal r12, r1, r8, r11
-    umaal r1, lr, r9, r11
-    ldr.n r4, [sp, #276]
-    ldr.n r5, [sp, #40]
-    str.w r2, [sp, #76]
-    umaal lr, r3, r4, r11
-    ldr.n r2, [sp, #280]
-    ldr.n r6, [sp, #4]
-    ldr.w r7, [sp, #308]
-    str.w r12, [sp, #32]
-    umaal r3, r5, r2, r11
-    umaal r5, r10, r6, r11
-    ldr.w r12, [sp, #16]
-    ldr.w r11, [sp, #312]
-    umaal r1, r7, r8, r12
-    umaal r7, lr, r9, r12
-    umaal lr, r3, r4, r12
-    umaal r3, r5, r2, r12
-    umaal r5, r10, r6, r12
-    ldr.w r12, [sp, #24]
-    str.w r1, [sp, #4]
-    umaal r7, r11, r8, r12
-    umaal r11, lr, r9, r12
-    umaal lr, r3, r4, r12
-    umaal r3, r5, r2, r12
-    umaal r5, r10, r6, r12
-    ldr.w r1, [sp, #48]
-    ldr.w r12, [sp, #56]
-    str.w r7, [sp, #36]
-    mov.w r7, #0
-    umaal r11, r7, r8, r1
-    umaal r7, lr, r9, r1
-    umaal lr, r3, r4, r1
-    umaal r3, r5, r2, r1
-    umaal r5, r10, r6, r1
-    ldr.w r1, [sp, #64]
-    str.w r11, [sp, #40]
-    mov.w r11, #0
-    umaal r7, r11, r8, r12
-    umaal r11, lr, r9, r12
-    umaal lr, r3, r4, r12
-    umaal r3, r5, r2, r12
-    umaal r5, r10, r6, r12
-    umaal r11, r0, r8, r1
-    umaal r0, lr, r9, r1
-    umaal lr, r3, r4, r1
-    umaal r3, r5, r2, r1
-    umaal r5, r10, r6, r1
-    ldr.w r12, [sp, #44]
-    ldr.n r1, [sp, #68]
-    str.n r7, [sp, #84]
-    umaal r0, r12, r8, r1
-    umaal r12, lr, r9, r1
-    umaal lr, r3, r4, r1
-    umaal r3, r5, r2, r1
-    umaal r5, r10, r6, r1
-    ldr.n r1, [sp, #52]
-    ldr.n r7, [sp, #176]
-    str.w r0, [sp, #44]
-    umaal r12, r1, r8, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r10, r6, r7
+    str.w r9, [r1, #100]
+    umaal r5, r0, lr, r7
+    umaal r0, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r8, r4, r7
+    umaal r8, r6, r12, r7
+    ldr.n r7, [sp, #116]
+    ldr.w r9, [sp, #48]
+    str.n r5, [r1, #104]
+    umaal r0, r7, lr, r9
+    umaal r7, r10, r2, r9
+    umaal r10, r11, r3, r9
+    umaal r11, r8, r4, r9
+    umaal r8, r6, r12, r9
+    ldr.n r5, [sp, #120]
+    ldr.w r9, [sp, #56]
+    str.n r0, [r1, #108]
+    umaal r7, r5, lr, r9
+    umaal r5, r10, r2, r9
+    umaal r10, r11, r3, r9
+    umaal r11, r8, r4, r9
+    umaal r8, r6, r12, r9
+    ldr.w r9, [sp, #52]
+    ldr.n r0, [sp, #64]
+    str.n r7, [r1, #112]
+    umaal r5, r9, lr, r0
+    umaal r9, r10, r2, r0
+    umaal r10, r11, r3, r0
+    umaal r11, r8, r4, r0
+    umaal r8, r6, r12, r0
     ldr.n r0, [sp, #60]
+    ldr.n r7, [sp, #68]
+    str.w r5, [r1, #116]
+    umaal r9, r0, lr, r7
+    umaal r0, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r8, r4, r7
+    umaal r8, r6, r12, r7
+    ldr.n r5, [sp, #72]
+    ldr.n r7, [sp, #176]
+    str.w r9, [r1, #120]
+    umaal r0, r5, lr, r7
+    umaal r5, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r8, r4, r7
+    umaal r8, r6, r12, r7
+    ldr.w r9, [sp, #76]
     ldr.n r7, [sp, #80]
-    umaal r1, r0, r8, r7
-    str.w r1, [sp, #52]
-    umaal r0, lr, r9, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r10, r6, r7
-    ldr.n r1, [sp, #76]
+    str.n r0, [r1, #124]
+    umaal r5, r9, lr, r7
+    umaal r9, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r8, r4, r7
+    umaal r8, r6, r12, r7
+    ldr.n r0, [sp, #84]
     ldr.n r7, [sp, #180]
-    umaal r0, r1, r8, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r10, r6, r7
+    str.w r5, [r1, #128]
+    umaal r9, r0, lr, r7
+    umaal r0, r10, r2, r7
+    umaal r10, r11, r3, r7
+    umaal r11, r8, r4, r7
+    umaal r8, r6, r12, r7
+    ldr.n r5, [sp, #88]
+    ldr.n r7, [sp, #144]
+    str.w r9, [r1, #132]
+    mov.w r9, #2
+    umaal r0, r5, lr, r9
+    umaal r5, r10, r2, r9
+    umaal r10, r11, r3, r9
+    umaal r11, r8, r4, r9
+    umaal r8, r6, r12, r9
+    ldr.w lr, [sp, #152]
+    ldr.w r12, [sp, #156]
+    ldr.n r2, [sp, #160]
+    ldr.n r3, [sp, #164]
+    ldr.n r4, [sp, #284]
+    str.w r0, [r1, #136]
+    adcs.n r5, r7
+    adcs.w r10, r10, lr
+    adcs.w r11, r11, r12
+    adcs.w r2, r8, r2
+    str.w r5, [r1, #140]
+    str.w r10, [r1, #144]
+    str.w r11, [r1, #148]
+    str.w r2, [r1, #152]
+    adcs.n r6, r3
+    ldr.n r0, [sp, #4]
+    ldr.n r2, [sp, #168]
+    ldr.n r3, [sp, #372]
+    ldr.n r5, [sp, #252]
+    ldr.n r7, [sp, #296]
+    str.w r6, [r1, #156]
+    movs.n r1, #0
+    @ Montgomery reduction
+    umaal r4, r1, r0, r2
+    umaal r1, r3, r5, r2
+    ldr.w lr, [sp, #256]
+    ldr.w r10, [sp, #300]
+    ldr.w r11, [sp, #260]
+    ldr.n r6, [sp, #304]
+    ldr.w r12, [sp, #264]
+    ldr.w r8, [sp, #288]
+    str.w r4, [sp, #4]
+    umaal r3, r7, lr, r2
+    umaal r7, r10, r11, r2
+    umaal r10, r6, r12, r2
+    ldr.n r2, [sp, #16]
+    ldr.n r4, [sp, #292]
+    umaal r1, r8, r0, r2
+    umaal r8, r3, r5, r2
+    umaal r3, r7, lr, r2
+    umaal r7, r10, r11, r2
+    umaal r10, r6, r12, r2
+    ldr.n r2, [sp, #24]
+    str.n r1, [sp, #8]
+    umaal r8, r4, r0, r2
+    umaal r4, r3, r5, r2
+    umaal r3, r7, lr, r2
+    umaal r7, r10, r11, r2
+    umaal r10, r6, r12, r2
+    ldr.n r1, [sp, #48]
+    ldr.n r2, [sp, #56]
+    str.w r8, [sp, #12]
+    mov.w r8, #0
+    umaal r4, r8, r0, r1
+    umaal r8, r3, r5, r1
+    umaal r3, r7, lr, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r6, r12, r1
+    ldr.n r1, [sp, #376]
+    str.n r4, [sp, #20]
+    movs.n r4, #0
+    umaal r8, r4, r0, r2
+    umaal r4, r3, r5, r2
+    umaal r3, r7, lr, r2
+    umaal r7, r10, r11, r2
+    umaal r10, r6, r12, r2
+    ldr.n r2, [sp, #64]
+    str.w r8, [sp, #28]
+    umaal r4, r1, r0, r2
+    umaal r1, r3, r5, r2
+    umaal r3, r7, lr, r2
+    umaal r7, r10, r11, r2
+    umaal r10, r6, r12, r2
+    ldr.n r2, [sp, #400]
+    ldr.w r8, [sp, #68]
+    str.n r4, [sp, #32]
+    umaal r1, r2, r0, r8
+    umaal r2, r3, r5, r8
+    umaal r3, r7, lr, r8
+    umaal r7, r10, r11, r8
+    umaal r10, r6, r12, r8
+    ldr.n r4, [sp, #316]
+    ldr.w r8, [sp, #176]
+    str.n r1, [sp, #36]
+    umaal r2, r4, r0, r8
+    umaal r4, r3, r5, r8
+    umaal r3, r7, lr, r8
+    umaal r7, r10, r11, r8
+    umaal r10, r6, r12, r8
+    ldr.w r8, [sp, #320]
+    ldr.n r1, [sp, #80]
+    umaal r4, r8, r0, r1
+    str.n r4, [sp, #40]
+    umaal r8, r3, r5, r1
+    umaal r3, r7, lr, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r6, r12, r1
+    ldr.n r1, [sp, #324]
+    ldr.n r4, [sp, #180]
+    umaal r8, r1, r0, r4
+    umaal r1, r3, r5, r4
+    umaal r3, r7, lr, r4
+    umaal r7, r10, r11, r4
+    umaal r10, r6, r12, r4
+    ldr.w r4, [sp, #404]
+    umaal r1, r4, r0, r9
+    umaal r4, r3, r5, r9
+    umaal r3, r7, lr, r9
+    ldr.n r0, [sp, #32]
+    ldr.w lr, [sp, #268]
+    ldr.n r5, [sp, #168]
+    str.n r4, [sp, #44]
+    umaal r7, r10, r11, r9
+    str.n r3, [sp, #52]
+    str.n r7, [sp, #60]
+    umaal r10, r6, r12, r9
+    ldr.w r11, [sp, #36]
+    ldr.n r3, [sp, #272]
+    str.n r6, [sp, #72]
+    movs.n r4, #0
+    umaal r0, r4, lr, r5
+    umaal r4, r11, r3, r5
+    ldr.w r6, [sp, #276]
+    ldr.w r12, [sp, #40]
+    str.w r10, [sp, #76]
+    umaal r11, r2, r6, r5
+    ldr.w r10, [sp, #280]
+    ldr.w r9, [sp, #4]
+    ldr.n r7, [sp, #308]
+    str.n r0, [sp, #32]
+    umaal r2, r12, r10, r5
+    umaal r12, r8, r9, r5
+    ldr.n r0, [sp, #16]
+    ldr.n r5, [sp, #312]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r3, r0
+    umaal r11, r2, r6, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [sp, #24]
+    str.n r4, [sp, #4]
+    umaal r7, r5, lr, r0
+    umaal r5, r11, r3, r0
+    umaal r11, r2, r6, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [sp, #48]
+    ldr.n r4, [sp, #56]
+    str.n r7, [sp, #36]
+    movs.n r7, #0
+    umaal r5, r7, lr, r0
+    umaal r7, r11, r3, r0
+    umaal r11, r2, r6, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [sp, #64]
+    str.n r5, [sp, #40]
+    movs.n r5, #0
+    umaal r7, r5, lr, r4
+    umaal r5, r11, r3, r4
+    umaal r11, r2, r6, r4
+    umaal r2, r12, r10, r4
+    umaal r12, r8, r9, r4
+    umaal r5, r1, lr, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r2, r6, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [sp, #44]
+    ldr.n r4, [sp, #68]
+    str.n r7, [sp, #84]
+    umaal r1, r0, lr, r4
+    umaal r0, r11, r3, r4
+    umaal r11, r2, r6, r4
+    umaal r2, r12, r10, r4
+    umaal r12, r8, r9, r4
+    ldr.n r4, [sp, #52]
+    ldr.n r7, [sp, #176]
+    str.w r1, [sp, #44]
+    umaal r0, r4, lr, r7
+    umaal r4, r11, r3, r7
+    umaal r11, r2, r6, r7
+    umaal r2, r12, r10, r7
+    umaal r12, r8, r9, r7
+    ldr.n r1, [sp, #60]
+    ldr.n r7, [sp, #80]
+    umaal r4, r1, lr, r7
+    str.w r4, [sp, #52]
+    umaal r1, r11, r3, r7
+    umaal r11, r2, r6, r7
+    umaal r2, r12, r10, r7
+    umaal r12, r8, r9, r7
+    ldr.n r4, [sp, #76]
+    ldr.n r7, [sp, #180]
+    umaal r1, r4, lr, r7
+    umaal r4, r11, r3, r7
+    umaal r11, r2, r6, r7
+    umaal r2, r12, r10, r7
+    umaal r12, r8, r9, r7
     ldr.n r7, [sp, #72]
-    str.n r0, [sp, #60]
-    mov.w r0, #2
-    umaal r1, r7, r8, r0
-    umaal r7, lr, r9, r0
-    umaal lr, r3, r4, r0
-    ldr.w r4, [sp, #368]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [sp, #168]
-    str.w r1, [sp, #72]
-    umaal r3, r5, r2, r0
-    umaal r5, r10, r6, r0
-    str.w r7, [sp, #76]
-    str.w lr, [sp, #88]
-    str.n r3, [sp, #92]
-    str.n r5, [sp, #96]
-    adds.w r0, r10, r4
+    str.n r1, [sp, #60]
+    movs.n r1, #2
+    umaal r4, r7, lr, r1
+    umaal r7, r11, r3, r1
+    umaal r11, r2, r6, r1
+    ldr.w lr, [sp, #368]
+    ldr.n r3, [sp, #8]
+    ldr.n r6, [sp, #168]
+    str.n r4, [sp, #72]
+    umaal r2, r12, r10, r1
+    umaal r12, r8, r9, r1
+    str.n r7, [sp, #76]
+    str.w r11, [sp, #88]
+    str.n r2, [sp, #92]
+    str.w r12, [sp, #96]
+    adds.w r1, r8, lr
     ldr.w lr, [sp, #44]
     ldr.w r10, [sp, #12]
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #52]
-    ldr.n r3, [sp, #28]
-    str.n r0, [sp, #100]
-    mov.w r0, #0
-    umaal r11, r0, r8, r9
-    umaal r0, lr, r10, r9
-    ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #328]
+    ldr.n r2, [sp, #20]
+    ldr.w r11, [sp, #52]
+    ldr.w r12, [sp, #28]
+    str.n r1, [sp, #100]
+    movs.n r1, #0
+    umaal r5, r1, r3, r6
+    umaal r1, lr, r10, r6
+    ldr.w r8, [sp, #60]
+    ldr.n r4, [sp, #32]
+    ldr.w r9, [sp, #328]
     ldr.n r7, [sp, #16]
-    str.w r11, [sp, #8]
-    umaal lr, r12, r1, r9
-    umaal r12, r2, r3, r9
-    umaal r2, r4, r5, r9
-    umaal r0, r6, r8, r7
-    umaal r6, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #0]
-    ldr.w r9, [sp, #332]
-    ldr.w r11, [sp, #24]
-    str.w r0, [r7, #0]
-    umaal r6, r9, r8, r11
-    umaal r9, lr, r10, r11
-    umaal lr, r12, r1, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r4, r5, r11
-    ldr.w r0, [sp, #336]
-    ldr.w r11, [sp, #48]
-    str.w r6, [r7, #4]
-    umaal r9, r0, r8, r11
-    umaal r0, lr, r10, r11
-    umaal lr, r12, r1, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r4, r5, r11
-    ldr.w r11, [sp, #340]
-    ldr.w r6, [sp, #56]
-    str.w r9, [r7, #8]
-    umaal r0, r11, r8, r6
-    umaal r11, lr, r10, r6
-    umaal lr, r12, r1, r6
-    umaal r12, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.w r6, [sp, #72]
-    ldr.w r9, [sp, #64]
-    str.w r0, [r7, #12]
-    umaal r11, r6, r8, r9
-    umaal r6, lr, r10, r9
-    umaal lr, r12, r1, r9
-    umaal r12, r2, r3, r9
-    umaal r2, r4, r5, r9
-    ldr.n r0, [sp, #76]
-    ldr.n r7, [sp, #68]
-    ldr.w r9, [sp, #88]
-    umaal r6, r0, r8, r7
-    umaal r0, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #176]
-    str.n r6, [sp, #12]
-    umaal r0, r9, r8, r7
+    str.n r5, [sp, #8]
+    umaal lr, r0, r2, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r8, r4, r6
+    umaal r1, r9, r3, r7
     umaal r9, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r6, [sp, #92]
-    ldr.n r7, [sp, #80]
-    str.w r0, [sp, #20]
-    umaal r9, r6, r8, r7
-    umaal r6, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r0, [sp, #96]
-    ldr.n r7, [sp, #180]
-    umaal r6, r0, r8, r7
-    umaal r0, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #100]
-    str.n r6, [sp, #28]
-    mov.w r6, #2
-    umaal r0, r7, r8, r6
-    umaal r7, lr, r10, r6
-    umaal lr, r12, r1, r6
-    umaal r12, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r1, [sp, #364]
-    ldr.n r3, [sp, #380]
-    ldr.n r5, [sp, #384]
-    ldr.n r6, [sp, #388]
-    ldr.w r8, [sp, #396]
-    ldr.w r10, [sp, #348]
-    str.w r0, [sp, #32]
-    adcs.w r0, r7, r1
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #44]
-    adcs.w r0, lr, r3
-    adcs.w r3, r12, r5
-    str.w r0, [sp, #52]
-    adcs.w r0, r2, r6
-    ldr.n r2, [sp, #168]
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
     ldr.n r5, [sp, #0]
-    str.w r3, [sp, #60]
-    adcs.w r3, r4, r8
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [sp, #36]
-    ldr.w r8, [sp, #20]
-    ldr.n r4, [sp, #40]
-    str.n r0, [sp, #72]
-    umaal r11, r10, r1, r2
-    umaal r10, r12, lr, r2
-    ldr.n r0, [sp, #84]
-    ldr.n r6, [sp, #28]
-    ldr.n r7, [sp, #8]
-    str.n r3, [sp, #76]
-    umaal r12, r8, r4, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r6, r7, r2
-    ldr.n r2, [sp, #344]
+    ldr.n r6, [sp, #332]
+    ldr.n r7, [sp, #24]
+    str.n r1, [r5, #0]
+    umaal r9, r6, r3, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
+    ldr.n r1, [sp, #336]
+    ldr.n r7, [sp, #48]
+    str.w r9, [r5, #4]
+    umaal r6, r1, r3, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
+    ldr.w r9, [sp, #340]
+    ldr.n r7, [sp, #56]
+    str.n r6, [r5, #8]
+    umaal r1, r9, r3, r7
+    umaal r9, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
+    ldr.n r6, [sp, #72]
+    ldr.n r7, [sp, #64]
+    str.w r1, [r5, #12]
+    umaal r9, r6, r3, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
+    ldr.n r1, [sp, #76]
+    ldr.n r5, [sp, #68]
+    ldr.w r7, [sp, #88]
+    umaal r6, r1, r3, r5
+    umaal r1, lr, r10, r5
+    umaal lr, r0, r2, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r8, r4, r5
+    ldr.n r5, [sp, #176]
+    str.n r6, [sp, #12]
+    umaal r1, r7, r3, r5
+    umaal r7, lr, r10, r5
+    umaal lr, r0, r2, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r8, r4, r5
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #80]
+    str.w r1, [sp, #20]
+    umaal r7, r5, r3, r6
+    umaal r5, lr, r10, r6
+    umaal lr, r0, r2, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r8, r4, r6
+    ldr.n r1, [sp, #96]
+    ldr.n r6, [sp, #180]
+    umaal r5, r1, r3, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r0, r2, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r8, r4, r6
+    ldr.n r6, [sp, #100]
+    str.n r5, [sp, #28]
+    movs.n r5, #2
+    umaal r1, r6, r3, r5
+    umaal r6, lr, r10, r5
+    umaal lr, r0, r2, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r8, r4, r5
+    ldr.n r2, [sp, #364]
+    ldr.n r3, [sp, #380]
+    ldr.n r4, [sp, #384]
+    ldr.w r10, [sp, #388]
+    ldr.w r12, [sp, #396]
+    ldr.n r5, [sp, #348]
+    str.n r1, [sp, #32]
+    adcs.n r6, r2
+    ldr.n r1, [sp, #4]
+    str.n r6, [sp, #44]
+    adcs.w r3, lr, r3
+    adcs.n r0, r4
+    str.n r3, [sp, #52]
+    adcs.w r2, r11, r10
+    ldr.n r3, [sp, #168]
+    ldr.n r4, [sp, #0]
+    str.n r0, [sp, #60]
+    adcs.w r0, r8, r12
+    ldr.w lr, [sp, #12]
+    ldr.w r10, [sp, #36]
+    ldr.n r6, [sp, #20]
+    ldr.w r11, [sp, #40]
+    str.n r2, [sp, #72]
+    umaal r9, r5, r1, r3
+    umaal r5, lr, r10, r3
+    ldr.n r2, [sp, #84]
+    ldr.w r12, [sp, #28]
+    ldr.w r8, [sp, #8]
+    str.n r0, [sp, #76]
+    umaal lr, r6, r11, r3
+    umaal r6, r7, r2, r3
+    umaal r7, r12, r8, r3
+    ldr.n r0, [sp, #344]
     ldr.n r3, [sp, #16]
-    str.w r11, [r5, #16]
-    umaal r10, r2, r1, r3
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r4, r3
-    umaal r8, r9, r0, r3
-    umaal r9, r6, r7, r3
-    ldr.w r3, [sp, #352]
-    ldr.w r11, [sp, #24]
-    str.w r10, [r5, #20]
-    umaal r2, r3, r1, r11
-    umaal r3, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r10, [sp, #356]
-    ldr.w r11, [sp, #48]
-    str.w r2, [r5, #24]
-    umaal r3, r10, r1, r11
-    umaal r10, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r2, [sp, #360]
-    ldr.w r11, [sp, #56]
-    str.w r3, [r5, #28]
-    umaal r10, r2, r1, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r3, [sp, #32]
-    ldr.w r11, [sp, #64]
-    str.w r10, [r5, #32]
-    umaal r2, r3, r1, r11
-    umaal r3, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #68]
-    str.w r2, [r5, #36]
-    umaal r3, r10, r1, r11
-    umaal r10, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r2, [sp, #52]
-    ldr.w r11, [sp, #176]
-    str.w r3, [r5, #40]
-    umaal r10, r2, r1, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r3, [sp, #60]
-    ldr.w r11, [sp, #80]
-    str.w r10, [r5, #44]
-    umaal r2, r3, r1, r11
-    umaal r3, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r10, [sp, #72]
-    ldr.w r11, [sp, #180]
-    str.w r2, [r5, #48]
-    umaal r3, r10, r1, r11
-    umaal r10, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r2, [sp, #76]
-    ldr.w r11, [sp, #392]
-    str.w r3, [r5, #52]
-    mov.w r3, #2
-    umaal r10, r2, r1, r3
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r4, r3
-    umaal r8, r9, r0, r3
-    ldr.n r0, [sp, #408]
+    str.w r9, [r4, #16]
+    umaal r5, r0, r1, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r6, r11, r3
+    umaal r6, r7, r2, r3
+    umaal r7, r12, r8, r3
+    ldr.n r3, [sp, #352]
+    ldr.w r9, [sp, #24]
+    str.n r5, [r4, #20]
+    umaal r0, r3, r1, r9
+    umaal r3, lr, r10, r9
+    umaal lr, r6, r11, r9
+    umaal r6, r7, r2, r9
+    umaal r7, r12, r8, r9
+    ldr.w r9, [sp, #356]
+    ldr.n r5, [sp, #48]
+    str.n r0, [r4, #24]
+    umaal r3, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r0, [sp, #360]
+    ldr.n r5, [sp, #56]
+    str.w r3, [r4, #28]
+    umaal r9, r0, r1, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r3, [sp, #32]
+    ldr.n r5, [sp, #64]
+    str.w r9, [r4, #32]
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.w r9, [sp, #44]
+    ldr.n r5, [sp, #68]
+    str.n r0, [r4, #36]
+    umaal r3, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r0, [sp, #52]
+    ldr.n r5, [sp, #176]
+    str.w r3, [r4, #40]
+    umaal r9, r0, r1, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r3, [sp, #60]
+    ldr.n r5, [sp, #80]
+    str.w r9, [r4, #44]
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.w r9, [sp, #72]
+    ldr.n r5, [sp, #180]
+    str.n r0, [r4, #48]
+    umaal r3, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r0, [sp, #76]
+    ldr.n r5, [sp, #392]
+    str.n r3, [r4, #52]
+    movs.n r3, #2
+    umaal r9, r0, r1, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r6, r11, r3
+    umaal r6, r7, r2, r3
+    ldr.w r10, [sp, #408]
     ldr.n r1, [sp, #412]
-    ldr.w r4, [sp, #416]
-    ldr.w lr, [sp, #420]
-    str.w r10, [r5, #56]
-    umaal r9, r6, r7, r3
-    adcs.w r2, r2, r11
-    adcs.w r0, r12, r0
-    adcs.w r1, r8, r1
-    adcs.w r3, r9, r4
-    adcs.w r4, r6, lr
-    str.n r2, [r5, #60]
-    str.n r0, [r5, #64]
-    str.n r1, [r5, #68]
-    str.n r3, [r5, #72]
-    str.w r4, [r5, #76]
+    ldr.n r2, [sp, #416]
+    ldr.w r11, [sp, #420]
+    str.w r9, [r4, #56]
+    umaal r7, r12, r8, r3
+    adcs.n r0, r5
+    adcs.w r3, lr, r10
+    adcs.n r6, r1
+    adcs.n r7, r2
+    adcs.w r1, r12, r11
+    str.n r0, [r4, #60]
+    str.n r3, [r4, #64]
+    str.n r6, [r4, #68]
+    str.n r7, [r4, #72]
+    str.n r1, [r4, #76]
     addw sp, sp, #424
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -5941,2412 +5941,2412 @@ sike_fp2_sqr:
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #80]
     ldr.n r4, [r1, #4]
-    ldr.n r5, [r1, #84]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #88]
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r1, #92]
-    ldr.w r8, [r1, #16]
-    str.w r0, [sp, #0]
+    ldr.w lr, [r1, #84]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #88]
+    ldr.w r10, [r1, #12]
+    ldr.w r11, [r1, #92]
+    ldr.n r7, [r1, #16]
+    str.n r0, [sp, #0]
     @ (a0 - a1) (a0 + a1)
-    subs.w r9, r2, r3
-    mov.w r0, #0
-    mov.w r2, #0xffffffff
-    mov.w r3, #12
-    umaal r9, r0, r2, r3
-    sbcs.w r10, r4, r5
-    umaal r10, r0, r2, r3
-    sbcs.w r11, r6, r7
-    ldr.n r4, [r1, #96]
-    ldr.n r5, [r1, #0]
-    ldr.n r6, [r1, #80]
-    ldr.n r7, [r1, #4]
-    str.w r1, [sp, #4]
-    umaal r11, r0, r2, r3
-    sbcs.w r12, r12, lr
-    umaal r12, r0, r2, r3
-    sbcs.w lr, r8, r4
-    umaal lr, r0, r2, r3
-    str.w r0, [sp, #8]
-    sbc.w r0, r5, r5
-    adds.n r2, r5, r6
+    subs.w r12, r2, r3
+    movs.n r0, #0
+    mov.w r8, #0xffffffff
+    movs.n r2, #12
+    umaal r12, r0, r8, r2
+    sbcs.w lr, r4, lr
+    umaal lr, r0, r8, r2
+    sbcs.w r9, r5, r6
+    ldr.n r3, [r1, #96]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r1, #80]
+    ldr.n r6, [r1, #4]
+    str.n r1, [sp, #4]
+    umaal r9, r0, r8, r2
+    sbcs.w r10, r10, r11
+    umaal r10, r0, r8, r2
+    sbcs.n r7, r3
+    umaal r7, r0, r8, r2
+    str.n r0, [sp, #8]
+    sbc.w r0, r4, r4
+    adds.n r4, r4, r5
     str.n r0, [sp, #12]
-    str.w r2, [sp, #16]
-    umull r0, r3, r9, r2
-    str.w r0, [sp, #20]
+    str.n r4, [sp, #16]
+    umull r0, r2, r12, r4
+    str.n r0, [sp, #20]
+    movs.n r0, #0
+    umull r3, r11, lr, r4
+    umaal r11, r0, r9, r4
     mov.w r8, #0
-    umull r0, r4, r10, r2
-    umaal r4, r8, r11, r2
-    mov.w r5, #0
-    umaal r8, r5, r12, r2
-    mov.w r6, #0
-    umaal r5, r6, lr, r2
-    ldr.w r2, [r1, #84]
-    adcs.w r2, r7, r2
-    ldr.n r7, [r1, #8]
-    str.n r2, [sp, #24]
-    umaal r0, r3, r9, r2
-    umaal r3, r4, r10, r2
-    umaal r4, r8, r11, r2
-    umaal r8, r5, r12, r2
-    umaal r5, r6, lr, r2
-    ldr.n r2, [r1, #88]
-    str.n r0, [sp, #28]
-    adcs.w r0, r7, r2
-    ldr.n r2, [r1, #12]
-    str.n r0, [sp, #32]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #92]
-    str.n r3, [sp, #36]
-    adcs.w r0, r2, r0
+    umaal r0, r8, r10, r4
+    movs.n r5, #0
+    umaal r8, r5, r7, r4
+    ldr.n r4, [r1, #84]
+    adcs.n r6, r4
+    ldr.n r4, [r1, #8]
+    str.n r6, [sp, #24]
+    umaal r3, r2, r12, r6
+    umaal r2, r11, lr, r6
+    umaal r11, r0, r9, r6
+    umaal r0, r8, r10, r6
+    umaal r8, r5, r7, r6
+    ldr.n r6, [r1, #88]
+    str.n r3, [sp, #28]
+    adcs.n r4, r6
+    ldr.n r3, [r1, #12]
+    str.n r4, [sp, #32]
+    movs.n r6, #0
+    umaal r2, r6, r12, r4
+    umaal r6, r11, lr, r4
+    umaal r11, r0, r9, r4
+    umaal r0, r8, r10, r4
+    umaal r8, r5, r7, r4
+    ldr.n r4, [r1, #92]
+    str.n r2, [sp, #36]
+    adcs.n r3, r4
     ldr.n r2, [r1, #16]
-    str.n r0, [sp, #40]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #96]
-    str.n r7, [sp, #44]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #20]
-    str.n r0, [sp, #48]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #100]
-    str.n r3, [sp, #52]
-    adcs.w r0, r2, r0
+    str.n r3, [sp, #40]
+    movs.n r4, #0
+    umaal r6, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    ldr.n r3, [r1, #96]
+    str.n r6, [sp, #44]
+    adcs.n r2, r3
+    ldr.n r3, [r1, #20]
+    str.n r2, [sp, #48]
+    movs.n r6, #0
+    umaal r4, r6, r12, r2
+    umaal r6, r11, lr, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r7, r2
+    ldr.n r2, [r1, #100]
+    str.n r4, [sp, #52]
+    adcs.n r3, r2
     ldr.n r2, [r1, #24]
-    str.n r0, [sp, #56]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #104]
-    str.n r7, [sp, #60]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #28]
-    str.n r0, [sp, #64]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #108]
-    str.n r3, [sp, #68]
-    adcs.w r0, r2, r0
+    str.n r3, [sp, #56]
+    movs.n r4, #0
+    umaal r6, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    ldr.n r3, [r1, #104]
+    str.n r6, [sp, #60]
+    adcs.n r2, r3
+    ldr.n r3, [r1, #28]
+    str.n r2, [sp, #64]
+    movs.n r6, #0
+    umaal r4, r6, r12, r2
+    umaal r6, r11, lr, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r7, r2
+    ldr.n r2, [r1, #108]
+    str.n r4, [sp, #68]
+    adcs.n r3, r2
     ldr.n r2, [r1, #32]
-    str.n r0, [sp, #72]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #112]
-    str.n r7, [sp, #76]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #36]
-    str.n r0, [sp, #80]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #116]
-    str.n r3, [sp, #84]
-    adcs.w r0, r2, r0
+    str.n r3, [sp, #72]
+    movs.n r4, #0
+    umaal r6, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    ldr.n r3, [r1, #112]
+    str.n r6, [sp, #76]
+    adcs.n r2, r3
+    ldr.n r3, [r1, #36]
+    str.n r2, [sp, #80]
+    movs.n r6, #0
+    umaal r4, r6, r12, r2
+    umaal r6, r11, lr, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r7, r2
+    ldr.n r2, [r1, #116]
+    str.n r4, [sp, #84]
+    adcs.n r3, r2
     ldr.n r2, [r1, #40]
-    str.n r0, [sp, #88]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #120]
-    str.n r7, [sp, #92]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #44]
-    str.n r0, [sp, #96]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.n r0, [r1, #124]
-    str.n r3, [sp, #100]
-    adcs.w r0, r2, r0
+    str.n r3, [sp, #88]
+    movs.n r4, #0
+    umaal r6, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    ldr.n r3, [r1, #120]
+    str.n r6, [sp, #92]
+    adcs.n r2, r3
+    ldr.n r3, [r1, #44]
+    str.n r2, [sp, #96]
+    movs.n r6, #0
+    umaal r4, r6, r12, r2
+    umaal r6, r11, lr, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r7, r2
+    ldr.n r2, [r1, #124]
+    str.n r4, [sp, #100]
+    adcs.n r3, r2
     ldr.n r2, [r1, #48]
-    str.n r0, [sp, #104]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #128]
-    str.w r7, [sp, #108]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #52]
-    str.n r0, [sp, #112]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #132]
-    str.w r3, [sp, #116]
-    adcs.w r0, r2, r0
+    str.n r3, [sp, #104]
+    movs.n r4, #0
+    umaal r6, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    ldr.w r3, [r1, #128]
+    str.n r6, [sp, #108]
+    adcs.n r2, r3
+    ldr.n r3, [r1, #52]
+    str.n r2, [sp, #112]
+    movs.n r6, #0
+    umaal r4, r6, r12, r2
+    umaal r6, r11, lr, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r7, r2
+    ldr.w r2, [r1, #132]
+    str.n r4, [sp, #116]
+    adcs.n r3, r2
     ldr.n r2, [r1, #56]
-    str.n r0, [sp, #120]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #136]
-    str.w r7, [sp, #124]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #60]
-    str.n r0, [sp, #128]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #140]
-    str.w r3, [sp, #132]
-    adcs.w r0, r2, r0
+    str.n r3, [sp, #120]
+    movs.n r4, #0
+    umaal r6, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    ldr.w r3, [r1, #136]
+    str.n r6, [sp, #124]
+    adcs.n r2, r3
+    ldr.n r3, [r1, #60]
+    str.n r2, [sp, #128]
+    movs.n r6, #0
+    umaal r4, r6, r12, r2
+    umaal r6, r11, lr, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r7, r2
+    ldr.w r2, [r1, #140]
+    str.n r4, [sp, #132]
+    adcs.n r3, r2
     ldr.n r2, [r1, #64]
-    str.n r0, [sp, #136]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #144]
-    str.w r7, [sp, #140]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #68]
-    str.n r0, [sp, #144]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #148]
-    str.w r3, [sp, #148]
-    adcs.w r0, r2, r0
+    str.n r3, [sp, #136]
+    movs.n r4, #0
+    umaal r6, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    ldr.w r3, [r1, #144]
+    str.n r6, [sp, #140]
+    adcs.n r2, r3
+    ldr.n r3, [r1, #68]
+    str.n r2, [sp, #144]
+    movs.n r6, #0
+    umaal r4, r6, r12, r2
+    umaal r6, r11, lr, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r7, r2
+    ldr.w r2, [r1, #148]
+    str.n r4, [sp, #148]
+    adcs.n r3, r2
     ldr.n r2, [r1, #72]
-    str.n r0, [sp, #152]
-    mov.w r3, #0
-    umaal r7, r3, r9, r0
-    umaal r3, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #152]
-    str.w r7, [sp, #156]
-    adcs.w r0, r2, r0
-    ldr.n r2, [r1, #76]
-    str.n r0, [sp, #160]
-    mov.w r7, #0
-    umaal r3, r7, r9, r0
-    umaal r7, r4, r10, r0
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    ldr.w r0, [r1, #156]
-    str.w r3, [sp, #164]
-    adcs.w r0, r2, r0
-    mov.w r2, #0
-    umaal r7, r2, r9, r0
-    umaal r2, r4, r10, r0
-    ldr.w r3, [r1, #20]
-    ldr.w r9, [r1, #100]
-    ldr.w r10, [sp, #12]
-    str.w r0, [sp, #168]
-    umaal r4, r8, r11, r0
-    umaal r8, r5, r12, r0
-    umaal r5, r6, lr, r0
-    rsbs.w r0, r10, #0
-    sbcs.w r12, r3, r9
+    str.n r3, [sp, #152]
+    movs.n r4, #0
+    umaal r6, r4, r12, r3
+    umaal r4, r11, lr, r3
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    ldr.w r3, [r1, #152]
+    str.n r6, [sp, #156]
+    adcs.n r2, r3
+    ldr.n r3, [r1, #76]
+    str.n r2, [sp, #160]
+    movs.n r6, #0
+    umaal r4, r6, r12, r2
+    umaal r6, r11, lr, r2
+    umaal r11, r0, r9, r2
+    umaal r0, r8, r10, r2
+    umaal r8, r5, r7, r2
+    ldr.w r2, [r1, #156]
+    str.n r4, [sp, #164]
+    adcs.n r3, r2
+    movs.n r2, #0
+    umaal r6, r2, r12, r3
+    umaal r2, r11, lr, r3
+    ldr.w lr, [r1, #20]
+    ldr.w r12, [r1, #100]
+    ldr.n r4, [sp, #12]
+    str.n r3, [sp, #168]
+    umaal r11, r0, r9, r3
+    umaal r0, r8, r10, r3
+    umaal r8, r5, r7, r3
+    rsbs.w r10, r4, #0
+    sbcs.w lr, lr, r12
     str.n r2, [sp, #172]
-    str.n r4, [sp, #176]
-    str.w r8, [sp, #180]
-    mov.w r0, #0xffffffff
-    mov.w r2, #12
-    ldr.n r3, [sp, #8]
-    ldr.n r4, [r1, #24]
-    str.w r6, [sp, #184]
-    umaal r12, r3, r0, r2
-    ldr.w r6, [r1, #104]
-    ldr.w lr, [r1, #28]
-    ldr.w r8, [r1, #108]
-    ldr.w r9, [r1, #32]
-    ldr.w r10, [r1, #112]
-    str.w r5, [sp, #188]
-    sbcs.w r11, r4, r6
-    umaal r11, r3, r0, r2
-    sbcs.w lr, lr, r8
-    umaal lr, r3, r0, r2
-    sbcs.w r8, r9, r10
-    umaal r8, r3, r0, r2
-    ldr.n r0, [r1, #36]
+    str.w r11, [sp, #176]
+    str.n r0, [sp, #180]
+    mov.w r10, #0xffffffff
+    mov.w r11, #12
+    ldr.n r0, [sp, #8]
+    ldr.n r2, [r1, #24]
+    str.n r5, [sp, #184]
+    umaal lr, r0, r10, r11
+    ldr.n r3, [r1, #104]
+    ldr.w r12, [r1, #28]
+    ldr.n r4, [r1, #108]
+    ldr.n r5, [r1, #32]
+    ldr.n r7, [r1, #112]
+    str.w r8, [sp, #188]
+    sbcs.n r2, r3
+    umaal r2, r0, r10, r11
+    sbcs.w r12, r12, r4
+    umaal r12, r0, r10, r11
+    sbcs.w r8, r5, r7
+    umaal r8, r0, r10, r11
+    ldr.n r3, [r1, #36]
     ldr.n r1, [r1, #116]
     ldr.n r4, [sp, #60]
-    ldr.n r5, [sp, #16]
-    ldr.w r9, [sp, #68]
-    ldr.w r10, [sp, #76]
-    ldr.n r6, [sp, #84]
-    sbcs.n r0, r1
+    ldr.w r10, [sp, #16]
+    ldr.n r5, [sp, #68]
+    ldr.n r7, [sp, #76]
+    ldr.w r9, [sp, #84]
+    sbcs.n r3, r1
     movw r1, #0xffff
     movt r1, #0x6e01
-    umaal r0, r3, r1, r2
-    ldr.n r1, [sp, #92]
-    ldr.n r2, [sp, #24]
-    str.w r3, [sp, #8]
-    mov.w r3, #0
-    umaal r4, r3, r12, r5
-    umaal r3, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r5, [sp, #32]
+    umaal r3, r0, r1, r11
+    ldr.w r11, [sp, #92]
+    ldr.n r1, [sp, #24]
+    str.n r0, [sp, #8]
+    movs.n r0, #0
+    umaal r4, r0, lr, r10
+    umaal r0, r5, r2, r10
+    umaal r5, r7, r12, r10
+    umaal r7, r9, r8, r10
+    umaal r9, r11, r3, r10
+    ldr.w r10, [sp, #32]
     str.n r4, [sp, #12]
-    mov.w r4, #0
-    umaal r3, r4, r12, r2
-    umaal r4, r9, r11, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r1, r0, r2
-    ldr.n r2, [sp, #40]
-    str.n r3, [sp, #60]
-    mov.w r3, #0
-    umaal r4, r3, r12, r5
-    umaal r3, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r5, [sp, #48]
+    movs.n r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r2, r1
+    umaal r5, r7, r12, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r11, r3, r1
+    ldr.n r1, [sp, #40]
+    str.n r0, [sp, #60]
+    movs.n r0, #0
+    umaal r4, r0, lr, r10
+    umaal r0, r5, r2, r10
+    umaal r5, r7, r12, r10
+    umaal r7, r9, r8, r10
+    umaal r9, r11, r3, r10
+    ldr.w r10, [sp, #48]
     str.n r4, [sp, #68]
-    mov.w r4, #0
-    umaal r3, r4, r12, r2
-    umaal r4, r9, r11, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r1, r0, r2
-    ldr.n r2, [sp, #100]
-    str.n r3, [sp, #76]
-    mov.w r3, #0
-    umaal r4, r3, r12, r5
-    umaal r3, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r5, [sp, #56]
+    movs.n r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r2, r1
+    umaal r5, r7, r12, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r11, r3, r1
+    ldr.n r1, [sp, #100]
+    str.n r0, [sp, #76]
+    movs.n r0, #0
+    umaal r4, r0, lr, r10
+    umaal r0, r5, r2, r10
+    umaal r5, r7, r12, r10
+    umaal r7, r9, r8, r10
+    umaal r9, r11, r3, r10
+    ldr.w r10, [sp, #56]
     str.n r4, [sp, #84]
-    umaal r3, r2, r12, r5
-    umaal r2, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r4, [sp, #108]
-    ldr.n r5, [sp, #64]
-    str.w r3, [sp, #92]
-    umaal r2, r4, r12, r5
-    umaal r4, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r3, [sp, #116]
-    ldr.n r5, [sp, #72]
-    str.w r2, [sp, #100]
-    umaal r4, r3, r12, r5
-    umaal r3, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r2, [sp, #124]
-    ldr.n r5, [sp, #80]
-    str.w r4, [sp, #108]
-    umaal r3, r2, r12, r5
-    umaal r2, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r4, [sp, #132]
-    ldr.n r5, [sp, #88]
-    str.w r3, [sp, #116]
-    umaal r2, r4, r12, r5
-    umaal r4, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r3, [sp, #140]
-    ldr.n r5, [sp, #96]
-    str.w r2, [sp, #124]
-    umaal r4, r3, r12, r5
-    umaal r3, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r2, [sp, #148]
-    ldr.n r5, [sp, #104]
-    str.w r4, [sp, #132]
-    umaal r3, r2, r12, r5
-    umaal r2, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r4, [sp, #156]
-    ldr.n r5, [sp, #112]
-    str.w r3, [sp, #140]
-    umaal r2, r4, r12, r5
-    umaal r4, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r3, [sp, #164]
-    ldr.n r5, [sp, #120]
-    str.w r2, [sp, #148]
-    umaal r4, r3, r12, r5
-    umaal r3, r9, r11, r5
-    umaal r9, r10, lr, r5
-    umaal r10, r6, r8, r5
-    umaal r6, r1, r0, r5
-    ldr.n r2, [sp, #128]
-    ldr.n r5, [sp, #172]
-    umaal r3, r7, r12, r2
-    umaal r7, r9, r11, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r1, r0, r2
-    ldr.n r2, [sp, #136]
-    str.n r3, [sp, #156]
-    umaal r7, r5, r12, r2
-    umaal r5, r9, r11, r2
-    umaal r9, r10, lr, r2
-    umaal r10, r6, r8, r2
-    umaal r6, r1, r0, r2
-    ldr.n r2, [sp, #176]
-    ldr.n r3, [sp, #144]
-    str.w r7, [sp, #164]
-    umaal r5, r2, r12, r3
-    umaal r2, r9, r11, r3
-    umaal r9, r10, lr, r3
-    umaal r10, r6, r8, r3
-    umaal r6, r1, r0, r3
-    ldr.n r3, [sp, #180]
-    ldr.n r7, [sp, #152]
-    str.w r5, [sp, #172]
-    umaal r2, r3, r12, r7
-    umaal r3, r9, r11, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r6, r8, r7
-    umaal r6, r1, r0, r7
-    ldr.n r5, [sp, #188]
-    ldr.n r7, [sp, #160]
-    str.w r2, [sp, #176]
-    umaal r3, r5, r12, r7
-    umaal r5, r9, r11, r7
-    umaal r9, r10, lr, r7
-    umaal r10, r6, r8, r7
-    umaal r6, r1, r0, r7
-    ldr.n r2, [sp, #184]
-    ldr.n r7, [sp, #168]
-    str.w r3, [sp, #180]
-    umaal r5, r2, r12, r7
-    ldr.n r3, [sp, #4]
-    str.n r5, [sp, #184]
-    umaal r2, r9, r11, r7
-    ldr.w r5, [r3, #40]
-    ldr.w r12, [r3, #120]
-    str.w r2, [sp, #188]
-    umaal r9, r10, lr, r7
-    umaal r10, r6, r8, r7
-    umaal r6, r1, r0, r7
-    str.w r9, [sp, #192]
-    str.w r10, [sp, #196]
-    str.w r1, [sp, #200]
-    sbcs.w r12, r5, r12
+    umaal r0, r1, lr, r10
+    umaal r1, r5, r2, r10
+    umaal r5, r7, r12, r10
+    umaal r7, r9, r8, r10
+    umaal r9, r11, r3, r10
+    ldr.w r10, [sp, #108]
+    ldr.n r4, [sp, #64]
+    str.n r0, [sp, #92]
+    umaal r1, r10, lr, r4
+    umaal r10, r5, r2, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r3, r4
+    ldr.n r0, [sp, #116]
+    ldr.n r4, [sp, #72]
+    str.w r1, [sp, #100]
+    umaal r10, r0, lr, r4
+    umaal r0, r5, r2, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r3, r4
+    ldr.n r1, [sp, #124]
+    ldr.n r4, [sp, #80]
+    str.w r10, [sp, #108]
+    umaal r0, r1, lr, r4
+    umaal r1, r5, r2, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r3, r4
+    ldr.w r10, [sp, #132]
+    ldr.n r4, [sp, #88]
+    str.n r0, [sp, #116]
+    umaal r1, r10, lr, r4
+    umaal r10, r5, r2, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r3, r4
+    ldr.n r0, [sp, #140]
+    ldr.n r4, [sp, #96]
+    str.w r1, [sp, #124]
+    umaal r10, r0, lr, r4
+    umaal r0, r5, r2, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r3, r4
+    ldr.n r1, [sp, #148]
+    ldr.n r4, [sp, #104]
+    str.w r10, [sp, #132]
+    umaal r0, r1, lr, r4
+    umaal r1, r5, r2, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r3, r4
+    ldr.w r10, [sp, #156]
+    ldr.n r4, [sp, #112]
+    str.n r0, [sp, #140]
+    umaal r1, r10, lr, r4
+    umaal r10, r5, r2, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r3, r4
+    ldr.n r0, [sp, #164]
+    ldr.n r4, [sp, #120]
+    str.w r1, [sp, #148]
+    umaal r10, r0, lr, r4
+    umaal r0, r5, r2, r4
+    umaal r5, r7, r12, r4
+    umaal r7, r9, r8, r4
+    umaal r9, r11, r3, r4
+    ldr.n r1, [sp, #128]
+    ldr.n r4, [sp, #172]
+    umaal r0, r6, lr, r1
+    umaal r6, r5, r2, r1
+    umaal r5, r7, r12, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r11, r3, r1
+    ldr.n r1, [sp, #136]
+    str.n r0, [sp, #156]
+    umaal r6, r4, lr, r1
+    umaal r4, r5, r2, r1
+    umaal r5, r7, r12, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r11, r3, r1
+    ldr.n r0, [sp, #176]
+    ldr.n r1, [sp, #144]
+    str.w r6, [sp, #164]
+    umaal r4, r0, lr, r1
+    umaal r0, r5, r2, r1
+    umaal r5, r7, r12, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r11, r3, r1
+    ldr.n r1, [sp, #180]
+    ldr.n r6, [sp, #152]
+    str.w r4, [sp, #172]
+    umaal r0, r1, lr, r6
+    umaal r1, r5, r2, r6
+    umaal r5, r7, r12, r6
+    umaal r7, r9, r8, r6
+    umaal r9, r11, r3, r6
+    ldr.n r4, [sp, #188]
+    ldr.n r6, [sp, #160]
+    str.w r0, [sp, #176]
+    umaal r1, r4, lr, r6
+    umaal r4, r5, r2, r6
+    umaal r5, r7, r12, r6
+    umaal r7, r9, r8, r6
+    umaal r9, r11, r3, r6
+    ldr.n r0, [sp, #184]
+    ldr.n r6, [sp, #168]
+    str.n r1, [sp, #180]
+    umaal r4, r0, lr, r6
+    ldr.n r1, [sp, #4]
+    str.n r4, [sp, #184]
+    umaal r0, r5, r2, r6
+    ldr.n r2, [r1, #40]
+    ldr.n r4, [r1, #120]
+    str.n r0, [sp, #188]
+    umaal r5, r7, r12, r6
+    umaal r7, r9, r8, r6
+    umaal r9, r11, r3, r6
+    str.n r5, [sp, #192]
+    str.n r7, [sp, #196]
+    str.w r11, [sp, #200]
+    sbcs.w lr, r2, r4
     ldr.n r0, [sp, #8]
-    ldr.n r1, [r3, #44]
-    str.w r6, [sp, #204]
-    movw r2, #0xb02e
-    movt r2, #0xaa5a
-    ldr.n r5, [r3, #124]
-    ldr.n r6, [r3, #48]
-    ldr.w r7, [r3, #128]
-    str.w r2, [sp, #208]
-    mov.w lr, #12
-    umaal r12, r0, r2, lr
-    sbcs.w r8, r1, r5
-    movw r1, #0x4de8
-    movt r1, #0xb178
-    umaal r8, r0, r1, lr
-    sbcs.w r9, r6, r7
-    movw r2, #0xf9ab
-    movt r2, #0x48f
-    ldr.n r5, [r3, #52]
-    str.n r1, [sp, #8]
-    umaal r9, r0, r2, lr
-    ldr.w r1, [r3, #132]
-    ldr.w r6, [r3, #56]
-    ldr.w r3, [r3, #136]
-    str.w r2, [sp, #212]
-    sbcs.w r10, r5, r1
-    movw r1, #0xbf45
-    movt r1, #0x9ae7
-    umaal r10, r0, r1, lr
-    sbcs.w r11, r6, r3
-    ldr.n r2, [sp, #16]
-    ldr.n r3, [sp, #108]
+    ldr.n r2, [r1, #44]
+    str.w r9, [sp, #204]
+    movw r3, #0xb02e
+    movt r3, #0xaa5a
+    ldr.n r4, [r1, #124]
+    ldr.n r5, [r1, #48]
+    ldr.w r6, [r1, #128]
+    str.n r3, [sp, #208]
+    movs.n r7, #12
+    umaal lr, r0, r3, r7
+    sbcs.w r11, r2, r4
+    movw r2, #0x4de8
+    movt r2, #0xb178
+    umaal r11, r0, r2, r7
+    sbcs.w r12, r5, r6
+    movw r3, #0xf9ab
+    movt r3, #0x48f
+    ldr.n r4, [r1, #52]
+    str.n r2, [sp, #8]
+    umaal r12, r0, r3, r7
+    ldr.w r8, [r1, #132]
+    ldr.n r2, [r1, #56]
+    ldr.w r1, [r1, #136]
+    str.n r3, [sp, #212]
+    sbcs.w r8, r4, r8
+    movw r3, #0xbf45
+    movt r3, #0x9ae7
+    umaal r8, r0, r3, r7
+    sbcs.n r2, r1
+    ldr.n r1, [sp, #16]
+    ldr.n r4, [sp, #108]
     ldr.n r5, [sp, #116]
     ldr.n r6, [sp, #124]
-    str.w r1, [sp, #216]
-    movw r1, #0x252a
-    movt r1, #0x10c4
-    umaal r11, r0, r1, lr
-    str.n r1, [sp, #220]
+    str.n r3, [sp, #216]
+    movw r3, #0x252a
+    movt r3, #0x10c4
+    umaal r2, r0, r3, r7
+    str.n r3, [sp, #220]
     str.n r0, [sp, #224]
-    umull r0, r1, r12, r2
-    umull r7, lr, r8, r2
-    umaal lr, r3, r9, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
-    ldr.n r2, [sp, #24]
+    umull r0, r3, lr, r1
+    umull r7, r9, r11, r1
+    umaal r9, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r2, r1
+    ldr.n r1, [sp, #24]
     str.n r0, [sp, #228]
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r3, r9, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
+    umaal r7, r3, lr, r1
+    umaal r3, r9, r11, r1
+    umaal r9, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r2, r1
     ldr.n r0, [sp, #32]
-    ldr.n r2, [sp, #40]
-    str.w r7, [sp, #108]
-    mov.w r7, #0
-    umaal r1, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
+    ldr.n r1, [sp, #40]
+    str.n r7, [sp, #108]
+    movs.n r7, #0
+    umaal r3, r7, lr, r0
+    umaal r7, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r2, r0
     ldr.n r0, [sp, #48]
-    str.n r1, [sp, #116]
-    mov.w r1, #0
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r3, r9, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
-    ldr.n r2, [sp, #132]
+    str.n r3, [sp, #116]
+    movs.n r3, #0
+    umaal r7, r3, lr, r1
+    umaal r3, r9, r11, r1
+    umaal r9, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r2, r1
+    ldr.n r1, [sp, #132]
     str.n r7, [sp, #124]
-    mov.w r7, #0
-    umaal r1, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
+    movs.n r7, #0
+    umaal r3, r7, lr, r0
+    umaal r7, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r2, r0
     ldr.n r0, [sp, #56]
-    str.n r1, [sp, #232]
-    umaal r7, r2, r12, r0
-    umaal r2, lr, r8, r0
-    umaal lr, r3, r9, r0
-    umaal r3, r5, r10, r0
-    umaal r5, r6, r11, r0
+    str.n r3, [sp, #232]
+    umaal r7, r1, lr, r0
+    umaal r1, r9, r11, r0
+    umaal r9, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r2, r0
     ldr.n r0, [sp, #140]
-    ldr.n r1, [sp, #64]
+    ldr.n r3, [sp, #64]
     str.w r7, [sp, #132]
-    umaal r2, r0, r12, r1
-    umaal r0, lr, r8, r1
-    umaal lr, r3, r9, r1
-    umaal r3, r5, r10, r1
-    umaal r5, r6, r11, r1
-    ldr.n r1, [sp, #148]
+    umaal r1, r0, lr, r3
+    umaal r0, r9, r11, r3
+    umaal r9, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r2, r3
+    ldr.n r3, [sp, #148]
     ldr.n r7, [sp, #72]
-    str.w r2, [sp, #140]
-    umaal r0, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r2, [sp, #80]
+    str.w r1, [sp, #140]
+    umaal r0, r3, lr, r7
+    umaal r3, r9, r11, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
+    ldr.n r1, [sp, #80]
     ldr.n r7, [sp, #156]
-    umaal r1, r4, r12, r2
-    umaal r4, lr, r8, r2
-    umaal lr, r3, r9, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
-    ldr.n r2, [sp, #88]
-    str.n r1, [sp, #148]
-    umaal r4, r7, r12, r2
-    umaal r7, lr, r8, r2
-    umaal lr, r3, r9, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
+    umaal r3, r10, lr, r1
+    umaal r10, r9, r11, r1
+    umaal r9, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r2, r1
+    ldr.n r1, [sp, #88]
+    str.n r3, [sp, #148]
+    umaal r10, r7, lr, r1
+    umaal r7, r9, r11, r1
+    umaal r9, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r2, r1
     ldr.n r1, [sp, #164]
-    ldr.n r2, [sp, #96]
-    str.w r4, [sp, #156]
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r3, r9, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
-    ldr.n r2, [sp, #172]
-    ldr.n r4, [sp, #104]
-    str.w r7, [sp, #164]
-    umaal r1, r2, r12, r4
-    umaal r2, lr, r8, r4
-    umaal lr, r3, r9, r4
-    umaal r3, r5, r10, r4
-    umaal r5, r6, r11, r4
-    ldr.n r4, [sp, #176]
+    ldr.n r3, [sp, #96]
+    str.w r10, [sp, #156]
+    umaal r7, r1, lr, r3
+    umaal r1, r9, r11, r3
+    umaal r9, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r2, r3
+    ldr.n r3, [sp, #172]
+    ldr.w r10, [sp, #104]
+    str.n r7, [sp, #164]
+    umaal r1, r3, lr, r10
+    umaal r3, r9, r11, r10
+    umaal r9, r4, r12, r10
+    umaal r4, r5, r8, r10
+    umaal r5, r6, r2, r10
+    ldr.w r10, [sp, #176]
     ldr.n r7, [sp, #112]
-    str.w r1, [sp, #172]
-    umaal r2, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
+    str.n r1, [sp, #172]
+    umaal r3, r10, lr, r7
+    umaal r10, r9, r11, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
     ldr.n r1, [sp, #180]
     ldr.n r7, [sp, #120]
-    str.w r2, [sp, #176]
-    umaal r4, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r2, [sp, #184]
+    str.w r3, [sp, #176]
+    umaal r10, r1, lr, r7
+    umaal r1, r9, r11, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
+    ldr.n r3, [sp, #184]
     ldr.n r7, [sp, #128]
-    str.w r4, [sp, #180]
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r4, [sp, #188]
+    str.w r10, [sp, #180]
+    umaal r1, r3, lr, r7
+    umaal r3, r9, r11, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
+    ldr.w r10, [sp, #188]
     ldr.n r7, [sp, #136]
-    str.w r1, [sp, #184]
-    umaal r2, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
+    str.n r1, [sp, #184]
+    umaal r3, r10, lr, r7
+    umaal r10, r9, r11, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
     ldr.n r1, [sp, #192]
     ldr.n r7, [sp, #144]
-    str.w r2, [sp, #188]
-    umaal r4, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r2, [sp, #196]
+    str.w r3, [sp, #188]
+    umaal r10, r1, lr, r7
+    umaal r1, r9, r11, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
+    ldr.n r3, [sp, #196]
     ldr.n r7, [sp, #152]
-    str.w r4, [sp, #192]
-    umaal r1, r2, r12, r7
-    umaal r2, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    ldr.n r4, [sp, #204]
+    str.w r10, [sp, #192]
+    umaal r1, r3, lr, r7
+    umaal r3, r9, r11, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
+    ldr.w r10, [sp, #204]
     ldr.n r7, [sp, #160]
-    str.w r1, [sp, #196]
-    umaal r2, r4, r12, r7
-    umaal r4, lr, r8, r7
-    umaal lr, r3, r9, r7
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
+    str.n r1, [sp, #196]
+    umaal r3, r10, lr, r7
+    umaal r10, r9, r11, r7
+    umaal r9, r4, r12, r7
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
     ldr.n r1, [sp, #200]
     ldr.n r7, [sp, #168]
-    str.w r2, [sp, #204]
-    umaal r4, r1, r12, r7
-    umaal r1, lr, r8, r7
-    ldr.n r2, [sp, #4]
+    str.n r3, [sp, #204]
+    umaal r10, r1, lr, r7
+    umaal r1, r9, r11, r7
+    ldr.n r3, [sp, #4]
     str.n r1, [sp, #200]
-    umaal lr, r3, r9, r7
-    ldr.w r1, [r2, #60]
-    ldr.w r12, [r2, #140]
-    str.w lr, [sp, #236]
-    umaal r3, r5, r10, r7
-    umaal r5, r6, r11, r7
-    sbcs.w r12, r1, r12
+    umaal r9, r4, r12, r7
+    ldr.n r1, [r3, #60]
+    ldr.w lr, [r3, #140]
+    str.w r9, [sp, #236]
+    umaal r4, r5, r8, r7
+    umaal r5, r6, r2, r7
+    sbcs.w lr, r1, lr
     ldr.n r1, [sp, #224]
-    str.n r3, [sp, #240]
+    str.n r4, [sp, #240]
     str.n r6, [sp, #244]
     str.n r5, [sp, #248]
-    movw r3, #0xb2fa
-    movt r3, #0xb255
-    ldr.w r5, [r2, #64]
-    ldr.w r6, [r2, #144]
-    ldr.w r7, [r2, #68]
-    ldr.w lr, [r2, #148]
-    str.w r3, [sp, #252]
-    mov.w r8, #12
-    umaal r12, r1, r3, r8
-    sbcs.w r9, r5, r6
-    movw r3, #0xd88c
-    movt r3, #0x51e7
-    umaal r9, r1, r3, r8
-    sbcs.w lr, r7, lr
-    ldr.w r5, [r2, #72]
-    ldr.w r6, [r2, #152]
-    str.w r3, [sp, #224]
-    movw r3, #0x10c2
-    movt r3, #0x8190
-    umaal lr, r1, r3, r8
-    sbcs.w r10, r5, r6
-    ldr.w r5, [r2, #76]
-    ldr.w r2, [r2, #156]
-    ldr.w r6, [sp, #16]
-    ldr.w r11, [sp, #148]
-    str.w r3, [sp, #256]
-    movw r3, #0xa768
-    movt r3, #0x7bf6
-    umaal r10, r1, r3, r8
-    sbcs.w r2, r5, r2
-    ldr.n r5, [sp, #156]
+    movw r2, #0xb2fa
+    movt r2, #0xb255
+    ldr.n r4, [r3, #64]
+    ldr.w r11, [r3, #144]
+    ldr.n r5, [r3, #68]
+    ldr.w r12, [r3, #148]
+    str.n r2, [sp, #252]
+    movs.n r6, #12
+    umaal lr, r1, r2, r6
+    sbcs.w r11, r4, r11
+    movw r2, #0xd88c
+    movt r2, #0x51e7
+    umaal r11, r1, r2, r6
+    sbcs.w r12, r5, r12
+    ldr.n r4, [r3, #72]
+    ldr.w r8, [r3, #152]
+    str.n r2, [sp, #224]
+    movw r2, #0x10c2
+    movt r2, #0x8190
+    umaal r12, r1, r2, r6
+    sbcs.w r8, r4, r8
+    ldr.n r4, [r3, #76]
+    ldr.w r9, [r3, #156]
+    ldr.n r3, [sp, #16]
+    ldr.n r5, [sp, #148]
+    str.n r2, [sp, #256]
+    movw r2, #0xa768
+    movt r2, #0x7bf6
+    umaal r8, r1, r2, r6
+    sbcs.w r9, r4, r9
+    ldr.n r4, [sp, #156]
     ldr.n r7, [sp, #24]
-    str.w r3, [sp, #260]
-    mov.w r3, #2
-    umaal r2, r1, r3, r8
-    umull r1, r3, r12, r6
+    str.n r2, [sp, #260]
+    movs.n r2, #2
+    umaal r9, r1, r2, r6
+    umull r1, r2, lr, r3
     str.w r1, [sp, #16]
-    umull r1, r8, r9, r6
-    umaal r8, r0, lr, r6
-    umaal r0, r11, r10, r6
-    umaal r11, r5, r2, r6
-    umaal r1, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r0, lr, r7
-    umaal r0, r11, r10, r7
-    umaal r11, r5, r2, r7
-    ldr.n r6, [sp, #32]
+    umull r1, r6, r11, r3
+    umaal r6, r0, r12, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r4, r9, r3
+    umaal r1, r2, lr, r7
+    umaal r2, r6, r11, r7
+    umaal r6, r0, r12, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r4, r9, r7
+    ldr.n r3, [sp, #32]
     ldr.n r7, [sp, #40]
-    str.w r1, [sp, #24]
-    mov.w r1, #0
-    umaal r3, r1, r12, r6
-    umaal r1, r8, r9, r6
-    umaal r8, r0, lr, r6
-    umaal r0, r11, r10, r6
-    umaal r11, r5, r2, r6
-    ldr.n r6, [sp, #48]
-    str.n r3, [sp, #32]
-    mov.w r3, #0
-    umaal r1, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r0, lr, r7
-    umaal r0, r11, r10, r7
-    umaal r11, r5, r2, r7
+    str.n r1, [sp, #24]
+    movs.n r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r6, r11, r3
+    umaal r6, r0, r12, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r4, r9, r3
+    ldr.n r3, [sp, #48]
+    str.n r2, [sp, #32]
+    movs.n r2, #0
+    umaal r1, r2, lr, r7
+    umaal r2, r6, r11, r7
+    umaal r6, r0, r12, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r4, r9, r7
     ldr.n r7, [sp, #164]
     str.n r1, [sp, #40]
-    mov.w r1, #0
-    umaal r3, r1, r12, r6
-    umaal r1, r8, r9, r6
-    umaal r8, r0, lr, r6
-    umaal r0, r11, r10, r6
-    umaal r11, r5, r2, r6
-    ldr.n r6, [sp, #56]
-    str.n r3, [sp, #48]
-    umaal r1, r7, r12, r6
-    umaal r7, r8, r9, r6
-    umaal r8, r0, lr, r6
-    umaal r0, r11, r10, r6
-    umaal r11, r5, r2, r6
-    ldr.n r3, [sp, #172]
-    ldr.n r6, [sp, #64]
+    movs.n r1, #0
+    umaal r2, r1, lr, r3
+    umaal r1, r6, r11, r3
+    umaal r6, r0, r12, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r4, r9, r3
+    ldr.n r3, [sp, #56]
+    str.n r2, [sp, #48]
+    umaal r1, r7, lr, r3
+    umaal r7, r6, r11, r3
+    umaal r6, r0, r12, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r4, r9, r3
+    ldr.n r2, [sp, #172]
+    ldr.n r3, [sp, #64]
     str.w r1, [sp, #56]
-    umaal r7, r3, r12, r6
-    umaal r3, r8, r9, r6
-    umaal r8, r0, lr, r6
-    umaal r0, r11, r10, r6
-    umaal r11, r5, r2, r6
+    umaal r7, r2, lr, r3
+    umaal r2, r6, r11, r3
+    umaal r6, r0, r12, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r4, r9, r3
     ldr.n r1, [sp, #176]
-    ldr.n r6, [sp, #72]
+    ldr.n r3, [sp, #72]
     str.w r7, [sp, #64]
-    umaal r3, r1, r12, r6
-    umaal r1, r8, r9, r6
-    umaal r8, r0, lr, r6
-    umaal r0, r11, r10, r6
-    umaal r11, r5, r2, r6
-    ldr.n r6, [sp, #180]
+    umaal r2, r1, lr, r3
+    umaal r1, r6, r11, r3
+    umaal r6, r0, r12, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r4, r9, r3
+    ldr.n r3, [sp, #180]
     ldr.n r7, [sp, #80]
-    str.w r3, [sp, #72]
-    umaal r1, r6, r12, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r0, lr, r7
-    umaal r0, r11, r10, r7
-    umaal r11, r5, r2, r7
-    ldr.n r3, [sp, #184]
+    str.w r2, [sp, #72]
+    umaal r1, r3, lr, r7
+    umaal r3, r6, r11, r7
+    umaal r6, r0, r12, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r4, r9, r7
+    ldr.n r2, [sp, #184]
     ldr.n r7, [sp, #88]
     str.w r1, [sp, #80]
-    umaal r6, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r0, lr, r7
-    umaal r0, r11, r10, r7
-    umaal r11, r5, r2, r7
+    umaal r3, r2, lr, r7
+    umaal r2, r6, r11, r7
+    umaal r6, r0, r12, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r4, r9, r7
     ldr.n r1, [sp, #188]
     ldr.n r7, [sp, #96]
-    str.w r6, [sp, #88]
-    umaal r3, r1, r12, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r0, lr, r7
-    umaal r0, r11, r10, r7
-    umaal r11, r5, r2, r7
-    ldr.n r6, [sp, #192]
+    str.w r3, [sp, #88]
+    umaal r2, r1, lr, r7
+    umaal r1, r6, r11, r7
+    umaal r6, r0, r12, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r4, r9, r7
+    ldr.n r3, [sp, #192]
     ldr.n r7, [sp, #104]
-    str.w r3, [sp, #96]
-    umaal r1, r6, r12, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r0, lr, r7
-    umaal r0, r11, r10, r7
-    umaal r11, r5, r2, r7
-    ldr.n r3, [sp, #196]
+    str.w r2, [sp, #96]
+    umaal r1, r3, lr, r7
+    umaal r3, r6, r11, r7
+    umaal r6, r0, r12, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r4, r9, r7
+    ldr.n r2, [sp, #196]
     ldr.n r7, [sp, #112]
     str.w r1, [sp, #104]
-    umaal r6, r3, r12, r7
-    umaal r3, r8, r9, r7
-    umaal r8, r0, lr, r7
-    umaal r0, r11, r10, r7
-    umaal r11, r5, r2, r7
+    umaal r3, r2, lr, r7
+    umaal r2, r6, r11, r7
+    umaal r6, r0, r12, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r4, r9, r7
     ldr.n r1, [sp, #204]
     ldr.n r7, [sp, #120]
-    str.w r6, [sp, #112]
-    umaal r3, r1, r12, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r0, lr, r7
-    umaal r0, r11, r10, r7
-    umaal r11, r5, r2, r7
-    ldr.n r6, [sp, #128]
+    str.w r3, [sp, #112]
+    umaal r2, r1, lr, r7
+    umaal r1, r6, r11, r7
+    umaal r6, r0, r12, r7
+    umaal r0, r5, r8, r7
+    umaal r5, r4, r9, r7
+    ldr.n r3, [sp, #128]
     ldr.n r7, [sp, #200]
-    str.w r3, [sp, #120]
-    umaal r1, r4, r12, r6
-    umaal r4, r8, r9, r6
-    umaal r8, r0, lr, r6
-    umaal r0, r11, r10, r6
-    umaal r11, r5, r2, r6
-    ldr.n r3, [sp, #136]
-    ldr.n r6, [sp, #236]
+    str.w r2, [sp, #120]
+    umaal r1, r10, lr, r3
+    umaal r10, r6, r11, r3
+    umaal r6, r0, r12, r3
+    umaal r0, r5, r8, r3
+    umaal r5, r4, r9, r3
+    ldr.n r2, [sp, #136]
+    ldr.n r3, [sp, #236]
     str.w r1, [sp, #128]
-    umaal r4, r7, r12, r3
-    umaal r7, r8, r9, r3
-    umaal r8, r0, lr, r3
-    umaal r0, r11, r10, r3
-    umaal r11, r5, r2, r3
+    umaal r10, r7, lr, r2
+    umaal r7, r6, r11, r2
+    umaal r6, r0, r12, r2
+    umaal r0, r5, r8, r2
+    umaal r5, r4, r9, r2
     ldr.n r1, [sp, #144]
-    ldr.n r3, [sp, #240]
-    str.w r4, [sp, #136]
-    umaal r7, r6, r12, r1
-    umaal r6, r8, r9, r1
-    umaal r8, r0, lr, r1
-    umaal r0, r11, r10, r1
-    umaal r11, r5, r2, r1
+    ldr.n r2, [sp, #240]
+    str.w r10, [sp, #136]
+    umaal r7, r3, lr, r1
+    umaal r3, r6, r11, r1
+    umaal r6, r0, r12, r1
+    umaal r0, r5, r8, r1
+    umaal r5, r4, r9, r1
     ldr.n r1, [sp, #152]
-    ldr.n r4, [sp, #248]
-    str.w r7, [sp, #144]
-    umaal r6, r3, r12, r1
-    umaal r3, r8, r9, r1
-    umaal r8, r0, lr, r1
-    umaal r0, r11, r10, r1
-    umaal r11, r5, r2, r1
+    ldr.w r10, [sp, #248]
+    str.n r7, [sp, #144]
+    umaal r3, r2, lr, r1
+    umaal r2, r6, r11, r1
+    umaal r6, r0, r12, r1
+    umaal r0, r5, r8, r1
+    umaal r5, r4, r9, r1
     ldr.n r1, [sp, #160]
     ldr.n r7, [sp, #244]
-    str.w r6, [sp, #148]
-    umaal r3, r4, r12, r1
-    umaal r4, r8, r9, r1
-    umaal r8, r0, lr, r1
-    umaal r0, r11, r10, r1
-    umaal r11, r5, r2, r1
+    str.w r3, [sp, #148]
+    umaal r2, r10, lr, r1
+    umaal r10, r6, r11, r1
+    umaal r6, r0, r12, r1
+    umaal r0, r5, r8, r1
+    umaal r5, r4, r9, r1
     ldr.n r1, [sp, #168]
-    ldr.n r6, [sp, #4]
-    str.w r3, [sp, #152]
-    umaal r4, r7, r12, r1
-    ldr.n r3, [r6, #0]
-    str.n r4, [sp, #156]
-    umaal r7, r8, r9, r1
-    umaal r8, r0, lr, r1
-    umaal r0, r11, r10, r1
-    str.w r7, [sp, #160]
-    str.w r8, [sp, #164]
-    str.w r0, [sp, #168]
-    umaal r11, r5, r2, r1
-    ldr.n r0, [r6, #4]
-    str.n r5, [sp, #172]
+    ldr.n r3, [sp, #4]
+    str.n r2, [sp, #152]
+    umaal r10, r7, lr, r1
+    ldr.n r2, [r3, #0]
+    str.w r10, [sp, #156]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r12, r1
+    umaal r0, r5, r8, r1
+    str.n r7, [sp, #160]
+    str.n r6, [sp, #164]
+    str.n r0, [sp, #168]
+    umaal r5, r4, r9, r1
+    ldr.n r0, [r3, #4]
+    str.n r4, [sp, #172]
     @ 2 a0 a1
-    adds.w r12, r3, r3
+    adds.n r2, r2, r2
     adcs.w lr, r0, r0
-    ldr.n r0, [r6, #8]
-    ldr.n r1, [r6, #12]
-    ldr.n r2, [r6, #16]
-    ldr.n r3, [r6, #80]
-    ldr.w r4, [r6, #84]
-    str.w r11, [sp, #176]
-    adcs.w r8, r0, r0
-    adcs.w r9, r1, r1
-    adcs.w r10, r2, r2
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #4]
-    mov.w r11, #0
-    umull r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    mov.w r7, #0
-    umaal r5, r7, r10, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.n r3, [r6, #88]
-    ldr.n r4, [r6, #92]
-    str.w r0, [sp, #180]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    ldr.n r3, [r6, #96]
+    ldr.n r0, [r3, #8]
+    ldr.n r1, [r3, #12]
+    ldr.n r4, [r3, #16]
+    ldr.n r6, [r3, #80]
+    ldr.n r7, [r3, #84]
+    str.n r5, [sp, #176]
+    adcs.w r10, r0, r0
+    adcs.w r11, r1, r1
+    adcs.w r12, r4, r4
+    umull r0, r1, r2, r6
+    str.n r0, [sp, #4]
+    movs.n r0, #0
+    umull r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    movs.n r5, #0
+    umaal r0, r5, r11, r6
+    mov.w r9, #0
+    umaal r5, r9, r12, r6
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.n r6, [r3, #88]
+    ldr.n r7, [r3, #92]
+    str.n r4, [sp, #180]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    ldr.n r6, [r3, #96]
     str.n r1, [sp, #184]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.n r4, [r6, #100]
-    str.n r0, [sp, #188]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    ldr.n r3, [r6, #104]
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.n r7, [r3, #100]
+    str.n r4, [sp, #188]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    ldr.n r6, [r3, #104]
     str.n r1, [sp, #192]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.n r4, [r6, #108]
-    str.n r0, [sp, #196]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    ldr.n r3, [r6, #112]
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.n r7, [r3, #108]
+    str.n r4, [sp, #196]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    ldr.n r6, [r3, #112]
     str.n r1, [sp, #200]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.n r4, [r6, #116]
-    str.n r0, [sp, #204]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    ldr.n r3, [r6, #120]
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.n r7, [r3, #116]
+    str.n r4, [sp, #204]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    ldr.n r6, [r3, #120]
     str.n r1, [sp, #236]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.n r4, [r6, #124]
-    str.n r0, [sp, #240]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    ldr.w r3, [r6, #128]
-    str.w r1, [sp, #244]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.w r4, [r6, #132]
-    str.w r0, [sp, #248]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    ldr.w r3, [r6, #136]
-    str.w r1, [sp, #264]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.w r4, [r6, #140]
-    str.w r0, [sp, #268]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    ldr.w r3, [r6, #144]
-    str.w r1, [sp, #272]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.w r4, [r6, #148]
-    str.w r0, [sp, #276]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    ldr.w r3, [r6, #152]
-    str.w r1, [sp, #280]
-    mov.w r1, #0
-    umaal r0, r1, r12, r4
-    umaal r1, r2, lr, r4
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    ldr.w r4, [r6, #156]
-    str.w r0, [sp, #284]
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    umaal r0, r2, lr, r3
-    umaal r2, r11, r8, r3
-    umaal r11, r5, r9, r3
-    umaal r5, r7, r10, r3
-    mov.w r3, #0
-    umaal r0, r3, r12, r4
-    umaal r3, r2, lr, r4
-    ldr.w r12, [r6, #20]
-    ldr.w lr, [r6, #24]
-    str.w r1, [sp, #288]
-    umaal r2, r11, r8, r4
-    umaal r11, r5, r9, r4
-    umaal r5, r7, r10, r4
-    str.n r0, [sp, #292]
-    str.n r3, [sp, #296]
-    str.w r2, [sp, #300]
-    adcs.w r12, r12, r12
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.n r7, [r3, #124]
+    str.n r4, [sp, #240]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    ldr.w r6, [r3, #128]
+    str.n r1, [sp, #244]
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.w r7, [r3, #132]
+    str.n r4, [sp, #248]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    ldr.w r6, [r3, #136]
+    str.n r1, [sp, #264]
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.w r7, [r3, #140]
+    str.n r4, [sp, #268]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    ldr.w r6, [r3, #144]
+    str.n r1, [sp, #272]
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.w r7, [r3, #148]
+    str.n r4, [sp, #276]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    ldr.w r6, [r3, #152]
+    str.n r1, [sp, #280]
+    movs.n r1, #0
+    umaal r4, r1, r2, r7
+    umaal r1, r8, lr, r7
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    ldr.w r7, [r3, #156]
+    str.n r4, [sp, #284]
+    movs.n r4, #0
+    umaal r1, r4, r2, r6
+    umaal r4, r8, lr, r6
+    umaal r8, r0, r10, r6
+    umaal r0, r5, r11, r6
+    umaal r5, r9, r12, r6
+    movs.n r6, #0
+    umaal r4, r6, r2, r7
+    umaal r6, r8, lr, r7
+    ldr.n r2, [r3, #20]
+    ldr.w lr, [r3, #24]
+    str.n r1, [sp, #288]
+    umaal r8, r0, r10, r7
+    umaal r0, r5, r11, r7
+    umaal r5, r9, r12, r7
+    str.n r4, [sp, #292]
+    str.n r6, [sp, #296]
+    str.w r8, [sp, #300]
+    adcs.w r10, r2, r2
     adcs.w lr, lr, lr
-    str.w r11, [sp, #304]
-    mov.w r0, #0
-    str.w r7, [sp, #308]
-    mov.w r1, #0
-    ldr.n r2, [r6, #28]
-    ldr.n r3, [r6, #32]
-    ldr.n r4, [r6, #36]
-    ldr.n r7, [r6, #80]
-    ldr.w r8, [sp, #196]
-    str.w r5, [sp, #312]
-    adcs.w r9, r2, r2
-    adcs.w r10, r3, r3
-    adcs.w r11, r4, r4
-    umaal r8, r0, r12, r7
+    str.n r0, [sp, #304]
+    movs.n r0, #0
+    str.w r9, [sp, #308]
+    movs.n r1, #0
+    ldr.n r2, [r3, #28]
+    ldr.n r4, [r3, #32]
+    ldr.w r11, [r3, #36]
+    ldr.n r6, [r3, #80]
+    ldr.n r7, [sp, #196]
+    str.n r5, [sp, #312]
+    adcs.w r12, r2, r2
+    adcs.w r8, r4, r4
+    adcs.w r11, r11, r11
+    umaal r7, r0, r10, r6
     ldr.n r2, [sp, #200]
-    ldr.n r3, [sp, #204]
+    ldr.w r9, [sp, #204]
     ldr.n r4, [sp, #236]
     ldr.n r5, [sp, #240]
-    str.w r8, [sp, #196]
-    umaal r0, r2, lr, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    ldr.w r7, [r6, #84]
-    ldr.w r8, [r6, #88]
-    umaal r0, r1, r12, r7
-    umaal r1, r2, lr, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    umaal r4, r5, r11, r7
-    ldr.n r7, [r6, #92]
+    str.n r7, [sp, #196]
+    umaal r0, r2, lr, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r5, r11, r6
+    ldr.n r6, [r3, #84]
+    ldr.n r7, [r3, #88]
+    umaal r0, r1, r10, r6
+    umaal r1, r2, lr, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r5, r11, r6
+    ldr.n r6, [r3, #92]
     str.n r0, [sp, #200]
-    mov.w r0, #0
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    umaal r4, r5, r11, r8
-    ldr.w r8, [r6, #96]
-    str.w r1, [sp, #204]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, r2, lr, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
+    movs.n r0, #0
+    umaal r1, r0, r10, r7
+    umaal r0, r2, lr, r7
+    umaal r2, r9, r12, r7
+    umaal r9, r4, r8, r7
     umaal r4, r5, r11, r7
-    ldr.n r7, [r6, #100]
+    ldr.n r7, [r3, #96]
+    str.n r1, [sp, #204]
+    movs.n r1, #0
+    umaal r0, r1, r10, r6
+    umaal r1, r2, lr, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r5, r11, r6
+    ldr.n r6, [r3, #100]
     str.n r0, [sp, #236]
-    mov.w r0, #0
-    umaal r1, r0, r12, r8
-    umaal r0, r2, lr, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    umaal r4, r5, r11, r8
-    ldr.w r8, [sp, #244]
-    str.w r1, [sp, #240]
-    umaal r0, r8, r12, r7
-    umaal r8, r2, lr, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
+    movs.n r0, #0
+    umaal r1, r0, r10, r7
+    umaal r0, r2, lr, r7
+    umaal r2, r9, r12, r7
+    umaal r9, r4, r8, r7
     umaal r4, r5, r11, r7
-    ldr.n r1, [r6, #104]
-    ldr.n r7, [sp, #248]
+    ldr.n r7, [sp, #244]
+    str.w r1, [sp, #240]
+    umaal r0, r7, r10, r6
+    umaal r7, r2, lr, r6
+    umaal r2, r9, r12, r6
+    umaal r9, r4, r8, r6
+    umaal r4, r5, r11, r6
+    ldr.n r1, [r3, #104]
+    ldr.n r6, [sp, #248]
     str.w r0, [sp, #244]
-    umaal r8, r7, r12, r1
-    umaal r7, r2, lr, r1
-    umaal r2, r3, r9, r1
-    umaal r3, r4, r10, r1
+    umaal r7, r6, r10, r1
+    umaal r6, r2, lr, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r4, r8, r1
     umaal r4, r5, r11, r1
-    ldr.n r0, [r6, #108]
+    ldr.n r0, [r3, #108]
     ldr.n r1, [sp, #264]
-    str.w r8, [sp, #248]
-    umaal r7, r1, r12, r0
+    str.w r7, [sp, #248]
+    umaal r6, r1, r10, r0
     umaal r1, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #112]
-    ldr.w r8, [sp, #268]
-    str.w r7, [sp, #264]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    ldr.n r0, [r3, #112]
+    ldr.n r7, [sp, #268]
+    str.w r6, [sp, #264]
+    umaal r1, r7, r10, r0
+    umaal r7, r2, lr, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.n r0, [r6, #116]
-    ldr.n r7, [sp, #272]
+    ldr.n r0, [r3, #116]
+    ldr.n r6, [sp, #272]
     str.w r1, [sp, #268]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r6, r10, r0
+    umaal r6, r2, lr, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.n r0, [r6, #120]
+    ldr.n r0, [r3, #120]
     ldr.n r1, [sp, #276]
-    str.w r8, [sp, #272]
-    umaal r7, r1, r12, r0
+    str.w r7, [sp, #272]
+    umaal r6, r1, r10, r0
     umaal r1, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #124]
-    ldr.w r8, [sp, #280]
-    str.w r7, [sp, #276]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    ldr.n r0, [r3, #124]
+    ldr.n r7, [sp, #280]
+    str.w r6, [sp, #276]
+    umaal r1, r7, r10, r0
+    umaal r7, r2, lr, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #128]
-    ldr.n r7, [sp, #284]
+    ldr.w r0, [r3, #128]
+    ldr.n r6, [sp, #284]
     str.n r1, [sp, #280]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r6, r10, r0
+    umaal r6, r2, lr, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #132]
-    ldr.w r1, [sp, #288]
-    str.w r8, [sp, #284]
-    umaal r7, r1, r12, r0
+    ldr.w r0, [r3, #132]
+    ldr.n r1, [sp, #288]
+    str.n r7, [sp, #284]
+    umaal r6, r1, r10, r0
     umaal r1, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #136]
-    ldr.w r8, [sp, #292]
-    str.w r7, [sp, #288]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    ldr.w r0, [r3, #136]
+    ldr.n r7, [sp, #292]
+    str.n r6, [sp, #288]
+    umaal r1, r7, r10, r0
+    umaal r7, r2, lr, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #140]
-    ldr.n r7, [sp, #296]
+    ldr.w r0, [r3, #140]
+    ldr.n r6, [sp, #296]
     str.n r1, [sp, #292]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r6, r10, r0
+    umaal r6, r2, lr, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #144]
-    ldr.w r1, [sp, #300]
-    str.w r8, [sp, #296]
-    umaal r7, r1, r12, r0
+    ldr.w r0, [r3, #144]
+    ldr.n r1, [sp, #300]
+    str.n r7, [sp, #296]
+    umaal r6, r1, r10, r0
     umaal r1, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #148]
-    ldr.w r8, [sp, #304]
-    str.w r7, [sp, #300]
-    umaal r1, r8, r12, r0
-    umaal r8, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    ldr.w r0, [r3, #148]
+    ldr.n r7, [sp, #304]
+    str.n r6, [sp, #300]
+    umaal r1, r7, r10, r0
+    umaal r7, r2, lr, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #152]
-    ldr.n r7, [sp, #312]
+    ldr.w r0, [r3, #152]
+    ldr.n r6, [sp, #312]
     str.n r1, [sp, #304]
-    umaal r8, r7, r12, r0
-    umaal r7, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r6, r10, r0
+    umaal r6, r2, lr, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
-    ldr.w r0, [r6, #156]
-    ldr.w r1, [sp, #308]
-    str.w r8, [sp, #312]
-    umaal r7, r1, r12, r0
-    ldr.w r12, [r6, #40]
-    ldr.w r8, [r6, #44]
-    str.w r7, [sp, #308]
+    ldr.w r0, [r3, #156]
+    ldr.n r1, [sp, #308]
+    str.n r7, [sp, #312]
+    umaal r6, r1, r10, r0
+    ldr.n r7, [r3, #40]
+    ldr.w r10, [r3, #44]
+    str.n r6, [sp, #308]
     umaal r1, r2, lr, r0
-    umaal r2, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
     umaal r4, r5, r11, r0
     str.n r1, [sp, #316]
     str.n r2, [sp, #320]
-    str.w r3, [sp, #324]
-    adcs.w r12, r12, r12
-    adcs.w lr, r8, r8
-    str.w r5, [sp, #328]
-    mov.w r8, #0
-    ldr.n r0, [r6, #48]
-    ldr.n r1, [r6, #52]
-    ldr.n r2, [r6, #56]
+    str.w r9, [sp, #324]
+    adcs.w lr, r7, r7
+    adcs.w r10, r10, r10
+    str.n r5, [sp, #328]
+    movs.n r0, #0
+    ldr.n r1, [r3, #48]
+    ldr.n r2, [r3, #52]
+    ldr.n r5, [r3, #56]
     str.n r4, [sp, #332]
-    adcs.w r9, r0, r0
-    adcs.w r10, r1, r1
-    adcs.w r11, r2, r2
-    ldr.n r0, [r6, #80]
-    ldr.n r1, [sp, #264]
-    ldr.n r2, [sp, #268]
-    ldr.n r3, [sp, #272]
-    umull r4, r5, r12, r0
-    str.w r4, [sp, #336]
-    umull r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #84]
-    umaal r4, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #88]
-    str.n r4, [sp, #264]
-    umaal r5, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #92]
-    ldr.n r4, [r6, #96]
-    str.w r5, [sp, #268]
-    mov.w r5, #0
-    umaal r8, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #100]
-    str.w r8, [sp, #272]
-    mov.w r8, #0
-    umaal r5, r8, r12, r4
-    umaal r8, r7, lr, r4
-    umaal r7, r1, r9, r4
-    umaal r1, r2, r10, r4
-    umaal r2, r3, r11, r4
-    ldr.n r4, [sp, #276]
-    str.n r5, [sp, #340]
-    umaal r8, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #104]
-    ldr.n r5, [sp, #280]
-    str.w r8, [sp, #276]
-    umaal r4, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #108]
-    ldr.w r8, [sp, #284]
-    str.w r4, [sp, #280]
-    umaal r5, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #112]
-    ldr.n r4, [sp, #288]
-    str.w r5, [sp, #284]
-    umaal r8, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #116]
-    ldr.n r5, [sp, #292]
-    str.w r8, [sp, #288]
-    umaal r4, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #120]
-    ldr.w r8, [sp, #296]
-    str.w r4, [sp, #292]
-    umaal r5, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #124]
-    ldr.n r4, [sp, #300]
-    str.w r5, [sp, #296]
-    umaal r8, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #128]
-    ldr.w r5, [sp, #304]
-    str.w r8, [sp, #300]
-    umaal r4, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #132]
-    ldr.w r8, [sp, #312]
-    str.w r4, [sp, #304]
-    umaal r5, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #136]
-    ldr.n r4, [sp, #308]
-    str.n r5, [sp, #312]
-    umaal r8, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #140]
-    ldr.w r5, [sp, #316]
-    str.w r8, [sp, #308]
-    umaal r4, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #144]
-    ldr.w r8, [sp, #320]
-    str.w r4, [sp, #316]
-    umaal r5, r8, r12, r0
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #148]
-    ldr.n r4, [sp, #324]
-    str.n r5, [sp, #320]
-    umaal r8, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #152]
-    ldr.w r5, [sp, #332]
-    str.w r8, [sp, #324]
-    umaal r4, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #156]
-    ldr.w r8, [sp, #328]
-    str.w r4, [sp, #332]
-    umaal r5, r8, r12, r0
-    ldr.w r4, [r6, #60]
-    ldr.w r12, [r6, #64]
-    str.w r5, [sp, #328]
-    umaal r8, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    str.w r8, [sp, #344]
-    str.n r7, [sp, #348]
-    str.n r1, [sp, #352]
-    adcs.w lr, r4, r4
-    adcs.w r12, r12, r12
-    str.w r3, [sp, #356]
-    mov.w r8, #0
-    ldr.n r0, [r6, #68]
-    ldr.n r1, [r6, #72]
-    ldr.n r3, [r6, #76]
-    str.n r2, [sp, #360]
-    adcs.w r9, r0, r0
-    adcs.w r10, r1, r1
-    adcs.w r11, r3, r3
-    ldr.n r0, [r6, #80]
+    adcs.w r11, r1, r1
+    adcs.w r12, r2, r2
+    adcs.w r8, r5, r5
+    ldr.n r1, [r3, #80]
+    ldr.n r2, [sp, #264]
+    ldr.w r9, [sp, #268]
+    ldr.n r4, [sp, #272]
+    umull r5, r6, lr, r1
+    str.n r5, [sp, #336]
+    umull r5, r7, r10, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r4, r8, r1
+    ldr.w r1, [r3, #84]
+    umaal r5, r6, lr, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r4, r8, r1
+    ldr.n r1, [r3, #88]
+    str.n r5, [sp, #264]
+    umaal r6, r0, lr, r1
+    umaal r0, r7, r10, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r4, r8, r1
+    ldr.n r1, [r3, #92]
+    ldr.n r5, [r3, #96]
+    str.n r6, [sp, #268]
+    movs.n r6, #0
+    umaal r0, r6, lr, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r4, r8, r1
+    ldr.n r1, [r3, #100]
+    str.n r0, [sp, #272]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r7, r10, r5
+    umaal r7, r2, r11, r5
+    umaal r2, r9, r12, r5
+    umaal r9, r4, r8, r5
+    ldr.n r5, [sp, #276]
+    str.w r6, [sp, #340]
+    umaal r0, r5, lr, r1
+    umaal r5, r7, r10, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r4, r8, r1
+    ldr.n r1, [r3, #104]
+    ldr.n r6, [sp, #280]
+    str.w r0, [sp, #276]
+    umaal r5, r6, lr, r1
+    umaal r6, r7, r10, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r9, r12, r1
+    umaal r9, r4, r8, r1
+    ldr.n r0, [r3, #108]
     ldr.n r1, [sp, #284]
-    ldr.n r2, [sp, #288]
-    ldr.n r3, [sp, #292]
-    umull r4, r5, lr, r0
-    str.w r4, [sp, #364]
-    umull r4, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #84]
-    umaal r4, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #88]
-    str.n r4, [sp, #284]
-    umaal r5, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #92]
-    ldr.n r4, [r6, #96]
-    str.w r5, [sp, #288]
-    mov.w r5, #0
-    umaal r8, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #100]
-    str.w r8, [sp, #292]
-    mov.w r8, #0
-    umaal r5, r8, lr, r4
-    umaal r8, r7, r12, r4
-    umaal r7, r1, r9, r4
-    umaal r1, r2, r10, r4
-    umaal r2, r3, r11, r4
-    ldr.n r4, [sp, #296]
-    str.n r5, [sp, #368]
-    umaal r8, r4, lr, r0
-    umaal r4, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #104]
+    str.w r5, [sp, #280]
+    umaal r6, r1, lr, r0
+    umaal r1, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.n r0, [r3, #112]
+    ldr.n r5, [sp, #288]
+    str.w r6, [sp, #284]
+    umaal r1, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.n r0, [r3, #116]
+    ldr.n r6, [sp, #292]
+    str.w r1, [sp, #288]
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.n r0, [r3, #120]
+    ldr.n r1, [sp, #296]
+    str.w r5, [sp, #292]
+    umaal r6, r1, lr, r0
+    umaal r1, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.n r0, [r3, #124]
     ldr.n r5, [sp, #300]
-    str.w r8, [sp, #296]
-    umaal r4, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #108]
-    ldr.w r8, [sp, #304]
-    str.w r4, [sp, #300]
-    umaal r5, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #112]
-    ldr.n r4, [sp, #312]
-    str.w r5, [sp, #304]
-    umaal r8, r4, lr, r0
-    umaal r4, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #116]
+    str.w r6, [sp, #296]
+    umaal r1, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.w r0, [r3, #128]
+    ldr.n r6, [sp, #304]
+    str.n r1, [sp, #300]
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.w r0, [r3, #132]
+    ldr.n r1, [sp, #312]
+    str.n r5, [sp, #304]
+    umaal r6, r1, lr, r0
+    umaal r1, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.w r0, [r3, #136]
     ldr.n r5, [sp, #308]
-    str.w r8, [sp, #312]
-    umaal r4, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #120]
-    ldr.w r8, [sp, #316]
-    str.w r4, [sp, #308]
-    umaal r5, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.n r0, [r6, #124]
-    ldr.n r4, [sp, #320]
-    str.w r5, [sp, #316]
-    umaal r8, r4, lr, r0
-    umaal r4, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #128]
-    ldr.w r5, [sp, #324]
-    str.w r8, [sp, #320]
-    umaal r4, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #132]
-    ldr.w r8, [sp, #332]
-    str.w r4, [sp, #324]
-    umaal r5, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #136]
-    ldr.n r4, [sp, #328]
+    str.n r6, [sp, #312]
+    umaal r1, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.w r0, [r3, #140]
+    ldr.n r6, [sp, #316]
+    str.n r1, [sp, #308]
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.w r0, [r3, #144]
+    ldr.n r1, [sp, #320]
+    str.n r5, [sp, #316]
+    umaal r6, r1, lr, r0
+    umaal r1, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.w r0, [r3, #148]
+    ldr.n r5, [sp, #324]
+    str.n r6, [sp, #320]
+    umaal r1, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.w r0, [r3, #152]
+    ldr.n r6, [sp, #332]
+    str.n r1, [sp, #324]
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    ldr.w r0, [r3, #156]
+    ldr.n r1, [sp, #328]
     str.n r5, [sp, #332]
-    umaal r8, r4, lr, r0
-    umaal r4, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #140]
-    ldr.w r5, [sp, #344]
-    str.w r8, [sp, #328]
-    umaal r4, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #144]
-    ldr.w r8, [sp, #348]
-    str.w r4, [sp, #344]
-    umaal r5, r8, lr, r0
-    umaal r8, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #148]
-    ldr.n r4, [sp, #352]
-    str.n r5, [sp, #348]
-    umaal r8, r4, lr, r0
-    umaal r4, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [r6, #152]
-    ldr.w r5, [sp, #360]
-    ldr.w r6, [r6, #156]
-    str.w r8, [sp, #352]
-    umaal r4, r5, lr, r0
-    umaal r5, r7, r12, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r2, r10, r0
-    umaal r2, r3, r11, r0
-    ldr.w r0, [sp, #356]
-    ldr.w r8, [sp, #240]
-    str.w r4, [sp, #360]
-    umaal r5, r0, lr, r6
-    ldr.w lr, [sp, #4]
-    str.w r5, [sp, #356]
-    umaal r0, r7, r12, r6
-    umaal r7, r1, r9, r6
-    umaal r1, r2, r10, r6
+    umaal r6, r1, lr, r0
+    ldr.n r5, [r3, #60]
+    ldr.w lr, [r3, #64]
+    str.n r6, [sp, #328]
+    umaal r1, r7, r10, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r9, r12, r0
+    umaal r9, r4, r8, r0
+    str.n r1, [sp, #344]
+    str.n r7, [sp, #348]
+    str.n r2, [sp, #352]
+    adcs.w r10, r5, r5
+    adcs.w lr, lr, lr
+    str.n r4, [sp, #356]
+    movs.n r0, #0
+    ldr.n r1, [r3, #68]
+    ldr.n r2, [r3, #72]
+    ldr.n r4, [r3, #76]
+    str.w r9, [sp, #360]
+    adcs.w r11, r1, r1
+    adcs.w r12, r2, r2
+    adcs.w r8, r4, r4
+    ldr.n r1, [r3, #80]
+    ldr.n r2, [sp, #284]
+    ldr.n r4, [sp, #288]
+    ldr.w r9, [sp, #292]
+    umull r5, r6, r10, r1
+    str.n r5, [sp, #364]
+    umull r5, r7, lr, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r9, r8, r1
+    ldr.w r1, [r3, #84]
+    umaal r5, r6, r10, r1
+    umaal r6, r7, lr, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r9, r8, r1
+    ldr.n r1, [r3, #88]
+    str.n r5, [sp, #284]
+    umaal r6, r0, r10, r1
+    umaal r0, r7, lr, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r9, r8, r1
+    ldr.n r1, [r3, #92]
+    ldr.n r5, [r3, #96]
+    str.n r6, [sp, #288]
+    movs.n r6, #0
+    umaal r0, r6, r10, r1
+    umaal r6, r7, lr, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r9, r8, r1
+    ldr.n r1, [r3, #100]
+    str.n r0, [sp, #292]
+    movs.n r0, #0
+    umaal r6, r0, r10, r5
+    umaal r0, r7, lr, r5
+    umaal r7, r2, r11, r5
+    umaal r2, r4, r12, r5
+    umaal r4, r9, r8, r5
+    ldr.n r5, [sp, #296]
+    str.w r6, [sp, #368]
+    umaal r0, r5, r10, r1
+    umaal r5, r7, lr, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r9, r8, r1
+    ldr.n r1, [r3, #104]
+    ldr.n r6, [sp, #300]
+    str.w r0, [sp, #296]
+    umaal r5, r6, r10, r1
+    umaal r6, r7, lr, r1
+    umaal r7, r2, r11, r1
+    umaal r2, r4, r12, r1
+    umaal r4, r9, r8, r1
+    ldr.n r0, [r3, #108]
+    ldr.n r1, [sp, #304]
+    str.w r5, [sp, #300]
+    umaal r6, r1, r10, r0
+    umaal r1, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.n r0, [r3, #112]
+    ldr.n r5, [sp, #312]
+    str.w r6, [sp, #304]
+    umaal r1, r5, r10, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.n r0, [r3, #116]
+    ldr.n r6, [sp, #308]
+    str.w r1, [sp, #312]
+    umaal r5, r6, r10, r0
+    umaal r6, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.n r0, [r3, #120]
+    ldr.n r1, [sp, #316]
+    str.w r5, [sp, #308]
+    umaal r6, r1, r10, r0
+    umaal r1, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.n r0, [r3, #124]
+    ldr.n r5, [sp, #320]
+    str.w r6, [sp, #316]
+    umaal r1, r5, r10, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.w r0, [r3, #128]
+    ldr.n r6, [sp, #324]
+    str.n r1, [sp, #320]
+    umaal r5, r6, r10, r0
+    umaal r6, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.w r0, [r3, #132]
+    ldr.n r1, [sp, #332]
+    str.n r5, [sp, #324]
+    umaal r6, r1, r10, r0
+    umaal r1, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.w r0, [r3, #136]
+    ldr.n r5, [sp, #328]
+    str.n r6, [sp, #332]
+    umaal r1, r5, r10, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.w r0, [r3, #140]
+    ldr.n r6, [sp, #344]
+    str.n r1, [sp, #328]
+    umaal r5, r6, r10, r0
+    umaal r6, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.w r0, [r3, #144]
+    ldr.n r1, [sp, #348]
+    str.n r5, [sp, #344]
+    umaal r6, r1, r10, r0
+    umaal r1, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.w r0, [r3, #148]
+    ldr.n r5, [sp, #352]
+    str.n r6, [sp, #348]
+    umaal r1, r5, r10, r0
+    umaal r5, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.w r0, [r3, #152]
+    ldr.n r6, [sp, #360]
+    ldr.w r3, [r3, #156]
+    str.n r1, [sp, #352]
+    umaal r5, r6, r10, r0
+    umaal r6, r7, lr, r0
+    umaal r7, r2, r11, r0
+    umaal r2, r4, r12, r0
+    umaal r4, r9, r8, r0
+    ldr.n r0, [sp, #356]
+    ldr.n r1, [sp, #240]
+    str.n r5, [sp, #360]
+    umaal r6, r0, r10, r3
+    ldr.w r10, [sp, #4]
+    str.n r6, [sp, #356]
+    umaal r0, r7, lr, r3
+    umaal r7, r2, r11, r3
+    umaal r2, r4, r12, r3
     str.n r0, [sp, #372]
     str.n r7, [sp, #376]
-    str.w r1, [sp, #380]
-    umaal r2, r3, r11, r6
-    ldr.w r12, [sp, #336]
-    str.n r3, [sp, #384]
-    str.n r2, [sp, #388]
-    movw r0, #0
-    movt r0, #0x6e02
-    ldr.w r9, [sp, #180]
-    str.w r0, [sp, #392]
-    mov.w r1, #0
+    str.n r2, [sp, #380]
+    umaal r4, r9, r8, r3
+    ldr.n r0, [sp, #336]
+    str.w r9, [sp, #384]
+    str.n r4, [sp, #388]
+    movs.n r2, #0
+    movt r2, #0x6e02
+    ldr.n r3, [sp, #180]
+    str.n r2, [sp, #392]
+    mov.w r4, #0
     @ Montgomery reduction
-    umaal r8, r1, lr, r0
-    umaal r1, r12, r9, r0
-    ldr.w r10, [sp, #264]
+    umaal r1, r4, r10, r2
+    umaal r4, r0, r3, r2
+    ldr.w lr, [sp, #264]
     ldr.w r11, [sp, #184]
-    ldr.n r2, [sp, #268]
-    ldr.n r3, [sp, #188]
-    ldr.n r4, [sp, #272]
-    ldr.n r5, [sp, #192]
+    ldr.w r12, [sp, #268]
+    ldr.w r8, [sp, #188]
+    ldr.n r5, [sp, #272]
+    ldr.w r9, [sp, #192]
     ldr.n r6, [sp, #244]
     ldr.n r7, [sp, #208]
-    str.w r8, [sp, #4]
-    umaal r12, r10, r11, r0
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    umaal r1, r6, lr, r7
-    umaal r6, r12, r9, r7
-    umaal r12, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r0, [sp, #248]
-    ldr.n r7, [sp, #8]
-    ldr.w r8, [sp, #212]
-    str.w r1, [sp, #180]
-    umaal r6, r0, lr, r7
-    umaal r0, r12, r9, r7
-    umaal r12, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r1, [sp, #216]
-    ldr.n r7, [sp, #340]
-    str.w r6, [sp, #184]
-    mov.w r6, #0
-    umaal r0, r6, lr, r8
-    umaal r6, r12, r9, r8
-    umaal r12, r10, r11, r8
-    umaal r10, r2, r3, r8
-    umaal r2, r4, r5, r8
-    ldr.w r8, [sp, #220]
-    str.w r0, [sp, #188]
-    mov.w r0, #0
-    umaal r6, r0, lr, r1
-    umaal r0, r12, r9, r1
-    umaal r12, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    umaal r0, r7, lr, r8
-    umaal r7, r12, r9, r8
-    umaal r12, r10, r11, r8
-    umaal r10, r2, r3, r8
-    umaal r2, r4, r5, r8
-    ldr.w r8, [sp, #364]
-    ldr.n r1, [sp, #252]
-    str.n r6, [sp, #192]
-    umaal r7, r8, lr, r1
-    umaal r8, r12, r9, r1
-    umaal r12, r10, r11, r1
-    umaal r10, r2, r3, r1
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #284]
-    ldr.n r6, [sp, #224]
-    str.w r7, [sp, #240]
-    umaal r8, r1, lr, r6
-    umaal r1, r12, r9, r6
-    umaal r12, r10, r11, r6
-    umaal r10, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r6, [sp, #288]
-    ldr.n r7, [sp, #256]
-    umaal r1, r6, lr, r7
-    str.w r1, [sp, #244]
-    umaal r6, r12, r9, r7
-    umaal r12, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r1, [sp, #292]
-    ldr.n r7, [sp, #260]
-    umaal r6, r1, lr, r7
-    umaal r1, r12, r9, r7
-    umaal r12, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #368]
-    str.n r6, [sp, #248]
-    mov.w r6, #2
-    umaal r1, r7, lr, r6
-    umaal r7, r12, r9, r6
-    umaal r12, r10, r11, r6
-    ldr.w lr, [sp, #196]
-    ldr.w r9, [sp, #392]
-    ldr.w r11, [sp, #240]
-    str.w r7, [sp, #264]
-    umaal r10, r2, r3, r6
-    umaal r2, r4, r5, r6
-    str.w r12, [sp, #268]
-    str.w r10, [sp, #272]
-    str.w r4, [sp, #284]
-    mov.w r3, #0
-    umaal r0, r3, lr, r9
-    ldr.w r12, [sp, #200]
-    ldr.w r10, [sp, #204]
-    ldr.n r4, [sp, #244]
-    str.n r2, [sp, #288]
-    umaal r3, r11, r12, r9
-    umaal r11, r8, r10, r9
-    ldr.n r2, [sp, #236]
-    ldr.n r5, [sp, #248]
-    ldr.n r6, [sp, #4]
-    ldr.n r7, [sp, #276]
-    str.w r0, [sp, #196]
-    umaal r8, r4, r2, r9
-    umaal r4, r5, r6, r9
-    ldr.w r0, [sp, #208]
-    ldr.w r9, [sp, #280]
-    umaal r3, r7, lr, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r8, r10, r0
-    umaal r8, r4, r2, r0
-    umaal r4, r5, r6, r0
-    ldr.n r0, [sp, #8]
-    str.n r3, [sp, #4]
-    umaal r7, r9, lr, r0
-    umaal r9, r11, r12, r0
-    umaal r11, r8, r10, r0
-    umaal r8, r4, r2, r0
-    umaal r4, r5, r6, r0
-    ldr.n r0, [sp, #212]
-    ldr.n r3, [sp, #216]
-    str.w r7, [sp, #200]
-    mov.w r7, #0
-    umaal r9, r7, lr, r0
-    umaal r7, r11, r12, r0
-    umaal r11, r8, r10, r0
-    umaal r8, r4, r2, r0
-    umaal r4, r5, r6, r0
-    ldr.w r0, [sp, #220]
-    str.w r9, [sp, #204]
-    mov.w r9, #0
-    umaal r7, r9, lr, r3
-    umaal r9, r11, r12, r3
-    umaal r11, r8, r10, r3
-    umaal r8, r4, r2, r3
-    umaal r4, r5, r6, r3
-    umaal r9, r1, lr, r0
-    umaal r1, r11, r12, r0
-    umaal r11, r8, r10, r0
-    umaal r8, r4, r2, r0
-    umaal r4, r5, r6, r0
-    ldr.n r0, [sp, #264]
-    ldr.n r3, [sp, #252]
-    str.w r7, [sp, #236]
-    umaal r1, r0, lr, r3
-    umaal r0, r11, r12, r3
-    umaal r11, r8, r10, r3
-    umaal r8, r4, r2, r3
-    umaal r4, r5, r6, r3
-    ldr.n r3, [sp, #268]
-    ldr.n r7, [sp, #224]
-    str.w r1, [sp, #240]
-    umaal r0, r3, lr, r7
-    umaal r3, r11, r12, r7
-    umaal r11, r8, r10, r7
-    umaal r8, r4, r2, r7
-    umaal r4, r5, r6, r7
-    ldr.n r1, [sp, #272]
-    ldr.n r7, [sp, #256]
-    umaal r3, r1, lr, r7
-    str.w r3, [sp, #244]
-    umaal r1, r11, r12, r7
-    umaal r11, r8, r10, r7
-    umaal r8, r4, r2, r7
-    umaal r4, r5, r6, r7
-    ldr.n r3, [sp, #288]
-    ldr.n r7, [sp, #260]
-    umaal r1, r3, lr, r7
-    umaal r3, r11, r12, r7
-    umaal r11, r8, r10, r7
-    umaal r8, r4, r2, r7
-    umaal r4, r5, r6, r7
-    ldr.n r7, [sp, #284]
-    str.n r1, [sp, #248]
-    mov.w r1, #2
-    umaal r3, r7, lr, r1
-    umaal r7, r11, r12, r1
-    umaal r11, r8, r10, r1
-    ldr.w r12, [sp, #328]
-    ldr.w lr, [sp, #180]
-    ldr.w r10, [sp, #392]
-    str.w r3, [sp, #264]
-    umaal r8, r4, r2, r1
-    umaal r4, r5, r6, r1
-    str.w r7, [sp, #268]
-    str.w r11, [sp, #272]
-    str.w r8, [sp, #276]
-    str.w r4, [sp, #280]
-    adds.w r1, r5, r12
-    ldr.w r12, [sp, #240]
-    ldr.w r8, [sp, #184]
-    ldr.w r11, [sp, #188]
-    str.w r1, [sp, #284]
-    mov.w r1, #0
-    umaal r9, r1, lr, r10
-    umaal r1, r12, r8, r10
-    umaal r12, r0, r11, r10
-    ldr.n r2, [sp, #244]
-    ldr.n r3, [sp, #192]
-    ldr.n r4, [sp, #248]
-    ldr.n r5, [sp, #196]
-    ldr.n r6, [sp, #296]
-    ldr.n r7, [sp, #208]
-    str.w r9, [sp, #180]
-    umaal r0, r2, r3, r10
-    umaal r2, r4, r5, r10
-    umaal r1, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r0, r11, r7
-    umaal r0, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #0]
-    ldr.w r9, [sp, #300]
-    ldr.w r10, [sp, #8]
-    str.w r1, [r7, #80]
-    umaal r6, r9, lr, r10
-    umaal r9, r12, r8, r10
-    umaal r12, r0, r11, r10
-    umaal r0, r2, r3, r10
-    umaal r2, r4, r5, r10
-    ldr.w r1, [sp, #304]
-    ldr.w r10, [sp, #212]
-    str.w r6, [r7, #84]
-    umaal r9, r1, lr, r10
-    umaal r1, r12, r8, r10
-    umaal r12, r0, r11, r10
-    umaal r0, r2, r3, r10
-    umaal r2, r4, r5, r10
-    ldr.w r10, [sp, #312]
-    ldr.w r6, [sp, #216]
-    str.w r9, [r7, #88]
-    umaal r1, r10, lr, r6
-    umaal r10, r12, r8, r6
-    umaal r12, r0, r11, r6
-    umaal r0, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.w r6, [sp, #264]
-    ldr.w r9, [sp, #220]
-    str.w r1, [r7, #92]
-    umaal r10, r6, lr, r9
-    umaal r6, r12, r8, r9
-    umaal r12, r0, r11, r9
-    umaal r0, r2, r3, r9
-    umaal r2, r4, r5, r9
-    ldr.n r1, [sp, #268]
-    ldr.n r7, [sp, #252]
-    ldr.w r9, [sp, #272]
-    umaal r6, r1, lr, r7
-    umaal r1, r12, r8, r7
-    umaal r12, r0, r11, r7
-    umaal r0, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #224]
+    str.n r1, [sp, #4]
+    umaal r0, lr, r11, r2
+    umaal lr, r12, r8, r2
+    umaal r12, r5, r9, r2
+    umaal r4, r6, r10, r7
+    umaal r6, r0, r3, r7
+    umaal r0, lr, r11, r7
+    umaal lr, r12, r8, r7
+    umaal r12, r5, r9, r7
+    ldr.n r1, [sp, #248]
+    ldr.n r2, [sp, #8]
+    ldr.n r7, [sp, #212]
+    str.n r4, [sp, #180]
+    umaal r6, r1, r10, r2
+    umaal r1, r0, r3, r2
+    umaal r0, lr, r11, r2
+    umaal lr, r12, r8, r2
+    umaal r12, r5, r9, r2
+    ldr.n r2, [sp, #216]
+    ldr.n r4, [sp, #340]
     str.n r6, [sp, #184]
-    umaal r1, r9, lr, r7
-    umaal r9, r12, r8, r7
-    umaal r12, r0, r11, r7
-    umaal r0, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r6, [sp, #276]
-    ldr.n r7, [sp, #256]
-    str.w r1, [sp, #188]
-    umaal r9, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r0, r11, r7
-    umaal r0, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r1, [sp, #280]
-    ldr.n r7, [sp, #260]
-    umaal r6, r1, lr, r7
-    umaal r1, r12, r8, r7
-    umaal r12, r0, r11, r7
-    umaal r0, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #284]
+    movs.n r6, #0
+    umaal r1, r6, r10, r7
+    umaal r6, r0, r3, r7
+    umaal r0, lr, r11, r7
+    umaal lr, r12, r8, r7
+    umaal r12, r5, r9, r7
+    ldr.n r7, [sp, #220]
+    str.n r1, [sp, #188]
+    movs.n r1, #0
+    umaal r6, r1, r10, r2
+    umaal r1, r0, r3, r2
+    umaal r0, lr, r11, r2
+    umaal lr, r12, r8, r2
+    umaal r12, r5, r9, r2
+    umaal r1, r4, r10, r7
+    umaal r4, r0, r3, r7
+    umaal r0, lr, r11, r7
+    umaal lr, r12, r8, r7
+    umaal r12, r5, r9, r7
+    ldr.n r2, [sp, #364]
+    ldr.n r7, [sp, #252]
     str.n r6, [sp, #192]
-    mov.w r6, #2
-    umaal r1, r7, lr, r6
-    umaal r7, r12, r8, r6
-    umaal r12, r0, r11, r6
-    umaal r0, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r3, [sp, #344]
-    ldr.n r5, [sp, #348]
-    ldr.w r6, [sp, #352]
-    ldr.w lr, [sp, #360]
-    ldr.w r8, [sp, #356]
-    ldr.w r11, [sp, #308]
-    str.w r1, [sp, #196]
-    adcs.w r1, r7, r3
-    adcs.w r3, r12, r5
-    adcs.w r0, r0, r6
-    adcs.w r2, r2, lr
-    str.n r1, [sp, #240]
-    str.n r3, [sp, #244]
+    umaal r4, r2, r10, r7
+    umaal r2, r0, r3, r7
+    umaal r0, lr, r11, r7
+    umaal lr, r12, r8, r7
+    umaal r12, r5, r9, r7
+    ldr.n r6, [sp, #284]
+    ldr.n r7, [sp, #224]
+    str.w r4, [sp, #240]
+    umaal r2, r6, r10, r7
+    umaal r6, r0, r3, r7
+    umaal r0, lr, r11, r7
+    umaal lr, r12, r8, r7
+    umaal r12, r5, r9, r7
+    ldr.n r4, [sp, #288]
+    ldr.n r7, [sp, #256]
+    umaal r6, r4, r10, r7
+    str.w r6, [sp, #244]
+    umaal r4, r0, r3, r7
+    umaal r0, lr, r11, r7
+    umaal lr, r12, r8, r7
+    umaal r12, r5, r9, r7
+    ldr.n r6, [sp, #292]
+    ldr.n r7, [sp, #260]
+    umaal r4, r6, r10, r7
+    umaal r6, r0, r3, r7
+    umaal r0, lr, r11, r7
+    umaal lr, r12, r8, r7
+    umaal r12, r5, r9, r7
+    ldr.n r7, [sp, #368]
+    str.n r4, [sp, #248]
+    movs.n r4, #2
+    umaal r6, r7, r10, r4
+    umaal r7, r0, r3, r4
+    umaal r0, lr, r11, r4
+    ldr.w r10, [sp, #196]
+    ldr.n r3, [sp, #392]
+    ldr.w r11, [sp, #240]
+    str.n r7, [sp, #264]
+    umaal lr, r12, r8, r4
+    umaal r12, r5, r9, r4
+    str.n r0, [sp, #268]
+    str.w lr, [sp, #272]
+    str.n r5, [sp, #284]
+    movs.n r0, #0
+    umaal r1, r0, r10, r3
+    ldr.n r4, [sp, #200]
+    ldr.n r5, [sp, #204]
+    ldr.w lr, [sp, #244]
+    str.w r12, [sp, #288]
+    umaal r0, r11, r4, r3
+    umaal r11, r2, r5, r3
+    ldr.w r12, [sp, #236]
+    ldr.w r8, [sp, #248]
+    ldr.w r9, [sp, #4]
+    ldr.n r7, [sp, #276]
+    str.n r1, [sp, #196]
+    umaal r2, lr, r12, r3
+    umaal lr, r8, r9, r3
+    ldr.n r1, [sp, #208]
+    ldr.n r3, [sp, #280]
+    umaal r0, r7, r10, r1
+    umaal r7, r11, r4, r1
+    umaal r11, r2, r5, r1
+    umaal r2, lr, r12, r1
+    umaal lr, r8, r9, r1
+    ldr.n r1, [sp, #8]
+    str.n r0, [sp, #4]
+    umaal r7, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r2, r5, r1
+    umaal r2, lr, r12, r1
+    umaal lr, r8, r9, r1
+    ldr.n r0, [sp, #212]
+    ldr.n r1, [sp, #216]
+    str.n r7, [sp, #200]
+    movs.n r7, #0
+    umaal r3, r7, r10, r0
+    umaal r7, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, lr, r12, r0
+    umaal lr, r8, r9, r0
+    ldr.n r0, [sp, #220]
+    str.n r3, [sp, #204]
+    movs.n r3, #0
+    umaal r7, r3, r10, r1
+    umaal r3, r11, r4, r1
+    umaal r11, r2, r5, r1
+    umaal r2, lr, r12, r1
+    umaal lr, r8, r9, r1
+    umaal r3, r6, r10, r0
+    umaal r6, r11, r4, r0
+    umaal r11, r2, r5, r0
+    umaal r2, lr, r12, r0
+    umaal lr, r8, r9, r0
+    ldr.n r0, [sp, #264]
+    ldr.n r1, [sp, #252]
+    str.n r7, [sp, #236]
+    umaal r6, r0, r10, r1
+    umaal r0, r11, r4, r1
+    umaal r11, r2, r5, r1
+    umaal r2, lr, r12, r1
+    umaal lr, r8, r9, r1
+    ldr.n r1, [sp, #268]
+    ldr.n r7, [sp, #224]
+    str.w r6, [sp, #240]
+    umaal r0, r1, r10, r7
+    umaal r1, r11, r4, r7
+    umaal r11, r2, r5, r7
+    umaal r2, lr, r12, r7
+    umaal lr, r8, r9, r7
+    ldr.n r6, [sp, #272]
+    ldr.n r7, [sp, #256]
+    umaal r1, r6, r10, r7
+    str.w r1, [sp, #244]
+    umaal r6, r11, r4, r7
+    umaal r11, r2, r5, r7
+    umaal r2, lr, r12, r7
+    umaal lr, r8, r9, r7
+    ldr.n r1, [sp, #288]
+    ldr.n r7, [sp, #260]
+    umaal r6, r1, r10, r7
+    umaal r1, r11, r4, r7
+    umaal r11, r2, r5, r7
+    umaal r2, lr, r12, r7
+    umaal lr, r8, r9, r7
+    ldr.n r7, [sp, #284]
+    str.n r6, [sp, #248]
+    movs.n r6, #2
+    umaal r1, r7, r10, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r2, r5, r6
+    ldr.w r10, [sp, #328]
+    ldr.n r4, [sp, #180]
+    ldr.n r5, [sp, #392]
+    str.n r1, [sp, #264]
+    umaal r2, lr, r12, r6
+    umaal lr, r8, r9, r6
+    str.n r7, [sp, #268]
+    str.w r11, [sp, #272]
+    str.n r2, [sp, #276]
+    str.w lr, [sp, #280]
+    adds.w r1, r8, r10
+    ldr.w lr, [sp, #240]
+    ldr.w r10, [sp, #184]
+    ldr.n r2, [sp, #188]
+    str.n r1, [sp, #284]
+    movs.n r1, #0
+    umaal r3, r1, r4, r5
+    umaal r1, lr, r10, r5
+    umaal lr, r0, r2, r5
+    ldr.n r6, [sp, #244]
+    ldr.w r11, [sp, #192]
+    ldr.w r12, [sp, #248]
+    ldr.w r8, [sp, #196]
+    ldr.w r9, [sp, #296]
+    ldr.n r7, [sp, #208]
+    str.n r3, [sp, #180]
+    umaal r0, r6, r11, r5
+    umaal r6, r12, r8, r5
+    umaal r1, r9, r4, r7
+    umaal r9, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r6, r11, r7
+    umaal r6, r12, r8, r7
+    ldr.n r3, [sp, #0]
+    ldr.n r5, [sp, #300]
+    ldr.n r7, [sp, #8]
+    str.n r1, [r3, #80]
+    umaal r9, r5, r4, r7
+    umaal r5, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r6, r11, r7
+    umaal r6, r12, r8, r7
+    ldr.n r1, [sp, #304]
+    ldr.n r7, [sp, #212]
+    str.w r9, [r3, #84]
+    umaal r5, r1, r4, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r6, r11, r7
+    umaal r6, r12, r8, r7
+    ldr.n r7, [sp, #312]
+    ldr.w r9, [sp, #216]
+    str.n r5, [r3, #88]
+    umaal r1, r7, r4, r9
+    umaal r7, lr, r10, r9
+    umaal lr, r0, r2, r9
+    umaal r0, r6, r11, r9
+    umaal r6, r12, r8, r9
+    ldr.n r5, [sp, #264]
+    ldr.w r9, [sp, #220]
+    str.n r1, [r3, #92]
+    umaal r7, r5, r4, r9
+    umaal r5, lr, r10, r9
+    umaal lr, r0, r2, r9
+    umaal r0, r6, r11, r9
+    umaal r6, r12, r8, r9
+    ldr.n r1, [sp, #268]
+    ldr.n r3, [sp, #252]
+    ldr.w r9, [sp, #272]
+    umaal r5, r1, r4, r3
+    umaal r1, lr, r10, r3
+    umaal lr, r0, r2, r3
+    umaal r0, r6, r11, r3
+    umaal r6, r12, r8, r3
+    ldr.n r3, [sp, #224]
+    str.n r5, [sp, #184]
+    umaal r1, r9, r4, r3
+    umaal r9, lr, r10, r3
+    umaal lr, r0, r2, r3
+    umaal r0, r6, r11, r3
+    umaal r6, r12, r8, r3
+    ldr.n r3, [sp, #276]
+    ldr.n r5, [sp, #256]
+    str.w r1, [sp, #188]
+    umaal r9, r3, r4, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r0, r2, r5
+    umaal r0, r6, r11, r5
+    umaal r6, r12, r8, r5
+    ldr.n r1, [sp, #280]
+    ldr.n r5, [sp, #260]
+    umaal r3, r1, r4, r5
+    umaal r1, lr, r10, r5
+    umaal lr, r0, r2, r5
+    umaal r0, r6, r11, r5
+    umaal r6, r12, r8, r5
+    ldr.n r5, [sp, #284]
+    str.n r3, [sp, #192]
+    movs.n r3, #2
+    umaal r1, r5, r4, r3
+    umaal r5, lr, r10, r3
+    umaal lr, r0, r2, r3
+    umaal r0, r6, r11, r3
+    umaal r6, r12, r8, r3
+    ldr.n r2, [sp, #344]
+    ldr.w r10, [sp, #348]
+    ldr.n r3, [sp, #352]
+    ldr.n r4, [sp, #360]
+    ldr.w r11, [sp, #356]
+    ldr.w r8, [sp, #308]
+    str.n r1, [sp, #196]
+    adcs.n r5, r2
+    adcs.w r1, lr, r10
+    adcs.n r0, r3
+    adcs.n r6, r4
+    str.n r5, [sp, #240]
+    str.n r1, [sp, #244]
     str.n r0, [sp, #248]
-    str.n r2, [sp, #264]
-    adcs.w r0, r4, r8
-    ldr.w r12, [sp, #4]
+    str.n r6, [sp, #264]
+    adcs.w r0, r12, r11
+    ldr.w lr, [sp, #4]
     ldr.n r1, [sp, #392]
     ldr.n r2, [sp, #0]
-    ldr.w lr, [sp, #184]
-    ldr.w r8, [sp, #200]
-    ldr.n r3, [sp, #188]
+    ldr.w r10, [sp, #184]
+    ldr.n r3, [sp, #200]
+    ldr.w r11, [sp, #188]
     str.n r0, [sp, #268]
-    umaal r10, r11, r12, r1
+    umaal r7, r8, lr, r1
     ldr.n r0, [sp, #204]
     ldr.n r4, [sp, #236]
-    ldr.w r5, [sp, #192]
-    str.w r10, [r2, #96]
-    umaal r11, lr, r8, r1
-    umaal lr, r3, r0, r1
-    umaal r3, r9, r4, r1
-    ldr.w r10, [sp, #180]
+    ldr.n r5, [sp, #192]
+    str.n r7, [r2, #96]
+    umaal r8, r10, r3, r1
+    umaal r10, r11, r0, r1
+    umaal r11, r9, r4, r1
+    ldr.w r12, [sp, #180]
     ldr.n r6, [sp, #316]
     ldr.n r7, [sp, #208]
-    umaal r9, r5, r10, r1
-    umaal r11, r6, r12, r7
-    umaal r6, lr, r8, r7
-    umaal lr, r3, r0, r7
-    umaal r3, r9, r4, r7
-    umaal r9, r5, r10, r7
+    umaal r9, r5, r12, r1
+    umaal r8, r6, lr, r7
+    umaal r6, r10, r3, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r9, r4, r7
+    umaal r9, r5, r12, r7
     ldr.n r1, [sp, #320]
     ldr.n r7, [sp, #8]
-    str.w r11, [r2, #100]
-    umaal r6, r1, r12, r7
-    umaal r1, lr, r8, r7
-    umaal lr, r3, r0, r7
-    umaal r3, r9, r4, r7
-    umaal r9, r5, r10, r7
-    ldr.w r7, [sp, #324]
-    ldr.w r11, [sp, #212]
-    str.w r6, [r2, #104]
-    umaal r1, r7, r12, r11
-    umaal r7, lr, r8, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r9, r4, r11
-    umaal r9, r5, r10, r11
-    ldr.w r6, [sp, #332]
-    ldr.w r11, [sp, #216]
-    str.w r1, [r2, #108]
-    umaal r7, r6, r12, r11
-    umaal r6, lr, r8, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r9, r4, r11
-    umaal r9, r5, r10, r11
-    ldr.w r1, [sp, #196]
-    ldr.w r11, [sp, #220]
-    str.w r7, [r2, #112]
-    umaal r6, r1, r12, r11
-    umaal r1, lr, r8, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r9, r4, r11
-    umaal r9, r5, r10, r11
-    ldr.w r7, [sp, #240]
-    ldr.w r11, [sp, #252]
-    str.w r6, [r2, #116]
-    umaal r1, r7, r12, r11
-    umaal r7, lr, r8, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r9, r4, r11
-    umaal r9, r5, r10, r11
-    ldr.w r6, [sp, #244]
-    ldr.w r11, [sp, #224]
-    str.w r1, [r2, #120]
-    umaal r7, r6, r12, r11
-    umaal r6, lr, r8, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r9, r4, r11
-    umaal r9, r5, r10, r11
-    ldr.w r1, [sp, #248]
-    ldr.w r11, [sp, #256]
-    str.w r7, [r2, #124]
-    umaal r6, r1, r12, r11
-    umaal r1, lr, r8, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r9, r4, r11
-    umaal r9, r5, r10, r11
-    ldr.w r7, [sp, #264]
-    ldr.w r11, [sp, #260]
-    str.w r6, [r2, #128]
-    umaal r1, r7, r12, r11
-    umaal r7, lr, r8, r11
-    umaal lr, r3, r0, r11
-    umaal r3, r9, r4, r11
-    umaal r9, r5, r10, r11
-    ldr.w r6, [sp, #268]
-    ldr.w r11, [sp, #372]
-    str.w r1, [r2, #132]
-    mov.w r1, #2
-    umaal r7, r6, r12, r1
-    umaal r6, lr, r8, r1
-    umaal lr, r3, r0, r1
-    umaal r3, r9, r4, r1
-    umaal r9, r5, r10, r1
-    ldr.n r0, [sp, #376]
-    ldr.n r4, [sp, #380]
-    ldr.w r12, [sp, #388]
-    ldr.w r8, [sp, #384]
-    ldr.w r10, [sp, #84]
-    str.w r7, [r2, #136]
-    adcs.w r6, r6, r11
-    adcs.w r0, lr, r0
-    adcs.w r3, r3, r4
-    adcs.w r4, r9, r12
-    str.w r6, [r2, #140]
-    str.w r0, [r2, #144]
-    str.w r3, [r2, #148]
-    str.w r4, [r2, #152]
-    adcs.w r0, r5, r8
-    ldr.w r12, [sp, #20]
-    ldr.w r3, [sp, #392]
-    ldr.w lr, [sp, #228]
-    ldr.w r8, [sp, #28]
-    ldr.w r9, [sp, #108]
-    str.w r0, [r2, #156]
-    mov.w r0, #0
-    @ Montgomery reduction
-    umaal r10, r0, r12, r3
-    umaal r0, lr, r8, r3
-    ldr.w r11, [sp, #36]
-    ldr.n r2, [sp, #116]
-    ldr.n r4, [sp, #44]
-    ldr.n r5, [sp, #124]
-    ldr.n r6, [sp, #52]
-    ldr.w r7, [sp, #92]
-    str.w r10, [sp, #4]
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.w r3, [sp, #208]
-    ldr.w r10, [sp, #100]
-    umaal r0, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.n r3, [sp, #8]
-    str.n r0, [sp, #20]
-    umaal r7, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.n r0, [sp, #212]
-    ldr.n r3, [sp, #216]
-    str.w r7, [sp, #28]
-    mov.w r7, #0
-    umaal r10, r7, r12, r0
-    umaal r7, lr, r8, r0
-    umaal lr, r9, r11, r0
-    umaal r9, r2, r4, r0
-    umaal r2, r5, r6, r0
-    ldr.w r0, [sp, #232]
-    str.w r10, [sp, #36]
-    mov.w r10, #0
-    umaal r7, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.n r3, [sp, #220]
-    str.n r7, [sp, #44]
-    umaal r10, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r2, r4, r3
-    umaal r2, r5, r6, r3
-    ldr.n r3, [sp, #16]
+    str.w r8, [r2, #100]
+    umaal r6, r1, lr, r7
+    umaal r1, r10, r3, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r9, r4, r7
+    umaal r9, r5, r12, r7
+    ldr.n r7, [sp, #324]
+    ldr.w r8, [sp, #212]
+    str.n r6, [r2, #104]
+    umaal r1, r7, lr, r8
+    umaal r7, r10, r3, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r5, r12, r8
+    ldr.n r6, [sp, #332]
+    ldr.w r8, [sp, #216]
+    str.n r1, [r2, #108]
+    umaal r7, r6, lr, r8
+    umaal r6, r10, r3, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r5, r12, r8
+    ldr.w r8, [sp, #196]
+    ldr.n r1, [sp, #220]
+    str.n r7, [r2, #112]
+    umaal r6, r8, lr, r1
+    umaal r8, r10, r3, r1
+    umaal r10, r11, r0, r1
+    umaal r11, r9, r4, r1
+    umaal r9, r5, r12, r1
+    ldr.n r1, [sp, #240]
     ldr.n r7, [sp, #252]
-    str.w r10, [sp, #52]
-    umaal r0, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r2, r4, r7
-    umaal r2, r5, r6, r7
-    ldr.w r7, [sp, #24]
-    ldr.w r10, [sp, #224]
-    str.w r0, [sp, #16]
-    umaal r3, r7, r12, r10
-    umaal r7, lr, r8, r10
-    umaal lr, r9, r11, r10
-    umaal r9, r2, r4, r10
-    umaal r2, r5, r6, r10
-    ldr.w r10, [sp, #32]
-    ldr.w r0, [sp, #256]
-    umaal r7, r10, r12, r0
-    str.w r7, [sp, #24]
-    umaal r10, lr, r8, r0
-    umaal lr, r9, r11, r0
-    umaal r9, r2, r4, r0
-    umaal r2, r5, r6, r0
-    ldr.n r0, [sp, #40]
-    ldr.n r7, [sp, #260]
-    umaal r10, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r11, r7
-    umaal r9, r2, r4, r7
-    umaal r2, r5, r6, r7
-    ldr.w r7, [sp, #48]
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r11, r1
-    ldr.w r12, [sp, #52]
-    ldr.w r8, [sp, #12]
-    ldr.w r11, [sp, #392]
-    str.w r7, [sp, #32]
-    umaal r9, r2, r4, r1
-    str.w lr, [sp, #40]
-    str.w r9, [sp, #48]
-    umaal r2, r5, r6, r1
-    ldr.w lr, [sp, #16]
-    ldr.w r9, [sp, #60]
-    str.w r5, [sp, #84]
-    mov.w r1, #0
-    umaal r12, r1, r8, r11
-    umaal r1, lr, r9, r11
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #24]
-    str.w r2, [sp, #92]
-    umaal lr, r3, r4, r11
-    ldr.n r2, [sp, #76]
-    ldr.n r6, [sp, #4]
-    ldr.w r7, [sp, #132]
-    str.w r12, [sp, #12]
-    umaal r3, r5, r2, r11
-    umaal r5, r10, r6, r11
-    ldr.w r12, [sp, #208]
-    ldr.w r11, [sp, #140]
-    umaal r1, r7, r8, r12
-    umaal r7, lr, r9, r12
-    umaal lr, r3, r4, r12
-    umaal r3, r5, r2, r12
-    umaal r5, r10, r6, r12
-    ldr.w r12, [sp, #8]
-    str.w r1, [sp, #4]
-    umaal r7, r11, r8, r12
-    umaal r11, lr, r9, r12
-    umaal lr, r3, r4, r12
-    umaal r3, r5, r2, r12
-    umaal r5, r10, r6, r12
-    ldr.w r1, [sp, #212]
-    ldr.w r12, [sp, #216]
-    str.w r7, [sp, #16]
-    mov.w r7, #0
-    umaal r11, r7, r8, r1
-    umaal r7, lr, r9, r1
-    umaal lr, r3, r4, r1
-    umaal r3, r5, r2, r1
-    umaal r5, r10, r6, r1
-    ldr.w r1, [sp, #220]
-    str.w r11, [sp, #24]
-    mov.w r11, #0
-    umaal r7, r11, r8, r12
-    umaal r11, lr, r9, r12
-    umaal lr, r3, r4, r12
-    umaal r3, r5, r2, r12
-    umaal r5, r10, r6, r12
-    umaal r11, r0, r8, r1
-    umaal r0, lr, r9, r1
-    umaal lr, r3, r4, r1
-    umaal r3, r5, r2, r1
-    umaal r5, r10, r6, r1
-    ldr.w r12, [sp, #32]
-    ldr.n r1, [sp, #252]
-    str.n r7, [sp, #52]
-    umaal r0, r12, r8, r1
-    umaal r12, lr, r9, r1
-    umaal lr, r3, r4, r1
-    umaal r3, r5, r2, r1
-    umaal r5, r10, r6, r1
-    ldr.n r1, [sp, #40]
+    str.w r6, [r2, #116]
+    umaal r8, r1, lr, r7
+    umaal r1, r10, r3, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r9, r4, r7
+    umaal r9, r5, r12, r7
+    ldr.n r6, [sp, #244]
     ldr.n r7, [sp, #224]
-    str.w r0, [sp, #32]
-    umaal r12, r1, r8, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r10, r6, r7
-    ldr.n r0, [sp, #48]
+    str.w r8, [r2, #120]
+    umaal r1, r6, lr, r7
+    umaal r6, r10, r3, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r9, r4, r7
+    umaal r9, r5, r12, r7
+    ldr.w r8, [sp, #248]
     ldr.n r7, [sp, #256]
-    umaal r1, r0, r8, r7
-    str.w r1, [sp, #40]
-    umaal r0, lr, r9, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r10, r6, r7
-    ldr.n r1, [sp, #92]
+    str.n r1, [r2, #124]
+    umaal r6, r8, lr, r7
+    umaal r8, r10, r3, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r9, r4, r7
+    umaal r9, r5, r12, r7
+    ldr.n r1, [sp, #264]
     ldr.n r7, [sp, #260]
-    umaal r0, r1, r8, r7
-    umaal r1, lr, r9, r7
-    umaal lr, r3, r4, r7
-    umaal r3, r5, r2, r7
-    umaal r5, r10, r6, r7
+    str.w r6, [r2, #128]
+    umaal r8, r1, lr, r7
+    umaal r1, r10, r3, r7
+    umaal r10, r11, r0, r7
+    umaal r11, r9, r4, r7
+    umaal r9, r5, r12, r7
+    ldr.n r6, [sp, #268]
+    ldr.n r7, [sp, #372]
+    str.w r8, [r2, #132]
+    mov.w r8, #2
+    umaal r1, r6, lr, r8
+    umaal r6, r10, r3, r8
+    umaal r10, r11, r0, r8
+    umaal r11, r9, r4, r8
+    umaal r9, r5, r12, r8
+    ldr.w lr, [sp, #376]
+    ldr.w r12, [sp, #380]
+    ldr.n r0, [sp, #388]
+    ldr.n r3, [sp, #384]
+    ldr.n r4, [sp, #84]
+    str.w r1, [r2, #136]
+    adcs.n r6, r7
+    adcs.w r10, r10, lr
+    adcs.w r11, r11, r12
+    adcs.w r0, r9, r0
+    str.w r6, [r2, #140]
+    str.w r10, [r2, #144]
+    str.w r11, [r2, #148]
+    str.w r0, [r2, #152]
+    adcs.n r5, r3
+    ldr.n r0, [sp, #20]
+    ldr.n r1, [sp, #392]
+    ldr.n r3, [sp, #228]
+    ldr.n r6, [sp, #28]
+    ldr.n r7, [sp, #108]
+    str.w r5, [r2, #156]
+    movs.n r2, #0
+    @ Montgomery reduction
+    umaal r4, r2, r0, r1
+    umaal r2, r3, r6, r1
+    ldr.w lr, [sp, #36]
+    ldr.w r10, [sp, #116]
+    ldr.w r11, [sp, #44]
+    ldr.n r5, [sp, #124]
+    ldr.w r12, [sp, #52]
+    ldr.w r9, [sp, #92]
+    str.w r4, [sp, #4]
+    umaal r3, r7, lr, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r5, r12, r1
+    ldr.n r1, [sp, #208]
+    ldr.n r4, [sp, #100]
+    umaal r2, r9, r0, r1
+    umaal r9, r3, r6, r1
+    umaal r3, r7, lr, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r5, r12, r1
+    ldr.n r1, [sp, #8]
+    str.n r2, [sp, #20]
+    umaal r9, r4, r0, r1
+    umaal r4, r3, r6, r1
+    umaal r3, r7, lr, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r5, r12, r1
+    ldr.n r1, [sp, #212]
+    ldr.n r2, [sp, #216]
+    str.w r9, [sp, #28]
+    mov.w r9, #0
+    umaal r4, r9, r0, r1
+    umaal r9, r3, r6, r1
+    umaal r3, r7, lr, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r5, r12, r1
+    ldr.n r1, [sp, #232]
+    str.n r4, [sp, #36]
+    movs.n r4, #0
+    umaal r9, r4, r0, r2
+    umaal r4, r3, r6, r2
+    umaal r3, r7, lr, r2
+    umaal r7, r10, r11, r2
+    umaal r10, r5, r12, r2
+    ldr.n r2, [sp, #220]
+    str.w r9, [sp, #44]
+    umaal r4, r1, r0, r2
+    umaal r1, r3, r6, r2
+    umaal r3, r7, lr, r2
+    umaal r7, r10, r11, r2
+    umaal r10, r5, r12, r2
+    ldr.n r2, [sp, #16]
+    ldr.w r9, [sp, #252]
+    str.n r4, [sp, #52]
+    umaal r1, r2, r0, r9
+    umaal r2, r3, r6, r9
+    umaal r3, r7, lr, r9
+    umaal r7, r10, r11, r9
+    umaal r10, r5, r12, r9
+    ldr.n r4, [sp, #24]
+    ldr.w r9, [sp, #224]
+    str.n r1, [sp, #16]
+    umaal r2, r4, r0, r9
+    umaal r4, r3, r6, r9
+    umaal r3, r7, lr, r9
+    umaal r7, r10, r11, r9
+    umaal r10, r5, r12, r9
+    ldr.w r9, [sp, #32]
+    ldr.n r1, [sp, #256]
+    umaal r4, r9, r0, r1
+    str.n r4, [sp, #24]
+    umaal r9, r3, r6, r1
+    umaal r3, r7, lr, r1
+    umaal r7, r10, r11, r1
+    umaal r10, r5, r12, r1
+    ldr.n r1, [sp, #40]
+    ldr.n r4, [sp, #260]
+    umaal r9, r1, r0, r4
+    umaal r1, r3, r6, r4
+    umaal r3, r7, lr, r4
+    umaal r7, r10, r11, r4
+    umaal r10, r5, r12, r4
+    ldr.w r4, [sp, #48]
+    umaal r1, r4, r0, r8
+    umaal r4, r3, r6, r8
+    umaal r3, r7, lr, r8
+    ldr.n r0, [sp, #52]
+    ldr.w lr, [sp, #12]
+    ldr.n r6, [sp, #392]
+    str.n r4, [sp, #32]
+    umaal r7, r10, r11, r8
+    str.n r3, [sp, #40]
+    str.n r7, [sp, #48]
+    umaal r10, r5, r12, r8
+    ldr.w r11, [sp, #16]
+    ldr.n r3, [sp, #60]
+    str.n r5, [sp, #84]
+    movs.n r4, #0
+    umaal r0, r4, lr, r6
+    umaal r4, r11, r3, r6
+    ldr.w r5, [sp, #68]
+    ldr.w r12, [sp, #24]
+    str.w r10, [sp, #92]
+    umaal r11, r2, r5, r6
+    ldr.w r10, [sp, #76]
+    ldr.w r8, [sp, #4]
+    ldr.n r7, [sp, #132]
+    str.n r0, [sp, #12]
+    umaal r2, r12, r10, r6
+    umaal r12, r9, r8, r6
+    ldr.n r0, [sp, #208]
+    ldr.n r6, [sp, #140]
+    umaal r4, r7, lr, r0
+    umaal r7, r11, r3, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [sp, #8]
+    str.n r4, [sp, #4]
+    umaal r7, r6, lr, r0
+    umaal r6, r11, r3, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [sp, #212]
+    ldr.n r4, [sp, #216]
+    str.n r7, [sp, #16]
+    movs.n r7, #0
+    umaal r6, r7, lr, r0
+    umaal r7, r11, r3, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [sp, #220]
+    str.n r6, [sp, #24]
+    movs.n r6, #0
+    umaal r7, r6, lr, r4
+    umaal r6, r11, r3, r4
+    umaal r11, r2, r5, r4
+    umaal r2, r12, r10, r4
+    umaal r12, r9, r8, r4
+    umaal r6, r1, lr, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r2, r5, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r9, r8, r0
+    ldr.n r0, [sp, #32]
+    ldr.n r4, [sp, #252]
+    str.n r7, [sp, #52]
+    umaal r1, r0, lr, r4
+    umaal r0, r11, r3, r4
+    umaal r11, r2, r5, r4
+    umaal r2, r12, r10, r4
+    umaal r12, r9, r8, r4
+    ldr.n r4, [sp, #40]
+    ldr.n r7, [sp, #224]
+    str.w r1, [sp, #32]
+    umaal r0, r4, lr, r7
+    umaal r4, r11, r3, r7
+    umaal r11, r2, r5, r7
+    umaal r2, r12, r10, r7
+    umaal r12, r9, r8, r7
+    ldr.n r1, [sp, #48]
+    ldr.n r7, [sp, #256]
+    umaal r4, r1, lr, r7
+    str.w r4, [sp, #40]
+    umaal r1, r11, r3, r7
+    umaal r11, r2, r5, r7
+    umaal r2, r12, r10, r7
+    umaal r12, r9, r8, r7
+    ldr.n r4, [sp, #92]
+    ldr.n r7, [sp, #260]
+    umaal r1, r4, lr, r7
+    umaal r4, r11, r3, r7
+    umaal r11, r2, r5, r7
+    umaal r2, r12, r10, r7
+    umaal r12, r9, r8, r7
     ldr.n r7, [sp, #84]
-    str.n r0, [sp, #48]
-    mov.w r0, #2
-    umaal r1, r7, r8, r0
-    umaal r7, lr, r9, r0
-    umaal lr, r3, r4, r0
-    ldr.w r4, [sp, #128]
-    ldr.w r8, [sp, #20]
-    ldr.w r9, [sp, #392]
-    str.w r1, [sp, #60]
-    umaal r3, r5, r2, r0
-    umaal r5, r10, r6, r0
-    str.w r7, [sp, #68]
-    str.w lr, [sp, #76]
-    str.n r3, [sp, #84]
-    str.n r5, [sp, #92]
-    adds.w r0, r10, r4
+    str.n r1, [sp, #48]
+    movs.n r1, #2
+    umaal r4, r7, lr, r1
+    umaal r7, r11, r3, r1
+    umaal r11, r2, r5, r1
+    ldr.w lr, [sp, #128]
+    ldr.n r3, [sp, #20]
+    ldr.n r5, [sp, #392]
+    str.n r4, [sp, #60]
+    umaal r2, r12, r10, r1
+    umaal r12, r9, r8, r1
+    str.n r7, [sp, #68]
+    str.w r11, [sp, #76]
+    str.n r2, [sp, #84]
+    str.w r12, [sp, #92]
+    adds.w r1, r9, lr
     ldr.w lr, [sp, #32]
     ldr.w r10, [sp, #28]
-    ldr.n r1, [sp, #36]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #44]
-    str.n r0, [sp, #100]
-    mov.w r0, #0
-    umaal r11, r0, r8, r9
-    umaal r0, lr, r10, r9
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #56]
+    ldr.n r2, [sp, #36]
+    ldr.w r11, [sp, #40]
+    ldr.w r12, [sp, #44]
+    str.n r1, [sp, #100]
+    movs.n r1, #0
+    umaal r6, r1, r3, r5
+    umaal r1, lr, r10, r5
+    ldr.w r8, [sp, #48]
+    ldr.n r4, [sp, #12]
+    ldr.w r9, [sp, #56]
     ldr.n r7, [sp, #208]
-    str.w r11, [sp, #20]
-    umaal lr, r12, r1, r9
-    umaal r12, r2, r3, r9
-    umaal r2, r4, r5, r9
-    umaal r0, r6, r8, r7
-    umaal r6, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #0]
-    ldr.w r9, [sp, #64]
-    ldr.w r11, [sp, #8]
-    str.w r0, [r7, #0]
-    umaal r6, r9, r8, r11
-    umaal r9, lr, r10, r11
-    umaal lr, r12, r1, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r4, r5, r11
-    ldr.w r0, [sp, #72]
-    ldr.w r11, [sp, #212]
-    str.w r6, [r7, #4]
-    umaal r9, r0, r8, r11
-    umaal r0, lr, r10, r11
-    umaal lr, r12, r1, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r4, r5, r11
-    ldr.w r11, [sp, #80]
-    ldr.w r6, [sp, #216]
-    str.w r9, [r7, #8]
-    umaal r0, r11, r8, r6
-    umaal r11, lr, r10, r6
-    umaal lr, r12, r1, r6
-    umaal r12, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.w r6, [sp, #60]
-    ldr.w r9, [sp, #220]
-    str.w r0, [r7, #12]
-    umaal r11, r6, r8, r9
-    umaal r6, lr, r10, r9
-    umaal lr, r12, r1, r9
-    umaal r12, r2, r3, r9
-    umaal r2, r4, r5, r9
-    ldr.n r0, [sp, #68]
-    ldr.n r7, [sp, #252]
-    ldr.w r9, [sp, #76]
-    umaal r6, r0, r8, r7
-    umaal r0, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #224]
-    str.n r6, [sp, #12]
-    umaal r0, r9, r8, r7
+    str.n r6, [sp, #20]
+    umaal lr, r0, r2, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r8, r4, r5
+    umaal r1, r9, r3, r7
     umaal r9, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r6, [sp, #84]
-    ldr.n r7, [sp, #256]
-    str.w r0, [sp, #28]
-    umaal r9, r6, r8, r7
-    umaal r6, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r0, [sp, #92]
-    ldr.n r7, [sp, #260]
-    umaal r6, r0, r8, r7
-    umaal r0, lr, r10, r7
-    umaal lr, r12, r1, r7
-    umaal r12, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #100]
-    str.n r6, [sp, #32]
-    mov.w r6, #2
-    umaal r0, r7, r8, r6
-    umaal r7, lr, r10, r6
-    umaal lr, r12, r1, r6
-    umaal r12, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.n r1, [sp, #136]
-    ldr.n r3, [sp, #144]
-    ldr.n r5, [sp, #148]
-    ldr.n r6, [sp, #152]
-    ldr.w r8, [sp, #156]
-    ldr.w r10, [sp, #88]
-    str.w r0, [sp, #36]
-    adcs.w r0, r7, r1
-    ldr.n r1, [sp, #4]
-    str.n r0, [sp, #40]
-    adcs.w r0, lr, r3
-    adcs.w r3, r12, r5
-    str.w r0, [sp, #44]
-    adcs.w r0, r2, r6
-    ldr.n r2, [sp, #392]
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
     ldr.n r5, [sp, #0]
-    str.w r3, [sp, #48]
-    adcs.w r3, r4, r8
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [sp, #16]
-    ldr.w r8, [sp, #28]
-    ldr.n r4, [sp, #24]
-    str.n r0, [sp, #56]
-    umaal r11, r10, r1, r2
-    umaal r10, r12, lr, r2
-    ldr.n r0, [sp, #52]
-    ldr.n r6, [sp, #32]
-    ldr.n r7, [sp, #20]
-    str.n r3, [sp, #60]
-    umaal r12, r8, r4, r2
-    umaal r8, r9, r0, r2
-    umaal r9, r6, r7, r2
-    ldr.n r2, [sp, #96]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [sp, #8]
+    str.n r1, [r5, #0]
+    umaal r9, r6, r3, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
+    ldr.n r1, [sp, #72]
+    ldr.n r7, [sp, #212]
+    str.w r9, [r5, #4]
+    umaal r6, r1, r3, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
+    ldr.w r9, [sp, #80]
+    ldr.n r7, [sp, #216]
+    str.n r6, [r5, #8]
+    umaal r1, r9, r3, r7
+    umaal r9, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #220]
+    str.w r1, [r5, #12]
+    umaal r9, r6, r3, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r0, r2, r7
+    umaal r0, r11, r12, r7
+    umaal r11, r8, r4, r7
+    ldr.n r1, [sp, #68]
+    ldr.n r5, [sp, #252]
+    ldr.w r7, [sp, #76]
+    umaal r6, r1, r3, r5
+    umaal r1, lr, r10, r5
+    umaal lr, r0, r2, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r8, r4, r5
+    ldr.n r5, [sp, #224]
+    str.n r6, [sp, #12]
+    umaal r1, r7, r3, r5
+    umaal r7, lr, r10, r5
+    umaal lr, r0, r2, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r8, r4, r5
+    ldr.n r5, [sp, #84]
+    ldr.n r6, [sp, #256]
+    str.w r1, [sp, #28]
+    umaal r7, r5, r3, r6
+    umaal r5, lr, r10, r6
+    umaal lr, r0, r2, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r8, r4, r6
+    ldr.n r1, [sp, #92]
+    ldr.n r6, [sp, #260]
+    umaal r5, r1, r3, r6
+    umaal r1, lr, r10, r6
+    umaal lr, r0, r2, r6
+    umaal r0, r11, r12, r6
+    umaal r11, r8, r4, r6
+    ldr.n r6, [sp, #100]
+    str.n r5, [sp, #32]
+    movs.n r5, #2
+    umaal r1, r6, r3, r5
+    umaal r6, lr, r10, r5
+    umaal lr, r0, r2, r5
+    umaal r0, r11, r12, r5
+    umaal r11, r8, r4, r5
+    ldr.n r2, [sp, #136]
+    ldr.n r3, [sp, #144]
+    ldr.n r4, [sp, #148]
+    ldr.w r10, [sp, #152]
+    ldr.w r12, [sp, #156]
+    ldr.n r5, [sp, #88]
+    str.n r1, [sp, #36]
+    adcs.n r6, r2
+    ldr.n r1, [sp, #4]
+    str.n r6, [sp, #40]
+    adcs.w r3, lr, r3
+    adcs.n r0, r4
+    str.n r3, [sp, #44]
+    adcs.w r2, r11, r10
+    ldr.n r3, [sp, #392]
+    ldr.n r4, [sp, #0]
+    str.n r0, [sp, #48]
+    adcs.w r0, r8, r12
+    ldr.w lr, [sp, #12]
+    ldr.w r10, [sp, #16]
+    ldr.n r6, [sp, #28]
+    ldr.w r11, [sp, #24]
+    str.n r2, [sp, #56]
+    umaal r9, r5, r1, r3
+    umaal r5, lr, r10, r3
+    ldr.n r2, [sp, #52]
+    ldr.w r12, [sp, #32]
+    ldr.w r8, [sp, #20]
+    str.n r0, [sp, #60]
+    umaal lr, r6, r11, r3
+    umaal r6, r7, r2, r3
+    umaal r7, r12, r8, r3
+    ldr.n r0, [sp, #96]
     ldr.n r3, [sp, #208]
-    str.w r11, [r5, #16]
-    umaal r10, r2, r1, r3
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r4, r3
-    umaal r8, r9, r0, r3
-    umaal r9, r6, r7, r3
-    ldr.w r3, [sp, #104]
-    ldr.w r11, [sp, #8]
-    str.w r10, [r5, #20]
-    umaal r2, r3, r1, r11
-    umaal r3, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r10, [sp, #112]
-    ldr.w r11, [sp, #212]
-    str.w r2, [r5, #24]
-    umaal r3, r10, r1, r11
-    umaal r10, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r2, [sp, #120]
-    ldr.w r11, [sp, #216]
-    str.w r3, [r5, #28]
-    umaal r10, r2, r1, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r3, [sp, #36]
-    ldr.w r11, [sp, #220]
-    str.w r10, [r5, #32]
-    umaal r2, r3, r1, r11
-    umaal r3, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #252]
-    str.w r2, [r5, #36]
-    umaal r3, r10, r1, r11
-    umaal r10, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r2, [sp, #44]
-    ldr.w r11, [sp, #224]
-    str.w r3, [r5, #40]
-    umaal r10, r2, r1, r11
-    umaal r2, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r3, [sp, #48]
-    ldr.w r11, [sp, #256]
-    str.w r10, [r5, #44]
-    umaal r2, r3, r1, r11
-    umaal r3, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [sp, #260]
-    str.w r2, [r5, #48]
-    umaal r3, r10, r1, r11
-    umaal r10, r12, lr, r11
-    umaal r12, r8, r4, r11
-    umaal r8, r9, r0, r11
-    umaal r9, r6, r7, r11
-    ldr.w r2, [sp, #60]
-    ldr.w r11, [sp, #160]
-    str.w r3, [r5, #52]
-    mov.w r3, #2
-    umaal r10, r2, r1, r3
-    umaal r2, r12, lr, r3
-    umaal r12, r8, r4, r3
-    umaal r8, r9, r0, r3
-    ldr.n r0, [sp, #164]
+    str.w r9, [r4, #16]
+    umaal r5, r0, r1, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r6, r11, r3
+    umaal r6, r7, r2, r3
+    umaal r7, r12, r8, r3
+    ldr.n r3, [sp, #104]
+    ldr.w r9, [sp, #8]
+    str.n r5, [r4, #20]
+    umaal r0, r3, r1, r9
+    umaal r3, lr, r10, r9
+    umaal lr, r6, r11, r9
+    umaal r6, r7, r2, r9
+    umaal r7, r12, r8, r9
+    ldr.w r9, [sp, #112]
+    ldr.n r5, [sp, #212]
+    str.n r0, [r4, #24]
+    umaal r3, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r0, [sp, #120]
+    ldr.n r5, [sp, #216]
+    str.w r3, [r4, #28]
+    umaal r9, r0, r1, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r3, [sp, #36]
+    ldr.n r5, [sp, #220]
+    str.w r9, [r4, #32]
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.w r9, [sp, #40]
+    ldr.n r5, [sp, #252]
+    str.n r0, [r4, #36]
+    umaal r3, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r0, [sp, #44]
+    ldr.n r5, [sp, #224]
+    str.w r3, [r4, #40]
+    umaal r9, r0, r1, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r3, [sp, #48]
+    ldr.n r5, [sp, #256]
+    str.w r9, [r4, #44]
+    umaal r0, r3, r1, r5
+    umaal r3, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.w r9, [sp, #56]
+    ldr.n r5, [sp, #260]
+    str.n r0, [r4, #48]
+    umaal r3, r9, r1, r5
+    umaal r9, lr, r10, r5
+    umaal lr, r6, r11, r5
+    umaal r6, r7, r2, r5
+    umaal r7, r12, r8, r5
+    ldr.n r0, [sp, #60]
+    ldr.n r5, [sp, #160]
+    str.n r3, [r4, #52]
+    movs.n r3, #2
+    umaal r9, r0, r1, r3
+    umaal r0, lr, r10, r3
+    umaal lr, r6, r11, r3
+    umaal r6, r7, r2, r3
+    ldr.w r10, [sp, #164]
     ldr.n r1, [sp, #168]
-    ldr.w r4, [sp, #176]
-    ldr.w lr, [sp, #172]
-    str.w r10, [r5, #56]
-    umaal r9, r6, r7, r3
-    adcs.w r2, r2, r11
-    adcs.w r0, r12, r0
-    adcs.w r1, r8, r1
-    adcs.w r3, r9, r4
-    adcs.w r4, r6, lr
-    str.n r2, [r5, #60]
-    str.n r0, [r5, #64]
-    str.n r1, [r5, #68]
-    str.n r3, [r5, #72]
-    str.w r4, [r5, #76]
+    ldr.n r2, [sp, #176]
+    ldr.w r11, [sp, #172]
+    str.w r9, [r4, #56]
+    umaal r7, r12, r8, r3
+    adcs.n r0, r5
+    adcs.w r3, lr, r10
+    adcs.n r6, r1
+    adcs.n r7, r2
+    adcs.w r1, r12, r11
+    str.n r0, [r4, #60]
+    str.n r3, [r4, #64]
+    str.n r6, [r4, #68]
+    str.n r7, [r4, #72]
+    str.n r1, [r4, #76]
     addw sp, sp, #396
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -8376,405 +8376,405 @@ sike_fp2_prepare:
     .cfi_rel_offset lr, 32
     subw sp, sp, #36
     .cfi_def_cfa_offset 72
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #80]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #84]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #88]
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #92]
-    str.w r2, [r0, #0]
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r2, r8, r3, r9
-    mvn.w r10, #23
-    subs.w r2, r10, r2
-    str.w r2, [r0, #80]
-    mov.w r10, #0
-    mov.w r11, #2
-    umaal r2, r10, r3, r11
-    ldr.w r3, [r1, #16]
-    str.w r2, [r0, #160]
-    str.w r12, [r0, #4]
-    umaal r12, r8, lr, r9
-    mov.w r2, #0xffffffff
-    sbcs.w r12, r2, r12
-    str.w r12, [r0, #84]
-    umaal r12, r10, lr, r11
-    ldr.w lr, [r1, #96]
-    str.w r12, [r0, #164]
-    str.w r4, [r0, #8]
-    umaal r4, r8, r5, r9
-    sbcs.w r12, r2, r4
-    ldr.w r4, [r1, #20]
-    str.w r12, [r0, #88]
-    umaal r12, r10, r5, r11
-    ldr.w r5, [r1, #100]
-    str.w r12, [r0, #168]
-    str.w r6, [r0, #12]
-    umaal r6, r8, r7, r9
-    sbcs.w r12, r2, r6
-    ldr.w r6, [r1, #24]
-    str.w r12, [r0, #92]
-    umaal r12, r10, r7, r11
-    ldr.w r7, [r1, #104]
-    str.w r12, [r0, #172]
-    str.w r3, [r0, #16]
-    umaal r3, r8, lr, r9
-    sbcs.w r3, r2, r3
-    ldr.w r12, [r1, #28]
-    str.w r3, [r0, #96]
-    umaal r3, r10, lr, r11
-    ldr.w lr, [r1, #108]
-    str.w r3, [r0, #176]
-    str.w r4, [r0, #20]
-    umaal r4, r8, r5, r9
-    sbcs.w r3, r2, r4
-    ldr.n r4, [r1, #32]
+    ldr.w lr, [r1, #0]
+    ldr.n r2, [r1, #80]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #84]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #88]
+    ldr.n r7, [r1, #12]
+    ldr.w r10, [r1, #92]
+    str.w lr, [r0, #0]
+    mov.w r11, #0
+    mov.w r12, #1
+    umaal lr, r11, r2, r12
+    mvn.w r8, #23
+    subs.w r8, r8, lr
+    str.w r8, [r0, #80]
+    mov.w lr, #0
+    mov.w r9, #2
+    umaal r8, lr, r2, r9
+    ldr.n r2, [r1, #16]
+    str.w r8, [r0, #160]
+    str.n r3, [r0, #4]
+    umaal r3, r11, r4, r12
+    mov.w r8, #0xffffffff
+    sbcs.w r3, r8, r3
+    str.n r3, [r0, #84]
+    umaal r3, lr, r4, r9
+    ldr.n r4, [r1, #96]
+    str.w r3, [r0, #164]
+    str.n r5, [r0, #8]
+    umaal r5, r11, r6, r12
+    sbcs.w r5, r8, r5
+    ldr.n r3, [r1, #20]
+    str.n r5, [r0, #88]
+    umaal r5, lr, r6, r9
+    ldr.n r6, [r1, #100]
+    str.w r5, [r0, #168]
+    str.n r7, [r0, #12]
+    umaal r7, r11, r10, r12
+    sbcs.w r7, r8, r7
+    ldr.n r5, [r1, #24]
+    str.w r7, [r0, #92]
+    umaal r7, lr, r10, r9
+    ldr.w r10, [r1, #104]
+    str.w r7, [r0, #172]
+    str.n r2, [r0, #16]
+    umaal r2, r11, r4, r12
+    sbcs.w r2, r8, r2
+    ldr.n r7, [r1, #28]
+    str.n r2, [r0, #96]
+    umaal r2, lr, r4, r9
+    ldr.n r4, [r1, #108]
+    str.w r2, [r0, #176]
+    str.n r3, [r0, #20]
+    umaal r3, r11, r6, r12
+    sbcs.w r3, r8, r3
+    ldr.n r2, [r1, #32]
     str.n r3, [r0, #100]
-    umaal r3, r10, r5, r11
-    ldr.w r5, [r1, #112]
+    umaal r3, lr, r6, r9
+    ldr.n r6, [r1, #112]
     str.w r3, [r0, #180]
-    str.w r6, [r0, #24]
-    umaal r6, r8, r7, r9
-    sbcs.w r3, r2, r6
-    ldr.n r6, [r1, #36]
-    str.n r3, [r0, #104]
-    umaal r3, r10, r7, r11
-    ldr.w r7, [r1, #116]
-    str.w r3, [r0, #184]
-    str.w r12, [r0, #28]
-    umaal r12, r8, lr, r9
-    sbcs.w r3, r2, r12
-    ldr.w r12, [r1, #40]
-    str.w r3, [r0, #108]
-    umaal r3, r10, lr, r11
-    ldr.w lr, [r1, #120]
-    str.w r3, [r0, #188]
-    str.w r4, [r0, #32]
-    umaal r4, r8, r5, r9
-    sbcs.n r2, r4
-    ldr.n r3, [r1, #44]
-    str.w r2, [r0, #112]
-    umaal r2, r10, r5, r11
-    ldr.w r4, [r1, #124]
+    str.n r5, [r0, #24]
+    umaal r5, r11, r10, r12
+    sbcs.w r5, r8, r5
+    ldr.n r3, [r1, #36]
+    str.w r5, [r0, #104]
+    umaal r5, lr, r10, r9
+    ldr.w r10, [r1, #116]
+    str.w r5, [r0, #184]
+    str.n r7, [r0, #28]
+    umaal r7, r11, r4, r12
+    sbcs.w r7, r8, r7
+    ldr.n r5, [r1, #40]
+    str.n r7, [r0, #108]
+    umaal r7, lr, r4, r9
+    ldr.n r4, [r1, #120]
+    str.w r7, [r0, #188]
+    str.n r2, [r0, #32]
+    umaal r2, r11, r6, r12
+    sbcs.w r2, r8, r2
+    ldr.n r7, [r1, #44]
+    str.n r2, [r0, #112]
+    umaal r2, lr, r6, r9
+    ldr.n r6, [r1, #124]
     str.w r2, [r0, #192]
-    str.w r6, [r0, #36]
-    umaal r6, r8, r7, r9
+    str.w r3, [r0, #36]
+    umaal r3, r11, r10, r12
     movw r2, #0xffff
     movt r2, #0x502f
-    sbcs.n r2, r6
-    ldr.n r5, [r1, #48]
+    sbcs.n r2, r3
+    ldr.n r3, [r1, #48]
     str.w r2, [r0, #116]
-    umaal r2, r10, r7, r11
-    ldr.w r6, [r1, #128]
+    umaal r2, lr, r10, r9
+    ldr.w r10, [r1, #128]
     str.w r2, [r0, #196]
-    str.w r12, [r0, #40]
-    umaal r12, r8, lr, r9
+    str.w r5, [r0, #40]
+    umaal r5, r11, r4, r12
     movw r2, #0x845a
     movt r2, #0xf880
-    sbcs.w r2, r2, r12
-    ldr.w r12, [r1, #52]
+    sbcs.n r2, r5
+    ldr.n r5, [r1, #52]
     str.w r2, [r0, #120]
-    umaal r2, r10, lr, r11
-    ldr.w lr, [r1, #132]
+    umaal r2, lr, r4, r9
+    ldr.w r4, [r1, #132]
     str.w r2, [r0, #200]
-    str.w r3, [r0, #44]
-    umaal r3, r8, r4, r9
+    str.w r7, [r0, #44]
+    umaal r7, r11, r6, r12
     movw r2, #0x4dcf
     movt r2, #0xa347
-    sbcs.n r2, r3
-    ldr.n r3, [r1, #56]
+    sbcs.n r2, r7
+    ldr.n r7, [r1, #56]
     str.w r2, [r0, #124]
-    umaal r2, r10, r4, r11
-    ldr.w r4, [r1, #136]
+    umaal r2, lr, r6, r9
+    ldr.w r8, [r1, #136]
     str.w r2, [r0, #204]
-    str.w r5, [r0, #48]
-    umaal r5, r8, r6, r9
+    str.w r3, [r0, #48]
+    umaal r3, r11, r10, r12
     movw r2, #0x6818
     movt r2, #0x6d7f
-    sbcs.n r2, r5
-    ldr.n r5, [r1, #60]
+    sbcs.n r2, r3
+    ldr.n r3, [r1, #60]
     str.w r2, [r0, #128]
-    umaal r2, r10, r6, r11
+    umaal r2, lr, r10, r9
     ldr.w r6, [r1, #140]
     str.w r2, [r0, #208]
-    str.w r12, [r0, #52]
-    umaal r12, r8, lr, r9
+    str.w r5, [r0, #52]
+    umaal r5, r11, r4, r12
     movw r2, #0xee78
     movt r2, #0x85b9
-    sbcs.w r2, r2, r12
-    ldr.w r12, [r1, #64]
+    sbcs.n r2, r5
+    ldr.n r5, [r1, #64]
     str.w r2, [r0, #132]
-    umaal r2, r10, lr, r11
-    ldr.w lr, [r1, #144]
+    umaal r2, lr, r4, r9
+    ldr.w r4, [r1, #144]
     str.w r2, [r0, #212]
-    str.w r3, [r0, #56]
-    umaal r3, r8, r4, r9
+    str.w r7, [r0, #56]
+    umaal r7, r11, r8, r12
     movw r2, #0x7bfe
     movt r2, #0x9263
-    sbcs.n r2, r3
-    ldr.n r3, [r1, #68]
+    sbcs.n r2, r7
+    ldr.n r7, [r1, #68]
     str.w r2, [r0, #136]
-    umaal r2, r10, r4, r11
-    ldr.w r4, [r1, #148]
+    umaal r2, lr, r8, r9
+    ldr.w r10, [r1, #148]
     str.w r2, [r0, #216]
-    str.w r5, [r0, #60]
-    umaal r5, r8, r6, r9
+    str.w r3, [r0, #60]
+    umaal r3, r11, r6, r12
     movw r2, #0xc771
     movt r2, #0xb808
-    sbcs.n r2, r5
-    ldr.n r5, [r1, #72]
-    ldr.w r7, [r1, #152]
+    sbcs.n r2, r3
+    ldr.n r3, [r1, #72]
+    ldr.w r8, [r1, #152]
     str.w r2, [r0, #140]
-    umaal r2, r10, r6, r11
-    ldr.w r6, [r1, #76]
+    umaal r2, lr, r6, r9
+    ldr.n r6, [r1, #76]
     str.w r2, [r0, #220]
-    str.w r12, [r0, #64]
-    umaal r12, r8, lr, r9
+    str.n r5, [r0, #64]
+    umaal r5, r11, r4, r12
     movw r2, #0x4d30
     movt r2, #0xadbc
-    sbcs.w r2, r2, r12
-    ldr.w r12, [r1, #156]
+    sbcs.w r2, r2, r5
+    ldr.w r5, [r1, #156]
     str.w r2, [r0, #144]
-    umaal r2, r10, lr, r11
+    umaal r2, lr, r4, r9
     str.w r2, [r0, #224]
-    str.w r3, [r0, #68]
-    umaal r3, r8, r4, r9
+    str.w r7, [r0, #68]
+    umaal r7, r11, r10, r12
     movw r2, #0x9237
     movt r2, #0x2581
-    sbcs.w r2, r2, r3
+    sbcs.n r2, r7
     str.w r2, [r0, #148]
-    umaal r2, r10, r4, r11
+    umaal r2, lr, r10, r9
     str.w r2, [r0, #228]
-    str.w r5, [r0, #72]
-    umaal r5, r8, r7, r9
+    str.n r3, [r0, #72]
+    umaal r3, r11, r8, r12
     movw r2, #0xb1cc
     movt r2, #0x9f1f
-    sbcs.w r2, r2, r5
+    sbcs.n r2, r3
     str.w r2, [r0, #152]
-    umaal r2, r10, r7, r11
+    umaal r2, lr, r8, r9
     str.w r2, [r0, #232]
-    str.w r6, [r0, #76]
-    umaal r6, r8, r12, r9
-    mov.w r2, #59
-    sbcs.w r2, r2, r6
+    str.n r6, [r0, #76]
+    umaal r6, r11, r5, r12
+    movs.n r2, #59
+    sbcs.n r2, r6
     str.w r2, [r0, #156]
-    umaal r2, r10, r12, r11
+    umaal r2, lr, r5, r9
     str.w r2, [r0, #236]
     addw r1, r0, #240
     str.w r1, [sp, #32]
 1:
-    mov.w r1, #0
-    movw r2, #0
-    movt r2, #0x6e02
-    ldr.w r3, [r0, #36]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #40]
-    ldr.n r4, [r0, #4]
+    movs.n r1, #0
+    movw lr, #0
+    movt lr, #0x6e02
+    ldr.n r2, [r0, #36]
+    ldr.n r3, [r0, #0]
+    ldr.n r4, [r0, #40]
+    ldr.w r10, [r0, #4]
     ldr.n r5, [r0, #44]
-    ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #48]
-    ldr.w r8, [r0, #12]
-    ldr.w r9, [r0, #52]
-    ldr.w r10, [r0, #56]
+    ldr.w r11, [r0, #8]
+    ldr.n r6, [r0, #48]
+    ldr.w r12, [r0, #12]
+    ldr.w r8, [r0, #52]
+    ldr.w r9, [r0, #56]
     @ Montgomery reduction
-    umaal r3, r1, r12, r2
-    str.w r3, [r0, #240]
-    umaal r1, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r8, r2
-    mov.w r2, #0
-    movw r3, #0xb02e
-    movt r3, #0xaa5a
-    umaal r1, r2, r12, r3
-    str.w r1, [r0, #244]
-    umaal r2, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    mov.w r1, #0
-    movw r3, #0x4de8
-    movt r3, #0xb178
-    umaal r2, r1, r12, r3
-    str.w r2, [r0, #248]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    mov.w r2, #0
-    movw r3, #0xf9ab
-    movt r3, #0x48f
-    umaal r1, r2, r12, r3
-    umaal r2, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    movw r3, #0xbf45
-    movt r3, #0x9ae7
-    umaal r2, r9, r12, r3
-    umaal r9, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    ldr.w r3, [r0, #60]
-    ldr.w r11, [r0, #64]
-    str.w r1, [r0, #252]
-    movw r1, #0x252a
-    movt r1, #0x10c4
-    umaal r9, r10, r12, r1
-    umaal r10, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    movw r1, #0xb2fa
-    movt r1, #0xb255
-    umaal r10, r3, r12, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    movw r1, #0xd88c
-    movt r1, #0x51e7
-    umaal r3, r11, r12, r1
-    umaal r11, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    ldr.n r1, [r0, #68]
-    str.n r3, [sp, #0]
-    movw r3, #0x10c2
-    movt r3, #0x8190
-    umaal r11, r1, r12, r3
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    ldr.w r3, [r0, #72]
-    str.w r11, [sp, #4]
-    movw r11, #0xa768
-    movt r11, #0x7bf6
-    umaal r1, r3, r12, r11
-    umaal r3, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r7, r8, r11
-    ldr.w r11, [r0, #76]
-    str.w r1, [sp, #8]
-    mov.w r1, #2
-    umaal r3, r11, r12, r1
-    umaal r11, lr, r4, r1
-    umaal lr, r5, r6, r1
-    ldr.w r12, [r0, #16]
-    ldr.n r4, [r0, #20]
-    ldr.n r6, [r0, #24]
-    str.w r3, [sp, #12]
-    umaal r5, r7, r8, r1
-    str.w r11, [sp, #16]
-    str.w lr, [sp, #20]
-    str.w r7, [sp, #24]
-    mov.w r1, #0
-    movw r3, #0
-    movt r3, #0x6e02
-    umaal r2, r1, r12, r3
-    umaal r1, r9, r4, r3
-    umaal r9, r10, r6, r3
-    str.w r5, [sp, #28]
+    umaal r2, r1, r3, lr
+    str.w r2, [r0, #240]
+    umaal r1, r4, r10, lr
+    umaal r4, r5, r11, lr
+    umaal r5, r6, r12, lr
     mov.w lr, #0
-    ldr.n r5, [sp, #0]
-    ldr.n r7, [r0, #28]
-    ldr.w r8, [sp, #4]
-    ldr.w r11, [r0, #32]
-    str.w r2, [r0, #256]
-    umaal r10, r5, r7, r3
-    umaal r5, r8, r11, r3
     movw r2, #0xb02e
     movt r2, #0xaa5a
-    umaal r1, lr, r12, r2
-    ldr.w r3, [sp, #8]
-    str.w r1, [r0, #260]
-    umaal lr, r9, r4, r2
-    umaal r9, r10, r6, r2
-    umaal r10, r5, r7, r2
-    umaal r5, r8, r11, r2
+    umaal r1, lr, r3, r2
+    str.w r1, [r0, #244]
+    umaal lr, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r6, r12, r2
     mov.w r1, #0
     movw r2, #0x4de8
     movt r2, #0xb178
-    umaal lr, r1, r12, r2
-    str.w lr, [r0, #264]
-    umaal r1, r9, r4, r2
-    umaal r9, r10, r6, r2
-    umaal r10, r5, r7, r2
-    umaal r5, r8, r11, r2
-    mov.w r2, #0
-    movw lr, #0xf9ab
-    movt lr, #0x48f
-    umaal r1, r2, r12, lr
-    str.w r1, [r0, #268]
-    umaal r2, r9, r4, lr
-    umaal r9, r10, r6, lr
-    umaal r10, r5, r7, lr
-    umaal r5, r8, r11, lr
+    umaal lr, r1, r3, r2
+    str.w lr, [r0, #248]
+    umaal r1, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r6, r12, r2
+    mov.w lr, #0
+    movw r2, #0xf9ab
+    movt r2, #0x48f
+    umaal r1, lr, r3, r2
+    umaal lr, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r6, r12, r2
+    movw r2, #0xbf45
+    movt r2, #0x9ae7
+    umaal lr, r8, r3, r2
+    umaal r8, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r6, r12, r2
+    ldr.n r2, [r0, #60]
+    ldr.n r7, [r0, #64]
+    str.w r1, [r0, #252]
+    movw r1, #0x252a
+    movt r1, #0x10c4
+    umaal r8, r9, r3, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r6, r12, r1
+    movw r1, #0xb2fa
+    movt r1, #0xb255
+    umaal r9, r2, r3, r1
+    umaal r2, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r6, r12, r1
+    movw r1, #0xd88c
+    movt r1, #0x51e7
+    umaal r2, r7, r3, r1
+    umaal r7, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r6, r12, r1
+    ldr.n r1, [r0, #68]
+    str.n r2, [sp, #0]
+    movw r2, #0x10c2
+    movt r2, #0x8190
+    umaal r7, r1, r3, r2
+    umaal r1, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r6, r12, r2
+    ldr.n r2, [r0, #72]
+    str.n r7, [sp, #4]
+    movw r7, #0xa768
+    movt r7, #0x7bf6
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r10, r7
+    umaal r4, r5, r11, r7
+    umaal r5, r6, r12, r7
+    ldr.n r7, [r0, #76]
+    str.n r1, [sp, #8]
+    movs.n r1, #2
+    umaal r2, r7, r3, r1
+    umaal r7, r4, r10, r1
+    umaal r4, r5, r11, r1
+    ldr.n r3, [r0, #16]
+    ldr.w r10, [r0, #20]
+    ldr.w r11, [r0, #24]
+    str.n r2, [sp, #12]
+    umaal r5, r6, r12, r1
+    str.n r7, [sp, #16]
+    str.n r4, [sp, #20]
+    str.n r6, [sp, #24]
+    movs.n r1, #0
+    movs.n r2, #0
+    movt r2, #0x6e02
+    umaal lr, r1, r3, r2
+    umaal r1, r8, r10, r2
+    umaal r8, r9, r11, r2
+    str.n r5, [sp, #28]
+    movs.n r4, #0
+    ldr.n r5, [sp, #0]
+    ldr.n r6, [r0, #28]
+    ldr.w r12, [sp, #4]
+    ldr.w r7, [r0, #32]
+    str.w lr, [r0, #256]
+    umaal r9, r5, r6, r2
+    umaal r5, r12, r7, r2
+    movw r2, #0xb02e
+    movt r2, #0xaa5a
+    umaal r1, r4, r3, r2
+    ldr.w lr, [sp, #8]
+    str.w r1, [r0, #260]
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r5, r6, r2
+    umaal r5, r12, r7, r2
     mov.w r1, #0
-    movw lr, #0xbf45
-    movt lr, #0x9ae7
-    umaal r2, r1, r12, lr
-    umaal r1, r9, r4, lr
-    umaal r9, r10, r6, lr
-    umaal r10, r5, r7, lr
-    umaal r5, r8, r11, lr
-    ldr.w lr, [sp, #12]
+    movw r2, #0x4de8
+    movt r2, #0xb178
+    umaal r4, r1, r3, r2
+    str.w r4, [r0, #264]
+    umaal r1, r8, r10, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r5, r6, r2
+    umaal r5, r12, r7, r2
+    mov.w r2, #0
+    movw r4, #0xf9ab
+    movt r4, #0x48f
+    umaal r1, r2, r3, r4
+    str.w r1, [r0, #268]
+    umaal r2, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r5, r6, r4
+    umaal r5, r12, r7, r4
+    movs.n r1, #0
+    movw r4, #0xbf45
+    movt r4, #0x9ae7
+    umaal r2, r1, r3, r4
+    umaal r1, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r5, r6, r4
+    umaal r5, r12, r7, r4
+    ldr.n r4, [sp, #12]
     str.w r2, [r0, #272]
     movw r2, #0x252a
     movt r2, #0x10c4
-    umaal r1, r3, r12, r2
-    umaal r3, r9, r4, r2
-    umaal r9, r10, r6, r2
-    umaal r10, r5, r7, r2
-    umaal r5, r8, r11, r2
+    umaal r1, lr, r3, r2
+    umaal lr, r8, r10, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r5, r6, r2
+    umaal r5, r12, r7, r2
     ldr.w r2, [sp, #16]
     str.w r1, [r0, #276]
     movw r1, #0xb2fa
     movt r1, #0xb255
-    umaal r3, lr, r12, r1
-    umaal lr, r9, r4, r1
-    umaal r9, r10, r6, r1
-    umaal r10, r5, r7, r1
-    umaal r5, r8, r11, r1
+    umaal lr, r4, r3, r1
+    umaal r4, r8, r10, r1
+    umaal r8, r9, r11, r1
+    umaal r9, r5, r6, r1
+    umaal r5, r12, r7, r1
     ldr.w r1, [sp, #20]
-    str.w r3, [r0, #280]
-    movw r3, #0xd88c
-    movt r3, #0x51e7
-    umaal lr, r2, r12, r3
-    umaal r2, r9, r4, r3
-    umaal r9, r10, r6, r3
-    umaal r10, r5, r7, r3
-    umaal r5, r8, r11, r3
-    ldr.w r3, [sp, #28]
-    str.w lr, [r0, #284]
-    movw lr, #0x10c2
-    movt lr, #0x8190
-    umaal r2, r1, r12, lr
-    umaal r1, r9, r4, lr
-    umaal r9, r10, r6, lr
-    umaal r10, r5, r7, lr
-    umaal r5, r8, r11, lr
-    ldr.w lr, [sp, #24]
+    str.w lr, [r0, #280]
+    movw lr, #0xd88c
+    movt lr, #0x51e7
+    umaal r4, r2, r3, lr
+    umaal r2, r8, r10, lr
+    umaal r8, r9, r11, lr
+    umaal r9, r5, r6, lr
+    umaal r5, r12, r7, lr
+    ldr.w lr, [sp, #28]
+    str.w r4, [r0, #284]
+    movw r4, #0x10c2
+    movt r4, #0x8190
+    umaal r2, r1, r3, r4
+    umaal r1, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r5, r6, r4
+    umaal r5, r12, r7, r4
+    ldr.w r4, [sp, #24]
     str.w r2, [r0, #288]
     movw r2, #0xa768
     movt r2, #0x7bf6
-    umaal r1, r3, r12, r2
-    umaal r3, r9, r4, r2
-    umaal r9, r10, r6, r2
-    umaal r10, r5, r7, r2
-    umaal r5, r8, r11, r2
+    umaal r1, lr, r3, r2
+    umaal lr, r8, r10, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r5, r6, r2
+    umaal r5, r12, r7, r2
     mov.w r2, #2
-    umaal r3, lr, r12, r2
-    umaal lr, r9, r4, r2
-    umaal r9, r10, r6, r2
-    umaal r10, r5, r7, r2
-    umaal r5, r8, r11, r2
+    umaal lr, r4, r3, r2
+    umaal r4, r8, r10, r2
+    umaal r8, r9, r11, r2
+    umaal r9, r5, r6, r2
+    umaal r5, r12, r7, r2
     str.w r1, [r0, #292]
-    str.w r3, [r0, #296]
-    str.w lr, [r0, #300]
-    str.w r9, [r0, #304]
-    str.w r10, [r0, #308]
-    str.w r8, [r0, #316]
+    str.w lr, [r0, #296]
+    str.w r4, [r0, #300]
+    str.w r8, [r0, #304]
+    str.w r9, [r0, #308]
+    str.w r12, [r0, #316]
     str.w r5, [r0, #312]
-    addw r0, r0, #80
-    ldr.w r1, [sp, #32]
+    adds.n r0, r0, #80
+    ldr.n r1, [sp, #32]
     cmp.w r0, r1
     bne.w 1b
     addw sp, sp, #36
@@ -8808,2771 +8808,2771 @@ sike_fp2_mul_by:
     .cfi_def_cfa_offset 308
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #80]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #84]
-    ldr.w r7, [r1, #8]
+    ldr.w lr, [r1, #4]
+    ldr.w r10, [r1, #84]
+    ldr.w r11, [r1, #8]
     ldr.w r12, [r1, #88]
-    ldr.w lr, [r1, #12]
-    ldr.w r8, [r1, #92]
-    ldr.w r9, [r1, #16]
-    ldr.w r10, [r1, #96]
-    str.w r0, [sp, #0]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #92]
+    ldr.n r7, [r1, #16]
+    ldr.w r8, [r1, #96]
+    str.n r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r11, r3, r4
-    adcs.w r0, r5, r6
-    ldr.w r3, [r2, #240]
-    ldr.w r4, [r2, #244]
-    str.w r1, [sp, #4]
-    adcs.w r12, r7, r12
-    adcs.w lr, lr, r8
-    adcs.w r8, r9, r10
-    umull r1, r5, r11, r3
-    str.w r1, [sp, #8]
+    adds.n r3, r3, r4
+    adcs.w lr, lr, r10
+    ldr.w r0, [r2, #240]
+    ldr.w r10, [r2, #244]
+    str.n r1, [sp, #4]
+    adcs.w r11, r11, r12
+    adcs.w r12, r5, r6
+    adcs.w r8, r7, r8
+    umull r1, r4, r3, r0
+    str.n r1, [sp, #8]
+    movs.n r1, #0
+    umull r5, r6, lr, r0
+    umaal r6, r1, r11, r0
     mov.w r9, #0
-    umull r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    mov.w r6, #0
-    umaal r9, r6, lr, r3
-    mov.w r7, #0
-    umaal r6, r7, r8, r3
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r3, [r2, #248]
-    ldr.w r4, [r2, #252]
-    str.w r1, [sp, #12]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #256]
-    str.w r5, [sp, #16]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #260]
-    str.w r1, [sp, #20]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #264]
-    str.w r5, [sp, #24]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #268]
-    str.w r1, [sp, #28]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #272]
-    str.w r5, [sp, #32]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #276]
-    str.w r1, [sp, #36]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #280]
-    str.w r5, [sp, #40]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #284]
-    str.w r1, [sp, #44]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #288]
-    str.w r5, [sp, #48]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #292]
-    str.w r1, [sp, #52]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #296]
-    str.w r5, [sp, #56]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #300]
-    str.w r1, [sp, #60]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #304]
-    str.w r5, [sp, #64]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #308]
-    str.w r1, [sp, #68]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #312]
-    str.w r5, [sp, #72]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #316]
-    str.w r1, [sp, #76]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.n r3, [sp, #4]
-    str.n r5, [sp, #80]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    ldr.w r11, [r3, #20]
-    str.w r1, [sp, #84]
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    str.w r5, [sp, #88]
-    str.w r10, [sp, #92]
-    umaal r6, r7, r8, r4
-    ldr.n r0, [r3, #100]
-    ldr.n r1, [r3, #24]
-    str.w r9, [sp, #96]
-    str.w r7, [sp, #100]
-    adcs.w r12, r11, r0
-    ldr.n r0, [r3, #104]
-    ldr.n r4, [r3, #28]
-    ldr.n r5, [r3, #108]
-    ldr.n r7, [r3, #32]
-    ldr.w lr, [r3, #112]
-    ldr.w r8, [r3, #36]
-    ldr.w r3, [r3, #116]
-    ldr.w r9, [r2, #240]
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #40]
-    str.w r6, [sp, #104]
-    adcs.w r0, r1, r0
-    adcs.w r1, r4, r5
-    adcs.w lr, r7, lr
-    adcs.w r8, r8, r3
-    umull r3, r4, r12, r9
-    ldr.w r5, [sp, #44]
-    ldr.w r6, [r2, #244]
-    str.w r3, [sp, #108]
-    umull r3, r7, r0, r9
-    umaal r7, r10, r1, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r5, r8, r9
-    umaal r3, r4, r12, r6
-    umaal r4, r7, r0, r6
-    umaal r7, r10, r1, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r5, r8, r6
-    ldr.w r6, [r2, #248]
-    ldr.w r9, [r2, #252]
-    str.w r3, [sp, #36]
-    mov.w r3, #0
-    umaal r4, r3, r12, r6
-    umaal r3, r7, r0, r6
-    umaal r7, r10, r1, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r5, r8, r6
-    ldr.w r6, [r2, #256]
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    umaal r3, r4, r12, r9
-    umaal r4, r7, r0, r9
-    umaal r7, r10, r1, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r5, r8, r9
-    ldr.w r9, [r2, #260]
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    umaal r4, r3, r12, r6
-    umaal r3, r7, r0, r6
-    umaal r7, r10, r1, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r5, r8, r6
-    ldr.n r6, [sp, #48]
-    str.n r4, [sp, #112]
-    umaal r3, r6, r12, r9
-    umaal r6, r7, r0, r9
-    umaal r7, r10, r1, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r5, r8, r9
-    ldr.w r4, [r2, #264]
-    ldr.w r9, [sp, #52]
-    str.w r3, [sp, #48]
-    umaal r6, r9, r12, r4
-    umaal r9, r7, r0, r4
-    umaal r7, r10, r1, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r8, r4
-    ldr.w r3, [r2, #268]
-    ldr.n r4, [sp, #56]
-    str.n r6, [sp, #52]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #272]
-    ldr.w r6, [sp, #60]
-    str.w r9, [sp, #56]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #276]
-    ldr.w r9, [sp, #64]
-    str.w r4, [sp, #60]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #280]
-    ldr.n r4, [sp, #68]
-    str.n r6, [sp, #64]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #284]
-    ldr.w r6, [sp, #72]
-    str.w r9, [sp, #68]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #288]
-    ldr.w r9, [sp, #76]
-    str.w r4, [sp, #72]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #292]
-    ldr.n r4, [sp, #80]
-    str.n r6, [sp, #76]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #296]
-    ldr.w r6, [sp, #84]
-    str.w r9, [sp, #80]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #300]
-    ldr.w r9, [sp, #88]
-    str.w r4, [sp, #84]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #304]
-    ldr.n r4, [sp, #92]
-    str.n r6, [sp, #88]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #308]
-    ldr.w r6, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #312]
-    ldr.w r9, [sp, #104]
-    str.w r4, [sp, #96]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #316]
-    ldr.n r4, [sp, #100]
-    str.n r6, [sp, #104]
-    umaal r9, r4, r12, r3
-    ldr.w r6, [sp, #4]
-    str.w r9, [sp, #100]
-    umaal r4, r7, r0, r3
-    ldr.w r0, [r6, #40]
-    ldr.w r12, [r6, #120]
-    str.w r4, [sp, #116]
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    str.w r7, [sp, #120]
-    str.w r10, [sp, #124]
-    adcs.w r12, r0, r12
-    ldr.n r0, [r6, #44]
-    ldr.n r1, [r6, #124]
-    str.w r5, [sp, #128]
-    adcs.w lr, r0, r1
-    ldr.w r0, [r6, #48]
-    ldr.w r1, [r6, #128]
-    ldr.w r3, [r6, #52]
-    ldr.w r4, [r6, #132]
-    ldr.w r5, [r6, #56]
-    ldr.w r6, [r6, #136]
-    ldr.w r7, [r2, #0]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #20]
-    str.w r11, [sp, #132]
-    adcs.w r11, r0, r1
-    adcs.w r0, r3, r4
-    adcs.w r1, r5, r6
-    mov.w r3, #0
-    umaal r8, r3, r12, r7
-    ldr.n r4, [sp, #24]
-    ldr.n r5, [sp, #108]
-    ldr.w r6, [r2, #4]
-    str.w r8, [sp, #12]
-    umaal r3, r9, lr, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r4, r0, r7
-    umaal r4, r5, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, r12, r6
-    umaal r7, r9, lr, r6
-    umaal r9, r10, r11, r6
-    umaal r10, r4, r0, r6
-    umaal r4, r5, r1, r6
-    ldr.w r6, [r2, #8]
-    ldr.w r8, [r2, #12]
-    str.w r3, [sp, #16]
-    mov.w r3, #0
-    umaal r7, r3, r12, r6
-    umaal r3, r9, lr, r6
-    umaal r9, r10, r11, r6
-    umaal r10, r4, r0, r6
-    umaal r4, r5, r1, r6
-    ldr.n r6, [r2, #16]
-    str.n r7, [sp, #20]
-    mov.w r7, #0
-    umaal r3, r7, r12, r8
-    umaal r7, r9, lr, r8
-    umaal r9, r10, r11, r8
-    umaal r10, r4, r0, r8
-    umaal r4, r5, r1, r8
-    ldr.w r8, [sp, #28]
-    str.w r3, [sp, #24]
-    umaal r7, r8, r12, r6
-    umaal r8, r9, lr, r6
-    umaal r9, r10, r11, r6
-    umaal r10, r4, r0, r6
-    umaal r4, r5, r1, r6
-    ldr.n r3, [r2, #20]
-    ldr.n r6, [sp, #36]
-    str.w r7, [sp, #28]
-    umaal r8, r6, r12, r3
-    umaal r6, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #24]
-    ldr.n r7, [sp, #40]
-    str.w r8, [sp, #36]
-    umaal r6, r7, r12, r3
-    umaal r7, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #28]
-    ldr.w r8, [sp, #44]
-    str.w r6, [sp, #40]
-    umaal r7, r8, r12, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #32]
-    ldr.n r6, [sp, #112]
-    str.w r7, [sp, #44]
-    umaal r8, r6, r12, r3
-    umaal r6, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #36]
-    ldr.n r7, [sp, #48]
-    str.w r8, [sp, #108]
-    umaal r6, r7, r12, r3
-    umaal r7, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #40]
-    ldr.w r8, [sp, #52]
-    str.w r6, [sp, #48]
-    umaal r7, r8, r12, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #44]
-    ldr.n r6, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r8, r6, r12, r3
-    umaal r6, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #48]
-    ldr.n r7, [sp, #60]
-    str.w r8, [sp, #56]
-    umaal r6, r7, r12, r3
-    umaal r7, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #52]
-    ldr.w r8, [sp, #64]
-    str.w r6, [sp, #60]
-    umaal r7, r8, r12, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #56]
-    ldr.n r6, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r8, r6, r12, r3
-    umaal r6, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #60]
-    ldr.n r7, [sp, #72]
-    str.w r8, [sp, #68]
-    umaal r6, r7, r12, r3
-    umaal r7, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #64]
-    ldr.w r8, [sp, #76]
-    str.w r6, [sp, #72]
-    umaal r7, r8, r12, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #68]
-    ldr.n r6, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r8, r6, r12, r3
-    umaal r6, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #72]
-    ldr.n r7, [sp, #84]
-    str.w r8, [sp, #80]
-    umaal r6, r7, r12, r3
-    umaal r7, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #76]
-    ldr.w r8, [sp, #88]
-    str.w r6, [sp, #84]
-    umaal r7, r8, r12, r3
-    umaal r8, r9, lr, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r0, [sp, #92]
-    ldr.n r1, [sp, #96]
-    ldr.n r3, [sp, #104]
-    ldr.n r6, [sp, #100]
-    ldr.w r12, [sp, #116]
-    ldr.w lr, [sp, #4]
-    str.w r7, [sp, #88]
-    mov.w r7, #0
-    mov.w r11, #1
-    umaal r8, r7, r0, r11
-    umaal r7, r9, r1, r11
-    umaal r9, r10, r3, r11
-    umaal r10, r4, r6, r11
-    str.w r8, [sp, #92]
-    str.w r7, [sp, #96]
+    umaal r1, r9, r12, r0
+    movs.n r7, #0
+    umaal r9, r7, r8, r0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r0, [r2, #248]
+    ldr.w r10, [r2, #252]
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #256]
+    str.n r4, [sp, #16]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #260]
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #264]
+    str.n r4, [sp, #24]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #268]
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #272]
+    str.n r4, [sp, #32]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #276]
+    str.n r5, [sp, #36]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #280]
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #284]
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #288]
+    str.n r4, [sp, #48]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #292]
+    str.n r5, [sp, #52]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #296]
+    str.n r4, [sp, #56]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #300]
+    str.n r5, [sp, #60]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #304]
+    str.n r4, [sp, #64]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #308]
+    str.n r5, [sp, #68]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #312]
+    str.n r4, [sp, #72]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #316]
+    str.n r5, [sp, #76]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #80]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    ldr.n r3, [r0, #20]
+    str.n r5, [sp, #84]
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    str.n r4, [sp, #88]
+    str.n r6, [sp, #92]
+    umaal r9, r7, r8, r10
+    ldr.n r4, [r0, #100]
+    ldr.w lr, [r0, #24]
+    str.n r1, [sp, #96]
+    str.n r7, [sp, #100]
+    adcs.w r10, r3, r4
+    ldr.w r11, [r0, #104]
+    ldr.n r1, [r0, #28]
+    ldr.n r3, [r0, #108]
+    ldr.n r4, [r0, #32]
+    ldr.n r5, [r0, #112]
+    ldr.n r6, [r0, #36]
+    ldr.n r0, [r0, #116]
+    ldr.w r12, [r2, #240]
+    ldr.n r7, [sp, #36]
+    ldr.w r8, [sp, #40]
     str.w r9, [sp, #104]
-    umaal r4, r5, r12, r11
-    ldr.w r0, [lr, #60]
-    ldr.w r1, [lr, #140]
-    ldr.w r3, [lr, #64]
-    str.w r10, [sp, #100]
-    str.w r5, [sp, #112]
-    adcs.w r12, r0, r1
-    ldr.w r0, [lr, #144]
-    ldr.w r1, [lr, #68]
-    ldr.w r5, [lr, #148]
-    str.w r4, [sp, #116]
-    adcs.w r8, r3, r0
-    adcs.w r9, r1, r5
-    ldr.w r0, [lr, #72]
-    ldr.w r1, [lr, #152]
-    ldr.w r3, [lr, #76]
-    ldr.w r4, [lr, #156]
+    adcs.w lr, lr, r11
+    adcs.n r1, r3
+    adcs.w r11, r4, r5
+    adcs.n r6, r0
+    umull r0, r3, r10, r12
+    ldr.n r4, [sp, #44]
+    ldr.w r5, [r2, #244]
+    str.n r0, [sp, #108]
+    umull r0, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    umaal r0, r3, r10, r5
+    umaal r3, r9, lr, r5
+    umaal r9, r7, r1, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r4, r6, r5
+    ldr.w r5, [r2, #248]
+    ldr.w r12, [r2, #252]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r3, r0, r10, r5
+    umaal r0, r9, lr, r5
+    umaal r9, r7, r1, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r4, r6, r5
+    ldr.w r5, [r2, #256]
+    str.n r3, [sp, #40]
+    movs.n r3, #0
+    umaal r0, r3, r10, r12
+    umaal r3, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #260]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r3, r0, r10, r5
+    umaal r0, r9, lr, r5
+    umaal r9, r7, r1, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r4, r6, r5
+    ldr.n r5, [sp, #48]
+    str.n r3, [sp, #112]
+    umaal r0, r5, r10, r12
+    umaal r5, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #264]
+    ldr.n r3, [sp, #52]
+    str.n r0, [sp, #48]
+    umaal r5, r3, r10, r12
+    umaal r3, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #268]
+    ldr.n r0, [sp, #56]
+    str.n r5, [sp, #52]
+    umaal r3, r0, r10, r12
+    umaal r0, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #272]
+    ldr.n r5, [sp, #60]
+    str.n r3, [sp, #56]
+    umaal r0, r5, r10, r12
+    umaal r5, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #276]
+    ldr.n r3, [sp, #64]
+    str.n r0, [sp, #60]
+    umaal r5, r3, r10, r12
+    umaal r3, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #280]
+    ldr.n r0, [sp, #68]
+    str.n r5, [sp, #64]
+    umaal r3, r0, r10, r12
+    umaal r0, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #284]
+    ldr.n r5, [sp, #72]
+    str.n r3, [sp, #68]
+    umaal r0, r5, r10, r12
+    umaal r5, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #288]
+    ldr.n r3, [sp, #76]
+    str.n r0, [sp, #72]
+    umaal r5, r3, r10, r12
+    umaal r3, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #292]
+    ldr.n r0, [sp, #80]
+    str.n r5, [sp, #76]
+    umaal r3, r0, r10, r12
+    umaal r0, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #296]
+    ldr.n r5, [sp, #84]
+    str.n r3, [sp, #80]
+    umaal r0, r5, r10, r12
+    umaal r5, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #300]
+    ldr.n r3, [sp, #88]
+    str.n r0, [sp, #84]
+    umaal r5, r3, r10, r12
+    umaal r3, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #304]
+    ldr.n r0, [sp, #92]
+    str.n r5, [sp, #88]
+    umaal r3, r0, r10, r12
+    umaal r0, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #308]
+    ldr.n r5, [sp, #96]
+    str.n r3, [sp, #92]
+    umaal r0, r5, r10, r12
+    umaal r5, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #312]
+    ldr.n r3, [sp, #104]
+    str.n r0, [sp, #96]
+    umaal r5, r3, r10, r12
+    umaal r3, r9, lr, r12
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    ldr.w r12, [r2, #316]
+    ldr.n r0, [sp, #100]
+    str.n r5, [sp, #104]
+    umaal r3, r0, r10, r12
+    ldr.n r5, [sp, #4]
+    str.n r3, [sp, #100]
+    umaal r0, r9, lr, r12
+    ldr.n r3, [r5, #40]
+    ldr.w lr, [r5, #120]
+    str.n r0, [sp, #116]
+    umaal r9, r7, r1, r12
+    umaal r7, r8, r11, r12
+    umaal r8, r4, r6, r12
+    str.w r9, [sp, #120]
+    str.n r7, [sp, #124]
+    adcs.w lr, r3, lr
+    ldr.n r0, [r5, #44]
+    ldr.n r1, [r5, #124]
+    str.n r4, [sp, #128]
+    adcs.w r10, r0, r1
+    ldr.n r0, [r5, #48]
+    ldr.w r11, [r5, #128]
+    ldr.n r1, [r5, #52]
+    ldr.w r3, [r5, #132]
+    ldr.n r4, [r5, #56]
+    ldr.w r12, [r5, #136]
     ldr.n r5, [r2, #0]
-    ldr.n r6, [sp, #36]
-    ldr.w r7, [sp, #32]
-    ldr.w lr, [sp, #40]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #108]
-    adcs.w r0, r0, r1
-    adcs.w r1, r3, r4
-    umaal r6, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r10, r9, r5
-    umaal r10, r11, r0, r5
-    ldr.n r3, [sp, #48]
+    ldr.n r6, [sp, #12]
+    ldr.w r9, [sp, #16]
+    ldr.n r7, [sp, #20]
+    str.w r8, [sp, #132]
+    adcs.w r11, r0, r11
+    adcs.w r8, r1, r3
+    adcs.w r12, r4, r12
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    ldr.n r1, [sp, #24]
+    ldr.n r3, [sp, #108]
     ldr.n r4, [r2, #4]
-    str.w r6, [sp, #32]
-    umaal r11, r3, r1, r5
-    mov.w r5, #0
-    umaal r7, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
+    str.w r6, [sp, #12]
+    umaal r0, r9, r10, r5
+    umaal r9, r7, r11, r5
+    umaal r7, r1, r8, r5
+    umaal r1, r3, r12, r5
+    movs.n r5, #0
+    umaal r0, r5, lr, r4
+    umaal r5, r9, r10, r4
+    umaal r9, r7, r11, r4
+    umaal r7, r1, r8, r4
+    umaal r1, r3, r12, r4
     ldr.n r4, [r2, #8]
     ldr.n r6, [r2, #12]
-    str.w r7, [sp, #36]
-    mov.w r7, #0
-    umaal r5, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
+    str.n r0, [sp, #16]
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r7, r11, r4
+    umaal r7, r1, r8, r4
+    umaal r1, r3, r12, r4
     ldr.n r4, [r2, #16]
-    str.n r5, [sp, #40]
-    mov.w r5, #0
-    umaal r7, r5, r12, r6
-    umaal r5, lr, r8, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r11, r0, r6
-    umaal r11, r3, r1, r6
-    ldr.n r6, [r2, #20]
-    str.n r7, [sp, #44]
-    mov.w r7, #0
-    umaal r5, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [sp, #52]
-    str.n r5, [sp, #48]
-    umaal r7, r4, r12, r6
-    umaal r4, lr, r8, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r11, r0, r6
-    umaal r11, r3, r1, r6
-    ldr.n r5, [r2, #24]
-    ldr.n r6, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r4, r6, r12, r5
-    umaal r6, lr, r8, r5
-    umaal lr, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r3, r1, r5
-    ldr.n r5, [r2, #28]
-    ldr.n r7, [sp, #60]
-    str.w r4, [sp, #56]
-    umaal r6, r7, r12, r5
-    umaal r7, lr, r8, r5
-    umaal lr, r10, r9, r5
-    umaal r10, r11, r0, r5
-    umaal r11, r3, r1, r5
-    ldr.n r4, [r2, #32]
-    ldr.n r5, [sp, #64]
-    str.w r6, [sp, #60]
-    umaal r7, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #36]
-    ldr.n r6, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r5, r6, r12, r4
-    umaal r6, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #40]
-    ldr.n r7, [sp, #72]
-    str.w r5, [sp, #68]
-    umaal r6, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r5, [sp, #76]
-    str.w r6, [sp, #72]
-    umaal r7, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #48]
-    ldr.n r6, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r5, r6, r12, r4
-    umaal r6, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #52]
-    ldr.n r7, [sp, #84]
-    str.w r5, [sp, #80]
-    umaal r6, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r5, [sp, #88]
-    str.w r6, [sp, #84]
-    umaal r7, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #60]
-    ldr.n r6, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r5, r6, r12, r4
-    umaal r6, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #64]
-    ldr.n r7, [sp, #96]
-    str.w r5, [sp, #92]
-    umaal r6, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r5, [sp, #104]
-    str.w r6, [sp, #96]
-    umaal r7, r5, r12, r4
-    umaal r5, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #72]
-    ldr.n r6, [sp, #100]
-    str.w r7, [sp, #104]
-    umaal r5, r6, r12, r4
-    umaal r6, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #76]
-    ldr.n r7, [sp, #116]
-    str.w r5, [sp, #100]
-    umaal r6, r7, r12, r4
-    umaal r7, lr, r8, r4
-    umaal lr, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r0, [sp, #112]
-    ldr.n r1, [sp, #120]
-    ldr.n r4, [sp, #124]
-    ldr.n r5, [sp, #132]
-    ldr.w r12, [sp, #128]
-    ldr.w r8, [sp, #4]
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r0, r5, lr, r6
+    umaal r5, r9, r10, r6
+    umaal r9, r7, r11, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r12, r6
+    ldr.n r6, [sp, #28]
+    str.n r0, [sp, #24]
+    umaal r5, r6, lr, r4
+    umaal r6, r9, r10, r4
+    umaal r9, r7, r11, r4
+    umaal r7, r1, r8, r4
+    umaal r1, r3, r12, r4
+    ldr.n r0, [r2, #20]
+    ldr.n r4, [sp, #36]
+    str.w r5, [sp, #28]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r5, [sp, #40]
+    str.w r6, [sp, #36]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r6, [sp, #44]
+    str.w r4, [sp, #40]
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r4, [sp, #112]
+    str.w r5, [sp, #44]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r5, [sp, #48]
     str.w r6, [sp, #108]
-    mov.w r6, #1
-    umaal r7, r0, r1, r6
-    ldr.w r9, [r8, #80]
-    str.w r7, [sp, #112]
-    umaal r0, lr, r4, r6
-    umaal lr, r10, r5, r6
-    umaal r10, r11, r12, r6
-    str.w r0, [sp, #116]
-    str.w lr, [sp, #120]
-    str.w r10, [sp, #124]
-    adds.w r0, r11, r3
-    ldr.w r12, [r8, #84]
-    ldr.w lr, [r8, #88]
-    ldr.w r10, [r8, #92]
-    ldr.w r8, [r8, #96]
-    ldr.w r1, [r2, #320]
-    ldr.w r3, [sp, #8]
-    ldr.w r11, [sp, #16]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #24]
-    str.w r0, [sp, #128]
-    mov.w r0, #0
-    @ k + (-b0 - b1) a1
-    umaal r3, r0, r9, r1
-    umull r6, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #324]
-    str.w r3, [sp, #132]
-    umaal r6, r0, r9, r1
-    umaal r0, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #328]
-    ldr.w r3, [r2, #332]
-    str.w r6, [sp, #136]
-    mov.w r6, #0
-    umaal r0, r6, r9, r1
-    umaal r6, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #336]
-    str.w r0, [sp, #140]
-    mov.w r0, #0
-    umaal r6, r0, r9, r3
-    umaal r0, r7, r12, r3
-    umaal r7, r11, lr, r3
-    umaal r11, r4, r10, r3
-    umaal r4, r5, r8, r3
-    ldr.w r3, [r2, #340]
-    str.w r6, [sp, #144]
-    mov.w r6, #0
-    umaal r0, r6, r9, r1
-    umaal r6, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r8, r1
-    ldr.n r1, [sp, #28]
-    str.n r0, [sp, #148]
-    umaal r6, r1, r9, r3
-    umaal r1, r7, r12, r3
-    umaal r7, r11, lr, r3
-    umaal r11, r4, r10, r3
-    umaal r4, r5, r8, r3
-    ldr.w r0, [r2, #344]
-    ldr.n r3, [sp, #32]
-    str.n r6, [sp, #152]
-    umaal r1, r3, r9, r0
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #348]
-    ldr.n r6, [sp, #36]
-    str.n r1, [sp, #156]
-    umaal r3, r6, r9, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #352]
-    ldr.n r1, [sp, #40]
-    str.n r3, [sp, #160]
-    umaal r6, r1, r9, r0
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #356]
-    ldr.n r3, [sp, #44]
-    str.n r6, [sp, #164]
-    umaal r1, r3, r9, r0
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #360]
-    ldr.n r6, [sp, #48]
-    str.n r1, [sp, #168]
-    umaal r3, r6, r9, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #364]
-    ldr.n r1, [sp, #52]
-    str.n r3, [sp, #172]
-    umaal r6, r1, r9, r0
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #368]
-    ldr.n r3, [sp, #56]
-    str.n r6, [sp, #176]
-    umaal r1, r3, r9, r0
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #372]
-    ldr.n r6, [sp, #60]
-    str.n r1, [sp, #180]
-    umaal r3, r6, r9, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #376]
-    ldr.n r1, [sp, #64]
-    str.n r3, [sp, #184]
-    umaal r6, r1, r9, r0
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #380]
-    ldr.n r3, [sp, #68]
-    str.n r6, [sp, #188]
-    umaal r1, r3, r9, r0
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #384]
-    ldr.n r6, [sp, #72]
-    str.n r1, [sp, #192]
-    umaal r3, r6, r9, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #388]
-    ldr.n r1, [sp, #76]
-    str.n r3, [sp, #196]
-    umaal r6, r1, r9, r0
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #392]
-    ldr.n r3, [sp, #80]
-    str.n r6, [sp, #200]
-    umaal r1, r3, r9, r0
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.w r0, [r2, #396]
-    ldr.n r6, [sp, #84]
-    str.n r1, [sp, #204]
-    umaal r3, r6, r9, r0
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r8, r0
-    ldr.n r0, [sp, #88]
-    ldr.n r1, [sp, #92]
-    ldr.w r12, [sp, #96]
-    ldr.w lr, [sp, #104]
-    ldr.w r8, [sp, #100]
-    ldr.w r9, [sp, #4]
-    str.n r3, [sp, #208]
-    adds.n r0, r6, r0
-    adcs.w r1, r7, r1
-    adcs.w r3, r11, r12
-    adcs.w r4, r4, lr
-    str.n r0, [sp, #212]
-    str.n r1, [sp, #216]
-    str.n r3, [sp, #220]
-    str.n r4, [sp, #224]
-    adcs.w r0, r5, r8
-    ldr.w r12, [r9, #100]
-    ldr.w lr, [r9, #104]
-    ldr.w r8, [r9, #108]
-    ldr.w r10, [r9, #112]
-    ldr.w r9, [r9, #116]
-    ldr.w r1, [r2, #320]
-    ldr.w r11, [sp, #160]
-    ldr.n r3, [sp, #164]
-    ldr.n r4, [sp, #168]
-    str.w r0, [sp, #228]
-    umull r0, r5, r12, r1
-    umull r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #324]
-    str.w r0, [sp, #232]
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r0, [r2, #328]
-    ldr.w r1, [r2, #332]
-    str.w r6, [sp, #160]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #336]
-    str.w r5, [sp, #164]
-    mov.w r5, #0
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #340]
-    str.w r6, [sp, #168]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #172]
-    str.n r5, [sp, #236]
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #344]
-    ldr.n r5, [sp, #176]
-    str.n r6, [sp, #172]
-    umaal r0, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #348]
-    ldr.n r6, [sp, #180]
-    str.n r0, [sp, #176]
-    umaal r5, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r0, [r2, #352]
-    ldr.n r1, [sp, #184]
-    str.n r5, [sp, #180]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #356]
-    ldr.n r5, [sp, #188]
-    str.n r6, [sp, #184]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #360]
-    ldr.n r6, [sp, #192]
-    str.n r1, [sp, #188]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #364]
-    ldr.n r1, [sp, #196]
-    str.n r5, [sp, #192]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #368]
-    ldr.n r5, [sp, #200]
-    str.n r6, [sp, #196]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #372]
-    ldr.n r6, [sp, #204]
-    str.n r1, [sp, #200]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #376]
-    ldr.n r1, [sp, #208]
-    str.n r5, [sp, #204]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #380]
-    ldr.n r5, [sp, #212]
-    str.n r6, [sp, #208]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #384]
-    ldr.n r6, [sp, #216]
-    str.n r1, [sp, #212]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #388]
-    ldr.n r1, [sp, #220]
-    str.n r5, [sp, #216]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #392]
-    ldr.n r5, [sp, #224]
-    str.n r6, [sp, #220]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #396]
-    ldr.n r6, [sp, #228]
-    str.n r1, [sp, #224]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #108]
-    ldr.n r1, [sp, #112]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r6, [sp, #52]
+    str.w r4, [sp, #48]
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r4, [sp, #56]
+    str.w r5, [sp, #52]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r5, [sp, #60]
+    str.w r6, [sp, #56]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #60]
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r4, [sp, #68]
+    str.w r5, [sp, #64]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r5, [sp, #72]
+    str.w r6, [sp, #68]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r6, [sp, #76]
+    str.w r4, [sp, #72]
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r4, [sp, #80]
+    str.w r5, [sp, #76]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r5, [sp, #84]
+    str.w r6, [sp, #80]
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r6, [sp, #88]
+    str.w r4, [sp, #84]
+    umaal r5, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r1, r8, r0
+    umaal r1, r3, r12, r0
+    ldr.w lr, [sp, #92]
+    ldr.w r10, [sp, #96]
+    ldr.w r11, [sp, #104]
+    ldr.n r0, [sp, #100]
     ldr.w r12, [sp, #116]
+    ldr.n r4, [sp, #4]
+    str.n r5, [sp, #88]
+    movs.n r5, #0
+    mov.w r8, #1
+    umaal r6, r5, lr, r8
+    umaal r5, r9, r10, r8
+    umaal r9, r7, r11, r8
+    umaal r7, r1, r0, r8
+    str.n r6, [sp, #92]
+    str.n r5, [sp, #96]
+    str.w r9, [sp, #104]
+    umaal r1, r3, r12, r8
+    ldr.n r0, [r4, #60]
+    ldr.w lr, [r4, #140]
+    ldr.n r5, [r4, #64]
+    str.n r7, [sp, #100]
+    str.n r3, [sp, #112]
+    adcs.w lr, r0, lr
+    ldr.w r10, [r4, #144]
+    ldr.n r0, [r4, #68]
+    ldr.w r11, [r4, #148]
+    str.n r1, [sp, #116]
+    adcs.w r10, r5, r10
+    adcs.w r11, r0, r11
+    ldr.w r12, [r4, #72]
+    ldr.w r8, [r4, #152]
+    ldr.n r0, [r4, #76]
+    ldr.w r4, [r4, #156]
+    ldr.n r1, [r2, #0]
+    ldr.n r3, [sp, #36]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #44]
+    ldr.w r9, [sp, #108]
+    adcs.w r12, r12, r8
+    adcs.n r0, r4
+    umaal r3, r5, lr, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    ldr.w r8, [sp, #48]
+    ldr.n r4, [r2, #4]
+    str.n r3, [sp, #32]
+    umaal r9, r8, r0, r1
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r8, r0, r4
+    ldr.n r3, [r2, #8]
+    ldr.n r4, [r2, #12]
+    str.n r5, [sp, #36]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r9, r12, r3
+    umaal r9, r8, r0, r3
+    ldr.n r3, [r2, #16]
+    str.n r1, [sp, #40]
+    movs.n r1, #0
+    umaal r5, r1, lr, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r8, r0, r4
+    ldr.n r4, [r2, #20]
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r1, r5, lr, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r9, r12, r3
+    umaal r9, r8, r0, r3
+    ldr.n r3, [sp, #52]
+    str.n r1, [sp, #48]
+    umaal r5, r3, lr, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r7, r11, r4
+    umaal r7, r9, r12, r4
+    umaal r9, r8, r0, r4
+    ldr.n r1, [r2, #24]
+    ldr.n r4, [sp, #56]
+    str.w r5, [sp, #52]
+    umaal r3, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #28]
+    ldr.n r5, [sp, #60]
+    str.w r3, [sp, #56]
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #32]
+    ldr.n r3, [sp, #64]
+    str.w r4, [sp, #60]
+    umaal r5, r3, lr, r1
+    umaal r3, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #36]
+    ldr.n r4, [sp, #68]
+    str.w r5, [sp, #64]
+    umaal r3, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #40]
+    ldr.n r5, [sp, #72]
+    str.w r3, [sp, #68]
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r3, [sp, #76]
+    str.w r4, [sp, #72]
+    umaal r5, r3, lr, r1
+    umaal r3, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #48]
+    ldr.n r4, [sp, #80]
+    str.w r5, [sp, #76]
+    umaal r3, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #52]
+    ldr.n r5, [sp, #84]
+    str.w r3, [sp, #80]
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #56]
+    ldr.n r3, [sp, #88]
+    str.w r4, [sp, #84]
+    umaal r5, r3, lr, r1
+    umaal r3, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #60]
+    ldr.n r4, [sp, #92]
+    str.w r5, [sp, #88]
+    umaal r3, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #64]
+    ldr.n r5, [sp, #96]
+    str.w r3, [sp, #92]
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #68]
+    ldr.n r3, [sp, #104]
+    str.w r4, [sp, #96]
+    umaal r5, r3, lr, r1
+    umaal r3, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #72]
+    ldr.n r4, [sp, #100]
+    str.w r5, [sp, #104]
+    umaal r3, r4, lr, r1
+    umaal r4, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r1, [r2, #76]
+    ldr.n r5, [sp, #116]
+    str.w r3, [sp, #100]
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r7, r11, r1
+    umaal r7, r9, r12, r1
+    umaal r9, r8, r0, r1
+    ldr.n r0, [sp, #112]
     ldr.w lr, [sp, #120]
-    ldr.w r8, [sp, #124]
-    ldr.w r9, [sp, #4]
-    str.w r5, [sp, #228]
-    adcs.w r0, r6, r0
-    adcs.w r1, r7, r1
-    adcs.w r5, r11, r12
-    adcs.w r3, r3, lr
-    str.n r0, [sp, #240]
-    str.n r1, [sp, #244]
-    str.n r5, [sp, #248]
-    str.n r3, [sp, #252]
-    adcs.w r0, r4, r8
-    ldr.w r12, [r9, #120]
-    ldr.w lr, [r9, #124]
-    ldr.w r8, [r9, #128]
-    ldr.w r10, [r9, #132]
-    ldr.w r9, [r9, #136]
-    ldr.n r1, [r2, #80]
-    ldr.n r3, [sp, #136]
-    ldr.w r4, [sp, #12]
-    ldr.w r11, [sp, #140]
-    ldr.n r5, [sp, #144]
-    ldr.n r6, [sp, #148]
-    str.w r0, [sp, #256]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    ldr.n r0, [sp, #232]
-    ldr.n r7, [r2, #84]
-    str.w r3, [sp, #136]
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r3, [r2, #88]
-    ldr.n r7, [r2, #92]
-    str.w r4, [sp, #140]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.n r3, [r2, #96]
-    str.n r1, [sp, #144]
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r7, [sp, #152]
-    str.n r4, [sp, #148]
-    umaal r1, r7, r12, r3
-    umaal r7, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.n r3, [r2, #100]
-    ldr.n r4, [sp, #160]
-    str.w r1, [sp, #152]
-    umaal r7, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.n r1, [r2, #104]
-    ldr.n r3, [sp, #164]
-    str.w r7, [sp, #160]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [r2, #108]
-    ldr.n r7, [sp, #168]
-    str.w r4, [sp, #164]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [r2, #112]
-    ldr.n r4, [sp, #236]
-    str.w r3, [sp, #168]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [r2, #116]
-    ldr.n r3, [sp, #172]
-    str.w r7, [sp, #232]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [r2, #120]
-    ldr.n r7, [sp, #176]
-    str.w r4, [sp, #172]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [r2, #124]
-    ldr.n r4, [sp, #180]
-    str.w r3, [sp, #176]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #128]
-    ldr.n r3, [sp, #184]
-    str.n r7, [sp, #180]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #132]
-    ldr.n r7, [sp, #188]
-    str.n r4, [sp, #184]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #136]
-    ldr.n r4, [sp, #192]
-    str.n r3, [sp, #188]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #140]
-    ldr.n r3, [sp, #196]
-    str.n r7, [sp, #192]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #144]
-    ldr.n r7, [sp, #200]
-    str.n r4, [sp, #196]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #148]
-    ldr.n r4, [sp, #204]
-    str.n r3, [sp, #200]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #152]
-    ldr.n r3, [sp, #208]
-    str.n r7, [sp, #204]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #156]
-    ldr.n r7, [sp, #212]
-    str.n r4, [sp, #208]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [sp, #216]
-    ldr.n r4, [sp, #220]
-    ldr.w r12, [sp, #224]
-    ldr.w lr, [sp, #228]
-    ldr.w r8, [sp, #240]
-    str.w r3, [sp, #212]
-    sbc.w r3, r7, r7
-    adds.w r1, r7, r1
-    adcs.w r4, r11, r4
-    adcs.w r5, r5, r12
-    str.n r3, [sp, #236]
-    str.n r1, [sp, #216]
-    str.n r4, [sp, #220]
-    str.n r5, [sp, #224]
-    adcs.w r1, r6, lr
+    ldr.w r10, [sp, #124]
+    ldr.n r1, [sp, #132]
+    ldr.w r11, [sp, #128]
     ldr.n r3, [sp, #4]
-    str.n r1, [sp, #228]
-    adcs.w r0, r0, r8
-    ldr.w r12, [r3, #140]
-    ldr.w lr, [r3, #144]
-    ldr.w r8, [r3, #148]
-    ldr.w r9, [r3, #152]
-    ldr.w r10, [r3, #156]
-    ldr.n r1, [r2, #80]
-    ldr.n r3, [sp, #160]
-    ldr.w r4, [sp, #156]
-    ldr.w r11, [sp, #164]
-    ldr.n r5, [sp, #168]
-    ldr.n r6, [sp, #232]
-    ldr.n r7, [sp, #172]
-    str.n r0, [sp, #240]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r0, [r2, #84]
-    ldr.n r1, [r2, #88]
-    str.w r3, [sp, #156]
-    mov.w r3, #0
-    umaal r4, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #92]
-    str.n r4, [sp, #160]
-    mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [r2, #96]
-    str.n r3, [sp, #164]
-    mov.w r3, #0
-    umaal r4, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #100]
-    str.n r4, [sp, #168]
-    mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #176]
-    str.n r3, [sp, #172]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #104]
-    ldr.n r3, [sp, #180]
-    str.w r4, [sp, #176]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #108]
+    str.n r4, [sp, #108]
+    movs.n r4, #1
+    umaal r5, r0, lr, r4
+    ldr.w lr, [r3, #80]
+    str.n r5, [sp, #112]
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r1, r4
+    umaal r7, r9, r11, r4
+    str.n r0, [sp, #116]
+    str.n r6, [sp, #120]
+    str.n r7, [sp, #124]
+    adds.w r0, r9, r8
+    ldr.w r10, [r3, #84]
+    ldr.n r1, [r3, #88]
+    ldr.n r4, [r3, #92]
+    ldr.n r3, [r3, #96]
+    ldr.w r11, [r2, #320]
+    ldr.n r5, [sp, #8]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #20]
+    ldr.n r6, [sp, #24]
+    str.n r0, [sp, #128]
+    movs.n r0, #0
+    @ k + (-b0 - b1) a1
+    umaal r5, r0, lr, r11
+    umull r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #324]
+    str.w r5, [sp, #132]
+    umaal r7, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r5, [r2, #328]
+    ldr.w r11, [r2, #332]
+    str.n r7, [sp, #136]
+    movs.n r7, #0
+    umaal r0, r7, lr, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r12, r1, r5
+    umaal r12, r8, r4, r5
+    umaal r8, r6, r3, r5
+    ldr.w r5, [r2, #336]
+    str.n r0, [sp, #140]
+    movs.n r0, #0
+    umaal r7, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #340]
+    str.n r7, [sp, #144]
+    movs.n r7, #0
+    umaal r0, r7, lr, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r12, r1, r5
+    umaal r12, r8, r4, r5
+    umaal r8, r6, r3, r5
+    ldr.n r5, [sp, #28]
+    str.n r0, [sp, #148]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #344]
+    ldr.n r0, [sp, #32]
+    str.n r7, [sp, #152]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #348]
+    ldr.n r7, [sp, #36]
+    str.n r5, [sp, #156]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #352]
+    ldr.n r5, [sp, #40]
+    str.n r0, [sp, #160]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #356]
+    ldr.n r0, [sp, #44]
+    str.n r7, [sp, #164]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #360]
+    ldr.n r7, [sp, #48]
+    str.n r5, [sp, #168]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #364]
+    ldr.n r5, [sp, #52]
+    str.n r0, [sp, #172]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #368]
+    ldr.n r0, [sp, #56]
+    str.n r7, [sp, #176]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #372]
+    ldr.n r7, [sp, #60]
+    str.n r5, [sp, #180]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #376]
+    ldr.n r5, [sp, #64]
+    str.n r0, [sp, #184]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #380]
+    ldr.n r0, [sp, #68]
+    str.n r7, [sp, #188]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #384]
+    ldr.n r7, [sp, #72]
+    str.n r5, [sp, #192]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #388]
+    ldr.n r5, [sp, #76]
+    str.n r0, [sp, #196]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #392]
+    ldr.n r0, [sp, #80]
+    str.n r7, [sp, #200]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #396]
+    ldr.n r7, [sp, #84]
+    str.n r5, [sp, #204]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.n r1, [sp, #88]
+    ldr.w lr, [sp, #92]
+    ldr.w r10, [sp, #96]
+    ldr.n r3, [sp, #104]
+    ldr.n r4, [sp, #100]
+    ldr.n r5, [sp, #4]
+    str.n r0, [sp, #208]
+    adds.n r7, r7, r1
+    adcs.w r0, r9, lr
+    adcs.w r1, r12, r10
+    adcs.w r3, r8, r3
+    str.n r7, [sp, #212]
+    str.n r0, [sp, #216]
+    str.n r1, [sp, #220]
+    str.n r3, [sp, #224]
+    adcs.n r6, r4
+    ldr.w lr, [r5, #100]
+    ldr.n r0, [r5, #104]
+    ldr.n r1, [r5, #108]
+    ldr.w r10, [r5, #112]
+    ldr.n r5, [r5, #116]
+    ldr.w r11, [r2, #320]
+    ldr.w r12, [sp, #160]
+    ldr.n r3, [sp, #164]
+    ldr.w r8, [sp, #168]
+    str.n r6, [sp, #228]
+    umull r4, r6, lr, r11
+    umull r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #324]
+    str.w r4, [sp, #232]
+    umaal r7, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r4, [r2, #328]
+    ldr.w r11, [r2, #332]
+    str.n r7, [sp, #160]
+    movs.n r7, #0
+    umaal r6, r7, lr, r4
+    umaal r7, r9, r0, r4
+    umaal r9, r12, r1, r4
+    umaal r12, r3, r10, r4
+    umaal r3, r8, r5, r4
+    ldr.w r4, [r2, #336]
+    str.n r6, [sp, #164]
+    movs.n r6, #0
+    umaal r7, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #340]
+    str.n r7, [sp, #168]
+    movs.n r7, #0
+    umaal r6, r7, lr, r4
+    umaal r7, r9, r0, r4
+    umaal r9, r12, r1, r4
+    umaal r12, r3, r10, r4
+    umaal r3, r8, r5, r4
+    ldr.n r4, [sp, #172]
+    str.n r6, [sp, #236]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #344]
+    ldr.n r6, [sp, #176]
+    str.n r7, [sp, #172]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #348]
+    ldr.n r7, [sp, #180]
+    str.n r4, [sp, #176]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #352]
     ldr.n r4, [sp, #184]
-    str.w r1, [sp, #180]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #112]
-    ldr.n r1, [sp, #188]
-    str.w r3, [sp, #184]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #116]
-    ldr.n r3, [sp, #192]
-    str.w r4, [sp, #188]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #120]
+    str.n r6, [sp, #180]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #356]
+    ldr.n r6, [sp, #188]
+    str.n r7, [sp, #184]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #360]
+    ldr.n r7, [sp, #192]
+    str.n r4, [sp, #188]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #364]
     ldr.n r4, [sp, #196]
-    str.w r1, [sp, #192]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #124]
-    ldr.n r1, [sp, #200]
-    str.w r3, [sp, #196]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #128]
-    ldr.n r3, [sp, #204]
+    str.n r6, [sp, #192]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #368]
+    ldr.n r6, [sp, #200]
+    str.n r7, [sp, #196]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #372]
+    ldr.n r7, [sp, #204]
     str.n r4, [sp, #200]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #132]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #376]
     ldr.n r4, [sp, #208]
-    str.n r1, [sp, #204]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #136]
-    ldr.n r1, [sp, #212]
-    str.n r3, [sp, #208]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #140]
-    ldr.n r3, [sp, #216]
+    str.n r6, [sp, #204]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #380]
+    ldr.n r6, [sp, #212]
+    str.n r7, [sp, #208]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #384]
+    ldr.n r7, [sp, #216]
     str.n r4, [sp, #212]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #144]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #388]
     ldr.n r4, [sp, #220]
-    str.n r1, [sp, #216]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #148]
-    ldr.n r1, [sp, #224]
-    str.n r3, [sp, #220]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #152]
-    ldr.n r3, [sp, #228]
+    str.n r6, [sp, #216]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #392]
+    ldr.n r6, [sp, #224]
+    str.n r7, [sp, #220]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.w r11, [r2, #396]
+    ldr.n r7, [sp, #228]
     str.n r4, [sp, #224]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r5, r11
+    ldr.n r0, [sp, #108]
+    ldr.w lr, [sp, #112]
+    ldr.n r1, [sp, #116]
+    ldr.n r4, [sp, #120]
+    ldr.w r10, [sp, #124]
+    ldr.n r5, [sp, #4]
+    str.n r6, [sp, #228]
+    adcs.n r7, r0
+    adcs.w r0, r9, lr
+    adcs.w r1, r12, r1
+    adcs.n r3, r4
+    str.n r7, [sp, #240]
+    str.n r0, [sp, #244]
+    str.n r1, [sp, #248]
+    str.n r3, [sp, #252]
+    adcs.w r0, r8, r10
+    ldr.n r1, [r5, #120]
+    ldr.w lr, [r5, #124]
+    ldr.w r10, [r5, #128]
+    ldr.w r11, [r5, #132]
+    ldr.w r12, [r5, #136]
+    ldr.n r3, [r2, #80]
+    ldr.n r4, [sp, #136]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #140]
+    ldr.n r7, [sp, #144]
+    ldr.w r8, [sp, #148]
+    str.n r0, [sp, #256]
+    umaal r4, r5, r1, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r7, r10, r3
+    ldr.w r9, [sp, #232]
+    ldr.n r0, [r2, #84]
+    str.n r4, [sp, #136]
+    umaal r7, r8, r11, r3
+    umaal r8, r9, r12, r3
+    movs.n r3, #0
+    umaal r5, r3, r1, r0
+    umaal r3, r6, lr, r0
     umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r4, [r2, #92]
+    str.n r5, [sp, #140]
+    movs.n r5, #0
+    umaal r3, r5, r1, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #96]
+    str.n r3, [sp, #144]
+    movs.n r3, #0
+    umaal r5, r3, r1, r4
+    umaal r3, r6, lr, r4
+    umaal r6, r7, r10, r4
+    umaal r7, r8, r11, r4
+    umaal r8, r9, r12, r4
+    ldr.n r4, [sp, #152]
+    str.n r5, [sp, #148]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #100]
+    ldr.n r5, [sp, #160]
+    str.w r3, [sp, #152]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #104]
+    ldr.n r3, [sp, #164]
+    str.w r4, [sp, #160]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #108]
+    ldr.n r4, [sp, #168]
+    str.w r5, [sp, #164]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #112]
+    ldr.n r5, [sp, #236]
+    str.w r3, [sp, #168]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #116]
+    ldr.n r3, [sp, #172]
+    str.w r4, [sp, #232]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #120]
+    ldr.n r4, [sp, #176]
+    str.w r5, [sp, #172]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [r2, #124]
+    ldr.n r5, [sp, #180]
+    str.w r3, [sp, #176]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.w r0, [r2, #128]
+    ldr.n r3, [sp, #184]
+    str.n r4, [sp, #180]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.w r0, [r2, #132]
+    ldr.n r4, [sp, #188]
+    str.n r5, [sp, #184]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.w r0, [r2, #136]
+    ldr.n r5, [sp, #192]
+    str.n r3, [sp, #188]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.w r0, [r2, #140]
+    ldr.n r3, [sp, #196]
+    str.n r4, [sp, #192]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.w r0, [r2, #144]
+    ldr.n r4, [sp, #200]
+    str.n r5, [sp, #196]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.w r0, [r2, #148]
+    ldr.n r5, [sp, #204]
+    str.n r3, [sp, #200]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r3, [sp, #208]
+    str.n r4, [sp, #204]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, lr, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
     ldr.w r0, [r2, #156]
-    ldr.n r4, [sp, #240]
-    str.n r1, [sp, #228]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
+    ldr.n r4, [sp, #212]
+    str.n r5, [sp, #208]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, lr, r0
     umaal r6, r7, r10, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r9, r12, r0
+    ldr.n r0, [sp, #216]
+    ldr.n r1, [sp, #220]
+    ldr.n r5, [sp, #224]
+    ldr.w lr, [sp, #228]
+    ldr.w r10, [sp, #240]
+    str.n r3, [sp, #212]
+    sbc.w r3, r4, r4
+    adds.n r4, r4, r0
+    adcs.n r6, r1
+    adcs.n r7, r5
+    str.n r3, [sp, #236]
+    str.n r4, [sp, #216]
+    str.n r6, [sp, #220]
+    str.n r7, [sp, #224]
+    adcs.w r0, r8, lr
+    ldr.w lr, [sp, #4]
+    str.n r0, [sp, #228]
+    adcs.w r0, r9, r10
+    ldr.w r1, [lr, #140]
+    ldr.w r10, [lr, #144]
+    ldr.w r11, [lr, #148]
+    ldr.w r12, [lr, #152]
+    ldr.w lr, [lr, #156]
+    ldr.n r3, [r2, #80]
+    ldr.n r4, [sp, #160]
+    ldr.n r5, [sp, #156]
+    ldr.n r6, [sp, #164]
+    ldr.n r7, [sp, #168]
+    ldr.w r8, [sp, #232]
+    ldr.w r9, [sp, #172]
+    str.n r0, [sp, #240]
+    umaal r4, r5, r1, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r9, lr, r3
+    ldr.n r0, [r2, #84]
+    ldr.n r3, [r2, #88]
+    str.n r4, [sp, #156]
+    movs.n r4, #0
+    umaal r5, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.n r0, [r2, #92]
+    str.n r5, [sp, #160]
+    movs.n r5, #0
+    umaal r4, r5, r1, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r9, lr, r3
+    ldr.n r3, [r2, #96]
+    str.n r4, [sp, #164]
+    movs.n r4, #0
+    umaal r5, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.n r0, [r2, #100]
+    str.n r5, [sp, #168]
+    movs.n r5, #0
+    umaal r4, r5, r1, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r7, r11, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r9, lr, r3
+    ldr.n r3, [sp, #176]
+    str.w r4, [sp, #172]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.n r0, [r2, #104]
+    ldr.n r4, [sp, #180]
+    str.w r5, [sp, #176]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.n r0, [r2, #108]
+    ldr.n r5, [sp, #184]
+    str.w r3, [sp, #180]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.n r0, [r2, #112]
+    ldr.n r3, [sp, #188]
+    str.w r4, [sp, #184]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.n r0, [r2, #116]
+    ldr.n r4, [sp, #192]
+    str.w r5, [sp, #188]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.n r0, [r2, #120]
+    ldr.n r5, [sp, #196]
+    str.w r3, [sp, #192]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.n r0, [r2, #124]
+    ldr.n r3, [sp, #200]
+    str.w r4, [sp, #196]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.w r0, [r2, #128]
+    ldr.n r4, [sp, #204]
+    str.n r5, [sp, #200]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.w r0, [r2, #132]
+    ldr.n r5, [sp, #208]
+    str.n r3, [sp, #204]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.w r0, [r2, #136]
+    ldr.n r3, [sp, #212]
+    str.n r4, [sp, #208]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.w r0, [r2, #140]
+    ldr.n r4, [sp, #216]
+    str.n r5, [sp, #212]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.w r0, [r2, #144]
+    ldr.n r5, [sp, #220]
+    str.n r3, [sp, #216]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.w r0, [r2, #148]
+    ldr.n r3, [sp, #224]
+    str.n r4, [sp, #220]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r4, [sp, #228]
+    str.n r5, [sp, #224]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
+    ldr.w r0, [r2, #156]
+    ldr.n r5, [sp, #240]
+    str.n r3, [sp, #228]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r11, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, lr, r0
     ldr.n r0, [sp, #244]
     ldr.n r1, [sp, #248]
-    ldr.w r12, [sp, #252]
-    ldr.w lr, [sp, #256]
-    ldr.w r8, [sp, #128]
-    ldr.w r9, [sp, #4]
-    str.w r3, [sp, #232]
-    adcs.w r0, r4, r0
-    adcs.w r1, r11, r1
-    adcs.w r3, r5, r12
-    adcs.w r4, r6, lr
-    str.n r0, [sp, #240]
-    str.n r1, [sp, #244]
-    str.n r3, [sp, #248]
-    str.n r4, [sp, #252]
-    adcs.w r0, r7, r8
-    ldr.w r12, [r9, #0]
-    ldr.w lr, [r9, #4]
-    ldr.w r8, [r9, #8]
-    ldr.w r10, [r9, #12]
-    ldr.w r9, [r9, #16]
-    ldr.w r1, [r2, #400]
-    ldr.w r3, [sp, #8]
-    ldr.w r11, [sp, #16]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #24]
-    str.w r0, [sp, #256]
-    mov.w r0, #0
-    @ k + (b1 - b0) a0
-    umaal r3, r0, r12, r1
-    umull r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r9, r1
-    ldr.w r1, [r2, #404]
-    str.w r3, [sp, #8]
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r9, r1
-    ldr.w r1, [r2, #408]
-    ldr.w r3, [r2, #412]
-    str.w r6, [sp, #16]
-    mov.w r6, #0
-    umaal r0, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r9, r1
-    ldr.w r1, [r2, #416]
-    str.w r0, [sp, #20]
-    mov.w r0, #0
-    umaal r6, r0, r12, r3
-    umaal r0, r7, lr, r3
-    umaal r7, r11, r8, r3
-    umaal r11, r4, r10, r3
-    umaal r4, r5, r9, r3
-    ldr.w r3, [r2, #420]
-    str.w r6, [sp, #24]
-    mov.w r6, #0
-    umaal r0, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r4, r10, r1
-    umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #28]
-    str.n r0, [sp, #260]
-    umaal r6, r1, r12, r3
-    umaal r1, r7, lr, r3
-    umaal r7, r11, r8, r3
-    umaal r11, r4, r10, r3
-    umaal r4, r5, r9, r3
-    ldr.w r0, [r2, #424]
-    ldr.n r3, [sp, #32]
-    str.n r6, [sp, #28]
-    umaal r1, r3, r12, r0
-    umaal r3, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #428]
-    ldr.n r6, [sp, #36]
-    str.n r1, [sp, #32]
-    umaal r3, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #432]
-    ldr.n r1, [sp, #40]
-    str.n r3, [sp, #36]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #436]
-    ldr.n r3, [sp, #44]
-    str.n r6, [sp, #40]
-    umaal r1, r3, r12, r0
-    umaal r3, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #440]
-    ldr.n r6, [sp, #48]
-    str.n r1, [sp, #44]
-    umaal r3, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #444]
-    ldr.n r1, [sp, #52]
-    str.n r3, [sp, #48]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #448]
-    ldr.n r3, [sp, #56]
-    str.n r6, [sp, #52]
-    umaal r1, r3, r12, r0
-    umaal r3, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #452]
-    ldr.n r6, [sp, #60]
-    str.n r1, [sp, #56]
-    umaal r3, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #456]
-    ldr.n r1, [sp, #64]
-    str.n r3, [sp, #60]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #460]
-    ldr.n r3, [sp, #68]
-    str.n r6, [sp, #64]
-    umaal r1, r3, r12, r0
-    umaal r3, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #464]
-    ldr.n r6, [sp, #72]
-    str.n r1, [sp, #68]
-    umaal r3, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #468]
-    ldr.n r1, [sp, #76]
-    str.n r3, [sp, #72]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #472]
-    ldr.n r3, [sp, #80]
-    str.n r6, [sp, #76]
-    umaal r1, r3, r12, r0
-    umaal r3, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.w r0, [r2, #476]
-    ldr.n r6, [sp, #84]
-    str.n r1, [sp, #80]
-    umaal r3, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r4, r10, r0
-    umaal r4, r5, r9, r0
-    ldr.n r0, [sp, #88]
-    ldr.n r1, [sp, #92]
-    ldr.w r12, [sp, #96]
-    ldr.w lr, [sp, #104]
-    ldr.w r8, [sp, #100]
-    ldr.w r9, [sp, #4]
-    str.n r3, [sp, #84]
-    adds.n r0, r6, r0
-    adcs.w r1, r7, r1
-    adcs.w r3, r11, r12
-    adcs.w r4, r4, lr
-    str.n r0, [sp, #88]
-    str.n r1, [sp, #92]
-    str.n r3, [sp, #96]
-    str.n r4, [sp, #104]
-    adcs.w r0, r5, r8
-    ldr.w r12, [r9, #20]
-    ldr.w lr, [r9, #24]
-    ldr.w r8, [r9, #28]
-    ldr.w r10, [r9, #32]
-    ldr.w r9, [r9, #36]
-    ldr.w r1, [r2, #400]
-    ldr.w r11, [sp, #36]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #44]
-    str.w r0, [sp, #100]
-    umull r0, r5, r12, r1
-    umull r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #404]
-    str.w r0, [sp, #264]
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r0, [r2, #408]
-    ldr.w r1, [r2, #412]
-    str.w r6, [sp, #36]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #416]
-    str.w r5, [sp, #40]
-    mov.w r5, #0
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #420]
-    str.w r6, [sp, #44]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #48]
-    str.n r5, [sp, #268]
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #424]
-    ldr.n r5, [sp, #52]
-    str.n r6, [sp, #48]
-    umaal r0, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #428]
-    ldr.n r6, [sp, #56]
-    str.n r0, [sp, #52]
-    umaal r5, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r0, [r2, #432]
-    ldr.n r1, [sp, #60]
-    str.n r5, [sp, #56]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #436]
-    ldr.n r5, [sp, #64]
-    str.n r6, [sp, #60]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #440]
-    ldr.n r6, [sp, #68]
-    str.n r1, [sp, #64]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #444]
-    ldr.n r1, [sp, #72]
-    str.n r5, [sp, #68]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #448]
-    ldr.n r5, [sp, #76]
-    str.n r6, [sp, #72]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #452]
-    ldr.n r6, [sp, #80]
-    str.n r1, [sp, #76]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #456]
-    ldr.n r1, [sp, #84]
-    str.n r5, [sp, #80]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #460]
-    ldr.n r5, [sp, #88]
-    str.n r6, [sp, #84]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #464]
-    ldr.n r6, [sp, #92]
-    str.n r1, [sp, #88]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #468]
-    ldr.n r1, [sp, #96]
-    str.n r5, [sp, #92]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #472]
-    ldr.n r5, [sp, #104]
-    str.n r6, [sp, #96]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #476]
-    ldr.n r6, [sp, #100]
-    str.n r1, [sp, #104]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #108]
-    ldr.n r1, [sp, #112]
-    ldr.w r12, [sp, #116]
-    ldr.w lr, [sp, #120]
-    ldr.w r8, [sp, #124]
-    ldr.w r9, [sp, #4]
-    str.w r5, [sp, #100]
-    adcs.w r0, r6, r0
-    adcs.w r1, r7, r1
-    adcs.w r5, r11, r12
-    adcs.w r3, r3, lr
-    str.n r0, [sp, #108]
-    str.n r1, [sp, #112]
-    str.n r5, [sp, #116]
-    str.n r3, [sp, #120]
-    adcs.w r0, r4, r8
-    ldr.w r12, [r9, #40]
-    ldr.w lr, [r9, #44]
-    ldr.w r8, [r9, #48]
-    ldr.w r10, [r9, #52]
-    ldr.w r9, [r9, #56]
-    ldr.w r1, [r2, #160]
-    ldr.n r3, [sp, #16]
-    ldr.n r4, [sp, #12]
-    ldr.w r11, [sp, #20]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #260]
-    str.w r0, [sp, #124]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    ldr.w r0, [sp, #264]
-    ldr.w r7, [r2, #164]
-    str.w r3, [sp, #12]
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.w r3, [r2, #168]
-    ldr.w r7, [r2, #172]
-    str.w r4, [sp, #16]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.w r3, [r2, #176]
-    str.w r1, [sp, #20]
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r7, [sp, #28]
-    str.n r4, [sp, #24]
-    umaal r1, r7, r12, r3
-    umaal r7, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.w r3, [r2, #180]
-    ldr.n r4, [sp, #36]
-    str.n r1, [sp, #28]
-    umaal r7, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.w r1, [r2, #184]
-    ldr.n r3, [sp, #40]
-    str.n r7, [sp, #36]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #188]
-    ldr.n r7, [sp, #44]
-    str.n r4, [sp, #40]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #192]
-    ldr.n r4, [sp, #268]
-    str.n r3, [sp, #44]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #196]
-    ldr.n r3, [sp, #48]
-    str.n r7, [sp, #260]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #200]
-    ldr.n r7, [sp, #52]
-    str.n r4, [sp, #48]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #204]
-    ldr.n r4, [sp, #56]
-    str.n r3, [sp, #52]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #208]
-    ldr.n r3, [sp, #60]
-    str.n r7, [sp, #56]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #212]
-    ldr.n r7, [sp, #64]
-    str.n r4, [sp, #60]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #216]
-    ldr.n r4, [sp, #68]
-    str.n r3, [sp, #64]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #220]
-    ldr.n r3, [sp, #72]
-    str.n r7, [sp, #68]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #224]
-    ldr.n r7, [sp, #76]
-    str.n r4, [sp, #72]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #228]
-    ldr.n r4, [sp, #80]
-    str.n r3, [sp, #76]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #232]
-    ldr.n r3, [sp, #84]
-    str.n r7, [sp, #80]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #236]
-    ldr.n r7, [sp, #88]
-    str.n r4, [sp, #84]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [sp, #92]
-    ldr.n r4, [sp, #96]
-    ldr.w r12, [sp, #104]
-    ldr.w lr, [sp, #100]
-    ldr.w r8, [sp, #108]
-    str.w r3, [sp, #88]
-    sbc.w r3, r7, r7
-    adds.w r1, r7, r1
-    adcs.w r4, r11, r4
-    adcs.w r5, r5, r12
-    str.n r3, [sp, #264]
-    str.n r1, [sp, #92]
-    str.n r4, [sp, #96]
-    str.n r5, [sp, #104]
-    adcs.w r1, r6, lr
+    ldr.w lr, [sp, #252]
+    ldr.w r10, [sp, #256]
+    ldr.w r11, [sp, #128]
     ldr.n r3, [sp, #4]
-    str.n r1, [sp, #100]
-    adcs.w r0, r0, r8
-    ldr.w r12, [r3, #60]
-    ldr.w lr, [r3, #64]
-    ldr.w r8, [r3, #68]
-    ldr.w r9, [r3, #72]
-    ldr.w r10, [r3, #76]
-    ldr.w r1, [r2, #160]
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #32]
-    ldr.w r11, [sp, #40]
-    ldr.n r5, [sp, #44]
-    ldr.n r6, [sp, #260]
+    str.n r4, [sp, #232]
+    adcs.n r5, r0
+    adcs.n r6, r1
+    adcs.w r7, r7, lr
+    adcs.w r0, r8, r10
+    str.n r5, [sp, #240]
+    str.n r6, [sp, #244]
+    str.n r7, [sp, #248]
+    str.n r0, [sp, #252]
+    adcs.w r0, r9, r11
+    ldr.w lr, [r3, #0]
+    ldr.w r10, [r3, #4]
+    ldr.n r1, [r3, #8]
+    ldr.n r4, [r3, #12]
+    ldr.n r3, [r3, #16]
+    ldr.w r11, [r2, #400]
+    ldr.n r5, [sp, #8]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #20]
+    ldr.n r6, [sp, #24]
+    str.n r0, [sp, #256]
+    movs.n r0, #0
+    @ k + (b1 - b0) a0
+    umaal r5, r0, lr, r11
+    umull r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #404]
+    str.n r5, [sp, #8]
+    umaal r7, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r5, [r2, #408]
+    ldr.w r11, [r2, #412]
+    str.n r7, [sp, #16]
+    movs.n r7, #0
+    umaal r0, r7, lr, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r12, r1, r5
+    umaal r12, r8, r4, r5
+    umaal r8, r6, r3, r5
+    ldr.w r5, [r2, #416]
+    str.n r0, [sp, #20]
+    movs.n r0, #0
+    umaal r7, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #420]
+    str.n r7, [sp, #24]
+    movs.n r7, #0
+    umaal r0, r7, lr, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r12, r1, r5
+    umaal r12, r8, r4, r5
+    umaal r8, r6, r3, r5
+    ldr.n r5, [sp, #28]
+    str.n r0, [sp, #260]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #424]
+    ldr.n r0, [sp, #32]
+    str.n r7, [sp, #28]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #428]
+    ldr.n r7, [sp, #36]
+    str.n r5, [sp, #32]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #432]
+    ldr.n r5, [sp, #40]
+    str.n r0, [sp, #36]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #436]
+    ldr.n r0, [sp, #44]
+    str.n r7, [sp, #40]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #440]
     ldr.n r7, [sp, #48]
-    str.n r0, [sp, #108]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.w r0, [r2, #164]
-    ldr.w r1, [r2, #168]
-    str.w r3, [sp, #4]
-    mov.w r3, #0
-    umaal r4, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #172]
-    str.w r4, [sp, #32]
-    mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.w r1, [r2, #176]
-    str.w r3, [sp, #36]
-    mov.w r3, #0
-    umaal r4, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #180]
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #52]
-    str.n r3, [sp, #44]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #184]
-    ldr.n r3, [sp, #56]
-    str.n r4, [sp, #48]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #188]
-    ldr.n r4, [sp, #60]
-    str.n r1, [sp, #52]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #192]
-    ldr.n r1, [sp, #64]
-    str.n r3, [sp, #56]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #196]
-    ldr.n r3, [sp, #68]
-    str.n r4, [sp, #60]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #200]
-    ldr.n r4, [sp, #72]
-    str.n r1, [sp, #64]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #204]
-    ldr.n r1, [sp, #76]
-    str.n r3, [sp, #68]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #208]
-    ldr.n r3, [sp, #80]
-    str.n r4, [sp, #72]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #212]
-    ldr.n r4, [sp, #84]
-    str.n r1, [sp, #76]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #216]
+    str.n r5, [sp, #44]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #444]
+    ldr.n r5, [sp, #52]
+    str.n r0, [sp, #48]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #448]
+    ldr.n r0, [sp, #56]
+    str.n r7, [sp, #52]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #452]
+    ldr.n r7, [sp, #60]
+    str.n r5, [sp, #56]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #456]
+    ldr.n r5, [sp, #64]
+    str.n r0, [sp, #60]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #460]
+    ldr.n r0, [sp, #68]
+    str.n r7, [sp, #64]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #464]
+    ldr.n r7, [sp, #72]
+    str.n r5, [sp, #68]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #468]
+    ldr.n r5, [sp, #76]
+    str.n r0, [sp, #72]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #472]
+    ldr.n r0, [sp, #80]
+    str.n r7, [sp, #76]
+    umaal r5, r0, lr, r11
+    umaal r0, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
+    ldr.w r11, [r2, #476]
+    ldr.n r7, [sp, #84]
+    str.n r5, [sp, #80]
+    umaal r0, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r6, r3, r11
     ldr.n r1, [sp, #88]
-    str.n r3, [sp, #80]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #220]
-    ldr.n r3, [sp, #92]
-    str.n r4, [sp, #84]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #224]
-    ldr.n r4, [sp, #96]
-    str.n r1, [sp, #88]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #228]
-    ldr.n r1, [sp, #104]
-    str.n r3, [sp, #92]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #232]
-    ldr.w r3, [sp, #100]
-    ldr.w r2, [r2, #236]
-    str.w r4, [sp, #96]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [sp, #108]
-    ldr.n r4, [sp, #112]
-    str.w r1, [sp, #100]
-    umaal r3, r0, r12, r2
-    umaal r0, r11, lr, r2
-    umaal r11, r5, r8, r2
-    umaal r5, r6, r9, r2
-    umaal r6, r7, r10, r2
-    ldr.n r1, [sp, #116]
-    ldr.n r2, [sp, #120]
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.w r8, [sp, #40]
+    ldr.w lr, [sp, #92]
+    ldr.w r10, [sp, #96]
+    ldr.n r3, [sp, #104]
+    ldr.n r4, [sp, #100]
+    ldr.n r5, [sp, #4]
+    str.n r0, [sp, #84]
+    adds.n r7, r7, r1
+    adcs.w r0, r9, lr
+    adcs.w r1, r12, r10
+    adcs.w r3, r8, r3
+    str.n r7, [sp, #88]
+    str.n r0, [sp, #92]
+    str.n r1, [sp, #96]
     str.n r3, [sp, #104]
-    adcs.n r0, r4
-    adcs.w r1, r11, r1
-    adcs.w r2, r5, r2
-    adcs.w r3, r6, r12
+    adcs.n r6, r4
+    ldr.w lr, [r5, #20]
+    ldr.w r10, [r5, #24]
+    ldr.n r0, [r5, #28]
+    ldr.n r1, [r5, #32]
+    ldr.n r5, [r5, #36]
+    ldr.w r11, [r2, #400]
+    ldr.w r12, [sp, #36]
+    ldr.w r8, [sp, #40]
+    ldr.n r3, [sp, #44]
+    str.n r6, [sp, #100]
+    umull r4, r6, lr, r11
+    umull r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #404]
+    str.w r4, [sp, #264]
+    umaal r7, r6, lr, r11
+    umaal r6, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r4, [r2, #408]
+    ldr.w r11, [r2, #412]
+    str.n r7, [sp, #36]
+    movs.n r7, #0
+    umaal r6, r7, lr, r4
+    umaal r7, r9, r10, r4
+    umaal r9, r12, r0, r4
+    umaal r12, r8, r1, r4
+    umaal r8, r3, r5, r4
+    ldr.w r4, [r2, #416]
+    str.n r6, [sp, #40]
+    movs.n r6, #0
+    umaal r7, r6, lr, r11
+    umaal r6, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #420]
+    str.n r7, [sp, #44]
+    movs.n r7, #0
+    umaal r6, r7, lr, r4
+    umaal r7, r9, r10, r4
+    umaal r9, r12, r0, r4
+    umaal r12, r8, r1, r4
+    umaal r8, r3, r5, r4
+    ldr.n r4, [sp, #48]
+    str.n r6, [sp, #268]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #424]
+    ldr.n r6, [sp, #52]
+    str.n r7, [sp, #48]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #428]
+    ldr.n r7, [sp, #56]
+    str.n r4, [sp, #52]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #432]
+    ldr.n r4, [sp, #60]
+    str.n r6, [sp, #56]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #436]
+    ldr.n r6, [sp, #64]
+    str.n r7, [sp, #60]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #440]
+    ldr.n r7, [sp, #68]
+    str.n r4, [sp, #64]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #444]
+    ldr.n r4, [sp, #72]
+    str.n r6, [sp, #68]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #448]
+    ldr.n r6, [sp, #76]
+    str.n r7, [sp, #72]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #452]
+    ldr.n r7, [sp, #80]
+    str.n r4, [sp, #76]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #456]
+    ldr.n r4, [sp, #84]
+    str.n r6, [sp, #80]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #460]
+    ldr.n r6, [sp, #88]
+    str.n r7, [sp, #84]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #464]
+    ldr.n r7, [sp, #92]
+    str.n r4, [sp, #88]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #468]
+    ldr.n r4, [sp, #96]
+    str.n r6, [sp, #92]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #472]
+    ldr.n r6, [sp, #104]
+    str.n r7, [sp, #96]
+    umaal r4, r6, lr, r11
+    umaal r6, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.w r11, [r2, #476]
+    ldr.n r7, [sp, #100]
+    str.n r4, [sp, #104]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r10, r11
+    umaal r9, r12, r0, r11
+    umaal r12, r8, r1, r11
+    umaal r8, r3, r5, r11
+    ldr.n r0, [sp, #108]
+    ldr.w lr, [sp, #112]
+    ldr.w r10, [sp, #116]
+    ldr.n r1, [sp, #120]
+    ldr.n r4, [sp, #124]
+    ldr.n r5, [sp, #4]
+    str.n r6, [sp, #100]
+    adcs.n r7, r0
+    adcs.w r0, r9, lr
+    adcs.w r6, r12, r10
+    adcs.w r1, r8, r1
+    str.n r7, [sp, #108]
+    str.n r0, [sp, #112]
+    str.n r6, [sp, #116]
+    str.n r1, [sp, #120]
+    adcs.n r3, r4
+    ldr.w lr, [r5, #40]
+    ldr.w r10, [r5, #44]
+    ldr.n r0, [r5, #48]
+    ldr.n r1, [r5, #52]
+    ldr.w r11, [r5, #56]
+    ldr.w r12, [r2, #160]
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #12]
+    ldr.n r6, [sp, #20]
+    ldr.n r7, [sp, #24]
+    ldr.w r8, [sp, #260]
+    str.n r3, [sp, #124]
+    umaal r4, r5, lr, r12
+    umaal r5, r6, r10, r12
+    umaal r6, r7, r0, r12
+    ldr.w r9, [sp, #264]
+    ldr.w r3, [r2, #164]
+    str.n r4, [sp, #12]
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    movs.n r4, #0
+    umaal r5, r4, lr, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r7, r0, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r9, r11, r3
+    ldr.w r12, [r2, #168]
+    ldr.w r3, [r2, #172]
+    str.n r5, [sp, #16]
+    movs.n r5, #0
+    umaal r4, r5, lr, r12
+    umaal r5, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #176]
+    str.n r4, [sp, #20]
+    movs.n r4, #0
+    umaal r5, r4, lr, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r7, r0, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r9, r11, r3
+    ldr.n r3, [sp, #28]
+    str.n r5, [sp, #24]
+    umaal r4, r3, lr, r12
+    umaal r3, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #180]
+    ldr.n r5, [sp, #36]
+    str.n r4, [sp, #28]
+    umaal r3, r5, lr, r12
+    umaal r5, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #184]
+    ldr.n r4, [sp, #40]
+    str.n r3, [sp, #36]
+    umaal r5, r4, lr, r12
+    umaal r4, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #188]
+    ldr.n r3, [sp, #44]
+    str.n r5, [sp, #40]
+    umaal r4, r3, lr, r12
+    umaal r3, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #192]
+    ldr.n r5, [sp, #268]
+    str.n r4, [sp, #44]
+    umaal r3, r5, lr, r12
+    umaal r5, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #196]
+    ldr.n r4, [sp, #48]
+    str.n r3, [sp, #260]
+    umaal r5, r4, lr, r12
+    umaal r4, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #200]
+    ldr.n r3, [sp, #52]
+    str.n r5, [sp, #48]
+    umaal r4, r3, lr, r12
+    umaal r3, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #204]
+    ldr.n r5, [sp, #56]
+    str.n r4, [sp, #52]
+    umaal r3, r5, lr, r12
+    umaal r5, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #208]
+    ldr.n r4, [sp, #60]
+    str.n r3, [sp, #56]
+    umaal r5, r4, lr, r12
+    umaal r4, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #212]
+    ldr.n r3, [sp, #64]
+    str.n r5, [sp, #60]
+    umaal r4, r3, lr, r12
+    umaal r3, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #216]
+    ldr.n r5, [sp, #68]
+    str.n r4, [sp, #64]
+    umaal r3, r5, lr, r12
+    umaal r5, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #220]
+    ldr.n r4, [sp, #72]
+    str.n r3, [sp, #68]
+    umaal r5, r4, lr, r12
+    umaal r4, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #224]
+    ldr.n r3, [sp, #76]
+    str.n r5, [sp, #72]
+    umaal r4, r3, lr, r12
+    umaal r3, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #228]
+    ldr.n r5, [sp, #80]
+    str.n r4, [sp, #76]
+    umaal r3, r5, lr, r12
+    umaal r5, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #232]
+    ldr.n r4, [sp, #84]
+    str.n r3, [sp, #80]
+    umaal r5, r4, lr, r12
+    umaal r4, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.w r12, [r2, #236]
+    ldr.n r3, [sp, #88]
+    str.n r5, [sp, #84]
+    umaal r4, r3, lr, r12
+    umaal r3, r6, r10, r12
+    umaal r6, r7, r0, r12
+    umaal r7, r8, r1, r12
+    umaal r8, r9, r11, r12
+    ldr.n r0, [sp, #92]
+    ldr.n r1, [sp, #96]
+    ldr.n r5, [sp, #104]
+    ldr.w lr, [sp, #100]
+    ldr.w r10, [sp, #108]
+    str.n r4, [sp, #88]
+    sbc.w r4, r3, r3
+    adds.n r3, r3, r0
+    adcs.n r6, r1
+    adcs.n r7, r5
+    str.n r4, [sp, #264]
+    str.n r3, [sp, #92]
+    str.n r6, [sp, #96]
+    str.n r7, [sp, #104]
+    adcs.w r0, r8, lr
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #100]
+    adcs.w r0, r9, r10
+    ldr.n r3, [r1, #60]
+    ldr.w lr, [r1, #64]
+    ldr.w r10, [r1, #68]
+    ldr.w r11, [r1, #72]
+    ldr.n r1, [r1, #76]
+    ldr.w r12, [r2, #160]
+    ldr.n r4, [sp, #36]
+    ldr.n r5, [sp, #32]
+    ldr.n r6, [sp, #40]
+    ldr.w r8, [sp, #44]
+    ldr.n r7, [sp, #260]
+    ldr.w r9, [sp, #48]
     str.n r0, [sp, #108]
-    str.n r1, [sp, #112]
-    str.n r2, [sp, #116]
-    str.n r3, [sp, #120]
-    adcs.w r0, r7, lr
-    ldr.w r12, [sp, #8]
+    umaal r4, r5, r3, r12
+    umaal r5, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #164]
+    ldr.w r0, [r2, #168]
+    str.n r4, [sp, #4]
+    movs.n r4, #0
+    umaal r5, r4, r3, r12
+    umaal r4, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #172]
+    str.n r5, [sp, #32]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r1, r0
+    ldr.w r0, [r2, #176]
+    str.n r4, [sp, #36]
+    movs.n r4, #0
+    umaal r5, r4, r3, r12
+    umaal r4, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #180]
+    str.n r5, [sp, #40]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r1, r0
+    ldr.n r0, [sp, #52]
+    str.n r4, [sp, #44]
+    umaal r5, r0, r3, r12
+    umaal r0, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #184]
+    ldr.n r4, [sp, #56]
+    str.n r5, [sp, #48]
+    umaal r0, r4, r3, r12
+    umaal r4, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #188]
+    ldr.n r5, [sp, #60]
+    str.n r0, [sp, #52]
+    umaal r4, r5, r3, r12
+    umaal r5, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #192]
+    ldr.n r0, [sp, #64]
+    str.n r4, [sp, #56]
+    umaal r5, r0, r3, r12
+    umaal r0, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #196]
+    ldr.n r4, [sp, #68]
+    str.n r5, [sp, #60]
+    umaal r0, r4, r3, r12
+    umaal r4, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #200]
+    ldr.n r5, [sp, #72]
+    str.n r0, [sp, #64]
+    umaal r4, r5, r3, r12
+    umaal r5, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #204]
+    ldr.n r0, [sp, #76]
+    str.n r4, [sp, #68]
+    umaal r5, r0, r3, r12
+    umaal r0, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #208]
+    ldr.n r4, [sp, #80]
+    str.n r5, [sp, #72]
+    umaal r0, r4, r3, r12
+    umaal r4, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #212]
+    ldr.n r5, [sp, #84]
+    str.n r0, [sp, #76]
+    umaal r4, r5, r3, r12
+    umaal r5, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #216]
+    ldr.n r0, [sp, #88]
+    str.n r4, [sp, #80]
+    umaal r5, r0, r3, r12
+    umaal r0, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #220]
+    ldr.n r4, [sp, #92]
+    str.n r5, [sp, #84]
+    umaal r0, r4, r3, r12
+    umaal r4, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #224]
+    ldr.n r5, [sp, #96]
+    str.n r0, [sp, #88]
+    umaal r4, r5, r3, r12
+    umaal r5, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #228]
+    ldr.n r0, [sp, #104]
+    str.n r4, [sp, #92]
+    umaal r5, r0, r3, r12
+    umaal r0, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.w r12, [r2, #232]
+    ldr.n r4, [sp, #100]
+    ldr.w r2, [r2, #236]
+    str.n r5, [sp, #96]
+    umaal r0, r4, r3, r12
+    umaal r4, r6, lr, r12
+    umaal r6, r8, r10, r12
+    umaal r8, r7, r11, r12
+    umaal r7, r9, r1, r12
+    ldr.n r5, [sp, #108]
+    ldr.w r12, [sp, #112]
+    str.n r0, [sp, #100]
+    umaal r4, r5, r3, r2
+    umaal r5, r6, lr, r2
+    umaal r6, r8, r10, r2
+    umaal r8, r7, r11, r2
+    umaal r7, r9, r1, r2
+    ldr.n r0, [sp, #116]
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #124]
+    ldr.w lr, [sp, #128]
+    ldr.n r3, [sp, #40]
+    str.n r4, [sp, #104]
+    adcs.w r5, r5, r12
+    adcs.n r6, r0
+    adcs.w r1, r8, r1
+    adcs.n r7, r2
+    str.n r5, [sp, #108]
+    str.n r6, [sp, #112]
+    str.n r1, [sp, #116]
+    str.n r7, [sp, #120]
+    adcs.w r0, r9, lr
+    ldr.n r1, [sp, #8]
     ldr.w lr, [sp, #44]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #48]
-    str.w r0, [sp, #124]
-    movw r0, #0
+    ldr.n r2, [sp, #12]
+    ldr.n r4, [sp, #48]
+    str.n r0, [sp, #124]
+    movs.n r0, #0
     movt r0, #0x6e02
-    mov.w r1, #0
+    movs.n r5, #0
     @ Montgomery reduction
-    umaal r8, r1, r12, r0
-    umaal r1, lr, r9, r0
-    ldr.w r11, [sp, #16]
-    ldr.n r2, [sp, #52]
+    umaal r3, r5, r1, r0
+    umaal r5, lr, r2, r0
+    ldr.w r10, [sp, #16]
+    ldr.w r11, [sp, #52]
     str.n r0, [sp, #128]
-    umaal lr, r10, r11, r0
-    str.w r8, [sp, #8]
+    umaal lr, r4, r10, r0
+    str.n r3, [sp, #8]
     movw r3, #0xb02e
     movt r3, #0xaa5a
-    ldr.w r8, [sp, #20]
-    ldr.n r4, [sp, #56]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [sp, #0]
-    ldr.n r7, [sp, #60]
-    str.w r3, [sp, #12]
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
-    mov.w r0, #0
-    umaal r1, r0, r12, r3
-    str.w r1, [sp, #16]
-    umaal r0, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r8, r3
-    umaal r2, r4, r5, r3
-    movw r1, #0x4de8
-    movt r1, #0xb178
-    str.w r1, [sp, #20]
-    mov.w r3, #0
-    umaal r0, r3, r12, r1
-    str.w r0, [r6, #80]
-    umaal r3, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
+    ldr.n r6, [sp, #20]
+    ldr.w r12, [sp, #56]
+    ldr.w r8, [sp, #24]
+    ldr.n r7, [sp, #0]
+    ldr.w r9, [sp, #60]
+    str.n r3, [sp, #12]
+    umaal r4, r11, r6, r0
+    umaal r11, r12, r8, r0
+    movs.n r0, #0
+    umaal r5, r0, r1, r3
+    str.n r5, [sp, #16]
+    umaal r0, lr, r2, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r11, r6, r3
+    umaal r11, r12, r8, r3
+    movw r3, #0x4de8
+    movt r3, #0xb178
+    str.n r3, [sp, #20]
+    movs.n r5, #0
+    umaal r0, r5, r1, r3
+    str.w r0, [r7, #80]
+    umaal r5, lr, r2, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r11, r6, r3
+    umaal r11, r12, r8, r3
     movw r0, #0xf9ab
     movt r0, #0x48f
-    str.w r0, [sp, #24]
-    mov.w r1, #0
-    umaal r3, r1, r12, r0
-    str.w r3, [r6, #84]
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
+    str.n r0, [sp, #24]
+    movs.n r3, #0
+    umaal r5, r3, r1, r0
+    str.w r5, [r7, #84]
+    umaal r3, lr, r2, r0
+    umaal lr, r4, r10, r0
+    umaal r4, r11, r6, r0
+    umaal r11, r12, r8, r0
     movw r0, #0xbf45
     movt r0, #0x9ae7
-    str.w r0, [sp, #40]
-    mov.w r3, #0
-    umaal r1, r3, r12, r0
-    umaal r3, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
+    str.n r0, [sp, #40]
+    movs.n r5, #0
+    umaal r3, r5, r1, r0
+    umaal r5, lr, r2, r0
+    umaal lr, r4, r10, r0
+    umaal r4, r11, r6, r0
+    umaal r11, r12, r8, r0
     ldr.n r0, [sp, #64]
-    str.n r1, [r6, #88]
-    movw r1, #0x252a
-    movt r1, #0x10c4
-    ldr.n r6, [sp, #68]
-    str.n r1, [sp, #44]
-    umaal r3, r7, r12, r1
-    umaal r7, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
-    movw r1, #0xb2fa
-    movt r1, #0xb255
-    umaal r7, r0, r12, r1
-    umaal r0, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    str.w r1, [sp, #48]
-    umaal r2, r4, r5, r1
-    ldr.n r1, [sp, #72]
-    str.n r7, [sp, #52]
-    movw r7, #0xd88c
-    movt r7, #0x51e7
-    umaal r0, r6, r12, r7
-    umaal r6, lr, r9, r7
-    umaal lr, r10, r11, r7
-    umaal r10, r2, r8, r7
-    str.w r7, [sp, #56]
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #76]
-    str.n r0, [sp, #60]
+    str.n r3, [r7, #88]
+    movw r3, #0x252a
+    movt r3, #0x10c4
+    ldr.n r7, [sp, #68]
+    str.n r3, [sp, #44]
+    umaal r5, r9, r1, r3
+    umaal r9, lr, r2, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r11, r6, r3
+    umaal r11, r12, r8, r3
+    movw r3, #0xb2fa
+    movt r3, #0xb255
+    umaal r9, r0, r1, r3
+    umaal r0, lr, r2, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r11, r6, r3
+    str.n r3, [sp, #48]
+    umaal r11, r12, r8, r3
+    ldr.n r3, [sp, #72]
+    str.w r9, [sp, #52]
+    movw r9, #0xd88c
+    movt r9, #0x51e7
+    umaal r0, r7, r1, r9
+    umaal r7, lr, r2, r9
+    umaal lr, r4, r10, r9
+    umaal r4, r11, r6, r9
+    str.w r9, [sp, #56]
+    umaal r11, r12, r8, r9
+    ldr.w r9, [sp, #76]
+    str.w r0, [sp, #60]
     movw r0, #0x10c2
     movt r0, #0x8190
-    umaal r6, r1, r12, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    umaal r2, r4, r5, r0
+    umaal r7, r3, r1, r0
+    umaal r3, lr, r2, r0
+    umaal lr, r4, r10, r0
+    umaal r4, r11, r6, r0
+    umaal r11, r12, r8, r0
     str.w r0, [sp, #64]
     movw r0, #0xa768
     movt r0, #0x7bf6
-    umaal r1, r7, r12, r0
-    umaal r7, lr, r9, r0
-    umaal lr, r10, r11, r0
-    umaal r10, r2, r8, r0
-    str.w r0, [sp, #68]
-    umaal r2, r4, r5, r0
+    umaal r3, r9, r1, r0
+    umaal r9, lr, r2, r0
+    umaal lr, r4, r10, r0
+    umaal r4, r11, r6, r0
+    str.n r0, [sp, #68]
+    umaal r11, r12, r8, r0
     ldr.n r0, [sp, #80]
-    str.n r1, [sp, #72]
-    mov.w r1, #2
-    umaal r7, r0, r12, r1
-    umaal r0, lr, r9, r1
-    umaal lr, r10, r11, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r4, r5, r1
+    str.n r3, [sp, #72]
+    movs.n r3, #2
+    umaal r9, r0, r1, r3
+    umaal r0, lr, r2, r3
+    umaal lr, r4, r10, r3
+    umaal r4, r11, r6, r3
+    umaal r11, r12, r8, r3
     ldr.n r1, [sp, #84]
-    ldr.n r5, [sp, #88]
-    ldr.w r12, [sp, #92]
-    ldr.w r8, [sp, #96]
-    ldr.w r9, [sp, #100]
-    ldr.w r11, [sp, #28]
+    ldr.n r2, [sp, #88]
+    ldr.n r3, [sp, #92]
+    ldr.w r10, [sp, #96]
+    ldr.n r6, [sp, #100]
+    ldr.w r8, [sp, #28]
     adds.n r0, r0, r1
     ldr.n r1, [sp, #128]
-    str.w r0, [sp, #76]
-    adcs.w r0, lr, r5
-    adcs.w r5, r10, r12
-    adcs.w r2, r2, r8
-    adcs.w r4, r4, r9
-    str.n r0, [sp, #80]
-    str.n r5, [sp, #84]
-    mov.w r0, #0
-    ldr.w r5, [sp, #0]
-    ldr.w r12, [sp, #52]
-    str.w r2, [sp, #88]
-    umaal r3, r0, r11, r1
-    ldr.w lr, [sp, #4]
-    ldr.w r8, [sp, #60]
-    str.w r4, [sp, #92]
-    umaal r0, r12, lr, r1
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #36]
-    ldr.n r2, [sp, #72]
-    ldr.n r4, [sp, #8]
-    str.w r3, [r5, #92]
-    umaal r12, r8, r9, r1
-    umaal r8, r6, r10, r1
-    umaal r6, r2, r4, r1
-    ldr.w r3, [sp, #16]
-    umaal r2, r7, r3, r1
-    mov.w r1, #0
-    ldr.w r3, [sp, #12]
-    umaal r0, r1, r11, r3
-    str.w r0, [r5, #96]
-    umaal r1, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r0, [sp, #16]
-    umaal r2, r7, r0, r3
-    mov.w r0, #0
-    ldr.w r3, [sp, #20]
-    umaal r1, r0, r11, r3
-    str.w r1, [r5, #100]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r1, [sp, #16]
-    umaal r2, r7, r1, r3
-    mov.w r1, #0
-    ldr.w r3, [sp, #24]
-    umaal r0, r1, r11, r3
-    str.w r0, [r5, #104]
-    umaal r1, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r0, [sp, #16]
-    umaal r2, r7, r0, r3
-    mov.w r0, #0
-    ldr.w r3, [sp, #40]
-    umaal r1, r0, r11, r3
-    str.w r1, [r5, #108]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r1, [sp, #16]
-    umaal r2, r7, r1, r3
-    mov.w r1, #0
-    ldr.w r3, [sp, #44]
-    umaal r0, r1, r11, r3
-    str.w r0, [r5, #112]
-    umaal r1, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r0, [sp, #16]
-    umaal r2, r7, r0, r3
-    ldr.n r0, [sp, #76]
-    ldr.n r3, [sp, #48]
-    umaal r1, r0, r11, r3
-    str.w r1, [r5, #116]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r1, [sp, #16]
-    umaal r2, r7, r1, r3
+    str.n r0, [sp, #76]
+    adcs.w r2, lr, r2
+    adcs.n r4, r3
+    adcs.w r0, r11, r10
+    adcs.w r6, r12, r6
+    str.n r2, [sp, #80]
+    str.n r4, [sp, #84]
+    movs.n r2, #0
+    ldr.n r3, [sp, #0]
+    ldr.w lr, [sp, #52]
+    str.n r0, [sp, #88]
+    umaal r5, r2, r8, r1
+    ldr.n r0, [sp, #4]
+    ldr.w r10, [sp, #60]
+    str.n r6, [sp, #92]
+    umaal r2, lr, r0, r1
+    ldr.n r4, [sp, #32]
+    ldr.w r11, [sp, #36]
+    ldr.n r6, [sp, #72]
+    ldr.w r12, [sp, #8]
+    str.n r5, [r3, #92]
+    umaal lr, r10, r4, r1
+    umaal r10, r7, r11, r1
+    umaal r7, r6, r12, r1
+    ldr.n r5, [sp, #16]
+    umaal r6, r9, r5, r1
+    movs.n r1, #0
+    ldr.n r5, [sp, #12]
+    umaal r2, r1, r8, r5
+    str.n r2, [r3, #96]
+    umaal r1, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r2, [sp, #16]
+    umaal r6, r9, r2, r5
+    movs.n r2, #0
+    ldr.n r5, [sp, #20]
+    umaal r1, r2, r8, r5
+    str.n r1, [r3, #100]
+    umaal r2, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r1, [sp, #16]
+    umaal r6, r9, r1, r5
+    movs.n r1, #0
+    ldr.n r5, [sp, #24]
+    umaal r2, r1, r8, r5
+    str.n r2, [r3, #104]
+    umaal r1, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r2, [sp, #16]
+    umaal r6, r9, r2, r5
+    movs.n r2, #0
+    ldr.n r5, [sp, #40]
+    umaal r1, r2, r8, r5
+    str.n r1, [r3, #108]
+    umaal r2, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r1, [sp, #16]
+    umaal r6, r9, r1, r5
+    movs.n r1, #0
+    ldr.n r5, [sp, #44]
+    umaal r2, r1, r8, r5
+    str.n r2, [r3, #112]
+    umaal r1, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r2, [sp, #16]
+    umaal r6, r9, r2, r5
+    ldr.n r2, [sp, #76]
+    ldr.n r5, [sp, #48]
+    umaal r1, r2, r8, r5
+    str.n r1, [r3, #116]
+    umaal r2, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r1, [sp, #16]
+    umaal r6, r9, r1, r5
     ldr.n r1, [sp, #80]
-    ldr.n r3, [sp, #56]
-    umaal r0, r1, r11, r3
-    str.w r0, [r5, #120]
-    umaal r1, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r0, [sp, #16]
-    umaal r2, r7, r0, r3
-    ldr.n r0, [sp, #84]
-    ldr.n r3, [sp, #64]
-    umaal r1, r0, r11, r3
-    str.w r1, [r5, #124]
-    umaal r0, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r1, [sp, #16]
-    umaal r2, r7, r1, r3
+    ldr.n r5, [sp, #56]
+    umaal r2, r1, r8, r5
+    str.n r2, [r3, #120]
+    umaal r1, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r2, [sp, #16]
+    umaal r6, r9, r2, r5
+    ldr.n r2, [sp, #84]
+    ldr.n r5, [sp, #64]
+    umaal r1, r2, r8, r5
+    str.n r1, [r3, #124]
+    umaal r2, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r1, [sp, #16]
+    umaal r6, r9, r1, r5
     ldr.n r1, [sp, #88]
-    ldr.n r3, [sp, #68]
-    umaal r0, r1, r11, r3
-    str.w r0, [r5, #128]
-    umaal r1, r12, lr, r3
-    umaal r12, r8, r9, r3
-    umaal r8, r6, r10, r3
-    umaal r6, r2, r4, r3
-    ldr.w r0, [sp, #16]
-    umaal r2, r7, r0, r3
-    mov.w r0, #2
-    ldr.w r3, [sp, #92]
-    umaal r1, r3, r11, r0
-    umaal r3, r12, lr, r0
-    umaal r12, r8, r9, r0
-    umaal r8, r6, r10, r0
-    umaal r6, r2, r4, r0
-    ldr.w r4, [sp, #16]
-    ldr.w lr, [sp, #104]
-    ldr.w r9, [sp, #108]
-    ldr.w r10, [sp, #112]
-    ldr.w r11, [sp, #116]
-    str.w r1, [r5, #132]
-    umaal r2, r7, r4, r0
-    adcs.w r0, r3, lr
-    ldr.n r1, [sp, #120]
-    ldr.n r3, [sp, #124]
-    ldr.w r4, [sp, #264]
-    str.w r0, [r5, #136]
-    adcs.w r0, r12, r9
-    adcs.w r12, r8, r10
-    adcs.w r6, r6, r11
-    adcs.w r1, r2, r1
-    adcs.w r2, r7, r3
-    str.w r0, [r5, #140]
-    str.w r12, [r5, #144]
-    str.w r6, [r5, #148]
-    rsbs.w r0, r4, #0
-    ldr.w r0, [sp, #168]
-    ldr.w r12, [sp, #132]
-    ldr.w r3, [sp, #128]
-    str.w r1, [r5, #152]
-    adcs r1, r2, #0
-    ldr.w lr, [sp, #172]
-    ldr.w r8, [sp, #136]
-    ldr.w r9, [sp, #176]
-    ldr.w r10, [sp, #140]
-    str.w r1, [r5, #156]
-    mov.w r1, #0
+    ldr.w r5, [sp, #68]
+    umaal r2, r1, r8, r5
+    str.w r2, [r3, #128]
+    umaal r1, lr, r0, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r7, r11, r5
+    umaal r7, r6, r12, r5
+    ldr.n r2, [sp, #16]
+    umaal r6, r9, r2, r5
+    movs.n r2, #2
+    ldr.w r5, [sp, #92]
+    umaal r1, r5, r8, r2
+    umaal r5, lr, r0, r2
+    umaal lr, r10, r4, r2
+    umaal r10, r7, r11, r2
+    umaal r7, r6, r12, r2
+    ldr.w r11, [sp, #16]
+    ldr.n r0, [sp, #104]
+    ldr.w r12, [sp, #108]
+    ldr.w r8, [sp, #112]
+    ldr.n r4, [sp, #116]
+    str.w r1, [r3, #132]
+    umaal r6, r9, r11, r2
+    adcs.n r5, r0
+    ldr.n r0, [sp, #120]
+    ldr.n r1, [sp, #124]
+    ldr.n r2, [sp, #264]
+    str.w r5, [r3, #136]
+    adcs.w r5, lr, r12
+    adcs.w r10, r10, r8
+    adcs.n r7, r4
+    adcs.n r6, r0
+    adcs.w r9, r9, r1
+    str.w r5, [r3, #140]
+    str.w r10, [r3, #144]
+    str.w r7, [r3, #148]
+    rsbs.w r2, r2, #0
+    ldr.n r0, [sp, #168]
+    ldr.n r1, [sp, #132]
+    ldr.w lr, [sp, #128]
+    str.w r6, [r3, #152]
+    adcs r2, r9, #0
+    ldr.w r10, [sp, #172]
+    ldr.n r4, [sp, #136]
+    ldr.w r11, [sp, #176]
+    ldr.n r5, [sp, #140]
+    str.w r2, [r3, #156]
+    movs.n r2, #0
     @ Montgomery reduction
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    ldr.w r11, [sp, #180]
-    ldr.n r2, [sp, #144]
-    ldr.n r4, [sp, #184]
-    ldr.n r6, [sp, #148]
+    umaal r0, r2, r1, lr
+    umaal r2, r10, r4, lr
+    umaal r10, r11, r5, lr
+    ldr.n r6, [sp, #180]
+    ldr.w r12, [sp, #144]
+    ldr.w r8, [sp, #184]
+    ldr.w r9, [sp, #148]
     ldr.n r7, [sp, #12]
-    str.w r0, [sp, #4]
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r6, r7
-    ldr.n r3, [sp, #20]
+    str.n r0, [sp, #4]
+    umaal r11, r6, r12, lr
+    umaal r6, r8, r9, lr
+    movs.n r0, #0
+    umaal r2, r0, r1, r7
+    umaal r0, r10, r4, r7
+    umaal r10, r11, r5, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r8, r9, r7
+    ldr.w lr, [sp, #20]
     ldr.n r7, [sp, #24]
-    str.w r1, [sp, #8]
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
-    ldr.n r3, [sp, #40]
-    str.n r0, [r5, #0]
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r6, r7
+    str.n r2, [sp, #8]
+    movs.n r2, #0
+    umaal r0, r2, r1, lr
+    umaal r2, r10, r4, lr
+    umaal r10, r11, r5, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r8, r9, lr
+    ldr.w lr, [sp, #40]
+    str.n r0, [r3, #0]
+    movs.n r0, #0
+    umaal r2, r0, r1, r7
+    umaal r0, r10, r4, r7
+    umaal r10, r11, r5, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r8, r9, r7
     ldr.n r7, [sp, #188]
-    str.n r1, [r5, #4]
-    mov.w r1, #0
-    umaal r0, r1, r12, r3
-    umaal r1, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
-    ldr.n r3, [sp, #44]
-    str.n r0, [r5, #8]
-    umaal r1, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
+    str.n r2, [r3, #4]
+    movs.n r2, #0
+    umaal r0, r2, r1, lr
+    umaal r2, r10, r4, lr
+    umaal r10, r11, r5, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r8, r9, lr
+    ldr.w lr, [sp, #44]
+    str.n r0, [r3, #8]
+    umaal r2, r7, r1, lr
+    umaal r7, r10, r4, lr
+    umaal r10, r11, r5, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r8, r9, lr
     ldr.n r0, [sp, #192]
     ldr.n r3, [sp, #48]
-    ldr.w r5, [sp, #196]
-    umaal r7, r0, r12, r3
-    umaal r0, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
+    ldr.w lr, [sp, #196]
+    umaal r7, r0, r1, r3
+    umaal r0, r10, r4, r3
+    umaal r10, r11, r5, r3
+    umaal r11, r6, r12, r3
+    umaal r6, r8, r9, r3
     ldr.n r3, [sp, #56]
     str.n r7, [sp, #16]
-    umaal r0, r5, r12, r3
-    umaal r5, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
+    umaal r0, lr, r1, r3
+    umaal lr, r10, r4, r3
+    umaal r10, r11, r5, r3
+    umaal r11, r6, r12, r3
+    umaal r6, r8, r9, r3
     ldr.n r3, [sp, #200]
     ldr.n r7, [sp, #64]
     str.w r0, [sp, #28]
-    umaal r5, r3, r12, r7
-    umaal r3, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r6, r7
+    umaal lr, r3, r1, r7
+    umaal r3, r10, r4, r7
+    umaal r10, r11, r5, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r8, r9, r7
     ldr.n r0, [sp, #204]
     ldr.n r7, [sp, #68]
-    umaal r3, r0, r12, r7
-    umaal r0, lr, r8, r7
-    umaal lr, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r6, r7
+    umaal r3, r0, r1, r7
+    umaal r0, r10, r4, r7
+    umaal r10, r11, r5, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r8, r9, r7
     ldr.n r7, [sp, #208]
     str.n r3, [sp, #32]
-    mov.w r3, #2
-    umaal r0, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r6, r3
-    ldr.n r2, [sp, #212]
+    movs.n r3, #2
+    umaal r0, r7, r1, r3
+    umaal r7, r10, r4, r3
+    umaal r10, r11, r5, r3
+    umaal r11, r6, r12, r3
+    umaal r6, r8, r9, r3
+    ldr.n r1, [sp, #212]
     ldr.n r3, [sp, #216]
-    ldr.w r6, [sp, #220]
-    ldr.w r12, [sp, #224]
-    ldr.w r8, [sp, #228]
-    ldr.w r10, [sp, #152]
-    adds.n r2, r7, r2
-    ldr.n r7, [sp, #128]
-    str.w r2, [sp, #36]
-    adcs.w r2, lr, r3
-    adcs.w r3, r9, r6
-    adcs.w r6, r11, r12
-    adcs.w r4, r4, r8
-    str.n r2, [sp, #52]
-    str.n r3, [sp, #60]
-    mov.w r2, #0
-    ldr.w r3, [sp, #0]
-    ldr.w r12, [sp, #16]
-    str.w r6, [sp, #72]
-    umaal r1, r2, r10, r7
-    ldr.w lr, [sp, #156]
-    ldr.w r8, [sp, #28]
-    str.w r4, [sp, #76]
-    umaal r2, r12, lr, r7
-    ldr.w r9, [sp, #160]
-    ldr.w r11, [sp, #164]
-    ldr.n r4, [sp, #32]
-    ldr.n r6, [sp, #4]
-    str.w r1, [r3, #12]
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r1, [sp, #8]
-    umaal r4, r0, r1, r7
-    mov.w r1, #0
-    ldr.w r7, [sp, #12]
-    umaal r2, r1, r10, r7
-    str.w r2, [r3, #16]
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r2, [sp, #8]
-    umaal r4, r0, r2, r7
-    mov.w r2, #0
-    ldr.w r7, [sp, #20]
-    umaal r1, r2, r10, r7
-    str.w r1, [r3, #20]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r1, [sp, #8]
-    umaal r4, r0, r1, r7
-    mov.w r1, #0
-    ldr.w r7, [sp, #24]
-    umaal r2, r1, r10, r7
-    str.w r2, [r3, #24]
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r2, [sp, #8]
-    umaal r4, r0, r2, r7
-    mov.w r2, #0
-    ldr.w r7, [sp, #40]
-    umaal r1, r2, r10, r7
-    str.w r1, [r3, #28]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r1, [sp, #8]
-    umaal r4, r0, r1, r7
-    mov.w r1, #0
-    ldr.w r7, [sp, #44]
-    umaal r2, r1, r10, r7
-    str.w r2, [r3, #32]
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r2, [sp, #8]
-    umaal r4, r0, r2, r7
+    ldr.n r4, [sp, #220]
+    ldr.n r5, [sp, #224]
+    ldr.w r12, [sp, #228]
+    ldr.w r9, [sp, #152]
+    adds.n r7, r7, r1
+    ldr.n r1, [sp, #128]
+    str.n r7, [sp, #36]
+    adcs.w r3, r10, r3
+    adcs.w r4, r11, r4
+    adcs.n r6, r5
+    adcs.w r5, r8, r12
+    str.n r3, [sp, #52]
+    str.n r4, [sp, #60]
+    movs.n r3, #0
+    ldr.n r4, [sp, #0]
+    ldr.w r10, [sp, #16]
+    str.n r6, [sp, #72]
+    umaal r2, r3, r9, r1
+    ldr.w r11, [sp, #156]
+    ldr.n r6, [sp, #28]
+    str.n r5, [sp, #76]
+    umaal r3, r10, r11, r1
+    ldr.n r5, [sp, #160]
+    ldr.w r12, [sp, #164]
+    ldr.w r8, [sp, #32]
+    ldr.n r7, [sp, #4]
+    str.w r2, [r4, #12]
+    umaal r10, r6, r5, r1
+    umaal r6, lr, r12, r1
+    umaal lr, r8, r7, r1
+    ldr.n r2, [sp, #8]
+    umaal r8, r0, r2, r1
+    movs.n r1, #0
+    ldr.n r2, [sp, #12]
+    umaal r3, r1, r9, r2
+    str.n r3, [r4, #16]
+    umaal r1, r10, r11, r2
+    umaal r10, r6, r5, r2
+    umaal r6, lr, r12, r2
+    umaal lr, r8, r7, r2
+    ldr.n r3, [sp, #8]
+    umaal r8, r0, r3, r2
+    movs.n r2, #0
+    ldr.n r3, [sp, #20]
+    umaal r1, r2, r9, r3
+    str.n r1, [r4, #20]
+    umaal r2, r10, r11, r3
+    umaal r10, r6, r5, r3
+    umaal r6, lr, r12, r3
+    umaal lr, r8, r7, r3
+    ldr.n r1, [sp, #8]
+    umaal r8, r0, r1, r3
+    movs.n r1, #0
+    ldr.n r3, [sp, #24]
+    umaal r2, r1, r9, r3
+    str.n r2, [r4, #24]
+    umaal r1, r10, r11, r3
+    umaal r10, r6, r5, r3
+    umaal r6, lr, r12, r3
+    umaal lr, r8, r7, r3
+    ldr.n r2, [sp, #8]
+    umaal r8, r0, r2, r3
+    movs.n r2, #0
+    ldr.n r3, [sp, #40]
+    umaal r1, r2, r9, r3
+    str.n r1, [r4, #28]
+    umaal r2, r10, r11, r3
+    umaal r10, r6, r5, r3
+    umaal r6, lr, r12, r3
+    umaal lr, r8, r7, r3
+    ldr.n r1, [sp, #8]
+    umaal r8, r0, r1, r3
+    movs.n r1, #0
+    ldr.n r3, [sp, #44]
+    umaal r2, r1, r9, r3
+    str.n r2, [r4, #32]
+    umaal r1, r10, r11, r3
+    umaal r10, r6, r5, r3
+    umaal r6, lr, r12, r3
+    umaal lr, r8, r7, r3
+    ldr.n r2, [sp, #8]
+    umaal r8, r0, r2, r3
     ldr.n r2, [sp, #36]
-    ldr.n r7, [sp, #48]
-    umaal r1, r2, r10, r7
-    str.w r1, [r3, #36]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r1, [sp, #8]
-    umaal r4, r0, r1, r7
+    ldr.n r3, [sp, #48]
+    umaal r1, r2, r9, r3
+    str.n r1, [r4, #36]
+    umaal r2, r10, r11, r3
+    umaal r10, r6, r5, r3
+    umaal r6, lr, r12, r3
+    umaal lr, r8, r7, r3
+    ldr.n r1, [sp, #8]
+    umaal r8, r0, r1, r3
     ldr.n r1, [sp, #52]
-    ldr.n r7, [sp, #56]
-    umaal r2, r1, r10, r7
-    str.w r2, [r3, #40]
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r2, [sp, #8]
-    umaal r4, r0, r2, r7
+    ldr.n r3, [sp, #56]
+    umaal r2, r1, r9, r3
+    str.n r2, [r4, #40]
+    umaal r1, r10, r11, r3
+    umaal r10, r6, r5, r3
+    umaal r6, lr, r12, r3
+    umaal lr, r8, r7, r3
+    ldr.n r2, [sp, #8]
+    umaal r8, r0, r2, r3
     ldr.n r2, [sp, #60]
-    ldr.n r7, [sp, #64]
-    umaal r1, r2, r10, r7
-    str.w r1, [r3, #44]
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r1, [sp, #8]
-    umaal r4, r0, r1, r7
+    ldr.n r3, [sp, #64]
+    umaal r1, r2, r9, r3
+    str.n r1, [r4, #44]
+    umaal r2, r10, r11, r3
+    umaal r10, r6, r5, r3
+    umaal r6, lr, r12, r3
+    umaal lr, r8, r7, r3
+    ldr.n r1, [sp, #8]
+    umaal r8, r0, r1, r3
     ldr.n r1, [sp, #72]
-    ldr.n r7, [sp, #68]
-    umaal r2, r1, r10, r7
-    str.w r2, [r3, #48]
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r9, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r4, r6, r7
-    ldr.w r2, [sp, #8]
-    umaal r4, r0, r2, r7
-    mov.w r2, #2
-    ldr.w r7, [sp, #76]
-    umaal r1, r7, r10, r2
-    umaal r7, r12, lr, r2
-    umaal r12, r8, r9, r2
-    umaal r8, r5, r11, r2
-    umaal r5, r4, r6, r2
-    ldr.w r6, [sp, #8]
-    ldr.w lr, [sp, #232]
-    ldr.w r9, [sp, #240]
-    ldr.w r10, [sp, #244]
-    ldr.w r11, [sp, #248]
-    str.w r1, [r3, #52]
-    umaal r4, r0, r6, r2
-    adcs.w r1, r7, lr
-    ldr.n r2, [sp, #252]
-    ldr.n r6, [sp, #256]
-    ldr.n r7, [sp, #236]
-    str.n r1, [r3, #56]
-    adcs.w r1, r12, r9
-    adcs.w r12, r8, r10
-    adcs.w r5, r5, r11
-    adcs.w r2, r4, r2
-    adcs.w r0, r0, r6
-    rsbs.w r4, r7, #0
-    str.w r1, [r3, #60]
-    str.w r12, [r3, #64]
-    str.n r5, [r3, #68]
-    str.n r2, [r3, #72]
+    ldr.n r3, [sp, #68]
+    umaal r2, r1, r9, r3
+    str.n r2, [r4, #48]
+    umaal r1, r10, r11, r3
+    umaal r10, r6, r5, r3
+    umaal r6, lr, r12, r3
+    umaal lr, r8, r7, r3
+    ldr.n r2, [sp, #8]
+    umaal r8, r0, r2, r3
+    movs.n r2, #2
+    ldr.w r3, [sp, #76]
+    umaal r1, r3, r9, r2
+    umaal r3, r10, r11, r2
+    umaal r10, r6, r5, r2
+    umaal r6, lr, r12, r2
+    umaal lr, r8, r7, r2
+    ldr.w r11, [sp, #8]
+    ldr.n r5, [sp, #232]
+    ldr.w r12, [sp, #240]
+    ldr.n r7, [sp, #244]
+    ldr.w r9, [sp, #248]
+    str.n r1, [r4, #52]
+    umaal r8, r0, r11, r2
+    adcs.n r3, r5
+    ldr.n r1, [sp, #252]
+    ldr.n r2, [sp, #256]
+    ldr.n r5, [sp, #236]
+    str.n r3, [r4, #56]
+    adcs.w r3, r10, r12
+    adcs.n r6, r7
+    adcs.w r7, lr, r9
+    adcs.w r1, r8, r1
+    adcs.n r0, r2
+    rsbs.w r5, r5, #0
+    str.n r3, [r4, #60]
+    str.n r6, [r4, #64]
+    str.n r7, [r4, #68]
+    str.n r1, [r4, #72]
     adcs r0, r0, #0
-    str.w r0, [r3, #76]
+    str.w r0, [r4, #76]
     addw sp, sp, #272
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -11592,165 +11592,165 @@ sike_fp2_add:
     push.w {lr}
     .cfi_def_cfa_offset 4
     .cfi_rel_offset lr, 0
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    adds.w r3, r3, r12
-    ldr.w r12, [r2, #4]
-    str.w r3, [r0, #0]
-    adcs.w r3, lr, r12
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r2, #8]
-    str.w r3, [r0, #4]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r2, #12]
-    str.w r3, [r0, #8]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [r0, #12]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [r0, #16]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [r0, #20]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [r0, #24]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [r0, #28]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #40]
-    ldr.w lr, [r2, #40]
-    str.w r3, [r0, #36]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r2, #44]
-    str.w r3, [r0, #40]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r2, #48]
-    str.w r3, [r0, #44]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #52]
-    ldr.w lr, [r2, #52]
-    str.w r3, [r0, #48]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r2, #56]
-    str.w r3, [r0, #52]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #60]
-    ldr.w lr, [r2, #60]
-    str.w r3, [r0, #56]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r2, #64]
-    str.w r3, [r0, #60]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #68]
-    ldr.w lr, [r2, #68]
-    str.w r3, [r0, #64]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #72]
-    ldr.w lr, [r2, #72]
-    str.w r3, [r0, #68]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #76]
-    ldr.w lr, [r2, #76]
-    str.w r3, [r0, #72]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #80]
-    ldr.w lr, [r2, #80]
-    str.w r3, [r0, #76]
-    adds.w r3, r12, lr
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r2, #84]
-    str.w r3, [r0, #80]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #88]
-    ldr.w lr, [r2, #88]
-    str.w r3, [r0, #84]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #92]
-    ldr.w lr, [r2, #92]
-    str.w r3, [r0, #88]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #96]
-    ldr.w lr, [r2, #96]
-    str.w r3, [r0, #92]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #100]
-    ldr.w lr, [r2, #100]
-    str.w r3, [r0, #96]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #104]
-    ldr.w lr, [r2, #104]
-    str.w r3, [r0, #100]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #108]
-    ldr.w lr, [r2, #108]
-    str.w r3, [r0, #104]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #112]
-    ldr.w lr, [r2, #112]
-    str.w r3, [r0, #108]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #116]
-    ldr.w lr, [r2, #116]
-    str.w r3, [r0, #112]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #120]
-    ldr.w lr, [r2, #120]
-    str.w r3, [r0, #116]
-    adcs.w r3, r12, lr
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.w r12, [r1, #4]
+    adds.w lr, lr, r3
+    ldr.n r3, [r2, #4]
+    str.w lr, [r0, #0]
+    adcs.w r3, r12, r3
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r2, #8]
+    str.n r3, [r0, #4]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r2, #12]
+    str.w lr, [r0, #8]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r2, #16]
+    str.n r3, [r0, #12]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.w lr, [r0, #16]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r2, #24]
+    str.n r3, [r0, #20]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.w lr, [r0, #24]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r3, [r0, #28]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.w lr, [r0, #32]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #40]
+    ldr.w r12, [r2, #40]
+    str.n r3, [r0, #36]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #44]
+    ldr.w r12, [r2, #44]
+    str.w lr, [r0, #40]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r12, [r2, #48]
+    str.n r3, [r0, #44]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.w lr, [r0, #48]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #56]
+    ldr.w r12, [r2, #56]
+    str.n r3, [r0, #52]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.w lr, [r0, #56]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #64]
+    ldr.w r12, [r2, #64]
+    str.n r3, [r0, #60]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #68]
+    ldr.w r12, [r2, #68]
+    str.w lr, [r0, #64]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #72]
+    ldr.w r12, [r2, #72]
+    str.n r3, [r0, #68]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #76]
+    ldr.w r12, [r2, #76]
+    str.w lr, [r0, #72]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #80]
+    ldr.w r12, [r2, #80]
+    str.n r3, [r0, #76]
+    adds.w lr, lr, r12
+    ldr.n r3, [r1, #84]
+    ldr.w r12, [r2, #84]
+    str.w lr, [r0, #80]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #88]
+    ldr.w r12, [r2, #88]
+    str.n r3, [r0, #84]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #92]
+    ldr.w r12, [r2, #92]
+    str.w lr, [r0, #88]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #96]
+    ldr.w r12, [r2, #96]
+    str.n r3, [r0, #92]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #100]
+    ldr.w r12, [r2, #100]
+    str.w lr, [r0, #96]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #104]
+    ldr.w r12, [r2, #104]
+    str.n r3, [r0, #100]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #108]
+    ldr.w r12, [r2, #108]
+    str.w lr, [r0, #104]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #112]
+    ldr.w r12, [r2, #112]
+    str.n r3, [r0, #108]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #116]
+    ldr.w r12, [r2, #116]
+    str.w lr, [r0, #112]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #120]
+    ldr.w r12, [r2, #120]
+    str.n r3, [r0, #116]
+    adcs.w lr, lr, r12
     ldr.w r12, [r1, #124]
-    ldr.w lr, [r2, #124]
-    str.w r3, [r0, #120]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #128]
-    ldr.w lr, [r2, #128]
-    str.w r3, [r0, #124]
-    adcs.w r3, r12, lr
+    ldr.n r3, [r2, #124]
+    str.w lr, [r0, #120]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #128]
+    ldr.w r3, [r2, #128]
+    str.w r12, [r0, #124]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #132]
-    ldr.w lr, [r2, #132]
-    str.w r3, [r0, #128]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #136]
-    ldr.w lr, [r2, #136]
-    str.w r3, [r0, #132]
-    adcs.w r3, r12, lr
+    ldr.w r3, [r2, #132]
+    str.w lr, [r0, #128]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #136]
+    ldr.w r3, [r2, #136]
+    str.w r12, [r0, #132]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #140]
-    ldr.w lr, [r2, #140]
-    str.w r3, [r0, #136]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #144]
-    ldr.w lr, [r2, #144]
-    str.w r3, [r0, #140]
-    adcs.w r3, r12, lr
+    ldr.w r3, [r2, #140]
+    str.w lr, [r0, #136]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #144]
+    ldr.w r3, [r2, #144]
+    str.w r12, [r0, #140]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #148]
-    ldr.w lr, [r2, #148]
-    str.w r3, [r0, #144]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #152]
-    ldr.w lr, [r2, #152]
+    ldr.w r3, [r2, #148]
+    str.w lr, [r0, #144]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #152]
+    ldr.w r3, [r2, #152]
     ldr.w r1, [r1, #156]
     ldr.w r2, [r2, #156]
-    str.w r3, [r0, #148]
-    adcs.w r3, r12, lr
+    str.w r12, [r0, #148]
+    adcs.w lr, lr, r3
     adcs.w r1, r1, r2
-    str.w r3, [r0, #152]
+    str.w lr, [r0, #152]
     str.w r1, [r0, #156]
     pop.w {pc}
     .cfi_endproc
@@ -11776,249 +11776,249 @@ sike_fp2_sub:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    subs.w r3, r3, r4
-    mov.w r12, #0
-    mov.w r4, #0xffffffff
-    mov.w lr, #4
-    umaal r3, r12, r4, lr
-    sbcs.n r5, r6
-    ldr.n r6, [r1, #8]
-    str.w r3, [r0, #0]
-    umaal r5, r12, r4, lr
-    ldr.n r3, [r2, #8]
-    str.n r5, [r0, #4]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r3, [r0, #8]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #16]
-    ldr.n r6, [r2, #16]
-    str.w r3, [r0, #12]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #20]
-    ldr.n r6, [r2, #20]
-    str.w r3, [r0, #16]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #24]
-    ldr.n r6, [r2, #24]
-    str.w r3, [r0, #20]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #28]
-    ldr.n r6, [r2, #28]
-    str.w r3, [r0, #24]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r5, [r1, #32]
-    ldr.n r6, [r2, #32]
-    str.w r3, [r0, #28]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r1, #36]
-    ldr.n r5, [r2, #36]
-    ldr.n r6, [r1, #40]
-    str.n r3, [r0, #32]
-    sbcs.w r3, r4, r5
-    movw r4, #0xffff
-    movt r4, #0x6e01
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #40]
-    ldr.n r5, [r1, #44]
-    str.w r3, [r0, #36]
-    sbcs.w r3, r6, r4
-    movw r4, #0xb02e
-    movt r4, #0xaa5a
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #44]
-    ldr.n r6, [r1, #48]
-    str.w r3, [r0, #40]
-    sbcs.w r3, r5, r4
-    movw r4, #0x4de8
-    movt r4, #0xb178
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #48]
-    ldr.n r5, [r1, #52]
-    str.w r3, [r0, #44]
-    sbcs.w r3, r6, r4
-    movw r4, #0xf9ab
-    movt r4, #0x48f
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #52]
-    ldr.n r6, [r1, #56]
-    str.w r3, [r0, #48]
-    sbcs.w r3, r5, r4
-    movw r4, #0xbf45
-    movt r4, #0x9ae7
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #56]
-    ldr.n r5, [r1, #60]
-    str.w r3, [r0, #52]
-    sbcs.w r3, r6, r4
-    movw r4, #0x252a
-    movt r4, #0x10c4
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #60]
-    ldr.n r6, [r1, #64]
-    str.w r3, [r0, #56]
-    sbcs.w r3, r5, r4
-    movw r4, #0xb2fa
-    movt r4, #0xb255
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #64]
-    ldr.n r5, [r1, #68]
-    str.w r3, [r0, #60]
-    sbcs.w r3, r6, r4
-    movw r4, #0xd88c
-    movt r4, #0x51e7
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #68]
-    ldr.n r6, [r1, #72]
-    str.w r3, [r0, #64]
-    sbcs.w r3, r5, r4
-    movw r4, #0x10c2
-    movt r4, #0x8190
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #72]
-    ldr.n r5, [r1, #76]
-    str.w r3, [r0, #68]
-    sbcs.w r3, r6, r4
-    movw r4, #0xa768
-    movt r4, #0x7bf6
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #76]
-    ldr.n r6, [r1, #80]
-    str.w r3, [r0, #72]
-    sbcs.w r3, r5, r4
-    mov.w r4, #2
-    umaal r3, r12, r4, lr
-    ldr.n r4, [r2, #80]
-    ldr.n r5, [r1, #84]
-    ldr.w r12, [r2, #84]
-    str.n r3, [r0, #76]
-    subs.n r3, r6, r4
+    subs.n r3, r3, r4
     mov.w lr, #0
     mov.w r4, #0xffffffff
-    mov.w r6, #4
-    umaal r3, lr, r4, r6
-    sbcs.w r5, r5, r12
-    ldr.w r12, [r1, #88]
-    str.w r3, [r0, #80]
-    umaal r5, lr, r4, r6
-    ldr.n r3, [r2, #88]
-    str.n r5, [r0, #84]
-    sbcs.w r3, r12, r3
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #92]
-    ldr.w r12, [r2, #92]
-    str.w r3, [r0, #88]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #96]
-    ldr.w r12, [r2, #96]
-    str.w r3, [r0, #92]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #100]
-    ldr.w r12, [r2, #100]
-    str.w r3, [r0, #96]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #104]
-    ldr.w r12, [r2, #104]
-    str.w r3, [r0, #100]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #108]
-    ldr.w r12, [r2, #108]
-    str.w r3, [r0, #104]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.w r5, [r1, #112]
-    ldr.w r12, [r2, #112]
-    str.w r3, [r0, #108]
-    sbcs.w r3, r5, r12
-    umaal r3, lr, r4, r6
-    ldr.n r4, [r1, #116]
-    ldr.n r5, [r2, #116]
-    ldr.w r12, [r1, #120]
-    str.w r3, [r0, #112]
-    sbcs.w r3, r4, r5
+    mov.w r12, #4
+    umaal r3, lr, r4, r12
+    sbcs.n r5, r6
+    ldr.n r6, [r1, #8]
+    str.n r3, [r0, #0]
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r2, #8]
+    str.n r5, [r0, #4]
+    sbcs.n r6, r3
+    umaal r6, lr, r4, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r3, r5
+    umaal r3, lr, r4, r12
+    ldr.n r5, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.n r3, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.n r5, [r0, #16]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
+    ldr.n r5, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.n r3, [r0, #20]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #28]
+    ldr.n r6, [r2, #28]
+    str.n r5, [r0, #24]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
+    ldr.n r5, [r1, #32]
+    ldr.n r6, [r2, #32]
+    str.n r3, [r0, #28]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #36]
+    ldr.n r4, [r2, #36]
+    ldr.n r6, [r1, #40]
+    str.n r5, [r0, #32]
+    sbcs.n r3, r4
     movw r4, #0xffff
     movt r4, #0x6e01
-    umaal r3, lr, r4, r6
+    umaal r3, lr, r4, r12
+    ldr.n r4, [r2, #40]
+    ldr.n r5, [r1, #44]
+    str.n r3, [r0, #36]
+    sbcs.n r6, r4
+    movw r3, #0xb02e
+    movt r3, #0xaa5a
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #44]
+    ldr.n r4, [r1, #48]
+    str.n r6, [r0, #40]
+    sbcs.n r5, r3
+    movw r3, #0x4de8
+    movt r3, #0xb178
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #48]
+    ldr.n r6, [r1, #52]
+    str.n r5, [r0, #44]
+    sbcs.n r4, r3
+    movw r3, #0xf9ab
+    movt r3, #0x48f
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #52]
+    ldr.n r5, [r1, #56]
+    str.n r4, [r0, #48]
+    sbcs.n r6, r3
+    movw r3, #0xbf45
+    movt r3, #0x9ae7
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #56]
+    ldr.n r4, [r1, #60]
+    str.n r6, [r0, #52]
+    sbcs.n r5, r3
+    movw r3, #0x252a
+    movt r3, #0x10c4
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #60]
+    ldr.n r6, [r1, #64]
+    str.n r5, [r0, #56]
+    sbcs.n r4, r3
+    movw r3, #0xb2fa
+    movt r3, #0xb255
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #64]
+    ldr.n r5, [r1, #68]
+    str.n r4, [r0, #60]
+    sbcs.n r6, r3
+    movw r3, #0xd88c
+    movt r3, #0x51e7
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #68]
+    ldr.n r4, [r1, #72]
+    str.n r6, [r0, #64]
+    sbcs.n r5, r3
+    movw r3, #0x10c2
+    movt r3, #0x8190
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #72]
+    ldr.n r6, [r1, #76]
+    str.n r5, [r0, #68]
+    sbcs.n r4, r3
+    movw r3, #0xa768
+    movt r3, #0x7bf6
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #76]
+    ldr.n r5, [r1, #80]
+    str.n r4, [r0, #72]
+    sbcs.n r6, r3
+    movs.n r3, #2
+    umaal r6, lr, r3, r12
+    ldr.w lr, [r2, #80]
+    ldr.n r3, [r1, #84]
+    ldr.n r4, [r2, #84]
+    str.n r6, [r0, #76]
+    subs.w r5, r5, lr
+    mov.w lr, #0
+    mov.w r6, #0xffffffff
+    mov.w r12, #4
+    umaal r5, lr, r6, r12
+    sbcs.n r3, r4
+    ldr.n r4, [r1, #88]
+    str.n r5, [r0, #80]
+    umaal r3, lr, r6, r12
+    ldr.n r5, [r2, #88]
+    str.n r3, [r0, #84]
+    sbcs.n r4, r5
+    umaal r4, lr, r6, r12
+    ldr.n r3, [r1, #92]
+    ldr.n r5, [r2, #92]
+    str.n r4, [r0, #88]
+    sbcs.n r3, r5
+    umaal r3, lr, r6, r12
+    ldr.n r4, [r1, #96]
+    ldr.n r5, [r2, #96]
+    str.n r3, [r0, #92]
+    sbcs.n r4, r5
+    umaal r4, lr, r6, r12
+    ldr.n r3, [r1, #100]
+    ldr.n r5, [r2, #100]
+    str.n r4, [r0, #96]
+    sbcs.n r3, r5
+    umaal r3, lr, r6, r12
+    ldr.n r4, [r1, #104]
+    ldr.n r5, [r2, #104]
+    str.n r3, [r0, #100]
+    sbcs.n r4, r5
+    umaal r4, lr, r6, r12
+    ldr.n r3, [r1, #108]
+    ldr.n r5, [r2, #108]
+    str.n r4, [r0, #104]
+    sbcs.n r3, r5
+    umaal r3, lr, r6, r12
+    ldr.n r4, [r1, #112]
+    ldr.n r5, [r2, #112]
+    str.n r3, [r0, #108]
+    sbcs.n r4, r5
+    umaal r4, lr, r6, r12
+    ldr.n r3, [r1, #116]
+    ldr.n r5, [r2, #116]
+    ldr.n r6, [r1, #120]
+    str.n r4, [r0, #112]
+    sbcs.n r3, r5
+    movw r4, #0xffff
+    movt r4, #0x6e01
+    umaal r3, lr, r4, r12
     ldr.n r4, [r2, #120]
     ldr.n r5, [r1, #124]
-    str.w r3, [r0, #116]
-    sbcs.w r3, r12, r4
-    movw r4, #0xb02e
-    movt r4, #0xaa5a
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #124]
-    ldr.w r12, [r1, #128]
-    str.w r3, [r0, #120]
-    sbcs.w r3, r5, r4
-    movw r4, #0x4de8
-    movt r4, #0xb178
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #128]
-    ldr.w r5, [r1, #132]
-    str.w r3, [r0, #124]
-    sbcs.w r3, r12, r4
-    movw r4, #0xf9ab
-    movt r4, #0x48f
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #132]
-    ldr.w r12, [r1, #136]
-    str.w r3, [r0, #128]
-    sbcs.w r3, r5, r4
-    movw r4, #0xbf45
-    movt r4, #0x9ae7
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #136]
-    ldr.w r5, [r1, #140]
-    str.w r3, [r0, #132]
-    sbcs.w r3, r12, r4
-    movw r4, #0x252a
-    movt r4, #0x10c4
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #140]
-    ldr.w r12, [r1, #144]
-    str.w r3, [r0, #136]
-    sbcs.w r3, r5, r4
-    movw r4, #0xb2fa
-    movt r4, #0xb255
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #144]
+    str.n r3, [r0, #116]
+    sbcs.n r6, r4
+    movw r3, #0xb02e
+    movt r3, #0xaa5a
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #124]
+    ldr.w r4, [r1, #128]
+    str.n r6, [r0, #120]
+    sbcs.n r5, r3
+    movw r3, #0x4de8
+    movt r3, #0xb178
+    umaal r5, lr, r3, r12
+    ldr.w r3, [r2, #128]
+    ldr.w r6, [r1, #132]
+    str.n r5, [r0, #124]
+    sbcs.n r4, r3
+    movw r3, #0xf9ab
+    movt r3, #0x48f
+    umaal r4, lr, r3, r12
+    ldr.w r3, [r2, #132]
+    ldr.w r5, [r1, #136]
+    str.w r4, [r0, #128]
+    sbcs.n r6, r3
+    movw r3, #0xbf45
+    movt r3, #0x9ae7
+    umaal r6, lr, r3, r12
+    ldr.w r3, [r2, #136]
+    ldr.w r4, [r1, #140]
+    str.w r6, [r0, #132]
+    sbcs.n r5, r3
+    movw r3, #0x252a
+    movt r3, #0x10c4
+    umaal r5, lr, r3, r12
+    ldr.w r3, [r2, #140]
+    ldr.w r6, [r1, #144]
+    str.w r5, [r0, #136]
+    sbcs.n r4, r3
+    movw r3, #0xb2fa
+    movt r3, #0xb255
+    umaal r4, lr, r3, r12
+    ldr.w r3, [r2, #144]
     ldr.w r5, [r1, #148]
-    str.w r3, [r0, #140]
-    sbcs.w r3, r12, r4
-    movw r4, #0xd88c
-    movt r4, #0x51e7
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #148]
-    ldr.w r12, [r1, #152]
-    str.w r3, [r0, #144]
-    sbcs.w r3, r5, r4
-    movw r4, #0x10c2
-    movt r4, #0x8190
-    umaal r3, lr, r4, r6
-    ldr.w r4, [r2, #152]
+    str.w r4, [r0, #140]
+    sbcs.n r6, r3
+    movw r3, #0xd88c
+    movt r3, #0x51e7
+    umaal r6, lr, r3, r12
+    ldr.w r3, [r2, #148]
+    ldr.w r4, [r1, #152]
+    str.w r6, [r0, #144]
+    sbcs.w r5, r5, r3
+    movw r3, #0x10c2
+    movt r3, #0x8190
+    umaal r5, lr, r3, r12
+    ldr.w r3, [r2, #152]
     ldr.w r1, [r1, #156]
     ldr.w r2, [r2, #156]
-    str.w r3, [r0, #148]
-    sbcs.w r3, r12, r4
-    movw r4, #0xa768
-    movt r4, #0x7bf6
-    umaal r3, lr, r4, r6
-    sbcs.w r1, r1, r2
+    str.w r5, [r0, #148]
+    sbcs.n r4, r3
+    movw r3, #0xa768
+    movt r3, #0x7bf6
+    umaal r4, lr, r3, r12
+    sbcs.n r1, r2
     mov.w r2, #2
-    umaal r1, lr, r2, r6
-    str.w r3, [r0, #152]
+    umaal r1, lr, r2, r12
+    str.w r4, [r0, #152]
     str.w r1, [r0, #156]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
@@ -12045,334 +12045,334 @@ sike_fp2_add_sub:
     .cfi_rel_offset lr, 24
     ldr.n r4, [r2, #0]
     ldr.n r5, [r3, #0]
-    ldr.n r6, [r2, #4]
-    subs.n r7, r4, r5
+    ldr.w r6, [r2, #4]
+    subs.w lr, r4, r5
     mov.w r12, #0
-    mov.w lr, #0xffffffff
+    mov.w r7, #0xffffffff
     mov.w r8, #4
-    umaal r7, r12, lr, r8
-    str.w r7, [r1, #0]
-    mov.w r9, #0
-    mov.w r7, #1
-    umaal r4, r9, r5, r7
+    umaal lr, r12, r7, r8
+    str.w lr, [r1, #0]
+    mov.w lr, #0
+    mov.w r9, #1
+    umaal r4, lr, r5, r9
     ldr.n r5, [r3, #4]
     str.n r4, [r0, #0]
     sbcs.w r4, r6, r5
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #4]
-    umaal r6, r9, r5, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #4]
+    umaal r6, lr, r5, r9
     ldr.n r4, [r2, #8]
     ldr.n r5, [r3, #8]
-    str.w r6, [r0, #4]
+    str.n r6, [r0, #4]
     sbcs.w r6, r4, r5
-    umaal r6, r12, lr, r8
-    str.w r6, [r1, #8]
-    umaal r4, r9, r5, r7
+    umaal r6, r12, r7, r8
+    str.n r6, [r1, #8]
+    umaal r4, lr, r5, r9
     ldr.n r5, [r2, #12]
     ldr.n r6, [r3, #12]
-    str.w r4, [r0, #8]
+    str.n r4, [r0, #8]
     sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #12]
-    umaal r5, r9, r6, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #12]
+    umaal r5, lr, r6, r9
     ldr.n r4, [r2, #16]
     ldr.n r6, [r3, #16]
-    str.w r5, [r0, #12]
+    str.n r5, [r0, #12]
     sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    str.w r5, [r1, #16]
-    umaal r4, r9, r6, r7
+    umaal r5, r12, r7, r8
+    str.n r5, [r1, #16]
+    umaal r4, lr, r6, r9
     ldr.n r5, [r2, #20]
     ldr.n r6, [r3, #20]
-    str.w r4, [r0, #16]
+    str.n r4, [r0, #16]
     sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #20]
-    umaal r5, r9, r6, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #20]
+    umaal r5, lr, r6, r9
     ldr.n r4, [r2, #24]
     ldr.n r6, [r3, #24]
-    str.w r5, [r0, #20]
+    str.n r5, [r0, #20]
     sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    str.w r5, [r1, #24]
-    umaal r4, r9, r6, r7
+    umaal r5, r12, r7, r8
+    str.n r5, [r1, #24]
+    umaal r4, lr, r6, r9
     ldr.n r5, [r2, #28]
     ldr.n r6, [r3, #28]
-    str.w r4, [r0, #24]
+    str.n r4, [r0, #24]
     sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #28]
-    umaal r5, r9, r6, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #28]
+    umaal r5, lr, r6, r9
     ldr.n r4, [r2, #32]
     ldr.n r6, [r3, #32]
-    str.w r5, [r0, #28]
+    str.n r5, [r0, #28]
     sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    umaal r4, r9, r6, r7
-    ldr.w r6, [r2, #36]
-    ldr.w lr, [r3, #36]
+    umaal r5, r12, r7, r8
+    umaal r4, lr, r6, r9
+    ldr.n r6, [r2, #36]
+    ldr.n r7, [r3, #36]
     str.n r5, [r1, #32]
     str.n r4, [r0, #32]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0xffff
     movt r5, #0x6e01
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #40]
-    ldr.w lr, [r3, #40]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #40]
+    ldr.n r7, [r3, #40]
     str.n r4, [r1, #36]
     str.n r6, [r0, #36]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0xb02e
     movt r6, #0xaa5a
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #44]
-    ldr.w lr, [r3, #44]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #44]
+    ldr.n r7, [r3, #44]
     str.n r4, [r1, #40]
     str.n r5, [r0, #40]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0x4de8
     movt r5, #0xb178
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #48]
-    ldr.w lr, [r3, #48]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #48]
+    ldr.n r7, [r3, #48]
     str.n r4, [r1, #44]
     str.n r6, [r0, #44]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0xf9ab
     movt r6, #0x48f
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #52]
-    ldr.w lr, [r3, #52]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #52]
+    ldr.n r7, [r3, #52]
     str.n r4, [r1, #48]
     str.n r5, [r0, #48]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0xbf45
     movt r5, #0x9ae7
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #56]
-    ldr.w lr, [r3, #56]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #56]
+    ldr.n r7, [r3, #56]
     str.n r4, [r1, #52]
     str.n r6, [r0, #52]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0x252a
     movt r6, #0x10c4
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #60]
-    ldr.w lr, [r3, #60]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #60]
+    ldr.n r7, [r3, #60]
     str.n r4, [r1, #56]
     str.n r5, [r0, #56]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0xb2fa
     movt r5, #0xb255
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #64]
-    ldr.w lr, [r3, #64]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #64]
+    ldr.n r7, [r3, #64]
     str.n r4, [r1, #60]
     str.n r6, [r0, #60]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0xd88c
     movt r6, #0x51e7
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #68]
-    ldr.w lr, [r3, #68]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #68]
+    ldr.n r7, [r3, #68]
     str.n r4, [r1, #64]
     str.n r5, [r0, #64]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0x10c2
     movt r5, #0x8190
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #72]
-    ldr.w lr, [r3, #72]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #72]
+    ldr.n r7, [r3, #72]
     str.n r4, [r1, #68]
     str.n r6, [r0, #68]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0xa768
     movt r6, #0x7bf6
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #76]
-    ldr.w lr, [r3, #76]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #76]
+    ldr.n r7, [r3, #76]
     str.n r4, [r1, #72]
     str.n r5, [r0, #72]
-    sbcs.w r4, r6, lr
-    mov.w r5, #2
+    sbcs.w r4, r6, r7
+    movs.n r5, #2
     umaal r4, r12, r5, r8
-    ldr.w r5, [r2, #80]
+    ldr.n r5, [r2, #80]
     ldr.w r12, [r3, #80]
     ldr.w r8, [r2, #84]
-    str.w r4, [r1, #76]
-    umaal r6, r9, lr, r7
-    str.w r6, [r0, #76]
+    str.n r4, [r1, #76]
+    umaal r6, lr, r7, r9
+    str.n r6, [r0, #76]
     subs.w r4, r5, r12
-    mov.w lr, #0
-    mov.w r9, #0xffffffff
-    mov.w r6, #4
-    umaal r4, lr, r9, r6
-    str.w r4, [r1, #80]
-    mov.w r4, #0
-    umaal r5, r4, r12, r7
+    movs.n r6, #0
+    mov.w r7, #0xffffffff
+    mov.w lr, #4
+    umaal r4, r6, r7, lr
+    str.n r4, [r1, #80]
+    movs.n r4, #0
+    umaal r5, r4, r12, r9
     ldr.w r12, [r3, #84]
-    str.w r5, [r0, #80]
+    str.n r5, [r0, #80]
     sbcs.w r5, r8, r12
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #84]
-    umaal r8, r4, r12, r7
-    ldr.w r5, [r2, #88]
+    umaal r5, r6, r7, lr
+    str.n r5, [r1, #84]
+    umaal r8, r4, r12, r9
+    ldr.n r5, [r2, #88]
     ldr.w r12, [r3, #88]
     str.w r8, [r0, #84]
     sbcs.w r8, r5, r12
-    umaal r8, lr, r9, r6
+    umaal r8, r6, r7, lr
     str.w r8, [r1, #88]
-    umaal r5, r4, r12, r7
+    umaal r5, r4, r12, r9
     ldr.w r12, [r2, #92]
     ldr.w r8, [r3, #92]
-    str.w r5, [r0, #88]
+    str.n r5, [r0, #88]
     sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #92]
-    umaal r12, r4, r8, r7
+    umaal r5, r6, r7, lr
+    str.n r5, [r1, #92]
+    umaal r12, r4, r8, r9
     ldr.w r5, [r2, #96]
     ldr.w r8, [r3, #96]
     str.w r12, [r0, #92]
     sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
+    umaal r12, r6, r7, lr
     str.w r12, [r1, #96]
-    umaal r5, r4, r8, r7
+    umaal r5, r4, r8, r9
     ldr.w r12, [r2, #100]
     ldr.w r8, [r3, #100]
-    str.w r5, [r0, #96]
+    str.n r5, [r0, #96]
     sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #100]
-    umaal r12, r4, r8, r7
+    umaal r5, r6, r7, lr
+    str.n r5, [r1, #100]
+    umaal r12, r4, r8, r9
     ldr.w r5, [r2, #104]
     ldr.w r8, [r3, #104]
     str.w r12, [r0, #100]
     sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
+    umaal r12, r6, r7, lr
     str.w r12, [r1, #104]
-    umaal r5, r4, r8, r7
+    umaal r5, r4, r8, r9
     ldr.w r12, [r2, #108]
     ldr.w r8, [r3, #108]
-    str.w r5, [r0, #104]
+    str.n r5, [r0, #104]
     sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #108]
-    umaal r12, r4, r8, r7
+    umaal r5, r6, r7, lr
+    str.n r5, [r1, #108]
+    umaal r12, r4, r8, r9
     ldr.w r5, [r2, #112]
     ldr.w r8, [r3, #112]
     str.w r12, [r0, #108]
     sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
-    umaal r5, r4, r8, r7
-    ldr.w r8, [r2, #116]
-    ldr.w r9, [r3, #116]
+    umaal r12, r6, r7, lr
+    umaal r5, r4, r8, r9
+    ldr.n r7, [r2, #116]
+    ldr.w r8, [r3, #116]
     str.w r12, [r1, #112]
-    str.w r5, [r0, #112]
-    sbcs.w r5, r8, r9
+    str.n r5, [r0, #112]
+    sbcs.w r5, r7, r8
     movw r12, #0xffff
     movt r12, #0x6e01
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, lr
+    umaal r7, r4, r8, r9
     ldr.w r12, [r2, #120]
-    ldr.w r9, [r3, #120]
-    str.w r5, [r1, #116]
-    str.w r8, [r0, #116]
-    sbcs.w r5, r12, r9
-    movw r8, #0xb02e
-    movt r8, #0xaa5a
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #124]
-    ldr.w r9, [r3, #124]
-    str.w r5, [r1, #120]
+    ldr.w r8, [r3, #120]
+    str.n r5, [r1, #116]
+    str.n r7, [r0, #116]
+    sbcs.w r5, r12, r8
+    movw r7, #0xb02e
+    movt r7, #0xaa5a
+    umaal r5, r6, r7, lr
+    umaal r12, r4, r8, r9
+    ldr.n r7, [r2, #124]
+    ldr.w r8, [r3, #124]
+    str.n r5, [r1, #120]
     str.w r12, [r0, #120]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, r7, r8
     movw r12, #0x4de8
     movt r12, #0xb178
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, lr
+    umaal r7, r4, r8, r9
     ldr.w r12, [r2, #128]
-    ldr.w r9, [r3, #128]
-    str.w r5, [r1, #124]
-    str.w r8, [r0, #124]
-    sbcs.w r5, r12, r9
-    movw r8, #0xf9ab
-    movt r8, #0x48f
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #132]
-    ldr.w r9, [r3, #132]
+    ldr.w r8, [r3, #128]
+    str.n r5, [r1, #124]
+    str.n r7, [r0, #124]
+    sbcs.w r5, r12, r8
+    movw r7, #0xf9ab
+    movt r7, #0x48f
+    umaal r5, r6, r7, lr
+    umaal r12, r4, r8, r9
+    ldr.w r7, [r2, #132]
+    ldr.w r8, [r3, #132]
     str.w r5, [r1, #128]
     str.w r12, [r0, #128]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, r7, r8
     movw r12, #0xbf45
     movt r12, #0x9ae7
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, lr
+    umaal r7, r4, r8, r9
     ldr.w r12, [r2, #136]
-    ldr.w r9, [r3, #136]
+    ldr.w r8, [r3, #136]
     str.w r5, [r1, #132]
-    str.w r8, [r0, #132]
-    sbcs.w r5, r12, r9
-    movw r8, #0x252a
-    movt r8, #0x10c4
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #140]
-    ldr.w r9, [r3, #140]
+    str.w r7, [r0, #132]
+    sbcs.w r5, r12, r8
+    movw r7, #0x252a
+    movt r7, #0x10c4
+    umaal r5, r6, r7, lr
+    umaal r12, r4, r8, r9
+    ldr.w r7, [r2, #140]
+    ldr.w r8, [r3, #140]
     str.w r5, [r1, #136]
     str.w r12, [r0, #136]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, r7, r8
     movw r12, #0xb2fa
     movt r12, #0xb255
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, lr
+    umaal r7, r4, r8, r9
     ldr.w r12, [r2, #144]
-    ldr.w r9, [r3, #144]
+    ldr.w r8, [r3, #144]
     str.w r5, [r1, #140]
-    str.w r8, [r0, #140]
-    sbcs.w r5, r12, r9
-    movw r8, #0xd88c
-    movt r8, #0x51e7
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #148]
-    ldr.w r9, [r3, #148]
+    str.w r7, [r0, #140]
+    sbcs.w r5, r12, r8
+    movw r7, #0xd88c
+    movt r7, #0x51e7
+    umaal r5, r6, r7, lr
+    umaal r12, r4, r8, r9
+    ldr.w r7, [r2, #148]
+    ldr.w r8, [r3, #148]
     str.w r5, [r1, #144]
     str.w r12, [r0, #144]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, r7, r8
     movw r12, #0x10c2
     movt r12, #0x8190
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, lr
+    umaal r7, r4, r8, r9
     ldr.w r12, [r2, #152]
-    ldr.w r9, [r3, #152]
+    ldr.w r8, [r3, #152]
     ldr.w r2, [r2, #156]
     ldr.w r3, [r3, #156]
     str.w r5, [r1, #148]
-    str.w r8, [r0, #148]
-    sbcs.w r5, r12, r9
-    movw r8, #0xa768
-    movt r8, #0x7bf6
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    sbcs.w r8, r2, r3
-    mov.w r9, #2
-    umaal r8, lr, r9, r6
-    umaal r2, r4, r3, r7
+    str.w r7, [r0, #148]
+    sbcs.w r5, r12, r8
+    movw r7, #0xa768
+    movt r7, #0x7bf6
+    umaal r5, r6, r7, lr
+    umaal r12, r4, r8, r9
+    sbcs.w r7, r2, r3
+    mov.w r8, #2
+    umaal r7, r6, r8, lr
+    umaal r2, r4, r3, r9
     str.w r5, [r1, #152]
     str.w r12, [r0, #152]
-    str.w r8, [r1, #156]
+    str.w r7, [r1, #156]
     str.w r2, [r0, #156]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .cfi_endproc

@@ -59,1609 +59,1609 @@ sike_fp_mul:
     .cfi_def_cfa_offset 312
     .endif
     .set .Lspare, 212
-    ldr.w r12, [r1, #0]
-    ldr.w lr, [r1, #4]
-    ldr.w r8, [r1, #8]
-    ldr.w r9, [r1, #12]
+    ldr.w lr, [r1, #0]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.w r12, [r1, #12]
     ldr.n r3, [r2, #0]
     ldr.n r4, [r2, #4]
     ldr.n r5, [r2, #8]
     str.n r0, [sp, #0]
-    str.w r1, [sp, #4]
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #8]
-    umull r0, r6, lr, r3
-    umull r10, r11, r8, r3
-    umull r3, r7, r9, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    str.n r1, [sp, #4]
+    umull r0, r1, lr, r3
+    str.n r0, [sp, #8]
+    umull r0, r8, r10, r3
+    umull r9, r6, r11, r3
+    umull r3, r7, r12, r3
+    umaal r0, r1, lr, r4
+    umaal r1, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #12]
     str.n r0, [sp, #12]
-    umaal r1, r6, r12, r5
-    umaal r6, r10, lr, r5
-    umaal r10, r3, r8, r5
-    umaal r3, r7, r9, r5
+    umaal r1, r8, lr, r5
+    umaal r8, r9, r10, r5
+    umaal r9, r3, r11, r5
+    umaal r3, r7, r12, r5
     ldr.n r0, [r2, #16]
     ldr.n r5, [r2, #20]
     str.w r1, [sp, #16]
-    umaal r6, r11, r12, r4
-    umaal r11, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    umaal r8, r6, lr, r4
+    umaal r6, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r1, [r2, #24]
     ldr.n r4, [r2, #28]
-    str.w r6, [sp, #20]
-    mov.w r6, #0
-    umaal r11, r6, r12, r0
-    umaal r6, r10, lr, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    mov.w r0, #0
-    umaal r6, r0, r12, r5
-    umaal r0, r10, lr, r5
-    umaal r10, r3, r8, r5
-    umaal r3, r7, r9, r5
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    str.w r8, [sp, #20]
+    mov.w r8, #0
+    umaal r6, r8, lr, r0
+    umaal r8, r9, r10, r0
+    umaal r9, r3, r11, r0
+    umaal r3, r7, r12, r0
+    movs.n r0, #0
+    umaal r8, r0, lr, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r3, r11, r5
+    umaal r3, r7, r12, r5
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [r2, #32]
     str.n r0, [sp, #24]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #36]
     str.n r5, [sp, #28]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [r2, #40]
     str.n r0, [sp, #32]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #44]
     str.n r5, [sp, #36]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [r2, #48]
     str.n r0, [sp, #40]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #52]
     str.n r5, [sp, #44]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [r2, #56]
     str.n r0, [sp, #48]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #60]
     str.n r5, [sp, #52]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [r2, #64]
     str.n r0, [sp, #56]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #68]
     str.n r5, [sp, #60]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [r2, #72]
     str.n r0, [sp, #64]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #76]
     str.n r5, [sp, #68]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [r2, #80]
     str.n r0, [sp, #72]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #84]
     str.n r5, [sp, #76]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [r2, #88]
     str.n r0, [sp, #80]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r3, r7, r12, r4
     ldr.n r4, [r2, #92]
     str.n r5, [sp, #84]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
+    movs.n r5, #0
+    umaal r0, r5, lr, r1
+    umaal r5, r9, r10, r1
+    umaal r9, r3, r11, r1
+    umaal r3, r7, r12, r1
     ldr.n r1, [sp, #4]
     str.n r0, [sp, #88]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r1, #20]
-    str.w r5, [sp, #92]
-    umaal r10, r3, r8, r4
-    str.w r0, [sp, #96]
-    str.w r10, [sp, #100]
-    umaal r3, r7, r9, r4
-    ldr.w r8, [r1, #24]
-    ldr.w r9, [r1, #28]
-    ldr.w r10, [r1, #32]
-    ldr.n r0, [r2, #0]
-    ldr.n r1, [sp, #24]
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r9, r10, r4
+    ldr.w lr, [r1, #16]
+    ldr.w r10, [r1, #20]
+    str.n r5, [sp, #92]
+    umaal r9, r3, r11, r4
+    str.n r0, [sp, #96]
+    str.w r9, [sp, #100]
+    umaal r3, r7, r12, r4
+    ldr.n r0, [r1, #24]
+    ldr.w r11, [r1, #28]
+    ldr.w r12, [r1, #32]
+    ldr.n r1, [r2, #0]
+    ldr.w r9, [sp, #24]
     ldr.n r4, [sp, #28]
     ldr.n r5, [sp, #32]
-    str.w r7, [sp, #104]
-    mov.w r7, #0
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #4]
+    str.n r7, [sp, #104]
+    movs.n r7, #0
+    umaal r6, r7, lr, r1
+    umaal r7, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #4]
     str.n r3, [sp, #108]
-    mov.w r3, #0
-    umaal r7, r3, r12, r0
+    movs.n r3, #0
+    umaal r7, r3, lr, r1
     keep 1, r7
-    umaal r3, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #8]
-    ldr.n r7, [r2, #12]
-    str.w r11, [sp, #112]
-    mov.w r11, #0
-    umaal r3, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #16]
-    str.n r3, [sp, #24]
-    mov.w r3, #0
-    umaal r11, r3, r12, r7
-    umaal r3, r6, lr, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r4, r9, r7
-    umaal r4, r5, r10, r7
-    ldr.w r7, [r2, #20]
-    str.w r11, [sp, #28]
-    mov.w r11, #0
-    umaal r3, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [sp, #36]
-    str.n r3, [sp, #32]
-    umaal r11, r0, r12, r7
-    umaal r0, r6, lr, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r4, r9, r7
-    umaal r4, r5, r10, r7
-    ldr.n r3, [r2, #24]
-    ldr.n r7, [sp, #40]
-    str.w r11, [sp, #36]
-    umaal r0, r7, r12, r3
-    umaal r7, r6, lr, r3
-    umaal r6, r1, r8, r3
-    umaal r1, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.w r3, [r2, #28]
-    ldr.w r11, [sp, #44]
-    str.w r0, [sp, #40]
-    umaal r7, r11, r12, r3
-    umaal r11, r6, lr, r3
-    umaal r6, r1, r8, r3
-    umaal r1, r4, r9, r3
-    umaal r4, r5, r10, r3
-    ldr.n r0, [r2, #32]
-    ldr.n r3, [sp, #48]
-    str.w r7, [sp, #44]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #36]
-    ldr.n r7, [sp, #52]
-    str.w r11, [sp, #48]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #40]
-    ldr.w r11, [sp, #56]
-    str.w r3, [sp, #52]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r3, [sp, #60]
-    str.w r7, [sp, #56]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #48]
-    ldr.n r7, [sp, #64]
-    str.w r11, [sp, #60]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #52]
-    ldr.w r11, [sp, #68]
-    str.w r3, [sp, #64]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #56]
-    ldr.n r3, [sp, #72]
-    str.w r7, [sp, #68]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #60]
-    ldr.n r7, [sp, #76]
-    str.w r11, [sp, #72]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #64]
-    ldr.w r11, [sp, #80]
-    str.w r3, [sp, #76]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #84]
-    str.w r7, [sp, #80]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r7, [sp, #88]
-    str.w r11, [sp, #84]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #76]
-    ldr.w r11, [sp, #92]
-    str.w r3, [sp, #88]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r3, [sp, #96]
-    str.w r7, [sp, #92]
-    umaal r11, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r7, [sp, #100]
-    str.w r11, [sp, #96]
-    umaal r3, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.w r0, [r2, #88]
-    ldr.w r11, [sp, #108]
-    str.w r3, [sp, #100]
-    umaal r7, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    umaal r4, r5, r10, r0
-    ldr.n r0, [r2, #92]
-    ldr.n r3, [sp, #104]
-    str.w r7, [sp, #108]
-    umaal r11, r3, r12, r0
-    ldr.w r7, [sp, #4]
-    str.w r11, [sp, #104]
-    umaal r3, r6, lr, r0
-    ldr.w r12, [r7, #36]
-    ldr.w lr, [r7, #40]
-    str.w r3, [sp, #116]
-    umaal r6, r1, r8, r0
-    umaal r1, r4, r9, r0
-    str.n r6, [sp, #120]
-    str.n r1, [sp, #124]
-    umaal r4, r5, r10, r0
-    ldr.w r8, [r7, #44]
-    ldr.w r9, [r7, #48]
-    ldr.w r10, [r7, #52]
-    ldr.n r0, [r2, #0]
-    ldr.n r1, [sp, #36]
-    ldr.w r11, [sp, #40]
-    ldr.n r3, [sp, #44]
-    ldr.n r6, [sp, #48]
-    str.n r5, [sp, #128]
-    str.n r4, [sp, #132]
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r3, r8, r0
-    ldr.n r5, [sp, #52]
-    ldr.n r7, [r2, #4]
-    str.w r1, [sp, #36]
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    mov.w r0, #0
-    umaal r4, r0, r12, r7
-    umaal r0, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r6, r9, r7
-    umaal r6, r5, r10, r7
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
     ldr.n r1, [r2, #8]
     ldr.n r7, [r2, #12]
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    umaal r0, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r3, r8, r1
-    umaal r3, r6, r9, r1
-    umaal r6, r5, r10, r1
+    str.n r6, [sp, #112]
+    movs.n r6, #0
+    umaal r3, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #16]
+    str.n r3, [sp, #24]
+    movs.n r3, #0
+    umaal r6, r3, lr, r7
+    umaal r3, r8, r10, r7
+    umaal r8, r9, r0, r7
+    umaal r9, r4, r11, r7
+    umaal r4, r5, r12, r7
+    ldr.n r7, [r2, #20]
+    str.n r6, [sp, #28]
+    movs.n r6, #0
+    umaal r3, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [sp, #36]
+    str.n r3, [sp, #32]
+    umaal r6, r1, lr, r7
+    umaal r1, r8, r10, r7
+    umaal r8, r9, r0, r7
+    umaal r9, r4, r11, r7
+    umaal r4, r5, r12, r7
+    ldr.n r3, [r2, #24]
+    ldr.n r7, [sp, #40]
+    str.w r6, [sp, #36]
+    umaal r1, r7, lr, r3
+    umaal r7, r8, r10, r3
+    umaal r8, r9, r0, r3
+    umaal r9, r4, r11, r3
+    umaal r4, r5, r12, r3
+    ldr.n r3, [r2, #28]
+    ldr.n r6, [sp, #44]
+    str.w r1, [sp, #40]
+    umaal r7, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r0, r3
+    umaal r9, r4, r11, r3
+    umaal r4, r5, r12, r3
+    ldr.n r1, [r2, #32]
+    ldr.n r3, [sp, #48]
+    str.w r7, [sp, #44]
+    umaal r6, r3, lr, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #36]
+    ldr.n r7, [sp, #52]
+    str.w r6, [sp, #48]
+    umaal r3, r7, lr, r1
+    umaal r7, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #40]
+    ldr.n r6, [sp, #56]
+    str.w r3, [sp, #52]
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r3, [sp, #60]
+    str.w r7, [sp, #56]
+    umaal r6, r3, lr, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #48]
+    ldr.n r7, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r3, r7, lr, r1
+    umaal r7, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #52]
+    ldr.n r6, [sp, #68]
+    str.w r3, [sp, #64]
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #56]
+    ldr.n r3, [sp, #72]
+    str.w r7, [sp, #68]
+    umaal r6, r3, lr, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #60]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #72]
+    umaal r3, r7, lr, r1
+    umaal r7, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #64]
+    ldr.n r6, [sp, #80]
+    str.w r3, [sp, #76]
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #68]
+    ldr.n r3, [sp, #84]
+    str.w r7, [sp, #80]
+    umaal r6, r3, lr, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #72]
+    ldr.n r7, [sp, #88]
+    str.w r6, [sp, #84]
+    umaal r3, r7, lr, r1
+    umaal r7, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #76]
+    ldr.n r6, [sp, #92]
+    str.w r3, [sp, #88]
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #80]
+    ldr.n r3, [sp, #96]
+    str.w r7, [sp, #92]
+    umaal r6, r3, lr, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #84]
+    ldr.n r7, [sp, #100]
+    str.w r6, [sp, #96]
+    umaal r3, r7, lr, r1
+    umaal r7, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #88]
+    ldr.n r6, [sp, #108]
+    str.w r3, [sp, #100]
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    umaal r4, r5, r12, r1
+    ldr.n r1, [r2, #92]
+    ldr.n r3, [sp, #104]
+    str.n r7, [sp, #108]
+    umaal r6, r3, lr, r1
+    ldr.n r7, [sp, #4]
+    str.n r6, [sp, #104]
+    umaal r3, r8, r10, r1
+    ldr.w lr, [r7, #36]
+    ldr.n r6, [r7, #40]
+    str.w r3, [sp, #116]
+    umaal r8, r9, r0, r1
+    umaal r9, r4, r11, r1
+    str.w r8, [sp, #120]
+    str.w r9, [sp, #124]
+    umaal r4, r5, r12, r1
+    ldr.w r10, [r7, #44]
+    ldr.w r11, [r7, #48]
+    ldr.w r12, [r7, #52]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #36]
+    ldr.n r3, [sp, #40]
+    ldr.w r8, [sp, #44]
+    ldr.n r7, [sp, #48]
+    str.n r5, [sp, #128]
+    str.n r4, [sp, #132]
+    movs.n r4, #0
+    umaal r1, r4, lr, r0
+    umaal r4, r3, r6, r0
+    umaal r3, r8, r10, r0
+    ldr.w r9, [sp, #52]
+    ldr.n r5, [r2, #4]
+    str.n r1, [sp, #36]
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
+    movs.n r0, #0
+    umaal r4, r0, lr, r5
+    umaal r0, r3, r6, r5
+    umaal r3, r8, r10, r5
+    umaal r8, r7, r11, r5
+    umaal r7, r9, r12, r5
+    ldr.n r1, [r2, #8]
+    ldr.n r5, [r2, #12]
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r3, r6, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r7, r11, r1
+    umaal r7, r9, r12, r1
     ldr.n r1, [r2, #16]
     str.n r0, [sp, #44]
-    mov.w r0, #0
-    umaal r4, r0, r12, r7
-    umaal r0, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r6, r9, r7
-    umaal r6, r5, r10, r7
-    ldr.n r7, [r2, #20]
+    movs.n r0, #0
+    umaal r4, r0, lr, r5
+    umaal r0, r3, r6, r5
+    umaal r3, r8, r10, r5
+    umaal r8, r7, r11, r5
+    umaal r7, r9, r12, r5
+    ldr.n r5, [r2, #20]
     str.n r4, [sp, #48]
-    mov.w r4, #0
-    umaal r0, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r3, r8, r1
-    umaal r3, r6, r9, r1
-    umaal r6, r5, r10, r1
+    movs.n r4, #0
+    umaal r0, r4, lr, r1
+    umaal r4, r3, r6, r1
+    umaal r3, r8, r10, r1
+    umaal r8, r7, r11, r1
+    umaal r7, r9, r12, r1
     ldr.n r1, [sp, #56]
     str.n r0, [sp, #52]
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r3, r8, r7
-    umaal r3, r6, r9, r7
-    umaal r6, r5, r10, r7
+    umaal r4, r1, lr, r5
+    umaal r1, r3, r6, r5
+    umaal r3, r8, r10, r5
+    umaal r8, r7, r11, r5
+    umaal r7, r9, r12, r5
     ldr.n r0, [r2, #24]
-    ldr.n r7, [sp, #60]
+    ldr.n r5, [sp, #60]
     str.w r4, [sp, #56]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #28]
     ldr.n r4, [sp, #64]
     str.w r1, [sp, #60]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r5, r4, lr, r0
+    umaal r4, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #32]
     ldr.n r1, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    str.w r5, [sp, #64]
+    umaal r4, r1, lr, r0
+    umaal r1, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #36]
-    ldr.n r7, [sp, #72]
+    ldr.n r5, [sp, #72]
     str.w r4, [sp, #68]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #40]
     ldr.n r4, [sp, #76]
     str.w r1, [sp, #72]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r5, r4, lr, r0
+    umaal r4, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #44]
     ldr.n r1, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    str.w r5, [sp, #76]
+    umaal r4, r1, lr, r0
+    umaal r1, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #48]
-    ldr.n r7, [sp, #84]
+    ldr.n r5, [sp, #84]
     str.w r4, [sp, #80]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #52]
     ldr.n r4, [sp, #88]
     str.w r1, [sp, #84]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
+    umaal r5, r4, lr, r0
+    umaal r4, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #56]
     ldr.n r1, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #60]
-    ldr.n r7, [sp, #96]
-    str.w r4, [sp, #92]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #64]
-    ldr.n r4, [sp, #100]
-    str.w r1, [sp, #96]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r1, [sp, #108]
-    str.w r7, [sp, #100]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r7, [sp, #104]
-    str.w r4, [sp, #108]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r4, [sp, #116]
-    str.w r1, [sp, #104]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r1, [sp, #120]
-    str.w r7, [sp, #116]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r7, [sp, #124]
-    str.w r4, [sp, #120]
-    umaal r1, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r4, [sp, #132]
-    str.w r1, [sp, #124]
-    umaal r7, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    umaal r6, r5, r10, r0
-    ldr.n r0, [r2, #92]
-    ldr.n r1, [sp, #128]
-    str.w r7, [sp, #132]
-    umaal r4, r1, r12, r0
-    ldr.n r7, [sp, #4]
-    str.n r4, [sp, #128]
-    umaal r1, r11, lr, r0
-    ldr.w r12, [r7, #56]
-    ldr.w lr, [r7, #60]
-    str.w r1, [sp, #136]
-    umaal r11, r3, r8, r0
-    umaal r3, r6, r9, r0
-    str.w r11, [sp, #140]
-    str.w r3, [sp, #144]
-    umaal r6, r5, r10, r0
-    ldr.w r8, [r7, #64]
-    ldr.w r9, [r7, #68]
-    ldr.w r10, [r7, #72]
-    ldr.w r0, [r2, #0]
-    ldr.w r11, [sp, #64]
-    ldr.n r1, [sp, #68]
-    str.n r5, [sp, #148]
-    str.w r6, [sp, #152]
-    umull r3, r4, r12, r0
-    umull r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    ldr.n r7, [sp, #72]
-    str.n r3, [sp, #156]
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #4]
-    ldr.n r3, [r2, #8]
-    umaal r5, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #12]
-    str.n r5, [sp, #64]
-    mov.w r5, #0
-    umaal r4, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r11, r8, r3
-    umaal r11, r1, r9, r3
-    umaal r1, r7, r10, r3
-    ldr.n r3, [r2, #16]
-    str.n r4, [sp, #68]
-    mov.w r4, #0
-    umaal r5, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #20]
-    str.n r5, [sp, #72]
-    mov.w r5, #0
-    umaal r4, r5, r12, r3
-    umaal r5, r6, lr, r3
-    umaal r6, r11, r8, r3
-    umaal r11, r1, r9, r3
-    umaal r1, r7, r10, r3
-    ldr.n r3, [sp, #76]
-    str.n r4, [sp, #160]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #24]
-    ldr.n r4, [sp, #80]
-    str.w r5, [sp, #76]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #28]
-    ldr.n r5, [sp, #84]
-    str.w r3, [sp, #80]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r3, [sp, #88]
-    str.w r4, [sp, #84]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #36]
-    ldr.n r4, [sp, #92]
     str.w r5, [sp, #88]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #40]
-    ldr.n r5, [sp, #96]
-    str.w r3, [sp, #92]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r3, [sp, #100]
-    str.w r4, [sp, #96]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #48]
-    ldr.n r4, [sp, #108]
-    str.w r5, [sp, #100]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #52]
-    ldr.n r5, [sp, #104]
-    str.w r3, [sp, #108]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #56]
-    ldr.n r3, [sp, #116]
-    str.w r4, [sp, #104]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    umaal r4, r1, lr, r0
+    umaal r1, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #60]
-    ldr.n r4, [sp, #120]
-    str.w r5, [sp, #116]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
+    ldr.n r5, [sp, #96]
+    str.w r4, [sp, #92]
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
     ldr.n r0, [r2, #64]
-    ldr.n r5, [sp, #124]
-    str.w r3, [sp, #120]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #68]
-    ldr.n r3, [sp, #132]
-    str.w r4, [sp, #124]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #128]
-    str.w r5, [sp, #132]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #76]
-    ldr.n r5, [sp, #136]
-    str.w r3, [sp, #128]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #80]
-    ldr.n r3, [sp, #140]
-    str.w r4, [sp, #136]
-    umaal r5, r3, r12, r0
-    umaal r3, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #84]
-    ldr.n r4, [sp, #144]
-    str.w r5, [sp, #140]
-    umaal r3, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #88]
-    ldr.n r5, [sp, #152]
-    str.w r3, [sp, #144]
-    umaal r4, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    umaal r1, r7, r10, r0
-    ldr.n r0, [r2, #92]
-    ldr.n r3, [sp, #148]
-    str.w r4, [sp, #152]
-    umaal r5, r3, r12, r0
-    ldr.n r4, [sp, #4]
-    str.n r5, [sp, #148]
-    umaal r3, r6, lr, r0
-    ldr.w r12, [r4, #76]
-    ldr.w lr, [r4, #80]
-    str.w r3, [sp, #164]
-    umaal r6, r11, r8, r0
-    umaal r11, r1, r9, r0
-    str.w r6, [sp, #168]
-    str.w r11, [sp, #172]
-    umaal r1, r7, r10, r0
-    ldr.w r8, [r4, #84]
-    ldr.w r9, [r4, #88]
-    ldr.w r10, [r4, #92]
-    ldr.w r0, [r2, #0]
-    ldr.w r11, [sp, #84]
-    ldr.n r3, [sp, #88]
-    str.n r7, [sp, #176]
-    str.w r1, [sp, #180]
-    umull r1, r4, r12, r0
-    ldr.n r5, [sp, #92]
-    str.n r1, [sp, #4]
-    umull r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #4]
-    ldr.n r7, [r2, #8]
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #12]
-    str.n r1, [sp, #84]
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r6, lr, r7
-    umaal r6, r11, r8, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r5, r10, r7
-    ldr.n r7, [r2, #16]
-    str.n r4, [sp, #88]
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #20]
-    str.n r1, [sp, #92]
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r6, lr, r7
-    umaal r6, r11, r8, r7
-    umaal r11, r3, r9, r7
-    umaal r3, r5, r10, r7
-    ldr.n r7, [sp, #96]
-    str.n r4, [sp, #184]
-    umaal r1, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #24]
     ldr.n r4, [sp, #100]
     str.w r1, [sp, #96]
-    umaal r7, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #28]
+    umaal r5, r4, lr, r0
+    umaal r4, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
+    ldr.n r0, [r2, #68]
     ldr.n r1, [sp, #108]
-    str.w r7, [sp, #100]
-    umaal r4, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #32]
-    ldr.n r7, [sp, #104]
+    str.w r5, [sp, #100]
+    umaal r4, r1, lr, r0
+    umaal r1, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r5, [sp, #104]
     str.w r4, [sp, #108]
-    umaal r1, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #36]
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
+    ldr.n r0, [r2, #76]
     ldr.n r4, [sp, #116]
     str.w r1, [sp, #104]
-    umaal r7, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #40]
+    umaal r5, r4, lr, r0
+    umaal r4, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
+    ldr.n r0, [r2, #80]
     ldr.n r1, [sp, #120]
-    str.w r7, [sp, #116]
-    umaal r4, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #44]
-    ldr.n r7, [sp, #124]
+    str.w r5, [sp, #116]
+    umaal r4, r1, lr, r0
+    umaal r1, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r5, [sp, #124]
     str.w r4, [sp, #120]
-    umaal r1, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #48]
+    umaal r1, r5, lr, r0
+    umaal r5, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
+    ldr.n r0, [r2, #88]
     ldr.n r4, [sp, #132]
     str.w r1, [sp, #124]
-    umaal r7, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [r2, #52]
+    umaal r5, r4, lr, r0
+    umaal r4, r3, r6, r0
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    umaal r7, r9, r12, r0
+    ldr.n r0, [r2, #92]
     ldr.n r1, [sp, #128]
-    str.w r7, [sp, #132]
-    umaal r4, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    str.n r5, [sp, #132]
+    umaal r4, r1, lr, r0
+    ldr.n r5, [sp, #4]
+    str.n r4, [sp, #128]
+    umaal r1, r3, r6, r0
+    ldr.w lr, [r5, #56]
+    ldr.n r4, [r5, #60]
+    str.n r1, [sp, #136]
+    umaal r3, r8, r10, r0
+    umaal r8, r7, r11, r0
+    str.n r3, [sp, #140]
+    str.w r8, [sp, #144]
+    umaal r7, r9, r12, r0
+    ldr.w r10, [r5, #64]
+    ldr.w r11, [r5, #68]
+    ldr.w r12, [r5, #72]
+    ldr.n r0, [r2, #0]
+    ldr.n r1, [sp, #64]
+    ldr.n r3, [sp, #68]
+    str.w r9, [sp, #148]
+    str.n r7, [sp, #152]
+    umull r5, r8, lr, r0
+    umull r6, r9, r4, r0
+    umaal r9, r1, r10, r0
+    ldr.n r7, [sp, #72]
+    str.n r5, [sp, #156]
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r5, [r2, #8]
+    umaal r6, r8, lr, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.n r0, [r2, #12]
+    str.n r6, [sp, #64]
+    movs.n r6, #0
+    umaal r8, r6, lr, r5
+    umaal r6, r9, r4, r5
+    umaal r9, r1, r10, r5
+    umaal r1, r3, r11, r5
+    umaal r3, r7, r12, r5
+    ldr.n r5, [r2, #16]
+    str.w r8, [sp, #68]
+    mov.w r8, #0
+    umaal r6, r8, lr, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.n r0, [r2, #20]
+    str.n r6, [sp, #72]
+    movs.n r6, #0
+    umaal r8, r6, lr, r5
+    umaal r6, r9, r4, r5
+    umaal r9, r1, r10, r5
+    umaal r1, r3, r11, r5
+    umaal r3, r7, r12, r5
+    ldr.n r5, [sp, #76]
+    str.w r8, [sp, #160]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.w r8, [r2, #24]
+    ldr.n r0, [sp, #80]
+    str.n r6, [sp, #76]
+    umaal r5, r0, lr, r8
+    umaal r0, r9, r4, r8
+    umaal r9, r1, r10, r8
+    umaal r1, r3, r11, r8
+    umaal r3, r7, r12, r8
+    ldr.n r6, [r2, #28]
+    ldr.w r8, [sp, #84]
+    str.n r5, [sp, #80]
+    umaal r0, r8, lr, r6
+    umaal r8, r9, r4, r6
+    umaal r9, r1, r10, r6
+    umaal r1, r3, r11, r6
+    umaal r3, r7, r12, r6
+    ldr.n r5, [r2, #32]
+    ldr.n r6, [sp, #88]
+    str.w r0, [sp, #84]
+    umaal r8, r6, lr, r5
+    umaal r6, r9, r4, r5
+    umaal r9, r1, r10, r5
+    umaal r1, r3, r11, r5
+    umaal r3, r7, r12, r5
+    ldr.n r0, [r2, #36]
+    ldr.n r5, [sp, #92]
+    str.w r8, [sp, #88]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.n r0, [r2, #40]
+    ldr.w r8, [sp, #96]
+    str.n r6, [sp, #92]
+    umaal r5, r8, lr, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r6, [sp, #100]
+    str.w r5, [sp, #96]
+    umaal r8, r6, lr, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r5, [sp, #108]
+    str.w r8, [sp, #100]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.n r0, [r2, #52]
+    ldr.w r8, [sp, #104]
+    str.n r6, [sp, #108]
+    umaal r5, r8, lr, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #56]
-    ldr.n r7, [sp, #136]
-    str.w r4, [sp, #128]
-    umaal r1, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    ldr.n r6, [sp, #116]
+    str.w r5, [sp, #104]
+    umaal r8, r6, lr, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #60]
-    ldr.n r4, [sp, #140]
-    str.w r1, [sp, #136]
-    umaal r7, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    ldr.n r5, [sp, #120]
+    str.w r8, [sp, #116]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #64]
-    ldr.n r1, [sp, #144]
-    str.w r7, [sp, #140]
-    umaal r4, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    ldr.w r8, [sp, #124]
+    str.n r6, [sp, #120]
+    umaal r5, r8, lr, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #68]
-    ldr.n r7, [sp, #152]
-    str.w r4, [sp, #144]
-    umaal r1, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    ldr.n r6, [sp, #132]
+    str.w r5, [sp, #124]
+    umaal r8, r6, lr, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #72]
-    ldr.n r4, [sp, #148]
-    str.w r1, [sp, #152]
-    umaal r7, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    ldr.n r5, [sp, #128]
+    str.w r8, [sp, #132]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #76]
-    ldr.n r1, [sp, #164]
-    str.w r7, [sp, #148]
-    umaal r4, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    ldr.w r8, [sp, #136]
+    str.n r6, [sp, #128]
+    umaal r5, r8, lr, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #80]
-    ldr.n r7, [sp, #168]
-    str.w r4, [sp, #164]
-    umaal r1, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    ldr.n r6, [sp, #140]
+    str.w r5, [sp, #136]
+    umaal r8, r6, lr, r0
+    umaal r6, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #84]
-    ldr.n r4, [sp, #172]
-    str.w r1, [sp, #168]
-    umaal r7, r4, r12, r0
-    umaal r4, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
+    ldr.n r5, [sp, #144]
+    str.w r8, [sp, #140]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
     ldr.n r0, [r2, #88]
-    ldr.n r1, [sp, #180]
+    ldr.w r8, [sp, #152]
+    str.n r6, [sp, #144]
+    umaal r5, r8, lr, r0
+    umaal r8, r9, r4, r0
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r7, r12, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r6, [sp, #148]
+    str.n r5, [sp, #152]
+    umaal r8, r6, lr, r0
+    ldr.n r5, [sp, #4]
+    str.w r8, [sp, #148]
+    umaal r6, r9, r4, r0
+    ldr.w lr, [r5, #76]
+    ldr.w r8, [r5, #80]
+    str.w r6, [sp, #164]
+    umaal r9, r1, r10, r0
+    umaal r1, r3, r11, r0
+    str.w r9, [sp, #168]
+    str.n r1, [sp, #172]
+    umaal r3, r7, r12, r0
+    ldr.w r10, [r5, #84]
+    ldr.n r0, [r5, #88]
+    ldr.w r11, [r5, #92]
+    ldr.n r1, [r2, #0]
+    ldr.n r4, [sp, #84]
+    ldr.w r12, [sp, #88]
+    str.n r7, [sp, #176]
+    str.n r3, [sp, #180]
+    umull r3, r5, lr, r1
+    ldr.n r6, [sp, #92]
+    str.n r3, [sp, #4]
+    umull r3, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #4]
+    ldr.n r7, [r2, #8]
+    umaal r3, r5, lr, r1
+    umaal r5, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #12]
+    str.n r3, [sp, #84]
+    movs.n r3, #0
+    umaal r5, r3, lr, r7
+    umaal r3, r9, r8, r7
+    umaal r9, r4, r10, r7
+    umaal r4, r12, r0, r7
+    umaal r12, r6, r11, r7
+    ldr.n r7, [r2, #16]
+    str.n r5, [sp, #88]
+    movs.n r5, #0
+    umaal r3, r5, lr, r1
+    umaal r5, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #20]
+    str.n r3, [sp, #92]
+    movs.n r3, #0
+    umaal r5, r3, lr, r7
+    umaal r3, r9, r8, r7
+    umaal r9, r4, r10, r7
+    umaal r4, r12, r0, r7
+    umaal r12, r6, r11, r7
+    ldr.n r7, [sp, #96]
+    str.w r5, [sp, #184]
+    umaal r3, r7, lr, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #24]
+    ldr.n r5, [sp, #100]
+    str.w r3, [sp, #96]
+    umaal r7, r5, lr, r1
+    umaal r5, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #28]
+    ldr.n r3, [sp, #108]
+    str.w r7, [sp, #100]
+    umaal r5, r3, lr, r1
+    umaal r3, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #32]
+    ldr.n r7, [sp, #104]
+    str.w r5, [sp, #108]
+    umaal r3, r7, lr, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #36]
+    ldr.n r5, [sp, #116]
+    str.w r3, [sp, #104]
+    umaal r7, r5, lr, r1
+    umaal r5, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #40]
+    ldr.n r3, [sp, #120]
+    str.w r7, [sp, #116]
+    umaal r5, r3, lr, r1
+    umaal r3, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r7, [sp, #124]
+    str.w r5, [sp, #120]
+    umaal r3, r7, lr, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #48]
+    ldr.n r5, [sp, #132]
+    str.w r3, [sp, #124]
+    umaal r7, r5, lr, r1
+    umaal r5, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #52]
+    ldr.n r3, [sp, #128]
+    str.w r7, [sp, #132]
+    umaal r5, r3, lr, r1
+    umaal r3, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #56]
+    ldr.n r7, [sp, #136]
+    str.w r5, [sp, #128]
+    umaal r3, r7, lr, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #60]
+    ldr.n r5, [sp, #140]
+    str.w r3, [sp, #136]
+    umaal r7, r5, lr, r1
+    umaal r5, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #64]
+    ldr.n r3, [sp, #144]
+    str.w r7, [sp, #140]
+    umaal r5, r3, lr, r1
+    umaal r3, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #68]
+    ldr.n r7, [sp, #152]
+    str.w r5, [sp, #144]
+    umaal r3, r7, lr, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #72]
+    ldr.n r5, [sp, #148]
+    str.w r3, [sp, #152]
+    umaal r7, r5, lr, r1
+    umaal r5, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #76]
+    ldr.n r3, [sp, #164]
+    str.w r7, [sp, #148]
+    umaal r5, r3, lr, r1
+    umaal r3, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #80]
+    ldr.n r7, [sp, #168]
+    str.w r5, [sp, #164]
+    umaal r3, r7, lr, r1
+    umaal r7, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #84]
+    ldr.n r5, [sp, #172]
+    str.w r3, [sp, #168]
+    umaal r7, r5, lr, r1
+    umaal r5, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [r2, #88]
+    ldr.n r3, [sp, #180]
     ldr.n r2, [r2, #92]
     str.n r7, [sp, #172]
-    umaal r4, r1, r12, r0
-    umaal r1, r6, lr, r0
-    umaal r6, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r5, r10, r0
-    ldr.n r0, [sp, #176]
+    umaal r5, r3, lr, r1
+    umaal r3, r9, r8, r1
+    umaal r9, r4, r10, r1
+    umaal r4, r12, r0, r1
+    umaal r12, r6, r11, r1
+    ldr.n r1, [sp, #176]
     ldr.n r7, [sp, #44]
-    str.w r4, [sp, #180]
-    umaal r1, r0, r12, r2
-    ldr.w r12, [sp, #8]
-    str.w r1, [sp, #176]
-    umaal r0, r6, lr, r2
-    umaal r6, r11, r8, r2
-    umaal r11, r3, r9, r2
-    umaal r3, r5, r10, r2
-    str.n r0, [sp, #188]
-    str.n r6, [sp, #192]
-    str.w r11, [sp, #196]
-    str.w r5, [sp, #200]
-    movw r0, #0
+    str.n r5, [sp, #180]
+    umaal r3, r1, lr, r2
+    ldr.w lr, [sp, #8]
+    str.n r3, [sp, #176]
+    umaal r1, r9, r8, r2
+    umaal r9, r4, r10, r2
+    umaal r4, r12, r0, r2
+    umaal r12, r6, r11, r2
+    str.n r1, [sp, #188]
+    str.w r9, [sp, #192]
+    str.n r4, [sp, #196]
+    str.n r6, [sp, #200]
+    movs.n r0, #0
     movt r0, #0xeeb0
     mov.w r1, #0
     @ Montgomery reduction
-    umaal r7, r1, r12, r0
-    fetch lr, 1
+    umaal r7, r1, lr, r0
+    fetch r10, 1
     keep 0, r7
-    str.w r3, [sp, #204]
+    str.w r12, [sp, #204]
     movw r2, #0x78a8
     movt r2, #0x49f8
-    ldr.w r8, [sp, #48]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #52]
-    str.w r0, [sp, #208]
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #52]
+    str.n r0, [sp, #208]
     keep 3, r2
-    umaal r1, r8, r9, r0
+    umaal r1, r3, r4, r0
     ldr.w r11, [sp, #16]
-    ldr.n r3, [sp, #156]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #64]
-    ldr.n r6, [sp, #112]
-    ldr.w r7, [sp, #68]
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    mov.w r0, #0
-    umaal r1, r0, r12, r2
-    str.w r1, [sp, #8]
-    umaal r0, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r5, r6, r2
-    umaal r5, r7, lr, r2
+    ldr.w r12, [sp, #156]
+    ldr.w r8, [sp, #20]
+    ldr.n r6, [sp, #64]
+    ldr.w r9, [sp, #112]
+    ldr.n r7, [sp, #68]
+    umaal r3, r5, r11, r0
+    umaal r5, r12, r8, r0
+    umaal r12, r6, r9, r0
+    umaal r6, r7, r10, r0
+    movs.n r0, #0
+    umaal r1, r0, lr, r2
+    str.n r1, [sp, #8]
+    umaal r0, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r6, r9, r2
+    umaal r6, r7, r10, r2
     movw r1, #0x9685
     movt r1, #0xe3ec
     keep 4, r1
-    mov.w r2, #0
-    umaal r0, r2, r12, r1
-    umaal r2, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    movs.n r2, #0
+    umaal r0, r2, lr, r1
+    umaal r2, r3, r4, r1
+    umaal r3, r5, r11, r1
+    umaal r5, r12, r8, r1
+    umaal r12, r6, r9, r1
+    umaal r6, r7, r10, r1
     ldr.n r1, [sp, #56]
-    str.n r0, [sp, #12]
+    str.w r0, [sp, #12]
     movw r0, #0xcc76
     movt r0, #0x13f7
-    umaal r2, r1, r12, r0
-    umaal r1, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
+    umaal r2, r1, lr, r0
+    umaal r1, r3, r4, r0
+    umaal r3, r5, r11, r0
+    umaal r5, r12, r8, r0
+    umaal r12, r6, r9, r0
     keep 5, r0
-    umaal r5, r7, lr, r0
+    umaal r6, r7, r10, r0
     ldr.w r0, [sp, #60]
     keep 15, r2
     movw r2, #0x9b1a
     movt r2, #0xda95
-    umaal r1, r0, r12, r2
+    umaal r1, r0, lr, r2
     keep 12, r2
     keep 14, r1
-    umaal r0, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r5, r6, r2
-    umaal r5, r7, lr, r2
+    umaal r0, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r6, r9, r2
+    umaal r6, r7, r10, r2
     movw r1, #0xe876
     movt r1, #0xd6eb
     keep 13, r1
-    mov.w r2, #0
-    umaal r0, r2, r12, r1
-    umaal r2, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    movs.n r2, #0
+    umaal r0, r2, lr, r1
+    umaal r2, r3, r4, r1
+    umaal r3, r5, r11, r1
+    umaal r5, r12, r8, r1
+    umaal r12, r6, r9, r1
+    umaal r6, r7, r10, r1
     ldr.n r1, [sp, #72]
-    str.n r0, [sp, #16]
+    str.w r0, [sp, #16]
     movw r0, #0x9867
     movt r0, #0x84e
-    umaal r2, r1, r12, r0
-    umaal r1, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
+    umaal r2, r1, lr, r0
+    umaal r1, r3, r4, r0
+    umaal r3, r5, r11, r0
+    umaal r5, r12, r8, r0
+    umaal r12, r6, r9, r0
     keep 6, r0
-    umaal r5, r7, lr, r0
+    umaal r6, r7, r10, r0
     ldr.n r0, [sp, #160]
     str.n r2, [sp, #20]
     movw r2, #0x5748
     movt r2, #0x5cb2
-    umaal r1, r0, r12, r2
-    umaal r0, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r5, r6, r2
+    umaal r1, r0, lr, r2
+    umaal r0, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r6, r9, r2
     keep 7, r2
-    umaal r5, r7, lr, r2
+    umaal r6, r7, r10, r2
     ldr.n r2, [sp, #4]
     str.n r1, [sp, #44]
     movw r1, #0xb504
     movt r1, #0x8562
-    umaal r0, r2, r12, r1
-    umaal r2, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r5, r6, r1
+    umaal r0, r2, lr, r1
+    umaal r2, r3, r4, r1
+    umaal r3, r5, r11, r1
+    umaal r5, r12, r8, r1
+    umaal r12, r6, r9, r1
     keep 8, r1
-    umaal r5, r7, lr, r1
+    umaal r6, r7, r10, r1
     ldr.n r1, [sp, #84]
     str.n r0, [sp, #4]
     movw r0, #0xdc66
     movt r0, #0x97ba
-    umaal r2, r1, r12, r0
-    umaal r1, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
+    umaal r2, r1, lr, r0
+    umaal r1, r3, r4, r0
+    umaal r3, r5, r11, r0
+    umaal r5, r12, r8, r0
+    umaal r12, r6, r9, r0
     keep 9, r0
-    umaal r5, r7, lr, r0
+    umaal r6, r7, r10, r0
     ldr.n r0, [sp, #88]
     str.n r2, [sp, #48]
     movw r2, #0x909f
     movt r2, #0xe12
-    umaal r1, r0, r12, r2
-    umaal r0, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r5, r6, r2
+    umaal r1, r0, lr, r2
+    umaal r0, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r6, r9, r2
     keep 10, r2
-    umaal r5, r7, lr, r2
+    umaal r6, r7, r10, r2
     ldr.n r2, [sp, #92]
     str.n r1, [sp, #52]
     movw r1, #0xf71c
     movt r1, #0xd541
-    umaal r0, r2, r12, r1
-    umaal r2, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r5, r6, r1
+    umaal r0, r2, lr, r1
+    umaal r2, r3, r4, r1
+    umaal r3, r5, r11, r1
+    umaal r5, r12, r8, r1
+    umaal r12, r6, r9, r1
     keep 11, r1
-    umaal r5, r7, lr, r1
+    umaal r6, r7, r10, r1
     ldr.n r1, [sp, #184]
     str.n r0, [sp, #56]
     movw r0, #0x6fe5
-    umaal r2, r1, r12, r0
-    umaal r1, r8, r9, r0
-    ldr.w r12, [sp, #20]
-    ldr.w r9, [sp, #24]
-    str.w r2, [sp, #60]
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    str.w r1, [sp, #64]
-    str.w r8, [sp, #68]
-    str.w r10, [sp, #72]
-    str.n r3, [sp, #84]
+    umaal r2, r1, lr, r0
+    umaal r1, r3, r4, r0
+    ldr.n r4, [sp, #20]
+    ldr.w lr, [sp, #24]
+    str.n r2, [sp, #60]
+    umaal r3, r5, r11, r0
+    umaal r5, r12, r8, r0
+    umaal r12, r6, r9, r0
+    umaal r6, r7, r10, r0
+    str.n r1, [sp, #64]
+    str.n r3, [sp, #68]
+    str.n r5, [sp, #72]
+    str.w r12, [sp, #84]
     str.n r7, [sp, #88]
-    mov.w r0, #0
-    fetch lr, 0
-    ldr.w r1, [sp, #208]
-    ldr.w r8, [sp, #44]
-    ldr.w r10, [sp, #28]
-    str.w r5, [sp, #92]
-    umaal r12, r0, r9, r1
-    umaal r0, r8, r10, r1
-    ldr.w r11, [sp, #4]
-    ldr.n r2, [sp, #32]
-    ldr.n r3, [sp, #48]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #40]
+    movs.n r0, #0
+    fetch r10, 0
+    ldr.n r1, [sp, #208]
+    ldr.w r11, [sp, #44]
+    ldr.n r2, [sp, #28]
+    str.n r6, [sp, #92]
+    umaal r4, r0, lr, r1
+    umaal r0, r11, r2, r1
+    ldr.n r3, [sp, #4]
+    ldr.w r12, [sp, #32]
+    ldr.n r5, [sp, #48]
+    ldr.w r8, [sp, #36]
+    ldr.n r6, [sp, #52]
+    ldr.w r9, [sp, #40]
     ldr.n r7, [sp, #56]
-    keep 1, r12
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    keep 1, r4
+    umaal r11, r3, r12, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
     mov.w r1, #0
-    fetch r12, 3
-    umaal r0, r1, r9, r12
-    umaal r1, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #76]
-    str.w r0, [sp, #4]
+    fetch r4, 3
+    umaal r0, r1, lr, r4
+    umaal r1, r11, r2, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #76]
+    str.n r0, [sp, #4]
     fetch r0, 4
-    umaal r1, r12, r9, r0
-    umaal r12, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r1, r4, lr, r0
+    umaal r4, r11, r2, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
     ldr.n r0, [sp, #80]
     str.n r1, [sp, #20]
     fetch r1, 5
-    umaal r12, r0, r9, r1
-    str.w r12, [sp, #24]
-    umaal r0, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    mov.w r1, #0
-    fetch r12, 12
-    umaal r0, r1, r9, r12
-    str.w r0, [sp, #28]
-    umaal r1, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
+    umaal r4, r0, lr, r1
+    str.w r4, [sp, #24]
+    umaal r0, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
+    movs.n r1, #0
+    fetch r4, 12
+    umaal r0, r1, lr, r4
+    str.n r0, [sp, #28]
+    umaal r1, r11, r2, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r7, r10, r4
     mov.w r0, #0
-    fetch r12, 13
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #60]
-    str.w r1, [sp, #32]
+    fetch r4, 13
+    umaal r1, r0, lr, r4
+    umaal r0, r11, r2, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #60]
+    str.n r1, [sp, #32]
     fetch r1, 6
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
     ldr.n r1, [sp, #64]
     str.n r0, [sp, #36]
     fetch r0, 7
-    umaal r12, r1, r9, r0
-    umaal r1, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #68]
-    str.w r12, [sp, #40]
-    fetch r12, 8
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #72]
-    str.w r1, [sp, #44]
+    umaal r4, r1, lr, r0
+    umaal r1, r11, r2, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    ldr.n r0, [sp, #68]
+    str.n r4, [sp, #40]
+    fetch r4, 8
+    umaal r1, r0, lr, r4
+    umaal r0, r11, r2, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #72]
+    str.n r1, [sp, #44]
     fetch r1, 9
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r11, r2, r1
+    umaal r11, r3, r12, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
     ldr.n r1, [sp, #84]
     str.n r0, [sp, #48]
     fetch r0, 10
-    umaal r12, r1, r9, r0
-    umaal r1, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #92]
-    str.w r12, [sp, #52]
-    fetch r12, 11
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #88]
-    str.w r1, [sp, #56]
+    umaal r4, r1, lr, r0
+    umaal r1, r11, r2, r0
+    umaal r11, r3, r12, r0
+    umaal r3, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r10, r0
+    ldr.n r0, [sp, #92]
+    str.n r4, [sp, #52]
+    fetch r4, 11
+    umaal r1, r0, lr, r4
+    umaal r0, r11, r2, r4
+    umaal r11, r3, r12, r4
+    umaal r3, r5, r8, r4
+    umaal r5, r6, r9, r4
+    umaal r6, r7, r10, r4
+    ldr.n r4, [sp, #88]
+    str.n r1, [sp, #56]
     movw r1, #0x6fe5
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    ldr.w r9, [sp, #144]
-    str.w r12, [sp, #60]
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    adds.w r1, r7, r9
-    str.w r8, [sp, #64]
-    str.w r11, [sp, #68]
-    str.n r3, [sp, #72]
-    str.n r5, [sp, #76]
-    str.w r1, [sp, #80]
+    umaal r0, r4, lr, r1
+    umaal r4, r11, r2, r1
+    ldr.n r2, [sp, #144]
+    str.n r4, [sp, #60]
+    umaal r11, r3, r12, r1
+    umaal r3, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r10, r1
+    adds.n r7, r7, r2
+    str.w r11, [sp, #64]
+    str.n r3, [sp, #68]
+    str.n r5, [sp, #72]
+    str.n r6, [sp, #76]
+    str.n r7, [sp, #80]
     keep 2, r0
-    mov.w r0, #0
-    fetch r12, 15
-    fetch lr, 14
-    fetch r1, 1
-    fetch r2, 3
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #8]
-    ldr.w r5, [sp, #208]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #48]
-    ldr.n r6, [sp, #52]
+    movs.n r0, #0
+    fetch lr, 15
+    fetch r10, 14
+    fetch r11, 1
+    fetch r1, 3
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #8]
+    ldr.n r4, [sp, #208]
+    ldr.n r5, [sp, #40]
+    ldr.w r12, [sp, #12]
+    ldr.n r6, [sp, #44]
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #52]
     ldr.n r7, [sp, #16]
-    umaal r3, r0, r4, r5
-    keep 0, r3
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    ldr.w r3, [sp, #56]
-    umaal r6, r3, r1, r5
-    ldr.w r5, [sp, #96]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
+    umaal r2, r0, r3, r4
+    keep 0, r2
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    ldr.n r2, [sp, #56]
+    umaal r9, r2, r11, r4
+    ldr.n r4, [sp, #96]
+    umaal r0, r4, r3, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r2, r11, r1
     ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #100]
-    ldr.n r4, [sp, #8]
+    ldr.n r3, [sp, #100]
+    ldr.w r11, [sp, #8]
     str.n r0, [r1, #0]
     fetch r0, 4
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #4]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #4]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 5
-    ldr.w r5, [sp, #108]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #8]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r2, 1
-    umaal r6, r3, r2, r0
+    ldr.n r4, [sp, #108]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #8]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r3, 1
+    umaal r9, r2, r3, r0
     fetch r0, 12
-    ldr.w r2, [sp, #104]
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #12]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    ldr.n r3, [sp, #104]
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #12]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 13
-    ldr.w r5, [sp, #116]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #16]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
+    ldr.n r4, [sp, #116]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #16]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
     fetch r1, 1
-    fetch r2, 2
-    umaal r6, r3, r1, r0
+    fetch r3, 2
+    umaal r9, r2, r1, r0
     fetch r0, 6
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #60]
-    str.n r5, [sp, #8]
-    fetch r5, 7
-    umaal r2, r0, r4, r5
-    keep 14, r2
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    fetch r2, 8
-    ldr.w r5, [sp, #64]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.n r2, [sp, #68]
+    str.n r4, [sp, #8]
+    fetch r4, 7
+    umaal r3, r0, r11, r4
+    keep 14, r3
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    fetch r3, 8
+    ldr.w r4, [sp, #64]
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.n r3, [sp, #68]
     str.n r0, [sp, #12]
     fetch r0, 9
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #72]
-    str.n r5, [sp, #16]
-    fetch r5, 10
-    umaal r2, r0, r4, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    ldr.n r5, [sp, #76]
-    str.n r2, [sp, #36]
-    fetch r2, 11
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.w r2, [sp, #80]
+    str.n r4, [sp, #16]
+    fetch r4, 10
+    umaal r3, r0, r11, r4
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    ldr.n r4, [sp, #76]
+    str.n r3, [sp, #36]
+    fetch r3, 11
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.w r3, [sp, #80]
     keep 2, r0
     movw r0, #0x6fe5
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #152]
     ldr.n r1, [sp, #148]
-    ldr.n r4, [sp, #164]
-    ldr.n r7, [sp, #168]
-    keep 15, r5
-    adcs.w r0, r2, r0
-    adcs.w r1, r8, r1
-    adcs.w r2, r10, r4
-    adcs.w r4, r11, r7
-    str.n r0, [sp, #40]
-    str.n r1, [sp, #44]
-    str.n r2, [sp, #48]
-    str.n r4, [sp, #52]
-    ldr.w r0, [sp, #172]
-    adcs.w r0, r6, r0
+    ldr.n r7, [sp, #164]
+    ldr.w lr, [sp, #168]
+    keep 15, r4
+    adcs.n r3, r0
+    adcs.n r5, r1
+    adcs.n r6, r7
+    adcs.w r0, r8, lr
+    str.n r3, [sp, #40]
+    str.n r5, [sp, #44]
+    str.n r6, [sp, #48]
+    str.n r0, [sp, #52]
+    ldr.n r0, [sp, #172]
+    adcs.w r0, r9, r0
     str.n r0, [sp, #56]
     ldr.n r0, [sp, #180]
-    adcs.w r0, r3, r0
-    keep 1, r0
+    adcs.n r2, r0
+    keep 1, r2
     ldr.n r0, [sp, #8]
     ldr.n r1, [sp, #120]
-    ldr.w r12, [sp, #4]
-    ldr.w r2, [sp, #208]
-    umaal r0, r1, r12, r2
+    ldr.w lr, [sp, #4]
+    ldr.n r2, [sp, #208]
+    umaal r0, r1, lr, r2
     ldr.n r3, [sp, #0]
     str.n r0, [r3, #20]
-    fetch lr, 14
-    ldr.w r8, [sp, #20]
-    umaal r1, lr, r8, r2
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #24]
+    fetch r10, 14
+    ldr.n r0, [sp, #20]
+    umaal r1, r10, r0, r2
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #24]
     ldr.w r11, [sp, #16]
-    ldr.n r0, [sp, #28]
-    ldr.n r4, [sp, #36]
-    ldr.w r5, [sp, #32]
-    fetch r6, 2
-    fetch r7, 0
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    fetch r2, 3
-    ldr.w r7, [sp, #124]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #24]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    ldr.n r6, [sp, #28]
+    ldr.w r12, [sp, #36]
+    ldr.n r7, [sp, #32]
+    fetch r8, 2
+    fetch r9, 0
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    umaal r12, r8, r9, r2
+    fetch r9, 3
+    ldr.n r2, [sp, #124]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #24]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 4
-    ldr.w r2, [sp, #132]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #28]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 5
-    ldr.w r7, [sp, #128]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #32]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 4
+    ldr.n r1, [sp, #132]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #28]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
-    fetch r1, 12
-    ldr.w r2, [sp, #136]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #36]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 13
-    ldr.w r7, [sp, #140]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #40]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 5
+    ldr.n r2, [sp, #128]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #32]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
+    fetch r9, 12
+    ldr.n r1, [sp, #136]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #36]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 13
+    ldr.n r2, [sp, #140]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #40]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
     fetch r1, 15
-    fetch r2, 6
-    umaal r7, r1, r12, r2
-    str.w r7, [r3, #44]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r7, 0
-    umaal r4, r6, r7, r2
-    fetch r2, 7
-    ldr.w r7, [sp, #40]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #48]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    fetch r9, 6
+    umaal r2, r1, lr, r9
+    str.w r2, [r3, #44]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r2, 0
+    umaal r12, r8, r2, r9
+    fetch r9, 7
+    ldr.n r2, [sp, #40]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #48]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 8
-    ldr.w r2, [sp, #44]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #52]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 9
-    ldr.w r7, [sp, #48]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #56]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 8
+    ldr.n r1, [sp, #44]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #52]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
-    fetch r1, 10
-    ldr.w r2, [sp, #52]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #60]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 11
-    ldr.w r7, [sp, #56]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #64]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 9
+    ldr.n r2, [sp, #48]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #56]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
+    fetch r9, 10
+    ldr.n r1, [sp, #52]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #60]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 11
+    ldr.n r2, [sp, #56]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #64]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
     fetch r1, 1
-    movw r2, #0x6fe5
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r0, 0
-    ldr.w r5, [sp, #176]
-    ldr.w r12, [sp, #188]
-    ldr.w r8, [sp, #192]
-    ldr.w r10, [sp, #196]
-    str.w r7, [r3, #68]
-    umaal r4, r6, r0, r2
-    adcs.w r0, r1, r5
-    ldr.n r1, [sp, #204]
+    movw r9, #0x6fe5
+    umaal r2, r1, lr, r9
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch lr, 0
+    ldr.n r0, [sp, #176]
+    ldr.n r5, [sp, #188]
+    ldr.n r6, [sp, #192]
+    ldr.n r7, [sp, #196]
+    str.n r2, [r3, #68]
+    umaal r12, r8, lr, r9
+    adcs.n r1, r0
+    ldr.n r0, [sp, #204]
     ldr.n r2, [sp, #200]
-    str.w r0, [r3, #72]
-    adcs.w r0, lr, r12
-    adcs.w r5, r9, r8
-    adcs.w r7, r11, r10
-    adcs.w r1, r4, r1
-    adcs.w r2, r6, r2
-    str.n r0, [r3, #76]
-    str.n r5, [r3, #80]
+    str.n r1, [r3, #72]
+    adcs.w r5, r10, r5
+    adcs.n r4, r6
+    adcs.w r7, r11, r7
+    adcs.w r0, r12, r0
+    adcs.w r2, r8, r2
+    str.n r5, [r3, #76]
+    str.n r4, [r3, #80]
     str.n r7, [r3, #84]
-    str.n r1, [r3, #88]
+    str.n r0, [r3, #88]
     str.w r2, [r3, #92]
     .if .Lfpu
     addw sp, sp, #212
@@ -1705,1182 +1705,1182 @@ sike_fp_sqr:
     .set .Lspare, 196
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
-    str.w r0, [sp, #0]
-    umull r0, r12, r2, r2
-    str.w r0, [sp, #4]
-    adds.w lr, r2, r2
-    mov.w r0, #0
-    umaal r12, r0, lr, r3
-    str.w r12, [sp, #8]
+    ldr.w lr, [r1, #8]
+    ldr.n r4, [r1, #12]
+    ldr.w r10, [r1, #16]
+    ldr.n r5, [r1, #20]
+    str.n r0, [sp, #0]
+    umull r0, r6, r2, r2
+    str.n r0, [sp, #4]
+    adds.w r11, r2, r2
+    movs.n r0, #0
+    umaal r6, r0, r11, r3
+    str.n r6, [sp, #8]
     and.w r12, r3, r2, asr #31
     umaal r0, r12, r3, r3
     adcs.w r8, r3, r3
-    mov.w r2, #0
-    umaal r0, r2, lr, r4
-    str.w r0, [sp, #12]
-    umaal r2, r12, r8, r4
-    and.w r9, r4, r3, asr #31
-    umaal r12, r9, r4, r4
-    adcs.w r10, r4, r4
-    mov.w r0, #0
-    umaal r2, r0, lr, r5
-    str.w r2, [sp, #16]
-    umaal r0, r12, r8, r5
-    umaal r12, r9, r10, r5
-    and.w r11, r5, r4, asr #31
-    umaal r9, r11, r5, r5
-    adcs.w r2, r5, r5
-    mov.w r3, #0
-    umaal r0, r3, lr, r6
-    umaal r3, r12, r8, r6
-    umaal r12, r9, r10, r6
-    umaal r9, r11, r2, r6
-    and.w r4, r6, r5, asr #31
-    umaal r11, r4, r6, r6
-    adcs.w r5, r6, r6
-    mov.w r6, #0
-    umaal r3, r6, lr, r7
-    keep 1, r3
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r3, [r1, #24]
-    ldr.n r7, [r1, #28]
-    str.w r0, [sp, #20]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [r1, #32]
-    str.n r6, [sp, #24]
-    mov.w r6, #0
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [r1, #36]
-    str.n r0, [sp, #28]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [r1, #40]
-    str.n r6, [sp, #32]
-    mov.w r6, #0
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [r1, #44]
-    str.n r0, [sp, #36]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [r1, #48]
-    str.n r6, [sp, #40]
-    mov.w r6, #0
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [r1, #52]
-    str.n r0, [sp, #44]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [r1, #56]
-    str.n r6, [sp, #48]
-    mov.w r6, #0
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [r1, #60]
-    str.n r0, [sp, #52]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [r1, #64]
-    str.n r6, [sp, #56]
-    mov.w r6, #0
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [r1, #68]
-    str.n r0, [sp, #60]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [r1, #72]
-    str.n r6, [sp, #64]
-    mov.w r6, #0
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [r1, #76]
-    str.n r0, [sp, #68]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [r1, #80]
-    str.n r6, [sp, #72]
-    mov.w r6, #0
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [r1, #84]
-    str.n r0, [sp, #76]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    ldr.n r3, [r1, #88]
-    str.n r6, [sp, #80]
-    mov.w r6, #0
-    umaal r0, r6, lr, r7
-    umaal r6, r12, r8, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    ldr.n r7, [r1, #92]
-    str.n r0, [sp, #84]
-    mov.w r0, #0
-    umaal r6, r0, lr, r3
-    umaal r0, r12, r8, r3
-    umaal r12, r9, r10, r3
-    umaal r9, r11, r2, r3
-    umaal r11, r4, r5, r3
-    mov.w r3, #0
-    umaal r0, r3, lr, r7
-    umaal r3, r12, r8, r7
-    ldr.w lr, [r1, #16]
-    ldr.w r8, [r1, #20]
-    str.w r6, [sp, #88]
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r2, r7
-    umaal r11, r4, r5, r7
-    str.w r12, [sp, #92]
-    str.w r9, [sp, #96]
-    str.w r4, [sp, #100]
-    and.w r2, r8, lr, asr #31
-    ldr.n r4, [sp, #40]
+    movs.n r2, #0
+    umaal r0, r2, r11, lr
+    str.n r0, [sp, #12]
+    umaal r2, r12, r8, lr
+    and.w r3, lr, r3, asr #31
+    umaal r12, r3, lr, lr
+    adcs.w r9, lr, lr
+    movs.n r0, #0
+    umaal r2, r0, r11, r4
+    str.n r2, [sp, #16]
+    umaal r0, r12, r8, r4
+    umaal r12, r3, r9, r4
+    and.w r2, r4, lr, asr #31
+    umaal r3, r2, r4, r4
+    adcs.w lr, r4, r4
+    movs.n r6, #0
+    umaal r0, r6, r11, r10
+    umaal r6, r12, r8, r10
+    umaal r12, r3, r9, r10
+    umaal r3, r2, lr, r10
+    and.w r4, r10, r4, asr #31
+    umaal r2, r4, r10, r10
+    adcs.w r10, r10, r10
+    movs.n r7, #0
+    umaal r6, r7, r11, r5
+    keep 1, r6
+    umaal r7, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
     ldr.n r5, [r1, #24]
-    ldr.w r6, [sp, #44]
-    str.w r11, [sp, #104]
-    umaal r2, r4, r8, r8
-    ldr.w r7, [r1, #28]
-    ldr.w r12, [sp, #48]
-    str.w r2, [sp, #40]
-    adcs.w lr, r8, r8
-    umaal r4, r6, lr, r5
-    and.w r8, r5, r8, asr #31
-    umaal r6, r8, r5, r5
-    adcs.w r9, r5, r5
-    umaal r6, r12, lr, r7
-    ldr.w r2, [r1, #32]
-    ldr.w r10, [sp, #52]
+    ldr.n r6, [r1, #28]
+    str.n r0, [sp, #20]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    ldr.n r5, [r1, #32]
+    str.n r7, [sp, #24]
+    movs.n r7, #0
+    umaal r0, r7, r11, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    ldr.n r6, [r1, #36]
+    str.n r0, [sp, #28]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    ldr.n r5, [r1, #40]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    umaal r0, r7, r11, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    ldr.n r6, [r1, #44]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    ldr.n r5, [r1, #48]
+    str.n r7, [sp, #40]
+    movs.n r7, #0
+    umaal r0, r7, r11, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    ldr.n r6, [r1, #52]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    ldr.n r5, [r1, #56]
+    str.n r7, [sp, #48]
+    movs.n r7, #0
+    umaal r0, r7, r11, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    ldr.n r6, [r1, #60]
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    ldr.n r5, [r1, #64]
+    str.n r7, [sp, #56]
+    movs.n r7, #0
+    umaal r0, r7, r11, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    ldr.n r6, [r1, #68]
+    str.n r0, [sp, #60]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    ldr.n r5, [r1, #72]
+    str.n r7, [sp, #64]
+    movs.n r7, #0
+    umaal r0, r7, r11, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    ldr.n r6, [r1, #76]
+    str.n r0, [sp, #68]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    ldr.n r5, [r1, #80]
+    str.n r7, [sp, #72]
+    movs.n r7, #0
+    umaal r0, r7, r11, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    ldr.n r6, [r1, #84]
+    str.n r0, [sp, #76]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    ldr.n r5, [r1, #88]
+    str.n r7, [sp, #80]
+    movs.n r7, #0
+    umaal r0, r7, r11, r6
+    umaal r7, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    ldr.n r6, [r1, #92]
+    str.n r0, [sp, #84]
+    movs.n r0, #0
+    umaal r7, r0, r11, r5
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    umaal r3, r2, lr, r5
+    umaal r2, r4, r10, r5
+    movs.n r5, #0
+    umaal r0, r5, r11, r6
+    umaal r5, r12, r8, r6
+    ldr.w r11, [r1, #16]
+    ldr.w r8, [r1, #20]
+    str.n r7, [sp, #88]
+    umaal r12, r3, r9, r6
+    umaal r3, r2, lr, r6
+    umaal r2, r4, r10, r6
+    str.w r12, [sp, #92]
+    str.n r3, [sp, #96]
+    str.n r4, [sp, #100]
+    and.w r3, r8, r11, asr #31
+    ldr.n r4, [sp, #40]
+    ldr.w lr, [r1, #24]
+    ldr.n r6, [sp, #44]
+    str.n r2, [sp, #104]
+    umaal r3, r4, r8, r8
+    ldr.n r2, [r1, #28]
+    ldr.n r7, [sp, #48]
+    str.n r3, [sp, #40]
+    adcs.w r3, r8, r8
+    umaal r4, r6, r3, lr
+    and.w r8, lr, r8, asr #31
+    umaal r6, r8, lr, lr
+    adcs.w r10, lr, lr
+    umaal r6, r7, r3, r2
+    ldr.w r11, [r1, #32]
+    ldr.w r12, [sp, #52]
     str.n r4, [sp, #44]
     str.n r6, [sp, #48]
-    umaal r12, r8, r9, r7
-    and.w r11, r7, r5, asr #31
-    umaal r8, r11, r7, r7
-    adcs.w r4, r7, r7
-    umaal r12, r10, lr, r2
-    ldr.n r5, [r1, #36]
+    umaal r7, r8, r10, r2
+    and.w lr, r2, lr, asr #31
+    umaal r8, lr, r2, r2
+    adcs.w r9, r2, r2
+    umaal r7, r12, r3, r11
+    ldr.n r4, [r1, #36]
     ldr.n r6, [sp, #56]
-    str.w r12, [sp, #52]
-    umaal r10, r8, r9, r2
-    umaal r8, r11, r4, r2
-    and.w r12, r2, r7, asr #31
-    umaal r11, r12, r2, r2
-    adcs.w r2, r2, r2
-    umaal r10, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.n r5, [r1, #40]
+    str.w r7, [sp, #52]
+    umaal r12, r8, r10, r11
+    umaal r8, lr, r9, r11
+    and.w r2, r11, r2, asr #31
+    umaal lr, r2, r11, r11
+    adcs.w r11, r11, r11
+    umaal r12, r6, r3, r4
+    umaal r6, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #40]
     ldr.n r7, [sp, #60]
-    str.w r10, [sp, #56]
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.w r5, [r1, #44]
-    ldr.w r10, [sp, #64]
-    str.w r6, [sp, #60]
-    umaal r7, r10, lr, r5
-    umaal r10, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.n r5, [r1, #48]
+    str.w r12, [sp, #56]
+    umaal r6, r7, r3, r4
+    umaal r7, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #44]
+    ldr.w r12, [sp, #64]
+    str.n r6, [sp, #60]
+    umaal r7, r12, r3, r4
+    umaal r12, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #48]
     ldr.n r6, [sp, #68]
     str.w r7, [sp, #64]
-    umaal r10, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.n r5, [r1, #52]
+    umaal r12, r6, r3, r4
+    umaal r6, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #52]
     ldr.n r7, [sp, #72]
-    str.w r10, [sp, #68]
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.w r5, [r1, #56]
-    ldr.w r10, [sp, #76]
-    str.w r6, [sp, #72]
-    umaal r7, r10, lr, r5
-    umaal r10, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.n r5, [r1, #60]
+    str.w r12, [sp, #68]
+    umaal r6, r7, r3, r4
+    umaal r7, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #56]
+    ldr.w r12, [sp, #76]
+    str.n r6, [sp, #72]
+    umaal r7, r12, r3, r4
+    umaal r12, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #60]
     ldr.n r6, [sp, #80]
     str.w r7, [sp, #76]
-    umaal r10, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.n r5, [r1, #64]
+    umaal r12, r6, r3, r4
+    umaal r6, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #64]
     ldr.n r7, [sp, #84]
-    str.w r10, [sp, #80]
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.w r5, [r1, #68]
-    ldr.w r10, [sp, #88]
-    str.w r6, [sp, #84]
-    umaal r7, r10, lr, r5
-    umaal r10, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    ldr.n r5, [r1, #72]
+    str.w r12, [sp, #80]
+    umaal r6, r7, r3, r4
+    umaal r7, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #68]
+    ldr.w r12, [sp, #88]
+    str.n r6, [sp, #84]
+    umaal r7, r12, r3, r4
+    umaal r12, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    ldr.n r4, [r1, #72]
     ldr.n r6, [r1, #76]
-    umaal r10, r0, lr, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
-    umaal r0, r3, lr, r6
-    umaal r3, r8, r9, r6
-    umaal r8, r11, r4, r6
-    umaal r11, r12, r2, r6
-    ldr.n r5, [r1, #80]
+    umaal r12, r0, r3, r4
+    umaal r0, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
+    umaal r0, r5, r3, r6
+    umaal r5, r8, r10, r6
+    umaal r8, lr, r9, r6
+    umaal lr, r2, r11, r6
+    ldr.n r4, [r1, #80]
     ldr.n r6, [sp, #92]
     str.w r0, [sp, #88]
-    umaal r3, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r11, r4, r5
-    umaal r11, r12, r2, r5
+    umaal r5, r6, r3, r4
+    umaal r6, r8, r10, r4
+    umaal r8, lr, r9, r4
+    umaal lr, r2, r11, r4
     ldr.n r0, [r1, #84]
-    ldr.n r5, [sp, #96]
-    str.w r3, [sp, #92]
-    umaal r6, r5, lr, r0
-    umaal r5, r8, r9, r0
-    umaal r8, r11, r4, r0
-    umaal r11, r12, r2, r0
+    ldr.n r4, [sp, #96]
+    str.w r5, [sp, #92]
+    umaal r6, r4, r3, r0
+    umaal r4, r8, r10, r0
+    umaal r8, lr, r9, r0
+    umaal lr, r2, r11, r0
     ldr.n r0, [r1, #88]
-    ldr.n r3, [sp, #104]
+    ldr.n r5, [sp, #104]
     str.w r6, [sp, #96]
-    umaal r5, r3, lr, r0
-    umaal r3, r8, r9, r0
-    umaal r8, r11, r4, r0
-    umaal r11, r12, r2, r0
+    umaal r4, r5, r3, r0
+    umaal r5, r8, r10, r0
+    umaal r8, lr, r9, r0
+    umaal lr, r2, r11, r0
     ldr.n r0, [r1, #92]
     ldr.n r6, [sp, #100]
-    str.w r5, [sp, #104]
-    umaal r3, r6, lr, r0
-    umaal r6, r8, r9, r0
-    ldr.w r5, [r1, #32]
-    ldr.w lr, [r1, #36]
-    ldr.w r9, [sp, #72]
-    str.w r3, [sp, #100]
-    umaal r8, r11, r4, r0
-    umaal r11, r12, r2, r0
-    str.w r6, [sp, #108]
+    str.n r4, [sp, #104]
+    umaal r5, r6, r3, r0
+    umaal r6, r8, r10, r0
+    ldr.n r3, [r1, #32]
+    ldr.w r10, [r1, #36]
+    ldr.n r4, [sp, #72]
+    str.n r5, [sp, #100]
+    umaal r8, lr, r9, r0
+    umaal lr, r2, r11, r0
+    str.n r6, [sp, #108]
     str.w r8, [sp, #112]
-    str.w r12, [sp, #116]
-    str.w r11, [sp, #120]
-    and.w r0, lr, r5, asr #31
-    umaal r0, r9, lr, lr
-    ldr.n r2, [r1, #40]
-    ldr.n r3, [sp, #76]
-    ldr.n r4, [r1, #44]
+    str.n r2, [sp, #116]
+    str.w lr, [sp, #120]
+    and.w r3, r10, r3, asr #31
+    umaal r3, r4, r10, r10
+    ldr.w lr, [r1, #40]
+    ldr.n r0, [sp, #76]
+    ldr.n r2, [r1, #44]
     ldr.n r5, [sp, #80]
-    str.w r0, [sp, #72]
-    adcs.w r12, lr, lr
-    umaal r9, r3, r12, r2
-    ldr.w r0, [r1, #48]
-    str.w r9, [sp, #76]
+    str.n r3, [sp, #72]
+    adcs.w r11, r10, r10
+    umaal r4, r0, r11, lr
+    ldr.n r3, [r1, #48]
+    str.n r4, [sp, #76]
+    and.w r10, lr, r10, asr #31
+    umaal r0, r10, lr, lr
+    adcs.w r8, lr, lr
+    umaal r0, r5, r11, r2
+    ldr.n r4, [sp, #84]
+    str.n r0, [sp, #80]
+    umaal r5, r10, r8, r2
     and.w lr, r2, lr, asr #31
-    umaal r3, lr, r2, r2
-    adcs.w r8, r2, r2
-    umaal r3, r5, r12, r4
-    ldr.n r6, [sp, #84]
-    str.n r3, [sp, #80]
-    umaal r5, lr, r8, r4
-    and.w r9, r4, r2, asr #31
-    umaal lr, r9, r4, r4
-    adcs.w r11, r4, r4
-    umaal r5, r6, r12, r0
-    ldr.n r2, [r1, #52]
-    ldr.n r3, [r1, #56]
-    str.w r5, [sp, #84]
-    umaal r6, lr, r8, r0
-    umaal lr, r9, r11, r0
-    and.w r4, r0, r4, asr #31
-    umaal r9, r4, r0, r0
-    adcs.w r5, r0, r0
-    umaal r6, r7, r12, r2
-    str.w r6, [sp, #124]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r11, r2
-    umaal r9, r4, r5, r2
-    and.w r0, r2, r0, asr #31
-    umaal r4, r0, r2, r2
-    adcs.w r2, r2, r2
-    umaal r7, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.n r3, [r1, #60]
-    ldr.n r6, [sp, #88]
-    str.w r7, [sp, #128]
-    umaal r10, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.n r3, [r1, #64]
-    ldr.n r7, [sp, #92]
-    str.w r10, [sp, #88]
-    umaal r6, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.w r3, [r1, #68]
-    ldr.w r10, [sp, #96]
-    str.w r6, [sp, #92]
-    umaal r7, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.n r3, [r1, #72]
-    ldr.n r6, [sp, #104]
-    str.w r7, [sp, #96]
-    umaal r10, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.n r3, [r1, #76]
-    ldr.n r7, [sp, #100]
-    str.w r10, [sp, #104]
-    umaal r6, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.w r3, [r1, #80]
-    ldr.w r10, [sp, #108]
-    str.w r6, [sp, #100]
-    umaal r7, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.n r3, [r1, #84]
-    ldr.n r6, [sp, #112]
-    str.w r7, [sp, #108]
-    umaal r10, r6, r12, r3
-    umaal r6, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.n r3, [r1, #88]
-    ldr.n r7, [sp, #120]
-    str.w r10, [sp, #112]
-    umaal r6, r7, r12, r3
-    umaal r7, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    umaal r4, r0, r2, r3
-    ldr.w r3, [r1, #92]
-    ldr.w r10, [sp, #116]
-    str.w r6, [sp, #120]
-    umaal r7, r10, r12, r3
-    umaal r10, lr, r8, r3
-    umaal lr, r9, r11, r3
-    umaal r9, r4, r5, r3
-    ldr.n r5, [r1, #52]
+    umaal r10, lr, r2, r2
+    adcs.w r9, r2, r2
+    umaal r5, r4, r11, r3
+    ldr.n r0, [r1, #52]
     ldr.n r6, [r1, #56]
-    ldr.w r12, [sp, #100]
-    ldr.w r8, [r1, #60]
-    ldr.w r11, [sp, #108]
-    str.w r9, [sp, #116]
-    umaal r4, r0, r2, r3
-    str.n r0, [sp, #132]
-    str.n r4, [sp, #136]
-    and.w r0, r6, r5, asr #31
-    umaal r0, r12, r6, r6
-    str.w r0, [sp, #100]
-    adcs.w r9, r6, r6
-    umaal r12, r11, r9, r8
-    ldr.n r0, [r1, #64]
-    ldr.n r2, [sp, #112]
-    str.w r12, [sp, #108]
-    and.w r12, r8, r6, asr #31
-    umaal r11, r12, r8, r8
-    adcs.w r3, r8, r8
-    umaal r11, r2, r9, r0
-    ldr.n r4, [r1, #68]
-    ldr.n r5, [sp, #120]
-    ldr.w r6, [r1, #72]
-    str.w r11, [sp, #112]
-    umaal r2, r12, r3, r0
-    and.w r8, r0, r8, asr #31
-    umaal r12, r8, r0, r0
-    adcs.w r11, r0, r0
-    umaal r2, r5, r9, r4
-    str.w r2, [sp, #120]
-    umaal r5, r12, r3, r4
-    umaal r12, r8, r11, r4
-    and.w r0, r4, r0, asr #31
-    umaal r8, r0, r4, r4
-    adcs.w r2, r4, r4
-    umaal r5, r7, r9, r6
-    str.w r5, [sp, #140]
-    umaal r7, r12, r3, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r0, r2, r6
-    and.w r4, r6, r4, asr #31
-    umaal r0, r4, r6, r6
-    adcs.w r5, r6, r6
-    ldr.w r6, [r1, #76]
-    umaal r7, r10, r9, r6
-    umaal r10, r12, r3, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r0, r2, r6
-    umaal r0, r4, r5, r6
-    ldr.n r6, [r1, #80]
-    str.n r7, [sp, #144]
-    umaal r10, lr, r9, r6
-    umaal lr, r12, r3, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r0, r2, r6
-    umaal r0, r4, r5, r6
-    ldr.n r6, [r1, #84]
-    ldr.n r7, [sp, #116]
-    str.w r10, [sp, #148]
-    umaal lr, r7, r9, r6
-    umaal r7, r12, r3, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r0, r2, r6
-    umaal r0, r4, r5, r6
-    ldr.w r6, [r1, #88]
-    ldr.w r10, [sp, #136]
-    str.w lr, [sp, #116]
-    umaal r7, r10, r9, r6
-    umaal r10, r12, r3, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r0, r2, r6
-    umaal r0, r4, r5, r6
-    ldr.w r6, [r1, #92]
-    ldr.w lr, [sp, #132]
-    str.w r7, [sp, #136]
-    umaal r10, lr, r9, r6
-    umaal lr, r12, r3, r6
-    umaal r12, r8, r11, r6
-    umaal r8, r0, r2, r6
-    ldr.n r2, [r1, #72]
-    ldr.n r3, [r1, #76]
-    ldr.w r7, [r1, #80]
-    ldr.w r9, [r1, #84]
-    ldr.w r11, [r1, #88]
-    ldr.w r1, [r1, #92]
-    str.w r10, [sp, #132]
-    umaal r0, r4, r5, r6
+    str.w r5, [sp, #84]
+    umaal r4, r10, r8, r3
+    umaal r10, lr, r9, r3
     and.w r2, r3, r2, asr #31
-    umaal r2, lr, r3, r3
-    str.w r2, [sp, #152]
-    adcs.w r2, r3, r3
-    umaal lr, r12, r2, r7
-    str.w lr, [sp, #156]
-    and.w r3, r7, r3, asr #31
-    umaal r12, r3, r7, r7
-    adcs.w r5, r7, r7
-    umaal r12, r8, r2, r9
-    str.w r12, [sp, #160]
-    umaal r8, r3, r5, r9
-    and.w r6, r9, r7, asr #31
-    umaal r3, r6, r9, r9
-    adcs.w r7, r9, r9
-    umaal r8, r0, r2, r11
-    ldr.w r12, [sp, #44]
-    str.w r8, [sp, #164]
-    umaal r0, r3, r5, r11
-    umaal r3, r6, r7, r11
-    and.w lr, r11, r9, asr #31
-    umaal r6, lr, r11, r11
-    adcs.w r8, r11, r11
-    umaal r0, r4, r2, r1
-    umaal r4, r3, r5, r1
-    umaal r3, r6, r7, r1
-    umaal r6, lr, r8, r1
-    str.n r0, [sp, #168]
-    str.n r4, [sp, #172]
+    umaal lr, r2, r3, r3
+    adcs.w r5, r3, r3
+    umaal r4, r7, r11, r0
+    str.w r4, [sp, #124]
+    umaal r7, r10, r8, r0
+    umaal r10, lr, r9, r0
+    umaal lr, r2, r5, r0
+    and.w r3, r0, r3, asr #31
+    umaal r2, r3, r0, r0
+    adcs.n r0, r0
+    umaal r7, r12, r11, r6
+    umaal r12, r10, r8, r6
+    umaal r10, lr, r9, r6
+    umaal lr, r2, r5, r6
+    umaal r2, r3, r0, r6
+    ldr.n r4, [r1, #60]
+    ldr.n r6, [sp, #88]
+    str.n r7, [sp, #128]
+    umaal r12, r6, r11, r4
+    umaal r6, r10, r8, r4
+    umaal r10, lr, r9, r4
+    umaal lr, r2, r5, r4
+    umaal r2, r3, r0, r4
+    ldr.n r4, [r1, #64]
+    ldr.n r7, [sp, #92]
+    str.w r12, [sp, #88]
+    umaal r6, r7, r11, r4
+    umaal r7, r10, r8, r4
+    umaal r10, lr, r9, r4
+    umaal lr, r2, r5, r4
+    umaal r2, r3, r0, r4
+    ldr.w r12, [r1, #68]
+    ldr.n r4, [sp, #96]
+    str.n r6, [sp, #92]
+    umaal r7, r4, r11, r12
+    umaal r4, r10, r8, r12
+    umaal r10, lr, r9, r12
+    umaal lr, r2, r5, r12
+    umaal r2, r3, r0, r12
+    ldr.w r12, [r1, #72]
+    ldr.n r6, [sp, #104]
+    str.n r7, [sp, #96]
+    umaal r4, r6, r11, r12
+    umaal r6, r10, r8, r12
+    umaal r10, lr, r9, r12
+    umaal lr, r2, r5, r12
+    umaal r2, r3, r0, r12
+    ldr.w r12, [r1, #76]
+    ldr.n r7, [sp, #100]
+    str.n r4, [sp, #104]
+    umaal r6, r7, r11, r12
+    umaal r7, r10, r8, r12
+    umaal r10, lr, r9, r12
+    umaal lr, r2, r5, r12
+    umaal r2, r3, r0, r12
+    ldr.w r12, [r1, #80]
+    ldr.n r4, [sp, #108]
+    str.n r6, [sp, #100]
+    umaal r7, r4, r11, r12
+    umaal r4, r10, r8, r12
+    umaal r10, lr, r9, r12
+    umaal lr, r2, r5, r12
+    umaal r2, r3, r0, r12
+    ldr.w r12, [r1, #84]
+    ldr.n r6, [sp, #112]
+    str.n r7, [sp, #108]
+    umaal r4, r6, r11, r12
+    umaal r6, r10, r8, r12
+    umaal r10, lr, r9, r12
+    umaal lr, r2, r5, r12
+    umaal r2, r3, r0, r12
+    ldr.w r12, [r1, #88]
+    ldr.n r7, [sp, #120]
+    str.n r4, [sp, #112]
+    umaal r6, r7, r11, r12
+    umaal r7, r10, r8, r12
+    umaal r10, lr, r9, r12
+    umaal lr, r2, r5, r12
+    umaal r2, r3, r0, r12
+    ldr.w r12, [r1, #92]
+    ldr.n r4, [sp, #116]
+    str.n r6, [sp, #120]
+    umaal r7, r4, r11, r12
+    umaal r4, r10, r8, r12
+    umaal r10, lr, r9, r12
+    umaal lr, r2, r5, r12
+    ldr.w r11, [r1, #52]
+    ldr.w r8, [r1, #56]
+    ldr.n r5, [sp, #100]
+    ldr.w r9, [r1, #60]
+    ldr.n r6, [sp, #108]
+    str.w lr, [sp, #116]
+    umaal r2, r3, r0, r12
+    str.n r3, [sp, #132]
+    str.n r2, [sp, #136]
+    and.w r11, r8, r11, asr #31
+    umaal r11, r5, r8, r8
+    str.w r11, [sp, #100]
+    adcs.w lr, r8, r8
+    umaal r5, r6, lr, r9
+    ldr.w r11, [r1, #64]
+    ldr.n r0, [sp, #112]
+    str.n r5, [sp, #108]
+    and.w r8, r9, r8, asr #31
+    umaal r6, r8, r9, r9
+    adcs.w r12, r9, r9
+    umaal r6, r0, lr, r11
+    ldr.n r2, [r1, #68]
+    ldr.n r3, [sp, #120]
+    ldr.n r5, [r1, #72]
+    str.n r6, [sp, #112]
+    umaal r0, r8, r12, r11
+    and.w r6, r11, r9, asr #31
+    umaal r8, r6, r11, r11
+    adcs.w r9, r11, r11
+    umaal r0, r3, lr, r2
+    str.w r0, [sp, #120]
+    umaal r3, r8, r12, r2
+    umaal r8, r6, r9, r2
+    and.w r11, r2, r11, asr #31
+    umaal r6, r11, r2, r2
+    adcs.w r0, r2, r2
+    umaal r3, r7, lr, r5
+    str.w r3, [sp, #140]
+    umaal r7, r8, r12, r5
+    umaal r8, r6, r9, r5
+    umaal r6, r11, r0, r5
+    and.w r2, r5, r2, asr #31
+    umaal r11, r2, r5, r5
+    adcs.n r5, r5
+    ldr.n r3, [r1, #76]
+    umaal r7, r4, lr, r3
+    umaal r4, r8, r12, r3
+    umaal r8, r6, r9, r3
+    umaal r6, r11, r0, r3
+    umaal r11, r2, r5, r3
+    ldr.n r3, [r1, #80]
+    str.n r7, [sp, #144]
+    umaal r4, r10, lr, r3
+    umaal r10, r8, r12, r3
+    umaal r8, r6, r9, r3
+    umaal r6, r11, r0, r3
+    umaal r11, r2, r5, r3
+    ldr.n r3, [r1, #84]
+    ldr.n r7, [sp, #116]
+    str.w r4, [sp, #148]
+    umaal r10, r7, lr, r3
+    umaal r7, r8, r12, r3
+    umaal r8, r6, r9, r3
+    umaal r6, r11, r0, r3
+    umaal r11, r2, r5, r3
+    ldr.n r3, [r1, #88]
+    ldr.n r4, [sp, #136]
+    str.w r10, [sp, #116]
+    umaal r7, r4, lr, r3
+    umaal r4, r8, r12, r3
+    umaal r8, r6, r9, r3
+    umaal r6, r11, r0, r3
+    umaal r11, r2, r5, r3
+    ldr.w r10, [r1, #92]
+    ldr.n r3, [sp, #132]
+    str.n r7, [sp, #136]
+    umaal r4, r3, lr, r10
+    umaal r3, r8, r12, r10
+    umaal r8, r6, r9, r10
+    umaal r6, r11, r0, r10
+    ldr.w lr, [r1, #72]
+    ldr.w r12, [r1, #76]
+    ldr.w r9, [r1, #80]
+    ldr.n r0, [r1, #84]
+    ldr.n r7, [r1, #88]
+    ldr.n r1, [r1, #92]
+    str.n r4, [sp, #132]
+    umaal r11, r2, r5, r10
+    and.w r4, r12, lr, asr #31
+    umaal r4, r3, r12, r12
+    str.n r4, [sp, #152]
+    adcs.w lr, r12, r12
+    umaal r3, r8, lr, r9
+    str.n r3, [sp, #156]
+    and.w r3, r9, r12, asr #31
+    umaal r8, r3, r9, r9
+    adcs.w r10, r9, r9
+    umaal r8, r6, lr, r0
+    str.w r8, [sp, #160]
+    umaal r6, r3, r10, r0
+    and.w r4, r0, r9, asr #31
+    umaal r3, r4, r0, r0
+    adcs.w r12, r0, r0
+    umaal r6, r11, lr, r7
+    ldr.n r5, [sp, #44]
+    str.n r6, [sp, #164]
+    umaal r11, r3, r10, r7
+    umaal r3, r4, r12, r7
+    and.w r0, r7, r0, asr #31
+    umaal r4, r0, r7, r7
+    adcs.w r8, r7, r7
+    umaal r11, r2, lr, r1
+    umaal r2, r3, r10, r1
+    umaal r3, r4, r12, r1
+    umaal r4, r0, r8, r1
+    str.w r11, [sp, #168]
+    str.n r2, [sp, #172]
     str.n r3, [sp, #176]
-    str.n r6, [sp, #180]
-    and.w r0, r1, r11, asr #31
-    umaal lr, r0, r1, r1
-    ldr.w r8, [sp, #4]
-    ldr.w r9, [sp, #48]
+    str.n r4, [sp, #180]
+    and.w r7, r1, r7, asr #31
+    umaal r0, r7, r1, r1
+    ldr.n r1, [sp, #4]
+    ldr.w lr, [sp, #48]
     ldr.w r10, [sp, #8]
-    str.w r0, [sp, #184]
-    str.w lr, [sp, #188]
-    movw r0, #0
+    str.n r7, [sp, #184]
+    str.n r0, [sp, #188]
+    movs.n r0, #0
     movt r0, #0xeeb0
-    mov.w r1, #0
+    movs.n r2, #0
     @ Montgomery reduction
-    umaal r12, r1, r8, r0
-    keep 0, r12
-    umaal r1, r9, r10, r0
-    fetch r12, 1
-    ldr.w lr, [sp, #52]
-    ldr.w r11, [sp, #12]
-    ldr.n r2, [sp, #56]
-    str.n r0, [sp, #192]
-    movw r3, #0x78a8
-    movt r3, #0x49f8
-    umaal r9, lr, r11, r0
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #60]
-    ldr.n r6, [sp, #20]
+    umaal r5, r2, r1, r0
+    keep 0, r5
+    umaal r2, lr, r10, r0
+    fetch r11, 1
+    ldr.n r3, [sp, #52]
+    ldr.w r12, [sp, #12]
+    ldr.n r4, [sp, #56]
+    str.w r0, [sp, #192]
+    movw r5, #0x78a8
+    movt r5, #0x49f8
+    umaal lr, r3, r12, r0
+    ldr.w r8, [sp, #16]
+    ldr.n r6, [sp, #60]
+    ldr.w r9, [sp, #20]
     ldr.n r7, [sp, #64]
-    keep 3, r3
-    umaal lr, r2, r4, r0
-    umaal r2, r5, r6, r0
-    umaal r5, r7, r12, r0
-    mov.w r0, #0
-    umaal r1, r0, r8, r3
-    str.w r1, [sp, #4]
-    umaal r0, r9, r10, r3
-    umaal r9, lr, r11, r3
-    umaal lr, r2, r4, r3
-    umaal r2, r5, r6, r3
-    umaal r5, r7, r12, r3
-    movw r1, #0x9685
-    movt r1, #0xe3ec
-    mov.w r3, #0
-    umaal r0, r3, r8, r1
-    str.w r0, [sp, #8]
-    umaal r3, r9, r10, r1
-    umaal r9, lr, r11, r1
-    umaal lr, r2, r4, r1
-    umaal r2, r5, r6, r1
-    umaal r5, r7, r12, r1
-    keep 10, r1
+    keep 3, r5
+    umaal r3, r4, r8, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r7, r11, r0
+    movs.n r0, #0
+    umaal r2, r0, r1, r5
+    str.n r2, [sp, #4]
+    umaal r0, lr, r10, r5
+    umaal lr, r3, r12, r5
+    umaal r3, r4, r8, r5
+    umaal r4, r6, r9, r5
+    umaal r6, r7, r11, r5
+    movw r2, #0x9685
+    movt r2, #0xe3ec
+    movs.n r5, #0
+    umaal r0, r5, r1, r2
+    str.n r0, [sp, #8]
+    umaal r5, lr, r10, r2
+    umaal lr, r3, r12, r2
+    umaal r3, r4, r8, r2
+    umaal r4, r6, r9, r2
+    umaal r6, r7, r11, r2
+    keep 10, r2
     movw r0, #0xcc76
     movt r0, #0x13f7
     keep 11, r0
-    mov.w r1, #0
-    umaal r3, r1, r8, r0
-    keep 15, r3
-    umaal r1, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r2, r4, r0
-    umaal r2, r5, r6, r0
-    umaal r5, r7, r12, r0
+    mov.w r2, #0
+    umaal r5, r2, r1, r0
+    keep 15, r5
+    umaal r2, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r7, r11, r0
     movw r0, #0x9b1a
     movt r0, #0xda95
     keep 12, r0
-    mov.w r3, #0
-    umaal r1, r3, r8, r0
-    keep 14, r1
-    umaal r3, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r2, r4, r0
-    umaal r2, r5, r6, r0
-    umaal r5, r7, r12, r0
+    mov.w r5, #0
+    umaal r2, r5, r1, r0
+    keep 14, r2
+    umaal r5, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r7, r11, r0
     movw r0, #0xe876
     movt r0, #0xd6eb
     keep 13, r0
-    mov.w r1, #0
-    umaal r3, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r2, r4, r0
-    umaal r2, r5, r6, r0
-    umaal r5, r7, r12, r0
+    movs.n r2, #0
+    umaal r5, r2, r1, r0
+    umaal r2, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r7, r11, r0
     ldr.n r0, [sp, #68]
-    str.n r3, [sp, #12]
-    movw r3, #0x9867
-    movt r3, #0x84e
-    umaal r1, r0, r8, r3
-    umaal r0, r9, r10, r3
-    umaal r9, lr, r11, r3
-    umaal lr, r2, r4, r3
-    umaal r2, r5, r6, r3
-    keep 4, r3
-    umaal r5, r7, r12, r3
-    ldr.n r3, [sp, #72]
-    str.n r1, [sp, #16]
-    movw r1, #0x5748
-    movt r1, #0x5cb2
-    umaal r0, r3, r8, r1
-    umaal r3, r9, r10, r1
-    umaal r9, lr, r11, r1
-    umaal lr, r2, r4, r1
-    umaal r2, r5, r6, r1
-    keep 5, r1
-    umaal r5, r7, r12, r1
-    ldr.n r1, [sp, #76]
+    str.w r5, [sp, #12]
+    movw r5, #0x9867
+    movt r5, #0x84e
+    umaal r2, r0, r1, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r3, r12, r5
+    umaal r3, r4, r8, r5
+    umaal r4, r6, r9, r5
+    keep 4, r5
+    umaal r6, r7, r11, r5
+    ldr.n r5, [sp, #72]
+    str.n r2, [sp, #16]
+    movw r2, #0x5748
+    movt r2, #0x5cb2
+    umaal r0, r5, r1, r2
+    umaal r5, lr, r10, r2
+    umaal lr, r3, r12, r2
+    umaal r3, r4, r8, r2
+    umaal r4, r6, r9, r2
+    keep 5, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #76]
     str.n r0, [sp, #20]
     movw r0, #0xb504
     movt r0, #0x8562
-    umaal r3, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r2, r4, r0
-    umaal r2, r5, r6, r0
+    umaal r5, r2, r1, r0
+    umaal r2, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r6, r9, r0
     keep 6, r0
-    umaal r5, r7, r12, r0
+    umaal r6, r7, r11, r0
     ldr.n r0, [sp, #80]
-    str.n r3, [sp, #44]
-    movw r3, #0xdc66
-    movt r3, #0x97ba
-    umaal r1, r0, r8, r3
-    umaal r0, r9, r10, r3
-    umaal r9, lr, r11, r3
-    umaal lr, r2, r4, r3
-    umaal r2, r5, r6, r3
-    keep 7, r3
-    umaal r5, r7, r12, r3
-    ldr.n r3, [sp, #84]
-    str.n r1, [sp, #48]
-    movw r1, #0x909f
-    movt r1, #0xe12
-    umaal r0, r3, r8, r1
-    umaal r3, r9, r10, r1
-    umaal r9, lr, r11, r1
-    umaal lr, r2, r4, r1
-    umaal r2, r5, r6, r1
-    keep 8, r1
-    umaal r5, r7, r12, r1
-    ldr.n r1, [sp, #124]
+    str.n r5, [sp, #44]
+    movw r5, #0xdc66
+    movt r5, #0x97ba
+    umaal r2, r0, r1, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r3, r12, r5
+    umaal r3, r4, r8, r5
+    umaal r4, r6, r9, r5
+    keep 7, r5
+    umaal r6, r7, r11, r5
+    ldr.n r5, [sp, #84]
+    str.n r2, [sp, #48]
+    movw r2, #0x909f
+    movt r2, #0xe12
+    umaal r0, r5, r1, r2
+    umaal r5, lr, r10, r2
+    umaal lr, r3, r12, r2
+    umaal r3, r4, r8, r2
+    umaal r4, r6, r9, r2
+    keep 8, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #124]
     str.n r0, [sp, #52]
     movw r0, #0xf71c
     movt r0, #0xd541
-    umaal r3, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, lr, r11, r0
-    umaal lr, r2, r4, r0
-    umaal r2, r5, r6, r0
+    umaal r5, r2, r1, r0
+    umaal r2, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r4, r8, r0
+    umaal r4, r6, r9, r0
     keep 9, r0
-    umaal r5, r7, r12, r0
+    umaal r6, r7, r11, r0
     ldr.n r0, [sp, #128]
-    str.n r3, [sp, #56]
-    movw r3, #0x6fe5
-    umaal r1, r0, r8, r3
-    umaal r0, r9, r10, r3
-    ldr.w r8, [sp, #16]
+    str.n r5, [sp, #56]
+    movw r5, #0x6fe5
+    umaal r2, r0, r1, r5
+    umaal r0, lr, r10, r5
+    ldr.n r1, [sp, #16]
     ldr.w r10, [sp, #24]
-    str.w r1, [sp, #60]
-    umaal r9, lr, r11, r3
-    umaal lr, r2, r4, r3
-    umaal r2, r5, r6, r3
-    umaal r5, r7, r12, r3
-    str.w r0, [sp, #64]
-    str.w r9, [sp, #68]
-    str.w lr, [sp, #72]
-    str.n r2, [sp, #76]
+    str.n r2, [sp, #60]
+    umaal lr, r3, r12, r5
+    umaal r3, r4, r8, r5
+    umaal r4, r6, r9, r5
+    umaal r6, r7, r11, r5
+    str.n r0, [sp, #64]
+    str.w lr, [sp, #68]
+    str.n r3, [sp, #72]
+    str.n r4, [sp, #76]
     str.n r7, [sp, #80]
-    mov.w r0, #0
-    ldr.w r1, [sp, #192]
-    ldr.w r12, [sp, #20]
-    str.w r5, [sp, #84]
-    umaal r8, r0, r10, r1
-    fetch lr, 0
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #44]
-    ldr.n r2, [sp, #32]
-    ldr.n r3, [sp, #48]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #40]
+    movs.n r0, #0
+    ldr.n r2, [sp, #192]
+    ldr.w lr, [sp, #20]
+    str.n r6, [sp, #84]
+    umaal r1, r0, r10, r2
+    fetch r11, 0
+    ldr.n r3, [sp, #28]
+    ldr.n r4, [sp, #44]
+    ldr.w r12, [sp, #32]
+    ldr.n r5, [sp, #48]
+    ldr.w r8, [sp, #36]
+    ldr.n r6, [sp, #52]
+    ldr.w r9, [sp, #40]
     ldr.n r7, [sp, #56]
-    keep 1, r8
-    umaal r0, r12, r9, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    keep 1, r1
+    umaal r0, lr, r3, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r11, r2
+    movs.n r1, #0
+    fetch r2, 3
+    umaal r0, r1, r10, r2
+    str.n r0, [sp, #16]
+    umaal r1, lr, r3, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r11, r2
+    movs.n r0, #0
+    fetch r2, 10
+    umaal r1, r0, r10, r2
+    str.n r1, [sp, #20]
+    umaal r0, lr, r3, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r11, r2
+    movs.n r1, #0
+    fetch r2, 11
+    umaal r0, r1, r10, r2
+    str.n r0, [sp, #24]
+    umaal r1, lr, r3, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r11, r2
+    movs.n r0, #0
+    fetch r2, 12
+    umaal r1, r0, r10, r2
+    str.n r1, [sp, #28]
+    umaal r0, lr, r3, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r11, r2
     mov.w r1, #0
-    fetch r8, 3
-    umaal r0, r1, r10, r8
-    str.w r0, [sp, #16]
-    umaal r1, r12, r9, r8
-    umaal r12, r11, r2, r8
-    umaal r11, r3, r4, r8
-    umaal r3, r5, r6, r8
-    umaal r5, r7, lr, r8
-    mov.w r0, #0
-    fetch r8, 10
-    umaal r1, r0, r10, r8
-    str.w r1, [sp, #20]
-    umaal r0, r12, r9, r8
-    umaal r12, r11, r2, r8
-    umaal r11, r3, r4, r8
-    umaal r3, r5, r6, r8
-    umaal r5, r7, lr, r8
-    mov.w r1, #0
-    fetch r8, 11
-    umaal r0, r1, r10, r8
-    str.w r0, [sp, #24]
-    umaal r1, r12, r9, r8
-    umaal r12, r11, r2, r8
-    umaal r11, r3, r4, r8
-    umaal r3, r5, r6, r8
-    umaal r5, r7, lr, r8
-    mov.w r0, #0
-    fetch r8, 12
-    umaal r1, r0, r10, r8
-    str.w r1, [sp, #28]
-    umaal r0, r12, r9, r8
-    umaal r12, r11, r2, r8
-    umaal r11, r3, r4, r8
-    umaal r3, r5, r6, r8
-    umaal r5, r7, lr, r8
-    mov.w r1, #0
-    fetch r8, 13
-    umaal r0, r1, r10, r8
-    umaal r1, r12, r9, r8
-    umaal r12, r11, r2, r8
-    umaal r11, r3, r4, r8
-    umaal r3, r5, r6, r8
-    umaal r5, r7, lr, r8
-    ldr.w r8, [sp, #60]
-    str.w r0, [sp, #32]
+    fetch r2, 13
+    umaal r0, r1, r10, r2
+    umaal r1, lr, r3, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #60]
+    str.n r0, [sp, #32]
     fetch r0, 4
-    umaal r1, r8, r10, r0
-    umaal r8, r12, r9, r0
-    umaal r12, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r1, r2, r10, r0
+    umaal r2, lr, r3, r0
+    umaal lr, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r11, r0
     ldr.n r0, [sp, #64]
     str.n r1, [sp, #36]
     fetch r1, 5
-    umaal r8, r0, r10, r1
-    umaal r0, r12, r9, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    ldr.w r1, [sp, #68]
-    str.w r8, [sp, #40]
-    fetch r8, 6
-    umaal r0, r1, r10, r8
-    umaal r1, r12, r9, r8
-    umaal r12, r11, r2, r8
-    umaal r11, r3, r4, r8
-    umaal r3, r5, r6, r8
-    umaal r5, r7, lr, r8
-    ldr.w r8, [sp, #72]
-    str.w r0, [sp, #44]
+    umaal r2, r0, r10, r1
+    umaal r0, lr, r3, r1
+    umaal lr, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r11, r1
+    ldr.n r1, [sp, #68]
+    str.n r2, [sp, #40]
+    fetch r2, 6
+    umaal r0, r1, r10, r2
+    umaal r1, lr, r3, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #72]
+    str.n r0, [sp, #44]
     fetch r0, 7
-    umaal r1, r8, r10, r0
-    umaal r8, r12, r9, r0
-    umaal r12, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r1, r2, r10, r0
+    umaal r2, lr, r3, r0
+    umaal lr, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r11, r0
     ldr.n r0, [sp, #76]
     str.n r1, [sp, #48]
     fetch r1, 8
-    umaal r8, r0, r10, r1
-    umaal r0, r12, r9, r1
-    umaal r12, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    ldr.w r1, [sp, #84]
-    str.w r8, [sp, #52]
-    fetch r8, 9
-    umaal r0, r1, r10, r8
-    umaal r1, r12, r9, r8
-    umaal r12, r11, r2, r8
-    umaal r11, r3, r4, r8
-    umaal r3, r5, r6, r8
-    umaal r5, r7, lr, r8
-    ldr.w r8, [sp, #80]
-    str.w r0, [sp, #56]
+    umaal r2, r0, r10, r1
+    umaal r0, lr, r3, r1
+    umaal lr, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, r11, r1
+    ldr.n r1, [sp, #84]
+    str.n r2, [sp, #52]
+    fetch r2, 9
+    umaal r0, r1, r10, r2
+    umaal r1, lr, r3, r2
+    umaal lr, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, r11, r2
+    ldr.n r2, [sp, #80]
+    str.n r0, [sp, #56]
     movw r0, #0x6fe5
-    umaal r1, r8, r10, r0
-    umaal r8, r12, r9, r0
-    ldr.w r9, [sp, #116]
-    str.w r8, [sp, #60]
-    umaal r12, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    adds.w r0, r7, r9
-    str.w r12, [sp, #64]
-    str.w r11, [sp, #68]
-    str.n r3, [sp, #72]
-    str.n r5, [sp, #76]
-    str.w r0, [sp, #80]
+    umaal r1, r2, r10, r0
+    umaal r2, lr, r3, r0
+    ldr.n r3, [sp, #116]
+    str.n r2, [sp, #60]
+    umaal lr, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, r11, r0
+    adds.n r7, r7, r3
+    str.w lr, [sp, #64]
+    str.n r4, [sp, #68]
+    str.n r5, [sp, #72]
+    str.n r6, [sp, #76]
+    str.n r7, [sp, #80]
     keep 2, r1
-    mov.w r0, #0
-    fetch r12, 15
-    fetch lr, 14
-    fetch r1, 1
-    fetch r2, 3
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #4]
-    ldr.w r5, [sp, #192]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #48]
-    ldr.n r6, [sp, #52]
+    movs.n r0, #0
+    fetch lr, 15
+    fetch r10, 14
+    fetch r11, 1
+    fetch r1, 3
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #4]
+    ldr.n r4, [sp, #192]
+    ldr.n r5, [sp, #40]
+    ldr.w r12, [sp, #8]
+    ldr.n r6, [sp, #44]
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #52]
     ldr.n r7, [sp, #12]
-    umaal r3, r0, r4, r5
-    keep 0, r3
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    ldr.w r3, [sp, #56]
-    umaal r6, r3, r1, r5
-    ldr.w r5, [sp, #88]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
+    umaal r2, r0, r3, r4
+    keep 0, r2
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    ldr.n r2, [sp, #56]
+    umaal r9, r2, r11, r4
+    ldr.n r4, [sp, #88]
+    umaal r0, r4, r3, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r2, r11, r1
     ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #92]
-    ldr.n r4, [sp, #4]
+    ldr.n r3, [sp, #92]
+    ldr.w r11, [sp, #4]
     str.n r0, [r1, #0]
     fetch r0, 10
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #4]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #4]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 11
-    ldr.w r5, [sp, #96]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #8]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r2, 1
-    umaal r6, r3, r2, r0
+    ldr.n r4, [sp, #96]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #8]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r3, 1
+    umaal r9, r2, r3, r0
     fetch r0, 12
-    ldr.w r2, [sp, #104]
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #12]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    ldr.n r3, [sp, #104]
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #12]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 13
-    ldr.w r5, [sp, #100]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #16]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
+    ldr.n r4, [sp, #100]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #16]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
     fetch r1, 1
-    fetch r2, 2
-    umaal r6, r3, r1, r0
+    fetch r3, 2
+    umaal r9, r2, r1, r0
     fetch r0, 4
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #60]
-    str.n r5, [sp, #4]
-    fetch r5, 5
-    umaal r2, r0, r4, r5
-    keep 14, r2
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    fetch r2, 6
-    ldr.w r5, [sp, #64]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.n r2, [sp, #68]
+    str.n r4, [sp, #4]
+    fetch r4, 5
+    umaal r3, r0, r11, r4
+    keep 14, r3
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    fetch r3, 6
+    ldr.w r4, [sp, #64]
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.n r3, [sp, #68]
     str.n r0, [sp, #8]
     fetch r0, 7
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #72]
-    str.n r5, [sp, #12]
-    fetch r5, 8
-    umaal r2, r0, r4, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    ldr.n r5, [sp, #76]
-    str.n r2, [sp, #36]
-    fetch r2, 9
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.w r2, [sp, #80]
+    str.n r4, [sp, #12]
+    fetch r4, 8
+    umaal r3, r0, r11, r4
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    ldr.n r4, [sp, #76]
+    str.n r3, [sp, #36]
+    fetch r3, 9
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.w r3, [sp, #80]
     keep 2, r0
     movw r0, #0x6fe5
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #136]
     ldr.n r1, [sp, #132]
-    ldr.n r4, [sp, #152]
-    ldr.n r7, [sp, #156]
-    keep 15, r5
-    adcs.w r0, r2, r0
-    adcs.w r1, r8, r1
-    adcs.w r2, r10, r4
-    adcs.w r4, r11, r7
-    str.n r0, [sp, #40]
-    str.n r1, [sp, #44]
-    str.n r2, [sp, #48]
-    str.n r4, [sp, #52]
-    ldr.w r0, [sp, #160]
-    adcs.w r0, r6, r0
+    ldr.n r7, [sp, #152]
+    ldr.w lr, [sp, #156]
+    keep 15, r4
+    adcs.n r3, r0
+    adcs.n r5, r1
+    adcs.n r6, r7
+    adcs.w r0, r8, lr
+    str.n r3, [sp, #40]
+    str.n r5, [sp, #44]
+    str.n r6, [sp, #48]
+    str.n r0, [sp, #52]
+    ldr.n r0, [sp, #160]
+    adcs.w r0, r9, r0
     str.n r0, [sp, #56]
     ldr.n r0, [sp, #164]
-    adcs.w r0, r3, r0
-    keep 1, r0
+    adcs.n r2, r0
+    keep 1, r2
     ldr.n r0, [sp, #4]
     ldr.n r1, [sp, #108]
-    ldr.w r12, [sp, #16]
-    ldr.w r2, [sp, #192]
-    umaal r0, r1, r12, r2
+    ldr.w lr, [sp, #16]
+    ldr.n r2, [sp, #192]
+    umaal r0, r1, lr, r2
     ldr.n r3, [sp, #0]
     str.n r0, [r3, #20]
-    fetch lr, 14
-    ldr.w r8, [sp, #20]
-    umaal r1, lr, r8, r2
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #24]
+    fetch r10, 14
+    ldr.n r0, [sp, #20]
+    umaal r1, r10, r0, r2
+    ldr.n r4, [sp, #8]
+    ldr.n r5, [sp, #24]
     ldr.w r11, [sp, #12]
-    ldr.n r0, [sp, #28]
-    ldr.n r4, [sp, #36]
-    ldr.w r5, [sp, #32]
-    fetch r6, 2
-    fetch r7, 0
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    fetch r2, 3
-    ldr.w r7, [sp, #112]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #24]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    ldr.n r6, [sp, #28]
+    ldr.w r12, [sp, #36]
+    ldr.n r7, [sp, #32]
+    fetch r8, 2
+    fetch r9, 0
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    umaal r12, r8, r9, r2
+    fetch r9, 3
+    ldr.n r2, [sp, #112]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #24]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 10
-    ldr.w r2, [sp, #120]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #28]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 11
-    ldr.w r7, [sp, #140]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #32]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 10
+    ldr.n r1, [sp, #120]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #28]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
-    fetch r1, 12
-    ldr.w r2, [sp, #144]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #36]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 13
-    ldr.w r7, [sp, #148]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #40]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 11
+    ldr.n r2, [sp, #140]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #32]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
+    fetch r9, 12
+    ldr.n r1, [sp, #144]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #36]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 13
+    ldr.n r2, [sp, #148]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #40]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
     fetch r1, 15
-    fetch r2, 4
-    umaal r7, r1, r12, r2
-    str.w r7, [r3, #44]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r7, 0
-    umaal r4, r6, r7, r2
-    fetch r2, 5
-    ldr.w r7, [sp, #40]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #48]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    fetch r9, 4
+    umaal r2, r1, lr, r9
+    str.w r2, [r3, #44]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r2, 0
+    umaal r12, r8, r2, r9
+    fetch r9, 5
+    ldr.n r2, [sp, #40]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #48]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 6
-    ldr.w r2, [sp, #44]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #52]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 7
-    ldr.w r7, [sp, #48]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #56]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 6
+    ldr.n r1, [sp, #44]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #52]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
-    fetch r1, 8
-    ldr.w r2, [sp, #52]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #60]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 9
-    ldr.w r7, [sp, #56]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #64]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 7
+    ldr.n r2, [sp, #48]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #56]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
+    fetch r9, 8
+    ldr.n r1, [sp, #52]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #60]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 9
+    ldr.n r2, [sp, #56]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #64]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
     fetch r1, 1
-    movw r2, #0x6fe5
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r0, 0
-    ldr.w r5, [sp, #168]
-    ldr.w r12, [sp, #172]
-    ldr.w r8, [sp, #176]
-    ldr.w r10, [sp, #180]
-    str.w r7, [r3, #68]
-    umaal r4, r6, r0, r2
-    adcs.w r0, r1, r5
-    ldr.n r1, [sp, #188]
+    movw r9, #0x6fe5
+    umaal r2, r1, lr, r9
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch lr, 0
+    ldr.n r0, [sp, #168]
+    ldr.n r5, [sp, #172]
+    ldr.n r6, [sp, #176]
+    ldr.n r7, [sp, #180]
+    str.n r2, [r3, #68]
+    umaal r12, r8, lr, r9
+    adcs.n r1, r0
+    ldr.n r0, [sp, #188]
     ldr.n r2, [sp, #184]
-    str.w r0, [r3, #72]
-    adcs.w r0, lr, r12
-    adcs.w r5, r9, r8
-    adcs.w r7, r11, r10
-    adcs.w r1, r4, r1
-    adcs.w r2, r6, r2
-    str.n r0, [r3, #76]
-    str.n r5, [r3, #80]
+    str.n r1, [r3, #72]
+    adcs.w r5, r10, r5
+    adcs.n r4, r6
+    adcs.w r7, r11, r7
+    adcs.w r0, r12, r0
+    adcs.w r2, r8, r2
+    str.n r5, [r3, #76]
+    str.n r4, [r3, #80]
     str.n r7, [r3, #84]
-    str.n r1, [r3, #88]
+    str.n r0, [r3, #88]
     str.w r2, [r3, #92]
     .if .Lfpu
     addw sp, sp, #196
@@ -2906,102 +2906,102 @@ sike_fp_add:
     push.w {lr}
     .cfi_def_cfa_offset 4
     .cfi_rel_offset lr, 0
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    adds.w r3, r3, r12
-    ldr.w r12, [r2, #4]
-    str.w r3, [r0, #0]
-    adcs.w r3, lr, r12
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r2, #8]
-    str.w r3, [r0, #4]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r2, #12]
-    str.w r3, [r0, #8]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [r0, #12]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [r0, #16]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [r0, #20]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [r0, #24]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [r0, #28]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #40]
-    ldr.w lr, [r2, #40]
-    str.w r3, [r0, #36]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r2, #44]
-    str.w r3, [r0, #40]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r2, #48]
-    str.w r3, [r0, #44]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #52]
-    ldr.w lr, [r2, #52]
-    str.w r3, [r0, #48]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r2, #56]
-    str.w r3, [r0, #52]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #60]
-    ldr.w lr, [r2, #60]
-    str.w r3, [r0, #56]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r2, #64]
-    str.w r3, [r0, #60]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #68]
-    ldr.w lr, [r2, #68]
-    str.w r3, [r0, #64]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #72]
-    ldr.w lr, [r2, #72]
-    str.w r3, [r0, #68]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #76]
-    ldr.w lr, [r2, #76]
-    str.w r3, [r0, #72]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #80]
-    ldr.w lr, [r2, #80]
-    str.w r3, [r0, #76]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r2, #84]
-    str.w r3, [r0, #80]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #88]
-    ldr.w lr, [r2, #88]
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.w r12, [r1, #4]
+    adds.w lr, lr, r3
+    ldr.n r3, [r2, #4]
+    str.w lr, [r0, #0]
+    adcs.w r3, r12, r3
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r2, #8]
+    str.n r3, [r0, #4]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r2, #12]
+    str.w lr, [r0, #8]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r2, #16]
+    str.n r3, [r0, #12]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.w lr, [r0, #16]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r2, #24]
+    str.n r3, [r0, #20]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.w lr, [r0, #24]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r3, [r0, #28]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.w lr, [r0, #32]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #40]
+    ldr.w r12, [r2, #40]
+    str.n r3, [r0, #36]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #44]
+    ldr.w r12, [r2, #44]
+    str.w lr, [r0, #40]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r12, [r2, #48]
+    str.n r3, [r0, #44]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.w lr, [r0, #48]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #56]
+    ldr.w r12, [r2, #56]
+    str.n r3, [r0, #52]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.w lr, [r0, #56]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #64]
+    ldr.w r12, [r2, #64]
+    str.n r3, [r0, #60]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #68]
+    ldr.w r12, [r2, #68]
+    str.w lr, [r0, #64]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #72]
+    ldr.w r12, [r2, #72]
+    str.n r3, [r0, #68]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #76]
+    ldr.w r12, [r2, #76]
+    str.w lr, [r0, #72]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #80]
+    ldr.w r12, [r2, #80]
+    str.n r3, [r0, #76]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #84]
+    ldr.w r12, [r2, #84]
+    str.w lr, [r0, #80]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #88]
+    ldr.w r12, [r2, #88]
     ldr.n r1, [r1, #92]
     ldr.n r2, [r2, #92]
-    str.w r3, [r0, #84]
-    adcs.w r3, r12, lr
+    str.n r3, [r0, #84]
+    adcs.w r3, lr, r12
     adcs.n r1, r2
     str.n r3, [r0, #88]
-    str.w r1, [r0, #92]
+    str.n r1, [r0, #92]
     pop.w {pc}
     .cfi_endproc
     .size sike_fp_add, . - sike_fp_add
@@ -3026,149 +3026,149 @@ sike_fp_sub:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    subs.w r3, r3, r4
-    mov.w r12, #0
-    mov.w lr, #0xffffffff
-    mov.w r4, #4
-    umaal r3, r12, lr, r4
+    subs.n r3, r3, r4
+    mov.w lr, #0
+    mov.w r4, #0xffffffff
+    mov.w r12, #4
+    umaal r3, lr, r4, r12
     sbcs.n r5, r6
     ldr.n r6, [r1, #8]
-    str.w r3, [r0, #0]
-    umaal r5, r12, lr, r4
+    str.n r3, [r0, #0]
+    umaal r5, lr, r4, r12
     ldr.n r3, [r2, #8]
     str.n r5, [r0, #4]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r3, [r0, #8]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    sbcs.n r6, r3
+    umaal r6, lr, r4, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r3, r5
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.w r3, [r0, #12]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #20]
+    str.n r3, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #20]
     ldr.n r6, [r2, #20]
-    str.w r3, [r0, #16]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #16]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #24]
     ldr.n r6, [r2, #24]
-    str.w r3, [r0, #20]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #28]
+    str.n r3, [r0, #20]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #28]
     ldr.n r6, [r2, #28]
-    str.w r3, [r0, #24]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #24]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #32]
     ldr.n r6, [r2, #32]
-    str.w r3, [r0, #28]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #36]
+    str.n r3, [r0, #28]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #36]
     ldr.n r6, [r2, #36]
-    str.w r3, [r0, #32]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #32]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #40]
     ldr.n r6, [r2, #40]
-    str.w r3, [r0, #36]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r2, #44]
-    ldr.w lr, [r1, #48]
-    str.w r3, [r0, #40]
-    sbcs.w r3, r5, r6
-    movw r5, #0xffff
-    movt r5, #0xeeaf
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #48]
-    ldr.n r6, [r1, #52]
-    str.w r3, [r0, #44]
-    sbcs.w r3, lr, r5
-    movw r5, #0x78a8
-    movt r5, #0x49f8
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #52]
-    ldr.w lr, [r1, #56]
-    str.w r3, [r0, #48]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9685
-    movt r5, #0xe3ec
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #56]
+    str.n r3, [r0, #36]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #44]
+    ldr.n r4, [r2, #44]
+    ldr.n r6, [r1, #48]
+    str.n r5, [r0, #40]
+    sbcs.n r3, r4
+    movw r4, #0xffff
+    movt r4, #0xeeaf
+    umaal r3, lr, r4, r12
+    ldr.n r4, [r2, #48]
+    ldr.n r5, [r1, #52]
+    str.n r3, [r0, #44]
+    sbcs.n r6, r4
+    movw r3, #0x78a8
+    movt r3, #0x49f8
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #52]
+    ldr.n r4, [r1, #56]
+    str.n r6, [r0, #48]
+    sbcs.n r5, r3
+    movw r3, #0x9685
+    movt r3, #0xe3ec
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #56]
     ldr.n r6, [r1, #60]
-    str.w r3, [r0, #52]
-    sbcs.w r3, lr, r5
-    movw r5, #0xcc76
-    movt r5, #0x13f7
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #60]
-    ldr.w lr, [r1, #64]
-    str.w r3, [r0, #56]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9b1a
-    movt r5, #0xda95
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #64]
-    ldr.n r6, [r1, #68]
-    str.w r3, [r0, #60]
-    sbcs.w r3, lr, r5
-    movw r5, #0xe876
-    movt r5, #0xd6eb
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #68]
-    ldr.w lr, [r1, #72]
-    str.w r3, [r0, #64]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9867
-    movt r5, #0x84e
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #72]
-    ldr.n r6, [r1, #76]
-    str.w r3, [r0, #68]
-    sbcs.w r3, lr, r5
-    movw r5, #0x5748
-    movt r5, #0x5cb2
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #76]
-    ldr.w lr, [r1, #80]
-    str.w r3, [r0, #72]
-    sbcs.w r3, r6, r5
-    movw r5, #0xb504
-    movt r5, #0x8562
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #80]
+    str.n r5, [r0, #52]
+    sbcs.n r4, r3
+    movw r3, #0xcc76
+    movt r3, #0x13f7
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #60]
+    ldr.n r5, [r1, #64]
+    str.n r4, [r0, #56]
+    sbcs.n r6, r3
+    movw r3, #0x9b1a
+    movt r3, #0xda95
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #64]
+    ldr.n r4, [r1, #68]
+    str.n r6, [r0, #60]
+    sbcs.n r5, r3
+    movw r3, #0xe876
+    movt r3, #0xd6eb
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #68]
+    ldr.n r6, [r1, #72]
+    str.n r5, [r0, #64]
+    sbcs.n r4, r3
+    movw r3, #0x9867
+    movt r3, #0x84e
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #72]
+    ldr.n r5, [r1, #76]
+    str.n r4, [r0, #68]
+    sbcs.n r6, r3
+    movw r3, #0x5748
+    movt r3, #0x5cb2
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #76]
+    ldr.n r4, [r1, #80]
+    str.n r6, [r0, #72]
+    sbcs.n r5, r3
+    movw r3, #0xb504
+    movt r3, #0x8562
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #80]
     ldr.n r6, [r1, #84]
-    str.w r3, [r0, #76]
-    sbcs.w r3, lr, r5
-    movw r5, #0xdc66
-    movt r5, #0x97ba
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #84]
-    ldr.w lr, [r1, #88]
-    str.w r3, [r0, #80]
-    sbcs.w r3, r6, r5
-    movw r5, #0x909f
-    movt r5, #0xe12
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #88]
+    str.n r5, [r0, #76]
+    sbcs.n r4, r3
+    movw r3, #0xdc66
+    movt r3, #0x97ba
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #84]
+    ldr.n r5, [r1, #88]
+    str.n r4, [r0, #80]
+    sbcs.n r6, r3
+    movw r3, #0x909f
+    movt r3, #0xe12
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #88]
     ldr.n r1, [r1, #92]
     ldr.n r2, [r2, #92]
-    str.n r3, [r0, #84]
-    sbcs.w r3, lr, r5
-    movw r5, #0xf71c
-    movt r5, #0xd541
-    umaal r3, r12, r5, r4
-    sbcs.w r1, r1, r2
+    str.n r6, [r0, #84]
+    sbcs.n r5, r3
+    movw r3, #0xf71c
+    movt r3, #0xd541
+    umaal r5, lr, r3, r12
+    sbcs.n r1, r2
     movw r2, #0x6fe5
-    umaal r1, r12, r2, r4
-    str.n r3, [r0, #88]
+    umaal r1, lr, r2, r12
+    str.n r5, [r0, #88]
     str.n r1, [r0, #92]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
@@ -3199,214 +3199,214 @@ sike_fp_reduce:
     .cfi_def_cfa_offset 140
     ldr.n r2, [r1, #0]
     ldr.n r3, [r1, #4]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r1, #20]
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r1, #28]
-    ldr.w r8, [r1, #32]
+    ldr.w lr, [r1, #8]
+    ldr.w r10, [r1, #12]
+    ldr.w r11, [r1, #16]
+    ldr.w r12, [r1, #20]
+    ldr.w r8, [r1, #24]
+    ldr.n r4, [r1, #28]
+    ldr.n r5, [r1, #32]
     ldr.w r9, [r1, #36]
-    ldr.w r10, [r1, #40]
-    ldr.w r11, [r1, #44]
-    str.w r0, [sp, #0]
-    subs.w r0, r2, #0xffffffff
-    ldr.n r2, [r1, #48]
-    str.n r2, [sp, #4]
-    sbcs r2, r3, #0xffffffff
-    ldr.n r3, [r1, #52]
-    str.n r3, [sp, #8]
-    sbcs r3, r4, #0xffffffff
-    ldr.n r4, [r1, #56]
-    str.n r4, [sp, #12]
-    sbcs r4, r5, #0xffffffff
-    ldr.n r5, [r1, #60]
-    str.n r5, [sp, #16]
-    sbcs r5, r6, #0xffffffff
-    ldr.n r6, [r1, #64]
-    str.n r6, [sp, #20]
-    sbcs r6, r7, #0xffffffff
-    ldr.n r7, [r1, #68]
-    str.n r7, [sp, #24]
-    sbcs r12, r12, #0xffffffff
-    ldr.n r7, [r1, #72]
-    str.n r7, [sp, #28]
+    ldr.n r6, [r1, #40]
+    ldr.n r7, [r1, #44]
+    str.n r0, [sp, #0]
+    subs.w r2, r2, #0xffffffff
+    ldr.n r0, [r1, #48]
+    str.n r0, [sp, #4]
+    sbcs r3, r3, #0xffffffff
+    ldr.n r0, [r1, #52]
+    str.n r0, [sp, #8]
     sbcs lr, lr, #0xffffffff
-    ldr.n r7, [r1, #76]
-    str.n r7, [sp, #32]
+    ldr.n r0, [r1, #56]
+    str.n r0, [sp, #12]
+    sbcs r10, r10, #0xffffffff
+    ldr.n r0, [r1, #60]
+    str.n r0, [sp, #16]
+    sbcs r11, r11, #0xffffffff
+    ldr.n r0, [r1, #64]
+    str.n r0, [sp, #20]
+    sbcs r12, r12, #0xffffffff
+    ldr.n r0, [r1, #68]
+    str.n r0, [sp, #24]
     sbcs r8, r8, #0xffffffff
-    ldr.n r7, [r1, #80]
-    str.n r7, [sp, #36]
+    ldr.n r0, [r1, #72]
+    str.n r0, [sp, #28]
+    sbcs r4, r4, #0xffffffff
+    ldr.n r0, [r1, #76]
+    str.n r0, [sp, #32]
+    sbcs r5, r5, #0xffffffff
+    ldr.n r0, [r1, #80]
+    str.n r0, [sp, #36]
     sbcs r9, r9, #0xffffffff
-    ldr.n r7, [r1, #84]
-    str.n r7, [sp, #40]
-    sbcs r7, r10, #0xffffffff
-    ldr.w r10, [r1, #88]
-    ldr.w r1, [r1, #92]
-    str.w r10, [sp, #44]
-    str.w r7, [sp, #48]
-    movw r7, #0xffff
-    movt r7, #0xeeaf
-    ldr.w r10, [sp, #4]
-    str.w r7, [sp, #52]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [sp, #8]
-    str.w r7, [sp, #56]
+    ldr.n r0, [r1, #84]
+    str.n r0, [sp, #40]
+    sbcs r6, r6, #0xffffffff
+    ldr.n r0, [r1, #88]
+    ldr.n r1, [r1, #92]
+    str.n r0, [sp, #44]
+    str.n r6, [sp, #48]
+    movw r0, #0xffff
+    movt r0, #0xeeaf
+    ldr.n r6, [sp, #4]
+    str.n r0, [sp, #52]
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #8]
+    str.n r7, [sp, #56]
     movw r7, #0x78a8
     movt r7, #0x49f8
-    str.w r7, [sp, #60]
-    sbcs.w r7, r10, r7
-    ldr.w r10, [sp, #12]
-    str.w r7, [sp, #4]
-    movw r7, #0x9685
-    movt r7, #0xe3ec
-    str.w r7, [sp, #64]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [sp, #16]
-    str.w r7, [sp, #8]
-    movw r7, #0xcc76
-    movt r7, #0x13f7
-    str.w r7, [sp, #68]
-    sbcs.w r7, r10, r7
-    ldr.w r10, [sp, #20]
-    str.w r7, [sp, #12]
+    str.n r7, [sp, #60]
+    sbcs.n r6, r7
+    ldr.n r7, [sp, #12]
+    str.n r6, [sp, #4]
+    movw r6, #0x9685
+    movt r6, #0xe3ec
+    str.n r6, [sp, #64]
+    sbcs.n r0, r6
+    ldr.n r6, [sp, #16]
+    str.n r0, [sp, #8]
+    movw r0, #0xcc76
+    movt r0, #0x13f7
+    str.n r0, [sp, #68]
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #20]
+    str.n r7, [sp, #12]
     movw r7, #0x9b1a
     movt r7, #0xda95
-    str.w r7, [sp, #72]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [sp, #24]
-    str.w r7, [sp, #16]
-    movw r7, #0xe876
-    movt r7, #0xd6eb
-    str.w r7, [sp, #76]
-    sbcs.w r7, r10, r7
-    ldr.w r10, [sp, #28]
-    str.w r7, [sp, #20]
-    movw r7, #0x9867
-    movt r7, #0x84e
-    str.w r7, [sp, #80]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [sp, #32]
-    str.w r7, [sp, #24]
+    str.n r7, [sp, #72]
+    sbcs.n r6, r7
+    ldr.n r7, [sp, #24]
+    str.n r6, [sp, #16]
+    movw r6, #0xe876
+    movt r6, #0xd6eb
+    str.n r6, [sp, #76]
+    sbcs.n r0, r6
+    ldr.n r6, [sp, #28]
+    str.n r0, [sp, #20]
+    movw r0, #0x9867
+    movt r0, #0x84e
+    str.n r0, [sp, #80]
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #32]
+    str.n r7, [sp, #24]
     movw r7, #0x5748
     movt r7, #0x5cb2
-    str.w r7, [sp, #84]
-    sbcs.w r7, r10, r7
-    ldr.w r10, [sp, #36]
-    str.w r7, [sp, #28]
-    movw r7, #0xb504
-    movt r7, #0x8562
-    str.w r7, [sp, #88]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [sp, #40]
-    str.w r7, [sp, #32]
-    movw r7, #0xdc66
-    movt r7, #0x97ba
-    str.w r7, [sp, #92]
-    sbcs.w r7, r10, r7
-    ldr.w r10, [sp, #44]
-    str.w r7, [sp, #36]
+    str.n r7, [sp, #84]
+    sbcs.n r6, r7
+    ldr.n r7, [sp, #36]
+    str.n r6, [sp, #28]
+    movw r6, #0xb504
+    movt r6, #0x8562
+    str.n r6, [sp, #88]
+    sbcs.n r0, r6
+    ldr.n r6, [sp, #40]
+    str.n r0, [sp, #32]
+    movw r0, #0xdc66
+    movt r0, #0x97ba
+    str.n r0, [sp, #92]
+    sbcs.n r7, r0
+    ldr.n r0, [sp, #44]
+    str.n r7, [sp, #36]
     movw r7, #0x909f
     movt r7, #0xe12
-    str.w r7, [sp, #96]
-    sbcs.w r7, r11, r7
-    ldr.w r11, [sp, #0]
-    str.w r7, [sp, #40]
-    movw r7, #0xf71c
-    movt r7, #0xd541
-    sbcs.w r10, r10, r7
-    str.w r10, [sp, #44]
-    movw r10, #0x6fe5
-    sbcs.w r1, r1, r10
-    ldr.w r10, [sp, #48]
-    str.w r1, [sp, #100]
-    sbc.w r1, r1, r1
-    adds.w r0, r0, r1
-    str.w r0, [r11, #0]
-    adcs.w r0, r2, r1
-    ldr.w r2, [sp, #52]
-    str.w r0, [r11, #4]
-    adcs.w r0, r3, r1
-    str.w r0, [r11, #8]
-    adcs.w r0, r4, r1
-    str.w r0, [r11, #12]
-    adcs.w r0, r5, r1
-    str.w r0, [r11, #16]
-    adcs.w r0, r6, r1
-    str.w r0, [r11, #20]
-    adcs.w r0, r12, r1
-    str.w r0, [r11, #24]
-    adcs.w r0, lr, r1
-    str.w r0, [r11, #28]
-    adcs.w r0, r8, r1
+    str.n r7, [sp, #96]
+    sbcs.n r6, r7
+    ldr.n r7, [sp, #0]
+    str.n r6, [sp, #40]
+    movw r6, #0xf71c
+    movt r6, #0xd541
+    sbcs.n r0, r6
+    str.n r0, [sp, #44]
+    movw r0, #0x6fe5
+    sbcs.n r1, r0
+    ldr.n r0, [sp, #48]
+    str.n r1, [sp, #100]
+    sbcs.n r1, r1
+    adds.n r2, r2, r1
+    str.n r2, [r7, #0]
+    adcs.n r3, r1
+    ldr.n r2, [sp, #52]
+    str.n r3, [r7, #4]
+    adcs.w r3, lr, r1
+    str.n r3, [r7, #8]
+    adcs.w r3, r10, r1
+    str.n r3, [r7, #12]
+    adcs.w r3, r11, r1
+    str.n r3, [r7, #16]
+    adcs.w r3, r12, r1
+    str.n r3, [r7, #20]
+    adcs.w r3, r8, r1
+    str.n r3, [r7, #24]
+    adcs.n r4, r1
+    str.n r4, [r7, #28]
+    adcs.n r5, r1
     ldr.n r3, [sp, #56]
     ldr.n r4, [sp, #60]
-    str.w r0, [r11, #32]
-    adcs.w r0, r9, r1
-    adcs.w r5, r10, r1
-    and.w r2, r1, r2
-    ldr.w r6, [sp, #4]
-    ldr.w r12, [sp, #64]
-    str.w r0, [r11, #36]
-    adcs.w r0, r3, r2
+    str.n r5, [r7, #32]
+    adcs.w r5, r9, r1
+    adcs.n r0, r1
+    ands.n r2, r1
+    ldr.w lr, [sp, #4]
+    ldr.w r10, [sp, #64]
+    str.n r5, [r7, #36]
+    adcs.n r3, r2
     ldr.n r2, [sp, #8]
-    ldr.n r3, [sp, #68]
-    str.w r5, [r11, #40]
-    and.w r4, r1, r4
-    adcs.w r4, r6, r4
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #72]
-    str.w r0, [r11, #44]
-    and.w r0, r1, r12
-    adcs.w r0, r2, r0
-    and.w r2, r1, r3
-    ldr.w r3, [sp, #16]
-    ldr.w r12, [sp, #76]
-    str.w r4, [r11, #48]
-    adcs.w r2, r5, r2
-    and.w r4, r1, r6
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #80]
-    str.w r0, [r11, #52]
-    adcs.w r0, r3, r4
-    and.w r3, r1, r12
-    ldr.w r4, [sp, #24]
-    ldr.w r12, [sp, #84]
-    str.w r2, [r11, #56]
-    adcs.w r2, r5, r3
-    and.w r3, r1, r6
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #88]
-    str.w r0, [r11, #60]
-    adcs.w r0, r4, r3
-    and.w r3, r1, r12
-    ldr.w r4, [sp, #32]
-    ldr.w r12, [sp, #92]
-    str.w r2, [r11, #64]
-    adcs.w r2, r5, r3
-    and.w r3, r1, r6
-    ldr.n r5, [sp, #36]
-    ldr.n r6, [sp, #96]
-    str.w r0, [r11, #68]
-    adcs.w r0, r4, r3
-    and.w r3, r1, r12
-    ldr.w r4, [sp, #40]
-    ldr.w r12, [sp, #44]
-    str.w r2, [r11, #72]
-    adcs.w r2, r5, r3
-    ldr.w r3, [sp, #100]
-    str.w r0, [r11, #76]
-    str.w r2, [r11, #80]
-    and.w r0, r1, r6
-    adcs.w r0, r4, r0
-    str.w r0, [r11, #84]
-    and.w r0, r1, r7
-    adcs.w r0, r12, r0
-    str.w r0, [r11, #88]
+    ldr.n r5, [sp, #68]
+    str.n r0, [r7, #40]
+    ands.n r4, r1
+    adcs.w lr, lr, r4
+    ldr.n r0, [sp, #12]
+    ldr.n r4, [sp, #72]
+    str.n r3, [r7, #44]
+    and.w r3, r1, r10
+    adcs.n r2, r3
+    ands.n r5, r1
+    ldr.n r3, [sp, #16]
+    ldr.w r10, [sp, #76]
+    str.w lr, [r7, #48]
+    adcs.n r0, r5
+    ands.n r4, r1
+    ldr.w lr, [sp, #20]
+    ldr.n r5, [sp, #80]
+    str.n r2, [r7, #52]
+    adcs.n r3, r4
+    and.w r10, r1, r10
+    ldr.n r2, [sp, #24]
+    ldr.n r4, [sp, #84]
+    str.n r0, [r7, #56]
+    adcs.w lr, lr, r10
+    ands.n r5, r1
+    ldr.w r10, [sp, #28]
+    ldr.n r0, [sp, #88]
+    str.n r3, [r7, #60]
+    adcs.n r2, r5
+    ands.n r4, r1
+    ldr.n r3, [sp, #32]
+    ldr.n r5, [sp, #92]
+    str.w lr, [r7, #64]
+    adcs.w r10, r10, r4
+    ands.n r0, r1
+    ldr.n r4, [sp, #36]
+    ldr.w lr, [sp, #96]
+    str.n r2, [r7, #68]
+    adcs.n r3, r0
+    ands.n r5, r1
+    ldr.n r0, [sp, #40]
+    ldr.n r2, [sp, #44]
+    str.w r10, [r7, #72]
+    adcs.n r4, r5
+    ldr.n r5, [sp, #100]
+    str.n r3, [r7, #76]
+    str.n r4, [r7, #80]
+    and.w r3, r1, lr
+    adcs.n r0, r3
+    str.n r0, [r7, #84]
+    ands.n r6, r1
+    adcs.n r2, r6
+    str.n r2, [r7, #88]
     movw r0, #0x6fe5
-    and.w r0, r1, r0
-    adcs.w r0, r3, r0
-    str.w r0, [r11, #92]
+    ands.n r1, r0
+    adcs.n r5, r1
+    str.n r5, [r7, #92]
     addw sp, sp, #104
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -3426,149 +3426,149 @@ sike_fp_swap:
     rsb.w r2, r2, #0
     uadd8 r2, r2, r2
     ldr.n r2, [r0, #0]
-    ldr.n r3, [r1, #0]
-    sel r12, r3, r2
-    str.w r12, [r0, #0]
-    sel r2, r2, r3
-    ldr.w r3, [r0, #4]
-    ldr.w r12, [r1, #4]
-    str.w r2, [r1, #0]
-    sel r2, r12, r3
-    str.w r2, [r0, #4]
+    ldr.w r12, [r1, #0]
+    sel r3, r12, r2
+    str.n r3, [r0, #0]
+    sel r2, r2, r12
+    ldr.w r12, [r0, #4]
+    ldr.n r3, [r1, #4]
+    str.n r2, [r1, #0]
     sel r2, r3, r12
-    ldr.w r3, [r0, #8]
-    ldr.w r12, [r1, #8]
-    str.w r2, [r1, #4]
-    sel r2, r12, r3
-    str.w r2, [r0, #8]
+    str.n r2, [r0, #4]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #8]
+    ldr.n r2, [r1, #8]
+    str.n r3, [r1, #4]
+    sel r3, r2, r12
+    str.n r3, [r0, #8]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #12]
+    ldr.n r3, [r1, #12]
+    str.n r2, [r1, #8]
     sel r2, r3, r12
-    ldr.w r3, [r0, #12]
-    ldr.w r12, [r1, #12]
-    str.w r2, [r1, #8]
-    sel r2, r12, r3
-    str.w r2, [r0, #12]
+    str.n r2, [r0, #12]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #16]
+    ldr.n r2, [r1, #16]
+    str.n r3, [r1, #12]
+    sel r3, r2, r12
+    str.n r3, [r0, #16]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #20]
+    ldr.n r3, [r1, #20]
+    str.n r2, [r1, #16]
     sel r2, r3, r12
-    ldr.w r3, [r0, #16]
-    ldr.w r12, [r1, #16]
-    str.w r2, [r1, #12]
-    sel r2, r12, r3
-    str.w r2, [r0, #16]
+    str.n r2, [r0, #20]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #24]
+    ldr.n r2, [r1, #24]
+    str.n r3, [r1, #20]
+    sel r3, r2, r12
+    str.n r3, [r0, #24]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #28]
+    ldr.n r3, [r1, #28]
+    str.n r2, [r1, #24]
     sel r2, r3, r12
-    ldr.w r3, [r0, #20]
-    ldr.w r12, [r1, #20]
-    str.w r2, [r1, #16]
-    sel r2, r12, r3
-    str.w r2, [r0, #20]
+    str.n r2, [r0, #28]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #32]
+    ldr.n r2, [r1, #32]
+    str.n r3, [r1, #28]
+    sel r3, r2, r12
+    str.n r3, [r0, #32]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #36]
+    ldr.n r3, [r1, #36]
+    str.n r2, [r1, #32]
     sel r2, r3, r12
-    ldr.w r3, [r0, #24]
-    ldr.w r12, [r1, #24]
-    str.w r2, [r1, #20]
-    sel r2, r12, r3
-    str.w r2, [r0, #24]
+    str.n r2, [r0, #36]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #40]
+    ldr.n r2, [r1, #40]
+    str.n r3, [r1, #36]
+    sel r3, r2, r12
+    str.n r3, [r0, #40]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #44]
+    ldr.n r3, [r1, #44]
+    str.n r2, [r1, #40]
     sel r2, r3, r12
-    ldr.w r3, [r0, #28]
-    ldr.w r12, [r1, #28]
-    str.w r2, [r1, #24]
-    sel r2, r12, r3
-    str.w r2, [r0, #28]
+    str.n r2, [r0, #44]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #48]
+    ldr.n r2, [r1, #48]
+    str.n r3, [r1, #44]
+    sel r3, r2, r12
+    str.n r3, [r0, #48]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #52]
+    ldr.n r3, [r1, #52]
+    str.n r2, [r1, #48]
     sel r2, r3, r12
-    ldr.w r3, [r0, #32]
-    ldr.w r12, [r1, #32]
-    str.w r2, [r1, #28]
-    sel r2, r12, r3
-    str.w r2, [r0, #32]
+    str.n r2, [r0, #52]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #56]
+    ldr.n r2, [r1, #56]
+    str.n r3, [r1, #52]
+    sel r3, r2, r12
+    str.n r3, [r0, #56]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #60]
+    ldr.n r3, [r1, #60]
+    str.n r2, [r1, #56]
     sel r2, r3, r12
-    ldr.w r3, [r0, #36]
-    ldr.w r12, [r1, #36]
-    str.w r2, [r1, #32]
-    sel r2, r12, r3
-    str.w r2, [r0, #36]
+    str.n r2, [r0, #60]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #64]
+    ldr.n r2, [r1, #64]
+    str.n r3, [r1, #60]
+    sel r3, r2, r12
+    str.n r3, [r0, #64]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #68]
+    ldr.n r3, [r1, #68]
+    str.n r2, [r1, #64]
     sel r2, r3, r12
-    ldr.w r3, [r0, #40]
-    ldr.w r12, [r1, #40]
-    str.w r2, [r1, #36]
-    sel r2, r12, r3
-    str.w r2, [r0, #40]
+    str.n r2, [r0, #68]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #72]
+    ldr.n r2, [r1, #72]
+    str.n r3, [r1, #68]
+    sel r3, r2, r12
+    str.n r3, [r0, #72]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #76]
+    ldr.n r3, [r1, #76]
+    str.n r2, [r1, #72]
     sel r2, r3, r12
-    ldr.w r3, [r0, #44]
-    ldr.w r12, [r1, #44]
-    str.w r2, [r1, #40]
-    sel r2, r12, r3
-    str.w r2, [r0, #44]
+    str.n r2, [r0, #76]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #80]
+    ldr.n r2, [r1, #80]
+    str.n r3, [r1, #76]
+    sel r3, r2, r12
+    str.n r3, [r0, #80]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #84]
+    ldr.n r3, [r1, #84]
+    str.n r2, [r1, #80]
     sel r2, r3, r12
-    ldr.w r3, [r0, #48]
-    ldr.w r12, [r1, #48]
-    str.w r2, [r1, #44]
-    sel r2, r12, r3
-    str.w r2, [r0, #48]
+    str.n r2, [r0, #84]
+    sel r3, r12, r3
+    ldr.w r12, [r0, #88]
+    ldr.n r2, [r1, #88]
+    str.n r3, [r1, #84]
+    sel r3, r2, r12
+    str.n r3, [r0, #88]
+    sel r2, r12, r2
+    ldr.w r12, [r0, #92]
+    ldr.n r3, [r1, #92]
+    str.n r2, [r1, #88]
     sel r2, r3, r12
-    ldr.w r3, [r0, #52]
-    ldr.w r12, [r1, #52]
-    str.w r2, [r1, #48]
-    sel r2, r12, r3
-    str.w r2, [r0, #52]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #56]
-    ldr.w r12, [r1, #56]
-    str.w r2, [r1, #52]
-    sel r2, r12, r3
-    str.w r2, [r0, #56]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #60]
-    ldr.w r12, [r1, #60]
-    str.w r2, [r1, #56]
-    sel r2, r12, r3
-    str.w r2, [r0, #60]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #64]
-    ldr.w r12, [r1, #64]
-    str.w r2, [r1, #60]
-    sel r2, r12, r3
-    str.w r2, [r0, #64]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #68]
-    ldr.w r12, [r1, #68]
-    str.w r2, [r1, #64]
-    sel r2, r12, r3
-    str.w r2, [r0, #68]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #72]
-    ldr.w r12, [r1, #72]
-    str.w r2, [r1, #68]
-    sel r2, r12, r3
-    str.w r2, [r0, #72]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #76]
-    ldr.w r12, [r1, #76]
-    str.w r2, [r1, #72]
-    sel r2, r12, r3
-    str.w r2, [r0, #76]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #80]
-    ldr.w r12, [r1, #80]
-    str.w r2, [r1, #76]
-    sel r2, r12, r3
-    str.w r2, [r0, #80]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #84]
-    ldr.w r12, [r1, #84]
-    str.w r2, [r1, #80]
-    sel r2, r12, r3
-    str.w r2, [r0, #84]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #88]
-    ldr.w r12, [r1, #88]
-    str.w r2, [r1, #84]
-    sel r2, r12, r3
-    str.w r2, [r0, #88]
-    sel r2, r3, r12
-    ldr.w r3, [r0, #92]
-    ldr.w r12, [r1, #92]
-    str.w r2, [r1, #88]
-    sel r2, r12, r3
-    str.w r2, [r0, #92]
-    sel r0, r3, r12
-    str.w r0, [r1, #92]
+    str.n r2, [r0, #92]
+    sel r3, r12, r3
+    str.n r3, [r1, #92]
     bx lr
     .cfi_endproc
     .size sike_fp_swap, . - sike_fp_swap
@@ -3606,4572 +3606,4572 @@ sike_fp2_mul:
     ldr.n r4, [r1, #96]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r1, #100]
-    ldr.w r7, [r1, #8]
-    ldr.w r12, [r1, #104]
-    ldr.w lr, [r1, #12]
-    str.w r0, [sp, #0]
+    ldr.n r7, [r1, #8]
+    ldr.w lr, [r1, #104]
+    ldr.w r10, [r1, #12]
+    str.n r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r8, r3, r4
-    adcs.w r9, r5, r6
-    adcs.w r12, r7, r12
+    adds.n r3, r3, r4
+    adcs.n r5, r6
+    adcs.w lr, r7, lr
     ldr.n r0, [r1, #108]
-    ldr.n r3, [r2, #0]
+    ldr.w r11, [r2, #0]
     ldr.n r4, [r2, #4]
-    ldr.n r5, [r2, #8]
-    str.w r1, [sp, #4]
-    adcs.w lr, lr, r0
-    str.w r2, [sp, #8]
-    umull r0, r1, r8, r3
-    str.w r0, [sp, #12]
-    umull r0, r6, r9, r3
-    umull r10, r11, r12, r3
-    umull r3, r7, lr, r3
-    umaal r0, r1, r8, r4
-    umaal r1, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    ldr.n r6, [r2, #8]
+    str.n r1, [sp, #4]
+    adcs.w r10, r10, r0
+    str.n r2, [sp, #8]
+    umull r0, r1, r3, r11
+    str.n r0, [sp, #12]
+    umull r0, r12, r5, r11
+    umull r8, r9, lr, r11
+    umull r11, r7, r10, r11
+    umaal r0, r1, r3, r4
+    umaal r1, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #12]
     str.n r0, [sp, #16]
-    umaal r1, r6, r8, r5
-    umaal r6, r10, r9, r5
-    umaal r10, r3, r12, r5
-    umaal r3, r7, lr, r5
+    umaal r1, r12, r3, r6
+    umaal r12, r8, r5, r6
+    umaal r8, r11, lr, r6
+    umaal r11, r7, r10, r6
     ldr.n r0, [r2, #16]
-    ldr.n r5, [r2, #20]
+    ldr.n r6, [r2, #20]
     str.w r1, [sp, #20]
-    umaal r6, r11, r8, r4
-    umaal r11, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    umaal r12, r9, r3, r4
+    umaal r9, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r1, [r2, #24]
     ldr.n r4, [r2, #28]
-    str.w r6, [sp, #24]
-    mov.w r6, #0
-    umaal r11, r6, r8, r0
-    umaal r6, r10, r9, r0
-    umaal r10, r3, r12, r0
-    umaal r3, r7, lr, r0
-    mov.w r0, #0
-    umaal r6, r0, r8, r5
-    umaal r0, r10, r9, r5
-    umaal r10, r3, r12, r5
-    umaal r3, r7, lr, r5
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.w r12, [sp, #24]
+    mov.w r12, #0
+    umaal r9, r12, r3, r0
+    umaal r12, r8, r5, r0
+    umaal r8, r11, lr, r0
+    umaal r11, r7, r10, r0
+    movs.n r0, #0
+    umaal r12, r0, r3, r6
+    umaal r0, r8, r5, r6
+    umaal r8, r11, lr, r6
+    umaal r11, r7, r10, r6
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [r2, #32]
     str.n r0, [sp, #28]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #36]
-    str.n r5, [sp, #32]
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.n r6, [sp, #32]
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [r2, #40]
     str.n r0, [sp, #36]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #44]
-    str.n r5, [sp, #40]
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.n r6, [sp, #40]
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [r2, #48]
     str.n r0, [sp, #44]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #52]
-    str.n r5, [sp, #48]
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.n r6, [sp, #48]
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [r2, #56]
     str.n r0, [sp, #52]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #60]
-    str.n r5, [sp, #56]
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.n r6, [sp, #56]
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [r2, #64]
     str.n r0, [sp, #60]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #68]
-    str.n r5, [sp, #64]
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.n r6, [sp, #64]
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [r2, #72]
     str.n r0, [sp, #68]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #76]
-    str.n r5, [sp, #72]
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.n r6, [sp, #72]
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [r2, #80]
     str.n r0, [sp, #76]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #84]
-    str.n r5, [sp, #80]
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.n r6, [sp, #80]
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [r2, #88]
     str.n r0, [sp, #84]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
     ldr.n r4, [r2, #92]
-    str.n r5, [sp, #88]
-    mov.w r5, #0
-    umaal r0, r5, r8, r1
-    umaal r5, r10, r9, r1
-    umaal r10, r3, r12, r1
-    umaal r3, r7, lr, r1
+    str.n r6, [sp, #88]
+    movs.n r6, #0
+    umaal r0, r6, r3, r1
+    umaal r6, r8, r5, r1
+    umaal r8, r11, lr, r1
+    umaal r11, r7, r10, r1
     ldr.n r1, [sp, #4]
     str.n r0, [sp, #92]
-    mov.w r0, #0
-    umaal r5, r0, r8, r4
-    umaal r0, r10, r9, r4
-    ldr.w r8, [r1, #16]
-    ldr.w r9, [r1, #112]
-    str.w r5, [sp, #96]
-    umaal r10, r3, r12, r4
-    umaal r3, r7, lr, r4
-    str.w r0, [sp, #100]
-    str.w r10, [sp, #104]
-    adcs.w r12, r8, r9
+    movs.n r0, #0
+    umaal r6, r0, r3, r4
+    umaal r0, r8, r5, r4
+    ldr.n r3, [r1, #16]
+    ldr.n r5, [r1, #112]
+    str.n r6, [sp, #96]
+    umaal r8, r11, lr, r4
+    umaal r11, r7, r10, r4
+    str.n r0, [sp, #100]
+    str.w r8, [sp, #104]
+    adcs.w lr, r3, r5
     ldr.n r0, [r1, #20]
-    ldr.n r4, [r1, #116]
-    str.w r7, [sp, #108]
-    adcs.w lr, r0, r4
+    ldr.n r3, [r1, #116]
+    str.n r7, [sp, #108]
+    adcs.w r10, r0, r3
     ldr.n r0, [r1, #24]
-    ldr.n r4, [r1, #120]
-    ldr.n r5, [r1, #28]
-    ldr.n r7, [r1, #124]
-    ldr.w r8, [r1, #32]
-    ldr.w r1, [r1, #128]
-    ldr.w r9, [r2, #0]
-    ldr.w r10, [sp, #28]
-    str.n r3, [sp, #112]
-    adcs.n r0, r4
-    adcs.w r3, r5, r7
-    adcs.w r8, r8, r1
-    mov.w r1, #0
-    umaal r11, r1, r12, r9
-    ldr.n r4, [sp, #32]
-    ldr.n r5, [sp, #36]
-    ldr.w r7, [r2, #4]
-    str.w r11, [sp, #116]
-    umaal r1, r6, lr, r9
-    umaal r6, r10, r0, r9
-    umaal r10, r4, r3, r9
-    umaal r4, r5, r8, r9
-    mov.w r9, #0
-    umaal r1, r9, r12, r7
-    umaal r9, r6, lr, r7
-    umaal r6, r10, r0, r7
-    umaal r10, r4, r3, r7
-    umaal r4, r5, r8, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r11, [r2, #12]
-    str.w r1, [sp, #28]
-    mov.w r1, #0
-    umaal r9, r1, r12, r7
-    umaal r1, r6, lr, r7
-    umaal r6, r10, r0, r7
-    umaal r10, r4, r3, r7
-    umaal r4, r5, r8, r7
-    ldr.w r7, [r2, #16]
-    str.w r9, [sp, #32]
-    mov.w r9, #0
-    umaal r1, r9, r12, r11
-    umaal r9, r6, lr, r11
-    umaal r6, r10, r0, r11
-    umaal r10, r4, r3, r11
-    umaal r4, r5, r8, r11
-    ldr.w r11, [r2, #20]
-    str.w r1, [sp, #36]
-    mov.w r1, #0
-    umaal r9, r1, r12, r7
-    umaal r1, r6, lr, r7
-    umaal r6, r10, r0, r7
-    umaal r10, r4, r3, r7
-    umaal r4, r5, r8, r7
-    ldr.w r7, [sp, #40]
-    str.w r9, [sp, #120]
-    umaal r1, r7, r12, r11
-    umaal r7, r6, lr, r11
-    umaal r6, r10, r0, r11
-    umaal r10, r4, r3, r11
-    umaal r4, r5, r8, r11
-    ldr.w r9, [r2, #24]
-    ldr.w r11, [sp, #44]
-    str.w r1, [sp, #40]
-    umaal r7, r11, r12, r9
-    umaal r11, r6, lr, r9
-    umaal r6, r10, r0, r9
-    umaal r10, r4, r3, r9
-    umaal r4, r5, r8, r9
-    ldr.w r1, [r2, #28]
-    ldr.w r9, [sp, #48]
-    str.w r7, [sp, #44]
-    umaal r11, r9, r12, r1
-    umaal r9, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.n r1, [r2, #32]
-    ldr.n r7, [sp, #52]
-    str.w r11, [sp, #48]
-    umaal r9, r7, r12, r1
-    umaal r7, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #36]
-    ldr.w r11, [sp, #56]
-    str.w r9, [sp, #52]
-    umaal r7, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #40]
-    ldr.w r9, [sp, #60]
-    str.w r7, [sp, #56]
-    umaal r11, r9, r12, r1
-    umaal r9, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.n r1, [r2, #44]
-    ldr.n r7, [sp, #64]
-    str.w r11, [sp, #60]
-    umaal r9, r7, r12, r1
-    umaal r7, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #48]
-    ldr.w r11, [sp, #68]
-    str.w r9, [sp, #64]
-    umaal r7, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #52]
-    ldr.w r9, [sp, #72]
-    str.w r7, [sp, #68]
-    umaal r11, r9, r12, r1
-    umaal r9, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.n r1, [r2, #56]
-    ldr.n r7, [sp, #76]
-    str.w r11, [sp, #72]
-    umaal r9, r7, r12, r1
-    umaal r7, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #60]
-    ldr.w r11, [sp, #80]
-    str.w r9, [sp, #76]
-    umaal r7, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #64]
-    ldr.w r9, [sp, #84]
-    str.w r7, [sp, #80]
-    umaal r11, r9, r12, r1
-    umaal r9, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.n r1, [r2, #68]
-    ldr.n r7, [sp, #88]
-    str.w r11, [sp, #84]
-    umaal r9, r7, r12, r1
-    umaal r7, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #72]
-    ldr.w r11, [sp, #92]
-    str.w r9, [sp, #88]
-    umaal r7, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #76]
-    ldr.w r9, [sp, #96]
-    str.w r7, [sp, #92]
-    umaal r11, r9, r12, r1
-    umaal r9, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.n r1, [r2, #80]
-    ldr.n r7, [sp, #100]
-    str.w r11, [sp, #96]
-    umaal r9, r7, r12, r1
-    umaal r7, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #84]
-    ldr.w r11, [sp, #104]
-    str.w r9, [sp, #100]
-    umaal r7, r11, r12, r1
-    umaal r11, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.w r1, [r2, #88]
-    ldr.w r9, [sp, #112]
-    str.w r7, [sp, #104]
-    umaal r11, r9, r12, r1
-    umaal r9, r6, lr, r1
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    ldr.n r1, [r2, #92]
-    ldr.n r7, [sp, #108]
+    ldr.n r3, [r1, #120]
+    ldr.n r4, [r1, #28]
+    ldr.n r5, [r1, #124]
+    ldr.n r6, [r1, #32]
+    ldr.w r8, [r1, #128]
+    ldr.n r1, [r2, #0]
+    ldr.n r7, [sp, #28]
     str.w r11, [sp, #112]
-    umaal r9, r7, r12, r1
-    ldr.w r12, [sp, #4]
-    str.w r9, [sp, #108]
-    umaal r7, r6, lr, r1
-    ldr.w lr, [r12, #36]
-    ldr.w r9, [r12, #132]
-    str.w r7, [sp, #124]
-    umaal r6, r10, r0, r1
-    umaal r10, r4, r3, r1
-    umaal r4, r5, r8, r1
-    str.w r6, [sp, #128]
-    str.w r10, [sp, #132]
-    adcs.w lr, lr, r9
-    ldr.w r0, [r12, #40]
-    ldr.w r1, [r12, #136]
-    str.w r5, [sp, #136]
-    adcs.w r8, r0, r1
-    ldr.w r0, [r12, #44]
-    ldr.w r1, [r12, #140]
-    ldr.w r3, [r12, #48]
-    ldr.w r5, [r12, #144]
-    ldr.w r6, [r12, #52]
-    ldr.w r7, [r12, #148]
-    ldr.w r12, [r2, #0]
-    ldr.w r9, [sp, #40]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #48]
-    str.n r4, [sp, #140]
-    adcs.n r0, r1
-    adcs.w r1, r3, r5
-    adcs.w r3, r6, r7
-    mov.w r4, #0
-    umaal r9, r4, lr, r12
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
-    ldr.w r7, [r2, #4]
-    str.w r9, [sp, #40]
-    umaal r4, r10, r8, r12
-    umaal r10, r11, r0, r12
-    umaal r11, r5, r1, r12
-    umaal r5, r6, r3, r12
-    mov.w r12, #0
-    umaal r4, r12, lr, r7
-    umaal r12, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #8]
+    adcs.n r0, r3
+    adcs.n r4, r5
+    adcs.w r8, r6, r8
+    movs.n r3, #0
+    umaal r9, r3, lr, r1
+    ldr.w r11, [sp, #32]
+    ldr.n r5, [sp, #36]
+    ldr.n r6, [r2, #4]
+    str.w r9, [sp, #116]
+    umaal r3, r12, r10, r1
+    umaal r12, r7, r0, r1
+    umaal r7, r11, r4, r1
+    umaal r11, r5, r8, r1
+    movs.n r1, #0
+    umaal r3, r1, lr, r6
+    umaal r1, r12, r10, r6
+    umaal r12, r7, r0, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r5, r8, r6
+    ldr.n r6, [r2, #8]
     ldr.w r9, [r2, #12]
-    str.w r4, [sp, #44]
-    mov.w r4, #0
-    umaal r12, r4, lr, r7
-    umaal r4, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #16]
-    str.w r12, [sp, #48]
-    mov.w r12, #0
-    umaal r4, r12, lr, r9
-    umaal r12, r10, r8, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
+    str.n r3, [sp, #28]
+    movs.n r3, #0
+    umaal r1, r3, lr, r6
+    umaal r3, r12, r10, r6
+    umaal r12, r7, r0, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r5, r8, r6
+    ldr.n r6, [r2, #16]
+    str.n r1, [sp, #32]
+    movs.n r1, #0
+    umaal r3, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
     ldr.w r9, [r2, #20]
-    str.w r4, [sp, #52]
-    mov.w r4, #0
-    umaal r12, r4, lr, r7
-    umaal r4, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [sp, #60]
-    str.w r12, [sp, #56]
-    umaal r4, r7, lr, r9
-    umaal r7, r10, r8, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w r12, [r2, #24]
-    ldr.w r9, [sp, #64]
-    str.w r4, [sp, #60]
-    umaal r7, r9, lr, r12
-    umaal r9, r10, r8, r12
-    umaal r10, r11, r0, r12
-    umaal r11, r5, r1, r12
-    umaal r5, r6, r3, r12
-    ldr.w r4, [r2, #28]
-    ldr.w r12, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [sp, #72]
-    str.w r9, [sp, #68]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #76]
-    str.w r12, [sp, #72]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r12, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [sp, #84]
-    str.w r9, [sp, #80]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [sp, #88]
-    str.w r12, [sp, #84]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r12, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r7, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [sp, #100]
-    str.w r12, [sp, #96]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #64]
-    ldr.w r12, [sp, #104]
-    str.w r7, [sp, #100]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [sp, #112]
-    str.w r9, [sp, #104]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #72]
-    ldr.w r9, [sp, #108]
-    str.w r12, [sp, #112]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #76]
-    ldr.w r12, [sp, #124]
-    str.w r7, [sp, #108]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #80]
-    ldr.n r7, [sp, #128]
-    str.w r9, [sp, #124]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #84]
-    ldr.w r9, [sp, #132]
-    str.w r12, [sp, #128]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #88]
-    ldr.w r12, [sp, #140]
-    str.w r7, [sp, #132]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #92]
-    ldr.n r7, [sp, #136]
-    str.w r9, [sp, #140]
-    umaal r12, r7, lr, r4
-    ldr.w lr, [sp, #4]
-    str.w r12, [sp, #136]
-    umaal r7, r10, r8, r4
-    ldr.w r12, [lr, #56]
-    ldr.w r8, [lr, #152]
-    str.w r7, [sp, #144]
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    str.w r10, [sp, #148]
-    str.w r11, [sp, #152]
-    adcs.w r12, r12, r8
-    ldr.w r0, [lr, #60]
-    ldr.w r1, [lr, #156]
-    str.w r6, [sp, #156]
-    adcs.w r8, r0, r1
-    ldr.w r0, [lr, #64]
-    ldr.w r1, [lr, #160]
-    ldr.w r3, [lr, #68]
-    ldr.w r4, [lr, #164]
-    ldr.w r6, [lr, #72]
-    ldr.w r7, [lr, #168]
-    ldr.w lr, [r2, #0]
-    ldr.w r9, [sp, #60]
-    ldr.w r10, [sp, #64]
-    ldr.w r11, [sp, #68]
-    str.n r5, [sp, #160]
-    adcs.n r0, r1
-    adcs.w r1, r3, r4
-    adcs.w r3, r6, r7
-    mov.w r4, #0
-    umaal r9, r4, r12, lr
-    ldr.n r5, [sp, #72]
+    str.n r3, [sp, #36]
+    movs.n r3, #0
+    umaal r1, r3, lr, r6
+    umaal r3, r12, r10, r6
+    umaal r12, r7, r0, r6
+    umaal r7, r11, r4, r6
+    umaal r11, r5, r8, r6
+    ldr.n r6, [sp, #40]
+    str.w r1, [sp, #120]
+    umaal r3, r6, lr, r9
+    umaal r6, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #24]
+    ldr.n r1, [sp, #44]
+    str.n r3, [sp, #40]
+    umaal r6, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #28]
+    ldr.n r3, [sp, #48]
+    str.n r6, [sp, #44]
+    umaal r1, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #32]
+    ldr.n r6, [sp, #52]
+    str.n r1, [sp, #48]
+    umaal r3, r6, lr, r9
+    umaal r6, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #36]
+    ldr.n r1, [sp, #56]
+    str.n r3, [sp, #52]
+    umaal r6, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #40]
+    ldr.n r3, [sp, #60]
+    str.n r6, [sp, #56]
+    umaal r1, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #44]
+    ldr.n r6, [sp, #64]
+    str.n r1, [sp, #60]
+    umaal r3, r6, lr, r9
+    umaal r6, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #48]
+    ldr.n r1, [sp, #68]
+    str.n r3, [sp, #64]
+    umaal r6, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #52]
+    ldr.n r3, [sp, #72]
+    str.n r6, [sp, #68]
+    umaal r1, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #56]
     ldr.n r6, [sp, #76]
-    ldr.w r7, [r2, #4]
-    str.w r9, [sp, #60]
-    umaal r4, r10, r8, lr
-    umaal r10, r11, r0, lr
-    umaal r11, r5, r1, lr
-    umaal r5, r6, r3, lr
-    mov.w lr, #0
-    umaal r4, lr, r12, r7
-    umaal lr, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r9, [r2, #12]
+    str.n r1, [sp, #72]
+    umaal r3, r6, lr, r9
+    umaal r6, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #60]
+    ldr.n r1, [sp, #80]
+    str.n r3, [sp, #76]
+    umaal r6, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #64]
+    ldr.n r3, [sp, #84]
+    str.n r6, [sp, #80]
+    umaal r1, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #68]
+    ldr.n r6, [sp, #88]
+    str.n r1, [sp, #84]
+    umaal r3, r6, lr, r9
+    umaal r6, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #72]
+    ldr.n r1, [sp, #92]
+    str.n r3, [sp, #88]
+    umaal r6, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #76]
+    ldr.n r3, [sp, #96]
+    str.n r6, [sp, #92]
+    umaal r1, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #80]
+    ldr.n r6, [sp, #100]
+    str.n r1, [sp, #96]
+    umaal r3, r6, lr, r9
+    umaal r6, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #84]
+    ldr.n r1, [sp, #104]
+    str.n r3, [sp, #100]
+    umaal r6, r1, lr, r9
+    umaal r1, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #88]
+    ldr.n r3, [sp, #112]
+    str.n r6, [sp, #104]
+    umaal r1, r3, lr, r9
+    umaal r3, r12, r10, r9
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    ldr.w r9, [r2, #92]
+    ldr.n r6, [sp, #108]
+    str.n r1, [sp, #112]
+    umaal r3, r6, lr, r9
+    ldr.n r1, [sp, #4]
+    str.n r3, [sp, #108]
+    umaal r6, r12, r10, r9
+    ldr.n r3, [r1, #36]
+    ldr.w lr, [r1, #132]
+    str.n r6, [sp, #124]
+    umaal r12, r7, r0, r9
+    umaal r7, r11, r4, r9
+    umaal r11, r5, r8, r9
+    str.w r12, [sp, #128]
+    str.n r7, [sp, #132]
+    adcs.w lr, r3, lr
+    ldr.n r0, [r1, #40]
+    ldr.w r3, [r1, #136]
+    str.n r5, [sp, #136]
+    adcs.w r10, r0, r3
+    ldr.n r0, [r1, #44]
+    ldr.w r12, [r1, #140]
+    ldr.n r3, [r1, #48]
+    ldr.w r8, [r1, #144]
+    ldr.n r4, [r1, #52]
+    ldr.w r9, [r1, #148]
+    ldr.n r1, [r2, #0]
+    ldr.n r5, [sp, #40]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #48]
+    str.w r11, [sp, #140]
+    adcs.w r12, r0, r12
+    adcs.w r8, r3, r8
+    adcs.w r9, r4, r9
+    movs.n r0, #0
+    umaal r5, r0, lr, r1
+    ldr.w r11, [sp, #52]
+    ldr.n r3, [sp, #56]
+    ldr.n r4, [r2, #4]
+    str.n r5, [sp, #40]
+    umaal r0, r6, r10, r1
+    umaal r6, r7, r12, r1
+    umaal r7, r11, r8, r1
+    umaal r11, r3, r9, r1
+    movs.n r1, #0
+    umaal r0, r1, lr, r4
+    umaal r1, r6, r10, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r11, r8, r4
+    umaal r11, r3, r9, r4
+    ldr.n r4, [r2, #8]
+    ldr.n r5, [r2, #12]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r1, r0, lr, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r11, r8, r4
+    umaal r11, r3, r9, r4
+    ldr.n r4, [r2, #16]
+    str.n r1, [sp, #48]
+    movs.n r1, #0
+    umaal r0, r1, lr, r5
+    umaal r1, r6, r10, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r11, r8, r5
+    umaal r11, r3, r9, r5
+    ldr.n r5, [r2, #20]
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r1, r0, lr, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r11, r8, r4
+    umaal r11, r3, r9, r4
+    ldr.n r4, [sp, #60]
+    str.w r1, [sp, #56]
+    umaal r0, r4, lr, r5
+    umaal r4, r6, r10, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r11, r8, r5
+    umaal r11, r3, r9, r5
+    ldr.n r1, [r2, #24]
+    ldr.n r5, [sp, #64]
+    str.w r0, [sp, #60]
+    umaal r4, r5, lr, r1
+    umaal r5, r6, r10, r1
+    umaal r6, r7, r12, r1
+    umaal r7, r11, r8, r1
+    umaal r11, r3, r9, r1
+    ldr.n r0, [r2, #28]
+    ldr.n r1, [sp, #68]
     str.w r4, [sp, #64]
-    mov.w r4, #0
-    umaal lr, r4, r12, r7
-    umaal r4, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #16]
-    str.w lr, [sp, #68]
-    mov.w lr, #0
-    umaal r4, lr, r12, r9
-    umaal lr, r10, r8, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w r9, [r2, #20]
-    str.w r4, [sp, #72]
-    mov.w r4, #0
-    umaal lr, r4, r12, r7
-    umaal r4, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [sp, #80]
-    str.w lr, [sp, #76]
-    umaal r4, r7, r12, r9
-    umaal r7, r10, r8, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w lr, [r2, #24]
-    ldr.w r9, [sp, #84]
-    str.w r4, [sp, #80]
-    umaal r7, r9, r12, lr
-    umaal r9, r10, r8, lr
-    umaal r10, r11, r0, lr
-    umaal r11, r5, r1, lr
-    umaal r5, r6, r3, lr
-    ldr.w r4, [r2, #28]
-    ldr.w lr, [sp, #88]
-    str.w r7, [sp, #84]
-    umaal r9, lr, r12, r4
-    umaal lr, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [sp, #92]
-    str.w r9, [sp, #88]
-    umaal lr, r7, r12, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #96]
-    str.w lr, [sp, #92]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #40]
-    ldr.w lr, [sp, #100]
-    str.w r7, [sp, #96]
-    umaal r9, lr, r12, r4
-    umaal lr, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [sp, #104]
-    str.w r9, [sp, #100]
-    umaal lr, r7, r12, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [sp, #112]
-    str.w lr, [sp, #104]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #52]
-    ldr.w lr, [sp, #108]
-    str.w r7, [sp, #112]
-    umaal r9, lr, r12, r4
-    umaal lr, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r7, [sp, #124]
-    str.w r9, [sp, #108]
-    umaal lr, r7, r12, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [sp, #128]
-    str.w lr, [sp, #124]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #64]
-    ldr.w lr, [sp, #132]
-    str.w r7, [sp, #128]
-    umaal r9, lr, r12, r4
-    umaal lr, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [sp, #140]
-    str.w r9, [sp, #132]
-    umaal lr, r7, r12, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #72]
-    ldr.w r9, [sp, #136]
-    str.w lr, [sp, #140]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #76]
-    ldr.w lr, [sp, #144]
-    str.w r7, [sp, #136]
-    umaal r9, lr, r12, r4
-    umaal lr, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #80]
-    ldr.n r7, [sp, #148]
-    str.w r9, [sp, #144]
-    umaal lr, r7, r12, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #84]
-    ldr.w r9, [sp, #152]
-    str.w lr, [sp, #148]
-    umaal r7, r9, r12, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #88]
-    ldr.w lr, [sp, #160]
-    str.w r7, [sp, #152]
-    umaal r9, lr, r12, r4
-    umaal lr, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #92]
-    ldr.n r7, [sp, #156]
-    str.w r9, [sp, #160]
-    umaal lr, r7, r12, r4
-    ldr.w r12, [sp, #4]
-    str.w lr, [sp, #156]
-    umaal r7, r10, r8, r4
-    ldr.w lr, [r12, #76]
-    ldr.w r8, [r12, #172]
-    str.w r7, [sp, #164]
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    str.w r10, [sp, #168]
-    str.w r11, [sp, #172]
-    adcs.w lr, lr, r8
-    ldr.w r0, [r12, #80]
-    ldr.w r1, [r12, #176]
-    str.w r6, [sp, #176]
-    adcs.w r8, r0, r1
-    ldr.w r0, [r12, #84]
-    ldr.w r1, [r12, #180]
-    ldr.w r3, [r12, #88]
-    ldr.w r4, [r12, #184]
-    ldr.w r6, [r12, #92]
-    ldr.w r7, [r12, #188]
-    ldr.w r12, [r2, #0]
-    ldr.w r9, [sp, #80]
-    ldr.w r10, [sp, #84]
-    ldr.w r11, [sp, #88]
-    str.n r5, [sp, #180]
-    adcs.n r0, r1
-    adcs.w r1, r3, r4
-    adcs.w r3, r6, r7
-    mov.w r4, #0
-    umaal r9, r4, lr, r12
-    ldr.n r5, [sp, #92]
-    ldr.n r6, [sp, #96]
-    ldr.w r7, [r2, #4]
-    str.w r9, [sp, #80]
-    umaal r4, r10, r8, r12
-    umaal r10, r11, r0, r12
-    umaal r11, r5, r1, r12
-    umaal r5, r6, r3, r12
-    mov.w r12, #0
-    umaal r4, r12, lr, r7
-    umaal r12, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #8]
-    ldr.w r9, [r2, #12]
-    str.w r4, [sp, #84]
-    mov.w r4, #0
-    umaal r12, r4, lr, r7
-    umaal r4, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [r2, #16]
-    str.w r12, [sp, #88]
-    mov.w r12, #0
-    umaal r4, r12, lr, r9
-    umaal r12, r10, r8, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w r9, [r2, #20]
-    str.w r4, [sp, #92]
-    mov.w r4, #0
-    umaal r12, r4, lr, r7
-    umaal r4, r10, r8, r7
-    umaal r10, r11, r0, r7
-    umaal r11, r5, r1, r7
-    umaal r5, r6, r3, r7
-    ldr.w r7, [sp, #100]
-    str.w r12, [sp, #96]
-    umaal r4, r7, lr, r9
-    umaal r7, r10, r8, r9
-    umaal r10, r11, r0, r9
-    umaal r11, r5, r1, r9
-    umaal r5, r6, r3, r9
-    ldr.w r12, [r2, #24]
-    ldr.w r9, [sp, #104]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r4, [sp, #72]
+    str.w r5, [sp, #68]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r5, [sp, #76]
+    str.w r1, [sp, #72]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r1, [sp, #80]
+    str.w r4, [sp, #76]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r4, [sp, #84]
+    str.w r5, [sp, #80]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r5, [sp, #88]
+    str.w r1, [sp, #84]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r1, [sp, #92]
+    str.w r4, [sp, #88]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r4, [sp, #96]
+    str.w r5, [sp, #92]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r5, [sp, #100]
+    str.w r1, [sp, #96]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r1, [sp, #104]
     str.w r4, [sp, #100]
-    umaal r7, r9, lr, r12
-    umaal r9, r10, r8, r12
-    umaal r10, r11, r0, r12
-    umaal r11, r5, r1, r12
-    umaal r5, r6, r3, r12
-    ldr.w r4, [r2, #28]
-    ldr.w r12, [sp, #112]
-    str.w r7, [sp, #104]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r7, [sp, #108]
-    str.w r9, [sp, #112]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #36]
-    ldr.w r9, [sp, #124]
-    str.w r12, [sp, #108]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #40]
-    ldr.w r12, [sp, #128]
-    str.w r7, [sp, #124]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r7, [sp, #132]
-    str.w r9, [sp, #128]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #48]
-    ldr.w r9, [sp, #140]
-    str.w r12, [sp, #132]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #52]
-    ldr.w r12, [sp, #136]
-    str.w r7, [sp, #140]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r7, [sp, #144]
-    str.w r9, [sp, #136]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #60]
-    ldr.w r9, [sp, #148]
-    str.w r12, [sp, #144]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #64]
-    ldr.w r12, [sp, #152]
-    str.w r7, [sp, #148]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r7, [sp, #160]
-    str.w r9, [sp, #152]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #72]
-    ldr.w r9, [sp, #156]
-    str.w r12, [sp, #160]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #76]
-    ldr.w r12, [sp, #164]
-    str.w r7, [sp, #156]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #80]
-    ldr.n r7, [sp, #168]
-    str.w r9, [sp, #164]
-    umaal r12, r7, lr, r4
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #84]
-    ldr.w r9, [sp, #172]
-    str.w r12, [sp, #168]
-    umaal r7, r9, lr, r4
-    umaal r9, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.w r4, [r2, #88]
-    ldr.w r12, [sp, #180]
-    str.w r7, [sp, #172]
-    umaal r9, r12, lr, r4
-    umaal r12, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    ldr.n r4, [r2, #92]
-    ldr.n r7, [sp, #176]
-    str.w r9, [sp, #180]
-    umaal r12, r7, lr, r4
-    ldr.w lr, [r2, #0]
-    ldr.w r9, [r2, #4]
-    str.w r12, [sp, #176]
-    umaal r7, r10, r8, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r5, r1, r4
-    umaal r5, r6, r3, r4
-    str.w r7, [sp, #184]
-    str.w r10, [sp, #188]
-    str.w r11, [sp, #192]
-    str.n r6, [sp, #196]
-    str.n r5, [sp, #200]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r4, [sp, #112]
+    str.w r5, [sp, #104]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r5, [sp, #108]
+    str.w r1, [sp, #112]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r1, [sp, #124]
+    str.w r4, [sp, #108]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r4, [sp, #128]
+    str.w r5, [sp, #124]
+    umaal r1, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r5, [sp, #132]
+    str.w r1, [sp, #128]
+    umaal r4, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r1, [sp, #140]
+    str.w r4, [sp, #132]
+    umaal r5, r1, lr, r0
+    umaal r1, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r4, [sp, #136]
+    str.n r5, [sp, #140]
+    umaal r1, r4, lr, r0
+    ldr.n r5, [sp, #4]
+    str.n r1, [sp, #136]
+    umaal r4, r6, r10, r0
+    ldr.n r1, [r5, #56]
+    ldr.w lr, [r5, #152]
+    str.w r4, [sp, #144]
+    umaal r6, r7, r12, r0
+    umaal r7, r11, r8, r0
+    umaal r11, r3, r9, r0
+    str.n r6, [sp, #148]
+    str.n r7, [sp, #152]
+    adcs.w lr, r1, lr
+    ldr.n r0, [r5, #60]
+    ldr.w r10, [r5, #156]
+    str.n r3, [sp, #156]
+    adcs.w r10, r0, r10
+    ldr.w r12, [r5, #64]
+    ldr.w r8, [r5, #160]
+    ldr.n r0, [r5, #68]
+    ldr.w r1, [r5, #164]
+    ldr.n r3, [r5, #72]
+    ldr.w r9, [r5, #168]
+    ldr.n r4, [r2, #0]
+    ldr.n r5, [sp, #60]
+    ldr.n r6, [sp, #64]
+    ldr.n r7, [sp, #68]
+    str.w r11, [sp, #160]
+    adcs.w r12, r12, r8
+    adcs.w r11, r0, r1
+    adcs.w r9, r3, r9
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    ldr.w r8, [sp, #72]
+    ldr.n r1, [sp, #76]
+    ldr.n r3, [r2, #4]
+    str.n r5, [sp, #60]
+    umaal r0, r6, r10, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r8, r11, r4
+    umaal r8, r1, r9, r4
+    movs.n r4, #0
+    umaal r0, r4, lr, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r1, r9, r3
+    ldr.n r3, [r2, #8]
+    ldr.n r5, [r2, #12]
+    str.n r0, [sp, #64]
+    movs.n r0, #0
+    umaal r4, r0, lr, r3
+    umaal r0, r6, r10, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r1, r9, r3
+    ldr.n r3, [r2, #16]
+    str.n r4, [sp, #68]
+    movs.n r4, #0
+    umaal r0, r4, lr, r5
+    umaal r4, r6, r10, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    ldr.n r5, [r2, #20]
+    str.n r0, [sp, #72]
+    movs.n r0, #0
+    umaal r4, r0, lr, r3
+    umaal r0, r6, r10, r3
+    umaal r6, r7, r12, r3
+    umaal r7, r8, r11, r3
+    umaal r8, r1, r9, r3
+    ldr.n r3, [sp, #80]
+    str.w r4, [sp, #76]
+    umaal r0, r3, lr, r5
+    umaal r3, r6, r10, r5
+    umaal r6, r7, r12, r5
+    umaal r7, r8, r11, r5
+    umaal r8, r1, r9, r5
+    ldr.n r4, [r2, #24]
+    ldr.n r5, [sp, #84]
+    str.w r0, [sp, #80]
+    umaal r3, r5, lr, r4
+    umaal r5, r6, r10, r4
+    umaal r6, r7, r12, r4
+    umaal r7, r8, r11, r4
+    umaal r8, r1, r9, r4
+    ldr.n r0, [r2, #28]
+    ldr.n r4, [sp, #88]
+    str.w r3, [sp, #84]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r3, [sp, #92]
+    str.w r5, [sp, #88]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r5, [sp, #96]
+    str.w r4, [sp, #92]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r4, [sp, #100]
+    str.w r3, [sp, #96]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r3, [sp, #104]
+    str.w r5, [sp, #100]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r5, [sp, #112]
+    str.w r4, [sp, #104]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r4, [sp, #108]
+    str.w r3, [sp, #112]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r3, [sp, #124]
+    str.w r5, [sp, #108]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r5, [sp, #128]
+    str.w r4, [sp, #124]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r4, [sp, #132]
+    str.w r3, [sp, #128]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r3, [sp, #140]
+    str.w r5, [sp, #132]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r5, [sp, #136]
+    str.w r4, [sp, #140]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r4, [sp, #144]
+    str.w r3, [sp, #136]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r3, [sp, #148]
+    str.w r5, [sp, #144]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r5, [sp, #152]
+    str.w r4, [sp, #148]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r4, [sp, #160]
+    str.w r3, [sp, #152]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r3, [sp, #156]
+    str.n r5, [sp, #160]
+    umaal r4, r3, lr, r0
+    ldr.n r5, [sp, #4]
+    str.n r4, [sp, #156]
+    umaal r3, r6, r10, r0
+    ldr.n r4, [r5, #76]
+    ldr.w lr, [r5, #172]
+    str.w r3, [sp, #164]
+    umaal r6, r7, r12, r0
+    umaal r7, r8, r11, r0
+    umaal r8, r1, r9, r0
+    str.n r6, [sp, #168]
+    str.n r7, [sp, #172]
+    adcs.w r4, r4, lr
+    ldr.n r0, [r5, #80]
+    ldr.w r3, [r5, #176]
+    str.n r1, [sp, #176]
+    adcs.w lr, r0, r3
+    ldr.n r0, [r5, #84]
+    ldr.w r10, [r5, #180]
+    ldr.n r1, [r5, #88]
+    ldr.w r11, [r5, #184]
+    ldr.n r3, [r5, #92]
+    ldr.w r12, [r5, #188]
+    ldr.n r5, [r2, #0]
+    ldr.n r6, [sp, #80]
+    ldr.w r9, [sp, #84]
+    ldr.n r7, [sp, #88]
+    str.w r8, [sp, #180]
+    adcs.w r10, r0, r10
+    adcs.w r11, r1, r11
+    adcs.w r12, r3, r12
+    movs.n r0, #0
+    umaal r6, r0, r4, r5
+    ldr.n r1, [sp, #92]
+    ldr.w r8, [sp, #96]
+    ldr.n r3, [r2, #4]
+    str.n r6, [sp, #80]
+    umaal r0, r9, lr, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r1, r11, r5
+    umaal r1, r8, r12, r5
+    movs.n r5, #0
+    umaal r0, r5, r4, r3
+    umaal r5, r9, lr, r3
+    umaal r9, r7, r10, r3
+    umaal r7, r1, r11, r3
+    umaal r1, r8, r12, r3
+    ldr.n r3, [r2, #8]
+    ldr.n r6, [r2, #12]
+    str.n r0, [sp, #84]
+    movs.n r0, #0
+    umaal r5, r0, r4, r3
+    umaal r0, r9, lr, r3
+    umaal r9, r7, r10, r3
+    umaal r7, r1, r11, r3
+    umaal r1, r8, r12, r3
+    ldr.n r3, [r2, #16]
+    str.n r5, [sp, #88]
+    movs.n r5, #0
+    umaal r0, r5, r4, r6
+    umaal r5, r9, lr, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r1, r11, r6
+    umaal r1, r8, r12, r6
+    ldr.n r6, [r2, #20]
+    str.n r0, [sp, #92]
+    movs.n r0, #0
+    umaal r5, r0, r4, r3
+    umaal r0, r9, lr, r3
+    umaal r9, r7, r10, r3
+    umaal r7, r1, r11, r3
+    umaal r1, r8, r12, r3
+    ldr.n r3, [sp, #100]
+    str.w r5, [sp, #96]
+    umaal r0, r3, r4, r6
+    umaal r3, r9, lr, r6
+    umaal r9, r7, r10, r6
+    umaal r7, r1, r11, r6
+    umaal r1, r8, r12, r6
+    ldr.n r5, [r2, #24]
+    ldr.n r6, [sp, #104]
+    str.w r0, [sp, #100]
+    umaal r3, r6, r4, r5
+    umaal r6, r9, lr, r5
+    umaal r9, r7, r10, r5
+    umaal r7, r1, r11, r5
+    umaal r1, r8, r12, r5
+    ldr.n r0, [r2, #28]
+    ldr.n r5, [sp, #112]
+    str.w r3, [sp, #104]
+    umaal r6, r5, r4, r0
+    umaal r5, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r3, [sp, #108]
+    str.w r6, [sp, #112]
+    umaal r5, r3, r4, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r6, [sp, #124]
+    str.w r5, [sp, #108]
+    umaal r3, r6, r4, r0
+    umaal r6, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r5, [sp, #128]
+    str.w r3, [sp, #124]
+    umaal r6, r5, r4, r0
+    umaal r5, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r3, [sp, #132]
+    str.w r6, [sp, #128]
+    umaal r5, r3, r4, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r6, [sp, #140]
+    str.w r5, [sp, #132]
+    umaal r3, r6, r4, r0
+    umaal r6, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r5, [sp, #136]
+    str.w r3, [sp, #140]
+    umaal r6, r5, r4, r0
+    umaal r5, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r3, [sp, #144]
+    str.w r6, [sp, #136]
+    umaal r5, r3, r4, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r6, [sp, #148]
+    str.w r5, [sp, #144]
+    umaal r3, r6, r4, r0
+    umaal r6, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r5, [sp, #152]
+    str.w r3, [sp, #148]
+    umaal r6, r5, r4, r0
+    umaal r5, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r3, [sp, #160]
+    str.w r6, [sp, #152]
+    umaal r5, r3, r4, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r6, [sp, #156]
+    str.w r5, [sp, #160]
+    umaal r3, r6, r4, r0
+    umaal r6, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #76]
+    ldr.n r5, [sp, #164]
+    str.w r3, [sp, #156]
+    umaal r6, r5, r4, r0
+    umaal r5, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r3, [sp, #168]
+    str.w r6, [sp, #164]
+    umaal r5, r3, r4, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #84]
+    ldr.n r6, [sp, #172]
+    str.w r5, [sp, #168]
+    umaal r3, r6, r4, r0
+    umaal r6, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r5, [sp, #180]
+    str.w r3, [sp, #172]
+    umaal r6, r5, r4, r0
+    umaal r5, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    ldr.n r0, [r2, #92]
+    ldr.n r3, [sp, #176]
+    str.n r6, [sp, #180]
+    umaal r5, r3, r4, r0
+    ldr.n r4, [r2, #0]
+    ldr.n r6, [r2, #4]
+    str.n r5, [sp, #176]
+    umaal r3, r9, lr, r0
+    umaal r9, r7, r10, r0
+    umaal r7, r1, r11, r0
+    umaal r1, r8, r12, r0
+    str.n r3, [sp, #184]
+    str.w r9, [sp, #188]
+    str.n r7, [sp, #192]
+    str.w r8, [sp, #196]
+    str.n r1, [sp, #200]
     mvn.w r0, #23
-    subs.w r12, r0, lr
-    ldr.n r0, [r2, #8]
-    ldr.n r1, [r2, #12]
-    str.w r12, [sp, #204]
-    mov.w r3, #0xffffffff
-    sbcs.w lr, r3, r9
-    ldr.w r4, [r2, #16]
+    subs.n r0, r0, r4
+    ldr.n r1, [r2, #8]
+    ldr.n r3, [r2, #12]
+    str.n r0, [sp, #204]
+    mov.w r4, #0xffffffff
+    sbcs.w lr, r4, r6
+    ldr.n r5, [r2, #16]
     str.w lr, [sp, #208]
-    sbcs.w r8, r3, r0
-    ldr.w r0, [r2, #20]
-    str.w r8, [sp, #212]
-    sbcs.w r9, r3, r1
-    ldr.w r1, [r2, #24]
-    str.w r9, [sp, #216]
-    sbcs.w r10, r3, r4
-    ldr.w r4, [r2, #28]
-    str.w r10, [sp, #220]
-    sbcs.w r0, r3, r0
-    str.w r0, [sp, #224]
-    sbcs.w r0, r3, r1
+    sbcs.w r10, r4, r1
+    ldr.n r1, [r2, #20]
+    str.w r10, [sp, #212]
+    sbcs.w r11, r4, r3
+    ldr.n r3, [r2, #24]
+    str.w r11, [sp, #216]
+    sbcs.w r12, r4, r5
+    ldr.n r5, [r2, #28]
+    str.w r12, [sp, #220]
+    sbcs.w r1, r4, r1
+    str.n r1, [sp, #224]
+    sbcs.w r3, r4, r3
     ldr.n r1, [r2, #32]
-    ldr.n r5, [r2, #36]
-    str.w r0, [sp, #228]
-    sbcs.w r0, r3, r4
-    sbcs.w r1, r3, r1
-    ldr.n r4, [r2, #40]
-    ldr.n r6, [r2, #44]
-    str.n r0, [sp, #232]
+    ldr.n r6, [r2, #36]
+    str.n r3, [sp, #228]
+    sbcs.w r5, r4, r5
+    sbcs.w r1, r4, r1
+    ldr.n r3, [r2, #40]
+    ldr.n r7, [r2, #44]
+    str.n r5, [sp, #232]
     str.n r1, [sp, #236]
-    sbcs.w r0, r3, r5
+    sbcs.w r6, r4, r6
     ldr.n r1, [r2, #48]
     ldr.n r5, [r2, #52]
-    str.w r0, [sp, #240]
-    sbcs.w r0, r3, r4
+    str.n r6, [sp, #240]
+    sbcs.n r4, r3
     ldr.n r3, [r2, #56]
-    str.n r0, [sp, #244]
-    movw r0, #0xffff
-    movt r0, #0x607f
-    sbcs.n r0, r6
-    ldr.n r4, [r2, #60]
-    str.w r0, [sp, #248]
-    movw r0, #0x4fd6
-    movt r0, #0xef4b
-    sbcs.n r0, r1
+    str.n r4, [sp, #244]
+    movw r4, #0xffff
+    movt r4, #0x607f
+    sbcs.n r4, r7
+    ldr.n r6, [r2, #60]
+    str.n r4, [sp, #248]
+    movw r4, #0x4fd6
+    movt r4, #0xef4b
+    sbcs.n r4, r1
     ldr.n r1, [r2, #64]
-    str.w r0, [sp, #252]
-    movw r0, #0x1c7e
-    movt r0, #0x5e2e
-    sbcs.n r0, r5
+    str.n r4, [sp, #252]
+    movw r4, #0x1c7e
+    movt r4, #0x5e2e
+    sbcs.n r4, r5
     ldr.n r5, [r2, #68]
-    str.w r0, [sp, #256]
-    movw r0, #0x2b25
-    movt r0, #0xdf3b
-    sbcs.n r0, r3
+    str.n r4, [sp, #256]
+    movw r4, #0x2b25
+    movt r4, #0xdf3b
+    sbcs.n r4, r3
     ldr.n r3, [r2, #72]
-    str.w r0, [sp, #260]
-    movw r0, #0x8a71
-    movt r0, #0x7e06
-    sbcs.n r0, r4
-    ldr.n r4, [r2, #76]
-    str.w r0, [sp, #264]
-    movw r0, #0xcb24
-    movt r0, #0x261d
-    sbcs.n r0, r1
+    str.n r4, [sp, #260]
+    movw r4, #0x8a71
+    movt r4, #0x7e06
+    sbcs.n r4, r6
+    ldr.n r6, [r2, #76]
+    str.n r4, [sp, #264]
+    movw r4, #0xcb24
+    movt r4, #0x261d
+    sbcs.n r4, r1
     ldr.n r1, [r2, #80]
-    str.w r0, [sp, #268]
-    movw r0, #0x49bc
-    movt r0, #0xc75e
-    sbcs.n r0, r5
+    str.n r4, [sp, #268]
+    movw r4, #0x49bc
+    movt r4, #0xc75e
+    sbcs.n r4, r5
     ldr.n r5, [r2, #84]
-    str.w r0, [sp, #272]
-    movw r0, #0x2ec0
-    movt r0, #0xb0b8
-    sbcs.n r0, r3
+    str.n r4, [sp, #272]
+    movw r4, #0x2ec0
+    movt r4, #0xb0b8
+    sbcs.n r4, r3
     ldr.n r3, [r2, #88]
-    str.w r0, [sp, #276]
-    movw r0, #0xf868
-    movt r0, #0x8140
-    sbcs.n r0, r4
-    ldr.n r4, [r2, #92]
-    str.w r0, [sp, #280]
-    movw r0, #0xa99c
-    movt r0, #0x3984
-    sbcs.n r0, r1
+    str.n r4, [sp, #276]
+    movw r4, #0xf868
+    movt r4, #0x8140
+    sbcs.n r4, r6
+    ldr.n r6, [r2, #92]
+    str.n r4, [sp, #280]
+    movw r4, #0xa99c
+    movt r4, #0x3984
+    sbcs.n r4, r1
     ldr.n r1, [r2, #96]
-    str.w r0, [sp, #284]
-    movw r0, #0x8ef6
-    movt r0, #0x51bd
-    sbcs.n r0, r5
+    str.n r4, [sp, #284]
+    movw r4, #0x8ef6
+    movt r4, #0x51bd
+    sbcs.n r4, r5
     ldr.n r5, [r2, #100]
-    str.w r0, [sp, #288]
-    movw r0, #0x2aa1
-    movt r0, #0xfe2f
-    sbcs.n r0, r3
+    str.n r4, [sp, #288]
+    movw r4, #0x2aa1
+    movt r4, #0xfe2f
+    sbcs.n r4, r3
     ldr.n r3, [r2, #104]
-    str.w r0, [sp, #292]
-    movw r0, #0x7d8b
-    movt r0, #10
-    sbcs.w r0, r0, r4
+    str.n r4, [sp, #292]
+    movw r4, #0x7d8b
+    movt r4, #10
+    sbcs.n r4, r6
     @ k + (-b0 - b1) a1
-    subs.w r12, r12, r1
+    subs.w r8, r0, r1
     sbcs.w lr, lr, r5
-    ldr.n r1, [r2, #108]
-    ldr.n r4, [sp, #4]
-    str.w r0, [sp, #296]
-    sbcs.w r8, r8, r3
-    sbcs.w r9, r9, r1
-    mov.w r0, #0
-    ldr.n r1, [r4, #96]
-    ldr.n r3, [sp, #12]
-    ldr.w r11, [sp, #16]
-    ldr.n r5, [sp, #20]
+    ldr.n r0, [r2, #108]
+    ldr.n r1, [sp, #4]
+    str.n r4, [sp, #296]
+    sbcs.w r10, r10, r3
+    sbcs.w r11, r11, r0
+    movs.n r0, #0
+    ldr.n r3, [r1, #96]
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #16]
+    ldr.w r9, [sp, #20]
     ldr.n r6, [sp, #24]
-    ldr.w r7, [r4, #100]
-    umaal r3, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    ldr.n r1, [r4, #104]
-    str.n r3, [sp, #4]
-    mov.w r3, #0
-    umaal r0, r3, r12, r7
-    umaal r3, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
-    ldr.n r7, [r4, #108]
+    ldr.w r7, [r1, #100]
+    umaal r4, r0, r8, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r6, r11, r3
+    ldr.n r3, [r1, #104]
+    str.n r4, [sp, #4]
+    movs.n r4, #0
+    umaal r0, r4, r8, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r9, r10, r7
+    umaal r9, r6, r11, r7
+    ldr.n r7, [r1, #108]
     str.n r0, [sp, #300]
-    mov.w r0, #0
-    umaal r3, r0, r12, r1
-    umaal r0, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    ldr.n r1, [r4, #112]
-    str.n r3, [sp, #304]
-    mov.w r3, #0
-    umaal r0, r3, r12, r7
-    umaal r3, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r9, r7
+    movs.n r0, #0
+    umaal r4, r0, r8, r3
+    umaal r0, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r6, r11, r3
+    ldr.n r3, [r1, #112]
+    str.n r4, [sp, #304]
+    movs.n r4, #0
+    umaal r0, r4, r8, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r9, r10, r7
+    umaal r9, r6, r11, r7
     ldr.n r7, [sp, #116]
-    str.n r0, [sp, #308]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    ldr.n r0, [r4, #116]
-    ldr.n r1, [sp, #28]
-    str.w r3, [sp, #312]
-    umaal r7, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.n r0, [r4, #120]
-    ldr.n r3, [sp, #32]
+    str.w r0, [sp, #308]
+    umaal r4, r7, r8, r3
+    umaal r7, r5, lr, r3
+    umaal r5, r9, r10, r3
+    umaal r9, r6, r11, r3
+    ldr.n r0, [r1, #116]
+    ldr.n r3, [sp, #28]
+    str.w r4, [sp, #312]
+    umaal r7, r3, r8, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.n r0, [r1, #120]
+    ldr.n r4, [sp, #32]
     str.w r7, [sp, #316]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.n r0, [r4, #124]
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.n r0, [r1, #124]
     ldr.n r7, [sp, #36]
-    str.w r1, [sp, #320]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #128]
-    ldr.n r1, [sp, #120]
-    str.n r3, [sp, #324]
-    umaal r7, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #132]
-    ldr.n r3, [sp, #40]
+    str.w r3, [sp, #320]
+    umaal r4, r7, r8, r0
+    umaal r7, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #128]
+    ldr.n r3, [sp, #120]
+    str.n r4, [sp, #324]
+    umaal r7, r3, r8, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #132]
+    ldr.n r4, [sp, #40]
     str.n r7, [sp, #328]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #136]
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #136]
     ldr.n r7, [sp, #44]
-    str.n r1, [sp, #332]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #140]
-    ldr.n r1, [sp, #48]
-    str.n r3, [sp, #336]
-    umaal r7, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #144]
-    ldr.n r3, [sp, #52]
+    str.n r3, [sp, #332]
+    umaal r4, r7, r8, r0
+    umaal r7, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #140]
+    ldr.n r3, [sp, #48]
+    str.n r4, [sp, #336]
+    umaal r7, r3, r8, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #144]
+    ldr.n r4, [sp, #52]
     str.n r7, [sp, #340]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #148]
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #148]
     ldr.n r7, [sp, #56]
-    str.n r1, [sp, #344]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #152]
-    ldr.n r1, [sp, #60]
-    str.n r3, [sp, #348]
-    umaal r7, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #156]
-    ldr.n r3, [sp, #64]
+    str.n r3, [sp, #344]
+    umaal r4, r7, r8, r0
+    umaal r7, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #152]
+    ldr.n r3, [sp, #60]
+    str.n r4, [sp, #348]
+    umaal r7, r3, r8, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #156]
+    ldr.n r4, [sp, #64]
     str.n r7, [sp, #352]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #160]
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #160]
     ldr.n r7, [sp, #68]
-    str.n r1, [sp, #356]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #164]
-    ldr.n r1, [sp, #72]
-    str.n r3, [sp, #360]
-    umaal r7, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #168]
-    ldr.n r3, [sp, #76]
+    str.n r3, [sp, #356]
+    umaal r4, r7, r8, r0
+    umaal r7, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #164]
+    ldr.n r3, [sp, #72]
+    str.n r4, [sp, #360]
+    umaal r7, r3, r8, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #168]
+    ldr.n r4, [sp, #76]
     str.n r7, [sp, #364]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #172]
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #172]
     ldr.n r7, [sp, #80]
-    str.n r1, [sp, #368]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #176]
-    ldr.n r1, [sp, #84]
-    str.n r3, [sp, #372]
-    umaal r7, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #180]
-    ldr.n r3, [sp, #88]
+    str.n r3, [sp, #368]
+    umaal r4, r7, r8, r0
+    umaal r7, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #176]
+    ldr.n r3, [sp, #84]
+    str.n r4, [sp, #372]
+    umaal r7, r3, r8, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #180]
+    ldr.n r4, [sp, #88]
     str.n r7, [sp, #376]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #184]
+    umaal r3, r4, r8, r0
+    umaal r4, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #184]
     ldr.n r7, [sp, #92]
-    str.n r1, [sp, #380]
-    umaal r3, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    ldr.w r0, [r4, #188]
-    ldr.n r1, [sp, #96]
-    str.n r3, [sp, #384]
-    umaal r7, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
+    str.n r3, [sp, #380]
+    umaal r4, r7, r8, r0
+    umaal r7, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #188]
+    ldr.n r3, [sp, #96]
+    str.n r4, [sp, #384]
+    umaal r7, r3, r8, r0
+    umaal r3, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r6, r11, r0
     ldr.n r0, [sp, #100]
-    ldr.n r3, [sp, #104]
-    ldr.w r12, [sp, #112]
-    ldr.w lr, [sp, #108]
-    ldr.w r8, [r2, #112]
-    str.w r7, [sp, #388]
-    mov.w r7, #0
-    mov.w r9, #1
-    umaal r1, r7, r0, r9
+    ldr.n r4, [sp, #104]
+    ldr.w lr, [sp, #112]
+    ldr.w r10, [sp, #108]
+    ldr.w r11, [r2, #112]
+    str.n r7, [sp, #388]
+    movs.n r7, #0
+    mov.w r8, #1
+    umaal r3, r7, r0, r8
     ldr.n r0, [r2, #116]
-    str.n r1, [sp, #392]
-    umaal r7, r11, r3, r9
-    umaal r11, r5, r12, r9
-    umaal r5, r6, lr, r9
-    sbcs.w r12, r10, r8
-    str.w r7, [sp, #396]
-    mov.w r1, #0
-    str.w r11, [sp, #400]
-    mov.w lr, #0
-    ldr.n r3, [sp, #224]
+    str.n r3, [sp, #392]
+    umaal r7, r5, r4, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    sbcs.w r12, r12, r11
+    str.n r7, [sp, #396]
+    movs.n r3, #0
+    str.n r5, [sp, #400]
+    movs.n r4, #0
+    ldr.n r5, [sp, #224]
     str.n r6, [sp, #404]
-    sbcs.w r8, r3, r0
+    sbcs.w lr, r5, r0
     ldr.n r0, [r2, #120]
-    ldr.n r3, [sp, #228]
-    ldr.n r6, [r2, #124]
-    ldr.n r7, [sp, #232]
-    ldr.w r2, [r2, #128]
-    ldr.w r9, [sp, #236]
-    ldr.w r10, [r4, #96]
-    ldr.w r11, [sp, #312]
-    str.w r5, [sp, #408]
-    sbcs.w r0, r3, r0
-    sbcs.w r3, r7, r6
-    sbcs.w r9, r9, r2
-    umaal r11, r1, r12, r10
-    ldr.n r2, [sp, #316]
-    ldr.n r5, [sp, #320]
-    ldr.n r6, [sp, #324]
-    ldr.n r7, [sp, #328]
-    str.w r11, [sp, #312]
-    umaal r1, r2, r8, r10
-    umaal r2, r5, r0, r10
-    umaal r5, r6, r3, r10
-    umaal r6, r7, r9, r10
-    ldr.w r10, [r4, #100]
-    ldr.w r11, [r4, #104]
-    umaal r1, lr, r12, r10
-    umaal lr, r2, r8, r10
-    umaal r2, r5, r0, r10
-    umaal r5, r6, r3, r10
-    umaal r6, r7, r9, r10
-    ldr.w r10, [r4, #108]
-    str.w r1, [sp, #316]
-    mov.w r1, #0
-    umaal lr, r1, r12, r11
-    umaal r1, r2, r8, r11
-    umaal r2, r5, r0, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r9, r11
-    ldr.w r11, [r4, #112]
-    str.w lr, [sp, #320]
-    mov.w lr, #0
-    umaal r1, lr, r12, r10
-    umaal lr, r2, r8, r10
-    umaal r2, r5, r0, r10
-    umaal r5, r6, r3, r10
-    umaal r6, r7, r9, r10
-    ldr.w r10, [r4, #116]
-    str.w r1, [sp, #324]
-    mov.w r1, #0
-    umaal lr, r1, r12, r11
-    umaal r1, r2, r8, r11
-    umaal r2, r5, r0, r11
-    umaal r5, r6, r3, r11
-    umaal r6, r7, r9, r11
-    ldr.w r11, [sp, #332]
-    str.w lr, [sp, #328]
-    umaal r1, r11, r12, r10
-    umaal r11, r2, r8, r10
-    umaal r2, r5, r0, r10
-    umaal r5, r6, r3, r10
-    umaal r6, r7, r9, r10
-    ldr.w lr, [r4, #120]
-    ldr.w r10, [sp, #336]
-    str.w r1, [sp, #332]
-    umaal r11, r10, r12, lr
-    umaal r10, r2, r8, lr
-    umaal r2, r5, r0, lr
-    umaal r5, r6, r3, lr
-    umaal r6, r7, r9, lr
-    ldr.w r1, [r4, #124]
-    ldr.w lr, [sp, #340]
-    str.w r11, [sp, #336]
-    umaal r10, lr, r12, r1
-    umaal lr, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #128]
-    ldr.w r11, [sp, #344]
-    str.w r10, [sp, #340]
-    umaal lr, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #132]
-    ldr.w r10, [sp, #348]
-    str.w lr, [sp, #344]
-    umaal r11, r10, r12, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #136]
-    ldr.w lr, [sp, #352]
-    str.w r11, [sp, #348]
-    umaal r10, lr, r12, r1
-    umaal lr, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #140]
-    ldr.w r11, [sp, #356]
-    str.w r10, [sp, #352]
-    umaal lr, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #144]
-    ldr.w r10, [sp, #360]
-    str.w lr, [sp, #356]
-    umaal r11, r10, r12, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #148]
-    ldr.w lr, [sp, #364]
-    str.w r11, [sp, #360]
-    umaal r10, lr, r12, r1
-    umaal lr, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #152]
-    ldr.w r11, [sp, #368]
-    str.w r10, [sp, #364]
-    umaal lr, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #156]
-    ldr.w r10, [sp, #372]
-    str.w lr, [sp, #368]
-    umaal r11, r10, r12, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #160]
-    ldr.w lr, [sp, #376]
-    str.w r11, [sp, #372]
-    umaal r10, lr, r12, r1
-    umaal lr, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #164]
-    ldr.w r11, [sp, #380]
-    str.w r10, [sp, #376]
-    umaal lr, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #168]
-    ldr.w r10, [sp, #384]
-    str.w lr, [sp, #380]
-    umaal r11, r10, r12, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #172]
-    ldr.w lr, [sp, #388]
-    str.w r11, [sp, #384]
-    umaal r10, lr, r12, r1
-    umaal lr, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #176]
-    ldr.w r11, [sp, #392]
-    str.w r10, [sp, #388]
-    umaal lr, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #180]
-    ldr.w r10, [sp, #396]
-    str.w lr, [sp, #392]
-    umaal r11, r10, r12, r1
-    umaal r10, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #184]
-    ldr.w lr, [sp, #400]
-    str.w r11, [sp, #396]
-    umaal r10, lr, r12, r1
-    umaal lr, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.w r1, [r4, #188]
-    ldr.w r11, [sp, #408]
-    str.w r10, [sp, #400]
-    umaal lr, r11, r12, r1
-    umaal r11, r2, r8, r1
-    umaal r2, r5, r0, r1
-    umaal r5, r6, r3, r1
-    umaal r6, r7, r9, r1
-    ldr.n r0, [sp, #404]
-    ldr.n r1, [sp, #124]
-    ldr.w r3, [sp, #128]
-    ldr.w r12, [sp, #132]
-    ldr.w r8, [sp, #140]
-    ldr.w r9, [sp, #136]
-    ldr.w r10, [sp, #8]
-    str.w lr, [sp, #408]
-    mov.w lr, #1
-    umaal r11, r0, r1, lr
-    umaal r0, r2, r3, lr
-    umaal r2, r5, r12, lr
-    umaal r5, r6, r8, lr
-    str.w r11, [sp, #404]
-    str.n r0, [sp, #412]
-    str.n r2, [sp, #416]
-    umaal r6, r7, r9, lr
-    ldr.w r0, [r10, #132]
-    ldr.w r1, [sp, #240]
-    ldr.w r2, [r10, #136]
-    str.w r5, [sp, #420]
-    sbcs.w r12, r1, r0
-    str.w r7, [sp, #424]
-    mov.w r0, #0
-    ldr.w r1, [sp, #244]
-    ldr.w r3, [r10, #140]
-    ldr.w r5, [sp, #248]
-    ldr.w r7, [r10, #144]
-    ldr.w lr, [sp, #252]
-    ldr.w r8, [r10, #148]
-    ldr.w r9, [sp, #256]
-    ldr.w r10, [r4, #96]
-    ldr.w r11, [sp, #332]
-    str.n r6, [sp, #428]
-    sbcs.n r1, r2
-    sbcs.w r2, r5, r3
-    sbcs.w lr, lr, r7
-    sbcs.w r8, r9, r8
-    umaal r11, r0, r12, r10
-    ldr.w r9, [sp, #336]
+    ldr.w r10, [sp, #228]
+    ldr.n r5, [r2, #124]
+    ldr.n r6, [sp, #232]
+    ldr.w r11, [r2, #128]
+    ldr.w r8, [sp, #236]
+    ldr.n r2, [r1, #96]
+    ldr.n r7, [sp, #312]
+    str.w r9, [sp, #408]
+    sbcs.w r10, r10, r0
+    sbcs.n r6, r5
+    sbcs.w r0, r8, r11
+    umaal r7, r3, r12, r2
+    ldr.w r11, [sp, #316]
+    ldr.w r8, [sp, #320]
+    ldr.w r9, [sp, #324]
+    ldr.n r5, [sp, #328]
+    str.n r7, [sp, #312]
+    umaal r3, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.n r2, [r1, #100]
+    ldr.n r7, [r1, #104]
+    umaal r3, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.n r2, [r1, #108]
+    str.n r3, [sp, #316]
+    movs.n r3, #0
+    umaal r4, r3, r12, r7
+    umaal r3, r11, lr, r7
+    umaal r11, r8, r10, r7
+    umaal r8, r9, r6, r7
+    umaal r9, r5, r0, r7
+    ldr.n r7, [r1, #112]
+    str.n r4, [sp, #320]
+    movs.n r4, #0
+    umaal r3, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.n r2, [r1, #116]
+    str.n r3, [sp, #324]
+    movs.n r3, #0
+    umaal r4, r3, r12, r7
+    umaal r3, r11, lr, r7
+    umaal r11, r8, r10, r7
+    umaal r8, r9, r6, r7
+    umaal r9, r5, r0, r7
+    ldr.n r7, [sp, #332]
+    str.w r4, [sp, #328]
+    umaal r3, r7, r12, r2
+    umaal r7, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.n r2, [r1, #120]
+    ldr.n r4, [sp, #336]
+    str.w r3, [sp, #332]
+    umaal r7, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.n r2, [r1, #124]
     ldr.n r3, [sp, #340]
-    ldr.n r5, [sp, #344]
-    ldr.n r6, [sp, #348]
-    ldr.n r7, [r4, #100]
-    str.w r11, [sp, #332]
-    umaal r0, r9, r1, r10
-    umaal r9, r3, r2, r10
-    umaal r3, r5, lr, r10
-    umaal r5, r6, r8, r10
-    mov.w r10, #0
-    umaal r0, r10, r12, r7
-    umaal r10, r9, r1, r7
-    umaal r9, r3, r2, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r4, #104]
-    ldr.w r11, [r4, #108]
-    str.w r0, [sp, #336]
-    mov.w r0, #0
-    umaal r10, r0, r12, r7
-    umaal r0, r9, r1, r7
-    umaal r9, r3, r2, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r4, #112]
-    str.w r10, [sp, #340]
-    mov.w r10, #0
-    umaal r0, r10, r12, r11
-    umaal r10, r9, r1, r11
-    umaal r9, r3, r2, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r6, r8, r11
-    ldr.w r11, [r4, #116]
-    str.w r0, [sp, #344]
-    mov.w r0, #0
-    umaal r10, r0, r12, r7
-    umaal r0, r9, r1, r7
-    umaal r9, r3, r2, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #352]
-    str.w r10, [sp, #348]
-    umaal r0, r7, r12, r11
-    umaal r7, r9, r1, r11
-    umaal r9, r3, r2, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r6, r8, r11
-    ldr.w r10, [r4, #120]
-    ldr.w r11, [sp, #356]
+    str.w r7, [sp, #336]
+    umaal r4, r3, r12, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #128]
+    ldr.n r7, [sp, #344]
+    str.n r4, [sp, #340]
+    umaal r3, r7, r12, r2
+    umaal r7, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #132]
+    ldr.n r4, [sp, #348]
+    str.n r3, [sp, #344]
+    umaal r7, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #136]
+    ldr.n r3, [sp, #352]
+    str.n r7, [sp, #348]
+    umaal r4, r3, r12, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #140]
+    ldr.n r7, [sp, #356]
+    str.n r4, [sp, #352]
+    umaal r3, r7, r12, r2
+    umaal r7, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #144]
+    ldr.n r4, [sp, #360]
+    str.n r3, [sp, #356]
+    umaal r7, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #148]
+    ldr.n r3, [sp, #364]
+    str.n r7, [sp, #360]
+    umaal r4, r3, r12, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #152]
+    ldr.n r7, [sp, #368]
+    str.n r4, [sp, #364]
+    umaal r3, r7, r12, r2
+    umaal r7, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #156]
+    ldr.n r4, [sp, #372]
+    str.n r3, [sp, #368]
+    umaal r7, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #160]
+    ldr.n r3, [sp, #376]
+    str.n r7, [sp, #372]
+    umaal r4, r3, r12, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #164]
+    ldr.n r7, [sp, #380]
+    str.n r4, [sp, #376]
+    umaal r3, r7, r12, r2
+    umaal r7, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #168]
+    ldr.n r4, [sp, #384]
+    str.n r3, [sp, #380]
+    umaal r7, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #172]
+    ldr.n r3, [sp, #388]
+    str.n r7, [sp, #384]
+    umaal r4, r3, r12, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #176]
+    ldr.n r7, [sp, #392]
+    str.n r4, [sp, #388]
+    umaal r3, r7, r12, r2
+    umaal r7, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #180]
+    ldr.n r4, [sp, #396]
+    str.n r3, [sp, #392]
+    umaal r7, r4, r12, r2
+    umaal r4, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #184]
+    ldr.n r3, [sp, #400]
+    str.n r7, [sp, #396]
+    umaal r4, r3, r12, r2
+    umaal r3, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.w r2, [r1, #188]
+    ldr.n r7, [sp, #408]
+    str.n r4, [sp, #400]
+    umaal r3, r7, r12, r2
+    umaal r7, r11, lr, r2
+    umaal r11, r8, r10, r2
+    umaal r8, r9, r6, r2
+    umaal r9, r5, r0, r2
+    ldr.n r0, [sp, #404]
+    ldr.w lr, [sp, #124]
+    ldr.n r2, [sp, #128]
+    ldr.w r10, [sp, #132]
+    ldr.w r12, [sp, #140]
+    ldr.n r4, [sp, #136]
+    ldr.n r6, [sp, #8]
+    str.n r3, [sp, #408]
+    movs.n r3, #1
+    umaal r7, r0, lr, r3
+    umaal r0, r11, r2, r3
+    umaal r11, r8, r10, r3
+    umaal r8, r9, r12, r3
+    str.n r7, [sp, #404]
+    str.n r0, [sp, #412]
+    str.w r11, [sp, #416]
+    umaal r9, r5, r4, r3
+    ldr.w r0, [r6, #132]
+    ldr.n r2, [sp, #240]
+    ldr.w lr, [r6, #136]
+    str.w r8, [sp, #420]
+    sbcs.n r2, r0
+    str.n r5, [sp, #424]
+    movs.n r0, #0
+    ldr.w r10, [sp, #244]
+    ldr.w r11, [r6, #140]
+    ldr.w r12, [sp, #248]
+    ldr.w r3, [r6, #144]
+    ldr.n r4, [sp, #252]
+    ldr.w r8, [r6, #148]
+    ldr.n r5, [sp, #256]
+    ldr.n r6, [r1, #96]
+    ldr.n r7, [sp, #332]
+    str.w r9, [sp, #428]
+    sbcs.w r10, r10, lr
+    sbcs.w r12, r12, r11
+    sbcs.n r4, r3
+    sbcs.w r8, r5, r8
+    umaal r7, r0, r2, r6
+    ldr.w lr, [sp, #336]
+    ldr.n r3, [sp, #340]
+    ldr.w r11, [sp, #344]
+    ldr.w r9, [sp, #348]
+    ldr.n r5, [r1, #100]
+    str.n r7, [sp, #332]
+    umaal r0, lr, r10, r6
+    umaal lr, r3, r12, r6
+    umaal r3, r11, r4, r6
+    umaal r11, r9, r8, r6
+    movs.n r6, #0
+    umaal r0, r6, r2, r5
+    umaal r6, lr, r10, r5
+    umaal lr, r3, r12, r5
+    umaal r3, r11, r4, r5
+    umaal r11, r9, r8, r5
+    ldr.n r5, [r1, #104]
+    ldr.n r7, [r1, #108]
+    str.n r0, [sp, #336]
+    movs.n r0, #0
+    umaal r6, r0, r2, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r3, r12, r5
+    umaal r3, r11, r4, r5
+    umaal r11, r9, r8, r5
+    ldr.n r5, [r1, #112]
+    str.n r6, [sp, #340]
+    movs.n r6, #0
+    umaal r0, r6, r2, r7
+    umaal r6, lr, r10, r7
+    umaal lr, r3, r12, r7
+    umaal r3, r11, r4, r7
+    umaal r11, r9, r8, r7
+    ldr.n r7, [r1, #116]
+    str.n r0, [sp, #344]
+    movs.n r0, #0
+    umaal r6, r0, r2, r5
+    umaal r0, lr, r10, r5
+    umaal lr, r3, r12, r5
+    umaal r3, r11, r4, r5
+    umaal r11, r9, r8, r5
+    ldr.n r5, [sp, #352]
+    str.w r6, [sp, #348]
+    umaal r0, r5, r2, r7
+    umaal r5, lr, r10, r7
+    umaal lr, r3, r12, r7
+    umaal r3, r11, r4, r7
+    umaal r11, r9, r8, r7
+    ldr.n r6, [r1, #120]
+    ldr.n r7, [sp, #356]
     str.w r0, [sp, #352]
-    umaal r7, r11, r12, r10
-    umaal r11, r9, r1, r10
-    umaal r9, r3, r2, r10
-    umaal r3, r5, lr, r10
-    umaal r5, r6, r8, r10
-    ldr.w r0, [r4, #124]
-    ldr.w r10, [sp, #360]
-    str.w r7, [sp, #356]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #128]
-    ldr.w r7, [sp, #364]
-    str.w r11, [sp, #360]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #132]
-    ldr.w r11, [sp, #368]
-    str.w r10, [sp, #364]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #136]
-    ldr.w r10, [sp, #372]
-    str.w r7, [sp, #368]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #140]
-    ldr.w r7, [sp, #376]
-    str.w r11, [sp, #372]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #144]
-    ldr.w r11, [sp, #380]
-    str.w r10, [sp, #376]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #148]
-    ldr.w r10, [sp, #384]
-    str.w r7, [sp, #380]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #152]
-    ldr.w r7, [sp, #388]
-    str.w r11, [sp, #384]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #156]
-    ldr.w r11, [sp, #392]
-    str.w r10, [sp, #388]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #160]
-    ldr.w r10, [sp, #396]
-    str.w r7, [sp, #392]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #164]
-    ldr.w r7, [sp, #400]
-    str.w r11, [sp, #396]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #168]
-    ldr.w r11, [sp, #408]
-    str.w r10, [sp, #400]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #172]
-    ldr.w r10, [sp, #404]
-    str.w r7, [sp, #408]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #176]
-    ldr.w r7, [sp, #412]
-    str.w r11, [sp, #404]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #180]
-    ldr.w r11, [sp, #416]
-    str.w r10, [sp, #412]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #184]
-    ldr.w r10, [sp, #420]
-    str.w r7, [sp, #416]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #188]
-    ldr.w r7, [sp, #428]
-    str.w r11, [sp, #420]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [sp, #424]
-    ldr.n r1, [sp, #144]
-    ldr.w r2, [sp, #148]
-    ldr.w r12, [sp, #152]
-    ldr.w lr, [sp, #160]
-    ldr.w r8, [sp, #156]
-    ldr.w r11, [sp, #8]
-    str.w r10, [sp, #428]
-    mov.w r10, #1
-    umaal r7, r0, r1, r10
-    umaal r0, r9, r2, r10
-    umaal r9, r3, r12, r10
-    umaal r3, r5, lr, r10
-    str.n r7, [sp, #424]
-    str.n r0, [sp, #432]
-    str.w r9, [sp, #436]
-    umaal r5, r6, r8, r10
-    ldr.w r0, [r11, #152]
-    ldr.w r1, [sp, #260]
-    ldr.w r2, [r11, #156]
-    str.w r3, [sp, #440]
-    sbcs.w r12, r1, r0
-    str.w r6, [sp, #444]
-    mov.w lr, #0
-    ldr.w r0, [sp, #264]
-    ldr.w r1, [r11, #160]
-    ldr.w r3, [sp, #268]
-    ldr.w r6, [r11, #164]
-    ldr.w r7, [sp, #272]
-    ldr.w r8, [r11, #168]
-    ldr.w r9, [sp, #276]
-    ldr.w r10, [r4, #96]
-    ldr.w r11, [sp, #360]
-    str.n r5, [sp, #448]
-    sbcs.n r0, r2
-    sbcs.w r1, r3, r1
-    sbcs.w r2, r7, r6
-    sbcs.w r8, r9, r8
-    umull r3, r5, r12, r10
-    ldr.w r9, [sp, #364]
-    ldr.n r6, [sp, #368]
-    str.n r3, [sp, #452]
-    umull r3, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [r4, #100]
-    umaal r3, r5, r12, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [r4, #104]
-    str.w r3, [sp, #360]
-    umaal r5, lr, r12, r10
-    umaal lr, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r3, [r4, #108]
-    ldr.w r10, [r4, #112]
-    str.w r5, [sp, #364]
-    mov.w r5, #0
-    umaal lr, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #116]
-    str.w lr, [sp, #368]
-    mov.w lr, #0
-    umaal r5, lr, r12, r10
-    umaal lr, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #372]
-    str.w r5, [sp, #456]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.n r3, [r4, #120]
+    umaal r5, r7, r2, r6
+    umaal r7, lr, r10, r6
+    umaal lr, r3, r12, r6
+    umaal r3, r11, r4, r6
+    umaal r11, r9, r8, r6
+    ldr.n r0, [r1, #124]
+    ldr.n r6, [sp, #360]
+    str.w r5, [sp, #356]
+    umaal r7, r6, r2, r0
+    umaal r6, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #128]
+    ldr.n r5, [sp, #364]
+    str.n r7, [sp, #360]
+    umaal r6, r5, r2, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #132]
+    ldr.n r7, [sp, #368]
+    str.n r6, [sp, #364]
+    umaal r5, r7, r2, r0
+    umaal r7, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #136]
+    ldr.n r6, [sp, #372]
+    str.n r5, [sp, #368]
+    umaal r7, r6, r2, r0
+    umaal r6, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #140]
     ldr.n r5, [sp, #376]
-    str.w lr, [sp, #372]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #124]
-    ldr.w lr, [sp, #380]
-    str.w r10, [sp, #376]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #128]
-    ldr.w r10, [sp, #384]
-    str.w r5, [sp, #380]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #132]
-    ldr.w r5, [sp, #388]
-    str.w lr, [sp, #384]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #136]
-    ldr.w lr, [sp, #392]
-    str.w r10, [sp, #388]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #140]
-    ldr.w r10, [sp, #396]
-    str.w r5, [sp, #392]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #144]
-    ldr.w r5, [sp, #400]
-    str.w lr, [sp, #396]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #148]
-    ldr.w lr, [sp, #408]
-    str.w r10, [sp, #400]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #152]
-    ldr.w r10, [sp, #404]
-    str.w r5, [sp, #408]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #156]
-    ldr.w r5, [sp, #412]
-    str.w lr, [sp, #404]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #160]
-    ldr.w lr, [sp, #416]
-    str.w r10, [sp, #412]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #164]
-    ldr.w r10, [sp, #420]
-    str.w r5, [sp, #416]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #168]
-    ldr.w r5, [sp, #428]
-    str.w lr, [sp, #420]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #172]
-    ldr.w lr, [sp, #424]
-    str.w r10, [sp, #428]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #176]
-    ldr.w r10, [sp, #432]
-    str.w r5, [sp, #424]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #180]
-    ldr.w r5, [sp, #436]
-    str.w lr, [sp, #432]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #184]
-    ldr.w lr, [sp, #440]
-    str.w r10, [sp, #436]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #188]
-    ldr.w r10, [sp, #448]
-    str.w r5, [sp, #440]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
+    str.n r7, [sp, #372]
+    umaal r6, r5, r2, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #144]
+    ldr.n r7, [sp, #380]
+    str.n r6, [sp, #376]
+    umaal r5, r7, r2, r0
+    umaal r7, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #148]
+    ldr.n r6, [sp, #384]
+    str.n r5, [sp, #380]
+    umaal r7, r6, r2, r0
+    umaal r6, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #152]
+    ldr.n r5, [sp, #388]
+    str.n r7, [sp, #384]
+    umaal r6, r5, r2, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #156]
+    ldr.n r7, [sp, #392]
+    str.n r6, [sp, #388]
+    umaal r5, r7, r2, r0
+    umaal r7, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #160]
+    ldr.n r6, [sp, #396]
+    str.n r5, [sp, #392]
+    umaal r7, r6, r2, r0
+    umaal r6, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #164]
+    ldr.n r5, [sp, #400]
+    str.n r7, [sp, #396]
+    umaal r6, r5, r2, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #168]
+    ldr.n r7, [sp, #408]
+    str.n r6, [sp, #400]
+    umaal r5, r7, r2, r0
+    umaal r7, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #172]
+    ldr.n r6, [sp, #404]
+    str.n r5, [sp, #408]
+    umaal r7, r6, r2, r0
+    umaal r6, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #176]
+    ldr.n r5, [sp, #412]
+    str.n r7, [sp, #404]
+    umaal r6, r5, r2, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #180]
+    ldr.n r7, [sp, #416]
+    str.n r6, [sp, #412]
+    umaal r5, r7, r2, r0
+    umaal r7, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #184]
+    ldr.n r6, [sp, #420]
+    str.n r5, [sp, #416]
+    umaal r7, r6, r2, r0
+    umaal r6, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.w r0, [r1, #188]
+    ldr.n r5, [sp, #428]
+    str.n r7, [sp, #420]
+    umaal r6, r5, r2, r0
+    umaal r5, lr, r10, r0
+    umaal lr, r3, r12, r0
+    umaal r3, r11, r4, r0
+    umaal r11, r9, r8, r0
+    ldr.n r0, [sp, #424]
+    ldr.n r2, [sp, #144]
+    ldr.w r10, [sp, #148]
+    ldr.w r12, [sp, #152]
+    ldr.n r4, [sp, #160]
+    ldr.w r8, [sp, #156]
+    ldr.n r7, [sp, #8]
+    str.n r6, [sp, #428]
+    movs.n r6, #1
+    umaal r5, r0, r2, r6
+    umaal r0, lr, r10, r6
+    umaal lr, r3, r12, r6
+    umaal r3, r11, r4, r6
+    str.n r5, [sp, #424]
+    str.n r0, [sp, #432]
+    str.w lr, [sp, #436]
+    umaal r11, r9, r8, r6
+    ldr.w lr, [r7, #152]
+    ldr.n r0, [sp, #260]
+    ldr.w r10, [r7, #156]
+    str.n r3, [sp, #440]
+    sbcs.w lr, r0, lr
+    str.w r9, [sp, #444]
+    movs.n r0, #0
+    ldr.n r2, [sp, #264]
+    ldr.w r12, [r7, #160]
+    ldr.w r8, [sp, #268]
+    ldr.w r9, [r7, #164]
+    ldr.n r3, [sp, #272]
+    ldr.w r7, [r7, #168]
+    ldr.n r4, [sp, #276]
+    ldr.n r5, [r1, #96]
+    ldr.n r6, [sp, #360]
+    str.w r11, [sp, #448]
+    sbcs.w r10, r2, r10
+    sbcs.w r8, r8, r12
+    sbcs.w r9, r3, r9
+    sbcs.w r11, r4, r7
+    umull r2, r3, lr, r5
+    ldr.w r12, [sp, #364]
+    ldr.n r4, [sp, #368]
+    str.n r2, [sp, #452]
+    umull r2, r7, r10, r5
+    umaal r7, r6, r8, r5
+    umaal r6, r12, r9, r5
+    umaal r12, r4, r11, r5
+    ldr.w r5, [r1, #100]
+    umaal r2, r3, lr, r5
+    umaal r3, r7, r10, r5
+    umaal r7, r6, r8, r5
+    umaal r6, r12, r9, r5
+    umaal r12, r4, r11, r5
+    ldr.n r5, [r1, #104]
+    str.n r2, [sp, #360]
+    umaal r3, r0, lr, r5
+    umaal r0, r7, r10, r5
+    umaal r7, r6, r8, r5
+    umaal r6, r12, r9, r5
+    umaal r12, r4, r11, r5
+    ldr.n r2, [r1, #108]
+    ldr.n r5, [r1, #112]
+    str.n r3, [sp, #364]
+    movs.n r3, #0
+    umaal r0, r3, lr, r2
+    umaal r3, r7, r10, r2
+    umaal r7, r6, r8, r2
+    umaal r6, r12, r9, r2
+    umaal r12, r4, r11, r2
+    ldr.n r2, [r1, #116]
+    str.n r0, [sp, #368]
+    movs.n r0, #0
+    umaal r3, r0, lr, r5
+    umaal r0, r7, r10, r5
+    umaal r7, r6, r8, r5
+    umaal r6, r12, r9, r5
+    umaal r12, r4, r11, r5
+    ldr.n r5, [sp, #372]
+    str.w r3, [sp, #456]
+    umaal r0, r5, lr, r2
+    umaal r5, r7, r10, r2
+    umaal r7, r6, r8, r2
+    umaal r6, r12, r9, r2
+    umaal r12, r4, r11, r2
+    ldr.n r2, [r1, #120]
+    ldr.n r3, [sp, #376]
+    str.w r0, [sp, #372]
+    umaal r5, r3, lr, r2
+    umaal r3, r7, r10, r2
+    umaal r7, r6, r8, r2
+    umaal r6, r12, r9, r2
+    umaal r12, r4, r11, r2
+    ldr.n r0, [r1, #124]
+    ldr.n r2, [sp, #380]
+    str.w r5, [sp, #376]
+    umaal r3, r2, lr, r0
+    umaal r2, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #128]
+    ldr.n r5, [sp, #384]
+    str.n r3, [sp, #380]
+    umaal r2, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #132]
+    ldr.n r3, [sp, #388]
+    str.n r2, [sp, #384]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #136]
+    ldr.n r2, [sp, #392]
+    str.n r5, [sp, #388]
+    umaal r3, r2, lr, r0
+    umaal r2, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #140]
+    ldr.n r5, [sp, #396]
+    str.n r3, [sp, #392]
+    umaal r2, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #144]
+    ldr.n r3, [sp, #400]
+    str.n r2, [sp, #396]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #148]
+    ldr.n r2, [sp, #408]
+    str.n r5, [sp, #400]
+    umaal r3, r2, lr, r0
+    umaal r2, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #152]
+    ldr.n r5, [sp, #404]
+    str.n r3, [sp, #408]
+    umaal r2, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #156]
+    ldr.n r3, [sp, #412]
+    str.n r2, [sp, #404]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #160]
+    ldr.n r2, [sp, #416]
+    str.n r5, [sp, #412]
+    umaal r3, r2, lr, r0
+    umaal r2, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #164]
+    ldr.n r5, [sp, #420]
+    str.n r3, [sp, #416]
+    umaal r2, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #168]
+    ldr.n r3, [sp, #428]
+    str.n r2, [sp, #420]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #172]
+    ldr.n r2, [sp, #424]
+    str.n r5, [sp, #428]
+    umaal r3, r2, lr, r0
+    umaal r2, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #176]
+    ldr.n r5, [sp, #432]
+    str.n r3, [sp, #424]
+    umaal r2, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #180]
+    ldr.n r3, [sp, #436]
+    str.n r2, [sp, #432]
+    umaal r5, r3, lr, r0
+    umaal r3, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #184]
+    ldr.n r2, [sp, #440]
+    str.n r5, [sp, #436]
+    umaal r3, r2, lr, r0
+    umaal r2, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
+    ldr.w r0, [r1, #188]
+    ldr.n r5, [sp, #448]
+    str.n r3, [sp, #440]
+    umaal r2, r5, lr, r0
+    umaal r5, r7, r10, r0
+    umaal r7, r6, r8, r0
+    umaal r6, r12, r9, r0
+    umaal r12, r4, r11, r0
     ldr.n r0, [sp, #444]
-    ldr.n r1, [sp, #164]
-    ldr.n r2, [sp, #168]
+    ldr.w lr, [sp, #164]
+    ldr.w r10, [sp, #168]
     ldr.n r3, [sp, #172]
-    ldr.w r5, [sp, #180]
-    ldr.w r12, [sp, #176]
-    ldr.w r8, [sp, #8]
-    str.w lr, [sp, #448]
-    mov.w lr, #1
-    umaal r10, r0, r1, lr
-    umaal r0, r7, r2, lr
-    umaal r7, r11, r3, lr
-    umaal r11, r9, r5, lr
-    str.w r10, [sp, #444]
+    ldr.w r11, [sp, #180]
+    ldr.w r8, [sp, #176]
+    ldr.w r9, [sp, #8]
+    str.n r2, [sp, #448]
+    movs.n r2, #1
+    umaal r5, r0, lr, r2
+    umaal r0, r7, r10, r2
+    umaal r7, r6, r3, r2
+    umaal r6, r12, r11, r2
+    str.n r5, [sp, #444]
     str.n r0, [sp, #460]
     str.n r7, [sp, #464]
-    umaal r9, r6, r12, lr
-    ldr.w r0, [r8, #172]
-    ldr.w r1, [sp, #280]
-    ldr.w r2, [r8, #176]
-    str.w r11, [sp, #468]
-    sbcs.w r12, r1, r0
-    str.w r6, [sp, #472]
-    mov.w lr, #0
-    ldr.w r0, [sp, #284]
-    ldr.w r1, [r8, #180]
-    ldr.w r3, [sp, #288]
-    ldr.w r5, [r8, #184]
-    ldr.w r6, [sp, #292]
-    ldr.w r7, [r8, #188]
+    umaal r12, r4, r8, r2
+    ldr.w lr, [r9, #172]
+    ldr.n r0, [sp, #280]
+    ldr.w r10, [r9, #176]
+    str.n r6, [sp, #468]
+    sbcs.w lr, r0, lr
+    str.n r4, [sp, #472]
+    movs.n r0, #0
+    ldr.n r2, [sp, #284]
+    ldr.w r11, [r9, #180]
+    ldr.n r3, [sp, #288]
+    ldr.w r4, [r9, #184]
+    ldr.n r5, [sp, #292]
+    ldr.w r9, [r9, #188]
     ldr.w r8, [sp, #296]
-    ldr.w r10, [r4, #96]
-    ldr.w r11, [sp, #380]
-    str.w r9, [sp, #476]
-    sbcs.w r9, r0, r2
-    sbcs.w r0, r3, r1
-    sbcs.w r1, r6, r5
-    sbcs.w r8, r8, r7
-    umull r2, r3, r12, r10
-    ldr.n r5, [sp, #384]
-    ldr.n r6, [sp, #388]
-    str.w r2, [sp, #480]
-    umull r2, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r4, #100]
-    umaal r2, r3, r12, r10
-    umaal r3, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [r4, #104]
-    str.w r2, [sp, #380]
-    umaal r3, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r2, [r4, #108]
-    ldr.w r10, [r4, #112]
-    str.w r3, [sp, #384]
-    mov.w r3, #0
-    umaal lr, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #116]
-    str.w lr, [sp, #388]
-    mov.w lr, #0
-    umaal r3, lr, r12, r10
-    umaal lr, r7, r9, r10
-    umaal r7, r11, r0, r10
-    umaal r11, r5, r1, r10
-    umaal r5, r6, r8, r10
-    ldr.w r10, [sp, #392]
-    str.w r3, [sp, #484]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.n r2, [r4, #120]
-    ldr.n r3, [sp, #396]
-    str.w lr, [sp, #392]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #124]
-    ldr.w lr, [sp, #400]
-    str.w r10, [sp, #396]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #128]
-    ldr.w r10, [sp, #408]
-    str.w r3, [sp, #400]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #132]
-    ldr.w r3, [sp, #404]
-    str.w lr, [sp, #408]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #136]
-    ldr.w lr, [sp, #412]
-    str.w r10, [sp, #404]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #140]
-    ldr.w r10, [sp, #416]
-    str.w r3, [sp, #412]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #144]
-    ldr.w r3, [sp, #420]
-    str.w lr, [sp, #416]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #148]
-    ldr.w lr, [sp, #428]
-    str.w r10, [sp, #420]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #152]
-    ldr.w r10, [sp, #424]
-    str.w r3, [sp, #428]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #156]
-    ldr.w r3, [sp, #432]
-    str.w lr, [sp, #424]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #160]
-    ldr.w lr, [sp, #436]
-    str.w r10, [sp, #432]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #164]
-    ldr.w r10, [sp, #440]
-    str.w r3, [sp, #436]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #168]
-    ldr.w r3, [sp, #448]
-    str.w lr, [sp, #440]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #172]
-    ldr.w lr, [sp, #444]
-    str.w r10, [sp, #448]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #176]
-    ldr.w r10, [sp, #460]
-    str.w r3, [sp, #444]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #180]
-    ldr.w r3, [sp, #464]
-    str.w lr, [sp, #460]
-    umaal r10, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #184]
-    ldr.w lr, [sp, #468]
-    str.w r10, [sp, #464]
-    umaal r3, lr, r12, r2
-    umaal lr, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
-    ldr.w r2, [r4, #188]
-    ldr.w r10, [sp, #476]
-    str.w r3, [sp, #468]
-    umaal lr, r10, r12, r2
-    umaal r10, r7, r9, r2
-    umaal r7, r11, r0, r2
-    umaal r11, r5, r1, r2
-    umaal r5, r6, r8, r2
+    ldr.n r6, [r1, #96]
+    ldr.n r7, [sp, #380]
+    str.w r12, [sp, #476]
+    sbcs.w r2, r2, r10
+    sbcs.w r11, r3, r11
+    sbcs.n r5, r4
+    sbcs.w r8, r8, r9
+    umull r3, r4, lr, r6
+    ldr.w r10, [sp, #384]
+    ldr.w r12, [sp, #388]
+    str.n r3, [sp, #480]
+    umull r3, r9, r2, r6
+    umaal r9, r7, r11, r6
+    umaal r7, r10, r5, r6
+    umaal r10, r12, r8, r6
+    ldr.w r6, [r1, #100]
+    umaal r3, r4, lr, r6
+    umaal r4, r9, r2, r6
+    umaal r9, r7, r11, r6
+    umaal r7, r10, r5, r6
+    umaal r10, r12, r8, r6
+    ldr.n r6, [r1, #104]
+    str.n r3, [sp, #380]
+    umaal r4, r0, lr, r6
+    umaal r0, r9, r2, r6
+    umaal r9, r7, r11, r6
+    umaal r7, r10, r5, r6
+    umaal r10, r12, r8, r6
+    ldr.n r3, [r1, #108]
+    ldr.n r6, [r1, #112]
+    str.n r4, [sp, #384]
+    movs.n r4, #0
+    umaal r0, r4, lr, r3
+    umaal r4, r9, r2, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r10, r5, r3
+    umaal r10, r12, r8, r3
+    ldr.n r3, [r1, #116]
+    str.n r0, [sp, #388]
+    movs.n r0, #0
+    umaal r4, r0, lr, r6
+    umaal r0, r9, r2, r6
+    umaal r9, r7, r11, r6
+    umaal r7, r10, r5, r6
+    umaal r10, r12, r8, r6
+    ldr.n r6, [sp, #392]
+    str.w r4, [sp, #484]
+    umaal r0, r6, lr, r3
+    umaal r6, r9, r2, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r10, r5, r3
+    umaal r10, r12, r8, r3
+    ldr.n r3, [r1, #120]
+    ldr.n r4, [sp, #396]
+    str.w r0, [sp, #392]
+    umaal r6, r4, lr, r3
+    umaal r4, r9, r2, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r10, r5, r3
+    umaal r10, r12, r8, r3
+    ldr.n r0, [r1, #124]
+    ldr.n r3, [sp, #400]
+    str.w r6, [sp, #396]
+    umaal r4, r3, lr, r0
+    umaal r3, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #128]
+    ldr.n r6, [sp, #408]
+    str.n r4, [sp, #400]
+    umaal r3, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #132]
+    ldr.n r4, [sp, #404]
+    str.n r3, [sp, #408]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #136]
+    ldr.n r3, [sp, #412]
+    str.n r6, [sp, #404]
+    umaal r4, r3, lr, r0
+    umaal r3, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #140]
+    ldr.n r6, [sp, #416]
+    str.n r4, [sp, #412]
+    umaal r3, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #144]
+    ldr.n r4, [sp, #420]
+    str.n r3, [sp, #416]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #148]
+    ldr.n r3, [sp, #428]
+    str.n r6, [sp, #420]
+    umaal r4, r3, lr, r0
+    umaal r3, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #152]
+    ldr.n r6, [sp, #424]
+    str.n r4, [sp, #428]
+    umaal r3, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #156]
+    ldr.n r4, [sp, #432]
+    str.n r3, [sp, #424]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #160]
+    ldr.n r3, [sp, #436]
+    str.n r6, [sp, #432]
+    umaal r4, r3, lr, r0
+    umaal r3, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #164]
+    ldr.n r6, [sp, #440]
+    str.n r4, [sp, #436]
+    umaal r3, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #168]
+    ldr.n r4, [sp, #448]
+    str.n r3, [sp, #440]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #172]
+    ldr.n r3, [sp, #444]
+    str.n r6, [sp, #448]
+    umaal r4, r3, lr, r0
+    umaal r3, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #176]
+    ldr.n r6, [sp, #460]
+    str.n r4, [sp, #444]
+    umaal r3, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #180]
+    ldr.n r4, [sp, #464]
+    str.n r3, [sp, #460]
+    umaal r6, r4, lr, r0
+    umaal r4, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #184]
+    ldr.n r3, [sp, #468]
+    str.n r6, [sp, #464]
+    umaal r4, r3, lr, r0
+    umaal r3, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
+    ldr.w r0, [r1, #188]
+    ldr.n r6, [sp, #476]
+    str.n r4, [sp, #468]
+    umaal r3, r6, lr, r0
+    umaal r6, r9, r2, r0
+    umaal r9, r7, r11, r0
+    umaal r7, r10, r5, r0
+    umaal r10, r12, r8, r0
     ldr.n r0, [sp, #472]
-    ldr.n r1, [sp, #184]
+    ldr.w lr, [sp, #184]
     ldr.n r2, [sp, #188]
-    ldr.n r3, [sp, #192]
-    ldr.w r12, [sp, #200]
+    ldr.w r11, [sp, #192]
+    ldr.n r4, [sp, #200]
     ldr.w r8, [sp, #196]
-    ldr.w r9, [sp, #8]
-    str.w lr, [sp, #476]
-    mov.w lr, #1
-    umaal r10, r0, r1, lr
-    umaal r0, r7, r2, lr
-    umaal r7, r11, r3, lr
-    umaal r11, r5, r12, lr
-    str.w r10, [sp, #472]
+    ldr.n r5, [sp, #8]
+    str.n r3, [sp, #476]
+    movs.n r3, #1
+    umaal r6, r0, lr, r3
+    umaal r0, r9, r2, r3
+    umaal r9, r7, r11, r3
+    umaal r7, r10, r4, r3
+    str.n r6, [sp, #472]
     str.n r0, [sp, #488]
-    str.n r7, [sp, #492]
-    umaal r5, r6, r8, lr
-    ldr.w r0, [r9, #96]
-    ldr.w r1, [sp, #204]
-    ldr.w r2, [r9, #100]
-    ldr.w r3, [sp, #208]
-    str.w r11, [sp, #496]
+    str.w r9, [sp, #492]
+    umaal r10, r12, r8, r3
+    ldr.n r0, [r5, #96]
+    ldr.n r2, [sp, #204]
+    ldr.n r3, [r5, #100]
+    ldr.n r4, [sp, #208]
+    str.n r7, [sp, #496]
     @ k + (b1 - b0) a0
-    adds.w r12, r1, r0
-    adcs.w lr, r3, r2
-    ldr.w r0, [r9, #104]
-    ldr.w r1, [sp, #212]
-    ldr.w r2, [r9, #108]
-    ldr.n r3, [sp, #216]
-    ldr.n r6, [r4, #0]
+    adds.w lr, r2, r0
+    adcs.w r11, r4, r3
+    ldr.n r0, [r5, #104]
+    ldr.n r2, [sp, #212]
+    ldr.n r3, [r5, #108]
+    ldr.n r4, [sp, #216]
+    ldr.n r6, [r1, #0]
     ldr.w r7, [sp, #12]
-    ldr.w r8, [sp, #16]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [sp, #24]
-    str.w r5, [sp, #500]
-    adcs.w r0, r1, r0
-    adcs.w r1, r3, r2
-    mov.w r2, #0
-    umaal r7, r2, r12, r6
-    umaal r2, r8, lr, r6
-    umaal r8, r10, r0, r6
-    umaal r10, r11, r1, r6
-    ldr.n r3, [r4, #4]
-    ldr.n r5, [r4, #8]
-    ldr.n r6, [r4, #12]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #20]
+    ldr.w r9, [sp, #24]
+    str.w r10, [sp, #500]
+    adcs.n r2, r0
+    adcs.w r10, r4, r3
+    movs.n r0, #0
+    umaal r7, r0, lr, r6
+    umaal r0, r12, r11, r6
+    umaal r12, r8, r2, r6
+    umaal r8, r9, r10, r6
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r6, [r1, #12]
     str.n r7, [sp, #12]
-    mov.w r7, #0
-    umaal r2, r7, r12, r3
-    umaal r7, r8, lr, r3
-    umaal r8, r10, r0, r3
-    umaal r10, r11, r1, r3
-    ldr.n r3, [r4, #16]
-    str.n r2, [sp, #16]
-    mov.w r2, #0
-    umaal r7, r2, r12, r5
-    umaal r2, r8, lr, r5
-    umaal r8, r10, r0, r5
-    umaal r10, r11, r1, r5
-    ldr.n r5, [sp, #116]
+    movs.n r7, #0
+    umaal r0, r7, lr, r3
+    umaal r7, r12, r11, r3
+    umaal r12, r8, r2, r3
+    umaal r8, r9, r10, r3
+    ldr.n r3, [r1, #16]
+    str.n r0, [sp, #16]
+    movs.n r0, #0
+    umaal r7, r0, lr, r4
+    umaal r0, r12, r11, r4
+    umaal r12, r8, r2, r4
+    umaal r8, r9, r10, r4
+    ldr.n r4, [sp, #116]
     str.n r7, [sp, #20]
-    mov.w r7, #0
-    umaal r2, r7, r12, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r10, r0, r6
-    umaal r10, r11, r1, r6
-    umaal r7, r5, r12, r3
-    umaal r5, r8, lr, r3
-    umaal r8, r10, r0, r3
-    umaal r10, r11, r1, r3
-    ldr.n r3, [r4, #20]
+    movs.n r7, #0
+    umaal r0, r7, lr, r6
+    umaal r7, r12, r11, r6
+    umaal r12, r8, r2, r6
+    umaal r8, r9, r10, r6
+    umaal r7, r4, lr, r3
+    umaal r4, r12, r11, r3
+    umaal r12, r8, r2, r3
+    umaal r8, r9, r10, r3
+    ldr.n r3, [r1, #20]
     ldr.n r6, [sp, #28]
-    str.w r2, [sp, #24]
-    umaal r5, r6, r12, r3
-    umaal r6, r8, lr, r3
-    umaal r8, r10, r0, r3
-    umaal r10, r11, r1, r3
-    ldr.n r2, [r4, #24]
+    str.n r0, [sp, #24]
+    umaal r4, r6, lr, r3
+    umaal r6, r12, r11, r3
+    umaal r12, r8, r2, r3
+    umaal r8, r9, r10, r3
+    ldr.n r0, [r1, #24]
     ldr.n r3, [sp, #32]
-    str.w r5, [sp, #28]
-    umaal r6, r3, r12, r2
-    umaal r3, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #28]
-    ldr.n r5, [sp, #36]
+    str.w r4, [sp, #28]
+    umaal r6, r3, lr, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #28]
+    ldr.n r4, [sp, #36]
     str.w r6, [sp, #32]
-    umaal r3, r5, r12, r2
-    umaal r5, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #32]
+    umaal r3, r4, lr, r0
+    umaal r4, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #32]
     ldr.n r6, [sp, #120]
     str.w r3, [sp, #36]
-    umaal r5, r6, r12, r2
-    umaal r6, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #36]
+    umaal r4, r6, lr, r0
+    umaal r6, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #36]
     ldr.n r3, [sp, #40]
-    str.w r5, [sp, #116]
-    umaal r6, r3, r12, r2
-    umaal r3, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #40]
-    ldr.n r5, [sp, #44]
+    str.w r4, [sp, #116]
+    umaal r6, r3, lr, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r4, [sp, #44]
     str.w r6, [sp, #40]
-    umaal r3, r5, r12, r2
-    umaal r5, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #44]
+    umaal r3, r4, lr, r0
+    umaal r4, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #44]
     ldr.n r6, [sp, #48]
     str.w r3, [sp, #44]
-    umaal r5, r6, r12, r2
-    umaal r6, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #48]
+    umaal r4, r6, lr, r0
+    umaal r6, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #48]
     ldr.n r3, [sp, #52]
-    str.w r5, [sp, #48]
-    umaal r6, r3, r12, r2
-    umaal r3, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #52]
-    ldr.n r5, [sp, #56]
+    str.w r4, [sp, #48]
+    umaal r6, r3, lr, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #52]
+    ldr.n r4, [sp, #56]
     str.w r6, [sp, #52]
-    umaal r3, r5, r12, r2
-    umaal r5, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #56]
+    umaal r3, r4, lr, r0
+    umaal r4, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #56]
     ldr.n r6, [sp, #60]
     str.w r3, [sp, #56]
-    umaal r5, r6, r12, r2
-    umaal r6, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #60]
+    umaal r4, r6, lr, r0
+    umaal r6, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #60]
     ldr.n r3, [sp, #64]
-    str.w r5, [sp, #60]
-    umaal r6, r3, r12, r2
-    umaal r3, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #64]
-    ldr.n r5, [sp, #68]
+    str.w r4, [sp, #60]
+    umaal r6, r3, lr, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #64]
+    ldr.n r4, [sp, #68]
     str.w r6, [sp, #64]
-    umaal r3, r5, r12, r2
-    umaal r5, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #68]
+    umaal r3, r4, lr, r0
+    umaal r4, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #68]
     ldr.n r6, [sp, #72]
     str.w r3, [sp, #68]
-    umaal r5, r6, r12, r2
-    umaal r6, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #72]
+    umaal r4, r6, lr, r0
+    umaal r6, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #72]
     ldr.n r3, [sp, #76]
-    str.w r5, [sp, #72]
-    umaal r6, r3, r12, r2
-    umaal r3, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #76]
-    ldr.n r5, [sp, #80]
+    str.w r4, [sp, #72]
+    umaal r6, r3, lr, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #76]
+    ldr.n r4, [sp, #80]
     str.w r6, [sp, #76]
-    umaal r3, r5, r12, r2
-    umaal r5, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #80]
+    umaal r3, r4, lr, r0
+    umaal r4, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #80]
     ldr.n r6, [sp, #84]
     str.w r3, [sp, #80]
-    umaal r5, r6, r12, r2
-    umaal r6, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #84]
+    umaal r4, r6, lr, r0
+    umaal r6, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #84]
     ldr.n r3, [sp, #88]
-    str.w r5, [sp, #84]
-    umaal r6, r3, r12, r2
-    umaal r3, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #88]
-    ldr.n r5, [sp, #92]
+    str.w r4, [sp, #84]
+    umaal r6, r3, lr, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #88]
+    ldr.n r4, [sp, #92]
     str.w r6, [sp, #88]
-    umaal r3, r5, r12, r2
-    umaal r5, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
-    ldr.n r2, [r4, #92]
+    umaal r3, r4, lr, r0
+    umaal r4, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
+    ldr.n r0, [r1, #92]
     ldr.n r6, [sp, #96]
     str.w r3, [sp, #92]
-    umaal r5, r6, r12, r2
-    umaal r6, r8, lr, r2
-    umaal r8, r10, r0, r2
-    umaal r10, r11, r1, r2
+    umaal r4, r6, lr, r0
+    umaal r6, r12, r11, r0
+    umaal r12, r8, r2, r0
+    umaal r8, r9, r10, r0
     ldr.n r0, [sp, #100]
-    ldr.n r1, [sp, #104]
+    ldr.w lr, [sp, #104]
     ldr.n r2, [sp, #112]
-    ldr.n r3, [sp, #108]
-    ldr.w r12, [r9, #112]
-    str.w r5, [sp, #96]
-    mov.w r5, #0
-    mov.w lr, #1
-    umaal r6, r5, r0, lr
+    ldr.w r10, [sp, #108]
+    ldr.n r3, [r5, #112]
+    str.n r4, [sp, #96]
+    movs.n r4, #0
+    mov.w r11, #1
+    umaal r6, r4, r0, r11
     ldr.n r0, [sp, #220]
     str.n r6, [sp, #100]
-    umaal r5, r8, r1, lr
-    umaal r8, r10, r2, lr
-    str.w r5, [sp, #104]
-    umaal r10, r11, r3, lr
-    ldr.w r1, [r9, #116]
-    str.w r8, [sp, #112]
-    adcs.w r12, r0, r12
-    ldr.w r0, [sp, #224]
-    str.w r11, [sp, #108]
-    adcs.w lr, r0, r1
-    ldr.w r0, [r9, #120]
-    ldr.w r1, [sp, #228]
-    ldr.w r2, [r9, #124]
-    ldr.w r3, [sp, #232]
-    ldr.w r5, [r9, #128]
-    ldr.w r6, [sp, #236]
-    ldr.w r8, [r4, #0]
-    ldr.w r9, [sp, #28]
-    ldr.w r11, [sp, #32]
-    str.w r10, [sp, #120]
-    adcs.w r10, r1, r0
-    adcs.w r0, r3, r2
-    adcs.w r1, r6, r5
-    mov.w r2, #0
-    umaal r7, r2, r12, r8
-    ldr.n r3, [sp, #36]
-    ldr.n r5, [sp, #116]
-    ldr.n r6, [r4, #4]
-    str.n r7, [sp, #204]
-    umaal r2, r9, lr, r8
-    umaal r9, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r5, r1, r8
-    mov.w r7, #0
-    umaal r2, r7, r12, r6
-    umaal r7, r9, lr, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r3, r0, r6
-    umaal r3, r5, r1, r6
-    ldr.w r6, [r4, #8]
-    ldr.w r8, [r4, #12]
-    keep 1, r2
-    mov.w r2, #0
-    umaal r7, r2, r12, r6
-    umaal r2, r9, lr, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r3, r0, r6
-    umaal r3, r5, r1, r6
-    ldr.n r6, [r4, #16]
-    str.n r7, [sp, #28]
-    mov.w r7, #0
-    umaal r2, r7, r12, r8
-    umaal r7, r9, lr, r8
-    umaal r9, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r5, r1, r8
-    ldr.w r8, [r4, #20]
-    str.w r2, [sp, #32]
-    mov.w r2, #0
-    umaal r7, r2, r12, r6
-    umaal r2, r9, lr, r6
-    umaal r9, r11, r10, r6
-    umaal r11, r3, r0, r6
-    umaal r3, r5, r1, r6
-    ldr.n r6, [sp, #40]
-    str.n r7, [sp, #36]
-    umaal r2, r6, r12, r8
-    umaal r6, r9, lr, r8
-    umaal r9, r11, r10, r8
-    umaal r11, r3, r0, r8
-    umaal r3, r5, r1, r8
-    ldr.w r7, [r4, #24]
-    ldr.w r8, [sp, #44]
-    str.w r2, [sp, #40]
-    umaal r6, r8, r12, r7
-    umaal r8, r9, lr, r7
-    umaal r9, r11, r10, r7
-    umaal r11, r3, r0, r7
-    umaal r3, r5, r1, r7
-    ldr.n r2, [r4, #28]
-    ldr.n r7, [sp, #48]
-    str.w r6, [sp, #44]
-    umaal r8, r7, r12, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #32]
-    ldr.n r6, [sp, #52]
-    str.w r8, [sp, #48]
-    umaal r7, r6, r12, r2
-    umaal r6, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #36]
-    ldr.w r8, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r6, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #40]
-    ldr.n r7, [sp, #60]
-    str.w r6, [sp, #56]
-    umaal r8, r7, r12, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #44]
-    ldr.n r6, [sp, #64]
-    str.w r8, [sp, #60]
-    umaal r7, r6, r12, r2
-    umaal r6, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #48]
-    ldr.w r8, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r6, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #52]
-    ldr.n r7, [sp, #72]
-    str.w r6, [sp, #68]
-    umaal r8, r7, r12, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #56]
-    ldr.n r6, [sp, #76]
-    str.w r8, [sp, #72]
-    umaal r7, r6, r12, r2
-    umaal r6, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #60]
-    ldr.w r8, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r6, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #64]
-    ldr.n r7, [sp, #84]
-    str.w r6, [sp, #80]
-    umaal r8, r7, r12, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #68]
-    ldr.n r6, [sp, #88]
-    str.w r8, [sp, #84]
-    umaal r7, r6, r12, r2
-    umaal r6, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #72]
-    ldr.w r8, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r6, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #76]
-    ldr.n r7, [sp, #96]
-    str.w r6, [sp, #92]
-    umaal r8, r7, r12, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #80]
-    ldr.n r6, [sp, #100]
-    str.w r8, [sp, #96]
-    umaal r7, r6, r12, r2
-    umaal r6, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.w r2, [r4, #84]
-    ldr.w r8, [sp, #104]
-    str.w r7, [sp, #100]
-    umaal r6, r8, r12, r2
-    umaal r8, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #88]
-    ldr.n r7, [sp, #112]
-    str.w r6, [sp, #104]
-    umaal r8, r7, r12, r2
-    umaal r7, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r2, [r4, #92]
-    ldr.n r6, [sp, #120]
-    str.w r8, [sp, #112]
-    umaal r7, r6, r12, r2
-    umaal r6, r9, lr, r2
-    umaal r9, r11, r10, r2
-    umaal r11, r3, r0, r2
-    umaal r3, r5, r1, r2
-    ldr.n r0, [sp, #108]
-    ldr.n r1, [sp, #124]
-    ldr.w r2, [sp, #128]
-    ldr.w r12, [sp, #132]
-    ldr.w lr, [sp, #140]
-    ldr.w r8, [sp, #136]
-    ldr.w r10, [sp, #8]
-    str.w r7, [sp, #116]
-    mov.w r7, #1
-    umaal r6, r0, r1, r7
-    umaal r0, r9, r2, r7
-    umaal r9, r11, r12, r7
-    umaal r11, r3, lr, r7
-    str.n r6, [sp, #108]
-    str.n r0, [sp, #120]
-    str.w r9, [sp, #124]
-    umaal r3, r5, r8, r7
-    ldr.w r0, [r10, #132]
-    ldr.w r1, [sp, #240]
-    ldr.w r2, [r10, #136]
-    str.w r11, [sp, #128]
-    adcs.w r12, r1, r0
-    str.w r5, [sp, #132]
-    mov.w r0, #0
-    ldr.w r1, [sp, #244]
-    ldr.w r5, [r10, #140]
-    ldr.w r6, [sp, #248]
-    ldr.w r7, [r10, #144]
-    ldr.w lr, [sp, #252]
-    ldr.w r8, [r10, #148]
-    ldr.w r9, [sp, #256]
-    ldr.w r10, [r4, #0]
-    ldr.w r11, [sp, #40]
-    str.n r3, [sp, #136]
-    adcs.n r1, r2
-    adcs.w r2, r6, r5
-    adcs.w lr, lr, r7
-    adcs.w r8, r9, r8
-    umaal r11, r0, r12, r10
-    ldr.w r9, [sp, #44]
-    ldr.n r3, [sp, #48]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
-    ldr.n r7, [r4, #4]
-    str.w r11, [sp, #40]
-    umaal r0, r9, r1, r10
-    umaal r9, r3, r2, r10
-    umaal r3, r5, lr, r10
-    umaal r5, r6, r8, r10
-    mov.w r10, #0
-    umaal r0, r10, r12, r7
-    umaal r10, r9, r1, r7
-    umaal r9, r3, r2, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r4, #8]
-    ldr.w r11, [r4, #12]
-    str.w r0, [sp, #44]
-    mov.w r0, #0
-    umaal r10, r0, r12, r7
-    umaal r0, r9, r1, r7
-    umaal r9, r3, r2, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [r4, #16]
-    str.w r10, [sp, #48]
-    mov.w r10, #0
-    umaal r0, r10, r12, r11
-    umaal r10, r9, r1, r11
-    umaal r9, r3, r2, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r6, r8, r11
-    ldr.w r11, [r4, #20]
-    str.w r0, [sp, #52]
-    mov.w r0, #0
-    umaal r10, r0, r12, r7
-    umaal r0, r9, r1, r7
-    umaal r9, r3, r2, r7
-    umaal r3, r5, lr, r7
-    umaal r5, r6, r8, r7
-    ldr.w r7, [sp, #60]
-    str.w r10, [sp, #56]
-    umaal r0, r7, r12, r11
-    umaal r7, r9, r1, r11
-    umaal r9, r3, r2, r11
-    umaal r3, r5, lr, r11
-    umaal r5, r6, r8, r11
-    ldr.w r10, [r4, #24]
-    ldr.w r11, [sp, #64]
-    str.w r0, [sp, #60]
-    umaal r7, r11, r12, r10
-    umaal r11, r9, r1, r10
-    umaal r9, r3, r2, r10
-    umaal r3, r5, lr, r10
-    umaal r5, r6, r8, r10
-    ldr.w r0, [r4, #28]
-    ldr.w r10, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r4, #32]
-    ldr.n r7, [sp, #72]
-    str.w r11, [sp, #68]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #36]
-    ldr.w r11, [sp, #76]
-    str.w r10, [sp, #72]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #40]
-    ldr.w r10, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r4, #44]
-    ldr.n r7, [sp, #84]
-    str.w r11, [sp, #80]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #48]
-    ldr.w r11, [sp, #88]
-    str.w r10, [sp, #84]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #52]
-    ldr.w r10, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r4, #56]
-    ldr.n r7, [sp, #96]
-    str.w r11, [sp, #92]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #60]
-    ldr.w r11, [sp, #100]
-    str.w r10, [sp, #96]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #64]
-    ldr.w r10, [sp, #104]
-    str.w r7, [sp, #100]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r4, #68]
-    ldr.n r7, [sp, #112]
-    str.w r11, [sp, #104]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #72]
-    ldr.w r11, [sp, #116]
-    str.w r10, [sp, #112]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #76]
-    ldr.w r10, [sp, #108]
-    str.w r7, [sp, #116]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r4, #80]
-    ldr.n r7, [sp, #120]
-    str.w r11, [sp, #108]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #84]
-    ldr.w r11, [sp, #124]
-    str.w r10, [sp, #120]
-    umaal r7, r11, r12, r0
-    umaal r11, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.w r0, [r4, #88]
-    ldr.w r10, [sp, #128]
-    str.w r7, [sp, #124]
-    umaal r11, r10, r12, r0
-    umaal r10, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [r4, #92]
-    ldr.n r7, [sp, #136]
-    str.w r11, [sp, #128]
-    umaal r10, r7, r12, r0
-    umaal r7, r9, r1, r0
-    umaal r9, r3, r2, r0
-    umaal r3, r5, lr, r0
-    umaal r5, r6, r8, r0
-    ldr.n r0, [sp, #132]
-    ldr.n r1, [sp, #144]
-    ldr.w r2, [sp, #148]
-    ldr.w r12, [sp, #152]
-    ldr.w lr, [sp, #160]
-    ldr.w r8, [sp, #156]
-    ldr.w r11, [sp, #8]
-    str.w r10, [sp, #136]
-    mov.w r10, #1
-    umaal r7, r0, r1, r10
-    umaal r0, r9, r2, r10
-    umaal r9, r3, r12, r10
-    umaal r3, r5, lr, r10
-    str.n r7, [sp, #132]
-    str.n r0, [sp, #140]
-    str.w r9, [sp, #144]
-    umaal r5, r6, r8, r10
-    ldr.w r0, [r11, #152]
-    ldr.w r1, [sp, #260]
-    ldr.w r2, [r11, #156]
-    str.w r3, [sp, #148]
-    adcs.w r12, r1, r0
-    str.w r6, [sp, #152]
-    mov.w lr, #0
-    ldr.w r0, [sp, #264]
-    ldr.w r1, [r11, #160]
-    ldr.w r3, [sp, #268]
-    ldr.w r6, [r11, #164]
-    ldr.w r7, [sp, #272]
-    ldr.w r8, [r11, #168]
-    ldr.w r9, [sp, #276]
-    ldr.w r10, [r4, #0]
-    ldr.w r11, [sp, #68]
-    str.n r5, [sp, #156]
-    adcs.n r0, r2
-    adcs.w r1, r3, r1
-    adcs.w r2, r7, r6
-    adcs.w r8, r9, r8
-    umull r3, r5, r12, r10
-    ldr.w r9, [sp, #72]
-    ldr.n r6, [sp, #76]
-    str.n r3, [sp, #160]
-    umull r3, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [r4, #4]
-    umaal r3, r5, r12, r10
-    umaal r5, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [r4, #8]
-    str.w r3, [sp, #68]
-    umaal r5, lr, r12, r10
-    umaal lr, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r3, [r4, #12]
-    ldr.w r10, [r4, #16]
-    str.w r5, [sp, #72]
-    mov.w r5, #0
-    umaal lr, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #20]
-    str.w lr, [sp, #76]
-    mov.w lr, #0
-    umaal r5, lr, r12, r10
-    umaal lr, r7, r0, r10
-    umaal r7, r11, r1, r10
-    umaal r11, r9, r2, r10
-    umaal r9, r6, r8, r10
-    ldr.w r10, [sp, #80]
-    str.w r5, [sp, #208]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.n r3, [r4, #24]
-    ldr.n r5, [sp, #84]
-    str.w lr, [sp, #80]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #28]
-    ldr.w lr, [sp, #88]
-    str.w r10, [sp, #84]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #32]
-    ldr.w r10, [sp, #92]
-    str.w r5, [sp, #88]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.n r3, [r4, #36]
-    ldr.n r5, [sp, #96]
-    str.w lr, [sp, #92]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #40]
-    ldr.w lr, [sp, #100]
-    str.w r10, [sp, #96]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #44]
-    ldr.w r10, [sp, #104]
-    str.w r5, [sp, #100]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.n r3, [r4, #48]
-    ldr.n r5, [sp, #112]
-    str.w lr, [sp, #104]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #52]
-    ldr.w lr, [sp, #116]
-    str.w r10, [sp, #112]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #56]
-    ldr.w r10, [sp, #108]
-    str.w r5, [sp, #116]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.n r3, [r4, #60]
-    ldr.n r5, [sp, #120]
-    str.w lr, [sp, #108]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #64]
-    ldr.w lr, [sp, #124]
-    str.w r10, [sp, #120]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #68]
-    ldr.w r10, [sp, #128]
-    str.w r5, [sp, #124]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.n r3, [r4, #72]
-    ldr.n r5, [sp, #136]
-    str.w lr, [sp, #128]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #76]
-    ldr.w lr, [sp, #132]
-    str.w r10, [sp, #136]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #80]
-    ldr.w r10, [sp, #140]
-    str.w r5, [sp, #132]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.n r3, [r4, #84]
-    ldr.n r5, [sp, #144]
-    str.w lr, [sp, #140]
-    umaal r10, r5, r12, r3
-    umaal r5, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #88]
-    ldr.w lr, [sp, #148]
-    str.w r10, [sp, #144]
-    umaal r5, lr, r12, r3
-    umaal lr, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.w r3, [r4, #92]
-    ldr.w r10, [sp, #156]
-    str.w r5, [sp, #148]
-    umaal lr, r10, r12, r3
-    umaal r10, r7, r0, r3
-    umaal r7, r11, r1, r3
-    umaal r11, r9, r2, r3
-    umaal r9, r6, r8, r3
-    ldr.n r0, [sp, #152]
-    ldr.n r1, [sp, #164]
-    ldr.n r2, [sp, #168]
-    ldr.n r3, [sp, #172]
-    ldr.w r5, [sp, #180]
-    ldr.w r12, [sp, #176]
-    ldr.w r8, [sp, #8]
-    str.w lr, [sp, #156]
-    mov.w lr, #1
-    umaal r10, r0, r1, lr
-    umaal r0, r7, r2, lr
-    umaal r7, r11, r3, lr
-    umaal r11, r9, r5, lr
-    str.w r10, [sp, #152]
-    str.n r0, [sp, #164]
-    str.n r7, [sp, #168]
-    umaal r9, r6, r12, lr
-    ldr.w r0, [r8, #172]
-    ldr.w r1, [sp, #280]
-    ldr.w r2, [r8, #176]
-    str.w r11, [sp, #172]
-    str.w r6, [sp, #176]
-    adcs.w r12, r1, r0
-    ldr.w r0, [sp, #284]
-    ldr.w r1, [r8, #180]
-    ldr.w r3, [sp, #288]
-    ldr.w r5, [r8, #184]
-    ldr.w r6, [sp, #292]
-    ldr.w r7, [r8, #188]
-    ldr.w lr, [sp, #296]
-    ldr.w r8, [r4, #0]
-    ldr.w r10, [sp, #88]
-    ldr.w r11, [sp, #92]
-    str.w r9, [sp, #180]
-    adcs.w r9, r0, r2
-    adcs.w r0, r3, r1
-    adcs.w r1, r6, r5
-    adcs.w lr, lr, r7
-    umull r2, r3, r12, r8
-    ldr.n r5, [sp, #96]
-    ldr.n r6, [r4, #4]
-    str.w r2, [sp, #8]
-    umull r2, r7, r9, r8
-    umaal r7, r10, r0, r8
-    umaal r10, r11, r1, r8
-    umaal r11, r5, lr, r8
-    umaal r2, r3, r12, r6
-    umaal r3, r7, r9, r6
-    umaal r7, r10, r0, r6
-    umaal r10, r11, r1, r6
-    umaal r11, r5, lr, r6
-    ldr.w r6, [r4, #8]
-    ldr.w r8, [r4, #12]
-    str.w r2, [sp, #88]
-    mov.w r2, #0
-    umaal r3, r2, r12, r6
-    umaal r2, r7, r9, r6
-    umaal r7, r10, r0, r6
-    umaal r10, r11, r1, r6
-    umaal r11, r5, lr, r6
-    ldr.n r6, [r4, #16]
-    str.n r3, [sp, #92]
-    mov.w r3, #0
-    umaal r2, r3, r12, r8
-    umaal r3, r7, r9, r8
-    umaal r7, r10, r0, r8
-    umaal r10, r11, r1, r8
-    umaal r11, r5, lr, r8
-    ldr.w r8, [r4, #20]
-    str.w r2, [sp, #96]
-    mov.w r2, #0
-    umaal r3, r2, r12, r6
-    umaal r2, r7, r9, r6
-    umaal r7, r10, r0, r6
-    umaal r10, r11, r1, r6
-    umaal r11, r5, lr, r6
-    ldr.n r6, [sp, #100]
-    str.n r3, [sp, #212]
-    umaal r2, r6, r12, r8
-    umaal r6, r7, r9, r8
-    umaal r7, r10, r0, r8
-    umaal r10, r11, r1, r8
-    umaal r11, r5, lr, r8
-    ldr.w r3, [r4, #24]
-    ldr.w r8, [sp, #104]
-    str.w r2, [sp, #100]
-    umaal r6, r8, r12, r3
-    umaal r8, r7, r9, r3
-    umaal r7, r10, r0, r3
-    umaal r10, r11, r1, r3
-    umaal r11, r5, lr, r3
-    ldr.n r2, [r4, #28]
-    ldr.n r3, [sp, #112]
-    str.w r6, [sp, #104]
-    umaal r8, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #32]
-    ldr.n r6, [sp, #116]
-    str.w r8, [sp, #112]
-    umaal r3, r6, r12, r2
-    umaal r6, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.w r2, [r4, #36]
-    ldr.w r8, [sp, #108]
-    str.w r3, [sp, #116]
-    umaal r6, r8, r12, r2
-    umaal r8, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #40]
-    ldr.n r3, [sp, #120]
-    str.w r6, [sp, #108]
-    umaal r8, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #44]
-    ldr.n r6, [sp, #124]
+    umaal r4, r12, lr, r11
+    umaal r12, r8, r2, r11
+    str.n r4, [sp, #104]
+    umaal r8, r9, r10, r11
+    ldr.n r2, [r5, #116]
+    str.w r12, [sp, #112]
+    adcs.w lr, r0, r3
+    ldr.n r0, [sp, #224]
+    str.w r9, [sp, #108]
+    adcs.w r10, r0, r2
+    ldr.n r0, [r5, #120]
+    ldr.n r2, [sp, #228]
+    ldr.n r3, [r5, #124]
+    ldr.n r4, [sp, #232]
+    ldr.w r11, [r5, #128]
+    ldr.n r5, [sp, #236]
+    ldr.n r6, [r1, #0]
+    ldr.w r12, [sp, #28]
+    ldr.w r9, [sp, #32]
     str.w r8, [sp, #120]
-    umaal r3, r6, r12, r2
-    umaal r6, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.w r2, [r4, #48]
-    ldr.w r8, [sp, #128]
-    str.w r3, [sp, #124]
-    umaal r6, r8, r12, r2
-    umaal r8, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #52]
-    ldr.n r3, [sp, #136]
-    str.w r6, [sp, #128]
-    umaal r8, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #56]
-    ldr.n r6, [sp, #132]
-    str.w r8, [sp, #136]
-    umaal r3, r6, r12, r2
-    umaal r6, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.w r2, [r4, #60]
-    ldr.w r8, [sp, #140]
-    str.w r3, [sp, #132]
-    umaal r6, r8, r12, r2
-    umaal r8, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #64]
-    ldr.n r3, [sp, #144]
-    str.w r6, [sp, #140]
-    umaal r8, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #68]
-    ldr.n r6, [sp, #148]
-    str.w r8, [sp, #144]
-    umaal r3, r6, r12, r2
-    umaal r6, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.w r2, [r4, #72]
-    ldr.w r8, [sp, #156]
-    str.w r3, [sp, #148]
-    umaal r6, r8, r12, r2
-    umaal r8, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #76]
-    ldr.n r3, [sp, #152]
-    str.w r6, [sp, #156]
-    umaal r8, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #80]
-    ldr.n r6, [sp, #164]
-    str.w r8, [sp, #152]
-    umaal r3, r6, r12, r2
-    umaal r6, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.w r2, [r4, #84]
-    ldr.w r8, [sp, #168]
-    str.w r3, [sp, #164]
-    umaal r6, r8, r12, r2
-    umaal r8, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [r4, #88]
-    ldr.n r3, [sp, #172]
-    ldr.n r4, [r4, #92]
-    str.n r6, [sp, #168]
-    umaal r8, r3, r12, r2
-    umaal r3, r7, r9, r2
-    umaal r7, r10, r0, r2
-    umaal r10, r11, r1, r2
-    umaal r11, r5, lr, r2
-    ldr.n r2, [sp, #180]
-    ldr.n r6, [sp, #176]
-    str.w r8, [sp, #172]
-    umaal r3, r2, r12, r4
-    umaal r2, r7, r9, r4
-    umaal r7, r10, r0, r4
-    umaal r10, r11, r1, r4
-    umaal r11, r5, lr, r4
-    ldr.n r0, [sp, #184]
-    ldr.n r1, [sp, #188]
-    ldr.w r4, [sp, #192]
-    ldr.w r12, [sp, #200]
-    ldr.w lr, [sp, #196]
-    ldr.w r8, [sp, #48]
-    str.w r3, [sp, #180]
-    mov.w r3, #1
-    umaal r2, r6, r0, r3
-    umaal r6, r7, r1, r3
-    umaal r7, r10, r4, r3
-    umaal r10, r11, r12, r3
-    str.n r2, [sp, #176]
-    str.n r6, [sp, #184]
-    str.w r7, [sp, #188]
-    umaal r11, r5, lr, r3
-    ldr.w r12, [sp, #12]
-    ldr.w lr, [sp, #52]
-    ldr.w r9, [sp, #16]
-    str.w r10, [sp, #192]
-    movw r0, #0
-    movt r0, #0xeeb0
-    mov.w r1, #0
-    @ Montgomery reduction
-    umaal r8, r1, r12, r0
-    keep 0, r8
-    umaal r1, lr, r9, r0
-    fetch r8, 1
-    ldr.w r10, [sp, #56]
-    ldr.w r2, [sp, #20]
-    str.w r11, [sp, #196]
-    umaal lr, r10, r2, r0
-    ldr.w r11, [sp, #160]
-    ldr.n r3, [sp, #24]
-    ldr.n r4, [sp, #68]
-    ldr.n r5, [sp, #204]
+    adcs.n r2, r0
+    adcs.n r4, r3
+    adcs.w r11, r5, r11
+    movs.n r0, #0
+    umaal r7, r0, lr, r6
+    ldr.w r8, [sp, #36]
+    ldr.n r3, [sp, #116]
+    ldr.n r5, [r1, #4]
+    str.n r7, [sp, #204]
+    umaal r0, r12, r10, r6
+    umaal r12, r9, r2, r6
+    umaal r9, r8, r4, r6
+    umaal r8, r3, r11, r6
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
+    umaal r6, r12, r10, r5
+    umaal r12, r9, r2, r5
+    umaal r9, r8, r4, r5
+    umaal r8, r3, r11, r5
+    ldr.n r5, [r1, #8]
+    ldr.n r7, [r1, #12]
+    keep 1, r0
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r2, r5
+    umaal r9, r8, r4, r5
+    umaal r8, r3, r11, r5
+    ldr.n r5, [r1, #16]
+    str.n r6, [sp, #28]
+    movs.n r6, #0
+    umaal r0, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r9, r2, r7
+    umaal r9, r8, r4, r7
+    umaal r8, r3, r11, r7
+    ldr.n r7, [r1, #20]
+    str.n r0, [sp, #32]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r2, r5
+    umaal r9, r8, r4, r5
+    umaal r8, r3, r11, r5
+    ldr.n r5, [sp, #40]
+    str.n r6, [sp, #36]
+    umaal r0, r5, lr, r7
+    umaal r5, r12, r10, r7
+    umaal r12, r9, r2, r7
+    umaal r9, r8, r4, r7
+    umaal r8, r3, r11, r7
+    ldr.n r6, [r1, #24]
+    ldr.n r7, [sp, #44]
+    str.w r0, [sp, #40]
+    umaal r5, r7, lr, r6
+    umaal r7, r12, r10, r6
+    umaal r12, r9, r2, r6
+    umaal r9, r8, r4, r6
+    umaal r8, r3, r11, r6
+    ldr.n r0, [r1, #28]
+    ldr.n r6, [sp, #48]
+    str.w r5, [sp, #44]
+    umaal r7, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r5, [sp, #52]
+    str.w r7, [sp, #48]
+    umaal r6, r5, lr, r0
+    umaal r5, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #36]
+    ldr.n r7, [sp, #56]
+    str.w r6, [sp, #52]
+    umaal r5, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r6, [sp, #60]
+    str.w r5, [sp, #56]
+    umaal r7, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r5, [sp, #64]
+    str.w r7, [sp, #60]
+    umaal r6, r5, lr, r0
+    umaal r5, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r7, [sp, #68]
+    str.w r6, [sp, #64]
+    umaal r5, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #52]
     ldr.n r6, [sp, #72]
-    str.w r0, [sp, #200]
-    umaal r10, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r8, r0
-    movw r0, #0x78a8
-    movt r0, #0x49f8
-    mov.w r7, #0
-    umaal r1, r7, r12, r0
-    str.w r1, [sp, #12]
-    umaal r7, lr, r9, r0
-    umaal lr, r10, r2, r0
-    umaal r10, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r8, r0
-    keep 3, r0
-    movw r0, #0x9685
-    movt r0, #0xe3ec
-    keep 4, r0
-    mov.w r1, #0
-    umaal r7, r1, r12, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r2, r0
-    umaal r10, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r8, r0
-    ldr.n r0, [sp, #60]
-    str.n r7, [sp, #16]
+    str.w r5, [sp, #68]
+    umaal r7, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r5, [sp, #76]
+    str.w r7, [sp, #72]
+    umaal r6, r5, lr, r0
+    umaal r5, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r7, [sp, #80]
+    str.w r6, [sp, #76]
+    umaal r5, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #64]
+    ldr.n r6, [sp, #84]
+    str.w r5, [sp, #80]
+    umaal r7, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #68]
+    ldr.n r5, [sp, #88]
+    str.w r7, [sp, #84]
+    umaal r6, r5, lr, r0
+    umaal r5, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #72]
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #88]
+    umaal r5, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #76]
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #92]
+    umaal r7, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #80]
+    ldr.n r5, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r6, r5, lr, r0
+    umaal r5, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #84]
+    ldr.n r7, [sp, #104]
+    str.w r6, [sp, #100]
+    umaal r5, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #88]
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #104]
+    umaal r7, r6, lr, r0
+    umaal r6, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [r1, #92]
+    ldr.n r5, [sp, #120]
+    str.w r7, [sp, #112]
+    umaal r6, r5, lr, r0
+    umaal r5, r12, r10, r0
+    umaal r12, r9, r2, r0
+    umaal r9, r8, r4, r0
+    umaal r8, r3, r11, r0
+    ldr.n r0, [sp, #108]
+    ldr.w lr, [sp, #124]
+    ldr.n r2, [sp, #128]
+    ldr.w r10, [sp, #132]
+    ldr.n r4, [sp, #140]
+    ldr.w r11, [sp, #136]
+    ldr.n r7, [sp, #8]
+    str.n r6, [sp, #116]
+    movs.n r6, #1
+    umaal r5, r0, lr, r6
+    umaal r0, r12, r2, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r8, r4, r6
+    str.n r5, [sp, #108]
+    str.n r0, [sp, #120]
+    str.w r12, [sp, #124]
+    umaal r8, r3, r11, r6
+    ldr.w r0, [r7, #132]
+    ldr.n r2, [sp, #240]
+    ldr.w lr, [r7, #136]
+    str.w r9, [sp, #128]
+    adcs.n r2, r0
+    str.n r3, [sp, #132]
+    movs.n r0, #0
+    ldr.n r3, [sp, #244]
+    ldr.w r4, [r7, #140]
+    ldr.n r5, [sp, #248]
+    ldr.w r10, [r7, #144]
+    ldr.w r11, [sp, #252]
+    ldr.w r12, [r7, #148]
+    ldr.w r9, [sp, #256]
+    ldr.n r6, [r1, #0]
+    ldr.n r7, [sp, #40]
+    str.w r8, [sp, #136]
+    adcs.w lr, r3, lr
+    adcs.n r5, r4
+    adcs.w r11, r11, r10
+    adcs.w r9, r9, r12
+    umaal r7, r0, r2, r6
+    ldr.w r10, [sp, #44]
+    ldr.n r3, [sp, #48]
+    ldr.w r12, [sp, #52]
+    ldr.w r8, [sp, #56]
+    ldr.n r4, [r1, #4]
+    str.n r7, [sp, #40]
+    umaal r0, r10, lr, r6
+    umaal r10, r3, r5, r6
+    umaal r3, r12, r11, r6
+    umaal r12, r8, r9, r6
+    movs.n r6, #0
+    umaal r0, r6, r2, r4
+    umaal r6, r10, lr, r4
+    umaal r10, r3, r5, r4
+    umaal r3, r12, r11, r4
+    umaal r12, r8, r9, r4
+    ldr.n r4, [r1, #8]
+    ldr.n r7, [r1, #12]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r6, r0, r2, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r5, r4
+    umaal r3, r12, r11, r4
+    umaal r12, r8, r9, r4
+    ldr.n r4, [r1, #16]
+    str.n r6, [sp, #48]
+    movs.n r6, #0
+    umaal r0, r6, r2, r7
+    umaal r6, r10, lr, r7
+    umaal r10, r3, r5, r7
+    umaal r3, r12, r11, r7
+    umaal r12, r8, r9, r7
+    ldr.n r7, [r1, #20]
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r6, r0, r2, r4
+    umaal r0, r10, lr, r4
+    umaal r10, r3, r5, r4
+    umaal r3, r12, r11, r4
+    umaal r12, r8, r9, r4
+    ldr.n r4, [sp, #60]
+    str.w r6, [sp, #56]
+    umaal r0, r4, r2, r7
+    umaal r4, r10, lr, r7
+    umaal r10, r3, r5, r7
+    umaal r3, r12, r11, r7
+    umaal r12, r8, r9, r7
+    ldr.n r6, [r1, #24]
+    ldr.n r7, [sp, #64]
+    str.w r0, [sp, #60]
+    umaal r4, r7, r2, r6
+    umaal r7, r10, lr, r6
+    umaal r10, r3, r5, r6
+    umaal r3, r12, r11, r6
+    umaal r12, r8, r9, r6
+    ldr.n r0, [r1, #28]
+    ldr.n r6, [sp, #68]
+    str.w r4, [sp, #64]
+    umaal r7, r6, r2, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #68]
+    umaal r6, r4, r2, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #36]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #72]
+    umaal r4, r7, r2, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r6, [sp, #80]
+    str.w r4, [sp, #76]
+    umaal r7, r6, r2, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r4, [sp, #84]
+    str.w r7, [sp, #80]
+    umaal r6, r4, r2, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r7, [sp, #88]
+    str.w r6, [sp, #84]
+    umaal r4, r7, r2, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #52]
+    ldr.n r6, [sp, #92]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r2, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r4, [sp, #96]
+    str.w r7, [sp, #92]
+    umaal r6, r4, r2, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r7, [sp, #100]
+    str.w r6, [sp, #96]
+    umaal r4, r7, r2, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #64]
+    ldr.n r6, [sp, #104]
+    str.w r4, [sp, #100]
+    umaal r7, r6, r2, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #68]
+    ldr.n r4, [sp, #112]
+    str.w r7, [sp, #104]
+    umaal r6, r4, r2, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #72]
+    ldr.n r7, [sp, #116]
+    str.w r6, [sp, #112]
+    umaal r4, r7, r2, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #76]
+    ldr.n r6, [sp, #108]
+    str.w r4, [sp, #116]
+    umaal r7, r6, r2, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #80]
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #108]
+    umaal r6, r4, r2, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #84]
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #120]
+    umaal r4, r7, r2, r0
+    umaal r7, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #88]
+    ldr.n r6, [sp, #128]
+    str.w r4, [sp, #124]
+    umaal r7, r6, r2, r0
+    umaal r6, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [r1, #92]
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #128]
+    umaal r6, r4, r2, r0
+    umaal r4, r10, lr, r0
+    umaal r10, r3, r5, r0
+    umaal r3, r12, r11, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [sp, #132]
+    ldr.n r2, [sp, #144]
+    ldr.w lr, [sp, #148]
+    ldr.n r5, [sp, #152]
+    ldr.w r11, [sp, #160]
+    ldr.n r7, [sp, #156]
+    ldr.w r9, [sp, #8]
+    str.n r6, [sp, #136]
+    movs.n r6, #1
+    umaal r4, r0, r2, r6
+    umaal r0, r10, lr, r6
+    umaal r10, r3, r5, r6
+    umaal r3, r12, r11, r6
+    str.n r4, [sp, #132]
+    str.n r0, [sp, #140]
+    str.w r10, [sp, #144]
+    umaal r12, r8, r7, r6
+    ldr.w lr, [r9, #152]
+    ldr.n r0, [sp, #260]
+    ldr.w r10, [r9, #156]
+    str.n r3, [sp, #148]
+    adcs.w lr, r0, lr
+    str.w r8, [sp, #152]
+    movs.n r0, #0
+    ldr.n r2, [sp, #264]
+    ldr.w r11, [r9, #160]
+    ldr.n r3, [sp, #268]
+    ldr.w r4, [r9, #164]
+    ldr.n r5, [sp, #272]
+    ldr.w r9, [r9, #168]
+    ldr.n r6, [sp, #276]
+    ldr.n r7, [r1, #0]
+    ldr.w r8, [sp, #68]
+    str.w r12, [sp, #156]
+    adcs.w r10, r2, r10
+    adcs.w r11, r3, r11
+    adcs.n r5, r4
+    adcs.w r9, r6, r9
+    umull r2, r3, lr, r7
+    ldr.n r4, [sp, #72]
+    ldr.n r6, [sp, #76]
+    str.n r2, [sp, #160]
+    umull r2, r12, r10, r7
+    umaal r12, r8, r11, r7
+    umaal r8, r4, r5, r7
+    umaal r4, r6, r9, r7
+    ldr.w r7, [r1, #4]
+    umaal r2, r3, lr, r7
+    umaal r3, r12, r10, r7
+    umaal r12, r8, r11, r7
+    umaal r8, r4, r5, r7
+    umaal r4, r6, r9, r7
+    ldr.n r7, [r1, #8]
+    str.n r2, [sp, #68]
+    umaal r3, r0, lr, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r8, r11, r7
+    umaal r8, r4, r5, r7
+    umaal r4, r6, r9, r7
+    ldr.n r2, [r1, #12]
+    ldr.n r7, [r1, #16]
+    str.n r3, [sp, #72]
+    movs.n r3, #0
+    umaal r0, r3, lr, r2
+    umaal r3, r12, r10, r2
+    umaal r12, r8, r11, r2
+    umaal r8, r4, r5, r2
+    umaal r4, r6, r9, r2
+    ldr.n r2, [r1, #20]
+    str.n r0, [sp, #76]
+    movs.n r0, #0
+    umaal r3, r0, lr, r7
+    umaal r0, r12, r10, r7
+    umaal r12, r8, r11, r7
+    umaal r8, r4, r5, r7
+    umaal r4, r6, r9, r7
+    ldr.n r7, [sp, #80]
+    str.w r3, [sp, #208]
+    umaal r0, r7, lr, r2
+    umaal r7, r12, r10, r2
+    umaal r12, r8, r11, r2
+    umaal r8, r4, r5, r2
+    umaal r4, r6, r9, r2
+    ldr.n r2, [r1, #24]
+    ldr.n r3, [sp, #84]
+    str.w r0, [sp, #80]
+    umaal r7, r3, lr, r2
+    umaal r3, r12, r10, r2
+    umaal r12, r8, r11, r2
+    umaal r8, r4, r5, r2
+    umaal r4, r6, r9, r2
+    ldr.n r0, [r1, #28]
+    ldr.n r2, [sp, #88]
+    str.w r7, [sp, #84]
+    umaal r3, r2, lr, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r7, [sp, #92]
+    str.w r3, [sp, #88]
+    umaal r2, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #36]
+    ldr.n r3, [sp, #96]
+    str.w r2, [sp, #92]
+    umaal r7, r3, lr, r0
+    umaal r3, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r2, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r3, r2, lr, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r7, [sp, #104]
+    str.w r3, [sp, #100]
+    umaal r2, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r3, [sp, #112]
+    str.w r2, [sp, #104]
+    umaal r7, r3, lr, r0
+    umaal r3, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #52]
+    ldr.n r2, [sp, #116]
+    str.w r7, [sp, #112]
+    umaal r3, r2, lr, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r7, [sp, #108]
+    str.w r3, [sp, #116]
+    umaal r2, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r3, [sp, #120]
+    str.w r2, [sp, #108]
+    umaal r7, r3, lr, r0
+    umaal r3, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #64]
+    ldr.n r2, [sp, #124]
+    str.w r7, [sp, #120]
+    umaal r3, r2, lr, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #68]
+    ldr.n r7, [sp, #128]
+    str.w r3, [sp, #124]
+    umaal r2, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #72]
+    ldr.n r3, [sp, #136]
+    str.w r2, [sp, #128]
+    umaal r7, r3, lr, r0
+    umaal r3, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #76]
+    ldr.n r2, [sp, #132]
+    str.w r7, [sp, #136]
+    umaal r3, r2, lr, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #80]
+    ldr.n r7, [sp, #140]
+    str.w r3, [sp, #132]
+    umaal r2, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #84]
+    ldr.n r3, [sp, #144]
+    str.w r2, [sp, #140]
+    umaal r7, r3, lr, r0
+    umaal r3, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #88]
+    ldr.n r2, [sp, #148]
+    str.w r7, [sp, #144]
+    umaal r3, r2, lr, r0
+    umaal r2, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.n r0, [r1, #92]
+    ldr.n r7, [sp, #156]
+    str.w r3, [sp, #148]
+    umaal r2, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r8, r11, r0
+    umaal r8, r4, r5, r0
+    umaal r4, r6, r9, r0
+    ldr.w lr, [sp, #152]
+    ldr.n r0, [sp, #164]
+    ldr.w r10, [sp, #168]
+    ldr.w r11, [sp, #172]
+    ldr.n r3, [sp, #180]
+    ldr.w r9, [sp, #176]
+    ldr.n r5, [sp, #8]
+    str.n r2, [sp, #156]
+    movs.n r2, #1
+    umaal r7, lr, r0, r2
+    umaal lr, r12, r10, r2
+    umaal r12, r8, r11, r2
+    umaal r8, r4, r3, r2
+    str.n r7, [sp, #152]
+    str.w lr, [sp, #164]
+    str.w r12, [sp, #168]
+    umaal r4, r6, r9, r2
+    ldr.w lr, [r5, #172]
+    ldr.n r0, [sp, #280]
+    ldr.w r10, [r5, #176]
+    str.w r8, [sp, #172]
+    str.n r6, [sp, #176]
+    adcs.w lr, r0, lr
+    ldr.n r0, [sp, #284]
+    ldr.w r11, [r5, #180]
+    ldr.n r2, [sp, #288]
+    ldr.w r12, [r5, #184]
+    ldr.n r3, [sp, #292]
+    ldr.w r5, [r5, #188]
+    ldr.n r6, [sp, #296]
+    ldr.n r7, [r1, #0]
+    ldr.w r8, [sp, #88]
+    ldr.w r9, [sp, #92]
+    str.n r4, [sp, #180]
+    adcs.w r10, r0, r10
+    adcs.w r11, r2, r11
+    adcs.w r12, r3, r12
+    adcs.n r6, r5
+    umull r0, r2, lr, r7
+    ldr.n r3, [sp, #96]
+    ldr.n r4, [r1, #4]
+    str.n r0, [sp, #8]
+    umull r0, r5, r10, r7
+    umaal r5, r8, r11, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r3, r6, r7
+    umaal r0, r2, lr, r4
+    umaal r2, r5, r10, r4
+    umaal r5, r8, r11, r4
+    umaal r8, r9, r12, r4
+    umaal r9, r3, r6, r4
+    ldr.n r4, [r1, #8]
+    ldr.n r7, [r1, #12]
+    str.n r0, [sp, #88]
+    movs.n r0, #0
+    umaal r2, r0, lr, r4
+    umaal r0, r5, r10, r4
+    umaal r5, r8, r11, r4
+    umaal r8, r9, r12, r4
+    umaal r9, r3, r6, r4
+    ldr.n r4, [r1, #16]
+    str.n r2, [sp, #92]
+    movs.n r2, #0
+    umaal r0, r2, lr, r7
+    umaal r2, r5, r10, r7
+    umaal r5, r8, r11, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r3, r6, r7
+    ldr.n r7, [r1, #20]
+    str.n r0, [sp, #96]
+    movs.n r0, #0
+    umaal r2, r0, lr, r4
+    umaal r0, r5, r10, r4
+    umaal r5, r8, r11, r4
+    umaal r8, r9, r12, r4
+    umaal r9, r3, r6, r4
+    ldr.n r4, [sp, #100]
+    str.n r2, [sp, #212]
+    umaal r0, r4, lr, r7
+    umaal r4, r5, r10, r7
+    umaal r5, r8, r11, r7
+    umaal r8, r9, r12, r7
+    umaal r9, r3, r6, r7
+    ldr.n r2, [r1, #24]
+    ldr.n r7, [sp, #104]
+    str.w r0, [sp, #100]
+    umaal r4, r7, lr, r2
+    umaal r7, r5, r10, r2
+    umaal r5, r8, r11, r2
+    umaal r8, r9, r12, r2
+    umaal r9, r3, r6, r2
+    ldr.n r0, [r1, #28]
+    ldr.n r2, [sp, #112]
+    str.w r4, [sp, #104]
+    umaal r7, r2, lr, r0
+    umaal r2, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #32]
+    ldr.n r4, [sp, #116]
+    str.w r7, [sp, #112]
+    umaal r2, r4, lr, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #36]
+    ldr.n r7, [sp, #108]
+    str.w r2, [sp, #116]
+    umaal r4, r7, lr, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #40]
+    ldr.n r2, [sp, #120]
+    str.w r4, [sp, #108]
+    umaal r7, r2, lr, r0
+    umaal r2, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #44]
+    ldr.n r4, [sp, #124]
+    str.w r7, [sp, #120]
+    umaal r2, r4, lr, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #48]
+    ldr.n r7, [sp, #128]
+    str.w r2, [sp, #124]
+    umaal r4, r7, lr, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #52]
+    ldr.n r2, [sp, #136]
+    str.w r4, [sp, #128]
+    umaal r7, r2, lr, r0
+    umaal r2, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #56]
+    ldr.n r4, [sp, #132]
+    str.w r7, [sp, #136]
+    umaal r2, r4, lr, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #60]
+    ldr.n r7, [sp, #140]
+    str.w r2, [sp, #132]
+    umaal r4, r7, lr, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #64]
+    ldr.n r2, [sp, #144]
+    str.w r4, [sp, #140]
+    umaal r7, r2, lr, r0
+    umaal r2, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #68]
+    ldr.n r4, [sp, #148]
+    str.w r7, [sp, #144]
+    umaal r2, r4, lr, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #72]
+    ldr.n r7, [sp, #156]
+    str.w r2, [sp, #148]
+    umaal r4, r7, lr, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #76]
+    ldr.n r2, [sp, #152]
+    str.w r4, [sp, #156]
+    umaal r7, r2, lr, r0
+    umaal r2, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #80]
+    ldr.n r4, [sp, #164]
+    str.w r7, [sp, #152]
+    umaal r2, r4, lr, r0
+    umaal r4, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #84]
+    ldr.n r7, [sp, #168]
+    str.w r2, [sp, #164]
+    umaal r4, r7, lr, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [r1, #88]
+    ldr.n r2, [sp, #172]
+    ldr.n r1, [r1, #92]
+    str.n r4, [sp, #168]
+    umaal r7, r2, lr, r0
+    umaal r2, r5, r10, r0
+    umaal r5, r8, r11, r0
+    umaal r8, r9, r12, r0
+    umaal r9, r3, r6, r0
+    ldr.n r0, [sp, #180]
+    ldr.n r4, [sp, #176]
+    str.w r7, [sp, #172]
+    umaal r2, r0, lr, r1
+    umaal r0, r5, r10, r1
+    umaal r5, r8, r11, r1
+    umaal r8, r9, r12, r1
+    umaal r9, r3, r6, r1
+    ldr.w lr, [sp, #184]
+    ldr.n r1, [sp, #188]
+    ldr.n r6, [sp, #192]
+    ldr.w r10, [sp, #200]
+    ldr.n r7, [sp, #196]
+    ldr.w r11, [sp, #48]
+    str.n r2, [sp, #180]
+    movs.n r2, #1
+    umaal r0, r4, lr, r2
+    umaal r4, r5, r1, r2
+    umaal r5, r8, r6, r2
+    umaal r8, r9, r10, r2
+    str.n r0, [sp, #176]
+    str.n r4, [sp, #184]
+    str.n r5, [sp, #188]
+    umaal r9, r3, r7, r2
+    ldr.n r0, [sp, #12]
+    ldr.n r1, [sp, #52]
+    ldr.w lr, [sp, #16]
+    str.w r8, [sp, #192]
+    movs.n r2, #0
+    movt r2, #0xeeb0
+    movs.n r3, #0
+    @ Montgomery reduction
+    umaal r11, r3, r0, r2
+    keep 0, r11
+    umaal r3, r1, lr, r2
+    fetch r10, 1
+    ldr.w r4, [sp, #56]
+    ldr.w r11, [sp, #20]
+    str.w r9, [sp, #196]
+    umaal r1, r4, r11, r2
+    ldr.n r5, [sp, #160]
+    ldr.w r12, [sp, #24]
+    ldr.n r6, [sp, #68]
+    ldr.w r8, [sp, #204]
+    ldr.w r9, [sp, #72]
+    str.w r2, [sp, #200]
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r9, r10, r2
+    movw r2, #0x78a8
+    movt r2, #0x49f8
+    movs.n r7, #0
+    umaal r3, r7, r0, r2
+    str.n r3, [sp, #12]
+    umaal r7, r1, lr, r2
+    umaal r1, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r9, r10, r2
+    keep 3, r2
+    movw r2, #0x9685
+    movt r2, #0xe3ec
+    keep 4, r2
+    movs.n r3, #0
+    umaal r7, r3, r0, r2
+    umaal r3, r1, lr, r2
+    umaal r1, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r9, r10, r2
+    ldr.n r2, [sp, #60]
+    str.w r7, [sp, #16]
     movw r7, #0xcc76
     movt r7, #0x13f7
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r9, r7
-    umaal lr, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r4, r5, r7
+    umaal r3, r2, r0, r7
+    umaal r2, r1, lr, r7
+    umaal r1, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
     keep 5, r7
-    umaal r4, r6, r8, r7
+    umaal r6, r9, r10, r7
     ldr.w r7, [sp, #64]
-    keep 15, r1
-    movw r1, #0x9b1a
-    movt r1, #0xda95
-    umaal r0, r7, r12, r1
-    keep 12, r1
-    keep 14, r0
-    umaal r7, lr, r9, r1
-    umaal lr, r10, r2, r1
-    umaal r10, r11, r3, r1
-    umaal r11, r4, r5, r1
-    umaal r4, r6, r8, r1
-    movw r0, #0xe876
-    movt r0, #0xd6eb
-    keep 13, r0
-    mov.w r1, #0
-    umaal r7, r1, r12, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r2, r0
-    umaal r10, r11, r3, r0
-    umaal r11, r4, r5, r0
-    umaal r4, r6, r8, r0
-    ldr.n r0, [sp, #76]
-    str.n r7, [sp, #20]
+    keep 15, r3
+    movw r3, #0x9b1a
+    movt r3, #0xda95
+    umaal r2, r7, r0, r3
+    keep 12, r3
+    keep 14, r2
+    umaal r7, r1, lr, r3
+    umaal r1, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r9, r10, r3
+    movw r2, #0xe876
+    movt r2, #0xd6eb
+    keep 13, r2
+    movs.n r3, #0
+    umaal r7, r3, r0, r2
+    umaal r3, r1, lr, r2
+    umaal r1, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r9, r10, r2
+    ldr.n r2, [sp, #76]
+    str.w r7, [sp, #20]
     movw r7, #0x9867
     movt r7, #0x84e
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r9, r7
-    umaal lr, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r4, r5, r7
+    umaal r3, r2, r0, r7
+    umaal r2, r1, lr, r7
+    umaal r1, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
     keep 6, r7
-    umaal r4, r6, r8, r7
+    umaal r6, r9, r10, r7
     ldr.n r7, [sp, #208]
-    str.n r1, [sp, #24]
-    movw r1, #0x5748
-    movt r1, #0x5cb2
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r9, r1
-    umaal lr, r10, r2, r1
-    umaal r10, r11, r3, r1
-    umaal r11, r4, r5, r1
-    keep 7, r1
-    umaal r4, r6, r8, r1
-    ldr.n r1, [sp, #8]
-    str.n r0, [sp, #48]
-    movw r0, #0xb504
-    movt r0, #0x8562
-    umaal r7, r1, r12, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r2, r0
-    umaal r10, r11, r3, r0
-    umaal r11, r4, r5, r0
-    keep 8, r0
-    umaal r4, r6, r8, r0
-    ldr.n r0, [sp, #88]
+    str.n r3, [sp, #24]
+    movw r3, #0x5748
+    movt r3, #0x5cb2
+    umaal r2, r7, r0, r3
+    umaal r7, r1, lr, r3
+    umaal r1, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    keep 7, r3
+    umaal r6, r9, r10, r3
+    ldr.n r3, [sp, #8]
+    str.n r2, [sp, #48]
+    movw r2, #0xb504
+    movt r2, #0x8562
+    umaal r7, r3, r0, r2
+    umaal r3, r1, lr, r2
+    umaal r1, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    keep 8, r2
+    umaal r6, r9, r10, r2
+    ldr.n r2, [sp, #88]
     str.n r7, [sp, #8]
     movw r7, #0xdc66
     movt r7, #0x97ba
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r9, r7
-    umaal lr, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r4, r5, r7
+    umaal r3, r2, r0, r7
+    umaal r2, r1, lr, r7
+    umaal r1, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
     keep 9, r7
-    umaal r4, r6, r8, r7
+    umaal r6, r9, r10, r7
     ldr.n r7, [sp, #92]
-    str.n r1, [sp, #52]
-    movw r1, #0x909f
-    movt r1, #0xe12
-    umaal r0, r7, r12, r1
-    umaal r7, lr, r9, r1
-    umaal lr, r10, r2, r1
-    umaal r10, r11, r3, r1
-    umaal r11, r4, r5, r1
-    keep 10, r1
-    umaal r4, r6, r8, r1
-    ldr.n r1, [sp, #96]
-    str.n r0, [sp, #56]
-    movw r0, #0xf71c
-    movt r0, #0xd541
-    umaal r7, r1, r12, r0
-    umaal r1, lr, r9, r0
-    umaal lr, r10, r2, r0
-    umaal r10, r11, r3, r0
-    umaal r11, r4, r5, r0
-    keep 11, r0
-    umaal r4, r6, r8, r0
-    ldr.n r0, [sp, #212]
+    str.n r3, [sp, #52]
+    movw r3, #0x909f
+    movt r3, #0xe12
+    umaal r2, r7, r0, r3
+    umaal r7, r1, lr, r3
+    umaal r1, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    keep 10, r3
+    umaal r6, r9, r10, r3
+    ldr.n r3, [sp, #96]
+    str.n r2, [sp, #56]
+    movw r2, #0xf71c
+    movt r2, #0xd541
+    umaal r7, r3, r0, r2
+    umaal r3, r1, lr, r2
+    umaal r1, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    keep 11, r2
+    umaal r6, r9, r10, r2
+    ldr.n r2, [sp, #212]
     str.n r7, [sp, #60]
     movw r7, #0x6fe5
-    umaal r1, r0, r12, r7
-    umaal r0, lr, r9, r7
-    ldr.w r12, [sp, #24]
-    ldr.w r9, [sp, #28]
-    str.w r1, [sp, #64]
-    umaal lr, r10, r2, r7
-    umaal r10, r11, r3, r7
-    umaal r11, r4, r5, r7
-    umaal r4, r6, r8, r7
-    str.w r0, [sp, #68]
-    str.w lr, [sp, #72]
-    str.w r10, [sp, #76]
-    str.w r11, [sp, #88]
-    str.w r6, [sp, #92]
-    mov.w r0, #0
-    fetch lr, 0
-    ldr.w r1, [sp, #200]
-    ldr.w r8, [sp, #48]
-    ldr.w r10, [sp, #32]
-    str.w r4, [sp, #96]
-    umaal r12, r0, r9, r1
-    umaal r0, r8, r10, r1
-    ldr.w r11, [sp, #8]
-    ldr.n r2, [sp, #36]
-    ldr.n r3, [sp, #52]
-    ldr.n r4, [sp, #40]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #60]
-    keep 1, r12
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    mov.w r1, #0
-    fetch r12, 3
-    umaal r0, r1, r9, r12
-    umaal r1, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #80]
-    str.w r0, [sp, #8]
-    fetch r0, 4
-    umaal r1, r12, r9, r0
-    umaal r12, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.n r0, [sp, #84]
-    str.n r1, [sp, #24]
-    fetch r1, 5
-    umaal r12, r0, r9, r1
-    str.w r12, [sp, #28]
-    umaal r0, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    mov.w r1, #0
-    fetch r12, 12
-    umaal r0, r1, r9, r12
-    str.w r0, [sp, #32]
-    umaal r1, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    mov.w r0, #0
-    fetch r12, 13
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #64]
-    str.w r1, [sp, #36]
-    fetch r1, 6
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    ldr.n r1, [sp, #68]
-    str.n r0, [sp, #40]
-    fetch r0, 7
-    umaal r12, r1, r9, r0
-    umaal r1, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #72]
-    str.w r12, [sp, #44]
-    fetch r12, 8
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #76]
-    str.w r1, [sp, #48]
-    fetch r1, 9
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    ldr.n r1, [sp, #88]
-    str.n r0, [sp, #52]
-    fetch r0, 10
-    umaal r12, r1, r9, r0
-    umaal r1, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #96]
-    str.w r12, [sp, #56]
-    fetch r12, 11
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #92]
-    str.w r1, [sp, #60]
-    movw r1, #0x6fe5
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    ldr.w r9, [sp, #144]
-    str.w r12, [sp, #64]
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    adds.w r1, r7, r9
-    str.w r8, [sp, #68]
-    str.w r11, [sp, #72]
-    str.n r3, [sp, #76]
-    str.n r5, [sp, #80]
-    str.w r1, [sp, #84]
-    keep 2, r0
-    mov.w r0, #0
-    fetch r12, 15
-    fetch lr, 14
-    fetch r1, 1
-    fetch r2, 3
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #12]
-    ldr.w r5, [sp, #200]
+    umaal r3, r2, r0, r7
+    umaal r2, r1, lr, r7
+    ldr.n r0, [sp, #24]
+    ldr.w lr, [sp, #28]
+    str.n r3, [sp, #64]
+    umaal r1, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r9, r10, r7
+    str.n r2, [sp, #68]
+    str.n r1, [sp, #72]
+    str.n r4, [sp, #76]
+    str.n r5, [sp, #88]
+    str.w r9, [sp, #92]
+    movs.n r1, #0
+    fetch r10, 0
+    ldr.n r2, [sp, #200]
+    ldr.n r3, [sp, #48]
+    ldr.n r4, [sp, #32]
+    str.n r6, [sp, #96]
+    umaal r0, r1, lr, r2
+    umaal r1, r3, r4, r2
+    ldr.n r5, [sp, #8]
+    ldr.w r11, [sp, #36]
+    ldr.n r6, [sp, #52]
+    ldr.w r12, [sp, #40]
+    ldr.n r7, [sp, #56]
     ldr.w r8, [sp, #44]
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #48]
-    ldr.w r11, [sp, #52]
-    ldr.n r6, [sp, #56]
+    ldr.w r9, [sp, #60]
+    keep 1, r0
+    umaal r3, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    umaal r7, r9, r10, r2
+    mov.w r0, #0
+    fetch r2, 3
+    umaal r1, r0, lr, r2
+    umaal r0, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    umaal r7, r9, r10, r2
+    ldr.n r2, [sp, #80]
+    str.n r1, [sp, #8]
+    fetch r1, 4
+    umaal r0, r2, lr, r1
+    umaal r2, r3, r4, r1
+    umaal r3, r5, r11, r1
+    umaal r5, r6, r12, r1
+    umaal r6, r7, r8, r1
+    umaal r7, r9, r10, r1
+    ldr.n r1, [sp, #84]
+    str.n r0, [sp, #24]
+    fetch r0, 5
+    umaal r2, r1, lr, r0
+    str.w r2, [sp, #28]
+    umaal r1, r3, r4, r0
+    umaal r3, r5, r11, r0
+    umaal r5, r6, r12, r0
+    umaal r6, r7, r8, r0
+    umaal r7, r9, r10, r0
+    movs.n r0, #0
+    fetch r2, 12
+    umaal r1, r0, lr, r2
+    str.n r1, [sp, #32]
+    umaal r0, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    umaal r7, r9, r10, r2
+    mov.w r1, #0
+    fetch r2, 13
+    umaal r0, r1, lr, r2
+    umaal r1, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    umaal r7, r9, r10, r2
+    ldr.n r2, [sp, #64]
+    str.n r0, [sp, #36]
+    fetch r0, 6
+    umaal r1, r2, lr, r0
+    umaal r2, r3, r4, r0
+    umaal r3, r5, r11, r0
+    umaal r5, r6, r12, r0
+    umaal r6, r7, r8, r0
+    umaal r7, r9, r10, r0
+    ldr.n r0, [sp, #68]
+    str.n r1, [sp, #40]
+    fetch r1, 7
+    umaal r2, r0, lr, r1
+    umaal r0, r3, r4, r1
+    umaal r3, r5, r11, r1
+    umaal r5, r6, r12, r1
+    umaal r6, r7, r8, r1
+    umaal r7, r9, r10, r1
+    ldr.n r1, [sp, #72]
+    str.n r2, [sp, #44]
+    fetch r2, 8
+    umaal r0, r1, lr, r2
+    umaal r1, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    umaal r7, r9, r10, r2
+    ldr.n r2, [sp, #76]
+    str.n r0, [sp, #48]
+    fetch r0, 9
+    umaal r1, r2, lr, r0
+    umaal r2, r3, r4, r0
+    umaal r3, r5, r11, r0
+    umaal r5, r6, r12, r0
+    umaal r6, r7, r8, r0
+    umaal r7, r9, r10, r0
+    ldr.n r0, [sp, #88]
+    str.n r1, [sp, #52]
+    fetch r1, 10
+    umaal r2, r0, lr, r1
+    umaal r0, r3, r4, r1
+    umaal r3, r5, r11, r1
+    umaal r5, r6, r12, r1
+    umaal r6, r7, r8, r1
+    umaal r7, r9, r10, r1
+    ldr.n r1, [sp, #96]
+    str.n r2, [sp, #56]
+    fetch r2, 11
+    umaal r0, r1, lr, r2
+    umaal r1, r3, r4, r2
+    umaal r3, r5, r11, r2
+    umaal r5, r6, r12, r2
+    umaal r6, r7, r8, r2
+    umaal r7, r9, r10, r2
+    ldr.n r2, [sp, #92]
+    str.n r0, [sp, #60]
+    movw r0, #0x6fe5
+    umaal r1, r2, lr, r0
+    umaal r2, r3, r4, r0
+    ldr.n r4, [sp, #144]
+    str.n r2, [sp, #64]
+    umaal r3, r5, r11, r0
+    umaal r5, r6, r12, r0
+    umaal r6, r7, r8, r0
+    umaal r7, r9, r10, r0
+    adds.w r4, r9, r4
+    str.n r3, [sp, #68]
+    str.n r5, [sp, #72]
+    str.n r6, [sp, #76]
+    str.n r7, [sp, #80]
+    str.n r4, [sp, #84]
+    keep 2, r1
+    movs.n r0, #0
+    fetch lr, 15
+    fetch r10, 14
+    fetch r11, 1
+    fetch r1, 3
+    ldr.n r2, [sp, #40]
+    ldr.n r3, [sp, #12]
+    ldr.n r4, [sp, #200]
+    ldr.n r5, [sp, #44]
+    ldr.w r12, [sp, #16]
+    ldr.n r6, [sp, #48]
+    ldr.w r8, [sp, #52]
+    ldr.w r9, [sp, #56]
     ldr.n r7, [sp, #20]
-    umaal r3, r0, r4, r5
-    keep 0, r3
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    ldr.w r3, [sp, #60]
-    umaal r6, r3, r1, r5
-    ldr.w r5, [sp, #100]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
+    umaal r2, r0, r3, r4
+    keep 0, r2
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    ldr.n r2, [sp, #60]
+    umaal r9, r2, r11, r4
+    ldr.n r4, [sp, #100]
+    umaal r0, r4, r3, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r2, r11, r1
     ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #104]
-    ldr.n r4, [sp, #12]
+    ldr.n r3, [sp, #104]
+    ldr.w r11, [sp, #12]
     str.n r0, [r1, #96]
     fetch r0, 4
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #100]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #100]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 5
-    ldr.w r5, [sp, #112]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #104]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r2, 1
-    umaal r6, r3, r2, r0
+    ldr.n r4, [sp, #112]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #104]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r3, 1
+    umaal r9, r2, r3, r0
     fetch r0, 12
-    ldr.w r2, [sp, #116]
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #108]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    ldr.n r3, [sp, #116]
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #108]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 13
-    ldr.w r5, [sp, #108]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #112]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
+    ldr.n r4, [sp, #108]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #112]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
     fetch r1, 1
-    fetch r2, 2
-    umaal r6, r3, r1, r0
+    fetch r3, 2
+    umaal r9, r2, r1, r0
     fetch r0, 6
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #64]
-    str.n r5, [sp, #12]
-    fetch r5, 7
-    umaal r2, r0, r4, r5
-    keep 14, r2
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    fetch r2, 8
-    ldr.w r5, [sp, #68]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.n r2, [sp, #72]
+    str.n r4, [sp, #12]
+    fetch r4, 7
+    umaal r3, r0, r11, r4
+    keep 14, r3
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    fetch r3, 8
+    ldr.w r4, [sp, #68]
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.n r3, [sp, #72]
     str.n r0, [sp, #16]
     fetch r0, 9
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #76]
-    str.n r5, [sp, #20]
-    fetch r5, 10
-    umaal r2, r0, r4, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    ldr.n r5, [sp, #80]
-    str.n r2, [sp, #40]
-    fetch r2, 11
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.w r2, [sp, #84]
+    str.n r4, [sp, #20]
+    fetch r4, 10
+    umaal r3, r0, r11, r4
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    ldr.n r4, [sp, #80]
+    str.n r3, [sp, #40]
+    fetch r3, 11
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.w r3, [sp, #84]
     keep 2, r0
     movw r0, #0x6fe5
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #148]
     ldr.n r1, [sp, #156]
-    ldr.n r4, [sp, #152]
-    ldr.n r7, [sp, #164]
-    keep 15, r5
-    adcs.w r0, r2, r0
-    adcs.w r1, r8, r1
-    adcs.w r2, r10, r4
-    adcs.w r4, r11, r7
-    str.n r0, [sp, #44]
-    str.n r1, [sp, #48]
-    str.n r2, [sp, #52]
-    str.n r4, [sp, #56]
-    ldr.w r0, [sp, #168]
-    adcs.w r0, r6, r0
+    ldr.n r7, [sp, #152]
+    ldr.w lr, [sp, #164]
+    keep 15, r4
+    adcs.n r3, r0
+    adcs.n r5, r1
+    adcs.n r6, r7
+    adcs.w r0, r8, lr
+    str.n r3, [sp, #44]
+    str.n r5, [sp, #48]
+    str.n r6, [sp, #52]
+    str.n r0, [sp, #56]
+    ldr.n r0, [sp, #168]
+    adcs.w r0, r9, r0
     str.n r0, [sp, #60]
     ldr.n r0, [sp, #172]
-    adcs.w r0, r3, r0
-    keep 1, r0
+    adcs.n r2, r0
+    keep 1, r2
     ldr.n r0, [sp, #12]
     ldr.n r1, [sp, #120]
-    ldr.w r12, [sp, #8]
-    ldr.w r2, [sp, #200]
-    umaal r0, r1, r12, r2
+    ldr.w lr, [sp, #8]
+    ldr.n r2, [sp, #200]
+    umaal r0, r1, lr, r2
     ldr.n r3, [sp, #0]
     str.n r0, [r3, #116]
-    fetch lr, 14
-    ldr.w r8, [sp, #24]
-    umaal r1, lr, r8, r2
-    ldr.w r9, [sp, #16]
-    ldr.w r10, [sp, #28]
+    fetch r10, 14
+    ldr.n r0, [sp, #24]
+    umaal r1, r10, r0, r2
+    ldr.n r4, [sp, #16]
+    ldr.n r5, [sp, #28]
     ldr.w r11, [sp, #20]
-    ldr.n r0, [sp, #32]
-    ldr.n r4, [sp, #40]
-    ldr.w r5, [sp, #36]
-    fetch r6, 2
-    fetch r7, 0
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    fetch r2, 3
-    ldr.w r7, [sp, #124]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #120]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    ldr.n r6, [sp, #32]
+    ldr.w r12, [sp, #40]
+    ldr.n r7, [sp, #36]
+    fetch r8, 2
+    fetch r9, 0
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    umaal r12, r8, r9, r2
+    fetch r9, 3
+    ldr.n r2, [sp, #124]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #120]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 4
-    ldr.w r2, [sp, #128]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #124]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 5
-    ldr.w r7, [sp, #136]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #128]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 4
+    ldr.n r1, [sp, #128]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #124]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r2, 5
+    ldr.w r9, [sp, #136]
+    umaal r1, r9, lr, r2
+    str.w r1, [r3, #128]
+    umaal r9, r10, r0, r2
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    fetch r1, 0
+    umaal r12, r8, r1, r2
     fetch r1, 12
     ldr.w r2, [sp, #132]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #132]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
+    umaal r9, r2, lr, r1
+    str.w r9, [r3, #132]
+    umaal r2, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
+    fetch r9, 0
+    umaal r12, r8, r9, r1
     fetch r1, 13
-    ldr.w r7, [sp, #140]
-    umaal r2, r7, r12, r1
+    ldr.w r9, [sp, #140]
+    umaal r2, r9, lr, r1
     str.w r2, [r3, #136]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r1
     fetch r1, 15
     fetch r2, 6
-    umaal r7, r1, r12, r2
-    str.w r7, [r3, #140]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r7, 0
-    umaal r4, r6, r7, r2
+    umaal r9, r1, lr, r2
+    str.w r9, [r3, #140]
+    umaal r1, r10, r0, r2
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    fetch r9, 0
+    umaal r12, r8, r9, r2
     fetch r2, 7
-    ldr.w r7, [sp, #44]
-    umaal r1, r7, r12, r2
+    ldr.w r9, [sp, #44]
+    umaal r1, r9, lr, r2
     str.w r1, [r3, #144]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    umaal r9, r10, r0, r2
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
     fetch r1, 0
-    umaal r4, r6, r1, r2
+    umaal r12, r8, r1, r2
     fetch r1, 8
     ldr.w r2, [sp, #48]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #148]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
+    umaal r9, r2, lr, r1
+    str.w r9, [r3, #148]
+    umaal r2, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
+    fetch r9, 0
+    umaal r12, r8, r9, r1
     fetch r1, 9
-    ldr.w r7, [sp, #52]
-    umaal r2, r7, r12, r1
+    ldr.w r9, [sp, #52]
+    umaal r2, r9, lr, r1
     str.w r2, [r3, #152]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r1
     fetch r1, 10
     ldr.w r2, [sp, #56]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #156]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
+    umaal r9, r2, lr, r1
+    str.w r9, [r3, #156]
+    umaal r2, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
+    fetch r9, 0
+    umaal r12, r8, r9, r1
     fetch r1, 11
-    ldr.w r7, [sp, #60]
-    umaal r2, r7, r12, r1
+    ldr.w r9, [sp, #60]
+    umaal r2, r9, lr, r1
     str.w r2, [r3, #160]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r1
     fetch r1, 1
     movw r2, #0x6fe5
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r0, 0
-    ldr.w r5, [sp, #180]
-    ldr.w r12, [sp, #176]
-    ldr.w r8, [sp, #184]
-    ldr.w r10, [sp, #188]
-    str.w r7, [r3, #164]
-    umaal r4, r6, r0, r2
-    adcs.w r0, r1, r5
-    ldr.n r1, [sp, #192]
+    umaal r9, r1, lr, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    fetch lr, 0
+    ldr.n r0, [sp, #180]
+    ldr.n r5, [sp, #176]
+    ldr.n r6, [sp, #184]
+    ldr.n r7, [sp, #188]
+    str.w r9, [r3, #164]
+    umaal r12, r8, lr, r2
+    adcs.n r1, r0
+    ldr.n r0, [sp, #192]
     ldr.n r2, [sp, #196]
-    str.w r0, [r3, #168]
-    adcs.w r0, lr, r12
-    adcs.w r5, r9, r8
-    adcs.w r7, r11, r10
-    adcs.w r1, r4, r1
-    adcs.w r2, r6, r2
-    str.w r0, [r3, #172]
-    str.w r5, [r3, #176]
+    str.w r1, [r3, #168]
+    adcs.w r5, r10, r5
+    adcs.n r4, r6
+    adcs.w r7, r11, r7
+    adcs.w r0, r12, r0
+    adcs.w r8, r8, r2
+    str.w r5, [r3, #172]
+    str.w r4, [r3, #176]
     str.w r7, [r3, #180]
-    str.w r1, [r3, #184]
-    mov.w r0, #0
-    ldr.w r1, [sp, #340]
-    ldr.w r12, [sp, #4]
-    ldr.w r4, [sp, #200]
+    str.w r0, [r3, #184]
+    movs.n r0, #0
+    ldr.n r1, [sp, #340]
+    ldr.n r2, [sp, #4]
+    ldr.n r4, [sp, #200]
     ldr.w lr, [sp, #344]
-    ldr.w r8, [sp, #300]
-    str.w r2, [r3, #188]
+    ldr.w r10, [sp, #300]
+    str.w r8, [r3, #188]
     @ Montgomery reduction
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    ldr.w r9, [sp, #348]
-    ldr.w r10, [sp, #304]
-    ldr.w r11, [sp, #452]
-    ldr.n r2, [sp, #308]
-    ldr.n r3, [sp, #360]
-    ldr.n r5, [sp, #312]
-    ldr.n r6, [sp, #364]
-    ldr.w r7, [sp, #316]
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    ldr.n r3, [sp, #348]
+    ldr.w r11, [sp, #304]
+    ldr.n r5, [sp, #452]
+    ldr.w r12, [sp, #308]
+    ldr.n r6, [sp, #360]
+    ldr.w r8, [sp, #312]
+    ldr.n r7, [sp, #364]
+    ldr.w r9, [sp, #316]
     keep 0, r1
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
-    mov.w r1, #0
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
+    movs.n r1, #0
     fetch r4, 3
-    umaal r0, r1, r12, r4
-    str.w r0, [sp, #4]
-    umaal r1, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r0, r1, r2, r4
+    str.n r0, [sp, #4]
+    umaal r1, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     mov.w r0, #0
     fetch r4, 4
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     ldr.n r4, [sp, #352]
     str.n r1, [sp, #8]
     fetch r1, 5
-    umaal r0, r4, r12, r1
+    umaal r0, r4, r2, r1
     keep 15, r0
-    umaal r4, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r7, r1
+    umaal r4, lr, r10, r1
+    umaal lr, r3, r11, r1
+    umaal r3, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
     fetch r0, 12
     ldr.w r1, [sp, #356]
-    umaal r4, r1, r12, r0
+    umaal r4, r1, r2, r0
     keep 14, r4
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r7, r0
+    umaal r1, lr, r10, r0
+    umaal lr, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r7, r9, r0
     mov.w r0, #0
     fetch r4, 13
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     ldr.n r4, [sp, #368]
     str.n r1, [sp, #12]
     fetch r1, 6
-    umaal r0, r4, r12, r1
-    umaal r4, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r7, r1
+    umaal r0, r4, r2, r1
+    umaal r4, lr, r10, r1
+    umaal lr, r3, r11, r1
+    umaal r3, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
     ldr.n r1, [sp, #456]
     str.n r0, [sp, #16]
     fetch r0, 7
-    umaal r4, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r7, r0
+    umaal r4, r1, r2, r0
+    umaal r1, lr, r10, r0
+    umaal lr, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r7, r9, r0
     ldr.n r0, [sp, #480]
     str.n r4, [sp, #20]
     fetch r4, 8
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     ldr.n r4, [sp, #380]
     str.n r1, [sp, #24]
     fetch r1, 9
-    umaal r0, r4, r12, r1
-    umaal r4, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r7, r1
+    umaal r0, r4, r2, r1
+    umaal r4, lr, r10, r1
+    umaal lr, r3, r11, r1
+    umaal r3, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
     ldr.n r1, [sp, #384]
     str.n r0, [sp, #28]
     fetch r0, 10
-    umaal r4, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r7, r0
+    umaal r4, r1, r2, r0
+    umaal r1, lr, r10, r0
+    umaal lr, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r7, r9, r0
     ldr.n r0, [sp, #388]
     str.n r4, [sp, #32]
     fetch r4, 11
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     ldr.n r4, [sp, #484]
     str.n r1, [sp, #36]
     movw r1, #0x6fe5
-    umaal r0, r4, r12, r1
-    umaal r4, lr, r8, r1
-    ldr.w r12, [sp, #16]
-    ldr.w r8, [sp, #320]
-    str.w r0, [sp, #40]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r7, r1
-    str.w r4, [sp, #44]
+    umaal r0, r4, r2, r1
+    umaal r4, lr, r10, r1
+    ldr.n r2, [sp, #16]
+    ldr.w r10, [sp, #320]
+    str.n r0, [sp, #40]
+    umaal lr, r3, r11, r1
+    umaal r3, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    str.n r4, [sp, #44]
     str.w lr, [sp, #48]
-    str.w r9, [sp, #52]
-    str.w r11, [sp, #56]
-    str.w r6, [sp, #60]
-    mov.w r0, #0
+    str.n r3, [sp, #52]
+    str.n r5, [sp, #56]
+    str.n r7, [sp, #60]
+    movs.n r0, #0
     fetch lr, 0
-    ldr.w r1, [sp, #200]
-    ldr.w r9, [sp, #20]
-    ldr.w r10, [sp, #324]
-    str.w r3, [sp, #64]
-    umaal r12, r0, r8, r1
-    umaal r0, r9, r10, r1
-    ldr.w r11, [sp, #24]
-    ldr.n r2, [sp, #328]
-    ldr.n r3, [sp, #28]
-    ldr.n r4, [sp, #332]
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [sp, #336]
+    ldr.n r1, [sp, #200]
+    ldr.w r11, [sp, #20]
+    ldr.n r3, [sp, #324]
+    str.n r6, [sp, #64]
+    umaal r2, r0, r10, r1
+    umaal r0, r11, r3, r1
+    ldr.n r4, [sp, #24]
+    ldr.w r12, [sp, #328]
+    ldr.n r5, [sp, #28]
+    ldr.w r8, [sp, #332]
+    ldr.n r6, [sp, #32]
+    ldr.w r9, [sp, #336]
     ldr.n r7, [sp, #36]
-    keep 1, r12
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    keep 1, r2
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
     mov.w r1, #0
-    fetch r12, 3
-    umaal r0, r1, r8, r12
-    umaal r1, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #372]
-    str.w r0, [sp, #16]
+    fetch r2, 3
+    umaal r0, r1, r10, r2
+    umaal r1, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
+    ldr.n r2, [sp, #372]
+    str.n r0, [sp, #16]
     fetch r0, 4
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r11, r3, r0
+    umaal r11, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, lr, r0
     ldr.n r0, [sp, #376]
     str.n r1, [sp, #20]
     fetch r1, 5
-    umaal r12, r0, r8, r1
-    str.w r12, [sp, #24]
-    umaal r0, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    mov.w r1, #0
-    fetch r12, 12
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #28]
-    umaal r1, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
+    umaal r2, r0, r10, r1
+    str.w r2, [sp, #24]
+    umaal r0, r11, r3, r1
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
+    movs.n r1, #0
+    fetch r2, 12
+    umaal r0, r1, r10, r2
+    str.n r0, [sp, #28]
+    umaal r1, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
     mov.w r0, #0
-    fetch r12, 13
-    umaal r1, r0, r8, r12
-    umaal r0, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #40]
-    str.w r1, [sp, #32]
+    fetch r2, 13
+    umaal r1, r0, r10, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
+    ldr.n r2, [sp, #40]
+    str.n r1, [sp, #32]
     fetch r1, 6
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r0, r2, r10, r1
+    umaal r2, r11, r3, r1
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
     ldr.n r1, [sp, #44]
     str.n r0, [sp, #36]
     fetch r0, 7
-    umaal r12, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #48]
-    str.w r12, [sp, #40]
-    fetch r12, 8
-    umaal r1, r0, r8, r12
-    umaal r0, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #52]
-    str.w r1, [sp, #44]
+    umaal r2, r1, r10, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, lr, r0
+    ldr.n r0, [sp, #48]
+    str.n r2, [sp, #40]
+    fetch r2, 8
+    umaal r1, r0, r10, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
+    ldr.n r2, [sp, #52]
+    str.n r1, [sp, #44]
     fetch r1, 9
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r0, r2, r10, r1
+    umaal r2, r11, r3, r1
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
     ldr.n r1, [sp, #56]
     str.n r0, [sp, #48]
     fetch r0, 10
-    umaal r12, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #64]
-    str.w r12, [sp, #52]
-    fetch r12, 11
-    umaal r1, r0, r8, r12
-    umaal r0, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #60]
-    str.w r1, [sp, #56]
+    umaal r2, r1, r10, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, lr, r0
+    ldr.n r0, [sp, #64]
+    str.n r2, [sp, #52]
+    fetch r2, 11
+    umaal r1, r0, r10, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
+    ldr.n r2, [sp, #60]
+    str.n r1, [sp, #56]
     movw r1, #0x6fe5
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    ldr.w r8, [sp, #436]
-    str.w r12, [sp, #60]
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    adds.w r1, r7, r8
-    str.w r9, [sp, #64]
-    str.w r11, [sp, #68]
-    str.n r3, [sp, #72]
-    str.n r5, [sp, #76]
-    str.w r1, [sp, #80]
+    umaal r0, r2, r10, r1
+    umaal r2, r11, r3, r1
+    ldr.n r3, [sp, #436]
+    str.n r2, [sp, #60]
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
+    adds.n r7, r7, r3
+    str.w r11, [sp, #64]
+    str.n r4, [sp, #68]
+    str.n r5, [sp, #72]
+    str.n r6, [sp, #76]
+    str.n r7, [sp, #80]
     keep 2, r0
-    mov.w r0, #0
-    fetch r12, 15
-    fetch lr, 14
-    fetch r1, 1
-    fetch r2, 3
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #4]
-    ldr.w r5, [sp, #200]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #48]
-    ldr.n r6, [sp, #52]
+    movs.n r0, #0
+    fetch lr, 15
+    fetch r10, 14
+    fetch r11, 1
+    fetch r1, 3
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #4]
+    ldr.n r4, [sp, #200]
+    ldr.n r5, [sp, #40]
+    ldr.w r12, [sp, #8]
+    ldr.n r6, [sp, #44]
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #52]
     ldr.n r7, [sp, #12]
-    umaal r3, r0, r4, r5
-    keep 0, r3
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    ldr.w r3, [sp, #56]
-    umaal r6, r3, r1, r5
-    ldr.w r5, [sp, #392]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
+    umaal r2, r0, r3, r4
+    keep 0, r2
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    ldr.n r2, [sp, #56]
+    umaal r9, r2, r11, r4
+    ldr.n r4, [sp, #392]
+    umaal r0, r4, r3, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r2, r11, r1
     ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #396]
-    ldr.n r4, [sp, #4]
+    ldr.n r3, [sp, #396]
+    ldr.w r11, [sp, #4]
     str.n r0, [r1, #0]
     fetch r0, 4
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #4]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #4]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 5
-    ldr.w r5, [sp, #400]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #8]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r2, 1
-    umaal r6, r3, r2, r0
+    ldr.n r4, [sp, #400]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #8]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r3, 1
+    umaal r9, r2, r3, r0
     fetch r0, 12
-    ldr.w r2, [sp, #408]
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #12]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    ldr.n r3, [sp, #408]
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #12]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 13
-    ldr.w r5, [sp, #404]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #16]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
+    ldr.n r4, [sp, #404]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #16]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
     fetch r1, 1
-    fetch r2, 2
-    umaal r6, r3, r1, r0
+    fetch r3, 2
+    umaal r9, r2, r1, r0
     fetch r0, 6
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #60]
-    str.n r5, [sp, #4]
-    fetch r5, 7
-    umaal r2, r0, r4, r5
-    keep 14, r2
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    fetch r2, 8
-    ldr.w r5, [sp, #64]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.n r2, [sp, #68]
+    str.n r4, [sp, #4]
+    fetch r4, 7
+    umaal r3, r0, r11, r4
+    keep 14, r3
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    fetch r3, 8
+    ldr.w r4, [sp, #64]
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.n r3, [sp, #68]
     str.n r0, [sp, #8]
     fetch r0, 9
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #72]
-    str.n r5, [sp, #12]
-    fetch r5, 10
-    umaal r2, r0, r4, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    ldr.n r5, [sp, #76]
-    str.n r2, [sp, #36]
-    fetch r2, 11
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.w r2, [sp, #80]
+    str.n r4, [sp, #12]
+    fetch r4, 10
+    umaal r3, r0, r11, r4
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    ldr.n r4, [sp, #76]
+    str.n r3, [sp, #36]
+    fetch r3, 11
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.w r3, [sp, #80]
     keep 2, r0
     movw r0, #0x6fe5
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #440]
     ldr.n r1, [sp, #448]
-    ldr.n r4, [sp, #444]
-    ldr.n r7, [sp, #460]
-    keep 15, r5
-    adcs.w r0, r2, r0
-    adcs.w r1, r8, r1
-    adcs.w r2, r10, r4
-    adcs.w r4, r11, r7
-    str.n r0, [sp, #40]
-    str.n r1, [sp, #44]
-    str.n r2, [sp, #48]
-    str.n r4, [sp, #52]
-    ldr.w r0, [sp, #464]
-    adcs.w r0, r6, r0
+    ldr.n r7, [sp, #444]
+    ldr.w lr, [sp, #460]
+    keep 15, r4
+    adcs.n r3, r0
+    adcs.n r5, r1
+    adcs.n r6, r7
+    adcs.w r0, r8, lr
+    str.n r3, [sp, #40]
+    str.n r5, [sp, #44]
+    str.n r6, [sp, #48]
+    str.n r0, [sp, #52]
+    ldr.n r0, [sp, #464]
+    adcs.w r0, r9, r0
     str.n r0, [sp, #56]
     ldr.n r0, [sp, #468]
-    adcs.w r0, r3, r0
-    keep 1, r0
+    adcs.n r2, r0
+    keep 1, r2
     ldr.n r0, [sp, #4]
     ldr.n r1, [sp, #412]
-    ldr.w r12, [sp, #16]
-    ldr.w r2, [sp, #200]
-    umaal r0, r1, r12, r2
+    ldr.w lr, [sp, #16]
+    ldr.n r2, [sp, #200]
+    umaal r0, r1, lr, r2
     ldr.n r3, [sp, #0]
     str.n r0, [r3, #20]
-    fetch lr, 14
-    ldr.w r8, [sp, #20]
-    umaal r1, lr, r8, r2
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [sp, #24]
+    fetch r10, 14
+    ldr.n r0, [sp, #20]
+    umaal r1, r10, r0, r2
+    ldr.n r4, [sp, #8]
+    ldr.n r5, [sp, #24]
     ldr.w r11, [sp, #12]
-    ldr.n r0, [sp, #28]
-    ldr.n r4, [sp, #36]
-    ldr.w r5, [sp, #32]
-    fetch r6, 2
-    fetch r7, 0
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    fetch r2, 3
-    ldr.w r7, [sp, #416]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #24]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    ldr.n r6, [sp, #28]
+    ldr.w r12, [sp, #36]
+    ldr.n r7, [sp, #32]
+    fetch r8, 2
+    fetch r9, 0
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    umaal r12, r8, r9, r2
+    fetch r9, 3
+    ldr.n r2, [sp, #416]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #24]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 4
-    ldr.w r2, [sp, #420]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #28]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 5
-    ldr.w r7, [sp, #428]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #32]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 4
+    ldr.n r1, [sp, #420]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #28]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
-    fetch r1, 12
-    ldr.w r2, [sp, #424]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #36]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 13
-    ldr.w r7, [sp, #432]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #40]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 5
+    ldr.n r2, [sp, #428]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #32]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
+    fetch r9, 12
+    ldr.n r1, [sp, #424]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #36]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 13
+    ldr.n r2, [sp, #432]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #40]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
     fetch r1, 15
-    fetch r2, 6
-    umaal r7, r1, r12, r2
-    str.w r7, [r3, #44]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r7, 0
-    umaal r4, r6, r7, r2
-    fetch r2, 7
-    ldr.w r7, [sp, #40]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #48]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    fetch r9, 6
+    umaal r2, r1, lr, r9
+    str.w r2, [r3, #44]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r2, 0
+    umaal r12, r8, r2, r9
+    fetch r9, 7
+    ldr.n r2, [sp, #40]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #48]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 8
-    ldr.w r2, [sp, #44]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #52]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 9
-    ldr.w r7, [sp, #48]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #56]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 8
+    ldr.n r1, [sp, #44]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #52]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
-    fetch r1, 10
-    ldr.w r2, [sp, #52]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #60]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 11
-    ldr.w r7, [sp, #56]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #64]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 9
+    ldr.n r2, [sp, #48]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #56]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
+    fetch r9, 10
+    ldr.n r1, [sp, #52]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #60]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 11
+    ldr.n r2, [sp, #56]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #64]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
     fetch r1, 1
-    movw r2, #0x6fe5
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r0, 0
-    ldr.w r5, [sp, #476]
-    ldr.w r12, [sp, #472]
-    ldr.w r8, [sp, #488]
-    ldr.w r10, [sp, #492]
-    str.w r7, [r3, #68]
-    umaal r4, r6, r0, r2
-    adcs.w r0, r1, r5
-    ldr.n r1, [sp, #496]
+    movw r9, #0x6fe5
+    umaal r2, r1, lr, r9
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch lr, 0
+    ldr.n r0, [sp, #476]
+    ldr.n r5, [sp, #472]
+    ldr.n r6, [sp, #488]
+    ldr.n r7, [sp, #492]
+    str.n r2, [r3, #68]
+    umaal r12, r8, lr, r9
+    adcs.n r1, r0
+    ldr.n r0, [sp, #496]
     ldr.n r2, [sp, #500]
-    str.w r0, [r3, #72]
-    adcs.w r0, lr, r12
-    adcs.w r5, r9, r8
-    adcs.w r7, r11, r10
-    adcs.w r1, r4, r1
-    adcs.w r2, r6, r2
-    str.n r0, [r3, #76]
-    str.n r5, [r3, #80]
+    str.n r1, [r3, #72]
+    adcs.w r5, r10, r5
+    adcs.n r4, r6
+    adcs.w r7, r11, r7
+    adcs.w r0, r12, r0
+    adcs.w r2, r8, r2
+    str.n r5, [r3, #76]
+    str.n r4, [r3, #80]
     str.n r7, [r3, #84]
-    str.n r1, [r3, #88]
+    str.n r0, [r3, #88]
     str.w r2, [r3, #92]
     .if .Lfpu
     addw sp, sp, #504
@@ -8217,3374 +8217,3374 @@ sike_fp2_sqr:
     ldr.n r3, [r1, #96]
     ldr.n r4, [r1, #4]
     ldr.n r5, [r1, #100]
-    ldr.n r6, [r1, #8]
-    ldr.n r7, [r1, #104]
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r1, #108]
-    ldr.w r8, [r1, #0]
-    str.w r0, [sp, #0]
+    ldr.w lr, [r1, #8]
+    ldr.w r10, [r1, #104]
+    ldr.w r11, [r1, #12]
+    ldr.w r12, [r1, #108]
+    ldr.n r6, [r1, #0]
+    str.n r0, [sp, #0]
     @ (a0 - a1) (a0 + a1)
-    subs.w r9, r2, r3
-    mov.w r0, #0
+    subs.w r8, r2, r3
+    movs.n r0, #0
     mov.w r2, #0xffffffff
-    mov.w r3, #12
-    umaal r9, r0, r2, r3
-    sbcs.w r10, r4, r5
-    ldr.n r4, [r1, #96]
+    mov.w r9, #12
+    umaal r8, r0, r2, r9
+    sbcs.n r4, r5
+    ldr.n r3, [r1, #96]
     ldr.n r5, [r1, #4]
-    ldr.w r11, [r1, #100]
-    str.w r1, [sp, #4]
-    umaal r10, r0, r2, r3
-    sbcs.w r6, r6, r7
-    umaal r6, r0, r2, r3
-    sbcs.w r12, r12, lr
-    umaal r12, r0, r2, r3
-    str.w r0, [sp, #8]
-    sbc.w r0, r8, r8
-    adds.w r2, r8, r4
-    str.w r0, [sp, #12]
-    umull r0, r3, r9, r2
-    str.w r0, [sp, #16]
-    keep 2, r2
-    umull r0, r4, r10, r2
-    umull lr, r8, r6, r2
-    umull r2, r7, r12, r2
-    adcs.w r5, r5, r11
-    ldr.w r11, [r1, #8]
+    ldr.n r7, [r1, #100]
+    str.n r1, [sp, #4]
+    umaal r4, r0, r2, r9
+    sbcs.w lr, lr, r10
+    umaal lr, r0, r2, r9
+    sbcs.w r11, r11, r12
+    umaal r11, r0, r2, r9
+    str.n r0, [sp, #8]
+    sbc.w r0, r6, r6
+    adds.n r6, r6, r3
+    str.n r0, [sp, #12]
+    umull r0, r2, r8, r6
+    str.n r0, [sp, #16]
+    keep 2, r6
+    umull r0, r10, r4, r6
+    umull r12, r3, lr, r6
+    umull r9, r6, r11, r6
+    adcs.n r5, r7
+    ldr.n r7, [r1, #8]
     str.w r5, [sp, #20]
-    umaal r0, r3, r9, r5
-    umaal r3, lr, r10, r5
-    umaal lr, r2, r6, r5
-    umaal r2, r7, r12, r5
+    umaal r0, r2, r8, r5
+    umaal r2, r12, r4, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r11, r5
     ldr.n r5, [r1, #104]
     str.n r0, [sp, #24]
-    adcs.w r0, r11, r5
-    ldr.w r5, [r1, #12]
-    ldr.w r11, [r1, #108]
-    str.w r0, [sp, #28]
-    umaal r3, r4, r9, r0
-    umaal r4, lr, r10, r0
-    umaal lr, r2, r6, r0
-    umaal r2, r7, r12, r0
-    adcs.w r0, r5, r11
-    ldr.w r5, [r1, #16]
-    ldr.w r11, [r1, #112]
-    str.w r3, [sp, #32]
-    umaal r4, r8, r9, r0
-    umaal r8, lr, r10, r0
-    umaal lr, r2, r6, r0
-    umaal r2, r7, r12, r0
-    adcs.w r3, r5, r11
-    ldr.w r5, [r1, #20]
-    ldr.w r11, [r1, #116]
+    adcs.n r7, r5
+    ldr.n r0, [r1, #12]
+    ldr.n r5, [r1, #108]
+    str.n r7, [sp, #28]
+    umaal r2, r10, r8, r7
+    umaal r10, r12, r4, r7
+    umaal r12, r9, lr, r7
+    umaal r9, r6, r11, r7
+    adcs.n r0, r5
+    ldr.n r5, [r1, #16]
+    ldr.n r7, [r1, #112]
+    str.n r2, [sp, #32]
+    umaal r10, r3, r8, r0
+    umaal r3, r12, r4, r0
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    adcs.n r5, r7
+    ldr.n r2, [r1, #20]
+    ldr.n r7, [r1, #116]
     str.n r0, [sp, #36]
-    str.n r4, [sp, #40]
-    mov.w r0, #0
-    umaal r8, r0, r9, r3
-    umaal r0, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    adcs.w r4, r5, r11
-    ldr.w r5, [r1, #24]
-    ldr.w r11, [r1, #120]
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    umaal r0, r3, r9, r4
-    umaal r3, lr, r10, r4
-    umaal lr, r2, r6, r4
-    umaal r2, r7, r12, r4
-    adcs.w r5, r5, r11
-    ldr.w r11, [r1, #28]
-    str.w r4, [sp, #48]
-    mov.w r4, #0
-    umaal r3, r4, r9, r5
-    keep 0, r3
-    umaal r4, lr, r10, r5
-    umaal lr, r2, r6, r5
-    ldr.n r3, [r1, #124]
-    str.n r5, [sp, #52]
-    umaal r2, r7, r12, r5
-    adcs.w r3, r11, r3
-    ldr.n r5, [r1, #32]
-    str.n r3, [sp, #56]
-    mov.w r11, #0
-    umaal r4, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #128]
-    str.w r4, [sp, #60]
-    adcs.w r3, r5, r3
-    ldr.n r4, [r1, #36]
-    str.n r3, [sp, #64]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #132]
-    str.w r11, [sp, #68]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #40]
-    str.n r3, [sp, #72]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #136]
-    str.w r5, [sp, #76]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #44]
-    str.n r3, [sp, #80]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #140]
-    str.w r11, [sp, #84]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #48]
-    str.n r3, [sp, #88]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #144]
-    str.w r5, [sp, #92]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #52]
-    str.n r3, [sp, #96]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #148]
-    str.w r11, [sp, #100]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #56]
-    str.n r3, [sp, #104]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #152]
-    str.w r5, [sp, #108]
-    adcs.w r3, r4, r3
-    keep 15, r3
-    mov.w r4, #0
-    umaal r11, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #60]
-    ldr.w r5, [r1, #156]
-    str.w r11, [sp, #112]
-    adcs.n r3, r5
-    ldr.n r5, [r1, #64]
-    str.w r3, [sp, #116]
-    mov.w r11, #0
-    umaal r4, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #160]
-    str.w r4, [sp, #120]
-    adcs.w r3, r5, r3
-    ldr.n r4, [r1, #68]
-    str.n r3, [sp, #124]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #164]
-    str.w r11, [sp, #128]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #72]
-    str.n r3, [sp, #132]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #168]
-    str.w r5, [sp, #136]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #76]
-    str.n r3, [sp, #140]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #172]
-    str.w r11, [sp, #144]
-    adcs.w r3, r4, r3
-    ldr.n r4, [r1, #80]
-    str.n r3, [sp, #148]
-    mov.w r11, #0
-    umaal r5, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #176]
-    str.w r5, [sp, #152]
-    adcs.w r3, r4, r3
-    keep 14, r3
-    mov.w r4, #0
-    umaal r11, r4, r9, r3
-    umaal r4, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #84]
-    ldr.w r5, [r1, #180]
-    str.w r11, [sp, #156]
-    adcs.n r3, r5
-    ldr.n r5, [r1, #88]
-    str.w r3, [sp, #160]
-    mov.w r11, #0
-    umaal r4, r11, r9, r3
-    umaal r11, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #184]
-    str.w r4, [sp, #164]
-    adcs.w r3, r5, r3
-    ldr.n r4, [r1, #92]
-    str.n r3, [sp, #168]
-    mov.w r5, #0
-    umaal r11, r5, r9, r3
-    umaal r5, lr, r10, r3
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    ldr.w r3, [r1, #188]
-    str.w r11, [sp, #172]
-    adcs.w r3, r4, r3
-    mov.w r4, #0
-    umaal r5, r4, r9, r3
-    umaal r4, lr, r10, r3
-    ldr.w r9, [r1, #16]
-    ldr.w r10, [r1, #112]
-    ldr.w r11, [sp, #12]
-    str.w r3, [sp, #176]
-    umaal lr, r2, r6, r3
-    umaal r2, r7, r12, r3
-    rsbs.w r3, r11, #0
-    sbcs.w r12, r9, r10
-    str.w lr, [sp, #180]
-    keep 1, r4
-    mov.w r3, #0xffffffff
-    ldr.n r4, [sp, #8]
-    str.n r7, [sp, #184]
-    mov.w r6, #12
-    umaal r12, r4, r3, r6
-    ldr.w r7, [r1, #20]
-    ldr.w lr, [r1, #116]
-    ldr.w r9, [r1, #24]
-    ldr.w r10, [r1, #120]
-    ldr.w r11, [r1, #28]
-    str.w r2, [sp, #188]
-    sbcs.w lr, r7, lr
-    umaal lr, r4, r3, r6
-    sbcs.w r9, r9, r10
-    umaal r9, r4, r3, r6
-    ldr.n r2, [r1, #124]
-    ldr.n r7, [r1, #32]
-    ldr.w r1, [r1, #128]
-    ldr.w r10, [sp, #60]
-    sbcs.w r11, r11, r2
-    umaal r11, r4, r3, r6
-    sbcs.w r1, r7, r1
-    umaal r1, r4, r3, r6
-    mov.w r2, #0
-    fetch r3, 2
-    fetch r6, 0
-    ldr.n r7, [sp, #68]
-    str.n r4, [sp, #8]
-    umaal r8, r2, r12, r3
-    umaal r2, r0, lr, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r10, r11, r3
-    umaal r10, r7, r1, r3
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #28]
-    str.w r8, [sp, #12]
-    mov.w r8, #0
-    umaal r2, r8, r12, r3
-    umaal r8, r0, lr, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r10, r11, r3
-    umaal r10, r7, r1, r3
-    ldr.n r3, [sp, #36]
+    str.w r10, [sp, #40]
+    mov.w r10, #0
+    umaal r3, r10, r8, r5
+    umaal r10, r12, r4, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r11, r5
+    adcs.n r2, r7
+    ldr.n r0, [r1, #24]
+    ldr.n r7, [r1, #120]
+    str.n r5, [sp, #44]
+    movs.n r5, #0
+    umaal r10, r5, r8, r2
+    umaal r5, r12, r4, r2
+    umaal r12, r9, lr, r2
+    umaal r9, r6, r11, r2
+    adcs.n r0, r7
+    ldr.n r7, [r1, #28]
+    str.n r2, [sp, #48]
+    movs.n r2, #0
+    umaal r5, r2, r8, r0
+    keep 0, r5
+    umaal r2, r12, r4, r0
+    umaal r12, r9, lr, r0
+    ldr.n r5, [r1, #124]
+    str.n r0, [sp, #52]
+    umaal r9, r6, r11, r0
+    adcs.n r7, r5
+    ldr.n r0, [r1, #32]
+    str.n r7, [sp, #56]
+    movs.n r5, #0
+    umaal r2, r5, r8, r7
+    umaal r5, r12, r4, r7
+    umaal r12, r9, lr, r7
+    umaal r9, r6, r11, r7
+    ldr.w r7, [r1, #128]
     str.n r2, [sp, #60]
-    mov.w r2, #0
-    umaal r8, r2, r12, r4
-    umaal r2, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.w r4, [sp, #44]
-    str.w r8, [sp, #68]
-    mov.w r8, #0
-    umaal r2, r8, r12, r3
-    umaal r8, r0, lr, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r10, r11, r3
-    umaal r10, r7, r1, r3
-    ldr.n r3, [sp, #76]
-    str.n r2, [sp, #192]
-    mov.w r2, #0
-    umaal r8, r2, r12, r4
-    umaal r2, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.w r4, [sp, #48]
-    str.w r8, [sp, #196]
-    umaal r2, r3, r12, r4
-    umaal r3, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.w r4, [sp, #84]
-    ldr.w r8, [sp, #52]
-    keep 3, r2
-    umaal r3, r4, r12, r8
-    umaal r4, r0, lr, r8
-    umaal r0, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r7, r1, r8
-    ldr.w r2, [sp, #92]
-    ldr.w r8, [sp, #56]
-    str.w r3, [sp, #76]
-    umaal r4, r2, r12, r8
-    umaal r2, r0, lr, r8
-    umaal r0, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r7, r1, r8
-    ldr.w r3, [sp, #100]
-    ldr.w r8, [sp, #64]
-    str.w r4, [sp, #84]
-    umaal r2, r3, r12, r8
-    umaal r3, r0, lr, r8
-    umaal r0, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r7, r1, r8
-    ldr.w r4, [sp, #108]
-    ldr.w r8, [sp, #72]
-    str.w r2, [sp, #92]
-    umaal r3, r4, r12, r8
-    umaal r4, r0, lr, r8
-    umaal r0, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r7, r1, r8
-    ldr.w r2, [sp, #112]
-    ldr.w r8, [sp, #80]
-    str.w r3, [sp, #100]
-    umaal r4, r2, r12, r8
-    umaal r2, r0, lr, r8
-    umaal r0, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r7, r1, r8
-    ldr.w r3, [sp, #120]
-    ldr.w r8, [sp, #88]
-    str.w r4, [sp, #108]
-    umaal r2, r3, r12, r8
-    umaal r3, r0, lr, r8
-    umaal r0, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r7, r1, r8
-    ldr.w r4, [sp, #128]
-    ldr.w r8, [sp, #96]
-    str.w r2, [sp, #112]
-    umaal r3, r4, r12, r8
-    umaal r4, r0, lr, r8
-    umaal r0, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r7, r1, r8
-    ldr.w r2, [sp, #136]
-    ldr.w r8, [sp, #104]
-    str.w r3, [sp, #120]
-    umaal r4, r2, r12, r8
-    umaal r2, r0, lr, r8
-    umaal r0, r6, r9, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r7, r1, r8
-    fetch r3, 15
-    ldr.w r8, [sp, #144]
-    str.w r4, [sp, #128]
-    umaal r2, r8, r12, r3
-    umaal r8, r0, lr, r3
-    umaal r0, r6, r9, r3
-    umaal r6, r10, r11, r3
-    umaal r10, r7, r1, r3
-    ldr.n r3, [sp, #152]
-    ldr.n r4, [sp, #116]
-    str.w r2, [sp, #136]
-    umaal r8, r3, r12, r4
-    umaal r3, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.n r2, [sp, #156]
-    ldr.n r4, [sp, #124]
-    str.w r8, [sp, #144]
-    umaal r3, r2, r12, r4
-    umaal r2, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.w r8, [sp, #164]
-    ldr.n r4, [sp, #132]
-    str.n r3, [sp, #152]
-    umaal r2, r8, r12, r4
-    umaal r8, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.n r3, [sp, #172]
-    ldr.n r4, [sp, #140]
-    str.w r2, [sp, #156]
-    umaal r8, r3, r12, r4
-    umaal r3, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.w r2, [sp, #148]
-    umaal r3, r5, r12, r2
-    umaal r5, r0, lr, r2
-    umaal r0, r6, r9, r2
-    umaal r6, r10, r11, r2
-    umaal r10, r7, r1, r2
-    fetch r2, 1
-    fetch r4, 14
-    keep 0, r3
-    umaal r5, r2, r12, r4
-    umaal r2, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.n r3, [sp, #180]
-    ldr.n r4, [sp, #160]
-    str.w r5, [sp, #164]
-    umaal r2, r3, r12, r4
-    umaal r3, r0, lr, r4
-    umaal r0, r6, r9, r4
-    umaal r6, r10, r11, r4
-    umaal r10, r7, r1, r4
-    ldr.n r4, [sp, #188]
-    ldr.n r5, [sp, #168]
-    str.w r2, [sp, #172]
-    umaal r3, r4, r12, r5
-    umaal r4, r0, lr, r5
-    umaal r0, r6, r9, r5
-    umaal r6, r10, r11, r5
-    umaal r10, r7, r1, r5
-    ldr.n r2, [sp, #184]
-    ldr.n r5, [sp, #176]
-    str.w r3, [sp, #180]
-    umaal r4, r2, r12, r5
-    ldr.n r3, [sp, #4]
-    str.n r4, [sp, #184]
-    umaal r2, r0, lr, r5
-    ldr.w r4, [r3, #36]
-    ldr.w r12, [r3, #132]
-    str.w r2, [sp, #188]
-    umaal r0, r6, r9, r5
-    umaal r6, r10, r11, r5
-    umaal r10, r7, r1, r5
-    sbcs.w r12, r4, r12
-    mov.w r1, #0xffffffff
-    mov.w r2, #12
-    str.w r0, [sp, #200]
-    movw r0, #0xffff
-    movt r0, #0xeeaf
-    str.w r6, [sp, #204]
-    movw r4, #0x78a8
-    movt r4, #0x49f8
-    keep 12, r4
-    str.w r7, [sp, #208]
-    movw r5, #0x9685
-    movt r5, #0xe3ec
-    ldr.n r6, [sp, #8]
-    ldr.n r7, [r3, #40]
-    ldr.w lr, [r3, #136]
-    str.w r10, [sp, #212]
-    umaal r12, r6, r1, r2
-    sbcs.w lr, r7, lr
-    umaal lr, r6, r1, r2
-    ldr.w r1, [r3, #44]
-    ldr.w r7, [r3, #140]
-    ldr.w r9, [r3, #48]
-    ldr.w r10, [r3, #144]
-    ldr.w r11, [r3, #52]
-    ldr.w r3, [r3, #148]
-    keep 13, r5
-    sbcs.w r1, r1, r7
-    umaal r1, r6, r0, r2
-    sbcs.w r9, r9, r10
-    umaal r9, r6, r4, r2
-    sbcs.w r10, r11, r3
-    umaal r10, r6, r5, r2
-    fetch r0, 3
-    ldr.w r11, [sp, #76]
-    ldr.n r2, [sp, #84]
+    adcs.n r0, r7
+    ldr.n r2, [r1, #36]
+    str.n r0, [sp, #64]
+    movs.n r7, #0
+    umaal r5, r7, r8, r0
+    umaal r7, r12, r4, r0
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #132]
+    str.n r5, [sp, #68]
+    adcs.n r2, r0
+    ldr.n r0, [r1, #40]
+    str.n r2, [sp, #72]
+    movs.n r5, #0
+    umaal r7, r5, r8, r2
+    umaal r5, r12, r4, r2
+    umaal r12, r9, lr, r2
+    umaal r9, r6, r11, r2
+    ldr.w r2, [r1, #136]
+    str.n r7, [sp, #76]
+    adcs.n r0, r2
+    ldr.n r2, [r1, #44]
+    str.n r0, [sp, #80]
+    movs.n r7, #0
+    umaal r5, r7, r8, r0
+    umaal r7, r12, r4, r0
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #140]
+    str.n r5, [sp, #84]
+    adcs.n r2, r0
+    ldr.n r0, [r1, #48]
+    str.n r2, [sp, #88]
+    movs.n r5, #0
+    umaal r7, r5, r8, r2
+    umaal r5, r12, r4, r2
+    umaal r12, r9, lr, r2
+    umaal r9, r6, r11, r2
+    ldr.w r2, [r1, #144]
+    str.n r7, [sp, #92]
+    adcs.n r0, r2
+    ldr.n r2, [r1, #52]
+    str.n r0, [sp, #96]
+    movs.n r7, #0
+    umaal r5, r7, r8, r0
+    umaal r7, r12, r4, r0
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #148]
+    str.n r5, [sp, #100]
+    adcs.n r2, r0
+    ldr.n r0, [r1, #56]
+    str.n r2, [sp, #104]
+    movs.n r5, #0
+    umaal r7, r5, r8, r2
+    umaal r5, r12, r4, r2
+    umaal r12, r9, lr, r2
+    umaal r9, r6, r11, r2
+    ldr.w r2, [r1, #152]
+    str.n r7, [sp, #108]
+    adcs.n r0, r2
+    keep 15, r0
+    movs.n r2, #0
+    umaal r5, r2, r8, r0
+    umaal r2, r12, r4, r0
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    ldr.n r0, [r1, #60]
+    ldr.w r7, [r1, #156]
+    str.n r5, [sp, #112]
+    adcs.n r0, r7
+    ldr.n r5, [r1, #64]
+    str.n r0, [sp, #116]
+    movs.n r7, #0
+    umaal r2, r7, r8, r0
+    umaal r7, r12, r4, r0
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #160]
+    str.n r2, [sp, #120]
+    adcs.n r5, r0
+    ldr.n r0, [r1, #68]
+    str.n r5, [sp, #124]
+    movs.n r2, #0
+    umaal r7, r2, r8, r5
+    umaal r2, r12, r4, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r11, r5
+    ldr.w r5, [r1, #164]
+    str.n r7, [sp, #128]
+    adcs.n r0, r5
+    ldr.n r5, [r1, #72]
+    str.n r0, [sp, #132]
+    movs.n r7, #0
+    umaal r2, r7, r8, r0
+    umaal r7, r12, r4, r0
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #168]
+    str.n r2, [sp, #136]
+    adcs.n r5, r0
+    ldr.n r0, [r1, #76]
+    str.n r5, [sp, #140]
+    movs.n r2, #0
+    umaal r7, r2, r8, r5
+    umaal r2, r12, r4, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r11, r5
+    ldr.w r5, [r1, #172]
+    str.n r7, [sp, #144]
+    adcs.n r0, r5
+    ldr.n r5, [r1, #80]
+    str.n r0, [sp, #148]
+    movs.n r7, #0
+    umaal r2, r7, r8, r0
+    umaal r7, r12, r4, r0
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    ldr.w r0, [r1, #176]
+    str.n r2, [sp, #152]
+    adcs.n r5, r0
+    keep 14, r5
+    movs.n r0, #0
+    umaal r7, r0, r8, r5
+    umaal r0, r12, r4, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r11, r5
+    ldr.n r2, [r1, #84]
+    ldr.w r5, [r1, #180]
+    str.n r7, [sp, #156]
+    adcs.n r2, r5
+    ldr.n r5, [r1, #88]
+    str.n r2, [sp, #160]
+    movs.n r7, #0
+    umaal r0, r7, r8, r2
+    umaal r7, r12, r4, r2
+    umaal r12, r9, lr, r2
+    umaal r9, r6, r11, r2
+    ldr.w r2, [r1, #184]
+    str.n r0, [sp, #164]
+    adcs.n r5, r2
+    ldr.n r0, [r1, #92]
+    str.n r5, [sp, #168]
+    movs.n r2, #0
+    umaal r7, r2, r8, r5
+    umaal r2, r12, r4, r5
+    umaal r12, r9, lr, r5
+    umaal r9, r6, r11, r5
+    ldr.w r5, [r1, #188]
+    str.n r7, [sp, #172]
+    adcs.n r0, r5
+    movs.n r5, #0
+    umaal r2, r5, r8, r0
+    umaal r5, r12, r4, r0
+    ldr.w r8, [r1, #16]
+    ldr.n r4, [r1, #112]
+    ldr.n r7, [sp, #12]
+    str.n r0, [sp, #176]
+    umaal r12, r9, lr, r0
+    umaal r9, r6, r11, r0
+    rsbs.w r7, r7, #0
+    sbcs.w r8, r8, r4
+    str.w r12, [sp, #180]
+    keep 1, r5
+    mov.w lr, #0xffffffff
+    ldr.n r0, [sp, #8]
+    str.n r6, [sp, #184]
+    mov.w r11, #12
+    umaal r8, r0, lr, r11
+    ldr.n r4, [r1, #20]
+    ldr.n r5, [r1, #116]
+    ldr.n r6, [r1, #24]
+    ldr.w r12, [r1, #120]
+    ldr.n r7, [r1, #28]
+    str.w r9, [sp, #188]
+    sbcs.n r4, r5
+    umaal r4, r0, lr, r11
+    sbcs.w r12, r6, r12
+    umaal r12, r0, lr, r11
+    ldr.n r5, [r1, #124]
+    ldr.n r6, [r1, #32]
+    ldr.w r9, [r1, #128]
+    ldr.n r1, [sp, #60]
+    sbcs.n r7, r5
+    umaal r7, r0, lr, r11
+    sbcs.w r9, r6, r9
+    umaal r9, r0, lr, r11
+    movs.n r5, #0
+    fetch lr, 2
+    fetch r11, 0
+    ldr.n r6, [sp, #68]
+    str.n r0, [sp, #8]
+    umaal r3, r5, r8, lr
+    umaal r5, r10, r4, lr
+    umaal r10, r11, r12, lr
+    umaal r11, r1, r7, lr
+    umaal r1, r6, r9, lr
+    ldr.w lr, [sp, #20]
+    ldr.n r0, [sp, #28]
+    str.n r3, [sp, #12]
+    movs.n r3, #0
+    umaal r5, r3, r8, lr
+    umaal r3, r10, r4, lr
+    umaal r10, r11, r12, lr
+    umaal r11, r1, r7, lr
+    umaal r1, r6, r9, lr
+    ldr.w lr, [sp, #36]
+    str.n r5, [sp, #60]
+    movs.n r5, #0
+    umaal r3, r5, r8, r0
+    umaal r5, r10, r4, r0
+    umaal r10, r11, r12, r0
+    umaal r11, r1, r7, r0
+    umaal r1, r6, r9, r0
+    ldr.n r0, [sp, #44]
+    str.n r3, [sp, #68]
+    movs.n r3, #0
+    umaal r5, r3, r8, lr
+    umaal r3, r10, r4, lr
+    umaal r10, r11, r12, lr
+    umaal r11, r1, r7, lr
+    umaal r1, r6, r9, lr
+    ldr.w lr, [sp, #76]
+    str.n r5, [sp, #192]
+    movs.n r5, #0
+    umaal r3, r5, r8, r0
+    umaal r5, r10, r4, r0
+    umaal r10, r11, r12, r0
+    umaal r11, r1, r7, r0
+    umaal r1, r6, r9, r0
+    ldr.n r0, [sp, #48]
+    str.n r3, [sp, #196]
+    umaal r5, lr, r8, r0
+    umaal lr, r10, r4, r0
+    umaal r10, r11, r12, r0
+    umaal r11, r1, r7, r0
+    umaal r1, r6, r9, r0
+    ldr.n r0, [sp, #84]
+    ldr.n r3, [sp, #52]
+    keep 3, r5
+    umaal lr, r0, r8, r3
+    umaal r0, r10, r4, r3
+    umaal r10, r11, r12, r3
+    umaal r11, r1, r7, r3
+    umaal r1, r6, r9, r3
     ldr.n r3, [sp, #92]
-    ldr.n r4, [sp, #100]
-    ldr.n r5, [sp, #20]
-    str.w r6, [sp, #8]
-    mov.w r6, #0
-    fetch r7, 2
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r7, [sp, #28]
-    str.n r0, [sp, #216]
-    mov.w r0, #0
-    umaal r6, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r2, r1, r5
-    umaal r2, r3, r9, r5
-    umaal r3, r4, r10, r5
-    ldr.n r5, [sp, #36]
-    str.n r6, [sp, #76]
-    mov.w r6, #0
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r7, [sp, #44]
+    ldr.n r5, [sp, #56]
+    str.w lr, [sp, #76]
+    umaal r0, r3, r8, r5
+    umaal r3, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.w lr, [sp, #100]
+    ldr.n r5, [sp, #64]
     str.n r0, [sp, #84]
-    mov.w r0, #0
-    umaal r6, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r2, r1, r5
-    umaal r2, r3, r9, r5
-    umaal r3, r4, r10, r5
-    ldr.n r5, [sp, #108]
-    str.n r6, [sp, #92]
-    mov.w r6, #0
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r7, [sp, #48]
-    str.n r0, [sp, #100]
-    umaal r6, r5, r12, r7
-    umaal r5, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r0, [sp, #112]
-    ldr.n r7, [sp, #52]
-    str.w r6, [sp, #108]
-    umaal r5, r0, r12, r7
-    umaal r0, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r6, [sp, #120]
-    ldr.n r7, [sp, #56]
-    str.w r5, [sp, #112]
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
+    umaal r3, lr, r8, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.n r0, [sp, #108]
+    ldr.n r5, [sp, #72]
+    str.w r3, [sp, #92]
+    umaal lr, r0, r8, r5
+    umaal r0, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.n r3, [sp, #112]
+    ldr.n r5, [sp, #80]
+    str.w lr, [sp, #100]
+    umaal r0, r3, r8, r5
+    umaal r3, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.w lr, [sp, #120]
+    ldr.n r5, [sp, #88]
+    str.n r0, [sp, #108]
+    umaal r3, lr, r8, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.n r0, [sp, #128]
+    ldr.n r5, [sp, #96]
+    str.w r3, [sp, #112]
+    umaal lr, r0, r8, r5
+    umaal r0, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.n r3, [sp, #136]
+    ldr.n r5, [sp, #104]
+    str.w lr, [sp, #120]
+    umaal r0, r3, r8, r5
+    umaal r3, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    fetch lr, 15
+    ldr.n r5, [sp, #144]
+    str.n r0, [sp, #128]
+    umaal r3, r5, r8, lr
+    umaal r5, r10, r4, lr
+    umaal r10, r11, r12, lr
+    umaal r11, r1, r7, lr
+    umaal r1, r6, r9, lr
+    ldr.n r0, [sp, #152]
+    ldr.w lr, [sp, #116]
+    str.n r3, [sp, #136]
+    umaal r5, r0, r8, lr
+    umaal r0, r10, r4, lr
+    umaal r10, r11, r12, lr
+    umaal r11, r1, r7, lr
+    umaal r1, r6, r9, lr
+    ldr.n r3, [sp, #156]
+    ldr.w lr, [sp, #124]
+    str.n r5, [sp, #144]
+    umaal r0, r3, r8, lr
+    umaal r3, r10, r4, lr
+    umaal r10, r11, r12, lr
+    umaal r11, r1, r7, lr
+    umaal r1, r6, r9, lr
+    ldr.w lr, [sp, #164]
+    ldr.n r5, [sp, #132]
+    str.n r0, [sp, #152]
+    umaal r3, lr, r8, r5
+    umaal lr, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.n r0, [sp, #172]
+    ldr.n r5, [sp, #140]
+    str.w r3, [sp, #156]
+    umaal lr, r0, r8, r5
+    umaal r0, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.w r3, [sp, #148]
+    umaal r0, r2, r8, r3
+    umaal r2, r10, r4, r3
+    umaal r10, r11, r12, r3
+    umaal r11, r1, r7, r3
+    umaal r1, r6, r9, r3
+    fetch r3, 1
+    fetch r5, 14
+    keep 0, r0
+    umaal r2, r3, r8, r5
+    umaal r3, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.n r0, [sp, #180]
+    ldr.n r5, [sp, #160]
+    str.w r2, [sp, #164]
+    umaal r3, r0, r8, r5
+    umaal r0, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.n r2, [sp, #188]
+    ldr.n r5, [sp, #168]
+    str.w r3, [sp, #172]
+    umaal r0, r2, r8, r5
+    umaal r2, r10, r4, r5
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    ldr.n r3, [sp, #184]
+    ldr.n r5, [sp, #176]
+    str.n r0, [sp, #180]
+    umaal r2, r3, r8, r5
+    ldr.n r0, [sp, #4]
+    str.n r2, [sp, #184]
+    umaal r3, r10, r4, r5
+    ldr.n r2, [r0, #36]
+    ldr.w r4, [r0, #132]
+    str.w r3, [sp, #188]
+    umaal r10, r11, r12, r5
+    umaal r11, r1, r7, r5
+    umaal r1, r6, r9, r5
+    sbcs.n r2, r4
+    mov.w r3, #0xffffffff
+    movs.n r4, #12
+    str.w r10, [sp, #200]
+    movw r10, #0xffff
+    movt r10, #0xeeaf
+    str.w r11, [sp, #204]
+    movw r11, #0x78a8
+    movt r11, #0x49f8
+    keep 12, r11
+    str.n r6, [sp, #208]
+    movw r12, #0x9685
+    movt r12, #0xe3ec
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [r0, #40]
+    ldr.w r8, [r0, #136]
+    str.n r1, [sp, #212]
+    umaal r2, r5, r3, r4
+    sbcs.w r8, r6, r8
+    umaal r8, r5, r3, r4
+    ldr.n r1, [r0, #44]
+    ldr.w r3, [r0, #140]
+    ldr.n r6, [r0, #48]
+    ldr.w r9, [r0, #144]
+    ldr.n r7, [r0, #52]
+    ldr.w r0, [r0, #148]
+    keep 13, r12
+    sbcs.n r1, r3
+    umaal r1, r5, r10, r4
+    sbcs.w r9, r6, r9
+    umaal r9, r5, r11, r4
+    sbcs.w r10, r7, r0
+    umaal r10, r5, r12, r4
+    fetch r0, 3
+    ldr.n r3, [sp, #76]
+    ldr.n r4, [sp, #84]
+    ldr.n r6, [sp, #92]
+    ldr.w r11, [sp, #100]
+    ldr.n r7, [sp, #20]
+    str.n r5, [sp, #8]
+    movs.n r5, #0
+    fetch r12, 2
+    umaal r0, r5, r2, r12
+    umaal r5, r3, r8, r12
+    umaal r3, r4, r1, r12
+    umaal r4, r6, r9, r12
+    umaal r6, r11, r10, r12
+    ldr.w r12, [sp, #28]
+    str.n r0, [sp, #216]
+    movs.n r0, #0
+    umaal r5, r0, r2, r7
+    umaal r0, r3, r8, r7
+    umaal r3, r4, r1, r7
+    umaal r4, r6, r9, r7
+    umaal r6, r11, r10, r7
+    ldr.n r7, [sp, #36]
+    str.n r5, [sp, #76]
+    movs.n r5, #0
+    umaal r0, r5, r2, r12
+    umaal r5, r3, r8, r12
+    umaal r3, r4, r1, r12
+    umaal r4, r6, r9, r12
+    umaal r6, r11, r10, r12
+    ldr.w r12, [sp, #44]
+    str.n r0, [sp, #84]
+    movs.n r0, #0
+    umaal r5, r0, r2, r7
+    umaal r0, r3, r8, r7
+    umaal r3, r4, r1, r7
+    umaal r4, r6, r9, r7
+    umaal r6, r11, r10, r7
+    ldr.n r7, [sp, #108]
+    str.n r5, [sp, #92]
+    movs.n r5, #0
+    umaal r0, r5, r2, r12
+    umaal r5, r3, r8, r12
+    umaal r3, r4, r1, r12
+    umaal r4, r6, r9, r12
+    umaal r6, r11, r10, r12
+    ldr.w r12, [sp, #48]
+    str.w r0, [sp, #100]
+    umaal r5, r7, r2, r12
+    umaal r7, r3, r8, r12
+    umaal r3, r4, r1, r12
+    umaal r4, r6, r9, r12
+    umaal r6, r11, r10, r12
+    ldr.w r12, [sp, #112]
+    ldr.n r0, [sp, #52]
+    str.n r5, [sp, #108]
+    umaal r7, r12, r2, r0
+    umaal r12, r3, r8, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r11, r10, r0
+    ldr.n r0, [sp, #120]
+    ldr.n r5, [sp, #56]
+    str.w r7, [sp, #112]
+    umaal r12, r0, r2, r5
+    umaal r0, r3, r8, r5
+    umaal r3, r4, r1, r5
+    umaal r4, r6, r9, r5
+    umaal r6, r11, r10, r5
     ldr.n r5, [sp, #128]
     ldr.n r7, [sp, #64]
-    keep 1, r0
-    umaal r6, r5, r12, r7
-    umaal r5, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r0, [sp, #136]
-    ldr.n r7, [sp, #72]
-    str.w r6, [sp, #120]
-    umaal r5, r0, r12, r7
-    umaal r0, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r6, [sp, #144]
-    ldr.n r7, [sp, #80]
-    str.w r5, [sp, #128]
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r5, [sp, #152]
-    ldr.n r7, [sp, #88]
-    str.w r0, [sp, #136]
-    umaal r6, r5, r12, r7
-    umaal r5, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r0, [sp, #156]
+    keep 1, r12
+    umaal r0, r5, r2, r7
+    umaal r5, r3, r8, r7
+    umaal r3, r4, r1, r7
+    umaal r4, r6, r9, r7
+    umaal r6, r11, r10, r7
+    ldr.n r7, [sp, #136]
+    ldr.w r12, [sp, #72]
+    str.n r0, [sp, #120]
+    umaal r5, r7, r2, r12
+    umaal r7, r3, r8, r12
+    umaal r3, r4, r1, r12
+    umaal r4, r6, r9, r12
+    umaal r6, r11, r10, r12
+    ldr.n r0, [sp, #144]
+    ldr.w r12, [sp, #80]
+    str.n r5, [sp, #128]
+    umaal r7, r0, r2, r12
+    umaal r0, r3, r8, r12
+    umaal r3, r4, r1, r12
+    umaal r4, r6, r9, r12
+    umaal r6, r11, r10, r12
+    ldr.w r12, [sp, #152]
+    ldr.n r5, [sp, #88]
+    str.n r7, [sp, #136]
+    umaal r0, r12, r2, r5
+    umaal r12, r3, r8, r5
+    umaal r3, r4, r1, r5
+    umaal r4, r6, r9, r5
+    umaal r6, r11, r10, r5
+    ldr.n r5, [sp, #156]
     ldr.n r7, [sp, #96]
-    str.w r6, [sp, #144]
-    umaal r5, r0, r12, r7
-    umaal r0, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.w r6, [sp, #104]
-    umaal r0, r8, r12, r6
-    umaal r8, r11, lr, r6
-    umaal r11, r2, r1, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    fetch r6, 0
+    str.w r0, [sp, #144]
+    umaal r12, r5, r2, r7
+    umaal r5, r3, r8, r7
+    umaal r3, r4, r1, r7
+    umaal r4, r6, r9, r7
+    umaal r6, r11, r10, r7
+    ldr.w r0, [sp, #104]
+    umaal r5, lr, r2, r0
+    umaal lr, r3, r8, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r11, r10, r0
+    fetch r0, 0
     fetch r7, 15
-    umaal r8, r6, r12, r7
-    keep 0, r8
-    umaal r6, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.w r7, [sp, #164]
-    ldr.w r8, [sp, #116]
-    str.w r0, [sp, #152]
-    umaal r6, r7, r12, r8
-    umaal r7, r11, lr, r8
-    umaal r11, r2, r1, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    ldr.w r0, [sp, #172]
-    ldr.w r8, [sp, #124]
-    str.w r6, [sp, #156]
-    umaal r7, r0, r12, r8
-    umaal r0, r11, lr, r8
-    umaal r11, r2, r1, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    ldr.w r6, [sp, #180]
-    ldr.w r8, [sp, #132]
-    str.w r7, [sp, #164]
-    umaal r0, r6, r12, r8
-    umaal r6, r11, lr, r8
-    umaal r11, r2, r1, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    ldr.w r7, [sp, #184]
-    ldr.w r8, [sp, #140]
-    str.w r0, [sp, #172]
-    umaal r6, r7, r12, r8
-    umaal r7, r11, lr, r8
-    umaal r11, r2, r1, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    ldr.w r0, [sp, #188]
-    ldr.w r8, [sp, #148]
-    str.w r6, [sp, #180]
-    umaal r7, r0, r12, r8
-    umaal r0, r11, lr, r8
-    umaal r11, r2, r1, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    fetch r6, 14
-    ldr.w r8, [sp, #200]
-    str.w r7, [sp, #184]
-    umaal r0, r8, r12, r6
-    umaal r8, r11, lr, r6
-    umaal r11, r2, r1, r6
-    umaal r2, r3, r9, r6
-    umaal r3, r4, r10, r6
-    ldr.n r6, [sp, #204]
-    ldr.n r7, [sp, #160]
-    str.w r0, [sp, #188]
-    umaal r8, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
+    umaal lr, r0, r2, r7
+    keep 0, lr
+    umaal r0, r3, r8, r7
+    umaal r3, r4, r1, r7
+    umaal r4, r6, r9, r7
+    umaal r6, r11, r10, r7
+    ldr.n r7, [sp, #164]
+    ldr.w lr, [sp, #116]
+    str.n r5, [sp, #152]
+    umaal r0, r7, r2, lr
+    umaal r7, r3, r8, lr
+    umaal r3, r4, r1, lr
+    umaal r4, r6, r9, lr
+    umaal r6, r11, r10, lr
+    ldr.n r5, [sp, #172]
+    ldr.w lr, [sp, #124]
+    str.n r0, [sp, #156]
+    umaal r7, r5, r2, lr
+    umaal r5, r3, r8, lr
+    umaal r3, r4, r1, lr
+    umaal r4, r6, r9, lr
+    umaal r6, r11, r10, lr
+    ldr.w lr, [sp, #180]
+    ldr.n r0, [sp, #132]
+    str.n r7, [sp, #164]
+    umaal r5, lr, r2, r0
+    umaal lr, r3, r8, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r11, r10, r0
+    ldr.n r0, [sp, #184]
+    ldr.n r7, [sp, #140]
+    str.w r5, [sp, #172]
+    umaal lr, r0, r2, r7
+    umaal r0, r3, r8, r7
+    umaal r3, r4, r1, r7
+    umaal r4, r6, r9, r7
+    umaal r6, r11, r10, r7
+    ldr.n r5, [sp, #188]
+    ldr.n r7, [sp, #148]
+    str.w lr, [sp, #180]
+    umaal r0, r5, r2, r7
+    umaal r5, r3, r8, r7
+    umaal r3, r4, r1, r7
+    umaal r4, r6, r9, r7
+    umaal r6, r11, r10, r7
+    fetch lr, 14
+    ldr.n r7, [sp, #200]
+    str.n r0, [sp, #184]
+    umaal r5, r7, r2, lr
+    umaal r7, r3, r8, lr
+    umaal r3, r4, r1, lr
+    umaal r4, r6, r9, lr
+    umaal r6, r11, r10, lr
+    ldr.w lr, [sp, #204]
+    ldr.n r0, [sp, #160]
+    str.n r5, [sp, #188]
+    umaal r7, lr, r2, r0
+    umaal lr, r3, r8, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r9, r0
+    umaal r6, r11, r10, r0
     ldr.n r0, [sp, #212]
-    ldr.n r7, [sp, #168]
-    str.w r8, [sp, #200]
-    umaal r6, r0, r12, r7
-    umaal r0, r11, lr, r7
-    umaal r11, r2, r1, r7
-    umaal r2, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.w r7, [sp, #208]
-    ldr.w r8, [sp, #176]
-    str.w r6, [sp, #204]
-    umaal r0, r7, r12, r8
-    ldr.n r6, [sp, #4]
+    ldr.n r5, [sp, #168]
+    str.w r7, [sp, #200]
+    umaal lr, r0, r2, r5
+    umaal r0, r3, r8, r5
+    umaal r3, r4, r1, r5
+    umaal r4, r6, r9, r5
+    umaal r6, r11, r10, r5
+    ldr.n r5, [sp, #208]
+    ldr.n r7, [sp, #176]
+    str.w lr, [sp, #204]
+    umaal r0, r5, r2, r7
+    ldr.n r2, [sp, #4]
     str.n r0, [sp, #208]
-    umaal r7, r11, lr, r8
-    umaal r11, r2, r1, r8
-    umaal r2, r3, r9, r8
-    umaal r3, r4, r10, r8
-    movw r0, #0xcc76
-    movt r0, #0x13f7
-    keep 7, r0
-    str.w r7, [sp, #212]
-    mov.w r1, #12
-    str.w r11, [sp, #220]
-    movw r7, #0x9b1a
-    movt r7, #0xda95
-    str.w r2, [sp, #224]
-    movw r2, #0xe876
-    movt r2, #0xd6eb
-    keep 8, r7
-    str.w r4, [sp, #228]
-    movw r4, #0x9867
-    movt r4, #0x84e
-    str.w r3, [sp, #232]
-    movw r3, #0x5748
-    movt r3, #0x5cb2
-    ldr.w r12, [r6, #56]
-    ldr.w lr, [r6, #152]
-    ldr.w r8, [sp, #8]
-    ldr.w r9, [r6, #60]
-    ldr.w r10, [r6, #156]
-    ldr.w r11, [r6, #64]
-    keep 9, r2
-    sbcs.w r12, r12, lr
-    umaal r12, r8, r0, r1
-    sbcs.w lr, r9, r10
-    umaal lr, r8, r7, r1
-    ldr.w r0, [r6, #160]
-    ldr.w r7, [r6, #68]
-    ldr.w r9, [r6, #164]
-    ldr.w r10, [r6, #72]
-    ldr.w r6, [r6, #168]
-    keep 10, r4
-    sbcs.w r11, r11, r0
-    umaal r11, r8, r2, r1
-    sbcs.w r9, r7, r9
-    umaal r9, r8, r4, r1
-    sbcs.w r10, r10, r6
-    umaal r10, r8, r3, r1
+    umaal r5, r3, r8, r7
+    umaal r3, r4, r1, r7
+    umaal r4, r6, r9, r7
+    umaal r6, r11, r10, r7
+    movw lr, #0xcc76
+    movt lr, #0x13f7
+    keep 7, lr
+    str.n r5, [sp, #212]
+    movs.n r0, #12
+    str.n r3, [sp, #220]
+    movw r10, #0x9b1a
+    movt r10, #0xda95
+    str.n r4, [sp, #224]
+    movw r8, #0xe876
+    movt r8, #0xd6eb
+    keep 8, r10
+    str.w r11, [sp, #228]
+    movw r11, #0x9867
+    movt r11, #0x84e
+    str.n r6, [sp, #232]
+    movw r1, #0x5748
+    movt r1, #0x5cb2
+    ldr.n r3, [r2, #56]
+    ldr.w r4, [r2, #152]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [r2, #60]
+    ldr.w r9, [r2, #156]
+    ldr.n r7, [r2, #64]
+    keep 9, r8
+    sbcs.n r3, r4
+    umaal r3, r5, lr, r0
+    sbcs.w r9, r6, r9
+    umaal r9, r5, r10, r0
+    ldr.w lr, [r2, #160]
+    ldr.n r4, [r2, #68]
+    ldr.w r10, [r2, #164]
+    ldr.n r6, [r2, #72]
+    ldr.w r2, [r2, #168]
+    keep 10, r11
+    sbcs.w lr, r7, lr
+    umaal lr, r5, r8, r0
+    sbcs.w r10, r4, r10
+    umaal r10, r5, r11, r0
+    sbcs.w r11, r6, r2
+    umaal r11, r5, r1, r0
     fetch r0, 2
-    ldr.n r1, [sp, #120]
+    ldr.w r8, [sp, #120]
     ldr.n r2, [sp, #128]
-    str.w r8, [sp, #8]
-    umull r4, r6, r12, r0
-    fetch r8, 1
-    keep 11, r3
-    umull r3, r7, lr, r0
-    umaal r7, r8, r11, r0
-    umaal r8, r1, r9, r0
-    umaal r1, r2, r10, r0
+    str.n r5, [sp, #8]
+    umull r4, r5, r3, r0
+    fetch r6, 1
+    keep 11, r1
+    umull r1, r7, r9, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r2, r11, r0
     ldr.n r0, [sp, #20]
     str.n r4, [sp, #236]
-    umaal r3, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r8, r11, r0
-    umaal r8, r1, r9, r0
-    umaal r1, r2, r10, r0
+    umaal r1, r5, r3, r0
+    umaal r5, r7, r9, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r2, r11, r0
     ldr.n r0, [sp, #28]
     ldr.n r4, [sp, #36]
-    str.w r3, [sp, #120]
-    mov.w r3, #0
-    umaal r6, r3, r12, r0
-    umaal r3, r7, lr, r0
-    umaal r7, r8, r11, r0
-    umaal r8, r1, r9, r0
-    umaal r1, r2, r10, r0
+    str.n r1, [sp, #120]
+    movs.n r1, #0
+    umaal r5, r1, r3, r0
+    umaal r1, r7, r9, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r2, r11, r0
     ldr.n r0, [sp, #44]
-    str.n r6, [sp, #128]
-    mov.w r6, #0
-    umaal r3, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r8, r11, r4
-    umaal r8, r1, r9, r4
-    umaal r1, r2, r10, r4
+    str.n r5, [sp, #128]
+    movs.n r5, #0
+    umaal r1, r5, r3, r4
+    umaal r5, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
     ldr.n r4, [sp, #136]
-    str.n r3, [sp, #240]
-    mov.w r3, #0
-    umaal r6, r3, r12, r0
-    umaal r3, r7, lr, r0
-    umaal r7, r8, r11, r0
-    umaal r8, r1, r9, r0
-    umaal r1, r2, r10, r0
+    str.n r1, [sp, #240]
+    movs.n r1, #0
+    umaal r5, r1, r3, r0
+    umaal r1, r7, r9, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r2, r11, r0
     ldr.n r0, [sp, #48]
-    str.n r6, [sp, #244]
-    umaal r3, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r8, r11, r0
-    umaal r8, r1, r9, r0
-    umaal r1, r2, r10, r0
+    str.n r5, [sp, #244]
+    umaal r1, r4, r3, r0
+    umaal r4, r7, r9, r0
+    umaal r7, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r2, r11, r0
     ldr.n r0, [sp, #144]
-    ldr.n r6, [sp, #52]
-    str.w r3, [sp, #136]
-    umaal r4, r0, r12, r6
-    umaal r0, r7, lr, r6
-    umaal r7, r8, r11, r6
-    umaal r8, r1, r9, r6
-    umaal r1, r2, r10, r6
-    ldr.n r3, [sp, #56]
-    ldr.n r6, [sp, #152]
+    ldr.n r5, [sp, #52]
+    str.w r1, [sp, #136]
+    umaal r4, r0, r3, r5
+    umaal r0, r7, r9, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r2, r11, r5
+    ldr.n r1, [sp, #56]
+    ldr.n r5, [sp, #152]
     str.w r4, [sp, #144]
-    umaal r0, r5, r12, r3
-    umaal r5, r7, lr, r3
-    umaal r7, r8, r11, r3
-    umaal r8, r1, r9, r3
-    umaal r1, r2, r10, r3
-    ldr.n r3, [sp, #64]
+    umaal r0, r12, r3, r1
+    umaal r12, r7, r9, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r2, r11, r1
+    ldr.n r1, [sp, #64]
     ldr.n r4, [sp, #72]
-    umaal r5, r6, r12, r3
-    umaal r6, r7, lr, r3
-    umaal r7, r8, r11, r3
-    umaal r8, r1, r9, r3
-    umaal r1, r2, r10, r3
-    fetch r3, 0
-    str.w r5, [sp, #152]
-    umaal r6, r3, r12, r4
-    umaal r3, r7, lr, r4
-    umaal r7, r8, r11, r4
-    umaal r8, r1, r9, r4
-    umaal r1, r2, r10, r4
-    ldr.n r4, [sp, #156]
-    ldr.n r5, [sp, #80]
-    str.w r6, [sp, #248]
-    umaal r3, r4, r12, r5
-    umaal r4, r7, lr, r5
-    umaal r7, r8, r11, r5
-    umaal r8, r1, r9, r5
-    umaal r1, r2, r10, r5
-    ldr.n r5, [sp, #164]
-    ldr.n r6, [sp, #88]
-    str.w r3, [sp, #156]
-    umaal r4, r5, r12, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r8, r11, r6
-    umaal r8, r1, r9, r6
-    umaal r1, r2, r10, r6
-    ldr.n r3, [sp, #172]
-    ldr.n r6, [sp, #96]
-    str.w r4, [sp, #164]
-    umaal r5, r3, r12, r6
-    umaal r3, r7, lr, r6
-    umaal r7, r8, r11, r6
-    umaal r8, r1, r9, r6
-    umaal r1, r2, r10, r6
-    ldr.n r4, [sp, #180]
-    ldr.n r6, [sp, #104]
-    str.w r5, [sp, #172]
-    umaal r3, r4, r12, r6
-    umaal r4, r7, lr, r6
-    umaal r7, r8, r11, r6
-    umaal r8, r1, r9, r6
-    umaal r1, r2, r10, r6
-    fetch r5, 15
-    ldr.n r6, [sp, #184]
-    str.n r3, [sp, #180]
-    umaal r4, r6, r12, r5
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r11, r5
-    umaal r8, r1, r9, r5
-    umaal r1, r2, r10, r5
-    ldr.n r3, [sp, #188]
-    ldr.n r5, [sp, #116]
-    str.w r4, [sp, #184]
-    umaal r6, r3, r12, r5
-    umaal r3, r7, lr, r5
-    umaal r7, r8, r11, r5
-    umaal r8, r1, r9, r5
-    umaal r1, r2, r10, r5
-    ldr.n r4, [sp, #200]
-    ldr.n r5, [sp, #124]
-    str.w r6, [sp, #188]
-    umaal r3, r4, r12, r5
-    umaal r4, r7, lr, r5
-    umaal r7, r8, r11, r5
-    umaal r8, r1, r9, r5
-    umaal r1, r2, r10, r5
-    ldr.n r5, [sp, #204]
-    ldr.n r6, [sp, #132]
-    str.w r3, [sp, #200]
-    umaal r4, r5, r12, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r8, r11, r6
-    umaal r8, r1, r9, r6
-    umaal r1, r2, r10, r6
-    ldr.n r3, [sp, #208]
-    ldr.n r6, [sp, #140]
-    str.w r4, [sp, #204]
-    umaal r5, r3, r12, r6
-    umaal r3, r7, lr, r6
-    umaal r7, r8, r11, r6
-    umaal r8, r1, r9, r6
-    umaal r1, r2, r10, r6
-    ldr.n r4, [sp, #212]
-    ldr.n r6, [sp, #148]
-    str.w r5, [sp, #208]
-    umaal r3, r4, r12, r6
-    umaal r4, r7, lr, r6
-    umaal r7, r8, r11, r6
-    umaal r8, r1, r9, r6
-    umaal r1, r2, r10, r6
-    fetch r5, 14
-    ldr.n r6, [sp, #220]
-    str.n r3, [sp, #212]
-    umaal r4, r6, r12, r5
-    umaal r6, r7, lr, r5
-    umaal r7, r8, r11, r5
-    umaal r8, r1, r9, r5
-    umaal r1, r2, r10, r5
-    ldr.n r3, [sp, #224]
-    ldr.n r5, [sp, #160]
-    str.w r4, [sp, #220]
-    umaal r6, r3, r12, r5
-    umaal r3, r7, lr, r5
-    umaal r7, r8, r11, r5
-    umaal r8, r1, r9, r5
-    umaal r1, r2, r10, r5
-    ldr.n r4, [sp, #232]
-    ldr.n r5, [sp, #168]
-    str.w r6, [sp, #224]
-    umaal r3, r4, r12, r5
-    umaal r4, r7, lr, r5
-    umaal r7, r8, r11, r5
-    umaal r8, r1, r9, r5
-    umaal r1, r2, r10, r5
-    ldr.n r5, [sp, #228]
-    ldr.n r6, [sp, #176]
-    str.w r3, [sp, #232]
-    movw r3, #0xb504
-    movt r3, #0x8562
-    umaal r4, r5, r12, r6
-    umaal r5, r7, lr, r6
-    umaal r7, r8, r11, r6
-    umaal r8, r1, r9, r6
-    ldr.w r12, [sp, #4]
-    str.w r5, [sp, #228]
-    mov.w r5, #12
-    umaal r1, r2, r10, r6
-    keep 3, r3
-    str.w r7, [sp, #252]
-    movw r6, #0xdc66
-    movt r6, #0x97ba
-    keep 4, r6
-    str.w r8, [sp, #256]
-    movw r7, #0x909f
-    movt r7, #0xe12
-    str.w r2, [sp, #260]
-    movw r2, #0xf71c
-    movt r2, #0xd541
-    ldr.w lr, [r12, #76]
-    ldr.w r8, [r12, #172]
-    ldr.w r9, [sp, #8]
-    ldr.w r10, [r12, #80]
-    str.w r1, [sp, #264]
-    movw r1, #0x6fe5
-    sbcs.w lr, lr, r8
-    umaal lr, r9, r3, r5
-    ldr.w r3, [r12, #176]
-    ldr.w r8, [r12, #84]
-    ldr.w r11, [r12, #180]
-    keep 5, r7
-    sbcs.w r10, r10, r3
-    umaal r10, r9, r6, r5
-    sbcs.w r8, r8, r11
-    umaal r8, r9, r7, r5
-    fetch r3, 2
-    ldr.w r6, [r12, #88]
-    ldr.w r7, [r12, #184]
-    ldr.w r11, [r12, #92]
-    ldr.w r12, [r12, #188]
-    keep 6, r2
-    sbcs.w r6, r6, r7
-    umaal r6, r9, r2, r5
-    sbcs.w r12, r11, r12
-    umaal r12, r9, r1, r5
-    umull r1, r2, lr, r3
-    ldr.w r9, [sp, #152]
-    ldr.w r11, [sp, #248]
-    ldr.n r5, [sp, #20]
-    str.n r1, [sp, #8]
-    umull r1, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    umaal r1, r2, lr, r5
-    umaal r2, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    ldr.n r3, [sp, #28]
-    ldr.n r5, [sp, #36]
-    str.w r1, [sp, #20]
-    mov.w r1, #0
-    umaal r2, r1, lr, r3
-    umaal r1, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    ldr.n r3, [sp, #44]
-    str.n r2, [sp, #28]
-    mov.w r2, #0
-    umaal r1, r2, lr, r5
-    umaal r2, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    ldr.n r5, [sp, #156]
-    str.n r1, [sp, #36]
-    mov.w r1, #0
-    umaal r2, r1, lr, r3
-    umaal r1, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    ldr.n r3, [sp, #48]
-    str.n r2, [sp, #44]
-    umaal r1, r5, lr, r3
-    umaal r5, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    ldr.n r2, [sp, #164]
-    ldr.n r3, [sp, #52]
-    str.w r1, [sp, #48]
-    umaal r5, r2, lr, r3
-    umaal r2, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    ldr.n r1, [sp, #172]
-    ldr.n r3, [sp, #56]
-    str.w r5, [sp, #52]
-    umaal r2, r1, lr, r3
-    umaal r1, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    ldr.n r3, [sp, #180]
-    ldr.n r5, [sp, #64]
-    str.w r2, [sp, #56]
-    umaal r1, r3, lr, r5
-    umaal r3, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    ldr.n r2, [sp, #184]
-    ldr.n r5, [sp, #72]
-    str.w r1, [sp, #64]
-    umaal r3, r2, lr, r5
-    umaal r2, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    ldr.n r1, [sp, #188]
-    ldr.n r5, [sp, #80]
-    str.w r3, [sp, #72]
-    umaal r2, r1, lr, r5
-    umaal r1, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    ldr.n r3, [sp, #200]
+    umaal r12, r5, r3, r1
+    umaal r5, r7, r9, r1
+    umaal r7, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r2, r11, r1
+    fetch r1, 0
+    str.w r12, [sp, #152]
+    umaal r5, r1, r3, r4
+    umaal r1, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
+    ldr.w r12, [sp, #156]
+    ldr.n r4, [sp, #80]
+    str.n r5, [sp, #248]
+    umaal r1, r12, r3, r4
+    umaal r12, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
+    ldr.n r4, [sp, #164]
     ldr.n r5, [sp, #88]
-    str.w r2, [sp, #80]
-    umaal r1, r3, lr, r5
-    umaal r3, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    ldr.n r2, [sp, #204]
+    str.w r1, [sp, #156]
+    umaal r12, r4, r3, r5
+    umaal r4, r7, r9, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r2, r11, r5
+    ldr.n r1, [sp, #172]
     ldr.n r5, [sp, #96]
-    str.w r1, [sp, #88]
-    umaal r3, r2, lr, r5
-    umaal r2, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    ldr.n r1, [sp, #208]
+    str.w r12, [sp, #164]
+    umaal r4, r1, r3, r5
+    umaal r1, r7, r9, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r2, r11, r5
+    ldr.w r12, [sp, #180]
     ldr.n r5, [sp, #104]
-    str.w r3, [sp, #96]
-    umaal r2, r1, lr, r5
-    umaal r1, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    fetch r3, 15
-    ldr.n r5, [sp, #212]
-    str.n r2, [sp, #104]
-    umaal r1, r5, lr, r3
-    umaal r5, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    ldr.n r2, [sp, #220]
-    ldr.n r3, [sp, #116]
-    str.w r1, [sp, #152]
-    umaal r5, r2, lr, r3
-    umaal r2, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    ldr.n r1, [sp, #224]
-    ldr.n r3, [sp, #124]
-    str.w r5, [sp, #116]
-    umaal r2, r1, lr, r3
-    umaal r1, r7, r10, r3
-    umaal r7, r0, r8, r3
-    umaal r0, r9, r6, r3
-    umaal r9, r11, r12, r3
-    ldr.n r3, [sp, #232]
+    str.n r4, [sp, #172]
+    umaal r1, r12, r3, r5
+    umaal r12, r7, r9, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r2, r11, r5
+    fetch r4, 15
+    ldr.n r5, [sp, #184]
+    str.n r1, [sp, #180]
+    umaal r12, r5, r3, r4
+    umaal r5, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
+    ldr.n r1, [sp, #188]
+    ldr.n r4, [sp, #116]
+    str.w r12, [sp, #184]
+    umaal r5, r1, r3, r4
+    umaal r1, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
+    ldr.w r12, [sp, #200]
+    ldr.n r4, [sp, #124]
+    str.n r5, [sp, #188]
+    umaal r1, r12, r3, r4
+    umaal r12, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
+    ldr.n r4, [sp, #204]
     ldr.n r5, [sp, #132]
-    str.w r2, [sp, #124]
-    umaal r1, r3, lr, r5
-    umaal r3, r7, r10, r5
-    umaal r7, r0, r8, r5
-    umaal r0, r9, r6, r5
-    umaal r9, r11, r12, r5
-    ldr.n r2, [sp, #140]
-    ldr.n r5, [sp, #228]
-    str.w r1, [sp, #132]
-    umaal r3, r4, lr, r2
-    umaal r4, r7, r10, r2
-    umaal r7, r0, r8, r2
-    umaal r0, r9, r6, r2
-    umaal r9, r11, r12, r2
+    str.w r1, [sp, #200]
+    umaal r12, r4, r3, r5
+    umaal r4, r7, r9, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r2, r11, r5
+    ldr.n r1, [sp, #208]
+    ldr.n r5, [sp, #140]
+    str.w r12, [sp, #204]
+    umaal r4, r1, r3, r5
+    umaal r1, r7, r9, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r2, r11, r5
+    ldr.w r12, [sp, #212]
+    ldr.n r5, [sp, #148]
+    str.n r4, [sp, #208]
+    umaal r1, r12, r3, r5
+    umaal r12, r7, r9, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r2, r11, r5
+    fetch r4, 14
+    ldr.n r5, [sp, #220]
+    str.n r1, [sp, #212]
+    umaal r12, r5, r3, r4
+    umaal r5, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
+    ldr.n r1, [sp, #224]
+    ldr.n r4, [sp, #160]
+    str.w r12, [sp, #220]
+    umaal r5, r1, r3, r4
+    umaal r1, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
+    ldr.w r12, [sp, #232]
+    ldr.n r4, [sp, #168]
+    str.n r5, [sp, #224]
+    umaal r1, r12, r3, r4
+    umaal r12, r7, r9, r4
+    umaal r7, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r2, r11, r4
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #176]
+    str.w r1, [sp, #232]
+    movw r1, #0xb504
+    movt r1, #0x8562
+    umaal r12, r4, r3, r5
+    umaal r4, r7, r9, r5
+    umaal r7, r6, lr, r5
+    umaal r6, r8, r10, r5
+    ldr.n r3, [sp, #4]
+    str.n r4, [sp, #228]
+    movs.n r4, #12
+    umaal r8, r2, r11, r5
+    keep 3, r1
+    str.n r7, [sp, #252]
+    movw lr, #0xdc66
+    movt lr, #0x97ba
+    keep 4, lr
+    str.n r6, [sp, #256]
+    movw r5, #0x909f
+    movt r5, #0xe12
+    str.n r2, [sp, #260]
+    movw r10, #0xf71c
+    movt r10, #0xd541
+    ldr.w r11, [r3, #76]
+    ldr.w r2, [r3, #172]
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [r3, #80]
+    str.w r8, [sp, #264]
+    movw r8, #0x6fe5
+    sbcs.w r11, r11, r2
+    umaal r11, r6, r1, r4
+    ldr.w r1, [r3, #176]
+    ldr.n r2, [r3, #84]
+    ldr.w r9, [r3, #180]
+    keep 5, r5
+    sbcs.n r7, r1
+    umaal r7, r6, lr, r4
+    sbcs.w r9, r2, r9
+    umaal r9, r6, r5, r4
+    fetch r1, 2
+    ldr.n r2, [r3, #88]
+    ldr.w lr, [r3, #184]
+    ldr.n r5, [r3, #92]
+    ldr.w r3, [r3, #188]
+    keep 6, r10
+    sbcs.w lr, r2, lr
+    umaal lr, r6, r10, r4
+    sbcs.w r10, r5, r3
+    umaal r10, r6, r8, r4
+    umull r2, r3, r11, r1
+    ldr.n r4, [sp, #152]
+    ldr.n r5, [sp, #248]
+    ldr.n r6, [sp, #20]
+    str.n r2, [sp, #8]
+    umull r2, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
+    umaal r2, r3, r11, r6
+    umaal r3, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    ldr.n r1, [sp, #28]
+    ldr.n r6, [sp, #36]
+    str.n r2, [sp, #20]
+    movs.n r2, #0
+    umaal r3, r2, r11, r1
+    umaal r2, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
+    ldr.n r1, [sp, #44]
+    str.n r3, [sp, #28]
+    movs.n r3, #0
+    umaal r2, r3, r11, r6
+    umaal r3, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    ldr.n r6, [sp, #156]
+    str.n r2, [sp, #36]
+    movs.n r2, #0
+    umaal r3, r2, r11, r1
+    umaal r2, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
+    ldr.n r1, [sp, #48]
+    str.n r3, [sp, #44]
+    umaal r2, r6, r11, r1
+    umaal r6, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
+    ldr.n r1, [sp, #164]
+    ldr.n r3, [sp, #52]
+    str.w r2, [sp, #48]
+    umaal r6, r1, r11, r3
+    umaal r1, r8, r7, r3
+    umaal r8, r0, r9, r3
+    umaal r0, r4, lr, r3
+    umaal r4, r5, r10, r3
+    ldr.n r2, [sp, #172]
+    ldr.n r3, [sp, #56]
+    str.w r6, [sp, #52]
+    umaal r1, r2, r11, r3
+    umaal r2, r8, r7, r3
+    umaal r8, r0, r9, r3
+    umaal r0, r4, lr, r3
+    umaal r4, r5, r10, r3
+    ldr.n r3, [sp, #180]
+    ldr.n r6, [sp, #64]
+    str.w r1, [sp, #56]
+    umaal r2, r3, r11, r6
+    umaal r3, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    ldr.n r1, [sp, #184]
+    ldr.n r6, [sp, #72]
+    str.w r2, [sp, #64]
+    umaal r3, r1, r11, r6
+    umaal r1, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    ldr.n r2, [sp, #188]
+    ldr.n r6, [sp, #80]
+    str.w r3, [sp, #72]
+    umaal r1, r2, r11, r6
+    umaal r2, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    ldr.n r3, [sp, #200]
+    ldr.n r6, [sp, #88]
+    str.w r1, [sp, #80]
+    umaal r2, r3, r11, r6
+    umaal r3, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    ldr.n r1, [sp, #204]
+    ldr.n r6, [sp, #96]
+    str.w r2, [sp, #88]
+    umaal r3, r1, r11, r6
+    umaal r1, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    ldr.n r2, [sp, #208]
+    ldr.n r6, [sp, #104]
+    str.w r3, [sp, #96]
+    umaal r1, r2, r11, r6
+    umaal r2, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    fetch r3, 15
+    ldr.n r6, [sp, #212]
+    str.n r1, [sp, #104]
+    umaal r2, r6, r11, r3
+    umaal r6, r8, r7, r3
+    umaal r8, r0, r9, r3
+    umaal r0, r4, lr, r3
+    umaal r4, r5, r10, r3
+    ldr.n r1, [sp, #220]
+    ldr.n r3, [sp, #116]
+    str.w r2, [sp, #152]
+    umaal r6, r1, r11, r3
+    umaal r1, r8, r7, r3
+    umaal r8, r0, r9, r3
+    umaal r0, r4, lr, r3
+    umaal r4, r5, r10, r3
+    ldr.n r2, [sp, #224]
+    ldr.n r3, [sp, #124]
+    str.w r6, [sp, #116]
+    umaal r1, r2, r11, r3
+    umaal r2, r8, r7, r3
+    umaal r8, r0, r9, r3
+    umaal r0, r4, lr, r3
+    umaal r4, r5, r10, r3
+    ldr.n r3, [sp, #232]
+    ldr.n r6, [sp, #132]
+    str.w r1, [sp, #124]
+    umaal r2, r3, r11, r6
+    umaal r3, r8, r7, r6
+    umaal r8, r0, r9, r6
+    umaal r0, r4, lr, r6
+    umaal r4, r5, r10, r6
+    ldr.n r1, [sp, #140]
+    ldr.n r6, [sp, #228]
+    str.w r2, [sp, #132]
+    umaal r3, r12, r11, r1
+    umaal r12, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
     ldr.n r1, [sp, #148]
     ldr.n r2, [sp, #252]
     str.w r3, [sp, #140]
-    umaal r4, r5, lr, r1
-    umaal r5, r7, r10, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r9, r6, r1
-    umaal r9, r11, r12, r1
+    umaal r12, r6, r11, r1
+    umaal r6, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
     fetch r1, 14
-    ldr.n r3, [sp, #256]
-    str.n r4, [sp, #148]
-    umaal r5, r2, lr, r1
-    umaal r2, r7, r10, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r9, r6, r1
-    umaal r9, r11, r12, r1
+    ldr.w r3, [sp, #256]
+    str.w r12, [sp, #148]
+    umaal r6, r2, r11, r1
+    umaal r2, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
     ldr.n r1, [sp, #160]
-    ldr.n r4, [sp, #264]
-    str.w r5, [sp, #156]
-    umaal r2, r3, lr, r1
-    umaal r3, r7, r10, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r9, r6, r1
-    umaal r9, r11, r12, r1
+    ldr.w r12, [sp, #264]
+    str.n r6, [sp, #156]
+    umaal r2, r3, r11, r1
+    umaal r3, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
     ldr.n r1, [sp, #168]
-    ldr.n r5, [sp, #260]
+    ldr.n r6, [sp, #260]
     str.w r2, [sp, #160]
-    umaal r3, r4, lr, r1
-    umaal r4, r7, r10, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r9, r6, r1
-    umaal r9, r11, r12, r1
+    umaal r3, r12, r11, r1
+    umaal r12, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    umaal r4, r5, r10, r1
     ldr.n r1, [sp, #176]
     ldr.n r2, [sp, #4]
-    str.w r3, [sp, #164]
-    umaal r4, r5, lr, r1
+    str.n r3, [sp, #164]
+    umaal r12, r6, r11, r1
     ldr.n r3, [r2, #0]
-    str.n r4, [sp, #168]
-    umaal r5, r7, r10, r1
-    umaal r7, r0, r8, r1
-    umaal r0, r9, r6, r1
-    str.n r5, [sp, #172]
-    str.n r7, [sp, #176]
-    str.w r0, [sp, #180]
-    umaal r9, r11, r12, r1
-    ldr.w r0, [r2, #4]
-    str.w r11, [sp, #184]
+    str.w r12, [sp, #168]
+    umaal r6, r8, r7, r1
+    umaal r8, r0, r9, r1
+    umaal r0, r4, lr, r1
+    str.n r6, [sp, #172]
+    str.w r8, [sp, #176]
+    str.n r0, [sp, #180]
+    umaal r4, r5, r10, r1
+    ldr.n r0, [r2, #4]
+    str.n r5, [sp, #184]
     @ 2 a0 a1
-    adds.w r12, r3, r3
-    adcs.w lr, r0, r0
+    adds.w lr, r3, r3
+    adcs.w r10, r0, r0
     ldr.n r0, [r2, #8]
     ldr.n r1, [r2, #12]
     ldr.n r3, [r2, #96]
-    ldr.n r4, [r2, #100]
-    ldr.w r5, [r2, #104]
-    str.w r9, [sp, #188]
-    adcs.w r8, r0, r0
-    adcs.w r9, r1, r1
-    umull r0, r1, r12, r3
-    str.w r0, [sp, #4]
-    umull r0, r6, lr, r3
-    umull r10, r11, r8, r3
-    umull r3, r7, r9, r3
-    umaal r0, r1, r12, r4
-    umaal r1, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r4, [r2, #108]
-    str.n r0, [sp, #200]
-    umaal r1, r6, r12, r5
-    umaal r6, r10, lr, r5
-    umaal r10, r3, r8, r5
-    umaal r3, r7, r9, r5
-    ldr.n r0, [r2, #112]
-    ldr.n r5, [r2, #116]
-    str.w r1, [sp, #204]
-    umaal r6, r11, r12, r4
-    umaal r11, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.n r1, [r2, #120]
-    ldr.n r4, [r2, #124]
-    str.w r6, [sp, #208]
-    mov.w r6, #0
-    umaal r11, r6, r12, r0
-    umaal r6, r10, lr, r0
-    umaal r10, r3, r8, r0
-    umaal r3, r7, r9, r0
-    mov.w r0, #0
-    umaal r6, r0, r12, r5
-    umaal r0, r10, lr, r5
-    umaal r10, r3, r8, r5
-    umaal r3, r7, r9, r5
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.w r1, [r2, #128]
-    str.w r0, [sp, #212]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #132]
-    str.w r5, [sp, #220]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.w r1, [r2, #136]
-    str.w r0, [sp, #224]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #140]
-    str.w r5, [sp, #228]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.w r1, [r2, #144]
-    str.w r0, [sp, #232]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #148]
-    str.w r5, [sp, #248]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.w r1, [r2, #152]
-    str.w r0, [sp, #252]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #156]
-    str.w r5, [sp, #256]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.w r1, [r2, #160]
-    str.w r0, [sp, #260]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #164]
-    str.w r5, [sp, #264]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.w r1, [r2, #168]
-    str.w r0, [sp, #268]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #172]
-    str.w r5, [sp, #272]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.w r1, [r2, #176]
-    str.w r0, [sp, #276]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #180]
-    str.w r5, [sp, #280]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    ldr.w r1, [r2, #184]
-    str.w r0, [sp, #284]
-    mov.w r0, #0
-    umaal r5, r0, r12, r4
-    umaal r0, r10, lr, r4
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    ldr.w r4, [r2, #188]
-    str.w r5, [sp, #288]
-    mov.w r5, #0
-    umaal r0, r5, r12, r1
-    umaal r5, r10, lr, r1
-    umaal r10, r3, r8, r1
-    umaal r3, r7, r9, r1
-    mov.w r1, #0
-    umaal r5, r1, r12, r4
-    umaal r1, r10, lr, r4
-    ldr.w r12, [r2, #16]
-    ldr.w lr, [r2, #20]
-    str.w r0, [sp, #292]
-    umaal r10, r3, r8, r4
-    umaal r3, r7, r9, r4
-    str.n r5, [sp, #296]
-    str.n r1, [sp, #300]
-    str.w r10, [sp, #304]
-    adcs.w r12, r12, r12
-    adcs.w lr, lr, lr
-    str.w r7, [sp, #308]
-    mov.w r0, #0
-    ldr.n r1, [r2, #24]
-    ldr.n r4, [r2, #28]
-    ldr.n r5, [r2, #32]
-    ldr.n r7, [r2, #96]
-    ldr.w r8, [sp, #212]
-    str.w r3, [sp, #312]
-    adcs.w r9, r1, r1
-    adcs.w r10, r4, r4
-    adcs.w r1, r5, r5
-    umaal r11, r0, r12, r7
-    ldr.n r3, [sp, #220]
-    ldr.n r4, [sp, #224]
-    ldr.w r5, [r2, #100]
-    str.w r11, [sp, #316]
-    umaal r0, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r3, r10, r7
-    umaal r3, r4, r1, r7
-    mov.w r7, #0
-    umaal r0, r7, r12, r5
-    umaal r7, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r3, r10, r5
-    umaal r3, r4, r1, r5
-    ldr.w r5, [r2, #104]
-    ldr.w r11, [r2, #108]
-    keep 2, r0
-    mov.w r0, #0
-    umaal r7, r0, r12, r5
-    umaal r0, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r3, r10, r5
-    umaal r3, r4, r1, r5
-    ldr.n r5, [r2, #112]
-    str.n r7, [sp, #212]
-    mov.w r7, #0
-    umaal r0, r7, r12, r11
-    umaal r7, r6, lr, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r3, r10, r11
-    umaal r3, r4, r1, r11
-    ldr.w r11, [r2, #116]
-    str.w r0, [sp, #220]
-    mov.w r0, #0
-    umaal r7, r0, r12, r5
-    umaal r0, r6, lr, r5
-    umaal r6, r8, r9, r5
-    umaal r8, r3, r10, r5
-    umaal r3, r4, r1, r5
-    ldr.n r5, [sp, #228]
-    str.n r7, [sp, #224]
-    umaal r0, r5, r12, r11
-    umaal r5, r6, lr, r11
-    umaal r6, r8, r9, r11
-    umaal r8, r3, r10, r11
-    umaal r3, r4, r1, r11
-    ldr.w r7, [r2, #120]
-    ldr.w r11, [sp, #232]
-    str.w r0, [sp, #228]
-    umaal r5, r11, r12, r7
-    umaal r11, r6, lr, r7
-    umaal r6, r8, r9, r7
-    umaal r8, r3, r10, r7
-    umaal r3, r4, r1, r7
-    ldr.n r0, [r2, #124]
-    ldr.n r7, [sp, #248]
-    str.w r5, [sp, #232]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #128]
-    ldr.w r5, [sp, #252]
-    str.w r11, [sp, #248]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #132]
-    ldr.w r11, [sp, #256]
-    str.w r7, [sp, #252]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #136]
-    ldr.n r7, [sp, #260]
-    str.n r5, [sp, #256]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #140]
-    ldr.w r5, [sp, #264]
-    str.w r11, [sp, #260]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #144]
-    ldr.w r11, [sp, #268]
-    str.w r7, [sp, #264]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #148]
-    ldr.n r7, [sp, #272]
-    str.n r5, [sp, #268]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #152]
-    ldr.w r5, [sp, #276]
-    str.w r11, [sp, #272]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #156]
-    ldr.w r11, [sp, #280]
-    str.w r7, [sp, #276]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #160]
-    ldr.w r7, [sp, #284]
-    keep 1, r5
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #164]
-    ldr.w r5, [sp, #288]
-    str.w r11, [sp, #280]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #168]
-    ldr.w r11, [sp, #292]
-    str.w r7, [sp, #284]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #172]
-    ldr.n r7, [sp, #296]
-    str.n r5, [sp, #288]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #176]
-    ldr.w r5, [sp, #300]
-    str.w r11, [sp, #292]
-    umaal r7, r5, r12, r0
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #180]
-    ldr.w r11, [sp, #304]
-    str.w r7, [sp, #296]
-    umaal r5, r11, r12, r0
-    umaal r11, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #184]
-    ldr.n r7, [sp, #312]
-    str.n r5, [sp, #300]
-    umaal r11, r7, r12, r0
-    umaal r7, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    ldr.w r0, [r2, #188]
-    ldr.w r5, [sp, #308]
-    str.w r11, [sp, #304]
-    umaal r7, r5, r12, r0
-    ldr.w r12, [r2, #36]
-    ldr.w r11, [r2, #40]
-    str.w r7, [sp, #308]
-    umaal r5, r6, lr, r0
-    umaal r6, r8, r9, r0
-    umaal r8, r3, r10, r0
-    umaal r3, r4, r1, r0
-    str.n r5, [sp, #312]
-    str.n r6, [sp, #320]
-    str.w r8, [sp, #324]
-    adcs.w r12, r12, r12
-    adcs.w lr, r11, r11
-    str.w r4, [sp, #328]
-    mov.w r0, #0
-    ldr.n r1, [r2, #44]
-    ldr.n r4, [r2, #48]
-    ldr.n r5, [r2, #52]
-    ldr.n r6, [r2, #96]
-    ldr.n r7, [sp, #228]
-    str.n r3, [sp, #332]
-    adcs.w r8, r1, r1
-    adcs.w r9, r4, r4
-    adcs.w r10, r5, r5
-    umaal r7, r0, r12, r6
-    ldr.w r11, [sp, #232]
-    ldr.n r1, [sp, #248]
-    ldr.n r3, [sp, #252]
-    ldr.n r4, [sp, #256]
     ldr.n r5, [r2, #100]
-    str.w r7, [sp, #228]
-    umaal r0, r11, lr, r6
-    umaal r11, r1, r8, r6
-    umaal r1, r3, r9, r6
-    umaal r3, r4, r10, r6
-    mov.w r6, #0
-    umaal r0, r6, r12, r5
-    umaal r6, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r4, r10, r5
-    ldr.n r5, [r2, #104]
-    ldr.n r7, [r2, #108]
-    str.w r0, [sp, #232]
-    mov.w r0, #0
-    umaal r6, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r4, r10, r5
-    ldr.n r5, [r2, #112]
+    ldr.n r6, [r2, #104]
+    str.n r4, [sp, #188]
+    adcs.w r11, r0, r0
+    adcs.n r1, r1
+    umull r0, r4, lr, r3
+    str.n r0, [sp, #4]
+    umull r0, r7, r10, r3
+    umull r12, r8, r11, r3
+    umull r9, r3, r1, r3
+    umaal r0, r4, lr, r5
+    umaal r4, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.n r5, [r2, #108]
+    str.n r0, [sp, #200]
+    umaal r4, r7, lr, r6
+    umaal r7, r12, r10, r6
+    umaal r12, r9, r11, r6
+    umaal r9, r3, r1, r6
+    ldr.n r0, [r2, #112]
+    ldr.n r6, [r2, #116]
+    str.w r4, [sp, #204]
+    umaal r7, r8, lr, r5
+    umaal r8, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.n r4, [r2, #120]
+    ldr.n r5, [r2, #124]
+    str.n r7, [sp, #208]
+    movs.n r7, #0
+    umaal r8, r7, lr, r0
+    umaal r7, r12, r10, r0
+    umaal r12, r9, r11, r0
+    umaal r9, r3, r1, r0
+    movs.n r0, #0
+    umaal r7, r0, lr, r6
+    umaal r0, r12, r10, r6
+    umaal r12, r9, r11, r6
+    umaal r9, r3, r1, r6
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    ldr.w r4, [r2, #128]
+    str.n r0, [sp, #212]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #132]
+    str.n r6, [sp, #220]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    ldr.w r4, [r2, #136]
+    str.n r0, [sp, #224]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #140]
+    str.n r6, [sp, #228]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    ldr.w r4, [r2, #144]
+    str.n r0, [sp, #232]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #148]
     str.n r6, [sp, #248]
-    mov.w r6, #0
-    umaal r0, r6, r12, r7
-    umaal r6, r11, lr, r7
-    umaal r11, r1, r8, r7
-    umaal r1, r3, r9, r7
-    umaal r3, r4, r10, r7
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    ldr.w r4, [r2, #152]
+    str.n r0, [sp, #252]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #156]
+    str.n r6, [sp, #256]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    ldr.w r4, [r2, #160]
+    str.n r0, [sp, #260]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #164]
+    str.n r6, [sp, #264]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    ldr.w r4, [r2, #168]
+    str.n r0, [sp, #268]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #172]
+    str.n r6, [sp, #272]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    ldr.w r4, [r2, #176]
+    str.n r0, [sp, #276]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #180]
+    str.n r6, [sp, #280]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    ldr.w r4, [r2, #184]
+    str.n r0, [sp, #284]
+    movs.n r0, #0
+    umaal r6, r0, lr, r5
+    umaal r0, r12, r10, r5
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    ldr.w r5, [r2, #188]
+    str.n r6, [sp, #288]
+    movs.n r6, #0
+    umaal r0, r6, lr, r4
+    umaal r6, r12, r10, r4
+    umaal r12, r9, r11, r4
+    umaal r9, r3, r1, r4
+    movs.n r4, #0
+    umaal r6, r4, lr, r5
+    umaal r4, r12, r10, r5
+    ldr.w lr, [r2, #16]
+    ldr.w r10, [r2, #20]
+    str.n r0, [sp, #292]
+    umaal r12, r9, r11, r5
+    umaal r9, r3, r1, r5
+    str.n r6, [sp, #296]
+    str.n r4, [sp, #300]
+    str.w r12, [sp, #304]
+    adcs.w lr, lr, lr
+    adcs.w r10, r10, r10
+    str.n r3, [sp, #308]
+    movs.n r0, #0
+    ldr.n r1, [r2, #24]
+    ldr.n r3, [r2, #28]
+    ldr.n r4, [r2, #32]
+    ldr.n r5, [r2, #96]
+    ldr.n r6, [sp, #212]
+    str.w r9, [sp, #312]
+    adcs.w r11, r1, r1
+    adcs.n r3, r3
+    adcs.w r12, r4, r4
+    umaal r8, r0, lr, r5
+    ldr.w r9, [sp, #220]
+    ldr.n r1, [sp, #224]
+    ldr.n r4, [r2, #100]
+    str.w r8, [sp, #316]
+    umaal r0, r7, r10, r5
+    umaal r7, r6, r11, r5
+    umaal r6, r9, r3, r5
+    umaal r9, r1, r12, r5
+    movs.n r5, #0
+    umaal r0, r5, lr, r4
+    umaal r5, r7, r10, r4
+    umaal r7, r6, r11, r4
+    umaal r6, r9, r3, r4
+    umaal r9, r1, r12, r4
+    ldr.n r4, [r2, #104]
+    ldr.w r8, [r2, #108]
+    keep 2, r0
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r7, r10, r4
+    umaal r7, r6, r11, r4
+    umaal r6, r9, r3, r4
+    umaal r9, r1, r12, r4
+    ldr.n r4, [r2, #112]
+    str.n r5, [sp, #212]
+    movs.n r5, #0
+    umaal r0, r5, lr, r8
+    umaal r5, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #116]
+    str.n r0, [sp, #220]
+    movs.n r0, #0
+    umaal r5, r0, lr, r4
+    umaal r0, r7, r10, r4
+    umaal r7, r6, r11, r4
+    umaal r6, r9, r3, r4
+    umaal r9, r1, r12, r4
+    ldr.n r4, [sp, #228]
+    str.n r5, [sp, #224]
+    umaal r0, r4, lr, r8
+    umaal r4, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #120]
+    ldr.n r5, [sp, #232]
+    str.n r0, [sp, #228]
+    umaal r4, r5, lr, r8
+    umaal r5, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #124]
+    ldr.n r0, [sp, #248]
+    str.n r4, [sp, #232]
+    umaal r5, r0, lr, r8
+    umaal r0, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #128]
+    ldr.n r4, [sp, #252]
+    str.n r5, [sp, #248]
+    umaal r0, r4, lr, r8
+    umaal r4, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #132]
+    ldr.n r5, [sp, #256]
+    str.n r0, [sp, #252]
+    umaal r4, r5, lr, r8
+    umaal r5, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #136]
+    ldr.n r0, [sp, #260]
+    str.n r4, [sp, #256]
+    umaal r5, r0, lr, r8
+    umaal r0, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #140]
+    ldr.n r4, [sp, #264]
+    str.n r5, [sp, #260]
+    umaal r0, r4, lr, r8
+    umaal r4, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #144]
+    ldr.n r5, [sp, #268]
+    str.n r0, [sp, #264]
+    umaal r4, r5, lr, r8
+    umaal r5, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #148]
+    ldr.n r0, [sp, #272]
+    str.n r4, [sp, #268]
+    umaal r5, r0, lr, r8
+    umaal r0, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #152]
+    ldr.n r4, [sp, #276]
+    str.n r5, [sp, #272]
+    umaal r0, r4, lr, r8
+    umaal r4, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #156]
+    ldr.n r5, [sp, #280]
+    str.n r0, [sp, #276]
+    umaal r4, r5, lr, r8
+    umaal r5, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #160]
+    ldr.w r0, [sp, #284]
+    keep 1, r4
+    umaal r5, r0, lr, r8
+    umaal r0, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #164]
+    ldr.n r4, [sp, #288]
+    str.n r5, [sp, #280]
+    umaal r0, r4, lr, r8
+    umaal r4, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #168]
+    ldr.n r5, [sp, #292]
+    str.n r0, [sp, #284]
+    umaal r4, r5, lr, r8
+    umaal r5, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #172]
+    ldr.n r0, [sp, #296]
+    str.n r4, [sp, #288]
+    umaal r5, r0, lr, r8
+    umaal r0, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #176]
+    ldr.n r4, [sp, #300]
+    str.n r5, [sp, #292]
+    umaal r0, r4, lr, r8
+    umaal r4, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #180]
+    ldr.n r5, [sp, #304]
+    str.n r0, [sp, #296]
+    umaal r4, r5, lr, r8
+    umaal r5, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #184]
+    ldr.n r0, [sp, #312]
+    str.n r4, [sp, #300]
+    umaal r5, r0, lr, r8
+    umaal r0, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    ldr.w r8, [r2, #188]
+    ldr.n r4, [sp, #308]
+    str.n r5, [sp, #304]
+    umaal r0, r4, lr, r8
+    ldr.n r5, [r2, #36]
+    ldr.w lr, [r2, #40]
+    str.n r0, [sp, #308]
+    umaal r4, r7, r10, r8
+    umaal r7, r6, r11, r8
+    umaal r6, r9, r3, r8
+    umaal r9, r1, r12, r8
+    str.n r4, [sp, #312]
+    str.n r7, [sp, #320]
+    str.n r6, [sp, #324]
+    adcs.w r10, r5, r5
+    adcs.w lr, lr, lr
+    str.n r1, [sp, #328]
+    movs.n r0, #0
+    ldr.n r1, [r2, #44]
+    ldr.n r3, [r2, #48]
+    ldr.n r4, [r2, #52]
+    ldr.n r5, [r2, #96]
+    ldr.n r6, [sp, #228]
+    str.w r9, [sp, #332]
+    adcs.w r11, r1, r1
+    adcs.w r12, r3, r3
+    adcs.w r8, r4, r4
+    umaal r6, r0, r10, r5
+    ldr.n r1, [sp, #232]
+    ldr.n r3, [sp, #248]
+    ldr.w r9, [sp, #252]
+    ldr.n r4, [sp, #256]
+    ldr.n r7, [r2, #100]
+    str.w r6, [sp, #228]
+    umaal r0, r1, lr, r5
+    umaal r1, r3, r11, r5
+    umaal r3, r9, r12, r5
+    umaal r9, r4, r8, r5
+    movs.n r5, #0
+    umaal r0, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r3, r11, r7
+    umaal r3, r9, r12, r7
+    umaal r9, r4, r8, r7
+    ldr.n r6, [r2, #104]
+    ldr.n r7, [r2, #108]
+    str.n r0, [sp, #232]
+    movs.n r0, #0
+    umaal r5, r0, r10, r6
+    umaal r0, r1, lr, r6
+    umaal r1, r3, r11, r6
+    umaal r3, r9, r12, r6
+    umaal r9, r4, r8, r6
+    ldr.n r6, [r2, #112]
+    str.n r5, [sp, #248]
+    movs.n r5, #0
+    umaal r0, r5, r10, r7
+    umaal r5, r1, lr, r7
+    umaal r1, r3, r11, r7
+    umaal r3, r9, r12, r7
+    umaal r9, r4, r8, r7
     ldr.n r7, [r2, #116]
     str.n r0, [sp, #252]
-    mov.w r0, #0
-    umaal r6, r0, r12, r5
-    umaal r0, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r4, r10, r5
-    ldr.n r5, [sp, #260]
-    str.n r6, [sp, #256]
-    umaal r0, r5, r12, r7
-    umaal r5, r11, lr, r7
-    umaal r11, r1, r8, r7
-    umaal r1, r3, r9, r7
-    umaal r3, r4, r10, r7
-    ldr.n r6, [r2, #120]
+    movs.n r0, #0
+    umaal r5, r0, r10, r6
+    umaal r0, r1, lr, r6
+    umaal r1, r3, r11, r6
+    umaal r3, r9, r12, r6
+    umaal r9, r4, r8, r6
+    ldr.n r6, [sp, #260]
+    str.w r5, [sp, #256]
+    umaal r0, r6, r10, r7
+    umaal r6, r1, lr, r7
+    umaal r1, r3, r11, r7
+    umaal r3, r9, r12, r7
+    umaal r9, r4, r8, r7
+    ldr.n r5, [r2, #120]
     ldr.n r7, [sp, #264]
     str.w r0, [sp, #260]
-    umaal r5, r7, r12, r6
-    umaal r7, r11, lr, r6
-    umaal r11, r1, r8, r6
-    umaal r1, r3, r9, r6
-    umaal r3, r4, r10, r6
+    umaal r6, r7, r10, r5
+    umaal r7, r1, lr, r5
+    umaal r1, r3, r11, r5
+    umaal r3, r9, r12, r5
+    umaal r9, r4, r8, r5
     ldr.n r0, [r2, #124]
-    ldr.n r6, [sp, #268]
-    str.w r5, [sp, #264]
-    umaal r7, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    ldr.n r5, [sp, #268]
+    str.w r6, [sp, #264]
+    umaal r7, r5, r10, r0
+    umaal r5, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #128]
-    ldr.n r5, [sp, #272]
+    ldr.n r6, [sp, #272]
     str.n r7, [sp, #268]
-    umaal r6, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #132]
     ldr.n r7, [sp, #276]
-    str.n r6, [sp, #272]
-    umaal r5, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    str.n r5, [sp, #272]
+    umaal r6, r7, r10, r0
+    umaal r7, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     fetch r0, 1
-    ldr.w r6, [r2, #136]
-    keep 0, r5
-    umaal r7, r0, r12, r6
-    umaal r0, r11, lr, r6
-    umaal r11, r1, r8, r6
-    umaal r1, r3, r9, r6
-    umaal r3, r4, r10, r6
+    ldr.w r5, [r2, #136]
+    keep 0, r6
+    umaal r7, r0, r10, r5
+    umaal r0, r1, lr, r5
+    umaal r1, r3, r11, r5
+    umaal r3, r9, r12, r5
+    umaal r9, r4, r8, r5
     ldr.w r5, [r2, #140]
     ldr.n r6, [sp, #280]
     str.n r7, [sp, #276]
-    umaal r0, r6, r12, r5
-    umaal r6, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r4, r10, r5
+    umaal r0, r6, r10, r5
+    umaal r6, r1, lr, r5
+    umaal r1, r3, r11, r5
+    umaal r3, r9, r12, r5
+    umaal r9, r4, r8, r5
     ldr.w r5, [r2, #144]
     ldr.n r7, [sp, #284]
     str.n r0, [sp, #280]
-    umaal r6, r7, r12, r5
-    umaal r7, r11, lr, r5
-    umaal r11, r1, r8, r5
-    umaal r1, r3, r9, r5
-    umaal r3, r4, r10, r5
+    umaal r6, r7, r10, r5
+    umaal r7, r1, lr, r5
+    umaal r1, r3, r11, r5
+    umaal r3, r9, r12, r5
+    umaal r9, r4, r8, r5
     ldr.w r0, [r2, #148]
     ldr.n r5, [sp, #288]
     str.n r6, [sp, #284]
-    umaal r7, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #152]
     ldr.n r6, [sp, #292]
     str.n r7, [sp, #288]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #156]
     ldr.n r7, [sp, #296]
     str.n r5, [sp, #292]
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #160]
     ldr.w r5, [sp, #300]
     keep 1, r6
-    umaal r7, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #164]
     ldr.n r6, [sp, #304]
     str.n r7, [sp, #296]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #168]
     ldr.n r7, [sp, #308]
     str.n r5, [sp, #300]
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #172]
     ldr.n r5, [sp, #312]
     str.n r6, [sp, #304]
-    umaal r7, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #176]
     ldr.n r6, [sp, #320]
     str.n r7, [sp, #308]
-    umaal r5, r6, r12, r0
-    umaal r6, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #180]
     ldr.n r7, [sp, #324]
     str.n r5, [sp, #312]
-    umaal r6, r7, r12, r0
-    umaal r7, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r6, r7, r10, r0
+    umaal r7, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #184]
     ldr.n r5, [sp, #332]
     str.n r6, [sp, #320]
-    umaal r7, r5, r12, r0
-    umaal r5, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
+    umaal r7, r5, r10, r0
+    umaal r5, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
     ldr.w r0, [r2, #188]
     ldr.n r6, [sp, #328]
     str.n r7, [sp, #324]
-    umaal r5, r6, r12, r0
-    ldr.w r7, [r2, #56]
-    ldr.w r12, [r2, #60]
-    str.w r5, [sp, #328]
-    umaal r6, r11, lr, r0
-    umaal r11, r1, r8, r0
-    umaal r1, r3, r9, r0
-    umaal r3, r4, r10, r0
-    str.w r6, [sp, #332]
-    str.w r11, [sp, #336]
-    str.n r1, [sp, #340]
+    umaal r5, r6, r10, r0
+    ldr.n r7, [r2, #56]
+    ldr.w r10, [r2, #60]
+    str.n r5, [sp, #328]
+    umaal r6, r1, lr, r0
+    umaal r1, r3, r11, r0
+    umaal r3, r9, r12, r0
+    umaal r9, r4, r8, r0
+    str.n r6, [sp, #332]
+    str.n r1, [sp, #336]
+    str.n r3, [sp, #340]
     str.n r4, [sp, #344]
     adcs.w lr, r7, r7
-    adcs.w r12, r12, r12
-    fetch r8, 0
+    adcs.w r10, r10, r10
+    fetch r11, 0
     ldr.n r0, [r2, #64]
     ldr.n r1, [r2, #68]
-    ldr.n r4, [r2, #72]
-    ldr.n r5, [r2, #96]
-    ldr.w r9, [sp, #268]
-    ldr.w r10, [sp, #272]
-    str.w r3, [sp, #348]
-    adcs.w r11, r0, r0
-    adcs.w r0, r1, r1
-    adcs.w r1, r4, r4
-    umull r3, r4, lr, r5
-    ldr.n r6, [r2, #100]
-    str.n r3, [sp, #352]
-    umull r3, r7, r12, r5
-    umaal r7, r9, r11, r5
-    umaal r9, r10, r0, r5
-    umaal r10, r8, r1, r5
-    umaal r3, r4, lr, r6
-    umaal r4, r7, r12, r6
-    umaal r7, r9, r11, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r8, r1, r6
-    ldr.n r5, [r2, #104]
-    ldr.n r6, [r2, #108]
-    str.w r3, [sp, #268]
-    mov.w r3, #0
-    umaal r4, r3, lr, r5
-    umaal r3, r7, r12, r5
-    umaal r7, r9, r11, r5
-    umaal r9, r10, r0, r5
-    umaal r10, r8, r1, r5
-    ldr.n r5, [r2, #112]
-    str.n r4, [sp, #272]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r7, r12, r6
-    umaal r7, r9, r11, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r8, r1, r6
-    ldr.n r6, [r2, #116]
-    str.n r3, [sp, #356]
-    mov.w r3, #0
-    umaal r4, r3, lr, r5
-    umaal r3, r7, r12, r5
-    umaal r7, r9, r11, r5
-    umaal r9, r10, r0, r5
-    umaal r10, r8, r1, r5
-    ldr.n r5, [sp, #276]
-    str.n r4, [sp, #360]
-    umaal r3, r5, lr, r6
-    umaal r5, r7, r12, r6
-    umaal r7, r9, r11, r6
-    umaal r9, r10, r0, r6
-    umaal r10, r8, r1, r6
-    ldr.n r4, [r2, #120]
-    ldr.n r6, [sp, #280]
-    str.w r3, [sp, #276]
-    umaal r5, r6, lr, r4
-    umaal r6, r7, r12, r4
-    umaal r7, r9, r11, r4
-    umaal r9, r10, r0, r4
-    umaal r10, r8, r1, r4
-    ldr.n r3, [r2, #124]
-    ldr.n r4, [sp, #284]
-    str.w r5, [sp, #280]
-    umaal r6, r4, lr, r3
-    umaal r4, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #128]
-    ldr.n r5, [sp, #288]
-    str.n r6, [sp, #284]
-    umaal r4, r5, lr, r3
-    umaal r5, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #132]
-    ldr.n r6, [sp, #292]
-    str.n r4, [sp, #288]
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    fetch r3, 1
-    ldr.w r4, [r2, #136]
-    keep 0, r5
-    umaal r6, r3, lr, r4
-    umaal r3, r7, r12, r4
-    umaal r7, r9, r11, r4
-    umaal r9, r10, r0, r4
-    umaal r10, r8, r1, r4
-    ldr.w r4, [r2, #140]
-    ldr.n r5, [sp, #296]
-    str.n r6, [sp, #292]
-    umaal r3, r5, lr, r4
-    umaal r5, r7, r12, r4
-    umaal r7, r9, r11, r4
-    umaal r9, r10, r0, r4
-    umaal r10, r8, r1, r4
-    ldr.w r4, [r2, #144]
-    ldr.n r6, [sp, #300]
-    str.n r3, [sp, #296]
-    umaal r5, r6, lr, r4
-    umaal r6, r7, r12, r4
-    umaal r7, r9, r11, r4
-    umaal r9, r10, r0, r4
-    umaal r10, r8, r1, r4
-    ldr.w r3, [r2, #148]
-    ldr.n r4, [sp, #304]
-    str.n r5, [sp, #300]
-    umaal r6, r4, lr, r3
-    umaal r4, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #152]
-    ldr.n r5, [sp, #308]
-    str.n r6, [sp, #304]
-    umaal r4, r5, lr, r3
-    umaal r5, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #156]
-    ldr.n r6, [sp, #312]
-    str.n r4, [sp, #308]
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #160]
-    ldr.n r4, [sp, #320]
-    str.n r5, [sp, #312]
-    umaal r6, r4, lr, r3
-    umaal r4, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #164]
-    ldr.n r5, [sp, #324]
-    str.n r6, [sp, #320]
-    umaal r4, r5, lr, r3
-    umaal r5, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #168]
-    ldr.n r6, [sp, #328]
-    str.n r4, [sp, #324]
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #172]
-    ldr.n r4, [sp, #332]
-    str.n r5, [sp, #328]
-    umaal r6, r4, lr, r3
-    umaal r4, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #176]
-    ldr.n r5, [sp, #336]
-    str.n r6, [sp, #332]
-    umaal r4, r5, lr, r3
-    umaal r5, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #180]
-    ldr.n r6, [sp, #340]
-    str.n r4, [sp, #336]
-    umaal r5, r6, lr, r3
-    umaal r6, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #184]
-    ldr.n r4, [sp, #348]
-    str.n r5, [sp, #340]
-    umaal r6, r4, lr, r3
-    umaal r4, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    ldr.w r3, [r2, #188]
-    ldr.n r5, [sp, #344]
-    str.n r6, [sp, #348]
-    umaal r4, r5, lr, r3
-    ldr.w r6, [r2, #76]
-    ldr.w lr, [r2, #80]
-    str.w r4, [sp, #344]
-    umaal r5, r7, r12, r3
-    umaal r7, r9, r11, r3
-    umaal r9, r10, r0, r3
-    umaal r10, r8, r1, r3
-    str.n r5, [sp, #364]
-    str.n r7, [sp, #368]
-    str.w r9, [sp, #372]
-    str.w r8, [sp, #376]
-    adcs.w r12, r6, r6
+    ldr.n r3, [r2, #72]
+    ldr.n r4, [r2, #96]
+    ldr.n r5, [sp, #268]
+    ldr.n r6, [sp, #272]
+    str.w r9, [sp, #348]
+    adcs.w r12, r0, r0
+    adcs.w r8, r1, r1
+    adcs.n r3, r3
+    umull r0, r1, lr, r4
+    ldr.n r7, [r2, #100]
+    str.w r0, [sp, #352]
+    umull r0, r9, r10, r4
+    umaal r9, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r11, r3, r4
+    umaal r0, r1, lr, r7
+    umaal r1, r9, r10, r7
+    umaal r9, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r11, r3, r7
+    ldr.n r4, [r2, #104]
+    ldr.n r7, [r2, #108]
+    str.n r0, [sp, #268]
+    movs.n r0, #0
+    umaal r1, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r11, r3, r4
+    ldr.n r4, [r2, #112]
+    str.n r1, [sp, #272]
+    movs.n r1, #0
+    umaal r0, r1, lr, r7
+    umaal r1, r9, r10, r7
+    umaal r9, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r11, r3, r7
+    ldr.n r7, [r2, #116]
+    str.n r0, [sp, #356]
+    movs.n r0, #0
+    umaal r1, r0, lr, r4
+    umaal r0, r9, r10, r4
+    umaal r9, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r11, r3, r4
+    ldr.n r4, [sp, #276]
+    str.n r1, [sp, #360]
+    umaal r0, r4, lr, r7
+    umaal r4, r9, r10, r7
+    umaal r9, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r11, r3, r7
+    ldr.n r1, [r2, #120]
+    ldr.n r7, [sp, #280]
+    str.w r0, [sp, #276]
+    umaal r4, r7, lr, r1
+    umaal r7, r9, r10, r1
+    umaal r9, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r11, r3, r1
+    ldr.n r0, [r2, #124]
+    ldr.n r1, [sp, #284]
+    str.w r4, [sp, #280]
+    umaal r7, r1, lr, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #128]
+    ldr.n r4, [sp, #288]
+    str.n r7, [sp, #284]
+    umaal r1, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #132]
+    ldr.n r7, [sp, #292]
+    str.n r1, [sp, #288]
+    umaal r4, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    fetch r0, 1
+    ldr.w r1, [r2, #136]
+    keep 0, r4
+    umaal r7, r0, lr, r1
+    umaal r0, r9, r10, r1
+    umaal r9, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r11, r3, r1
+    ldr.w r1, [r2, #140]
+    ldr.n r4, [sp, #296]
+    str.n r7, [sp, #292]
+    umaal r0, r4, lr, r1
+    umaal r4, r9, r10, r1
+    umaal r9, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r11, r3, r1
+    ldr.w r1, [r2, #144]
+    ldr.n r7, [sp, #300]
+    str.n r0, [sp, #296]
+    umaal r4, r7, lr, r1
+    umaal r7, r9, r10, r1
+    umaal r9, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r11, r3, r1
+    ldr.w r0, [r2, #148]
+    ldr.n r1, [sp, #304]
+    str.n r4, [sp, #300]
+    umaal r7, r1, lr, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r4, [sp, #308]
+    str.n r7, [sp, #304]
+    umaal r1, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #156]
+    ldr.n r7, [sp, #312]
+    str.n r1, [sp, #308]
+    umaal r4, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #160]
+    ldr.n r1, [sp, #320]
+    str.n r4, [sp, #312]
+    umaal r7, r1, lr, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #164]
+    ldr.n r4, [sp, #324]
+    str.n r7, [sp, #320]
+    umaal r1, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #168]
+    ldr.n r7, [sp, #328]
+    str.n r1, [sp, #324]
+    umaal r4, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #172]
+    ldr.n r1, [sp, #332]
+    str.n r4, [sp, #328]
+    umaal r7, r1, lr, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #176]
+    ldr.n r4, [sp, #336]
+    str.n r7, [sp, #332]
+    umaal r1, r4, lr, r0
+    umaal r4, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #180]
+    ldr.n r7, [sp, #340]
+    str.n r1, [sp, #336]
+    umaal r4, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #184]
+    ldr.n r1, [sp, #348]
+    str.n r4, [sp, #340]
+    umaal r7, r1, lr, r0
+    umaal r1, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    ldr.w r0, [r2, #188]
+    ldr.n r4, [sp, #344]
+    str.n r7, [sp, #348]
+    umaal r1, r4, lr, r0
+    ldr.w lr, [r2, #76]
+    ldr.n r7, [r2, #80]
+    str.n r1, [sp, #344]
+    umaal r4, r9, r10, r0
+    umaal r9, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r11, r3, r0
+    str.n r4, [sp, #364]
+    str.w r9, [sp, #368]
+    str.n r5, [sp, #372]
+    str.w r11, [sp, #376]
     adcs.w lr, lr, lr
-    fetch r8, 0
+    adcs.w r10, r7, r7
+    fetch r11, 0
     ldr.n r0, [r2, #84]
     ldr.n r1, [r2, #88]
-    ldr.w r3, [r2, #92]
-    str.w r10, [sp, #380]
-    adcs.w r9, r0, r0
-    adcs.w r10, r1, r1
-    adcs.w r11, r3, r3
+    ldr.n r3, [r2, #92]
+    str.n r6, [sp, #380]
+    adcs.w r12, r0, r0
+    adcs.n r1, r1
+    adcs.w r8, r3, r3
     ldr.n r0, [r2, #96]
-    ldr.n r1, [sp, #284]
-    ldr.n r3, [sp, #288]
-    ldr.n r4, [r2, #100]
-    umull r5, r6, r12, r0
-    str.w r5, [sp, #384]
-    umull r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r1, r9, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r8, r11, r4
+    ldr.n r3, [sp, #284]
+    ldr.n r4, [sp, #288]
+    ldr.n r5, [r2, #100]
+    umull r6, r7, lr, r0
+    str.n r6, [sp, #384]
+    umull r6, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
+    umaal r6, r7, lr, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r3, r12, r5
+    umaal r3, r4, r1, r5
+    umaal r4, r11, r8, r5
     ldr.n r0, [r2, #104]
-    ldr.n r4, [r2, #108]
-    str.w r5, [sp, #284]
-    mov.w r5, #0
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r5, [r2, #108]
+    str.n r6, [sp, #284]
+    movs.n r6, #0
+    umaal r7, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.n r0, [r2, #112]
-    str.n r6, [sp, #288]
-    mov.w r6, #0
-    umaal r5, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r1, r9, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r8, r11, r4
-    ldr.n r4, [r2, #116]
-    str.n r5, [sp, #388]
-    mov.w r5, #0
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    str.n r7, [sp, #288]
+    movs.n r7, #0
+    umaal r6, r7, lr, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r3, r12, r5
+    umaal r3, r4, r1, r5
+    umaal r4, r11, r8, r5
+    ldr.n r5, [r2, #116]
+    str.n r6, [sp, #388]
+    movs.n r6, #0
+    umaal r7, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.n r0, [sp, #292]
-    str.n r6, [sp, #392]
-    umaal r5, r0, r12, r4
-    umaal r0, r7, lr, r4
-    umaal r7, r1, r9, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r8, r11, r4
-    ldr.n r4, [r2, #120]
-    ldr.n r6, [sp, #296]
-    str.w r5, [sp, #292]
-    umaal r0, r6, r12, r4
-    umaal r6, r7, lr, r4
-    umaal r7, r1, r9, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r8, r11, r4
-    ldr.n r4, [r2, #124]
-    ldr.n r5, [sp, #300]
+    str.n r7, [sp, #392]
+    umaal r6, r0, lr, r5
+    umaal r0, r9, r10, r5
+    umaal r9, r3, r12, r5
+    umaal r3, r4, r1, r5
+    umaal r4, r11, r8, r5
+    ldr.n r5, [r2, #120]
+    ldr.n r7, [sp, #296]
+    str.w r6, [sp, #292]
+    umaal r0, r7, lr, r5
+    umaal r7, r9, r10, r5
+    umaal r9, r3, r12, r5
+    umaal r3, r4, r1, r5
+    umaal r4, r11, r8, r5
+    ldr.n r5, [r2, #124]
+    ldr.n r6, [sp, #300]
     str.w r0, [sp, #296]
-    umaal r6, r5, r12, r4
-    umaal r5, r7, lr, r4
-    umaal r7, r1, r9, r4
-    umaal r1, r3, r10, r4
-    umaal r3, r8, r11, r4
+    umaal r7, r6, lr, r5
+    umaal r6, r9, r10, r5
+    umaal r9, r3, r12, r5
+    umaal r3, r4, r1, r5
+    umaal r4, r11, r8, r5
     ldr.w r0, [r2, #128]
-    ldr.n r4, [sp, #304]
-    str.n r6, [sp, #300]
-    umaal r5, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r5, [sp, #304]
+    str.n r7, [sp, #300]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #132]
-    ldr.n r6, [sp, #308]
-    str.n r5, [sp, #304]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r7, [sp, #308]
+    str.n r6, [sp, #304]
+    umaal r5, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #136]
-    ldr.n r5, [sp, #312]
-    str.n r4, [sp, #308]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r6, [sp, #312]
+    str.n r5, [sp, #308]
+    umaal r7, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #140]
-    ldr.n r4, [sp, #320]
-    str.n r6, [sp, #312]
-    umaal r5, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r5, [sp, #320]
+    str.n r7, [sp, #312]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #144]
-    ldr.n r6, [sp, #324]
-    str.n r5, [sp, #320]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r7, [sp, #324]
+    str.n r6, [sp, #320]
+    umaal r5, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #148]
-    ldr.n r5, [sp, #328]
-    str.n r4, [sp, #324]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r6, [sp, #328]
+    str.n r5, [sp, #324]
+    umaal r7, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #152]
-    ldr.n r4, [sp, #332]
-    str.n r6, [sp, #328]
-    umaal r5, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r5, [sp, #332]
+    str.n r7, [sp, #328]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #156]
-    ldr.n r6, [sp, #336]
-    str.n r5, [sp, #332]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r7, [sp, #336]
+    str.n r6, [sp, #332]
+    umaal r5, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #160]
-    ldr.n r5, [sp, #340]
-    str.n r4, [sp, #336]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r6, [sp, #340]
+    str.n r5, [sp, #336]
+    umaal r7, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #164]
-    ldr.n r4, [sp, #348]
-    str.n r6, [sp, #340]
-    umaal r5, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r5, [sp, #348]
+    str.n r7, [sp, #340]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #168]
-    ldr.n r6, [sp, #344]
-    str.n r5, [sp, #348]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r7, [sp, #344]
+    str.n r6, [sp, #348]
+    umaal r5, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #172]
-    ldr.n r5, [sp, #364]
-    str.n r4, [sp, #344]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r6, [sp, #364]
+    str.n r5, [sp, #344]
+    umaal r7, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #176]
-    ldr.n r4, [sp, #368]
-    str.n r6, [sp, #364]
-    umaal r5, r4, r12, r0
-    umaal r4, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r5, [sp, #368]
+    str.n r7, [sp, #364]
+    umaal r6, r5, lr, r0
+    umaal r5, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #180]
-    ldr.n r6, [sp, #372]
-    str.n r5, [sp, #368]
-    umaal r4, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    ldr.n r7, [sp, #372]
+    str.n r6, [sp, #368]
+    umaal r5, r7, lr, r0
+    umaal r7, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.w r0, [r2, #184]
-    ldr.w r5, [sp, #380]
+    ldr.n r6, [sp, #380]
     ldr.w r2, [r2, #188]
-    str.w r4, [sp, #372]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r1, r9, r0
-    umaal r1, r3, r10, r0
-    umaal r3, r8, r11, r0
+    str.n r5, [sp, #372]
+    umaal r7, r6, lr, r0
+    umaal r6, r9, r10, r0
+    umaal r9, r3, r12, r0
+    umaal r3, r4, r1, r0
+    umaal r4, r11, r8, r0
     ldr.n r0, [sp, #376]
-    ldr.n r4, [sp, #248]
-    str.w r6, [sp, #380]
-    umaal r5, r0, r12, r2
-    ldr.w r12, [sp, #4]
-    str.w r5, [sp, #376]
-    umaal r0, r7, lr, r2
-    umaal r7, r1, r9, r2
-    umaal r1, r3, r10, r2
-    umaal r3, r8, r11, r2
+    ldr.n r5, [sp, #248]
+    str.n r7, [sp, #380]
+    umaal r6, r0, lr, r2
+    ldr.n r7, [sp, #4]
+    str.w r6, [sp, #376]
+    umaal r0, r9, r10, r2
+    umaal r9, r3, r12, r2
+    umaal r3, r4, r1, r2
+    umaal r4, r11, r8, r2
     str.n r0, [sp, #396]
-    str.n r7, [sp, #400]
-    str.w r1, [sp, #404]
-    str.w r8, [sp, #408]
-    movw r0, #0
+    str.w r9, [sp, #400]
+    str.n r3, [sp, #404]
+    str.w r11, [sp, #408]
+    movs.n r0, #0
     movt r0, #0xeeb0
-    mov.w r1, #0
+    movs.n r1, #0
     @ Montgomery reduction
-    umaal r4, r1, r12, r0
+    umaal r5, r1, r7, r0
     fetch lr, 2
-    keep 0, r4
-    str.w r3, [sp, #412]
-    mov.w r2, #0
-    ldr.w r8, [sp, #252]
-    ldr.w r9, [sp, #200]
-    str.w r0, [sp, #416]
-    umaal r1, r8, r9, r0
-    ldr.w r10, [sp, #256]
+    keep 0, r5
+    str.n r4, [sp, #412]
+    movs.n r2, #0
+    ldr.n r3, [sp, #252]
+    ldr.w r10, [sp, #200]
+    str.n r0, [sp, #416]
+    umaal r1, r3, r10, r0
+    ldr.n r4, [sp, #256]
     ldr.w r11, [sp, #204]
-    ldr.n r3, [sp, #352]
-    ldr.n r4, [sp, #208]
-    ldr.n r5, [sp, #268]
-    ldr.n r6, [sp, #316]
-    ldr.w r7, [sp, #272]
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    ldr.n r5, [sp, #352]
+    ldr.w r12, [sp, #208]
+    ldr.w r6, [sp, #268]
+    ldr.w r8, [sp, #316]
+    ldr.w r9, [sp, #272]
+    umaal r3, r4, r11, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r9, lr, r0
     fetch r0, 12
-    umaal r1, r2, r12, r0
+    umaal r1, r2, r7, r0
     str.w r1, [sp, #4]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r4, r11, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r9, lr, r0
     mov.w r0, #0
     fetch r1, 13
-    umaal r2, r0, r12, r1
-    umaal r0, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r2, r0, r7, r1
+    umaal r0, r3, r10, r1
+    umaal r3, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
     ldr.n r1, [sp, #260]
     str.n r2, [sp, #200]
     fetch r2, 7
-    umaal r0, r1, r12, r2
+    umaal r0, r1, r7, r2
     keep 15, r0
-    umaal r1, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r5, r6, r2
-    umaal r5, r7, lr, r2
+    umaal r1, r3, r10, r2
+    umaal r3, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r9, lr, r2
     fetch r0, 8
     ldr.w r2, [sp, #264]
-    umaal r1, r2, r12, r0
+    umaal r1, r2, r7, r0
     keep 14, r1
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r4, r11, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r9, lr, r0
     mov.w r0, #0
     fetch r1, 9
-    umaal r2, r0, r12, r1
-    umaal r0, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r2, r0, r7, r1
+    umaal r0, r3, r10, r1
+    umaal r3, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
     ldr.n r1, [sp, #356]
     str.n r2, [sp, #204]
     fetch r2, 10
-    umaal r0, r1, r12, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r5, r6, r2
-    umaal r5, r7, lr, r2
+    umaal r0, r1, r7, r2
+    umaal r1, r3, r10, r2
+    umaal r3, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r9, lr, r2
     ldr.n r2, [sp, #360]
     str.n r0, [sp, #208]
     fetch r0, 11
-    umaal r1, r2, r12, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r1, r2, r7, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r4, r11, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r9, lr, r0
     ldr.n r0, [sp, #384]
     str.n r1, [sp, #248]
     fetch r1, 3
-    umaal r2, r0, r12, r1
-    umaal r0, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r2, r0, r7, r1
+    umaal r0, r3, r10, r1
+    umaal r3, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
     ldr.n r1, [sp, #284]
     str.n r2, [sp, #252]
     fetch r2, 4
-    umaal r0, r1, r12, r2
-    umaal r1, r8, r9, r2
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r5, r6, r2
-    umaal r5, r7, lr, r2
+    umaal r0, r1, r7, r2
+    umaal r1, r3, r10, r2
+    umaal r3, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r9, lr, r2
     ldr.n r2, [sp, #288]
     str.n r0, [sp, #256]
     fetch r0, 5
-    umaal r1, r2, r12, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r11, r0
-    umaal r10, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r1, r2, r7, r0
+    umaal r2, r3, r10, r0
+    umaal r3, r4, r11, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r9, lr, r0
     ldr.n r0, [sp, #388]
     str.n r1, [sp, #260]
     fetch r1, 6
-    umaal r2, r0, r12, r1
-    umaal r0, r8, r9, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r2, r0, r7, r1
+    umaal r0, r3, r10, r1
+    umaal r3, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
     ldr.n r1, [sp, #392]
     str.n r2, [sp, #264]
     movw r2, #0x6fe5
-    umaal r0, r1, r12, r2
-    umaal r1, r8, r9, r2
-    ldr.w r12, [sp, #208]
-    ldr.w r9, [sp, #212]
-    str.w r0, [sp, #268]
-    umaal r8, r10, r11, r2
-    umaal r10, r3, r4, r2
-    umaal r3, r5, r6, r2
-    umaal r5, r7, lr, r2
-    str.w r1, [sp, #272]
-    str.w r8, [sp, #284]
-    str.w r10, [sp, #288]
-    str.n r3, [sp, #316]
-    str.n r7, [sp, #352]
-    mov.w r0, #0
+    umaal r0, r1, r7, r2
+    umaal r1, r3, r10, r2
+    ldr.n r7, [sp, #208]
+    ldr.w r10, [sp, #212]
+    str.n r0, [sp, #268]
+    umaal r3, r4, r11, r2
+    umaal r4, r5, r12, r2
+    umaal r5, r6, r8, r2
+    umaal r6, r9, lr, r2
+    str.n r1, [sp, #272]
+    str.n r3, [sp, #284]
+    str.n r4, [sp, #288]
+    str.n r5, [sp, #316]
+    str.w r9, [sp, #352]
+    movs.n r0, #0
     fetch lr, 0
-    ldr.w r1, [sp, #416]
-    ldr.w r8, [sp, #248]
-    ldr.w r10, [sp, #220]
-    str.w r5, [sp, #356]
-    umaal r12, r0, r9, r1
-    umaal r0, r8, r10, r1
-    ldr.w r11, [sp, #252]
-    ldr.n r2, [sp, #224]
-    ldr.n r3, [sp, #256]
-    ldr.n r4, [sp, #228]
-    ldr.n r5, [sp, #260]
-    ldr.n r6, [sp, #232]
-    ldr.n r7, [sp, #264]
-    keep 1, r12
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    ldr.n r1, [sp, #416]
+    ldr.n r2, [sp, #248]
+    ldr.n r3, [sp, #220]
+    str.n r6, [sp, #356]
+    umaal r7, r0, r10, r1
+    umaal r0, r2, r3, r1
+    ldr.n r4, [sp, #252]
+    ldr.w r11, [sp, #224]
+    ldr.n r5, [sp, #256]
+    ldr.w r12, [sp, #228]
+    ldr.n r6, [sp, #260]
+    ldr.w r8, [sp, #232]
+    ldr.w r9, [sp, #264]
+    keep 1, r7
+    umaal r2, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
     mov.w r1, #0
-    fetch r12, 12
-    umaal r0, r1, r9, r12
-    umaal r1, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #276]
-    str.w r0, [sp, #208]
+    fetch r7, 12
+    umaal r0, r1, r10, r7
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r9, lr, r7
+    ldr.n r7, [sp, #276]
+    str.n r0, [sp, #208]
     fetch r0, 13
-    umaal r1, r12, r9, r0
-    umaal r12, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r1, r7, r10, r0
+    umaal r7, r2, r3, r0
+    umaal r2, r4, r11, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r9, lr, r0
     ldr.n r0, [sp, #280]
     str.n r1, [sp, #212]
     fetch r1, 7
-    umaal r12, r0, r9, r1
-    str.w r12, [sp, #220]
-    umaal r0, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    mov.w r1, #0
-    fetch r12, 8
-    umaal r0, r1, r9, r12
-    str.w r0, [sp, #224]
-    umaal r1, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
+    umaal r7, r0, r10, r1
+    str.w r7, [sp, #220]
+    umaal r0, r2, r3, r1
+    umaal r2, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
+    movs.n r1, #0
+    fetch r7, 8
+    umaal r0, r1, r10, r7
+    str.n r0, [sp, #224]
+    umaal r1, r2, r3, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r9, lr, r7
     mov.w r0, #0
-    fetch r12, 9
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #268]
-    str.w r1, [sp, #228]
+    fetch r7, 9
+    umaal r1, r0, r10, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r9, lr, r7
+    ldr.n r7, [sp, #268]
+    str.n r1, [sp, #228]
     fetch r1, 10
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r0, r7, r10, r1
+    umaal r7, r2, r3, r1
+    umaal r2, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
     ldr.n r1, [sp, #272]
     str.n r0, [sp, #232]
     fetch r0, 11
-    umaal r12, r1, r9, r0
-    umaal r1, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #284]
-    str.w r12, [sp, #248]
-    fetch r12, 3
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #288]
-    str.w r1, [sp, #252]
+    umaal r7, r1, r10, r0
+    umaal r1, r2, r3, r0
+    umaal r2, r4, r11, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r9, lr, r0
+    ldr.n r0, [sp, #284]
+    str.n r7, [sp, #248]
+    fetch r7, 3
+    umaal r1, r0, r10, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r9, lr, r7
+    ldr.n r7, [sp, #288]
+    str.n r1, [sp, #252]
     fetch r1, 4
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r0, r7, r10, r1
+    umaal r7, r2, r3, r1
+    umaal r2, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
     ldr.n r1, [sp, #316]
     str.n r0, [sp, #256]
     fetch r0, 5
-    umaal r12, r1, r9, r0
-    umaal r1, r8, r10, r0
-    umaal r8, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #356]
-    str.w r12, [sp, #260]
-    fetch r12, 6
-    umaal r1, r0, r9, r12
-    umaal r0, r8, r10, r12
-    umaal r8, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #352]
-    str.w r1, [sp, #264]
+    umaal r7, r1, r10, r0
+    umaal r1, r2, r3, r0
+    umaal r2, r4, r11, r0
+    umaal r4, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r9, lr, r0
+    ldr.n r0, [sp, #356]
+    str.n r7, [sp, #260]
+    fetch r7, 6
+    umaal r1, r0, r10, r7
+    umaal r0, r2, r3, r7
+    umaal r2, r4, r11, r7
+    umaal r4, r5, r12, r7
+    umaal r5, r6, r8, r7
+    umaal r6, r9, lr, r7
+    ldr.n r7, [sp, #352]
+    str.n r1, [sp, #264]
     movw r1, #0x6fe5
-    umaal r0, r12, r9, r1
-    umaal r12, r8, r10, r1
-    ldr.w r9, [sp, #340]
-    str.w r12, [sp, #268]
-    umaal r8, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    adds.w r1, r7, r9
-    str.w r8, [sp, #272]
-    str.w r11, [sp, #276]
-    str.n r3, [sp, #280]
-    str.n r5, [sp, #284]
-    str.w r1, [sp, #288]
+    umaal r0, r7, r10, r1
+    umaal r7, r2, r3, r1
+    ldr.n r3, [sp, #340]
+    str.n r7, [sp, #268]
+    umaal r2, r4, r11, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r9, lr, r1
+    adds.w r3, r9, r3
+    str.n r2, [sp, #272]
+    str.n r4, [sp, #276]
+    str.n r5, [sp, #280]
+    str.n r6, [sp, #284]
+    str.n r3, [sp, #288]
     keep 2, r0
-    mov.w r0, #0
-    fetch r12, 15
-    fetch lr, 14
-    fetch r1, 1
-    fetch r2, 12
-    ldr.n r3, [sp, #232]
-    ldr.n r4, [sp, #4]
-    ldr.w r5, [sp, #416]
-    ldr.w r8, [sp, #248]
-    ldr.w r9, [sp, #200]
-    ldr.w r10, [sp, #252]
-    ldr.w r11, [sp, #256]
-    ldr.n r6, [sp, #260]
+    movs.n r0, #0
+    fetch lr, 15
+    fetch r10, 14
+    fetch r11, 1
+    fetch r1, 12
+    ldr.n r2, [sp, #232]
+    ldr.n r3, [sp, #4]
+    ldr.n r4, [sp, #416]
+    ldr.n r5, [sp, #248]
+    ldr.w r12, [sp, #200]
+    ldr.n r6, [sp, #252]
+    ldr.w r8, [sp, #256]
+    ldr.w r9, [sp, #260]
     ldr.n r7, [sp, #204]
-    umaal r3, r0, r4, r5
-    keep 0, r3
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    ldr.w r3, [sp, #264]
-    umaal r6, r3, r1, r5
-    ldr.w r5, [sp, #292]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
+    umaal r2, r0, r3, r4
+    keep 0, r2
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    ldr.n r2, [sp, #264]
+    umaal r9, r2, r11, r4
+    ldr.n r4, [sp, #292]
+    umaal r0, r4, r3, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r2, r11, r1
     ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #296]
-    ldr.n r4, [sp, #4]
+    ldr.n r3, [sp, #296]
+    ldr.w r11, [sp, #4]
     str.n r0, [r1, #96]
     fetch r0, 13
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #100]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #100]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 7
-    ldr.w r5, [sp, #300]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #104]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r2, 1
-    umaal r6, r3, r2, r0
+    ldr.n r4, [sp, #300]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #104]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r3, 1
+    umaal r9, r2, r3, r0
     fetch r0, 8
-    ldr.w r2, [sp, #304]
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #108]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    ldr.n r3, [sp, #304]
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #108]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 9
-    ldr.w r5, [sp, #308]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #112]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
+    ldr.n r4, [sp, #308]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #112]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
     fetch r1, 1
-    fetch r2, 2
-    umaal r6, r3, r1, r0
+    fetch r3, 2
+    umaal r9, r2, r1, r0
     fetch r0, 10
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #268]
-    str.n r5, [sp, #4]
-    fetch r5, 11
-    umaal r2, r0, r4, r5
-    keep 14, r2
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    fetch r2, 3
-    ldr.w r5, [sp, #272]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.n r2, [sp, #276]
+    str.n r4, [sp, #4]
+    fetch r4, 11
+    umaal r3, r0, r11, r4
+    keep 14, r3
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    fetch r3, 3
+    ldr.w r4, [sp, #272]
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.n r3, [sp, #276]
     str.n r0, [sp, #200]
     fetch r0, 4
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #280]
-    str.n r5, [sp, #204]
-    fetch r5, 5
-    umaal r2, r0, r4, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    ldr.n r5, [sp, #284]
-    str.n r2, [sp, #232]
-    fetch r2, 6
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.w r2, [sp, #288]
+    str.n r4, [sp, #204]
+    fetch r4, 5
+    umaal r3, r0, r11, r4
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    ldr.n r4, [sp, #284]
+    str.n r3, [sp, #232]
+    fetch r3, 6
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.w r3, [sp, #288]
     keep 2, r0
     movw r0, #0x6fe5
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #348]
     ldr.n r1, [sp, #344]
-    ldr.n r4, [sp, #364]
-    ldr.n r7, [sp, #368]
-    keep 15, r5
-    adcs.w r0, r2, r0
-    adcs.w r1, r8, r1
-    adcs.w r2, r10, r4
-    adcs.w r4, r11, r7
-    str.n r0, [sp, #248]
-    str.n r1, [sp, #252]
-    str.n r2, [sp, #256]
-    str.n r4, [sp, #260]
-    ldr.w r0, [sp, #372]
-    adcs.w r0, r6, r0
+    ldr.n r7, [sp, #364]
+    ldr.w lr, [sp, #368]
+    keep 15, r4
+    adcs.n r3, r0
+    adcs.n r5, r1
+    adcs.n r6, r7
+    adcs.w r0, r8, lr
+    str.n r3, [sp, #248]
+    str.n r5, [sp, #252]
+    str.n r6, [sp, #256]
+    str.n r0, [sp, #260]
+    ldr.n r0, [sp, #372]
+    adcs.w r0, r9, r0
     str.n r0, [sp, #264]
     ldr.n r0, [sp, #380]
-    adcs.w r0, r3, r0
-    keep 1, r0
+    adcs.n r2, r0
+    keep 1, r2
     ldr.n r0, [sp, #4]
     ldr.n r1, [sp, #312]
-    ldr.w r12, [sp, #208]
-    ldr.w r2, [sp, #416]
-    umaal r0, r1, r12, r2
+    ldr.w lr, [sp, #208]
+    ldr.n r2, [sp, #416]
+    umaal r0, r1, lr, r2
     ldr.n r3, [sp, #0]
     str.n r0, [r3, #116]
-    fetch lr, 14
-    ldr.w r8, [sp, #212]
-    umaal r1, lr, r8, r2
-    ldr.w r9, [sp, #200]
-    ldr.w r10, [sp, #220]
+    fetch r10, 14
+    ldr.n r0, [sp, #212]
+    umaal r1, r10, r0, r2
+    ldr.n r4, [sp, #200]
+    ldr.n r5, [sp, #220]
     ldr.w r11, [sp, #204]
-    ldr.n r0, [sp, #224]
-    ldr.n r4, [sp, #232]
-    ldr.w r5, [sp, #228]
-    fetch r6, 2
-    fetch r7, 0
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    fetch r2, 12
-    ldr.w r7, [sp, #320]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #120]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    ldr.n r6, [sp, #224]
+    ldr.w r12, [sp, #232]
+    ldr.n r7, [sp, #228]
+    fetch r8, 2
+    fetch r9, 0
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    umaal r12, r8, r9, r2
+    fetch r9, 12
+    ldr.n r2, [sp, #320]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #120]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 13
-    ldr.w r2, [sp, #324]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #124]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 7
-    ldr.w r7, [sp, #328]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #128]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 13
+    ldr.n r1, [sp, #324]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #124]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r2, 7
+    ldr.w r9, [sp, #328]
+    umaal r1, r9, lr, r2
+    str.w r1, [r3, #128]
+    umaal r9, r10, r0, r2
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    fetch r1, 0
+    umaal r12, r8, r1, r2
     fetch r1, 8
     ldr.w r2, [sp, #332]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #132]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
+    umaal r9, r2, lr, r1
+    str.w r9, [r3, #132]
+    umaal r2, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
+    fetch r9, 0
+    umaal r12, r8, r9, r1
     fetch r1, 9
-    ldr.w r7, [sp, #336]
-    umaal r2, r7, r12, r1
+    ldr.w r9, [sp, #336]
+    umaal r2, r9, lr, r1
     str.w r2, [r3, #136]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r1
     fetch r1, 15
     fetch r2, 10
-    umaal r7, r1, r12, r2
-    str.w r7, [r3, #140]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r7, 0
-    umaal r4, r6, r7, r2
+    umaal r9, r1, lr, r2
+    str.w r9, [r3, #140]
+    umaal r1, r10, r0, r2
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    fetch r9, 0
+    umaal r12, r8, r9, r2
     fetch r2, 11
-    ldr.w r7, [sp, #248]
-    umaal r1, r7, r12, r2
+    ldr.w r9, [sp, #248]
+    umaal r1, r9, lr, r2
     str.w r1, [r3, #144]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    umaal r9, r10, r0, r2
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
     fetch r1, 0
-    umaal r4, r6, r1, r2
+    umaal r12, r8, r1, r2
     fetch r1, 3
     ldr.w r2, [sp, #252]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #148]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
+    umaal r9, r2, lr, r1
+    str.w r9, [r3, #148]
+    umaal r2, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
+    fetch r9, 0
+    umaal r12, r8, r9, r1
     fetch r1, 4
-    ldr.w r7, [sp, #256]
-    umaal r2, r7, r12, r1
+    ldr.w r9, [sp, #256]
+    umaal r2, r9, lr, r1
     str.w r2, [r3, #152]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r1
     fetch r1, 5
     ldr.w r2, [sp, #260]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #156]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
+    umaal r9, r2, lr, r1
+    str.w r9, [r3, #156]
+    umaal r2, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
+    fetch r9, 0
+    umaal r12, r8, r9, r1
     fetch r1, 6
-    ldr.w r7, [sp, #264]
-    umaal r2, r7, r12, r1
+    ldr.w r9, [sp, #264]
+    umaal r2, r9, lr, r1
     str.w r2, [r3, #160]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r9, r10, r0, r1
+    umaal r10, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r1
     fetch r1, 1
     movw r2, #0x6fe5
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r0, 0
-    ldr.w r5, [sp, #376]
-    ldr.w r12, [sp, #396]
-    ldr.w r8, [sp, #400]
-    ldr.w r10, [sp, #404]
-    str.w r7, [r3, #164]
-    umaal r4, r6, r0, r2
-    adcs.w r0, r1, r5
-    ldr.n r1, [sp, #412]
+    umaal r9, r1, lr, r2
+    umaal r1, r10, r0, r2
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    fetch lr, 0
+    ldr.n r0, [sp, #376]
+    ldr.n r5, [sp, #396]
+    ldr.n r6, [sp, #400]
+    ldr.n r7, [sp, #404]
+    str.w r9, [r3, #164]
+    umaal r12, r8, lr, r2
+    adcs.n r1, r0
+    ldr.n r0, [sp, #412]
     ldr.n r2, [sp, #408]
-    str.w r0, [r3, #168]
-    adcs.w r0, lr, r12
-    adcs.w r5, r9, r8
-    adcs.w r7, r11, r10
-    adcs.w r1, r4, r1
-    adcs.w r2, r6, r2
-    str.w r0, [r3, #172]
-    str.w r5, [r3, #176]
+    str.w r1, [r3, #168]
+    adcs.w r5, r10, r5
+    adcs.n r4, r6
+    adcs.w r7, r11, r7
+    adcs.w r0, r12, r0
+    adcs.w r8, r8, r2
+    str.w r5, [r3, #172]
+    str.w r4, [r3, #176]
     str.w r7, [r3, #180]
-    str.w r1, [r3, #184]
-    mov.w r0, #0
-    ldr.w r1, [sp, #84]
-    ldr.w r12, [sp, #16]
-    ldr.w r4, [sp, #416]
+    str.w r0, [r3, #184]
+    movs.n r0, #0
+    ldr.n r1, [sp, #84]
+    ldr.n r2, [sp, #16]
+    ldr.n r4, [sp, #416]
     ldr.w lr, [sp, #92]
-    ldr.w r8, [sp, #24]
-    str.w r2, [r3, #188]
+    ldr.w r10, [sp, #24]
+    str.w r8, [r3, #188]
     @ Montgomery reduction
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    ldr.w r9, [sp, #100]
-    ldr.w r10, [sp, #32]
-    ldr.w r11, [sp, #236]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #120]
-    ldr.n r5, [sp, #12]
-    ldr.n r6, [sp, #128]
-    ldr.w r7, [sp, #60]
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    ldr.n r3, [sp, #100]
+    ldr.w r11, [sp, #32]
+    ldr.n r5, [sp, #236]
+    ldr.w r12, [sp, #40]
+    ldr.n r6, [sp, #120]
+    ldr.w r8, [sp, #12]
+    ldr.n r7, [sp, #128]
+    ldr.w r9, [sp, #60]
     keep 0, r1
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
-    mov.w r1, #0
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
+    movs.n r1, #0
     fetch r4, 12
-    umaal r0, r1, r12, r4
-    str.w r0, [sp, #4]
-    umaal r1, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r0, r1, r2, r4
+    str.n r0, [sp, #4]
+    umaal r1, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     mov.w r0, #0
     fetch r4, 13
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     ldr.n r4, [sp, #108]
     str.n r1, [sp, #12]
     fetch r1, 7
-    umaal r0, r4, r12, r1
+    umaal r0, r4, r2, r1
     keep 15, r0
-    umaal r4, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r7, r1
+    umaal r4, lr, r10, r1
+    umaal lr, r3, r11, r1
+    umaal r3, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
     fetch r0, 8
     ldr.w r1, [sp, #112]
-    umaal r4, r1, r12, r0
+    umaal r4, r1, r2, r0
     keep 14, r4
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r7, r0
+    umaal r1, lr, r10, r0
+    umaal lr, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r7, r9, r0
     mov.w r0, #0
     fetch r4, 9
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     ldr.n r4, [sp, #240]
     str.n r1, [sp, #16]
     fetch r1, 10
-    umaal r0, r4, r12, r1
-    umaal r4, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r7, r1
+    umaal r0, r4, r2, r1
+    umaal r4, lr, r10, r1
+    umaal lr, r3, r11, r1
+    umaal r3, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
     ldr.n r1, [sp, #244]
     str.n r0, [sp, #24]
     fetch r0, 11
-    umaal r4, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r7, r0
+    umaal r4, r1, r2, r0
+    umaal r1, lr, r10, r0
+    umaal lr, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r7, r9, r0
     ldr.n r0, [sp, #8]
     str.n r4, [sp, #32]
     fetch r4, 3
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     ldr.n r4, [sp, #20]
     str.n r1, [sp, #8]
     fetch r1, 4
-    umaal r0, r4, r12, r1
-    umaal r4, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r7, r1
+    umaal r0, r4, r2, r1
+    umaal r4, lr, r10, r1
+    umaal lr, r3, r11, r1
+    umaal r3, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
     ldr.n r1, [sp, #28]
     str.n r0, [sp, #20]
     fetch r0, 5
-    umaal r4, r1, r12, r0
-    umaal r1, lr, r8, r0
-    umaal lr, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r5, r0
-    umaal r3, r6, r7, r0
+    umaal r4, r1, r2, r0
+    umaal r1, lr, r10, r0
+    umaal lr, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, r8, r0
+    umaal r6, r7, r9, r0
     ldr.n r0, [sp, #36]
     str.n r4, [sp, #28]
     fetch r4, 6
-    umaal r1, r0, r12, r4
-    umaal r0, lr, r8, r4
-    umaal lr, r9, r10, r4
-    umaal r9, r11, r2, r4
-    umaal r11, r3, r5, r4
-    umaal r3, r6, r7, r4
+    umaal r1, r0, r2, r4
+    umaal r0, lr, r10, r4
+    umaal lr, r3, r11, r4
+    umaal r3, r5, r12, r4
+    umaal r5, r6, r8, r4
+    umaal r6, r7, r9, r4
     ldr.n r4, [sp, #44]
     str.n r1, [sp, #36]
     movw r1, #0x6fe5
-    umaal r0, r4, r12, r1
-    umaal r4, lr, r8, r1
-    ldr.w r12, [sp, #24]
-    ldr.w r8, [sp, #68]
-    str.w r0, [sp, #40]
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r5, r1
-    umaal r3, r6, r7, r1
-    str.w r4, [sp, #44]
+    umaal r0, r4, r2, r1
+    umaal r4, lr, r10, r1
+    ldr.n r2, [sp, #24]
+    ldr.w r10, [sp, #68]
+    str.n r0, [sp, #40]
+    umaal lr, r3, r11, r1
+    umaal r3, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r9, r1
+    str.n r4, [sp, #44]
     str.w lr, [sp, #60]
-    str.w r9, [sp, #84]
-    str.w r11, [sp, #92]
-    str.w r6, [sp, #100]
-    mov.w r0, #0
+    str.n r3, [sp, #84]
+    str.n r5, [sp, #92]
+    str.n r7, [sp, #100]
+    movs.n r0, #0
     fetch lr, 0
-    ldr.w r1, [sp, #416]
-    ldr.w r9, [sp, #32]
-    ldr.w r10, [sp, #192]
-    str.w r3, [sp, #108]
-    umaal r12, r0, r8, r1
-    umaal r0, r9, r10, r1
-    ldr.w r11, [sp, #8]
-    ldr.n r2, [sp, #196]
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #216]
-    ldr.n r5, [sp, #28]
-    ldr.n r6, [sp, #76]
+    ldr.n r1, [sp, #416]
+    ldr.w r11, [sp, #32]
+    ldr.n r3, [sp, #192]
+    str.n r6, [sp, #108]
+    umaal r2, r0, r10, r1
+    umaal r0, r11, r3, r1
+    ldr.n r4, [sp, #8]
+    ldr.w r12, [sp, #196]
+    ldr.n r5, [sp, #20]
+    ldr.w r8, [sp, #216]
+    ldr.n r6, [sp, #28]
+    ldr.w r9, [sp, #76]
     ldr.n r7, [sp, #36]
-    keep 1, r12
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    keep 1, r2
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
     mov.w r1, #0
-    fetch r12, 12
-    umaal r0, r1, r8, r12
-    umaal r1, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #136]
-    str.w r0, [sp, #8]
+    fetch r2, 12
+    umaal r0, r1, r10, r2
+    umaal r1, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
+    ldr.n r2, [sp, #136]
+    str.n r0, [sp, #8]
     fetch r0, 13
-    umaal r1, r12, r8, r0
-    umaal r12, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
+    umaal r1, r2, r10, r0
+    umaal r2, r11, r3, r0
+    umaal r11, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, lr, r0
     ldr.n r0, [sp, #144]
     str.n r1, [sp, #20]
     fetch r1, 7
-    umaal r12, r0, r8, r1
-    str.w r12, [sp, #24]
-    umaal r0, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    mov.w r1, #0
-    fetch r12, 8
-    umaal r0, r1, r8, r12
-    str.w r0, [sp, #28]
-    umaal r1, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
+    umaal r2, r0, r10, r1
+    str.w r2, [sp, #24]
+    umaal r0, r11, r3, r1
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
+    movs.n r1, #0
+    fetch r2, 8
+    umaal r0, r1, r10, r2
+    str.n r0, [sp, #28]
+    umaal r1, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
     mov.w r0, #0
-    fetch r12, 9
-    umaal r1, r0, r8, r12
-    umaal r0, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #40]
-    str.w r1, [sp, #32]
+    fetch r2, 9
+    umaal r1, r0, r10, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
+    ldr.n r2, [sp, #40]
+    str.n r1, [sp, #32]
     fetch r1, 10
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r0, r2, r10, r1
+    umaal r2, r11, r3, r1
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
     ldr.n r1, [sp, #44]
     str.n r0, [sp, #36]
     fetch r0, 11
-    umaal r12, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #60]
-    str.w r12, [sp, #40]
-    fetch r12, 3
-    umaal r1, r0, r8, r12
-    umaal r0, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #84]
-    str.w r1, [sp, #44]
+    umaal r2, r1, r10, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, lr, r0
+    ldr.n r0, [sp, #60]
+    str.n r2, [sp, #40]
+    fetch r2, 3
+    umaal r1, r0, r10, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
+    ldr.n r2, [sp, #84]
+    str.n r1, [sp, #44]
     fetch r1, 4
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
+    umaal r0, r2, r10, r1
+    umaal r2, r11, r3, r1
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
     ldr.n r1, [sp, #92]
     str.n r0, [sp, #60]
     fetch r0, 5
-    umaal r12, r1, r8, r0
-    umaal r1, r9, r10, r0
-    umaal r9, r11, r2, r0
-    umaal r11, r3, r4, r0
-    umaal r3, r5, r6, r0
-    umaal r5, r7, lr, r0
-    ldr.w r0, [sp, #108]
-    str.w r12, [sp, #68]
-    fetch r12, 6
-    umaal r1, r0, r8, r12
-    umaal r0, r9, r10, r12
-    umaal r9, r11, r2, r12
-    umaal r11, r3, r4, r12
-    umaal r3, r5, r6, r12
-    umaal r5, r7, lr, r12
-    ldr.w r12, [sp, #100]
-    str.w r1, [sp, #76]
+    umaal r2, r1, r10, r0
+    umaal r1, r11, r3, r0
+    umaal r11, r4, r12, r0
+    umaal r4, r5, r8, r0
+    umaal r5, r6, r9, r0
+    umaal r6, r7, lr, r0
+    ldr.n r0, [sp, #108]
+    str.n r2, [sp, #68]
+    fetch r2, 6
+    umaal r1, r0, r10, r2
+    umaal r0, r11, r3, r2
+    umaal r11, r4, r12, r2
+    umaal r4, r5, r8, r2
+    umaal r5, r6, r9, r2
+    umaal r6, r7, lr, r2
+    ldr.n r2, [sp, #100]
+    str.n r1, [sp, #76]
     movw r1, #0x6fe5
-    umaal r0, r12, r8, r1
-    umaal r12, r9, r10, r1
-    ldr.w r8, [sp, #124]
-    str.w r12, [sp, #84]
-    umaal r9, r11, r2, r1
-    umaal r11, r3, r4, r1
-    umaal r3, r5, r6, r1
-    umaal r5, r7, lr, r1
-    adds.w r1, r7, r8
-    str.w r9, [sp, #92]
-    str.w r11, [sp, #100]
-    str.n r3, [sp, #108]
-    str.n r5, [sp, #112]
-    str.w r1, [sp, #120]
+    umaal r0, r2, r10, r1
+    umaal r2, r11, r3, r1
+    ldr.n r3, [sp, #124]
+    str.n r2, [sp, #84]
+    umaal r11, r4, r12, r1
+    umaal r4, r5, r8, r1
+    umaal r5, r6, r9, r1
+    umaal r6, r7, lr, r1
+    adds.n r7, r7, r3
+    str.w r11, [sp, #92]
+    str.n r4, [sp, #100]
+    str.n r5, [sp, #108]
+    str.n r6, [sp, #112]
+    str.n r7, [sp, #120]
     keep 2, r0
-    mov.w r0, #0
-    fetch r12, 15
-    fetch lr, 14
-    fetch r1, 1
-    fetch r2, 12
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #4]
-    ldr.w r5, [sp, #416]
-    ldr.w r8, [sp, #40]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #44]
-    ldr.w r11, [sp, #60]
-    ldr.n r6, [sp, #68]
+    movs.n r0, #0
+    fetch lr, 15
+    fetch r10, 14
+    fetch r11, 1
+    fetch r1, 12
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #4]
+    ldr.n r4, [sp, #416]
+    ldr.n r5, [sp, #40]
+    ldr.w r12, [sp, #12]
+    ldr.n r6, [sp, #44]
+    ldr.w r8, [sp, #60]
+    ldr.w r9, [sp, #68]
     ldr.n r7, [sp, #16]
-    umaal r3, r0, r4, r5
-    keep 0, r3
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    ldr.w r3, [sp, #76]
-    umaal r6, r3, r1, r5
-    ldr.w r5, [sp, #48]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
+    umaal r2, r0, r3, r4
+    keep 0, r2
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    ldr.n r2, [sp, #76]
+    umaal r9, r2, r11, r4
+    ldr.n r4, [sp, #48]
+    umaal r0, r4, r3, r1
+    umaal r4, r5, r12, r1
+    umaal r5, r6, lr, r1
+    umaal r6, r8, r10, r1
+    umaal r8, r9, r7, r1
+    umaal r9, r2, r11, r1
     ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #52]
-    ldr.n r4, [sp, #4]
+    ldr.n r3, [sp, #52]
+    ldr.w r11, [sp, #4]
     str.n r0, [r1, #0]
     fetch r0, 13
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #4]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #4]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 7
-    ldr.w r5, [sp, #56]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #8]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r2, 1
-    umaal r6, r3, r2, r0
+    ldr.n r4, [sp, #56]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #8]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r3, 1
+    umaal r9, r2, r3, r0
     fetch r0, 8
-    ldr.w r2, [sp, #64]
-    umaal r5, r2, r4, r0
-    str.w r5, [r1, #12]
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    fetch r5, 1
-    umaal r6, r3, r5, r0
+    ldr.n r3, [sp, #64]
+    umaal r4, r3, r11, r0
+    str.n r4, [r1, #12]
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    fetch r4, 1
+    umaal r9, r2, r4, r0
     fetch r0, 9
-    ldr.w r5, [sp, #72]
-    umaal r2, r5, r4, r0
-    str.w r2, [r1, #16]
-    umaal r5, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
+    ldr.n r4, [sp, #72]
+    umaal r3, r4, r11, r0
+    str.n r3, [r1, #16]
+    umaal r4, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
     fetch r1, 1
-    fetch r2, 2
-    umaal r6, r3, r1, r0
+    fetch r3, 2
+    umaal r9, r2, r1, r0
     fetch r0, 10
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #84]
-    str.n r5, [sp, #4]
-    fetch r5, 11
-    umaal r2, r0, r4, r5
-    keep 14, r2
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    fetch r2, 3
-    ldr.w r5, [sp, #92]
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.n r2, [sp, #100]
+    str.n r4, [sp, #4]
+    fetch r4, 11
+    umaal r3, r0, r11, r4
+    keep 14, r3
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    fetch r3, 3
+    ldr.w r4, [sp, #92]
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.n r3, [sp, #100]
     str.n r0, [sp, #12]
     fetch r0, 4
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #108]
-    str.n r5, [sp, #16]
-    fetch r5, 5
-    umaal r2, r0, r4, r5
-    umaal r0, r8, r9, r5
-    umaal r8, r10, r12, r5
-    umaal r10, r11, lr, r5
-    umaal r11, r6, r7, r5
-    umaal r6, r3, r1, r5
-    ldr.n r5, [sp, #112]
-    str.n r2, [sp, #36]
-    fetch r2, 6
-    umaal r0, r5, r4, r2
-    umaal r5, r8, r9, r2
-    umaal r8, r10, r12, r2
-    umaal r10, r11, lr, r2
-    umaal r11, r6, r7, r2
-    umaal r6, r3, r1, r2
-    ldr.w r2, [sp, #120]
+    str.n r4, [sp, #16]
+    fetch r4, 5
+    umaal r3, r0, r11, r4
+    umaal r0, r5, r12, r4
+    umaal r5, r6, lr, r4
+    umaal r6, r8, r10, r4
+    umaal r8, r9, r7, r4
+    umaal r9, r2, r1, r4
+    ldr.n r4, [sp, #112]
+    str.n r3, [sp, #36]
+    fetch r3, 6
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r7, r3
+    umaal r9, r2, r1, r3
+    ldr.w r3, [sp, #120]
     keep 2, r0
     movw r0, #0x6fe5
-    umaal r5, r2, r4, r0
-    umaal r2, r8, r9, r0
-    umaal r8, r10, r12, r0
-    umaal r10, r11, lr, r0
-    umaal r11, r6, r7, r0
-    umaal r6, r3, r1, r0
+    umaal r4, r3, r11, r0
+    umaal r3, r5, r12, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r8, r10, r0
+    umaal r8, r9, r7, r0
+    umaal r9, r2, r1, r0
     ldr.n r0, [sp, #132]
     ldr.n r1, [sp, #140]
-    ldr.n r4, [sp, #148]
-    ldr.n r7, [sp, #156]
-    keep 15, r5
-    adcs.w r0, r2, r0
-    adcs.w r1, r8, r1
-    adcs.w r2, r10, r4
-    adcs.w r4, r11, r7
-    str.n r0, [sp, #40]
-    str.n r1, [sp, #44]
-    str.n r2, [sp, #48]
-    str.n r4, [sp, #52]
-    ldr.w r0, [sp, #160]
-    adcs.w r0, r6, r0
+    ldr.n r7, [sp, #148]
+    ldr.w lr, [sp, #156]
+    keep 15, r4
+    adcs.n r3, r0
+    adcs.n r5, r1
+    adcs.n r6, r7
+    adcs.w r0, r8, lr
+    str.n r3, [sp, #40]
+    str.n r5, [sp, #44]
+    str.n r6, [sp, #48]
+    str.n r0, [sp, #52]
+    ldr.n r0, [sp, #160]
+    adcs.w r0, r9, r0
     str.n r0, [sp, #56]
     ldr.n r0, [sp, #164]
-    adcs.w r0, r3, r0
-    keep 1, r0
+    adcs.n r2, r0
+    keep 1, r2
     ldr.n r0, [sp, #4]
     ldr.n r1, [sp, #80]
-    ldr.w r12, [sp, #8]
-    ldr.w r2, [sp, #416]
-    umaal r0, r1, r12, r2
+    ldr.w lr, [sp, #8]
+    ldr.n r2, [sp, #416]
+    umaal r0, r1, lr, r2
     ldr.n r3, [sp, #0]
     str.n r0, [r3, #20]
-    fetch lr, 14
-    ldr.w r8, [sp, #20]
-    umaal r1, lr, r8, r2
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #24]
+    fetch r10, 14
+    ldr.n r0, [sp, #20]
+    umaal r1, r10, r0, r2
+    ldr.n r4, [sp, #12]
+    ldr.n r5, [sp, #24]
     ldr.w r11, [sp, #16]
-    ldr.n r0, [sp, #28]
-    ldr.n r4, [sp, #36]
-    ldr.w r5, [sp, #32]
-    fetch r6, 2
-    fetch r7, 0
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    umaal r4, r6, r7, r2
-    fetch r2, 12
-    ldr.w r7, [sp, #88]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #24]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    ldr.n r6, [sp, #28]
+    ldr.w r12, [sp, #36]
+    ldr.n r7, [sp, #32]
+    fetch r8, 2
+    fetch r9, 0
+    umaal r10, r4, r5, r2
+    umaal r4, r11, r6, r2
+    umaal r11, r12, r7, r2
+    umaal r12, r8, r9, r2
+    fetch r9, 12
+    ldr.n r2, [sp, #88]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #24]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 13
-    ldr.w r2, [sp, #96]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #28]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 7
-    ldr.w r7, [sp, #104]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #32]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 13
+    ldr.n r1, [sp, #96]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #28]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
-    fetch r1, 8
-    ldr.w r2, [sp, #152]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #36]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 9
-    ldr.w r7, [sp, #116]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #40]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 7
+    ldr.n r2, [sp, #104]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #32]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
+    fetch r9, 8
+    ldr.n r1, [sp, #152]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #36]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 9
+    ldr.n r2, [sp, #116]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #40]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
     fetch r1, 15
-    fetch r2, 10
-    umaal r7, r1, r12, r2
-    str.w r7, [r3, #44]
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r7, 0
-    umaal r4, r6, r7, r2
-    fetch r2, 11
-    ldr.w r7, [sp, #40]
-    umaal r1, r7, r12, r2
-    str.w r1, [r3, #48]
-    umaal r7, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
+    fetch r9, 10
+    umaal r2, r1, lr, r9
+    str.w r2, [r3, #44]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r2, 0
+    umaal r12, r8, r2, r9
+    fetch r9, 11
+    ldr.n r2, [sp, #40]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #48]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r1, 0
-    umaal r4, r6, r1, r2
-    fetch r1, 3
-    ldr.w r2, [sp, #44]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #52]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 4
-    ldr.w r7, [sp, #48]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #56]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r1, r9
+    fetch r9, 3
+    ldr.n r1, [sp, #44]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #52]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
-    fetch r1, 5
-    ldr.w r2, [sp, #52]
-    umaal r7, r2, r12, r1
-    str.w r7, [r3, #60]
-    umaal r2, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
-    fetch r7, 0
-    umaal r4, r6, r7, r1
-    fetch r1, 6
-    ldr.w r7, [sp, #56]
-    umaal r2, r7, r12, r1
-    str.w r2, [r3, #64]
-    umaal r7, lr, r8, r1
-    umaal lr, r9, r10, r1
-    umaal r9, r11, r0, r1
-    umaal r11, r4, r5, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 4
+    ldr.n r2, [sp, #48]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #56]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
+    fetch r9, 5
+    ldr.n r1, [sp, #52]
+    umaal r2, r1, lr, r9
+    str.n r2, [r3, #60]
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
     fetch r2, 0
-    umaal r4, r6, r2, r1
+    umaal r12, r8, r2, r9
+    fetch r9, 6
+    ldr.n r2, [sp, #56]
+    umaal r1, r2, lr, r9
+    str.n r1, [r3, #64]
+    umaal r2, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch r1, 0
+    umaal r12, r8, r1, r9
     fetch r1, 1
-    movw r2, #0x6fe5
-    umaal r7, r1, r12, r2
-    umaal r1, lr, r8, r2
-    umaal lr, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r4, r5, r2
-    fetch r0, 0
-    ldr.w r5, [sp, #168]
-    ldr.w r12, [sp, #172]
-    ldr.w r8, [sp, #176]
-    ldr.w r10, [sp, #180]
-    str.w r7, [r3, #68]
-    umaal r4, r6, r0, r2
-    adcs.w r0, r1, r5
-    ldr.n r1, [sp, #188]
+    movw r9, #0x6fe5
+    umaal r2, r1, lr, r9
+    umaal r1, r10, r0, r9
+    umaal r10, r4, r5, r9
+    umaal r4, r11, r6, r9
+    umaal r11, r12, r7, r9
+    fetch lr, 0
+    ldr.n r0, [sp, #168]
+    ldr.n r5, [sp, #172]
+    ldr.n r6, [sp, #176]
+    ldr.n r7, [sp, #180]
+    str.n r2, [r3, #68]
+    umaal r12, r8, lr, r9
+    adcs.n r1, r0
+    ldr.n r0, [sp, #188]
     ldr.n r2, [sp, #184]
-    str.w r0, [r3, #72]
-    adcs.w r0, lr, r12
-    adcs.w r5, r9, r8
-    adcs.w r7, r11, r10
-    adcs.w r1, r4, r1
-    adcs.w r2, r6, r2
-    str.n r0, [r3, #76]
-    str.n r5, [r3, #80]
+    str.n r1, [r3, #72]
+    adcs.w r5, r10, r5
+    adcs.n r4, r6
+    adcs.w r7, r11, r7
+    adcs.w r0, r12, r0
+    adcs.w r2, r8, r2
+    str.n r5, [r3, #76]
+    str.n r4, [r3, #80]
     str.n r7, [r3, #84]
-    str.n r1, [r3, #88]
+    str.n r0, [r3, #88]
     str.w r2, [r3, #92]
     .if .Lfpu
     addw sp, sp, #420
@@ -11626,499 +11626,499 @@ sike_fp2_prepare:
     .cfi_def_cfa_offset 88
     .endif
     .set .Lspare, 48
-    ldr.n r2, [r1, #0]
-    ldr.n r3, [r1, #96]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #100]
-    ldr.n r4, [r1, #8]
-    ldr.n r5, [r1, #104]
-    ldr.n r6, [r1, #12]
-    ldr.n r7, [r1, #108]
-    str.w r2, [r0, #0]
-    mov.w r8, #0
-    mov.w r9, #1
-    umaal r2, r8, r3, r9
-    mvn.w r10, #23
-    subs.w r2, r10, r2
-    str.w r2, [r0, #96]
-    mov.w r10, #0
-    mov.w r11, #2
-    umaal r2, r10, r3, r11
-    ldr.w r3, [r1, #16]
-    str.w r2, [r0, #192]
-    str.w r12, [r0, #4]
-    umaal r12, r8, lr, r9
-    mov.w r2, #0xffffffff
-    sbcs.w r12, r2, r12
-    str.w r12, [r0, #100]
-    umaal r12, r10, lr, r11
-    ldr.w lr, [r1, #112]
-    str.w r12, [r0, #196]
-    str.w r4, [r0, #8]
-    umaal r4, r8, r5, r9
-    sbcs.w r12, r2, r4
-    ldr.w r4, [r1, #20]
-    str.w r12, [r0, #104]
-    umaal r12, r10, r5, r11
-    ldr.w r5, [r1, #116]
-    str.w r12, [r0, #200]
-    str.w r6, [r0, #12]
-    umaal r6, r8, r7, r9
-    sbcs.w r12, r2, r6
-    ldr.w r6, [r1, #24]
-    str.w r12, [r0, #108]
-    umaal r12, r10, r7, r11
-    ldr.w r7, [r1, #120]
-    str.w r12, [r0, #204]
-    str.w r3, [r0, #16]
-    umaal r3, r8, lr, r9
-    sbcs.w r3, r2, r3
-    ldr.w r12, [r1, #28]
-    str.w r3, [r0, #112]
-    umaal r3, r10, lr, r11
-    ldr.w lr, [r1, #124]
-    str.w r3, [r0, #208]
-    str.w r4, [r0, #20]
-    umaal r4, r8, r5, r9
-    sbcs.w r3, r2, r4
-    ldr.n r4, [r1, #32]
-    str.n r3, [r0, #116]
-    umaal r3, r10, r5, r11
-    ldr.w r5, [r1, #128]
+    ldr.w lr, [r1, #0]
+    ldr.n r2, [r1, #96]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #100]
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r1, #104]
+    ldr.n r7, [r1, #12]
+    ldr.w r10, [r1, #108]
+    str.w lr, [r0, #0]
+    mov.w r11, #0
+    mov.w r12, #1
+    umaal lr, r11, r2, r12
+    mvn.w r8, #23
+    subs.w r8, r8, lr
+    str.w r8, [r0, #96]
+    mov.w lr, #0
+    mov.w r9, #2
+    umaal r8, lr, r2, r9
+    ldr.n r2, [r1, #16]
+    str.w r8, [r0, #192]
+    str.n r3, [r0, #4]
+    umaal r3, r11, r4, r12
+    mov.w r8, #0xffffffff
+    sbcs.w r3, r8, r3
+    str.n r3, [r0, #100]
+    umaal r3, lr, r4, r9
+    ldr.n r4, [r1, #112]
+    str.w r3, [r0, #196]
+    str.n r5, [r0, #8]
+    umaal r5, r11, r6, r12
+    sbcs.w r5, r8, r5
+    ldr.n r3, [r1, #20]
+    str.n r5, [r0, #104]
+    umaal r5, lr, r6, r9
+    ldr.n r6, [r1, #116]
+    str.w r5, [r0, #200]
+    str.n r7, [r0, #12]
+    umaal r7, r11, r10, r12
+    sbcs.w r7, r8, r7
+    ldr.n r5, [r1, #24]
+    str.w r7, [r0, #108]
+    umaal r7, lr, r10, r9
+    ldr.w r10, [r1, #120]
+    str.w r7, [r0, #204]
+    str.n r2, [r0, #16]
+    umaal r2, r11, r4, r12
+    sbcs.w r2, r8, r2
+    ldr.n r7, [r1, #28]
+    str.n r2, [r0, #112]
+    umaal r2, lr, r4, r9
+    ldr.n r4, [r1, #124]
+    str.w r2, [r0, #208]
+    str.n r3, [r0, #20]
+    umaal r3, r11, r6, r12
+    sbcs.w r3, r8, r3
+    ldr.n r2, [r1, #32]
+    str.w r3, [r0, #116]
+    umaal r3, lr, r6, r9
+    ldr.w r6, [r1, #128]
     str.w r3, [r0, #212]
-    str.w r6, [r0, #24]
-    umaal r6, r8, r7, r9
-    sbcs.w r3, r2, r6
-    ldr.n r6, [r1, #36]
-    str.n r3, [r0, #120]
-    umaal r3, r10, r7, r11
-    ldr.w r7, [r1, #132]
-    str.w r3, [r0, #216]
-    str.w r12, [r0, #28]
-    umaal r12, r8, lr, r9
-    sbcs.w r3, r2, r12
-    ldr.w r12, [r1, #40]
-    str.w r3, [r0, #124]
-    umaal r3, r10, lr, r11
-    ldr.w lr, [r1, #136]
-    str.w r3, [r0, #220]
-    str.w r4, [r0, #32]
-    umaal r4, r8, r5, r9
-    sbcs.w r3, r2, r4
-    ldr.w r4, [r1, #44]
-    str.w r3, [r0, #128]
-    umaal r3, r10, r5, r11
-    ldr.w r5, [r1, #140]
-    str.w r3, [r0, #224]
-    str.w r6, [r0, #36]
-    umaal r6, r8, r7, r9
-    sbcs.w r3, r2, r6
-    ldr.w r6, [r1, #48]
+    str.n r5, [r0, #24]
+    umaal r5, r11, r10, r12
+    sbcs.w r5, r8, r5
+    ldr.n r3, [r1, #36]
+    str.w r5, [r0, #120]
+    umaal r5, lr, r10, r9
+    ldr.w r10, [r1, #132]
+    str.w r5, [r0, #216]
+    str.n r7, [r0, #28]
+    umaal r7, r11, r4, r12
+    sbcs.w r7, r8, r7
+    ldr.n r5, [r1, #40]
+    str.w r7, [r0, #124]
+    umaal r7, lr, r4, r9
+    ldr.w r4, [r1, #136]
+    str.w r7, [r0, #220]
+    str.n r2, [r0, #32]
+    umaal r2, r11, r6, r12
+    sbcs.w r2, r8, r2
+    ldr.n r7, [r1, #44]
+    str.w r2, [r0, #128]
+    umaal r2, lr, r6, r9
+    ldr.w r6, [r1, #140]
+    str.w r2, [r0, #224]
+    str.n r3, [r0, #36]
+    umaal r3, r11, r10, r12
+    sbcs.w r3, r8, r3
+    ldr.n r2, [r1, #48]
     str.w r3, [r0, #132]
-    umaal r3, r10, r7, r11
-    ldr.w r7, [r1, #144]
+    umaal r3, lr, r10, r9
+    ldr.w r10, [r1, #144]
     str.w r3, [r0, #228]
-    str.w r12, [r0, #40]
-    umaal r12, r8, lr, r9
-    sbcs.w r2, r2, r12
-    ldr.w r3, [r1, #52]
-    str.w r2, [r0, #136]
-    umaal r2, r10, lr, r11
-    ldr.w r12, [r1, #148]
-    str.w r2, [r0, #232]
-    str.w r4, [r0, #44]
-    umaal r4, r8, r5, r9
-    movw r2, #0xffff
-    movt r2, #0x607f
-    sbcs.w r2, r2, r4
-    ldr.w lr, [r1, #56]
-    str.w r2, [r0, #140]
-    umaal r2, r10, r5, r11
-    ldr.w r4, [r1, #152]
-    str.w r2, [r0, #236]
-    str.w r6, [r0, #48]
-    umaal r6, r8, r7, r9
-    movw r2, #0x4fd6
-    movt r2, #0xef4b
-    sbcs.n r2, r6
-    ldr.n r5, [r1, #60]
-    str.w r2, [r0, #144]
-    umaal r2, r10, r7, r11
-    ldr.w r6, [r1, #156]
-    str.w r2, [r0, #240]
+    str.n r5, [r0, #40]
+    umaal r5, r11, r4, r12
+    sbcs.w r5, r8, r5
+    ldr.n r3, [r1, #52]
+    str.w r5, [r0, #136]
+    umaal r5, lr, r4, r9
+    ldr.w r4, [r1, #148]
+    str.w r5, [r0, #232]
+    str.w r7, [r0, #44]
+    umaal r7, r11, r6, r12
+    movw r5, #0xffff
+    movt r5, #0x607f
+    sbcs.n r5, r7
+    ldr.n r7, [r1, #56]
+    str.w r5, [r0, #140]
+    umaal r5, lr, r6, r9
+    ldr.w r6, [r1, #152]
+    str.w r5, [r0, #236]
+    str.w r2, [r0, #48]
+    umaal r2, r11, r10, r12
+    movw r5, #0x4fd6
+    movt r5, #0xef4b
+    sbcs.n r5, r2
+    ldr.n r2, [r1, #60]
+    str.w r5, [r0, #144]
+    umaal r5, lr, r10, r9
+    ldr.w r10, [r1, #156]
+    str.w r5, [r0, #240]
     str.w r3, [r0, #52]
-    umaal r3, r8, r12, r9
-    movw r2, #0x1c7e
-    movt r2, #0x5e2e
-    sbcs.n r2, r3
+    umaal r3, r11, r4, r12
+    movw r5, #0x1c7e
+    movt r5, #0x5e2e
+    sbcs.n r5, r3
     ldr.n r3, [r1, #64]
-    str.w r2, [r0, #148]
-    umaal r2, r10, r12, r11
-    ldr.w r12, [r1, #160]
-    str.w r2, [r0, #244]
-    str.w lr, [r0, #56]
-    umaal lr, r8, r4, r9
-    movw r2, #0x2b25
-    movt r2, #0xdf3b
-    sbcs.w r2, r2, lr
-    ldr.w lr, [r1, #68]
-    str.w r2, [r0, #152]
-    umaal r2, r10, r4, r11
-    ldr.w r4, [r1, #164]
-    str.w r2, [r0, #248]
-    str.w r5, [r0, #60]
-    umaal r5, r8, r6, r9
-    movw r2, #0x8a71
-    movt r2, #0x7e06
-    sbcs.n r2, r5
-    ldr.n r5, [r1, #72]
-    str.w r2, [r0, #156]
-    umaal r2, r10, r6, r11
-    ldr.w r6, [r1, #168]
-    str.w r2, [r0, #252]
+    str.w r5, [r0, #148]
+    umaal r5, lr, r4, r9
+    ldr.w r4, [r1, #160]
+    str.w r5, [r0, #244]
+    str.w r7, [r0, #56]
+    umaal r7, r11, r6, r12
+    movw r5, #0x2b25
+    movt r5, #0xdf3b
+    sbcs.n r5, r7
+    ldr.n r7, [r1, #68]
+    str.w r5, [r0, #152]
+    umaal r5, lr, r6, r9
+    ldr.w r6, [r1, #164]
+    str.w r5, [r0, #248]
+    str.w r2, [r0, #60]
+    umaal r2, r11, r10, r12
+    movw r5, #0x8a71
+    movt r5, #0x7e06
+    sbcs.n r5, r2
+    ldr.n r2, [r1, #72]
+    str.w r5, [r0, #156]
+    umaal r5, lr, r10, r9
+    ldr.w r10, [r1, #168]
+    str.w r5, [r0, #252]
     str.w r3, [r0, #64]
-    umaal r3, r8, r12, r9
-    movw r2, #0xcb24
-    movt r2, #0x261d
-    sbcs.n r2, r3
+    umaal r3, r11, r4, r12
+    movw r5, #0xcb24
+    movt r5, #0x261d
+    sbcs.n r5, r3
     ldr.n r3, [r1, #76]
-    str.w r2, [r0, #160]
-    umaal r2, r10, r12, r11
-    ldr.w r12, [r1, #172]
-    str.w r2, [r0, #256]
-    str.w lr, [r0, #68]
-    umaal lr, r8, r4, r9
-    movw r2, #0x49bc
-    movt r2, #0xc75e
-    sbcs.w r2, r2, lr
-    ldr.w lr, [r1, #80]
-    str.w r2, [r0, #164]
-    umaal r2, r10, r4, r11
-    ldr.w r4, [r1, #176]
-    str.w r2, [r0, #260]
-    str.w r5, [r0, #72]
-    umaal r5, r8, r6, r9
-    movw r2, #0x2ec0
-    movt r2, #0xb0b8
-    sbcs.n r2, r5
-    ldr.n r5, [r1, #84]
-    str.w r2, [r0, #168]
-    umaal r2, r10, r6, r11
-    ldr.w r6, [r1, #180]
-    str.w r2, [r0, #264]
+    str.w r5, [r0, #160]
+    umaal r5, lr, r4, r9
+    ldr.w r4, [r1, #172]
+    str.w r5, [r0, #256]
+    str.w r7, [r0, #68]
+    umaal r7, r11, r6, r12
+    movw r5, #0x49bc
+    movt r5, #0xc75e
+    sbcs.n r5, r7
+    ldr.n r7, [r1, #80]
+    str.w r5, [r0, #164]
+    umaal r5, lr, r6, r9
+    ldr.w r6, [r1, #176]
+    str.w r5, [r0, #260]
+    str.w r2, [r0, #72]
+    umaal r2, r11, r10, r12
+    movw r5, #0x2ec0
+    movt r5, #0xb0b8
+    sbcs.n r5, r2
+    ldr.n r2, [r1, #84]
+    str.w r5, [r0, #168]
+    umaal r5, lr, r10, r9
+    ldr.w r10, [r1, #180]
+    str.w r5, [r0, #264]
     str.w r3, [r0, #76]
-    umaal r3, r8, r12, r9
-    movw r2, #0xf868
-    movt r2, #0x8140
-    sbcs.n r2, r3
+    umaal r3, r11, r4, r12
+    movw r5, #0xf868
+    movt r5, #0x8140
+    sbcs.n r5, r3
     ldr.n r3, [r1, #88]
-    ldr.w r7, [r1, #184]
-    str.w r2, [r0, #172]
-    umaal r2, r10, r12, r11
-    ldr.w r12, [r1, #92]
-    str.w r2, [r0, #268]
-    str.w lr, [r0, #80]
-    umaal lr, r8, r4, r9
-    movw r2, #0xa99c
-    movt r2, #0x3984
-    sbcs.w r2, r2, lr
-    ldr.w lr, [r1, #188]
-    str.w r2, [r0, #176]
-    umaal r2, r10, r4, r11
-    str.w r2, [r0, #272]
-    str.w r5, [r0, #84]
-    umaal r5, r8, r6, r9
-    movw r2, #0x8ef6
-    movt r2, #0x51bd
-    sbcs.w r2, r2, r5
-    str.w r2, [r0, #180]
-    umaal r2, r10, r6, r11
-    str.w r2, [r0, #276]
-    str.w r3, [r0, #88]
-    umaal r3, r8, r7, r9
+    ldr.w r8, [r1, #184]
+    str.w r5, [r0, #172]
+    umaal r5, lr, r4, r9
+    ldr.n r4, [r1, #92]
+    str.w r5, [r0, #268]
+    str.n r7, [r0, #80]
+    umaal r7, r11, r6, r12
+    movw r5, #0xa99c
+    movt r5, #0x3984
+    sbcs.w r5, r5, r7
+    ldr.w r7, [r1, #188]
+    str.w r5, [r0, #176]
+    umaal r5, lr, r6, r9
+    str.w r5, [r0, #272]
+    str.w r2, [r0, #84]
+    umaal r2, r11, r10, r12
+    movw r5, #0x8ef6
+    movt r5, #0x51bd
+    sbcs.n r5, r2
+    str.w r5, [r0, #180]
+    umaal r5, lr, r10, r9
+    str.w r5, [r0, #276]
+    str.n r3, [r0, #88]
+    umaal r3, r11, r8, r12
     movw r2, #0x2aa1
     movt r2, #0xfe2f
-    sbcs.w r2, r2, r3
+    sbcs.n r2, r3
     str.w r2, [r0, #184]
-    umaal r2, r10, r7, r11
+    umaal r2, lr, r8, r9
     str.w r2, [r0, #280]
-    str.w r12, [r0, #92]
-    umaal r12, r8, lr, r9
+    str.n r4, [r0, #92]
+    umaal r4, r11, r7, r12
     movw r2, #0x7d8b
     movt r2, #10
-    sbcs.w r2, r2, r12
+    sbcs.w r2, r2, r4
     str.w r2, [r0, #188]
-    umaal r2, r10, lr, r11
+    umaal r2, lr, r7, r9
     str.w r2, [r0, #284]
     addw r1, r0, #288
     keep 0, r1
 1:
-    mov.w r1, #0
-    movw r2, #0
+    movs.n r1, #0
+    movs.n r2, #0
     movt r2, #0xeeb0
-    ldr.w r3, [r0, #44]
-    ldr.w r12, [r0, #0]
-    ldr.w lr, [r0, #48]
-    ldr.n r4, [r0, #4]
-    ldr.n r5, [r0, #52]
-    ldr.n r6, [r0, #8]
-    ldr.n r7, [r0, #56]
+    ldr.n r3, [r0, #44]
+    ldr.w lr, [r0, #0]
+    ldr.n r4, [r0, #48]
+    ldr.w r10, [r0, #4]
+    ldr.w r5, [r0, #52]
+    ldr.w r11, [r0, #8]
+    ldr.w r12, [r0, #56]
     ldr.w r8, [r0, #12]
-    ldr.w r9, [r0, #60]
-    ldr.w r10, [r0, #16]
-    ldr.w r11, [r0, #64]
+    ldr.n r6, [r0, #60]
+    ldr.w r9, [r0, #16]
+    ldr.n r7, [r0, #64]
     @ Montgomery reduction
-    umaal r3, r1, r12, r2
+    umaal r3, r1, lr, r2
     str.w r3, [r0, #292]
-    umaal r1, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r8, r2
-    umaal r7, r9, r10, r2
+    umaal r1, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r6, r9, r2
     mov.w r2, #0
     movw r3, #0x78a8
     movt r3, #0x49f8
-    umaal r1, r2, r12, r3
+    umaal r1, r2, lr, r3
     str.w r1, [r0, #296]
-    umaal r2, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r2, r4, r10, r3
+    umaal r4, r5, r11, r3
+    umaal r5, r12, r8, r3
+    umaal r12, r6, r9, r3
     mov.w r1, #0
     movw r3, #0x9685
     movt r3, #0xe3ec
-    umaal r2, r1, r12, r3
+    umaal r2, r1, lr, r3
     str.w r2, [r0, #300]
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r5, r11, r3
+    umaal r5, r12, r8, r3
+    umaal r12, r6, r9, r3
     mov.w r2, #0
     movw r3, #0xcc76
     movt r3, #0x13f7
-    umaal r1, r2, r12, r3
+    umaal r1, r2, lr, r3
     str.w r1, [r0, #304]
-    umaal r2, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    mov.w r1, #0
+    umaal r2, r4, r10, r3
+    umaal r4, r5, r11, r3
+    umaal r5, r12, r8, r3
+    umaal r12, r6, r9, r3
+    movs.n r1, #0
     movw r3, #0x9b1a
     movt r3, #0xda95
-    umaal r2, r1, r12, r3
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
-    ldr.w r3, [r0, #68]
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r5, r11, r3
+    umaal r5, r12, r8, r3
+    umaal r12, r6, r9, r3
+    ldr.n r3, [r0, #68]
     str.w r2, [r0, #308]
     movw r2, #0xe876
     movt r2, #0xd6eb
-    umaal r1, r11, r12, r2
-    umaal r11, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r8, r2
-    umaal r7, r9, r10, r2
+    umaal r1, r7, lr, r2
+    umaal r7, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r6, r9, r2
     ldr.n r2, [r0, #72]
     str.n r1, [sp, #0]
     movw r1, #0x9867
     movt r1, #0x84e
-    umaal r11, r3, r12, r1
-    umaal r3, lr, r4, r1
-    umaal lr, r5, r6, r1
-    umaal r5, r7, r8, r1
-    umaal r7, r9, r10, r1
-    ldr.w r1, [r0, #76]
-    str.w r11, [sp, #4]
-    movw r11, #0x5748
-    movt r11, #0x5cb2
-    umaal r3, r2, r12, r11
-    umaal r2, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r7, r8, r11
-    umaal r7, r9, r10, r11
-    ldr.w r11, [r0, #80]
-    str.w r3, [sp, #8]
+    umaal r7, r3, lr, r1
+    umaal r3, r4, r10, r1
+    umaal r4, r5, r11, r1
+    umaal r5, r12, r8, r1
+    umaal r12, r6, r9, r1
+    ldr.n r1, [r0, #76]
+    str.n r7, [sp, #4]
+    movw r7, #0x5748
+    movt r7, #0x5cb2
+    umaal r3, r2, lr, r7
+    umaal r2, r4, r10, r7
+    umaal r4, r5, r11, r7
+    umaal r5, r12, r8, r7
+    umaal r12, r6, r9, r7
+    ldr.n r7, [r0, #80]
+    str.n r3, [sp, #8]
     movw r3, #0xb504
     movt r3, #0x8562
-    umaal r2, r1, r12, r3
-    umaal r1, lr, r4, r3
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    umaal r7, r9, r10, r3
+    umaal r2, r1, lr, r3
+    umaal r1, r4, r10, r3
+    umaal r4, r5, r11, r3
+    umaal r5, r12, r8, r3
+    umaal r12, r6, r9, r3
     ldr.n r3, [r0, #84]
     str.n r2, [sp, #12]
     movw r2, #0xdc66
     movt r2, #0x97ba
-    umaal r1, r11, r12, r2
-    umaal r11, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r8, r2
-    umaal r7, r9, r10, r2
+    umaal r1, r7, lr, r2
+    umaal r7, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r6, r9, r2
     movw r2, #0x909f
     movt r2, #0xe12
-    umaal r11, r3, r12, r2
-    umaal r3, lr, r4, r2
-    umaal lr, r5, r6, r2
-    umaal r5, r7, r8, r2
-    umaal r7, r9, r10, r2
-    ldr.w r2, [r0, #88]
-    str.w r11, [sp, #16]
-    movw r11, #0xf71c
-    movt r11, #0xd541
-    umaal r3, r2, r12, r11
-    umaal r2, lr, r4, r11
-    umaal lr, r5, r6, r11
-    umaal r5, r7, r8, r11
-    umaal r7, r9, r10, r11
-    ldr.w r11, [r0, #92]
-    str.w r3, [sp, #20]
+    umaal r7, r3, lr, r2
+    umaal r3, r4, r10, r2
+    umaal r4, r5, r11, r2
+    umaal r5, r12, r8, r2
+    umaal r12, r6, r9, r2
+    ldr.n r2, [r0, #88]
+    str.n r7, [sp, #16]
+    movw r7, #0xf71c
+    movt r7, #0xd541
+    umaal r3, r2, lr, r7
+    umaal r2, r4, r10, r7
+    umaal r4, r5, r11, r7
+    umaal r5, r12, r8, r7
+    umaal r12, r6, r9, r7
+    ldr.n r7, [r0, #92]
+    str.n r3, [sp, #20]
     movw r3, #0x6fe5
-    umaal r2, r11, r12, r3
-    umaal r11, lr, r4, r3
-    ldr.w r12, [sp, #0]
-    ldr.n r4, [r0, #20]
+    umaal r2, r7, lr, r3
+    umaal r7, r4, r10, r3
+    ldr.w lr, [sp, #0]
+    ldr.w r10, [r0, #20]
     str.n r2, [sp, #24]
-    umaal lr, r5, r6, r3
-    umaal r5, r7, r8, r3
-    str.w r11, [sp, #28]
-    str.w lr, [sp, #32]
-    str.w r5, [sp, #36]
-    umaal r7, r9, r10, r3
+    umaal r4, r5, r11, r3
+    umaal r5, r12, r8, r3
+    str.n r7, [sp, #28]
+    str.n r4, [sp, #32]
+    str.n r5, [sp, #36]
+    umaal r12, r6, r9, r3
     ldr.n r2, [sp, #4]
     ldr.n r3, [r0, #24]
-    str.w r9, [sp, #40]
-    mov.w lr, #0
+    str.n r6, [sp, #40]
+    movs.n r4, #0
     movw r5, #0
     movt r5, #0xeeb0
-    umaal r12, lr, r4, r5
-    umaal lr, r2, r3, r5
-    ldr.w r6, [sp, #8]
+    umaal lr, r4, r10, r5
+    umaal r4, r2, r3, r5
+    ldr.w r11, [sp, #8]
     ldr.w r8, [r0, #28]
-    str.w r7, [sp, #44]
-    umaal r2, r6, r8, r5
-    ldr.w r7, [sp, #12]
+    str.w r12, [sp, #44]
+    umaal r2, r11, r8, r5
+    ldr.w r12, [sp, #12]
     ldr.w r9, [r0, #32]
-    ldr.w r10, [r0, #36]
-    ldr.w r11, [sp, #16]
-    str.w r12, [r0, #312]
-    umaal r6, r7, r9, r5
-    umaal r7, r1, r10, r5
-    mov.w r12, #0
+    ldr.n r6, [r0, #36]
+    ldr.n r7, [sp, #16]
+    str.w lr, [r0, #312]
+    umaal r11, r12, r9, r5
+    umaal r12, r1, r6, r5
+    mov.w lr, #0
     movw r5, #0x78a8
     movt r5, #0x49f8
-    umaal lr, r12, r4, r5
-    str.w lr, [r0, #316]
-    umaal r12, r2, r3, r5
-    umaal r2, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r1, r10, r5
-    mov.w lr, #0
+    umaal r4, lr, r10, r5
+    str.w r4, [r0, #316]
+    umaal lr, r2, r3, r5
+    umaal r2, r11, r8, r5
+    umaal r11, r12, r9, r5
+    umaal r12, r1, r6, r5
+    mov.w r4, #0
     movw r5, #0x9685
     movt r5, #0xe3ec
-    umaal r12, lr, r4, r5
-    str.w r12, [r0, #320]
-    umaal lr, r2, r3, r5
-    umaal r2, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r1, r10, r5
-    mov.w r12, #0
+    umaal lr, r4, r10, r5
+    str.w lr, [r0, #320]
+    umaal r4, r2, r3, r5
+    umaal r2, r11, r8, r5
+    umaal r11, r12, r9, r5
+    umaal r12, r1, r6, r5
+    mov.w lr, #0
     movw r5, #0xcc76
     movt r5, #0x13f7
-    umaal lr, r12, r4, r5
-    str.w lr, [r0, #324]
-    umaal r12, r2, r3, r5
-    umaal r2, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r1, r10, r5
-    mov.w lr, #0
+    umaal r4, lr, r10, r5
+    str.w r4, [r0, #324]
+    umaal lr, r2, r3, r5
+    umaal r2, r11, r8, r5
+    umaal r11, r12, r9, r5
+    umaal r12, r1, r6, r5
+    movs.n r4, #0
     movw r5, #0x9b1a
     movt r5, #0xda95
-    umaal r12, lr, r4, r5
-    umaal lr, r2, r3, r5
-    umaal r2, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r1, r10, r5
-    ldr.w r5, [sp, #20]
-    str.w r12, [r0, #328]
-    movw r12, #0xe876
-    movt r12, #0xd6eb
-    umaal lr, r11, r4, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r6, r8, r12
-    umaal r6, r7, r9, r12
-    umaal r7, r1, r10, r12
-    ldr.w r12, [sp, #24]
-    str.w lr, [r0, #332]
-    movw lr, #0x9867
-    movt lr, #0x84e
-    umaal r11, r5, r4, lr
-    umaal r5, r2, r3, lr
-    umaal r2, r6, r8, lr
-    umaal r6, r7, r9, lr
-    umaal r7, r1, r10, lr
-    ldr.w lr, [sp, #28]
-    str.w r11, [r0, #336]
-    movw r11, #0x5748
-    movt r11, #0x5cb2
-    umaal r5, r12, r4, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r6, r8, r11
-    umaal r6, r7, r9, r11
-    umaal r7, r1, r10, r11
-    ldr.w r11, [sp, #32]
+    umaal lr, r4, r10, r5
+    umaal r4, r2, r3, r5
+    umaal r2, r11, r8, r5
+    umaal r11, r12, r9, r5
+    umaal r12, r1, r6, r5
+    ldr.n r5, [sp, #20]
+    str.w lr, [r0, #328]
+    movw lr, #0xe876
+    movt lr, #0xd6eb
+    umaal r4, r7, r10, lr
+    umaal r7, r2, r3, lr
+    umaal r2, r11, r8, lr
+    umaal r11, r12, r9, lr
+    umaal r12, r1, r6, lr
+    ldr.w lr, [sp, #24]
+    str.w r4, [r0, #332]
+    movw r4, #0x9867
+    movt r4, #0x84e
+    umaal r7, r5, r10, r4
+    umaal r5, r2, r3, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r12, r9, r4
+    umaal r12, r1, r6, r4
+    ldr.w r4, [sp, #28]
+    str.w r7, [r0, #336]
+    movw r7, #0x5748
+    movt r7, #0x5cb2
+    umaal r5, lr, r10, r7
+    umaal lr, r2, r3, r7
+    umaal r2, r11, r8, r7
+    umaal r11, r12, r9, r7
+    umaal r12, r1, r6, r7
+    ldr.w r7, [sp, #32]
     str.w r5, [r0, #340]
     movw r5, #0xb504
     movt r5, #0x8562
-    umaal r12, lr, r4, r5
-    umaal lr, r2, r3, r5
-    umaal r2, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r1, r10, r5
+    umaal lr, r4, r10, r5
+    umaal r4, r2, r3, r5
+    umaal r2, r11, r8, r5
+    umaal r11, r12, r9, r5
+    umaal r12, r1, r6, r5
     ldr.w r5, [sp, #36]
-    str.w r12, [r0, #344]
-    movw r12, #0xdc66
-    movt r12, #0x97ba
-    umaal lr, r11, r4, r12
-    umaal r11, r2, r3, r12
-    umaal r2, r6, r8, r12
-    umaal r6, r7, r9, r12
-    umaal r7, r1, r10, r12
-    ldr.w r12, [sp, #44]
-    str.w lr, [r0, #348]
-    movw lr, #0x909f
-    movt lr, #0xe12
-    umaal r11, r5, r4, lr
-    umaal r5, r2, r3, lr
-    umaal r2, r6, r8, lr
-    umaal r6, r7, r9, lr
-    umaal r7, r1, r10, lr
-    ldr.w lr, [sp, #40]
-    str.w r11, [r0, #352]
-    movw r11, #0xf71c
-    movt r11, #0xd541
-    umaal r5, r12, r4, r11
-    umaal r12, r2, r3, r11
-    umaal r2, r6, r8, r11
-    umaal r6, r7, r9, r11
-    umaal r7, r1, r10, r11
-    ldr.w r11, [r0, #40]
+    str.w lr, [r0, #344]
+    movw lr, #0xdc66
+    movt lr, #0x97ba
+    umaal r4, r7, r10, lr
+    umaal r7, r2, r3, lr
+    umaal r2, r11, r8, lr
+    umaal r11, r12, r9, lr
+    umaal r12, r1, r6, lr
+    ldr.w lr, [sp, #44]
+    str.w r4, [r0, #348]
+    movw r4, #0x909f
+    movt r4, #0xe12
+    umaal r7, r5, r10, r4
+    umaal r5, r2, r3, r4
+    umaal r2, r11, r8, r4
+    umaal r11, r12, r9, r4
+    umaal r12, r1, r6, r4
+    ldr.w r4, [sp, #40]
+    str.w r7, [r0, #352]
+    movw r7, #0xf71c
+    movt r7, #0xd541
+    umaal r5, lr, r10, r7
+    umaal lr, r2, r3, r7
+    umaal r2, r11, r8, r7
+    umaal r11, r12, r9, r7
+    umaal r12, r1, r6, r7
+    ldr.w r7, [r0, #40]
     str.w r5, [r0, #356]
     movw r5, #0x6fe5
-    umaal r12, lr, r4, r5
-    umaal lr, r2, r3, r5
-    umaal r2, r6, r8, r5
-    umaal r6, r7, r9, r5
-    umaal r7, r1, r10, r5
-    str.w r12, [r0, #360]
-    str.w lr, [r0, #364]
+    umaal lr, r4, r10, r5
+    umaal r4, r2, r3, r5
+    umaal r2, r11, r8, r5
+    umaal r11, r12, r9, r5
+    umaal r12, r1, r6, r5
+    str.w lr, [r0, #360]
+    str.w r4, [r0, #364]
     str.w r2, [r0, #368]
-    str.w r6, [r0, #372]
+    str.w r11, [r0, #372]
     str.w r1, [r0, #380]
-    str.w r7, [r0, #376]
-    str.w r11, [r0, #288]
-    addw r0, r0, #96
+    str.w r12, [r0, #376]
+    str.w r7, [r0, #288]
+    adds.n r0, r0, #96
     fetch r1, 0
-    cmp.w r0, r1
+    cmp.n r0, r1
     bne.w 1b
     .if .Lfpu
     addw sp, sp, #48
@@ -12156,3947 +12156,3947 @@ sike_fp2_mul_by:
     .cfi_def_cfa_offset 392
     ldr.n r3, [r1, #0]
     ldr.n r4, [r1, #96]
-    ldr.n r5, [r1, #4]
-    ldr.n r6, [r1, #100]
-    ldr.w r7, [r1, #8]
+    ldr.w lr, [r1, #4]
+    ldr.w r10, [r1, #100]
+    ldr.w r11, [r1, #8]
     ldr.w r12, [r1, #104]
-    ldr.w lr, [r1, #12]
-    ldr.w r8, [r1, #108]
-    ldr.w r9, [r1, #16]
-    ldr.w r10, [r1, #112]
-    str.w r0, [sp, #0]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #108]
+    ldr.n r7, [r1, #16]
+    ldr.w r8, [r1, #112]
+    str.n r0, [sp, #0]
     @ k = (a0 + a1) b0
-    adds.w r11, r3, r4
-    adcs.w r0, r5, r6
-    ldr.w r3, [r2, #288]
-    ldr.w r4, [r2, #292]
-    str.w r1, [sp, #4]
-    adcs.w r12, r7, r12
-    adcs.w lr, lr, r8
-    adcs.w r8, r9, r10
-    umull r1, r5, r11, r3
-    str.w r1, [sp, #8]
+    adds.n r3, r3, r4
+    adcs.w lr, lr, r10
+    ldr.w r0, [r2, #288]
+    ldr.w r10, [r2, #292]
+    str.n r1, [sp, #4]
+    adcs.w r11, r11, r12
+    adcs.w r12, r5, r6
+    adcs.w r8, r7, r8
+    umull r1, r4, r3, r0
+    str.n r1, [sp, #8]
+    movs.n r1, #0
+    umull r5, r6, lr, r0
+    umaal r6, r1, r11, r0
     mov.w r9, #0
-    umull r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    mov.w r6, #0
-    umaal r9, r6, lr, r3
-    mov.w r7, #0
-    umaal r6, r7, r8, r3
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r3, [r2, #296]
-    ldr.w r4, [r2, #300]
-    str.w r1, [sp, #12]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #304]
-    str.w r5, [sp, #16]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #308]
-    str.w r1, [sp, #20]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #312]
-    str.w r5, [sp, #24]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #316]
-    str.w r1, [sp, #28]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #320]
-    str.w r5, [sp, #32]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #324]
-    str.w r1, [sp, #36]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #328]
-    str.w r5, [sp, #40]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #332]
-    str.w r1, [sp, #44]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #336]
-    str.w r5, [sp, #48]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #340]
-    str.w r1, [sp, #52]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #344]
-    str.w r5, [sp, #56]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #348]
-    str.w r1, [sp, #60]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #352]
-    str.w r5, [sp, #64]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #356]
-    str.w r1, [sp, #68]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #360]
-    str.w r5, [sp, #72]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #364]
-    str.w r1, [sp, #76]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #368]
-    str.w r5, [sp, #80]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #372]
-    str.w r1, [sp, #84]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.w r3, [r2, #376]
-    str.w r5, [sp, #88]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    umaal r6, r7, r8, r4
-    ldr.w r4, [r2, #380]
-    str.w r1, [sp, #92]
-    mov.w r1, #0
-    umaal r5, r1, r11, r3
-    umaal r1, r10, r0, r3
-    umaal r10, r9, r12, r3
-    umaal r9, r6, lr, r3
-    umaal r6, r7, r8, r3
-    ldr.n r3, [sp, #4]
-    str.n r5, [sp, #96]
-    mov.w r5, #0
-    umaal r1, r5, r11, r4
-    ldr.w r11, [r3, #20]
-    str.w r1, [sp, #100]
-    umaal r5, r10, r0, r4
-    umaal r10, r9, r12, r4
-    umaal r9, r6, lr, r4
-    str.w r5, [sp, #104]
-    str.w r10, [sp, #108]
-    umaal r6, r7, r8, r4
-    ldr.n r0, [r3, #116]
-    ldr.n r1, [r3, #24]
-    str.w r9, [sp, #112]
-    str.w r7, [sp, #116]
-    adcs.w r12, r11, r0
-    ldr.n r0, [r3, #120]
-    ldr.n r4, [r3, #28]
-    ldr.n r5, [r3, #124]
-    ldr.n r7, [r3, #32]
-    ldr.w lr, [r3, #128]
-    ldr.w r8, [r3, #36]
-    ldr.w r3, [r3, #132]
-    ldr.w r9, [r2, #288]
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [sp, #40]
-    str.w r6, [sp, #120]
-    adcs.w r0, r1, r0
-    adcs.w r1, r4, r5
-    adcs.w lr, r7, lr
-    adcs.w r8, r8, r3
-    umull r3, r4, r12, r9
-    ldr.w r5, [sp, #44]
-    ldr.w r6, [r2, #292]
-    str.w r3, [sp, #124]
-    umull r3, r7, r0, r9
-    umaal r7, r10, r1, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r5, r8, r9
-    umaal r3, r4, r12, r6
-    umaal r4, r7, r0, r6
-    umaal r7, r10, r1, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r5, r8, r6
-    ldr.w r6, [r2, #296]
-    ldr.w r9, [r2, #300]
-    str.w r3, [sp, #36]
-    mov.w r3, #0
-    umaal r4, r3, r12, r6
-    umaal r3, r7, r0, r6
-    umaal r7, r10, r1, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r5, r8, r6
-    ldr.w r6, [r2, #304]
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    umaal r3, r4, r12, r9
-    umaal r4, r7, r0, r9
-    umaal r7, r10, r1, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r5, r8, r9
-    ldr.w r9, [r2, #308]
-    str.w r3, [sp, #44]
-    mov.w r3, #0
-    umaal r4, r3, r12, r6
-    umaal r3, r7, r0, r6
-    umaal r7, r10, r1, r6
-    umaal r10, r11, lr, r6
-    umaal r11, r5, r8, r6
-    ldr.n r6, [sp, #48]
-    str.n r4, [sp, #128]
-    umaal r3, r6, r12, r9
-    umaal r6, r7, r0, r9
-    umaal r7, r10, r1, r9
-    umaal r10, r11, lr, r9
-    umaal r11, r5, r8, r9
-    ldr.w r4, [r2, #312]
-    ldr.w r9, [sp, #52]
-    str.w r3, [sp, #48]
-    umaal r6, r9, r12, r4
-    umaal r9, r7, r0, r4
-    umaal r7, r10, r1, r4
-    umaal r10, r11, lr, r4
-    umaal r11, r5, r8, r4
-    ldr.w r3, [r2, #316]
-    ldr.n r4, [sp, #56]
-    str.n r6, [sp, #52]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #320]
-    ldr.w r6, [sp, #60]
-    str.w r9, [sp, #56]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #324]
-    ldr.w r9, [sp, #64]
-    str.w r4, [sp, #60]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #328]
-    ldr.n r4, [sp, #68]
-    str.n r6, [sp, #64]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #332]
-    ldr.w r6, [sp, #72]
-    str.w r9, [sp, #68]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #336]
-    ldr.w r9, [sp, #76]
-    str.w r4, [sp, #72]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #340]
-    ldr.n r4, [sp, #80]
-    str.n r6, [sp, #76]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #344]
-    ldr.w r6, [sp, #84]
-    str.w r9, [sp, #80]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #348]
-    ldr.w r9, [sp, #88]
-    str.w r4, [sp, #84]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #352]
-    ldr.n r4, [sp, #92]
-    str.n r6, [sp, #88]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #356]
-    ldr.w r6, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #360]
-    ldr.w r9, [sp, #100]
-    str.w r4, [sp, #96]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #364]
-    ldr.n r4, [sp, #104]
-    str.n r6, [sp, #100]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #368]
-    ldr.w r6, [sp, #108]
-    str.w r9, [sp, #104]
-    umaal r4, r6, r12, r3
-    umaal r6, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #372]
-    ldr.w r9, [sp, #112]
-    str.w r4, [sp, #108]
-    umaal r6, r9, r12, r3
-    umaal r9, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #376]
-    ldr.n r4, [sp, #120]
-    str.n r6, [sp, #112]
-    umaal r9, r4, r12, r3
-    umaal r4, r7, r0, r3
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    ldr.w r3, [r2, #380]
-    ldr.w r6, [sp, #116]
-    str.w r9, [sp, #120]
-    umaal r4, r6, r12, r3
-    ldr.w r12, [sp, #4]
-    str.w r4, [sp, #116]
-    umaal r6, r7, r0, r3
-    ldr.w r0, [r12, #40]
-    ldr.w r4, [r12, #136]
-    str.w r6, [sp, #132]
-    umaal r7, r10, r1, r3
-    umaal r10, r11, lr, r3
-    umaal r11, r5, r8, r3
-    str.w r7, [sp, #136]
-    str.w r10, [sp, #140]
-    adcs.w lr, r0, r4
-    ldr.w r0, [r12, #44]
-    ldr.w r1, [r12, #140]
-    str.w r5, [sp, #144]
-    adcs.w r8, r0, r1
-    ldr.w r0, [r12, #48]
-    ldr.w r1, [r12, #144]
-    ldr.w r3, [r12, #52]
-    ldr.w r4, [r12, #148]
-    ldr.w r5, [r12, #56]
-    ldr.w r6, [r12, #152]
-    ldr.w r7, [r2, #0]
-    ldr.w r12, [sp, #8]
-    ldr.w r9, [sp, #12]
-    ldr.w r10, [sp, #16]
-    str.w r11, [sp, #148]
-    adcs.w r11, r0, r1
-    adcs.w r0, r3, r4
-    adcs.w r1, r5, r6
-    mov.w r3, #0
-    umaal r12, r3, lr, r7
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [sp, #24]
-    ldr.w r6, [r2, #4]
-    str.w r12, [sp, #8]
-    umaal r3, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r4, r0, r7
-    umaal r4, r5, r1, r7
-    mov.w r7, #0
-    umaal r3, r7, lr, r6
-    umaal r7, r9, r8, r6
-    umaal r9, r10, r11, r6
-    umaal r10, r4, r0, r6
-    umaal r4, r5, r1, r6
-    ldr.w r6, [r2, #8]
-    ldr.w r12, [r2, #12]
-    str.w r3, [sp, #12]
-    mov.w r3, #0
-    umaal r7, r3, lr, r6
-    umaal r3, r9, r8, r6
-    umaal r9, r10, r11, r6
-    umaal r10, r4, r0, r6
-    umaal r4, r5, r1, r6
-    ldr.n r6, [r2, #16]
-    str.n r7, [sp, #16]
-    mov.w r7, #0
-    umaal r3, r7, lr, r12
-    umaal r7, r9, r8, r12
-    umaal r9, r10, r11, r12
-    umaal r10, r4, r0, r12
-    umaal r4, r5, r1, r12
-    ldr.w r12, [r2, #20]
-    str.w r3, [sp, #20]
-    mov.w r3, #0
-    umaal r7, r3, lr, r6
-    umaal r3, r9, r8, r6
-    umaal r9, r10, r11, r6
-    umaal r10, r4, r0, r6
-    umaal r4, r5, r1, r6
-    ldr.n r6, [sp, #124]
-    str.n r7, [sp, #24]
-    umaal r3, r6, lr, r12
-    umaal r6, r9, r8, r12
-    umaal r9, r10, r11, r12
-    umaal r10, r4, r0, r12
-    umaal r4, r5, r1, r12
-    ldr.w r7, [r2, #24]
-    ldr.w r12, [sp, #36]
-    str.w r3, [sp, #124]
-    umaal r6, r12, lr, r7
-    umaal r12, r9, r8, r7
-    umaal r9, r10, r11, r7
-    umaal r10, r4, r0, r7
-    umaal r4, r5, r1, r7
-    ldr.n r3, [r2, #28]
-    ldr.n r7, [sp, #40]
-    str.w r6, [sp, #36]
-    umaal r12, r7, lr, r3
-    umaal r7, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #32]
-    ldr.n r6, [sp, #44]
-    str.w r12, [sp, #40]
-    umaal r7, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #36]
-    ldr.w r12, [sp, #128]
-    str.w r7, [sp, #44]
-    umaal r6, r12, lr, r3
-    umaal r12, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #40]
-    ldr.n r7, [sp, #48]
-    str.w r6, [sp, #128]
-    umaal r12, r7, lr, r3
-    umaal r7, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #44]
-    ldr.n r6, [sp, #52]
-    str.w r12, [sp, #48]
-    umaal r7, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #48]
-    ldr.w r12, [sp, #56]
-    str.w r7, [sp, #52]
-    umaal r6, r12, lr, r3
-    umaal r12, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #52]
-    ldr.n r7, [sp, #60]
-    str.w r6, [sp, #56]
-    umaal r12, r7, lr, r3
-    umaal r7, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #56]
-    ldr.n r6, [sp, #64]
-    str.w r12, [sp, #60]
-    umaal r7, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #60]
-    ldr.w r12, [sp, #68]
-    str.w r7, [sp, #64]
-    umaal r6, r12, lr, r3
-    umaal r12, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #64]
-    ldr.n r7, [sp, #72]
-    str.w r6, [sp, #68]
-    umaal r12, r7, lr, r3
-    umaal r7, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #68]
-    ldr.n r6, [sp, #76]
-    str.w r12, [sp, #72]
-    umaal r7, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #72]
-    ldr.w r12, [sp, #80]
-    str.w r7, [sp, #76]
-    umaal r6, r12, lr, r3
-    umaal r12, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #76]
-    ldr.n r7, [sp, #84]
-    str.w r6, [sp, #80]
-    umaal r12, r7, lr, r3
-    umaal r7, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #80]
-    ldr.n r6, [sp, #88]
-    str.w r12, [sp, #84]
-    umaal r7, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.w r3, [r2, #84]
-    ldr.w r12, [sp, #92]
-    str.w r7, [sp, #88]
-    umaal r6, r12, lr, r3
-    umaal r12, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #88]
-    ldr.n r7, [sp, #96]
-    str.w r6, [sp, #92]
-    umaal r12, r7, lr, r3
-    umaal r7, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r3, [r2, #92]
-    ldr.n r6, [sp, #100]
-    str.w r12, [sp, #96]
-    umaal r7, r6, lr, r3
-    umaal r6, r9, r8, r3
-    umaal r9, r10, r11, r3
-    umaal r10, r4, r0, r3
-    umaal r4, r5, r1, r3
-    ldr.n r0, [sp, #104]
-    ldr.n r1, [sp, #108]
-    ldr.w r3, [sp, #112]
-    ldr.w r12, [sp, #120]
-    ldr.w lr, [sp, #116]
-    ldr.w r8, [sp, #4]
-    str.w r7, [sp, #100]
-    mov.w r7, #0
-    mov.w r11, #1
-    umaal r6, r7, r0, r11
-    umaal r7, r9, r1, r11
-    umaal r9, r10, r3, r11
-    umaal r10, r4, r12, r11
-    str.n r6, [sp, #104]
-    str.n r7, [sp, #108]
-    str.w r9, [sp, #112]
-    umaal r4, r5, lr, r11
-    ldr.w r0, [r8, #60]
-    ldr.w r1, [r8, #156]
-    ldr.w r3, [r8, #64]
-    str.w r10, [sp, #120]
-    str.w r5, [sp, #116]
-    adcs.w r12, r0, r1
-    ldr.w r0, [r8, #160]
-    ldr.w r1, [r8, #68]
-    ldr.w r5, [r8, #164]
-    str.w r4, [sp, #152]
-    adcs.w lr, r3, r0
-    adcs.w r9, r1, r5
-    ldr.w r0, [r8, #72]
-    ldr.w r1, [r8, #168]
-    ldr.w r3, [r8, #76]
-    ldr.w r4, [r8, #172]
-    ldr.n r5, [r2, #0]
-    ldr.n r6, [sp, #124]
-    ldr.w r7, [sp, #28]
-    ldr.w r8, [sp, #36]
-    ldr.w r10, [sp, #40]
-    ldr.w r11, [sp, #44]
-    adcs.w r0, r0, r1
-    adcs.w r1, r3, r4
-    umaal r6, r7, r12, r5
-    umaal r7, r8, lr, r5
-    umaal r8, r10, r9, r5
-    umaal r10, r11, r0, r5
-    ldr.n r3, [sp, #128]
-    ldr.n r4, [r2, #4]
-    str.w r6, [sp, #28]
-    umaal r11, r3, r1, r5
-    ldr.n r5, [sp, #32]
-    ldr.n r6, [r2, #8]
-    umaal r7, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #12]
-    str.n r7, [sp, #32]
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r10, r9, r6
-    umaal r10, r11, r0, r6
-    umaal r11, r3, r1, r6
-    ldr.n r6, [r2, #16]
+    umaal r1, r9, r12, r0
+    movs.n r7, #0
+    umaal r9, r7, r8, r0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r0, [r2, #296]
+    ldr.w r10, [r2, #300]
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #304]
+    str.n r4, [sp, #16]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #308]
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #312]
+    str.n r4, [sp, #24]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #316]
+    str.n r5, [sp, #28]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #320]
+    str.n r4, [sp, #32]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #324]
     str.n r5, [sp, #36]
-    mov.w r5, #0
-    umaal r7, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #20]
-    str.n r7, [sp, #40]
-    mov.w r7, #0
-    umaal r5, r7, r12, r6
-    umaal r7, r8, lr, r6
-    umaal r8, r10, r9, r6
-    umaal r10, r11, r0, r6
-    umaal r11, r3, r1, r6
-    ldr.n r6, [sp, #48]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #328]
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #332]
     str.n r5, [sp, #44]
-    umaal r7, r6, r12, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #24]
-    ldr.n r5, [sp, #52]
-    str.w r7, [sp, #48]
-    umaal r6, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #28]
-    ldr.n r7, [sp, #56]
-    str.w r6, [sp, #52]
-    umaal r5, r7, r12, r4
-    umaal r7, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #32]
-    ldr.n r6, [sp, #60]
-    str.w r5, [sp, #56]
-    umaal r7, r6, r12, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #36]
-    ldr.n r5, [sp, #64]
-    str.w r7, [sp, #60]
-    umaal r6, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #40]
-    ldr.n r7, [sp, #68]
-    str.w r6, [sp, #64]
-    umaal r5, r7, r12, r4
-    umaal r7, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #44]
-    ldr.n r6, [sp, #72]
-    str.w r5, [sp, #68]
-    umaal r7, r6, r12, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #48]
-    ldr.n r5, [sp, #76]
-    str.w r7, [sp, #72]
-    umaal r6, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #52]
-    ldr.n r7, [sp, #80]
-    str.w r6, [sp, #76]
-    umaal r5, r7, r12, r4
-    umaal r7, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #56]
-    ldr.n r6, [sp, #84]
-    str.w r5, [sp, #80]
-    umaal r7, r6, r12, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #60]
-    ldr.n r5, [sp, #88]
-    str.w r7, [sp, #84]
-    umaal r6, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #64]
-    ldr.n r7, [sp, #92]
-    str.w r6, [sp, #88]
-    umaal r5, r7, r12, r4
-    umaal r7, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #68]
-    ldr.n r6, [sp, #96]
-    str.w r5, [sp, #92]
-    umaal r7, r6, r12, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #72]
-    ldr.n r5, [sp, #100]
-    str.w r7, [sp, #96]
-    umaal r6, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #76]
-    ldr.n r7, [sp, #104]
-    str.w r6, [sp, #100]
-    umaal r5, r7, r12, r4
-    umaal r7, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #80]
-    ldr.n r6, [sp, #108]
-    str.w r5, [sp, #104]
-    umaal r7, r6, r12, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #84]
-    ldr.n r5, [sp, #112]
-    str.w r7, [sp, #108]
-    umaal r6, r5, r12, r4
-    umaal r5, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #88]
-    ldr.n r7, [sp, #120]
-    str.w r6, [sp, #112]
-    umaal r5, r7, r12, r4
-    umaal r7, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    ldr.n r4, [r2, #92]
-    ldr.n r6, [sp, #152]
-    str.w r5, [sp, #120]
-    umaal r7, r6, r12, r4
-    umaal r6, r8, lr, r4
-    umaal r8, r10, r9, r4
-    umaal r10, r11, r0, r4
-    umaal r11, r3, r1, r4
-    mov.w r0, #1
-    ldr.n r1, [sp, #116]
-    ldr.n r4, [sp, #132]
-    ldr.w r5, [sp, #136]
-    ldr.w r12, [sp, #140]
-    ldr.w lr, [sp, #148]
-    ldr.w r9, [sp, #144]
-    umaal r6, r1, r4, r0
-    umaal r1, r8, r5, r0
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #336]
+    str.n r4, [sp, #48]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #340]
+    str.n r5, [sp, #52]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #344]
+    str.n r4, [sp, #56]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #348]
+    str.n r5, [sp, #60]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #352]
+    str.n r4, [sp, #64]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #356]
+    str.n r5, [sp, #68]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #360]
+    str.n r4, [sp, #72]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #364]
+    str.n r5, [sp, #76]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #368]
+    str.n r4, [sp, #80]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #372]
+    str.n r5, [sp, #84]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.w r0, [r2, #376]
+    str.n r4, [sp, #88]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    umaal r9, r7, r8, r10
+    ldr.w r10, [r2, #380]
+    str.n r5, [sp, #92]
+    movs.n r5, #0
+    umaal r4, r5, r3, r0
+    umaal r5, r6, lr, r0
+    umaal r6, r1, r11, r0
+    umaal r1, r9, r12, r0
+    umaal r9, r7, r8, r0
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #96]
+    movs.n r4, #0
+    umaal r5, r4, r3, r10
+    ldr.n r3, [r0, #20]
+    str.n r5, [sp, #100]
+    umaal r4, r6, lr, r10
+    umaal r6, r1, r11, r10
+    umaal r1, r9, r12, r10
+    str.n r4, [sp, #104]
+    str.n r6, [sp, #108]
+    umaal r9, r7, r8, r10
+    ldr.n r4, [r0, #116]
+    ldr.n r5, [r0, #24]
+    str.n r1, [sp, #112]
+    str.n r7, [sp, #116]
+    adcs.w lr, r3, r4
+    ldr.n r1, [r0, #120]
+    ldr.n r3, [r0, #28]
+    ldr.n r4, [r0, #124]
+    ldr.n r6, [r0, #32]
+    ldr.w r10, [r0, #128]
+    ldr.n r7, [r0, #36]
+    ldr.w r11, [r0, #132]
+    ldr.w r12, [r2, #288]
+    ldr.n r0, [sp, #36]
+    ldr.w r8, [sp, #40]
+    str.w r9, [sp, #120]
+    adcs.n r5, r1
+    adcs.n r3, r4
+    adcs.w r10, r6, r10
+    adcs.w r11, r7, r11
+    umull r1, r4, lr, r12
+    ldr.n r6, [sp, #44]
+    ldr.w r7, [r2, #292]
+    str.n r1, [sp, #124]
+    umull r1, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    umaal r1, r4, lr, r7
+    umaal r4, r9, r5, r7
+    umaal r9, r0, r3, r7
+    umaal r0, r8, r10, r7
+    umaal r8, r6, r11, r7
+    ldr.w r7, [r2, #296]
+    ldr.w r12, [r2, #300]
+    str.n r1, [sp, #36]
+    movs.n r1, #0
+    umaal r4, r1, lr, r7
+    umaal r1, r9, r5, r7
+    umaal r9, r0, r3, r7
+    umaal r0, r8, r10, r7
+    umaal r8, r6, r11, r7
+    ldr.w r7, [r2, #304]
+    str.n r4, [sp, #40]
+    movs.n r4, #0
+    umaal r1, r4, lr, r12
+    umaal r4, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #308]
+    str.n r1, [sp, #44]
+    movs.n r1, #0
+    umaal r4, r1, lr, r7
+    umaal r1, r9, r5, r7
+    umaal r9, r0, r3, r7
+    umaal r0, r8, r10, r7
+    umaal r8, r6, r11, r7
+    ldr.n r7, [sp, #48]
+    str.n r4, [sp, #128]
+    umaal r1, r7, lr, r12
+    umaal r7, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #312]
+    ldr.n r4, [sp, #52]
+    str.n r1, [sp, #48]
+    umaal r7, r4, lr, r12
+    umaal r4, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #316]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #52]
+    umaal r4, r1, lr, r12
+    umaal r1, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #320]
+    ldr.n r7, [sp, #60]
+    str.n r4, [sp, #56]
+    umaal r1, r7, lr, r12
+    umaal r7, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #324]
+    ldr.n r4, [sp, #64]
+    str.n r1, [sp, #60]
+    umaal r7, r4, lr, r12
+    umaal r4, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #328]
+    ldr.n r1, [sp, #68]
+    str.n r7, [sp, #64]
+    umaal r4, r1, lr, r12
+    umaal r1, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #332]
+    ldr.n r7, [sp, #72]
+    str.n r4, [sp, #68]
+    umaal r1, r7, lr, r12
+    umaal r7, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #336]
+    ldr.n r4, [sp, #76]
+    str.n r1, [sp, #72]
+    umaal r7, r4, lr, r12
+    umaal r4, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #340]
+    ldr.n r1, [sp, #80]
+    str.n r7, [sp, #76]
+    umaal r4, r1, lr, r12
+    umaal r1, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #344]
+    ldr.n r7, [sp, #84]
+    str.n r4, [sp, #80]
+    umaal r1, r7, lr, r12
+    umaal r7, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #348]
+    ldr.n r4, [sp, #88]
+    str.n r1, [sp, #84]
+    umaal r7, r4, lr, r12
+    umaal r4, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #352]
+    ldr.n r1, [sp, #92]
+    str.n r7, [sp, #88]
+    umaal r4, r1, lr, r12
+    umaal r1, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #356]
+    ldr.n r7, [sp, #96]
+    str.n r4, [sp, #92]
+    umaal r1, r7, lr, r12
+    umaal r7, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #360]
+    ldr.n r4, [sp, #100]
+    str.n r1, [sp, #96]
+    umaal r7, r4, lr, r12
+    umaal r4, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #364]
+    ldr.n r1, [sp, #104]
+    str.n r7, [sp, #100]
+    umaal r4, r1, lr, r12
+    umaal r1, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #368]
+    ldr.n r7, [sp, #108]
+    str.n r4, [sp, #104]
+    umaal r1, r7, lr, r12
+    umaal r7, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #372]
+    ldr.n r4, [sp, #112]
+    str.n r1, [sp, #108]
+    umaal r7, r4, lr, r12
+    umaal r4, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #376]
+    ldr.n r1, [sp, #120]
+    str.n r7, [sp, #112]
+    umaal r4, r1, lr, r12
+    umaal r1, r9, r5, r12
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    ldr.w r12, [r2, #380]
+    ldr.n r7, [sp, #116]
+    str.n r4, [sp, #120]
+    umaal r1, r7, lr, r12
     ldr.n r4, [sp, #4]
     str.n r1, [sp, #116]
-    umaal r8, r10, r12, r0
-    ldr.w r1, [r4, #80]
-    str.w r8, [sp, #124]
-    umaal r10, r11, lr, r0
-    umaal r11, r3, r9, r0
-    ldr.w r0, [r4, #176]
-    ldr.w r5, [r4, #84]
-    str.w r10, [sp, #128]
-    str.w r3, [sp, #132]
-    adcs.w r12, r1, r0
-    ldr.w r0, [r4, #180]
-    ldr.w r1, [r4, #88]
-    ldr.w r3, [r4, #184]
-    ldr.w lr, [r4, #92]
-    ldr.w r4, [r4, #188]
-    ldr.w r8, [r2, #0]
-    ldr.w r9, [sp, #48]
-    ldr.w r10, [sp, #52]
-    str.w r11, [sp, #136]
-    adcs.w r11, r5, r0
-    adcs.w r0, r1, r3
-    adcs.w lr, lr, r4
-    mov.w r1, #0
-    umaal r9, r1, r12, r8
-    ldr.n r3, [sp, #56]
-    ldr.n r4, [sp, #60]
-    ldr.w r5, [r2, #4]
-    str.w r9, [sp, #48]
-    umaal r1, r10, r11, r8
-    umaal r10, r3, r0, r8
-    umaal r3, r4, lr, r8
-    mov.w r8, #0
-    umaal r1, r8, r12, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r3, r0, r5
-    umaal r3, r4, lr, r5
-    ldr.w r5, [r2, #8]
-    ldr.w r9, [r2, #12]
-    str.w r1, [sp, #52]
-    mov.w r1, #0
-    umaal r8, r1, r12, r5
-    umaal r1, r10, r11, r5
-    umaal r10, r3, r0, r5
-    umaal r3, r4, lr, r5
-    ldr.w r5, [r2, #16]
-    str.w r8, [sp, #56]
-    mov.w r8, #0
-    umaal r1, r8, r12, r9
-    umaal r8, r10, r11, r9
-    umaal r10, r3, r0, r9
-    umaal r3, r4, lr, r9
-    ldr.w r9, [sp, #64]
-    str.w r1, [sp, #60]
-    umaal r8, r9, r12, r5
-    umaal r9, r10, r11, r5
-    umaal r10, r3, r0, r5
-    umaal r3, r4, lr, r5
-    ldr.n r1, [r2, #20]
-    ldr.n r5, [sp, #68]
-    str.w r8, [sp, #64]
-    umaal r9, r5, r12, r1
-    umaal r5, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #24]
-    ldr.w r8, [sp, #72]
-    str.w r9, [sp, #68]
-    umaal r5, r8, r12, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #28]
-    ldr.w r9, [sp, #76]
-    str.w r5, [sp, #72]
-    umaal r8, r9, r12, r1
-    umaal r9, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
+    umaal r7, r9, r5, r12
+    ldr.n r1, [r4, #40]
+    ldr.w r5, [r4, #136]
+    str.n r7, [sp, #132]
+    umaal r9, r0, r3, r12
+    umaal r0, r8, r10, r12
+    umaal r8, r6, r11, r12
+    str.w r9, [sp, #136]
+    str.n r0, [sp, #140]
+    adcs.w lr, r1, r5
+    ldr.n r0, [r4, #44]
+    ldr.w r1, [r4, #140]
+    str.n r6, [sp, #144]
+    adcs.w r10, r0, r1
+    ldr.n r0, [r4, #48]
+    ldr.w r1, [r4, #144]
+    ldr.n r3, [r4, #52]
+    ldr.w r5, [r4, #148]
+    ldr.n r6, [r4, #56]
+    ldr.w r11, [r4, #152]
+    ldr.n r4, [r2, #0]
+    ldr.n r7, [sp, #8]
+    ldr.w r12, [sp, #12]
+    ldr.w r9, [sp, #16]
+    str.w r8, [sp, #148]
+    adcs.n r0, r1
+    adcs.n r3, r5
+    adcs.w r11, r6, r11
+    movs.n r1, #0
+    umaal r7, r1, lr, r4
+    ldr.n r5, [sp, #20]
+    ldr.w r8, [sp, #24]
+    ldr.n r6, [r2, #4]
+    str.n r7, [sp, #8]
+    umaal r1, r12, r10, r4
+    umaal r12, r9, r0, r4
+    umaal r9, r5, r3, r4
+    umaal r5, r8, r11, r4
+    movs.n r4, #0
+    umaal r1, r4, lr, r6
+    umaal r4, r12, r10, r6
+    umaal r12, r9, r0, r6
+    umaal r9, r5, r3, r6
+    umaal r5, r8, r11, r6
+    ldr.n r6, [r2, #8]
+    ldr.n r7, [r2, #12]
+    str.n r1, [sp, #12]
+    movs.n r1, #0
+    umaal r4, r1, lr, r6
+    umaal r1, r12, r10, r6
+    umaal r12, r9, r0, r6
+    umaal r9, r5, r3, r6
+    umaal r5, r8, r11, r6
+    ldr.n r6, [r2, #16]
+    str.n r4, [sp, #16]
+    movs.n r4, #0
+    umaal r1, r4, lr, r7
+    umaal r4, r12, r10, r7
+    umaal r12, r9, r0, r7
+    umaal r9, r5, r3, r7
+    umaal r5, r8, r11, r7
+    ldr.n r7, [r2, #20]
+    str.n r1, [sp, #20]
+    movs.n r1, #0
+    umaal r4, r1, lr, r6
+    umaal r1, r12, r10, r6
+    umaal r12, r9, r0, r6
+    umaal r9, r5, r3, r6
+    umaal r5, r8, r11, r6
+    ldr.n r6, [sp, #124]
+    str.w r4, [sp, #24]
+    umaal r1, r6, lr, r7
+    umaal r6, r12, r10, r7
+    umaal r12, r9, r0, r7
+    umaal r9, r5, r3, r7
+    umaal r5, r8, r11, r7
+    ldr.n r4, [r2, #24]
+    ldr.n r7, [sp, #36]
+    str.w r1, [sp, #124]
+    umaal r6, r7, lr, r4
+    umaal r7, r12, r10, r4
+    umaal r12, r9, r0, r4
+    umaal r9, r5, r3, r4
+    umaal r5, r8, r11, r4
+    ldr.n r1, [r2, #28]
+    ldr.n r4, [sp, #40]
+    str.w r6, [sp, #36]
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
     ldr.n r1, [r2, #32]
-    ldr.n r5, [sp, #80]
-    str.w r8, [sp, #76]
-    umaal r9, r5, r12, r1
-    umaal r5, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #36]
-    ldr.w r8, [sp, #84]
-    str.w r9, [sp, #80]
-    umaal r5, r8, r12, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #40]
-    ldr.w r9, [sp, #88]
-    str.w r5, [sp, #84]
-    umaal r8, r9, r12, r1
-    umaal r9, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.n r1, [r2, #44]
-    ldr.n r5, [sp, #92]
-    str.w r8, [sp, #88]
-    umaal r9, r5, r12, r1
-    umaal r5, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #48]
-    ldr.w r8, [sp, #96]
-    str.w r9, [sp, #92]
-    umaal r5, r8, r12, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #52]
-    ldr.w r9, [sp, #100]
-    str.w r5, [sp, #96]
-    umaal r8, r9, r12, r1
-    umaal r9, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.n r1, [r2, #56]
-    ldr.n r5, [sp, #104]
-    str.w r8, [sp, #100]
-    umaal r9, r5, r12, r1
-    umaal r5, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #60]
-    ldr.w r8, [sp, #108]
-    str.w r9, [sp, #104]
-    umaal r5, r8, r12, r1
-    umaal r8, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #64]
-    ldr.w r9, [sp, #112]
-    str.w r5, [sp, #108]
-    umaal r8, r9, r12, r1
-    umaal r9, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.n r1, [r2, #68]
-    ldr.n r5, [sp, #120]
-    str.w r8, [sp, #112]
-    umaal r9, r5, r12, r1
-    umaal r5, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #72]
-    ldr.w r8, [r2, #76]
-    str.w r9, [sp, #120]
-    umaal r5, r7, r12, r1
-    umaal r7, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [r2, #80]
-    ldr.w r9, [sp, #116]
-    str.w r5, [sp, #140]
-    umaal r7, r6, r12, r8
-    umaal r6, r10, r11, r8
-    umaal r10, r3, r0, r8
-    umaal r3, r4, lr, r8
-    ldr.w r5, [r2, #84]
-    ldr.w r8, [sp, #124]
-    str.w r7, [sp, #144]
-    umaal r6, r9, r12, r1
-    umaal r9, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.n r1, [r2, #88]
-    ldr.n r7, [sp, #128]
-    str.w r6, [sp, #116]
-    umaal r9, r8, r12, r5
-    umaal r8, r10, r11, r5
-    umaal r10, r3, r0, r5
-    umaal r3, r4, lr, r5
-    ldr.n r5, [r2, #92]
-    ldr.n r6, [sp, #136]
-    str.w r9, [sp, #124]
-    umaal r8, r7, r12, r1
-    umaal r7, r10, r11, r1
-    umaal r10, r3, r0, r1
-    umaal r3, r4, lr, r1
-    ldr.w r1, [sp, #132]
-    ldr.w r9, [sp, #4]
-    str.w r8, [sp, #128]
-    umaal r7, r6, r12, r5
-    umaal r6, r10, r11, r5
-    umaal r10, r3, r0, r5
-    umaal r3, r4, lr, r5
-    ldr.w r12, [r9, #96]
-    str.n r7, [sp, #136]
-    adds.n r0, r6, r1
-    str.w r0, [sp, #132]
-    adcs r0, r10, #0
-    str.w r0, [sp, #148]
-    adcs r0, r3, #0
-    str.w r0, [sp, #152]
-    adcs r0, r4, #0
-    ldr.w lr, [r9, #100]
-    ldr.w r8, [r9, #104]
-    ldr.w r10, [r9, #108]
-    ldr.w r9, [r9, #112]
-    ldr.w r1, [r2, #384]
-    ldr.w r11, [sp, #16]
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #24]
-    ldr.w r5, [r2, #388]
-    str.w r0, [sp, #156]
-    @ k + (-b0 - b1) a1
-    umull r0, r6, r12, r1
-    str.w r0, [sp, #160]
-    umull r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    umaal r0, r6, r12, r5
-    umaal r6, r7, lr, r5
-    umaal r7, r11, r8, r5
-    umaal r11, r3, r10, r5
-    umaal r3, r4, r9, r5
-    ldr.w r1, [r2, #392]
-    ldr.w r5, [r2, #396]
-    str.w r0, [sp, #164]
-    mov.w r0, #0
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #400]
-    str.w r6, [sp, #168]
-    mov.w r6, #0
-    umaal r0, r6, r12, r5
-    umaal r6, r7, lr, r5
-    umaal r7, r11, r8, r5
-    umaal r11, r3, r10, r5
-    umaal r3, r4, r9, r5
-    ldr.w r5, [r2, #404]
-    str.w r0, [sp, #172]
-    mov.w r0, #0
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.n r1, [sp, #28]
-    str.n r6, [sp, #176]
-    umaal r0, r1, r12, r5
-    umaal r1, r7, lr, r5
-    umaal r7, r11, r8, r5
-    umaal r11, r3, r10, r5
-    umaal r3, r4, r9, r5
-    ldr.w r5, [r2, #408]
-    ldr.n r6, [sp, #32]
-    str.n r0, [sp, #180]
-    umaal r1, r6, r12, r5
-    umaal r6, r7, lr, r5
-    umaal r7, r11, r8, r5
-    umaal r11, r3, r10, r5
-    umaal r3, r4, r9, r5
-    ldr.w r0, [r2, #412]
-    ldr.n r5, [sp, #36]
-    str.n r1, [sp, #184]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #416]
-    ldr.n r1, [sp, #40]
-    str.n r6, [sp, #188]
-    umaal r5, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #420]
     ldr.n r6, [sp, #44]
-    str.n r5, [sp, #192]
-    umaal r1, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #424]
-    ldr.n r5, [sp, #48]
-    str.n r1, [sp, #196]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #428]
-    ldr.n r1, [sp, #52]
-    str.n r6, [sp, #200]
-    umaal r5, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #432]
-    ldr.n r6, [sp, #56]
-    str.n r5, [sp, #204]
-    umaal r1, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #436]
-    ldr.n r5, [sp, #60]
-    str.n r1, [sp, #208]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #440]
-    ldr.n r1, [sp, #64]
-    str.n r6, [sp, #212]
-    umaal r5, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #444]
-    ldr.n r6, [sp, #68]
-    str.n r5, [sp, #216]
-    umaal r1, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #448]
-    ldr.n r5, [sp, #72]
-    str.n r1, [sp, #220]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #452]
-    ldr.n r1, [sp, #76]
-    str.n r6, [sp, #224]
-    umaal r5, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #456]
-    ldr.n r6, [sp, #80]
-    str.n r5, [sp, #228]
-    umaal r1, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #460]
-    ldr.n r5, [sp, #84]
-    str.n r1, [sp, #232]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #464]
-    ldr.n r1, [sp, #88]
-    str.n r6, [sp, #236]
-    umaal r5, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #468]
-    ldr.n r6, [sp, #92]
-    str.n r5, [sp, #240]
-    umaal r1, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #472]
-    ldr.n r5, [sp, #96]
-    str.n r1, [sp, #244]
-    umaal r6, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #476]
-    ldr.n r1, [sp, #100]
-    str.n r6, [sp, #248]
-    umaal r5, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #104]
-    ldr.n r6, [sp, #108]
-    ldr.w r12, [sp, #112]
-    ldr.w lr, [sp, #120]
-    ldr.w r8, [sp, #140]
-    ldr.w r9, [sp, #4]
-    str.n r5, [sp, #252]
-    adds.n r0, r1, r0
-    adcs.w r1, r7, r6
-    adcs.w r5, r11, r12
-    adcs.w r3, r3, lr
-    str.n r0, [sp, #256]
-    str.n r1, [sp, #260]
-    str.n r5, [sp, #264]
-    str.n r3, [sp, #268]
-    adcs.w r0, r4, r8
-    ldr.w r12, [r9, #116]
-    ldr.w lr, [r9, #120]
-    ldr.w r8, [r9, #124]
-    ldr.w r10, [r9, #128]
-    ldr.w r9, [r9, #132]
-    ldr.w r1, [r2, #384]
-    ldr.w r11, [sp, #188]
-    ldr.n r3, [sp, #192]
-    ldr.n r4, [sp, #196]
-    str.w r0, [sp, #272]
-    umull r0, r5, r12, r1
-    umull r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #388]
-    str.w r0, [sp, #276]
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r0, [r2, #392]
-    ldr.w r1, [r2, #396]
-    str.w r6, [sp, #188]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #400]
-    str.w r5, [sp, #192]
-    mov.w r5, #0
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #404]
-    str.w r6, [sp, #196]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #200]
-    str.n r5, [sp, #280]
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #408]
-    ldr.n r5, [sp, #204]
-    str.n r6, [sp, #200]
-    umaal r0, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #412]
-    ldr.n r6, [sp, #208]
-    str.n r0, [sp, #204]
-    umaal r5, r6, r12, r1
+    str.w r7, [sp, #40]
+    umaal r4, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #36]
+    ldr.n r7, [sp, #128]
+    str.w r4, [sp, #44]
     umaal r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r0, [r2, #416]
-    ldr.n r1, [sp, #212]
-    str.n r5, [sp, #208]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #420]
-    ldr.n r5, [sp, #216]
+    umaal r7, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #40]
+    ldr.n r4, [sp, #48]
+    str.w r6, [sp, #128]
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #44]
+    ldr.n r6, [sp, #52]
+    str.w r7, [sp, #48]
+    umaal r4, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #48]
+    ldr.n r7, [sp, #56]
+    str.w r4, [sp, #52]
+    umaal r6, r7, lr, r1
+    umaal r7, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #52]
+    ldr.n r4, [sp, #60]
+    str.w r6, [sp, #56]
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #56]
+    ldr.n r6, [sp, #64]
+    str.w r7, [sp, #60]
+    umaal r4, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #60]
+    ldr.n r7, [sp, #68]
+    str.w r4, [sp, #64]
+    umaal r6, r7, lr, r1
+    umaal r7, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #64]
+    ldr.n r4, [sp, #72]
+    str.w r6, [sp, #68]
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #68]
+    ldr.n r6, [sp, #76]
+    str.w r7, [sp, #72]
+    umaal r4, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #72]
+    ldr.n r7, [sp, #80]
+    str.w r4, [sp, #76]
+    umaal r6, r7, lr, r1
+    umaal r7, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #76]
+    ldr.n r4, [sp, #84]
+    str.w r6, [sp, #80]
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #80]
+    ldr.n r6, [sp, #88]
+    str.w r7, [sp, #84]
+    umaal r4, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #84]
+    ldr.n r7, [sp, #92]
+    str.w r4, [sp, #88]
+    umaal r6, r7, lr, r1
+    umaal r7, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #88]
+    ldr.n r4, [sp, #96]
+    str.w r6, [sp, #92]
+    umaal r7, r4, lr, r1
+    umaal r4, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.n r1, [r2, #92]
+    ldr.n r6, [sp, #100]
+    str.w r7, [sp, #96]
+    umaal r4, r6, lr, r1
+    umaal r6, r12, r10, r1
+    umaal r12, r9, r0, r1
+    umaal r9, r5, r3, r1
+    umaal r5, r8, r11, r1
+    ldr.w lr, [sp, #104]
+    ldr.w r10, [sp, #108]
+    ldr.w r11, [sp, #112]
+    ldr.n r0, [sp, #120]
+    ldr.n r1, [sp, #116]
+    ldr.n r3, [sp, #4]
+    str.n r4, [sp, #100]
+    movs.n r4, #0
+    movs.n r7, #1
+    umaal r6, r4, lr, r7
+    umaal r4, r12, r10, r7
+    umaal r12, r9, r11, r7
+    umaal r9, r5, r0, r7
+    str.n r6, [sp, #104]
+    str.n r4, [sp, #108]
+    str.w r12, [sp, #112]
+    umaal r5, r8, r1, r7
+    ldr.n r0, [r3, #60]
+    ldr.w lr, [r3, #156]
+    ldr.n r1, [r3, #64]
+    str.w r9, [sp, #120]
+    str.w r8, [sp, #116]
+    adcs.w lr, r0, lr
+    ldr.w r10, [r3, #160]
+    ldr.n r0, [r3, #68]
+    ldr.w r4, [r3, #164]
+    str.n r5, [sp, #152]
+    adcs.w r10, r1, r10
+    adcs.w r11, r0, r4
+    ldr.n r0, [r3, #72]
+    ldr.w r1, [r3, #168]
+    ldr.n r4, [r3, #76]
+    ldr.w r12, [r3, #172]
+    ldr.n r3, [r2, #0]
+    ldr.n r5, [sp, #124]
+    ldr.n r6, [sp, #28]
+    ldr.w r8, [sp, #36]
+    ldr.w r9, [sp, #40]
+    ldr.n r7, [sp, #44]
+    adcs.n r0, r1
+    adcs.w r12, r4, r12
+    umaal r5, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    ldr.n r1, [sp, #128]
+    ldr.n r4, [r2, #4]
+    str.n r5, [sp, #28]
+    umaal r7, r1, r12, r3
+    ldr.n r3, [sp, #32]
+    ldr.n r5, [r2, #8]
+    umaal r6, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r7, r0, r4
+    umaal r7, r1, r12, r4
+    ldr.n r4, [r2, #12]
+    str.n r6, [sp, #32]
+    movs.n r6, #0
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r7, r0, r5
+    umaal r7, r1, r12, r5
+    ldr.n r5, [r2, #16]
+    str.n r3, [sp, #36]
+    movs.n r3, #0
+    umaal r6, r3, lr, r4
+    umaal r3, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r7, r0, r4
+    umaal r7, r1, r12, r4
+    ldr.n r4, [r2, #20]
+    str.n r6, [sp, #40]
+    movs.n r6, #0
+    umaal r3, r6, lr, r5
+    umaal r6, r8, r10, r5
+    umaal r8, r9, r11, r5
+    umaal r9, r7, r0, r5
+    umaal r7, r1, r12, r5
+    ldr.n r5, [sp, #48]
+    str.w r3, [sp, #44]
+    umaal r6, r5, lr, r4
+    umaal r5, r8, r10, r4
+    umaal r8, r9, r11, r4
+    umaal r9, r7, r0, r4
+    umaal r7, r1, r12, r4
+    ldr.n r3, [r2, #24]
+    ldr.n r4, [sp, #52]
+    str.w r6, [sp, #48]
+    umaal r5, r4, lr, r3
+    umaal r4, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #28]
+    ldr.n r6, [sp, #56]
+    str.w r5, [sp, #52]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #32]
+    ldr.n r5, [sp, #60]
+    str.w r4, [sp, #56]
+    umaal r6, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #36]
+    ldr.n r4, [sp, #64]
+    str.w r6, [sp, #60]
+    umaal r5, r4, lr, r3
+    umaal r4, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #40]
+    ldr.n r6, [sp, #68]
+    str.w r5, [sp, #64]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #44]
+    ldr.n r5, [sp, #72]
+    str.w r4, [sp, #68]
+    umaal r6, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #48]
+    ldr.n r4, [sp, #76]
+    str.w r6, [sp, #72]
+    umaal r5, r4, lr, r3
+    umaal r4, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #52]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #76]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #56]
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #80]
+    umaal r6, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #60]
+    ldr.n r4, [sp, #88]
+    str.w r6, [sp, #84]
+    umaal r5, r4, lr, r3
+    umaal r4, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #64]
+    ldr.n r6, [sp, #92]
+    str.w r5, [sp, #88]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #68]
+    ldr.n r5, [sp, #96]
+    str.w r4, [sp, #92]
+    umaal r6, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #72]
+    ldr.n r4, [sp, #100]
+    str.w r6, [sp, #96]
+    umaal r5, r4, lr, r3
+    umaal r4, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #76]
+    ldr.n r6, [sp, #104]
+    str.w r5, [sp, #100]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #80]
+    ldr.n r5, [sp, #108]
+    str.w r4, [sp, #104]
+    umaal r6, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #84]
+    ldr.n r4, [sp, #112]
+    str.w r6, [sp, #108]
+    umaal r5, r4, lr, r3
+    umaal r4, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #88]
+    ldr.n r6, [sp, #120]
+    str.w r5, [sp, #112]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    ldr.n r3, [r2, #92]
+    ldr.n r5, [sp, #152]
+    str.w r4, [sp, #120]
+    umaal r6, r5, lr, r3
+    umaal r5, r8, r10, r3
+    umaal r8, r9, r11, r3
+    umaal r9, r7, r0, r3
+    umaal r7, r1, r12, r3
+    mov.w lr, #1
+    ldr.n r0, [sp, #116]
+    ldr.n r3, [sp, #132]
+    ldr.w r10, [sp, #136]
+    ldr.w r11, [sp, #140]
+    ldr.w r12, [sp, #148]
+    ldr.n r4, [sp, #144]
+    umaal r5, r0, r3, lr
+    umaal r0, r8, r10, lr
+    ldr.n r3, [sp, #4]
+    str.n r0, [sp, #116]
+    umaal r8, r9, r11, lr
+    ldr.n r0, [r3, #80]
+    str.w r8, [sp, #124]
+    umaal r9, r7, r12, lr
+    umaal r7, r1, r4, lr
+    ldr.w r4, [r3, #176]
+    ldr.w lr, [r3, #84]
+    str.w r9, [sp, #128]
+    str.n r1, [sp, #132]
+    adcs.w r10, r0, r4
+    ldr.w r11, [r3, #180]
+    ldr.n r0, [r3, #88]
+    ldr.w r12, [r3, #184]
+    ldr.n r1, [r3, #92]
+    ldr.w r8, [r3, #188]
+    ldr.n r3, [r2, #0]
+    ldr.n r4, [sp, #48]
+    ldr.w r9, [sp, #52]
+    str.n r7, [sp, #136]
+    adcs.w lr, lr, r11
+    adcs.w r12, r0, r12
+    adcs.w r8, r1, r8
+    movs.n r0, #0
+    umaal r4, r0, r10, r3
+    ldr.w r11, [sp, #56]
+    ldr.n r1, [sp, #60]
+    ldr.n r7, [r2, #4]
+    str.n r4, [sp, #48]
+    umaal r0, r9, lr, r3
+    umaal r9, r11, r12, r3
+    umaal r11, r1, r8, r3
+    movs.n r3, #0
+    umaal r0, r3, r10, r7
+    umaal r3, r9, lr, r7
+    umaal r9, r11, r12, r7
+    umaal r11, r1, r8, r7
+    ldr.n r4, [r2, #8]
+    ldr.n r7, [r2, #12]
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r3, r0, r10, r4
+    umaal r0, r9, lr, r4
+    umaal r9, r11, r12, r4
+    umaal r11, r1, r8, r4
+    ldr.n r4, [r2, #16]
+    str.n r3, [sp, #56]
+    movs.n r3, #0
+    umaal r0, r3, r10, r7
+    umaal r3, r9, lr, r7
+    umaal r9, r11, r12, r7
+    umaal r11, r1, r8, r7
+    ldr.n r7, [sp, #64]
+    str.n r0, [sp, #60]
+    umaal r3, r7, r10, r4
+    umaal r7, r9, lr, r4
+    umaal r9, r11, r12, r4
+    umaal r11, r1, r8, r4
+    ldr.n r0, [r2, #20]
+    ldr.n r4, [sp, #68]
+    str.w r3, [sp, #64]
+    umaal r7, r4, r10, r0
+    umaal r4, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #24]
+    ldr.n r3, [sp, #72]
+    str.w r7, [sp, #68]
+    umaal r4, r3, r10, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #28]
+    ldr.n r7, [sp, #76]
+    str.w r4, [sp, #72]
+    umaal r3, r7, r10, r0
+    umaal r7, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #32]
+    ldr.n r4, [sp, #80]
+    str.w r3, [sp, #76]
+    umaal r7, r4, r10, r0
+    umaal r4, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #36]
+    ldr.n r3, [sp, #84]
+    str.w r7, [sp, #80]
+    umaal r4, r3, r10, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #40]
+    ldr.n r7, [sp, #88]
+    str.w r4, [sp, #84]
+    umaal r3, r7, r10, r0
+    umaal r7, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #44]
+    ldr.n r4, [sp, #92]
+    str.w r3, [sp, #88]
+    umaal r7, r4, r10, r0
+    umaal r4, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #48]
+    ldr.n r3, [sp, #96]
+    str.w r7, [sp, #92]
+    umaal r4, r3, r10, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #52]
+    ldr.n r7, [sp, #100]
+    str.w r4, [sp, #96]
+    umaal r3, r7, r10, r0
+    umaal r7, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #56]
+    ldr.n r4, [sp, #104]
+    str.w r3, [sp, #100]
+    umaal r7, r4, r10, r0
+    umaal r4, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #60]
+    ldr.n r3, [sp, #108]
+    str.w r7, [sp, #104]
+    umaal r4, r3, r10, r0
+    umaal r3, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #64]
+    ldr.n r7, [sp, #112]
+    str.w r4, [sp, #108]
+    umaal r3, r7, r10, r0
+    umaal r7, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #68]
+    ldr.n r4, [sp, #120]
+    str.w r3, [sp, #112]
+    umaal r7, r4, r10, r0
+    umaal r4, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #72]
+    ldr.n r3, [r2, #76]
+    str.w r7, [sp, #120]
+    umaal r4, r6, r10, r0
+    umaal r6, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #80]
+    ldr.n r7, [sp, #116]
+    str.w r4, [sp, #140]
+    umaal r6, r5, r10, r3
+    umaal r5, r9, lr, r3
+    umaal r9, r11, r12, r3
+    umaal r11, r1, r8, r3
+    ldr.n r3, [r2, #84]
+    ldr.n r4, [sp, #124]
+    str.w r6, [sp, #144]
+    umaal r5, r7, r10, r0
+    umaal r7, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [r2, #88]
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #116]
+    umaal r7, r4, r10, r3
+    umaal r4, r9, lr, r3
+    umaal r9, r11, r12, r3
+    umaal r11, r1, r8, r3
+    ldr.n r3, [r2, #92]
+    ldr.n r5, [sp, #136]
+    str.w r7, [sp, #124]
+    umaal r4, r6, r10, r0
+    umaal r6, r9, lr, r0
+    umaal r9, r11, r12, r0
+    umaal r11, r1, r8, r0
+    ldr.n r0, [sp, #132]
+    ldr.n r7, [sp, #4]
+    str.w r4, [sp, #128]
+    umaal r6, r5, r10, r3
+    umaal r5, r9, lr, r3
+    umaal r9, r11, r12, r3
+    umaal r11, r1, r8, r3
+    ldr.w lr, [r7, #96]
+    str.n r6, [sp, #136]
+    adds.n r5, r5, r0
+    str.n r5, [sp, #132]
+    adcs r0, r9, #0
+    str.n r0, [sp, #148]
+    adcs r0, r11, #0
+    str.n r0, [sp, #152]
+    adcs r1, r1, #0
+    ldr.n r0, [r7, #100]
+    ldr.n r3, [r7, #104]
+    ldr.w r10, [r7, #108]
+    ldr.n r7, [r7, #112]
+    ldr.w r4, [r2, #384]
+    ldr.w r11, [sp, #16]
+    ldr.n r5, [sp, #20]
+    ldr.w r12, [sp, #24]
+    ldr.w r8, [r2, #388]
+    str.n r1, [sp, #156]
+    @ k + (-b0 - b1) a1
+    umull r1, r6, lr, r4
+    str.w r1, [sp, #160]
+    umull r1, r9, r0, r4
+    umaal r9, r11, r3, r4
+    umaal r11, r5, r10, r4
+    umaal r5, r12, r7, r4
+    umaal r1, r6, lr, r8
+    umaal r6, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r4, [r2, #392]
+    ldr.w r8, [r2, #396]
+    str.n r1, [sp, #164]
+    movs.n r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r9, r0, r4
+    umaal r9, r11, r3, r4
+    umaal r11, r5, r10, r4
+    umaal r5, r12, r7, r4
+    ldr.w r4, [r2, #400]
+    str.n r6, [sp, #168]
+    movs.n r6, #0
+    umaal r1, r6, lr, r8
+    umaal r6, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #404]
+    str.n r1, [sp, #172]
+    movs.n r1, #0
+    umaal r6, r1, lr, r4
+    umaal r1, r9, r0, r4
+    umaal r9, r11, r3, r4
+    umaal r11, r5, r10, r4
+    umaal r5, r12, r7, r4
+    ldr.n r4, [sp, #28]
+    str.n r6, [sp, #176]
+    umaal r1, r4, lr, r8
+    umaal r4, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #408]
+    ldr.n r6, [sp, #32]
+    str.n r1, [sp, #180]
+    umaal r4, r6, lr, r8
+    umaal r6, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #412]
+    ldr.n r1, [sp, #36]
+    str.n r4, [sp, #184]
+    umaal r6, r1, lr, r8
+    umaal r1, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #416]
+    ldr.n r4, [sp, #40]
+    str.n r6, [sp, #188]
+    umaal r1, r4, lr, r8
+    umaal r4, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #420]
+    ldr.n r6, [sp, #44]
+    str.n r1, [sp, #192]
+    umaal r4, r6, lr, r8
+    umaal r6, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #424]
+    ldr.n r1, [sp, #48]
+    str.n r4, [sp, #196]
+    umaal r6, r1, lr, r8
+    umaal r1, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #428]
+    ldr.n r4, [sp, #52]
+    str.n r6, [sp, #200]
+    umaal r1, r4, lr, r8
+    umaal r4, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #432]
+    ldr.n r6, [sp, #56]
+    str.n r1, [sp, #204]
+    umaal r4, r6, lr, r8
+    umaal r6, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #436]
+    ldr.n r1, [sp, #60]
+    str.n r4, [sp, #208]
+    umaal r6, r1, lr, r8
+    umaal r1, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #440]
+    ldr.n r4, [sp, #64]
     str.n r6, [sp, #212]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #424]
-    ldr.n r6, [sp, #220]
+    umaal r1, r4, lr, r8
+    umaal r4, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #444]
+    ldr.n r6, [sp, #68]
     str.n r1, [sp, #216]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #428]
-    ldr.n r1, [sp, #224]
-    str.n r5, [sp, #220]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #432]
-    ldr.n r5, [sp, #228]
+    umaal r4, r6, lr, r8
+    umaal r6, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #448]
+    ldr.n r1, [sp, #72]
+    str.n r4, [sp, #220]
+    umaal r6, r1, lr, r8
+    umaal r1, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #452]
+    ldr.n r4, [sp, #76]
     str.n r6, [sp, #224]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #436]
-    ldr.n r6, [sp, #232]
+    umaal r1, r4, lr, r8
+    umaal r4, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #456]
+    ldr.n r6, [sp, #80]
     str.n r1, [sp, #228]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #440]
-    ldr.n r1, [sp, #236]
-    str.n r5, [sp, #232]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #444]
-    ldr.n r5, [sp, #240]
+    umaal r4, r6, lr, r8
+    umaal r6, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #460]
+    ldr.n r1, [sp, #84]
+    str.n r4, [sp, #232]
+    umaal r6, r1, lr, r8
+    umaal r1, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #464]
+    ldr.n r4, [sp, #88]
     str.n r6, [sp, #236]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #448]
-    ldr.n r6, [sp, #244]
+    umaal r1, r4, lr, r8
+    umaal r4, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #468]
+    ldr.n r6, [sp, #92]
     str.n r1, [sp, #240]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #452]
-    ldr.n r1, [sp, #248]
-    str.n r5, [sp, #244]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #456]
-    ldr.n r5, [sp, #252]
+    umaal r4, r6, lr, r8
+    umaal r6, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #472]
+    ldr.n r1, [sp, #96]
+    str.n r4, [sp, #244]
+    umaal r6, r1, lr, r8
+    umaal r1, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.w r8, [r2, #476]
+    ldr.n r4, [sp, #100]
     str.n r6, [sp, #248]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #460]
-    ldr.n r6, [sp, #256]
+    umaal r1, r4, lr, r8
+    umaal r4, r9, r0, r8
+    umaal r9, r11, r3, r8
+    umaal r11, r5, r10, r8
+    umaal r5, r12, r7, r8
+    ldr.n r0, [sp, #104]
+    ldr.w lr, [sp, #108]
+    ldr.n r3, [sp, #112]
+    ldr.n r6, [sp, #120]
+    ldr.w r10, [sp, #140]
+    ldr.n r7, [sp, #4]
     str.n r1, [sp, #252]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #464]
-    ldr.n r1, [sp, #260]
-    str.n r5, [sp, #256]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #468]
-    ldr.n r5, [sp, #264]
-    str.n r6, [sp, #260]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #472]
-    ldr.n r6, [sp, #268]
-    str.n r1, [sp, #264]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #476]
-    ldr.n r1, [sp, #272]
+    adds.n r4, r4, r0
+    adcs.w r0, r9, lr
+    adcs.w r3, r11, r3
+    adcs.n r5, r6
+    str.n r4, [sp, #256]
+    str.n r0, [sp, #260]
+    str.n r3, [sp, #264]
     str.n r5, [sp, #268]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #144]
-    ldr.n r5, [sp, #116]
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.w r8, [sp, #136]
-    ldr.w r9, [sp, #4]
-    str.w r6, [sp, #272]
-    adcs.w r0, r1, r0
-    adcs.w r1, r7, r5
-    adcs.w r5, r11, r12
-    adcs.w r3, r3, lr
+    adcs.w r0, r12, r10
+    ldr.n r1, [r7, #116]
+    ldr.n r3, [r7, #120]
+    ldr.n r4, [r7, #124]
+    ldr.w lr, [r7, #128]
+    ldr.w r10, [r7, #132]
+    ldr.w r11, [r2, #384]
+    ldr.n r5, [sp, #188]
+    ldr.w r12, [sp, #192]
+    ldr.w r8, [sp, #196]
+    str.n r0, [sp, #272]
+    umull r0, r6, r1, r11
+    umull r7, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #388]
+    str.w r0, [sp, #276]
+    umaal r7, r6, r1, r11
+    umaal r6, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r0, [r2, #392]
+    ldr.w r11, [r2, #396]
+    str.n r7, [sp, #188]
+    movs.n r7, #0
+    umaal r6, r7, r1, r0
+    umaal r7, r9, r3, r0
+    umaal r9, r5, r4, r0
+    umaal r5, r12, lr, r0
+    umaal r12, r8, r10, r0
+    ldr.w r0, [r2, #400]
+    str.n r6, [sp, #192]
+    movs.n r6, #0
+    umaal r7, r6, r1, r11
+    umaal r6, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #404]
+    str.n r7, [sp, #196]
+    movs.n r7, #0
+    umaal r6, r7, r1, r0
+    umaal r7, r9, r3, r0
+    umaal r9, r5, r4, r0
+    umaal r5, r12, lr, r0
+    umaal r12, r8, r10, r0
+    ldr.n r0, [sp, #200]
+    str.n r6, [sp, #280]
+    umaal r7, r0, r1, r11
+    umaal r0, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #408]
+    ldr.n r6, [sp, #204]
+    str.n r7, [sp, #200]
+    umaal r0, r6, r1, r11
+    umaal r6, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #412]
+    ldr.n r7, [sp, #208]
+    str.n r0, [sp, #204]
+    umaal r6, r7, r1, r11
+    umaal r7, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #416]
+    ldr.n r0, [sp, #212]
+    str.n r6, [sp, #208]
+    umaal r7, r0, r1, r11
+    umaal r0, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #420]
+    ldr.n r6, [sp, #216]
+    str.n r7, [sp, #212]
+    umaal r0, r6, r1, r11
+    umaal r6, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #424]
+    ldr.n r7, [sp, #220]
+    str.n r0, [sp, #216]
+    umaal r6, r7, r1, r11
+    umaal r7, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #428]
+    ldr.n r0, [sp, #224]
+    str.n r6, [sp, #220]
+    umaal r7, r0, r1, r11
+    umaal r0, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #432]
+    ldr.n r6, [sp, #228]
+    str.n r7, [sp, #224]
+    umaal r0, r6, r1, r11
+    umaal r6, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #436]
+    ldr.n r7, [sp, #232]
+    str.n r0, [sp, #228]
+    umaal r6, r7, r1, r11
+    umaal r7, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #440]
+    ldr.n r0, [sp, #236]
+    str.n r6, [sp, #232]
+    umaal r7, r0, r1, r11
+    umaal r0, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #444]
+    ldr.n r6, [sp, #240]
+    str.n r7, [sp, #236]
+    umaal r0, r6, r1, r11
+    umaal r6, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #448]
+    ldr.n r7, [sp, #244]
+    str.n r0, [sp, #240]
+    umaal r6, r7, r1, r11
+    umaal r7, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #452]
+    ldr.n r0, [sp, #248]
+    str.n r6, [sp, #244]
+    umaal r7, r0, r1, r11
+    umaal r0, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #456]
+    ldr.n r6, [sp, #252]
+    str.n r7, [sp, #248]
+    umaal r0, r6, r1, r11
+    umaal r6, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #460]
+    ldr.n r7, [sp, #256]
+    str.n r0, [sp, #252]
+    umaal r6, r7, r1, r11
+    umaal r7, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #464]
+    ldr.n r0, [sp, #260]
+    str.n r6, [sp, #256]
+    umaal r7, r0, r1, r11
+    umaal r0, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #468]
+    ldr.n r6, [sp, #264]
+    str.n r7, [sp, #260]
+    umaal r0, r6, r1, r11
+    umaal r6, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #472]
+    ldr.n r7, [sp, #268]
+    str.n r0, [sp, #264]
+    umaal r6, r7, r1, r11
+    umaal r7, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.w r11, [r2, #476]
+    ldr.n r0, [sp, #272]
+    str.n r6, [sp, #268]
+    umaal r7, r0, r1, r11
+    umaal r0, r9, r3, r11
+    umaal r9, r5, r4, r11
+    umaal r5, r12, lr, r11
+    umaal r12, r8, r10, r11
+    ldr.n r1, [sp, #144]
+    ldr.w lr, [sp, #116]
+    ldr.n r3, [sp, #124]
+    ldr.n r4, [sp, #128]
+    ldr.w r10, [sp, #136]
+    ldr.w r11, [sp, #4]
+    str.n r7, [sp, #272]
+    adcs.n r0, r1
+    adcs.w r1, r9, lr
+    adcs.n r5, r3
+    adcs.w r4, r12, r4
     str.n r0, [sp, #284]
     str.n r1, [sp, #288]
     str.n r5, [sp, #292]
-    str.n r3, [sp, #296]
-    adcs.w r0, r4, r8
-    ldr.w r12, [r9, #136]
-    ldr.w lr, [r9, #140]
-    ldr.w r8, [r9, #144]
-    ldr.w r10, [r9, #148]
-    ldr.w r9, [r9, #152]
-    ldr.n r1, [r2, #96]
-    ldr.n r3, [sp, #160]
-    ldr.w r4, [sp, #8]
-    ldr.w r11, [sp, #164]
-    ldr.n r5, [sp, #168]
-    ldr.n r6, [sp, #172]
-    str.w r0, [sp, #300]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    ldr.n r0, [sp, #176]
-    ldr.n r7, [r2, #100]
-    str.w r3, [sp, #160]
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [sp, #12]
-    ldr.n r3, [r2, #104]
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r7, [r2, #108]
-    str.n r4, [sp, #164]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
+    str.n r4, [sp, #296]
+    adcs.w r0, r8, r10
+    ldr.w lr, [r11, #136]
+    ldr.w r10, [r11, #140]
+    ldr.w r1, [r11, #144]
+    ldr.w r12, [r11, #148]
+    ldr.w r11, [r11, #152]
+    ldr.n r3, [r2, #96]
+    ldr.n r4, [sp, #160]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #164]
+    ldr.n r7, [sp, #168]
+    ldr.w r8, [sp, #172]
+    str.n r0, [sp, #300]
+    umaal r4, r5, lr, r3
     umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.n r3, [r2, #112]
-    str.n r1, [sp, #168]
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r7, [r2, #116]
-    str.n r4, [sp, #172]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.n r3, [sp, #276]
-    str.n r1, [sp, #176]
-    umaal r4, r3, r12, r7
-    umaal r3, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.n r1, [r2, #120]
-    ldr.n r7, [sp, #188]
-    str.w r4, [sp, #276]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [r2, #124]
-    ldr.n r4, [sp, #192]
-    str.w r3, [sp, #188]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #128]
-    ldr.n r3, [sp, #196]
-    str.n r7, [sp, #192]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #132]
-    ldr.n r7, [sp, #280]
-    str.n r4, [sp, #196]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #136]
-    ldr.n r4, [sp, #200]
-    str.n r3, [sp, #280]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #140]
-    ldr.n r3, [sp, #204]
-    str.n r7, [sp, #200]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #144]
-    ldr.n r7, [sp, #208]
-    str.n r4, [sp, #204]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #148]
-    ldr.n r4, [sp, #212]
-    str.n r3, [sp, #208]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #152]
-    ldr.n r3, [sp, #216]
-    str.n r7, [sp, #212]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #156]
-    ldr.n r7, [sp, #220]
-    str.n r4, [sp, #216]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #160]
-    ldr.n r4, [sp, #224]
-    str.n r3, [sp, #220]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #164]
-    ldr.n r3, [sp, #228]
-    str.n r7, [sp, #224]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #168]
-    ldr.n r7, [sp, #232]
-    str.n r4, [sp, #228]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #172]
-    ldr.n r4, [sp, #236]
-    str.n r3, [sp, #232]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #176]
-    ldr.n r3, [sp, #240]
-    str.n r7, [sp, #236]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #180]
-    ldr.n r7, [sp, #244]
-    str.n r4, [sp, #240]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #184]
-    ldr.n r4, [sp, #248]
-    str.n r3, [sp, #244]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #188]
-    ldr.n r3, [sp, #252]
-    str.n r7, [sp, #248]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [sp, #256]
-    ldr.n r7, [sp, #260]
-    ldr.w r12, [sp, #264]
-    ldr.w lr, [sp, #268]
-    ldr.w r8, [sp, #272]
-    str.w r4, [sp, #252]
-    sbc.w r4, r3, r3
-    adds.w r1, r3, r1
-    adcs.w r3, r11, r7
-    adcs.w r5, r5, r12
-    str.n r4, [sp, #304]
-    str.n r1, [sp, #256]
-    str.n r3, [sp, #260]
-    str.n r5, [sp, #264]
-    adcs.w r1, r6, lr
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #268]
-    adcs.w r0, r0, r8
-    ldr.w r12, [r3, #156]
-    ldr.w lr, [r3, #160]
-    ldr.w r8, [r3, #164]
-    ldr.w r9, [r3, #168]
-    ldr.w r10, [r3, #172]
-    ldr.n r1, [r2, #96]
-    ldr.n r3, [sp, #276]
-    ldr.w r4, [sp, #180]
-    ldr.w r11, [sp, #188]
-    ldr.n r5, [sp, #192]
-    ldr.n r6, [sp, #196]
-    ldr.n r7, [sp, #280]
-    str.n r0, [sp, #272]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
+    umaal r6, r7, r1, r3
+    ldr.w r9, [sp, #176]
     ldr.n r0, [r2, #100]
-    ldr.n r1, [sp, #184]
-    str.w r3, [sp, #180]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #104]
-    ldr.n r3, [r2, #108]
-    str.w r4, [sp, #184]
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [r2, #112]
-    str.n r1, [sp, #188]
-    mov.w r1, #0
-    umaal r4, r1, r12, r3
-    umaal r1, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, r10, r3
-    ldr.n r3, [r2, #116]
-    str.n r4, [sp, #192]
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [sp, #200]
-    str.n r1, [sp, #196]
-    umaal r4, r0, r12, r3
-    umaal r0, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, r10, r3
-    ldr.n r1, [r2, #120]
-    ldr.n r3, [sp, #204]
-    str.w r4, [sp, #200]
-    umaal r0, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [r2, #124]
-    ldr.n r4, [sp, #208]
-    str.w r0, [sp, #204]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
+    str.n r4, [sp, #160]
+    umaal r7, r8, r12, r3
+    umaal r8, r9, r11, r3
+    ldr.n r3, [sp, #12]
+    ldr.n r4, [r2, #104]
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
+    ldr.n r0, [r2, #108]
+    str.n r5, [sp, #164]
+    movs.n r5, #0
+    umaal r3, r5, lr, r4
+    umaal r5, r6, r10, r4
+    umaal r6, r7, r1, r4
+    umaal r7, r8, r12, r4
+    umaal r8, r9, r11, r4
+    ldr.n r4, [r2, #112]
+    str.n r3, [sp, #168]
+    movs.n r3, #0
+    umaal r5, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
+    ldr.n r0, [r2, #116]
+    str.n r5, [sp, #172]
+    movs.n r5, #0
+    umaal r3, r5, lr, r4
+    umaal r5, r6, r10, r4
+    umaal r6, r7, r1, r4
+    umaal r7, r8, r12, r4
+    umaal r8, r9, r11, r4
+    ldr.n r4, [sp, #276]
+    str.w r3, [sp, #176]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
+    ldr.n r0, [r2, #120]
+    ldr.n r3, [sp, #188]
+    str.w r5, [sp, #276]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
+    ldr.n r0, [r2, #124]
+    ldr.n r5, [sp, #192]
+    str.w r4, [sp, #188]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #128]
-    ldr.n r1, [sp, #212]
-    str.n r3, [sp, #208]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r4, [sp, #196]
+    str.n r3, [sp, #192]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #132]
-    ldr.n r3, [sp, #216]
-    str.n r4, [sp, #212]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r3, [sp, #280]
+    str.n r5, [sp, #196]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #136]
-    ldr.n r4, [sp, #220]
-    str.n r1, [sp, #216]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r5, [sp, #200]
+    str.n r4, [sp, #280]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #140]
-    ldr.n r1, [sp, #224]
-    str.n r3, [sp, #220]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r4, [sp, #204]
+    str.n r3, [sp, #200]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #144]
-    ldr.n r3, [sp, #228]
-    str.n r4, [sp, #224]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r3, [sp, #208]
+    str.n r5, [sp, #204]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #148]
-    ldr.n r4, [sp, #232]
-    str.n r1, [sp, #228]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r5, [sp, #212]
+    str.n r4, [sp, #208]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #152]
-    ldr.n r1, [sp, #236]
-    str.n r3, [sp, #232]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r4, [sp, #216]
+    str.n r3, [sp, #212]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #156]
-    ldr.n r3, [sp, #240]
-    str.n r4, [sp, #236]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r3, [sp, #220]
+    str.n r5, [sp, #216]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #160]
-    ldr.n r4, [sp, #244]
-    str.n r1, [sp, #240]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r5, [sp, #224]
+    str.n r4, [sp, #220]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #164]
-    ldr.n r1, [sp, #248]
-    str.n r3, [sp, #244]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r4, [sp, #228]
+    str.n r3, [sp, #224]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #168]
-    ldr.n r3, [sp, #252]
-    str.n r4, [sp, #248]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r3, [sp, #232]
+    str.n r5, [sp, #228]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #172]
-    ldr.n r4, [sp, #256]
-    str.n r1, [sp, #252]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r5, [sp, #236]
+    str.n r4, [sp, #232]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #176]
-    ldr.n r1, [sp, #260]
-    str.n r3, [sp, #256]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r4, [sp, #240]
+    str.n r3, [sp, #236]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #180]
-    ldr.n r3, [sp, #264]
-    str.n r4, [sp, #260]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r3, [sp, #244]
+    str.n r5, [sp, #240]
+    umaal r4, r3, lr, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #184]
-    ldr.n r4, [sp, #268]
-    str.n r1, [sp, #264]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r5, [sp, #248]
+    str.n r4, [sp, #244]
+    umaal r3, r5, lr, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
     ldr.w r0, [r2, #188]
-    ldr.n r1, [sp, #272]
-    str.n r3, [sp, #268]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
+    ldr.n r4, [sp, #252]
+    str.n r3, [sp, #248]
+    umaal r5, r4, lr, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r7, r1, r0
+    umaal r7, r8, r12, r0
+    umaal r8, r9, r11, r0
+    ldr.n r0, [sp, #256]
+    ldr.n r1, [sp, #260]
+    ldr.n r3, [sp, #264]
+    ldr.w lr, [sp, #268]
+    ldr.w r10, [sp, #272]
+    str.n r5, [sp, #252]
+    sbc.w r5, r4, r4
+    adds.n r4, r4, r0
+    adcs.n r6, r1
+    adcs.n r7, r3
+    str.n r5, [sp, #304]
+    str.n r4, [sp, #256]
+    str.n r6, [sp, #260]
+    str.n r7, [sp, #264]
+    adcs.w r0, r8, lr
+    ldr.w lr, [sp, #4]
+    str.n r0, [sp, #268]
+    adcs.w r0, r9, r10
+    ldr.w r1, [lr, #156]
+    ldr.w r10, [lr, #160]
+    ldr.w r11, [lr, #164]
+    ldr.w r12, [lr, #168]
+    ldr.w lr, [lr, #172]
+    ldr.n r3, [r2, #96]
+    ldr.n r4, [sp, #276]
+    ldr.n r5, [sp, #180]
+    ldr.n r6, [sp, #188]
+    ldr.w r8, [sp, #192]
+    ldr.n r7, [sp, #196]
+    ldr.w r9, [sp, #280]
+    str.n r0, [sp, #272]
+    umaal r4, r5, r1, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r8, r11, r3
+    umaal r8, r7, r12, r3
+    umaal r7, r9, lr, r3
+    ldr.n r0, [r2, #100]
+    ldr.n r3, [sp, #184]
+    str.w r4, [sp, #180]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.n r0, [r2, #104]
+    ldr.n r4, [r2, #108]
+    str.n r5, [sp, #184]
+    movs.n r5, #0
+    umaal r3, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.n r0, [r2, #112]
+    str.n r3, [sp, #188]
+    movs.n r3, #0
+    umaal r5, r3, r1, r4
+    umaal r3, r6, r10, r4
+    umaal r6, r8, r11, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r9, lr, r4
+    ldr.n r4, [r2, #116]
+    str.n r5, [sp, #192]
+    movs.n r5, #0
+    umaal r3, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.n r0, [sp, #200]
+    str.n r3, [sp, #196]
+    umaal r5, r0, r1, r4
+    umaal r0, r6, r10, r4
+    umaal r6, r8, r11, r4
+    umaal r8, r7, r12, r4
+    umaal r7, r9, lr, r4
+    ldr.n r3, [r2, #120]
+    ldr.n r4, [sp, #204]
+    str.w r5, [sp, #200]
+    umaal r0, r4, r1, r3
+    umaal r4, r6, r10, r3
+    umaal r6, r8, r11, r3
+    umaal r8, r7, r12, r3
+    umaal r7, r9, lr, r3
+    ldr.n r3, [r2, #124]
+    ldr.n r5, [sp, #208]
+    str.w r0, [sp, #204]
+    umaal r4, r5, r1, r3
+    umaal r5, r6, r10, r3
+    umaal r6, r8, r11, r3
+    umaal r8, r7, r12, r3
+    umaal r7, r9, lr, r3
+    ldr.w r0, [r2, #128]
+    ldr.n r3, [sp, #212]
+    str.n r4, [sp, #208]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #132]
+    ldr.n r4, [sp, #216]
+    str.n r5, [sp, #212]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #136]
+    ldr.n r5, [sp, #220]
+    str.n r3, [sp, #216]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #140]
+    ldr.n r3, [sp, #224]
+    str.n r4, [sp, #220]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #144]
+    ldr.n r4, [sp, #228]
+    str.n r5, [sp, #224]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #148]
+    ldr.n r5, [sp, #232]
+    str.n r3, [sp, #228]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #152]
+    ldr.n r3, [sp, #236]
+    str.n r4, [sp, #232]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #156]
+    ldr.n r4, [sp, #240]
+    str.n r5, [sp, #236]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #160]
+    ldr.n r5, [sp, #244]
+    str.n r3, [sp, #240]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #164]
+    ldr.n r3, [sp, #248]
+    str.n r4, [sp, #244]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #168]
+    ldr.n r4, [sp, #252]
+    str.n r5, [sp, #248]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #172]
+    ldr.n r5, [sp, #256]
+    str.n r3, [sp, #252]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #176]
+    ldr.n r3, [sp, #260]
+    str.n r4, [sp, #256]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #180]
+    ldr.n r4, [sp, #264]
+    str.n r5, [sp, #260]
+    umaal r3, r4, r1, r0
+    umaal r4, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #184]
+    ldr.n r5, [sp, #268]
+    str.n r3, [sp, #264]
+    umaal r4, r5, r1, r0
+    umaal r5, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
+    ldr.w r0, [r2, #188]
+    ldr.n r3, [sp, #272]
+    str.n r4, [sp, #268]
+    umaal r5, r3, r1, r0
+    umaal r3, r6, r10, r0
+    umaal r6, r8, r11, r0
+    umaal r8, r7, r12, r0
+    umaal r7, r9, lr, r0
     ldr.n r0, [sp, #284]
-    ldr.n r3, [sp, #288]
-    ldr.w r12, [sp, #292]
-    ldr.w lr, [sp, #296]
-    ldr.w r8, [sp, #300]
-    ldr.w r9, [sp, #4]
-    str.w r4, [sp, #272]
-    adcs.w r0, r1, r0
-    adcs.w r1, r11, r3
-    adcs.w r3, r5, r12
-    adcs.w r4, r6, lr
-    str.n r0, [sp, #276]
-    str.n r1, [sp, #280]
-    str.w r3, [sp, #284]
-    adcs.w r0, r7, r8
-    ldr.w r12, [r9, #176]
-    ldr.w lr, [r9, #180]
-    ldr.w r8, [r9, #184]
-    ldr.w r9, [r9, #188]
-    ldr.n r1, [r2, #96]
-    ldr.n r3, [sp, #200]
+    ldr.n r1, [sp, #288]
+    ldr.w lr, [sp, #292]
+    ldr.n r4, [sp, #296]
+    ldr.w r10, [sp, #300]
+    ldr.w r11, [sp, #4]
+    str.n r5, [sp, #272]
+    adcs.n r3, r0
+    adcs.n r6, r1
+    adcs.w r0, r8, lr
+    adcs.n r7, r4
+    str.n r3, [sp, #276]
+    str.n r6, [sp, #280]
+    str.n r0, [sp, #284]
+    adcs.w r0, r9, r10
+    ldr.w r1, [r11, #176]
+    ldr.w lr, [r11, #180]
+    ldr.w r10, [r11, #184]
+    ldr.w r11, [r11, #188]
+    ldr.n r3, [r2, #96]
+    ldr.n r4, [sp, #200]
     ldr.n r5, [r2, #100]
     ldr.n r6, [r2, #104]
-    str.n r4, [sp, #288]
+    str.n r7, [sp, #288]
     str.n r0, [sp, #292]
-    mov.w r0, #0
-    umaal r3, r0, r12, r1
-    str.w r3, [sp, #200]
-    umull r3, r4, lr, r1
-    umull r10, r7, r8, r1
-    umull r11, r1, r9, r1
-    umaal r3, r0, r12, r5
-    umaal r0, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r1, r9, r5
+    movs.n r0, #0
+    umaal r4, r0, r1, r3
+    str.n r4, [sp, #200]
+    umull r4, r7, lr, r3
+    umull r12, r8, r10, r3
+    umull r9, r3, r11, r3
+    umaal r4, r0, r1, r5
+    umaal r0, r12, lr, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r3, r11, r5
     ldr.n r5, [r2, #108]
-    str.n r3, [sp, #296]
-    umaal r0, r4, r12, r6
-    umaal r4, r10, lr, r6
-    umaal r10, r11, r8, r6
-    umaal r11, r1, r9, r6
-    ldr.n r3, [r2, #112]
+    str.n r4, [sp, #296]
+    umaal r0, r7, r1, r6
+    umaal r7, r12, lr, r6
+    umaal r12, r9, r10, r6
+    umaal r9, r3, r11, r6
+    ldr.n r4, [r2, #112]
     ldr.n r6, [sp, #216]
     str.w r0, [sp, #300]
-    umaal r4, r7, r12, r5
-    umaal r7, r10, lr, r5
-    umaal r10, r11, r8, r5
-    umaal r11, r1, r9, r5
+    umaal r7, r8, r1, r5
+    umaal r8, r12, lr, r5
+    umaal r12, r9, r10, r5
+    umaal r9, r3, r11, r5
     ldr.n r0, [r2, #116]
     ldr.n r5, [sp, #220]
-    str.w r4, [sp, #308]
-    umaal r7, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.n r3, [r2, #120]
-    ldr.n r4, [sp, #224]
-    str.w r7, [sp, #216]
-    umaal r6, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.n r0, [r2, #124]
-    ldr.n r7, [sp, #228]
-    str.w r6, [sp, #220]
-    umaal r5, r4, r12, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.w r3, [r2, #128]
+    str.w r7, [sp, #308]
+    umaal r8, r6, r1, r4
+    umaal r6, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.n r4, [r2, #120]
+    ldr.n r7, [sp, #224]
+    str.w r8, [sp, #216]
+    umaal r6, r5, r1, r0
+    umaal r5, r12, lr, r0
+    umaal r12, r9, r10, r0
+    umaal r9, r3, r11, r0
+    ldr.w r8, [r2, #124]
+    ldr.n r0, [sp, #228]
+    str.n r6, [sp, #220]
+    umaal r5, r7, r1, r4
+    umaal r7, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.w r4, [r2, #128]
     ldr.n r6, [sp, #232]
     str.n r5, [sp, #224]
-    umaal r4, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.w r0, [r2, #132]
+    umaal r7, r0, r1, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    ldr.w r8, [r2, #132]
     ldr.n r5, [sp, #236]
-    str.n r4, [sp, #228]
-    umaal r7, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.w r3, [r2, #136]
-    ldr.n r4, [sp, #240]
-    str.n r7, [sp, #232]
-    umaal r6, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.w r0, [r2, #140]
-    ldr.n r7, [sp, #244]
+    str.n r7, [sp, #228]
+    umaal r0, r6, r1, r4
+    umaal r6, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.w r4, [r2, #136]
+    ldr.n r7, [sp, #240]
+    str.n r0, [sp, #232]
+    umaal r6, r5, r1, r8
+    umaal r5, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    ldr.w r8, [r2, #140]
+    ldr.n r0, [sp, #244]
     str.n r6, [sp, #236]
-    umaal r5, r4, r12, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.w r3, [r2, #144]
+    umaal r5, r7, r1, r4
+    umaal r7, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.w r4, [r2, #144]
     ldr.n r6, [sp, #248]
     str.n r5, [sp, #240]
-    umaal r4, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.w r0, [r2, #148]
+    umaal r7, r0, r1, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    ldr.w r8, [r2, #148]
     ldr.n r5, [sp, #252]
-    str.n r4, [sp, #244]
-    umaal r7, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.w r3, [r2, #152]
-    ldr.n r4, [sp, #256]
-    str.n r7, [sp, #248]
-    umaal r6, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.w r0, [r2, #156]
-    ldr.n r7, [sp, #260]
+    str.n r7, [sp, #244]
+    umaal r0, r6, r1, r4
+    umaal r6, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.w r4, [r2, #152]
+    ldr.n r7, [sp, #256]
+    str.n r0, [sp, #248]
+    umaal r6, r5, r1, r8
+    umaal r5, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    ldr.w r8, [r2, #156]
+    ldr.n r0, [sp, #260]
     str.n r6, [sp, #252]
-    umaal r5, r4, r12, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.w r3, [r2, #160]
+    umaal r5, r7, r1, r4
+    umaal r7, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.w r4, [r2, #160]
     ldr.n r6, [sp, #264]
     str.n r5, [sp, #256]
-    umaal r4, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.w r0, [r2, #164]
+    umaal r7, r0, r1, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    ldr.w r8, [r2, #164]
     ldr.n r5, [sp, #268]
-    str.n r4, [sp, #260]
-    umaal r7, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.w r3, [r2, #168]
-    ldr.n r4, [sp, #272]
-    str.n r7, [sp, #264]
-    umaal r6, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.w r0, [r2, #172]
-    ldr.n r7, [sp, #276]
+    str.n r7, [sp, #260]
+    umaal r0, r6, r1, r4
+    umaal r6, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.w r4, [r2, #168]
+    ldr.n r7, [sp, #272]
+    str.n r0, [sp, #264]
+    umaal r6, r5, r1, r8
+    umaal r5, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    ldr.w r8, [r2, #172]
+    ldr.n r0, [sp, #276]
     str.n r6, [sp, #268]
-    umaal r5, r4, r12, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.w r3, [r2, #176]
+    umaal r5, r7, r1, r4
+    umaal r7, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.w r4, [r2, #176]
     ldr.n r6, [sp, #280]
     str.n r5, [sp, #272]
-    umaal r4, r7, r12, r0
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.w r0, [r2, #180]
+    umaal r7, r0, r1, r8
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    ldr.w r8, [r2, #180]
     ldr.n r5, [sp, #284]
-    str.n r4, [sp, #276]
-    umaal r7, r6, r12, r3
-    umaal r6, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    ldr.w r3, [r2, #184]
-    ldr.n r4, [sp, #288]
-    str.n r7, [sp, #280]
-    umaal r6, r5, r12, r0
-    umaal r5, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    ldr.w r0, [r2, #188]
-    ldr.n r7, [sp, #292]
+    str.n r7, [sp, #276]
+    umaal r0, r6, r1, r4
+    umaal r6, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    ldr.w r4, [r2, #184]
+    ldr.n r7, [sp, #288]
+    str.n r0, [sp, #280]
+    umaal r6, r5, r1, r8
+    umaal r5, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    ldr.w r8, [r2, #188]
+    ldr.n r0, [sp, #292]
     str.n r6, [sp, #284]
-    umaal r5, r4, r12, r3
-    umaal r4, r10, lr, r3
-    umaal r10, r11, r8, r3
-    umaal r11, r1, r9, r3
-    umaal r4, r7, r12, r0
-    ldr.n r3, [sp, #132]
-    ldr.n r6, [sp, #148]
-    ldr.w r12, [sp, #152]
-    str.w r5, [sp, #288]
-    umaal r7, r10, lr, r0
-    umaal r10, r11, r8, r0
-    umaal r11, r1, r9, r0
-    adcs.w r0, r7, r3
-    ldr.n r3, [sp, #156]
-    str.n r4, [sp, #292]
-    adcs.w r4, r10, r6
-    adcs.w r5, r11, r12
-    ldr.n r6, [sp, #4]
+    umaal r5, r7, r1, r4
+    umaal r7, r12, lr, r4
+    umaal r12, r9, r10, r4
+    umaal r9, r3, r11, r4
+    umaal r7, r0, r1, r8
+    ldr.n r1, [sp, #132]
+    ldr.n r4, [sp, #148]
+    ldr.n r6, [sp, #152]
+    str.n r5, [sp, #288]
+    umaal r0, r12, lr, r8
+    umaal r12, r9, r10, r8
+    umaal r9, r3, r11, r8
+    adcs.n r0, r1
+    ldr.n r1, [sp, #156]
+    str.n r7, [sp, #292]
+    adcs.w r4, r12, r4
+    adcs.w r6, r9, r6
+    ldr.n r5, [sp, #4]
     str.n r0, [sp, #312]
-    str.w r4, [sp, #316]
-    adcs.w r0, r1, r3
-    ldr.w r12, [r6, #0]
-    ldr.w lr, [r6, #4]
-    ldr.w r8, [r6, #8]
-    ldr.w r9, [r6, #12]
-    ldr.w r10, [r6, #16]
-    ldr.w r1, [r2, #480]
-    ldr.w r11, [sp, #16]
-    ldr.n r3, [sp, #20]
-    ldr.n r4, [sp, #24]
-    str.n r5, [sp, #320]
-    str.n r0, [sp, #324]
+    str.n r4, [sp, #316]
+    adcs.n r3, r1
+    ldr.w lr, [r5, #0]
+    ldr.n r0, [r5, #4]
+    ldr.n r1, [r5, #8]
+    ldr.n r4, [r5, #12]
+    ldr.w r10, [r5, #16]
+    ldr.w r11, [r2, #480]
+    ldr.w r12, [sp, #16]
+    ldr.w r8, [sp, #20]
+    ldr.n r5, [sp, #24]
+    str.n r6, [sp, #320]
+    str.w r3, [sp, #324]
     @ k + (b1 - b0) a0
-    umull r0, r5, r12, r1
-    umull r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r1, [r2, #484]
-    str.w r0, [sp, #328]
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r0, [r2, #488]
-    ldr.w r1, [r2, #492]
-    str.w r6, [sp, #16]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #496]
-    str.w r5, [sp, #20]
-    mov.w r5, #0
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r1, [r2, #500]
-    str.w r6, [sp, #24]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.n r0, [sp, #28]
-    str.n r5, [sp, #332]
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r1, [r2, #504]
-    ldr.n r5, [sp, #32]
-    str.n r6, [sp, #28]
-    umaal r0, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r1, [r2, #508]
-    ldr.n r6, [sp, #36]
-    str.n r0, [sp, #32]
-    umaal r5, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r9, r1
-    umaal r3, r4, r10, r1
-    ldr.w r0, [r2, #512]
-    ldr.n r1, [sp, #40]
-    str.n r5, [sp, #36]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #516]
-    ldr.n r5, [sp, #44]
-    str.n r6, [sp, #40]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #520]
-    ldr.n r6, [sp, #48]
-    str.n r1, [sp, #44]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #524]
-    ldr.n r1, [sp, #52]
-    str.n r5, [sp, #48]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #528]
-    ldr.n r5, [sp, #56]
-    str.n r6, [sp, #52]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #532]
-    ldr.n r6, [sp, #60]
-    str.n r1, [sp, #56]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #536]
-    ldr.n r1, [sp, #64]
-    str.n r5, [sp, #60]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #540]
-    ldr.n r5, [sp, #68]
-    str.n r6, [sp, #64]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #544]
-    ldr.n r6, [sp, #72]
-    str.n r1, [sp, #68]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #548]
-    ldr.n r1, [sp, #76]
-    str.n r5, [sp, #72]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #552]
-    ldr.n r5, [sp, #80]
-    str.n r6, [sp, #76]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #556]
-    ldr.n r6, [sp, #84]
-    str.n r1, [sp, #80]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #560]
-    ldr.n r1, [sp, #88]
-    str.n r5, [sp, #84]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #564]
-    ldr.n r5, [sp, #92]
-    str.n r6, [sp, #88]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #568]
-    ldr.n r6, [sp, #96]
-    str.n r1, [sp, #92]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.w r0, [r2, #572]
-    ldr.n r1, [sp, #100]
-    str.n r5, [sp, #96]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r9, r0
-    umaal r3, r4, r10, r0
-    ldr.n r0, [sp, #104]
-    ldr.n r5, [sp, #108]
-    ldr.w r12, [sp, #112]
-    ldr.w lr, [sp, #120]
-    ldr.w r8, [sp, #140]
-    ldr.w r9, [sp, #4]
-    str.n r6, [sp, #100]
-    adds.n r0, r1, r0
-    adcs.w r1, r7, r5
-    adcs.w r5, r11, r12
-    adcs.w r3, r3, lr
-    str.n r0, [sp, #104]
-    str.n r1, [sp, #108]
-    str.n r5, [sp, #112]
-    str.n r3, [sp, #120]
-    adcs.w r0, r4, r8
-    ldr.w r12, [r9, #20]
-    ldr.w lr, [r9, #24]
-    ldr.w r8, [r9, #28]
-    ldr.w r10, [r9, #32]
-    ldr.w r9, [r9, #36]
-    ldr.w r1, [r2, #480]
-    ldr.w r11, [sp, #36]
-    ldr.n r3, [sp, #40]
-    ldr.n r4, [sp, #44]
-    str.w r0, [sp, #140]
-    umull r0, r5, r12, r1
-    umull r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #484]
-    str.w r0, [sp, #336]
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r0, [r2, #488]
-    ldr.w r1, [r2, #492]
-    str.w r6, [sp, #36]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #496]
-    str.w r5, [sp, #40]
-    mov.w r5, #0
-    umaal r6, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #500]
-    str.w r6, [sp, #44]
-    mov.w r6, #0
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #48]
-    str.n r5, [sp, #340]
-    umaal r6, r0, r12, r1
-    umaal r0, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #504]
-    ldr.n r5, [sp, #52]
-    str.n r6, [sp, #48]
-    umaal r0, r5, r12, r1
-    umaal r5, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r1, [r2, #508]
-    ldr.n r6, [sp, #56]
-    str.n r0, [sp, #52]
-    umaal r5, r6, r12, r1
-    umaal r6, r7, lr, r1
-    umaal r7, r11, r8, r1
-    umaal r11, r3, r10, r1
-    umaal r3, r4, r9, r1
-    ldr.w r0, [r2, #512]
-    ldr.n r1, [sp, #60]
-    str.n r5, [sp, #56]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #516]
-    ldr.n r5, [sp, #64]
-    str.n r6, [sp, #60]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #520]
-    ldr.n r6, [sp, #68]
-    str.n r1, [sp, #64]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #524]
-    ldr.n r1, [sp, #72]
-    str.n r5, [sp, #68]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #528]
-    ldr.n r5, [sp, #76]
-    str.n r6, [sp, #72]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #532]
-    ldr.n r6, [sp, #80]
-    str.n r1, [sp, #76]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #536]
-    ldr.n r1, [sp, #84]
-    str.n r5, [sp, #80]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #540]
-    ldr.n r5, [sp, #88]
-    str.n r6, [sp, #84]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #544]
-    ldr.n r6, [sp, #92]
-    str.n r1, [sp, #88]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #548]
-    ldr.n r1, [sp, #96]
-    str.n r5, [sp, #92]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #552]
-    ldr.n r5, [sp, #100]
-    str.n r6, [sp, #96]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #556]
-    ldr.n r6, [sp, #104]
-    str.n r1, [sp, #100]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #560]
-    ldr.n r1, [sp, #108]
-    str.n r5, [sp, #104]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #564]
-    ldr.n r5, [sp, #112]
-    str.n r6, [sp, #108]
-    umaal r1, r5, r12, r0
-    umaal r5, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #568]
-    ldr.n r6, [sp, #120]
-    str.n r1, [sp, #112]
-    umaal r5, r6, r12, r0
-    umaal r6, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.w r0, [r2, #572]
-    ldr.n r1, [sp, #140]
-    str.n r5, [sp, #120]
-    umaal r6, r1, r12, r0
-    umaal r1, r7, lr, r0
-    umaal r7, r11, r8, r0
-    umaal r11, r3, r10, r0
-    umaal r3, r4, r9, r0
-    ldr.n r0, [sp, #144]
-    ldr.n r5, [sp, #116]
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.w r8, [sp, #136]
-    ldr.w r9, [sp, #4]
-    str.w r6, [sp, #140]
-    adcs.w r0, r1, r0
-    adcs.w r1, r7, r5
-    adcs.w r5, r11, r12
-    adcs.w r3, r3, lr
-    str.n r0, [sp, #144]
-    str.n r1, [sp, #116]
-    str.n r5, [sp, #124]
-    str.n r3, [sp, #128]
-    adcs.w r0, r4, r8
-    ldr.w r12, [r9, #40]
-    ldr.w lr, [r9, #44]
-    ldr.w r8, [r9, #48]
-    ldr.w r10, [r9, #52]
-    ldr.w r9, [r9, #56]
-    ldr.w r1, [r2, #192]
-    ldr.n r3, [sp, #328]
-    ldr.n r4, [sp, #8]
-    ldr.w r11, [sp, #16]
-    ldr.n r5, [sp, #20]
-    ldr.n r6, [sp, #24]
-    str.w r0, [sp, #136]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    ldr.w r0, [sp, #332]
-    ldr.w r7, [r2, #196]
-    str.w r3, [sp, #8]
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [sp, #12]
-    ldr.w r3, [r2, #200]
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.w r7, [r2, #204]
-    str.w r4, [sp, #12]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.w r3, [r2, #208]
-    str.w r1, [sp, #16]
-    mov.w r1, #0
-    umaal r4, r1, r12, r7
-    umaal r1, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.w r7, [r2, #212]
-    str.w r4, [sp, #20]
-    mov.w r4, #0
-    umaal r1, r4, r12, r3
-    umaal r4, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r10, r3
-    umaal r6, r0, r9, r3
-    ldr.n r3, [sp, #336]
-    str.n r1, [sp, #24]
-    umaal r4, r3, r12, r7
-    umaal r3, r11, lr, r7
-    umaal r11, r5, r8, r7
-    umaal r5, r6, r10, r7
-    umaal r6, r0, r9, r7
-    ldr.w r1, [r2, #216]
+    umull r3, r6, lr, r11
+    umull r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #484]
+    str.w r3, [sp, #328]
+    umaal r7, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r3, [r2, #488]
+    ldr.w r11, [r2, #492]
+    str.n r7, [sp, #16]
+    movs.n r7, #0
+    umaal r6, r7, lr, r3
+    umaal r7, r9, r0, r3
+    umaal r9, r12, r1, r3
+    umaal r12, r8, r4, r3
+    umaal r8, r5, r10, r3
+    ldr.w r3, [r2, #496]
+    str.n r6, [sp, #20]
+    movs.n r6, #0
+    umaal r7, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #500]
+    str.n r7, [sp, #24]
+    movs.n r7, #0
+    umaal r6, r7, lr, r3
+    umaal r7, r9, r0, r3
+    umaal r9, r12, r1, r3
+    umaal r12, r8, r4, r3
+    umaal r8, r5, r10, r3
+    ldr.n r3, [sp, #28]
+    str.n r6, [sp, #332]
+    umaal r7, r3, lr, r11
+    umaal r3, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #504]
+    ldr.n r6, [sp, #32]
+    str.n r7, [sp, #28]
+    umaal r3, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #508]
     ldr.n r7, [sp, #36]
-    str.n r4, [sp, #328]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #220]
-    ldr.n r4, [sp, #40]
-    str.n r3, [sp, #36]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #224]
-    ldr.n r3, [sp, #44]
+    str.n r3, [sp, #32]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #512]
+    ldr.n r3, [sp, #40]
+    str.n r6, [sp, #36]
+    umaal r7, r3, lr, r11
+    umaal r3, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #516]
+    ldr.n r6, [sp, #44]
     str.n r7, [sp, #40]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #228]
-    ldr.n r7, [sp, #340]
-    str.n r4, [sp, #44]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #232]
-    ldr.n r4, [sp, #48]
-    str.n r3, [sp, #332]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #236]
+    umaal r3, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #520]
+    ldr.n r7, [sp, #48]
+    str.n r3, [sp, #44]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #524]
     ldr.n r3, [sp, #52]
+    str.n r6, [sp, #48]
+    umaal r7, r3, lr, r11
+    umaal r3, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #528]
+    ldr.n r6, [sp, #56]
+    str.n r7, [sp, #52]
+    umaal r3, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #532]
+    ldr.n r7, [sp, #60]
+    str.n r3, [sp, #56]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #536]
+    ldr.n r3, [sp, #64]
+    str.n r6, [sp, #60]
+    umaal r7, r3, lr, r11
+    umaal r3, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #540]
+    ldr.n r6, [sp, #68]
+    str.n r7, [sp, #64]
+    umaal r3, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #544]
+    ldr.n r7, [sp, #72]
+    str.n r3, [sp, #68]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #548]
+    ldr.n r3, [sp, #76]
+    str.n r6, [sp, #72]
+    umaal r7, r3, lr, r11
+    umaal r3, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #552]
+    ldr.n r6, [sp, #80]
+    str.n r7, [sp, #76]
+    umaal r3, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #556]
+    ldr.n r7, [sp, #84]
+    str.n r3, [sp, #80]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #560]
+    ldr.n r3, [sp, #88]
+    str.n r6, [sp, #84]
+    umaal r7, r3, lr, r11
+    umaal r3, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #564]
+    ldr.n r6, [sp, #92]
+    str.n r7, [sp, #88]
+    umaal r3, r6, lr, r11
+    umaal r6, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #568]
+    ldr.n r7, [sp, #96]
+    str.n r3, [sp, #92]
+    umaal r6, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.w r11, [r2, #572]
+    ldr.n r3, [sp, #100]
+    str.n r6, [sp, #96]
+    umaal r7, r3, lr, r11
+    umaal r3, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r8, r4, r11
+    umaal r8, r5, r10, r11
+    ldr.n r0, [sp, #104]
+    ldr.w lr, [sp, #108]
+    ldr.n r1, [sp, #112]
+    ldr.w r10, [sp, #120]
+    ldr.n r4, [sp, #140]
+    ldr.n r6, [sp, #4]
+    str.n r7, [sp, #100]
+    adds.n r3, r3, r0
+    adcs.w r0, r9, lr
+    adcs.w r1, r12, r1
+    adcs.w r7, r8, r10
+    str.n r3, [sp, #104]
+    str.n r0, [sp, #108]
+    str.n r1, [sp, #112]
+    str.n r7, [sp, #120]
+    adcs.n r5, r4
+    ldr.w lr, [r6, #20]
+    ldr.n r0, [r6, #24]
+    ldr.n r1, [r6, #28]
+    ldr.w r10, [r6, #32]
+    ldr.n r6, [r6, #36]
+    ldr.w r11, [r2, #480]
+    ldr.w r12, [sp, #36]
+    ldr.n r3, [sp, #40]
+    ldr.w r8, [sp, #44]
+    str.n r5, [sp, #140]
+    umull r4, r5, lr, r11
+    umull r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #484]
+    str.w r4, [sp, #336]
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r4, [r2, #488]
+    ldr.w r11, [r2, #492]
+    str.n r7, [sp, #36]
+    movs.n r7, #0
+    umaal r5, r7, lr, r4
+    umaal r7, r9, r0, r4
+    umaal r9, r12, r1, r4
+    umaal r12, r3, r10, r4
+    umaal r3, r8, r6, r4
+    ldr.w r4, [r2, #496]
+    str.n r5, [sp, #40]
+    movs.n r5, #0
+    umaal r7, r5, lr, r11
+    umaal r5, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #500]
+    str.n r7, [sp, #44]
+    movs.n r7, #0
+    umaal r5, r7, lr, r4
+    umaal r7, r9, r0, r4
+    umaal r9, r12, r1, r4
+    umaal r12, r3, r10, r4
+    umaal r3, r8, r6, r4
+    ldr.n r4, [sp, #48]
+    str.n r5, [sp, #340]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #504]
+    ldr.n r5, [sp, #52]
     str.n r7, [sp, #48]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #240]
+    umaal r4, r5, lr, r11
+    umaal r5, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #508]
     ldr.n r7, [sp, #56]
     str.n r4, [sp, #52]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #244]
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #512]
     ldr.n r4, [sp, #60]
-    str.n r3, [sp, #56]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #248]
-    ldr.n r3, [sp, #64]
+    str.n r5, [sp, #56]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #516]
+    ldr.n r5, [sp, #64]
     str.n r7, [sp, #60]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #252]
+    umaal r4, r5, lr, r11
+    umaal r5, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #520]
     ldr.n r7, [sp, #68]
     str.n r4, [sp, #64]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #256]
-    ldr.n r4, [sp, #72]
-    str.n r3, [sp, #68]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #260]
-    ldr.n r3, [sp, #76]
-    str.n r7, [sp, #72]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #264]
-    ldr.n r7, [sp, #80]
-    str.n r4, [sp, #76]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #268]
-    ldr.n r4, [sp, #84]
-    str.n r3, [sp, #80]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #272]
-    ldr.n r3, [sp, #88]
-    str.n r7, [sp, #84]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #276]
-    ldr.n r7, [sp, #92]
-    str.n r4, [sp, #88]
-    umaal r3, r7, r12, r1
-    umaal r7, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #280]
-    ldr.n r4, [sp, #96]
-    str.n r3, [sp, #92]
-    umaal r7, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.w r1, [r2, #284]
-    ldr.n r3, [sp, #100]
-    str.n r7, [sp, #96]
-    umaal r4, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r10, r1
-    umaal r6, r0, r9, r1
-    ldr.n r1, [sp, #104]
-    ldr.n r7, [sp, #108]
-    ldr.w r12, [sp, #112]
-    ldr.w lr, [sp, #120]
-    ldr.w r8, [sp, #140]
-    str.w r4, [sp, #100]
-    sbc.w r4, r3, r3
-    adds.w r1, r3, r1
-    adcs.w r3, r11, r7
-    adcs.w r5, r5, r12
-    str.n r4, [sp, #336]
-    str.n r1, [sp, #104]
-    str.n r3, [sp, #108]
-    str.n r5, [sp, #112]
-    adcs.w r1, r6, lr
-    ldr.n r3, [sp, #4]
-    str.n r1, [sp, #120]
-    adcs.w r0, r0, r8
-    ldr.w r12, [r3, #60]
-    ldr.w lr, [r3, #64]
-    ldr.w r8, [r3, #68]
-    ldr.w r9, [r3, #72]
-    ldr.w r10, [r3, #76]
-    ldr.w r1, [r2, #192]
-    ldr.n r3, [sp, #328]
-    ldr.n r4, [sp, #28]
-    ldr.w r11, [sp, #36]
-    ldr.n r5, [sp, #40]
-    ldr.n r6, [sp, #44]
-    ldr.n r7, [sp, #332]
-    str.n r0, [sp, #140]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.w r0, [r2, #196]
-    ldr.n r1, [sp, #32]
-    str.n r3, [sp, #28]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #200]
-    ldr.w r3, [r2, #204]
-    str.w r4, [sp, #32]
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #208]
-    str.w r1, [sp, #36]
-    mov.w r1, #0
-    umaal r4, r1, r12, r3
-    umaal r1, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, r10, r3
-    ldr.w r3, [r2, #212]
-    str.w r4, [sp, #40]
-    mov.w r4, #0
-    umaal r1, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [sp, #48]
-    str.n r1, [sp, #44]
-    umaal r4, r0, r12, r3
-    umaal r0, r11, lr, r3
-    umaal r11, r5, r8, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, r10, r3
-    ldr.w r1, [r2, #216]
-    ldr.n r3, [sp, #52]
-    str.n r4, [sp, #48]
-    umaal r0, r3, r12, r1
-    umaal r3, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.w r1, [r2, #220]
-    ldr.n r4, [sp, #56]
-    str.n r0, [sp, #52]
-    umaal r3, r4, r12, r1
-    umaal r4, r11, lr, r1
-    umaal r11, r5, r8, r1
-    umaal r5, r6, r9, r1
-    umaal r6, r7, r10, r1
-    ldr.w r0, [r2, #224]
-    ldr.n r1, [sp, #60]
-    str.n r3, [sp, #56]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #228]
-    ldr.n r3, [sp, #64]
-    str.n r4, [sp, #60]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #232]
-    ldr.n r4, [sp, #68]
-    str.n r1, [sp, #64]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #236]
-    ldr.n r1, [sp, #72]
-    str.n r3, [sp, #68]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #240]
-    ldr.n r3, [sp, #76]
-    str.n r4, [sp, #72]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #244]
-    ldr.n r4, [sp, #80]
-    str.n r1, [sp, #76]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #248]
-    ldr.n r1, [sp, #84]
-    str.n r3, [sp, #80]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #252]
-    ldr.n r3, [sp, #88]
-    str.n r4, [sp, #84]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #256]
-    ldr.n r4, [sp, #92]
-    str.n r1, [sp, #88]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #260]
-    ldr.n r1, [sp, #96]
-    str.n r3, [sp, #92]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #264]
-    ldr.n r3, [sp, #100]
-    str.n r4, [sp, #96]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #268]
-    ldr.n r4, [sp, #104]
-    str.n r1, [sp, #100]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #272]
-    ldr.n r1, [sp, #108]
-    str.n r3, [sp, #104]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #276]
-    ldr.n r3, [sp, #112]
-    str.n r4, [sp, #108]
-    umaal r1, r3, r12, r0
-    umaal r3, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #280]
-    ldr.n r4, [sp, #120]
-    str.n r1, [sp, #112]
-    umaal r3, r4, r12, r0
-    umaal r4, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.w r0, [r2, #284]
-    ldr.n r1, [sp, #140]
-    str.n r3, [sp, #120]
-    umaal r4, r1, r12, r0
-    umaal r1, r11, lr, r0
-    umaal r11, r5, r8, r0
-    umaal r5, r6, r9, r0
-    umaal r6, r7, r10, r0
-    ldr.n r0, [sp, #144]
-    ldr.n r3, [sp, #116]
-    ldr.w r12, [sp, #124]
-    ldr.w lr, [sp, #128]
-    ldr.w r8, [sp, #136]
-    ldr.w r9, [sp, #4]
-    str.w r4, [sp, #140]
-    adcs.w r0, r1, r0
-    adcs.w r1, r11, r3
-    adcs.w r3, r5, r12
-    adcs.w r4, r6, lr
-    str.n r0, [sp, #144]
-    str.n r1, [sp, #116]
-    str.w r3, [sp, #124]
-    adcs.w r0, r7, r8
-    ldr.w r12, [r9, #80]
-    ldr.w lr, [r9, #84]
-    ldr.w r8, [r9, #88]
-    ldr.w r9, [r9, #92]
-    ldr.w r1, [r2, #192]
-    ldr.w r3, [sp, #48]
-    ldr.w r5, [r2, #196]
-    ldr.w r6, [r2, #200]
-    str.n r4, [sp, #128]
-    str.n r0, [sp, #136]
-    mov.w r10, #0
-    umaal r3, r10, r12, r1
-    str.w r3, [sp, #4]
-    umull r11, r0, lr, r1
-    umull r3, r4, r8, r1
-    umull r1, r7, r9, r1
-    umaal r11, r10, r12, r5
-    umaal r10, r3, lr, r5
-    umaal r3, r1, r8, r5
-    umaal r1, r7, r9, r5
-    umaal r10, r0, r12, r6
-    umaal r0, r3, lr, r6
-    umaal r3, r1, r8, r6
-    umaal r1, r7, r9, r6
-    ldr.w r5, [r2, #204]
-    ldr.w r6, [r2, #208]
-    umaal r0, r4, r12, r5
-    umaal r4, r3, lr, r5
-    umaal r3, r1, r8, r5
-    umaal r1, r7, r9, r5
-    ldr.n r5, [sp, #64]
-    str.n r0, [sp, #48]
-    umaal r4, r5, r12, r6
-    umaal r5, r3, lr, r6
-    umaal r3, r1, r8, r6
-    umaal r1, r7, r9, r6
-    ldr.w r0, [r2, #212]
-    ldr.n r6, [sp, #68]
-    str.n r4, [sp, #64]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #216]
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #524]
     ldr.n r4, [sp, #72]
     str.n r5, [sp, #68]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #220]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #528]
     ldr.n r5, [sp, #76]
-    str.n r6, [sp, #72]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #224]
-    ldr.n r6, [sp, #80]
+    str.n r7, [sp, #72]
+    umaal r4, r5, lr, r11
+    umaal r5, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #532]
+    ldr.n r7, [sp, #80]
     str.n r4, [sp, #76]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #228]
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #536]
     ldr.n r4, [sp, #84]
     str.n r5, [sp, #80]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #232]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #540]
     ldr.n r5, [sp, #88]
-    str.n r6, [sp, #84]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #236]
-    ldr.n r6, [sp, #92]
+    str.n r7, [sp, #84]
+    umaal r4, r5, lr, r11
+    umaal r5, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #544]
+    ldr.n r7, [sp, #92]
     str.n r4, [sp, #88]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #240]
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #548]
     ldr.n r4, [sp, #96]
     str.n r5, [sp, #92]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #244]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #552]
     ldr.n r5, [sp, #100]
-    str.n r6, [sp, #96]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #248]
-    ldr.n r6, [sp, #104]
+    str.n r7, [sp, #96]
+    umaal r4, r5, lr, r11
+    umaal r5, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #556]
+    ldr.n r7, [sp, #104]
     str.n r4, [sp, #100]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #252]
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #560]
     ldr.n r4, [sp, #108]
     str.n r5, [sp, #104]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #256]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #564]
     ldr.n r5, [sp, #112]
-    str.n r6, [sp, #108]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #260]
-    ldr.n r6, [sp, #120]
+    str.n r7, [sp, #108]
+    umaal r4, r5, lr, r11
+    umaal r5, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #568]
+    ldr.n r7, [sp, #120]
     str.n r4, [sp, #112]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #264]
+    umaal r5, r7, lr, r11
+    umaal r7, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.w r11, [r2, #572]
     ldr.n r4, [sp, #140]
     str.n r5, [sp, #120]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #268]
-    ldr.n r5, [sp, #144]
-    str.n r6, [sp, #140]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #272]
-    ldr.n r6, [sp, #116]
+    umaal r7, r4, lr, r11
+    umaal r4, r9, r0, r11
+    umaal r9, r12, r1, r11
+    umaal r12, r3, r10, r11
+    umaal r3, r8, r6, r11
+    ldr.n r0, [sp, #144]
+    ldr.w lr, [sp, #116]
+    ldr.n r1, [sp, #124]
+    ldr.n r5, [sp, #128]
+    ldr.w r10, [sp, #136]
+    ldr.n r6, [sp, #4]
+    str.n r7, [sp, #140]
+    adcs.n r4, r0
+    adcs.w r0, r9, lr
+    adcs.w r1, r12, r1
+    adcs.n r3, r5
     str.n r4, [sp, #144]
-    umaal r5, r6, r12, r0
-    umaal r6, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #276]
-    ldr.n r4, [sp, #124]
-    str.n r5, [sp, #116]
-    umaal r6, r4, r12, r0
-    umaal r4, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.w r0, [r2, #280]
-    ldr.w r5, [sp, #128]
-    ldr.w r2, [r2, #284]
-    str.w r6, [sp, #124]
-    umaal r4, r5, r12, r0
-    umaal r5, r3, lr, r0
-    umaal r3, r1, r8, r0
-    umaal r1, r7, r9, r0
-    ldr.n r0, [sp, #136]
-    ldr.n r6, [sp, #132]
-    str.w r4, [sp, #128]
-    umaal r5, r0, r12, r2
-    umaal r0, r3, lr, r2
-    umaal r3, r1, r8, r2
-    umaal r1, r7, r9, r2
-    ldr.n r2, [sp, #148]
-    ldr.n r4, [sp, #152]
-    ldr.w r12, [sp, #156]
-    ldr.w lr, [sp, #52]
-    str.n r5, [sp, #136]
-    adcs.n r0, r6
-    adcs.w r2, r3, r2
-    adcs.n r1, r4
-    str.n r0, [sp, #132]
-    str.n r2, [sp, #148]
-    str.n r1, [sp, #152]
-    adcs.w r0, r7, r12
-    ldr.w r12, [sp, #8]
-    ldr.w r8, [sp, #12]
-    ldr.w r9, [sp, #48]
-    ldr.n r1, [sp, #16]
-    str.n r0, [sp, #156]
-    movw r0, #0
-    movt r0, #0xeeb0
-    @ Montgomery reduction
-    umaal r11, lr, r12, r0
-    umaal lr, r10, r8, r0
-    umaal r10, r9, r1, r0
-    ldr.n r2, [sp, #64]
-    str.n r0, [sp, #328]
-    str.w r11, [sp, #8]
-    movw r3, #0x78a8
-    movt r3, #0x49f8
-    ldr.w r11, [sp, #20]
-    ldr.n r4, [sp, #56]
+    str.n r0, [sp, #116]
+    str.n r1, [sp, #124]
+    str.n r3, [sp, #128]
+    adcs.w r8, r8, r10
+    ldr.w lr, [r6, #40]
+    ldr.n r0, [r6, #44]
+    ldr.w r1, [r6, #48]
+    ldr.w r10, [r6, #52]
+    ldr.w r11, [r6, #56]
+    ldr.w r3, [r2, #192]
+    ldr.n r4, [sp, #328]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #16]
+    ldr.n r7, [sp, #20]
+    ldr.w r12, [sp, #24]
+    str.w r8, [sp, #136]
+    umaal r4, r5, lr, r3
+    umaal r5, r6, r0, r3
+    umaal r6, r7, r1, r3
+    ldr.w r8, [sp, #332]
+    ldr.w r9, [r2, #196]
+    str.n r4, [sp, #8]
+    umaal r7, r12, r10, r3
+    umaal r12, r8, r11, r3
+    ldr.n r3, [sp, #12]
+    ldr.w r4, [r2, #200]
+    umaal r5, r3, lr, r9
+    umaal r3, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #204]
+    str.n r5, [sp, #12]
+    movs.n r5, #0
+    umaal r3, r5, lr, r4
+    umaal r5, r6, r0, r4
+    umaal r6, r7, r1, r4
+    umaal r7, r12, r10, r4
+    umaal r12, r8, r11, r4
+    ldr.w r4, [r2, #208]
+    str.n r3, [sp, #16]
+    movs.n r3, #0
+    umaal r5, r3, lr, r9
+    umaal r3, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #212]
+    str.n r5, [sp, #20]
+    movs.n r5, #0
+    umaal r3, r5, lr, r4
+    umaal r5, r6, r0, r4
+    umaal r6, r7, r1, r4
+    umaal r7, r12, r10, r4
+    umaal r12, r8, r11, r4
+    ldr.n r4, [sp, #336]
+    str.n r3, [sp, #24]
+    umaal r5, r4, lr, r9
+    umaal r4, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #216]
+    ldr.n r3, [sp, #36]
+    str.n r5, [sp, #328]
+    umaal r4, r3, lr, r9
+    umaal r3, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #220]
+    ldr.n r5, [sp, #40]
+    str.n r4, [sp, #36]
+    umaal r3, r5, lr, r9
+    umaal r5, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #224]
+    ldr.n r4, [sp, #44]
+    str.n r3, [sp, #40]
+    umaal r5, r4, lr, r9
+    umaal r4, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #228]
+    ldr.n r3, [sp, #340]
+    str.n r5, [sp, #44]
+    umaal r4, r3, lr, r9
+    umaal r3, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #232]
+    ldr.n r5, [sp, #48]
+    str.n r4, [sp, #332]
+    umaal r3, r5, lr, r9
+    umaal r5, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #236]
+    ldr.n r4, [sp, #52]
+    str.n r3, [sp, #48]
+    umaal r5, r4, lr, r9
+    umaal r4, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #240]
+    ldr.n r3, [sp, #56]
+    str.n r5, [sp, #52]
+    umaal r4, r3, lr, r9
+    umaal r3, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #244]
     ldr.n r5, [sp, #60]
+    str.n r4, [sp, #56]
+    umaal r3, r5, lr, r9
+    umaal r5, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #248]
+    ldr.n r4, [sp, #64]
+    str.n r3, [sp, #60]
+    umaal r5, r4, lr, r9
+    umaal r4, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #252]
+    ldr.n r3, [sp, #68]
+    str.n r5, [sp, #64]
+    umaal r4, r3, lr, r9
+    umaal r3, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #256]
+    ldr.n r5, [sp, #72]
+    str.n r4, [sp, #68]
+    umaal r3, r5, lr, r9
+    umaal r5, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #260]
+    ldr.n r4, [sp, #76]
+    str.n r3, [sp, #72]
+    umaal r5, r4, lr, r9
+    umaal r4, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #264]
+    ldr.n r3, [sp, #80]
+    str.n r5, [sp, #76]
+    umaal r4, r3, lr, r9
+    umaal r3, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #268]
+    ldr.n r5, [sp, #84]
+    str.n r4, [sp, #80]
+    umaal r3, r5, lr, r9
+    umaal r5, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #272]
+    ldr.n r4, [sp, #88]
+    str.n r3, [sp, #84]
+    umaal r5, r4, lr, r9
+    umaal r4, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #276]
+    ldr.n r3, [sp, #92]
+    str.n r5, [sp, #88]
+    umaal r4, r3, lr, r9
+    umaal r3, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #280]
+    ldr.n r5, [sp, #96]
+    str.n r4, [sp, #92]
+    umaal r3, r5, lr, r9
+    umaal r5, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.w r9, [r2, #284]
+    ldr.n r4, [sp, #100]
+    str.n r3, [sp, #96]
+    umaal r5, r4, lr, r9
+    umaal r4, r6, r0, r9
+    umaal r6, r7, r1, r9
+    umaal r7, r12, r10, r9
+    umaal r12, r8, r11, r9
+    ldr.n r0, [sp, #104]
+    ldr.n r1, [sp, #108]
+    ldr.n r3, [sp, #112]
+    ldr.w lr, [sp, #120]
+    ldr.w r10, [sp, #140]
+    str.n r5, [sp, #100]
+    sbc.w r5, r4, r4
+    adds.n r4, r4, r0
+    adcs.n r6, r1
+    adcs.n r7, r3
+    str.n r5, [sp, #336]
+    str.n r4, [sp, #104]
+    str.n r6, [sp, #108]
+    str.n r7, [sp, #112]
+    adcs.w r0, r12, lr
+    ldr.n r1, [sp, #4]
+    str.n r0, [sp, #120]
+    adcs.w r0, r8, r10
+    ldr.w lr, [r1, #60]
+    ldr.n r3, [r1, #64]
+    ldr.w r10, [r1, #68]
+    ldr.n r4, [r1, #72]
+    ldr.n r1, [r1, #76]
+    ldr.w r11, [r2, #192]
+    ldr.n r5, [sp, #328]
+    ldr.n r6, [sp, #28]
+    ldr.w r12, [sp, #36]
+    ldr.n r7, [sp, #40]
+    ldr.w r8, [sp, #44]
+    ldr.w r9, [sp, #332]
+    str.n r0, [sp, #140]
+    umaal r5, r6, lr, r11
+    umaal r6, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #196]
+    ldr.n r0, [sp, #32]
+    str.n r5, [sp, #28]
+    umaal r6, r0, lr, r11
+    umaal r0, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r5, [r2, #200]
+    ldr.w r11, [r2, #204]
+    str.n r6, [sp, #32]
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
+    umaal r6, r12, r3, r5
+    umaal r12, r7, r10, r5
+    umaal r7, r8, r4, r5
+    umaal r8, r9, r1, r5
+    ldr.w r5, [r2, #208]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r6, r0, lr, r11
+    umaal r0, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #212]
+    str.n r6, [sp, #40]
+    movs.n r6, #0
+    umaal r0, r6, lr, r5
+    umaal r6, r12, r3, r5
+    umaal r12, r7, r10, r5
+    umaal r7, r8, r4, r5
+    umaal r8, r9, r1, r5
+    ldr.n r5, [sp, #48]
+    str.n r0, [sp, #44]
+    umaal r6, r5, lr, r11
+    umaal r5, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #216]
+    ldr.n r0, [sp, #52]
+    str.n r6, [sp, #48]
+    umaal r5, r0, lr, r11
+    umaal r0, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #220]
+    ldr.n r6, [sp, #56]
+    str.n r5, [sp, #52]
+    umaal r0, r6, lr, r11
+    umaal r6, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #224]
+    ldr.n r5, [sp, #60]
+    str.n r0, [sp, #56]
+    umaal r6, r5, lr, r11
+    umaal r5, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #228]
+    ldr.n r0, [sp, #64]
+    str.n r6, [sp, #60]
+    umaal r5, r0, lr, r11
+    umaal r0, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #232]
+    ldr.n r6, [sp, #68]
+    str.n r5, [sp, #64]
+    umaal r0, r6, lr, r11
+    umaal r6, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #236]
+    ldr.n r5, [sp, #72]
+    str.n r0, [sp, #68]
+    umaal r6, r5, lr, r11
+    umaal r5, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #240]
+    ldr.n r0, [sp, #76]
+    str.n r6, [sp, #72]
+    umaal r5, r0, lr, r11
+    umaal r0, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #244]
+    ldr.n r6, [sp, #80]
+    str.n r5, [sp, #76]
+    umaal r0, r6, lr, r11
+    umaal r6, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #248]
+    ldr.n r5, [sp, #84]
+    str.n r0, [sp, #80]
+    umaal r6, r5, lr, r11
+    umaal r5, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #252]
+    ldr.n r0, [sp, #88]
+    str.n r6, [sp, #84]
+    umaal r5, r0, lr, r11
+    umaal r0, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #256]
+    ldr.n r6, [sp, #92]
+    str.n r5, [sp, #88]
+    umaal r0, r6, lr, r11
+    umaal r6, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #260]
+    ldr.n r5, [sp, #96]
+    str.n r0, [sp, #92]
+    umaal r6, r5, lr, r11
+    umaal r5, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #264]
+    ldr.n r0, [sp, #100]
+    str.n r6, [sp, #96]
+    umaal r5, r0, lr, r11
+    umaal r0, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #268]
+    ldr.n r6, [sp, #104]
+    str.n r5, [sp, #100]
+    umaal r0, r6, lr, r11
+    umaal r6, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #272]
+    ldr.n r5, [sp, #108]
+    str.n r0, [sp, #104]
+    umaal r6, r5, lr, r11
+    umaal r5, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #276]
+    ldr.n r0, [sp, #112]
+    str.n r6, [sp, #108]
+    umaal r5, r0, lr, r11
+    umaal r0, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #280]
+    ldr.n r6, [sp, #120]
+    str.n r5, [sp, #112]
+    umaal r0, r6, lr, r11
+    umaal r6, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.w r11, [r2, #284]
+    ldr.n r5, [sp, #140]
+    str.n r0, [sp, #120]
+    umaal r6, r5, lr, r11
+    umaal r5, r12, r3, r11
+    umaal r12, r7, r10, r11
+    umaal r7, r8, r4, r11
+    umaal r8, r9, r1, r11
+    ldr.n r0, [sp, #144]
+    ldr.w lr, [sp, #116]
+    ldr.n r1, [sp, #124]
+    ldr.n r3, [sp, #128]
+    ldr.w r10, [sp, #136]
+    ldr.n r4, [sp, #4]
+    str.n r6, [sp, #140]
+    adcs.n r5, r0
+    adcs.w r0, r12, lr
+    adcs.n r7, r1
+    adcs.w r3, r8, r3
+    str.n r5, [sp, #144]
+    str.n r0, [sp, #116]
+    str.n r7, [sp, #124]
+    adcs.w r0, r9, r10
+    ldr.w lr, [r4, #80]
+    ldr.n r1, [r4, #84]
+    ldr.n r5, [r4, #88]
+    ldr.w r10, [r4, #92]
+    ldr.w r11, [r2, #192]
+    ldr.n r4, [sp, #48]
+    ldr.w r6, [r2, #196]
+    ldr.w r7, [r2, #200]
+    str.n r3, [sp, #128]
+    str.n r0, [sp, #136]
+    mov.w r12, #0
+    umaal r4, r12, lr, r11
+    str.n r4, [sp, #4]
+    umull r0, r3, r1, r11
+    umull r8, r4, r5, r11
+    umull r11, r9, r10, r11
+    umaal r0, r12, lr, r6
+    umaal r12, r8, r1, r6
+    umaal r8, r11, r5, r6
+    umaal r11, r9, r10, r6
+    umaal r12, r3, lr, r7
+    umaal r3, r8, r1, r7
+    umaal r8, r11, r5, r7
+    umaal r11, r9, r10, r7
+    ldr.w r6, [r2, #204]
+    ldr.w r7, [r2, #208]
+    umaal r3, r4, lr, r6
+    umaal r4, r8, r1, r6
+    umaal r8, r11, r5, r6
+    umaal r11, r9, r10, r6
+    ldr.n r6, [sp, #64]
+    str.n r3, [sp, #48]
+    umaal r4, r6, lr, r7
+    umaal r6, r8, r1, r7
+    umaal r8, r11, r5, r7
+    umaal r11, r9, r10, r7
+    ldr.w r3, [r2, #212]
+    ldr.n r7, [sp, #68]
+    str.n r4, [sp, #64]
+    umaal r6, r7, lr, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #216]
+    ldr.n r4, [sp, #72]
+    str.n r6, [sp, #68]
+    umaal r7, r4, lr, r3
+    umaal r4, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #220]
+    ldr.n r6, [sp, #76]
+    str.n r7, [sp, #72]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #224]
+    ldr.n r7, [sp, #80]
+    str.n r4, [sp, #76]
+    umaal r6, r7, lr, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #228]
+    ldr.n r4, [sp, #84]
+    str.n r6, [sp, #80]
+    umaal r7, r4, lr, r3
+    umaal r4, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #232]
+    ldr.n r6, [sp, #88]
+    str.n r7, [sp, #84]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #236]
+    ldr.n r7, [sp, #92]
+    str.n r4, [sp, #88]
+    umaal r6, r7, lr, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #240]
+    ldr.n r4, [sp, #96]
+    str.n r6, [sp, #92]
+    umaal r7, r4, lr, r3
+    umaal r4, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #244]
+    ldr.n r6, [sp, #100]
+    str.n r7, [sp, #96]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #248]
+    ldr.n r7, [sp, #104]
+    str.n r4, [sp, #100]
+    umaal r6, r7, lr, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #252]
+    ldr.n r4, [sp, #108]
+    str.n r6, [sp, #104]
+    umaal r7, r4, lr, r3
+    umaal r4, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #256]
+    ldr.n r6, [sp, #112]
+    str.n r7, [sp, #108]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #260]
+    ldr.n r7, [sp, #120]
+    str.n r4, [sp, #112]
+    umaal r6, r7, lr, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #264]
+    ldr.n r4, [sp, #140]
+    str.n r6, [sp, #120]
+    umaal r7, r4, lr, r3
+    umaal r4, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #268]
+    ldr.n r6, [sp, #144]
+    str.n r7, [sp, #140]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #272]
+    ldr.n r7, [sp, #116]
+    str.n r4, [sp, #144]
+    umaal r6, r7, lr, r3
+    umaal r7, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #276]
+    ldr.n r4, [sp, #124]
+    str.n r6, [sp, #116]
+    umaal r7, r4, lr, r3
+    umaal r4, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.w r3, [r2, #280]
+    ldr.n r6, [sp, #128]
+    ldr.w r2, [r2, #284]
+    str.n r7, [sp, #124]
+    umaal r4, r6, lr, r3
+    umaal r6, r8, r1, r3
+    umaal r8, r11, r5, r3
+    umaal r11, r9, r10, r3
+    ldr.n r3, [sp, #136]
+    ldr.n r7, [sp, #132]
+    str.w r4, [sp, #128]
+    umaal r6, r3, lr, r2
+    umaal r3, r8, r1, r2
+    umaal r8, r11, r5, r2
+    umaal r11, r9, r10, r2
+    ldr.n r1, [sp, #148]
+    ldr.n r2, [sp, #152]
+    ldr.n r4, [sp, #156]
+    ldr.n r5, [sp, #52]
+    str.n r6, [sp, #136]
+    adcs.n r3, r7
+    adcs.w r1, r8, r1
+    adcs.w r2, r11, r2
+    str.n r3, [sp, #132]
+    str.n r1, [sp, #148]
+    str.n r2, [sp, #152]
+    adcs.w r4, r9, r4
+    ldr.w lr, [sp, #8]
+    ldr.n r1, [sp, #12]
+    ldr.n r2, [sp, #48]
+    ldr.w r10, [sp, #16]
+    str.n r4, [sp, #156]
+    movw r11, #0
+    movt r11, #0xeeb0
+    @ Montgomery reduction
+    umaal r0, r5, lr, r11
+    umaal r5, r12, r1, r11
+    umaal r12, r2, r10, r11
+    ldr.w r8, [sp, #64]
+    str.w r11, [sp, #328]
+    str.w r0, [sp, #8]
+    movw r0, #0x78a8
+    movt r0, #0x49f8
+    ldr.w r9, [sp, #20]
+    ldr.n r3, [sp, #56]
+    ldr.n r4, [sp, #60]
     ldr.n r6, [sp, #0]
     ldr.n r7, [sp, #68]
-    str.w r3, [sp, #12]
-    umaal r9, r2, r11, r0
-    umaal lr, r4, r12, r3
-    str.w lr, [sp, #16]
-    umaal r4, r10, r8, r3
-    umaal r10, r9, r1, r3
-    umaal r9, r2, r11, r3
-    movw r3, #0x9685
-    movt r3, #0xe3ec
-    umaal r4, r5, r12, r3
-    str.n r3, [sp, #20]
-    str.n r4, [sp, #48]
-    umaal r5, r10, r8, r3
-    umaal r10, r9, r1, r3
-    umaal r9, r2, r11, r3
-    movw r3, #0xcc76
-    movt r3, #0x13f7
-    str.w r3, [sp, #52]
-    mov.w lr, #0
-    umaal r5, lr, r12, r3
-    str.w r5, [r6, #96]
-    umaal lr, r10, r8, r3
-    umaal r10, r9, r1, r3
-    umaal r9, r2, r11, r3
-    movw r3, #0x9b1a
-    movt r3, #0xda95
+    str.n r0, [sp, #12]
+    umaal r2, r8, r9, r11
+    umaal r5, r3, lr, r0
+    str.n r5, [sp, #16]
+    umaal r3, r12, r1, r0
+    umaal r12, r2, r10, r0
+    umaal r2, r8, r9, r0
+    movw r0, #0x9685
+    movt r0, #0xe3ec
+    umaal r3, r4, lr, r0
+    str.n r0, [sp, #20]
+    str.n r3, [sp, #48]
+    umaal r4, r12, r1, r0
+    umaal r12, r2, r10, r0
+    umaal r2, r8, r9, r0
+    movw r0, #0xcc76
+    movt r0, #0x13f7
+    str.n r0, [sp, #52]
+    movs.n r3, #0
+    umaal r4, r3, lr, r0
+    str.w r4, [r6, #96]
+    umaal r3, r12, r1, r0
+    umaal r12, r2, r10, r0
+    umaal r2, r8, r9, r0
+    movw r0, #0x9b1a
+    movt r0, #0xda95
     ldr.n r4, [sp, #72]
     ldr.n r5, [sp, #76]
-    str.w r3, [sp, #56]
-    umaal lr, r7, r12, r3
-    umaal r7, r10, r8, r3
-    umaal r10, r9, r1, r3
-    umaal r9, r2, r11, r3
-    movw r3, #0xe876
-    movt r3, #0xd6eb
-    umaal r7, r4, r12, r3
-    umaal r4, r10, r8, r3
-    umaal r10, r9, r1, r3
-    str.w r3, [sp, #60]
-    umaal r9, r2, r11, r3
-    ldr.n r3, [sp, #80]
-    str.n r7, [sp, #64]
+    str.w r0, [sp, #56]
+    umaal r3, r7, lr, r0
+    umaal r7, r12, r1, r0
+    umaal r12, r2, r10, r0
+    umaal r2, r8, r9, r0
+    movw r0, #0xe876
+    movt r0, #0xd6eb
+    umaal r7, r4, lr, r0
+    umaal r4, r12, r1, r0
+    umaal r12, r2, r10, r0
+    str.n r0, [sp, #60]
+    umaal r2, r8, r9, r0
+    ldr.n r0, [sp, #80]
+    str.w r7, [sp, #64]
     movw r7, #0x9867
     movt r7, #0x84e
-    umaal r4, r5, r12, r7
-    umaal r5, r10, r8, r7
-    umaal r10, r9, r1, r7
-    str.w r7, [sp, #68]
-    umaal r9, r2, r11, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r12, r1, r7
+    umaal r12, r2, r10, r7
+    str.n r7, [sp, #68]
+    umaal r2, r8, r9, r7
     ldr.n r7, [sp, #84]
-    str.n r4, [sp, #72]
+    str.w r4, [sp, #72]
     movw r4, #0x5748
     movt r4, #0x5cb2
-    umaal r5, r3, r12, r4
-    umaal r3, r10, r8, r4
-    umaal r10, r9, r1, r4
-    str.w r4, [sp, #76]
-    umaal r9, r2, r11, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r12, r1, r4
+    umaal r12, r2, r10, r4
+    str.n r4, [sp, #76]
+    umaal r2, r8, r9, r4
     ldr.n r4, [sp, #88]
-    str.n r5, [sp, #80]
+    str.w r5, [sp, #80]
     movw r5, #0xb504
     movt r5, #0x8562
-    umaal r3, r7, r12, r5
-    umaal r7, r10, r8, r5
-    umaal r10, r9, r1, r5
-    str.w r5, [sp, #332]
-    umaal r9, r2, r11, r5
+    umaal r0, r7, lr, r5
+    umaal r7, r12, r1, r5
+    umaal r12, r2, r10, r5
+    str.n r5, [sp, #332]
+    umaal r2, r8, r9, r5
     ldr.n r5, [sp, #92]
-    str.n r3, [sp, #84]
-    movw r3, #0xdc66
-    movt r3, #0x97ba
-    umaal r7, r4, r12, r3
-    umaal r4, r10, r8, r3
-    umaal r10, r9, r1, r3
-    str.w r3, [sp, #340]
-    umaal r9, r2, r11, r3
-    ldr.n r3, [sp, #96]
-    str.n r7, [sp, #88]
+    str.w r0, [sp, #84]
+    movw r0, #0xdc66
+    movt r0, #0x97ba
+    umaal r7, r4, lr, r0
+    umaal r4, r12, r1, r0
+    umaal r12, r2, r10, r0
+    str.n r0, [sp, #340]
+    umaal r2, r8, r9, r0
+    ldr.n r0, [sp, #96]
+    str.w r7, [sp, #88]
     movw r7, #0x909f
     movt r7, #0xe12
-    umaal r4, r5, r12, r7
-    umaal r5, r10, r8, r7
-    umaal r10, r9, r1, r7
-    str.w r7, [sp, #344]
-    umaal r9, r2, r11, r7
+    umaal r4, r5, lr, r7
+    umaal r5, r12, r1, r7
+    umaal r12, r2, r10, r7
+    str.n r7, [sp, #344]
+    umaal r2, r8, r9, r7
     ldr.n r7, [sp, #100]
-    str.n r4, [sp, #92]
+    str.w r4, [sp, #92]
     movw r4, #0xf71c
     movt r4, #0xd541
-    umaal r5, r3, r12, r4
-    umaal r3, r10, r8, r4
-    umaal r10, r9, r1, r4
-    umaal r9, r2, r11, r4
+    umaal r5, r0, lr, r4
+    umaal r0, r12, r1, r4
+    umaal r12, r2, r10, r4
+    umaal r2, r8, r9, r4
     str.w r4, [sp, #348]
     movw r4, #0x6fe5
-    umaal r3, r7, r12, r4
-    umaal r7, r10, r8, r4
-    ldr.w r12, [sp, #108]
-    ldr.w r8, [sp, #112]
-    str.w r5, [sp, #96]
-    umaal r10, r9, r1, r4
-    umaal r9, r2, r11, r4
-    adds.w r1, r10, r12
-    adcs.w r4, r9, r8
-    ldr.w r5, [sp, #120]
-    ldr.w r12, [sp, #24]
-    str.n r3, [sp, #100]
+    umaal r0, r7, lr, r4
+    umaal r7, r12, r1, r4
+    ldr.w lr, [sp, #108]
+    ldr.n r1, [sp, #112]
+    str.n r5, [sp, #96]
+    umaal r12, r2, r10, r4
+    umaal r2, r8, r9, r4
+    adds.w r4, r12, lr
+    adcs.n r2, r1
+    ldr.n r1, [sp, #120]
+    ldr.n r5, [sp, #24]
+    str.n r0, [sp, #100]
     str.n r7, [sp, #352]
-    str.n r1, [sp, #108]
-    str.n r4, [sp, #112]
-    adcs.w r1, r2, r5
-    ldr.w r8, [sp, #64]
-    ldr.w r9, [sp, #28]
-    ldr.w r10, [sp, #72]
-    ldr.w r11, [sp, #32]
-    str.w r1, [sp, #120]
-    mov.w r1, #0
-    umaal lr, r1, r12, r0
-    umaal r1, r8, r9, r0
-    umaal r8, r10, r11, r0
-    ldr.n r2, [sp, #80]
-    ldr.n r3, [sp, #36]
-    ldr.n r4, [sp, #84]
-    ldr.n r5, [sp, #40]
-    ldr.w r7, [sp, #12]
-    str.w lr, [r6, #100]
-    umaal r10, r2, r3, r0
-    umaal r2, r4, r5, r0
-    mov.w r0, #0
-    umaal r1, r0, r12, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.w r7, [sp, #20]
-    ldr.w lr, [sp, #52]
-    str.w r1, [r6, #104]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #56]
-    str.n r0, [r6, #108]
-    mov.w r0, #0
-    umaal r1, r0, r12, lr
-    umaal r0, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    ldr.w lr, [sp, #88]
-    str.w r1, [r6, #112]
-    mov.w r1, #0
-    umaal r0, r1, r12, r7
-    umaal r1, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r7, [sp, #60]
-    str.n r0, [r6, #116]
-    umaal r1, lr, r12, r7
-    umaal lr, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r0, [sp, #92]
-    ldr.n r6, [sp, #68]
-    ldr.w r7, [sp, #96]
-    umaal lr, r0, r12, r6
-    umaal r0, r8, r9, r6
-    umaal r8, r10, r11, r6
-    umaal r10, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.w r6, [sp, #76]
-    str.w lr, [sp, #24]
-    umaal r0, r7, r12, r6
-    umaal r7, r8, r9, r6
-    umaal r8, r10, r11, r6
-    umaal r10, r2, r3, r6
-    umaal r2, r4, r5, r6
-    ldr.w r6, [sp, #100]
-    ldr.w lr, [sp, #332]
-    str.w r0, [sp, #28]
-    umaal r7, r6, r12, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    ldr.w r0, [sp, #352]
-    ldr.w lr, [sp, #340]
-    str.w r7, [sp, #32]
-    umaal r6, r0, r12, lr
-    umaal r0, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    ldr.w r7, [sp, #108]
-    ldr.w lr, [sp, #344]
-    str.w r6, [sp, #36]
-    umaal r0, r7, r12, lr
-    umaal r7, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    ldr.w r6, [sp, #112]
-    ldr.w lr, [sp, #348]
-    str.w r0, [sp, #40]
-    umaal r7, r6, r12, lr
-    umaal r6, r8, r9, lr
-    umaal r8, r10, r11, lr
-    umaal r10, r2, r3, lr
-    umaal r2, r4, r5, lr
-    ldr.w r0, [sp, #120]
-    ldr.w lr, [sp, #140]
-    str.w r7, [sp, #64]
-    movw r7, #0x6fe5
-    umaal r6, r0, r12, r7
-    umaal r0, r8, r9, r7
-    umaal r8, r10, r11, r7
-    umaal r10, r2, r3, r7
-    umaal r2, r4, r5, r7
-    ldr.n r3, [sp, #144]
+    str.n r4, [sp, #108]
+    str.n r2, [sp, #112]
+    adcs.w r1, r8, r1
+    ldr.n r0, [sp, #64]
+    ldr.w lr, [sp, #28]
+    ldr.n r2, [sp, #72]
+    ldr.n r4, [sp, #32]
+    str.n r1, [sp, #120]
+    movs.n r1, #0
+    umaal r3, r1, r5, r11
+    umaal r1, r0, lr, r11
+    umaal r0, r2, r4, r11
+    ldr.w r10, [sp, #80]
+    ldr.w r12, [sp, #36]
+    ldr.w r8, [sp, #84]
+    ldr.w r9, [sp, #40]
+    ldr.n r7, [sp, #12]
+    str.n r3, [r6, #100]
+    umaal r2, r10, r12, r11
+    umaal r10, r8, r9, r11
+    movs.n r3, #0
+    umaal r1, r3, r5, r7
+    umaal r3, r0, lr, r7
+    umaal r0, r2, r4, r7
+    umaal r2, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.w r11, [sp, #20]
+    ldr.n r7, [sp, #52]
+    str.n r1, [r6, #104]
+    movs.n r1, #0
+    umaal r3, r1, r5, r11
+    umaal r1, r0, lr, r11
+    umaal r0, r2, r4, r11
+    umaal r2, r10, r12, r11
+    umaal r10, r8, r9, r11
+    ldr.w r11, [sp, #56]
+    str.n r3, [r6, #108]
+    movs.n r3, #0
+    umaal r1, r3, r5, r7
+    umaal r3, r0, lr, r7
+    umaal r0, r2, r4, r7
+    umaal r2, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r7, [sp, #88]
+    str.n r1, [r6, #112]
+    movs.n r1, #0
+    umaal r3, r1, r5, r11
+    umaal r1, r0, lr, r11
+    umaal r0, r2, r4, r11
+    umaal r2, r10, r12, r11
+    umaal r10, r8, r9, r11
+    ldr.w r11, [sp, #60]
+    str.n r3, [r6, #116]
+    umaal r1, r7, r5, r11
+    umaal r7, r0, lr, r11
+    umaal r0, r2, r4, r11
+    umaal r2, r10, r12, r11
+    umaal r10, r8, r9, r11
+    ldr.w r11, [sp, #92]
+    ldr.n r3, [sp, #68]
+    ldr.n r6, [sp, #96]
+    umaal r7, r11, r5, r3
+    umaal r11, r0, lr, r3
+    umaal r0, r2, r4, r3
+    umaal r2, r10, r12, r3
+    umaal r10, r8, r9, r3
+    ldr.n r3, [sp, #76]
+    str.n r7, [sp, #24]
+    umaal r11, r6, r5, r3
+    umaal r6, r0, lr, r3
+    umaal r0, r2, r4, r3
+    umaal r2, r10, r12, r3
+    umaal r10, r8, r9, r3
+    ldr.n r3, [sp, #100]
+    ldr.n r7, [sp, #332]
+    str.w r11, [sp, #28]
+    umaal r6, r3, r5, r7
+    umaal r3, r0, lr, r7
+    umaal r0, r2, r4, r7
+    umaal r2, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.w r11, [sp, #352]
+    ldr.n r7, [sp, #340]
+    str.n r6, [sp, #32]
+    umaal r3, r11, r5, r7
+    umaal r11, r0, lr, r7
+    umaal r0, r2, r4, r7
+    umaal r2, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r6, [sp, #108]
+    ldr.n r7, [sp, #344]
+    str.w r3, [sp, #36]
+    umaal r11, r6, r5, r7
+    umaal r6, r0, lr, r7
+    umaal r0, r2, r4, r7
+    umaal r2, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r3, [sp, #112]
+    ldr.n r7, [sp, #348]
+    str.w r11, [sp, #40]
+    umaal r6, r3, r5, r7
+    umaal r3, r0, lr, r7
+    umaal r0, r2, r4, r7
+    umaal r2, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.w r11, [sp, #120]
+    ldr.n r7, [sp, #140]
+    str.n r6, [sp, #64]
+    movw r6, #0x6fe5
+    umaal r3, r11, r5, r6
+    umaal r11, r0, lr, r6
+    umaal r0, r2, r4, r6
+    umaal r2, r10, r12, r6
+    umaal r10, r8, r9, r6
+    ldr.n r4, [sp, #144]
     ldr.n r5, [sp, #116]
-    ldr.w r7, [sp, #124]
-    ldr.w r12, [sp, #128]
-    ldr.w r9, [sp, #44]
-    str.w r6, [sp, #72]
-    adcs.w r0, r0, lr
-    adcs.w r3, r8, r3
-    adcs.w r5, r10, r5
-    adcs.n r2, r7
-    str.n r0, [sp, #80]
-    str.n r3, [sp, #84]
-    str.n r5, [sp, #88]
-    str.w r2, [sp, #92]
-    adcs.w r0, r4, r12
+    ldr.n r6, [sp, #124]
+    ldr.w lr, [sp, #128]
+    ldr.w r12, [sp, #44]
+    str.n r3, [sp, #72]
+    adcs.w r7, r11, r7
+    adcs.n r0, r4
+    adcs.n r2, r5
+    adcs.w r6, r10, r6
+    str.n r7, [sp, #80]
+    str.n r0, [sp, #84]
+    str.n r2, [sp, #88]
+    str.n r6, [sp, #92]
+    adcs.w r0, r8, lr
     ldr.n r2, [sp, #328]
     ldr.n r3, [sp, #0]
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #4]
-    ldr.w r8, [sp, #28]
-    str.w r0, [sp, #96]
-    mov.w r0, #0
-    umaal r1, r0, r9, r2
-    umaal r0, r12, lr, r2
-    ldr.w r10, [sp, #8]
+    ldr.w lr, [sp, #24]
+    ldr.w r10, [sp, #4]
+    ldr.n r4, [sp, #28]
+    str.n r0, [sp, #96]
+    movs.n r0, #0
+    umaal r1, r0, r12, r2
+    umaal r0, lr, r10, r2
+    ldr.n r5, [sp, #8]
     ldr.w r11, [sp, #32]
-    ldr.n r4, [sp, #16]
-    ldr.n r5, [sp, #36]
+    ldr.w r8, [sp, #16]
+    ldr.w r9, [sp, #36]
     ldr.n r6, [sp, #48]
     ldr.n r7, [sp, #12]
     str.w r1, [r3, #120]
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r4, r2
-    umaal r11, r5, r6, r2
-    mov.w r1, #0
-    umaal r0, r1, r9, r7
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal lr, r4, r5, r2
+    umaal r4, r11, r8, r2
+    umaal r11, r9, r6, r2
+    movs.n r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r2, [sp, #20]
     ldr.n r7, [sp, #52]
-    str.w r0, [r3, #124]
-    mov.w r0, #0
-    umaal r1, r0, r9, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r4, r2
-    umaal r11, r5, r6, r2
-    ldr.w r2, [sp, #104]
+    str.n r0, [r3, #124]
+    movs.n r0, #0
+    umaal r1, r0, r12, r2
+    umaal r0, lr, r10, r2
+    umaal lr, r4, r5, r2
+    umaal r4, r11, r8, r2
+    umaal r11, r9, r6, r2
+    ldr.n r2, [sp, #104]
     str.w r1, [r3, #128]
-    mov.w r1, #0
-    umaal r0, r1, r9, r7
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
-    ldr.w r7, [sp, #56]
+    movs.n r1, #0
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
+    ldr.n r7, [sp, #56]
     str.w r0, [r3, #132]
-    umaal r1, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r0, [sp, #40]
     ldr.n r7, [sp, #60]
     str.w r1, [r3, #136]
-    umaal r2, r0, r9, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r2, r0, r12, r7
+    umaal r0, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r1, [sp, #64]
     ldr.n r7, [sp, #68]
     str.w r2, [r3, #140]
-    umaal r0, r1, r9, r7
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r2, [sp, #72]
     ldr.n r7, [sp, #76]
     str.w r0, [r3, #144]
-    umaal r1, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r0, [sp, #80]
     ldr.n r7, [sp, #332]
     str.w r1, [r3, #148]
-    umaal r2, r0, r9, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r2, r0, r12, r7
+    umaal r0, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r1, [sp, #84]
     ldr.n r7, [sp, #340]
     str.w r2, [r3, #152]
-    umaal r0, r1, r9, r7
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r0, r1, r12, r7
+    umaal r1, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r2, [sp, #88]
     ldr.n r7, [sp, #344]
     str.w r0, [r3, #156]
-    umaal r1, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r1, r2, r12, r7
+    umaal r2, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r0, [sp, #92]
     ldr.n r7, [sp, #348]
     str.w r1, [r3, #160]
-    umaal r2, r0, r9, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r2, r0, r12, r7
+    umaal r0, lr, r10, r7
+    umaal lr, r4, r5, r7
+    umaal r4, r11, r8, r7
+    umaal r11, r9, r6, r7
     ldr.n r1, [sp, #96]
     ldr.n r7, [sp, #136]
     str.w r2, [r3, #164]
     movw r2, #0x6fe5
-    umaal r0, r1, r9, r2
-    umaal r1, r12, lr, r2
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r4, r2
-    umaal r11, r5, r6, r2
-    ldr.n r4, [sp, #132]
-    ldr.n r6, [sp, #148]
-    ldr.w lr, [sp, #152]
-    ldr.w r9, [sp, #156]
-    ldr.w r10, [sp, #336]
+    umaal r0, r1, r12, r2
+    umaal r1, lr, r10, r2
+    umaal lr, r4, r5, r2
+    umaal r4, r11, r8, r2
+    umaal r11, r9, r6, r2
+    ldr.w r10, [sp, #132]
+    ldr.n r5, [sp, #148]
+    ldr.w r12, [sp, #152]
+    ldr.w r8, [sp, #156]
+    ldr.n r6, [sp, #336]
     str.w r0, [r3, #168]
-    adcs.w r0, r1, r7
-    adcs.w r1, r12, r4
-    adcs.w r4, r8, r6
-    adcs.w r6, r11, lr
-    ldr.w r7, [sp, #296]
-    ldr.w r12, [sp, #204]
+    adcs.n r1, r7
+    adcs.w r0, lr, r10
+    adcs.n r4, r5
+    adcs.w r11, r11, r12
+    ldr.n r5, [sp, #296]
+    ldr.n r7, [sp, #204]
     ldr.w lr, [sp, #160]
-    str.w r0, [r3, #172]
-    adcs.w r0, r5, r9
-    rsbs.w r5, r10, #0
-    adcs r1, r1, #0
-    str.w r1, [r3, #176]
-    adcs r1, r4, #0
-    str.w r1, [r3, #180]
-    adcs r1, r6, #0
-    str.w r1, [r3, #184]
+    str.w r1, [r3, #172]
+    adcs.w r9, r9, r8
+    rsbs.w r10, r6, #0
     adcs r0, r0, #0
-    ldr.w r8, [sp, #328]
-    ldr.w r9, [sp, #300]
+    str.w r0, [r3, #176]
+    adcs r4, r4, #0
+    str.w r4, [r3, #180]
+    adcs r0, r11, #0
+    str.w r0, [r3, #184]
+    adcs r9, r9, #0
+    ldr.n r0, [sp, #328]
+    ldr.n r1, [sp, #300]
     ldr.w r10, [sp, #164]
     ldr.w r11, [sp, #308]
-    str.w r0, [r3, #188]
+    str.w r9, [r3, #188]
     @ Montgomery reduction
-    umaal r7, r12, lr, r8
-    umaal r12, r9, r10, r8
-    ldr.n r0, [sp, #168]
-    ldr.n r1, [sp, #216]
-    ldr.n r4, [sp, #172]
-    ldr.n r5, [sp, #208]
+    umaal r5, r7, lr, r0
+    umaal r7, r1, r10, r0
+    ldr.w r12, [sp, #168]
+    ldr.w r8, [sp, #216]
+    ldr.w r9, [sp, #172]
+    ldr.n r4, [sp, #208]
     ldr.n r6, [sp, #12]
-    str.n r7, [sp, #4]
-    umaal r9, r11, r0, r8
-    umaal r11, r1, r4, r8
-    umaal r12, r5, lr, r6
-    umaal r5, r9, r10, r6
-    umaal r9, r11, r0, r6
-    umaal r11, r1, r4, r6
-    ldr.n r6, [sp, #212]
-    ldr.n r7, [sp, #20]
-    str.w r12, [sp, #8]
-    umaal r5, r6, lr, r7
-    umaal r6, r9, r10, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r1, r4, r7
-    ldr.w r7, [sp, #52]
-    ldr.w r12, [sp, #220]
-    str.w r5, [sp, #16]
-    mov.w r5, #0
-    umaal r6, r5, lr, r7
-    umaal r5, r9, r10, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r1, r4, r7
-    ldr.n r7, [sp, #56]
-    str.n r6, [r3, #0]
-    umaal r5, r12, lr, r7
-    umaal r12, r9, r10, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r1, r4, r7
+    str.w r5, [sp, #4]
+    umaal r1, r11, r12, r0
+    umaal r11, r8, r9, r0
+    umaal r7, r4, lr, r6
+    umaal r4, r1, r10, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r8, r9, r6
+    ldr.n r5, [sp, #212]
+    ldr.n r6, [sp, #20]
+    str.w r7, [sp, #8]
+    umaal r4, r5, lr, r6
+    umaal r5, r1, r10, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r8, r9, r6
+    ldr.n r6, [sp, #52]
+    ldr.n r7, [sp, #220]
+    str.n r4, [sp, #16]
+    movs.n r4, #0
+    umaal r5, r4, lr, r6
+    umaal r4, r1, r10, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r8, r9, r6
+    ldr.n r6, [sp, #56]
+    str.n r5, [r3, #0]
+    umaal r4, r7, lr, r6
+    umaal r7, r1, r10, r6
+    umaal r1, r11, r12, r6
+    umaal r11, r8, r9, r6
     ldr.n r3, [sp, #224]
-    ldr.n r6, [sp, #60]
-    ldr.w r7, [sp, #228]
-    umaal r12, r3, lr, r6
-    umaal r3, r9, r10, r6
-    umaal r9, r11, r0, r6
-    umaal r11, r1, r4, r6
-    ldr.w r6, [sp, #68]
-    str.w r12, [sp, #24]
-    umaal r3, r7, lr, r6
-    umaal r7, r9, r10, r6
-    umaal r9, r11, r0, r6
-    umaal r11, r1, r4, r6
-    ldr.w r6, [sp, #232]
-    ldr.w r12, [sp, #76]
+    ldr.n r5, [sp, #60]
+    ldr.w r6, [sp, #228]
+    umaal r7, r3, lr, r5
+    umaal r3, r1, r10, r5
+    umaal r1, r11, r12, r5
+    umaal r11, r8, r9, r5
+    ldr.n r5, [sp, #68]
+    str.n r7, [sp, #24]
+    umaal r3, r6, lr, r5
+    umaal r6, r1, r10, r5
+    umaal r1, r11, r12, r5
+    umaal r11, r8, r9, r5
+    ldr.n r5, [sp, #232]
+    ldr.n r7, [sp, #76]
     str.w r3, [sp, #28]
-    umaal r7, r6, lr, r12
-    umaal r6, r9, r10, r12
-    umaal r9, r11, r0, r12
-    umaal r11, r1, r4, r12
-    ldr.w r3, [sp, #236]
-    ldr.w r12, [sp, #332]
-    str.w r7, [sp, #32]
-    umaal r6, r3, lr, r12
-    umaal r3, r9, r10, r12
-    umaal r9, r11, r0, r12
-    umaal r11, r1, r4, r12
-    ldr.w r7, [sp, #240]
-    ldr.w r12, [sp, #340]
-    str.w r6, [sp, #36]
-    umaal r3, r7, lr, r12
-    umaal r7, r9, r10, r12
-    umaal r9, r11, r0, r12
-    umaal r11, r1, r4, r12
-    ldr.w r6, [sp, #244]
-    ldr.w r12, [sp, #344]
+    umaal r6, r5, lr, r7
+    umaal r5, r1, r10, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r8, r9, r7
+    ldr.n r3, [sp, #236]
+    ldr.n r7, [sp, #332]
+    str.w r6, [sp, #32]
+    umaal r5, r3, lr, r7
+    umaal r3, r1, r10, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r8, r9, r7
+    ldr.n r6, [sp, #240]
+    ldr.n r7, [sp, #340]
+    str.w r5, [sp, #36]
+    umaal r3, r6, lr, r7
+    umaal r6, r1, r10, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r8, r9, r7
+    ldr.n r5, [sp, #244]
+    ldr.n r7, [sp, #344]
     str.w r3, [sp, #40]
-    umaal r7, r6, lr, r12
-    umaal r6, r9, r10, r12
-    umaal r9, r11, r0, r12
-    umaal r11, r1, r4, r12
-    ldr.w r3, [sp, #248]
-    ldr.w r12, [sp, #348]
-    str.w r7, [sp, #44]
-    umaal r6, r3, lr, r12
-    umaal r3, r9, r10, r12
-    umaal r9, r11, r0, r12
-    umaal r11, r1, r4, r12
-    ldr.w r7, [sp, #252]
-    ldr.w r12, [sp, #260]
-    str.w r6, [sp, #48]
-    umaal r3, r7, lr, r2
-    ldr.w r6, [sp, #264]
+    umaal r6, r5, lr, r7
+    umaal r5, r1, r10, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r8, r9, r7
+    ldr.n r3, [sp, #248]
+    ldr.n r7, [sp, #348]
+    str.w r6, [sp, #44]
+    umaal r5, r3, lr, r7
+    umaal r3, r1, r10, r7
+    umaal r1, r11, r12, r7
+    umaal r11, r8, r9, r7
+    ldr.n r6, [sp, #252]
+    ldr.n r7, [sp, #260]
+    str.n r5, [sp, #48]
+    umaal r3, r6, lr, r2
+    ldr.n r5, [sp, #264]
     ldr.w lr, [sp, #268]
     str.w r3, [sp, #64]
-    umaal r7, r9, r10, r2
-    umaal r9, r11, r0, r2
-    umaal r11, r1, r4, r2
-    adds.w r0, r9, r12
-    ldr.w r12, [sp, #176]
-    str.w r7, [sp, #72]
-    adcs.w r2, r11, r6
-    adcs.w r1, r1, lr
+    umaal r6, r1, r10, r2
+    umaal r1, r11, r12, r2
+    umaal r11, r8, r9, r2
+    adds.n r1, r1, r7
+    ldr.w r10, [sp, #176]
+    str.n r6, [sp, #72]
+    adcs.w r5, r11, r5
+    adcs.w r2, r8, lr
     ldr.n r3, [sp, #0]
-    str.n r0, [sp, #80]
-    mov.w r0, #0
-    umaal r5, r0, r12, r8
-    ldr.w lr, [sp, #24]
-    ldr.w r9, [sp, #180]
-    str.w r2, [sp, #84]
-    umaal r0, lr, r9, r8
-    ldr.w r10, [sp, #28]
-    str.w r1, [sp, #88]
-    mov.w r1, #0
+    str.n r1, [sp, #80]
+    movs.n r1, #0
+    umaal r4, r1, r10, r0
+    ldr.n r6, [sp, #24]
+    ldr.n r7, [sp, #180]
+    str.n r5, [sp, #84]
+    umaal r1, r6, r7, r0
+    ldr.w lr, [sp, #28]
+    str.n r2, [sp, #88]
+    movs.n r2, #0
     ldr.w r11, [sp, #184]
-    ldr.n r2, [sp, #32]
-    ldr.n r4, [sp, #188]
-    ldr.n r6, [sp, #36]
-    ldr.n r7, [sp, #192]
-    str.w r5, [r3, #4]
-    umaal lr, r10, r11, r8
-    umaal r10, r2, r4, r8
-    umaal r2, r6, r7, r8
-    ldr.w r5, [sp, #12]
-    ldr.w r8, [sp, #20]
-    umaal r0, r1, r12, r5
-    umaal r1, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r2, r4, r5
-    umaal r2, r6, r7, r5
-    ldr.n r5, [sp, #52]
-    str.n r0, [r3, #8]
-    mov.w r0, #0
-    umaal r1, r0, r12, r8
-    umaal r0, lr, r9, r8
-    umaal lr, r10, r11, r8
-    umaal r10, r2, r4, r8
-    umaal r2, r6, r7, r8
-    ldr.w r8, [sp, #56]
-    str.w r1, [r3, #12]
-    mov.w r1, #0
-    umaal r0, r1, r12, r5
-    umaal r1, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r2, r4, r5
-    umaal r2, r6, r7, r5
-    ldr.n r5, [sp, #40]
-    str.n r0, [r3, #16]
-    mov.w r0, #0
-    umaal r1, r0, r12, r8
-    umaal r0, lr, r9, r8
-    umaal lr, r10, r11, r8
-    umaal r10, r2, r4, r8
-    umaal r2, r6, r7, r8
-    ldr.w r8, [sp, #60]
-    str.w r1, [r3, #20]
-    umaal r0, r5, r12, r8
-    umaal r5, lr, r9, r8
-    umaal lr, r10, r11, r8
-    umaal r10, r2, r4, r8
-    umaal r2, r6, r7, r8
-    ldr.n r1, [sp, #44]
+    ldr.w r12, [sp, #32]
+    ldr.n r5, [sp, #188]
+    ldr.w r8, [sp, #36]
+    ldr.w r9, [sp, #192]
+    str.n r4, [r3, #4]
+    umaal r6, lr, r11, r0
+    umaal lr, r12, r5, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [sp, #12]
+    ldr.n r4, [sp, #20]
+    umaal r1, r2, r10, r0
+    umaal r2, r6, r7, r0
+    umaal r6, lr, r11, r0
+    umaal lr, r12, r5, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [sp, #52]
+    str.n r1, [r3, #8]
+    movs.n r1, #0
+    umaal r2, r1, r10, r4
+    umaal r1, r6, r7, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r8, r9, r4
+    ldr.n r4, [sp, #56]
+    str.n r2, [r3, #12]
+    movs.n r2, #0
+    umaal r1, r2, r10, r0
+    umaal r2, r6, r7, r0
+    umaal r6, lr, r11, r0
+    umaal lr, r12, r5, r0
+    umaal r12, r8, r9, r0
+    ldr.n r0, [sp, #40]
+    str.n r1, [r3, #16]
+    movs.n r1, #0
+    umaal r2, r1, r10, r4
+    umaal r1, r6, r7, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r8, r9, r4
+    ldr.n r4, [sp, #60]
+    str.w r2, [r3, #20]
+    umaal r1, r0, r10, r4
+    umaal r0, r6, r7, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r8, r9, r4
+    ldr.n r2, [sp, #44]
     ldr.n r3, [sp, #68]
-    ldr.w r8, [sp, #48]
-    umaal r5, r1, r12, r3
-    umaal r1, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r4, r3
+    ldr.w r4, [sp, #48]
+    umaal r0, r2, r10, r3
     umaal r2, r6, r7, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r12, r5, r3
+    umaal r12, r8, r9, r3
     ldr.n r3, [sp, #76]
-    str.n r5, [sp, #24]
-    umaal r1, r8, r12, r3
-    umaal r8, lr, r9, r3
-    umaal lr, r10, r11, r3
-    umaal r10, r2, r4, r3
+    str.n r0, [sp, #24]
+    umaal r2, r4, r10, r3
+    umaal r4, r6, r7, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r12, r5, r3
+    umaal r12, r8, r9, r3
+    ldr.n r0, [sp, #64]
+    ldr.n r3, [sp, #332]
+    str.w r2, [sp, #28]
+    umaal r4, r0, r10, r3
+    umaal r0, r6, r7, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r12, r5, r3
+    umaal r12, r8, r9, r3
+    ldr.n r2, [sp, #72]
+    ldr.n r3, [sp, #340]
+    str.w r4, [sp, #32]
+    umaal r0, r2, r10, r3
     umaal r2, r6, r7, r3
-    ldr.n r3, [sp, #64]
-    ldr.n r5, [sp, #332]
-    str.w r1, [sp, #28]
-    umaal r8, r3, r12, r5
-    umaal r3, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r2, r4, r5
-    umaal r2, r6, r7, r5
-    ldr.n r1, [sp, #72]
-    ldr.n r5, [sp, #340]
-    str.w r8, [sp, #32]
-    umaal r3, r1, r12, r5
-    umaal r1, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r2, r4, r5
-    umaal r2, r6, r7, r5
-    ldr.w r5, [sp, #80]
-    ldr.w r8, [sp, #344]
-    str.w r3, [sp, #36]
-    umaal r1, r5, r12, r8
-    umaal r5, lr, r9, r8
-    umaal lr, r10, r11, r8
-    umaal r10, r2, r4, r8
-    umaal r2, r6, r7, r8
-    ldr.w r3, [sp, #84]
-    ldr.w r8, [sp, #348]
-    str.w r1, [sp, #40]
-    umaal r5, r3, r12, r8
-    umaal r3, lr, r9, r8
-    umaal lr, r10, r11, r8
-    umaal r10, r2, r4, r8
-    umaal r2, r6, r7, r8
-    ldr.w r1, [sp, #88]
-    ldr.w r8, [sp, #272]
-    str.w r5, [sp, #44]
-    movw r5, #0x6fe5
-    umaal r3, r1, r12, r5
-    umaal r1, lr, r9, r5
-    umaal lr, r10, r11, r5
-    umaal r10, r2, r4, r5
-    umaal r2, r6, r7, r5
-    ldr.n r4, [sp, #276]
+    umaal r6, lr, r11, r3
+    umaal lr, r12, r5, r3
+    umaal r12, r8, r9, r3
+    ldr.n r3, [sp, #80]
+    ldr.n r4, [sp, #344]
+    str.w r0, [sp, #36]
+    umaal r2, r3, r10, r4
+    umaal r3, r6, r7, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r8, r9, r4
+    ldr.n r0, [sp, #84]
+    ldr.n r4, [sp, #348]
+    str.w r2, [sp, #40]
+    umaal r3, r0, r10, r4
+    umaal r0, r6, r7, r4
+    umaal r6, lr, r11, r4
+    umaal lr, r12, r5, r4
+    umaal r12, r8, r9, r4
+    ldr.n r2, [sp, #88]
+    ldr.n r4, [sp, #272]
+    str.w r3, [sp, #44]
+    movw r3, #0x6fe5
+    umaal r0, r2, r10, r3
+    umaal r2, r6, r7, r3
+    umaal r6, lr, r11, r3
+    umaal lr, r12, r5, r3
+    umaal r12, r8, r9, r3
+    ldr.n r3, [sp, #276]
     ldr.n r5, [sp, #280]
-    ldr.w r7, [sp, #284]
-    ldr.w r12, [sp, #288]
-    ldr.w r9, [sp, #196]
-    str.w r3, [sp, #48]
-    adcs.w r1, r1, r8
-    adcs.w r3, lr, r4
-    adcs.w r4, r10, r5
-    adcs.n r2, r7
-    str.n r1, [sp, #64]
-    str.n r3, [sp, #72]
-    str.n r4, [sp, #80]
-    str.w r2, [sp, #84]
-    adcs.w r1, r6, r12
+    ldr.n r7, [sp, #284]
+    ldr.w r10, [sp, #288]
+    ldr.w r11, [sp, #196]
+    str.n r0, [sp, #48]
+    adcs.n r2, r4
+    adcs.n r6, r3
+    adcs.w r5, lr, r5
+    adcs.w r7, r12, r7
+    str.n r2, [sp, #64]
+    str.n r6, [sp, #72]
+    str.n r5, [sp, #80]
+    str.n r7, [sp, #84]
+    adcs.w r0, r8, r10
     ldr.n r2, [sp, #328]
     ldr.n r3, [sp, #0]
-    ldr.w r12, [sp, #24]
-    ldr.w lr, [sp, #200]
-    ldr.w r8, [sp, #28]
-    str.w r1, [sp, #88]
-    mov.w r1, #0
-    umaal r0, r1, r9, r2
-    umaal r1, r12, lr, r2
-    ldr.w r10, [sp, #4]
-    ldr.w r11, [sp, #32]
-    ldr.n r4, [sp, #8]
-    ldr.n r5, [sp, #36]
-    ldr.n r6, [sp, #16]
-    ldr.n r7, [sp, #12]
-    str.w r0, [r3, #24]
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r4, r2
-    umaal r11, r5, r6, r2
+    ldr.n r4, [sp, #24]
+    ldr.n r5, [sp, #200]
+    ldr.n r6, [sp, #28]
+    str.n r0, [sp, #88]
     mov.w r0, #0
-    umaal r1, r0, r9, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r1, r0, r11, r2
+    umaal r0, r4, r5, r2
+    ldr.w lr, [sp, #4]
+    ldr.w r10, [sp, #32]
+    ldr.w r12, [sp, #8]
+    ldr.w r8, [sp, #36]
+    ldr.w r9, [sp, #16]
+    ldr.n r7, [sp, #12]
+    str.n r1, [r3, #24]
+    umaal r4, r6, lr, r2
+    umaal r6, r10, r12, r2
+    umaal r10, r8, r9, r2
+    movs.n r1, #0
+    umaal r0, r1, r11, r7
+    umaal r1, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
     ldr.n r2, [sp, #20]
     ldr.n r7, [sp, #52]
-    str.w r1, [r3, #28]
-    mov.w r1, #0
-    umaal r0, r1, r9, r2
-    umaal r1, r12, lr, r2
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r4, r2
-    umaal r11, r5, r6, r2
+    str.n r0, [r3, #28]
+    movs.n r0, #0
+    umaal r1, r0, r11, r2
+    umaal r0, r4, r5, r2
+    umaal r4, r6, lr, r2
+    umaal r6, r10, r12, r2
+    umaal r10, r8, r9, r2
     ldr.n r2, [sp, #256]
-    str.n r0, [r3, #32]
-    mov.w r0, #0
-    umaal r1, r0, r9, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    str.n r1, [r3, #32]
+    movs.n r1, #0
+    umaal r0, r1, r11, r7
+    umaal r1, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
     ldr.n r7, [sp, #56]
-    str.n r1, [r3, #36]
-    umaal r0, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
-    ldr.n r1, [sp, #40]
+    str.n r0, [r3, #36]
+    umaal r1, r2, r11, r7
+    umaal r2, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r0, [sp, #40]
     ldr.n r7, [sp, #60]
-    str.w r0, [r3, #40]
-    umaal r2, r1, r9, r7
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
-    ldr.n r0, [sp, #44]
+    str.w r1, [r3, #40]
+    umaal r2, r0, r11, r7
+    umaal r0, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r1, [sp, #44]
     ldr.n r7, [sp, #68]
     str.w r2, [r3, #44]
-    umaal r1, r0, r9, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
     ldr.n r2, [sp, #48]
     ldr.n r7, [sp, #76]
-    str.w r1, [r3, #48]
-    umaal r0, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
-    ldr.n r1, [sp, #64]
+    str.w r0, [r3, #48]
+    umaal r1, r2, r11, r7
+    umaal r2, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r0, [sp, #64]
     ldr.n r7, [sp, #332]
-    str.w r0, [r3, #52]
-    umaal r2, r1, r9, r7
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
-    ldr.n r0, [sp, #72]
+    str.w r1, [r3, #52]
+    umaal r2, r0, r11, r7
+    umaal r0, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r1, [sp, #72]
     ldr.n r7, [sp, #340]
     str.w r2, [r3, #56]
-    umaal r1, r0, r9, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
+    umaal r0, r1, r11, r7
+    umaal r1, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
     ldr.n r2, [sp, #80]
     ldr.n r7, [sp, #344]
-    str.w r1, [r3, #60]
-    umaal r0, r2, r9, r7
-    umaal r2, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
-    ldr.n r1, [sp, #84]
+    str.w r0, [r3, #60]
+    umaal r1, r2, r11, r7
+    umaal r2, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r0, [sp, #84]
     ldr.n r7, [sp, #348]
-    str.w r0, [r3, #64]
-    umaal r2, r1, r9, r7
-    umaal r1, r12, lr, r7
-    umaal r12, r8, r10, r7
-    umaal r8, r11, r4, r7
-    umaal r11, r5, r6, r7
-    ldr.n r0, [sp, #88]
+    str.w r1, [r3, #64]
+    umaal r2, r0, r11, r7
+    umaal r0, r4, r5, r7
+    umaal r4, r6, lr, r7
+    umaal r6, r10, r12, r7
+    umaal r10, r8, r9, r7
+    ldr.n r1, [sp, #88]
     ldr.n r7, [sp, #292]
     str.w r2, [r3, #68]
     movw r2, #0x6fe5
-    umaal r1, r0, r9, r2
-    umaal r0, r12, lr, r2
-    umaal r12, r8, r10, r2
-    umaal r8, r11, r4, r2
-    umaal r11, r5, r6, r2
+    umaal r0, r1, r11, r2
+    umaal r1, r4, r5, r2
+    umaal r4, r6, lr, r2
+    umaal r6, r10, r12, r2
+    umaal r10, r8, r9, r2
     ldr.n r2, [sp, #312]
-    ldr.n r4, [sp, #316]
-    ldr.w r6, [sp, #320]
-    ldr.w lr, [sp, #324]
-    ldr.w r9, [sp, #304]
-    str.n r1, [r3, #72]
-    adcs.n r0, r7
-    adcs.w r1, r12, r2
-    adcs.w r2, r8, r4
-    adcs.w r4, r11, r6
-    adcs.w r5, r5, lr
-    rsbs.w r6, r9, #0
-    str.w r0, [r3, #76]
-    adcs r0, r1, #0
-    str.w r0, [r3, #80]
-    adcs r0, r2, #0
-    str.w r0, [r3, #84]
-    adcs r0, r4, #0
-    str.w r0, [r3, #88]
-    adcs r0, r5, #0
-    str.w r0, [r3, #92]
+    ldr.n r5, [sp, #316]
+    ldr.w lr, [sp, #320]
+    ldr.w r11, [sp, #324]
+    ldr.w r12, [sp, #304]
+    str.n r0, [r3, #72]
+    adcs.n r1, r7
+    adcs.n r4, r2
+    adcs.n r6, r5
+    adcs.w r0, r10, lr
+    adcs.w r2, r8, r11
+    rsbs.w r12, r12, #0
+    str.n r1, [r3, #76]
+    adcs r4, r4, #0
+    str.n r4, [r3, #80]
+    adcs r6, r6, #0
+    str.n r6, [r3, #84]
+    adcs r0, r0, #0
+    str.n r0, [r3, #88]
+    adcs r2, r2, #0
+    str.w r2, [r3, #92]
     addw sp, sp, #356
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -16116,197 +16116,197 @@ sike_fp2_add:
     push.w {lr}
     .cfi_def_cfa_offset 4
     .cfi_rel_offset lr, 0
-    ldr.w r3, [r1, #0]
-    ldr.w r12, [r2, #0]
-    ldr.w lr, [r1, #4]
-    adds.w r3, r3, r12
-    ldr.w r12, [r2, #4]
-    str.w r3, [r0, #0]
-    adcs.w r3, lr, r12
-    ldr.w r12, [r1, #8]
-    ldr.w lr, [r2, #8]
-    str.w r3, [r0, #4]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #12]
-    ldr.w lr, [r2, #12]
-    str.w r3, [r0, #8]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #16]
-    ldr.w lr, [r2, #16]
-    str.w r3, [r0, #12]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #20]
-    ldr.w lr, [r2, #20]
-    str.w r3, [r0, #16]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.w r3, [r0, #20]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #28]
-    ldr.w lr, [r2, #28]
-    str.w r3, [r0, #24]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #32]
-    ldr.w lr, [r2, #32]
-    str.w r3, [r0, #28]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #36]
-    ldr.w lr, [r2, #36]
-    str.w r3, [r0, #32]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #40]
-    ldr.w lr, [r2, #40]
-    str.w r3, [r0, #36]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #44]
-    ldr.w lr, [r2, #44]
-    str.w r3, [r0, #40]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #48]
-    ldr.w lr, [r2, #48]
-    str.w r3, [r0, #44]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #52]
-    ldr.w lr, [r2, #52]
-    str.w r3, [r0, #48]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #56]
-    ldr.w lr, [r2, #56]
-    str.w r3, [r0, #52]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #60]
-    ldr.w lr, [r2, #60]
-    str.w r3, [r0, #56]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #64]
-    ldr.w lr, [r2, #64]
-    str.w r3, [r0, #60]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #68]
-    ldr.w lr, [r2, #68]
-    str.w r3, [r0, #64]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #72]
-    ldr.w lr, [r2, #72]
-    str.w r3, [r0, #68]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #76]
-    ldr.w lr, [r2, #76]
-    str.w r3, [r0, #72]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #80]
-    ldr.w lr, [r2, #80]
-    str.w r3, [r0, #76]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #84]
-    ldr.w lr, [r2, #84]
-    str.w r3, [r0, #80]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #88]
-    ldr.w lr, [r2, #88]
-    str.w r3, [r0, #84]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #92]
-    ldr.w lr, [r2, #92]
-    str.w r3, [r0, #88]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #96]
-    ldr.w lr, [r2, #96]
-    str.w r3, [r0, #92]
-    adds.w r3, r12, lr
-    ldr.w r12, [r1, #100]
-    ldr.w lr, [r2, #100]
-    str.w r3, [r0, #96]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #104]
-    ldr.w lr, [r2, #104]
-    str.w r3, [r0, #100]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #108]
-    ldr.w lr, [r2, #108]
-    str.w r3, [r0, #104]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #112]
-    ldr.w lr, [r2, #112]
-    str.w r3, [r0, #108]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #116]
-    ldr.w lr, [r2, #116]
-    str.w r3, [r0, #112]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #120]
-    ldr.w lr, [r2, #120]
-    str.w r3, [r0, #116]
-    adcs.w r3, r12, lr
+    ldr.w lr, [r1, #0]
+    ldr.n r3, [r2, #0]
+    ldr.w r12, [r1, #4]
+    adds.w lr, lr, r3
+    ldr.n r3, [r2, #4]
+    str.w lr, [r0, #0]
+    adcs.w r3, r12, r3
+    ldr.w lr, [r1, #8]
+    ldr.w r12, [r2, #8]
+    str.n r3, [r0, #4]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #12]
+    ldr.w r12, [r2, #12]
+    str.w lr, [r0, #8]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #16]
+    ldr.w r12, [r2, #16]
+    str.n r3, [r0, #12]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #20]
+    ldr.w r12, [r2, #20]
+    str.w lr, [r0, #16]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #24]
+    ldr.w r12, [r2, #24]
+    str.n r3, [r0, #20]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #28]
+    ldr.w r12, [r2, #28]
+    str.w lr, [r0, #24]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #32]
+    ldr.w r12, [r2, #32]
+    str.n r3, [r0, #28]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #36]
+    ldr.w r12, [r2, #36]
+    str.w lr, [r0, #32]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #40]
+    ldr.w r12, [r2, #40]
+    str.n r3, [r0, #36]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #44]
+    ldr.w r12, [r2, #44]
+    str.w lr, [r0, #40]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #48]
+    ldr.w r12, [r2, #48]
+    str.n r3, [r0, #44]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #52]
+    ldr.w r12, [r2, #52]
+    str.w lr, [r0, #48]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #56]
+    ldr.w r12, [r2, #56]
+    str.n r3, [r0, #52]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #60]
+    ldr.w r12, [r2, #60]
+    str.w lr, [r0, #56]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #64]
+    ldr.w r12, [r2, #64]
+    str.n r3, [r0, #60]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #68]
+    ldr.w r12, [r2, #68]
+    str.w lr, [r0, #64]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #72]
+    ldr.w r12, [r2, #72]
+    str.n r3, [r0, #68]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #76]
+    ldr.w r12, [r2, #76]
+    str.w lr, [r0, #72]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #80]
+    ldr.w r12, [r2, #80]
+    str.n r3, [r0, #76]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #84]
+    ldr.w r12, [r2, #84]
+    str.w lr, [r0, #80]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #88]
+    ldr.w r12, [r2, #88]
+    str.n r3, [r0, #84]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #92]
+    ldr.w r12, [r2, #92]
+    str.w lr, [r0, #88]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #96]
+    ldr.w r12, [r2, #96]
+    str.n r3, [r0, #92]
+    adds.w lr, lr, r12
+    ldr.n r3, [r1, #100]
+    ldr.w r12, [r2, #100]
+    str.w lr, [r0, #96]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #104]
+    ldr.w r12, [r2, #104]
+    str.n r3, [r0, #100]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #108]
+    ldr.w r12, [r2, #108]
+    str.w lr, [r0, #104]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #112]
+    ldr.w r12, [r2, #112]
+    str.n r3, [r0, #108]
+    adcs.w lr, lr, r12
+    ldr.n r3, [r1, #116]
+    ldr.w r12, [r2, #116]
+    str.w lr, [r0, #112]
+    adcs.w r3, r3, r12
+    ldr.w lr, [r1, #120]
+    ldr.w r12, [r2, #120]
+    str.n r3, [r0, #116]
+    adcs.w lr, lr, r12
     ldr.w r12, [r1, #124]
-    ldr.w lr, [r2, #124]
-    str.w r3, [r0, #120]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #128]
-    ldr.w lr, [r2, #128]
-    str.w r3, [r0, #124]
-    adcs.w r3, r12, lr
+    ldr.n r3, [r2, #124]
+    str.w lr, [r0, #120]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #128]
+    ldr.w r3, [r2, #128]
+    str.w r12, [r0, #124]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #132]
-    ldr.w lr, [r2, #132]
-    str.w r3, [r0, #128]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #136]
-    ldr.w lr, [r2, #136]
-    str.w r3, [r0, #132]
-    adcs.w r3, r12, lr
+    ldr.w r3, [r2, #132]
+    str.w lr, [r0, #128]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #136]
+    ldr.w r3, [r2, #136]
+    str.w r12, [r0, #132]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #140]
-    ldr.w lr, [r2, #140]
-    str.w r3, [r0, #136]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #144]
-    ldr.w lr, [r2, #144]
-    str.w r3, [r0, #140]
-    adcs.w r3, r12, lr
+    ldr.w r3, [r2, #140]
+    str.w lr, [r0, #136]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #144]
+    ldr.w r3, [r2, #144]
+    str.w r12, [r0, #140]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #148]
-    ldr.w lr, [r2, #148]
-    str.w r3, [r0, #144]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #152]
-    ldr.w lr, [r2, #152]
-    str.w r3, [r0, #148]
-    adcs.w r3, r12, lr
+    ldr.w r3, [r2, #148]
+    str.w lr, [r0, #144]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #152]
+    ldr.w r3, [r2, #152]
+    str.w r12, [r0, #148]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #156]
-    ldr.w lr, [r2, #156]
-    str.w r3, [r0, #152]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #160]
-    ldr.w lr, [r2, #160]
-    str.w r3, [r0, #156]
-    adcs.w r3, r12, lr
+    ldr.w r3, [r2, #156]
+    str.w lr, [r0, #152]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #160]
+    ldr.w r3, [r2, #160]
+    str.w r12, [r0, #156]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #164]
-    ldr.w lr, [r2, #164]
-    str.w r3, [r0, #160]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #168]
-    ldr.w lr, [r2, #168]
-    str.w r3, [r0, #164]
-    adcs.w r3, r12, lr
+    ldr.w r3, [r2, #164]
+    str.w lr, [r0, #160]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #168]
+    ldr.w r3, [r2, #168]
+    str.w r12, [r0, #164]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #172]
-    ldr.w lr, [r2, #172]
-    str.w r3, [r0, #168]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #176]
-    ldr.w lr, [r2, #176]
-    str.w r3, [r0, #172]
-    adcs.w r3, r12, lr
+    ldr.w r3, [r2, #172]
+    str.w lr, [r0, #168]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #176]
+    ldr.w r3, [r2, #176]
+    str.w r12, [r0, #172]
+    adcs.w lr, lr, r3
     ldr.w r12, [r1, #180]
-    ldr.w lr, [r2, #180]
-    str.w r3, [r0, #176]
-    adcs.w r3, r12, lr
-    ldr.w r12, [r1, #184]
-    ldr.w lr, [r2, #184]
+    ldr.w r3, [r2, #180]
+    str.w lr, [r0, #176]
+    adcs.w r12, r12, r3
+    ldr.w lr, [r1, #184]
+    ldr.w r3, [r2, #184]
     ldr.w r1, [r1, #188]
     ldr.w r2, [r2, #188]
-    str.w r3, [r0, #180]
-    adcs.w r3, r12, lr
+    str.w r12, [r0, #180]
+    adcs.w lr, lr, r3
     adcs.w r1, r1, r2
-    str.w r3, [r0, #184]
+    str.w lr, [r0, #184]
     str.w r1, [r0, #188]
     pop.w {pc}
     .cfi_endproc
@@ -16332,297 +16332,297 @@ sike_fp2_sub:
     ldr.n r4, [r2, #0]
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    subs.w r3, r3, r4
-    mov.w r12, #0
-    mov.w lr, #0xffffffff
-    mov.w r4, #4
-    umaal r3, r12, lr, r4
+    subs.n r3, r3, r4
+    mov.w lr, #0
+    mov.w r4, #0xffffffff
+    mov.w r12, #4
+    umaal r3, lr, r4, r12
     sbcs.n r5, r6
     ldr.n r6, [r1, #8]
-    str.w r3, [r0, #0]
-    umaal r5, r12, lr, r4
+    str.n r3, [r0, #0]
+    umaal r5, lr, r4, r12
     ldr.n r3, [r2, #8]
     str.n r5, [r0, #4]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r3, [r0, #8]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    sbcs.n r6, r3
+    umaal r6, lr, r4, r12
+    ldr.n r3, [r1, #12]
+    ldr.n r5, [r2, #12]
+    str.n r6, [r0, #8]
+    sbcs.n r3, r5
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.w r3, [r0, #12]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #20]
+    str.n r3, [r0, #12]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #20]
     ldr.n r6, [r2, #20]
-    str.w r3, [r0, #16]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #16]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #24]
     ldr.n r6, [r2, #24]
-    str.w r3, [r0, #20]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #28]
+    str.n r3, [r0, #20]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #28]
     ldr.n r6, [r2, #28]
-    str.w r3, [r0, #24]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #24]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #32]
     ldr.n r6, [r2, #32]
-    str.w r3, [r0, #28]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #36]
+    str.n r3, [r0, #28]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #36]
     ldr.n r6, [r2, #36]
-    str.w r3, [r0, #32]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #32]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #40]
     ldr.n r6, [r2, #40]
-    str.w r3, [r0, #36]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #44]
-    ldr.n r6, [r2, #44]
-    ldr.w lr, [r1, #48]
-    str.w r3, [r0, #40]
-    sbcs.w r3, r5, r6
-    movw r5, #0xffff
-    movt r5, #0xeeaf
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #48]
-    ldr.n r6, [r1, #52]
-    str.w r3, [r0, #44]
-    sbcs.w r3, lr, r5
-    movw r5, #0x78a8
-    movt r5, #0x49f8
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #52]
-    ldr.w lr, [r1, #56]
-    str.w r3, [r0, #48]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9685
-    movt r5, #0xe3ec
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #56]
-    ldr.n r6, [r1, #60]
-    str.w r3, [r0, #52]
-    sbcs.w r3, lr, r5
-    movw r5, #0xcc76
-    movt r5, #0x13f7
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #60]
-    ldr.w lr, [r1, #64]
-    str.w r3, [r0, #56]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9b1a
-    movt r5, #0xda95
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #64]
-    ldr.n r6, [r1, #68]
-    str.w r3, [r0, #60]
-    sbcs.w r3, lr, r5
-    movw r5, #0xe876
-    movt r5, #0xd6eb
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #68]
-    ldr.w lr, [r1, #72]
-    str.w r3, [r0, #64]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9867
-    movt r5, #0x84e
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #72]
-    ldr.n r6, [r1, #76]
-    str.w r3, [r0, #68]
-    sbcs.w r3, lr, r5
-    movw r5, #0x5748
-    movt r5, #0x5cb2
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #76]
-    ldr.w lr, [r1, #80]
-    str.w r3, [r0, #72]
-    sbcs.w r3, r6, r5
-    movw r5, #0xb504
-    movt r5, #0x8562
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #80]
-    ldr.n r6, [r1, #84]
-    str.w r3, [r0, #76]
-    sbcs.w r3, lr, r5
-    movw r5, #0xdc66
-    movt r5, #0x97ba
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #84]
-    ldr.w lr, [r1, #88]
-    str.w r3, [r0, #80]
-    sbcs.w r3, r6, r5
-    movw r5, #0x909f
-    movt r5, #0xe12
-    umaal r3, r12, r5, r4
-    ldr.n r5, [r2, #88]
-    ldr.n r6, [r1, #92]
-    str.w r3, [r0, #84]
-    sbcs.w r3, lr, r5
-    movw r5, #0xf71c
-    movt r5, #0xd541
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #92]
-    ldr.w lr, [r1, #96]
-    str.w r3, [r0, #88]
-    sbcs.w r3, r6, r5
-    movw r5, #0x6fe5
-    umaal r3, r12, r5, r4
-    ldr.n r4, [r2, #96]
-    ldr.n r5, [r1, #100]
-    ldr.n r6, [r2, #100]
-    str.n r3, [r0, #92]
-    subs.w r3, lr, r4
-    mov.w r12, #0
-    mov.w lr, #0xffffffff
-    mov.w r4, #4
-    umaal r3, r12, lr, r4
+    str.n r3, [r0, #36]
     sbcs.n r5, r6
-    ldr.n r6, [r1, #104]
-    str.w r3, [r0, #96]
-    umaal r5, r12, lr, r4
-    ldr.n r3, [r2, #104]
-    str.n r5, [r0, #100]
-    sbcs.w r3, r6, r3
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #108]
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #44]
+    ldr.n r4, [r2, #44]
+    ldr.n r6, [r1, #48]
+    str.n r5, [r0, #40]
+    sbcs.n r3, r4
+    movw r4, #0xffff
+    movt r4, #0xeeaf
+    umaal r3, lr, r4, r12
+    ldr.n r4, [r2, #48]
+    ldr.n r5, [r1, #52]
+    str.n r3, [r0, #44]
+    sbcs.n r6, r4
+    movw r3, #0x78a8
+    movt r3, #0x49f8
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #52]
+    ldr.n r4, [r1, #56]
+    str.n r6, [r0, #48]
+    sbcs.n r5, r3
+    movw r3, #0x9685
+    movt r3, #0xe3ec
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #56]
+    ldr.n r6, [r1, #60]
+    str.n r5, [r0, #52]
+    sbcs.n r4, r3
+    movw r3, #0xcc76
+    movt r3, #0x13f7
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #60]
+    ldr.n r5, [r1, #64]
+    str.n r4, [r0, #56]
+    sbcs.n r6, r3
+    movw r3, #0x9b1a
+    movt r3, #0xda95
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #64]
+    ldr.n r4, [r1, #68]
+    str.n r6, [r0, #60]
+    sbcs.n r5, r3
+    movw r3, #0xe876
+    movt r3, #0xd6eb
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #68]
+    ldr.n r6, [r1, #72]
+    str.n r5, [r0, #64]
+    sbcs.n r4, r3
+    movw r3, #0x9867
+    movt r3, #0x84e
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #72]
+    ldr.n r5, [r1, #76]
+    str.n r4, [r0, #68]
+    sbcs.n r6, r3
+    movw r3, #0x5748
+    movt r3, #0x5cb2
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #76]
+    ldr.n r4, [r1, #80]
+    str.n r6, [r0, #72]
+    sbcs.n r5, r3
+    movw r3, #0xb504
+    movt r3, #0x8562
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #80]
+    ldr.n r6, [r1, #84]
+    str.n r5, [r0, #76]
+    sbcs.n r4, r3
+    movw r3, #0xdc66
+    movt r3, #0x97ba
+    umaal r4, lr, r3, r12
+    ldr.n r3, [r2, #84]
+    ldr.n r5, [r1, #88]
+    str.n r4, [r0, #80]
+    sbcs.n r6, r3
+    movw r3, #0x909f
+    movt r3, #0xe12
+    umaal r6, lr, r3, r12
+    ldr.n r3, [r2, #88]
+    ldr.n r4, [r1, #92]
+    str.n r6, [r0, #84]
+    sbcs.n r5, r3
+    movw r3, #0xf71c
+    movt r3, #0xd541
+    umaal r5, lr, r3, r12
+    ldr.n r3, [r2, #92]
+    ldr.n r6, [r1, #96]
+    str.n r5, [r0, #88]
+    sbcs.n r4, r3
+    movw r3, #0x6fe5
+    umaal r4, lr, r3, r12
+    ldr.w lr, [r2, #96]
+    ldr.n r3, [r1, #100]
+    ldr.n r5, [r2, #100]
+    str.w r4, [r0, #92]
+    subs.w r6, r6, lr
+    mov.w lr, #0
+    mov.w r4, #0xffffffff
+    mov.w r12, #4
+    umaal r6, lr, r4, r12
+    sbcs.n r3, r5
+    ldr.n r5, [r1, #104]
+    str.n r6, [r0, #96]
+    umaal r3, lr, r4, r12
+    ldr.n r6, [r2, #104]
+    str.n r3, [r0, #100]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #108]
     ldr.n r6, [r2, #108]
-    str.w r3, [r0, #104]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #104]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #112]
     ldr.n r6, [r2, #112]
-    str.w r3, [r0, #108]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #116]
+    str.n r3, [r0, #108]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #116]
     ldr.n r6, [r2, #116]
-    str.w r3, [r0, #112]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #112]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.n r5, [r1, #120]
     ldr.n r6, [r2, #120]
-    str.w r3, [r0, #116]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.n r5, [r1, #124]
+    str.n r3, [r0, #116]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.n r3, [r1, #124]
     ldr.n r6, [r2, #124]
-    str.w r3, [r0, #120]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.n r5, [r0, #120]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.w r5, [r1, #128]
     ldr.w r6, [r2, #128]
-    str.w r3, [r0, #124]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.w r5, [r1, #132]
+    str.n r3, [r0, #124]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.w r3, [r1, #132]
     ldr.w r6, [r2, #132]
-    str.w r3, [r0, #128]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
+    str.w r5, [r0, #128]
+    sbcs.n r3, r6
+    umaal r3, lr, r4, r12
     ldr.w r5, [r1, #136]
     ldr.w r6, [r2, #136]
     str.w r3, [r0, #132]
-    sbcs.w r3, r5, r6
-    umaal r3, r12, lr, r4
-    ldr.w r5, [r1, #140]
-    ldr.w r6, [r2, #140]
-    ldr.w lr, [r1, #144]
-    str.w r3, [r0, #136]
-    sbcs.w r3, r5, r6
-    movw r5, #0xffff
-    movt r5, #0xeeaf
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #144]
-    ldr.w r6, [r1, #148]
+    sbcs.n r5, r6
+    umaal r5, lr, r4, r12
+    ldr.w r3, [r1, #140]
+    ldr.w r4, [r2, #140]
+    ldr.w r6, [r1, #144]
+    str.w r5, [r0, #136]
+    sbcs.n r3, r4
+    movw r4, #0xffff
+    movt r4, #0xeeaf
+    umaal r3, lr, r4, r12
+    ldr.w r4, [r2, #144]
+    ldr.w r5, [r1, #148]
     str.w r3, [r0, #140]
-    sbcs.w r3, lr, r5
-    movw r5, #0x78a8
-    movt r5, #0x49f8
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #148]
-    ldr.w lr, [r1, #152]
-    str.w r3, [r0, #144]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9685
-    movt r5, #0xe3ec
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #152]
+    sbcs.n r6, r4
+    movw r3, #0x78a8
+    movt r3, #0x49f8
+    umaal r6, lr, r3, r12
+    ldr.w r3, [r2, #148]
+    ldr.w r4, [r1, #152]
+    str.w r6, [r0, #144]
+    sbcs.n r5, r3
+    movw r3, #0x9685
+    movt r3, #0xe3ec
+    umaal r5, lr, r3, r12
+    ldr.w r3, [r2, #152]
     ldr.w r6, [r1, #156]
-    str.w r3, [r0, #148]
-    sbcs.w r3, lr, r5
-    movw r5, #0xcc76
-    movt r5, #0x13f7
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #156]
-    ldr.w lr, [r1, #160]
-    str.w r3, [r0, #152]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9b1a
-    movt r5, #0xda95
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #160]
-    ldr.w r6, [r1, #164]
-    str.w r3, [r0, #156]
-    sbcs.w r3, lr, r5
-    movw r5, #0xe876
-    movt r5, #0xd6eb
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #164]
-    ldr.w lr, [r1, #168]
-    str.w r3, [r0, #160]
-    sbcs.w r3, r6, r5
-    movw r5, #0x9867
-    movt r5, #0x84e
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #168]
-    ldr.w r6, [r1, #172]
-    str.w r3, [r0, #164]
-    sbcs.w r3, lr, r5
-    movw r5, #0x5748
-    movt r5, #0x5cb2
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #172]
-    ldr.w lr, [r1, #176]
-    str.w r3, [r0, #168]
-    sbcs.w r3, r6, r5
-    movw r5, #0xb504
-    movt r5, #0x8562
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #176]
+    str.w r5, [r0, #148]
+    sbcs.n r4, r3
+    movw r3, #0xcc76
+    movt r3, #0x13f7
+    umaal r4, lr, r3, r12
+    ldr.w r3, [r2, #156]
+    ldr.w r5, [r1, #160]
+    str.w r4, [r0, #152]
+    sbcs.n r6, r3
+    movw r3, #0x9b1a
+    movt r3, #0xda95
+    umaal r6, lr, r3, r12
+    ldr.w r3, [r2, #160]
+    ldr.w r4, [r1, #164]
+    str.w r6, [r0, #156]
+    sbcs.n r5, r3
+    movw r3, #0xe876
+    movt r3, #0xd6eb
+    umaal r5, lr, r3, r12
+    ldr.w r3, [r2, #164]
+    ldr.w r6, [r1, #168]
+    str.w r5, [r0, #160]
+    sbcs.n r4, r3
+    movw r3, #0x9867
+    movt r3, #0x84e
+    umaal r4, lr, r3, r12
+    ldr.w r3, [r2, #168]
+    ldr.w r5, [r1, #172]
+    str.w r4, [r0, #164]
+    sbcs.n r6, r3
+    movw r3, #0x5748
+    movt r3, #0x5cb2
+    umaal r6, lr, r3, r12
+    ldr.w r3, [r2, #172]
+    ldr.w r4, [r1, #176]
+    str.w r6, [r0, #168]
+    sbcs.n r5, r3
+    movw r3, #0xb504
+    movt r3, #0x8562
+    umaal r5, lr, r3, r12
+    ldr.w r3, [r2, #176]
     ldr.w r6, [r1, #180]
-    str.w r3, [r0, #172]
-    sbcs.w r3, lr, r5
-    movw r5, #0xdc66
-    movt r5, #0x97ba
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #180]
-    ldr.w lr, [r1, #184]
-    str.w r3, [r0, #176]
-    sbcs.w r3, r6, r5
-    movw r5, #0x909f
-    movt r5, #0xe12
-    umaal r3, r12, r5, r4
-    ldr.w r5, [r2, #184]
+    str.w r5, [r0, #172]
+    sbcs.n r4, r3
+    movw r3, #0xdc66
+    movt r3, #0x97ba
+    umaal r4, lr, r3, r12
+    ldr.w r3, [r2, #180]
+    ldr.w r5, [r1, #184]
+    str.w r4, [r0, #176]
+    sbcs.w r6, r6, r3
+    movw r3, #0x909f
+    movt r3, #0xe12
+    umaal r6, lr, r3, r12
+    ldr.w r3, [r2, #184]
     ldr.w r1, [r1, #188]
     ldr.w r2, [r2, #188]
-    str.w r3, [r0, #180]
-    sbcs.w r3, lr, r5
-    movw r5, #0xf71c
-    movt r5, #0xd541
-    umaal r3, r12, r5, r4
-    sbcs.w r1, r1, r2
+    str.w r6, [r0, #180]
+    sbcs.n r5, r3
+    movw r3, #0xf71c
+    movt r3, #0xd541
+    umaal r5, lr, r3, r12
+    sbcs.n r1, r2
     movw r2, #0x6fe5
-    umaal r1, r12, r2, r4
-    str.w r3, [r0, #184]
+    umaal r1, lr, r2, r12
+    str.w r5, [r0, #184]
     str.w r1, [r0, #188]
     pop.w {r4, r5, r6, pc}
     .cfi_endproc
@@ -16649,398 +16649,398 @@ sike_fp2_add_sub:
     .cfi_rel_offset lr, 24
     ldr.n r4, [r2, #0]
     ldr.n r5, [r3, #0]
-    ldr.n r6, [r2, #4]
-    subs.n r7, r4, r5
+    ldr.w r6, [r2, #4]
+    subs.w lr, r4, r5
     mov.w r12, #0
-    mov.w lr, #0xffffffff
+    mov.w r7, #0xffffffff
     mov.w r8, #4
-    umaal r7, r12, lr, r8
-    str.w r7, [r1, #0]
-    mov.w r9, #0
-    mov.w r7, #1
-    umaal r4, r9, r5, r7
+    umaal lr, r12, r7, r8
+    str.w lr, [r1, #0]
+    mov.w lr, #0
+    mov.w r9, #1
+    umaal r4, lr, r5, r9
     ldr.n r5, [r3, #4]
     str.n r4, [r0, #0]
     sbcs.w r4, r6, r5
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #4]
-    umaal r6, r9, r5, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #4]
+    umaal r6, lr, r5, r9
     ldr.n r4, [r2, #8]
     ldr.n r5, [r3, #8]
-    str.w r6, [r0, #4]
+    str.n r6, [r0, #4]
     sbcs.w r6, r4, r5
-    umaal r6, r12, lr, r8
-    str.w r6, [r1, #8]
-    umaal r4, r9, r5, r7
+    umaal r6, r12, r7, r8
+    str.n r6, [r1, #8]
+    umaal r4, lr, r5, r9
     ldr.n r5, [r2, #12]
     ldr.n r6, [r3, #12]
-    str.w r4, [r0, #8]
+    str.n r4, [r0, #8]
     sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #12]
-    umaal r5, r9, r6, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #12]
+    umaal r5, lr, r6, r9
     ldr.n r4, [r2, #16]
     ldr.n r6, [r3, #16]
-    str.w r5, [r0, #12]
+    str.n r5, [r0, #12]
     sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    str.w r5, [r1, #16]
-    umaal r4, r9, r6, r7
+    umaal r5, r12, r7, r8
+    str.n r5, [r1, #16]
+    umaal r4, lr, r6, r9
     ldr.n r5, [r2, #20]
     ldr.n r6, [r3, #20]
-    str.w r4, [r0, #16]
+    str.n r4, [r0, #16]
     sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #20]
-    umaal r5, r9, r6, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #20]
+    umaal r5, lr, r6, r9
     ldr.n r4, [r2, #24]
     ldr.n r6, [r3, #24]
-    str.w r5, [r0, #20]
+    str.n r5, [r0, #20]
     sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    str.w r5, [r1, #24]
-    umaal r4, r9, r6, r7
+    umaal r5, r12, r7, r8
+    str.n r5, [r1, #24]
+    umaal r4, lr, r6, r9
     ldr.n r5, [r2, #28]
     ldr.n r6, [r3, #28]
-    str.w r4, [r0, #24]
+    str.n r4, [r0, #24]
     sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #28]
-    umaal r5, r9, r6, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #28]
+    umaal r5, lr, r6, r9
     ldr.n r4, [r2, #32]
     ldr.n r6, [r3, #32]
-    str.w r5, [r0, #28]
+    str.n r5, [r0, #28]
     sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    str.w r5, [r1, #32]
-    umaal r4, r9, r6, r7
+    umaal r5, r12, r7, r8
+    str.n r5, [r1, #32]
+    umaal r4, lr, r6, r9
     ldr.n r5, [r2, #36]
     ldr.n r6, [r3, #36]
-    str.w r4, [r0, #32]
+    str.n r4, [r0, #32]
     sbcs.w r4, r5, r6
-    umaal r4, r12, lr, r8
-    str.w r4, [r1, #36]
-    umaal r5, r9, r6, r7
+    umaal r4, r12, r7, r8
+    str.n r4, [r1, #36]
+    umaal r5, lr, r6, r9
     ldr.n r4, [r2, #40]
     ldr.n r6, [r3, #40]
-    str.w r5, [r0, #36]
+    str.n r5, [r0, #36]
     sbcs.w r5, r4, r6
-    umaal r5, r12, lr, r8
-    umaal r4, r9, r6, r7
-    ldr.w r6, [r2, #44]
-    ldr.w lr, [r3, #44]
+    umaal r5, r12, r7, r8
+    umaal r4, lr, r6, r9
+    ldr.n r6, [r2, #44]
+    ldr.n r7, [r3, #44]
     str.n r5, [r1, #40]
     str.n r4, [r0, #40]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0xffff
     movt r5, #0xeeaf
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #48]
-    ldr.w lr, [r3, #48]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #48]
+    ldr.n r7, [r3, #48]
     str.n r4, [r1, #44]
     str.n r6, [r0, #44]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0x78a8
     movt r6, #0x49f8
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #52]
-    ldr.w lr, [r3, #52]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #52]
+    ldr.n r7, [r3, #52]
     str.n r4, [r1, #48]
     str.n r5, [r0, #48]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0x9685
     movt r5, #0xe3ec
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #56]
-    ldr.w lr, [r3, #56]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #56]
+    ldr.n r7, [r3, #56]
     str.n r4, [r1, #52]
     str.n r6, [r0, #52]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0xcc76
     movt r6, #0x13f7
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #60]
-    ldr.w lr, [r3, #60]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #60]
+    ldr.n r7, [r3, #60]
     str.n r4, [r1, #56]
     str.n r5, [r0, #56]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0x9b1a
     movt r5, #0xda95
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #64]
-    ldr.w lr, [r3, #64]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #64]
+    ldr.n r7, [r3, #64]
     str.n r4, [r1, #60]
     str.n r6, [r0, #60]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0xe876
     movt r6, #0xd6eb
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #68]
-    ldr.w lr, [r3, #68]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #68]
+    ldr.n r7, [r3, #68]
     str.n r4, [r1, #64]
     str.n r5, [r0, #64]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0x9867
     movt r5, #0x84e
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #72]
-    ldr.w lr, [r3, #72]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #72]
+    ldr.n r7, [r3, #72]
     str.n r4, [r1, #68]
     str.n r6, [r0, #68]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0x5748
     movt r6, #0x5cb2
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #76]
-    ldr.w lr, [r3, #76]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #76]
+    ldr.n r7, [r3, #76]
     str.n r4, [r1, #72]
     str.n r5, [r0, #72]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0xb504
     movt r5, #0x8562
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #80]
-    ldr.w lr, [r3, #80]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #80]
+    ldr.n r7, [r3, #80]
     str.n r4, [r1, #76]
     str.n r6, [r0, #76]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0xdc66
     movt r6, #0x97ba
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #84]
-    ldr.w lr, [r3, #84]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #84]
+    ldr.n r7, [r3, #84]
     str.n r4, [r1, #80]
     str.n r5, [r0, #80]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0x909f
     movt r5, #0xe12
     umaal r4, r12, r5, r8
-    umaal r6, r9, lr, r7
-    ldr.w r5, [r2, #88]
-    ldr.w lr, [r3, #88]
+    umaal r6, lr, r7, r9
+    ldr.n r5, [r2, #88]
+    ldr.n r7, [r3, #88]
     str.n r4, [r1, #84]
     str.n r6, [r0, #84]
-    sbcs.w r4, r5, lr
+    sbcs.w r4, r5, r7
     movw r6, #0xf71c
     movt r6, #0xd541
     umaal r4, r12, r6, r8
-    umaal r5, r9, lr, r7
-    ldr.w r6, [r2, #92]
-    ldr.w lr, [r3, #92]
+    umaal r5, lr, r7, r9
+    ldr.n r6, [r2, #92]
+    ldr.n r7, [r3, #92]
     str.n r4, [r1, #88]
     str.n r5, [r0, #88]
-    sbcs.w r4, r6, lr
+    sbcs.w r4, r6, r7
     movw r5, #0x6fe5
     umaal r4, r12, r5, r8
-    ldr.w r5, [r2, #96]
+    ldr.n r5, [r2, #96]
     ldr.w r12, [r3, #96]
     ldr.w r8, [r2, #100]
-    str.w r4, [r1, #92]
-    umaal r6, r9, lr, r7
-    str.w r6, [r0, #92]
+    str.n r4, [r1, #92]
+    umaal r6, lr, r7, r9
+    str.n r6, [r0, #92]
     subs.w r4, r5, r12
-    mov.w lr, #0
-    mov.w r9, #0xffffffff
-    mov.w r6, #4
-    umaal r4, lr, r9, r6
-    str.w r4, [r1, #96]
-    mov.w r4, #0
-    umaal r5, r4, r12, r7
+    movs.n r6, #0
+    mov.w lr, #0xffffffff
+    movs.n r7, #4
+    umaal r4, r6, lr, r7
+    str.n r4, [r1, #96]
+    movs.n r4, #0
+    umaal r5, r4, r12, r9
     ldr.w r12, [r3, #100]
-    str.w r5, [r0, #96]
+    str.n r5, [r0, #96]
     sbcs.w r5, r8, r12
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #100]
-    umaal r8, r4, r12, r7
-    ldr.w r5, [r2, #104]
+    umaal r5, r6, lr, r7
+    str.n r5, [r1, #100]
+    umaal r8, r4, r12, r9
+    ldr.n r5, [r2, #104]
     ldr.w r12, [r3, #104]
     str.w r8, [r0, #100]
     sbcs.w r8, r5, r12
-    umaal r8, lr, r9, r6
+    umaal r8, r6, lr, r7
     str.w r8, [r1, #104]
-    umaal r5, r4, r12, r7
+    umaal r5, r4, r12, r9
     ldr.w r12, [r2, #108]
     ldr.w r8, [r3, #108]
-    str.w r5, [r0, #104]
+    str.n r5, [r0, #104]
     sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #108]
-    umaal r12, r4, r8, r7
+    umaal r5, r6, lr, r7
+    str.n r5, [r1, #108]
+    umaal r12, r4, r8, r9
     ldr.w r5, [r2, #112]
     ldr.w r8, [r3, #112]
     str.w r12, [r0, #108]
     sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
+    umaal r12, r6, lr, r7
     str.w r12, [r1, #112]
-    umaal r5, r4, r8, r7
+    umaal r5, r4, r8, r9
     ldr.w r12, [r2, #116]
     ldr.w r8, [r3, #116]
-    str.w r5, [r0, #112]
+    str.n r5, [r0, #112]
     sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #116]
-    umaal r12, r4, r8, r7
+    umaal r5, r6, lr, r7
+    str.n r5, [r1, #116]
+    umaal r12, r4, r8, r9
     ldr.w r5, [r2, #120]
     ldr.w r8, [r3, #120]
     str.w r12, [r0, #116]
     sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
+    umaal r12, r6, lr, r7
     str.w r12, [r1, #120]
-    umaal r5, r4, r8, r7
+    umaal r5, r4, r8, r9
     ldr.w r12, [r2, #124]
     ldr.w r8, [r3, #124]
-    str.w r5, [r0, #120]
+    str.n r5, [r0, #120]
     sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
-    str.w r5, [r1, #124]
-    umaal r12, r4, r8, r7
+    umaal r5, r6, lr, r7
+    str.n r5, [r1, #124]
+    umaal r12, r4, r8, r9
     ldr.w r5, [r2, #128]
     ldr.w r8, [r3, #128]
     str.w r12, [r0, #124]
     sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
+    umaal r12, r6, lr, r7
     str.w r12, [r1, #128]
-    umaal r5, r4, r8, r7
+    umaal r5, r4, r8, r9
     ldr.w r12, [r2, #132]
     ldr.w r8, [r3, #132]
     str.w r5, [r0, #128]
     sbcs.w r5, r12, r8
-    umaal r5, lr, r9, r6
+    umaal r5, r6, lr, r7
     str.w r5, [r1, #132]
-    umaal r12, r4, r8, r7
+    umaal r12, r4, r8, r9
     ldr.w r5, [r2, #136]
     ldr.w r8, [r3, #136]
     str.w r12, [r0, #132]
     sbcs.w r12, r5, r8
-    umaal r12, lr, r9, r6
-    umaal r5, r4, r8, r7
-    ldr.w r8, [r2, #140]
-    ldr.w r9, [r3, #140]
+    umaal r12, r6, lr, r7
+    umaal r5, r4, r8, r9
+    ldr.w lr, [r2, #140]
+    ldr.w r8, [r3, #140]
     str.w r12, [r1, #136]
     str.w r5, [r0, #136]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, lr, r8
     movw r12, #0xffff
     movt r12, #0xeeaf
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, r7
+    umaal lr, r4, r8, r9
     ldr.w r12, [r2, #144]
-    ldr.w r9, [r3, #144]
+    ldr.w r8, [r3, #144]
     str.w r5, [r1, #140]
-    str.w r8, [r0, #140]
-    sbcs.w r5, r12, r9
-    movw r8, #0x78a8
-    movt r8, #0x49f8
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #148]
-    ldr.w r9, [r3, #148]
+    str.w lr, [r0, #140]
+    sbcs.w r5, r12, r8
+    movw lr, #0x78a8
+    movt lr, #0x49f8
+    umaal r5, r6, lr, r7
+    umaal r12, r4, r8, r9
+    ldr.w lr, [r2, #148]
+    ldr.w r8, [r3, #148]
     str.w r5, [r1, #144]
     str.w r12, [r0, #144]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, lr, r8
     movw r12, #0x9685
     movt r12, #0xe3ec
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, r7
+    umaal lr, r4, r8, r9
     ldr.w r12, [r2, #152]
-    ldr.w r9, [r3, #152]
+    ldr.w r8, [r3, #152]
     str.w r5, [r1, #148]
-    str.w r8, [r0, #148]
-    sbcs.w r5, r12, r9
-    movw r8, #0xcc76
-    movt r8, #0x13f7
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #156]
-    ldr.w r9, [r3, #156]
+    str.w lr, [r0, #148]
+    sbcs.w r5, r12, r8
+    movw lr, #0xcc76
+    movt lr, #0x13f7
+    umaal r5, r6, lr, r7
+    umaal r12, r4, r8, r9
+    ldr.w lr, [r2, #156]
+    ldr.w r8, [r3, #156]
     str.w r5, [r1, #152]
     str.w r12, [r0, #152]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, lr, r8
     movw r12, #0x9b1a
     movt r12, #0xda95
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, r7
+    umaal lr, r4, r8, r9
     ldr.w r12, [r2, #160]
-    ldr.w r9, [r3, #160]
+    ldr.w r8, [r3, #160]
     str.w r5, [r1, #156]
-    str.w r8, [r0, #156]
-    sbcs.w r5, r12, r9
-    movw r8, #0xe876
-    movt r8, #0xd6eb
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #164]
-    ldr.w r9, [r3, #164]
+    str.w lr, [r0, #156]
+    sbcs.w r5, r12, r8
+    movw lr, #0xe876
+    movt lr, #0xd6eb
+    umaal r5, r6, lr, r7
+    umaal r12, r4, r8, r9
+    ldr.w lr, [r2, #164]
+    ldr.w r8, [r3, #164]
     str.w r5, [r1, #160]
     str.w r12, [r0, #160]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, lr, r8
     movw r12, #0x9867
     movt r12, #0x84e
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, r7
+    umaal lr, r4, r8, r9
     ldr.w r12, [r2, #168]
-    ldr.w r9, [r3, #168]
+    ldr.w r8, [r3, #168]
     str.w r5, [r1, #164]
-    str.w r8, [r0, #164]
-    sbcs.w r5, r12, r9
-    movw r8, #0x5748
-    movt r8, #0x5cb2
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #172]
-    ldr.w r9, [r3, #172]
+    str.w lr, [r0, #164]
+    sbcs.w r5, r12, r8
+    movw lr, #0x5748
+    movt lr, #0x5cb2
+    umaal r5, r6, lr, r7
+    umaal r12, r4, r8, r9
+    ldr.w lr, [r2, #172]
+    ldr.w r8, [r3, #172]
     str.w r5, [r1, #168]
     str.w r12, [r0, #168]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, lr, r8
     movw r12, #0xb504
     movt r12, #0x8562
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, r7
+    umaal lr, r4, r8, r9
     ldr.w r12, [r2, #176]
-    ldr.w r9, [r3, #176]
+    ldr.w r8, [r3, #176]
     str.w r5, [r1, #172]
-    str.w r8, [r0, #172]
-    sbcs.w r5, r12, r9
-    movw r8, #0xdc66
-    movt r8, #0x97ba
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    ldr.w r8, [r2, #180]
-    ldr.w r9, [r3, #180]
+    str.w lr, [r0, #172]
+    sbcs.w r5, r12, r8
+    movw lr, #0xdc66
+    movt lr, #0x97ba
+    umaal r5, r6, lr, r7
+    umaal r12, r4, r8, r9
+    ldr.w lr, [r2, #180]
+    ldr.w r8, [r3, #180]
     str.w r5, [r1, #176]
     str.w r12, [r0, #176]
-    sbcs.w r5, r8, r9
+    sbcs.w r5, lr, r8
     movw r12, #0x909f
     movt r12, #0xe12
-    umaal r5, lr, r12, r6
-    umaal r8, r4, r9, r7
+    umaal r5, r6, r12, r7
+    umaal lr, r4, r8, r9
     ldr.w r12, [r2, #184]
-    ldr.w r9, [r3, #184]
+    ldr.w r8, [r3, #184]
     ldr.w r2, [r2, #188]
     ldr.w r3, [r3, #188]
     str.w r5, [r1, #180]
-    str.w r8, [r0, #180]
-    sbcs.w r5, r12, r9
-    movw r8, #0xf71c
-    movt r8, #0xd541
-    umaal r5, lr, r8, r6
-    umaal r12, r4, r9, r7
-    sbcs.w r8, r2, r3
-    movw r9, #0x6fe5
-    umaal r8, lr, r9, r6
-    umaal r2, r4, r3, r7
+    str.w lr, [r0, #180]
+    sbcs.w r5, r12, r8
+    movw lr, #0xf71c
+    movt lr, #0xd541
+    umaal r5, r6, lr, r7
+    umaal r12, r4, r8, r9
+    sbcs.w lr, r2, r3
+    movw r8, #0x6fe5
+    umaal lr, r6, r8, r7
+    umaal r2, r4, r3, r9
     str.w r5, [r1, #184]
     str.w r12, [r0, #184]
-    str.w r8, [r1, #188]
+    str.w lr, [r1, #188]
     str.w r2, [r0, #188]
     pop.w {r4, r5, r6, r7, r8, r9, pc}
     .cfi_endproc
