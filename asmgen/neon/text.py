@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from asmgen.text import LICENCE, NOTICE, rows
 
 ARMV7 = "    .syntax unified\n    .arm\n    .fpu neon\n"
+NO_EXECUTABLE_STACK = '    .section .note.GNU-stack, "", %progbits\n'
 AARCH64 = "    .arch armv8-a+crypto\n"
 
 
@@ -19,12 +20,19 @@ def armv7_function(name: str, contract: str, lines: Sequence[str]) -> str:
     return function(name, contract, ["vpush {d8-d15}", *lines, "vpop {d8-d15}", "bx lr"])
 
 
+def armv7_address(register: str, label: str) -> list[str]:
+    """Relative to PC, so that the code runs at any address."""
+    halves = ("movw", "lower"), ("movt", "upper")
+    lines = [f"{name} {register}, #:{part}16:({label} - (2f + 8))" for name, part in halves]
+    return [*lines, "2:", f"add {register}, pc, {register}"]
+
+
 def halfwords(label: str, numbers: Sequence[int]) -> str:
-    """After the function that uses them, and in its section."""
+    """In the section of whatever comes before."""
     data = rows(map(str, numbers), 8, "    .short ").replace(",\n", "\n")
     return f"    .balign 16\n{label}:\n{data}"
 
 
 def file(generator: str, instruction_set: str, *parts: str) -> str:
     head = f"{LICENCE}// {NOTICE.format(generator)}\n\n{instruction_set}"
-    return "\n".join([head, *parts, '    .section .note.GNU-stack, "", %progbits\n'])
+    return "\n".join([head, *parts, NO_EXECUTABLE_STACK])

@@ -3,6 +3,7 @@
 from functools import partial
 
 from asmgen.avr import text as avr_text
+from asmgen.neon.text import NO_EXECUTABLE_STACK
 from asmgen.rlwe import (
     avr_ntt,
     avr_pointwise,
@@ -28,6 +29,9 @@ PLANS = {256: ((3, 5), (4, 4)), 512: ((3, 2, 4), (3, 2, 4))}
 CONVENTIONS = """
 Arguments are in r0-r3. Every loop has a fixed count, and addresses depend only on the pointers.
 Polynomials are word-aligned; byte strings need not be."""
+
+# The samplers are plain Thumb-2, which ARMv7-A runs too, so the neon folders link them.
+ALSO_FOR_LINUX = f"#ifdef __linux__\n{NO_EXECUTABLE_STACK}#endif\n"
 
 
 def ring_assembly(ring: Ring) -> str:
@@ -57,6 +61,7 @@ def stages_assembly(ring: Ring) -> str:
         f"rlwe_stages.h for s = {ring.s}, bitsliced.{CONVENTIONS}",
         bitsliced.first_stage(stages.first),
         bitsliced.middle_stage(stages.middle),
+        ALSO_FOR_LINUX,
     )
 
 
@@ -88,7 +93,7 @@ def generate(ring: Ring) -> dict[str, str]:
         "rlwe_stage_tables.c": sources.stage_tables(ring),
         "rlwe_ring_m4.S": ring_assembly(ring),
         "rlwe_stages_m4.S": stages_assembly(ring),
-        "rlwe_ntt_neon.S": neon.assembly(sources.GENERATOR, ring),
+        "rlwe_ring_neon.S": neon.assembly(sources.GENERATOR, ring),
         "rlwe_ring_avr.S": avr_ring_assembly(ring),
         "rlwe_stages_avr.S": avr_stages.assembly(sources.GENERATOR, ring),
     }
@@ -97,7 +102,7 @@ def generate(ring: Ring) -> dict[str, str]:
 
 def knuth_yao() -> dict[str, str]:
     about = "rlwe_knuth_yao.h for both rings. VARIABLE TIME: the samples decide its addresses."
-    text = assembly_file(sources.GENERATOR, about, lookup.start_walks())
+    text = assembly_file(sources.GENERATOR, about, lookup.start_walks(), ALSO_FOR_LINUX)
     return {
         f"{FOLDER}/rlwe_knuth_yao_m4.S": text,
         f"{FOLDER}/rlwe_walks_avr.S": avr_walks.assembly(sources.GENERATOR),

@@ -10,12 +10,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from asmgen.neon import text
+from asmgen.rlwe import neon_pointwise
 from asmgen.rlwe.ntt import forward_bound
 from asmgen.rlwe.parameters import Ring
 
 LIMIT, LANES = 2**15 - 1, 8
 MODULUS, RECIPROCAL = "d0[0]", "d0[1]"
-HALVES = ("w", "lower"), ("t", "upper")
 Twiddle = Callable[[], tuple[str, str]]  # emits any load, and gives the operands w and w'
 
 
@@ -154,8 +154,7 @@ def _inner(ring: Ring, bound: int, is_inverse: bool) -> Pass:
 
 def _transform(name: str, ring: Ring, given: int, is_inverse: bool) -> str:
     bound, table = given, list[int]()
-    lines = [f"mov{half} r1, #:{part}16:({name}_table - (2f + 8))" for half, part in HALVES]
-    lines += ["2:", "add r1, pc, r1", f"mov r3, #{ring.n // 4}"]
+    lines = [*text.armv7_address("r1", f"{name}_table"), f"mov r3, #{ring.n // 4}"]
     for k, write in enumerate((_inner, _outer) if is_inverse else (_outer, _inner)):
         one = write(ring, bound, is_inverse)
         bound, table = max(one.bounds), table + one.table()
@@ -168,6 +167,5 @@ def _transform(name: str, ring: Ring, given: int, is_inverse: bool) -> str:
 
 def assembly(generator: str, ring: Ring) -> str:
     forward = _transform("rlwe_ntt", ring, forward_bound(ring), False)
-    return text.file(
-        generator, text.ARMV7, forward, _transform("rlwe_inverse_ntt", ring, ring.q - 1, True)
-    )
+    inverse = _transform("rlwe_inverse_ntt", ring, ring.q - 1, True)
+    return text.file(generator, text.ARMV7, forward, inverse, *neon_pointwise.functions(ring))

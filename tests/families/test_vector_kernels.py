@@ -3,7 +3,6 @@
 import random
 import struct
 
-import numpy
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from emulated import emulated, needs_qemu, on_host
@@ -156,20 +155,3 @@ def test_scalars_at_both_ends_agree_with_portable_c(name, size):
             assert run(f"{curve}_public_key", key, scalar) == 0
             assert run(f"{curve}_shared_secret", secret, bytes(peer), scalar) == 0
         assert ours == theirs, scalar.hex()
-
-
-@pytest.mark.parametrize(("n", "q", "psi", "most"), [(256, 7681, 62, 3890), (512, 12289, 49, 6197)])
-def test_the_transforms(n, q, psi, most):
-    call, rng = emulated(f"crypto_kem/rlwe{n}/neon"), random.Random(n)
-    roots = [pow(psi, 2 * int(f"{k:0{n.bit_length() - 1}b}"[::-1], 2) + 1, q) for k in range(n)]
-    matrix = numpy.array([[pow(root, k, q) for k in range(n)] for root in roots])
-
-    def transformed(name, values):
-        call(name, data := bytearray(struct.pack(f"<{n}h", *values)))
-        return numpy.array(unpacked(data, "h"))
-
-    for _ in range(150):
-        f = [x - most for x in limbs_of(rng, n, 2 * most)]
-        assert not ((transformed("rlwe_ntt", f) - matrix @ f) % q).any()
-        values = limbs_of(rng, n, q - 1)
-        assert not ((matrix @ transformed("rlwe_inverse_ntt", values) - values) % q).any()

@@ -208,3 +208,7 @@ rlwe_start_walks:
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_start_walks, . - rlwe_start_walks
+
+#ifdef __linux__
+    .section .note.GNU-stack, "", %progbits
+#endif

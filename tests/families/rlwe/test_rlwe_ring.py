@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from emulated import emulated, needs_qemu
 from rlwe_firmware import firmware, halfwords, numbers, seeded
 from rlwe_model import RINGS, Scheme, bits_of
 
@@ -14,13 +15,31 @@ def ring(request):
     return request.param
 
 
-@pytest.fixture(params=["ref", "m4"])
+@pytest.fixture(params=["ref", "m4", pytest.param("neon", marks=needs_qemu)])
 def implementation(request):
     return request.param
 
 
+class OnLinux:
+    """As much of Firmware as these tests use."""
+
+    def __init__(self, ring):
+        self.ring, self.call = ring, emulated(f"crypto_kem/rlwe{ring.n}/neon")
+
+    def in_place(self, function, data, *inputs):
+        guard = b"\xa5" * 16
+        self.call(function, buffer := bytearray(data + guard), *inputs)
+        assert buffer.endswith(guard)
+        return bytes(buffer[: len(data)])
+
+    def output(self, function, size, *inputs):
+        return self.in_place(function, b"\x5a" * size, *inputs)
+
+
 @pytest.fixture
 def board(ring, implementation):
+    if implementation == "neon":
+        return OnLinux(ring)
     return firmware(Scheme(ring, False), implementation)
 
 
@@ -60,8 +79,8 @@ def test_transform_up_to_its_bound(ring, board):
         assert packed_ntt(board, x) == ring.pack(ring.ntt(x))
 
 
-def test_inverse_transform_up_to_its_bound(ring, board, stored):
-    bound = ring.q * 17 // 32
+def test_inverse_transform_up_to_its_bound(ring, implementation, board, stored):
+    bound = ring.q - 1 if implementation == "neon" else ring.q * 17 // 32
     for x in extremes(ring, -bound, bound, randoms=20):
         plain = numbers(board.in_place("rlwe_inverse_ntt", stored(x)))
         assert (plain % ring.q == ring.inverse_ntt(x)).all()

@@ -23,6 +23,10 @@ MOST = {
     "rsa2048-oaep": {"encaps": 200_000, "decaps": 4_700_000},
     "p521": {"keypair": 450_000, "derive": 1_550_000},
     "k571": {"keypair": 450_000, "derive": 650_000},
+    "rlwe256": {"keypair": 8_000, "encaps": 12_000, "decaps": 3_500},
+    "rlwe512": {"keypair": 17_000, "encaps": 26_000, "decaps": 7_200},
+    "rlwe256ct": {"keypair": 15_000, "encaps": 21_500, "decaps": 3_500},
+    "rlwe512ct": {"keypair": 31_000, "encaps": 45_000, "decaps": 7_200},
 }
 
 

@@ -1975,3 +1975,7 @@ rlwe_middle_stage:
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rlwe_middle_stage, . - rlwe_middle_stage
+
+#ifdef __linux__
+    .section .note.GNU-stack, "", %progbits
+#endif

@@ -716,4 +716,571 @@ rlwe_inverse_ntt_table:
     .short -30, -30, -30, -30, -30, -30, -30, -30
     .short -128, -128, -128, -128, -128, -128, -128, -128
 
+// rlwe_pack, as rlwe_ring.h gives it
+    .section .text.rlwe_pack, "ax"
+    .global rlwe_pack
+    .type rlwe_pack, %function
+    .balign 16
+rlwe_pack:
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #16
+1:
+    vld1.16 {q8}, [r1]!
+    vld1.16 {q12}, [r1]!
+    vqrdmulh.s16 q11, q8, d0[1]
+    vqrdmulh.s16 q15, q12, d0[1]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vadd.i16 q11, q8, q1
+    vadd.i16 q15, q12, q1
+    vmin.u16 q8, q8, q11
+    vmin.u16 q12, q12, q15
+    vshr.u32 q11, q8, #16
+    vshr.u32 q15, q12, #16
+    vsli.32 q8, q11, #13
+    vsli.32 q12, q15, #13
+    vshr.u64 q11, q8, #32
+    vshr.u64 q15, q12, #32
+    vsli.64 q8, q11, #26
+    vsli.64 q12, q15, #26
+    vsli.64 d16, d17, #52
+    vsli.64 d24, d25, #52
+    vshr.u64 d17, d17, #12
+    vshr.u64 d25, d25, #12
+    vst1.8 {d16}, [r0]!
+    vst1.32 {d17[0]}, [r0]!
+    vst1.8 {d17[4]}, [r0]!
+    vst1.8 {d24}, [r0]!
+    vst1.32 {d25[0]}, [r0]!
+    vst1.8 {d25[4]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_pack, . - rlwe_pack
+
+// rlwe_plus_a_times, as rlwe_ring.h gives it
+    .section .text.rlwe_plus_a_times, "ax"
+    .global rlwe_plus_a_times
+    .type rlwe_plus_a_times, %function
+    .balign 16
+rlwe_plus_a_times:
+    movw r3, #:lower16:(rlwe_a_values - (2f + 8))
+    movt r3, #:upper16:(rlwe_a_values - (2f + 8))
+2:
+    add r3, pc, r3
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #16
+1:
+    vld1.16 {q8}, [r3]!
+    vld1.16 {q12}, [r3]!
+    vld1.16 {q9}, [r2]!
+    vld1.16 {q13}, [r2]!
+    vld1.16 {q10}, [r1]!
+    vld1.16 {q14}, [r1]!
+    vmul.i16 q11, q8, q9
+    vmul.i16 q15, q12, q13
+    vqdmulh.s16 q8, q8, q9
+    vqdmulh.s16 q12, q12, q13
+    vmul.i16 q11, q11, d0[2]
+    vmul.i16 q15, q15, d0[2]
+    vqdmulh.s16 q11, q11, d0[0]
+    vqdmulh.s16 q15, q15, d0[0]
+    vhsub.s16 q8, q8, q11
+    vhsub.s16 q12, q12, q15
+    vqrdmulh.s16 q11, q8, d1[0]
+    vqrdmulh.s16 q15, q12, d1[0]
+    vmul.i16 q8, q8, d0[3]
+    vmul.i16 q12, q12, d0[3]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q10, q10, q8
+    vadd.i16 q14, q14, q12
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q11, q10, q1
+    vadd.i16 q15, q14, q1
+    vmin.u16 q10, q10, q11
+    vmin.u16 q14, q14, q15
+    vshr.u32 q11, q10, #16
+    vshr.u32 q15, q14, #16
+    vsli.32 q10, q11, #13
+    vsli.32 q14, q15, #13
+    vshr.u64 q11, q10, #32
+    vshr.u64 q15, q14, #32
+    vsli.64 q10, q11, #26
+    vsli.64 q14, q15, #26
+    vsli.64 d20, d21, #52
+    vsli.64 d28, d29, #52
+    vshr.u64 d21, d21, #12
+    vshr.u64 d29, d29, #12
+    vst1.8 {d20}, [r0]!
+    vst1.32 {d21[0]}, [r0]!
+    vst1.8 {d21[4]}, [r0]!
+    vst1.8 {d28}, [r0]!
+    vst1.32 {d29[0]}, [r0]!
+    vst1.8 {d29[4]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_plus_a_times, . - rlwe_plus_a_times
+
+// rlwe_minus_a_times, as rlwe_ring.h gives it
+    .section .text.rlwe_minus_a_times, "ax"
+    .global rlwe_minus_a_times
+    .type rlwe_minus_a_times, %function
+    .balign 16
+rlwe_minus_a_times:
+    movw r3, #:lower16:(rlwe_a_values - (2f + 8))
+    movt r3, #:upper16:(rlwe_a_values - (2f + 8))
+2:
+    add r3, pc, r3
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #16
+1:
+    vld1.16 {q8}, [r3]!
+    vld1.16 {q12}, [r3]!
+    vld1.16 {q9}, [r2]!
+    vld1.16 {q13}, [r2]!
+    vld1.16 {q10}, [r1]!
+    vld1.16 {q14}, [r1]!
+    vmul.i16 q11, q8, q9
+    vmul.i16 q15, q12, q13
+    vqdmulh.s16 q8, q8, q9
+    vqdmulh.s16 q12, q12, q13
+    vmul.i16 q11, q11, d0[2]
+    vmul.i16 q15, q15, d0[2]
+    vqdmulh.s16 q11, q11, d0[0]
+    vqdmulh.s16 q15, q15, d0[0]
+    vhsub.s16 q8, q8, q11
+    vhsub.s16 q12, q12, q15
+    vqrdmulh.s16 q11, q8, d1[0]
+    vqrdmulh.s16 q15, q12, d1[0]
+    vmul.i16 q8, q8, d0[3]
+    vmul.i16 q12, q12, d0[3]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vsub.i16 q10, q10, q8
+    vsub.i16 q14, q14, q12
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q11, q10, q1
+    vadd.i16 q15, q14, q1
+    vmin.u16 q10, q10, q11
+    vmin.u16 q14, q14, q15
+    vshr.u32 q11, q10, #16
+    vshr.u32 q15, q14, #16
+    vsli.32 q10, q11, #13
+    vsli.32 q14, q15, #13
+    vshr.u64 q11, q10, #32
+    vshr.u64 q15, q14, #32
+    vsli.64 q10, q11, #26
+    vsli.64 q14, q15, #26
+    vsli.64 d20, d21, #52
+    vsli.64 d28, d29, #52
+    vshr.u64 d21, d21, #12
+    vshr.u64 d29, d29, #12
+    vst1.8 {d20}, [r0]!
+    vst1.32 {d21[0]}, [r0]!
+    vst1.8 {d21[4]}, [r0]!
+    vst1.8 {d28}, [r0]!
+    vst1.32 {d29[0]}, [r0]!
+    vst1.8 {d29[4]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_minus_a_times, . - rlwe_minus_a_times
+
+// rlwe_plus_product, as rlwe_ring.h gives it
+    .section .text.rlwe_plus_product, "ax"
+    .global rlwe_plus_product
+    .type rlwe_plus_product, %function
+    .balign 16
+rlwe_plus_product:
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #16
+1:
+    vld1.8 {d16}, [r2]!
+    vld1.32 {d17[0]}, [r2]!
+    vld1.8 {d17[4]}, [r2]!
+    vld1.8 {d24}, [r2]!
+    vld1.32 {d25[0]}, [r2]!
+    vld1.8 {d25[4]}, [r2]!
+    vshl.u64 d17, d17, #12
+    vshl.u64 d25, d25, #12
+    vsri.64 d17, d16, #52
+    vsri.64 d25, d24, #52
+    vshr.u64 q11, q8, #26
+    vshr.u64 q15, q12, #26
+    vsli.64 q8, q11, #32
+    vsli.64 q12, q15, #32
+    vshr.u32 q11, q8, #13
+    vshr.u32 q15, q12, #13
+    vsli.32 q8, q11, #16
+    vsli.32 q12, q15, #16
+    vbic.i16 q8, #0xe000
+    vbic.i16 q12, #0xe000
+    vld1.16 {q9}, [r3]!
+    vld1.16 {q13}, [r3]!
+    vld1.16 {q10}, [r1]!
+    vld1.16 {q14}, [r1]!
+    vmul.i16 q11, q8, q9
+    vmul.i16 q15, q12, q13
+    vqdmulh.s16 q8, q8, q9
+    vqdmulh.s16 q12, q12, q13
+    vmul.i16 q11, q11, d0[2]
+    vmul.i16 q15, q15, d0[2]
+    vqdmulh.s16 q11, q11, d0[0]
+    vqdmulh.s16 q15, q15, d0[0]
+    vhsub.s16 q8, q8, q11
+    vhsub.s16 q12, q12, q15
+    vqrdmulh.s16 q11, q8, d1[0]
+    vqrdmulh.s16 q15, q12, d1[0]
+    vmul.i16 q8, q8, d0[3]
+    vmul.i16 q12, q12, d0[3]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q10, q10, q8
+    vadd.i16 q14, q14, q12
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q11, q10, q1
+    vadd.i16 q15, q14, q1
+    vmin.u16 q10, q10, q11
+    vmin.u16 q14, q14, q15
+    vshr.u32 q11, q10, #16
+    vshr.u32 q15, q14, #16
+    vsli.32 q10, q11, #13
+    vsli.32 q14, q15, #13
+    vshr.u64 q11, q10, #32
+    vshr.u64 q15, q14, #32
+    vsli.64 q10, q11, #26
+    vsli.64 q14, q15, #26
+    vsli.64 d20, d21, #52
+    vsli.64 d28, d29, #52
+    vshr.u64 d21, d21, #12
+    vshr.u64 d29, d29, #12
+    vst1.8 {d20}, [r0]!
+    vst1.32 {d21[0]}, [r0]!
+    vst1.8 {d21[4]}, [r0]!
+    vst1.8 {d28}, [r0]!
+    vst1.32 {d29[0]}, [r0]!
+    vst1.8 {d29[4]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_plus_product, . - rlwe_plus_product
+
+// rlwe_unpack_plus_product, as rlwe_ring.h gives it
+    .section .text.rlwe_unpack_plus_product, "ax"
+    .global rlwe_unpack_plus_product
+    .type rlwe_unpack_plus_product, %function
+    .balign 16
+rlwe_unpack_plus_product:
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #16
+1:
+    vld1.8 {d20}, [r1]!
+    vld1.32 {d21[0]}, [r1]!
+    vld1.8 {d21[4]}, [r1]!
+    vld1.8 {d28}, [r1]!
+    vld1.32 {d29[0]}, [r1]!
+    vld1.8 {d29[4]}, [r1]!
+    vshl.u64 d21, d21, #12
+    vshl.u64 d29, d29, #12
+    vsri.64 d21, d20, #52
+    vsri.64 d29, d28, #52
+    vshr.u64 q11, q10, #26
+    vshr.u64 q15, q14, #26
+    vsli.64 q10, q11, #32
+    vsli.64 q14, q15, #32
+    vshr.u32 q11, q10, #13
+    vshr.u32 q15, q14, #13
+    vsli.32 q10, q11, #16
+    vsli.32 q14, q15, #16
+    vbic.i16 q10, #0xe000
+    vbic.i16 q14, #0xe000
+    vld1.8 {d16}, [r2]!
+    vld1.32 {d17[0]}, [r2]!
+    vld1.8 {d17[4]}, [r2]!
+    vld1.8 {d24}, [r2]!
+    vld1.32 {d25[0]}, [r2]!
+    vld1.8 {d25[4]}, [r2]!
+    vshl.u64 d17, d17, #12
+    vshl.u64 d25, d25, #12
+    vsri.64 d17, d16, #52
+    vsri.64 d25, d24, #52
+    vshr.u64 q11, q8, #26
+    vshr.u64 q15, q12, #26
+    vsli.64 q8, q11, #32
+    vsli.64 q12, q15, #32
+    vshr.u32 q11, q8, #13
+    vshr.u32 q15, q12, #13
+    vsli.32 q8, q11, #16
+    vsli.32 q12, q15, #16
+    vbic.i16 q8, #0xe000
+    vbic.i16 q12, #0xe000
+    vld1.8 {d18}, [r3]!
+    vld1.32 {d19[0]}, [r3]!
+    vld1.8 {d19[4]}, [r3]!
+    vld1.8 {d26}, [r3]!
+    vld1.32 {d27[0]}, [r3]!
+    vld1.8 {d27[4]}, [r3]!
+    vshl.u64 d19, d19, #12
+    vshl.u64 d27, d27, #12
+    vsri.64 d19, d18, #52
+    vsri.64 d27, d26, #52
+    vshr.u64 q11, q9, #26
+    vshr.u64 q15, q13, #26
+    vsli.64 q9, q11, #32
+    vsli.64 q13, q15, #32
+    vshr.u32 q11, q9, #13
+    vshr.u32 q15, q13, #13
+    vsli.32 q9, q11, #16
+    vsli.32 q13, q15, #16
+    vbic.i16 q9, #0xe000
+    vbic.i16 q13, #0xe000
+    vmul.i16 q11, q8, q9
+    vmul.i16 q15, q12, q13
+    vqdmulh.s16 q8, q8, q9
+    vqdmulh.s16 q12, q12, q13
+    vmul.i16 q11, q11, d0[2]
+    vmul.i16 q15, q15, d0[2]
+    vqdmulh.s16 q11, q11, d0[0]
+    vqdmulh.s16 q15, q15, d0[0]
+    vhsub.s16 q8, q8, q11
+    vhsub.s16 q12, q12, q15
+    vqrdmulh.s16 q11, q8, d1[0]
+    vqrdmulh.s16 q15, q12, d1[0]
+    vmul.i16 q8, q8, d0[3]
+    vmul.i16 q12, q12, d0[3]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vadd.i16 q10, q10, q8
+    vadd.i16 q14, q14, q12
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vst1.16 {q10}, [r0]!
+    vst1.16 {q14}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_unpack_plus_product, . - rlwe_unpack_plus_product
+
+// rlwe_add_message, as rlwe_ring.h gives it
+    .section .text.rlwe_add_message, "ax"
+    .global rlwe_add_message
+    .type rlwe_add_message, %function
+    .balign 16
+rlwe_add_message:
+    mov r2, r0
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #16
+1:
+    vld1.8 {d18[], d19[]}, [r1]!
+    vld1.8 {d26[], d27[]}, [r1]!
+    vld1.16 {q8}, [r2]!
+    vld1.16 {q12}, [r2]!
+    vtst.16 q9, q9, q2
+    vtst.16 q13, q13, q2
+    vand q9, q9, q3
+    vand q13, q13, q3
+    vadd.i16 q8, q8, q9
+    vadd.i16 q12, q12, q13
+    vst1.16 {q8}, [r0]!
+    vst1.16 {q12}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_add_message, . - rlwe_add_message
+
+// rlwe_decode, as rlwe_ring.h gives it
+    .section .text.rlwe_decode, "ax"
+    .global rlwe_decode
+    .type rlwe_decode, %function
+    .balign 16
+rlwe_decode:
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #16
+1:
+    vld1.16 {q8}, [r1]!
+    vld1.16 {q12}, [r1]!
+    vqrdmulh.s16 q11, q8, d0[1]
+    vqrdmulh.s16 q15, q12, d0[1]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vabs.s16 q8, q8
+    vabs.s16 q12, q12
+    vsub.i16 q11, q1, q8
+    vsub.i16 q15, q1, q12
+    vmin.s16 q8, q8, q11
+    vmin.s16 q12, q12, q15
+    vmov q9, q8
+    vmov q13, q12
+    vadd.i16 q8, q8, q9
+    vadd.i16 q12, q12, q13
+    vcgt.s16 q8, q8, q3
+    vcgt.s16 q12, q12, q3
+    vand q8, q8, q2
+    vand q12, q12, q2
+    vpadd.i16 d16, d16, d17
+    vpadd.i16 d24, d24, d25
+    vpadd.i16 d16, d16, d16
+    vpadd.i16 d24, d24, d24
+    vpadd.i16 d16, d16, d16
+    vpadd.i16 d24, d24, d24
+    vst1.8 {d16[0]}, [r0]!
+    vst1.8 {d24[0]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_decode, . - rlwe_decode
+
+// rlwe_decode_pairs, as rlwe_ring.h gives it
+    .section .text.rlwe_decode_pairs, "ax"
+    .global rlwe_decode_pairs
+    .type rlwe_decode_pairs, %function
+    .balign 16
+rlwe_decode_pairs:
+    add r2, r1, #256
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #8
+1:
+    vld1.16 {q8}, [r1]!
+    vld1.16 {q12}, [r1]!
+    vqrdmulh.s16 q11, q8, d0[1]
+    vqrdmulh.s16 q15, q12, d0[1]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vabs.s16 q8, q8
+    vabs.s16 q12, q12
+    vsub.i16 q11, q1, q8
+    vsub.i16 q15, q1, q12
+    vmin.s16 q8, q8, q11
+    vmin.s16 q12, q12, q15
+    vld1.16 {q9}, [r2]!
+    vld1.16 {q13}, [r2]!
+    vqrdmulh.s16 q11, q9, d0[1]
+    vqrdmulh.s16 q15, q13, d0[1]
+    vmls.i16 q9, q11, d0[0]
+    vmls.i16 q13, q15, d0[0]
+    vabs.s16 q9, q9
+    vabs.s16 q13, q13
+    vsub.i16 q11, q1, q9
+    vsub.i16 q15, q1, q13
+    vmin.s16 q9, q9, q11
+    vmin.s16 q13, q13, q15
+    vadd.i16 q8, q8, q9
+    vadd.i16 q12, q12, q13
+    vcgt.s16 q8, q8, q3
+    vcgt.s16 q12, q12, q3
+    vand q8, q8, q2
+    vand q12, q12, q2
+    vpadd.i16 d16, d16, d17
+    vpadd.i16 d24, d24, d25
+    vpadd.i16 d16, d16, d16
+    vpadd.i16 d24, d24, d24
+    vpadd.i16 d16, d16, d16
+    vpadd.i16 d24, d24, d24
+    vst1.8 {d16[0]}, [r0]!
+    vst1.8 {d24[0]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_decode_pairs, . - rlwe_decode_pairs
+
+    .section .rodata
+    .balign 16
+rlwe_constants:
+    .short 7681, 4, 57857, -3593, -15328, 0, 0, 0
+    .short 7681, 7681, 7681, 7681, 7681, 7681, 7681, 7681
+    .short 1, 2, 4, 8, 16, 32, 64, 128
+    .short 3840, 3840, 3840, 3840, 3840, 3840, 3840, 3840
+
+    .balign 16
+rlwe_a_values:
+    .short 518, 5056, 7427, 2133, 1716, 6863, 6553, 3324
+    .short 956, 1323, 4396, 4172, 6959, 3135, 6627, 1140
+    .short 1109, 5776, 7207, 2132, 3899, 3932, 4380, 3609
+    .short 3245, 4720, 765, 2755, 4007, 5501, 7255, 1317
+    .short 6196, 5889, 1531, 4102, 2186, 5294, 1388, 3918
+    .short 2117, 3896, 6690, 1106, 1183, 6350, 6442, 7125
+    .short 5883, 5123, 5963, 23, 3554, 1930, 7503, 2393
+    .short 2112, 3097, 5427, 4485, 1014, 4764, 1461, 2267
+    .short 1814, 5518, 1604, 3680, 6801, 1762, 4282, 6705
+    .short 7654, 6316, 2798, 1216, 4434, 4171, 6333, 3214
+    .short 4980, 3906, 2863, 4478, 4390, 6336, 1053, 524
+    .short 1083, 5209, 3425, 6884, 714, 1530, 121, 4822
+    .short 609, 2346, 646, 1440, 3589, 6226, 7679, 5571
+    .short 2605, 2470, 2721, 1990, 2684, 643, 7067, 3935
+    .short 4046, 970, 5192, 4142, 3218, 3041, 6078, 6685
+    .short 6858, 425, 71, 4904, 396, 1734, 6215, 6403
+    .short 3128, 4892, 2912, 6527, 2491, 1939, 1654, 4379
+    .short 5383, 1101, 5149, 4142, 7405, 1659, 3151, 264
+    .short 2309, 1653, 1649, 7606, 4590, 4941, 2441, 5309
+    .short 476, 1336, 5043, 6687, 6663, 3250, 864, 4028
+    .short 384, 5844, 3500, 2877, 4073, 6252, 927, 2605
+    .short 5720, 3172, 4065, 2715, 7028, 1360, 1611, 4452
+    .short 6225, 7678, 7557, 7462, 1516, 970, 3729, 7197
+    .short 4587, 2858, 3032, 6005, 4489, 2759, 4398, 1887
+    .short 1689, 3208, 5420, 6457, 948, 5130, 4148, 6993
+    .short 7407, 4259, 3679, 1837, 1331, 6607, 5962, 2767
+    .short 2678, 1288, 5157, 5707, 7323, 4533, 6711, 6021
+    .short 775, 1886, 1364, 1697, 2730, 7316, 6893, 6190
+    .short 507, 4091, 2759, 1565, 7270, 1803, 6409, 876
+    .short 3854, 2858, 3360, 6007, 3372, 7518, 773, 1061
+    .short 46, 5920, 7389, 5232, 1879, 1796, 96, 6615
+    .short 6479, 1094, 2594, 5095, 361, 3049, 7252, 6628
+
     .section .note.GNU-stack, "", %progbits

@@ -972,4 +972,603 @@ rlwe_inverse_ntt_table:
     .short -24, -24, -24, -24, -24, -24, -24, -24
     .short -64, -64, -64, -64, -64, -64, -64, -64
 
+// rlwe_pack, as rlwe_ring.h gives it
+    .section .text.rlwe_pack, "ax"
+    .global rlwe_pack
+    .type rlwe_pack, %function
+    .balign 16
+rlwe_pack:
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #32
+1:
+    vld1.16 {q8}, [r1]!
+    vld1.16 {q12}, [r1]!
+    vqrdmulh.s16 q11, q8, d0[1]
+    vqrdmulh.s16 q15, q12, d0[1]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vadd.i16 q11, q8, q1
+    vadd.i16 q15, q12, q1
+    vmin.u16 q8, q8, q11
+    vmin.u16 q12, q12, q15
+    vshr.u32 q11, q8, #16
+    vshr.u32 q15, q12, #16
+    vsli.32 q8, q11, #14
+    vsli.32 q12, q15, #14
+    vshr.u64 q11, q8, #32
+    vshr.u64 q15, q12, #32
+    vsli.64 q8, q11, #28
+    vsli.64 q12, q15, #28
+    vsli.64 d16, d17, #56
+    vsli.64 d24, d25, #56
+    vshr.u64 d17, d17, #8
+    vshr.u64 d25, d25, #8
+    vst1.8 {d16}, [r0]!
+    vst1.32 {d17[0]}, [r0]!
+    vst1.16 {d17[2]}, [r0]!
+    vst1.8 {d24}, [r0]!
+    vst1.32 {d25[0]}, [r0]!
+    vst1.16 {d25[2]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_pack, . - rlwe_pack
+
+// rlwe_plus_a_times, as rlwe_ring.h gives it
+    .section .text.rlwe_plus_a_times, "ax"
+    .global rlwe_plus_a_times
+    .type rlwe_plus_a_times, %function
+    .balign 16
+rlwe_plus_a_times:
+    movw r3, #:lower16:(rlwe_a_values - (2f + 8))
+    movt r3, #:upper16:(rlwe_a_values - (2f + 8))
+2:
+    add r3, pc, r3
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #32
+1:
+    vld1.16 {q8}, [r3]!
+    vld1.16 {q12}, [r3]!
+    vld1.16 {q9}, [r2]!
+    vld1.16 {q13}, [r2]!
+    vld1.16 {q10}, [r1]!
+    vld1.16 {q14}, [r1]!
+    vmul.i16 q11, q8, q9
+    vmul.i16 q15, q12, q13
+    vqdmulh.s16 q8, q8, q9
+    vqdmulh.s16 q12, q12, q13
+    vmul.i16 q11, q11, d0[2]
+    vmul.i16 q15, q15, d0[2]
+    vqdmulh.s16 q11, q11, d0[0]
+    vqdmulh.s16 q15, q15, d0[0]
+    vhsub.s16 q8, q8, q11
+    vhsub.s16 q12, q12, q15
+    vqrdmulh.s16 q11, q8, d1[0]
+    vqrdmulh.s16 q15, q12, d1[0]
+    vmul.i16 q8, q8, d0[3]
+    vmul.i16 q12, q12, d0[3]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q10, q10, q8
+    vadd.i16 q14, q14, q12
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q11, q10, q1
+    vadd.i16 q15, q14, q1
+    vmin.u16 q10, q10, q11
+    vmin.u16 q14, q14, q15
+    vshr.u32 q11, q10, #16
+    vshr.u32 q15, q14, #16
+    vsli.32 q10, q11, #14
+    vsli.32 q14, q15, #14
+    vshr.u64 q11, q10, #32
+    vshr.u64 q15, q14, #32
+    vsli.64 q10, q11, #28
+    vsli.64 q14, q15, #28
+    vsli.64 d20, d21, #56
+    vsli.64 d28, d29, #56
+    vshr.u64 d21, d21, #8
+    vshr.u64 d29, d29, #8
+    vst1.8 {d20}, [r0]!
+    vst1.32 {d21[0]}, [r0]!
+    vst1.16 {d21[2]}, [r0]!
+    vst1.8 {d28}, [r0]!
+    vst1.32 {d29[0]}, [r0]!
+    vst1.16 {d29[2]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_plus_a_times, . - rlwe_plus_a_times
+
+// rlwe_minus_a_times, as rlwe_ring.h gives it
+    .section .text.rlwe_minus_a_times, "ax"
+    .global rlwe_minus_a_times
+    .type rlwe_minus_a_times, %function
+    .balign 16
+rlwe_minus_a_times:
+    movw r3, #:lower16:(rlwe_a_values - (2f + 8))
+    movt r3, #:upper16:(rlwe_a_values - (2f + 8))
+2:
+    add r3, pc, r3
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #32
+1:
+    vld1.16 {q8}, [r3]!
+    vld1.16 {q12}, [r3]!
+    vld1.16 {q9}, [r2]!
+    vld1.16 {q13}, [r2]!
+    vld1.16 {q10}, [r1]!
+    vld1.16 {q14}, [r1]!
+    vmul.i16 q11, q8, q9
+    vmul.i16 q15, q12, q13
+    vqdmulh.s16 q8, q8, q9
+    vqdmulh.s16 q12, q12, q13
+    vmul.i16 q11, q11, d0[2]
+    vmul.i16 q15, q15, d0[2]
+    vqdmulh.s16 q11, q11, d0[0]
+    vqdmulh.s16 q15, q15, d0[0]
+    vhsub.s16 q8, q8, q11
+    vhsub.s16 q12, q12, q15
+    vqrdmulh.s16 q11, q8, d1[0]
+    vqrdmulh.s16 q15, q12, d1[0]
+    vmul.i16 q8, q8, d0[3]
+    vmul.i16 q12, q12, d0[3]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vsub.i16 q10, q10, q8
+    vsub.i16 q14, q14, q12
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q11, q10, q1
+    vadd.i16 q15, q14, q1
+    vmin.u16 q10, q10, q11
+    vmin.u16 q14, q14, q15
+    vshr.u32 q11, q10, #16
+    vshr.u32 q15, q14, #16
+    vsli.32 q10, q11, #14
+    vsli.32 q14, q15, #14
+    vshr.u64 q11, q10, #32
+    vshr.u64 q15, q14, #32
+    vsli.64 q10, q11, #28
+    vsli.64 q14, q15, #28
+    vsli.64 d20, d21, #56
+    vsli.64 d28, d29, #56
+    vshr.u64 d21, d21, #8
+    vshr.u64 d29, d29, #8
+    vst1.8 {d20}, [r0]!
+    vst1.32 {d21[0]}, [r0]!
+    vst1.16 {d21[2]}, [r0]!
+    vst1.8 {d28}, [r0]!
+    vst1.32 {d29[0]}, [r0]!
+    vst1.16 {d29[2]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_minus_a_times, . - rlwe_minus_a_times
+
+// rlwe_plus_product, as rlwe_ring.h gives it
+    .section .text.rlwe_plus_product, "ax"
+    .global rlwe_plus_product
+    .type rlwe_plus_product, %function
+    .balign 16
+rlwe_plus_product:
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #32
+1:
+    vld1.8 {d16}, [r2]!
+    vld1.32 {d17[0]}, [r2]!
+    vld1.16 {d17[2]}, [r2]!
+    vld1.8 {d24}, [r2]!
+    vld1.32 {d25[0]}, [r2]!
+    vld1.16 {d25[2]}, [r2]!
+    vshl.u64 d17, d17, #8
+    vshl.u64 d25, d25, #8
+    vsri.64 d17, d16, #56
+    vsri.64 d25, d24, #56
+    vshr.u64 q11, q8, #28
+    vshr.u64 q15, q12, #28
+    vsli.64 q8, q11, #32
+    vsli.64 q12, q15, #32
+    vshr.u32 q11, q8, #14
+    vshr.u32 q15, q12, #14
+    vsli.32 q8, q11, #16
+    vsli.32 q12, q15, #16
+    vbic.i16 q8, #0xc000
+    vbic.i16 q12, #0xc000
+    vld1.16 {q9}, [r3]!
+    vld1.16 {q13}, [r3]!
+    vld1.16 {q10}, [r1]!
+    vld1.16 {q14}, [r1]!
+    vmul.i16 q11, q8, q9
+    vmul.i16 q15, q12, q13
+    vqdmulh.s16 q8, q8, q9
+    vqdmulh.s16 q12, q12, q13
+    vmul.i16 q11, q11, d0[2]
+    vmul.i16 q15, q15, d0[2]
+    vqdmulh.s16 q11, q11, d0[0]
+    vqdmulh.s16 q15, q15, d0[0]
+    vhsub.s16 q8, q8, q11
+    vhsub.s16 q12, q12, q15
+    vqrdmulh.s16 q11, q8, d1[0]
+    vqrdmulh.s16 q15, q12, d1[0]
+    vmul.i16 q8, q8, d0[3]
+    vmul.i16 q12, q12, d0[3]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q10, q10, q8
+    vadd.i16 q14, q14, q12
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vadd.i16 q11, q10, q1
+    vadd.i16 q15, q14, q1
+    vmin.u16 q10, q10, q11
+    vmin.u16 q14, q14, q15
+    vshr.u32 q11, q10, #16
+    vshr.u32 q15, q14, #16
+    vsli.32 q10, q11, #14
+    vsli.32 q14, q15, #14
+    vshr.u64 q11, q10, #32
+    vshr.u64 q15, q14, #32
+    vsli.64 q10, q11, #28
+    vsli.64 q14, q15, #28
+    vsli.64 d20, d21, #56
+    vsli.64 d28, d29, #56
+    vshr.u64 d21, d21, #8
+    vshr.u64 d29, d29, #8
+    vst1.8 {d20}, [r0]!
+    vst1.32 {d21[0]}, [r0]!
+    vst1.16 {d21[2]}, [r0]!
+    vst1.8 {d28}, [r0]!
+    vst1.32 {d29[0]}, [r0]!
+    vst1.16 {d29[2]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_plus_product, . - rlwe_plus_product
+
+// rlwe_unpack_plus_product, as rlwe_ring.h gives it
+    .section .text.rlwe_unpack_plus_product, "ax"
+    .global rlwe_unpack_plus_product
+    .type rlwe_unpack_plus_product, %function
+    .balign 16
+rlwe_unpack_plus_product:
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #32
+1:
+    vld1.8 {d20}, [r1]!
+    vld1.32 {d21[0]}, [r1]!
+    vld1.16 {d21[2]}, [r1]!
+    vld1.8 {d28}, [r1]!
+    vld1.32 {d29[0]}, [r1]!
+    vld1.16 {d29[2]}, [r1]!
+    vshl.u64 d21, d21, #8
+    vshl.u64 d29, d29, #8
+    vsri.64 d21, d20, #56
+    vsri.64 d29, d28, #56
+    vshr.u64 q11, q10, #28
+    vshr.u64 q15, q14, #28
+    vsli.64 q10, q11, #32
+    vsli.64 q14, q15, #32
+    vshr.u32 q11, q10, #14
+    vshr.u32 q15, q14, #14
+    vsli.32 q10, q11, #16
+    vsli.32 q14, q15, #16
+    vbic.i16 q10, #0xc000
+    vbic.i16 q14, #0xc000
+    vld1.8 {d16}, [r2]!
+    vld1.32 {d17[0]}, [r2]!
+    vld1.16 {d17[2]}, [r2]!
+    vld1.8 {d24}, [r2]!
+    vld1.32 {d25[0]}, [r2]!
+    vld1.16 {d25[2]}, [r2]!
+    vshl.u64 d17, d17, #8
+    vshl.u64 d25, d25, #8
+    vsri.64 d17, d16, #56
+    vsri.64 d25, d24, #56
+    vshr.u64 q11, q8, #28
+    vshr.u64 q15, q12, #28
+    vsli.64 q8, q11, #32
+    vsli.64 q12, q15, #32
+    vshr.u32 q11, q8, #14
+    vshr.u32 q15, q12, #14
+    vsli.32 q8, q11, #16
+    vsli.32 q12, q15, #16
+    vbic.i16 q8, #0xc000
+    vbic.i16 q12, #0xc000
+    vld1.8 {d18}, [r3]!
+    vld1.32 {d19[0]}, [r3]!
+    vld1.16 {d19[2]}, [r3]!
+    vld1.8 {d26}, [r3]!
+    vld1.32 {d27[0]}, [r3]!
+    vld1.16 {d27[2]}, [r3]!
+    vshl.u64 d19, d19, #8
+    vshl.u64 d27, d27, #8
+    vsri.64 d19, d18, #56
+    vsri.64 d27, d26, #56
+    vshr.u64 q11, q9, #28
+    vshr.u64 q15, q13, #28
+    vsli.64 q9, q11, #32
+    vsli.64 q13, q15, #32
+    vshr.u32 q11, q9, #14
+    vshr.u32 q15, q13, #14
+    vsli.32 q9, q11, #16
+    vsli.32 q13, q15, #16
+    vbic.i16 q9, #0xc000
+    vbic.i16 q13, #0xc000
+    vmul.i16 q11, q8, q9
+    vmul.i16 q15, q12, q13
+    vqdmulh.s16 q8, q8, q9
+    vqdmulh.s16 q12, q12, q13
+    vmul.i16 q11, q11, d0[2]
+    vmul.i16 q15, q15, d0[2]
+    vqdmulh.s16 q11, q11, d0[0]
+    vqdmulh.s16 q15, q15, d0[0]
+    vhsub.s16 q8, q8, q11
+    vhsub.s16 q12, q12, q15
+    vqrdmulh.s16 q11, q8, d1[0]
+    vqrdmulh.s16 q15, q12, d1[0]
+    vmul.i16 q8, q8, d0[3]
+    vmul.i16 q12, q12, d0[3]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vadd.i16 q10, q10, q8
+    vadd.i16 q14, q14, q12
+    vqrdmulh.s16 q11, q10, d0[1]
+    vqrdmulh.s16 q15, q14, d0[1]
+    vmls.i16 q10, q11, d0[0]
+    vmls.i16 q14, q15, d0[0]
+    vst1.16 {q10}, [r0]!
+    vst1.16 {q14}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_unpack_plus_product, . - rlwe_unpack_plus_product
+
+// rlwe_add_message, as rlwe_ring.h gives it
+    .section .text.rlwe_add_message, "ax"
+    .global rlwe_add_message
+    .type rlwe_add_message, %function
+    .balign 16
+rlwe_add_message:
+    mov r2, r0
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #32
+1:
+    vld1.8 {d18[], d19[]}, [r1]!
+    vld1.8 {d26[], d27[]}, [r1]!
+    vld1.16 {q8}, [r2]!
+    vld1.16 {q12}, [r2]!
+    vtst.16 q9, q9, q2
+    vtst.16 q13, q13, q2
+    vand q9, q9, q3
+    vand q13, q13, q3
+    vadd.i16 q8, q8, q9
+    vadd.i16 q12, q12, q13
+    vst1.16 {q8}, [r0]!
+    vst1.16 {q12}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_add_message, . - rlwe_add_message
+
+// rlwe_decode, as rlwe_ring.h gives it
+    .section .text.rlwe_decode, "ax"
+    .global rlwe_decode
+    .type rlwe_decode, %function
+    .balign 16
+rlwe_decode:
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #32
+1:
+    vld1.16 {q8}, [r1]!
+    vld1.16 {q12}, [r1]!
+    vqrdmulh.s16 q11, q8, d0[1]
+    vqrdmulh.s16 q15, q12, d0[1]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vabs.s16 q8, q8
+    vabs.s16 q12, q12
+    vsub.i16 q11, q1, q8
+    vsub.i16 q15, q1, q12
+    vmin.s16 q8, q8, q11
+    vmin.s16 q12, q12, q15
+    vmov q9, q8
+    vmov q13, q12
+    vadd.i16 q8, q8, q9
+    vadd.i16 q12, q12, q13
+    vcgt.s16 q8, q8, q3
+    vcgt.s16 q12, q12, q3
+    vand q8, q8, q2
+    vand q12, q12, q2
+    vpadd.i16 d16, d16, d17
+    vpadd.i16 d24, d24, d25
+    vpadd.i16 d16, d16, d16
+    vpadd.i16 d24, d24, d24
+    vpadd.i16 d16, d16, d16
+    vpadd.i16 d24, d24, d24
+    vst1.8 {d16[0]}, [r0]!
+    vst1.8 {d24[0]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_decode, . - rlwe_decode
+
+// rlwe_decode_pairs, as rlwe_ring.h gives it
+    .section .text.rlwe_decode_pairs, "ax"
+    .global rlwe_decode_pairs
+    .type rlwe_decode_pairs, %function
+    .balign 16
+rlwe_decode_pairs:
+    add r2, r1, #512
+    movw r12, #:lower16:(rlwe_constants - (2f + 8))
+    movt r12, #:upper16:(rlwe_constants - (2f + 8))
+2:
+    add r12, pc, r12
+    vldm r12, {d0-d7}
+    mov r12, #16
+1:
+    vld1.16 {q8}, [r1]!
+    vld1.16 {q12}, [r1]!
+    vqrdmulh.s16 q11, q8, d0[1]
+    vqrdmulh.s16 q15, q12, d0[1]
+    vmls.i16 q8, q11, d0[0]
+    vmls.i16 q12, q15, d0[0]
+    vabs.s16 q8, q8
+    vabs.s16 q12, q12
+    vsub.i16 q11, q1, q8
+    vsub.i16 q15, q1, q12
+    vmin.s16 q8, q8, q11
+    vmin.s16 q12, q12, q15
+    vld1.16 {q9}, [r2]!
+    vld1.16 {q13}, [r2]!
+    vqrdmulh.s16 q11, q9, d0[1]
+    vqrdmulh.s16 q15, q13, d0[1]
+    vmls.i16 q9, q11, d0[0]
+    vmls.i16 q13, q15, d0[0]
+    vabs.s16 q9, q9
+    vabs.s16 q13, q13
+    vsub.i16 q11, q1, q9
+    vsub.i16 q15, q1, q13
+    vmin.s16 q9, q9, q11
+    vmin.s16 q13, q13, q15
+    vadd.i16 q8, q8, q9
+    vadd.i16 q12, q12, q13
+    vcgt.s16 q8, q8, q3
+    vcgt.s16 q12, q12, q3
+    vand q8, q8, q2
+    vand q12, q12, q2
+    vpadd.i16 d16, d16, d17
+    vpadd.i16 d24, d24, d25
+    vpadd.i16 d16, d16, d16
+    vpadd.i16 d24, d24, d24
+    vpadd.i16 d16, d16, d16
+    vpadd.i16 d24, d24, d24
+    vst1.8 {d16[0]}, [r0]!
+    vst1.8 {d24[0]}, [r0]!
+    subs r12, r12, #1
+    bne 1b
+    bx lr
+    .size rlwe_decode_pairs, . - rlwe_decode_pairs
+
+    .section .rodata
+    .balign 16
+rlwe_constants:
+    .short 12289, 3, 53249, 4091, 10908, 0, 0, 0
+    .short 12289, 12289, 12289, 12289, 12289, 12289, 12289, 12289
+    .short 1, 2, 4, 8, 16, 32, 64, 128
+    .short 6144, 6144, 6144, 6144, 6144, 6144, 6144, 6144
+
+    .balign 16
+rlwe_a_values:
+    .short 2495, 7384, 2947, 7655, 599, 3303, 4867, 1956
+    .short 5366, 9387, 2514, 6580, 8861, 4122, 2018, 9156
+    .short 9641, 5155, 3145, 4751, 11065, 10141, 5324, 10255
+    .short 8152, 167, 6854, 5458, 11831, 6259, 11063, 10530
+    .short 3367, 8474, 8585, 1888, 4479, 1587, 11851, 4228
+    .short 6686, 11081, 8603, 7410, 5603, 10622, 9423, 5283
+    .short 2818, 6441, 8991, 473, 10628, 256, 5093, 5116
+    .short 12117, 1830, 234, 4603, 6114, 3167, 2817, 6919
+    .short 11374, 10529, 2069, 884, 9797, 10177, 2720, 4862
+    .short 8714, 142, 7939, 444, 3642, 6154, 3359, 10135
+    .short 889, 8001, 10988, 10304, 4068, 2195, 9336, 5847
+    .short 10877, 8763, 11660, 3719, 1022, 3161, 8602, 12119
+    .short 4004, 8752, 5260, 11684, 4790, 4561, 6840, 4276
+    .short 1186, 11821, 3261, 7027, 6899, 9156, 8905, 3019
+    .short 1015, 2911, 10954, 11539, 4094, 10013, 7713, 2638
+    .short 2625, 11432, 7735, 10761, 1051, 554, 645, 4735
+    .short 9946, 6910, 1555, 7529, 2099, 8530, 6069, 7064
+    .short 4536, 7295, 3863, 7532, 8724, 10999, 7690, 5196
+    .short 97, 11075, 4432, 5720, 4412, 7480, 8231, 5024
+    .short 3477, 8313, 5064, 5295, 1441, 8160, 4221, 2675
+    .short 8746, 5545, 4582, 8720, 6815, 9885, 2137, 1066
+    .short 8707, 1096, 1581, 3200, 4723, 8233, 1011, 205
+    .short 1763, 6403, 3309, 12038, 126, 827, 7198, 9879
+    .short 2419, 5194, 6298, 5113, 7794, 1118, 4394, 9684
+    .short 8866, 11826, 2508, 12282, 10789, 1058, 619, 10930
+    .short 2510, 9300, 6222, 715, 3275, 7504, 1445, 4423
+    .short 6500, 1687, 7454, 3400, 7713, 9502, 9779, 3000
+    .short 5274, 209, 5121, 3284, 1733, 4755, 760, 12209
+    .short 2777, 3766, 8993, 10984, 9978, 10904, 8869, 4097
+    .short 6953, 796, 1895, 5911, 10574, 4081, 11619, 9468
+    .short 2703, 11455, 8547, 7773, 2738, 11154, 2907, 7528
+    .short 480, 5593, 7147, 10377, 3812, 3199, 2092, 10689
+    .short 11403, 9626, 2797, 10281, 2338, 8901, 3069, 1555
+    .short 7627, 8636, 1460, 1608, 6539, 7907, 2699, 10422
+    .short 1835, 9660, 9375, 8527, 8423, 10239, 114, 9401
+    .short 11749, 2792, 8131, 6168, 4765, 9991, 9395, 4558
+    .short 11638, 273, 4446, 4393, 4811, 10453, 6362, 7053
+    .short 10320, 8219, 6330, 10835, 11850, 9081, 6036, 11347
+    .short 4964, 5779, 10227, 4940, 3320, 10636, 7079, 2462
+    .short 4398, 10297, 9684, 11514, 3759, 8907, 9286, 8716
+    .short 4439, 4303, 7928, 5985, 6926, 2134, 9656, 2090
+    .short 10679, 1226, 2907, 3501, 5712, 3008, 8944, 9530
+    .short 8198, 2789, 5247, 6627, 8242, 3220, 7897, 9907
+    .short 5947, 5116, 9306, 1654, 10567, 4791, 10224, 6860
+    .short 7108, 3811, 2813, 7289, 6659, 8740, 1569, 6233
+    .short 7601, 1792, 7931, 10848, 6543, 9109, 12171, 3201
+    .short 7743, 4602, 7354, 420, 9908, 4348, 4597, 12066
+    .short 6323, 3755, 2661, 5013, 342, 1753, 10435, 5511
+    .short 3121, 10744, 10248, 3801, 9740, 591, 9687, 9441
+    .short 3432, 4061, 1068, 11829, 2671, 9487, 8464, 9796
+    .short 9854, 8826, 409, 6060, 6190, 8835, 10555, 7645
+    .short 11164, 121, 5910, 1219, 6086, 4525, 5570, 10699
+    .short 4803, 10177, 2882, 10193, 11003, 1575, 10697, 6504
+    .short 109, 4874, 2057, 7112, 5427, 1590, 9906, 7698
+    .short 4506, 9662, 8589, 6222, 3815, 1665, 5868, 993
+    .short 3634, 4997, 12213, 6238, 10891, 11177, 11317, 11542
+    .short 3579, 11997, 614, 963, 6876, 4445, 7637, 3070
+    .short 9435, 8610, 1494, 6978, 4648, 9954, 7974, 6522
+    .short 4075, 11961, 8247, 3651, 6222, 4739, 1296, 9998
+    .short 3359, 9548, 1654, 2406, 1920, 11111, 8814, 9800
+    .short 1266, 5533, 11634, 7417, 2724, 634, 10665, 5402
+    .short 4357, 3257, 5603, 4017, 8112, 1771, 958, 9185
+    .short 10260, 3881, 8380, 10227, 10556, 5874, 4701, 4249
+    .short 5400, 10716, 2632, 6172, 1783, 4912, 11856, 7644
+
     .section .note.GNU-stack, "", %progbits

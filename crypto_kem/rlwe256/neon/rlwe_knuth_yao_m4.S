@@ -1,0 +1,1 @@
+../../../families/rlwe/generated/rlwe_knuth_yao_m4.S

@@ -1,1 +1,0 @@
-../../../families/rlwe/generated/n256/rlwe_ntt_neon.S

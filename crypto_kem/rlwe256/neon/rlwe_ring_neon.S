@@ -1,0 +1,1 @@
+../../../families/rlwe/generated/n256/rlwe_ring_neon.S

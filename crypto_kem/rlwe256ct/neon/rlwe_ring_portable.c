@@ -1,1 +1,0 @@
-../../../families/rlwe/rlwe_ring_portable.c

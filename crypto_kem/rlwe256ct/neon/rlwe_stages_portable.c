@@ -1,1 +1,0 @@
-../../../families/rlwe/rlwe_stages_portable.c

@@ -1,1 +1,0 @@
-../../../families/rlwe/rlwe_knuth_yao_portable.c

@@ -1,1 +1,0 @@
-../../../families/rlwe/generated/n512/rlwe_ntt_neon.S

@@ -1,0 +1,1 @@
+../../../families/rlwe/generated/n512/rlwe_ring_neon.S

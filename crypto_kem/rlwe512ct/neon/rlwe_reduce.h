@@ -1,1 +1,0 @@
-../../../families/rlwe/rlwe_reduce.h

@@ -1,0 +1,1 @@
+../../../families/rlwe/generated/n512/rlwe_stages_m4.S
