@@ -21,4 +21,9 @@
 #define MLKEM_SECRET_KEY_BYTES (MLKEM_VECTOR_BYTES + MLKEM_PUBLIC_KEY_BYTES + 64)
 #define MLKEM_CIPHERTEXT_BYTES (MLKEM_K * MLKEM_U_BYTES + MLKEM_V_BYTES)
 
+/* A row of an expanded key has K polynomials of little-endian halfwords below q. Zeros follow each,
+ * which gives it the size that the Cortex-M4's products expect. */
+#define MLKEM_ENTRY_BYTES (2 * MLKEM_N + 32)
+#define MLKEM_ROW_BYTES (MLKEM_K * MLKEM_ENTRY_BYTES)
+
 #endif

@@ -13,13 +13,16 @@
 enum {
     PK_X = MLKEM768_PUBLIC_KEY_BYTES,
     CT_X = MLKEM768_CIPHERTEXT_BYTES,
-    EXPANDED_SK_X = MLKEM768_SECRET_KEY_BYTES,
+    EXPANDED_SK_X = MLKEM768_EXPANDED_SECRET_KEY_BYTES,
     EXPANDED_PK_X = EXPANDED_SK_X + 32,
 };
+
+_Static_assert(EXPANDED_PK_X + 32 == XWING_EXPANDED_KEY_BYTES, "the header's size");
 
 /* Both schemes wipe what they use. This is for the frames above them, and for the hashes. */
 enum {
     OWN_STACK = 896,
+    PUBLIC_KEY_STACK = MLKEM768_SECRET_KEY_BYTES + OWN_STACK,
     KEYS_STACK = XWING_EXPANDED_KEY_BYTES + XWING_PUBLIC_KEY_BYTES + OWN_STACK
 };
 
@@ -38,7 +41,7 @@ static PKM4_OWN_FRAME void expand(uint8_t *pk, uint8_t *expanded, const uint8_t 
     uint8_t seeds[96];
     shake256(seeds, sizeof seeds, sk, 32);
     memcpy(expanded + EXPANDED_SK_X, seeds + 64, 32);
-    mlkem768_keypair_from_seed(pk, expanded, seeds);
+    mlkem768_keypair_expanded_from_seed(pk, expanded, seeds);
     x25519_public_key(pk + PK_X, seeds + 64);
     memcpy(expanded + EXPANDED_PK_X, pk + PK_X, 32);
 }
@@ -56,16 +59,21 @@ static PKM4_OWN_FRAME int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *p
     return 0;
 }
 
-static PKM4_OWN_FRAME void decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *expanded) {
+static PKM4_OWN_FRAME int decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *expanded) {
     combined input;
-    mlkem768_decapsulate(input.ss_m, ct, expanded);
+    if (mlkem768_decapsulate_expanded(input.ss_m, ct, expanded)) {
+        return -1;
+    }
     x25519_shared_secret(input.ss_x, ct + CT_X, expanded + EXPANDED_SK_X);
     combine(ss, &input, ct + CT_X, expanded + EXPANDED_PK_X);
+    return 0;
 }
 
 static PKM4_OWN_FRAME void make_public_key(uint8_t *pk, const uint8_t *sk) {
-    uint8_t expanded[XWING_EXPANDED_KEY_BYTES];
-    expand(pk, expanded, sk);
+    uint8_t seeds[96], unused[MLKEM768_SECRET_KEY_BYTES];
+    shake256(seeds, sizeof seeds, sk, 32);
+    mlkem768_keypair_from_seed(pk, unused, seeds);
+    x25519_public_key(pk + PK_X, seeds + 64);
 }
 
 static PKM4_OWN_FRAME void expand_and_decapsulate(uint8_t *ss, const uint8_t *ct,
@@ -77,7 +85,7 @@ static PKM4_OWN_FRAME void expand_and_decapsulate(uint8_t *ss, const uint8_t *ct
 
 void xwing_public_key(uint8_t *pk, const uint8_t sk[32]) {
     make_public_key(pk, sk);
-    pkm4_wipe(KEYS_STACK);
+    pkm4_wipe(PUBLIC_KEY_STACK);
 }
 
 void xwing_expand(uint8_t *pk, uint8_t *expanded, const uint8_t sk[32]) {
@@ -96,7 +104,8 @@ void xwing_decapsulate(uint8_t ss[32], const uint8_t *ct, const uint8_t sk[32]) 
     pkm4_wipe(KEYS_STACK);
 }
 
-void xwing_decapsulate_expanded(uint8_t ss[32], const uint8_t *ct, const uint8_t *expanded) {
-    decapsulate(ss, ct, expanded);
+int xwing_decapsulate_expanded(uint8_t ss[32], const uint8_t *ct, const uint8_t *expanded) {
+    int status = decapsulate(ss, ct, expanded);
     pkm4_wipe(OWN_STACK);
+    return status;
 }

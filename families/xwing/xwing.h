@@ -14,11 +14,11 @@ extern "C" {
 
 #define XWING_PUBLIC_KEY_BYTES 1216
 #define XWING_SECRET_KEY_BYTES 32
-#define XWING_EXPANDED_KEY_BYTES 2464
+#define XWING_EXPANDED_KEY_BYTES 8292
 #define XWING_CIPHERTEXT_BYTES 1120
 
 /* A secret key is any 32 random bytes. Its expanded form is as secret, and saves decapsulation from
- * making both key pairs again. */
+ * making both key pairs and ML-KEM's matrix again. */
 void xwing_public_key(uint8_t *pk, const uint8_t sk[32]);
 void xwing_expand(uint8_t *pk, uint8_t *expanded, const uint8_t sk[32]);
 
@@ -27,7 +27,10 @@ void xwing_expand(uint8_t *pk, uint8_t *expanded, const uint8_t sk[32]);
 int xwing_encapsulate(uint8_t *ct, uint8_t ss[32], const uint8_t *pk, const uint8_t seed[64]);
 
 void xwing_decapsulate(uint8_t ss[32], const uint8_t *ct, const uint8_t sk[32]);
-void xwing_decapsulate_expanded(uint8_t ss[32], const uint8_t *ct, const uint8_t *expanded);
+
+/* Returns 0, or -1 without writing anything if `expanded` does not begin as an expanded key does.
+ */
+int xwing_decapsulate_expanded(uint8_t ss[32], const uint8_t *ct, const uint8_t *expanded);
 
 #ifdef __cplusplus
 }

@@ -155,7 +155,7 @@ def test_x_wings_published_cases(kind):
     for case in listed:
         names = "skRm", "pkRm", "ikmE", "enc", "shared_secret"
         (sk, pk, seed, ct, ss), xwing = (bytes.fromhex(case[name]) for name in names), XWing(kind)
-        again, expanded = xwing.call("expand", (1216, 2464), sk)
+        again, expanded = xwing.call("expand", (1216, 8292), sk)
         assert xwing.call("public_key", [1216], sk) == [pk] == [again]
         assert xwing.call("encapsulate", (1120, 32), pk, seed) == [ct, ss]
         assert xwing.call("decapsulate", [32], ct, sk) == [ss]

@@ -17,6 +17,8 @@ extern "C" {
 #define MLKEM512_PUBLIC_KEY_BYTES 800
 #define MLKEM512_SECRET_KEY_BYTES 1632
 #define MLKEM512_CIPHERTEXT_BYTES 768
+#define MLKEM512_EXPANDED_PUBLIC_KEY_BYTES 3300
+#define MLKEM512_EXPANDED_SECRET_KEY_BYTES 4420
 
 /* ML-KEM.KeyGen_internal. The seed is d followed by z, and must be secret and uniform. */
 void mlkem512_keypair_from_seed(uint8_t *pk, uint8_t *sk, const uint8_t seed[64]);
@@ -35,6 +37,24 @@ int mlkem512_check_public_key(const uint8_t *pk);
 /* The hash check of section 7.3, for a key from elsewhere: 0 if sk holds the hash of the public key
  * that it holds, and else -1. */
 int mlkem512_check_secret_key(const uint8_t *sk);
+
+/* For a key that is used more than once. An expanded key has the same bytes in every folder and on
+ * every processor, so it may be stored, or made on a host. It is not checked again: protect it as
+ * you would the key itself. It is fastest at a multiple of four bytes.
+ *
+ * Each returns 0, or -1 with `expanded` set to zero if the key fails a check above. A secret key
+ * must also have its coefficients below q, and decrypt what its public key encrypts. */
+int mlkem512_expand_public_key(uint8_t *expanded, const uint8_t *pk);
+int mlkem512_expand_secret_key(uint8_t *expanded, const uint8_t *sk);
+
+/* Makes a key pair whose secret key is expanded, for little more than a plain one costs. */
+void mlkem512_keypair_expanded_from_seed(uint8_t *pk, uint8_t *expanded, const uint8_t seed[64]);
+
+/* As the plain functions. They return 0, or -1 without writing anything if `expanded` does not
+ * begin as an expanded key of this set does. Encapsulation takes either kind of key. */
+int mlkem512_encapsulate_expanded(uint8_t *ct, uint8_t ss[32], const uint8_t *expanded,
+                                  const uint8_t m[32]);
+int mlkem512_decapsulate_expanded(uint8_t ss[32], const uint8_t *ct, const uint8_t *expanded);
 
 #ifdef __cplusplus
 }

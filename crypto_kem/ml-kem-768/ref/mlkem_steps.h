@@ -1,0 +1,1 @@
+../../../families/mlkem/mlkem_steps.h
