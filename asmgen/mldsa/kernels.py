@@ -18,7 +18,7 @@ def files(s: Set) -> dict[str, list[Function | str]]:
     )
     # The largest input is a row with the challenge's product, each term reduced by itself.
     row = (s.l + 1) * products.bound(1, forward.bound, forward.bound)
-    assert products.bound(s.l, Q, forward.bound) <= row
+    assert products.bound(s.l + 1, Q, forward.bound) <= row
     inverse = write_inverse(named("inverse_ntt"), row, scale=2**32)
     # So a product with the challenge comes out as the integer that it is.
     pair, of_t0 = s.tau * s.eta * (SECOND_OF_PAIR + 1), s.tau << DROPPED - 1
@@ -29,6 +29,7 @@ def files(s: Set) -> dict[str, list[Function | str]]:
         *forward.parts,
         *inverse.parts,
         products.inner_product(named("multiply"), 1),
+        uniform.sampler(named("sample_lanes"), Q, stride=24, size=4),
         products.add_sampled(named("add_sampled")),
         codec.unpack(named("unpack_small"), s.eta_bits, s.eta),
         codec.unpack(named("unpack_t0"), DROPPED, 1 << DROPPED - 1),
@@ -41,7 +42,7 @@ def files(s: Set) -> dict[str, list[Function | str]]:
         codec.add_checked(named("add_checked")),
     ]
     matrix = [
-        uniform.sampler(named("sample_lanes"), Q, stride=24, size=4),
         products.inner_product(named("inner_product"), s.l),
+        products.inner_product(named("row_product"), s.l + 1),
     ]
     return {"mldsa_m4.S": shared, "mldsa_matrix_m4.S": list(matrix)}

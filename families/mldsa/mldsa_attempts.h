@@ -7,7 +7,6 @@
 #ifndef MLDSA_ATTEMPTS_H
 #define MLDSA_ATTEMPTS_H
 
-#include "crypto_declassify.h"
 #include "mldsa_parts.h"
 
 #define MLDSA_MOST_Z (MLDSA_GAMMA1 - MLDSA_BETA - 1)
@@ -17,16 +16,23 @@ enum { MOST_ATTEMPTS = 814 }; /* Appendix C: a sound key needs more with a chanc
 
 typedef struct {
     const uint8_t *sk, *mu;
-    uint8_t rho[32];  /* public */
-    uint8_t seed[66]; /* rho'', and room for a nonce */
+    const uint8_t *matrix; /* of an expanded key, whose pairs follow it; else NULL */
+    uint8_t rho[32];       /* public */
+    uint8_t seed[66];      /* rho'', and room for a nonce */
     uint16_t attempt;
     uint8_t commitment[MLDSA_HASH_BYTES];
     uint8_t hints[MLDSA_K][MLDSA_N / 8];
 } signing;
 
 /* Returns whether an attempt was taken. Only then has it written z, and `s` holds the rest of the
- * signature. Others may see or change the buffer of z, so that is never read. */
-bool MLDSA(run_attempts)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES]);
+ * signature. Others may see or change the buffer of z, so that is never read. The key is
+ * checked here because the check can use the attempts' room, and their matrix. */
+bool MLDSA(run_attempts)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES], bool checks_key);
+bool MLDSA(run_attempts_expanded)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES]);
+
+/* A product of the challenge with a small polynomial needs only ten bits, so two of those can share
+ * a transform. This makes that of pair k, counting through s2 and then s1. */
+void MLDSA(transform_pair)(poly *pair, const uint8_t *sk, unsigned k, poly *scratch);
 
 /* Polynomial j of ExpandMask, packed as z is. */
 void MLDSA(draw_mask)(uint8_t y[MLDSA_Z_BYTES], signing *s, unsigned j);

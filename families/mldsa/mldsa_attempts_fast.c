@@ -1,18 +1,12 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* The matrix and the transform of s2 are made once. A product of the challenge with a small
- * polynomial needs only ten bits, so two of those share each transform. */
+/* The matrix and the transforms of the small polynomials are made once, or come with an expanded
+ * key. Only the kernels read them, and those take any alignment. */
 #include "mldsa_attempts.h"
-#include "pkm4_lanes.h"
+#include "mldsa_expanded.h"
 
-#include <string.h>
-
-uint64_t MLDSA(sample_lanes)(int32_t *out, const int32_t *end, const uint64_t *lanes,
-                             const uint64_t *last);
-void MLDSA(inner_product)(poly *c, const poly *a, const poly *b);
+void MLDSA(inner_product)(poly *c, const void *a, const poly *b);
 
 typedef struct {
-    poly matrix[MLDSA_K][MLDSA_L]; /* its sampler runs over into what follows */
-    poly pairs[MLDSA_KEPT_PAIRS];  /* of s2, and then of s1 */
     union {
         struct {
             poly earlier_rows[MLDSA_K - 1], y[MLDSA_L]; /* the last row of w replaces y[0] */
@@ -29,47 +23,19 @@ typedef struct {
     uint8_t packed[MLDSA_L][MLDSA_Z_BYTES]; /* y, which becomes z */
 } work;
 
-static PKM4_OWN_FRAME void sample_entry(poly *f, const uint8_t rho[32], unsigned row,
-                                        unsigned column) {
-    pkm4_lanes state;
-    pkm4_lanes_start(&state, SHAKE128_LANES, rho, 4, 256 * row + column, 2);
-    for (int32_t *next = f->at, *end = next + MLDSA_N; next < end;) {
-        pkm4_lanes_next(&state);
-        next = (int32_t *)(uintptr_t)MLDSA(sample_lanes)(next, end, state.lane,
-                                                         state.lane + SHAKE128_LANES);
-    }
-}
-
-/* The transform of one small polynomial and, unless that is the last, the next. */
-static PKM4_OWN_FRAME void transform_pair(poly *pair, const uint8_t *bytes, bool is_last,
-                                          poly *scratch) {
-    MLDSA(unpack_small)(pair, bytes);
-    if (!is_last) {
-        MLDSA(unpack_small)(scratch, bytes + MLDSA_SMALL_BYTES);
-#pragma GCC unroll 8
-        for (unsigned k = 0; k < MLDSA_N; k++) {
-            pair->at[k] += scratch->at[k] * (MLDSA_FIRST / MLDSA_SECOND);
-        }
-    }
-    MLDSA(ntt)(pair);
-}
-
 static int32_t part_of_pair(unsigned index) {
     return index % 2 ? MLDSA_SECOND : MLDSA_FIRST;
 }
 
-static void prepare(work *w, const signing *s) {
-    for (unsigned i = 0; i < MLDSA_K; i++) {
-        for (unsigned j = 0; j < MLDSA_L; j++) {
-            sample_entry(&w->matrix[i][j], s->rho, i, j);
-        }
+/* The product becomes c times pair k. The first `kept` pairs follow the matrix. */
+static void multiply_pair(work *w, const signing *s, unsigned k, unsigned kept) {
+    const void *pair = &w->product;
+    if (k < kept) {
+        pair = s->matrix + MLDSA_STORED(MLDSA_K * MLDSA_L + k);
+    } else {
+        MLDSA(transform_pair)(&w->product, s->sk, k, &w->z);
     }
-    for (unsigned i = 0; i < MLDSA_K; i += 2) {
-        transform_pair(&w->pairs[i / 2], s->sk + MLDSA_SK_S2(i), false, &w->z);
-    }
-    for (unsigned j = 0; MLDSA_K + j < 2 * MLDSA_KEPT_PAIRS; j += 2) {
-        transform_pair(&w->pairs[(MLDSA_K + j) / 2], s->sk + MLDSA_SK_S1(j), false, &w->z);
-    }
+    times_challenge(&w->product, &w->c, pair);
 }
 
 static void commit(work *w, signing *s) {
@@ -79,7 +45,7 @@ static void commit(work *w, signing *s) {
         MLDSA(ntt)(&w->y[j]);
     }
     for (unsigned i = 0; i < MLDSA_K; i++) {
-        MLDSA(inner_product)(&w->w[i], w->matrix[i], w->y);
+        MLDSA(inner_product)(&w->w[i], s->matrix + MLDSA_STORED(i * MLDSA_L), w->y);
         MLDSA(inverse_ntt)(&w->w[i]);
         MLDSA(decompose)(&w->w[i], w->w1[i]);
     }
@@ -89,23 +55,20 @@ static void commit(work *w, signing *s) {
     MLDSA(finish_commitment)(&w->c, s, &w->hash);
 }
 
-/* r0 comes first, since it rejects more often. Few attempts get further, so t0 and most of s1 are
- * not kept. */
-static bool respond(work *w, signing *s) {
+/* r0 comes first, since it rejects more often. Few attempts get further, so t0 is not
+ * kept, nor is most of a plain key's s1. */
+static bool respond(work *w, signing *s, unsigned kept) {
     for (unsigned i = 0; i < MLDSA_K; i++) {
         if (i % 2 == 0) {
-            times_challenge(&w->product, &w->c, &w->pairs[i / 2]);
+            multiply_pair(w, s, i / 2, kept);
         }
         if (is_rejected(&w->w[i], &w->product, -part_of_pair(i), MLDSA_MOST_R0)) {
             return false;
         }
     }
     for (unsigned j = 0; j < MLDSA_L; j++) {
-        if (j % 2 == 0 && MLDSA_K + j < 2 * MLDSA_KEPT_PAIRS) {
-            times_challenge(&w->product, &w->c, &w->pairs[(MLDSA_K + j) / 2]);
-        } else if (j % 2 == 0) {
-            transform_pair(&w->product, s->sk + MLDSA_SK_S1(j), j == MLDSA_L - 1, &w->z);
-            times_challenge(&w->product, &w->c, &w->product);
+        if (j % 2 == 0) {
+            multiply_pair(w, s, (MLDSA_K + j) / 2, kept);
         }
         MLDSA(unpack_z)(&w->z, w->packed[j]);
         if (is_rejected(&w->z, &w->product, part_of_pair(j), MLDSA_MOST_Z)) {
@@ -123,15 +86,41 @@ static bool respond(work *w, signing *s) {
     return !is_above(hints, MLDSA_OMEGA);
 }
 
-PKM4_OWN_FRAME bool MLDSA(run_attempts)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES]) {
-    work w;
-    prepare(&w, s);
+static PKM4_OWN_FRAME bool attempt(work *w, signing *s, uint8_t *z, unsigned kept) {
     for (s->attempt = 0; s->attempt < MOST_ATTEMPTS; s->attempt++) {
-        commit(&w, s);
-        if (respond(&w, s)) {
-            memcpy(z, w.packed, sizeof w.packed);
+        commit(w, s);
+        if (respond(w, s, kept)) {
+            memcpy(z, w->packed, sizeof w->packed);
             return true;
         }
     }
     return false;
+}
+
+PKM4_OWN_FRAME bool MLDSA(run_attempts)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES],
+                                        bool checks_key) {
+    /* The sampler runs over into what follows each entry. */
+    poly kept[MLDSA_K * MLDSA_L + MLDSA_KEPT_PAIRS], *next = kept;
+    union {
+        key_work check;
+        work attempts;
+    } w;
+    for (unsigned i = 0; i < MLDSA_K; i++) {
+        for (unsigned j = 0; j < MLDSA_L; j++) {
+            MLDSA(sample_entry)(next++, s->rho, i, j);
+        }
+    }
+    s->matrix = (const uint8_t *)kept;
+    if (checks_key && !MLDSA(is_consistent)(&w.check, s->sk, s->rho, s->matrix)) {
+        return false;
+    }
+    for (unsigned k = 0; k < MLDSA_KEPT_PAIRS; k++) {
+        MLDSA(transform_pair)(next++, s->sk, k, &w.attempts.z);
+    }
+    return attempt(&w.attempts, s, z, MLDSA_KEPT_PAIRS);
+}
+
+PKM4_OWN_FRAME bool MLDSA(run_attempts_expanded)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES]) {
+    work w;
+    return attempt(&w, s, z, MLDSA_PAIRS);
 }

@@ -1,11 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* A few rows of w at a time. Neither the matrix nor y is kept: both are drawn again for each batch
  * of rows. The commitment leaves some rows behind, and the others are made again only if those and
- * z pass. */
+ * z pass. Of an expanded key, only the matrix is used. */
 #include "mldsa_attempts.h"
-#include "pkm4_secrets.h"
-
-#include <string.h>
 
 /* Once there is a challenge, it takes the place of the last row of a batch. */
 enum { BATCH = MLDSA_BATCH, BESIDE_C = BATCH - 1, FIRST_LEFT = MLDSA_K - BATCH };
@@ -44,7 +41,7 @@ static PKM4_OWN_FRAME void make_rows(work *w, signing *s, unsigned first, unsign
         draw_y(&w->term, w, s, j);
         MLDSA(ntt)(&w->term);
         for (unsigned k = 0; k < count; k++) {
-            MLDSA(add_matrix_product)(&w->rows[k], &w->term, s->rho, row_to_check(first + k), j);
+            add_entry_product(&w->rows[k], &w->term, s->rho, s->matrix, row_to_check(first + k), j);
         }
     }
     for (unsigned k = 0; k < count; k++) {
@@ -120,13 +117,24 @@ static bool attempt_passes(work *w, signing *s) {
     return !is_above(hints, MLDSA_OMEGA);
 }
 
-PKM4_OWN_FRAME bool MLDSA(run_attempts)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES]) {
-    work w;
+PKM4_OWN_FRAME bool MLDSA(run_attempts)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES],
+                                        bool checks_key) {
+    union {
+        key_work check;
+        work attempts;
+    } w;
+    if (checks_key && !MLDSA(is_consistent)(&w.check, s->sk, s->rho, s->matrix)) {
+        return false;
+    }
     for (s->attempt = 0; s->attempt < MOST_ATTEMPTS; s->attempt++) {
-        commit(&w, s);
-        if (attempt_passes(&w, s)) {
-            return z_passes(&w, s, z);
+        commit(&w.attempts, s);
+        if (attempt_passes(&w.attempts, s)) {
+            return z_passes(&w.attempts, s, z);
         }
     }
     return false;
+}
+
+bool MLDSA(run_attempts_expanded)(signing *s, uint8_t z[MLDSA_L * MLDSA_Z_BYTES]) {
+    return MLDSA(run_attempts)(s, z, false);
 }

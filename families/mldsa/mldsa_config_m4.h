@@ -7,7 +7,8 @@
 
 /* The bytes of stack that each operation wipes. */
 #define MLDSA_KEYPAIR_STACK (1024 * MLDSA_L + 3200)
-#define MLDSA_SIGN_STACK                                                       \
-    (1024UL * (MLDSA_K * MLDSA_L + MLDSA_KEPT_PAIRS + MLDSA_K + MLDSA_L - 1) + \
-     MLDSA_K * MLDSA_W1_BYTES + MLDSA_L * MLDSA_Z_BYTES + 1280)
+#define MLDSA_SIGN_EXPANDED_STACK \
+    (1024 * (MLDSA_K + MLDSA_L - 1) + MLDSA_K * MLDSA_W1_BYTES + MLDSA_L * MLDSA_Z_BYTES + 1344)
+#define MLDSA_SIGN_STACK \
+    (1024UL * (MLDSA_K * MLDSA_L + MLDSA_KEPT_PAIRS) + MLDSA_SIGN_EXPANDED_STACK)
 #define MLDSA_VERIFY_STACK (1024 * MLDSA_L + MLDSA_W1_BYTES + 2688)

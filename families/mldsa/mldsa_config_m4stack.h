@@ -8,4 +8,5 @@
 /* The bytes of stack that each operation wipes. */
 #define MLDSA_KEYPAIR_STACK 3200
 #define MLDSA_SIGN_STACK (1280 * MLDSA_BATCH + 2048)
+#define MLDSA_SIGN_EXPANDED_STACK MLDSA_SIGN_STACK
 #define MLDSA_VERIFY_STACK 2656

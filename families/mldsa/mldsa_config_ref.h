@@ -8,4 +8,5 @@
 /* The bytes of stack that each operation wipes. */
 #define MLDSA_KEYPAIR_STACK 3584
 #define MLDSA_SIGN_STACK 5120
+#define MLDSA_SIGN_EXPANDED_STACK MLDSA_SIGN_STACK
 #define MLDSA_VERIFY_STACK 3072

@@ -1,21 +1,13 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "mldsa_parts.h"
 
-#include "pkm4_secrets.h"
+#include "pkm4_bytes.h"
 
-#include <string.h>
-
-PKM4_OWN_FRAME void MLDSA(hash_message)(uint8_t mu[64], shake256incctx *scratch,
-                                        const uint8_t *message, size_t size, const uint8_t *context,
-                                        size_t context_size) {
-    const uint8_t head[] = {0, (uint8_t)context_size};
-    shake256_inc_init(scratch);
-    shake256_inc_absorb(scratch, mu, 64);
-    shake256_inc_absorb(scratch, head, sizeof head);
-    shake256_inc_absorb(scratch, context, context_size);
-    shake256_inc_absorb(scratch, message, size);
-    shake256_inc_finalize(scratch);
-    shake256_inc_squeeze(mu, 64, scratch);
+PKM4_OWN_FRAME void MLDSA(add_stored_product)(poly *sum, const poly *f, const uint8_t *stored) {
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < MLDSA_N; k++) {
+        sum->at[k] += product((int32_t)pkm4_load32(stored + 4 * k), f->at[k]);
+    }
 }
 
 PKM4_OWN_FRAME void MLDSA(challenge)(poly *c, const uint8_t seed[MLDSA_HASH_BYTES],

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* The ring of FIPS 204. Each processor has its own code for all of this. */
+/* The ring of FIPS 204. Each processor has its own code for all but the inline functions.
+ * Right shifts of negative numbers are taken to be arithmetic. */
 #ifndef MLDSA_POLY_H
 #define MLDSA_POLY_H
 
 #include "mldsa_params.h"
+#include "pkm4_secrets.h"
 
 typedef struct {
     int32_t at[MLDSA_N];
@@ -15,11 +17,29 @@ typedef struct {
     int32_t slack[8];
 } roomy_poly;
 
+/* a b / 2^32 mod q, with a magnitude of at most q / 2 + |a b| / 2^32. */
+PKM4_INLINE int32_t product(int32_t a, int32_t b) {
+    const uint32_t minus_inverse = -UINT32_C(58728449); /* of q, modulo 2^32 */
+    int64_t wide = (int64_t)a * b;
+    return (int32_t)((wide + (int64_t)(int32_t)((uint32_t)wide * minus_inverse) * MLDSA_Q) >> 32);
+}
+
+PKM4_INLINE int32_t sign_mask(int32_t x) {
+    return (int32_t)pkm4_opaque((uint32_t)(x >> 31));
+}
+
+PKM4_INLINE int32_t not_negative(int32_t x) {
+    return x + (MLDSA_Q & sign_mask(x));
+}
+
 /* Takes magnitudes below q. */
 void MLDSA(ntt)(poly *f);
 
 /* Of transformed polynomials. A product carries a factor that only inverse_ntt takes out. */
 void MLDSA(multiply)(poly *c, const poly *a, const poly *b);
+
+/* f = A[row][column]. Eight words after f may be overwritten. */
+void MLDSA(sample_entry)(poly *f, const uint8_t rho[32], unsigned row, unsigned column);
 
 /* sum += A[row][column] f. Eight words after f must be readable. */
 void MLDSA(add_matrix_product)(roomy_poly *sum, const poly *f, const uint8_t rho[32], unsigned row,

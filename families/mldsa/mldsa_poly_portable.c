@@ -1,62 +1,51 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* Right shifts of negative numbers are taken to be arithmetic. */
 #include "mldsa_poly.h"
 
 #include "fips202.h"
 #include "mldsa_zetas.h" /* 2^32 1753^BitRev8(k) */
-#include "pkm4_secrets.h"
 
 #include <string.h>
 
 PKM4_VARIABLE_TIME_ON_AVR;
 
 #define Q MLDSA_Q
-#define Q_INVERSE UINT32_C(58728449) /* modulo 2^32 */
-#define UNDO_ALL INT32_C(41978)      /* 2^64 / 256 mod q */
-#define ONE INT32_C(-4186625)        /* 2^32 mod q */
-
-/* a b / 2^32 mod q, with a magnitude of at most q / 2 + |a b| / 2^32. */
-static int32_t product(int32_t a, int32_t b) {
-    int64_t wide = (int64_t)a * b;
-    return (int32_t)((wide - (int64_t)(int32_t)((uint32_t)wide * Q_INVERSE) * Q) >> 32);
-}
-
-static int32_t sign_mask(int32_t x) {
-    return (int32_t)pkm4_opaque((uint32_t)(x >> 31));
-}
-
-static int32_t not_negative(int32_t x) {
-    return x + (Q & sign_mask(x));
-}
+#define UNDO_ALL INT32_C(41978) /* 2^64 / 256 mod q */
+#define ONE INT32_C(-4186625)   /* 2^32 mod q */
 
 void MLDSA(ntt)(poly *f) {
-    for (unsigned length = 128, m = 1; length; length /= 2) {
-        for (unsigned start = 0; start < MLDSA_N; start += 2 * length, m++) {
-            for (unsigned j = start; j < start + length; j++) {
-                int32_t t = product(zetas[m], f->at[j + length]);
-                f->at[j + length] = f->at[j] - t;
-                f->at[j] += t;
-            }
+    const int32_t *next_zeta = zetas + 1;
+    for (unsigned length = 128; length; length /= 2) {
+        for (int32_t *x = f->at; x != f->at + MLDSA_N; x += length) {
+            const int32_t zeta = *next_zeta++, *end = x + length;
+            do {
+                int32_t first = *x, t = product(zeta, x[length]);
+                x[length] = first - t;
+                *x++ = first + t;
+            } while (x != end);
         }
+    }
+}
+
+static void scale(poly *f, int32_t factor) {
+    for (unsigned k = 0; k < MLDSA_N; k++) {
+        f->at[k] = product(f->at[k], factor);
     }
 }
 
 void MLDSA(inverse_ntt)(poly *f) {
-    for (unsigned k = 0; k < MLDSA_N; k++) {
-        f->at[k] = product(f->at[k], ONE); /* below q, so that eight doublings fit */
-    }
-    for (unsigned length = 1, m = 255; length < MLDSA_N; length *= 2) {
-        for (unsigned start = 0; start < MLDSA_N; start += 2 * length, m--) {
-            for (unsigned j = start; j < start + length; j++) {
-                int32_t t = f->at[j];
-                f->at[j] = t + f->at[j + length];
-                f->at[j + length] = product(zetas[m], f->at[j + length] - t);
-            }
+    const int32_t *next_zeta = zetas + 255;
+    scale(f, ONE); /* below q, so that eight doublings fit */
+    for (unsigned length = 1; length < MLDSA_N; length *= 2) {
+        for (int32_t *x = f->at; x != f->at + MLDSA_N; x += length) {
+            const int32_t zeta = *next_zeta--, *end = x + length;
+            do {
+                int32_t first = *x, second = x[length];
+                x[length] = product(zeta, second - first);
+                *x++ = first + second;
+            } while (x != end);
         }
     }
-    for (unsigned k = 0; k < MLDSA_N; k++) {
-        f->at[k] = product(f->at[k], UNDO_ALL);
-    }
+    scale(f, UNDO_ALL);
 }
 
 void MLDSA(multiply)(poly *c, const poly *a, const poly *b) {
@@ -84,6 +73,16 @@ void MLDSA(add_matrix_product)(roomy_poly *sum, const poly *f, const uint8_t rho
         }
     }
     shake128_ctx_release(&xof);
+}
+
+/* As its product with 1. */
+void MLDSA(sample_entry)(poly *f, const uint8_t rho[32], unsigned row, unsigned column) {
+    roomy_poly sum = {0};
+    for (unsigned k = 0; k < MLDSA_N; k++) {
+        f->at[k] = ONE;
+    }
+    MLDSA(add_matrix_product)(&sum, f, rho, row, column);
+    *f = sum.f;
 }
 
 /* Fields of up to 24 bits, from the lowest bit up. */

@@ -1,15 +1,27 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Algorithms 2 and 7 of FIPS 204, but for the loop. */
 #include "mldsa_attempts.h"
-#include "pkm4_bytes.h"
-#include "pkm4_secrets.h"
-
-#include <string.h>
+#include "mldsa_expanded.h"
 
 void MLDSA(draw_mask)(uint8_t y[MLDSA_Z_BYTES], signing *s, unsigned j) {
     unsigned nonce = s->attempt * MLDSA_L + j;
     s->seed[64] = (uint8_t)nonce, s->seed[65] = (uint8_t)(nonce >> 8);
     shake256(y, MLDSA_Z_BYTES, s->seed, sizeof s->seed);
+}
+
+PKM4_OWN_FRAME void MLDSA(transform_pair)(poly *pair, const uint8_t *sk, unsigned k,
+                                          poly *scratch) {
+    const uint8_t *first =
+        sk + (2 * k < MLDSA_K ? MLDSA_SK_S2(2 * k) : MLDSA_SK_S1(2 * k - MLDSA_K));
+    MLDSA(unpack_small)(pair, first);
+    if (2 * k + 1 < MLDSA_K + MLDSA_L) {
+        MLDSA(unpack_small)(scratch, first + MLDSA_SMALL_BYTES);
+#pragma GCC unroll 8
+        for (unsigned at = 0; at < MLDSA_N; at++) {
+            pair->at[at] += scratch->at[at] * (MLDSA_FIRST / MLDSA_SECOND);
+        }
+    }
+    MLDSA(ntt)(pair);
 }
 
 void MLDSA(finish_commitment)(poly *c, signing *s, shake256incctx *hash) {
@@ -68,34 +80,50 @@ static PKM4_OWN_FRAME void derive_seed(signing *s, const uint8_t *rnd) {
     shake256(s->seed, 64, input, sizeof input);
 }
 
-/* A field of s1 or s2 is at most 2 eta, which is its top bit alone. Beyond that, the test of z
- * would no longer hide the key. */
-static PKM4_OWN_FRAME bool is_in_range(const uint8_t *sk) {
-    const uint32_t lowest_bits = MLDSA_ETA == 2 ? UINT32_C(011111111) : UINT32_C(0x11111111);
-    uint32_t faults = 0;
-#pragma GCC unroll 4
-    for (unsigned at = MLDSA_SK_S1(0); at < MLDSA_SK_T0(0); at += MLDSA_ETA_BITS) {
-        uint32_t x = pkm4_load32(sk + at); /* eight fields */
-        faults |= x >> (MLDSA_ETA_BITS - 1) & (x | x >> 1 | x >> (MLDSA_ETA_BITS - 2));
+/* Without fresh randomness, the masks of a message repeat. If a damaged rho then changed the
+ * challenge, the difference of two responses would give s1 away. */
+static bool is_deterministic(const uint8_t *rnd) {
+    uint32_t any = 0;
+    for (unsigned at = 0; rnd && at < 32; at += 4) {
+        any |= pkm4_load32(rnd + at);
     }
-    return !is_above(faults & lowest_bits, 0);
+    return is_zero(any);
+}
+
+static void start(signing *s, const uint8_t *mu, const uint8_t *sk, const uint8_t *rnd) {
+    s->sk = sk, s->mu = mu, s->matrix = NULL;
+    copy_rho(s->rho, sk);
+    derive_seed(s, rnd);
+}
+
+static int finish(uint8_t *signature, signing *s, bool is_signed) {
+    if (!is_signed) {
+        memset(signature, 0, MLDSA_SIGNATURE_BYTES);
+        return -1;
+    }
+    memcpy(signature, s->commitment, sizeof s->commitment);
+    crypto_declassify(s->hints[0], sizeof s->hints);
+    pack_hints(signature + MLDSA_SIG_HINTS, s);
+    return 0;
 }
 
 static PKM4_OWN_FRAME int sign(uint8_t *signature, const uint8_t *mu, const uint8_t *sk,
                                const uint8_t *rnd) {
     signing s;
-    s.sk = sk, s.mu = mu;
-    memcpy(s.rho, sk, 32);
-    crypto_declassify(s.rho, 32);
-    derive_seed(&s, rnd);
-    if (!is_in_range(sk) || !MLDSA(run_attempts)(&s, signature + MLDSA_SIG_Z(0))) {
-        memset(signature, 0, MLDSA_SIGNATURE_BYTES);
-        return -1;
-    }
-    memcpy(signature, s.commitment, sizeof s.commitment);
-    crypto_declassify(s.hints[0], sizeof s.hints);
-    pack_hints(signature + MLDSA_SIG_HINTS, &s);
-    return 0;
+    start(&s, mu, sk, rnd);
+    bool is_signed = MLDSA(is_in_range)(sk) &&
+                     MLDSA(run_attempts)(&s, signature + MLDSA_SIG_Z(0), is_deterministic(rnd));
+    return finish(signature, &s, is_signed);
+}
+
+static PKM4_OWN_FRAME int sign_expanded(uint8_t *signature, const uint8_t *mu,
+                                        const uint8_t *expanded, const uint8_t *rnd) {
+    signing s;
+    start(&s, mu, expanded + MLDSA_EXPANDED_SK, rnd);
+    s.matrix = expanded + MLDSA_EXPANDED_MATRIX;
+    bool is_signed =
+        MLDSA(is_intact)(expanded) && MLDSA(run_attempts_expanded)(&s, signature + MLDSA_SIG_Z(0));
+    return finish(signature, &s, is_signed);
 }
 
 static PKM4_OWN_FRAME void make_mu(uint8_t mu[64], const uint8_t *message, size_t size,
@@ -113,6 +141,15 @@ static PKM4_OWN_FRAME int sign_message(uint8_t *signature, const uint8_t *messag
     return sign(signature, mu, sk, rnd);
 }
 
+static PKM4_OWN_FRAME int sign_message_expanded(uint8_t *signature, const uint8_t *message,
+                                                size_t size, const uint8_t *context,
+                                                size_t context_size, const uint8_t *expanded,
+                                                const uint8_t *rnd) {
+    uint8_t mu[64];
+    make_mu(mu, message, size, context, context_size, expanded + MLDSA_EXPANDED_SK);
+    return sign_expanded(signature, mu, expanded, rnd);
+}
+
 int MLDSA(sign_mu)(uint8_t *signature, const uint8_t mu[64], const uint8_t *sk,
                    const uint8_t *rnd) {
     int status = sign(signature, mu, sk, rnd);
@@ -127,5 +164,24 @@ int MLDSA(sign)(uint8_t *signature, const uint8_t *message, size_t size, const u
     }
     int status = sign_message(signature, message, size, context, context_size, sk, rnd);
     pkm4_wipe(MLDSA_SIGN_STACK);
+    return status;
+}
+
+int MLDSA(sign_mu_expanded)(uint8_t *signature, const uint8_t mu[64], const uint8_t *expanded,
+                            const uint8_t *rnd) {
+    int status = sign_expanded(signature, mu, expanded, rnd);
+    pkm4_wipe(MLDSA_SIGN_EXPANDED_STACK);
+    return status;
+}
+
+int MLDSA(sign_expanded)(uint8_t *signature, const uint8_t *message, size_t size,
+                         const uint8_t *context, size_t context_size, const uint8_t *expanded,
+                         const uint8_t *rnd) {
+    if (context_size > 255) {
+        return -1;
+    }
+    int status =
+        sign_message_expanded(signature, message, size, context, context_size, expanded, rnd);
+    pkm4_wipe(MLDSA_SIGN_EXPANDED_STACK);
     return status;
 }

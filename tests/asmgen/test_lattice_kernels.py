@@ -150,9 +150,10 @@ def test_dsa_products(size):
     k, q, columns = Kernels(size), DSA[0], MODELS[size].columns
     _, most = k.bounds("ntt")
     for _ in range(40):
-        a, b = (np.array([extremes(k.rng, m)] * columns) for m in (q - 1, most))
-        out = k.call("inner_product", k.poly(a[0]), k.poly(a), k.poly(b))
-        assert abs(out).max() < q and not ((out * 2**32 - (a * b).sum(0)) % q).any()
+        for kernel, terms in ("inner_product", columns), ("row_product", columns + 1):
+            a, b = (np.array([extremes(k.rng, m)] * terms) for m in (q - 1, most))
+            out = k.call(kernel, k.poly(a[0]), k.poly(a), k.poly(b))
+            assert abs(out).max() < q and not ((out * 2**32 - (a * b).sum(0)) % q).any()
         out = k.call("multiply", both := k.poly(b[0]), both, both)
         assert abs(out).max() < q and not ((out * 2**32 - b[0] ** 2) % q).any()
 

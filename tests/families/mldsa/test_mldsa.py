@@ -121,16 +121,17 @@ def test_attempts_at_each_limit_and_just_past_it(size):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_an_attempt_is_rejected_for_the_size_of_c_t0(kind):
-    """Only ML-DSA-44 can reach that limit. One polynomial of t0 is made to suit the challenge."""
+    """Only ML-DSA-44 can reach that limit. One polynomial of t0 is made to suit the challenge.
+    Deterministic signing would refuse that key."""
     folder = Folder(44, kind)
     model, sk = folder.model, folder.keys(bytes(32))[1]
-    c = model.challenge(model.sign(sk, bytes(64))[0][:32])
+    c = model.challenge(model.sign(sk, bytes(64), rnd=(rnd := b"r" * 32))[0][:32])
     t0 = np.zeros((4, 256), int)
     t0[2] = 2450 * c[::-1]
     sk = sk[: -4 * 416] + pack(4096 - t0, 13)
-    signature, history = model.sign(sk, bytes(64))
+    signature, history = model.sign(sk, bytes(64), rnd=rnd)
     assert any(e["ct0"] > 0 >= max(e["z"], e["r0"], e["hints"]) for e in history)
-    assert folder.signed("sign_mu", bytes(64), sk, 0) == signature
+    assert folder.signed("sign_mu", bytes(64), sk, rnd) == signature
 
 
 @EVERY

@@ -1389,6 +1389,136 @@ mldsa44_multiply:
     .cfi_endproc
     .size mldsa44_multiply, . - mldsa44_multiply
 
+@ uint64_t mldsa44_sample_lanes(int32_t *out, const int32_t *end, const uint64_t *lanes, const uint64_t *last)
+@   Takes lanes in threes, until they reach `last` or the coefficients reach `end`.
+@   There may be 7 more.
+@   Returns the next `out` in its low word, and the next lane in its high one.
+@   stack: 20 bytes
+    .section .text.mldsa44_sample_lanes, "ax"
+    .global mldsa44_sample_lanes
+    .type mldsa44_sample_lanes, %function
+    .balign 4
+mldsa44_sample_lanes:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset lr, 16
+    mov.w lr, r3
+    movw r6, #0xe001
+    movt r6, #127
+1:
+    ldr.w r12, [r2, #4]
+    ldr.w r3, [r2], #8
+    eor.w r4, r12, r3, lsr #1
+    and.w r4, r4, #0x55555555
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #1
+    eor.w r4, r12, r3, lsr #2
+    and.w r4, r4, #0x33333333
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #2
+    eor.w r4, r12, r3, lsr #4
+    and.w r4, r4, #0x0f0f0f0f
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #4
+    eor.w r4, r12, r3, lsr #8
+    and.w r4, r4, #0x00ff00ff
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #8
+    pkhbt r4, r3, r12, lsl #16
+    pkhtb r12, r12, r3, asr #16
+    ubfx r5, r4, #0, #23
+    cmp.n r5, r6
+    it lo
+    strlo r5, [r0], #4
+    lsr.w r5, r4, #24
+    bfi r5, r12, #8, #15
+    cmp.n r5, r6
+    it lo
+    strlo r5, [r0], #4
+    mov.w r7, r12
+    ldr.w r12, [r2, #4]
+    ldr.w r3, [r2], #8
+    eor.w r4, r12, r3, lsr #1
+    and.w r4, r4, #0x55555555
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #1
+    eor.w r4, r12, r3, lsr #2
+    and.w r4, r4, #0x33333333
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #2
+    eor.w r4, r12, r3, lsr #4
+    and.w r4, r4, #0x0f0f0f0f
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #4
+    eor.w r4, r12, r3, lsr #8
+    and.w r4, r4, #0x00ff00ff
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #8
+    pkhbt r4, r3, r12, lsl #16
+    pkhtb r12, r12, r3, asr #16
+    lsr.w r5, r7, #16
+    bfi r5, r4, #16, #7
+    cmp.n r5, r6
+    it lo
+    strlo r5, [r0], #4
+    ubfx r5, r4, #8, #23
+    cmp.n r5, r6
+    it lo
+    strlo r5, [r0], #4
+    ubfx r5, r12, #0, #23
+    cmp.n r5, r6
+    it lo
+    strlo r5, [r0], #4
+    mov.w r7, r12
+    ldr.w r12, [r2, #4]
+    ldr.w r3, [r2], #8
+    eor.w r4, r12, r3, lsr #1
+    and.w r4, r4, #0x55555555
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #1
+    eor.w r4, r12, r3, lsr #2
+    and.w r4, r4, #0x33333333
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #2
+    eor.w r4, r12, r3, lsr #4
+    and.w r4, r4, #0x0f0f0f0f
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #4
+    eor.w r4, r12, r3, lsr #8
+    and.w r4, r4, #0x00ff00ff
+    eor.w r12, r12, r4
+    eor.w r3, r3, r4, lsl #8
+    pkhbt r4, r3, r12, lsl #16
+    pkhtb r12, r12, r3, asr #16
+    lsr.w r5, r7, #24
+    bfi r5, r4, #8, #15
+    cmp.n r5, r6
+    it lo
+    strlo r5, [r0], #4
+    lsr.w r5, r4, #16
+    bfi r5, r12, #16, #7
+    cmp.n r5, r6
+    it lo
+    strlo r5, [r0], #4
+    ubfx r5, r12, #8, #23
+    cmp.n r5, r6
+    it lo
+    strlo r5, [r0], #4
+    cmp.n r0, r1
+    bhs.n 2f
+    cmp.w r2, lr
+    bne.w 1b
+2:
+    mov.w r1, r2
+    pop.w {r4, r5, r6, r7, pc}
+    .cfi_endproc
+    .size mldsa44_sample_lanes, . - mldsa44_sample_lanes
+
 @ int32_t *mldsa44_add_sampled(int32_t *sum, const int32_t *end, const uint64_t *block, const int32_t *f)
 @   Adds to the sum f times what one block of SHAKE128 gives, until it reaches `end`, and returns how
 @   far it came. It may go on for seven more words of both.

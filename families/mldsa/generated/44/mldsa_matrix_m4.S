@@ -8,136 +8,6 @@
     .thumb
     .cfi_sections .debug_frame
 
-@ uint64_t mldsa44_sample_lanes(int32_t *out, const int32_t *end, const uint64_t *lanes, const uint64_t *last)
-@   Takes lanes in threes, until they reach `last` or the coefficients reach `end`.
-@   There may be 7 more.
-@   Returns the next `out` in its low word, and the next lane in its high one.
-@   stack: 20 bytes
-    .section .text.mldsa44_sample_lanes, "ax"
-    .global mldsa44_sample_lanes
-    .type mldsa44_sample_lanes, %function
-    .balign 4
-mldsa44_sample_lanes:
-    .cfi_startproc
-    push.w {r4, r5, r6, r7, lr}
-    .cfi_def_cfa_offset 20
-    .cfi_rel_offset r4, 0
-    .cfi_rel_offset r5, 4
-    .cfi_rel_offset r6, 8
-    .cfi_rel_offset r7, 12
-    .cfi_rel_offset lr, 16
-    mov.w lr, r3
-    movw r6, #0xe001
-    movt r6, #127
-1:
-    ldr.w r12, [r2, #4]
-    ldr.w r3, [r2], #8
-    eor.w r4, r12, r3, lsr #1
-    and.w r4, r4, #0x55555555
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #1
-    eor.w r4, r12, r3, lsr #2
-    and.w r4, r4, #0x33333333
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #2
-    eor.w r4, r12, r3, lsr #4
-    and.w r4, r4, #0x0f0f0f0f
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #4
-    eor.w r4, r12, r3, lsr #8
-    and.w r4, r4, #0x00ff00ff
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #8
-    pkhbt r4, r3, r12, lsl #16
-    pkhtb r12, r12, r3, asr #16
-    ubfx r5, r4, #0, #23
-    cmp.n r5, r6
-    it lo
-    strlo r5, [r0], #4
-    lsr.w r5, r4, #24
-    bfi r5, r12, #8, #15
-    cmp.n r5, r6
-    it lo
-    strlo r5, [r0], #4
-    mov.w r7, r12
-    ldr.w r12, [r2, #4]
-    ldr.w r3, [r2], #8
-    eor.w r4, r12, r3, lsr #1
-    and.w r4, r4, #0x55555555
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #1
-    eor.w r4, r12, r3, lsr #2
-    and.w r4, r4, #0x33333333
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #2
-    eor.w r4, r12, r3, lsr #4
-    and.w r4, r4, #0x0f0f0f0f
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #4
-    eor.w r4, r12, r3, lsr #8
-    and.w r4, r4, #0x00ff00ff
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #8
-    pkhbt r4, r3, r12, lsl #16
-    pkhtb r12, r12, r3, asr #16
-    lsr.w r5, r7, #16
-    bfi r5, r4, #16, #7
-    cmp.n r5, r6
-    it lo
-    strlo r5, [r0], #4
-    ubfx r5, r4, #8, #23
-    cmp.n r5, r6
-    it lo
-    strlo r5, [r0], #4
-    ubfx r5, r12, #0, #23
-    cmp.n r5, r6
-    it lo
-    strlo r5, [r0], #4
-    mov.w r7, r12
-    ldr.w r12, [r2, #4]
-    ldr.w r3, [r2], #8
-    eor.w r4, r12, r3, lsr #1
-    and.w r4, r4, #0x55555555
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #1
-    eor.w r4, r12, r3, lsr #2
-    and.w r4, r4, #0x33333333
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #2
-    eor.w r4, r12, r3, lsr #4
-    and.w r4, r4, #0x0f0f0f0f
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #4
-    eor.w r4, r12, r3, lsr #8
-    and.w r4, r4, #0x00ff00ff
-    eor.w r12, r12, r4
-    eor.w r3, r3, r4, lsl #8
-    pkhbt r4, r3, r12, lsl #16
-    pkhtb r12, r12, r3, asr #16
-    lsr.w r5, r7, #24
-    bfi r5, r4, #8, #15
-    cmp.n r5, r6
-    it lo
-    strlo r5, [r0], #4
-    lsr.w r5, r4, #16
-    bfi r5, r12, #16, #7
-    cmp.n r5, r6
-    it lo
-    strlo r5, [r0], #4
-    ubfx r5, r12, #8, #23
-    cmp.n r5, r6
-    it lo
-    strlo r5, [r0], #4
-    cmp.n r0, r1
-    bhs.n 2f
-    cmp.w r2, lr
-    bne.w 1b
-2:
-    mov.w r1, r2
-    pop.w {r4, r5, r6, r7, pc}
-    .cfi_endproc
-    .size mldsa44_sample_lanes, . - mldsa44_sample_lanes
-
 @ void mldsa44_inner_product(poly *c, const poly a[4], const poly b[4])
 @   c = a . b; c may be a or b
 @   stack: 40 bytes
@@ -298,3 +168,192 @@ mldsa44_inner_product:
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size mldsa44_inner_product, . - mldsa44_inner_product
+
+@ void mldsa44_row_product(poly *c, const poly a[5], const poly b[5])
+@   c = a . b; c may be a or b
+@   stack: 40 bytes
+    .section .text.mldsa44_row_product, "ax"
+    .global mldsa44_row_product
+    .type mldsa44_row_product, %function
+    .balign 4
+mldsa44_row_product:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #4
+    .cfi_def_cfa_offset 40
+    movw r11, #0xe001
+    movt r11, #127
+    movw r10, #0xdfff
+    movt r10, #0xfc7f
+    add.w r3, r1, #4096
+    add.w r12, r2, #4096
+    addw lr, r0, #1024
+    str.w lr, [sp, #0]
+1:
+    ldr.w lr, [r1, #0]
+    ldr.w r4, [r2, #0]
+    ldr.w r5, [r1, #1024]
+    ldr.w r6, [r2, #1024]
+    ldr.w r7, [r1, #2048]
+    ldr.w r8, [r2, #2048]
+    ldr.w r9, [r1, #3072]
+    smull lr, r4, lr, r4
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    ldr.w r5, [r2, #3072]
+    ldr.w r6, [r3, #0]
+    ldr.w r7, [r12, #0]
+    ldr.w r8, [r1, #4]
+    smlal lr, r4, r9, r5
+    smlal lr, r4, r6, r7
+    mul r5, lr, r10
+    smlal lr, r4, r5, r11
+    ldr.w lr, [r2, #4]
+    ldr.w r5, [r1, #1028]
+    ldr.w r6, [r2, #1028]
+    ldr.w r7, [r1, #2052]
+    ldr.w r9, [r2, #2052]
+    str.w r4, [r0, #0]
+    smull lr, r4, r8, lr
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r9
+    ldr.w r5, [r1, #3076]
+    ldr.w r6, [r2, #3076]
+    ldr.w r7, [r3, #4]
+    ldr.w r8, [r12, #4]
+    ldr.w r9, [r1, #8]
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    mul r5, lr, r10
+    smlal lr, r4, r5, r11
+    ldr.w lr, [r2, #8]
+    ldr.w r5, [r1, #1032]
+    ldr.w r6, [r2, #1032]
+    ldr.w r7, [r1, #2056]
+    ldr.w r8, [r2, #2056]
+    str.w r4, [r0, #4]
+    smull lr, r4, r9, lr
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    ldr.w r5, [r1, #3080]
+    ldr.w r6, [r2, #3080]
+    ldr.w r7, [r3, #8]
+    ldr.w r8, [r12, #8]
+    ldr.w r9, [r1, #12]
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    mul r5, lr, r10
+    smlal lr, r4, r5, r11
+    ldr.w lr, [r2, #12]
+    ldr.w r5, [r1, #1036]
+    ldr.w r6, [r2, #1036]
+    ldr.w r7, [r1, #2060]
+    ldr.w r8, [r2, #2060]
+    str.w r4, [r0, #8]
+    smull lr, r4, r9, lr
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    ldr.w r5, [r1, #3084]
+    ldr.w r6, [r2, #3084]
+    ldr.w r7, [r3, #12]
+    ldr.w r8, [r12, #12]
+    ldr.w r9, [r1, #16]
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    mul r5, lr, r10
+    smlal lr, r4, r5, r11
+    ldr.w lr, [r2, #16]
+    ldr.w r5, [r1, #1040]
+    ldr.w r6, [r2, #1040]
+    ldr.w r7, [r1, #2064]
+    ldr.w r8, [r2, #2064]
+    str.w r4, [r0, #12]
+    smull lr, r4, r9, lr
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    ldr.w r5, [r1, #3088]
+    ldr.w r6, [r2, #3088]
+    ldr.w r7, [r3, #16]
+    ldr.w r8, [r12, #16]
+    ldr.w r9, [r1, #20]
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    mul r5, lr, r10
+    smlal lr, r4, r5, r11
+    ldr.w lr, [r2, #20]
+    ldr.w r5, [r1, #1044]
+    ldr.w r6, [r2, #1044]
+    ldr.w r7, [r1, #2068]
+    ldr.w r8, [r2, #2068]
+    str.w r4, [r0, #16]
+    smull lr, r4, r9, lr
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    ldr.w r5, [r1, #3092]
+    ldr.w r6, [r2, #3092]
+    ldr.w r7, [r3, #20]
+    ldr.w r8, [r12, #20]
+    ldr.w r9, [r1, #24]
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    mul r5, lr, r10
+    smlal lr, r4, r5, r11
+    ldr.w lr, [r2, #24]
+    ldr.w r5, [r1, #1048]
+    ldr.w r6, [r2, #1048]
+    ldr.w r7, [r1, #2072]
+    ldr.w r8, [r2, #2072]
+    str.w r4, [r0, #20]
+    smull lr, r4, r9, lr
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    ldr.w r5, [r1, #3096]
+    ldr.w r6, [r2, #3096]
+    ldr.w r7, [r3, #24]
+    ldr.w r8, [r12, #24]
+    ldr.w r9, [r1, #28]
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    mul r5, lr, r10
+    smlal lr, r4, r5, r11
+    ldr.w lr, [r2, #28]
+    ldr.w r5, [r1, #1052]
+    ldr.w r6, [r2, #1052]
+    ldr.w r7, [r1, #2076]
+    ldr.w r8, [r2, #2076]
+    str.w r4, [r0, #24]
+    smull lr, r4, r9, lr
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    ldr.w r5, [r1, #3100]
+    ldr.w r6, [r2, #3100]
+    ldr.w r7, [r3, #28]
+    ldr.w r8, [r12, #28]
+    smlal lr, r4, r5, r6
+    smlal lr, r4, r7, r8
+    mul r5, lr, r10
+    smlal lr, r4, r5, r11
+    str.w r4, [r0, #28]
+    addw r0, r0, #32
+    addw r1, r1, #32
+    addw r2, r2, #32
+    addw r3, r3, #32
+    addw r12, r12, #32
+    ldr.w lr, [sp, #0]
+    cmp.w r0, lr
+    bne.w 1b
+    addw sp, sp, #4
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size mldsa44_row_product, . - mldsa44_row_product

@@ -7,9 +7,9 @@
 /* ML-DSA-65 (FIPS 204), without a random generator.
  *
  * Buffers may have any alignment, and an output must not overlap another buffer. Each int is 0 or
- * -1. Every function wipes the stack that it used. The time of key generation and signing depends
- * only on what is rejected. Signing never reads the signature's buffer, and writes to it only once
- * the signature has been accepted. */
+ * -1. Every function that handles a secret key, a message or a signature wipes the stack that it
+ * used. The time of key generation and signing depends only on what is rejected. Signing never
+ * reads the signature's buffer, and writes to it only once the signature has been accepted. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,13 +20,20 @@ extern "C" {
 #define MLDSA65_PUBLIC_KEY_BYTES 1952
 #define MLDSA65_SECRET_KEY_BYTES 4032
 #define MLDSA65_SIGNATURE_BYTES 3309
+#define MLDSA65_EXPANDED_PUBLIC_KEY_BYTES 36932
+#define MLDSA65_EXPANDED_SECRET_KEY_BYTES 40908
 
 /* ML-DSA.KeyGen_internal. The seed must be secret and uniform. */
 void mldsa65_keypair_from_seed(uint8_t *pk, uint8_t *sk, const uint8_t seed[32]);
 
+/* Fails unless s1 and s2 are in range and, with rho, give the key's t0 and tr. That finds damage to
+ * any part but K, which only seeds the masks. It takes about as long as key generation. */
+int mldsa65_check_secret_key(const uint8_t *sk);
+
 /* `rnd` is 32 fresh random bytes, or NULL for the deterministic variant. Signing fails for a
  * context of more than 255 bytes. It also fails, and clears the signature, for a key whose s1 or s2
- * is out of range or with which every attempt is rejected. */
+ * is out of range or with which every attempt is rejected. If `rnd` is NULL or all zeros, it does
+ * so for any key that fails the check above, since damage could then reveal the key. */
 int mldsa65_sign(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *context,
                  size_t context_size, const uint8_t *sk, const uint8_t *rnd);
 int mldsa65_verify(const uint8_t *signature, const uint8_t *message, size_t size,
@@ -38,6 +45,50 @@ int mldsa65_mu(uint8_t mu[64], const uint8_t *message, size_t size, const uint8_
 int mldsa65_sign_mu(uint8_t *signature, const uint8_t mu[64], const uint8_t *sk,
                     const uint8_t *rnd);
 int mldsa65_verify_mu(const uint8_t *signature, const uint8_t mu[64], const uint8_t *pk);
+
+/* For a key that is used more than once. An expanded key has the same bytes in every folder and on
+ * every processor, so it may be stored, or made on a host. Protect it as you would the key itself.
+ * It is fastest at a multiple of four bytes.
+ *
+ * Any bytes are a public key, so the first returns 0. The second fails, and sets `expanded` to
+ * zero, if mldsa65_check_secret_key would. */
+int mldsa65_expand_public_key(uint8_t *expanded, const uint8_t *pk);
+int mldsa65_expand_secret_key(uint8_t *expanded, const uint8_t *sk);
+
+/* As the plain functions. They also fail if `expanded` does not begin as an expanded key of this
+ * set and kind does, and signing fails if the key's checksum shows damage. */
+int mldsa65_sign_expanded(uint8_t *signature, const uint8_t *message, size_t size,
+                          const uint8_t *context, size_t context_size, const uint8_t *expanded,
+                          const uint8_t *rnd);
+int mldsa65_verify_expanded(const uint8_t *signature, const uint8_t *message, size_t size,
+                            const uint8_t *context, size_t context_size, const uint8_t *expanded);
+int mldsa65_sign_mu_expanded(uint8_t *signature, const uint8_t mu[64], const uint8_t *expanded,
+                             const uint8_t *rnd);
+int mldsa65_verify_mu_expanded(const uint8_t *signature, const uint8_t mu[64],
+                               const uint8_t *expanded);
+
+/* mu of a message that arrives in pieces: call an init, then update for each piece in order, and
+ * then final. No buffer has to outlive its call. The members of the state are private. */
+typedef struct {
+    uint64_t hash[26];
+    uint8_t is_open;
+} mldsa65_mu_state;
+
+/* The domain is one of these. For HashML-DSA, the pieces are the DER encoding of the hash
+ * function's object identifier, and then the digest of the message. */
+#define MLDSA65_PURE 0
+#define MLDSA65_PREHASHED 1
+
+/* They fail for another domain or a context of more than 255 bytes, and then so does final. The
+ * second takes an expanded key of either kind. */
+int mldsa65_mu_init(mldsa65_mu_state *state, int domain, const uint8_t *context,
+                    size_t context_size, const uint8_t *pk);
+int mldsa65_mu_init_expanded(mldsa65_mu_state *state, int domain, const uint8_t *context,
+                             size_t context_size, const uint8_t *expanded);
+void mldsa65_mu_update(mldsa65_mu_state *state, const uint8_t *piece, size_t size);
+
+/* Clears the state. Until the next init, it then fails and sets mu to zero. */
+int mldsa65_mu_final(uint8_t mu[64], mldsa65_mu_state *state);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,1 @@
+../../../families/mldsa/mldsa_expanded.h
