@@ -24,11 +24,12 @@ COMMANDS = {
     "area": "synthesise a hardware core and report its area",
     "prove": "prove assembly kernels correct",
     "export": "write a source tree to build into your own firmware",
+    "key": "turn a PEM or DER key into the bytes that our functions take",
     "calibrate": "compare a virtual board with published cycle counts",
     "selftest": "compare a physical board with its virtual board",
 }
 ELSEWHERE = {"prove": "proofs.command"}  # in a package that builds on this one
-STOPPED_AT_ONCE = ("convert", "new", "prove")  # by a signal; the others choose where to stop
+STOPPED_AT_ONCE = ("convert", "key", "new", "prove")  # by a signal; the others choose where to stop
 
 
 def _chosen_command(arguments: Sequence[str]) -> str:
