@@ -200,153 +200,153 @@ mldsa44_row_product:
     addw lr, r0, #1024
     str.w lr, [sp, #0]
 1:
-    ldr.w lr, [r1, #0]
-    ldr.w r4, [r2, #0]
-    ldr.w r5, [r1, #1024]
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
+    ldr.w lr, [r1, #1024]
     ldr.w r6, [r2, #1024]
-    ldr.w r7, [r1, #2048]
-    ldr.w r8, [r2, #2048]
+    ldr.w r8, [r1, #2048]
+    ldr.w r7, [r2, #2048]
     ldr.w r9, [r1, #3072]
-    smull lr, r4, lr, r4
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    ldr.w r5, [r2, #3072]
-    ldr.w r6, [r3, #0]
-    ldr.w r7, [r12, #0]
-    ldr.w r8, [r1, #4]
-    smlal lr, r4, r9, r5
-    smlal lr, r4, r6, r7
-    mul r5, lr, r10
-    smlal lr, r4, r5, r11
+    smull r4, r5, r4, r5
+    smlal r4, r5, lr, r6
+    smlal r4, r5, r8, r7
+    ldr.w lr, [r2, #3072]
+    ldr.n r6, [r3, #0]
+    ldr.w r8, [r12, #0]
+    ldr.n r7, [r1, #4]
+    smlal r4, r5, r9, lr
+    smlal r4, r5, r6, r8
+    mul lr, r4, r10
+    smlal r4, r5, lr, r11
     ldr.w lr, [r2, #4]
-    ldr.w r5, [r1, #1028]
-    ldr.w r6, [r2, #1028]
-    ldr.w r7, [r1, #2052]
+    ldr.w r8, [r1, #1028]
+    ldr.w r4, [r2, #1028]
+    ldr.w r6, [r1, #2052]
     ldr.w r9, [r2, #2052]
-    str.w r4, [r0, #0]
-    smull lr, r4, r8, lr
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r9
-    ldr.w r5, [r1, #3076]
-    ldr.w r6, [r2, #3076]
-    ldr.w r7, [r3, #4]
-    ldr.w r8, [r12, #4]
-    ldr.w r9, [r1, #8]
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    mul r5, lr, r10
-    smlal lr, r4, r5, r11
-    ldr.w lr, [r2, #8]
-    ldr.w r5, [r1, #1032]
-    ldr.w r6, [r2, #1032]
+    str.w r5, [r0, #0]
+    smull r7, lr, r7, lr
+    smlal r7, lr, r8, r4
+    smlal r7, lr, r6, r9
+    ldr.w r8, [r1, #3076]
+    ldr.w r4, [r2, #3076]
+    ldr.n r5, [r3, #4]
+    ldr.w r9, [r12, #4]
+    ldr.n r6, [r1, #8]
+    smlal r7, lr, r8, r4
+    smlal r7, lr, r5, r9
+    mul r8, r7, r10
+    smlal r7, lr, r8, r11
+    ldr.w r4, [r2, #8]
+    ldr.w r8, [r1, #1032]
+    ldr.w r5, [r2, #1032]
     ldr.w r7, [r1, #2056]
-    ldr.w r8, [r2, #2056]
-    str.w r4, [r0, #4]
-    smull lr, r4, r9, lr
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    ldr.w r5, [r1, #3080]
-    ldr.w r6, [r2, #3080]
-    ldr.w r7, [r3, #8]
-    ldr.w r8, [r12, #8]
-    ldr.w r9, [r1, #12]
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    mul r5, lr, r10
-    smlal lr, r4, r5, r11
-    ldr.w lr, [r2, #12]
-    ldr.w r5, [r1, #1036]
-    ldr.w r6, [r2, #1036]
-    ldr.w r7, [r1, #2060]
-    ldr.w r8, [r2, #2060]
-    str.w r4, [r0, #8]
-    smull lr, r4, r9, lr
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    ldr.w r5, [r1, #3084]
-    ldr.w r6, [r2, #3084]
-    ldr.w r7, [r3, #12]
-    ldr.w r8, [r12, #12]
-    ldr.w r9, [r1, #16]
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    mul r5, lr, r10
-    smlal lr, r4, r5, r11
-    ldr.w lr, [r2, #16]
-    ldr.w r5, [r1, #1040]
-    ldr.w r6, [r2, #1040]
+    ldr.w r9, [r2, #2056]
+    str.w lr, [r0, #4]
+    smull r6, lr, r6, r4
+    smlal r6, lr, r8, r5
+    smlal r6, lr, r7, r9
+    ldr.w r8, [r1, #3080]
+    ldr.w r4, [r2, #3080]
+    ldr.n r5, [r3, #8]
+    ldr.w r9, [r12, #8]
+    ldr.n r7, [r1, #12]
+    smlal r6, lr, r8, r4
+    smlal r6, lr, r5, r9
+    mul r8, r6, r10
+    smlal r6, lr, r8, r11
+    ldr.w r4, [r2, #12]
+    ldr.w r8, [r1, #1036]
+    ldr.w r5, [r2, #1036]
+    ldr.w r6, [r1, #2060]
+    ldr.w r9, [r2, #2060]
+    str.w lr, [r0, #8]
+    smull r7, lr, r7, r4
+    smlal r7, lr, r8, r5
+    smlal r7, lr, r6, r9
+    ldr.w r8, [r1, #3084]
+    ldr.w r4, [r2, #3084]
+    ldr.n r5, [r3, #12]
+    ldr.w r9, [r12, #12]
+    ldr.n r6, [r1, #16]
+    smlal r7, lr, r8, r4
+    smlal r7, lr, r5, r9
+    mul r8, r7, r10
+    smlal r7, lr, r8, r11
+    ldr.w r4, [r2, #16]
+    ldr.w r8, [r1, #1040]
+    ldr.w r5, [r2, #1040]
     ldr.w r7, [r1, #2064]
-    ldr.w r8, [r2, #2064]
-    str.w r4, [r0, #12]
-    smull lr, r4, r9, lr
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    ldr.w r5, [r1, #3088]
-    ldr.w r6, [r2, #3088]
-    ldr.w r7, [r3, #16]
-    ldr.w r8, [r12, #16]
-    ldr.w r9, [r1, #20]
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    mul r5, lr, r10
-    smlal lr, r4, r5, r11
-    ldr.w lr, [r2, #20]
-    ldr.w r5, [r1, #1044]
-    ldr.w r6, [r2, #1044]
-    ldr.w r7, [r1, #2068]
-    ldr.w r8, [r2, #2068]
-    str.w r4, [r0, #16]
-    smull lr, r4, r9, lr
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    ldr.w r5, [r1, #3092]
-    ldr.w r6, [r2, #3092]
-    ldr.w r7, [r3, #20]
-    ldr.w r8, [r12, #20]
-    ldr.w r9, [r1, #24]
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    mul r5, lr, r10
-    smlal lr, r4, r5, r11
-    ldr.w lr, [r2, #24]
-    ldr.w r5, [r1, #1048]
-    ldr.w r6, [r2, #1048]
+    ldr.w r9, [r2, #2064]
+    str.w lr, [r0, #12]
+    smull r6, lr, r6, r4
+    smlal r6, lr, r8, r5
+    smlal r6, lr, r7, r9
+    ldr.w r8, [r1, #3088]
+    ldr.w r4, [r2, #3088]
+    ldr.n r5, [r3, #16]
+    ldr.w r9, [r12, #16]
+    ldr.n r7, [r1, #20]
+    smlal r6, lr, r8, r4
+    smlal r6, lr, r5, r9
+    mul r8, r6, r10
+    smlal r6, lr, r8, r11
+    ldr.w r4, [r2, #20]
+    ldr.w r8, [r1, #1044]
+    ldr.w r5, [r2, #1044]
+    ldr.w r6, [r1, #2068]
+    ldr.w r9, [r2, #2068]
+    str.w lr, [r0, #16]
+    smull r7, lr, r7, r4
+    smlal r7, lr, r8, r5
+    smlal r7, lr, r6, r9
+    ldr.w r8, [r1, #3092]
+    ldr.w r4, [r2, #3092]
+    ldr.n r5, [r3, #20]
+    ldr.w r9, [r12, #20]
+    ldr.n r6, [r1, #24]
+    smlal r7, lr, r8, r4
+    smlal r7, lr, r5, r9
+    mul r8, r7, r10
+    smlal r7, lr, r8, r11
+    ldr.w r4, [r2, #24]
+    ldr.w r8, [r1, #1048]
+    ldr.w r5, [r2, #1048]
     ldr.w r7, [r1, #2072]
-    ldr.w r8, [r2, #2072]
-    str.w r4, [r0, #20]
-    smull lr, r4, r9, lr
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    ldr.w r5, [r1, #3096]
-    ldr.w r6, [r2, #3096]
-    ldr.w r7, [r3, #24]
-    ldr.w r8, [r12, #24]
-    ldr.w r9, [r1, #28]
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    mul r5, lr, r10
-    smlal lr, r4, r5, r11
-    ldr.w lr, [r2, #28]
+    ldr.w r9, [r2, #2072]
+    str.w lr, [r0, #20]
+    smull r6, lr, r6, r4
+    smlal r6, lr, r8, r5
+    smlal r6, lr, r7, r9
+    ldr.w r8, [r1, #3096]
+    ldr.w r4, [r2, #3096]
+    ldr.n r5, [r3, #24]
+    ldr.w r9, [r12, #24]
+    ldr.n r7, [r1, #28]
+    smlal r6, lr, r8, r4
+    smlal r6, lr, r5, r9
+    mul r4, r6, r10
+    smlal r6, lr, r4, r11
+    ldr.w r4, [r2, #28]
     ldr.w r5, [r1, #1052]
     ldr.w r6, [r2, #1052]
-    ldr.w r7, [r1, #2076]
-    ldr.w r8, [r2, #2076]
-    str.w r4, [r0, #24]
-    smull lr, r4, r9, lr
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
+    ldr.w r8, [r1, #2076]
+    ldr.w r9, [r2, #2076]
+    str.w lr, [r0, #24]
+    smull r7, r4, r7, r4
+    smlal r7, r4, r5, r6
+    smlal r7, r4, r8, r9
     ldr.w r5, [r1, #3100]
     ldr.w r6, [r2, #3100]
-    ldr.w r7, [r3, #28]
+    ldr.w lr, [r3, #28]
     ldr.w r8, [r12, #28]
-    smlal lr, r4, r5, r6
-    smlal lr, r4, r7, r8
-    mul r5, lr, r10
-    smlal lr, r4, r5, r11
-    str.w r4, [r0, #28]
-    addw r0, r0, #32
-    addw r1, r1, #32
-    addw r2, r2, #32
+    smlal r7, r4, r5, r6
+    smlal r7, r4, lr, r8
+    mul r5, r7, r10
+    smlal r7, r4, r5, r11
+    str.n r4, [r0, #28]
+    adds.n r0, r0, #32
+    adds.n r1, r1, #32
+    adds.n r2, r2, #32
     addw r3, r3, #32
     addw r12, r12, #32
     ldr.w lr, [sp, #0]
