@@ -26,8 +26,7 @@ No branch or address depends on a secret.
     return assembly_file(
         GENERATOR,
         about,
-        *kernels.basic(prefix, field, "mul", "add", "sub"),
-        kernels.special_case(prefix, "sqr", "mov.w r2, r1", "mul"),
+        *kernels.basic(prefix, field, "mul", "sqr", "add", "sub"),
         edwards.fused(f"{name}_add", "add", field),
         edwards.small(f"{name}_double", "double", CallsWithSums(), of_c, curve.words),
         look_up.function(f"{name}_look_up"),

@@ -12,8 +12,7 @@ from asmgen.curves import subroutines
 from asmgen.curves.calls import Call
 from asmgen.curves.field import Element
 from asmgen.curves.subroutines import Routines
-from asmgen.m4 import Value, compile_block
-from asmgen.m4.short import shortened
+from asmgen.m4 import Value
 
 TILING = Tiling((4, 3), (4, 3), (4, 4), (6, 3, 5))
 
@@ -51,8 +50,7 @@ def compiled() -> Routines:
         block, (c, *others) = subroutines.start()
         f = Field(block, TILING)
         f.store_loose(c, write(f, *others))
-        code = compile_block(subroutines.end(block))
-        lines = [*shortened(code.lines), "bx lr"]
-        parts.append(subroutines.text(f"loose_{name}", formula, lines, is_global=False))
+        code = subroutines.end(block)
+        parts.append(subroutines.text(f"loose_{name}", formula, code.lines, is_global=False))
         scratch = max(scratch, code.frame)
     return Routines("\n".join(parts), scratch, BYTES + 4, _label)

@@ -11,6 +11,7 @@ from typing import Self
 from asmgen.curves.field import Field
 
 SHORT_NAMES = {"multiply": "mul", "square": "sqr", "subtract": "sub", "accumulate": "scale"}
+LARGE = ("multiply", "square")
 
 
 @dataclass(eq=False)
@@ -107,6 +108,22 @@ class Calls(Field[Name]):
 
     def comment(self, text: str) -> None:
         """Each call is its own comment."""
+
+    def group(self) -> None:
+        """Orders the calls so that products follow products, and squares follow squares. A cache
+        of 1 KiB then has to change between the two routines less often."""
+        waiting, self.calls, current = self.calls, [], "multiply"
+        while waiting:
+            unmade = {name for call in waiting for name in call.results}
+            ready = (call for call in waiting if unmade.isdisjoint(call.operands))
+            call = min(ready, key=lambda c: (c.operation != current, c.operation in LARGE))
+            current = call.operation if call.operation in LARGE else current
+            for name in (*call.results, *call.operands):
+                name.last = len(self.calls)
+            for name in call.results:
+                name.first = len(self.calls)
+            self.calls.append(call)
+            waiting.remove(call)
 
     def finished(self, results: Mapping[str, Name]) -> Self:
         """Puts the results in their places, which also hold what else fits until then."""

@@ -74,16 +74,17 @@ class Ladder:
     given_back: int  # how many of those the whole ladder gives
     step: Callable[[Field[Any], Sequence[Any], Give[Any]], None]
 
-    def as_calls(self, calls: Calls) -> Calls:
+    def as_calls(self, calls: Calls, is_grouped: bool = False) -> Calls:
         results: dict[str, Name] = {}
         self.step(calls, list(map(calls.argument, self.state)), results.__setitem__)
+        if is_grouped:
+            calls.group()
         return calls.finished(results)
 
     def small(self, name: str, calls: Calls, routines: Routines) -> Function:
         """One step."""
-        return routines.caller(
-            name, STEP.format(name), self.as_calls(calls), routines.row(self.state)
-        )
+        calls = self.as_calls(calls, is_grouped=True)
+        return routines.caller(name, STEP.format(name), calls, routines.row(self.state))
 
     def fused(
         self,

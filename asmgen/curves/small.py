@@ -10,7 +10,6 @@ from asmgen.curves.subroutines import Routines
 from asmgen.m4 import REGISTERS, Block, Code, Function, Place, Value, compile_block
 from asmgen.m4.short import shortened
 
-Body = tuple[list[str], int]  # a routine's lines, and the bytes of its caller's frame that it uses
 Wide = Callable[[F, Value, Value], Sequence[Value]]  # from the factors' addresses to their product
 
 FORMULAS = {
@@ -31,12 +30,12 @@ lowest {scratch} bytes of the caller's frame. An output may be the same as an in
 """
 
 
-def body(field: Callable[[Block], F], write: Write[F]) -> Body:
-    block, (c, *others) = subroutines.start()
-    f = field(block)
-    f.store(c, write(f, *others))
-    code = compile_block(subroutines.end(block))
-    return [*shortened(code.lines), "bx lr"], code.frame
+def body(field: Callable[[Block], F], write: Write[F]) -> Code:
+    def store(block: Block, c: Value, *others: Value) -> None:
+        f = field(block)
+        f.store(c, write(f, *others))
+
+    return subroutines.routine(store)
 
 
 def products(
@@ -44,7 +43,7 @@ def products(
     field: Callable[[Block], F],
     wide: Mapping[str, Wide[F]],
     reduce: Callable[[F, list[Value]], Element],
-) -> dict[str, Body]:
+) -> dict[str, Code]:
     """A product and a square that end in the same reduction."""
     bodies = {}
     for name, write in wide.items():
@@ -57,24 +56,23 @@ def products(
         block.results = dict(zip(UPPER, words[len(places) :], strict=True))
         code = compile_block(block)
         lines = [*shortened(code.lines), f"b.w {prefix}_reduce"]
-        bodies[name] = lines, max(code.frame, LOWER + 4 * len(places))
+        bodies[name] = Code(lines, max(code.frame, LOWER + 4 * len(places)), code.cycles)
     f = field(block := Block())
     f.store(block.read(RESULT), reduce(f, [*map(block.read, places), *map(block.argument, UPPER)]))
-    code = compile_block(subroutines.end(block))
-    return bodies | {"reduce": ([*shortened(code.lines), "bx lr"], code.frame)}
+    return bodies | {"reduce": subroutines.end(block)}
 
 
-def routines(prefix: str, size: int, bodies: Mapping[str, Body]) -> Routines:
+def routines(prefix: str, size: int, bodies: Mapping[str, Code]) -> Routines:
     def label(call: Call) -> tuple[str, int | None]:
         if call.routine in bodies:
             return f"{prefix}_{call.routine}", call.factor
         return f"{prefix}_scale_add", call.factor or 1
 
     parts = (
-        subroutines.text(f"{prefix}_{name}", FORMULAS[name], lines, is_global=name != "reduce")
-        for name, (lines, _) in bodies.items()
+        subroutines.text(f"{prefix}_{name}", FORMULAS[name], code.lines, name != "reduce")
+        for name, code in bodies.items()
     )
-    return Routines("\n".join(parts), max(frame for _, frame in bodies.values()), size, label)
+    return Routines("\n".join(parts), max(code.frame for code in bodies.values()), size, label)
 
 
 def for_c(field: str, prefix: str, scratch: int, operations: Sequence[str]) -> list[Function]:
@@ -83,7 +81,7 @@ def for_c(field: str, prefix: str, scratch: int, operations: Sequence[str]) -> l
     def wrapper(operation: str, *lines: str, words: int = 0) -> Function:
         code = Code(lines or [f"bl {prefix}_{operation}"], scratch + 4 * words, 0)
         contract = kernels.contract(field, operation)
-        return Function(f"{field}_{operation}", contract, code, clobbers=REGISTERS)
+        return Function(f"{field}_{operation}", contract, code, REGISTERS, is_aligned=False)
 
     functions = list(map(wrapper, operations))
     if "add" not in operations:

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from asmgen.curves.calls import Call, Calls
-from asmgen.m4 import REGISTERS, Block, Code, Function, Place, Value
+from asmgen.m4 import REGISTERS, Block, Code, Function, Place, Value, compile_block
 from asmgen.m4.function import section
+from asmgen.m4.short import shortened
 
 RETURN = Place("sp", 0)
+SAVE_RETURN = f"str.w lr, [sp, #{RETURN.offset}]"
 RETURN_IS_SAVED = f".cfi_offset lr, {RETURN.offset}"  # for a debugger
 
 
@@ -24,15 +26,34 @@ def start() -> tuple[Block, list[Value]]:
     return block, arguments
 
 
-def end(block: Block) -> Block:
+def end(block: Block) -> Code:
+    """It returns by whichever register its return address is loaded into."""
     block.results = {"lr": block.read(RETURN)}
-    return block
+    code = compile_block(block)
+    *lines, last = code.lines
+    if not last.startswith("mov.w lr, "):
+        lines, last = [*lines, last], "lr"
+    return Code([*shortened(lines), f"bx {last.split()[-1]}"], code.frame, code.cycles + 3)
+
+
+def routine(write: Callable[..., None]) -> Code:
+    """`write` takes a block and its four arguments. LR is saved only if that pays."""
+    block, arguments = start()
+    write(block, *arguments)
+    leaf = Block()
+    write(leaf, *map(leaf.argument, REGISTERS[:4]))
+    code = compile_block(leaf, [register for register in REGISTERS if register != "lr"], floor=4)
+    plain = Code([*shortened(code.lines), "bx lr"], code.frame, code.cycles + 2)
+    return min(plain, end(block), key=lambda code: code.cycles)
 
 
 def text(label: str, formula: str, lines: Sequence[str], is_global: bool = True) -> str:
-    saves = (k + 1 for k, line in enumerate(lines) if line.startswith("str") and " lr, " in line)
-    at = next(saves, 0)
-    return section(label, [formula], [*lines[:at], RETURN_IS_SAVED, *lines[at:]], is_global)
+    """Unless the routine never names LR, its return address is in the frame, or is put there."""
+    if any("lr" in line for line in lines[:-1]):
+        saves = (k + 1 for k, line in enumerate(lines) if line == SAVE_RETURN)
+        at = next(saves, 0)
+        lines = [*lines[:at], RETURN_IS_SAVED, *lines[at:]]
+    return section(label, [formula], lines, is_global)
 
 
 def _selection(size: int) -> list[str]:
@@ -90,4 +111,4 @@ class Routines:
                 if factor >> 16:
                     lines.append(f"movt r3, #{factor >> 16}")
             lines.append(f"bl {label}")
-        return Function(name, contract, Code(lines, frame, 0), clobbers=REGISTERS)
+        return Function(name, contract, Code(lines, frame, 0), REGISTERS, is_aligned=False)

@@ -124,6 +124,7 @@ class Function:
     body: Code
     clobbers: Sequence[str] = ()  # by what the body calls, if that has a convention of its own
     stall_price: int = NEVER_STALL  # in halfwords. With less, it takes lone 16-bit forms too.
+    is_aligned: bool = True  # whether its body must begin on a word boundary
 
     @functools.cached_property
     def _named(self) -> set[str]:
@@ -173,8 +174,9 @@ class Function:
             enter += [f"vpush {{{names}}}", _depth(core + 4 * pushed)]
             leave += [f"vpop {{{names}}}", _depth(core)]
         if frame:
-            enter += [f"subw sp, sp, #{frame}", _depth(self._stack(fpu))]
-            leave[:0] = [f"addw sp, sp, #{frame}", _depth(core + 4 * pushed)]
+            size = "w" if self.is_aligned else ""
+            enter += [f"sub{size} sp, sp, #{frame}", _depth(self._stack(fpu))]
+            leave[:0] = [f"add{size} sp, sp, #{frame}", _depth(core + 4 * pushed)]
         return enter, leave
 
     def text(self, fpu: bool = True) -> str:

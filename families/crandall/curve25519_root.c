@@ -1,17 +1,14 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 #include "curve25519_root.h"
 
-/* In binary the exponent is 250 ones, a zero and a one. The ones count 2, 3, 6, 7, 14, 15, 30, 31,
- * 62, 124, 125 and 250: each step doubles them, or adds one. */
-void x25519_fe_root_power(fe *c, const fe *a) {
-    const fe *power = a;
-    for (unsigned bit = 7; bit--; power = c) {
-        fe shifted;
-        fe_sqr_times(&shifted, power, 250 >> (bit + 1));
-        fe_mul(c, &shifted, power);
-        if (250 >> bit & 1 || bit == 0) {
-            fe_sqr_times(c, c, bit ? 1 : 2);
-            fe_mul(c, c, a);
-        }
+/* In binary the exponents are 250 ones, and then 01 or 01011. A step squares so many times, and
+ * then doubles the ones or, if it is short, adds one. */
+void x25519_fe_chain(fe *c, const fe *a, enum x25519_exponent steps) {
+    static const uint8_t squarings[] = {1, 1, 3, 1, 7, 1, 15, 1, 31, 62, 1, 125, 2, 2, 1};
+    const fe *last = a;
+    fe shifted, power;
+    for (const uint8_t *times = squarings; steps--; times++, last = &power) {
+        fe_sqr_times(&shifted, last, *times);
+        fe_mul(steps ? &power : c, &shifted, *times > 2 ? last : a);
     }
 }

@@ -4,7 +4,9 @@
 
 #include "ec_field.h"
 
-/* c = a^((p - 5) / 8). c must not be a. */
-void x25519_fe_root_power(fe *c, const fe *a);
+/* The exponents (p - 5) / 8 and p - 2, by the number of steps that one chain takes to them. */
+enum x25519_exponent { X25519_ROOT = 13, X25519_INVERSE = 15 };
+
+void x25519_fe_chain(fe *c, const fe *a, enum x25519_exponent steps);
 
 #endif

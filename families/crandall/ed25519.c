@@ -16,7 +16,7 @@ void x25519_fe_root_of_ratio(fe *root, const fe *u, const fe *v) {
     static const fe i = {ROOT_OF_MINUS_ONE};
     fe t;
     fe_mul(&t, u, v);
-    x25519_fe_root_power(root, &t);
+    x25519_fe_chain(root, &t, X25519_ROOT);
     fe_mul(root, root, u);
     fe_sqr(&t, root);
     fe_mul(&t, &t, v);

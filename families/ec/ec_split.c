@@ -36,17 +36,14 @@ static bool is_less(const row *x, const row *y) {
 }
 
 /* Takes q 2^(32 shift) times y's r from x's, which must hold that much, and adds as many of t. */
-static PKM4_OWN_FRAME void take(row *x, const row *y, uint32_t q, unsigned shift) {
-    unsigned r_words = (x->bits + 31) / 32;
-    unsigned t_words = (ORDER_BITS + 1 - y->bits + 31) / 32; /* t is at most L over y's r */
+static inline void take(row *x, const row *y, uint32_t q, unsigned shift) {
+    enum { T_WORDS = (ORDER_BITS - HALF_BITS + 31) / 32 }; /* t is at most L over y's r */
     uint32_t *r = x->r.word, *t = x->t.word, carry = 0;
-#pragma GCC unroll 1
-    for (unsigned k = shift; k < r_words; k++) { /* ~(~x + q y) = x - q y */
+    for (unsigned k = shift; k < FE_WORDS; k++) { /* ~(~x + q y) = x - q y */
         r[k] = ~pkm4_multiply_add(q, y->r.word[k - shift], ~r[k], &carry);
     }
     carry = 0;
-#pragma GCC unroll 1
-    for (unsigned k = shift; k < t_words; k++) {
+    for (unsigned k = shift; k < T_WORDS; k++) {
         t[k] = pkm4_multiply_add(q, y->t.word[k - shift], t[k], &carry);
     }
     count_bits(x);

@@ -43,7 +43,7 @@ static PKM4_OWN_FRAME uint32_t multiply_and_encode(uint8_t *out, const uint8_t *
     return encode(out, &product);
 }
 
-static int refuse(volatile uint8_t out[FE_BYTES]) {
+static PKM4_OWN_FRAME int refuse(volatile uint8_t out[FE_BYTES]) {
 #pragma GCC unroll 1
     for (unsigned k = 0; k < FE_BYTES; k++) {
         out[k] = 0;

@@ -25,7 +25,7 @@ static int64_t product(int32_t a, int32_t b) {
     return (int64_t)a * b;
 }
 
-static void update_f_and_g(limb *n, const limb *top, matrix m) {
+static void update_f_and_g(limb *n, limb *top, matrix m) {
     int64_t f = product(m.u, n->f) + product(m.v, n->g);
     int64_t g = product(m.q, n->f) + product(m.r, n->g);
     for (; n != top; n++) {
@@ -34,14 +34,14 @@ static void update_f_and_g(limb *n, const limb *top, matrix m) {
         n->f = (int32_t)f & LIMB_MASK;
         n->g = (int32_t)g & LIMB_MASK;
     }
-    n->f = (int32_t)(f >> LIMB_BITS);
-    n->g = (int32_t)(g >> LIMB_BITS);
+    top->f = (int32_t)(f >> LIMB_BITS);
+    top->g = (int32_t)(g >> LIMB_BITS);
 }
 
 /* Keeps d and e in (-2 modulus, modulus). Adding the modulus to a negative one brings it within
  * +-modulus, and so its row within +-2^30 modulus; fewer than 2^30 moduli are then taken away to
  * make that divisible by 2^30. */
-static void update_d_and_e(limb *n, const limb *top, matrix m, uint32_t modulus_inverse) {
+static void update_d_and_e(limb *n, limb *top, matrix m, uint32_t modulus_inverse) {
     int32_t d_negative = sign_mask(top->d), e_negative = sign_mask(top->e);
     int32_t d_moduli = (m.u & d_negative) + (m.v & e_negative);
     int32_t e_moduli = (m.q & d_negative) + (m.r & e_negative);
@@ -59,8 +59,8 @@ static void update_d_and_e(limb *n, const limb *top, matrix m, uint32_t modulus_
         n->d = (int32_t)d & LIMB_MASK;
         n->e = (int32_t)e & LIMB_MASK;
     }
-    n->d = (int32_t)(d >> LIMB_BITS);
-    n->e = (int32_t)(e >> LIMB_BITS);
+    top->d = (int32_t)(d >> LIMB_BITS);
+    top->e = (int32_t)(e >> LIMB_BITS);
 }
 
 /* Adds the modulus to d if d is negative, and then negates it if the mask is set. */

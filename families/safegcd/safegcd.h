@@ -6,6 +6,11 @@
 
 #include <stdint.h>
 
+#if __has_include("pkm4_small.h") /* such a folder has a smaller copy, under a name of its own */
+#include "pkm4_small.h"
+#define safegcd_invert safegcd_invert_small
+#endif
+
 /* inverse = 1 / x mod modulus, or 0 if x is 0. Each has ceil(bits / 32) words, lowest first.
  * Requires: modulus is an odd prime below 2^bits, and x < modulus. inverse may equal x.
  * Ensures:  inverse < modulus.

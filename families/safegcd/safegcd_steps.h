@@ -30,7 +30,7 @@ static void unpack(int32_t *first, int32_t *second, uint32_t row) {
 static PKM4_OWN_FRAME void fifteen_steps(matrix *m, progress *now) {
     uint32_t f = now->f, g = now->g, f_row = 1, g_row = 1 << 16;
     int32_t zeta = now->zeta;
-#ifndef __OPTIMIZE_SIZE__
+#if !defined(__OPTIMIZE_SIZE__) && !defined(PKM4_SMALL)
 #pragma GCC unroll 15
 #else
 #pragma GCC unroll 3

@@ -94,31 +94,37 @@ static __attribute__((noinline, unused)) uint64_t pkm4_product(uint32_t a, uint3
 #define PKM4_ALL_FLAGS "APSR_nzcvq"
 #endif
 
-/* Inline, because a function could have gaps in its own frame, or save a secret register there.
- * Single stores take one cycle each, which a store of several registers does not match. They clear
- * 64 bytes a turn, from the bottom up, and the second turn overlaps the first to make up the size.
- */
-#define PKM4_WIPE_ARM(bytes, clear_fpu, ...)                                                     \
-    register size_t depth __asm__("r3") = (bytes) < 64 ? 64 : ((bytes) + 7) & ~(size_t)7;        \
-    __asm__ volatile("   mov r2, sp\n"                                                           \
-                     "   subs r1, r2, r3\n"                                                      \
-                     "   mov sp, r1\n"                                                           \
-                     "   adds r3, #63\n"                                                         \
-                     "   bic r3, r3, #63\n"                                                      \
-                     "   movs r0, #0\n"                                                          \
-                     "1: .irp at, 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60\n" \
-                     "   str r0, [r1, #\\at]\n"                                                  \
-                     "   .endr\n"                                                                \
-                     "   subs r3, #64\n"                                                         \
-                     "   sub r1, r2, r3\n"                                                       \
-                     "   bne 1b\n" clear_fpu "   mov sp, r2\n"                                   \
-                     "   movs r1, #0\n"                                                          \
-                     "   movs r2, #0\n"                                                          \
-                     "   mov r12, r0\n"                                                          \
-                     "   mov lr, r0\n"                                                           \
-                     "   msr " PKM4_ALL_FLAGS ", r0"                                             \
-                     : "+r"(depth)                                                               \
-                     :                                                                           \
+/* Lowers SP by r3 bytes and clears them. Single stores take one cycle each, which a store of
+ * several registers does not match. They clear 64 bytes a turn, from the bottom up, and the second
+ * turn overlaps the first to make up the size. */
+#ifdef PKM4_SMALL
+#define PKM4_CLEAR_STACK "movs r1, #0\n 1: push {r0, r1}\n subs r3, #8\n bne 1b\n"
+#else
+#define PKM4_CLEAR_STACK                                                        \
+    "   subs r1, r2, r3\n"                                                      \
+    "   mov sp, r1\n"                                                           \
+    "   adds r3, #63\n"                                                         \
+    "   bic r3, r3, #63\n"                                                      \
+    "1: .irp at, 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60\n" \
+    "   str r0, [r1, #\\at]\n"                                                  \
+    "   .endr\n"                                                                \
+    "   subs r3, #64\n"                                                         \
+    "   sub r1, r2, r3\n"                                                       \
+    "   bne 1b\n"                                                               \
+    "   movs r1, #0\n"
+#endif
+
+/* Inline, because a function could have gaps in its own frame, or save a secret register there. */
+#define PKM4_WIPE_ARM(bytes, clear_fpu, ...)                                              \
+    register size_t depth __asm__("r3") = (bytes) < 64 ? 64 : ((bytes) + 7) & ~(size_t)7; \
+    __asm__ volatile("   mov r2, sp\n"                                                    \
+                     "   movs r0, #0\n" PKM4_CLEAR_STACK clear_fpu "   mov sp, r2\n"      \
+                     "   movs r2, #0\n"                                                   \
+                     "   mov r12, r0\n"                                                   \
+                     "   mov lr, r0\n"                                                    \
+                     "   msr " PKM4_ALL_FLAGS ", r0"                                      \
+                     : "+r"(depth)                                                        \
+                     :                                                                    \
                      : "r0", "r1", "r2", "r12", "lr", "cc", __VA_ARGS__)
 
 #if __ARM_ARCH_PROFILE == 'M'

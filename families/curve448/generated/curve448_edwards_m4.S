@@ -29,7 +29,7 @@ curve448_double:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #180
+    sub sp, sp, #180
     .cfi_def_cfa_offset 216
     str.n r0, [sp, #100]
     adds.n r0, #60
@@ -99,7 +99,7 @@ curve448_double:
     ldr.n r0, [sp, #108]
     add.n r2, sp, #120
     bl loose_multiply
-    addw sp, sp, #180
+    add sp, sp, #180
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -125,7 +125,7 @@ curve448_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #192
+    sub sp, sp, #192
     .cfi_def_cfa_offset 228
     str.n r0, [sp, #100]
     adds.n r0, #60
@@ -207,7 +207,7 @@ curve448_add:
     ldr.n r0, [sp, #108]
     add.n r1, sp, #132
     bl loose_multiply_tight
-    addw sp, sp, #192
+    add sp, sp, #192
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -233,7 +233,7 @@ curve448_subtract:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #192
+    sub sp, sp, #192
     .cfi_def_cfa_offset 228
     str.n r0, [sp, #100]
     adds.n r0, #60
@@ -315,7 +315,7 @@ curve448_subtract:
     ldr.n r0, [sp, #108]
     add.n r2, sp, #132
     bl loose_multiply_tight
-    addw sp, sp, #192
+    add sp, sp, #192
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -341,7 +341,7 @@ curve448_scale_z:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #108
+    sub sp, sp, #108
     .cfi_def_cfa_offset 144
     adds.n r0, #120
     str.n r0, [sp, #100]
@@ -351,7 +351,7 @@ curve448_scale_z:
     ldr.n r1, [sp, #100]
     ldr.n r0, [sp, #100]
     bl loose_multiply
-    addw sp, sp, #108
+    add sp, sp, #108
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -1789,9 +1789,8 @@ loose_add:
     adcs r1, r3, #0
     str.n r1, [r0, #52]
     movs.n r6, #0
-    str.n r6, [r0, #56]
-    mov.n lr, r9
-    bx lr
+    str.w r6, [r0, #56]
+    bx r9
     .cfi_endproc
     .size loose_add, . - loose_add
 
@@ -1982,7 +1981,6 @@ loose_accumulate:
     str.n r4, [r0, #48]
     str.n r2, [r0, #52]
     str.n r1, [r0, #56]
-    mov.w lr, r8
-    bx lr
+    bx r8
     .cfi_endproc
     .size loose_accumulate, . - loose_accumulate

@@ -32,10 +32,10 @@ fe448_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #124
+    sub sp, sp, #124
     .cfi_def_cfa_offset 160
     bl small448_mul
-    addw sp, sp, #124
+    add sp, sp, #124
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -61,10 +61,10 @@ fe448_scale_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #124
+    sub sp, sp, #124
     .cfi_def_cfa_offset 160
     bl small448_scale_add
-    addw sp, sp, #124
+    add sp, sp, #124
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -90,10 +90,10 @@ fe448_sub:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #124
+    sub sp, sp, #124
     .cfi_def_cfa_offset 160
     bl small448_sub
-    addw sp, sp, #124
+    add sp, sp, #124
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -134,7 +134,7 @@ fe448_sqr_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #132
+    sub sp, sp, #132
     .cfi_def_cfa_offset 168
     str.n r0, [sp, #124]
 1:
@@ -145,7 +145,7 @@ fe448_sqr_times:
     mov.n r1, r0
     subs.n r2, #1
     bne.n 1b
-    addw sp, sp, #132
+    add sp, sp, #132
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -724,6 +724,7 @@ small448_sqr:
     .balign 4
 small448_reduce:
     .cfi_startproc
+    .cfi_offset lr, 0
     ldr.n r5, [sp, #64]
     ldr.n r4, [sp, #36]
     ldr.n r1, [sp, #68]
@@ -816,7 +817,6 @@ small448_reduce:
     ldr.n r5, [sp, #116]
     ldr.n r3, [sp, #0]
     str.w lr, [r4, #24]
-    .cfi_offset lr, 0
     add.n r1, r12
     add.n r0, r1
     adds.n r6, r6, r0
@@ -833,8 +833,7 @@ small448_reduce:
     str.n r1, [r4, #48]
     adcs r7, r5, #0
     str.n r7, [r4, #52]
-    mov.w lr, r3
-    bx lr
+    bx r3
     .cfi_endproc
     .size small448_reduce, . - small448_reduce
 
@@ -845,92 +844,93 @@ small448_reduce:
     .balign 4
 small448_scale_add:
     .cfi_startproc
-    ldr.n r4, [r1, #24]
-    ldr.w r10, [r2, #24]
-    ldr.w r11, [r1, #28]
+    ldr.w r10, [r1, #24]
+    ldr.w r11, [r2, #24]
+    ldr.n r4, [r1, #28]
     ldr.n r5, [r2, #28]
     ldr.w r12, [r1, #32]
     ldr.w r8, [r2, #32]
     ldr.n r6, [r1, #36]
     ldr.w r9, [r2, #36]
     ldr.n r7, [r1, #40]
-    str.w lr, [sp, #0]
-    .cfi_offset lr, 0
-    mov.w lr, #0
-    umaal r10, lr, r4, r3
-    movs.n r4, #0
-    umaal r5, r4, r11, r3
-    umaal r8, r4, r12, r3
-    umaal r9, r4, r6, r3
-    ldr.w r10, [r2, #40]
-    ldr.w r11, [r1, #44]
+    str.n r0, [sp, #4]
+    movs.n r0, #0
+    umaal r11, r0, r10, r3
+    mov.w r10, #0
+    umaal r5, r10, r4, r3
+    umaal r8, r10, r12, r3
+    umaal r9, r10, r6, r3
+    ldr.w r11, [r2, #40]
+    ldr.n r4, [r1, #44]
     ldr.w r12, [r2, #44]
     ldr.n r6, [r1, #48]
-    umaal r10, r4, r7, r3
-    umaal r12, r4, r11, r3
-    ldr.w r11, [r2, #48]
+    umaal r11, r10, r7, r3
+    umaal r12, r10, r4, r3
+    ldr.n r4, [r2, #48]
     ldr.n r7, [r1, #52]
-    umaal r11, r4, r6, r3
+    umaal r4, r10, r6, r3
     ldr.n r6, [r2, #52]
-    umaal r6, r4, r7, r3
-    add.w r7, r4, lr
-    adds.n r7, r7, #1
-    adds.n r7, r5, r7
-    adcs lr, r8, #0
-    adcs lr, r9, #0
-    adcs lr, r10, #0
-    adcs lr, r12, #0
-    adcs lr, r11, #0
-    ldr.w lr, [r1, #0]
-    ldr.n r7, [r2, #0]
-    str.n r6, [sp, #4]
-    adcs r6, r6, #0
-    adcs r4, r4, #0
-    ldr.n r6, [r1, #4]
     str.n r4, [sp, #8]
-    umaal r7, r4, lr, r3
-    ldr.w lr, [r2, #4]
-    str.n r7, [r0, #0]
-    umaal lr, r4, r6, r3
-    ldr.n r6, [r1, #8]
-    ldr.w r7, [r2, #8]
-    str.w lr, [r0, #4]
-    umaal r7, r4, r6, r3
-    ldr.w lr, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.n r7, [r0, #8]
-    umaal r6, r4, lr, r3
-    ldr.w lr, [r1, #16]
-    ldr.n r7, [r2, #16]
-    str.n r6, [r0, #12]
-    umaal r7, r4, lr, r3
-    ldr.w lr, [r1, #20]
-    ldr.n r6, [r2, #20]
+    umaal r6, r10, r7, r3
+    add.n r0, r10
+    adds.n r0, r0, #1
+    adds.n r0, r5, r0
+    adcs r0, r8, #0
+    adcs r0, r9, #0
+    adcs r0, r11, #0
+    adcs r0, r12, #0
+    adcs r4, r4, #0
+    ldr.n r0, [r1, #0]
+    ldr.n r4, [r2, #0]
+    ldr.n r7, [sp, #4]
+    str.n r6, [sp, #12]
+    adcs r6, r6, #0
+    adcs r10, r10, #0
+    ldr.n r6, [r1, #4]
+    str.w r10, [sp, #16]
+    umaal r4, r10, r0, r3
+    ldr.n r0, [r2, #4]
+    str.n r4, [r7, #0]
+    umaal r0, r10, r6, r3
+    ldr.n r4, [r1, #8]
+    ldr.n r6, [r2, #8]
+    str.n r0, [r7, #4]
+    umaal r6, r10, r4, r3
+    ldr.n r0, [r1, #12]
+    ldr.n r4, [r2, #12]
+    str.n r6, [r7, #8]
+    umaal r4, r10, r0, r3
+    ldr.n r0, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.n r4, [r7, #12]
+    umaal r6, r10, r0, r3
+    ldr.n r0, [r1, #20]
+    ldr.n r4, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.n r7, [r0, #16]
-    umaal r6, r4, lr, r3
-    umaal r2, r4, r1, r3
+    str.n r6, [r7, #16]
+    umaal r4, r10, r0, r3
+    umaal r2, r10, r1, r3
+    ldr.n r0, [sp, #16]
     ldr.n r1, [sp, #8]
-    ldr.n r3, [sp, #4]
-    ldr.w lr, [sp, #0]
-    str.n r6, [r0, #20]
-    add.n r1, r4
-    adds.n r5, r5, r1
-    str.n r2, [r0, #24]
-    str.n r5, [r0, #28]
-    adcs r1, r8, #0
-    str.n r1, [r0, #32]
-    adcs r1, r9, #0
-    str.n r1, [r0, #36]
-    adcs r1, r10, #0
-    str.n r1, [r0, #40]
-    adcs r1, r12, #0
-    str.n r1, [r0, #44]
-    adcs r1, r11, #0
-    str.n r1, [r0, #48]
+    ldr.n r3, [sp, #12]
+    str.n r4, [r7, #20]
+    add.n r0, r10
+    adds.n r5, r5, r0
+    str.n r2, [r7, #24]
+    str.n r5, [r7, #28]
+    adcs r0, r8, #0
+    str.n r0, [r7, #32]
+    adcs r0, r9, #0
+    str.n r0, [r7, #36]
+    adcs r0, r11, #0
+    str.n r0, [r7, #40]
+    adcs r0, r12, #0
+    str.n r0, [r7, #44]
+    adcs r1, r1, #0
+    str.n r1, [r7, #48]
     adcs r3, r3, #0
-    str.w r3, [r0, #52]
+    str.n r3, [r7, #52]
     bx lr
     .cfi_endproc
     .size small448_scale_add, . - small448_scale_add
@@ -942,106 +942,105 @@ small448_scale_add:
     .balign 4
 small448_sub:
     .cfi_startproc
-    ldr.n r4, [r1, #28]
-    ldr.n r7, [r2, #28]
+    ldr.w r10, [r1, #28]
+    ldr.w r11, [r2, #28]
     ldr.w r12, [r1, #32]
-    ldr.w r10, [r2, #32]
+    ldr.w r8, [r2, #32]
     ldr.w r9, [r1, #36]
-    ldr.w r8, [r2, #36]
-    ldr.n r6, [r1, #40]
-    ldr.w r11, [r2, #40]
-    ldr.n r5, [r1, #44]
-    ldr.n r3, [r2, #44]
-    str.w lr, [sp, #0]
-    .cfi_offset lr, 0
-    subs.n r7, r4, r7
-    sbcs.w r10, r12, r10
-    sbcs.w r9, r9, r8
-    sbcs.w r11, r6, r11
-    sbcs.w r3, r5, r3
-    ldr.w r8, [r1, #48]
-    ldr.w r12, [r2, #48]
-    ldr.n r4, [r1, #52]
-    ldr.n r5, [r2, #52]
-    ldr.n r6, [r1, #24]
-    ldr.w lr, [r2, #24]
-    str.n r3, [sp, #4]
-    sbcs.w r12, r8, r12
-    sbcs.w r5, r4, r5
-    sbc.w r8, r5, r5
-    lsrs.n r4, r6, #4
-    sub.w r4, r4, lr, lsr #4
-    subs.n r4, r4, #4
-    add.w r4, r8, r4, asr #28
-    add.w r4, r4, r4, asr #31
-    adds.n r4, r4, #1
-    adds.n r6, r7, r4
-    adcs.w lr, r10, r4, asr #31
-    adcs.w lr, r9, r4, asr #31
-    adcs.w lr, r11, r4, asr #31
-    adcs.w r6, r3, r4, asr #31
-    ldr.n r3, [r1, #0]
-    ldr.w lr, [r2, #0]
+    ldr.n r3, [r2, #36]
+    ldr.n r4, [r1, #40]
+    ldr.n r5, [r2, #40]
+    ldr.n r6, [r1, #44]
+    ldr.w r7, [r2, #44]
+    subs.w r10, r10, r11
+    sbcs.w r12, r12, r8
+    sbcs.w r9, r9, r3
+    sbcs.n r4, r5
+    sbcs.n r6, r7
+    ldr.n r3, [r1, #48]
+    ldr.n r5, [r2, #48]
+    ldr.w r11, [r1, #52]
+    ldr.w r8, [r2, #52]
+    ldr.n r7, [r1, #24]
+    str.n r4, [sp, #4]
+    sbcs.n r3, r5
+    ldr.n r5, [r2, #24]
+    str.n r6, [sp, #8]
+    sbcs.w r11, r11, r8
+    sbc.w r8, r11, r11
+    lsrs.n r7, r7, #4
+    sub.w r7, r7, r5, lsr #4
+    subs.n r7, r7, #4
+    add.w r7, r8, r7, asr #28
+    add.w r7, r7, r7, asr #31
+    adds.n r7, r7, #1
+    adds.w r5, r10, r7
+    adcs.w r5, r12, r7, asr #31
+    adcs.w r5, r9, r7, asr #31
+    adcs.w r4, r4, r7, asr #31
+    adcs.w r6, r6, r7, asr #31
+    ldr.n r4, [r1, #0]
+    ldr.n r5, [r2, #0]
     ldr.n r6, [r1, #4]
-    str.w r12, [sp, #8]
-    adcs.w r12, r12, r4, asr #31
-    adcs.w r12, r5, r4, asr #31
-    adcs.w r8, r8, r4, asr #31
-    ldr.n r4, [r2, #4]
-    str.n r5, [sp, #12]
-    asr.w r12, r8, #31
-    subs.w r5, r3, lr
-    movs.n r3, #0
-    mov.w lr, #1
-    umaal r5, r3, r8, lr
-    sbcs.n r6, r4
-    ldr.n r4, [r1, #8]
-    str.n r5, [r0, #0]
-    umaal r6, r3, r12, lr
-    ldr.n r5, [r2, #8]
+    str.n r3, [sp, #12]
+    adcs.w r3, r3, r7, asr #31
+    adcs.w r3, r11, r7, asr #31
+    adcs.w r8, r8, r7, asr #31
+    ldr.n r3, [r2, #4]
+    str.w r11, [sp, #16]
+    asr.w r11, r8, #31
+    subs.n r4, r4, r5
+    movs.n r5, #0
+    movs.n r7, #1
+    umaal r4, r5, r8, r7
+    sbcs.n r6, r3
+    ldr.n r3, [r1, #8]
+    str.n r4, [r0, #0]
+    umaal r6, r5, r11, r7
+    ldr.n r4, [r2, #8]
     str.n r6, [r0, #4]
-    sbcs.w r5, r4, r5
-    umaal r5, r3, r12, lr
+    sbcs.n r3, r4
+    umaal r3, r5, r11, r7
     ldr.n r4, [r1, #12]
     ldr.n r6, [r2, #12]
-    str.n r5, [r0, #8]
-    sbcs.w r5, r4, r6
-    umaal r5, r3, r12, lr
-    ldr.n r4, [r1, #16]
+    str.n r3, [r0, #8]
+    sbcs.n r4, r6
+    umaal r4, r5, r11, r7
+    ldr.n r3, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.n r5, [r0, #12]
-    sbcs.w r6, r4, r6
-    umaal r6, r3, r12, lr
-    ldr.n r5, [r1, #20]
-    ldr.n r4, [r2, #20]
+    str.n r4, [r0, #12]
+    sbcs.n r3, r6
+    umaal r3, r5, r11, r7
+    ldr.n r4, [r1, #20]
+    ldr.n r6, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    str.n r6, [r0, #16]
-    sbcs.n r5, r4
-    umaal r5, r3, r12, lr
+    str.n r3, [r0, #16]
+    sbcs.n r4, r6
+    umaal r4, r5, r11, r7
     sbcs.n r1, r2
-    umaal r1, r3, r12, lr
+    umaal r1, r5, r11, r7
     ldr.n r2, [sp, #4]
-    ldr.n r6, [sp, #8]
-    ldr.n r4, [sp, #12]
-    ldr.w lr, [sp, #0]
-    str.n r5, [r0, #20]
-    add.n r12, r3
+    ldr.n r3, [sp, #8]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #16]
+    str.n r4, [r0, #20]
+    add.n r11, r5
     str.n r1, [r0, #24]
-    sbcs r3, r12, #0
-    add.n r3, r8
-    adds.n r5, r7, r3
-    str.n r5, [r0, #28]
-    adcs.w r1, r10, r3, asr #31
-    str.n r1, [r0, #32]
-    adcs.w r7, r9, r3, asr #31
-    str.n r7, [r0, #36]
-    adcs.w r7, r11, r3, asr #31
-    str.n r7, [r0, #40]
-    adcs.w r2, r2, r3, asr #31
-    str.n r2, [r0, #44]
-    adcs.w r6, r6, r3, asr #31
-    adcs.w r7, r4, r3, asr #31
+    sbcs r1, r11, #0
+    add.n r1, r8
+    adds.w r4, r10, r1
+    str.n r4, [r0, #28]
+    adcs.w r4, r12, r1, asr #31
+    str.n r4, [r0, #32]
+    adcs.w r4, r9, r1, asr #31
+    str.n r4, [r0, #36]
+    adcs.w r2, r2, r1, asr #31
+    str.n r2, [r0, #40]
+    adcs.w r3, r3, r1, asr #31
+    str.n r3, [r0, #44]
+    adcs.w r6, r6, r1, asr #31
+    adcs.w r7, r7, r1, asr #31
     str.n r6, [r0, #48]
     str.n r7, [r0, #52]
     bx lr

@@ -27,7 +27,7 @@ ed448_double:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #248
+    sub sp, sp, #248
     .cfi_def_cfa_offset 284
     str.n r0, [sp, #124]
     adds.n r0, #56
@@ -98,7 +98,7 @@ ed448_double:
     ldr.n r0, [sp, #132]
     add.n r2, sp, #192
     bl small448_mul
-    addw sp, sp, #248
+    add sp, sp, #248
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -124,7 +124,7 @@ ed448_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #256
+    sub sp, sp, #256
     .cfi_def_cfa_offset 292
     str.n r0, [sp, #124]
     adds.n r0, #56
@@ -226,7 +226,7 @@ ed448_add:
     add.n r2, sp, #200
     add.n r1, sp, #144
     bl small448_mul
-    addw sp, sp, #256
+    add sp, sp, #256
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

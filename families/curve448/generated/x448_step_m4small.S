@@ -9,7 +9,7 @@
 
 @ void curve448_ladder_step(ladder_state *state, uint32_t bit)
 @   doubles the first point, or the second if the bit is 1, and leaves that first and their sum second
-@   stack: 292 bytes
+@   stack: 404 bytes
     .section .text.curve448_ladder_step, "ax"
     .global curve448_ladder_step
     .type curve448_ladder_step, %function
@@ -27,8 +27,8 @@ curve448_ladder_step:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #256
-    .cfi_def_cfa_offset 292
+    sub sp, sp, #368
+    .cfi_def_cfa_offset 404
     negs r1, r1
     uadd8 r1, r1, r1
     str.n r0, [sp, #124]
@@ -40,6 +40,16 @@ curve448_ladder_step:
     str.n r0, [sp, #136]
     adds.n r0, #56
     str.n r0, [sp, #140]
+    @ t2 = multiply(b, c)
+    ldr.n r2, [sp, #132]
+    ldr.n r1, [sp, #128]
+    add.n r0, sp, #256
+    bl small448_mul
+    @ t3 = multiply(a, d)
+    ldr.n r2, [sp, #136]
+    ldr.n r1, [sp, #124]
+    add.n r0, sp, #312
+    bl small448_mul
     @ t0, t1 = select(c, d, a, b)
     ldr.n r2, [sp, #124]
     ldr.n r1, [sp, #132]
@@ -55,92 +65,82 @@ curve448_ladder_step:
     stm.n r0!, {r4-r7}
     subs.n r3, #1
     bne.n 1b
-    @ t1 = square(t1)
+    @ a = add(t3, t2)
+    ldr.n r0, [sp, #124]
+    add.n r2, sp, #256
+    add.n r1, sp, #312
+    movs.n r3, #1
+    bl small448_scale_add
+    @ b = subtract(t3, t2)
+    ldr.n r0, [sp, #128]
+    add.n r2, sp, #256
+    add.n r1, sp, #312
+    bl small448_sub
+    @ c = square(t1)
+    ldr.n r0, [sp, #132]
     add.n r1, sp, #200
-    add.n r0, sp, #200
     bl small448_sqr
-    @ t0 = square(t0)
+    @ d = square(t0)
+    ldr.n r0, [sp, #136]
     add.n r1, sp, #144
+    bl small448_sqr
+    @ b = square(b)
+    ldr.n r1, [sp, #128]
+    ldr.n r0, [sp, #128]
+    bl small448_sqr
+    @ t0 = square(a)
+    ldr.n r1, [sp, #124]
     add.n r0, sp, #144
     bl small448_sqr
-    @ c = multiply(b, c)
-    ldr.n r2, [sp, #132]
-    ldr.n r1, [sp, #128]
-    ldr.n r0, [sp, #132]
-    bl small448_mul
-    @ d = multiply(a, d)
-    ldr.n r2, [sp, #136]
-    ldr.n r1, [sp, #124]
-    ldr.n r0, [sp, #136]
-    bl small448_mul
-    @ a = add(d, c)
+    @ t1 = subtract(d, c)
     ldr.n r2, [sp, #132]
     ldr.n r1, [sp, #136]
-    ldr.n r0, [sp, #124]
-    movs.n r3, #1
-    bl small448_scale_add
-    @ c = subtract(d, c)
+    add.n r0, sp, #200
+    bl small448_sub
+    @ t2 = accumulate(t1, c) by 39082
     ldr.n r2, [sp, #132]
-    ldr.n r1, [sp, #136]
-    ldr.n r0, [sp, #132]
-    bl small448_sub
-    @ c = square(c)
-    ldr.n r1, [sp, #132]
-    ldr.n r0, [sp, #132]
-    bl small448_sqr
-    @ d = multiply(c, u)
-    ldr.n r2, [sp, #140]
-    ldr.n r1, [sp, #132]
-    ldr.n r0, [sp, #136]
-    bl small448_mul
-    @ a = square(a)
-    ldr.n r1, [sp, #124]
-    ldr.n r0, [sp, #124]
-    bl small448_sqr
-    @ c = add(a, d)
-    ldr.n r2, [sp, #136]
-    ldr.n r1, [sp, #124]
-    ldr.n r0, [sp, #132]
-    movs.n r3, #1
-    bl small448_scale_add
-    @ d = subtract(a, d)
-    ldr.n r2, [sp, #136]
-    ldr.n r1, [sp, #124]
-    ldr.n r0, [sp, #136]
-    bl small448_sub
-    @ a = subtract(t0, t1)
-    ldr.n r0, [sp, #124]
-    add.n r2, sp, #200
-    add.n r1, sp, #144
-    bl small448_sub
-    @ b = accumulate(a, t1) by 39082
-    ldr.n r1, [sp, #124]
-    ldr.n r0, [sp, #128]
-    add.n r2, sp, #200
+    add.n r1, sp, #200
+    add.n r0, sp, #256
     movw r3, #39082
     bl small448_scale_add
-    @ b = multiply(b, a)
-    ldr.n r2, [sp, #124]
+    @ a = multiply(b, u)
+    ldr.n r2, [sp, #140]
     ldr.n r1, [sp, #128]
-    ldr.n r0, [sp, #128]
-    bl small448_mul
-    @ t0 = multiply(t0, t1)
-    add.n r2, sp, #200
-    add.n r1, sp, #144
-    add.n r0, sp, #144
-    bl small448_mul
-    @ a = add(t0, b)
-    ldr.n r2, [sp, #128]
     ldr.n r0, [sp, #124]
+    bl small448_mul
+    @ b = multiply(t2, t1)
+    ldr.n r0, [sp, #128]
+    add.n r2, sp, #200
+    add.n r1, sp, #256
+    bl small448_mul
+    @ t1 = multiply(d, c)
+    ldr.n r2, [sp, #132]
+    ldr.n r1, [sp, #136]
+    add.n r0, sp, #200
+    bl small448_mul
+    @ c = add(t0, a)
+    ldr.n r2, [sp, #124]
+    ldr.n r0, [sp, #132]
     add.n r1, sp, #144
     movs.n r3, #1
     bl small448_scale_add
-    @ b = subtract(t0, b)
-    ldr.n r2, [sp, #128]
-    ldr.n r0, [sp, #128]
+    @ d = subtract(t0, a)
+    ldr.n r2, [sp, #124]
+    ldr.n r0, [sp, #136]
     add.n r1, sp, #144
     bl small448_sub
-    addw sp, sp, #256
+    @ a = add(t1, b)
+    ldr.n r2, [sp, #128]
+    ldr.n r0, [sp, #124]
+    add.n r1, sp, #200
+    movs.n r3, #1
+    bl small448_scale_add
+    @ b = subtract(t1, b)
+    ldr.n r2, [sp, #128]
+    ldr.n r0, [sp, #128]
+    add.n r1, sp, #200
+    bl small448_sub
+    add sp, sp, #368
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

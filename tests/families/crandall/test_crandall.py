@@ -13,14 +13,13 @@ from support import library, vectors
 
 from asmgen.crandall.curves import CURVES
 
-EVERY = pytest.mark.parametrize("name", CRANDALL)
-BOTH = pytest.mark.parametrize("kind", ["m4", "ref"])
+FOLDERS = [*itertools.product(CRANDALL, ["m4", "ref"]), ("x25519", "m4small")]
 
 
 class Folder:
-    def __init__(self, name, kind="m4"):
+    def __init__(self, name, kind="m4", clock_mhz=24):
         self.name, self.curve = name, CRANDALL[name]
-        self.board = library(f"crypto_dh/{name}/{kind}")
+        self.board = library(f"crypto_dh/{name}/{kind}", clock_mhz)
 
     def call(self, function, *arguments, **options):
         out = bytearray(self.curve.size)
@@ -28,8 +27,7 @@ class Folder:
         return bytes(out)
 
 
-@EVERY
-@BOTH
+@pytest.mark.parametrize(("name", "kind"), FOLDERS)
 def test_keys_and_secrets_agree_with_the_model(name, kind):
     folder, rng = Folder(name, kind), random.Random(name)
     curve, top = folder.curve, 256**folder.curve.size
@@ -44,7 +42,7 @@ def test_keys_and_secrets_agree_with_the_model(name, kind):
     ]
     scalars = itertools.cycle([0, top - 1, *(words(rng, curve.size // 4) for _ in range(9))])
     for misalign, (key, scalar) in enumerate(
-        zip(keys[:: 1 if kind == "m4" else 4], scalars, strict=False)
+        zip(keys[:: 4 if kind == "ref" else 1], scalars, strict=False)
     ):
         key, scalar = curve.encoded(key), curve.encoded(scalar)
         due = curve.exchange(scalar, key)
@@ -53,7 +51,7 @@ def test_keys_and_secrets_agree_with_the_model(name, kind):
         assert folder.call("public_key", scalar, misalign=1) == curve.exchange(scalar, curve.base)
 
 
-@BOTH
+@pytest.mark.parametrize("kind", ["m4", "m4small", "ref"])
 def test_rfc_7748(kind):
     folder, cases = Folder("x25519", kind), rfc_vectors("X25519", "rfc7748.txt")
     assert cases
@@ -117,7 +115,7 @@ def test_the_parameters_are_the_published_ones():
 @pytest.mark.parametrize(
     ("name", "keypair", "derive"),
     [
-        ("x25519", 160_000, 400_000),
+        ("x25519", 158_000, 390_000),
         ("nums256", 160_000, 410_000),
         ("ted379", 410_000, 1_150_000),
         ("nums384", 410_000, 1_155_000),
@@ -130,3 +128,15 @@ def test_limits(name, keypair, derive):
     folder.call("shared_secret", key, secret)
     assert folder.outcome.cycles <= derive and folder.outcome.stack <= 2048
     assert flash(f"crypto_dh/{name}/m4") <= 48 * 1024
+
+
+@pytest.mark.parametrize(
+    ("kind", "at_24_mhz", "at_168_mhz", "flash_bytes"),
+    [("m4", 390_000, 485_000, 21_000), ("m4small", 516_000, 540_000, 2100)],
+)
+def test_x25519_at_both_clocks(kind, at_24_mhz, at_168_mhz, flash_bytes):
+    for clock_mhz, cycles in (24, at_24_mhz), (168, at_168_mhz):
+        folder = Folder("x25519", kind, clock_mhz)
+        folder.call("shared_secret", folder.curve.base, bytes(range(32)))
+        assert folder.outcome.value == 0 and folder.outcome.cycles <= cycles
+    assert flash(f"crypto_dh/x25519/{kind}") <= flash_bytes

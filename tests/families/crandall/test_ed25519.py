@@ -192,8 +192,8 @@ def test_the_known_answers_are_those_of_cryptography():
 @pytest.mark.parametrize(
     ("kind", "key_cycles", "sign_cycles", "verify_cycles", "flash_bytes"),
     [
-        ("m4", 172_000, 200_000, 420_000, 56 * 1024),
-        ("m4small", 245_000, 290_000, 585_000, 24 * 1024),
+        ("m4", 172_000, 200_000, 415_000, 53_500),
+        ("m4small", 245_000, 290_000, 585_000, 14 * 1024),
     ],
 )
 def test_limits(kind, key_cycles, sign_cycles, verify_cycles, flash_bytes):

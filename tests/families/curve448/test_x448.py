@@ -153,6 +153,11 @@ def test_limits(name, keypair_cycles, derive_cycles, stack_bytes, flash_bytes):
     assert flash(X448[name]) <= flash_bytes
 
 
+def test_cycles_at_168_mhz():
+    derived = library(X448["m4"], 168).call("crypto_dh", bytearray(56), BOB_PUBLIC, ALICE)
+    assert derived.value == 0 and derived.cycles <= 2_110_000
+
+
 def test_the_small_folder_has_no_table_and_leaves_the_fpu_alone(tmp_path):
     def listing(name):
         (elf := tmp_path / name).write_bytes(image(X448[name], "linked").content)

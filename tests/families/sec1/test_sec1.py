@@ -231,7 +231,7 @@ def test_the_known_answers_are_the_models(name, records):
     ("path", "key_cycles", "secret_cycles", "stack", "flash_bytes"),
     [
         ("p256/m4", 175_000, 545_000, 1280, 48 * 1024),
-        ("p256/m4small", 255_000, 675_000, 1280, 9500),
+        ("p256/m4small", 255_000, 675_000, 1280, 8400),
         ("p384/m4", 520_000, 1_770_000, 1792, 60 * 1024),
         ("p521/m4", 1_150_000, 4_000_000, 6144, 48 * 1024),
     ],
@@ -248,4 +248,4 @@ def test_limits(path, key_cycles, secret_cycles, stack, flash_bytes):
 def test_p256_at_full_clock():
     arguments = bytearray(32), PRIME["p256"].public_key(5), (7).to_bytes(32)
     outcome = library("crypto_dh/p256/m4", 168).call("p256_shared_secret", *arguments)
-    assert outcome.value == 0 and outcome.cycles <= 700_000
+    assert outcome.value == 0 and outcome.cycles <= 625_000

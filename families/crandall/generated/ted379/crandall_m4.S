@@ -385,6 +385,249 @@ ted379_fe_mul:
     .cfi_endproc
     .size ted379_fe_mul, . - ted379_fe_mul
 
+@ void ted379_fe_sqr(fe *c, const fe *a)
+@   c = a^2
+@   stack: 92 bytes
+    .section .text.ted379_fe_sqr, "ax"
+    .global ted379_fe_sqr
+    .type ted379_fe_sqr, %function
+    .balign 4
+ted379_fe_sqr:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #56
+    .cfi_def_cfa_offset 92
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.w lr, [r1, #16]
+    str.n r0, [sp, #0]
+    str.n r1, [sp, #4]
+    umull r0, r6, r2, r2
+    str.n r0, [sp, #8]
+    adds.n r0, r2, r2
+    movs.n r7, #0
+    umaal r6, r7, r0, r3
+    str.n r6, [sp, #12]
+    and.w r2, r3, r2, asr #31
+    umaal r7, r2, r3, r3
+    adcs.w r10, r3, r3
+    movs.n r6, #0
+    umaal r7, r6, r0, r4
+    umaal r6, r2, r10, r4
+    and.w r11, r4, r3, asr #31
+    umaal r2, r11, r4, r4
+    adcs.w r12, r4, r4
+    ldr.n r3, [r1, #20]
+    ldr.n r1, [r1, #24]
+    str.n r7, [sp, #16]
+    movs.n r7, #0
+    umaal r6, r7, r0, r5
+    str.n r6, [sp, #20]
+    umaal r7, r2, r10, r5
+    umaal r2, r11, r12, r5
+    and.w r8, r5, r4, asr #31
+    umaal r11, r8, r5, r5
+    adcs.w r9, r5, r5
+    movs.n r4, #0
+    umaal r7, r4, r0, lr
+    str.n r7, [sp, #24]
+    umaal r4, r2, r10, lr
+    umaal r2, r11, r12, lr
+    umaal r11, r8, r9, lr
+    and.w r5, lr, r5, asr #31
+    umaal r8, r5, lr, lr
+    adcs.w r6, lr, lr
+    movs.n r7, #0
+    umaal r4, r7, r0, r3
+    str.n r4, [sp, #28]
+    umaal r7, r2, r10, r3
+    umaal r2, r11, r12, r3
+    umaal r11, r8, r9, r3
+    umaal r8, r5, r6, r3
+    and.w lr, r3, lr, asr #31
+    umaal r5, lr, r3, r3
+    adcs.n r3, r3
+    movs.n r4, #0
+    umaal r7, r4, r0, r1
+    umaal r4, r2, r10, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r8, r9, r1
+    umaal r8, r5, r6, r1
+    umaal r5, lr, r3, r1
+    ldr.n r1, [sp, #4]
+    str.n r7, [sp, #32]
+    movs.n r7, #0
+    ldr.n r1, [r1, #28]
+    umaal r4, r7, r0, r1
+    umaal r7, r2, r10, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r8, r9, r1
+    umaal r8, r5, r6, r1
+    umaal r5, lr, r3, r1
+    ldr.n r1, [sp, #4]
+    str.n r4, [sp, #36]
+    movs.n r4, #0
+    ldr.n r1, [r1, #32]
+    umaal r7, r4, r0, r1
+    umaal r4, r2, r10, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r8, r9, r1
+    umaal r8, r5, r6, r1
+    umaal r5, lr, r3, r1
+    ldr.n r1, [sp, #4]
+    str.n r7, [sp, #40]
+    movs.n r7, #0
+    ldr.n r1, [r1, #36]
+    umaal r4, r7, r0, r1
+    umaal r7, r2, r10, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r8, r9, r1
+    umaal r8, r5, r6, r1
+    umaal r5, lr, r3, r1
+    ldr.n r1, [sp, #4]
+    str.n r4, [sp, #44]
+    movs.n r4, #0
+    ldr.n r1, [r1, #40]
+    umaal r7, r4, r0, r1
+    umaal r4, r2, r10, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r8, r9, r1
+    umaal r8, r5, r6, r1
+    umaal r5, lr, r3, r1
+    ldr.n r1, [sp, #4]
+    str.n r7, [sp, #48]
+    movs.n r7, #0
+    ldr.n r1, [r1, #44]
+    umaal r4, r7, r0, r1
+    ldr.n r0, [sp, #4]
+    str.n r4, [sp, #52]
+    umaal r7, r2, r10, r1
+    umaal r2, r11, r12, r1
+    umaal r11, r8, r9, r1
+    umaal r8, r5, r6, r1
+    umaal r5, lr, r3, r1
+    ldr.n r1, [r0, #20]
+    ldr.n r3, [r0, #24]
+    ldr.n r4, [r0, #28]
+    ldr.w r10, [r0, #32]
+    ldr.n r6, [r0, #36]
+    and.w r1, r3, r1, asr #31
+    umaal r1, r7, r3, r3
+    adcs.w r12, r3, r3
+    umaal r7, r2, r12, r4
+    and.w r3, r4, r3, asr #31
+    umaal r2, r3, r4, r4
+    adcs.w r9, r4, r4
+    umaal r2, r11, r12, r10
+    umaal r11, r3, r9, r10
+    and.w r4, r10, r4, asr #31
+    umaal r3, r4, r10, r10
+    adcs.w r10, r10, r10
+    umaal r11, r8, r12, r6
+    umaal r8, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r6, [r0, #40]
+    str.n r2, [sp, #4]
+    umaal r8, r5, r12, r6
+    umaal r5, r3, r9, r6
+    umaal r3, r4, r10, r6
+    ldr.n r2, [r0, #44]
+    ldr.n r6, [r0, #32]
+    umaal r5, lr, r12, r2
+    umaal lr, r3, r9, r2
+    umaal r3, r4, r10, r2
+    ldr.n r2, [r0, #36]
+    ldr.w r10, [r0, #40]
+    ldr.n r0, [r0, #44]
+    and.w r6, r2, r6, asr #31
+    umaal r6, lr, r2, r2
+    adcs.w r12, r2, r2
+    umaal lr, r3, r12, r10
+    and.w r2, r10, r2, asr #31
+    umaal r3, r2, r10, r10
+    adcs.w r9, r10, r10
+    umaal r3, r4, r12, r0
+    umaal r4, r2, r9, r0
+    and.w r10, r0, r10, asr #31
+    umaal r2, r10, r0, r0
+    mov.w r12, #0
+    mov.w r9, #0x260
+    ldr.n r0, [sp, #8]
+    umaal r0, r12, r1, r9
+    ldr.n r1, [sp, #12]
+    umaal r1, r12, r7, r9
+    ldr.n r7, [sp, #16]
+    str.n r1, [sp, #8]
+    ldr.n r1, [sp, #4]
+    umaal r7, r12, r1, r9
+    ldr.n r1, [sp, #20]
+    umaal r1, r12, r11, r9
+    ldr.w r11, [sp, #24]
+    umaal r11, r12, r8, r9
+    ldr.w r8, [sp, #28]
+    umaal r8, r12, r5, r9
+    ldr.n r5, [sp, #32]
+    umaal r5, r12, r6, r9
+    ldr.n r6, [sp, #36]
+    umaal r6, r12, lr, r9
+    ldr.w lr, [sp, #40]
+    umaal lr, r12, r3, r9
+    ldr.n r3, [sp, #44]
+    umaal r3, r12, r4, r9
+    ldr.n r4, [sp, #48]
+    umaal r4, r12, r2, r9
+    ldr.n r2, [sp, #52]
+    str.n r4, [sp, #4]
+    umaal r2, r12, r10, r9
+    mul r12, r12, r9
+    adds.w r12, r0, r12
+    ldr.w r10, [sp, #8]
+    ldr.n r0, [sp, #0]
+    ldr.n r4, [sp, #4]
+    adcs r10, r10, #0
+    str.w r10, [r0, #4]
+    adcs r10, r7, #0
+    adcs r1, r1, #0
+    adcs r11, r11, #0
+    adcs r7, r8, #0
+    adcs r5, r5, #0
+    adcs r8, r6, #0
+    adcs r6, lr, #0
+    adcs lr, r3, #0
+    adcs r4, r4, #0
+    adcs r2, r2, #0
+    movs.n r3, #0
+    adcs r3, r3, #0
+    mla r3, r3, r9, r12
+    str.w r10, [r0, #8]
+    str.n r1, [r0, #12]
+    str.w r11, [r0, #16]
+    str.n r7, [r0, #20]
+    str.n r5, [r0, #24]
+    str.w r8, [r0, #28]
+    str.n r6, [r0, #32]
+    str.w lr, [r0, #36]
+    str.n r4, [r0, #40]
+    str.n r2, [r0, #44]
+    str.n r3, [r0, #0]
+    addw sp, sp, #56
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size ted379_fe_sqr, . - ted379_fe_sqr
+
 @ void ted379_fe_add(fe *c, const fe *a, const fe *b)
 @   c = a + b
 @   stack: 44 bytes
@@ -597,21 +840,6 @@ ted379_fe_sub:
     pop.w {r4, pc}
     .cfi_endproc
     .size ted379_fe_sub, . - ted379_fe_sub
-
-@ void ted379_fe_sqr(fe *c, const fe *a)
-@   c = a^2
-@   stack: 0 bytes
-    .section .text.ted379_fe_sqr, "ax"
-    .global ted379_fe_sqr
-    .type ted379_fe_sqr, %function
-    .balign 4
-ted379_fe_sqr:
-    .cfi_startproc
-    mov.w r2, r1
-    b.w ted379_fe_mul
-    bx lr
-    .cfi_endproc
-    .size ted379_fe_sqr, . - ted379_fe_sqr
 
 @ void ted379_add(edwards_point *p, const edwards_addend *q)
 @   p = p + q
@@ -3279,7 +3507,7 @@ ted379_double:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #68
+    sub sp, sp, #68
     .cfi_def_cfa_offset 104
     str.n r0, [sp, #0]
     adds.n r0, #48
@@ -3351,7 +3579,7 @@ ted379_double:
     ldr.n r0, [sp, #8]
     add.n r2, sp, #20
     bl ted379_fe_mul
-    addw sp, sp, #68
+    add sp, sp, #68
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

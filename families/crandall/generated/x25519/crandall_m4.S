@@ -212,6 +212,148 @@ x25519_fe_mul:
     .cfi_endproc
     .size x25519_fe_mul, . - x25519_fe_mul
 
+@ void x25519_fe_sqr(fe *c, const fe *a)
+@   c = a^2
+@   stack: 64 bytes
+    .section .text.x25519_fe_sqr, "ax"
+    .global x25519_fe_sqr
+    .type x25519_fe_sqr, %function
+    .balign 4
+x25519_fe_sqr:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    subw sp, sp, #28
+    .cfi_def_cfa_offset 64
+    ldr.n r2, [r1, #0]
+    ldr.n r3, [r1, #4]
+    ldr.n r4, [r1, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r1, #16]
+    ldr.n r7, [r1, #20]
+    str.n r0, [sp, #0]
+    movs.n r0, #0
+    umull lr, r10, r2, r2
+    adds.w r11, r2, r2
+    umaal r10, r0, r11, r3
+    and.w r12, r3, r2, asr #31
+    umaal r0, r12, r3, r3
+    adcs.w r8, r3, r3
+    movs.n r2, #0
+    umaal r0, r2, r11, r4
+    str.n r0, [sp, #4]
+    umaal r2, r12, r8, r4
+    and.w r3, r4, r3, asr #31
+    umaal r12, r3, r4, r4
+    adcs.w r9, r4, r4
+    movs.n r0, #0
+    umaal r2, r0, r11, r5
+    str.n r2, [sp, #8]
+    umaal r0, r12, r8, r5
+    umaal r12, r3, r9, r5
+    and.w r4, r5, r4, asr #31
+    umaal r3, r4, r5, r5
+    adcs.n r5, r5
+    movs.n r2, #0
+    umaal r0, r2, r11, r6
+    umaal r2, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r4, r5, r6
+    ldr.n r6, [r1, #24]
+    str.n r0, [sp, #12]
+    movs.n r0, #0
+    umaal r2, r0, r11, r7
+    umaal r0, r12, r8, r7
+    umaal r12, r3, r9, r7
+    umaal r3, r4, r5, r7
+    ldr.n r7, [r1, #28]
+    str.n r2, [sp, #16]
+    movs.n r2, #0
+    umaal r0, r2, r11, r6
+    umaal r2, r12, r8, r6
+    umaal r12, r3, r9, r6
+    umaal r3, r4, r5, r6
+    movs.n r6, #0
+    umaal r2, r6, r11, r7
+    umaal r6, r12, r8, r7
+    umaal r12, r3, r9, r7
+    umaal r3, r4, r5, r7
+    ldr.n r5, [r1, #12]
+    ldr.n r7, [r1, #16]
+    ldr.w r11, [r1, #20]
+    ldr.w r8, [r1, #24]
+    ldr.n r1, [r1, #28]
+    str.n r0, [sp, #20]
+    str.n r2, [sp, #24]
+    and.w r5, r7, r5, asr #31
+    umaal r5, r6, r7, r7
+    adcs.w r0, r7, r7
+    umaal r6, r12, r0, r11
+    and.w r9, r11, r7, asr #31
+    umaal r12, r9, r11, r11
+    adcs.w r2, r11, r11
+    umaal r12, r3, r0, r8
+    umaal r3, r9, r2, r8
+    and.w r11, r8, r11, asr #31
+    umaal r9, r11, r8, r8
+    adcs.w r7, r8, r8
+    umaal r3, r4, r0, r1
+    umaal r4, r9, r2, r1
+    umaal r9, r11, r7, r1
+    and.w r8, r1, r8, asr #31
+    umaal r11, r8, r1, r1
+    movs.n r0, #0
+    movs.n r1, #38
+    umaal lr, r0, r5, r1
+    umaal r10, r0, r6, r1
+    ldr.n r2, [sp, #4]
+    ldr.n r5, [sp, #8]
+    ldr.n r6, [sp, #12]
+    ldr.n r7, [sp, #16]
+    umaal r2, r0, r12, r1
+    umaal r5, r0, r3, r1
+    umaal r6, r0, r4, r1
+    umaal r7, r0, r9, r1
+    ldr.w r12, [sp, #20]
+    ldr.n r3, [sp, #24]
+    ldr.n r4, [sp, #0]
+    umaal r12, r0, r11, r1
+    umaal r3, r0, r8, r1
+    mul r11, r0, r1
+    adds.w lr, lr, r11
+    adcs r0, r10, #0
+    adcs r10, r2, #0
+    adcs r5, r5, #0
+    adcs r11, r6, #0
+    adcs r8, r7, #0
+    adcs r2, r12, #0
+    adcs r3, r3, #0
+    movs.n r6, #0
+    adcs r12, r6, #0
+    mla r1, r12, r1, lr
+    str.n r0, [r4, #4]
+    str.w r10, [r4, #8]
+    str.n r5, [r4, #12]
+    str.w r11, [r4, #16]
+    str.w r8, [r4, #20]
+    str.n r2, [r4, #24]
+    str.n r3, [r4, #28]
+    str.n r1, [r4, #0]
+    addw sp, sp, #28
+    .cfi_def_cfa_offset 36
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size x25519_fe_sqr, . - x25519_fe_sqr
+
 @ void x25519_fe_add(fe *c, const fe *a, const fe *b)
 @   c = a + b
 @   stack: 24 bytes
@@ -358,21 +500,6 @@ x25519_fe_sub:
     pop.w {r4, r5, r6, r7, pc}
     .cfi_endproc
     .size x25519_fe_sub, . - x25519_fe_sub
-
-@ void x25519_fe_sqr(fe *c, const fe *a)
-@   c = a^2
-@   stack: 0 bytes
-    .section .text.x25519_fe_sqr, "ax"
-    .global x25519_fe_sqr
-    .type x25519_fe_sqr, %function
-    .balign 4
-x25519_fe_sqr:
-    .cfi_startproc
-    mov.w r2, r1
-    b.w x25519_fe_mul
-    bx lr
-    .cfi_endproc
-    .size x25519_fe_sqr, . - x25519_fe_sqr
 
 @ void x25519_add(edwards_point *p, const edwards_addend *q)
 @   p = p + q
@@ -1733,7 +1860,7 @@ x25519_double:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #52
+    sub sp, sp, #52
     .cfi_def_cfa_offset 88
     str.n r0, [sp, #0]
     adds.n r0, #32
@@ -1805,7 +1932,7 @@ x25519_double:
     ldr.n r0, [sp, #8]
     add.n r2, sp, #20
     bl x25519_fe_mul
-    addw sp, sp, #52
+    add sp, sp, #52
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

@@ -31,10 +31,10 @@ x25519_fe_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #52
+    sub sp, sp, #52
     .cfi_def_cfa_offset 88
     bl small25519_mul
-    addw sp, sp, #52
+    add sp, sp, #52
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -60,10 +60,10 @@ x25519_fe_scale_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #52
+    sub sp, sp, #52
     .cfi_def_cfa_offset 88
     bl small25519_scale_add
-    addw sp, sp, #52
+    add sp, sp, #52
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -89,10 +89,10 @@ x25519_fe_sub:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #52
+    sub sp, sp, #52
     .cfi_def_cfa_offset 88
     bl small25519_sub
-    addw sp, sp, #52
+    add sp, sp, #52
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -133,7 +133,7 @@ x25519_fe_sqr_times:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #60
+    sub sp, sp, #60
     .cfi_def_cfa_offset 96
     str.n r0, [sp, #52]
 1:
@@ -144,7 +144,7 @@ x25519_fe_sqr_times:
     mov.n r1, r0
     subs.n r2, #1
     bne.n 1b
-    addw sp, sp, #60
+    add sp, sp, #60
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -423,9 +423,8 @@ small25519_reduce:
     str.w r9, [r5, #24]
     bic.w r2, r1, #0x80000000
     add.w r7, r2, lr
-    str.n r7, [r5, #28]
-    mov.n lr, r8
-    bx lr
+    str.w r7, [r5, #28]
+    bx r8
     .cfi_endproc
     .size small25519_reduce, . - small25519_reduce
 
@@ -436,49 +435,45 @@ small25519_reduce:
     .balign 4
 small25519_scale_add:
     .cfi_startproc
-    ldr.n r6, [r1, #28]
-    ldr.n r5, [r2, #28]
-    ldr.w r11, [r1, #0]
-    ldr.n r4, [r2, #0]
-    ldr.n r7, [r1, #4]
-    ldr.w r8, [r2, #4]
-    ldr.w r9, [r1, #8]
-    ldr.w r10, [r2, #8]
-    ldr.w r12, [r1, #12]
-    str.w lr, [sp, #0]
-    .cfi_offset lr, 0
-    mov.w lr, #0
-    umaal r5, lr, r6, r3
-    lsrs.n r6, r5, #31
-    add.w lr, r6, lr, lsl #1
-    movs.n r6, #19
-    mul lr, lr, r6
-    umaal r4, lr, r11, r3
-    umaal r8, lr, r7, r3
-    umaal r10, lr, r9, r3
-    ldr.n r7, [r2, #12]
-    ldr.w r9, [r1, #16]
+    mov.w r10, #0
+    ldr.n r4, [r1, #28]
+    ldr.w r11, [r2, #28]
+    ldr.w r12, [r1, #0]
+    ldr.n r5, [r2, #0]
+    ldr.w r8, [r1, #4]
+    ldr.w r9, [r2, #4]
+    ldr.n r6, [r1, #8]
+    ldr.n r7, [r2, #8]
+    umaal r11, r10, r4, r3
+    lsr.w r4, r11, #31
+    add.w r10, r4, r10, lsl #1
+    movs.n r4, #19
+    mul r10, r10, r4
+    umaal r5, r10, r12, r3
+    umaal r9, r10, r8, r3
+    umaal r7, r10, r6, r3
+    ldr.n r4, [r1, #12]
+    ldr.w r12, [r2, #12]
+    ldr.w r8, [r1, #16]
     ldr.n r6, [r2, #16]
-    ldr.w r11, [r1, #20]
-    str.n r4, [r0, #0]
-    umaal r7, lr, r12, r3
-    ldr.n r4, [r2, #20]
+    str.n r5, [r0, #0]
+    umaal r12, r10, r4, r3
+    ldr.n r4, [r1, #20]
+    ldr.n r5, [r2, #20]
     ldr.n r1, [r1, #24]
     ldr.n r2, [r2, #24]
-    ldr.w r12, [sp, #0]
-    str.w r8, [r0, #4]
-    umaal r6, lr, r9, r3
-    umaal r4, lr, r11, r3
-    umaal r2, lr, r1, r3
-    str.w r10, [r0, #8]
-    str.n r7, [r0, #12]
+    str.w r9, [r0, #4]
+    umaal r6, r10, r8, r3
+    umaal r5, r10, r4, r3
+    umaal r2, r10, r1, r3
+    str.n r7, [r0, #8]
+    str.w r12, [r0, #12]
     str.n r6, [r0, #16]
-    str.n r4, [r0, #20]
+    str.n r5, [r0, #20]
     str.n r2, [r0, #24]
-    bic.w r5, r5, #0x80000000
-    add.w r2, r5, lr
-    str.n r2, [r0, #28]
-    mov.n lr, r12
+    bic.w r1, r11, #0x80000000
+    add.n r1, r10
+    str.n r1, [r0, #28]
     bx lr
     .cfi_endproc
     .size small25519_scale_add, . - small25519_scale_add
@@ -494,51 +489,48 @@ small25519_sub:
     ldr.w r11, [r2, #0]
     ldr.n r3, [r1, #4]
     ldr.n r4, [r2, #4]
-    ldr.w r12, [r1, #8]
-    ldr.w r8, [r2, #8]
-    ldr.n r5, [r1, #12]
-    ldr.w r9, [r2, #12]
-    ldr.n r6, [r1, #16]
-    ldr.n r7, [r2, #16]
-    str.w lr, [sp, #0]
-    .cfi_offset lr, 0
+    ldr.n r5, [r1, #8]
+    ldr.n r6, [r2, #8]
+    ldr.w r12, [r1, #12]
+    ldr.w r8, [r2, #12]
+    ldr.n r7, [r1, #16]
+    ldr.w r9, [r2, #16]
     subs.w r10, r10, r11
     sbcs.n r3, r4
+    sbcs.n r5, r6
     sbcs.w r12, r12, r8
-    sbcs.w r9, r5, r9
-    sbcs.n r6, r7
+    sbcs.w r9, r7, r9
     ldr.n r4, [r1, #20]
-    ldr.n r5, [r2, #20]
-    ldr.n r7, [r1, #24]
-    ldr.w r11, [r2, #24]
+    ldr.n r6, [r2, #20]
+    ldr.w r11, [r1, #24]
+    ldr.n r7, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    ldr.w lr, [sp, #0]
-    sbcs.n r4, r5
-    sbcs.w r11, r7, r11
+    sbcs.n r4, r6
+    sbcs.w r11, r11, r7
     sbcs.n r1, r2
     sbc.w r2, r1, r1
-    asrs.n r5, r2, #31
-    mov.w r8, #38
-    mul r2, r2, r8
+    asrs.n r6, r2, #31
+    movs.n r7, #38
+    mul r2, r2, r7
     adds.w r10, r10, r2
-    adcs.n r3, r5
-    adcs.w r2, r12, r5
-    adcs.w r7, r9, r5
-    adcs.n r6, r5
-    adcs.n r4, r5
-    adcs.w r11, r11, r5
-    adcs.n r1, r5
-    adcs r9, r5, #0
-    mla r5, r9, r8, r10
+    adcs.n r3, r6
+    adcs.n r5, r6
+    adcs.w r2, r12, r6
+    adcs.w r9, r9, r6
+    adcs.n r4, r6
+    adcs.w r11, r11, r6
+    adcs.n r1, r6
+    adcs r12, r6, #0
+    mla r7, r12, r7, r10
     str.n r3, [r0, #4]
-    str.n r2, [r0, #8]
-    str.n r7, [r0, #12]
-    str.n r6, [r0, #16]
+    str.n r5, [r0, #8]
+    str.n r2, [r0, #12]
+    str.w r9, [r0, #16]
     str.n r4, [r0, #20]
     str.w r11, [r0, #24]
     str.n r1, [r0, #28]
-    str.n r5, [r0, #0]
+    str.n r7, [r0, #0]
     bx lr
     .cfi_endproc
     .size small25519_sub, . - small25519_sub

@@ -27,7 +27,7 @@ x25519_double:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #104
+    sub sp, sp, #104
     .cfi_def_cfa_offset 140
     str.n r0, [sp, #52]
     adds.n r0, #32
@@ -97,7 +97,7 @@ x25519_double:
     ldr.n r0, [sp, #60]
     add.n r2, sp, #72
     bl small25519_mul
-    addw sp, sp, #104
+    add sp, sp, #104
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -123,7 +123,7 @@ x25519_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #116
+    sub sp, sp, #116
     .cfi_def_cfa_offset 152
     str.n r0, [sp, #52]
     adds.n r0, #32
@@ -207,7 +207,7 @@ x25519_add:
     ldr.n r0, [sp, #60]
     add.n r1, sp, #84
     bl small25519_mul
-    addw sp, sp, #116
+    add sp, sp, #116
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

@@ -9,7 +9,7 @@
 
 @ void x25519_ladder_step(ladder_state *state, uint32_t bit)
 @   doubles the first point, or the second if the bit is 1, and leaves that first and their sum second
-@   stack: 172 bytes
+@   stack: 236 bytes
     .section .text.x25519_ladder_step, "ax"
     .global x25519_ladder_step
     .type x25519_ladder_step, %function
@@ -27,8 +27,8 @@ x25519_ladder_step:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #136
-    .cfi_def_cfa_offset 172
+    sub sp, sp, #200
+    .cfi_def_cfa_offset 236
     negs r1, r1
     uadd8 r1, r1, r1
     str.n r0, [sp, #52]
@@ -40,6 +40,16 @@ x25519_ladder_step:
     str.n r0, [sp, #64]
     adds.n r0, #32
     str.n r0, [sp, #68]
+    @ t2 = multiply(b, c)
+    ldr.n r2, [sp, #60]
+    ldr.n r1, [sp, #56]
+    add.n r0, sp, #136
+    bl small25519_mul
+    @ t3 = multiply(a, d)
+    ldr.n r2, [sp, #64]
+    ldr.n r1, [sp, #52]
+    add.n r0, sp, #168
+    bl small25519_mul
     @ t0, t1 = select(c, d, a, b)
     ldr.n r2, [sp, #52]
     ldr.n r1, [sp, #60]
@@ -55,93 +65,83 @@ x25519_ladder_step:
     stm.n r0!, {r4-r7}
     subs.n r3, #1
     bne.n 1b
-    @ t1 = square(t1)
+    @ a = add(t3, t2)
+    ldr.n r0, [sp, #52]
+    add.n r2, sp, #136
+    add.n r1, sp, #168
+    movs.n r3, #1
+    bl small25519_scale_add
+    @ b = subtract(t3, t2)
+    ldr.n r0, [sp, #56]
+    add.n r2, sp, #136
+    add.n r1, sp, #168
+    bl small25519_sub
+    @ c = square(t1)
+    ldr.n r0, [sp, #60]
     add.n r1, sp, #104
-    add.n r0, sp, #104
     bl small25519_sqr
-    @ t0 = square(t0)
+    @ d = square(t0)
+    ldr.n r0, [sp, #64]
     add.n r1, sp, #72
+    bl small25519_sqr
+    @ b = square(b)
+    ldr.n r1, [sp, #56]
+    ldr.n r0, [sp, #56]
+    bl small25519_sqr
+    @ t0 = square(a)
+    ldr.n r1, [sp, #52]
     add.n r0, sp, #72
     bl small25519_sqr
-    @ c = multiply(b, c)
-    ldr.n r2, [sp, #60]
-    ldr.n r1, [sp, #56]
-    ldr.n r0, [sp, #60]
-    bl small25519_mul
-    @ d = multiply(a, d)
-    ldr.n r2, [sp, #64]
-    ldr.n r1, [sp, #52]
-    ldr.n r0, [sp, #64]
-    bl small25519_mul
-    @ a = add(d, c)
+    @ t1 = subtract(d, c)
     ldr.n r2, [sp, #60]
     ldr.n r1, [sp, #64]
-    ldr.n r0, [sp, #52]
-    movs.n r3, #1
-    bl small25519_scale_add
-    @ c = subtract(d, c)
+    add.n r0, sp, #104
+    bl small25519_sub
+    @ t2 = accumulate(t1, c) by 121666
     ldr.n r2, [sp, #60]
-    ldr.n r1, [sp, #64]
-    ldr.n r0, [sp, #60]
-    bl small25519_sub
-    @ c = square(c)
-    ldr.n r1, [sp, #60]
-    ldr.n r0, [sp, #60]
-    bl small25519_sqr
-    @ d = multiply(c, u)
-    ldr.n r2, [sp, #68]
-    ldr.n r1, [sp, #60]
-    ldr.n r0, [sp, #64]
-    bl small25519_mul
-    @ a = square(a)
-    ldr.n r1, [sp, #52]
-    ldr.n r0, [sp, #52]
-    bl small25519_sqr
-    @ c = add(a, d)
-    ldr.n r2, [sp, #64]
-    ldr.n r1, [sp, #52]
-    ldr.n r0, [sp, #60]
-    movs.n r3, #1
-    bl small25519_scale_add
-    @ d = subtract(a, d)
-    ldr.n r2, [sp, #64]
-    ldr.n r1, [sp, #52]
-    ldr.n r0, [sp, #64]
-    bl small25519_sub
-    @ a = subtract(t0, t1)
-    ldr.n r0, [sp, #52]
-    add.n r2, sp, #104
-    add.n r1, sp, #72
-    bl small25519_sub
-    @ b = accumulate(a, t1) by 121666
-    ldr.n r1, [sp, #52]
-    ldr.n r0, [sp, #56]
-    add.n r2, sp, #104
+    add.n r1, sp, #104
+    add.n r0, sp, #136
     movw r3, #56130
     movt r3, #1
     bl small25519_scale_add
-    @ b = multiply(b, a)
-    ldr.n r2, [sp, #52]
+    @ a = multiply(b, u)
+    ldr.n r2, [sp, #68]
     ldr.n r1, [sp, #56]
-    ldr.n r0, [sp, #56]
-    bl small25519_mul
-    @ t0 = multiply(t0, t1)
-    add.n r2, sp, #104
-    add.n r1, sp, #72
-    add.n r0, sp, #72
-    bl small25519_mul
-    @ a = add(t0, b)
-    ldr.n r2, [sp, #56]
     ldr.n r0, [sp, #52]
+    bl small25519_mul
+    @ b = multiply(t2, t1)
+    ldr.n r0, [sp, #56]
+    add.n r2, sp, #104
+    add.n r1, sp, #136
+    bl small25519_mul
+    @ t1 = multiply(d, c)
+    ldr.n r2, [sp, #60]
+    ldr.n r1, [sp, #64]
+    add.n r0, sp, #104
+    bl small25519_mul
+    @ c = add(t0, a)
+    ldr.n r2, [sp, #52]
+    ldr.n r0, [sp, #60]
     add.n r1, sp, #72
     movs.n r3, #1
     bl small25519_scale_add
-    @ b = subtract(t0, b)
-    ldr.n r2, [sp, #56]
-    ldr.n r0, [sp, #56]
+    @ d = subtract(t0, a)
+    ldr.n r2, [sp, #52]
+    ldr.n r0, [sp, #64]
     add.n r1, sp, #72
     bl small25519_sub
-    addw sp, sp, #136
+    @ a = add(t1, b)
+    ldr.n r2, [sp, #56]
+    ldr.n r0, [sp, #52]
+    add.n r1, sp, #104
+    movs.n r3, #1
+    bl small25519_scale_add
+    @ b = subtract(t1, b)
+    ldr.n r2, [sp, #56]
+    ldr.n r0, [sp, #56]
+    add.n r1, sp, #104
+    bl small25519_sub
+    add sp, sp, #200
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

@@ -32,10 +32,10 @@ p256_fe_mul:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #48
+    sub sp, sp, #48
     .cfi_def_cfa_offset 84
     bl small256_mul
-    addw sp, sp, #48
+    add sp, sp, #48
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -61,10 +61,10 @@ p256_fe_sqr:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #48
+    sub sp, sp, #48
     .cfi_def_cfa_offset 84
     bl small256_sqr
-    addw sp, sp, #48
+    add sp, sp, #48
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -90,10 +90,10 @@ p256_fe_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #48
+    sub sp, sp, #48
     .cfi_def_cfa_offset 84
     bl small256_add
-    addw sp, sp, #48
+    add sp, sp, #48
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -119,10 +119,10 @@ p256_fe_sub:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #48
+    sub sp, sp, #48
     .cfi_def_cfa_offset 84
     bl small256_sub
-    addw sp, sp, #48
+    add sp, sp, #48
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -148,10 +148,10 @@ p256_fe_combine_packed:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #48
+    sub sp, sp, #48
     .cfi_def_cfa_offset 84
     bl small256_combine_packed
-    addw sp, sp, #48
+    add sp, sp, #48
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -500,26 +500,23 @@ small256_add:
     ldr.n r4, [r2, #0]
     ldr.w r10, [r1, #4]
     ldr.w r11, [r2, #4]
-    ldr.n r5, [r1, #8]
-    ldr.w r12, [r2, #8]
-    ldr.n r6, [r1, #12]
-    ldr.w r8, [r2, #12]
-    ldr.w r9, [r1, #16]
-    ldr.n r7, [r2, #16]
-    str.w lr, [sp, #0]
-    .cfi_offset lr, 0
+    ldr.w r12, [r1, #8]
+    ldr.w r8, [r2, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    ldr.n r7, [r1, #16]
+    ldr.w r9, [r2, #16]
     adds.n r3, r3, r4
     adcs.w r10, r10, r11
-    adcs.w r12, r5, r12
-    adcs.w r8, r6, r8
-    adcs.w r9, r9, r7
+    adcs.w r12, r12, r8
+    adcs.w r11, r5, r6
+    adcs.w r9, r7, r9
     ldr.n r4, [r1, #20]
     ldr.n r5, [r2, #20]
     ldr.n r6, [r1, #24]
     ldr.n r7, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    ldr.w lr, [sp, #0]
     adcs.n r4, r5
     adcs.n r6, r7
     adcs.n r1, r2
@@ -534,7 +531,7 @@ small256_add:
     adcs.w r3, r12, r2, asr #31
     str.n r3, [r0, #8]
     rsb.w r10, r2, r2, asr #31
-    adcs.w r3, r8, r10
+    adcs.w r3, r11, r10
     str.n r3, [r0, #12]
     adcs.w r3, r9, r10, asr #31
     str.n r3, [r0, #16]
@@ -561,26 +558,23 @@ small256_sub:
     ldr.n r4, [r2, #0]
     ldr.w r10, [r1, #4]
     ldr.w r11, [r2, #4]
-    ldr.n r5, [r1, #8]
-    ldr.w r12, [r2, #8]
-    ldr.n r6, [r1, #12]
-    ldr.w r8, [r2, #12]
-    ldr.w r9, [r1, #16]
-    ldr.n r7, [r2, #16]
-    str.w lr, [sp, #0]
-    .cfi_offset lr, 0
+    ldr.w r12, [r1, #8]
+    ldr.w r8, [r2, #8]
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    ldr.n r7, [r1, #16]
+    ldr.w r9, [r2, #16]
     subs.n r3, r3, r4
     sbcs.w r10, r10, r11
-    sbcs.w r12, r5, r12
-    sbcs.w r8, r6, r8
-    sbcs.w r9, r9, r7
+    sbcs.w r12, r12, r8
+    sbcs.w r11, r5, r6
+    sbcs.w r9, r7, r9
     ldr.n r4, [r1, #20]
     ldr.n r5, [r2, #20]
     ldr.n r6, [r1, #24]
     ldr.n r7, [r2, #24]
     ldr.n r1, [r1, #28]
     ldr.n r2, [r2, #28]
-    ldr.w lr, [sp, #0]
     sbcs.n r4, r5
     sbcs.n r6, r7
     sbcs.n r1, r2
@@ -594,7 +588,7 @@ small256_sub:
     adcs.w r3, r12, r2, asr #31
     str.n r3, [r0, #8]
     rsb.w r10, r2, r2, asr #31
-    adcs.w r3, r8, r10
+    adcs.w r3, r11, r10
     str.n r3, [r0, #12]
     adcs.w r3, r9, r10, asr #31
     str.n r3, [r0, #16]
@@ -617,101 +611,100 @@ small256_sub:
     .balign 4
 small256_combine_packed:
     .cfi_startproc
-    ldr.w r11, [r1, #0]
-    ldr.n r4, [r1, #4]
-    ldr.n r6, [r1, #8]
+    ldr.w r10, [r1, #0]
+    ldr.w r11, [r1, #4]
+    ldr.n r4, [r1, #8]
     ldr.n r5, [r1, #12]
-    ldr.n r7, [r1, #16]
-    str.w r0, [sp, #4]
-    ubfx r8, r3, #0, #8
-    ubfx r9, r3, #8, #8
-    umull r12, r11, r11, r8
-    mov.w r10, #0
-    umaal r11, r10, r4, r8
-    ldr.n r4, [r1, #20]
-    ldr.n r3, [r1, #24]
+    ldr.w r12, [r1, #16]
+    ldr.n r6, [r1, #20]
+    ldr.n r7, [r1, #24]
     ldr.n r1, [r1, #28]
-    ldr.n r0, [r2, #0]
-    str.w lr, [sp, #0]
-    .cfi_offset lr, 0
-    mov.w lr, #0
-    umaal r10, lr, r6, r8
-    movs.n r6, #0
-    umaal lr, r6, r5, r8
-    movs.n r5, #0
-    umaal r6, r5, r7, r8
-    ldr.n r7, [r2, #4]
-    str.n r6, [sp, #8]
-    movs.n r6, #0
-    umaal r5, r6, r4, r8
-    ldr.n r4, [r2, #8]
-    str.n r5, [sp, #12]
-    movs.n r5, #0
-    umaal r6, r5, r3, r8
+    str.n r0, [sp, #4]
+    ubfx r0, r3, #0, #8
+    ubfx r8, r3, #8, #8
+    umull r10, r9, r10, r0
     movs.n r3, #0
-    umaal r5, r3, r1, r8
-    str.n r6, [sp, #16]
-    str.n r3, [sp, #20]
-    umull r6, r8, r0, r9
-    movs.n r1, #0
-    umaal r8, r1, r7, r9
-    ldr.n r3, [r2, #12]
-    ldr.n r0, [r2, #16]
-    ldr.n r7, [r2, #20]
-    str.n r5, [sp, #24]
-    movs.n r5, #0
-    umaal r1, r5, r4, r9
+    umaal r9, r3, r11, r0
+    mov.w r11, #0
+    umaal r3, r11, r4, r0
     movs.n r4, #0
-    umaal r5, r4, r3, r9
-    movs.n r3, #0
-    umaal r4, r3, r0, r9
+    umaal r11, r4, r5, r0
+    movs.n r5, #0
+    umaal r4, r5, r12, r0
+    ldr.w r12, [r2, #0]
+    str.n r4, [sp, #8]
+    movs.n r4, #0
+    umaal r5, r4, r6, r0
+    movs.n r6, #0
+    umaal r4, r6, r7, r0
+    movs.n r7, #0
+    umaal r6, r7, r1, r0
+    ldr.n r0, [r2, #4]
+    ldr.n r1, [r2, #8]
+    str.n r5, [sp, #12]
+    str.n r4, [sp, #16]
+    str.n r7, [sp, #20]
+    umull r12, r4, r12, r8
+    movs.n r5, #0
+    umaal r4, r5, r0, r8
+    ldr.n r0, [r2, #12]
+    ldr.n r7, [r2, #16]
+    str.n r6, [sp, #24]
+    movs.n r6, #0
+    umaal r5, r6, r1, r8
+    movs.n r1, #0
+    umaal r6, r1, r0, r8
     movs.n r0, #0
-    umaal r3, r0, r7, r9
+    umaal r1, r0, r7, r8
+    ldr.n r7, [r2, #20]
+    str.n r1, [sp, #28]
+    movs.n r1, #0
+    umaal r0, r1, r7, r8
     ldr.n r7, [r2, #24]
     ldr.n r2, [r2, #28]
-    str.n r3, [sp, #28]
-    movs.n r3, #0
-    umaal r0, r3, r7, r9
+    str.n r0, [sp, #32]
+    movs.n r0, #0
+    umaal r1, r0, r7, r8
     movs.n r7, #0
-    umaal r3, r7, r2, r9
-    subs.w r9, r12, r6
-    sbcs.w r8, r11, r8
-    sbcs.w r12, r10, r1
-    sbcs.w r11, lr, r5
-    ldr.n r5, [sp, #8]
-    ldr.w lr, [sp, #12]
-    ldr.w r10, [sp, #28]
-    ldr.n r2, [sp, #16]
+    umaal r0, r7, r2, r8
+    subs.w r10, r10, r12
+    sbcs.w r9, r9, r4
+    sbcs.n r3, r5
+    sbcs.w r11, r11, r6
+    ldr.n r2, [sp, #8]
+    ldr.n r4, [sp, #28]
+    ldr.w r12, [sp, #12]
+    ldr.w r8, [sp, #32]
+    ldr.n r5, [sp, #16]
     ldr.n r6, [sp, #24]
-    ldr.n r1, [sp, #20]
-    sbcs.w r4, r5, r4
-    sbcs.w r5, lr, r10
-    sbcs.n r2, r0
-    sbcs.n r6, r3
-    sbcs.w r3, r1, r7
-    adds.n r0, r6, r3
-    adcs.w r10, r3, r3, asr #31
-    adds.w r1, r9, r10
-    ldr.n r7, [sp, #4]
-    ldr.w lr, [sp, #0]
-    str.n r1, [r7, #0]
-    adcs.w r3, r8, r10, asr #31
-    str.n r3, [r7, #4]
-    adcs.w r1, r12, r10, asr #31
-    str.n r1, [r7, #8]
-    rsb.w r8, r10, r10, asr #31
-    adcs.w r3, r11, r8
-    str.n r3, [r7, #12]
-    adcs.w r4, r4, r8, asr #31
-    str.n r4, [r7, #16]
-    adcs.w r1, r5, r8, asr #31
-    str.w r1, [r7, #20]
-    rsb.w r1, r10, r8, asr #31
-    adcs.w r5, r2, r1
-    add.w r4, r10, r1, asr #31
-    adcs.n r6, r4
-    str.n r5, [r7, #24]
-    str.w r6, [r7, #28]
+    sbcs.n r2, r4
+    sbcs.w r12, r12, r8
+    sbcs.n r5, r1
+    sbcs.n r6, r0
+    ldr.n r0, [sp, #20]
+    ldr.n r1, [sp, #4]
+    sbcs.n r0, r7
+    adds.n r4, r6, r0
+    adcs.w r8, r0, r0, asr #31
+    adds.w r0, r10, r8
+    str.n r0, [r1, #0]
+    adcs.w r0, r9, r8, asr #31
+    str.n r0, [r1, #4]
+    adcs.w r3, r3, r8, asr #31
+    str.n r3, [r1, #8]
+    rsb.w r0, r8, r8, asr #31
+    adcs.w r3, r11, r0
+    str.n r3, [r1, #12]
+    adcs.w r2, r2, r0, asr #31
+    str.n r2, [r1, #16]
+    adcs.w r2, r12, r0, asr #31
+    str.n r2, [r1, #20]
+    rsb.w r0, r8, r0, asr #31
+    adcs.n r5, r0
+    add.w r0, r8, r0, asr #31
+    adcs.n r6, r0
+    str.n r5, [r1, #24]
+    str.w r6, [r1, #28]
     bx lr
     .cfi_endproc
     .size small256_combine_packed, . - small256_combine_packed
@@ -736,7 +729,7 @@ p256_double:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #124
+    sub sp, sp, #124
     .cfi_def_cfa_offset 160
     str.n r0, [sp, #48]
     adds.n r0, #32
@@ -812,7 +805,7 @@ p256_double:
     add.n r1, sp, #60
     movw r3, #2049
     bl small256_combine_packed
-    addw sp, sp, #124
+    add sp, sp, #124
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -838,7 +831,7 @@ p256_add:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #168
+    sub sp, sp, #168
     .cfi_def_cfa_offset 204
     str.n r0, [sp, #48]
     adds.n r0, #32
@@ -936,7 +929,7 @@ p256_add:
     ldr.n r0, [sp, #52]
     add.n r1, sp, #72
     bl small256_sub
-    addw sp, sp, #168
+    add sp, sp, #168
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc

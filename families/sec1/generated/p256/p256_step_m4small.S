@@ -9,7 +9,7 @@
 
 @ void p256_ladder_step(ladder_state *state, uint32_t bit)
 @   doubles the first point, or the second if the bit is 1, and leaves that first and their sum second
-@   stack: 164 bytes
+@   stack: 228 bytes
     .section .text.p256_ladder_step, "ax"
     .global p256_ladder_step
     .type p256_ladder_step, %function
@@ -27,8 +27,8 @@ p256_ladder_step:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #128
-    .cfi_def_cfa_offset 164
+    sub sp, sp, #192
+    .cfi_def_cfa_offset 228
     negs r1, r1
     uadd8 r1, r1, r1
     str.n r0, [sp, #48]
@@ -93,69 +93,69 @@ p256_ladder_step:
     ldr.n r1, [sp, #52]
     add.n r0, sp, #96
     bl small256_mul
-    @ r = square(r)
-    ldr.n r1, [sp, #48]
-    ldr.n r0, [sp, #48]
-    bl small256_sqr
     @ y = multiply(y, t1)
     ldr.n r1, [sp, #60]
     ldr.n r0, [sp, #60]
     add.n r2, sp, #96
     bl small256_mul
-    @ y = multiply(y, r)
-    ldr.n r2, [sp, #48]
-    ldr.n r1, [sp, #60]
-    ldr.n r0, [sp, #60]
-    bl small256_mul
-    @ m = multiply(m, t1)
+    @ t1 = multiply(m, t1)
     ldr.n r1, [sp, #56]
-    ldr.n r0, [sp, #56]
     add.n r2, sp, #96
+    add.n r0, sp, #96
     bl small256_mul
-    @ r = multiply(t0, r)
-    ldr.n r2, [sp, #48]
-    ldr.n r0, [sp, #48]
-    add.n r1, sp, #64
-    bl small256_mul
-    @ t0 = square(q)
+    @ m = square(r)
+    ldr.n r1, [sp, #48]
+    ldr.n r0, [sp, #56]
+    bl small256_sqr
+    @ t2 = square(q)
     ldr.n r1, [sp, #52]
+    add.n r0, sp, #128
+    bl small256_sqr
+    @ t3 = add(t2, t1)
+    add.n r2, sp, #96
+    add.n r1, sp, #128
+    add.n r0, sp, #160
+    bl small256_add
+    @ q = add(t3, t1)
+    ldr.n r0, [sp, #52]
+    add.n r2, sp, #96
+    add.n r1, sp, #160
+    bl small256_add
+    @ r = multiply(y, m)
+    ldr.n r2, [sp, #56]
+    ldr.n r1, [sp, #60]
+    ldr.n r0, [sp, #48]
+    bl small256_mul
+    @ t0 = multiply(t0, m)
+    ldr.n r2, [sp, #56]
+    add.n r1, sp, #64
+    add.n r0, sp, #64
+    bl small256_mul
+    @ q = multiply(q, t2)
+    ldr.n r1, [sp, #52]
+    ldr.n r0, [sp, #52]
+    add.n r2, sp, #128
+    bl small256_mul
+    @ y = multiply(r, t2)
+    ldr.n r1, [sp, #48]
+    ldr.n r0, [sp, #60]
+    add.n r2, sp, #128
+    bl small256_mul
+    @ m = subtract(t0, t3)
+    ldr.n r0, [sp, #56]
+    add.n r2, sp, #160
+    add.n r1, sp, #64
+    bl small256_sub
+    @ t0 = square(t0)
+    add.n r1, sp, #64
     add.n r0, sp, #64
     bl small256_sqr
-    @ t1 = add(t0, m)
-    ldr.n r2, [sp, #56]
+    @ r = add(t0, r)
+    ldr.n r2, [sp, #48]
+    ldr.n r0, [sp, #48]
     add.n r1, sp, #64
-    add.n r0, sp, #96
     bl small256_add
-    @ q = add(t1, m)
-    ldr.n r2, [sp, #56]
-    ldr.n r0, [sp, #52]
-    add.n r1, sp, #96
-    bl small256_add
-    @ q = multiply(q, t0)
-    ldr.n r1, [sp, #52]
-    ldr.n r0, [sp, #52]
-    add.n r2, sp, #64
-    bl small256_mul
-    @ m = subtract(r, t1)
-    ldr.n r1, [sp, #48]
-    ldr.n r0, [sp, #56]
-    add.n r2, sp, #96
-    bl small256_sub
-    @ r = square(r)
-    ldr.n r1, [sp, #48]
-    ldr.n r0, [sp, #48]
-    bl small256_sqr
-    @ r = add(r, y)
-    ldr.n r2, [sp, #60]
-    ldr.n r1, [sp, #48]
-    ldr.n r0, [sp, #48]
-    bl small256_add
-    @ y = multiply(y, t0)
-    ldr.n r1, [sp, #60]
-    ldr.n r0, [sp, #60]
-    add.n r2, sp, #64
-    bl small256_mul
-    addw sp, sp, #128
+    add sp, sp, #192
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
