@@ -12,17 +12,17 @@
 
 #define PKM4_FLASH __memx
 #define PKM4_COPY(variable, place) memcpy_PF(&(variable), (__uint24) & (place), sizeof(variable))
-#else
-#define PKM4_FLASH
-#define PKM4_COPY(variable, place) ((variable) = (place))
-#endif
-
 #define PKM4_READ(type, place)   \
     __extension__({              \
         type value;              \
         PKM4_COPY(value, place); \
         value;                   \
     })
+#else
+#define PKM4_FLASH
+#define PKM4_COPY(variable, place) ((variable) = (place))
+#define PKM4_READ(type, place) ((type)(place))
+#endif
 
 #ifdef __AVR_HAVE_ELPMX__
 #define PKM4_READ_BYTE(place) pgm_read_byte_far((__uint24) & (place))
