@@ -13,8 +13,6 @@ FOLDERS = pytest.mark.parametrize(
 )
 ABOVE_THE_WIPE = 160  # bytes: the frames of the API's functions
 MOST_SLOWDOWN = 1.03
-# Its three strips stall once in each row without an FPU, and a fourth would cost as much.
-SLOWER = {"rsa1024-oaep": 1.035}
 
 
 @functools.cache
@@ -32,7 +30,7 @@ def outcomes(folder):
 @FOLDERS
 def test_it_is_hardly_slower(folder):
     for function, (hard, soft) in outcomes(folder).items():
-        assert soft.cycles <= SLOWER.get(folder.scheme, MOST_SLOWDOWN) * hard.cycles, function
+        assert soft.cycles <= MOST_SLOWDOWN * hard.cycles, function
 
 
 @FOLDERS

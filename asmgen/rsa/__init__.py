@@ -7,6 +7,6 @@ is t = (t >> 32) + (t mod W) f, with no multiplication to find a quotient.
 The n + 2 steps take any t below W^(2n + 2) to less than t / R + m m' < W^n + W^n (W - 1). That fits
 n + 1 words again for every m, so there is no carry out and no final subtraction.
 
-`strips` has the arithmetic, `passes` joins strips into products and reductions, and `kernels` makes
-the functions that C calls.
+`strips` and `passes` have the unrolled arithmetic, and `looped` the small one. `kernels` makes the
+functions that C calls.
 """

@@ -22,9 +22,16 @@ def public(bits: int, signs: bool) -> str:
  * out. Signing fails if that check or randombytes does. */
 int {name}_sign(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *sk);
 
+/* RSASSA-PSS for a SHA-256 digest, with the caller's 32 random bytes as the salt. */
+int {name}_sign_digest(uint8_t *signature, const uint8_t *digest, const uint8_t *sk,
+                        const uint8_t *salt);
+
 /* PSS with a salt of any length, for a message or for its SHA-256 digest of 32 bytes. */
 int {name}_verify(const uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *pk);
 int {name}_verify_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);
+
+/* PSS with a salt of exactly 32 bytes, as TLS 1.3 and PSA's PSA_ALG_RSA_PSS ask. */
+int {name}_verify_strict_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);
 
 /* RSASSA-PKCS1-v1_5, which OpenSSL makes by default, for a SHA-256 digest. */
 int {name}_verify_pkcs1_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);

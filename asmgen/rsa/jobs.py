@@ -2,13 +2,16 @@
 
 from functools import partial
 
+from asmgen.bignum import rows
 from asmgen.bignum.lookup import LookUp
+from asmgen.m4 import Code
 from asmgen.rsa import avr, headers, kernels, neon
+from asmgen.rsa.looped import Step
 from asmgen.text import Job, assembly_file, c_file
 
 GENERATOR = "asmgen/rsa"
 SIZES = (1024, 2048, 3072)
-SIGNING_SIZES = (2048, 3072)
+DEPLOYABLE_SIZES = (2048, 3072)  # which also sign, and have small folders
 AVR_SIZES = (1024, 2048)
 
 ABOUT = """
@@ -19,23 +22,30 @@ word-aligned. No branch or address depends on a number or a modulus.
 
 def files(bits: int) -> dict[str, str]:
     name, half = f"rsa{bits}", bits // 64
-    functions = (
-        kernels.power_step(f"{name}_half_step", half, is_quick=True),
-        kernels.power_step(f"{name}_whole_step", 2 * half, is_quick=False),
+    small, large = Step(half), Step(2 * half)
+    shared = (
+        kernels.step(f"{name}_whole_step", large.n, large.code()),
         kernels.combine(f"{name}_combine"),
+        rows.add_product(f"{name}_add_product"),
         LookUp(half + 1).function(f"{name}_look_up"),
     )
-    guard = f"{name.upper()}_H"
+
+    def assembly(half_step: Code) -> str:
+        first = kernels.step(f"{name}_half_step", half, half_step)
+        return assembly_file(GENERATOR, ABOUT.format(bits), large.rows.macro, first, *shared)
+
+    parameters, public = headers.parameters(bits), headers.public(bits, bits in DEPLOYABLE_SIZES)
     texts = {
-        "rsa_m4.S": assembly_file(GENERATOR, ABOUT.format(bits), *functions),
+        "rsa_m4.S": assembly(kernels.unrolled(half)),
         "rsa_neon.S": neon.assembly(GENERATOR, bits),
-        "rsa_params.h": c_file(GENERATOR, headers.parameters(bits), guard="RSA_PARAMS_H"),
-        f"{name}.h": c_file(GENERATOR, headers.public(bits, bits in SIGNING_SIZES), guard=guard),
+        "rsa_params.h": c_file(GENERATOR, parameters, guard="RSA_PARAMS_H"),
+        f"{name}.h": c_file(GENERATOR, public, guard=f"{name.upper()}_H"),
         "api_oaep.h": c_file(GENERATOR, headers.oaep_api(bits), guard="API_H"),
     }
     if bits in AVR_SIZES:
         texts["rsa_avr.S"] = avr.assembly(GENERATOR, bits)
-    if bits in SIGNING_SIZES:
+    if bits in DEPLOYABLE_SIZES:
+        texts["rsa_m4small.S"] = assembly(small.code())
         texts["api_pss.h"] = c_file(GENERATOR, headers.pss_api(bits), guard="API_H")
     return {f"families/rsa/generated/{bits}/{file}": text for file, text in texts.items()}
 

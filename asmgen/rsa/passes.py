@@ -1,21 +1,17 @@
-"""Products, squares and reductions of the numbers in one stack frame.
-
-An unrolled pass reaches everything from SP, and so has all 14 registers. A looped pass is a fifth
-of the size or less, and gives up one register for a pointer that moves along the sum.
-"""
+"""Unrolled products, squares and reductions. All is in the frame, so they have 14 registers."""
 
 import functools
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from asmgen.bignum import rows
 from asmgen.bignum.products import spans, split_evenly
-from asmgen.m4 import REGISTERS, Block, Carry, Place, compile_block, spare
+from asmgen.m4 import Block, Place, compile_block, spare
 from asmgen.rsa import strips
 from asmgen.rsa.strips import Number
 
 NARROW, WIDE = 5, 6  # words in a strip
-CURSOR = "r11"  # SP, plus the bytes that a looped pass has moved on
-VARIABLES = ("factor", "squarings", "result", "cursor", "carry", "y")
+UNROLLED_PRODUCT = 32  # the most words for which flash has room
+VARIABLES = ("factor", "squarings", "result")
 SPILL_BYTES = 16
 
 
@@ -40,7 +36,7 @@ class Frame:
 
     @property
     def f(self) -> Number:
-        return self.t.above(2 * self.words + 2)
+        return self.t.above(2 * self.words + 3)
 
     @property
     def plain_words(self) -> int:
@@ -57,8 +53,8 @@ class Frame:
         return self.f.above(self.plain_words).offset
 
 
-def compiled(block: Block, registers: Sequence[str] = REGISTERS) -> list[str]:
-    code = compile_block(block, registers)
+def compiled(block: Block) -> list[str]:
+    code = compile_block(block)
     assert code.frame <= SPILL_BYTES
     return list(code.lines)
 
@@ -89,89 +85,57 @@ def square(frame: Frame) -> list[str]:
     return compiled(block)
 
 
-def _product_strip(block: Block, frame: Frame, held: range, accumulates: bool) -> None:
-    block.comment(f"words {held.start} to {held.stop - 1} of y")
-    y = block.read(frame.variable("factor"))
-    words = [block.load(y, 4 * k) for k in held]
-    t = frame.t.above(held.start)
-    strips.product_strip(block, t, words, frame.x, frame.words + 1, accumulates)
-
-
-def product(frame: Frame) -> list[str]:
-    """t = x y, for the y that the variable `factor` points to."""
-    block = Block()
-    for held in spans(_even_widths(frame.words + 1)):
-        _product_strip(block, frame, held, accumulates=held.start > 0)
-    return compiled(block)
-
-
-def _reduction_strip(block: Block, frame: Frame, steps: range, carry: Carry | None) -> Carry:
-    block.comment(f"steps {steps.start} to {steps.stop - 1} of the reduction")
-    n, width, t = frame.words, len(steps), frame.t.above(steps.start)
-    addends = [block.read(t[n + 1 + k]) for k in range(width)]
-    to = t.above(width)
-    if steps.stop == n + 2:
-        addends[-1], to = block.constant(0), frame.x
-    window = strips.reduction_strip(block, to, t, frame.friendly, width)
-    return strips.add_window(block, to.above(n + 1 - width), window, addends, carry)
-
-
-def reduction(frame: Frame) -> list[str]:
-    """x = t / R mod m. Each strip's carry waits in the flag for the end of the next. A wide strip
-    stalls in each row if f comes from memory, and then only the shortest numbers gain by them."""
-    block, carry = Block(), None
-    widest = WIDE if frame.spare_words or frame.words < 4 * NARROW else NARROW
-    for steps in spans(_even_widths(frame.words + 2, widest)):
-        carry = _reduction_strip(block, frame, steps, carry)
-    return compiled(block)
-
-
-def _loop(strip: Block, turns: int) -> list[str]:
+def _looped_product(frame: Frame) -> list[str]:
+    """y lies where each strip's top words will go, with one zero to fill the last strip."""
+    t, words = frame.t, frame.words + 1
+    assert (words + 1) % NARROW == 0
+    run = rows.Rows(frame.x.offset, words)
     return [
-        f"mov.w {CURSOR}, sp",
+        *rows.clear(t.offset, words),
+        f"ldr.w r1, [sp, #{frame.variable('factor').offset}]",
+        f"str.w r4, [sp, #{t[2 * words].offset}]",
+        *rows.copy(t[words], Place("r1", 0), words),
+        f"addw {rows.CURSOR}, sp, #{t.offset}",
         "8:",
-        *compiled(strip, [register for register in REGISTERS if register != CURSOR]),
-        f"add.w {CURSOR}, {CURSOR}, #{4 * NARROW}",
-        f"addw r0, sp, #{4 * NARROW * turns}",
-        f"cmp.w {CURSOR}, r0",
+        *(*run.hold_top(), *run.start(0), *run.rows(1), *run.store_top()),
+        *run.advance(t.above(words + 1).offset),
         "bne.w 8b",
     ]
 
 
-def looped_product(frame: Frame) -> list[str]:
-    """As `product`. The words that do not fill a strip come first, and start the sum."""
-    turns, first = divmod(frame.words, NARROW)
-    first += 1
-    start, cursor = Block(), frame.variable("cursor")
-    start.write(cursor, start.op("add", start.read(frame.variable("factor")), 4 * first))
-    _product_strip(start, frame, range(first), accumulates=False)
-
-    strip = Block()
-    y = strip.read(cursor)
-    held = [strip.load(y, 4 * k) for k in range(NARROW)]
-    strip.write(cursor, strip.op("add", y, 4 * NARROW))
-    t = Number(CURSOR, frame.t.offset).above(first)
-    strips.product_strip(strip, t, held, frame.x, frame.words + 1, accumulates=True)
-    return compiled(start) + _loop(strip, turns)
+def product(frame: Frame) -> list[str]:
+    """t = x y, for the y that the variable `factor` points to."""
+    if frame.words > UNROLLED_PRODUCT:
+        return _looped_product(frame)
+    total = strips.Sum(block := Block(), frame.t)
+    for span in spans(_even_widths(frame.words + 1)):
+        block.comment(f"words {span.start} to {span.stop - 1} of y")
+        y = block.read(frame.variable("factor"))
+        held = [block.load(y, 4 * k) for k in span]
+        for j in range(frame.words + 1):
+            total.row(span.start + j, held, block.read(frame.x[j]))
+        total.end_strip()
+    return compiled(block)
 
 
-def looped_reduction(frame: Frame) -> list[str]:
-    """As `reduction`, with the carry in a variable. The last strip is apart, as it writes x."""
-    n, saved = frame.words, frame.variable("carry")
-    turns = (n + 1) // NARROW
+def reduction(frame: Frame) -> list[str]:
+    """x = t / R mod m. Each strip leaves the sum in x, and its carry in the flag for the next.
 
-    def restored(block: Block) -> Carry:
-        return block.subtract(block.read(saved), 1)[1]
-
-    start = Block()
-    start.write(saved, start.constant(0))
-
-    strip, t = Block(), Number(CURSOR, frame.t.offset)
-    window = strips.reduction_strip(strip, t.above(NARROW), t, frame.friendly, NARROW)
-    addends = [strip.read(t[n + 1 + k]) for k in range(NARROW)]
-    carry = strips.add_window(strip, t.above(n + 1), window, addends, restored(strip))
-    strip.write(saved, strip.with_carry("adc", strip.constant(0), 0, carry=carry)[0])
-
-    last = Block()
-    _reduction_strip(last, frame, range(NARROW * turns, n + 2), restored(last))
-    return compiled(start) + _loop(strip, turns) + compiled(last)
+    A wide strip stalls in each row that loads from both f and the sum, and then only the shortest
+    numbers gain by them. Their first strip loads no sum: the later ones have room for its words."""
+    block, carry, n = Block(), None, frame.words
+    stalls = not frame.spare_words and n < 4 * NARROW
+    for steps in spans(_even_widths(n + 2, WIDE if frame.spare_words or stalls else NARROW)):
+        block.comment(f"steps {steps.start} to {steps.stop - 1} of the reduction")
+        t, width = frame.t.above(steps.start), len(steps)
+        total = strips.Sum(block, frame.x if steps.start else t, n + 1)
+        if stalls and steps.start:
+            total.add((block.read(t[k]) for k in range(1, min(width, n - steps.start) + 1)), 1)
+        elif stalls:
+            total.stored = width + 1
+        addends = [block.read(t[n + 1 + k]) for k in range(width)]
+        if steps.stop == n + 2:
+            addends[-1] = block.constant(0)
+        window = strips.reduction_strip(total, frame.x, frame.friendly, width)
+        carry = strips.add_window(block, frame.x.above(n + 1 - width), window, addends, carry)
+    return compiled(block)

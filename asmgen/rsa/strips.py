@@ -52,26 +52,14 @@ class Sum(Columns):
             self.stored = column + 1
 
 
-def product_strip(
-    block: Block, t: Number, held: Sequence[Value], x: Number, words: int, accumulates: bool
-) -> None:
-    """t = held * x, plus the first `words` words of t if it accumulates."""
-    total = Sum(block, t, words if accumulates else 0)
-    for j in range(words):
-        total.row(j, held, block.read(x[j]))
-    total.end_strip()
-
-
-def reduction_strip(
-    block: Block, to: Number, t: Number, friendly: Sequence[Place], width: int
-) -> list[Value]:
-    """`width` steps of the reduction, on the lowest words of t. The low n - width + 1 words of the
-    result go to `to`. The rest are returned, and t's own words have yet to be added to them.
+def reduction_strip(total: Sum, to: Number, friendly: Sequence[Place], width: int) -> list[Value]:
+    """`width` steps of the reduction. The low n - width + 1 words of the result go to `to`. The
+    rest are returned, and the sum's upper words have yet to be added to them.
 
     The strip's words of the quotient are the low columns of the sum, as a triangle of products
     finishes each. The other half of that triangle's square comes next, and then whole rows."""
+    block, t = total.block, total.t
     f, quotient = [block.read(place) for place in friendly], []
-    total = Sum(block, t, len(f) + 1)
     total.place = lambda column: to[column - width]
     total.add(block.read(t[k]) for k in range(width))
     for i in range(width):

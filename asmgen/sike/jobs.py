@@ -1,10 +1,10 @@
-"""One job for each parameter set, which writes the generated files of its two folders."""
+"""One job for each parameter set, which writes the generated files of its folders."""
 
 from dataclasses import dataclass
 from functools import partial
 
 from asmgen.field import kernels
-from asmgen.sike import comb, sources, strategy
+from asmgen.sike import comb, small, sources, strategy
 from asmgen.sike.comb import Comb
 from asmgen.sike.parameters import SETS, Parameters
 from asmgen.text import Job
@@ -14,7 +14,7 @@ FOLDER = "families/sike/generated"
 
 @dataclass(frozen=True)
 class Budget:
-    """How a folder spends its 64 KiB of flash."""
+    """How an m4 folder spends its 64 KiB of flash."""
 
     combs: tuple[Comb, Comb]
     on_fp_mul: tuple[str, ...] = ()
@@ -50,7 +50,9 @@ def tuned_files(
 def generate(parameters: Parameters) -> dict[str, str]:
     budget = BUDGETS[parameters.name]
     files, strategies = tuned_files(parameters, budget.on_fp_mul)
+    unrolled = kernels.functions(parameters.field, budget.on_fp_mul)
     files |= {
+        "sike_field_m4small.S": small.assembly(parameters.field, unrolled),
         "api.h": sources.api_header(parameters),
         "sike_bases.c": sources.bases(parameters),
         "sike_comb_tables.c": comb.tables_file(

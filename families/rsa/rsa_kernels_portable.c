@@ -44,6 +44,12 @@ uint32_t RSA(combine)(uint32_t *r, uint32_t f, const uint32_t *b, uint32_t g, un
     return c + from_b;
 }
 
+void RSA(add_product)(uint32_t *t, const uint32_t a[4], const uint32_t *b, unsigned words) {
+    for (unsigned k = 0; k < 4; k++) {
+        pkm4_add_multiple(t + k, a[k], b, words - k);
+    }
+}
+
 void RSA(look_up)(uint32_t *out, const uint32_t *table, uint32_t index) {
     pkm4_look_up(out, table, index, WINDOW_ENTRIES, HALF_WORDS + 1);
 }

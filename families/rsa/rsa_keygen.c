@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Random probable primes, by FIPS 186-5, A.1.3. Its time depends on them. */
-#include "pkm4_secrets.h"
+#include "rsa_params.h"
+
+#include "pkm4_words.h"
 #include "randombytes.h"
 #include "rsa_modular.h"
 #include "rsa_stack.h"
@@ -11,7 +13,10 @@
 
 enum {
     WITNESSES = RSA_BITS < 2048 ? 7 : 5, /* at least Table B.1's for the size's strength */
-    LAST_DIVISOR = RSA_BITS,             /* beyond which Miller and Rabin's test is cheaper */
+    /* A candidate with no factor below the first limit gets a witness drawn, so the key that a seed
+     * gives depends on that limit. Beyond the second, a power is cheaper than more division. */
+    FIRST_LIMIT = RSA_BITS,
+    LAST_LIMIT = 8 * RSA_BITS,
 };
 
 /* quotient = x / divisor, for a divisor below 2^24. Returns the remainder. */
@@ -34,17 +39,52 @@ static PKM4_OWN_FRAME uint32_t remainder_of(const uint32_t *x, uint32_t divisor)
     return divide(quotient, x, HALF_WORDS, divisor);
 }
 
-static int has_small_factor(const uint32_t *x) {
-    for (unsigned divisor = 3; divisor <= LAST_DIVISOR; divisor += 2) {
-        unsigned factor = 3;
-        while (factor * factor <= divisor && divisor % factor) {
-            factor += 2;
-        }
-        if (factor * factor > divisor && remainder_of(x, divisor) == 0) {
-            return 1;
+/* Bit k says whether 2k + 1 is a prime. */
+typedef struct {
+    uint32_t word[LAST_LIMIT / 64];
+} sieve;
+
+static void fill_sieve(sieve *primes) {
+    memset(primes, 0xFF, sizeof *primes);
+    primes->word[0]--;
+    for (uint32_t odd = 3; odd * odd < LAST_LIMIT; odd += 2) {
+        for (uint32_t k = odd * odd / 2; k < LAST_LIMIT / 2; k += odd) {
+            primes->word[k / 32] &= ~(UINT32_C(1) << k % 32);
         }
     }
-    return 0;
+}
+
+/* Whether either odd number divides x. This is the reduction of rsa_kernels.h, modulo a b. */
+static int either_divides(const uint32_t *x, uint32_t a, uint32_t b) {
+    uint32_t divisor = a * b, minus_inverse = -RSA(word_inverse)(divisor), low = 0, high = 0;
+    uint32_t friendly = (uint32_t)(pkm4_product(divisor, minus_inverse) >> 32) + 1;
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < HALF_WORDS; k += 4) {
+        uint32_t first = x[k], second = x[k + 1], third = x[k + 2], fourth = x[k + 3];
+        low = pkm4_multiply_add(low, friendly, first, &high);
+        low = pkm4_multiply_add(low, friendly, second, &high);
+        low = pkm4_multiply_add(low, friendly, third, &high);
+        low = pkm4_multiply_add(low, friendly, fourth, &high);
+    }
+    uint32_t rest = 0;
+    pkm4_multiply_add(low * minus_inverse, divisor, low, &rest);
+    return (rest + high) % a == 0 || (rest + high) % b == 0;
+}
+
+/* Tries the primes between two multiples of 64, two at a time. */
+static PKM4_OWN_FRAME int has_factor(const uint32_t *x, const sieve *primes, uint32_t first,
+                                     uint32_t limit) {
+    uint32_t waiting = 0;
+    for (uint32_t base = first; base < limit; base += 64) {
+        for (uint32_t left = primes->word[base / 64]; left; left &= left - 1) {
+            uint32_t prime = base + 2 * (uint32_t)__builtin_ctzl(left) + 1;
+            if (waiting && either_divides(x, waiting, prime)) {
+                return 1;
+            }
+            waiting = waiting ? 0 : prime;
+        }
+    }
+    return waiting && either_divides(x, waiting, waiting);
 }
 
 static int equals(const uint32_t *a, const uint32_t *b) {
@@ -52,7 +92,7 @@ static int equals(const uint32_t *a, const uint32_t *b) {
 }
 
 /* Miller and Rabin's test (B.3.1). Returns 1 or 0, or -1 if randombytes fails. */
-static PKM4_OWN_FRAME int is_probably_prime(const uint32_t *p) {
+static PKM4_OWN_FRAME int is_probably_prime(const uint32_t *p, const sieve *primes) {
     static const uint32_t one[HALF_WORDS] = {1};
     MODULUS(m, HALF_WORDS);
     uint32_t minus_one[HALF_WORDS], odd[HALF_WORDS], z[HALF_WORDS + 1], wide[WORDS];
@@ -70,6 +110,10 @@ static PKM4_OWN_FRAME int is_probably_prime(const uint32_t *p) {
         RSA(decode)(z, bytes, HALF_WORDS);
         if (RSA(subtract)(wide, z, minus_one, HALF_WORDS) &&
             RSA(subtract)(wide, one, z, HALF_WORDS)) {
+            if (passed == 0 &&
+                (has_factor(p, primes, FIRST_LIMIT, LAST_LIMIT) || RSA(fails_to_base_two)(p, &m))) {
+                return 0;
+            }
             RSA(power)(z, z, HALF_WORDS, odd, &m);
             int is_root = equals(z, one) || equals(z, minus_one);
             for (unsigned k = 1; k < twos && !is_root; k++) {
@@ -97,7 +141,7 @@ static PKM4_OWN_FRAME int are_far_apart(const uint32_t *a, const uint32_t *b) {
 }
 
 /* With its top two bits set, a prime is above the standard's bound of sqrt(2) 2^(bits - 1). */
-static int find_prime(uint32_t *p, uint8_t *bytes, const uint32_t *other) {
+static int find_prime(uint32_t *p, uint8_t *bytes, const uint32_t *other, const sieve *primes) {
     for (uint32_t tries = (other ? 10 : 5) * (uint32_t)RSA_BITS; tries--;) {
         if (randombytes(bytes, HALF_BYTES)) {
             break;
@@ -105,9 +149,9 @@ static int find_prime(uint32_t *p, uint8_t *bytes, const uint32_t *other) {
         bytes[0] |= 0xC0;
         bytes[HALF_BYTES - 1] |= 1;
         RSA(decode)(p, bytes, HALF_WORDS);
-        if (!has_small_factor(p) && remainder_of(p, EXPONENT) != 1 &&
+        if (!has_factor(p, primes, 0, FIRST_LIMIT) && remainder_of(p, EXPONENT) != 1 &&
             (!other || are_far_apart(p, other))) {
-            int verdict = is_probably_prime(p);
+            int verdict = is_probably_prime(p, primes);
             if (verdict) {
                 return verdict > 0;
             }
@@ -149,7 +193,9 @@ static int refuse(uint8_t *pk, uint8_t *sk) {
 
 static PKM4_OWN_FRAME int generate_key(uint8_t *pk, uint8_t *sk) {
     uint32_t p[HALF_WORDS], q[HALF_WORDS];
-    if (!find_prime(p, sk, NULL) || !find_prime(q, sk + HALF_BYTES, p)) {
+    sieve primes;
+    fill_sieve(&primes);
+    if (!find_prime(p, sk, NULL, &primes) || !find_prime(q, sk + HALF_BYTES, p, &primes)) {
         return refuse(pk, sk);
     }
     write_exponent(sk + 2 * HALF_BYTES, p);
@@ -164,6 +210,6 @@ int RSA(key_pair)(uint8_t *pk, uint8_t *sk) {
     }
     int status = generate_key(pk, sk);
     release_workspace();
-    pkm4_wipe(PRIVATE_STACK_BYTES);
+    pkm4_wipe(PRIVATE_STACK_BYTES + sizeof(sieve));
     return status;
 }

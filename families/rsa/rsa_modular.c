@@ -20,11 +20,7 @@ static uint32_t reciprocal(uint32_t top_word) {
 
 void RSA(set_modulus)(modulus *m, const uint32_t *value) {
     unsigned n = m->words;
-    /* An odd number is its own inverse to 3 bits, and each of Newton's steps doubles that. */
-    uint32_t inverse = value[0];
-    for (unsigned k = 0; k < 4; k++) {
-        inverse *= 2 - inverse * value[0];
-    }
+    uint32_t inverse = RSA(word_inverse)(value[0]);
     uint64_t carry = (pkm4_product(-inverse, value[0]) + 1) >> 32;
     for (unsigned k = 1; k < n; k++) {
         carry += pkm4_product(-inverse, value[k]);

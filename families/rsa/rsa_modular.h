@@ -33,6 +33,10 @@ void RSA(power)(uint32_t *r, const uint32_t *x, unsigned size, const uint32_t *e
 void RSA(both_powers)(uint32_t *a, uint32_t *b, const uint32_t *x, const uint32_t *p,
                       const uint32_t *q, modulus *m);
 
+/* 1 if 2^(p - 1) is not 1 modulo p, to which m is set, so that p is composite. It is only a short
+ * cut, and is always 0 on processors that have no quicker way to that power than RSA(power). */
+int RSA(fails_to_base_two)(const uint32_t *p, const modulus *m);
+
 /* x = x^65537 mod m. The modulus has WORDS, and x is a lazy number below 2^(32 WORDS). */
 void RSA(public_power)(uint32_t *x, const modulus *m);
 

@@ -36,6 +36,15 @@ void RSA(multiply_add)(uint32_t *c, const uint32_t *a, const uint32_t *b) {
     }
 }
 
+/* An odd number is its own inverse to 3 bits, and each of Newton's steps doubles that. */
+uint32_t RSA(word_inverse)(uint32_t odd) {
+    uint32_t inverse = odd;
+    for (unsigned k = 0; k < 4; k++) {
+        inverse *= 2 - inverse * odd;
+    }
+    return inverse;
+}
+
 uint32_t RSA(differ)(const void *a, const void *b, size_t size) {
     const uint8_t *left = a, *right = b;
     uint32_t any = 0;

@@ -17,6 +17,9 @@ uint32_t RSA(subtract)(uint32_t *c, const uint32_t *a, const uint32_t *b, unsign
 /* c += a b, where all three have HALF_WORDS, and c has room for twice as many. */
 void RSA(multiply_add)(uint32_t *c, const uint32_t *a, const uint32_t *b);
 
+/* 1 / odd modulo 2^32. */
+uint32_t RSA(word_inverse)(uint32_t odd);
+
 /* 1 if the bytes differ anywhere, else 0. */
 uint32_t RSA(differ)(const void *a, const void *b, size_t size);
 

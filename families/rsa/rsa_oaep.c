@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* RSAES-OAEP (RFC 8017, 7.1). Before it is masked, a block is a zero, the seed, the label's hash,
  * more zeros, a one and the message. */
+#include "rsa_primitives.h"
+
 #include "pkm4_secrets.h"
 #include "randombytes.h"
 #include "rsa_mask.h"
-#include "rsa_primitives.h"
 #include "rsa_stack.h"
 #include "sha2.h"
 

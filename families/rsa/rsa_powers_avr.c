@@ -6,15 +6,11 @@
 #include <string.h>
 
 /* Puts the modulus itself in the row of its friendly form, which the AVR does not use. Returns its
- * negated inverse: an odd number is its own to 3 bits, and each of Newton's steps doubles that. */
+ * negated inverse. */
 static uint8_t prepare(const modulus *m) {
-    uint8_t negated = (uint8_t)m->negated[0], inverse = negated;
     memset(m->friendly, 0, 4 * m->words);
     RSA(subtract)(m->friendly, m->friendly, m->negated, m->words);
-    for (unsigned k = 0; k < 2; k++) {
-        inverse *= (uint8_t)(2 - inverse * (unsigned)negated);
-    }
-    return inverse;
+    return (uint8_t)RSA(word_inverse)(m->negated[0]);
 }
 
 static void set_to_one(uint32_t x[HALF_WORDS]) {
@@ -47,6 +43,11 @@ void RSA(power)(uint32_t *r, const uint32_t *x, unsigned size, const uint32_t *e
     RSA(half_product)(sum, t, m->friendly, inverse, factor);
     RSA(reduce)(r, sum, HALF_WORDS, 0, m);
     RSA(workspace_clear)();
+}
+
+int RSA(fails_to_base_two)(const uint32_t *p, const modulus *m) {
+    (void)p, (void)m;
+    return 0;
 }
 
 /* The last factor is x itself, which takes R out again. */

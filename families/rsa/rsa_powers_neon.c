@@ -39,15 +39,12 @@ static void to_montgomery(uint32_t *limb, unsigned step, unsigned count, const u
 
 /* Gives -1 / m modulo 2^32. */
 static uint32_t modulus_to_limbs(uint32_t *limb, unsigned step, unsigned count, const modulus *m) {
-    uint32_t value[WORDS], inverse = m->negated[0];
+    uint32_t value[WORDS];
     for (unsigned k = 0; k < m->words; k++) {
         value[k] = k ? ~m->negated[k] : -m->negated[0];
     }
     to_limbs(limb, step, count, value, m->words);
-    for (unsigned k = 0; k < 4; k++) {
-        inverse *= 2 - inverse * m->negated[0];
-    }
-    return inverse;
+    return RSA(word_inverse)(m->negated[0]);
 }
 
 enum { VECTORS = sizeof(pair) / sizeof(uint32x4_t), PER_WORD = 32 / WINDOW_BITS };
@@ -120,6 +117,11 @@ void RSA(both_powers)(uint32_t *a, uint32_t *b, const uint32_t *x, const uint32_
     RSA(set_modulus)(&other, q);
     powers((uint32_t *[]){a, b}, x, WORDS, (const uint32_t *[]){a, b},
            (const modulus *[]){m, &other});
+}
+
+int RSA(fails_to_base_two)(const uint32_t *p, const modulus *m) {
+    (void)p, (void)m;
+    return 0;
 }
 
 /* The last factor is x itself, which takes R out again. */

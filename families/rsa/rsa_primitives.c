@@ -31,7 +31,10 @@ PKM4_OWN_FRAME uint32_t RSA(apply_public)(uint8_t *out, const uint8_t *in, const
     } else {
         is_sound = 0;
     }
-    RSA(clear_if)((uint8_t *)x, BYTES, is_sound ^ 1);
+    uint32_t keep = pkm4_opaque(-is_sound);
+    for (unsigned k = 0; k < WORDS; k++) {
+        x[k] &= keep;
+    }
     RSA(encode)(out, x, WORDS);
     return is_sound ^ 1;
 }
@@ -87,10 +90,9 @@ static uint32_t is_wrong(const uint8_t *result, const uint8_t *in, uint8_t *pk) 
     return refused | RSA(differ)(pk, in, BYTES);
 }
 
-PKM4_OWN_FRAME uint32_t RSA(apply_checked)(uint8_t *out, const uint8_t *in, const uint8_t *sk,
-                                           uint32_t failed) {
+PKM4_OWN_FRAME uint32_t RSA(apply_checked)(uint8_t *out, const uint8_t *in, const uint8_t *sk) {
     uint8_t result[BYTES], pk[BYTES];
-    failed |= RSA(apply_private)(memcpy(result, in, BYTES), pk, sk);
+    uint32_t failed = RSA(apply_private)(memcpy(result, in, BYTES), pk, sk);
     failed |= is_wrong(result, in, pk);
     RSA(clear_if)(result, BYTES, failed);
     memcpy(out, result, BYTES);
@@ -104,7 +106,7 @@ int RSA(public)(uint8_t *out, const uint8_t *in, const uint8_t *pk) {
 }
 
 int RSA(private)(uint8_t *out, const uint8_t *in, const uint8_t *sk) {
-    uint32_t refused = RSA(apply_checked)(out, in, sk, 0);
+    uint32_t refused = RSA(apply_checked)(out, in, sk);
     pkm4_wipe(PRIVATE_STACK_BYTES + 2 * BYTES);
     return -(int)refused;
 }

@@ -15,8 +15,8 @@ uint32_t RSA(apply_public)(uint8_t *out, const uint8_t *in, const uint8_t *pk);
  * before any of it is released. */
 uint32_t RSA(apply_private)(uint8_t block[BYTES], uint8_t *pk, const uint8_t *sk);
 
-/* The same, but it also refuses if the public operation does not undo it, or if `failed` is 1. */
-uint32_t RSA(apply_checked)(uint8_t *out, const uint8_t *in, const uint8_t *sk, uint32_t failed);
+/* The same, but it also refuses if the public operation does not undo it. */
+uint32_t RSA(apply_checked)(uint8_t *out, const uint8_t *in, const uint8_t *sk);
 
 /* Clears the bytes if `bit` is 1, and keeps them if it is 0. */
 void RSA(clear_if)(uint8_t *bytes, size_t size, uint32_t bit);

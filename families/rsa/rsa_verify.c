@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* Verification of RSASSA-PSS and RSASSA-PKCS1-v1_5 (RFC 8017, 8.1.2 and 8.2.2). All is public. */
+#include "rsa_primitives.h"
+
 #include "pkm4_secrets.h"
 #include "rsa_mask.h"
-#include "rsa_primitives.h"
 #include "sha2.h"
 
 #include <string.h>
 
-/* The block is the masked data, a hash and the trailer. The data is zeros, a one and the salt. */
-static PKM4_OWN_FRAME int is_pss(uint8_t block[BYTES], const uint8_t *digest) {
+/* The block is the masked data, a hash and the trailer. The data is zeros, a one and the salt.
+ * Gives the size of that, or -1 if the block is not sound. */
+static PKM4_OWN_FRAME int pss_salt_size(uint8_t block[BYTES], const uint8_t *digest) {
     if (block[0] & 0x80 || block[BYTES - 1] != PSS_TRAILER) {
-        return 0;
+        return -1;
     }
     RSA(mask)(block, DATA_BYTES, block + DATA_BYTES, HASH_BYTES);
     block[0] &= 0x7F;
@@ -24,7 +26,8 @@ static PKM4_OWN_FRAME int is_pss(uint8_t block[BYTES], const uint8_t *digest) {
     memcpy(hashed + PSS_DIGEST, digest, HASH_BYTES);
     memcpy(hashed + PSS_SALT, block + at + 1, salt_size);
     sha256(hash, hashed, PSS_SALT + salt_size);
-    return block[at] == 1 && !RSA(differ)(hash, block + DATA_BYTES, HASH_BYTES);
+    return block[at] == 1 && !RSA(differ)(hash, block + DATA_BYTES, HASH_BYTES) ? (int)salt_size
+                                                                                : -1;
 }
 
 /* There is only one sound block, so nothing is parsed. */
@@ -43,7 +46,14 @@ static PKM4_OWN_FRAME int is_pkcs1(const uint8_t block[BYTES], const uint8_t *di
 
 int RSA(verify_digest)(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk) {
     uint8_t block[BYTES];
-    return !RSA(apply_public)(block, signature, pk) && is_pss(block, digest) ? 0 : -1;
+    return !RSA(apply_public)(block, signature, pk) && pss_salt_size(block, digest) >= 0 ? 0 : -1;
+}
+
+int RSA(verify_strict_digest)(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk) {
+    uint8_t block[BYTES];
+    return !RSA(apply_public)(block, signature, pk) && pss_salt_size(block, digest) == HASH_BYTES
+               ? 0
+               : -1;
 }
 
 int RSA(verify_pkcs1_digest)(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk) {

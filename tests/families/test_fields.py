@@ -30,6 +30,7 @@ CURVES = {  # the prefix of its functions, its prime, and the bits of an element
 }
 CURVE_FOLDERS = [f"{scheme}/{kind}" for scheme in CURVES for kind in ("ref", "m4")]
 CURVE_FOLDERS.append("crypto_sign/ed448/m4small")
+SIKE = [f"{name}/{kind}" for name in SETS for kind in ("m4", "m4small")]
 U = "(-0xd201000000010000)"
 BLS12_381 = f"({U}-1)^2*({U}^4-{U}^2+1)/3+{U}"
 QUICK_MODULI = [
@@ -183,13 +184,13 @@ def test_a_curves_field(folder):
 
 @pytest.fixture(
     scope="module",
-    params=[full_unless(m not in OTHER_MODULI, m) for m in (*SETS, *QUICK_MODULI, *OTHER_MODULI)],
+    params=[full_unless(m not in OTHER_MODULI, m) for m in (*SIKE, *QUICK_MODULI, *OTHER_MODULI)],
 )
 def target(request, tmp_path_factory):
     """A Montgomery field, its board, and whether it has Fp2."""
-    if request.param in SETS:
-        folder = f"crypto_kem/sike{request.param}/m4"
-        return parameters.SETS[request.param].field, library(folder), True
+    if request.param in SIKE:
+        folder = f"crypto_kem/sike{request.param}"
+        return parameters.SETS[request.param[:4]].field, library(folder), True
     modulus, *options = request.param.split()
     folder = tmp_path_factory.mktemp("field") / "crypto_kem/other/m4"
     done = generate(modulus, "--name", "other", "--output", folder, *options)

@@ -13,7 +13,8 @@ E, SHA256 = 65537, hashes.SHA256()
 OAEP = padding.OAEP(padding.MGF1(SHA256), SHA256, None)
 PSS = padding.PSS(padding.MGF1(SHA256), 32)
 FOLDERS = pytest.mark.parametrize(
-    ("bits", "kind"), [(1024, "m4"), (2048, "m4"), (3072, "m4"), (1024, "ref")]
+    ("bits", "kind"),
+    [(1024, "m4"), (2048, "m4"), (3072, "m4"), (2048, "m4small"), (3072, "m4small"), (1024, "ref")],
 )
 
 
@@ -29,9 +30,9 @@ def primes_of(sk):
 
 
 class Rsa:
-    def __init__(self, bits, kind="m4", scheme="oaep"):
+    def __init__(self, bits, kind="m4", scheme="oaep", clock_mhz=24):
         self.path = f"crypto_{'kem' if scheme == 'oaep' else 'sign'}/rsa{bits}-{scheme}/{kind}"
-        self.bits, self.size, self.board = bits, bits // 8, library(self.path)
+        self.bits, self.size, self.board = bits, bits // 8, library(self.path, clock_mhz)
         self.pk, self.sk = Folder(ROOT / self.path).stored_key()
         self.n, self.theirs = (
             int.from_bytes(self.pk),

@@ -1,13 +1,16 @@
 """RSA's arithmetic, its primitives and key generation."""
 
+import hashlib
+import itertools
 import random
 import re
+import subprocess
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 from rsa_support import FOLDERS, OAEP, E, Rsa, primes_of, private_numbers
 from scheme_support import flash, rsa_key, words
-from support import vectors
+from support import ROOT, library, vectors
 
 
 def packed(number, count):
@@ -42,12 +45,38 @@ def test_montgomery_steps_at_their_bounds(bits, kind, step):
 
 
 @FOLDERS
+@pytest.mark.parametrize("step", ["half", "whole"])
+def test_the_largest_f_that_a_caller_makes_keeps_the_top_carry(bits, kind, step):
+    """It comes from a modulus of all ones, but for a lowest word of one."""
+    folder, n = Rsa(bits, kind), bits // (64 if step == "half" else 32)
+    m, top = 2 ** (32 * n) - 2**32 + 1, 2 ** (32 * n + 32) - 1
+    f = (m * (2**32 - 1) + 1) >> 32
+    assert 0 <= (2**32 - 1 << 32 * n - 32) - f < 2**32
+    for x, y, squarings in itertools.product((top, top - 1, top - 2**32), (top, top - 1), (0, 1)):
+        out = bytearray(packed(x, n + 1))
+        folder.call(f"{step}_step", out, packed(y, n + 1), packed(f, n), squarings)
+        due = x ** (squarings + 1) * y * pow(2, -32 * (n + 2) * (squarings + 1), m)
+        assert int.from_bytes(out, "little") % m == due % m
+    for x in m - 1, m - 2, m >> 1:
+        if step == "whole":
+            assert folder.primitive("public", x, m.to_bytes(folder.size)) == pow(x, E, m)
+        else:
+            sk = b"".join(part.to_bytes(4 * n) for part in (m, m, m - 2, m - 2, 1))
+            assert folder.unchecked(x, sk) == pow(x, m - 2, m)
+
+
+@FOLDERS
 def test_rows_and_the_look_up(bits, kind):
     folder, rng = Rsa(bits, kind), random.Random(bits)
     for _ in range(200):
         r, b, (f, g, c) = extreme(rng, 8), extreme(rng, 8), (extreme(rng, 1) for _ in "fgc")
         top = folder.call("combine", out := bytearray(packed(r, 8)), f, packed(b, 8), g, 8, c)
         assert out + packed(top % 2**32, 1) == packed((f * r + g * b + c) % 2**288, 9)
+        a, count = extreme(rng, 4), rng.choice([4, 8])
+        folder.call(
+            "add_product", out := bytearray(packed(r, 8)), packed(a, 4), packed(b, 8), count
+        )
+        assert out == packed((r + a * b) % 2**256, 8)[: 4 * count] + packed(r, 8)[4 * count :]
     entries = [rng.randbytes(bits // 16 + 4) for _ in range(16)]
     for index, entry in enumerate(entries):
         folder.call("look_up", out := bytearray(len(entry)), b"".join(entries), index)
@@ -167,10 +196,57 @@ def test_a_new_key_meets_fips_186_5(bits):
     assert numbers.d > 2 ** (bits // 2)
 
 
-@pytest.mark.parametrize(("bits", "cycles"), [(2048, 9_000_000), (3072, 28_000_000)])
-def test_limits(bits, cycles):
-    kem, signer = Rsa(bits), Rsa(bits, scheme="pss")
-    kem.result("decapsulate", 32, bytes(kem.size), kem.sk)
+def test_key_generation_is_quick_and_skips_no_prime():
+    """A new board has the same random bytes each time. With a whole power for each candidate that
+    has no factor below 2048, they gave this key in 559 M cycles."""
+    board, pk, sk = (
+        library.__wrapped__("crypto_kem/rsa2048-oaep/m4"),
+        bytearray(256),
+        bytearray(640),
+    )
+    outcome = board.call("rsa2048_key_pair", pk, sk)
+    assert hashlib.sha256(pk + sk).hexdigest().startswith("508c7f301d93")
+    assert outcome.cycles <= 340_000_000 and not any(outcome.residue[:-160])
+
+
+# Thousands of cycles at 24 and at 168 MHz, for the public operation and for decapsulation; flash.
+LIMITS = {
+    (2048, "m4"): ({24: (230, 8_750), 168: (325, 11_200)}, 31_000),
+    (3072, "m4"): ({24: (485, 27_400), 168: (700, 35_500)}, 39_000),
+    (2048, "m4small"): ({24: (235, 10_150), 168: (330, 11_400)}, 13_500),
+    (3072, "m4small"): ({24: (490, 29_700), 168: (700, 43_000)}, 15_500),
+}
+
+
+@pytest.mark.parametrize(("bits", "kind"), LIMITS)
+def test_limits(bits, kind):
+    cycles, most_flash = LIMITS[bits, kind]
+    for clock, (public, private) in cycles.items():
+        kem = Rsa(bits, kind, clock_mhz=clock)
+        kem.primitive("public", 2, kem.pk)
+        assert kem.outcome.cycles <= 1000 * public
+        kem.result("decapsulate", 32, bytes(kem.size), kem.sk)
+        assert kem.outcome.cycles <= 1000 * private
+    signer = Rsa(bits, kind, "pss")
     signer.result("sign", signer.size, b"m", 1, signer.sk)
-    assert kem.outcome.cycles <= cycles and max(kem.outcome.stack, signer.outcome.stack) <= 10240
-    assert max(flash(kem.path), flash(signer.path)) <= 48 * 1024
+    assert max(kem.outcome.stack, signer.outcome.stack) <= 10240
+    assert max(flash(kem.path), flash(signer.path)) <= most_flash
+
+
+@pytest.mark.parametrize("kind", ["m4", "m4small"])
+def test_a_program_that_only_verifies_links_only_that(kind, tmp_path):
+    """It is given neither SHA-256 nor randombytes."""
+    command = [
+        "arm-none-eabi-gcc",
+        "-mcpu=cortex-m4",
+        "-O1",
+        "-ffunction-sections",
+        "-nostartfiles",
+    ]
+    command += [*(ROOT / f"crypto_sign/rsa2048-pss/{kind}").glob("*.[cS]"), f"-I{ROOT}/common"]
+    command += ["-Wl,--gc-sections,-e,rsa2048_verify_pkcs1_digest", "-o", tmp_path / "program"]
+    subprocess.run(command, check=True)
+    listing = subprocess.check_output(["arm-none-eabi-nm", tmp_path / "program"], text=True)
+    names = set(re.findall(r"rsa2048_(\w+)", listing))
+    assert "whole_step" in names
+    assert not names & {"half_step", "look_up", "power", "apply_private", "key_pair", "mask"}

@@ -8,7 +8,9 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding
 from rsa_support import FOLDERS, OAEP, PSS, SHA256, E, Rsa
 
-SIGNERS = pytest.mark.parametrize(("bits", "kind"), [(2048, "m4"), (3072, "m4"), (2048, "ref")])
+SIGNERS = pytest.mark.parametrize(
+    ("bits", "kind"), [(2048, "m4"), (3072, "m4"), (2048, "m4small"), (2048, "ref")]
+)
 DIGEST = hashlib.sha256(b"m").digest()
 
 
@@ -96,6 +98,9 @@ def test_every_bad_oaep_padding_gives_one_error_in_the_time_of_a_good_one():
 @SIGNERS
 def test_pss_with_cryptography_in_both_directions(bits, kind):
     folder = Rsa(bits, kind, "pss")
+    signature = folder.result("sign_digest", folder.size, DIGEST, folder.sk, b"s" * 32)
+    assert not any(folder.outcome.residue[:-160])
+    folder.theirs.public_key().verify(signature, b"m", PSS, SHA256)
     for message in (b"", b"long" * 300):
         signature = folder.result("sign", folder.size, message, len(message), folder.sk)
         folder.theirs.public_key().verify(signature, message, PSS, SHA256)
@@ -116,6 +121,8 @@ def test_a_digest_verifies_with_any_salt_and_only_with_its_own_padding(bits, kin
         signature = folder.theirs.sign(b"m", padding.PSS(padding.MGF1(SHA256), salt), SHA256)
         assert verdicts(signature, DIGEST) == [0, -1]
         assert folder.call("verify", signature, b"m", 1, folder.pk) == 0
+        strict = folder.call("verify_strict_digest", signature, DIGEST, folder.pk)
+        assert strict == (0 if salt == 32 else -1)
     assert verdicts(signature, DIGEST[::-1]) == [-1, -1]
     signature = folder.theirs.sign(b"m", padding.PKCS1v15(), SHA256)
     assert verdicts(signature, DIGEST) == [-1, 0]

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from sike_numbers import SETS, m4
-from support import ROOT
+from support import ROOT, library
 
 from asmgen.sike import parameters
 from mupq.build import Builder, Config
@@ -20,6 +20,13 @@ LIMITS = {
     "p503": ((26.0, 50.3, 53.0), 6870, 143),
     "p610": ((46.9, 91.4, 95.7), 8410, 258),
     "p751": ((84.9, 161.9, 171.4), 10360, 455),
+}
+# Of m4small: millions of cycles for those two together at each clock, and bytes of flash.
+SMALL_LIMITS = {
+    "p434": ({24: 101, 168: 111}, 13_500),
+    "p503": ({24: 146, 168: 160}, 14_500),
+    "p610": ({24: 241, 168: 265}, 16_500),
+    "p751": ({24: 418, 168: 460}, 18_500),
 }
 
 # Of the first known answer: z, k and m; its secret; and the secrets that come from its ciphertext
@@ -87,9 +94,9 @@ def test_cycles_and_stack(name):
 
 @pytest.mark.parametrize("name", SETS)
 def test_flash_and_static_ram(name):
-    size = Builder(Config()).size(Folder(ROOT / f"crypto_kem/sike{name}/m4"))
-    assert size.text <= 66_000
-    assert size.data == size.bss == 0
+    for kind, most in ("m4", 64 * 1024), ("m4small", SMALL_LIMITS[name][1]):
+        size = Builder(Config()).size(Folder(ROOT / f"crypto_kem/sike{name}/{kind}"))
+        assert size.text <= most and size.data == size.bss == 0
 
 
 def only_p434_by_default():
@@ -100,6 +107,15 @@ def only_p434_by_default():
 def test_cycles_at_168_mhz(name):
     _, encaps, decaps = exchange(name, m4(name, clock_mhz=168)).outcomes
     assert encaps.cycles + decaps.cycles < LIMITS[name][2] * 10**6
+
+
+@pytest.mark.parametrize("name", only_p434_by_default())
+def test_cycles_of_the_small_folder(name):
+    for clock, millions in SMALL_LIMITS[name][0].items():
+        _, encaps, decaps = exchange(
+            name, library(f"crypto_kem/sike{name}/m4small", clock)
+        ).outcomes
+        assert encaps.cycles + decaps.cycles <= millions * 10**6
 
 
 @pytest.mark.parametrize("name", FIRST_RECORDS)

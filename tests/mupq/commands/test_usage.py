@@ -16,12 +16,12 @@ def listed(*arguments, **options):
 
 
 def test_selection():
-    everything, both = listed(), ["crypto_kem/sikep434/m4", "crypto_kem/sikep434/ref"]
-    assert listed("sikep434") == listed("crypto_kem/sikep434/") == both
-    assert listed("sikep434/m4", "./crypto_kem/sikep434/m4/") == both[:1]
-    assert listed("sikep434", "--tuned") == both[:1]
-    assert listed("-p", "host", "sikep434") == both[1:]
-    assert listed("sikep434", "--exclude") == [name for name in everything if name not in both]
+    everything, own = listed(), [f"crypto_kem/sikep434/{k}" for k in ("m4", "m4small", "ref")]
+    assert listed("sikep434") == listed("crypto_kem/sikep434/") == own
+    assert listed("sikep434/m4", "./crypto_kem/sikep434/m4/") == own[:1]
+    assert listed("sikep434", "--tuned") == own[:2]
+    assert listed("-p", "host", "sikep434") == own[2:]
+    assert listed("sikep434", "--exclude") == [name for name in everything if name not in own]
     shards = [name for k in (1, 2, 3) for name in listed("--shard", f"{k}/3")]
     assert sorted(shards) == sorted(everything)
 

@@ -28,10 +28,23 @@
     .endif
     .endm
 
+@ One word of the stream times the held words. Its sum is stored by the next row.
+    .macro row size, word, column, sum, finished
+    ldr.\size r3, [sp, #\word]
+    ldr.w \sum, [r0, #\column]
+    str.\size \finished, [r0, #\column - 4]
+    umaal \sum, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r8, r3
+    .endm
+
 @ void rsa1024_half_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^576.
 @   x and y have 17 words and may hold any number. f has 16, and f 2^32 = 1 modulo m.
-@   stack: 280 bytes, or 344 without an FPU
+@   f is at most (2^32 - 1) 2^480, or else a carry may be lost.
+@   stack: 272 bytes, or 336 without an FPU
     .section .text.rsa1024_half_step, "ax"
     .global rsa1024_half_step
     .type rsa1024_half_step, %function
@@ -50,48 +63,48 @@ rsa1024_half_step:
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
     .if .Lfpu
-    subw sp, sp, #244
-    .cfi_def_cfa_offset 280
+    subw sp, sp, #236
+    .cfi_def_cfa_offset 272
     .else
-    subw sp, sp, #308
-    .cfi_def_cfa_offset 344
+    subw sp, sp, #300
+    .cfi_def_cfa_offset 336
     .endif
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
     str.w r3, [sp, #20]
     addw r12, r0, #0
-    addw lr, sp, #40
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
+    addw lr, sp, #28
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
     .if .Lfpu
     addw r2, r2, #0
     vldm r2, {s0-s15}
     .else
     addw r12, r2, #0
-    addw lr, sp, #244
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
+    addw lr, sp, #236
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
     .endif
     cmp.w r3, #0
 1:
     beq.w 2f
-    ldr.n r0, [sp, #40]
-    ldr.n r1, [sp, #44]
-    ldr.n r2, [sp, #48]
-    ldr.n r3, [sp, #52]
-    ldr.n r4, [sp, #56]
+    ldr.n r0, [sp, #28]
+    ldr.n r1, [sp, #32]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #44]
     umull r5, r6, r0, r0
-    str.n r5, [sp, #108]
+    str.n r5, [sp, #96]
     adds.w lr, r0, r0
     movs.n r5, #0
     umaal r6, r5, lr, r1
-    str.n r6, [sp, #112]
+    str.n r6, [sp, #100]
     and.w r10, r1, r0, asr #31
     umaal r5, r10, r1, r1
     adcs.w r11, r1, r1
@@ -101,12 +114,12 @@ rsa1024_half_step:
     and.w r1, r2, r1, asr #31
     umaal r10, r1, r2, r2
     adcs.w r12, r2, r2
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.n r5, [sp, #116]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [sp, #52]
+    str.n r5, [sp, #104]
     movs.n r5, #0
     umaal r0, r5, lr, r3
-    str.n r0, [sp, #120]
+    str.n r0, [sp, #108]
     umaal r5, r10, r11, r3
     umaal r10, r1, r12, r3
     and.w r8, r3, r2, asr #31
@@ -114,7 +127,7 @@ rsa1024_half_step:
     adcs.w r0, r3, r3
     movs.n r2, #0
     umaal r5, r2, lr, r4
-    str.n r5, [sp, #124]
+    str.n r5, [sp, #112]
     umaal r2, r10, r11, r4
     umaal r10, r1, r12, r4
     umaal r1, r8, r0, r4
@@ -123,7 +136,7 @@ rsa1024_half_step:
     adcs.w r9, r4, r4
     movs.n r5, #0
     umaal r2, r5, lr, r6
-    str.n r2, [sp, #128]
+    str.n r2, [sp, #116]
     umaal r5, r10, r11, r6
     umaal r10, r1, r12, r6
     umaal r1, r8, r0, r6
@@ -138,71 +151,89 @@ rsa1024_half_step:
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #68]
-    str.n r5, [sp, #132]
+    ldr.n r7, [sp, #56]
+    str.n r5, [sp, #120]
     movs.n r5, #0
     umaal r2, r5, lr, r7
     umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #60]
+    str.n r2, [sp, #124]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #64]
+    str.n r5, [sp, #128]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #68]
+    str.n r2, [sp, #132]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #72]
-    str.n r2, [sp, #136]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #136]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #76]
-    str.n r5, [sp, #140]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #140]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #80]
-    str.n r2, [sp, #144]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #144]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #84]
-    str.n r5, [sp, #148]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #148]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #88]
-    str.n r2, [sp, #152]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #152]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #92]
-    str.n r5, [sp, #156]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #96]
-    str.n r2, [sp, #160]
+    str.n r2, [sp, #156]
     movs.n r2, #0
     umaal r5, r2, lr, r7
     umaal r2, r10, r11, r7
@@ -210,62 +241,44 @@ rsa1024_half_step:
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #100]
-    str.n r5, [sp, #164]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #104]
-    str.n r2, [sp, #168]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.w lr, [sp, #64]
-    ldr.n r0, [sp, #60]
-    ldr.n r6, [sp, #156]
-    ldr.n r7, [sp, #160]
-    ldr.w r11, [sp, #68]
-    ldr.w r12, [sp, #164]
-    str.n r5, [sp, #172]
-    str.n r2, [sp, #176]
-    str.w r10, [sp, #180]
-    str.n r1, [sp, #184]
-    str.w r8, [sp, #188]
-    str.n r3, [sp, #192]
+    ldr.w lr, [sp, #52]
+    ldr.n r0, [sp, #48]
+    ldr.n r6, [sp, #144]
+    ldr.n r7, [sp, #148]
+    ldr.w r11, [sp, #56]
+    ldr.w r12, [sp, #152]
+    str.n r5, [sp, #160]
+    str.n r2, [sp, #164]
+    str.w r10, [sp, #168]
+    str.n r1, [sp, #172]
+    str.w r8, [sp, #176]
+    str.n r3, [sp, #180]
     and.w r0, lr, r0, asr #31
-    ldr.n r1, [sp, #72]
-    ldr.w r10, [sp, #168]
-    ldr.n r2, [sp, #76]
-    str.n r4, [sp, #196]
+    ldr.n r1, [sp, #60]
+    ldr.w r10, [sp, #156]
+    ldr.n r2, [sp, #64]
+    str.n r4, [sp, #184]
     umaal r0, r6, lr, lr
-    ldr.n r3, [sp, #172]
-    str.n r0, [sp, #156]
+    ldr.n r3, [sp, #160]
+    str.n r0, [sp, #144]
     adcs.w r8, lr, lr
     umaal r6, r7, r8, r11
-    ldr.n r0, [sp, #80]
-    str.n r6, [sp, #160]
+    ldr.n r0, [sp, #68]
+    str.n r6, [sp, #148]
     and.w lr, r11, lr, asr #31
     umaal r7, lr, r11, r11
     adcs.w r9, r11, r11
     umaal r7, r12, r8, r1
-    ldr.n r4, [sp, #176]
-    ldr.n r5, [sp, #84]
-    ldr.n r6, [sp, #180]
-    str.n r7, [sp, #164]
+    ldr.n r4, [sp, #164]
+    ldr.n r5, [sp, #72]
+    ldr.n r6, [sp, #168]
+    str.n r7, [sp, #152]
     umaal r12, lr, r9, r1
     and.w r7, r1, r11, asr #31
     umaal lr, r7, r1, r1
     adcs.w r11, r1, r1
     umaal r12, r10, r8, r2
-    str.w r12, [sp, #168]
+    str.w r12, [sp, #156]
     umaal r10, lr, r9, r2
     umaal lr, r7, r11, r2
     and.w r1, r2, r1, asr #31
@@ -283,89 +296,89 @@ rsa1024_half_step:
     umaal lr, r7, r11, r5
     umaal r7, r1, r12, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #88]
-    str.w r10, [sp, #172]
+    ldr.n r5, [sp, #76]
+    str.w r10, [sp, #160]
     umaal r4, r6, r8, r5
     umaal r6, lr, r9, r5
     umaal lr, r7, r11, r5
     umaal r7, r1, r12, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #184]
-    ldr.w r10, [sp, #92]
-    str.n r3, [sp, #176]
+    ldr.n r5, [sp, #172]
+    ldr.w r10, [sp, #80]
+    str.n r3, [sp, #164]
     umaal r6, r5, r8, r10
     umaal r5, lr, r9, r10
     umaal lr, r7, r11, r10
     umaal r7, r1, r12, r10
     umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #188]
-    ldr.w r10, [sp, #96]
-    str.n r4, [sp, #180]
+    ldr.n r3, [sp, #176]
+    ldr.w r10, [sp, #84]
+    str.n r4, [sp, #168]
     umaal r5, r3, r8, r10
     umaal r3, lr, r9, r10
     umaal lr, r7, r11, r10
     umaal r7, r1, r12, r10
     umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #192]
-    ldr.w r10, [sp, #100]
-    str.n r6, [sp, #184]
+    ldr.n r4, [sp, #180]
+    ldr.w r10, [sp, #88]
+    str.n r6, [sp, #172]
     umaal r3, r4, r8, r10
     umaal r4, lr, r9, r10
     umaal lr, r7, r11, r10
     umaal r7, r1, r12, r10
     umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #196]
-    ldr.w r10, [sp, #104]
-    str.n r5, [sp, #188]
+    ldr.n r6, [sp, #184]
+    ldr.w r10, [sp, #92]
+    str.n r5, [sp, #176]
     umaal r4, r6, r8, r10
-    ldr.w r8, [sp, #84]
-    ldr.n r5, [sp, #80]
-    str.n r3, [sp, #192]
-    str.n r4, [sp, #196]
+    ldr.w r8, [sp, #72]
+    ldr.n r5, [sp, #68]
+    str.n r3, [sp, #180]
+    str.n r4, [sp, #184]
     umaal r6, lr, r9, r10
-    ldr.n r3, [sp, #196]
-    str.n r6, [sp, #200]
+    ldr.n r3, [sp, #184]
+    str.n r6, [sp, #188]
     umaal lr, r7, r11, r10
-    ldr.n r4, [sp, #200]
-    ldr.w r11, [sp, #88]
-    str.w lr, [sp, #204]
+    ldr.n r4, [sp, #188]
+    ldr.w r11, [sp, #76]
+    str.w lr, [sp, #192]
     umaal r7, r1, r12, r10
-    ldr.n r6, [sp, #204]
-    ldr.w lr, [sp, #92]
-    str.n r7, [sp, #208]
+    ldr.n r6, [sp, #192]
+    ldr.w lr, [sp, #80]
+    str.n r7, [sp, #196]
     umaal r1, r2, r0, r10
-    ldr.n r0, [sp, #208]
-    ldr.n r7, [sp, #96]
-    str.n r1, [sp, #212]
-    str.n r2, [sp, #216]
+    ldr.n r0, [sp, #196]
+    ldr.n r7, [sp, #84]
+    str.n r1, [sp, #200]
+    str.n r2, [sp, #204]
     and.w r5, r8, r5, asr #31
     umaal r5, r3, r8, r8
-    ldr.n r1, [sp, #212]
-    str.n r5, [sp, #196]
+    ldr.n r1, [sp, #200]
+    str.n r5, [sp, #184]
     adcs.w r10, r8, r8
     umaal r3, r4, r10, r11
-    ldr.n r2, [sp, #100]
-    str.n r3, [sp, #200]
+    ldr.n r2, [sp, #88]
+    str.n r3, [sp, #188]
     and.w r3, r11, r8, asr #31
     umaal r4, r3, r11, r11
     adcs.w r12, r11, r11
     umaal r4, r6, r10, lr
-    ldr.w r8, [sp, #216]
-    ldr.n r5, [sp, #104]
-    str.n r4, [sp, #204]
+    ldr.w r8, [sp, #204]
+    ldr.n r5, [sp, #92]
+    str.n r4, [sp, #192]
     umaal r6, r3, r12, lr
     and.w r4, lr, r11, asr #31
     umaal r3, r4, lr, lr
     adcs.w r11, lr, lr
     umaal r6, r0, r10, r7
-    str.w r6, [sp, #208]
+    str.w r6, [sp, #196]
     umaal r0, r3, r12, r7
     umaal r3, r4, r11, r7
     and.w r6, r7, lr, asr #31
     umaal r4, r6, r7, r7
     adcs.w lr, r7, r7
     umaal r0, r1, r10, r2
-    str.w r0, [sp, #212]
+    str.w r0, [sp, #200]
     umaal r1, r3, r12, r2
     umaal r3, r4, r11, r2
     umaal r4, r6, lr, r2
@@ -377,15 +390,15 @@ rsa1024_half_step:
     umaal r3, r4, r11, r5
     umaal r4, r6, lr, r5
     umaal r6, r7, r9, r5
-    str.n r1, [sp, #216]
-    str.w r8, [sp, #220]
-    str.n r3, [sp, #224]
-    str.n r4, [sp, #228]
-    str.n r6, [sp, #232]
+    str.n r1, [sp, #204]
+    str.w r8, [sp, #208]
+    str.n r3, [sp, #212]
+    str.n r4, [sp, #216]
+    str.n r6, [sp, #220]
     and.w r2, r5, r2, asr #31
     umaal r7, r2, r5, r5
-    str.n r7, [sp, #236]
-    str.n r2, [sp, #240]
+    str.n r7, [sp, #224]
+    str.n r2, [sp, #228]
     b.w 3f
 2:
     ldr.n r0, [sp, #16]
@@ -395,11 +408,11 @@ rsa1024_half_step:
     ldr.w r11, [r0, #12]
     ldr.w r12, [r0, #16]
     ldr.w r8, [r0, #20]
-    ldr.n r0, [sp, #40]
-    ldr.n r2, [sp, #44]
+    ldr.n r0, [sp, #28]
+    ldr.n r2, [sp, #32]
     @ words 0 to 5 of y
     umull r3, r4, r1, r0
-    str.w r3, [sp, #108]
+    str.w r3, [sp, #96]
     mov.w r3, #0
     umaal r4, r3, lr, r0
     mov.w r5, #0
@@ -417,162 +430,162 @@ rsa1024_half_step:
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
-    ldr.n r2, [sp, #48]
-    str.n r4, [sp, #112]
+    ldr.n r2, [sp, #36]
+    str.n r4, [sp, #100]
     mov.w r4, #0
     umaal r0, r4, r1, r2
     umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #40]
+    str.n r0, [sp, #104]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #44]
+    str.n r4, [sp, #108]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r6, r11, r2
+    umaal r6, r7, r12, r2
+    umaal r7, r9, r8, r2
+    ldr.n r2, [sp, #48]
+    str.n r0, [sp, #112]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #52]
-    str.n r0, [sp, #116]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #116]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #56]
-    str.n r4, [sp, #120]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #120]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #60]
-    str.n r0, [sp, #124]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #124]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #64]
-    str.n r4, [sp, #128]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #128]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #68]
-    str.n r0, [sp, #132]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #132]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #72]
-    str.n r4, [sp, #136]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #136]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #76]
-    str.n r0, [sp, #140]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #140]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #80]
-    str.n r4, [sp, #144]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #144]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #84]
-    str.n r0, [sp, #148]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #148]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #88]
-    str.n r4, [sp, #152]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #152]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
     umaal r7, r9, r8, r2
     ldr.n r2, [sp, #92]
-    str.n r0, [sp, #156]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
-    umaal r6, r7, r12, r2
-    umaal r7, r9, r8, r2
-    ldr.n r2, [sp, #96]
-    str.n r4, [sp, #160]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
-    umaal r6, r7, r12, r2
-    umaal r7, r9, r8, r2
-    ldr.n r2, [sp, #100]
-    str.n r0, [sp, #164]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r6, r11, r2
-    umaal r6, r7, r12, r2
-    umaal r7, r9, r8, r2
-    ldr.n r2, [sp, #104]
-    str.n r4, [sp, #168]
+    str.n r4, [sp, #156]
     mov.w r4, #0
     umaal r0, r4, r1, r2
     ldr.n r1, [sp, #16]
-    str.n r0, [sp, #172]
+    str.n r0, [sp, #160]
     umaal r4, r3, lr, r2
     ldr.w lr, [r1, #24]
-    str.w r4, [sp, #176]
+    str.w r4, [sp, #164]
     umaal r3, r5, r10, r2
     umaal r5, r6, r11, r2
     umaal r6, r7, r12, r2
-    str.n r3, [sp, #180]
-    str.n r5, [sp, #184]
-    str.n r6, [sp, #188]
+    str.n r3, [sp, #168]
+    str.n r5, [sp, #172]
+    str.n r6, [sp, #176]
     umaal r7, r9, r8, r2
     ldr.n r0, [r1, #28]
     ldr.w r10, [r1, #32]
     ldr.w r11, [r1, #36]
     ldr.w r12, [r1, #40]
     ldr.w r8, [r1, #44]
-    ldr.n r1, [sp, #132]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #136]
-    str.n r7, [sp, #192]
-    str.w r9, [sp, #196]
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #124]
+    str.n r7, [sp, #180]
+    str.w r9, [sp, #184]
     mov.w r4, #0
     @ words 6 to 11 of y
     umaal r1, r4, lr, r2
-    str.w r1, [sp, #132]
+    str.w r1, [sp, #120]
     mov.w r1, #0
     umaal r4, r1, r0, r2
     mov.w r5, #0
@@ -583,165 +596,165 @@ rsa1024_half_step:
     umaal r9, r6, r12, r2
     mov.w r7, #0
     umaal r6, r7, r8, r2
-    ldr.n r2, [sp, #44]
+    ldr.n r2, [sp, #32]
     umaal r4, r3, lr, r2
-    str.n r4, [sp, #136]
+    str.n r4, [sp, #124]
     umaal r3, r1, r0, r2
     umaal r1, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
-    ldr.n r2, [sp, #140]
+    ldr.n r2, [sp, #128]
+    ldr.n r4, [sp, #36]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #128]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #132]
+    ldr.n r4, [sp, #40]
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #132]
+    umaal r3, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r2, [sp, #136]
+    ldr.n r4, [sp, #44]
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #136]
+    umaal r2, r1, r0, r4
+    umaal r1, r5, r10, r4
+    umaal r5, r9, r11, r4
+    umaal r9, r6, r12, r4
+    umaal r6, r7, r8, r4
+    ldr.n r3, [sp, #140]
     ldr.n r4, [sp, #48]
-    umaal r3, r2, lr, r4
-    str.w r3, [sp, #140]
-    umaal r2, r1, r0, r4
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #140]
+    umaal r3, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r3, [sp, #144]
+    ldr.n r2, [sp, #144]
     ldr.n r4, [sp, #52]
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #144]
-    umaal r3, r1, r0, r4
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #144]
+    umaal r2, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r2, [sp, #148]
+    ldr.n r3, [sp, #148]
     ldr.n r4, [sp, #56]
-    umaal r3, r2, lr, r4
-    str.w r3, [sp, #148]
-    umaal r2, r1, r0, r4
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #148]
+    umaal r3, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r3, [sp, #152]
+    ldr.n r2, [sp, #152]
     ldr.n r4, [sp, #60]
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #152]
-    umaal r3, r1, r0, r4
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #152]
+    umaal r2, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r2, [sp, #156]
+    ldr.n r3, [sp, #156]
     ldr.n r4, [sp, #64]
-    umaal r3, r2, lr, r4
-    str.w r3, [sp, #156]
-    umaal r2, r1, r0, r4
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #156]
+    umaal r3, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r3, [sp, #160]
+    ldr.n r2, [sp, #160]
     ldr.n r4, [sp, #68]
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #160]
-    umaal r3, r1, r0, r4
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #160]
+    umaal r2, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r2, [sp, #164]
+    ldr.n r3, [sp, #164]
     ldr.n r4, [sp, #72]
-    umaal r3, r2, lr, r4
-    str.w r3, [sp, #164]
-    umaal r2, r1, r0, r4
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #164]
+    umaal r3, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r3, [sp, #168]
+    ldr.n r2, [sp, #168]
     ldr.n r4, [sp, #76]
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #168]
-    umaal r3, r1, r0, r4
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #168]
+    umaal r2, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r2, [sp, #172]
+    ldr.n r3, [sp, #172]
     ldr.n r4, [sp, #80]
-    umaal r3, r2, lr, r4
-    str.w r3, [sp, #172]
-    umaal r2, r1, r0, r4
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #172]
+    umaal r3, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r3, [sp, #176]
+    ldr.n r2, [sp, #176]
     ldr.n r4, [sp, #84]
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #176]
-    umaal r3, r1, r0, r4
+    umaal r3, r2, lr, r4
+    str.w r3, [sp, #176]
+    umaal r2, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r2, [sp, #180]
+    ldr.n r3, [sp, #180]
     ldr.n r4, [sp, #88]
-    umaal r3, r2, lr, r4
-    str.w r3, [sp, #180]
-    umaal r2, r1, r0, r4
+    umaal r2, r3, lr, r4
+    str.w r2, [sp, #180]
+    umaal r3, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, r8, r4
-    ldr.n r3, [sp, #184]
+    ldr.n r2, [sp, #184]
     ldr.n r4, [sp, #92]
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #184]
-    umaal r3, r1, r0, r4
-    umaal r1, r5, r10, r4
-    umaal r5, r9, r11, r4
-    umaal r9, r6, r12, r4
-    umaal r6, r7, r8, r4
-    ldr.n r2, [sp, #188]
-    ldr.n r4, [sp, #96]
-    umaal r3, r2, lr, r4
-    str.w r3, [sp, #188]
-    umaal r2, r1, r0, r4
-    umaal r1, r5, r10, r4
-    umaal r5, r9, r11, r4
-    umaal r9, r6, r12, r4
-    umaal r6, r7, r8, r4
-    ldr.n r3, [sp, #192]
-    ldr.n r4, [sp, #100]
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #192]
-    umaal r3, r1, r0, r4
-    umaal r1, r5, r10, r4
-    umaal r5, r9, r11, r4
-    umaal r9, r6, r12, r4
-    umaal r6, r7, r8, r4
-    ldr.n r2, [sp, #196]
-    ldr.n r4, [sp, #104]
     umaal r3, r2, lr, r4
     ldr.w lr, [sp, #16]
-    str.n r3, [sp, #196]
+    str.n r3, [sp, #184]
     umaal r2, r1, r0, r4
     ldr.w r0, [lr, #48]
-    str.n r2, [sp, #200]
+    str.n r2, [sp, #188]
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
-    str.n r1, [sp, #204]
-    str.n r5, [sp, #208]
-    str.w r9, [sp, #212]
+    str.n r1, [sp, #192]
+    str.n r5, [sp, #196]
+    str.w r9, [sp, #200]
     umaal r6, r7, r8, r4
     ldr.w r10, [lr, #52]
     ldr.w r11, [lr, #56]
     ldr.w r12, [lr, #60]
     ldr.w lr, [lr, #64]
-    ldr.n r1, [sp, #156]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #160]
-    ldr.n r4, [sp, #44]
-    str.n r6, [sp, #216]
-    str.n r7, [sp, #220]
+    ldr.n r1, [sp, #144]
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #148]
+    ldr.n r4, [sp, #32]
+    str.n r6, [sp, #204]
+    str.n r7, [sp, #208]
     mov.w r8, #0
     @ words 12 to 16 of y
     umaal r1, r8, r0, r2
@@ -758,133 +771,133 @@ rsa1024_half_step:
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, lr, r4
-    ldr.n r2, [sp, #164]
-    ldr.n r4, [sp, #48]
-    str.w r1, [sp, #156]
+    ldr.n r2, [sp, #152]
+    ldr.n r4, [sp, #36]
+    str.w r1, [sp, #144]
     umaal r3, r2, r0, r4
     umaal r2, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, lr, r4
-    ldr.n r1, [sp, #168]
-    ldr.n r4, [sp, #52]
-    str.w r8, [sp, #160]
+    ldr.n r1, [sp, #156]
+    ldr.n r4, [sp, #40]
+    str.w r8, [sp, #148]
     umaal r2, r1, r0, r4
     umaal r1, r5, r10, r4
     umaal r5, r9, r11, r4
     umaal r9, r6, r12, r4
     umaal r6, r7, lr, r4
-    ldr.n r4, [sp, #172]
+    ldr.n r4, [sp, #160]
+    ldr.w r8, [sp, #44]
+    str.n r3, [sp, #152]
+    umaal r1, r4, r0, r8
+    umaal r4, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r3, [sp, #164]
+    ldr.w r8, [sp, #48]
+    str.n r2, [sp, #156]
+    umaal r4, r3, r0, r8
+    umaal r3, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r2, [sp, #168]
+    ldr.w r8, [sp, #52]
+    str.n r1, [sp, #160]
+    umaal r3, r2, r0, r8
+    umaal r2, r5, r10, r8
+    umaal r5, r9, r11, r8
+    umaal r9, r6, r12, r8
+    umaal r6, r7, lr, r8
+    ldr.n r1, [sp, #172]
     ldr.w r8, [sp, #56]
-    str.n r3, [sp, #164]
-    umaal r1, r4, r0, r8
-    umaal r4, r5, r10, r8
+    str.n r4, [sp, #164]
+    umaal r2, r1, r0, r8
+    umaal r1, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r3, [sp, #176]
+    ldr.n r4, [sp, #176]
     ldr.w r8, [sp, #60]
-    str.n r2, [sp, #168]
-    umaal r4, r3, r0, r8
-    umaal r3, r5, r10, r8
+    str.n r3, [sp, #168]
+    umaal r1, r4, r0, r8
+    umaal r4, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r2, [sp, #180]
+    ldr.n r3, [sp, #180]
     ldr.w r8, [sp, #64]
-    str.n r1, [sp, #172]
-    umaal r3, r2, r0, r8
-    umaal r2, r5, r10, r8
+    str.n r2, [sp, #172]
+    umaal r4, r3, r0, r8
+    umaal r3, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r1, [sp, #184]
+    ldr.n r2, [sp, #184]
     ldr.w r8, [sp, #68]
-    str.n r4, [sp, #176]
-    umaal r2, r1, r0, r8
-    umaal r1, r5, r10, r8
+    str.n r1, [sp, #176]
+    umaal r3, r2, r0, r8
+    umaal r2, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r4, [sp, #188]
+    ldr.n r1, [sp, #188]
     ldr.w r8, [sp, #72]
-    str.n r3, [sp, #180]
-    umaal r1, r4, r0, r8
-    umaal r4, r5, r10, r8
+    str.n r4, [sp, #180]
+    umaal r2, r1, r0, r8
+    umaal r1, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r3, [sp, #192]
+    ldr.n r4, [sp, #192]
     ldr.w r8, [sp, #76]
-    str.n r2, [sp, #184]
-    umaal r4, r3, r0, r8
-    umaal r3, r5, r10, r8
+    str.n r3, [sp, #184]
+    umaal r1, r4, r0, r8
+    umaal r4, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r2, [sp, #196]
+    ldr.n r3, [sp, #196]
     ldr.w r8, [sp, #80]
-    str.n r1, [sp, #188]
-    umaal r3, r2, r0, r8
-    umaal r2, r5, r10, r8
-    umaal r5, r9, r11, r8
-    umaal r9, r6, r12, r8
-    umaal r6, r7, lr, r8
-    ldr.n r1, [sp, #200]
-    ldr.w r8, [sp, #84]
-    str.n r4, [sp, #192]
-    umaal r2, r1, r0, r8
-    umaal r1, r5, r10, r8
-    umaal r5, r9, r11, r8
-    umaal r9, r6, r12, r8
-    umaal r6, r7, lr, r8
-    ldr.n r4, [sp, #204]
-    ldr.w r8, [sp, #88]
-    str.n r3, [sp, #196]
-    umaal r1, r4, r0, r8
-    umaal r4, r5, r10, r8
-    umaal r5, r9, r11, r8
-    umaal r9, r6, r12, r8
-    umaal r6, r7, lr, r8
-    ldr.n r3, [sp, #208]
-    ldr.w r8, [sp, #92]
-    str.n r2, [sp, #200]
+    str.n r2, [sp, #188]
     umaal r4, r3, r0, r8
     umaal r3, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r2, [sp, #212]
-    ldr.w r8, [sp, #96]
-    str.n r1, [sp, #204]
+    ldr.n r2, [sp, #200]
+    ldr.w r8, [sp, #84]
+    str.n r1, [sp, #192]
     umaal r3, r2, r0, r8
     umaal r2, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r1, [sp, #216]
-    ldr.w r8, [sp, #100]
-    str.n r4, [sp, #208]
+    ldr.n r1, [sp, #204]
+    ldr.w r8, [sp, #88]
+    str.n r4, [sp, #196]
     umaal r2, r1, r0, r8
     umaal r1, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    ldr.n r4, [sp, #220]
-    ldr.w r8, [sp, #104]
-    str.n r3, [sp, #212]
+    ldr.n r4, [sp, #208]
+    ldr.w r8, [sp, #92]
+    str.n r3, [sp, #200]
     umaal r1, r4, r0, r8
     umaal r4, r5, r10, r8
     umaal r5, r9, r11, r8
     umaal r9, r6, r12, r8
     umaal r6, r7, lr, r8
-    str.n r2, [sp, #216]
-    str.n r1, [sp, #220]
-    str.n r4, [sp, #224]
-    str.n r5, [sp, #228]
-    str.w r9, [sp, #232]
-    str.n r6, [sp, #236]
-    str.n r7, [sp, #240]
+    str.n r2, [sp, #204]
+    str.n r1, [sp, #208]
+    str.n r4, [sp, #212]
+    str.n r5, [sp, #216]
+    str.w r9, [sp, #220]
+    str.n r6, [sp, #224]
+    str.n r7, [sp, #228]
 3:
     .if .Lfpu
     mov.w lr, #0
@@ -893,12 +906,12 @@ rsa1024_half_step:
     vmov r0, s2
     vmov r1, s3
     vmov r2, s4
-    ldr.n r3, [sp, #112]
-    ldr.n r4, [sp, #108]
-    ldr.w r12, [sp, #116]
-    ldr.w r8, [sp, #120]
-    ldr.n r5, [sp, #124]
-    ldr.n r6, [sp, #128]
+    ldr.n r3, [sp, #100]
+    ldr.n r4, [sp, #96]
+    ldr.w r12, [sp, #104]
+    ldr.w r8, [sp, #108]
+    ldr.n r5, [sp, #112]
+    ldr.n r6, [sp, #116]
     @ steps 0 to 5 of the reduction
     umaal r3, lr, r10, r4
     umaal lr, r12, r11, r4
@@ -932,8 +945,8 @@ rsa1024_half_step:
     umaal r8, r12, r9, r1
     mov.w r10, #0
     ldr.w r11, [sp, #0]
-    ldr.n r0, [sp, #132]
-    ldr.n r1, [sp, #108]
+    ldr.n r0, [sp, #120]
+    ldr.n r1, [sp, #96]
     umaal r7, r10, r11, r2
     umaal r10, r6, lr, r2
     umaal r6, r5, r4, r2
@@ -946,8 +959,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r2
     umaal r5, r8, r3, r2
     umaal r8, r12, r9, r2
-    ldr.n r2, [sp, #136]
-    str.n r7, [sp, #132]
+    ldr.n r2, [sp, #124]
+    str.n r7, [sp, #28]
     vmov r7, s6
     umaal r0, r2, r1, r7
     umaal r2, r10, r11, r7
@@ -955,8 +968,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r7
     umaal r5, r8, r3, r7
     umaal r8, r12, r9, r7
-    ldr.n r7, [sp, #140]
-    str.n r0, [sp, #136]
+    ldr.n r7, [sp, #128]
+    str.n r0, [sp, #32]
     vmov r0, s7
     umaal r2, r7, r1, r0
     umaal r7, r10, r11, r0
@@ -964,8 +977,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r0
     umaal r5, r8, r3, r0
     umaal r8, r12, r9, r0
-    ldr.n r0, [sp, #144]
-    str.n r2, [sp, #140]
+    ldr.n r0, [sp, #132]
+    str.n r2, [sp, #36]
     vmov r2, s8
     umaal r7, r0, r1, r2
     umaal r0, r10, r11, r2
@@ -973,8 +986,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r2
     umaal r5, r8, r3, r2
     umaal r8, r12, r9, r2
-    ldr.n r2, [sp, #148]
-    str.n r7, [sp, #144]
+    ldr.n r2, [sp, #136]
+    str.n r7, [sp, #40]
     vmov r7, s9
     umaal r0, r2, r1, r7
     umaal r2, r10, r11, r7
@@ -982,8 +995,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r7
     umaal r5, r8, r3, r7
     umaal r8, r12, r9, r7
-    ldr.n r7, [sp, #152]
-    str.n r0, [sp, #148]
+    ldr.n r7, [sp, #140]
+    str.n r0, [sp, #44]
     vmov r0, s10
     umaal r2, r7, r1, r0
     umaal r7, r10, r11, r0
@@ -991,8 +1004,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r0
     umaal r5, r8, r3, r0
     umaal r8, r12, r9, r0
-    ldr.n r0, [sp, #156]
-    str.n r2, [sp, #152]
+    ldr.n r0, [sp, #144]
+    str.n r2, [sp, #48]
     vmov r2, s11
     umaal r7, r0, r1, r2
     umaal r0, r10, r11, r2
@@ -1000,8 +1013,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r2
     umaal r5, r8, r3, r2
     umaal r8, r12, r9, r2
-    ldr.n r2, [sp, #160]
-    str.n r7, [sp, #156]
+    ldr.n r2, [sp, #148]
+    str.n r7, [sp, #52]
     vmov r7, s12
     umaal r0, r2, r1, r7
     umaal r2, r10, r11, r7
@@ -1009,8 +1022,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r7
     umaal r5, r8, r3, r7
     umaal r8, r12, r9, r7
-    ldr.n r7, [sp, #164]
-    str.n r0, [sp, #160]
+    ldr.n r7, [sp, #152]
+    str.n r0, [sp, #56]
     vmov r0, s13
     umaal r2, r7, r1, r0
     umaal r7, r10, r11, r0
@@ -1018,8 +1031,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r0
     umaal r5, r8, r3, r0
     umaal r8, r12, r9, r0
-    ldr.n r0, [sp, #168]
-    str.n r2, [sp, #164]
+    ldr.n r0, [sp, #156]
+    str.n r2, [sp, #60]
     vmov r2, s14
     umaal r7, r0, r1, r2
     umaal r0, r10, r11, r2
@@ -1027,8 +1040,8 @@ rsa1024_half_step:
     umaal r6, r5, r4, r2
     umaal r5, r8, r3, r2
     umaal r8, r12, r9, r2
-    ldr.n r2, [sp, #172]
-    str.n r7, [sp, #168]
+    ldr.n r2, [sp, #160]
+    str.n r7, [sp, #64]
     vmov r7, s15
     umaal r0, r2, r1, r7
     umaal r2, r10, r11, r7
@@ -1036,39 +1049,39 @@ rsa1024_half_step:
     umaal r6, r5, r4, r7
     umaal r5, r8, r3, r7
     umaal r8, r12, r9, r7
-    ldr.n r1, [sp, #176]
-    ldr.w lr, [sp, #180]
-    ldr.n r3, [sp, #184]
-    ldr.n r4, [sp, #188]
-    ldr.n r7, [sp, #192]
-    str.n r0, [sp, #172]
+    ldr.n r1, [sp, #164]
+    ldr.w lr, [sp, #168]
+    ldr.n r3, [sp, #172]
+    ldr.n r4, [sp, #176]
+    ldr.n r7, [sp, #180]
+    str.n r0, [sp, #68]
     adds.n r2, r2, r1
     adcs.w r0, r10, lr
     adcs.n r6, r3
     adcs.n r5, r4
     adcs.w r7, r8, r7
-    str.n r2, [sp, #176]
-    str.n r0, [sp, #180]
-    str.n r6, [sp, #184]
-    str.n r5, [sp, #188]
+    str.n r2, [sp, #72]
+    str.n r0, [sp, #76]
+    str.n r6, [sp, #80]
+    str.n r5, [sp, #84]
     mov.w lr, #0
-    ldr.n r0, [sp, #196]
-    ldr.n r1, [sp, #136]
-    ldr.n r2, [sp, #132]
-    ldr.w r10, [sp, #140]
-    str.n r7, [sp, #192]
+    ldr.n r0, [sp, #184]
+    ldr.n r1, [sp, #32]
+    ldr.n r2, [sp, #28]
+    ldr.w r10, [sp, #36]
+    str.n r7, [sp, #88]
     adcs.w r0, r12, r0
     vmov r3, s0
-    ldr.w r11, [sp, #144]
-    str.w r0, [sp, #196]
+    ldr.w r11, [sp, #40]
+    str.w r0, [sp, #92]
     @ steps 6 to 11 of the reduction
     umaal r1, lr, r3, r2
     vmov r0, s1
     vmov r4, s2
     vmov r12, s3
     vmov r5, s4
-    ldr.w r8, [sp, #148]
-    ldr.n r6, [sp, #152]
+    ldr.w r8, [sp, #44]
+    ldr.n r6, [sp, #48]
     str.n r1, [sp, #0]
     umaal lr, r10, r0, r2
     umaal r10, r11, r4, r2
@@ -1100,8 +1113,8 @@ rsa1024_half_step:
     umaal r11, r10, r9, r12
     movs.n r0, #0
     ldr.n r3, [sp, #0]
-    ldr.n r4, [sp, #156]
-    ldr.w r12, [sp, #132]
+    ldr.n r4, [sp, #52]
+    ldr.w r12, [sp, #28]
     umaal r7, r0, r3, r5
     umaal r0, r6, lr, r5
     umaal r6, r8, r2, r5
@@ -1114,8 +1127,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r5
     umaal r8, r11, r1, r5
     umaal r11, r10, r9, r5
-    ldr.n r5, [sp, #160]
-    str.n r7, [sp, #156]
+    ldr.n r5, [sp, #56]
+    str.n r7, [sp, #28]
     vmov r7, s6
     umaal r4, r5, r12, r7
     umaal r5, r0, r3, r7
@@ -1123,8 +1136,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r7
     umaal r8, r11, r1, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #164]
-    str.n r4, [sp, #160]
+    ldr.n r7, [sp, #60]
+    str.n r4, [sp, #32]
     vmov r4, s7
     umaal r5, r7, r12, r4
     umaal r7, r0, r3, r4
@@ -1132,8 +1145,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r4
     umaal r8, r11, r1, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #168]
-    str.n r5, [sp, #164]
+    ldr.n r4, [sp, #64]
+    str.n r5, [sp, #36]
     vmov r5, s8
     umaal r7, r4, r12, r5
     umaal r4, r0, r3, r5
@@ -1141,8 +1154,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r5
     umaal r8, r11, r1, r5
     umaal r11, r10, r9, r5
-    ldr.n r5, [sp, #172]
-    str.n r7, [sp, #168]
+    ldr.n r5, [sp, #68]
+    str.n r7, [sp, #40]
     vmov r7, s9
     umaal r4, r5, r12, r7
     umaal r5, r0, r3, r7
@@ -1150,8 +1163,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r7
     umaal r8, r11, r1, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #176]
-    str.n r4, [sp, #172]
+    ldr.n r7, [sp, #72]
+    str.n r4, [sp, #44]
     vmov r4, s10
     umaal r5, r7, r12, r4
     umaal r7, r0, r3, r4
@@ -1159,8 +1172,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r4
     umaal r8, r11, r1, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #180]
-    str.n r5, [sp, #176]
+    ldr.n r4, [sp, #76]
+    str.n r5, [sp, #48]
     vmov r5, s11
     umaal r7, r4, r12, r5
     umaal r4, r0, r3, r5
@@ -1168,8 +1181,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r5
     umaal r8, r11, r1, r5
     umaal r11, r10, r9, r5
-    ldr.n r5, [sp, #184]
-    str.n r7, [sp, #180]
+    ldr.n r5, [sp, #80]
+    str.n r7, [sp, #52]
     vmov r7, s12
     umaal r4, r5, r12, r7
     umaal r5, r0, r3, r7
@@ -1177,8 +1190,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r7
     umaal r8, r11, r1, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #188]
-    str.n r4, [sp, #184]
+    ldr.n r7, [sp, #84]
+    str.n r4, [sp, #56]
     vmov r4, s13
     umaal r5, r7, r12, r4
     umaal r7, r0, r3, r4
@@ -1186,8 +1199,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r4
     umaal r8, r11, r1, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #192]
-    str.n r5, [sp, #188]
+    ldr.n r4, [sp, #88]
+    str.n r5, [sp, #60]
     vmov r5, s14
     umaal r7, r4, r12, r5
     umaal r4, r0, r3, r5
@@ -1195,8 +1208,8 @@ rsa1024_half_step:
     umaal r6, r8, r2, r5
     umaal r8, r11, r1, r5
     umaal r11, r10, r9, r5
-    ldr.n r5, [sp, #196]
-    str.n r7, [sp, #192]
+    ldr.n r5, [sp, #92]
+    str.n r7, [sp, #64]
     vmov r7, s15
     umaal r4, r5, r12, r7
     umaal r5, r0, r3, r7
@@ -1204,39 +1217,39 @@ rsa1024_half_step:
     umaal r6, r8, r2, r7
     umaal r8, r11, r1, r7
     umaal r11, r10, r9, r7
-    ldr.n r1, [sp, #200]
-    ldr.n r2, [sp, #204]
-    ldr.n r3, [sp, #208]
-    ldr.n r7, [sp, #212]
-    ldr.w lr, [sp, #216]
-    str.n r4, [sp, #196]
+    ldr.n r1, [sp, #188]
+    ldr.n r2, [sp, #192]
+    ldr.n r3, [sp, #196]
+    ldr.n r7, [sp, #200]
+    ldr.w lr, [sp, #204]
+    str.n r4, [sp, #68]
     adcs.n r5, r1
     adcs.n r0, r2
     adcs.n r6, r3
     adcs.w r7, r8, r7
     adcs.w r1, r11, lr
-    str.n r5, [sp, #200]
-    str.n r0, [sp, #204]
-    str.n r6, [sp, #208]
-    str.n r7, [sp, #212]
+    str.n r5, [sp, #72]
+    str.n r0, [sp, #76]
+    str.n r6, [sp, #80]
+    str.n r7, [sp, #84]
     movs.n r0, #0
-    ldr.n r2, [sp, #220]
-    ldr.n r3, [sp, #160]
-    ldr.n r4, [sp, #156]
-    ldr.n r5, [sp, #164]
-    str.n r1, [sp, #216]
+    ldr.n r2, [sp, #208]
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #28]
+    ldr.n r5, [sp, #36]
+    str.n r1, [sp, #88]
     adcs.w r10, r10, r2
     vmov r1, s0
-    ldr.w lr, [sp, #168]
-    str.w r10, [sp, #220]
+    ldr.w lr, [sp, #40]
+    str.w r10, [sp, #92]
     @ steps 12 to 17 of the reduction
     umaal r3, r0, r1, r4
     vmov r10, s1
     vmov r2, s2
     vmov r11, s3
     vmov r6, s4
-    ldr.w r12, [sp, #172]
-    ldr.n r7, [sp, #176]
+    ldr.w r12, [sp, #44]
+    ldr.n r7, [sp, #48]
     str.n r3, [sp, #0]
     umaal r0, r5, r10, r4
     umaal r5, lr, r2, r4
@@ -1268,8 +1281,8 @@ rsa1024_half_step:
     umaal lr, r5, r9, r11
     mov.w r10, #0
     ldr.n r1, [sp, #0]
-    ldr.n r2, [sp, #180]
-    ldr.w r11, [sp, #156]
+    ldr.n r2, [sp, #52]
+    ldr.w r11, [sp, #28]
     umaal r3, r10, r1, r6
     umaal r10, r7, r0, r6
     umaal r7, r12, r4, r6
@@ -1282,8 +1295,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r6
     umaal r12, lr, r8, r6
     umaal lr, r5, r9, r6
-    ldr.n r6, [sp, #184]
-    str.n r3, [sp, #40]
+    ldr.n r6, [sp, #56]
+    str.n r3, [sp, #28]
     vmov r3, s6
     umaal r2, r6, r11, r3
     umaal r6, r10, r1, r3
@@ -1291,8 +1304,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r3
     umaal r12, lr, r8, r3
     umaal lr, r5, r9, r3
-    ldr.n r3, [sp, #188]
-    str.n r2, [sp, #44]
+    ldr.n r3, [sp, #60]
+    str.n r2, [sp, #32]
     vmov r2, s7
     umaal r6, r3, r11, r2
     umaal r3, r10, r1, r2
@@ -1300,8 +1313,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r2
     umaal r12, lr, r8, r2
     umaal lr, r5, r9, r2
-    ldr.n r2, [sp, #192]
-    str.n r6, [sp, #48]
+    ldr.n r2, [sp, #64]
+    str.n r6, [sp, #36]
     vmov r6, s8
     umaal r3, r2, r11, r6
     umaal r2, r10, r1, r6
@@ -1309,8 +1322,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r6
     umaal r12, lr, r8, r6
     umaal lr, r5, r9, r6
-    ldr.n r6, [sp, #196]
-    str.n r3, [sp, #52]
+    ldr.n r6, [sp, #68]
+    str.n r3, [sp, #40]
     vmov r3, s9
     umaal r2, r6, r11, r3
     umaal r6, r10, r1, r3
@@ -1318,8 +1331,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r3
     umaal r12, lr, r8, r3
     umaal lr, r5, r9, r3
-    ldr.n r3, [sp, #200]
-    str.n r2, [sp, #56]
+    ldr.n r3, [sp, #72]
+    str.n r2, [sp, #44]
     vmov r2, s10
     umaal r6, r3, r11, r2
     umaal r3, r10, r1, r2
@@ -1327,8 +1340,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r2
     umaal r12, lr, r8, r2
     umaal lr, r5, r9, r2
-    ldr.n r2, [sp, #204]
-    str.n r6, [sp, #60]
+    ldr.n r2, [sp, #76]
+    str.n r6, [sp, #48]
     vmov r6, s11
     umaal r3, r2, r11, r6
     umaal r2, r10, r1, r6
@@ -1336,8 +1349,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r6
     umaal r12, lr, r8, r6
     umaal lr, r5, r9, r6
-    ldr.n r6, [sp, #208]
-    str.n r3, [sp, #64]
+    ldr.n r6, [sp, #80]
+    str.n r3, [sp, #52]
     vmov r3, s12
     umaal r2, r6, r11, r3
     umaal r6, r10, r1, r3
@@ -1345,8 +1358,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r3
     umaal r12, lr, r8, r3
     umaal lr, r5, r9, r3
-    ldr.n r3, [sp, #212]
-    str.n r2, [sp, #68]
+    ldr.n r3, [sp, #84]
+    str.n r2, [sp, #56]
     vmov r2, s13
     umaal r6, r3, r11, r2
     umaal r3, r10, r1, r2
@@ -1354,8 +1367,8 @@ rsa1024_half_step:
     umaal r7, r12, r4, r2
     umaal r12, lr, r8, r2
     umaal lr, r5, r9, r2
-    ldr.n r2, [sp, #216]
-    str.n r6, [sp, #72]
+    ldr.n r2, [sp, #88]
+    str.n r6, [sp, #60]
     vmov r6, s14
     umaal r3, r2, r11, r6
     umaal r2, r10, r1, r6
@@ -1363,558 +1376,558 @@ rsa1024_half_step:
     umaal r7, r12, r4, r6
     umaal r12, lr, r8, r6
     umaal lr, r5, r9, r6
-    ldr.n r6, [sp, #220]
-    str.n r3, [sp, #76]
+    ldr.n r6, [sp, #92]
+    str.n r3, [sp, #64]
     vmov r3, s15
     umaal r2, r6, r11, r3
     umaal r6, r10, r1, r3
     umaal r10, r7, r0, r3
     umaal r7, r12, r4, r3
     umaal r12, lr, r8, r3
-    ldr.n r0, [sp, #224]
-    ldr.w r11, [sp, #228]
-    ldr.n r1, [sp, #232]
-    ldr.n r4, [sp, #236]
-    ldr.w r8, [sp, #240]
-    str.n r2, [sp, #80]
+    ldr.n r0, [sp, #212]
+    ldr.w r11, [sp, #216]
+    ldr.n r1, [sp, #220]
+    ldr.n r4, [sp, #224]
+    ldr.w r8, [sp, #228]
+    str.n r2, [sp, #68]
     umaal lr, r5, r9, r3
     adcs.n r6, r0
     adcs.w r0, r10, r11
     adcs.n r7, r1
     adcs.w r4, r12, r4
     adcs.w r1, lr, r8
-    str.n r6, [sp, #84]
-    str.n r0, [sp, #88]
-    str.n r7, [sp, #92]
-    str.n r4, [sp, #96]
-    str.n r1, [sp, #100]
+    str.n r6, [sp, #72]
+    str.n r0, [sp, #76]
+    str.n r7, [sp, #80]
+    str.n r4, [sp, #84]
+    str.n r1, [sp, #88]
     movs.n r0, #0
     adcs.n r5, r0
-    str.n r5, [sp, #104]
+    str.n r5, [sp, #92]
     .else
     mov.w lr, #0
-    ldr.n r0, [sp, #112]
-    ldr.w r10, [sp, #244]
-    ldr.n r1, [sp, #108]
-    ldr.n r2, [sp, #116]
-    ldr.n r3, [sp, #248]
-    ldr.w r11, [sp, #120]
-    ldr.n r4, [sp, #252]
-    ldr.n r5, [sp, #124]
-    ldr.n r6, [sp, #256]
-    ldr.w r12, [sp, #128]
-    ldr.n r7, [sp, #260]
+    ldr.n r0, [sp, #100]
+    ldr.w r10, [sp, #236]
+    ldr.n r1, [sp, #96]
+    ldr.n r2, [sp, #104]
+    ldr.n r3, [sp, #240]
+    ldr.n r4, [sp, #108]
+    ldr.n r5, [sp, #244]
+    ldr.w r11, [sp, #112]
+    ldr.n r6, [sp, #248]
+    ldr.w r12, [sp, #116]
+    ldr.n r7, [sp, #252]
     @ steps 0 to 5 of the reduction
     umaal r0, lr, r10, r1
     umaal lr, r2, r3, r1
-    umaal r2, r11, r4, r1
-    umaal r11, r5, r6, r1
-    umaal r5, r12, r7, r1
+    umaal r2, r4, r5, r1
+    umaal r4, r11, r6, r1
+    umaal r11, r12, r7, r1
     str.n r0, [sp, #0]
     movs.n r1, #0
     umaal lr, r1, r10, r0
     umaal r1, r2, r3, r0
-    umaal r2, r11, r4, r0
-    umaal r11, r5, r6, r0
+    umaal r2, r4, r5, r0
+    umaal r4, r11, r6, r0
     mov.w r8, #0
     umaal r1, r8, r10, lr
     umaal r8, r2, r3, lr
-    umaal r2, r11, r4, lr
+    umaal r2, r4, r5, lr
     mov.w r9, #0
     umaal r8, r9, r10, r1
     umaal r9, r2, r3, r1
     movs.n r0, #0
     umaal r9, r0, r10, r8
     umaal r0, r2, r9, r10
-    umaal r0, r11, r8, r3
-    umaal r11, r2, r9, r3
-    umaal r0, r5, r1, r4
-    umaal r5, r11, r8, r4
-    umaal r11, r2, r9, r4
+    umaal r0, r4, r8, r3
+    umaal r4, r2, r9, r3
+    umaal r0, r11, r1, r5
+    umaal r11, r4, r8, r5
+    umaal r4, r2, r9, r5
     umaal r0, r12, lr, r6
-    umaal r12, r5, r1, r6
-    umaal r5, r11, r8, r6
-    umaal r11, r2, r9, r6
+    umaal r12, r11, r1, r6
+    umaal r11, r4, r8, r6
+    umaal r4, r2, r9, r6
     mov.w r10, #0
     ldr.n r3, [sp, #0]
-    ldr.n r4, [sp, #132]
-    ldr.n r6, [sp, #108]
+    ldr.n r5, [sp, #120]
+    ldr.n r6, [sp, #96]
     umaal r0, r10, r3, r7
     umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r7, [sp, #264]
-    umaal r0, r4, r6, r7
-    str.n r0, [sp, #132]
-    umaal r4, r10, r3, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.w r7, [sp, #256]
+    umaal r0, r5, r6, r7
+    umaal r5, r10, r3, r7
     umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r0, [sp, #136]
-    ldr.n r7, [sp, #268]
-    umaal r4, r0, r6, r7
-    str.w r4, [sp, #136]
-    umaal r0, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r4, [sp, #140]
-    ldr.n r7, [sp, #272]
-    umaal r0, r4, r6, r7
-    str.w r0, [sp, #140]
-    umaal r4, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r0, [sp, #144]
-    ldr.n r7, [sp, #276]
-    umaal r4, r0, r6, r7
-    str.w r4, [sp, #144]
-    umaal r0, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r4, [sp, #148]
-    ldr.n r7, [sp, #280]
-    umaal r0, r4, r6, r7
-    str.w r0, [sp, #148]
-    umaal r4, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r0, [sp, #152]
-    ldr.n r7, [sp, #284]
-    umaal r4, r0, r6, r7
-    str.w r4, [sp, #152]
-    umaal r0, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r4, [sp, #156]
-    ldr.n r7, [sp, #288]
-    umaal r0, r4, r6, r7
-    str.w r0, [sp, #156]
-    umaal r4, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r0, [sp, #160]
-    ldr.n r7, [sp, #292]
-    umaal r4, r0, r6, r7
-    str.w r4, [sp, #160]
-    umaal r0, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r4, [sp, #164]
-    ldr.n r7, [sp, #296]
-    umaal r0, r4, r6, r7
-    str.w r0, [sp, #164]
-    umaal r4, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r0, [sp, #168]
-    ldr.n r7, [sp, #300]
-    umaal r4, r0, r6, r7
-    str.w r4, [sp, #168]
-    umaal r0, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r4, [sp, #172]
-    ldr.n r7, [sp, #304]
-    umaal r0, r4, r6, r7
-    umaal r4, r10, r3, r7
-    umaal r10, r12, lr, r7
-    umaal r12, r5, r1, r7
-    umaal r5, r11, r8, r7
-    umaal r11, r2, r9, r7
-    ldr.n r1, [sp, #176]
-    ldr.w lr, [sp, #180]
-    ldr.w r8, [sp, #184]
-    ldr.n r3, [sp, #188]
-    ldr.n r6, [sp, #192]
-    ldr.n r7, [sp, #196]
-    str.n r0, [sp, #172]
-    adds.n r4, r4, r1
-    adcs.w r0, r10, lr
-    adcs.w r1, r12, r8
-    adcs.n r5, r3
-    str.n r4, [sp, #176]
-    str.n r0, [sp, #180]
-    str.n r1, [sp, #184]
-    str.n r5, [sp, #188]
-    adcs.w r6, r11, r6
-    ldr.n r0, [sp, #136]
-    ldr.n r1, [sp, #244]
-    str.n r6, [sp, #192]
-    adcs.n r2, r7
-    ldr.n r3, [sp, #132]
-    ldr.w lr, [sp, #140]
-    ldr.n r4, [sp, #248]
-    ldr.w r10, [sp, #144]
-    str.n r2, [sp, #196]
-    mov.w r11, #0
-    @ steps 6 to 11 of the reduction
-    umaal r0, r11, r1, r3
-    umaal r11, lr, r4, r3
-    ldr.n r2, [sp, #252]
-    ldr.w r12, [sp, #148]
-    ldr.n r5, [sp, #256]
-    ldr.w r8, [sp, #152]
-    ldr.n r6, [sp, #260]
-    str.n r0, [sp, #0]
-    umaal lr, r10, r2, r3
-    umaal r10, r12, r5, r3
-    umaal r12, r8, r6, r3
-    movs.n r3, #0
-    umaal r11, r3, r1, r0
-    umaal r3, lr, r4, r0
-    umaal lr, r10, r2, r0
-    umaal r10, r12, r5, r0
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #260]
+    str.n r0, [sp, #28]
     movs.n r0, #0
-    umaal r3, r0, r1, r11
-    umaal r0, lr, r4, r11
-    umaal lr, r10, r2, r11
-    mov.w r9, #0
-    umaal r0, r9, r1, r3
-    umaal r9, lr, r4, r3
-    movs.n r7, #0
-    umaal r9, r7, r1, r0
-    umaal r7, lr, r9, r1
-    umaal r7, r10, r0, r4
-    umaal r10, lr, r9, r4
-    umaal r7, r12, r3, r2
-    umaal r12, r10, r0, r2
-    umaal r10, lr, r9, r2
-    umaal r7, r8, r11, r5
-    umaal r8, r12, r3, r5
-    umaal r12, r10, r0, r5
-    umaal r10, lr, r9, r5
+    umaal r5, r0, r6, r7
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #264]
+    str.n r5, [sp, #32]
+    movs.n r5, #0
+    umaal r0, r5, r6, r7
+    umaal r5, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #268]
+    str.n r0, [sp, #36]
+    movs.n r0, #0
+    umaal r5, r0, r6, r7
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #272]
+    str.n r5, [sp, #40]
+    movs.n r5, #0
+    umaal r0, r5, r6, r7
+    umaal r5, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #276]
+    str.n r0, [sp, #44]
+    movs.n r0, #0
+    umaal r5, r0, r6, r7
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #280]
+    str.n r5, [sp, #48]
+    movs.n r5, #0
+    umaal r0, r5, r6, r7
+    umaal r5, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #284]
+    str.n r0, [sp, #52]
+    movs.n r0, #0
+    umaal r5, r0, r6, r7
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #288]
+    str.n r5, [sp, #56]
+    movs.n r5, #0
+    umaal r0, r5, r6, r7
+    umaal r5, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #292]
+    str.n r0, [sp, #60]
+    movs.n r0, #0
+    umaal r5, r0, r6, r7
+    umaal r0, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r7, [sp, #296]
+    str.n r5, [sp, #64]
+    movs.n r5, #0
+    umaal r0, r5, r6, r7
+    umaal r5, r10, r3, r7
+    umaal r10, r12, lr, r7
+    umaal r12, r11, r1, r7
+    umaal r11, r4, r8, r7
+    umaal r4, r2, r9, r7
+    ldr.n r1, [sp, #164]
+    ldr.w lr, [sp, #168]
+    ldr.n r3, [sp, #172]
+    ldr.w r8, [sp, #176]
+    ldr.n r6, [sp, #180]
+    ldr.n r7, [sp, #184]
+    str.n r0, [sp, #68]
+    adds.n r5, r5, r1
+    adcs.w r0, r10, lr
+    adcs.w r3, r12, r3
+    adcs.w r1, r11, r8
+    str.n r5, [sp, #72]
+    str.n r0, [sp, #76]
+    str.n r3, [sp, #80]
+    str.n r1, [sp, #84]
+    adcs.n r4, r6
+    ldr.n r0, [sp, #124]
+    ldr.n r1, [sp, #32]
+    str.n r4, [sp, #88]
+    adcs.n r2, r7
+    ldr.n r3, [sp, #236]
+    ldr.n r4, [sp, #28]
+    ldr.w lr, [sp, #128]
+    ldr.n r5, [sp, #240]
+    ldr.w r10, [sp, #132]
+    str.n r2, [sp, #92]
+    @ steps 6 to 11 of the reduction
+    umaal r0, r1, r3, r4
+    umaal r1, lr, r5, r4
+    ldr.n r2, [sp, #244]
+    ldr.w r11, [sp, #136]
+    ldr.n r6, [sp, #248]
+    ldr.w r12, [sp, #140]
+    ldr.n r7, [sp, #252]
+    ldr.w r8, [sp, #36]
+    ldr.w r9, [sp, #40]
+    str.w r0, [sp, #0]
+    umaal lr, r10, r2, r4
+    umaal r10, r11, r6, r4
+    umaal r11, r12, r7, r4
+    umaal r1, r8, r3, r0
+    umaal r8, lr, r5, r0
+    umaal lr, r10, r2, r0
+    umaal r10, r11, r6, r0
+    umaal r8, r9, r3, r1
+    umaal r9, lr, r5, r1
+    umaal lr, r10, r2, r1
+    ldr.n r0, [sp, #44]
+    ldr.n r4, [sp, #48]
+    umaal r9, r0, r3, r8
+    umaal r0, lr, r5, r8
+    umaal r0, r4, r3, r9
+    umaal r4, lr, r0, r3
+    umaal r4, r10, r9, r5
+    umaal r10, lr, r0, r5
+    umaal r4, r11, r8, r2
+    umaal r11, r10, r9, r2
+    umaal r10, lr, r0, r2
+    umaal r4, r12, r1, r6
+    umaal r12, r11, r8, r6
+    umaal r11, r10, r9, r6
+    umaal r10, lr, r0, r6
+    ldr.n r2, [sp, #144]
+    ldr.n r3, [sp, #0]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #28]
+    umaal r4, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r7, [sp, #256]
+    umaal r4, r5, r6, r7
+    str.n r4, [sp, #28]
+    umaal r5, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r4, [sp, #56]
+    ldr.n r7, [sp, #260]
+    umaal r5, r4, r6, r7
+    str.w r5, [sp, #32]
+    umaal r4, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r5, [sp, #60]
+    ldr.n r7, [sp, #264]
+    umaal r4, r5, r6, r7
+    str.w r4, [sp, #36]
+    umaal r5, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r4, [sp, #64]
+    ldr.n r7, [sp, #268]
+    umaal r5, r4, r6, r7
+    str.w r5, [sp, #40]
+    umaal r4, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r5, [sp, #68]
+    ldr.n r7, [sp, #272]
+    umaal r4, r5, r6, r7
+    str.w r4, [sp, #44]
+    umaal r5, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r4, [sp, #72]
+    ldr.n r7, [sp, #276]
+    umaal r5, r4, r6, r7
+    str.w r5, [sp, #48]
+    umaal r4, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r5, [sp, #76]
+    ldr.n r7, [sp, #280]
+    umaal r4, r5, r6, r7
+    str.w r4, [sp, #52]
+    umaal r5, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r4, [sp, #80]
+    ldr.n r7, [sp, #284]
+    umaal r5, r4, r6, r7
+    str.w r5, [sp, #56]
+    umaal r4, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r5, [sp, #84]
+    ldr.n r7, [sp, #288]
+    umaal r4, r5, r6, r7
+    str.w r4, [sp, #60]
+    umaal r5, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r4, [sp, #88]
+    ldr.n r7, [sp, #292]
+    umaal r5, r4, r6, r7
+    str.w r5, [sp, #64]
+    umaal r4, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r5, [sp, #92]
+    ldr.n r7, [sp, #296]
+    umaal r4, r5, r6, r7
+    umaal r5, r2, r3, r7
+    umaal r2, r12, r1, r7
+    umaal r12, r11, r8, r7
+    umaal r11, r10, r9, r7
+    umaal r10, lr, r0, r7
+    ldr.n r0, [sp, #188]
+    ldr.n r1, [sp, #192]
+    ldr.n r3, [sp, #196]
+    ldr.n r6, [sp, #200]
+    ldr.n r7, [sp, #204]
+    ldr.w r8, [sp, #208]
+    str.n r4, [sp, #68]
+    adcs.n r5, r0
+    adcs.n r2, r1
+    adcs.w r3, r12, r3
+    adcs.w r6, r11, r6
+    str.n r5, [sp, #72]
+    str.n r2, [sp, #76]
+    str.n r3, [sp, #80]
+    str.n r6, [sp, #84]
+    adcs.w r7, r10, r7
+    ldr.n r0, [sp, #148]
+    ldr.w r10, [sp, #32]
+    str.n r7, [sp, #88]
+    adcs.w r1, lr, r8
+    ldr.n r2, [sp, #236]
+    ldr.n r3, [sp, #28]
+    ldr.w lr, [sp, #152]
+    ldr.n r4, [sp, #240]
+    ldr.w r11, [sp, #156]
+    str.n r1, [sp, #92]
+    @ steps 12 to 17 of the reduction
+    umaal r0, r10, r2, r3
+    umaal r10, lr, r4, r3
+    ldr.n r1, [sp, #244]
+    ldr.w r12, [sp, #160]
+    ldr.n r5, [sp, #248]
+    ldr.w r8, [sp, #48]
+    ldr.n r6, [sp, #252]
+    ldr.w r9, [sp, #36]
+    ldr.n r7, [sp, #40]
+    str.w r0, [sp, #0]
+    umaal lr, r11, r1, r3
+    umaal r11, r12, r5, r3
+    umaal r12, r8, r6, r3
+    umaal r10, r9, r2, r0
+    umaal r9, lr, r4, r0
+    umaal lr, r11, r1, r0
+    umaal r11, r12, r5, r0
+    umaal r9, r7, r2, r10
+    umaal r7, lr, r4, r10
+    umaal lr, r11, r1, r10
+    ldr.n r0, [sp, #44]
+    umaal r7, r0, r2, r9
+    umaal r0, lr, r4, r9
+    movs.n r3, #0
+    umaal r0, r3, r2, r7
+    umaal r3, lr, r0, r2
+    umaal r3, r11, r7, r4
+    umaal r11, lr, r0, r4
+    umaal r3, r12, r9, r1
+    umaal r12, r11, r7, r1
+    umaal r11, lr, r0, r1
+    umaal r3, r8, r10, r5
+    umaal r8, r12, r9, r5
+    umaal r12, r11, r7, r5
+    umaal r11, lr, r0, r5
     movs.n r1, #0
     ldr.n r2, [sp, #0]
-    ldr.n r4, [sp, #156]
-    ldr.w r5, [sp, #132]
-    umaal r7, r1, r2, r6
-    umaal r1, r8, r11, r6
-    umaal r8, r12, r3, r6
-    umaal r12, r10, r0, r6
-    umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #264]
-    umaal r7, r4, r5, r6
-    str.n r7, [sp, #156]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #28]
+    umaal r3, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r6, [sp, #256]
+    umaal r3, r4, r5, r6
+    str.n r3, [sp, #28]
     umaal r4, r1, r2, r6
-    umaal r1, r8, r11, r6
-    umaal r8, r12, r3, r6
-    umaal r12, r10, r0, r6
-    umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #160]
-    ldr.n r7, [sp, #268]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #160]
-    umaal r6, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r4, [sp, #164]
-    ldr.n r7, [sp, #272]
-    umaal r6, r4, r5, r7
-    str.w r6, [sp, #164]
-    umaal r4, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r6, [sp, #168]
-    ldr.n r7, [sp, #276]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #168]
-    umaal r6, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r4, [sp, #172]
-    ldr.n r7, [sp, #280]
-    umaal r6, r4, r5, r7
-    str.w r6, [sp, #172]
-    umaal r4, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r6, [sp, #176]
-    ldr.n r7, [sp, #284]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #176]
-    umaal r6, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r4, [sp, #180]
-    ldr.n r7, [sp, #288]
-    umaal r6, r4, r5, r7
-    str.w r6, [sp, #180]
-    umaal r4, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r6, [sp, #184]
-    ldr.n r7, [sp, #292]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #184]
-    umaal r6, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r4, [sp, #188]
-    ldr.n r7, [sp, #296]
-    umaal r6, r4, r5, r7
-    str.w r6, [sp, #188]
-    umaal r4, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r6, [sp, #192]
-    ldr.n r7, [sp, #300]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #192]
-    umaal r6, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r4, [sp, #196]
-    ldr.n r7, [sp, #304]
-    umaal r6, r4, r5, r7
-    umaal r4, r1, r2, r7
-    umaal r1, r8, r11, r7
-    umaal r8, r12, r3, r7
-    umaal r12, r10, r0, r7
-    umaal r10, lr, r9, r7
-    ldr.n r0, [sp, #200]
-    ldr.n r2, [sp, #204]
-    ldr.n r3, [sp, #208]
-    ldr.n r5, [sp, #212]
-    ldr.n r7, [sp, #216]
-    ldr.w r11, [sp, #220]
-    str.n r6, [sp, #196]
-    adcs.n r4, r0
-    adcs.n r1, r2
-    adcs.w r3, r8, r3
-    adcs.w r5, r12, r5
-    str.n r4, [sp, #200]
-    str.n r1, [sp, #204]
-    str.n r3, [sp, #208]
-    str.n r5, [sp, #212]
-    adcs.w r7, r10, r7
-    ldr.n r0, [sp, #160]
-    ldr.w r10, [sp, #244]
-    str.n r7, [sp, #216]
-    adcs.w r1, lr, r11
-    ldr.n r2, [sp, #156]
-    ldr.n r3, [sp, #164]
-    ldr.n r4, [sp, #248]
-    ldr.w lr, [sp, #168]
-    str.n r1, [sp, #220]
-    mov.w r11, #0
-    @ steps 12 to 17 of the reduction
-    umaal r0, r11, r10, r2
-    umaal r11, r3, r4, r2
-    ldr.n r1, [sp, #252]
-    ldr.w r12, [sp, #172]
-    ldr.n r5, [sp, #256]
-    ldr.w r8, [sp, #176]
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r3, [sp, #56]
     ldr.n r6, [sp, #260]
-    str.n r0, [sp, #0]
-    umaal r3, lr, r1, r2
-    umaal lr, r12, r5, r2
-    umaal r12, r8, r6, r2
-    movs.n r2, #0
-    umaal r11, r2, r10, r0
-    umaal r2, r3, r4, r0
-    umaal r3, lr, r1, r0
-    umaal lr, r12, r5, r0
-    movs.n r0, #0
-    umaal r2, r0, r10, r11
-    umaal r0, r3, r4, r11
-    umaal r3, lr, r1, r11
-    mov.w r9, #0
-    umaal r0, r9, r10, r2
-    umaal r9, r3, r4, r2
-    movs.n r7, #0
-    umaal r9, r7, r10, r0
-    umaal r7, r3, r9, r10
-    umaal r7, lr, r0, r4
-    umaal lr, r3, r9, r4
-    umaal r7, r12, r2, r1
-    umaal r12, lr, r0, r1
-    umaal lr, r3, r9, r1
-    umaal r7, r8, r11, r5
-    umaal r8, r12, r2, r5
-    umaal r12, lr, r0, r5
-    umaal lr, r3, r9, r5
-    mov.w r10, #0
-    ldr.n r1, [sp, #0]
-    ldr.n r4, [sp, #180]
-    ldr.n r5, [sp, #156]
-    umaal r7, r10, r1, r6
-    umaal r10, r8, r11, r6
-    umaal r8, r12, r2, r6
-    umaal r12, lr, r0, r6
-    umaal lr, r3, r9, r6
+    umaal r4, r3, r5, r6
+    str.w r4, [sp, #32]
+    umaal r3, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r4, [sp, #60]
     ldr.n r6, [sp, #264]
-    umaal r7, r4, r5, r6
-    str.n r7, [sp, #40]
-    umaal r4, r10, r1, r6
-    umaal r10, r8, r11, r6
-    umaal r8, r12, r2, r6
-    umaal r12, lr, r0, r6
-    umaal lr, r3, r9, r6
-    ldr.n r6, [sp, #184]
-    ldr.n r7, [sp, #268]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #44]
-    umaal r6, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r4, [sp, #188]
-    ldr.n r7, [sp, #272]
-    umaal r6, r4, r5, r7
-    str.w r6, [sp, #48]
-    umaal r4, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r6, [sp, #192]
-    ldr.n r7, [sp, #276]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #52]
-    umaal r6, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r4, [sp, #196]
-    ldr.n r7, [sp, #280]
-    umaal r6, r4, r5, r7
-    str.w r6, [sp, #56]
-    umaal r4, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r6, [sp, #200]
-    ldr.n r7, [sp, #284]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #60]
-    umaal r6, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r4, [sp, #204]
-    ldr.n r7, [sp, #288]
-    umaal r6, r4, r5, r7
-    str.w r6, [sp, #64]
-    umaal r4, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r6, [sp, #208]
-    ldr.n r7, [sp, #292]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #68]
-    umaal r6, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r4, [sp, #212]
-    ldr.n r7, [sp, #296]
-    umaal r6, r4, r5, r7
-    str.w r6, [sp, #72]
-    umaal r4, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r6, [sp, #216]
-    ldr.n r7, [sp, #300]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #76]
-    umaal r6, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    umaal lr, r3, r9, r7
-    ldr.n r4, [sp, #220]
-    ldr.n r7, [sp, #304]
-    umaal r6, r4, r5, r7
-    umaal r4, r10, r1, r7
-    umaal r10, r8, r11, r7
-    umaal r8, r12, r2, r7
-    umaal r12, lr, r0, r7
-    ldr.n r0, [sp, #224]
-    ldr.n r1, [sp, #228]
-    ldr.n r2, [sp, #232]
-    ldr.n r5, [sp, #236]
-    ldr.w r11, [sp, #240]
-    str.n r6, [sp, #80]
-    umaal lr, r3, r9, r7
-    adcs.n r4, r0
-    adcs.w r1, r10, r1
-    adcs.w r2, r8, r2
-    adcs.w r5, r12, r5
-    adcs.w r0, lr, r11
-    str.n r4, [sp, #84]
-    str.n r1, [sp, #88]
-    str.n r2, [sp, #92]
-    str.n r5, [sp, #96]
-    str.n r0, [sp, #100]
+    umaal r3, r4, r5, r6
+    str.w r3, [sp, #36]
+    umaal r4, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r3, [sp, #64]
+    ldr.n r6, [sp, #268]
+    umaal r4, r3, r5, r6
+    str.w r4, [sp, #40]
+    umaal r3, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r4, [sp, #68]
+    ldr.n r6, [sp, #272]
+    umaal r3, r4, r5, r6
+    str.w r3, [sp, #44]
+    umaal r4, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r3, [sp, #72]
+    ldr.n r6, [sp, #276]
+    umaal r4, r3, r5, r6
+    str.w r4, [sp, #48]
+    umaal r3, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r4, [sp, #76]
+    ldr.n r6, [sp, #280]
+    umaal r3, r4, r5, r6
+    str.w r3, [sp, #52]
+    umaal r4, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r3, [sp, #80]
+    ldr.n r6, [sp, #284]
+    umaal r4, r3, r5, r6
+    str.w r4, [sp, #56]
+    umaal r3, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r4, [sp, #84]
+    ldr.n r6, [sp, #288]
+    umaal r3, r4, r5, r6
+    str.w r3, [sp, #60]
+    umaal r4, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r3, [sp, #88]
+    ldr.n r6, [sp, #292]
+    umaal r4, r3, r5, r6
+    str.w r4, [sp, #64]
+    umaal r3, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    umaal r11, lr, r0, r6
+    ldr.n r4, [sp, #92]
+    ldr.n r6, [sp, #296]
+    umaal r3, r4, r5, r6
+    umaal r4, r1, r2, r6
+    umaal r1, r8, r10, r6
+    umaal r8, r12, r9, r6
+    umaal r12, r11, r7, r6
+    ldr.n r2, [sp, #212]
+    ldr.n r5, [sp, #216]
+    ldr.w r10, [sp, #220]
+    ldr.w r9, [sp, #224]
+    ldr.n r7, [sp, #228]
+    str.n r3, [sp, #68]
+    umaal r11, lr, r0, r6
+    adcs.n r4, r2
+    adcs.n r1, r5
+    adcs.w r0, r8, r10
+    adcs.w r2, r12, r9
+    adcs.w r7, r11, r7
+    str.n r4, [sp, #72]
+    str.n r1, [sp, #76]
+    str.n r0, [sp, #80]
+    str.n r2, [sp, #84]
+    str.n r7, [sp, #88]
     movs.n r0, #0
-    adcs.n r3, r0
-    str.n r3, [sp, #104]
+    adcs.w r0, lr, r0
+    str.w r0, [sp, #92]
     .endif
     ldr.n r0, [sp, #20]
     subs.n r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
-    addw r12, sp, #40
+    addw r12, sp, #28
     addw lr, r0, #0
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
     .if .Lfpu
-    addw sp, sp, #244
+    addw sp, sp, #236
     .cfi_def_cfa_offset 36
     .else
-    addw sp, sp, #308
+    addw sp, sp, #300
     .cfi_def_cfa_offset 36
     .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -1924,7 +1937,8 @@ rsa1024_half_step:
 @ void rsa1024_whole_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^1088.
 @   x and y have 33 words and may hold any number. f has 32, and f 2^32 = 1 modulo m.
-@   stack: 600 bytes
+@   f is at most (2^32 - 1) 2^992, or else a carry may be lost.
+@   stack: 604 bytes
     .section .text.rsa1024_whole_step, "ax"
     .global rsa1024_whole_step
     .type rsa1024_whole_step, %function
@@ -1942,1083 +1956,331 @@ rsa1024_whole_step:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #564
-    .cfi_def_cfa_offset 600
-    str.n r0, [sp, #24]
-    str.n r1, [sp, #36]
-    str.w r3, [sp, #20]
+    subw sp, sp, #568
+    .cfi_def_cfa_offset 604
+    str.n r0, [sp, #280]
+    str.n r1, [sp, #284]
     addw r12, r0, #0
-    addw lr, sp, #40
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
+    addw lr, sp, #8
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
     addw r12, r2, #0
-    addw lr, sp, #436
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    cmp.w r3, #0
+    addw lr, sp, #152
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
 1:
-    addw r0, sp, #40
-    bne.w 2f
-    ldr.w r0, [sp, #36]
-2:
-    str.n r0, [sp, #16]
-    ldr.n r0, [sp, #16]
-    ldr.w r1, [sp, #16]
-    add.w r0, r0, #12
-    ldr.w lr, [r1, #0]
-    ldr.w r12, [r1, #4]
-    ldr.n r1, [r1, #8]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
-    ldr.n r7, [sp, #60]
-    str.n r0, [sp, #28]
-    @ words 0 to 2 of y
-    umull r0, r8, lr, r2
-    str.w r0, [sp, #172]
-    mov.w r0, #0
-    umaal r8, r0, r12, r2
-    mov.w r9, #0
-    umaal r0, r9, r1, r2
-    mov.w r2, #0
-    umaal r8, r2, lr, r3
-    str.w r8, [sp, #176]
-    umaal r2, r0, r12, r3
-    umaal r0, r9, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #180]
-    umaal r3, r0, r12, r4
-    umaal r0, r9, r1, r4
-    mov.w r2, #0
-    umaal r3, r2, lr, r5
-    str.w r3, [sp, #184]
-    umaal r2, r0, r12, r5
-    umaal r0, r9, r1, r5
-    mov.w r3, #0
-    umaal r2, r3, lr, r6
-    umaal r3, r0, r12, r6
-    umaal r0, r9, r1, r6
-    ldr.n r4, [sp, #64]
-    ldr.n r5, [sp, #68]
-    str.w r2, [sp, #188]
-    mov.w r2, #0
-    umaal r3, r2, lr, r7
-    umaal r2, r0, r12, r7
-    umaal r0, r9, r1, r7
-    mov.w r6, #0
-    umaal r2, r6, lr, r4
-    ldr.n r7, [sp, #72]
-    str.n r3, [sp, #192]
-    umaal r6, r0, r12, r4
-    umaal r0, r9, r1, r4
-    mov.w r3, #0
-    ldr.n r4, [sp, #76]
-    str.n r2, [sp, #196]
-    umaal r6, r3, lr, r5
-    umaal r3, r0, r12, r5
-    umaal r0, r9, r1, r5
-    ldr.n r2, [sp, #80]
-    ldr.n r5, [sp, #84]
-    str.n r6, [sp, #200]
-    mov.w r6, #0
-    umaal r3, r6, lr, r7
-    str.n r3, [sp, #204]
-    umaal r6, r0, r12, r7
-    umaal r0, r9, r1, r7
-    mov.w r3, #0
-    umaal r6, r3, lr, r4
-    umaal r3, r0, r12, r4
-    umaal r0, r9, r1, r4
+    @ a multiplication: r3 is the number of squarings that are left
+    addw lr, sp, #292
     mov.w r4, #0
-    ldr.n r7, [sp, #88]
-    str.n r6, [sp, #208]
-    umaal r3, r4, lr, r2
-    umaal r4, r0, r12, r2
-    umaal r0, r9, r1, r2
-    mov.w r2, #0
-    ldr.n r6, [sp, #92]
-    str.n r3, [sp, #212]
-    umaal r4, r2, lr, r5
-    umaal r2, r0, r12, r5
-    umaal r0, r9, r1, r5
-    ldr.n r3, [sp, #96]
-    str.n r4, [sp, #216]
-    mov.w r4, #0
-    umaal r2, r4, lr, r7
-    umaal r4, r0, r12, r7
-    umaal r0, r9, r1, r7
-    ldr.n r5, [sp, #100]
-    ldr.n r7, [sp, #104]
-    str.n r2, [sp, #220]
-    mov.w r2, #0
-    umaal r4, r2, lr, r6
-    str.n r4, [sp, #224]
-    umaal r2, r0, r12, r6
-    umaal r0, r9, r1, r6
-    mov.w r4, #0
-    umaal r2, r4, lr, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r9, r1, r3
-    mov.w r3, #0
-    ldr.n r6, [sp, #108]
-    str.n r2, [sp, #228]
-    umaal r4, r3, lr, r5
-    umaal r3, r0, r12, r5
-    umaal r0, r9, r1, r5
-    mov.w r2, #0
-    ldr.n r5, [sp, #112]
-    str.n r4, [sp, #232]
-    umaal r3, r2, lr, r7
-    umaal r2, r0, r12, r7
-    umaal r0, r9, r1, r7
-    ldr.n r4, [sp, #116]
-    str.n r3, [sp, #236]
-    mov.w r3, #0
-    umaal r2, r3, lr, r6
-    umaal r3, r0, r12, r6
-    umaal r0, r9, r1, r6
-    ldr.n r6, [sp, #120]
-    ldr.n r7, [sp, #124]
-    str.n r2, [sp, #240]
-    mov.w r2, #0
-    umaal r3, r2, lr, r5
-    str.n r3, [sp, #244]
-    umaal r2, r0, r12, r5
-    umaal r0, r9, r1, r5
-    mov.w r3, #0
-    umaal r2, r3, lr, r4
-    umaal r3, r0, r12, r4
-    umaal r0, r9, r1, r4
-    mov.w r4, #0
-    ldr.n r5, [sp, #128]
-    str.n r2, [sp, #248]
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r12, r6
-    umaal r0, r9, r1, r6
-    mov.w r2, #0
-    ldr.n r6, [sp, #132]
-    str.n r3, [sp, #252]
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r12, r7
-    umaal r0, r9, r1, r7
-    ldr.n r3, [sp, #136]
-    str.n r4, [sp, #256]
-    mov.w r4, #0
-    umaal r2, r4, lr, r5
-    umaal r4, r0, r12, r5
-    umaal r0, r9, r1, r5
-    ldr.n r5, [sp, #140]
-    ldr.n r7, [sp, #144]
-    str.n r2, [sp, #260]
-    mov.w r2, #0
-    umaal r4, r2, lr, r6
-    str.n r4, [sp, #264]
-    umaal r2, r0, r12, r6
-    umaal r0, r9, r1, r6
-    mov.w r4, #0
-    umaal r2, r4, lr, r3
-    umaal r4, r0, r12, r3
-    umaal r0, r9, r1, r3
-    mov.w r3, #0
-    ldr.n r6, [sp, #148]
-    str.n r2, [sp, #268]
-    umaal r4, r3, lr, r5
-    umaal r3, r0, r12, r5
-    umaal r0, r9, r1, r5
-    mov.w r2, #0
-    ldr.n r5, [sp, #152]
-    str.n r4, [sp, #272]
-    umaal r3, r2, lr, r7
-    umaal r2, r0, r12, r7
-    umaal r0, r9, r1, r7
-    ldr.n r4, [sp, #156]
-    str.n r3, [sp, #276]
-    mov.w r3, #0
-    umaal r2, r3, lr, r6
-    umaal r3, r0, r12, r6
-    umaal r0, r9, r1, r6
-    ldr.n r6, [sp, #160]
-    ldr.n r7, [sp, #164]
-    str.w r2, [sp, #280]
-    mov.w r2, #0
-    umaal r3, r2, lr, r5
-    umaal r2, r0, r12, r5
-    umaal r0, r9, r1, r5
     mov.w r5, #0
-    umaal r2, r5, lr, r4
-    umaal r5, r0, r12, r4
-    umaal r0, r9, r1, r4
-    mov.w r4, #0
-    umaal r5, r4, lr, r6
-    umaal r4, r0, r12, r6
-    umaal r0, r9, r1, r6
     mov.w r6, #0
-    umaal r4, r6, lr, r7
-    umaal r6, r0, r12, r7
-    ldr.w r8, [sp, #168]
-    str.w r3, [sp, #284]
-    umaal r0, r9, r1, r7
-    mov.w r3, #0
-    umaal r6, r3, lr, r8
-    umaal r3, r0, r12, r8
-    umaal r0, r9, r1, r8
-    str.n r2, [sp, #288]
-    str.n r5, [sp, #292]
-    str.n r4, [sp, #296]
-    str.n r6, [sp, #300]
-    str.n r3, [sp, #304]
-    str.n r0, [sp, #308]
-    str.w r9, [sp, #312]
-    mov.w r11, sp
-8:
-    ldr.n r0, [sp, #28]
-    add.w r1, r0, #20
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #4]
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [r0, #12]
-    ldr.n r0, [r0, #16]
-    ldr.w r6, [r11, #184]
-    ldr.w lr, [sp, #40]
-    ldr.w r10, [r11, #188]
-    ldr.w r12, [sp, #44]
-    str.n r1, [sp, #28]
-    movs.n r1, #0
-    umaal r6, r1, r2, lr
-    str.w r6, [r11, #184]
-    movs.n r6, #0
-    umaal r1, r6, r3, lr
+    mov.w r7, #0
     mov.w r8, #0
-    umaal r6, r8, r4, lr
     mov.w r9, #0
-    umaal r8, r9, r5, lr
-    movs.n r7, #0
-    umaal r9, r7, r0, lr
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #192]
-    ldr.w r12, [sp, #48]
-    str.w r1, [r11, #188]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #196]
-    ldr.w r12, [sp, #52]
-    str.w r10, [r11, #192]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #200]
-    ldr.w r12, [sp, #56]
-    str.w lr, [r11, #196]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #204]
-    ldr.w r12, [sp, #60]
-    str.w r1, [r11, #200]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #208]
-    ldr.w r12, [sp, #64]
-    str.w r10, [r11, #204]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #212]
-    ldr.w r12, [sp, #68]
-    str.w lr, [r11, #208]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #216]
-    ldr.w r12, [sp, #72]
-    str.w r1, [r11, #212]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #220]
-    ldr.w r12, [sp, #76]
-    str.w r10, [r11, #216]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #224]
-    ldr.w r12, [sp, #80]
-    str.w lr, [r11, #220]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #228]
-    ldr.w r12, [sp, #84]
-    str.w r1, [r11, #224]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #232]
-    ldr.w r12, [sp, #88]
-    str.w r10, [r11, #228]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #236]
-    ldr.w r12, [sp, #92]
-    str.w lr, [r11, #232]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #240]
-    ldr.w r12, [sp, #96]
-    str.w r1, [r11, #236]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #244]
-    ldr.w r12, [sp, #100]
-    str.w r10, [r11, #240]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #248]
-    ldr.w r12, [sp, #104]
-    str.w lr, [r11, #244]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #252]
-    ldr.w r12, [sp, #108]
-    str.w r1, [r11, #248]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #256]
-    ldr.w r12, [sp, #112]
-    str.w r10, [r11, #252]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #260]
-    ldr.w r12, [sp, #116]
-    str.w lr, [r11, #256]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #264]
-    ldr.w r12, [sp, #120]
-    str.w r1, [r11, #260]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #268]
-    ldr.w r12, [sp, #124]
-    str.w r10, [r11, #264]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #272]
-    ldr.w r12, [sp, #128]
-    str.w lr, [r11, #268]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #276]
-    ldr.w r12, [sp, #132]
-    str.w r1, [r11, #272]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #280]
-    ldr.w r12, [sp, #136]
-    str.w r10, [r11, #276]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #284]
-    ldr.w r12, [sp, #140]
-    str.w lr, [r11, #280]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #288]
-    ldr.w r12, [sp, #144]
-    str.w r1, [r11, #284]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #292]
-    ldr.w r12, [sp, #148]
-    str.w r10, [r11, #288]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #296]
-    ldr.w r12, [sp, #152]
-    str.w lr, [r11, #292]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #300]
-    ldr.w r12, [sp, #156]
-    str.w r1, [r11, #296]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #304]
-    ldr.w r12, [sp, #160]
-    str.w r10, [r11, #300]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #308]
-    ldr.w r12, [sp, #164]
-    str.w lr, [r11, #304]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #312]
-    ldr.w r12, [sp, #168]
-    str.w r1, [r11, #308]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    str.w r10, [r11, #312]
-    str.w lr, [r11, #316]
-    str.w r6, [r11, #320]
-    str.w r8, [r11, #324]
-    str.w r9, [r11, #328]
-    str.w r7, [r11, #332]
-    add.w r11, r11, #20
-    addw r0, sp, #120
-    cmp.w r11, r0
-    bne.w 8b
-    mov.w r0, #0
-    str.n r0, [sp, #32]
-    mov.n r11, sp
-8:
-    movs.n r0, #0
-    ldr.w lr, [r11, #176]
-    ldr.n r1, [sp, #436]
-    ldr.w r10, [r11, #172]
-    ldr.w r2, [r11, #180]
-    ldr.w r12, [sp, #440]
-    ldr.w r8, [r11, #184]
-    ldr.n r3, [sp, #444]
-    ldr.w r4, [r11, #188]
-    ldr.n r5, [sp, #448]
-    umaal lr, r0, r1, r10
-    umaal r0, r2, r12, r10
-    umaal r2, r8, r3, r10
-    umaal r8, r4, r5, r10
+    mov.w r10, #0
+    mov.w r11, #0
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr, {r4, r5}
+    add.n r1, sp, #604
+    str.n r4, [sp, #4]
+    str.n r4, [sp, #560]
+    str.n r4, [sp, #564]
+    str.n r1, [sp, #0]
+    str.n r1, [sp, #140]
+    add.n r0, sp, #296
+    subs.n r3, r3, #1
+    str.w r3, [sp, #288]
+    bpl.w .L32_square
+    @ the product holds y, which lies where each strip's top words will go
+    ldr.w r1, [sp, #284]
+    addw r12, r1, #0
+    addw lr, sp, #428
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    b.w .L32_product
+    @ for 32 words each loop just fits a cache of 64 lines, if it starts well
+    .balign 16
+.L32_square_tail:
+    str.w r1, [r0, #128]
+    str.w r9, [r0, #132]
+    str.w r10, [r0, #136]
+    str.w r11, [r0, #140]
+    str.w r12, [r0, #144]
+    str.w lr, [r0, #148]
+    addw r0, r0, #20
+    addw r1, sp, #416
+    teq.w r0, r1
+    beq.w .L32_square_end
+.L32_square:
+    addw r8, sp, #296
+    sub.w r8, r0, r8
+    add.w r3, sp, r8
+    add.w r8, r8, r0
+    ldr.w r9, [r3, #4]
+    ldr.w r10, [r3, #8]
+    ldr.w r11, [r3, #12]
+    ldr.w r12, [r3, #16]
+    ldr.w lr, [r3, #20]
+    ldr.w r3, [r3, #24]
+    ldr.w r1, [r8, #0]
+    cmn.w r9, r9
+    and.w r9, r10, r9, asr #31
+    umaal r1, r9, r10, r10
+    adcs.w r4, r10, r10
+    ldr.w r2, [r8, #4]
+    str.w r1, [r8, #0]
+    and.w r10, r11, r10, asr #31
+    umaal r2, r9, r4, r11
+    umaal r9, r10, r11, r11
+    adcs.w r5, r11, r11
+    ldr.w r1, [r8, #8]
+    str.w r2, [r8, #4]
+    and.w r11, r12, r11, asr #31
+    umaal r1, r9, r4, r12
+    umaal r9, r10, r5, r12
+    umaal r10, r11, r12, r12
+    adcs.w r6, r12, r12
+    ldr.w r2, [r8, #12]
+    str.w r1, [r8, #8]
+    and.w r12, lr, r12, asr #31
+    umaal r2, r9, r4, lr
+    umaal r9, r10, r5, lr
+    umaal r10, r11, r6, lr
+    umaal r11, r12, lr, lr
+    adcs.w r7, lr, lr
+    ldr.w r1, [r8, #16]
+    str.w r2, [r8, #12]
+    and.w lr, r3, lr, asr #31
+    umaal r1, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r3, r3
+    sub.w r2, r8, r0
+    adcs.w r8, r3, r3
+    rsb.w r3, r2, r2, lsl #3
+    mvns.w r2, #0
+    mov.w r2, r1
+    add pc, r3
+    nop
+.L32_rows:
+    .cfi_escape 0x0f, 3, 0x7d, 0, 0x06
+    row n, 28, 20, r2, r1
+    row n, 32, 24, r1, r2
+    row n, 36, 28, r2, r1
+    row n, 40, 32, r1, r2
+    row n, 44, 36, r2, r1
+    row n, 48, 40, r1, r2
+    row n, 52, 44, r2, r1
+    row n, 56, 48, r1, r2
+    row n, 60, 52, r2, r1
+    row n, 64, 56, r1, r2
+    row n, 68, 60, r2, r1
+    row n, 72, 64, r1, r2
+    row n, 76, 68, r2, r1
+    row n, 80, 72, r1, r2
+    row n, 84, 76, r2, r1
+    row n, 88, 80, r1, r2
+    row n, 92, 84, r2, r1
+    row n, 96, 88, r1, r2
+    row n, 100, 92, r2, r1
+    row n, 104, 96, r1, r2
+    row n, 108, 100, r2, r1
+    row n, 112, 104, r1, r2
+    row n, 116, 108, r2, r1
+    row n, 120, 112, r1, r2
+    row n, 124, 116, r2, r1
+    row n, 128, 120, r1, r2
+    row n, 132, 124, r2, r1
+    row n, 136, 128, r1, r2
+    bmi.w .L32_square_tail
+    beq.w .L32_product_tail
+    ldr.w r4, [r0, #132]
+    ldr.w r5, [r0, #136]
+    ldr.w r6, [r0, #140]
+    ldr.w r7, [r0, #144]
+    ldr.w r8, [r0, #148]
+    str.w r1, [r0, #128]
+    adcs.w r4, r4, r9
+    adcs.w r5, r5, r10
+    adcs.w r6, r6, r11
+    adcs.w r7, r7, r12
+    adcs.w r8, r8, lr
+    str.w r4, [r0, #132]
+    str.w r5, [r0, #136]
+    str.w r6, [r0, #140]
+    str.w r7, [r0, #144]
+    str.w r8, [r0, #148]
+    addw r0, r0, #20
+    addw r1, sp, #292
+    teq.w r0, r1
+    beq.w .L32_reduced
+.L32_reduction:
+    ldr.n r1, [sp, #12]
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #20]
+    ldr.w r9, [sp, #24]
+    ldr.n r4, [r0, #0]
+    ldr.n r5, [r0, #4]
+    ldr.n r6, [r0, #8]
+    ldr.w r7, [r0, #12]
+    ldr.w r8, [r0, #16]
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    umaal r5, r10, r1, r4
+    umaal r10, r11, r2, r4
+    umaal r11, r12, r3, r4
+    umaal r12, lr, r9, r4
+    umaal r6, r10, r1, r5
+    umaal r10, r11, r2, r5
+    umaal r11, r12, r3, r5
+    umaal r12, lr, r9, r5
+    umaal r7, r10, r1, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r12, r3, r6
+    umaal r12, lr, r9, r6
+    umaal r8, r10, r1, r7
+    umaal r10, r11, r2, r7
+    umaal r11, r12, r3, r7
+    umaal r12, lr, r9, r7
     mov.w r9, #0
-    umaal r0, r9, r1, lr
-    umaal r9, r2, r12, lr
-    umaal r2, r8, r3, lr
-    movs.n r6, #0
-    umaal r9, r6, r1, r0
-    umaal r6, r2, r12, r0
-    movs.n r7, #0
-    umaal r6, r7, r1, r9
-    umaal r7, r2, r6, r1
-    umaal r7, r8, r9, r12
-    umaal r8, r2, r6, r12
-    umaal r7, r4, r0, r3
-    umaal r4, r8, r9, r3
-    umaal r8, r2, r6, r3
-    movs.n r1, #0
-    umaal r7, r1, lr, r5
-    umaal r1, r4, r0, r5
-    umaal r4, r8, r9, r5
-    umaal r8, r2, r6, r5
-    ldr.w r12, [r11, #192]
-    ldr.n r3, [sp, #452]
-    ldr.w r5, [r11, #196]
-    umaal r7, r12, r10, r3
-    umaal r12, r1, lr, r3
-    umaal r1, r4, r0, r3
-    umaal r4, r8, r9, r3
-    umaal r8, r2, r6, r3
-    ldr.w r3, [sp, #456]
-    str.w r7, [r11, #192]
-    umaal r12, r5, r10, r3
-    umaal r5, r1, lr, r3
-    umaal r1, r4, r0, r3
-    umaal r4, r8, r9, r3
-    umaal r8, r2, r6, r3
-    ldr.w r3, [r11, #200]
-    ldr.w r7, [sp, #460]
-    str.w r12, [r11, #196]
-    umaal r5, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r7, [r11, #204]
-    ldr.w r12, [sp, #464]
-    str.w r5, [r11, #200]
-    umaal r3, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r4, r0, r12
-    umaal r4, r8, r9, r12
-    umaal r8, r2, r6, r12
-    ldr.w r5, [r11, #208]
-    ldr.w r12, [sp, #468]
-    str.w r3, [r11, #204]
-    umaal r7, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r4, r0, r12
-    umaal r4, r8, r9, r12
-    umaal r8, r2, r6, r12
-    ldr.w r12, [r11, #212]
-    ldr.w r3, [sp, #472]
-    str.w r7, [r11, #208]
-    umaal r5, r12, r10, r3
-    umaal r12, r1, lr, r3
-    umaal r1, r4, r0, r3
-    umaal r4, r8, r9, r3
-    umaal r8, r2, r6, r3
-    ldr.w r3, [r11, #216]
-    ldr.w r7, [sp, #476]
-    str.w r5, [r11, #212]
-    umaal r12, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r5, [r11, #220]
-    ldr.w r7, [sp, #480]
-    str.w r12, [r11, #216]
-    umaal r3, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r12, [r11, #224]
-    ldr.w r7, [sp, #484]
-    str.w r3, [r11, #220]
-    umaal r5, r12, r10, r7
-    umaal r12, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r3, [r11, #228]
-    ldr.w r7, [sp, #488]
-    str.w r5, [r11, #224]
-    umaal r12, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r5, [r11, #232]
-    ldr.w r7, [sp, #492]
-    str.w r12, [r11, #228]
-    umaal r3, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r12, [r11, #236]
-    ldr.w r7, [sp, #496]
-    str.w r3, [r11, #232]
-    umaal r5, r12, r10, r7
-    umaal r12, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r3, [r11, #240]
-    ldr.w r7, [sp, #500]
-    str.w r5, [r11, #236]
-    umaal r12, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r5, [r11, #244]
-    ldr.w r7, [sp, #504]
-    str.w r12, [r11, #240]
-    umaal r3, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r12, [r11, #248]
-    ldr.w r7, [sp, #508]
-    str.w r3, [r11, #244]
-    umaal r5, r12, r10, r7
-    umaal r12, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r3, [r11, #252]
-    ldr.w r7, [sp, #512]
-    str.w r5, [r11, #248]
-    umaal r12, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r5, [r11, #256]
-    ldr.w r7, [sp, #516]
-    str.w r12, [r11, #252]
-    umaal r3, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r12, [r11, #260]
-    ldr.w r7, [sp, #520]
-    str.w r3, [r11, #256]
-    umaal r5, r12, r10, r7
-    umaal r12, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r3, [r11, #264]
-    ldr.w r7, [sp, #524]
-    str.w r5, [r11, #260]
-    umaal r12, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r5, [r11, #268]
-    ldr.w r7, [sp, #528]
-    str.w r12, [r11, #264]
-    umaal r3, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r12, [r11, #272]
-    ldr.w r7, [sp, #532]
-    str.w r3, [r11, #268]
-    umaal r5, r12, r10, r7
-    umaal r12, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r3, [r11, #276]
-    ldr.w r7, [sp, #536]
-    str.w r5, [r11, #272]
-    umaal r12, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r5, [r11, #280]
-    ldr.w r7, [sp, #540]
-    str.w r12, [r11, #276]
-    umaal r3, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r12, [r11, #284]
-    ldr.w r7, [sp, #544]
-    str.w r3, [r11, #280]
-    umaal r5, r12, r10, r7
-    umaal r12, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r3, [r11, #288]
-    ldr.w r7, [sp, #548]
-    str.w r5, [r11, #284]
-    umaal r12, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r5, [r11, #292]
-    ldr.w r7, [sp, #552]
-    str.w r12, [r11, #288]
-    umaal r3, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r12, [r11, #296]
-    ldr.w r7, [sp, #556]
-    str.w r3, [r11, #292]
-    umaal r5, r12, r10, r7
-    umaal r12, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r3, [r11, #300]
-    ldr.w r7, [sp, #560]
-    str.w r5, [r11, #296]
-    umaal r12, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r4, r0, r7
-    umaal r4, r8, r9, r7
-    umaal r8, r2, r6, r7
-    ldr.w r0, [sp, #32]
-    ldr.w r5, [r11, #304]
-    ldr.w r6, [r11, #308]
-    ldr.w r7, [r11, #312]
-    ldr.w lr, [r11, #316]
-    ldr.w r10, [r11, #320]
-    str.w r12, [r11, #300]
-    subs.n r0, r0, #1
-    adcs.n r3, r5
-    adcs.n r1, r6
-    adcs.n r4, r7
-    adcs.w r0, r8, lr
-    adcs.w r2, r2, r10
-    str.w r3, [r11, #304]
-    str.w r1, [r11, #308]
-    str.w r4, [r11, #312]
-    str.w r0, [r11, #316]
-    str.w r2, [r11, #320]
-    movs.n r0, #0
-    adc r0, r0, #0
-    str.n r0, [sp, #32]
-    add.w r11, r11, #20
-    addw r0, sp, #120
-    cmp.w r11, r0
-    bne.w 8b
-    ldr.n r0, [sp, #32]
-    ldr.w lr, [sp, #296]
-    ldr.n r1, [sp, #436]
-    ldr.w r10, [sp, #292]
-    ldr.n r2, [sp, #300]
-    ldr.n r3, [sp, #440]
-    ldr.n r4, [sp, #304]
-    ldr.w r11, [sp, #444]
-    ldr.n r5, [sp, #308]
-    ldr.n r6, [sp, #448]
-    ldr.n r7, [sp, #312]
-    ldr.w r12, [sp, #452]
-    subs.n r0, r0, #1
-    mov.w r8, #0
-    @ steps 30 to 33 of the reduction
-    umaal lr, r8, r1, r10
-    umaal r8, r2, r3, r10
-    umaal r2, r4, r11, r10
+    umaal r9, r10, r1, r8
+    umaal r10, r11, r2, r8
+    umaal r11, r12, r3, r8
+    ldr.n r3, [sp, #24]
+    umaal r12, lr, r3, r8
+    movs.n r3, #1
+    b.w .L32_rows
+.L32_product_tail:
+    str.w r1, [r0, #128]
+    str.w r9, [r0, #132]
+    str.w r10, [r0, #136]
+    str.w r11, [r0, #140]
+    str.w r12, [r0, #144]
+    str.w lr, [r0, #148]
+    addw r0, r0, #20
+    addw r1, sp, #436
+    teq.w r0, r1
+    beq.w .L32_multiplied
+.L32_product:
+    ldr.w r4, [r0, #132]
+    ldr.w r5, [r0, #136]
+    ldr.w r6, [r0, #140]
+    ldr.w r7, [r0, #144]
+    ldr.w r8, [r0, #148]
     mov.w r9, #0
-    umaal r8, r9, r1, lr
-    umaal r9, r2, r3, lr
-    movs.n r0, #0
-    umaal r9, r0, r1, r8
-    umaal r0, r2, r9, r1
-    umaal r0, r4, r8, r3
-    umaal r4, r2, r9, r3
-    movs.n r1, #0
-    umaal r0, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    umaal r0, r5, r10, r6
-    umaal r5, r1, lr, r6
-    umaal r1, r4, r8, r6
-    umaal r4, r2, r9, r6
-    ldr.n r3, [sp, #316]
-    ldr.w r11, [sp, #456]
-    ldr.n r6, [sp, #320]
-    str.n r0, [sp, #40]
-    umaal r5, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #460]
-    ldr.n r0, [sp, #324]
-    str.n r5, [sp, #44]
-    umaal r7, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #464]
-    ldr.n r5, [sp, #328]
-    str.n r7, [sp, #48]
-    umaal r3, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #468]
-    ldr.n r7, [sp, #332]
-    str.n r3, [sp, #52]
-    umaal r6, r0, r10, r11
-    umaal r0, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #472]
-    ldr.n r3, [sp, #336]
-    str.n r6, [sp, #56]
-    umaal r0, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #476]
-    ldr.n r6, [sp, #340]
-    str.n r0, [sp, #60]
-    umaal r5, r7, r10, r11
-    umaal r7, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #480]
-    ldr.n r0, [sp, #344]
-    str.n r5, [sp, #64]
-    umaal r7, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #484]
-    ldr.n r5, [sp, #348]
-    str.n r7, [sp, #68]
-    umaal r3, r6, r10, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #488]
-    ldr.n r7, [sp, #352]
-    str.n r3, [sp, #72]
-    umaal r6, r0, r10, r12
-    umaal r0, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #492]
-    ldr.n r3, [sp, #356]
-    str.n r6, [sp, #76]
-    umaal r0, r5, r10, r11
-    umaal r5, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #496]
-    ldr.n r6, [sp, #360]
-    str.n r0, [sp, #80]
-    umaal r5, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #500]
-    ldr.n r0, [sp, #364]
-    str.n r5, [sp, #84]
-    umaal r7, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #504]
-    ldr.n r5, [sp, #368]
-    str.n r7, [sp, #88]
-    umaal r3, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #508]
-    ldr.n r7, [sp, #372]
-    str.n r3, [sp, #92]
-    umaal r6, r0, r10, r11
-    umaal r0, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #512]
-    ldr.n r3, [sp, #376]
-    str.n r6, [sp, #96]
-    umaal r0, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #516]
-    ldr.n r6, [sp, #380]
-    str.n r0, [sp, #100]
-    umaal r5, r7, r10, r11
-    umaal r7, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #520]
-    ldr.n r0, [sp, #384]
-    str.n r5, [sp, #104]
-    umaal r7, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #524]
-    ldr.n r5, [sp, #388]
-    str.n r7, [sp, #108]
-    umaal r3, r6, r10, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #528]
-    ldr.n r7, [sp, #392]
-    str.n r3, [sp, #112]
-    umaal r6, r0, r10, r12
-    umaal r0, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #532]
-    ldr.n r3, [sp, #396]
-    str.n r6, [sp, #116]
-    umaal r0, r5, r10, r11
-    umaal r5, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #536]
-    ldr.n r6, [sp, #400]
-    str.n r0, [sp, #120]
-    umaal r5, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.w r12, [sp, #540]
-    ldr.n r0, [sp, #404]
-    str.n r5, [sp, #124]
-    umaal r7, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #544]
-    ldr.n r5, [sp, #408]
-    str.n r7, [sp, #128]
-    umaal r3, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r4, r8, r12
-    umaal r4, r2, r9, r12
-    ldr.n r7, [sp, #548]
-    ldr.w r12, [sp, #412]
-    str.n r3, [sp, #132]
-    umaal r6, r0, r10, r11
-    umaal r0, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #552]
-    ldr.n r3, [sp, #416]
-    str.n r6, [sp, #136]
-    umaal r0, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r4, r8, r7
-    umaal r4, r2, r9, r7
-    ldr.n r6, [sp, #556]
-    ldr.n r7, [sp, #420]
-    str.w r0, [sp, #140]
-    umaal r5, r12, r10, r11
-    umaal r12, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    ldr.w r11, [sp, #560]
-    ldr.n r0, [sp, #424]
-    str.n r5, [sp, #144]
-    umaal r12, r3, r10, r6
-    umaal r3, r1, lr, r6
-    umaal r1, r4, r8, r6
-    umaal r4, r2, r9, r6
-    ldr.n r5, [sp, #428]
-    ldr.n r6, [sp, #432]
-    str.w r12, [sp, #148]
-    umaal r3, r7, r10, r11
-    umaal r7, r1, lr, r11
-    umaal r1, r4, r8, r11
-    umaal r4, r2, r9, r11
-    adcs.n r7, r0
-    adcs.n r1, r5
-    adcs.n r4, r6
-    str.n r3, [sp, #152]
-    str.n r7, [sp, #156]
-    str.n r1, [sp, #160]
-    str.n r4, [sp, #164]
-    movs.n r0, #0
-    adcs.n r2, r0
-    str.n r2, [sp, #168]
-    ldr.n r0, [sp, #20]
-    subs.n r0, r0, #1
-    str.w r0, [sp, #20]
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    ldr.n r3, [sp, #8]
+    ldr.n r1, [r0, #0]
+    umaal r1, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r8, r3
+    row n, 12, 4, r2, r1
+    row n, 16, 8, r1, r2
+    row n, 20, 12, r2, r1
+    row n, 24, 16, r1, r2
+    movs.w r3, #0
+    b.w .L32_rows
+.L32_square_end:
+    addw r8, sp, #296
+    sub.w r8, r0, r8
+    add.w r3, sp, r8
+    add.w r8, r8, r0
+    ldr.w r9, [r3, #4]
+    ldr.w r10, [r3, #8]
+    ldr.w r11, [r3, #12]
+    ldr.w r12, [r3, #16]
+    ldr.w r1, [r8, #0]
+    cmn.w r9, r9
+    and.w r9, r10, r9, asr #31
+    umaal r1, r9, r10, r10
+    adcs.w r4, r10, r10
+    ldr.w r2, [r8, #4]
+    str.w r1, [r8, #0]
+    and.w r10, r11, r10, asr #31
+    umaal r2, r9, r4, r11
+    umaal r9, r10, r11, r11
+    adcs.w r5, r11, r11
+    ldr.w r1, [r8, #8]
+    str.w r2, [r8, #4]
+    and.w r11, r12, r11, asr #31
+    umaal r1, r9, r4, r12
+    umaal r9, r10, r5, r12
+    umaal r10, r11, r12, r12
+    adcs.w r6, r12, r12
+    str.w r1, [r8, #8]
+    str.w r9, [r8, #12]
+    str.w r10, [r8, #16]
+    str.w r11, [r8, #20]
+.L32_multiplied:
+    addw r0, sp, #292
+    addw sp, sp, #140
+    cmn.w r0, #0
+    b.w .L32_reduction
+.L32_reduced:
+    subw sp, sp, #140
+    .cfi_def_cfa sp, 604
+    addw r12, sp, #432
+    addw lr, sp, #8
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    ldr.w r3, [sp, #288]
+    cmp.w r3, #0
     bpl.w 1b
-    ldr.w r0, [sp, #24]
-    addw r12, sp, #40
+    ldr.w r0, [sp, #280]
+    addw r12, sp, #8
     addw lr, r0, #0
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
-    addw sp, sp, #564
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    addw sp, sp, #568
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -3049,31 +2311,30 @@ rsa1024_combine:
     mov.w r6, #0
 1:
     ldr.w r7, [r0, #0]
-    ldr.w r8, [r0, #4]
-    ldr.w r9, [r2, #0]
-    ldr.w r10, [r2, #4]
-    mov.w r11, #0
-    umaal r11, r5, r7, r1
-    umaal r11, r6, r9, r3
-    str.w r11, [r0, #0]
-    mov.w lr, #0
-    umaal lr, r5, r8, r1
-    umaal lr, r6, r10, r3
-    str.w lr, [r0, #4]
-    add.w r12, r0, #16
+    ldr.w r8, [r2, #0]
+    mov.w r9, #0
+    umaal r9, r5, r7, r1
+    umaal r9, r6, r8, r3
+    ldr.w r7, [r0, #4]
+    ldr.w r8, [r2, #4]
+    str.w r9, [r0, #0]
+    mov.w r10, #0
+    umaal r10, r5, r7, r1
+    umaal r10, r6, r8, r3
     ldr.w r7, [r0, #8]
-    ldr.w r8, [r0, #12]
-    ldr.w r9, [r2, #8]
-    ldr.w r10, [r2, #12]
+    ldr.w r8, [r2, #8]
+    str.w r10, [r0, #4]
     mov.w r11, #0
     umaal r11, r5, r7, r1
-    umaal r11, r6, r9, r3
+    umaal r11, r6, r8, r3
+    ldr.w r7, [r0, #12]
+    ldr.w r8, [r2, #12]
     str.w r11, [r0, #8]
     mov.w lr, #0
-    umaal lr, r5, r8, r1
-    umaal lr, r6, r10, r3
+    umaal lr, r5, r7, r1
+    umaal lr, r6, r8, r3
     str.w lr, [r0, #12]
-    mov.n r0, r12
+    adds.n r0, r0, #16
     adds.n r2, r2, #16
     cmp.w r0, r4
     bne.w 1b
@@ -3081,6 +2342,73 @@ rsa1024_combine:
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rsa1024_combine, . - rsa1024_combine
+
+@ void rsa1024_add_product(uint32_t *t, const uint32_t a[4], const uint32_t *b, unsigned words)
+@   t += a b modulo 2^(32 words), for a multiple of four words
+@   stack: 36 bytes
+    .section .text.rsa1024_add_product, "ax"
+    .global rsa1024_add_product
+    .type rsa1024_add_product, %function
+    .balign 4
+rsa1024_add_product:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    ldm.w r1, {r4, r5, r6, r7}
+    ldr.w r1, [r2, #0]
+    ldr.w r12, [r0, #0]
+    add.w r3, r0, r3, lsl #2
+    sub.w r3, r3, #16
+    mov.w r8, #0
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    b.w 2f
+1:
+    ldr r12, [r0, #16]!
+    ldr r1, [r2, #16]!
+    str lr, [r0, #-4]
+2:
+    umaal r12, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #4]
+    ldr.w lr, [r0, #4]
+    str.w r12, [r0, #0]
+    umaal lr, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #8]
+    ldr.w r12, [r0, #8]
+    str.w lr, [r0, #4]
+    umaal r12, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #12]
+    ldr.w lr, [r0, #12]
+    str.w r12, [r0, #8]
+    umaal lr, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    cmp.w r0, r3
+    bne.w 1b
+    str.w lr, [r0, #12]
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size rsa1024_add_product, . - rsa1024_add_product
 
 @ void rsa1024_look_up(uint32_t out[17], const uint32_t table[16][17], uint32_t index)
 @   out = table[index], for an index below 16, on which no address depends

@@ -48,9 +48,16 @@ int rsa2048_decrypt(uint8_t *message, size_t *size, const uint8_t *ciphertext, c
  * out. Signing fails if that check or randombytes does. */
 int rsa2048_sign(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *sk);
 
+/* RSASSA-PSS for a SHA-256 digest, with the caller's 32 random bytes as the salt. */
+int rsa2048_sign_digest(uint8_t *signature, const uint8_t *digest, const uint8_t *sk,
+                        const uint8_t *salt);
+
 /* PSS with a salt of any length, for a message or for its SHA-256 digest of 32 bytes. */
 int rsa2048_verify(const uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *pk);
 int rsa2048_verify_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);
+
+/* PSS with a salt of exactly 32 bytes, as TLS 1.3 and PSA's PSA_ALG_RSA_PSS ask. */
+int rsa2048_verify_strict_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);
 
 /* RSASSA-PKCS1-v1_5, which OpenSSL makes by default, for a SHA-256 digest. */
 int rsa2048_verify_pkcs1_digest(const uint8_t *signature, const uint8_t *digest, const uint8_t *pk);

@@ -28,10 +28,23 @@
     .endif
     .endm
 
+@ One word of the stream times the held words. Its sum is stored by the next row.
+    .macro row size, word, column, sum, finished
+    ldr.\size r3, [sp, #\word]
+    ldr.w \sum, [r0, #\column]
+    str.\size \finished, [r0, #\column - 4]
+    umaal \sum, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r8, r3
+    .endm
+
 @ void rsa2048_half_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^1088.
 @   x and y have 33 words and may hold any number. f has 32, and f 2^32 = 1 modulo m.
-@   stack: 536 bytes, or 600 without an FPU
+@   f is at most (2^32 - 1) 2^992, or else a carry may be lost.
+@   stack: 528 bytes, or 592 without an FPU
     .section .text.rsa2048_half_step, "ax"
     .global rsa2048_half_step
     .type rsa2048_half_step, %function
@@ -52,56 +65,56 @@ rsa2048_half_step:
     .if .Lfpu
     vpush {s16-s31}
     .cfi_def_cfa_offset 100
-    subw sp, sp, #436
-    .cfi_def_cfa_offset 536
+    subw sp, sp, #428
+    .cfi_def_cfa_offset 528
     .else
-    subw sp, sp, #564
-    .cfi_def_cfa_offset 600
+    subw sp, sp, #556
+    .cfi_def_cfa_offset 592
     .endif
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
     str.w r3, [sp, #20]
     addw r12, r0, #0
-    addw lr, sp, #40
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
+    addw lr, sp, #28
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
     .if .Lfpu
     addw r2, r2, #0
     vldm r2, {s0-s31}
     .else
     addw r12, r2, #0
-    addw lr, sp, #436
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
+    addw lr, sp, #428
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
     .endif
     cmp.w r3, #0
 1:
     beq.w 2f
-    ldr.n r0, [sp, #40]
-    ldr.n r1, [sp, #44]
-    ldr.n r2, [sp, #48]
-    ldr.n r3, [sp, #52]
-    ldr.n r4, [sp, #56]
+    ldr.n r0, [sp, #28]
+    ldr.n r1, [sp, #32]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #44]
     umull r5, r6, r0, r0
-    str.n r5, [sp, #172]
+    str.n r5, [sp, #160]
     adds.w lr, r0, r0
     movs.n r5, #0
     umaal r6, r5, lr, r1
-    str.n r6, [sp, #176]
+    str.n r6, [sp, #164]
     and.w r10, r1, r0, asr #31
     umaal r5, r10, r1, r1
     adcs.w r11, r1, r1
@@ -111,12 +124,12 @@ rsa2048_half_step:
     and.w r1, r2, r1, asr #31
     umaal r10, r1, r2, r2
     adcs.w r12, r2, r2
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.n r5, [sp, #180]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [sp, #52]
+    str.n r5, [sp, #168]
     movs.n r5, #0
     umaal r0, r5, lr, r3
-    str.n r0, [sp, #184]
+    str.n r0, [sp, #172]
     umaal r5, r10, r11, r3
     umaal r10, r1, r12, r3
     and.w r8, r3, r2, asr #31
@@ -124,7 +137,7 @@ rsa2048_half_step:
     adcs.w r0, r3, r3
     movs.n r2, #0
     umaal r5, r2, lr, r4
-    str.n r5, [sp, #188]
+    str.n r5, [sp, #176]
     umaal r2, r10, r11, r4
     umaal r10, r1, r12, r4
     umaal r1, r8, r0, r4
@@ -133,7 +146,7 @@ rsa2048_half_step:
     adcs.w r9, r4, r4
     movs.n r5, #0
     umaal r2, r5, lr, r6
-    str.n r2, [sp, #192]
+    str.n r2, [sp, #180]
     umaal r5, r10, r11, r6
     umaal r10, r1, r12, r6
     umaal r1, r8, r0, r6
@@ -148,215 +161,233 @@ rsa2048_half_step:
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #68]
-    str.n r5, [sp, #196]
+    ldr.n r7, [sp, #56]
+    str.n r5, [sp, #184]
     movs.n r5, #0
     umaal r2, r5, lr, r7
     umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #60]
+    str.n r2, [sp, #188]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #64]
+    str.n r5, [sp, #192]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #68]
+    str.n r2, [sp, #196]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #72]
-    str.n r2, [sp, #200]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #200]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #76]
-    str.n r5, [sp, #204]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #204]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #80]
-    str.n r2, [sp, #208]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #208]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #84]
-    str.n r5, [sp, #212]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #212]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #88]
-    str.n r2, [sp, #216]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #216]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #92]
-    str.n r5, [sp, #220]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #220]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #96]
-    str.n r2, [sp, #224]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #224]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #100]
-    str.n r5, [sp, #228]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #228]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #104]
-    str.n r2, [sp, #232]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #232]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #108]
-    str.n r5, [sp, #236]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #236]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #112]
-    str.n r2, [sp, #240]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #240]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #116]
-    str.n r5, [sp, #244]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #244]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #120]
-    str.n r2, [sp, #248]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #248]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #124]
-    str.n r5, [sp, #252]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #252]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #128]
-    str.n r2, [sp, #256]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #256]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #132]
-    str.n r5, [sp, #260]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #260]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #136]
-    str.n r2, [sp, #264]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #264]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #140]
-    str.n r5, [sp, #268]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #268]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #144]
-    str.n r2, [sp, #272]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #272]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #148]
-    str.n r5, [sp, #276]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #276]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #152]
-    str.n r2, [sp, #280]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #280]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #156]
-    str.n r5, [sp, #284]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #160]
-    str.n r2, [sp, #288]
+    str.n r2, [sp, #284]
     movs.n r2, #0
     umaal r5, r2, lr, r7
     umaal r2, r10, r11, r7
@@ -364,62 +395,44 @@ rsa2048_half_step:
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #164]
-    str.n r5, [sp, #292]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #168]
-    str.n r2, [sp, #296]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.w lr, [sp, #64]
-    ldr.n r0, [sp, #60]
-    ldr.n r6, [sp, #220]
-    ldr.n r7, [sp, #224]
-    ldr.w r11, [sp, #68]
-    ldr.w r12, [sp, #228]
-    str.n r5, [sp, #300]
-    str.n r2, [sp, #304]
-    str.w r10, [sp, #308]
-    str.n r1, [sp, #312]
-    str.w r8, [sp, #316]
-    str.n r3, [sp, #320]
+    ldr.w lr, [sp, #52]
+    ldr.n r0, [sp, #48]
+    ldr.n r6, [sp, #208]
+    ldr.n r7, [sp, #212]
+    ldr.w r11, [sp, #56]
+    ldr.w r12, [sp, #216]
+    str.n r5, [sp, #288]
+    str.n r2, [sp, #292]
+    str.w r10, [sp, #296]
+    str.n r1, [sp, #300]
+    str.w r8, [sp, #304]
+    str.n r3, [sp, #308]
     and.w r0, lr, r0, asr #31
-    ldr.n r1, [sp, #72]
-    ldr.w r10, [sp, #232]
-    ldr.n r2, [sp, #76]
-    str.n r4, [sp, #324]
+    ldr.n r1, [sp, #60]
+    ldr.w r10, [sp, #220]
+    ldr.n r2, [sp, #64]
+    str.n r4, [sp, #312]
     umaal r0, r6, lr, lr
-    ldr.n r3, [sp, #236]
-    str.n r0, [sp, #220]
+    ldr.n r3, [sp, #224]
+    str.n r0, [sp, #208]
     adcs.w r8, lr, lr
     umaal r6, r7, r8, r11
-    ldr.n r0, [sp, #80]
-    str.n r6, [sp, #224]
+    ldr.n r0, [sp, #68]
+    str.n r6, [sp, #212]
     and.w lr, r11, lr, asr #31
     umaal r7, lr, r11, r11
     adcs.w r9, r11, r11
     umaal r7, r12, r8, r1
-    ldr.n r4, [sp, #240]
-    ldr.n r5, [sp, #84]
-    ldr.n r6, [sp, #244]
-    str.n r7, [sp, #228]
+    ldr.n r4, [sp, #228]
+    ldr.n r5, [sp, #72]
+    ldr.n r6, [sp, #232]
+    str.n r7, [sp, #216]
     umaal r12, lr, r9, r1
     and.w r11, r1, r11, asr #31
     umaal lr, r11, r1, r1
     adcs.w r7, r1, r1
     umaal r12, r10, r8, r2
-    str.w r12, [sp, #232]
+    str.w r12, [sp, #220]
     umaal r10, lr, r9, r2
     umaal lr, r11, r7, r2
     and.w r1, r2, r1, asr #31
@@ -437,211 +450,211 @@ rsa2048_half_step:
     umaal lr, r11, r7, r5
     umaal r11, r1, r12, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #88]
-    str.w r10, [sp, #236]
+    ldr.n r5, [sp, #76]
+    str.w r10, [sp, #224]
     umaal r4, r6, r8, r5
     umaal r6, lr, r9, r5
     umaal lr, r11, r7, r5
     umaal r11, r1, r12, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #248]
-    ldr.w r10, [sp, #92]
-    str.n r3, [sp, #240]
+    ldr.n r5, [sp, #236]
+    ldr.w r10, [sp, #80]
+    str.n r3, [sp, #228]
     umaal r6, r5, r8, r10
     umaal r5, lr, r9, r10
     umaal lr, r11, r7, r10
     umaal r11, r1, r12, r10
     umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #252]
-    ldr.w r10, [sp, #96]
-    str.n r4, [sp, #244]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #256]
-    ldr.w r10, [sp, #100]
-    str.n r6, [sp, #248]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #260]
-    ldr.w r10, [sp, #104]
-    str.n r5, [sp, #252]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #264]
-    ldr.w r10, [sp, #108]
-    str.n r3, [sp, #256]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #268]
-    ldr.w r10, [sp, #112]
-    str.n r4, [sp, #260]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #272]
-    ldr.w r10, [sp, #116]
-    str.n r6, [sp, #264]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #276]
-    ldr.w r10, [sp, #120]
-    str.n r5, [sp, #268]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #280]
-    ldr.w r10, [sp, #124]
-    str.n r3, [sp, #272]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #284]
-    ldr.w r10, [sp, #128]
-    str.n r4, [sp, #276]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #288]
-    ldr.w r10, [sp, #132]
-    str.n r6, [sp, #280]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #292]
-    ldr.w r10, [sp, #136]
-    str.n r5, [sp, #284]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #296]
-    ldr.w r10, [sp, #140]
-    str.n r3, [sp, #288]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #300]
-    ldr.w r10, [sp, #144]
-    str.n r4, [sp, #292]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #304]
-    ldr.w r10, [sp, #148]
-    str.n r6, [sp, #296]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #308]
-    ldr.w r10, [sp, #152]
-    str.n r5, [sp, #300]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #312]
-    ldr.w r10, [sp, #156]
-    str.n r3, [sp, #304]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #316]
-    ldr.w r10, [sp, #160]
-    str.n r4, [sp, #308]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #320]
-    ldr.w r10, [sp, #164]
-    str.n r6, [sp, #312]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #324]
-    ldr.w r10, [sp, #168]
-    str.n r5, [sp, #316]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #240]
     ldr.w r10, [sp, #84]
-    ldr.n r0, [sp, #80]
-    ldr.n r5, [sp, #260]
-    ldr.n r7, [sp, #264]
-    ldr.w r12, [sp, #88]
-    ldr.w r8, [sp, #268]
-    str.n r3, [sp, #320]
-    str.n r4, [sp, #324]
-    str.n r6, [sp, #328]
-    str.w lr, [sp, #332]
-    str.w r11, [sp, #336]
-    str.n r1, [sp, #340]
-    and.w r0, r10, r0, asr #31
-    ldr.n r1, [sp, #92]
+    str.n r4, [sp, #232]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #244]
+    ldr.w r10, [sp, #88]
+    str.n r6, [sp, #236]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #248]
+    ldr.w r10, [sp, #92]
+    str.n r5, [sp, #240]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #252]
+    ldr.w r10, [sp, #96]
+    str.n r3, [sp, #244]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #256]
+    ldr.w r10, [sp, #100]
+    str.n r4, [sp, #248]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #260]
+    ldr.w r10, [sp, #104]
+    str.n r6, [sp, #252]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #264]
+    ldr.w r10, [sp, #108]
+    str.n r5, [sp, #256]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #268]
+    ldr.w r10, [sp, #112]
+    str.n r3, [sp, #260]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
     ldr.n r3, [sp, #272]
-    ldr.n r4, [sp, #96]
-    str.n r2, [sp, #344]
+    ldr.w r10, [sp, #116]
+    str.n r4, [sp, #264]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #276]
+    ldr.w r10, [sp, #120]
+    str.n r6, [sp, #268]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #280]
+    ldr.w r10, [sp, #124]
+    str.n r5, [sp, #272]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #284]
+    ldr.w r10, [sp, #128]
+    str.n r3, [sp, #276]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #288]
+    ldr.w r10, [sp, #132]
+    str.n r4, [sp, #280]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #292]
+    ldr.w r10, [sp, #136]
+    str.n r6, [sp, #284]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #296]
+    ldr.w r10, [sp, #140]
+    str.n r5, [sp, #288]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #300]
+    ldr.w r10, [sp, #144]
+    str.n r3, [sp, #292]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #304]
+    ldr.w r10, [sp, #148]
+    str.n r4, [sp, #296]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #308]
+    ldr.w r10, [sp, #152]
+    str.n r6, [sp, #300]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #312]
+    ldr.w r10, [sp, #156]
+    str.n r5, [sp, #304]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.w r10, [sp, #72]
+    ldr.n r0, [sp, #68]
+    ldr.n r5, [sp, #248]
+    ldr.n r7, [sp, #252]
+    ldr.w r12, [sp, #76]
+    ldr.w r8, [sp, #256]
+    str.n r3, [sp, #308]
+    str.n r4, [sp, #312]
+    str.n r6, [sp, #316]
+    str.w lr, [sp, #320]
+    str.w r11, [sp, #324]
+    str.n r1, [sp, #328]
+    and.w r0, r10, r0, asr #31
+    ldr.n r1, [sp, #80]
+    ldr.n r3, [sp, #260]
+    ldr.n r4, [sp, #84]
+    str.n r2, [sp, #332]
     umaal r0, r5, r10, r10
-    ldr.w lr, [sp, #276]
-    str.n r0, [sp, #260]
+    ldr.w lr, [sp, #264]
+    str.n r0, [sp, #248]
     adcs.w r11, r10, r10
     umaal r5, r7, r11, r12
-    ldr.n r0, [sp, #100]
-    str.n r5, [sp, #264]
+    ldr.n r0, [sp, #88]
+    str.n r5, [sp, #252]
     and.w r10, r12, r10, asr #31
     umaal r7, r10, r12, r12
     adcs.w r9, r12, r12
     umaal r7, r8, r11, r1
-    ldr.n r2, [sp, #280]
-    ldr.n r5, [sp, #104]
-    ldr.n r6, [sp, #284]
-    str.n r7, [sp, #268]
+    ldr.n r2, [sp, #268]
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #272]
+    str.n r7, [sp, #256]
     umaal r8, r10, r9, r1
     and.w r7, r1, r12, asr #31
     umaal r10, r7, r1, r1
     adcs.w r12, r1, r1
     umaal r8, r3, r11, r4
-    str.w r8, [sp, #272]
+    str.w r8, [sp, #260]
     umaal r3, r10, r9, r4
     umaal r10, r7, r12, r4
     and.w r1, r4, r1, asr #31
@@ -659,171 +672,171 @@ rsa2048_half_step:
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r5, [sp, #108]
-    str.w r3, [sp, #276]
+    ldr.n r5, [sp, #96]
+    str.w r3, [sp, #264]
     umaal r2, r6, r11, r5
     umaal r6, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r3, [sp, #288]
-    ldr.n r5, [sp, #112]
-    str.w lr, [sp, #280]
+    ldr.n r3, [sp, #276]
+    ldr.n r5, [sp, #100]
+    str.w lr, [sp, #268]
     umaal r6, r3, r11, r5
     umaal r3, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.w lr, [sp, #292]
-    ldr.n r5, [sp, #116]
-    str.n r2, [sp, #284]
+    ldr.w lr, [sp, #280]
+    ldr.n r5, [sp, #104]
+    str.n r2, [sp, #272]
     umaal r3, lr, r11, r5
     umaal lr, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r2, [sp, #296]
-    ldr.n r5, [sp, #120]
-    str.w r6, [sp, #288]
+    ldr.n r2, [sp, #284]
+    ldr.n r5, [sp, #108]
+    str.w r6, [sp, #276]
     umaal lr, r2, r11, r5
     umaal r2, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r5, [sp, #300]
+    ldr.n r5, [sp, #288]
+    ldr.n r6, [sp, #112]
+    str.w r3, [sp, #280]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #292]
+    ldr.n r6, [sp, #116]
+    str.w lr, [sp, #284]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #296]
+    ldr.n r6, [sp, #120]
+    str.n r2, [sp, #288]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #300]
     ldr.n r6, [sp, #124]
-    str.w r3, [sp, #292]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
+    str.w r5, [sp, #292]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #304]
+    ldr.n r5, [sp, #304]
     ldr.n r6, [sp, #128]
-    str.w lr, [sp, #296]
-    umaal r5, r3, r11, r6
-    umaal r3, r10, r9, r6
+    str.w r3, [sp, #296]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #308]
+    ldr.n r3, [sp, #308]
     ldr.n r6, [sp, #132]
-    str.n r2, [sp, #300]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #312]
-    ldr.n r6, [sp, #136]
-    str.w r5, [sp, #304]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r5, [sp, #316]
-    ldr.n r6, [sp, #140]
-    str.w r3, [sp, #308]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #320]
-    ldr.n r6, [sp, #144]
-    str.w lr, [sp, #312]
+    str.w lr, [sp, #300]
     umaal r5, r3, r11, r6
     umaal r3, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #324]
-    ldr.n r6, [sp, #148]
-    str.n r2, [sp, #316]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #328]
-    ldr.n r6, [sp, #152]
-    str.w r5, [sp, #320]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r5, [sp, #332]
-    ldr.n r6, [sp, #156]
-    str.w r3, [sp, #324]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #336]
-    ldr.n r6, [sp, #160]
-    str.w lr, [sp, #328]
-    umaal r5, r3, r11, r6
-    umaal r3, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #340]
-    ldr.n r6, [sp, #164]
-    str.n r2, [sp, #332]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #344]
-    ldr.n r6, [sp, #168]
-    str.w r5, [sp, #336]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.w r11, [sp, #104]
-    ldr.n r0, [sp, #100]
-    ldr.n r5, [sp, #300]
-    ldr.n r6, [sp, #304]
-    ldr.w r12, [sp, #108]
-    ldr.w r8, [sp, #308]
-    str.n r3, [sp, #340]
-    str.w lr, [sp, #344]
-    str.n r2, [sp, #348]
-    str.w r10, [sp, #352]
-    str.n r7, [sp, #356]
-    str.n r1, [sp, #360]
-    and.w r0, r11, r0, asr #31
-    ldr.n r1, [sp, #112]
     ldr.w lr, [sp, #312]
-    ldr.n r2, [sp, #116]
-    str.n r4, [sp, #364]
+    ldr.n r6, [sp, #136]
+    str.n r2, [sp, #304]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #316]
+    ldr.n r6, [sp, #140]
+    str.w r5, [sp, #308]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #320]
+    ldr.n r6, [sp, #144]
+    str.w r3, [sp, #312]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #324]
+    ldr.n r6, [sp, #148]
+    str.w lr, [sp, #316]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #328]
+    ldr.n r6, [sp, #152]
+    str.n r2, [sp, #320]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #332]
+    ldr.n r6, [sp, #156]
+    str.w r5, [sp, #324]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w r11, [sp, #92]
+    ldr.n r0, [sp, #88]
+    ldr.n r5, [sp, #288]
+    ldr.n r6, [sp, #292]
+    ldr.w r12, [sp, #96]
+    ldr.w r8, [sp, #296]
+    str.n r3, [sp, #328]
+    str.w lr, [sp, #332]
+    str.n r2, [sp, #336]
+    str.w r10, [sp, #340]
+    str.n r7, [sp, #344]
+    str.n r1, [sp, #348]
+    and.w r0, r11, r0, asr #31
+    ldr.n r1, [sp, #100]
+    ldr.w lr, [sp, #300]
+    ldr.n r2, [sp, #104]
+    str.n r4, [sp, #352]
     umaal r0, r5, r11, r11
-    ldr.n r3, [sp, #316]
-    str.n r0, [sp, #300]
+    ldr.n r3, [sp, #304]
+    str.n r0, [sp, #288]
     adcs.w r10, r11, r11
     umaal r5, r6, r10, r12
-    ldr.n r0, [sp, #120]
-    str.n r5, [sp, #304]
+    ldr.n r0, [sp, #108]
+    str.n r5, [sp, #292]
     and.w r11, r12, r11, asr #31
     umaal r6, r11, r12, r12
     adcs.w r9, r12, r12
     umaal r6, r8, r10, r1
-    ldr.n r4, [sp, #320]
-    ldr.n r5, [sp, #124]
-    ldr.n r7, [sp, #324]
-    str.n r6, [sp, #308]
+    ldr.n r4, [sp, #308]
+    ldr.n r5, [sp, #112]
+    ldr.n r7, [sp, #312]
+    str.n r6, [sp, #296]
     umaal r8, r11, r9, r1
     and.w r6, r1, r12, asr #31
     umaal r11, r6, r1, r1
     adcs.w r12, r1, r1
     umaal r8, lr, r10, r2
-    str.w r8, [sp, #312]
+    str.w r8, [sp, #300]
     umaal lr, r11, r9, r2
     umaal r11, r6, r12, r2
     and.w r1, r2, r1, asr #31
@@ -841,138 +854,138 @@ rsa2048_half_step:
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #128]
-    str.w lr, [sp, #316]
+    ldr.n r5, [sp, #116]
+    str.w lr, [sp, #304]
     umaal r4, r7, r10, r5
     umaal r7, r11, r9, r5
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #328]
-    ldr.w lr, [sp, #132]
-    str.n r3, [sp, #320]
+    ldr.n r5, [sp, #316]
+    ldr.w lr, [sp, #120]
+    str.n r3, [sp, #308]
     umaal r7, r5, r10, lr
     umaal r5, r11, r9, lr
     umaal r11, r6, r12, lr
     umaal r6, r1, r8, lr
     umaal r1, r2, r0, lr
-    ldr.n r3, [sp, #332]
-    ldr.w lr, [sp, #136]
-    str.n r4, [sp, #324]
-    umaal r5, r3, r10, lr
-    umaal r3, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
-    ldr.n r4, [sp, #336]
-    ldr.w lr, [sp, #140]
-    str.n r7, [sp, #328]
-    umaal r3, r4, r10, lr
-    umaal r4, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
-    ldr.n r7, [sp, #340]
-    ldr.w lr, [sp, #144]
-    str.n r5, [sp, #332]
-    umaal r4, r7, r10, lr
-    umaal r7, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
-    ldr.n r5, [sp, #344]
-    ldr.w lr, [sp, #148]
-    str.n r3, [sp, #336]
-    umaal r7, r5, r10, lr
-    umaal r5, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
-    ldr.n r3, [sp, #348]
-    ldr.w lr, [sp, #152]
-    str.n r4, [sp, #340]
-    umaal r5, r3, r10, lr
-    umaal r3, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
-    ldr.n r4, [sp, #352]
-    ldr.w lr, [sp, #156]
-    str.n r7, [sp, #344]
-    umaal r3, r4, r10, lr
-    umaal r4, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
-    ldr.n r7, [sp, #356]
-    ldr.w lr, [sp, #160]
-    str.n r5, [sp, #348]
-    umaal r4, r7, r10, lr
-    umaal r7, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
-    ldr.n r5, [sp, #360]
-    ldr.w lr, [sp, #164]
-    str.n r3, [sp, #352]
-    umaal r7, r5, r10, lr
-    umaal r5, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
-    ldr.n r3, [sp, #364]
-    ldr.w lr, [sp, #168]
-    str.n r4, [sp, #356]
-    umaal r5, r3, r10, lr
-    umaal r3, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r2, r0, lr
+    ldr.n r3, [sp, #320]
     ldr.w lr, [sp, #124]
-    ldr.w r10, [sp, #120]
-    ldr.n r0, [sp, #340]
-    ldr.n r4, [sp, #344]
-    ldr.w r12, [sp, #128]
-    ldr.w r8, [sp, #348]
-    str.n r7, [sp, #360]
-    str.n r5, [sp, #364]
-    str.n r3, [sp, #368]
-    str.w r11, [sp, #372]
-    str.n r6, [sp, #376]
-    str.n r1, [sp, #380]
+    str.n r4, [sp, #312]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r4, [sp, #324]
+    ldr.w lr, [sp, #128]
+    str.n r7, [sp, #316]
+    umaal r3, r4, r10, lr
+    umaal r4, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r7, [sp, #328]
+    ldr.w lr, [sp, #132]
+    str.n r5, [sp, #320]
+    umaal r4, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r5, [sp, #332]
+    ldr.w lr, [sp, #136]
+    str.n r3, [sp, #324]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r3, [sp, #336]
+    ldr.w lr, [sp, #140]
+    str.n r4, [sp, #328]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r4, [sp, #340]
+    ldr.w lr, [sp, #144]
+    str.n r7, [sp, #332]
+    umaal r3, r4, r10, lr
+    umaal r4, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r7, [sp, #344]
+    ldr.w lr, [sp, #148]
+    str.n r5, [sp, #336]
+    umaal r4, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r5, [sp, #348]
+    ldr.w lr, [sp, #152]
+    str.n r3, [sp, #340]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.n r3, [sp, #352]
+    ldr.w lr, [sp, #156]
+    str.n r4, [sp, #344]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r2, r0, lr
+    ldr.w lr, [sp, #112]
+    ldr.w r10, [sp, #108]
+    ldr.n r0, [sp, #328]
+    ldr.n r4, [sp, #332]
+    ldr.w r12, [sp, #116]
+    ldr.w r8, [sp, #336]
+    str.n r7, [sp, #348]
+    str.n r5, [sp, #352]
+    str.n r3, [sp, #356]
+    str.w r11, [sp, #360]
+    str.n r6, [sp, #364]
+    str.n r1, [sp, #368]
     and.w r1, lr, r10, asr #31
-    ldr.n r3, [sp, #132]
-    ldr.n r5, [sp, #352]
-    ldr.n r6, [sp, #136]
-    str.n r2, [sp, #384]
+    ldr.n r3, [sp, #120]
+    ldr.n r5, [sp, #340]
+    ldr.n r6, [sp, #124]
+    str.n r2, [sp, #372]
     umaal r1, r0, lr, lr
-    ldr.w r10, [sp, #356]
-    str.n r1, [sp, #340]
+    ldr.w r10, [sp, #344]
+    str.n r1, [sp, #328]
     adcs.w r11, lr, lr
     umaal r0, r4, r11, r12
-    ldr.n r1, [sp, #140]
-    str.n r0, [sp, #344]
+    ldr.n r1, [sp, #128]
+    str.n r0, [sp, #332]
     and.w lr, r12, lr, asr #31
     umaal r4, lr, r12, r12
     adcs.w r9, r12, r12
     umaal r4, r8, r11, r3
-    ldr.n r0, [sp, #360]
-    ldr.n r2, [sp, #144]
-    ldr.n r7, [sp, #364]
-    str.n r4, [sp, #348]
+    ldr.n r0, [sp, #348]
+    ldr.n r2, [sp, #132]
+    ldr.n r7, [sp, #352]
+    str.n r4, [sp, #336]
     umaal r8, lr, r9, r3
     and.w r4, r3, r12, asr #31
     umaal lr, r4, r3, r3
     adcs.w r12, r3, r3
     umaal r8, r5, r11, r6
-    str.w r8, [sp, #352]
+    str.w r8, [sp, #340]
     umaal r5, lr, r9, r6
     umaal lr, r4, r12, r6
     and.w r3, r6, r3, asr #31
     umaal r4, r3, r6, r6
     adcs.w r8, r6, r6
     umaal r5, r10, r11, r1
-    str.w r5, [sp, #356]
+    str.w r5, [sp, #344]
     umaal r10, lr, r9, r1
     umaal lr, r4, r12, r1
     umaal r4, r3, r8, r1
@@ -980,7 +993,7 @@ rsa2048_half_step:
     umaal r3, r6, r1, r1
     adcs.w r5, r1, r1
     umaal r10, r0, r11, r2
-    str.w r10, [sp, #360]
+    str.w r10, [sp, #348]
     umaal r0, lr, r9, r2
     umaal lr, r4, r12, r2
     umaal r4, r3, r8, r2
@@ -988,102 +1001,102 @@ rsa2048_half_step:
     and.w r1, r2, r1, asr #31
     umaal r6, r1, r2, r2
     adcs.w r10, r2, r2
-    ldr.n r2, [sp, #148]
+    ldr.n r2, [sp, #136]
     umaal r0, r7, r11, r2
-    str.n r0, [sp, #364]
+    str.n r0, [sp, #352]
     umaal r7, lr, r9, r2
     umaal lr, r4, r12, r2
     umaal r4, r3, r8, r2
     umaal r3, r6, r5, r2
     umaal r6, r1, r10, r2
-    ldr.n r0, [sp, #368]
-    ldr.n r2, [sp, #152]
+    ldr.n r0, [sp, #356]
+    ldr.n r2, [sp, #140]
     umaal r7, r0, r11, r2
-    str.w r7, [sp, #368]
+    str.w r7, [sp, #356]
     umaal r0, lr, r9, r2
     umaal lr, r4, r12, r2
     umaal r4, r3, r8, r2
     umaal r3, r6, r5, r2
     umaal r6, r1, r10, r2
-    ldr.n r2, [sp, #372]
+    ldr.n r2, [sp, #360]
+    ldr.n r7, [sp, #144]
+    umaal r0, r2, r11, r7
+    str.w r0, [sp, #360]
+    umaal r2, lr, r9, r7
+    umaal lr, r4, r12, r7
+    umaal r4, r3, r8, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r1, r10, r7
+    ldr.n r0, [sp, #364]
+    ldr.n r7, [sp, #148]
+    umaal r2, r0, r11, r7
+    str.w r2, [sp, #364]
+    umaal r0, lr, r9, r7
+    umaal lr, r4, r12, r7
+    umaal r4, r3, r8, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r1, r10, r7
+    ldr.n r2, [sp, #368]
+    ldr.n r7, [sp, #152]
+    umaal r0, r2, r11, r7
+    str.w r0, [sp, #368]
+    umaal r2, lr, r9, r7
+    umaal lr, r4, r12, r7
+    umaal r4, r3, r8, r7
+    umaal r3, r6, r5, r7
+    umaal r6, r1, r10, r7
+    ldr.n r0, [sp, #372]
     ldr.n r7, [sp, #156]
-    umaal r0, r2, r11, r7
-    str.w r0, [sp, #372]
-    umaal r2, lr, r9, r7
+    umaal r2, r0, r11, r7
+    umaal r0, lr, r9, r7
+    ldr.w r11, [sp, #136]
+    ldr.w r9, [sp, #132]
+    str.n r2, [sp, #372]
+    str.n r0, [sp, #376]
     umaal lr, r4, r12, r7
-    umaal r4, r3, r8, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r1, r10, r7
     ldr.n r0, [sp, #376]
-    ldr.n r7, [sp, #160]
-    umaal r2, r0, r11, r7
-    str.w r2, [sp, #376]
-    umaal r0, lr, r9, r7
-    umaal lr, r4, r12, r7
+    str.w lr, [sp, #380]
     umaal r4, r3, r8, r7
-    umaal r3, r6, r5, r7
-    umaal r6, r1, r10, r7
     ldr.n r2, [sp, #380]
-    ldr.n r7, [sp, #164]
-    umaal r0, r2, r11, r7
-    str.w r0, [sp, #380]
-    umaal r2, lr, r9, r7
-    umaal lr, r4, r12, r7
-    umaal r4, r3, r8, r7
+    ldr.w lr, [sp, #140]
+    str.n r4, [sp, #384]
     umaal r3, r6, r5, r7
+    ldr.n r4, [sp, #384]
+    ldr.n r5, [sp, #144]
+    str.n r3, [sp, #388]
     umaal r6, r1, r10, r7
-    ldr.n r0, [sp, #384]
-    ldr.n r7, [sp, #168]
-    umaal r2, r0, r11, r7
-    umaal r0, lr, r9, r7
-    ldr.w r11, [sp, #148]
-    ldr.w r9, [sp, #144]
-    str.n r2, [sp, #384]
-    str.n r0, [sp, #388]
-    umaal lr, r4, r12, r7
-    ldr.n r0, [sp, #388]
-    str.w lr, [sp, #392]
-    umaal r4, r3, r8, r7
-    ldr.n r2, [sp, #392]
-    ldr.w lr, [sp, #152]
-    str.n r4, [sp, #396]
-    umaal r3, r6, r5, r7
-    ldr.n r4, [sp, #396]
-    ldr.n r5, [sp, #156]
-    str.n r3, [sp, #400]
-    umaal r6, r1, r10, r7
-    ldr.n r3, [sp, #400]
-    ldr.n r7, [sp, #160]
-    str.n r6, [sp, #404]
-    str.n r1, [sp, #408]
+    ldr.n r3, [sp, #388]
+    ldr.n r7, [sp, #148]
+    str.n r6, [sp, #392]
+    str.n r1, [sp, #396]
     and.w r1, r11, r9, asr #31
     umaal r1, r0, r11, r11
-    ldr.n r6, [sp, #404]
-    str.n r1, [sp, #388]
+    ldr.n r6, [sp, #392]
+    str.n r1, [sp, #376]
     adcs.w r10, r11, r11
     umaal r0, r2, r10, lr
-    ldr.n r1, [sp, #164]
-    str.n r0, [sp, #392]
+    ldr.n r1, [sp, #152]
+    str.n r0, [sp, #380]
     and.w r11, lr, r11, asr #31
     umaal r2, r11, lr, lr
     adcs.w r12, lr, lr
     umaal r2, r4, r10, r5
-    ldr.n r0, [sp, #408]
-    ldr.w r8, [sp, #168]
-    str.n r2, [sp, #396]
+    ldr.n r0, [sp, #396]
+    ldr.w r8, [sp, #156]
+    str.n r2, [sp, #384]
     umaal r4, r11, r12, r5
     and.w r2, r5, lr, asr #31
     umaal r11, r2, r5, r5
     adcs.w lr, r5, r5
     umaal r4, r3, r10, r7
-    str.w r4, [sp, #400]
+    str.w r4, [sp, #388]
     umaal r3, r11, r12, r7
     umaal r11, r2, lr, r7
     and.w r5, r7, r5, asr #31
     umaal r2, r5, r7, r7
     adcs.w r9, r7, r7
     umaal r3, r6, r10, r1
-    str.w r3, [sp, #404]
+    str.w r3, [sp, #392]
     umaal r6, r11, r12, r1
     umaal r11, r2, lr, r1
     umaal r2, r5, r9, r1
@@ -1095,15 +1108,15 @@ rsa2048_half_step:
     umaal r11, r2, lr, r8
     umaal r2, r5, r9, r8
     umaal r5, r7, r3, r8
-    str.n r6, [sp, #408]
-    str.n r0, [sp, #412]
-    str.w r11, [sp, #416]
-    str.n r2, [sp, #420]
-    str.n r5, [sp, #424]
+    str.n r6, [sp, #396]
+    str.n r0, [sp, #400]
+    str.w r11, [sp, #404]
+    str.n r2, [sp, #408]
+    str.n r5, [sp, #412]
     and.w r1, r8, r1, asr #31
     umaal r7, r1, r8, r8
-    str.n r7, [sp, #428]
-    str.n r1, [sp, #432]
+    str.n r7, [sp, #416]
+    str.n r1, [sp, #420]
     b.w 3f
 2:
     ldr.n r0, [sp, #16]
@@ -1113,11 +1126,11 @@ rsa2048_half_step:
     ldr.w r11, [r0, #12]
     ldr.w r12, [r0, #16]
     ldr.w r8, [r0, #20]
-    ldr.n r0, [sp, #40]
-    ldr.n r2, [sp, #44]
+    ldr.n r0, [sp, #28]
+    ldr.n r2, [sp, #32]
     @ words 0 to 5 of y
     umull r3, r4, r1, r0
-    str.w r3, [sp, #172]
+    str.w r3, [sp, #160]
     mov.w r3, #0
     umaal r4, r3, lr, r0
     mov.w r5, #0
@@ -1135,306 +1148,306 @@ rsa2048_half_step:
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
-    ldr.n r2, [sp, #48]
-    str.n r4, [sp, #176]
+    ldr.n r2, [sp, #36]
+    str.n r4, [sp, #164]
     mov.w r4, #0
     umaal r0, r4, r1, r2
     umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #40]
+    str.n r0, [sp, #168]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #44]
+    str.n r4, [sp, #172]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
+    umaal r3, r5, r10, r2
+    umaal r5, r9, r11, r2
+    umaal r9, r6, r12, r2
+    umaal r6, r7, r8, r2
+    ldr.n r2, [sp, #48]
+    str.n r0, [sp, #176]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #52]
-    str.n r0, [sp, #180]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #180]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #56]
-    str.n r4, [sp, #184]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #184]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #60]
-    str.n r0, [sp, #188]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #188]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #64]
-    str.n r4, [sp, #192]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #192]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #68]
-    str.n r0, [sp, #196]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #196]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #72]
-    str.n r4, [sp, #200]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #200]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #76]
-    str.n r0, [sp, #204]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #204]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #80]
-    str.n r4, [sp, #208]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #208]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #84]
-    str.n r0, [sp, #212]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #212]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #88]
-    str.n r4, [sp, #216]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #216]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #92]
-    str.n r0, [sp, #220]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #220]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #96]
-    str.n r4, [sp, #224]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #224]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #100]
-    str.n r0, [sp, #228]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #228]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #104]
-    str.n r4, [sp, #232]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #232]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #108]
-    str.n r0, [sp, #236]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #236]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #112]
-    str.n r4, [sp, #240]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #240]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #116]
-    str.n r0, [sp, #244]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #244]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #120]
-    str.n r4, [sp, #248]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #248]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #124]
-    str.n r0, [sp, #252]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #252]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #128]
-    str.n r4, [sp, #256]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #256]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #132]
-    str.n r0, [sp, #260]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #260]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #136]
-    str.n r4, [sp, #264]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #264]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #140]
-    str.n r0, [sp, #268]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #268]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #144]
-    str.n r4, [sp, #272]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #272]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #148]
-    str.n r0, [sp, #276]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
+    str.n r4, [sp, #276]
+    mov.w r4, #0
+    umaal r0, r4, r1, r2
+    umaal r4, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #152]
-    str.n r4, [sp, #280]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
+    str.n r0, [sp, #280]
+    mov.w r0, #0
+    umaal r4, r0, r1, r2
+    umaal r0, r3, lr, r2
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
     umaal r6, r7, r8, r2
     ldr.n r2, [sp, #156]
-    str.n r0, [sp, #284]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r9, r11, r2
-    umaal r9, r6, r12, r2
-    umaal r6, r7, r8, r2
-    ldr.n r2, [sp, #160]
-    str.n r4, [sp, #288]
-    mov.w r4, #0
-    umaal r0, r4, r1, r2
-    umaal r4, r3, lr, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r9, r11, r2
-    umaal r9, r6, r12, r2
-    umaal r6, r7, r8, r2
-    ldr.n r2, [sp, #164]
-    str.n r0, [sp, #292]
-    mov.w r0, #0
-    umaal r4, r0, r1, r2
-    umaal r0, r3, lr, r2
-    umaal r3, r5, r10, r2
-    umaal r5, r9, r11, r2
-    umaal r9, r6, r12, r2
-    umaal r6, r7, r8, r2
-    ldr.n r2, [sp, #168]
-    str.n r4, [sp, #296]
+    str.n r4, [sp, #284]
     mov.w r4, #0
     umaal r0, r4, r1, r2
     ldr.n r1, [sp, #16]
-    str.n r0, [sp, #300]
+    str.n r0, [sp, #288]
     umaal r4, r3, lr, r2
     ldr.w lr, [r1, #24]
-    str.w r4, [sp, #304]
+    str.w r4, [sp, #292]
     umaal r3, r5, r10, r2
     umaal r5, r9, r11, r2
     umaal r9, r6, r12, r2
-    str.n r3, [sp, #308]
-    str.n r5, [sp, #312]
-    str.w r9, [sp, #316]
+    str.n r3, [sp, #296]
+    str.n r5, [sp, #300]
+    str.w r9, [sp, #304]
     umaal r6, r7, r8, r2
     ldr.w r10, [r1, #28]
     ldr.w r11, [r1, #32]
     ldr.w r12, [r1, #36]
     ldr.w r8, [r1, #40]
     ldr.w r9, [r1, #44]
-    ldr.n r0, [sp, #196]
-    ldr.n r1, [sp, #40]
-    ldr.n r2, [sp, #200]
-    str.n r6, [sp, #320]
-    str.n r7, [sp, #324]
+    ldr.n r0, [sp, #184]
+    ldr.n r1, [sp, #28]
+    ldr.n r2, [sp, #188]
+    str.n r6, [sp, #308]
+    str.n r7, [sp, #312]
     mov.w r3, #0
     @ words 6 to 11 of y
     umaal r0, r3, lr, r1
-    str.n r0, [sp, #196]
+    str.n r0, [sp, #184]
     mov.w r0, #0
     umaal r3, r0, r10, r1
     mov.w r4, #0
@@ -1445,313 +1458,313 @@ rsa2048_half_step:
     umaal r5, r6, r8, r1
     mov.w r7, #0
     umaal r6, r7, r9, r1
-    ldr.n r1, [sp, #44]
+    ldr.n r1, [sp, #32]
     umaal r3, r2, lr, r1
-    str.n r3, [sp, #200]
+    str.n r3, [sp, #188]
     umaal r2, r0, r10, r1
     umaal r0, r4, r11, r1
     umaal r4, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r9, r1
-    ldr.n r1, [sp, #204]
+    ldr.n r1, [sp, #192]
+    ldr.n r3, [sp, #36]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #192]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #196]
+    ldr.n r3, [sp, #40]
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #196]
+    umaal r2, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r1, [sp, #200]
+    ldr.n r3, [sp, #44]
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #200]
+    umaal r1, r0, r10, r3
+    umaal r0, r4, r11, r3
+    umaal r4, r5, r12, r3
+    umaal r5, r6, r8, r3
+    umaal r6, r7, r9, r3
+    ldr.n r2, [sp, #204]
     ldr.n r3, [sp, #48]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #204]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #204]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #208]
+    ldr.n r1, [sp, #208]
     ldr.n r3, [sp, #52]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #208]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #208]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #212]
+    ldr.n r2, [sp, #212]
     ldr.n r3, [sp, #56]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #212]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #212]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #216]
+    ldr.n r1, [sp, #216]
     ldr.n r3, [sp, #60]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #216]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #216]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #220]
+    ldr.n r2, [sp, #220]
     ldr.n r3, [sp, #64]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #220]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #220]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #224]
+    ldr.n r1, [sp, #224]
     ldr.n r3, [sp, #68]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #224]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #224]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #228]
+    ldr.n r2, [sp, #228]
     ldr.n r3, [sp, #72]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #228]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #228]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #232]
+    ldr.n r1, [sp, #232]
     ldr.n r3, [sp, #76]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #232]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #232]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #236]
+    ldr.n r2, [sp, #236]
     ldr.n r3, [sp, #80]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #236]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #236]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #240]
+    ldr.n r1, [sp, #240]
     ldr.n r3, [sp, #84]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #240]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #240]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #244]
+    ldr.n r2, [sp, #244]
     ldr.n r3, [sp, #88]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #244]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #244]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #248]
+    ldr.n r1, [sp, #248]
     ldr.n r3, [sp, #92]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #248]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #248]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #252]
+    ldr.n r2, [sp, #252]
     ldr.n r3, [sp, #96]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #252]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #252]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #256]
+    ldr.n r1, [sp, #256]
     ldr.n r3, [sp, #100]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #256]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #256]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #260]
+    ldr.n r2, [sp, #260]
     ldr.n r3, [sp, #104]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #260]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #260]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #264]
+    ldr.n r1, [sp, #264]
     ldr.n r3, [sp, #108]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #264]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #264]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #268]
+    ldr.n r2, [sp, #268]
     ldr.n r3, [sp, #112]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #268]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #268]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #272]
+    ldr.n r1, [sp, #272]
     ldr.n r3, [sp, #116]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #272]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #272]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #276]
+    ldr.n r2, [sp, #276]
     ldr.n r3, [sp, #120]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #276]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #276]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #280]
+    ldr.n r1, [sp, #280]
     ldr.n r3, [sp, #124]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #280]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #280]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #284]
+    ldr.n r2, [sp, #284]
     ldr.n r3, [sp, #128]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #284]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #284]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #288]
+    ldr.n r1, [sp, #288]
     ldr.n r3, [sp, #132]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #288]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #288]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #292]
+    ldr.n r2, [sp, #292]
     ldr.n r3, [sp, #136]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #292]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #292]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #296]
+    ldr.n r1, [sp, #296]
     ldr.n r3, [sp, #140]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #296]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #296]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #300]
+    ldr.n r2, [sp, #300]
     ldr.n r3, [sp, #144]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #300]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #300]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #304]
+    ldr.n r1, [sp, #304]
     ldr.n r3, [sp, #148]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #304]
-    umaal r2, r0, r10, r3
+    umaal r2, r1, lr, r3
+    str.w r2, [sp, #304]
+    umaal r1, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #308]
+    ldr.n r2, [sp, #308]
     ldr.n r3, [sp, #152]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #308]
-    umaal r1, r0, r10, r3
+    umaal r1, r2, lr, r3
+    str.w r1, [sp, #308]
+    umaal r2, r0, r10, r3
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #312]
+    ldr.n r1, [sp, #312]
     ldr.n r3, [sp, #156]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #312]
-    umaal r2, r0, r10, r3
-    umaal r0, r4, r11, r3
-    umaal r4, r5, r12, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #316]
-    ldr.n r3, [sp, #160]
-    umaal r2, r1, lr, r3
-    str.w r2, [sp, #316]
-    umaal r1, r0, r10, r3
-    umaal r0, r4, r11, r3
-    umaal r4, r5, r12, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r7, r9, r3
-    ldr.n r2, [sp, #320]
-    ldr.n r3, [sp, #164]
-    umaal r1, r2, lr, r3
-    str.w r1, [sp, #320]
-    umaal r2, r0, r10, r3
-    umaal r0, r4, r11, r3
-    umaal r4, r5, r12, r3
-    umaal r5, r6, r8, r3
-    umaal r6, r7, r9, r3
-    ldr.n r1, [sp, #324]
-    ldr.n r3, [sp, #168]
     umaal r2, r1, lr, r3
     ldr.w lr, [sp, #16]
-    str.n r2, [sp, #324]
+    str.n r2, [sp, #312]
     umaal r1, r0, r10, r3
     ldr.w r10, [lr, #48]
-    str.n r1, [sp, #328]
+    str.n r1, [sp, #316]
     umaal r0, r4, r11, r3
     umaal r4, r5, r12, r3
     umaal r5, r6, r8, r3
-    str.n r0, [sp, #332]
-    str.n r4, [sp, #336]
-    str.w r5, [sp, #340]
+    str.n r0, [sp, #320]
+    str.n r4, [sp, #324]
+    str.w r5, [sp, #328]
     umaal r6, r7, r9, r3
     ldr.w r11, [lr, #52]
     ldr.w r12, [lr, #56]
     ldr.w r8, [lr, #60]
     ldr.w r9, [lr, #64]
     ldr.w lr, [lr, #68]
-    ldr.n r0, [sp, #220]
-    ldr.n r1, [sp, #40]
-    ldr.n r2, [sp, #224]
-    str.n r6, [sp, #344]
-    str.n r7, [sp, #348]
+    ldr.n r0, [sp, #208]
+    ldr.n r1, [sp, #28]
+    ldr.n r2, [sp, #212]
+    str.n r6, [sp, #332]
+    str.n r7, [sp, #336]
     mov.w r3, #0
     @ words 12 to 17 of y
     umaal r0, r3, r10, r1
-    str.n r0, [sp, #220]
+    str.n r0, [sp, #208]
     mov.w r0, #0
     umaal r3, r0, r11, r1
     mov.w r4, #0
@@ -1762,314 +1775,314 @@ rsa2048_half_step:
     umaal r5, r6, r9, r1
     mov.w r7, #0
     umaal r6, r7, lr, r1
-    ldr.n r1, [sp, #44]
+    ldr.n r1, [sp, #32]
     umaal r3, r2, r10, r1
-    str.n r3, [sp, #224]
+    str.n r3, [sp, #212]
     umaal r2, r0, r11, r1
     umaal r0, r4, r12, r1
     umaal r4, r5, r8, r1
     umaal r5, r6, r9, r1
     umaal r6, r7, lr, r1
-    ldr.n r1, [sp, #228]
+    ldr.n r1, [sp, #216]
+    ldr.n r3, [sp, #36]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #216]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #220]
+    ldr.n r3, [sp, #40]
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #220]
+    umaal r2, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r1, [sp, #224]
+    ldr.n r3, [sp, #44]
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #224]
+    umaal r1, r0, r11, r3
+    umaal r0, r4, r12, r3
+    umaal r4, r5, r8, r3
+    umaal r5, r6, r9, r3
+    umaal r6, r7, lr, r3
+    ldr.n r2, [sp, #228]
     ldr.n r3, [sp, #48]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #228]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #228]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #232]
+    ldr.n r1, [sp, #232]
     ldr.n r3, [sp, #52]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #232]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #232]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #236]
+    ldr.n r2, [sp, #236]
     ldr.n r3, [sp, #56]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #236]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #236]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #240]
+    ldr.n r1, [sp, #240]
     ldr.n r3, [sp, #60]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #240]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #240]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #244]
+    ldr.n r2, [sp, #244]
     ldr.n r3, [sp, #64]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #244]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #244]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #248]
+    ldr.n r1, [sp, #248]
     ldr.n r3, [sp, #68]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #248]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #248]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #252]
+    ldr.n r2, [sp, #252]
     ldr.n r3, [sp, #72]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #252]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #252]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #256]
+    ldr.n r1, [sp, #256]
     ldr.n r3, [sp, #76]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #256]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #256]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #260]
+    ldr.n r2, [sp, #260]
     ldr.n r3, [sp, #80]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #260]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #260]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #264]
+    ldr.n r1, [sp, #264]
     ldr.n r3, [sp, #84]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #264]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #264]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #268]
+    ldr.n r2, [sp, #268]
     ldr.n r3, [sp, #88]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #268]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #268]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #272]
+    ldr.n r1, [sp, #272]
     ldr.n r3, [sp, #92]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #272]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #272]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #276]
+    ldr.n r2, [sp, #276]
     ldr.n r3, [sp, #96]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #276]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #276]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #280]
+    ldr.n r1, [sp, #280]
     ldr.n r3, [sp, #100]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #280]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #280]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #284]
+    ldr.n r2, [sp, #284]
     ldr.n r3, [sp, #104]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #284]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #284]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #288]
+    ldr.n r1, [sp, #288]
     ldr.n r3, [sp, #108]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #288]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #288]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #292]
+    ldr.n r2, [sp, #292]
     ldr.n r3, [sp, #112]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #292]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #292]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #296]
+    ldr.n r1, [sp, #296]
     ldr.n r3, [sp, #116]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #296]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #296]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #300]
+    ldr.n r2, [sp, #300]
     ldr.n r3, [sp, #120]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #300]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #300]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #304]
+    ldr.n r1, [sp, #304]
     ldr.n r3, [sp, #124]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #304]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #304]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #308]
+    ldr.n r2, [sp, #308]
     ldr.n r3, [sp, #128]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #308]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #308]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #312]
+    ldr.n r1, [sp, #312]
     ldr.n r3, [sp, #132]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #312]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #312]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #316]
+    ldr.n r2, [sp, #316]
     ldr.n r3, [sp, #136]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #316]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #316]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #320]
+    ldr.n r1, [sp, #320]
     ldr.n r3, [sp, #140]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #320]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #320]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #324]
+    ldr.n r2, [sp, #324]
     ldr.n r3, [sp, #144]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #324]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #324]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #328]
+    ldr.n r1, [sp, #328]
     ldr.n r3, [sp, #148]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #328]
-    umaal r2, r0, r11, r3
+    umaal r2, r1, r10, r3
+    str.w r2, [sp, #328]
+    umaal r1, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #332]
+    ldr.n r2, [sp, #332]
     ldr.n r3, [sp, #152]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #332]
-    umaal r1, r0, r11, r3
+    umaal r1, r2, r10, r3
+    str.w r1, [sp, #332]
+    umaal r2, r0, r11, r3
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
     umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #336]
+    ldr.n r1, [sp, #336]
     ldr.n r3, [sp, #156]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #336]
-    umaal r2, r0, r11, r3
-    umaal r0, r4, r12, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #340]
-    ldr.n r3, [sp, #160]
-    umaal r2, r1, r10, r3
-    str.w r2, [sp, #340]
-    umaal r1, r0, r11, r3
-    umaal r0, r4, r12, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, lr, r3
-    ldr.n r2, [sp, #344]
-    ldr.n r3, [sp, #164]
-    umaal r1, r2, r10, r3
-    str.w r1, [sp, #344]
-    umaal r2, r0, r11, r3
-    umaal r0, r4, r12, r3
-    umaal r4, r5, r8, r3
-    umaal r5, r6, r9, r3
-    umaal r6, r7, lr, r3
-    ldr.n r1, [sp, #348]
-    ldr.n r3, [sp, #168]
     umaal r2, r1, r10, r3
     ldr.w r10, [sp, #16]
-    str.n r2, [sp, #348]
+    str.n r2, [sp, #336]
     umaal r1, r0, r11, r3
     ldr.w r11, [r10, #72]
-    str.n r1, [sp, #352]
+    str.n r1, [sp, #340]
     umaal r0, r4, r12, r3
     umaal r4, r5, r8, r3
     umaal r5, r6, r9, r3
-    str.n r0, [sp, #356]
-    str.n r4, [sp, #360]
-    str.w r5, [sp, #364]
+    str.n r0, [sp, #344]
+    str.n r4, [sp, #348]
+    str.w r5, [sp, #352]
     umaal r6, r7, lr, r3
     ldr.w lr, [r10, #76]
     ldr.w r12, [r10, #80]
     ldr.w r8, [r10, #84]
     ldr.w r10, [r10, #88]
-    ldr.n r0, [sp, #244]
-    ldr.n r1, [sp, #40]
-    ldr.n r2, [sp, #248]
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [sp, #252]
-    str.n r6, [sp, #368]
-    str.n r7, [sp, #372]
+    ldr.n r0, [sp, #232]
+    ldr.n r1, [sp, #28]
+    ldr.n r2, [sp, #236]
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #240]
+    str.n r6, [sp, #356]
+    str.n r7, [sp, #360]
     mov.w r9, #0
     @ words 18 to 22 of y
     umaal r0, r9, r11, r1
-    str.n r0, [sp, #244]
+    str.n r0, [sp, #232]
     mov.w r0, #0
     umaal r9, r0, lr, r1
     mov.w r5, #0
@@ -2083,274 +2096,274 @@ rsa2048_half_step:
     umaal r0, r5, r12, r3
     umaal r5, r6, r8, r3
     umaal r6, r7, r10, r3
-    ldr.n r1, [sp, #48]
-    ldr.n r3, [sp, #256]
-    str.w r9, [sp, #248]
+    ldr.n r1, [sp, #36]
+    ldr.n r3, [sp, #244]
+    str.w r9, [sp, #236]
     umaal r2, r4, r11, r1
     umaal r4, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #40]
+    ldr.w r9, [sp, #248]
+    str.n r2, [sp, #240]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #44]
+    ldr.n r2, [sp, #252]
+    str.w r4, [sp, #244]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
+    umaal r0, r5, r12, r1
+    umaal r5, r6, r8, r1
+    umaal r6, r7, r10, r1
+    ldr.n r1, [sp, #48]
+    ldr.n r4, [sp, #256]
+    str.w r3, [sp, #248]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #52]
-    ldr.w r9, [sp, #260]
-    str.n r2, [sp, #252]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #260]
+    str.w r9, [sp, #252]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #56]
-    ldr.n r2, [sp, #264]
-    str.w r4, [sp, #256]
-    umaal r3, r9, r11, r1
-    umaal r9, r0, lr, r1
+    ldr.w r9, [sp, #264]
+    str.n r2, [sp, #256]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #60]
-    ldr.n r4, [sp, #268]
-    str.w r3, [sp, #260]
-    umaal r9, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #268]
+    str.w r4, [sp, #260]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #64]
-    ldr.n r3, [sp, #272]
-    str.w r9, [sp, #264]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #272]
+    str.w r3, [sp, #264]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #68]
-    ldr.w r9, [sp, #276]
-    str.n r2, [sp, #268]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #276]
+    str.w r9, [sp, #268]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #72]
-    ldr.n r2, [sp, #280]
-    str.w r4, [sp, #272]
-    umaal r3, r9, r11, r1
-    umaal r9, r0, lr, r1
+    ldr.w r9, [sp, #280]
+    str.n r2, [sp, #272]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #76]
-    ldr.n r4, [sp, #284]
-    str.w r3, [sp, #276]
-    umaal r9, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #284]
+    str.w r4, [sp, #276]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #80]
-    ldr.n r3, [sp, #288]
-    str.w r9, [sp, #280]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #288]
+    str.w r3, [sp, #280]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #84]
-    ldr.w r9, [sp, #292]
-    str.n r2, [sp, #284]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #292]
+    str.w r9, [sp, #284]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #88]
-    ldr.n r2, [sp, #296]
-    str.w r4, [sp, #288]
-    umaal r3, r9, r11, r1
-    umaal r9, r0, lr, r1
+    ldr.w r9, [sp, #296]
+    str.n r2, [sp, #288]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #92]
-    ldr.n r4, [sp, #300]
-    str.w r3, [sp, #292]
-    umaal r9, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #300]
+    str.w r4, [sp, #292]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #96]
-    ldr.n r3, [sp, #304]
-    str.w r9, [sp, #296]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #304]
+    str.w r3, [sp, #296]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #100]
-    ldr.w r9, [sp, #308]
-    str.n r2, [sp, #300]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #308]
+    str.w r9, [sp, #300]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #104]
-    ldr.n r2, [sp, #312]
-    str.w r4, [sp, #304]
-    umaal r3, r9, r11, r1
-    umaal r9, r0, lr, r1
+    ldr.w r9, [sp, #312]
+    str.n r2, [sp, #304]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #108]
-    ldr.n r4, [sp, #316]
-    str.w r3, [sp, #308]
-    umaal r9, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #316]
+    str.w r4, [sp, #308]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #112]
-    ldr.n r3, [sp, #320]
-    str.w r9, [sp, #312]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #320]
+    str.w r3, [sp, #312]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #116]
-    ldr.w r9, [sp, #324]
-    str.n r2, [sp, #316]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #324]
+    str.w r9, [sp, #316]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #120]
-    ldr.n r2, [sp, #328]
-    str.w r4, [sp, #320]
-    umaal r3, r9, r11, r1
-    umaal r9, r0, lr, r1
+    ldr.w r9, [sp, #328]
+    str.n r2, [sp, #320]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #124]
-    ldr.n r4, [sp, #332]
-    str.w r3, [sp, #324]
-    umaal r9, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #332]
+    str.w r4, [sp, #324]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #128]
-    ldr.n r3, [sp, #336]
-    str.w r9, [sp, #328]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #336]
+    str.w r3, [sp, #328]
+    umaal r9, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #132]
-    ldr.w r9, [sp, #340]
-    str.n r2, [sp, #332]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #340]
+    str.w r9, [sp, #332]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #136]
-    ldr.n r2, [sp, #344]
-    str.w r4, [sp, #336]
-    umaal r3, r9, r11, r1
-    umaal r9, r0, lr, r1
+    ldr.w r9, [sp, #344]
+    str.n r2, [sp, #336]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #140]
-    ldr.n r4, [sp, #348]
-    str.w r3, [sp, #340]
-    umaal r9, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #348]
+    str.w r4, [sp, #340]
+    umaal r3, r9, r11, r1
+    umaal r9, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
     ldr.n r1, [sp, #144]
-    ldr.n r3, [sp, #352]
-    str.w r9, [sp, #344]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
-    umaal r0, r5, r12, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #148]
-    ldr.w r9, [sp, #356]
-    str.n r2, [sp, #348]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
-    umaal r0, r5, r12, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #152]
-    ldr.n r2, [sp, #360]
-    str.w r4, [sp, #352]
-    umaal r3, r9, r11, r1
-    umaal r9, r0, lr, r1
-    umaal r0, r5, r12, r1
-    umaal r5, r6, r8, r1
-    umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #156]
-    ldr.n r4, [sp, #364]
-    str.w r3, [sp, #356]
+    ldr.n r4, [sp, #352]
+    str.w r3, [sp, #344]
     umaal r9, r2, r11, r1
     umaal r2, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #160]
-    ldr.n r3, [sp, #368]
-    str.w r9, [sp, #360]
+    ldr.n r1, [sp, #148]
+    ldr.n r3, [sp, #356]
+    str.w r9, [sp, #348]
     umaal r2, r4, r11, r1
     umaal r4, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #164]
-    ldr.w r9, [sp, #372]
-    str.n r2, [sp, #364]
+    ldr.n r1, [sp, #152]
+    ldr.w r9, [sp, #360]
+    str.n r2, [sp, #352]
     umaal r4, r3, r11, r1
     umaal r3, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
     umaal r6, r7, r10, r1
-    ldr.n r1, [sp, #168]
+    ldr.n r1, [sp, #156]
     ldr.n r2, [sp, #16]
-    str.n r4, [sp, #368]
+    str.n r4, [sp, #356]
     umaal r3, r9, r11, r1
     ldr.w r11, [r2, #92]
-    str.n r3, [sp, #372]
+    str.n r3, [sp, #360]
     umaal r9, r0, lr, r1
     umaal r0, r5, r12, r1
     umaal r5, r6, r8, r1
-    str.w r9, [sp, #376]
-    str.n r0, [sp, #380]
-    str.n r5, [sp, #384]
+    str.w r9, [sp, #364]
+    str.n r0, [sp, #368]
+    str.n r5, [sp, #372]
     umaal r6, r7, r10, r1
     ldr.w lr, [r2, #96]
     ldr.w r10, [r2, #100]
     ldr.w r12, [r2, #104]
     ldr.w r8, [r2, #108]
-    ldr.n r0, [sp, #264]
-    ldr.n r1, [sp, #40]
-    ldr.n r2, [sp, #268]
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [sp, #272]
-    str.n r6, [sp, #388]
-    str.n r7, [sp, #392]
+    ldr.n r0, [sp, #252]
+    ldr.n r1, [sp, #28]
+    ldr.n r2, [sp, #256]
+    ldr.n r3, [sp, #32]
+    ldr.n r4, [sp, #260]
+    str.n r6, [sp, #376]
+    str.n r7, [sp, #380]
     mov.w r5, #0
     @ words 23 to 27 of y
     umaal r0, r5, r11, r1
-    str.n r0, [sp, #264]
+    str.n r0, [sp, #252]
     mov.w r0, #0
     umaal r5, r0, lr, r1
     mov.w r6, #0
@@ -2364,269 +2377,269 @@ rsa2048_half_step:
     umaal r0, r6, r10, r3
     umaal r6, r9, r12, r3
     umaal r9, r7, r8, r3
-    ldr.n r1, [sp, #48]
-    ldr.n r3, [sp, #276]
-    str.w r5, [sp, #268]
+    ldr.n r1, [sp, #36]
+    ldr.n r3, [sp, #264]
+    str.w r5, [sp, #256]
     umaal r2, r4, r11, r1
     umaal r4, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #40]
+    ldr.n r5, [sp, #268]
+    str.w r2, [sp, #260]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #44]
+    ldr.n r2, [sp, #272]
+    str.w r4, [sp, #264]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
+    umaal r0, r6, r10, r1
+    umaal r6, r9, r12, r1
+    umaal r9, r7, r8, r1
+    ldr.n r1, [sp, #48]
+    ldr.n r4, [sp, #276]
+    str.w r3, [sp, #268]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #52]
-    ldr.n r5, [sp, #280]
-    str.w r2, [sp, #272]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #280]
+    str.w r5, [sp, #272]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #56]
-    ldr.n r2, [sp, #284]
-    str.w r4, [sp, #276]
-    umaal r3, r5, r11, r1
-    umaal r5, r0, lr, r1
+    ldr.n r5, [sp, #284]
+    str.w r2, [sp, #276]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #60]
-    ldr.n r4, [sp, #288]
-    str.w r3, [sp, #280]
-    umaal r5, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #288]
+    str.w r4, [sp, #280]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #64]
-    ldr.n r3, [sp, #292]
-    str.w r5, [sp, #284]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #292]
+    str.w r3, [sp, #284]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #68]
-    ldr.n r5, [sp, #296]
-    str.w r2, [sp, #288]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #296]
+    str.w r5, [sp, #288]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #72]
-    ldr.n r2, [sp, #300]
-    str.w r4, [sp, #292]
-    umaal r3, r5, r11, r1
-    umaal r5, r0, lr, r1
+    ldr.n r5, [sp, #300]
+    str.w r2, [sp, #292]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #76]
-    ldr.n r4, [sp, #304]
-    str.w r3, [sp, #296]
-    umaal r5, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #304]
+    str.w r4, [sp, #296]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #80]
-    ldr.n r3, [sp, #308]
-    str.w r5, [sp, #300]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #308]
+    str.w r3, [sp, #300]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #84]
-    ldr.n r5, [sp, #312]
-    str.w r2, [sp, #304]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #312]
+    str.w r5, [sp, #304]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #88]
-    ldr.n r2, [sp, #316]
-    str.w r4, [sp, #308]
-    umaal r3, r5, r11, r1
-    umaal r5, r0, lr, r1
+    ldr.n r5, [sp, #316]
+    str.w r2, [sp, #308]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #92]
-    ldr.n r4, [sp, #320]
-    str.w r3, [sp, #312]
-    umaal r5, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #320]
+    str.w r4, [sp, #312]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #96]
-    ldr.n r3, [sp, #324]
-    str.w r5, [sp, #316]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #324]
+    str.w r3, [sp, #316]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #100]
-    ldr.n r5, [sp, #328]
-    str.w r2, [sp, #320]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #328]
+    str.w r5, [sp, #320]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #104]
-    ldr.n r2, [sp, #332]
-    str.w r4, [sp, #324]
-    umaal r3, r5, r11, r1
-    umaal r5, r0, lr, r1
+    ldr.n r5, [sp, #332]
+    str.w r2, [sp, #324]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #108]
-    ldr.n r4, [sp, #336]
-    str.w r3, [sp, #328]
-    umaal r5, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #336]
+    str.w r4, [sp, #328]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #112]
-    ldr.n r3, [sp, #340]
-    str.w r5, [sp, #332]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #340]
+    str.w r3, [sp, #332]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #116]
-    ldr.n r5, [sp, #344]
-    str.w r2, [sp, #336]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #344]
+    str.w r5, [sp, #336]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #120]
-    ldr.n r2, [sp, #348]
-    str.w r4, [sp, #340]
-    umaal r3, r5, r11, r1
-    umaal r5, r0, lr, r1
+    ldr.n r5, [sp, #348]
+    str.w r2, [sp, #340]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #124]
-    ldr.n r4, [sp, #352]
-    str.w r3, [sp, #344]
-    umaal r5, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #352]
+    str.w r4, [sp, #344]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #128]
-    ldr.n r3, [sp, #356]
-    str.w r5, [sp, #348]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
+    ldr.n r4, [sp, #356]
+    str.w r3, [sp, #348]
+    umaal r5, r2, r11, r1
+    umaal r2, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #132]
-    ldr.n r5, [sp, #360]
-    str.w r2, [sp, #352]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
+    ldr.n r3, [sp, #360]
+    str.w r5, [sp, #352]
+    umaal r2, r4, r11, r1
+    umaal r4, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #136]
-    ldr.n r2, [sp, #364]
-    str.w r4, [sp, #356]
-    umaal r3, r5, r11, r1
-    umaal r5, r0, lr, r1
+    ldr.n r5, [sp, #364]
+    str.w r2, [sp, #356]
+    umaal r4, r3, r11, r1
+    umaal r3, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #140]
-    ldr.n r4, [sp, #368]
-    str.w r3, [sp, #360]
-    umaal r5, r2, r11, r1
-    umaal r2, r0, lr, r1
+    ldr.n r2, [sp, #368]
+    str.w r4, [sp, #360]
+    umaal r3, r5, r11, r1
+    umaal r5, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
     ldr.n r1, [sp, #144]
-    ldr.n r3, [sp, #372]
-    str.w r5, [sp, #364]
-    umaal r2, r4, r11, r1
-    umaal r4, r0, lr, r1
-    umaal r0, r6, r10, r1
-    umaal r6, r9, r12, r1
-    umaal r9, r7, r8, r1
-    ldr.n r1, [sp, #148]
-    ldr.n r5, [sp, #376]
-    str.w r2, [sp, #368]
-    umaal r4, r3, r11, r1
-    umaal r3, r0, lr, r1
-    umaal r0, r6, r10, r1
-    umaal r6, r9, r12, r1
-    umaal r9, r7, r8, r1
-    ldr.n r1, [sp, #152]
-    ldr.n r2, [sp, #380]
-    str.w r4, [sp, #372]
-    umaal r3, r5, r11, r1
-    umaal r5, r0, lr, r1
-    umaal r0, r6, r10, r1
-    umaal r6, r9, r12, r1
-    umaal r9, r7, r8, r1
-    ldr.n r1, [sp, #156]
-    ldr.n r4, [sp, #384]
-    str.w r3, [sp, #376]
+    ldr.n r4, [sp, #372]
+    str.w r3, [sp, #364]
     umaal r5, r2, r11, r1
     umaal r2, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
-    ldr.n r1, [sp, #160]
-    ldr.n r3, [sp, #388]
-    str.w r5, [sp, #380]
+    ldr.n r1, [sp, #148]
+    ldr.n r3, [sp, #376]
+    str.w r5, [sp, #368]
     umaal r2, r4, r11, r1
     umaal r4, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
-    ldr.n r1, [sp, #164]
-    ldr.n r5, [sp, #392]
-    str.w r2, [sp, #384]
+    ldr.n r1, [sp, #152]
+    ldr.n r5, [sp, #380]
+    str.w r2, [sp, #372]
     umaal r4, r3, r11, r1
     umaal r3, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
     umaal r9, r7, r8, r1
-    ldr.n r1, [sp, #168]
+    ldr.n r1, [sp, #156]
     ldr.n r2, [sp, #16]
-    str.n r4, [sp, #388]
+    str.n r4, [sp, #376]
     umaal r3, r5, r11, r1
     ldr.w r11, [r2, #112]
-    str.n r3, [sp, #392]
+    str.n r3, [sp, #380]
     umaal r5, r0, lr, r1
     umaal r0, r6, r10, r1
     umaal r6, r9, r12, r1
-    str.n r5, [sp, #396]
-    str.n r0, [sp, #400]
-    str.n r6, [sp, #404]
+    str.n r5, [sp, #384]
+    str.n r0, [sp, #388]
+    str.n r6, [sp, #392]
     umaal r9, r7, r8, r1
     ldr.n r0, [r2, #116]
     ldr.w lr, [r2, #120]
     ldr.w r10, [r2, #124]
     ldr.w r12, [r2, #128]
-    ldr.n r1, [sp, #284]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #288]
-    ldr.n r4, [sp, #44]
-    str.w r9, [sp, #408]
-    str.w r7, [sp, #412]
+    ldr.n r1, [sp, #272]
+    ldr.n r2, [sp, #28]
+    ldr.n r3, [sp, #276]
+    ldr.n r4, [sp, #32]
+    str.w r9, [sp, #396]
+    str.w r7, [sp, #400]
     mov.w r8, #0
     @ words 28 to 32 of y
     umaal r1, r8, r11, r2
@@ -2643,261 +2656,261 @@ rsa2048_half_step:
     umaal r5, r9, lr, r4
     umaal r9, r6, r10, r4
     umaal r6, r7, r12, r4
-    ldr.n r2, [sp, #292]
-    ldr.n r4, [sp, #48]
-    str.w r1, [sp, #284]
+    ldr.n r2, [sp, #280]
+    ldr.n r4, [sp, #36]
+    str.w r1, [sp, #272]
     umaal r3, r2, r11, r4
     umaal r2, r5, r0, r4
     umaal r5, r9, lr, r4
     umaal r9, r6, r10, r4
     umaal r6, r7, r12, r4
-    ldr.n r1, [sp, #296]
-    ldr.n r4, [sp, #52]
-    str.w r8, [sp, #288]
+    ldr.n r1, [sp, #284]
+    ldr.n r4, [sp, #40]
+    str.w r8, [sp, #276]
     umaal r2, r1, r11, r4
     umaal r1, r5, r0, r4
     umaal r5, r9, lr, r4
     umaal r9, r6, r10, r4
     umaal r6, r7, r12, r4
-    ldr.n r4, [sp, #300]
+    ldr.n r4, [sp, #288]
+    ldr.w r8, [sp, #44]
+    str.n r3, [sp, #280]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r3, [sp, #292]
+    ldr.w r8, [sp, #48]
+    str.n r2, [sp, #284]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r2, [sp, #296]
+    ldr.w r8, [sp, #52]
+    str.n r1, [sp, #288]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
+    umaal r5, r9, lr, r8
+    umaal r9, r6, r10, r8
+    umaal r6, r7, r12, r8
+    ldr.n r1, [sp, #300]
     ldr.w r8, [sp, #56]
-    str.n r3, [sp, #292]
-    umaal r1, r4, r11, r8
-    umaal r4, r5, r0, r8
+    str.n r4, [sp, #292]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r3, [sp, #304]
+    ldr.n r4, [sp, #304]
     ldr.w r8, [sp, #60]
-    str.n r2, [sp, #296]
-    umaal r4, r3, r11, r8
-    umaal r3, r5, r0, r8
+    str.n r3, [sp, #296]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r2, [sp, #308]
+    ldr.n r3, [sp, #308]
     ldr.w r8, [sp, #64]
-    str.n r1, [sp, #300]
-    umaal r3, r2, r11, r8
-    umaal r2, r5, r0, r8
+    str.n r2, [sp, #300]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r1, [sp, #312]
+    ldr.n r2, [sp, #312]
     ldr.w r8, [sp, #68]
-    str.n r4, [sp, #304]
-    umaal r2, r1, r11, r8
-    umaal r1, r5, r0, r8
+    str.n r1, [sp, #304]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r4, [sp, #316]
+    ldr.n r1, [sp, #316]
     ldr.w r8, [sp, #72]
-    str.n r3, [sp, #308]
-    umaal r1, r4, r11, r8
-    umaal r4, r5, r0, r8
+    str.n r4, [sp, #308]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r3, [sp, #320]
+    ldr.n r4, [sp, #320]
     ldr.w r8, [sp, #76]
-    str.n r2, [sp, #312]
-    umaal r4, r3, r11, r8
-    umaal r3, r5, r0, r8
+    str.n r3, [sp, #312]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r2, [sp, #324]
+    ldr.n r3, [sp, #324]
     ldr.w r8, [sp, #80]
-    str.n r1, [sp, #316]
-    umaal r3, r2, r11, r8
-    umaal r2, r5, r0, r8
+    str.n r2, [sp, #316]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r1, [sp, #328]
+    ldr.n r2, [sp, #328]
     ldr.w r8, [sp, #84]
-    str.n r4, [sp, #320]
-    umaal r2, r1, r11, r8
-    umaal r1, r5, r0, r8
+    str.n r1, [sp, #320]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r4, [sp, #332]
+    ldr.n r1, [sp, #332]
     ldr.w r8, [sp, #88]
-    str.n r3, [sp, #324]
-    umaal r1, r4, r11, r8
-    umaal r4, r5, r0, r8
+    str.n r4, [sp, #324]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r3, [sp, #336]
+    ldr.n r4, [sp, #336]
     ldr.w r8, [sp, #92]
-    str.n r2, [sp, #328]
-    umaal r4, r3, r11, r8
-    umaal r3, r5, r0, r8
+    str.n r3, [sp, #328]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r2, [sp, #340]
+    ldr.n r3, [sp, #340]
     ldr.w r8, [sp, #96]
-    str.n r1, [sp, #332]
-    umaal r3, r2, r11, r8
-    umaal r2, r5, r0, r8
+    str.n r2, [sp, #332]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r1, [sp, #344]
+    ldr.n r2, [sp, #344]
     ldr.w r8, [sp, #100]
-    str.n r4, [sp, #336]
-    umaal r2, r1, r11, r8
-    umaal r1, r5, r0, r8
+    str.n r1, [sp, #336]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r4, [sp, #348]
+    ldr.n r1, [sp, #348]
     ldr.w r8, [sp, #104]
-    str.n r3, [sp, #340]
-    umaal r1, r4, r11, r8
-    umaal r4, r5, r0, r8
+    str.n r4, [sp, #340]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r3, [sp, #352]
+    ldr.n r4, [sp, #352]
     ldr.w r8, [sp, #108]
-    str.n r2, [sp, #344]
-    umaal r4, r3, r11, r8
-    umaal r3, r5, r0, r8
+    str.n r3, [sp, #344]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r2, [sp, #356]
+    ldr.n r3, [sp, #356]
     ldr.w r8, [sp, #112]
-    str.n r1, [sp, #348]
-    umaal r3, r2, r11, r8
-    umaal r2, r5, r0, r8
+    str.n r2, [sp, #348]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r1, [sp, #360]
+    ldr.n r2, [sp, #360]
     ldr.w r8, [sp, #116]
-    str.n r4, [sp, #352]
-    umaal r2, r1, r11, r8
-    umaal r1, r5, r0, r8
+    str.n r1, [sp, #352]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r4, [sp, #364]
+    ldr.n r1, [sp, #364]
     ldr.w r8, [sp, #120]
-    str.n r3, [sp, #356]
-    umaal r1, r4, r11, r8
-    umaal r4, r5, r0, r8
+    str.n r4, [sp, #356]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r3, [sp, #368]
+    ldr.n r4, [sp, #368]
     ldr.w r8, [sp, #124]
-    str.n r2, [sp, #360]
-    umaal r4, r3, r11, r8
-    umaal r3, r5, r0, r8
+    str.n r3, [sp, #360]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r2, [sp, #372]
+    ldr.n r3, [sp, #372]
     ldr.w r8, [sp, #128]
-    str.n r1, [sp, #364]
-    umaal r3, r2, r11, r8
-    umaal r2, r5, r0, r8
+    str.n r2, [sp, #364]
+    umaal r4, r3, r11, r8
+    umaal r3, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r1, [sp, #376]
+    ldr.n r2, [sp, #376]
     ldr.w r8, [sp, #132]
-    str.n r4, [sp, #368]
-    umaal r2, r1, r11, r8
-    umaal r1, r5, r0, r8
+    str.n r1, [sp, #368]
+    umaal r3, r2, r11, r8
+    umaal r2, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r4, [sp, #380]
+    ldr.n r1, [sp, #380]
     ldr.w r8, [sp, #136]
-    str.n r3, [sp, #372]
-    umaal r1, r4, r11, r8
-    umaal r4, r5, r0, r8
+    str.n r4, [sp, #372]
+    umaal r2, r1, r11, r8
+    umaal r1, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r3, [sp, #384]
+    ldr.n r4, [sp, #384]
     ldr.w r8, [sp, #140]
-    str.n r2, [sp, #376]
-    umaal r4, r3, r11, r8
-    umaal r3, r5, r0, r8
+    str.n r3, [sp, #376]
+    umaal r1, r4, r11, r8
+    umaal r4, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r2, [sp, #388]
+    ldr.n r3, [sp, #388]
     ldr.w r8, [sp, #144]
-    str.n r1, [sp, #380]
-    umaal r3, r2, r11, r8
-    umaal r2, r5, r0, r8
-    umaal r5, r9, lr, r8
-    umaal r9, r6, r10, r8
-    umaal r6, r7, r12, r8
-    ldr.n r1, [sp, #392]
-    ldr.w r8, [sp, #148]
-    str.n r4, [sp, #384]
-    umaal r2, r1, r11, r8
-    umaal r1, r5, r0, r8
-    umaal r5, r9, lr, r8
-    umaal r9, r6, r10, r8
-    umaal r6, r7, r12, r8
-    ldr.n r4, [sp, #396]
-    ldr.w r8, [sp, #152]
-    str.n r3, [sp, #388]
-    umaal r1, r4, r11, r8
-    umaal r4, r5, r0, r8
-    umaal r5, r9, lr, r8
-    umaal r9, r6, r10, r8
-    umaal r6, r7, r12, r8
-    ldr.n r3, [sp, #400]
-    ldr.w r8, [sp, #156]
-    str.n r2, [sp, #392]
+    str.n r2, [sp, #380]
     umaal r4, r3, r11, r8
     umaal r3, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r2, [sp, #404]
-    ldr.w r8, [sp, #160]
-    str.n r1, [sp, #396]
+    ldr.n r2, [sp, #392]
+    ldr.w r8, [sp, #148]
+    str.n r1, [sp, #384]
     umaal r3, r2, r11, r8
     umaal r2, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r1, [sp, #408]
-    ldr.w r8, [sp, #164]
-    str.n r4, [sp, #400]
+    ldr.n r1, [sp, #396]
+    ldr.w r8, [sp, #152]
+    str.n r4, [sp, #388]
     umaal r2, r1, r11, r8
     umaal r1, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    ldr.n r4, [sp, #412]
-    ldr.w r8, [sp, #168]
-    str.n r3, [sp, #404]
+    ldr.n r4, [sp, #400]
+    ldr.w r8, [sp, #156]
+    str.n r3, [sp, #392]
     umaal r1, r4, r11, r8
     umaal r4, r5, r0, r8
     umaal r5, r9, lr, r8
     umaal r9, r6, r10, r8
     umaal r6, r7, r12, r8
-    str.n r2, [sp, #408]
-    str.n r1, [sp, #412]
-    str.n r4, [sp, #416]
-    str.n r5, [sp, #420]
-    str.w r9, [sp, #424]
-    str.n r6, [sp, #428]
-    str.n r7, [sp, #432]
+    str.n r2, [sp, #396]
+    str.n r1, [sp, #400]
+    str.n r4, [sp, #404]
+    str.n r5, [sp, #408]
+    str.w r9, [sp, #412]
+    str.n r6, [sp, #416]
+    str.n r7, [sp, #420]
 3:
     .if .Lfpu
     mov.w lr, #0
@@ -2906,12 +2919,12 @@ rsa2048_half_step:
     vmov r1, s2
     vmov r11, s3
     vmov r2, s4
-    ldr.n r3, [sp, #176]
-    ldr.n r4, [sp, #172]
-    ldr.n r5, [sp, #180]
-    ldr.n r6, [sp, #184]
-    ldr.w r12, [sp, #188]
-    ldr.w r8, [sp, #192]
+    ldr.n r3, [sp, #164]
+    ldr.n r4, [sp, #160]
+    ldr.n r5, [sp, #168]
+    ldr.n r6, [sp, #172]
+    ldr.w r12, [sp, #176]
+    ldr.w r8, [sp, #180]
     @ steps 0 to 5 of the reduction
     umaal r3, lr, r10, r4
     umaal lr, r5, r0, r4
@@ -2945,8 +2958,8 @@ rsa2048_half_step:
     umaal r6, r5, r9, r11
     mov.w r10, #0
     ldr.n r0, [sp, #0]
-    ldr.n r1, [sp, #196]
-    ldr.w r11, [sp, #172]
+    ldr.n r1, [sp, #184]
+    ldr.w r11, [sp, #160]
     umaal r7, r10, r0, r2
     umaal r10, r8, lr, r2
     umaal r8, r12, r4, r2
@@ -2959,8 +2972,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #200]
-    str.n r7, [sp, #196]
+    ldr.n r2, [sp, #188]
+    str.n r7, [sp, #28]
     vmov r7, s6
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -2968,8 +2981,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #204]
-    str.n r1, [sp, #200]
+    ldr.n r7, [sp, #192]
+    str.n r1, [sp, #32]
     vmov r1, s7
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -2977,8 +2990,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r1, [sp, #208]
-    str.n r2, [sp, #204]
+    ldr.n r1, [sp, #196]
+    str.n r2, [sp, #36]
     vmov r2, s8
     umaal r7, r1, r11, r2
     umaal r1, r10, r0, r2
@@ -2986,8 +2999,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #212]
-    str.n r7, [sp, #208]
+    ldr.n r2, [sp, #200]
+    str.n r7, [sp, #40]
     vmov r7, s9
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -2995,8 +3008,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #216]
-    str.n r1, [sp, #212]
+    ldr.n r7, [sp, #204]
+    str.n r1, [sp, #44]
     vmov r1, s10
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -3004,8 +3017,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r1, [sp, #220]
-    str.n r2, [sp, #216]
+    ldr.n r1, [sp, #208]
+    str.n r2, [sp, #48]
     vmov r2, s11
     umaal r7, r1, r11, r2
     umaal r1, r10, r0, r2
@@ -3013,8 +3026,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #224]
-    str.n r7, [sp, #220]
+    ldr.n r2, [sp, #212]
+    str.n r7, [sp, #52]
     vmov r7, s12
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -3022,8 +3035,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #228]
-    str.n r1, [sp, #224]
+    ldr.n r7, [sp, #216]
+    str.n r1, [sp, #56]
     vmov r1, s13
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -3031,8 +3044,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r1, [sp, #232]
-    str.n r2, [sp, #228]
+    ldr.n r1, [sp, #220]
+    str.n r2, [sp, #60]
     vmov r2, s14
     umaal r7, r1, r11, r2
     umaal r1, r10, r0, r2
@@ -3040,8 +3053,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #236]
-    str.n r7, [sp, #232]
+    ldr.n r2, [sp, #224]
+    str.n r7, [sp, #64]
     vmov r7, s15
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -3049,8 +3062,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #240]
-    str.n r1, [sp, #236]
+    ldr.n r7, [sp, #228]
+    str.n r1, [sp, #68]
     vmov r1, s16
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -3058,8 +3071,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r1, [sp, #244]
-    str.n r2, [sp, #240]
+    ldr.n r1, [sp, #232]
+    str.n r2, [sp, #72]
     vmov r2, s17
     umaal r7, r1, r11, r2
     umaal r1, r10, r0, r2
@@ -3067,8 +3080,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #248]
-    str.n r7, [sp, #244]
+    ldr.n r2, [sp, #236]
+    str.n r7, [sp, #76]
     vmov r7, s18
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -3076,8 +3089,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #252]
-    str.n r1, [sp, #248]
+    ldr.n r7, [sp, #240]
+    str.n r1, [sp, #80]
     vmov r1, s19
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -3085,8 +3098,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r1, [sp, #256]
-    str.n r2, [sp, #252]
+    ldr.n r1, [sp, #244]
+    str.n r2, [sp, #84]
     vmov r2, s20
     umaal r7, r1, r11, r2
     umaal r1, r10, r0, r2
@@ -3094,8 +3107,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #260]
-    str.n r7, [sp, #256]
+    ldr.n r2, [sp, #248]
+    str.n r7, [sp, #88]
     vmov r7, s21
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -3103,8 +3116,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #264]
-    str.n r1, [sp, #260]
+    ldr.n r7, [sp, #252]
+    str.n r1, [sp, #92]
     vmov r1, s22
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -3112,8 +3125,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r1, [sp, #268]
-    str.n r2, [sp, #264]
+    ldr.n r1, [sp, #256]
+    str.n r2, [sp, #96]
     vmov r2, s23
     umaal r7, r1, r11, r2
     umaal r1, r10, r0, r2
@@ -3121,8 +3134,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #272]
-    str.n r7, [sp, #268]
+    ldr.n r2, [sp, #260]
+    str.n r7, [sp, #100]
     vmov r7, s24
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -3130,8 +3143,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #276]
-    str.n r1, [sp, #272]
+    ldr.n r7, [sp, #264]
+    str.n r1, [sp, #104]
     vmov r1, s25
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -3139,8 +3152,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r1, [sp, #280]
-    str.n r2, [sp, #276]
+    ldr.n r1, [sp, #268]
+    str.n r2, [sp, #108]
     vmov r2, s26
     umaal r7, r1, r11, r2
     umaal r1, r10, r0, r2
@@ -3148,8 +3161,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #284]
-    str.n r7, [sp, #280]
+    ldr.n r2, [sp, #272]
+    str.n r7, [sp, #112]
     vmov r7, s27
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -3157,8 +3170,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #288]
-    str.n r1, [sp, #284]
+    ldr.n r7, [sp, #276]
+    str.n r1, [sp, #116]
     vmov r1, s28
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -3166,8 +3179,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r1, [sp, #292]
-    str.n r2, [sp, #288]
+    ldr.n r1, [sp, #280]
+    str.n r2, [sp, #120]
     vmov r2, s29
     umaal r7, r1, r11, r2
     umaal r1, r10, r0, r2
@@ -3175,8 +3188,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r2
     umaal r12, r6, r3, r2
     umaal r6, r5, r9, r2
-    ldr.n r2, [sp, #296]
-    str.n r7, [sp, #292]
+    ldr.n r2, [sp, #284]
+    str.n r7, [sp, #124]
     vmov r7, s30
     umaal r1, r2, r11, r7
     umaal r2, r10, r0, r7
@@ -3184,8 +3197,8 @@ rsa2048_half_step:
     umaal r8, r12, r4, r7
     umaal r12, r6, r3, r7
     umaal r6, r5, r9, r7
-    ldr.n r7, [sp, #300]
-    str.n r1, [sp, #296]
+    ldr.n r7, [sp, #288]
+    str.n r1, [sp, #128]
     vmov r1, s31
     umaal r2, r7, r11, r1
     umaal r7, r10, r0, r1
@@ -3193,39 +3206,39 @@ rsa2048_half_step:
     umaal r8, r12, r4, r1
     umaal r12, r6, r3, r1
     umaal r6, r5, r9, r1
-    ldr.n r0, [sp, #304]
-    ldr.n r1, [sp, #308]
-    ldr.n r3, [sp, #312]
-    ldr.w lr, [sp, #316]
-    ldr.n r4, [sp, #320]
-    str.n r2, [sp, #300]
+    ldr.n r0, [sp, #292]
+    ldr.n r1, [sp, #296]
+    ldr.n r3, [sp, #300]
+    ldr.w lr, [sp, #304]
+    ldr.n r4, [sp, #308]
+    str.n r2, [sp, #132]
     adds.n r7, r7, r0
     adcs.w r1, r10, r1
     adcs.w r3, r8, r3
     adcs.w r0, r12, lr
     adcs.n r6, r4
-    str.n r7, [sp, #304]
-    str.n r1, [sp, #308]
-    str.n r3, [sp, #312]
-    str.n r0, [sp, #316]
+    str.n r7, [sp, #136]
+    str.n r1, [sp, #140]
+    str.n r3, [sp, #144]
+    str.n r0, [sp, #148]
     movs.n r0, #0
-    ldr.n r1, [sp, #324]
-    ldr.n r2, [sp, #200]
-    ldr.n r3, [sp, #196]
-    ldr.w lr, [sp, #204]
-    str.n r6, [sp, #320]
+    ldr.n r1, [sp, #312]
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #28]
+    ldr.w lr, [sp, #36]
+    str.n r6, [sp, #152]
     adcs.n r5, r1
     vmov r1, s0
-    ldr.w r10, [sp, #208]
-    str.n r5, [sp, #324]
+    ldr.w r10, [sp, #40]
+    str.n r5, [sp, #156]
     @ steps 6 to 11 of the reduction
     umaal r2, r0, r1, r3
     vmov r11, s1
     vmov r4, s2
     vmov r12, s3
     vmov r5, s4
-    ldr.w r8, [sp, #212]
-    ldr.n r6, [sp, #216]
+    ldr.w r8, [sp, #44]
+    ldr.n r6, [sp, #48]
     str.n r2, [sp, #0]
     umaal r0, lr, r11, r3
     umaal lr, r10, r4, r3
@@ -3257,8 +3270,8 @@ rsa2048_half_step:
     umaal r10, lr, r9, r12
     mov.w r11, #0
     ldr.n r1, [sp, #0]
-    ldr.w r4, [sp, #220]
-    ldr.w r12, [sp, #196]
+    ldr.w r4, [sp, #52]
+    ldr.w r12, [sp, #28]
     umaal r7, r11, r1, r5
     umaal r11, r6, r0, r5
     umaal r6, r8, r3, r5
@@ -3271,8 +3284,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #224]
-    str.n r7, [sp, #220]
+    ldr.n r5, [sp, #56]
+    str.n r7, [sp, #28]
     vmov r7, s6
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3280,8 +3293,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #228]
-    str.n r4, [sp, #224]
+    ldr.n r7, [sp, #60]
+    str.n r4, [sp, #32]
     vmov r4, s7
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3289,8 +3302,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #232]
-    str.n r5, [sp, #228]
+    ldr.n r4, [sp, #64]
+    str.n r5, [sp, #36]
     vmov r5, s8
     umaal r7, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3298,8 +3311,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #236]
-    str.n r7, [sp, #232]
+    ldr.n r5, [sp, #68]
+    str.n r7, [sp, #40]
     vmov r7, s9
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3307,8 +3320,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #240]
-    str.n r4, [sp, #236]
+    ldr.n r7, [sp, #72]
+    str.n r4, [sp, #44]
     vmov r4, s10
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3316,8 +3329,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #244]
-    str.n r5, [sp, #240]
+    ldr.n r4, [sp, #76]
+    str.n r5, [sp, #48]
     vmov r5, s11
     umaal r7, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3325,8 +3338,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #248]
-    str.n r7, [sp, #244]
+    ldr.n r5, [sp, #80]
+    str.n r7, [sp, #52]
     vmov r7, s12
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3334,8 +3347,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #252]
-    str.n r4, [sp, #248]
+    ldr.n r7, [sp, #84]
+    str.n r4, [sp, #56]
     vmov r4, s13
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3343,8 +3356,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #256]
-    str.n r5, [sp, #252]
+    ldr.n r4, [sp, #88]
+    str.n r5, [sp, #60]
     vmov r5, s14
     umaal r7, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3352,8 +3365,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #260]
-    str.n r7, [sp, #256]
+    ldr.n r5, [sp, #92]
+    str.n r7, [sp, #64]
     vmov r7, s15
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3361,8 +3374,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #264]
-    str.n r4, [sp, #260]
+    ldr.n r7, [sp, #96]
+    str.n r4, [sp, #68]
     vmov r4, s16
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3370,8 +3383,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #268]
-    str.n r5, [sp, #264]
+    ldr.n r4, [sp, #100]
+    str.n r5, [sp, #72]
     vmov r5, s17
     umaal r7, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3379,8 +3392,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #272]
-    str.n r7, [sp, #268]
+    ldr.n r5, [sp, #104]
+    str.n r7, [sp, #76]
     vmov r7, s18
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3388,8 +3401,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #276]
-    str.n r4, [sp, #272]
+    ldr.n r7, [sp, #108]
+    str.n r4, [sp, #80]
     vmov r4, s19
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3397,8 +3410,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #280]
-    str.n r5, [sp, #276]
+    ldr.n r4, [sp, #112]
+    str.n r5, [sp, #84]
     vmov r5, s20
     umaal r7, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3406,8 +3419,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #284]
-    str.n r7, [sp, #280]
+    ldr.n r5, [sp, #116]
+    str.n r7, [sp, #88]
     vmov r7, s21
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3415,8 +3428,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #288]
-    str.n r4, [sp, #284]
+    ldr.n r7, [sp, #120]
+    str.n r4, [sp, #92]
     vmov r4, s22
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3424,8 +3437,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #292]
-    str.n r5, [sp, #288]
+    ldr.n r4, [sp, #124]
+    str.n r5, [sp, #96]
     vmov r5, s23
     umaal r7, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3433,8 +3446,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #296]
-    str.n r7, [sp, #292]
+    ldr.n r5, [sp, #128]
+    str.n r7, [sp, #100]
     vmov r7, s24
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3442,8 +3455,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #300]
-    str.n r4, [sp, #296]
+    ldr.n r7, [sp, #132]
+    str.n r4, [sp, #104]
     vmov r4, s25
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3451,8 +3464,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #304]
-    str.n r5, [sp, #300]
+    ldr.n r4, [sp, #136]
+    str.n r5, [sp, #108]
     vmov r5, s26
     umaal r7, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3460,8 +3473,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #308]
-    str.n r7, [sp, #304]
+    ldr.n r5, [sp, #140]
+    str.n r7, [sp, #112]
     vmov r7, s27
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3469,8 +3482,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #312]
-    str.n r4, [sp, #308]
+    ldr.n r7, [sp, #144]
+    str.n r4, [sp, #116]
     vmov r4, s28
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3478,8 +3491,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #316]
-    str.n r5, [sp, #312]
+    ldr.n r4, [sp, #148]
+    str.n r5, [sp, #120]
     vmov r5, s29
     umaal r7, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3487,8 +3500,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r5
     umaal r8, r10, r2, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #320]
-    str.n r7, [sp, #316]
+    ldr.n r5, [sp, #152]
+    str.n r7, [sp, #124]
     vmov r7, s30
     umaal r4, r5, r12, r7
     umaal r5, r11, r1, r7
@@ -3496,8 +3509,8 @@ rsa2048_half_step:
     umaal r6, r8, r3, r7
     umaal r8, r10, r2, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #324]
-    str.n r4, [sp, #320]
+    ldr.n r7, [sp, #156]
+    str.n r4, [sp, #128]
     vmov r4, s31
     umaal r5, r7, r12, r4
     umaal r7, r11, r1, r4
@@ -3505,39 +3518,39 @@ rsa2048_half_step:
     umaal r6, r8, r3, r4
     umaal r8, r10, r2, r4
     umaal r10, lr, r9, r4
-    ldr.n r0, [sp, #328]
-    ldr.n r1, [sp, #332]
-    ldr.n r2, [sp, #336]
-    ldr.n r3, [sp, #340]
-    ldr.n r4, [sp, #344]
-    str.n r5, [sp, #324]
+    ldr.n r0, [sp, #316]
+    ldr.n r1, [sp, #320]
+    ldr.n r2, [sp, #324]
+    ldr.n r3, [sp, #328]
+    ldr.n r4, [sp, #332]
+    str.n r5, [sp, #132]
     adcs.n r7, r0
     adcs.w r1, r11, r1
     adcs.n r6, r2
     adcs.w r3, r8, r3
     adcs.w r4, r10, r4
-    str.n r7, [sp, #328]
-    str.n r1, [sp, #332]
-    str.n r6, [sp, #336]
-    str.n r3, [sp, #340]
+    str.n r7, [sp, #136]
+    str.n r1, [sp, #140]
+    str.n r6, [sp, #144]
+    str.n r3, [sp, #148]
     movs.n r0, #0
-    ldr.n r1, [sp, #348]
-    ldr.n r2, [sp, #224]
-    ldr.n r3, [sp, #220]
-    ldr.n r5, [sp, #228]
-    str.n r4, [sp, #344]
+    ldr.n r1, [sp, #336]
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #28]
+    ldr.n r5, [sp, #36]
+    str.n r4, [sp, #152]
     adcs.w r1, lr, r1
     vmov lr, s0
-    ldr.n r4, [sp, #232]
-    str.n r1, [sp, #348]
+    ldr.n r4, [sp, #40]
+    str.n r1, [sp, #156]
     @ steps 12 to 17 of the reduction
     umaal r2, r0, lr, r3
     vmov r10, s1
     vmov r1, s2
     vmov r11, s3
     vmov r6, s4
-    ldr.w r12, [sp, #236]
-    ldr.w r8, [sp, #240]
+    ldr.w r12, [sp, #44]
+    ldr.w r8, [sp, #48]
     str.w r2, [sp, #0]
     umaal r0, r5, r10, r3
     umaal r5, r4, r1, r3
@@ -3569,8 +3582,8 @@ rsa2048_half_step:
     umaal r4, r5, r9, r11
     mov.w lr, #0
     ldr.w r10, [sp, #0]
-    ldr.n r1, [sp, #244]
-    ldr.w r11, [sp, #220]
+    ldr.n r1, [sp, #52]
+    ldr.w r11, [sp, #28]
     umaal r7, lr, r10, r6
     umaal lr, r8, r0, r6
     umaal r8, r12, r3, r6
@@ -3583,8 +3596,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #248]
-    str.n r7, [sp, #244]
+    ldr.n r6, [sp, #56]
+    str.n r7, [sp, #28]
     vmov r7, s6
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3592,8 +3605,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #252]
-    str.n r1, [sp, #248]
+    ldr.n r7, [sp, #60]
+    str.n r1, [sp, #32]
     vmov r1, s7
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3601,8 +3614,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #256]
-    str.n r6, [sp, #252]
+    ldr.n r1, [sp, #64]
+    str.n r6, [sp, #36]
     vmov r6, s8
     umaal r7, r1, r11, r6
     umaal r1, lr, r10, r6
@@ -3610,8 +3623,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #260]
-    str.n r7, [sp, #256]
+    ldr.n r6, [sp, #68]
+    str.n r7, [sp, #40]
     vmov r7, s9
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3619,8 +3632,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #264]
-    str.n r1, [sp, #260]
+    ldr.n r7, [sp, #72]
+    str.n r1, [sp, #44]
     vmov r1, s10
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3628,8 +3641,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #268]
-    str.n r6, [sp, #264]
+    ldr.n r1, [sp, #76]
+    str.n r6, [sp, #48]
     vmov r6, s11
     umaal r7, r1, r11, r6
     umaal r1, lr, r10, r6
@@ -3637,8 +3650,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #272]
-    str.n r7, [sp, #268]
+    ldr.n r6, [sp, #80]
+    str.n r7, [sp, #52]
     vmov r7, s12
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3646,8 +3659,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #276]
-    str.n r1, [sp, #272]
+    ldr.n r7, [sp, #84]
+    str.n r1, [sp, #56]
     vmov r1, s13
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3655,8 +3668,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #280]
-    str.n r6, [sp, #276]
+    ldr.n r1, [sp, #88]
+    str.n r6, [sp, #60]
     vmov r6, s14
     umaal r7, r1, r11, r6
     umaal r1, lr, r10, r6
@@ -3664,8 +3677,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #284]
-    str.n r7, [sp, #280]
+    ldr.n r6, [sp, #92]
+    str.n r7, [sp, #64]
     vmov r7, s15
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3673,8 +3686,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #288]
-    str.n r1, [sp, #284]
+    ldr.n r7, [sp, #96]
+    str.n r1, [sp, #68]
     vmov r1, s16
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3682,8 +3695,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #292]
-    str.n r6, [sp, #288]
+    ldr.n r1, [sp, #100]
+    str.n r6, [sp, #72]
     vmov r6, s17
     umaal r7, r1, r11, r6
     umaal r1, lr, r10, r6
@@ -3691,8 +3704,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #296]
-    str.n r7, [sp, #292]
+    ldr.n r6, [sp, #104]
+    str.n r7, [sp, #76]
     vmov r7, s18
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3700,8 +3713,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #300]
-    str.n r1, [sp, #296]
+    ldr.n r7, [sp, #108]
+    str.n r1, [sp, #80]
     vmov r1, s19
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3709,8 +3722,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #304]
-    str.n r6, [sp, #300]
+    ldr.n r1, [sp, #112]
+    str.n r6, [sp, #84]
     vmov r6, s20
     umaal r7, r1, r11, r6
     umaal r1, lr, r10, r6
@@ -3718,8 +3731,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #308]
-    str.n r7, [sp, #304]
+    ldr.n r6, [sp, #116]
+    str.n r7, [sp, #88]
     vmov r7, s21
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3727,8 +3740,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #312]
-    str.n r1, [sp, #308]
+    ldr.n r7, [sp, #120]
+    str.n r1, [sp, #92]
     vmov r1, s22
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3736,8 +3749,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #316]
-    str.n r6, [sp, #312]
+    ldr.n r1, [sp, #124]
+    str.n r6, [sp, #96]
     vmov r6, s23
     umaal r7, r1, r11, r6
     umaal r1, lr, r10, r6
@@ -3745,8 +3758,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #320]
-    str.n r7, [sp, #316]
+    ldr.n r6, [sp, #128]
+    str.n r7, [sp, #100]
     vmov r7, s24
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3754,8 +3767,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #324]
-    str.n r1, [sp, #320]
+    ldr.n r7, [sp, #132]
+    str.n r1, [sp, #104]
     vmov r1, s25
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3763,8 +3776,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #328]
-    str.n r6, [sp, #324]
+    ldr.n r1, [sp, #136]
+    str.n r6, [sp, #108]
     vmov r6, s26
     umaal r7, r1, r11, r6
     umaal r1, lr, r10, r6
@@ -3772,8 +3785,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #332]
-    str.n r7, [sp, #328]
+    ldr.n r6, [sp, #140]
+    str.n r7, [sp, #112]
     vmov r7, s27
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3781,8 +3794,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #336]
-    str.n r1, [sp, #332]
+    ldr.n r7, [sp, #144]
+    str.n r1, [sp, #116]
     vmov r1, s28
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3790,8 +3803,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r1, [sp, #340]
-    str.n r6, [sp, #336]
+    ldr.n r1, [sp, #148]
+    str.n r6, [sp, #120]
     vmov r6, s29
     umaal r7, r1, r11, r6
     umaal r1, lr, r10, r6
@@ -3799,8 +3812,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r6
     umaal r12, r4, r2, r6
     umaal r4, r5, r9, r6
-    ldr.n r6, [sp, #344]
-    str.n r7, [sp, #340]
+    ldr.n r6, [sp, #152]
+    str.n r7, [sp, #124]
     vmov r7, s30
     umaal r1, r6, r11, r7
     umaal r6, lr, r10, r7
@@ -3808,8 +3821,8 @@ rsa2048_half_step:
     umaal r8, r12, r3, r7
     umaal r12, r4, r2, r7
     umaal r4, r5, r9, r7
-    ldr.n r7, [sp, #348]
-    str.n r1, [sp, #344]
+    ldr.n r7, [sp, #156]
+    str.n r1, [sp, #128]
     vmov r1, s31
     umaal r6, r7, r11, r1
     umaal r7, lr, r10, r1
@@ -3817,39 +3830,39 @@ rsa2048_half_step:
     umaal r8, r12, r3, r1
     umaal r12, r4, r2, r1
     umaal r4, r5, r9, r1
-    ldr.n r0, [sp, #352]
-    ldr.n r1, [sp, #356]
-    ldr.n r2, [sp, #360]
-    ldr.w r10, [sp, #364]
-    ldr.n r3, [sp, #368]
-    str.n r6, [sp, #348]
+    ldr.n r0, [sp, #340]
+    ldr.n r1, [sp, #344]
+    ldr.n r2, [sp, #348]
+    ldr.w r10, [sp, #352]
+    ldr.n r3, [sp, #356]
+    str.n r6, [sp, #132]
     adcs.n r7, r0
     adcs.w r1, lr, r1
     adcs.w r2, r8, r2
     adcs.w r0, r12, r10
     adcs.n r4, r3
-    str.n r7, [sp, #352]
-    str.n r1, [sp, #356]
-    str.n r2, [sp, #360]
-    str.n r0, [sp, #364]
+    str.n r7, [sp, #136]
+    str.n r1, [sp, #140]
+    str.n r2, [sp, #144]
+    str.n r0, [sp, #148]
     movs.n r0, #0
-    ldr.n r1, [sp, #372]
-    ldr.n r2, [sp, #248]
-    ldr.n r3, [sp, #244]
-    ldr.w lr, [sp, #252]
-    str.n r4, [sp, #368]
+    ldr.n r1, [sp, #360]
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #28]
+    ldr.w lr, [sp, #36]
+    str.n r4, [sp, #152]
     adcs.n r5, r1
     vmov r1, s0
-    ldr.w r10, [sp, #256]
-    str.n r5, [sp, #372]
+    ldr.w r10, [sp, #40]
+    str.n r5, [sp, #156]
     @ steps 18 to 23 of the reduction
     umaal r2, r0, r1, r3
     vmov r11, s1
     vmov r4, s2
     vmov r12, s3
     vmov r5, s4
-    ldr.n r6, [sp, #260]
-    ldr.n r7, [sp, #264]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #48]
     str.w r2, [sp, #0]
     umaal r0, lr, r11, r3
     umaal lr, r10, r4, r3
@@ -3881,8 +3894,8 @@ rsa2048_half_step:
     umaal r10, lr, r9, r12
     mov.w r11, #0
     ldr.n r1, [sp, #0]
-    ldr.n r4, [sp, #268]
-    ldr.w r12, [sp, #244]
+    ldr.n r4, [sp, #52]
+    ldr.w r12, [sp, #28]
     umaal r2, r11, r1, r5
     umaal r11, r7, r0, r5
     umaal r7, r6, r3, r5
@@ -3895,8 +3908,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #272]
-    str.n r2, [sp, #268]
+    ldr.n r5, [sp, #56]
+    str.n r2, [sp, #28]
     vmov r2, s6
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -3904,8 +3917,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #276]
-    str.n r4, [sp, #272]
+    ldr.n r2, [sp, #60]
+    str.n r4, [sp, #32]
     vmov r4, s7
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -3913,8 +3926,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #280]
-    str.n r5, [sp, #276]
+    ldr.n r4, [sp, #64]
+    str.n r5, [sp, #36]
     vmov r5, s8
     umaal r2, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3922,8 +3935,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #284]
-    str.n r2, [sp, #280]
+    ldr.n r5, [sp, #68]
+    str.n r2, [sp, #40]
     vmov r2, s9
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -3931,8 +3944,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #288]
-    str.n r4, [sp, #284]
+    ldr.n r2, [sp, #72]
+    str.n r4, [sp, #44]
     vmov r4, s10
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -3940,8 +3953,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #292]
-    str.n r5, [sp, #288]
+    ldr.n r4, [sp, #76]
+    str.n r5, [sp, #48]
     vmov r5, s11
     umaal r2, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3949,8 +3962,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #296]
-    str.n r2, [sp, #292]
+    ldr.n r5, [sp, #80]
+    str.n r2, [sp, #52]
     vmov r2, s12
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -3958,8 +3971,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #300]
-    str.n r4, [sp, #296]
+    ldr.n r2, [sp, #84]
+    str.n r4, [sp, #56]
     vmov r4, s13
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -3967,8 +3980,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #304]
-    str.n r5, [sp, #300]
+    ldr.n r4, [sp, #88]
+    str.n r5, [sp, #60]
     vmov r5, s14
     umaal r2, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -3976,8 +3989,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #308]
-    str.n r2, [sp, #304]
+    ldr.n r5, [sp, #92]
+    str.n r2, [sp, #64]
     vmov r2, s15
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -3985,8 +3998,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #312]
-    str.n r4, [sp, #308]
+    ldr.n r2, [sp, #96]
+    str.n r4, [sp, #68]
     vmov r4, s16
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -3994,8 +4007,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #316]
-    str.n r5, [sp, #312]
+    ldr.n r4, [sp, #100]
+    str.n r5, [sp, #72]
     vmov r5, s17
     umaal r2, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -4003,8 +4016,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #320]
-    str.n r2, [sp, #316]
+    ldr.n r5, [sp, #104]
+    str.n r2, [sp, #76]
     vmov r2, s18
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -4012,8 +4025,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #324]
-    str.n r4, [sp, #320]
+    ldr.n r2, [sp, #108]
+    str.n r4, [sp, #80]
     vmov r4, s19
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -4021,8 +4034,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #328]
-    str.n r5, [sp, #324]
+    ldr.n r4, [sp, #112]
+    str.n r5, [sp, #84]
     vmov r5, s20
     umaal r2, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -4030,8 +4043,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #332]
-    str.n r2, [sp, #328]
+    ldr.n r5, [sp, #116]
+    str.n r2, [sp, #88]
     vmov r2, s21
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -4039,8 +4052,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #336]
-    str.n r4, [sp, #332]
+    ldr.n r2, [sp, #120]
+    str.n r4, [sp, #92]
     vmov r4, s22
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -4048,8 +4061,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #340]
-    str.n r5, [sp, #336]
+    ldr.n r4, [sp, #124]
+    str.n r5, [sp, #96]
     vmov r5, s23
     umaal r2, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -4057,8 +4070,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #344]
-    str.n r2, [sp, #340]
+    ldr.n r5, [sp, #128]
+    str.n r2, [sp, #100]
     vmov r2, s24
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -4066,8 +4079,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #348]
-    str.n r4, [sp, #344]
+    ldr.n r2, [sp, #132]
+    str.n r4, [sp, #104]
     vmov r4, s25
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -4075,8 +4088,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #352]
-    str.n r5, [sp, #348]
+    ldr.n r4, [sp, #136]
+    str.n r5, [sp, #108]
     vmov r5, s26
     umaal r2, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -4084,8 +4097,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #356]
-    str.n r2, [sp, #352]
+    ldr.n r5, [sp, #140]
+    str.n r2, [sp, #112]
     vmov r2, s27
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -4093,8 +4106,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #360]
-    str.n r4, [sp, #356]
+    ldr.n r2, [sp, #144]
+    str.n r4, [sp, #116]
     vmov r4, s28
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -4102,8 +4115,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r4, [sp, #364]
-    str.n r5, [sp, #360]
+    ldr.n r4, [sp, #148]
+    str.n r5, [sp, #120]
     vmov r5, s29
     umaal r2, r4, r12, r5
     umaal r4, r11, r1, r5
@@ -4111,8 +4124,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r5
     umaal r6, r10, r8, r5
     umaal r10, lr, r9, r5
-    ldr.n r5, [sp, #368]
-    str.n r2, [sp, #364]
+    ldr.n r5, [sp, #152]
+    str.n r2, [sp, #124]
     vmov r2, s30
     umaal r4, r5, r12, r2
     umaal r5, r11, r1, r2
@@ -4120,8 +4133,8 @@ rsa2048_half_step:
     umaal r7, r6, r3, r2
     umaal r6, r10, r8, r2
     umaal r10, lr, r9, r2
-    ldr.n r2, [sp, #372]
-    str.n r4, [sp, #368]
+    ldr.n r2, [sp, #156]
+    str.n r4, [sp, #128]
     vmov r4, s31
     umaal r5, r2, r12, r4
     umaal r2, r11, r1, r4
@@ -4129,36 +4142,36 @@ rsa2048_half_step:
     umaal r7, r6, r3, r4
     umaal r6, r10, r8, r4
     umaal r10, lr, r9, r4
-    ldr.n r0, [sp, #376]
-    ldr.w r12, [sp, #380]
-    ldr.n r1, [sp, #384]
-    ldr.n r3, [sp, #388]
-    ldr.n r4, [sp, #392]
-    str.n r5, [sp, #372]
+    ldr.n r0, [sp, #364]
+    ldr.w r12, [sp, #368]
+    ldr.n r1, [sp, #372]
+    ldr.n r3, [sp, #376]
+    ldr.n r4, [sp, #380]
+    str.n r5, [sp, #132]
     adcs.n r2, r0
     adcs.w r0, r11, r12
     adcs.n r7, r1
     adcs.n r6, r3
-    str.n r2, [sp, #376]
-    str.n r0, [sp, #380]
-    str.n r7, [sp, #384]
-    str.n r6, [sp, #388]
+    str.n r2, [sp, #136]
+    str.n r0, [sp, #140]
+    str.n r7, [sp, #144]
+    str.n r6, [sp, #148]
     adcs.w r4, r10, r4
-    ldr.w r10, [sp, #396]
-    ldr.w r11, [sp, #272]
-    ldr.n r0, [sp, #268]
-    ldr.w r12, [sp, #276]
-    str.n r4, [sp, #392]
+    ldr.w r10, [sp, #384]
+    ldr.w r11, [sp, #32]
+    ldr.n r0, [sp, #28]
+    ldr.w r12, [sp, #36]
+    str.n r4, [sp, #152]
     adcs.w r1, lr, r10
     mov.w lr, #0
     vmov r2, s0
     vmov r10, s1
     vmov r3, s2
     vmov r4, s3
-    ldr.n r5, [sp, #280]
-    ldr.n r6, [sp, #284]
-    ldr.n r7, [sp, #288]
-    str.n r1, [sp, #396]
+    ldr.n r5, [sp, #40]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #48]
+    str.n r1, [sp, #156]
     @ steps 24 to 28 of the reduction
     umaal r11, lr, r2, r0
     umaal lr, r12, r10, r0
@@ -4191,221 +4204,221 @@ rsa2048_half_step:
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s5
-    ldr.n r3, [sp, #292]
-    ldr.n r4, [sp, #296]
-    str.w r1, [sp, #288]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #56]
+    str.w r1, [sp, #28]
     umaal r7, r3, r0, r10
     umaal r3, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s6
-    ldr.n r1, [sp, #300]
-    str.n r7, [sp, #292]
+    ldr.n r1, [sp, #60]
+    str.n r7, [sp, #32]
     umaal r3, r4, r0, r10
     umaal r4, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s7
-    ldr.n r7, [sp, #304]
-    str.n r3, [sp, #296]
+    ldr.n r7, [sp, #64]
+    str.n r3, [sp, #36]
     umaal r4, r1, r0, r10
     umaal r1, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s8
-    ldr.n r3, [sp, #308]
-    str.n r4, [sp, #300]
+    ldr.n r3, [sp, #68]
+    str.n r4, [sp, #40]
     umaal r1, r7, r0, r10
     umaal r7, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s9
-    ldr.n r4, [sp, #312]
-    str.n r1, [sp, #304]
+    ldr.n r4, [sp, #72]
+    str.n r1, [sp, #44]
     umaal r7, r3, r0, r10
     umaal r3, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s10
-    ldr.n r1, [sp, #316]
-    str.n r7, [sp, #308]
+    ldr.n r1, [sp, #76]
+    str.n r7, [sp, #48]
     umaal r3, r4, r0, r10
     umaal r4, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s11
-    ldr.n r7, [sp, #320]
-    str.n r3, [sp, #312]
+    ldr.n r7, [sp, #80]
+    str.n r3, [sp, #52]
     umaal r4, r1, r0, r10
     umaal r1, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s12
-    ldr.n r3, [sp, #324]
-    str.n r4, [sp, #316]
+    ldr.n r3, [sp, #84]
+    str.n r4, [sp, #56]
     umaal r1, r7, r0, r10
     umaal r7, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s13
-    ldr.n r4, [sp, #328]
-    str.n r1, [sp, #320]
+    ldr.n r4, [sp, #88]
+    str.n r1, [sp, #60]
     umaal r7, r3, r0, r10
     umaal r3, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s14
-    ldr.n r1, [sp, #332]
-    str.n r7, [sp, #324]
+    ldr.n r1, [sp, #92]
+    str.n r7, [sp, #64]
     umaal r3, r4, r0, r10
     umaal r4, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s15
-    ldr.n r7, [sp, #336]
-    str.n r3, [sp, #328]
+    ldr.n r7, [sp, #96]
+    str.n r3, [sp, #68]
     umaal r4, r1, r0, r10
     umaal r1, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s16
-    ldr.n r3, [sp, #340]
-    str.n r4, [sp, #332]
+    ldr.n r3, [sp, #100]
+    str.n r4, [sp, #72]
     umaal r1, r7, r0, r10
     umaal r7, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s17
-    ldr.n r4, [sp, #344]
-    str.n r1, [sp, #336]
+    ldr.n r4, [sp, #104]
+    str.n r1, [sp, #76]
     umaal r7, r3, r0, r10
     umaal r3, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s18
-    ldr.n r1, [sp, #348]
-    str.n r7, [sp, #340]
+    ldr.n r1, [sp, #108]
+    str.n r7, [sp, #80]
     umaal r3, r4, r0, r10
     umaal r4, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s19
-    ldr.n r7, [sp, #352]
-    str.n r3, [sp, #344]
+    ldr.n r7, [sp, #112]
+    str.n r3, [sp, #84]
     umaal r4, r1, r0, r10
     umaal r1, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s20
-    ldr.n r3, [sp, #356]
-    str.n r4, [sp, #348]
+    ldr.n r3, [sp, #116]
+    str.n r4, [sp, #88]
     umaal r1, r7, r0, r10
     umaal r7, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s21
-    ldr.n r4, [sp, #360]
-    str.n r1, [sp, #352]
+    ldr.n r4, [sp, #120]
+    str.n r1, [sp, #92]
     umaal r7, r3, r0, r10
     umaal r3, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s22
-    ldr.n r1, [sp, #364]
-    str.n r7, [sp, #356]
+    ldr.n r1, [sp, #124]
+    str.n r7, [sp, #96]
     umaal r3, r4, r0, r10
     umaal r4, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s23
-    ldr.n r7, [sp, #368]
-    str.n r3, [sp, #360]
+    ldr.n r7, [sp, #128]
+    str.n r3, [sp, #100]
     umaal r4, r1, r0, r10
     umaal r1, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s24
-    ldr.n r3, [sp, #372]
-    str.n r4, [sp, #364]
+    ldr.n r3, [sp, #132]
+    str.n r4, [sp, #104]
     umaal r1, r7, r0, r10
     umaal r7, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s25
-    ldr.n r4, [sp, #376]
-    str.n r1, [sp, #368]
+    ldr.n r4, [sp, #136]
+    str.n r1, [sp, #108]
     umaal r7, r3, r0, r10
     umaal r3, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s26
-    ldr.n r1, [sp, #380]
-    str.n r7, [sp, #372]
+    ldr.n r1, [sp, #140]
+    str.n r7, [sp, #112]
     umaal r3, r4, r0, r10
     umaal r4, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s27
-    ldr.n r7, [sp, #384]
-    str.n r3, [sp, #376]
+    ldr.n r7, [sp, #144]
+    str.n r3, [sp, #116]
     umaal r4, r1, r0, r10
     umaal r1, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s28
-    ldr.n r3, [sp, #388]
-    str.n r4, [sp, #380]
+    ldr.n r3, [sp, #148]
+    str.n r4, [sp, #120]
     umaal r1, r7, r0, r10
     umaal r7, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s29
-    ldr.n r4, [sp, #392]
-    str.n r1, [sp, #384]
+    ldr.n r4, [sp, #152]
+    str.n r1, [sp, #124]
     umaal r7, r3, r0, r10
     umaal r3, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s30
-    ldr.n r1, [sp, #396]
-    str.n r7, [sp, #388]
+    ldr.n r1, [sp, #156]
+    str.n r7, [sp, #128]
     umaal r3, r4, r0, r10
     umaal r4, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
     umaal r5, r12, r9, r10
     vmov r10, s31
-    ldr.n r7, [sp, #400]
-    str.n r3, [sp, #392]
+    ldr.n r7, [sp, #388]
+    str.n r3, [sp, #132]
     umaal r4, r1, r0, r10
-    ldr.n r0, [sp, #404]
-    ldr.n r3, [sp, #408]
-    str.w r4, [sp, #396]
+    ldr.n r0, [sp, #392]
+    ldr.n r3, [sp, #396]
+    str.w r4, [sp, #136]
     umaal r1, r2, r11, r10
     umaal r2, r6, lr, r10
     umaal r6, r5, r8, r10
@@ -4413,28 +4426,28 @@ rsa2048_half_step:
     adcs.n r1, r7
     adcs.n r2, r0
     adcs.n r6, r3
-    ldr.n r0, [sp, #412]
-    str.n r1, [sp, #400]
+    ldr.n r0, [sp, #400]
+    str.n r1, [sp, #140]
     adcs.n r5, r0
-    ldr.n r0, [sp, #416]
-    str.n r2, [sp, #404]
+    ldr.n r0, [sp, #404]
+    str.n r2, [sp, #144]
     adcs.w r12, r12, r0
-    ldr.n r0, [sp, #292]
-    str.n r6, [sp, #408]
+    ldr.n r0, [sp, #32]
+    str.n r6, [sp, #148]
     mov.w lr, #0
     vmov r10, s0
-    ldr.n r1, [sp, #288]
-    ldr.w r11, [sp, #296]
-    str.n r5, [sp, #412]
+    ldr.n r1, [sp, #28]
+    ldr.w r11, [sp, #36]
+    str.n r5, [sp, #152]
     @ steps 29 to 33 of the reduction
     umaal r0, lr, r10, r1
     vmov r2, s1
     vmov r3, s2
     vmov r4, s3
-    ldr.n r5, [sp, #300]
-    ldr.w r8, [sp, #304]
-    ldr.n r6, [sp, #308]
-    str.w r12, [sp, #416]
+    ldr.n r5, [sp, #40]
+    ldr.w r8, [sp, #44]
+    ldr.n r6, [sp, #48]
+    str.w r12, [sp, #156]
     umaal lr, r11, r2, r1
     umaal r11, r5, r3, r1
     umaal r5, r8, r4, r1
@@ -4465,249 +4478,249 @@ rsa2048_half_step:
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s5
-    ldr.n r3, [sp, #312]
-    ldr.n r4, [sp, #316]
-    str.w r7, [sp, #40]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #56]
+    str.w r7, [sp, #28]
     umaal r6, r3, r1, r10
     umaal r3, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s6
-    ldr.n r7, [sp, #320]
-    str.n r6, [sp, #44]
+    ldr.n r7, [sp, #60]
+    str.n r6, [sp, #32]
     umaal r3, r4, r1, r10
     umaal r4, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s7
-    ldr.n r6, [sp, #324]
-    str.n r3, [sp, #48]
+    ldr.n r6, [sp, #64]
+    str.n r3, [sp, #36]
     umaal r4, r7, r1, r10
     umaal r7, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s8
-    ldr.n r3, [sp, #328]
-    str.n r4, [sp, #52]
+    ldr.n r3, [sp, #68]
+    str.n r4, [sp, #40]
     umaal r7, r6, r1, r10
     umaal r6, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s9
-    ldr.n r4, [sp, #332]
-    str.n r7, [sp, #56]
+    ldr.n r4, [sp, #72]
+    str.n r7, [sp, #44]
     umaal r6, r3, r1, r10
     umaal r3, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s10
-    ldr.n r7, [sp, #336]
-    str.n r6, [sp, #60]
+    ldr.n r7, [sp, #76]
+    str.n r6, [sp, #48]
     umaal r3, r4, r1, r10
     umaal r4, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s11
-    ldr.n r6, [sp, #340]
-    str.n r3, [sp, #64]
+    ldr.n r6, [sp, #80]
+    str.n r3, [sp, #52]
     umaal r4, r7, r1, r10
     umaal r7, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s12
-    ldr.n r3, [sp, #344]
-    str.n r4, [sp, #68]
+    ldr.n r3, [sp, #84]
+    str.n r4, [sp, #56]
     umaal r7, r6, r1, r10
     umaal r6, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s13
-    ldr.n r4, [sp, #348]
-    str.n r7, [sp, #72]
+    ldr.n r4, [sp, #88]
+    str.n r7, [sp, #60]
     umaal r6, r3, r1, r10
     umaal r3, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s14
-    ldr.n r7, [sp, #352]
-    str.n r6, [sp, #76]
+    ldr.n r7, [sp, #92]
+    str.n r6, [sp, #64]
     umaal r3, r4, r1, r10
     umaal r4, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s15
-    ldr.n r6, [sp, #356]
-    str.n r3, [sp, #80]
+    ldr.n r6, [sp, #96]
+    str.n r3, [sp, #68]
     umaal r4, r7, r1, r10
     umaal r7, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s16
-    ldr.n r3, [sp, #360]
-    str.n r4, [sp, #84]
+    ldr.n r3, [sp, #100]
+    str.n r4, [sp, #72]
     umaal r7, r6, r1, r10
     umaal r6, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s17
-    ldr.n r4, [sp, #364]
-    str.n r7, [sp, #88]
+    ldr.n r4, [sp, #104]
+    str.n r7, [sp, #76]
     umaal r6, r3, r1, r10
     umaal r3, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s18
-    ldr.n r7, [sp, #368]
-    str.n r6, [sp, #92]
+    ldr.n r7, [sp, #108]
+    str.n r6, [sp, #80]
     umaal r3, r4, r1, r10
     umaal r4, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s19
-    ldr.n r6, [sp, #372]
-    str.n r3, [sp, #96]
+    ldr.n r6, [sp, #112]
+    str.n r3, [sp, #84]
     umaal r4, r7, r1, r10
     umaal r7, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s20
-    ldr.n r3, [sp, #376]
-    str.n r4, [sp, #100]
+    ldr.n r3, [sp, #116]
+    str.n r4, [sp, #88]
     umaal r7, r6, r1, r10
     umaal r6, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s21
-    ldr.n r4, [sp, #380]
-    str.n r7, [sp, #104]
+    ldr.n r4, [sp, #120]
+    str.n r7, [sp, #92]
     umaal r6, r3, r1, r10
     umaal r3, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s22
-    ldr.n r7, [sp, #384]
-    str.n r6, [sp, #108]
+    ldr.n r7, [sp, #124]
+    str.n r6, [sp, #96]
     umaal r3, r4, r1, r10
     umaal r4, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s23
-    ldr.n r6, [sp, #388]
-    str.n r3, [sp, #112]
+    ldr.n r6, [sp, #128]
+    str.n r3, [sp, #100]
     umaal r4, r7, r1, r10
     umaal r7, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s24
-    ldr.n r3, [sp, #392]
-    str.n r4, [sp, #116]
+    ldr.n r3, [sp, #132]
+    str.n r4, [sp, #104]
     umaal r7, r6, r1, r10
     umaal r6, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s25
-    ldr.n r4, [sp, #396]
-    str.n r7, [sp, #120]
+    ldr.n r4, [sp, #136]
+    str.n r7, [sp, #108]
     umaal r6, r3, r1, r10
     umaal r3, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s26
-    ldr.n r7, [sp, #400]
-    str.n r6, [sp, #124]
+    ldr.n r7, [sp, #140]
+    str.n r6, [sp, #112]
     umaal r3, r4, r1, r10
     umaal r4, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s27
-    ldr.n r6, [sp, #404]
-    str.n r3, [sp, #128]
+    ldr.n r6, [sp, #144]
+    str.n r3, [sp, #116]
     umaal r4, r7, r1, r10
     umaal r7, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s28
-    ldr.n r3, [sp, #408]
-    str.n r4, [sp, #132]
+    ldr.n r3, [sp, #148]
+    str.n r4, [sp, #120]
     umaal r7, r6, r1, r10
     umaal r6, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s29
-    ldr.n r4, [sp, #412]
-    str.n r7, [sp, #136]
+    ldr.n r4, [sp, #152]
+    str.n r7, [sp, #124]
     umaal r6, r3, r1, r10
     umaal r3, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s30
-    ldr.n r7, [sp, #416]
-    str.n r6, [sp, #140]
+    ldr.n r7, [sp, #156]
+    str.n r6, [sp, #128]
     umaal r3, r4, r1, r10
     umaal r4, r2, r0, r10
     umaal r2, r8, lr, r10
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     vmov r10, s31
-    ldr.n r6, [sp, #420]
-    str.n r3, [sp, #144]
+    ldr.n r6, [sp, #408]
+    str.n r3, [sp, #132]
     umaal r4, r7, r1, r10
     umaal r7, r2, r0, r10
     umaal r2, r8, lr, r10
-    ldr.n r0, [sp, #424]
-    ldr.n r1, [sp, #428]
-    ldr.n r3, [sp, #432]
-    str.n r4, [sp, #148]
+    ldr.n r0, [sp, #412]
+    ldr.n r1, [sp, #416]
+    ldr.n r3, [sp, #420]
+    str.n r4, [sp, #136]
     umaal r8, r5, r12, r10
     umaal r5, r11, r9, r10
     adcs.n r7, r6
     adcs.n r2, r0
     adcs.w r1, r8, r1
     adcs.n r5, r3
-    str.n r7, [sp, #152]
-    str.n r2, [sp, #156]
-    str.n r1, [sp, #160]
-    str.n r5, [sp, #164]
+    str.n r7, [sp, #140]
+    str.n r2, [sp, #144]
+    str.n r1, [sp, #148]
+    str.n r5, [sp, #152]
     movs.n r0, #0
     adcs.w r0, r11, r0
-    str.w r0, [sp, #168]
+    str.w r0, [sp, #156]
     .else
     mov.w lr, #0
-    ldr.n r0, [sp, #176]
-    ldr.n r1, [sp, #436]
-    ldr.w r10, [sp, #172]
-    ldr.n r2, [sp, #180]
-    ldr.n r3, [sp, #440]
-    ldr.w r11, [sp, #184]
-    ldr.n r4, [sp, #444]
-    ldr.w r12, [sp, #188]
-    ldr.n r5, [sp, #448]
-    ldr.w r8, [sp, #192]
+    ldr.n r0, [sp, #164]
+    ldr.n r1, [sp, #428]
+    ldr.w r10, [sp, #160]
+    ldr.n r2, [sp, #168]
+    ldr.n r3, [sp, #432]
+    ldr.w r11, [sp, #172]
+    ldr.n r4, [sp, #436]
+    ldr.w r12, [sp, #176]
+    ldr.n r5, [sp, #440]
+    ldr.w r8, [sp, #180]
     @ steps 0 to 4 of the reduction
     umaal r0, lr, r1, r10
     umaal lr, r2, r3, r10
@@ -4733,258 +4746,258 @@ rsa2048_half_step:
     umaal r1, r12, lr, r5
     umaal r12, r11, r6, r5
     umaal r11, r2, r9, r5
-    ldr.n r3, [sp, #452]
-    ldr.n r4, [sp, #196]
-    ldr.n r5, [sp, #456]
+    ldr.n r3, [sp, #444]
+    ldr.n r4, [sp, #184]
+    ldr.n r5, [sp, #448]
     umaal r7, r8, r10, r3
     umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #200]
-    str.n r7, [sp, #192]
+    ldr.n r3, [sp, #188]
+    str.n r7, [sp, #28]
     umaal r8, r4, r10, r5
     umaal r4, r1, r0, r5
     umaal r1, r12, lr, r5
     umaal r12, r11, r6, r5
     umaal r11, r2, r9, r5
-    ldr.n r5, [sp, #460]
-    ldr.n r7, [sp, #204]
-    str.w r8, [sp, #196]
+    ldr.n r5, [sp, #452]
+    ldr.n r7, [sp, #192]
+    str.w r8, [sp, #32]
     umaal r4, r3, r10, r5
     umaal r3, r1, r0, r5
     umaal r1, r12, lr, r5
     umaal r12, r11, r6, r5
     umaal r11, r2, r9, r5
-    ldr.w r8, [sp, #464]
-    ldr.n r5, [sp, #208]
-    str.n r4, [sp, #200]
+    ldr.w r8, [sp, #456]
+    ldr.n r5, [sp, #196]
+    str.n r4, [sp, #36]
     umaal r3, r7, r10, r8
     umaal r7, r1, r0, r8
     umaal r1, r12, lr, r8
     umaal r12, r11, r6, r8
     umaal r11, r2, r9, r8
-    ldr.n r4, [sp, #468]
-    ldr.w r8, [sp, #212]
-    str.n r3, [sp, #204]
+    ldr.n r4, [sp, #460]
+    ldr.w r8, [sp, #200]
+    str.n r3, [sp, #40]
     umaal r7, r5, r10, r4
     umaal r5, r1, r0, r4
     umaal r1, r12, lr, r4
     umaal r12, r11, r6, r4
     umaal r11, r2, r9, r4
-    ldr.n r3, [sp, #472]
-    ldr.n r4, [sp, #216]
-    str.w r7, [sp, #208]
+    ldr.n r3, [sp, #464]
+    ldr.n r4, [sp, #204]
+    str.w r7, [sp, #44]
     umaal r5, r8, r10, r3
     umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #468]
+    ldr.n r7, [sp, #208]
+    str.w r5, [sp, #48]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #472]
+    ldr.n r5, [sp, #212]
+    str.w r8, [sp, #52]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #476]
-    ldr.n r7, [sp, #220]
-    str.w r5, [sp, #212]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #216]
+    str.n r4, [sp, #56]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #480]
-    ldr.n r5, [sp, #224]
-    str.w r8, [sp, #216]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #220]
+    str.w r7, [sp, #60]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #484]
-    ldr.w r8, [sp, #228]
-    str.n r4, [sp, #220]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #224]
+    str.w r5, [sp, #64]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #488]
-    ldr.n r4, [sp, #232]
-    str.w r7, [sp, #224]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #228]
+    str.w r8, [sp, #68]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #492]
-    ldr.n r7, [sp, #236]
-    str.w r5, [sp, #228]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #232]
+    str.n r4, [sp, #72]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #496]
-    ldr.n r5, [sp, #240]
-    str.w r8, [sp, #232]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #236]
+    str.w r7, [sp, #76]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #500]
-    ldr.w r8, [sp, #244]
-    str.n r4, [sp, #236]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #240]
+    str.w r5, [sp, #80]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #504]
-    ldr.n r4, [sp, #248]
-    str.w r7, [sp, #240]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #244]
+    str.w r8, [sp, #84]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #508]
-    ldr.n r7, [sp, #252]
-    str.w r5, [sp, #244]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #248]
+    str.n r4, [sp, #88]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #512]
-    ldr.n r5, [sp, #256]
-    str.w r8, [sp, #248]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #252]
+    str.w r7, [sp, #92]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #516]
-    ldr.w r8, [sp, #260]
-    str.n r4, [sp, #252]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #256]
+    str.w r5, [sp, #96]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #520]
-    ldr.n r4, [sp, #264]
-    str.w r7, [sp, #256]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #260]
+    str.w r8, [sp, #100]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #524]
-    ldr.n r7, [sp, #268]
-    str.w r5, [sp, #260]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #264]
+    str.n r4, [sp, #104]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #528]
-    ldr.n r5, [sp, #272]
-    str.w r8, [sp, #264]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #268]
+    str.w r7, [sp, #108]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #532]
-    ldr.w r8, [sp, #276]
-    str.n r4, [sp, #268]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #272]
+    str.w r5, [sp, #112]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #536]
-    ldr.n r4, [sp, #280]
-    str.w r7, [sp, #272]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
-    umaal r1, r12, lr, r3
-    umaal r12, r11, r6, r3
-    umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #540]
-    ldr.n r7, [sp, #284]
-    str.w r5, [sp, #276]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
-    umaal r1, r12, lr, r3
-    umaal r12, r11, r6, r3
-    umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #544]
-    ldr.n r5, [sp, #288]
-    str.w r8, [sp, #280]
+    ldr.n r5, [sp, #276]
+    str.w r8, [sp, #116]
     umaal r4, r7, r10, r3
     umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #548]
-    ldr.w r8, [sp, #292]
-    str.n r4, [sp, #284]
+    ldr.n r3, [sp, #540]
+    ldr.w r8, [sp, #280]
+    str.n r4, [sp, #120]
     umaal r7, r5, r10, r3
     umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #552]
-    ldr.n r4, [sp, #296]
-    str.w r7, [sp, #288]
+    ldr.n r3, [sp, #544]
+    ldr.n r4, [sp, #284]
+    str.w r7, [sp, #124]
     umaal r5, r8, r10, r3
     umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #556]
-    ldr.n r7, [sp, #300]
-    str.w r5, [sp, #292]
+    ldr.n r3, [sp, #548]
+    ldr.n r7, [sp, #288]
+    str.w r5, [sp, #128]
     umaal r8, r4, r10, r3
     umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #560]
-    ldr.n r5, [sp, #304]
-    str.w r8, [sp, #296]
+    ldr.n r3, [sp, #552]
+    ldr.n r5, [sp, #292]
+    str.w r8, [sp, #132]
     umaal r4, r7, r10, r3
     umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r0, [sp, #308]
-    ldr.n r3, [sp, #312]
-    ldr.w lr, [sp, #316]
-    ldr.n r6, [sp, #320]
-    ldr.w r10, [sp, #196]
-    str.n r4, [sp, #300]
+    ldr.n r0, [sp, #296]
+    ldr.n r3, [sp, #300]
+    ldr.w lr, [sp, #304]
+    ldr.n r6, [sp, #308]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #136]
     adds.n r7, r7, r5
     adcs.n r1, r0
     adcs.w r3, r12, r3
     adcs.w r0, r11, lr
     adcs.n r2, r6
-    str.n r7, [sp, #304]
-    str.n r1, [sp, #308]
-    str.n r3, [sp, #312]
+    str.n r7, [sp, #140]
+    str.n r1, [sp, #144]
+    str.n r3, [sp, #148]
     mov.w lr, #0
-    ldr.n r1, [sp, #436]
-    ldr.w r11, [sp, #192]
-    ldr.n r3, [sp, #200]
-    ldr.n r4, [sp, #440]
-    str.n r0, [sp, #316]
+    ldr.n r1, [sp, #428]
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #432]
+    str.n r0, [sp, #152]
     @ steps 5 to 9 of the reduction
     umaal r10, lr, r1, r11
     umaal lr, r3, r4, r11
-    ldr.w r12, [sp, #204]
-    ldr.n r0, [sp, #444]
-    ldr.w r8, [sp, #208]
-    ldr.n r5, [sp, #448]
-    ldr.n r6, [sp, #212]
-    str.n r2, [sp, #320]
+    ldr.w r12, [sp, #40]
+    ldr.n r0, [sp, #436]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #440]
+    ldr.n r6, [sp, #48]
+    str.n r2, [sp, #156]
     umaal r3, r12, r0, r11
     umaal r12, r8, r5, r11
     movs.n r2, #0
@@ -5007,258 +5020,258 @@ rsa2048_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r1, [sp, #452]
-    ldr.n r4, [sp, #216]
-    ldr.n r5, [sp, #456]
+    ldr.n r1, [sp, #444]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #448]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #220]
-    str.n r7, [sp, #212]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #460]
-    ldr.n r7, [sp, #224]
-    str.w r6, [sp, #216]
+    ldr.n r5, [sp, #452]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #464]
-    ldr.n r6, [sp, #228]
-    str.w r4, [sp, #220]
+    ldr.n r5, [sp, #456]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r4, [sp, #468]
-    ldr.n r5, [sp, #232]
-    str.w r1, [sp, #224]
+    ldr.n r4, [sp, #460]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r2, r4
     umaal r12, r3, r9, r4
-    ldr.n r1, [sp, #472]
-    ldr.n r4, [sp, #236]
-    str.w r7, [sp, #228]
+    ldr.n r1, [sp, #464]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #468]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #472]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #476]
-    ldr.n r7, [sp, #240]
-    str.w r6, [sp, #232]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #480]
-    ldr.n r6, [sp, #244]
-    str.w r5, [sp, #236]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #484]
-    ldr.n r5, [sp, #248]
-    str.w r4, [sp, #240]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #488]
-    ldr.n r4, [sp, #252]
-    str.w r7, [sp, #244]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #492]
-    ldr.n r7, [sp, #256]
-    str.w r6, [sp, #248]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #496]
-    ldr.n r6, [sp, #260]
-    str.w r5, [sp, #252]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #500]
-    ldr.n r5, [sp, #264]
-    str.w r4, [sp, #256]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #504]
-    ldr.n r4, [sp, #268]
-    str.w r7, [sp, #260]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #508]
-    ldr.n r7, [sp, #272]
-    str.w r6, [sp, #264]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #512]
-    ldr.n r6, [sp, #276]
-    str.w r5, [sp, #268]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #516]
-    ldr.n r5, [sp, #280]
-    str.w r4, [sp, #272]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #520]
-    ldr.n r4, [sp, #284]
-    str.w r7, [sp, #276]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #524]
-    ldr.n r7, [sp, #288]
-    str.w r6, [sp, #280]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #528]
-    ldr.n r6, [sp, #292]
-    str.w r5, [sp, #284]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #532]
-    ldr.n r5, [sp, #296]
-    str.w r4, [sp, #288]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #536]
-    ldr.n r4, [sp, #300]
-    str.w r7, [sp, #292]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #540]
-    ldr.n r7, [sp, #304]
-    str.w r6, [sp, #296]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #544]
-    ldr.n r6, [sp, #308]
-    str.w r5, [sp, #300]
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #548]
-    ldr.n r5, [sp, #312]
-    str.w r4, [sp, #304]
+    ldr.n r1, [sp, #540]
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #552]
-    ldr.n r4, [sp, #316]
-    str.w r7, [sp, #308]
+    ldr.n r1, [sp, #544]
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #556]
-    ldr.n r7, [sp, #320]
-    str.w r6, [sp, #312]
+    ldr.n r1, [sp, #548]
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #560]
-    ldr.n r6, [sp, #324]
-    str.w r5, [sp, #316]
+    ldr.n r1, [sp, #552]
+    ldr.n r6, [sp, #312]
+    str.w r5, [sp, #132]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #328]
-    ldr.n r2, [sp, #332]
-    ldr.w lr, [sp, #336]
-    ldr.n r5, [sp, #340]
-    ldr.w r10, [sp, #216]
-    str.n r4, [sp, #320]
+    ldr.n r1, [sp, #316]
+    ldr.n r2, [sp, #320]
+    ldr.w lr, [sp, #324]
+    ldr.n r5, [sp, #328]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #136]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r2, r8, r2
     adcs.w r1, r12, lr
     adcs.n r3, r5
-    str.n r7, [sp, #324]
-    str.n r0, [sp, #328]
-    str.n r2, [sp, #332]
+    str.n r7, [sp, #140]
+    str.n r0, [sp, #144]
+    str.n r2, [sp, #148]
     mov.w lr, #0
-    ldr.n r0, [sp, #436]
-    ldr.w r11, [sp, #212]
-    ldr.n r2, [sp, #220]
-    ldr.n r4, [sp, #440]
-    str.n r1, [sp, #336]
+    ldr.n r0, [sp, #428]
+    ldr.w r11, [sp, #28]
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #432]
+    str.n r1, [sp, #152]
     @ steps 10 to 14 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r2, r4, r11
-    ldr.w r12, [sp, #224]
-    ldr.n r1, [sp, #444]
-    ldr.w r8, [sp, #228]
-    ldr.n r5, [sp, #448]
-    ldr.n r6, [sp, #232]
-    str.n r3, [sp, #340]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #436]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #440]
+    ldr.n r6, [sp, #48]
+    str.n r3, [sp, #156]
     umaal r2, r12, r1, r11
     umaal r12, r8, r5, r11
     movs.n r3, #0
@@ -5281,258 +5294,258 @@ rsa2048_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r1, [sp, #452]
-    ldr.n r4, [sp, #236]
-    ldr.n r5, [sp, #456]
+    ldr.n r1, [sp, #444]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #448]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #240]
-    str.n r7, [sp, #232]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r5, [sp, #460]
-    ldr.n r7, [sp, #244]
-    str.w r6, [sp, #236]
+    ldr.n r5, [sp, #452]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r5, [sp, #464]
-    ldr.n r6, [sp, #248]
-    str.w r4, [sp, #240]
+    ldr.n r5, [sp, #456]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r4, [sp, #468]
-    ldr.n r5, [sp, #252]
-    str.w r1, [sp, #244]
+    ldr.n r4, [sp, #460]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r3, r4
     umaal r12, r2, r9, r4
-    ldr.n r1, [sp, #472]
-    ldr.n r4, [sp, #256]
-    str.w r7, [sp, #248]
+    ldr.n r1, [sp, #464]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #468]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #472]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #476]
-    ldr.n r7, [sp, #260]
-    str.w r6, [sp, #252]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #480]
-    ldr.n r6, [sp, #264]
-    str.w r5, [sp, #256]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #484]
-    ldr.n r5, [sp, #268]
-    str.w r4, [sp, #260]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #488]
-    ldr.n r4, [sp, #272]
-    str.w r7, [sp, #264]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #492]
-    ldr.n r7, [sp, #276]
-    str.w r6, [sp, #268]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #496]
-    ldr.n r6, [sp, #280]
-    str.w r5, [sp, #272]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #500]
-    ldr.n r5, [sp, #284]
-    str.w r4, [sp, #276]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #504]
-    ldr.n r4, [sp, #288]
-    str.w r7, [sp, #280]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #508]
-    ldr.n r7, [sp, #292]
-    str.w r6, [sp, #284]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #512]
-    ldr.n r6, [sp, #296]
-    str.w r5, [sp, #288]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #516]
-    ldr.n r5, [sp, #300]
-    str.w r4, [sp, #292]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #520]
-    ldr.n r4, [sp, #304]
-    str.w r7, [sp, #296]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #524]
-    ldr.n r7, [sp, #308]
-    str.w r6, [sp, #300]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #528]
-    ldr.n r6, [sp, #312]
-    str.w r5, [sp, #304]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #532]
-    ldr.n r5, [sp, #316]
-    str.w r4, [sp, #308]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #536]
-    ldr.n r4, [sp, #320]
-    str.w r7, [sp, #312]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #540]
-    ldr.n r7, [sp, #324]
-    str.w r6, [sp, #316]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #544]
-    ldr.n r6, [sp, #328]
-    str.w r5, [sp, #320]
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #548]
-    ldr.n r5, [sp, #332]
-    str.w r4, [sp, #324]
+    ldr.n r1, [sp, #540]
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #552]
-    ldr.n r4, [sp, #336]
-    str.w r7, [sp, #328]
+    ldr.n r1, [sp, #544]
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #556]
-    ldr.n r7, [sp, #340]
-    str.w r6, [sp, #332]
+    ldr.n r1, [sp, #548]
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #560]
-    ldr.n r6, [sp, #344]
-    str.w r5, [sp, #336]
+    ldr.n r1, [sp, #552]
+    ldr.n r6, [sp, #332]
+    str.w r5, [sp, #132]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #348]
-    ldr.n r3, [sp, #352]
-    ldr.w lr, [sp, #356]
-    ldr.n r5, [sp, #360]
-    ldr.w r10, [sp, #236]
-    str.n r4, [sp, #340]
+    ldr.n r1, [sp, #336]
+    ldr.n r3, [sp, #340]
+    ldr.w lr, [sp, #344]
+    ldr.n r5, [sp, #348]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #136]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r3, r8, r3
     adcs.w r1, r12, lr
     adcs.n r2, r5
-    str.n r7, [sp, #344]
-    str.n r0, [sp, #348]
-    str.n r3, [sp, #352]
+    str.n r7, [sp, #140]
+    str.n r0, [sp, #144]
+    str.n r3, [sp, #148]
     mov.w lr, #0
-    ldr.n r0, [sp, #436]
-    ldr.w r11, [sp, #232]
-    ldr.n r3, [sp, #240]
-    ldr.n r4, [sp, #440]
-    str.n r1, [sp, #356]
+    ldr.n r0, [sp, #428]
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #432]
+    str.n r1, [sp, #152]
     @ steps 15 to 19 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r3, r4, r11
-    ldr.w r12, [sp, #244]
-    ldr.n r1, [sp, #444]
-    ldr.w r8, [sp, #248]
-    ldr.n r5, [sp, #448]
-    ldr.n r6, [sp, #252]
-    str.n r2, [sp, #360]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #436]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #440]
+    ldr.n r6, [sp, #48]
+    str.n r2, [sp, #156]
     umaal r3, r12, r1, r11
     umaal r12, r8, r5, r11
     movs.n r2, #0
@@ -5555,258 +5568,258 @@ rsa2048_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r1, [sp, #452]
-    ldr.n r4, [sp, #256]
-    ldr.n r5, [sp, #456]
+    ldr.n r1, [sp, #444]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #448]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #260]
-    str.n r7, [sp, #252]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #460]
-    ldr.n r7, [sp, #264]
-    str.w r6, [sp, #256]
+    ldr.n r5, [sp, #452]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #464]
-    ldr.n r6, [sp, #268]
-    str.w r4, [sp, #260]
+    ldr.n r5, [sp, #456]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r4, [sp, #468]
-    ldr.n r5, [sp, #272]
-    str.w r1, [sp, #264]
+    ldr.n r4, [sp, #460]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r2, r4
     umaal r12, r3, r9, r4
-    ldr.n r1, [sp, #472]
-    ldr.n r4, [sp, #276]
-    str.w r7, [sp, #268]
+    ldr.n r1, [sp, #464]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #468]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #472]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #476]
-    ldr.n r7, [sp, #280]
-    str.w r6, [sp, #272]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #480]
-    ldr.n r6, [sp, #284]
-    str.w r5, [sp, #276]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #484]
-    ldr.n r5, [sp, #288]
-    str.w r4, [sp, #280]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #488]
-    ldr.n r4, [sp, #292]
-    str.w r7, [sp, #284]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #492]
-    ldr.n r7, [sp, #296]
-    str.w r6, [sp, #288]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #496]
-    ldr.n r6, [sp, #300]
-    str.w r5, [sp, #292]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #500]
-    ldr.n r5, [sp, #304]
-    str.w r4, [sp, #296]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #504]
-    ldr.n r4, [sp, #308]
-    str.w r7, [sp, #300]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #508]
-    ldr.n r7, [sp, #312]
-    str.w r6, [sp, #304]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #512]
-    ldr.n r6, [sp, #316]
-    str.w r5, [sp, #308]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #516]
-    ldr.n r5, [sp, #320]
-    str.w r4, [sp, #312]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #520]
-    ldr.n r4, [sp, #324]
-    str.w r7, [sp, #316]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #524]
-    ldr.n r7, [sp, #328]
-    str.w r6, [sp, #320]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #528]
-    ldr.n r6, [sp, #332]
-    str.w r5, [sp, #324]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #532]
-    ldr.n r5, [sp, #336]
-    str.w r4, [sp, #328]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #536]
-    ldr.n r4, [sp, #340]
-    str.w r7, [sp, #332]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #540]
-    ldr.n r7, [sp, #344]
-    str.w r6, [sp, #336]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #544]
-    ldr.n r6, [sp, #348]
-    str.w r5, [sp, #340]
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #548]
-    ldr.n r5, [sp, #352]
-    str.w r4, [sp, #344]
+    ldr.n r1, [sp, #540]
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #552]
-    ldr.n r4, [sp, #356]
-    str.w r7, [sp, #348]
+    ldr.n r1, [sp, #544]
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #556]
-    ldr.n r7, [sp, #360]
-    str.w r6, [sp, #352]
+    ldr.n r1, [sp, #548]
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #560]
-    ldr.n r6, [sp, #364]
-    str.w r5, [sp, #356]
+    ldr.n r1, [sp, #552]
+    ldr.n r6, [sp, #352]
+    str.w r5, [sp, #132]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #368]
-    ldr.n r2, [sp, #372]
-    ldr.w lr, [sp, #376]
-    ldr.n r5, [sp, #380]
-    ldr.w r10, [sp, #256]
-    str.n r4, [sp, #360]
+    ldr.n r1, [sp, #356]
+    ldr.n r2, [sp, #360]
+    ldr.w lr, [sp, #364]
+    ldr.n r5, [sp, #368]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #136]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r2, r8, r2
     adcs.w r1, r12, lr
     adcs.n r3, r5
-    str.n r7, [sp, #364]
-    str.n r0, [sp, #368]
-    str.n r2, [sp, #372]
+    str.n r7, [sp, #140]
+    str.n r0, [sp, #144]
+    str.n r2, [sp, #148]
     mov.w lr, #0
-    ldr.n r0, [sp, #436]
-    ldr.w r11, [sp, #252]
-    ldr.n r2, [sp, #260]
-    ldr.n r4, [sp, #440]
-    str.n r1, [sp, #376]
+    ldr.n r0, [sp, #428]
+    ldr.w r11, [sp, #28]
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #432]
+    str.n r1, [sp, #152]
     @ steps 20 to 24 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r2, r4, r11
-    ldr.w r12, [sp, #264]
-    ldr.n r1, [sp, #444]
-    ldr.w r8, [sp, #268]
-    ldr.n r5, [sp, #448]
-    ldr.n r6, [sp, #272]
-    str.n r3, [sp, #380]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #436]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #440]
+    ldr.n r6, [sp, #48]
+    str.n r3, [sp, #156]
     umaal r2, r12, r1, r11
     umaal r12, r8, r5, r11
     mov.w r9, #0
@@ -5829,258 +5842,258 @@ rsa2048_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r9, r5
     umaal r12, r2, r3, r5
-    ldr.n r1, [sp, #452]
-    ldr.n r4, [sp, #276]
-    ldr.n r5, [sp, #456]
+    ldr.n r1, [sp, #444]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #448]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
-    ldr.n r1, [sp, #280]
-    str.n r7, [sp, #272]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r9, r5
     umaal r12, r2, r3, r5
-    ldr.n r5, [sp, #460]
-    ldr.n r7, [sp, #284]
-    str.w r6, [sp, #276]
+    ldr.n r5, [sp, #452]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r9, r5
     umaal r12, r2, r3, r5
-    ldr.n r5, [sp, #464]
-    ldr.n r6, [sp, #288]
-    str.w r4, [sp, #280]
+    ldr.n r5, [sp, #456]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r9, r5
     umaal r12, r2, r3, r5
-    ldr.n r4, [sp, #468]
-    ldr.n r5, [sp, #292]
-    str.w r1, [sp, #284]
+    ldr.n r4, [sp, #460]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r9, r4
     umaal r12, r2, r3, r4
-    ldr.n r1, [sp, #472]
-    ldr.n r4, [sp, #296]
-    str.w r7, [sp, #288]
+    ldr.n r1, [sp, #464]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #468]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r9, r1
+    umaal r12, r2, r3, r1
+    ldr.n r1, [sp, #472]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #476]
-    ldr.n r7, [sp, #300]
-    str.w r6, [sp, #292]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #480]
-    ldr.n r6, [sp, #304]
-    str.w r5, [sp, #296]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #484]
-    ldr.n r5, [sp, #308]
-    str.w r4, [sp, #300]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #488]
-    ldr.n r4, [sp, #312]
-    str.w r7, [sp, #304]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #492]
-    ldr.n r7, [sp, #316]
-    str.w r6, [sp, #308]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #496]
-    ldr.n r6, [sp, #320]
-    str.w r5, [sp, #312]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #500]
-    ldr.n r5, [sp, #324]
-    str.w r4, [sp, #316]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #504]
-    ldr.n r4, [sp, #328]
-    str.w r7, [sp, #320]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #508]
-    ldr.n r7, [sp, #332]
-    str.w r6, [sp, #324]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #512]
-    ldr.n r6, [sp, #336]
-    str.w r5, [sp, #328]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #516]
-    ldr.n r5, [sp, #340]
-    str.w r4, [sp, #332]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #520]
-    ldr.n r4, [sp, #344]
-    str.w r7, [sp, #336]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #524]
-    ldr.n r7, [sp, #348]
-    str.w r6, [sp, #340]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #528]
-    ldr.n r6, [sp, #352]
-    str.w r5, [sp, #344]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #532]
-    ldr.n r5, [sp, #356]
-    str.w r4, [sp, #348]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
     ldr.n r1, [sp, #536]
-    ldr.n r4, [sp, #360]
-    str.w r7, [sp, #352]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r9, r1
-    umaal r12, r2, r3, r1
-    ldr.n r1, [sp, #540]
-    ldr.n r7, [sp, #364]
-    str.w r6, [sp, #356]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r9, r1
-    umaal r12, r2, r3, r1
-    ldr.n r1, [sp, #544]
-    ldr.n r6, [sp, #368]
-    str.w r5, [sp, #360]
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
-    ldr.n r1, [sp, #548]
-    ldr.n r5, [sp, #372]
-    str.w r4, [sp, #364]
+    ldr.n r1, [sp, #540]
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
-    ldr.n r1, [sp, #552]
-    ldr.n r4, [sp, #376]
-    str.w r7, [sp, #368]
+    ldr.n r1, [sp, #544]
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
-    ldr.n r1, [sp, #556]
-    ldr.n r7, [sp, #380]
-    str.w r6, [sp, #372]
+    ldr.n r1, [sp, #548]
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
-    ldr.n r1, [sp, #560]
-    ldr.n r6, [sp, #384]
-    str.w r5, [sp, #376]
+    ldr.n r1, [sp, #552]
+    ldr.n r6, [sp, #372]
+    str.w r5, [sp, #132]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r9, r1
     umaal r12, r2, r3, r1
-    ldr.n r1, [sp, #388]
-    ldr.w lr, [sp, #392]
-    ldr.n r3, [sp, #396]
-    ldr.n r5, [sp, #400]
-    ldr.w r10, [sp, #276]
-    str.n r4, [sp, #380]
+    ldr.n r1, [sp, #376]
+    ldr.w lr, [sp, #380]
+    ldr.n r3, [sp, #384]
+    ldr.n r5, [sp, #388]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #136]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r1, r8, lr
     adcs.w r3, r12, r3
     adcs.n r2, r5
-    str.n r7, [sp, #384]
-    str.n r0, [sp, #388]
-    str.n r1, [sp, #392]
+    str.n r7, [sp, #140]
+    str.n r0, [sp, #144]
+    str.n r1, [sp, #148]
     mov.w lr, #0
-    ldr.n r0, [sp, #436]
-    ldr.n r1, [sp, #272]
-    ldr.w r11, [sp, #280]
-    ldr.n r4, [sp, #440]
-    str.n r3, [sp, #396]
+    ldr.n r0, [sp, #428]
+    ldr.n r1, [sp, #28]
+    ldr.w r11, [sp, #36]
+    ldr.n r4, [sp, #432]
+    str.n r3, [sp, #152]
     @ steps 25 to 29 of the reduction
     umaal r10, lr, r0, r1
     umaal lr, r11, r4, r1
-    ldr.n r3, [sp, #284]
-    ldr.n r5, [sp, #444]
-    ldr.w r12, [sp, #288]
-    ldr.n r6, [sp, #448]
-    ldr.w r8, [sp, #292]
-    str.n r2, [sp, #400]
+    ldr.n r3, [sp, #40]
+    ldr.n r5, [sp, #436]
+    ldr.w r12, [sp, #44]
+    ldr.n r6, [sp, #440]
+    ldr.w r8, [sp, #48]
+    str.n r2, [sp, #156]
     umaal r11, r3, r5, r1
     umaal r3, r12, r6, r1
     movs.n r2, #0
@@ -6103,259 +6116,259 @@ rsa2048_half_step:
     umaal r0, r12, lr, r6
     umaal r12, r3, r2, r6
     umaal r3, r11, r9, r6
-    ldr.n r4, [sp, #452]
-    ldr.n r5, [sp, #296]
-    ldr.n r6, [sp, #456]
+    ldr.n r4, [sp, #444]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #448]
     umaal r7, r8, r1, r4
     umaal r8, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
-    ldr.n r4, [sp, #300]
-    str.n r7, [sp, #292]
+    ldr.n r4, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r8, r5, r1, r6
     umaal r5, r0, r10, r6
     umaal r0, r12, lr, r6
     umaal r12, r3, r2, r6
     umaal r3, r11, r9, r6
-    ldr.n r6, [sp, #460]
-    ldr.n r7, [sp, #304]
-    str.w r8, [sp, #296]
+    ldr.n r6, [sp, #452]
+    ldr.n r7, [sp, #60]
+    str.w r8, [sp, #32]
     umaal r5, r4, r1, r6
     umaal r4, r0, r10, r6
     umaal r0, r12, lr, r6
     umaal r12, r3, r2, r6
     umaal r3, r11, r9, r6
-    ldr.w r8, [sp, #464]
-    ldr.n r6, [sp, #308]
-    str.n r5, [sp, #300]
+    ldr.w r8, [sp, #456]
+    ldr.n r6, [sp, #64]
+    str.n r5, [sp, #36]
     umaal r4, r7, r1, r8
     umaal r7, r0, r10, r8
     umaal r0, r12, lr, r8
     umaal r12, r3, r2, r8
     umaal r3, r11, r9, r8
-    ldr.w r8, [sp, #468]
-    ldr.n r5, [sp, #312]
-    str.n r4, [sp, #304]
+    ldr.w r8, [sp, #460]
+    ldr.n r5, [sp, #68]
+    str.n r4, [sp, #40]
     umaal r7, r6, r1, r8
     umaal r6, r0, r10, r8
     umaal r0, r12, lr, r8
     umaal r12, r3, r2, r8
     umaal r3, r11, r9, r8
-    ldr.n r4, [sp, #472]
-    ldr.w r8, [sp, #316]
-    str.n r7, [sp, #308]
+    ldr.n r4, [sp, #464]
+    ldr.w r8, [sp, #72]
+    str.n r7, [sp, #44]
     umaal r6, r5, r1, r4
     umaal r5, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #468]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
+    umaal r0, r12, lr, r4
+    umaal r12, r3, r2, r4
+    umaal r3, r11, r9, r4
+    ldr.n r4, [sp, #472]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #476]
-    ldr.n r7, [sp, #320]
-    str.w r6, [sp, #312]
-    umaal r5, r8, r1, r4
-    umaal r8, r0, r10, r4
+    ldr.n r5, [sp, #84]
+    str.w r8, [sp, #56]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #480]
-    ldr.n r6, [sp, #324]
-    str.w r5, [sp, #316]
-    umaal r8, r7, r1, r4
-    umaal r7, r0, r10, r4
+    ldr.w r8, [sp, #88]
+    str.n r7, [sp, #60]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #484]
-    ldr.n r5, [sp, #328]
-    str.w r8, [sp, #320]
-    umaal r7, r6, r1, r4
-    umaal r6, r0, r10, r4
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #488]
-    ldr.w r8, [sp, #332]
-    str.n r7, [sp, #324]
-    umaal r6, r5, r1, r4
-    umaal r5, r0, r10, r4
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #492]
-    ldr.n r7, [sp, #336]
-    str.w r6, [sp, #328]
-    umaal r5, r8, r1, r4
-    umaal r8, r0, r10, r4
+    ldr.n r5, [sp, #100]
+    str.w r8, [sp, #72]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #496]
-    ldr.n r6, [sp, #340]
-    str.w r5, [sp, #332]
-    umaal r8, r7, r1, r4
-    umaal r7, r0, r10, r4
+    ldr.w r8, [sp, #104]
+    str.n r7, [sp, #76]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #500]
-    ldr.n r5, [sp, #344]
-    str.w r8, [sp, #336]
-    umaal r7, r6, r1, r4
-    umaal r6, r0, r10, r4
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #504]
-    ldr.w r8, [sp, #348]
-    str.n r7, [sp, #340]
-    umaal r6, r5, r1, r4
-    umaal r5, r0, r10, r4
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #508]
-    ldr.n r7, [sp, #352]
-    str.w r6, [sp, #344]
-    umaal r5, r8, r1, r4
-    umaal r8, r0, r10, r4
+    ldr.n r5, [sp, #116]
+    str.w r8, [sp, #88]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #512]
-    ldr.n r6, [sp, #356]
-    str.w r5, [sp, #348]
-    umaal r8, r7, r1, r4
-    umaal r7, r0, r10, r4
+    ldr.w r8, [sp, #120]
+    str.n r7, [sp, #92]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #516]
-    ldr.n r5, [sp, #360]
-    str.w r8, [sp, #352]
-    umaal r7, r6, r1, r4
-    umaal r6, r0, r10, r4
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #520]
-    ldr.w r8, [sp, #364]
-    str.n r7, [sp, #356]
-    umaal r6, r5, r1, r4
-    umaal r5, r0, r10, r4
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r8, r7, r1, r4
+    umaal r7, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #524]
-    ldr.n r7, [sp, #368]
-    str.w r6, [sp, #360]
-    umaal r5, r8, r1, r4
-    umaal r8, r0, r10, r4
+    ldr.n r5, [sp, #132]
+    str.w r8, [sp, #104]
+    umaal r7, r6, r1, r4
+    umaal r6, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #528]
-    ldr.n r6, [sp, #372]
-    str.w r5, [sp, #364]
-    umaal r8, r7, r1, r4
-    umaal r7, r0, r10, r4
+    ldr.w r8, [sp, #136]
+    str.n r7, [sp, #108]
+    umaal r6, r5, r1, r4
+    umaal r5, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #532]
-    ldr.n r5, [sp, #376]
-    str.w r8, [sp, #368]
-    umaal r7, r6, r1, r4
-    umaal r6, r0, r10, r4
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r8, r1, r4
+    umaal r8, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
     ldr.n r4, [sp, #536]
-    ldr.w r8, [sp, #380]
-    str.n r7, [sp, #372]
-    umaal r6, r5, r1, r4
-    umaal r5, r0, r10, r4
-    umaal r0, r12, lr, r4
-    umaal r12, r3, r2, r4
-    umaal r3, r11, r9, r4
-    ldr.n r4, [sp, #540]
-    ldr.n r7, [sp, #384]
-    str.w r6, [sp, #376]
-    umaal r5, r8, r1, r4
-    umaal r8, r0, r10, r4
-    umaal r0, r12, lr, r4
-    umaal r12, r3, r2, r4
-    umaal r3, r11, r9, r4
-    ldr.n r4, [sp, #544]
-    ldr.n r6, [sp, #388]
-    str.w r5, [sp, #380]
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
     umaal r8, r7, r1, r4
     umaal r7, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
-    ldr.n r4, [sp, #548]
-    ldr.n r5, [sp, #392]
-    str.w r8, [sp, #384]
+    ldr.n r4, [sp, #540]
+    ldr.n r5, [sp, #148]
+    str.w r8, [sp, #120]
     umaal r7, r6, r1, r4
     umaal r6, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
-    ldr.n r4, [sp, #552]
-    ldr.w r8, [sp, #396]
-    str.n r7, [sp, #388]
+    ldr.n r4, [sp, #544]
+    ldr.w r8, [sp, #152]
+    str.n r7, [sp, #124]
     umaal r6, r5, r1, r4
     umaal r5, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
-    ldr.n r4, [sp, #556]
-    ldr.n r7, [sp, #400]
-    str.w r6, [sp, #392]
+    ldr.n r4, [sp, #548]
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
     umaal r5, r8, r1, r4
     umaal r8, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
-    ldr.n r4, [sp, #560]
-    ldr.n r6, [sp, #404]
-    str.w r5, [sp, #396]
+    ldr.n r4, [sp, #552]
+    ldr.n r6, [sp, #392]
+    str.w r5, [sp, #132]
     umaal r8, r7, r1, r4
     umaal r7, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r3, r2, r4
     umaal r3, r11, r9, r4
-    ldr.n r1, [sp, #408]
-    ldr.n r2, [sp, #412]
-    ldr.n r4, [sp, #416]
-    ldr.n r5, [sp, #420]
-    ldr.w lr, [sp, #296]
-    str.w r8, [sp, #400]
+    ldr.n r1, [sp, #396]
+    ldr.n r2, [sp, #400]
+    ldr.n r4, [sp, #404]
+    ldr.n r5, [sp, #408]
+    ldr.w lr, [sp, #32]
+    str.w r8, [sp, #136]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r2, r12, r2
     adcs.n r3, r4
     adcs.w r11, r11, r5
-    str.n r7, [sp, #404]
-    str.n r0, [sp, #408]
-    str.n r2, [sp, #412]
+    str.n r7, [sp, #140]
+    str.n r0, [sp, #144]
+    str.n r2, [sp, #148]
     mov.w r10, #0
-    ldr.n r0, [sp, #436]
-    ldr.w r12, [sp, #292]
-    ldr.n r1, [sp, #300]
-    ldr.n r2, [sp, #440]
-    str.n r3, [sp, #416]
+    ldr.n r0, [sp, #428]
+    ldr.w r12, [sp, #28]
+    ldr.n r1, [sp, #36]
+    ldr.n r2, [sp, #432]
+    str.n r3, [sp, #152]
     @ steps 30 to 33 of the reduction
     umaal lr, r10, r0, r12
     umaal r10, r1, r2, r12
-    ldr.n r3, [sp, #304]
-    ldr.n r4, [sp, #444]
-    ldr.n r5, [sp, #308]
-    ldr.n r6, [sp, #448]
-    ldr.w r8, [sp, #312]
-    ldr.w r9, [sp, #452]
-    str.w r11, [sp, #420]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #436]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #440]
+    ldr.w r8, [sp, #48]
+    ldr.w r9, [sp, #444]
+    str.w r11, [sp, #156]
     umaal r1, r3, r4, r12
     mov.w r11, #0
     umaal r10, r11, r0, lr
@@ -6373,199 +6386,199 @@ rsa2048_half_step:
     umaal r5, r0, lr, r6
     umaal r0, r3, r10, r6
     umaal r3, r1, r11, r6
-    ldr.n r2, [sp, #316]
-    ldr.n r4, [sp, #456]
-    ldr.n r6, [sp, #320]
-    str.n r7, [sp, #40]
+    ldr.n r2, [sp, #52]
+    ldr.n r4, [sp, #448]
+    ldr.n r6, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r5, r8, r12, r9
     umaal r8, r0, lr, r9
     umaal r0, r3, r10, r9
     umaal r3, r1, r11, r9
-    ldr.n r7, [sp, #460]
-    ldr.w r9, [sp, #324]
-    str.n r5, [sp, #44]
+    ldr.n r7, [sp, #452]
+    ldr.w r9, [sp, #60]
+    str.n r5, [sp, #32]
     umaal r8, r2, r12, r4
     umaal r2, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #464]
-    ldr.n r5, [sp, #328]
-    str.w r8, [sp, #48]
+    ldr.n r4, [sp, #456]
+    ldr.n r5, [sp, #64]
+    str.w r8, [sp, #36]
     umaal r2, r6, r12, r7
     umaal r6, r0, lr, r7
     umaal r0, r3, r10, r7
     umaal r3, r1, r11, r7
-    ldr.n r7, [sp, #468]
-    ldr.w r8, [sp, #332]
-    str.n r2, [sp, #52]
+    ldr.n r7, [sp, #460]
+    ldr.w r8, [sp, #68]
+    str.n r2, [sp, #40]
     umaal r6, r9, r12, r4
     umaal r9, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r2, [sp, #472]
-    ldr.n r4, [sp, #336]
-    str.w r6, [sp, #56]
+    ldr.n r2, [sp, #464]
+    ldr.n r4, [sp, #72]
+    str.w r6, [sp, #44]
     umaal r9, r5, r12, r7
     umaal r5, r0, lr, r7
     umaal r0, r3, r10, r7
     umaal r3, r1, r11, r7
-    ldr.n r6, [sp, #476]
-    ldr.n r7, [sp, #340]
-    str.w r9, [sp, #60]
+    ldr.n r6, [sp, #468]
+    ldr.n r7, [sp, #76]
+    str.w r9, [sp, #48]
     umaal r5, r8, r12, r2
     umaal r8, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #480]
-    ldr.w r9, [sp, #344]
-    str.n r5, [sp, #64]
+    ldr.n r2, [sp, #472]
+    ldr.w r9, [sp, #80]
+    str.n r5, [sp, #52]
     umaal r8, r4, r12, r6
     umaal r4, r0, lr, r6
     umaal r0, r3, r10, r6
     umaal r3, r1, r11, r6
-    ldr.n r5, [sp, #484]
-    ldr.n r6, [sp, #348]
-    str.w r8, [sp, #68]
+    ldr.n r5, [sp, #476]
+    ldr.n r6, [sp, #84]
+    str.w r8, [sp, #56]
     umaal r4, r7, r12, r2
     umaal r7, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #488]
-    ldr.w r8, [sp, #352]
-    str.n r4, [sp, #72]
+    ldr.n r2, [sp, #480]
+    ldr.w r8, [sp, #88]
+    str.n r4, [sp, #60]
     umaal r7, r9, r12, r5
     umaal r9, r0, lr, r5
     umaal r0, r3, r10, r5
     umaal r3, r1, r11, r5
-    ldr.n r4, [sp, #492]
-    ldr.n r5, [sp, #356]
-    str.w r7, [sp, #76]
+    ldr.n r4, [sp, #484]
+    ldr.n r5, [sp, #92]
+    str.w r7, [sp, #64]
     umaal r9, r6, r12, r2
     umaal r6, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #496]
-    ldr.n r7, [sp, #360]
-    str.w r9, [sp, #80]
+    ldr.n r2, [sp, #488]
+    ldr.n r7, [sp, #96]
+    str.w r9, [sp, #68]
     umaal r6, r8, r12, r4
     umaal r8, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #500]
-    ldr.w r9, [sp, #364]
-    str.n r6, [sp, #84]
+    ldr.n r4, [sp, #492]
+    ldr.w r9, [sp, #100]
+    str.n r6, [sp, #72]
     umaal r8, r5, r12, r2
     umaal r5, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #504]
-    ldr.n r6, [sp, #368]
-    str.w r8, [sp, #88]
+    ldr.n r2, [sp, #496]
+    ldr.n r6, [sp, #104]
+    str.w r8, [sp, #76]
     umaal r5, r7, r12, r4
     umaal r7, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #508]
-    ldr.w r8, [sp, #372]
-    str.n r5, [sp, #92]
+    ldr.n r4, [sp, #500]
+    ldr.w r8, [sp, #108]
+    str.n r5, [sp, #80]
     umaal r7, r9, r12, r2
     umaal r9, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #512]
-    ldr.n r5, [sp, #376]
-    str.w r7, [sp, #96]
+    ldr.n r2, [sp, #504]
+    ldr.n r5, [sp, #112]
+    str.w r7, [sp, #84]
     umaal r9, r6, r12, r4
     umaal r6, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #516]
-    ldr.n r7, [sp, #380]
-    str.w r9, [sp, #100]
+    ldr.n r4, [sp, #508]
+    ldr.n r7, [sp, #116]
+    str.w r9, [sp, #88]
     umaal r6, r8, r12, r2
     umaal r8, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #520]
-    ldr.w r9, [sp, #384]
-    str.n r6, [sp, #104]
+    ldr.n r2, [sp, #512]
+    ldr.w r9, [sp, #120]
+    str.n r6, [sp, #92]
     umaal r8, r5, r12, r4
     umaal r5, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #524]
-    ldr.n r6, [sp, #388]
-    str.w r8, [sp, #108]
+    ldr.n r4, [sp, #516]
+    ldr.n r6, [sp, #124]
+    str.w r8, [sp, #96]
     umaal r5, r7, r12, r2
     umaal r7, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #528]
-    ldr.w r8, [sp, #392]
-    str.n r5, [sp, #112]
+    ldr.n r2, [sp, #520]
+    ldr.w r8, [sp, #128]
+    str.n r5, [sp, #100]
     umaal r7, r9, r12, r4
     umaal r9, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #532]
-    ldr.n r5, [sp, #396]
-    str.w r7, [sp, #116]
+    ldr.n r4, [sp, #524]
+    ldr.n r5, [sp, #132]
+    str.w r7, [sp, #104]
     umaal r9, r6, r12, r2
     umaal r6, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #536]
-    ldr.n r7, [sp, #400]
-    str.w r9, [sp, #120]
+    ldr.n r2, [sp, #528]
+    ldr.n r7, [sp, #136]
+    str.w r9, [sp, #108]
     umaal r6, r8, r12, r4
     umaal r8, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #540]
-    ldr.w r9, [sp, #404]
-    str.n r6, [sp, #124]
+    ldr.n r4, [sp, #532]
+    ldr.w r9, [sp, #140]
+    str.n r6, [sp, #112]
     umaal r8, r5, r12, r2
     umaal r5, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #544]
-    ldr.n r6, [sp, #408]
-    str.w r8, [sp, #128]
+    ldr.n r2, [sp, #536]
+    ldr.n r6, [sp, #144]
+    str.w r8, [sp, #116]
     umaal r5, r7, r12, r4
     umaal r7, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #548]
-    ldr.w r8, [sp, #412]
-    str.n r5, [sp, #132]
+    ldr.n r4, [sp, #540]
+    ldr.w r8, [sp, #148]
+    str.n r5, [sp, #120]
     umaal r7, r9, r12, r2
     umaal r9, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.n r2, [sp, #552]
-    ldr.n r5, [sp, #416]
-    str.w r7, [sp, #136]
+    ldr.n r2, [sp, #544]
+    ldr.n r5, [sp, #152]
+    str.w r7, [sp, #124]
     umaal r9, r6, r12, r4
     umaal r6, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #556]
-    ldr.n r7, [sp, #420]
-    str.w r9, [sp, #140]
+    ldr.n r4, [sp, #548]
+    ldr.n r7, [sp, #156]
+    str.w r9, [sp, #128]
     umaal r6, r8, r12, r2
     umaal r8, r0, lr, r2
     umaal r0, r3, r10, r2
     umaal r3, r1, r11, r2
-    ldr.w r9, [sp, #560]
-    ldr.n r2, [sp, #424]
-    str.n r6, [sp, #144]
+    ldr.w r9, [sp, #552]
+    ldr.n r2, [sp, #412]
+    str.n r6, [sp, #132]
     umaal r8, r5, r12, r4
     umaal r5, r0, lr, r4
     umaal r0, r3, r10, r4
     umaal r3, r1, r11, r4
-    ldr.n r4, [sp, #428]
-    ldr.n r6, [sp, #432]
-    str.w r8, [sp, #148]
+    ldr.n r4, [sp, #416]
+    ldr.n r6, [sp, #420]
+    str.w r8, [sp, #136]
     umaal r5, r7, r12, r9
     umaal r7, r0, lr, r9
     umaal r0, r3, r10, r9
@@ -6573,38 +6586,38 @@ rsa2048_half_step:
     adcs.n r7, r2
     adcs.n r0, r4
     adcs.n r3, r6
-    str.n r5, [sp, #152]
-    str.n r7, [sp, #156]
-    str.n r0, [sp, #160]
-    str.n r3, [sp, #164]
+    str.n r5, [sp, #140]
+    str.n r7, [sp, #144]
+    str.n r0, [sp, #148]
+    str.n r3, [sp, #152]
     movs.n r0, #0
     adcs.n r1, r0
-    str.n r1, [sp, #168]
+    str.n r1, [sp, #156]
     .endif
     ldr.n r0, [sp, #20]
     subs.n r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
-    addw r12, sp, #40
+    addw r12, sp, #28
     addw lr, r0, #0
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
     .if .Lfpu
-    addw sp, sp, #436
+    addw sp, sp, #428
     .cfi_def_cfa_offset 100
     vpop {s16-s31}
     .cfi_def_cfa_offset 36
     .else
-    addw sp, sp, #564
+    addw sp, sp, #556
     .cfi_def_cfa_offset 36
     .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -6614,7 +6627,8 @@ rsa2048_half_step:
 @ void rsa2048_whole_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^2112.
 @   x and y have 65 words and may hold any number. f has 64, and f 2^32 = 1 modulo m.
-@   stack: 1112 bytes
+@   f is at most (2^32 - 1) 2^2016, or else a carry may be lost.
+@   stack: 1108 bytes
     .section .text.rsa2048_whole_step, "ax"
     .global rsa2048_whole_step
     .type rsa2048_whole_step, %function
@@ -6632,1970 +6646,378 @@ rsa2048_whole_step:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #1076
-    .cfi_def_cfa_offset 1112
-    str.n r0, [sp, #24]
-    str.n r1, [sp, #36]
-    str.w r3, [sp, #20]
-    addw r12, r0, #0
-    addw lr, sp, #40
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
-    addw r12, r2, #0
-    addw lr, sp, #820
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    cmp.w r3, #0
-1:
-    addw r0, sp, #40
-    bne.w 2f
-    ldr.w r0, [sp, #36]
-2:
-    str.n r0, [sp, #16]
-    ldr.n r0, [sp, #16]
-    ldr.w r1, [sp, #16]
-    add.w r0, r0, #20
-    ldr.w lr, [r1, #0]
-    ldr.w r10, [r1, #4]
-    ldr.w r11, [r1, #8]
-    ldr.n r2, [r1, #12]
-    ldr.w r12, [r1, #16]
-    ldr.n r1, [sp, #40]
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #52]
-    str.n r0, [sp, #28]
-    @ words 0 to 4 of y
-    umull r0, r6, lr, r1
-    str.w r0, [sp, #300]
-    mov.w r0, #0
-    umaal r6, r0, r10, r1
-    mov.w r8, #0
-    umaal r0, r8, r11, r1
-    mov.w r7, #0
-    umaal r8, r7, r2, r1
-    mov.w r9, #0
-    umaal r7, r9, r12, r1
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #56]
-    str.n r6, [sp, #304]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #60]
-    str.n r1, [sp, #308]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #64]
-    str.n r6, [sp, #312]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #68]
-    str.n r1, [sp, #316]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #72]
-    str.n r6, [sp, #320]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #76]
-    str.n r1, [sp, #324]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #80]
-    str.n r6, [sp, #328]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #84]
-    str.n r1, [sp, #332]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #88]
-    str.n r6, [sp, #336]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #92]
-    str.n r1, [sp, #340]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #96]
-    str.n r6, [sp, #344]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #100]
-    str.n r1, [sp, #348]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #104]
-    str.n r6, [sp, #352]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #108]
-    str.n r1, [sp, #356]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #112]
-    str.n r6, [sp, #360]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #116]
-    str.n r1, [sp, #364]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #120]
-    str.n r6, [sp, #368]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #124]
-    str.n r1, [sp, #372]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #128]
-    str.n r6, [sp, #376]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #132]
-    str.n r1, [sp, #380]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #136]
-    str.n r6, [sp, #384]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #140]
-    str.n r1, [sp, #388]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #144]
-    str.n r6, [sp, #392]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #148]
-    str.n r1, [sp, #396]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #152]
-    str.n r6, [sp, #400]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #156]
-    str.n r1, [sp, #404]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #160]
-    str.n r6, [sp, #408]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #164]
-    str.n r1, [sp, #412]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #168]
-    str.n r6, [sp, #416]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #172]
-    str.n r1, [sp, #420]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #176]
-    str.n r6, [sp, #424]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #180]
-    str.n r1, [sp, #428]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #184]
-    str.n r6, [sp, #432]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #188]
-    str.n r1, [sp, #436]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #192]
-    str.n r6, [sp, #440]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #196]
-    str.n r1, [sp, #444]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #200]
-    str.n r6, [sp, #448]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #204]
-    str.n r1, [sp, #452]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #208]
-    str.n r6, [sp, #456]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #212]
-    str.n r1, [sp, #460]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #216]
-    str.n r6, [sp, #464]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #220]
-    str.n r1, [sp, #468]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #224]
-    str.n r6, [sp, #472]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #228]
-    str.n r1, [sp, #476]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #232]
-    str.n r6, [sp, #480]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #236]
-    str.n r1, [sp, #484]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #240]
-    str.n r6, [sp, #488]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #244]
-    str.n r1, [sp, #492]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #248]
-    str.n r6, [sp, #496]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #252]
-    str.n r1, [sp, #500]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #256]
-    str.n r6, [sp, #504]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #260]
-    str.n r1, [sp, #508]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #264]
-    str.n r6, [sp, #512]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #268]
-    str.n r1, [sp, #516]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #272]
-    str.n r6, [sp, #520]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #276]
-    str.n r1, [sp, #524]
-    mov.w r1, #0
-    umaal r6, r1, lr, r5
-    umaal r1, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #280]
-    str.n r6, [sp, #528]
-    mov.w r6, #0
-    umaal r1, r6, lr, r3
-    umaal r6, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #284]
-    str.n r1, [sp, #532]
-    mov.w r1, #0
-    umaal r6, r1, lr, r4
-    umaal r1, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
-    ldr.n r4, [sp, #288]
-    str.n r6, [sp, #536]
-    mov.w r6, #0
-    umaal r1, r6, lr, r5
-    umaal r6, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
-    ldr.n r5, [sp, #292]
+    subw sp, sp, #1072
+    .cfi_def_cfa_offset 1108
+    str.n r0, [sp, #536]
     str.n r1, [sp, #540]
-    mov.w r1, #0
-    umaal r6, r1, lr, r3
-    umaal r1, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    ldr.n r3, [sp, #296]
-    str.n r6, [sp, #544]
-    mov.w r6, #0
-    umaal r1, r6, lr, r4
-    umaal r6, r0, r10, r4
-    umaal r0, r8, r11, r4
-    umaal r8, r7, r2, r4
-    umaal r7, r9, r12, r4
+    addw r12, r0, #0
+    addw lr, sp, #8
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    addw r12, r2, #0
+    addw lr, sp, #280
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+1:
+    @ a multiplication: r3 is the number of squarings that are left
+    addw lr, sp, #548
     mov.w r4, #0
-    umaal r6, r4, lr, r5
-    umaal r4, r0, r10, r5
-    umaal r0, r8, r11, r5
-    umaal r8, r7, r2, r5
-    umaal r7, r9, r12, r5
     mov.w r5, #0
-    umaal r4, r5, lr, r3
-    umaal r5, r0, r10, r3
-    umaal r0, r8, r11, r3
-    umaal r8, r7, r2, r3
-    umaal r7, r9, r12, r3
-    str.n r1, [sp, #548]
-    str.n r6, [sp, #552]
-    str.n r4, [sp, #556]
-    str.n r5, [sp, #560]
-    str.n r0, [sp, #564]
-    str.w r8, [sp, #568]
-    str.n r7, [sp, #572]
-    str.w r9, [sp, #576]
-    mov.w r11, sp
-8:
-    ldr.n r0, [sp, #28]
-    add.w r1, r0, #20
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #4]
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [r0, #12]
-    ldr.n r0, [r0, #16]
-    ldr.w r6, [r11, #320]
-    ldr.w lr, [sp, #40]
-    ldr.w r10, [r11, #324]
-    ldr.w r12, [sp, #44]
-    str.n r1, [sp, #28]
-    movs.n r1, #0
-    umaal r6, r1, r2, lr
-    str.w r6, [r11, #320]
-    movs.n r6, #0
-    umaal r1, r6, r3, lr
+    mov.w r6, #0
+    mov.w r7, #0
     mov.w r8, #0
-    umaal r6, r8, r4, lr
     mov.w r9, #0
-    umaal r8, r9, r5, lr
-    movs.n r7, #0
-    umaal r9, r7, r0, lr
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #328]
-    ldr.w r12, [sp, #48]
-    str.w r1, [r11, #324]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #332]
-    ldr.w r12, [sp, #52]
-    str.w r10, [r11, #328]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #336]
-    ldr.w r12, [sp, #56]
-    str.w lr, [r11, #332]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #340]
-    ldr.w r12, [sp, #60]
-    str.w r1, [r11, #336]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #344]
-    ldr.w r12, [sp, #64]
-    str.w r10, [r11, #340]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #348]
-    ldr.w r12, [sp, #68]
-    str.w lr, [r11, #344]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #352]
-    ldr.w r12, [sp, #72]
-    str.w r1, [r11, #348]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #356]
-    ldr.w r12, [sp, #76]
-    str.w r10, [r11, #352]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #360]
-    ldr.w r12, [sp, #80]
-    str.w lr, [r11, #356]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #364]
-    ldr.w r12, [sp, #84]
-    str.w r1, [r11, #360]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #368]
-    ldr.w r12, [sp, #88]
-    str.w r10, [r11, #364]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #372]
-    ldr.w r12, [sp, #92]
-    str.w lr, [r11, #368]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #376]
-    ldr.w r12, [sp, #96]
-    str.w r1, [r11, #372]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #380]
-    ldr.w r12, [sp, #100]
-    str.w r10, [r11, #376]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #384]
-    ldr.w r12, [sp, #104]
-    str.w lr, [r11, #380]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #388]
-    ldr.w r12, [sp, #108]
-    str.w r1, [r11, #384]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #392]
-    ldr.w r12, [sp, #112]
-    str.w r10, [r11, #388]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #396]
-    ldr.w r12, [sp, #116]
-    str.w lr, [r11, #392]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #400]
-    ldr.w r12, [sp, #120]
-    str.w r1, [r11, #396]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #404]
-    ldr.w r12, [sp, #124]
-    str.w r10, [r11, #400]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #408]
-    ldr.w r12, [sp, #128]
-    str.w lr, [r11, #404]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #412]
-    ldr.w r12, [sp, #132]
-    str.w r1, [r11, #408]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #416]
-    ldr.w r12, [sp, #136]
-    str.w r10, [r11, #412]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #420]
-    ldr.w r12, [sp, #140]
-    str.w lr, [r11, #416]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #424]
-    ldr.w r12, [sp, #144]
-    str.w r1, [r11, #420]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #428]
-    ldr.w r12, [sp, #148]
-    str.w r10, [r11, #424]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #432]
-    ldr.w r12, [sp, #152]
-    str.w lr, [r11, #428]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #436]
-    ldr.w r12, [sp, #156]
-    str.w r1, [r11, #432]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #440]
-    ldr.w r12, [sp, #160]
-    str.w r10, [r11, #436]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #444]
-    ldr.w r12, [sp, #164]
-    str.w lr, [r11, #440]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #448]
-    ldr.w r12, [sp, #168]
-    str.w r1, [r11, #444]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #452]
-    ldr.w r12, [sp, #172]
-    str.w r10, [r11, #448]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #456]
-    ldr.w r12, [sp, #176]
-    str.w lr, [r11, #452]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #460]
-    ldr.w r12, [sp, #180]
-    str.w r1, [r11, #456]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #464]
-    ldr.w r12, [sp, #184]
-    str.w r10, [r11, #460]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #468]
-    ldr.w r12, [sp, #188]
-    str.w lr, [r11, #464]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #472]
-    ldr.w r12, [sp, #192]
-    str.w r1, [r11, #468]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #476]
-    ldr.w r12, [sp, #196]
-    str.w r10, [r11, #472]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #480]
-    ldr.w r12, [sp, #200]
-    str.w lr, [r11, #476]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #484]
-    ldr.w r12, [sp, #204]
-    str.w r1, [r11, #480]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #488]
-    ldr.w r12, [sp, #208]
-    str.w r10, [r11, #484]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #492]
-    ldr.w r12, [sp, #212]
-    str.w lr, [r11, #488]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #496]
-    ldr.w r12, [sp, #216]
-    str.w r1, [r11, #492]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #500]
-    ldr.w r12, [sp, #220]
-    str.w r10, [r11, #496]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #504]
-    ldr.w r12, [sp, #224]
-    str.w lr, [r11, #500]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #508]
-    ldr.w r12, [sp, #228]
-    str.w r1, [r11, #504]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #512]
-    ldr.w r12, [sp, #232]
-    str.w r10, [r11, #508]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #516]
-    ldr.w r12, [sp, #236]
-    str.w lr, [r11, #512]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #520]
-    ldr.w r12, [sp, #240]
-    str.w r1, [r11, #516]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #524]
-    ldr.w r12, [sp, #244]
-    str.w r10, [r11, #520]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #528]
-    ldr.w r12, [sp, #248]
-    str.w lr, [r11, #524]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #532]
-    ldr.w r12, [sp, #252]
-    str.w r1, [r11, #528]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #536]
-    ldr.w r12, [sp, #256]
-    str.w r10, [r11, #532]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #540]
-    ldr.w r12, [sp, #260]
-    str.w lr, [r11, #536]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #544]
-    ldr.w r12, [sp, #264]
-    str.w r1, [r11, #540]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #548]
-    ldr.w r12, [sp, #268]
-    str.w r10, [r11, #544]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #552]
-    ldr.w r12, [sp, #272]
-    str.w lr, [r11, #548]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #556]
-    ldr.w r12, [sp, #276]
-    str.w r1, [r11, #552]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #560]
-    ldr.w r12, [sp, #280]
-    str.w r10, [r11, #556]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #564]
-    ldr.w r12, [sp, #284]
-    str.w lr, [r11, #560]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #568]
-    ldr.w r12, [sp, #288]
-    str.w r1, [r11, #564]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #572]
-    ldr.w r12, [sp, #292]
-    str.w r10, [r11, #568]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #576]
-    ldr.w r12, [sp, #296]
-    str.w lr, [r11, #572]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    str.w r1, [r11, #576]
-    str.w r10, [r11, #580]
-    str.w r6, [r11, #584]
-    str.w r8, [r11, #588]
-    str.w r9, [r11, #592]
-    str.w r7, [r11, #596]
-    add.w r11, r11, #20
-    addw r0, sp, #240
-    cmp.w r11, r0
-    bne.w 8b
-    mov.w r0, #0
-    str.n r0, [sp, #32]
-    mov.n r11, sp
-8:
-    movs.n r0, #0
-    ldr.w lr, [r11, #304]
-    ldr.n r1, [sp, #820]
-    ldr.w r10, [r11, #300]
-    ldr.w r2, [r11, #308]
-    ldr.n r3, [sp, #824]
-    ldr.w r12, [r11, #312]
-    ldr.n r4, [sp, #828]
-    ldr.w r5, [r11, #316]
-    ldr.w r8, [sp, #832]
-    umaal lr, r0, r1, r10
-    umaal r0, r2, r3, r10
-    umaal r2, r12, r4, r10
-    umaal r12, r5, r8, r10
+    mov.w r10, #0
+    mov.w r11, #0
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    str.w r4, [lr, #0]
+    addw r1, sp, #1108
+    str.n r4, [sp, #4]
+    str.w r4, [sp, #1068]
+    str.n r1, [sp, #0]
+    str.n r1, [sp, #268]
+    add.n r0, sp, #548
+    subs.n r3, r3, #1
+    str.n r3, [sp, #544]
+    bpl.w .L64_square
+    @ the product holds y, which lies where each strip's top words will go
+    ldr.w r1, [sp, #540]
+    addw r12, r1, #0
+    addw lr, sp, #808
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    b.w .L64_product
+    @ for 32 words each loop just fits a cache of 64 lines, if it starts well
+    .balign 16
+.L64_square_tail:
+    str.w r1, [r0, #256]
+    str.w r9, [r0, #260]
+    str.w r10, [r0, #264]
+    str.w r11, [r0, #268]
+    str.w r12, [r0, #272]
+    str.w lr, [r0, #276]
+    addw r0, r0, #20
+    addw r1, sp, #808
+    teq.w r0, r1
+    beq.w .L64_square_end
+.L64_square:
+    addw r8, sp, #548
+    sub.w r8, r0, r8
+    add.w r3, sp, r8
+    add.w r8, r8, r0
+    ldr.w r9, [r3, #4]
+    ldr.w r10, [r3, #8]
+    ldr.w r11, [r3, #12]
+    ldr.w r12, [r3, #16]
+    ldr.w lr, [r3, #20]
+    ldr.w r3, [r3, #24]
+    ldr.w r1, [r8, #0]
+    cmn.w r9, r9
+    and.w r9, r10, r9, asr #31
+    umaal r1, r9, r10, r10
+    adcs.w r4, r10, r10
+    ldr.w r2, [r8, #4]
+    str.w r1, [r8, #0]
+    and.w r10, r11, r10, asr #31
+    umaal r2, r9, r4, r11
+    umaal r9, r10, r11, r11
+    adcs.w r5, r11, r11
+    ldr.w r1, [r8, #8]
+    str.w r2, [r8, #4]
+    and.w r11, r12, r11, asr #31
+    umaal r1, r9, r4, r12
+    umaal r9, r10, r5, r12
+    umaal r10, r11, r12, r12
+    adcs.w r6, r12, r12
+    ldr.w r2, [r8, #12]
+    str.w r1, [r8, #8]
+    and.w r12, lr, r12, asr #31
+    umaal r2, r9, r4, lr
+    umaal r9, r10, r5, lr
+    umaal r10, r11, r6, lr
+    umaal r11, r12, lr, lr
+    adcs.w r7, lr, lr
+    ldr.w r1, [r8, #16]
+    str.w r2, [r8, #12]
+    and.w lr, r3, lr, asr #31
+    umaal r1, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r3, r3
+    sub.w r2, r8, r0
+    adcs.w r8, r3, r3
+    lsl.w r3, r2, #3
+    mvns.w r2, #0
+    mov.w r2, r1
+    add pc, r3
+    nop
+.L64_rows:
+    .cfi_escape 0x0f, 3, 0x7d, 0, 0x06
+    row w, 28, 20, r2, r1
+    row w, 32, 24, r1, r2
+    row w, 36, 28, r2, r1
+    row w, 40, 32, r1, r2
+    row w, 44, 36, r2, r1
+    row w, 48, 40, r1, r2
+    row w, 52, 44, r2, r1
+    row w, 56, 48, r1, r2
+    row w, 60, 52, r2, r1
+    row w, 64, 56, r1, r2
+    row w, 68, 60, r2, r1
+    row w, 72, 64, r1, r2
+    row w, 76, 68, r2, r1
+    row w, 80, 72, r1, r2
+    row w, 84, 76, r2, r1
+    row w, 88, 80, r1, r2
+    row w, 92, 84, r2, r1
+    row w, 96, 88, r1, r2
+    row w, 100, 92, r2, r1
+    row w, 104, 96, r1, r2
+    row w, 108, 100, r2, r1
+    row w, 112, 104, r1, r2
+    row w, 116, 108, r2, r1
+    row w, 120, 112, r1, r2
+    row w, 124, 116, r2, r1
+    row w, 128, 120, r1, r2
+    row w, 132, 124, r2, r1
+    row w, 136, 128, r1, r2
+    row w, 140, 132, r2, r1
+    row w, 144, 136, r1, r2
+    row w, 148, 140, r2, r1
+    row w, 152, 144, r1, r2
+    row w, 156, 148, r2, r1
+    row w, 160, 152, r1, r2
+    row w, 164, 156, r2, r1
+    row w, 168, 160, r1, r2
+    row w, 172, 164, r2, r1
+    row w, 176, 168, r1, r2
+    row w, 180, 172, r2, r1
+    row w, 184, 176, r1, r2
+    row w, 188, 180, r2, r1
+    row w, 192, 184, r1, r2
+    row w, 196, 188, r2, r1
+    row w, 200, 192, r1, r2
+    row w, 204, 196, r2, r1
+    row w, 208, 200, r1, r2
+    row w, 212, 204, r2, r1
+    row w, 216, 208, r1, r2
+    row w, 220, 212, r2, r1
+    row w, 224, 216, r1, r2
+    row w, 228, 220, r2, r1
+    row w, 232, 224, r1, r2
+    row w, 236, 228, r2, r1
+    row w, 240, 232, r1, r2
+    row w, 244, 236, r2, r1
+    row w, 248, 240, r1, r2
+    row w, 252, 244, r2, r1
+    row w, 256, 248, r1, r2
+    row w, 260, 252, r2, r1
+    row w, 264, 256, r1, r2
+    bmi.w .L64_square_tail
+    beq.w .L64_product_tail
+    ldr.w r4, [r0, #260]
+    ldr.w r5, [r0, #264]
+    ldr.w r6, [r0, #268]
+    ldr.w r7, [r0, #272]
+    ldr.w r8, [r0, #276]
+    str.w r1, [r0, #256]
+    adcs.w r4, r4, r9
+    adcs.w r5, r5, r10
+    adcs.w r6, r6, r11
+    adcs.w r7, r7, r12
+    adcs.w r8, r8, lr
+    str.w r4, [r0, #260]
+    str.w r5, [r0, #264]
+    str.w r6, [r0, #268]
+    str.w r7, [r0, #272]
+    str.w r8, [r0, #276]
+    addw r0, r0, #20
+    addw r1, sp, #540
+    teq.w r0, r1
+    beq.w .L64_reduced
+.L64_reduction:
+    ldr.n r1, [sp, #12]
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #20]
+    ldr.w r9, [sp, #24]
+    ldr.n r4, [r0, #0]
+    ldr.n r5, [r0, #4]
+    ldr.n r6, [r0, #8]
+    ldr.w r7, [r0, #12]
+    ldr.w r8, [r0, #16]
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    umaal r5, r10, r1, r4
+    umaal r10, r11, r2, r4
+    umaal r11, r12, r3, r4
+    umaal r12, lr, r9, r4
+    umaal r6, r10, r1, r5
+    umaal r10, r11, r2, r5
+    umaal r11, r12, r3, r5
+    umaal r12, lr, r9, r5
+    umaal r7, r10, r1, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r12, r3, r6
+    umaal r12, lr, r9, r6
+    umaal r8, r10, r1, r7
+    umaal r10, r11, r2, r7
+    umaal r11, r12, r3, r7
+    umaal r12, lr, r9, r7
     mov.w r9, #0
-    umaal r0, r9, r1, lr
-    umaal r9, r2, r3, lr
-    umaal r2, r12, r4, lr
-    movs.n r6, #0
-    umaal r9, r6, r1, r0
-    umaal r6, r2, r3, r0
-    movs.n r7, #0
-    umaal r6, r7, r1, r9
-    umaal r7, r2, r6, r1
-    umaal r7, r12, r9, r3
-    umaal r12, r2, r6, r3
-    umaal r7, r5, r0, r4
-    umaal r5, r12, r9, r4
-    umaal r12, r2, r6, r4
-    movs.n r1, #0
-    umaal r7, r1, lr, r8
-    umaal r1, r5, r0, r8
-    umaal r5, r12, r9, r8
-    umaal r12, r2, r6, r8
-    ldr.w r3, [r11, #320]
-    ldr.n r4, [sp, #836]
-    ldr.w r8, [r11, #324]
-    umaal r7, r3, r10, r4
-    umaal r3, r1, lr, r4
-    umaal r1, r5, r0, r4
-    umaal r5, r12, r9, r4
-    umaal r12, r2, r6, r4
-    ldr.w r4, [sp, #840]
-    str.w r7, [r11, #320]
-    umaal r3, r8, r10, r4
-    umaal r8, r1, lr, r4
-    umaal r1, r5, r0, r4
-    umaal r5, r12, r9, r4
-    umaal r12, r2, r6, r4
-    ldr.w r4, [r11, #328]
-    ldr.w r7, [sp, #844]
-    str.w r3, [r11, #324]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #332]
-    ldr.w r7, [sp, #848]
-    str.w r8, [r11, #328]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #336]
-    ldr.w r7, [sp, #852]
-    str.w r4, [r11, #332]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #340]
-    ldr.w r7, [sp, #856]
-    str.w r3, [r11, #336]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #344]
-    ldr.w r7, [sp, #860]
-    str.w r8, [r11, #340]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #348]
-    ldr.w r7, [sp, #864]
-    str.w r4, [r11, #344]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #352]
-    ldr.w r7, [sp, #868]
-    str.w r3, [r11, #348]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #356]
-    ldr.w r7, [sp, #872]
-    str.w r8, [r11, #352]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #360]
-    ldr.w r7, [sp, #876]
-    str.w r4, [r11, #356]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #364]
-    ldr.w r7, [sp, #880]
-    str.w r3, [r11, #360]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #368]
-    ldr.w r7, [sp, #884]
-    str.w r8, [r11, #364]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #372]
-    ldr.w r7, [sp, #888]
-    str.w r4, [r11, #368]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #376]
-    ldr.w r7, [sp, #892]
-    str.w r3, [r11, #372]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #380]
-    ldr.w r7, [sp, #896]
-    str.w r8, [r11, #376]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #384]
-    ldr.w r7, [sp, #900]
-    str.w r4, [r11, #380]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #388]
-    ldr.w r7, [sp, #904]
-    str.w r3, [r11, #384]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #392]
-    ldr.w r7, [sp, #908]
-    str.w r8, [r11, #388]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #396]
-    ldr.w r7, [sp, #912]
-    str.w r4, [r11, #392]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #400]
-    ldr.w r7, [sp, #916]
-    str.w r3, [r11, #396]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #404]
-    ldr.w r7, [sp, #920]
-    str.w r8, [r11, #400]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #408]
-    ldr.w r7, [sp, #924]
-    str.w r4, [r11, #404]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #412]
-    ldr.w r7, [sp, #928]
-    str.w r3, [r11, #408]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #416]
-    ldr.w r7, [sp, #932]
-    str.w r8, [r11, #412]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #420]
-    ldr.w r7, [sp, #936]
-    str.w r4, [r11, #416]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #424]
-    ldr.w r7, [sp, #940]
-    str.w r3, [r11, #420]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #428]
-    ldr.w r7, [sp, #944]
-    str.w r8, [r11, #424]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #432]
-    ldr.w r7, [sp, #948]
-    str.w r4, [r11, #428]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #436]
-    ldr.w r7, [sp, #952]
-    str.w r3, [r11, #432]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #440]
-    ldr.w r7, [sp, #956]
-    str.w r8, [r11, #436]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #444]
-    ldr.w r7, [sp, #960]
-    str.w r4, [r11, #440]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #448]
-    ldr.w r7, [sp, #964]
-    str.w r3, [r11, #444]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #452]
-    ldr.w r7, [sp, #968]
-    str.w r8, [r11, #448]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #456]
-    ldr.w r7, [sp, #972]
-    str.w r4, [r11, #452]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #460]
-    ldr.w r7, [sp, #976]
-    str.w r3, [r11, #456]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #464]
-    ldr.w r7, [sp, #980]
-    str.w r8, [r11, #460]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #468]
-    ldr.w r7, [sp, #984]
-    str.w r4, [r11, #464]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #472]
-    ldr.w r7, [sp, #988]
-    str.w r3, [r11, #468]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #476]
-    ldr.w r7, [sp, #992]
-    str.w r8, [r11, #472]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #480]
-    ldr.w r7, [sp, #996]
-    str.w r4, [r11, #476]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #484]
-    ldr.w r7, [sp, #1000]
-    str.w r3, [r11, #480]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #488]
-    ldr.w r7, [sp, #1004]
-    str.w r8, [r11, #484]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #492]
-    ldr.w r7, [sp, #1008]
-    str.w r4, [r11, #488]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #496]
-    ldr.w r7, [sp, #1012]
-    str.w r3, [r11, #492]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #500]
-    ldr.w r7, [sp, #1016]
-    str.w r8, [r11, #496]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #504]
-    ldr.w r7, [sp, #1020]
-    str.w r4, [r11, #500]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #508]
-    ldr.w r7, [sp, #1024]
-    str.w r3, [r11, #504]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #512]
-    ldr.w r7, [sp, #1028]
-    str.w r8, [r11, #508]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #516]
-    ldr.w r7, [sp, #1032]
-    str.w r4, [r11, #512]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #520]
-    ldr.w r7, [sp, #1036]
-    str.w r3, [r11, #516]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #524]
-    ldr.w r7, [sp, #1040]
-    str.w r8, [r11, #520]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #528]
-    ldr.w r7, [sp, #1044]
-    str.w r4, [r11, #524]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #532]
-    ldr.w r7, [sp, #1048]
-    str.w r3, [r11, #528]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #536]
-    ldr.w r7, [sp, #1052]
-    str.w r8, [r11, #532]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #540]
-    ldr.w r7, [sp, #1056]
-    str.w r4, [r11, #536]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #544]
-    ldr.w r7, [sp, #1060]
-    str.w r3, [r11, #540]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r3, [r11, #548]
-    ldr.w r7, [sp, #1064]
-    str.w r8, [r11, #544]
-    umaal r4, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r8, [r11, #552]
-    ldr.w r7, [sp, #1068]
-    str.w r4, [r11, #548]
-    umaal r3, r8, r10, r7
-    umaal r8, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r4, [r11, #556]
-    ldr.w r7, [sp, #1072]
-    str.w r3, [r11, #552]
-    umaal r8, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r5, r0, r7
-    umaal r5, r12, r9, r7
-    umaal r12, r2, r6, r7
-    ldr.w r0, [sp, #32]
-    ldr.w r3, [r11, #560]
-    ldr.w r6, [r11, #564]
-    ldr.w r7, [r11, #568]
-    ldr.w lr, [r11, #572]
-    ldr.w r10, [r11, #576]
-    str.w r8, [r11, #556]
-    subs.n r0, r0, #1
-    adcs.n r4, r3
-    adcs.n r1, r6
-    adcs.n r5, r7
-    adcs.w r0, r12, lr
-    adcs.w r2, r2, r10
-    str.w r4, [r11, #560]
-    str.w r1, [r11, #564]
-    str.w r5, [r11, #568]
-    str.w r0, [r11, #572]
-    str.w r2, [r11, #576]
-    movs.n r0, #0
-    adc r0, r0, #0
-    str.n r0, [sp, #32]
-    add.w r11, r11, #20
-    addw r0, sp, #260
-    cmp.w r11, r0
-    bne.w 8b
-    ldr.n r0, [sp, #32]
-    ldr.n r1, [sp, #564]
-    ldr.w lr, [sp, #560]
-    ldr.n r2, [sp, #820]
-    ldr.n r3, [sp, #568]
-    ldr.w r10, [sp, #824]
-    ldr.n r4, [sp, #572]
-    ldr.w r11, [sp, #828]
-    ldr.n r5, [sp, #576]
-    ldr.w r12, [sp, #832]
-    ldr.n r6, [sp, #580]
-    ldr.w r8, [sp, #836]
-    ldr.n r7, [sp, #584]
-    ldr.w r9, [sp, #840]
-    subs.n r0, r0, #1
-    movs.n r0, #0
-    @ steps 65 to 65 of the reduction
-    umaal r1, r0, lr, r2
-    umaal r0, r3, lr, r10
-    umaal r3, r4, lr, r11
-    umaal r4, r5, lr, r12
-    str.n r1, [sp, #40]
-    umaal r5, r6, lr, r8
-    ldr.n r1, [sp, #588]
-    ldr.n r2, [sp, #844]
-    str.n r0, [sp, #44]
-    str.n r3, [sp, #48]
-    umaal r6, r7, lr, r9
-    ldr.n r0, [sp, #592]
-    ldr.n r3, [sp, #848]
-    str.n r4, [sp, #52]
-    umaal r7, r1, lr, r2
-    ldr.w r10, [sp, #596]
-    ldr.n r2, [sp, #852]
-    ldr.n r4, [sp, #600]
-    str.n r5, [sp, #56]
-    umaal r1, r0, lr, r3
-    ldr.n r3, [sp, #856]
-    ldr.n r5, [sp, #604]
-    str.n r6, [sp, #60]
-    umaal r0, r10, lr, r2
-    ldr.n r2, [sp, #860]
-    ldr.n r6, [sp, #608]
-    str.n r7, [sp, #64]
-    umaal r10, r4, lr, r3
-    ldr.n r3, [sp, #864]
-    ldr.n r7, [sp, #612]
-    str.n r1, [sp, #68]
-    umaal r4, r5, lr, r2
-    ldr.n r1, [sp, #868]
-    ldr.n r2, [sp, #616]
-    str.n r0, [sp, #72]
-    umaal r5, r6, lr, r3
-    ldr.n r0, [sp, #872]
-    ldr.n r3, [sp, #620]
-    str.w r10, [sp, #76]
-    umaal r6, r7, lr, r1
-    ldr.n r1, [sp, #876]
-    ldr.w r10, [sp, #624]
-    str.n r4, [sp, #80]
-    umaal r7, r2, lr, r0
-    ldr.n r0, [sp, #880]
-    ldr.n r4, [sp, #628]
-    str.n r5, [sp, #84]
-    umaal r2, r3, lr, r1
-    ldr.n r1, [sp, #884]
-    ldr.n r5, [sp, #632]
-    str.n r6, [sp, #88]
-    umaal r3, r10, lr, r0
-    ldr.n r0, [sp, #888]
-    ldr.n r6, [sp, #636]
-    str.n r7, [sp, #92]
-    umaal r10, r4, lr, r1
-    ldr.n r1, [sp, #892]
-    ldr.n r7, [sp, #640]
-    str.n r2, [sp, #96]
-    umaal r4, r5, lr, r0
-    ldr.n r0, [sp, #896]
-    ldr.n r2, [sp, #644]
-    str.n r3, [sp, #100]
-    umaal r5, r6, lr, r1
-    ldr.n r1, [sp, #900]
-    ldr.n r3, [sp, #648]
-    str.w r10, [sp, #104]
-    umaal r6, r7, lr, r0
-    ldr.n r0, [sp, #904]
-    ldr.w r10, [sp, #652]
-    str.n r4, [sp, #108]
-    umaal r7, r2, lr, r1
-    ldr.n r1, [sp, #908]
-    ldr.n r4, [sp, #656]
-    str.n r5, [sp, #112]
-    umaal r2, r3, lr, r0
-    ldr.n r0, [sp, #912]
-    ldr.n r5, [sp, #660]
-    str.n r6, [sp, #116]
-    umaal r3, r10, lr, r1
-    ldr.n r1, [sp, #916]
-    ldr.n r6, [sp, #664]
-    str.n r7, [sp, #120]
-    umaal r10, r4, lr, r0
-    ldr.n r0, [sp, #920]
-    ldr.n r7, [sp, #668]
-    str.n r2, [sp, #124]
-    umaal r4, r5, lr, r1
-    ldr.n r1, [sp, #924]
-    ldr.n r2, [sp, #672]
-    str.n r3, [sp, #128]
-    umaal r5, r6, lr, r0
-    ldr.n r0, [sp, #928]
-    ldr.n r3, [sp, #676]
-    str.w r10, [sp, #132]
-    umaal r6, r7, lr, r1
-    ldr.n r1, [sp, #932]
-    ldr.w r10, [sp, #680]
-    str.n r4, [sp, #136]
-    umaal r7, r2, lr, r0
-    ldr.n r0, [sp, #936]
-    ldr.n r4, [sp, #684]
-    str.n r5, [sp, #140]
-    umaal r2, r3, lr, r1
-    ldr.n r1, [sp, #940]
-    ldr.n r5, [sp, #688]
-    str.n r6, [sp, #144]
-    umaal r3, r10, lr, r0
-    ldr.n r0, [sp, #944]
-    ldr.n r6, [sp, #692]
-    str.n r7, [sp, #148]
-    umaal r10, r4, lr, r1
-    ldr.n r1, [sp, #948]
-    ldr.n r7, [sp, #696]
-    str.n r2, [sp, #152]
-    umaal r4, r5, lr, r0
-    ldr.n r0, [sp, #952]
-    ldr.n r2, [sp, #700]
-    str.n r3, [sp, #156]
-    umaal r5, r6, lr, r1
-    ldr.n r1, [sp, #956]
-    ldr.n r3, [sp, #704]
-    str.w r10, [sp, #160]
-    umaal r6, r7, lr, r0
-    ldr.n r0, [sp, #960]
-    ldr.w r10, [sp, #708]
-    str.n r4, [sp, #164]
-    umaal r7, r2, lr, r1
-    ldr.n r1, [sp, #964]
-    ldr.n r4, [sp, #712]
-    str.n r5, [sp, #168]
-    umaal r2, r3, lr, r0
-    ldr.n r0, [sp, #968]
-    ldr.n r5, [sp, #716]
-    str.n r6, [sp, #172]
-    umaal r3, r10, lr, r1
-    ldr.n r1, [sp, #972]
-    ldr.n r6, [sp, #720]
-    str.n r7, [sp, #176]
-    umaal r10, r4, lr, r0
-    ldr.n r0, [sp, #976]
-    ldr.n r7, [sp, #724]
-    str.n r2, [sp, #180]
-    umaal r4, r5, lr, r1
-    ldr.n r1, [sp, #980]
-    ldr.n r2, [sp, #728]
-    str.n r3, [sp, #184]
-    umaal r5, r6, lr, r0
-    ldr.n r0, [sp, #984]
-    ldr.n r3, [sp, #732]
-    str.w r10, [sp, #188]
-    umaal r6, r7, lr, r1
-    ldr.n r1, [sp, #988]
-    ldr.w r10, [sp, #736]
-    str.n r4, [sp, #192]
-    umaal r7, r2, lr, r0
-    ldr.n r0, [sp, #992]
-    ldr.n r4, [sp, #740]
-    str.n r5, [sp, #196]
-    umaal r2, r3, lr, r1
-    ldr.n r1, [sp, #996]
-    ldr.n r5, [sp, #744]
-    str.n r6, [sp, #200]
-    umaal r3, r10, lr, r0
-    ldr.n r0, [sp, #1000]
-    ldr.n r6, [sp, #748]
-    str.n r7, [sp, #204]
-    umaal r10, r4, lr, r1
-    ldr.n r1, [sp, #1004]
-    ldr.n r7, [sp, #752]
-    str.n r2, [sp, #208]
-    umaal r4, r5, lr, r0
-    ldr.n r0, [sp, #1008]
-    ldr.n r2, [sp, #756]
-    str.n r3, [sp, #212]
-    umaal r5, r6, lr, r1
-    ldr.n r1, [sp, #1012]
-    ldr.n r3, [sp, #760]
-    str.w r10, [sp, #216]
-    umaal r6, r7, lr, r0
-    ldr.w r10, [sp, #1016]
-    ldr.n r0, [sp, #764]
-    str.n r4, [sp, #220]
-    umaal r7, r2, lr, r1
-    ldr.n r1, [sp, #1020]
-    ldr.n r4, [sp, #768]
-    str.n r5, [sp, #224]
-    umaal r2, r3, lr, r10
-    ldr.w r10, [sp, #1024]
-    ldr.n r5, [sp, #772]
-    str.n r6, [sp, #228]
-    umaal r3, r0, lr, r1
-    ldr.w r1, [sp, #1028]
-    ldr.n r6, [sp, #776]
-    str.n r7, [sp, #232]
-    umaal r0, r4, lr, r10
-    ldr.w r10, [sp, #1032]
-    ldr.n r7, [sp, #780]
-    str.n r2, [sp, #236]
-    umaal r4, r5, lr, r1
-    ldr.w r1, [sp, #1036]
-    ldr.n r2, [sp, #784]
-    str.n r3, [sp, #240]
-    umaal r5, r6, lr, r10
-    ldr.w r10, [sp, #1040]
-    ldr.n r3, [sp, #788]
-    str.n r0, [sp, #244]
-    umaal r6, r7, lr, r1
-    ldr.w r0, [sp, #1044]
-    ldr.n r1, [sp, #792]
-    str.n r4, [sp, #248]
-    umaal r7, r2, lr, r10
-    ldr.w r10, [sp, #1048]
-    ldr.n r4, [sp, #796]
-    str.n r5, [sp, #252]
-    umaal r2, r3, lr, r0
-    ldr.w r0, [sp, #1052]
-    ldr.n r5, [sp, #800]
-    str.n r6, [sp, #256]
-    umaal r3, r1, lr, r10
-    ldr.w r10, [sp, #1056]
-    ldr.n r6, [sp, #804]
-    str.n r7, [sp, #260]
-    umaal r1, r4, lr, r0
-    ldr.w r0, [sp, #1060]
-    ldr.n r7, [sp, #808]
-    str.n r2, [sp, #264]
-    umaal r4, r5, lr, r10
-    ldr.w r10, [sp, #1064]
-    ldr.n r2, [sp, #812]
-    str.n r3, [sp, #268]
-    umaal r5, r6, lr, r0
-    ldr.w r0, [sp, #1068]
-    ldr.n r3, [sp, #816]
-    str.n r1, [sp, #272]
-    umaal r6, r7, lr, r10
-    ldr.w r1, [sp, #1072]
-    str.n r4, [sp, #276]
-    umaal r7, r2, lr, r0
-    umaal r2, r3, lr, r1
-    str.n r5, [sp, #280]
-    str.n r6, [sp, #284]
-    str.n r7, [sp, #288]
-    str.n r2, [sp, #292]
-    movs.n r0, #0
-    adcs.n r3, r0
-    str.n r3, [sp, #296]
-    ldr.n r0, [sp, #20]
-    subs.n r0, r0, #1
-    str.n r0, [sp, #20]
+    umaal r9, r10, r1, r8
+    umaal r10, r11, r2, r8
+    umaal r11, r12, r3, r8
+    ldr.n r3, [sp, #24]
+    umaal r12, lr, r3, r8
+    movs.n r3, #1
+    b.w .L64_rows
+.L64_product_tail:
+    str.w r1, [r0, #256]
+    str.w r9, [r0, #260]
+    str.w r10, [r0, #264]
+    str.w r11, [r0, #268]
+    str.w r12, [r0, #272]
+    str.w lr, [r0, #276]
+    addw r0, r0, #20
+    addw r1, sp, #808
+    teq.w r0, r1
+    beq.w .L64_multiplied
+.L64_product:
+    ldr.w r4, [r0, #260]
+    ldr.w r5, [r0, #264]
+    ldr.w r6, [r0, #268]
+    ldr.w r7, [r0, #272]
+    ldr.w r8, [r0, #276]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    ldr.n r3, [sp, #8]
+    ldr.n r1, [r0, #0]
+    umaal r1, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r8, r3
+    row w, 12, 4, r2, r1
+    row w, 16, 8, r1, r2
+    row w, 20, 12, r2, r1
+    row w, 24, 16, r1, r2
+    movs.w r3, #0
+    b.w .L64_rows
+.L64_square_end:
+.L64_multiplied:
+    addw r0, sp, #548
+    addw sp, sp, #268
+    cmn.w r0, #0
+    b.w .L64_reduction
+.L64_reduced:
+    subw sp, sp, #268
+    .cfi_def_cfa sp, 1108
+    ldr.n r3, [sp, #808]
+    add.n r0, sp, #8
+    addw r1, sp, #264
+    mov.w r2, #0
+9:
+    ldr.w r4, [r0, #804]
+    ldr.w r8, [r0, #272]
+    ldr.w r5, [r0, #808]
+    ldr.w r9, [r0, #276]
+    ldr.w r6, [r0, #812]
+    ldr.w r10, [r0, #280]
+    ldr.w r7, [r0, #816]
+    ldr.w r11, [r0, #284]
+    umaal r4, r2, r3, r8
+    umaal r5, r2, r3, r9
+    umaal r6, r2, r3, r10
+    umaal r7, r2, r3, r11
+    stm.w r0!, {r4, r5, r6, r7}
+    teq.w r0, r1
+    bne.w 9b
+    adc r2, r2, #0
+    str.n r2, [r0, #0]
+    ldr.n r3, [sp, #544]
+    cmp.w r3, #0
     bpl.w 1b
-    ldr.w r0, [sp, #24]
-    addw r12, sp, #40
+    ldr.w r0, [sp, #536]
+    addw r12, sp, #8
     addw lr, r0, #0
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
-    addw sp, sp, #1076
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    addw sp, sp, #1072
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -8626,31 +7048,30 @@ rsa2048_combine:
     mov.w r6, #0
 1:
     ldr.w r7, [r0, #0]
-    ldr.w r8, [r0, #4]
-    ldr.w r9, [r2, #0]
-    ldr.w r10, [r2, #4]
-    mov.w r11, #0
-    umaal r11, r5, r7, r1
-    umaal r11, r6, r9, r3
-    str.w r11, [r0, #0]
-    mov.w lr, #0
-    umaal lr, r5, r8, r1
-    umaal lr, r6, r10, r3
-    str.w lr, [r0, #4]
-    add.w r12, r0, #16
+    ldr.w r8, [r2, #0]
+    mov.w r9, #0
+    umaal r9, r5, r7, r1
+    umaal r9, r6, r8, r3
+    ldr.w r7, [r0, #4]
+    ldr.w r8, [r2, #4]
+    str.w r9, [r0, #0]
+    mov.w r10, #0
+    umaal r10, r5, r7, r1
+    umaal r10, r6, r8, r3
     ldr.w r7, [r0, #8]
-    ldr.w r8, [r0, #12]
-    ldr.w r9, [r2, #8]
-    ldr.w r10, [r2, #12]
+    ldr.w r8, [r2, #8]
+    str.w r10, [r0, #4]
     mov.w r11, #0
     umaal r11, r5, r7, r1
-    umaal r11, r6, r9, r3
+    umaal r11, r6, r8, r3
+    ldr.w r7, [r0, #12]
+    ldr.w r8, [r2, #12]
     str.w r11, [r0, #8]
     mov.w lr, #0
-    umaal lr, r5, r8, r1
-    umaal lr, r6, r10, r3
+    umaal lr, r5, r7, r1
+    umaal lr, r6, r8, r3
     str.w lr, [r0, #12]
-    mov.n r0, r12
+    adds.n r0, r0, #16
     adds.n r2, r2, #16
     cmp.w r0, r4
     bne.w 1b
@@ -8658,6 +7079,73 @@ rsa2048_combine:
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rsa2048_combine, . - rsa2048_combine
+
+@ void rsa2048_add_product(uint32_t *t, const uint32_t a[4], const uint32_t *b, unsigned words)
+@   t += a b modulo 2^(32 words), for a multiple of four words
+@   stack: 36 bytes
+    .section .text.rsa2048_add_product, "ax"
+    .global rsa2048_add_product
+    .type rsa2048_add_product, %function
+    .balign 4
+rsa2048_add_product:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    ldm.w r1, {r4, r5, r6, r7}
+    ldr.w r1, [r2, #0]
+    ldr.w r12, [r0, #0]
+    add.w r3, r0, r3, lsl #2
+    sub.w r3, r3, #16
+    mov.w r8, #0
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    b.w 2f
+1:
+    ldr r12, [r0, #16]!
+    ldr r1, [r2, #16]!
+    str lr, [r0, #-4]
+2:
+    umaal r12, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #4]
+    ldr.w lr, [r0, #4]
+    str.w r12, [r0, #0]
+    umaal lr, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #8]
+    ldr.w r12, [r0, #8]
+    str.w lr, [r0, #4]
+    umaal r12, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #12]
+    ldr.w lr, [r0, #12]
+    str.w r12, [r0, #8]
+    umaal lr, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    cmp.w r0, r3
+    bne.w 1b
+    str.w lr, [r0, #12]
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size rsa2048_add_product, . - rsa2048_add_product
 
 @ void rsa2048_look_up(uint32_t out[33], const uint32_t table[16][33], uint32_t index)
 @   out = table[index], for an index below 16, on which no address depends

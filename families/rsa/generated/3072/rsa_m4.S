@@ -28,10 +28,23 @@
     .endif
     .endm
 
+@ One word of the stream times the held words. Its sum is stored by the next row.
+    .macro row size, word, column, sum, finished
+    ldr.\size r3, [sp, #\word]
+    ldr.w \sum, [r0, #\column]
+    str.\size \finished, [r0, #\column - 4]
+    umaal \sum, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r8, r3
+    .endm
+
 @ void rsa3072_half_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^1600.
 @   x and y have 49 words and may hold any number. f has 48, and f 2^32 = 1 modulo m.
-@   stack: 792 bytes, or 856 without an FPU
+@   f is at most (2^32 - 1) 2^1504, or else a carry may be lost.
+@   stack: 784 bytes, or 848 without an FPU
     .section .text.rsa3072_half_step, "ax"
     .global rsa3072_half_step
     .type rsa3072_half_step, %function
@@ -52,70 +65,70 @@ rsa3072_half_step:
     .if .Lfpu
     vpush {s16-s31}
     .cfi_def_cfa_offset 100
-    subw sp, sp, #692
-    .cfi_def_cfa_offset 792
+    subw sp, sp, #684
+    .cfi_def_cfa_offset 784
     .else
-    subw sp, sp, #820
-    .cfi_def_cfa_offset 856
+    subw sp, sp, #812
+    .cfi_def_cfa_offset 848
     .endif
     str.n r0, [sp, #24]
     str.n r1, [sp, #16]
     str.w r3, [sp, #20]
     addw r12, r0, #0
-    addw lr, sp, #40
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
+    addw lr, sp, #28
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
     .if .Lfpu
     addw r12, r2, #0
-    addw lr, sp, #628
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
+    addw lr, sp, #620
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
     addw r2, r2, #64
     vldm r2, {s0-s31}
     .else
     addw r12, r2, #0
-    addw lr, sp, #628
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
+    addw lr, sp, #620
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
     .endif
     cmp.w r3, #0
 1:
     beq.w 2f
-    ldr.n r0, [sp, #40]
-    ldr.n r1, [sp, #44]
-    ldr.n r2, [sp, #48]
-    ldr.n r3, [sp, #52]
-    ldr.n r4, [sp, #56]
+    ldr.n r0, [sp, #28]
+    ldr.n r1, [sp, #32]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #40]
+    ldr.n r4, [sp, #44]
     umull r5, r6, r0, r0
-    str.n r5, [sp, #236]
+    str.n r5, [sp, #224]
     adds.w lr, r0, r0
     movs.n r5, #0
     umaal r6, r5, lr, r1
-    str.n r6, [sp, #240]
+    str.n r6, [sp, #228]
     and.w r10, r1, r0, asr #31
     umaal r5, r10, r1, r1
     adcs.w r11, r1, r1
@@ -125,12 +138,12 @@ rsa3072_half_step:
     and.w r1, r2, r1, asr #31
     umaal r10, r1, r2, r2
     adcs.w r12, r2, r2
-    ldr.n r6, [sp, #60]
-    ldr.n r7, [sp, #64]
-    str.n r5, [sp, #244]
+    ldr.n r6, [sp, #48]
+    ldr.n r7, [sp, #52]
+    str.n r5, [sp, #232]
     movs.n r5, #0
     umaal r0, r5, lr, r3
-    str.n r0, [sp, #248]
+    str.n r0, [sp, #236]
     umaal r5, r10, r11, r3
     umaal r10, r1, r12, r3
     and.w r8, r3, r2, asr #31
@@ -138,7 +151,7 @@ rsa3072_half_step:
     adcs.w r0, r3, r3
     movs.n r2, #0
     umaal r5, r2, lr, r4
-    str.n r5, [sp, #252]
+    str.n r5, [sp, #240]
     umaal r2, r10, r11, r4
     umaal r10, r1, r12, r4
     umaal r1, r8, r0, r4
@@ -147,7 +160,7 @@ rsa3072_half_step:
     adcs.w r9, r4, r4
     movs.n r5, #0
     umaal r2, r5, lr, r6
-    str.n r2, [sp, #256]
+    str.n r2, [sp, #244]
     umaal r5, r10, r11, r6
     umaal r10, r1, r12, r6
     umaal r1, r8, r0, r6
@@ -162,359 +175,377 @@ rsa3072_half_step:
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #68]
-    str.n r5, [sp, #260]
+    ldr.n r7, [sp, #56]
+    str.n r5, [sp, #248]
     movs.n r5, #0
     umaal r2, r5, lr, r7
     umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #60]
+    str.n r2, [sp, #252]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #64]
+    str.n r5, [sp, #256]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
+    umaal r10, r1, r12, r7
+    umaal r1, r8, r0, r7
+    umaal r8, r3, r9, r7
+    umaal r3, r4, r6, r7
+    ldr.n r7, [sp, #68]
+    str.n r2, [sp, #260]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #72]
-    str.n r2, [sp, #264]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #264]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #76]
-    str.n r5, [sp, #268]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #268]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #80]
-    str.n r2, [sp, #272]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #272]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #84]
-    str.n r5, [sp, #276]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #276]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #88]
-    str.n r2, [sp, #280]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #280]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #92]
-    str.n r5, [sp, #284]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #284]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #96]
-    str.n r2, [sp, #288]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #288]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #100]
-    str.n r5, [sp, #292]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #292]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #104]
-    str.n r2, [sp, #296]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #296]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #108]
-    str.n r5, [sp, #300]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #300]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #112]
-    str.n r2, [sp, #304]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #304]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #116]
-    str.n r5, [sp, #308]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #308]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #120]
-    str.n r2, [sp, #312]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #312]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #124]
-    str.n r5, [sp, #316]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #316]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #128]
-    str.n r2, [sp, #320]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #320]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #132]
-    str.n r5, [sp, #324]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #324]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #136]
-    str.n r2, [sp, #328]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #328]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #140]
-    str.n r5, [sp, #332]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #332]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #144]
-    str.n r2, [sp, #336]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #336]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #148]
-    str.n r5, [sp, #340]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #340]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #152]
-    str.n r2, [sp, #344]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #344]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #156]
-    str.n r5, [sp, #348]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #348]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #160]
-    str.n r2, [sp, #352]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #352]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #164]
-    str.n r5, [sp, #356]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #356]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #168]
-    str.n r2, [sp, #360]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #360]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #172]
-    str.n r5, [sp, #364]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #364]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #176]
-    str.n r2, [sp, #368]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #368]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #180]
-    str.n r5, [sp, #372]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #372]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #184]
-    str.n r2, [sp, #376]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #376]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #188]
-    str.n r5, [sp, #380]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #380]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #192]
-    str.n r2, [sp, #384]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #384]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #196]
-    str.n r5, [sp, #388]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #388]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #200]
-    str.n r2, [sp, #392]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #392]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #204]
-    str.n r5, [sp, #396]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #396]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #208]
-    str.n r2, [sp, #400]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #400]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #212]
-    str.n r5, [sp, #404]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
+    str.n r2, [sp, #404]
+    movs.n r2, #0
+    umaal r5, r2, lr, r7
+    umaal r2, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #216]
-    str.n r2, [sp, #408]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
+    str.n r5, [sp, #408]
+    movs.n r5, #0
+    umaal r2, r5, lr, r7
+    umaal r5, r10, r11, r7
     umaal r10, r1, r12, r7
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
     ldr.n r7, [sp, #220]
-    str.n r5, [sp, #412]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #224]
-    str.n r2, [sp, #416]
+    str.n r2, [sp, #412]
     movs.n r2, #0
     umaal r5, r2, lr, r7
     umaal r2, r10, r11, r7
@@ -522,62 +553,44 @@ rsa3072_half_step:
     umaal r1, r8, r0, r7
     umaal r8, r3, r9, r7
     umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #228]
-    str.n r5, [sp, #420]
-    movs.n r5, #0
-    umaal r2, r5, lr, r7
-    umaal r5, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.n r7, [sp, #232]
-    str.n r2, [sp, #424]
-    movs.n r2, #0
-    umaal r5, r2, lr, r7
-    umaal r2, r10, r11, r7
-    umaal r10, r1, r12, r7
-    umaal r1, r8, r0, r7
-    umaal r8, r3, r9, r7
-    umaal r3, r4, r6, r7
-    ldr.w lr, [sp, #64]
-    ldr.n r0, [sp, #60]
-    ldr.n r6, [sp, #284]
-    ldr.n r7, [sp, #288]
-    ldr.w r11, [sp, #68]
-    ldr.w r12, [sp, #292]
-    str.n r5, [sp, #428]
-    str.n r2, [sp, #432]
-    str.w r10, [sp, #436]
-    str.n r1, [sp, #440]
-    str.w r8, [sp, #444]
-    str.n r3, [sp, #448]
+    ldr.w lr, [sp, #52]
+    ldr.n r0, [sp, #48]
+    ldr.n r6, [sp, #272]
+    ldr.n r7, [sp, #276]
+    ldr.w r11, [sp, #56]
+    ldr.w r12, [sp, #280]
+    str.n r5, [sp, #416]
+    str.n r2, [sp, #420]
+    str.w r10, [sp, #424]
+    str.n r1, [sp, #428]
+    str.w r8, [sp, #432]
+    str.n r3, [sp, #436]
     and.w r0, lr, r0, asr #31
-    ldr.n r1, [sp, #72]
-    ldr.w r10, [sp, #296]
-    ldr.n r2, [sp, #76]
-    str.n r4, [sp, #452]
+    ldr.n r1, [sp, #60]
+    ldr.w r10, [sp, #284]
+    ldr.n r2, [sp, #64]
+    str.n r4, [sp, #440]
     umaal r0, r6, lr, lr
-    ldr.n r3, [sp, #300]
-    str.n r0, [sp, #284]
+    ldr.n r3, [sp, #288]
+    str.n r0, [sp, #272]
     adcs.w r8, lr, lr
     umaal r6, r7, r8, r11
-    ldr.n r0, [sp, #80]
-    str.n r6, [sp, #288]
+    ldr.n r0, [sp, #68]
+    str.n r6, [sp, #276]
     and.w lr, r11, lr, asr #31
     umaal r7, lr, r11, r11
     adcs.w r9, r11, r11
     umaal r7, r12, r8, r1
-    ldr.n r4, [sp, #304]
-    ldr.n r5, [sp, #84]
-    ldr.n r6, [sp, #308]
-    str.n r7, [sp, #292]
+    ldr.n r4, [sp, #292]
+    ldr.n r5, [sp, #72]
+    ldr.n r6, [sp, #296]
+    str.n r7, [sp, #280]
     umaal r12, lr, r9, r1
     and.w r11, r1, r11, asr #31
     umaal lr, r11, r1, r1
     adcs.w r7, r1, r1
     umaal r12, r10, r8, r2
-    str.w r12, [sp, #296]
+    str.w r12, [sp, #284]
     umaal r10, lr, r9, r2
     umaal lr, r11, r7, r2
     and.w r1, r2, r1, asr #31
@@ -595,339 +608,339 @@ rsa3072_half_step:
     umaal lr, r11, r7, r5
     umaal r11, r1, r12, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #88]
-    str.w r10, [sp, #300]
+    ldr.n r5, [sp, #76]
+    str.w r10, [sp, #288]
     umaal r4, r6, r8, r5
     umaal r6, lr, r9, r5
     umaal lr, r11, r7, r5
     umaal r11, r1, r12, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #312]
-    ldr.w r10, [sp, #92]
-    str.n r3, [sp, #304]
+    ldr.n r5, [sp, #300]
+    ldr.w r10, [sp, #80]
+    str.n r3, [sp, #292]
     umaal r6, r5, r8, r10
     umaal r5, lr, r9, r10
     umaal lr, r11, r7, r10
     umaal r11, r1, r12, r10
     umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #316]
-    ldr.w r10, [sp, #96]
-    str.n r4, [sp, #308]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #320]
-    ldr.w r10, [sp, #100]
-    str.n r6, [sp, #312]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #324]
-    ldr.w r10, [sp, #104]
-    str.n r5, [sp, #316]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #328]
-    ldr.w r10, [sp, #108]
-    str.n r3, [sp, #320]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #332]
-    ldr.w r10, [sp, #112]
-    str.n r4, [sp, #324]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #336]
-    ldr.w r10, [sp, #116]
-    str.n r6, [sp, #328]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #340]
-    ldr.w r10, [sp, #120]
-    str.n r5, [sp, #332]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #344]
-    ldr.w r10, [sp, #124]
-    str.n r3, [sp, #336]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #348]
-    ldr.w r10, [sp, #128]
-    str.n r4, [sp, #340]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #352]
-    ldr.w r10, [sp, #132]
-    str.n r6, [sp, #344]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #356]
-    ldr.w r10, [sp, #136]
-    str.n r5, [sp, #348]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #360]
-    ldr.w r10, [sp, #140]
-    str.n r3, [sp, #352]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #364]
-    ldr.w r10, [sp, #144]
-    str.n r4, [sp, #356]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #368]
-    ldr.w r10, [sp, #148]
-    str.n r6, [sp, #360]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #372]
-    ldr.w r10, [sp, #152]
-    str.n r5, [sp, #364]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #376]
-    ldr.w r10, [sp, #156]
-    str.n r3, [sp, #368]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #380]
-    ldr.w r10, [sp, #160]
-    str.n r4, [sp, #372]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #384]
-    ldr.w r10, [sp, #164]
-    str.n r6, [sp, #376]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #388]
-    ldr.w r10, [sp, #168]
-    str.n r5, [sp, #380]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #392]
-    ldr.w r10, [sp, #172]
-    str.n r3, [sp, #384]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #396]
-    ldr.w r10, [sp, #176]
-    str.n r4, [sp, #388]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #400]
-    ldr.w r10, [sp, #180]
-    str.n r6, [sp, #392]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #404]
-    ldr.w r10, [sp, #184]
-    str.n r5, [sp, #396]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #408]
-    ldr.w r10, [sp, #188]
-    str.n r3, [sp, #400]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #412]
-    ldr.w r10, [sp, #192]
-    str.n r4, [sp, #404]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #416]
-    ldr.w r10, [sp, #196]
-    str.n r6, [sp, #408]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #420]
-    ldr.w r10, [sp, #200]
-    str.n r5, [sp, #412]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #424]
-    ldr.w r10, [sp, #204]
-    str.n r3, [sp, #416]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #428]
-    ldr.w r10, [sp, #208]
-    str.n r4, [sp, #420]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #432]
-    ldr.w r10, [sp, #212]
-    str.n r6, [sp, #424]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #436]
-    ldr.w r10, [sp, #216]
-    str.n r5, [sp, #428]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r5, [sp, #440]
-    ldr.w r10, [sp, #220]
-    str.n r3, [sp, #432]
-    umaal r6, r5, r8, r10
-    umaal r5, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r3, [sp, #444]
-    ldr.w r10, [sp, #224]
-    str.n r4, [sp, #436]
-    umaal r5, r3, r8, r10
-    umaal r3, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r4, [sp, #448]
-    ldr.w r10, [sp, #228]
-    str.n r6, [sp, #440]
-    umaal r3, r4, r8, r10
-    umaal r4, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
-    ldr.n r6, [sp, #452]
-    ldr.w r10, [sp, #232]
-    str.n r5, [sp, #444]
-    umaal r4, r6, r8, r10
-    umaal r6, lr, r9, r10
-    umaal lr, r11, r7, r10
-    umaal r11, r1, r12, r10
-    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #304]
     ldr.w r10, [sp, #84]
-    ldr.n r0, [sp, #80]
-    ldr.n r5, [sp, #324]
-    ldr.n r7, [sp, #328]
-    ldr.w r12, [sp, #88]
-    ldr.w r8, [sp, #332]
-    str.n r3, [sp, #448]
-    str.n r4, [sp, #452]
-    str.n r6, [sp, #456]
-    str.w lr, [sp, #460]
-    str.w r11, [sp, #464]
-    str.n r1, [sp, #468]
-    and.w r0, r10, r0, asr #31
-    ldr.n r1, [sp, #92]
+    str.n r4, [sp, #296]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #308]
+    ldr.w r10, [sp, #88]
+    str.n r6, [sp, #300]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #312]
+    ldr.w r10, [sp, #92]
+    str.n r5, [sp, #304]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #316]
+    ldr.w r10, [sp, #96]
+    str.n r3, [sp, #308]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #320]
+    ldr.w r10, [sp, #100]
+    str.n r4, [sp, #312]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #324]
+    ldr.w r10, [sp, #104]
+    str.n r6, [sp, #316]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #328]
+    ldr.w r10, [sp, #108]
+    str.n r5, [sp, #320]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #332]
+    ldr.w r10, [sp, #112]
+    str.n r3, [sp, #324]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
     ldr.n r3, [sp, #336]
-    ldr.n r4, [sp, #96]
-    str.n r2, [sp, #472]
+    ldr.w r10, [sp, #116]
+    str.n r4, [sp, #328]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #340]
+    ldr.w r10, [sp, #120]
+    str.n r6, [sp, #332]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #344]
+    ldr.w r10, [sp, #124]
+    str.n r5, [sp, #336]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #348]
+    ldr.w r10, [sp, #128]
+    str.n r3, [sp, #340]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #352]
+    ldr.w r10, [sp, #132]
+    str.n r4, [sp, #344]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #356]
+    ldr.w r10, [sp, #136]
+    str.n r6, [sp, #348]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #360]
+    ldr.w r10, [sp, #140]
+    str.n r5, [sp, #352]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #364]
+    ldr.w r10, [sp, #144]
+    str.n r3, [sp, #356]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #368]
+    ldr.w r10, [sp, #148]
+    str.n r4, [sp, #360]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #372]
+    ldr.w r10, [sp, #152]
+    str.n r6, [sp, #364]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #376]
+    ldr.w r10, [sp, #156]
+    str.n r5, [sp, #368]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #380]
+    ldr.w r10, [sp, #160]
+    str.n r3, [sp, #372]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #384]
+    ldr.w r10, [sp, #164]
+    str.n r4, [sp, #376]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #388]
+    ldr.w r10, [sp, #168]
+    str.n r6, [sp, #380]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #392]
+    ldr.w r10, [sp, #172]
+    str.n r5, [sp, #384]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #396]
+    ldr.w r10, [sp, #176]
+    str.n r3, [sp, #388]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #400]
+    ldr.w r10, [sp, #180]
+    str.n r4, [sp, #392]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #404]
+    ldr.w r10, [sp, #184]
+    str.n r6, [sp, #396]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #408]
+    ldr.w r10, [sp, #188]
+    str.n r5, [sp, #400]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #412]
+    ldr.w r10, [sp, #192]
+    str.n r3, [sp, #404]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #416]
+    ldr.w r10, [sp, #196]
+    str.n r4, [sp, #408]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #420]
+    ldr.w r10, [sp, #200]
+    str.n r6, [sp, #412]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #424]
+    ldr.w r10, [sp, #204]
+    str.n r5, [sp, #416]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r5, [sp, #428]
+    ldr.w r10, [sp, #208]
+    str.n r3, [sp, #420]
+    umaal r6, r5, r8, r10
+    umaal r5, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r3, [sp, #432]
+    ldr.w r10, [sp, #212]
+    str.n r4, [sp, #424]
+    umaal r5, r3, r8, r10
+    umaal r3, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r4, [sp, #436]
+    ldr.w r10, [sp, #216]
+    str.n r6, [sp, #428]
+    umaal r3, r4, r8, r10
+    umaal r4, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.n r6, [sp, #440]
+    ldr.w r10, [sp, #220]
+    str.n r5, [sp, #432]
+    umaal r4, r6, r8, r10
+    umaal r6, lr, r9, r10
+    umaal lr, r11, r7, r10
+    umaal r11, r1, r12, r10
+    umaal r1, r2, r0, r10
+    ldr.w r10, [sp, #72]
+    ldr.n r0, [sp, #68]
+    ldr.n r5, [sp, #312]
+    ldr.n r7, [sp, #316]
+    ldr.w r12, [sp, #76]
+    ldr.w r8, [sp, #320]
+    str.n r3, [sp, #436]
+    str.n r4, [sp, #440]
+    str.n r6, [sp, #444]
+    str.w lr, [sp, #448]
+    str.w r11, [sp, #452]
+    str.n r1, [sp, #456]
+    and.w r0, r10, r0, asr #31
+    ldr.n r1, [sp, #80]
+    ldr.n r3, [sp, #324]
+    ldr.n r4, [sp, #84]
+    str.n r2, [sp, #460]
     umaal r0, r5, r10, r10
-    ldr.w lr, [sp, #340]
-    str.n r0, [sp, #324]
+    ldr.w lr, [sp, #328]
+    str.n r0, [sp, #312]
     adcs.w r11, r10, r10
     umaal r5, r7, r11, r12
-    ldr.n r0, [sp, #100]
-    str.n r5, [sp, #328]
+    ldr.n r0, [sp, #88]
+    str.n r5, [sp, #316]
     and.w r10, r12, r10, asr #31
     umaal r7, r10, r12, r12
     adcs.w r9, r12, r12
     umaal r7, r8, r11, r1
-    ldr.n r2, [sp, #344]
-    ldr.n r5, [sp, #104]
-    ldr.n r6, [sp, #348]
-    str.n r7, [sp, #332]
+    ldr.n r2, [sp, #332]
+    ldr.n r5, [sp, #92]
+    ldr.n r6, [sp, #336]
+    str.n r7, [sp, #320]
     umaal r8, r10, r9, r1
     and.w r7, r1, r12, asr #31
     umaal r10, r7, r1, r1
     adcs.w r12, r1, r1
     umaal r8, r3, r11, r4
-    str.w r8, [sp, #336]
+    str.w r8, [sp, #324]
     umaal r3, r10, r9, r4
     umaal r10, r7, r12, r4
     and.w r1, r4, r1, asr #31
@@ -945,299 +958,299 @@ rsa3072_half_step:
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r5, [sp, #108]
-    str.w r3, [sp, #340]
+    ldr.n r5, [sp, #96]
+    str.w r3, [sp, #328]
     umaal r2, r6, r11, r5
     umaal r6, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r3, [sp, #352]
-    ldr.n r5, [sp, #112]
-    str.w lr, [sp, #344]
+    ldr.n r3, [sp, #340]
+    ldr.n r5, [sp, #100]
+    str.w lr, [sp, #332]
     umaal r6, r3, r11, r5
     umaal r3, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.w lr, [sp, #356]
-    ldr.n r5, [sp, #116]
-    str.n r2, [sp, #348]
+    ldr.w lr, [sp, #344]
+    ldr.n r5, [sp, #104]
+    str.n r2, [sp, #336]
     umaal r3, lr, r11, r5
     umaal lr, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r2, [sp, #360]
-    ldr.n r5, [sp, #120]
-    str.w r6, [sp, #352]
+    ldr.n r2, [sp, #348]
+    ldr.n r5, [sp, #108]
+    str.w r6, [sp, #340]
     umaal lr, r2, r11, r5
     umaal r2, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r5, [sp, #364]
+    ldr.n r5, [sp, #352]
+    ldr.n r6, [sp, #112]
+    str.w r3, [sp, #344]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #356]
+    ldr.n r6, [sp, #116]
+    str.w lr, [sp, #348]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #360]
+    ldr.n r6, [sp, #120]
+    str.n r2, [sp, #352]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #364]
     ldr.n r6, [sp, #124]
-    str.w r3, [sp, #356]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
+    str.w r5, [sp, #356]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #368]
+    ldr.n r5, [sp, #368]
     ldr.n r6, [sp, #128]
-    str.w lr, [sp, #360]
-    umaal r5, r3, r11, r6
-    umaal r3, r10, r9, r6
+    str.w r3, [sp, #360]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #372]
+    ldr.n r3, [sp, #372]
     ldr.n r6, [sp, #132]
-    str.n r2, [sp, #364]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #376]
-    ldr.n r6, [sp, #136]
-    str.w r5, [sp, #368]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r5, [sp, #380]
-    ldr.n r6, [sp, #140]
-    str.w r3, [sp, #372]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #384]
-    ldr.n r6, [sp, #144]
-    str.w lr, [sp, #376]
+    str.w lr, [sp, #364]
     umaal r5, r3, r11, r6
     umaal r3, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #388]
-    ldr.n r6, [sp, #148]
-    str.n r2, [sp, #380]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #392]
-    ldr.n r6, [sp, #152]
-    str.w r5, [sp, #384]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r5, [sp, #396]
-    ldr.n r6, [sp, #156]
-    str.w r3, [sp, #388]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #400]
-    ldr.n r6, [sp, #160]
-    str.w lr, [sp, #392]
-    umaal r5, r3, r11, r6
-    umaal r3, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #404]
-    ldr.n r6, [sp, #164]
-    str.n r2, [sp, #396]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #408]
-    ldr.n r6, [sp, #168]
-    str.w r5, [sp, #400]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r5, [sp, #412]
-    ldr.n r6, [sp, #172]
-    str.w r3, [sp, #404]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #416]
-    ldr.n r6, [sp, #176]
-    str.w lr, [sp, #408]
-    umaal r5, r3, r11, r6
-    umaal r3, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #420]
-    ldr.n r6, [sp, #180]
-    str.n r2, [sp, #412]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #424]
-    ldr.n r6, [sp, #184]
-    str.w r5, [sp, #416]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r5, [sp, #428]
-    ldr.n r6, [sp, #188]
-    str.w r3, [sp, #420]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #432]
-    ldr.n r6, [sp, #192]
-    str.w lr, [sp, #424]
-    umaal r5, r3, r11, r6
-    umaal r3, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #436]
-    ldr.n r6, [sp, #196]
-    str.n r2, [sp, #428]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #440]
-    ldr.n r6, [sp, #200]
-    str.w r5, [sp, #432]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r5, [sp, #444]
-    ldr.n r6, [sp, #204]
-    str.w r3, [sp, #436]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #448]
-    ldr.n r6, [sp, #208]
-    str.w lr, [sp, #440]
-    umaal r5, r3, r11, r6
-    umaal r3, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #452]
-    ldr.n r6, [sp, #212]
-    str.n r2, [sp, #444]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #456]
-    ldr.n r6, [sp, #216]
-    str.w r5, [sp, #448]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r5, [sp, #460]
-    ldr.n r6, [sp, #220]
-    str.w r3, [sp, #452]
-    umaal r2, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r3, [sp, #464]
-    ldr.n r6, [sp, #224]
-    str.w lr, [sp, #456]
-    umaal r5, r3, r11, r6
-    umaal r3, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.w lr, [sp, #468]
-    ldr.n r6, [sp, #228]
-    str.n r2, [sp, #460]
-    umaal r3, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.n r2, [sp, #472]
-    ldr.n r6, [sp, #232]
-    str.w r5, [sp, #464]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r4, r0, r6
-    ldr.w r11, [sp, #104]
-    ldr.n r0, [sp, #100]
-    ldr.n r5, [sp, #364]
-    ldr.n r6, [sp, #368]
-    ldr.w r12, [sp, #108]
-    ldr.w r8, [sp, #372]
-    str.n r3, [sp, #468]
-    str.w lr, [sp, #472]
-    str.n r2, [sp, #476]
-    str.w r10, [sp, #480]
-    str.n r7, [sp, #484]
-    str.n r1, [sp, #488]
-    and.w r0, r11, r0, asr #31
-    ldr.n r1, [sp, #112]
     ldr.w lr, [sp, #376]
-    ldr.n r2, [sp, #116]
-    str.n r4, [sp, #492]
+    ldr.n r6, [sp, #136]
+    str.n r2, [sp, #368]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #380]
+    ldr.n r6, [sp, #140]
+    str.w r5, [sp, #372]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #384]
+    ldr.n r6, [sp, #144]
+    str.w r3, [sp, #376]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #388]
+    ldr.n r6, [sp, #148]
+    str.w lr, [sp, #380]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #392]
+    ldr.n r6, [sp, #152]
+    str.n r2, [sp, #384]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #396]
+    ldr.n r6, [sp, #156]
+    str.w r5, [sp, #388]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #400]
+    ldr.n r6, [sp, #160]
+    str.w r3, [sp, #392]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #404]
+    ldr.n r6, [sp, #164]
+    str.w lr, [sp, #396]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #408]
+    ldr.n r6, [sp, #168]
+    str.n r2, [sp, #400]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #412]
+    ldr.n r6, [sp, #172]
+    str.w r5, [sp, #404]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #416]
+    ldr.n r6, [sp, #176]
+    str.w r3, [sp, #408]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #420]
+    ldr.n r6, [sp, #180]
+    str.w lr, [sp, #412]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #424]
+    ldr.n r6, [sp, #184]
+    str.n r2, [sp, #416]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #428]
+    ldr.n r6, [sp, #188]
+    str.w r5, [sp, #420]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #432]
+    ldr.n r6, [sp, #192]
+    str.w r3, [sp, #424]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #436]
+    ldr.n r6, [sp, #196]
+    str.w lr, [sp, #428]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #440]
+    ldr.n r6, [sp, #200]
+    str.n r2, [sp, #432]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #444]
+    ldr.n r6, [sp, #204]
+    str.w r5, [sp, #436]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r5, [sp, #448]
+    ldr.n r6, [sp, #208]
+    str.w r3, [sp, #440]
+    umaal r2, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r3, [sp, #452]
+    ldr.n r6, [sp, #212]
+    str.w lr, [sp, #444]
+    umaal r5, r3, r11, r6
+    umaal r3, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w lr, [sp, #456]
+    ldr.n r6, [sp, #216]
+    str.n r2, [sp, #448]
+    umaal r3, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.n r2, [sp, #460]
+    ldr.n r6, [sp, #220]
+    str.w r5, [sp, #452]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r4, r0, r6
+    ldr.w r11, [sp, #92]
+    ldr.n r0, [sp, #88]
+    ldr.n r5, [sp, #352]
+    ldr.n r6, [sp, #356]
+    ldr.w r12, [sp, #96]
+    ldr.w r8, [sp, #360]
+    str.n r3, [sp, #456]
+    str.w lr, [sp, #460]
+    str.n r2, [sp, #464]
+    str.w r10, [sp, #468]
+    str.n r7, [sp, #472]
+    str.n r1, [sp, #476]
+    and.w r0, r11, r0, asr #31
+    ldr.n r1, [sp, #100]
+    ldr.w lr, [sp, #364]
+    ldr.n r2, [sp, #104]
+    str.n r4, [sp, #480]
     umaal r0, r5, r11, r11
-    ldr.n r3, [sp, #380]
-    str.n r0, [sp, #364]
+    ldr.n r3, [sp, #368]
+    str.n r0, [sp, #352]
     adcs.w r10, r11, r11
     umaal r5, r6, r10, r12
-    ldr.n r0, [sp, #120]
-    str.n r5, [sp, #368]
+    ldr.n r0, [sp, #108]
+    str.n r5, [sp, #356]
     and.w r11, r12, r11, asr #31
     umaal r6, r11, r12, r12
     adcs.w r9, r12, r12
     umaal r6, r8, r10, r1
-    ldr.n r4, [sp, #384]
-    ldr.n r5, [sp, #124]
-    ldr.n r7, [sp, #388]
-    str.n r6, [sp, #372]
+    ldr.n r4, [sp, #372]
+    ldr.n r5, [sp, #112]
+    ldr.n r7, [sp, #376]
+    str.n r6, [sp, #360]
     umaal r8, r11, r9, r1
     and.w r6, r1, r12, asr #31
     umaal r11, r6, r1, r1
     adcs.w r12, r1, r1
     umaal r8, lr, r10, r2
-    str.w r8, [sp, #376]
+    str.w r8, [sp, #364]
     umaal lr, r11, r9, r2
     umaal r11, r6, r12, r2
     and.w r1, r2, r1, asr #31
@@ -1255,259 +1268,259 @@ rsa3072_half_step:
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #128]
-    str.w lr, [sp, #380]
+    ldr.n r5, [sp, #116]
+    str.w lr, [sp, #368]
     umaal r4, r7, r10, r5
     umaal r7, r11, r9, r5
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r2, r0, r5
-    ldr.w lr, [sp, #392]
-    ldr.n r5, [sp, #132]
-    str.n r3, [sp, #384]
+    ldr.w lr, [sp, #380]
+    ldr.n r5, [sp, #120]
+    str.n r3, [sp, #372]
     umaal r7, lr, r10, r5
     umaal lr, r11, r9, r5
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r2, r0, r5
-    ldr.n r3, [sp, #396]
-    ldr.n r5, [sp, #136]
-    str.w r4, [sp, #388]
+    ldr.n r3, [sp, #384]
+    ldr.n r5, [sp, #124]
+    str.w r4, [sp, #376]
     umaal lr, r3, r10, r5
     umaal r3, r11, r9, r5
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r2, r0, r5
-    ldr.n r4, [sp, #400]
-    ldr.n r5, [sp, #140]
-    str.w r7, [sp, #392]
+    ldr.n r4, [sp, #388]
+    ldr.n r5, [sp, #128]
+    str.w r7, [sp, #380]
     umaal r3, r4, r10, r5
     umaal r4, r11, r9, r5
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r2, r0, r5
-    ldr.n r5, [sp, #404]
-    ldr.n r7, [sp, #144]
-    str.w lr, [sp, #396]
+    ldr.n r5, [sp, #392]
+    ldr.n r7, [sp, #132]
+    str.w lr, [sp, #384]
     umaal r4, r5, r10, r7
     umaal r5, r11, r9, r7
     umaal r11, r6, r12, r7
     umaal r6, r1, r8, r7
     umaal r1, r2, r0, r7
-    ldr.w lr, [sp, #408]
-    ldr.n r7, [sp, #148]
-    str.n r3, [sp, #400]
+    ldr.w lr, [sp, #396]
+    ldr.n r7, [sp, #136]
+    str.n r3, [sp, #388]
     umaal r5, lr, r10, r7
     umaal lr, r11, r9, r7
     umaal r11, r6, r12, r7
     umaal r6, r1, r8, r7
     umaal r1, r2, r0, r7
-    ldr.n r3, [sp, #412]
-    ldr.n r7, [sp, #152]
-    str.w r4, [sp, #404]
+    ldr.n r3, [sp, #400]
+    ldr.n r7, [sp, #140]
+    str.w r4, [sp, #392]
     umaal lr, r3, r10, r7
     umaal r3, r11, r9, r7
     umaal r11, r6, r12, r7
     umaal r6, r1, r8, r7
     umaal r1, r2, r0, r7
-    ldr.n r4, [sp, #416]
-    ldr.n r7, [sp, #156]
-    str.w r5, [sp, #408]
-    umaal r3, r4, r10, r7
-    umaal r4, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r5, [sp, #420]
-    ldr.n r7, [sp, #160]
-    str.w lr, [sp, #412]
-    umaal r4, r5, r10, r7
-    umaal r5, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.w lr, [sp, #424]
-    ldr.n r7, [sp, #164]
-    str.n r3, [sp, #416]
-    umaal r5, lr, r10, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r3, [sp, #428]
-    ldr.n r7, [sp, #168]
-    str.w r4, [sp, #420]
-    umaal lr, r3, r10, r7
-    umaal r3, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r4, [sp, #432]
-    ldr.n r7, [sp, #172]
-    str.w r5, [sp, #424]
-    umaal r3, r4, r10, r7
-    umaal r4, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r5, [sp, #436]
-    ldr.n r7, [sp, #176]
-    str.w lr, [sp, #428]
-    umaal r4, r5, r10, r7
-    umaal r5, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.w lr, [sp, #440]
-    ldr.n r7, [sp, #180]
-    str.n r3, [sp, #432]
-    umaal r5, lr, r10, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r3, [sp, #444]
-    ldr.n r7, [sp, #184]
-    str.w r4, [sp, #436]
-    umaal lr, r3, r10, r7
-    umaal r3, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r4, [sp, #448]
-    ldr.n r7, [sp, #188]
-    str.w r5, [sp, #440]
-    umaal r3, r4, r10, r7
-    umaal r4, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r5, [sp, #452]
-    ldr.n r7, [sp, #192]
-    str.w lr, [sp, #444]
-    umaal r4, r5, r10, r7
-    umaal r5, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.w lr, [sp, #456]
-    ldr.n r7, [sp, #196]
-    str.n r3, [sp, #448]
-    umaal r5, lr, r10, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r3, [sp, #460]
-    ldr.n r7, [sp, #200]
-    str.w r4, [sp, #452]
-    umaal lr, r3, r10, r7
-    umaal r3, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r4, [sp, #464]
-    ldr.n r7, [sp, #204]
-    str.w r5, [sp, #456]
-    umaal r3, r4, r10, r7
-    umaal r4, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r5, [sp, #468]
-    ldr.n r7, [sp, #208]
-    str.w lr, [sp, #460]
-    umaal r4, r5, r10, r7
-    umaal r5, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.w lr, [sp, #472]
-    ldr.n r7, [sp, #212]
-    str.n r3, [sp, #464]
-    umaal r5, lr, r10, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r3, [sp, #476]
-    ldr.n r7, [sp, #216]
-    str.w r4, [sp, #468]
-    umaal lr, r3, r10, r7
-    umaal r3, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r4, [sp, #480]
-    ldr.n r7, [sp, #220]
-    str.w r5, [sp, #472]
-    umaal r3, r4, r10, r7
-    umaal r4, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r5, [sp, #484]
-    ldr.n r7, [sp, #224]
-    str.w lr, [sp, #476]
-    umaal r4, r5, r10, r7
-    umaal r5, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.w lr, [sp, #488]
-    ldr.n r7, [sp, #228]
-    str.n r3, [sp, #480]
-    umaal r5, lr, r10, r7
-    umaal lr, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.n r3, [sp, #492]
-    ldr.n r7, [sp, #232]
-    str.w r4, [sp, #484]
-    umaal lr, r3, r10, r7
-    umaal r3, r11, r9, r7
-    umaal r11, r6, r12, r7
-    umaal r6, r1, r8, r7
-    umaal r1, r2, r0, r7
-    ldr.w r10, [sp, #124]
-    ldr.n r0, [sp, #120]
     ldr.n r4, [sp, #404]
-    ldr.n r7, [sp, #408]
-    ldr.w r12, [sp, #128]
-    ldr.w r8, [sp, #412]
-    str.n r5, [sp, #488]
-    str.w lr, [sp, #492]
-    str.n r3, [sp, #496]
-    str.w r11, [sp, #500]
-    str.n r6, [sp, #504]
-    str.n r1, [sp, #508]
+    ldr.n r7, [sp, #144]
+    str.w r5, [sp, #396]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #408]
+    ldr.n r7, [sp, #148]
+    str.w lr, [sp, #400]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #412]
+    ldr.n r7, [sp, #152]
+    str.n r3, [sp, #404]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #416]
+    ldr.n r7, [sp, #156]
+    str.w r4, [sp, #408]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #420]
+    ldr.n r7, [sp, #160]
+    str.w r5, [sp, #412]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #424]
+    ldr.n r7, [sp, #164]
+    str.w lr, [sp, #416]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #428]
+    ldr.n r7, [sp, #168]
+    str.n r3, [sp, #420]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #432]
+    ldr.n r7, [sp, #172]
+    str.w r4, [sp, #424]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #436]
+    ldr.n r7, [sp, #176]
+    str.w r5, [sp, #428]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #440]
+    ldr.n r7, [sp, #180]
+    str.w lr, [sp, #432]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #444]
+    ldr.n r7, [sp, #184]
+    str.n r3, [sp, #436]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #448]
+    ldr.n r7, [sp, #188]
+    str.w r4, [sp, #440]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #452]
+    ldr.n r7, [sp, #192]
+    str.w r5, [sp, #444]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #456]
+    ldr.n r7, [sp, #196]
+    str.w lr, [sp, #448]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #460]
+    ldr.n r7, [sp, #200]
+    str.n r3, [sp, #452]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #464]
+    ldr.n r7, [sp, #204]
+    str.w r4, [sp, #456]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r4, [sp, #468]
+    ldr.n r7, [sp, #208]
+    str.w r5, [sp, #460]
+    umaal r3, r4, r10, r7
+    umaal r4, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r5, [sp, #472]
+    ldr.n r7, [sp, #212]
+    str.w lr, [sp, #464]
+    umaal r4, r5, r10, r7
+    umaal r5, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w lr, [sp, #476]
+    ldr.n r7, [sp, #216]
+    str.n r3, [sp, #468]
+    umaal r5, lr, r10, r7
+    umaal lr, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.n r3, [sp, #480]
+    ldr.n r7, [sp, #220]
+    str.w r4, [sp, #472]
+    umaal lr, r3, r10, r7
+    umaal r3, r11, r9, r7
+    umaal r11, r6, r12, r7
+    umaal r6, r1, r8, r7
+    umaal r1, r2, r0, r7
+    ldr.w r10, [sp, #112]
+    ldr.n r0, [sp, #108]
+    ldr.n r4, [sp, #392]
+    ldr.n r7, [sp, #396]
+    ldr.w r12, [sp, #116]
+    ldr.w r8, [sp, #400]
+    str.n r5, [sp, #476]
+    str.w lr, [sp, #480]
+    str.n r3, [sp, #484]
+    str.w r11, [sp, #488]
+    str.n r6, [sp, #492]
+    str.n r1, [sp, #496]
     and.w r0, r10, r0, asr #31
-    ldr.n r1, [sp, #132]
-    ldr.w lr, [sp, #416]
-    ldr.n r3, [sp, #136]
-    str.n r2, [sp, #512]
+    ldr.n r1, [sp, #120]
+    ldr.w lr, [sp, #404]
+    ldr.n r3, [sp, #124]
+    str.n r2, [sp, #500]
     umaal r0, r4, r10, r10
-    ldr.n r2, [sp, #420]
-    str.n r0, [sp, #404]
+    ldr.n r2, [sp, #408]
+    str.n r0, [sp, #392]
     adcs.w r11, r10, r10
     umaal r4, r7, r11, r12
-    ldr.n r0, [sp, #140]
-    str.n r4, [sp, #408]
+    ldr.n r0, [sp, #128]
+    str.n r4, [sp, #396]
     and.w r10, r12, r10, asr #31
     umaal r7, r10, r12, r12
     adcs.w r9, r12, r12
     umaal r7, r8, r11, r1
-    ldr.n r4, [sp, #424]
-    ldr.n r5, [sp, #144]
-    ldr.n r6, [sp, #428]
-    str.n r7, [sp, #412]
+    ldr.n r4, [sp, #412]
+    ldr.n r5, [sp, #132]
+    ldr.n r6, [sp, #416]
+    str.n r7, [sp, #400]
     umaal r8, r10, r9, r1
     and.w r7, r1, r12, asr #31
     umaal r10, r7, r1, r1
     adcs.w r12, r1, r1
     umaal r8, lr, r11, r3
-    str.w r8, [sp, #416]
+    str.w r8, [sp, #404]
     umaal lr, r10, r9, r3
     umaal r10, r7, r12, r3
     and.w r1, r3, r1, asr #31
@@ -1525,219 +1538,219 @@ rsa3072_half_step:
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #148]
-    str.w lr, [sp, #420]
+    ldr.n r5, [sp, #136]
+    str.w lr, [sp, #408]
     umaal r4, r6, r11, r5
     umaal r6, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r3, r0, r5
-    ldr.w lr, [sp, #432]
-    ldr.n r5, [sp, #152]
-    str.n r2, [sp, #424]
+    ldr.w lr, [sp, #420]
+    ldr.n r5, [sp, #140]
+    str.n r2, [sp, #412]
     umaal r6, lr, r11, r5
     umaal lr, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r3, r0, r5
-    ldr.n r2, [sp, #436]
-    ldr.n r5, [sp, #156]
-    str.w r4, [sp, #428]
+    ldr.n r2, [sp, #424]
+    ldr.n r5, [sp, #144]
+    str.w r4, [sp, #416]
     umaal lr, r2, r11, r5
     umaal r2, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r3, r0, r5
-    ldr.n r4, [sp, #440]
-    ldr.n r5, [sp, #160]
-    str.w r6, [sp, #432]
+    ldr.n r4, [sp, #428]
+    ldr.n r5, [sp, #148]
+    str.w r6, [sp, #420]
     umaal r2, r4, r11, r5
     umaal r4, r10, r9, r5
     umaal r10, r7, r12, r5
     umaal r7, r1, r8, r5
     umaal r1, r3, r0, r5
-    ldr.n r5, [sp, #444]
+    ldr.n r5, [sp, #432]
+    ldr.n r6, [sp, #152]
+    str.w lr, [sp, #424]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.w lr, [sp, #436]
+    ldr.n r6, [sp, #156]
+    str.n r2, [sp, #428]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r2, [sp, #440]
+    ldr.n r6, [sp, #160]
+    str.w r4, [sp, #432]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
+    umaal r10, r7, r12, r6
+    umaal r7, r1, r8, r6
+    umaal r1, r3, r0, r6
+    ldr.n r4, [sp, #444]
     ldr.n r6, [sp, #164]
-    str.w lr, [sp, #436]
-    umaal r4, r5, r11, r6
-    umaal r5, r10, r9, r6
+    str.w r5, [sp, #436]
+    umaal r2, r4, r11, r6
+    umaal r4, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.w lr, [sp, #448]
+    ldr.n r5, [sp, #448]
     ldr.n r6, [sp, #168]
-    str.n r2, [sp, #440]
-    umaal r5, lr, r11, r6
-    umaal lr, r10, r9, r6
+    str.w lr, [sp, #440]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r2, [sp, #452]
+    ldr.w lr, [sp, #452]
     ldr.n r6, [sp, #172]
-    str.w r4, [sp, #444]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
+    str.n r2, [sp, #444]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r4, [sp, #456]
+    ldr.n r2, [sp, #456]
     ldr.n r6, [sp, #176]
-    str.w r5, [sp, #448]
-    umaal r2, r4, r11, r6
-    umaal r4, r10, r9, r6
+    str.w r4, [sp, #448]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r5, [sp, #460]
+    ldr.n r4, [sp, #460]
     ldr.n r6, [sp, #180]
-    str.w lr, [sp, #452]
-    umaal r4, r5, r11, r6
-    umaal r5, r10, r9, r6
+    str.w r5, [sp, #452]
+    umaal r2, r4, r11, r6
+    umaal r4, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.w lr, [sp, #464]
+    ldr.n r5, [sp, #464]
     ldr.n r6, [sp, #184]
-    str.n r2, [sp, #456]
-    umaal r5, lr, r11, r6
-    umaal lr, r10, r9, r6
+    str.w lr, [sp, #456]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r2, [sp, #468]
+    ldr.w lr, [sp, #468]
     ldr.n r6, [sp, #188]
-    str.w r4, [sp, #460]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
+    str.n r2, [sp, #460]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r4, [sp, #472]
+    ldr.n r2, [sp, #472]
     ldr.n r6, [sp, #192]
-    str.w r5, [sp, #464]
-    umaal r2, r4, r11, r6
-    umaal r4, r10, r9, r6
+    str.w r4, [sp, #464]
+    umaal lr, r2, r11, r6
+    umaal r2, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r5, [sp, #476]
+    ldr.n r4, [sp, #476]
     ldr.n r6, [sp, #196]
-    str.w lr, [sp, #468]
-    umaal r4, r5, r11, r6
-    umaal r5, r10, r9, r6
+    str.w r5, [sp, #468]
+    umaal r2, r4, r11, r6
+    umaal r4, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.w lr, [sp, #480]
+    ldr.n r5, [sp, #480]
     ldr.n r6, [sp, #200]
-    str.n r2, [sp, #472]
-    umaal r5, lr, r11, r6
-    umaal lr, r10, r9, r6
+    str.w lr, [sp, #472]
+    umaal r4, r5, r11, r6
+    umaal r5, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r2, [sp, #484]
+    ldr.w lr, [sp, #484]
     ldr.n r6, [sp, #204]
-    str.w r4, [sp, #476]
-    umaal lr, r2, r11, r6
-    umaal r2, r10, r9, r6
+    str.n r2, [sp, #476]
+    umaal r5, lr, r11, r6
+    umaal lr, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r4, [sp, #488]
+    ldr.n r2, [sp, #488]
     ldr.n r6, [sp, #208]
-    str.w r5, [sp, #480]
-    umaal r2, r4, r11, r6
-    umaal r4, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r3, r0, r6
-    ldr.n r5, [sp, #492]
-    ldr.n r6, [sp, #212]
-    str.w lr, [sp, #484]
-    umaal r4, r5, r11, r6
-    umaal r5, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r3, r0, r6
-    ldr.w lr, [sp, #496]
-    ldr.n r6, [sp, #216]
-    str.n r2, [sp, #488]
-    umaal r5, lr, r11, r6
-    umaal lr, r10, r9, r6
-    umaal r10, r7, r12, r6
-    umaal r7, r1, r8, r6
-    umaal r1, r3, r0, r6
-    ldr.n r2, [sp, #500]
-    ldr.n r6, [sp, #220]
-    str.w r4, [sp, #492]
+    str.w r4, [sp, #480]
     umaal lr, r2, r11, r6
     umaal r2, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r4, [sp, #504]
-    ldr.n r6, [sp, #224]
-    str.w r5, [sp, #496]
+    ldr.n r4, [sp, #492]
+    ldr.n r6, [sp, #212]
+    str.w r5, [sp, #484]
     umaal r2, r4, r11, r6
     umaal r4, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.n r5, [sp, #508]
-    ldr.n r6, [sp, #228]
-    str.w lr, [sp, #500]
+    ldr.n r5, [sp, #496]
+    ldr.n r6, [sp, #216]
+    str.w lr, [sp, #488]
     umaal r4, r5, r11, r6
     umaal r5, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.w lr, [sp, #512]
-    ldr.n r6, [sp, #232]
-    str.n r2, [sp, #504]
+    ldr.w lr, [sp, #500]
+    ldr.n r6, [sp, #220]
+    str.n r2, [sp, #492]
     umaal r5, lr, r11, r6
     umaal lr, r10, r9, r6
     umaal r10, r7, r12, r6
     umaal r7, r1, r8, r6
     umaal r1, r3, r0, r6
-    ldr.w r11, [sp, #144]
-    ldr.n r0, [sp, #140]
-    ldr.n r2, [sp, #444]
-    ldr.n r6, [sp, #448]
-    ldr.w r12, [sp, #148]
-    ldr.w r8, [sp, #452]
-    str.n r4, [sp, #508]
-    str.n r5, [sp, #512]
-    str.w lr, [sp, #516]
-    str.w r10, [sp, #520]
-    str.n r7, [sp, #524]
-    str.n r1, [sp, #528]
+    ldr.w r11, [sp, #132]
+    ldr.n r0, [sp, #128]
+    ldr.n r2, [sp, #432]
+    ldr.n r6, [sp, #436]
+    ldr.w r12, [sp, #136]
+    ldr.w r8, [sp, #440]
+    str.n r4, [sp, #496]
+    str.n r5, [sp, #500]
+    str.w lr, [sp, #504]
+    str.w r10, [sp, #508]
+    str.n r7, [sp, #512]
+    str.n r1, [sp, #516]
     and.w r0, r11, r0, asr #31
-    ldr.n r1, [sp, #152]
-    ldr.w lr, [sp, #456]
-    ldr.n r4, [sp, #156]
-    str.n r3, [sp, #532]
+    ldr.n r1, [sp, #140]
+    ldr.w lr, [sp, #444]
+    ldr.n r4, [sp, #144]
+    str.n r3, [sp, #520]
     umaal r0, r2, r11, r11
-    ldr.n r3, [sp, #460]
-    str.n r0, [sp, #444]
+    ldr.n r3, [sp, #448]
+    str.n r0, [sp, #432]
     adcs.w r10, r11, r11
     umaal r2, r6, r10, r12
-    ldr.n r0, [sp, #160]
-    str.n r2, [sp, #448]
+    ldr.n r0, [sp, #148]
+    str.n r2, [sp, #436]
     and.w r11, r12, r11, asr #31
     umaal r6, r11, r12, r12
     adcs.w r9, r12, r12
     umaal r6, r8, r10, r1
-    ldr.n r2, [sp, #464]
-    ldr.n r5, [sp, #164]
-    ldr.n r7, [sp, #468]
-    str.n r6, [sp, #452]
+    ldr.n r2, [sp, #452]
+    ldr.n r5, [sp, #152]
+    ldr.n r7, [sp, #456]
+    str.n r6, [sp, #440]
     umaal r8, r11, r9, r1
     and.w r6, r1, r12, asr #31
     umaal r11, r6, r1, r1
     adcs.w r12, r1, r1
     umaal r8, lr, r10, r4
-    str.w r8, [sp, #456]
+    str.w r8, [sp, #444]
     umaal lr, r11, r9, r4
     umaal r11, r6, r12, r4
     and.w r1, r4, r1, asr #31
@@ -1755,179 +1768,179 @@ rsa3072_half_step:
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r5, [sp, #168]
-    str.w lr, [sp, #460]
+    ldr.n r5, [sp, #156]
+    str.w lr, [sp, #448]
     umaal r2, r7, r10, r5
     umaal r7, r11, r9, r5
     umaal r11, r6, r12, r5
     umaal r6, r1, r8, r5
     umaal r1, r4, r0, r5
-    ldr.n r5, [sp, #472]
-    ldr.w lr, [sp, #172]
-    str.n r3, [sp, #464]
+    ldr.n r5, [sp, #460]
+    ldr.w lr, [sp, #160]
+    str.n r3, [sp, #452]
     umaal r7, r5, r10, lr
     umaal r5, r11, r9, lr
     umaal r11, r6, r12, lr
     umaal r6, r1, r8, lr
     umaal r1, r4, r0, lr
-    ldr.n r3, [sp, #476]
-    ldr.w lr, [sp, #176]
-    str.n r2, [sp, #468]
-    umaal r5, r3, r10, lr
-    umaal r3, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r2, [sp, #480]
-    ldr.w lr, [sp, #180]
-    str.n r7, [sp, #472]
-    umaal r3, r2, r10, lr
-    umaal r2, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r7, [sp, #484]
-    ldr.w lr, [sp, #184]
-    str.n r5, [sp, #476]
-    umaal r2, r7, r10, lr
-    umaal r7, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r5, [sp, #488]
-    ldr.w lr, [sp, #188]
-    str.n r3, [sp, #480]
-    umaal r7, r5, r10, lr
-    umaal r5, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r3, [sp, #492]
-    ldr.w lr, [sp, #192]
-    str.n r2, [sp, #484]
-    umaal r5, r3, r10, lr
-    umaal r3, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r2, [sp, #496]
-    ldr.w lr, [sp, #196]
-    str.n r7, [sp, #488]
-    umaal r3, r2, r10, lr
-    umaal r2, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r7, [sp, #500]
-    ldr.w lr, [sp, #200]
-    str.n r5, [sp, #492]
-    umaal r2, r7, r10, lr
-    umaal r7, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r5, [sp, #504]
-    ldr.w lr, [sp, #204]
-    str.n r3, [sp, #496]
-    umaal r7, r5, r10, lr
-    umaal r5, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r3, [sp, #508]
-    ldr.w lr, [sp, #208]
-    str.n r2, [sp, #500]
-    umaal r5, r3, r10, lr
-    umaal r3, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r2, [sp, #512]
-    ldr.w lr, [sp, #212]
-    str.n r7, [sp, #504]
-    umaal r3, r2, r10, lr
-    umaal r2, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r7, [sp, #516]
-    ldr.w lr, [sp, #216]
-    str.n r5, [sp, #508]
-    umaal r2, r7, r10, lr
-    umaal r7, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r5, [sp, #520]
-    ldr.w lr, [sp, #220]
-    str.n r3, [sp, #512]
-    umaal r7, r5, r10, lr
-    umaal r5, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r3, [sp, #524]
-    ldr.w lr, [sp, #224]
-    str.n r2, [sp, #516]
-    umaal r5, r3, r10, lr
-    umaal r3, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r2, [sp, #528]
-    ldr.w lr, [sp, #228]
-    str.n r7, [sp, #520]
-    umaal r3, r2, r10, lr
-    umaal r2, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
-    ldr.n r7, [sp, #532]
-    ldr.w lr, [sp, #232]
-    str.n r5, [sp, #524]
-    umaal r2, r7, r10, lr
-    umaal r7, r11, r9, lr
-    umaal r11, r6, r12, lr
-    umaal r6, r1, r8, lr
-    umaal r1, r4, r0, lr
+    ldr.n r3, [sp, #464]
     ldr.w lr, [sp, #164]
-    ldr.w r10, [sp, #160]
-    ldr.n r0, [sp, #484]
-    ldr.n r5, [sp, #488]
-    ldr.w r12, [sp, #168]
-    ldr.w r8, [sp, #492]
-    str.n r3, [sp, #528]
-    str.n r2, [sp, #532]
-    str.n r7, [sp, #536]
-    str.w r11, [sp, #540]
-    str.n r6, [sp, #544]
-    str.n r1, [sp, #548]
+    str.n r2, [sp, #456]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r2, [sp, #468]
+    ldr.w lr, [sp, #168]
+    str.n r7, [sp, #460]
+    umaal r3, r2, r10, lr
+    umaal r2, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r7, [sp, #472]
+    ldr.w lr, [sp, #172]
+    str.n r5, [sp, #464]
+    umaal r2, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r5, [sp, #476]
+    ldr.w lr, [sp, #176]
+    str.n r3, [sp, #468]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r3, [sp, #480]
+    ldr.w lr, [sp, #180]
+    str.n r2, [sp, #472]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r2, [sp, #484]
+    ldr.w lr, [sp, #184]
+    str.n r7, [sp, #476]
+    umaal r3, r2, r10, lr
+    umaal r2, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r7, [sp, #488]
+    ldr.w lr, [sp, #188]
+    str.n r5, [sp, #480]
+    umaal r2, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r5, [sp, #492]
+    ldr.w lr, [sp, #192]
+    str.n r3, [sp, #484]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r3, [sp, #496]
+    ldr.w lr, [sp, #196]
+    str.n r2, [sp, #488]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r2, [sp, #500]
+    ldr.w lr, [sp, #200]
+    str.n r7, [sp, #492]
+    umaal r3, r2, r10, lr
+    umaal r2, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r7, [sp, #504]
+    ldr.w lr, [sp, #204]
+    str.n r5, [sp, #496]
+    umaal r2, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r5, [sp, #508]
+    ldr.w lr, [sp, #208]
+    str.n r3, [sp, #500]
+    umaal r7, r5, r10, lr
+    umaal r5, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r3, [sp, #512]
+    ldr.w lr, [sp, #212]
+    str.n r2, [sp, #504]
+    umaal r5, r3, r10, lr
+    umaal r3, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r2, [sp, #516]
+    ldr.w lr, [sp, #216]
+    str.n r7, [sp, #508]
+    umaal r3, r2, r10, lr
+    umaal r2, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.n r7, [sp, #520]
+    ldr.w lr, [sp, #220]
+    str.n r5, [sp, #512]
+    umaal r2, r7, r10, lr
+    umaal r7, r11, r9, lr
+    umaal r11, r6, r12, lr
+    umaal r6, r1, r8, lr
+    umaal r1, r4, r0, lr
+    ldr.w lr, [sp, #152]
+    ldr.w r10, [sp, #148]
+    ldr.n r0, [sp, #472]
+    ldr.n r5, [sp, #476]
+    ldr.w r12, [sp, #156]
+    ldr.w r8, [sp, #480]
+    str.n r3, [sp, #516]
+    str.n r2, [sp, #520]
+    str.n r7, [sp, #524]
+    str.w r11, [sp, #528]
+    str.n r6, [sp, #532]
+    str.n r1, [sp, #536]
     and.w r1, lr, r10, asr #31
-    ldr.n r2, [sp, #172]
-    ldr.w r10, [sp, #496]
-    ldr.n r3, [sp, #176]
-    str.n r4, [sp, #552]
+    ldr.n r2, [sp, #160]
+    ldr.w r10, [sp, #484]
+    ldr.n r3, [sp, #164]
+    str.n r4, [sp, #540]
     umaal r1, r0, lr, lr
-    ldr.n r4, [sp, #500]
-    str.n r1, [sp, #484]
+    ldr.n r4, [sp, #488]
+    str.n r1, [sp, #472]
     adcs.w r11, lr, lr
     umaal r0, r5, r11, r12
-    ldr.n r1, [sp, #180]
-    str.n r0, [sp, #488]
+    ldr.n r1, [sp, #168]
+    str.n r0, [sp, #476]
     and.w lr, r12, lr, asr #31
     umaal r5, lr, r12, r12
     adcs.w r9, r12, r12
     umaal r5, r8, r11, r2
-    ldr.n r0, [sp, #504]
-    ldr.n r6, [sp, #184]
-    ldr.n r7, [sp, #508]
-    str.n r5, [sp, #492]
+    ldr.n r0, [sp, #492]
+    ldr.n r6, [sp, #172]
+    ldr.n r7, [sp, #496]
+    str.n r5, [sp, #480]
     umaal r8, lr, r9, r2
     and.w r12, r2, r12, asr #31
     umaal lr, r12, r2, r2
     adcs.w r5, r2, r2
     umaal r8, r10, r11, r3
-    str.w r8, [sp, #496]
+    str.w r8, [sp, #484]
     umaal r10, lr, r9, r3
     umaal lr, r12, r5, r3
     and.w r2, r3, r2, asr #31
@@ -1945,139 +1958,139 @@ rsa3072_half_step:
     umaal lr, r12, r5, r6
     umaal r12, r2, r8, r6
     umaal r2, r3, r1, r6
-    ldr.n r6, [sp, #188]
-    str.w r10, [sp, #500]
+    ldr.n r6, [sp, #176]
+    str.w r10, [sp, #488]
     umaal r0, r7, r11, r6
     umaal r7, lr, r9, r6
     umaal lr, r12, r5, r6
     umaal r12, r2, r8, r6
     umaal r2, r3, r1, r6
-    ldr.n r6, [sp, #512]
-    ldr.w r10, [sp, #192]
-    str.n r4, [sp, #504]
+    ldr.n r6, [sp, #500]
+    ldr.w r10, [sp, #180]
+    str.n r4, [sp, #492]
     umaal r7, r6, r11, r10
     umaal r6, lr, r9, r10
     umaal lr, r12, r5, r10
     umaal r12, r2, r8, r10
     umaal r2, r3, r1, r10
-    ldr.n r4, [sp, #516]
-    ldr.w r10, [sp, #196]
-    str.n r0, [sp, #508]
+    ldr.n r4, [sp, #504]
+    ldr.w r10, [sp, #184]
+    str.n r0, [sp, #496]
     umaal r6, r4, r11, r10
     umaal r4, lr, r9, r10
     umaal lr, r12, r5, r10
     umaal r12, r2, r8, r10
     umaal r2, r3, r1, r10
-    ldr.n r0, [sp, #520]
-    ldr.w r10, [sp, #200]
-    str.n r7, [sp, #512]
+    ldr.n r0, [sp, #508]
+    ldr.w r10, [sp, #188]
+    str.n r7, [sp, #500]
     umaal r4, r0, r11, r10
     umaal r0, lr, r9, r10
     umaal lr, r12, r5, r10
     umaal r12, r2, r8, r10
     umaal r2, r3, r1, r10
-    ldr.w r10, [sp, #524]
+    ldr.w r10, [sp, #512]
+    ldr.n r7, [sp, #192]
+    str.n r6, [sp, #504]
+    umaal r0, r10, r11, r7
+    umaal r10, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r6, [sp, #516]
+    ldr.n r7, [sp, #196]
+    str.w r4, [sp, #508]
+    umaal r10, r6, r11, r7
+    umaal r6, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r4, [sp, #520]
+    ldr.n r7, [sp, #200]
+    str.w r0, [sp, #512]
+    umaal r6, r4, r11, r7
+    umaal r4, lr, r9, r7
+    umaal lr, r12, r5, r7
+    umaal r12, r2, r8, r7
+    umaal r2, r3, r1, r7
+    ldr.n r0, [sp, #524]
     ldr.n r7, [sp, #204]
-    str.n r6, [sp, #516]
-    umaal r0, r10, r11, r7
-    umaal r10, lr, r9, r7
+    str.w r10, [sp, #516]
+    umaal r4, r0, r11, r7
+    umaal r0, lr, r9, r7
     umaal lr, r12, r5, r7
     umaal r12, r2, r8, r7
     umaal r2, r3, r1, r7
-    ldr.n r6, [sp, #528]
+    ldr.w r10, [sp, #528]
     ldr.n r7, [sp, #208]
-    str.w r4, [sp, #520]
-    umaal r10, r6, r11, r7
-    umaal r6, lr, r9, r7
-    umaal lr, r12, r5, r7
-    umaal r12, r2, r8, r7
-    umaal r2, r3, r1, r7
-    ldr.n r4, [sp, #532]
-    ldr.n r7, [sp, #212]
-    str.w r0, [sp, #524]
-    umaal r6, r4, r11, r7
-    umaal r4, lr, r9, r7
-    umaal lr, r12, r5, r7
-    umaal r12, r2, r8, r7
-    umaal r2, r3, r1, r7
-    ldr.n r0, [sp, #536]
-    ldr.n r7, [sp, #216]
-    str.w r10, [sp, #528]
-    umaal r4, r0, r11, r7
-    umaal r0, lr, r9, r7
-    umaal lr, r12, r5, r7
-    umaal r12, r2, r8, r7
-    umaal r2, r3, r1, r7
-    ldr.w r10, [sp, #540]
-    ldr.n r7, [sp, #220]
-    str.n r6, [sp, #532]
+    str.n r6, [sp, #520]
     umaal r0, r10, r11, r7
     umaal r10, lr, r9, r7
     umaal lr, r12, r5, r7
     umaal r12, r2, r8, r7
     umaal r2, r3, r1, r7
-    ldr.n r6, [sp, #544]
-    ldr.n r7, [sp, #224]
-    str.w r4, [sp, #536]
+    ldr.n r6, [sp, #532]
+    ldr.n r7, [sp, #212]
+    str.w r4, [sp, #524]
     umaal r10, r6, r11, r7
     umaal r6, lr, r9, r7
     umaal lr, r12, r5, r7
     umaal r12, r2, r8, r7
     umaal r2, r3, r1, r7
-    ldr.n r4, [sp, #548]
-    ldr.n r7, [sp, #228]
-    str.w r0, [sp, #540]
+    ldr.n r4, [sp, #536]
+    ldr.n r7, [sp, #216]
+    str.w r0, [sp, #528]
     umaal r6, r4, r11, r7
     umaal r4, lr, r9, r7
     umaal lr, r12, r5, r7
     umaal r12, r2, r8, r7
     umaal r2, r3, r1, r7
-    ldr.n r0, [sp, #552]
-    ldr.n r7, [sp, #232]
-    str.w r10, [sp, #544]
+    ldr.n r0, [sp, #540]
+    ldr.n r7, [sp, #220]
+    str.w r10, [sp, #532]
     umaal r4, r0, r11, r7
     umaal r0, lr, r9, r7
     umaal lr, r12, r5, r7
     umaal r12, r2, r8, r7
     umaal r2, r3, r1, r7
-    ldr.w r10, [sp, #184]
-    ldr.n r1, [sp, #180]
-    ldr.n r5, [sp, #524]
-    ldr.n r7, [sp, #528]
-    ldr.w r11, [sp, #188]
-    ldr.w r8, [sp, #532]
-    str.n r6, [sp, #548]
-    str.n r4, [sp, #552]
-    str.n r0, [sp, #556]
-    str.w lr, [sp, #560]
-    str.w r12, [sp, #564]
-    str.n r2, [sp, #568]
+    ldr.w r10, [sp, #172]
+    ldr.n r1, [sp, #168]
+    ldr.n r5, [sp, #512]
+    ldr.n r7, [sp, #516]
+    ldr.w r11, [sp, #176]
+    ldr.w r8, [sp, #520]
+    str.n r6, [sp, #536]
+    str.n r4, [sp, #540]
+    str.n r0, [sp, #544]
+    str.w lr, [sp, #548]
+    str.w r12, [sp, #552]
+    str.n r2, [sp, #556]
     and.w r1, r10, r1, asr #31
-    ldr.n r0, [sp, #192]
-    ldr.w lr, [sp, #536]
-    ldr.n r2, [sp, #196]
-    str.n r3, [sp, #572]
+    ldr.n r0, [sp, #180]
+    ldr.w lr, [sp, #524]
+    ldr.n r2, [sp, #184]
+    str.n r3, [sp, #560]
     umaal r1, r5, r10, r10
-    ldr.n r3, [sp, #540]
-    str.n r1, [sp, #524]
+    ldr.n r3, [sp, #528]
+    str.n r1, [sp, #512]
     adcs.w r12, r10, r10
     umaal r5, r7, r12, r11
-    ldr.n r1, [sp, #200]
-    str.n r5, [sp, #528]
+    ldr.n r1, [sp, #188]
+    str.n r5, [sp, #516]
     and.w r10, r11, r10, asr #31
     umaal r7, r10, r11, r11
     adcs.w r9, r11, r11
     umaal r7, r8, r12, r0
-    ldr.n r4, [sp, #544]
-    ldr.n r5, [sp, #204]
-    ldr.n r6, [sp, #548]
-    str.n r7, [sp, #532]
+    ldr.n r4, [sp, #532]
+    ldr.n r5, [sp, #192]
+    ldr.n r6, [sp, #536]
+    str.n r7, [sp, #520]
     umaal r8, r10, r9, r0
     and.w r7, r0, r11, asr #31
     umaal r10, r7, r0, r0
     adcs.w r11, r0, r0
     umaal r8, lr, r12, r2
-    str.w r8, [sp, #536]
+    str.w r8, [sp, #524]
     umaal lr, r10, r9, r2
     umaal r10, r7, r11, r2
     and.w r0, r2, r0, asr #31
@@ -2095,106 +2108,106 @@ rsa3072_half_step:
     umaal r10, r7, r11, r5
     umaal r7, r0, r8, r5
     umaal r0, r2, r1, r5
-    ldr.n r5, [sp, #208]
-    str.w lr, [sp, #540]
+    ldr.n r5, [sp, #196]
+    str.w lr, [sp, #528]
     umaal r4, r6, r12, r5
     umaal r6, r10, r9, r5
     umaal r10, r7, r11, r5
     umaal r7, r0, r8, r5
     umaal r0, r2, r1, r5
-    ldr.w lr, [sp, #552]
-    ldr.n r5, [sp, #212]
-    str.n r3, [sp, #544]
+    ldr.w lr, [sp, #540]
+    ldr.n r5, [sp, #200]
+    str.n r3, [sp, #532]
     umaal r6, lr, r12, r5
     umaal lr, r10, r9, r5
     umaal r10, r7, r11, r5
     umaal r7, r0, r8, r5
     umaal r0, r2, r1, r5
-    ldr.n r3, [sp, #556]
-    ldr.n r5, [sp, #216]
-    str.w r4, [sp, #548]
+    ldr.n r3, [sp, #544]
+    ldr.n r5, [sp, #204]
+    str.w r4, [sp, #536]
     umaal lr, r3, r12, r5
     umaal r3, r10, r9, r5
     umaal r10, r7, r11, r5
     umaal r7, r0, r8, r5
     umaal r0, r2, r1, r5
-    ldr.n r4, [sp, #560]
-    ldr.n r5, [sp, #220]
-    str.w r6, [sp, #552]
+    ldr.n r4, [sp, #548]
+    ldr.n r5, [sp, #208]
+    str.w r6, [sp, #540]
     umaal r3, r4, r12, r5
     umaal r4, r10, r9, r5
     umaal r10, r7, r11, r5
     umaal r7, r0, r8, r5
     umaal r0, r2, r1, r5
-    ldr.n r5, [sp, #564]
-    ldr.n r6, [sp, #224]
-    str.w lr, [sp, #556]
+    ldr.n r5, [sp, #552]
+    ldr.n r6, [sp, #212]
+    str.w lr, [sp, #544]
     umaal r4, r5, r12, r6
     umaal r5, r10, r9, r6
     umaal r10, r7, r11, r6
     umaal r7, r0, r8, r6
     umaal r0, r2, r1, r6
-    ldr.w lr, [sp, #568]
-    ldr.n r6, [sp, #228]
-    str.n r3, [sp, #560]
+    ldr.w lr, [sp, #556]
+    ldr.n r6, [sp, #216]
+    str.n r3, [sp, #548]
     umaal r5, lr, r12, r6
     umaal lr, r10, r9, r6
     umaal r10, r7, r11, r6
     umaal r7, r0, r8, r6
     umaal r0, r2, r1, r6
-    ldr.n r3, [sp, #572]
-    ldr.n r6, [sp, #232]
-    str.n r4, [sp, #564]
+    ldr.n r3, [sp, #560]
+    ldr.n r6, [sp, #220]
+    str.n r4, [sp, #552]
     umaal lr, r3, r12, r6
-    ldr.w r12, [sp, #204]
-    ldr.n r4, [sp, #200]
-    str.n r5, [sp, #568]
+    ldr.w r12, [sp, #192]
+    ldr.n r4, [sp, #188]
+    str.n r5, [sp, #556]
     umaal r3, r10, r9, r6
-    ldr.w r9, [sp, #564]
-    ldr.n r5, [sp, #568]
-    str.w lr, [sp, #572]
+    ldr.w r9, [sp, #552]
+    ldr.n r5, [sp, #556]
+    str.w lr, [sp, #560]
     umaal r10, r7, r11, r6
-    ldr.w lr, [sp, #208]
-    ldr.w r11, [sp, #572]
-    str.n r3, [sp, #576]
+    ldr.w lr, [sp, #196]
+    ldr.w r11, [sp, #560]
+    str.n r3, [sp, #564]
     umaal r7, r0, r8, r6
     umaal r0, r2, r1, r6
-    ldr.n r1, [sp, #212]
-    str.w r10, [sp, #580]
-    str.n r7, [sp, #584]
-    str.n r0, [sp, #588]
+    ldr.n r1, [sp, #200]
+    str.w r10, [sp, #568]
+    str.n r7, [sp, #572]
+    str.n r0, [sp, #576]
     and.w r4, r12, r4, asr #31
-    ldr.n r0, [sp, #576]
-    ldr.w r10, [sp, #216]
-    str.n r2, [sp, #592]
+    ldr.n r0, [sp, #564]
+    ldr.w r10, [sp, #204]
+    str.n r2, [sp, #580]
     umaal r4, r9, r12, r12
-    ldr.n r2, [sp, #580]
-    str.n r4, [sp, #564]
+    ldr.n r2, [sp, #568]
+    str.n r4, [sp, #552]
     adcs.w r3, r12, r12
     umaal r9, r5, r3, lr
-    ldr.w r8, [sp, #220]
-    str.w r9, [sp, #568]
+    ldr.w r8, [sp, #208]
+    str.w r9, [sp, #556]
     and.w r12, lr, r12, asr #31
     umaal r5, r12, lr, lr
     adcs.w r9, lr, lr
     umaal r5, r11, r3, r1
-    ldr.n r4, [sp, #584]
-    ldr.n r6, [sp, #224]
-    ldr.n r7, [sp, #588]
-    str.n r5, [sp, #572]
+    ldr.n r4, [sp, #572]
+    ldr.n r6, [sp, #212]
+    ldr.n r7, [sp, #576]
+    str.n r5, [sp, #560]
     umaal r11, r12, r9, r1
     and.w r5, r1, lr, asr #31
     umaal r12, r5, r1, r1
     adcs.w lr, r1, r1
     umaal r11, r0, r3, r10
-    str.w r11, [sp, #576]
+    str.w r11, [sp, #564]
     umaal r0, r12, r9, r10
     umaal r12, r5, lr, r10
     and.w r1, r10, r1, asr #31
     umaal r5, r1, r10, r10
     adcs.w r11, r10, r10
     umaal r0, r2, r3, r8
-    str.w r0, [sp, #580]
+    str.w r0, [sp, #568]
     umaal r2, r12, r9, r8
     umaal r12, r5, lr, r8
     umaal r5, r1, r11, r8
@@ -2202,7 +2215,7 @@ rsa3072_half_step:
     umaal r1, r0, r8, r8
     adcs.w r10, r8, r8
     umaal r2, r4, r3, r6
-    str.w r2, [sp, #584]
+    str.w r2, [sp, #572]
     umaal r4, r12, r9, r6
     umaal r12, r5, lr, r6
     umaal r5, r1, r11, r6
@@ -2210,834 +2223,171 @@ rsa3072_half_step:
     and.w r2, r6, r8, asr #31
     umaal r0, r2, r6, r6
     adcs.w r8, r6, r6
-    ldr.n r6, [sp, #228]
+    ldr.n r6, [sp, #216]
     umaal r4, r7, r3, r6
-    str.n r4, [sp, #588]
+    str.n r4, [sp, #576]
     umaal r7, r12, r9, r6
     umaal r12, r5, lr, r6
     umaal r5, r1, r11, r6
     umaal r1, r0, r10, r6
     umaal r0, r2, r8, r6
-    ldr.n r4, [sp, #592]
-    ldr.n r6, [sp, #232]
+    ldr.n r4, [sp, #580]
+    ldr.n r6, [sp, #220]
     umaal r7, r4, r3, r6
     umaal r4, r12, r9, r6
-    ldr.n r3, [sp, #228]
-    ldr.w r9, [sp, #224]
-    str.n r7, [sp, #592]
+    ldr.n r3, [sp, #216]
+    ldr.w r9, [sp, #212]
+    str.n r7, [sp, #580]
     umaal r12, r5, lr, r6
     umaal r5, r1, r11, r6
     umaal r1, r0, r10, r6
     umaal r0, r2, r8, r6
-    str.n r4, [sp, #596]
-    str.w r12, [sp, #600]
-    str.n r5, [sp, #604]
-    str.n r1, [sp, #608]
-    str.n r0, [sp, #612]
+    str.n r4, [sp, #584]
+    str.w r12, [sp, #588]
+    str.n r5, [sp, #592]
+    str.n r1, [sp, #596]
+    str.n r0, [sp, #600]
     and.w r0, r3, r9, asr #31
-    ldr.n r1, [sp, #612]
-    str.n r2, [sp, #616]
+    ldr.n r1, [sp, #600]
+    str.n r2, [sp, #604]
     umaal r0, r1, r3, r3
-    ldr.n r2, [sp, #616]
-    ldr.n r4, [sp, #232]
-    str.n r0, [sp, #612]
+    ldr.n r2, [sp, #604]
+    ldr.n r4, [sp, #220]
+    str.n r0, [sp, #600]
     adcs.w r0, r3, r3
     umaal r1, r2, r0, r4
-    str.n r1, [sp, #616]
+    str.n r1, [sp, #604]
     and.w r3, r4, r3, asr #31
     umaal r2, r3, r4, r4
-    str.n r2, [sp, #620]
-    str.n r3, [sp, #624]
+    str.n r2, [sp, #608]
+    str.n r3, [sp, #612]
     b.w 3f
 2:
-    ldr.n r0, [sp, #16]
-    ldr.n r1, [sp, #16]
-    add.w r0, r0, #16
-    ldr.w lr, [r1, #0]
-    ldr.w r10, [r1, #4]
-    ldr.w r11, [r1, #8]
-    ldr.n r1, [r1, #12]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [sp, #48]
-    ldr.w r12, [sp, #52]
-    ldr.n r5, [sp, #56]
-    ldr.n r6, [sp, #60]
-    str.n r0, [sp, #28]
-    @ words 0 to 3 of y
-    umull r0, r8, lr, r2
-    str.n r0, [sp, #236]
-    mov.w r0, #0
-    umaal r8, r0, r10, r2
-    mov.w r7, #0
-    umaal r0, r7, r11, r2
-    mov.w r9, #0
-    umaal r7, r9, r1, r2
-    mov.w r2, #0
-    umaal r8, r2, lr, r3
-    str.w r8, [sp, #240]
-    umaal r2, r0, r10, r3
-    umaal r0, r7, r11, r3
-    umaal r7, r9, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, lr, r4
-    str.w r2, [sp, #244]
-    umaal r3, r0, r10, r4
-    umaal r0, r7, r11, r4
-    umaal r7, r9, r1, r4
-    mov.w r2, #0
-    umaal r3, r2, lr, r12
-    umaal r2, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.n r4, [sp, #64]
-    str.n r3, [sp, #248]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r10, r5
-    umaal r0, r7, r11, r5
-    umaal r7, r9, r1, r5
-    ldr.w r12, [sp, #68]
-    ldr.n r5, [sp, #72]
-    str.n r2, [sp, #252]
-    mov.w r2, #0
-    umaal r3, r2, lr, r6
-    str.w r3, [sp, #256]
-    umaal r2, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r3, #0
-    umaal r2, r3, lr, r4
-    umaal r3, r0, r10, r4
-    umaal r0, r7, r11, r4
-    umaal r7, r9, r1, r4
+    addw lr, sp, #224
     mov.w r4, #0
-    ldr.n r6, [sp, #76]
-    str.n r2, [sp, #260]
-    umaal r3, r4, lr, r12
-    umaal r4, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #80]
-    ldr.n r2, [sp, #84]
-    str.n r3, [sp, #264]
-    mov.w r3, #0
-    umaal r4, r3, lr, r5
-    str.w r4, [sp, #268]
-    umaal r3, r0, r10, r5
-    umaal r0, r7, r11, r5
-    umaal r7, r9, r1, r5
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
     mov.w r5, #0
-    ldr.n r6, [sp, #88]
-    str.n r3, [sp, #272]
-    umaal r4, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #92]
-    ldr.n r3, [sp, #96]
-    str.n r4, [sp, #276]
-    mov.w r4, #0
-    umaal r5, r4, lr, r2
-    str.w r5, [sp, #280]
-    umaal r4, r0, r10, r2
-    umaal r0, r7, r11, r2
-    umaal r7, r9, r1, r2
-    mov.w r2, #0
-    umaal r4, r2, lr, r6
-    umaal r2, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #100]
-    str.n r4, [sp, #284]
-    umaal r2, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #104]
-    ldr.n r4, [sp, #108]
-    str.n r2, [sp, #288]
-    mov.w r2, #0
-    umaal r5, r2, lr, r3
-    str.w r5, [sp, #292]
-    umaal r2, r0, r10, r3
-    umaal r0, r7, r11, r3
-    umaal r7, r9, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, lr, r6
-    umaal r3, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #112]
-    str.n r2, [sp, #296]
-    umaal r3, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #116]
-    ldr.n r2, [sp, #120]
-    str.n r3, [sp, #300]
-    mov.w r3, #0
-    umaal r5, r3, lr, r4
-    str.w r5, [sp, #304]
-    umaal r3, r0, r10, r4
-    umaal r0, r7, r11, r4
-    umaal r7, r9, r1, r4
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #124]
-    str.n r3, [sp, #308]
-    umaal r4, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #128]
-    ldr.n r3, [sp, #132]
-    str.n r4, [sp, #312]
-    mov.w r4, #0
-    umaal r5, r4, lr, r2
-    str.w r5, [sp, #316]
-    umaal r4, r0, r10, r2
-    umaal r0, r7, r11, r2
-    umaal r7, r9, r1, r2
-    mov.w r2, #0
-    umaal r4, r2, lr, r6
-    umaal r2, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #136]
-    str.n r4, [sp, #320]
-    umaal r2, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #140]
-    ldr.n r4, [sp, #144]
-    str.n r2, [sp, #324]
-    mov.w r2, #0
-    umaal r5, r2, lr, r3
-    str.w r5, [sp, #328]
-    umaal r2, r0, r10, r3
-    umaal r0, r7, r11, r3
-    umaal r7, r9, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, lr, r6
-    umaal r3, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #148]
-    str.n r2, [sp, #332]
-    umaal r3, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #152]
-    ldr.n r2, [sp, #156]
-    str.n r3, [sp, #336]
-    mov.w r3, #0
-    umaal r5, r3, lr, r4
-    str.w r5, [sp, #340]
-    umaal r3, r0, r10, r4
-    umaal r0, r7, r11, r4
-    umaal r7, r9, r1, r4
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #160]
-    str.n r3, [sp, #344]
-    umaal r4, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #164]
-    ldr.n r3, [sp, #168]
-    str.n r4, [sp, #348]
-    mov.w r4, #0
-    umaal r5, r4, lr, r2
-    str.w r5, [sp, #352]
-    umaal r4, r0, r10, r2
-    umaal r0, r7, r11, r2
-    umaal r7, r9, r1, r2
-    mov.w r2, #0
-    umaal r4, r2, lr, r6
-    umaal r2, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #172]
-    str.n r4, [sp, #356]
-    umaal r2, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #176]
-    ldr.n r4, [sp, #180]
-    str.n r2, [sp, #360]
-    mov.w r2, #0
-    umaal r5, r2, lr, r3
-    str.w r5, [sp, #364]
-    umaal r2, r0, r10, r3
-    umaal r0, r7, r11, r3
-    umaal r7, r9, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, lr, r6
-    umaal r3, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #184]
-    str.n r2, [sp, #368]
-    umaal r3, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #188]
-    ldr.n r2, [sp, #192]
-    str.n r3, [sp, #372]
-    mov.w r3, #0
-    umaal r5, r3, lr, r4
-    str.w r5, [sp, #376]
-    umaal r3, r0, r10, r4
-    umaal r0, r7, r11, r4
-    umaal r7, r9, r1, r4
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #196]
-    str.n r3, [sp, #380]
-    umaal r4, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #200]
-    ldr.n r3, [sp, #204]
-    str.n r4, [sp, #384]
-    mov.w r4, #0
-    umaal r5, r4, lr, r2
-    str.w r5, [sp, #388]
-    umaal r4, r0, r10, r2
-    umaal r0, r7, r11, r2
-    umaal r7, r9, r1, r2
-    mov.w r2, #0
-    umaal r4, r2, lr, r6
-    umaal r2, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #208]
-    str.n r4, [sp, #392]
-    umaal r2, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.w r12, [sp, #212]
-    ldr.n r4, [sp, #216]
-    str.n r2, [sp, #396]
-    mov.w r2, #0
-    umaal r5, r2, lr, r3
-    str.w r5, [sp, #400]
-    umaal r2, r0, r10, r3
-    umaal r0, r7, r11, r3
-    umaal r7, r9, r1, r3
-    mov.w r3, #0
-    umaal r2, r3, lr, r6
-    umaal r3, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
-    mov.w r5, #0
-    ldr.n r6, [sp, #220]
-    str.n r2, [sp, #404]
-    umaal r3, r5, lr, r12
-    umaal r5, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    ldr.n r2, [sp, #224]
-    str.n r3, [sp, #408]
-    mov.w r3, #0
-    umaal r5, r3, lr, r4
-    umaal r3, r0, r10, r4
-    umaal r0, r7, r11, r4
-    umaal r7, r9, r1, r4
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r10, r6
-    umaal r0, r7, r11, r6
-    umaal r7, r9, r1, r6
     mov.w r6, #0
-    umaal r4, r6, lr, r2
-    umaal r6, r0, r10, r2
-    ldr.w r12, [sp, #228]
-    ldr.w r8, [sp, #232]
-    str.w r5, [sp, #412]
-    umaal r0, r7, r11, r2
-    umaal r7, r9, r1, r2
-    mov.w r2, #0
-    umaal r6, r2, lr, r12
-    umaal r2, r0, r10, r12
-    umaal r0, r7, r11, r12
-    umaal r7, r9, r1, r12
-    mov.w r5, #0
-    umaal r2, r5, lr, r8
-    umaal r5, r0, r10, r8
-    umaal r0, r7, r11, r8
-    umaal r7, r9, r1, r8
-    str.n r3, [sp, #416]
-    str.n r4, [sp, #420]
-    str.n r6, [sp, #424]
-    str.n r2, [sp, #428]
-    str.n r5, [sp, #432]
-    str.n r0, [sp, #436]
-    str.n r7, [sp, #440]
-    str.w r9, [sp, #444]
-    mov.n r11, sp
-8:
-    ldr.n r0, [sp, #28]
-    add.w r1, r0, #20
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #4]
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [r0, #12]
-    ldr.n r0, [r0, #16]
-    ldr.w r6, [r11, #252]
-    ldr.w lr, [sp, #40]
-    ldr.w r10, [r11, #256]
-    ldr.w r12, [sp, #44]
-    str.n r1, [sp, #28]
-    movs.n r1, #0
-    umaal r6, r1, r2, lr
-    str.w r6, [r11, #252]
-    movs.n r6, #0
-    umaal r1, r6, r3, lr
+    mov.w r7, #0
     mov.w r8, #0
-    umaal r6, r8, r4, lr
     mov.w r9, #0
-    umaal r8, r9, r5, lr
-    movs.n r7, #0
-    umaal r9, r7, r0, lr
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #260]
-    ldr.w r12, [sp, #48]
-    str.w r1, [r11, #256]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #264]
-    ldr.w r12, [sp, #52]
-    str.w r10, [r11, #260]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #268]
-    ldr.w r12, [sp, #56]
-    str.w lr, [r11, #264]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #272]
-    ldr.w r12, [sp, #60]
-    str.w r1, [r11, #268]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #276]
-    ldr.w r12, [sp, #64]
-    str.w r10, [r11, #272]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #280]
-    ldr.w r12, [sp, #68]
-    str.w lr, [r11, #276]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #284]
-    ldr.w r12, [sp, #72]
-    str.w r1, [r11, #280]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #288]
-    ldr.w r12, [sp, #76]
-    str.w r10, [r11, #284]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #292]
-    ldr.w r12, [sp, #80]
-    str.w lr, [r11, #288]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #296]
-    ldr.w r12, [sp, #84]
-    str.w r1, [r11, #292]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #300]
-    ldr.w r12, [sp, #88]
-    str.w r10, [r11, #296]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #304]
-    ldr.w r12, [sp, #92]
-    str.w lr, [r11, #300]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #308]
-    ldr.w r12, [sp, #96]
-    str.w r1, [r11, #304]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #312]
-    ldr.w r12, [sp, #100]
-    str.w r10, [r11, #308]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #316]
-    ldr.w r12, [sp, #104]
-    str.w lr, [r11, #312]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #320]
-    ldr.w r12, [sp, #108]
-    str.w r1, [r11, #316]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #324]
-    ldr.w r12, [sp, #112]
-    str.w r10, [r11, #320]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #328]
-    ldr.w r12, [sp, #116]
-    str.w lr, [r11, #324]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #332]
-    ldr.w r12, [sp, #120]
-    str.w r1, [r11, #328]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #336]
-    ldr.w r12, [sp, #124]
-    str.w r10, [r11, #332]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #340]
-    ldr.w r12, [sp, #128]
-    str.w lr, [r11, #336]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #344]
-    ldr.w r12, [sp, #132]
-    str.w r1, [r11, #340]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #348]
-    ldr.w r12, [sp, #136]
-    str.w r10, [r11, #344]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #352]
-    ldr.w r12, [sp, #140]
-    str.w lr, [r11, #348]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #356]
-    ldr.w r12, [sp, #144]
-    str.w r1, [r11, #352]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #360]
-    ldr.w r12, [sp, #148]
-    str.w r10, [r11, #356]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #364]
-    ldr.w r12, [sp, #152]
-    str.w lr, [r11, #360]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #368]
-    ldr.w r12, [sp, #156]
-    str.w r1, [r11, #364]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #372]
-    ldr.w r12, [sp, #160]
-    str.w r10, [r11, #368]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #376]
-    ldr.w r12, [sp, #164]
-    str.w lr, [r11, #372]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #380]
-    ldr.w r12, [sp, #168]
-    str.w r1, [r11, #376]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #384]
-    ldr.w r12, [sp, #172]
-    str.w r10, [r11, #380]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #388]
-    ldr.w r12, [sp, #176]
-    str.w lr, [r11, #384]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #392]
-    ldr.w r12, [sp, #180]
-    str.w r1, [r11, #388]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #396]
-    ldr.w r12, [sp, #184]
-    str.w r10, [r11, #392]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #400]
-    ldr.w r12, [sp, #188]
-    str.w lr, [r11, #396]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #404]
-    ldr.w r12, [sp, #192]
-    str.w r1, [r11, #400]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #408]
-    ldr.w r12, [sp, #196]
-    str.w r10, [r11, #404]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #412]
-    ldr.w r12, [sp, #200]
-    str.w lr, [r11, #408]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #416]
-    ldr.w r12, [sp, #204]
-    str.w r1, [r11, #412]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #420]
-    ldr.w r12, [sp, #208]
-    str.w r10, [r11, #416]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #424]
-    ldr.w r12, [sp, #212]
-    str.w lr, [r11, #420]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #428]
-    ldr.w r12, [sp, #216]
-    str.w r1, [r11, #424]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #432]
-    ldr.w r12, [sp, #220]
-    str.w r10, [r11, #428]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #436]
-    ldr.w r12, [sp, #224]
-    str.w lr, [r11, #432]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #440]
-    ldr.w r12, [sp, #228]
-    str.w r1, [r11, #436]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #444]
-    ldr.w r12, [sp, #232]
-    str.w r10, [r11, #440]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    str.w lr, [r11, #444]
-    str.w r1, [r11, #448]
-    str.w r6, [r11, #452]
-    str.w r8, [r11, #456]
-    str.w r9, [r11, #460]
-    str.w r7, [r11, #464]
-    add.w r11, r11, #20
-    addw r0, sp, #180
-    cmp.w r11, r0
+    mov.w r10, #0
+    mov.w r11, #0
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    str.w r4, [lr, #0]
+    ldr.n r1, [sp, #16]
+    str.n r4, [sp, #616]
+    addw r12, r1, #0
+    addw lr, sp, #420
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    addw r0, sp, #224
+8:
+    ldr.w r4, [r0, #196]
+    ldr.w r5, [r0, #200]
+    ldr.w r6, [r0, #204]
+    ldr.w r7, [r0, #208]
+    ldr.w r8, [r0, #212]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    ldr.n r3, [sp, #28]
+    ldr.n r1, [r0, #0]
+    umaal r1, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r8, r3
+    row w, 32, 4, r2, r1
+    row w, 36, 8, r1, r2
+    row w, 40, 12, r2, r1
+    row w, 44, 16, r1, r2
+    row w, 48, 20, r2, r1
+    row w, 52, 24, r1, r2
+    row w, 56, 28, r2, r1
+    row w, 60, 32, r1, r2
+    row w, 64, 36, r2, r1
+    row w, 68, 40, r1, r2
+    row w, 72, 44, r2, r1
+    row w, 76, 48, r1, r2
+    row w, 80, 52, r2, r1
+    row w, 84, 56, r1, r2
+    row w, 88, 60, r2, r1
+    row w, 92, 64, r1, r2
+    row w, 96, 68, r2, r1
+    row w, 100, 72, r1, r2
+    row w, 104, 76, r2, r1
+    row w, 108, 80, r1, r2
+    row w, 112, 84, r2, r1
+    row w, 116, 88, r1, r2
+    row w, 120, 92, r2, r1
+    row w, 124, 96, r1, r2
+    row w, 128, 100, r2, r1
+    row w, 132, 104, r1, r2
+    row w, 136, 108, r2, r1
+    row w, 140, 112, r1, r2
+    row w, 144, 116, r2, r1
+    row w, 148, 120, r1, r2
+    row w, 152, 124, r2, r1
+    row w, 156, 128, r1, r2
+    row w, 160, 132, r2, r1
+    row w, 164, 136, r1, r2
+    row w, 168, 140, r2, r1
+    row w, 172, 144, r1, r2
+    row w, 176, 148, r2, r1
+    row w, 180, 152, r1, r2
+    row w, 184, 156, r2, r1
+    row w, 188, 160, r1, r2
+    row w, 192, 164, r2, r1
+    row w, 196, 168, r1, r2
+    row w, 200, 172, r2, r1
+    row w, 204, 176, r1, r2
+    row w, 208, 180, r2, r1
+    row w, 212, 184, r1, r2
+    row w, 216, 188, r2, r1
+    row w, 220, 192, r1, r2
+    str.w r1, [r0, #192]
+    str.w r9, [r0, #196]
+    str.w r10, [r0, #200]
+    str.w r11, [r0, #204]
+    str.w r12, [r0, #208]
+    str.w lr, [r0, #212]
+    addw r0, r0, #20
+    addw r1, sp, #424
+    teq.w r0, r1
     bne.w 8b
 3:
     .if .Lfpu
     mov.w lr, #0
-    ldr.n r0, [sp, #240]
-    ldr.w r10, [sp, #628]
-    ldr.n r1, [sp, #236]
-    ldr.w r11, [sp, #244]
-    ldr.n r2, [sp, #632]
-    ldr.w r12, [sp, #248]
-    ldr.n r3, [sp, #636]
-    ldr.w r8, [sp, #252]
-    ldr.n r4, [sp, #640]
-    ldr.w r9, [sp, #256]
-    ldr.n r5, [sp, #644]
+    ldr.n r0, [sp, #228]
+    ldr.w r10, [sp, #620]
+    ldr.n r1, [sp, #224]
+    ldr.w r11, [sp, #232]
+    ldr.n r2, [sp, #624]
+    ldr.w r12, [sp, #236]
+    ldr.n r3, [sp, #628]
+    ldr.w r8, [sp, #240]
+    ldr.n r4, [sp, #632]
+    ldr.w r9, [sp, #244]
+    ldr.n r5, [sp, #636]
     @ steps 0 to 5 of the reduction
     umaal r0, lr, r10, r1
     umaal lr, r11, r2, r1
@@ -3071,112 +2421,112 @@ rsa3072_half_step:
     umaal r12, r11, r6, r4
     mov.w r10, #0
     ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #260]
-    ldr.n r4, [sp, #236]
+    ldr.n r3, [sp, #248]
+    ldr.n r4, [sp, #224]
     umaal r7, r10, r2, r5
     umaal r10, r9, lr, r5
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #648]
+    ldr.n r5, [sp, #640]
     umaal r7, r3, r4, r5
-    str.n r7, [sp, #260]
+    str.n r7, [sp, #28]
     umaal r3, r10, r2, r5
     umaal r10, r9, lr, r5
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #264]
+    ldr.n r5, [sp, #252]
+    ldr.n r7, [sp, #644]
+    umaal r3, r5, r4, r7
+    str.w r3, [sp, #32]
+    umaal r5, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r3, [sp, #256]
+    ldr.n r7, [sp, #648]
+    umaal r5, r3, r4, r7
+    str.w r5, [sp, #36]
+    umaal r3, r10, r2, r7
+    umaal r10, r9, lr, r7
+    umaal r9, r8, r1, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r11, r6, r7
+    ldr.n r5, [sp, #260]
     ldr.n r7, [sp, #652]
     umaal r3, r5, r4, r7
-    str.w r3, [sp, #264]
+    str.w r3, [sp, #40]
     umaal r5, r10, r2, r7
     umaal r10, r9, lr, r7
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r3, [sp, #268]
+    ldr.n r3, [sp, #264]
     ldr.n r7, [sp, #656]
     umaal r5, r3, r4, r7
-    str.w r5, [sp, #268]
+    str.w r5, [sp, #44]
     umaal r3, r10, r2, r7
     umaal r10, r9, lr, r7
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r5, [sp, #272]
+    ldr.n r5, [sp, #268]
     ldr.n r7, [sp, #660]
     umaal r3, r5, r4, r7
-    str.w r3, [sp, #272]
+    str.w r3, [sp, #48]
     umaal r5, r10, r2, r7
     umaal r10, r9, lr, r7
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r3, [sp, #276]
+    ldr.n r3, [sp, #272]
     ldr.n r7, [sp, #664]
     umaal r5, r3, r4, r7
-    str.w r5, [sp, #276]
+    str.w r5, [sp, #52]
     umaal r3, r10, r2, r7
     umaal r10, r9, lr, r7
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r5, [sp, #280]
+    ldr.n r5, [sp, #276]
     ldr.n r7, [sp, #668]
     umaal r3, r5, r4, r7
-    str.w r3, [sp, #280]
+    str.w r3, [sp, #56]
     umaal r5, r10, r2, r7
     umaal r10, r9, lr, r7
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r3, [sp, #284]
+    ldr.n r3, [sp, #280]
     ldr.n r7, [sp, #672]
     umaal r5, r3, r4, r7
-    str.w r5, [sp, #284]
+    str.w r5, [sp, #60]
     umaal r3, r10, r2, r7
     umaal r10, r9, lr, r7
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r5, [sp, #288]
+    ldr.n r5, [sp, #284]
     ldr.n r7, [sp, #676]
     umaal r3, r5, r4, r7
-    str.w r3, [sp, #288]
+    str.w r3, [sp, #64]
     umaal r5, r10, r2, r7
     umaal r10, r9, lr, r7
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r3, [sp, #292]
+    ldr.n r3, [sp, #288]
     ldr.n r7, [sp, #680]
     umaal r5, r3, r4, r7
-    str.w r5, [sp, #292]
     umaal r3, r10, r2, r7
     umaal r10, r9, lr, r7
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r5, [sp, #296]
-    ldr.n r7, [sp, #684]
-    umaal r3, r5, r4, r7
-    str.w r3, [sp, #296]
-    umaal r5, r10, r2, r7
-    umaal r10, r9, lr, r7
-    umaal r9, r8, r1, r7
-    umaal r8, r12, r0, r7
-    umaal r12, r11, r6, r7
-    ldr.n r3, [sp, #300]
-    ldr.n r7, [sp, #688]
-    umaal r5, r3, r4, r7
-    umaal r3, r10, r2, r7
-    umaal r10, r9, lr, r7
-    umaal r9, r8, r1, r7
-    umaal r8, r12, r0, r7
-    umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #304]
-    str.n r5, [sp, #300]
+    ldr.n r7, [sp, #292]
+    str.n r5, [sp, #68]
     vmov r5, s0
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3184,8 +2534,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #308]
-    str.n r3, [sp, #304]
+    ldr.n r5, [sp, #296]
+    str.n r3, [sp, #72]
     vmov r3, s1
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3193,8 +2543,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #312]
-    str.n r7, [sp, #308]
+    ldr.n r3, [sp, #300]
+    str.n r7, [sp, #76]
     vmov r7, s2
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3202,8 +2552,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #316]
-    str.n r5, [sp, #312]
+    ldr.n r7, [sp, #304]
+    str.n r5, [sp, #80]
     vmov r5, s3
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3211,8 +2561,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #320]
-    str.n r3, [sp, #316]
+    ldr.n r5, [sp, #308]
+    str.n r3, [sp, #84]
     vmov r3, s4
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3220,8 +2570,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #324]
-    str.n r7, [sp, #320]
+    ldr.n r3, [sp, #312]
+    str.n r7, [sp, #88]
     vmov r7, s5
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3229,8 +2579,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #328]
-    str.n r5, [sp, #324]
+    ldr.n r7, [sp, #316]
+    str.n r5, [sp, #92]
     vmov r5, s6
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3238,8 +2588,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #332]
-    str.n r3, [sp, #328]
+    ldr.n r5, [sp, #320]
+    str.n r3, [sp, #96]
     vmov r3, s7
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3247,8 +2597,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #336]
-    str.n r7, [sp, #332]
+    ldr.n r3, [sp, #324]
+    str.n r7, [sp, #100]
     vmov r7, s8
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3256,8 +2606,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #340]
-    str.n r5, [sp, #336]
+    ldr.n r7, [sp, #328]
+    str.n r5, [sp, #104]
     vmov r5, s9
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3265,8 +2615,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #344]
-    str.n r3, [sp, #340]
+    ldr.n r5, [sp, #332]
+    str.n r3, [sp, #108]
     vmov r3, s10
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3274,8 +2624,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #348]
-    str.n r7, [sp, #344]
+    ldr.n r3, [sp, #336]
+    str.n r7, [sp, #112]
     vmov r7, s11
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3283,8 +2633,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #352]
-    str.n r5, [sp, #348]
+    ldr.n r7, [sp, #340]
+    str.n r5, [sp, #116]
     vmov r5, s12
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3292,8 +2642,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #356]
-    str.n r3, [sp, #352]
+    ldr.n r5, [sp, #344]
+    str.n r3, [sp, #120]
     vmov r3, s13
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3301,8 +2651,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #360]
-    str.n r7, [sp, #356]
+    ldr.n r3, [sp, #348]
+    str.n r7, [sp, #124]
     vmov r7, s14
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3310,8 +2660,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #364]
-    str.n r5, [sp, #360]
+    ldr.n r7, [sp, #352]
+    str.n r5, [sp, #128]
     vmov r5, s15
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3319,8 +2669,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #368]
-    str.n r3, [sp, #364]
+    ldr.n r5, [sp, #356]
+    str.n r3, [sp, #132]
     vmov r3, s16
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3328,8 +2678,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #372]
-    str.n r7, [sp, #368]
+    ldr.n r3, [sp, #360]
+    str.n r7, [sp, #136]
     vmov r7, s17
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3337,8 +2687,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #376]
-    str.n r5, [sp, #372]
+    ldr.n r7, [sp, #364]
+    str.n r5, [sp, #140]
     vmov r5, s18
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3346,8 +2696,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #380]
-    str.n r3, [sp, #376]
+    ldr.n r5, [sp, #368]
+    str.n r3, [sp, #144]
     vmov r3, s19
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3355,8 +2705,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #384]
-    str.n r7, [sp, #380]
+    ldr.n r3, [sp, #372]
+    str.n r7, [sp, #148]
     vmov r7, s20
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3364,8 +2714,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #388]
-    str.n r5, [sp, #384]
+    ldr.n r7, [sp, #376]
+    str.n r5, [sp, #152]
     vmov r5, s21
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3373,8 +2723,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #392]
-    str.n r3, [sp, #388]
+    ldr.n r5, [sp, #380]
+    str.n r3, [sp, #156]
     vmov r3, s22
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3382,8 +2732,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #396]
-    str.n r7, [sp, #392]
+    ldr.n r3, [sp, #384]
+    str.n r7, [sp, #160]
     vmov r7, s23
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3391,8 +2741,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #400]
-    str.n r5, [sp, #396]
+    ldr.n r7, [sp, #388]
+    str.n r5, [sp, #164]
     vmov r5, s24
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3400,8 +2750,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #404]
-    str.n r3, [sp, #400]
+    ldr.n r5, [sp, #392]
+    str.n r3, [sp, #168]
     vmov r3, s25
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3409,8 +2759,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #408]
-    str.n r7, [sp, #404]
+    ldr.n r3, [sp, #396]
+    str.n r7, [sp, #172]
     vmov r7, s26
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3418,8 +2768,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #412]
-    str.n r5, [sp, #408]
+    ldr.n r7, [sp, #400]
+    str.n r5, [sp, #176]
     vmov r5, s27
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3427,8 +2777,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #416]
-    str.n r3, [sp, #412]
+    ldr.n r5, [sp, #404]
+    str.n r3, [sp, #180]
     vmov r3, s28
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3436,8 +2786,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r3, [sp, #420]
-    str.n r7, [sp, #416]
+    ldr.n r3, [sp, #408]
+    str.n r7, [sp, #184]
     vmov r7, s29
     umaal r5, r3, r4, r7
     umaal r3, r10, r2, r7
@@ -3445,8 +2795,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r7
     umaal r8, r12, r0, r7
     umaal r12, r11, r6, r7
-    ldr.n r7, [sp, #424]
-    str.n r5, [sp, #420]
+    ldr.n r7, [sp, #412]
+    str.n r5, [sp, #188]
     vmov r5, s30
     umaal r3, r7, r4, r5
     umaal r7, r10, r2, r5
@@ -3454,8 +2804,8 @@ rsa3072_half_step:
     umaal r9, r8, r1, r5
     umaal r8, r12, r0, r5
     umaal r12, r11, r6, r5
-    ldr.n r5, [sp, #428]
-    str.n r3, [sp, #424]
+    ldr.n r5, [sp, #416]
+    str.n r3, [sp, #192]
     vmov r3, s31
     umaal r7, r5, r4, r3
     umaal r5, r10, r2, r3
@@ -3463,40 +2813,40 @@ rsa3072_half_step:
     umaal r9, r8, r1, r3
     umaal r8, r12, r0, r3
     umaal r12, r11, r6, r3
-    ldr.n r0, [sp, #432]
-    ldr.n r1, [sp, #436]
-    ldr.n r2, [sp, #440]
-    ldr.n r3, [sp, #444]
-    ldr.n r4, [sp, #448]
-    ldr.n r6, [sp, #452]
-    str.n r7, [sp, #428]
+    ldr.n r0, [sp, #420]
+    ldr.n r1, [sp, #424]
+    ldr.n r2, [sp, #428]
+    ldr.n r3, [sp, #432]
+    ldr.n r4, [sp, #436]
+    ldr.n r6, [sp, #440]
+    str.n r7, [sp, #196]
     adds.n r5, r5, r0
     adcs.w r1, r10, r1
     adcs.w r2, r9, r2
     adcs.w r3, r8, r3
-    str.n r5, [sp, #432]
-    str.n r1, [sp, #436]
-    str.n r2, [sp, #440]
-    str.n r3, [sp, #444]
+    str.n r5, [sp, #200]
+    str.n r1, [sp, #204]
+    str.n r2, [sp, #208]
+    str.n r3, [sp, #212]
     adcs.w r4, r12, r4
-    ldr.n r0, [sp, #264]
-    ldr.w lr, [sp, #628]
-    str.n r4, [sp, #448]
+    ldr.n r0, [sp, #32]
+    ldr.w lr, [sp, #620]
+    str.n r4, [sp, #216]
     adcs.w r6, r11, r6
-    ldr.n r1, [sp, #260]
-    ldr.w r10, [sp, #268]
-    ldr.n r2, [sp, #632]
-    ldr.w r11, [sp, #272]
-    str.n r6, [sp, #452]
+    ldr.n r1, [sp, #28]
+    ldr.w r10, [sp, #36]
+    ldr.n r2, [sp, #624]
+    ldr.w r11, [sp, #40]
+    str.n r6, [sp, #220]
     movs.n r3, #0
     @ steps 6 to 11 of the reduction
     umaal r0, r3, lr, r1
     umaal r3, r10, r2, r1
-    ldr.n r4, [sp, #636]
-    ldr.w r12, [sp, #276]
-    ldr.n r5, [sp, #640]
-    ldr.w r8, [sp, #280]
-    ldr.n r6, [sp, #644]
+    ldr.n r4, [sp, #628]
+    ldr.w r12, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.w r8, [sp, #48]
+    ldr.n r6, [sp, #636]
     str.n r0, [sp, #0]
     umaal r10, r11, r4, r1
     umaal r11, r12, r5, r1
@@ -3527,112 +2877,112 @@ rsa3072_half_step:
     umaal r11, r10, r9, r5
     mov.w lr, #0
     ldr.n r2, [sp, #0]
-    ldr.n r4, [sp, #284]
-    ldr.n r5, [sp, #260]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #28]
     umaal r7, lr, r2, r6
     umaal lr, r8, r3, r6
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #648]
+    ldr.n r6, [sp, #640]
     umaal r7, r4, r5, r6
-    str.n r7, [sp, #284]
+    str.n r7, [sp, #28]
     umaal r4, lr, r2, r6
     umaal lr, r8, r3, r6
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #288]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #644]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #32]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #60]
+    ldr.n r7, [sp, #648]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #36]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #64]
     ldr.n r7, [sp, #652]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #288]
+    str.w r4, [sp, #40]
     umaal r6, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #292]
+    ldr.n r4, [sp, #68]
     ldr.n r7, [sp, #656]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #292]
+    str.w r6, [sp, #44]
     umaal r4, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r6, [sp, #296]
+    ldr.n r6, [sp, #72]
     ldr.n r7, [sp, #660]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #296]
+    str.w r4, [sp, #48]
     umaal r6, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #300]
+    ldr.n r4, [sp, #76]
     ldr.n r7, [sp, #664]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #300]
+    str.w r6, [sp, #52]
     umaal r4, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r6, [sp, #304]
+    ldr.n r6, [sp, #80]
     ldr.n r7, [sp, #668]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #304]
+    str.w r4, [sp, #56]
     umaal r6, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #308]
+    ldr.n r4, [sp, #84]
     ldr.n r7, [sp, #672]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #308]
+    str.w r6, [sp, #60]
     umaal r4, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r6, [sp, #312]
+    ldr.n r6, [sp, #88]
     ldr.n r7, [sp, #676]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #312]
+    str.w r4, [sp, #64]
     umaal r6, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #316]
+    ldr.n r4, [sp, #92]
     ldr.n r7, [sp, #680]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #316]
     umaal r4, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r6, [sp, #320]
-    ldr.n r7, [sp, #684]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #320]
-    umaal r6, lr, r2, r7
-    umaal lr, r8, r3, r7
-    umaal r8, r12, r1, r7
-    umaal r12, r11, r0, r7
-    umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #324]
-    ldr.n r7, [sp, #688]
-    umaal r6, r4, r5, r7
-    umaal r4, lr, r2, r7
-    umaal lr, r8, r3, r7
-    umaal r8, r12, r1, r7
-    umaal r12, r11, r0, r7
-    umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #328]
-    str.n r6, [sp, #324]
+    ldr.n r7, [sp, #96]
+    str.n r6, [sp, #68]
     vmov r6, s0
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3640,8 +2990,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #332]
-    str.n r4, [sp, #328]
+    ldr.n r6, [sp, #100]
+    str.n r4, [sp, #72]
     vmov r4, s1
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3649,8 +2999,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #336]
-    str.n r7, [sp, #332]
+    ldr.n r4, [sp, #104]
+    str.n r7, [sp, #76]
     vmov r7, s2
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3658,8 +3008,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #340]
-    str.n r6, [sp, #336]
+    ldr.n r7, [sp, #108]
+    str.n r6, [sp, #80]
     vmov r6, s3
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3667,8 +3017,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #344]
-    str.n r4, [sp, #340]
+    ldr.n r6, [sp, #112]
+    str.n r4, [sp, #84]
     vmov r4, s4
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3676,8 +3026,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #348]
-    str.n r7, [sp, #344]
+    ldr.n r4, [sp, #116]
+    str.n r7, [sp, #88]
     vmov r7, s5
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3685,8 +3035,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #352]
-    str.n r6, [sp, #348]
+    ldr.n r7, [sp, #120]
+    str.n r6, [sp, #92]
     vmov r6, s6
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3694,8 +3044,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #356]
-    str.n r4, [sp, #352]
+    ldr.n r6, [sp, #124]
+    str.n r4, [sp, #96]
     vmov r4, s7
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3703,8 +3053,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #360]
-    str.n r7, [sp, #356]
+    ldr.n r4, [sp, #128]
+    str.n r7, [sp, #100]
     vmov r7, s8
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3712,8 +3062,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #364]
-    str.n r6, [sp, #360]
+    ldr.n r7, [sp, #132]
+    str.n r6, [sp, #104]
     vmov r6, s9
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3721,8 +3071,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #368]
-    str.n r4, [sp, #364]
+    ldr.n r6, [sp, #136]
+    str.n r4, [sp, #108]
     vmov r4, s10
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3730,8 +3080,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #372]
-    str.n r7, [sp, #368]
+    ldr.n r4, [sp, #140]
+    str.n r7, [sp, #112]
     vmov r7, s11
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3739,8 +3089,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #376]
-    str.n r6, [sp, #372]
+    ldr.n r7, [sp, #144]
+    str.n r6, [sp, #116]
     vmov r6, s12
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3748,8 +3098,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #380]
-    str.n r4, [sp, #376]
+    ldr.n r6, [sp, #148]
+    str.n r4, [sp, #120]
     vmov r4, s13
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3757,8 +3107,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #384]
-    str.n r7, [sp, #380]
+    ldr.n r4, [sp, #152]
+    str.n r7, [sp, #124]
     vmov r7, s14
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3766,8 +3116,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #388]
-    str.n r6, [sp, #384]
+    ldr.n r7, [sp, #156]
+    str.n r6, [sp, #128]
     vmov r6, s15
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3775,8 +3125,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #392]
-    str.n r4, [sp, #388]
+    ldr.n r6, [sp, #160]
+    str.n r4, [sp, #132]
     vmov r4, s16
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3784,8 +3134,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #396]
-    str.n r7, [sp, #392]
+    ldr.n r4, [sp, #164]
+    str.n r7, [sp, #136]
     vmov r7, s17
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3793,8 +3143,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #400]
-    str.n r6, [sp, #396]
+    ldr.n r7, [sp, #168]
+    str.n r6, [sp, #140]
     vmov r6, s18
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3802,8 +3152,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #404]
-    str.n r4, [sp, #400]
+    ldr.n r6, [sp, #172]
+    str.n r4, [sp, #144]
     vmov r4, s19
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3811,8 +3161,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #408]
-    str.n r7, [sp, #404]
+    ldr.n r4, [sp, #176]
+    str.n r7, [sp, #148]
     vmov r7, s20
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3820,8 +3170,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #412]
-    str.n r6, [sp, #408]
+    ldr.n r7, [sp, #180]
+    str.n r6, [sp, #152]
     vmov r6, s21
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3829,8 +3179,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #416]
-    str.n r4, [sp, #412]
+    ldr.n r6, [sp, #184]
+    str.n r4, [sp, #156]
     vmov r4, s22
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3838,8 +3188,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #420]
-    str.n r7, [sp, #416]
+    ldr.n r4, [sp, #188]
+    str.n r7, [sp, #160]
     vmov r7, s23
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3847,8 +3197,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #424]
-    str.n r6, [sp, #420]
+    ldr.n r7, [sp, #192]
+    str.n r6, [sp, #164]
     vmov r6, s24
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3856,8 +3206,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #428]
-    str.n r4, [sp, #424]
+    ldr.n r6, [sp, #196]
+    str.n r4, [sp, #168]
     vmov r4, s25
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3865,8 +3215,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #432]
-    str.n r7, [sp, #428]
+    ldr.n r4, [sp, #200]
+    str.n r7, [sp, #172]
     vmov r7, s26
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3874,8 +3224,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #436]
-    str.n r6, [sp, #432]
+    ldr.n r7, [sp, #204]
+    str.n r6, [sp, #176]
     vmov r6, s27
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3883,8 +3233,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #440]
-    str.n r4, [sp, #436]
+    ldr.n r6, [sp, #208]
+    str.n r4, [sp, #180]
     vmov r4, s28
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3892,8 +3242,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #444]
-    str.n r7, [sp, #440]
+    ldr.n r4, [sp, #212]
+    str.n r7, [sp, #184]
     vmov r7, s29
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -3901,8 +3251,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #448]
-    str.n r6, [sp, #444]
+    ldr.n r7, [sp, #216]
+    str.n r6, [sp, #188]
     vmov r6, s30
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -3910,8 +3260,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #452]
-    str.n r4, [sp, #448]
+    ldr.n r6, [sp, #220]
+    str.n r4, [sp, #192]
     vmov r4, s31
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -3919,40 +3269,40 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r0, [sp, #456]
-    ldr.n r1, [sp, #460]
-    ldr.n r2, [sp, #464]
-    ldr.n r3, [sp, #468]
-    ldr.n r4, [sp, #472]
-    ldr.n r5, [sp, #476]
-    str.n r7, [sp, #452]
+    ldr.n r0, [sp, #444]
+    ldr.n r1, [sp, #448]
+    ldr.n r2, [sp, #452]
+    ldr.n r3, [sp, #456]
+    ldr.n r4, [sp, #460]
+    ldr.n r5, [sp, #464]
+    str.n r7, [sp, #196]
     adcs.n r6, r0
     adcs.w r1, lr, r1
     adcs.w r2, r8, r2
     adcs.w r3, r12, r3
-    str.n r6, [sp, #456]
-    str.n r1, [sp, #460]
-    str.n r2, [sp, #464]
-    str.n r3, [sp, #468]
+    str.n r6, [sp, #200]
+    str.n r1, [sp, #204]
+    str.n r2, [sp, #208]
+    str.n r3, [sp, #212]
     adcs.w r4, r11, r4
-    ldr.n r0, [sp, #288]
-    ldr.w lr, [sp, #628]
-    str.n r4, [sp, #472]
+    ldr.n r0, [sp, #32]
+    ldr.w lr, [sp, #620]
+    str.n r4, [sp, #216]
     adcs.w r5, r10, r5
-    ldr.n r1, [sp, #284]
-    ldr.w r10, [sp, #292]
-    ldr.n r2, [sp, #632]
-    ldr.w r11, [sp, #296]
-    str.n r5, [sp, #476]
+    ldr.n r1, [sp, #28]
+    ldr.w r10, [sp, #36]
+    ldr.n r2, [sp, #624]
+    ldr.w r11, [sp, #40]
+    str.n r5, [sp, #220]
     movs.n r3, #0
     @ steps 12 to 17 of the reduction
     umaal r0, r3, lr, r1
     umaal r3, r10, r2, r1
-    ldr.n r4, [sp, #636]
-    ldr.w r12, [sp, #300]
-    ldr.n r5, [sp, #640]
-    ldr.w r8, [sp, #304]
-    ldr.n r6, [sp, #644]
+    ldr.n r4, [sp, #628]
+    ldr.w r12, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.w r8, [sp, #48]
+    ldr.n r6, [sp, #636]
     str.n r0, [sp, #0]
     umaal r10, r11, r4, r1
     umaal r11, r12, r5, r1
@@ -3983,112 +3333,112 @@ rsa3072_half_step:
     umaal r11, r10, r9, r5
     mov.w lr, #0
     ldr.n r2, [sp, #0]
-    ldr.n r4, [sp, #308]
-    ldr.n r5, [sp, #284]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #28]
     umaal r7, lr, r2, r6
     umaal lr, r8, r3, r6
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #648]
+    ldr.n r6, [sp, #640]
     umaal r7, r4, r5, r6
-    str.n r7, [sp, #308]
+    str.n r7, [sp, #28]
     umaal r4, lr, r2, r6
     umaal lr, r8, r3, r6
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #312]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #644]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #32]
+    umaal r6, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r4, [sp, #60]
+    ldr.n r7, [sp, #648]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #36]
+    umaal r4, lr, r2, r7
+    umaal lr, r8, r3, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r11, r0, r7
+    umaal r11, r10, r9, r7
+    ldr.n r6, [sp, #64]
     ldr.n r7, [sp, #652]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #312]
+    str.w r4, [sp, #40]
     umaal r6, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #316]
+    ldr.n r4, [sp, #68]
     ldr.n r7, [sp, #656]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #316]
+    str.w r6, [sp, #44]
     umaal r4, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r6, [sp, #320]
+    ldr.n r6, [sp, #72]
     ldr.n r7, [sp, #660]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #320]
+    str.w r4, [sp, #48]
     umaal r6, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #324]
+    ldr.n r4, [sp, #76]
     ldr.n r7, [sp, #664]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #324]
+    str.w r6, [sp, #52]
     umaal r4, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r6, [sp, #328]
+    ldr.n r6, [sp, #80]
     ldr.n r7, [sp, #668]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #328]
+    str.w r4, [sp, #56]
     umaal r6, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #332]
+    ldr.n r4, [sp, #84]
     ldr.n r7, [sp, #672]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #332]
+    str.w r6, [sp, #60]
     umaal r4, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r6, [sp, #336]
+    ldr.n r6, [sp, #88]
     ldr.n r7, [sp, #676]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #336]
+    str.w r4, [sp, #64]
     umaal r6, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #340]
+    ldr.n r4, [sp, #92]
     ldr.n r7, [sp, #680]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #340]
     umaal r4, lr, r2, r7
     umaal lr, r8, r3, r7
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r6, [sp, #344]
-    ldr.n r7, [sp, #684]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #344]
-    umaal r6, lr, r2, r7
-    umaal lr, r8, r3, r7
-    umaal r8, r12, r1, r7
-    umaal r12, r11, r0, r7
-    umaal r11, r10, r9, r7
-    ldr.n r4, [sp, #348]
-    ldr.n r7, [sp, #688]
-    umaal r6, r4, r5, r7
-    umaal r4, lr, r2, r7
-    umaal lr, r8, r3, r7
-    umaal r8, r12, r1, r7
-    umaal r12, r11, r0, r7
-    umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #352]
-    str.n r6, [sp, #348]
+    ldr.n r7, [sp, #96]
+    str.n r6, [sp, #68]
     vmov r6, s0
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4096,8 +3446,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #356]
-    str.n r4, [sp, #352]
+    ldr.n r6, [sp, #100]
+    str.n r4, [sp, #72]
     vmov r4, s1
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4105,8 +3455,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #360]
-    str.n r7, [sp, #356]
+    ldr.n r4, [sp, #104]
+    str.n r7, [sp, #76]
     vmov r7, s2
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4114,8 +3464,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #364]
-    str.n r6, [sp, #360]
+    ldr.n r7, [sp, #108]
+    str.n r6, [sp, #80]
     vmov r6, s3
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4123,8 +3473,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #368]
-    str.n r4, [sp, #364]
+    ldr.n r6, [sp, #112]
+    str.n r4, [sp, #84]
     vmov r4, s4
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4132,8 +3482,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #372]
-    str.n r7, [sp, #368]
+    ldr.n r4, [sp, #116]
+    str.n r7, [sp, #88]
     vmov r7, s5
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4141,8 +3491,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #376]
-    str.n r6, [sp, #372]
+    ldr.n r7, [sp, #120]
+    str.n r6, [sp, #92]
     vmov r6, s6
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4150,8 +3500,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #380]
-    str.n r4, [sp, #376]
+    ldr.n r6, [sp, #124]
+    str.n r4, [sp, #96]
     vmov r4, s7
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4159,8 +3509,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #384]
-    str.n r7, [sp, #380]
+    ldr.n r4, [sp, #128]
+    str.n r7, [sp, #100]
     vmov r7, s8
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4168,8 +3518,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #388]
-    str.n r6, [sp, #384]
+    ldr.n r7, [sp, #132]
+    str.n r6, [sp, #104]
     vmov r6, s9
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4177,8 +3527,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #392]
-    str.n r4, [sp, #388]
+    ldr.n r6, [sp, #136]
+    str.n r4, [sp, #108]
     vmov r4, s10
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4186,8 +3536,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #396]
-    str.n r7, [sp, #392]
+    ldr.n r4, [sp, #140]
+    str.n r7, [sp, #112]
     vmov r7, s11
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4195,8 +3545,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #400]
-    str.n r6, [sp, #396]
+    ldr.n r7, [sp, #144]
+    str.n r6, [sp, #116]
     vmov r6, s12
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4204,8 +3554,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #404]
-    str.n r4, [sp, #400]
+    ldr.n r6, [sp, #148]
+    str.n r4, [sp, #120]
     vmov r4, s13
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4213,8 +3563,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #408]
-    str.n r7, [sp, #404]
+    ldr.n r4, [sp, #152]
+    str.n r7, [sp, #124]
     vmov r7, s14
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4222,8 +3572,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #412]
-    str.n r6, [sp, #408]
+    ldr.n r7, [sp, #156]
+    str.n r6, [sp, #128]
     vmov r6, s15
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4231,8 +3581,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #416]
-    str.n r4, [sp, #412]
+    ldr.n r6, [sp, #160]
+    str.n r4, [sp, #132]
     vmov r4, s16
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4240,8 +3590,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #420]
-    str.n r7, [sp, #416]
+    ldr.n r4, [sp, #164]
+    str.n r7, [sp, #136]
     vmov r7, s17
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4249,8 +3599,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #424]
-    str.n r6, [sp, #420]
+    ldr.n r7, [sp, #168]
+    str.n r6, [sp, #140]
     vmov r6, s18
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4258,8 +3608,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #428]
-    str.n r4, [sp, #424]
+    ldr.n r6, [sp, #172]
+    str.n r4, [sp, #144]
     vmov r4, s19
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4267,8 +3617,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #432]
-    str.n r7, [sp, #428]
+    ldr.n r4, [sp, #176]
+    str.n r7, [sp, #148]
     vmov r7, s20
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4276,8 +3626,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #436]
-    str.n r6, [sp, #432]
+    ldr.n r7, [sp, #180]
+    str.n r6, [sp, #152]
     vmov r6, s21
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4285,8 +3635,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #440]
-    str.n r4, [sp, #436]
+    ldr.n r6, [sp, #184]
+    str.n r4, [sp, #156]
     vmov r4, s22
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4294,8 +3644,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #444]
-    str.n r7, [sp, #440]
+    ldr.n r4, [sp, #188]
+    str.n r7, [sp, #160]
     vmov r7, s23
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4303,8 +3653,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #448]
-    str.n r6, [sp, #444]
+    ldr.n r7, [sp, #192]
+    str.n r6, [sp, #164]
     vmov r6, s24
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4312,8 +3662,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #452]
-    str.n r4, [sp, #448]
+    ldr.n r6, [sp, #196]
+    str.n r4, [sp, #168]
     vmov r4, s25
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4321,8 +3671,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #456]
-    str.n r7, [sp, #452]
+    ldr.n r4, [sp, #200]
+    str.n r7, [sp, #172]
     vmov r7, s26
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4330,8 +3680,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #460]
-    str.n r6, [sp, #456]
+    ldr.n r7, [sp, #204]
+    str.n r6, [sp, #176]
     vmov r6, s27
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4339,8 +3689,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #464]
-    str.n r4, [sp, #460]
+    ldr.n r6, [sp, #208]
+    str.n r4, [sp, #180]
     vmov r4, s28
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4348,8 +3698,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r4, [sp, #468]
-    str.n r7, [sp, #464]
+    ldr.n r4, [sp, #212]
+    str.n r7, [sp, #184]
     vmov r7, s29
     umaal r6, r4, r5, r7
     umaal r4, lr, r2, r7
@@ -4357,8 +3707,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r11, r0, r7
     umaal r11, r10, r9, r7
-    ldr.n r7, [sp, #472]
-    str.n r6, [sp, #468]
+    ldr.n r7, [sp, #216]
+    str.n r6, [sp, #188]
     vmov r6, s30
     umaal r4, r7, r5, r6
     umaal r7, lr, r2, r6
@@ -4366,8 +3716,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r11, r0, r6
     umaal r11, r10, r9, r6
-    ldr.n r6, [sp, #476]
-    str.n r4, [sp, #472]
+    ldr.n r6, [sp, #220]
+    str.n r4, [sp, #192]
     vmov r4, s31
     umaal r7, r6, r5, r4
     umaal r6, lr, r2, r4
@@ -4375,40 +3725,40 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r11, r0, r4
     umaal r11, r10, r9, r4
-    ldr.n r0, [sp, #480]
-    ldr.n r1, [sp, #484]
-    ldr.n r2, [sp, #488]
-    ldr.n r3, [sp, #492]
-    ldr.n r4, [sp, #496]
-    ldr.n r5, [sp, #500]
-    str.n r7, [sp, #476]
+    ldr.n r0, [sp, #468]
+    ldr.n r1, [sp, #472]
+    ldr.n r2, [sp, #476]
+    ldr.n r3, [sp, #480]
+    ldr.n r4, [sp, #484]
+    ldr.n r5, [sp, #488]
+    str.n r7, [sp, #196]
     adcs.n r6, r0
     adcs.w r1, lr, r1
     adcs.w r2, r8, r2
     adcs.w r3, r12, r3
-    str.n r6, [sp, #480]
-    str.n r1, [sp, #484]
-    str.n r2, [sp, #488]
-    str.n r3, [sp, #492]
+    str.n r6, [sp, #200]
+    str.n r1, [sp, #204]
+    str.n r2, [sp, #208]
+    str.n r3, [sp, #212]
     adcs.w r4, r11, r4
-    ldr.n r0, [sp, #312]
-    ldr.w lr, [sp, #628]
-    str.n r4, [sp, #496]
+    ldr.n r0, [sp, #32]
+    ldr.w lr, [sp, #620]
+    str.n r4, [sp, #216]
     adcs.w r5, r10, r5
-    ldr.n r1, [sp, #308]
-    ldr.n r2, [sp, #316]
-    ldr.n r3, [sp, #632]
-    ldr.w r10, [sp, #320]
-    str.n r5, [sp, #500]
+    ldr.n r1, [sp, #28]
+    ldr.n r2, [sp, #36]
+    ldr.n r3, [sp, #624]
+    ldr.w r10, [sp, #40]
+    str.n r5, [sp, #220]
     mov.w r11, #0
     @ steps 18 to 23 of the reduction
     umaal r0, r11, lr, r1
     umaal r11, r2, r3, r1
-    ldr.n r4, [sp, #636]
-    ldr.w r12, [sp, #324]
-    ldr.n r5, [sp, #640]
-    ldr.w r8, [sp, #328]
-    ldr.n r6, [sp, #644]
+    ldr.n r4, [sp, #628]
+    ldr.w r12, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.w r8, [sp, #48]
+    ldr.n r6, [sp, #636]
     str.n r0, [sp, #0]
     umaal r2, r10, r4, r1
     umaal r10, r12, r5, r1
@@ -4439,112 +3789,112 @@ rsa3072_half_step:
     umaal r10, r2, r9, r5
     mov.w lr, #0
     ldr.n r3, [sp, #0]
-    ldr.n r4, [sp, #332]
-    ldr.n r5, [sp, #308]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #28]
     umaal r7, lr, r3, r6
     umaal lr, r8, r11, r6
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #648]
+    ldr.n r6, [sp, #640]
     umaal r7, r4, r5, r6
-    str.n r7, [sp, #332]
+    str.n r7, [sp, #28]
     umaal r4, lr, r3, r6
     umaal lr, r8, r11, r6
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #336]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #644]
+    umaal r4, r6, r5, r7
+    str.w r4, [sp, #32]
+    umaal r6, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r4, [sp, #60]
+    ldr.n r7, [sp, #648]
+    umaal r6, r4, r5, r7
+    str.w r6, [sp, #36]
+    umaal r4, lr, r3, r7
+    umaal lr, r8, r11, r7
+    umaal r8, r12, r1, r7
+    umaal r12, r10, r0, r7
+    umaal r10, r2, r9, r7
+    ldr.n r6, [sp, #64]
     ldr.n r7, [sp, #652]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #336]
+    str.w r4, [sp, #40]
     umaal r6, lr, r3, r7
     umaal lr, r8, r11, r7
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r4, [sp, #340]
+    ldr.n r4, [sp, #68]
     ldr.n r7, [sp, #656]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #340]
+    str.w r6, [sp, #44]
     umaal r4, lr, r3, r7
     umaal lr, r8, r11, r7
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r6, [sp, #344]
+    ldr.n r6, [sp, #72]
     ldr.n r7, [sp, #660]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #344]
+    str.w r4, [sp, #48]
     umaal r6, lr, r3, r7
     umaal lr, r8, r11, r7
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r4, [sp, #348]
+    ldr.n r4, [sp, #76]
     ldr.n r7, [sp, #664]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #348]
+    str.w r6, [sp, #52]
     umaal r4, lr, r3, r7
     umaal lr, r8, r11, r7
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r6, [sp, #352]
+    ldr.n r6, [sp, #80]
     ldr.n r7, [sp, #668]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #352]
+    str.w r4, [sp, #56]
     umaal r6, lr, r3, r7
     umaal lr, r8, r11, r7
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r4, [sp, #356]
+    ldr.n r4, [sp, #84]
     ldr.n r7, [sp, #672]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #356]
+    str.w r6, [sp, #60]
     umaal r4, lr, r3, r7
     umaal lr, r8, r11, r7
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r6, [sp, #360]
+    ldr.n r6, [sp, #88]
     ldr.n r7, [sp, #676]
     umaal r4, r6, r5, r7
-    str.w r4, [sp, #360]
+    str.w r4, [sp, #64]
     umaal r6, lr, r3, r7
     umaal lr, r8, r11, r7
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r4, [sp, #364]
+    ldr.n r4, [sp, #92]
     ldr.n r7, [sp, #680]
     umaal r6, r4, r5, r7
-    str.w r6, [sp, #364]
     umaal r4, lr, r3, r7
     umaal lr, r8, r11, r7
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r6, [sp, #368]
-    ldr.n r7, [sp, #684]
-    umaal r4, r6, r5, r7
-    str.w r4, [sp, #368]
-    umaal r6, lr, r3, r7
-    umaal lr, r8, r11, r7
-    umaal r8, r12, r1, r7
-    umaal r12, r10, r0, r7
-    umaal r10, r2, r9, r7
-    ldr.n r4, [sp, #372]
-    ldr.n r7, [sp, #688]
-    umaal r6, r4, r5, r7
-    umaal r4, lr, r3, r7
-    umaal lr, r8, r11, r7
-    umaal r8, r12, r1, r7
-    umaal r12, r10, r0, r7
-    umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #376]
-    str.n r6, [sp, #372]
+    ldr.n r7, [sp, #96]
+    str.n r6, [sp, #68]
     vmov r6, s0
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4552,8 +3902,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #380]
-    str.n r4, [sp, #376]
+    ldr.n r6, [sp, #100]
+    str.n r4, [sp, #72]
     vmov r4, s1
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4561,8 +3911,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #384]
-    str.n r7, [sp, #380]
+    ldr.n r4, [sp, #104]
+    str.n r7, [sp, #76]
     vmov r7, s2
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4570,8 +3920,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #388]
-    str.n r6, [sp, #384]
+    ldr.n r7, [sp, #108]
+    str.n r6, [sp, #80]
     vmov r6, s3
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4579,8 +3929,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #392]
-    str.n r4, [sp, #388]
+    ldr.n r6, [sp, #112]
+    str.n r4, [sp, #84]
     vmov r4, s4
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4588,8 +3938,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #396]
-    str.n r7, [sp, #392]
+    ldr.n r4, [sp, #116]
+    str.n r7, [sp, #88]
     vmov r7, s5
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4597,8 +3947,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #400]
-    str.n r6, [sp, #396]
+    ldr.n r7, [sp, #120]
+    str.n r6, [sp, #92]
     vmov r6, s6
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4606,8 +3956,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #404]
-    str.n r4, [sp, #400]
+    ldr.n r6, [sp, #124]
+    str.n r4, [sp, #96]
     vmov r4, s7
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4615,8 +3965,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #408]
-    str.n r7, [sp, #404]
+    ldr.n r4, [sp, #128]
+    str.n r7, [sp, #100]
     vmov r7, s8
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4624,8 +3974,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #412]
-    str.n r6, [sp, #408]
+    ldr.n r7, [sp, #132]
+    str.n r6, [sp, #104]
     vmov r6, s9
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4633,8 +3983,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #416]
-    str.n r4, [sp, #412]
+    ldr.n r6, [sp, #136]
+    str.n r4, [sp, #108]
     vmov r4, s10
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4642,8 +3992,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #420]
-    str.n r7, [sp, #416]
+    ldr.n r4, [sp, #140]
+    str.n r7, [sp, #112]
     vmov r7, s11
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4651,8 +4001,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #424]
-    str.n r6, [sp, #420]
+    ldr.n r7, [sp, #144]
+    str.n r6, [sp, #116]
     vmov r6, s12
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4660,8 +4010,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #428]
-    str.n r4, [sp, #424]
+    ldr.n r6, [sp, #148]
+    str.n r4, [sp, #120]
     vmov r4, s13
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4669,8 +4019,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #432]
-    str.n r7, [sp, #428]
+    ldr.n r4, [sp, #152]
+    str.n r7, [sp, #124]
     vmov r7, s14
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4678,8 +4028,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #436]
-    str.n r6, [sp, #432]
+    ldr.n r7, [sp, #156]
+    str.n r6, [sp, #128]
     vmov r6, s15
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4687,8 +4037,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #440]
-    str.n r4, [sp, #436]
+    ldr.n r6, [sp, #160]
+    str.n r4, [sp, #132]
     vmov r4, s16
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4696,8 +4046,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #444]
-    str.n r7, [sp, #440]
+    ldr.n r4, [sp, #164]
+    str.n r7, [sp, #136]
     vmov r7, s17
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4705,8 +4055,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #448]
-    str.n r6, [sp, #444]
+    ldr.n r7, [sp, #168]
+    str.n r6, [sp, #140]
     vmov r6, s18
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4714,8 +4064,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #452]
-    str.n r4, [sp, #448]
+    ldr.n r6, [sp, #172]
+    str.n r4, [sp, #144]
     vmov r4, s19
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4723,8 +4073,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #456]
-    str.n r7, [sp, #452]
+    ldr.n r4, [sp, #176]
+    str.n r7, [sp, #148]
     vmov r7, s20
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4732,8 +4082,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #460]
-    str.n r6, [sp, #456]
+    ldr.n r7, [sp, #180]
+    str.n r6, [sp, #152]
     vmov r6, s21
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4741,8 +4091,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #464]
-    str.n r4, [sp, #460]
+    ldr.n r6, [sp, #184]
+    str.n r4, [sp, #156]
     vmov r4, s22
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4750,8 +4100,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #468]
-    str.n r7, [sp, #464]
+    ldr.n r4, [sp, #188]
+    str.n r7, [sp, #160]
     vmov r7, s23
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4759,8 +4109,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #472]
-    str.n r6, [sp, #468]
+    ldr.n r7, [sp, #192]
+    str.n r6, [sp, #164]
     vmov r6, s24
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4768,8 +4118,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #476]
-    str.n r4, [sp, #472]
+    ldr.n r6, [sp, #196]
+    str.n r4, [sp, #168]
     vmov r4, s25
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4777,8 +4127,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #480]
-    str.n r7, [sp, #476]
+    ldr.n r4, [sp, #200]
+    str.n r7, [sp, #172]
     vmov r7, s26
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4786,8 +4136,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #484]
-    str.n r6, [sp, #480]
+    ldr.n r7, [sp, #204]
+    str.n r6, [sp, #176]
     vmov r6, s27
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4795,8 +4145,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #488]
-    str.n r4, [sp, #484]
+    ldr.n r6, [sp, #208]
+    str.n r4, [sp, #180]
     vmov r4, s28
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4804,8 +4154,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r4, [sp, #492]
-    str.n r7, [sp, #488]
+    ldr.n r4, [sp, #212]
+    str.n r7, [sp, #184]
     vmov r7, s29
     umaal r6, r4, r5, r7
     umaal r4, lr, r3, r7
@@ -4813,8 +4163,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r7
     umaal r12, r10, r0, r7
     umaal r10, r2, r9, r7
-    ldr.n r7, [sp, #496]
-    str.n r6, [sp, #492]
+    ldr.n r7, [sp, #216]
+    str.n r6, [sp, #188]
     vmov r6, s30
     umaal r4, r7, r5, r6
     umaal r7, lr, r3, r6
@@ -4822,8 +4172,8 @@ rsa3072_half_step:
     umaal r8, r12, r1, r6
     umaal r12, r10, r0, r6
     umaal r10, r2, r9, r6
-    ldr.n r6, [sp, #500]
-    str.n r4, [sp, #496]
+    ldr.n r6, [sp, #220]
+    str.n r4, [sp, #192]
     vmov r4, s31
     umaal r7, r6, r5, r4
     umaal r6, lr, r3, r4
@@ -4831,40 +4181,40 @@ rsa3072_half_step:
     umaal r8, r12, r1, r4
     umaal r12, r10, r0, r4
     umaal r10, r2, r9, r4
-    ldr.n r0, [sp, #504]
-    ldr.n r1, [sp, #508]
-    ldr.n r3, [sp, #512]
-    ldr.n r4, [sp, #516]
-    ldr.w r11, [sp, #520]
-    ldr.n r5, [sp, #524]
-    str.n r7, [sp, #500]
+    ldr.n r0, [sp, #492]
+    ldr.n r1, [sp, #496]
+    ldr.n r3, [sp, #500]
+    ldr.n r4, [sp, #504]
+    ldr.w r11, [sp, #508]
+    ldr.n r5, [sp, #512]
+    str.n r7, [sp, #196]
     adcs.n r6, r0
     adcs.w r1, lr, r1
     adcs.w r3, r8, r3
     adcs.w r4, r12, r4
-    str.n r6, [sp, #504]
-    str.n r1, [sp, #508]
-    str.n r3, [sp, #512]
-    str.n r4, [sp, #516]
+    str.n r6, [sp, #200]
+    str.n r1, [sp, #204]
+    str.n r3, [sp, #208]
+    str.n r4, [sp, #212]
     adcs.w r0, r10, r11
-    ldr.n r1, [sp, #336]
-    ldr.n r3, [sp, #628]
-    str.n r0, [sp, #520]
+    ldr.n r1, [sp, #32]
+    ldr.n r3, [sp, #620]
+    str.n r0, [sp, #216]
     adcs.n r2, r5
-    ldr.n r0, [sp, #332]
-    ldr.w lr, [sp, #340]
-    ldr.n r4, [sp, #632]
-    ldr.w r10, [sp, #344]
-    str.n r2, [sp, #524]
+    ldr.n r0, [sp, #28]
+    ldr.w lr, [sp, #36]
+    ldr.n r4, [sp, #624]
+    ldr.w r10, [sp, #40]
+    str.n r2, [sp, #220]
     mov.w r11, #0
     @ steps 24 to 29 of the reduction
     umaal r1, r11, r3, r0
     umaal r11, lr, r4, r0
-    ldr.n r2, [sp, #636]
-    ldr.w r12, [sp, #348]
-    ldr.w r8, [sp, #640]
-    ldr.n r5, [sp, #352]
-    ldr.n r6, [sp, #644]
+    ldr.n r2, [sp, #628]
+    ldr.w r12, [sp, #44]
+    ldr.w r8, [sp, #632]
+    ldr.n r5, [sp, #48]
+    ldr.n r6, [sp, #636]
     str.n r1, [sp, #0]
     umaal lr, r10, r2, r0
     umaal r10, r12, r8, r0
@@ -4895,112 +4245,112 @@ rsa3072_half_step:
     umaal r10, lr, r9, r8
     mov.w r8, #0
     ldr.n r2, [sp, #0]
-    ldr.n r3, [sp, #356]
-    ldr.n r4, [sp, #332]
+    ldr.n r3, [sp, #52]
+    ldr.n r4, [sp, #28]
     umaal r7, r8, r2, r6
     umaal r8, r5, r11, r6
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #648]
+    ldr.n r6, [sp, #640]
     umaal r7, r3, r4, r6
-    str.n r7, [sp, #356]
+    str.n r7, [sp, #28]
     umaal r3, r8, r2, r6
     umaal r8, r5, r11, r6
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #360]
+    ldr.n r6, [sp, #56]
+    ldr.n r7, [sp, #644]
+    umaal r3, r6, r4, r7
+    str.w r3, [sp, #32]
+    umaal r6, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r3, [sp, #60]
+    ldr.n r7, [sp, #648]
+    umaal r6, r3, r4, r7
+    str.w r6, [sp, #36]
+    umaal r3, r8, r2, r7
+    umaal r8, r5, r11, r7
+    umaal r5, r12, r0, r7
+    umaal r12, r10, r1, r7
+    umaal r10, lr, r9, r7
+    ldr.n r6, [sp, #64]
     ldr.n r7, [sp, #652]
     umaal r3, r6, r4, r7
-    str.w r3, [sp, #360]
+    str.w r3, [sp, #40]
     umaal r6, r8, r2, r7
     umaal r8, r5, r11, r7
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r3, [sp, #364]
+    ldr.n r3, [sp, #68]
     ldr.n r7, [sp, #656]
     umaal r6, r3, r4, r7
-    str.w r6, [sp, #364]
+    str.w r6, [sp, #44]
     umaal r3, r8, r2, r7
     umaal r8, r5, r11, r7
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r6, [sp, #368]
+    ldr.n r6, [sp, #72]
     ldr.n r7, [sp, #660]
     umaal r3, r6, r4, r7
-    str.w r3, [sp, #368]
+    str.w r3, [sp, #48]
     umaal r6, r8, r2, r7
     umaal r8, r5, r11, r7
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r3, [sp, #372]
+    ldr.n r3, [sp, #76]
     ldr.n r7, [sp, #664]
     umaal r6, r3, r4, r7
-    str.w r6, [sp, #372]
+    str.w r6, [sp, #52]
     umaal r3, r8, r2, r7
     umaal r8, r5, r11, r7
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r6, [sp, #376]
+    ldr.n r6, [sp, #80]
     ldr.n r7, [sp, #668]
     umaal r3, r6, r4, r7
-    str.w r3, [sp, #376]
+    str.w r3, [sp, #56]
     umaal r6, r8, r2, r7
     umaal r8, r5, r11, r7
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r3, [sp, #380]
+    ldr.n r3, [sp, #84]
     ldr.n r7, [sp, #672]
     umaal r6, r3, r4, r7
-    str.w r6, [sp, #380]
+    str.w r6, [sp, #60]
     umaal r3, r8, r2, r7
     umaal r8, r5, r11, r7
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r6, [sp, #384]
+    ldr.n r6, [sp, #88]
     ldr.n r7, [sp, #676]
     umaal r3, r6, r4, r7
-    str.w r3, [sp, #384]
+    str.w r3, [sp, #64]
     umaal r6, r8, r2, r7
     umaal r8, r5, r11, r7
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r3, [sp, #388]
+    ldr.n r3, [sp, #92]
     ldr.n r7, [sp, #680]
     umaal r6, r3, r4, r7
-    str.w r6, [sp, #388]
     umaal r3, r8, r2, r7
     umaal r8, r5, r11, r7
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r6, [sp, #392]
-    ldr.n r7, [sp, #684]
-    umaal r3, r6, r4, r7
-    str.w r3, [sp, #392]
-    umaal r6, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r12, r0, r7
-    umaal r12, r10, r1, r7
-    umaal r10, lr, r9, r7
-    ldr.n r3, [sp, #396]
-    ldr.n r7, [sp, #688]
-    umaal r6, r3, r4, r7
-    umaal r3, r8, r2, r7
-    umaal r8, r5, r11, r7
-    umaal r5, r12, r0, r7
-    umaal r12, r10, r1, r7
-    umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #400]
-    str.n r6, [sp, #396]
+    ldr.n r7, [sp, #96]
+    str.n r6, [sp, #68]
     vmov r6, s0
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5008,8 +4358,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #404]
-    str.n r3, [sp, #400]
+    ldr.n r6, [sp, #100]
+    str.n r3, [sp, #72]
     vmov r3, s1
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5017,8 +4367,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #408]
-    str.n r7, [sp, #404]
+    ldr.n r3, [sp, #104]
+    str.n r7, [sp, #76]
     vmov r7, s2
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5026,8 +4376,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #412]
-    str.n r6, [sp, #408]
+    ldr.n r7, [sp, #108]
+    str.n r6, [sp, #80]
     vmov r6, s3
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5035,8 +4385,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #416]
-    str.n r3, [sp, #412]
+    ldr.n r6, [sp, #112]
+    str.n r3, [sp, #84]
     vmov r3, s4
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5044,8 +4394,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #420]
-    str.n r7, [sp, #416]
+    ldr.n r3, [sp, #116]
+    str.n r7, [sp, #88]
     vmov r7, s5
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5053,8 +4403,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #424]
-    str.n r6, [sp, #420]
+    ldr.n r7, [sp, #120]
+    str.n r6, [sp, #92]
     vmov r6, s6
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5062,8 +4412,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #428]
-    str.n r3, [sp, #424]
+    ldr.n r6, [sp, #124]
+    str.n r3, [sp, #96]
     vmov r3, s7
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5071,8 +4421,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #432]
-    str.n r7, [sp, #428]
+    ldr.n r3, [sp, #128]
+    str.n r7, [sp, #100]
     vmov r7, s8
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5080,8 +4430,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #436]
-    str.n r6, [sp, #432]
+    ldr.n r7, [sp, #132]
+    str.n r6, [sp, #104]
     vmov r6, s9
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5089,8 +4439,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #440]
-    str.n r3, [sp, #436]
+    ldr.n r6, [sp, #136]
+    str.n r3, [sp, #108]
     vmov r3, s10
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5098,8 +4448,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #444]
-    str.n r7, [sp, #440]
+    ldr.n r3, [sp, #140]
+    str.n r7, [sp, #112]
     vmov r7, s11
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5107,8 +4457,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #448]
-    str.n r6, [sp, #444]
+    ldr.n r7, [sp, #144]
+    str.n r6, [sp, #116]
     vmov r6, s12
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5116,8 +4466,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #452]
-    str.n r3, [sp, #448]
+    ldr.n r6, [sp, #148]
+    str.n r3, [sp, #120]
     vmov r3, s13
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5125,8 +4475,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #456]
-    str.n r7, [sp, #452]
+    ldr.n r3, [sp, #152]
+    str.n r7, [sp, #124]
     vmov r7, s14
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5134,8 +4484,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #460]
-    str.n r6, [sp, #456]
+    ldr.n r7, [sp, #156]
+    str.n r6, [sp, #128]
     vmov r6, s15
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5143,8 +4493,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #464]
-    str.n r3, [sp, #460]
+    ldr.n r6, [sp, #160]
+    str.n r3, [sp, #132]
     vmov r3, s16
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5152,8 +4502,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #468]
-    str.n r7, [sp, #464]
+    ldr.n r3, [sp, #164]
+    str.n r7, [sp, #136]
     vmov r7, s17
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5161,8 +4511,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #472]
-    str.n r6, [sp, #468]
+    ldr.n r7, [sp, #168]
+    str.n r6, [sp, #140]
     vmov r6, s18
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5170,8 +4520,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #476]
-    str.n r3, [sp, #472]
+    ldr.n r6, [sp, #172]
+    str.n r3, [sp, #144]
     vmov r3, s19
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5179,8 +4529,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #480]
-    str.n r7, [sp, #476]
+    ldr.n r3, [sp, #176]
+    str.n r7, [sp, #148]
     vmov r7, s20
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5188,8 +4538,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #484]
-    str.n r6, [sp, #480]
+    ldr.n r7, [sp, #180]
+    str.n r6, [sp, #152]
     vmov r6, s21
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5197,8 +4547,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #488]
-    str.n r3, [sp, #484]
+    ldr.n r6, [sp, #184]
+    str.n r3, [sp, #156]
     vmov r3, s22
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5206,8 +4556,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #492]
-    str.n r7, [sp, #488]
+    ldr.n r3, [sp, #188]
+    str.n r7, [sp, #160]
     vmov r7, s23
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5215,8 +4565,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #496]
-    str.n r6, [sp, #492]
+    ldr.n r7, [sp, #192]
+    str.n r6, [sp, #164]
     vmov r6, s24
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5224,8 +4574,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #500]
-    str.n r3, [sp, #496]
+    ldr.n r6, [sp, #196]
+    str.n r3, [sp, #168]
     vmov r3, s25
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5233,8 +4583,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #504]
-    str.n r7, [sp, #500]
+    ldr.n r3, [sp, #200]
+    str.n r7, [sp, #172]
     vmov r7, s26
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5242,8 +4592,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #508]
-    str.n r6, [sp, #504]
+    ldr.n r7, [sp, #204]
+    str.n r6, [sp, #176]
     vmov r6, s27
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5251,8 +4601,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #512]
-    str.n r3, [sp, #508]
+    ldr.n r6, [sp, #208]
+    str.n r3, [sp, #180]
     vmov r3, s28
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5260,8 +4610,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r3, [sp, #516]
-    str.n r7, [sp, #512]
+    ldr.n r3, [sp, #212]
+    str.n r7, [sp, #184]
     vmov r7, s29
     umaal r6, r3, r4, r7
     umaal r3, r8, r2, r7
@@ -5269,8 +4619,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r7
     umaal r12, r10, r1, r7
     umaal r10, lr, r9, r7
-    ldr.n r7, [sp, #520]
-    str.n r6, [sp, #516]
+    ldr.n r7, [sp, #216]
+    str.n r6, [sp, #188]
     vmov r6, s30
     umaal r3, r7, r4, r6
     umaal r7, r8, r2, r6
@@ -5278,8 +4628,8 @@ rsa3072_half_step:
     umaal r5, r12, r0, r6
     umaal r12, r10, r1, r6
     umaal r10, lr, r9, r6
-    ldr.n r6, [sp, #524]
-    str.n r3, [sp, #520]
+    ldr.n r6, [sp, #220]
+    str.n r3, [sp, #192]
     vmov r3, s31
     umaal r7, r6, r4, r3
     umaal r6, r8, r2, r3
@@ -5287,40 +4637,40 @@ rsa3072_half_step:
     umaal r5, r12, r0, r3
     umaal r12, r10, r1, r3
     umaal r10, lr, r9, r3
-    ldr.n r0, [sp, #528]
-    ldr.n r1, [sp, #532]
-    ldr.n r2, [sp, #536]
-    ldr.n r3, [sp, #540]
-    ldr.w r11, [sp, #544]
-    ldr.n r4, [sp, #548]
-    str.n r7, [sp, #524]
+    ldr.n r0, [sp, #516]
+    ldr.n r1, [sp, #520]
+    ldr.n r2, [sp, #524]
+    ldr.n r3, [sp, #528]
+    ldr.w r11, [sp, #532]
+    ldr.n r4, [sp, #536]
+    str.n r7, [sp, #196]
     adcs.n r6, r0
     adcs.w r1, r8, r1
     adcs.n r5, r2
     adcs.w r3, r12, r3
     adcs.w r10, r10, r11
     adcs.w r4, lr, r4
-    str.n r6, [sp, #528]
-    str.n r1, [sp, #532]
+    str.n r6, [sp, #200]
+    str.n r1, [sp, #204]
     mov.w lr, #0
-    ldr.n r0, [sp, #360]
-    str.n r5, [sp, #536]
-    str.n r3, [sp, #540]
+    ldr.n r0, [sp, #32]
+    str.n r5, [sp, #208]
+    str.n r3, [sp, #212]
     movs.n r1, #0
-    ldr.w r11, [sp, #628]
-    ldr.w r12, [sp, #356]
-    str.w r10, [sp, #544]
+    ldr.w r11, [sp, #620]
+    ldr.w r12, [sp, #28]
+    str.w r10, [sp, #216]
     mov.w r10, #0
     @ steps 30 to 34 of the reduction
     umaal r0, lr, r11, r12
-    ldr.w r8, [sp, #364]
-    ldr.n r2, [sp, #632]
-    ldr.n r3, [sp, #368]
-    ldr.n r5, [sp, #636]
-    ldr.n r6, [sp, #372]
-    ldr.n r7, [sp, #640]
-    ldr.w r9, [sp, #376]
-    str.n r4, [sp, #548]
+    ldr.w r8, [sp, #36]
+    ldr.n r2, [sp, #624]
+    ldr.n r3, [sp, #40]
+    ldr.n r5, [sp, #628]
+    ldr.n r6, [sp, #44]
+    ldr.n r7, [sp, #632]
+    ldr.w r9, [sp, #48]
+    str.n r4, [sp, #220]
     umaal lr, r8, r2, r12
     umaal r8, r3, r5, r12
     umaal r3, r6, r7, r12
@@ -5342,9 +4692,9 @@ rsa3072_half_step:
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.n r2, [sp, #644]
-    ldr.n r5, [sp, #380]
-    ldr.n r7, [sp, #648]
+    ldr.n r2, [sp, #636]
+    ldr.n r5, [sp, #52]
+    ldr.n r7, [sp, #640]
     umaal r4, r9, r12, r2
     umaal r9, r11, r0, r2
     umaal r11, r6, lr, r2
@@ -5355,375 +4705,375 @@ rsa3072_half_step:
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.n r2, [sp, #384]
+    ldr.n r2, [sp, #56]
+    ldr.n r7, [sp, #644]
+    str.w r4, [sp, #28]
+    umaal r5, r2, r12, r7
+    umaal r2, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.n r4, [sp, #60]
+    ldr.n r7, [sp, #648]
+    str.w r9, [sp, #32]
+    umaal r2, r4, r12, r7
+    umaal r4, r11, r0, r7
+    umaal r11, r6, lr, r7
+    umaal r6, r3, r1, r7
+    umaal r3, r8, r10, r7
+    ldr.w r9, [sp, #64]
     ldr.n r7, [sp, #652]
-    str.w r4, [sp, #376]
-    umaal r5, r2, r12, r7
-    umaal r2, r11, r0, r7
+    str.n r5, [sp, #36]
+    umaal r4, r9, r12, r7
+    umaal r9, r11, r0, r7
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.n r4, [sp, #388]
+    ldr.n r5, [sp, #68]
     ldr.n r7, [sp, #656]
-    str.w r9, [sp, #380]
-    umaal r2, r4, r12, r7
-    umaal r4, r11, r0, r7
+    str.w r2, [sp, #40]
+    umaal r9, r5, r12, r7
+    umaal r5, r11, r0, r7
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.w r9, [sp, #392]
+    ldr.n r2, [sp, #72]
     ldr.n r7, [sp, #660]
-    str.n r5, [sp, #384]
-    umaal r4, r9, r12, r7
-    umaal r9, r11, r0, r7
-    umaal r11, r6, lr, r7
-    umaal r6, r3, r1, r7
-    umaal r3, r8, r10, r7
-    ldr.n r5, [sp, #396]
-    ldr.n r7, [sp, #664]
-    str.w r2, [sp, #388]
-    umaal r9, r5, r12, r7
-    umaal r5, r11, r0, r7
-    umaal r11, r6, lr, r7
-    umaal r6, r3, r1, r7
-    umaal r3, r8, r10, r7
-    ldr.n r2, [sp, #400]
-    ldr.n r7, [sp, #668]
-    str.w r4, [sp, #392]
+    str.w r4, [sp, #44]
     umaal r5, r2, r12, r7
     umaal r2, r11, r0, r7
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.n r4, [sp, #404]
-    ldr.n r7, [sp, #672]
-    str.w r9, [sp, #396]
+    ldr.n r4, [sp, #76]
+    ldr.n r7, [sp, #664]
+    str.w r9, [sp, #48]
     umaal r2, r4, r12, r7
     umaal r4, r11, r0, r7
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.w r9, [sp, #408]
-    ldr.n r7, [sp, #676]
-    str.n r5, [sp, #400]
+    ldr.w r9, [sp, #80]
+    ldr.n r7, [sp, #668]
+    str.n r5, [sp, #52]
     umaal r4, r9, r12, r7
     umaal r9, r11, r0, r7
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.n r5, [sp, #412]
-    ldr.n r7, [sp, #680]
-    str.w r2, [sp, #404]
+    ldr.n r5, [sp, #84]
+    ldr.n r7, [sp, #672]
+    str.w r2, [sp, #56]
     umaal r9, r5, r12, r7
     umaal r5, r11, r0, r7
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.n r2, [sp, #416]
-    ldr.n r7, [sp, #684]
-    str.w r4, [sp, #408]
+    ldr.n r2, [sp, #88]
+    ldr.n r7, [sp, #676]
+    str.w r4, [sp, #60]
     umaal r5, r2, r12, r7
     umaal r2, r11, r0, r7
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
-    ldr.n r4, [sp, #420]
-    ldr.n r7, [sp, #688]
-    str.w r9, [sp, #412]
+    ldr.n r4, [sp, #92]
+    ldr.n r7, [sp, #680]
+    str.w r9, [sp, #64]
     umaal r2, r4, r12, r7
     umaal r4, r11, r0, r7
     umaal r11, r6, lr, r7
     umaal r6, r3, r1, r7
     umaal r3, r8, r10, r7
     vmov r9, s0
-    ldr.n r7, [sp, #424]
-    str.n r5, [sp, #416]
+    ldr.n r7, [sp, #96]
+    str.n r5, [sp, #68]
     umaal r4, r7, r12, r9
     umaal r7, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s1
-    ldr.n r5, [sp, #428]
-    str.n r2, [sp, #420]
+    ldr.n r5, [sp, #100]
+    str.n r2, [sp, #72]
     umaal r7, r5, r12, r9
     umaal r5, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s2
-    ldr.n r2, [sp, #432]
-    str.n r4, [sp, #424]
+    ldr.n r2, [sp, #104]
+    str.n r4, [sp, #76]
     umaal r5, r2, r12, r9
     umaal r2, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s3
-    ldr.n r4, [sp, #436]
-    str.n r7, [sp, #428]
+    ldr.n r4, [sp, #108]
+    str.n r7, [sp, #80]
     umaal r2, r4, r12, r9
     umaal r4, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s4
-    ldr.n r7, [sp, #440]
-    str.n r5, [sp, #432]
+    ldr.n r7, [sp, #112]
+    str.n r5, [sp, #84]
     umaal r4, r7, r12, r9
     umaal r7, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s5
-    ldr.n r5, [sp, #444]
-    str.n r2, [sp, #436]
+    ldr.n r5, [sp, #116]
+    str.n r2, [sp, #88]
     umaal r7, r5, r12, r9
     umaal r5, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s6
-    ldr.n r2, [sp, #448]
-    str.n r4, [sp, #440]
+    ldr.n r2, [sp, #120]
+    str.n r4, [sp, #92]
     umaal r5, r2, r12, r9
     umaal r2, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s7
-    ldr.n r4, [sp, #452]
-    str.n r7, [sp, #444]
+    ldr.n r4, [sp, #124]
+    str.n r7, [sp, #96]
     umaal r2, r4, r12, r9
     umaal r4, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s8
-    ldr.n r7, [sp, #456]
-    str.n r5, [sp, #448]
+    ldr.n r7, [sp, #128]
+    str.n r5, [sp, #100]
     umaal r4, r7, r12, r9
     umaal r7, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s9
-    ldr.n r5, [sp, #460]
-    str.n r2, [sp, #452]
+    ldr.n r5, [sp, #132]
+    str.n r2, [sp, #104]
     umaal r7, r5, r12, r9
     umaal r5, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s10
-    ldr.n r2, [sp, #464]
-    str.n r4, [sp, #456]
+    ldr.n r2, [sp, #136]
+    str.n r4, [sp, #108]
     umaal r5, r2, r12, r9
     umaal r2, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s11
-    ldr.n r4, [sp, #468]
-    str.n r7, [sp, #460]
+    ldr.n r4, [sp, #140]
+    str.n r7, [sp, #112]
     umaal r2, r4, r12, r9
     umaal r4, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s12
-    ldr.n r7, [sp, #472]
-    str.n r5, [sp, #464]
+    ldr.n r7, [sp, #144]
+    str.n r5, [sp, #116]
     umaal r4, r7, r12, r9
     umaal r7, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s13
-    ldr.n r5, [sp, #476]
-    str.n r2, [sp, #468]
+    ldr.n r5, [sp, #148]
+    str.n r2, [sp, #120]
     umaal r7, r5, r12, r9
     umaal r5, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s14
-    ldr.n r2, [sp, #480]
-    str.n r4, [sp, #472]
+    ldr.n r2, [sp, #152]
+    str.n r4, [sp, #124]
     umaal r5, r2, r12, r9
     umaal r2, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s15
-    ldr.n r4, [sp, #484]
-    str.n r7, [sp, #476]
+    ldr.n r4, [sp, #156]
+    str.n r7, [sp, #128]
     umaal r2, r4, r12, r9
     umaal r4, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s16
-    ldr.n r7, [sp, #488]
-    str.n r5, [sp, #480]
+    ldr.n r7, [sp, #160]
+    str.n r5, [sp, #132]
     umaal r4, r7, r12, r9
     umaal r7, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s17
-    ldr.n r5, [sp, #492]
-    str.n r2, [sp, #484]
+    ldr.n r5, [sp, #164]
+    str.n r2, [sp, #136]
     umaal r7, r5, r12, r9
     umaal r5, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s18
-    ldr.n r2, [sp, #496]
-    str.n r4, [sp, #488]
+    ldr.n r2, [sp, #168]
+    str.n r4, [sp, #140]
     umaal r5, r2, r12, r9
     umaal r2, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s19
-    ldr.n r4, [sp, #500]
-    str.n r7, [sp, #492]
+    ldr.n r4, [sp, #172]
+    str.n r7, [sp, #144]
     umaal r2, r4, r12, r9
     umaal r4, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s20
-    ldr.n r7, [sp, #504]
-    str.n r5, [sp, #496]
+    ldr.n r7, [sp, #176]
+    str.n r5, [sp, #148]
     umaal r4, r7, r12, r9
     umaal r7, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s21
-    ldr.n r5, [sp, #508]
-    str.n r2, [sp, #500]
+    ldr.n r5, [sp, #180]
+    str.n r2, [sp, #152]
     umaal r7, r5, r12, r9
     umaal r5, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s22
-    ldr.n r2, [sp, #512]
-    str.n r4, [sp, #504]
+    ldr.n r2, [sp, #184]
+    str.n r4, [sp, #156]
     umaal r5, r2, r12, r9
     umaal r2, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s23
-    ldr.n r4, [sp, #516]
-    str.n r7, [sp, #508]
+    ldr.n r4, [sp, #188]
+    str.n r7, [sp, #160]
     umaal r2, r4, r12, r9
     umaal r4, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s24
-    ldr.n r7, [sp, #520]
-    str.n r5, [sp, #512]
+    ldr.n r7, [sp, #192]
+    str.n r5, [sp, #164]
     umaal r4, r7, r12, r9
     umaal r7, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s25
-    ldr.n r5, [sp, #524]
-    str.n r2, [sp, #516]
+    ldr.n r5, [sp, #196]
+    str.n r2, [sp, #168]
     umaal r7, r5, r12, r9
     umaal r5, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s26
-    ldr.n r2, [sp, #528]
-    str.n r4, [sp, #520]
+    ldr.n r2, [sp, #200]
+    str.n r4, [sp, #172]
     umaal r5, r2, r12, r9
     umaal r2, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s27
-    ldr.n r4, [sp, #532]
-    str.n r7, [sp, #524]
+    ldr.n r4, [sp, #204]
+    str.n r7, [sp, #176]
     umaal r2, r4, r12, r9
     umaal r4, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s28
-    ldr.n r7, [sp, #536]
-    str.n r5, [sp, #528]
+    ldr.n r7, [sp, #208]
+    str.n r5, [sp, #180]
     umaal r4, r7, r12, r9
     umaal r7, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s29
-    ldr.n r5, [sp, #540]
-    str.n r2, [sp, #532]
+    ldr.n r5, [sp, #212]
+    str.n r2, [sp, #184]
     umaal r7, r5, r12, r9
     umaal r5, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s30
-    ldr.n r2, [sp, #544]
-    str.n r4, [sp, #536]
+    ldr.n r2, [sp, #216]
+    str.n r4, [sp, #188]
     umaal r5, r2, r12, r9
     umaal r2, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
     vmov r9, s31
-    ldr.n r4, [sp, #548]
-    str.n r7, [sp, #540]
+    ldr.n r4, [sp, #220]
+    str.n r7, [sp, #192]
     umaal r2, r4, r12, r9
-    ldr.n r7, [sp, #552]
-    ldr.w r12, [sp, #556]
-    str.n r5, [sp, #544]
+    ldr.n r7, [sp, #540]
+    ldr.w r12, [sp, #544]
+    str.n r5, [sp, #196]
     umaal r4, r11, r0, r9
     umaal r11, r6, lr, r9
     umaal r6, r3, r1, r9
     umaal r3, r8, r10, r9
-    ldr.n r0, [sp, #560]
-    ldr.n r1, [sp, #564]
-    ldr.n r5, [sp, #568]
-    str.n r2, [sp, #548]
+    ldr.n r0, [sp, #548]
+    ldr.n r1, [sp, #552]
+    ldr.n r5, [sp, #556]
+    str.n r2, [sp, #200]
     adcs.n r4, r7
     adcs.w r2, r11, r12
     adcs.n r6, r0
     adcs.n r3, r1
-    str.n r4, [sp, #552]
-    str.n r2, [sp, #556]
+    str.n r4, [sp, #204]
+    str.n r2, [sp, #208]
     adcs.w r5, r8, r5
-    ldr.n r0, [sp, #380]
-    ldr.n r1, [sp, #628]
-    str.n r6, [sp, #560]
+    ldr.n r0, [sp, #32]
+    ldr.n r1, [sp, #620]
+    str.n r6, [sp, #212]
     mov.w lr, #0
-    ldr.w r10, [sp, #376]
-    ldr.w r11, [sp, #384]
-    str.n r3, [sp, #564]
+    ldr.w r10, [sp, #28]
+    ldr.w r11, [sp, #36]
+    str.n r3, [sp, #216]
     @ steps 35 to 39 of the reduction
     umaal r0, lr, r1, r10
-    ldr.n r2, [sp, #632]
-    ldr.w r12, [sp, #388]
-    ldr.n r3, [sp, #636]
-    ldr.n r4, [sp, #392]
-    str.n r5, [sp, #568]
+    ldr.n r2, [sp, #624]
+    ldr.w r12, [sp, #40]
+    ldr.n r3, [sp, #628]
+    ldr.n r4, [sp, #44]
+    str.n r5, [sp, #220]
     movs.n r5, #0
     umaal lr, r11, r2, r10
     umaal r11, r12, r3, r10
-    ldr.n r6, [sp, #640]
-    ldr.n r7, [sp, #396]
+    ldr.n r6, [sp, #632]
+    ldr.n r7, [sp, #48]
     umaal r12, r4, r6, r10
     umaal lr, r5, r1, r0
     umaal r5, r11, r2, r0
@@ -5744,9 +5094,9 @@ rsa3072_half_step:
     umaal r1, r4, lr, r6
     umaal r4, r12, r5, r6
     umaal r12, r11, r8, r6
-    ldr.n r2, [sp, #644]
-    ldr.n r3, [sp, #400]
-    ldr.n r6, [sp, #648]
+    ldr.n r2, [sp, #636]
+    ldr.n r3, [sp, #52]
+    ldr.n r6, [sp, #640]
     umaal r9, r7, r10, r2
     umaal r7, r1, r0, r2
     umaal r1, r4, lr, r2
@@ -5757,375 +5107,375 @@ rsa3072_half_step:
     umaal r1, r4, lr, r6
     umaal r4, r12, r5, r6
     umaal r12, r11, r8, r6
-    ldr.n r2, [sp, #404]
-    ldr.n r6, [sp, #652]
-    str.w r9, [sp, #396]
+    ldr.n r2, [sp, #56]
+    ldr.n r6, [sp, #644]
+    str.w r9, [sp, #28]
     umaal r3, r2, r10, r6
     umaal r2, r1, r0, r6
     umaal r1, r4, lr, r6
     umaal r4, r12, r5, r6
     umaal r12, r11, r8, r6
-    ldr.n r6, [sp, #408]
-    ldr.w r9, [sp, #656]
-    str.n r7, [sp, #400]
+    ldr.n r6, [sp, #60]
+    ldr.w r9, [sp, #648]
+    str.n r7, [sp, #32]
     umaal r2, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
-    ldr.w r9, [sp, #412]
-    ldr.n r7, [sp, #660]
-    str.n r3, [sp, #404]
+    ldr.w r9, [sp, #64]
+    ldr.n r7, [sp, #652]
+    str.n r3, [sp, #36]
     umaal r6, r9, r10, r7
     umaal r9, r1, r0, r7
     umaal r1, r4, lr, r7
     umaal r4, r12, r5, r7
     umaal r12, r11, r8, r7
-    ldr.n r3, [sp, #416]
-    ldr.n r7, [sp, #664]
-    str.w r2, [sp, #408]
+    ldr.n r3, [sp, #68]
+    ldr.n r7, [sp, #656]
+    str.w r2, [sp, #40]
     umaal r9, r3, r10, r7
     umaal r3, r1, r0, r7
     umaal r1, r4, lr, r7
     umaal r4, r12, r5, r7
     umaal r12, r11, r8, r7
-    ldr.n r2, [sp, #420]
-    ldr.n r7, [sp, #668]
-    str.w r6, [sp, #412]
+    ldr.n r2, [sp, #72]
+    ldr.n r7, [sp, #660]
+    str.w r6, [sp, #44]
     umaal r3, r2, r10, r7
     umaal r2, r1, r0, r7
     umaal r1, r4, lr, r7
     umaal r4, r12, r5, r7
     umaal r12, r11, r8, r7
-    ldr.n r6, [sp, #424]
-    ldr.n r7, [sp, #672]
-    str.w r9, [sp, #416]
+    ldr.n r6, [sp, #76]
+    ldr.n r7, [sp, #664]
+    str.w r9, [sp, #48]
     umaal r2, r6, r10, r7
     umaal r6, r1, r0, r7
     umaal r1, r4, lr, r7
     umaal r4, r12, r5, r7
     umaal r12, r11, r8, r7
-    ldr.w r9, [sp, #428]
-    ldr.n r7, [sp, #676]
-    str.n r3, [sp, #420]
+    ldr.w r9, [sp, #80]
+    ldr.n r7, [sp, #668]
+    str.n r3, [sp, #52]
     umaal r6, r9, r10, r7
     umaal r9, r1, r0, r7
     umaal r1, r4, lr, r7
     umaal r4, r12, r5, r7
     umaal r12, r11, r8, r7
-    ldr.n r3, [sp, #432]
-    ldr.n r7, [sp, #680]
-    str.w r2, [sp, #424]
+    ldr.n r3, [sp, #84]
+    ldr.n r7, [sp, #672]
+    str.w r2, [sp, #56]
     umaal r9, r3, r10, r7
     umaal r3, r1, r0, r7
     umaal r1, r4, lr, r7
     umaal r4, r12, r5, r7
     umaal r12, r11, r8, r7
-    ldr.n r2, [sp, #436]
-    ldr.n r7, [sp, #684]
-    str.w r6, [sp, #428]
+    ldr.n r2, [sp, #88]
+    ldr.n r7, [sp, #676]
+    str.w r6, [sp, #60]
     umaal r3, r2, r10, r7
     umaal r2, r1, r0, r7
     umaal r1, r4, lr, r7
     umaal r4, r12, r5, r7
     umaal r12, r11, r8, r7
-    ldr.n r6, [sp, #440]
-    ldr.n r7, [sp, #688]
-    str.w r9, [sp, #432]
+    ldr.n r6, [sp, #92]
+    ldr.n r7, [sp, #680]
+    str.w r9, [sp, #64]
     umaal r2, r6, r10, r7
     umaal r6, r1, r0, r7
     umaal r1, r4, lr, r7
     umaal r4, r12, r5, r7
     umaal r12, r11, r8, r7
     vmov r9, s0
-    ldr.n r7, [sp, #444]
-    str.n r3, [sp, #436]
+    ldr.n r7, [sp, #96]
+    str.n r3, [sp, #68]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s1
-    ldr.n r3, [sp, #448]
-    str.n r2, [sp, #440]
+    ldr.n r3, [sp, #100]
+    str.n r2, [sp, #72]
     umaal r7, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s2
-    ldr.n r2, [sp, #452]
-    str.n r6, [sp, #444]
+    ldr.n r2, [sp, #104]
+    str.n r6, [sp, #76]
     umaal r3, r2, r10, r9
     umaal r2, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s3
-    ldr.n r6, [sp, #456]
-    str.n r7, [sp, #448]
+    ldr.n r6, [sp, #108]
+    str.n r7, [sp, #80]
     umaal r2, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s4
-    ldr.n r7, [sp, #460]
-    str.n r3, [sp, #452]
+    ldr.n r7, [sp, #112]
+    str.n r3, [sp, #84]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s5
-    ldr.n r3, [sp, #464]
-    str.n r2, [sp, #456]
+    ldr.n r3, [sp, #116]
+    str.n r2, [sp, #88]
     umaal r7, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s6
-    ldr.n r2, [sp, #468]
-    str.n r6, [sp, #460]
+    ldr.n r2, [sp, #120]
+    str.n r6, [sp, #92]
     umaal r3, r2, r10, r9
     umaal r2, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s7
-    ldr.n r6, [sp, #472]
-    str.n r7, [sp, #464]
+    ldr.n r6, [sp, #124]
+    str.n r7, [sp, #96]
     umaal r2, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s8
-    ldr.n r7, [sp, #476]
-    str.n r3, [sp, #468]
+    ldr.n r7, [sp, #128]
+    str.n r3, [sp, #100]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s9
-    ldr.n r3, [sp, #480]
-    str.n r2, [sp, #472]
+    ldr.n r3, [sp, #132]
+    str.n r2, [sp, #104]
     umaal r7, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s10
-    ldr.n r2, [sp, #484]
-    str.n r6, [sp, #476]
+    ldr.n r2, [sp, #136]
+    str.n r6, [sp, #108]
     umaal r3, r2, r10, r9
     umaal r2, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s11
-    ldr.n r6, [sp, #488]
-    str.n r7, [sp, #480]
+    ldr.n r6, [sp, #140]
+    str.n r7, [sp, #112]
     umaal r2, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s12
-    ldr.n r7, [sp, #492]
-    str.n r3, [sp, #484]
+    ldr.n r7, [sp, #144]
+    str.n r3, [sp, #116]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s13
-    ldr.n r3, [sp, #496]
-    str.n r2, [sp, #488]
+    ldr.n r3, [sp, #148]
+    str.n r2, [sp, #120]
     umaal r7, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s14
-    ldr.n r2, [sp, #500]
-    str.n r6, [sp, #492]
+    ldr.n r2, [sp, #152]
+    str.n r6, [sp, #124]
     umaal r3, r2, r10, r9
     umaal r2, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s15
-    ldr.n r6, [sp, #504]
-    str.n r7, [sp, #496]
+    ldr.n r6, [sp, #156]
+    str.n r7, [sp, #128]
     umaal r2, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s16
-    ldr.n r7, [sp, #508]
-    str.n r3, [sp, #500]
+    ldr.n r7, [sp, #160]
+    str.n r3, [sp, #132]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s17
-    ldr.n r3, [sp, #512]
-    str.n r2, [sp, #504]
+    ldr.n r3, [sp, #164]
+    str.n r2, [sp, #136]
     umaal r7, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s18
-    ldr.n r2, [sp, #516]
-    str.n r6, [sp, #508]
+    ldr.n r2, [sp, #168]
+    str.n r6, [sp, #140]
     umaal r3, r2, r10, r9
     umaal r2, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s19
-    ldr.n r6, [sp, #520]
-    str.n r7, [sp, #512]
+    ldr.n r6, [sp, #172]
+    str.n r7, [sp, #144]
     umaal r2, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s20
-    ldr.n r7, [sp, #524]
-    str.n r3, [sp, #516]
+    ldr.n r7, [sp, #176]
+    str.n r3, [sp, #148]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s21
-    ldr.n r3, [sp, #528]
-    str.n r2, [sp, #520]
+    ldr.n r3, [sp, #180]
+    str.n r2, [sp, #152]
     umaal r7, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s22
-    ldr.n r2, [sp, #532]
-    str.n r6, [sp, #524]
+    ldr.n r2, [sp, #184]
+    str.n r6, [sp, #156]
     umaal r3, r2, r10, r9
     umaal r2, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s23
-    ldr.n r6, [sp, #536]
-    str.n r7, [sp, #528]
+    ldr.n r6, [sp, #188]
+    str.n r7, [sp, #160]
     umaal r2, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s24
-    ldr.n r7, [sp, #540]
-    str.n r3, [sp, #532]
+    ldr.n r7, [sp, #192]
+    str.n r3, [sp, #164]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s25
-    ldr.n r3, [sp, #544]
-    str.n r2, [sp, #536]
+    ldr.n r3, [sp, #196]
+    str.n r2, [sp, #168]
     umaal r7, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s26
-    ldr.n r2, [sp, #548]
-    str.n r6, [sp, #540]
+    ldr.n r2, [sp, #200]
+    str.n r6, [sp, #172]
     umaal r3, r2, r10, r9
     umaal r2, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s27
-    ldr.n r6, [sp, #552]
-    str.n r7, [sp, #544]
+    ldr.n r6, [sp, #204]
+    str.n r7, [sp, #176]
     umaal r2, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s28
-    ldr.n r7, [sp, #556]
-    str.n r3, [sp, #548]
+    ldr.n r7, [sp, #208]
+    str.n r3, [sp, #180]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s29
-    ldr.n r3, [sp, #560]
-    str.n r2, [sp, #552]
+    ldr.n r3, [sp, #212]
+    str.n r2, [sp, #184]
     umaal r7, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s30
-    ldr.n r2, [sp, #564]
-    str.n r6, [sp, #556]
+    ldr.n r2, [sp, #216]
+    str.n r6, [sp, #188]
     umaal r3, r2, r10, r9
     umaal r2, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
     vmov r9, s31
-    ldr.n r6, [sp, #568]
-    str.n r7, [sp, #560]
+    ldr.n r6, [sp, #220]
+    str.n r7, [sp, #192]
     umaal r2, r6, r10, r9
-    ldr.w r10, [sp, #572]
-    ldr.n r7, [sp, #576]
-    str.n r3, [sp, #564]
+    ldr.w r10, [sp, #560]
+    ldr.n r7, [sp, #564]
+    str.n r3, [sp, #196]
     umaal r6, r1, r0, r9
     umaal r1, r4, lr, r9
     umaal r4, r12, r5, r9
     umaal r12, r11, r8, r9
-    ldr.n r0, [sp, #580]
-    ldr.n r3, [sp, #584]
-    ldr.n r5, [sp, #588]
-    str.n r2, [sp, #568]
+    ldr.n r0, [sp, #568]
+    ldr.n r3, [sp, #572]
+    ldr.n r5, [sp, #576]
+    str.n r2, [sp, #200]
     adcs.w r6, r6, r10
     adcs.n r1, r7
     adcs.n r4, r0
     adcs.w r3, r12, r3
-    str.n r6, [sp, #572]
-    str.n r1, [sp, #576]
+    str.n r6, [sp, #204]
+    str.n r1, [sp, #208]
     adcs.w r5, r11, r5
-    ldr.n r0, [sp, #400]
-    ldr.n r1, [sp, #628]
-    str.n r4, [sp, #580]
+    ldr.n r0, [sp, #32]
+    ldr.n r1, [sp, #620]
+    str.n r4, [sp, #212]
     mov.w lr, #0
-    ldr.w r10, [sp, #396]
-    ldr.n r2, [sp, #404]
-    str.n r3, [sp, #584]
+    ldr.w r10, [sp, #28]
+    ldr.n r2, [sp, #36]
+    str.n r3, [sp, #216]
     @ steps 40 to 44 of the reduction
     umaal r0, lr, r1, r10
-    ldr.n r3, [sp, #632]
-    ldr.w r11, [sp, #408]
-    ldr.w r12, [sp, #636]
-    ldr.n r4, [sp, #412]
-    str.n r5, [sp, #588]
+    ldr.n r3, [sp, #624]
+    ldr.w r11, [sp, #40]
+    ldr.w r12, [sp, #628]
+    ldr.n r4, [sp, #44]
+    str.n r5, [sp, #220]
     movs.n r5, #0
     umaal lr, r2, r3, r10
     umaal r2, r11, r12, r10
-    ldr.n r6, [sp, #640]
-    ldr.w r8, [sp, #416]
+    ldr.n r6, [sp, #632]
+    ldr.w r8, [sp, #48]
     umaal r11, r4, r6, r10
     umaal lr, r5, r1, r0
     umaal r5, r2, r3, r0
@@ -6146,9 +5496,9 @@ rsa3072_half_step:
     umaal r12, r4, lr, r6
     umaal r4, r11, r5, r6
     umaal r11, r2, r9, r6
-    ldr.n r1, [sp, #644]
-    ldr.n r3, [sp, #420]
-    ldr.n r6, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r3, [sp, #52]
+    ldr.n r6, [sp, #640]
     umaal r7, r8, r10, r1
     umaal r8, r12, r0, r1
     umaal r12, r4, lr, r1
@@ -6159,375 +5509,375 @@ rsa3072_half_step:
     umaal r12, r4, lr, r6
     umaal r4, r11, r5, r6
     umaal r11, r2, r9, r6
-    ldr.n r1, [sp, #424]
-    ldr.n r6, [sp, #652]
-    str.w r7, [sp, #416]
+    ldr.n r1, [sp, #56]
+    ldr.n r6, [sp, #644]
+    str.w r7, [sp, #28]
     umaal r3, r1, r10, r6
     umaal r1, r12, r0, r6
     umaal r12, r4, lr, r6
     umaal r4, r11, r5, r6
     umaal r11, r2, r9, r6
-    ldr.n r6, [sp, #428]
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #648]
+    str.w r8, [sp, #32]
+    umaal r1, r6, r10, r7
+    umaal r6, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.w r8, [sp, #64]
+    ldr.n r7, [sp, #652]
+    str.n r3, [sp, #36]
+    umaal r6, r8, r10, r7
+    umaal r8, r12, r0, r7
+    umaal r12, r4, lr, r7
+    umaal r4, r11, r5, r7
+    umaal r11, r2, r9, r7
+    ldr.n r3, [sp, #68]
     ldr.n r7, [sp, #656]
-    str.w r8, [sp, #420]
-    umaal r1, r6, r10, r7
-    umaal r6, r12, r0, r7
+    str.w r1, [sp, #40]
+    umaal r8, r3, r10, r7
+    umaal r3, r12, r0, r7
     umaal r12, r4, lr, r7
     umaal r4, r11, r5, r7
     umaal r11, r2, r9, r7
-    ldr.w r8, [sp, #432]
+    ldr.n r1, [sp, #72]
     ldr.n r7, [sp, #660]
-    str.n r3, [sp, #424]
-    umaal r6, r8, r10, r7
-    umaal r8, r12, r0, r7
-    umaal r12, r4, lr, r7
-    umaal r4, r11, r5, r7
-    umaal r11, r2, r9, r7
-    ldr.n r3, [sp, #436]
-    ldr.n r7, [sp, #664]
-    str.w r1, [sp, #428]
-    umaal r8, r3, r10, r7
-    umaal r3, r12, r0, r7
-    umaal r12, r4, lr, r7
-    umaal r4, r11, r5, r7
-    umaal r11, r2, r9, r7
-    ldr.n r1, [sp, #440]
-    ldr.n r7, [sp, #668]
-    str.w r6, [sp, #432]
+    str.w r6, [sp, #44]
     umaal r3, r1, r10, r7
     umaal r1, r12, r0, r7
     umaal r12, r4, lr, r7
     umaal r4, r11, r5, r7
     umaal r11, r2, r9, r7
-    ldr.n r6, [sp, #444]
-    ldr.n r7, [sp, #672]
-    str.w r8, [sp, #436]
+    ldr.n r6, [sp, #76]
+    ldr.n r7, [sp, #664]
+    str.w r8, [sp, #48]
     umaal r1, r6, r10, r7
     umaal r6, r12, r0, r7
     umaal r12, r4, lr, r7
     umaal r4, r11, r5, r7
     umaal r11, r2, r9, r7
-    ldr.w r8, [sp, #448]
-    ldr.n r7, [sp, #676]
-    str.n r3, [sp, #440]
+    ldr.w r8, [sp, #80]
+    ldr.n r7, [sp, #668]
+    str.n r3, [sp, #52]
     umaal r6, r8, r10, r7
     umaal r8, r12, r0, r7
     umaal r12, r4, lr, r7
     umaal r4, r11, r5, r7
     umaal r11, r2, r9, r7
-    ldr.n r3, [sp, #452]
-    ldr.n r7, [sp, #680]
-    str.w r1, [sp, #444]
+    ldr.n r3, [sp, #84]
+    ldr.n r7, [sp, #672]
+    str.w r1, [sp, #56]
     umaal r8, r3, r10, r7
     umaal r3, r12, r0, r7
     umaal r12, r4, lr, r7
     umaal r4, r11, r5, r7
     umaal r11, r2, r9, r7
-    ldr.n r1, [sp, #456]
-    ldr.n r7, [sp, #684]
-    str.w r6, [sp, #448]
+    ldr.n r1, [sp, #88]
+    ldr.n r7, [sp, #676]
+    str.w r6, [sp, #60]
     umaal r3, r1, r10, r7
     umaal r1, r12, r0, r7
     umaal r12, r4, lr, r7
     umaal r4, r11, r5, r7
     umaal r11, r2, r9, r7
-    ldr.n r6, [sp, #460]
-    ldr.n r7, [sp, #688]
-    str.w r8, [sp, #452]
+    ldr.n r6, [sp, #92]
+    ldr.n r7, [sp, #680]
+    str.w r8, [sp, #64]
     umaal r1, r6, r10, r7
     umaal r6, r12, r0, r7
     umaal r12, r4, lr, r7
     umaal r4, r11, r5, r7
     umaal r11, r2, r9, r7
     vmov r8, s0
-    ldr.n r7, [sp, #464]
-    str.n r3, [sp, #456]
+    ldr.n r7, [sp, #96]
+    str.n r3, [sp, #68]
     umaal r6, r7, r10, r8
     umaal r7, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s1
-    ldr.n r3, [sp, #468]
-    str.n r1, [sp, #460]
+    ldr.n r3, [sp, #100]
+    str.n r1, [sp, #72]
     umaal r7, r3, r10, r8
     umaal r3, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s2
-    ldr.n r1, [sp, #472]
-    str.n r6, [sp, #464]
+    ldr.n r1, [sp, #104]
+    str.n r6, [sp, #76]
     umaal r3, r1, r10, r8
     umaal r1, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s3
-    ldr.n r6, [sp, #476]
-    str.n r7, [sp, #468]
+    ldr.n r6, [sp, #108]
+    str.n r7, [sp, #80]
     umaal r1, r6, r10, r8
     umaal r6, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s4
-    ldr.n r7, [sp, #480]
-    str.n r3, [sp, #472]
+    ldr.n r7, [sp, #112]
+    str.n r3, [sp, #84]
     umaal r6, r7, r10, r8
     umaal r7, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s5
-    ldr.n r3, [sp, #484]
-    str.n r1, [sp, #476]
+    ldr.n r3, [sp, #116]
+    str.n r1, [sp, #88]
     umaal r7, r3, r10, r8
     umaal r3, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s6
-    ldr.n r1, [sp, #488]
-    str.n r6, [sp, #480]
+    ldr.n r1, [sp, #120]
+    str.n r6, [sp, #92]
     umaal r3, r1, r10, r8
     umaal r1, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s7
-    ldr.n r6, [sp, #492]
-    str.n r7, [sp, #484]
+    ldr.n r6, [sp, #124]
+    str.n r7, [sp, #96]
     umaal r1, r6, r10, r8
     umaal r6, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s8
-    ldr.n r7, [sp, #496]
-    str.n r3, [sp, #488]
+    ldr.n r7, [sp, #128]
+    str.n r3, [sp, #100]
     umaal r6, r7, r10, r8
     umaal r7, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s9
-    ldr.n r3, [sp, #500]
-    str.n r1, [sp, #492]
+    ldr.n r3, [sp, #132]
+    str.n r1, [sp, #104]
     umaal r7, r3, r10, r8
     umaal r3, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s10
-    ldr.n r1, [sp, #504]
-    str.n r6, [sp, #496]
+    ldr.n r1, [sp, #136]
+    str.n r6, [sp, #108]
     umaal r3, r1, r10, r8
     umaal r1, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s11
-    ldr.n r6, [sp, #508]
-    str.n r7, [sp, #500]
+    ldr.n r6, [sp, #140]
+    str.n r7, [sp, #112]
     umaal r1, r6, r10, r8
     umaal r6, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s12
-    ldr.n r7, [sp, #512]
-    str.n r3, [sp, #504]
+    ldr.n r7, [sp, #144]
+    str.n r3, [sp, #116]
     umaal r6, r7, r10, r8
     umaal r7, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s13
-    ldr.n r3, [sp, #516]
-    str.n r1, [sp, #508]
+    ldr.n r3, [sp, #148]
+    str.n r1, [sp, #120]
     umaal r7, r3, r10, r8
     umaal r3, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s14
-    ldr.n r1, [sp, #520]
-    str.n r6, [sp, #512]
+    ldr.n r1, [sp, #152]
+    str.n r6, [sp, #124]
     umaal r3, r1, r10, r8
     umaal r1, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s15
-    ldr.n r6, [sp, #524]
-    str.n r7, [sp, #516]
+    ldr.n r6, [sp, #156]
+    str.n r7, [sp, #128]
     umaal r1, r6, r10, r8
     umaal r6, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s16
-    ldr.n r7, [sp, #528]
-    str.n r3, [sp, #520]
+    ldr.n r7, [sp, #160]
+    str.n r3, [sp, #132]
     umaal r6, r7, r10, r8
     umaal r7, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s17
-    ldr.n r3, [sp, #532]
-    str.n r1, [sp, #524]
+    ldr.n r3, [sp, #164]
+    str.n r1, [sp, #136]
     umaal r7, r3, r10, r8
     umaal r3, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s18
-    ldr.n r1, [sp, #536]
-    str.n r6, [sp, #528]
+    ldr.n r1, [sp, #168]
+    str.n r6, [sp, #140]
     umaal r3, r1, r10, r8
     umaal r1, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s19
-    ldr.n r6, [sp, #540]
-    str.n r7, [sp, #532]
+    ldr.n r6, [sp, #172]
+    str.n r7, [sp, #144]
     umaal r1, r6, r10, r8
     umaal r6, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s20
-    ldr.n r7, [sp, #544]
-    str.n r3, [sp, #536]
+    ldr.n r7, [sp, #176]
+    str.n r3, [sp, #148]
     umaal r6, r7, r10, r8
     umaal r7, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s21
-    ldr.n r3, [sp, #548]
-    str.n r1, [sp, #540]
+    ldr.n r3, [sp, #180]
+    str.n r1, [sp, #152]
     umaal r7, r3, r10, r8
     umaal r3, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s22
-    ldr.n r1, [sp, #552]
-    str.n r6, [sp, #544]
+    ldr.n r1, [sp, #184]
+    str.n r6, [sp, #156]
     umaal r3, r1, r10, r8
     umaal r1, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s23
-    ldr.n r6, [sp, #556]
-    str.n r7, [sp, #548]
+    ldr.n r6, [sp, #188]
+    str.n r7, [sp, #160]
     umaal r1, r6, r10, r8
     umaal r6, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s24
-    ldr.n r7, [sp, #560]
-    str.n r3, [sp, #552]
+    ldr.n r7, [sp, #192]
+    str.n r3, [sp, #164]
     umaal r6, r7, r10, r8
     umaal r7, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s25
-    ldr.n r3, [sp, #564]
-    str.n r1, [sp, #556]
+    ldr.n r3, [sp, #196]
+    str.n r1, [sp, #168]
     umaal r7, r3, r10, r8
     umaal r3, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s26
-    ldr.n r1, [sp, #568]
-    str.n r6, [sp, #560]
+    ldr.n r1, [sp, #200]
+    str.n r6, [sp, #172]
     umaal r3, r1, r10, r8
     umaal r1, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s27
-    ldr.n r6, [sp, #572]
-    str.n r7, [sp, #564]
+    ldr.n r6, [sp, #204]
+    str.n r7, [sp, #176]
     umaal r1, r6, r10, r8
     umaal r6, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s28
-    ldr.n r7, [sp, #576]
-    str.n r3, [sp, #568]
+    ldr.n r7, [sp, #208]
+    str.n r3, [sp, #180]
     umaal r6, r7, r10, r8
     umaal r7, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s29
-    ldr.n r3, [sp, #580]
-    str.n r1, [sp, #572]
+    ldr.n r3, [sp, #212]
+    str.n r1, [sp, #184]
     umaal r7, r3, r10, r8
     umaal r3, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s30
-    ldr.n r1, [sp, #584]
-    str.n r6, [sp, #576]
+    ldr.n r1, [sp, #216]
+    str.n r6, [sp, #188]
     umaal r3, r1, r10, r8
     umaal r1, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
     vmov r8, s31
-    ldr.n r6, [sp, #588]
-    str.n r7, [sp, #580]
+    ldr.n r6, [sp, #220]
+    str.n r7, [sp, #192]
     umaal r1, r6, r10, r8
-    ldr.n r7, [sp, #592]
-    ldr.w r10, [sp, #596]
-    str.n r3, [sp, #584]
+    ldr.n r7, [sp, #580]
+    ldr.w r10, [sp, #584]
+    str.n r3, [sp, #196]
     umaal r6, r12, r0, r8
     umaal r12, r4, lr, r8
     umaal r4, r11, r5, r8
     umaal r11, r2, r9, r8
-    ldr.n r0, [sp, #600]
-    ldr.n r3, [sp, #604]
-    ldr.n r5, [sp, #608]
-    str.n r1, [sp, #588]
+    ldr.n r0, [sp, #588]
+    ldr.n r3, [sp, #592]
+    ldr.n r5, [sp, #596]
+    str.n r1, [sp, #200]
     adcs.n r6, r7
     adcs.w r1, r12, r10
     adcs.n r4, r0
     adcs.w r3, r11, r3
-    str.n r6, [sp, #592]
-    str.n r1, [sp, #596]
+    str.n r6, [sp, #204]
+    str.n r1, [sp, #208]
     adcs.n r2, r5
-    ldr.n r0, [sp, #420]
-    ldr.n r1, [sp, #628]
-    str.n r4, [sp, #600]
+    ldr.n r0, [sp, #32]
+    ldr.n r1, [sp, #620]
+    str.n r4, [sp, #212]
     mov.w lr, #0
-    ldr.w r10, [sp, #416]
-    ldr.n r4, [sp, #424]
-    str.n r3, [sp, #604]
+    ldr.w r10, [sp, #28]
+    ldr.n r4, [sp, #36]
+    str.n r3, [sp, #216]
     @ steps 45 to 49 of the reduction
     umaal r0, lr, r1, r10
-    ldr.n r3, [sp, #632]
-    ldr.w r11, [sp, #428]
-    ldr.n r5, [sp, #636]
-    ldr.w r12, [sp, #432]
-    str.n r2, [sp, #608]
+    ldr.n r3, [sp, #624]
+    ldr.w r11, [sp, #40]
+    ldr.n r5, [sp, #628]
+    ldr.w r12, [sp, #44]
+    str.n r2, [sp, #220]
     movs.n r2, #0
     umaal lr, r4, r3, r10
     umaal r4, r11, r5, r10
-    ldr.n r6, [sp, #640]
-    ldr.n r7, [sp, #436]
+    ldr.n r6, [sp, #632]
+    ldr.n r7, [sp, #48]
     umaal r11, r12, r6, r10
     umaal lr, r2, r1, r0
     umaal r2, r4, r3, r0
@@ -6548,9 +5898,9 @@ rsa3072_half_step:
     umaal r1, r12, lr, r6
     umaal r12, r11, r2, r6
     umaal r11, r4, r8, r6
-    ldr.n r3, [sp, #644]
-    ldr.n r5, [sp, #440]
-    ldr.n r6, [sp, #648]
+    ldr.n r3, [sp, #636]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #640]
     umaal r9, r7, r10, r3
     umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
@@ -6561,371 +5911,371 @@ rsa3072_half_step:
     umaal r1, r12, lr, r6
     umaal r12, r11, r2, r6
     umaal r11, r4, r8, r6
-    ldr.n r3, [sp, #444]
-    ldr.n r6, [sp, #652]
-    str.w r9, [sp, #40]
+    ldr.n r3, [sp, #56]
+    ldr.n r6, [sp, #644]
+    str.w r9, [sp, #28]
     umaal r5, r3, r10, r6
     umaal r3, r1, r0, r6
     umaal r1, r12, lr, r6
     umaal r12, r11, r2, r6
     umaal r11, r4, r8, r6
-    ldr.n r6, [sp, #448]
-    ldr.w r9, [sp, #656]
-    str.n r7, [sp, #44]
+    ldr.n r6, [sp, #60]
+    ldr.w r9, [sp, #648]
+    str.n r7, [sp, #32]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
-    ldr.w r9, [sp, #452]
-    ldr.n r7, [sp, #660]
-    str.n r5, [sp, #48]
+    ldr.w r9, [sp, #64]
+    ldr.n r7, [sp, #652]
+    str.n r5, [sp, #36]
     umaal r6, r9, r10, r7
     umaal r9, r1, r0, r7
     umaal r1, r12, lr, r7
     umaal r12, r11, r2, r7
     umaal r11, r4, r8, r7
-    ldr.n r5, [sp, #456]
-    ldr.n r7, [sp, #664]
-    str.w r3, [sp, #52]
+    ldr.n r5, [sp, #68]
+    ldr.n r7, [sp, #656]
+    str.w r3, [sp, #40]
     umaal r9, r5, r10, r7
     umaal r5, r1, r0, r7
     umaal r1, r12, lr, r7
     umaal r12, r11, r2, r7
     umaal r11, r4, r8, r7
-    ldr.n r3, [sp, #460]
-    ldr.n r7, [sp, #668]
-    str.w r6, [sp, #56]
+    ldr.n r3, [sp, #72]
+    ldr.n r7, [sp, #660]
+    str.w r6, [sp, #44]
     umaal r5, r3, r10, r7
     umaal r3, r1, r0, r7
     umaal r1, r12, lr, r7
     umaal r12, r11, r2, r7
     umaal r11, r4, r8, r7
-    ldr.n r6, [sp, #464]
-    ldr.n r7, [sp, #672]
-    str.w r9, [sp, #60]
+    ldr.n r6, [sp, #76]
+    ldr.n r7, [sp, #664]
+    str.w r9, [sp, #48]
     umaal r3, r6, r10, r7
     umaal r6, r1, r0, r7
     umaal r1, r12, lr, r7
     umaal r12, r11, r2, r7
     umaal r11, r4, r8, r7
-    ldr.w r9, [sp, #468]
-    ldr.n r7, [sp, #676]
-    str.n r5, [sp, #64]
+    ldr.w r9, [sp, #80]
+    ldr.n r7, [sp, #668]
+    str.n r5, [sp, #52]
     umaal r6, r9, r10, r7
     umaal r9, r1, r0, r7
     umaal r1, r12, lr, r7
     umaal r12, r11, r2, r7
     umaal r11, r4, r8, r7
-    ldr.n r5, [sp, #472]
-    ldr.n r7, [sp, #680]
-    str.w r3, [sp, #68]
+    ldr.n r5, [sp, #84]
+    ldr.n r7, [sp, #672]
+    str.w r3, [sp, #56]
     umaal r9, r5, r10, r7
     umaal r5, r1, r0, r7
     umaal r1, r12, lr, r7
     umaal r12, r11, r2, r7
     umaal r11, r4, r8, r7
-    ldr.n r3, [sp, #476]
-    ldr.n r7, [sp, #684]
-    str.w r6, [sp, #72]
+    ldr.n r3, [sp, #88]
+    ldr.n r7, [sp, #676]
+    str.w r6, [sp, #60]
     umaal r5, r3, r10, r7
     umaal r3, r1, r0, r7
     umaal r1, r12, lr, r7
     umaal r12, r11, r2, r7
     umaal r11, r4, r8, r7
-    ldr.n r6, [sp, #480]
-    ldr.n r7, [sp, #688]
-    str.w r9, [sp, #76]
+    ldr.n r6, [sp, #92]
+    ldr.n r7, [sp, #680]
+    str.w r9, [sp, #64]
     umaal r3, r6, r10, r7
     umaal r6, r1, r0, r7
     umaal r1, r12, lr, r7
     umaal r12, r11, r2, r7
     umaal r11, r4, r8, r7
     vmov r9, s0
-    ldr.n r7, [sp, #484]
-    str.n r5, [sp, #80]
+    ldr.n r7, [sp, #96]
+    str.n r5, [sp, #68]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s1
-    ldr.n r5, [sp, #488]
-    str.n r3, [sp, #84]
+    ldr.n r5, [sp, #100]
+    str.n r3, [sp, #72]
     umaal r7, r5, r10, r9
     umaal r5, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s2
-    ldr.n r3, [sp, #492]
-    str.n r6, [sp, #88]
+    ldr.n r3, [sp, #104]
+    str.n r6, [sp, #76]
     umaal r5, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s3
-    ldr.n r6, [sp, #496]
-    str.n r7, [sp, #92]
+    ldr.n r6, [sp, #108]
+    str.n r7, [sp, #80]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s4
-    ldr.n r7, [sp, #500]
-    str.n r5, [sp, #96]
+    ldr.n r7, [sp, #112]
+    str.n r5, [sp, #84]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s5
-    ldr.n r5, [sp, #504]
-    str.n r3, [sp, #100]
+    ldr.n r5, [sp, #116]
+    str.n r3, [sp, #88]
     umaal r7, r5, r10, r9
     umaal r5, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s6
-    ldr.n r3, [sp, #508]
-    str.n r6, [sp, #104]
+    ldr.n r3, [sp, #120]
+    str.n r6, [sp, #92]
     umaal r5, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s7
-    ldr.n r6, [sp, #512]
-    str.n r7, [sp, #108]
+    ldr.n r6, [sp, #124]
+    str.n r7, [sp, #96]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s8
-    ldr.n r7, [sp, #516]
-    str.n r5, [sp, #112]
+    ldr.n r7, [sp, #128]
+    str.n r5, [sp, #100]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s9
-    ldr.n r5, [sp, #520]
-    str.n r3, [sp, #116]
+    ldr.n r5, [sp, #132]
+    str.n r3, [sp, #104]
     umaal r7, r5, r10, r9
     umaal r5, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s10
-    ldr.n r3, [sp, #524]
-    str.n r6, [sp, #120]
+    ldr.n r3, [sp, #136]
+    str.n r6, [sp, #108]
     umaal r5, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s11
-    ldr.n r6, [sp, #528]
-    str.n r7, [sp, #124]
+    ldr.n r6, [sp, #140]
+    str.n r7, [sp, #112]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s12
-    ldr.n r7, [sp, #532]
-    str.n r5, [sp, #128]
+    ldr.n r7, [sp, #144]
+    str.n r5, [sp, #116]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s13
-    ldr.n r5, [sp, #536]
-    str.n r3, [sp, #132]
+    ldr.n r5, [sp, #148]
+    str.n r3, [sp, #120]
     umaal r7, r5, r10, r9
     umaal r5, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s14
-    ldr.n r3, [sp, #540]
-    str.n r6, [sp, #136]
+    ldr.n r3, [sp, #152]
+    str.n r6, [sp, #124]
     umaal r5, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s15
-    ldr.n r6, [sp, #544]
-    str.n r7, [sp, #140]
+    ldr.n r6, [sp, #156]
+    str.n r7, [sp, #128]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s16
-    ldr.n r7, [sp, #548]
-    str.n r5, [sp, #144]
+    ldr.n r7, [sp, #160]
+    str.n r5, [sp, #132]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s17
-    ldr.n r5, [sp, #552]
-    str.n r3, [sp, #148]
+    ldr.n r5, [sp, #164]
+    str.n r3, [sp, #136]
     umaal r7, r5, r10, r9
     umaal r5, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s18
-    ldr.n r3, [sp, #556]
-    str.n r6, [sp, #152]
+    ldr.n r3, [sp, #168]
+    str.n r6, [sp, #140]
     umaal r5, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s19
-    ldr.n r6, [sp, #560]
-    str.n r7, [sp, #156]
+    ldr.n r6, [sp, #172]
+    str.n r7, [sp, #144]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s20
-    ldr.n r7, [sp, #564]
-    str.n r5, [sp, #160]
+    ldr.n r7, [sp, #176]
+    str.n r5, [sp, #148]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s21
-    ldr.n r5, [sp, #568]
-    str.n r3, [sp, #164]
+    ldr.n r5, [sp, #180]
+    str.n r3, [sp, #152]
     umaal r7, r5, r10, r9
     umaal r5, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s22
-    ldr.n r3, [sp, #572]
-    str.n r6, [sp, #168]
+    ldr.n r3, [sp, #184]
+    str.n r6, [sp, #156]
     umaal r5, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s23
-    ldr.n r6, [sp, #576]
-    str.n r7, [sp, #172]
+    ldr.n r6, [sp, #188]
+    str.n r7, [sp, #160]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s24
-    ldr.n r7, [sp, #580]
-    str.n r5, [sp, #176]
+    ldr.n r7, [sp, #192]
+    str.n r5, [sp, #164]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s25
-    ldr.n r5, [sp, #584]
-    str.n r3, [sp, #180]
+    ldr.n r5, [sp, #196]
+    str.n r3, [sp, #168]
     umaal r7, r5, r10, r9
     umaal r5, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s26
-    ldr.n r3, [sp, #588]
-    str.n r6, [sp, #184]
+    ldr.n r3, [sp, #200]
+    str.n r6, [sp, #172]
     umaal r5, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s27
-    ldr.n r6, [sp, #592]
-    str.n r7, [sp, #188]
+    ldr.n r6, [sp, #204]
+    str.n r7, [sp, #176]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s28
-    ldr.n r7, [sp, #596]
-    str.n r5, [sp, #192]
+    ldr.n r7, [sp, #208]
+    str.n r5, [sp, #180]
     umaal r6, r7, r10, r9
     umaal r7, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s29
-    ldr.n r5, [sp, #600]
-    str.n r3, [sp, #196]
+    ldr.n r5, [sp, #212]
+    str.n r3, [sp, #184]
     umaal r7, r5, r10, r9
     umaal r5, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s30
-    ldr.n r3, [sp, #604]
-    str.n r6, [sp, #200]
+    ldr.n r3, [sp, #216]
+    str.n r6, [sp, #188]
     umaal r5, r3, r10, r9
     umaal r3, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
     vmov r9, s31
-    ldr.n r6, [sp, #608]
-    str.n r7, [sp, #204]
+    ldr.n r6, [sp, #220]
+    str.n r7, [sp, #192]
     umaal r3, r6, r10, r9
     umaal r6, r1, r0, r9
     umaal r1, r12, lr, r9
     umaal r12, r11, r2, r9
     umaal r11, r4, r8, r9
-    ldr.n r0, [sp, #612]
-    ldr.n r2, [sp, #616]
-    ldr.n r7, [sp, #620]
-    ldr.w lr, [sp, #624]
-    str.n r5, [sp, #208]
+    ldr.n r0, [sp, #600]
+    ldr.n r2, [sp, #604]
+    ldr.n r7, [sp, #608]
+    ldr.w lr, [sp, #612]
+    str.n r5, [sp, #196]
     adcs.n r6, r0
     adcs.n r1, r2
     adcs.w r7, r12, r7
     adcs.w r0, r11, lr
-    str.n r3, [sp, #212]
-    str.n r6, [sp, #216]
-    str.n r1, [sp, #220]
-    str.n r7, [sp, #224]
-    str.n r0, [sp, #228]
+    str.n r3, [sp, #200]
+    str.n r6, [sp, #204]
+    str.n r1, [sp, #208]
+    str.n r7, [sp, #212]
+    str.n r0, [sp, #216]
     movs.n r0, #0
     adcs.n r4, r0
-    str.n r4, [sp, #232]
+    str.n r4, [sp, #220]
     .else
     mov.w lr, #0
-    ldr.n r0, [sp, #240]
-    ldr.n r1, [sp, #628]
-    ldr.w r10, [sp, #236]
-    ldr.n r2, [sp, #244]
-    ldr.n r3, [sp, #632]
-    ldr.w r11, [sp, #248]
-    ldr.n r4, [sp, #636]
-    ldr.w r12, [sp, #252]
-    ldr.n r5, [sp, #640]
-    ldr.w r8, [sp, #256]
+    ldr.n r0, [sp, #228]
+    ldr.n r1, [sp, #620]
+    ldr.w r10, [sp, #224]
+    ldr.n r2, [sp, #232]
+    ldr.n r3, [sp, #624]
+    ldr.w r11, [sp, #236]
+    ldr.n r4, [sp, #628]
+    ldr.w r12, [sp, #240]
+    ldr.n r5, [sp, #632]
+    ldr.w r8, [sp, #244]
     @ steps 0 to 4 of the reduction
     umaal r0, lr, r1, r10
     umaal lr, r2, r3, r10
@@ -6951,386 +6301,386 @@ rsa3072_half_step:
     umaal r1, r12, lr, r5
     umaal r12, r11, r6, r5
     umaal r11, r2, r9, r5
-    ldr.n r3, [sp, #644]
-    ldr.n r4, [sp, #260]
-    ldr.n r5, [sp, #648]
+    ldr.n r3, [sp, #636]
+    ldr.n r4, [sp, #248]
+    ldr.n r5, [sp, #640]
     umaal r7, r8, r10, r3
     umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #264]
-    str.n r7, [sp, #256]
+    ldr.n r3, [sp, #252]
+    str.n r7, [sp, #28]
     umaal r8, r4, r10, r5
     umaal r4, r1, r0, r5
     umaal r1, r12, lr, r5
     umaal r12, r11, r6, r5
     umaal r11, r2, r9, r5
-    ldr.n r5, [sp, #652]
-    ldr.n r7, [sp, #268]
-    str.w r8, [sp, #260]
+    ldr.n r5, [sp, #644]
+    ldr.n r7, [sp, #256]
+    str.w r8, [sp, #32]
     umaal r4, r3, r10, r5
     umaal r3, r1, r0, r5
     umaal r1, r12, lr, r5
     umaal r12, r11, r6, r5
     umaal r11, r2, r9, r5
-    ldr.w r8, [sp, #656]
-    ldr.n r5, [sp, #272]
-    str.n r4, [sp, #264]
+    ldr.w r8, [sp, #648]
+    ldr.n r5, [sp, #260]
+    str.n r4, [sp, #36]
     umaal r3, r7, r10, r8
     umaal r7, r1, r0, r8
     umaal r1, r12, lr, r8
     umaal r12, r11, r6, r8
     umaal r11, r2, r9, r8
-    ldr.n r4, [sp, #660]
-    ldr.w r8, [sp, #276]
-    str.n r3, [sp, #268]
+    ldr.n r4, [sp, #652]
+    ldr.w r8, [sp, #264]
+    str.n r3, [sp, #40]
     umaal r7, r5, r10, r4
     umaal r5, r1, r0, r4
     umaal r1, r12, lr, r4
     umaal r12, r11, r6, r4
     umaal r11, r2, r9, r4
-    ldr.n r3, [sp, #664]
-    ldr.n r4, [sp, #280]
-    str.w r7, [sp, #272]
+    ldr.n r3, [sp, #656]
+    ldr.n r4, [sp, #268]
+    str.w r7, [sp, #44]
     umaal r5, r8, r10, r3
     umaal r8, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #660]
+    ldr.n r7, [sp, #272]
+    str.w r5, [sp, #48]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
+    umaal r1, r12, lr, r3
+    umaal r12, r11, r6, r3
+    umaal r11, r2, r9, r3
+    ldr.n r3, [sp, #664]
+    ldr.n r5, [sp, #276]
+    str.w r8, [sp, #52]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #668]
-    ldr.n r7, [sp, #284]
-    str.w r5, [sp, #276]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #280]
+    str.n r4, [sp, #56]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #672]
-    ldr.n r5, [sp, #288]
-    str.w r8, [sp, #280]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #284]
+    str.w r7, [sp, #60]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #676]
-    ldr.w r8, [sp, #292]
-    str.n r4, [sp, #284]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #288]
+    str.w r5, [sp, #64]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #680]
-    ldr.n r4, [sp, #296]
-    str.w r7, [sp, #288]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #292]
+    str.w r8, [sp, #68]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #684]
-    ldr.n r7, [sp, #300]
-    str.w r5, [sp, #292]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #296]
+    str.n r4, [sp, #72]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #688]
-    ldr.n r5, [sp, #304]
-    str.w r8, [sp, #296]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #300]
+    str.w r7, [sp, #76]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #692]
-    ldr.w r8, [sp, #308]
-    str.n r4, [sp, #300]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #304]
+    str.w r5, [sp, #80]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #696]
-    ldr.n r4, [sp, #312]
-    str.w r7, [sp, #304]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #308]
+    str.w r8, [sp, #84]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #700]
-    ldr.n r7, [sp, #316]
-    str.w r5, [sp, #308]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #312]
+    str.n r4, [sp, #88]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #704]
-    ldr.n r5, [sp, #320]
-    str.w r8, [sp, #312]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #316]
+    str.w r7, [sp, #92]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #708]
-    ldr.w r8, [sp, #324]
-    str.n r4, [sp, #316]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #320]
+    str.w r5, [sp, #96]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #712]
-    ldr.n r4, [sp, #328]
-    str.w r7, [sp, #320]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #324]
+    str.w r8, [sp, #100]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #716]
-    ldr.n r7, [sp, #332]
-    str.w r5, [sp, #324]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #328]
+    str.n r4, [sp, #104]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #720]
-    ldr.n r5, [sp, #336]
-    str.w r8, [sp, #328]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #332]
+    str.w r7, [sp, #108]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #724]
-    ldr.w r8, [sp, #340]
-    str.n r4, [sp, #332]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #336]
+    str.w r5, [sp, #112]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #728]
-    ldr.n r4, [sp, #344]
-    str.w r7, [sp, #336]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #340]
+    str.w r8, [sp, #116]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #732]
-    ldr.n r7, [sp, #348]
-    str.w r5, [sp, #340]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #344]
+    str.n r4, [sp, #120]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #736]
-    ldr.n r5, [sp, #352]
-    str.w r8, [sp, #344]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #348]
+    str.w r7, [sp, #124]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #740]
-    ldr.w r8, [sp, #356]
-    str.n r4, [sp, #348]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #352]
+    str.w r5, [sp, #128]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #744]
-    ldr.n r4, [sp, #360]
-    str.w r7, [sp, #352]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #356]
+    str.w r8, [sp, #132]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #748]
-    ldr.n r7, [sp, #364]
-    str.w r5, [sp, #356]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #360]
+    str.n r4, [sp, #136]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #752]
-    ldr.n r5, [sp, #368]
-    str.w r8, [sp, #360]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #364]
+    str.w r7, [sp, #140]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #756]
-    ldr.w r8, [sp, #372]
-    str.n r4, [sp, #364]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #368]
+    str.w r5, [sp, #144]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #760]
-    ldr.n r4, [sp, #376]
-    str.w r7, [sp, #368]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #372]
+    str.w r8, [sp, #148]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #764]
-    ldr.n r7, [sp, #380]
-    str.w r5, [sp, #372]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #376]
+    str.n r4, [sp, #152]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #768]
-    ldr.n r5, [sp, #384]
-    str.w r8, [sp, #376]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #380]
+    str.w r7, [sp, #156]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #772]
-    ldr.w r8, [sp, #388]
-    str.n r4, [sp, #380]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #384]
+    str.w r5, [sp, #160]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #776]
-    ldr.n r4, [sp, #392]
-    str.w r7, [sp, #384]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
+    ldr.n r5, [sp, #388]
+    str.w r8, [sp, #164]
+    umaal r4, r7, r10, r3
+    umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #780]
-    ldr.n r7, [sp, #396]
-    str.w r5, [sp, #388]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
+    ldr.w r8, [sp, #392]
+    str.n r4, [sp, #168]
+    umaal r7, r5, r10, r3
+    umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #784]
-    ldr.n r5, [sp, #400]
-    str.w r8, [sp, #392]
-    umaal r4, r7, r10, r3
-    umaal r7, r1, r0, r3
+    ldr.n r4, [sp, #396]
+    str.w r7, [sp, #172]
+    umaal r5, r8, r10, r3
+    umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #788]
-    ldr.w r8, [sp, #404]
-    str.n r4, [sp, #396]
-    umaal r7, r5, r10, r3
-    umaal r5, r1, r0, r3
+    ldr.n r7, [sp, #400]
+    str.w r5, [sp, #176]
+    umaal r8, r4, r10, r3
+    umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
     ldr.n r3, [sp, #792]
-    ldr.n r4, [sp, #408]
-    str.w r7, [sp, #400]
-    umaal r5, r8, r10, r3
-    umaal r8, r1, r0, r3
-    umaal r1, r12, lr, r3
-    umaal r12, r11, r6, r3
-    umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #796]
-    ldr.n r7, [sp, #412]
-    str.w r5, [sp, #404]
-    umaal r8, r4, r10, r3
-    umaal r4, r1, r0, r3
-    umaal r1, r12, lr, r3
-    umaal r12, r11, r6, r3
-    umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #800]
-    ldr.n r5, [sp, #416]
-    str.w r8, [sp, #408]
+    ldr.n r5, [sp, #404]
+    str.w r8, [sp, #180]
     umaal r4, r7, r10, r3
     umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #804]
-    ldr.w r8, [sp, #420]
-    str.n r4, [sp, #412]
+    ldr.n r3, [sp, #796]
+    ldr.w r8, [sp, #408]
+    str.n r4, [sp, #184]
     umaal r7, r5, r10, r3
     umaal r5, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #808]
-    ldr.n r4, [sp, #424]
-    str.w r7, [sp, #416]
+    ldr.n r3, [sp, #800]
+    ldr.n r4, [sp, #412]
+    str.w r7, [sp, #188]
     umaal r5, r8, r10, r3
     umaal r8, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #812]
-    ldr.n r7, [sp, #428]
-    str.w r5, [sp, #420]
+    ldr.n r3, [sp, #804]
+    ldr.n r7, [sp, #416]
+    str.w r5, [sp, #192]
     umaal r8, r4, r10, r3
     umaal r4, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r3, [sp, #816]
-    ldr.n r5, [sp, #432]
-    str.w r8, [sp, #424]
+    ldr.n r3, [sp, #808]
+    ldr.n r5, [sp, #420]
+    str.w r8, [sp, #196]
     umaal r4, r7, r10, r3
     umaal r7, r1, r0, r3
     umaal r1, r12, lr, r3
     umaal r12, r11, r6, r3
     umaal r11, r2, r9, r3
-    ldr.n r0, [sp, #436]
-    ldr.n r3, [sp, #440]
-    ldr.w lr, [sp, #444]
-    ldr.n r6, [sp, #448]
-    ldr.w r10, [sp, #260]
-    str.n r4, [sp, #428]
+    ldr.n r0, [sp, #424]
+    ldr.n r3, [sp, #428]
+    ldr.w lr, [sp, #432]
+    ldr.n r6, [sp, #436]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adds.n r7, r7, r5
     adcs.n r1, r0
     adcs.w r3, r12, r3
     adcs.w r0, r11, lr
     adcs.n r2, r6
-    str.n r7, [sp, #432]
-    str.n r1, [sp, #436]
-    str.n r3, [sp, #440]
+    str.n r7, [sp, #204]
+    str.n r1, [sp, #208]
+    str.n r3, [sp, #212]
     mov.w lr, #0
-    ldr.n r1, [sp, #628]
-    ldr.w r11, [sp, #256]
-    ldr.n r3, [sp, #264]
-    ldr.n r4, [sp, #632]
-    str.n r0, [sp, #444]
+    ldr.n r1, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r0, [sp, #216]
     @ steps 5 to 9 of the reduction
     umaal r10, lr, r1, r11
     umaal lr, r3, r4, r11
-    ldr.w r12, [sp, #268]
-    ldr.n r0, [sp, #636]
-    ldr.w r8, [sp, #272]
-    ldr.n r5, [sp, #640]
-    ldr.n r6, [sp, #276]
-    str.n r2, [sp, #448]
+    ldr.w r12, [sp, #40]
+    ldr.n r0, [sp, #628]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.n r6, [sp, #48]
+    str.n r2, [sp, #220]
     umaal r3, r12, r0, r11
     umaal r12, r8, r5, r11
     movs.n r2, #0
@@ -7353,386 +6703,386 @@ rsa3072_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r1, [sp, #644]
-    ldr.n r4, [sp, #280]
-    ldr.n r5, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #640]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #284]
-    str.n r7, [sp, #276]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #652]
-    ldr.n r7, [sp, #288]
-    str.w r6, [sp, #280]
+    ldr.n r5, [sp, #644]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #656]
-    ldr.n r6, [sp, #292]
-    str.w r4, [sp, #284]
+    ldr.n r5, [sp, #648]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r4, [sp, #660]
-    ldr.n r5, [sp, #296]
-    str.w r1, [sp, #288]
+    ldr.n r4, [sp, #652]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r2, r4
     umaal r12, r3, r9, r4
-    ldr.n r1, [sp, #664]
-    ldr.n r4, [sp, #300]
-    str.w r7, [sp, #292]
+    ldr.n r1, [sp, #656]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #660]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #664]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #668]
-    ldr.n r7, [sp, #304]
-    str.w r6, [sp, #296]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #672]
-    ldr.n r6, [sp, #308]
-    str.w r5, [sp, #300]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #676]
-    ldr.n r5, [sp, #312]
-    str.w r4, [sp, #304]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #680]
-    ldr.n r4, [sp, #316]
-    str.w r7, [sp, #308]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #684]
-    ldr.n r7, [sp, #320]
-    str.w r6, [sp, #312]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #688]
-    ldr.n r6, [sp, #324]
-    str.w r5, [sp, #316]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #692]
-    ldr.n r5, [sp, #328]
-    str.w r4, [sp, #320]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #696]
-    ldr.n r4, [sp, #332]
-    str.w r7, [sp, #324]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #700]
-    ldr.n r7, [sp, #336]
-    str.w r6, [sp, #328]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #704]
-    ldr.n r6, [sp, #340]
-    str.w r5, [sp, #332]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #708]
-    ldr.n r5, [sp, #344]
-    str.w r4, [sp, #336]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #712]
-    ldr.n r4, [sp, #348]
-    str.w r7, [sp, #340]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #716]
-    ldr.n r7, [sp, #352]
-    str.w r6, [sp, #344]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #720]
-    ldr.n r6, [sp, #356]
-    str.w r5, [sp, #348]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #724]
-    ldr.n r5, [sp, #360]
-    str.w r4, [sp, #352]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #728]
-    ldr.n r4, [sp, #364]
-    str.w r7, [sp, #356]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #732]
-    ldr.n r7, [sp, #368]
-    str.w r6, [sp, #360]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #736]
-    ldr.n r6, [sp, #372]
-    str.w r5, [sp, #364]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #740]
-    ldr.n r5, [sp, #376]
-    str.w r4, [sp, #368]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #744]
-    ldr.n r4, [sp, #380]
-    str.w r7, [sp, #372]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #160]
+    str.w r5, [sp, #132]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #748]
-    ldr.n r7, [sp, #384]
-    str.w r6, [sp, #376]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #164]
+    str.w r4, [sp, #136]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #752]
-    ldr.n r6, [sp, #388]
-    str.w r5, [sp, #380]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #168]
+    str.w r7, [sp, #140]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #756]
-    ldr.n r5, [sp, #392]
-    str.w r4, [sp, #384]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #172]
+    str.w r6, [sp, #144]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #760]
-    ldr.n r4, [sp, #396]
-    str.w r7, [sp, #388]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #148]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #764]
-    ldr.n r7, [sp, #400]
-    str.w r6, [sp, #392]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #180]
+    str.w r4, [sp, #152]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #768]
-    ldr.n r6, [sp, #404]
-    str.w r5, [sp, #396]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #184]
+    str.w r7, [sp, #156]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #772]
-    ldr.n r5, [sp, #408]
-    str.w r4, [sp, #400]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #188]
+    str.w r6, [sp, #160]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #776]
-    ldr.n r4, [sp, #412]
-    str.w r7, [sp, #404]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #192]
+    str.w r5, [sp, #164]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #780]
-    ldr.n r7, [sp, #416]
-    str.w r6, [sp, #408]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #196]
+    str.w r4, [sp, #168]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #784]
-    ldr.n r6, [sp, #420]
-    str.w r5, [sp, #412]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #200]
+    str.w r7, [sp, #172]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #788]
-    ldr.n r5, [sp, #424]
-    str.w r4, [sp, #416]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #204]
+    str.w r6, [sp, #176]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #792]
-    ldr.n r4, [sp, #428]
-    str.w r7, [sp, #420]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #796]
-    ldr.n r7, [sp, #432]
-    str.w r6, [sp, #424]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #800]
-    ldr.n r6, [sp, #436]
-    str.w r5, [sp, #428]
+    ldr.n r6, [sp, #208]
+    str.w r5, [sp, #180]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #804]
-    ldr.n r5, [sp, #440]
-    str.w r4, [sp, #432]
+    ldr.n r1, [sp, #796]
+    ldr.n r5, [sp, #212]
+    str.w r4, [sp, #184]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #808]
-    ldr.n r4, [sp, #444]
-    str.w r7, [sp, #436]
+    ldr.n r1, [sp, #800]
+    ldr.n r4, [sp, #216]
+    str.w r7, [sp, #188]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #812]
-    ldr.n r7, [sp, #448]
-    str.w r6, [sp, #440]
+    ldr.n r1, [sp, #804]
+    ldr.n r7, [sp, #220]
+    str.w r6, [sp, #192]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #816]
-    ldr.n r6, [sp, #452]
-    str.w r5, [sp, #444]
+    ldr.n r1, [sp, #808]
+    ldr.n r6, [sp, #440]
+    str.w r5, [sp, #196]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #456]
-    ldr.n r2, [sp, #460]
-    ldr.w lr, [sp, #464]
-    ldr.n r5, [sp, #468]
-    ldr.w r10, [sp, #280]
-    str.n r4, [sp, #448]
+    ldr.n r1, [sp, #444]
+    ldr.n r2, [sp, #448]
+    ldr.w lr, [sp, #452]
+    ldr.n r5, [sp, #456]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r2, r8, r2
     adcs.w r1, r12, lr
     adcs.n r3, r5
-    str.n r7, [sp, #452]
-    str.n r0, [sp, #456]
-    str.n r2, [sp, #460]
+    str.n r7, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r2, [sp, #212]
     mov.w lr, #0
-    ldr.n r0, [sp, #628]
-    ldr.w r11, [sp, #276]
-    ldr.n r2, [sp, #284]
-    ldr.n r4, [sp, #632]
-    str.n r1, [sp, #464]
+    ldr.n r0, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r1, [sp, #216]
     @ steps 10 to 14 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r2, r4, r11
-    ldr.w r12, [sp, #288]
-    ldr.n r1, [sp, #636]
-    ldr.w r8, [sp, #292]
-    ldr.n r5, [sp, #640]
-    ldr.n r6, [sp, #296]
-    str.n r3, [sp, #468]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #628]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.n r6, [sp, #48]
+    str.n r3, [sp, #220]
     umaal r2, r12, r1, r11
     umaal r12, r8, r5, r11
     movs.n r3, #0
@@ -7755,386 +7105,386 @@ rsa3072_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r1, [sp, #644]
-    ldr.n r4, [sp, #300]
-    ldr.n r5, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #640]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #304]
-    str.n r7, [sp, #296]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r5, [sp, #652]
-    ldr.n r7, [sp, #308]
-    str.w r6, [sp, #300]
+    ldr.n r5, [sp, #644]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r5, [sp, #656]
-    ldr.n r6, [sp, #312]
-    str.w r4, [sp, #304]
+    ldr.n r5, [sp, #648]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r4, [sp, #660]
-    ldr.n r5, [sp, #316]
-    str.w r1, [sp, #308]
+    ldr.n r4, [sp, #652]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r3, r4
     umaal r12, r2, r9, r4
-    ldr.n r1, [sp, #664]
-    ldr.n r4, [sp, #320]
-    str.w r7, [sp, #312]
+    ldr.n r1, [sp, #656]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #660]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #664]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #668]
-    ldr.n r7, [sp, #324]
-    str.w r6, [sp, #316]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #672]
-    ldr.n r6, [sp, #328]
-    str.w r5, [sp, #320]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #676]
-    ldr.n r5, [sp, #332]
-    str.w r4, [sp, #324]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #680]
-    ldr.n r4, [sp, #336]
-    str.w r7, [sp, #328]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #684]
-    ldr.n r7, [sp, #340]
-    str.w r6, [sp, #332]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #688]
-    ldr.n r6, [sp, #344]
-    str.w r5, [sp, #336]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #692]
-    ldr.n r5, [sp, #348]
-    str.w r4, [sp, #340]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #696]
-    ldr.n r4, [sp, #352]
-    str.w r7, [sp, #344]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #700]
-    ldr.n r7, [sp, #356]
-    str.w r6, [sp, #348]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #704]
-    ldr.n r6, [sp, #360]
-    str.w r5, [sp, #352]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #708]
-    ldr.n r5, [sp, #364]
-    str.w r4, [sp, #356]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #712]
-    ldr.n r4, [sp, #368]
-    str.w r7, [sp, #360]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #716]
-    ldr.n r7, [sp, #372]
-    str.w r6, [sp, #364]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #720]
-    ldr.n r6, [sp, #376]
-    str.w r5, [sp, #368]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #724]
-    ldr.n r5, [sp, #380]
-    str.w r4, [sp, #372]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #728]
-    ldr.n r4, [sp, #384]
-    str.w r7, [sp, #376]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #732]
-    ldr.n r7, [sp, #388]
-    str.w r6, [sp, #380]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #736]
-    ldr.n r6, [sp, #392]
-    str.w r5, [sp, #384]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #740]
-    ldr.n r5, [sp, #396]
-    str.w r4, [sp, #388]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #744]
-    ldr.n r4, [sp, #400]
-    str.w r7, [sp, #392]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #160]
+    str.w r5, [sp, #132]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #748]
-    ldr.n r7, [sp, #404]
-    str.w r6, [sp, #396]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #164]
+    str.w r4, [sp, #136]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #752]
-    ldr.n r6, [sp, #408]
-    str.w r5, [sp, #400]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #168]
+    str.w r7, [sp, #140]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #756]
-    ldr.n r5, [sp, #412]
-    str.w r4, [sp, #404]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #172]
+    str.w r6, [sp, #144]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #760]
-    ldr.n r4, [sp, #416]
-    str.w r7, [sp, #408]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #148]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #764]
-    ldr.n r7, [sp, #420]
-    str.w r6, [sp, #412]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #180]
+    str.w r4, [sp, #152]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #768]
-    ldr.n r6, [sp, #424]
-    str.w r5, [sp, #416]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #184]
+    str.w r7, [sp, #156]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #772]
-    ldr.n r5, [sp, #428]
-    str.w r4, [sp, #420]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #188]
+    str.w r6, [sp, #160]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #776]
-    ldr.n r4, [sp, #432]
-    str.w r7, [sp, #424]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #192]
+    str.w r5, [sp, #164]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #780]
-    ldr.n r7, [sp, #436]
-    str.w r6, [sp, #428]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #196]
+    str.w r4, [sp, #168]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #784]
-    ldr.n r6, [sp, #440]
-    str.w r5, [sp, #432]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #200]
+    str.w r7, [sp, #172]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #788]
-    ldr.n r5, [sp, #444]
-    str.w r4, [sp, #436]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #204]
+    str.w r6, [sp, #176]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #792]
-    ldr.n r4, [sp, #448]
-    str.w r7, [sp, #440]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #796]
-    ldr.n r7, [sp, #452]
-    str.w r6, [sp, #444]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #800]
-    ldr.n r6, [sp, #456]
-    str.w r5, [sp, #448]
+    ldr.n r6, [sp, #208]
+    str.w r5, [sp, #180]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #804]
-    ldr.n r5, [sp, #460]
-    str.w r4, [sp, #452]
+    ldr.n r1, [sp, #796]
+    ldr.n r5, [sp, #212]
+    str.w r4, [sp, #184]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #808]
-    ldr.n r4, [sp, #464]
-    str.w r7, [sp, #456]
+    ldr.n r1, [sp, #800]
+    ldr.n r4, [sp, #216]
+    str.w r7, [sp, #188]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #812]
-    ldr.n r7, [sp, #468]
-    str.w r6, [sp, #460]
+    ldr.n r1, [sp, #804]
+    ldr.n r7, [sp, #220]
+    str.w r6, [sp, #192]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #816]
-    ldr.n r6, [sp, #472]
-    str.w r5, [sp, #464]
+    ldr.n r1, [sp, #808]
+    ldr.n r6, [sp, #460]
+    str.w r5, [sp, #196]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #476]
-    ldr.n r3, [sp, #480]
-    ldr.w lr, [sp, #484]
-    ldr.n r5, [sp, #488]
-    ldr.w r10, [sp, #300]
-    str.n r4, [sp, #468]
+    ldr.n r1, [sp, #464]
+    ldr.n r3, [sp, #468]
+    ldr.w lr, [sp, #472]
+    ldr.n r5, [sp, #476]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r3, r8, r3
     adcs.w r1, r12, lr
     adcs.n r2, r5
-    str.n r7, [sp, #472]
-    str.n r0, [sp, #476]
-    str.n r3, [sp, #480]
+    str.n r7, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r3, [sp, #212]
     mov.w lr, #0
-    ldr.n r0, [sp, #628]
-    ldr.w r11, [sp, #296]
-    ldr.n r3, [sp, #304]
-    ldr.n r4, [sp, #632]
-    str.n r1, [sp, #484]
+    ldr.n r0, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r1, [sp, #216]
     @ steps 15 to 19 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r3, r4, r11
-    ldr.w r12, [sp, #308]
-    ldr.n r1, [sp, #636]
-    ldr.w r8, [sp, #312]
-    ldr.n r5, [sp, #640]
-    ldr.n r6, [sp, #316]
-    str.n r2, [sp, #488]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #628]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.n r6, [sp, #48]
+    str.n r2, [sp, #220]
     umaal r3, r12, r1, r11
     umaal r12, r8, r5, r11
     movs.n r2, #0
@@ -8157,386 +7507,386 @@ rsa3072_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r1, [sp, #644]
-    ldr.n r4, [sp, #320]
-    ldr.n r5, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #640]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #324]
-    str.n r7, [sp, #316]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #652]
-    ldr.n r7, [sp, #328]
-    str.w r6, [sp, #320]
+    ldr.n r5, [sp, #644]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #656]
-    ldr.n r6, [sp, #332]
-    str.w r4, [sp, #324]
+    ldr.n r5, [sp, #648]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r4, [sp, #660]
-    ldr.n r5, [sp, #336]
-    str.w r1, [sp, #328]
+    ldr.n r4, [sp, #652]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r2, r4
     umaal r12, r3, r9, r4
-    ldr.n r1, [sp, #664]
-    ldr.n r4, [sp, #340]
-    str.w r7, [sp, #332]
+    ldr.n r1, [sp, #656]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #660]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #664]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #668]
-    ldr.n r7, [sp, #344]
-    str.w r6, [sp, #336]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #672]
-    ldr.n r6, [sp, #348]
-    str.w r5, [sp, #340]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #676]
-    ldr.n r5, [sp, #352]
-    str.w r4, [sp, #344]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #680]
-    ldr.n r4, [sp, #356]
-    str.w r7, [sp, #348]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #684]
-    ldr.n r7, [sp, #360]
-    str.w r6, [sp, #352]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #688]
-    ldr.n r6, [sp, #364]
-    str.w r5, [sp, #356]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #692]
-    ldr.n r5, [sp, #368]
-    str.w r4, [sp, #360]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #696]
-    ldr.n r4, [sp, #372]
-    str.w r7, [sp, #364]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #700]
-    ldr.n r7, [sp, #376]
-    str.w r6, [sp, #368]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #704]
-    ldr.n r6, [sp, #380]
-    str.w r5, [sp, #372]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #708]
-    ldr.n r5, [sp, #384]
-    str.w r4, [sp, #376]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #712]
-    ldr.n r4, [sp, #388]
-    str.w r7, [sp, #380]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #716]
-    ldr.n r7, [sp, #392]
-    str.w r6, [sp, #384]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #720]
-    ldr.n r6, [sp, #396]
-    str.w r5, [sp, #388]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #724]
-    ldr.n r5, [sp, #400]
-    str.w r4, [sp, #392]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #728]
-    ldr.n r4, [sp, #404]
-    str.w r7, [sp, #396]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #732]
-    ldr.n r7, [sp, #408]
-    str.w r6, [sp, #400]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #736]
-    ldr.n r6, [sp, #412]
-    str.w r5, [sp, #404]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #740]
-    ldr.n r5, [sp, #416]
-    str.w r4, [sp, #408]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #744]
-    ldr.n r4, [sp, #420]
-    str.w r7, [sp, #412]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #160]
+    str.w r5, [sp, #132]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #748]
-    ldr.n r7, [sp, #424]
-    str.w r6, [sp, #416]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #164]
+    str.w r4, [sp, #136]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #752]
-    ldr.n r6, [sp, #428]
-    str.w r5, [sp, #420]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #168]
+    str.w r7, [sp, #140]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #756]
-    ldr.n r5, [sp, #432]
-    str.w r4, [sp, #424]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #172]
+    str.w r6, [sp, #144]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #760]
-    ldr.n r4, [sp, #436]
-    str.w r7, [sp, #428]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #148]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #764]
-    ldr.n r7, [sp, #440]
-    str.w r6, [sp, #432]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #180]
+    str.w r4, [sp, #152]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #768]
-    ldr.n r6, [sp, #444]
-    str.w r5, [sp, #436]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #184]
+    str.w r7, [sp, #156]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #772]
-    ldr.n r5, [sp, #448]
-    str.w r4, [sp, #440]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #188]
+    str.w r6, [sp, #160]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #776]
-    ldr.n r4, [sp, #452]
-    str.w r7, [sp, #444]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #192]
+    str.w r5, [sp, #164]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #780]
-    ldr.n r7, [sp, #456]
-    str.w r6, [sp, #448]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #196]
+    str.w r4, [sp, #168]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #784]
-    ldr.n r6, [sp, #460]
-    str.w r5, [sp, #452]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #200]
+    str.w r7, [sp, #172]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #788]
-    ldr.n r5, [sp, #464]
-    str.w r4, [sp, #456]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #204]
+    str.w r6, [sp, #176]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #792]
-    ldr.n r4, [sp, #468]
-    str.w r7, [sp, #460]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #796]
-    ldr.n r7, [sp, #472]
-    str.w r6, [sp, #464]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #800]
-    ldr.n r6, [sp, #476]
-    str.w r5, [sp, #468]
+    ldr.n r6, [sp, #208]
+    str.w r5, [sp, #180]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #804]
-    ldr.n r5, [sp, #480]
-    str.w r4, [sp, #472]
+    ldr.n r1, [sp, #796]
+    ldr.n r5, [sp, #212]
+    str.w r4, [sp, #184]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #808]
-    ldr.n r4, [sp, #484]
-    str.w r7, [sp, #476]
+    ldr.n r1, [sp, #800]
+    ldr.n r4, [sp, #216]
+    str.w r7, [sp, #188]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #812]
-    ldr.n r7, [sp, #488]
-    str.w r6, [sp, #480]
+    ldr.n r1, [sp, #804]
+    ldr.n r7, [sp, #220]
+    str.w r6, [sp, #192]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #816]
-    ldr.n r6, [sp, #492]
-    str.w r5, [sp, #484]
+    ldr.n r1, [sp, #808]
+    ldr.n r6, [sp, #480]
+    str.w r5, [sp, #196]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #496]
-    ldr.n r2, [sp, #500]
-    ldr.w lr, [sp, #504]
-    ldr.n r5, [sp, #508]
-    ldr.w r10, [sp, #320]
-    str.n r4, [sp, #488]
+    ldr.n r1, [sp, #484]
+    ldr.n r2, [sp, #488]
+    ldr.w lr, [sp, #492]
+    ldr.n r5, [sp, #496]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r2, r8, r2
     adcs.w r1, r12, lr
     adcs.n r3, r5
-    str.n r7, [sp, #492]
-    str.n r0, [sp, #496]
-    str.n r2, [sp, #500]
+    str.n r7, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r2, [sp, #212]
     mov.w lr, #0
-    ldr.n r0, [sp, #628]
-    ldr.w r11, [sp, #316]
-    ldr.n r2, [sp, #324]
-    ldr.n r4, [sp, #632]
-    str.n r1, [sp, #504]
+    ldr.n r0, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r1, [sp, #216]
     @ steps 20 to 24 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r2, r4, r11
-    ldr.w r12, [sp, #328]
-    ldr.n r1, [sp, #636]
-    ldr.w r8, [sp, #332]
-    ldr.n r5, [sp, #640]
-    ldr.n r6, [sp, #336]
-    str.n r3, [sp, #508]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #628]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.n r6, [sp, #48]
+    str.n r3, [sp, #220]
     umaal r2, r12, r1, r11
     umaal r12, r8, r5, r11
     movs.n r3, #0
@@ -8559,386 +7909,386 @@ rsa3072_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r1, [sp, #644]
-    ldr.n r4, [sp, #340]
-    ldr.n r5, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #640]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #344]
-    str.n r7, [sp, #336]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r5, [sp, #652]
-    ldr.n r7, [sp, #348]
-    str.w r6, [sp, #340]
+    ldr.n r5, [sp, #644]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r5, [sp, #656]
-    ldr.n r6, [sp, #352]
-    str.w r4, [sp, #344]
+    ldr.n r5, [sp, #648]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r4, [sp, #660]
-    ldr.n r5, [sp, #356]
-    str.w r1, [sp, #348]
+    ldr.n r4, [sp, #652]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r3, r4
     umaal r12, r2, r9, r4
-    ldr.n r1, [sp, #664]
-    ldr.n r4, [sp, #360]
-    str.w r7, [sp, #352]
+    ldr.n r1, [sp, #656]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #660]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #664]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #668]
-    ldr.n r7, [sp, #364]
-    str.w r6, [sp, #356]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #672]
-    ldr.n r6, [sp, #368]
-    str.w r5, [sp, #360]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #676]
-    ldr.n r5, [sp, #372]
-    str.w r4, [sp, #364]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #680]
-    ldr.n r4, [sp, #376]
-    str.w r7, [sp, #368]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #684]
-    ldr.n r7, [sp, #380]
-    str.w r6, [sp, #372]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #688]
-    ldr.n r6, [sp, #384]
-    str.w r5, [sp, #376]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #692]
-    ldr.n r5, [sp, #388]
-    str.w r4, [sp, #380]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #696]
-    ldr.n r4, [sp, #392]
-    str.w r7, [sp, #384]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #700]
-    ldr.n r7, [sp, #396]
-    str.w r6, [sp, #388]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #704]
-    ldr.n r6, [sp, #400]
-    str.w r5, [sp, #392]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #708]
-    ldr.n r5, [sp, #404]
-    str.w r4, [sp, #396]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #712]
-    ldr.n r4, [sp, #408]
-    str.w r7, [sp, #400]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #716]
-    ldr.n r7, [sp, #412]
-    str.w r6, [sp, #404]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #720]
-    ldr.n r6, [sp, #416]
-    str.w r5, [sp, #408]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #724]
-    ldr.n r5, [sp, #420]
-    str.w r4, [sp, #412]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #728]
-    ldr.n r4, [sp, #424]
-    str.w r7, [sp, #416]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #732]
-    ldr.n r7, [sp, #428]
-    str.w r6, [sp, #420]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #736]
-    ldr.n r6, [sp, #432]
-    str.w r5, [sp, #424]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #740]
-    ldr.n r5, [sp, #436]
-    str.w r4, [sp, #428]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #744]
-    ldr.n r4, [sp, #440]
-    str.w r7, [sp, #432]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #160]
+    str.w r5, [sp, #132]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #748]
-    ldr.n r7, [sp, #444]
-    str.w r6, [sp, #436]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #164]
+    str.w r4, [sp, #136]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #752]
-    ldr.n r6, [sp, #448]
-    str.w r5, [sp, #440]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #168]
+    str.w r7, [sp, #140]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #756]
-    ldr.n r5, [sp, #452]
-    str.w r4, [sp, #444]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #172]
+    str.w r6, [sp, #144]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #760]
-    ldr.n r4, [sp, #456]
-    str.w r7, [sp, #448]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #148]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #764]
-    ldr.n r7, [sp, #460]
-    str.w r6, [sp, #452]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #180]
+    str.w r4, [sp, #152]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #768]
-    ldr.n r6, [sp, #464]
-    str.w r5, [sp, #456]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #184]
+    str.w r7, [sp, #156]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #772]
-    ldr.n r5, [sp, #468]
-    str.w r4, [sp, #460]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #188]
+    str.w r6, [sp, #160]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #776]
-    ldr.n r4, [sp, #472]
-    str.w r7, [sp, #464]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #192]
+    str.w r5, [sp, #164]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #780]
-    ldr.n r7, [sp, #476]
-    str.w r6, [sp, #468]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #196]
+    str.w r4, [sp, #168]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #784]
-    ldr.n r6, [sp, #480]
-    str.w r5, [sp, #472]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #200]
+    str.w r7, [sp, #172]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #788]
-    ldr.n r5, [sp, #484]
-    str.w r4, [sp, #476]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #204]
+    str.w r6, [sp, #176]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #792]
-    ldr.n r4, [sp, #488]
-    str.w r7, [sp, #480]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #796]
-    ldr.n r7, [sp, #492]
-    str.w r6, [sp, #484]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #800]
-    ldr.n r6, [sp, #496]
-    str.w r5, [sp, #488]
+    ldr.n r6, [sp, #208]
+    str.w r5, [sp, #180]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #804]
-    ldr.n r5, [sp, #500]
-    str.w r4, [sp, #492]
+    ldr.n r1, [sp, #796]
+    ldr.n r5, [sp, #212]
+    str.w r4, [sp, #184]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #808]
-    ldr.n r4, [sp, #504]
-    str.w r7, [sp, #496]
+    ldr.n r1, [sp, #800]
+    ldr.n r4, [sp, #216]
+    str.w r7, [sp, #188]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #812]
-    ldr.n r7, [sp, #508]
-    str.w r6, [sp, #500]
+    ldr.n r1, [sp, #804]
+    ldr.n r7, [sp, #220]
+    str.w r6, [sp, #192]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #816]
-    ldr.n r6, [sp, #512]
-    str.w r5, [sp, #504]
+    ldr.n r1, [sp, #808]
+    ldr.n r6, [sp, #500]
+    str.w r5, [sp, #196]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #516]
-    ldr.n r3, [sp, #520]
-    ldr.w lr, [sp, #524]
-    ldr.n r5, [sp, #528]
-    ldr.w r10, [sp, #340]
-    str.n r4, [sp, #508]
+    ldr.n r1, [sp, #504]
+    ldr.n r3, [sp, #508]
+    ldr.w lr, [sp, #512]
+    ldr.n r5, [sp, #516]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r3, r8, r3
     adcs.w r1, r12, lr
     adcs.n r2, r5
-    str.n r7, [sp, #512]
-    str.n r0, [sp, #516]
-    str.n r3, [sp, #520]
+    str.n r7, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r3, [sp, #212]
     mov.w lr, #0
-    ldr.n r0, [sp, #628]
-    ldr.w r11, [sp, #336]
-    ldr.n r3, [sp, #344]
-    ldr.n r4, [sp, #632]
-    str.n r1, [sp, #524]
+    ldr.n r0, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r1, [sp, #216]
     @ steps 25 to 29 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r3, r4, r11
-    ldr.w r12, [sp, #348]
-    ldr.n r1, [sp, #636]
-    ldr.w r8, [sp, #352]
-    ldr.n r5, [sp, #640]
-    ldr.n r6, [sp, #356]
-    str.n r2, [sp, #528]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #628]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.n r6, [sp, #48]
+    str.n r2, [sp, #220]
     umaal r3, r12, r1, r11
     umaal r12, r8, r5, r11
     movs.n r2, #0
@@ -8961,386 +8311,386 @@ rsa3072_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r1, [sp, #644]
-    ldr.n r4, [sp, #360]
-    ldr.n r5, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #640]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #364]
-    str.n r7, [sp, #356]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #652]
-    ldr.n r7, [sp, #368]
-    str.w r6, [sp, #360]
+    ldr.n r5, [sp, #644]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #656]
-    ldr.n r6, [sp, #372]
-    str.w r4, [sp, #364]
+    ldr.n r5, [sp, #648]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r4, [sp, #660]
-    ldr.n r5, [sp, #376]
-    str.w r1, [sp, #368]
+    ldr.n r4, [sp, #652]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r2, r4
     umaal r12, r3, r9, r4
-    ldr.n r1, [sp, #664]
-    ldr.n r4, [sp, #380]
-    str.w r7, [sp, #372]
+    ldr.n r1, [sp, #656]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #660]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #664]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #668]
-    ldr.n r7, [sp, #384]
-    str.w r6, [sp, #376]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #672]
-    ldr.n r6, [sp, #388]
-    str.w r5, [sp, #380]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #676]
-    ldr.n r5, [sp, #392]
-    str.w r4, [sp, #384]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #680]
-    ldr.n r4, [sp, #396]
-    str.w r7, [sp, #388]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #684]
-    ldr.n r7, [sp, #400]
-    str.w r6, [sp, #392]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #688]
-    ldr.n r6, [sp, #404]
-    str.w r5, [sp, #396]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #692]
-    ldr.n r5, [sp, #408]
-    str.w r4, [sp, #400]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #696]
-    ldr.n r4, [sp, #412]
-    str.w r7, [sp, #404]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #700]
-    ldr.n r7, [sp, #416]
-    str.w r6, [sp, #408]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #704]
-    ldr.n r6, [sp, #420]
-    str.w r5, [sp, #412]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #708]
-    ldr.n r5, [sp, #424]
-    str.w r4, [sp, #416]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #712]
-    ldr.n r4, [sp, #428]
-    str.w r7, [sp, #420]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #716]
-    ldr.n r7, [sp, #432]
-    str.w r6, [sp, #424]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #720]
-    ldr.n r6, [sp, #436]
-    str.w r5, [sp, #428]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #724]
-    ldr.n r5, [sp, #440]
-    str.w r4, [sp, #432]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #728]
-    ldr.n r4, [sp, #444]
-    str.w r7, [sp, #436]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #732]
-    ldr.n r7, [sp, #448]
-    str.w r6, [sp, #440]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #736]
-    ldr.n r6, [sp, #452]
-    str.w r5, [sp, #444]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #740]
-    ldr.n r5, [sp, #456]
-    str.w r4, [sp, #448]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #744]
-    ldr.n r4, [sp, #460]
-    str.w r7, [sp, #452]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #160]
+    str.w r5, [sp, #132]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #748]
-    ldr.n r7, [sp, #464]
-    str.w r6, [sp, #456]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #164]
+    str.w r4, [sp, #136]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #752]
-    ldr.n r6, [sp, #468]
-    str.w r5, [sp, #460]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #168]
+    str.w r7, [sp, #140]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #756]
-    ldr.n r5, [sp, #472]
-    str.w r4, [sp, #464]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #172]
+    str.w r6, [sp, #144]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #760]
-    ldr.n r4, [sp, #476]
-    str.w r7, [sp, #468]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #148]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #764]
-    ldr.n r7, [sp, #480]
-    str.w r6, [sp, #472]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #180]
+    str.w r4, [sp, #152]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #768]
-    ldr.n r6, [sp, #484]
-    str.w r5, [sp, #476]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #184]
+    str.w r7, [sp, #156]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #772]
-    ldr.n r5, [sp, #488]
-    str.w r4, [sp, #480]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #188]
+    str.w r6, [sp, #160]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #776]
-    ldr.n r4, [sp, #492]
-    str.w r7, [sp, #484]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #192]
+    str.w r5, [sp, #164]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #780]
-    ldr.n r7, [sp, #496]
-    str.w r6, [sp, #488]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #196]
+    str.w r4, [sp, #168]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #784]
-    ldr.n r6, [sp, #500]
-    str.w r5, [sp, #492]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #200]
+    str.w r7, [sp, #172]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #788]
-    ldr.n r5, [sp, #504]
-    str.w r4, [sp, #496]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #204]
+    str.w r6, [sp, #176]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #792]
-    ldr.n r4, [sp, #508]
-    str.w r7, [sp, #500]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #796]
-    ldr.n r7, [sp, #512]
-    str.w r6, [sp, #504]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #800]
-    ldr.n r6, [sp, #516]
-    str.w r5, [sp, #508]
+    ldr.n r6, [sp, #208]
+    str.w r5, [sp, #180]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #804]
-    ldr.n r5, [sp, #520]
-    str.w r4, [sp, #512]
+    ldr.n r1, [sp, #796]
+    ldr.n r5, [sp, #212]
+    str.w r4, [sp, #184]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #808]
-    ldr.n r4, [sp, #524]
-    str.w r7, [sp, #516]
+    ldr.n r1, [sp, #800]
+    ldr.n r4, [sp, #216]
+    str.w r7, [sp, #188]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #812]
-    ldr.n r7, [sp, #528]
-    str.w r6, [sp, #520]
+    ldr.n r1, [sp, #804]
+    ldr.n r7, [sp, #220]
+    str.w r6, [sp, #192]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #816]
-    ldr.n r6, [sp, #532]
-    str.w r5, [sp, #524]
+    ldr.n r1, [sp, #808]
+    ldr.n r6, [sp, #520]
+    str.w r5, [sp, #196]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #536]
-    ldr.n r2, [sp, #540]
-    ldr.w lr, [sp, #544]
-    ldr.n r5, [sp, #548]
-    ldr.w r10, [sp, #360]
-    str.n r4, [sp, #528]
+    ldr.n r1, [sp, #524]
+    ldr.n r2, [sp, #528]
+    ldr.w lr, [sp, #532]
+    ldr.n r5, [sp, #536]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r2, r8, r2
     adcs.w r1, r12, lr
     adcs.n r3, r5
-    str.n r7, [sp, #532]
-    str.n r0, [sp, #536]
-    str.n r2, [sp, #540]
+    str.n r7, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r2, [sp, #212]
     mov.w lr, #0
-    ldr.n r0, [sp, #628]
-    ldr.w r11, [sp, #356]
-    ldr.n r2, [sp, #364]
-    ldr.n r4, [sp, #632]
-    str.n r1, [sp, #544]
+    ldr.n r0, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r1, [sp, #216]
     @ steps 30 to 34 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r2, r4, r11
-    ldr.w r12, [sp, #368]
-    ldr.n r1, [sp, #636]
-    ldr.w r8, [sp, #372]
-    ldr.n r5, [sp, #640]
-    ldr.n r6, [sp, #376]
-    str.n r3, [sp, #548]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #628]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.n r6, [sp, #48]
+    str.n r3, [sp, #220]
     umaal r2, r12, r1, r11
     umaal r12, r8, r5, r11
     movs.n r3, #0
@@ -9363,386 +8713,386 @@ rsa3072_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r1, [sp, #644]
-    ldr.n r4, [sp, #380]
-    ldr.n r5, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #640]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #384]
-    str.n r7, [sp, #376]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r5, [sp, #652]
-    ldr.n r7, [sp, #388]
-    str.w r6, [sp, #380]
+    ldr.n r5, [sp, #644]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r5, [sp, #656]
-    ldr.n r6, [sp, #392]
-    str.w r4, [sp, #384]
+    ldr.n r5, [sp, #648]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r3, r5
     umaal r12, r2, r9, r5
-    ldr.n r4, [sp, #660]
-    ldr.n r5, [sp, #396]
-    str.w r1, [sp, #388]
+    ldr.n r4, [sp, #652]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r3, r4
     umaal r12, r2, r9, r4
-    ldr.n r1, [sp, #664]
-    ldr.n r4, [sp, #400]
-    str.w r7, [sp, #392]
+    ldr.n r1, [sp, #656]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #660]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #664]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #668]
-    ldr.n r7, [sp, #404]
-    str.w r6, [sp, #396]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #672]
-    ldr.n r6, [sp, #408]
-    str.w r5, [sp, #400]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #676]
-    ldr.n r5, [sp, #412]
-    str.w r4, [sp, #404]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #680]
-    ldr.n r4, [sp, #416]
-    str.w r7, [sp, #408]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #684]
-    ldr.n r7, [sp, #420]
-    str.w r6, [sp, #412]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #688]
-    ldr.n r6, [sp, #424]
-    str.w r5, [sp, #416]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #692]
-    ldr.n r5, [sp, #428]
-    str.w r4, [sp, #420]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #696]
-    ldr.n r4, [sp, #432]
-    str.w r7, [sp, #424]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #700]
-    ldr.n r7, [sp, #436]
-    str.w r6, [sp, #428]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #704]
-    ldr.n r6, [sp, #440]
-    str.w r5, [sp, #432]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #708]
-    ldr.n r5, [sp, #444]
-    str.w r4, [sp, #436]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #712]
-    ldr.n r4, [sp, #448]
-    str.w r7, [sp, #440]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #716]
-    ldr.n r7, [sp, #452]
-    str.w r6, [sp, #444]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #720]
-    ldr.n r6, [sp, #456]
-    str.w r5, [sp, #448]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #724]
-    ldr.n r5, [sp, #460]
-    str.w r4, [sp, #452]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #728]
-    ldr.n r4, [sp, #464]
-    str.w r7, [sp, #456]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #732]
-    ldr.n r7, [sp, #468]
-    str.w r6, [sp, #460]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #736]
-    ldr.n r6, [sp, #472]
-    str.w r5, [sp, #464]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #740]
-    ldr.n r5, [sp, #476]
-    str.w r4, [sp, #468]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #744]
-    ldr.n r4, [sp, #480]
-    str.w r7, [sp, #472]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #160]
+    str.w r5, [sp, #132]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #748]
-    ldr.n r7, [sp, #484]
-    str.w r6, [sp, #476]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #164]
+    str.w r4, [sp, #136]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #752]
-    ldr.n r6, [sp, #488]
-    str.w r5, [sp, #480]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #168]
+    str.w r7, [sp, #140]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #756]
-    ldr.n r5, [sp, #492]
-    str.w r4, [sp, #484]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #172]
+    str.w r6, [sp, #144]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #760]
-    ldr.n r4, [sp, #496]
-    str.w r7, [sp, #488]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #148]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #764]
-    ldr.n r7, [sp, #500]
-    str.w r6, [sp, #492]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #180]
+    str.w r4, [sp, #152]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #768]
-    ldr.n r6, [sp, #504]
-    str.w r5, [sp, #496]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #184]
+    str.w r7, [sp, #156]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #772]
-    ldr.n r5, [sp, #508]
-    str.w r4, [sp, #500]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #188]
+    str.w r6, [sp, #160]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #776]
-    ldr.n r4, [sp, #512]
-    str.w r7, [sp, #504]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #192]
+    str.w r5, [sp, #164]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #780]
-    ldr.n r7, [sp, #516]
-    str.w r6, [sp, #508]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #196]
+    str.w r4, [sp, #168]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #784]
-    ldr.n r6, [sp, #520]
-    str.w r5, [sp, #512]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #200]
+    str.w r7, [sp, #172]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #788]
-    ldr.n r5, [sp, #524]
-    str.w r4, [sp, #516]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #204]
+    str.w r6, [sp, #176]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #792]
-    ldr.n r4, [sp, #528]
-    str.w r7, [sp, #520]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #796]
-    ldr.n r7, [sp, #532]
-    str.w r6, [sp, #524]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #800]
-    ldr.n r6, [sp, #536]
-    str.w r5, [sp, #528]
+    ldr.n r6, [sp, #208]
+    str.w r5, [sp, #180]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #804]
-    ldr.n r5, [sp, #540]
-    str.w r4, [sp, #532]
+    ldr.n r1, [sp, #796]
+    ldr.n r5, [sp, #212]
+    str.w r4, [sp, #184]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #808]
-    ldr.n r4, [sp, #544]
-    str.w r7, [sp, #536]
+    ldr.n r1, [sp, #800]
+    ldr.n r4, [sp, #216]
+    str.w r7, [sp, #188]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #812]
-    ldr.n r7, [sp, #548]
-    str.w r6, [sp, #540]
+    ldr.n r1, [sp, #804]
+    ldr.n r7, [sp, #220]
+    str.w r6, [sp, #192]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #816]
-    ldr.n r6, [sp, #552]
-    str.w r5, [sp, #544]
+    ldr.n r1, [sp, #808]
+    ldr.n r6, [sp, #540]
+    str.w r5, [sp, #196]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #556]
-    ldr.n r3, [sp, #560]
-    ldr.w lr, [sp, #564]
-    ldr.n r5, [sp, #568]
-    ldr.w r10, [sp, #380]
-    str.n r4, [sp, #548]
+    ldr.n r1, [sp, #544]
+    ldr.n r3, [sp, #548]
+    ldr.w lr, [sp, #552]
+    ldr.n r5, [sp, #556]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r3, r8, r3
     adcs.w r1, r12, lr
     adcs.n r2, r5
-    str.n r7, [sp, #552]
-    str.n r0, [sp, #556]
-    str.n r3, [sp, #560]
+    str.n r7, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r3, [sp, #212]
     mov.w lr, #0
-    ldr.n r0, [sp, #628]
-    ldr.w r11, [sp, #376]
-    ldr.n r3, [sp, #384]
-    ldr.n r4, [sp, #632]
-    str.n r1, [sp, #564]
+    ldr.n r0, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r1, [sp, #216]
     @ steps 35 to 39 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r3, r4, r11
-    ldr.w r12, [sp, #388]
-    ldr.n r1, [sp, #636]
-    ldr.w r8, [sp, #392]
-    ldr.n r5, [sp, #640]
-    ldr.n r6, [sp, #396]
-    str.n r2, [sp, #568]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #628]
+    ldr.w r8, [sp, #44]
+    ldr.n r5, [sp, #632]
+    ldr.n r6, [sp, #48]
+    str.n r2, [sp, #220]
     umaal r3, r12, r1, r11
     umaal r12, r8, r5, r11
     movs.n r2, #0
@@ -9765,386 +9115,386 @@ rsa3072_half_step:
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r1, [sp, #644]
-    ldr.n r4, [sp, #400]
-    ldr.n r5, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #640]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #404]
-    str.n r7, [sp, #396]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r6, r4, r11, r5
     umaal r4, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #652]
-    ldr.n r7, [sp, #408]
-    str.w r6, [sp, #400]
+    ldr.n r5, [sp, #644]
+    ldr.n r7, [sp, #60]
+    str.w r6, [sp, #32]
     umaal r4, r1, r11, r5
     umaal r1, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r5, [sp, #656]
-    ldr.n r6, [sp, #412]
-    str.w r4, [sp, #404]
+    ldr.n r5, [sp, #648]
+    ldr.n r6, [sp, #64]
+    str.w r4, [sp, #36]
     umaal r1, r7, r11, r5
     umaal r7, r0, r10, r5
     umaal r0, r8, lr, r5
     umaal r8, r12, r2, r5
     umaal r12, r3, r9, r5
-    ldr.n r4, [sp, #660]
-    ldr.n r5, [sp, #416]
-    str.w r1, [sp, #408]
+    ldr.n r4, [sp, #652]
+    ldr.n r5, [sp, #68]
+    str.w r1, [sp, #40]
     umaal r7, r6, r11, r4
     umaal r6, r0, r10, r4
     umaal r0, r8, lr, r4
     umaal r8, r12, r2, r4
     umaal r12, r3, r9, r4
-    ldr.n r1, [sp, #664]
-    ldr.n r4, [sp, #420]
-    str.w r7, [sp, #412]
+    ldr.n r1, [sp, #656]
+    ldr.n r4, [sp, #72]
+    str.w r7, [sp, #44]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #660]
+    ldr.n r7, [sp, #76]
+    str.w r6, [sp, #48]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r8, lr, r1
+    umaal r8, r12, r2, r1
+    umaal r12, r3, r9, r1
+    ldr.n r1, [sp, #664]
+    ldr.n r6, [sp, #80]
+    str.w r5, [sp, #52]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #668]
-    ldr.n r7, [sp, #424]
-    str.w r6, [sp, #416]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #84]
+    str.w r4, [sp, #56]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #672]
-    ldr.n r6, [sp, #428]
-    str.w r5, [sp, #420]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #88]
+    str.w r7, [sp, #60]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #676]
-    ldr.n r5, [sp, #432]
-    str.w r4, [sp, #424]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #92]
+    str.w r6, [sp, #64]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #680]
-    ldr.n r4, [sp, #436]
-    str.w r7, [sp, #428]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #96]
+    str.w r5, [sp, #68]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #684]
-    ldr.n r7, [sp, #440]
-    str.w r6, [sp, #432]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #688]
-    ldr.n r6, [sp, #444]
-    str.w r5, [sp, #436]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r7, [sp, #76]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #692]
-    ldr.n r5, [sp, #448]
-    str.w r4, [sp, #440]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #108]
+    str.w r6, [sp, #80]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #696]
-    ldr.n r4, [sp, #452]
-    str.w r7, [sp, #444]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #112]
+    str.w r5, [sp, #84]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #700]
-    ldr.n r7, [sp, #456]
-    str.w r6, [sp, #448]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #704]
-    ldr.n r6, [sp, #460]
-    str.w r5, [sp, #452]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r7, [sp, #92]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #708]
-    ldr.n r5, [sp, #464]
-    str.w r4, [sp, #456]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #124]
+    str.w r6, [sp, #96]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #712]
-    ldr.n r4, [sp, #468]
-    str.w r7, [sp, #460]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #128]
+    str.w r5, [sp, #100]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #716]
-    ldr.n r7, [sp, #472]
-    str.w r6, [sp, #464]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #720]
-    ldr.n r6, [sp, #476]
-    str.w r5, [sp, #468]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r7, [sp, #108]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #724]
-    ldr.n r5, [sp, #480]
-    str.w r4, [sp, #472]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #140]
+    str.w r6, [sp, #112]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #728]
-    ldr.n r4, [sp, #484]
-    str.w r7, [sp, #476]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #144]
+    str.w r5, [sp, #116]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #732]
-    ldr.n r7, [sp, #488]
-    str.w r6, [sp, #480]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #148]
+    str.w r4, [sp, #120]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #736]
-    ldr.n r6, [sp, #492]
-    str.w r5, [sp, #484]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #152]
+    str.w r7, [sp, #124]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #740]
-    ldr.n r5, [sp, #496]
-    str.w r4, [sp, #488]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #156]
+    str.w r6, [sp, #128]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #744]
-    ldr.n r4, [sp, #500]
-    str.w r7, [sp, #492]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #160]
+    str.w r5, [sp, #132]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #748]
-    ldr.n r7, [sp, #504]
-    str.w r6, [sp, #496]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #164]
+    str.w r4, [sp, #136]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #752]
-    ldr.n r6, [sp, #508]
-    str.w r5, [sp, #500]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #168]
+    str.w r7, [sp, #140]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #756]
-    ldr.n r5, [sp, #512]
-    str.w r4, [sp, #504]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #172]
+    str.w r6, [sp, #144]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #760]
-    ldr.n r4, [sp, #516]
-    str.w r7, [sp, #508]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #176]
+    str.w r5, [sp, #148]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #764]
-    ldr.n r7, [sp, #520]
-    str.w r6, [sp, #512]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #180]
+    str.w r4, [sp, #152]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #768]
-    ldr.n r6, [sp, #524]
-    str.w r5, [sp, #516]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #184]
+    str.w r7, [sp, #156]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #772]
-    ldr.n r5, [sp, #528]
-    str.w r4, [sp, #520]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #188]
+    str.w r6, [sp, #160]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #776]
-    ldr.n r4, [sp, #532]
-    str.w r7, [sp, #524]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
+    ldr.n r6, [sp, #192]
+    str.w r5, [sp, #164]
+    umaal r4, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #780]
-    ldr.n r7, [sp, #536]
-    str.w r6, [sp, #528]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r5, [sp, #196]
+    str.w r4, [sp, #168]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #784]
-    ldr.n r6, [sp, #540]
-    str.w r5, [sp, #532]
-    umaal r4, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.n r4, [sp, #200]
+    str.w r7, [sp, #172]
+    umaal r6, r5, r11, r1
+    umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #788]
-    ldr.n r5, [sp, #544]
-    str.w r4, [sp, #536]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #204]
+    str.w r6, [sp, #176]
+    umaal r5, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
     ldr.n r1, [sp, #792]
-    ldr.n r4, [sp, #548]
-    str.w r7, [sp, #540]
-    umaal r6, r5, r11, r1
-    umaal r5, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #796]
-    ldr.n r7, [sp, #552]
-    str.w r6, [sp, #544]
-    umaal r5, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r8, lr, r1
-    umaal r8, r12, r2, r1
-    umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #800]
-    ldr.n r6, [sp, #556]
-    str.w r5, [sp, #548]
+    ldr.n r6, [sp, #208]
+    str.w r5, [sp, #180]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #804]
-    ldr.n r5, [sp, #560]
-    str.w r4, [sp, #552]
+    ldr.n r1, [sp, #796]
+    ldr.n r5, [sp, #212]
+    str.w r4, [sp, #184]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #808]
-    ldr.n r4, [sp, #564]
-    str.w r7, [sp, #556]
+    ldr.n r1, [sp, #800]
+    ldr.n r4, [sp, #216]
+    str.w r7, [sp, #188]
     umaal r6, r5, r11, r1
     umaal r5, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #812]
-    ldr.n r7, [sp, #568]
-    str.w r6, [sp, #560]
+    ldr.n r1, [sp, #804]
+    ldr.n r7, [sp, #220]
+    str.w r6, [sp, #192]
     umaal r5, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #816]
-    ldr.n r6, [sp, #572]
-    str.w r5, [sp, #564]
+    ldr.n r1, [sp, #808]
+    ldr.n r6, [sp, #560]
+    str.w r5, [sp, #196]
     umaal r4, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r8, lr, r1
     umaal r8, r12, r2, r1
     umaal r12, r3, r9, r1
-    ldr.n r1, [sp, #576]
-    ldr.n r2, [sp, #580]
-    ldr.w lr, [sp, #584]
-    ldr.n r5, [sp, #588]
-    ldr.w r10, [sp, #400]
-    str.n r4, [sp, #568]
+    ldr.n r1, [sp, #564]
+    ldr.n r2, [sp, #568]
+    ldr.w lr, [sp, #572]
+    ldr.n r5, [sp, #576]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adcs.n r7, r6
     adcs.n r0, r1
     adcs.w r2, r8, r2
     adcs.w r1, r12, lr
     adcs.n r3, r5
-    str.n r7, [sp, #572]
-    str.n r0, [sp, #576]
-    str.n r2, [sp, #580]
+    str.n r7, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r2, [sp, #212]
     mov.w lr, #0
-    ldr.n r0, [sp, #628]
-    ldr.w r11, [sp, #396]
-    ldr.n r2, [sp, #404]
-    ldr.n r4, [sp, #632]
-    str.n r1, [sp, #584]
+    ldr.n r0, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r2, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r1, [sp, #216]
     @ steps 40 to 44 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r2, r4, r11
-    ldr.w r12, [sp, #408]
-    ldr.n r1, [sp, #636]
-    ldr.n r5, [sp, #412]
-    ldr.n r6, [sp, #640]
-    ldr.w r8, [sp, #416]
-    str.n r3, [sp, #588]
+    ldr.w r12, [sp, #40]
+    ldr.n r1, [sp, #628]
+    ldr.n r5, [sp, #44]
+    ldr.n r6, [sp, #632]
+    ldr.w r8, [sp, #48]
+    str.n r3, [sp, #220]
     umaal r2, r12, r1, r11
     umaal r12, r5, r6, r11
     movs.n r3, #0
@@ -10167,386 +9517,386 @@ rsa3072_half_step:
     umaal r0, r5, lr, r6
     umaal r5, r12, r3, r6
     umaal r12, r2, r9, r6
-    ldr.n r1, [sp, #644]
-    ldr.n r4, [sp, #420]
-    ldr.n r6, [sp, #648]
+    ldr.n r1, [sp, #636]
+    ldr.n r4, [sp, #52]
+    ldr.n r6, [sp, #640]
     umaal r7, r8, r11, r1
     umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #424]
-    str.n r7, [sp, #416]
+    ldr.n r1, [sp, #56]
+    str.n r7, [sp, #28]
     umaal r8, r4, r11, r6
     umaal r4, r0, r10, r6
     umaal r0, r5, lr, r6
     umaal r5, r12, r3, r6
     umaal r12, r2, r9, r6
-    ldr.n r6, [sp, #652]
-    ldr.n r7, [sp, #428]
-    str.w r8, [sp, #420]
+    ldr.n r6, [sp, #644]
+    ldr.n r7, [sp, #60]
+    str.w r8, [sp, #32]
     umaal r4, r1, r11, r6
     umaal r1, r0, r10, r6
     umaal r0, r5, lr, r6
     umaal r5, r12, r3, r6
     umaal r12, r2, r9, r6
-    ldr.w r8, [sp, #656]
-    ldr.n r6, [sp, #432]
-    str.n r4, [sp, #424]
+    ldr.w r8, [sp, #648]
+    ldr.n r6, [sp, #64]
+    str.n r4, [sp, #36]
     umaal r1, r7, r11, r8
     umaal r7, r0, r10, r8
     umaal r0, r5, lr, r8
     umaal r5, r12, r3, r8
     umaal r12, r2, r9, r8
-    ldr.w r8, [sp, #660]
-    ldr.n r4, [sp, #436]
-    str.n r1, [sp, #428]
+    ldr.w r8, [sp, #652]
+    ldr.n r4, [sp, #68]
+    str.n r1, [sp, #40]
     umaal r7, r6, r11, r8
     umaal r6, r0, r10, r8
     umaal r0, r5, lr, r8
     umaal r5, r12, r3, r8
     umaal r12, r2, r9, r8
-    ldr.w r8, [sp, #664]
-    ldr.n r1, [sp, #440]
-    str.n r7, [sp, #432]
+    ldr.w r8, [sp, #656]
+    ldr.n r1, [sp, #72]
+    str.n r7, [sp, #44]
     umaal r6, r4, r11, r8
     umaal r4, r0, r10, r8
     umaal r0, r5, lr, r8
     umaal r5, r12, r3, r8
     umaal r12, r2, r9, r8
-    ldr.n r7, [sp, #668]
-    ldr.w r8, [sp, #444]
-    str.n r6, [sp, #436]
+    ldr.n r7, [sp, #660]
+    ldr.w r8, [sp, #76]
+    str.n r6, [sp, #48]
     umaal r4, r1, r11, r7
     umaal r1, r0, r10, r7
     umaal r0, r5, lr, r7
     umaal r5, r12, r3, r7
     umaal r12, r2, r9, r7
-    ldr.n r6, [sp, #672]
-    ldr.n r7, [sp, #448]
-    str.w r4, [sp, #440]
+    ldr.n r6, [sp, #664]
+    ldr.n r7, [sp, #80]
+    str.w r4, [sp, #52]
     umaal r1, r8, r11, r6
     umaal r8, r0, r10, r6
     umaal r0, r5, lr, r6
     umaal r5, r12, r3, r6
     umaal r12, r2, r9, r6
-    ldr.n r4, [sp, #676]
-    ldr.n r6, [sp, #452]
-    str.w r1, [sp, #444]
+    ldr.n r4, [sp, #668]
+    ldr.n r6, [sp, #84]
+    str.w r1, [sp, #56]
     umaal r8, r7, r11, r4
     umaal r7, r0, r10, r4
     umaal r0, r5, lr, r4
     umaal r5, r12, r3, r4
     umaal r12, r2, r9, r4
-    ldr.n r1, [sp, #680]
-    ldr.n r4, [sp, #456]
-    str.w r8, [sp, #448]
+    ldr.n r1, [sp, #672]
+    ldr.n r4, [sp, #88]
+    str.w r8, [sp, #60]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #676]
+    ldr.w r8, [sp, #92]
+    str.n r7, [sp, #64]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
+    umaal r0, r5, lr, r1
+    umaal r5, r12, r3, r1
+    umaal r12, r2, r9, r1
+    ldr.n r1, [sp, #680]
+    ldr.n r7, [sp, #96]
+    str.w r6, [sp, #68]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #684]
-    ldr.w r8, [sp, #460]
-    str.n r7, [sp, #452]
-    umaal r6, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r6, [sp, #100]
+    str.w r4, [sp, #72]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #688]
-    ldr.n r7, [sp, #464]
-    str.w r6, [sp, #456]
-    umaal r4, r8, r11, r1
-    umaal r8, r0, r10, r1
+    ldr.n r4, [sp, #104]
+    str.w r8, [sp, #76]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #692]
-    ldr.n r6, [sp, #468]
-    str.w r4, [sp, #460]
-    umaal r8, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.w r8, [sp, #108]
+    str.n r7, [sp, #80]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #696]
-    ldr.n r4, [sp, #472]
-    str.w r8, [sp, #464]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #112]
+    str.w r6, [sp, #84]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #700]
-    ldr.w r8, [sp, #476]
-    str.n r7, [sp, #468]
-    umaal r6, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r6, [sp, #116]
+    str.w r4, [sp, #88]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #704]
-    ldr.n r7, [sp, #480]
-    str.w r6, [sp, #472]
-    umaal r4, r8, r11, r1
-    umaal r8, r0, r10, r1
+    ldr.n r4, [sp, #120]
+    str.w r8, [sp, #92]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #708]
-    ldr.n r6, [sp, #484]
-    str.w r4, [sp, #476]
-    umaal r8, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.w r8, [sp, #124]
+    str.n r7, [sp, #96]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #712]
-    ldr.n r4, [sp, #488]
-    str.w r8, [sp, #480]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #128]
+    str.w r6, [sp, #100]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #716]
-    ldr.w r8, [sp, #492]
-    str.n r7, [sp, #484]
-    umaal r6, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r6, [sp, #132]
+    str.w r4, [sp, #104]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #720]
-    ldr.n r7, [sp, #496]
-    str.w r6, [sp, #488]
-    umaal r4, r8, r11, r1
-    umaal r8, r0, r10, r1
+    ldr.n r4, [sp, #136]
+    str.w r8, [sp, #108]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #724]
-    ldr.n r6, [sp, #500]
-    str.w r4, [sp, #492]
-    umaal r8, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.w r8, [sp, #140]
+    str.n r7, [sp, #112]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #728]
-    ldr.n r4, [sp, #504]
-    str.w r8, [sp, #496]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #144]
+    str.w r6, [sp, #116]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #732]
-    ldr.w r8, [sp, #508]
-    str.n r7, [sp, #500]
-    umaal r6, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r6, [sp, #148]
+    str.w r4, [sp, #120]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #736]
-    ldr.n r7, [sp, #512]
-    str.w r6, [sp, #504]
-    umaal r4, r8, r11, r1
-    umaal r8, r0, r10, r1
+    ldr.n r4, [sp, #152]
+    str.w r8, [sp, #124]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #740]
-    ldr.n r6, [sp, #516]
-    str.w r4, [sp, #508]
-    umaal r8, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.w r8, [sp, #156]
+    str.n r7, [sp, #128]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #744]
-    ldr.n r4, [sp, #520]
-    str.w r8, [sp, #512]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #160]
+    str.w r6, [sp, #132]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #748]
-    ldr.w r8, [sp, #524]
-    str.n r7, [sp, #516]
-    umaal r6, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r6, [sp, #164]
+    str.w r4, [sp, #136]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #752]
-    ldr.n r7, [sp, #528]
-    str.w r6, [sp, #520]
-    umaal r4, r8, r11, r1
-    umaal r8, r0, r10, r1
+    ldr.n r4, [sp, #168]
+    str.w r8, [sp, #140]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #756]
-    ldr.n r6, [sp, #532]
-    str.w r4, [sp, #524]
-    umaal r8, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.w r8, [sp, #172]
+    str.n r7, [sp, #144]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #760]
-    ldr.n r4, [sp, #536]
-    str.w r8, [sp, #528]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #176]
+    str.w r6, [sp, #148]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #764]
-    ldr.w r8, [sp, #540]
-    str.n r7, [sp, #532]
-    umaal r6, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r6, [sp, #180]
+    str.w r4, [sp, #152]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #768]
-    ldr.n r7, [sp, #544]
-    str.w r6, [sp, #536]
-    umaal r4, r8, r11, r1
-    umaal r8, r0, r10, r1
+    ldr.n r4, [sp, #184]
+    str.w r8, [sp, #156]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #772]
-    ldr.n r6, [sp, #548]
-    str.w r4, [sp, #540]
-    umaal r8, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.w r8, [sp, #188]
+    str.n r7, [sp, #160]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #776]
-    ldr.n r4, [sp, #552]
-    str.w r8, [sp, #544]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
+    ldr.n r7, [sp, #192]
+    str.w r6, [sp, #164]
+    umaal r4, r8, r11, r1
+    umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #780]
-    ldr.w r8, [sp, #556]
-    str.n r7, [sp, #548]
-    umaal r6, r4, r11, r1
-    umaal r4, r0, r10, r1
+    ldr.n r6, [sp, #196]
+    str.w r4, [sp, #168]
+    umaal r8, r7, r11, r1
+    umaal r7, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #784]
-    ldr.n r7, [sp, #560]
-    str.w r6, [sp, #552]
-    umaal r4, r8, r11, r1
-    umaal r8, r0, r10, r1
+    ldr.n r4, [sp, #200]
+    str.w r8, [sp, #172]
+    umaal r7, r6, r11, r1
+    umaal r6, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #788]
-    ldr.n r6, [sp, #564]
-    str.w r4, [sp, #556]
-    umaal r8, r7, r11, r1
-    umaal r7, r0, r10, r1
+    ldr.w r8, [sp, #204]
+    str.n r7, [sp, #176]
+    umaal r6, r4, r11, r1
+    umaal r4, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
     ldr.n r1, [sp, #792]
-    ldr.n r4, [sp, #568]
-    str.w r8, [sp, #560]
-    umaal r7, r6, r11, r1
-    umaal r6, r0, r10, r1
-    umaal r0, r5, lr, r1
-    umaal r5, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #796]
-    ldr.w r8, [sp, #572]
-    str.n r7, [sp, #564]
-    umaal r6, r4, r11, r1
-    umaal r4, r0, r10, r1
-    umaal r0, r5, lr, r1
-    umaal r5, r12, r3, r1
-    umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #800]
-    ldr.n r7, [sp, #576]
-    str.w r6, [sp, #568]
+    ldr.n r7, [sp, #208]
+    str.w r6, [sp, #180]
     umaal r4, r8, r11, r1
     umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #804]
-    ldr.n r6, [sp, #580]
-    str.w r4, [sp, #572]
+    ldr.n r1, [sp, #796]
+    ldr.n r6, [sp, #212]
+    str.w r4, [sp, #184]
     umaal r8, r7, r11, r1
     umaal r7, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #808]
-    ldr.n r4, [sp, #584]
-    str.w r8, [sp, #576]
+    ldr.n r1, [sp, #800]
+    ldr.n r4, [sp, #216]
+    str.w r8, [sp, #188]
     umaal r7, r6, r11, r1
     umaal r6, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #812]
-    ldr.w r8, [sp, #588]
-    str.n r7, [sp, #580]
+    ldr.n r1, [sp, #804]
+    ldr.w r8, [sp, #220]
+    str.n r7, [sp, #192]
     umaal r6, r4, r11, r1
     umaal r4, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #816]
-    ldr.n r7, [sp, #592]
-    str.w r6, [sp, #584]
+    ldr.n r1, [sp, #808]
+    ldr.n r7, [sp, #580]
+    str.w r6, [sp, #196]
     umaal r4, r8, r11, r1
     umaal r8, r0, r10, r1
     umaal r0, r5, lr, r1
     umaal r5, r12, r3, r1
     umaal r12, r2, r9, r1
-    ldr.n r1, [sp, #596]
-    ldr.n r3, [sp, #600]
-    ldr.w lr, [sp, #604]
-    ldr.n r6, [sp, #608]
-    ldr.w r10, [sp, #420]
-    str.n r4, [sp, #588]
+    ldr.n r1, [sp, #584]
+    ldr.n r3, [sp, #588]
+    ldr.w lr, [sp, #592]
+    ldr.n r6, [sp, #596]
+    ldr.w r10, [sp, #32]
+    str.n r4, [sp, #200]
     adcs.w r7, r8, r7
     adcs.n r0, r1
     adcs.n r5, r3
     adcs.w r1, r12, lr
     adcs.n r2, r6
-    str.n r7, [sp, #592]
-    str.n r0, [sp, #596]
-    str.n r5, [sp, #600]
+    str.n r7, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r5, [sp, #212]
     mov.w lr, #0
-    ldr.n r0, [sp, #628]
-    ldr.w r11, [sp, #416]
-    ldr.n r3, [sp, #424]
-    ldr.n r4, [sp, #632]
-    str.n r1, [sp, #604]
+    ldr.n r0, [sp, #620]
+    ldr.w r11, [sp, #28]
+    ldr.n r3, [sp, #36]
+    ldr.n r4, [sp, #624]
+    str.n r1, [sp, #216]
     @ steps 45 to 49 of the reduction
     umaal r10, lr, r0, r11
     umaal lr, r3, r4, r11
-    ldr.n r1, [sp, #428]
-    ldr.n r5, [sp, #636]
-    ldr.w r12, [sp, #432]
-    ldr.n r6, [sp, #640]
-    ldr.n r7, [sp, #436]
-    str.n r2, [sp, #608]
+    ldr.n r1, [sp, #40]
+    ldr.n r5, [sp, #628]
+    ldr.w r12, [sp, #44]
+    ldr.n r6, [sp, #632]
+    ldr.n r7, [sp, #48]
+    str.n r2, [sp, #220]
     umaal r3, r1, r5, r11
     umaal r1, r12, r6, r11
     movs.n r2, #0
@@ -10569,9 +9919,9 @@ rsa3072_half_step:
     umaal r0, r12, lr, r6
     umaal r12, r1, r2, r6
     umaal r1, r3, r8, r6
-    ldr.n r4, [sp, #644]
-    ldr.n r5, [sp, #440]
-    ldr.n r6, [sp, #648]
+    ldr.n r4, [sp, #636]
+    ldr.n r5, [sp, #52]
+    ldr.n r6, [sp, #640]
     umaal r9, r7, r11, r4
     umaal r7, r0, r10, r4
     umaal r0, r12, lr, r4
@@ -10582,388 +9932,388 @@ rsa3072_half_step:
     umaal r0, r12, lr, r6
     umaal r12, r1, r2, r6
     umaal r1, r3, r8, r6
-    ldr.n r4, [sp, #444]
-    ldr.n r6, [sp, #652]
-    str.w r9, [sp, #40]
+    ldr.n r4, [sp, #56]
+    ldr.n r6, [sp, #644]
+    str.w r9, [sp, #28]
     umaal r5, r4, r11, r6
     umaal r4, r0, r10, r6
     umaal r0, r12, lr, r6
     umaal r12, r1, r2, r6
     umaal r1, r3, r8, r6
-    ldr.n r6, [sp, #448]
-    ldr.w r9, [sp, #656]
-    str.n r7, [sp, #44]
+    ldr.n r6, [sp, #60]
+    ldr.w r9, [sp, #648]
+    str.n r7, [sp, #32]
     umaal r4, r6, r11, r9
     umaal r6, r0, r10, r9
     umaal r0, r12, lr, r9
     umaal r12, r1, r2, r9
     umaal r1, r3, r8, r9
-    ldr.n r7, [sp, #452]
-    ldr.w r9, [sp, #660]
-    str.n r5, [sp, #48]
+    ldr.n r7, [sp, #64]
+    ldr.w r9, [sp, #652]
+    str.n r5, [sp, #36]
     umaal r6, r7, r11, r9
     umaal r7, r0, r10, r9
     umaal r0, r12, lr, r9
     umaal r12, r1, r2, r9
     umaal r1, r3, r8, r9
-    ldr.n r5, [sp, #456]
-    ldr.w r9, [sp, #664]
-    str.n r4, [sp, #52]
+    ldr.n r5, [sp, #68]
+    ldr.w r9, [sp, #656]
+    str.n r4, [sp, #40]
     umaal r7, r5, r11, r9
     umaal r5, r0, r10, r9
     umaal r0, r12, lr, r9
     umaal r12, r1, r2, r9
     umaal r1, r3, r8, r9
-    ldr.w r9, [sp, #460]
-    ldr.n r4, [sp, #668]
-    str.n r6, [sp, #56]
+    ldr.w r9, [sp, #72]
+    ldr.n r4, [sp, #660]
+    str.n r6, [sp, #44]
     umaal r5, r9, r11, r4
     umaal r9, r0, r10, r4
     umaal r0, r12, lr, r4
     umaal r12, r1, r2, r4
     umaal r1, r3, r8, r4
-    ldr.n r4, [sp, #464]
-    ldr.n r6, [sp, #672]
-    str.w r7, [sp, #60]
+    ldr.n r4, [sp, #76]
+    ldr.n r6, [sp, #664]
+    str.w r7, [sp, #48]
     umaal r9, r4, r11, r6
     umaal r4, r0, r10, r6
     umaal r0, r12, lr, r6
     umaal r12, r1, r2, r6
     umaal r1, r3, r8, r6
-    ldr.n r6, [sp, #468]
+    ldr.n r6, [sp, #80]
+    ldr.n r7, [sp, #668]
+    str.w r5, [sp, #52]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.n r5, [sp, #84]
+    ldr.n r7, [sp, #672]
+    str.w r9, [sp, #56]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
+    umaal r0, r12, lr, r7
+    umaal r12, r1, r2, r7
+    umaal r1, r3, r8, r7
+    ldr.w r9, [sp, #88]
     ldr.n r7, [sp, #676]
-    str.w r5, [sp, #64]
-    umaal r4, r6, r11, r7
-    umaal r6, r0, r10, r7
+    str.n r4, [sp, #60]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #472]
+    ldr.n r4, [sp, #92]
     ldr.n r7, [sp, #680]
-    str.w r9, [sp, #68]
-    umaal r6, r5, r11, r7
-    umaal r5, r0, r10, r7
+    str.w r6, [sp, #64]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #476]
+    ldr.n r6, [sp, #96]
     ldr.n r7, [sp, #684]
-    str.n r4, [sp, #72]
-    umaal r5, r9, r11, r7
-    umaal r9, r0, r10, r7
+    str.w r5, [sp, #68]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #480]
+    ldr.n r5, [sp, #100]
     ldr.n r7, [sp, #688]
-    str.w r6, [sp, #76]
-    umaal r9, r4, r11, r7
-    umaal r4, r0, r10, r7
+    str.w r9, [sp, #72]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r6, [sp, #484]
+    ldr.w r9, [sp, #104]
     ldr.n r7, [sp, #692]
-    str.w r5, [sp, #80]
-    umaal r4, r6, r11, r7
-    umaal r6, r0, r10, r7
+    str.n r4, [sp, #76]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #488]
+    ldr.n r4, [sp, #108]
     ldr.n r7, [sp, #696]
-    str.w r9, [sp, #84]
-    umaal r6, r5, r11, r7
-    umaal r5, r0, r10, r7
+    str.w r6, [sp, #80]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #492]
+    ldr.n r6, [sp, #112]
     ldr.n r7, [sp, #700]
-    str.n r4, [sp, #88]
-    umaal r5, r9, r11, r7
-    umaal r9, r0, r10, r7
+    str.w r5, [sp, #84]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #496]
+    ldr.n r5, [sp, #116]
     ldr.n r7, [sp, #704]
-    str.w r6, [sp, #92]
-    umaal r9, r4, r11, r7
-    umaal r4, r0, r10, r7
+    str.w r9, [sp, #88]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r6, [sp, #500]
+    ldr.w r9, [sp, #120]
     ldr.n r7, [sp, #708]
-    str.w r5, [sp, #96]
-    umaal r4, r6, r11, r7
-    umaal r6, r0, r10, r7
+    str.n r4, [sp, #92]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #504]
+    ldr.n r4, [sp, #124]
     ldr.n r7, [sp, #712]
-    str.w r9, [sp, #100]
-    umaal r6, r5, r11, r7
-    umaal r5, r0, r10, r7
+    str.w r6, [sp, #96]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #508]
+    ldr.n r6, [sp, #128]
     ldr.n r7, [sp, #716]
-    str.n r4, [sp, #104]
-    umaal r5, r9, r11, r7
-    umaal r9, r0, r10, r7
+    str.w r5, [sp, #100]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #512]
+    ldr.n r5, [sp, #132]
     ldr.n r7, [sp, #720]
-    str.w r6, [sp, #108]
-    umaal r9, r4, r11, r7
-    umaal r4, r0, r10, r7
+    str.w r9, [sp, #104]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r6, [sp, #516]
+    ldr.w r9, [sp, #136]
     ldr.n r7, [sp, #724]
-    str.w r5, [sp, #112]
-    umaal r4, r6, r11, r7
-    umaal r6, r0, r10, r7
+    str.n r4, [sp, #108]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #520]
+    ldr.n r4, [sp, #140]
     ldr.n r7, [sp, #728]
-    str.w r9, [sp, #116]
-    umaal r6, r5, r11, r7
-    umaal r5, r0, r10, r7
+    str.w r6, [sp, #112]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #524]
+    ldr.n r6, [sp, #144]
     ldr.n r7, [sp, #732]
-    str.n r4, [sp, #120]
-    umaal r5, r9, r11, r7
-    umaal r9, r0, r10, r7
+    str.w r5, [sp, #116]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #528]
+    ldr.n r5, [sp, #148]
     ldr.n r7, [sp, #736]
-    str.w r6, [sp, #124]
-    umaal r9, r4, r11, r7
-    umaal r4, r0, r10, r7
+    str.w r9, [sp, #120]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r6, [sp, #532]
+    ldr.w r9, [sp, #152]
     ldr.n r7, [sp, #740]
-    str.w r5, [sp, #128]
-    umaal r4, r6, r11, r7
-    umaal r6, r0, r10, r7
+    str.n r4, [sp, #124]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #536]
+    ldr.n r4, [sp, #156]
     ldr.n r7, [sp, #744]
-    str.w r9, [sp, #132]
-    umaal r6, r5, r11, r7
-    umaal r5, r0, r10, r7
+    str.w r6, [sp, #128]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #540]
+    ldr.n r6, [sp, #160]
     ldr.n r7, [sp, #748]
-    str.n r4, [sp, #136]
-    umaal r5, r9, r11, r7
-    umaal r9, r0, r10, r7
+    str.w r5, [sp, #132]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #544]
+    ldr.n r5, [sp, #164]
     ldr.n r7, [sp, #752]
-    str.w r6, [sp, #140]
-    umaal r9, r4, r11, r7
-    umaal r4, r0, r10, r7
+    str.w r9, [sp, #136]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r6, [sp, #548]
+    ldr.w r9, [sp, #168]
     ldr.n r7, [sp, #756]
-    str.w r5, [sp, #144]
-    umaal r4, r6, r11, r7
-    umaal r6, r0, r10, r7
+    str.n r4, [sp, #140]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #552]
+    ldr.n r4, [sp, #172]
     ldr.n r7, [sp, #760]
-    str.w r9, [sp, #148]
-    umaal r6, r5, r11, r7
-    umaal r5, r0, r10, r7
+    str.w r6, [sp, #144]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #556]
+    ldr.n r6, [sp, #176]
     ldr.n r7, [sp, #764]
-    str.n r4, [sp, #152]
-    umaal r5, r9, r11, r7
-    umaal r9, r0, r10, r7
+    str.w r5, [sp, #148]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #560]
+    ldr.n r5, [sp, #180]
     ldr.n r7, [sp, #768]
-    str.w r6, [sp, #156]
-    umaal r9, r4, r11, r7
-    umaal r4, r0, r10, r7
+    str.w r9, [sp, #152]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r6, [sp, #564]
+    ldr.w r9, [sp, #184]
     ldr.n r7, [sp, #772]
-    str.w r5, [sp, #160]
-    umaal r4, r6, r11, r7
-    umaal r6, r0, r10, r7
+    str.n r4, [sp, #156]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #568]
+    ldr.n r4, [sp, #188]
     ldr.n r7, [sp, #776]
-    str.w r9, [sp, #164]
-    umaal r6, r5, r11, r7
-    umaal r5, r0, r10, r7
+    str.w r6, [sp, #160]
+    umaal r9, r4, r11, r7
+    umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #572]
+    ldr.n r6, [sp, #192]
     ldr.n r7, [sp, #780]
-    str.n r4, [sp, #168]
-    umaal r5, r9, r11, r7
-    umaal r9, r0, r10, r7
+    str.w r5, [sp, #164]
+    umaal r4, r6, r11, r7
+    umaal r6, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #576]
+    ldr.n r5, [sp, #196]
     ldr.n r7, [sp, #784]
-    str.w r6, [sp, #172]
-    umaal r9, r4, r11, r7
-    umaal r4, r0, r10, r7
+    str.w r9, [sp, #168]
+    umaal r6, r5, r11, r7
+    umaal r5, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r6, [sp, #580]
+    ldr.w r9, [sp, #200]
     ldr.n r7, [sp, #788]
-    str.w r5, [sp, #176]
-    umaal r4, r6, r11, r7
-    umaal r6, r0, r10, r7
+    str.n r4, [sp, #172]
+    umaal r5, r9, r11, r7
+    umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #584]
+    ldr.n r4, [sp, #204]
     ldr.n r7, [sp, #792]
-    str.w r9, [sp, #180]
-    umaal r6, r5, r11, r7
-    umaal r5, r0, r10, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r1, r2, r7
-    umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #588]
-    ldr.n r7, [sp, #796]
-    str.n r4, [sp, #184]
-    umaal r5, r9, r11, r7
-    umaal r9, r0, r10, r7
-    umaal r0, r12, lr, r7
-    umaal r12, r1, r2, r7
-    umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #592]
-    ldr.n r7, [sp, #800]
-    str.w r6, [sp, #188]
+    str.w r6, [sp, #176]
     umaal r9, r4, r11, r7
     umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r6, [sp, #596]
-    ldr.n r7, [sp, #804]
-    str.w r5, [sp, #192]
+    ldr.n r6, [sp, #208]
+    ldr.n r7, [sp, #796]
+    str.w r5, [sp, #180]
     umaal r4, r6, r11, r7
     umaal r6, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r5, [sp, #600]
-    ldr.n r7, [sp, #808]
-    str.w r9, [sp, #196]
+    ldr.n r5, [sp, #212]
+    ldr.n r7, [sp, #800]
+    str.w r9, [sp, #184]
     umaal r6, r5, r11, r7
     umaal r5, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.w r9, [sp, #604]
-    ldr.n r7, [sp, #812]
-    str.n r4, [sp, #200]
+    ldr.w r9, [sp, #216]
+    ldr.n r7, [sp, #804]
+    str.n r4, [sp, #188]
     umaal r5, r9, r11, r7
     umaal r9, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r4, [sp, #608]
-    ldr.n r7, [sp, #816]
-    str.w r6, [sp, #204]
+    ldr.n r4, [sp, #220]
+    ldr.n r7, [sp, #808]
+    str.w r6, [sp, #192]
     umaal r9, r4, r11, r7
     umaal r4, r0, r10, r7
     umaal r0, r12, lr, r7
     umaal r12, r1, r2, r7
     umaal r1, r3, r8, r7
-    ldr.n r2, [sp, #612]
-    ldr.n r6, [sp, #616]
-    ldr.w lr, [sp, #620]
-    ldr.n r7, [sp, #624]
-    str.n r5, [sp, #208]
+    ldr.n r2, [sp, #600]
+    ldr.n r6, [sp, #604]
+    ldr.w lr, [sp, #608]
+    ldr.n r7, [sp, #612]
+    str.n r5, [sp, #196]
     adcs.n r4, r2
     adcs.n r0, r6
     adcs.w r2, r12, lr
     adcs.n r1, r7
-    str.w r9, [sp, #212]
-    str.n r4, [sp, #216]
-    str.n r0, [sp, #220]
-    str.n r2, [sp, #224]
-    str.n r1, [sp, #228]
+    str.w r9, [sp, #200]
+    str.n r4, [sp, #204]
+    str.n r0, [sp, #208]
+    str.n r2, [sp, #212]
+    str.n r1, [sp, #216]
     movs.n r0, #0
     adcs.n r3, r0
-    str.n r3, [sp, #232]
+    str.n r3, [sp, #220]
     .endif
     ldr.n r0, [sp, #20]
     subs.n r0, r0, #1
     str.w r0, [sp, #20]
     bpl.w 1b
     ldr.w r0, [sp, #24]
-    addw r12, sp, #40
+    addw r12, sp, #28
     addw lr, r0, #0
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
     .if .Lfpu
-    addw sp, sp, #692
+    addw sp, sp, #684
     .cfi_def_cfa_offset 100
     vpop {s16-s31}
     .cfi_def_cfa_offset 36
     .else
-    addw sp, sp, #820
+    addw sp, sp, #812
     .cfi_def_cfa_offset 36
     .endif
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -10973,7 +10323,8 @@ rsa3072_half_step:
 @ void rsa3072_whole_step(uint32_t *x, const uint32_t *y, const uint32_t *f, unsigned squarings)
 @   x = x^2 / R that many times, and then x = x y / R; modulo m, with R = 2^3136.
 @   x and y have 97 words and may hold any number. f has 96, and f 2^32 = 1 modulo m.
-@   stack: 1624 bytes
+@   f is at most (2^32 - 1) 2^3040, or else a carry may be lost.
+@   stack: 1636 bytes
     .section .text.rsa3072_whole_step, "ax"
     .global rsa3072_whole_step
     .type rsa3072_whole_step, %function
@@ -10991,2788 +10342,475 @@ rsa3072_whole_step:
     .cfi_rel_offset r10, 24
     .cfi_rel_offset r11, 28
     .cfi_rel_offset lr, 32
-    subw sp, sp, #1588
-    .cfi_def_cfa_offset 1624
-    str.n r0, [sp, #24]
-    str.n r1, [sp, #36]
-    str.w r3, [sp, #20]
+    subw sp, sp, #1600
+    .cfi_def_cfa_offset 1636
+    str.n r0, [sp, #792]
+    str.n r1, [sp, #796]
     addw r12, r0, #0
-    addw lr, sp, #40
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
+    addw lr, sp, #8
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
     addw r12, r2, #0
-    addw lr, sp, #1204
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    cmp.w r3, #0
+    addw lr, sp, #408
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
 1:
-    addw r0, sp, #40
-    bne.w 2f
-    ldr.w r0, [sp, #36]
-2:
-    str.n r0, [sp, #16]
-    ldr.n r0, [sp, #16]
-    ldr.n r1, [sp, #16]
-    add.w r0, r0, #8
-    ldr.w lr, [r1, #0]
-    ldr.n r1, [r1, #4]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [sp, #48]
-    ldr.n r5, [sp, #52]
-    ldr.n r6, [sp, #56]
-    ldr.n r7, [sp, #60]
-    ldr.w r12, [sp, #64]
-    str.n r0, [sp, #28]
-    @ words 0 to 1 of y
-    umull r0, r8, lr, r2
-    str.n r0, [sp, #428]
-    mov.w r0, #0
-    umaal r8, r0, r1, r2
-    mov.w r2, #0
-    umaal r8, r2, lr, r3
-    umaal r2, r0, r1, r3
-    str.w r8, [sp, #432]
-    mov.w r3, #0
-    umaal r2, r3, lr, r4
-    umaal r3, r0, r1, r4
-    str.w r2, [sp, #436]
-    mov.w r2, #0
-    umaal r3, r2, lr, r5
-    umaal r2, r0, r1, r5
-    str.w r3, [sp, #440]
-    mov.w r3, #0
-    umaal r2, r3, lr, r6
-    umaal r3, r0, r1, r6
+    @ a multiplication: r3 is the number of squarings that are left
+    addw lr, sp, #804
     mov.w r4, #0
-    umaal r3, r4, lr, r7
-    umaal r4, r0, r1, r7
-    ldr.n r5, [sp, #68]
-    ldr.n r6, [sp, #72]
-    str.w r2, [sp, #444]
-    mov.w r2, #0
-    umaal r4, r2, lr, r12
-    umaal r2, r0, r1, r12
-    ldr.n r7, [sp, #76]
-    str.n r3, [sp, #448]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #80]
-    str.n r4, [sp, #452]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #84]
-    str.n r2, [sp, #456]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #88]
-    str.n r3, [sp, #460]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #92]
-    str.n r4, [sp, #464]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #96]
-    str.n r2, [sp, #468]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #100]
-    str.n r3, [sp, #472]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #104]
-    str.n r4, [sp, #476]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #108]
-    str.n r2, [sp, #480]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #112]
-    str.n r3, [sp, #484]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #116]
-    str.n r4, [sp, #488]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #120]
-    str.n r2, [sp, #492]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #124]
-    str.n r3, [sp, #496]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #128]
-    str.n r4, [sp, #500]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #132]
-    str.n r2, [sp, #504]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #136]
-    str.n r3, [sp, #508]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #140]
-    str.n r4, [sp, #512]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #144]
-    str.n r2, [sp, #516]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #148]
-    str.n r3, [sp, #520]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #152]
-    str.n r4, [sp, #524]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #156]
-    str.n r2, [sp, #528]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #160]
-    str.n r3, [sp, #532]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #164]
-    str.n r4, [sp, #536]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #168]
-    str.n r2, [sp, #540]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #172]
-    str.n r3, [sp, #544]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #176]
-    str.n r4, [sp, #548]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #180]
-    str.n r2, [sp, #552]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #184]
-    str.n r3, [sp, #556]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #188]
-    str.n r4, [sp, #560]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #192]
-    str.n r2, [sp, #564]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #196]
-    str.n r3, [sp, #568]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #200]
-    str.n r4, [sp, #572]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #204]
-    str.n r2, [sp, #576]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #208]
-    str.n r3, [sp, #580]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #212]
-    str.n r4, [sp, #584]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #216]
-    str.n r2, [sp, #588]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #220]
-    str.n r3, [sp, #592]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #224]
-    str.n r4, [sp, #596]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #228]
-    str.n r2, [sp, #600]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #232]
-    str.n r3, [sp, #604]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #236]
-    str.n r4, [sp, #608]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #240]
-    str.n r2, [sp, #612]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #244]
-    str.n r3, [sp, #616]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #248]
-    str.n r4, [sp, #620]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #252]
-    str.n r2, [sp, #624]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #256]
-    str.n r3, [sp, #628]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #260]
-    str.n r4, [sp, #632]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #264]
-    str.n r2, [sp, #636]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #268]
-    str.n r3, [sp, #640]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #272]
-    str.n r4, [sp, #644]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #276]
-    str.n r2, [sp, #648]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #280]
-    str.n r3, [sp, #652]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #284]
-    str.n r4, [sp, #656]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #288]
-    str.n r2, [sp, #660]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #292]
-    str.n r3, [sp, #664]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #296]
-    str.n r4, [sp, #668]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #300]
-    str.n r2, [sp, #672]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #304]
-    str.n r3, [sp, #676]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #308]
-    str.n r4, [sp, #680]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #312]
-    str.n r2, [sp, #684]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #316]
-    str.n r3, [sp, #688]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #320]
-    str.n r4, [sp, #692]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #324]
-    str.n r2, [sp, #696]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #328]
-    str.n r3, [sp, #700]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #332]
-    str.n r4, [sp, #704]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #336]
-    str.n r2, [sp, #708]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #340]
-    str.n r3, [sp, #712]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #344]
-    str.n r4, [sp, #716]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #348]
-    str.n r2, [sp, #720]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #352]
-    str.n r3, [sp, #724]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #356]
-    str.n r4, [sp, #728]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #360]
-    str.n r2, [sp, #732]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #364]
-    str.n r3, [sp, #736]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #368]
-    str.n r4, [sp, #740]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #372]
-    str.n r2, [sp, #744]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #376]
-    str.n r3, [sp, #748]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #380]
-    str.n r4, [sp, #752]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #384]
-    str.n r2, [sp, #756]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #388]
-    str.n r3, [sp, #760]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #392]
-    str.n r4, [sp, #764]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #396]
-    str.n r2, [sp, #768]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #400]
-    str.n r3, [sp, #772]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #404]
-    str.n r4, [sp, #776]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #408]
-    str.n r2, [sp, #780]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    ldr.n r7, [sp, #412]
-    str.n r3, [sp, #784]
-    mov.w r3, #0
-    umaal r2, r3, lr, r5
-    umaal r3, r0, r1, r5
-    ldr.n r5, [sp, #416]
-    str.n r4, [sp, #788]
-    mov.w r4, #0
-    umaal r3, r4, lr, r6
-    umaal r4, r0, r1, r6
-    ldr.n r6, [sp, #420]
-    str.n r2, [sp, #792]
-    mov.w r2, #0
-    umaal r4, r2, lr, r7
-    umaal r2, r0, r1, r7
-    mov.w r7, #0
-    umaal r2, r7, lr, r5
-    umaal r7, r0, r1, r5
-    ldr.n r5, [sp, #424]
-    str.n r3, [sp, #796]
-    mov.w r3, #0
-    umaal r7, r3, lr, r6
-    umaal r3, r0, r1, r6
+    mov.w r5, #0
     mov.w r6, #0
-    umaal r3, r6, lr, r5
-    umaal r6, r0, r1, r5
-    str.n r4, [sp, #800]
-    str.n r2, [sp, #804]
-    str.n r7, [sp, #808]
-    str.n r3, [sp, #812]
-    str.n r6, [sp, #816]
-    str.n r0, [sp, #820]
-    mov.w r11, sp
-8:
-    ldr.n r0, [sp, #28]
-    add.w r1, r0, #20
-    ldr.n r2, [r0, #0]
-    ldr.n r3, [r0, #4]
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [r0, #12]
-    ldr.n r0, [r0, #16]
-    ldr.w r6, [r11, #436]
-    ldr.w lr, [sp, #40]
-    ldr.w r10, [r11, #440]
-    ldr.w r12, [sp, #44]
-    str.n r1, [sp, #28]
-    movs.n r1, #0
-    umaal r6, r1, r2, lr
-    str.w r6, [r11, #436]
-    movs.n r6, #0
-    umaal r1, r6, r3, lr
+    mov.w r7, #0
     mov.w r8, #0
-    umaal r6, r8, r4, lr
     mov.w r9, #0
-    umaal r8, r9, r5, lr
-    movs.n r7, #0
-    umaal r9, r7, r0, lr
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #444]
-    ldr.w r12, [sp, #48]
-    str.w r1, [r11, #440]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #448]
-    ldr.w r12, [sp, #52]
-    str.w r10, [r11, #444]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #452]
-    ldr.w r12, [sp, #56]
-    str.w lr, [r11, #448]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #456]
-    ldr.w r12, [sp, #60]
-    str.w r1, [r11, #452]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #460]
-    ldr.w r12, [sp, #64]
-    str.w r10, [r11, #456]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #464]
-    ldr.w r12, [sp, #68]
-    str.w lr, [r11, #460]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #468]
-    ldr.w r12, [sp, #72]
-    str.w r1, [r11, #464]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #472]
-    ldr.w r12, [sp, #76]
-    str.w r10, [r11, #468]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #476]
-    ldr.w r12, [sp, #80]
-    str.w lr, [r11, #472]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #480]
-    ldr.w r12, [sp, #84]
-    str.w r1, [r11, #476]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #484]
-    ldr.w r12, [sp, #88]
-    str.w r10, [r11, #480]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #488]
-    ldr.w r12, [sp, #92]
-    str.w lr, [r11, #484]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #492]
-    ldr.w r12, [sp, #96]
-    str.w r1, [r11, #488]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #496]
-    ldr.w r12, [sp, #100]
-    str.w r10, [r11, #492]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #500]
-    ldr.w r12, [sp, #104]
-    str.w lr, [r11, #496]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #504]
-    ldr.w r12, [sp, #108]
-    str.w r1, [r11, #500]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #508]
-    ldr.w r12, [sp, #112]
-    str.w r10, [r11, #504]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #512]
-    ldr.w r12, [sp, #116]
-    str.w lr, [r11, #508]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #516]
-    ldr.w r12, [sp, #120]
-    str.w r1, [r11, #512]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #520]
-    ldr.w r12, [sp, #124]
-    str.w r10, [r11, #516]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #524]
-    ldr.w r12, [sp, #128]
-    str.w lr, [r11, #520]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #528]
-    ldr.w r12, [sp, #132]
-    str.w r1, [r11, #524]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #532]
-    ldr.w r12, [sp, #136]
-    str.w r10, [r11, #528]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #536]
-    ldr.w r12, [sp, #140]
-    str.w lr, [r11, #532]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #540]
-    ldr.w r12, [sp, #144]
-    str.w r1, [r11, #536]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #544]
-    ldr.w r12, [sp, #148]
-    str.w r10, [r11, #540]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #548]
-    ldr.w r12, [sp, #152]
-    str.w lr, [r11, #544]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #552]
-    ldr.w r12, [sp, #156]
-    str.w r1, [r11, #548]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #556]
-    ldr.w r12, [sp, #160]
-    str.w r10, [r11, #552]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #560]
-    ldr.w r12, [sp, #164]
-    str.w lr, [r11, #556]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #564]
-    ldr.w r12, [sp, #168]
-    str.w r1, [r11, #560]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #568]
-    ldr.w r12, [sp, #172]
-    str.w r10, [r11, #564]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #572]
-    ldr.w r12, [sp, #176]
-    str.w lr, [r11, #568]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #576]
-    ldr.w r12, [sp, #180]
-    str.w r1, [r11, #572]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #580]
-    ldr.w r12, [sp, #184]
-    str.w r10, [r11, #576]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #584]
-    ldr.w r12, [sp, #188]
-    str.w lr, [r11, #580]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #588]
-    ldr.w r12, [sp, #192]
-    str.w r1, [r11, #584]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #592]
-    ldr.w r12, [sp, #196]
-    str.w r10, [r11, #588]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #596]
-    ldr.w r12, [sp, #200]
-    str.w lr, [r11, #592]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #600]
-    ldr.w r12, [sp, #204]
-    str.w r1, [r11, #596]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #604]
-    ldr.w r12, [sp, #208]
-    str.w r10, [r11, #600]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #608]
-    ldr.w r12, [sp, #212]
-    str.w lr, [r11, #604]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #612]
-    ldr.w r12, [sp, #216]
-    str.w r1, [r11, #608]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #616]
-    ldr.w r12, [sp, #220]
-    str.w r10, [r11, #612]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #620]
-    ldr.w r12, [sp, #224]
-    str.w lr, [r11, #616]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #624]
-    ldr.w r12, [sp, #228]
-    str.w r1, [r11, #620]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #628]
-    ldr.w r12, [sp, #232]
-    str.w r10, [r11, #624]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #632]
-    ldr.w r12, [sp, #236]
-    str.w lr, [r11, #628]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #636]
-    ldr.w r12, [sp, #240]
-    str.w r1, [r11, #632]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #640]
-    ldr.w r12, [sp, #244]
-    str.w r10, [r11, #636]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #644]
-    ldr.w r12, [sp, #248]
-    str.w lr, [r11, #640]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #648]
-    ldr.w r12, [sp, #252]
-    str.w r1, [r11, #644]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #652]
-    ldr.w r12, [sp, #256]
-    str.w r10, [r11, #648]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #656]
-    ldr.w r12, [sp, #260]
-    str.w lr, [r11, #652]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #660]
-    ldr.w r12, [sp, #264]
-    str.w r1, [r11, #656]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #664]
-    ldr.w r12, [sp, #268]
-    str.w r10, [r11, #660]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #668]
-    ldr.w r12, [sp, #272]
-    str.w lr, [r11, #664]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #672]
-    ldr.w r12, [sp, #276]
-    str.w r1, [r11, #668]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #676]
-    ldr.w r12, [sp, #280]
-    str.w r10, [r11, #672]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #680]
-    ldr.w r12, [sp, #284]
-    str.w lr, [r11, #676]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #684]
-    ldr.w r12, [sp, #288]
-    str.w r1, [r11, #680]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #688]
-    ldr.w r12, [sp, #292]
-    str.w r10, [r11, #684]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #692]
-    ldr.w r12, [sp, #296]
-    str.w lr, [r11, #688]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #696]
-    ldr.w r12, [sp, #300]
-    str.w r1, [r11, #692]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #700]
-    ldr.w r12, [sp, #304]
-    str.w r10, [r11, #696]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #704]
-    ldr.w r12, [sp, #308]
-    str.w lr, [r11, #700]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #708]
-    ldr.w r12, [sp, #312]
-    str.w r1, [r11, #704]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #712]
-    ldr.w r12, [sp, #316]
-    str.w r10, [r11, #708]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #716]
-    ldr.w r12, [sp, #320]
-    str.w lr, [r11, #712]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #720]
-    ldr.w r12, [sp, #324]
-    str.w r1, [r11, #716]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #724]
-    ldr.w r12, [sp, #328]
-    str.w r10, [r11, #720]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #728]
-    ldr.w r12, [sp, #332]
-    str.w lr, [r11, #724]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #732]
-    ldr.w r12, [sp, #336]
-    str.w r1, [r11, #728]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #736]
-    ldr.w r12, [sp, #340]
-    str.w r10, [r11, #732]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #740]
-    ldr.w r12, [sp, #344]
-    str.w lr, [r11, #736]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #744]
-    ldr.w r12, [sp, #348]
-    str.w r1, [r11, #740]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #748]
-    ldr.w r12, [sp, #352]
-    str.w r10, [r11, #744]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #752]
-    ldr.w r12, [sp, #356]
-    str.w lr, [r11, #748]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #756]
-    ldr.w r12, [sp, #360]
-    str.w r1, [r11, #752]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #760]
-    ldr.w r12, [sp, #364]
-    str.w r10, [r11, #756]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #764]
-    ldr.w r12, [sp, #368]
-    str.w lr, [r11, #760]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #768]
-    ldr.w r12, [sp, #372]
-    str.w r1, [r11, #764]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #772]
-    ldr.w r12, [sp, #376]
-    str.w r10, [r11, #768]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #776]
-    ldr.w r12, [sp, #380]
-    str.w lr, [r11, #772]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #780]
-    ldr.w r12, [sp, #384]
-    str.w r1, [r11, #776]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #784]
-    ldr.w r12, [sp, #388]
-    str.w r10, [r11, #780]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #788]
-    ldr.w r12, [sp, #392]
-    str.w lr, [r11, #784]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #792]
-    ldr.w r12, [sp, #396]
-    str.w r1, [r11, #788]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #796]
-    ldr.w r12, [sp, #400]
-    str.w r10, [r11, #792]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #800]
-    ldr.w r12, [sp, #404]
-    str.w lr, [r11, #796]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #804]
-    ldr.w r12, [sp, #408]
-    str.w r1, [r11, #800]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #808]
-    ldr.w r12, [sp, #412]
-    str.w r10, [r11, #804]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r10, [r11, #812]
-    ldr.w r12, [sp, #416]
-    str.w lr, [r11, #808]
-    umaal r1, r10, r2, r12
-    umaal r10, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w lr, [r11, #816]
-    ldr.w r12, [sp, #420]
-    str.w r1, [r11, #812]
-    umaal r10, lr, r2, r12
-    umaal lr, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    ldr.w r1, [r11, #820]
-    ldr.w r12, [sp, #424]
-    str.w r10, [r11, #816]
-    umaal lr, r1, r2, r12
-    umaal r1, r6, r3, r12
-    umaal r6, r8, r4, r12
-    umaal r8, r9, r5, r12
-    umaal r9, r7, r0, r12
-    str.w lr, [r11, #820]
-    str.w r1, [r11, #824]
-    str.w r6, [r11, #828]
-    str.w r8, [r11, #832]
-    str.w r9, [r11, #836]
-    str.w r7, [r11, #840]
-    add.w r11, r11, #20
-    addw r0, sp, #380
-    cmp.w r11, r0
-    bne.w 8b
-    mov.w r0, #0
-    str.n r0, [sp, #32]
-    mov.n r11, sp
-8:
+    mov.w r10, #0
+    mov.w r11, #0
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr, {r4, r5, r6}
+    addw r1, sp, #1636
+    str.w r4, [sp, #4]
+    str.w r4, [sp, #1588]
+    str.w r4, [sp, #1592]
+    str.w r4, [sp, #1596]
+    str.n r1, [sp, #0]
+    str.n r1, [sp, #396]
+    add.n r0, sp, #812
+    subs.n r3, r3, #1
+    str.w r3, [sp, #800]
+    bpl.w .L96_square
+    @ the product holds y, which lies where each strip's top words will go
+    ldr.w r1, [sp, #796]
+    addw r12, r1, #0
+    addw lr, sp, #1200
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    b.w .L96_product
+    @ for 32 words each loop just fits a cache of 64 lines, if it starts well
+    .balign 16
+.L96_square_tail:
+    str.w r1, [r0, #384]
+    str.w r9, [r0, #388]
+    str.w r10, [r0, #392]
+    str.w r11, [r0, #396]
+    str.w r12, [r0, #400]
+    str.w lr, [r0, #404]
+    addw r0, r0, #20
+    addw r1, sp, #1192
+    teq.w r0, r1
+    beq.w .L96_square_end
+.L96_square:
+    addw r8, sp, #812
+    sub.w r8, r0, r8
+    add.w r3, sp, r8
+    add.w r8, r8, r0
+    ldr.w r9, [r3, #4]
+    ldr.w r10, [r3, #8]
+    ldr.w r11, [r3, #12]
+    ldr.w r12, [r3, #16]
+    ldr.w lr, [r3, #20]
+    ldr.w r3, [r3, #24]
+    ldr.w r1, [r8, #0]
+    cmn.w r9, r9
+    and.w r9, r10, r9, asr #31
+    umaal r1, r9, r10, r10
+    adcs.w r4, r10, r10
+    ldr.w r2, [r8, #4]
+    str.w r1, [r8, #0]
+    and.w r10, r11, r10, asr #31
+    umaal r2, r9, r4, r11
+    umaal r9, r10, r11, r11
+    adcs.w r5, r11, r11
+    ldr.w r1, [r8, #8]
+    str.w r2, [r8, #4]
+    and.w r11, r12, r11, asr #31
+    umaal r1, r9, r4, r12
+    umaal r9, r10, r5, r12
+    umaal r10, r11, r12, r12
+    adcs.w r6, r12, r12
+    ldr.w r2, [r8, #12]
+    str.w r1, [r8, #8]
+    and.w r12, lr, r12, asr #31
+    umaal r2, r9, r4, lr
+    umaal r9, r10, r5, lr
+    umaal r10, r11, r6, lr
+    umaal r11, r12, lr, lr
+    adcs.w r7, lr, lr
+    ldr.w r1, [r8, #16]
+    str.w r2, [r8, #12]
+    and.w lr, r3, lr, asr #31
+    umaal r1, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r3, r3
+    sub.w r2, r8, r0
+    adcs.w r8, r3, r3
+    lsl.w r3, r2, #3
+    mvns.w r2, #0
+    mov.w r2, r1
+    add pc, r3
+    nop
+.L96_rows:
+    .cfi_escape 0x0f, 3, 0x7d, 0, 0x06
+    row w, 28, 20, r2, r1
+    row w, 32, 24, r1, r2
+    row w, 36, 28, r2, r1
+    row w, 40, 32, r1, r2
+    row w, 44, 36, r2, r1
+    row w, 48, 40, r1, r2
+    row w, 52, 44, r2, r1
+    row w, 56, 48, r1, r2
+    row w, 60, 52, r2, r1
+    row w, 64, 56, r1, r2
+    row w, 68, 60, r2, r1
+    row w, 72, 64, r1, r2
+    row w, 76, 68, r2, r1
+    row w, 80, 72, r1, r2
+    row w, 84, 76, r2, r1
+    row w, 88, 80, r1, r2
+    row w, 92, 84, r2, r1
+    row w, 96, 88, r1, r2
+    row w, 100, 92, r2, r1
+    row w, 104, 96, r1, r2
+    row w, 108, 100, r2, r1
+    row w, 112, 104, r1, r2
+    row w, 116, 108, r2, r1
+    row w, 120, 112, r1, r2
+    row w, 124, 116, r2, r1
+    row w, 128, 120, r1, r2
+    row w, 132, 124, r2, r1
+    row w, 136, 128, r1, r2
+    row w, 140, 132, r2, r1
+    row w, 144, 136, r1, r2
+    row w, 148, 140, r2, r1
+    row w, 152, 144, r1, r2
+    row w, 156, 148, r2, r1
+    row w, 160, 152, r1, r2
+    row w, 164, 156, r2, r1
+    row w, 168, 160, r1, r2
+    row w, 172, 164, r2, r1
+    row w, 176, 168, r1, r2
+    row w, 180, 172, r2, r1
+    row w, 184, 176, r1, r2
+    row w, 188, 180, r2, r1
+    row w, 192, 184, r1, r2
+    row w, 196, 188, r2, r1
+    row w, 200, 192, r1, r2
+    row w, 204, 196, r2, r1
+    row w, 208, 200, r1, r2
+    row w, 212, 204, r2, r1
+    row w, 216, 208, r1, r2
+    row w, 220, 212, r2, r1
+    row w, 224, 216, r1, r2
+    row w, 228, 220, r2, r1
+    row w, 232, 224, r1, r2
+    row w, 236, 228, r2, r1
+    row w, 240, 232, r1, r2
+    row w, 244, 236, r2, r1
+    row w, 248, 240, r1, r2
+    row w, 252, 244, r2, r1
+    row w, 256, 248, r1, r2
+    row w, 260, 252, r2, r1
+    row w, 264, 256, r1, r2
+    row w, 268, 260, r2, r1
+    row w, 272, 264, r1, r2
+    row w, 276, 268, r2, r1
+    row w, 280, 272, r1, r2
+    row w, 284, 276, r2, r1
+    row w, 288, 280, r1, r2
+    row w, 292, 284, r2, r1
+    row w, 296, 288, r1, r2
+    row w, 300, 292, r2, r1
+    row w, 304, 296, r1, r2
+    row w, 308, 300, r2, r1
+    row w, 312, 304, r1, r2
+    row w, 316, 308, r2, r1
+    row w, 320, 312, r1, r2
+    row w, 324, 316, r2, r1
+    row w, 328, 320, r1, r2
+    row w, 332, 324, r2, r1
+    row w, 336, 328, r1, r2
+    row w, 340, 332, r2, r1
+    row w, 344, 336, r1, r2
+    row w, 348, 340, r2, r1
+    row w, 352, 344, r1, r2
+    row w, 356, 348, r2, r1
+    row w, 360, 352, r1, r2
+    row w, 364, 356, r2, r1
+    row w, 368, 360, r1, r2
+    row w, 372, 364, r2, r1
+    row w, 376, 368, r1, r2
+    row w, 380, 372, r2, r1
+    row w, 384, 376, r1, r2
+    row w, 388, 380, r2, r1
+    row w, 392, 384, r1, r2
+    bmi.w .L96_square_tail
+    beq.w .L96_product_tail
+    ldr.w r4, [r0, #388]
+    ldr.w r5, [r0, #392]
+    ldr.w r6, [r0, #396]
+    ldr.w r7, [r0, #400]
+    ldr.w r8, [r0, #404]
+    str.w r1, [r0, #384]
+    adcs.w r4, r4, r9
+    adcs.w r5, r5, r10
+    adcs.w r6, r6, r11
+    adcs.w r7, r7, r12
+    adcs.w r8, r8, lr
+    str.w r4, [r0, #388]
+    str.w r5, [r0, #392]
+    str.w r6, [r0, #396]
+    str.w r7, [r0, #400]
+    str.w r8, [r0, #404]
+    addw r0, r0, #20
+    addw r1, sp, #808
+    teq.w r0, r1
+    beq.w .L96_reduced
+.L96_reduction:
+    ldr.n r1, [sp, #12]
+    ldr.n r2, [sp, #16]
+    ldr.n r3, [sp, #20]
+    ldr.w r9, [sp, #24]
+    ldr.n r4, [r0, #0]
+    ldr.n r5, [r0, #4]
+    ldr.n r6, [r0, #8]
+    ldr.w r7, [r0, #12]
+    ldr.w r8, [r0, #16]
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
     mov.w lr, #0
-    ldr.w r10, [r11, #432]
-    ldr.w r0, [sp, #1204]
-    ldr.w r1, [r11, #428]
-    ldr.w r2, [r11, #436]
-    ldr.w r12, [sp, #1208]
-    ldr.w r8, [r11, #440]
-    ldr.w r9, [sp, #1212]
-    ldr.w r3, [r11, #444]
-    ldr.w r4, [sp, #1216]
-    umaal r10, lr, r0, r1
-    umaal lr, r2, r12, r1
-    umaal r2, r8, r9, r1
-    umaal r8, r3, r4, r1
-    movs.n r5, #0
-    umaal lr, r5, r0, r10
-    umaal r5, r2, r12, r10
-    umaal r2, r8, r9, r10
-    movs.n r6, #0
-    umaal r5, r6, r0, lr
-    umaal r6, r2, r12, lr
-    movs.n r7, #0
-    umaal r6, r7, r0, r5
-    umaal r7, r2, r6, r0
-    umaal r7, r8, r5, r12
-    umaal r8, r2, r6, r12
-    umaal r7, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    movs.n r0, #0
-    umaal r7, r0, r10, r4
-    umaal r0, r3, lr, r4
-    umaal r3, r8, r5, r4
-    umaal r8, r2, r6, r4
-    ldr.w r12, [r11, #448]
-    ldr.w r9, [sp, #1220]
-    ldr.w r4, [r11, #452]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r9, [sp, #1224]
-    str.w r7, [r11, #448]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #456]
-    ldr.w r9, [sp, #1228]
-    str.w r12, [r11, #452]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #460]
-    ldr.w r9, [sp, #1232]
-    str.w r4, [r11, #456]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #464]
-    ldr.w r9, [sp, #1236]
-    str.w r7, [r11, #460]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #468]
-    ldr.w r9, [sp, #1240]
-    str.w r12, [r11, #464]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #472]
-    ldr.w r9, [sp, #1244]
-    str.w r4, [r11, #468]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #476]
-    ldr.w r9, [sp, #1248]
-    str.w r7, [r11, #472]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #480]
-    ldr.w r9, [sp, #1252]
-    str.w r12, [r11, #476]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #484]
-    ldr.w r9, [sp, #1256]
-    str.w r4, [r11, #480]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #488]
-    ldr.w r9, [sp, #1260]
-    str.w r7, [r11, #484]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #492]
-    ldr.w r9, [sp, #1264]
-    str.w r12, [r11, #488]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #496]
-    ldr.w r9, [sp, #1268]
-    str.w r4, [r11, #492]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #500]
-    ldr.w r9, [sp, #1272]
-    str.w r7, [r11, #496]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #504]
-    ldr.w r9, [sp, #1276]
-    str.w r12, [r11, #500]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #508]
-    ldr.w r9, [sp, #1280]
-    str.w r4, [r11, #504]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #512]
-    ldr.w r9, [sp, #1284]
-    str.w r7, [r11, #508]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #516]
-    ldr.w r9, [sp, #1288]
-    str.w r12, [r11, #512]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #520]
-    ldr.w r9, [sp, #1292]
-    str.w r4, [r11, #516]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #524]
-    ldr.w r9, [sp, #1296]
-    str.w r7, [r11, #520]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #528]
-    ldr.w r9, [sp, #1300]
-    str.w r12, [r11, #524]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #532]
-    ldr.w r9, [sp, #1304]
-    str.w r4, [r11, #528]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #536]
-    ldr.w r9, [sp, #1308]
-    str.w r7, [r11, #532]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #540]
-    ldr.w r9, [sp, #1312]
-    str.w r12, [r11, #536]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #544]
-    ldr.w r9, [sp, #1316]
-    str.w r4, [r11, #540]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #548]
-    ldr.w r9, [sp, #1320]
-    str.w r7, [r11, #544]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #552]
-    ldr.w r9, [sp, #1324]
-    str.w r12, [r11, #548]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #556]
-    ldr.w r9, [sp, #1328]
-    str.w r4, [r11, #552]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #560]
-    ldr.w r9, [sp, #1332]
-    str.w r7, [r11, #556]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #564]
-    ldr.w r9, [sp, #1336]
-    str.w r12, [r11, #560]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #568]
-    ldr.w r9, [sp, #1340]
-    str.w r4, [r11, #564]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #572]
-    ldr.w r9, [sp, #1344]
-    str.w r7, [r11, #568]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #576]
-    ldr.w r9, [sp, #1348]
-    str.w r12, [r11, #572]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #580]
-    ldr.w r9, [sp, #1352]
-    str.w r4, [r11, #576]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #584]
-    ldr.w r9, [sp, #1356]
-    str.w r7, [r11, #580]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #588]
-    ldr.w r9, [sp, #1360]
-    str.w r12, [r11, #584]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #592]
-    ldr.w r9, [sp, #1364]
-    str.w r4, [r11, #588]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #596]
-    ldr.w r9, [sp, #1368]
-    str.w r7, [r11, #592]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #600]
-    ldr.w r9, [sp, #1372]
-    str.w r12, [r11, #596]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #604]
-    ldr.w r9, [sp, #1376]
-    str.w r4, [r11, #600]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #608]
-    ldr.w r9, [sp, #1380]
-    str.w r7, [r11, #604]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #612]
-    ldr.w r9, [sp, #1384]
-    str.w r12, [r11, #608]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #616]
-    ldr.w r9, [sp, #1388]
-    str.w r4, [r11, #612]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #620]
-    ldr.w r9, [sp, #1392]
-    str.w r7, [r11, #616]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #624]
-    ldr.w r9, [sp, #1396]
-    str.w r12, [r11, #620]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #628]
-    ldr.w r9, [sp, #1400]
-    str.w r4, [r11, #624]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #632]
-    ldr.w r9, [sp, #1404]
-    str.w r7, [r11, #628]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #636]
-    ldr.w r9, [sp, #1408]
-    str.w r12, [r11, #632]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #640]
-    ldr.w r9, [sp, #1412]
-    str.w r4, [r11, #636]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #644]
-    ldr.w r9, [sp, #1416]
-    str.w r7, [r11, #640]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #648]
-    ldr.w r9, [sp, #1420]
-    str.w r12, [r11, #644]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #652]
-    ldr.w r9, [sp, #1424]
-    str.w r4, [r11, #648]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #656]
-    ldr.w r9, [sp, #1428]
-    str.w r7, [r11, #652]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #660]
-    ldr.w r9, [sp, #1432]
-    str.w r12, [r11, #656]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #664]
-    ldr.w r9, [sp, #1436]
-    str.w r4, [r11, #660]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #668]
-    ldr.w r9, [sp, #1440]
-    str.w r7, [r11, #664]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #672]
-    ldr.w r9, [sp, #1444]
-    str.w r12, [r11, #668]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #676]
-    ldr.w r9, [sp, #1448]
-    str.w r4, [r11, #672]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #680]
-    ldr.w r9, [sp, #1452]
-    str.w r7, [r11, #676]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #684]
-    ldr.w r9, [sp, #1456]
-    str.w r12, [r11, #680]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #688]
-    ldr.w r9, [sp, #1460]
-    str.w r4, [r11, #684]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #692]
-    ldr.w r9, [sp, #1464]
-    str.w r7, [r11, #688]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #696]
-    ldr.w r9, [sp, #1468]
-    str.w r12, [r11, #692]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #700]
-    ldr.w r9, [sp, #1472]
-    str.w r4, [r11, #696]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #704]
-    ldr.w r9, [sp, #1476]
-    str.w r7, [r11, #700]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #708]
-    ldr.w r9, [sp, #1480]
-    str.w r12, [r11, #704]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #712]
-    ldr.w r9, [sp, #1484]
-    str.w r4, [r11, #708]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #716]
-    ldr.w r9, [sp, #1488]
-    str.w r7, [r11, #712]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #720]
-    ldr.w r9, [sp, #1492]
-    str.w r12, [r11, #716]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #724]
-    ldr.w r9, [sp, #1496]
-    str.w r4, [r11, #720]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #728]
-    ldr.w r9, [sp, #1500]
-    str.w r7, [r11, #724]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #732]
-    ldr.w r9, [sp, #1504]
-    str.w r12, [r11, #728]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #736]
-    ldr.w r9, [sp, #1508]
-    str.w r4, [r11, #732]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #740]
-    ldr.w r9, [sp, #1512]
-    str.w r7, [r11, #736]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #744]
-    ldr.w r9, [sp, #1516]
-    str.w r12, [r11, #740]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #748]
-    ldr.w r9, [sp, #1520]
-    str.w r4, [r11, #744]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #752]
-    ldr.w r9, [sp, #1524]
-    str.w r7, [r11, #748]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #756]
-    ldr.w r9, [sp, #1528]
-    str.w r12, [r11, #752]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #760]
-    ldr.w r9, [sp, #1532]
-    str.w r4, [r11, #756]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #764]
-    ldr.w r9, [sp, #1536]
-    str.w r7, [r11, #760]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #768]
-    ldr.w r9, [sp, #1540]
-    str.w r12, [r11, #764]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #772]
-    ldr.w r9, [sp, #1544]
-    str.w r4, [r11, #768]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #776]
-    ldr.w r9, [sp, #1548]
-    str.w r7, [r11, #772]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #780]
-    ldr.w r9, [sp, #1552]
-    str.w r12, [r11, #776]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #784]
-    ldr.w r9, [sp, #1556]
-    str.w r4, [r11, #780]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #788]
-    ldr.w r9, [sp, #1560]
-    str.w r7, [r11, #784]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #792]
-    ldr.w r9, [sp, #1564]
-    str.w r12, [r11, #788]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #796]
-    ldr.w r9, [sp, #1568]
-    str.w r4, [r11, #792]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #800]
-    ldr.w r9, [sp, #1572]
-    str.w r7, [r11, #796]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r7, [r11, #804]
-    ldr.w r9, [sp, #1576]
-    str.w r12, [r11, #800]
-    umaal r4, r7, r1, r9
-    umaal r7, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r12, [r11, #808]
-    ldr.w r9, [sp, #1580]
-    str.w r4, [r11, #804]
-    umaal r7, r12, r1, r9
-    umaal r12, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r4, [r11, #812]
-    ldr.w r9, [sp, #1584]
-    str.w r7, [r11, #808]
-    umaal r12, r4, r1, r9
-    umaal r4, r0, r10, r9
-    umaal r0, r3, lr, r9
-    umaal r3, r8, r5, r9
-    umaal r8, r2, r6, r9
-    ldr.w r1, [sp, #32]
-    ldr.w r5, [r11, #816]
-    ldr.w r6, [r11, #820]
-    ldr.w r7, [r11, #824]
-    ldr.w lr, [r11, #828]
-    ldr.w r10, [r11, #832]
-    str.w r12, [r11, #812]
-    subs.n r1, r1, #1
-    adcs.n r4, r5
-    adcs.n r0, r6
-    adcs.n r3, r7
-    adcs.w r1, r8, lr
-    adcs.w r2, r2, r10
-    str.w r4, [r11, #816]
-    str.w r0, [r11, #820]
-    str.w r3, [r11, #824]
-    str.w r1, [r11, #828]
-    str.w r2, [r11, #832]
-    movs.n r0, #0
-    adc r0, r0, #0
-    str.n r0, [sp, #32]
-    add.w r11, r11, #20
-    addw r0, sp, #380
-    cmp.w r11, r0
-    bne.w 8b
-    ldr.w r0, [sp, #32]
-    ldr.w lr, [sp, #812]
-    ldr.w r1, [sp, #1204]
-    ldr.w r10, [sp, #808]
-    ldr.n r2, [sp, #816]
-    ldr.w r11, [sp, #1208]
-    ldr.n r3, [sp, #820]
-    ldr.w r12, [sp, #1212]
-    ldr.n r4, [sp, #824]
-    ldr.w r8, [sp, #1216]
-    ldr.n r5, [sp, #828]
-    ldr.w r9, [sp, #1220]
-    ldr.n r6, [sp, #832]
-    subs.n r0, r0, #1
-    movs.n r0, #0
-    @ steps 95 to 97 of the reduction
-    umaal lr, r0, r1, r10
-    umaal r0, r2, r11, r10
-    movs.n r7, #0
-    umaal r0, r7, r1, lr
-    umaal r7, r2, r0, r1
-    movs.n r1, #0
-    umaal r7, r1, lr, r11
-    umaal r1, r2, r0, r11
-    umaal r7, r3, r10, r12
-    ldr.w r11, [sp, #1224]
-    str.n r7, [sp, #40]
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    umaal r3, r4, r10, r8
-    umaal r4, r1, lr, r8
-    umaal r1, r2, r0, r8
-    umaal r4, r5, r10, r9
-    umaal r5, r1, lr, r9
-    umaal r1, r2, r0, r9
-    ldr.n r7, [sp, #836]
-    ldr.w r12, [sp, #1228]
-    str.n r3, [sp, #44]
-    umaal r5, r6, r10, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r3, [sp, #840]
-    ldr.w r11, [sp, #1232]
-    str.n r4, [sp, #48]
-    umaal r6, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r4, [sp, #844]
-    ldr.w r12, [sp, #1236]
-    str.n r5, [sp, #52]
-    umaal r7, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r5, [sp, #848]
-    ldr.w r11, [sp, #1240]
-    str.n r6, [sp, #56]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r6, [sp, #852]
-    ldr.w r12, [sp, #1244]
-    str.n r7, [sp, #60]
-    umaal r4, r5, r10, r11
-    umaal r5, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r7, [sp, #856]
-    ldr.w r11, [sp, #1248]
-    str.n r3, [sp, #64]
-    umaal r5, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r3, [sp, #860]
-    ldr.w r12, [sp, #1252]
-    str.n r4, [sp, #68]
-    umaal r6, r7, r10, r11
-    umaal r7, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r4, [sp, #864]
-    ldr.w r11, [sp, #1256]
-    str.n r5, [sp, #72]
-    umaal r7, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r5, [sp, #868]
-    ldr.w r12, [sp, #1260]
-    str.n r6, [sp, #76]
-    umaal r3, r4, r10, r11
-    umaal r4, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r6, [sp, #872]
-    ldr.w r11, [sp, #1264]
-    str.n r7, [sp, #80]
-    umaal r4, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r7, [sp, #876]
-    ldr.w r12, [sp, #1268]
-    str.n r3, [sp, #84]
-    umaal r5, r6, r10, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r3, [sp, #880]
-    ldr.w r11, [sp, #1272]
-    str.n r4, [sp, #88]
-    umaal r6, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r4, [sp, #884]
-    ldr.w r12, [sp, #1276]
-    str.n r5, [sp, #92]
-    umaal r7, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r5, [sp, #888]
-    ldr.w r11, [sp, #1280]
-    str.n r6, [sp, #96]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r6, [sp, #892]
-    ldr.w r12, [sp, #1284]
-    str.n r7, [sp, #100]
-    umaal r4, r5, r10, r11
-    umaal r5, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r7, [sp, #896]
-    ldr.w r11, [sp, #1288]
-    str.n r3, [sp, #104]
-    umaal r5, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r3, [sp, #900]
-    ldr.w r12, [sp, #1292]
-    str.n r4, [sp, #108]
-    umaal r6, r7, r10, r11
-    umaal r7, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r4, [sp, #904]
-    ldr.w r11, [sp, #1296]
-    str.n r5, [sp, #112]
-    umaal r7, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r5, [sp, #908]
-    ldr.w r12, [sp, #1300]
-    str.n r6, [sp, #116]
-    umaal r3, r4, r10, r11
-    umaal r4, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r6, [sp, #912]
-    ldr.w r11, [sp, #1304]
-    str.n r7, [sp, #120]
-    umaal r4, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r7, [sp, #916]
-    ldr.w r12, [sp, #1308]
-    str.n r3, [sp, #124]
-    umaal r5, r6, r10, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r3, [sp, #920]
-    ldr.w r11, [sp, #1312]
-    str.n r4, [sp, #128]
-    umaal r6, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r4, [sp, #924]
-    ldr.w r12, [sp, #1316]
-    str.n r5, [sp, #132]
-    umaal r7, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r5, [sp, #928]
-    ldr.w r11, [sp, #1320]
-    str.n r6, [sp, #136]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r6, [sp, #932]
-    ldr.w r12, [sp, #1324]
-    str.n r7, [sp, #140]
-    umaal r4, r5, r10, r11
-    umaal r5, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r7, [sp, #936]
-    ldr.w r11, [sp, #1328]
-    str.n r3, [sp, #144]
-    umaal r5, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r3, [sp, #940]
-    ldr.w r12, [sp, #1332]
-    str.n r4, [sp, #148]
-    umaal r6, r7, r10, r11
-    umaal r7, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r4, [sp, #944]
-    ldr.w r11, [sp, #1336]
-    str.n r5, [sp, #152]
-    umaal r7, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r5, [sp, #948]
-    ldr.w r12, [sp, #1340]
-    str.n r6, [sp, #156]
-    umaal r3, r4, r10, r11
-    umaal r4, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r6, [sp, #952]
-    ldr.w r11, [sp, #1344]
-    str.n r7, [sp, #160]
-    umaal r4, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r7, [sp, #956]
-    ldr.w r12, [sp, #1348]
-    str.n r3, [sp, #164]
-    umaal r5, r6, r10, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r3, [sp, #960]
-    ldr.w r11, [sp, #1352]
-    str.n r4, [sp, #168]
-    umaal r6, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r4, [sp, #964]
-    ldr.w r12, [sp, #1356]
-    str.n r5, [sp, #172]
-    umaal r7, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r5, [sp, #968]
-    ldr.w r11, [sp, #1360]
-    str.n r6, [sp, #176]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r6, [sp, #972]
-    ldr.w r12, [sp, #1364]
-    str.n r7, [sp, #180]
-    umaal r4, r5, r10, r11
-    umaal r5, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r7, [sp, #976]
-    ldr.w r11, [sp, #1368]
-    str.n r3, [sp, #184]
-    umaal r5, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r3, [sp, #980]
-    ldr.w r12, [sp, #1372]
-    str.n r4, [sp, #188]
-    umaal r6, r7, r10, r11
-    umaal r7, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r4, [sp, #984]
-    ldr.w r11, [sp, #1376]
-    str.n r5, [sp, #192]
-    umaal r7, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r5, [sp, #988]
-    ldr.w r12, [sp, #1380]
-    str.n r6, [sp, #196]
-    umaal r3, r4, r10, r11
-    umaal r4, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r6, [sp, #992]
-    ldr.w r11, [sp, #1384]
-    str.n r7, [sp, #200]
-    umaal r4, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r7, [sp, #996]
-    ldr.w r12, [sp, #1388]
-    str.n r3, [sp, #204]
-    umaal r5, r6, r10, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r3, [sp, #1000]
-    ldr.w r11, [sp, #1392]
-    str.n r4, [sp, #208]
-    umaal r6, r7, r10, r12
-    umaal r7, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r4, [sp, #1004]
-    ldr.w r12, [sp, #1396]
-    str.n r5, [sp, #212]
-    umaal r7, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r5, [sp, #1008]
-    ldr.w r11, [sp, #1400]
-    str.n r6, [sp, #216]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r6, [sp, #1012]
-    ldr.w r12, [sp, #1404]
-    str.n r7, [sp, #220]
-    umaal r4, r5, r10, r11
-    umaal r5, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.n r7, [sp, #1016]
-    ldr.w r11, [sp, #1408]
-    str.n r3, [sp, #224]
-    umaal r5, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.n r3, [sp, #1020]
-    ldr.w r12, [sp, #1412]
-    str.n r4, [sp, #228]
-    umaal r6, r7, r10, r11
-    umaal r7, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.w r4, [sp, #1024]
-    ldr.w r11, [sp, #1416]
-    str.w r5, [sp, #232]
-    umaal r7, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r12, [sp, #1028]
-    ldr.w r5, [sp, #1420]
-    str.w r6, [sp, #236]
-    umaal r3, r4, r10, r11
-    umaal r4, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.w r6, [sp, #1032]
-    ldr.w r11, [sp, #1424]
-    str.w r7, [sp, #240]
-    umaal r4, r12, r10, r5
-    umaal r12, r1, lr, r5
-    umaal r1, r2, r0, r5
-    ldr.w r5, [sp, #1036]
-    ldr.w r7, [sp, #1428]
-    str.w r3, [sp, #244]
-    umaal r12, r6, r10, r11
-    umaal r6, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.w r3, [sp, #1040]
-    ldr.w r11, [sp, #1432]
-    str.w r4, [sp, #248]
-    umaal r6, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r4, [sp, #1044]
-    ldr.w r7, [sp, #1436]
-    str.w r12, [sp, #252]
-    umaal r5, r3, r10, r11
-    umaal r3, r1, lr, r11
-    umaal r1, r2, r0, r11
-    ldr.w r11, [sp, #1048]
-    ldr.w r12, [sp, #1440]
-    str.w r6, [sp, #256]
-    umaal r3, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r6, [sp, #1052]
-    ldr.w r7, [sp, #1444]
-    str.w r5, [sp, #260]
-    umaal r4, r11, r10, r12
-    umaal r11, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r5, [sp, #1056]
-    ldr.w r12, [sp, #1448]
-    str.w r3, [sp, #264]
-    umaal r11, r6, r10, r7
-    umaal r6, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r3, [sp, #1060]
-    ldr.w r7, [sp, #1452]
-    str.w r4, [sp, #268]
-    umaal r6, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r4, [sp, #1064]
-    ldr.w r12, [sp, #1456]
-    str.w r11, [sp, #272]
-    umaal r5, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r11, [sp, #1068]
-    ldr.w r7, [sp, #1460]
-    str.w r6, [sp, #276]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r6, [sp, #1072]
-    ldr.w r12, [sp, #1464]
-    str.w r5, [sp, #280]
-    umaal r4, r11, r10, r7
-    umaal r11, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r5, [sp, #1076]
-    ldr.w r7, [sp, #1468]
-    str.w r3, [sp, #284]
-    umaal r11, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r3, [sp, #1080]
-    ldr.w r12, [sp, #1472]
-    str.w r4, [sp, #288]
-    umaal r6, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r4, [sp, #1084]
-    ldr.w r7, [sp, #1476]
-    str.w r11, [sp, #292]
-    umaal r5, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r11, [sp, #1088]
-    ldr.w r12, [sp, #1480]
-    str.w r6, [sp, #296]
-    umaal r3, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r6, [sp, #1092]
-    ldr.w r7, [sp, #1484]
-    str.w r5, [sp, #300]
-    umaal r4, r11, r10, r12
-    umaal r11, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r5, [sp, #1096]
-    ldr.w r12, [sp, #1488]
-    str.w r3, [sp, #304]
-    umaal r11, r6, r10, r7
-    umaal r6, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r3, [sp, #1100]
-    ldr.w r7, [sp, #1492]
-    str.w r4, [sp, #308]
-    umaal r6, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r4, [sp, #1104]
-    ldr.w r12, [sp, #1496]
-    str.w r11, [sp, #312]
-    umaal r5, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r11, [sp, #1108]
-    ldr.w r7, [sp, #1500]
-    str.w r6, [sp, #316]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r6, [sp, #1112]
-    ldr.w r12, [sp, #1504]
-    str.w r5, [sp, #320]
-    umaal r4, r11, r10, r7
-    umaal r11, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r5, [sp, #1116]
-    ldr.w r7, [sp, #1508]
-    str.w r3, [sp, #324]
-    umaal r11, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r3, [sp, #1120]
-    ldr.w r12, [sp, #1512]
-    str.w r4, [sp, #328]
-    umaal r6, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r4, [sp, #1124]
-    ldr.w r7, [sp, #1516]
-    str.w r11, [sp, #332]
-    umaal r5, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r11, [sp, #1128]
-    ldr.w r12, [sp, #1520]
-    str.w r6, [sp, #336]
-    umaal r3, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r6, [sp, #1132]
-    ldr.w r7, [sp, #1524]
-    str.w r5, [sp, #340]
-    umaal r4, r11, r10, r12
-    umaal r11, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r5, [sp, #1136]
-    ldr.w r12, [sp, #1528]
-    str.w r3, [sp, #344]
-    umaal r11, r6, r10, r7
-    umaal r6, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r3, [sp, #1140]
-    ldr.w r7, [sp, #1532]
-    str.w r4, [sp, #348]
-    umaal r6, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r4, [sp, #1144]
-    ldr.w r12, [sp, #1536]
-    str.w r11, [sp, #352]
-    umaal r5, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r11, [sp, #1148]
-    ldr.w r7, [sp, #1540]
-    str.w r6, [sp, #356]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r6, [sp, #1152]
-    ldr.w r12, [sp, #1544]
-    str.w r5, [sp, #360]
-    umaal r4, r11, r10, r7
-    umaal r11, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r5, [sp, #1156]
-    ldr.w r7, [sp, #1548]
-    str.w r3, [sp, #364]
-    umaal r11, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r3, [sp, #1160]
-    ldr.w r12, [sp, #1552]
-    str.w r4, [sp, #368]
-    umaal r6, r5, r10, r7
-    umaal r5, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r4, [sp, #1164]
-    ldr.w r7, [sp, #1556]
-    str.w r11, [sp, #372]
-    umaal r5, r3, r10, r12
-    umaal r3, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r11, [sp, #1168]
-    ldr.w r12, [sp, #1560]
-    str.w r6, [sp, #376]
-    umaal r3, r4, r10, r7
-    umaal r4, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r6, [sp, #1172]
-    ldr.w r7, [sp, #1564]
-    str.w r5, [sp, #380]
-    umaal r4, r11, r10, r12
-    umaal r11, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r5, [sp, #1176]
-    ldr.w r12, [sp, #1568]
-    str.w r3, [sp, #384]
-    umaal r11, r6, r10, r7
-    umaal r6, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r3, [sp, #1180]
-    ldr.w r7, [sp, #1572]
-    str.w r4, [sp, #388]
-    umaal r6, r5, r10, r12
-    umaal r5, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r4, [sp, #1184]
-    ldr.w r12, [sp, #1576]
-    str.w r11, [sp, #392]
-    umaal r5, r3, r10, r7
-    umaal r3, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r11, [sp, #1188]
-    ldr.w r7, [sp, #1580]
-    str.w r6, [sp, #396]
-    umaal r3, r4, r10, r12
-    umaal r4, r1, lr, r12
-    umaal r1, r2, r0, r12
-    ldr.w r6, [sp, #1192]
-    ldr.w r12, [sp, #1584]
-    str.w r5, [sp, #400]
-    umaal r4, r11, r10, r7
-    umaal r11, r1, lr, r7
-    umaal r1, r2, r0, r7
-    ldr.w r5, [sp, #1196]
-    ldr.w r7, [sp, #1200]
-    str.w r3, [sp, #404]
-    umaal r11, r6, r10, r12
-    umaal r6, r1, lr, r12
-    umaal r1, r2, r0, r12
-    adcs.n r6, r5
-    adcs.n r1, r7
-    str.n r4, [sp, #408]
-    str.w r11, [sp, #412]
-    str.n r6, [sp, #416]
-    str.n r1, [sp, #420]
-    movs.n r0, #0
-    adcs.n r2, r0
-    str.n r2, [sp, #424]
-    ldr.n r0, [sp, #20]
-    subs.n r0, r0, #1
-    str.w r0, [sp, #20]
+    umaal r5, r10, r1, r4
+    umaal r10, r11, r2, r4
+    umaal r11, r12, r3, r4
+    umaal r12, lr, r9, r4
+    umaal r6, r10, r1, r5
+    umaal r10, r11, r2, r5
+    umaal r11, r12, r3, r5
+    umaal r12, lr, r9, r5
+    umaal r7, r10, r1, r6
+    umaal r10, r11, r2, r6
+    umaal r11, r12, r3, r6
+    umaal r12, lr, r9, r6
+    umaal r8, r10, r1, r7
+    umaal r10, r11, r2, r7
+    umaal r11, r12, r3, r7
+    umaal r12, lr, r9, r7
+    mov.w r9, #0
+    umaal r9, r10, r1, r8
+    umaal r10, r11, r2, r8
+    umaal r11, r12, r3, r8
+    ldr.n r3, [sp, #24]
+    umaal r12, lr, r3, r8
+    movs.n r3, #1
+    b.w .L96_rows
+.L96_product_tail:
+    str.w r1, [r0, #384]
+    str.w r9, [r0, #388]
+    str.w r10, [r0, #392]
+    str.w r11, [r0, #396]
+    str.w r12, [r0, #400]
+    str.w lr, [r0, #404]
+    addw r0, r0, #20
+    addw r1, sp, #1212
+    teq.w r0, r1
+    beq.w .L96_multiplied
+.L96_product:
+    ldr.w r4, [r0, #388]
+    ldr.w r5, [r0, #392]
+    ldr.w r6, [r0, #396]
+    ldr.w r7, [r0, #400]
+    ldr.w r8, [r0, #404]
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    mov.w r12, #0
+    mov.w lr, #0
+    ldr.n r3, [sp, #8]
+    ldr.n r1, [r0, #0]
+    umaal r1, r9, r4, r3
+    umaal r9, r10, r5, r3
+    umaal r10, r11, r6, r3
+    umaal r11, r12, r7, r3
+    umaal r12, lr, r8, r3
+    row w, 12, 4, r2, r1
+    row w, 16, 8, r1, r2
+    row w, 20, 12, r2, r1
+    row w, 24, 16, r1, r2
+    movs.w r3, #0
+    b.w .L96_rows
+.L96_square_end:
+    addw r8, sp, #812
+    sub.w r8, r0, r8
+    add.w r3, sp, r8
+    add.w r8, r8, r0
+    ldr.w r9, [r3, #4]
+    ldr.w r10, [r3, #8]
+    ldr.w r11, [r3, #12]
+    ldr.w r1, [r8, #0]
+    cmn.w r9, r9
+    and.w r9, r10, r9, asr #31
+    umaal r1, r9, r10, r10
+    adcs.w r4, r10, r10
+    ldr.w r2, [r8, #4]
+    str.w r1, [r8, #0]
+    and.w r10, r11, r10, asr #31
+    umaal r2, r9, r4, r11
+    umaal r9, r10, r11, r11
+    adcs.w r5, r11, r11
+    str.w r2, [r8, #4]
+    str.w r9, [r8, #8]
+    str.w r10, [r8, #12]
+.L96_multiplied:
+    addw r0, sp, #804
+    addw sp, sp, #396
+    cmn.w r0, #0
+    b.w .L96_reduction
+.L96_reduced:
+    subw sp, sp, #396
+    .cfi_def_cfa sp, 1636
+    addw r12, sp, #1204
+    addw lr, sp, #8
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    ldr.w r3, [sp, #800]
+    cmp.w r3, #0
     bpl.w 1b
-    ldr.w r0, [sp, #24]
-    addw r12, sp, #40
+    ldr.w r0, [sp, #792]
+    addw r12, sp, #8
     addw lr, r0, #0
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldm.w r12!, {r4-r11}
-    stm.w lr!, {r4-r11}
-    ldr.w r4, [r12], #4
-    str.w r4, [lr], #4
-    addw sp, sp, #1588
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldm.w r12!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    stm.w lr!, {r4, r5, r6, r7, r8, r9, r10, r11}
+    ldr.w r4, [r12, #0]
+    str.w r4, [lr, #0]
+    addw sp, sp, #1600
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
@@ -13803,31 +10841,30 @@ rsa3072_combine:
     mov.w r6, #0
 1:
     ldr.w r7, [r0, #0]
-    ldr.w r8, [r0, #4]
-    ldr.w r9, [r2, #0]
-    ldr.w r10, [r2, #4]
-    mov.w r11, #0
-    umaal r11, r5, r7, r1
-    umaal r11, r6, r9, r3
-    str.w r11, [r0, #0]
-    mov.w lr, #0
-    umaal lr, r5, r8, r1
-    umaal lr, r6, r10, r3
-    str.w lr, [r0, #4]
-    add.w r12, r0, #16
+    ldr.w r8, [r2, #0]
+    mov.w r9, #0
+    umaal r9, r5, r7, r1
+    umaal r9, r6, r8, r3
+    ldr.w r7, [r0, #4]
+    ldr.w r8, [r2, #4]
+    str.w r9, [r0, #0]
+    mov.w r10, #0
+    umaal r10, r5, r7, r1
+    umaal r10, r6, r8, r3
     ldr.w r7, [r0, #8]
-    ldr.w r8, [r0, #12]
-    ldr.w r9, [r2, #8]
-    ldr.w r10, [r2, #12]
+    ldr.w r8, [r2, #8]
+    str.w r10, [r0, #4]
     mov.w r11, #0
     umaal r11, r5, r7, r1
-    umaal r11, r6, r9, r3
+    umaal r11, r6, r8, r3
+    ldr.w r7, [r0, #12]
+    ldr.w r8, [r2, #12]
     str.w r11, [r0, #8]
     mov.w lr, #0
-    umaal lr, r5, r8, r1
-    umaal lr, r6, r10, r3
+    umaal lr, r5, r7, r1
+    umaal lr, r6, r8, r3
     str.w lr, [r0, #12]
-    mov.n r0, r12
+    adds.n r0, r0, #16
     adds.n r2, r2, #16
     cmp.w r0, r4
     bne.w 1b
@@ -13835,6 +10872,73 @@ rsa3072_combine:
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
     .cfi_endproc
     .size rsa3072_combine, . - rsa3072_combine
+
+@ void rsa3072_add_product(uint32_t *t, const uint32_t a[4], const uint32_t *b, unsigned words)
+@   t += a b modulo 2^(32 words), for a multiple of four words
+@   stack: 36 bytes
+    .section .text.rsa3072_add_product, "ax"
+    .global rsa3072_add_product
+    .type rsa3072_add_product, %function
+    .balign 4
+rsa3072_add_product:
+    .cfi_startproc
+    push.w {r4, r5, r6, r7, r8, r9, r10, r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset r7, 12
+    .cfi_rel_offset r8, 16
+    .cfi_rel_offset r9, 20
+    .cfi_rel_offset r10, 24
+    .cfi_rel_offset r11, 28
+    .cfi_rel_offset lr, 32
+    ldm.w r1, {r4, r5, r6, r7}
+    ldr.w r1, [r2, #0]
+    ldr.w r12, [r0, #0]
+    add.w r3, r0, r3, lsl #2
+    sub.w r3, r3, #16
+    mov.w r8, #0
+    mov.w r9, #0
+    mov.w r10, #0
+    mov.w r11, #0
+    b.w 2f
+1:
+    ldr r12, [r0, #16]!
+    ldr r1, [r2, #16]!
+    str lr, [r0, #-4]
+2:
+    umaal r12, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #4]
+    ldr.w lr, [r0, #4]
+    str.w r12, [r0, #0]
+    umaal lr, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #8]
+    ldr.w r12, [r0, #8]
+    str.w lr, [r0, #4]
+    umaal r12, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    ldr.w r1, [r2, #12]
+    ldr.w lr, [r0, #12]
+    str.w r12, [r0, #8]
+    umaal lr, r8, r4, r1
+    umaal r8, r9, r5, r1
+    umaal r9, r10, r6, r1
+    umaal r10, r11, r7, r1
+    cmp.w r0, r3
+    bne.w 1b
+    str.w lr, [r0, #12]
+    pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
+    .cfi_endproc
+    .size rsa3072_add_product, . - rsa3072_add_product
 
 @ void rsa3072_look_up(uint32_t out[49], const uint32_t table[16][49], uint32_t index)
 @   out = table[index], for an index below 16, on which no address depends

@@ -1,0 +1,1 @@
+../../../families/rsa/generated/2048/rsa2048.h

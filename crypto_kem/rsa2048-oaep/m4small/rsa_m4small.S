@@ -1,0 +1,1 @@
+../../../families/rsa/generated/2048/rsa_m4small.S

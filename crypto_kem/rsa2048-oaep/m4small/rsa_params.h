@@ -1,0 +1,1 @@
+../../../families/rsa/rsa_params_m4small.h

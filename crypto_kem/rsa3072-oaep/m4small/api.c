@@ -1,0 +1,1 @@
+../../../families/rsa/rsa_oaep_api.c

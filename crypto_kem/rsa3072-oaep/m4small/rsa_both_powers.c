@@ -1,0 +1,1 @@
+../../../families/rsa/rsa_both_powers.c

@@ -1,0 +1,1 @@
+../../../families/rsa/generated/3072/rsa_params.h

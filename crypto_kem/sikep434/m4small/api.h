@@ -1,0 +1,1 @@
+../../../families/sike/generated/p434/api.h

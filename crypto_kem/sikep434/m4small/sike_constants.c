@@ -1,0 +1,1 @@
+../../../families/sike/generated/p434/sike_constants.c

@@ -1,0 +1,1 @@
+../../../families/sike/generated/p434/sike_field_m4small.S

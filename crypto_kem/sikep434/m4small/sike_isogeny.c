@@ -1,0 +1,1 @@
+../../../families/sike/sike_isogeny.c

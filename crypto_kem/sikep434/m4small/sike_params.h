@@ -1,0 +1,1 @@
+../../../families/sike/sike_params_m4small.h

@@ -1,0 +1,1 @@
+../../../families/sike/generated/p503/api.h

@@ -1,0 +1,1 @@
+../../../families/sike/generated/p503/sike_bases.c

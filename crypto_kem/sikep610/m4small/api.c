@@ -1,0 +1,1 @@
+../../../families/sike/api.c

@@ -1,0 +1,1 @@
+../../../families/support/pkm4_secrets.h

@@ -1,0 +1,1 @@
+../../../families/safegcd/safegcd.h

@@ -1,0 +1,1 @@
+../../../families/sike/generated/p610/sike_bases.c

@@ -1,0 +1,1 @@
+../../../families/sike/generated/p751/api.h

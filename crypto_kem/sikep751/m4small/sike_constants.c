@@ -1,0 +1,1 @@
+../../../families/sike/generated/p751/sike_constants.c

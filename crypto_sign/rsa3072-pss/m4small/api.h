@@ -1,0 +1,1 @@
+../../../families/rsa/generated/3072/api_pss.h

@@ -1,0 +1,1 @@
+../../../families/rsa/rsa_stack.h
