@@ -20,6 +20,8 @@ COMMANDS = {
     "convert": "turn stored results into tables or a report",
     "run": "run a firmware image on a virtual board",
     "call": "call one function on a virtual board",
+    "leakage": "test masked code for first-order power leaks",
+    "faults": "skip each instruction of a call, and report what changes",
     "new": "create a folder for a new implementation",
     "area": "synthesise a hardware core and report its area",
     "prove": "prove assembly kernels correct",

@@ -171,6 +171,87 @@ void sim_pause_check(struct board *board, bool paused);
  * nothing was stored to, or size. */
 uint32_t sim_check_output(struct board *board, uint32_t address, uint32_t size);
 
+/* Leakage and skipped instructions, on the Cortex-M4 only. Both take a board that is at the first
+ * instruction of a call, with interrupts off. */
+
+struct sim_span {
+    uint32_t address, size; /* an address below 64 is a register's number */
+};
+
+struct sim_spans {
+    const struct sim_span *all;
+    size_t count, bytes; /* bytes: of them all */
+};
+
+/* What it points to must stay valid. */
+struct sim_call {
+    uint32_t returns_to; /* which has a breakpoint */
+    uint64_t limit;      /* of a trace's instructions, or of the cycles after a skip */
+    struct sim_spans outputs;
+    /* For traces alone */
+    struct sim_spans inputs;
+    uint32_t random;          /* the function behind randombytes, which the host stands in for */
+    const uint32_t *excluded; /* functions that give no rows, with all that they call */
+    size_t excluded_count;
+};
+
+enum { SIM_LANES = 64 }; /* traces that run at once */
+
+/* A sample is the weight of a value, or on the other channels its distance from the one before. */
+enum sim_channel {
+    CHANNEL_WEIGHT,
+    CHANNEL_REGISTER,
+    CHANNEL_PORT_A,
+    CHANNEL_PORT_B,
+    CHANNEL_RESULT,
+    CHANNEL_BUS,
+    CHANNEL_LOAD,
+    CHANNEL_STORE,
+    CHANNEL_MEMORY,
+    CHANNEL_FLAGS,
+    SIM_CHANNELS
+};
+
+/* An instruction, or one word of those that it moves. */
+struct sim_row {
+    uint32_t address;
+    uint16_t channels; /* a bit for each that it uses */
+    uint8_t written;   /* the register, with CHANNEL_REGISTER */
+    bool skipped;      /* an access whose condition fails */
+};
+
+struct sim_traces {
+    size_t count;
+    uint64_t seed;             /* of randombytes and the chip's generator */
+    uint8_t *inputs, *outputs; /* the spans' bytes, by trace; outputs may be NULL */
+    struct sim_row *path;      /* which every trace must take */
+    size_t rows;
+    /* One of these three says what the traces are for. */
+    bool learns;      /* one trace fills in the path, and lowers `rows` from its room */
+    uint32_t *sums;   /* NULL, or by row and channel: the samples and their squares are added */
+    uint8_t *samples; /* NULL, or by batch of lanes, row, channel and lane */
+    bool diverged;    /* set if a trace leaves the path */
+};
+
+/* The board then serves the tracer alone. */
+struct tracer *sim_new_tracer(struct board *board, const struct sim_call *call);
+void sim_free_tracer(struct tracer *tracer);
+/* Each trace starts from the same state. If this returns false, sim_event says why. */
+bool sim_trace(struct tracer *tracer, struct sim_traces *traces);
+
+/* Runs up to `most` instructions of a call, and returns how many. addresses may be NULL. */
+size_t sim_walk(struct board *board, uint32_t returns_to, uint32_t *addresses, size_t most);
+
+struct sim_skips {
+    uint32_t position;      /* the number of the call's instructions that the board has run */
+    const uint32_t *chosen; /* the instructions to skip, one in each run: rising, from position */
+    size_t count;
+    uint8_t *stops, *outputs; /* by run: its enum sim_stop, and the spans' bytes */
+};
+
+/* Leaves the board at a new position of the undisturbed call. Returns false without memory. */
+bool sim_skip(struct board *board, const struct sim_call *call, struct sim_skips *skips);
+
 #pragma GCC visibility pop
 
 #endif

@@ -36,6 +36,7 @@ SLOW = (
     "asmgen.field",
     "rsa1024-oaep/m4 --keygen",
     "mupq.tools.speed",
+    "pkm4 leakage kem",
     "x448 --results before",
     "tests/test_stack_wiped.py",
 )
@@ -54,6 +55,9 @@ RUN_ELSEWHERE = {
     "--write-kat myscheme.rsp": "tests/mupq/checks/test_answers.py",
     "crypto_dh/wrapped/m4": "tests/mupq/test_other_code.py",
     "--function x25519_fe_mul": "tests/proofs/test_prove_command.py",
+    "mkdir gate": "tests/mupq/workbench/test_campaign_commands.py",
+    "pkm4 leakage gate": "tests/mupq/workbench/test_campaign_commands.py",
+    "' gate/and.S": "tests/mupq/workbench/test_campaign_commands.py",
     "pkm4 prove field": "tests/proofs/test_prove_command.py",
     "cat > field/add.S": "tests/proofs/test_prove_command.py",
     "--results paper": "tests/mupq/report/test_paper_tables.py",

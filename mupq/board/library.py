@@ -2,9 +2,11 @@
 
 import difflib
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mupq.board import labels
+from mupq.board.cores import Entry
 from mupq.board.simulator import SLICE, Board, Debugger, Stop, no_debugger
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
@@ -12,6 +14,7 @@ from mupq.errors import Failure
 from mupq.system import process
 
 KEPT_TEXT = 1 << 20
+LONGEST_BUFFER, MOST_ARGUMENTS = 1 << 20, 64  # that a user may ask for
 GUARD = bytes(range(0xC0, 0xE0))
 PAINT = struct.pack("<I", 0xDEADBEEF)
 
@@ -29,6 +32,15 @@ class Outcome:
         return len(self.residue)
 
 
+@dataclass(frozen=True)
+class Call:
+    """One that is about to run its first instruction."""
+
+    values: list[int]  # by argument: the number itself, or the buffer's address
+    top: int  # of the stack
+    entry: Entry
+
+
 class Library:
     """Takes an image of the kind `library`, which keeps every symbol, and runs it on the virtual
     board that it was built for."""
@@ -42,8 +54,8 @@ class Library:
         labels.check(self.board, image, clock_mhz)
         self.debugger: Debugger = no_debugger
         self.printed = b""  # by the last call
-        self._idle = self.board.register(self.board.core.pc)
-        self.board.add_breakpoint(self._idle)
+        self.returns_to = self.board.register(self.board.core.pc)
+        self.board.add_breakpoint(self.returns_to)
         self.board.guard_stack(self.address("hal_stack_limit"))
 
     def address(self, symbol: str) -> int:
@@ -54,6 +66,10 @@ class Library:
             advice = "".join(f"; did you mean {name}?" for name in nearest)
             raise Failure(f"the image has no symbol {symbol}{advice}")
         return self.image.symbols[symbol].address
+
+    def require_function(self, name: str) -> None:
+        if not self.image.function_at(self.address(name)):
+            raise Failure(f"{name} is not a function that the folder defines")
 
     def read(self, symbol: str, size: int | None = None) -> bytes:
         """The bytes of a table or a variable."""
@@ -68,7 +84,33 @@ class Library:
 
         Raises Failure on a fault, after `limit` cycles, if the function breaks the calling
         convention, and if it changes `bytes` or writes just outside a buffer."""
-        board, top = self.board, self.address("__stack_top")
+        call = self.begin(function, arguments, misalign)
+        outcome = self._finish(function, call, limit)
+        for number, (buffer, place) in enumerate(zip(arguments, call.values, strict=True)):
+            if not isinstance(buffer, int):
+                now = self.board.read(place - len(GUARD), len(buffer) + 2 * len(GUARD))
+                if isinstance(buffer, bytearray):
+                    buffer[:] = now[len(GUARD) : -len(GUARD)]
+                if now != (due := GUARD + bytes(buffer) + GUARD):
+                    at = next(k for k, byte in enumerate(due) if now[k] != byte) - len(GUARD)
+                    raise Failure(f"{function} wrote to argument {number} at offset {at}")
+        return outcome
+
+    def begin(self, function: str, arguments: Sequence[Argument], misalign: int = 0) -> Call:
+        """Leaves the board at the function's first instruction."""
+        board, core, flash = self.board, self.board.core, self.image.target.flash
+        values, top = self._place(arguments, misalign)
+        words = [value % 256**core.word_bytes for value in values]
+        entry = core.entry(words, top, self.returns_to, flash.kib if flash else 0)
+        floor = self._stack_floor()
+        board.write(floor, _paint(top - len(entry.stacked) - floor) + entry.stacked)
+        for number, value in (*entry.registers.items(), (core.pc, self.address(function))):
+            board.set_register(number, value)
+        return Call(values, top, entry)
+
+    def _place(self, arguments: Sequence[Argument], misalign: int) -> tuple[list[int], int]:
+        """Puts the buffers at the top of the stack, and gives the new top too."""
+        top = self.address("__stack_top")
         buffers = {id(a): a for a in arguments if not isinstance(a, int)}
         places = {}
         needed = sum(len(content) + 2 * len(GUARD) + 16 for content in buffers.values())
@@ -77,19 +119,8 @@ class Library:
         for key, content in buffers.items():
             top = (top - len(content) - 2 * len(GUARD) - misalign) & ~7
             places[key] = top + misalign + len(GUARD)
-            board.write(top + misalign, GUARD + bytes(content) + GUARD)
-        values = [a if isinstance(a, int) else places[id(a)] for a in arguments]
-        words = [value % 256**board.core.word_bytes for value in values]
-        outcome = self._enter(function, words, top, limit)
-        for number, buffer in enumerate(arguments):
-            if not isinstance(buffer, int):
-                now = board.read(places[id(buffer)] - len(GUARD), len(buffer) + 2 * len(GUARD))
-                if isinstance(buffer, bytearray):
-                    buffer[:] = now[len(GUARD) : -len(GUARD)]
-                if now != (due := GUARD + bytes(buffer) + GUARD):
-                    at = next(k for k, byte in enumerate(due) if now[k] != byte) - len(GUARD)
-                    raise Failure(f"{function} wrote to argument {number} at offset {at}")
-        return outcome
+            self.board.write(top + misalign, GUARD + bytes(content) + GUARD)
+        return [a if isinstance(a, int) else places[id(a)] for a in arguments], top
 
     def _stack_floor(self) -> int:
         return self.board.pointer_at(self.address("hal_stack_limit"))
@@ -107,14 +138,9 @@ class Library:
                 cause = "time limit" if event.stop == Stop.RUNNING else event.describe()
                 raise Failure(f"{function}: {cause}\n{self.image.where(event.frames)}")
 
-    def _enter(self, function: str, words: list[int], top: int, limit: int) -> Outcome:
-        board, core, floor = self.board, self.board.core, self._stack_floor()
-        flash = self.image.target.flash
-        entry = core.entry(words, top, self._idle, flash.kib if flash else 0)
-        free = top - len(entry.stacked) - floor
-        board.write(floor, _paint(free) + entry.stacked)
-        for number, value in (*entry.registers.items(), (core.pc, self.address(function))):
-            board.set_register(number, value)
+    def _finish(self, function: str, call: Call, limit: int) -> Outcome:
+        board, core, floor, entry = self.board, self.board.core, self._stack_floor(), call.entry
+        free = call.top - len(entry.stacked) - floor
         start, self.printed = board.cycles, b""
         self._run_to_return(function, limit)
         for name, (number, value) in entry.due.items():

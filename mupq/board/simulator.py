@@ -117,13 +117,14 @@ class Board:
 
     def run(self, cycles: int) -> Event:
         """Runs for about that many cycles, or until something stops it."""
-        return self._event(Stop(self._sim.sim_run(self._board, cycles % 2**64)))
+        return self.event(Stop(self._sim.sim_run(self._board, cycles % 2**64)))
 
     def step(self) -> Event:
         """Runs one instruction, or enters an exception."""
-        return self._event(Stop(self._sim.sim_step(self._board)))
+        return self.event(Stop(self._sim.sim_step(self._board)))
 
-    def _event(self, stop: Stop) -> Event:
+    def event(self, stop: Stop) -> Event:
+        """Where and why it has just stopped."""
         event = self._sim.sim_event(self._board)
         address = event.address if event.has_address else None
         return Event(stop, _text(event.cause), address, _frames(event.where), self._chip)
@@ -261,6 +262,10 @@ class Board:
         """Adds findings for its uninitialised bytes, and gives the first unwritten one's offset."""
         offset = self._sim.sim_check_output(self._board, addresses.start, len(addresses))
         return int(offset) if offset < len(addresses) else None
+
+    def native(self, name: str, *arguments: Any) -> Any:
+        """Calls a function of sim.h that takes the board first."""
+        return getattr(self._sim, name)(self._board, *arguments)
 
     def _array(self, getter: Any, struct: str) -> list[Any]:
         """Its items are valid until the board runs again."""

@@ -4,7 +4,6 @@ and the contents of its buffers."""
 import argparse
 import json
 import random
-import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,23 +12,20 @@ from mupq import gdb, measure, store, workbench
 from mupq.board import cores
 from mupq.board.library import Argument, Library, Outcome
 from mupq.build import Builder
-from mupq.catalog import printable
+from mupq.commands import arguments as forms
 from mupq.commands import options as shared
-from mupq.errors import Failure, UsageError
+from mupq.errors import UsageError
 from mupq.measure import profile
 from mupq.records import Called
 from mupq.report import profiles, remarks
-from mupq.system import console, paths
-
-LONGEST_BUFFER, MOST_ARGUMENTS = 1 << 20, 64
-FORMS = "an integer, hex:BYTES, file:PATH, zeros:N or random:N"
+from mupq.system import console
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="FOLDER", help="scheme/implementation, or any directory of sources")
     add("function", metavar="FUNCTION", help="the name of the function to call")
-    add("arguments", nargs="*", metavar="ARG", help=f"an argument: {FORMS}")
+    add("arguments", nargs="*", metavar="ARG", help=f"an argument: {forms.FORMS}")
     add("--json", action="store_true", help="print the result as JSON")
     add("--profile", action="store_true", help="print each function's calls and cycles")
     add("--instructions", action="store_true", help="list the instructions with cycles and stalls")
@@ -43,37 +39,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_clock(parser)
     shared.add_gdb(parser)
     shared.add_build(parser)
-
-
-def _buffer(form: str, text: str, rng: random.Random) -> bytes | None:
-    """None if it is too long."""
-    if form == "hex":
-        return bytes.fromhex(text.removeprefix("0x"))
-    if form == "file":
-        return paths.read_limited(Path(text).expanduser(), LONGEST_BUFFER)
-    if form not in ("zeros", "random") or (size := int(text, 0)) < 0:
-        raise ValueError
-    if size > LONGEST_BUFFER:
-        return None
-    return bytes(size) if form == "zeros" else rng.randbytes(size)
-
-
-def _argument(word: str, rng: random.Random) -> int | bytearray:
-    form, colon, text = word.partition(":")
-    shown = repr(printable(word)[:60])
-    try:
-        if not colon:
-            number = int(word, 10 if re.fullmatch(r"-?[0-9]+", word) else 0)
-            if -(1 << 31) <= number < 1 << 32:
-                return number
-            raise UsageError(f"{shown} does not fit 32 bits; split it into 32-bit arguments")
-        if (content := _buffer(form, text, rng)) is None:
-            raise UsageError(f"{shown} is longer than the limit of {LONGEST_BUFFER} bytes")
-    except OSError as error:
-        raise UsageError(f"cannot read {printable(text)}: {error.strerror}") from None
-    except ValueError:
-        raise UsageError(f"{shown} is not {FORMS}") from None
-    return bytearray(content)
 
 
 def _check_widths(arguments: list[Argument], bits: int) -> None:
@@ -106,9 +71,7 @@ def _show(outcome: Outcome, arguments: list[Argument], doubts: list[str], as_jso
 
 def run(options: argparse.Namespace) -> int:
     rng, function = random.Random(options.seed), options.function
-    if len(options.arguments) > MOST_ARGUMENTS:
-        raise UsageError(f"a call takes at most {MOST_ARGUMENTS} arguments")
-    arguments: list[Argument] = [_argument(word, rng) for word in options.arguments]
+    arguments: list[Argument] = [forms.parse(word, rng) for word in forms.words(options)]
     folder = workbench.find(options.folder)
     board = workbench.virtual_board(options.platform, folder)
     _check_widths(arguments, 8 * cores.of(board.target.chip).word_bytes)
@@ -116,8 +79,7 @@ def run(options: argparse.Namespace) -> int:
     builder = Builder(shared.config(options, board.target), console.note)
     conditions = measure.conditions(board, builder, folder, clock_mhz)
     library = Library(builder.callable_image(folder, [function]), clock_mhz)
-    if not library.image.function_at(library.address(function)):
-        raise Failure(f"{function} is not a function that the folder defines")
+    library.require_function(function)
     if options.gdb is not None:
         library.debugger = gdb.Server(options.gdb)
     if is_profiled := options.profile or options.instructions:

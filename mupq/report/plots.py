@@ -44,7 +44,7 @@ Point = tuple[float, float]
 
 
 @contextlib.contextmanager
-def _styled(salt: str) -> Iterator[None]:
+def styled(salt: str) -> Iterator[None]:
     inked = "text.color", "axes.labelcolor", "xtick.color", "ytick.color", "axes.edgecolor"
     settings = {
         **dict.fromkeys(inked, INK),
@@ -143,7 +143,7 @@ def trade_off(results: Sequence[Result], cost: Callable[[Result], int | None], n
     colours = [PRIMITIVE_COLOURS[r.primitive] for r in shown]
     fills = ["none" if r.is_portable else c for r, c in zip(shown, colours, strict=True)]
     xs, ys = zip(*points, strict=True)
-    with _styled(f"{name} {shown[0].setting}"):
+    with styled(f"{name} {shown[0].setting}"):
         figure = Figure((6, 5), dpi=72)
         axes = figure.add_axes((0.125, 0.1, 0.85, 0.88), xlabel=name, ylabel="Total cycles")
         axes.scatter(xs, ys, 34, facecolors=fills, edgecolors=colours, linewidths=1.2, gid="points")
@@ -190,7 +190,7 @@ def headline(results: Sequence[Result]) -> str:
     lines = textwrap.wrap(small_print, 132, break_on_hyphens=False)
     top, bottom = 0.62, 0.5 + 0.15 * len(lines)  # inches
     height = top + 0.5 * max(len(shown), 1) + bottom
-    with _styled("headline"):
+    with styled("headline"):
         figure = Figure((8.4, height), dpi=72)
         left = 0.02 + 0.0105 * max(map(len, _labels(shown)), default=0)
         axes = figure.add_axes((left, bottom / height, 0.99 - left, 1 - (top + bottom) / height))

@@ -4,11 +4,14 @@ import contextlib
 import functools
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+
+SECONDS_BETWEEN_LINES = 5  # of progress, where there is no terminal
 
 _lock = threading.Lock()
 
@@ -64,3 +67,29 @@ class Bars:
         finally:
             self._progress.remove_task(task)
             self._progress.advance(self._all)
+
+
+@contextlib.contextmanager
+def counter(name: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
+    """The progress of one long job: a bar on a terminal, and else a line now and then."""
+    text = TextColumn(
+        "{task.description}: {task.completed:,} of {task.total:,} " + unit, markup=False
+    )
+    bar = Progress(
+        text,
+        BarColumn(bar_width=20),
+        TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+    )
+    task, last_line = bar.add_task(repr(name)[1:-1], total=total), time.monotonic()
+
+    def advance(count: int) -> None:
+        nonlocal last_line
+        bar.advance(task, count)
+        if not sys.stderr.isatty() and time.monotonic() > last_line + SECONDS_BETWEEN_LINES:
+            last_line = time.monotonic()
+            note(text.render(bar.tasks[0]).plain)
+
+    with bar if sys.stderr.isatty() else contextlib.nullcontext():
+        yield advance
