@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator, Mapping
 
 from asmgen.m4 import REGISTERS, Code, Function, Place, compile_block
+from asmgen.m4.function import CALLEE_SAVED
 from asmgen.symmetric import lanes, sizes
 from asmgen.symmetric.keccak_rounds import (
     OWED,
@@ -21,13 +22,12 @@ NAME, TABLE = "KeccakF1600_StatePermute", "keccak_round_constants"
 CONTRACT = f"void {NAME}(uint64_t state[25])"
 POINT_AT_TABLE = [f"movw r1, #:lower16:{TABLE}", f"movt r1, #:upper16:{TABLE}"]
 
-UNROLLED = Order("110 013 403 212 304 001 100 411 312 203", first_sum=9)
-LOOPED = Order("213 401 303 010 113 004 314 200 411 103", first_sum=7)
-EARLY = 2  # planes that go into the next round's sums at once
+UNROLLED = Order("111 013 402 212 303 004 101 413 313 202", 9, "r8 r9 r10 r11 r4 r5 r6 r7")
+LOOPED = Order("214 400 301 010 114 002 314 103 202 413", 7)
 
 HOME = {word: Place("r0", 4 * k) for k, word in enumerate(WORDS)}
 # A 16-bit load reaches only 32 words of the state, so some others stay on the stack for the while.
-ON_THE_STACK = 10
+ON_THE_STACK = 11
 AWAY = HOME | {word: Place("sp", 4 * k) for k, word in enumerate(WORDS[-ON_THE_STACK:], 1)}
 CONSTANTS = Place("sp", 0)
 
@@ -47,21 +47,23 @@ def _unrolled_rounds(numbers: range, pointer_at: int) -> Code:
     for number, places in zip(numbers, states[1:], strict=True):
         block.points_to_flash(pointer := block.read(CONSTANTS))
         constant = functools.partial(block.load, pointer, 4 * (number - pointer_at))
-        early = EARLY if number + 1 in numbers else 0
-        block.round(places, constant, early, pays=number + 1 == ROUNDS)
-    return compile_block(block, REGISTERS[1:], floor=4 * (1 + ON_THE_STACK))
+        if number == 0:  # it spills most, and so needs the pointer's word of the frame
+            constant = functools.partial(block.constant, next(round_constants()))
+        block.round(places, constant, pays=number + 1 == ROUNDS)
+    return compile_block(block, REGISTERS[1:])
 
 
 def unrolled() -> Function:
     groups = (range(1), 0), (range(1, 3), 0), (range(3, 5), 4), (range(23, 24), 24)
     first, odd, even, last = parts = [_unrolled_rounds(*group) for group in groups]
-    lines = [*POINT_AT_TABLE, "str.w r1, [sp, #0]", "@ round 0", *first.lines, "b.w 2f"]
+    lines = ["@ round 0", *first.lines, *POINT_AT_TABLE, "str.w r1, [sp, #0]", "b.w 2f"]
     lines += ["1:", "@ rounds 3 and 4, 7 and 8, ... 19 and 20", *even.lines]
     lines += ["2:", "@ rounds 1 and 2, 5 and 6, ... 21 and 22", *odd.lines]
     lines += ["ldr.w r1, [sp, #0]", "ldr.w r2, [r1, #16]!", "str.w r1, [sp, #0]"]
     lines += ["cmp.w r2, #0", "bne.w 1b", "@ round 23, which pays all that is owed", *last.lines]
     cycles = first.cycles + 6 * odd.cycles + 5 * even.cycles + last.cycles
-    return Function(NAME, CONTRACT, Code(lines, max(part.frame for part in parts), cycles))
+    frame = max(4 * (1 + ON_THE_STACK), *(part.frame for part in parts))
+    return Function(NAME, CONTRACT, Code(lines, frame, cycles))
 
 
 SPILLS = 16  # bytes, at the bottom of the loop's frame
@@ -110,22 +112,23 @@ def looped() -> Function:
     block = Rounds(LOOPED, {word: Place("sp", at) for word, at in offsets.items()})
     higher = {word: Place("sp", at + 4) for word, at in offsets.items()}
     block.round(higher, lambda: block.read(Place("sp", constants)))
-    block.results = {"r0": block.read(Place("sp", constants + 4))}
+    block.results["r0"] = block.read(Place("sp", constants + 4))
     body = compile_block(block)
     assert body.frame <= SPILLS
-    clearings = pointer // (4 * len(GROUP)) + 1
-    frame, saved = 4 * len(GROUP) * clearings, 36
+    a_turn = 3 * 4 * len(GROUP)  # bytes, of the loop that clears the frame
+    frame, saved = (pointer // a_turn + 1) * a_turn, 4 * len(CALLEE_SAVED)
 
     lines = [*POINT_AT_TABLE, f"str.n r0, [sp, #{pointer}]", f"add.n r7, sp, #{constants}"]
     lines += ["ldm.n r1!, {r2-r6}", "stm.n r7!, {r2-r6}"] * 5
     lines += [*_copied(offsets, is_inward=True), ".balign 4"]
-    lines += [_unwind_by_end_mark(constants - 8, frame - constants - slide + saved)]
+    lines += [_unwind_by_end_mark(constants - 4, frame - constants - slide + saved)]
     lines += ["1:", *body.lines, "add.n sp, #4", "cmp.n r0, #0", "bne.w 1b"]
     lines += [f"sub.n sp, #{slide}", f".cfi_def_cfa sp, {frame + saved}"]
     lines += [f"ldr.n r0, [sp, #{pointer}]"]
     lines += _copied({word: at + slide for word, at in offsets.items()}, is_inward=False)
     lines += ["@ a caller's wipe need not go deeper than for the unrolled code", "mov.n r0, sp"]
-    lines += [*(f"movs.n {r}, #0" for r in GROUP), *["stm.n r0!, {r1-r7}"] * clearings]
+    lines += [*(f"movs.n {r}, #0" for r in GROUP), f"add.w r12, sp, #{frame}"]
+    lines += ["2:", *["stm.n r0!, {r1-r7}"] * 3, "cmp.n r0, r12", "bne.n 2b"]
     return Function(NAME, CONTRACT, Code(lines, frame, ROUNDS * body.cycles))
 
 

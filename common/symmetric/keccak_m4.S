@@ -12,10 +12,10 @@
     .section .rodata.keccak_round_constants, "a"
     .balign 4
 keccak_round_constants:
-    .word 0x80000000, 0x20000011, 0x70000011, 0x10001010, 0xe0000011, 0x80001000, 0x90001011
-    .word 0xd0000010, 0x60000001, 0x40000001, 0xc0001010, 0x60001000, 0xe0001011, 0xf0000001
-    .word 0xd0000011, 0xb0000010, 0x30000010, 0x10000001, 0x60000010, 0x70001000, 0x90001011
-    .word 0x10000011, 0x80001000, 0x50001010, 0x00000000
+    .word 0x80000000, 0x00004480, 0x000045c0, 0x00404040, 0x80004580, 0x80400000, 0x80404440
+    .word 0x80004140, 0x00000580, 0x00000500, 0x80404100, 0x00400180, 0x80404580, 0x800005c0
+    .word 0x80004540, 0x800040c0, 0x000040c0, 0x00000440, 0x00004180, 0x004001c0, 0x80404440
+    .word 0x00004440, 0x80400000, 0x00404140, 0x00000000
 
 #if defined(PKM4_SMALL_HASHES) ? PKM4_SMALL_HASHES : defined(__OPTIMIZE_SIZE__)
 
@@ -58,12 +58,9 @@ KeccakF1600_StatePermute:
     ldm.n r1!, {r2-r6}
     stm.n r7!, {r2-r6}
     ldm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
-    ror.w r2, r2, #2
-    ror.w r3, r3, #22
+    ror.w r2, r2, #24
     ror.w r4, r4, #24
-    ror.w r5, r5, #14
-    ror.w r6, r6, #11
-    ror.w r7, r7, #18
+    ror.w r6, r6, #24
     str.n r1, [sp, #16]
     str.n r2, [sp, #24]
     str.n r3, [sp, #32]
@@ -72,11 +69,11 @@ KeccakF1600_StatePermute:
     str.n r6, [sp, #156]
     str.n r7, [sp, #104]
     ldm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
-    ror.w r1, r1, #15
-    ror.w r3, r3, #29
-    ror.w r4, r4, #19
-    ror.w r5, r5, #21
+    ror.w r1, r1, #24
+    ror.w r4, r4, #3
+    ror.w r5, r5, #6
     ror.w r6, r6, #3
+    ror.w r7, r7, #2
     str.n r1, [sp, #204]
     str.n r2, [sp, #80]
     str.n r3, [sp, #180]
@@ -85,13 +82,13 @@ KeccakF1600_StatePermute:
     str.n r6, [sp, #36]
     str.n r7, [sp, #136]
     ldm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
-    ror.w r1, r1, #5
-    ror.w r2, r2, #2
-    ror.w r3, r3, #25
-    ror.w r4, r4, #22
-    ror.w r5, r5, #23
-    ror.w r6, r6, #20
-    ror.w r7, r7, #3
+    ror.w r1, r1, #3
+    ror.w r2, r2, #1
+    ror.w r3, r3, #14
+    ror.w r4, r4, #6
+    ror.w r5, r5, #3
+    ror.w r6, r6, #1
+    ror.w r7, r7, #25
     str.n r1, [sp, #120]
     str.n r2, [sp, #220]
     str.n r3, [sp, #192]
@@ -100,12 +97,13 @@ KeccakF1600_StatePermute:
     str.n r6, [sp, #140]
     str.n r7, [sp, #224]
     ldm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
+    ror.w r1, r1, #10
     ror.w r2, r2, #25
-    ror.w r3, r3, #27
-    ror.w r4, r4, #20
-    ror.w r5, r5, #17
-    ror.w r6, r6, #29
-    ror.w r7, r7, #26
+    ror.w r3, r3, #4
+    ror.w r4, r4, #7
+    ror.w r5, r5, #10
+    ror.w r6, r6, #25
+    ror.w r7, r7, #10
     str.n r1, [sp, #124]
     str.n r2, [sp, #116]
     str.n r3, [sp, #216]
@@ -114,13 +112,13 @@ KeccakF1600_StatePermute:
     str.n r6, [sp, #64]
     str.n r7, [sp, #164]
     ldm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
-    ror.w r1, r1, #10
-    ror.w r2, r2, #12
-    ror.w r3, r3, #4
-    ror.w r4, r4, #6
-    ror.w r5, r5, #19
-    ror.w r6, r6, #21
-    ror.w r7, r7, #5
+    ror.w r1, r1, #6
+    ror.w r2, r2, #10
+    ror.w r3, r3, #30
+    ror.w r4, r4, #13
+    ror.w r5, r5, #12
+    ror.w r6, r6, #10
+    ror.w r7, r7, #30
     str.n r1, [sp, #48]
     str.n r2, [sp, #148]
     str.n r3, [sp, #176]
@@ -129,11 +127,12 @@ KeccakF1600_StatePermute:
     str.n r6, [sp, #196]
     str.n r7, [sp, #112]
     ldm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
-    ror.w r1, r1, #7
-    ror.w r3, r3, #29
-    ror.w r4, r4, #1
-    ror.w r5, r5, #3
-    ror.w r6, r6, #21
+    ror.w r1, r1, #9
+    ror.w r2, r2, #14
+    ror.w r3, r3, #13
+    ror.w r4, r4, #21
+    ror.w r5, r5, #19
+    ror.w r6, r6, #30
     ror.w r7, r7, #23
     str.n r1, [sp, #212]
     str.n r2, [sp, #208]
@@ -143,12 +142,13 @@ KeccakF1600_StatePermute:
     str.n r6, [sp, #52]
     str.n r7, [sp, #152]
     ldm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
-    ror.w r1, r1, #3
-    ror.w r3, r3, #10
-    ror.w r4, r4, #12
-    ror.w r5, r5, #24
-    ror.w r6, r6, #21
-    ror.w r7, r7, #1
+    ror.w r1, r1, #2
+    ror.w r2, r2, #25
+    ror.w r3, r3, #30
+    ror.w r4, r4, #25
+    ror.w r5, r5, #2
+    ror.w r6, r6, #23
+    ror.w r7, r7, #2
     str.n r1, [sp, #88]
     str.n r2, [sp, #188]
     str.n r3, [sp, #144]
@@ -157,380 +157,380 @@ KeccakF1600_StatePermute:
     str.n r6, [sp, #172]
     str.n r7, [sp, #84]
     ldm.n r0!, {r1}
-    ror.w r1, r1, #3
+    ror.w r1, r1, #25
     str.n r1, [sp, #184]
     .balign 4
-    .cfi_escape 15, 12, 125, 224, 1, 35, 4, 18, 6, 40, 249, 255, 35, 44
+    .cfi_escape 15, 12, 125, 228, 1, 35, 4, 18, 6, 40, 249, 255, 35, 44
 1:
-    ldr.w r11, [sp, #92]
+    ldr.w lr, [sp, #92]
     ldr.w r10, [sp, #204]
-    ldr.w lr, [sp, #164]
-    ldr.w r8, [sp, #108]
-    ldr.n r7, [sp, #172]
-    ldr.w r12, [sp, #16]
-    ldr.n r2, [sp, #100]
-    ldr.n r4, [sp, #224]
-    ldr.n r5, [sp, #176]
-    ldr.n r0, [sp, #52]
-    ldr.n r3, [sp, #156]
+    ldr.w r11, [sp, #164]
+    ldr.w r12, [sp, #108]
+    ldr.n r0, [sp, #172]
+    ldr.w r8, [sp, #16]
+    ldr.n r1, [sp, #100]
+    ldr.n r2, [sp, #224]
+    ldr.n r3, [sp, #176]
+    ldr.n r4, [sp, #52]
+    ldr.n r5, [sp, #156]
     ldr.w r9, [sp, #220]
-    ldr.n r1, [sp, #60]
-    ldr.n r6, [sp, #212]
+    ldr.n r6, [sp, #60]
+    ldr.n r7, [sp, #212]
     @ theta
-    eor.w r11, r11, r10, ror #7
-    eor.w r10, r11, lr, ror #28
-    eor.w lr, r10, r8, ror #25
-    eor.w r8, lr, r7, ror #1
-    eor.w r11, r12, r2, ror #13
-    eor.w r12, r11, r4, ror #29
-    eor.w r11, r12, r5, ror #28
-    eor.w r11, r11, r0, ror #11
-    eor.w r10, r8, r11, ror #22
-    eor.w lr, r3, r9, ror #9
-    eor.w lr, lr, r1, ror #26
-    eor.w r12, r6, lr, ror #28
-    ldr.n r3, [sp, #44]
-    ldr.w lr, [sp, #80]
-    ldr.n r2, [sp, #40]
-    ldr.n r6, [sp, #48]
-    ldr.n r5, [sp, #68]
-    ldr.n r1, [sp, #84]
-    ldr.n r0, [sp, #132]
-    ldr.n r7, [sp, #136]
-    ldr.n r4, [sp, #216]
-    eor.w r3, r12, r3, ror #27
-    eor.w r12, r11, r3, ror #24
-    eor.w lr, lr, r2, ror #9
-    eor.w lr, lr, r6, ror #22
-    eor.w lr, lr, r5, ror #31
-    eor.w lr, r1, lr, ror #1
-    eor.w r1, r3, lr, ror #6
-    eor.w r11, r0, r7, ror #24
-    eor.w r11, r11, r4, ror #29
-    ldr.n r2, [sp, #196]
-    ldr.n r6, [sp, #188]
-    ldr.n r4, [sp, #192]
-    ldr.n r3, [sp, #104]
+    eor.w lr, lr, r10, ror #14
+    eor.w lr, lr, r11, ror #28
+    eor.w lr, lr, r12, ror #25
+    eor.w lr, lr, r0, ror #15
+    eor.w r8, r8, r1, ror #29
+    eor.w r8, r8, r2, ror #7
+    eor.w r8, r3, r8, ror #30
+    eor.w r8, r4, r8
+    eor.w r10, lr, r8, ror #8
+    eor.w r11, r5, r9, ror #23
+    eor.w r11, r11, r6, ror #14
+    eor.w r11, r7, r11, ror #17
+    ldr.n r0, [sp, #44]
+    ldr.w r12, [sp, #80]
+    ldr.n r1, [sp, #40]
+    ldr.n r2, [sp, #48]
+    ldr.n r3, [sp, #68]
+    ldr.n r4, [sp, #84]
+    ldr.n r5, [sp, #132]
+    ldr.n r6, [sp, #136]
+    ldr.n r7, [sp, #216]
+    eor.w r0, r11, r0, ror #16
+    eor.w r8, r0, r8, ror #12
+    eor.w r12, r12, r1, ror #29
+    eor.w r12, r12, r2, ror #26
+    eor.w r12, r3, r12, ror #21
+    eor.w r12, r12, r4, ror #19
+    eor.w r0, r12, r0, ror #12
+    eor.w r11, r5, r6, ror #22
+    eor.w r11, r7, r11, ror #12
+    ldr.n r1, [sp, #196]
+    ldr.n r2, [sp, #188]
+    ldr.n r3, [sp, #192]
+    ldr.n r4, [sp, #104]
     ldr.n r5, [sp, #64]
-    ldr.n r7, [sp, #208]
-    ldr.n r0, [sp, #72]
-    str.n r1, [sp, #0]
-    eor.w r11, r11, r2, ror #3
-    eor.w r11, r11, r6, ror #24
-    eor.w r2, lr, r11, ror #8
-    eor.w lr, r4, r3, ror #7
-    eor.w lr, lr, r5, ror #28
-    eor.w lr, lr, r7, ror #25
-    eor.w lr, lr, r0, ror #1
+    ldr.n r6, [sp, #208]
+    ldr.n r7, [sp, #72]
+    str.n r0, [sp, #0]
+    eor.w r11, r11, r1, ror #26
+    eor.w r11, r11, r2, ror #11
+    eor.w r0, r11, r12, ror #16
+    eor.w r3, r3, r4, ror #14
+    eor.w r3, r3, r5, ror #21
+    eors.n r6, r3
+    eor.w r12, r6, r7, ror #12
     ldr.n r1, [sp, #24]
-    ldr.n r3, [sp, #200]
-    ldr.n r4, [sp, #124]
-    ldr.n r6, [sp, #76]
-    ldr.n r0, [sp, #152]
+    ldr.n r2, [sp, #200]
+    ldr.n r3, [sp, #124]
+    ldr.n r4, [sp, #76]
+    ldr.n r6, [sp, #152]
     ldr.n r7, [sp, #56]
-    str.w r2, [sp, #4]
-    eor.w r11, r11, lr, ror #31
-    eor.w r3, r1, r3, ror #13
-    eor.w r1, r3, r4, ror #2
-    eor.w r4, r1, r6, ror #28
-    eor.w r1, r4, r0, ror #11
-    eor.w lr, lr, r1, ror #22
-    ldr.n r6, [sp, #120]
-    ldr.n r3, [sp, #160]
-    ldr.n r2, [sp, #112]
-    ldr.n r4, [sp, #144]
-    str.w lr, [sp, #8]
-    eor.w lr, r7, r6, ror #9
-    eor.w lr, lr, r3, ror #26
-    eor.w lr, r2, lr, ror #23
-    eor.w lr, lr, r4, ror #27
-    eor.w r3, r1, lr, ror #29
-    ldr.n r4, [sp, #180]
-    ldr.n r6, [sp, #140]
-    ldr.n r1, [sp, #148]
-    ldr.n r7, [sp, #168]
-    ldr.n r2, [sp, #184]
-    str.n r3, [sp, #12]
-    eor.w r4, r4, r6, ror #9
-    eor.w r4, r4, r1, ror #17
-    eor.w r4, r4, r7, ror #26
-    eor.w r2, r2, r4, ror #6
-    eor.w lr, lr, r2, ror #1
-    ldr.n r4, [sp, #32]
-    ldr.n r1, [sp, #36]
-    ldr.n r3, [sp, #116]
-    ldr.n r6, [sp, #96]
-    eor.w r1, r4, r1, ror #19
-    eor.w r1, r1, r3, ror #29
-    eor.w r3, r1, r6, ror #3
-    ldr.n r1, [sp, #88]
-    ldr.n r6, [sp, #76]
-    eor.w r3, r3, r1, ror #19
-    eor.w r2, r2, r3, ror #13
-    eor.w r8, r3, r8, ror #31
-    @ plane 2, odd bits
-    eor.w r4, r12, r4, ror #10
-    eor.w r0, r2, r0, ror #12
-    bic.w r3, r4, r0, ror #20
-    eor.w r7, r10, r7, ror #19
-    eor.w r3, r7, r3, ror #26
-    str.w r3, [sp, #168]
-    eor.w r3, r11, r9, ror #22
-    bic.w r9, r3, r4, ror #27
-    eor.w r9, r0, r9, ror #17
-    str.w r9, [sp, #152]
-    bic.w r0, r0, r7, ror #18
-    eor.w r9, lr, r5, ror #8
-    eor.w r5, r9, r0, ror #5
-    ldr.n r0, [sp, #148]
-    str.n r5, [sp, #64]
-    bic.w r5, r9, r3, ror #22
-    eor.w r4, r4, r5, ror #15
-    bic.w r5, r7, r9, ror #9
-    ldr.w r9, [sp, #0]
-    ldr.n r7, [sp, #92]
-    str.n r4, [sp, #128]
-    eor.w r4, r3, r5, ror #1
-    ldr.n r3, [sp, #56]
-    ldr.n r5, [sp, #180]
-    str.w r4, [sp, #220]
-    @ plane 4, even bits
-    eor.w r6, r2, r6, ror #29
-    eor.w r4, r10, r0, ror #10
-    bic.w r0, r6, r4, ror #14
-    eor.w r7, r9, r7, ror #17
-    eor.w r0, r7, r0, ror #11
-    str.w r0, [sp, #92]
-    eor.w r0, r12, r1, ror #29
-    bic.w r1, r0, r6, ror #9
-    eor.w r1, r4, r1, ror #9
-    str.w r1, [sp, #148]
-    bic.w r4, r4, r7, ror #7
-    eor.w r3, r8, r3, ror #8
-    eor.w r4, r3, r4, ror #11
-    ldr.n r1, [sp, #72]
-    str.n r4, [sp, #56]
-    bic.w r4, r3, r0, ror #20
-    eor.w r6, r6, r4, ror #3
-    bic.w r7, r7, r3, ror #14
-    ldr.n r3, [sp, #212]
-    ldr.n r4, [sp, #4]
-    str.n r6, [sp, #76]
-    eor.w r6, r0, r7, ror #30
-    ldr.n r7, [sp, #100]
-    ldr.n r0, [sp, #116]
-    str.n r6, [sp, #88]
-    @ plane 3, even bits
-    eor.w r5, r10, r5, ror #25
-    eor.w r6, lr, r1, ror #13
-    bic.w r1, r5, r6, ror #3
-    eor.w r3, r11, r3, ror #17
-    eor.w r1, r3, r1, ror #28
-    str.w r1, [sp, #212]
-    eor.w r7, r4, r7, ror #14
-    bic.w r1, r7, r5, ror #15
-    eor.w r1, r6, r1, ror #14
-    str.w r1, [sp, #72]
-    bic.w r1, r6, r3, ror #1
-    eor.w r0, r12, r0, ror #7
-    eor.w r6, r0, r1, ror #4
-    bic.w r1, r0, r7, ror #18
-    eor.w r5, r5, r1, ror #31
-    bic.w r1, r3, r0, ror #27
-    ldr.n r0, [sp, #160]
-    ldr.n r3, [sp, #12]
-    str.n r6, [sp, #116]
-    eor.w r1, r7, r1, ror #19
-    ldr.n r7, [sp, #136]
-    ldr.n r6, [sp, #24]
-    str.n r5, [sp, #180]
-    @ plane 0, odd bits
-    eor.w r5, r8, r0, ror #2
-    eor.w r0, r3, r7, ror #2
-    ldr.n r3, [sp, #232]
-    ldr.n r7, [sp, #208]
-    str.w r1, [sp, #100]
-    bic.w r1, r5, r0, ror #19
-    eor.w r6, r6, r2, ror #31
-    eor.w r1, r6, r1, ror #23
-    eor.w r3, r1, r3, lsl #1
-    ldr.n r1, [sp, #184]
-    str.n r3, [sp, #28]
-    eor.w r7, lr, r7, ror #5
-    bic.w r3, r7, r5, ror #4
-    eor.w r3, r0, r3, ror #9
-    str.w r3, [sp, #136]
-    bic.w r3, r0, r6, ror #22
-    eor.w r0, r10, r1, ror #19
-    eor.w r3, r0, r3, ror #5
-    ldr.n r1, [sp, #204]
-    str.n r3, [sp, #184]
-    bic.w r3, r0, r7, ror #14
-    eor.w r5, r5, r3, ror #14
-    bic.w r6, r6, r0, ror #5
-    ldr.n r0, [sp, #144]
-    ldr.n r3, [sp, #96]
-    str.n r5, [sp, #160]
-    eor.w r7, r7, r6, ror #13
-    ldr.n r5, [sp, #140]
-    ldr.n r6, [sp, #224]
-    str.n r7, [sp, #208]
-    @ plane 1, odd bits
-    eor.w r1, r9, r1, ror #24
-    eor.w r7, r8, r0, ror #12
-    bic.w r0, r1, r7, ror #1
-    eor.w r3, r12, r3, ror #13
-    eor.w r0, r3, r0, ror #1
-    eor.w r10, r10, r5, ror #2
-    ldr.n r5, [sp, #36]
-    str.n r0, [sp, #96]
-    bic.w r0, r10, r1, ror #11
-    eor.w r0, r7, r0, ror #20
-    str.w r0, [sp, #144]
-    bic.w r7, r7, r3, ror #30
-    eor.w r0, r4, r6, ror #30
-    eor.w r6, r0, r7, ror #14
-    bic.w r7, r0, r10, ror #2
-    eor.w r1, r1, r7, ror #19
-    bic.w r7, r3, r0, ror #20
-    ldr.n r0, [sp, #16]
-    ldr.n r3, [sp, #8]
-    str.n r6, [sp, #224]
-    eor.w r6, r10, r7, ror #10
-    ldr.w r10, [sp, #84]
-    ldr.n r7, [sp, #60]
-    str.n r1, [sp, #204]
-    @ plane 0, even bits
-    eor.w r12, r12, r5, ror #29
-    ldr.n r1, [sp, #232]
-    ldr.n r5, [sp, #108]
-    str.n r6, [sp, #140]
-    eor.w r0, r0, r4, ror #31
-    bic.w r6, r12, r0, ror #22
-    eor.w r10, r3, r10, ror #24
-    eor.w r6, r10, r6, ror #10
-    str.w r6, [sp, #84]
-    eor.w r7, r11, r7, ror #7
-    bic.w r6, r7, r12, ror #24
-    eor.w r6, r0, r6, ror #18
-    eor.w r1, r6, r1, lsr #31
-    ldr.n r6, [sp, #200]
-    str.n r1, [sp, #20]
-    bic.w r0, r0, r10
-    eor.w r1, r9, r5, ror #10
-    eor.w r0, r1, r0, ror #18
-    ldr.n r5, [sp, #80]
-    str.n r0, [sp, #108]
-    bic.w r0, r1, r7, ror #4
-    eor.w r0, r12, r0, ror #4
-    bic.w r10, r10, r1, ror #14
-    ldr.n r1, [sp, #172]
-    ldr.w r12, [sp, #12]
-    str.n r0, [sp, #36]
-    eor.w r7, r7, r10, ror #14
-    ldr.w r10, [sp, #216]
-    ldr.n r0, [sp, #112]
-    str.n r7, [sp, #60]
-    @ plane 3, odd bits
-    eor.w r6, r2, r6, ror #14
-    eor.w r5, r3, r5, ror #25
-    bic.w r7, r6, r5, ror #15
-    eor.w r1, r9, r1, ror #18
-    eor.w r7, r1, r7, ror #14
-    str.w r7, [sp, #172]
-    eor.w r10, r12, r10, ror #7
-    bic.w r7, r10, r6, ror #18
-    eor.w r7, r5, r7, ror #31
-    str.w r7, [sp, #80]
-    bic.w r5, r5, r1, ror #3
-    eor.w r0, r8, r0, ror #17
-    eor.w r7, r0, r5, ror #23
-    bic.w r5, r0, r10, ror #22
-    eor.w r5, r6, r5, ror #24
-    bic.w r6, r1, r0, ror #6
-    eor.w r10, r10, r6, ror #4
-    ldr.n r6, [sp, #164]
+    str.n r0, [sp, #4]
+    eor.w r11, r11, r12, ror #22
+    eor.w r1, r1, r2, ror #18
+    eor.w r1, r1, r3, ror #14
+    eor.w r1, r1, r4, ror #11
+    eor.w r1, r1, r6, ror #1
+    eor.w r12, r1, r12, ror #11
     ldr.n r0, [sp, #120]
-    ldr.n r1, [sp, #132]
+    ldr.n r2, [sp, #160]
+    ldr.n r3, [sp, #112]
+    ldr.n r4, [sp, #144]
+    str.w r12, [sp, #8]
+    eor.w r12, r7, r0, ror #29
+    eor.w r12, r12, r2, ror #25
+    eor.w r12, r3, r12, ror #30
+    eor.w r12, r4, r12
+    eor.w r1, r1, r12, ror #26
+    ldr.n r0, [sp, #140]
+    ldr.n r2, [sp, #180]
+    ldr.n r3, [sp, #148]
+    ldr.n r4, [sp, #168]
+    ldr.n r7, [sp, #184]
+    str.n r1, [sp, #12]
+    eor.w r0, r0, r2, ror #1
+    eor.w r0, r0, r3, ror #23
+    eor.w r0, r0, r4, ror #14
+    eor.w r0, r0, r7, ror #8
+    eor.w r12, r12, r0, ror #28
+    ldr.n r1, [sp, #36]
+    ldr.n r2, [sp, #32]
+    ldr.n r3, [sp, #116]
+    ldr.n r7, [sp, #96]
+    eor.w r1, r1, r2, ror #3
+    eor.w r1, r1, r3, ror #10
+    eor.w r1, r1, r7, ror #23
+    ldr.n r3, [sp, #88]
+    ldr.n r7, [sp, #148]
+    eor.w r1, r1, r3, ror #1
+    eor.w r0, r0, r1, ror #30
+    eor.w lr, r1, lr, ror #28
+    @ plane 2, odd bits
+    eor.w r9, r9, r11, ror #29
+    eor.w r2, r8, r2, ror #10
+    bic.w r1, r9, r2, ror #26
+    eor.w r6, r0, r6, ror #10
+    eor.w r1, r6, r1, ror #6
+    str.n r1, [sp, #152]
+    eor.w r5, r12, r5, ror #5
+    bic.w r1, r5, r9, ror #6
+    eors.n r1, r2
+    str.n r1, [sp, #128]
+    bics.n r2, r6
+    eor.w r4, r10, r4, ror #19
+    eors.n r2, r4
+    ldr.n r1, [sp, #92]
+    str.n r2, [sp, #168]
+    bic.w r2, r4, r5
+    eor.w r2, r9, r2, ror #26
+    bics.n r6, r4
+    ldr.w r9, [sp, #0]
+    ldr.n r4, [sp, #56]
+    str.n r2, [sp, #220]
+    eors.n r6, r5
+    ldr.n r2, [sp, #76]
+    ldr.n r5, [sp, #212]
+    str.n r6, [sp, #64]
+    @ plane 4, even bits
+    eor.w r7, r7, r10, ror #4
+    eor.w r1, r1, r9, ror #17
+    bic.w r6, r7, r1, ror #28
+    eor.w r4, lr, r4, ror #3
+    eor.w r6, r6, r4, ror #28
+    str.n r6, [sp, #56]
+    eor.w r2, r2, r0, ror #12
+    bic.w r6, r2, r7, ror #4
+    eors.n r6, r1
+    str.n r6, [sp, #92]
+    bics.n r1, r4
+    eor.w r3, r8, r3, ror #8
+    eor.w r1, r1, r3, ror #23
+    ldr.n r6, [sp, #116]
+    str.n r1, [sp, #88]
+    bic.w r1, r3, r2, ror #9
+    eor.w r7, r7, r1, ror #19
+    bic.w r4, r4, r3, ror #23
+    ldr.n r1, [sp, #100]
+    ldr.n r3, [sp, #4]
+    str.n r7, [sp, #148]
+    eors.n r4, r2
+    ldr.n r2, [sp, #72]
+    ldr.n r7, [sp, #180]
+    str.w r4, [sp, #76]
+    @ plane 3, even bits
+    eor.w r5, r11, r5, ror #27
+    eor.w r6, r6, r8, ror #15
+    bic.w r4, r5, r6, ror #14
+    eor.w r1, r1, r3, ror #30
+    eor.w r4, r4, r1, ror #23
+    str.n r4, [sp, #100]
+    eor.w r2, r2, r12, ror #4
+    bic.w r4, r2, r5, ror #18
+    eors.n r4, r6
+    str.w r4, [sp, #116]
+    bic.w r6, r6, r1, ror #9
+    eor.w r7, r7, r10, ror #26
+    eor.w r6, r6, r7, ror #16
+    bic.w r4, r7, r2, ror #16
+    eor.w r4, r4, r5, ror #2
+    bic.w r1, r1, r7, ror #7
+    ldr.n r5, [sp, #160]
+    ldr.n r7, [sp, #136]
+    str.n r6, [sp, #180]
+    eor.w r1, r1, r2, ror #23
+    ldr.n r2, [sp, #12]
+    ldr.n r6, [sp, #24]
+    str.n r4, [sp, #212]
+    @ plane 0, odd bits
+    eor.w r5, lr, r5, ror #28
+    eor.w r7, r7, r2, ror #10
+    ldr.n r2, [sp, #232]
+    ldr.n r4, [sp, #208]
+    str.n r1, [sp, #72]
+    bic.w r1, r5, r7
+    eor.w r6, r6, r0, ror #23
+    eors.n r1, r6
+    eor.w r1, r1, r2, lsl #1
+    ldr.n r2, [sp, #184]
+    str.n r1, [sp, #28]
+    eor.w r4, r4, r12, ror #16
+    bic.w r1, r4, r5
+    eors.n r1, r7
+    str.n r1, [sp, #136]
+    bics.n r7, r6
+    eor.w r2, r2, r10, ror #19
+    eor.w r7, r2, r7, ror #8
+    bic.w r1, r2, r4, ror #8
+    eor.w r5, r5, r1, ror #24
+    bic.w r6, r6, r2, ror #24
+    ldr.n r1, [sp, #140]
+    ldr.n r2, [sp, #204]
+    str.n r7, [sp, #184]
+    eors.n r6, r4
+    ldr.n r4, [sp, #144]
+    ldr.n r7, [sp, #224]
+    str.n r5, [sp, #160]
+    @ plane 1, odd bits
+    eor.w r1, r1, r10, ror #27
+    ldr.n r5, [sp, #96]
+    ldr.w r10, [sp, #8]
+    str.n r6, [sp, #208]
+    eor.w r2, r2, r9, ror #3
+    bic.w r6, r1, r2, ror #5
+    eor.w r4, lr, r4, ror #5
+    eor.w r6, r4, r6, ror #22
+    str.n r6, [sp, #144]
+    eor.w r7, r3, r7, ror #12
+    bic.w r6, r7, r1, ror #27
+    eors.n r6, r2
+    str.w r6, [sp, #204]
+    bic.w r2, r2, r4, ror #5
+    eor.w r5, r5, r8, ror #2
+    eor.w r2, r2, r5, ror #4
+    ldr.n r6, [sp, #84]
+    str.n r2, [sp, #96]
+    bic.w r2, r5, r7, ror #28
+    eor.w r2, r2, r1, ror #23
+    bic.w r4, r4, r5, ror #31
+    ldr.n r1, [sp, #108]
+    ldr.n r5, [sp, #60]
+    str.n r2, [sp, #140]
+    eor.w r4, r4, r7, ror #27
+    ldr.n r2, [sp, #16]
+    ldr.n r7, [sp, #36]
+    str.n r4, [sp, #224]
+    @ plane 0, even bits
+    eor.w r6, r10, r6, ror #23
+    eor.w r1, r9, r1, ror #8
+    bic.w r4, r6, r1
+    eor.w r5, r5, r11, ror #6
+    eors.n r4, r5
+    str.n r4, [sp, #60]
+    eor.w r2, r2, r3, ror #27
+    bic.w r4, r2, r6
+    eors.n r4, r1
+    bics.n r1, r5
+    eor.w r7, r8, r7, ror #7
+    ldr.w r8, [sp, #232]
+    str.n r4, [sp, #108]
+    eors.n r1, r7
+    bic.w r4, r7, r2
+    eors.n r4, r6
+    bics.n r5, r7
+    ldr.n r6, [sp, #200]
+    ldr.n r7, [sp, #80]
+    str.n r1, [sp, #36]
+    eors.n r5, r2
+    ldr.n r1, [sp, #172]
+    ldr.n r2, [sp, #216]
+    str.n r4, [sp, #84]
+    eor.w r5, r5, r8, lsr #31
+    ldr.w r8, [sp, #12]
+    ldr.n r4, [sp, #112]
+    str.w r5, [sp, #20]
+    @ plane 3, odd bits
+    eor.w r6, r0, r6, ror #27
+    eor.w r7, r7, r10, ror #7
+    bic.w r5, r6, r7, ror #6
+    eor.w r1, r1, r9, ror #2
+    eors.n r5, r1
+    str.n r5, [sp, #172]
+    eor.w r2, r2, r8, ror #12
+    bic.w r5, r2, r6, ror #22
+    eor.w r5, r7, r5, ror #4
+    str.w r5, [sp, #80]
+    bic.w r7, r7, r1, ror #26
+    eor.w r4, lr, r4, ror #5
+    eor.w r7, r7, r4, ror #3
+    ldr.n r5, [sp, #104]
     str.n r7, [sp, #112]
-    @ plane 2, even bits
-    eor.w r9, r9, r6, ror #13
-    ldr.n r6, [sp, #68]
-    ldr.n r7, [sp, #52]
-    str.n r5, [sp, #200]
-    eor.w r0, r8, r0, ror #17
-    ldr.w r8, [sp, #176]
-    ldr.n r5, [sp, #48]
-    str.w r10, [sp, #216]
-    bic.w r10, r9, r0, ror #27
-    eor.w r1, r12, r1, ror #10
-    eor.w r10, r1, r10, ror #15
-    str.w r10, [sp, #228]
-    eor.w r6, r3, r6, ror #24
-    bic.w r10, r6, r9, ror #9
-    eor.w r10, r0, r10, ror #28
-    str.w r10, [sp, #120]
-    bic.w r0, r0, r1, ror #22
-    eor.w r10, r4, r7, ror #12
-    eor.w r7, r10, r0, ror #17
-    bic.w r0, r10, r6, ror #13
-    eor.w r0, r9, r0, ror #10
-    bic.w r9, r1, r10, ror #25
-    ldr.w r10, [sp, #192]
-    ldr.n r1, [sp, #188]
-    str.n r7, [sp, #52]
-    eor.w r6, r6, r9, ror #26
-    ldr.n r7, [sp, #156]
-    ldr.w r9, [sp, #104]
-    str.n r0, [sp, #164]
-    @ plane 4, odd bits
-    eor.w r0, r4, r8, ror #29
+    bic.w r7, r4, r2, ror #1
+    eor.w r7, r7, r6, ror #23
+    bic.w r1, r1, r4, ror #9
     ldr.n r4, [sp, #44]
-    ldr.w r8, [sp, #196]
-    str.n r6, [sp, #68]
-    eor.w r6, r3, r5, ror #15
-    bic.w r5, r0, r6, ror #9
-    eor.w r10, lr, r10, ror #12
-    eor.w r5, r10, r5, ror #11
-    str.w r5, [sp, #192]
-    eor.w r1, r12, r1, ror #2
-    bic.w r5, r1, r0, ror #14
-    eor.w r5, r6, r5, ror #9
-    str.w r5, [sp, #48]
-    bic.w r5, r6, r10, ror #12
-    eor.w r7, r11, r7, ror #13
-    eor.w r6, r7, r5, ror #11
-    ldr.n r5, [sp, #40]
-    str.n r6, [sp, #156]
-    bic.w r6, r7, r1, ror #20
-    eor.w r0, r0, r6, ror #30
-    ldr.n r6, [sp, #124]
-    str.n r0, [sp, #176]
-    bic.w r0, r10, r7, ror #9
-    eor.w r7, r1, r0, ror #3
-    ldr.n r0, [sp, #236]
-    str.n r7, [sp, #188]
+    ldr.n r6, [sp, #196]
+    str.n r7, [sp, #200]
+    eor.w r2, r2, r1, ror #22
+    ldr.n r1, [sp, #40]
+    ldr.n r7, [sp, #124]
+    str.n r2, [sp, #216]
     @ plane 1, even bits
-    eor.w r1, lr, r9, ror #19
-    eor.w r4, r11, r4, ror #12
-    bic.w r7, r1, r4, ror #28
-    eor.w r12, r12, r8, ror #13
-    eor.w r7, r12, r7, ror #6
-    eor.w lr, r3, r5, ror #2
-    str.n r7, [sp, #196]
-    bic.w r5, lr, r1, ror #16
-    eor.w r7, r4, r5, ror #20
-    str.n r7, [sp, #44]
-    bic.w r5, r4, r12, ror #30
-    eor.w r6, r2, r6, ror #3
-    eor.w r5, r6, r5, ror #14
-    str.w r5, [sp, #124]
-    bic.w r5, r6, lr, ror #2
-    eor.w r2, r1, r5, ror #14
-    bic.w r5, r12, r6, ror #20
-    eor.w r5, lr, r5, ror #10
-    str.n r2, [sp, #104]
-    str.n r5, [sp, #40]
+    eor.w r5, r5, r12, ror #2
+    eor.w r4, r11, r4, ror #11
+    bic.w r2, r5, r4, ror #11
+    eor.w r6, r6, r8, ror #18
+    eor.w r2, r2, r6, ror #13
+    str.n r2, [sp, #196]
+    eor.w r1, r10, r1, ror #22
+    bic.w r2, r1, r5, ror #21
+    eors.n r2, r4
+    bic.w r4, r4, r6, ror #2
+    eor.w r0, r0, r7, ror #23
+    ldr.n r7, [sp, #52]
+    str.n r2, [sp, #44]
+    eors.n r4, r0
+    ldr.n r2, [sp, #68]
+    str.w r4, [sp, #124]
+    bic.w r4, r0, r1
+    eor.w r4, r4, r5, ror #21
+    bic.w r6, r6, r0, ror #30
+    ldr.n r0, [sp, #164]
+    ldr.n r5, [sp, #132]
+    str.n r4, [sp, #104]
+    eor.w r1, r1, r6, ror #2
+    ldr.n r4, [sp, #120]
+    ldr.n r6, [sp, #156]
+    str.n r1, [sp, #40]
+    @ plane 2, even bits
+    eor.w r7, r7, r3, ror #25
+    eor.w r2, r2, r10, ror #28
+    bic.w r1, r7, r2, ror #14
+    eor.w r0, r0, r9, ror #21
+    eor.w r1, r1, r0, ror #16
+    ldr.w r9, [sp, #188]
+    str.n r1, [sp, #164]
+    eor.w r5, r5, r8
+    bic.w r1, r5, r7, ror #18
+    eors.n r1, r2
+    bic.w r2, r2, r0, ror #2
+    eor.w lr, r4, lr
+    ldr.n r4, [sp, #176]
+    str.n r1, [sp, #68]
+    eor.w r2, r2, lr, ror #19
+    ldr.n r1, [sp, #192]
+    str.n r2, [sp, #120]
+    bic.w r2, lr, r5, ror #13
+    eor.w r2, r2, r7, ror #31
+    ldr.n r7, [sp, #48]
+    str.n r2, [sp, #52]
+    bic.w r0, r0, lr, ror #17
+    eor.w r5, r5, r0, ror #2
+    ldr.n r0, [sp, #236]
+    str.n r5, [sp, #228]
+    @ plane 4, odd bits
+    eor.w r6, r6, r11, ror #20
+    eor.w r2, r8, r9, ror #31
+    bic.w r5, r6, r2, ror #30
+    eor.w r3, r3, r4, ror #7
+    eor.w r5, r5, r3, ror #30
+    eor.w r1, r12, r1, ror #16
+    str.n r5, [sp, #176]
+    bic.w r4, r1, r6, ror #2
+    eors.n r4, r2
+    str.n r4, [sp, #188]
+    bics.n r2, r3
+    eor.w r7, r7, r10, ror #13
+    eors.n r2, r7
+    str.n r2, [sp, #48]
+    bic.w r2, r7, r1
+    eor.w r6, r6, r2, ror #30
+    bics.n r3, r7
+    eors.n r3, r1
+    str.n r6, [sp, #156]
+    str.n r3, [sp, #192]
     add.n sp, #4
     cmp.n r0, #0
     bne.w 1b
@@ -544,12 +544,9 @@ KeccakF1600_StatePermute:
     ldr.n r5, [sp, #152]
     ldr.n r6, [sp, #252]
     ldr.n r7, [sp, #200]
-    ror.w r2, r2, #30
-    ror.w r3, r3, #10
+    ror.w r2, r2, #8
     ror.w r4, r4, #8
-    ror.w r5, r5, #18
-    ror.w r6, r6, #21
-    ror.w r7, r7, #14
+    ror.w r6, r6, #8
     stm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
     ldr.n r1, [sp, #300]
     ldr.n r2, [sp, #176]
@@ -558,11 +555,11 @@ KeccakF1600_StatePermute:
     ldr.n r5, [sp, #296]
     ldr.n r6, [sp, #132]
     ldr.n r7, [sp, #232]
-    ror.w r1, r1, #17
-    ror.w r3, r3, #3
-    ror.w r4, r4, #13
-    ror.w r5, r5, #11
+    ror.w r1, r1, #8
+    ror.w r4, r4, #29
+    ror.w r5, r5, #26
     ror.w r6, r6, #29
+    ror.w r7, r7, #30
     stm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
     ldr.n r1, [sp, #216]
     ldr.n r2, [sp, #316]
@@ -571,13 +568,13 @@ KeccakF1600_StatePermute:
     ldr.n r5, [sp, #136]
     ldr.n r6, [sp, #236]
     ldr.n r7, [sp, #320]
-    ror.w r1, r1, #27
-    ror.w r2, r2, #30
-    ror.w r3, r3, #7
-    ror.w r4, r4, #10
-    ror.w r5, r5, #9
-    ror.w r6, r6, #12
-    ror.w r7, r7, #29
+    ror.w r1, r1, #29
+    ror.w r2, r2, #31
+    ror.w r3, r3, #18
+    ror.w r4, r4, #26
+    ror.w r5, r5, #29
+    ror.w r6, r6, #31
+    ror.w r7, r7, #7
     stm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
     ldr.n r1, [sp, #220]
     ldr.n r2, [sp, #212]
@@ -586,12 +583,13 @@ KeccakF1600_StatePermute:
     ldr.n r5, [sp, #156]
     ldr.n r6, [sp, #160]
     ldr.n r7, [sp, #260]
+    ror.w r1, r1, #22
     ror.w r2, r2, #7
-    ror.w r3, r3, #5
-    ror.w r4, r4, #12
-    ror.w r5, r5, #15
-    ror.w r6, r6, #3
-    ror.w r7, r7, #6
+    ror.w r3, r3, #28
+    ror.w r4, r4, #25
+    ror.w r5, r5, #22
+    ror.w r6, r6, #7
+    ror.w r7, r7, #22
     stm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
     ldr.n r1, [sp, #144]
     ldr.n r2, [sp, #244]
@@ -600,13 +598,13 @@ KeccakF1600_StatePermute:
     ldr.n r5, [sp, #192]
     ldr.n r6, [sp, #292]
     ldr.n r7, [sp, #208]
-    ror.w r1, r1, #22
-    ror.w r2, r2, #20
-    ror.w r3, r3, #28
-    ror.w r4, r4, #26
-    ror.w r5, r5, #13
-    ror.w r6, r6, #11
-    ror.w r7, r7, #27
+    ror.w r1, r1, #26
+    ror.w r2, r2, #22
+    ror.w r3, r3, #2
+    ror.w r4, r4, #19
+    ror.w r5, r5, #20
+    ror.w r6, r6, #22
+    ror.w r7, r7, #2
     stm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
     ldr.n r1, [sp, #308]
     ldr.n r2, [sp, #304]
@@ -615,11 +613,12 @@ KeccakF1600_StatePermute:
     ldr.n r5, [sp, #264]
     ldr.n r6, [sp, #148]
     ldr.n r7, [sp, #248]
-    ror.w r1, r1, #25
-    ror.w r3, r3, #3
-    ror.w r4, r4, #31
-    ror.w r5, r5, #29
-    ror.w r6, r6, #11
+    ror.w r1, r1, #23
+    ror.w r2, r2, #18
+    ror.w r3, r3, #19
+    ror.w r4, r4, #11
+    ror.w r5, r5, #13
+    ror.w r6, r6, #2
     ror.w r7, r7, #9
     stm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
     ldr.n r1, [sp, #184]
@@ -629,15 +628,16 @@ KeccakF1600_StatePermute:
     ldr.n r5, [sp, #168]
     ldr.n r6, [sp, #268]
     ldr.n r7, [sp, #180]
-    ror.w r1, r1, #29
-    ror.w r3, r3, #22
-    ror.w r4, r4, #20
-    ror.w r5, r5, #8
-    ror.w r6, r6, #11
-    ror.w r7, r7, #31
+    ror.w r1, r1, #30
+    ror.w r2, r2, #7
+    ror.w r3, r3, #2
+    ror.w r4, r4, #7
+    ror.w r5, r5, #30
+    ror.w r6, r6, #9
+    ror.w r7, r7, #30
     stm.n r0!, {r1, r2, r3, r4, r5, r6, r7}
     ldr.n r1, [sp, #280]
-    ror.w r1, r1, #29
+    ror.w r1, r1, #7
     stm.n r0!, {r1}
     @ a caller's wipe need not go deeper than for the unrolled code
     mov.n r0, sp
@@ -648,18 +648,13 @@ KeccakF1600_StatePermute:
     movs.n r5, #0
     movs.n r6, #0
     movs.n r7, #0
+    add.w r12, sp, #336
+2:
     stm.n r0!, {r1-r7}
     stm.n r0!, {r1-r7}
     stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
-    stm.n r0!, {r1-r7}
+    cmp.n r0, r12
+    bne.n 2b
     addw sp, sp, #336
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -689,2310 +684,2304 @@ KeccakF1600_StatePermute:
     .cfi_rel_offset lr, 32
     subw sp, sp, #68
     .cfi_def_cfa_offset 104
-    movw r1, #:lower16:(keccak_round_constants - (.LKeccakF1600_StatePermute_13 + 4))
-    movt r1, #:upper16:(keccak_round_constants - (.LKeccakF1600_StatePermute_13 + 4))
-.LKeccakF1600_StatePermute_13:
+    @ round 0
+    ldr.n r2, [r0, #20]
+    ldr.n r3, [r0, #60]
+    ldr.n r6, [r0, #100]
+    ldr.w lr, [r0, #140]
+    ldr.w r9, [r0, #180]
+    ldr.n r5, [r0, #32]
+    ldr.n r7, [r0, #72]
+    ldr.n r1, [r0, #112]
+    ldr.w r11, [r0, #152]
+    ldr.w r10, [r0, #192]
+    ldr.w r12, [r0, #12]
+    ldr.w r8, [r0, #52]
+    ldr.w r4, [r0, #92]
+    @ theta
+    eor.w r3, r2, r3
+    eor.w r3, r3, r6
+    eor.w r2, r3, lr
+    eor.w r9, r2, r9
+    eor.w r5, r5, r7
+    eor.w r6, r5, r1
+    eor.w lr, r6, r11
+    eor.w lr, lr, r10
+    eor.w r11, r9, lr
+    ror.w r11, r11, #21
+    eor.w r2, r12, r8
+    eor.w r4, r2, r4
+    ldr.w r3, [r0, #132]
+    ldr.w r10, [r0, #172]
+    ldr.n r1, [r0, #24]
+    ldr.n r5, [r0, #64]
+    ldr.n r6, [r0, #104]
+    ldr.w r8, [r0, #144]
+    ldr.w r12, [r0, #184]
+    ldr.n r2, [r0, #4]
+    ldr.w r7, [r0, #44]
+    eor.w r4, r4, r3
+    eor.w r3, r4, r10
+    eor.w lr, lr, r3, ror #31
+    ror.w lr, lr, #5
+    eor.w r1, r1, r5
+    eor.w r6, r1, r6
+    eor.w r8, r6, r8
+    eor.w r5, r8, r12
+    eor.w r4, r3, r5
+    ror.w r10, r4, #4
+    eor.w r1, r2, r7
+    ldr.n r3, [r0, #84]
+    ldr.n r2, [r0, #124]
+    ldr.w r12, [r0, #164]
+    ldr.n r6, [r0, #16]
+    ldr.n r7, [r0, #56]
+    ldr.w r4, [r0, #96]
+    ldr.w r8, [r0, #136]
+    str.w r10, [sp, #0]
+    eor.w r3, r1, r3
+    eor.w r2, r3, r2
+    eor.w r3, r2, r12
+    eor.w r1, r5, r3, ror #31
+    ror.w r5, r1, #25
+    eor.w r6, r6, r7
+    eor.w r2, r6, r4
+    eor.w r10, r2, r8
+    ldr.w r12, [r0, #176]
+    ldr.n r1, [r0, #36]
+    ldr.w r8, [r0, #76]
+    ldr.n r6, [r0, #116]
+    ldr.w r2, [r0, #156]
+    ldr.w r7, [r0, #196]
+    ldr.n r4, [r0, #8]
+    str.n r5, [sp, #48]
+    eor.w r5, r10, r12
+    eor.w r3, r3, r5
+    ror.w r3, r3, #24
+    eor.w r1, r1, r8
+    eor.w r1, r1, r6
+    eor.w r6, r1, r2
+    eor.w r6, r6, r7
+    eor.w r7, r5, r6, ror #31
+    ldr.n r2, [r0, #48]
+    ldr.n r5, [r0, #88]
+    ldr.w r10, [r0, #128]
+    ldr.w r1, [r0, #168]
+    str.w r3, [sp, #52]
+    ror.w r3, r7, #30
+    eor.w r4, r4, r2
+    eor.w r7, r4, r5
+    eor.w r2, r7, r10
+    eor.w r5, r2, r1
+    ldr.n r7, [r0, #28]
+    ldr.n r2, [r0, #68]
+    ldr.n r1, [r0, #108]
+    ldr.w r4, [r0, #148]
+    str.n r3, [sp, #56]
+    eor.w r3, r6, r5
+    ror.w r6, r3, #1
+    eor.w r3, r7, r2
+    eor.w r2, r3, r1
+    eor.w r1, r2, r4
+    ldr.w r2, [r0, #188]
+    ldr.n r4, [r0, #0]
+    ldr.n r3, [r0, #40]
+    str.w r6, [sp, #60]
+    eor.w r2, r1, r2
+    eor.w r6, r5, r2, ror #31
+    ror.w r5, r6, #3
+    eor.w r1, r4, r3
+    ldr.n r3, [r0, #80]
+    ldr.n r4, [r0, #120]
+    ldr.w r6, [r0, #160]
+    str.w r5, [sp, #64]
+    eor.w r1, r1, r3
+    eor.w r4, r1, r4
+    eor.w r1, r4, r6
+    eor.w r2, r2, r1
+    ror.w r2, r2, #6
+    eor.w r9, r1, r9, ror #31
+    ror.w r9, r9, #10
+    @ plane 1, odd bits
+    eor.w r10, r9, r10, ror #10
+    ror.w r6, r10, #2
+    eor.w r4, lr, r3, ror #5
+    bic.w r3, r6, r4, ror #28
+    eor.w r8, r2, r8, ror #6
+    ror.w r8, r8, #27
+    eor.w r1, r3, r8, ror #23
+    ldr.w r10, [sp, #60]
+    ldr.w r3, [r0, #4]
+    str.w r1, [r0, #128]
+    eor.w r1, r5, r12, ror #3
+    bic.w r12, r1, r6, ror #31
+    eor.w r12, r12, r4, ror #27
+    str.w r12, [sp, #24]
+    bic.w r4, r4, r8, ror #27
+    eor.w r7, r11, r7, ror #21
+    ror.w r7, r7, #3
+    eor.w r4, r4, r7
+    str.w r4, [r0, #80]
+    bic.w r4, r7, r1, ror #5
+    eor.w r4, r4, r6, ror #4
+    bic.w r6, r8, r7, ror #5
+    eor.w r7, r1, r6, ror #22
+    ldr.w r6, [r0, #196]
+    ldr.w r8, [sp, #56]
+    str.w r4, [r0, #28]
+    @ plane 0, odd bits
+    eor.w r3, r10, r3, ror #1
+    ror.w r3, r3, #23
+    eor.w r1, r2, r6, ror #6
+    ror.w r6, r1, #19
+    ldr.w r1, [r0, #144]
+    ldr.w r12, [sp, #52]
+    ldr.n r4, [r0, #52]
+    str.n r7, [r0, #76]
+    bic.w r7, r3, r6, ror #24
+    eor.w r1, r8, r1, ror #30
+    ror.w r1, r1, #16
+    eor.w r7, r7, r1
+    eor.w r12, r12, r4, ror #24
+    ldr.w r4, [r0, #96]
+    str.w r7, [r0, #144]
+    ror.w r7, r12, #10
+    bic.w r12, r7, r3
+    eor.w r12, r6, r12, ror #8
+    str.w r12, [sp, #44]
+    bic.w r6, r6, r1, ror #8
+    eor.w r4, r5, r4, ror #3
+    eor.w r6, r4, r6, ror #24
+    ldr.w r12, [r0, #168]
+    str.w r6, [r0, #96]
+    bic.w r6, r4, r7
+    eor.w r3, r6, r3
+    mov.w r6, #0x80000000
+    eor.w r6, r3, r6, lsl #1
+    bic.w r1, r1, r4
+    ldr.n r4, [r0, #124]
+    ldr.n r3, [r0, #116]
+    str.n r6, [r0, #4]
+    eor.w r1, r1, r7
+    ldr.n r6, [r0, #16]
+    ldr.n r7, [r0, #68]
+    str.n r1, [r0, #52]
+    @ plane 4, even bits
+    eor.w r12, r9, r12, ror #10
+    eor.w r4, r10, r4, ror #1
+    ror.w r4, r4, #12
+    bic.w r1, r12, r4, ror #9
+    eor.w r3, r2, r3, ror #6
+    ror.w r3, r3, #4
+    eor.w r1, r3, r1, ror #19
+    eor.w r6, r5, r6, ror #3
+    ldr.w r5, [r0, #164]
+    str.n r1, [r0, #16]
+    bic.w r1, r6, r12, ror #23
+    eor.w r1, r1, r4
+    str.n r1, [r0, #68]
+    bic.w r1, r4, r3, ror #4
+    eor.w r7, r11, r7, ror #21
+    ror.w r4, r7, #17
+    eor.w r1, r1, r4
+    ldr.w r7, [r0, #156]
+    str.n r1, [sp, #16]
+    bic.w r1, r4, r6
+    eor.w r12, r1, r12, ror #23
+    ldr.n r1, [r0, #104]
+    str.w r12, [r0, #116]
+    bic.w r12, r3, r4, ror #28
+    eor.w r6, r12, r6, ror #28
+    @ plane 2, odd bits
+    eor.w r12, r10, r5, ror #1
+    ldr.n r3, [r0, #60]
+    ldr.n r5, [r0, #8]
+    ldr.n r4, [sp, #0]
+    str.n r6, [r0, #124]
+    eor.w r6, r2, r7, ror #6
+    bic.w r7, r12, r6
+    eor.w r1, r8, r1, ror #30
+    eor.w r7, r7, r1
+    str.w r7, [r0, #60]
+    eor.w r7, r9, r5, ror #10
+    bic.w r5, r7, r12
+    eor.w r5, r5, r6
+    str.w r5, [r0, #104]
+    bic.w r6, r6, r1
+    eor.w r5, r4, r3, ror #4
+    ror.w r5, r5, #29
+    eor.w r6, r5, r6, ror #26
+    bic.w r3, r5, r7, ror #26
+    eor.w r3, r12, r3, ror #6
+    bic.w r5, r1, r5, ror #6
+    eor.w r1, r5, r7
+    ldr.n r7, [r0, #36]
+    ldr.w r5, [r0, #184]
+    ldr.w r12, [r0, #140]
+    str.n r6, [r0, #8]
+    @ plane 3, even bits
+    eor.w r7, r7, r2, ror #26
+    ldr.n r2, [r0, #40]
+    ldr.n r6, [r0, #88]
+    str.n r3, [sp, #4]
+    eor.w r5, r8, r5, ror #30
+    ror.w r3, r5, #4
+    ldr.n r5, [r0, #48]
+    str.w r1, [sp, #12]
+    bic.w r1, r7, r3, ror #16
+    eor.w r12, r4, r12, ror #4
+    eor.w r1, r1, r12, ror #2
+    str.w r1, [sp, #32]
+    eor.w r2, lr, r2, ror #5
+    ror.w r2, r2, #30
+    bic.w r1, r2, r7, ror #7
+    eor.w r1, r1, r3, ror #23
+    str.w r1, [r0, #36]
+    bic.w r3, r3, r12, ror #18
+    eor.w r1, r9, r6, ror #10
+    ror.w r6, r1, #15
+    eor.w r1, r3, r6
+    ldr.w r3, [r0, #0]
+    str.w r1, [r0, #140]
+    bic.w r1, r6, r2, ror #9
+    eor.w r7, r1, r7, ror #16
+    ldr.n r1, [sp, #48]
+    str.n r7, [r0, #40]
+    bic.w r7, r12, r6, ror #14
+    eor.w r2, r7, r2, ror #23
+    @ plane 0, even bits
+    eor.w r7, r9, r5, ror #10
+    ldr.w r5, [r0, #192]
+    ldr.n r6, [r0, #100]
+    ldr.w r9, [r0, #148]
+    str.n r2, [r0, #88]
+    eor.w r3, r3, lr, ror #27
+    bic.w r2, r7, r3
+    eor.w r5, r1, r5, ror #25
+    eor.w r2, r2, r5
+    str.w r2, [sp, #40]
+    eor.w r2, r4, r6, ror #4
+    ror.w r2, r2, #6
+    bic.w r6, r2, r7
+    eor.w r6, r6, r3
+    mov.w r12, #0x80000000
+    eor.w r6, r6, r12, lsr #31
+    ldr.w r12, [sp, #52]
+    str.w r6, [r0, #0]
+    bic.w r6, r3, r5
+    eor.w r3, r11, r9, ror #21
+    eor.w r6, r6, r3
+    ldr.w r9, [r0, #132]
+    str.w r6, [r0, #148]
+    bic.w r6, r3, r2
+    eor.w r7, r6, r7
+    bic.w r3, r5, r3
+    ldr.n r6, [r0, #84]
+    ldr.n r5, [r0, #72]
+    str.n r7, [r0, #48]
+    eor.w r7, r3, r2
+    ldr.w r2, [r0, #180]
+    ldr.n r3, [r0, #24]
+    str.w r7, [r0, #100]
+    @ plane 1, even bits
+    eor.w r9, r12, r9, ror #24
+    ror.w r9, r9, #18
+    eor.w r6, r10, r6, ror #1
+    bic.w r7, r9, r6, ror #30
+    eor.w r5, r1, r5, ror #25
+    eor.w r7, r5, r7, ror #2
+    str.w r7, [r0, #132]
+    eor.w r2, r4, r2, ror #4
+    bic.w r7, r2, r9, ror #2
+    eor.w r7, r7, r6
+    str.w r7, [sp, #28]
+    bic.w r6, r6, r5
+    eor.w r7, r3, r8, ror #2
+    eor.w r6, r6, r7, ror #21
+    bic.w r3, r7, r2, ror #11
+    eor.w r9, r3, r9, ror #13
+    bic.w r7, r5, r7, ror #21
+    ldr.n r5, [r0, #20]
+    ldr.w r3, [r0, #172]
+    str.n r6, [r0, #84]
+    eor.w r7, r7, r2
+    ldr.n r6, [r0, #120]
+    ldr.n r2, [r0, #64]
+    str.w r9, [r0, #24]
+    @ plane 4, odd bits
+    eor.w r9, r4, r5, ror #4
+    ldr.n r5, [r0, #112]
+    ldr.n r4, [r0, #32]
+    str.w r7, [r0, #72]
+    ror.w r9, r9, #20
+    eor.w r7, r12, r3, ror #24
+    bic.w r3, r9, r7, ror #30
+    eor.w r6, lr, r6, ror #5
+    eor.w r3, r3, r6, ror #30
+    eor.w r2, r8, r2, ror #30
+    ldr.w r8, [r0, #188]
+    str.n r3, [r0, #64]
+    bic.w r3, r2, r9, ror #2
+    eor.w r3, r3, r7
+    str.n r3, [r0, #112]
+    bic.w r7, r7, r6
+    eor.w r5, r1, r5, ror #25
+    ror.w r3, r5, #13
+    eor.w r5, r7, r3
+    bic.w r7, r3, r2
+    eor.w r9, r9, r7, ror #30
+    bic.w r7, r6, r3
+    ldr.n r6, [sp, #64]
+    ldr.w r3, [r0, #136]
+    str.n r5, [r0, #20]
+    eor.w r5, r7, r2
+    ldr.n r2, [r0, #44]
+    ldr.n r7, [r0, #92]
+    str.w r9, [r0, #120]
+    str.w r5, [sp, #20]
+    @ plane 3, odd bits
+    eor.w r9, r4, r1, ror #7
+    eor.w r5, r11, r8, ror #21
+    ror.w r4, r5, #2
+    bic.w r5, r9, r4, ror #26
+    eor.w r3, r6, r3, ror #3
+    eor.w r5, r5, r3, ror #3
+    eor.w r10, r10, r2, ror #1
+    bic.w r2, r10, r9, ror #6
+    eor.w r2, r2, r4
+    bic.w r8, r4, r3, ror #9
+    eor.w r7, r12, r7, ror #24
+    ror.w r7, r7, #12
+    eor.w r8, r7, r8, ror #22
+    bic.w r4, r7, r10, ror #22
+    eor.w r9, r9, r4, ror #4
+    bic.w r7, r3, r7, ror #1
+    eor.w r10, r7, r10, ror #23
+    ldr.w r4, [r0, #160]
+    ldr.w r7, [r0, #152]
+    ldr.n r3, [r0, #108]
+    str.n r5, [sp, #36]
+    @ plane 2, even bits
+    eor.w lr, lr, r4, ror #5
+    ldr.n r5, [r0, #56]
+    ldr.n r4, [r0, #12]
+    str.w r2, [r0, #32]
+    ror.w r2, lr, #25
+    eor.w lr, r1, r7, ror #25
+    ror.w r1, lr, #28
+    bic.w lr, r2, r1, ror #14
+    eor.w r7, r11, r3, ror #21
+    ror.w r3, r7, #21
+    eor.w r11, lr, r3, ror #16
+    eor.w lr, r12, r4, ror #24
+    bic.w r4, lr, r2, ror #18
+    eor.w r4, r4, r1
+    bic.w r7, r1, r3, ror #2
+    eor.w r1, r6, r5, ror #3
+    eor.w r5, r7, r1, ror #19
+    bic.w r12, r1, lr, ror #13
+    eor.w r6, r12, r2, ror #31
+    bic.w r7, r3, r1, ror #17
+    eor.w r7, lr, r7, ror #2
+    str.w r8, [r0, #136]
+    str.w r9, [r0, #44]
+    str.w r10, [r0, #92]
+    str.w r11, [r0, #56]
+    str.n r4, [r0, #108]
+    str.n r5, [r0, #12]
+    str.w r6, [r0, #152]
+    str.n r7, [sp, #8]
+    movw r1, #:lower16:(keccak_round_constants - (.LKeccakF1600_StatePermute_420 + 4))
+    movt r1, #:upper16:(keccak_round_constants - (.LKeccakF1600_StatePermute_420 + 4))
+.LKeccakF1600_StatePermute_420:
     add r1, pc
     nop
     str.n r1, [sp, #0]
-    @ round 0
-    ldr.n r1, [r0, #20]
-    ldr.n r2, [r0, #60]
-    ldr.n r3, [r0, #100]
-    ldr.w lr, [r0, #140]
-    ldr.w r10, [r0, #180]
-    ldr.n r4, [r0, #32]
-    ldr.n r5, [r0, #72]
-    ldr.w r6, [r0, #112]
-    ldr.w r11, [r0, #152]
-    ldr.w r12, [r0, #192]
-    ldr.w r8, [r0, #12]
-    ldr.w r9, [r0, #52]
-    ldr.w r7, [r0, #92]
-    @ theta
-    eor.w r1, r1, r2
-    eor.w r1, r1, r3
-    eor.w r1, lr, r1
-    eor.w r10, r1, r10
-    eor.w r4, r4, r5
-    eor.w r4, r4, r6
-    eor.w r11, r4, r11
-    eor.w r12, r12, r11
-    eor.w lr, r10, r12
-    ror.w lr, lr, #7
-    eor.w r1, r8, r9
-    eor.w r1, r1, r7
-    ldr.w r2, [r0, #132]
-    ldr.w r11, [r0, #172]
-    ldr.n r3, [r0, #64]
-    ldr.n r4, [r0, #24]
-    ldr.n r5, [r0, #104]
-    ldr.w r8, [r0, #144]
-    ldr.w r9, [r0, #184]
-    ldr.n r6, [r0, #4]
-    ldr.w r7, [r0, #44]
-    eor.w r1, r1, r2
-    eor.w r1, r1, r11
-    eor.w r12, r12, r1, ror #31
-    ror.w r12, r12, #1
-    eor.w r3, r3, r4
-    eor.w r3, r3, r5
-    eor.w r8, r3, r8
-    eor.w r2, r8, r9
-    eor.w r1, r1, r2
-    ror.w r11, r1, #24
-    eor.w r6, r6, r7
-    ldr.n r1, [r0, #84]
-    ldr.n r3, [r0, #124]
-    ldr.w r8, [r0, #164]
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #56]
-    ldr.w r7, [r0, #96]
-    ldr.w r9, [r0, #136]
-    str.w r11, [sp, #44]
-    eor.w r6, r6, r1
-    eor.w r6, r6, r3
-    eor.w r6, r6, r8
-    eor.w r2, r2, r6, ror #31
-    ror.w r2, r2, #25
-    eor.w r4, r4, r5
-    eor.w r4, r4, r7
-    eor.w r9, r9, r4
-    ldr.w r11, [r0, #176]
-    ldr.n r1, [r0, #36]
-    ldr.w r8, [r0, #76]
-    ldr.n r3, [r0, #116]
-    ldr.w r4, [r0, #156]
-    ldr.w r5, [r0, #196]
-    ldr.n r7, [r0, #8]
-    str.n r2, [sp, #48]
-    eor.w r2, r9, r11
-    eor.w r6, r6, r2
-    ror.w r6, r6, #2
-    eor.w r1, r1, r8
-    eor.w r1, r1, r3
-    eor.w r1, r1, r4
-    eor.w r5, r5, r1
-    ldr.n r1, [r0, #48]
-    ldr.n r3, [r0, #88]
-    ldr.w r4, [r0, #128]
-    ldr.w r9, [r0, #168]
-    str.w r6, [sp, #52]
-    eor.w r2, r2, r5, ror #31
-    ror.w r2, r2, #5
-    eor.w r7, r7, r1
-    eor.w r7, r7, r3
-    eor.w r7, r7, r4
-    eor.w r9, r7, r9
-    ldr.n r1, [r0, #68]
-    ldr.n r3, [r0, #28]
-    ldr.n r6, [r0, #108]
-    ldr.w r7, [r0, #148]
-    str.n r2, [sp, #56]
-    eor.w r5, r5, r9
-    ror.w r5, r5, #3
-    eor.w r1, r1, r3
-    eor.w r1, r1, r6
-    eor.w r1, r1, r7
-    ldr.w r2, [r0, #188]
-    ldr.n r6, [r0, #0]
-    ldr.n r7, [r0, #40]
-    str.w r5, [sp, #60]
-    eor.w r1, r1, r2
-    eor.w r9, r9, r1, ror #31
-    ror.w r9, r9, #22
-    eor.w r6, r6, r7
-    ldr.n r2, [r0, #80]
-    ldr.n r5, [r0, #120]
-    ldr.w r7, [r0, #160]
-    str.w r9, [sp, #64]
-    eor.w r6, r6, r2
-    eor.w r6, r6, r5
-    eor.w r6, r6, r7
-    eor.w r1, r1, r6
-    ror.w r1, r1, #22
-    eor.w r6, r6, r10, ror #31
-    @ plane 1, odd bits
-    eor.w r2, r12, r2, ror #1
-    eor.w r5, r1, r8, ror #22
-    bic.w r7, r2, r5, ror #2
-    eor.w r10, lr, r3, ror #7
-    eor.w r7, r10, r7, ror #19
-    ldr.n r3, [r0, #4]
-    ldr.w r8, [sp, #60]
-    str.n r7, [r0, #80]
-    eor.w r4, r6, r4
-    bic.w r7, r4, r2, ror #20
-    eor.w r7, r5, r7, ror #10
-    str.w r7, [r0, #128]
-    bic.w r5, r5, r10, ror #11
-    eor.w r7, r9, r11, ror #22
-    eor.w r11, r7, r5, ror #20
-    ldr.w r5, [r0, #196]
-    str.w r11, [r0, #76]
-    bic.w r11, r7, r4, ror #30
-    eor.w r2, r2, r11, ror #14
-    bic.w r7, r10, r7, ror #1
-    ldr.w r10, [sp, #56]
-    ldr.w r11, [r0, #144]
-    str.n r2, [sp, #20]
-    eor.w r4, r4, r7, ror #1
-    ldr.n r2, [sp, #52]
-    ldr.n r7, [r0, #52]
-    str.n r4, [r0, #28]
-    @ plane 0, odd bits
-    ror.w r3, r3, #2
-    eor.w r3, r3, r8, ror #31
-    eor.w r5, r1, r5, ror #22
-    bic.w r4, r3, r5, ror #5
-    eor.w r11, r10, r11, ror #5
-    eor.w r4, r11, r4, ror #13
-    eor.w r2, r2, r7, ror #2
-    ldr.w r7, [r0, #96]
-    str.w r4, [r0, #144]
-    bic.w r4, r2, r3, ror #22
-    eor.w r4, r5, r4, ror #5
-    str.w r4, [sp, #40]
-    bic.w r5, r5, r11, ror #14
-    eor.w r7, r9, r7, ror #22
-    eor.w r5, r7, r5, ror #14
-    ldr.n r4, [sp, #0]
-    str.n r5, [r0, #96]
-    bic.w r5, r7, r2, ror #19
-    eor.w r3, r3, r5, ror #23
-    ldr.w r4, [r4, #0]
-    eor.w r3, r3, r4, lsl #1
-    bic.w r7, r11, r7, ror #4
-    eor.w r2, r2, r7, ror #9
-    ldr.n r4, [r0, #16]
-    ldr.w r11, [r0, #168]
-    ldr.n r5, [r0, #124]
-    ldr.n r7, [r0, #68]
-    str.n r3, [r0, #4]
-    @ plane 4, even bits
-    eor.w r9, r9, r4, ror #22
-    ldr.n r3, [r0, #116]
-    ldr.w r4, [r0, #164]
-    str.n r2, [r0, #52]
-    eor.w r2, r6, r11
-    bic.w r11, r9, r2, ror #20
-    eor.w r5, r8, r5, ror #3
-    eor.w r11, r5, r11, ror #3
-    str.w r11, [r0, #68]
-    eor.w r11, lr, r7, ror #7
-    bic.w r7, r11, r9, ror #14
-    eor.w r7, r2, r7, ror #30
-    str.w r7, [r0, #116]
-    bic.w r2, r2, r5, ror #9
-    eor.w r3, r1, r3, ror #22
-    eor.w r2, r3, r2, ror #9
-    ldr.w r7, [r0, #156]
-    str.w r2, [r0, #16]
-    bic.w r2, r3, r11, ror #7
-    eor.w r2, r9, r2, ror #11
-    bic.w r9, r5, r3, ror #14
-    ldr.n r3, [r0, #104]
-    ldr.n r5, [r0, #60]
-    str.n r2, [r0, #124]
-    eor.w r11, r11, r9, ror #11
-    ldr.n r2, [r0, #8]
-    ldr.w r9, [sp, #44]
-    str.w r11, [sp, #12]
-    @ plane 2, odd bits
-    eor.w r11, r8, r4, ror #3
-    eor.w r7, r1, r7, ror #22
-    bic.w r4, r11, r7, ror #18
-    eor.w r3, r10, r3, ror #5
-    eor.w r4, r3, r4, ror #5
-    str.w r4, [r0, #60]
-    eor.w r2, r6, r2
-    bic.w r4, r2, r11, ror #20
-    eor.w r4, r7, r4, ror #26
-    str.w r4, [r0, #104]
-    bic.w r7, r7, r3, ror #9
-    eor.w r5, r9, r5, ror #24
-    eor.w r7, r5, r7, ror #1
-    bic.w r4, r5, r2, ror #27
-    eor.w r11, r11, r4, ror #17
-    bic.w r3, r3, r5, ror #22
-    ldr.n r4, [r0, #40]
-    ldr.n r5, [r0, #36]
-    str.n r7, [r0, #8]
-    eor.w r2, r2, r3, ror #15
-    ldr.w r3, [r0, #184]
-    ldr.n r7, [r0, #88]
-    str.w r11, [r0, #156]
-    @ plane 3, even bits
-    eor.w r11, r12, r4, ror #1
-    eor.w r1, r1, r5, ror #22
-    ldr.w r4, [r0, #140]
-    ldr.w r5, [r0, #148]
-    str.w r2, [sp, #8]
-    bic.w r2, r11, r1, ror #15
-    eor.w r3, r10, r3, ror #5
-    eor.w r2, r3, r2, ror #14
-    str.w r2, [r0, #36]
-    eor.w r7, r6, r7
-    bic.w r2, r7, r11, ror #18
-    eor.w r2, r1, r2, ror #31
-    str.w r2, [r0, #40]
-    bic.w r1, r1, r3, ror #3
-    eor.w r4, r9, r4, ror #24
-    eor.w r1, r4, r1, ror #28
-    ldr.n r2, [r0, #100]
-    str.n r1, [sp, #28]
-    bic.w r1, r4, r7, ror #27
-    eor.w r1, r11, r1, ror #19
-    bic.w r11, r3, r4, ror #1
-    ldr.n r3, [r0, #48]
-    ldr.n r4, [sp, #48]
-    str.n r1, [r0, #88]
-    eor.w r7, r7, r11, ror #4
-    ldr.w r11, [r0, #192]
-    ldr.n r1, [r0, #0]
-    str.w r7, [r0, #140]
-    @ plane 0, even bits
-    eor.w r5, lr, r5, ror #7
-    eor.w r2, r9, r2, ror #24
-    bic.w r7, r5, r2, ror #4
-    eor.w r6, r6, r3
-    eor.w r7, r6, r7, ror #4
-    ldr.n r3, [sp, #0]
-    str.n r7, [r0, #48]
-    eor.w r11, r4, r11, ror #25
-    bic.w r7, r11, r5, ror #14
-    eor.w r7, r2, r7, ror #14
-    str.w r7, [r0, #100]
-    bic.w r2, r2, r6, ror #24
-    eor.w r1, r1, r12, ror #31
-    eor.w r2, r1, r2, ror #18
-    ldr.n r3, [r3, #0]
-    eor.w r2, r2, r3, lsr #31
-    ldr.n r3, [r0, #84]
-    ldr.n r7, [r0, #72]
-    str.n r2, [r0, #0]
-    bic.w r2, r1, r11
-    eor.w r5, r5, r2, ror #18
-    bic.w r6, r6, r1, ror #22
-    ldr.n r1, [r0, #24]
-    ldr.n r2, [sp, #52]
-    str.w r5, [r0, #148]
-    eor.w r6, r11, r6, ror #10
-    ldr.w r5, [r0, #132]
-    ldr.w r11, [r0, #180]
-    str.w r6, [sp, #36]
-    @ plane 1, even bits
-    eor.w r3, r8, r3, ror #3
-    eor.w r7, r4, r7, ror #25
-    bic.w r6, r3, r7, ror #2
-    eor.w r1, r10, r1, ror #5
-    eor.w r6, r1, r6, ror #14
-    str.w r6, [r0, #84]
-    eor.w r5, r2, r5, ror #2
-    bic.w r6, r5, r3, ror #20
-    eor.w r6, r7, r6, ror #10
-    str.w r6, [r0, #132]
-    bic.w r7, r7, r1, ror #16
-    eor.w r11, r9, r11, ror #24
-    eor.w r7, r11, r7, ror #20
-    ldr.n r6, [r0, #120]
-    str.n r7, [r0, #72]
-    bic.w r7, r11, r5, ror #30
-    eor.w r3, r3, r7, ror #14
-    bic.w r1, r1, r11, ror #28
-    ldr.w r11, [r0, #112]
-    ldr.n r7, [r0, #64]
-    str.n r3, [sp, #24]
-    eor.w r5, r5, r1, ror #6
-    ldr.w r1, [r0, #172]
-    ldr.n r3, [r0, #20]
-    str.n r5, [r0, #24]
-    @ plane 4, odd bits
-    eor.w r6, r12, r6, ror #1
-    eor.w r11, r4, r11, ror #25
-    bic.w r5, r6, r11, ror #9
-    eor.w r7, r10, r7, ror #5
-    eor.w r5, r7, r5, ror #11
-    ldr.w r10, [r0, #188]
-    str.w r5, [sp, #16]
-    eor.w r1, r2, r1, ror #2
-    bic.w r5, r1, r6, ror #14
-    eor.w r5, r11, r5, ror #9
-    bic.w r11, r11, r7, ror #12
-    eor.w r3, r9, r3, ror #24
-    ldr.w r9, [sp, #64]
-    str.n r5, [r0, #20]
-    eor.w r5, r3, r11, ror #11
-    ldr.w r11, [r0, #136]
-    str.n r5, [r0, #120]
-    bic.w r5, r3, r1, ror #20
-    eor.w r6, r6, r5, ror #30
-    bic.w r7, r7, r3, ror #9
-    ldr.n r3, [r0, #92]
-    ldr.n r5, [r0, #32]
-    str.n r6, [r0, #64]
-    eor.w r1, r1, r7, ror #3
-    ldr.n r6, [r0, #44]
-    ldr.n r7, [r0, #12]
-    str.n r1, [r0, #112]
-    @ plane 3, odd bits
-    eor.w r10, lr, r10, ror #7
-    eor.w r1, r9, r11, ror #22
-    bic.w r11, r10, r1, ror #6
-    eor.w r3, r2, r3, ror #2
-    eor.w r11, r3, r11, ror #4
-    str.w r11, [r0, #136]
-    eor.w r11, r4, r5, ror #25
-    bic.w r5, r11, r10, ror #3
-    eor.w r5, r1, r5, ror #23
-    bic.w r1, r1, r3, ror #22
-    eor.w r8, r8, r6, ror #3
-    ldr.w r6, [r0, #160]
-    str.n r5, [sp, #32]
-    eor.w r1, r8, r1, ror #24
-    ldr.w r5, [r0, #152]
-    str.n r1, [r0, #92]
-    bic.w r1, r8, r11, ror #15
-    eor.w r1, r10, r1, ror #14
-    bic.w r8, r3, r8, ror #18
-    ldr.w r10, [r0, #108]
-    ldr.n r3, [r0, #56]
-    str.n r1, [r0, #32]
-    eor.w r1, r11, r8, ror #31
-    @ plane 2, even bits
-    eor.w r2, r2, r7, ror #2
-    eor.w r6, r12, r6, ror #1
-    str.w r1, [r0, #44]
-    bic.w r1, r2, r6, ror #25
-    eor.w r4, r4, r5, ror #25
-    eor.w r1, r4, r1, ror #26
-    eor.w r9, r9, r3, ror #22
-    str.w r1, [r0, #108]
-    bic.w r1, r9, r2, ror #22
-    eor.w r1, r6, r1, ror #17
-    str.w r1, [r0, #152]
-    bic.w r6, r6, r4, ror #13
-    eor.w r1, lr, r10, ror #7
-    eor.w r6, r1, r6, ror #10
-    str.w r6, [r0, #56]
-    bic.w r3, r1, r9, ror #27
-    eor.w r2, r2, r3, ror #15
-    bic.w r4, r4, r1, ror #9
-    eor.w r4, r9, r4, ror #28
-    str.n r2, [sp, #4]
-    str.n r4, [r0, #12]
     b.w 2f
 1:
     @ rounds 3 and 4, 7 and 8, ... 19 and 20
-    ldr.w lr, [sp, #24]
-    ldr.w r10, [r0, #100]
-    ldr.w r11, [r0, #16]
-    ldr.w r12, [r0, #136]
-    ldr.w r8, [r0, #56]
-    ldr.w r9, [r0, #156]
-    ldr.n r1, [r0, #72]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [r0, #112]
-    ldr.n r4, [r0, #32]
-    ldr.n r5, [r0, #88]
-    ldr.n r6, [r0, #12]
-    ldr.w r7, [r0, #132]
-    @ theta
-    eor.w lr, lr, r10, ror #9
-    eor.w lr, lr, r11, ror #26
-    eor.w r12, r12, lr, ror #28
-    eor.w r12, r12, r8, ror #27
-    eor.w r9, r9, r1, ror #9
-    eor.w r9, r9, r2, ror #22
-    eor.w r9, r9, r3, ror #31
-    eor.w r9, r4, r9, ror #1
-    eor.w lr, r12, r9, ror #6
-    eor.w r10, r5, r6, ror #24
-    eor.w r10, r10, r7, ror #29
-    ldr.w r11, [r0, #48]
-    ldr.w r8, [sp, #16]
-    ldr.n r1, [sp, #32]
-    ldr.n r2, [r0, #64]
-    ldr.n r3, [r0, #108]
-    ldr.n r4, [r0, #28]
-    ldr.w r5, [r0, #144]
-    ldr.n r6, [r0, #4]
-    ldr.n r7, [r0, #124]
-    eor.w r10, r10, r11, ror #3
-    eor.w r10, r10, r8, ror #24
-    eor.w r9, r9, r10, ror #8
-    eor.w r11, r1, r2, ror #7
-    eor.w r11, r11, r3, ror #28
-    eor.w r11, r11, r4, ror #25
-    eor.w r11, r11, r5, ror #1
-    eor.w r10, r10, r11, ror #31
-    eor.w r8, r6, r7, ror #13
-    ldr.n r1, [r0, #40]
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [r0, #84]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [r0, #96]
-    ldr.n r6, [r0, #20]
-    ldr.w r7, [r0, #140]
-    str.w r10, [sp, #44]
-    eor.w r8, r8, r1, ror #2
-    eor.w r8, r8, r2, ror #28
-    eor.w r8, r8, r3, ror #11
-    eor.w r1, r11, r8, ror #22
-    eor.w r10, r4, r5, ror #9
-    eor.w r10, r10, r6, ror #26
-    eor.w r10, r7, r10, ror #23
-    ldr.n r2, [r0, #60]
-    ldr.w r3, [r0, #152]
-    ldr.w r11, [r0, #76]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [r0, #116]
-    ldr.n r6, [r0, #36]
-    ldr.n r7, [r0, #92]
-    str.n r1, [sp, #48]
-    eor.w r10, r10, r2, ror #27
-    eor.w r1, r8, r10, ror #29
-    eor.w r8, r3, r11, ror #9
-    eor.w r8, r8, r4, ror #17
-    eor.w r8, r8, r5, ror #26
-    eor.w r8, r6, r8, ror #6
-    ldr.n r3, [r0, #8]
-    ldr.w r4, [r0, #128]
-    ldr.n r5, [r0, #52]
-    ldr.n r6, [sp, #12]
-    str.n r1, [sp, #52]
-    eor.w r10, r10, r8, ror #1
-    eor.w r7, r7, r3, ror #19
-    eor.w r7, r7, r4, ror #29
-    eor.w r7, r7, r5, ror #3
-    eor.w r7, r7, r6, ror #19
     ldr.n r1, [sp, #28]
-    ldr.n r3, [r0, #68]
-    ldr.n r4, [r0, #104]
-    ldr.n r6, [r0, #24]
-    str.w r10, [sp, #56]
-    eor.w r8, r8, r7, ror #13
-    eor.w r10, r1, r3, ror #7
-    eor.w r10, r10, r4, ror #28
-    eor.w r10, r10, r6, ror #25
-    ldr.w r1, [r0, #148]
-    ldr.n r4, [r0, #0]
-    ldr.n r6, [r0, #120]
-    str.w r8, [sp, #60]
-    eor.w r10, r10, r1, ror #1
-    eor.w r7, r7, r10, ror #31
-    eor.w r8, r4, r6, ror #13
-    ldr.n r1, [r0, #44]
-    ldr.n r4, [sp, #8]
-    ldr.n r6, [r0, #80]
-    str.n r7, [sp, #64]
-    eor.w r8, r8, r1, ror #29
-    eor.w r8, r8, r4, ror #28
-    eor.w r8, r8, r6, ror #11
-    eor.w r10, r10, r8, ror #22
-    eor.w r8, r8, r12, ror #24
-    @ plane 1, odd bits
-    eor.w r12, r9, r1, ror #30
-    eor.w r1, r10, r11, ror #2
-    bic.w r4, r12, r1, ror #2
-    eor.w r3, lr, r3, ror #24
-    eor.w r4, r3, r4, ror #19
-    ldr.n r6, [r0, #4]
-    ldr.w r11, [sp, #60]
-    str.n r4, [r0, #44]
-    eor.w r5, r8, r5, ror #13
-    bic.w r4, r5, r12, ror #20
-    eor.w r4, r1, r4, ror #10
-    str.w r4, [r0, #52]
-    bic.w r1, r1, r3, ror #11
-    eor.w r2, r7, r2, ror #12
-    eor.w r1, r2, r1, ror #20
-    ldr.n r4, [r0, #36]
-    str.n r1, [r0, #76]
-    bic.w r1, r2, r5, ror #30
-    eor.w r1, r12, r1, ror #14
-    bic.w r3, r3, r2, ror #1
-    ldr.w r12, [sp, #56]
-    ldr.n r2, [r0, #28]
-    str.n r1, [r0, #60]
-    eor.w r5, r5, r3, ror #1
-    ldr.n r1, [sp, #52]
-    ldr.n r3, [r0, #12]
-    str.w r5, [r0, #68]
-    @ plane 0, odd bits
-    eor.w r6, r6, r11, ror #31
-    eor.w r4, r10, r4, ror #19
-    bic.w r5, r6, r4, ror #5
-    eor.w r2, r12, r2, ror #5
-    eor.w r5, r2, r5, ror #13
-    eor.w r1, r1, r3, ror #2
-    ldr.n r3, [r0, #20]
-    str.n r5, [r0, #28]
-    bic.w r5, r1, r6, ror #22
-    eor.w r5, r4, r5, ror #5
-    str.w r5, [r0, #36]
-    bic.w r4, r4, r2, ror #14
-    eor.w r3, r7, r3, ror #2
-    eor.w r4, r3, r4, ror #14
-    ldr.n r5, [sp, #0]
-    str.n r4, [r0, #20]
-    bic.w r4, r3, r1, ror #19
-    eor.w r6, r6, r4, ror #23
-    ldr r5, [r5, #-4]
-    eor.w r6, r6, r5, lsl #1
-    bic.w r2, r2, r3, ror #4
-    eor.w r1, r1, r2, ror #9
-    ldr.n r2, [sp, #20]
-    ldr.n r3, [sp, #12]
-    ldr.n r4, [sp, #4]
-    ldr.n r5, [sp, #28]
-    str.n r6, [r0, #4]
-    @ plane 4, even bits
-    eor.w r7, r7, r2, ror #8
-    ldr.n r2, [sp, #36]
-    ldr.n r6, [r0, #84]
-    str.n r1, [r0, #12]
-    eor.w r3, r8, r3, ror #29
-    bic.w r1, r7, r3, ror #20
-    eor.w r4, r11, r4, ror #29
-    eor.w r1, r4, r1, ror #3
-    str.w r1, [sp, #28]
-    eor.w r5, lr, r5, ror #17
-    bic.w r1, r5, r7, ror #14
-    eor.w r1, r3, r1, ror #30
-    str.w r1, [sp, #36]
-    bic.w r3, r3, r4, ror #9
-    eor.w r2, r10, r2, ror #10
-    eor.w r3, r2, r3, ror #9
-    ldr.n r1, [r0, #116]
-    str.n r3, [sp, #20]
-    bic.w r3, r2, r5, ror #7
-    eor.w r7, r7, r3, ror #11
-    bic.w r4, r4, r2, ror #14
-    ldr.n r2, [r0, #108]
-    ldr.n r3, [r0, #100]
-    str.n r7, [sp, #4]
-    eor.w r5, r5, r4, ror #11
-    ldr.n r4, [r0, #92]
-    ldr.n r7, [sp, #44]
-    str.n r5, [sp, #12]
-    @ plane 2, odd bits
-    eor.w r6, r11, r6, ror #12
-    eor.w r1, r10, r1, ror #19
-    bic.w r5, r6, r1, ror #18
-    eor.w r2, r12, r2, ror #8
-    eor.w r5, r2, r5, ror #5
-    str.w r5, [r0, #100]
-    eor.w r4, r8, r4, ror #10
-    bic.w r5, r4, r6, ror #20
-    eor.w r5, r1, r5, ror #26
-    str.w r5, [r0, #108]
-    bic.w r1, r1, r2, ror #9
-    eor.w r3, r7, r3, ror #22
-    eor.w r1, r3, r1, ror #1
-    bic.w r5, r3, r4, ror #27
-    eor.w r6, r6, r5, ror #17
-    bic.w r2, r2, r3, ror #22
-    ldr.n r3, [r0, #120]
-    ldr.w r5, [r0, #152]
-    str.n r1, [r0, #92]
-    eor.w r4, r4, r2, ror #15
-    ldr.w r1, [r0, #144]
-    ldr.w r2, [r0, #128]
-    str.w r6, [r0, #116]
-    @ plane 3, even bits
-    eor.w r3, r9, r3, ror #14
-    eor.w r5, r10, r5, ror #25
-    ldr.w r10, [r0, #136]
-    ldr.n r6, [r0, #24]
-    str.n r4, [r0, #84]
-    bic.w r4, r3, r5, ror #15
-    eor.w r1, r12, r1, ror #13
-    eor.w r4, r1, r4, ror #14
-    str.w r4, [r0, #152]
-    eor.w r2, r8, r2, ror #7
-    bic.w r4, r2, r3, ror #18
-    eor.w r4, r5, r4, ror #31
-    str.w r4, [r0, #120]
-    bic.w r5, r5, r1, ror #3
-    eor.w r4, r7, r10, ror #17
-    eor.w r5, r4, r5, ror #28
-    ldr.w r10, [r0, #16]
-    str.w r5, [r0, #144]
-    bic.w r5, r4, r2, ror #27
-    eor.w r3, r3, r5, ror #19
-    bic.w r1, r1, r4, ror #1
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [sp, #48]
-    str.w r3, [r0, #128]
-    eor.w r2, r2, r1, ror #4
-    ldr.n r1, [r0, #32]
-    ldr.n r3, [r0, #0]
-    str.w r2, [r0, #136]
-    @ plane 0, even bits
-    eor.w r6, lr, r6, ror #10
-    eor.w r10, r7, r10, ror #7
-    bic.w r2, r6, r10, ror #4
-    eor.w r8, r8, r4, ror #29
-    eor.w r2, r8, r2, ror #4
-    ldr.n r4, [sp, #0]
-    str.n r2, [r0, #8]
-    eor.w r1, r5, r1, ror #24
-    bic.w r2, r1, r6, ror #14
-    eor.w r2, r10, r2, ror #14
-    str.w r2, [r0, #16]
-    bic.w r2, r10, r8, ror #24
-    eor.w r3, r3, r9, ror #31
-    eor.w r2, r3, r2, ror #18
-    ldr r4, [r4, #-4]
-    eor.w r2, r2, r4, lsr #31
-    ldr.n r4, [r0, #40]
-    ldr.w r10, [r0, #72]
-    str.n r2, [r0, #0]
-    bic.w r2, r3, r1
-    eor.w r6, r6, r2, ror #18
-    bic.w r8, r8, r3, ror #22
-    ldr.n r2, [r0, #64]
-    ldr.n r3, [sp, #52]
-    str.n r6, [r0, #24]
-    eor.w r1, r1, r8, ror #10
-    ldr.n r6, [r0, #48]
-    ldr.w r8, [r0, #56]
-    str.w r1, [r0, #32]
-    @ plane 1, even bits
-    eor.w r4, r11, r4, ror #3
-    eor.w r1, r5, r10, ror #2
-    bic.w r10, r4, r1, ror #2
-    eor.w r2, r12, r2, ror #19
-    eor.w r10, r2, r10, ror #14
-    str.w r10, [r0, #40]
-    eor.w r10, r3, r6, ror #13
-    bic.w r6, r10, r4, ror #20
-    eor.w r6, r1, r6, ror #10
-    str.w r6, [r0, #48]
-    bic.w r1, r1, r2, ror #16
-    eor.w r8, r7, r8, ror #12
-    eor.w r1, r8, r1, ror #20
-    ldr.n r6, [sp, #8]
-    str.n r1, [r0, #72]
-    bic.w r1, r8, r10, ror #30
-    eor.w r4, r4, r1, ror #14
-    bic.w r8, r2, r8, ror #28
-    ldr.n r1, [sp, #40]
-    ldr.n r2, [sp, #32]
-    str.n r4, [r0, #56]
-    eor.w r10, r10, r8, ror #6
-    ldr.n r4, [sp, #16]
-    ldr.w r8, [sp, #24]
-    str.w r10, [r0, #64]
-    @ plane 4, odd bits
-    eor.w r6, r9, r6, ror #29
-    eor.w r1, r5, r1, ror #15
-    bic.w r10, r6, r1, ror #9
-    eor.w r12, r12, r2, ror #12
-    eor.w r2, r12, r10, ror #11
-    ldr.w r10, [r0, #148]
-    str.w r2, [sp, #16]
-    eor.w r4, r3, r4, ror #2
-    bic.w r2, r4, r6, ror #14
-    eor.w r2, r1, r2, ror #9
-    bic.w r1, r1, r12, ror #12
-    eor.w r8, r7, r8, ror #13
-    ldr.n r7, [sp, #64]
-    str.n r2, [sp, #24]
-    eor.w r1, r8, r1, ror #11
-    bic.w r2, r8, r4, ror #20
-    eor.w r6, r6, r2, ror #30
-    bic.w r12, r12, r8, ror #9
-    ldr.w r8, [r0, #140]
-    ldr.w r2, [r0, #132]
-    str.n r1, [sp, #8]
-    eor.w r4, r4, r12, ror #3
-    ldr.w r12, [r0, #156]
-    ldr.n r1, [r0, #124]
-    str.n r6, [sp, #32]
-    str.n r4, [sp, #40]
-    @ plane 3, odd bits
-    eor.w r4, lr, r10, ror #18
-    eor.w r6, r7, r8, ror #17
-    bic.w r10, r4, r6, ror #6
-    eor.w r2, r3, r2, ror #7
-    eor.w r10, r2, r10, ror #4
-    eor.w r12, r5, r12, ror #25
-    bic.w r8, r12, r4, ror #3
-    eor.w r8, r6, r8, ror #23
-    bic.w r6, r6, r2, ror #22
-    eor.w r11, r11, r1, ror #14
-    eor.w r6, r11, r6, ror #24
-    bic.w r1, r11, r12, ror #15
-    eor.w r4, r4, r1, ror #14
-    bic.w r11, r2, r11, ror #18
-    eor.w r12, r12, r11, ror #31
-    ldr.w r11, [r0, #88]
-    ldr.n r1, [r0, #80]
-    ldr.n r2, [r0, #112]
-    str.w r10, [r0, #140]
-    @ plane 2, even bits
-    eor.w r11, r3, r11, ror #10
-    eor.w r9, r9, r1, ror #12
-    bic.w r1, r11, r9, ror #25
-    eor.w r5, r5, r2, ror #24
-    ldr.n r2, [r0, #104]
-    ldr.n r3, [r0, #96]
-    str.w r8, [sp, #44]
-    eor.w r1, r5, r1, ror #26
-    eor.w r7, r7, r3, ror #17
-    bic.w r3, r7, r11, ror #22
-    eor.w r3, r9, r3, ror #17
-    bic.w r9, r9, r5, ror #13
-    eor.w lr, lr, r2, ror #13
-    eor.w r9, lr, r9, ror #10
-    bic.w r2, lr, r7, ror #27
-    eor.w r2, r11, r2, ror #15
-    bic.w lr, r5, lr, ror #9
-    eor.w lr, r7, lr, ror #28
-    ldr.n r5, [r0, #20]
-    ldr.n r7, [r0, #60]
-    ldr.w r11, [r0, #100]
-    str.w r8, [r0, #148]
+    ldr.w lr, [r0, #100]
+    ldr.w r12, [r0, #16]
+    ldr.n r2, [r0, #56]
+    ldr.w r3, [sp, #4]
     @ theta
-    eor.w r10, r10, r5, ror #28
-    eor.w r10, r10, r7, ror #5
-    eor.w r10, r10, r11, ror #22
+    eor.w r8, r8, r1, ror #17
+    eor.w r8, r8, lr, ror #8
+    eor.w r12, r8, r12, ror #31
+    eor.w r8, r12, r2, ror #16
+    eor.w r12, r6, r3, ror #6
+    ldr.w lr, [r0, #72]
+    ldr.n r1, [r0, #112]
+    ldr.n r2, [r0, #32]
+    ldr.n r3, [r0, #88]
+    ldr.n r6, [r0, #12]
+    eor.w r12, r12, lr, ror #3
+    eor.w r12, r1, r12, ror #15
+    eor.w r12, r12, r2, ror #19
+    eor.w lr, r12, r8, ror #12
+    eor.w r10, r10, r3, ror #18
+    eor.w r10, r10, r6, ror #8
+    ldr.w r3, [r0, #132]
+    ldr.n r2, [sp, #20]
+    ldr.n r6, [r0, #64]
+    ldr.w r1, [sp, #36]
+    eor.w r10, r3, r10, ror #26
+    eor.w r10, r10, r2, ror #11
+    eor.w r12, r10, r12, ror #16
+    eor.w r2, r4, r6, ror #25
+    eor.w r1, r1, r2, ror #21
+    ldr.n r2, [r0, #28]
+    ldr.w r3, [r0, #144]
+    ldr.n r4, [r0, #4]
+    ldr.w r6, [r0, #124]
+    eor.w r2, r2, r1
+    eor.w r1, r2, r3, ror #12
+    eor.w r2, r10, r1, ror #22
+    eor.w r10, r4, r9, ror #11
+    eor.w r9, r10, r6, ror #18
+    ldr.n r3, [r0, #40]
+    ldr.n r6, [r0, #84]
+    ldr.w r10, [sp, #24]
+    ldr.n r4, [r0, #96]
+    str.n r2, [sp, #48]
+    eor.w r9, r9, r3, ror #14
+    eor.w r9, r9, r6, ror #1
+    eor.w r6, r9, r1, ror #11
+    eor.w r10, r11, r10, ror #7
+    eor.w r11, r10, r4, ror #4
+    ldr.w r4, [r0, #140]
+    ldr.n r1, [r0, #60]
+    ldr.w r10, [r0, #76]
+    ldr.w r2, [r0, #152]
+    ldr.n r3, [sp, #40]
+    str.w r6, [sp, #52]
+    eor.w r6, r4, r11, ror #23
+    eor.w r6, r1, r6
+    eor.w r11, r9, r6, ror #26
+    eor.w r9, r10, r2, ror #1
+    eor.w r9, r9, r3, ror #23
+    ldr.n r4, [r0, #116]
+    ldr.n r3, [r0, #36]
+    ldr.w r2, [r0, #92]
+    str.w r11, [sp, #56]
+    eor.w r9, r9, r4, ror #14
+    eor.w r11, r9, r3, ror #8
+    eor.w r6, r6, r11, ror #28
+    eor.w r2, r5, r2, ror #25
+    ldr.w r9, [r0, #8]
+    ldr.n r5, [r0, #52]
+    ldr.n r4, [sp, #16]
+    ldr.n r3, [sp, #32]
+    str.n r6, [sp, #60]
+    eor.w r2, r9, r2, ror #10
+    eor.w r2, r2, r5, ror #23
+    eor.w r4, r2, r4, ror #1
+    eor.w r9, r11, r4, ror #30
+    ldr.n r2, [r0, #68]
+    ldr.w r11, [r0, #104]
+    ldr.n r6, [r0, #24]
+    eor.w r3, r3, r2, ror #14
+    eor.w r11, r3, r11, ror #28
+    eor.w r11, r11, r6, ror #25
+    ldr.w r6, [r0, #148]
+    ldr.w r3, [r0, #0]
+    eor.w r11, r11, r6, ror #15
+    eor.w r6, r4, r11, ror #28
+    eor.w r3, r7, r3, ror #25
+    ldr.n r4, [r0, #120]
+    ldr.n r7, [sp, #12]
+    str.n r6, [sp, #64]
+    eor.w r4, r3, r4, ror #22
+    eor.w r3, r7, r4, ror #5
+    ldr.n r7, [r0, #80]
+    ldr.w r4, [r0, #44]
+    eor.w r3, r7, r3
+    eor.w r11, r11, r3, ror #8
+    eor.w r8, r8, r3, ror #12
+    @ plane 1, odd bits
+    eor.w r7, r5, r8, ror #2
+    eor.w r4, r12, r4, ror #12
+    bic.w r3, r7, r4, ror #28
+    eor.w r10, r10, r11, ror #27
+    eor.w r3, r3, r10, ror #23
+    ldr.n r5, [r0, #4]
+    str.n r3, [r0, #52]
+    eor.w r3, r6, r1, ror #5
+    bic.w r1, r3, r7, ror #31
+    eor.w r1, r1, r4, ror #27
+    str.w r1, [r0, #60]
+    bic.w r1, r4, r10, ror #27
+    eor.w r2, r2, lr, ror #3
+    eor.w r4, r1, r2
+    ldr.n r1, [r0, #36]
+    str.n r4, [r0, #44]
+    bic.w r4, r2, r3, ror #5
+    eor.w r7, r4, r7, ror #4
+    bic.w r4, r10, r2, ror #5
+    ldr.n r2, [r0, #28]
+    ldr.w r10, [sp, #60]
+    str.n r7, [r0, #68]
+    eor.w r4, r3, r4, ror #22
+    ldr.n r3, [r0, #12]
+    ldr.n r7, [sp, #56]
+    str.w r4, [r0, #76]
+    @ plane 0, odd bits
+    eor.w r5, r5, r9, ror #23
+    eor.w r1, r1, r11, ror #19
+    bic.w r4, r5, r1, ror #24
+    eor.w r2, r2, r10, ror #16
+    eor.w r4, r4, r2
+    eor.w r3, r3, r7, ror #10
+    ldr.n r7, [r0, #20]
+    str.n r4, [r0, #28]
+    bic.w r4, r3, r5
+    eor.w r4, r1, r4, ror #8
+    str.w r4, [r0, #36]
+    bic.w r1, r1, r2, ror #8
+    eor.w r7, r6, r7, ror #28
+    eor.w r4, r7, r1, ror #24
+    ldr.n r1, [sp, #0]
+    str.n r4, [r0, #20]
+    bic.w r4, r7, r3
+    eor.w r4, r4, r5
+    ldr r5, [r1, #-4]
+    eor.w r1, r4, r5, lsl #1
+    bic.w r5, r2, r7
+    ldr.n r4, [sp, #16]
+    ldr.n r7, [sp, #8]
+    ldr.n r2, [sp, #40]
+    str.n r1, [r0, #4]
+    eor.w r3, r5, r3
     ldr.n r5, [sp, #24]
-    ldr.n r7, [r0, #32]
-    ldr.w r11, [r0, #72]
-    str.w r6, [r0, #132]
-    eor.w r10, r10, r5, ror #27
-    eor.w r8, r3, r7, ror #10
-    eor.w r8, r8, r11, ror #19
+    ldr.n r1, [sp, #32]
+    str.w r3, [r0, #12]
+    @ plane 4, even bits
+    eor.w r4, r8, r4, ror #8
+    eor.w r3, r7, r9, ror #12
+    bic.w r7, r4, r3, ror #9
+    eor.w r2, r2, r11, ror #4
+    eor.w r7, r2, r7, ror #19
+    eor.w r5, r6, r5, ror #3
+    ldr.n r6, [r0, #84]
+    str.n r7, [sp, #24]
+    bic.w r7, r5, r4, ror #23
+    eor.w r7, r7, r3
+    str.w r7, [sp, #32]
+    bic.w r3, r3, r2, ror #4
+    eor.w r7, r1, lr, ror #17
+    eor.w r3, r3, r7
+    ldr.n r1, [r0, #116]
+    str.n r3, [sp, #16]
+    bic.w r3, r7, r5
+    eor.w r4, r3, r4, ror #23
+    bic.w r3, r2, r7, ror #28
+    ldr.n r7, [r0, #108]
+    ldr.n r2, [r0, #100]
+    str.n r4, [sp, #40]
+    eor.w r4, r3, r5, ror #28
+    ldr.n r3, [r0, #92]
+    ldr.n r5, [sp, #48]
+    str.n r4, [sp, #8]
+    @ plane 2, odd bits
+    eor.w r6, r9, r6, ror #10
+    eor.w r1, r11, r1, ror #19
+    bic.w r4, r6, r1
+    eor.w r7, r10, r7, ror #5
+    eor.w r4, r4, r7
+    str.w r4, [r0, #100]
+    eor.w r4, r8, r3, ror #10
+    bic.w r3, r4, r6
+    eor.w r3, r3, r1
+    str.w r3, [r0, #108]
+    bic.w r3, r1, r7
+    eor.w r1, r2, r5, ror #29
+    eor.w r2, r1, r3, ror #26
+    ldr.w r3, [r0, #152]
+    str.w r2, [r0, #92]
+    bic.w r2, r1, r4, ror #26
+    eor.w r2, r6, r2, ror #6
+    bic.w r1, r7, r1, ror #6
+    ldr.w r7, [r0, #144]
+    ldr.w r6, [r0, #136]
+    str.n r2, [r0, #116]
+    eor.w r1, r1, r4
+    ldr.n r4, [r0, #120]
+    ldr.w r2, [r0, #128]
+    str.w r1, [r0, #84]
+    @ plane 3, even bits
+    eor.w r3, r3, r11, ror #26
+    eor.w r7, r7, r10, ror #4
+    bic.w r1, r3, r7, ror #16
+    eor.w r6, r5, r6, ror #27
+    eor.w r1, r1, r6, ror #2
+    str.w r1, [r0, #144]
+    eor.w r1, r4, r12, ror #30
+    bic.w r4, r1, r3, ror #7
+    eor.w r4, r4, r7, ror #23
+    bic.w r7, r7, r6, ror #18
+    eor.w r2, r2, r8, ror #15
+    eor.w r7, r7, r2
+    bic.w r11, r2, r1, ror #9
+    eor.w r3, r11, r3, ror #16
+    bic.w r11, r6, r2, ror #14
+    ldr.n r6, [r0, #8]
+    ldr.n r2, [r0, #0]
+    str.w r4, [r0, #152]
+    eor.w r4, r11, r1, ror #23
+    ldr.w r11, [sp, #52]
+    ldr.n r1, [r0, #32]
+    str.w r7, [r0, #136]
+    @ plane 0, even bits
+    eor.w r6, r8, r6, ror #7
+    ldr.n r7, [r0, #16]
+    ldr.w r8, [sp, #0]
+    str.n r3, [r0, #120]
+    eor.w r3, r2, r12, ror #27
+    ldr r8, [r8, #-4]
+    ldr.n r2, [r0, #24]
+    str.w r4, [r0, #128]
+    bic.w r4, r6, r3
+    eor.w r1, r11, r1, ror #23
+    eor.w r4, r4, r1
+    str.w r4, [r0, #32]
+    eor.w r7, r7, r5, ror #6
+    bic.w r4, r7, r6
+    eor.w r4, r4, r3
+    eor.w r8, r4, r8, lsr #31
+    ldr.w r4, [r0, #48]
+    str.w r8, [r0, #0]
+    bic.w r3, r3, r1
+    eor.w r2, lr, r2, ror #8
+    eor.w r3, r3, r2
+    ldr.w r8, [sp, #56]
+    str.w r3, [r0, #24]
+    bic.w r3, r2, r7
+    eor.w r6, r3, r6
+    bic.w r3, r1, r2
+    ldr.n r2, [r0, #40]
+    ldr.n r1, [r0, #72]
+    str.n r6, [r0, #8]
+    eor.w r6, r3, r7
+    ldr.n r3, [r0, #56]
+    ldr.n r7, [r0, #64]
+    str.n r6, [r0, #16]
+    @ plane 1, even bits
+    eor.w r4, r4, r8, ror #18
+    eor.w r6, r9, r2, ror #23
+    bic.w r2, r4, r6, ror #30
+    eor.w r1, r11, r1, ror #22
+    eor.w r2, r1, r2, ror #2
+    str.w r2, [r0, #48]
+    eor.w r2, r5, r3, ror #11
+    bic.w r3, r2, r4, ror #2
+    eor.w r3, r3, r6
+    str.w r3, [r0, #56]
+    bic.w r6, r6, r1
+    eor.w r3, r7, r10, ror #2
+    eor.w r6, r6, r3, ror #21
+    bic.w r7, r3, r2, ror #11
+    eor.w r4, r7, r4, ror #13
+    bic.w r1, r1, r3, ror #21
+    ldr.n r3, [sp, #28]
+    ldr.n r7, [sp, #20]
+    str.n r6, [r0, #40]
+    eor.w r1, r1, r2
+    ldr.n r6, [sp, #12]
+    ldr.n r2, [sp, #36]
+    str.n r4, [r0, #64]
+    @ plane 4, odd bits
+    eor.w r4, r3, r5, ror #20
+    ldr.n r5, [sp, #44]
+    ldr.n r3, [sp, #4]
+    str.w r1, [r0, #72]
+    eor.w r1, r8, r7, ror #31
+    bic.w r7, r4, r1, ror #30
+    eor.w r6, r12, r6, ror #7
+    eor.w r7, r7, r6, ror #30
+    eor.w r2, r10, r2, ror #16
+    ldr.w r10, [r0, #148]
+    str.n r7, [sp, #36]
+    bic.w r7, r2, r4, ror #2
+    eor.w r7, r7, r1
+    str.n r7, [sp, #44]
+    bic.w r7, r1, r6
+    eor.w r1, r5, r11, ror #13
+    eor.w r7, r7, r1
+    bic.w r5, r1, r2
+    eor.w r5, r4, r5, ror #30
+    bic.w r6, r6, r1
+    ldr.n r4, [sp, #64]
+    ldr.w r1, [r0, #140]
+    str.n r7, [sp, #28]
+    eor.w r2, r6, r2
+    ldr.n r6, [r0, #124]
+    ldr.w r7, [r0, #132]
+    str.n r5, [sp, #12]
+    str.w r2, [sp, #20]
+    @ plane 3, odd bits
+    eor.w r3, r3, r11, ror #7
+    eor.w r5, r10, lr, ror #2
+    bic.w r2, r3, r5, ror #26
+    eor.w r1, r4, r1, ror #5
+    eor.w r2, r2, r1, ror #3
+    eor.w r10, r9, r6, ror #27
+    bic.w r6, r10, r3, ror #6
+    eor.w r6, r6, r5
+    bic.w r9, r5, r1, ror #9
+    eor.w r5, r7, r8, ror #12
+    eor.w r9, r5, r9, ror #22
+    bic.w r7, r5, r10, ror #22
+    eor.w r3, r3, r7, ror #4
+    bic.w r7, r1, r5, ror #1
+    eor.w r10, r7, r10, ror #23
+    ldr.n r7, [r0, #80]
+    ldr.n r1, [r0, #112]
+    ldr.w r5, [r0, #104]
+    str.w r2, [r0, #148]
+    @ plane 2, even bits
+    eor.w r12, r7, r12, ror #25
+    eor.w r11, r1, r11, ror #28
+    ldr.n r2, [r0, #96]
+    ldr.n r1, [r0, #88]
+    ldr.n r7, [r0, #20]
+    str.n r6, [sp, #4]
+    bic.w r6, r12, r11, ror #14
+    eor.w lr, r5, lr, ror #21
+    eor.w r6, r6, lr, ror #16
+    eor.w r5, r1, r8
+    bic.w r1, r5, r12, ror #18
+    eor.w r1, r1, r11
+    bic.w r11, r11, lr, ror #2
+    eor.w r2, r2, r4
+    eor.w r8, r11, r2, ror #19
+    bic.w r4, r2, r5, ror #13
+    eor.w r4, r4, r12, ror #31
+    bic.w r11, lr, r2, ror #17
+    eor.w r11, r5, r11, ror #2
+    @ theta
+    eor.w r12, r9, r7, ror #17
+    ldr.n r2, [r0, #60]
+    ldr.n r5, [r0, #100]
+    ldr.w r7, [sp, #28]
+    str.w r9, [r0, #140]
+    eor.w r2, r12, r2, ror #8
+    eor.w lr, r2, r5, ror #31
+    eor.w r9, lr, r7, ror #16
+    ldr.n r2, [r0, #32]
+    ldr.w r12, [r0, #72]
     ldr.w r5, [r0, #152]
-    ldr.w r11, [sp, #36]
-    str.w r4, [r0, #156]
-    eor.w r8, r8, r5, ror #9
+    str.n r3, [r0, #124]
+    eor.w lr, r4, r2, ror #6
+    eor.w r12, lr, r12, ror #3
+    eor.w r12, r5, r12, ror #15
+    ldr.w lr, [sp, #40]
     ldr.n r5, [r0, #12]
     ldr.n r7, [r0, #52]
-    str.w r12, [r0, #124]
-    eor.w r11, r11, r8, ror #23
-    eor.w r8, r10, r11, ror #6
-    eor.w r5, r5, r6, ror #3
-    eor.w r5, r5, r7, ror #24
-    ldr.n r6, [r0, #92]
-    ldr.n r7, [sp, #16]
+    str.w r10, [r0, #132]
+    eor.w r12, r12, lr, ror #19
+    eor.w lr, r12, r9, ror #12
+    eor.w r10, r10, r5, ror #18
+    eor.w r10, r10, r7, ror #8
+    ldr.n r7, [r0, #92]
+    ldr.n r5, [sp, #20]
+    ldr.n r2, [r0, #24]
+    str.n r6, [r0, #96]
+    eor.w r10, r7, r10, ror #26
+    eor.w r10, r10, r5, ror #11
+    ldr.n r5, [r0, #64]
+    ldr.w r7, [r0, #144]
     str.n r1, [r0, #104]
-    eor.w r5, r5, r6, ror #29
-    eor.w r5, r5, r7, ror #24
-    ldr.n r6, [r0, #24]
-    ldr.n r7, [r0, #64]
-    str.n r3, [r0, #112]
-    eor.w r11, r11, r5, ror #8
-    eor.w r1, r1, r6, ror #11
-    eor.w r7, r7, r1, ror #28
-    ldr.w r1, [r0, #144]
-    ldr.n r3, [sp, #28]
-    ldr.n r6, [r0, #4]
-    str.w r9, [r0, #96]
-    eor.w r7, r7, r1, ror #25
-    eor.w r7, r7, r3, ror #1
-    eor.w r5, r5, r7, ror #31
-    eor.w r12, r6, r12, ror #28
-    ldr.n r1, [r0, #44]
+    eor.w r12, r10, r12, ror #16
+    eor.w r1, r1, r2, ror #25
+    eor.w r5, r5, r1, ror #21
+    eor.w r5, r7, r5
+    ldr.n r1, [sp, #32]
+    ldr.n r7, [r0, #4]
+    ldr.w r2, [r0, #44]
+    str.w r8, [r0, #88]
+    eor.w r5, r5, r1, ror #12
+    eor.w r1, r10, r5, ror #22
+    eor.w r10, r7, r3, ror #11
+    eor.w r10, r10, r2, ror #18
     ldr.n r3, [r0, #84]
-    ldr.n r6, [sp, #8]
-    str.n r2, [r0, #80]
-    eor.w r12, r12, r1, ror #13
-    eor.w r12, r12, r3, ror #2
-    eor.w r12, r12, r6, ror #11
-    ldr.n r1, [r0, #16]
-    ldr.n r3, [r0, #56]
-    ldr.w r6, [r0, #136]
-    str.w lr, [r0, #88]
-    eor.w r7, r7, r12, ror #22
-    eor.w r9, r9, r1, ror #6
-    eor.w r9, r9, r3, ror #15
-    eor.w r9, r6, r9, ror #17
-    ldr.n r1, [sp, #20]
-    ldr.n r3, [r0, #36]
-    ldr.n r6, [r0, #76]
-    str.n r5, [sp, #48]
-    eor.w r9, r9, r1, ror #27
-    eor.w r12, r12, r9, ror #29
-    eor.w r4, r4, r3, ror #6
-    ldr.n r3, [r0, #116]
-    ldr.n r5, [sp, #40]
-    str.w r7, [sp, #52]
-    eor.w r4, r4, r6, ror #15
-    eor.w r4, r4, r3, ror #23
-    eor.w r5, r5, r4
-    ldr.n r3, [r0, #8]
-    ldr.n r4, [r0, #48]
-    ldr.w r7, [r0, #128]
-    str.w r12, [sp, #56]
-    eor.w r9, r9, r5, ror #1
-    eor.w lr, r3, lr, ror #29
-    eor.w lr, lr, r4, ror #19
-    ldr.w r12, [sp, #12]
-    ldr.n r3, [sp, #44]
-    ldr.n r4, [r0, #28]
-    str.w r9, [sp, #60]
-    eor.w lr, lr, r7, ror #3
-    eor.w lr, lr, r12, ror #19
-    eor.w r12, r5, lr, ror #13
-    eor.w r9, r3, r4, ror #14
-    ldr.n r3, [r0, #68]
-    ldr.n r5, [r0, #108]
-    eor.w r9, r3, r9, ror #25
-    eor.w r9, r9, r5, ror #28
-    ldr.n r3, [sp, #32]
-    ldr.n r5, [r0, #0]
-    eor.w r9, r9, r3, ror #1
-    eor.w lr, lr, r9, ror #31
-    eor.w r5, r5, r2, ror #29
-    ldr.n r2, [r0, #40]
-    ldr.n r3, [r0, #120]
-    str.w lr, [sp, #44]
-    eor.w r5, r5, r2, ror #13
-    eor.w r5, r5, r3, ror #28
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [r0, #80]
-    eor.w r5, r5, r2, ror #11
-    eor.w r9, r9, r5, ror #22
-    eor.w r10, r5, r10, ror #24
-    @ plane 1, odd bits
-    eor.w r3, r11, r3, ror #30
-    eor.w r6, r9, r6, ror #2
-    bic.w r2, r3, r6, ror #2
-    eor.w r4, r8, r4, ror #24
-    eor.w r2, r4, r2, ror #19
-    ldr.n r5, [r0, #4]
-    str.n r2, [r0, #80]
-    eor.w r7, r10, r7, ror #13
-    bic.w r2, r7, r3, ror #20
-    eor.w r2, r6, r2, ror #10
-    str.w r2, [r0, #128]
-    bic.w r6, r6, r4, ror #11
-    eor.w r1, lr, r1, ror #12
-    eor.w r6, r1, r6, ror #20
-    ldr.n r2, [sp, #40]
-    str.n r6, [r0, #76]
-    bic.w r6, r1, r7, ror #30
-    eor.w r3, r3, r6, ror #14
-    bic.w r4, r4, r1, ror #1
-    ldr.n r1, [sp, #60]
-    ldr.w r6, [r0, #144]
-    str.n r3, [sp, #20]
-    eor.w r7, r7, r4, ror #1
-    ldr.n r3, [sp, #56]
-    ldr.n r4, [r0, #52]
-    str.w r7, [r0, #28]
-    @ plane 0, odd bits
-    eor.w r5, r5, r12, ror #31
-    eor.w r2, r9, r2, ror #19
-    bic.w r7, r5, r2, ror #5
-    eor.w r6, r1, r6, ror #5
-    eor.w r7, r6, r7, ror #13
-    eor.w r3, r3, r4, ror #2
-    ldr.w r4, [r0, #96]
-    str.w r7, [r0, #144]
-    bic.w r7, r3, r5, ror #22
-    eor.w r7, r2, r7, ror #5
-    str.w r7, [sp, #40]
-    bic.w r2, r2, r6, ror #14
-    eor.w r4, lr, r4, ror #2
-    eor.w r2, r4, r2, ror #14
-    ldr.n r7, [sp, #0]
-    str.n r2, [r0, #96]
-    bic.w r2, r4, r3, ror #19
-    eor.w r5, r5, r2, ror #23
-    ldr.w r7, [r7, #0]
-    eor.w r5, r5, r7, lsl #1
-    bic.w r6, r6, r4, ror #4
-    eor.w r3, r3, r6, ror #9
-    ldr.n r2, [r0, #16]
-    ldr.n r4, [sp, #12]
-    ldr.n r6, [r0, #124]
-    ldr.n r7, [r0, #68]
-    str.n r5, [r0, #4]
-    @ plane 4, even bits
-    eor.w lr, lr, r2, ror #8
-    ldr.n r2, [r0, #116]
-    ldr.n r5, [sp, #8]
-    str.n r3, [r0, #52]
-    eor.w r4, r10, r4, ror #29
-    bic.w r3, lr, r4, ror #20
-    eor.w r6, r12, r6, ror #29
-    eor.w r3, r6, r3, ror #3
-    str.w r3, [r0, #68]
-    eor.w r7, r8, r7, ror #17
-    bic.w r3, r7, lr, ror #14
-    eor.w r3, r4, r3, ror #30
-    str.w r3, [r0, #116]
-    bic.w r4, r4, r6, ror #9
-    eor.w r2, r9, r2, ror #10
-    eor.w r4, r2, r4, ror #9
-    ldr.w r3, [r0, #156]
-    str.w r4, [r0, #16]
-    bic.w r4, r2, r7, ror #7
-    eor.w r4, lr, r4, ror #11
-    bic.w lr, r6, r2, ror #14
-    ldr.n r2, [r0, #104]
-    ldr.n r6, [r0, #60]
-    str.n r4, [r0, #124]
-    eor.w r7, r7, lr, ror #11
-    ldr.n r4, [r0, #8]
-    ldr.w lr, [sp, #48]
-    str.w r7, [sp, #12]
-    @ plane 2, odd bits
-    eor.w r5, r12, r5, ror #12
-    eor.w r3, r9, r3, ror #19
-    bic.w r7, r5, r3, ror #18
-    eor.w r2, r1, r2, ror #8
-    eor.w r7, r2, r7, ror #5
-    str.w r7, [r0, #60]
-    eor.w r4, r10, r4, ror #10
-    bic.w r7, r4, r5, ror #20
-    eor.w r7, r3, r7, ror #26
-    str.w r7, [r0, #104]
-    bic.w r3, r3, r2, ror #9
-    eor.w r6, lr, r6, ror #22
-    eor.w r3, r6, r3, ror #1
-    bic.w r7, r6, r4, ror #27
-    eor.w r5, r5, r7, ror #17
-    bic.w r2, r2, r6, ror #22
-    ldr.n r6, [r0, #40]
-    ldr.n r7, [r0, #36]
-    str.n r3, [r0, #8]
-    eor.w r4, r4, r2, ror #15
-    ldr.n r2, [sp, #28]
-    ldr.w r3, [r0, #88]
-    str.w r5, [r0, #156]
-    @ plane 3, even bits
-    eor.w r6, r11, r6, ror #14
-    eor.w r9, r9, r7, ror #25
-    ldr.w r5, [r0, #140]
-    ldr.w r7, [r0, #148]
-    str.w r4, [sp, #8]
-    bic.w r4, r6, r9, ror #15
-    eor.w r2, r1, r2, ror #13
-    eor.w r4, r2, r4, ror #14
-    str.w r4, [r0, #36]
-    eor.w r3, r10, r3, ror #7
-    bic.w r4, r3, r6, ror #18
-    eor.w r4, r9, r4, ror #31
-    str.w r4, [r0, #40]
-    bic.w r4, r9, r2, ror #3
-    eor.w r9, lr, r5, ror #17
-    eor.w r4, r9, r4, ror #28
-    ldr.n r5, [r0, #100]
-    str.n r4, [sp, #28]
-    bic.w r4, r9, r3, ror #27
-    eor.w r6, r6, r4, ror #19
-    bic.w r2, r2, r9, ror #1
-    ldr.n r4, [r0, #48]
-    ldr.w r9, [sp, #52]
-    str.n r6, [r0, #88]
+    ldr.n r2, [sp, #12]
+    ldr.n r7, [r0, #16]
+    str.n r4, [r0, #112]
+    eor.w r10, r10, r3, ror #14
+    eor.w r10, r10, r2, ror #1
+    eor.w r4, r10, r5, ror #11
+    eor.w r3, r6, r7, ror #7
+    ldr.n r2, [r0, #56]
+    ldr.w r5, [r0, #136]
+    ldr.n r6, [sp, #24]
+    ldr.w r7, [r0, #76]
+    str.w r11, [r0, #80]
     eor.w r3, r3, r2, ror #4
-    ldr.n r2, [sp, #36]
-    ldr.n r6, [r0, #0]
-    str.w r3, [r0, #140]
-    @ plane 0, even bits
-    eor.w r7, r8, r7, ror #10
-    eor.w r5, lr, r5, ror #7
-    bic.w r3, r7, r5, ror #4
-    eor.w r10, r10, r4, ror #29
-    eor.w r3, r10, r3, ror #4
-    ldr.n r4, [sp, #0]
-    str.n r3, [r0, #48]
-    eor.w r2, r9, r2, ror #24
-    bic.w r3, r2, r7, ror #14
-    eor.w r3, r5, r3, ror #14
-    str.w r3, [r0, #100]
-    bic.w r5, r5, r10, ror #24
-    eor.w r6, r6, r11, ror #31
-    eor.w r5, r6, r5, ror #18
-    ldr.n r4, [r4, #0]
-    eor.w r5, r5, r4, lsr #31
-    ldr.n r3, [r0, #84]
-    ldr.n r4, [r0, #72]
-    str.n r5, [r0, #0]
-    bic.w r5, r6, r2
-    eor.w r7, r7, r5, ror #18
-    bic.w r6, r10, r6, ror #22
-    ldr.w r5, [r0, #24]
-    ldr.w r10, [sp, #56]
-    str.w r7, [r0, #148]
-    eor.w r2, r2, r6, ror #10
-    ldr.w r6, [r0, #132]
-    ldr.n r7, [sp, #24]
-    str.n r2, [sp, #36]
-    @ plane 1, even bits
-    eor.w r3, r12, r3, ror #3
-    eor.w r4, r9, r4, ror #2
-    bic.w r2, r3, r4, ror #2
-    eor.w r5, r1, r5, ror #19
-    eor.w r2, r5, r2, ror #14
-    str.w r2, [r0, #84]
-    eor.w r6, r10, r6, ror #13
-    bic.w r2, r6, r3, ror #20
-    eor.w r2, r4, r2, ror #10
-    str.w r2, [r0, #132]
-    bic.w r4, r4, r5, ror #16
-    eor.w r7, lr, r7, ror #12
-    eor.w r4, r7, r4, ror #20
-    ldr.n r2, [r0, #120]
-    str.n r4, [r0, #72]
-    bic.w r4, r7, r6, ror #30
-    eor.w r3, r3, r4, ror #14
-    bic.w r5, r5, r7, ror #28
-    ldr.n r4, [r0, #112]
-    ldr.n r7, [r0, #64]
-    str.n r3, [sp, #24]
-    eor.w r6, r6, r5, ror #6
-    ldr.n r3, [sp, #16]
-    ldr.n r5, [r0, #20]
-    str.n r6, [r0, #24]
-    @ plane 4, odd bits
-    eor.w r2, r11, r2, ror #29
-    eor.w r4, r9, r4, ror #15
-    bic.w r6, r2, r4, ror #9
-    eor.w r1, r1, r7, ror #12
-    eor.w r6, r1, r6, ror #11
-    ldr.n r7, [sp, #32]
-    str.n r6, [sp, #16]
-    eor.w r3, r10, r3, ror #2
-    bic.w r6, r3, r2, ror #14
-    eor.w r6, r4, r6, ror #9
-    bic.w r4, r4, r1, ror #12
-    eor.w r5, lr, r5, ror #13
-    ldr.w lr, [sp, #44]
-    str.n r6, [r0, #20]
-    eor.w r4, r5, r4, ror #11
-    ldr.w r6, [r0, #136]
-    str.n r4, [r0, #120]
-    bic.w r4, r5, r3, ror #20
-    eor.w r2, r2, r4, ror #30
-    bic.w r1, r1, r5, ror #9
-    ldr.n r4, [r0, #92]
-    ldr.n r5, [r0, #32]
-    str.n r2, [r0, #64]
-    eor.w r3, r3, r1, ror #3
-    ldr.n r1, [r0, #44]
-    ldr.n r2, [r0, #12]
-    str.n r3, [r0, #112]
-    @ plane 3, odd bits
-    eor.w r7, r8, r7, ror #18
-    eor.w r6, lr, r6, ror #17
-    bic.w r3, r7, r6, ror #6
-    eor.w r4, r10, r4, ror #7
-    eor.w r3, r4, r3, ror #4
-    str.w r3, [r0, #136]
-    eor.w r5, r9, r5, ror #25
-    bic.w r3, r5, r7, ror #3
-    eor.w r3, r6, r3, ror #23
-    bic.w r6, r6, r4, ror #22
-    eor.w r12, r12, r1, ror #14
+    eor.w r2, r5, r3, ror #23
+    ldr.n r3, [r0, #36]
+    ldr.n r5, [r0, #116]
+    str.w r1, [sp, #48]
+    eor.w r1, r6, r2
+    eor.w r2, r10, r1, ror #26
+    eor.w r10, r7, r3, ror #1
+    eor.w r10, r10, r5, ror #23
+    ldr.n r3, [sp, #4]
+    ldr.n r5, [sp, #44]
+    str.n r4, [sp, #52]
+    eor.w r10, r10, r3, ror #14
+    eor.w r10, r10, r5, ror #8
+    ldr.n r5, [r0, #8]
+    ldr.n r3, [r0, #48]
+    ldr.w r4, [r0, #128]
+    str.n r2, [sp, #56]
+    eor.w r1, r1, r10, ror #28
+    eor.w r8, r8, r5, ror #25
+    eor.w r8, r3, r8, ror #10
+    ldr.n r5, [sp, #16]
+    ldr.n r2, [r0, #68]
+    ldr.n r3, [r0, #28]
+    str.n r1, [sp, #60]
+    eor.w r8, r8, r4, ror #23
+    eor.w r8, r8, r5, ror #1
+    eor.w r10, r10, r8, ror #30
+    eor.w r5, r2, r3, ror #14
+    ldr.w r1, [r0, #108]
+    ldr.w r2, [r0, #148]
+    eor.w r1, r5, r1, ror #28
+    eor.w r2, r1, r2, ror #25
+    ldr.n r5, [sp, #36]
+    ldr.n r1, [r0, #0]
+    eor.w r5, r2, r5, ror #15
+    eor.w r8, r8, r5, ror #28
+    eor.w r11, r11, r1, ror #25
+    ldr.n r2, [r0, #40]
+    ldr.n r1, [r0, #120]
+    str.w r8, [sp, #64]
+    eor.w r11, r11, r2, ror #22
+    eor.w r11, r1, r11, ror #5
+    ldr.n r2, [sp, #8]
+    ldr.n r1, [r0, #80]
+    eor.w r2, r2, r11
+    eor.w r11, r5, r2, ror #8
+    eor.w r5, r9, r2, ror #12
+    @ plane 1, odd bits
+    eor.w r2, r4, r5, ror #2
+    eor.w r1, r12, r1, ror #12
+    bic.w r4, r2, r1, ror #28
+    eor.w r9, r7, r11, ror #27
+    eor.w r7, r4, r9, ror #23
+    ldr.w r4, [r0, #4]
+    str.w r7, [r0, #128]
+    eor.w r7, r8, r6, ror #5
+    bic.w r6, r7, r2, ror #31
+    eor.w r6, r6, r1, ror #27
+    str.w r6, [sp, #24]
+    bic.w r6, r1, r9, ror #27
+    eor.w r1, r3, lr, ror #3
+    eor.w r6, r6, r1
+    ldr.n r3, [sp, #44]
+    str.n r6, [r0, #80]
+    bic.w r6, r1, r7, ror #5
+    eor.w r2, r6, r2, ror #4
+    bic.w r1, r9, r1, ror #5
+    ldr.w r6, [r0, #144]
+    ldr.w r9, [sp, #60]
+    str.n r2, [r0, #28]
+    eor.w r2, r7, r1, ror #22
+    ldr.n r7, [r0, #52]
+    ldr.n r1, [sp, #56]
+    str.n r2, [r0, #76]
+    @ plane 0, odd bits
+    eor.w r4, r4, r10, ror #23
+    eor.w r2, r3, r11, ror #19
+    bic.w r3, r4, r2, ror #24
+    eor.w r6, r6, r9, ror #16
+    eor.w r3, r3, r6
+    eor.w r7, r7, r1, ror #10
+    ldr.w r1, [r0, #96]
+    str.w r3, [r0, #144]
+    bic.w r3, r7, r4
+    eor.w r3, r2, r3, ror #8
+    str.w r3, [sp, #44]
+    bic.w r2, r2, r6, ror #8
+    eor.w r3, r8, r1, ror #28
+    eor.w r2, r3, r2, ror #24
+    ldr.n r1, [sp, #0]
+    str.n r2, [r0, #96]
+    bic.w r2, r3, r7
+    eor.w r2, r2, r4
+    ldr.n r4, [r1, #0]
+    eor.w r2, r2, r4, lsl #1
+    bic.w r4, r6, r3
+    ldr.n r1, [sp, #16]
+    ldr.n r6, [r0, #124]
+    ldr.n r3, [r0, #116]
+    str.n r2, [r0, #4]
+    eor.w r7, r4, r7
+    ldr.n r4, [r0, #16]
+    ldr.n r2, [r0, #68]
+    str.n r7, [r0, #52]
+    @ plane 4, even bits
+    eor.w r7, r5, r1, ror #8
+    eor.w r1, r6, r10, ror #12
+    bic.w r6, r7, r1, ror #9
+    eor.w r3, r3, r11, ror #4
+    eor.w r6, r3, r6, ror #19
+    eor.w r8, r8, r4, ror #3
+    ldr.n r4, [sp, #12]
+    str.n r6, [r0, #16]
+    bic.w r6, r8, r7, ror #23
+    eor.w r6, r6, r1
+    str.w r6, [r0, #68]
+    bic.w r6, r1, r3, ror #4
+    eor.w r2, r2, lr, ror #17
+    eor.w r6, r6, r2
     ldr.n r1, [sp, #4]
-    str.n r3, [sp, #32]
-    eor.w r6, r12, r6, ror #24
-    ldr.w r3, [r0, #152]
-    str.w r6, [r0, #92]
-    bic.w r6, r12, r5, ror #15
-    eor.w r7, r7, r6, ror #14
-    bic.w r12, r4, r12, ror #18
-    ldr.n r4, [r0, #108]
-    ldr.n r6, [r0, #56]
-    str.w r7, [r0, #32]
-    eor.w r5, r5, r12, ror #31
+    str.n r6, [sp, #16]
+    bic.w r6, r2, r8
+    eor.w r7, r6, r7, ror #23
+    bic.w r6, r3, r2, ror #28
+    ldr.n r3, [r0, #104]
+    ldr.n r2, [r0, #60]
+    str.n r7, [r0, #116]
+    eor.w r7, r6, r8, ror #28
+    ldr.n r6, [r0, #8]
+    ldr.w r8, [sp, #48]
+    str.w r7, [r0, #124]
+    @ plane 2, odd bits
+    eor.w r4, r10, r4, ror #10
+    eor.w r1, r11, r1, ror #19
+    bic.w r7, r4, r1
+    eor.w r3, r9, r3, ror #5
+    eor.w r7, r7, r3
+    str.w r7, [r0, #60]
+    eor.w r7, r5, r6, ror #10
+    bic.w r6, r7, r4
+    eor.w r6, r6, r1
+    str.w r6, [r0, #104]
+    bic.w r6, r1, r3
+    eor.w r2, r2, r8, ror #29
+    eor.w r1, r2, r6, ror #26
+    ldr.n r6, [r0, #36]
+    str.n r1, [r0, #8]
+    bic.w r1, r2, r7, ror #26
+    eor.w r4, r4, r1, ror #6
+    bic.w r2, r3, r2, ror #6
+    ldr.n r3, [sp, #32]
+    ldr.w r1, [r0, #140]
+    str.n r4, [sp, #4]
+    eor.w r4, r2, r7
+    ldr.n r7, [r0, #40]
+    ldr.n r2, [r0, #88]
+    str.w r4, [sp, #12]
+    @ plane 3, even bits
+    eor.w r4, r6, r11, ror #26
+    eor.w r6, r3, r9, ror #4
+    bic.w r3, r4, r6, ror #16
+    eor.w r1, r8, r1, ror #27
+    eor.w r3, r3, r1, ror #2
+    str.w r3, [sp, #32]
+    eor.w r7, r7, r12, ror #30
+    bic.w r3, r7, r4, ror #7
+    eor.w r3, r3, r6, ror #23
+    bic.w r6, r6, r1, ror #18
+    eor.w r2, r2, r5, ror #15
+    eor.w r6, r6, r2
+    bic.w r11, r2, r7, ror #9
+    eor.w r4, r11, r4, ror #16
+    bic.w r11, r1, r2, ror #14
+    ldr.n r2, [r0, #48]
+    ldr.n r1, [r0, #0]
+    str.n r3, [r0, #36]
+    eor.w r7, r11, r7, ror #23
+    ldr.w r11, [sp, #52]
+    ldr.n r3, [sp, #40]
+    str.w r6, [r0, #140]
+    @ plane 0, even bits
+    eor.w r2, r5, r2, ror #7
+    ldr.n r6, [r0, #100]
+    ldr.n r5, [sp, #0]
+    str.n r4, [r0, #40]
+    eor.w r4, r1, r12, ror #27
+    ldr.n r5, [r5, #0]
+    ldr.w r1, [r0, #148]
+    str.w r7, [r0, #88]
+    bic.w r7, r2, r4
+    eor.w r3, r11, r3, ror #23
+    eor.w r7, r7, r3
+    str.w r7, [sp, #40]
+    eor.w r6, r6, r8, ror #6
+    bic.w r7, r6, r2
+    eor.w r7, r7, r4
+    eor.w r5, r7, r5, lsr #31
+    ldr.w r7, [r0, #132]
+    str.w r5, [r0, #0]
+    bic.w r4, r4, r3
+    eor.w r1, lr, r1, ror #8
+    eor.w r5, r4, r1
+    ldr.w r4, [sp, #56]
+    str.w r5, [r0, #148]
+    bic.w r5, r1, r6
+    eor.w r5, r5, r2
+    bic.w r3, r3, r1
+    ldr.n r2, [r0, #84]
+    ldr.n r1, [r0, #72]
+    str.n r5, [r0, #48]
+    eor.w r5, r3, r6
+    ldr.n r6, [sp, #28]
+    ldr.n r3, [r0, #24]
+    str.n r5, [r0, #100]
+    @ plane 1, even bits
+    eor.w r7, r7, r4, ror #18
+    eor.w r5, r10, r2, ror #23
+    bic.w r2, r7, r5, ror #30
+    eor.w r1, r11, r1, ror #22
+    eor.w r2, r1, r2, ror #2
+    str.w r2, [r0, #132]
+    eor.w r2, r8, r6, ror #11
+    bic.w r6, r2, r7, ror #2
+    eor.w r6, r6, r5
+    str.w r6, [sp, #28]
+    bic.w r6, r5, r1
+    eor.w r5, r3, r9, ror #2
+    eor.w r6, r6, r5, ror #21
+    bic.w r3, r5, r2, ror #11
+    eor.w r3, r3, r7, ror #13
+    bic.w r7, r1, r5, ror #21
+    ldr.n r1, [r0, #20]
+    ldr.n r5, [sp, #20]
+    str.n r6, [r0, #84]
+    eor.w r6, r7, r2
+    ldr.n r2, [r0, #120]
+    ldr.n r7, [r0, #64]
+    str.n r3, [r0, #24]
+    @ plane 4, odd bits
+    eor.w r1, r1, r8, ror #20
+    ldr.w r8, [r0, #112]
+    ldr.n r3, [r0, #32]
+    str.n r6, [r0, #72]
+    eor.w r6, r4, r5, ror #31
+    bic.w r5, r1, r6, ror #30
+    eor.w r2, r12, r2, ror #7
+    eor.w r5, r5, r2, ror #30
+    eor.w r9, r9, r7, ror #16
+    ldr.n r7, [sp, #36]
+    str.n r5, [r0, #64]
+    bic.w r5, r9, r1, ror #2
+    eor.w r5, r5, r6
+    str.w r5, [r0, #112]
+    bic.w r6, r6, r2
+    eor.w r5, r8, r11, ror #13
+    eor.w r6, r6, r5
+    bic.w r8, r5, r9
+    eor.w r1, r1, r8, ror #30
+    bic.w r5, r2, r5
+    ldr.n r2, [sp, #64]
+    ldr.w r8, [r0, #136]
+    str.n r6, [r0, #20]
+    eor.w r9, r5, r9
+    ldr.n r6, [r0, #44]
+    ldr.n r5, [r0, #92]
+    str.w r1, [r0, #120]
+    str.w r9, [sp, #20]
+    @ plane 3, odd bits
+    eor.w r9, r3, r11, ror #7
+    eor.w r7, r7, lr, ror #2
+    bic.w r1, r9, r7, ror #26
+    eor.w r3, r2, r8, ror #5
+    eor.w r1, r1, r3, ror #3
+    eor.w r10, r10, r6, ror #27
+    bic.w r6, r10, r9, ror #6
+    eor.w r6, r6, r7
+    bic.w r8, r7, r3, ror #9
+    eor.w r7, r5, r4, ror #12
+    eor.w r8, r7, r8, ror #22
+    bic.w r5, r7, r10, ror #22
+    eor.w r9, r9, r5, ror #4
+    bic.w r3, r3, r7, ror #1
+    eor.w r10, r3, r10, ror #23
+    ldr.n r3, [sp, #8]
+    ldr.w r7, [r0, #152]
+    ldr.n r5, [r0, #108]
+    str.n r1, [sp, #36]
     @ plane 2, even bits
-    eor.w r2, r10, r2, ror #10
-    eor.w r1, r11, r1, ror #12
-    str.w r5, [r0, #44]
-    bic.w r5, r2, r1, ror #25
-    eor.w r3, r9, r3, ror #24
-    eor.w r5, r3, r5, ror #26
-    eor.w lr, lr, r6, ror #17
-    str.w r5, [r0, #108]
-    bic.w r5, lr, r2, ror #22
-    eor.w r5, r1, r5, ror #17
-    str.w r5, [r0, #152]
-    bic.w r1, r1, r3, ror #13
-    eor.w r4, r8, r4, ror #13
-    eor.w r1, r4, r1, ror #10
-    str.w r1, [r0, #56]
-    bic.w r1, r4, lr, ror #27
-    eor.w r2, r2, r1, ror #15
-    bic.w r3, r3, r4, ror #9
-    eor.w r3, lr, r3, ror #28
-    str.n r2, [sp, #4]
-    str.n r3, [r0, #12]
+    eor.w r3, r3, r12, ror #25
+    ldr.n r1, [r0, #56]
+    ldr.w r12, [r0, #12]
+    str.w r6, [r0, #32]
+    eor.w r7, r7, r11, ror #28
+    bic.w r11, r3, r7, ror #14
+    eor.w lr, r5, lr, ror #21
+    eor.w r11, r11, lr, ror #16
+    eor.w r12, r12, r4
+    bic.w r6, r12, r3, ror #18
+    eor.w r4, r6, r7
+    bic.w r7, r7, lr, ror #2
+    eor.w r1, r1, r2
+    eor.w r5, r7, r1, ror #19
+    bic.w r6, r1, r12, ror #13
+    eor.w r6, r6, r3, ror #31
+    bic.w r7, lr, r1, ror #17
+    eor.w r7, r12, r7, ror #2
+    str.w r8, [r0, #136]
+    str.w r9, [r0, #44]
+    str.w r10, [r0, #92]
+    str.w r11, [r0, #56]
+    str.n r4, [r0, #108]
+    str.n r5, [r0, #12]
+    str.w r6, [r0, #152]
+    str.w r7, [sp, #8]
 2:
     @ rounds 1 and 2, 5 and 6, ... 21 and 22
     ldr.w lr, [r0, #96]
-    ldr.w r10, [sp, #20]
-    ldr.w r11, [r0, #60]
-    ldr.w r12, [r0, #136]
-    ldr.n r1, [r0, #20]
-    ldr.w r8, [sp, #36]
-    ldr.n r2, [r0, #72]
-    ldr.w r9, [r0, #152]
-    ldr.n r3, [r0, #36]
-    ldr.n r4, [r0, #116]
-    ldr.n r5, [r0, #52]
-    ldr.w r6, [r0, #128]
-    ldr.n r7, [r0, #8]
+    ldr.w r12, [sp, #24]
+    ldr.n r2, [r0, #60]
+    ldr.n r3, [r0, #20]
+    ldr.w r1, [sp, #40]
     @ theta
-    eor.w lr, lr, r10, ror #9
-    eor.w lr, lr, r11, ror #26
-    eor.w r12, r12, lr, ror #28
-    eor.w r12, r12, r1, ror #27
-    eor.w r2, r8, r2, ror #9
-    eor.w r9, r2, r9, ror #22
-    eor.w r9, r9, r3, ror #31
-    eor.w r9, r4, r9, ror #1
-    eor.w lr, r12, r9, ror #6
-    eor.w r10, r5, r6, ror #24
-    eor.w r10, r10, r7, ror #29
-    ldr.w r11, [r0, #92]
-    ldr.w r8, [sp, #16]
-    ldr.n r1, [r0, #24]
-    ldr.w r2, [r0, #148]
-    ldr.n r3, [r0, #108]
-    ldr.n r4, [sp, #28]
-    ldr.n r5, [r0, #68]
-    ldr.n r6, [r0, #4]
-    ldr.n r7, [r0, #80]
-    eor.w r10, r10, r11, ror #3
-    eor.w r10, r10, r8, ror #24
-    eor.w r9, r9, r10, ror #8
-    eor.w r11, r1, r2, ror #7
-    eor.w r11, r11, r3, ror #28
-    eor.w r11, r11, r4, ror #25
-    eor.w r11, r11, r5, ror #1
-    eor.w r10, r10, r11, ror #31
-    eor.w r8, r6, r7, ror #13
-    ldr.n r1, [sp, #8]
-    ldr.n r2, [r0, #44]
-    ldr.n r3, [r0, #120]
-    ldr.n r4, [r0, #100]
-    ldr.n r5, [sp, #24]
-    ldr.n r6, [r0, #56]
-    ldr.w r7, [r0, #140]
-    str.w r10, [sp, #44]
-    eor.w r8, r8, r1, ror #2
-    eor.w r8, r8, r2, ror #28
-    eor.w r8, r8, r3, ror #11
-    eor.w r1, r11, r8, ror #22
-    eor.w r10, r4, r5, ror #9
-    eor.w r10, r10, r6, ror #26
-    eor.w r10, r7, r10, ror #23
-    ldr.n r2, [r0, #16]
-    ldr.n r3, [sp, #40]
-    ldr.w r11, [r0, #76]
-    ldr.w r4, [r0, #156]
-    ldr.n r5, [r0, #32]
-    ldr.n r6, [r0, #112]
-    ldr.n r7, [r0, #48]
-    str.n r1, [sp, #48]
-    eor.w r10, r10, r2, ror #27
-    eor.w r1, r8, r10, ror #29
-    eor.w r8, r3, r11, ror #9
-    eor.w r8, r8, r4, ror #17
-    eor.w r8, r8, r5, ror #26
-    eor.w r8, r6, r8, ror #6
-    ldr.w r3, [r0, #132]
-    ldr.n r4, [r0, #12]
-    ldr.n r5, [r0, #88]
+    eor.w r8, r8, lr, ror #17
+    eor.w lr, r8, r12, ror #8
+    eor.w lr, lr, r2, ror #31
+    eor.w r8, lr, r3, ror #16
+    eor.w r12, r6, r1, ror #6
+    ldr.n r1, [r0, #72]
+    ldr.n r2, [r0, #36]
+    ldr.n r6, [r0, #116]
+    ldr.n r3, [r0, #52]
+    ldr.w lr, [r0, #128]
+    eor.w r1, r12, r1, ror #3
+    eor.w r1, r2, r1, ror #15
+    eor.w r2, r1, r6, ror #19
+    eor.w r12, r2, r8, ror #12
+    eor.w r3, r10, r3, ror #18
+    eor.w r10, r3, lr, ror #8
+    ldr.n r3, [r0, #8]
+    ldr.w lr, [sp, #20]
+    ldr.w r1, [r0, #148]
+    ldr.n r6, [r0, #24]
+    eor.w r10, r3, r10, ror #26
+    eor.w lr, r10, lr, ror #11
+    eor.w r10, lr, r2, ror #16
+    eor.w r1, r4, r1, ror #25
+    eor.w r6, r6, r1, ror #21
+    ldr.n r2, [sp, #32]
+    ldr.n r1, [r0, #68]
+    ldr.n r3, [r0, #4]
+    ldr.n r4, [r0, #80]
+    eors.n r2, r6
+    eor.w r2, r2, r1, ror #12
+    eor.w lr, lr, r2, ror #22
+    eor.w r6, r3, r9, ror #11
+    eor.w r3, r6, r4, ror #18
     ldr.n r6, [sp, #12]
-    str.n r1, [sp, #52]
-    eor.w r1, r10, r8, ror #1
-    eor.w r10, r7, r3, ror #19
-    eor.w r10, r10, r4, ror #29
-    eor.w r10, r10, r5, ror #3
-    eor.w r10, r10, r6, ror #19
-    ldr.n r3, [r0, #28]
-    ldr.w r4, [r0, #144]
-    ldr.n r6, [r0, #104]
-    ldr.n r7, [sp, #32]
-    str.n r1, [sp, #56]
-    eor.w r1, r8, r10, ror #13
-    eor.w r8, r3, r4, ror #7
-    eor.w r8, r8, r6, ror #28
-    eor.w r8, r8, r7, ror #25
-    ldr.n r3, [r0, #64]
-    ldr.n r6, [r0, #0]
+    ldr.n r4, [r0, #120]
+    ldr.w r9, [r0, #100]
+    ldr.n r1, [sp, #28]
+    str.w lr, [sp, #48]
+    eor.w lr, r3, r6, ror #14
+    eor.w lr, lr, r4, ror #1
+    eor.w r3, lr, r2, ror #11
+    eor.w r9, r11, r9, ror #7
+    eor.w r9, r9, r1, ror #4
+    ldr.w r2, [r0, #140]
+    ldr.n r1, [r0, #16]
+    ldr.w r11, [r0, #76]
+    ldr.n r6, [sp, #44]
+    ldr.n r4, [sp, #4]
+    str.n r3, [sp, #52]
+    eor.w r2, r2, r9, ror #23
+    eors.n r2, r1
+    eor.w r9, lr, r2, ror #26
+    eor.w lr, r11, r6, ror #1
+    eor.w lr, lr, r4, ror #23
+    ldr.n r6, [r0, #32]
+    ldr.n r3, [r0, #112]
+    ldr.n r4, [r0, #48]
+    str.w r9, [sp, #56]
+    eor.w r9, lr, r6, ror #14
+    eor.w r9, r9, r3, ror #8
+    eor.w r2, r2, r9, ror #28
+    eor.w r6, r5, r4, ror #25
+    ldr.w lr, [r0, #132]
+    ldr.n r3, [r0, #88]
+    ldr.n r5, [sp, #16]
+    ldr.n r4, [r0, #28]
+    str.n r2, [sp, #60]
+    eor.w r2, lr, r6, ror #10
+    eor.w r2, r2, r3, ror #23
+    eor.w r5, r2, r5, ror #1
+    eor.w lr, r9, r5, ror #30
+    ldr.w r6, [r0, #144]
+    ldr.w r9, [r0, #104]
+    ldr.w r2, [sp, #36]
+    eor.w r4, r4, r6, ror #14
+    eor.w r9, r4, r9, ror #28
+    eor.w r9, r9, r2, ror #25
+    ldr.n r4, [r0, #64]
+    ldr.n r2, [r0, #0]
+    eor.w r9, r9, r4, ror #15
+    eor.w r4, r5, r9, ror #28
+    eor.w r2, r7, r2, ror #25
     ldr.n r7, [r0, #84]
-    str.n r1, [sp, #60]
-    eor.w r8, r8, r3, ror #1
-    eor.w r1, r10, r8, ror #31
-    eor.w r10, r6, r7, ror #13
-    ldr.n r3, [sp, #4]
-    ldr.n r6, [r0, #40]
+    ldr.n r5, [r0, #40]
+    str.n r4, [sp, #64]
+    eor.w r7, r2, r7, ror #22
+    eor.w r5, r5, r7, ror #5
     ldr.n r7, [r0, #124]
-    str.n r1, [sp, #64]
-    eor.w r10, r10, r3, ror #29
-    eor.w r10, r10, r6, ror #28
-    eor.w r10, r10, r7, ror #11
-    eor.w r8, r8, r10, ror #22
-    eor.w r10, r10, r12, ror #24
+    ldr.n r2, [sp, #8]
+    eors.n r7, r5
+    eor.w r9, r9, r7, ror #8
+    eor.w r8, r8, r7, ror #12
     @ plane 1, odd bits
-    eor.w r12, r9, r3, ror #30
-    eor.w r3, r8, r11, ror #2
-    bic.w r6, r12, r3, ror #2
-    eor.w r4, lr, r4, ror #24
-    eor.w r6, r4, r6, ror #19
-    ldr.n r7, [r0, #4]
-    ldr.w r11, [sp, #60]
-    str.n r6, [sp, #4]
-    eor.w r5, r10, r5, ror #13
-    bic.w r6, r5, r12, ror #20
-    eor.w r6, r3, r6, ror #10
-    str.w r6, [r0, #88]
-    bic.w r3, r3, r4, ror #11
-    eor.w r2, r1, r2, ror #12
-    eor.w r3, r2, r3, ror #20
+    eor.w r3, r3, r8, ror #2
+    eor.w r2, r10, r2, ror #12
+    bic.w r5, r3, r2, ror #28
+    eor.w r11, r11, r9, ror #27
+    eor.w r7, r5, r11, ror #23
+    ldr.n r5, [r0, #4]
+    str.n r7, [r0, #88]
+    eor.w r1, r4, r1, ror #5
+    bic.w r7, r1, r3, ror #31
+    eor.w r7, r7, r2, ror #27
+    str.n r7, [r0, #16]
+    bic.w r2, r2, r11, ror #27
+    eor.w r7, r6, r12, ror #3
+    eors.n r2, r7
     ldr.n r6, [r0, #112]
+    str.n r2, [sp, #8]
+    bic.w r2, r7, r1, ror #5
+    eor.w r3, r2, r3, ror #4
+    bic.w r7, r11, r7, ror #5
+    ldr.w r2, [sp, #32]
+    ldr.w r11, [sp, #60]
+    str.w r3, [r0, #144]
+    eor.w r3, r1, r7, ror #22
+    ldr.w r1, [r0, #128]
+    ldr.n r7, [sp, #56]
     str.n r3, [r0, #76]
-    bic.w r3, r2, r5, ror #30
-    eor.w r3, r12, r3, ror #14
-    bic.w r4, r4, r2, ror #1
-    ldr.w r12, [sp, #56]
-    ldr.n r2, [sp, #28]
-    str.n r3, [r0, #16]
-    eor.w r5, r5, r4, ror #1
-    ldr.w r3, [sp, #52]
-    ldr.w r4, [r0, #128]
-    str.w r5, [r0, #144]
     @ plane 0, odd bits
-    eor.w r7, r7, r11, ror #31
-    eor.w r6, r8, r6, ror #19
-    bic.w r5, r7, r6, ror #5
-    eor.w r2, r12, r2, ror #5
-    eor.w r5, r2, r5, ror #13
-    eor.w r3, r3, r4, ror #2
-    ldr.n r4, [r0, #56]
-    str.n r5, [sp, #28]
-    bic.w r5, r3, r7, ror #22
-    eor.w r5, r6, r5, ror #5
-    str.w r5, [r0, #112]
-    bic.w r6, r6, r2, ror #14
-    eor.w r4, r1, r4, ror #2
-    eor.w r6, r4, r6, ror #14
+    eor.w r3, r5, lr, ror #23
+    eor.w r6, r6, r9, ror #19
+    bic.w r5, r3, r6, ror #24
+    eor.w r2, r2, r11, ror #16
+    eors.n r5, r2
+    eor.w r1, r1, r7, ror #10
+    ldr.n r7, [r0, #56]
+    str.n r5, [sp, #32]
+    bic.w r5, r1, r3
+    eor.w r5, r6, r5, ror #8
+    str.n r5, [r0, #112]
+    bic.w r6, r6, r2, ror #8
+    eor.w r7, r4, r7, ror #28
+    eor.w r6, r7, r6, ror #24
     ldr.n r5, [sp, #0]
     str.n r6, [r0, #56]
-    bic.w r6, r4, r3, ror #19
-    eor.w r7, r7, r6, ror #23
-    ldr.w r5, [r5, #4]
-    eor.w r7, r7, r5, lsl #1
-    bic.w r2, r2, r4, ror #4
-    eor.w r3, r3, r2, ror #9
-    ldr.n r2, [r0, #100]
-    ldr.n r4, [sp, #12]
-    ldr.n r5, [r0, #44]
-    ldr.n r6, [r0, #28]
-    str.n r7, [r0, #4]
-    @ plane 4, even bits
-    eor.w r1, r1, r2, ror #8
-    ldr.w r2, [r0, #156]
-    ldr.n r7, [r0, #120]
-    str.w r3, [r0, #128]
-    eor.w r4, r10, r4, ror #29
-    bic.w r3, r1, r4, ror #20
-    eor.w r5, r11, r5, ror #29
-    eor.w r3, r5, r3, ror #3
-    str.w r3, [r0, #28]
-    eor.w r6, lr, r6, ror #17
-    bic.w r3, r6, r1, ror #14
-    eor.w r3, r4, r3, ror #30
-    str.w r3, [r0, #156]
-    bic.w r4, r4, r5, ror #9
-    eor.w r2, r8, r2, ror #10
-    eor.w r4, r2, r4, ror #9
-    ldr.n r3, [r0, #32]
-    str.n r4, [r0, #100]
-    bic.w r4, r2, r6, ror #7
-    eor.w r1, r1, r4, ror #11
-    bic.w r5, r5, r2, ror #14
-    ldr.n r2, [r0, #108]
-    ldr.n r4, [sp, #20]
-    str.n r1, [r0, #44]
-    eor.w r6, r6, r5, ror #11
-    ldr.n r1, [r0, #48]
-    ldr.n r5, [sp, #44]
-    str.n r6, [sp, #12]
-    @ plane 2, odd bits
-    eor.w r7, r11, r7, ror #12
-    eor.w r3, r8, r3, ror #19
-    bic.w r6, r7, r3, ror #18
-    eor.w r2, r12, r2, ror #8
-    eor.w r6, r2, r6, ror #5
-    str.w r6, [sp, #20]
-    eor.w r1, r10, r1, ror #10
-    bic.w r6, r1, r7, ror #20
-    eor.w r6, r3, r6, ror #26
-    str.w r6, [r0, #108]
-    bic.w r3, r3, r2, ror #9
-    eor.w r4, r5, r4, ror #22
-    eor.w r3, r4, r3, ror #1
-    bic.w r6, r4, r1, ror #27
-    eor.w r7, r7, r6, ror #17
-    bic.w r2, r2, r4, ror #22
-    ldr.n r4, [r0, #84]
-    ldr.n r6, [sp, #40]
-    str.n r3, [r0, #48]
-    eor.w r1, r1, r2, ror #15
-    ldr.n r2, [r0, #68]
-    ldr.n r3, [r0, #12]
-    str.n r7, [r0, #32]
-    @ plane 3, even bits
-    eor.w r4, r9, r4, ror #14
-    eor.w r8, r8, r6, ror #25
-    ldr.w r6, [r0, #136]
-    ldr.n r7, [sp, #32]
-    str.n r1, [r0, #120]
-    bic.w r1, r4, r8, ror #15
-    eor.w r2, r12, r2, ror #13
-    eor.w r1, r2, r1, ror #14
-    str.w r1, [sp, #40]
-    eor.w r3, r10, r3, ror #7
-    bic.w r1, r3, r4, ror #18
-    eor.w r1, r8, r1, ror #31
-    str.w r1, [r0, #84]
-    bic.w r1, r8, r2, ror #3
-    eor.w r8, r5, r6, ror #17
-    eor.w r1, r8, r1, ror #28
-    ldr.n r6, [r0, #60]
-    str.n r1, [r0, #68]
-    bic.w r1, r8, r3, ror #27
-    eor.w r4, r4, r1, ror #19
-    bic.w r8, r2, r8, ror #1
-    ldr.w r1, [r0, #132]
-    ldr.n r2, [sp, #48]
-    str.n r4, [r0, #12]
-    eor.w r8, r3, r8, ror #4
-    ldr.n r3, [r0, #116]
-    ldr.n r4, [r0, #0]
-    str.w r8, [r0, #136]
-    @ plane 0, even bits
-    eor.w r7, lr, r7, ror #10
-    eor.w r8, r5, r6, ror #7
-    bic.w r6, r7, r8, ror #4
-    eor.w r10, r10, r1, ror #29
-    eor.w r6, r10, r6, ror #4
-    ldr.w r1, [sp, #0]
-    str.w r6, [r0, #132]
-    eor.w r3, r2, r3, ror #24
-    bic.w r6, r3, r7, ror #14
-    eor.w r6, r8, r6, ror #14
-    str.w r6, [r0, #60]
-    bic.w r6, r8, r10, ror #24
-    eor.w r8, r4, r9, ror #31
-    eor.w r6, r8, r6, ror #18
-    ldr.n r1, [r1, #4]
-    eor.w r6, r6, r1, lsr #31
-    ldr.n r1, [sp, #8]
-    ldr.n r4, [r0, #72]
-    str.n r6, [r0, #0]
-    bic.w r6, r8, r3
-    eor.w r7, r7, r6, ror #18
-    bic.w r10, r10, r8, ror #22
-    ldr.w r8, [r0, #148]
-    ldr.n r6, [sp, #52]
-    str.n r7, [sp, #32]
-    eor.w r3, r3, r10, ror #10
-    ldr.w r10, [r0, #92]
-    ldr.n r7, [r0, #20]
-    str.n r3, [r0, #116]
-    @ plane 1, even bits
-    eor.w r1, r11, r1, ror #3
-    eor.w r4, r2, r4, ror #2
-    bic.w r3, r1, r4, ror #2
-    eor.w r8, r12, r8, ror #19
-    eor.w r3, r8, r3, ror #14
-    str.w r3, [sp, #8]
-    eor.w r10, r6, r10, ror #13
-    bic.w r3, r10, r1, ror #20
-    eor.w r3, r4, r3, ror #10
-    str.w r3, [r0, #92]
-    bic.w r4, r4, r8, ror #16
-    eor.w r7, r5, r7, ror #12
-    eor.w r4, r7, r4, ror #20
-    ldr.n r3, [r0, #40]
-    str.n r4, [r0, #72]
-    bic.w r4, r7, r10, ror #30
-    eor.w r1, r1, r4, ror #14
-    bic.w r7, r8, r7, ror #28
-    ldr.w r8, [r0, #152]
-    ldr.n r4, [r0, #24]
-    str.n r1, [r0, #20]
-    eor.w r10, r10, r7, ror #6
-    ldr.n r1, [sp, #16]
-    ldr.n r7, [r0, #96]
-    str.w r10, [r0, #148]
-    @ plane 4, odd bits
-    eor.w r10, r9, r3, ror #29
-    eor.w r8, r2, r8, ror #15
-    bic.w r3, r10, r8, ror #9
-    eor.w r12, r12, r4, ror #12
-    eor.w r3, r12, r3, ror #11
-    ldr.n r4, [r0, #64]
-    str.n r3, [sp, #16]
-    eor.w r1, r6, r1, ror #2
-    bic.w r3, r1, r10, ror #14
-    eor.w r3, r8, r3, ror #9
-    bic.w r8, r8, r12, ror #12
-    eor.w r5, r5, r7, ror #13
-    ldr.n r7, [sp, #64]
-    str.n r3, [r0, #96]
-    eor.w r3, r5, r8, ror #11
-    bic.w r8, r5, r1, ror #20
-    eor.w r10, r10, r8, ror #30
-    bic.w r12, r12, r5, ror #9
-    ldr.w r8, [r0, #140]
-    ldr.n r5, [r0, #8]
-    str.n r3, [r0, #40]
-    eor.w r12, r1, r12, ror #3
-    ldr.n r1, [sp, #36]
-    ldr.n r3, [r0, #80]
-    str.w r10, [r0, #24]
-    str.w r12, [r0, #152]
-    @ plane 3, odd bits
-    eor.w r10, lr, r4, ror #18
-    eor.w r4, r7, r8, ror #17
-    bic.w r12, r10, r4, ror #6
-    eor.w r5, r6, r5, ror #7
-    eor.w r12, r5, r12, ror #4
-    eor.w r8, r2, r1, ror #25
-    bic.w r1, r8, r10, ror #3
-    eor.w r1, r4, r1, ror #23
-    bic.w r4, r4, r5, ror #22
-    eor.w r11, r11, r3, ror #14
-    eor.w r4, r11, r4, ror #24
-    bic.w r3, r11, r8, ror #15
-    eor.w r10, r10, r3, ror #14
-    bic.w r11, r5, r11, ror #18
-    eor.w r8, r8, r11, ror #31
-    ldr.w r11, [r0, #52]
-    ldr.n r3, [r0, #124]
-    ldr.n r5, [r0, #36]
-    str.w r12, [r0, #140]
-    @ plane 2, even bits
-    eor.w r11, r6, r11, ror #10
-    eor.w r3, r9, r3, ror #12
-    bic.w r6, r11, r3, ror #25
-    eor.w r2, r2, r5, ror #24
-    ldr.n r5, [r0, #104]
-    ldr.w r9, [sp, #24]
-    str.n r1, [sp, #44]
-    eor.w r6, r2, r6, ror #26
-    eor.w r7, r7, r9, ror #17
-    bic.w r9, r7, r11, ror #22
-    eor.w r9, r3, r9, ror #17
-    bic.w r3, r3, r2, ror #13
-    eor.w lr, lr, r5, ror #13
-    eor.w r3, lr, r3, ror #10
-    bic.w r5, lr, r7, ror #27
-    eor.w r11, r11, r5, ror #15
-    bic.w lr, r2, lr, ror #9
-    eor.w lr, r7, lr, ror #28
-    ldr.n r2, [r0, #56]
-    ldr.n r5, [r0, #16]
-    ldr.n r7, [sp, #20]
-    str.n r1, [r0, #64]
-    @ theta
-    eor.w r12, r12, r2, ror #28
-    eor.w r12, r12, r5, ror #5
-    eor.w r12, r12, r7, ror #22
-    ldr.n r1, [r0, #96]
-    ldr.n r2, [r0, #116]
-    ldr.n r5, [r0, #72]
-    str.n r4, [r0, #8]
-    eor.w r1, r12, r1, ror #27
-    eor.w r12, r9, r2, ror #10
-    eor.w r5, r12, r5, ror #19
-    ldr.w r2, [sp, #40]
-    ldr.w r12, [r0, #156]
-    str.w r10, [sp, #36]
-    eor.w r5, r5, r2, ror #9
-    ldr.w r2, [r0, #128]
-    ldr.w r7, [r0, #88]
-    str.w r8, [r0, #80]
-    eor.w r5, r12, r5, ror #23
-    eor.w r12, r1, r5, ror #6
-    eor.w r2, r2, r4, ror #3
-    eor.w r2, r2, r7, ror #24
-    ldr.n r4, [r0, #48]
+    bic.w r6, r7, r1
+    eors.n r3, r6
+    ldr.n r5, [r5, #4]
+    eor.w r6, r3, r5, lsl #1
+    bic.w r3, r2, r7
     ldr.n r7, [sp, #16]
-    str.n r6, [r0, #104]
-    eor.w r2, r2, r4, ror #29
-    eor.w r2, r2, r7, ror #24
-    ldr.n r4, [sp, #32]
-    ldr.w r7, [r0, #148]
-    str.w r9, [r0, #36]
-    eor.w r9, r5, r2, ror #8
-    eor.w r6, r6, r4, ror #11
-    eor.w r7, r7, r6, ror #28
-    ldr.n r4, [r0, #68]
-    ldr.n r5, [r0, #28]
-    ldr.n r6, [r0, #4]
-    str.n r3, [sp, #24]
-    eor.w r7, r7, r4, ror #25
-    eor.w r7, r7, r5, ror #1
-    eor.w r2, r2, r7, ror #31
-    eor.w r8, r6, r8, ror #28
-    ldr.n r4, [sp, #4]
-    ldr.n r5, [r0, #120]
-    ldr.w r6, [r0, #40]
-    str.w r11, [r0, #124]
-    eor.w r8, r8, r4, ror #13
-    eor.w r8, r8, r5, ror #2
-    eor.w r8, r8, r6, ror #11
-    ldr.n r4, [r0, #60]
-    ldr.n r5, [r0, #20]
-    ldr.w r6, [r0, #136]
-    str.w lr, [r0, #52]
-    eor.w r7, r7, r8, ror #22
-    eor.w r3, r3, r4, ror #6
-    eor.w r3, r3, r5, ror #15
-    eor.w r6, r6, r3, ror #17
-    ldr.n r3, [r0, #100]
-    ldr.n r4, [r0, #112]
-    ldr.n r5, [r0, #76]
-    str.n r2, [sp, #48]
-    eor.w r6, r6, r3, ror #27
-    eor.w r2, r8, r6, ror #29
-    eor.w r10, r10, r4, ror #6
-    ldr.n r4, [r0, #32]
-    ldr.w r8, [r0, #152]
-    str.n r7, [sp, #52]
-    eor.w r10, r10, r5, ror #15
-    eor.w r10, r10, r4, ror #23
-    eor.w r8, r8, r10
-    ldr.w r4, [r0, #132]
-    ldr.n r7, [r0, #92]
-    ldr.w r10, [r0, #12]
-    str.n r2, [sp, #56]
-    eor.w r6, r6, r8, ror #1
-    eor.w lr, r4, lr, ror #29
-    eor.w lr, lr, r7, ror #19
-    ldr.n r2, [sp, #12]
-    ldr.n r4, [sp, #44]
-    ldr.n r7, [sp, #28]
-    str.n r6, [sp, #60]
-    eor.w r6, lr, r10, ror #3
-    eor.w r6, r6, r2, ror #19
-    eor.w r8, r8, r6, ror #13
-    eor.w lr, r4, r7, ror #14
-    ldr.w r2, [r0, #144]
-    ldr.n r4, [r0, #108]
-    eor.w lr, r2, lr, ror #25
-    eor.w lr, lr, r4, ror #28
-    ldr.n r2, [r0, #24]
-    ldr.w r4, [r0, #0]
-    eor.w lr, lr, r2, ror #1
-    eor.w r6, r6, lr, ror #31
-    eor.w r11, r4, r11, ror #29
-    ldr.n r2, [sp, #8]
-    ldr.n r4, [r0, #84]
-    str.n r6, [sp, #44]
-    eor.w r11, r11, r2, ror #13
-    eor.w r11, r11, r4, ror #28
     ldr.n r2, [r0, #44]
-    ldr.w r4, [r0, #124]
-    eor.w r11, r11, r2, ror #11
-    eor.w lr, lr, r11, ror #22
-    eor.w r11, r11, r1, ror #24
-    @ plane 1, odd bits
-    eor.w r4, r9, r4, ror #30
-    eor.w r5, lr, r5, ror #2
-    bic.w r1, r4, r5, ror #2
-    eor.w r7, r12, r7, ror #24
-    eor.w r1, r7, r1, ror #19
-    ldr.n r2, [r0, #4]
-    str.n r1, [r0, #124]
-    eor.w r1, r11, r10, ror #13
-    bic.w r10, r1, r4, ror #20
-    eor.w r10, r5, r10, ror #10
-    str.w r10, [r0, #12]
-    bic.w r5, r5, r7, ror #11
-    eor.w r3, r6, r3, ror #12
-    eor.w r5, r3, r5, ror #20
-    ldr.w r10, [r0, #152]
-    str.w r5, [r0, #76]
-    bic.w r5, r3, r1, ror #30
-    eor.w r4, r4, r5, ror #14
-    bic.w r7, r7, r3, ror #1
-    ldr.n r3, [sp, #60]
-    ldr.n r5, [r0, #68]
-    str.n r4, [r0, #100]
-    eor.w r1, r1, r7, ror #1
-    ldr.n r4, [sp, #56]
-    ldr.n r7, [r0, #88]
-    str.n r1, [sp, #28]
-    @ plane 0, odd bits
-    eor.w r2, r2, r8, ror #31
-    eor.w r10, lr, r10, ror #19
-    bic.w r1, r2, r10, ror #5
-    eor.w r5, r3, r5, ror #5
-    eor.w r1, r5, r1, ror #13
-    eor.w r4, r4, r7, ror #2
-    ldr.n r7, [sp, #24]
-    str.n r1, [r0, #68]
-    bic.w r1, r4, r2, ror #22
-    eor.w r1, r10, r1, ror #5
-    str.w r1, [r0, #152]
-    bic.w r1, r10, r5, ror #14
-    eor.w r10, r6, r7, ror #2
-    eor.w r1, r10, r1, ror #14
-    ldr.n r7, [sp, #0]
-    str.n r1, [sp, #24]
-    bic.w r1, r10, r4, ror #19
-    eor.w r2, r2, r1, ror #23
-    ldr.w r7, [r7, #8]
-    eor.w r2, r2, r7, lsl #1
-    bic.w r5, r5, r10, ror #4
-    eor.w r4, r4, r5, ror #9
-    ldr.n r1, [r0, #60]
-    ldr.w r10, [sp, #12]
-    ldr.n r5, [r0, #80]
-    ldr.w r7, [r0, #144]
-    str.n r2, [r0, #4]
-    @ plane 4, even bits
-    eor.w r6, r6, r1, ror #8
-    ldr.n r1, [r0, #32]
-    ldr.n r2, [r0, #40]
-    str.n r4, [r0, #88]
-    eor.w r4, r11, r10, ror #29
-    bic.w r10, r6, r4, ror #20
-    eor.w r5, r8, r5, ror #29
-    eor.w r10, r5, r10, ror #3
-    str.w r10, [r0, #144]
-    eor.w r10, r12, r7, ror #17
-    bic.w r7, r10, r6, ror #14
-    eor.w r7, r4, r7, ror #30
-    str.w r7, [r0, #32]
-    bic.w r4, r4, r5, ror #9
-    eor.w r1, lr, r1, ror #10
-    eor.w r4, r1, r4, ror #9
-    ldr.n r7, [sp, #36]
-    str.n r4, [r0, #60]
-    bic.w r4, r1, r10, ror #7
-    eor.w r6, r6, r4, ror #11
-    bic.w r5, r5, r1, ror #14
-    ldr.n r1, [r0, #104]
-    ldr.n r4, [r0, #16]
-    str.n r6, [r0, #80]
-    eor.w r10, r10, r5, ror #11
-    ldr.w r5, [r0, #132]
-    ldr.n r6, [sp, #48]
-    str.w r10, [sp, #12]
-    @ plane 2, odd bits
-    eor.w r10, r8, r2, ror #12
-    eor.w r7, lr, r7, ror #19
-    bic.w r2, r10, r7, ror #18
-    eor.w r1, r3, r1, ror #8
-    eor.w r2, r1, r2, ror #5
-    str.w r2, [r0, #16]
-    eor.w r5, r11, r5, ror #10
-    bic.w r2, r5, r10, ror #20
-    eor.w r2, r7, r2, ror #26
-    str.w r2, [r0, #104]
-    bic.w r7, r7, r1, ror #9
-    eor.w r4, r6, r4, ror #22
-    eor.w r7, r4, r7, ror #1
-    bic.w r2, r4, r5, ror #27
-    eor.w r10, r10, r2, ror #17
-    bic.w r1, r1, r4, ror #22
-    ldr.n r2, [sp, #8]
-    ldr.n r4, [r0, #112]
-    str.w r7, [r0, #132]
-    eor.w r5, r5, r1, ror #15
-    ldr.n r1, [r0, #28]
-    ldr.n r7, [r0, #52]
-    str.w r10, [sp, #36]
-    @ plane 3, even bits
-    eor.w r10, r9, r2, ror #14
-    eor.w lr, lr, r4, ror #25
-    ldr.w r2, [r0, #140]
-    ldr.n r4, [r0, #64]
-    str.n r5, [r0, #40]
-    bic.w r5, r10, lr, ror #15
-    eor.w r1, r3, r1, ror #13
-    eor.w r5, r1, r5, ror #14
-    str.w r5, [r0, #112]
-    eor.w r7, r11, r7, ror #7
-    bic.w r5, r7, r10, ror #18
-    eor.w r5, lr, r5, ror #31
-    str.w r5, [sp, #8]
-    bic.w r5, lr, r1, ror #3
-    eor.w lr, r6, r2, ror #17
-    eor.w r5, lr, r5, ror #28
-    ldr.n r2, [sp, #20]
-    str.n r5, [r0, #28]
-    bic.w r5, lr, r7, ror #27
-    eor.w r5, r10, r5, ror #19
-    bic.w lr, r1, lr, ror #1
-    ldr.n r1, [r0, #92]
-    ldr.w r10, [sp, #52]
-    str.n r5, [r0, #52]
-    eor.w r7, r7, lr, ror #4
-    ldr.w lr, [r0, #156]
-    ldr.w r5, [r0, #0]
-    str.w r7, [r0, #140]
-    @ plane 0, even bits
-    eor.w r4, r12, r4, ror #10
-    eor.w r2, r6, r2, ror #7
-    bic.w r7, r4, r2, ror #4
-    eor.w r11, r11, r1, ror #29
-    eor.w r7, r11, r7, ror #4
-    ldr.n r1, [sp, #0]
-    str.n r7, [r0, #92]
-    eor.w lr, r10, lr, ror #24
-    bic.w r7, lr, r4, ror #14
-    eor.w r7, r2, r7, ror #14
-    str.w r7, [sp, #20]
-    bic.w r2, r2, r11, ror #24
-    eor.w r5, r5, r9, ror #31
-    eor.w r2, r5, r2, ror #18
-    ldr.n r1, [r1, #8]
-    eor.w r2, r2, r1, lsr #31
-    ldr.n r1, [r0, #120]
-    ldr.n r7, [r0, #72]
-    str.n r2, [r0, #0]
-    bic.w r2, r5, lr
-    eor.w r4, r4, r2, ror #18
-    bic.w r5, r11, r5, ror #22
-    ldr.n r2, [sp, #32]
-    ldr.w r11, [sp, #56]
-    str.n r4, [r0, #64]
-    eor.w lr, lr, r5, ror #10
-    ldr.n r4, [r0, #8]
-    ldr.n r5, [r0, #96]
-    str.w lr, [r0, #156]
-    @ plane 1, even bits
-    eor.w r1, r8, r1, ror #3
-    eor.w r7, r10, r7, ror #2
-    bic.w lr, r1, r7, ror #2
-    eor.w r2, r3, r2, ror #19
-    eor.w lr, r2, lr, ror #14
-    str.w lr, [r0, #120]
-    eor.w r4, r11, r4, ror #13
-    bic.w lr, r4, r1, ror #20
-    eor.w lr, r7, lr, ror #10
-    str.w lr, [r0, #8]
-    bic.w r7, r7, r2, ror #16
-    eor.w lr, r6, r5, ror #12
-    eor.w r7, lr, r7, ror #20
-    ldr.n r5, [r0, #84]
-    str.n r7, [r0, #72]
-    bic.w r7, lr, r4, ror #30
-    eor.w r1, r1, r7, ror #14
-    bic.w lr, r2, lr, ror #28
-    ldr.n r2, [r0, #36]
-    ldr.w r7, [r0, #148]
-    str.n r1, [r0, #96]
-    eor.w r4, r4, lr, ror #6
-    ldr.n r1, [sp, #16]
-    ldr.w lr, [r0, #56]
-    str.n r4, [sp, #32]
-    @ plane 4, odd bits
-    eor.w r5, r9, r5, ror #29
-    eor.w r2, r10, r2, ror #15
-    bic.w r4, r5, r2, ror #9
-    eor.w r3, r3, r7, ror #12
-    eor.w r4, r3, r4, ror #11
-    ldr.n r7, [r0, #24]
-    str.n r4, [sp, #16]
-    eor.w r1, r11, r1, ror #2
-    bic.w r4, r1, r5, ror #14
-    eor.w r4, r2, r4, ror #9
-    bic.w r2, r2, r3, ror #12
-    eor.w r6, r6, lr, ror #13
-    ldr.w lr, [sp, #44]
-    str.n r4, [r0, #56]
-    eor.w r2, r6, r2, ror #11
-    ldr.w r4, [r0, #136]
-    str.n r2, [r0, #84]
-    bic.w r2, r6, r1, ror #20
-    eor.w r5, r5, r2, ror #30
-    bic.w r3, r3, r6, ror #9
-    ldr.n r2, [r0, #48]
-    ldr.n r6, [r0, #116]
-    str.w r5, [r0, #148]
-    eor.w r1, r1, r3, ror #3
-    ldr.n r3, [sp, #4]
-    ldr.w r5, [r0, #128]
-    str.n r1, [r0, #36]
-    @ plane 3, odd bits
-    eor.w r7, r12, r7, ror #18
-    eor.w r4, lr, r4, ror #17
-    bic.w r1, r7, r4, ror #6
-    eor.w r2, r11, r2, ror #7
-    eor.w r1, r2, r1, ror #4
-    str.w r1, [r0, #136]
-    eor.w r6, r10, r6, ror #25
-    bic.w r1, r6, r7, ror #3
-    eor.w r1, r4, r1, ror #23
-    bic.w r4, r4, r2, ror #22
-    eor.w r8, r8, r3, ror #14
-    ldr.n r3, [r0, #44]
-    str.n r1, [r0, #24]
-    eor.w r4, r8, r4, ror #24
-    ldr.n r1, [sp, #40]
-    str.n r4, [r0, #48]
-    bic.w r4, r8, r6, ror #15
-    eor.w r7, r7, r4, ror #14
-    bic.w r8, r2, r8, ror #18
-    ldr.n r2, [r0, #108]
-    ldr.n r4, [r0, #20]
-    str.w r7, [r0, #116]
-    eor.w r6, r6, r8, ror #31
-    @ plane 2, even bits
-    eor.w r5, r11, r5, ror #10
-    eor.w r3, r9, r3, ror #12
-    str.w r6, [sp, #4]
-    bic.w r6, r5, r3, ror #25
-    eor.w r1, r10, r1, ror #24
-    eor.w r6, r1, r6, ror #26
-    eor.w lr, lr, r4, ror #17
-    str.n r6, [r0, #108]
-    bic.w r4, lr, r5, ror #22
-    eor.w r4, r3, r4, ror #17
-    str.n r4, [sp, #40]
-    bic.w r3, r3, r1, ror #13
-    eor.w r2, r12, r2, ror #13
-    eor.w r3, r2, r3, ror #10
-    str.w r3, [r0, #20]
-    bic.w r3, r2, lr, ror #27
-    eor.w r5, r5, r3, ror #15
-    bic.w r1, r1, r2, ror #9
-    eor.w r1, lr, r1, ror #28
-    str.n r5, [r0, #44]
+    ldr.n r5, [sp, #4]
+    str.n r6, [r0, #4]
+    eors.n r1, r3
+    ldr.n r6, [r0, #100]
+    ldr.w r3, [r0, #28]
     str.w r1, [r0, #128]
+    @ plane 4, even bits
+    eor.w r1, r8, r7, ror #8
+    eor.w r2, r2, lr, ror #12
+    bic.w r7, r1, r2, ror #9
+    eor.w r5, r5, r9, ror #4
+    eor.w r7, r5, r7, ror #19
+    eor.w r4, r4, r6, ror #3
+    ldr.n r6, [r0, #120]
+    str.n r7, [r0, #100]
+    bic.w r7, r4, r1, ror #23
+    eors.n r7, r2
+    str.n r7, [r0, #28]
+    bic.w r2, r2, r5, ror #4
+    eor.w r7, r3, r12, ror #17
+    eors.n r2, r7
+    ldr.n r3, [r0, #32]
+    str.w r2, [sp, #16]
+    bic.w r2, r7, r4
+    eor.w r1, r2, r1, ror #23
+    bic.w r5, r5, r7, ror #28
+    ldr.n r7, [r0, #108]
+    ldr.n r2, [sp, #24]
+    str.n r1, [sp, #4]
+    eor.w r5, r5, r4, ror #28
+    ldr.n r4, [r0, #48]
+    ldr.n r1, [sp, #48]
+    str.n r5, [r0, #44]
+    @ plane 2, odd bits
+    eor.w r6, lr, r6, ror #10
+    eor.w r3, r9, r3, ror #19
+    bic.w r5, r6, r3
+    eor.w r7, r11, r7, ror #5
+    eors.n r5, r7
+    str.n r5, [sp, #24]
+    eor.w r5, r8, r4, ror #10
+    bic.w r4, r5, r6
+    eors.n r4, r3
+    str.n r4, [r0, #108]
+    bic.w r4, r3, r7
+    eor.w r2, r2, r1, ror #29
+    eor.w r4, r2, r4, ror #26
+    ldr.n r3, [sp, #44]
+    str.n r4, [r0, #48]
+    bic.w r4, r2, r5, ror #26
+    eor.w r4, r6, r4, ror #6
+    bic.w r6, r7, r2, ror #6
+    ldr.n r2, [r0, #68]
+    ldr.w r7, [r0, #136]
+    str.n r4, [r0, #32]
+    eors.n r6, r5
+    ldr.n r4, [r0, #84]
+    ldr.n r5, [r0, #12]
+    str.n r6, [r0, #120]
+    @ plane 3, even bits
+    eor.w r6, r3, r9, ror #26
+    eor.w r3, r2, r11, ror #4
+    bic.w r2, r6, r3, ror #16
+    eor.w r7, r1, r7, ror #27
+    eor.w r2, r2, r7, ror #2
+    str.w r2, [r0, #68]
+    eor.w r4, r4, r10, ror #30
+    bic.w r2, r4, r6, ror #7
+    eor.w r2, r2, r3, ror #23
+    bic.w r3, r3, r7, ror #18
+    eor.w r5, r5, r8, ror #15
+    eors.n r3, r5
+    bic.w r9, r5, r4, ror #9
+    eor.w r6, r9, r6, ror #16
+    bic.w r9, r7, r5, ror #14
+    ldr.w r5, [r0, #132]
+    ldr.n r7, [r0, #0]
+    str.n r2, [sp, #44]
+    eor.w r2, r9, r4, ror #23
+    ldr.w r9, [sp, #52]
+    ldr.n r4, [r0, #116]
+    str.w r3, [r0, #136]
+    @ plane 0, even bits
+    eor.w r8, r8, r5, ror #7
+    ldr.n r5, [r0, #60]
+    ldr.n r3, [sp, #0]
+    str.n r6, [r0, #84]
+    eor.w r7, r7, r10, ror #27
+    ldr.n r3, [r3, #4]
+    ldr.n r6, [sp, #36]
+    str.n r2, [r0, #12]
+    bic.w r2, r8, r7
+    eor.w r4, r9, r4, ror #23
+    eors.n r2, r4
+    str.n r2, [r0, #116]
+    eor.w r2, r5, r1, ror #6
+    bic.w r5, r2, r8
+    eors.n r5, r7
+    eor.w r5, r5, r3, lsr #31
+    ldr.n r3, [r0, #92]
+    str.n r5, [r0, #0]
+    bic.w r5, r7, r4
+    eor.w r7, r12, r6, ror #8
+    eors.n r5, r7
+    ldr.n r6, [sp, #56]
+    str.n r5, [sp, #36]
+    bic.w r5, r7, r2
+    eor.w r8, r5, r8
+    bic.w r5, r4, r7
+    ldr.n r4, [sp, #12]
+    ldr.n r7, [r0, #72]
+    str.w r8, [r0, #132]
+    eors.n r2, r5
+    ldr.n r5, [r0, #20]
+    ldr.w r8, [r0, #148]
+    str.w r2, [r0, #60]
+    @ plane 1, even bits
+    eor.w r3, r3, r6, ror #18
+    eor.w r2, lr, r4, ror #23
+    bic.w r4, r3, r2, ror #30
+    eor.w r7, r9, r7, ror #22
+    eor.w r4, r7, r4, ror #2
+    str.n r4, [r0, #92]
+    eor.w r5, r1, r5, ror #11
+    bic.w r4, r5, r3, ror #2
+    eors.n r4, r2
+    str.w r4, [r0, #20]
+    bic.w r4, r2, r7
+    eor.w r2, r8, r11, ror #2
+    eor.w r4, r4, r2, ror #21
+    bic.w r8, r2, r5, ror #11
+    eor.w r8, r8, r3, ror #13
+    bic.w r7, r7, r2, ror #21
+    ldr.n r2, [r0, #96]
+    ldr.n r3, [sp, #20]
+    str.n r4, [sp, #12]
+    eors.n r7, r5
+    ldr.n r4, [r0, #40]
+    ldr.n r5, [r0, #24]
+    str.w r8, [r0, #148]
+    @ plane 4, odd bits
+    eor.w r2, r2, r1, ror #20
+    ldr.w r8, [r0, #152]
+    ldr.n r1, [sp, #40]
+    str.n r7, [r0, #72]
+    eor.w r7, r6, r3, ror #31
+    bic.w r3, r2, r7, ror #30
+    eor.w r4, r10, r4, ror #7
+    eor.w r3, r3, r4, ror #30
+    eor.w r5, r11, r5, ror #16
+    ldr.w r11, [r0, #64]
+    str.n r3, [r0, #24]
+    bic.w r3, r5, r2, ror #2
+    eors.n r3, r7
+    str.w r3, [r0, #152]
+    bics.n r7, r4
+    eor.w r3, r8, r9, ror #13
+    eors.n r7, r3
+    bic.w r8, r3, r5
+    eor.w r2, r2, r8, ror #30
+    bic.w r3, r4, r3
+    ldr.n r4, [sp, #64]
+    ldr.w r8, [r0, #140]
+    str.n r7, [r0, #96]
+    eors.n r3, r5
+    ldr.n r5, [r0, #80]
+    ldr.n r7, [r0, #8]
+    str.n r2, [r0, #40]
+    str.w r3, [sp, #20]
+    @ plane 3, odd bits
+    eor.w r2, r1, r9, ror #7
+    eor.w r3, r11, r12, ror #2
+    bic.w r1, r2, r3, ror #26
+    eor.w r11, r4, r8, ror #5
+    eor.w r1, r1, r11, ror #3
+    eor.w r8, lr, r5, ror #27
+    bic.w r5, r8, r2, ror #6
+    eors.n r5, r3
+    bic.w lr, r3, r11, ror #9
+    eor.w r7, r7, r6, ror #12
+    eor.w lr, r7, lr, ror #22
+    bic.w r3, r7, r8, ror #22
+    eor.w r2, r2, r3, ror #4
+    bic.w r7, r11, r7, ror #1
+    eor.w r8, r7, r8, ror #23
+    ldr.n r3, [r0, #124]
+    ldr.n r7, [r0, #36]
+    ldr.w r11, [r0, #104]
+    str.n r1, [r0, #64]
+    @ plane 2, even bits
+    eor.w r10, r3, r10, ror #25
+    eor.w r9, r7, r9, ror #28
+    ldr.n r7, [sp, #28]
+    ldr.n r3, [r0, #52]
+    ldr.n r1, [r0, #56]
+    str.n r5, [sp, #40]
+    bic.w r5, r10, r9, ror #14
+    eor.w r12, r11, r12, ror #21
+    eor.w r5, r5, r12, ror #16
+    eors.n r6, r3
+    bic.w r3, r6, r10, ror #18
+    eor.w r3, r3, r9
+    bic.w r9, r9, r12, ror #2
+    eors.n r4, r7
+    eor.w r9, r9, r4, ror #19
+    bic.w r7, r4, r6, ror #13
+    eor.w r7, r7, r10, ror #31
+    bic.w r11, r12, r4, ror #17
+    eor.w r11, r6, r11, ror #2
+    @ theta
+    eor.w r4, lr, r1, ror #17
+    ldr.n r6, [r0, #16]
+    ldr.n r1, [sp, #24]
+    ldr.w r10, [r0, #96]
+    str.w lr, [r0, #140]
+    eor.w r12, r4, r6, ror #8
+    eor.w lr, r12, r1, ror #31
+    eor.w r10, lr, r10, ror #16
+    ldr.n r6, [r0, #116]
+    ldr.n r4, [r0, #72]
+    ldr.n r1, [sp, #44]
+    str.n r2, [r0, #80]
+    eor.w lr, r7, r6, ror #6
+    eor.w r12, lr, r4, ror #3
+    eor.w lr, r1, r12, ror #15
+    ldr.n r4, [sp, #4]
+    ldr.w r6, [r0, #128]
+    ldr.n r1, [r0, #88]
+    str.w r8, [r0, #8]
+    eor.w r12, lr, r4, ror #19
+    eor.w lr, r12, r10, ror #12
+    eor.w r8, r8, r6, ror #18
+    eor.w r8, r8, r1, ror #8
+    ldr.n r1, [r0, #48]
+    ldr.n r4, [sp, #20]
+    ldr.n r6, [sp, #36]
+    str.n r5, [sp, #28]
+    eor.w r8, r1, r8, ror #26
+    eor.w r8, r8, r4, ror #11
+    ldr.w r1, [r0, #148]
+    ldr.n r4, [r0, #68]
+    str.n r3, [r0, #104]
+    eor.w r12, r8, r12, ror #16
+    eor.w r6, r3, r6, ror #25
+    eor.w r6, r1, r6, ror #21
+    eors.n r4, r6
+    ldr.n r1, [r0, #28]
+    ldr.n r3, [r0, #4]
+    ldr.n r6, [sp, #8]
+    str.w r9, [r0, #52]
+    eor.w r1, r4, r1, ror #12
+    eor.w r4, r8, r1, ror #22
+    eor.w r8, r3, r2, ror #11
+    eor.w r8, r8, r6, ror #18
+    ldr.n r2, [r0, #120]
+    ldr.n r3, [r0, #40]
+    ldr.n r6, [r0, #60]
+    str.n r7, [r0, #36]
+    eor.w r8, r8, r2, ror #14
+    eor.w r8, r8, r3, ror #1
+    eor.w r2, r8, r1, ror #11
+    eor.w r7, r5, r6, ror #7
+    ldr.n r6, [r0, #20]
+    ldr.w r3, [r0, #136]
+    ldr.n r1, [r0, #100]
+    ldr.w r5, [r0, #76]
+    str.w r11, [r0, #124]
+    eor.w r7, r7, r6, ror #4
+    eor.w r6, r3, r7, ror #23
+    ldr.n r7, [r0, #112]
+    ldr.n r3, [r0, #32]
+    str.w r4, [sp, #48]
+    eor.w r4, r1, r6
+    eor.w r6, r8, r4, ror #26
+    eor.w r8, r5, r7, ror #1
+    eor.w r8, r8, r3, ror #23
+    ldr.n r7, [sp, #40]
+    ldr.w r3, [r0, #152]
+    str.n r2, [sp, #52]
+    eor.w r8, r8, r7, ror #14
+    eor.w r8, r8, r3, ror #8
+    ldr.w r2, [r0, #132]
+    ldr.n r3, [r0, #92]
+    ldr.n r7, [r0, #12]
+    str.w r6, [sp, #56]
+    eor.w r4, r4, r8, ror #28
+    eor.w r9, r9, r2, ror #25
+    eor.w r9, r3, r9, ror #10
+    ldr.n r6, [sp, #16]
+    ldr.w r2, [r0, #144]
+    ldr.n r3, [sp, #32]
+    str.w r4, [sp, #60]
+    eor.w r9, r9, r7, ror #23
+    eor.w r9, r9, r6, ror #1
+    eor.w r8, r8, r9, ror #30
+    eor.w r6, r2, r3, ror #14
+    ldr.n r4, [r0, #108]
+    ldr.n r2, [r0, #64]
+    eor.w r4, r6, r4, ror #28
+    eor.w r2, r4, r2, ror #25
+    ldr.n r6, [r0, #24]
+    ldr.n r4, [r0, #0]
+    eor.w r6, r2, r6, ror #15
+    eor.w r9, r9, r6, ror #28
+    eor.w r11, r11, r4, ror #25
+    ldr.n r4, [sp, #12]
+    ldr.n r2, [r0, #84]
+    str.w r9, [sp, #64]
+    eor.w r11, r11, r4, ror #22
+    eor.w r11, r2, r11, ror #5
+    ldr.n r2, [r0, #44]
+    ldr.n r4, [r0, #124]
+    eor.w r2, r2, r11
+    eor.w r11, r6, r2, ror #8
+    eor.w r6, r10, r2, ror #12
+    @ plane 1, odd bits
+    eor.w r7, r7, r6, ror #2
+    eor.w r2, r12, r4, ror #12
+    bic.w r4, r7, r2, ror #28
+    eor.w r10, r5, r11, ror #27
+    eor.w r5, r4, r10, ror #23
+    ldr.n r4, [r0, #4]
+    str.n r5, [r0, #12]
+    eor.w r5, r9, r1, ror #5
+    bic.w r1, r5, r7, ror #31
+    eor.w r1, r1, r2, ror #27
+    str.n r1, [r0, #100]
+    bic.w r2, r2, r10, ror #27
+    eor.w r1, r3, lr, ror #3
+    eors.n r2, r1
+    ldr.w r3, [r0, #152]
+    str.w r2, [r0, #124]
+    bic.w r2, r1, r5, ror #5
+    eor.w r2, r2, r7, ror #4
+    bic.w r1, r10, r1, ror #5
+    ldr.n r7, [r0, #68]
+    ldr.w r10, [sp, #60]
+    str.n r2, [sp, #32]
+    eor.w r5, r5, r1, ror #22
+    ldr.n r2, [r0, #88]
+    ldr.n r1, [sp, #56]
+    str.w r5, [r0, #76]
+    @ plane 0, odd bits
+    eor.w r4, r4, r8, ror #23
+    eor.w r3, r3, r11, ror #19
+    bic.w r5, r4, r3, ror #24
+    eor.w r7, r7, r10, ror #16
+    eors.n r5, r7
+    eor.w r2, r2, r1, ror #10
+    ldr.n r1, [sp, #28]
+    str.w r5, [r0, #68]
+    bic.w r5, r2, r4
+    eor.w r5, r3, r5, ror #8
+    str.w r5, [r0, #152]
+    bic.w r5, r3, r7, ror #8
+    eor.w r1, r9, r1, ror #28
+    eor.w r5, r1, r5, ror #24
+    ldr.n r3, [sp, #0]
+    str.n r5, [sp, #28]
+    bic.w r5, r1, r2
+    eors.n r5, r4
+    ldr.n r3, [r3, #8]
+    eor.w r3, r5, r3, lsl #1
+    bic.w r1, r7, r1
+    ldr.n r4, [sp, #16]
+    ldr.n r7, [r0, #80]
+    ldr.n r5, [r0, #32]
+    str.n r3, [r0, #4]
+    eor.w r3, r1, r2
+    ldr.n r1, [r0, #60]
+    ldr.w r2, [r0, #144]
+    str.n r3, [r0, #88]
+    @ plane 4, even bits
+    eor.w r4, r6, r4, ror #8
+    eor.w r3, r7, r8, ror #12
+    bic.w r7, r4, r3, ror #9
+    eor.w r5, r5, r11, ror #4
+    eor.w r7, r5, r7, ror #19
+    eor.w r9, r9, r1, ror #3
+    ldr.n r1, [r0, #40]
+    str.n r7, [r0, #60]
+    bic.w r7, r9, r4, ror #23
+    eors.n r7, r3
+    str.w r7, [r0, #144]
+    bic.w r7, r3, r5, ror #4
+    eor.w r2, r2, lr, ror #17
+    eors.n r7, r2
+    ldr.n r3, [sp, #40]
+    str.n r7, [sp, #16]
+    bic.w r7, r2, r9
+    eor.w r7, r7, r4, ror #23
+    bic.w r4, r5, r2, ror #28
+    ldr.n r2, [r0, #104]
+    ldr.n r5, [r0, #16]
+    str.w r7, [r0, #32]
+    eor.w r7, r4, r9, ror #28
+    ldr.w r4, [r0, #132]
+    ldr.w r9, [sp, #48]
+    str.w r7, [r0, #80]
+    @ plane 2, odd bits
+    eor.w r7, r8, r1, ror #10
+    eor.w r1, r11, r3, ror #19
+    bic.w r3, r7, r1
+    eor.w r2, r10, r2, ror #5
+    eors.n r3, r2
+    str.n r3, [r0, #16]
+    eor.w r3, r6, r4, ror #10
+    bic.w r4, r3, r7
+    eors.n r4, r1
+    str.n r4, [r0, #104]
+    bics.n r1, r2
+    eor.w r4, r5, r9, ror #29
+    eor.w r5, r4, r1, ror #26
+    ldr.n r1, [r0, #112]
+    str.w r5, [r0, #132]
+    bic.w r5, r4, r3, ror #26
+    eor.w r5, r7, r5, ror #6
+    bic.w r4, r2, r4, ror #6
+    ldr.n r2, [r0, #28]
+    ldr.w r7, [r0, #140]
+    str.n r5, [sp, #40]
+    eors.n r4, r3
+    ldr.n r5, [sp, #12]
+    ldr.n r3, [r0, #52]
+    str.n r4, [r0, #40]
+    @ plane 3, even bits
+    eor.w r4, r1, r11, ror #26
+    eor.w r1, r2, r10, ror #4
+    bic.w r2, r4, r1, ror #16
+    eor.w r7, r9, r7, ror #27
+    eor.w r2, r2, r7, ror #2
+    str.w r2, [r0, #28]
+    eor.w r5, r5, r12, ror #30
+    bic.w r2, r5, r4, ror #7
+    eor.w r2, r2, r1, ror #23
+    bic.w r1, r1, r7, ror #18
+    eor.w r3, r3, r6, ror #15
+    eors.n r1, r3
+    bic.w r11, r3, r5, ror #9
+    eor.w r4, r11, r4, ror #16
+    bic.w r11, r7, r3, ror #14
+    ldr.n r7, [r0, #92]
+    ldr.n r3, [r0, #0]
+    str.n r2, [r0, #112]
+    eor.w r5, r11, r5, ror #23
+    ldr.w r11, [sp, #52]
+    ldr.n r2, [sp, #4]
+    str.w r1, [r0, #140]
+    @ plane 0, even bits
+    eor.w r7, r6, r7, ror #7
+    ldr.n r1, [sp, #24]
+    ldr.n r6, [sp, #0]
+    str.n r4, [sp, #12]
+    eor.w r4, r3, r12, ror #27
+    ldr.n r3, [r6, #8]
+    ldr.n r6, [r0, #64]
+    str.n r5, [r0, #52]
+    bic.w r5, r7, r4
+    eor.w r2, r11, r2, ror #23
+    eors.n r5, r2
+    str.n r5, [sp, #4]
+    eor.w r1, r1, r9, ror #6
+    bic.w r5, r1, r7
+    eors.n r5, r4
+    eor.w r3, r5, r3, lsr #31
+    ldr.n r5, [r0, #8]
+    str.n r3, [r0, #0]
+    bic.w r3, r4, r2
+    eor.w r6, lr, r6, ror #8
+    eor.w r4, r3, r6
+    ldr.n r3, [sp, #56]
+    str.n r4, [r0, #64]
+    bic.w r4, r6, r1
+    eors.n r7, r4
+    bics.n r2, r6
+    ldr.n r4, [r0, #120]
+    ldr.n r6, [r0, #72]
+    str.n r7, [r0, #92]
+    eor.w r7, r2, r1
+    ldr.n r2, [r0, #96]
+    ldr.n r1, [sp, #36]
+    str.n r7, [sp, #24]
+    @ plane 1, even bits
+    eor.w r7, r5, r3, ror #18
+    eor.w r5, r8, r4, ror #23
+    bic.w r4, r7, r5, ror #30
+    eor.w r6, r11, r6, ror #22
+    eor.w r4, r6, r4, ror #2
+    str.n r4, [r0, #8]
+    eor.w r2, r9, r2, ror #11
+    bic.w r4, r2, r7, ror #2
+    eors.n r4, r5
+    str.n r4, [r0, #96]
+    bics.n r5, r6
+    eor.w r1, r1, r10, ror #2
+    eor.w r4, r5, r1, ror #21
+    bic.w r5, r1, r2, ror #11
+    eor.w r5, r5, r7, ror #13
+    bic.w r6, r6, r1, ror #21
+    ldr.n r1, [r0, #56]
+    ldr.n r7, [sp, #20]
+    str.n r4, [r0, #120]
+    eors.n r2, r6
+    ldr.n r6, [r0, #84]
+    ldr.w r4, [r0, #148]
+    str.n r5, [sp, #36]
+    @ plane 4, odd bits
+    eor.w r5, r1, r9, ror #20
+    ldr.n r1, [r0, #36]
+    ldr.w r9, [r0, #116]
+    str.n r2, [r0, #72]
+    eor.w r2, r3, r7, ror #31
+    bic.w r7, r5, r2, ror #30
+    eor.w r6, r12, r6, ror #7
+    eor.w r7, r7, r6, ror #30
+    eor.w r4, r10, r4, ror #16
+    ldr.w r10, [r0, #24]
+    str.w r7, [r0, #148]
+    bic.w r7, r4, r5, ror #2
+    eors.n r7, r2
+    str.n r7, [r0, #36]
+    bic.w r7, r2, r6
+    eor.w r2, r1, r11, ror #13
+    eors.n r7, r2
+    bic.w r1, r2, r4
+    eor.w r5, r5, r1, ror #30
+    bics.n r6, r2
+    ldr.n r1, [sp, #64]
+    ldr.w r2, [r0, #136]
+    str.n r7, [r0, #56]
+    eors.n r4, r6
+    ldr.n r6, [sp, #8]
+    ldr.n r7, [r0, #48]
+    str.n r5, [r0, #84]
+    str.w r4, [sp, #20]
+    @ plane 3, odd bits
+    eor.w r9, r9, r11, ror #7
+    eor.w r4, r10, lr, ror #2
+    bic.w r5, r9, r4, ror #26
+    eor.w r2, r1, r2, ror #5
+    eor.w r5, r5, r2, ror #3
+    eor.w r10, r8, r6, ror #27
+    bic.w r6, r10, r9, ror #6
+    eors.n r6, r4
+    bic.w r8, r4, r2, ror #9
+    eor.w r7, r7, r3, ror #12
+    eor.w r8, r7, r8, ror #22
+    bic.w r4, r7, r10, ror #22
+    eor.w r9, r9, r4, ror #4
+    bic.w r2, r2, r7, ror #1
+    eor.w r10, r2, r10, ror #23
+    ldr.n r7, [r0, #44]
+    ldr.n r2, [sp, #44]
+    ldr.n r4, [r0, #108]
+    str.n r5, [r0, #24]
+    @ plane 2, even bits
+    eor.w r7, r7, r12, ror #25
+    ldr.n r5, [r0, #20]
+    ldr.w r12, [r0, #128]
+    str.w r6, [r0, #116]
+    eor.w r2, r2, r11, ror #28
+    bic.w r11, r7, r2, ror #14
+    eor.w lr, r4, lr, ror #21
+    eor.w r11, r11, lr, ror #16
+    eor.w r12, r12, r3
+    bic.w r4, r12, r7, ror #18
+    eors.n r4, r2
+    bic.w r6, r2, lr, ror #2
+    eors.n r1, r5
+    eor.w r5, r6, r1, ror #19
+    bic.w r2, r1, r12, ror #13
+    eor.w r6, r2, r7, ror #31
+    bic.w r7, lr, r1, ror #17
+    eor.w r7, r12, r7, ror #2
+    str.w r8, [r0, #136]
+    str.w r9, [sp, #8]
+    str.w r10, [r0, #48]
+    str.w r11, [r0, #20]
+    str.n r4, [r0, #108]
+    str.w r5, [r0, #128]
+    str.n r6, [sp, #44]
+    str.n r7, [r0, #44]
     ldr.n r1, [sp, #0]
     ldr.w r2, [r1, #16]!
     str.w r1, [sp, #0]
     cmp.w r2, #0
     bne.w 1b
     @ round 23, which pays all that is owed
-    ldr.w lr, [sp, #24]
-    ldr.w r10, [r0, #100]
-    ldr.w r11, [r0, #16]
-    ldr.w r12, [r0, #136]
-    ldr.w r8, [r0, #56]
-    ldr.w r9, [r0, #156]
-    ldr.n r1, [r0, #72]
-    ldr.n r2, [sp, #40]
-    ldr.n r3, [r0, #112]
-    ldr.n r4, [r0, #32]
-    ldr.n r5, [r0, #88]
-    ldr.n r6, [r0, #12]
-    ldr.w r7, [r0, #132]
-    @ theta
-    eor.w lr, lr, r10, ror #9
-    eor.w lr, lr, r11, ror #26
-    eor.w r12, r12, lr, ror #28
-    eor.w r12, r12, r8, ror #27
-    eor.w r9, r9, r1, ror #9
-    eor.w r9, r9, r2, ror #22
-    eor.w r9, r9, r3, ror #31
-    eor.w r9, r4, r9, ror #1
-    eor.w lr, r12, r9, ror #6
-    eor.w r10, r5, r6, ror #24
-    eor.w r10, r10, r7, ror #29
-    ldr.w r11, [r0, #48]
-    ldr.w r8, [sp, #16]
-    ldr.n r1, [sp, #32]
-    ldr.n r2, [r0, #64]
-    ldr.n r3, [r0, #108]
-    ldr.n r4, [r0, #28]
-    ldr.w r5, [r0, #144]
-    ldr.n r6, [r0, #4]
-    ldr.n r7, [r0, #124]
-    eor.w r10, r10, r11, ror #3
-    eor.w r10, r10, r8, ror #24
-    eor.w r9, r9, r10, ror #8
-    eor.w r11, r1, r2, ror #7
-    eor.w r11, r11, r3, ror #28
-    eor.w r11, r11, r4, ror #25
-    eor.w r11, r11, r5, ror #1
-    eor.w r10, r10, r11, ror #31
-    eor.w r8, r6, r7, ror #13
-    ldr.n r1, [r0, #40]
-    ldr.n r2, [sp, #4]
-    ldr.n r3, [r0, #84]
-    ldr.n r4, [sp, #20]
-    ldr.n r5, [r0, #96]
-    ldr.n r6, [r0, #20]
-    ldr.w r7, [r0, #140]
-    str.w r10, [sp, #44]
-    eor.w r8, r8, r1, ror #2
-    eor.w r8, r8, r2, ror #28
-    eor.w r8, r8, r3, ror #11
-    eor.w r1, r11, r8, ror #22
-    eor.w r10, r4, r5, ror #9
-    eor.w r10, r10, r6, ror #26
-    eor.w r10, r7, r10, ror #23
-    ldr.w r11, [r0, #60]
-    ldr.w r2, [r0, #152]
-    ldr.n r3, [r0, #76]
-    ldr.n r4, [sp, #36]
-    ldr.n r5, [r0, #116]
-    ldr.n r6, [r0, #36]
-    ldr.n r7, [r0, #92]
-    str.n r1, [sp, #48]
-    eor.w r10, r10, r11, ror #27
-    eor.w r1, r8, r10, ror #29
-    eor.w r8, r2, r3, ror #9
-    eor.w r8, r8, r4, ror #17
-    eor.w r8, r8, r5, ror #26
-    eor.w r8, r6, r8, ror #6
-    ldr.n r2, [r0, #8]
-    ldr.w r4, [r0, #128]
-    ldr.n r5, [r0, #52]
-    ldr.n r6, [sp, #12]
-    str.n r1, [sp, #52]
-    eor.w r10, r10, r8, ror #1
-    eor.w r7, r7, r2, ror #19
-    eor.w r7, r7, r4, ror #29
-    eor.w r7, r7, r5, ror #3
-    eor.w r7, r7, r6, ror #19
     ldr.n r1, [sp, #28]
+    ldr.w lr, [r0, #100]
+    ldr.w r12, [r0, #16]
+    ldr.n r2, [r0, #56]
+    ldr.w r3, [sp, #4]
+    @ theta
+    eor.w r8, r8, r1, ror #17
+    eor.w r8, r8, lr, ror #8
+    eor.w r8, r8, r12, ror #31
+    eor.w r8, r8, r2, ror #16
+    eor.w lr, r6, r3, ror #6
+    ldr.w r12, [r0, #72]
+    ldr.n r1, [r0, #112]
+    ldr.n r2, [r0, #32]
+    ldr.n r3, [r0, #88]
+    ldr.n r6, [r0, #12]
+    eor.w lr, lr, r12, ror #3
+    eor.w lr, r1, lr, ror #15
+    eor.w lr, lr, r2, ror #19
+    eor.w r12, lr, r8, ror #12
+    eor.w r10, r10, r3, ror #18
+    eor.w r10, r10, r6, ror #8
+    ldr.w r1, [r0, #132]
+    ldr.n r2, [sp, #20]
+    ldr.n r3, [r0, #64]
+    ldr.w r6, [sp, #36]
+    eor.w r10, r1, r10, ror #26
+    eor.w r10, r10, r2, ror #11
+    eor.w lr, r10, lr, ror #16
+    eor.w r4, r4, r3, ror #25
+    eor.w r6, r6, r4, ror #21
+    ldr.n r1, [r0, #28]
+    ldr.w r2, [r0, #144]
+    ldr.n r3, [r0, #4]
+    ldr.n r4, [r0, #124]
+    eors.n r1, r6
+    eor.w r1, r1, r2, ror #12
+    eor.w r2, r10, r1, ror #22
+    eor.w r9, r3, r9, ror #11
+    eor.w r9, r9, r4, ror #18
+    ldr.n r3, [r0, #40]
+    ldr.n r4, [r0, #84]
+    ldr.w r10, [sp, #24]
+    ldr.n r6, [r0, #96]
+    str.n r2, [sp, #48]
+    eor.w r9, r9, r3, ror #14
+    eor.w r9, r9, r4, ror #1
+    eor.w r1, r9, r1, ror #11
+    eor.w r11, r11, r10, ror #7
+    eor.w r11, r11, r6, ror #4
+    ldr.w r2, [r0, #140]
+    ldr.n r3, [r0, #60]
+    ldr.w r10, [r0, #76]
+    ldr.w r4, [r0, #152]
+    ldr.n r6, [sp, #40]
+    str.n r1, [sp, #52]
+    eor.w r2, r2, r11, ror #23
+    eors.n r2, r3
+    eor.w r9, r9, r2, ror #26
+    eor.w r11, r10, r4, ror #1
+    eor.w r11, r11, r6, ror #23
+    ldr.n r1, [r0, #116]
+    ldr.n r4, [r0, #36]
+    ldr.w r6, [r0, #92]
+    str.w r9, [sp, #56]
+    eor.w r11, r11, r1, ror #14
+    eor.w r11, r11, r4, ror #8
+    eor.w r2, r2, r11, ror #28
+    eor.w r5, r5, r6, ror #25
+    ldr.w r9, [r0, #8]
+    ldr.n r1, [r0, #52]
+    ldr.n r4, [sp, #16]
+    ldr.n r6, [sp, #32]
+    str.n r2, [sp, #60]
+    eor.w r5, r9, r5, ror #10
+    eor.w r5, r5, r1, ror #23
+    eor.w r5, r5, r4, ror #1
+    eor.w r11, r11, r5, ror #30
     ldr.n r2, [r0, #68]
-    ldr.n r4, [r0, #104]
-    ldr.n r6, [r0, #24]
-    str.w r10, [sp, #56]
-    eor.w r8, r8, r7, ror #13
-    eor.w r10, r1, r2, ror #7
-    eor.w r10, r10, r4, ror #28
-    eor.w r10, r10, r6, ror #25
-    ldr.w r1, [r0, #148]
-    ldr.n r4, [r0, #0]
-    ldr.n r6, [r0, #120]
-    str.w r8, [sp, #60]
-    eor.w r10, r10, r1, ror #1
-    eor.w r7, r7, r10, ror #31
-    eor.w r8, r4, r6, ror #13
-    ldr.n r1, [r0, #44]
-    ldr.n r4, [sp, #8]
-    ldr.n r6, [r0, #80]
-    str.n r7, [sp, #64]
-    eor.w r8, r8, r1, ror #29
-    eor.w r8, r8, r4, ror #28
-    eor.w r6, r8, r6, ror #11
-    eor.w r10, r10, r6, ror #22
-    eor.w r6, r6, r12, ror #24
+    ldr.w r9, [r0, #104]
+    ldr.n r4, [r0, #24]
+    eor.w r6, r6, r2, ror #14
+    eor.w r9, r6, r9, ror #28
+    eor.w r9, r9, r4, ror #25
+    ldr.w r4, [r0, #148]
+    ldr.w r6, [r0, #0]
+    eor.w r9, r9, r4, ror #15
+    eor.w r5, r5, r9, ror #28
+    eor.w r7, r7, r6, ror #25
+    ldr.n r4, [r0, #120]
+    ldr.n r6, [sp, #12]
+    str.n r5, [sp, #64]
+    eor.w r7, r7, r4, ror #22
+    eor.w r6, r6, r7, ror #5
+    ldr.n r4, [r0, #80]
+    ldr.n r7, [r0, #44]
+    eors.n r4, r6
+    eor.w r9, r9, r4, ror #8
+    eor.w r8, r8, r4, ror #12
     @ plane 1, odd bits
-    eor.w r1, r9, r1, ror #30
-    eor.w r12, r10, r3, ror #2
-    bic.w r3, r1, r12, ror #2
-    eor.w r2, lr, r2, ror #24
-    eor.w r3, r2, r3, ror #19
-    ror.w r3, r3, #11
-    ldr.n r4, [r0, #4]
-    ldr.w r8, [sp, #60]
-    str.n r3, [r0, #44]
-    eor.w r5, r6, r5, ror #13
-    bic.w r3, r5, r1, ror #20
-    eor.w r3, r12, r3, ror #10
-    str.w r3, [r0, #52]
-    bic.w r3, r12, r2, ror #11
-    eor.w r11, r7, r11, ror #12
-    eor.w r3, r11, r3, ror #20
-    ror.w r3, r3, #12
-    bic.w r12, r11, r5, ror #30
-    eor.w r1, r1, r12, ror #14
-    ror.w r1, r1, #30
-    bic.w r11, r2, r11, ror #1
-    ldr.n r2, [r0, #36]
-    ldr.w r12, [sp, #56]
-    str.n r3, [r0, #76]
-    eor.w r11, r5, r11, ror #1
-    ldr.n r3, [r0, #28]
-    ldr.n r5, [sp, #52]
-    str.n r1, [r0, #60]
-    ror.w r1, r11, #10
-    ldr.w r11, [r0, #12]
-    str.n r1, [r0, #68]
-    @ plane 0, odd bits
-    eor.w r4, r4, r8, ror #31
-    eor.w r2, r10, r2, ror #19
-    bic.w r1, r4, r2, ror #5
-    eor.w r3, r12, r3, ror #5
-    eor.w r1, r3, r1, ror #13
-    ror.w r1, r1, #17
-    eor.w r11, r5, r11, ror #2
-    ldr.n r5, [r0, #20]
-    str.n r1, [r0, #28]
-    bic.w r1, r11, r4, ror #22
-    eor.w r1, r2, r1, ror #5
-    ror.w r1, r1, #3
-    str.w r1, [r0, #36]
-    bic.w r2, r2, r3, ror #14
-    eor.w r5, r7, r5, ror #2
-    eor.w r2, r5, r2, ror #14
-    ror.w r2, r2, #21
-    ldr.n r1, [sp, #0]
-    str.n r2, [r0, #20]
-    bic.w r2, r5, r11, ror #19
-    eor.w r4, r4, r2, ror #23
-    ldr r1, [r1, #-4]
-    eor.w r4, r4, r1, lsl #1
+    eor.w r1, r1, r8, ror #2
+    eor.w r7, lr, r7, ror #12
+    bic.w r4, r1, r7, ror #28
+    eor.w r10, r10, r9, ror #27
+    eor.w r4, r4, r10, ror #23
     ror.w r4, r4, #30
-    bic.w r3, r3, r5, ror #4
-    eor.w r11, r11, r3, ror #9
-    ldr.n r1, [sp, #20]
-    ldr.n r2, [sp, #12]
-    ldr.n r3, [sp, #4]
-    ldr.n r5, [sp, #28]
-    str.n r4, [r0, #4]
-    ror.w r4, r11, #8
-    @ plane 4, even bits
-    eor.w r11, r7, r1, ror #8
-    ldr.n r1, [sp, #36]
-    ldr.n r7, [r0, #84]
-    str.n r4, [r0, #12]
-    eor.w r2, r6, r2, ror #29
-    bic.w r4, r11, r2, ror #20
-    eor.w r3, r8, r3, ror #29
-    eor.w r4, r3, r4, ror #3
-    ror.w r4, r4, #8
-    str.w r4, [r0, #184]
-    eor.w r5, lr, r5, ror #17
-    bic.w r4, r5, r11, ror #14
-    eor.w r4, r2, r4, ror #30
+    ldr.n r6, [r0, #4]
+    str.n r4, [r0, #52]
+    eor.w r3, r5, r3, ror #5
+    bic.w r4, r3, r1, ror #31
+    eor.w r4, r4, r7, ror #27
     ror.w r4, r4, #31
-    str.w r4, [r0, #192]
-    bic.w r2, r2, r3, ror #9
-    eor.w r1, r10, r1, ror #10
-    eor.w r2, r1, r2, ror #9
-    ror.w r2, r2, #22
-    bic.w r4, r1, r5, ror #7
-    eor.w r4, r11, r4, ror #11
-    ror.w r4, r4, #11
-    bic.w r11, r3, r1, ror #14
+    str.n r4, [r0, #60]
+    bic.w r7, r7, r10, ror #27
+    eor.w r2, r2, r12, ror #3
+    eors.n r7, r2
+    ror.w r7, r7, #26
+    bic.w r4, r2, r3, ror #5
+    eor.w r4, r4, r1, ror #4
+    ror.w r4, r4, #26
+    bic.w r10, r10, r2, ror #5
+    ldr.n r1, [r0, #36]
+    ldr.n r2, [r0, #28]
+    str.n r7, [r0, #44]
+    eor.w r3, r3, r10, ror #22
+    ldr.w r10, [sp, #60]
+    ldr.n r7, [r0, #12]
+    str.n r4, [r0, #68]
+    ror.w r3, r3, #31
+    ldr.n r4, [sp, #56]
+    str.w r3, [r0, #76]
+    @ plane 0, odd bits
+    eor.w r6, r6, r11, ror #23
+    eor.w r1, r1, r9, ror #19
+    bic.w r3, r6, r1, ror #24
+    eor.w r2, r2, r10, ror #16
+    eors.n r3, r2
+    ror.w r3, r3, #8
+    eor.w r7, r7, r4, ror #10
+    ldr.n r4, [r0, #20]
+    str.n r3, [r0, #28]
+    bic.w r3, r7, r6
+    eor.w r3, r1, r3, ror #8
+    str.n r3, [r0, #36]
+    bic.w r1, r1, r2, ror #8
+    eor.w r4, r5, r4, ror #28
+    eor.w r1, r4, r1, ror #24
+    ror.w r1, r1, #8
+    ldr.n r3, [sp, #0]
+    str.n r1, [r0, #20]
+    bic.w r1, r4, r7
+    eors.n r1, r6
+    ldr r3, [r3, #-4]
+    eor.w r1, r1, r3, lsl #1
+    ror.w r1, r1, #8
+    bics.n r2, r4
+    eors.n r2, r7
+    ldr.n r3, [sp, #16]
+    ldr.n r4, [sp, #8]
+    ldr.n r6, [sp, #40]
+    ldr.n r7, [sp, #24]
+    str.n r1, [r0, #4]
+    ror.w r2, r2, #8
+    ldr.n r1, [sp, #32]
+    str.n r2, [r0, #12]
+    @ plane 4, even bits
+    eor.w r3, r8, r3, ror #8
+    eor.w r4, r4, r11, ror #12
+    bic.w r2, r3, r4, ror #9
+    eor.w r6, r6, r9, ror #4
+    eor.w r2, r6, r2, ror #19
+    ror.w r2, r2, #2
+    eor.w r5, r5, r7, ror #3
+    ldr.n r7, [r0, #84]
+    str.w r2, [r0, #176]
+    bic.w r2, r5, r3, ror #23
+    eors.n r2, r4
+    ror.w r2, r2, #30
+    str.w r2, [r0, #184]
+    bic.w r4, r4, r6, ror #4
+    eor.w r1, r1, r12, ror #17
+    eors.n r4, r1
+    ror.w r4, r4, #30
+    bic.w r2, r1, r5
+    eor.w r2, r2, r3, ror #23
+    ror.w r2, r2, #30
+    bic.w r6, r6, r1, ror #28
     ldr.n r1, [r0, #116]
     ldr.n r3, [r0, #108]
-    str.w r2, [r0, #176]
-    eor.w r11, r5, r11, ror #11
-    ldr.n r2, [r0, #100]
-    ldr.n r5, [r0, #92]
-    str.w r4, [r0, #160]
-    ror.w r4, r11, #29
-    ldr.w r11, [sp, #44]
     str.w r4, [r0, #168]
+    eor.w r6, r6, r5, ror #28
+    ldr.n r4, [r0, #100]
+    ldr.n r5, [r0, #92]
+    str.w r2, [r0, #192]
+    ror.w r6, r6, #2
+    ldr.n r2, [sp, #48]
+    str.w r6, [r0, #160]
     @ plane 2, odd bits
-    eor.w r7, r8, r7, ror #12
-    eor.w r1, r10, r1, ror #19
-    bic.w r4, r7, r1, ror #18
-    eor.w r3, r12, r3, ror #8
-    eor.w r4, r3, r4, ror #5
-    ror.w r4, r4, #15
-    str.w r4, [r0, #100]
-    eor.w r5, r6, r5, ror #10
-    bic.w r4, r5, r7, ror #20
-    eor.w r4, r1, r4, ror #26
-    ror.w r4, r4, #6
-    str.w r4, [r0, #108]
-    bic.w r1, r1, r3, ror #9
-    eor.w r2, r11, r2, ror #22
-    eor.w r1, r2, r1, ror #1
-    ror.w r1, r1, #5
-    bic.w r4, r2, r5, ror #27
-    eor.w r7, r7, r4, ror #17
-    ror.w r7, r7, #20
-    bic.w r3, r3, r2, ror #22
-    ldr.n r2, [r0, #120]
+    eor.w r7, r11, r7, ror #10
+    eor.w r1, r9, r1, ror #19
+    bic.w r6, r7, r1
+    eor.w r3, r10, r3, ror #5
+    eors.n r6, r3
+    ror.w r6, r6, #22
+    str.n r6, [r0, #100]
+    eor.w r5, r8, r5, ror #10
+    bic.w r6, r5, r7
+    eors.n r6, r1
+    ror.w r6, r6, #22
+    str.n r6, [r0, #108]
+    bics.n r1, r3
+    eor.w r4, r4, r2, ror #29
+    eor.w r1, r4, r1, ror #26
+    ror.w r1, r1, #28
+    bic.w r6, r4, r5, ror #26
+    eor.w r7, r7, r6, ror #6
+    ror.w r7, r7, #22
+    bic.w r3, r3, r4, ror #6
     ldr.w r4, [r0, #152]
+    ldr.w r6, [r0, #144]
     str.n r1, [r0, #92]
-    eor.w r5, r5, r3, ror #15
-    ldr.w r1, [r0, #144]
-    ldr.w r3, [r0, #128]
-    str.w r7, [r0, #116]
+    eors.n r3, r5
+    ldr.w r1, [r0, #136]
+    ldr.n r5, [r0, #120]
+    str.n r7, [r0, #116]
+    ror.w r3, r3, #22
+    ldr.w r7, [r0, #128]
+    str.n r3, [r0, #84]
     @ plane 3, even bits
-    eor.w r2, r9, r2, ror #14
-    eor.w r10, r10, r4, ror #25
-    ldr.w r4, [r0, #136]
-    ldr.n r7, [r0, #24]
-    str.n r5, [r0, #84]
-    bic.w r5, r2, r10, ror #15
-    eor.w r1, r12, r1, ror #13
-    eor.w r5, r1, r5, ror #14
-    ror.w r5, r5, #31
-    str.w r5, [r0, #152]
-    eor.w r3, r6, r3, ror #7
-    bic.w r5, r3, r2, ror #18
-    eor.w r5, r10, r5, ror #31
-    ror.w r5, r5, #28
-    str.w r5, [r0, #120]
-    bic.w r10, r10, r1, ror #3
-    eor.w r4, r11, r4, ror #17
-    eor.w r10, r4, r10, ror #28
-    bic.w r5, r4, r3, ror #27
-    eor.w r2, r2, r5, ror #19
-    ror.w r2, r2, #13
-    bic.w r1, r1, r4, ror #1
-    ldr.n r4, [r0, #16]
-    ldr.n r5, [r0, #8]
-    str.w r10, [r0, #144]
-    eor.w r3, r3, r1, ror #4
-    ldr.w r10, [sp, #48]
-    ldr.n r1, [r0, #32]
-    str.w r2, [r0, #128]
-    ror.w r3, r3, #27
-    ldr.n r2, [r0, #0]
-    str.w r3, [r0, #136]
-    @ plane 0, even bits
-    eor.w r7, lr, r7, ror #10
-    eor.w r4, r11, r4, ror #7
-    bic.w r3, r7, r4, ror #4
-    eor.w r6, r6, r5, ror #29
-    eor.w r3, r6, r3, ror #4
-    ror.w r3, r3, #10
-    ldr.n r5, [sp, #0]
-    str.n r3, [r0, #8]
-    eor.w r1, r10, r1, ror #24
-    bic.w r3, r1, r7, ror #14
-    eor.w r3, r4, r3, ror #14
+    eor.w r4, r4, r9, ror #26
+    eor.w r6, r6, r10, ror #4
+    bic.w r3, r4, r6, ror #16
+    eor.w r1, r2, r1, ror #27
+    eor.w r3, r3, r1, ror #2
     ror.w r3, r3, #18
-    str.w r3, [r0, #16]
-    bic.w r4, r4, r6, ror #24
-    eor.w r2, r2, r9, ror #31
-    eor.w r4, r2, r4, ror #18
-    ldr r5, [r5, #-4]
-    eor.w r4, r4, r5, lsr #31
-    ldr.n r3, [r0, #40]
-    ldr.n r5, [r0, #72]
-    str.w r4, [r0, #0]
-    bic.w r4, r2, r1
-    eor.w r7, r7, r4, ror #18
-    ror.w r7, r7, #14
-    bic.w r6, r6, r2, ror #22
-    ldr.n r2, [r0, #64]
-    ldr.n r4, [sp, #52]
-    str.n r7, [r0, #24]
-    eor.w r1, r1, r6, ror #10
-    ldr.n r6, [r0, #48]
-    ldr.n r7, [r0, #56]
-    str.n r1, [r0, #32]
-    @ plane 1, even bits
-    eor.w r3, r8, r3, ror #3
-    eor.w r5, r10, r5, ror #2
-    bic.w r1, r3, r5, ror #2
-    eor.w r2, r12, r2, ror #19
-    eor.w r1, r2, r1, ror #14
-    ror.w r1, r1, #13
-    str.w r1, [r0, #40]
-    eor.w r6, r4, r6, ror #13
-    bic.w r1, r6, r3, ror #20
-    eor.w r1, r5, r1, ror #10
-    ror.w r1, r1, #29
-    str.w r1, [r0, #48]
-    bic.w r5, r5, r2, ror #16
-    eor.w r7, r11, r7, ror #12
-    eor.w r5, r7, r5, ror #20
-    ror.w r5, r5, #9
-    bic.w r1, r7, r6, ror #30
-    eor.w r3, r3, r1, ror #14
-    ror.w r3, r3, #27
-    bic.w r2, r2, r7, ror #28
-    ldr.n r1, [sp, #8]
-    ldr.n r7, [sp, #40]
-    str.n r5, [r0, #72]
-    eor.w r6, r6, r2, ror #6
-    ldr.n r2, [sp, #32]
-    ldr.n r5, [sp, #16]
-    str.n r3, [r0, #56]
-    ror.w r6, r6, #7
-    ldr.n r3, [sp, #24]
-    str.n r6, [r0, #64]
-    @ plane 4, odd bits
-    eor.w r1, r9, r1, ror #29
-    eor.w r7, r10, r7, ror #15
-    bic.w r6, r1, r7, ror #9
-    eor.w r2, r12, r2, ror #12
-    eor.w r12, r2, r6, ror #11
-    ldr.w r6, [r0, #148]
-    str.w r12, [r0, #172]
-    eor.w r5, r4, r5, ror #2
-    bic.w r12, r5, r1, ror #14
-    eor.w r12, r7, r12, ror #9
-    ror.w r12, r12, #20
-    bic.w r7, r7, r2, ror #12
-    eor.w r3, r11, r3, ror #13
-    ldr.w r11, [sp, #64]
-    str.w r12, [r0, #180]
-    eor.w r12, r3, r7, ror #11
-    ror.w r12, r12, #9
-    bic.w r7, r3, r5, ror #20
-    eor.w r1, r1, r7, ror #30
-    ror.w r1, r1, #11
-    bic.w r2, r2, r3, ror #9
-    ldr.w r3, [r0, #140]
-    ldr.w r7, [r0, #132]
-    str.w r12, [r0, #164]
-    eor.w r5, r5, r2, ror #3
-    ldr.w r12, [r0, #156]
-    ldr.n r2, [r0, #124]
-    str.w r1, [r0, #188]
-    ror.w r5, r5, #29
-    ldr.n r1, [r0, #88]
-    str.w r5, [r0, #196]
-    @ plane 3, odd bits
-    eor.w r6, lr, r6, ror #18
-    eor.w r3, r11, r3, ror #17
-    bic.w r5, r6, r3, ror #6
-    eor.w r7, r4, r7, ror #7
-    eor.w r5, r7, r5, ror #4
-    ror.w r5, r5, #25
-    str.w r5, [r0, #140]
-    eor.w r12, r10, r12, ror #25
-    bic.w r5, r12, r6, ror #3
-    eor.w r5, r3, r5, ror #23
-    ror.w r5, r5, #3
-    bic.w r3, r3, r7, ror #22
-    eor.w r8, r8, r2, ror #14
-    ldr.w r2, [r0, #80]
-    str.w r5, [r0, #148]
-    eor.w r3, r8, r3, ror #24
+    str.w r3, [r0, #144]
+    eor.w r5, r5, lr, ror #30
+    bic.w r3, r5, r4, ror #7
+    eor.w r3, r3, r6, ror #23
     ror.w r3, r3, #11
-    ldr.w r5, [r0, #112]
-    str.w r3, [r0, #132]
-    bic.w r3, r8, r12, ror #15
-    eor.w r6, r6, r3, ror #14
-    ror.w r6, r6, #29
-    bic.w r8, r7, r8, ror #18
-    ldr.n r3, [r0, #104]
-    ldr.n r7, [r0, #96]
-    str.w r6, [r0, #156]
-    eor.w r12, r12, r8, ror #31
-    ror.w r12, r12, #26
-    @ plane 2, even bits
-    eor.w r4, r4, r1, ror #10
-    eor.w r2, r9, r2, ror #12
-    str.w r12, [r0, #124]
-    bic.w r12, r4, r2, ror #25
-    eor.w r5, r10, r5, ror #24
-    eor.w r12, r5, r12, ror #26
-    ror.w r12, r12, #3
-    eor.w r11, r11, r7, ror #17
-    str.w r12, [r0, #104]
-    bic.w r1, r11, r4, ror #22
-    eor.w r1, r2, r1, ror #17
-    ror.w r1, r1, #22
-    str.w r1, [r0, #112]
-    bic.w r2, r2, r5, ror #13
-    eor.w r3, lr, r3, ror #13
-    eor.w r2, r3, r2, ror #10
-    ror.w r2, r2, #12
-    str.w r2, [r0, #96]
-    bic.w r1, r3, r11, ror #27
-    eor.w r4, r4, r1, ror #15
+    bic.w r6, r6, r1, ror #18
+    eor.w r7, r7, r8, ror #15
+    eors.n r6, r7
+    ror.w r6, r6, #2
+    bic.w r9, r7, r5, ror #9
+    eor.w r4, r9, r4, ror #16
+    ror.w r4, r4, #2
+    bic.w r1, r1, r7, ror #14
+    ldr.n r7, [r0, #8]
+    ldr.w r9, [r0, #0]
+    str.w r3, [r0, #152]
+    eor.w r1, r1, r5, ror #23
+    ldr.n r3, [sp, #52]
+    ldr.n r5, [r0, #32]
+    str.w r6, [r0, #136]
+    ror.w r1, r1, #20
+    @ plane 0, even bits
+    eor.w r8, r8, r7, ror #7
+    ldr.n r6, [r0, #16]
+    ldr.n r7, [sp, #0]
+    str.n r4, [r0, #120]
+    eor.w r4, r9, lr, ror #27
+    ldr r9, [r7, #-4]
+    ldr.n r7, [r0, #24]
+    str.w r1, [r0, #128]
+    bic.w r1, r8, r4
+    eor.w r5, r3, r5, ror #23
+    eors.n r1, r5
+    str.n r1, [r0, #32]
+    eor.w r6, r6, r2, ror #6
+    bic.w r1, r6, r8
+    eors.n r1, r4
+    eor.w r1, r1, r9, lsr #31
+    ldr.w r9, [r0, #48]
+    str.n r1, [r0, #0]
+    bics.n r4, r5
+    eor.w r7, r12, r7, ror #8
+    eors.n r4, r7
+    ldr.n r1, [sp, #56]
+    str.n r4, [r0, #24]
+    bic.w r4, r7, r6
+    eor.w r8, r4, r8
+    bics.n r5, r7
+    ldr.n r4, [r0, #40]
+    ldr.n r7, [r0, #72]
+    str.w r8, [r0, #8]
+    eors.n r5, r6
+    ldr.w r8, [r0, #56]
+    ldr.n r6, [r0, #64]
+    str.n r5, [r0, #16]
+    @ plane 1, even bits
+    eor.w r9, r9, r1, ror #18
+    eor.w r4, r11, r4, ror #23
+    bic.w r5, r9, r4, ror #30
+    eor.w r7, r3, r7, ror #22
+    eor.w r5, r7, r5, ror #2
+    ror.w r5, r5, #29
+    str.n r5, [r0, #48]
+    eor.w r8, r2, r8, ror #11
+    bic.w r5, r8, r9, ror #2
+    eors.n r5, r4
+    ror.w r5, r5, #29
+    str.n r5, [r0, #56]
+    bics.n r4, r7
+    eor.w r6, r6, r10, ror #2
+    eor.w r4, r4, r6, ror #21
     ror.w r4, r4, #29
-    bic.w r5, r5, r3, ror #9
-    eor.w r5, r11, r5, ror #28
-    str.n r4, [r0, #80]
+    bic.w r5, r6, r8, ror #11
+    eor.w r5, r5, r9, ror #13
+    ror.w r5, r5, #18
+    bic.w r7, r7, r6, ror #21
+    ldr.n r6, [sp, #28]
+    ldr.w r9, [sp, #20]
+    str.n r4, [r0, #40]
+    eor.w r8, r7, r8
+    ldr.n r4, [sp, #12]
+    ldr.n r7, [sp, #36]
+    str.n r5, [r0, #64]
+    ror.w r5, r8, #29
+    @ plane 4, odd bits
+    eor.w r8, r6, r2, ror #20
+    ldr.n r2, [sp, #44]
+    ldr.n r6, [sp, #4]
+    str.n r5, [r0, #72]
+    eor.w r5, r1, r9, ror #31
+    bic.w r9, r8, r5, ror #30
+    eor.w r4, lr, r4, ror #7
+    eor.w r9, r9, r4, ror #30
+    ror.w r9, r9, #9
+    eor.w r7, r10, r7, ror #16
+    ldr.w r10, [r0, #148]
+    str.w r9, [r0, #188]
+    bic.w r9, r7, r8, ror #2
+    eor.w r9, r9, r5
+    ror.w r9, r9, #7
+    str.w r9, [r0, #196]
+    bics.n r5, r4
+    eor.w r2, r2, r3, ror #13
+    eors.n r5, r2
+    ror.w r9, r5, #7
+    bic.w r5, r2, r7
+    eor.w r8, r8, r5, ror #30
+    ror.w r8, r8, #9
+    bics.n r4, r2
+    ldr.n r2, [sp, #64]
+    ldr.w r5, [r0, #140]
+    str.w r9, [r0, #180]
+    eors.n r4, r7
+    ldr.n r7, [r0, #124]
+    ldr.w r9, [r0, #132]
+    str.w r8, [r0, #164]
+    ror.w r4, r4, #7
+    ldr.w r8, [r0, #80]
+    str.w r4, [r0, #172]
+    @ plane 3, odd bits
+    eor.w r6, r6, r3, ror #7
+    eor.w r4, r10, r12, ror #2
+    bic.w r10, r6, r4, ror #26
+    eor.w r5, r2, r5, ror #5
+    eor.w r10, r10, r5, ror #3
+    ror.w r10, r10, #19
+    eor.w r7, r11, r7, ror #27
+    ldr.w r11, [r0, #112]
+    str.w r10, [r0, #148]
+    bic.w r10, r7, r6, ror #6
+    eor.w r10, r10, r4
+    ror.w r10, r10, #13
+    str.w r10, [r0, #156]
+    bic.w r4, r4, r5, ror #9
+    eor.w r9, r9, r1, ror #12
+    eor.w r4, r9, r4, ror #22
+    ror.w r4, r4, #23
+    ldr.w r10, [r0, #104]
+    str.w r4, [r0, #140]
+    bic.w r4, r9, r7, ror #22
+    eor.w r6, r6, r4, ror #4
+    ror.w r6, r6, #19
+    bic.w r9, r5, r9, ror #1
+    ldr.n r4, [r0, #96]
+    ldr.n r5, [r0, #88]
+    str.w r6, [r0, #124]
+    eor.w r7, r9, r7, ror #23
+    ror.w r7, r7, #22
+    @ plane 2, even bits
+    eor.w r8, r8, lr, ror #25
+    eor.w r3, r11, r3, ror #28
+    str.w r7, [r0, #132]
+    bic.w r6, r8, r3, ror #14
+    eor.w r7, r10, r12, ror #21
+    eor.w r6, r6, r7, ror #16
+    ror.w r6, r6, #25
+    eors.n r5, r1
+    str.n r6, [r0, #96]
+    bic.w r1, r5, r8, ror #18
+    eors.n r1, r3
+    ror.w r1, r1, #7
+    str.n r1, [r0, #104]
+    bic.w lr, r3, r7, ror #2
+    eors.n r4, r2
+    eor.w r1, lr, r4, ror #19
+    ror.w r1, r1, #7
+    str.n r1, [r0, #88]
+    bic.w r1, r4, r5, ror #13
+    eor.w r1, r1, r8, ror #31
+    ror.w r1, r1, #26
+    bic.w r7, r7, r4, ror #17
+    eor.w r5, r5, r7, ror #2
+    str.n r1, [r0, #112]
     ror.w r5, r5, #7
-    str.n r5, [r0, #88]
+    str.n r5, [r0, #80]
     addw sp, sp, #68
     .cfi_def_cfa_offset 36
     pop.w {r4, r5, r6, r7, r8, r9, r10, r11, pc}
@@ -3003,89 +2992,91 @@ KeccakF1600_StatePermute:
 
 @ void keccak_xor_lanes(uint64_t *lanes, const uint8_t *data, unsigned count)
 @   count > 0; data may be unaligned
-@   stack: 12 bytes
+@   stack: 16 bytes
     .section .text.keccak_xor_lanes, "ax"
     .global keccak_xor_lanes
     .type keccak_xor_lanes, %function
     .balign 4
 keccak_xor_lanes:
     .cfi_startproc
-    push.w {r4, r5, lr}
-    .cfi_def_cfa_offset 12
+    push.w {r4, r5, r6, lr}
+    .cfi_def_cfa_offset 16
     .cfi_rel_offset r4, 0
     .cfi_rel_offset r5, 4
-    .cfi_rel_offset lr, 8
+    .cfi_rel_offset r6, 8
+    .cfi_rel_offset lr, 12
 1:
-    ldr.w r12, [r1, #4]
+    ldr.n r5, [r1, #4]
     ldr.w r4, [r1], #8
-    ldr.w r5, [r0]
+    ldr.n r6, [r0, #0]
     ldr.w lr, [r0, #4]
-    pkhbt r3, r4, r12, lsl #16
-    pkhtb r12, r12, r4, asr #16
-    eor.w r4, r12, r3, lsr #8
+    pkhbt r3, r4, r5, lsl #16
+    pkhtb r5, r5, r4, asr #16
+    eor.w r4, r5, r3, lsr #8
     and.w r4, r4, #0x00ff00ff
-    eor.w r12, r12, r4
+    eors.n r5, r4
     eor.w r3, r3, r4, lsl #8
-    eor.w r4, r12, r3, lsr #4
+    eor.w r4, r5, r3, lsr #4
     and.w r4, r4, #0x0f0f0f0f
-    eor.w r12, r12, r4
+    eors.n r5, r4
     eor.w r3, r3, r4, lsl #4
-    eor.w r4, r12, r3, lsr #2
+    eor.w r4, r5, r3, lsr #2
     and.w r4, r4, #0x33333333
-    eor.w r12, r12, r4
+    eors.n r5, r4
     eor.w r3, r3, r4, lsl #2
-    eor.w r4, r12, r3, lsr #1
+    eor.w r4, r5, r3, lsr #1
     and.w r4, r4, #0x55555555
-    eor.w r12, r12, r4
+    eors.n r5, r4
     eor.w r3, r3, r4, lsl #1
-    eor.w r12, r12, lr
-    eor.w r3, r3, r5
-    str.w r12, [r0, #4]
+    eor.w r5, r5, lr
+    eors.n r3, r6
+    str.n r5, [r0, #4]
     str.w r3, [r0], #8
     subs.n r2, #1
     bne.n 1b
-    pop.w {r4, r5, pc}
+    pop.w {r4, r5, r6, pc}
     .cfi_endproc
     .size keccak_xor_lanes, . - keccak_xor_lanes
 
 @ void keccak_extract_lanes(const uint64_t *lanes, uint8_t *data, unsigned count)
 @   count > 0; data may be unaligned
-@   stack: 4 bytes
+@   stack: 8 bytes
     .section .text.keccak_extract_lanes, "ax"
     .global keccak_extract_lanes
     .type keccak_extract_lanes, %function
     .balign 4
 keccak_extract_lanes:
     .cfi_startproc
-    push.w {r4}
-    .cfi_def_cfa_offset 4
+    push.w {r4, r5}
+    .cfi_def_cfa_offset 8
     .cfi_rel_offset r4, 0
+    .cfi_rel_offset r5, 4
 1:
-    ldr.w r12, [r0, #4]
+    ldr.w r5, [r0, #4]
     ldr.w r3, [r0], #8
-    eor.w r4, r12, r3, lsr #1
+    eor.w r4, r5, r3, lsr #1
     and.w r4, r4, #0x55555555
-    eor.w r12, r12, r4
+    eors.n r5, r4
     eor.w r3, r3, r4, lsl #1
-    eor.w r4, r12, r3, lsr #2
+    eor.w r4, r5, r3, lsr #2
     and.w r4, r4, #0x33333333
-    eor.w r12, r12, r4
+    eors.n r5, r4
     eor.w r3, r3, r4, lsl #2
-    eor.w r4, r12, r3, lsr #4
+    eor.w r4, r5, r3, lsr #4
     and.w r4, r4, #0x0f0f0f0f
-    eor.w r12, r12, r4
+    eors.n r5, r4
     eor.w r3, r3, r4, lsl #4
-    eor.w r4, r12, r3, lsr #8
+    eor.w r4, r5, r3, lsr #8
     and.w r4, r4, #0x00ff00ff
-    eor.w r12, r12, r4
+    eors.n r5, r4
     eor.w r3, r3, r4, lsl #8
-    pkhbt r4, r3, r12, lsl #16
-    pkhtb r12, r12, r3, asr #16
-    str.w r12, [r1, #4]
+    pkhbt r4, r3, r5, lsl #16
+    pkhtb r5, r5, r3, asr #16
+    str.w r5, [r1, #4]
     str.w r4, [r1], #8
     subs.n r2, #1
     bne.n 1b
-    pop.w {r4}
+    pop.w {r4, r5}
     .cfi_def_cfa_offset 0
     bx lr
     .cfi_endproc

@@ -20,21 +20,29 @@ static inline void store(uint8_t *bytes, word x) {
     __builtin_memcpy(bytes, &x, sizeof x);
 }
 
-/* Fills `size` bytes with the `given` ones and then zeros. */
-static inline void fill(uint8_t *to, size_t size, const uint8_t *from, size_t given) {
-#ifdef __OPTIMIZE_SIZE__ /* volatile, since newlib's memcpy and memset take 470 bytes */
-    for (size_t k = 0; k < size; k++) {
-        ((volatile uint8_t *)to)[k] = k < given ? from[k] : 0;
+#ifdef __OPTIMIZE_SIZE__
+/* newlib's memcpy and memset take 470 bytes. The empty statements keep these from becoming them. */
+static void copy(uint8_t *to, const uint8_t *from, size_t size) {
+    for (; size >= 4; size -= 4, to += 4, from += 4) {
+        __builtin_memcpy(to, from, 4);
+        __asm__("" : "+r"(to));
     }
-#else
-    if (given < size) {
-        memset(to, 0, size);
+    while (size--) {
+        *to++ = *from++;
+        __asm__("" : "+r"(to));
     }
-    if (given) {
-        memcpy(to, from, given);
-    }
-#endif
 }
+
+static void clear_block(uint8_t *block) {
+    for (const uint8_t *end = block + BLOCK; block != end; block += 8) {
+        __builtin_memcpy(block, &(uint64_t){0}, 8);
+        __asm__("" : "+r"(block));
+    }
+}
+#else
+#define copy memcpy
+#define clear_block(block) memset(block, 0, BLOCK)
+#endif
 
 #ifdef HAS_ASSEMBLY
 void compress(uint8_t *chain, const uint8_t *block);
@@ -80,8 +88,7 @@ static void start(uint8_t *ctx, const IN_FLASH word initial[8]) {
     for (unsigned k = 0; k < 8; k++) {
         store(ctx + k * sizeof(word), READ(word, initial[k]));
     }
-    const uint64_t count = 0;
-    __builtin_memcpy(ctx + CHAIN, &count, 8);
+    __builtin_memcpy(ctx + CHAIN, &(uint64_t){0}, 8);
 }
 
 static void blocks(uint8_t *ctx, const uint8_t *in, size_t count) {
@@ -98,15 +105,18 @@ static void finish(uint8_t *out, size_t outlen, uint8_t *ctx, const uint8_t *in,
     size_t rest = inlen % BLOCK;
     uint64_t bits = __builtin_bswap64(8 * add_to_count(ctx, rest));
     uint8_t last[BLOCK];
-    fill(last, BLOCK, rest ? in + inlen - rest : NULL, rest);
+    clear_block(last);
+    if (rest) {
+        copy(last, in + inlen - rest, rest);
+    }
     last[rest] = 0x80;
     if (rest >= BLOCK - 2 * sizeof(word)) {
         compress(ctx, last);
-        fill(last, BLOCK, NULL, 0);
+        clear_block(last);
     }
     __builtin_memcpy(last + BLOCK - 8, &bits, 8);
     compress(ctx, last);
-    fill(out, outlen, ctx, outlen);
+    copy(out, ctx, outlen);
 }
 
 #define SHA2(bits)                                                                           \

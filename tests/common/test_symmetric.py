@@ -7,6 +7,7 @@ import random
 import re
 
 import cryptography_vectors
+import numpy
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from elftools.elf.elffile import ELFFile
@@ -14,7 +15,7 @@ from support import TOYS, image, library
 
 SIZES = [0, 1, 7, 8, 9, 55, 56, 64, 71, 72, 111, 112, 128, 135, 136, 137, 167, 168, 169, 500]
 PERMUTE = "KeccakF1600_StatePermute"
-SMALL_KERNELS = {PERMUTE: 2200, "sha256_compress": 950, "sha512_compress": 1450}  # bytes
+SMALL_KERNELS = {PERMUTE: 1800, "sha256_compress": 720, "sha512_compress": 1150}  # bytes
 
 
 @pytest.fixture(params=["speed", "size"])
@@ -186,10 +187,10 @@ def test_cycles_for_a_block_of_aes(call, suffix, most):
 @pytest.mark.parametrize(
     ("opt", "name", "most"),  # cycles at 24 and at 168 MHz
     [
-        ("speed", "sha256", (2190, 3200)),
-        ("speed", "sha512", (8420, 12450)),
-        ("size", "sha256", (2570, 2660)),
-        ("size", "sha512", (10600, 10950)),
+        ("speed", "sha256", (2170, 2550)),
+        ("speed", "sha512", (8420, 10200)),
+        ("size", "sha256", (2500, 2620)),
+        ("size", "sha512", (10560, 10900)),
     ],
 )
 def test_cycles_for_a_block_of_sha2(opt, name, most, toolchain):
@@ -200,7 +201,7 @@ def test_cycles_for_a_block_of_sha2(opt, name, most, toolchain):
 
 
 @pytest.mark.parametrize(
-    ("opt", "most", "stack"), [("speed", (8900, 12900), 104), ("size", (9400, 12950), 372)]
+    ("opt", "most", "stack"), [("speed", (8870, 11050), 104), ("size", (9350, 10850), 372)]
 )
 def test_cycles_and_stack_of_keccak(opt, most, stack):
     for clock, limit in zip((24, 168), most, strict=True):
@@ -208,6 +209,18 @@ def test_cycles_and_stack_of_keccak(opt, most, stack):
         _, outcome = (board.call(PERMUTE, bytearray(data(200))) for _ in range(2))  # warm caches
         assert outcome.cycles <= limit and outcome.stack <= stack
         assert not any(outcome.residue[:-104]), "the callers' wipes need not reach deeper"
+
+
+def test_ml_kem_at_full_clock():
+    """Keccak is four fifths of it."""
+    call, rounds = library("crypto_kem/ml-kem-768/m4", 168).call, []
+    pk, sk, ct, secret = map(bytearray, (1184, 2400, 1088, 32))
+    for _ in range(20):
+        operations = ("keypair", pk, sk), ("enc", ct, secret, pk), ("dec", secret, ct, sk)
+        rounds.append(
+            [call(f"crypto_kem_{name}", *buffers).cycles for name, *buffers in operations]
+        )
+    assert (numpy.mean(rounds, axis=0) <= (580_000, 605_000, 638_000)).all()
 
 
 def kernel_sizes(folder, **config):

@@ -192,6 +192,13 @@ def test_cycles_and_stack(scheme):
         assert cycles <= MOST_NTT_CYCLES[scheme.ring.n]
 
 
+@pytest.mark.parametrize(("scheme", "most"), [("rlwe256ct", 297_000), ("rlwe512ct", 660_000)])
+def test_the_portable_sampler_keeps_its_cycles(scheme, most):
+    """It loses a tenth if GCC finds its loop over the thresholds too long to unroll."""
+    board = support.library(f"crypto_kem/{scheme}/ref")
+    assert board.call("crypto_kem_keypair", bytearray(896), bytearray(896)).cycles <= most
+
+
 def assert_near_bound(seen, bound):
     """The bound counts a run twice if two of its bits fail, so the truth is a little lower."""
     spread = 3.5 * math.sqrt(bound)
