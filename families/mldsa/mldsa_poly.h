@@ -19,9 +19,11 @@ typedef struct {
 
 /* a b / 2^32 mod q, with a magnitude of at most q / 2 + |a b| / 2^32. */
 PKM4_INLINE int32_t product(int32_t a, int32_t b) {
-    const uint32_t minus_inverse = -UINT32_C(58728449); /* of q, modulo 2^32 */
+    /* Modulo 2^32. If the compiler knew it, it would shift and add, which is slower. */
+    const uint32_t q_inverse = pkm4_opaque(UINT32_C(58728449));
     int64_t wide = (int64_t)a * b;
-    return (int32_t)((wide + (int64_t)(int32_t)((uint32_t)wide * minus_inverse) * MLDSA_Q) >> 32);
+    int64_t multiple = (int64_t)(int32_t)((uint32_t)wide * q_inverse) * MLDSA_Q;
+    return (int32_t)(wide >> 32) - (int32_t)(multiple >> 32); /* their low words are equal */
 }
 
 PKM4_INLINE int32_t sign_mask(int32_t x) {

@@ -3,6 +3,7 @@
 
 #include "fips202.h"
 #include "mldsa_zetas.h" /* 2^32 1753^BitRev8(k) */
+#include "pkm4_bytes.h"
 
 #include <string.h>
 
@@ -15,14 +16,15 @@ PKM4_VARIABLE_TIME_ON_AVR;
 void MLDSA(ntt)(poly *f) {
     const int32_t *next_zeta = zetas + 1;
     for (unsigned length = 128; length; length /= 2) {
-        for (int32_t *x = f->at; x != f->at + MLDSA_N; x += length) {
+        int32_t *x = f->at;
+        do {
             const int32_t zeta = *next_zeta++, *end = x + length;
             do {
-                int32_t first = *x, t = product(zeta, x[length]);
+                int32_t t = product(zeta, x[length]), first = *x;
                 x[length] = first - t;
                 *x++ = first + t;
             } while (x != end);
-        }
+        } while ((x += length) != f->at + MLDSA_N);
     }
 }
 
@@ -102,11 +104,16 @@ static void put(writer *w, int32_t field, unsigned bits) {
 /* f = offset - weight field */
 static void unpack(poly *f, const uint8_t *bytes, unsigned width, int32_t offset, int32_t weight) {
     uint32_t pending = 0;
-    for (unsigned k = 0, bits = 0; k < MLDSA_N; k++, bits -= width, pending >>= width) {
-        for (; bits < width; bits += 8) {
-            pending |= (uint32_t)*bytes++ << bits;
+    for (unsigned k = 0, bits = 0; k < MLDSA_N; k++, bits -= width) {
+        uint32_t field = pending;
+        pending >>= width;
+        if (bits < width) {
+            uint32_t word = pkm4_load32(bytes);
+            field |= word << bits;
+            pending = word >> (width - bits);
+            bytes += 4, bits += 32;
         }
-        f->at[k] = offset - weight * (int32_t)(pending & ((UINT32_C(1) << width) - 1));
+        f->at[k] = offset - weight * (int32_t)(field & ((UINT32_C(1) << width) - 1));
     }
 }
 
