@@ -6,5 +6,6 @@ by bounds, and for what is left by a solver."""
 from proofs.definition import Claim, claim
 from proofs.proof import Proof
 from proofs.values import Value, dot
+from proofs.vectors import Vector
 
-__all__ = ["Claim", "Proof", "Value", "claim", "dot"]
+__all__ = ["Claim", "Proof", "Value", "Vector", "claim", "dot"]

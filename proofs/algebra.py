@@ -9,7 +9,7 @@ from proofs.forms import Form
 
 Monomial = tuple[int, ...]  # in rising order
 Polynomial = dict[Monomial, int]
-MOST_TERMS = 400_000  # a right formula cancels long before
+MOST_TERMS = 1_000_000  # a right formula cancels long before
 
 
 def of_form(form: Form) -> Polynomial:
@@ -31,39 +31,51 @@ def product(x: Polynomial, y: Polynomial) -> Polynomial:
     return total
 
 
+def reduced(polynomial: Polynomial, modulus: int) -> Polynomial:
+    """A modulus of 0 stands for the integers."""
+    if not modulus:
+        return {monomial: c for monomial, c in polynomial.items() if c}
+    half = modulus // 2
+    return {m: r for m, c in polynomial.items() if (r := (c + half) % modulus - half)}
+
+
+def replaced(polynomial: Polynomial, atom: int, form: Form, modulus: int) -> Polynomial:
+    total: Polynomial = {}
+    for monomial, c in polynomial.items():
+        term = {tuple(other for other in monomial if other != atom): 1}
+        for _ in range(monomial.count(atom)):
+            term = product(term, of_form(form))
+        add_into(total, c, term)
+    return reduced(total, modulus)
+
+
 class Rewriter:
     """Replaces low words and products by their definitions, the newest first. All that uses an
     atom is newer than it, so its terms have had their chance to cancel when its turn comes."""
 
     def __init__(self, atoms: Atoms, modulus: int) -> None:
-        """A modulus of 0 stands for the integers."""
         self._atoms, self._modulus = atoms, modulus
-        self._is_defined = [bool(atom.equals or atom.factors) for atom in atoms.all]
         self._definitions: dict[int, Polynomial] = {}
 
     def _definition(self, number: int) -> Polynomial:
         if number not in self._definitions:
             atom = self._atoms[number]
-            factors = atom.factors or (atom.equals or Form(), Form(1))
-            self._definitions[number] = self._reduced(product(*map(of_form, factors)))
+            whole = (
+                of_form(atom.equals) if atom.equals else product(*map(of_form, atom.factors or ()))
+            )
+            self._definitions[number] = reduced(whole, self._modulus)
         return self._definitions[number]
-
-    def _reduced(self, polynomial: Polynomial) -> Polynomial:
-        if not (modulus := self._modulus):
-            return {monomial: c for monomial, c in polynomial.items() if c}
-        half = modulus // 2
-        return {m: r for m, c in polynomial.items() if (r := (c + half) % modulus - half)}
 
     def remainder(self, polynomial: Polynomial) -> Polynomial:
         """An equal polynomial in inputs and carries alone."""
         waiting: dict[int, Polynomial] = {-1: {}}  # by the newest atom that has a definition
         order: list[int] = []
-        is_defined, made = self._is_defined, 0
+        atoms, made = self._atoms.all, 0
 
         def put(monomial: Monomial, c: int) -> None:
             newest = -1
             for atom in monomial:
-                newest = atom if is_defined[atom] else newest
+                newest = atom if atoms[atom].equals or atoms[atom].factors else newest
             if newest not in waiting:
                 waiting[newest] = {}
                 heapq.heappush(order, -newest)
@@ -73,7 +85,7 @@ class Rewriter:
             put(*term)
         while order:
             number = -heapq.heappop(order)
-            terms = self._reduced(waiting.pop(number))
+            terms = reduced(waiting.pop(number), self._modulus)
             definition = self._definition(number) if terms else {}
             if (made := made + len(terms) * len(definition)) > MOST_TERMS:
                 raise Unproved("the code's terms do not cancel", self._atoms[number].address)
@@ -82,4 +94,4 @@ class Rewriter:
                 others = monomial[:at] + monomial[at + 1 :]
                 for part, d in definition.items():
                     put(tuple(sorted(others + part)) if others else part, c * d)
-        return self._reduced(waiting[-1])
+        return reduced(waiting[-1], self._modulus)

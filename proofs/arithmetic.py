@@ -1,5 +1,6 @@
 """The instructions that compute. Each takes the state, its name and its operands."""
 
+import functools
 import re
 from collections.abc import Callable
 
@@ -29,12 +30,10 @@ def _set_sign_and_zero(s: State, result: Content) -> None:
         s.flags |= {"N": s.made(Form(int(number < 0))), "Z": s.made(Form(int(number == 0)))}
 
 
-def _finish_logic(s: State, operands: list[str], result: Content, sets_flags: object) -> None:
-    s.write(operands[0], result)
-    if sets_flags:
-        _set_sign_and_zero(s, result)
-        if not re.fullmatch(r"r\d+|lr|#(\d|0x\w\w?)", operands[-1]):  # the shifter may set C
-            s.flags.pop("C", None)
+def _set_logic_flags(s: State, operands: list[str], result: Content) -> None:
+    _set_sign_and_zero(s, result)
+    if not re.fullmatch(r"r\d+|lr|#(\d|0x\w\w?)", operands[-1]):  # the shifter may set C
+        s.flags.pop("C", None)
 
 
 @instruction(r"(add|adc|sub|sbc|rsb|cmp|cmn)(s|w)?")
@@ -44,16 +43,19 @@ def _add(s: State, name: re.Match[str], operands: list[str]) -> None:
     x = Form(x.constant & ~3) if operands[-2] == "pc" and operands[-1].startswith("#") else x
     subtracts = kind in ("sub", "sbc", "rsb", "cmp")
     carry = s.flag("C") if kind in ("adc", "sbc") else Form(int(subtracts))
-    result = x + (y * -1 - 1 if subtracts else y) + carry
+    second = y * -1 - 1 if subtracts else y
     if name[2] == "s" or kind.startswith("cm"):
-        second = w.unsigned(y) * -1 + (RADIX - 1) if subtracts else w.unsigned(y)
-        result, carried = w.sum_of(result, w.unsigned(x) + second + carry)
+        result, carried = w.add(x, y, carry, subtracts)
         _set_sign_and_zero(s, result)
         s.flags["C"] = s.made(carried)
         s.flags.pop("V", None)
         if not (x.terms or y.terms or carry.terms):
             exact = w.signed(x) + w.signed(second) + carry
             s.flags["V"] = s.made(Form(int(exact != w.signed(result))))
+    elif kind in ("adc", "sbc"):
+        result = w.last_of_chain(x, y, carry, subtracts)
+    else:
+        result = x + second + carry
     if not kind.startswith("cm"):
         s.write(operands[0], result)
 
@@ -65,12 +67,15 @@ def _address_of(s: State, _: re.Match[str], operands: list[str]) -> None:
 
 @instruction(r"(mov|mvn)(s|w)?")
 def _move(s: State, name: re.Match[str], operands: list[str]) -> None:
-    if name[0] == "mov" and operands[1] in s.registers:  # a saved register stays recognisable
+    if name[1] == "mov" and operands[1] in s.registers:  # a saved register stays recognisable
+        result = s.read(operands[1])
         s.place(operands[0], s.word(operands[1]))
-        return
-    value = s.read(operands[1])
-    result = value if name[1] == "mov" else s.words.form(value) * -1 - 1
-    _finish_logic(s, operands, result, name[2] == "s")
+    else:
+        result = s.read(operands[1])
+        result = result if name[1] == "mov" else s.words.logic("eor", result, Form(-1))
+        s.write(operands[0], result)
+    if name[2] == "s":
+        _set_logic_flags(s, operands, result)
 
 
 @instruction(r"movt")
@@ -81,29 +86,50 @@ def _move_top(s: State, _: re.Match[str], operands: list[str]) -> None:
 
 @instruction(r"(and|bic|orr|orn|eor)(s)?")
 def _logic(s: State, name: re.Match[str], operands: list[str]) -> None:
-    x, y = map(s.words.form, _sources(s, operands))
-    y = y * -1 - 1 if name[1] in ("bic", "orn") else y
-    both = s.words.conjunction(x, y)
-    result = {"eor": x + y - both * 2, "orr": x + y - both, "orn": x + y - both}.get(name[1], both)
-    _finish_logic(s, operands, result, name[2])
+    s.write(operands[0], result := s.words.logic(name[1], *_sources(s, operands)))
+    if name[2]:
+        _set_logic_flags(s, operands, result)
+
+
+@instruction(r"tst|teq")
+def _test(s: State, name: re.Match[str], operands: list[str]) -> None:
+    kind = "and" if name[0] == "tst" else "eor"
+    _set_logic_flags(s, operands, s.words.logic(kind, *_sources(s, operands)))
 
 
 @instruction(r"(lsl|lsr|asr|ror)(s)?")
 def _shift(s: State, name: re.Match[str], operands: list[str]) -> None:
-    value, amount = _sources(s, operands)
-    if (by := s.words.unsigned(amount)).terms:
+    w, (value, amount) = s.words, _sources(s, operands)
+    if (form := w.unsigned(amount)).terms:
         raise Unproved("a shift by an unknown amount is not modelled")
-    _finish_logic(s, operands, s.words.shifted(value, name[1], by.constant % 256), name[2])
+    s.write(operands[0], result := w.shifted(value, name[1], by := form.constant % 256))
     if name[2]:
-        s.flags.pop("C", None)
+        _set_sign_and_zero(s, result)
+        if 0 < by <= 32:
+            s.flags["C"] = s.made(w.extract(value, 32 - by if name[1] == "lsl" else by - 1, 1))
+        else:
+            s.flags.pop("C", None)
 
 
 @instruction(r"([su])(bfx|xtb|xth)")
 def _extract(s: State, name: re.Match[str], operands: list[str]) -> None:
     usual = ["#0", "#8" if name[2] == "xtb" else "#16"]
     first, width = (int(operand[1:], 0) for operand in operands[2:] or usual)
-    bits = s.words.split(s.words.form(s.read(operands[1])), first)[1]
-    s.write(operands[0], (s.words.signed if name[1] == "s" else s.words.unsigned)(bits, width))
+    s.write(operands[0], s.words.extract(s.read(operands[1]), first, width, name[1] == "s"))
+
+
+@instruction(r"bf(i|c)")
+def _insert(s: State, name: re.Match[str], operands: list[str]) -> None:
+    first, width = (int(operand[1:], 0) for operand in operands[-2:])
+    word = s.read(operands[1]) if name[1] == "i" else Form()
+    s.write(operands[0], s.words.insert(s.read(operands[0]), word, first, width))
+
+
+@instruction(r"rev")
+def _reverse_bytes(s: State, _: re.Match[str], operands: list[str]) -> None:
+    w, word = s.words, s.read(operands[1])
+    moved = (w.shifted(w.extract(word, k, 8), "lsl", 24 - k) for k in range(0, 32, 8))
+    s.write(operands[0], functools.reduce(w.join, moved))
 
 
 def _low_product(s: State, x: Content, y: Content) -> Form:
@@ -128,10 +154,10 @@ def _multiply_long(s: State, name: re.Match[str], operands: list[str]) -> None:
     whole = w.signed if name[0].startswith("s") else w.unsigned
     addends = [] if name[0].endswith("mull") else [w.form(s.read(r)) for r in operands[:2]]
     above = addends.pop() if name[0].endswith("mlal") else Form()
-    loose = sum(
-        addends, w.product(whole(x), whole(y)) if whole == w.signed else _low_product(s, x, y)
-    )
-    low, high = w.sum_of(loose, sum(map(w.unsigned, addends), w.product(whole(x), whole(y))))
+    product = w.product(whole(x), whole(y))
+    is_as_read = whole == w.signed or (w.form(x).terms and w.form(y).terms)
+    loose = sum(addends, product if is_as_read else _low_product(s, x, y))
+    low, high = w.sum_of(loose, sum(map(w.unsigned, addends), product))
     s.write(operands[0], low)
     s.write(operands[1], high + above)
 
@@ -143,6 +169,14 @@ def _multiply_halves(s: State, name: re.Match[str], operands: list[str]) -> None
     result = w.product(first, w.signed(w.half(y, name[3] == "t"), 16))
     result = w.split(result, 16)[1] if name[2] == "w" else result
     s.write(operands[0], result + w.form(s.read(operands[3])) if name[1] == "la" else result)
+
+
+@instruction(r"sm(u|l)ad(x)?")
+def _multiply_both_halves(s: State, name: re.Match[str], operands: list[str]) -> None:
+    w = s.words
+    x, y = ([w.signed(w.half(s.read(r), top), 16) for top in (False, True)] for r in operands[1:3])
+    addend = w.form(s.read(operands[3])) if name[1] == "l" else Form()
+    s.write(operands[0], sum(map(w.product, x, y[::-1] if name[2] else y), addend))
 
 
 @instruction(r"smm(ul|la)(r)?")
@@ -157,11 +191,11 @@ def _multiply_high(s: State, name: re.Match[str], operands: list[str]) -> None:
 def _pack(s: State, name: re.Match[str], operands: list[str]) -> None:
     w, first = s.words, s.read(operands[1])
     if name[1] == "bt":
-        result = packed(w.half(first, False), w.half(s.read(operands[2]), True))
+        result = w.pack(first, False, s.read(operands[2]))
     elif operands[2].endswith(("asr #16", "asr #0x10")):
-        result = packed(w.half(s.read(operands[2].partition(",")[0]), True), w.half(first, True))
+        result = w.pack(s.read(operands[2].partition(",")[0]), True, first)
     else:
-        result = packed(w.half(s.read(operands[2]), False), w.half(first, True))
+        result = w.pack(s.read(operands[2]), False, first)
     s.write(operands[0], result)
 
 

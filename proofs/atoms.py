@@ -10,6 +10,11 @@ Interval = tuple[int, int]
 PRECISION = 2048  # bits below the point in a bound: 32 for each column of the longest product
 
 
+def interval_of_product(x: Interval, y: Interval) -> Interval:
+    corners = [a * b for a in x for b in y]
+    return min(corners), max(corners)
+
+
 @dataclass(slots=True)
 class Atom:
     """An input, unless it has one of the three definitions."""
@@ -19,12 +24,18 @@ class Atom:
     address: int | None  # of the instruction that made it
     equals: Form | None = None
     factors: tuple[Form, Form] | None = None
-    floor_of: tuple[Form, int] | None = None  # a form, and the bits that are shifted out of it
+    floor_of: tuple[Form, int] | None = None  # a form and its divisor; the remainder is next
     # It is also this form over 2^bits, which bounds it better than its interval does in a sum.
     ratio: tuple[Form, int] | None = None
 
+    @property
+    def is_input(self) -> bool:
+        return not (self.equals or self.factors or self.floor_of)
+
 
 class Atoms:
+    are_inputs_free = True  # so that any values of them are a real run
+
     def __init__(self) -> None:
         self.all: list[Atom] = []
         self.address: int | None = None  # of the instruction that is executing
@@ -68,14 +79,14 @@ class Atoms:
         return max(plain[0], -(-least >> PRECISION)), min(plain[1], most >> PRECISION)
 
     def inputs(self) -> list[int]:
-        return [k for k, a in enumerate(self.all) if not (a.equals or a.factors or a.floor_of)]
+        return [number for number, atom in enumerate(self.all) if atom.is_input]
 
     def evaluate(self, inputs: Mapping[int, int]) -> list[int]:
         """Every atom's value. An input that is not given takes its least."""
         values: list[int] = []
         for number, atom in enumerate(self.all):
             if atom.floor_of:
-                value = atom.floor_of[0].at(values) >> atom.floor_of[1]
+                value = atom.floor_of[0].at(values) // atom.floor_of[1]
             elif atom.factors:
                 value = atom.factors[0].at(values) * atom.factors[1].at(values)
             else:

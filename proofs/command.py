@@ -13,10 +13,12 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from mupq import workbench
 from mupq.commands.options import whole_number
 from mupq.errors import Failure, UsageError
-from mupq.system import console
-from proofs import checking, inventory, selection
+from mupq.system import console, paths
+from proofs import checking, inventory, reuse, selection
+from proofs.checking import Verdict
 from proofs.selection import Task
 
+KEPT = "proofs"  # under build/
 _work: list[Task] = []  # forked workers inherit it; a claim cannot be sent
 
 
@@ -33,11 +35,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-j", "--jobs", type=whole_number(1, 1024), default=os.cpu_count() or 1, metavar="N")
 
 
-def _check(number: int) -> str | None:
+def _check(number: int) -> Verdict:
+    task, is_reused = _work[number], True
     try:
-        return checking.objection(_work[number].image, _work[number].claim)
+        for build, image in task.images.items():
+            found = checking.verdict(image, task.claim, paths.build_root() / KEPT)
+            if found.objection is not None:
+                return Verdict(f"{build}: {found.objection}") if build else found
+            is_reused &= found.is_reused
     except BaseException as error:  # a claim may even call sys.exit
-        return selection.mistake(error)
+        return Verdict(selection.mistake(error))
+    return Verdict(is_reused=is_reused)
 
 
 def _start_worker() -> None:
@@ -53,7 +61,7 @@ def _start_worker() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _objections(jobs: int) -> Generator[str | None, None, None]:
+def _verdicts(jobs: int) -> Generator[Verdict, None, None]:
     forking = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(min(jobs, len(_work)), forking, _start_worker) as pool:
         try:
@@ -70,11 +78,15 @@ def _chosen(options: argparse.Namespace) -> tuple[list[Task], list[str]]:
     """With a line for each folder that has other symbols."""
     chosen, others = [], []
     for folder in map(workbench.find, options.folders):
-        chosen += (found := selection.tasks(folder))
+        chosen += (found := selection.tasks(folder, options.function))
         if (names := selection.unclaimed(folder, found)) and not options.function:
             others.append(f"{folder}: no claim is about {', '.join(names)}")
     if not options.folders:
-        chosen = [Task(home, inventory.assembled(home)[0], c) for home, c in selection.shipped()]
+        chosen = [
+            Task(home, inventory.images(home, claim.function), claim)
+            for home, claim in selection.shipped()
+            if claim.function in options.function or not options.function
+        ]
     for name in set(options.function) - {task.claim.function for task in chosen}:
         raise UsageError(f"no claim is about {name}")
     wanted = (t for t in chosen if t.claim.function in options.function or not options.function)
@@ -88,16 +100,23 @@ def run(options: argparse.Namespace) -> int:
     is_whole = not (options.folders or options.function)
     _work[:], others = _chosen(options)
     problems = list(inventory.problems(selection.shipped())) if is_whole else []
-    failed = 0
-    with contextlib.closing(_objections(options.jobs)) as objections:
-        for task, why in zip(_work, objections, strict=True):
-            verdict = "proved" if why is None else f"NOT PROVED\n{textwrap.indent(why, '    ')}"
-            console.say(f"{task.folder}: {task.claim.function} ({task.claim.title}) {verdict}")
-            failed += why is not None
-    summary = f"Summary: {len(_work) - failed} proved"
+    failed, reused = list[str](), 0
+    reuse.prover()  # it is read now, while its files are still those that were imported
+    with contextlib.closing(_verdicts(options.jobs)) as verdicts:
+        for task, verdict in zip(_work, verdicts, strict=True):
+            title = f"{task.folder}: {task.claim.function} ({task.claim.title})"
+            if verdict.objection is None:
+                console.say(f"{title} proved")
+            else:
+                console.say(f"{title} NOT PROVED\n{textwrap.indent(verdict.objection, '    ')}")
+                failed.append(f"  not proved: {title}")
+            reused += verdict.is_reused
+    summary = f"Summary: {len(_work) - len(failed)} proved"
     if failed:
-        summary += f", {failed} not proved"
+        summary += f", {len(failed)} not proved"
     if is_whole:
         summary += f"; {inventory.UNPROVED.name} lists {len(inventory.reasons())} other symbols"
-    console.say("\n".join([*others, *problems, summary]))
+    console.say("\n".join([*others, *problems, summary, *failed]))
+    if reused:
+        console.note(f"{reused} of the proofs were reused from {paths.build_root() / KEPT}")
     return int(bool(failed or problems))

@@ -13,7 +13,7 @@ class Claim:
     state: Callable[..., None]  # takes a Proof, and then a case if there are any
     aliases: tuple[str, ...] = ()
     cases: tuple[object, ...] = ()
-    covers: tuple[str, ...] = ()  # other functions, which it runs by `call_first`
+    covers: tuple[str, ...] = ()  # other functions that it runs: callees, or by `call_first`
 
     def __post_init__(self) -> None:
         for alias in self.aliases:

@@ -69,6 +69,10 @@ def objection(encoding: int, size: int, name: str, text: str) -> str | None:
         return "it names one register where two must differ"
     if name.endswith("bfx") and sum(int(n, 0) for n in re.findall(r"#(\w+)", text)) > 32:
         return "its field ends past bit 31"
+    if name in ("bfi", "bfc") and encoding & 31 < (encoding >> 10 & 28 | encoding >> 6 & 3):
+        return "its field ends before it starts"
+    if name == "rev" and size == 4 and encoding >> 16 & 15 != encoding & 15:
+        return "its two copies of the operand differ"
     if size == 2:
         is_wrong = text == "pc, pc" or (name == "cmp" and "pc" in text)
         return "PC is not allowed there" if is_wrong else None

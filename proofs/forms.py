@@ -1,5 +1,6 @@
 """Linear forms with integer coefficients. Atoms are known by their numbers."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 
@@ -13,7 +14,12 @@ class Form:
     def __add__(self, other: "Form | int") -> "Form":
         if isinstance(other, int):
             return Form(self.constant + other, self.terms)
-        return combination([(1, self), (1, other)])
+        if not (self.terms and other.terms):
+            return Form(self.constant + other.constant, self.terms or other.terms)
+        terms = self.terms | other.terms
+        if len(terms) < len(self.terms) + len(other.terms):
+            return combination([(1, self), (1, other)])
+        return Form(self.constant + other.constant, terms)
 
     def __sub__(self, other: "Form | int") -> "Form":
         return self + other * -1
@@ -33,6 +39,13 @@ class Form:
 
     def at(self, values: Sequence[int]) -> int:
         return self.constant + sum(c * values[atom] for atom, c in self.terms.items())
+
+    def primitive(self) -> tuple["Form", int]:
+        """(a, k) with self = k a, for the largest k."""
+        size = math.gcd(self.constant, *self.terms.values()) or 1
+        return Form(
+            self.constant // size, {atom: c // size for atom, c in self.terms.items()}
+        ), size
 
     def parts(self, bits: int) -> tuple["Form", "Form"]:
         """(a, b) with self = a + 2^bits b, where b has the terms that 2^bits divides."""

@@ -1,145 +1,197 @@
 """What a claim is written with: inputs and outputs, a call, and goals."""
 
+import hashlib
+import pickle
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, Concatenate, ParamSpec
 
-from mupq.build.image import Image
-from proofs.buffers import Buffer, read_number
-from proofs.definition import homes
 from proofs.errors import Unproved
 from proofs.forms import Form
-from proofs.goals import Bound, Congruence, Goals
-from proofs.machine import Machine
-from proofs.memory import Word, public
-from proofs.values import Value, value_of
-from proofs.words import RADIX, Words
+from proofs.run import Run
+from proofs.values import Value, in_order, value_of
+from proofs.vectors import Vector
+from proofs.words import RADIX
 
-FIRST_BUFFER, BUFFER_DISTANCE = 0x2010_0000, 1 << 20
-Argument = str | int | Value  # a buffer's name, a public number, or a secret
+Argument = str | int | Value  # a buffer's name, a public number, or a formula
+Arguments = ParamSpec("Arguments")
 
 
 class Proof:
-    """One run of a function. Its goals are settled when the claim has stated them all."""
+    """It only notes what the claim says. So a statement can be recognised without being proved."""
 
-    def __init__(self, image: Image, function: str, alias: str = "") -> None:
-        """`alias` names buffers that are one, as in "c=a" or "c=a, d=b"."""
-        self._words = Words()
-        self._machine, self._function = Machine(image, self._words, function), function
-        self._homes = homes(alias) if alias else {}
-        self._buffers: dict[str, Buffer] = {}
+    def __init__(self) -> None:
+        self._steps: list[tuple[Callable[..., None], tuple[Any, ...]]] = []
         self._counts = Counter[tuple[str, str]]()
-        self._inputs: list[Value] = []
-        self._goals: list[Bound | Congruence] = []
-        self._returned: Value | None = None
-        self.called_first: set[str] = set()
+        self.is_bitwise = False
 
-    def _buffer(self, name: str) -> Buffer:
-        address = FIRST_BUFFER + BUFFER_DISTANCE * len(self._buffers)
-        return self._buffers.setdefault(self._homes.get(name, name), Buffer(address, self._words))
+    def _note(
+        self,
+        step: Callable[Concatenate[Run, Arguments], None],
+        *arguments: Arguments.args,
+        **_: Arguments.kwargs,
+    ) -> None:
+        self._steps.append((step, arguments))
 
-    def _next(self, kind: str, name: str) -> tuple[int, str]:
+    def _next(self, kind: str, name: str) -> Value:
+        index = self._counts[kind, name]
         self._counts[kind, name] += 1
-        index = self._counts[kind, name] - 1
-        return index, f"{name}[{index}]" if index else name
+        return Value(name=f"{name}[{index}]" if index else name)
 
-    def _input(self, name: str, size: int, least: int, most: int) -> Value:
-        buffer, (index, label) = self._buffer(name), self._next("input", name)
-        if index == len(buffer.inputs):
-            self._inputs.append(buffer.add_input(label, size, least, most))
-        elif (buffer.inputs[index].size, buffer.inputs[index].interval) != (size, (least, most)):
-            raise Unproved(f"{label} is an alias of an input with another size or bound")
-        return buffer.inputs[index].value
+    def _input(self, name: str, bits: int, least: int, most: int) -> Value:
+        index, value = self._counts["input", name], self._next("input", name)
+        if not (bits > 0 and 0 <= most - least < 1 << bits):
+            raise Unproved(f"the bounds of {value.name} do not fit its size")
+        self._note(Run.input, value, name, index, bits, least, most)
+        return value
 
-    # Each of these four appends to the buffer of that name.
+    def _output(self, name: str, bits: int, is_signed: bool) -> Value:
+        self._note(Run.output, value := self._next("output", name), name, bits, is_signed)
+        return value
+
+    # Each of these appends to the buffer of that name.
 
     def input(self, name: str, words: int, below: int | None = None) -> Value:
         """An unsigned number, with its lowest word first."""
-        return self._input(name, 2 * words, 0, (RADIX**words if below is None else below) - 1)
+        return self._input(name, 32 * words, 0, (RADIX**words if below is None else below) - 1)
 
     def output(self, name: str, words: int) -> Value:
-        return self._buffer(name).add_output(self._next("output", name)[1], 2 * words, False)
+        return self._output(name, 32 * words, False)
 
-    def signed_input(self, name: str, bits: int, magnitude: int) -> Value:
+    def signed_input(self, name: str, bits: int, magnitude: int | range) -> Value:
         """A coefficient of 16 or 32 bits."""
-        return self._input(name, _halfwords(bits), -magnitude, magnitude)
+        return self._input(name, _coefficient(bits), *_ends(magnitude))
 
     def signed_output(self, name: str, bits: int) -> Value:
-        return self._buffer(name).add_output(self._next("output", name)[1], _halfwords(bits), True)
+        return self._output(name, _coefficient(bits), True)
+
+    def input_fields(self, name: str, bits: int, count: int) -> list[Value]:
+        """Numbers of a few bits, which are packed from the lowest bit up."""
+        _check_fields(bits, count)
+        values = [self._next("input", name) for _ in range(count)]
+        self._note(Run.input_fields, name, bits, *values)
+        return values
+
+    def output_fields(self, name: str, bits: int, count: int) -> list[Value]:
+        _check_fields(bits, count)
+        return [self._output(name, bits, False) for _ in range(count)]
+
+    def input_bits(self, name: str, width: int) -> Vector:
+        """With one of these, the code is followed bit by bit."""
+        self.is_bitwise = True
+        _check_fields(1, width)
+        self._note(Run.input_bits, vector := Vector(width), name)
+        return vector
+
+    def output_bits(self, name: str, formula: Vector) -> None:
+        """It is a goal too: the output is that formula."""
+        self.is_bitwise = True
+        _check_fields(1, formula.width)
+        self._note(Run.output_bits, self._next("output", name), name, formula)
+
+    def put(self, name: str, value: Value) -> None:
+        """An input of one word, which is that formula modulo 2^32."""
+        self._note(Run.put, name, value)
+
+    def secret_input(self, name: str, words: Sequence[int]) -> None:
+        """One case of a secret buffer."""
+        for word in words:
+            self.put(name, self.secret(word))
+
+    def skip(self, name: str, words: int) -> None:
+        """A gap between inputs, which may not be read."""
+        self._note(Run.skip, name, words)
+
+    # Arguments
+
+    def unaligned(self, *names: str) -> None:
+        """These buffers may start at any byte, unless they are aliases of one that may not."""
+        self._steps.insert(0, (Run.unaligned, names))
 
     def word(self, name: str, below: int = RADIX) -> Value:
-        """A secret argument."""
+        """A secret number, to be passed by value or to be used in `put`."""
         if not 0 < below <= RADIX:
             raise Unproved(f"the bound of {name} does not fit a word")
-        self._inputs.append(Value(self._words.new(0, below - 1)[0], name=name))
-        return self._inputs[-1]
+        self._note(Run.word, value := Value(name=name), below)
+        return value
 
     def secret(self, number: int) -> Value:
         """One case of a secret argument, on which no branch or address may depend."""
         return Value(Form(number))
 
-    def secret_input(self, name: str, words: Sequence[int]) -> None:
-        """The same for a buffer."""
-        address = self._buffer(name).address
-        self._machine.memory.cells |= {address + 4 * k: Word(Form(w)) for k, w in enumerate(words)}
+    def address(self, name: str) -> Value:
+        """Of a buffer."""
+        self._note(Run.address, value := Value(name=name, is_secret=False), name)
+        return value
 
-    def _argument(self, argument: Argument) -> Word:
-        if isinstance(argument, Value):
-            return Word(argument.linear())
-        return public(argument if isinstance(argument, int) else self._buffer(argument).address)
+    def table(self, symbol: str) -> Value:
+        """The address of constants in flash."""
+        self._note(Run.table, value := Value(name=symbol, is_secret=False), symbol)
+        return value
 
-    def _enter(self, arguments: Sequence[Argument]) -> None:
-        if self._returned:
-            raise Unproved("a claim makes one call; state another claim for the next")
-        if unknown := self._homes.keys() - {name for _, name in self._counts}:
-            raise Unproved(f"the alias names {min(unknown)}, which is not a buffer")
-        self._machine.enter([*map(self._argument, arguments)])
-        for buffer in self._buffers.values():
-            buffer.lay_out(self._machine.memory)
+    def number(self, bits: Vector) -> Value:
+        """Up to 32 bits, as an unsigned number."""
+        self._note(Run.number, value := Value(), bits)
+        return value
+
+    # Code whose branches and addresses depend on public data. A condition is one comparison.
+
+    def given(self, condition: Value) -> None:
+        """It is public, and holds in this case of the claim."""
+        self._note(Run.given, condition)
+
+    def loads(self, name: str, index: Value, bits: int, magnitude: int, when: Value) -> Value:
+        """The next access to an array of signed coefficients. All of them must be listed."""
+        value = self._next("input", name)
+        self._note(Run.access, value, name, index, _coefficient(bits), when, magnitude)
+        return value
+
+    def stores(self, name: str, index: Value, bits: int, when: Value) -> Value:
+        value = self._next("output", name)
+        self._note(Run.access, value, name, index, _coefficient(bits), when, None)
+        return value
+
+    # The call
+
+    def _arguments(self, arguments: Sequence[Argument]) -> list[Value]:
+        return [self.address(one) if isinstance(one, str) else value_of(one) for one in arguments]
+
+    def allow(self, instructions: int) -> None:
+        """For a function that runs longer than the usual limit."""
+        self._note(Run.allow, instructions)
 
     def call(self, *arguments: Argument) -> Value:
         """Gives r0, unsigned."""
-        self._enter(arguments)
+        self._note(Run.enter, *self._arguments(arguments))
         return self.leave_loop()
+
+    def high_result(self) -> Value:
+        """r1, after the call."""
+        self._note(Run.result, value := Value(name="the result's high word"), "r1")
+        return value
 
     def call_first(self, function: str, made: str, words: int, *arguments: Argument) -> None:
         """Runs another function before `call`. It may write only `made`, a buffer of so many words
         whose form is private to the two, and which the second may only read."""
-        machine, address = self._machine, self._buffer(made).address
-        self.called_first.add(function)
-        machine.start_at(function)
-        self._enter(arguments)
-        machine.memory.writable = set(range(address, address + 4 * words))
-        machine.finish()
-        machine.memory.writable = set()
-        machine.forget_call()
-        machine.start_at(self._function)
+        self._note(Run.call_first, function, made, words, *self._arguments(arguments))
 
     # A function whose one loop is too long to unroll: its start, one turn, and its end.
 
     def enter_loop(self, *arguments: Argument) -> None:
-        self._enter(arguments)
-        self._loop = self._machine.loop()
-        self._machine.run_to(self._loop.target)
-        self._machine.forget_scratch()
+        self._note(Run.enter, *self._arguments(arguments))
+        self._note(Run.reach_loop)
 
     def turn(self) -> None:
-        self._machine.run_to(self._loop.address)
-        self._machine.step()
-        self._machine.pc = self._loop.address + self._loop.size
+        self._note(Run.turn)
 
     def in_frame(self, offset: int, words: int) -> Value:
         """The number that now lies so many bytes above SP."""
-        memory, address = self._machine.memory, self._machine.sp + offset
-        form = read_number(self._words, memory, address, words)
-        return Value(form, name=f"[sp + {offset}]", address=memory.written_by.get(address))
+        self._note(Run.in_frame, value := Value(name=f"[sp + {offset}]"), offset, words)
+        return value
 
     def leave_loop(self) -> Value:
-        self._machine.finish()
-        self._returned = Value(self._words.unsigned(self._machine.read("r0")), name="the result")
-        self._returned.address = self._machine.word("r0").address
-        for buffer in self._buffers.values():
-            buffer.collect(self._machine.memory)
-        return self._returned
+        self._note(Run.leave, value := Value(name="the result"))
+        return value
 
     # Goals
 
@@ -147,30 +199,46 @@ class Proof:
         self.congruent(left, right, 0)
 
     def congruent(self, left: Value, right: Value | int, modulus: int) -> None:
-        self._goals.append(Congruence(left, value_of(right), modulus))
+        self._note(Run.congruent, left, value_of(right), modulus)
 
     def below(self, value: Value, bound: int) -> None:
-        self._goals.append(Bound(value, 0, bound - 1))
+        self._note(Run.within, value, 0, bound - 1)
 
     def magnitude(self, value: Value, most: int) -> None:
-        self._goals.append(Bound(value, -most, most))
+        self._note(Run.within, value, -most, most)
 
-    def settle(self) -> None:
-        if not (self._returned and self._goals):
-            raise Unproved("the claim makes no call, or states no goal")
-        goals = Goals(self._words)
-        for goal in self._goals:
-            goals.settle(goal)
-        outputs = {one.value: one.interval for b in self._buffers.values() for one in b.outputs}
-        if free := goals.unconstrained(outputs or {self._returned: (0, RADIX - 1)}, self._goals):
-            raise Unproved(f"no goal constrains {free[0].name}, so any value of it would pass")
+    def divided(
+        self, product: Value, words: int, modulus: Value, result: Value | None = None
+    ) -> Value:
+        """The result is product / 2^(32 words), for a modulus that is an input. If no result is
+        named, the code must make such a number and go on to multiply it."""
+        value = Value(name="an intermediate result") if result is None else result
+        self._steps.insert(0, (Run.leave_carries_unbounded, ()))  # this goal bounds the last one
+        self._note(Run.divided, value, result is None, product, words, modulus)
+        return value
 
-    def described(self, inputs: Mapping[int, int]) -> Iterator[tuple[str, int]]:
-        atoms = self._words.evaluate(inputs)
-        return ((value.name, value.at(atoms)) for value in self._inputs)
+    # For the prover
+
+    def digest(self) -> str:
+        """Of all that has been said, so long as no run has filled it in."""
+        roots = [one for _, said in self._steps for one in said if isinstance(one, Value | Vector)]
+        return hashlib.sha256(pickle.dumps((in_order(roots), self._steps))).hexdigest()
+
+    def play(self, run: Run) -> None:
+        for step, arguments in self._steps:
+            step(run, *arguments)
 
 
-def _halfwords(bits: int) -> int:
+def _coefficient(bits: int) -> int:
     if bits not in (16, 32):
         raise Unproved("a coefficient has 16 or 32 bits")
-    return bits // 16
+    return bits
+
+
+def _ends(magnitude: int | range) -> tuple[int, int]:
+    return (-magnitude, magnitude) if isinstance(magnitude, int) else (magnitude[0], magnitude[-1])
+
+
+def _check_fields(bits: int, count: int) -> None:
+    if not 0 < bits < 32 or count < 1 or bits * count % 32:
+        raise Unproved("fields have fewer than 32 bits, and together fill whole words")

@@ -1,6 +1,7 @@
 """Concrete runs. They find the words of a value, and inputs that fail; they prove nothing."""
 
 import functools
+import itertools
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -10,6 +11,7 @@ from proofs.values import Value
 from proofs.words import RADIX
 
 RANDOM_RUNS, EDGE_RUNS = 8, 200
+MOST_EVALUATIONS = 4_000_000  # of atoms, in the search for an input that fails
 MOST_MULTIPLES = 1 << 26  # of the modulus in an element that is not reduced
 
 
@@ -27,9 +29,16 @@ class Samples:
         near = [least, least, most, most, min(least + 1, most), (least + most + 1) // 2]
         return self._rng.choice([*near, self._rng.randint(least, most)])
 
+    def _random_run(self) -> list[int]:
+        return self._atoms.evaluate(self._inputs(self._rng.randint))
+
+    @functools.cached_property
+    def one_run(self) -> list[int]:
+        return self._random_run()
+
     @functools.cached_property
     def _runs(self) -> list[list[int]]:
-        return [self._atoms.evaluate(self._inputs(self._rng.randint)) for _ in range(RANDOM_RUNS)]
+        return [self.one_run, *(self._random_run() for _ in range(RANDOM_RUNS - 1))]
 
     @functools.cached_property
     def _edge_runs(self) -> list[list[int]]:
@@ -39,9 +48,6 @@ class Samples:
     def _multiplicands(self) -> dict[tuple[int, ...], Form]:
         forms = sorted(self._atoms.multiplicands, key=lambda form: sorted(form.terms.items()))
         return {tuple(form.at(run) for run in self._runs): form for form in forms}
-
-    def one_run(self) -> list[int]:
-        return self._runs[0]
 
     def refutes(self, is_wrong: Callable[[Sequence[int]], object]) -> bool:
         """A quick look, which spares the solver what is plainly false."""
@@ -72,8 +78,22 @@ class Samples:
                     return found
         return None
 
+    @functools.cached_property
+    def _by_value(self) -> dict[int, Form]:
+        return {form.at(self.one_run): form for form in self._atoms.multiplicands}
+
+    def words_of(self, number: int) -> Form | None:
+        """Words that the code multiplies, and that make up this number in `one_run`."""
+        shifts = range(0, number.bit_length(), 32)
+        words = [
+            (1 << k, word) for k in shifts if (word := self._by_value.get((number >> k) % RADIX))
+        ]
+        return combination(words) if words and len(words) == len(shifts) else None
+
     def _candidates(self, suggested: Mapping[int, int] | None) -> Iterator[Mapping[int, int]]:
         yield suggested or {}
+        yield self._inputs(self._rng.randint)
+        yield self._inputs(self._most)
         numbers = self._atoms.inputs()
         yield from ({k: run[k] for k in numbers} for run in (*self._edge_runs, *self._runs))
         yield from (self._inputs(self._edge) for _ in range(EDGE_RUNS))
@@ -81,5 +101,8 @@ class Samples:
     def failing(
         self, is_wrong: Callable[[Sequence[int]], bool], suggested: Mapping[int, int] | None
     ) -> Mapping[int, int] | None:
-        candidates = self._candidates(suggested)
+        if not self._atoms.are_inputs_free:
+            return None
+        count = max(3, MOST_EVALUATIONS // len(self._atoms.all))
+        candidates = itertools.islice(self._candidates(suggested), count)
         return next((one for one in candidates if is_wrong(self._atoms.evaluate(one))), None)

@@ -6,7 +6,7 @@ import runpy
 import traceback
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mupq.build import Builder, Config
@@ -18,17 +18,18 @@ from mupq.system import console, paths
 from proofs import claims, inventory
 from proofs.definition import Claim, registered
 
-CLAIMS_FILE = "claims.py"
+CLAIMS_FILE = "claims.py"  # or NAME_claims.py, as asmgen.field writes
 MOST_ITEMS = 100_000  # that are taken from an iterator, which may have no end
 
 
 @dataclass(frozen=True)
 class Task:
     folder: Folder
-    image: Image
+    images: Mapping[str, Image]  # by the name of each build
     claim: Claim
 
 
+@functools.cache
 def shipped() -> list[tuple[Folder, Claim]]:
     return [(Folder(paths.SOURCES / name), claim) for name, claim in claims.shipped()]
 
@@ -76,29 +77,36 @@ def _likeness(first: Path, second: Path) -> float:
     return (a & b).total() / (a | b).total()
 
 
-def _inherited(folder: Folder, claimed: Collection[str]) -> Iterator[Task]:
-    """Parameter sets share names, so a copy takes the claims of the file that it is most like."""
-    image, symbols = inventory.assembled(folder)
-    alike = [
-        (inventory.assembled(home)[1][claim.function][0], claim)
+def _inherited(folder: Folder, claimed: Collection[str], named: Collection[str]) -> Iterator[Task]:
+    """Parameter sets share names, so a copy takes the claims of the file that it is most like.
+    The hash functions of common/ are proved only if they are named."""
+    own_sources = inventory.own_sources(folder)
+    symbols = {
+        name: symbol
+        for name, symbol in inventory.assembled(folder)[1].items()
+        if symbol.source in own_sources or name in named
+    }
+    alike = {
+        claim: inventory.assembled(home)[1][claim.function].source
         for home, claim in shipped()
         if claim.function in symbols and claim.function not in claimed
-    ]
-    for source, claim in alike:
-        rivals = dict.fromkeys(other for other, one in alike if one.function == claim.function)
-        own = symbols[claim.function][0]
+    }
+    for claim, source in alike.items():
+        rivals = dict.fromkeys(alike[one] for one in alike if one.function == claim.function)
+        own = symbols[claim.function].source
         if source == max(rivals, key=lambda other: _likeness(own, other)):
-            yield Task(folder, image, claim)
+            left = replace(claim, covers=tuple(name for name in claim.covers if name in symbols))
+            yield Task(folder, inventory.images(folder, claim.function), left)
 
 
-def tasks(folder: Folder) -> list[Task]:
+def tasks(folder: Folder, named: Collection[str] = ()) -> list[Task]:
     found = []
-    if (file := folder.path / CLAIMS_FILE).is_file():
-        own = _own(file)
+    files = [folder.path / CLAIMS_FILE, *sorted(folder.path.glob(f"*_{CLAIMS_FILE}"))]
+    if own := [claim for file in files if file.is_file() for claim in _own(file)]:
         image = Builder(Config(), console.note).callable_image(folder)
-        found = [Task(folder, image, claim) for claim in own]
-    if any(folder.path.glob("*.[sS]")):
-        found += _inherited(folder, {task.claim.function for task in found})
+        found = [Task(folder, {"": image}, claim) for claim in dict.fromkeys(own)]
+    if inventory.own_sources(folder):
+        found += _inherited(folder, {task.claim.function for task in found}, named)
     if not found:
         raise UsageError(f"{folder} has no {CLAIMS_FILE}, and none of the kernels that pkm4 proves")
     return found
@@ -106,7 +114,7 @@ def tasks(folder: Folder) -> list[Task]:
 
 def unclaimed(folder: Folder, found: Collection[Task]) -> list[str]:
     """The global symbols of the folder's own assembly that those claims say nothing about."""
-    sources = {path.resolve() for path in folder.path.glob("*.[sS]")}
+    sources = inventory.own_sources(folder)
     symbols = inventory.assembled(folder)[1].values() if sources else ()
     claimed = {name for task in found for name in (task.claim.function, *task.claim.covers)}
-    return sorted({name for source, name in symbols if source in sources} - claimed)
+    return sorted({name for source, name, _ in symbols if source in sources} - claimed)

@@ -1,6 +1,6 @@
 """The registers and flags of a run, and what each instruction has touched."""
 
-from mupq.build.image import Image
+from proofs.code import Code
 from proofs.errors import Unproved
 from proofs.forms import Form
 from proofs.memory import Memory, Word, public
@@ -8,17 +8,22 @@ from proofs.words import RADIX, Content, Words
 
 CORE = [*(f"r{k}" for k in range(13)), "lr"]
 FPU = [f"s{k}" for k in range(32)]
+ALWAYS = Form(1)
 
 
 class State:
     """A flag is a bit under its letter, and GE has four. One that is absent is not modelled."""
 
-    def __init__(self, image: Image, words: Words) -> None:
-        self.words, self.memory = words, Memory(image)
+    def __init__(self, code: Code, words: Words) -> None:
+        self.words, self.memory = words, Memory(code)
         self.registers = {name: self.unknown() for name in (*CORE, *FPU)}
         self.flags: dict[str, Word] = {}
         self.pc = self.next = self.sp = 0
         self.touched_secret = False  # by the instruction that is executing
+        # The comparisons of data on which it may branch: each with its value, or else with itself.
+        self.public_conditions: dict[Form, Form] = {}
+        self.guard = ALWAYS  # 1 if the present instruction is executed
+        self.skip: tuple[Form, int] | None = None  # the guard of the code from here to an address
 
     def unknown(self) -> Word:
         return Word(self.words.new(0, RADIX - 1)[0])
@@ -48,7 +53,7 @@ class State:
         """A value that must not depend on the data."""
         before, self.touched_secret = self.touched_secret, False
         form = self.words.unsigned(self.read(operand))
-        if self.touched_secret:
+        if self.touched_secret or form.terms:
             raise Unproved(f"{purpose} depends on the data")
         self.touched_secret = before
         return form.constant
@@ -75,9 +80,10 @@ class State:
             self.word(register)
             self.registers[register] = word
             return
-        if word.is_secret:
+        form = self.words.unsigned(word.content)
+        if word.is_secret or form.terms or self.guard is not ALWAYS:
             raise Unproved(f"{'a branch' if register == 'pc' else 'SP'} depends on the data")
-        number = self.words.unsigned(word.content).constant
+        number = form.constant
         if register == "pc":
             self.next = number & ~1
         elif number % 4 or not self.memory.frame.start <= number <= self.memory.frame.stop:

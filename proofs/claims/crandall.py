@@ -24,7 +24,8 @@ def claims() -> Iterator[tuple[str, Claim]]:
             yield f"crypto_dh/{curve.name}/m4", one
     field_of = "x25519_fe", X25519.prime, X25519.words
     squarings, look_up = fields.sqr_times(*field_of), fields.look_up("x25519_read_entry", 24, 8)
-    small = *fields.on_whole_words(*field_of), fields.scale_add(*field_of), squarings
+    whole = *fields.on_whole_words(*field_of), fields.scale_add(*field_of), squarings
+    small = fields.with_helpers(whole, "x25519_fe", "small25519", "mul", "sqr", "scale_add", "sub")
     by_folder = {
         "crypto_dh/x25519/m4small": (*small, X25519.ladder_step()),
         "crypto_sign/ed25519/m4": (

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from proofs import Claim, Proof, Value, claim
+from proofs import Claim, Proof, Value, claim, dot
 from proofs.claims import fields
 from proofs.claims.curves import Curve
 
 P, WORDS, MINUS_D = 2**448 - 2**224 - 1, 14, 39081
+LIMBS = 17  # of the inversion's signed numbers
 CURVE = Curve("curve448", P, 1 + MINUS_D, top=64)
 
 
@@ -23,6 +24,21 @@ def scaling(p: Proof) -> None:
     factor = p.input("z", WORDS)
     p.call("point", "z")
     CURVE.becomes(p, after, x, y, z * factor, e, h, is_scaled=True)
+
+
+@claim("curve448_transform")
+def matrix_product(p: Proof) -> None:
+    """Each sum gains the least multiple of p that clears its lowest limb, which is none if the limb
+    is clear already."""
+    weights = [2 ** (32 * k) for k in range(LIMBS)]
+    limbs = [p.signed_input("pair", 32, range(-(2**31), 2**31)) for _ in range(2 * LIMBS)]
+    after = [p.signed_output("pair", 32) for _ in limbs]
+    rows = [[p.signed_input("matrix", 32, 2**30) for _ in "uv"] for _ in "xy"]
+    p.call("pair", "matrix")
+    x, y = dot(weights, limbs[0::2]), dot(weights, limbs[1::2])
+    for k, (u, v) in enumerate(rows):
+        lowest = (u * limbs[0] + v * limbs[1] + 2**31) % 2**32 - 2**31
+        p.equal(dot(weights, after[k::2]) * 2**32, u * x + v * y + lowest * P)
 
 
 def _projective(p: Proof) -> tuple[list[Value], list[Value]]:
@@ -58,16 +74,18 @@ def projective_addition(p: Proof) -> None:
 def claims() -> Iterator[tuple[str, Claim]]:
     field = *fields.on_whole_words("fe448", P, WORDS), fields.scale_add("fe448", P, WORDS)
     squarings = fields.sqr_times("fe448", P, WORDS)
+    small = fields.with_helpers(field, "fe448", "small448", "mul", "sqr", "scale_add", "sub")
     by_folder = {
         "crypto_dh/x448/m4": (
             *field,
             reduction,
             scaling,
+            matrix_product,
             CURVE.addition(-1),
             *CURVE.fast(16, 7, 1),
         ),
         "crypto_sign/ed448/m4": (squarings,),
-        "crypto_dh/x448/m4small": (*field, squarings, CURVE.ladder_step()),
+        "crypto_dh/x448/m4small": (*small, squarings, CURVE.ladder_step()),
         "crypto_sign/ed448/m4small": (
             *(projective_doubling, projective_addition),
             fields.look_up("ed448_look_up", 2 * WORDS, entries=8),

@@ -1,6 +1,7 @@
 """What the fields of the curves have in common."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from proofs import Claim, Proof, Value, claim
 
@@ -37,6 +38,12 @@ def on_whole_words(prefix: str, prime: int, words: int) -> Iterator[Claim]:
         p.congruent(c, a * a, prime)
 
     yield square
+
+
+def with_helpers(claims: Iterable[Claim], prefix: str, inner: str, *names: str) -> Iterator[Claim]:
+    """In a small field, these operations wrap helpers that do not keep the AAPCS."""
+    helpers = {f"{prefix}_{name}": (f"{inner}_{name}",) for name in names}
+    return (replace(one, covers=helpers.get(one.function, ())) for one in claims)
 
 
 def scale_add(prefix: str, prime: int, words: int) -> Claim:

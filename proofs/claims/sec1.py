@@ -42,5 +42,7 @@ def claims() -> Iterator[tuple[str, Claim]]:
             yield f"crypto_dh/{curve.name}/m4", one
         yield f"crypto_sign/ecdsa-{curve.name}/m4", curve.doubling("double_fused", early=3)
     look_up = fields.look_up("p256_look_up", 2 * P256.words, entries=8)
-    for one in (*P256.field(), P256.addition(), P256.doubling(), P256.ladder_step(), look_up):
+    helpers = "mul", "sqr", "add", "sub", "combine_packed"
+    small = fields.with_helpers(P256.field(), "p256_fe", "small256", *helpers)
+    for one in (*small, P256.addition(), P256.doubling(), P256.ladder_step(), look_up):
         yield "crypto_dh/p256/m4small", one

@@ -9,7 +9,9 @@ import pytest
 from mupq.workbench import open_folder
 from proofs import Proof
 from proofs.arithmetic import INSTRUCTIONS
+from proofs.code import Code
 from proofs.machine import Machine
+from proofs.run import Run
 
 # Each runs on r2 to r5 with an unknown carry, and r1 points to four words of data.
 ON_UNKNOWNS = """
@@ -54,10 +56,36 @@ ON_UNKNOWNS = """
     adr r4, 8f + ldr r2, [r4] + mov r4, #0; nop; b 7f + mov r2, #0 + 7:
     mov r4, #0 + cbz r4, 7f + mov r2, #0 + 7: + cbnz r4, 6f + mov r3, #0 + 6:
     bl 7f + b 6f + 7: mov r2, r3 + bx lr + 6:
+    smuad r2, r3, r4; smuadx r2, r3, r4; smlad r2, r3, r4, r5; smladx r2, r3, r4, r5
+    bfi r2, r3, #5, #9; bfi r2, r3, #20, #12; bfc r2, #0, #7; rev r2, r3; rev.w r2, r2
+    lsls r2, r3, #1; lsls r2, r3, #9; lsrs r2, r3, #4; asrs r2, r3, #32; rors r2, r3, #3
+    movs r4, #32 + lsls r2, r4; mvns r2, r3; ands r2, #15; tst r2, #4; teq r2, #0
+    ldrb r2, [r1, #3]; ldrsb r2, [r1, #1]! + ldrb r3, [r1], #2; adr r4, 8f + ldrb r4, [r4, #2]
+    push {r2} + strb r3, [sp, #1] + strb r4, [sp, #3] + pop {r2}
+    movs r4, #0 + itte eq + addeq r2, r3 + moveq r3, #1 + addne r2, r5
+    movs r4, #1 + itet eq + subeq r2, r3 + subne r2, r5 + moveq r3, r5
+    adds r2, r3 + eors r4, r4 + adds r3, r5; movs r4, #3 + 7: + adds r2, r3 + subs r4, #1 + bne 7b
+"""
+# Those that only move and combine bits, for the words of bitwise.py.
+ON_BITS = """
+    eor r2, r3, r4, ror #7; and r2, r3, r4, lsl #3; bic r2, r3, r4, lsr #9; orr r2, r3, r4, asr #5
+    orn r2, r3, r4; mvn r2, r3; eor r2, r3, #0xff00; ands r2, r3; lsl r2, r3, #31; asr r2, r3, #32
+    mov r4, #70 + ror r2, r3, r4; mov r4, #40 + lsl r2, r3, r4; mov r4, #33 + asr r2, r3, r4
+    ubfx r2, r3, #4, #12; sbfx r2, r3, #3, #20; sxth r2, r3, ror #8; bfi r2, r3, #5, #9; rev r2, r3
+    pkhbt r2, r3, r4, lsl #16; pkhtb r2, r3, r4, asr #16; pkhtb r2, r3, r4, asr #20
+    ldrh r2, [r1, #6]; ldrsh r2, [r1, #4]; ldrb r2, [r1, #3]; ldrsb r2, [r1, #5]
+    push {r2} + strb r3, [sp, #1] + strh r4, [sp, #2] + pop {r2}
+    eor r2, r3 + eor r5, r3, r4 + and r2, r5 + eor r2, r3
 """
 PAIRS = (1, 1), (1, 2), (2, 1), (-(2**31), 1), (1, -1), (2**31 - 1, -1)
 CONDITIONS = ["eq", "ne", "hs", "lo", "mi", "pl", "hi", "ls", "ge", "lt", "gt", "le"]
-SNIPPETS = [text.strip() for text in re.split("[;\n]", ON_UNKNOWNS) if text.strip()] + [
+
+
+def listed(text):
+    return [one.strip() for one in re.split("[;\n]", text) if one.strip()]
+
+
+SNIPPETS = listed(ON_UNKNOWNS) + [
     " + ".join(
         [
             f"ldr r4, ={x} + ldr r5, ={y} + cmp r4, r5 + b{c} 7f + add r2, #{1 << k} + 7:"
@@ -69,8 +97,8 @@ SNIPPETS = [text.strip() for text in re.split("[;\n]", ON_UNKNOWNS) if text.stri
 EDGES = 0, 1, 2, 0x7FFF, 0x8000, 0xFFFF, 0x80008000, 2**31 - 1, 2**31, 2**32 - 2, 2**32 - 1
 
 
-def function(number, snippet):
-    lines = [f".global f{number}", f".type f{number}, %function", f"f{number}: push {{r4-r7, lr}}"]
+def function(name, snippet):
+    lines = [f".global {name}", f".type {name}, %function", f"{name}: push {{r4-r7, lr}}"]
     lines += ["ldm r1!, {r2-r6}", "adds r6, r6, r6", *snippet.split(" + ")]
     lines += ["mov r6, #0", "adc r6, r6, #0", "stm r0, {r2-r6}", "pop {r4-r7, pc}"]
     return "\n".join([*lines, ".ltorg", ".balign 4", "8: .word 0x12345678\n"])
@@ -78,7 +106,8 @@ def function(number, snippet):
 
 @pytest.fixture(scope="module")
 def board(tmp_path_factory):
-    text = "".join(function(*one) for one in enumerate(SNIPPETS))
+    text = "".join(function(f"f{k}", one) for k, one in enumerate(SNIPPETS))
+    text += "".join(function(f"b{k}", one) for k, one in enumerate(listed(ON_BITS)))
     ((folder := tmp_path_factory.mktemp("snippets")) / "all.S").write_text(
         f".syntax unified\n.thumb\n{text}"
     )
@@ -86,21 +115,40 @@ def board(tmp_path_factory):
 
 
 def modelled(board, number):
-    p = Proof(board.image, f"f{number}")
+    p = Proof()
     inputs, outputs = [p.input("in", 1) for _ in range(9)], [p.output("out", 1) for _ in range(5)]
     p.call("out", "in")
-    return p, [next(iter(value.form.terms)) for value in inputs], outputs
+    p.play(run := Run(Code(board.image), f"f{number}"))
+    return run, [next(iter(value.form.terms)) for value in inputs], outputs
 
 
 def test_the_model_gives_what_the_board_does(board):
     rng = random.Random(1)
     for number, snippet in enumerate(SNIPPETS):
-        p, inputs, outputs = modelled(board, number)
+        run, inputs, outputs = modelled(board, number)
         for _ in range(60):
             words = [rng.choice([*EDGES, *(rng.getrandbits(32) for _ in range(5))]) for _ in inputs]
             board.call(f"f{number}", result := bytearray(20), struct.pack("<9I", *words))
-            atoms = p._words.evaluate(dict(zip(inputs, words, strict=True)))  # checks each bound
+            atoms = run.words.evaluate(dict(zip(inputs, words, strict=True)))  # checks each bound
             assert tuple(v.at(atoms) for v in outputs) == struct.unpack("<5I", result), snippet
+
+
+def test_the_model_of_bits_gives_what_the_board_does(board):
+    rng = random.Random(2)
+    for number, snippet in enumerate(listed(ON_BITS)):
+        p = Proof()
+        p.input_bits("in", 9 * 32), p.output("out", 5), p.call("out", "in")
+        p.play(run := Run(Code(board.image), f"b{number}", is_bitwise=True))
+        cells, start = run.machine.memory.cells, run._buffer("out").address
+        bits = [bit for k in range(4) for bit in run.words.bits(cells[start + 4 * k].content)]
+        for _ in range(10):
+            given = rng.randbytes(36)
+            board.call(f"b{number}", result := bytearray(20), given)
+            ones = int.from_bytes(given, "little") << 1  # the inputs are the first unknowns
+            monomials = run.words.booleans._monomials
+            true = sum(all(ones >> k & 1 for k in one) << at for at, one in enumerate(monomials))
+            found = sum((bit & true).bit_count() % 2 << k for k, bit in enumerate(bits))
+            assert found == int.from_bytes(result[:16], "little"), snippet
 
 
 def test_every_modelled_instruction_is_compared(board, monkeypatch):

@@ -4,19 +4,11 @@ import re
 from dataclasses import replace
 
 import pytest
-from support import ROOT
+from proof_support import planted, shipped
 
 from mupq.build.image import Image
-from mupq.catalog import Folder
-from mupq.workbench import open_folder
-from proofs import checking, claims, inventory
+from proofs import checking
 from proofs.claims import fields, lattices, sec1, sike
-
-CLAIMS = {
-    (folder.split("/")[1], one.function): (folder, one)
-    for folder, one in claims.shipped()
-    if folder.endswith("/m4")
-}
 
 DROPPED_CARRY, DROPPED_BORROW = ("adcs", "adds"), ("sbcs", "subs")
 SWAPPED_HALVES = r"ssub16 (\w+), (\w+), (\w+)", r"ssub16 \1, \3, \2"
@@ -44,25 +36,6 @@ FAULTS = [
     ("ml-dsa-44", "mldsa44_ntt", (r"mls ", "mla ")),
     ("rsa1024-oaep", "rsa1024_look_up", SWAPPED_CHOICE),
 ]
-
-
-def shipped(scheme, function):
-    folder, one = CLAIMS[scheme, function]
-    image, symbols = inventory.assembled(Folder(ROOT / folder))
-    return image, replace(one, aliases=()), symbols[function][0]
-
-
-def planted(source, function, fault, share, top):
-    """An image with one instruction changed, about that far through those that fit."""
-    lines = source.read_text().splitlines()
-    start = lines.index(f"{function}:")
-    end = next(k for k in range(start, len(lines)) if ".cfi_endproc" in lines[k])
-    places = [k for k in range(start, end) if re.search(fault[0], lines[k])]
-    at = places[int(share * (len(places) - 1))]
-    lines[at] = re.sub(*fault, lines[at])
-    top.mkdir()
-    (top / source.name).write_text("\n".join(lines) + "\n")
-    return open_folder(top).image
 
 
 def case(scheme, function, fault):

@@ -1,8 +1,7 @@
 """pkm4 prove as a user meets it. `make prove` itself covers the shipped claims."""
 
 import re
-import subprocess
-import sys
+import shutil
 
 import pytest
 from support import ROOT, blocks, follow, pkm4
@@ -48,6 +47,9 @@ MISDEEDS = {
     "adr r3, 1f; push {r3}; pop {pc}; .balign 4; 1:": "without the Thumb bit",
     "adr r3, 1f; push {r3}; ldr pc, [sp], #4; .balign 4; 1:": "without the Thumb bit",
     "sub sp, #4; strh r2, [sp]; pop {r3}": "what it has not written",
+    "cmp r2, #5; it lo; movlo r3, #0": "a branch depends on the data",
+    "cmp r0, r0; it eq; bxeq lr": "not modelled inside an IT block",
+    ".inst.w 0xfa93f382": "its two copies of the operand differ",  # rev r3, r2
     ".inst.w 0xeb038303": "a bit that must be zero is set",  # add r3, r3, r3
     ".inst.w 0xf3c20327": "a bit that must be zero is set",  # ubfx r3, r2, #0, #8
     ".inst.w 0xfa1ff3c2": "a bit that must be zero is set",  # uxth r3, r2
@@ -90,7 +92,7 @@ def test_a_symbol_in_neither_list_fails(tmp_path):
     (folder / "new.S").write_text(".thumb\n.global brand_new\nbrand_new: bx lr\n")
     problems = list(inventory.problems([], tmp_path))
     assert problems[0] == "brand_new in new.S has no claim, and unproved.toml gives no reason"
-    assert "unproved.toml lists curve448_transform, which has a claim or does not exist" in problems
+    assert "unproved.toml lists rlwe_pack, which has a claim or does not exist" in problems
 
 
 @pytest.mark.parametrize(
@@ -119,10 +121,23 @@ def test_a_mistake_in_the_claims_is_named(text, status, message, tmp_path):
     assert done.returncode == status and message in done.text, done.text
 
 
-def test_the_field_generators_output_for_another_prime(tmp_path):
-    prime = 2**112 * 3**99 - 1
-    command = [sys.executable, "-m", "asmgen.field", str(prime), "--name", "mine"]
-    subprocess.run([*command, "--output", tmp_path], cwd=ROOT, check=True)
-    text = f"from proofs.claims.sike import field\nfield('mine', {prime})\n"
-    (tmp_path / "claims.py").write_text(text)
-    assert "Summary: 12 proved\n" in pkm4("prove", tmp_path).stdout
+def test_only_tables_and_the_benchmarks_routines_are_unproved():
+    deployable = [file.parent for file in ROOT.glob("crypto_*/*/scheme.toml")]
+    deployable = [
+        s for s in deployable if "deployable = false" not in (s / "scheme.toml").read_text()
+    ]
+    sources = {file.resolve() for scheme in deployable for file in scheme.glob("m4*/*.[chS]")}
+    text = "".join(file.read_text() for file in sources)
+    assert len(deployable) > 15 and not re.search(r"\baes\d*_|aes.*\.h", text)
+    assert all(name not in text or name.endswith("_gammas") for name in inventory.reasons())
+
+
+def test_the_summary_names_what_is_not_proved_and_each_build_is_proved(tmp_path):
+    copy = shutil.copytree(ROOT / "crypto_dh/x25519/m4small", tmp_path / "crypto_dh/mine/m4")
+    (file,) = (path for path in copy.glob("*.S") if "\nx25519_fe_sub:" in path.read_text())
+    fault = "\nx25519_fe_sub:\n#ifndef __ARM_FP\nmov r2, r1\n#endif"
+    file.write_text(file.read_text().replace("\nx25519_fe_sub:", fault))
+    done = pkm4("prove", copy, "--function", "x25519_fe_sub", "--function", "x25519_fe_add")
+    summary, named = done.stdout.splitlines()[-2:]
+    assert summary == "Summary: 1 proved, 1 not proved" and "x25519_fe_sub" in named
+    assert done.returncode == 1 and "without the FPU: c is not" in done.stdout
