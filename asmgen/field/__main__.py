@@ -1,8 +1,9 @@
-"""Writes NAME.S and NAME.h: Montgomery arithmetic on the Cortex-M4, modulo any odd number of 192 to
-770 bits."""
+"""Writes NAME.S, NAME.h and NAME_claims.py: Montgomery arithmetic on the Cortex-M4, modulo any odd
+number of 192 to 770 bits, and the claims with which `pkm4 prove` proves it."""
 
 import argparse
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -50,10 +51,12 @@ def main() -> int:
         options.output.mkdir(parents=True, exist_ok=True)
         (options.output / f"{field.name}.S").write_text(kernels.assembly(field, functions))
         (options.output / f"{field.name}.h").write_text(kernels.header(field, fp2))
+        (options.output / f"{field.name}_claims.py").write_text(kernels.claims(field, fp2))
     except OSError as error:
         sys.exit(f"cannot write {error.filename}: {error.strerror}")
     results = "sums are left unreduced" if field.lazy else "every result is reduced"
     print(f"Wrote {options.output / field.name}.S and .h: {field.n} words; {results}.")
+    print(f"`pkm4 prove {shlex.quote(str(options.output))}` proves {field.name}_claims.py.")
     if not field.is_prime:
         print("The modulus is not prime, so this is a ring and not a field.")
     for function in functions.values():

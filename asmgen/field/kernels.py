@@ -239,6 +239,19 @@ def assembly(field: Field, compiled: dict[str, Function]) -> str:
     return assembly_file(GENERATOR, _about(field), *compiled.values(), fpu=field.spare_words > 0)
 
 
+def claims(field: Field, fp2: bool) -> str:
+    """They name the modulus and the bounds, and nothing of how the code is written."""
+    return f'''\
+"""What {field.name}.h says of each function. `pkm4 prove DIRECTORY` proves it."""
+
+from proofs.claims.montgomery import Field
+
+P = {field.p:#x}
+FIELD = Field("{field.name}", P, is_lazy={field.lazy}, has_fp2={fp2})
+CLAIMS = [*FIELD.claims(), FIELD.conversion()]
+'''
+
+
 def header(field: Field, fp2: bool) -> str:
     prefix = field.name.upper()
 
