@@ -16,7 +16,11 @@ enum {
     /* A candidate with no factor below the first limit gets a witness drawn, so the key that a seed
      * gives depends on that limit. Beyond the second, a power is cheaper than more division. */
     FIRST_LIMIT = RSA_BITS,
+#ifdef __AVR__
+    LAST_LIMIT = FIRST_LIMIT,
+#else
     LAST_LIMIT = 8 * RSA_BITS,
+#endif
 };
 
 /* quotient = x / divisor, for a divisor below 2^24. Returns the remainder. */
@@ -56,6 +60,9 @@ static void fill_sieve(sieve *primes) {
 
 /* Whether either odd number divides x. This is the reduction of rsa_kernels.h, modulo a b. */
 static int either_divides(const uint32_t *x, uint32_t a, uint32_t b) {
+#ifdef __AVR__ /* there the wide products would take 3 KB of flash */
+    return remainder_of(x, a) == 0 || remainder_of(x, b) == 0;
+#else
     uint32_t divisor = a * b, minus_inverse = -RSA(word_inverse)(divisor), low = 0, high = 0;
     uint32_t friendly = (uint32_t)(pkm4_product(divisor, minus_inverse) >> 32) + 1;
 #pragma GCC unroll 4
@@ -69,6 +76,7 @@ static int either_divides(const uint32_t *x, uint32_t a, uint32_t b) {
     uint32_t rest = 0;
     pkm4_multiply_add(low * minus_inverse, divisor, low, &rest);
     return (rest + high) % a == 0 || (rest + high) % b == 0;
+#endif
 }
 
 /* Tries the primes between two multiples of 64, two at a time. */

@@ -53,7 +53,7 @@ extern const fp2 sike_zero, sike_one;   /* [1] */
 #define fp2_decode sike_fp2_decode
 #define fp2_encode sike_fp2_encode
 
-/* ---- The kernels: generated assembly in m4, sike_field_portable.c in ref */
+/* ---- The kernels: generated assembly in m4 and m4small, sike_field_portable.c in ref */
 
 /* Inputs [12], output [2]. fp_mul also takes any a and b whose product is below R p. */
 void fp_mul(fp *c, const fp *a, const fp *b);
