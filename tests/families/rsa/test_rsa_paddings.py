@@ -2,11 +2,13 @@
 
 import hashlib
 import random
+import shutil
 
 import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding
 from rsa_support import FOLDERS, OAEP, PSS, SHA256, E, Rsa
+from support import ROOT, passes
 
 SIGNERS = pytest.mark.parametrize(
     ("bits", "kind"), [(2048, "m4"), (3072, "m4"), (2048, "m4small"), (2048, "ref")]
@@ -143,3 +145,44 @@ def test_every_part_of_a_signed_block_counts(function, pad):
         for bit in 0, 7:
             signature = folder.signed((block ^ 1 << 8 * byte + bit).to_bytes(256))
             assert folder.call(function, signature, DIGEST, folder.pk) == -1
+
+
+# The checks call NIST's names, so a copy of the folder has the other functions behind those.
+REROUTED = {
+    "oaep": {
+        "return RSA(encapsulate)(ct, ss, pk);": """randombytes(ss, 32);
+            return RSA(encrypt)(ct, ss, 32, (const uint8_t *)"label", 5, pk);""",
+        "return RSA(decapsulate)(ss, ct, sk);": """uint8_t message[RSA_BITS / 8]; size_t size;
+            int status = RSA(decrypt)(message, &size, ct, (const uint8_t *)"label", 5, sk);
+            memcpy(ss, message, 32);
+            return status;""",
+    },
+    "pss": {
+        "return RSA(sign)(sm, sm + CRYPTO_BYTES, mlen, sk);": """uint8_t digest[32], salt[32];
+            randombytes(salt, 32);
+            sha256(digest, sm + CRYPTO_BYTES, mlen);
+            return RSA(sign_digest)(sm, digest, sk, salt);""",
+    },
+}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "crypto_kem/rsa1024-oaep/m4",
+        "crypto_kem/rsa2048-oaep/m4small",
+        "crypto_sign/rsa2048-pss/m4small",
+    ],
+)
+def test_constant_time_and_memory_of_the_functions_beyond_nists(path, tmp_path):
+    folder = shutil.copytree(ROOT / path, tmp_path / path)
+    for file in (ROOT / path).parent.glob("*.toml"):
+        shutil.copy(file, folder.parent)
+    source = (folder / "api.c").read_text()
+    for old, new in REROUTED[folder.parent.name.split("-")[1]].items():
+        assert old in source
+        source = source.replace(old, new)
+    includes = '#include "randombytes.h"\n#include "sha2.h"\n#include <string.h>\n'
+    (folder / "api.c").write_text(includes + source)
+    said = passes("test", "--constant-time", "--memory", "-i", "1", folder)
+    assert "constant time" in said and "no memory error" in said
