@@ -33,12 +33,12 @@ def test_only_sram1_is_fast(address, extra):
     assert cycles("ldr.w r3, [r0]", f"set r0, {address}", chip=CHIP) == 2 + extra
 
 
-def test_loads_overlap_only_within_a_bank():
+def test_a_load_from_another_slow_bank_pays_its_cycle():
     def pair(first, second):
         setup = f"set r0, {first}; set r1, {second}"
         return cycles("ldr.w r3, [r0]; ldr.w r4, [r1]", setup, chip=CHIP)
 
-    assert (pair(0x20040000, 0x20090000), pair(0x20040000, 0x20030000)) == (4, 6)
+    assert (pair(0x20040000, 0x20090000), pair(0x20040000, 0x20030000)) == (4, 5)
 
 
 def test_sram2_is_at_two_addresses():

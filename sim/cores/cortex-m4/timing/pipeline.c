@@ -13,13 +13,15 @@ enum tail {
     TAIL_STORE,        /* a data cycle is still to come, beside the next instruction */
     TAIL_INDEXED_STORE /* its last cycle is a data cycle, and only a NOP hides there */
 };
-enum { TAIL_MASK = 7, BANK_SHIFT = 3, WAS_SHORT = 64 };
+enum { TAIL_MASK = 7, BANK_SHIFT = 3, WAS_SHORT = 64, WAITED_FOR_BASE = 128 };
 
 struct step {
     struct pipeline *p;
     struct flash_port *port;
     uint64_t now;
     struct cost cost;
+    bool waited;          /* in decode, for anything but its own fetch */
+    bool waited_for_base; /* which the store before it wrote back */
 };
 
 static void stall(struct step *s, enum sim_stall kind, unsigned cycles) {
@@ -85,6 +87,10 @@ unsigned division_cycles(uint32_t dividend, uint32_t divisor, bool is_signed) {
     return bits < 0 ? 3 : 5 + (unsigned)bits / 4;
 }
 
+static enum bank loaded_bank(const struct pipeline *p) {
+    return p->last >> BANK_SHIFT & 7;
+}
+
 /* [2, 5, 8, 18] Whether i can start in the data cycle of the instruction before it. */
 static bool can_overlap(const struct pipeline *p, const struct insn *i, enum unit unit) {
     enum tail tail = p->last & TAIL_MASK;
@@ -94,12 +100,14 @@ static bool can_overlap(const struct pipeline *p, const struct insn *i, enum uni
     if (tail != TAIL_LOAD || (unit != UNIT_LOAD && unit != UNIT_STORE) || i->jump) {
         return false;
     }
-    bool same_bank = bank_of(i->address) == (p->last >> BANK_SHIFT & 7);
-    return same_bank && !(address_registers(i) & (p->results | p->base));
+    enum bank bank = bank_of(i->address), before = loaded_bank(p);
+    bool after_ram = before != BANK_FLASH && before != BANK_PERIPHERAL;
+    return (bank == before || (bank_is_slow(bank) && after_ram)) &&
+           !(address_registers(i) & (p->results | p->base));
 }
 
 /* Holds i in decode until it can execute. Returns whether it overlaps the instruction before. */
-static bool leave_decode(struct step *s, const struct insn *i, enum unit unit, bool *waited) {
+static bool leave_decode(struct step *s, const struct insn *i, enum unit unit) {
     struct pipeline *p = s->p;
     enum tail tail = p->last & TAIL_MASK;
     unsigned halfwords = i->size / 2u, executing = p->busy, blocked = 0;
@@ -107,15 +115,14 @@ static bool leave_decode(struct step *s, const struct insn *i, enum unit unit, b
     bool overlaps = can_overlap(p, i, unit);
     enum sim_stall cause = STALL_ADDRESS;
     if (tail == TAIL_STORE && is_load) { /* [4] */
-        blocked = 1, cause = STALL_LOAD_AFTER_STORE;
+        blocked = !(p->last & WAITED_FOR_BASE), cause = STALL_LOAD_AFTER_STORE;
     } else if (tail == TAIL_STORE && address_registers(i) & p->base) { /* [8] */
-        blocked = 1;
+        blocked = 1, s->waited_for_base = true;
     } else if (tail == TAIL_SINGLE_CYCLE && unit >= UNIT_LOAD) { /* [7] */
         blocked = (address_registers(i) & p->results) != 0;
     }
     /* [12] A conditional branch fetches its target before its condition is known. */
     bool takes_slot = i->op == OP_BCOND;
-    *waited = false;
     for (unsigned cycle = 1;; cycle++) {
         bool decoded = p->ready >= halfwords;
         bool multi_cycle = tail != TAIL_SINGLE_CYCLE && cycle <= executing + blocked;
@@ -131,7 +138,7 @@ static bool leave_decode(struct step *s, const struct insn *i, enum unit unit, b
                                               : STALL_FETCH,
                   1);
         }
-        *waited |= decoded;
+        s->waited |= decoded;
         fetch_cycle(s, 0, multi_cycle, true);
     }
 }
@@ -143,7 +150,7 @@ static void memory_stalls(struct step *s, const struct insn *i, bool overlapped)
     if (i->bytes <= 4 && i->address & (i->bytes - 1)) {
         stall(s, STALL_UNALIGNED, i->bytes == 4 && i->address & 1 ? 2 : 1);
     }
-    if (bank_is_slow(bank) && !overlapped && !buffered) {
+    if (bank_is_slow(bank) && (overlapped ? bank != loaded_bank(s->p) : !buffered)) {
         stall(s, STALL_BANK, 1);
     }
     if (i->n == ZERO && i->op != OP_TABLE_BRANCH) {
@@ -178,8 +185,8 @@ struct cost time_instruction(struct board *b, const struct insn *i, bool jumped)
         p->last &= ~WAS_SHORT;
         return s.cost;
     }
-    bool waited, link_is_fresh = i->op == OP_BX && p->results & BIT(LR);
-    bool overlapped = leave_decode(&s, i, unit, &waited);
+    bool link_is_fresh = i->op == OP_BX && p->results & BIT(LR);
+    bool overlapped = leave_decode(&s, i, unit);
     unsigned before = s.cost.cycles, own = i->skipped ? 1 : i->cycles;
     enum tail tail = own > 1 ? TAIL_CLOSED : TAIL_SINGLE_CYCLE;
     if (unit == UNIT_DIVIDE) {
@@ -196,11 +203,12 @@ struct cost time_instruction(struct board *b, const struct insn *i, bool jumped)
     s.cost.cycles += own - overlapped;
     p->busy = busy < UINT8_MAX ? busy : UINT8_MAX;
     p->last = tail | (tail == TAIL_LOAD ? bank_of(i->address) << BANK_SHIFT : 0) |
-              (i->size == 2 ? WAS_SHORT : 0);
+              (i->size == 2 ? WAS_SHORT : 0) |
+              (tail == TAIL_STORE && s.waited_for_base ? WAITED_FOR_BASE : 0);
     p->results = i->skipped ? 0 : (uint16_t)i->writes;
     p->base = unit >= UNIT_LOAD && i->step ? (uint16_t)BIT(i->n) : 0;
     if (jumped) {
-        branch(&s, i, b->core.r[PC], waited, link_is_fresh);
+        branch(&s, i, b->core.r[PC], s.waited, link_is_fresh);
     }
     return s.cost;
 }

@@ -19,7 +19,7 @@ struct pipeline {
             uint8_t ready;    /* halfwords that can be decoded */
             uint8_t arriving; /* halfwords in flight */
             uint8_t busy;     /* cycles for which it holds the execute stage */
-            uint8_t last;     /* its enum tail, and above that its bank and whether it was short */
+            uint8_t last;     /* its enum tail, and above that its bank and two flags */
             uint16_t results; /* core registers that are not yet fit to form an address */
             uint16_t base;    /* the base register that it wrote back */
         };
