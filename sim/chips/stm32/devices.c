@@ -1,10 +1,13 @@
-/* Finds the device at an address, and what of GPIO, flash and the UARTs is alike on every chip. */
+/* Finds the device at an address, and what of GPIO and flash is alike on every chip. */
 #include "board.h"
+
+#define TEXT(word) #word
+#define TEXT_OF(macro) TEXT(macro)
 
 enum { GPIO_MODER, GPIO_IDR = 4, GPIO_ODR, GPIO_BSRR, GPIO_AFRL = 8, ALTERNATE_FUNCTION = 2 };
 
 static bool has_clock(const struct board *b, const struct mapped_device *d, uint32_t offset) {
-    unsigned bit = d->clock_bit == BIT_BY_PORT ? offset / 0x400 : d->clock_bit;
+    unsigned bit = d->clock_bit % BIT_BY_PORT + (d->clock_bit >= BIT_BY_PORT ? offset / 0x400 : 0);
     return d->clock_word == ALWAYS_CLOCKED || b->devices.rcc[d->clock_word] >> bit & 1;
 }
 
@@ -50,35 +53,30 @@ bool gpio_is_routed(const uint32_t *port, unsigned pin, unsigned function) {
            (port[GPIO_AFRL + pin / 8] >> 4 * (pin % 8) & 15) == function;
 }
 
-bool flash_access_control(struct board *b, struct access *a, uint32_t latency) {
+void check_speed(struct board *b, const struct access *a) {
+    if (core_hz(b) > MOST_MHZ * 1000000u) {
+        stop_at(b, SIM_REFUSED, "the core clock is above " TEXT_OF(MOST_MHZ) " MHz", a->address);
+    } else if (core_hz(b) > (b->flash_port.wait_states + 1) * MHZ_PER_WAIT_STATE * 1000000u) {
+        stop_at(b, SIM_REFUSED, "too few flash wait states for the core clock", a->address);
+    }
+}
+
+bool flash_device(struct board *b, struct access *a) {
+    enum { INSTRUCTION_CACHE = 1 << 9, DATA_CACHE = 1 << 10 };
     if (a->offset != 0) {
         return false;
     }
-    plain_register(a, &b->devices.acr, 0x1F00 | latency);
+    plain_register(a, &b->devices.acr, ACR_WRITABLE);
     if (a->write) {
-        b->flash_port = (struct flash_port){
-            .wait_states = a->value & latency,
-            .prefetch = a->value >> 8 & 1,
-            .instruction_cache = a->value >> 9 & 1,
-            .data_cache = a->value >> 10 & 1,
-        };
-        refill_pipeline(b, b->core.r[PC]); /* remembered timings do not track the fetch address */
+        flash_configure(&b->flash_port, a->value & ACR_LATENCY, a->value & ACR_PREFETCH,
+                        a->value & INSTRUCTION_CACHE, a->value & DATA_CACHE);
+        refill_pipeline(b, b->core.r[PC]); /* without wait states, no fetch address is kept */
+        check_speed(b, a);
     }
     return true;
 }
 
-uint32_t uart_status(const struct board *b) {
-    return (b->cycles >= b->serial.empty_at ? UART_TXE : 0) |
-           (b->cycles >= b->serial.complete_at ? UART_TC : 0);
-}
-
-/* TXEIE and TCIE lie in CR1 where TXE and TC lie in the status register. */
-uint64_t uart_update(struct board *b, uint32_t control, unsigned interrupt) {
-    uint32_t wanted = control & (UART_TXE | UART_TC);
-    if (wanted & uart_status(b)) {
-        b->exceptions.pending[FIRST_IRQ + interrupt] |=
-            !b->exceptions.active[FIRST_IRQ + interrupt];
-        return NEVER;
-    }
-    return wanted & UART_TXE ? b->serial.empty_at : wanted ? b->serial.complete_at : NEVER;
+bool id_device(struct board *b, struct access *a) {
+    (void)b;
+    return a->offset == 0 && constant_register(a, DEVICE_ID);
 }

@@ -19,7 +19,7 @@ bool rng_device(struct board *b, struct access *a) {
     uint64_t hz = rng_hz(b), core = core_hz(b);
     bool enabled = p->rng.control & ENABLE, clocked = hz && 16 * hz >= core;
     bool ready = enabled && clocked && b->cycles >= p->rng.ready_at;
-    uint64_t next = clocked ? b->cycles + (rng_cycles_per_word * core + hz - 1) / hz : b->cycles;
+    uint64_t next = clocked ? b->cycles + (RNG_CYCLES * core + hz - 1) / hz : b->cycles;
     switch (a->offset) {
     case 0:
         p->rng.ready_at = enabled ? p->rng.ready_at : next;

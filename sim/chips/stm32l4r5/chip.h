@@ -2,17 +2,17 @@
 #ifndef SIM_CHIP_H
 #define SIM_CHIP_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "family.h"
 
 #define CHIP_NAME "STM32L4R5"
 #define FLASH_SIZE_TEXT "2 MiB"
+#define UART_NAME "LPUART1"
+#define UART_DEVICE lpuart_device
+/* ST asks for boost mode above 80 MHz, but pqm4 runs real boards at 120 MHz without it. */
+#define MOST_MHZ 120
 
 enum {
-    FLASH_BASE = 0x08000000,
     FLASH_SIZE = 2048 * 1024,
-    SRAM_BASE = 0x20000000,
     SRAM2_BASE = 0x20030000,
     SRAM3_BASE = 0x20040000,
     SRAM_SIZE = 640 * 1024,
@@ -21,11 +21,11 @@ enum {
     USUAL_BANK_BASE = SRAM3_BASE, /* the bank that the interpreter reaches fastest */
     USUAL_BANK_SIZE = SRAM_BASE + SRAM_SIZE - SRAM3_BASE,
 };
-/* In two banks, as the chip is delivered, flash gives 64 bits at a time. */
-enum { FLASH_LINE = 8, INSTRUCTION_LINES = 1024 / FLASH_LINE, DATA_LINES = 256 / FLASH_LINE };
+enum { ACR_WRITABLE = 0x1F0F, ACR_LATENCY = 15, MHZ_PER_WAIT_STATE = 20 };
+enum { DEVICE_ID = 0x10036470, HAS_HSI48 = true, HAS_BOOST_MODE = true };
 enum { INTERRUPTS = 95, SYSTICK_CALIBRATION = 0x40003A97 }; /* 14999, not exact */
-
-enum bank { BANK_SRAM1, BANK_SRAM2, BANK_SRAM3, BANK_FLASH, BANK_PERIPHERAL };
+/* Its switch is a bit of APB1ENR1 and APB1ENR2 as one, and its source is a field of CCIPR. */
+enum { UART_BASE = 0x40008000, UART_CLOCK_BIT = 32, UART_SOURCE_SHIFT = 10, UART_INTERRUPT = 70 };
 
 struct memory {
     uint8_t sram[SRAM_SIZE], flash[FLASH_SIZE];
@@ -39,20 +39,6 @@ static inline enum bank bank_of(uint32_t address) {
                                                  : BANK_PERIPHERAL;
     }
     return address < SRAM2_ALIAS ? BANK_FLASH : BANK_SRAM2;
-}
-
-/* Nothing published times SRAM2 at its alias, so it takes the slower reading there too. */
-static inline bool bank_is_slow(enum bank bank) {
-    return bank == BANK_SRAM2 || bank == BANK_SRAM3;
-}
-
-static inline bool bank_holds_code(enum bank bank) {
-    return bank != BANK_PERIPHERAL;
-}
-
-static inline bool bank_has_a_clock_switch(enum bank bank) {
-    (void)bank;
-    return false;
 }
 
 /* The bytes behind [address, address + size), or NULL if they are not all in one memory. */

@@ -1,11 +1,9 @@
-/* RCC, PWR and the flash interface. Oscillators and the PLL are ready as soon as they are on. */
+/* RCC and PWR. Oscillators and the PLL are ready as soon as they are on. */
 #include "board.h"
 #include "rcc.h"
 
-enum { HSI_HZ = 16000000, HSE_HZ = 8000000, HZ_PER_WAIT_STATE = 30000000, MOST_HZ = 168000000 };
+enum { HSI_HZ = 16000000 };
 enum { HSI_ON = 1, HSE_ON = 1 << 16, PLL_ON = 1 << 24, I2S_PLL_ON = 1 << 26 };
-
-const unsigned rng_cycles_per_word = 40;
 
 static uint64_t vco_hz(const uint32_t *rcc) {
     uint32_t config = rcc[RCC_PLLCFGR], m = config & 63, n = config >> 6 & 511;
@@ -25,6 +23,10 @@ uint32_t core_hz(const struct board *b) {
     return (uint32_t)(hz >> ahb_shift(ahb));
 }
 
+uint32_t uart_hz(const struct board *b) {
+    return core_hz(b) / apb_divider(b->devices.rcc[RCC_CFGR] >> (UART_BUS == 1 ? 10 : 13) & 7);
+}
+
 uint32_t rng_hz(const struct board *b) {
     unsigned q = b->devices.rcc[RCC_PLLCFGR] >> 24 & 15;
     return q < 2 ? 0 : (uint32_t)(vco_hz(b->devices.rcc) / q);
@@ -33,14 +35,6 @@ uint32_t rng_hz(const struct board *b) {
 void chip_check_bank_clock(struct board *b, uint32_t address) {
     if (!(b->devices.rcc[RCC_AHB1ENR] >> 20 & 1)) {
         stop_at(b, SIM_REFUSED, "CCM is used without its clock", address);
-    }
-}
-
-static void check_speed(struct board *b, const struct access *a) {
-    if (core_hz(b) > MOST_HZ) {
-        stop_at(b, SIM_REFUSED, "the core clock is above 168 MHz", a->address);
-    } else if (core_hz(b) > (b->flash_port.wait_states + 1) * HZ_PER_WAIT_STATE) {
-        stop_at(b, SIM_REFUSED, "too few flash wait states for the core clock", a->address);
     }
 }
 
@@ -72,12 +66,4 @@ bool pwr_device(struct board *b, struct access *a) {
         return true;
     }
     return a->offset == 0 && plain_register(a, &b->devices.pwr[0], 0x43F3);
-}
-
-bool flash_device(struct board *b, struct access *a) {
-    bool modelled = flash_access_control(b, a, 7);
-    if (modelled && a->write) {
-        check_speed(b, a);
-    }
-    return modelled;
 }

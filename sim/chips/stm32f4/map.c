@@ -1,15 +1,11 @@
-/* Which device of the STM32F407 answers at which address, and the state in which they start. */
+/* Which device answers at which address, and the state in which they start. */
 #include "board.h"
 #include "rcc.h"
 
-static bool id_device(struct board *b, struct access *a) {
-    (void)b;
-    return a->offset == 0 && constant_register(a, 0x10016413); /* F405/407, revision Z */
-}
-
 const struct mapped_device device_map[] = {
     {0x50060800, 0x400, rng_device, RCC_AHB2ENR, 6},
-    {0x40004400, 0x400, uart_device, RCC_APB1ENR, 17},
+    {UART_BASE, 0x400, early_usart_device, UART_BUS == 1 ? RCC_APB1ENR : RCC_APB2ENR,
+     UART_CLOCK_BIT},
     {0x40007000, 0x400, pwr_device, RCC_APB1ENR, 28},
     {0x40020000, 0x400 * GPIO_PORTS, gpio_device, RCC_AHB1ENR, BIT_BY_PORT},
     {0x40023800, 0x400, rcc_device, ALWAYS_CLOCKED, 0},

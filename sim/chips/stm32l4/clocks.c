@@ -1,15 +1,13 @@
-/* RCC, PWR and the flash interface. Oscillators and the PLL are ready as soon as they are on. The
- * Nucleo has no crystal for HSE, which therefore never is. */
+/* RCC and PWR. Oscillators and the PLL are ready as soon as they are on. A Nucleo has no crystal
+ * for HSE, which therefore never is. */
 #include "board.h"
 #include "rcc.h"
 
-enum { HSI_HZ = 16000000, HSI48_HZ = 48000000, HZ_PER_WAIT_STATE = 20000000, MOST_HZ = 120000000 };
+enum { HSI_HZ = 16000000, HSI48_HZ = 48000000 };
 enum { MSI_ON = 1, MSI_READY = 2, MSI_RANGE_IN_CR = 8, HSI_ON = 1 << 8, HSI_READY = 1 << 10 };
 enum { HSE_READY = 1 << 17, PLL_ON = 1 << 24, PLL_READY = 1 << 25, AUDIO_PLLS_ON = 5 << 26 };
 enum { PLL_Q = 20, PLL_R = 24 }; /* an output's switch in PLLCFGR, with its divider above it */
 enum source { FROM_MSI, FROM_HSI, FROM_HSE, FROM_PLL };
-
-const unsigned rng_cycles_per_word = 42;
 
 static uint32_t msi_hz(const uint32_t *rcc) {
     static const uint32_t khz[16] = {100,  200,  400,   800,   1000,  2000,
@@ -61,23 +59,13 @@ uint32_t rng_hz(const struct board *b) {
     }
 }
 
-uint32_t lpuart_hz(const struct board *b) {
+uint32_t uart_hz(const struct board *b) {
     const uint32_t *rcc = b->devices.rcc;
-    switch (rcc[RCC_CCIPR] >> 10 & 3) {
+    switch (rcc[RCC_CCIPR] >> UART_SOURCE_SHIFT & 3) {
     case 0: return core_hz(b) / apb_divider(rcc[RCC_CFGR] >> 8 & 7);
     case 1: return source_hz(rcc, system_source(rcc));
     case 2: return hsi_hz(rcc);
     default: return 0;
-    }
-}
-
-/* ST asks for boost mode above 80 MHz. pqm4 runs real boards at 120 MHz without it, so that is not
- * refused. */
-static void check_speed(struct board *b, const struct access *a) {
-    if (core_hz(b) > MOST_HZ) {
-        stop_at(b, SIM_REFUSED, "the core clock is above 120 MHz", a->address);
-    } else if (core_hz(b) > (b->flash_port.wait_states + 1) * HZ_PER_WAIT_STATE) {
-        stop_at(b, SIM_REFUSED, "too few flash wait states for the core clock", a->address);
     }
 }
 
@@ -98,7 +86,8 @@ static void settle(uint32_t *rcc) {
 bool rcc_device(struct board *b, struct access *a) {
     const uint32_t outputs = 1 << 16 | 1 << PLL_Q | 1 << PLL_R;
     uint32_t *rcc = b->devices.rcc, word = a->offset / 4;
-    if (word >= RCC_WORDS || (word == RCC_CR && a->write && a->value & AUDIO_PLLS_ON)) {
+    if (word >= (HAS_HSI48 ? RCC_WORDS : RCC_CRRCR) ||
+        (word == RCC_CR && a->write && a->value & AUDIO_PLLS_ON)) {
         return false;
     }
     bool locked = word == RCC_PLLCFGR && rcc[RCC_CR] & PLL_ON;
@@ -113,16 +102,8 @@ bool pwr_device(struct board *b, struct access *a) {
     switch (a->offset / 4) {
     case PWR_CR1: return plain_register(a, &pwr[PWR_CR1], 0x4717);
     case PWR_CR2: return plain_register(a, &pwr[PWR_CR2], 0x6FF);
-    case PWR_CR5: return plain_register(a, &pwr[PWR_CR5], 0x100);
+    case PWR_CR5: return HAS_BOOST_MODE && plain_register(a, &pwr[PWR_CR5], 0x100);
     case PWR_SR2: return constant_register(a, 0); /* the regulator is ready */
     default: return false;
     }
-}
-
-bool flash_device(struct board *b, struct access *a) {
-    bool modelled = flash_access_control(b, a, 15);
-    if (modelled && a->write) {
-        check_speed(b, a);
-    }
-    return modelled;
 }

@@ -1,15 +1,10 @@
-/* Which device of the STM32L4R5 answers at which address, and the state in which they start. */
+/* Which device answers at which address, and the state in which they start. */
 #include "board.h"
 #include "rcc.h"
 
-static bool id_device(struct board *b, struct access *a) {
-    (void)b;
-    return a->offset == 0 && constant_register(a, 0x10036470); /* L4R5 and its relatives */
-}
-
 const struct mapped_device device_map[] = {
     {0x50060800, 0x400, rng_device, RCC_AHB2ENR, 18},
-    {0x40008000, 0x400, uart_device, RCC_APB1ENR2, 0},
+    {UART_BASE, 0x400, UART_DEVICE, RCC_APB1ENR1 + UART_CLOCK_BIT / 32, UART_CLOCK_BIT % 32},
     {0x40007000, 0x400, pwr_device, RCC_APB1ENR1, 28},
     {0x48000000, 0x400 * GPIO_PORTS, gpio_device, RCC_AHB2ENR, BIT_BY_PORT},
     {0x40021000, 0x400, rcc_device, ALWAYS_CLOCKED, 0},
