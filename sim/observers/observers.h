@@ -62,6 +62,7 @@ struct observers {
     struct tasks tasks;
     struct profile *profile;
     bool profiling;
+    uint64_t passages;       /* recorded by every profile so far */
     struct tracker *tracker; /* NULL unless bits are tracked */
     struct memory_check *check;
 };
@@ -83,6 +84,12 @@ struct sim_backtrace trace_calls(const struct observers *o, uint32_t pc);
 
 void profile_instruction(struct observers *o, uint32_t pc, unsigned cycles,
                          const unsigned stalls[STALL_KINDS]);
+/* More cycles of the last instruction. */
+void profile_stall(struct observers *o, enum sim_stall kind, unsigned cycles);
+/* A passage is the next `length` instructions, which lie one after the other. Its number is never
+ * zero. profile_repeat charges it once more, or returns false if the instructions must be given. */
+uint64_t profile_record(struct observers *o, unsigned length);
+bool profile_repeat(struct observers *o, uint64_t passage);
 /* Cycles of no instruction's own. With NO_ADDRESS they go to the last one that ran. */
 void profile_wait(struct observers *o, uint32_t pc, uint64_t cycles);
 uint32_t profile_call(struct profile *p);

@@ -60,8 +60,7 @@ static inline uint32_t get_bytes(const uint8_t *from, unsigned size) {
 
 /* Notes that this run of the block differs from its usual timing in the way that `how` names. */
 static inline void note_variation(struct board *b, const struct insn *i, unsigned how) {
-    uint64_t mixed = (b->signature ^ ((uint64_t)i->pc << 8 | how)) * UINT64_C(0x9E3779B97F4A7C15);
-    b->signature = mixed ^ mixed >> 29;
+    b->signature = mix(b->signature, (uint64_t)i->pc << 8 | how);
 }
 
 /* Ends sim_run after the instruction under way. The first reason wins. */

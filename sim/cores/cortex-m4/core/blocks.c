@@ -73,6 +73,7 @@ static void decode_block(struct board *b, struct block *block, unsigned most) {
         i = &block->insns[block->length++];
         itstate = fetch_and_decode(b, i, pc, itstate);
         pc += i->size;
+        i->flow = b->observers.tracker ? flow_of(i) : FLOW_ANY;
         if (b->observers.tracker && i->op >= OP_AND && i->op <= OP_RSBS) {
             i->handler = i->guarded = WATCHED(i->op);
         }
@@ -104,6 +105,7 @@ struct block *block_at_pc(struct board *b) {
         return blocks->scratch;
     }
     blocks->kept += size;
+    blocks->scratch->is_kept = true;
     return blocks->at[offset / 2] = memcpy(copy, blocks->scratch, size);
 }
 

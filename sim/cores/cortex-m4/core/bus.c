@@ -33,6 +33,10 @@ static bool access(struct board *b, struct insn *i, uint32_t address, unsigned s
         chip_check_bank_clock(b, address);
     }
     if (bytes && !write) {
+        if (bank == BANK_FLASH && b->flash_port.wait_states && address == i->address) {
+            i->misses = flash_data_misses(&b->flash_port, address, i->bytes);
+            note_variation(b, i, VARIATION_MISSES | i->misses);
+        }
         *value = size == 4 ? get_bytes(bytes, 4) : size == 2 ? get_bytes(bytes, 2) : *bytes;
         return true;
     }

@@ -62,18 +62,14 @@ static inline uint32_t add_with_carry(struct core *c, uint32_t x, uint32_t y, ui
 
 /* Blocks */
 
-enum {
-    BLOCK_BYTES = 2048,
-    BLOCK_LENGTH = BLOCK_BYTES / 2 + 4,
-    BLOCK_TIMINGS = 4,
-    BLOCK_STARTS = FLASH_SIZE / 2
-};
+enum { BLOCK_LENGTH = BLOCK_BYTES / 2 + 4, BLOCK_TIMINGS = 8, BLOCK_STARTS = FLASH_SIZE / 2 };
 
 struct block {
-    struct remembered_timing timings[BLOCK_TIMINGS];
     unsigned next_timing, length;
     bool breakpoint, marker; /* at its first instruction */
-    struct insn insns[];     /* length of them, then an OP_END whose pc is the next address */
+    bool is_kept;            /* only then are its timings remembered */
+    struct remembered_timing timings[BLOCK_TIMINGS];
+    struct insn insns[]; /* length of them, then an OP_END whose pc is the next address */
 };
 
 struct blocks {

@@ -84,6 +84,9 @@ enum { CARRY_CLEAR = 32, CARRY_SET, CARRY_KEPT };
 
 enum { COND_ALWAYS = 14 };
 
+/* A block of instructions ends at a multiple of this, or with the IT block that crosses one. */
+enum { BLOCK_BYTES = 2048 };
+
 struct insn {
     uint8_t handler; /* OP_GUARD, or what guarded holds */
     uint8_t d, n, m, a;
@@ -108,10 +111,14 @@ struct insn {
     };
     uint64_t reads, writes; /* for an access, its data alone: not Rn or Rm */
     uint32_t pc;
-    uint32_t right; /* left by watched or slow arithmetic: the value of Rm */
+    union {
+        uint32_t right;  /* left by watched or slow arithmetic: the value of Rm */
+        uint32_t misses; /* left by a load from flash with wait states: lines not in the cache */
+    };
     uint8_t op, unit, cycles, size, cond, itstate;
     uint8_t jump : 2;
     bool fpu : 1;
+    uint8_t flow : 3; /* its enum flow, while bits are tracked */
     bool skipped;
 };
 

@@ -16,7 +16,7 @@ static const struct {
 
 void reset_peripherals(struct board *b, uint64_t rng_seed) {
     b->peripherals = (struct peripherals){.dwt.control = 4u << 28};
-    b->flash_port = (struct flash_port){0};
+    flash_configure(&b->flash_port, 0, false, false, false);
     b->deadline = NEVER;
     chip_reset(b, rng_seed);
 }

@@ -33,11 +33,9 @@ static bool waits_for_flash(const struct step *s) {
     return s->port->wait_states && s->p->arriving && s->now < s->port->word_due;
 }
 
-static void request_word(struct step *s) {
-    struct flash_port *port = s->port;
-    s->p->arriving = 2;
+static void request_word(struct flash_port *port, uint64_t now) {
     if (port->wait_states && bank_of(port->next_fetch) == BANK_FLASH) {
-        port->word_due = s->now + 1 + flash_fetch(port, port->next_fetch, s->now);
+        port->word_due = now + 1 + flash_fetch(port, port->next_fetch, now);
     }
     port->next_fetch += 4;
 }
@@ -52,28 +50,34 @@ static void fetch_cycle(struct step *s, unsigned leaving, bool multi_cycle, bool
         p->ready += p->arriving;
         p->arriving = 0;
         if (slot_free && held + 2 <= BUFFER_HALFWORDS) {
-            request_word(s);
+            p->arriving = 2;
+            request_word(s->port, s->now);
         }
     }
     s->now++;
 }
 
-/* The state in which the target is in decode, and the cycles that flash added to get there. */
-static unsigned restart_fetch(struct step *s, uint32_t target) {
-    s->port->next_fetch = target & ~3u;
-    s->p->word = 0;
-    uint64_t start = s->now;
-    while (s->p->ready == 0) {
-        fetch_cycle(s, 0, false, true);
+/* Gives the state in which the target is in decode, with the word after it on its way. Returns the
+ * cycles that flash adds to the two which that takes. */
+static inline unsigned restart_fetch(struct board *b, uint32_t target, uint64_t start) {
+    struct flash_port *port = &b->flash_port;
+    b->pipeline = (struct pipeline){.ready = 2 - (target >> 1 & 1), .arriving = 2, .busy = 1};
+    if (!port->wait_states) {
+        return 0;
     }
-    s->p->ready -= target >> 1 & 1;
-    s->p->busy = 1;
-    return (unsigned)(s->now - start) - 2;
+    port->next_fetch = target & ~3u;
+    request_word(port, start);
+    uint64_t arrival = port->word_due > start + 1 ? port->word_due : start + 1;
+    request_word(port, arrival);
+    return (unsigned)(arrival - start) - 1;
 }
 
 void refill_pipeline(struct board *b, uint32_t target) {
-    struct step s = {.p = &b->pipeline, .port = &b->flash_port, .now = b->cycles};
-    restart_fetch(&s, target);
+    restart_fetch(b, target, b->cycles);
+}
+
+unsigned fetch_target(struct board *b) {
+    return restart_fetch(b, b->core.r[PC], b->cycles - FETCH_CYCLES);
 }
 
 /* [16] Two cycles if the quotient is plainly zero, else four of its bits a cycle. */
@@ -157,21 +161,17 @@ static void memory_stalls(struct step *s, const struct insn *i, bool overlapped)
         stall(s, STALL_BANK, 1);
     }
     if (bank == BANK_FLASH && s->port->wait_states) {
-        for (uint32_t at = i->address & -FLASH_LINE; at < i->address + i->bytes; at += FLASH_LINE) {
-            stall(s, STALL_FLASH, flash_load(s->port, at, s->now));
-        }
+        stall(s, STALL_FLASH, flash_load(s->port, i->misses, s->now));
     }
 }
 
 /* [10, 11, 12] The cycles between a taken branch and its target. */
-static void branch(struct step *s, const struct insn *i, uint32_t target, bool early, bool late) {
+static void branch(struct step *s, const struct insn *i, bool late) {
     unsigned refill = i->jump == JUMP_AFTER_LOAD ? 3 : i->jump == JUMP_IN_EXECUTE || late ? 2 : 1;
-    if (refill == 1 && early && i->op != OP_BCOND && i->cond == COND_ALWAYS) {
+    if (refill == 1 && s->waited && i->op != OP_BCOND && i->cond == COND_ALWAYS) {
         refill = 0;
     }
     stall(s, STALL_BRANCH, refill);
-    s->now = s->now + s->p->busy + refill - 3; /* its fetch takes the last three of those */
-    stall(s, STALL_FLASH, restart_fetch(s, target));
 }
 
 struct cost time_instruction(struct board *b, const struct insn *i, bool jumped) {
@@ -208,7 +208,7 @@ struct cost time_instruction(struct board *b, const struct insn *i, bool jumped)
     p->results = i->skipped ? 0 : (uint16_t)i->writes;
     p->base = unit >= UNIT_LOAD && i->step ? (uint16_t)BIT(i->n) : 0;
     if (jumped) {
-        branch(&s, i, b->core.r[PC], s.waited, link_is_fresh);
+        branch(&s, i, link_is_fresh);
     }
     return s.cost;
 }

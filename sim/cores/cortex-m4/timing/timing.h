@@ -4,13 +4,17 @@
 
 #include "../core/insn.h"
 #include "chip.h"
+#include "flash.h"
 #include "sim.h"
 
 struct block;
 
 #define NEVER UINT64_MAX
 
-enum { VARIATION_SKIPPED = 0x80 };
+/* The fetch of a branch's target takes the last cycles of the branch, and of what came before. */
+enum { FETCH_CYCLES = 3 };
+
+enum { VARIATION_MISSES = 0x40, VARIATION_SKIPPED = 0x80 };
 
 /* What the last instruction left for the next to meet. It is small, so that it can key a cache. */
 struct pipeline {
@@ -27,33 +31,27 @@ struct pipeline {
     };
 };
 
+/* What a block took, up to the fetch of a branch's target. */
 struct remembered_timing {
     uint64_t entry, signature, exit;
     uint32_t cycles; /* zero while the slot is empty */
+    struct flash_change flash;
+    uint64_t passage; /* the profiler's record of it */
 };
 
-/* The flash interface with wait states: one line at a time, a prefetch buffer and two caches. */
-struct flash_port {
-    unsigned wait_states;
-    bool prefetch, instruction_cache, data_cache;
-    uint32_t next_fetch;                      /* the core's next word */
-    uint64_t word_due;                        /* when the word in flight can be decoded */
-    uint32_t line, ahead;                     /* the line in use and the prefetched one, or 0 */
-    uint64_t ahead_due, free_at;              /* cycles */
-    uint32_t instructions[INSTRUCTION_LINES]; /* most recently used first */
-    uint32_t data[DATA_LINES];
-};
-
-/* Wait cycles for a fetch or a load that is requested at `now`. */
-unsigned flash_fetch(struct flash_port *port, uint32_t address, uint64_t now);
-unsigned flash_load(struct flash_port *port, uint32_t address, uint64_t now);
+static inline uint64_t mix(uint64_t hash, uint64_t word) {
+    uint64_t mixed = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return mixed ^ mixed >> 29;
+}
 
 /* One instruction's cycles, and how many of them are stalls of each kind. */
 struct cost {
     unsigned cycles, stalls[STALL_KINDS];
 };
 
+/* If it jumped, fetch_target must follow, which gives the cycles that flash adds. */
 struct cost time_instruction(struct board *b, const struct insn *i, bool jumped);
+unsigned fetch_target(struct board *b);
 unsigned division_cycles(uint32_t dividend, uint32_t divisor, bool is_signed);
 void refill_pipeline(struct board *b, uint32_t target);
 

@@ -143,3 +143,38 @@ void compute(struct register_taint *t, const struct insn *i) {
         arithmetic(t, i);
     }
 }
+
+/* It must agree with compute and result_bits. */
+static enum flow arithmetic_flow(const struct insn *i) {
+    bool keeps_every_bit = i->m == ZERO || i->keep == ALL, is_twice = i->n == i->m;
+    switch (i->op) {
+    case OP_MOV: return FLOW_SPREADS;
+    case OP_EOR:
+    case OP_ADD ... OP_ADDS:
+    case OP_SUB ... OP_SUBS:
+    case OP_RSB ... OP_RSBS: return keeps_every_bit && !is_twice ? FLOW_SPREADS : FLOW_COMPUTES;
+    case OP_MLA:
+    case OP_SMLAXY:
+    case OP_SMLAWY:
+    case OP_PARALLEL: return FLOW_SPREADS;
+    case OP_SBC ... OP_SBCS: return is_twice ? FLOW_COMPUTES : FLOW_MIXES;
+    case OP_ADC ... OP_ADCS:
+    case OP_UMULL ... OP_UMAAL:
+    case OP_SMULL ... OP_SMMLS: return FLOW_MIXES;
+    default: return FLOW_COMPUTES;
+    }
+}
+
+enum flow flow_of(const struct insn *i) {
+    bool is_special = i->op == OP_SHIFT || i->op >= OP_VMLA || i->unit == UNIT_DIVIDE;
+    if (is_special || i->jump || i->cond != COND_ALWAYS || i->writes & (BIT(SP) | BIT(PC))) {
+        return FLOW_ANY;
+    }
+    if (!accesses_memory(i)) {
+        return arithmetic_flow(i);
+    }
+    if (i->bytes == 4 && i->unit < UNIT_LOAD_MULTIPLE) {
+        return i->unit == UNIT_LOAD ? FLOW_LOADS : FLOW_STORES;
+    }
+    return FLOW_MOVES;
+}

@@ -13,7 +13,7 @@ static inline uint32_t get(const struct register_taint *t, unsigned reg) {
 
 static inline void set(struct register_taint *t, unsigned reg, uint32_t bits) {
     t->secret = (t->secret & ~BIT(reg)) | (uint64_t)(bits != 0) << reg;
-    t->partly |= BIT(reg);
+    t->partly = (t->partly & ~BIT(reg)) | (uint64_t)(bits != 0 && bits != ALL) << reg;
     t->bits[reg] = bits;
 }
 

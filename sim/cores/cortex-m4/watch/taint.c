@@ -201,16 +201,66 @@ static uint32_t check(struct board *b, const struct insn *i, uint32_t sp, bool i
     return after;
 }
 
+/* Follows the commonest instructions with the masks in the host's registers, and returns the first
+ * that takes more. */
+static const struct insn *follow_common(struct register_taint *t, uint8_t *shadow,
+                                        const struct insn *i, const struct insn *end) {
+    uint64_t secret = t->secret, partly = t->partly;
+    for (; i < end; i++) {
+        uint64_t writes = i->writes;
+        if (i->flow == FLOW_LOADS || i->flow == FLOW_STORES) {
+            uint32_t offset = i->address - SRAM_BASE, bits;
+            if (secret & (BIT(i->n) | BIT(i->m)) || offset > SRAM_SIZE - 4) {
+                break;
+            }
+            if (i->flow == FLOW_STORES) {
+                bits = partly & i->reads ? t->bits[i->d] : secret & i->reads ? ALL : 0;
+                memcpy(shadow + offset, &bits, 4);
+                continue;
+            }
+            bits = get_bytes(shadow + offset, 4);
+            secret = bits ? secret | writes : secret & ~writes;
+            partly &= ~writes;
+            if (bits != 0 && bits != ALL) {
+                partly |= writes, t->bits[i->d] = bits;
+            }
+        } else if (i->flow < FLOW_COMPUTES) {
+            break;
+        } else if (!(secret & i->reads)) {
+            secret &= ~writes | STICKY, partly &= ~writes;
+        } else if (i->flow == FLOW_MIXES || (i->flow == FLOW_SPREADS && !(partly & i->reads))) {
+            secret |= writes, partly &= ~writes;
+        } else {
+            break;
+        }
+    }
+    t->secret = secret, t->partly = partly;
+    return i;
+}
+
+static void follow_other(struct board *b, const struct insn *i) {
+    struct register_taint *t = &b->taint;
+    if (i->flow >= FLOW_COMPUTES) {
+        compute(t, i);
+    } else if (i->flow != FLOW_ANY && !(t->secret & address_registers(i))) {
+        move(b, i, 0);
+    } else {
+        follow(b, t, i);
+    }
+}
+
 void track_block(struct board *b, const struct insn *i, const struct insn *end, uint32_t sp) {
     struct register_taint *t = &b->taint;
-    const struct tracker *tracker = b->observers.tracker;
+    struct tracker *tracker = b->observers.tracker;
+    bool goes_singly = tracker->any_declared || b->observers.check;
+    while (!goes_singly && (i = follow_common(t, tracker->shadow.sram, i, end)) < end) {
+        follow_other(b, i++);
+    }
     for (; i < end; i++) {
         if (is_declared(tracker, i->pc)) {
             follow_declared(b, t, i);
-        } else if (i->handler >= OP_UMULL && i->handler <= OP_UMAAL) { /* the commonest, quickly */
-            set_all(t, i->writes, t->secret & i->reads);
-        } else {
-            follow(b, t, i);
+        } else if (follow_common(t, tracker->shadow.sram, i, i + 1) == i) {
+            follow_other(b, i);
         }
         if (b->observers.check) {
             sp = check(b, i, sp, i + 1 == end);

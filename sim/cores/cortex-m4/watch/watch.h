@@ -53,6 +53,19 @@ struct register_taint {
     uint32_t bits[REGISTERS];
 };
 
+/* The shortest way to follow an instruction, which is chosen when it is decoded. */
+enum flow {
+    FLOW_ANY,   /* it may leak, or has a rule of its own */
+    FLOW_LOADS, /* one word */
+    FLOW_STORES,
+    FLOW_MOVES,    /* any other data, from or to memory */
+    FLOW_COMPUTES, /* from registers, and makes nothing secret unless it reads a secret */
+    FLOW_SPREADS,  /* likewise, and an operand that is all secret makes all that it writes so */
+    FLOW_MIXES,    /* likewise, for any secret bit */
+};
+
+enum flow flow_of(const struct insn *i);
+
 void apply_markers(struct board *b, uint32_t pc);
 /* Takes a block that has just run, and SP as it was before. */
 void track_block(struct board *b, const struct insn *first, const struct insn *end, uint32_t sp);
