@@ -15,6 +15,7 @@ from mupq.report import (
     functions,
     instructions,
     remarks,
+    rivals,
     summary,
 )
 from mupq.report.baseline import Comparison
@@ -30,6 +31,10 @@ TABLE_FORMATS = {
 FORMATS = (*TABLE_FORMATS, "json", "html")
 
 
+def _compared(baseline: Comparison) -> list[Section]:
+    return rivals.sections(baseline) if baseline.against else baseline.sections()
+
+
 def _html(results: Sequence[Result], baseline: Comparison | None, calls: list[Section]) -> str:
     from mupq.report import as_html  # matplotlib takes a second to load
 
@@ -42,7 +47,7 @@ def _html(results: Sequence[Result], baseline: Comparison | None, calls: list[Se
         *comparison.variable_time(results),
         *calls,
     ]
-    return as_html.page(results, baseline.sections() if baseline else [], tables)
+    return as_html.page(results, _compared(baseline) if baseline else [], tables)
 
 
 def convert(
@@ -59,7 +64,7 @@ def convert(
         return _html(schemes, baseline, functions.sections([r for r in results if r.called]))
     write, layout = TABLE_FORMATS[form]
     if baseline:
-        return write(baseline.sections())
+        return write(_compared(baseline))
     if as_columns:
         return write(columns.sections(results))
     whole = evaluation.sections(schemes, layout) + comparison.sections(schemes, layout)

@@ -1,12 +1,14 @@
 """Tables as a LaTeX document. Each table also compiles alone, with the packages named here."""
 
 import math
+import re
 import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mupq.report.table import Cell, Section, Table, one_line, split_unit
+from mupq.report.table import TIMES, Cell, Section, Table, one_line, split_unit
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage{booktabs,graphicx} % what the tables need
@@ -36,7 +38,7 @@ SPECIAL = {
     "\N{EN DASH}": "--",
     "\N{EM DASH}": "---",
     "\N{RIGHT SINGLE QUOTATION MARK}": "'",
-    "\N{MULTIPLICATION SIGN}": r"$\times$",
+    TIMES: r"$\times$",
     **{
         letter: f"\\{command}{{}}"
         for letter, command in zip(
@@ -73,7 +75,7 @@ def escape(text: str) -> str:
 def _cell(cell: Cell) -> str:
     if isinstance(cell, str):
         return escape(cell)
-    return "--" if cell is None else str(cell).replace("%", r"\%").replace("-", "$-$")
+    return "--" if cell is None else escape(str(cell)).replace("-", "$-$")
 
 
 def _heading(column: str, right: bool) -> str:
@@ -103,8 +105,8 @@ def _remarks(table: Table) -> Iterator[str]:
     yield "}"
 
 
-def _float(caption: str, table: Table) -> Iterator[str]:
-    yield rf"\begin{{table}}\centering\small\caption{{{escape(caption)}}}"
+def _float(caption: str, label: str, table: Table) -> Iterator[str]:
+    yield rf"\begin{{table}}\centering\small\caption{{{escape(caption)}}}\label{{{label}}}"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{_alignment(table)}}}"
     yield r"\toprule"
@@ -114,7 +116,14 @@ def _float(caption: str, table: Table) -> Iterator[str]:
     yield from (r"\bottomrule", r"\end{tabular}}", *_remarks(table), r"\end{table}")
 
 
-def _parts(caption: str, table: Table) -> Iterator[str]:
+def _label(caption: str, used: Counter[str]) -> str:
+    """The caption's words, and a number if they have been used before."""
+    words = "-".join(re.findall(r"[a-z0-9]+", caption.lower()))
+    used[words] += 1
+    return f"tab:{words}:{used[words]}" if used[words] > 1 else f"tab:{words}"
+
+
+def _parts(caption: str, table: Table, labels: Counter[str]) -> Iterator[str]:
     """A float cannot cross pages, so a long table is cut, and each part has the remarks."""
     remarks_fit = sum(map(len, table.remarks)) <= LONGEST_REMARKS
     frame = table if remarks_fit else Table(table.columns, [], warnings=[REMARKS_FOLLOW])
@@ -122,16 +131,18 @@ def _parts(caption: str, table: Table) -> Iterator[str]:
     for k in range(count):
         rows = table.rows[k * len(table.rows) // count : (k + 1) * len(table.rows) // count]
         which = f" (part {k + 1} of {count})" if count > 1 else ""
-        yield "\n".join(_float(caption + which, replace(frame, rows=rows)))
+        label = _label(caption, labels)
+        yield "\n".join(_float(caption + which, label, replace(frame, rows=rows)))
     if not remarks_fit:
         yield "\n".join(_remarks(table))
 
 
 def _tables(sections: Sequence[Section]) -> Iterator[str]:
+    labels = Counter[str]()
     for section in sections:
         for table in section.tables:
             caption = ": ".join(filter(None, (section.title, table.title, table.setting)))
-            yield from _parts(caption, table)
+            yield from _parts(caption, table, labels)
 
 
 def document(sections: Sequence[Section]) -> str:

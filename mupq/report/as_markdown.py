@@ -44,7 +44,7 @@ def _grid(table: Table) -> Iterator[str]:
 
 def _page(sections: Sequence[Section]) -> Iterator[str]:
     for section in sections:
-        yield f"# {section.title}"
+        yield f"# {escape(section.title)}"
         heading = ""
         for table in section.tables:
             if table.title != heading:

@@ -76,12 +76,6 @@ class Pair:
         ]
 
     @property
-    def variant(self) -> str:
-        if self.before.implementation == self.after.implementation:
-            return self.after.variant
-        return f"{self.after.variant} against {self.before.variant}"
-
-    @property
     def board_and_model(self) -> tuple[Result, Result] | None:
         """In that order, if one is a board's result and the other its model's at the same clock."""
         for board, model in ((self.before, self.after), (self.after, self.before)):
@@ -180,6 +174,7 @@ class Comparison:
         against: str = "",
     ) -> None:
         """`against` names the baseline's implementation, in place of each result's own."""
+        self.against = against
         known: dict[tuple[str, ...], list[Result]] = {}
         for result in baseline:
             known.setdefault(result.folder, []).append(result)
@@ -252,34 +247,50 @@ class Comparison:
             for pair in self.pairs
         ]
 
-    def sections(self) -> list[Section]:
+    def _labels(self) -> dict[Conditions, str]:
+        paired = (result for pair in self.pairs for result in (pair.before, pair.after))
+        return remarks.labels({r.setting for r in (*paired, *(r for _, r in self.unpaired))})
+
+    def groups(self) -> Iterator[tuple[list[Pair], str]]:
+        """Pairs that may share a table, with a label if there is more than one setting."""
         groups: dict[tuple[Conditions, Conditions], list[Pair]] = {}
         for pair in self.pairs:
             groups.setdefault((pair.before.setting, pair.after.setting), []).append(pair)
-        settings = {setting for both in groups for setting in both}
-        labels = remarks.labels(settings | {result.setting for _, result in self.unpaired})
-        errors, changes, profiled = [], [], []
+        labels, is_alone = self._labels(), len({one for both in groups for one in both}) == 1
         for both, pairs in groups.items():
-            names = dict.fromkeys(labels[setting] for setting in both)
-            setting = " to ".join(names) if len(settings) > 1 else ""
-            errors += _errors(pairs, setting)
-            changes.append(_changes(pairs, setting))
-            profiled += _functions(pairs, setting)
+            yield (
+                pairs,
+                "" if is_alone else " to ".join(dict.fromkeys(map(labels.__getitem__, both))),
+            )
+
+    def not_compared(self) -> list[Section]:
+        labels = self._labels()
         alone = [[r.scheme, r.variant, labels[r.setting], side] for side, r in self.unpaired]
         warnings = remarks.warnings([result for _, result in self.unpaired])
         if self.has_other_boards:
             warnings.append("Results of different boards are compared only with --across-boards.")
-        left = [Table([*NAMES, "Conditions", "Only In"], alone, warnings=warnings)]
+        table = Table([*NAMES, "Conditions", "Only In"], alone, warnings=warnings)
+        return [Section("Not Compared", [table])] if alone else []
+
+    def sections(self) -> list[Section]:
+        errors, changes, profiled = [], [], []
+        for pairs, setting in self.groups():
+            errors += _errors(pairs, setting)
+            changes.append(_changes(pairs, setting))
+            profiled += _functions(pairs, setting)
         found = {"Error of the Model": errors, "Before and After": changes}
-        found |= {"Functions, Before and After": profiled, "Not Compared": left if alone else []}
-        return [Section(title, tables) for title, tables in found.items() if tables]
+        found |= {"Functions, Before and After": profiled}
+        sections = [Section(title, tables) for title, tables in found.items() if tables]
+        return sections + self.not_compared()
 
 
 def _shown(percent: float) -> Number:
     return Number(percent, 2, "%", signed=bool(percent))
 
 
-def _table(pairs: Sequence[Pair], columns: Sequence[str], rows: Rows, setting: str) -> Table:
+def table_of_pairs(
+    pairs: Sequence[Pair], columns: Sequence[str], rows: Rows, setting: str
+) -> Table:
     before, after = [pair.before for pair in pairs], [pair.after for pair in pairs]
     table = remarks.table_of(after, columns, rows, setting)
     table.warnings = list(dict.fromkeys([*table.warnings, *remarks.estimates(before)]))
@@ -289,6 +300,22 @@ def _table(pairs: Sequence[Pair], columns: Sequence[str], rows: Rows, setting: s
         )
     table.sources += remarks.sources(before, "Source digests of the baseline")
     return table
+
+
+def cautions(pairs: Sequence[Pair]) -> list[str]:
+    """What else than the code may have caused a difference."""
+    found = []
+    if pairs[0].before.setting != pairs[0].after.setting:
+        found.append("The baseline was taken under other conditions.")
+        found += remarks.differences(pairs[0].before.setting, pairs[0].after.setting)
+    if not _same_board(pairs[0].before.setting, pairs[0].after.setting):
+        found.append("The baseline is from another board, so the cycles are not comparable.")
+    if uneven := ", ".join(pair.after.name for pair in pairs if pair.is_sampled_unevenly):
+        found.append(
+            "The time varies and the two sides have different numbers of runs, so a change may be "
+            f"due to chance: {uneven}."
+        )
+    return found
 
 
 def _changes(pairs: Sequence[Pair], setting: str) -> Table:
@@ -301,20 +328,11 @@ def _changes(pairs: Sequence[Pair], setting: str) -> Table:
         ] or changes:
             percent = _shown(c.percent) if c.percent < math.inf else None
             numbers = Number(c.before), Number(c.after), percent
-            rows.append([pair.after.scheme, pair.variant, c.title, *numbers])
-    table = _table(pairs, [*NAMES, "Figure", "Before", "After", "Change [%]"], rows, setting)
-    if pairs[0].before.setting != pairs[0].after.setting:
-        table.warnings.append("The baseline was taken under other conditions.")
-        table.warnings += remarks.differences(pairs[0].before.setting, pairs[0].after.setting)
-    if not _same_board(pairs[0].before.setting, pairs[0].after.setting):
-        table.warnings.append(
-            "The baseline is from another board, so the cycles are not comparable."
-        )
-    if uneven := ", ".join(pair.after.name for pair in pairs if pair.is_sampled_unevenly):
-        table.warnings.append(
-            "The time varies and the two sides have different numbers of runs, so a change may be "
-            f"due to chance: {uneven}."
-        )
+            rows.append([pair.after.scheme, pair.after.variant, c.title, *numbers])
+    table = table_of_pairs(
+        pairs, [*NAMES, "Figure", "Before", "After", "Change [%]"], rows, setting
+    )
+    table.warnings += cautions(pairs)
     table.notes.append("Cycles are means. Stack, heap and size are listed where they changed.")
     return table
 
@@ -325,11 +343,11 @@ def _functions(pairs: Sequence[Pair], setting: str) -> list[Table]:
     for pair in pairs:
         for cost, old, new in functions.both_sides(pair.before, pair.after):
             change = _shown(_percent(old, new)) if old and new else None
-            names = pair.after.scheme, pair.variant, cost.title, cost.function
+            names = pair.after.scheme, pair.after.variant, cost.title, cost.function
             if cost.operation != functions.ALONE:
                 rows.append([*names, number(old), number(new), change])
     columns = *NAMES, "Operation", "Function", "Before [cycles]", "After [cycles]", "Change [%]"
-    table = _table(pairs, columns, rows, setting)
+    table = table_of_pairs(pairs, columns, rows, setting)
     table.notes.append("Cycles are for one call, including the functions that it calls.")
     return [table] if rows else []
 
@@ -344,7 +362,7 @@ def _errors(pairs: Sequence[Pair], setting: str) -> list[Table]:
     if not rows:
         return []
     columns = *NAMES, "Operation", "Board [cycles]", "Model [cycles]", "Error [%]"
-    table = _table(pairs, columns, rows, setting)
+    table = table_of_pairs(pairs, columns, rows, setting)
     if others := [pair.after.name for pair in pairs if _build(pair.before) != _build(pair.after)]:
         table.warnings.append(
             "The board and the model ran different sources or build options, so the model may not "

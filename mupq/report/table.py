@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from mupq.records import Conditions
 
+TIMES = "\N{MULTIPLICATION SIGN}"
+
 
 @dataclass(frozen=True)
 class Number:

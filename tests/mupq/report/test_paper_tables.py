@@ -44,8 +44,15 @@ def convert(top, *options):
 
 def test_one_implementation_against_another(top):
     text = (top / "rivals.tex").read_text()
-    assert re.search(r"m4 against ref & Encapsulation .* & \$-\$\d\d\.\d\d\\%", text)
-    assert re.search(r"(?s)Functions, Before and After.*& rlwe\\_ntt & [\d,]+ & [\d,]+ &", text)
+    assert r"\label{tab:speed-up-over-ref-key-encapsulation-schemes}" in text
+    ref, m4 = (
+        re.findall(rf"(?m)^rlwe256 & {name} & ([\d,]+) & (\S+)", text) for name in ("ref", "m4")
+    )
+    ((slow, one),), ((fast, factor),) = ref, m4
+    ratio = int(slow.replace(",", "")) / int(fast.replace(",", ""))
+    assert (one, factor) == (r"1.00$\times$", rf"{ratio:.2f}$\times$")
+    assert re.search(r"(?s)by Function.*& rlwe\\_ntt & [\d,]+ & [\d,]+ & [\d.]+\$", text)
+    assert not re.search("harness|randombytes &|board.._random", text)
     (pair,) = json.loads(convert(top, "json", "--against", "ref"))["comparison"]
     assert (pair["implementation"], pair["against"]) == ("m4", "ref") and pair["functions"]
     done = pkm4("convert", "md", "--results", top / "paper", "--against", "m5")
@@ -89,7 +96,7 @@ def test_calls_before_and_after(tmp_path):
 def test_pqm4s_table_as_a_baseline(top):
     (top / "benchmarks.csv").write_text(TABLE)
     said = convert(top, "md", "--baseline", "benchmarks.csv", "--against", "theirs")
-    assert "| m4 against theirs | Encapsulation [cycles] | 50,000 |" in said
-    assert "| .text [bytes] | 7,000 |" in said and "Decapsulation Stack [bytes] | 300 |" in said
+    assert "| theirs | 40,000 | 1.00\N{MULTIPLICATION SIGN} | 50,000 |" in said
+    assert "| 300 | 7,000 |" in said and "| rlwe256 | m4 | " in said
     assert "is from a Nucleo-L4R5ZI" in said and "--common checkout" in said
     assert "| other |" not in said
