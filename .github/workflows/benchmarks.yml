@@ -7,6 +7,7 @@ on:
       pkm4-ref: { type: string, default: main, description: Its branch or commit }
       shards: { type: number, default: 2, description: Parallel jobs }
       platform: { type: string, default: virtual, description: A virtual board }
+      name: { type: string, default: results, description: Tells calls for one board apart }
       options: { type: string, default: --tuned, description: More options of benchmarks.py }
       max-regression: { type: string, default: "", description: Fail past this many per cent }
 
@@ -61,7 +62,9 @@ jobs:
               --results "results/$SIDE" "${options[@]}" "${schemes[@]}"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
-        with: { name: "pkm4-${{ matrix.side }}-${{ matrix.shard }}", path: results }
+        with: # one run cannot upload a name twice
+          name: pkm4.${{ inputs.platform }}.${{ inputs.name }}.${{ matrix.side }}-${{ matrix.shard }}
+          path: results
 
   compare:
     needs: measure
@@ -72,7 +75,7 @@ jobs:
         with: { repository: "${{ inputs.pkm4 }}", ref: "${{ inputs.pkm4-ref }}", path: pkm4 }
       - run: python3 -m venv pkm4/.venv && pkm4/.venv/bin/pip install --quiet ./pkm4
       - uses: actions/download-artifact@v4
-        with: { pattern: "pkm4-*", path: results, merge-multiple: true }
+        with: { pattern: "pkm4.${{ inputs.platform }}.${{ inputs.name }}.*", path: results, merge-multiple: true }
       - name: Compare
         shell: bash
         env:

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+import capstone
+
 from mupq.build.harness_job import Job
 from mupq.build.image import Image, plain_name
 from mupq.catalog import Folder
@@ -15,12 +17,18 @@ from mupq.records import Executed
 from mupq.rig import Rig
 from mupq.rig.transcript import Round
 
-# A line of a block's translation, with the mnemonic after the instruction's bytes.
-LISTED = re.compile(rb"0x([0-9a-f]+):  ((?:[0-9a-f]{4,8} )+) *(\S+)")
+# A block's translation has a line for each instruction, with its address and its bytes. A QEMU
+# without a disassembler, such as Ubuntu's, gives one address and then lines of bytes alone.
+LISTED = re.compile(rb"0x([0-9a-f]+): +((?:[0-9a-f]{4,8} )*)|OBJD-T: ([0-9a-f]+)")
+INSTRUCTION_SETS = {
+    "a": (capstone.CS_ARCH_ARM, capstone.CS_MODE_ARM | capstone.CS_MODE_V8),
+    "t": (capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_V8),
+    "x": (capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM),
+}
 MULTIPLIES = re.compile(
-    rb"(?!.*\.f)(v|vq|vqr|vqd|vqrd|sq|sqr|sqd|sqrd|[sup])?m(ul|l[as]|aal|add|sub|mul|mla)"
+    r"(?!.*\.f)(v|vq|vqr|vqd|vqrd|sq|sqr|sqd|sqrd|[sup])?m(ul|l[as]|aal|add|sub|mul|mla)"
 )
-CALLS = re.compile(rb"bl[xr]?$")
+CALLS = re.compile(r"bl[xr]?$")
 RANDOM = "PQCLEAN_randombytes"
 SLOWDOWN = 20
 
@@ -68,26 +76,45 @@ class Trace:
                 returns.append(block.returns_to)
 
 
-class _Reader:
+class _Decoder:
+    def __init__(self, image: Image) -> None:
+        self.image, (self.base, self.bytes) = image, image.flat()
+        self.disassemblers = {name: capstone.Cs(*kind) for name, kind in INSTRUCTION_SETS.items()}
+
+    def _instruction(self, address: int) -> tuple[int, str]:
+        """Its size and its mnemonic. The size holds even for one that capstone does not know."""
+        offset, kind = address - self.base, self.image.instruction_set(address)
+        code = self.bytes[offset : offset + 4] if offset >= 0 else b""
+        size = 2 if kind == "t" and code[1:2] < b"\xe8" else 4
+        decoded = self.disassemblers[kind].disasm_lite(code[:size], address)
+        return size, next((mnemonic for _, _, mnemonic, _ in decoded), "")
+
+    def block(self, start: int, length: int) -> Block:
+        functions = self.image.functions
+        symbol = functions[bisect.bisect_right(functions, start, key=lambda s: s.address) - 1]
+        block, address = Block(start, plain_name(symbol.name), symbol.address == start), start
+        while address < start + length:
+            size, mnemonic = self._instruction(address)
+            address += size
+            block.instructions += 1
+            block.multiplies += bool(MULTIPLIES.match(mnemonic))
+            block.returns_to = address if CALLS.match(mnemonic) else None
+        return block
+
+
+class TraceReader:
     def __init__(self) -> None:
         self.traces: list[Trace] = []
 
-    @staticmethod
-    def _block(image: Image, start: int) -> Block:
-        at = bisect.bisect_right(image.functions, start, key=lambda symbol: symbol.address) - 1
-        symbol = image.functions[at]
-        return Block(start, plain_name(symbol.name), symbol.address == start)
-
     def __call__(self, image: Image, log: Iterable[bytes]) -> None:
         """A block is listed when it is translated, and named by a line each time that it runs."""
-        known: dict[bytes, Block] = {}
-        listed: Block | None = None
+        decoder, known = _Decoder(image), dict[bytes, Block]()
         running: list[Block] | None = None
-        end = None
+        start, length, end = 0, 0, None
         for line in log:
             if line.startswith(b"Trace"):
-                if listed:
-                    known[line], listed = listed, None
+                if length:
+                    known[line], start, length = decoder.block(start, length), 0, 0
                 if not (block := known.get(line)):
                     continue  # the last line may be cut
                 if running is not None and block.start == end:
@@ -98,23 +125,17 @@ class _Reader:
                 elif block.function == "harness_jump" and block.returns_to:
                     running, end = [], block.returns_to
             elif found := LISTED.match(line):
-                address = int(found[1], 16)
-                listed = listed or self._block(image, address)
-                listed.instructions += 1
-                listed.multiplies += bool(MULTIPLIES.match(found[3]))
-                size = len(found[2].replace(b" ", b"")) // 2
-                listed.returns_to = address + size if CALLS.match(found[3]) else None
+                start = start or int(found[1] or "0", 16)
+                length += len((found[2] or found[3] or b"").replace(b" ", b"")) // 2
 
 
 def logged(rig: Rig, folder: Folder, kind: str, job: Job) -> tuple[list[Round], list[Trace]]:
     """The rounds of that program, and a trace for each of their calls."""
-    reader = _Reader()
+    reader = TraceReader()
     traced = replace(rig, platform=rig.platform.traced(reader), timeout=SLOWDOWN * rig.timeout)
     rounds = list(traced.rounds(folder, kind, job))
     if len(reader.traces) != (count := sum(len(done.calls) for done in rounds)):
-        raise Failure(
-            f"QEMU logged {len(reader.traces)} of {count} calls; it may lack a disassembler"
-        )
+        raise Failure(f"QEMU logged {len(reader.traces)} of {count} calls")
     return rounds, reader.traces
 
 
