@@ -21,3 +21,4 @@ include common/make/board.mk   # from PLATFORM to a board's and a processor's fo
 include common/make/compile.mk # how a file is compiled, and the common code
 include common/make/folders.mk # each implementation's objects, images and size
 include common/make/pqm4.mk    # pqm4's collective targets
+include common/make/run.mk     # and those that run images

@@ -18,6 +18,7 @@ COMMANDS = {
     "test": "check correctness, memory accesses or constant time",
     "testvectors": "compare outputs with those of the portable implementation",
     "convert": "turn stored results into tables or a report",
+    "build": "build each folder's firmware images, without running them",
     "run": "run a firmware image on a virtual board",
     "call": "call one function on a virtual board",
     "leakage": "test masked code for first-order power leaks",

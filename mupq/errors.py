@@ -19,6 +19,14 @@ class TooBig(Unfit):
     """A folder does not fit the board."""
 
 
+class OutOfRam(Failure):
+    """A folder needs more RAM than this layout of the board's memory has."""
+
+
+class TooMuchData(TooBig, OutOfRam):
+    """The linker already finds that."""
+
+
 class Fatal(Exception):
     """Nothing more can run: a tool is missing, or the board is gone. Exit status 1."""
 

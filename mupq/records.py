@@ -19,7 +19,7 @@ class Conditions(Struct, frozen=True):
     """Results share a row only if all of this is equal."""
 
     platform: str
-    clock_mhz: Count  # 0 where no cycles were counted, or the clock is unknown
+    clock_mhz: targets.Mhz  # 0 where no cycles were counted, or the clock is unknown
     compiler: str
     flags: tuple[str, ...]
     source_digest: str  # of the folder
@@ -33,6 +33,8 @@ class Conditions(Struct, frozen=True):
     processor: str = ""
     common: str = "pkm4"  # whose symmetric code it has: pkm4's, or its own checkout's
     code_in_ram: bool = False  # some of it ran from there, and not from flash
+    key_memory: str = ""  # the bank of the keys and messages, if they were moved for want of room
+    core: str = ""  # the type of the core that counted, on a machine that may have several
 
     def with_code_in_ram(self) -> "Conditions":
         """A virtual board times that code as if it were in flash."""

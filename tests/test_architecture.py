@@ -44,8 +44,8 @@ STAGES = (  # a module of mupq imports only from its own line, and those before 
     "errors", "system", "catalog", "records", "build", "board", "store", "gdb", "platforms", "rig",
     "checks", "measure", "report", "workbench", "export", "commands cli", "tools",
 )  # fmt: skip
-KINDS = {"linux", "is_hardware", "virtual", "attached", "bootloader", "program"}
-CLASSES = {"Linux", "Program", "Probed", "Bootloaded"}
+KINDS = {"linux", "is_hardware", "virtual", "attached", "bootloader", "chipwhisperer", "program"}
+CLASSES = {"Linux", "Program", "Probed", "Bootloaded", "ChipWhisperer"}
 
 
 def stage_of(name):
@@ -135,7 +135,7 @@ STALE_AFTER = {
     "sim/cores/cortex-m4/core/decode_memory.c": BOTH_MODELS,  # the cost of an LDM
     "sim/cores/cortex-m4/core/exceptions.c": BOTH_MODELS,
     "sim/chips/stm32/rng.c": BOTH_MODELS,
-    "sim/chips/stm32f407/clocks.c": {"f4 model"},
+    "sim/chips/stm32f4/clocks.c": {"f4 model"},
     "sim/chips/stm32l4r5/chip.h": {"l4 model"},
     "sim/chips/stm32l4r5/calibration.csv": set(),
     "sim/cores/cortex-m4/watch/instructions.c": set(),

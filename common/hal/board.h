@@ -15,7 +15,7 @@
 #define literal_at(pointer) (*(pointer))
 #endif
 
-/* The board's folder defines these. */
+/* The board's folder defines these. A Cortex-M4 that has no board_halt spins. */
 void board_setup(enum clock_mode clock);
 void board_put(char c);
 int board_random(uint8_t *out, size_t size); /* randombytes, unless a program defines its own */

@@ -81,7 +81,9 @@ struct buffer {
 };
 
 /* A board may give the buffers a place of their own in its linker script. */
-#ifdef __ELF__
+#if defined(PKM4_KEYS_APART)
+#define BUFFER_PLACE __attribute__((aligned(8), section(".noinit.harness_buffers")))
+#elif defined(__ELF__)
 #define BUFFER_PLACE __attribute__((aligned(8), section(".bss.harness_buffers")))
 #else
 #define BUFFER_PLACE __attribute__((aligned(8)))

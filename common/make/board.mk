@@ -1,6 +1,7 @@
 # Finds the board that PLATFORM names, and reads its folder and its processor's.
 #
-# A board.mk sets BOARD_SOURCES, and may set BOARD_FLAGS and BOARD_LIBRARIES. A processor.mk sets:
+# A board.mk sets BOARD_SOURCES, and may set BOARD_FLAGS, BOARD_LIBRARIES and LARGE_IMAGES.
+# A processor.mk sets:
 #
 #   CC, AR, OBJCOPY       the tools
 #   CODE_FLAGS            flags that shape the code, and are stored with results
@@ -11,6 +12,7 @@
 #   PROCESSOR_SOURCES     its part of the common library
 #   MARKED_SOURCES        optional: those of them, besides call.c, that use crypto_declassify
 #   NOWHERE               optional: an address that it is a fault to call
+#   DIAGNOSTICS           optional: the programs of common/diagnostics that it can run
 #   START_SOURCES         what every image links, whether anything calls it or not
 #   OBJ                   where objects go
 #   image                 the name of an image, from a folder's NAME and a KIND
@@ -34,10 +36,16 @@ BOARD_DIR := common/boards/$(call setting,board)
 PROCESSOR_DIR := common/processors/$(call board_setting,processor)
 
 STACKS := $(call board_setting,stacks)
-STACK ?= $(firstword $(STACKS))
 ifneq ($(and $(STACKS),$(filter-out $(STACKS),$(STACK))),)
 $(error STACK must be one of $(STACKS))
 endif
+IMAGE_STACK = $(or $(STACK),$(if $(filter $(LARGE_IMAGES),$@),$(call board_setting,larger_stack)),$(firstword $(STACKS)))
+
+# Where RAM is short, KEYS moves the harness's buffers to the spare bank, and FRUGAL shrinks them.
+ifneq ($(filter-out $(call board_setting,spare),$(KEYS)),)
+$(error KEYS must be $(or $(call board_setting,spare),empty on this board))
+endif
+BUFFER_FLAGS := $(if $(KEYS),-DPKM4_KEYS_APART) $(if $(call on,$(FRUGAL)),-DPKM4_FRUGAL)
 
 OPT_FLAGS := $(if $(call on,$(DEBUG)),-O0,$(if $(call on,$(OPT_SIZE)),-Os,-O3))
 OPT_FLAGS += $(if $(call on,$(LTO)),-flto)

@@ -29,7 +29,7 @@ $(OBJ)/$(variant)/$(folder)/%.o: $(folder)/% FORCE
 $(OBJ)/$(variant)/$(folder)/harness/api.o: common/harness/api.c FORCE
 	$$(call compiled,$(variant),$$($(name)_FLAGS) $(UNMEASURED) -DPKM4_$(primitive),$$($(name)_STAMP))
 $(OBJ)/$(variant)/$(folder)/harness/for-%.o: common/harness/primitives/$(primitive).c FORCE
-	$$(call compiled,$(variant),$$($(name)_FLAGS) $(UNMEASURED) -DPKM4_$$*,$$($(name)_STAMP))
+	$$(call compiled,$(variant),$$($(name)_FLAGS) $(UNMEASURED) -DPKM4_$$* $(BUFFER_FLAGS),$$($(name)_STAMP))
 endef
 folder_objects = $(call objects,$(variant),$($(name)_SOURCES)) $(OBJ)/$(variant)/$(folder)/harness/api.o
 
@@ -57,7 +57,7 @@ define size_rules
 $(OBJ)/lib$(name).a: $(call objects,plain,$($(name)_SOURCES)) FORCE
 	$$(archived)
 $(call image,$(name),linked): $(folder_objects) $(call common_libraries,plain) $(OBJ)/lib$(name).a FORCE
-	$$(call linked,$$(BARE_FLAGS) $$(API_ONLY))
+	$$(call linked,$$(BARE_FLAGS) $$(API_ONLY),,,$$(LINKER))
 endef
 # randombytes is the firmware's own, so any function that is there already stands in for it.
 API_ONLY := -Wl,--gc-sections,--entry=call_keypair,--defsym=PQCLEAN_randombytes=call_keypair \

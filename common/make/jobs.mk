@@ -5,11 +5,16 @@ RUN := .venv/bin/python
 # pqm4's default platform is a physical board, but these jobs need none.
 BENCH_PLATFORM := $(if $(filter file,$(origin PLATFORM)),virtual,$(PLATFORM))
 
+# What flashes a physical board, besides st-flash, which is always installed.
+FLASHER = $(filter openocd,$(call setting,way.flasher)) $(if $(filter bootloader,$(call setting,way)),avrdude)
+
 JOBS := setup bench check prove lint generate figures
 .PHONY: $(JOBS)
 setup:
-	$(Q)PYTHON='$(PYTHON)' PKM4_TOOLS='$(or $(TOOLS),$(call processor_setting,tools))' \
-	    PKM4_TOOL_PACKAGES='$(or $(TOOLS),$(call processor_setting,packages))' sh .ci/setup.sh
+	$(Q)PYTHON='$(PYTHON)' PKM4_TOOLS='$(or $(TOOLS),$(call processor_setting,tools)) $(FLASHER)' \
+	    PKM4_TOOL_PACKAGES='$(or $(TOOLS),$(if $(call processor_setting,tools),$(call processor_setting,packages))) $(FLASHER)' \
+	    sh .ci/setup.sh
+	$(Q)$(if $(filter chipwhisperer,$(call setting,way)),$(RUN) -m pip install --quiet chipwhisperer)
 bench: setup
 	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
 # Tests and figures start Python many times, and containers often forbid it to keep its bytecode.

@@ -10,13 +10,24 @@ collect = $(eval $(collections))
 $(call for_each_folder,collect)
 
 SCHEMES := $(sort $(SCHEMES))
-IMAGES := $(foreach scheme,$(SCHEMES),$($(scheme)_IMAGES))
+IMAGES := $(foreach scheme,$(SCHEMES),$($(scheme)_IMAGES)) $(DIAGNOSTICS:%=elf/%.elf)
 .PHONY: all tests tests-bin tests-hex libs testvectors host-goals libclean clean
 all: tests tests-bin libs
 tests: $(IMAGES)
 tests-bin: $(IMAGES:elf/%.elf=bin/%.bin)
 tests-hex: $(IMAGES:elf/%.elf=bin/%.hex)
 libs: $(LIBS)
+
+# Programs that test the board and the common code. boardtest times each bank of RAM.
+define diagnostic_rules
+$(OBJ)/plain/diagnostics/$(name).o: common/diagnostics/$(name:-fast=).c FORCE
+	$$(call compiled,plain,$(UNMEASURED) -DCLOCK=CLOCK_$(if $(filter %-fast,$(name)),FAST,BENCHMARK) \
+	    '-DBANKS="$(call setting,bank)"')
+elf/$(name).elf: $(call objects,plain,$(START_SOURCES)) $(OBJ)/plain/diagnostics/$(name).o \
+    $(OBJ)/plain/libcommon.a FORCE
+	$$(call linked,$$(LINK_FLAGS),$$(DROP_UNUSED),$(LINK_INPUTS),$$(LINKER))
+endef
+$(foreach name,$(DIAGNOSTICS),$(eval $(diagnostic_rules)))
 
 # Programs for the host can be asked for under any PLATFORM. One more make builds them all.
 ifeq ($(PLATFORM),host)

@@ -53,14 +53,17 @@ def _settings(
 ) -> Iterator[tuple[str, object]]:
     boards = _tables(common, "boards/*/board.toml")
     processors = _tables(common, "processors/*/processor.toml")
-    ways = ((way, name) for name, keys in boards.items() for way in keys.values())
-    homes = {way.get("platform"): name for way, name in ways if isinstance(way, dict)}
-    if not (board := homes.get(platform)):
+    ways = ((name, *way) for name, keys in boards.items() for way in keys.items())
+    homes = {keys.get("platform"): (name, way) for name, way, keys in ways if type(keys) is dict}
+    if platform not in homes:
         known = " ".join(filter(None, homes))
-        sys.exit(f"PLATFORM={platform} is not supported yet: use one of {known}")
+        sys.exit(f"PLATFORM={platform} is not a platform: use one of {known}")
+    board, way = homes[platform]
     if (processor := boards[board].get("processor", "")) not in processors:
         sys.exit(f"common/boards/{board}/board.toml: common/processors has no {processor}")
-    yield from {"board": board, "portable": PORTABLE}.items()
+    yield from {"board": board, "way": way, "portable": PORTABLE}.items()
+    yield from ((f"way.{key}", value) for key, value in boards[board][way].items())
+    yield from (("bank", bank) for bank in boards[board].get("banks", ()))
     yield from ((f"board.{key}", value) for key, value in boards[board].items())
     yield from ((f"processor.{key}", value) for key, value in processors[processor].items())
     tops = (Path(prefix, primitive) for prefix in reversed(PREFIXES) for primitive in primitives)

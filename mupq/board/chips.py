@@ -20,6 +20,14 @@ class Chip:
     name: str
     folders: tuple[Path, ...]  # its own, then those that it shares, such as its core's
     banks: Mapping[str, Memory]  # of RAM
+    mirrors: tuple[Memory, ...]  # other addresses at which some of it can be reached
+    is_estimated: bool  # no published figures check its timing
+
+    def has_ram(self, span: range) -> bool:
+        reached = span.start
+        for bank in sorted((*self.banks.values(), *self.mirrors), key=lambda bank: bank.address):
+            reached = bank.address + bank.size if reached in bank else reached
+        return reached >= span.stop
 
     def bank_at(self, address: int) -> str:
         return next((name for name, bank in self.banks.items() if address in bank), "ram")
@@ -49,7 +57,9 @@ def chip(name: str | None = None) -> Chip:
         raise UsageError(f"there is no chip called {name}: {folder} has no chip.toml")
     keys = read_toml(folder / "chip.toml", dict[str, Any])
     banks = {bank: Memory(*place) for bank, place in keys.get("banks", {}).items()}
-    return Chip(folder.name, (folder, *(SIM / part for part in keys["parts"])), banks)
+    mirrors = tuple(Memory(*place) for place in keys.get("mirrors", ()))
+    folders = folder, *(SIM / part for part in keys["parts"])
+    return Chip(folder.name, folders, banks, mirrors, keys.get("estimated", False))
 
 
 def register_name(address: int, name: str | None = None) -> str | None:

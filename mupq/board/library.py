@@ -45,7 +45,7 @@ class Library:
     """Takes an image of the kind `library`, which keeps every symbol, and runs it on the virtual
     board that it was built for."""
 
-    def __init__(self, image: Image, clock_mhz: int | None = None) -> None:
+    def __init__(self, image: Image, clock_mhz: float | None = None) -> None:
         self.image, self.board = image, Board(image.content, chip=image.target.chip)
         job = Job(clock_mhz=(clock_mhz := clock_mhz or image.target.benchmark_mhz))
         self.board.write(job.address_in(image), job.encode(image.target))

@@ -46,7 +46,10 @@ RULES: dict[str, tuple[str, int] | tuple[str, int, str]] = {
     "8 loads on two bases": ("ldr r3, [r0], #4; ldr r3, [r1], #4;" * 2, 5),
     "8 stores on one base": ("str r3, [r0], #4;" * 4, 7),
     "8 stores on two bases": ("str r3, [r0], #4; str r3, [r1], #4;" * 2, 4),
-    "8 no wait for the base of a store that waited": ("str r3, [r0], #4;" * 2 + "ldr.w r4, [r0]", 5),
+    "8 no wait for the base of a store that waited": (
+        "str r3, [r0], #4;" * 2 + "ldr.w r4, [r0]",
+        5,
+    ),
     "9 misaligned loads": ("movs r4, #0;" + "ldr.w r3, [r0];" * 8, 1 + 12),
     "9 misaligned arithmetic": ("movs r4, #0;" + ALU * 16, 17),
     "9 a load and two": ("movs r4, #0; ldr.w r3, [r0];" + ALU * 2, 5),

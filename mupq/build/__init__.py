@@ -4,11 +4,12 @@ import contextlib
 import functools
 import os
 import re
+import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mupq.build import checkout, failures
+from mupq.build import checkout, failures, layout
 from mupq.build.image import Image
 from mupq.catalog import Folder, printable, settings, targets
 from mupq.catalog.targets import Target
@@ -41,6 +42,8 @@ class Config:
     float_abi: str = "hard"
     common: str = "pkm4"  # or checkout: that of each folder's own
     clang: str = field(default_factory=_from_environment("CLANG", "clang"))
+    keys: str = ""  # the spare bank, to have the harness's buffers there
+    frugal: bool = False  # the harness saves RAM, at a cost in time
 
     def __post_init__(self) -> None:
         target = self.target
@@ -64,6 +67,15 @@ class Config:
     def compiler(self) -> str:
         return f"{self.cross_prefix}-gcc" if self.target.processor.tool_prefix else self.host_cc
 
+    def roomier(self) -> Iterator["Config"]:
+        """The layouts that leave a folder more RAM, those that change least about its run first."""
+        target = self.target
+        larger = replace(self, stack=target.larger_stack or self.stack)
+        for frugal in (False, True) if target.stacks else ():
+            for keys in dict.fromkeys(("", target.spare)):
+                if (config := replace(larger, keys=keys, frugal=frugal)) != self:
+                    yield config
+
     def variables(self) -> dict[str, str]:
         """All of them, so that none comes from the environment unseen."""
         return {
@@ -74,6 +86,8 @@ class Config:
             "LTO": str(int(self.lto)),
             "AIO": str(int(self.aio)),
             "STACK": self.stack,
+            "KEYS": self.keys,
+            "FRUGAL": str(int(self.frugal)),
             "CROSS_PREFIX": self.cross_prefix,
             "HOST_CC": self.host_cc,
             "EXTRA_CFLAGS": self.cflags,
@@ -116,7 +130,8 @@ def _make_options() -> list[str]:
 class Builder:
     def __init__(self, config: Config, warn: Callable[[str], None] = lambda _: None) -> None:
         self.config, self.warn = config, warn
-        self.root = paths.build_root() / f"{config.board}-{paths.short_digest(repr(config))}"
+        code = replace(config, stack="", keys="", frugal=False)  # all layouts share their objects
+        self.root = paths.build_root() / f"{config.board}-{paths.short_digest(repr(code))}"
         self.target = config.target
         self._left_out = set[Path]()  # sources of a checkout that cannot be compiled
         process.require(config.compiler, self.target.processor.packages)
@@ -146,7 +161,9 @@ class Builder:
         variables = self.config.variables() | {"IMPLEMENTATION_PATH": staged} | more
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))}
         command = ["make", *_make_options(), *(f"{k}={value}" for k, value in variables.items())]
-        return process.run([*command, *goals], self.root, kept | {"LC_ALL": "C"})
+        return process.run(
+            [*command, *goals], self.root, kept | {"LC_ALL": "C", "PYTHON": sys.executable}
+        )
 
     def _stage_common(self, folder: Folder) -> str:
         """Links the checkout's common code into one directory, and gives its name."""
@@ -184,6 +201,7 @@ class Builder:
         if made.status != 0:
             if self.config.float_abi == "soft" and failures.NEEDS_FPU.search(log):
                 raise Unfit("it needs the FPU, so it cannot be built with --float-abi soft")
+            failures.check_script(log, self.target)
             advice = failures.advice(folder, log, self.config.common)
             if self.target.linux and folder.processor and folder.top != paths.SOURCES:
                 raise ForAnotherSystem(f"it does not build for {self.target.title}:\n{said}")
@@ -200,12 +218,12 @@ class Builder:
             return f"its name says that it is for the {named.title}, and for the {own.title} "
         return ""
 
-    def _build(self, folder: Folder, kinds: Sequence[str]) -> list[Path]:
+    def _build(self, folder: Folder, kinds: Sequence[str], **more: str) -> list[Path]:
         """The lock must be held, and stay so until the files have been read."""
         if not (folder.path / "api.h").exists():
             failures.check_sources(folder)
             raise Failure(f"{printable(str(folder.path))} has no api.h")
-        made, files = self._try(folder, kinds)
+        made, files = self._try(folder, kinds, **more)
         self._judge(folder, made, files)
         return files
 
@@ -213,13 +231,16 @@ class Builder:
         """What it uses and nothing defines does not stop the build, and faults if it is reached.
         Also gives those names. The lock must be held."""
         made, files = self._try(folder, ["call"], **more)
-        if missing := " ".join(sorted(failures.undefined(made.text))):
+        if missing := " ".join(sorted(failures.undefined(made.text) - set(layout.SYMBOLS))):
             made, files = self._try(folder, ["call"], MISSING=missing, **more)
         self._judge(folder, made, files)
         return self._image(files[0]), missing
 
     def _image(self, file: Path) -> Image:
-        return Image(file.read_bytes(), self.config.cross_prefix, self.target)
+        image = Image(file.read_bytes(), self.config.cross_prefix, self.target)
+        if "__flash_end" in image.symbols:  # it was linked with the board's script
+            layout.check(image)
+        return image
 
     def callable_image(self, folder: Folder, wanted: Collection[str] = ()) -> Image:
         """Of any directory of sources, with the `wanted` functions of the libraries besides."""
@@ -233,9 +254,9 @@ class Builder:
             )
         return image
 
-    def images(self, folder: Folder, *kinds: str) -> list[Image]:
+    def images(self, folder: Folder, *kinds: str, **variables: str) -> list[Image]:
         with locked(self.root):
-            images = [self._image(file) for file in self._build(folder, kinds)]
+            images = [self._image(file) for file in self._build(folder, kinds, **variables)]
         failures.check_randombytes(folder, images[0])
         return images
 

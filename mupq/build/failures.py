@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mupq.build import checkout
+from mupq.build import checkout, layout
 from mupq.build.image import Image
 from mupq.catalog import Folder, printable, targets
 from mupq.catalog.targets import Target
-from mupq.errors import Failure, TooBig
+from mupq.errors import Failure, TooBig, TooMuchData
 
 SHOWN_LINES = 40
 PROGRESS = re.compile(r"  (obj|elf|bin-host)/\S+$|make(\[\d+\])?: \*\*\* (\[|Waiting)")
@@ -68,6 +68,13 @@ def undefined(log: str) -> set[str]:
     return set(re.findall(r"undefined reference to `([A-Za-z_]\w*)'", log))
 
 
+def check_script(log: str, target: Target) -> None:
+    lacking = undefined(log) | set(re.findall(r"undefined symbol `(\w+)' referenced", log))
+    if names := ", ".join(name for name in layout.SYMBOLS if name in lacking):
+        script = target.folder / "board.ld"
+        raise Failure(f"{script} does not define {names}; see docs/adding-a-board.md")
+
+
 def too_big(log: str, files: Sequence[Path], target: Target) -> TooBig | None:
     """The linker's map has the size of each region, as this build's options make it."""
     maps = (file.with_name(f"{file.name}.map") for file in files)
@@ -75,16 +82,22 @@ def too_big(log: str, files: Sequence[Path], target: Target) -> TooBig | None:
     causes = []
     for region, excess in dict(re.findall(r"region `(\w+)' overflowed by (\d+)", log)).items():
         if size := re.search(rf"(?m)^{region} +0x\w+ +0x(\w+)", regions):
-            room, name = int(size[1], 16), region.replace("ram", "RAM")
+            room, name = (
+                int(size[1], 16),
+                region.replace("ram", "RAM").replace("spare", "spare RAM"),
+            )
             causes.append(f"{room + int(excess)} bytes of {name} needed, {room} available")
     advice = targets.roomier(target)
-    return TooBig(f"it does not fit the board: {'; '.join(causes)}{advice}") if causes else None
+    kind = TooBig if any("of flash" in cause for cause in causes) else TooMuchData
+    return kind(f"it does not fit the board: {'; '.join(causes)}{advice}") if causes else None
 
 
 def advice(folder: Folder, log: str, common: str) -> Iterator[str]:
     is_lacking = "No such file" in log or "file not found" in log or bool(undefined(log))
     if is_lacking and common != "checkout" and checkout.files(folder):
         yield f"{folder.top} has common code of its own; --common checkout builds with it"
+    for name in dict.fromkeys(re.findall(r"\((\w+)\): Unknown destination type", log)):
+        yield f"the assembly that defines {name} lacks the directive `.type {name}, %function`"
     for name in dict.fromkeys(re.findall(r"(?m)([\w.+-]+):1: Error", log)):
         if (path := folder.path / name).is_file() and path.read_bytes().startswith(codecs.BOM_UTF8):
             yield f"{name} begins with a byte-order mark, which the assembler cannot read"

@@ -16,7 +16,7 @@ SUPERVISED, CLOCK_GIVEN, CLOCK_FAST, IND_CCA, STORED_KEY = 1, 2, 4, 8, 16
 class Job:
     rounds: int = 1
     cases: Sequence[bytes] = ()
-    clock_mhz: int | None = None  # None: the run is not timed, and the platform chooses
+    clock_mhz: float | None = None  # None: the run is not timed, and the platform chooses
     ind_cca: bool = False
     serial_number: int = 0  # tells this run's output from that of an earlier firmware
     waived: Collection[str] = ()

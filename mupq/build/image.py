@@ -14,7 +14,7 @@ from elftools.elf.sections import SymbolTableSection
 
 from mupq.catalog import targets
 from mupq.catalog.targets import Target
-from mupq.errors import UsageError
+from mupq.errors import Failure, UsageError
 from mupq.system import paths, process
 
 EXECUTABLE_SECTION = 4
@@ -110,6 +110,17 @@ class Image:
         flash = self.target.flash
         return any(flash and f.address not in flash for f in self.functions)
 
+    @functools.cached_property
+    def _mapping(self) -> list[Symbol]:
+        """Arm's assemblers mark where each instruction set begins, with $a, $t or $x."""
+        marks = (symbol for symbol in self._symbols if re.match(r"\$[atx]\b", symbol.name))
+        return sorted(marks, key=lambda symbol: symbol.address)
+
+    def instruction_set(self, address: int) -> str:
+        """As the letter of that mark."""
+        at = bisect.bisect_right(self._mapping, address, key=lambda symbol: symbol.address)
+        return self._mapping[max(at - 1, 0)].name[1]
+
     def function_at(self, address: int) -> Symbol | None:
         at = bisect.bisect_right(self.functions, address, key=lambda symbol: symbol.address)
         before = self.functions[at - 1] if at else None
@@ -126,6 +137,15 @@ class Image:
         for address, data in sorted(parts.items()):
             flash += b"\xff" * (address - start - len(flash)) + data
         return start, bytes(flash)
+
+    def intel_hex(self, flat: bytes | None = None) -> bytes:
+        """Of the image's flash, or of other bytes for it."""
+        start, own = self.flat()
+        with paths.temporary_file("image.bin", flat or own) as file:
+            formats = "-I", "binary", "-O", "ihex", f"--change-addresses={start:#x}"
+            if (done := process.run([f"{self._cross_prefix}-objcopy", *formats, str(file)])).status:
+                raise Failure(done.text)
+            return file.read_bytes()
 
     def file(self, name: str = "image") -> contextlib.AbstractContextManager[Path]:
         return paths.temporary_file(name, self.content)

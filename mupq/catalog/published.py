@@ -18,4 +18,4 @@ class Published(Struct, frozen=True, omit_defaults=True):
     stack: Count | None = None
     board: str = targets.USUAL_BOARD
     flash: Count | None = None
-    clock_mhz: Count = 0  # zero: the board's benchmark clock
+    clock_mhz: targets.Mhz = 0  # zero: the board's benchmark clock

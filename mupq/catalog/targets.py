@@ -4,7 +4,7 @@ docs/adding-a-board.md explains each key."""
 
 import functools
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -14,6 +14,12 @@ from mupq.system import paths
 
 USUAL_BOARD = "stm32f4discovery"
 HOST = "host"
+
+# A whole number stays an int, so that it is stored and shown without a point.
+Mhz = (
+    Annotated[int, msgspec.Meta(ge=0, le=1 << 53)]
+    | Annotated[float, msgspec.Meta(ge=0, le=1 << 53)]
+)
 
 
 class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,6 +38,7 @@ class Processor(_Table, frozen=True):
     instruction_alignment: int = 1
     divisions: tuple[str, ...] = ()  # mnemonics
     selftest: tuple[str, ...] = ()  # shipped folders that take constant time
+    longest_operation: int = 0  # cycles that are waited for, unless --timeout is given
     tools: tuple[str, ...] = ()  # programs that it needs besides the usual ones
     has_generator: bool = True  # or else randombytes is seeded, and its time is not counted
     has_constants_in_ram: bool = False  # .rodata is copied there, as .data is
@@ -45,7 +52,7 @@ class Processor(_Table, frozen=True):
 
 
 class Clock(_Table, frozen=True):
-    mhz: int
+    mhz: Mhz
     wait_states: int
 
 
@@ -94,6 +101,14 @@ class Bootloader(_Table, frozen=True):
     no_text: str
 
 
+class Scope(_Table, frozen=True):
+    """A physical board that a ChipWhisperer clocks, flashes and reads."""
+
+    platform: str
+    chip: str
+    device_id: int
+
+
 class Runner(_Table, frozen=True):
     """A program on this machine that runs the image, or the image itself."""
 
@@ -121,12 +136,16 @@ class Target(_Table, frozen=True):
     flash: Memory | None = None
     ram: Memory | None = None  # the usual room for data and stack
     stacks: tuple[str, ...] = ()  # the usual memory first
+    larger_stack: str = ""  # one of those, for a folder that does not fit with the usual one
+    spare: str = ""  # a bank that can take the harness's buffers, if that is not enough
+    has_generator: bool = True  # or else randombytes is seeded, and its time is not counted
     banks: tuple[tuple[str, int], ...] = ()  # a free address in each further RAM, for selftest
     longest_message: int = 0  # bytes that the harness can sign, if RAM limits that
     opencm3: str = ""  # the library within OPENCM3_DIR, if the board has such a HAL
     virtual: Simulated | None = None
     attached: Wiring | None = None
     bootloader: Bootloader | None = None
+    chipwhisperer: Scope | None = None
     program: Runner | None = None
     linux: Linux | None = None
 
@@ -141,8 +160,12 @@ class Target(_Table, frozen=True):
     @property
     def platforms(self) -> list[str]:
         """The first needs no hardware."""
-        ways = self.virtual, self.program, self.linux, self.attached, self.bootloader
-        return [way.platform for way in ways if way]
+        physical = self.attached, self.bootloader, self.chipwhisperer
+        return [way.platform for way in (self.virtual, self.program, self.linux, *physical) if way]
+
+    @property
+    def is_seeded(self) -> bool:
+        return not (self.has_generator and self.processor.has_generator)
 
     @property
     def chip(self) -> str:
@@ -151,13 +174,13 @@ class Target(_Table, frozen=True):
         return self.virtual.chip
 
     @property
-    def benchmark_mhz(self) -> int:
+    def benchmark_mhz(self) -> float:
         return self.clocks[0].mhz if self.clocks else 0
 
-    def is_fast(self, mhz: int | None) -> bool:
+    def is_fast(self, mhz: float | None) -> bool:
         return any(clock.mhz == mhz for clock in self.clocks[1:])
 
-    def wait_states(self, mhz: int) -> int:
+    def wait_states(self, mhz: float) -> int:
         return next((clock.wait_states for clock in self.clocks if clock.mhz == mhz), 0)
 
 
@@ -176,7 +199,8 @@ def processors() -> dict[str, Processor]:
 
 @functools.cache
 def boards() -> dict[str, Target]:
-    """The usual board and its processor first, and those that count cycles before the others."""
+    """The usual board and its processor first, those that count cycles before the others,
+    and then by their RAM, the most first."""
     found = _read("boards/*/board.toml", Target).values()
     for board in found:
         if board.processor_name not in processors():
@@ -184,9 +208,10 @@ def boards() -> dict[str, Target]:
             raise Fatal(f"{board.folder / 'board.toml'}: {problem}")
     usual_processor = {board.name: board.processor_name for board in found}.get(USUAL_BOARD)
 
-    def rank(board: Target) -> tuple[bool, ...]:
+    def rank(board: Target) -> tuple[int, ...]:
         is_other = board.processor_name != usual_processor
-        return board.name != USUAL_BOARD, board.name == HOST, is_other, not board.clocks
+        room = board.ram.kib if board.ram and not is_other else 0
+        return board.name != USUAL_BOARD, board.name == HOST, is_other, not board.clocks, -room
 
     return {board.name: board for board in sorted(found, key=rank)}
 
@@ -214,14 +239,21 @@ def processor_of(folder_name: str) -> Processor | None:
     return processors().get(settings.processor_of(folder_name, tables) or "")
 
 
+def roomiest_twin(like: Target) -> Target | None:
+    """The virtual board with that board's processor and the most RAM."""
+    twins = (b for b in boards().values() if b.virtual and b.processor == like.processor)
+    return max(twins, key=lambda board: board.ram.kib if board.ram else 0, default=None)
+
+
 def roomier(than: Target) -> str:
-    """Advice for a folder that does not fit: the platforms with more RAM, in brackets."""
+    """Advice for a folder that does not fit: the platforms with the most RAM, in brackets."""
+    roomiest = roomiest_twin(than)
     larger = [
         f"-p {other.platforms[0]} has {_size_text(other.ram.kib)} of RAM"
         + ("" if other.clocks else " but counts no cycles")
         for other in boards().values()
         if other.processor == than.processor and other.ram and than.ram
-        if other.ram.kib > than.ram.kib
+        if other.ram.kib > than.ram.kib and (other == roomiest or not other.virtual)
     ]
     return f" ({'; '.join(larger)})" if larger else ""
 

@@ -158,7 +158,8 @@ def check(rig: Rig, folder: Folder, file: File) -> Verdict:
             try:
                 problem = _problem(step, next(rounds))
             except Failure as failure:
-                raise type(failure)(f"{file.path}, {case.place}: {failure}") from None
+                failure.args = (f"{file.path}, {case.place}: {failure}",)
+                raise
             if problem:
                 raise Failure(f"{file.path}, {case.place}: {step.operation} {problem}")
     if not taken and tally.left_out.keys() <= rig.waived_for(folder):

@@ -60,7 +60,7 @@ def records(
     folder: Folder,
     generator: str,
     cases: Sequence[bytes] | int,
-    clock_mhz: int | None = None,
+    clock_mhz: float | None = None,
 ) -> Iterator[Round]:
     """Each case is a seed and then any message. A number asks for that many official ones."""
     if generator == "shake256":

@@ -67,7 +67,7 @@ def against_digests(
     folder: Folder,
     full: bool,
     each: Callable[[Round], None] = lambda _: None,
-    clock_mhz: int | None = None,
+    clock_mhz: float | None = None,
 ) -> Verdict:
     """Without `full`, the first answer is checked if there is one."""
     if WAIVER in rig.waived_for(folder):

@@ -10,8 +10,8 @@ from mupq import catalog
 from mupq.build import unused_settings
 from mupq.catalog import Folder
 from mupq.checks.verdict import Verdict
-from mupq.errors import Cancelled, Failure, Fatal, ForAnotherSystem, Unfit
-from mupq.rig import Rig
+from mupq.errors import Cancelled, Failure, Fatal, ForAnotherSystem, TooBig, Unfit
+from mupq.rig import Overflow, Rig, room
 from mupq.system import console, process
 
 Task = Callable[[Rig, Folder], Verdict | str]  # returns what there is to say of a success
@@ -36,19 +36,34 @@ class Batch:
         self.verdicts: dict[Folder, str] = {}
         self.fatal: Fatal | None = None
 
+    def _is_asked_for(self, folder: Folder, by_scheme: bool = True) -> bool:
+        named = () if self.options.exclude else self.options.select
+        return catalog.is_named(folder, named) or (by_scheme and folder.scheme in named)
+
+    def _fitted(self, task: Task, rig: Rig, folder: Folder) -> tuple[Verdict | str, str]:
+        """With what there is to say of the layout of memory that it took."""
+        try:
+            verdict, config = room.with_room(rig, lambda moved: task(moved, folder))
+        except Overflow as overflow:
+            if self._is_asked_for(folder) or not room.fits_a_larger_board(rig, folder, overflow):
+                raise
+            raise TooBig(f"it does not fit the board: {overflow}") from None
+        return verdict, room.remark(rig.builder.config, config)
+
     def _verdict(self, task: Task, rig: Rig, folder: Folder) -> tuple[str, str]:
         try:
             for warning in unused_settings.warnings(folder, rig.builder.config.common):
                 console.note_once(f"warning: {warning}")
-            verdict = task(rig, folder)
+            verdict, moves = self._fitted(task, rig, folder)
+            words = verdict if isinstance(verdict, str) else verdict.words
+            first, newline, rest = words.partition("\n")
+            words = "; ".join(filter(None, (first, moves))) + newline + rest
             if isinstance(verdict, str):
-                return "SUCCESSFUL", verdict
+                return "SUCCESSFUL", words
             missing = verdict.unexcused(rig.waived_for(folder)) if verdict.left_out else []
-            return "INCOMPLETE" if missing else "SUCCESSFUL", "\n".join([verdict.words, *missing])
+            return "INCOMPLETE" if missing else "SUCCESSFUL", "\n".join([words, *missing])
         except Unfit as failure:
-            asked_for = not self.options.exclude and catalog.is_named(folder, self.options.select)
-            if not isinstance(failure, ForAnotherSystem):
-                asked_for |= not self.options.exclude and folder.scheme in self.options.select
+            asked_for = self._is_asked_for(folder, not isinstance(failure, ForAnotherSystem))
             return "FAILED" if asked_for else "SKIPPED", f"\n{folder}: {failure}"
         except (Failure, OSError) as failure:
             return "FAILED", f"\n{folder}: {failure}"

@@ -113,7 +113,7 @@ class Benchmarks:
 
     def __call__(self, rig: Rig, folder: Folder) -> str:
         """A wrong folder leaves nothing. One that leaks or is cut short leaves its figures."""
-        clock_mhz = self.options.clock or rig.platform.target.benchmark_mhz
+        clock_mhz = shared.clock(self.options.clock, rig.platform.target)
         measurement = Measurement(rig, folder, clock_mhz)
         try:
             answer = measurement.known_answer()

@@ -19,8 +19,8 @@ from mupq.rig import Rig
 from mupq.system import console
 
 PLATFORMS = tuple(registry.platforms())
-PQM4_PLATFORMS = ("nucleo-l476rg", "cw308t-stm32f3", "cw308t-stm32f415")
 WATCH = Can.OBSERVE | Can.TRACE  # either shows which instructions run
+USUAL_TIMEOUT = 300
 MOST_ROUNDS = 1_000_000
 
 
@@ -44,8 +44,8 @@ def seconds(text: str) -> float:
 
 def platform_name(text: str) -> str:
     if text not in PLATFORMS:
-        problem = "is not supported yet" if text in PQM4_PLATFORMS else "is not a platform"
-        raise argparse.ArgumentTypeError(f"{text} {problem}; choose from {', '.join(PLATFORMS)}")
+        known = ", ".join(PLATFORMS)
+        raise argparse.ArgumentTypeError(f"{text} is not a platform; choose from {known}")
     return text
 
 
@@ -70,24 +70,30 @@ def add_connection(group: argparse._ActionsContainer) -> None:
     add = group.add_argument
     port = "the physical board's serial port (needed if there are several)"
     add("-u", "--uart", metavar="PORT", help=port)
-    probe = "the serial number of the board's ST-LINK (needed if there are several)"
+    probe = (
+        "the serial number of the board's ST-LINK or ChipWhisperer (needed if there are several)"
+    )
     add("--probe", type=_serial_number, metavar="SERIAL", help=probe)
     flasher = "the program that flashes an STM32 board (default: the one that pqm4 uses)"
     add("--flasher", choices=FLASHERS, help=flasher)
 
 
+def megahertz(text: str) -> float:
+    return int(text) if text.isdecimal() else float(text)
+
+
 def add_clock(parser: argparse.ArgumentParser) -> None:
     clocks = {clock.mhz for board in targets.boards().values() for clock in board.clocks}
     words = "the clock in MHz (default: the board's benchmark clock, with no flash wait states)"
-    parser.add_argument("--clock", type=int, choices=sorted(clocks), help=words)
+    parser.add_argument("--clock", type=megahertz, choices=sorted(clocks), help=words)
 
 
-def clock(mhz: int | None, target: Target) -> int:
+def clock(mhz: float | None, target: Target) -> float:
     clocks = [clock.mhz for clock in target.clocks]
     if mhz and clocks and mhz not in clocks:
         speeds = " or ".join(map(str, clocks))
         raise UsageError(f"the {target.title} runs at {speeds} MHz, not at --clock {mhz}")
-    return mhz or target.benchmark_mhz
+    return next((one for one in clocks if one == mhz), mhz or target.benchmark_mhz)
 
 
 def add_jobs(parser: argparse._ActionsContainer, what: str) -> None:
@@ -115,7 +121,7 @@ def add_build(parser: argparse.ArgumentParser) -> None:
     add("-l", "--lto", action="store_true", help="use link-time optimisation")
     add("--no-aio", action="store_true", help="compile without -ffreestanding, as in pqm4")
     stacks = dict.fromkeys(name for board in targets.boards().values() for name in board.stacks)
-    bank = "the RAM bank that holds the stack (default: the one that pqm4 uses)"
+    bank = "the RAM bank that holds the stack (default: pqm4's, or a larger one if need be)"
     add("--stack", choices=stacks, default="", help=bank)
     compiler = "the compiler for the folder and the symmetric primitives (default: gcc)"
     add("--compiler", choices=("gcc", "clang"), default="gcc", help=compiler)
@@ -130,12 +136,14 @@ def config(options: argparse.Namespace, target: Target) -> Config:
     if (stack := options.stack) and stack not in memories:
         having = " or the ".join(b.title for b in targets.boards().values() if stack in b.stacks)
         raise UsageError(f"--stack {stack} needs the {having}, physical or virtual")
+    if os.environ.get("OPENCM3_DIR") and target.flash and not target.opencm3:
+        console.note_once(f"warning: OPENCM3_DIR is ignored: the {target.title} has no such HAL")
     code = Config(target.name, options.opt, options.lto, not options.no_aio, stack)
     abi, common = options.float_abi, options.common
     return replace(code, toolchain=options.compiler, float_abi=abi, common=common)
 
 
-def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
+def add_selection(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("which folders").add_argument
     select = "a scheme (sikep434), a folder (sikep434/m4) or a folder's path (default: all)"
     add("select", nargs="*", metavar="SELECT", help=select)
@@ -144,6 +152,9 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add("--shard", type=_shard, metavar="K/N", help="split the folders into N parts; run the Kth")
     add("--list", action="store_true", help="list the folders without running them")
 
+
+def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
+    add_selection(parser)
     add_build(parser)
 
     group = parser.add_argument_group("how to run")
@@ -159,8 +170,11 @@ def add_shared(parser: argparse.ArgumentParser, iterations: str) -> None:
     add("--keygen", action="store_true", help="generate keys even if the scheme has a stored key")
     add("-i", "--iterations", type=_iterations, metavar="N", help=iterations)
     add_jobs(group, "folders")
-    limit = "the wall-clock limit for each operation (default: 300)"
-    add("--timeout", type=seconds, default=300, metavar="SECONDS", help=limit)
+    limit = (
+        f"the wall-clock limit for each operation (default: {USUAL_TIMEOUT}, but on a Cortex-M4 "
+        "at least the time of pqm4's slowest operation)"
+    )
+    add("--timeout", type=seconds, metavar="SECONDS", help=limit)
     add("-v", "--verbose", action="store_true", help="show the lines that a folder prints")
 
 
@@ -202,13 +216,16 @@ def _rig(options: argparse.Namespace, platform: Platform, needs: Mapping[str, Ca
     build = config(options, platform.target)
     if not (options.platform or needs):
         platform = registry.attached_instead(platform)
-    platform.connect(Connection(options.uart, options.probe, options.flasher, options.timeout))
+    timeout = options.timeout or USUAL_TIMEOUT
+    platform.connect(Connection(options.uart, options.probe, options.flasher, timeout))
     builder = Builder(build, console.note)
     if "--gdb" in needs:
-        platform.debugger, options.timeout = gdb.Server(options.gdb), math.inf
+        platform.debugger, timeout = gdb.Server(options.gdb), math.inf
     console.say(f"Running on {platform.description}")
     waived = frozenset(options.waive)
-    quiet = Rig(platform, builder, options.timeout, waived=waived, keygen=options.keygen)
+    quiet = Rig(platform, builder, timeout, waived=waived, keygen=options.keygen)
+    may_move = not options.stack and "--gdb" not in needs
+    quiet = replace(quiet, may_move=may_move, is_patient=not options.timeout)
     return replace(quiet, echo=console.note) if options.verbose else quiet
 
 

@@ -10,6 +10,7 @@ from mupq import gdb, workbench
 from mupq.board import Board, Event, Stop
 from mupq.board.simulator import SLICE, SP, Runner, no_debugger
 from mupq.build.image import Image, read_firmware
+from mupq.catalog import targets
 from mupq.catalog.targets import Target
 from mupq.commands.options import add_gdb, platform_name, seconds, whole_number
 from mupq.errors import Failure
@@ -17,6 +18,8 @@ from mupq.platforms import Can, registry
 from mupq.system import console, process
 
 QUIET_CYCLES = 1 << 28  # that interrupts are given to print something: 1.6 s at 168 MHz
+START_CYCLES = 1 << 20  # within which firmware has set up its clocks and its serial line
+ELF_MAGIC = b"\x7fELF"
 RESET_LR = 0xFFFFFFFE  # where a return from the reset handler goes
 
 
@@ -34,25 +37,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_gdb(parser)
 
 
-def _boot(content: bytes, platform: str | None, seed: int) -> tuple[Target, Board]:
-    if platform:
-        target = workbench.virtual_board(platform).target
-        return target, Board(content, seed, target.chip)
+def _starts(content: bytes, target: Target) -> bool:
+    """Firmware for another chip soon touches a register that this one lacks."""
+    try:
+        event = Board(content, chip=target.chip).run(START_CYCLES)
+    except Failure:
+        return False
+    return event.stop in (Stop.RUNNING, Stop.IDLE) or _has_returned(event)
+
+
+def _board_for(content: bytes) -> Target:
+    """The usual one, unless the image cannot start there and plainly belongs to another."""
     usual, *others = (one.target for one in registry.platforms(Can.OBSERVE).values())
     try:
-        return usual, Board(content, seed, usual.chip)
+        stack = Board(content, chip=usual.chip).register(SP)
     except Failure:
-        for target in others:
+        largest = targets.roomiest_twin(usual)
+        # Any bytes pass for a raw AVR image.
+        foreign = [t for t in others if t.processor != usual.processor and content[:4] == ELF_MAGIC]
+        for target in filter(None, (largest, *foreign)):
             with contextlib.suppress(Failure):
-                board = Board(content, seed, target.chip)
-                if target.processor != usual.processor:
-                    is_its = content.startswith(b"\x7fELF")  # any bytes pass for a raw AVR image
-                else:
-                    is_its = bool(usual.ram and board.register(SP) - 4 not in usual.ram)
-                if is_its:
-                    console.note(f"Running on the virtual {target.title}")
-                    return target, board
-        raise
+                Board(content, chip=target.chip)
+                return target
+        return usual
+    fitting = [t for t in others if t.ram and t.ram.address + t.ram.size == stack]
+    if not fitting or _starts(content, usual):
+        return usual
+    return next((target for target in fitting if _starts(content, target)), usual)
+
+
+def _boot(content: bytes, platform: str | None, seed: int) -> tuple[Target, Board]:
+    target = workbench.virtual_board(platform).target if platform else _board_for(content)
+    if not platform and target != targets.usual():
+        console.note(f"Running on the virtual {target.title}")
+    return target, Board(content, seed, target.chip)
 
 
 def _has_returned(event: Event) -> bool:

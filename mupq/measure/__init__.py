@@ -1,4 +1,6 @@
-"""Fills a record with one folder's figures. Each step adds what has finished as it goes."""
+"""Fills a record with one folder's figures. Each step adds what has finished as it goes.
+
+A check has larger buffers than a measurement, so it finds a layout of memory of its own."""
 
 import contextlib
 import math
@@ -20,7 +22,7 @@ from mupq.measure import area, sampling
 from mupq.platforms import Can, Platform
 from mupq.platforms.virtual import CallObserver
 from mupq.records import Conditions, Record, Samples
-from mupq.rig import Rig, emulation
+from mupq.rig import Rig, emulation, room
 from mupq.rig.transcript import Round
 from mupq.store.digests import common_digest, source_digest
 
@@ -49,7 +51,9 @@ class _StackPointer(CallObserver):
         self.depths.append(board.register(board.core.sp) - board.take_lowest_sp())
 
 
-def conditions(platform: Platform, builder: Builder, folder: Folder, clock_mhz: int) -> Conditions:
+def conditions(
+    platform: Platform, builder: Builder, folder: Folder, clock_mhz: float
+) -> Conditions:
     config, cycles = builder.config, platform.cycle_source(clock_mhz)
     other = checkout.digest(folder) if config.common == "checkout" else ""
     return Conditions(
@@ -64,6 +68,8 @@ def conditions(platform: Platform, builder: Builder, folder: Folder, clock_mhz: 
         config.stack if platform.target.stacks else "ram",
         "libopencm3" if config.opencm3 else "pkm4",
         common="checkout" if other else "pkm4",
+        key_memory=config.keys,
+        core=platform.core,
     )
 
 
@@ -86,7 +92,7 @@ def described(record: Record, folder: Folder) -> Record:
 
 
 class Measurement:
-    def __init__(self, rig: Rig, folder: Folder, clock_mhz: int) -> None:
+    def __init__(self, rig: Rig, folder: Folder, clock_mhz: float) -> None:
         self.rig, self.folder, self.clock_mhz = rig, folder, clock_mhz
         self.abilities = rig.platform.abilities
         blank = blank_record(folder, conditions(rig.platform, rig.builder, folder, clock_mhz))
@@ -122,8 +128,11 @@ class Measurement:
         def keep(done: Round) -> None:
             self._known_answer = done.numbers
 
-        clock = self.clock_mhz or None
-        return known_answers.against_digests(self.rig, self.folder, False, keep, clock).words
+        def check(rig: Rig) -> str:
+            clock = self.clock_mhz or None
+            return known_answers.against_digests(rig, self.folder, False, keep, clock).words
+
+        return room.with_room(self.rig, check)[0]
 
     def stack(self, rounds: int = 1, budget: float = math.inf) -> None:
         pointer = _StackPointer()
@@ -213,7 +222,7 @@ class Measurement:
     def constant_time(self) -> None:
         try:
             method = constant_time if Can.OBSERVE in self.abilities else same_path
-            method.check(self.rig, self.folder)
+            room.with_room(self.rig, lambda rig: method.check(rig, self.folder))
             self.record.constant_time = "passed"
             self.record.constant_time_scope = same_path.SCOPE if method is same_path else ""
         except Leaks as leaks:

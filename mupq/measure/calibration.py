@@ -18,7 +18,7 @@ from mupq.board import Board, Stop, chips
 from mupq.board.simulator import SLICE
 from mupq.catalog import targets
 from mupq.catalog.targets import Target
-from mupq.errors import Failure
+from mupq.errors import Failure, UsageError
 from mupq.system import process
 
 PAGE = Path("docs/calibration.md")
@@ -55,6 +55,8 @@ def _file(target: Target) -> Path:
 
 
 def load(target: Target) -> list[Figure]:
+    if not _file(target).exists():
+        raise UsageError(f"there are no published figures for the {target.title}")
     try:
         with _file(target).open(encoding="utf-8-sig", newline="") as file:
             return msgspec.convert(list(csv.DictReader(file)), list[Figure], strict=False)

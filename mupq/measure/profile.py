@@ -75,7 +75,7 @@ class _Profiler(CallObserver):
         self.profiles.append(finish(board, self.image))
 
 
-def take(rig: Rig, folder: Folder, clock_mhz: int) -> dict[str, Profile]:
+def take(rig: Rig, folder: Folder, clock_mhz: float) -> dict[str, Profile]:
     """Of the first round of the speed program, by operation."""
     profiler = _Profiler()
     watched = rig.observed(profiler, slowdown=10)

@@ -53,6 +53,10 @@ class Session(ABC):
     def ran_from_ram(self) -> bool:
         return False
 
+    def ran_out_of_heap(self) -> bool:
+        """Whether malloc was refused more memory, if that can be known."""
+        return False
+
     def where(self) -> str:
         """What it is executing, if that can be known."""
         return ""
@@ -64,6 +68,7 @@ class Platform(ABC):
     parallel = True  # whether several images can run at once
     lossy = False  # whether serial text can be lost or damaged
     debugger: Debugger = staticmethod(no_debugger)  # only with Can.OBSERVE
+    core = ""  # the type of the core that counts, where there may be several
     silence = ""  # what to check if no text comes
 
     def __init__(self, target: Target, name: str, abilities: Can = Can.NOTHING) -> None:
@@ -85,8 +90,13 @@ class Platform(ABC):
         """Only with Can.TRACE."""
         raise NotImplementedError
 
-    def cycle_source(self, clock_mhz: int) -> CycleSource:
+    def cycle_source(self, clock_mhz: float) -> CycleSource:
         return "measured" if Can.CYCLES in self.abilities else "none"
+
+    def patience(self) -> float:
+        """The effort of an operation that is as long as any that its processor is known to run."""
+        mhz = self.target.benchmark_mhz
+        return self.target.processor.longest_operation / (mhz * 1e6) if mhz else 0
 
     def model_digest(self) -> str:
         return ""

@@ -132,7 +132,11 @@ class OpenOcd(Flasher):
         finished = process.run(command, seconds=PROBE_SECONDS)
         if not (word := re.search(r"(?i)0xe0042000: ([0-9a-f]{8})", finished.text)):
             _require_access(finished.text)
-            raise Fatal(f"no ST-LINK probe answers. {_failed(command, finished, PROBE_SECONDS)}")
+            raise Fatal(  # its log alone tells a missing probe from a missing chip
+                f"no ST-LINK probe answers, or it sees no chip; {self.wiring.no_probe}, "
+                f"{self.wiring.no_chip}, or use -p {self.twin}. "
+                f"{_failed(command, finished, PROBE_SECONDS)}"
+            )
         device_id = int(word[1], 16) & 0xFFF
         cpuid = re.search(r"(?i)0xe000ed00: ([0-9a-f]{8})", finished.text)
         is_other_core = cpuid and int(cpuid[1], 16) >> 4 & 0xFFF != CORTEX_M4

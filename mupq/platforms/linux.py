@@ -3,6 +3,7 @@
 import contextlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import threading
@@ -17,11 +18,28 @@ from mupq.platforms.base import Can, LogReader, Platform, Session
 from mupq.platforms.programs import ProgramSession
 from mupq.system import process
 
-CPU_INFO = Path("/proc/cpuinfo")
+CPU_INFO, CPUS = Path("/proc/cpuinfo"), Path("/sys/devices/system/cpu")
 
 
 def is_native(machines: Collection[str]) -> bool:
     return platform.system() == "Linux" and platform.machine() in machines
+
+
+def counting_core() -> int:
+    """Always the same one: the last of the fastest that this process may use."""
+
+    def capacity(core: int) -> int:
+        file = CPUS / f"cpu{core}" / "cpu_capacity"
+        return int(file.read_text()) if file.exists() else 0
+
+    return max(os.sched_getaffinity(0), key=lambda core: (capacity(core), core))
+
+
+def core_type(core: int) -> str:
+    """By the numbers of its maker and its design, such as 0x41 and 0xd0b for Arm's Cortex-A76."""
+    pattern = rf"(?ms)^processor\s*: {core}$.*?^CPU implementer\s*: (\w+).*?^CPU part\s*: (\w+)"
+    found = re.search(pattern, CPU_INFO.read_text(errors="replace"))
+    return f"CPU part {found[2]} of implementer {found[1]}" if found else f"CPU {core}"
 
 
 def _check_processor(image: Image, file: Path) -> None:
@@ -49,6 +67,7 @@ class Linux(Platform):
         super().__init__(target, target.linux.platform, abilities)
         self._read_log, self._emulator = read_log, target.linux.emulator
         self.parallel = not self._is_native  # neighbours would share its caches
+        self.core = core_type(counting_core()) if self._is_native else ""
         where = "this machine" if self._is_native else "qemu-user, which counts instructions"
         self.description = f"{where}, as {target.title}"
 
@@ -77,7 +96,8 @@ class Linux(Platform):
     @contextlib.contextmanager
     def start(self, image: Image, job: Job) -> Iterator[Session]:
         env = os.environ | {"PKM4_JOB": "job"}
-        env |= {"PKM4_COUNT": "1"} if self._is_native and job.clock_mhz is not None else {}
+        if self._is_native and job.clock_mhz is not None:
+            env["PKM4_CORE"] = str(counting_core())
         emulator = [] if self._is_native else _emulator(self._emulator)
         with image.file() as file:
             if self._is_native:

@@ -45,7 +45,7 @@ class Program(Platform):
         for program in self._runner.command[:1]:
             process.require(program)
 
-    def cycle_source(self, clock_mhz: int) -> CycleSource:
+    def cycle_source(self, clock_mhz: float) -> CycleSource:
         return "modelled" if Can.CYCLES in self.abilities else "none"
 
     @contextlib.contextmanager

@@ -6,6 +6,7 @@ from mupq.catalog import targets
 from mupq.catalog.targets import Processor, Target
 from mupq.platforms.attached import Bootloaded, Probed, is_attached
 from mupq.platforms.base import Can, Platform
+from mupq.platforms.chipwhisperer import ChipWhisperer
 from mupq.platforms.linux import Linux
 from mupq.platforms.programs import Program
 from mupq.platforms.virtual import Virtual
@@ -15,7 +16,8 @@ def _of(target: Target) -> Iterator[Platform]:
     if target.virtual:
         yield Virtual(target=target)
     ways = (target.program, Program), (target.linux, Linux)
-    for described, kind in (*ways, (target.attached, Probed), (target.bootloader, Bootloaded)):
+    wired = (target.attached, Probed), (target.bootloader, Bootloaded)
+    for described, kind in (*ways, *wired, (target.chipwhisperer, ChipWhisperer)):
         if described:
             yield kind(target)
 

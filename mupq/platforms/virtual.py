@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from mupq.board import Board, Event, Stop, binding, labels
+from mupq.board import Board, Event, Stop, binding, chips, labels
 from mupq.board.simulator import SLICE, Debugger, Runner, no_debugger
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
@@ -51,6 +51,7 @@ class _Session(Session):
     def __init__(self, image: Image, job: Job, observer: Observer, target: Target) -> None:
         super().__init__()
         self.image, self.observer, self.unchecked_mhz = image, observer, job.clock_mhz
+        labels.check_memories(image)
         self.board = Board(image.content, chip=target.chip)
         self.board.write(job.address_in(image), job.encode(target))
         # The limit follows the heap; until the start-up code has set it, it must not be noise.
@@ -74,6 +75,10 @@ class _Session(Session):
 
     def ran_from_ram(self) -> bool:
         return bool(self.board.conditions.ran_from_ram)
+
+    def ran_out_of_heap(self) -> bool:
+        flag = self.image.symbols.get("hal_heap_ran_out")
+        return flag is not None and self.board.read(flag.address, 1) == b"\1"
 
     def effort(self) -> float:
         return self.board.cycles / CYCLES_A_SECOND
@@ -117,8 +122,12 @@ class Virtual(Platform):
         with self.debugger(session.board, image) as session.run:
             yield session
 
-    def cycle_source(self, clock_mhz: int) -> CycleSource:
-        return "estimated" if self.target.wait_states(clock_mhz) else "modelled"
+    def cycle_source(self, clock_mhz: float) -> CycleSource:
+        is_unchecked = self.target.wait_states(clock_mhz) or chips.chip(self._chip).is_estimated
+        return "estimated" if is_unchecked else "modelled"
+
+    def patience(self) -> float:
+        return self.target.processor.longest_operation / CYCLES_A_SECOND
 
     def model_digest(self) -> str:
         return binding.model_digest(self._chip)

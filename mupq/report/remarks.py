@@ -45,6 +45,8 @@ def _memories(setting: Conditions) -> Iterator[str]:
         if registry.has_twin(board):
             yield f"data in {chips.chip(board.chip).bank_at(board.ram.address).upper()}"
     yield f"stack in {setting.stack_memory.upper()}"
+    if setting.key_memory:
+        yield f"keys in {setting.key_memory.upper()}"
 
 
 def _conditions(setting: Conditions) -> Iterator[str]:
@@ -53,7 +55,7 @@ def _conditions(setting: Conditions) -> Iterator[str]:
         title += f" at {setting.clock_mhz} MHz with {setting.wait_states} wait states"
         if (board := targets.boards().get(setting.board)) and not registry.has_twin(board):
             title += ", as its board.toml says"
-    yield title
+    yield f"{title} on {setting.core}" if setting.core else title
     if ran_on(setting, Can.AREA):
         yield "cycles of the RTL, including input and output"
         return
@@ -62,8 +64,7 @@ def _conditions(setting: Conditions) -> Iterator[str]:
         yield f"{counted[setting.cycles]}, without randombytes"
     else:
         yield CYCLES[setting.cycles]
-        processor = targets.processors().get(setting.processor)
-        if processor and not processor.has_generator:
+        if (board := targets.boards().get(setting.board)) and board.is_seeded:
             yield SEEDED
         yield ", ".join(_memories(setting))
     if setting.hal != "pkm4":
@@ -85,6 +86,7 @@ def differences(before: Conditions, after: Conditions) -> list[str]:
         names = {"platform": "platform", "clock_mhz": "clock", "compiler": "compiler"}
         names |= {"flags": "flags", "stack_memory": "stack's memory", "hal": "HAL"}
         names |= {"common": "common code", "code_in_ram": "code's memory"}
+        names |= {"key_memory": "keys' memory", "core": "core"}
         changed = [
             word for key, word in names.items() if getattr(before, key) != getattr(after, key)
         ]
@@ -119,6 +121,7 @@ def labels(settings: Collection[Conditions]) -> dict[Conditions, str]:
         words = [setting.platform, f"{setting.clock_mhz} MHz" if setting.clock_mhz else ""]
         words.append(" ".join(f for f in setting.flags if flag_counts[f] < len(recorded)))
         words += [prefixes[name] + getattr(setting, name) for name in varying]
+        words += [setting.key_memory and f"keys in {setting.key_memory}", setting.core]
         words.append("code in RAM" if setting.code_in_ram else "")
         return ", ".join(filter(None, words))
 
@@ -157,9 +160,14 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def why_estimated(setting: Conditions) -> Iterator[str]:
-    if setting.cycles == "estimated" and setting.code_in_ram:
+    if setting.cycles != "estimated":
+        return
+    board = targets.boards().get(setting.board)
+    if setting.code_in_ram:
         yield "Cycles are estimates: the virtual board times code in RAM as if it were in flash."
-    if setting.cycles == "estimated" and (setting.wait_states or not setting.code_in_ram):
+    if board and registry.has_twin(board) and chips.chip(board.chip).is_estimated:
+        yield f"Cycles on the virtual {board.title} are estimates: no published figures check them."
+    elif setting.wait_states or not setting.code_in_ram:
         yield f"Cycles at {setting.clock_mhz} MHz on the virtual board are estimates."
 
 

@@ -12,8 +12,8 @@ from mupq.build import Builder
 from mupq.build.harness_job import Job
 from mupq.build.image import Image
 from mupq.catalog import Folder, targets, waivers
-from mupq.errors import Failure, Garbled
-from mupq.platforms import Platform, Session, Virtual
+from mupq.errors import Failure, Garbled, OutOfRam
+from mupq.platforms import Platform, Session, Virtual, registry
 from mupq.platforms.virtual import Observer
 from mupq.rig.transcript import Round, Transcript
 from mupq.system import process
@@ -22,6 +22,13 @@ QUIET_SECONDS = 5  # that a lossy line may be silent before the start, or in the
 RESTART_SECONDS = 1  # within which a new start explains damage to the text
 ANSWERING = ("kat", "cases")  # the programs that make known answers, and so their own keys
 REFRESHING = ("test", "memory")  # the programs whose calls start from fresh static memory
+
+
+class Overflow(OutOfRam):
+    """The stack or the heap ran out, in the last round of this job."""
+
+    kind: str
+    job: Job
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Rig:
     echo: Callable[[str], None] = lambda _: None  # is given each line that a folder prints
     waived: frozenset[str] = frozenset()  # for every folder, besides what its scheme waives
     keygen: bool = False  # makes keys even where the scheme has a stored one
+    is_patient: bool = False  # past the timeout, it still waits for the longest known operation
+    may_move: bool = False  # to a roomier layout of memory, for a folder that needs one
 
     def waived_for(self, folder: Folder) -> frozenset[str]:
         return self.waived | folder.about().waived
@@ -60,9 +69,22 @@ class Rig:
                         done += 1
                         yield finished
                 return
-            except Garbled:
-                if last_try:
+            except Failure as failure:
+                if last_try or not isinstance(failure, Garbled):
+                    if self.platform.lossy and not isinstance(failure, Overflow):
+                        self._look_for_overflow(image, kind, replace(job, rounds=done + 1))
                     raise
+
+    def _look_for_overflow(self, image: Image, kind: str, job: Job) -> None:
+        """On a physical board, a stack that runs into the data can show as any failure."""
+        if registry.has_twin(image.target):
+            twin = replace(self.observed(Observer(), 1), echo=lambda _: None)
+            try:
+                list(twin._run(image, kind, job, float("inf")))
+            except Overflow:
+                raise
+            except Failure:
+                pass
 
     def _run(
         self, image: Image, kind: str, job: Job, budget: float
@@ -90,13 +112,18 @@ class Rig:
                 quotes = "".join(f"\nit printed: {line}" for line in transcript.quotes)
                 cause = _with_advice(_with_names(str(failure), image), self.platform.target)
                 advice = waivers.advice(str(failure), place, kind in REFRESHING, job.waived)
-                placed = type(failure)(f"{place}: {cause}".rstrip() + quotes + advice)
+                said = f"{place}: {cause}".rstrip() + quotes + advice
+                placed = type(failure)(said)
+                if (lacks_heap := session.ran_out_of_heap()) or cause.startswith("stack overflow"):
+                    placed = Overflow(f"{said}\nthe heap had run out" if lacks_heap else said)
+                    placed.kind, placed.job = kind, replace(job, rounds=done + 1, serial_number=0)
                 placed.unfinished = () if isinstance(failure, Garbled) else transcript.unfinished
                 raise placed from None
 
     def _texts(self, session: Session, transcript: Transcript) -> Iterator[bytes]:
         seen, progressed = 0, time.monotonic()
         heard = sound = progressed
+        effort, patience = 0.0, self.platform.patience() if self.is_patient else 0
         while True:
             process.check_cancelled()
             text = session.read()
@@ -107,15 +134,16 @@ class Rig:
             if transcript.damage and now - sound > RESTART_SECONDS:
                 raise transcript.damage
             if transcript.lines_seen > seen:
-                seen, progressed = transcript.lines_seen, now
+                seen, progressed, effort = transcript.lines_seen, now, session.effort()
             if self.platform.lossy:
                 quiet = min(QUIET_SECONDS, self.timeout)
                 if not transcript.started and now - progressed > quiet:
                     raise Garbled(_no_start(transcript.noise, self.platform.silence))
                 if transcript.in_line and now - heard > quiet:
                     raise Garbled("its serial text stops in the middle of a line")
-            if now - progressed > self.timeout:
-                limit = f"time limit of {self.timeout:g} s reached (--timeout sets it)"
+            if now - progressed > self.timeout and session.effort() - effort >= patience:
+                waited = round(now - progressed) if patience else self.timeout
+                limit = f"time limit of {waited:g} s reached (--timeout sets it)"
                 if transcript.starts > 1:
                     limit += f"; the board started {transcript.starts} times"
                 raise Failure(f"{limit}\n{session.where()}")

@@ -23,7 +23,7 @@ class Run:
     seconds: float = 0  # that it goes on for in any case
 
 
-def _seconds(rig: Rig, record: Record | None, run: Run, clock_mhz: int | None) -> float:
+def _seconds(rig: Rig, record: Record | None, run: Run, clock_mhz: float | None) -> float:
     clocks = rig.platform.target.clocks
     mhz = (clock_mhz or clocks[0].mhz) if run.timed else clocks[-1].mhz
     samples = [s.cycles for s in record.operations.values() if s.cycles] if record else []
@@ -42,7 +42,7 @@ def _spoken(seconds: float) -> str:
 def announce(
     rigs: Mapping[Folder, Rig],
     runs: Callable[[Folder], Sequence[Run]],
-    clock_mhz: int | None = None,
+    clock_mhz: float | None = None,
 ) -> None:
     """From the shipped figures. Of any other folder only the flashing can be foreseen."""
     if not (physical := {folder: rig for folder, rig in rigs.items() if rig.platform.lossy}):

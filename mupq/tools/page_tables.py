@@ -24,7 +24,7 @@ TABLE = re.compile(r"(?s)(<!-- table (\w+) -->\n).*?(<!-- end -->)")
 TOLERANCE = 0.005
 USUAL = targets.usual().platforms[0]
 
-Key = tuple[str, str, str, int, str]  # scheme, implementation, platform, clock and call
+Key = tuple[str, str, str, float, str]  # scheme, implementation, platform, clock and call
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ class Question:
 
     folder: Folder
     platform: str = USUAL
-    mhz: int = 0  # zero: the platform's usual clock
+    mhz: float = 0  # zero: the platform's usual clock
     runs: int = 0  # zero: as scheme.toml says
     call: str = ""  # a function and its arguments, with _ or _SIZE for a buffer
 
     @property
-    def clock_mhz(self) -> int:
+    def clock_mhz(self) -> float:
         return self.mhz or targets.board(self.platform).benchmark_mhz
 
     @property
@@ -117,7 +117,7 @@ class Pages:
         raise Failure(f"a template in {TEMPLATES} names {name}, which is not there")
 
     def ours(
-        self, name: str, on: str = USUAL, mhz: int = 0, runs: int = 0, call: str = ""
+        self, name: str, on: str = USUAL, mhz: float = 0, runs: int = 0, call: str = ""
     ) -> Figures:
         question = Question(Folder(self._path(name)), on, mhz, runs, call)
         if self._asked is not None:
@@ -131,7 +131,7 @@ class Pages:
     def called(self, name: str, call: str, on: str = USUAL) -> int:
         return self.ours(name, on, call=call).counts[call.split()[0]]
 
-    def peer(self, scheme: str, source: str, mhz: int = 0) -> Published:
+    def peer(self, scheme: str, source: str, mhz: float = 0) -> Published:
         """The first in its scheme.toml whose source has those words."""
         every = Folder(self._path(scheme) / "ref").about().published
         return next(one for one in every if source in one.source and one.clock_mhz == mhz)

@@ -37,7 +37,7 @@ class _Stopwatch(CallObserver):
 
 
 def measure(
-    folder: Folder, clock_mhz: int, tracked: bool, duration: float, target: Target | None = None
+    folder: Folder, clock_mhz: float, tracked: bool, duration: float, target: Target | None = None
 ) -> tuple[int, float]:
     """The cycles and the CPU seconds of whole rounds, until they have taken `duration`."""
     watch = _Stopwatch(tracked)

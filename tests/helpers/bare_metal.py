@@ -89,7 +89,7 @@ MACROS = r"""
 
 
 @functools.cache
-def assemble(main, rest=""):
+def assemble(main, rest="", stack=SRAM2):
     """`main` runs from reset and then idles at `done`. `rest` may define any of HANDLERS."""
     text = f"{main}\n{rest}"
     defined = {k: name for k, name in HANDLERS.items() if f"function {name}" in text}
@@ -97,7 +97,7 @@ def assemble(main, rest=""):
     constants = REGISTERS | {"CCM": CCM, "SRAM1": SRAM1, "SRAM2": SRAM2}
     source = f"""{MACROS}
         {"; ".join(f".equ {name}, {value}" for name, value in constants.items())}
-        .word SRAM2, reset, {vectors}
+        .word {stack}, reset, {vectors}
         function unexpected; b .
         .global reset; function reset
         {main}
@@ -118,8 +118,8 @@ def assemble(main, rest=""):
 
 
 class Program(Board):
-    def __init__(self, main, rest="", rng_seed=0, chip=None):
-        self.image = assemble(main, rest)
+    def __init__(self, main, rest="", rng_seed=0, chip=None, stack=SRAM2):
+        self.image = assemble(main, rest, stack)
         super().__init__(self.image.content, rng_seed, chip)
 
     def label(self, name):

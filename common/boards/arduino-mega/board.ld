@@ -1,7 +1,7 @@
-/* The bootloader has the last 8 KiB of flash. */
+/* The bootloader has the last 8 KiB of flash, and never erases the 8 KiB below them. */
 MEMORY
 {
-    flash : ORIGIN = 0, LENGTH = 248K
+    flash : ORIGIN = 0, LENGTH = 240K
     ram   : ORIGIN = 0x800200, LENGTH = 8K
 }
 

@@ -16,7 +16,8 @@ SECTIONS
         . = ALIGN(8);
         __spare_start = .;
         /* A scheme with the largest buffers needs the room more than exact messages. */
-        . += __spare_start - __stack_top > 32K ? 512 : MIN(__spare_start - __stack_top, 8K);
+        . += __spare_start - __stack_top > 32K || DEFINED(__frugal) ? 512
+             : MIN(__spare_start - __stack_top, 8K);
         __spare_end = .;
         . += 256;
         __fault_stack_top = .;

@@ -1,2 +1,2 @@
 BOARD_FLAGS := -DSTM32L4 -DSTM32L4R5ZI
-BOARD_SOURCES := $(BOARD_DIR)/board.c
+include common/processors/cortex-m4/stm32/hal.mk

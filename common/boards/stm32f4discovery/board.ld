@@ -1,19 +1,15 @@
-/* RAM is SRAM1 alone: SRAM2 is slower, and a stack that strayed into it would spoil the counts. */
+/* RAM is SRAM1 alone: SRAM2 is slower, and a stack that strayed into it would spoil the counts.
+ * The spare bank is the CCM, unless the stack is there. make's STACK defines the symbol. */
 MEMORY
 {
     flash : ORIGIN = 0x08000000, LENGTH = 1024K
-    ram   : ORIGIN = 0x20000000, LENGTH = 112K
-    sram2 : ORIGIN = 0x2001C000, LENGTH = 16K
-    ccm   : ORIGIN = 0x10000000, LENGTH = 64K
+    ram   : ORIGIN = 0x20000000, LENGTH = DEFINED(__stack_in_sram2) ? 128K : 112K
+    spare : ORIGIN = DEFINED(__stack_in_ccm) ? 0x2001C000 : 0x10000000,
+            LENGTH = DEFINED(__stack_in_ccm) ? 16K : 64K
 }
 
 INCLUDE common/processors/cortex-m4/sections.ld
+INCLUDE common/processors/cortex-m4/spare.ld
 
-/* make's STACK defines one of these symbols. */
-__stack_top = DEFINED(__stack_in_ccm) ? ORIGIN(ccm) + LENGTH(ccm)
-            : DEFINED(__stack_in_sram2) ? ORIGIN(sram2) + LENGTH(sram2)
-            : __heap_ceiling;
-__stack_floor = DEFINED(__stack_in_ccm) ? ORIGIN(ccm) : __heap_start;
-__spare_start = DEFINED(__stack_in_ccm) ? ORIGIN(sram2) : ORIGIN(ccm);
-__spare_end = __spare_start + (DEFINED(__stack_in_ccm) ? LENGTH(sram2) : LENGTH(ccm)) - 256;
-__fault_stack_top = __spare_end + 256;
+__stack_top = DEFINED(__stack_in_ccm) ? 0x10000000 + 64K : __heap_ceiling;
+__stack_floor = DEFINED(__stack_in_ccm) ? 0x10000000 : __heap_start;

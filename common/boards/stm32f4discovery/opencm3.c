@@ -1,11 +1,9 @@
-/* The STM32F4 Discovery through a user's copy of libopencm3 (make OPENCM3_DIR=...). */
-#include <libopencm3/stm32/flash.h>
-#include <libopencm3/stm32/gpio.h>
-#include <libopencm3/stm32/rcc.h>
-#include <libopencm3/stm32/rng.h>
-#include <libopencm3/stm32/usart.h>
+/* The STM32F4 Discovery through libopencm3. */
+#include "../../processors/cortex-m4/stm32/opencm3.h"
 
 #include "clock_plan.h"
+
+#include <libopencm3/stm32/rng.h>
 
 void board_setup(enum clock_mode clock) {
     const struct clock_plan plan = clock_plan(clock);
@@ -21,15 +19,10 @@ void board_setup(enum clock_mode clock) {
     scale.apb2_frequency = 2 * scale.apb1_frequency;
     rcc_clock_setup_pll(&scale);
     flash_prefetch_enable();
-
     rcc_periph_clock_enable(RCC_GPIOA);
     rcc_periph_clock_enable(RCC_USART2);
+    start_serial(USART2, GPIOA, GPIO2, GPIO_AF7);
     rcc_periph_clock_enable(RCC_RNG);
-    usart_set_baudrate(USART2, BAUD);
-    usart_set_mode(USART2, USART_MODE_TX);
-    usart_enable(USART2);
-    gpio_set_af(GPIOA, GPIO_AF7, GPIO2);
-    gpio_mode_setup(GPIOA, GPIO_MODE_AF, GPIO_PUPD_PULLUP, GPIO2);
     rng_enable();
     cycles_start();
 }
@@ -38,12 +31,6 @@ void board_put(char c) {
     usart_send_blocking(USART2, (uint8_t)c);
 }
 
-/* Not rng_get_random_blocking, which waits without limit and costs a call for each word. */
 int board_random(uint8_t *out, size_t size) {
     return rng_fill(&RNG_CR, out, size);
-}
-
-void board_halt(void) {
-    for (;;) {
-    }
 }

@@ -10,7 +10,7 @@ enum { USUAL_MESSAGE = 59, SIGNATURE = API(CRYPTO_BYTES) };
 /* Only the programs that need long messages pay for them in RAM. */
 #if defined(PKM4_cases)
 enum { WANTED_MESSAGE = 8192 };
-#elif defined(PKM4_kat)
+#elif defined(PKM4_kat) && !defined(PKM4_FRUGAL) /* the first record has 33 bytes */
 enum { WANTED_MESSAGE = 3300 };
 #elif defined(PKM4_testvectors)
 enum { WANTED_MESSAGE = 1024 };
@@ -28,6 +28,17 @@ enum {
 enum { LONGEST_MESSAGE = WANTED_MESSAGE };
 #endif
 
+/* As in pqm4, a long signature is verified in place. The programs that need it afterwards must then
+ * sign again, so they do that only if RAM has run out. */
+#if defined(PKM4_FRUGAL)
+enum { IN_PLACE = true };
+#elif defined(PKM4_speed) || defined(PKM4_hashing) || defined(PKM4_stack) || defined(PKM4_kat) || \
+    defined(PKM4_testvectors)
+enum { IN_PLACE = SIGNATURE > 1024 };
+#else
+enum { IN_PLACE = false };
+#endif
+
 BUFFER(pk, "pk", API(CRYPTO_PUBLICKEYBYTES), BUFFER_PUBLIC);
 BUFFER(sk, "sk", API(CRYPTO_SECRETKEYBYTES), BUFFER_SECRET_KEY);
 BUFFER(sm, "sm", LONGEST_MESSAGE + SIGNATURE, BUFFER_PUBLIC);
@@ -36,7 +47,7 @@ BUFFER(message, "m", LONGEST_MESSAGE, BUFFER_PUBLIC);
 BUFFER(opened, "ctx", 255, BUFFER_PUBLIC);
 static api_function *signer, *verifier;
 #else
-BUFFER(opened, "m", LONGEST_MESSAGE + SIGNATURE, BUFFER_PUBLIC);
+BUFFER(opened, "m", IN_PLACE ? 0 : LONGEST_MESSAGE + SIGNATURE, BUFFER_PUBLIC);
 #define signer call_sign
 #define verifier call_verify
 #endif
@@ -46,8 +57,11 @@ const uint32_t scheme_test_rounds = 15, scheme_vector_rounds = 12;
 
 enum verdict { REFUSED, OPENED, OPENED_ANOTHER };
 
+static bool sm_is_spent;
+
 static void sign(void) {
     uint64_t size = SIZE_MAX;
+    sm_is_spent = false;
     sm.size = message.size + SIGNATURE;
     harness_call(
         &(struct operation){"sign",
@@ -63,7 +77,7 @@ static void sign(void) {
 
 /* Of the first `given` bytes of sm. The rest stay in place, so that a verifier which reads them
  * anyway accepts. */
-static enum verdict verify(struct buffer *into, size_t given, bool honest) {
+static enum verdict verify_into(struct buffer *into, size_t given, bool honest) {
     uint64_t size = SIZE_MAX;
     into->size = sm.size;
     if (harness_call(&(struct operation){"verify",
@@ -82,9 +96,22 @@ static enum verdict verify(struct buffer *into, size_t given, bool honest) {
     return is_same ? OPENED : OPENED_ANOTHER;
 }
 
+static enum verdict verify(size_t given, bool honest) {
+    sm_is_spent = IN_PLACE;
+    return verify_into(IN_PLACE ? &sm : &opened, given, honest);
+}
+
+/* Makes sure that sm holds a signed message, and gives its length. */
+static size_t signed_size(void) {
+    if (sm_is_spent) {
+        sign();
+    }
+    return sm.size;
+}
+
 static void sign_and_verify(void) {
     sign();
-    require(verify(&opened, sm.size, true) == OPENED,
+    require(verify(sm.size, true) == OPENED,
             "verify gave another message than the one that was signed");
 }
 
@@ -111,7 +138,7 @@ void scheme_round(void) {
 }
 
 bool scheme_repeat(void) {
-    return verify(&opened, sm.size, false) == OPENED;
+    return verify(signed_size(), false) == OPENED;
 }
 
 void scheme_report_success(void) {
@@ -137,10 +164,14 @@ static void accepted(const char *what, size_t number, const char *rest) {
 
 /* Changes one bit at a time: in the first byte, the last, and one of each stretch between. */
 static void change_bits(bool of_message, size_t count) {
-    size_t message_at = message_in_sm(), held = message_at < sm.size ? message.size : 0;
-    size_t size = of_message ? held : sm.size - held;
-    count = count < size ? count : size;
     for (size_t k = 0; k < count; k++) {
+        size_t whole = signed_size(), message_at = message_in_sm();
+        size_t held = message_at < whole ? message.size : 0,
+               size = of_message ? held : whole - held;
+        count = count < size ? count : size;
+        if (k >= count) {
+            break;
+        }
         uint32_t dice;
         randombytes((uint8_t *)&dice, sizeof dice);
         size_t byte = k == 0 ? 0 : size - 1;
@@ -149,7 +180,7 @@ static void change_bits(bool of_message, size_t count) {
         }
         size_t at = of_message ? message_at + byte : byte < message_at ? byte : byte + held;
         sm.bytes[at] ^= (uint8_t)(1 << dice % 8);
-        enum verdict verdict = verify(&opened, sm.size, false);
+        enum verdict verdict = verify(sm.size, false);
         sm.bytes[at] ^= (uint8_t)(1 << dice % 8);
         if (verdict == OPENED_ANOTHER) {
             accepted("a message with one bit changed, in byte ", at, " of sm\n");
@@ -160,9 +191,9 @@ static void change_bits(bool of_message, size_t count) {
 }
 
 static void cut_to(size_t size) {
-    if (size < sm.size && !job_says(JOB_UNCHECKED_LENGTH)) {
+    if (size < signed_size() && !job_says(JOB_UNCHECKED_LENGTH)) {
         report_input("a signed message cut short to ", size);
-        enum verdict verdict = verify(&opened, size, false);
+        enum verdict verdict = verify(size, false);
         bool may_be_padding = job_says(JOB_MALLEABLE) && size == sm.size - 1;
         if (verdict == OPENED_ANOTHER || (verdict == OPENED && !may_be_padding)) {
             accepted("it, though ", sm.size, " bytes were signed and sent\n");
@@ -172,16 +203,18 @@ static void cut_to(size_t size) {
 
 void scheme_misuse(void) {
     change_bits(true, 2);
-    memcpy(opened.bytes, sm.bytes, sm.size);
-    require(verify(&sm, sm.size, true) == OPENED, "verify gave another message when m is sm");
-    memcpy(sm.bytes, opened.bytes, sm.size);
+    size_t size = signed_size();
+    if (!IN_PLACE) {
+        memcpy(opened.bytes, sm.bytes, size);
+        require(verify_into(&sm, size, true) == OPENED, "verify gave another message when m is sm");
+        memcpy(sm.bytes, opened.bytes, size);
+    }
     if (job_says(JOB_STORED_KEY | JOB_FIXED_KEY)) {
         buffer_randomise(&pk);
     } else {
         harness_keypair(&pk, &sk, true);
     }
-    require(verify(&opened, sm.size, false) == REFUSED,
-            "verify accepted a signature under another key");
+    require(verify(sm.size, false) == REFUSED, "verify accepted a signature under another key");
     report_text("OK wrong key\n");
 }
 
@@ -204,11 +237,11 @@ void scheme_scrutinise(uint32_t round) {
     sign_anew(size < LONGEST_MESSAGE ? size : LONGEST_MESSAGE);
     change_bits(true, 4u << more);
     change_bits(false, 8u << more);
-    cut_to(sm.size - 1);
+    cut_to(signed_size() - 1);
     if (round == 0) {
         sign_anew(0);
-        cut_to(sm.size - 1);
-        cut_to(sm.size / 2);
+        cut_to(signed_size() - 1);
+        cut_to(signed_size() / 2);
         cut_to(0);
     }
 }
@@ -303,6 +336,6 @@ bool scheme_step(unsigned step) {
         sign();
         return true;
     }
-    return verify(&sm, sm.size, false) == OPENED;
+    return verify_into(&sm, sm.size, false) == OPENED;
 }
 #endif

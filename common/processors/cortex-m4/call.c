@@ -61,6 +61,7 @@ struct outcome platform_call(const struct operation *operation) {
         interrupts_off(); /* an interrupt's frame would spoil the paint */
         hal_spraystack();
     }
+    generator_use = (struct generator_use){0};
     bool is_timed = harness_counts_cycles && cycles_are_counted();
     cycles_postpone_interrupt();
     uint64_t start = hal_get_time();
@@ -74,6 +75,8 @@ struct outcome platform_call(const struct operation *operation) {
     crypto_declassify(t, sizeof *t);
     /* The trampoline's two readings are exact; the wider ones say how often the counter wrapped. */
     outcome.cycles = around - (uint32_t)(around - (t->ended - t->started));
+    outcome.cycles -= generator_use.cycles;
+    outcome.drawn = generator_use.bytes;
     outcome.returned = (int)t->arguments[0];
     require(memory_is_intact(), "stack overflow: the stack has run into the data");
     check_registers(operation, stack);

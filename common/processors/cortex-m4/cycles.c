@@ -3,12 +3,12 @@
 
 #define DEMCR REGISTER(0xE000EDFC)
 #define DWT_CONTROL REGISTER(0xE0001000)
-#define DWT_CYCCNT REGISTER(0xE0001004)
 #define SYSTICK_CONTROL REGISTER(0xE000E010)
 #define SYSTICK_RELOAD REGISTER(0xE000E014)
 #define SYSTICK_VALUE REGISTER(0xE000E018)
 
 static uint64_t time;
+struct generator_use generator_use;
 
 void cycles_start(void) {
     DEMCR = 1 << 24; /* and no vector catch, which a flasher may have left to halt on a fault */

@@ -13,6 +13,7 @@ extern void (*const __init_array_start[])(void), (*const __init_array_end[])(voi
 extern uint32_t __data_guard[8];
 
 char *hal_stack_limit = __stack_floor;
+__attribute__((used)) bool hal_heap_ran_out; /* the drivers look here if the run then fails */
 static char *heap_end = __heap_start, *heap_peak = __heap_start, *painted_top;
 
 static inline __attribute__((always_inline)) char *stack_pointer(void) {
@@ -26,6 +27,7 @@ void *memory_grow_heap(ptrdiff_t bytes) {
     char *start = heap_end,
          *most = shares_with_stack ? stack_pointer() - HEAP_MARGIN : __heap_ceiling;
     if (bytes > most - start) {
+        hal_heap_ran_out = true;
         return NULL;
     }
     heap_end += bytes;

@@ -5,6 +5,7 @@
 #include "../../hal/board.h"
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))
+#define DWT_CYCCNT REGISTER(0xE0001004)
 
 /* cycles.c */
 void cycles_start(void);
@@ -12,6 +13,12 @@ void cycles_start(void);
 void cycles_postpone_interrupt(void);
 bool cycles_are_counted(void);
 bool cycles_agree_with_systick(uint64_t cycles); /* on the time since the interrupt was postponed */
+
+/* generator.c */
+int generator_draw(uint8_t *out, size_t size);
+extern struct generator_use {
+    uint32_t cycles, bytes;
+} generator_use;
 
 /* memory.c */
 extern char *hal_stack_limit;            /* the lowest address that the stack may reach */

@@ -25,16 +25,19 @@ else
 $(error TOOLCHAIN must be gcc or clang)
 endif
 
-PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c checked_heap.c cycles.c job.c memory.c \
-    trampoline.S) common/symmetric/keccak_bytes.c $(wildcard common/symmetric/*_m4.S)
+PROCESSOR_SOURCES := $(addprefix $(PROCESSOR_DIR)/,call.c checked_heap.c cycles.c generator.c \
+    job.c memory.c trampoline.S) common/symmetric/keccak_bytes.c $(wildcard common/symmetric/*_m4.S)
+DIAGNOSTICS := boardtest boardtest-fast aestest keccaktest
 START_SOURCES := $(addprefix $(PROCESSOR_DIR)/,startup.c newlib.c)
 
 OBJ := obj
 image = elf/$1_$2.elf
-LINK_INPUTS := $(BOARD_DIR)/board.ld $(addprefix $(PROCESSOR_DIR)/,sections.ld link.sh) $(BOARD_LIBRARIES)
+LINK_INPUTS := $(BOARD_DIR)/board.ld $(BOARD_LIBRARIES) \
+    $(addprefix $(PROCESSOR_DIR)/,sections.ld spare.ld link.sh type_functions.py)
 LINKER = sh $(PROCESSOR_DIR)/link.sh $(CROSS_PREFIX)-objdump $@
 BARE_FLAGS := -nostartfiles --specs=nosys.specs $(if $(filter clang,$(TOOLCHAIN)),-z noexecstack)
-LINK_FLAGS = -g3 $(BARE_FLAGS) -Wl,-Map=$@.map -Wl,--defsym=__stack_in_$(STACK)=1 -T $(BOARD_DIR)/board.ld
+LINK_FLAGS = -g3 $(BARE_FLAGS) -Wl,-Map=$@.map -Wl,--defsym=__stack_in_$(IMAGE_STACK)=1 \
+    $(if $(call on,$(FRUGAL)),-Xlinker --defsym=__frugal=1) -T $(BOARD_DIR)/board.ld
 memory_LINK_FLAGS := $(foreach name,malloc calloc realloc memalign free,-Wl,--wrap=_$(name)_r)
 DROP_UNUSED := -Wl,--gc-sections
 libraries = -Wl,--start-group $1 $(BOARD_LIBRARIES) -lc -lm -lgcc -Wl,--end-group

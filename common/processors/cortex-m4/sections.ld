@@ -10,11 +10,18 @@ SECTIONS
     .text : SUBALIGN(4)
     {
         __common_text_start = .;
+        /* With wait states, a count depends on where code lies among the lines of flash. So the
+         * size of the HAL must not move what follows it, nor that of the harness the folder. */
+        *libcommon.a:board.c.o(.text .text.*)
+        *libcommon.a:opencm3.c.o(.text .text.*)
+        *libopencm3*.a:*(.text .text.*)
+        . = ALIGN(16);
         *libcommon.a:*(.text .text.*)
         __common_text_end = .;
+        . = ALIGN(16);
         *(.text .text.*)
     } >flash
-    .rodata : { __constants_start = .; *(.rodata .rodata.*) __constants_end = .; } >flash
+    .rodata : ALIGN(16) { __constants_start = .; *(.rodata .rodata.*) __constants_end = .; } >flash
     .ARM.exidx : { *(.ARM.exidx*) } >flash
     .init_array : ALIGN(4)
     {

@@ -28,6 +28,11 @@ void hal_setup(enum clock_mode clock) {
     board_setup(clock);
 }
 
+__attribute__((weak)) void board_halt(void) {
+    for (;;) { /* not WFI, which can keep a debug probe from connecting */
+    }
+}
+
 void interrupts_off(void) {
     __asm__ volatile("cpsid i" ::: "memory");
 }

@@ -14,7 +14,7 @@ static inline void enable_clock(volatile uint32_t *enable, unsigned bit) {
     __asm__ volatile("dsb" ::: "memory");
 }
 
-/* Waits for a word; rng points to CR, SR and DR. A seed error spoils the word and needs the
+/* Waits for a word; rng points to CR, SR and DR. A seed error spoils some words and needs the
  * generator switched off and on, and a clock error only its flag cleared (RM0090, 24.3.2). */
 static __attribute__((noinline)) uint32_t rng_word(volatile uint32_t *rng) {
     for (unsigned polls = 0; polls < MOST_POLLS; polls++) {
@@ -22,7 +22,9 @@ static __attribute__((noinline)) uint32_t rng_word(volatile uint32_t *rng) {
         if (status & RNG_SEED_ERROR) {
             uint32_t control = rng[0];
             rng[1] = 0;
-            (void)rng[2];
+            for (unsigned words = 0; words < 12; words++) { /* all that its pipeline may hold */
+                (void)rng[2];
+            }
             rng[0] = 0;
             rng[0] = control;
         } else if (status & RNG_CLOCK_ERROR) {

@@ -1,4 +1,4 @@
-/* The processor's own count of cycles in user mode, if the drivers ask for it by PKM4_COUNT. */
+/* The processor's own count of cycles in user mode, if the drivers name a core in PKM4_CORE. */
 #define _GNU_SOURCE
 #include "../../hal/board.h"
 
@@ -12,17 +12,18 @@
 #define PKM4_EVENT .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES
 #endif
 
-/* On one core, since those of a chip may differ. */
-static int open_counter(void) {
+/* On the core that the drivers name, since those of a chip may differ. Without its number, Linux
+ * would tie the event to one cluster's counters, which need not be that core's. */
+static int open_counter(int number) {
     cpu_set_t core;
     CPU_ZERO(&core);
-    CPU_SET(sched_getcpu(), &core);
+    CPU_SET(number, &core);
     if (sched_setaffinity(0, sizeof core, &core)) {
         serial_fatal("the program cannot be pinned to a core");
     }
     struct perf_event_attr event = {PKM4_EVENT, .size = sizeof event, .pinned = 1,
                                     .exclude_kernel = 1, .exclude_hv = 1};
-    int counter = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
+    int counter = (int)syscall(SYS_perf_event_open, &event, 0, number, -1, 0);
     if (counter < 0) {
         serial_fatal(errno == EACCES || errno == EPERM
                          ? "the kernel refuses to count cycles; allow it by `sudo sysctl "
@@ -35,8 +36,8 @@ static int open_counter(void) {
 static uint64_t reading(void) {
     static int counter = -1;
     uint64_t count = 0;
-    if (counter < 0 && getenv("PKM4_COUNT")) {
-        counter = open_counter();
+    if (counter < 0 && getenv("PKM4_CORE")) {
+        counter = open_counter(atoi(getenv("PKM4_CORE")));
     }
     if (counter >= 0 && read(counter, &count, sizeof count) != sizeof count) {
         serial_fatal("the cycle counter was taken away; stop other profilers");

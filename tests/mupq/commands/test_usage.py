@@ -42,7 +42,7 @@ def test_folders_under_the_current_one_are_found_in_pqm4s_places(tmp_path):
         (["test", "x" * 5000], "--list shows"),
         (["test", "common/hal"], "is not <primitive>/<scheme>/<implementation>"),
         (["test", "--fast"], "unrecognized arguments: --fast"),
-        (["test", "-p", "nucleo-l476rg"], "nucleo-l476rg is not supported yet"),
+        (["test", "-p", "nucleo-f401re"], "nucleo-f401re is not a platform"),
         (["test", "-p", "arduino"], "is not a platform"),
         (["test", "-i", "0"], "not a number from 1 to 1000000"),
         (["test", "--timeout", "nan"], "not a positive number"),

@@ -1,6 +1,7 @@
 """No figure carries a label that was not checked, and a board.toml may be any valid TOML."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -56,6 +57,9 @@ def test_any_valid_toml_is_read(checkout):
             "3 wait states, but the firmware runs the chip at 24",
         ),
         ("mhz = 24", "mhz = 20", "says 20 MHz with 0 wait states, but the firmware runs"),
+        ("mhz = 24", "mhz = 24.5", "says 24.5 MHz with 0 wait states, but the firmware runs"),
+        ("kib = 112", "kib = 96", "has 96 KiB of RAM, but board.ld has 112 KiB"),
+        ("kib = 1024", "kib = 512", "has 512 KiB of flash at 0x8000000, but board.ld has 1024"),
         ("0x20000000", "0x10000000", "but the data is at 0x20000000"),
     ],
 )
@@ -63,6 +67,30 @@ def test_a_false_label_fails(old, new, cause, checkout):
     for command in (("benchmarks", *ONLY_SPEED), ("call", "toy/m4", "crypto_kem_keypair")):
         done = on_copy(checkout, BOARD.replace(old, new), *command)
         assert done.returncode == 1 and cause in done.text
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "does not define __stack_top"),
+        ("__stack_top = __heap_ceiling - 4;", "__stack_top is 0x2001bffc, which is not a multiple"),
+        ("__stack_top = 0x20030000;", "to 0x20030000, which is not all RAM of the STM32F407"),
+        ("__stack_top = 0x20000000;", "ends at 0x20000000, below its start"),
+        ("__stack_top = __heap_ceiling; __stack_floor = 0x20000000;", "overlaps the data"),
+        (
+            "__stack_top = 0x10010000; __stack_floor = 0x10000000;",
+            "__spare_end) overlaps the stack",
+        ),
+        ("__stack_top = __heap_ceiling; __fault_stack_top = 0;", "fault handler's stack"),
+    ],
+)
+def test_a_wrong_linker_script_is_named(line, cause, checkout):
+    script = checkout / "common/boards/copy/board.ld"
+    sound = script.read_text()
+    script.write_text(re.sub(r"(?m)^__stack_top = .*", "", sound) + line)
+    done = on_copy(checkout, BOARD, "benchmarks", *ONLY_SPEED)
+    script.write_text(sound)
+    assert done.returncode == 1 and "copy/board.ld" in done.text and cause in done.text, done.text
 
 
 def test_a_stack_in_another_bank_than_its_name_fails(checkout):

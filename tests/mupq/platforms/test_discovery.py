@@ -42,13 +42,26 @@ def test_so_does_a_nucleo(bench, flasher):
     bench.attach(("0670FF", "0x0470"))
     done = bench.pkm4("benchmarks", *flasher, SOUND, platform=nucleo)
     assert done.stdout.startswith(f"Running on the Nucleo-L4R5ZI on {bench.port}\n"), done.text
-    assert ("st_nucleo_l4.cfg" in bench.log) == (not flasher)
+    assert ("-f interface/stlink.cfg -f target/stm32l4x.cfg" in bench.log) == (not flasher)
     bench.pkm4("benchmarks", "--results", "v", SOUND, platform=("-p", "virtual-nucleo-l4r5zi"))
     (real,), (virtual,) = stored(bench.folder / "benchmarks"), stored(bench.folder / "v")
     assert (real.conditions.cycles, real.conditions.clock_mhz) == ("measured", 20)
     assert real.operations == virtual.operations
     report = pkm4("convert", "md", "--results", "v", "--baseline", "benchmarks", cwd=bench.folder)
     assert "The model is off by 0.00%" in report.stdout
+
+
+def test_the_other_nucleo_is_flashed_as_in_pqm4(bench):
+    bench.chip = "stm32l476"
+    bench.attach(("0670FF", "0x0415"))
+    assert bench.pkm4("test", SOUND, platform=("-p", "nucleo-l476rg")).returncode == 0
+    assert "--reset write" in bench.log
+
+
+def test_openocd_gives_the_advice_on_wiring(bench):
+    bench.attach()
+    said = bench.pkm4("test", SOUND, platform=("-p", "nucleo-l4r5zi")).stderr
+    assert all(words in said for words in ("CN1", "CN4", "-p virtual-nucleo-l4r5zi", "open failed"))
 
 
 def test_st_flash_gets_the_probe_and_pqm4s_extra_arguments(bench):

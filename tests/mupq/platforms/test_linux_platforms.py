@@ -1,6 +1,7 @@
 """The drivers on linux-armv7 and linux-aarch64, and the shipped folders there."""
 
 import json
+import os
 import platform
 import re
 import subprocess
@@ -15,6 +16,7 @@ from mupq.build.harness_job import Job
 from mupq.catalog import Folder, targets
 from mupq.errors import Unfit
 from mupq.platforms import linux
+from mupq.rig import Rig, emulation
 
 pytestmark = [needs_qemu, pytest.mark.skipif(platform.machine() != "x86_64", reason="it is native")]
 FOLDERS = [f for f in catalog.under(ROOT) if f.implementation in ("neon", "aarch64")]
@@ -193,7 +195,10 @@ def test_the_native_counter_on_this_machine(event, tmp_path):
     )
     subprocess.run(["cc", *flags], input=COUNTING, text=True, check=True)
     said = subprocess.run(
-        [tmp_path / "count"], env={"PKM4_COUNT": "1"}, capture_output=True, text=True
+        [tmp_path / "count"],
+        env={"PKM4_CORE": str(max(os.sched_getaffinity(0)))},
+        capture_output=True,
+        text=True,
     ).stdout
     if re.search("perf_event_paranoid|has no cycle counter", said):
         pytest.skip(said.strip())
@@ -212,3 +217,37 @@ def test_an_arm_host_that_cannot_run_a_folder_says_why(name, reason, monkeypatch
     assert native.cycle_source(0) == "measured"
     with pytest.raises(Unfit, match=reason), native.start(image, Job()):
         pass
+
+
+@pytest.mark.parametrize("board", ["linux-armv7", "linux-aarch64"])
+def test_a_log_without_disassembly_gives_the_same_blocks(board, tmp_path):
+    """Ubuntu's QEMU lists a block as its address and then its bytes, 32 to a line."""
+    logs = []
+    target = targets.board(board)
+    traced = linux.Linux(target, lambda image, log: logs.append((image, b"".join(log))))
+    rig = Rig(traced, Builder(Config(board)), 60)
+    list(rig.rounds(Folder(placeholder(tmp_path)), "speed", Job()))
+    ((image, log),) = logs
+
+    def as_bytes(listing):
+        digits = b"".join(re.findall(rb"(?m)^0x\w+:  ((?:[0-9a-f]{4,8} )+)", listing[0]))
+        rows = re.findall(rb".{1,64}", digits.replace(b" ", b""))
+        return listing[1] + b":  " + b"".join(b"\nOBJD-T: " + row for row in rows) + b"\n"
+
+    bare = re.sub(rb"(?m)^(0x\w+):.*\n(?:0x.*\n)*", as_bytes, log)
+    readers = emulation.TraceReader(), emulation.TraceReader()
+    for reader, text in zip(readers, (log, bare), strict=True):
+        reader(image, text.splitlines(keepends=True))
+    assert readers[0].traces == readers[1].traces and len(readers[0].traces) == 3
+
+
+def test_cycles_are_counted_on_one_core_whose_type_is_named(tmp_path, monkeypatch):
+    for core, capacity in enumerate((400, 1024, 1024, 400)):
+        (tmp_path / f"cpu{core}").mkdir()
+        (tmp_path / f"cpu{core}/cpu_capacity").write_text(f"{capacity}\n")
+    entry = "processor\t: {0}\nCPU implementer\t: 0x41\nCPU part\t: 0xd0{0}\n\n"
+    (tmp_path / "cpuinfo").write_text("".join(map(entry.format, range(4))))
+    monkeypatch.setattr(linux, "CPUS", tmp_path)
+    monkeypatch.setattr(linux, "CPU_INFO", tmp_path / "cpuinfo")
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2, 3})
+    assert linux.core_type(linux.counting_core()) == "CPU part 0xd02 of implementer 0x41"

@@ -134,12 +134,18 @@ static void check_profile(struct board *board) {
     require(in_nodes == sim_cycles(board) && in_lines == in_nodes, "the profile has every cycle");
 }
 
+static void ignore(uint32_t address) {
+    (void)address;
+}
+
 static void run_random_code(void) {
     static const uint32_t functions[] = {FLASH + ENTRY, FLASH + 1024, FLASH + 2048, RAM};
     uint32_t image[CODE_BYTES / 4];
     struct board *boards[] = {sim_new(1), sim_new(1)};
     write_random_image(image);
+    sim_profile_start(boards[0], functions, COUNT(functions));
     sim_profile_start(boards[1], functions, COUNT(functions));
+    sim_set_hook(boards[1], ignore); /* so that it times each instruction by itself */
     sim_track_secrets(boards[1]);
     sim_mark(boards[1], RAM + 0x8000, 128, true);
     sim_declare_variable_time(boards[1], FLASH + 2048, FLASH + 2300);
@@ -158,6 +164,7 @@ static void run_random_code(void) {
             stop = run_a_little(boards);
         }
     }
+    check_profile(boards[0]);
     check_profile(boards[1]);
     sim_free(boards[0]);
     sim_free(boards[1]);

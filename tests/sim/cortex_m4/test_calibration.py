@@ -19,11 +19,8 @@ def test_the_page_is_written_from_the_data():
 def test_the_nucleos_recorded_errors_are_within_bounds():
     figures = calibration.load(targets.board("nucleo-l4r5zi"))
     assert len(figures) >= 40 and len(calibration.by_folder(figures)) >= 12
-    assert statistics.median(abs(figure.error) for figure in figures) <= 1.2
-    beyond = [
-        (f.folder, f.operation) for f in figures if f.is_mostly_assembly and abs(f.error) > 2.5
-    ]
-    assert beyond == [("crypto_sign/ov-Ip/m4f", "verify")], "the page explains this one alone"
+    assert statistics.median(abs(figure.error) for figure in figures) <= 0.65
+    assert max(abs(figure.error) for figure in figures if figure.is_mostly_assembly) <= 2.5
 
 
 @pytest.mark.parametrize("board", ["stm32f4discovery", "nucleo-l4r5zi"])

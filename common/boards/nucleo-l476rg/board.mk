@@ -1,0 +1,2 @@
+BOARD_FLAGS := -DSTM32L4 -DSTM32L476RG
+include common/processors/cortex-m4/stm32/hal.mk
