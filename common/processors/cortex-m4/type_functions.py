@@ -54,9 +54,9 @@ class Object:
 
 
 def _objects(content: memoryview) -> Iterator[Object]:
-    if content[:4] == b"\x7fELF":
+    if bytes(content[:4]) == b"\x7fELF":
         yield Object(content)
-    elif content[:8] == b"!<arch>\n":
+    elif bytes(content[:8]) == b"!<arch>\n":
         at = 8
         while at < len(content):
             size = int(bytes(content[at + 48 : at + 58]))
