@@ -4,6 +4,7 @@ import contextlib
 import sys
 import threading
 import traceback
+import types
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -28,9 +29,10 @@ def _place(error: BaseException) -> str:
 
 @contextlib.contextmanager
 def users_code() -> Iterator[None]:
-    """One thread at a time runs it, so it may keep state or use a board of its own."""
+    """One thread at a time runs it, so it may keep state or use a board of its own. What it prints
+    goes to standard error, and so cannot spoil a JSON result."""
     try:
-        with _lock:
+        with _lock, contextlib.redirect_stdout(sys.stderr):
             yield
     except Cancelled:
         raise
@@ -44,8 +46,9 @@ def run(file: Path) -> dict[str, Any]:
         raise UsageError(f"there is no file {printable(str(file))}")
     if file.stat().st_size > LONGEST_SCRIPT:
         raise UsageError(f"{file} is longer than the limit of {LONGEST_SCRIPT} bytes")
-    names: dict[str, Any] = {"__file__": str(file), "__name__": file.stem}
+    module = sys.modules["pkm4_script"] = types.ModuleType("pkm4_script")
+    module.__file__ = str(file)
     sys.path.append(str(file.parent))
-    with users_code(), contextlib.redirect_stdout(sys.stderr):
-        exec(compile(paths.text_of(file.read_bytes()), file, "exec"), names)
-    return names
+    with users_code():
+        exec(compile(paths.text_of(file.read_bytes()), file, "exec"), vars(module))
+    return vars(module)

@@ -87,7 +87,8 @@ class Campaign:
                 advance(len(inputs.passed))
             return sums
 
-        size = self._piece * PIECES_IN_A_JOB
+        share = len(groups) * count // self._piece // (2 * self._threads)  # so that none is idle
+        size = self._piece * min(max(share, 1), PIECES_IN_A_JOB)
         jobs = (
             (g, range(at, min(at + size, count))) for g in groups for at in range(0, count, size)
         )

@@ -71,7 +71,7 @@ def write(campaign: Campaign, result: Result, file: IO[bytes], directory: Path) 
                         waiting[name] = stack.enter_context(tempfile.TemporaryFile(dir=directory))
                     if number == 0:
                         _begin(waiting.get(name, traces), array, 2 * count)
-                    waiting.get(name, traces).write(array.tobytes())
+                    waiting.get(name, traces).write(array.data)
                 advance(2 * len(pair[0].passed))
         for name, spool in waiting.items():
             spool.seek(0)
