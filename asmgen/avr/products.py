@@ -87,7 +87,8 @@ def _square_by_columns(block: Block, x: Number) -> list[Byte]:
             for i in rows[:: 1 if column % 2 else -1]:
                 cross.add_product(x[i], x[column - i])
             pair.append(cross.take())
-        pair += [ZERO] * (k < len(x) - 1)
+        if k < len(x) - 1:
+            pair.append(ZERO)
         doubled = list(Sum(block, pair, pair))
         own = Sum(block, block.multiply(byte, byte), [carried])  # at most 0xFE01 + 2
         low, high, *rest = Sum(block, doubled, list(own))

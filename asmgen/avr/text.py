@@ -59,7 +59,7 @@ def back_in_table(by: int, scratch: int) -> list[str]:
 def advance(low: int, by: int) -> list[str]:
     """Of a pair of upper registers. It changes the flags."""
     if by % 256 == 0:
-        return [f"subi r{low + 1}, {-by // 256 % 256}"] * bool(by)
+        return [f"subi r{low + 1}, {-by // 256 % 256}"] if by else []
     if abs(by) < 64 and low >= 24:
         return [f"{'adiw' if by > 0 else 'sbiw'} r{low}, {abs(by)}"]
     return [f"subi r{low}, lo8({-by})", f"sbci r{low + 1}, hi8({-by})"]
@@ -89,7 +89,7 @@ def loop(body: Sequence[str], label: int = 1) -> list[str]:
 
 def routine(label: str, about: str, lines: Iterable[str], is_global: bool = False) -> str:
     notes = "".join(f"; {line}".rstrip() + "\n" for line in about.strip().splitlines())
-    head = f'    .section .text.{label}, "ax"\n' + f"    .global {label}\n" * is_global
+    head = f'    .section .text.{label}, "ax"\n' + (f"    .global {label}\n" if is_global else "")
     body = "".join(f"{line}\n" if line.endswith(":") else f"    {line}\n" for line in lines)
     head += f"    .type {label}, @function\n"
     return f"{notes}{head}{label}:\n{body}    .size {label}, . - {label}\n"
@@ -101,7 +101,7 @@ def function(label: str, about: str, lines: Sequence[str], zero: int = 2) -> str
     named = {int(number) for number in re.findall(r"\br(\d+)", text)}
     named |= {int(number) + 1 for number in re.findall(r"movw r(\d+)", text)}
     saved = [r for r in CALLEE_SAVED if r in named or re.search(r"\br?call ", text)]
-    start = [*(f"push r{r}" for r in saved), *[f"clr r{zero}"] * (zero in saved)]
+    start = [*(f"push r{r}" for r in saved), *(f"clr r{r}" for r in saved if r == zero)]
     end = ["clr r1", *(f"pop r{r}" for r in reversed(saved)), "ret"]
     if "RAMPZ" in text:  # on an XMEGA it also extends addresses in RAM
         end.insert(1, "FAR(out RAMPZ, r1)")

@@ -46,7 +46,7 @@ def transform(curve: Curve) -> str:
     loads = [f"ldd r{MATRIX + k}, Z+{k // 3 * 4 + k % 3}" for k in range(12)]
     lines = [
         *("movw r30, r20", *loads, "movw r30, r24", f"mov r{COUNTER}, r22", f"clr r{CARRIES}"),
-        *(f"ldi r{CARRIES + k}, {2 * (k % 3 == 2)}" for k in range(1, 6)),
+        *(f"ldi r{CARRIES + k}, {2 if k % 3 == 2 else 0}" for k in range(1, 6)),
         *text.repeat([*Allocation(block, registers=FREE).lines, "adiw r30, 2"], COUNTER),
     ]
     label = f"{curve.name}_transform"

@@ -29,7 +29,7 @@ class Code:
 
     def product(self, x: int, y: int, lane: int, into: int | None = None) -> int:
         shape, r = ("1d", "2d")[lane], self.new() if into is None else into
-        self.lines.append(f"pmull{'2' * lane} v{r}.1q, v{x}.{shape}, v{y}.{shape}")
+        self.lines.append(f"{'pmull2' if lane else 'pmull'} v{r}.1q, v{x}.{shape}, v{y}.{shape}")
         return r
 
     def xor(self, target: int, x: int, y: int) -> int:

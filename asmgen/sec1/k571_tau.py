@@ -114,7 +114,8 @@ def _base_table(window: Window) -> str:
     entries = []
     for digit in window.digits:
         signed = [
-            ((x, y ^ x * (n < 0)), abs(n)) for n, (x, y) in zip(digit, (base, squared), strict=True)
+            ((x, y ^ x if n < 0 else y), abs(n))
+            for n, (x, y) in zip(digit, (base, squared), strict=True)
         ]
         x, y = functools.reduce(_add, [point for point, count in signed for _ in range(count)])
         first, second = (

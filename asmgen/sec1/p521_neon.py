@@ -53,7 +53,7 @@ def _multiply() -> list[str]:
     columns.lines += ["vldm r1, {d0-d8}", "vldr d9, [r2]"]
     for j in A:
         plain, ahead = ("d9", "d10")[:: -1 if j % 2 else 1]
-        columns.lines += [f"vldr {ahead}, [r2, #{8 * j + 8}]"] * (j < PAIRS - 1)
+        columns.lines += [f"vldr {ahead}, [r2, #{8 * j + 8}]"] if j < PAIRS - 1 else []
         columns.lines += _wrapped(plain, "d11", "d12")
         for lane, (low, high) in enumerate(((plain, "d12"), ("d12", "d11"))):
             for i in A:
@@ -67,7 +67,7 @@ def _square() -> list[str]:
     columns.lines.append("vldr d9, [r1]")
     for j in A:
         plain, ahead = ("d9", "d10")[:: -1 if j % 2 else 1]
-        columns.lines += [f"vldr {ahead}, [r1, #{8 * j + 8}]"] * (j < PAIRS - 1)
+        columns.lines += [f"vldr {ahead}, [r1, #{8 * j + 8}]"] if j < PAIRS - 1 else []
         columns.lines += _wrapped(plain, f"d{j}", "d12")
         for lane, (low, high) in enumerate(((plain, "d12"), ("d12", f"d{j}"))):
             for i in range(j + 1):

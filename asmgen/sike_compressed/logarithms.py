@@ -84,6 +84,6 @@ class Group:
                 (total[low] + total[height - low] + (height - low) * descend + low * remove, low)
                 for low in range(1, height)
             )
-            total.append(cost + horner * (height > DENSE_HEIGHT))
+            total.append(cost + horner if height > DENSE_HEIGHT else cost)
             best.append(low)
         return best

@@ -10,6 +10,7 @@
 #include "ec_comb.h"
 #include "ec_comb_tables.h"
 #include "ec_edwards_negate.h"
+#include "ec_naf.h"
 #include "ec_split.h"
 
 /* In the assembly. The formulas have no exceptions. If p's z is first multiplied by some z, the
@@ -18,7 +19,7 @@ void ed448_double(projective_point *p);
 void ed448_add(projective_point *p, const fe *x, const fe *y);
 void ed448_look_up(fe entry[2], const uint32_t *comb, uint32_t index);
 
-enum { WINDOW = 4, MULTIPLES = 1 << (WINDOW - 1) };
+enum { MULTIPLES = 8 };
 
 /* The multiple of the base point that is being added. */
 typedef struct {
@@ -67,38 +68,29 @@ PKM4_OWN_FRAME void EDDSA(multiply_base)(projective_point *product, const scalar
     }
 }
 
-static PKM4_OWN_FRAME void add(projective_point *p, const projective_point *q) {
+/* Adds the multiple that an odd digit names. */
+static PKM4_OWN_FRAME void add(projective_point *p, const projective_point *odd, int digit) {
+    const projective_point *q = &odd[naf_place(digit)];
+    fe x;
+    fe_set(&x, 0);
+    (digit < 0 ? fe_sub : fe_add)(&x, &x, &q->x);
     fe_mul(&p->z, &p->z, &q->z);
-    ed448_add(p, &q->x, &q->y);
+    ed448_add(p, &x, &q->y);
 }
 
-/* A multiple of a point, as a sum of odd multiples that are at least WINDOW doublings apart. */
+/* A multiple of a point, as a sum of its signed odd multiples. */
 typedef struct {
-    uint8_t digits[HALF_BITS]; /* each is 0, or odd and below 2^WINDOW */
+    int8_t digits[HALF_BITS + 1];
     projective_point odd[MULTIPLES];
 } term;
 
-static PKM4_OWN_FRAME void prepare(term *t, const scalar *n, const projective_point *p,
-                                   bool is_negated) {
-    memset(t->digits, 0, sizeof t->digits);
-    for (unsigned at = 0; at < HALF_BITS; at++) {
-        uint32_t bits = n->word[at / 32] >> at % 32 | n->word[at / 32 + 1] << 1 << (31 - at % 32);
-        if (bits & 1) {
-            t->digits[at] = bits % (1 << WINDOW);
-            at += WINDOW - 1;
-        }
-    }
-
-    t->odd[0] = *p;
-    if (is_negated) {
-        fe_set(&t->odd[0].x, 0);
-        fe_sub(&t->odd[0].x, &t->odd[0].x, &p->x);
-    }
-    projective_point twice = t->odd[0];
+static PKM4_OWN_FRAME void prepare(term *t, const scalar *n, const projective_point *p, int sign) {
+    scalar_naf(t->digits, n, 0, HALF_BITS, MULTIPLES, sign);
+    projective_point twice = t->odd[0] = *p;
     ed448_double(&twice);
     for (unsigned k = 1; k < MULTIPLES; k++) {
         t->odd[k] = t->odd[k - 1];
-        add(&t->odd[k], &twice);
+        add(&t->odd[k], &twice, 1);
     }
 }
 
@@ -107,8 +99,8 @@ static PKM4_OWN_FRAME void split(base_term *base, term terms[2], const scalar *s
                                  const projective_point *a) {
     scalar n, d;
     bool is_negative = scalar_split(&n, &d, k);
-    prepare(&terms[0], &d, r, true);
-    prepare(&terms[1], &n, a, !is_negative);
+    prepare(&terms[0], &d, r, -1);
+    prepare(&terms[1], &n, a, is_negative ? 1 : -1);
     scalar_mul_add(&d, &d, s, NULL);
     start_combs(base, &d);
 }
@@ -121,10 +113,10 @@ bool EDDSA(equation_holds)(const scalar *s, const projective_point *r, const sca
 
     projective_point sum;
     set_neutral(&sum);
-    for (unsigned at = HALF_BITS; at--;) {
+    for (unsigned at = HALF_BITS + 1; at--;) {
         for (const term *t = terms; t < terms + 2; t++) {
             if (t->digits[at]) {
-                add(&sum, &t->odd[t->digits[at] / 2]);
+                add(&sum, t->odd, t->digits[at]);
             }
         }
         if (at < SPACING) {

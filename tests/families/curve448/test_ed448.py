@@ -287,7 +287,7 @@ def test_the_known_answers_are_those_of_cryptography():
     ("name", "sign_cycles", "verify_cycles", "stack_bytes", "own_bytes", "flash_bytes"),
     [
         ("m4", 640_000, 1_750_000, 5700, 47 * 1024, 57 * 1024),
-        ("m4small", 1_085_000, 2_480_000, 4800, 10_752, 21 * 1024),
+        ("m4small", 1_085_000, 2_440_000, 4800, 10_752, 14 * 1024),
     ],
 )
 def test_limits(name, sign_cycles, verify_cycles, stack_bytes, own_bytes, flash_bytes):

@@ -90,7 +90,7 @@ def test_one_step_of_the_ladder(path):
 def test_the_group_law(path, name):
     folder = Folder(path)
     tops = [0, 1, 63] if folder.name == "x448" else [0]
-    size, above = folder.size + 4 * any(tops), 256**folder.size
+    size, above = folder.size + (4 if any(tops) else 0), 256**folder.size
     for _ in range(folder.turns):
         x, y, z, h = (low + folder.rng.choice(tops) * above for low in folder.elements(4))
         e, plus, minus, product = folder.elements(4)

@@ -40,7 +40,8 @@ def keccak_round(state, number):
     a = [b[k] ^ ~b[k // 5 * 5 + (k + 1) % 5] & b[k // 5 * 5 + (k + 2) % 5] for k in range(25)]
     register = 1
     for step in range(7 * number + 7):
-        a[0] ^= (step >= 7 * number) * (register & 1) << 2 ** (step % 7) - 1
+        if step >= 7 * number:
+            a[0] ^= (register & 1) << 2 ** (step % 7) - 1
         register = register << 1 ^ (register >> 7) * 0x171
     state[:] = b"".join(lane.to_bytes(8, "little") for lane in a)
 

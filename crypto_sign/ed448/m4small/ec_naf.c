@@ -1,0 +1,1 @@
+../../../families/ec/ec_naf.c
