@@ -100,7 +100,7 @@ RULES: dict[str, tuple[str, int] | tuple[str, int, str]] = {
     "18 an indexed store to SRAM2": ("str.w r3, [r0, r2]", 3, SRAM2),
     "18 LDM from SRAM2": ("ldm.w r0, {r3-r9}", 9, SRAM2),
     "18 SRAM2 after a load from another bank": ("ldr.w r3, [r1]; ldr.w r4, [r0]", 4, SRAM2),
-    "18 a store to SRAM2 after such a load": ("ldr.w r3, [r1]; str.w r3, [r0]", 3, SRAM2),
+    "18 a store to SRAM2 after such a load": ("ldr.w r3, [r1]; str.w r3, [r0]", 2, SRAM2),
     "18 a load from another bank after SRAM2": ("ldr.w r3, [r0]; ldr.w r4, [r1]", 5, SRAM2),
     "18 loads from CCM": ("ldr.w r3, [r0];" * 8, 9, CCM),
     "18 loads from two banks": ("ldr.w r3, [r0]; ldr.w r4, [r1];" * 2, 8, CCM),

@@ -8,7 +8,7 @@ from support import TOYS, pkm4, stored, succeeds, toy_copy
 MESSAGES = {
     "syntax": r"planted.c:\d+:\d+: error: 'missing_variable' undeclared",
     "link": r"undefined reference to `missing_function'",
-    "ram": r"does not fit the board: 20\d{4} bytes of RAM needed, 114688 available",
+    "ram": r"does not fit the board: 20\d{4} bytes of RAM needed, 131072 available",
     "flash": r"does not fit the board: 11\d{5} bytes of flash needed, 1048576 available",
     "halts": r"encaps: time limit.*\n +in planted \(planted.c:\d+\)",
     "address": r"encaps: fault: bus error.*0x30000000\n +in poke \(planted.c:\d+\)\n +called from",
@@ -93,7 +93,7 @@ def test_a_folder_that_is_too_big_is_skipped_unless_asked_for(tmp_path):
     toy_copy("sound/ref", tmp_path / "crypto_kem/small/m4")
     shipped = pkm4("test", "--list").stdout.split()
     done = succeeds("test", "-p", "virtual", "--exclude", *shipped, cwd=tmp_path)
-    assert "big - m4 SKIPPED" in done.stdout and "114688 available" in done.stdout
+    assert "big - m4 SKIPPED" in done.stdout and "131072 available" in done.stdout
     assert "Summary: 1 passed, 1 skipped" in done.stdout
     assert pkm4("test", "-p", "virtual", "big", cwd=tmp_path).returncode == 1
     assert pkm4("test", "-p", "mps2-an386", "big", cwd=tmp_path).returncode == 0

@@ -154,7 +154,7 @@ static void memory_stalls(struct step *s, const struct insn *i, bool overlapped)
     if (i->bytes <= 4 && i->address & (i->bytes - 1)) {
         stall(s, STALL_UNALIGNED, i->bytes == 4 && i->address & 1 ? 2 : 1);
     }
-    if (bank_is_slow(bank) && (overlapped ? bank != loaded_bank(s->p) : !buffered)) {
+    if (bank_is_slow(bank) && !buffered && (!overlapped || bank != loaded_bank(s->p))) {
         stall(s, STALL_BANK, 1);
     }
     if (i->n == ZERO && i->op != OP_TABLE_BRANCH) {
