@@ -22,6 +22,8 @@ class TooBig(Unfit):
 class OutOfRam(Failure):
     """A folder needs more RAM than this layout of the board's memory has."""
 
+    is_final = False  # every larger layout has been tried
+
 
 class TooMuchData(TooBig, OutOfRam):
     """The linker already finds that."""

@@ -67,14 +67,16 @@ class Config:
     def compiler(self) -> str:
         return f"{self.cross_prefix}-gcc" if self.target.processor.tool_prefix else self.host_cc
 
-    def roomier(self) -> Iterator["Config"]:
+    def roomier(self) -> list["Config"]:
         """The layouts that leave a folder more RAM, those that change least about its run first."""
         target = self.target
         larger = replace(self, stack=target.larger_stack or self.stack)
-        for frugal in (False, True) if target.stacks else ():
-            for keys in dict.fromkeys(("", target.spare)):
-                if (config := replace(larger, keys=keys, frugal=frugal)) != self:
-                    yield config
+        layouts = [
+            replace(larger, keys=keys, frugal=frugal)
+            for frugal in ((False, True) if target.stacks else ())
+            for keys in dict.fromkeys(("", target.spare))
+        ]
+        return layouts[layouts.index(self) + 1 :] if self in layouts else layouts
 
     def variables(self) -> dict[str, str]:
         """All of them, so that none comes from the environment unseen."""

@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
 
     def build(rig: Rig, folder: Folder) -> str:
         variables = {"MUPQ_ITERATIONS": str(options.iterations)}
-        if rig.may_move:
+        if not options.stack and rig.builder.config.stack != rig.platform.target.larger_stack:
             variables["STACK"] = ""  # make knows which images pqm4 gives a larger stack
         for kind, image in zip(KINDS, rig.builder.images(folder, *KINDS, **variables), strict=True):
             name = f"{make_name(folder)}_{kind}"

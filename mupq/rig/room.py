@@ -17,12 +17,15 @@ def with_room(rig: Rig, task: Callable[[Rig], Result]) -> tuple[Result, Config]:
     """Runs the task in the first layout that it fits, and gives that too."""
     usual = rig.builder.config
     for config in (usual, *(usual.roomier() if rig.may_move else ())):
-        moved = rig if config == usual else replace(rig, builder=Builder(config), may_move=False)
+        moved = rig if config == usual else replace(rig, builder=Builder(config))
         try:
             return task(moved), config
         except OutOfRam as failure:
-            if not config.keys:  # that the buffers do not fit the spare bank would say little
+            if failure.is_final:  # a step of the task has been through the layouts itself
+                raise
+            if config == usual or not config.keys:  # that the spare bank is full would say little
                 telling = failure
+    telling.is_final = True
     raise telling
 
 

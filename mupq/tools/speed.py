@@ -13,6 +13,7 @@ from mupq.build.image import Image
 from mupq.catalog import Folder, targets
 from mupq.catalog.targets import Target
 from mupq.commands.options import add_virtual_board, seconds
+from mupq.measure import profile
 from mupq.platforms.virtual import CallObserver, Virtual
 from mupq.rig import Rig
 
@@ -20,8 +21,8 @@ from mupq.rig import Rig
 class _Stopwatch(CallObserver):
     """Counts only the cycles of the operations, since waits for the serial line are skipped."""
 
-    def __init__(self, tracked: bool) -> None:
-        self.tracked, self.cycles, self.seconds = tracked, 0, 0.0
+    def __init__(self, tracked: bool, profiled: bool) -> None:
+        self.tracked, self.profiled, self.cycles, self.seconds = tracked, profiled, 0, 0.0
 
     def attach(self, board: Board, image: Image) -> None:
         super().attach(board, image)
@@ -29,6 +30,8 @@ class _Stopwatch(CallObserver):
             board.track_secrets()
 
     def begin(self, board: Board) -> None:
+        if self.profiled:
+            profile.start(board, self.image)
         self.started = board.cycles, time.thread_time()
 
     def end(self, board: Board) -> None:
@@ -37,10 +40,15 @@ class _Stopwatch(CallObserver):
 
 
 def measure(
-    folder: Folder, clock_mhz: float, tracked: bool, duration: float, target: Target | None = None
+    folder: Folder,
+    clock_mhz: float,
+    tracked: bool,
+    duration: float,
+    target: Target | None = None,
+    profiled: bool = False,
 ) -> tuple[int, float]:
     """The cycles and the CPU seconds of whole rounds, until they have taken `duration`."""
-    watch = _Stopwatch(tracked)
+    watch = _Stopwatch(tracked, profiled)
     platform = Virtual(watch, target)
     rig = Rig(platform, Builder(Config(platform.target.name)), timeout=3600)
     for _ in rig.rounds(folder, "secrets" if tracked else "speed", Job(10**6, clock_mhz=clock_mhz)):
@@ -61,10 +69,11 @@ def main() -> int:
     folder = Folder(options.folder.absolute())
     target = targets.board(options.platform)
     usual, *faster = (clock.mhz for clock in target.clocks)
-    modes = {"plain": (usual, False), "tracking secrets": (usual, True)}
-    modes |= {f"at {mhz} MHz": (mhz, False) for mhz in faster}
-    for name, (clock_mhz, tracked) in modes.items():
-        cycles, spent = measure(folder, clock_mhz, tracked, options.seconds, target)
+    modes = dict.fromkeys(("plain", "profiling", "tracking secrets"), usual)
+    modes |= {f"at {mhz} MHz": mhz for mhz in faster}
+    for name, clock_mhz in modes.items():
+        tracked, profiled = name == "tracking secrets", name == "profiling"
+        cycles, spent = measure(folder, clock_mhz, tracked, options.seconds, target, profiled)
         print(f"{name:17}{cycles / spent / 1e6:6.0f} M cycles a CPU-second", flush=True)
     return 0
 
