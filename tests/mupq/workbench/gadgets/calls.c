@@ -10,7 +10,7 @@ int ignores(void) {
 
 __attribute__((noipa)) int unmask(const uint32_t *shares) {
     volatile uint32_t secret = shares[0] ^ shares[1]; /* which stays on the stack */
-    while (secret & 1) { /* so that the traces part */
+    while (secret & 1) {                              /* so that the traces part */
         sink = secret >>= 1;
     }
     return secret != 0;
