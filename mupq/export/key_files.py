@@ -1,11 +1,13 @@
 """Finds the one key in a PEM or DER file. The `cryptography` package parses it."""
 
+import base64
 import contextlib
 import functools
 from collections.abc import Callable, Iterator
 
 from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat import asn1
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes, PublicKeyTypes
 
@@ -16,6 +18,35 @@ Key = PrivateKeyTypes | PublicKeyTypes
 Password = Callable[[], bytes]  # asked for only if a key is encrypted
 BEGIN = "-----BEGIN "
 MALFORMED = ValueError, x509.InvalidVersion
+
+
+@asn1.sequence
+class _Algorithm:
+    name: x509.ObjectIdentifier
+
+
+@asn1.sequence
+class _Pkcs8:
+    version: int
+    algorithm: _Algorithm
+    key: bytes
+
+
+@asn1.sequence
+class _SeedAndKey:
+    seed: bytes
+    key: bytes
+
+
+def _as_seed_alone(der: bytes) -> bytes:
+    """OpenSSL stores an ML-DSA or ML-KEM key beside its seed, and `cryptography` takes only the
+    seed, under the tag [0]. Any other key is left as it is."""
+    with contextlib.suppress(ValueError):
+        info = asn1.decode_der(_Pkcs8, der)
+        seed = asn1.decode_der(_SeedAndKey, info.key).seed
+        key = bytes([0x80, len(seed)]) + seed
+        return asn1.encode_der(_Pkcs8(version=info.version, algorithm=info.algorithm, key=key))
+    return der
 
 
 def public_half(key: Key) -> PublicKeyTypes:
@@ -40,7 +71,7 @@ def _from_der(data: bytes, password: Password) -> Key:
         lambda: serialization.load_der_public_key(data),
         lambda: x509.load_der_x509_certificate(data).public_key(),
         lambda: x509.load_der_x509_csr(data).public_key(),
-        lambda: _private(serialization.load_der_private_key, data, password),
+        lambda: _private(serialization.load_der_private_key, _as_seed_alone(data), password),
     )
     for load in loaders:
         with contextlib.suppress(*MALFORMED):
@@ -53,7 +84,10 @@ def _from_pem(text: str, password: Password) -> Iterator[Key]:
         label = block.partition("-----")[0][:40]
         data = "\n".join(map(str.strip, (BEGIN + block).splitlines())).encode()
         try:
-            if label.endswith("PRIVATE KEY") and not label.startswith("OPENSSH"):
+            if label == "PRIVATE KEY":
+                der = _as_seed_alone(base64.b64decode("".join(block.split("-----")[1:2])))
+                yield _private(serialization.load_der_private_key, der, password)
+            elif label.endswith("PRIVATE KEY") and not label.startswith("OPENSSH"):
                 yield _private(serialization.load_pem_private_key, data, password)
             elif label.endswith("PUBLIC KEY"):
                 yield serialization.load_pem_public_key(data)

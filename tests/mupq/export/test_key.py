@@ -1,5 +1,6 @@
 """pkm4 key, and that what OpenSSL and `cryptography` sign by default verifies with its bytes."""
 
+import base64
 import datetime
 import functools
 import hashlib
@@ -246,6 +247,23 @@ def test_ml_dsa(key):
     assert key(private(theirs), "-o", "output", "--seed") == case["xi"]
     arguments = theirs.sign(MESSAGE), MESSAGE, len(MESSAGE), 0, 0, key(public(theirs), "--expanded")
     assert board.call("mldsa65_verify_expanded", *arguments).value == 0
+
+
+def test_ml_dsa_in_the_form_that_openssl_writes(key):
+    """It has the seed, and then the key."""
+
+    def element(tag, *parts):
+        size = len(content := b"".join(parts))
+        return (
+            bytes([tag]) + (bytes([size]) if size < 128 else b"\x82" + size.to_bytes(2)) + content
+        )
+
+    case = cases("MLDSA/kat_MLDSA_44_det_pure.rsp")[0]
+    algorithm = element(0x30, element(6, bytes.fromhex("608648016503040311")))
+    both = element(0x30, element(4, case["xi"]), element(4, case["sk"]))
+    der = element(0x30, element(2, b"\0"), algorithm, element(4, both))
+    pem = b"-----BEGIN PRIVATE KEY-----\n%s-----END PRIVATE KEY-----\n" % base64.encodebytes(der)
+    assert key(der, "--public") == key(pem, "--public") == case["pk"]
 
 
 def test_ml_kem(key):
