@@ -1,6 +1,7 @@
 """Copies folders into one self-contained source tree for your own firmware, with a CMakeLists.txt
-and a Makefile that build a static library. The tree is written only after it has been built, and
-has given a known answer of each scheme on the virtual board."""
+and a Makefile that build a static library, a Zephyr module and a list of the sources. The tree is
+written only after it has been built, and has given a known answer of each scheme on the
+virtual board."""
 
 import argparse
 import os
@@ -11,7 +12,7 @@ from mupq import workbench
 from mupq.build import Builder, Config
 from mupq.catalog import Folder
 from mupq.errors import Failure, UsageError
-from mupq.export import headers, plan, trial
+from mupq.export import headers, plan, psa, trial
 from mupq.export.tree import Tree
 from mupq.system import console, paths
 
@@ -22,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folders", nargs="+", metavar="FOLDER", help="scheme/implementation, or a path")
     add("--to", type=Path, required=True, metavar="DIR", help="a new or empty directory")
+    add("--psa", action="store_true", help="add a transparent PSA Crypto driver")
 
 
 def _code(source: Path) -> bytes:
@@ -58,11 +60,17 @@ def run(options: argparse.Namespace) -> int:
         _check(folder, builder)
     if os.path.lexists(options.to) and (not options.to.is_dir() or any(options.to.iterdir())):
         raise UsageError(f"{options.to} exists already; name a new or empty directory")
-    tree = Tree(builder, plan.make(builder, folders))
+    planned = plan.make(builder, folders)
+    left_out = psa.left_out(planned) if options.psa else []
+    if len(left_out) == len(folders):
+        raise UsageError(f"the PSA driver serves none of these schemes; it is for {psa.SERVED}")
+    tree = Tree(builder, planned, options.psa)
     trial.run(builder, tree)
     paths.write_tree(options.to, tree.files)
     for warning in (text for folder in folders for text in _warnings(folder)):
         console.note(f"warning: {warning}")
+    for folder in left_out:
+        console.note(f"warning: the PSA driver does not serve {folder.scheme}")
     console.say("The tree builds, and gives a known answer of each scheme on the virtual board")
     console.say(f"Wrote {len(tree.files)} files to {options.to}; see its README.md")
     return 0

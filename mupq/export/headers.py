@@ -52,3 +52,17 @@ def without(text: bytes, functions: Collection[str]) -> bytes:
         if rest == paragraph or COMMENT.sub(b"", rest).strip():
             kept.append(rest)
     return b"".join(kept)
+
+
+def with_include(text: bytes, name: str, path: str) -> bytes:
+    """Has the preprocessor take that path for the name."""
+    line = re.compile(
+        rb'(?m)^([ \t]*#[ \t]*include[ \t]*)["<]%s[">]' % re.escape(os.fsencode(name))
+    )
+    return line.sub(lambda found: b'%s"%s"' % (found[1], os.fsencode(path)), text)
+
+
+def prefixed_sha2(text: bytes, prefix: str) -> bytes:
+    """sha2.h with no name that could meet a product's own."""
+    text = re.sub(rb"\((?=sha\d+,)", f"({prefix}".encode(), text)
+    return re.sub(rb"\b(?=SHA2_)", prefix.upper().encode(), text)

@@ -19,9 +19,10 @@ PUBLIC = b'extern "C"'  # marks a header that is meant for callers
 PREFIX = "pkm4_"
 NIST_NAMES = "api.c"
 RANDOM = "PQCLEAN_randombytes"
+SHA2 = ("sha256", "sha512")  # offered with signatures, whose callers hash for themselves
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     """A folder's share of the export."""
 
@@ -31,6 +32,7 @@ class Part:
     headers: list[Header]  # its own, for callers
     api: Header | None  # None if it does without NIST's names
     needs_fpu: bool
+    library: list[Unit]  # the common code, as it is built for this folder
     files: frozenset[Path] = frozenset()  # also of the units that another part compiles
     nist_names: Unit | None = None  # if they are left out
 
@@ -41,6 +43,11 @@ class Part:
     @property
     def interface(self) -> list[Header]:
         return [*self.headers, self.api] if self.api else self.headers
+
+    @property
+    def common(self) -> list[Unit]:
+        """What it takes from its library."""
+        return _resolve(self.units, (), self.library)[0]
 
     @property
     def public(self) -> set[str]:
@@ -58,6 +65,14 @@ class Plan:
     def is_portable(self) -> bool:
         return all(part.folder.is_portable for part in self.parts)
 
+    @property
+    def offers_sha2(self) -> bool:
+        return _has_signatures(self.parts)
+
+    def is_as_measured(self, part: Part) -> bool:
+        """It is not if it must share another folder's hash functions."""
+        return all(unit in self.common for unit in part.common)
+
     @functools.cached_property
     def defines(self) -> set[str]:
         every = [*self.common, *(unit for part in self.parts for unit in part.units)]
@@ -69,14 +84,18 @@ class Plan:
         return {name: PREFIX + name for name in sorted(private) if not name.startswith(PREFIX)}
 
 
+def _has_signatures(parts: Sequence[Part]) -> bool:
+    return any(part.folder.primitive == "crypto_sign" for part in parts)
+
+
 def _units(builder: Builder, folder: Folder) -> dict[Path, Unit]:
     locate = functools.partial(builder.located, folder)
     with builder.objects(folder) as made:
         return {source: units.read(source, file, locate) for source, file in made.items()}
 
 
-def _read(builder: Builder, folder: Folder) -> tuple[Part, dict[Path, Unit]]:
-    """Also gives the units of the common code. The tree must serve both floating-point ABIs."""
+def _read(builder: Builder, folder: Folder) -> Part:
+    """The tree must serve both floating-point ABIs."""
     found, needs_fpu = _units(builder, folder), False
     try:
         soft = _units(Builder(replace(builder.config, float_abi="soft")), folder)
@@ -93,7 +112,7 @@ def _read(builder: Builder, folder: Folder) -> tuple[Part, dict[Path, Unit]]:
             with contextlib.suppress(Failure):  # no caller could include it
                 marked.append(headers.read(file, compiler))
     api = headers.read(folder.path / "api.h", compiler)
-    return Part(folder, own, calls, marked, api, needs_fpu), found
+    return Part(folder, own, calls, marked, api, needs_fpu, list(found.values()))
 
 
 def _share_out_nist_names(parts: Sequence[Part]) -> None:
@@ -134,20 +153,27 @@ def _resolve(
         taken += more
 
 
+def _library(parts: Sequence[Part]) -> list[Unit]:
+    """A tree has one set of hash functions. Among the folders that hash, a small one decides."""
+    hashing = [part for part in parts if part.common] or parts
+    return max(hashing, key=lambda part: part.folder.implementation == "m4small").library
+
+
 def make(builder: Builder, folders: Sequence[Folder]) -> Plan:
-    parts, library = list[Part](), dict[Path, Unit]()
+    parts = list[Part]()
     for folder in folders:
         if twin := next((p.folder for p in parts if p.folder.scheme == folder.scheme), None):
             raise UsageError(
                 f"{twin} and {folder} cannot link together: they implement the same scheme"
             )
         try:
-            part, library = _read(builder, folder)
+            parts.append(_read(builder, folder))
         except Failure as failure:
             raise Failure(f"{folder}: {failure}") from None
-        parts.append(part)
     _share_out_nist_names(parts)
     _keep_each_once(parts)
     own = [unit for part in parts for unit in part.units]
     declared = {name for part in parts for header in part.interface for name in header.functions}
-    return Plan(parts, *_resolve(own, declared, library.values()))
+    if _has_signatures(parts):
+        declared.update(SHA2)
+    return Plan(parts, *_resolve(own, declared, _library(parts)))

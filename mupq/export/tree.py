@@ -1,49 +1,42 @@
 """Lays a plan out as files: the sources, the public headers, the build files and a README.
 
 Every source starts by including its macros and the new names of the symbols, so that no build
-system can leave them out."""
+system can leave them out. It names its includes by their paths in the tree, so that one include
+path serves all sources."""
 
 import os
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
-
 from mupq import store
 from mupq.build import Builder
+from mupq.catalog import Folder
 from mupq.errors import Failure
-from mupq.export import headers, units
+from mupq.export import headers, psa, units
 from mupq.export.headers import Header
-from mupq.export.plan import RANDOM, Part, Plan
+from mupq.export.plan import PREFIX, RANDOM, Part, Plan
+from mupq.export.render import rendered
 from mupq.export.units import COMMON, Flags, Unit
-from mupq.report import as_markdown, remarks
+from mupq.report import remarks
 from mupq.report.results import Result, collect
 from mupq.store import digests
 from mupq.system import paths, version
 
 PUBLIC, SHARED, NAMES = Path("include"), Path("src/shared"), Path("common/pkm4_names.h")
+PROCESSOR, SHA2 = Path("common/pkm4_processor.h"), COMMON / "sha2.h"
 PORTABLE_KECCAK = COMMON / "symmetric" / "keccak_portable.c"
 TUNED = "PKM4_SYMMETRIC_M4"  # selects the assembly of the hash functions
 NO_EXECUTABLE_STACK = b'#elif defined(__linux__)\n    .section .note.GNU-stack, "", %progbits\n'
 LICENCE_LINE = re.compile(rb"(\xef\xbb\xbf)?(?P<kept>(/\* SPDX[^\n]*\*/\r?\n)?)")
 INLINE_ASSEMBLY = re.compile(rb'\b_*asm_*\b[\w\s]*\((?:"(?:\\.|[^"\\\n])*"|[^";])*;')
 
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-TEMPLATES.filters |= {
-    "text": as_markdown.escape,
-    "make": lambda word: shlex.quote(str(word)).replace("$", "$$").replace("#", r"\#"),
-    "cmake": lambda word: re.sub(r'([\\"$;])', r"\\\1", str(word)).join('""'),
-}
+FIXED_FILES = (
+    "CMakeLists.txt", "Makefile", "README.md", "cortex-m4.cmake", "sources.cmake", "sources.txt",
+    "zephyr/CMakeLists.txt", "zephyr/Kconfig", "zephyr/module.yml",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -53,10 +46,6 @@ class Group:
     sources: list[Path]
     directories: tuple[Path, ...]
     options: list[str]
-
-
-def _rendered(template: str, **facts: object) -> bytes:
-    return os.fsencode(TEMPLATES.get_template(f"{template}.jinja").render(facts))
 
 
 def _at_top(text: bytes, lines: bytes) -> bytes:
@@ -75,13 +64,23 @@ def _figures(builder: Builder, part: Part) -> Result | None:
     return None
 
 
+def _portable(folder: Folder) -> str:
+    scheme = paths.safe_name(folder.scheme)
+    others = (Folder(path) for path in sorted(folder.path.parent.iterdir()))
+    names = (f"{scheme}/{other.implementation}" for other in others if other.is_portable)
+    return next(names, f"a portable folder of {scheme}")
+
+
 class Tree:
-    def __init__(self, builder: Builder, plan: Plan) -> None:
+    def __init__(self, builder: Builder, plan: Plan, has_psa: bool = False) -> None:
         self.plan, self.files, self.groups = plan, dict[Path, bytes](), list[Group]()
         self._shared = self._shared_names()
+        self._choices = dict[Path, dict[int, str]]()  # what a shared source includes, by folder
         self._add_common()
         for part in plan.parts:
             self._add_part(part)
+        for place, choices in self._choices.items():
+            self.files[place] = rendered("chosen.h", choices=choices)
         having = [part for part in plan.parts if part.api]
         nist = {p.name: f"{p.folder.primitive if len(having) > 1 else 'api'}.h" for p in having}
         for part in plan.parts:
@@ -89,20 +88,30 @@ class Tree:
                 self._publish(part, header, nist[part.name] if header is part.api else "")
         if RANDOM in plan.needs:
             self._forward("randombytes.h", self._copy(COMMON / "randombytes.h"))
+            self.files[Path("zephyr/random.c")] = rendered("zephyr/random.c")
+        if plan.offers_sha2:
+            self.files[PUBLIC / f"{PREFIX}{SHA2.name}"] = headers.prefixed_sha2(
+                SHA2.read_bytes(), PREFIX
+            )
+        if has_psa:
+            self.files |= psa.files(plan)
         for licence in (paths.SOURCES / "LICENSE", *(paths.SOURCES / "LICENSES").iterdir()):
             self.files[licence.relative_to(paths.SOURCES)] = licence.read_bytes()
-        figures = [result for part in plan.parts if (result := _figures(builder, part))]
+        measured = filter(plan.is_as_measured, plan.parts)
+        figures = [result for part in measured if (result := _figures(builder, part))]
         facts = {
             "plan": plan,
             "groups": self.groups,
             "level": builder.toolchain[1][0],
             "nist": nist,
+            "has_psa": has_psa,
+            "is_random": RANDOM in plan.needs,
             "figures": figures,
             "conditions": figures and remarks.describe(figures[0].setting),
             "version": version.described(),
         }
-        for name in ("CMakeLists.txt", "Makefile", "README.md", "cortex-m4.cmake"):
-            self.files[Path(name)] = _rendered(name, **facts)
+        for name in FIXED_FILES:
+            self.files[Path(name)] = rendered(name, **facts)
 
     def _shared_names(self) -> set[str]:
         """A file is shared only if every folder that has its name has the same text, so that an
@@ -137,9 +146,29 @@ class Tree:
 
         return re.sub(rb"(?:(?<=\\[nt])|(?<![\w.\\]))[A-Za-z_]\w*(?![\w.])", renamed, text)
 
+    def _with_paths(self, text: bytes, file: Path, part: Part) -> bytes:
+        """A shared source reaches a folder's own header through one that chooses among them."""
+        home = self._place(file, part).parent
+        for name, found in units.includes(file, part.calls.flags.directories):
+            place = self._place(found, part)
+            path = os.path.relpath(place, home)
+            if home != SHARED or place.parent in (SHARED, PUBLIC) or found.is_relative_to(COMMON):
+                text = headers.with_include(text, name, path)
+            else:
+                self._choices.setdefault(SHARED / name, {})[self.plan.parts.index(part) + 1] = path
+        return text
+
     def _copy(self, file: Path, part: Part | None = None) -> Path:
         """Symbols are renamed here only where no macro reaches: in text for the assembler."""
         place, text = self._place(file, part), file.read_bytes()
+        is_private = not any(file in h.files for p in self.plan.parts for h in p.interface)
+        if (
+            part
+            and is_private
+            and not file.is_relative_to(COMMON)
+            and file.suffix in (".c", ".h", ".S")
+        ):
+            text = self._with_paths(text, file, part)
         if file.suffix in (".c", ".h"):
             text = INLINE_ASSEMBLY.sub(lambda found: self._with_new_names(found[0]), text)
         elif file.suffix in (".s", ".i", ".inc"):
@@ -158,15 +187,18 @@ class Tree:
         """Units with the same flags share a header of macros, which lies in `home`."""
         for number, flags in enumerate(dict.fromkeys(unit.flags for unit in some)):
             settings = home / f"pkm4_{'scheme' if part else 'common'}{number or ''}.h"
-            self.files[settings] = _rendered(
+            self.files[settings] = rendered(
                 "settings.h",
                 home=home,
                 macros=flags.macros,
-                is_portable=self.plan.is_portable,
-                tuned=TUNED,
+                number=self.plan.parts.index(part) + 1 if part else 0,
                 includes=[
                     os.path.relpath(file, home)
-                    for file in (NAMES, *(self._place(file, part) for file in flags.first))
+                    for file in (
+                        PROCESSOR,
+                        NAMES,
+                        *(self._place(file, part) for file in flags.first),
+                    )
                 ],
             )
             alike = [unit for unit in some if unit.flags == flags]
@@ -175,11 +207,12 @@ class Tree:
             self.groups.append(Group(sources, self._directories(flags, part), options))
 
     def _source(self, unit: Unit, part: Part | None, home: Path, settings: str) -> Path:
-        place, line = self._place(unit.source, part), f'#include "{settings}"\n'.encode()
+        place = self._place(unit.source, part)
+        line = f'#include "{os.path.relpath(home / settings, place.parent)}"\n'.encode()
         compiled = Counter(u.source.name for one in self.plan.parts for u in one.units)
         if part and place.parent == SHARED and compiled[place.name] > 1:
             # A build system compiles a file only once, so each scheme needs one of its own.
-            stub = _rendered("shared.c", scheme=part.name, settings=settings, name=place.name)
+            stub = rendered("shared.c", scheme=part.name, settings=settings, name=place.name)
             self.files[home / place.name] = stub
             return home / place.name
         if place.suffix != ".s":
@@ -195,7 +228,11 @@ class Tree:
 
     def _add_common(self) -> None:
         """Portable folders get the Cortex-M4's hash functions there, and plain C elsewhere."""
-        self.files[NAMES] = _rendered("names.h", names=self.plan.renamed)
+        self.files[NAMES] = rendered("names.h", names=self.plan.renamed)
+        tuned = [part.folder for part in self.plan.parts if not part.folder.is_portable]
+        self.files[PROCESSOR] = rendered(
+            "processor.h", macro=TUNED, instead=[*map(_portable, tuned)]
+        )
         common = list(self.plan.common)
         if self.plan.is_portable and any(u.source.name.startswith("keccak_") for u in common):
             files = units.closure([PORTABLE_KECCAK], ())
@@ -219,7 +256,7 @@ class Tree:
     def _forward(self, name: str, place: Path, macros: Iterable[object] = ()) -> None:
         if PUBLIC / name != place:
             header = os.path.relpath(place, (PUBLIC / name).parent)
-            self.files[PUBLIC / name] = _rendered("public.h", macros=macros, header=header)
+            self.files[PUBLIC / name] = rendered("public.h", macros=macros, header=header)
 
     def _macros(self, part: Part, files: Iterable[Path], header: Header) -> list[object]:
         """Those with which the folder was compiled, as far as these files use them."""
@@ -237,7 +274,7 @@ class Tree:
         if nist_name:
             self._forward(nist_name, place, macros)
         elif macros:
-            self.files[place] = _at_top(self.files[place], _rendered("macros.h", macros=macros))
+            self.files[place] = _at_top(self.files[place], rendered("macros.h", macros=macros))
         for file in header.files:
             for name, found in units.includes(file, part.calls.flags.directories):
                 beside = Path(os.path.normpath(self._place(file, part).parent / name))
