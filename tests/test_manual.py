@@ -39,6 +39,7 @@ SLOW = (
     "pkm4 leakage kem",
     "x448 --results before",
     "tests/test_stack_wiped.py",
+    "--psa --to with-psa",
 )
 
 # Blocks that another test runs.
@@ -52,6 +53,7 @@ RUN_ELSEWHERE = {
     "from asmgen.m4 import": "tests/asmgen/test_asmgen_guide.py",
     "cp -r docs/firmware product": "tests/families/curve448/test_firmware_example.py",
     "cp docs/firmware/* example": "tests/families/curve448/test_firmware_example.py",
+    "docs/secure-boot/* boot": "tests/mupq/export/test_secure_boot.py",
     "--write-kat myscheme.rsp": "tests/mupq/checks/test_answers.py",
     "crypto_dh/wrapped/m4": "tests/mupq/test_other_code.py",
     "--function x25519_fe_mul": "tests/proofs/test_prove_command.py",
@@ -90,6 +92,7 @@ LINES_NOT_RUN = {
 # Programs that a block needs and `make setup` does not install. Its page is skipped without them.
 NEEDS = {
     "pdflatex": "pdflatex",
+    "openssl genpkey": "openssl",
     "avr-gcc": "avr-gcc",
     "virtual-atmega": "avr-gcc",
     "--compiler clang": "clang",

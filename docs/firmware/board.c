@@ -27,8 +27,10 @@ static void halt(void) {
 
 /* Nothing here or in the schemes has static variables, so there is no RAM to set up. */
 void reset(void) {
+#ifdef __ARM_FP
     CPACR |= 0xF << 20; /* the FPU, whose registers the assembly uses as scratch */
     __asm__ volatile("dsb; isb");
+#endif
 
     RCC_AHB1ENR |= 1 << 0;                           /* GPIOA */
     RCC_AHB2ENR |= 1 << 6;                           /* RNG */

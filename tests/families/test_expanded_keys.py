@@ -251,7 +251,7 @@ def test_x_wing_limits():
 
 
 @pytest.mark.parametrize(
-    ("scheme", "most"), [("ml-dsa-44", 225_000), ("ml-dsa-65", 285_000), ("ml-dsa-87", 415_000)]
+    ("scheme", "most"), [("ml-dsa-44", 225_000), ("ml-dsa-65", 280_000), ("ml-dsa-87", 385_000)]
 )
 def test_ml_dsa_verification_limits(scheme, most):
     folder, case = Folder(scheme, "m4", 0), published(scheme)[0]
