@@ -57,8 +57,9 @@ def _board_for(content: bytes) -> Target:
         foreign = [t for t in others if t.processor != usual.processor and content[:4] == ELF_MAGIC]
         for target in filter(None, (largest, *foreign)):
             with contextlib.suppress(Failure):
-                Board(content, chip=target.chip)
-                return target
+                stack = Board(content, chip=target.chip).register(SP)
+                if target in foreign or (usual.ram and stack - 4 not in usual.ram):
+                    return target
         return usual
     fitting = [t for t in others if t.ram and t.ram.address + t.ram.size == stack]
     if not fitting or _starts(content, usual):

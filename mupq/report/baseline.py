@@ -117,7 +117,8 @@ def _distance(pair: Pair) -> tuple[bool, int]:
 
 def _build(result: Result) -> tuple[object, ...]:
     c = result.conditions
-    return c.source_digest, c.common_digest, c.compiler, c.flags, c.stack_memory, c.hal
+    memories = c.stack_memory, c.key_memory
+    return c.source_digest, c.common_digest, c.compiler, c.flags, memories, c.hal
 
 
 def _same_board(one: Conditions, other: Conditions) -> bool:
