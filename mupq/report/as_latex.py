@@ -106,7 +106,7 @@ def _remarks(table: Table) -> Iterator[str]:
 
 
 def _float(caption: str, label: str, table: Table) -> Iterator[str]:
-    yield rf"\begin{{table}}\centering\small\caption{{{escape(caption)}}}\label{{{label}}}"
+    yield rf"\begin{{table}}\centering\small\caption{{{escape(caption)}}}{label}"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{_alignment(table)}}}"
     yield r"\toprule"
@@ -120,10 +120,11 @@ def _label(caption: str, used: Counter[str]) -> str:
     """The caption's words, and a number if they have been used before."""
     words = "-".join(re.findall(r"[a-z0-9]+", caption.lower()))
     used[words] += 1
-    return f"tab:{words}:{used[words]}" if used[words] > 1 else f"tab:{words}"
+    name = f"{words}:{used[words]}" if used[words] > 1 else words
+    return rf"\label{{tab:{name}}}"
 
 
-def _parts(caption: str, table: Table, labels: Counter[str]) -> Iterator[str]:
+def _parts(caption: str, table: Table, labels: Counter[str] | None) -> Iterator[str]:
     """A float cannot cross pages, so a long table is cut, and each part has the remarks."""
     remarks_fit = sum(map(len, table.remarks)) <= LONGEST_REMARKS
     frame = table if remarks_fit else Table(table.columns, [], warnings=[REMARKS_FOLLOW])
@@ -131,7 +132,7 @@ def _parts(caption: str, table: Table, labels: Counter[str]) -> Iterator[str]:
     for k in range(count):
         rows = table.rows[k * len(table.rows) // count : (k + 1) * len(table.rows) // count]
         which = f" (part {k + 1} of {count})" if count > 1 else ""
-        label = _label(caption, labels)
+        label = "" if labels is None else _label(caption, labels)
         yield "\n".join(_float(caption + which, label, replace(frame, rows=rows)))
     if not remarks_fit:
         yield "\n".join(_remarks(table))
@@ -142,7 +143,7 @@ def _tables(sections: Sequence[Section]) -> Iterator[str]:
     for section in sections:
         for table in section.tables:
             caption = ": ".join(filter(None, (section.title, table.title, table.setting)))
-            yield from _parts(caption, table, labels)
+            yield from _parts(caption, table, labels if section.is_cited else None)
 
 
 def document(sections: Sequence[Section]) -> str:

@@ -87,5 +87,6 @@ def sections(comparison: Comparison) -> list[Section]:
                 wholes.append(_implementations(own, setting))
         parts += _functions(pairs, setting)
     title = f"Speed-up over {comparison.against}"
-    found = [Section(title, wholes), Section(f"{title}, by Function", parts)]
-    return [section for section in found if section.tables] + comparison.not_compared()
+    found = {title: wholes, f"{title}, by Function": parts}
+    cited = [Section(name, tables, is_cited=True) for name, tables in found.items() if tables]
+    return cited + comparison.not_compared()

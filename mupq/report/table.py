@@ -78,6 +78,7 @@ class Table:
 class Section:
     title: str
     tables: list[Table]
+    is_cited: bool = False  # its tables get LaTeX labels, which cost a second pass
 
 
 def number(value: float | None, decimals: int = 0, unit: str = "") -> Number | None:
