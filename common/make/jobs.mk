@@ -16,7 +16,7 @@ setup:
 	    sh .ci/setup.sh
 	$(Q)$(if $(filter chipwhisperer,$(call setting,way)),$(RUN) -m pip install --quiet chipwhisperer)
 bench: setup
-	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto
+	$(Q)$(RUN) benchmarks.py -p $(BENCH_PLATFORM) --tuned -i auto --budget 2
 # Tests and figures start Python many times, and containers often forbid it to keep its bytecode.
 check: setup
 	$(Q)$(RUN) -m compileall -q asmgen mupq proofs

@@ -30,7 +30,7 @@ def _in_published(folder: Folder) -> Iterator[str]:
     for entry in read_toml(file, dict[str, Any]).get("published", []):
         yield from _unknown(entry, Published.__struct_fields__, f"[[published]] of {file}")
         board = entry.get("board", targets.USUAL_BOARD)
-        yield from _unknown([board], targets.boards(), f"the boards of {file}")
+        yield from _unknown([board] if board else [], targets.boards(), f"the boards of {file}")
         cycles = entry.get("cycles", {})
         yield from _unknown(cycles, OPERATIONS[folder.primitive], f"the published cycles of {file}")
 

@@ -16,6 +16,7 @@ class Published(Struct, frozen=True, omit_defaults=True):
     source: str
     cycles: dict[str, Cycles] = {}
     stack: Count | None = None
-    board: str = targets.USUAL_BOARD
+    board: str = targets.USUAL_BOARD  # empty for a device that is none of ours
     flash: Count | None = None
     clock_mhz: targets.Mhz = 0  # zero: the board's benchmark clock
+    instructions: dict[str, Cycles] = {}  # where no cycles are counted

@@ -35,9 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--constant-time", action="store_true", help=constant_time)
     for step in STEPS:
         add(f"--no{step}", action="store_true", help=f"do not measure {step}")
-    usual = sampling.BUDGET_SECONDS
-    budget = f"the time to spend sampling each folder with -i auto (default: {usual})"
-    add("--budget", type=shared.seconds, default=usual, metavar="SECONDS", help=budget)
+    budget = "the most time to spend sampling each folder with -i auto, beyond two samples"
+    add("--budget", type=shared.seconds, metavar="SECONDS", help=budget)
     shared.add_shared(
         parser,
         "the number of samples (default: 1), or auto to sample until the standard error of each "
@@ -61,6 +60,8 @@ class Benchmarks:
         except Failure:  # measuring it will say why
             return []
         others = 1 if self.options.iterations == "auto" else rounds
+        if self.options.iterations == "auto" and self.options.budget:
+            rounds = min(rounds, 2)
         wanted = {
             "stack": time_estimate.Run(others),
             "speed": time_estimate.Run(rounds, timed=True, seconds=sampling.PROBE_SECONDS),
@@ -77,10 +78,13 @@ class Benchmarks:
             measurement.area()
         if Can.TRACE in can and is_auto:
             rounds = min(rounds, LOGGED_ROUNDS)
+        budget = options.budget or sampling.BUDGET_SECONDS
         if Can.MEMORY in can and not options.nostack:
-            measurement.stack(rounds, sampling.PROBE_SECONDS if is_auto else math.inf)
+            probing = min(sampling.PROBE_SECONDS, budget / 10)
+            measurement.stack(rounds, probing if is_auto else math.inf)
         if Can.CYCLES in can and not options.nospeed:
-            measurement.speed(rounds, options.budget if is_auto and Can.MEMORY in can else None)
+            least = min(rounds, 2) if options.budget else rounds
+            measurement.speed(rounds, budget if is_auto and Can.MEMORY in can else None, least)
         if Can.TRACE in can and (options.profile or Can.CYCLES not in can):
             measurement.instructions(rounds, options.profile)
         if Can.CYCLES | Can.MEMORY in can and not options.nohashing:

@@ -153,8 +153,9 @@ class Measurement:
             if done.effort > budget:
                 break
 
-    def speed(self, rounds: int, budget: float | None = None) -> None:
-        """With a `budget` in seconds, it goes on while the time varies and its mean is unsure.
+    def speed(self, rounds: int, budget: float | None = None, least: int = 1) -> None:
+        """With a `budget` in seconds, it goes on while the time varies and its mean is unsure, and
+        stops early when that is spent and it has the `least` samples.
         Beside a single sample, a few more are taken and not kept, to see whether it varies."""
         most = sampling.MOST_SAMPLES if budget else sampling.PROBES if rounds == 1 else rounds
         seen: dict[str, list[int]] = {operation: [] for operation in self.operations}
@@ -167,7 +168,7 @@ class Measurement:
                         self.samples(operation).cycles.append(cycles[-1])
                         if drawn := done.numbers.get(f"{operation} drew"):
                             self.samples(operation).drawn.append(drawn)
-                is_over = bool(budget and count >= rounds and done.effort > budget)
+                is_over = bool(budget and count >= least and done.effort > budget)
                 if count >= next_look or is_over:
                     next_look = count + 1 + count // 50  # each look goes through all samples
                     varies = self._note_variation(seen, keep_all=bool(budget))

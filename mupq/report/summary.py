@@ -7,7 +7,7 @@ from mupq.platforms import Can
 from mupq.records import Conditions
 from mupq.report import remarks
 from mupq.report.results import Operation, Result
-from mupq.report.table import Cell, Section, Table, number
+from mupq.report.table import Cell, Number, Section, Table, number
 
 MARK = "!"
 OPERATIONS = "Key Gen", "Enc/Sign/DH", "Dec/Verify"
@@ -25,6 +25,13 @@ def _count(operation: Operation, counts_cycles: bool) -> int | None:
     return operation.mean_instructions[0] if operation.mean_instructions else None
 
 
+def _error(result: Result) -> Number | None:
+    """The largest standard error of a mean, among the operations whose time varies."""
+    varying = (one for one in result.operations.values() if one.range)
+    errors = [100 * o.standard_error / o.mean for o in varying if o.standard_error and o.mean]
+    return Number(max(errors), 1, "%") if errors else None
+
+
 def _figures(result: Result) -> dict[str, Cell]:
     """Every result has the same keys, in the order of the columns."""
     counts_cycles = result.conditions.cycles != "none"
@@ -33,6 +40,7 @@ def _figures(result: Result) -> dict[str, Cell]:
     return {
         **dict.fromkeys(OPERATIONS),
         **dict(zip(OPERATIONS, counts, strict=False)),  # a key exchange has only two
+        "Std. error": _error(result),
         "Stack": number(result.stack),
         "Heap": number(result.heap or None),
         "Flash": number(result.linked),
