@@ -40,6 +40,10 @@ def c_array(declaration: str, numbers: Sequence[int], digits: int = 8) -> str:
     return f"{declaration} = {{\n{rows(cells, per_line)}}};\n"
 
 
+def defines(prefix: str, **values: object) -> str:
+    return "".join(f"#define {prefix}_{name} {value}\n" for name, value in values.items())
+
+
 def c_file(generator: str, *parts: str, guard: str = "") -> str:
     head = f"{LICENCE}/* {NOTICE.format(generator)} */\n/* clang-format off */\n"
     body = "\n".join(part.strip("\n") + "\n" for part in parts)

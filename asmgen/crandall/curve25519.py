@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
+from asmgen import api
 from asmgen.bignum.lookup import LookUp
 from asmgen.bignum.products import Columns, tiles
 from asmgen.crandall.curves import CURVES
 from asmgen.crandall.field import Field
-from asmgen.curves import comb, edwards, headers, kernels, ladder, small
+from asmgen.curves import comb, edwards, kernels, ladder, small
 from asmgen.curves.calls import Calls
 from asmgen.curves.field import Element, listed
 from asmgen.curves.subroutines import Routines
@@ -67,7 +68,7 @@ def files() -> dict[str, str]:
     tables = edwards.combs(CURVE.point, CURVE.order, SMALL_COMBS, CURVE.negation)
     multiples = partial(edwards.odd_multiples, GENERATOR, CURVE.point, CURVE.order)
     texts = {
-        "api_sign.h": headers.sign_api(GENERATOR, "Ed25519", 32, 64, 64),
+        "api_sign.h": api.sign(GENERATOR, "Ed25519", 32, 64, 64),
         "curve25519_field_m4small.S": file(ABOUT + about, *parts),
         "x25519_step_m4small.S": file(ladder.ABOUT, step),
         "ed25519_m4.S": file(GROUP, *fast),

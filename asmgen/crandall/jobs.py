@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from asmgen import api
 from asmgen.bignum.lookup import LookUp
 from asmgen.crandall import avr, curve25519, headers
 from asmgen.crandall.curves import CURVES, Curve
 from asmgen.crandall.field import Field
 from asmgen.curves import comb, edwards, kernels, ladder
 from asmgen.curves.calls import CallsWithSums
-from asmgen.curves.headers import dh_api
 from asmgen.text import Job, assembly_file, c_file
 
 GENERATOR = "asmgen/crandall"
@@ -43,7 +43,7 @@ def files(curve: Curve) -> dict[str, str]:
         f"{curve.name}_ladder_steps", partial(Field, curve=curve), curve.bits, curve.words > 8
     )
     texts = {
-        "api.h": dh_api(GENERATOR, curve.title, 4 * curve.words, 4 * curve.words),
+        "api.h": api.dh(GENERATOR, curve.title, 4 * curve.words, 4 * curve.words),
         f"{curve.name}.h": c_file(
             GENERATOR, headers.public(curve), guard=f"{curve.name.upper()}_H"
         ),

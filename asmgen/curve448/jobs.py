@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from asmgen import api
 from asmgen.bignum.lookup import LookUp
 from asmgen.curve448 import inversion, projective, routines, small_field
 from asmgen.curve448.curve import A24, BASE, BASE_U, L, P
@@ -121,8 +122,8 @@ def tables() -> dict[str, str]:
     return _in_folder(
         {
             "ec_curve.h": headers.curve(GENERATOR, P, L, macros),
-            "api_sign.h": headers.sign_api(GENERATOR, "Ed448", 57, 114, 114),
-            "x448_api.h": headers.dh_api(GENERATOR, "X448", 56, 56),
+            "api_sign.h": api.sign(GENERATOR, "Ed448", 57, 114, 114),
+            "x448_api.h": api.dh(GENERATOR, "X448", 56, 56),
             "combs_m4.h": comb.header(GENERATOR, SHAPE, combs),
             "combs_m4small.h": _small_combs(),
             "ec_odd_multiples.h": edwards.odd_multiples(GENERATOR, BASE, L, 32),

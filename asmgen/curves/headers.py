@@ -43,46 +43,6 @@ def edwards(base: Edwards, cleared: int, a24: tuple[int, int], u: int) -> dict[s
     }
 
 
-def dh_api(generator: str, title: str, public: int, secret: int) -> str:
-    text = f"""
-#define CRYPTO_ALGNAME "{title}"
-#define CRYPTO_PUBLICKEYBYTES {public}
-#define CRYPTO_SECRETKEYBYTES {secret}
-#define CRYPTO_BYTES {secret}
-
-/* Returns non-zero if randombytes does. */
-int crypto_dh_keypair(unsigned char *pk, unsigned char *sk);
-
-/* Returns non-zero, and zeros, if the scheme's own header says that it refuses these keys. */
-int crypto_dh(unsigned char *out, const unsigned char *pk, const unsigned char *sk);
-"""
-    return c_file(generator, text, guard="API_H")
-
-
-def sign_api(generator: str, title: str, public: int, secret: int, signature: int) -> str:
-    text = f"""
-#include <stddef.h>
-
-/* The scheme's own header has detached signatures. */
-#define CRYPTO_ALGNAME "{title}"
-#define CRYPTO_PUBLICKEYBYTES {public}
-#define CRYPTO_SECRETKEYBYTES {secret}
-#define CRYPTO_BYTES {signature}
-
-/* Returns non-zero if randombytes does. */
-int crypto_sign_keypair(unsigned char *pk, unsigned char *sk);
-
-/* sm is the signature followed by the message. It may overlap m. */
-int crypto_sign(unsigned char *sm, size_t *smlen, const unsigned char *m, size_t mlen,
-                const unsigned char *sk);
-
-/* m may overlap sm. A refusal returns non-zero, sets *mlen to 0 and leaves m alone. */
-int crypto_sign_open(unsigned char *m, size_t *mlen, const unsigned char *sm, size_t smlen,
-                     const unsigned char *pk);
-"""
-    return c_file(generator, text, guard="API_H")
-
-
 def multiples(generator: str, include: str, count: int, declaration: str, table: list[int]) -> str:
     """Odd multiples of the base point: 1, 3, 5 and so on."""
     head = f'#include "{include}"\n#pragma GCC diagnostic ignored "-Wmissing-braces"'

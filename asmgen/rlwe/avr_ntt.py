@@ -206,7 +206,7 @@ def table(ring: Ring) -> str:
 
 
 def transform(ring: Ring, is_inverse: bool) -> str:
-    label, tail = f"rlwe_{'inverse_' * is_inverse}ntt", gaussian.tail(ring)
+    label, tail = "rlwe_inverse_ntt" if is_inverse else "rlwe_ntt", gaussian.tail(ring)
     lines = ["movw r28, r24", f"ldi r24, {ring.q >> 8}", f"mov r{HIGH_OF_Q}, r24"]
     given = ANY if is_inverse else (-tail, ring.q // 2 + tail)
     for depth, layers in _passes(ring)[:: -1 if is_inverse else 1]:

@@ -1,14 +1,11 @@
 """The generated C: sizes, constants and the samplers' tables."""
 
+from asmgen import api
 from asmgen.rlwe import bitsliced, failure, gaussian, lookup
 from asmgen.rlwe.parameters import Ring
-from asmgen.text import c_array, c_file
+from asmgen.text import c_array, c_file, defines
 
 GENERATOR = "asmgen/rlwe"
-
-
-def _defines(prefix: str, **values: object) -> str:
-    return "".join(f"#define {prefix}_{name} {value}\n" for name, value in values.items())
 
 
 def api_header(ring: Ring, scheme: str) -> str:
@@ -17,19 +14,8 @@ def api_header(ring: Ring, scheme: str) -> str:
 /* Ring-LWE with parameters from 2015: a benchmark. For a lattice KEM today, use ML-KEM.
  * It is IND-CPA only, so a key pair is for ONE decapsulation: chosen ciphertexts reveal the key.
  * The two sides end up with different secrets with probability {rate}. */"""
-    sizes = _defines(
-        "CRYPTO",
-        ALGNAME=f'"{scheme}"',
-        PUBLICKEYBYTES=ring.packed_bytes,
-        SECRETKEYBYTES=ring.packed_bytes,
-        CIPHERTEXTBYTES=2 * ring.packed_bytes,
-        BYTES=ring.n // 16,
-    )
-    functions = """
-int crypto_kem_keypair(unsigned char *pk, unsigned char *sk);
-int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk);
-int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);"""
-    return c_file(GENERATOR, warning, sizes, functions, guard="API_H")
+    size = ring.packed_bytes
+    return api.kem(GENERATOR, scheme, size, size, 2 * size, ring.n // 16, warning)
 
 
 def params_header(ring: Ring) -> str:
@@ -37,14 +23,13 @@ def params_header(ring: Ring) -> str:
     stages = gaussian.stages(ring)
     return c_file(
         GENERATOR,
-        _defines("RLWE", N=ring.n, Q=ring.q, COEFFICIENT_BITS=ring.bits),
-        _defines("RLWE", N_INVERSE=pow(ring.n, -1, ring.q)),
+        defines("RLWE", N=ring.n, Q=ring.q, COEFFICIENT_BITS=ring.bits),
+        defines("RLWE", N_INVERSE=pow(ring.n, -1, ring.q)),
         "/* x / q = x * RECIPROCAL >> RECIPROCAL_SHIFT, for x below 2^31 */\n"
-        + _defines("RLWE", RECIPROCAL=f"{multiplier}u", RECIPROCAL_SHIFT=shift),
-        f"/* The largest sample, for s = {ring.s} */\n"
-        + _defines("RLWE", TAIL=gaussian.tail(ring)),
+        + defines("RLWE", RECIPROCAL=f"{multiplier}u", RECIPROCAL_SHIFT=shift),
+        f"/* The largest sample, for s = {ring.s} */\n" + defines("RLWE", TAIL=gaussian.tail(ring)),
         "/* The Knuth-Yao sampler */\n"
-        + _defines(
+        + defines(
             "RLWE",
             WALKS=lookup.BATCH,
             FIRST_LEVELS=gaussian.FIRST_LEVELS,
@@ -52,7 +37,7 @@ def params_header(ring: Ring) -> str:
             UNDECIDED=gaussian.UNDECIDED,
         ),
         "/* The constant-time sampler */\n"
-        + _defines(
+        + defines(
             "RLWE",
             PLANES=bitsliced.PLANES,
             BLOCKS=bitsliced.BLOCKS,

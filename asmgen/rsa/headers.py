@@ -83,38 +83,3 @@ int {name}_decrypt(uint8_t *message, size_t *size, const uint8_t *ciphertext, co
 }}
 #endif
 """
-
-
-def _sizes(bits: int, padding: str) -> str:
-    return f"""
-#define CRYPTO_ALGNAME "RSA-{bits} {padding}"
-#define CRYPTO_PUBLICKEYBYTES {bits // 8}
-#define CRYPTO_SECRETKEYBYTES {5 * bits // 16}"""
-
-
-def oaep_api(bits: int) -> str:
-    return f"""{_sizes(bits, "OAEP")}
-#define CRYPTO_CIPHERTEXTBYTES {bits // 8}
-#define CRYPTO_BYTES {SECRET_BYTES}
-
-int crypto_kem_keypair(unsigned char *pk, unsigned char *sk);
-int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk);
-
-/* Returns non-zero, and an all-zero secret, for a bad ciphertext. */
-int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
-"""
-
-
-def pss_api(bits: int) -> str:
-    return f"""
-#include <stddef.h>
-{_sizes(bits, "PSS")}
-#define CRYPTO_BYTES {bits // 8}
-
-/* A signed message is the signature and then the message. m may be sm. */
-int crypto_sign_keypair(unsigned char *pk, unsigned char *sk);
-int crypto_sign(unsigned char *sm, size_t *smlen, const unsigned char *m, size_t mlen,
-                const unsigned char *sk);
-int crypto_sign_open(unsigned char *m, size_t *mlen, const unsigned char *sm, size_t smlen,
-                     const unsigned char *pk);
-"""

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from asmgen import api
 from asmgen.bignum import rows
 from asmgen.bignum.lookup import LookUp
 from asmgen.m4 import Code
@@ -14,6 +15,7 @@ SIZES = (1024, 2048, 3072)
 DEPLOYABLE_SIZES = (2048, 3072)  # which also sign, and have small folders
 AVR_SIZES = (1024, 2048)
 
+REFUSAL = "/* For a bad ciphertext, crypto_kem_dec returns non-zero and an all-zero secret. */"
 ABOUT = """
 Montgomery arithmetic for RSA-{}: modulo a prime, and modulo their product. Arguments are
 word-aligned. No branch or address depends on a number or a modulus.
@@ -35,18 +37,19 @@ def files(bits: int) -> dict[str, str]:
         return assembly_file(GENERATOR, ABOUT.format(bits), large.rows.macro, first, *shared)
 
     parameters, public = headers.parameters(bits), headers.public(bits, bits in DEPLOYABLE_SIZES)
+    sizes = bits // 8, 5 * bits // 16, bits // 8
     texts = {
         "rsa_m4.S": assembly(kernels.unrolled(half)),
         "rsa_neon.S": neon.assembly(GENERATOR, bits),
         "rsa_params.h": c_file(GENERATOR, parameters, guard="RSA_PARAMS_H"),
         f"{name}.h": c_file(GENERATOR, public, guard=f"{name.upper()}_H"),
-        "api_oaep.h": c_file(GENERATOR, headers.oaep_api(bits), guard="API_H"),
+        "api_oaep.h": api.kem(GENERATOR, f"RSA-{bits} OAEP", *sizes, headers.SECRET_BYTES, REFUSAL),
     }
     if bits in AVR_SIZES:
         texts["rsa_avr.S"] = avr.assembly(GENERATOR, bits)
     if bits in DEPLOYABLE_SIZES:
         texts["rsa_m4small.S"] = assembly(small.code())
-        texts["api_pss.h"] = c_file(GENERATOR, headers.pss_api(bits), guard="API_H")
+        texts["api_pss.h"] = api.sign(GENERATOR, f"RSA-{bits} PSS", *sizes)
     return {f"families/rsa/generated/{bits}/{file}": text for file, text in texts.items()}
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from asmgen import api
 from asmgen.bignum.lookup import LookUp
 from asmgen.curves import headers, jacobian, kernels, ladder, small
 from asmgen.curves.calls import CallsWithCombinations
@@ -32,8 +33,8 @@ def _files(curve: Curve, own: dict[str, str]) -> dict[str, str]:
     name, size, title = curve.name, curve.size, f"P-{curve.name[1:]}"
     texts = {
         f"{name}.h": c_file(GENERATOR, public.header(curve), guard=f"{name.upper()}_H"),
-        "api_dh.h": headers.dh_api(GENERATOR, f"ECDH {title}", 1 + 2 * size, size),
-        "api_sign.h": headers.sign_api(GENERATOR, f"ECDSA {title}", 1 + 2 * size, size, 2 * size),
+        "api_dh.h": api.dh(GENERATOR, f"ECDH {title}", 1 + 2 * size, size),
+        "api_sign.h": api.sign(GENERATOR, f"ECDSA {title}", 1 + 2 * size, size, 2 * size),
     }
     return {f"{FOLDER}/{name}/{path}": text for path, text in (texts | own).items()}
 

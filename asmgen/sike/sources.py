@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
+from asmgen import api
 from asmgen.sike import strategy
 from asmgen.sike.curve import Fp2
 from asmgen.sike.parameters import Basis, Parameters
-from asmgen.text import c_array, c_file, rows, words
+from asmgen.text import c_array, c_file, defines, rows, words
 
 GENERATOR = "asmgen/sike"
+BROKEN = "/* SIKE has been BROKEN since 2022. This is a benchmark, and protects nothing. */"
 Strategies = tuple[list[int], list[int]]
 
 
@@ -34,10 +36,6 @@ def basis(parameters: Parameters, points: Basis) -> str:
     return braced([braced(fp2(parameters, point.x) for point in (p, q, p - q))])
 
 
-def defines(**values: int | str) -> str:
-    return "".join(f"#define {name} {value}\n" for name, value in values.items())
-
-
 def params_header(
     parameters: Parameters, costs: tuple[strategy.Costs, strategy.Costs], strategies: Strategies
 ) -> str:
@@ -45,19 +43,21 @@ def params_header(
         GENERATOR,
         f"/* {parameters.name} = 2^{parameters.ea} 3^{parameters.eb} - 1. SIKE is broken. */\n"
         + defines(
-            SIKE_EA=parameters.ea,
-            SIKE_EB=parameters.eb,
-            SIKE_P_BITS=parameters.p.bit_length(),
-            SIKE_WORDS=parameters.field.n,
-            SIKE_FP_BYTES=parameters.fp_bytes,
-            SIKE_MESSAGE_BYTES=parameters.message_bytes,
-            SIKE_SCALAR3_BITS=parameters.scalar3_bits,
+            "SIKE",
+            EA=parameters.ea,
+            EB=parameters.eb,
+            P_BITS=parameters.p.bit_length(),
+            WORDS=parameters.field.n,
+            FP_BYTES=parameters.fp_bytes,
+            MESSAGE_BYTES=parameters.message_bytes,
+            SCALAR3_BITS=parameters.scalar3_bits,
         ),
         "/* Of the strategies: see sike_chain.h. */\n"
         + defines(
-            SIKE_CHAIN_DEPTH=max(map(strategy.depth, strategies)),
-            SIKE_NORMALISE_FROM2=costs[0].normalise_from,
-            SIKE_NORMALISE_FROM3=costs[1].normalise_from,
+            "SIKE",
+            CHAIN_DEPTH=max(map(strategy.depth, strategies)),
+            NORMALISE_FROM2=costs[0].normalise_from,
+            NORMALISE_FROM3=costs[1].normalise_from,
         ),
         guard="SIKE_PARAMS_H",
     )
@@ -89,18 +89,5 @@ def bases(parameters: Parameters) -> str:
 
 def api_header(parameters: Parameters) -> str:
     key, message = 6 * parameters.fp_bytes, parameters.message_bytes
-    return c_file(
-        GENERATOR,
-        "/* SIKE has been BROKEN since 2022. This is a benchmark, and protects nothing. */\n"
-        + defines(
-            CRYPTO_ALGNAME=f'"SIKE{parameters.name}"',
-            CRYPTO_PUBLICKEYBYTES=key,
-            CRYPTO_SECRETKEYBYTES=message + -(-parameters.scalar3_bits // 8) + key,
-            CRYPTO_CIPHERTEXTBYTES=key + message,
-            CRYPTO_BYTES=message,
-        ),
-        "int crypto_kem_keypair(unsigned char *pk, unsigned char *sk);\n"
-        "int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk);\n"
-        "int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);",
-        guard="API_H",
-    )
+    secret = message + -(-parameters.scalar3_bits // 8) + key
+    return api.kem(GENERATOR, f"SIKE{parameters.name}", key, secret, key + message, message, BROKEN)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 
+from asmgen import api
 from asmgen.sike import sources as plain
 from asmgen.sike import strategy
 from asmgen.sike.curve import Fp2, Point
-from asmgen.sike.sources import braced, defines
+from asmgen.sike.sources import BROKEN, braced
 from asmgen.sike_compressed import logarithms, miller
 from asmgen.sike_compressed.logarithms import Group
 from asmgen.sike_compressed.parameters import Parameters
-from asmgen.text import c_array, c_file, words
+from asmgen.text import c_array, c_file, defines, words
 
 GENERATOR = "asmgen"  # the package's whole name would not fit on the notice's line
 BLOCK_HEIGHT3 = 32  # the most steps of degree 3 that m4stack records at once
@@ -76,28 +77,31 @@ def params_header(parameters: Parameters, strategies: plain.Strategies) -> str:
         GENERATOR,
         '#include "sike_params.h"',
         defines(
-            SIKEC_SCALAR_WORDS=scalar_words(parameters),
-            SIKEC_HASH_BITS=parameters.fixed["hash_bits"],
-            SIKEC_U_RE=u_re,
-            SIKEC_U_IM=u_im,
-            SIKEC_PRESCRIBED_DEPTH=strategy.depth(prescribed),
+            "SIKEC",
+            SCALAR_WORDS=scalar_words(parameters),
+            HASH_BITS=parameters.fixed["hash_bits"],
+            U_RE=u_re,
+            U_IM=u_im,
+            PRESCRIBED_DEPTH=strategy.depth(prescribed),
         ),
         "/* See sikec_log.h. */\n"
         + defines(
-            SIKEC_LOG_PIECES=logarithms.PIECES,
-            SIKEC_LOG_MULTIPLES=logarithms.MULTIPLES,
-            SIKEC_LOG_DENSE_HEIGHT=logarithms.DENSE_HEIGHT,
+            "SIKEC",
+            LOG_PIECES=logarithms.PIECES,
+            LOG_MULTIPLES=logarithms.MULTIPLES,
+            LOG_DENSE_HEIGHT=logarithms.DENSE_HEIGHT,
         ),
         "/* Of a replayed trail. */\n"
         + defines(
-            SIKEC_BLOCK_HEIGHT2=height2,
-            SIKEC_BLOCK_HEIGHT3=height3,
-            SIKEC_BLOCK_SLOTS2=slots2,
-            SIKEC_BLOCK_SLOTS3=height3 + SPARE_SLOTS,
-            SIKEC_BLOCKS2=_blocks(strategies[0], parameters.ea // 2, height2),
-            SIKEC_BLOCKS3=_blocks(prescribed, parameters.eb, height3),
-            SIKEC_BLOCK_DEPTH2=_block_depth(strategies[0], height2),
-            SIKEC_BLOCK_DEPTH3=_block_depth(strategies[1], height3),
+            "SIKEC",
+            BLOCK_HEIGHT2=height2,
+            BLOCK_HEIGHT3=height3,
+            BLOCK_SLOTS2=slots2,
+            BLOCK_SLOTS3=height3 + SPARE_SLOTS,
+            BLOCKS2=_blocks(strategies[0], parameters.ea // 2, height2),
+            BLOCKS3=_blocks(prescribed, parameters.eb, height3),
+            BLOCK_DEPTH2=_block_depth(strategies[0], height2),
+            BLOCK_DEPTH3=_block_depth(strategies[1], height3),
         ),
         guard="SIKEC_PARAMS_H",
     )
@@ -202,18 +206,5 @@ def api_header(parameters: Parameters) -> str:
     n2, n3 = -(-parameters.ea // 8), -(-parameters.scalar3_bits // 8)
     element, message = 2 * parameters.fp_bytes, parameters.message_bytes
     key = 3 * n3 + element + 3
-    return c_file(
-        GENERATOR,
-        "/* SIKE has been BROKEN since 2022. This is a benchmark, and protects nothing. */\n"
-        + defines(
-            CRYPTO_ALGNAME=f'"SIKE{parameters.name}_compressed"',
-            CRYPTO_PUBLICKEYBYTES=key,
-            CRYPTO_SECRETKEYBYTES=message + n2 + key + element,
-            CRYPTO_CIPHERTEXTBYTES=4 * n2 + element + 2 + message,
-            CRYPTO_BYTES=message,
-        ),
-        "int crypto_kem_keypair(unsigned char *pk, unsigned char *sk);\n"
-        "int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk);\n"
-        "int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);",
-        guard="API_H",
-    )
+    sizes = key, message + n2 + key + element, 4 * n2 + element + 2 + message, message
+    return api.kem(GENERATOR, f"SIKE{parameters.name}_compressed", *sizes, BROKEN)

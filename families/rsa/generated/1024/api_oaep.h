@@ -4,6 +4,8 @@
 #ifndef API_H
 #define API_H
 
+/* For a bad ciphertext, crypto_kem_dec returns non-zero and an all-zero secret. */
+
 #define CRYPTO_ALGNAME "RSA-1024 OAEP"
 #define CRYPTO_PUBLICKEYBYTES 128
 #define CRYPTO_SECRETKEYBYTES 320
@@ -12,8 +14,6 @@
 
 int crypto_kem_keypair(unsigned char *pk, unsigned char *sk);
 int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk);
-
-/* Returns non-zero, and an all-zero secret, for a bad ciphertext. */
 int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
 
 #endif

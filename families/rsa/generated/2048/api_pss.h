@@ -6,15 +6,20 @@
 
 #include <stddef.h>
 
+/* The scheme's own header has detached signatures. */
 #define CRYPTO_ALGNAME "RSA-2048 PSS"
 #define CRYPTO_PUBLICKEYBYTES 256
 #define CRYPTO_SECRETKEYBYTES 640
 #define CRYPTO_BYTES 256
 
-/* A signed message is the signature and then the message. m may be sm. */
+/* Returns non-zero if randombytes does. */
 int crypto_sign_keypair(unsigned char *pk, unsigned char *sk);
+
+/* sm is the signature followed by the message. It may overlap m. */
 int crypto_sign(unsigned char *sm, size_t *smlen, const unsigned char *m, size_t mlen,
                 const unsigned char *sk);
+
+/* m may overlap sm. A refusal returns non-zero, sets *mlen to 0 and leaves m alone. */
 int crypto_sign_open(unsigned char *m, size_t *mlen, const unsigned char *sm, size_t smlen,
                      const unsigned char *pk);
 

@@ -5,6 +5,7 @@
 #define API_H
 
 /* SIKE has been BROKEN since 2022. This is a benchmark, and protects nothing. */
+
 #define CRYPTO_ALGNAME "SIKEp503_compressed"
 #define CRYPTO_PUBLICKEYBYTES 225
 #define CRYPTO_SECRETKEYBYTES 407

@@ -5,6 +5,7 @@
 #define API_H
 
 /* SIKE has been BROKEN since 2022. This is a benchmark, and protects nothing. */
+
 #define CRYPTO_ALGNAME "SIKEp751"
 #define CRYPTO_PUBLICKEYBYTES 564
 #define CRYPTO_SECRETKEYBYTES 644
