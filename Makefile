@@ -3,7 +3,7 @@
 #   make setup | bench | check | generate | figures
 #   make PLATFORM=stm32f4discovery elf/crypto_kem_sikep434_m4_speed.elf
 #
-# docs/commands.md lists the rest.
+# docs/guide/commands.md lists the rest.
 
 PLATFORM ?= stm32f4discovery
 AIO ?= 1

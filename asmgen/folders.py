@@ -1,6 +1,6 @@
 """Reads families/*/folders.toml, which declare the links of each implementation folder.
 
-docs/architecture.md describes the format.
+docs/internals/architecture.md describes the format.
 """
 
 import re

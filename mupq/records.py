@@ -1,4 +1,4 @@
-"""The stored form of a result, version 1. docs/results.md describes it."""
+"""The stored form of a result, version 1. docs/internals/results.md describes it."""
 
 from datetime import datetime
 from typing import Annotated, Literal

@@ -1,4 +1,5 @@
-"""Proves that assembled Cortex-M4 code computes a formula. docs/proofs.md explains the method.
+"""Proves that assembled Cortex-M4 code computes a formula. docs/guide/proofs.md explains the
+method.
 
 A machine executes the code on linear forms in atoms. A claim's goals are then settled by algebra,
 by bounds, and for what is left by a solver."""

@@ -1,4 +1,4 @@
-"""The shape that docs/architecture.md describes, and what it is for."""
+"""The shape that docs/internals/architecture.md describes, and what it is for."""
 
 import ast
 import graphlib
@@ -166,7 +166,9 @@ def test_a_change_makes_only_the_figures_stale_that_it_can_move(checkout):
 
 
 def test_the_manuals_example_adds_a_board(checkout):
-    (script,) = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/adding-a-board.md").read_text())
+    (script,) = re.findall(
+        r"(?s)```sh\n(.*?)```", (ROOT / "docs/platforms/adding-a-board.md").read_text()
+    )
     script = script.replace("python3", sys.executable).replace("x448/m4", "toy")
     subprocess.run(["sh", "-ec", script], cwd=checkout, check=True)
     (record,) = stored(checkout / "benchmarks")

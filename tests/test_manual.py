@@ -101,7 +101,8 @@ NEEDS = {
     "/aarch64": "aarch64-linux-gnu-gcc",
 }
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*/*.md"))]
+INDEX = ROOT / "docs/README.md"
 COMMAND = re.compile(r"(\w+=\S* )*(python3?|\.venv/bin/\S+|pkm4|make) ")
 MARKDOWN = MarkdownIt().enable("table")
 
@@ -317,9 +318,14 @@ def broken_links(page):
             yield link
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, INDEX, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_the_links_resolve(page):
     assert list(broken_links(page)) == []
+
+
+def test_the_index_lists_every_page():
+    linked = {INDEX.parent / link for link in re.findall(r"\]\((.*?)\)", INDEX.read_text())}
+    assert set(PAGES[2:]) <= linked
 
 
 def test_a_broken_link_is_caught(tmp_path):

@@ -4,7 +4,7 @@ A generator writes a Block with as many values as it likes, from the table in `i
 drops those that nothing needs, `spill` decides which are in registers when, `spare` says where the
 others lie, `schedule` places the loads and stores where the pipeline hides them, `low` and `emit`
 name the registers, and `short` takes the 16-bit encodings. `interpreter` runs a block before or
-after all that. docs/asmgen.md is the guide.
+after all that. docs/guide/asmgen.md is the guide.
 """
 
 from asmgen.m4.block import Block, rotated

@@ -1,4 +1,5 @@
-"""A few instructions for each rule of docs/virtual-board.md, with their cycles on the Discovery.
+"""A few instructions for each rule of docs/platforms/virtual-board.md, with their cycles on the
+Discovery.
 
 Each starts at a multiple of 16 after plain arithmetic. r0 and r1 point into SRAM1, r2 is zero and
 Z is set. The macro `set` loads a register, and `poke` stores a word by way of r10 and r11."""

@@ -72,7 +72,7 @@ def check_script(log: str, target: Target) -> None:
     lacking = undefined(log) | set(re.findall(r"undefined symbol `(\w+)' referenced", log))
     if names := ", ".join(name for name in layout.SYMBOLS if name in lacking):
         script = target.folder / "board.ld"
-        raise Failure(f"{script} does not define {names}; see docs/adding-a-board.md")
+        raise Failure(f"{script} does not define {names}; see docs/platforms/adding-a-board.md")
 
 
 def too_big(log: str, files: Sequence[Path], target: Target) -> TooBig | None:

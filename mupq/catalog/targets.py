@@ -1,6 +1,6 @@
 """The processors and boards, as the folders of common/ describe them.
 
-docs/adding-a-board.md explains each key."""
+docs/platforms/adding-a-board.md explains each key."""
 
 import functools
 from pathlib import Path

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("images", type=Path, metavar="DIR", help=images)
     add_virtual_board(parser)
     add_jobs(parser, "images")
-    write = "save the new counts, and regenerate the tables in docs/calibration.md"
+    write = "save the new counts, and regenerate the tables in docs/platforms/calibration.md"
     add("--write", action="store_true", help=write)
 
 

@@ -17,7 +17,7 @@ from mupq.rig import Rig
 from mupq.system import console
 
 TIMEOUT = 120
-TOLERANCE = 0.025  # of a folder's cycles, as docs/calibration.md finds for assembly
+TOLERANCE = 0.025  # of a folder's cycles, as docs/platforms/calibration.md finds for assembly
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,7 +1,7 @@
 """Published cycle counts of real boards, beside those of the virtual ones.
 
-Each chip keeps them in sim/chips/CHIP/calibration.csv, and docs/calibration.md's tables are written
-from there."""
+Each chip keeps them in sim/chips/CHIP/calibration.csv, and docs/platforms/calibration.md's tables
+are written from there."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ from mupq.catalog.targets import Target
 from mupq.errors import Failure, UsageError
 from mupq.system import process
 
-PAGE = Path("docs/calibration.md")
+PAGE = Path("docs/platforms/calibration.md")
 SLOWEST = 20  # times the published cycles, after which an image is taken to hang
 START_UP_CYCLES = 10**8
 

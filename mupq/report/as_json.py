@@ -1,4 +1,4 @@
-"""Results as JSON. docs/reports.md lists the keys; later releases only add to them."""
+"""Results as JSON. docs/guide/reports.md lists the keys; later releases only add to them."""
 
 import json
 import statistics

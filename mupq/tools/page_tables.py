@@ -153,8 +153,9 @@ class Pages:
         )
         jinja.globals |= {f.__name__: f for f in (self.ours, self.called, self.peer, self.typed)}
         jinja.filters["n"] = _listed
+        pages = {page.name: page.relative_to(self.top) for page in self.top.glob("docs/*/*.md")}
         for template in sorted((self.top / TEMPLATES).glob("*.md.jinja")):
-            page = Path("" if template.stem == "README.md" else "docs", template.stem)
+            page = pages.get(template.stem, Path(template.stem))  # the README is at the top
             macros = jinja.get_template(template.name).module
             yield page, _filled((self.top / page).read_text("utf-8"), macros)
 

@@ -1,4 +1,4 @@
-"""The example of docs/asmgen.md, and loops, on the virtual board."""
+"""The example of docs/guide/asmgen.md, and loops, on the virtual board."""
 
 import random
 import struct

@@ -1,5 +1,5 @@
-"""The schemes as docs/rlwe.md specifies them, in numpy. It shares nothing with asmgen or the C:
-the transform is a matrix, and the Knuth-Yao walk has no tables."""
+"""The schemes as docs/schemes/rlwe.md specifies them, in numpy. It shares nothing with asmgen or
+the C: the transform is a matrix, and the Knuth-Yao walk has no tables."""
 
 import functools
 import hashlib

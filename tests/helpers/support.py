@@ -127,7 +127,8 @@ def planted_line(folder):
 
 def blocks(page, language="sh"):
     """The examples of a page of the manual."""
-    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text())
+    (file,) = ROOT.glob(f"docs/*/{page}")
+    return re.findall(rf"(?s)```{language}\n(.*?)```", file.read_text())
 
 
 def follow(script, cwd, env=None):

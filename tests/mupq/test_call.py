@@ -1,4 +1,4 @@
-"""pkm4 call and open_folder, starting from docs/workbench.md."""
+"""pkm4 call and open_folder, starting from docs/guide/workbench.md."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The examples of docs/firmware.md and docs/curve448.md, followed to the letter."""
+"""The examples of docs/guide/firmware.md and docs/schemes/curve448.md, followed to the letter."""
 
 import hashlib
 import shutil

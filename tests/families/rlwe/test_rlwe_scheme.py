@@ -239,6 +239,6 @@ def test_true_failure_rate_of_the_kem_agrees_with_simulation(k):
 
 @both_rings
 def test_docs_give_the_computed_failure_rates(k):
-    ring, page = parameters.RINGS[k], (support.ROOT / "docs/rlwe.md").read_text()
+    ring, page = parameters.RINGS[k], (support.ROOT / "docs/schemes/rlwe.md").read_text()
     rates = f"{failure.message_rate(ring):.2%}", failure.power(failure.kem_rate(ring))
     assert re.search(".*".join(map(re.escape, (f"| {ring.n} |", *rates))), page)

@@ -1,4 +1,5 @@
-"""Prints the cycles by phase in docs/sike-compressed.md: means over the known answers 0 to 19.
+"""Prints the cycles by phase in docs/schemes/sike-compressed.md: means over the known answers 0 to
+19.
 
 PYTHONPATH=. .venv/bin/python tests/families/sike_compressed/sikec_phases.py p434 [m4stack]
 """

@@ -84,7 +84,7 @@ def test_the_drivers_check_the_first_known_answer_and_measure_the_core(tmp_path)
     for command, (name, most) in enumerate(MOST_CYCLES.items(), 1):
         cycles = result["operations"][name]["cycles"]["mean"]
         assert 0 < cycles - len(model.trace(command)) < 1400 and cycles <= most  # the transfers
-        assert f"{cycles:,}" in (ROOT / "docs/sike-hardware.md").read_text()
+        assert f"{cycles:,}" in (ROOT / "docs/platforms/sike-hardware.md").read_text()
     assert result["area"]["dsp"] == area.stored(Folder(FOLDER)).dsp and "# Area" in done.stdout
 
 
@@ -94,7 +94,7 @@ def test_the_stored_area_is_of_this_rtl_and_within_its_limits():
     cells = report.modules["core"].area
     assert cells.dsp <= 834 and cells.lut <= 120_000 and cells.bram36 <= 74
     assert 0 < report.logic_delay_ps <= 6400
-    assert f"{cells.lut:,}" in (ROOT / "docs/sike-hardware.md").read_text()
+    assert f"{cells.lut:,}" in (ROOT / "docs/platforms/sike-hardware.md").read_text()
 
 
 def test_an_area_is_not_taken_for_other_rtl(tmp_path):

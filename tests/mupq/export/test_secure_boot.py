@@ -1,4 +1,4 @@
-"""The bootloader of docs/secure-boot.md, built as that page says."""
+"""The bootloader of docs/guide/secure-boot.md, built as that page says."""
 
 import hashlib
 import shutil

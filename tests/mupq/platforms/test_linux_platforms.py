@@ -72,7 +72,7 @@ def test_the_counts_keep_their_limits_and_stand_in_the_manual(folder, tmp_path):
         count = result["operations"][name]["instructions"]["mean"]
         assert count <= most
         if "12.2" in result["conditions"]["compiler"]:
-            assert f"{count:,}" in (ROOT / "docs/neon.md").read_text()
+            assert f"{count:,}" in (ROOT / "docs/platforms/neon.md").read_text()
 
 
 def test_a_count_does_not_depend_on_the_environment(tmp_path, monkeypatch):

@@ -143,7 +143,8 @@ def test_a_pages_tables_are_written_and_a_stale_one_is_noticed(tmp_path):
     (folder.parent / "scheme.toml").write_text(ABOUT)
     (templates := tmp_path / "docs/tables").mkdir(parents=True)
     (templates / "toy.md.jinja").write_text(TEMPLATE)
-    (page := tmp_path / "docs/toy.md").write_text(
+    (tmp_path / "docs/schemes").mkdir()
+    (page := tmp_path / "docs/schemes/toy.md").write_text(
         "Before\n<!-- table toy -->\nold<!-- end -->\nAfter"
     )
     figures.update(tmp_path)

@@ -1,4 +1,4 @@
-"""Each rule of docs/virtual-board.md, pinned to its count."""
+"""Each rule of docs/platforms/virtual-board.md, pinned to its count."""
 
 import pytest
 from bare_metal import Program, cycles, finished

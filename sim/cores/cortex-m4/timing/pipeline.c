@@ -1,6 +1,6 @@
 /* The three-stage pipeline, an instruction at a time. Numbers in brackets are the rules of
- * docs/virtual-board.md. An instruction is decoded while the one before it executes, so each step
- * plays out those cycles first, and then charges the new instruction's own. */
+ * docs/platforms/virtual-board.md. An instruction is decoded while the one before it executes, so
+ * each step plays out those cycles first, and then charges the new instruction's own. */
 #include "../board.h"
 
 enum { BUFFER_HALFWORDS = 6 };

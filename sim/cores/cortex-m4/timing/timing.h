@@ -1,4 +1,4 @@
-/* The cycle model. docs/virtual-board.md gives each rule with its source. */
+/* The cycle model. docs/platforms/virtual-board.md gives each rule with its source. */
 #ifndef SIM_TIMING_H
 #define SIM_TIMING_H
 
