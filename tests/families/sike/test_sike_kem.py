@@ -16,10 +16,10 @@ from mupq.catalog import Folder
 # Millions of cycles for the three operations, bytes of stack, and millions of cycles for
 # encapsulation and decapsulation together at 168 MHz.
 LIMITS = {
-    "p434": ((17.5, 33.8, 35.6), 5860, 94),
-    "p503": ((26.0, 50.3, 53.0), 6870, 143),
-    "p610": ((46.9, 91.4, 95.7), 8410, 258),
-    "p751": ((84.9, 161.9, 171.4), 10360, 455),
+    "p434": ((17.5, 33.8, 35.6), 5860, 86),
+    "p503": ((26.0, 50.3, 53.0), 6870, 128),
+    "p610": ((46.9, 91.4, 95.7), 8410, 234),
+    "p751": ((84.9, 161.9, 171.4), 10360, 423),
 }
 # Of m4small: millions of cycles for those two together at each clock, and bytes of flash.
 SMALL_LIMITS = {
