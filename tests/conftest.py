@@ -17,6 +17,5 @@ def pytest_collection_modifyitems(config, items):
         raise pytest.UsageError("--shard takes K/N with K from 1 to N")
     items[:] = items[shard - 1 :: shards]
     if not config.getoption("--full"):
-        for item in items:
-            if item.get_closest_marker("full"):
-                item.add_marker(pytest.mark.skip(reason="runs only with --full"))
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
