@@ -113,7 +113,7 @@ def stored_form(key: Key) -> Converted:
             form = "secret key" if kind in EXCHANGES else "seed"
             return Converted(scheme, form, key.private_bytes_raw())
     algorithm = re.sub("P(ublic|rivate)Key", "", type(key).__name__)
-    raise Failure(f"it holds a key for {algorithm}, which pkm4 does not implement")
+    raise Failure(f"its kind of key is {algorithm}, which pkm4 does not implement")
 
 
 def seed(key: Key) -> Converted:

@@ -146,7 +146,7 @@ REFUSED = {
     ),
     "secp256k1": lambda: public(ec.derive_private_key(1, ec.SECP256K1())),
     "cannot be read": lambda: openssl("genpkey -algorithm EC -pkeyopt group:prime239v1"),
-    "for DH": lambda: openssl("genpkey -algorithm DH -pkeyopt group:ffdhe2048"),
+    "its kind of key": lambda: openssl("genpkey -algorithm DH -pkeyopt group:ffdhe2048"),
     "only parameters": lambda: openssl("ecparam -name prime256v1"),
     "not all are of one key": lambda: (
         certificate(P256) + certificate(ec.derive_private_key(1, ec.SECP256R1()))
@@ -159,6 +159,7 @@ REFUSED = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:Diffie-Hellman")
 @pytest.mark.parametrize("reason", REFUSED)
 def test_a_key_that_we_cannot_use_is_refused_with_the_reason(reason, key):
     assert reason in key(REFUSED[reason](), "-o", "output")
