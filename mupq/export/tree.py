@@ -34,7 +34,7 @@ LICENCE_LINE = re.compile(rb"(\xef\xbb\xbf)?(?P<kept>(/\* SPDX[^\n]*\*/\r?\n)?)"
 INLINE_ASSEMBLY = re.compile(rb'\b_*asm_*\b[\w\s]*\((?:"(?:\\.|[^"\\\n])*"|[^";])*;')
 
 FIXED_FILES = (
-    "CMakeLists.txt", "Makefile", "README.md", "cortex-m4.cmake", "sources.cmake", "sources.txt",
+    "CMakeLists.txt", "Makefile", "README.md", "cortex-m4.cmake", "sources.txt",
     "zephyr/CMakeLists.txt", "zephyr/Kconfig", "zephyr/module.yml",
 )  # fmt: skip
 
