@@ -20,7 +20,7 @@ FAULTS = [
     ("sikep434", "sike_fp2_mul", DROPPED_CARRY),
     ("sikep434", "sike_fp2_mul_by", DROPPED_CARRY),
     ("sikep434", "sike_fp_mul", SWAPPED_SUMS),
-    ("sikep751", "sike_fp_sub", SWAPPED_WORDS),
+    ("sikep751", "sike_fp_sub", DROPPED_BORROW),
     ("sikep503", "sike_fp_swap", SWAPPED_CHOICE),
     ("x448", "fe448_mul", DROPPED_CARRY),
     ("x448", "fe448_sub", DROPPED_BORROW),

@@ -92,7 +92,7 @@ def test_a_symbol_in_neither_list_fails(tmp_path):
     (folder / "new.S").write_text(".thumb\n.global brand_new\nbrand_new: bx lr\n")
     problems = list(inventory.problems([], tmp_path))
     assert problems[0] == "brand_new in new.S has no claim, and unproved.toml gives no reason"
-    assert "unproved.toml lists rlwe_pack, which has a claim or does not exist" in problems
+    assert "unproved.toml lists rlwe_decode, which has a claim or does not exist" in problems
 
 
 @pytest.mark.parametrize(
