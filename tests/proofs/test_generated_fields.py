@@ -50,7 +50,7 @@ def source(tmp_path_factory):
     ("function", "fault", "share"),
     [
         ("fp_mul", (r"sbcs", "subs"), 0),  # in the last subtraction of p
-        ("fp_sqr", (r"umaal", "umlal"), 0.5),
+        ("fp_sqr", (r"umaal (\w+), (\w+),", r"umaal \2, \1,"), 0.5),
         ("fp_add", (r"adcs", "adds"), 1),
         ("fp2_mul", (r"sbcs", "subs"), 0.3),  # in a factor
         ("fp2_sqr", (r"adcs", "adds"), 0.2),
