@@ -14,7 +14,7 @@ from proofs.atoms import Interval
 from proofs.errors import Unproved
 from proofs.forms import Form
 
-MOST_STEPS = 20_000_000  # z3's own measure of work
+MOST_STEPS = 60_000_000  # z3's own measure of work; the hardest shipped query takes 4.4 million
 
 
 @dataclass
