@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR CC0-1.0
 // SIKEp751, from bytes to bytes. SIKE has been BROKEN since 2022: this is a benchmark, and protects
-// nothing. docs/platforms/sike-hardware.md describes the port.
+// nothing. docs/sike-hardware.md describes the port.
 module core (
     input  logic        clock,
     input  logic        reset,       // synchronous, for 20 cycles or more
