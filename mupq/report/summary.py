@@ -7,7 +7,7 @@ from mupq.platforms import Can
 from mupq.records import Conditions
 from mupq.report import remarks
 from mupq.report.results import Operation, Result
-from mupq.report.table import Cell, Number, Section, Table, number
+from mupq.report.table import Cell, Section, Table, number
 
 MARK = "!"
 OPERATIONS = "Key Gen", "Enc/Sign/DH", "Dec/Verify"
@@ -25,13 +25,6 @@ def _count(operation: Operation, counts_cycles: bool) -> int | None:
     return operation.mean_instructions[0] if operation.mean_instructions else None
 
 
-def _error(result: Result) -> Number | None:
-    """The largest standard error of a mean, among the operations whose time varies."""
-    varying = (one for one in result.operations.values() if one.range)
-    errors = [100 * o.standard_error / o.mean for o in varying if o.standard_error and o.mean]
-    return Number(max(errors), 1, "%") if errors else None
-
-
 def _figures(result: Result) -> dict[str, Cell]:
     """Every result has the same keys, in the order of the columns."""
     counts_cycles = result.conditions.cycles != "none"
@@ -40,7 +33,6 @@ def _figures(result: Result) -> dict[str, Cell]:
     return {
         **dict.fromkeys(OPERATIONS),
         **dict(zip(OPERATIONS, counts, strict=False)),  # a key exchange has only two
-        "Std. error": _error(result),
         "Stack": number(result.stack),
         "Heap": number(result.heap or None),
         "Flash": number(result.linked),
@@ -84,10 +76,19 @@ def section(results: Sequence[Result]) -> Section:
     return Section("Summary of Results", tables)
 
 
+def _errors(results: Sequence[Result]) -> list[str]:
+    largest = []
+    for result in results:
+        varying = (one for one in result.operations.values() if one.range)
+        if errors := [o.standard_error / o.mean for o in varying if o.standard_error and o.mean]:
+            largest.append(f"{result.name} {max(errors):.1%}")
+    return [f"Largest standard error of a mean: {', '.join(largest)}."] if largest else []
+
+
 def warnings(results: Sequence[Result]) -> list[str]:
-    """What stands under the summary: the reasons for its marks, and the other serious warnings."""
+    """What stands under the summary: its errors, the reasons for its marks, and serious warnings."""
     minor = set(remarks.minor_warnings(results))
     serious = [warning for warning in remarks.warnings(results) if warning not in minor]
     if any(map(_needs_mark, results)):
-        return [f'A folder marked "{MARK}" has a security warning below.', *serious]
-    return serious
+        serious.insert(0, f'A folder marked "{MARK}" has a security warning below.')
+    return [*_errors(results), *serious]

@@ -76,7 +76,7 @@ def test_varying_time_is_said_and_auto_samples_until_the_mean_is_known(tmp_path)
     done, _ = measure(tmp_path, "-i", "auto", "--budget", "0.1", "--results", "short", folder)
     count = len(stored(tmp_path / "short")[0].operations["decaps"].cycles)
     assert 1 < count < len(cycles) and f"{count} runs, standard error" in done.flowing
-    assert re.search(r"(?s)Std\. error \|.*mine/m4 .*\| +\d+\.\d% \|", done.stdout)
+    assert re.search(r"Summary of Results.*error of a mean: mine/m4 \d+\.\d%", done.flowing)
 
     (folder.parent / "scheme.toml").write_text("iterations = 100_000\n")
     measure(tmp_path, "-i", "auto", "--budget", "0.1", "--results", "cut", folder)
