@@ -39,7 +39,7 @@ def test_the_manuals_gadget_goes_from_a_leak_to_a_pass(tmp_path):
         assert re.sub(r"\d+\.\d", "", said) == re.sub(r"\d+\.\d", "", output)
     for name in ("leak", "pass"):
         assert "masked_and" in (tmp_path / f"{name}.svg").read_text()
-        assert (ROOT / "docs" / f"leakage-{name}.svg").exists()
+        assert (ROOT / "docs/guide" / f"leakage-{name}.svg").exists()
 
 
 def test_a_leak_gives_its_line_its_files_and_status_1(gadgets, tmp_path):
