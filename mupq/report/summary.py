@@ -86,7 +86,7 @@ def _errors(results: Sequence[Result]) -> list[str]:
 
 
 def warnings(results: Sequence[Result]) -> list[str]:
-    """What stands under the summary: its errors, the reasons for its marks, and serious warnings."""
+    """What stands under the summary: errors, the reasons for its marks, and serious warnings."""
     minor = set(remarks.minor_warnings(results))
     serious = [warning for warning in remarks.warnings(results) if warning not in minor]
     if any(map(_needs_mark, results)):
