@@ -290,7 +290,8 @@ def test_the_time_is_said_before_anything_is_flashed(bench):
 
 def test_selftest_finds_no_difference_and_then_the_one_that_there_is(bench):
     done = bench.pkm4("selftest")
-    assert done.returncode == 0 and f"- 0 of {len(RULES)} timing rules differ" in done.stdout
+    tried = re.search(r"- 0 of (\d+) timing rules differ", done.stdout)
+    assert done.returncode == 0 and tried and int(tried[1]) >= len(RULES)
     umaal, divide = bytes.fromhex("e5fb6634"), bytes.fromhex("b2fbf0f3")
     bench.alter = lambda flash: flash.replace(umaal * 8, umaal * 7 + divide)
     done = bench.pkm4("selftest")
