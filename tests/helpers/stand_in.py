@@ -10,6 +10,7 @@ import tty
 from support import pkm4
 
 from mupq.board import Board, Stop
+from mupq.board.binding import simulator
 
 PROBE = "  version:    V2J37S26\n  serial:     {}\n  flash:      1048576\n  chipid:     {}\n"
 # Each flasher logs its arguments, fails while the file `refusals` has lines, and else hands over.
@@ -79,6 +80,7 @@ class Bench:
         return (self.folder / "log").read_text() if (self.folder / "log").exists() else ""
 
     def pkm4(self, *arguments, platform=("-p", "stm32f4discovery"), port=None, **env):
+        simulator(self.chip)  # compiled now, since the driver waits only seconds for a boot
         env["PATH"] = f"{self.folder}:{os.environ['PATH']}"
         arguments += (*platform, "-u", port or self.port)
         return pkm4(*arguments, cwd=self.folder, env=env)

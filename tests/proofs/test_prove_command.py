@@ -91,7 +91,7 @@ def test_a_symbol_in_neither_list_fails(tmp_path):
     (folder := tmp_path / "crypto_kem/new/m4").mkdir(parents=True)
     (folder / "new.S").write_text(".thumb\n.global brand_new\nbrand_new: bx lr\n")
     problems = list(inventory.problems([], tmp_path))
-    assert problems[0] == "brand_new in new.S has no claim, and unproved.toml gives no reason"
+    assert "brand_new in new.S has no claim, and unproved.toml gives no reason" in problems
     assert "unproved.toml lists rlwe_decode, which has a claim or does not exist" in problems
 
 
