@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT, pkm4, stored, toy_copy
+from support import ROOT, empty_build, pkm4, stored, toy_copy
 
 from mupq.catalog import targets
 
@@ -117,6 +117,7 @@ def checkout(tmp_path):
     for name in ("mupq", "common", "sim"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "Makefile", tmp_path)
+    empty_build(tmp_path / "build")
     toy_copy("sound/ref", tmp_path / "crypto_kem/toy/m4")
     return tmp_path
 

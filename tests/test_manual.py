@@ -22,6 +22,7 @@ from support import ROOT
 
 from mupq.catalog import targets
 from mupq.platforms.attached import is_attached
+from mupq.system import paths
 
 # Blocks that run only with --full.
 SLOW = (
@@ -222,7 +223,7 @@ def env(tmp_path_factory):
     inherited = "PYTHON", "PYTEST", "VIRTUAL_ENV", "MAKE", "MFLAGS"
     return {name: value for name, value in os.environ.items() if not name.startswith(inherited)} | {
         "PATH": os.pathsep.join([str(top / "bin"), *path]),
-        "PKM4_BUILD": str(top / "build"),
+        "PKM4_BUILD": str(paths.build_root()),  # what other tests have built is the same
     }
 
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import forked
 import pytest
 from toys import TOYS
 
@@ -17,6 +18,7 @@ from mupq import catalog, store
 from mupq.board import Library
 from mupq.build import Builder, Config
 from mupq.catalog import Folder, targets
+from mupq.system import paths
 
 ROOT = Path(__file__).resolve().parents[2]
 REPRESENTATIVES = representatives(ROOT)
@@ -42,15 +44,18 @@ def vectors(name):
     return path
 
 
+def _environment(changes):
+    return {**os.environ, "PYTHONPATH": str(ROOT), **(changes or {})}
+
+
 def pkm4(*arguments, cwd=ROOT, env=None):
     """Runs a command as a user would. `.stdout` and `.stderr` are apart, and `.text` is both."""
-    done = subprocess.run(
-        [sys.executable, "-m", "mupq", *map(str, arguments)],
-        cwd=cwd,
-        env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
-        capture_output=True,
-        text=True,
-    )
+    words, environment = list(map(str, arguments)), _environment(env)
+    if any(name.startswith(("PYTHON", "LC_", "LANG")) for name in env or ()):  # read at the start
+        command = [sys.executable, "-m", "mupq", *words]
+        done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    else:
+        done = forked.run(words, cwd, environment)
     done.text = done.stdout + done.stderr
     assert "Traceback" not in done.text, done.text
     return done
@@ -74,12 +79,20 @@ def start(*arguments, cwd=ROOT, env=None, **options):
     return subprocess.Popen(
         [sys.executable, "-m", "mupq", *map(str, arguments)],
         cwd=cwd,
-        env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
+        env=_environment(env),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         **options,
     )
+
+
+def empty_build(folder):
+    """A build folder that has nothing but the simulators, which take seconds to compile."""
+    (simulators := paths.build_root() / "sim").mkdir(parents=True, exist_ok=True)
+    folder.mkdir()
+    (folder / "sim").symlink_to(simulators)
+    return str(folder)
 
 
 def toy_copy(name, to):
@@ -138,7 +151,7 @@ def follow(script, cwd, env=None):
     done = subprocess.run(
         ["bash", "-ec", names + script],
         cwd=cwd,
-        env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
+        env=_environment(env),
         capture_output=True,
         text=True,
     )

@@ -4,7 +4,7 @@ import os
 import uuid
 
 import pytest
-from support import TOYS, pkm4, stored, succeeds, toy_copy
+from support import TOYS, empty_build, pkm4, stored, succeeds, toy_copy
 
 
 @pytest.fixture
@@ -128,7 +128,7 @@ def test_signature_lengths_may_be_nists_unsigned_long_long(tmp_path):
 def test_any_folder_name_stays_text(tmp_path):
     names = ["a b", "$(shell touch hit)", "`touch hit`;x", "-rf", "é%:#[b]"]
     folders = [toy_copy("sound/ref", tmp_path / "odd place/crypto_kem" / n / n) for n in names]
-    build = {"PKM4_BUILD": str(tmp_path / "build here")}
+    build = {"PKM4_BUILD": empty_build(tmp_path / "build here")}
     done = succeeds("benchmarks", "-p", "virtual", "--nohashing", *folders, cwd=tmp_path, env=build)
     assert all(f"{name} - {name} SUCCESSFUL" in done.stdout for name in names)
     assert {record.scheme for record in stored(tmp_path / "benchmarks")} == set(names)

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import TOYS, pkm4, start, stored
+from support import TOYS, empty_build, pkm4, start, stored
 
 from mupq import store
 from mupq.build import Builder, Config
@@ -79,7 +79,7 @@ def test_no_child_outlives_the_run(number, tmp_path):
 
 
 def test_a_kill_in_the_middle_of_a_build_spoils_no_later_one(tmp_path):
-    env = {"PKM4_BUILD": str(tmp_path / "build")}
+    env = {"PKM4_BUILD": empty_build(tmp_path / "build")}
     arguments = "benchmarks", "-p", "virtual", TOYS / "sound/ref"
     for objects in (2, 8, 20):
         with start(*arguments, cwd=tmp_path, env=env) as child:
@@ -100,7 +100,7 @@ def test_a_full_disk_leaves_no_part_of_a_result(tmp_path, monkeypatch):
 
 
 def test_runs_at_once_do_not_harm_each_other(tmp_path):
-    env = {"PKM4_BUILD": str(tmp_path / "build")}
+    env = {"PKM4_BUILD": empty_build(tmp_path / "build")}
     arguments = "benchmarks", "-p", "virtual", "--nohashing", TOYS / "sound/ref", "-o"
     children = [start(*arguments, o, cwd=tmp_path, env=env) for o in ("speed", "speed", "size")]
     texts = [child.communicate()[0] for child in children]
