@@ -7,7 +7,8 @@ pytest.register_assert_rewrite("support")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="also run the tests that take minutes")
+    parser.addoption("--slow", action="store_true", help="also run the slow tests, as CI does")
+    parser.addoption("--full", action="store_true", help="run every test, which takes hours")
     parser.addoption("--shard", default="1/1", metavar="K/N", help="run the Kth of N parts")
 
 
@@ -16,6 +17,7 @@ def pytest_collection_modifyitems(config, items):
     if not 1 <= shard <= shards:
         raise pytest.UsageError("--shard takes K/N with K from 1 to N")
     items[:] = items[shard - 1 :: shards]
-    if not config.getoption("--full"):
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
-        items[:] = [item for item in items if not item.get_closest_marker("full")]
+    tiers = () if config.option.full else ("full",) if config.option.slow else ("full", "slow")
+    left_out = {item for item in items if any(map(item.get_closest_marker, tiers))}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]

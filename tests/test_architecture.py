@@ -166,6 +166,7 @@ def test_a_change_makes_only_the_figures_stale_that_it_can_move(checkout):
         before = after
 
 
+@pytest.mark.slow
 def test_the_manuals_example_adds_a_board(checkout):
     (script,) = re.findall(
         r"(?s)```sh\n(.*?)```", (ROOT / "docs/platforms/adding-a-board.md").read_text()
@@ -183,6 +184,7 @@ def test_the_manuals_example_adds_a_board(checkout):
     )
 
 
+@pytest.mark.slow
 def test_a_folders_name_gives_its_processor(checkout):
     """The second processor is the Cortex-M4 under another name, on a copy of the Discovery."""
     common = checkout / "common"

@@ -257,6 +257,7 @@ def test_the_blocks_of_a_page_run(blocks, env, tmp_path):
     shutil.rmtree(reader.top)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", sorted({block.page for block in BLOCKS if block.commands}))
 def test_the_commands_that_do_not_run_by_default_start(page, reader):
     for block in BLOCKS:

@@ -48,8 +48,8 @@ def check_wiping(folder, board):
 
 
 def case(folder, build):
-    is_quick = build == "O3" or (build == "Os" and is_typical(folder))
-    return full_unless(is_quick and not folder.is_portable, folder, build)
+    is_usual = not folder.is_portable and (build == "O3" or (build == "Os" and is_typical(folder)))
+    return full_unless(is_usual, folder, build, is_slow=build != "O3" or not is_typical(folder))
 
 
 @pytest.mark.parametrize(("folder", "build"), [case(f, b) for f in shipped() for b in BUILDS])

@@ -27,18 +27,21 @@ def outcomes(folder):
     return pairs
 
 
+@pytest.mark.slow
 @FOLDERS
 def test_it_is_hardly_slower(folder):
     for function, (hard, soft) in outcomes(folder).items():
         assert soft.cycles <= MOST_SLOWDOWN * hard.cycles, function
 
 
+@pytest.mark.slow
 @FOLDERS
 def test_its_stack_is_wiped(folder):
     for function, (_, soft) in outcomes(folder).items():
         assert soft.stack > 500 and not any(soft.residue[:-ABOVE_THE_WIPE]), function
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "folder", [full_unless(f.scheme in ("rlwe256ct", "rsa1024-oaep", "x25519"), f) for f in TUNED]
 )

@@ -20,7 +20,8 @@ bench: setup
 # Tests and figures start Python many times, and containers often forbid it to keep its bytecode.
 check: setup
 	$(Q)$(RUN) -m compileall -q asmgen mupq proofs
-	$(Q)$(RUN) -m pytest -n auto --dist worksteal $(if $(call on,$(FULL)),--full) $(SHARD:%=--shard %)
+	$(Q)$(RUN) -m pytest -n auto --dist worksteal $(SHARD:%=--shard %) \
+	    $(if $(call on,$(SLOW)),--slow) $(if $(call on,$(FULL)),--full)
 prove: setup
 	$(Q)$(RUN) -m mupq prove
 lint: TOOLS := verilator

@@ -73,6 +73,7 @@ def test_the_interpreter_the_spiller_and_the_scheduler(seeds):
     assert slots > 5 * len(seeds) and saved > 5 * len(seeds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", SEEDS)
 def test_compiled_blocks_in_the_interpreter(seeds):
     for seed in seeds:

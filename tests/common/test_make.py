@@ -42,6 +42,7 @@ def test_an_image_speaks_pqm4s_protocol(tree):
     assert text.count("OK") == 30 and "ERROR" not in text
 
 
+@pytest.mark.slow
 def test_only_what_a_change_touches_is_built_again(tree):
     first = make(tree, "toy")
     assert first.count("obj/plain/common/symmetric/fips202.c.o") == 1 and "warning" not in first
@@ -53,6 +54,7 @@ def test_only_what_a_change_touches_is_built_again(tree):
     assert "kem.c.o" in make(tree, "OPT_SIZE=1", "elf/crypto_kem_toy_ref_test.elf")
 
 
+@pytest.mark.slow
 def test_collective_targets_and_clean(tree):
     (tree / "crypto_kem/toy/linked").unlink()
     toy_copy("sound/ref", tree / "crypto_kem/$(shell touch hit)/a b")
@@ -77,6 +79,7 @@ def test_a_wrong_platform_is_refused(tree):
     )
 
 
+@pytest.mark.slow
 def test_the_programs_that_test_a_board(tree):
     make(
         tree, "bin/boardtest.bin", "elf/boardtest-fast.elf", "elf/aestest.elf", "elf/keccaktest.elf"
@@ -92,6 +95,7 @@ def test_the_programs_that_test_a_board(tree):
         assert succeeds("run", tree / f"elf/{name}.elf").stdout.endswith("ALL GOOD!\n###\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", ["virtual", "mps2-an386"])
 def test_the_run_targets_keep_what_is_printed(platform, tree):
     (tree / "crypto_kem/toy/linked").unlink()

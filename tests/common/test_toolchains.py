@@ -14,6 +14,8 @@ from test_stack_wiped import check_wiping
 
 from mupq.build import Builder, Config
 
+pytestmark = pytest.mark.slow
+
 TUNED = [folder for folder in shipped() if not folder.is_portable]
 ABSOLUTE = {2, 47, 48}  # R_ARM_ABS32, R_ARM_THM_MOVW_ABS_NC and R_ARM_THM_MOVT_ABS
 needs_clang = pytest.mark.skipif(not shutil.which("clang"), reason="Clang is not installed")

@@ -10,6 +10,8 @@ from support import ROOT, full_unless, pkm4, stored
 from mupq import catalog
 from mupq.board.cores import AVR_SREG
 
+pytestmark = pytest.mark.slow
+
 FOLDERS = {f.scheme: f for f in catalog.under(ROOT) if f.implementation == "avr"}
 # Thousands of cycles for each operation, then bytes of RAM and of flash.
 LIMITS = {

@@ -11,6 +11,8 @@ from rlwe_firmware import scripted, seeded
 from rlwe_model import RINGS, SCHEMES
 from scheme_support import words
 
+pytestmark = pytest.mark.slow
+
 
 def chains(rng, size):
     """Runs of 0x00 and 0xFF, of any length. Its halves are often equal, or nearly."""

@@ -14,6 +14,8 @@ from support import ROOT, full_unless
 
 from mupq import catalog
 
+pytestmark = pytest.mark.slow
+
 FOLDERS = {f.scheme: f.path for f in catalog.under(ROOT) if f.implementation == "avr"}
 SCHEMES = [
     full_unless(scheme in ("x25519", "rsa1024-oaep", "rlwe256", "rlwe256ct"), scheme)

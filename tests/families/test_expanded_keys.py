@@ -366,6 +366,7 @@ int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, 
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scheme", "kind", "level"),
     [

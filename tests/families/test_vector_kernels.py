@@ -9,7 +9,7 @@ from emulated import emulated, needs_qemu, on_host
 
 from asmgen.sec1 import k571_tau as tau
 
-pytestmark = needs_qemu
+pytestmark = [pytest.mark.slow, needs_qemu]
 
 
 def words(numbers):

@@ -165,10 +165,14 @@ def shipped():
     return [folder for folder in catalog.under(ROOT) if folder.processor in ours]
 
 
-def full_unless(is_quick, *values):
-    """A test's parameters, which run only with --full unless they are among the quick ones."""
-    marks = [] if is_quick else [pytest.mark.full]
+def full_unless(is_usual, *values, is_slow=False):
+    """A test's parameters, which run only with --full unless they are among the usual ones."""
+    marks = [pytest.mark.full] * (not is_usual) + [pytest.mark.slow] * is_slow
     return pytest.param(*values, id="-".join(map(str, values)), marks=marks)
+
+
+def slow_unless(is_quick, *values):
+    return full_unless(True, *values, is_slow=not is_quick)
 
 
 def is_typical(folder):

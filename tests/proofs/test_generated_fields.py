@@ -10,6 +10,8 @@ from support import ROOT, full_unless, pkm4
 from proofs import checking
 from proofs.claims.montgomery import Field
 
+pytestmark = pytest.mark.slow
+
 P251 = 5 * 2**248 - 1
 MODULI = [
     full_unless(True, "5*2^248-1", "", 13),

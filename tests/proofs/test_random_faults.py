@@ -13,6 +13,8 @@ from mupq.build.image import Image
 from proofs import checking
 from proofs.claims import rsa
 
+pytestmark = pytest.mark.slow
+
 
 def words(rng, count, most, form="i"):
     choices = (rng.choice([most, -most, rng.randint(-most, most)]) for _ in range(count))

@@ -10,6 +10,8 @@ from curve448_model import x448
 from support import ROOT, blocks, follow, pkm4
 from test_x448 import BOB
 
+pytestmark = pytest.mark.slow
+
 
 def shell(script, folder):
     for name in ("common", "crypto_dh", "crypto_sign", "docs"):

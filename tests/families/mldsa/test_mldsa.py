@@ -103,6 +103,7 @@ def rare_cases(size):
             return pk, sk, found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [44, *(pytest.param(s, marks=pytest.mark.full) for s in (65, 87))])
 def test_attempts_at_each_limit_and_just_past_it(size):
     pk, sk, found = rare_cases(size)
@@ -155,6 +156,7 @@ def test_every_malformed_encoding_of_the_hints_is_refused(size, kind):
         assert not folder.verifies(forged, case["msg"], case["ctx"], case["pk"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_secret_whose_sampler_needs_a_third_block(kind):
     def is_rare(seed):
@@ -187,6 +189,7 @@ def watching(size, access, seen):
     return debugger
 
 
+@pytest.mark.slow
 @EVERY
 def test_the_output_gets_the_accepted_signature_and_nothing_else(size, kind, monkeypatch):
     folder = Folder(size, kind)

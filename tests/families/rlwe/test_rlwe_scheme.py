@@ -205,6 +205,7 @@ def assert_near_bound(seen, bound):
     assert 0.85 * bound - spread < seen < bound + spread
 
 
+@pytest.mark.slow
 @both_rings
 def test_firmware_loses_as_many_messages_as_computed(k):
     board = Library(support.image(f"crypto_kem/{RINGS[k]}/m4", "library"))

@@ -134,6 +134,7 @@ def test_nists_signature_primitive():
         assert "S" not in case or folder.primitive("public", case["S"], pk) == case["EM"]
 
 
+@pytest.mark.slow
 def test_nists_decryption_primitive():
     cases = list(nist_cases("RSADPComponent800_56B.txt"))
     assert len(cases) == 60 and sum("k" not in case for case in cases) == 20

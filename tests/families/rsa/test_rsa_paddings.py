@@ -166,6 +166,7 @@ REROUTED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [

@@ -18,6 +18,7 @@ def multiples(name, side, scalar):
     return [x / z for x, z in zip(pairs[::2], pairs[1::2], strict=True)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", [2, 3])
 @pytest.mark.parametrize("name", SETS)
 def test_combs_have_no_exceptional_scalars(name, side):

@@ -57,6 +57,7 @@ def ref(tmp_path_factory):
     return functools.cache(lambda name: Sanitized(name, tmp_path_factory.mktemp(name) / "ref"))
 
 
+@pytest.mark.slow
 def test_large_counters_and_index(ref):
     pk, m = map(bytes.fromhex, (due.LARGE_COUNTERS_PK, due.LARGE_COUNTERS_M))
     ct, ss = ref("p434").encapsulate(pk, m)

@@ -40,6 +40,7 @@ RAM_KIB = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "implementation", "count"),
     [(name, "m4", 1) for name in SETS]
@@ -66,6 +67,7 @@ def exchange(name, implementation, misalign=0, **config):
     return outcomes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("implementation", RAM_KIB)
 @pytest.mark.parametrize("name", SETS)
 def test_ram_and_flash(name, implementation):

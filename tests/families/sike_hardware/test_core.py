@@ -14,6 +14,8 @@ from asmgen.sike_hardware.machine import CONTROL, PORT
 from mupq.catalog import Folder
 from mupq.measure import area
 
+pytestmark = pytest.mark.slow
+
 KEYPAIR, ENCAPS, DECAPS = 1, 2, 3
 RESET, WRITES = 1 << 31, 1 << 20
 MOST_CYCLES = {"keypair": 295_000, "encaps": 525_000, "decaps": 545_000}

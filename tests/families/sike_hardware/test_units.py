@@ -3,12 +3,13 @@
 import hashlib
 import random
 
+import pytest
 from microcode_model import P, R, from_digits
 from rtl_bench import needs_verilator, simulate
 
 from asmgen.sike_hardware.machine import ADDER_STAGES, MULTIPLIER_STAGES, Op
 
-pytestmark = needs_verilator
+pytestmark = [pytest.mark.slow, needs_verilator]
 MOST = R + 2**59 + 8  # of a digit
 EDGES = 0, 1, 2, R - 3, R - 2, R - 1, R, R + 1, R // 3 - 1, R // 3, 2**62, MOST - 1, MOST
 SUBTRACTS, CLEARS, PERMUTES, ABSORBS = 1, 2, 4, 8

@@ -10,6 +10,8 @@ from support import ROOT, full_unless, is_typical
 
 from mupq import catalog
 
+pytestmark = pytest.mark.slow
+
 SYSTEMS = {
     "armv7": (["arm-linux-gnueabihf-gcc", "-marm", "-mfpu=neon"], ["qemu-arm"]),
     "thumb": (["arm-linux-gnueabihf-gcc", "-mthumb", "-mfpu=neon"], ["qemu-arm"]),

@@ -73,6 +73,7 @@ def test_a_deleted_file_leaves_the_size(folder, tmp_path):
     assert before.text - after.text == 5000 and before.linked == after.linked
 
 
+@pytest.mark.slow
 def test_flags_depend_on_the_present_command_alone(folder, tmp_path):
     runs = [
         measure(folder, tmp_path / str(k), "-o", o) for k, o in enumerate(("speed", "debug") * 2)
@@ -125,6 +126,7 @@ def test_signature_lengths_may_be_nists_unsigned_long_long(tmp_path):
     assert done.returncode == 0 and "warning" not in done.stderr
 
 
+@pytest.mark.slow
 def test_any_folder_name_stays_text(tmp_path):
     names = ["a b", "$(shell touch hit)", "`touch hit`;x", "-rf", "é%:#[b]"]
     folders = [toy_copy("sound/ref", tmp_path / "odd place/crypto_kem" / n / n) for n in names]

@@ -50,6 +50,7 @@ def test_the_manuals_example_writes_a_file_and_its_digests(tmp_path):
     assert again.returncode == 2 and "exists already" in again.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("primitive", ["crypto_kem", "crypto_dh", "crypto_sign"])
 def test_a_file_from_shake_passes_once_its_generator_is_named(primitive, tmp_path):
     folder, file = placeholder(tmp_path, primitive=primitive), tmp_path / "a.rsp"
@@ -94,6 +95,7 @@ def test_explicit_coins_of_ml_kem(tmp_path):
     assert "(count = 0): decaps gave a wrong ss" in run("ml-kem-512/m4", "--kat", file).stdout
 
 
+@pytest.mark.slow
 def test_contexts_are_checked_or_counted(tmp_path):
     (file := tmp_path / "a.rsp").write_text(published("MLDSA", "kat_MLDSA_44_det_pure", 3))
     assert (
@@ -200,6 +202,7 @@ def test_the_format_of_x_wings_draft(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("folder", "name", "count"),
     [
@@ -219,6 +222,7 @@ def test_a_published_file_is_checked_whole(folder, name, count):
     )
 
 
+@pytest.mark.slow
 def test_acvp_for_ml_dsa(tmp_path):
     key, message = mldsa.MLDSA44PrivateKey.from_seed_bytes(bytes(32)), bytes(8192)
     pk, sk, board = bytearray(1312), bytearray(2560), library("crypto_sign/ml-dsa-44/ref")

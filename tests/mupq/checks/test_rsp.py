@@ -117,6 +117,7 @@ def test_signatures_and_their_messages(tmp_path):
     assert "line 3: the file is for another scheme" in run(tmp_path, CLEAN, "toy").stdout
 
 
+@pytest.mark.slow
 def test_the_digests_cover_the_first_record_and_all_hundred(tmp_path):
     folder, records = toy_copy("sound/differs", tmp_path / "crypto_kem/toy/m4"), [*toy_records(100)]
     first, whole = (

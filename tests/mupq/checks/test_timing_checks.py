@@ -35,6 +35,7 @@ def test_each_leak_is_reported_once_with_its_line(name, kind, file, culprit):
     assert found == [(kind, "planted", f"{file}:{line}")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS, ids=" ".join)
 def test_declarations_hold_and_leaks_show_at_every_level(build):
     sound = [TOYS / "sound" / name for name in ("ref", "declared", "declassified")]

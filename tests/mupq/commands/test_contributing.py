@@ -8,6 +8,7 @@ import pytest
 from support import ROOT, pkm4
 
 
+@pytest.mark.slow
 def test_the_steps_work_in_order(tmp_path):
     blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "CONTRIBUTING.md").read_text())
     commands = [line.strip() for block in blocks for line in block.strip().splitlines()]

@@ -6,7 +6,10 @@ import sys
 import sysconfig
 import venv
 
+import pytest
 from support import ROOT, stored, toy_copy
+
+pytestmark = pytest.mark.slow
 
 
 def files(folder):

@@ -50,6 +50,7 @@ def test_ctrl_c_keeps_the_folders_that_had_finished(tmp_path):
     assert [record.scheme for record in stored(tmp_path / "benchmarks")] == ["sound"]
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_rounds_that_had_finished(tmp_path):
     def interrupt(doing):
         if doing.startswith("speed 7/"):
@@ -78,6 +79,7 @@ def test_no_child_outlives_the_run(number, tmp_path):
     wait_until(lambda: not descendants(marker))
 
 
+@pytest.mark.slow
 def test_a_kill_in_the_middle_of_a_build_spoils_no_later_one(tmp_path):
     env = {"PKM4_BUILD": empty_build(tmp_path / "build")}
     arguments = "benchmarks", "-p", "virtual", TOYS / "sound/ref"
@@ -99,6 +101,7 @@ def test_a_full_disk_leaves_no_part_of_a_result(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_runs_at_once_do_not_harm_each_other(tmp_path):
     env = {"PKM4_BUILD": empty_build(tmp_path / "build")}
     arguments = "benchmarks", "-p", "virtual", "--nohashing", TOYS / "sound/ref", "-o"

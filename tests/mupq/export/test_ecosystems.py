@@ -25,6 +25,8 @@ from support import ROOT, follow, full_unless, succeeds
 from mupq.board import Board, Stop
 from mupq.build.image import Image
 
+pytestmark = pytest.mark.slow
+
 SCHEMES = "x25519", "ed25519", "ecdsa-p256", "ml-kem-768", "ml-dsa-44", "rsa2048-pss"
 M4 = "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16"
 LINK = "-Os -Iinclude -nostartfiles -Wl,--gc-sections"

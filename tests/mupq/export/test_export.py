@@ -82,6 +82,7 @@ def code(file):
         return sorted(section.data() for section in sections if section["sh_flags"] & 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_all", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_deployable_schemes_link_together(is_all, tmp_path):
     tree = tmp_path / "tree"
@@ -131,6 +132,7 @@ def test_only_what_is_needed_is_written(tmp_path):
     assert (tmp_path / "LICENSE").read_bytes() == (ROOT / "LICENSE").read_bytes()
 
 
+@pytest.mark.slow
 def test_other_flags_are_exported_and_get_no_figures(tmp_path):
     done = pkm4("export", "x25519/m4", "--to", tmp_path, env={"EXTRA_CFLAGS": "-fno-inline"})
     assert done.returncode == 0 and '"-fno-inline"' in (tmp_path / "CMakeLists.txt").read_text()
@@ -148,6 +150,7 @@ int main(void) {
 """
 
 
+@pytest.mark.slow
 def test_a_portable_folder_is_the_tested_code_and_serves_the_host_too(tmp_path):
     export(tmp_path, "ml-dsa-44/ref")
     options = "-DCMAKE_TOOLCHAIN_FILE=cortex-m4.cmake -DCMAKE_BUILD_TYPE=MinSizeRel"

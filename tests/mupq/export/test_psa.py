@@ -10,9 +10,12 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, padding, rsa, utils, x448
 from support import follow, pkm4
 
-pytestmark = pytest.mark.skipif(
-    not Path("/usr/include/psa/crypto.h").exists(), reason="libmbedtls-dev is not installed"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not Path("/usr/include/psa/crypto.h").exists(), reason="libmbedtls-dev is not installed"
+    ),
+]
 SCHEMES = "x25519 x448 p256 ecdsa-p256 p521 ecdsa-p521 ed25519 ed448 rsa2048-pss ml-kem-512"
 
 # Numbers of the PSA specification.

@@ -12,7 +12,10 @@ from support import ROOT, blocks, follow
 from mupq.board import Board, Stop
 from mupq.build.image import Image
 
-pytestmark = pytest.mark.skipif(not shutil.which("cmake"), reason="CMake is not installed")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("cmake"), reason="CMake is not installed"),
+]
 STACK_TOP, HASHED, ML_DSA_BYTES = 0x2001C000, 0x200 + 256 * 1024, 3309
 
 

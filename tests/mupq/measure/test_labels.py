@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import ROOT, in_decaps, pkm4, placeholder, stored, toy_copy
+from support import ROOT, empty_build, in_decaps, pkm4, placeholder, stored, toy_copy
 
 BOARD = """\
 title = 'A copy' # of the Discovery
@@ -28,6 +28,7 @@ def checkout(tmp_path_factory):
     for name in ("mupq", "common", "sim"):
         shutil.copytree(ROOT / name, top / name)
     shutil.copy(ROOT / "Makefile", top)
+    empty_build(top / "build")
     shutil.copytree(top / "common/boards/stm32f4discovery", top / "common/boards/copy")
     toy_copy("sound/ref", top / "crypto_kem/toy/m4")
     return top

@@ -14,6 +14,8 @@ from support import image, in_decaps, pkm4, planted_line, stored
 
 from mupq.errors import Failure
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("primitive", ["crypto_dh", "crypto_kem", "crypto_sign"])
 def test_a_new_folder_works(primitive, tmp_path):

@@ -5,6 +5,8 @@ import os
 import pytest
 from support import ROOT, TOYS, pkm4, stored
 
+pytestmark = pytest.mark.slow
+
 TOY = TOYS / "sound/ref"
 
 

@@ -52,6 +52,7 @@ def test_so_does_a_nucleo(bench, flasher):
     assert "The model is off by 0.00%" in report.stdout
 
 
+@pytest.mark.slow
 def test_the_other_nucleo_is_flashed_as_in_pqm4(bench):
     bench.chip = "stm32l476"
     bench.attach(("0670FF", "0x0415"))
@@ -118,6 +119,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [full_unless(n in ("silent", "digit dropped"), n) for n in DAMAGE])
 def test_damage_gets_one_retry(bench, name):
     damage, message = DAMAGE[name]

@@ -18,7 +18,11 @@ from mupq.errors import Unfit
 from mupq.platforms import linux
 from mupq.rig import Rig, emulation
 
-pytestmark = [needs_qemu, pytest.mark.skipif(platform.machine() != "x86_64", reason="it is native")]
+pytestmark = [
+    pytest.mark.slow,
+    needs_qemu,
+    pytest.mark.skipif(platform.machine() != "x86_64", reason="it is native"),
+]
 FOLDERS = [f for f in catalog.under(ROOT) if f.implementation in ("neon", "aarch64")]
 MOST = {
     "rsa1024-oaep": {"decaps": 800_000},

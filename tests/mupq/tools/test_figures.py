@@ -59,6 +59,7 @@ def test_the_committed_figures_are_of_these_sources():
     check_sources(ROOT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", [full_unless(is_typical(f), f) for f in TUNED])
 def test_the_committed_figures_are_what_the_code_takes(folder):
     if not (record := figures.recorded(ROOT).get(Question(folder).key)):
@@ -71,6 +72,7 @@ def written(top):
     return [(top / name).read_bytes() for name in names]
 
 
+@pytest.mark.slow
 def test_figures_follow_the_sources_and_only_what_changed_is_measured(tmp_path, capfd):
     def update():
         figures.update(tmp_path)
@@ -114,6 +116,7 @@ def test_figures_follow_the_sources_and_only_what_changed_is_measured(tmp_path, 
     assert b"toy: broken" in written(tmp_path)[0] and b"| ref |" not in written(tmp_path)[0]
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_where_it_was_interrupted(tmp_path, monkeypatch, capfd):
     def interrupted(work, question, benchmark=figures.Update._benchmark):
         if question.folder.scheme == "c":

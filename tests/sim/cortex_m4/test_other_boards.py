@@ -6,6 +6,8 @@ from support import TOYS, image, pkm4, stored, succeeds
 
 from mupq.board import Board, Stop
 
+pytestmark = pytest.mark.slow
+
 TOY = TOYS / "sound/ref"
 BOARDS = {  # pqm4's clock and first stack pointer, and what the cycles are
     "nucleo-l476rg": (16, 0x20018000, "estimated"),
