@@ -54,16 +54,18 @@ class Machine(State):
         self._code.read(address, one.size)
         return one
 
-    def loop(self) -> Instruction:
-        """The one branch of the function that goes back."""
-        found, address = [], self.pc
+    def loop(self) -> list[Instruction]:
+        """Up to the one branch of the function that goes back, from its target."""
+        lines, address = [], self.pc
         while address < self._end:
-            address += (one := self._fetch(address)).size
-            if transfers.BRANCH.fullmatch(one.name) and one.target <= one.address:
-                found.append(one)
-        if len(found) != 1:
-            raise Unproved(f"it has {len(found)} loops, and not one")
-        return found[0]
+            lines.append(self._fetch(address))
+            address += lines[-1].size
+        branches = (one for one in lines if transfers.BRANCH.fullmatch(one.name))
+        if len(back := [one for one in branches if one.target <= one.address]) != 1:
+            raise Unproved(f"it has {len(back)} loops, and not one")
+        if back[0].target not in {one.address for one in lines}:
+            raise Unproved("its loop does not start at one of its instructions", back[0].address)
+        return [one for one in lines if back[0].target <= one.address <= back[0].address]
 
     def _are_flags_used(self, address: int) -> bool:
         """From there on. It is a guess that cannot mislead, as unused flags are forgotten."""

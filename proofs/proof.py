@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Concatenate, ParamSpec
 
 from proofs.errors import Unproved
@@ -175,7 +175,7 @@ class Proof:
         whose form is private to the two, and which the second may only read."""
         self._note(Run.call_first, function, made, words, *self._arguments(arguments))
 
-    # A function whose one loop is too long to unroll: its start, one turn, and its end.
+    # A function whose one loop is too long to unroll: its start, its turns, and its end.
 
     def enter_loop(self, *arguments: Argument) -> None:
         self._note(Run.enter, *self._arguments(arguments))
@@ -186,8 +186,31 @@ class Proof:
 
     def in_frame(self, offset: int, words: int) -> Value:
         """The number that now lies so many bytes above SP."""
-        self._note(Run.in_frame, value := Value(name=f"[sp + {offset}]"), offset, words)
+        self._note(Run.held, value := Value(name=f"[sp + {offset}]"), offset, words)
         return value
+
+    def in_buffer(self, name: str, words: int) -> Value:
+        """The number with which a buffer now starts."""
+        self._note(Run.held, value := Value(name=name), name, words)
+        return value
+
+    def loop_body(
+        self, state: str | int, count: int, words: int, head: int, tail: int, **given: Argument
+    ) -> tuple[list[Value], list[Value]]:
+        """Runs the loop but for its first `head` and last `tail` instructions, on any state of
+        `count` numbers, in a buffer or so many bytes above SP. Gives them before it and after."""
+        for register, value in zip(given, self._arguments([*given.values()]), strict=True):
+            self._note(Run.given_to_body, register, value)
+        before, after = ([self._next(k, "the state") for _ in range(count)] for k in "io")
+        self._note(Run.loop_body, state, words, head, tail, *before, *after)
+        return before, after
+
+    def turns(self, given: Sequence[Mapping[str, Argument]]) -> None:
+        """The loop ends after just these turns, which give its body these registers. The state is
+        then the one after the body."""
+        for k, registers in enumerate(given, start=1):
+            due = self._arguments([*registers.values()])
+            self._note(Run.turn_with, k == len(given), tuple(registers), *due)
 
     def leave_loop(self) -> Value:
         self._note(Run.leave, value := Value(name="the result"))

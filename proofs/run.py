@@ -1,5 +1,6 @@
 """One run of a function, as a claim has described it. proof.py says what each step means."""
 
+import itertools
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,8 +11,9 @@ from proofs.definition import homes
 from proofs.errors import Unproved
 from proofs.forms import Form, combination
 from proofs.goals import Bound, Congruence, Division, Goal, Goals
+from proofs.loops import Body, Loop
 from proofs.machine import Machine
-from proofs.memory import REGION, Access, Word
+from proofs.memory import REGION, Access, Memory, Word
 from proofs.state import ALWAYS
 from proofs.values import SIGN, Value, in_order
 from proofs.vectors import Vector
@@ -38,6 +40,9 @@ class Run:
         self._divided: set[Value] = set()
         self._goals: list[Goal] = []
         self._returned: Value | None = None
+        self._loop: Loop | None = None
+        self._body: Body | None = None
+        self._given_to_body: dict[str, Word] = {}
 
     def _buffer(self, name: str) -> Buffer:
         self._declared.add(name)
@@ -75,6 +80,9 @@ class Run:
             is_sign = divisor == SIGN
             value.form = self.words.sign(form) if is_sign else self.words.quotient(form, divisor)
         return value.linear()
+
+    def _word(self, value: Value) -> Word:
+        return Word(self._form(value), any(leaf.is_secret for leaf in value.leaves()))
 
     # Buffers and arguments
 
@@ -182,8 +190,7 @@ class Run:
         if unknown := (self._homes.keys() | self._unaligned) - self._declared:
             kind = "the alias" if min(unknown) in self._homes else "unaligned()"
             raise Unproved(f"{kind} names {min(unknown)}, which is not a buffer")
-        secrets = (any(leaf.is_secret for leaf in one.leaves()) for one in arguments)
-        self.machine.enter([*map(Word, map(self._form, arguments), secrets)])
+        self.machine.enter([*map(self._word, arguments)])
         for buffer in self._buffers.values():
             is_listed = buffer.address // REGION in self.machine.memory.listed
             if is_listed and (buffer.given or buffer.written):
@@ -200,26 +207,13 @@ class Run:
         machine.forget_call()
         machine.start_at(self._function)
 
-    def reach_loop(self) -> None:
-        self._loop = self.machine.loop()
-        self.machine.run_to(self._loop.target)
-        self.machine.forget_scratch()
-
-    def turn(self) -> None:
-        self.machine.run_to(self._loop.address)
-        self.machine.step()
-        self.machine.pc = self._loop.address + self._loop.size
-
-    def in_frame(self, value: Value, offset: int, words: int) -> None:
-        memory, address = self.machine.memory, self.machine.sp + offset
-        value.form = read_number(self.words, memory, address, words)
-        value.address = memory.written_by.get(address)
-
     def result(self, value: Value, register: str) -> None:
         word = self.machine.word(register)
         value.form, value.address = self.words.unsigned(word.content), word.address
 
     def leave(self, value: Value) -> None:
+        if self._loop:
+            self._loop.leave()
         self.machine.finish()
         self.result(value, "r0")
         self._returned = value
@@ -229,6 +223,57 @@ class Run:
             assert access.word
             stored.form = self.words.signed(access.word.content, 8 * access.size)
             stored.address = access.word.address
+
+    # Loops
+
+    def reach_loop(self) -> None:
+        self._loop = Loop(self.machine)
+
+    def _entered(self) -> Loop:
+        if not self._loop:
+            raise Unproved("the claim has not entered the loop")
+        return self._loop
+
+    def turn(self) -> None:
+        self._entered().turn()
+
+    def _place(self, place: str | int) -> int:
+        return self._buffer(place).address if isinstance(place, str) else self.machine.sp + place
+
+    def _read(self, memory: Memory, address: int, words: int, values: Sequence[Value]) -> None:
+        for at, value in zip(itertools.count(address, 4 * words), values):
+            value.form = read_number(self.words, memory, at, words)
+            value.address = self.machine.memory.written_by.get(at)
+
+    def held(self, value: Value, place: str | int, words: int) -> None:
+        self._read(self.machine.memory, self._place(place), words, [value])
+
+    def given_to_body(self, register: str, value: Value) -> None:
+        if register not in self.machine.registers:
+            raise Unproved(f"{register} is not a register")
+        self._given_to_body[register] = self._word(value)
+
+    def loop_body(self, place: str | int, words: int, head: int, tail: int, *values: Value) -> None:
+        """The values are the state before the body, and then after it."""
+        start, count, view = self._place(place), len(values) // 2, Memory(self._code)
+        view.cells = {start + 4 * k: self.machine.unknown() for k in range(words * count)}
+        self._read(view, start, words, values[:count])
+        self._inputs += values[:count]
+        self._body = self._entered().body(view.cells, head, tail, **self._given_to_body)
+        view.cells = self._body.after
+        self._read(view, start, words, values[count:])
+
+    def turn_with(self, is_last: bool, registers: Sequence[str], *due: Value) -> None:
+        if not self._body or set(registers) != self._given_to_body.keys():
+            raise Unproved("each turn must name the registers that the loop's body was given")
+        found = self._entered().turn_with(self._body, is_last)
+        for register, value in zip(registers, due, strict=True):
+            form = self.words.unsigned(found[register].content)
+            actual = Value(form, name=f"{register} in a turn", address=found[register].address)
+            self.congruent(actual, value, RADIX)
+        if is_last:
+            self._body.put_back()
+            self._body = None
 
     # Goals
 

@@ -14,6 +14,7 @@ CURVES = (
     Curve("ted379", 2**379 - 19, 1, 1 + 143305),
     Curve("nums384", 2**384 - 317, 1, 1 + 11556),
 )
+SQUARINGS = 1, 2, 3, 7, 15, 31, 62, 125  # in a row, as curve25519_root.c asks for them
 
 
 def claims() -> Iterator[tuple[str, Claim]]:
@@ -23,8 +24,9 @@ def claims() -> Iterator[tuple[str, Claim]]:
         for one in (*field, *curve.fast(8 if curve is X25519 else 16, 0, wrap - 1)):
             yield f"crypto_dh/{curve.name}/m4", one
     field_of = "x25519_fe", X25519.prime, X25519.words
-    squarings, look_up = fields.sqr_times(*field_of), fields.look_up("x25519_read_entry", 24, 8)
-    whole = *fields.on_whole_words(*field_of), fields.scale_add(*field_of), squarings
+    look_up = fields.look_up("x25519_read_entry", 24, 8)
+    squarings, in_small = (fields.sqr_times(*field_of, SQUARINGS, small) for small in (False, True))
+    whole = *fields.on_whole_words(*field_of), fields.scale_add(*field_of), in_small
     small = fields.with_helpers(whole, "x25519_fe", "small25519", "mul", "sqr", "scale_add", "sub")
     by_folder = {
         "crypto_dh/x25519/m4small": (*small, X25519.ladder_step()),

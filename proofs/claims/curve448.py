@@ -8,6 +8,7 @@ from proofs.claims.curves import Curve
 
 P, WORDS, MINUS_D = 2**448 - 2**224 - 1, 14, 39081
 LIMBS = 17  # of the inversion's signed numbers
+SQUARINGS = 1, 2, 3, 9, 18, 37, 111, 223  # in a row, as the root and the inversion ask for them
 CURVE = Curve("curve448", P, 1 + MINUS_D, top=64)
 
 
@@ -73,7 +74,7 @@ def projective_addition(p: Proof) -> None:
 
 def claims() -> Iterator[tuple[str, Claim]]:
     field = *fields.on_whole_words("fe448", P, WORDS), fields.scale_add("fe448", P, WORDS)
-    squarings = fields.sqr_times("fe448", P, WORDS)
+    squarings, in_small = (fields.sqr_times("fe448", P, WORDS, SQUARINGS, s) for s in (False, True))
     small = fields.with_helpers(field, "fe448", "small448", "mul", "sqr", "scale_add", "sub")
     by_folder = {
         "crypto_dh/x448/m4": (
@@ -85,7 +86,7 @@ def claims() -> Iterator[tuple[str, Claim]]:
             *CURVE.fast(16, 7, 1),
         ),
         "crypto_sign/ed448/m4": (squarings,),
-        "crypto_dh/x448/m4small": (*small, squarings, CURVE.ladder_step()),
+        "crypto_dh/x448/m4small": (*small, in_small, CURVE.ladder_step()),
         "crypto_sign/ed448/m4small": (
             *(projective_doubling, projective_addition),
             fields.look_up("ed448_look_up", 2 * WORDS, entries=8),

@@ -57,15 +57,27 @@ def scale_add(prefix: str, prime: int, words: int) -> Claim:
     return multiple_and_sum
 
 
-def sqr_times(prefix: str, prime: int, words: int) -> Claim:
-    @claim(f"{prefix}_sqr_times", ONE_INPUT)
-    def two_squarings(p: Proof) -> None:
-        a, c = p.input("a", words), p.output("c", words)
-        p.call("c", "a", 2)
-        once = a * a
-        p.congruent(c, once * once, prime)
+def sqr_times(prefix: str, prime: int, words: int, counts: Iterable[int], is_small: bool) -> Claim:
+    """The fast form squares in its frame. The small one calls a routine, with c for its result and,
+    after the first turn, for its input too."""
+    state, tail, given = ("c", 5, {"r0": "c", "r1": "c"}) if is_small else (0, 3, {})
 
-    return two_squarings
+    @claim(f"{prefix}_sqr_times", ONE_INPUT, cases=counts)
+    def squarings(p: Proof, times: int) -> None:
+        a, c = p.input("a", words), p.output("c", words)
+        if times == 1:
+            p.call("c", "a", 1)
+            return p.congruent(c, a * a, prime)
+        p.enter_loop("c", "a", times)
+        p.turn()
+        p.congruent(p.in_buffer("c", words) if is_small else p.in_frame(0, words), a * a, prime)
+        (before,), (after,) = p.loop_body(state, 1, words, 1, tail, **given)
+        p.congruent(after, before * before, prime)
+        p.turns([given] * (times - 1))
+        p.leave_loop()
+        p.equal(c, after)
+
+    return squarings
 
 
 def swap(function: str, words: int) -> Claim:

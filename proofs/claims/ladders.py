@@ -1,4 +1,4 @@
-"""A Montgomery ladder, one step at a time or as one turn of its loop."""
+"""A Montgomery ladder, one step at a time or as a loop over all bits."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -33,21 +33,22 @@ class Ladder(ABC):
         return ladder_step
 
     def fused_ladder(self) -> Claim:
-        top, words = self.prime.bit_length() - 1, self.words
+        bits, words = self.prime.bit_length(), self.words
 
         @claim(f"{self.name}_ladder_steps", cases=(0, 1))
-        def ladder_step(p: Proof, bit: int) -> None:
+        def ladder(p: Proof, bit: int) -> None:
+            """A step for each bit of swaps, from the top down. The body finds its bit as a mask."""
             state = [p.input("state", words) for _ in range(self.elements)]
             outputs = [p.output("state", words) for _ in range(self.given_back)]
-            p.secret_input("swaps", [bit << top >> 32 * k & 0xFFFFFFFF for k in range(words)])
+            swaps = p.input_fields("swaps", 1, 32 * words)[:bits]
             p.enter_loop("state", "swaps")
             for k, element in enumerate(state):
                 p.equal(p.in_frame(4 * words * k, words), element)
-            p.turn()
-            after = [p.in_frame(4 * words * k, words) for k in range(self.elements)]
+            before, after = p.loop_body(0, self.elements, words, 6, 4, r2=p.secret(-bit))
+            self.step(p, before, bit, after)
+            p.turns([{"r2": -swap} for swap in reversed(swaps)])
             p.leave_loop()
-            self.step(p, state, bit, after)
             for output, element in zip(outputs, after, strict=False):
                 p.equal(output, element)
 
-        return ladder_step
+        return ladder
