@@ -51,6 +51,7 @@ def test_all_known_answers(folder):
     assert "100 known answers" in passes("test", *platform(folder), "--full", folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", cases(TUNED))
 def test_it_agrees_with_ref(folder):
     count = ("--count", "1") if "sike" in folder.scheme else ("--count", "12")

@@ -111,6 +111,7 @@ def test_the_run_targets_keep_what_is_printed(platform, tree):
     assert not (tree / "benchmarks/speed/crypto_kem/wrong/m4/frommake").exists()
 
 
+@pytest.mark.slow
 def test_build_everything_needs_no_board(tree):
     command = sys.executable, ROOT / "build_everything.py", "-p", "nucleo-l4r5zi", "-i", "2"
     subprocess.run([*command, "-u", "/dev/none", "toy/ref"], cwd=tree, check=True)
@@ -146,6 +147,7 @@ def test_libopencm3_gives_the_same_cycles(platform, clock, tmp_path):
             assert theirs.operations[name].cycles == pytest.approx(samples.cycles, rel=0.001)
 
 
+@pytest.mark.slow
 def test_every_stm32_board_has_that_hal_and_any_other_says_that_it_has_not():
     assert all(b.opencm3 for b in targets.boards().values() if "stm32" in repr(b.virtual))
     done = pkm4("test", "-p", "mps2-an386", "-i", "1", TOYS / "sound/ref", env={"OPENCM3_DIR": "/"})

@@ -183,6 +183,7 @@ def test_cycles_for_a_block_of_aes(call, suffix, most):
     assert call(f"aes128_ecb{suffix}", data, data, 64, bytearray(480)).cycles <= 64 * most
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("toolchain", ["gcc", "clang"])
 @pytest.mark.parametrize(
     ("opt", "name", "most"),  # cycles at 24 and at 168 MHz

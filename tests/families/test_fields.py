@@ -207,6 +207,7 @@ def target(request, tmp_path_factory):
     return field, board, has_fp2
 
 
+@pytest.mark.slow
 def test_a_montgomery_field(target):
     field, board, has_fp2 = target
     for name, operation in montgomery_operations(field):
@@ -262,6 +263,7 @@ def test_the_command_refuses(arguments, complaint, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("modulus", ["2^256-2^224+2^192+2^96-1", "2^256-2^32-977"])
 def test_a_square_is_faster_than_a_product(modulus):
     made = kernels.functions(Field("f", parse(modulus)), fp2=False)

@@ -16,6 +16,7 @@ def run(folder, *options, **more):
     return pkm4("test", "-p", "virtual", "-i", "1", *options, folder, **more)
 
 
+@pytest.mark.slow
 def test_a_forks_common_code_is_named_used_and_recorded(tmp_path):
     folder = placeholder(tmp_path, in_decaps("sink = helper();"), head='#include "helper.h"')
     (common := tmp_path / "common").mkdir()
@@ -28,6 +29,7 @@ def test_a_forks_common_code_is_named_used_and_recorded(tmp_path):
     assert [r.conditions.common for r in stored(tmp_path / "benchmarks")] == ["checkout"]
 
 
+@pytest.mark.slow
 def test_a_checkouts_keccak_takes_the_place_of_ours_only_when_asked(tmp_path):
     folder = placeholder(tmp_path)
     (common := tmp_path / "mupq/common").mkdir(parents=True)
@@ -84,6 +86,7 @@ def test_actionlint_accepts_the_workflows():
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.slow
 def test_the_reusable_workflows_scripts_write_before_and_after(tmp_path):
     workflow = yaml.safe_load((WORKFLOWS / "benchmarks.yml").read_text())
     given = yaml.safe_load(blocks("other-code.md", "yaml")[0])["jobs"]["cycles"]["with"]

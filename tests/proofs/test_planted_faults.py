@@ -45,6 +45,7 @@ def case(scheme, function, fault):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "function", "fault"), [case(*one) for one in FAULTS])
 def test_a_fault_in_the_code(scheme, function, fault, tmp_path):
     image, one, source = shipped(scheme, function)

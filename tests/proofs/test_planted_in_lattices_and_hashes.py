@@ -50,6 +50,7 @@ FAULTS = [
 FEW_CASES = {"sample_lanes": Exit(2, 2, False), "add_sampled": Exit(7, 2, True)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scheme", "function", "fault", "message"), FAULTS, ids=[one[1] for one in FAULTS]
 )

@@ -219,6 +219,7 @@ LIMITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bits", "kind"), LIMITS)
 def test_limits(bits, kind):
     cycles, most_flash = LIMITS[bits, kind]

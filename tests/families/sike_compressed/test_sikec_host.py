@@ -22,6 +22,8 @@ from sikec_support import (
 )
 from support import ROOT
 
+pytestmark = pytest.mark.slow
+
 CC = [os.environ.get("HOST_CC", "cc"), f"-I{ROOT}/common", "-fno-sanitize-recover"]
 SHAKE = [ROOT / "common/symmetric" / f"{n}.c" for n in ("fips202", "sponge", "keccak_portable")]
 

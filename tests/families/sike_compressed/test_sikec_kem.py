@@ -88,6 +88,7 @@ def decapsulate(name, ct, sk):
     return ss, board(name).call("crypto_kem_dec", ss, ct, sk).cycles
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", by_default("p434", "p610"))
 def test_altered_ciphertexts(name):
     record = first_record(name)
@@ -112,6 +113,7 @@ def test_large_counters(implementation):
     assert (key + masked).hex().upper() == due.LARGE_COUNTERS_CT
 
 
+@pytest.mark.slow
 def test_bits_that_mean_nothing_are_accepted_and_change_the_secret():
     name = "p503"  # its scalars leave bits over
     record, size, each = first_record(name), sizes(name), SETS[name]

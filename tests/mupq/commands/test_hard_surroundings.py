@@ -21,6 +21,7 @@ def test_a_small_file_needs_little_memory(tmp_path):
     assert "seed has 1 bytes, not 48" in run.communicate()[0] and run.returncode == 2
 
 
+@pytest.mark.slow
 def test_a_name_beyond_ascii_without_utf8(tmp_path):
     placeholder(tmp_path, name="schlüssel")
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -198,6 +198,7 @@ board_print("size", &size, 1);
 """
 
 
+@pytest.mark.slow
 def test_all_that_a_folder_was_tested_with_is_exported(tmp_path):
     change = "shake256_inc_squeeze(ss, CRYPTO_BYTES, &state);"
     folder = placeholder(tmp_path, (change, change + SHOWS_ALL), head=AWKWARD, files=AWKWARD_FILES)
@@ -274,6 +275,7 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 """
 
 
+@pytest.mark.slow
 def test_a_product_keeps_its_own_names_headers_and_flags(tmp_path):
     shutil.copytree(ROOT / "docs/firmware", tmp_path, dirs_exist_ok=True)
     export(tmp_path / "pkm4", "rsa2048-pss/m4")
@@ -315,6 +317,7 @@ def test_a_folder_for_another_processor_is_refused_in_one_line(folder, tmp_path)
     assert "not for the Cortex-M4" in done.stderr and not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folders", [("sikep434/m4", "sikep503/m4"), ("x448/m4", "x448/ref")])
 def test_folders_that_cannot_link_are_refused_by_name(folders, tmp_path):
     done = pkm4("export", *folders, "--to", tmp_path / "tree")
@@ -322,6 +325,7 @@ def test_folders_that_cannot_link_are_refused_by_name(folders, tmp_path):
     assert "cannot link together" in done.stderr and not (tmp_path / "tree").exists()
 
 
+@pytest.mark.slow
 def test_a_broken_scheme_gets_a_warning(tmp_path):
     assert "do not deploy sikep434; its security: broken" in export(tmp_path, "sikep434/m4").stderr
     assert "**do not deploy**" in (tmp_path / "README.md").read_text()

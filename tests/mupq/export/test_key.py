@@ -194,6 +194,7 @@ def test_rsa(bits, key):
         assert board.call(f"rsa{bits}_{function}", signature, bytes(32), pk).value == -1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bits", [256, 384, 521])
 def test_ecdsa(bits, key):
     pem = openssl(f"genpkey -algorithm EC -pkeyopt group:P-{bits}")
@@ -216,6 +217,7 @@ def test_ecdsa(bits, key):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "context"), [("ed25519", ()), ("ed448", (0, 0))])
 def test_eddsa(name, context, key):
     pem, board = openssl(f"genpkey -algorithm {name}"), library(f"crypto_sign/{name}/m4")

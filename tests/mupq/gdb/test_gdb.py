@@ -62,6 +62,7 @@ def test_a_fault_stops_at_its_instruction(call):
     assert status == 1 and "bus error" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opt", ["speed", "size"])  # the small Keccak moves SP in its loop
 def test_a_backtrace_passes_through_generated_assembly_and_the_fpu_shows(opt):
     gdb, _, status = debug(

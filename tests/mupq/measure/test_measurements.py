@@ -60,6 +60,7 @@ def test_each_step_can_be_left_out(tmp_path):
     assert samples.cycles and record.size and samples.stack is None and not samples.hashing
 
 
+@pytest.mark.slow
 def test_a_slow_scheme_gets_fewer_test_rounds():
     done = pkm4("test", "-p", "virtual", "-o", "debug", TOYS / "sound/slow")
     rounds = int(done.stdout.split("SUCCESSFUL (")[1].split()[0])

@@ -35,6 +35,7 @@ def test_a_board_gives_what_the_virtual_one_does(bench, flasher):
     assert real.operations == virtual.operations and bench.boots == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flasher", [(), ("--flasher", "st-flash")])
 def test_so_does_a_nucleo(bench, flasher):
     bench.chip, nucleo = "stm32l4r5", ("-p", "nucleo-l4r5zi")
@@ -290,6 +291,7 @@ def test_the_time_is_said_before_anything_is_flashed(bench):
     assert 8 * minutes[0] < minutes[1] < 11 * minutes[0] and bench.boots == 0
 
 
+@pytest.mark.slow
 def test_selftest_finds_no_difference_and_then_the_one_that_there_is(bench):
     done = bench.pkm4("selftest")
     tried = re.search(r"- 0 of (\d+) timing rules differ", done.stdout)

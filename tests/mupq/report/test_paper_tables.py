@@ -42,6 +42,7 @@ def convert(top, *options):
     return succeeds("convert", *options, "--results", "paper", cwd=top).stdout
 
 
+@pytest.mark.slow
 def test_one_implementation_against_another(top):
     text = (top / "rivals.tex").read_text()
     assert r"\label{tab:speed-up-over-ref-key-encapsulation-schemes}" in text

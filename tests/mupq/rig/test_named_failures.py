@@ -88,6 +88,7 @@ def test_the_others_still_run_and_a_summary_follows():
     )
 
 
+@pytest.mark.slow
 def test_a_folder_that_is_too_big_is_skipped_unless_asked_for(tmp_path):
     toy_copy("broken/ram", tmp_path / "crypto_kem/big/m4")
     toy_copy("sound/ref", tmp_path / "crypto_kem/small/m4")

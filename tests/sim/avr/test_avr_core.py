@@ -15,6 +15,8 @@ from mupq.build import Builder, Config
 from mupq.build.harness_job import Job
 from mupq.catalog import Folder
 
+pytestmark = pytest.mark.slow
+
 BOARDS = {"atmega2560": "arduino-mega", "atmega1284p": "atmega1284p"}
 AREA = 0x400  # of 256 bytes, which the random code may touch
 EDGES = [0, 1, 0x0F, 0x10, 0x7F, 0x80, 0x81, 0xFE, 0xFF]

@@ -25,6 +25,7 @@ def fuzzer(request, tmp_path_factory):
     return program
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "rounds"), [(1, 10), pytest.param(2, 300, marks=pytest.mark.full)]
 )
