@@ -16,9 +16,8 @@ void CURVE(leftmost_bits)(uint8_t number[FE_BYTES], const uint8_t *bytes, size_t
 }
 
 void CURVE(scalar_of)(scalar *s, const uint8_t number[FE_BYTES]) {
-    scalar words;
-    pkm4_decode(words.word, FE_WORDS, number, FE_BYTES, PKM4_HIGHEST_FIRST);
-    pkm4_reduce_once(s->word, words.word, 0, scalar_order.word, FE_WORDS);
+    CURVE(read)(s->word, number);
+    CURVE(reduce_once)(s->word, scalar_order.word);
 }
 
 int CURVE(is_in_range)(const uint8_t number[FE_BYTES]) {

@@ -61,7 +61,8 @@ static PKM4_OWN_FRAME void x_of_multiple(scalar *r, const uint8_t k[FE_BYTES]) {
     affine_point point;
     CURVE(multiply_base)(&point, k);
     fe_reduce(&point.x, &point.x);
-    pkm4_reduce_once(r->word, point.x.word, 0, scalar_order.word, FE_WORDS);
+    memcpy(r, &point.x, sizeof *r);
+    CURVE(reduce_once)(r->word, scalar_order.word);
 }
 
 /* Returns whether k gives a signature. */
@@ -73,8 +74,8 @@ static PKM4_OWN_FRAME int try_nonce(uint8_t *signature, const uint8_t *k, const 
     scalar_mul_add(&s, &s, &r, h);
     CURVE(scalar_inverse)(&inverse, k);
     scalar_mul_add(&s, &s, &inverse, NULL);
-    pkm4_encode(signature, FE_BYTES, r.word, PKM4_HIGHEST_FIRST);
-    pkm4_encode(signature + FE_BYTES, FE_BYTES, s.word, PKM4_HIGHEST_FIRST);
+    CURVE(write)(signature, r.word);
+    CURVE(write)(signature + FE_BYTES, s.word);
     uint32_t is_zero = pkm4_is_zero(r.word, FE_WORDS) | pkm4_is_zero(s.word, FE_WORDS);
     crypto_declassify(&is_zero, sizeof is_zero);
     return !is_zero;
@@ -92,7 +93,7 @@ static PKM4_OWN_FRAME int sign(uint8_t *out, const uint8_t *digest, size_t diges
     }
     CURVE(leftmost_bits)(g.h, digest, digest_size);
     CURVE(scalar_of)(&h, g.h);
-    pkm4_encode(g.h, FE_BYTES, h.word, PKM4_HIGHEST_FIRST);
+    CURVE(write)(g.h, h.word);
     size_t seed_size = 1 + 2 * FE_BYTES;
     if (fresh) { /* the additional input of section 3.6 */
         memcpy(g.fresh, fresh, FRESH_BYTES);

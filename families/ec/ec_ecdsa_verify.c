@@ -35,15 +35,14 @@ static PKM4_OWN_FRAME bool add(jacobian_point *sum, bool is_infinite, const affi
     }
     if (!is_infinite) {
         CURVE(add)(sum, point, &ratio);
-        if (!is_careful || !fe_is_zero(&ratio)) {
+        if (!is_careful || !CURVE(is_zero)(&ratio)) {
             return false;
         }
-        if (!(doubles = fe_is_zero(&sum->x))) {
+        if (!(doubles = CURVE(is_zero)(&sum->x))) {
             return true;
         }
     }
-    memcpy(sum, point, sizeof *point);
-    fe_set(&sum->z, 1);
+    CURVE(to_jacobian)(sum, point);
     if (doubles) {
         double_public(sum);
     }
@@ -64,7 +63,7 @@ static PKM4_OWN_FRAME bool add_up(jacobian_point *sum, const terms *t, bool is_c
             is_infinite = add(sum, is_infinite, t->table[1], digit[DIGITS], is_careful);
         }
     }
-    return !is_infinite && !fe_is_zero(&sum->z);
+    return !is_infinite && !CURVE(is_zero)(&sum->z);
 }
 
 static PKM4_OWN_FRAME void find_digits(terms *t, const uint8_t *signature, const uint8_t *digest,
@@ -92,7 +91,7 @@ static PKM4_OWN_FRAME bool x_is(const jacobian_point *sum, uint8_t r[FE_BYTES]) 
         fe_mul(&x, &x, &sum->z);
         fe_mul(&x, &x, &sum->z);
         fe_sub(&x, &x, &sum->x);
-        if (fe_is_zero(&x)) {
+        if (CURVE(is_zero)(&x)) {
             return true;
         }
 #pragma GCC unroll 1

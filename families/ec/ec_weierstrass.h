@@ -32,6 +32,20 @@ typedef struct {
 #define order_bytes CURVE(order_bytes)
 extern const uint8_t order_bytes[FE_BYTES];
 
+#define field_prime CURVE(prime)
+extern const uint32_t field_prime[FE_WORDS];
+
+/* Plain numbers of FE_WORDS, with big-endian bytes. These are functions so that a folder has one
+ * copy of each. */
+void CURVE(read)(uint32_t *number, const uint8_t bytes[FE_BYTES]);
+void CURVE(write)(uint8_t bytes[FE_BYTES], const uint32_t *number);
+
+/* Subtracts the modulus if the number reaches it. Returns 1 if it did not, and else 0. */
+uint32_t CURVE(reduce_once)(uint32_t *number, const uint32_t *modulus);
+
+/* 1 if the element is 0 mod p, and else 0. */
+uint32_t CURVE(is_zero)(const fe *a);
+
 /* Returns whether the bytes, which are public, are below p. */
 int CURVE(decode)(fe *c, const uint8_t bytes[FE_BYTES]);
 
@@ -44,6 +58,7 @@ void CURVE(encode_point)(uint8_t bytes[POINT_BYTES], const affine_point *point);
 
 /* out = (x factor^2, y factor^3). x and y may be those of out. */
 void CURVE(scale)(affine_point *out, const fe *x, const fe *y, const fe *factor);
+void CURVE(to_jacobian)(jacobian_point *out, const affine_point *point);
 void CURVE(to_affine)(affine_point *out, const jacobian_point *point);
 
 void CURVE(double)(jacobian_point *point);

@@ -16,8 +16,7 @@ void CURVE(multiply_base)(affine_point *product, const uint8_t k[FE_BYTES]) {
         }
         CURVE(select)(&addend, CURVE(combs) + step.comb * COMB_WORDS, step.digit);
         if (step.is_first) {
-            sum.x = addend.x, sum.y = addend.y;
-            fe_set(&sum.z, 1);
+            CURVE(to_jacobian)(&sum, &addend);
         } else if (step.is_last) {
             CURVE(add_or_double)(&sum, &addend);
         } else {

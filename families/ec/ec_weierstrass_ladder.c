@@ -18,7 +18,7 @@ struct ladder_state {
 static void pad(scalar *k, const uint8_t bytes[FE_BYTES]) {
     static const scalar order = {ORDER};
     scalar negative;
-    pkm4_decode(k->word, FE_WORDS, bytes, FE_BYTES, PKM4_HIGHEST_FIRST);
+    CURVE(read)(k->word, bytes);
     pkm4_subtract(negative.word, order.word, k->word, UINT32_MAX, FE_WORDS);
     pkm4_move_if(k->word, negative.word, k->word[0] & 1, FE_WORDS);
     uint32_t carry = pkm4_add_multiple(k->word, 1, order.word, FE_WORDS);

@@ -12,8 +12,8 @@ static PKM4_OWN_FRAME void run_windows(affine_point *product, const uint8_t *k,
     unsigned first = SIGNS - WIDTH;
     CURVE(recode)(&signs, k, SIGNS);
     CURVE(select)(&addend, table, comb_read(signs.word, first, WIDTH, 1));
-    jacobian_point sum = {addend.x, addend.y, {{0}}};
-    fe_set(&sum.z, 1);
+    jacobian_point sum;
+    CURVE(to_jacobian)(&sum, &addend);
     while (first) {
         first -= WIDTH;
         for (unsigned doubling = 0; doubling < WIDTH; doubling++) {
