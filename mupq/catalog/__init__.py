@@ -54,6 +54,7 @@ class Scheme(msgspec.Struct, forbid_unknown_fields=True):
     iterations: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 1
     known_answers: KnownAnswers = msgspec.field(default_factory=KnownAnswers)
     published: list[Published] = []
+    parts: dict[str, dict[str, float]] = {}  # by source and name, for the manual's tables
     stored_key: str = ""  # a file beside it
     malleable: bool = False
     fixed_key: bool = False

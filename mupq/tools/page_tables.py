@@ -122,9 +122,8 @@ class Pages:
         question = Question(Folder(self._path(name)), on, mhz, runs, call)
         if self._asked is not None:
             self._asked.append(question)
-            if question.key not in self.records:
-                return Figures()
-        elif question.key not in self.records:
+            return Figures()
+        if question.key not in self.records:
             raise Failure(f"there is no figure of {question}; run `make figures`")
         return figures_of(*collect([self.records[question.key]]))
 
@@ -135,6 +134,10 @@ class Pages:
         """The first in its scheme.toml whose source has those words."""
         every = Folder(self._path(scheme) / "ref").about().published
         return next(one for one in every if source in one.source and one.clock_mhz == mhz)
+
+    def parts(self, scheme: str, source: str) -> dict[str, float]:
+        """That peer's figures for anything but a whole operation."""
+        return Folder(self._path(scheme) / "ref").about().parts[source]
 
     def typed(self, name: str, operation: str, cycles: float) -> str:
         """Stands beside a breakdown that was typed in, and fails once its total has moved."""
@@ -151,7 +154,8 @@ class Pages:
         jinja = jinja2.Environment(
             loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True
         )
-        jinja.globals |= {f.__name__: f for f in (self.ours, self.called, self.peer, self.typed)}
+        functions = self.ours, self.called, self.peer, self.parts, self.typed
+        jinja.globals |= {function.__name__: function for function in functions}
         jinja.filters["n"] = _listed
         pages = {page.name: page.relative_to(self.top) for page in self.top.glob("docs/*/*.md")}
         for template in sorted((self.top / TEMPLATES).glob("*.md.jinja")):
