@@ -130,6 +130,7 @@ def test_what_is_in_the_way_is_named_and_stays(root):
     assert "families/base/base.h, which is itself a link" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [

@@ -11,6 +11,8 @@ from support import ROOT, TOYS, pkm4, stored, succeeds, toy_copy
 
 from mupq.catalog import targets
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def tree(tmp_path):
@@ -42,7 +44,6 @@ def test_an_image_speaks_pqm4s_protocol(tree):
     assert text.count("OK") == 30 and "ERROR" not in text
 
 
-@pytest.mark.slow
 def test_only_what_a_change_touches_is_built_again(tree):
     first = make(tree, "toy")
     assert first.count("obj/plain/common/symmetric/fips202.c.o") == 1 and "warning" not in first
@@ -54,7 +55,6 @@ def test_only_what_a_change_touches_is_built_again(tree):
     assert "kem.c.o" in make(tree, "OPT_SIZE=1", "elf/crypto_kem_toy_ref_test.elf")
 
 
-@pytest.mark.slow
 def test_collective_targets_and_clean(tree):
     (tree / "crypto_kem/toy/linked").unlink()
     toy_copy("sound/ref", tree / "crypto_kem/$(shell touch hit)/a b")
@@ -79,7 +79,6 @@ def test_a_wrong_platform_is_refused(tree):
     )
 
 
-@pytest.mark.slow
 def test_the_programs_that_test_a_board(tree):
     make(
         tree, "bin/boardtest.bin", "elf/boardtest-fast.elf", "elf/aestest.elf", "elf/keccaktest.elf"
@@ -95,7 +94,6 @@ def test_the_programs_that_test_a_board(tree):
         assert succeeds("run", tree / f"elf/{name}.elf").stdout.endswith("ALL GOOD!\n###\n")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("platform", ["virtual", "mps2-an386"])
 def test_the_run_targets_keep_what_is_printed(platform, tree):
     (tree / "crypto_kem/toy/linked").unlink()
@@ -111,7 +109,6 @@ def test_the_run_targets_keep_what_is_printed(platform, tree):
     assert not (tree / "benchmarks/speed/crypto_kem/wrong/m4/frommake").exists()
 
 
-@pytest.mark.slow
 def test_build_everything_needs_no_board(tree):
     command = sys.executable, ROOT / "build_everything.py", "-p", "nucleo-l4r5zi", "-i", "2"
     subprocess.run([*command, "-u", "/dev/none", "toy/ref"], cwd=tree, check=True)
@@ -147,7 +144,6 @@ def test_libopencm3_gives_the_same_cycles(platform, clock, tmp_path):
             assert theirs.operations[name].cycles == pytest.approx(samples.cycles, rel=0.001)
 
 
-@pytest.mark.slow
 def test_every_stm32_board_has_that_hal_and_any_other_says_that_it_has_not():
     assert all(b.opencm3 for b in targets.boards().values() if "stm32" in repr(b.virtual))
     done = pkm4("test", "-p", "mps2-an386", "-i", "1", TOYS / "sound/ref", env={"OPENCM3_DIR": "/"})

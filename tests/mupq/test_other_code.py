@@ -9,6 +9,8 @@ import pytest
 import yaml
 from support import ROOT, blocks, follow, in_decaps, pkm4, placeholder, stored, succeeds
 
+pytestmark = pytest.mark.slow
+
 WORKFLOWS = ROOT / ".github/workflows"
 
 
@@ -16,7 +18,6 @@ def run(folder, *options, **more):
     return pkm4("test", "-p", "virtual", "-i", "1", *options, folder, **more)
 
 
-@pytest.mark.slow
 def test_a_forks_common_code_is_named_used_and_recorded(tmp_path):
     folder = placeholder(tmp_path, in_decaps("sink = helper();"), head='#include "helper.h"')
     (common := tmp_path / "common").mkdir()
@@ -29,7 +30,6 @@ def test_a_forks_common_code_is_named_used_and_recorded(tmp_path):
     assert [r.conditions.common for r in stored(tmp_path / "benchmarks")] == ["checkout"]
 
 
-@pytest.mark.slow
 def test_a_checkouts_keccak_takes_the_place_of_ours_only_when_asked(tmp_path):
     folder = placeholder(tmp_path)
     (common := tmp_path / "mupq/common").mkdir(parents=True)
@@ -86,7 +86,6 @@ def test_actionlint_accepts_the_workflows():
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.slow
 def test_the_reusable_workflows_scripts_write_before_and_after(tmp_path):
     workflow = yaml.safe_load((WORKFLOWS / "benchmarks.yml").read_text())
     given = yaml.safe_load(blocks("other-code.md", "yaml")[0])["jobs"]["cycles"]["with"]

@@ -14,6 +14,7 @@ from proofs.claims import crandall, curve448
 FEWER, MORE, WRONG_BIT = "has fewer turns", "has more turns", "r2 in a turn is not congruent"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "message"),
     [

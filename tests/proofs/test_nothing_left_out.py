@@ -107,6 +107,7 @@ def test_a_halfword_is_no_word(image):
     assert "reads outside" in checking.objection(image, claim("overreads")(copies))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "function"), [("x448/m4small", "fe448_scale_add"), ("nums256/m4", "nums256_fe_mul")]
 )

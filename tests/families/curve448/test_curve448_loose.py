@@ -14,6 +14,8 @@ from asmgen.curve448.field import Field
 from asmgen.m4 import REGISTERS, Block, Code, Function, kernel
 from asmgen.text import assembly_file
 
+pytestmark = pytest.mark.slow
+
 TOPS = [0, 0, 1, 2, 3, 7, 2**17, 2**20 - 1]
 
 OF_THE_LADDER = {

@@ -159,6 +159,7 @@ def assert_stack_is_wiped(scheme, implementation, **config):
         assert all(sp - RANDOMBYTES_STACK >= wiped_from for sp in depths), function
 
 
+@pytest.mark.slow
 @schemes
 @implementations
 def test_stack_is_wiped(scheme, implementation):

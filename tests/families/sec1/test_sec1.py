@@ -66,6 +66,7 @@ def test_k571s_field_at_its_bounds():
             assert int.from_bytes(out, "little") == due
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FOLDERS)
 def test_scalars_next_to_zero_and_to_the_order(path):
     """At some of these the ladder meets infinity, or the last addition is a doubling."""

@@ -84,6 +84,7 @@ def usual(name):
     return exchange(name, m4(name))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SETS)
 def test_cycles_and_stack(name):
     millions, stack, _ = LIMITS[name]
@@ -92,6 +93,7 @@ def test_cycles_and_stack(name):
         assert outcome.stack <= stack
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SETS)
 def test_flash_and_static_ram(name):
     for kind, most in ("m4", 64 * 1024), ("m4small", SMALL_LIMITS[name][1]):

@@ -96,6 +96,7 @@ def test_a_processor_that_leaks_needs_its_opt_ins(compiler, level, tmp_path):
     subprocess.run([*command, *(f"-D{m}" for m in OPT_INS[compiler])], cwd=tmp_path, check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compiler", [f"{ARM}cortex-m0plus -mthumb", "avr-gcc -mmcu=atmega2560"])
 def test_portable_folders_refuse_such_a_processor(compiler):
     """tests/avr checks the time of those that do compile for the AVR."""

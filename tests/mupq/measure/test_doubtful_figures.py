@@ -7,6 +7,8 @@ import statistics
 import pytest
 from support import in_decaps, pkm4, placeholder, planted_line, stored
 
+pytestmark = pytest.mark.slow
+
 NOT_INLINED = "static __attribute__((noipa)) void"
 WORK = "for (int k = 0; k < {}; k++) sink = k;"
 COUNTER, CONTROL = "*(volatile uint32_t *)0xE0001004", "*(volatile uint32_t *)0xE0001000"
@@ -61,7 +63,6 @@ def test_the_heap_figure_is_what_was_asked_for(size, table, tmp_path):
     assert size <= record.heap <= size + 16
 
 
-@pytest.mark.slow
 def test_varying_time_is_said_and_auto_samples_until_the_mean_is_known(tmp_path):
     folder = placeholder(tmp_path, in_decaps(WORK.format("ct[0] * 40")))
     done, (one,) = measure(tmp_path, folder)

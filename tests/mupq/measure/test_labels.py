@@ -8,6 +8,8 @@ import subprocess
 import pytest
 from support import ROOT, empty_build, in_decaps, pkm4, placeholder, stored, toy_copy
 
+pytestmark = pytest.mark.slow
+
 BOARD = """\
 title = 'A copy' # of the Discovery
 "processor"='cortex-m4'
@@ -49,7 +51,6 @@ def test_any_valid_toml_is_read(checkout):
     assert "copy/board.toml: Expected '='" in done.stderr and "line 10" in done.stderr
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -71,7 +72,6 @@ def test_a_false_label_fails(old, new, cause, checkout):
         assert done.returncode == 1 and cause in done.text
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -96,7 +96,6 @@ def test_a_wrong_linker_script_is_named(line, cause, checkout):
     assert done.returncode == 1 and "copy/board.ld" in done.text and cause in done.text, done.text
 
 
-@pytest.mark.slow
 def test_a_stack_in_another_bank_than_its_name_fails(checkout):
     script = checkout / "common/boards/copy/board.ld"
     script.write_text(script.read_text().replace("__stack_in_ccm", "__never"))

@@ -14,6 +14,8 @@ from mupq.errors import Fatal
 from mupq.platforms import attached, flashers
 from mupq.system.process import is_installed
 
+pytestmark = pytest.mark.slow
+
 SOUND = TOYS / "sound/ref"
 SPEED = "benchmarks", "--nostack", "--nohashing", "--nosize", "-i", "5", SOUND
 
@@ -35,7 +37,6 @@ def test_a_board_gives_what_the_virtual_one_does(bench, flasher):
     assert real.operations == virtual.operations and bench.boots == 3
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("flasher", [(), ("--flasher", "st-flash")])
 def test_so_does_a_nucleo(bench, flasher):
     bench.chip, nucleo = "stm32l4r5", ("-p", "nucleo-l4r5zi")
@@ -53,7 +54,6 @@ def test_so_does_a_nucleo(bench, flasher):
     assert "The model is off by 0.00%" in report.stdout
 
 
-@pytest.mark.slow
 def test_the_other_nucleo_is_flashed_as_in_pqm4(bench):
     bench.chip = "stm32l476"
     bench.attach(("0670FF", "0x0415"))
@@ -120,7 +120,6 @@ DAMAGE = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", [full_unless(n in ("silent", "digit dropped"), n) for n in DAMAGE])
 def test_damage_gets_one_retry(bench, name):
     damage, message = DAMAGE[name]
@@ -291,7 +290,6 @@ def test_the_time_is_said_before_anything_is_flashed(bench):
     assert 8 * minutes[0] < minutes[1] < 11 * minutes[0] and bench.boots == 0
 
 
-@pytest.mark.slow
 def test_selftest_finds_no_difference_and_then_the_one_that_there_is(bench):
     done = bench.pkm4("selftest")
     tried = re.search(r"- 0 of (\d+) timing rules differ", done.stdout)

@@ -26,6 +26,8 @@ from mupq.records import Call
 from mupq.report import flames, plots
 from mupq.report.results import collect
 
+pytestmark = pytest.mark.slow
+
 QUIET = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync"
 QUIET += " --disable-background-networking --disable-component-update --disable-dev-shm-usage"
 CSS = "css selector"

@@ -3,6 +3,8 @@
 import pytest
 from support import TOYS, in_decaps, pkm4, placeholder, stored, succeeds
 
+pytestmark = pytest.mark.slow
+
 ONLY_SPEED = "--nostack", "--nohashing", "--nosize"
 SMALL = "virtual-cw308t-stm32f3"
 
@@ -99,7 +101,6 @@ int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t size, c
 """
 
 
-@pytest.mark.slow
 def test_one_long_signature_is_enough_for_every_check(tmp_path):
     folder = long_signature(tmp_path / "sound")
     assert "for want" not in succeeds("benchmarks", "-p", SMALL, folder, cwd=tmp_path).stdout
@@ -109,7 +110,6 @@ def test_one_long_signature_is_enough_for_every_check(tmp_path):
     assert "accepted a signature with one bit changed" in pkm4("test", "-p", SMALL, lax).stdout
 
 
-@pytest.mark.slow
 def test_a_folder_that_is_too_big_is_skipped_but_endless_recursion_fails(tmp_path):
     with_frame(tmp_path, 200_000, name="deep")
     (tmp_path / "crypto_kem/endless").mkdir()

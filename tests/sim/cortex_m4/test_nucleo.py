@@ -8,6 +8,8 @@ from support import ROOT, TOYS, image, pkm4, stored, succeeds, toy_copy
 
 from mupq.board import Library, Stop
 
+pytestmark = pytest.mark.slow
+
 CHIP, PLATFORM = "stm32l4r5", "virtual-nucleo-l4r5zi"
 PROBE = ROOT / "tests/sim/cortex_m4/crypto_kem/probe/m4"
 HSI = "poke 0x40021000, 0x163"
@@ -107,7 +109,6 @@ def test_the_stack_is_faster_in_sram1_and_120_mhz_is_an_estimate(tmp_path):
     assert fast.operations["decaps"].cycles > usual.operations["decaps"].cycles
 
 
-@pytest.mark.slow
 def test_shipped_folders_pass_and_share_no_ratio_with_the_discoverys_records(tmp_path):
     done = pkm4("test", "-p", PLATFORM, "-i", "1", "x448/m4", "rlwe256/m4")
     assert done.returncode == 0 and done.stdout.count("the first known answer") == 2, done.text
