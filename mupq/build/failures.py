@@ -13,6 +13,8 @@ from mupq.errors import Failure, TooBig, TooMuchData
 
 SHOWN_LINES = 40
 PROGRESS = re.compile(r"  (obj|elf|bin-host)/\S+$|make(\[\d+\])?: \*\*\* (\[|Waiting)")
+# GCC says this of any large link with -flto, whatever the code.
+SERIAL = re.compile(r"lto-wrapper: (warning: using serial compilation|note: see the .-flto)")
 NEEDS_FPU = re.compile(
     r"needs the FPU|selected (processor|FPU) does not support (`v|instruction)"
     r"|instruction requires:.* (fp|VFP)|uses VFP register arguments"
@@ -55,7 +57,7 @@ def check_randombytes(folder: Folder, image: Image) -> None:
 
 def said(log: str) -> str:
     """Without make's progress. Errors come before warnings where there is no room for both."""
-    lines = [line for line in log.splitlines() if not PROGRESS.match(line)]
+    lines = [line for line in log.splitlines() if not (PROGRESS.match(line) or SERIAL.match(line))]
     first = next((k for k, line in enumerate(lines) if re.search(r"\b[Ee]rror:", line)), 0)
     start = max(first - 3, 0) if len(lines) > SHOWN_LINES else 0
     shown = [line[:400] for line in lines[start : start + SHOWN_LINES]]
