@@ -36,7 +36,7 @@ def test_no_secret_is_left_behind(folder, system, level, tmp_path):
     compiler, emulator = SYSTEMS[system]
     if not emulator and platform.machine() != system:
         pytest.skip(f"this machine is no {system}")
-    hashes = "fips202", "sponge", "keccak_portable", "sha256"
+    hashes = "fips202", "sponge", "keccak_portable", "sha256", "sha512"
     sources = [*folder.path.glob("*.[cS]"), Path(__file__).with_name("residue.c")]
     sources += [ROOT / f"common/symmetric/{name}.c" for name in hashes]
     flags = [level, "-static", "-Icommon", f"-I{folder.path}", "-o", tmp_path / "residue"]

@@ -224,7 +224,10 @@ def linked_alone(tree, function):
     return Image((tree / "alone.elf").read_bytes())
 
 
-NOT_FOR_VERIFYING = r"_sign(_|$)|key_?pair|private|secret|attempts|nonce|comb_t|combs|_pack_|prime"
+NOT_FOR_VERIFYING = (
+    r"_sign(_|$)|key_?pair|private|secret|attempts|nonce|comb_t|combs|_pack_"
+    r"|find_prime|probably_prime|primes"
+)
 
 
 @pytest.mark.parametrize(
