@@ -65,7 +65,7 @@ static __attribute__((noinline)) void run_all(void) {
     run(crypto_kem_keypair, pk, sk, NULL);
     run(crypto_kem_enc, ct, out, pk);
     run(crypto_kem_dec, out, ct, sk);
-#elif defined(SIGNS)
+#elif defined(RESIDUE_OF_SIGNING)
     static size_t length;
     static uint8_t message[MESSAGE];
     run(crypto_sign_keypair, pk, sk, NULL);

@@ -40,7 +40,7 @@ def test_no_secret_is_left_behind(folder, system, level, tmp_path):
     sources = [*folder.path.glob("*.[cS]"), Path(__file__).with_name("residue.c")]
     sources += [ROOT / f"common/symmetric/{name}.c" for name in hashes]
     flags = [level, "-static", "-Icommon", f"-I{folder.path}", "-o", tmp_path / "residue"]
-    flags += ["-DSIGNS"] if folder.primitive == "crypto_sign" else []
+    flags += ["-DRESIDUE_OF_SIGNING"] if folder.primitive == "crypto_sign" else []
     subprocess.run([*compiler, *flags, *sources], cwd=ROOT, check=True)
     said = subprocess.check_output([*emulator, tmp_path / "residue"], text=True)
     assert said.splitlines() == ["0 0"] * 3
