@@ -5,6 +5,6 @@
 
 /* The stack to wipe: the deepest that an operation goes, with room for other compilers. */
 #define XDH_STACK_BYTES 1472
-#define EDDSA_STACK_BYTES 2816
+#define EDDSA_STACK_BYTES 3328
 
 #endif

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
-/* The field's kernels in portable C. Every result is below p, which is within every bound. */
+/* The field's kernels in portable C. Every result is below p, which is within every bound.
+ *
+ * Those with variables keep their own frames. With -flto, their callers' frames would otherwise
+ * grow past the wipe. */
 #include "sike_field.h"
 
 #include "pkm4_words.h"
@@ -29,7 +32,7 @@ void fp_add(fp *c, const fp *a, const fp *b) {
 }
 
 /* Montgomery's multiplication. As p = -1 mod 2^32, adding t[k] p clears t[k]. */
-void fp_mul(fp *c, const fp *a, const fp *b) {
+PKM4_OWN_FRAME void fp_mul(fp *c, const fp *a, const fp *b) {
     uint32_t t[2 * SIKE_WORDS] = {0};
     for (unsigned k = 0; k < SIKE_WORDS; k++) {
         uint32_t top = pkm4_add_multiple(&t[k], a->word[k], b->word, SIKE_WORDS);
@@ -60,7 +63,7 @@ void fp2_sub(fp2 *c, const fp2 *a, const fp2 *b) {
     fp_sub(&c->im, &a->im, &b->im);
 }
 
-void fp2_add_sub(fp2 *sum, fp2 *difference, const fp2 *a, const fp2 *b) {
+PKM4_OWN_FRAME void fp2_add_sub(fp2 *sum, fp2 *difference, const fp2 *a, const fp2 *b) {
     fp2 t;
     fp2_add(&t, a, b);
     fp2_sub(difference, a, b);
@@ -79,13 +82,13 @@ static void multiply(fp2 *c, const fp2 *a, const fp *b_re, const fp *b_im, const
     fp_sub(&c->im, &c->im, &imaginaries);
 }
 
-void fp2_mul(fp2 *c, const fp2 *a, const fp2 *b) {
+PKM4_OWN_FRAME void fp2_mul(fp2 *c, const fp2 *a, const fp2 *b) {
     fp b_sum;
     fp_add(&b_sum, &b->re, &b->im);
     multiply(c, a, &b->re, &b->im, &b_sum);
 }
 
-void fp2_sqr(fp2 *c, const fp2 *a) {
+PKM4_OWN_FRAME void fp2_sqr(fp2 *c, const fp2 *a) {
     fp sum, difference, twice;
     fp_add(&sum, &a->re, &a->im);
     fp_sub(&difference, &a->re, &a->im);
@@ -100,6 +103,6 @@ void fp2_prepare(fp2_factor *factor, const fp2 *b) {
     fp_add(&factor->part[2], &b->re, &b->im);
 }
 
-void fp2_mul_by(fp2 *c, const fp2 *a, const fp2_factor *factor) {
+PKM4_OWN_FRAME void fp2_mul_by(fp2 *c, const fp2 *a, const fp2_factor *factor) {
     multiply(c, a, &factor->part[0], &factor->part[1], &factor->part[2]);
 }

@@ -127,10 +127,12 @@ static __attribute__((noinline, unused)) uint64_t pkm4_product(uint32_t a, uint3
                      :                                                                    \
                      : "r0", "r1", "r2", "r12", "lr", "cc", __VA_ARGS__)
 
-#if __ARM_ARCH_PROFILE == 'M'
-#define PKM4_DEPTH(bytes) (bytes)
-#else
+#if __ARM_ARCH_PROFILE != 'M'
 #define PKM4_DEPTH PKM4_WIDER
+#elif defined(__OPTIMIZE__)
+#define PKM4_DEPTH(bytes) (bytes)
+#else /* every variable is then in a frame */
+#define PKM4_DEPTH(bytes) ((bytes) + 512)
 #endif
 
 PKM4_INLINE void pkm4_wipe(size_t bytes) {
@@ -148,7 +150,7 @@ PKM4_INLINE void pkm4_wipe(size_t bytes) {
 
 #if __ARM_ARCH_PROFILE == 'M'
 PKM4_INLINE void pkm4_wipe_without_fpu(size_t bytes) {
-    PKM4_WIPE_ARM(bytes, "", "memory");
+    PKM4_WIPE_ARM(PKM4_DEPTH(bytes), "", "memory");
 }
 #else
 #define pkm4_wipe_without_fpu pkm4_wipe
