@@ -10,6 +10,7 @@ from support import full_unless, is_typical, library, shipped
 from mupq.board.simulator import LR, S0, XPSR
 
 ABOVE_THE_WIPE = 160  # bytes: the frames of the API's functions
+ABOVE_THE_WIPE_AT_O0 = 256  # they then hold their arguments too
 CORE = {"r0": 0, "r1": 1, "r2": 2, "r3": 3, "r12": 12, "lr": LR}
 FPU = {f"s{k}": S0 + k for k in range(16)}
 NZCV, Q, GE = 0xF << 28, 1 << 27, 0xF << 16
@@ -23,13 +24,13 @@ def left_by(board, operation):
     for number in 1, 2, 3, 12, *FPU.values():
         core.set_register(number, STALE)
     core.set_register(XPSR, core.register(XPSR) | NZCV | Q | GE)
-    outcome = board.call(*operation)
+    outcome = board.call(*operation, limit=10**11)  # for compressed SIKE in C at -O0
     assert outcome.value == 0
     left, flags = {name: core.register(k) for name, k in (CORE | FPU).items()}, core.register(XPSR)
     return left | {"NZCV": flags & NZCV, "Q": flags & Q, "GE": flags & GE, "stack": outcome.residue}
 
 
-def check_wiping(folder, board):
+def check_wiping(folder, board, above=ABOVE_THE_WIPE):
     """Gives what the first operation leaves."""
     rng, first, keys, start = random.Random(1), {}, set(), board.board.cycles
     for turn in range(8):
@@ -37,7 +38,7 @@ def check_wiping(folder, board):
             break
         for operation in operations(folder, rng):
             function, left = operation[0], left_by(board, operation)
-            assert len(left["stack"]) > 400 and not any(left["stack"][:-ABOVE_THE_WIPE]), function
+            assert len(left["stack"]) > 400 and not any(left["stack"][:-above]), function
             assert left == first.setdefault(function, left), function
             assert (left["GE"], left["Q"]) == (0, 0), function
             assert {left[name] for name in FPU} in ({0}, {STALE}), function
@@ -54,6 +55,7 @@ def case(folder, build):
 
 @pytest.mark.parametrize(("folder", "build"), [case(f, b) for f in shipped() for b in BUILDS])
 def test_no_secret_is_left_behind(folder, build):
-    left = check_wiping(folder, library(str(folder), **BUILDS[build]))
+    above = ABOVE_THE_WIPE_AT_O0 if build == "O0" else ABOVE_THE_WIPE
+    left = check_wiping(folder, library(str(folder), **BUILDS[build]), above)
     if str(folder) == "crypto_dh/x448/m4small":  # it promises to leave the FPU alone
         assert left["s0"] == STALE
