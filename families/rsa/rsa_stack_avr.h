@@ -7,7 +7,7 @@
 
 enum {
     PUBLIC_STACK_BYTES = 8 * BYTES + 192,
-    PRIVATE_STACK_BYTES = 17 * BYTES + 144,
+    PRIVATE_STACK_BYTES = 17 * BYTES + 160,
 };
 
 /* Returns 1 if the static workspace is this call's, until it is released. */

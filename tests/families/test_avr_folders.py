@@ -21,7 +21,7 @@ LIMITS = {
     "nums384": ([9_450, 35_650], 1024, 56 << 10),
     "rsa1024-oaep": ([2_760, 51_500], 2800, 42 << 10),
     "rsa2048-oaep": ([8_900, 338_000], 5248, 42 << 10),
-    "rsa2048-pss": ([347_000, 9_000], 5760, 42 << 10),
+    "rsa2048-pss": ([347_000, 9_000], 5776, 42 << 10),
     "rlwe256": ([145, 230, 111], 2609, 13_490),
     "rlwe256ct": ([205, 314, 111], 2609, 13_490),
     "rlwe512": ([338, 532, 246], 6193, 18_780),
@@ -111,4 +111,5 @@ def test_a_ref_that_compiles_is_constant_time_and_wipes(scheme, opt):
     passes("test", "--constant-time", *options, f"{scheme}/ref")
     board = opened(f"{scheme}/ref", platform=MEGA, opt=opt)
     for operation in operations(FOLDERS[scheme], random.Random(1)):
-        assert not any(board.call(*operation).residue[:-ABOVE_THE_WIPE]), operation[0]
+        outcome = board.call(*operation, limit=10**12)  # for the search for RSA's primes
+        assert not any(outcome.residue[:-ABOVE_THE_WIPE]), operation[0]
