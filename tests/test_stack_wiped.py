@@ -49,7 +49,8 @@ def check_wiping(folder, board, above=ABOVE_THE_WIPE):
 
 
 def case(folder, build):
-    is_usual = not folder.is_portable and (build == "O3" or (build == "Os" and is_typical(folder)))
+    usual_builds = ("O3", "Os", "O0") if is_typical(folder) else ("O3",)
+    is_usual = not folder.is_portable and build in usual_builds
     return full_unless(is_usual, folder, build, is_slow=build != "O3" or not is_typical(folder))
 
 
