@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR CC0-1.0 */
 /* The field's kernels in portable C. Every result is below p, which is within every bound.
  *
- * Those with variables keep their own frames. With -flto, their callers' frames would otherwise
+ * Like the assembly, they keep their own frames. With -flto, their callers' frames would otherwise
  * grow past the wipe. */
 #include "sike_field.h"
 
@@ -17,16 +17,16 @@ static void add_masked(fp *c, const fp *a, const fp *b, uint32_t mask) {
     }
 }
 
-void fp_sub(fp *c, const fp *a, const fp *b) {
+PKM4_OWN_FRAME void fp_sub(fp *c, const fp *a, const fp *b) {
     uint32_t borrow = pkm4_subtract(c->word, a->word, b->word, UINT32_MAX, SIKE_WORDS);
     add_masked(c, c, &sike_p, pkm4_opaque(-borrow));
 }
 
-void fp_reduce(fp *c, const fp *a) {
+PKM4_OWN_FRAME void fp_reduce(fp *c, const fp *a) {
     fp_sub(c, a, &sike_p);
 }
 
-void fp_add(fp *c, const fp *a, const fp *b) {
+PKM4_OWN_FRAME void fp_add(fp *c, const fp *a, const fp *b) {
     add_masked(c, a, b, UINT32_MAX);
     fp_reduce(c, c);
 }
@@ -45,20 +45,20 @@ PKM4_OWN_FRAME void fp_mul(fp *c, const fp *a, const fp *b) {
     fp_reduce(c, c);
 }
 
-void fp_sqr(fp *c, const fp *a) {
+PKM4_OWN_FRAME void fp_sqr(fp *c, const fp *a) {
     fp_mul(c, a, a);
 }
 
-void fp_swap(fp *a, fp *b, uint32_t bit) {
+PKM4_OWN_FRAME void fp_swap(fp *a, fp *b, uint32_t bit) {
     pkm4_swap_if(a->word, b->word, bit, SIKE_WORDS);
 }
 
-void fp2_add(fp2 *c, const fp2 *a, const fp2 *b) {
+PKM4_OWN_FRAME void fp2_add(fp2 *c, const fp2 *a, const fp2 *b) {
     fp_add(&c->re, &a->re, &b->re);
     fp_add(&c->im, &a->im, &b->im);
 }
 
-void fp2_sub(fp2 *c, const fp2 *a, const fp2 *b) {
+PKM4_OWN_FRAME void fp2_sub(fp2 *c, const fp2 *a, const fp2 *b) {
     fp_sub(&c->re, &a->re, &b->re);
     fp_sub(&c->im, &a->im, &b->im);
 }
@@ -97,7 +97,7 @@ PKM4_OWN_FRAME void fp2_sqr(fp2 *c, const fp2 *a) {
     fp_mul(&c->re, &sum, &difference);
 }
 
-void fp2_prepare(fp2_factor *factor, const fp2 *b) {
+PKM4_OWN_FRAME void fp2_prepare(fp2_factor *factor, const fp2 *b) {
     factor->part[0] = b->re;
     factor->part[1] = b->im;
     fp_add(&factor->part[2], &b->re, &b->im);
