@@ -1,6 +1,5 @@
 """pkm4 export, and what CMake makes of its trees outside the checkout."""
 
-import hashlib
 import re
 import shutil
 import subprocess
@@ -18,6 +17,8 @@ from mupq.store import digests
 
 pytestmark = pytest.mark.skipif(not shutil.which("cmake"), reason="CMake is not installed")
 DEPLOYABLE = [f for f in shipped() if f.about().deployable and f.implementation == "m4"]
+# The headers that give shared code its parameters, so each scheme has its own copy.
+PARAMETERS = {"ec_comb_tables.h", "ec_config.h", "ec_curve.h", "mlkem_set.h", "rsa_params.h"}
 CPU = "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16"
 
 SEVERAL = """
@@ -92,8 +93,9 @@ def test_deployable_schemes_link_together(is_all, tmp_path):
     assert not any(path.is_symlink() for path in files)
     sources = [path for path in files if path.suffix in (".c", ".h", ".S")]
     assert all(b"SPDX-License-Identifier" in path.read_bytes()[:100] for path in sources)
-    copies = Counter(hashlib.sha256(path.read_bytes()).digest() for path in sources)
-    assert max(copies.values()) <= 2 and sum(copies.values()) - len(copies) < 16
+    copies = Counter(path.read_bytes() for path in sources)
+    repeated = {path.name for path in sources if copies[path.read_bytes()] > 1}
+    assert repeated <= PARAMETERS
     assert run_product(tmp_path / "product", tree, SEVERAL, "cpp") == {
         "kem": mlkem.MLKEM768PrivateKey.from_seed_bytes(bytes(64)).public_key().public_bytes_raw(),
         "dsa": mldsa.MLDSA65PrivateKey.from_seed_bytes(bytes(32)).public_key().public_bytes_raw(),
