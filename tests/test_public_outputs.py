@@ -39,14 +39,25 @@ def states_of_first_argument(board, function, output, *arguments):
     return states
 
 
+def check_output(board, function, output, *arguments):
+    states = states_of_first_argument(board, function, output, *arguments)
+    assert len(states) > 1, function
+    for at, values in enumerate(zip(*states, strict=True)):
+        assert set(values) <= {BEFORE, 0, output[at]}, f"{function}, byte {at}"
+
+
 @pytest.mark.parametrize(
     "folder", [full_unless(is_typical(f) and not f.is_portable, f) for f in shipped()]
 )
 def test_a_public_output_never_holds_anything_else(folder):
-    board = library(str(folder))
-    for function, output, *arguments in operations(folder, random.Random(1)):
-        if function not in ("crypto_kem_dec", "crypto_dh"):
-            states = states_of_first_argument(board, function, output, *arguments)
-            assert len(states) > 1, function
-            for at, values in enumerate(zip(*states, strict=True)):
-                assert set(values) <= {BEFORE, 0, output[at]}, f"{function}, byte {at}"
+    for operation in operations(folder, random.Random(1)):
+        if operation[0] not in ("crypto_kem_dec", "crypto_dh"):
+            check_output(library(str(folder)), *operation)
+
+
+@pytest.mark.slow
+def test_nor_does_a_key_that_comes_from_a_search():
+    """Compressed SIKE goes past its first candidate for one key in nine."""
+    (folder,) = (f for f in shipped() if str(f) == "crypto_kem/sikep434compressed/m4")
+    for _ in range(24):
+        check_output(library(str(folder)), *next(operations(folder, None)))

@@ -75,14 +75,17 @@ static PKM4_OWN_FRAME bool try_second(sikec_affine *t2, const sikec_affine *t1,
 }
 
 /* Gives the first point's u and v, and the second point. The first candidate serves eight times in
- * nine, so it does not wait for its test before the next one is pulled back with it. */
-static PKM4_OWN_FRAME void find_basis3(sikec_public_key *key, sikec_scalar uv[2], sikec_affine *t2,
-                                       const fp2 *a, const sikec_trail2 *trail) {
+ * nine, so it does not wait for its test before the next one is pulled back with it. Returns the
+ * first point's counter, whose byte of the key also takes a flag. */
+static PKM4_OWN_FRAME uint8_t find_basis3(sikec_public_key *key, sikec_scalar uv[2],
+                                          sikec_affine *t2, const fp2 *a,
+                                          const sikec_trail2 *trail) {
     sikec_pair pair;
     sike_basis back;
     sikec_affine t1;
     unsigned counter = 1, sides[2] = {sikec_candidate_on_curve(&pair.x[0], a, counter)};
     bool has_first = false, has_second = false;
+    uint8_t first_counter = 0;
     while (!has_second && counter < UINT8_MAX) {
         bool is_new = counter == 1;
         sides[1] = sikec_candidate_on_curve(&pair.x[1], a, ++counter);
@@ -92,7 +95,7 @@ static PKM4_OWN_FRAME void find_basis3(sikec_public_key *key, sikec_scalar uv[2]
             t1.x = back.x[0];
         }
         if (!has_first) {
-            key->counters[0] = (uint8_t)(counter - 1);
+            first_counter = (uint8_t)(counter - 1);
             has_first = try_first(&t1, uv) || counter == SIKEC_OVER_B0;
         }
         if (has_first) {
@@ -105,12 +108,14 @@ static PKM4_OWN_FRAME void find_basis3(sikec_public_key *key, sikec_scalar uv[2]
     }
     key->counters[1] = (uint8_t)counter;
     key->sides = (uint8_t)(sides[0] | sides[1] << 1);
+    return first_counter;
 }
 
-static PKM4_OWN_FRAME void encode_ratios(sikec_public_key *key, sikec_scalar matrix[4]) {
+static PKM4_OWN_FRAME void encode_ratios(sikec_public_key *key, sikec_scalar matrix[4],
+                                         uint8_t first_counter) {
     adjugate(matrix, &sikec_ring3);
     unsigned over_b0 = !sikec_scalar_mod_3(&matrix[0]);
-    key->counters[0] |= over_b0 ? SIKEC_OVER_B0 : 0;
+    key->counters[0] = first_counter | (over_b0 ? SIKEC_OVER_B0 : 0);
     sikec_scalar inverse, ratio;
     sikec_scalar_invert(&inverse, &matrix[over_b0], &sikec_ring3);
     for (unsigned k = 0; k < 3; k++) {
@@ -135,9 +140,9 @@ PKM4_OWN_FRAME void sikec_compress2(sikec_public_key *key, uint8_t generator[SIK
     fp2_encode(generator, x);
     sikec_publish(&a);
     fp2_encode(key->a, &a);
-    find_basis3(key, matrix, &t2, &a, &trail);
+    uint8_t first_counter = find_basis3(key, matrix, &t2, &a, &trail);
     locate_second(&matrix[2], &t2);
-    encode_ratios(key, matrix);
+    encode_ratios(key, matrix, first_counter);
 }
 
 /* ---- The sender's key */
