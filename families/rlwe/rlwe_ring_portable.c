@@ -9,9 +9,17 @@ static uint32_t get_bit(const uint8_t *bytes, unsigned at) {
     return bytes[at / 8] >> at % 8 & 1;
 }
 
-static void put_bit(uint8_t *bytes, unsigned at, uint32_t bit) {
-    uint8_t below = at % 8 ? bytes[at / 8] : 0; /* bits are put in order */
-    bytes[at / 8] = (uint8_t)(below | bit << at % 8);
+/* Stores only whole bytes, since the output may be public. */
+typedef struct {
+    uint8_t *next;
+    uint8_t bits, count;
+} writer;
+
+static void put_bit(writer *to, uint32_t bit) {
+    to->bits = (uint8_t)(to->bits >> 1 | bit << 7);
+    if (++to->count % 8 == 0) {
+        *to->next++ = to->bits;
+    }
 }
 
 static int32_t get(const uint8_t *packed, unsigned i) {
@@ -22,34 +30,38 @@ static int32_t get(const uint8_t *packed, unsigned i) {
     return (int32_t)value;
 }
 
-static void put(uint8_t *packed, unsigned i, int32_t value) {
+static void put(writer *to, int32_t value) {
     uint32_t residue = (uint32_t)reduce(value);
     for (unsigned b = 0; b < BITS; b++) {
-        put_bit(packed, BITS * i + b, residue >> b & 1);
+        put_bit(to, residue >> b & 1);
     }
 }
 
 void rlwe_pack(uint8_t *out, const rlwe_poly *y) {
+    writer to = {.next = out};
     for (unsigned i = 0; i < N; i++) {
-        put(out, i, y->at[i]);
+        put(&to, y->at[i]);
     }
 }
 
 void rlwe_plus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y) {
+    writer to = {.next = out};
     for (unsigned i = 0; i < N; i++) {
-        put(out, i, z->at[i] + (int32_t)PKM4_READ(uint16_t, rlwe_a[i]) * y->at[i]);
+        put(&to, z->at[i] + (int32_t)PKM4_READ(uint16_t, rlwe_a[i]) * y->at[i]);
     }
 }
 
 void rlwe_minus_a_times(uint8_t *out, const rlwe_poly *z, const rlwe_poly *y) {
+    writer to = {.next = out};
     for (unsigned i = 0; i < N; i++) {
-        put(out, i, z->at[i] - (int32_t)PKM4_READ(uint16_t, rlwe_a[i]) * y->at[i]);
+        put(&to, z->at[i] - (int32_t)PKM4_READ(uint16_t, rlwe_a[i]) * y->at[i]);
     }
 }
 
 void rlwe_plus_product(uint8_t *out, const rlwe_poly *z, const uint8_t *x, const rlwe_poly *y) {
+    writer to = {.next = out};
     for (unsigned i = 0; i < N; i++) {
-        put(out, i, z->at[i] + get(x, i) * y->at[i]);
+        put(&to, z->at[i] + get(x, i) * y->at[i]);
     }
 }
 
@@ -77,13 +89,15 @@ static uint32_t exceeds(int32_t x, int32_t limit) {
 }
 
 void rlwe_decode(uint8_t *message, const rlwe_poly *x) {
+    writer to = {.next = message};
     for (unsigned i = 0; i < N; i++) {
-        put_bit(message, i, exceeds(distance(x->at[i]), Q / 4));
+        put_bit(&to, exceeds(distance(x->at[i]), Q / 4));
     }
 }
 
 void rlwe_decode_pairs(uint8_t *secret, const rlwe_poly *x) {
+    writer to = {.next = secret};
     for (unsigned i = 0; i < N / 2; i++) {
-        put_bit(secret, i, exceeds(distance(x->at[i]) + distance(x->at[i + N / 2]), Q / 2));
+        put_bit(&to, exceeds(distance(x->at[i]) + distance(x->at[i + N / 2]), Q / 2));
     }
 }
