@@ -10,7 +10,7 @@ from support import full_unless, is_typical, library, shipped
 from mupq.board.simulator import LR, S0, XPSR
 
 ABOVE_THE_WIPE = 160  # bytes: the frames of the API's functions
-ABOVE_THE_WIPE_AT_O0 = 256  # they then hold their arguments too
+ABOVE_THE_HYBRIDS_WIPE = 256  # at -O0, where its four nested calls all have frames
 CORE = {"r0": 0, "r1": 1, "r2": 2, "r3": 3, "r12": 12, "lr": LR}
 FPU = {f"s{k}": S0 + k for k in range(16)}
 NZCV, Q, GE = 0xF << 28, 1 << 27, 0xF << 16
@@ -56,7 +56,8 @@ def case(folder, build):
 
 @pytest.mark.parametrize(("folder", "build"), [case(f, b) for f in shipped() for b in BUILDS])
 def test_no_secret_is_left_behind(folder, build):
-    above = ABOVE_THE_WIPE_AT_O0 if build == "O0" else ABOVE_THE_WIPE
+    is_deeper = (folder.scheme, build) == ("x448-sikep434", "O0")
+    above = ABOVE_THE_HYBRIDS_WIPE if is_deeper else ABOVE_THE_WIPE
     left = check_wiping(folder, library(str(folder), **BUILDS[build]), above)
     if str(folder) == "crypto_dh/x448/m4small":  # it promises to leave the FPU alone
         assert left["s0"] == STALE
