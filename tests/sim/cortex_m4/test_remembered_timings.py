@@ -1,6 +1,7 @@
 """A block's remembered timing gives what timing each instruction does, in every mode."""
 
 import pytest
+from bare_metal import Program
 from support import image
 
 from mupq.board import Board, Stop
@@ -32,3 +33,16 @@ def profile(built, mhz, singly):
 def test_every_instruction_has_the_same_cycles_and_stalls(folder, board, mhz):
     built = image(folder, "speed", board=board)
     assert profile(built, mhz, singly=False) == profile(built, mhz, singly=True)
+
+
+def test_lazy_stacking_does_not_hide_the_wait_states_before_it():
+    def cycles(singly):
+        program = Program(
+            "fpu_on; poke FLASH_ACR, 7; vmov s0, r0; svc #0",
+            ".balign 64; function svcall; .rept 8; add.w r0, #1; .endr; vmov s0, r0; bx lr",
+        )
+        if singly:
+            program.set_watchpoints([Watchpoint(0x60000000, 4, True, True)])
+        return program.run_to("done")
+
+    assert cycles(singly=False) == cycles(singly=True)

@@ -97,7 +97,7 @@ void execute_fpu(struct core *c, const struct insn *i);
 bool execute_system(struct board *b, struct insn *i);
 bool bus_load(struct board *b, struct insn *i, uint32_t address, unsigned size, uint32_t *value);
 bool bus_store(struct board *b, struct insn *i, uint32_t address, unsigned size, uint32_t value);
-bool claim_fpu(struct board *b);
+bool claim_fpu(struct board *b, struct insn *i);
 
 /* Exceptions */
 

@@ -127,7 +127,7 @@ static void save_fpu(struct board *b, uint32_t address) {
     spend_cycles(b, FPU_CONTEXT_CYCLES);
 }
 
-bool claim_fpu(struct board *b) {
+bool claim_fpu(struct board *b, struct insn *i) {
     struct core *c = &b->core;
     struct exceptions *x = &b->exceptions;
     unsigned access = x->cpacr >> 20 & 3;
@@ -135,6 +135,7 @@ bool claim_fpu(struct board *b) {
         return raise_fault(b, FAULT_COPROCESSOR);
     }
     if (x->fpccr & FPCCR_LSPACT) {
+        time_until(b, i, false); /* or the fetches before it would hide in the wait */
         save_fpu(b, x->fpcar);
         x->fpccr &= ~FPCCR_LSPACT;
     }

@@ -92,7 +92,7 @@ GUARD:
         NEXT;
     }
     r[PC] = i->pc;
-    if (i->fpu && !claim_fpu(b)) {
+    if (i->fpu && !claim_fpu(b, i)) {
         goto fault;
     }
     goto *handlers[i->guarded];
