@@ -104,12 +104,15 @@ def reasons() -> dict[str, str]:
 
 
 def problems(claims: Iterable[tuple[Folder, Claim]], top: Path = paths.SOURCES) -> Iterator[str]:
+    # Not by source, because in an installed copy each link to a source has become a file.
     claimed = {
-        assembled(folder)[1].get(function)
+        (symbol.name, symbol.form)
         for folder, claim in claims
         for function in (claim.function, *claim.covers)
+        if (symbol := assembled(folder)[1].get(function))
     }
-    left, excused = _symbols(top) - claimed, reasons()
+    left = {symbol for symbol in _symbols(top) if (symbol.name, symbol.form) not in claimed}
+    excused = reasons()
     for source, name, _ in sorted(left):
         if name not in excused:
             yield f"{name} in {source.name} has no claim, and {UNPROVED.name} gives no reason"

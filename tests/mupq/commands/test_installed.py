@@ -11,6 +11,10 @@ from support import ROOT, stored, toy_copy
 
 pytestmark = pytest.mark.slow
 
+# The part of `pkm4 prove` that is not the proofs themselves, which take minutes.
+PRINT_UNCLAIMED = """from proofs import inventory, selection
+print(list(inventory.problems(selection.shipped())))"""
+
 
 def files(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
@@ -31,17 +35,18 @@ def test_an_installed_copy_works_anywhere_and_writes_nothing_into_itself(tmp_pat
     toy_copy("sound/ref", work / "crypto_kem/mine/m4")
     before = files(environment)
 
-    def pkm4(*arguments):
+    def run(program, *arguments):
         env = {k: v for k, v in os.environ.items() if k not in ("PKM4_BUILD", "PYTHONPATH")}
         env["XDG_CACHE_HOME"] = str(tmp_path / "a cache")
-        command = [environment / "bin/pkm4", *arguments]
+        command = [environment / "bin" / program, *arguments]
         done = subprocess.run(command, cwd=work, env=env, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    pkm4("new", "crypto_dh/fresh/m4")
-    pkm4("benchmarks", "-p", "virtual", "x448/m4", "mine", "fresh")
+    run("pkm4", "new", "crypto_dh/fresh/m4")
+    run("pkm4", "benchmarks", "-p", "virtual", "x448/m4", "mine", "fresh")
     assert {record.scheme for record in stored(work / "benchmarks")} == {"x448", "mine", "fresh"}
-    assert "x448" in pkm4("convert", "html")
+    assert "x448" in run("pkm4", "convert", "html")
+    assert run("python", "-B", "-c", PRINT_UNCLAIMED) == "[]\n"
     assert files(environment) == before
     assert {path.name for path in work.iterdir()} == {"benchmarks", "crypto_dh", "crypto_kem"}
