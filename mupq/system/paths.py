@@ -38,10 +38,11 @@ def safe_name(name: str) -> str:
 
 
 def _digest(files: Iterable[tuple[Path, Path]]) -> str:
-    """Takes each file with the name that counts for it. Hidden ones are passed over."""
+    """Takes each file with the name that counts for it. Hidden ones are passed over, and so is
+    the bytecode that pip adds to an installed copy."""
     digest = hashlib.sha256()
     for path, name in files:
-        if path.is_file() and not any(part.startswith(".") for part in name.parts):
+        if path.is_file() and not any(p.startswith(".") or p == "__pycache__" for p in name.parts):
             digest.update(os.fsencode(name) + b"\0")
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

@@ -12,8 +12,8 @@ from support import ROOT, stored, toy_copy
 pytestmark = pytest.mark.slow
 
 # The part of `pkm4 prove` that is not the proofs themselves, which take minutes.
-PRINT_UNCLAIMED = """from proofs import inventory, selection
-print(list(inventory.problems(selection.shipped())))"""
+COUNT_UNCLAIMED = """from proofs import inventory, selection
+print(len(list(inventory.problems(selection.shipped()))))"""
 
 
 def files(folder):
@@ -47,6 +47,8 @@ def test_an_installed_copy_works_anywhere_and_writes_nothing_into_itself(tmp_pat
     run("pkm4", "benchmarks", "-p", "virtual", "x448/m4", "mine", "fresh")
     assert {record.scheme for record in stored(work / "benchmarks")} == {"x448", "mine", "fresh"}
     assert "x448" in run("pkm4", "convert", "html")
-    assert run("python", "-B", "-c", PRINT_UNCLAIMED) == "[]\n"
+    assert run("python", "-B", "-c", COUNT_UNCLAIMED) == "0\n"
+    run("pkm4", "export", "x448/m4", "--to", tmp_path / "library")
+    assert "| x448 | keypair |" in (tmp_path / "library/README.md").read_text()
     assert files(environment) == before
     assert {path.name for path in work.iterdir()} == {"benchmarks", "crypto_dh", "crypto_kem"}
